@@ -1,0 +1,127 @@
+"""Runs or tests Rolecall from a clone, on a machine that has only Python.
+
+    python3 packaging/dev.py run [ARGUMENTS FOR ROLECALL]
+    python3 packaging/dev.py test [ARGUMENTS FOR PYTEST]
+
+Everything is installed into .venv beside the source. Only the standard library may be used here.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+
+# What Qt loads on Linux and its wheel does not carry: library -> (Debian package, Fedora package).
+QT_LIBRARIES = {
+    "libEGL.so.1": ("libegl1", "libglvnd-egl"),
+    "libGL.so.1": ("libgl1", "libglvnd-glx"),
+    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs"),
+    "libfontconfig.so.1": ("libfontconfig1", "fontconfig"),
+    "libglib-2.0.so.0": ("libglib2.0-0", "glib2"),
+    "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb"),
+    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor"),
+    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm"),
+    "libxcb-image.so.0": ("libxcb-image0", "xcb-util-image"),
+    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
+    "libxcb-randr.so.0": ("libxcb-randr0", "libxcb"),
+    "libxcb-render-util.so.0": ("libxcb-render-util0", "xcb-util-renderutil"),
+    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
+    "libxcb-sync.so.1": ("libxcb-sync1", "libxcb"),
+    "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb"),
+    "libxcb-xkb.so.1": ("libxcb-xkb1", "libxcb"),
+    "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon"),
+    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
+}
+
+
+def call(*command: str | Path) -> None:
+    """Runs a command in the project's folder, and stops with its status if it fails."""
+    status = subprocess.call(command, cwd=ROOT)
+    if status:
+        sys.exit(status)
+
+
+def loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def install_system_packages(packages: list[tuple[str, str]], purpose: str) -> None:
+    """Installs them where we may (Debian, as root). Otherwise stops with the line that does."""
+    debian, fedora = (sorted(set(names)) for names in zip(*packages, strict=True))
+    if shutil.which("apt-get"):
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+            call("apt-get", "update", "-q")
+            call("apt-get", "install", "-qy", "--no-install-recommends", *debian)
+            return
+        line = "sudo apt-get update && sudo apt-get install " + " ".join(debian)
+    elif shutil.which("dnf"):
+        line = "sudo dnf install " + " ".join(fedora)
+    else:
+        line = "(your system's equivalents of these Debian packages) " + " ".join(debian)
+    sys.exit(f"{purpose} Install what is missing with:\n\n    {line}\n")
+
+
+def ensure_qt_libraries() -> None:
+    if sys.platform == "linux":
+        missing = [packages for library, packages in QT_LIBRARIES.items() if not loads(library)]
+        if missing:
+            install_system_packages(missing, "Qt needs system libraries that this machine lacks.")
+
+
+def ensure_environment(extras: str) -> None:
+    """Makes .venv, and installs into it again whenever the dependencies or the folder change."""
+    recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + bytes(ROOT)
+    stamp = ENVIRONMENT / f"installed{extras}"
+    wanted = hashlib.sha256(recipe).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    if not shutil.which("pip", path=SCRIPTS):
+        if subprocess.call([sys.executable, "-c", "import ensurepip"], stderr=subprocess.DEVNULL):
+            install_system_packages([("python3-venv", "python3-pip")], "Python's venv module is missing.")
+        call(sys.executable, "-m", "venv", ENVIRONMENT)
+    print("Installing Rolecall's dependencies into .venv. This takes a minute, once.", flush=True)
+    call(SCRIPTS / "python", "-m", "pip", "install", "-q", "-c", CONSTRAINTS, "-e", f".{extras}")
+    stamp.write_text(wanted)
+
+
+def run(arguments: list[str]) -> None:
+    ensure_environment("")
+    sys.exit(subprocess.call([str(SCRIPTS / "python"), "-m", "rolecall_gui", *arguments]))
+
+
+def test(arguments: list[str]) -> None:
+    ensure_environment("[dev]")
+    call(SCRIPTS / "ruff", "check")
+    call(SCRIPTS / "ruff", "format", "--check")
+    call(SCRIPTS / "mypy")
+    call(SCRIPTS / "lint-imports")
+    call(SCRIPTS / "python", "-m", "pytest", *arguments)
+
+
+def main() -> None:
+    commands = {"run": run, "test": test}
+    if len(sys.argv) < 2 or sys.argv[1] not in commands:
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets first)
+        sys.exit("Rolecall needs Python 3.11 or newer.")
+    ensure_qt_libraries()
+    commands[sys.argv[1]](sys.argv[2:])
+
+
+if __name__ == "__main__":
+    main()
