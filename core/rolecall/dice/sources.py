@@ -1,0 +1,99 @@
+"""Where faces come from. Rules take a source as an argument, and never reach for randomness."""
+
+import random
+import re
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+
+from rolecall.dice.notation import DiceError
+from rolecall.text import counted
+
+T = TypeVar("T")
+
+
+class Dice(Protocol):
+    def roll(self, count: int, sides: int, why: str) -> tuple[int, ...]:
+        """`why` tells someone with real dice what the roll is for."""
+
+
+class Throw(Struct, frozen=True, array_like=True):
+    """One answer from a source."""
+
+    why: str
+    sides: int
+    faces: tuple[int, ...]
+
+
+class RandomDice:
+    def __init__(self, seed: int | None = None) -> None:
+        self._random = random.Random(seed).random
+
+    def roll(self, count: int, sides: int, why: str) -> tuple[int, ...]:
+        # Only random() is promised to give the same run for a seed in every version of Python.
+        return tuple([int(self._random() * sides) + 1 for _ in range(count)])
+
+
+class FacesNeeded(Exception):
+    """Given dice ran out. Ask for these faces, then run the rule again from its start."""
+
+    def __init__(self, count: int, sides: int, why: str) -> None:
+        super().__init__(f"{why}: {count}d{sides}")
+        self.count, self.sides, self.why = count, sides, why
+
+    def read(self, text: str) -> tuple[int, ...]:
+        """The faces in what the user typed: "3 5 1", "3, 5, 1", or for small dice "351"."""
+        words = re.findall(r"[^\s,;+]+", text)
+        if len(words) == 1 and self.sides < 10 and self.count > 1:
+            words = list(words[0])
+        faces = []
+        for word in words:
+            if not (word.isdecimal() and len(word) < 5):
+                raise DiceError(f"“{word}” is not a face of a d{self.sides}.")
+            # Ten-sided dice are printed with 0 for 10, and a pair of them with 00 for 100.
+            face = self.sides if (word, self.sides) in (("0", 10), ("00", 100)) else int(word)
+            if not 1 <= face <= self.sides:
+                raise DiceError(f"A d{self.sides} can't show {face}.")
+            faces.append(face)
+        if len(faces) != self.count:
+            raise DiceError(f"This roll needs {counted(self.count, 'face')}, not {len(faces)}.")
+        return tuple(faces)
+
+
+class GivenDice:
+    """Faces known beforehand: typed from real dice, or scripted in a test."""
+
+    def __init__(self, faces: Iterable[int] = ()) -> None:
+        self.left = list(faces)
+
+    def roll(self, count: int, sides: int, why: str) -> tuple[int, ...]:
+        if len(self.left) < count:
+            raise FacesNeeded(count, sides, why)
+        faces, self.left = tuple(self.left[:count]), self.left[count:]
+        if any(not 1 <= face <= sides for face in faces):
+            raise DiceError(f"{why}: a d{sides} can't show {max(faces)}.")
+        return faces
+
+
+class RecordedDice:
+    """Notes every throw. A throw in `again` is repeated when the same roll is asked for."""
+
+    def __init__(self, source: Dice, again: Iterable[Throw] = ()) -> None:
+        self._source = source
+        self._again = list(again)
+        self.throws: list[Throw] = []
+
+    def roll(self, count: int, sides: int, why: str) -> tuple[int, ...]:
+        for throw in self._again:
+            if (throw.why, throw.sides, len(throw.faces)) == (why, sides, count):
+                self._again.remove(throw)
+                break
+        else:
+            throw = Throw(why, sides, self._source.roll(count, sides, why))
+        self.throws.append(throw)
+        return throw.faces
+
+
+def pick(dice: Dice, choices: Sequence[T], why: str) -> T:
+    return choices[dice.roll(1, len(choices), why)[0] - 1]

@@ -1,0 +1,1 @@
+"""What every game's fights share: state, events, the order of play, overrides and the record."""

@@ -1,0 +1,75 @@
+"""What the GM can do in a fight of any game. Each game adds actions of its own."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from rolecall.dice.rolling import Result
+
+
+class Action(Struct, frozen=True, tag=True):
+    pass
+
+
+class Entrant(Struct, frozen=True):
+    """Someone about to join. With no `character_id` they are `count` copies, and the roster is untouched."""
+
+    name: str
+    side: str
+    sheet: Any
+    character_id: str | None = None
+    portrait_id: str | None = None
+    count: int = 1
+
+
+class Join(Action, frozen=True):
+    entrants: tuple[Entrant, ...]
+
+
+class Begin(Action, frozen=True):
+    pass
+
+
+class EndTurn(Action, frozen=True):
+    pass
+
+
+class Leave(Action, frozen=True):
+    who: int
+
+
+class Return(Action, frozen=True):
+    who: int
+
+
+class ChangeSide(Action, frozen=True):
+    who: int
+    side: str
+
+
+class Reorder(Action, frozen=True):
+    order: tuple[int, ...]
+
+
+class Narrate(Action, frozen=True):
+    text: str
+
+
+class Amend(Action, frozen=True):
+    """The GM edits a combatant's sheet, or rolls from it. `changes` say what differs, for the log."""
+
+    who: int
+    sheet: Any
+    changes: tuple[str, ...] = ()
+    result: Result | None = None
+
+
+class SetScene(Action, frozen=True):
+    scene: Any
+
+
+class Finish(Action, frozen=True):
+    """`aftermath` is whatever the game asks at the end, such as how much heals."""
+
+    fates: dict[int, str] = {}
+    aftermath: Any = None

@@ -1,0 +1,47 @@
+"""Carries a fight's changes onto a sheet that may have been edited while the fight ran."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.fight.events import differences
+
+
+def merge(start: Any, end: Any, now: Any) -> Any:
+    """`now`, plus what changed from `start` to `end`. Where both changed a thing, numbers add up."""
+    if end == start:
+        return now
+    if now == start:
+        return end
+    if type(start) is type(end) is type(now):
+        if isinstance(now, Struct):
+            fields = differences(start, end)
+            return replace(
+                now, **{f: merge(getattr(start, f), v, getattr(now, f)) for f, v in fields.items()}
+            )
+        if type(now) is int:
+            return now + end - start
+        if isinstance(now, dict):
+            return _merge_keyed(start, end, now)
+        if isinstance(now, tuple):
+            return tuple(_merge_keyed(_by_name(start), _by_name(end), _by_name(now)).values())
+    return end
+
+
+def _merge_keyed(start: dict[Any, Any], end: dict[Any, Any], now: dict[Any, Any]) -> dict[Any, Any]:
+    merged = {key: item for key, item in now.items() if key in end or key not in start}
+    for key, item in end.items():
+        if key not in start:
+            merged[key] = item
+        elif key in merged:
+            merged[key] = merge(start[key], item, merged[key])
+    return merged
+
+
+def _by_name(items: tuple[Any, ...]) -> dict[tuple[Any, int], Any]:
+    keyed: dict[tuple[Any, int], Any] = {}
+    for item in items:
+        name = getattr(item, "name", item)
+        keyed[name, sum(known == name for known, _ in keyed)] = item
+    return keyed

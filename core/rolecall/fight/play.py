@@ -1,0 +1,65 @@
+"""The scratch pad on which one action is decided."""
+
+from typing import Any, Generic
+
+from rolecall.dice.rolling import Roll
+from rolecall.dice.sources import Dice
+from rolecall.fight.events import Called, Changed, Event, Said, Tone, apply, differences
+from rolecall.fight.state import C, Combatant, FightState, S, T
+
+Rulings = dict[str, str | int]
+
+
+class Judge:
+    """Passes each result by the GM, whose ruling, where there is one, takes its place."""
+
+    def __init__(self, dice: Dice, rulings: Rulings | None = None) -> None:
+        self.dice = dice
+        self.events: list[Event] = []
+        self._rulings = rulings or {}
+
+    def say(self, text: str, tone: Tone = "plain", *rolls: Roll) -> None:
+        self.events.append(Said(text, tone, rolls))
+
+    def outcome(self, key: str, label: str, rolled: str, choices: dict[str, str]) -> str:
+        value = str(self._rulings.get(key, rolled))
+        if value not in choices:
+            value = rolled
+        if value != rolled:
+            self.say(f"GM override. {label}: {choices[value]} (by the dice: {choices[rolled]}).", "ruling")
+        self.events.append(Called(key, label, value, choices))
+        return value
+
+    def amount(self, key: str, label: str, rolled: int) -> int:
+        value = max(0, int(self._rulings.get(key, rolled)))
+        if value != rolled:
+            self.say(f"GM override. {label}: {value} (by the rules: {rolled}).", "ruling")
+        self.events.append(Called(key, label, value))
+        return value
+
+
+class Play(Judge, Generic[S, T, C]):
+    """Each event is applied as it is emitted, so a rule always reads the state as it now stands."""
+
+    def __init__(self, state: FightState[S, T, C], dice: Dice, rulings: Rulings | None = None) -> None:
+        super().__init__(dice, rulings)
+        self.state = state
+        self.label = ""  # what Undo calls this step
+
+    def __getitem__(self, who: int) -> Combatant[S, T]:
+        return self.state.combatants[who]
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+        self.state = apply(self.state, event)
+
+    def set_sheet(self, who: int, sheet: S) -> None:
+        if fields := differences(self[who].sheet, sheet):
+            self.emit(Changed(who, sheet=fields))
+
+    def set_status(self, who: int, **fields: Any) -> None:
+        self.emit(Changed(who, status=fields))
+
+    def narrate(self, text: str) -> None:
+        if text.strip():
+            self.say(text.strip(), "narration")

@@ -1,0 +1,43 @@
+"""A fight at one moment. S is the game's sheet, T its in-fight status, and C its scene."""
+
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+S = TypeVar("S", bound=Struct)
+T = TypeVar("T", bound=Struct)
+C = TypeVar("C", bound=Struct)
+
+MAX_COMBATANTS = 500
+
+
+class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True):
+    """The sheet is the fight's own copy. `character_id` is whose sheet it is written back to, if any."""
+
+    id: int
+    name: str
+    side: str
+    sheet: S
+    status: T
+    character_id: str | None = None
+    portrait_id: str | None = None
+    left: bool = False
+    fate: str = ""
+
+
+class FightState(Struct, Generic[S, T, C], frozen=True):
+    """Turns are tracked by who has had one, never by place, so the order can be edited at any time."""
+
+    scene: C
+    combatants: dict[int, Combatant[S, T]] = {}
+    order: tuple[int, ...] = ()
+    round: int = 0  # 0 until the fight begins
+    opened: frozenset[int] = frozenset()  # whose turn has begun this round
+    acted: frozenset[int] = frozenset()  # whose turn has ended this round
+
+    def lineup(self) -> list[Combatant[S, T]]:
+        return [self.combatants[who] for who in self.order]
+
+
+AnyCombatant = Combatant[Any, Any]
+AnyState = FightState[Any, Any, Any]

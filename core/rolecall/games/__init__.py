@@ -1,0 +1,1 @@
+"""One folder for each game. Nothing outside a game's folder asks which game it has."""

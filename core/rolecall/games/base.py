@@ -1,0 +1,99 @@
+"""What the rest of Rolecall needs from a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Generic
+
+from rolecall.dice.sources import Dice
+from rolecall.fight.combat import Combat
+from rolecall.fight.state import S
+from rolecall.model import Character, Health, Kind, Section
+from rolecall.packs.rules import Option, P, Rules
+from rolecall.packs.shipped import shipped_content
+
+
+class Game(ABC, Generic[S, P]):
+    id: str
+    title: str
+    blurb: str
+    sheet_type: type[S]
+    content_type: type[P]
+    options: tuple[Option, ...] = ()
+
+    @cached_property
+    def shipped(self) -> P:
+        return shipped_content(self.id, self.content_type)
+
+    @abstractmethod
+    def combat(self, rules: Rules[P]) -> Combat[S, Any, Any]: ...
+
+    @abstractmethod
+    def generate(self, rules: Rules[P], dice: Dice) -> S:
+        """A random, legal, new character."""
+
+    @abstractmethod
+    def headline(self, sheet: S) -> str:
+        """The roster's one-line summary."""
+
+    @abstractmethod
+    def health(self, sheet: S) -> Health: ...
+
+    @abstractmethod
+    def keywords(self, sheet: S) -> list[str]:
+        """What a search should find on the sheet."""
+
+    @abstractmethod
+    def describe(self, sheet: S) -> list[Section]:
+        """The whole sheet in words. Changes are reported from this, so it leaves nothing out."""
+
+    @abstractmethod
+    def summary(self, sheet: S) -> dict[str, Any]:
+        """The sheet's entry in `list --json`. Its keys are a public contract."""
+
+    @abstractmethod
+    def tidy(self, sheet: S) -> S:
+        """Brings every tally back within its bounds, after an edit or a merge."""
+
+    def notices(self, sheet: S, kind: Kind, rules: Rules[P]) -> list[str]:
+        """Where the sheet is off the rules. A notice never blocks anything."""
+        return []
+
+    def bestiary(self, rules: Rules[P]) -> Sequence[tuple[str, S]]:
+        return ()
+
+    def reconcile(self, before: Character | None, after: Character) -> Character:
+        """Run on every write, for the rules that tie a sheet to the rest of its character."""
+        return after.with_sheet(self.id, self.tidy(after.sheets[self.id]))
+
+    def changes(self, before: S, after: S) -> list[str]:
+        return compare(self.describe(before), self.describe(after))
+
+
+AnyGame = Game[Any, Any]
+
+
+def compare(before: list[Section], after: list[Section]) -> list[str]:
+    """What differs between two descriptions, a line each."""
+    old, new = _lines(before), _lines(after)
+    changes = []
+    for key in old | new:
+        label = key[1]
+        if key not in old:
+            changes.append(f"Gains {label}" + (f": {new[key]}" if new[key] else ""))
+        elif key not in new:
+            changes.append(f"Loses {label}")
+        elif old[key] != new[key]:
+            changes.append(f"{label}: {old[key] or 'nothing'} → {new[key] or 'nothing'}")
+    return changes
+
+
+def _lines(sections: list[Section]) -> dict[tuple[str, str, int], str]:
+    lines: dict[tuple[str, str, int], str] = {}
+    for section in sections:
+        for label, value in section.lines:
+            repeat = 0
+            while (section.title, label, repeat) in lines:
+                repeat += 1
+            lines[section.title, label, repeat] = value
+    return lines

@@ -1,0 +1,1 @@
+"""Roles, a space-opera variant of Risus."""

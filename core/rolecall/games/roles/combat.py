@@ -1,0 +1,244 @@
+"""Roles combat: two pools of d6, and the lower sum loses a die."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.dice.odds import contest
+from rolecall.dice.rolling import Roll, roll
+from rolecall.errors import RuleError
+from rolecall.fight.actions import Action
+from rolecall.fight.combat import Combat
+from rolecall.fight.events import Ordered
+from rolecall.fight.play import Play
+from rolecall.fight.state import Combatant, FightState
+from rolecall.figures import Figure
+from rolecall.games.roles.content import TIE_DICE, Content, FightType, RoleEntry
+from rolecall.games.roles.sheet import Role, Sheet, heal, pool
+from rolecall.model import Chip
+from rolecall.packs.rules import Rules
+from rolecall.text import counted, fold, listed
+
+TRIPLE_LOSS = 3
+
+
+class Scene(Struct, frozen=True):
+    """`flips` are the GM's own calls on which roles are appropriate, by role name."""
+
+    types: tuple[FightType, ...] = ()
+    flips: dict[str, bool] = {}
+    aggressor: str = ""
+
+    @property
+    def vehicles(self) -> bool:
+        return any(each.vehicles for each in self.types)
+
+    def by_type(self, role: RoleEntry) -> bool:
+        return any(each.suits(role) for each in self.types)
+
+    def appropriate(self, role: RoleEntry) -> bool:
+        return self.flips[role.name] if role.name in self.flips else self.by_type(role)
+
+
+class Status(Struct, frozen=True):
+    defeated: bool = False
+    tie_dice: tuple[str, ...] = ()  # a role's name for each die that comes back when the round ends
+    vehicle_hits: int = 0  # added to the vehicle's damage after the fight, so that no die counts twice
+
+
+class Attack(Action, frozen=True):
+    """`allowed` is the GM's tick for an inappropriate role, on either side."""
+
+    attacker: int
+    role: str
+    target: int
+    target_role: str
+    allowed: bool = False
+    narration: str = ""
+
+
+class Healing(Struct, frozen=True):
+    """How many dice each combatant gets back when the fight ends. None is all of them."""
+
+    dice: int | None = None
+
+
+Fighter = Combatant[Sheet, Status]
+State = FightState[Sheet, Status, Scene]
+Turn = Play[Sheet, Status, Scene]
+
+
+def fight_pool(scene: Scene, fighter: Fighter, role: Role) -> Figure:
+    return pool(fighter.sheet, role, scene.vehicles)
+
+
+def best_role(scene: Scene, fighter: Fighter) -> Role:
+    """The largest appropriate pool, or the largest of all if none is appropriate."""
+    return max(
+        fighter.sheet.usable,
+        key=lambda role: (scene.appropriate(role.entry), fight_pool(scene, fighter, role).value),
+    )
+
+
+def stakes(scene: Scene, winner: Role, loser: Role) -> int:
+    """The dice that the loser loses."""
+    return TRIPLE_LOSS if scene.appropriate(loser.entry) and not scene.appropriate(winner.entry) else 1
+
+
+def exchange_odds(dice: int, against: int) -> tuple[float, float, float]:
+    """Win, tie and lose."""
+    return contest(f"{dice}d6", f"{against}d6")
+
+
+class RolesCombat(Combat[Sheet, Status, Scene]):
+    sheet_type = Sheet
+    status_type = Status
+    scene_type = Scene
+    action_types: ClassVar = (Attack,)
+
+    def __init__(self, rules: Rules[Content]) -> None:
+        self._ties_return = rules.chosen(TIE_DICE) == "round"
+
+    def can_fight(self, combatant: Fighter) -> bool:
+        return not combatant.status.defeated and bool(combatant.sheet.usable)
+
+    def chips(self, state: State, combatant: Fighter) -> list[Chip]:
+        sheet, status = combatant.sheet, combatant.status
+        chips = []
+        if status.defeated:
+            chips.append(Chip("Defeated", "A role was worn down to zero.", bad=True))
+        elif not sheet.usable:
+            chips.append(Chip("No role to pick", "Every role is unusable or still at zero.", bad=True))
+        chips += [Chip(f"{role.name}: tools {role.tools}") for role in sheet.roles if role.tools != "held"]
+        if status.tie_dice:
+            chips.append(Chip(f"+{len(status.tie_dice)} next round", "Tie dice come back as the round ends."))
+        if state.scene.vehicles and sheet.vehicle:
+            damage = f" −{sheet.vehicle_damage}" if sheet.vehicle_damage else ""
+            chips.append(Chip(sheet.vehicle + damage, f"Hits taken in this fight: {status.vehicle_hits}."))
+        elif state.scene.vehicles and combatant.character_id:
+            chips.append(Chip("No vehicle", "Name one on their sheet for its damage to be kept."))
+        return chips
+
+    def describe_scene(self, scene: Scene) -> str:
+        words = [" + ".join(each.name for each in scene.types) or "No type"]
+        for fit, verdict in ((True, "appropriate"), (False, "not appropriate")):
+            if names := [name for name, flip in scene.flips.items() if flip == fit]:
+                words.append(f"{listed(names)} {verdict}")
+        return "; ".join(words)
+
+    def act(self, play: Turn, action: Attack) -> None:
+        attacker, target, scene = play[action.attacker], play[action.target], play.state.scene
+        if attacker.id != self.actor(play).id:
+            raise RuleError(f"It is not {attacker.name}'s turn.")
+        if target not in self.foes(play.state, attacker):
+            raise RuleError(f"{target.name} is not a standing foe of {attacker.name}.")
+        attack, defence = attacker.sheet.role(action.role), target.sheet.role(action.target_role)
+        for role in (attack, defence):
+            if not role.left:
+                raise RuleError(f"{role.name} has no dice left, so it can't be picked.")
+            if not scene.appropriate(role.entry) and not action.allowed:
+                raise RuleError(f"{role.name} is not appropriate to this fight, so it needs the GM's tick.")
+
+        play.label = f"{attacker.name} attacks {target.name}"
+        ours, theirs = self._roll(play, attacker, attack), self._roll(play, target, defence)
+        play.say(f"{play.label}: {attack.name} against {defence.name}.")
+        play.narrate(action.narration)
+        play.say("", "plain", ours, theirs)
+        rolled = "win" if ours.total > theirs.total else "lose" if ours.total < theirs.total else "tie"
+        choices = {"win": f"{attacker.name} wins", "tie": "Tie", "lose": f"{target.name} wins"}
+        match play.outcome("winner", "Exchange", rolled, choices):
+            case "win":
+                self._beat(play, attack, target, defence)
+            case "lose":
+                self._beat(play, defence, attacker, attack)
+            case _:
+                play.say("A tie.")
+                self._tie(play, attacker, attack)
+                self._tie(play, target, defence)
+        self.end_turn(play, attacker.id)
+
+    def _roll(self, play: Turn, fighter: Fighter, role: Role) -> Roll:
+        figure = fight_pool(play.state.scene, fighter, role)
+        label = f"{fighter.name}, {role.name}"
+        working = f"Pool: {figure.working}" if len(figure.parts) > 1 else ""
+        return replace(roll(f"{figure.value}d6", play.dice, label), working=working, parts=figure.parts)
+
+    def _beat(self, play: Turn, winning: Role, loser: Fighter, role: Role) -> None:
+        dice = stakes(play.state.scene, winning, role)
+        if dice == TRIPLE_LOSS:
+            play.say(f"{winning.name} is inappropriate here and beats an appropriate role: a triple loss.")
+        self._lose(play, loser, role, play.amount("loss", "Dice lost", dice))
+
+    def _tie(self, play: Turn, fighter: Fighter, role: Role) -> None:
+        if not self._ties_return:
+            self._lose(play, fighter, role, 1)
+        elif role.left == 1:
+            play.say(f"{fighter.name} keeps the last die of {role.name}.", "aside")
+        else:
+            self._lose(play, fighter, role, 1, lasting=False)
+
+    def _lose(self, play: Turn, fighter: Fighter, role: Role, dice: int, lasting: bool = True) -> None:
+        dice = min(dice, role.left)
+        worn = replace(role, lost=role.lost + dice)
+        play.set_sheet(fighter.id, fighter.sheet.with_role(role.name, worn))
+        loss = counted(dice, "die", "dice") + ("" if lasting else " for this round")
+        play.say(f"{fighter.name} loses {loss}: {role.name} {role.left} → {worn.left}.", "harm")
+        if not lasting:
+            play.set_status(fighter.id, tie_dice=(*fighter.status.tie_dice, role.name))
+        elif play.state.scene.vehicles:
+            play.set_status(fighter.id, vehicle_hits=fighter.status.vehicle_hits + dice)
+        if not worn.left:
+            self._defeat(play, fighter.id)
+
+    def _defeat(self, play: Turn, who: int) -> None:
+        play.set_status(who, defeated=True)
+        play.say(f"{play[who].name} is defeated.", "down")
+
+    def on_round(self, play: Turn) -> None:
+        state = play.state
+        if state.round == 1 and state.scene.aggressor:
+            aggressor = fold(state.scene.aggressor)
+            names = {who: fold(play[who].name) for who in state.order}
+            # Where the aggressor was copied, the first copy leads.
+            found = [who for who in names if names[who] == aggressor] or [
+                who for who in names if names[who] == f"{aggressor} 1"
+            ]
+            play.emit(Ordered((*found, *(who for who in state.order if who not in found))))
+
+    def on_round_end(self, play: Turn) -> None:
+        for fighter in play.state.lineup():
+            if not fighter.status.tie_dice:
+                continue
+            roles = tuple(
+                replace(role, lost=max(0, role.lost - fighter.status.tie_dice.count(role.name)))
+                for role in fighter.sheet.roles
+            )
+            play.set_sheet(fighter.id, replace(fighter.sheet, roles=roles))
+            play.set_status(fighter.id, tie_dice=())
+            back = counted(len(fighter.status.tie_dice), "tie die", "tie dice")
+            play.say(f"{fighter.name} gets {back} back.", "aside")
+
+    def on_amend(self, play: Turn, who: int, before: Sheet) -> None:
+        fighter = play[who]
+        was, now = (sum(role.worn_out for role in sheet.roles) for sheet in (before, fighter.sheet))
+        if now > was and not fighter.status.defeated:
+            self._defeat(play, who)
+        elif fighter.status.defeated and (now < was or not now):
+            play.set_status(who, defeated=False)
+            play.say(f"{fighter.name} is back in the fight.", "good")
+
+    def on_finish(self, play: Turn, aftermath: Healing) -> None:
+        self.on_round_end(play)
+        for fighter in play.state.lineup():
+            if not fighter.character_id:
+                continue
+            sheet = heal(fighter.sheet, aftermath.dice)
+            if back := sum(role.lost for role in fighter.sheet.roles) - sum(
+                role.lost for role in sheet.roles
+            ):
+                play.say(f"{fighter.name} recovers {counted(back, 'die', 'dice')}.", "aside")
+            if sheet.vehicle and fighter.status.vehicle_hits:
+                sheet = replace(sheet, vehicle_damage=sheet.vehicle_damage + fighter.status.vehicle_hits)
+                play.say(f"{sheet.vehicle} is left with {sheet.vehicle_damage} damage.", "aside")
+            play.set_sheet(fighter.id, sheet)

@@ -1,0 +1,74 @@
+"""Roles, as the rest of Rolecall sees it."""
+
+from typing import Any
+
+from rolecall.dice.sources import Dice
+from rolecall.games.base import Game
+from rolecall.games.roles import creation
+from rolecall.games.roles.combat import RolesCombat
+from rolecall.games.roles.content import TIE_DICE, Content
+from rolecall.games.roles.sheet import Role, Sheet, tidy
+from rolecall.model import Health, Kind, Section
+from rolecall.packs.rules import Rules
+from rolecall.text import counted
+
+
+class RolesGame(Game[Sheet, Content]):
+    id = "roles"
+    title = "Roles"
+    blurb = "Space opera in five roles and a fistful of d6."
+    sheet_type = Sheet
+    content_type = Content
+    options = (TIE_DICE,)
+
+    def combat(self, rules: Rules[Content]) -> RolesCombat:
+        return RolesCombat(rules)
+
+    def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
+        return creation.build(creation.roll_slots(creation.EMPTY, rules.content, dice))
+
+    def headline(self, sheet: Sheet) -> str:
+        return ", ".join(f"{role.name} {role.dice}" for role in sheet.roles) or "No roles yet"
+
+    def health(self, sheet: Sheet) -> Health:
+        most = sum(role.dice for role in sheet.roles)
+        now = most - sum(role.lost for role in sheet.roles)
+        return Health(now, most, f"{now}/{most} dice")
+
+    def keywords(self, sheet: Sheet) -> list[str]:
+        return [sheet.vehicle, *(name for role in sheet.roles for name in role.entry.known_as)]
+
+    def describe(self, sheet: Sheet) -> list[Section]:
+        tools = tuple(
+            (tool.name, f"+{tool.dice} to {tool.role}{'' if tool.in_use else ', not in use'}")
+            for tool in sheet.bonus_tools
+        )
+        damage = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else "undamaged"
+        return [
+            Section("Roles", tuple((role.name, _describe(role)) for role in sheet.roles)),
+            Section("Bonus tools", tools),
+            Section("Vehicle", ((sheet.vehicle, damage),) if sheet.vehicle else ()),
+        ]
+
+    def summary(self, sheet: Sheet) -> dict[str, Any]:
+        return {"roles": [{"name": role.name, "dice": role.dice} for role in sheet.roles]}
+
+    def tidy(self, sheet: Sheet) -> Sheet:
+        return tidy(sheet)
+
+    def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:
+        dice = tuple(sorted((role.dice for role in sheet.roles), reverse=True))
+        if kind != "pc" or dice == creation.ALLOTMENT:
+            return []
+        ours, usual = ("/".join(map(str, each)) or "none" for each in (dice, creation.ALLOTMENT))
+        return [f"These roles are rated {ours}. A new character's are {usual}."]
+
+
+def _describe(role: Role) -> str:
+    dice = counted(role.dice, "die", "dice")
+    words = [f"{role.dice - role.lost} of {dice}" if role.lost else dice]
+    if role.tools != "held":
+        words.append("tools lost" if role.tools == "lost" else "substitute tools")
+    if role.tools_required:
+        words.append("tools required")
+    return ", ".join(filter(None, [*words, role.note]))

@@ -1,0 +1,155 @@
+"""A Roles sheet: roles, their tools, dice lost, and the pools that follow from them."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.dice.notation import Pool
+from rolecall.dice.odds import odds
+from rolecall.dice.rolling import Result, Roll, roll_pool
+from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.figures import Figure
+from rolecall.games.roles.content import Content, RoleEntry
+from rolecall.text import fold
+
+MAX_RATING = 20
+
+Tools = Literal["held", "lost", "substitute"]
+TOOLS: dict[Tools, str] = {"held": "Held", "lost": "Lost", "substitute": "Substitute"}
+
+
+class Role(Struct, frozen=True):
+    entry: RoleEntry
+    dice: int
+    lost: int = 0
+    tools: Tools = "held"
+    tools_required: bool = False
+    note: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def rating(self) -> Figure:
+        """Its dice, given the state of its tools."""
+        full, half = Figure.of(self.name, self.dice), (self.dice + 1) // 2
+        if self.tools == "substitute":
+            return full.set_to("half, on substitute tools", half)
+        if self.tools == "held":
+            return full
+        if self.tools_required:
+            return full.set_to("its required tools are lost", 0)
+        return full.set_to("half, without tools", half)
+
+    @property
+    def left(self) -> int:
+        return max(0, self.rating.value - self.lost)
+
+    @property
+    def worn_out(self) -> bool:
+        """At zero through lost dice. A role that is only unusable is not worn out."""
+        return self.lost >= (self.rating.value or self.dice)
+
+
+class BonusTool(Struct, frozen=True):
+    name: str
+    role: str
+    dice: int = 1
+    in_use: bool = True
+
+
+class Sheet(Struct, frozen=True):
+    roles: tuple[Role, ...] = ()
+    bonus_tools: tuple[BonusTool, ...] = ()
+    vehicle: str = ""
+    vehicle_damage: int = 0
+
+    def role(self, name: str) -> Role:
+        for role in self.roles:
+            if role.name == name:
+                return role
+        raise RuleError(f"This sheet has no role called {name}.")
+
+    def with_role(self, name: str, role: Role) -> "Sheet":
+        return replace(self, roles=tuple(role if old.name == name else old for old in self.roles))
+
+    @property
+    def usable(self) -> list[Role]:
+        return [role for role in self.roles if role.left]
+
+
+def pool(sheet: Sheet, role: Role, in_vehicle: bool = False) -> Figure:
+    """The dice rolled. Bonus dice never bring back a role that has none left."""
+    figure = role.rating.plus("dice lost", -min(role.lost, role.rating.value))
+    if not figure.value:
+        return figure
+    for tool in sheet.bonus_tools:
+        if tool.in_use and tool.role == role.name:
+            figure = figure.plus(tool.name, tool.dice)
+    if in_vehicle:
+        figure = figure.plus(f"damage to {sheet.vehicle}", -sheet.vehicle_damage)
+    return figure.at_least("never below one die", 1)
+
+
+def revise(old: Role, new: Role) -> Role:
+    """`new`, except that a change of tools never takes the last die by itself."""
+    if (new.tools, new.tools_required) == (old.tools, old.tools_required):
+        return new
+    if old.worn_out:
+        # Kept as worn through a spell without required tools, when the rating can't show it.
+        return new if new.rating.value else replace(new, lost=max(new.lost, new.dice))
+    return replace(new, lost=new.rating.value - 1) if new.worn_out and new.rating.value else new
+
+
+def with_roles(sheet: Sheet, roles: tuple[Role, ...]) -> Sheet:
+    """The sheet with an edited list of roles. Bonus tools follow a role that is renamed."""
+    names = [fold(role.name) for role in roles]
+    for role, name in zip(roles, names, strict=True):
+        if not name:
+            raise RuleError("A role needs a name.")
+        if names.count(name) > 1:
+            raise RuleError(f"{role.name} is already on this sheet.")
+        if not 1 <= role.dice <= MAX_RATING:
+            raise RuleError(f"A role has 1 to {MAX_RATING} dice.")
+    if len(roles) != len(sheet.roles):
+        return replace(sheet, roles=roles)
+    renamed = {old.name: new.name for old, new in zip(sheet.roles, roles, strict=True)}
+    tools = tuple(replace(tool, role=renamed.get(tool.role, tool.role)) for tool in sheet.bonus_tools)
+    return replace(sheet, roles=tuple(map(revise, sheet.roles, roles)), bonus_tools=tools)
+
+
+def heal(sheet: Sheet, dice: int | None = None) -> Sheet:
+    """Gives back all lost dice, or so many of them, each to the role with the fewest left."""
+    total = sum(role.lost for role in sheet.roles)
+    for _ in range(total if dice is None else min(dice, total)):
+        role = min((role for role in sheet.roles if role.lost), key=lambda role: role.left)
+        sheet = sheet.with_role(role.name, replace(role, lost=role.lost - 1))
+    return sheet
+
+
+def tidy(sheet: Sheet) -> Sheet:
+    roles = tuple(replace(role, lost=min(max(role.lost, 0), role.dice)) for role in sheet.roles)
+    return replace(sheet, roles=roles, vehicle_damage=max(0, sheet.vehicle_damage) if sheet.vehicle else 0)
+
+
+def challenge_odds(dice: int, content: Content) -> dict[str, float]:
+    """The chance of each result, best first."""
+    chances = odds(f"{dice}d4kh1").distribution
+    return {result.name: chances[result.face] for result in sorted(content.challenge, key=lambda r: -r.face)}
+
+
+def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice) -> Result:
+    """Rolls d4s and keeps the highest."""
+    figure = pool(sheet, role) if role else Figure.of("no fitting role", 1)
+    name = role.name if role else "No fitting role"
+    if not figure.value:
+        raise RuleError(f"{name} has no dice to roll: {figure.working}.")
+    thrown = roll_pool(Pool(figure.value, 4, keep=1), dice, f"{name} challenge")
+    best = max(die.face for die in thrown)
+    verdict = next((result.name for result in content.challenge if result.face == best), "")
+    return Result(
+        f"{name} challenge", (Roll(name, thrown, best, f"Pool: {figure.working}", figure.parts),), verdict
+    )

@@ -1,0 +1,101 @@
+"""Campaigns: reading them, and one function for each thing that a user does to one."""
+
+from collections.abc import Callable, Sequence
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from rolecall.errors import RolecallError
+from rolecall.games.registry import GAMES
+from rolecall.library.store import Library, Write, encode, now
+from rolecall.library.tables import campaigns
+from rolecall.model import Campaign, Character
+from rolecall.packs.rules import AnyRules, Rules
+from rolecall.text import fold, natural, one_line, printable, unused
+
+
+def every(library: Library) -> list[Campaign]:
+    with library.read() as connection:
+        stored = connection.scalars(select(campaigns.c.data).where(campaigns.c.trashed_at.is_(None))).all()
+    return sorted(
+        (msgspec.json.decode(data, type=Campaign) for data in stored), key=lambda c: natural(c.name)
+    )
+
+
+def get(library: Library, campaign_id: str) -> Campaign:
+    with library.read() as connection:
+        return _decode(connection.scalar(select(campaigns.c.data).where(campaigns.c.id == campaign_id)))
+
+
+def named(library: Library, name: str) -> Campaign | None:
+    return next((campaign for campaign in every(library) if fold(campaign.name) == fold(name)), None)
+
+
+def rules(library: Library, campaign: Campaign, game_id: str) -> AnyRules:
+    return Rules(GAMES[game_id].shipped, campaign.options)
+
+
+def create(library: Library, campaign: Campaign) -> Campaign:
+    with library.write(f"Create campaign {one_line(campaign.name)}") as write:
+        return put(write, campaign)
+
+
+def edit(
+    library: Library,
+    campaign_id: str,
+    label: str,
+    change: Callable[[Campaign], Campaign],
+    burst: object = None,
+) -> None:
+    with library.write(label, burst) as write:
+        before = load(write, campaign_id)
+        if (after := change(before)) != before:
+            put(write, after)
+
+
+def delete(library: Library, campaign: Campaign) -> None:
+    """To the trash. Its characters and fights go out of sight with it, and come back with it."""
+    with library.write(f"Delete campaign {campaign.name}") as write:
+        write.update(campaigns.c.id, [campaign.id], trashed_at=now())
+
+
+def load(write: Write, campaign_id: str) -> Campaign:
+    return _decode(write.connection.scalar(select(campaigns.c.data).where(campaigns.c.id == campaign_id)))
+
+
+def put(write: Write, campaign: Campaign) -> Campaign:
+    campaign = replace(campaign, name=one_line(campaign.name), notes=printable(campaign.notes))
+    if not campaign.name:
+        raise RolecallError("A campaign needs a name.")
+    if fold(campaign.name) in _other_names(write, campaign.id):
+        raise RolecallError(f"There is already a campaign called {campaign.name}.")
+    row = {"id": campaign.id, "name": campaign.name, "data": encode(campaign), "trashed_at": None}
+    write.put(campaigns.c.id, [campaign.id], [row])
+    return campaign
+
+
+def admit(write: Write, campaign: Campaign, arrivals: Sequence[Character]) -> None:
+    """Makes sure that the campaign is stored, and plays every game that the arrivals have a sheet for."""
+    query = select(campaigns.c.data).where(campaigns.c.id == campaign.id, campaigns.c.trashed_at.is_(None))
+    stored = write.connection.scalar(query)
+    campaign = _decode(stored) if stored else campaign
+    games = tuple(dict.fromkeys([*campaign.games, *(game for each in arrivals for game in each.sheets)]))
+    if not stored or games != campaign.games:
+        put_renamed(write, replace(campaign, games=games))
+
+
+def put_renamed(write: Write, campaign: Campaign) -> Campaign:
+    """Stores it out of the trash, with a number after its name if another campaign has that name."""
+    return put(write, replace(campaign, name=unused(campaign.name, _other_names(write, campaign.id))))
+
+
+def _other_names(write: Write, campaign_id: str) -> set[str]:
+    query = select(campaigns.c.name).where(campaigns.c.trashed_at.is_(None), campaigns.c.id != campaign_id)
+    return set(map(fold, write.connection.scalars(query)))
+
+
+def _decode(data: str | None) -> Campaign:
+    if data is None:
+        raise RolecallError("That campaign is no longer in the library.")
+    return msgspec.json.decode(data, type=Campaign)

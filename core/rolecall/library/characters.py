@@ -1,0 +1,164 @@
+"""Characters: reading them, and one function for each thing that a user does to them."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection, select
+from sqlalchemy.dialects.sqlite import insert
+
+from rolecall.errors import RolecallError
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns
+from rolecall.library.roster import listing
+from rolecall.library.store import Library, Write, batches, encode, now
+from rolecall.library.tables import characters, portraits
+from rolecall.model import Campaign, Character, Portrait, new_id
+from rolecall.text import fold, one_line, printable
+
+
+def get(library: Library, character_id: str) -> Character | None:
+    """None if the character is gone, or in the trash."""
+    return next(iter(some(library, [character_id])), None)
+
+
+def some(library: Library, ids: Sequence[str]) -> list[Character]:
+    with library.read() as connection:
+        return load(connection, ids)
+
+
+def portrait(library: Library, portrait_id: str, thumbnail: bool = False) -> bytes:
+    column = portraits.c.thumbnail if thumbnail else portraits.c.image
+    with library.read() as connection:
+        return connection.scalar(select(column).where(portraits.c.id == portrait_id)) or b""
+
+
+def add(
+    library: Library, campaign: Campaign, new: Sequence[Character], picture: Portrait | None = None
+) -> list[Character]:
+    """Stores `campaign` too if the library lacks it, so that a first character is one step to undo."""
+    with library.write(f"Create {_called(new)}") as write:
+        if picture:
+            new = [replace(character, portrait_id=put_portrait(write, picture)) for character in new]
+        campaigns.admit(write, campaign, new)
+        return put(write, [replace(character, campaign_id=campaign.id) for character in new])
+
+
+def edit(
+    library: Library,
+    ids: Sequence[str],
+    label: str,
+    change: Callable[[Character], Character],
+    burst: object = None,
+) -> None:
+    """`change` is given each character as now stored. In `label`, {} stands for who they are."""
+    with library.write(label, burst) as write:
+        before = _present(write, ids)
+        write.label = label.replace("{}", _called(before), 1)
+        put(write, [change(character) for character in before], before)
+
+
+def set_portrait(library: Library, character_id: str, picture: Portrait | None) -> None:
+    with library.write("") as write:
+        before = _present(write, [character_id])
+        write.label = f"{'Change' if picture else 'Remove'} the portrait of {_called(before)}"
+        put(write, [replace(before[0], portrait_id=picture and put_portrait(write, picture))], before)
+
+
+def duplicate(library: Library, ids: Sequence[str]) -> list[Character]:
+    with library.write("") as write:
+        originals = _present(write, ids)
+        write.label = f"Duplicate {_called(originals)}"
+        return put(write, [replace(each, id=new_id(), name=f"{each.name} (copy)") for each in originals])
+
+
+def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
+    with library.write("") as write:
+        before = _present(write, ids)
+        write.label = f"Move {_called(before)} to {campaign.name}"
+        campaigns.admit(write, campaign, before)
+        put(write, [replace(character, campaign_id=campaign.id) for character in before], before)
+
+
+def delete(library: Library, ids: Sequence[str]) -> None:
+    """To the trash."""
+    with library.write("") as write:
+        write.label = f"Delete {_called(_present(write, ids))}"
+        write.update(characters.c.id, ids, trashed_at=now())
+
+
+def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) -> list[Character]:
+    query = select(characters.c.id, characters.c.data)
+    if not trashed_too:
+        query = query.where(characters.c.trashed_at.is_(None))
+    stored: dict[str, str] = {}
+    for batch in batches(ids):
+        stored.update(
+            (row.id, row.data) for row in connection.execute(query.where(characters.c.id.in_(batch)))
+        )
+    return [from_plain(msgspec.json.decode(stored[each])) for each in ids if each in stored]
+
+
+def from_plain(plain: dict[str, Any]) -> Character:
+    character = msgspec.convert(plain, Character)
+    sheets = {key: msgspec.convert(sheet, GAMES[key].sheet_type) for key, sheet in character.sheets.items()}
+    return replace(character, sheets=sheets)
+
+
+def put(write: Write, new: Sequence[Character], before: Sequence[Character] = ()) -> list[Character]:
+    """Stores those that differ from `before`. Whoever is in the trash stays there."""
+    old = {character.id: character for character in before}
+    tidied = [_tidy(old.get(character.id), character) for character in new]
+    rows = {
+        character.id: {
+            "id": character.id,
+            "campaign_id": character.campaign_id,
+            "name": character.name,
+            "listing": encode(listing(character)),
+            "data": encode(character),
+        }
+        for character in tidied
+        if character != old.get(character.id)
+    }
+    fresh = [key for key in rows if key not in old]
+    write.put(characters.c.id, fresh, [rows[key] for key in fresh])
+    write.touch(characters.c.id, rows)
+    for key in rows.keys() & old.keys():
+        write.update(characters.c.id, [key], **rows[key])
+    return tidied
+
+
+def put_portrait(write: Write, picture: Portrait) -> str:
+    """Portraits are named by their content and never removed, so undo and old fights can point at them."""
+    portrait_id = hashlib.sha256(picture.image).hexdigest()
+    row = {"id": portrait_id, "image": picture.image, "thumbnail": picture.thumbnail}
+    write.connection.execute(insert(portraits).on_conflict_do_nothing(), row)
+    return portrait_id
+
+
+def _tidy(before: Character | None, character: Character) -> Character:
+    tags = {fold(tag): one_line(tag) for tag in reversed(character.tags) if one_line(tag)}
+    character = replace(
+        character,
+        name=one_line(character.name),
+        player=one_line(character.player),
+        notes=printable(character.notes),
+        tags=tuple(tags[key] for key in sorted(tags)),
+    )
+    if not character.name:
+        raise RolecallError("A character needs a name.")
+    for game_id in character.sheets:
+        character = GAMES[game_id].reconcile(before, character)
+    return character
+
+
+def _present(write: Write, ids: Sequence[str]) -> list[Character]:
+    if not (found := load(write.connection, ids)):
+        raise RolecallError("That character is no longer in the library.")
+    return found
+
+
+def _called(group: Sequence[Character]) -> str:
+    return one_line(group[0].name) if len(group) == 1 else f"{len(group):,} characters"

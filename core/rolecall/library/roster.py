@@ -1,0 +1,60 @@
+"""The roster's rows. Each is worked out when its character is written, and stored ready to show."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import select
+
+from rolecall.games.registry import GAMES
+from rolecall.library.store import Library, batches
+from rolecall.library.tables import characters
+from rolecall.model import Character, Health, Kind, State
+from rolecall.text import fold, natural
+
+
+class Listing(Struct, frozen=True, array_like=True, gc=False):
+    id: str
+    name: str
+    player: str
+    kind: Kind
+    state: State
+    tags: tuple[str, ...]
+    portrait_id: str | None
+    games: tuple[str, ...]
+    headline: str
+    health: Health
+    sort_name: str
+    search_text: str
+
+
+def listing(character: Character) -> Listing:
+    sheets = [(GAMES[game_id], sheet) for game_id, sheet in character.sheets.items()]
+    healths = [game.health(sheet) for game, sheet in sheets]
+    words = [character.name, character.player, *character.tags]
+    words += [word for game, sheet in sheets for word in game.keywords(sheet)]
+    return Listing(
+        character.id,
+        character.name,
+        character.player,
+        character.kind,
+        character.state,
+        character.tags,
+        character.portrait_id,
+        tuple(character.sheets),
+        " · ".join(game.headline(sheet) for game, sheet in sheets),
+        min(healths, key=lambda health: health.share, default=Health(0, 0, "")),
+        natural(character.name),
+        fold(" ".join(words)),
+    )
+
+
+def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -> list[Listing]:
+    """The campaign's roster, or the part of it that is among `ids`."""
+    query = select(characters.c.listing).where(
+        characters.c.campaign_id == campaign_id, characters.c.trashed_at.is_(None)
+    )
+    queries = [query] if ids is None else [query.where(characters.c.id.in_(batch)) for batch in batches(ids)]
+    with library.read() as connection:
+        stored = [data for each in queries for data in connection.scalars(each).all()]
+    return msgspec.json.decode(f"[{','.join(stored)}]", type=list[Listing])

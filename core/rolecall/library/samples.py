@@ -1,0 +1,48 @@
+"""The sample campaigns."""
+
+from typing import Any
+
+import msgspec
+
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, characters
+from rolecall.library.store import Library
+from rolecall.model import Campaign, Portrait
+from rolecall.packs.entries import find
+from rolecall.packs.shipped import read_resource
+from rolecall_resources import FOLDER
+
+
+def install(library: Library) -> list[Campaign]:
+    """Adds the samples that the library lacks, and returns them all."""
+    samples = [read_resource(f"samples/{path.name}") for path in sorted((FOLDER / "samples").glob("*.toml"))]
+    names = {campaign.name: campaign for campaign in campaigns.every(library)}
+    installed = []
+    with library.write("Add the sample campaigns") as write:
+        for sample in samples:
+            if campaign := names.get(sample["campaign"]["name"]):
+                installed.append(campaign)
+                continue
+            campaign = campaigns.put_renamed(write, msgspec.convert(sample["campaign"], Campaign))
+            for plain in sample["characters"]:
+                if "portrait" in plain:
+                    image = (FOLDER / "samples" / "portraits" / plain.pop("portrait")).read_bytes()
+                    plain["portrait_id"] = characters.put_portrait(write, Portrait(image, image))
+                sheets = {key: _resolve(sheet, GAMES[key].shipped) for key, sheet in plain["sheets"].items()}
+                character = characters.from_plain(plain | {"campaign_id": campaign.id, "sheets": sheets})
+                characters.put(write, [character])
+            installed.append(campaign)
+    return installed
+
+
+def _resolve(plain: Any, content: object) -> Any:
+    """Fills in references to the shipped pack: "@roles/Chef" is one entry, and "@charts" a whole list."""
+    if isinstance(plain, dict):
+        return {key: _resolve(value, content) for key, value in plain.items()}
+    if isinstance(plain, list):
+        return [_resolve(value, content) for value in plain]
+    if isinstance(plain, str) and plain.startswith("@"):
+        table, _, name = plain[1:].partition("/")
+        entries = getattr(content, table)
+        return msgspec.to_builtins(find(entries, name) if name else entries)
+    return plain

@@ -1,0 +1,70 @@
+"""The schema as it is today. A change here needs a revision in migrations/versions."""
+
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
+
+REVISION = "rolecall_0001"
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+
+def _refers_to(column: str) -> ForeignKey:
+    # Checked at commit, so that undo can put rows back in any order. Nothing cascades.
+    return ForeignKey(column, deferrable=True, initially="DEFERRED")
+
+
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("trashed_at", Text),
+)
+
+portraits = Table(
+    "portraits",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("thumbnail", LargeBinary, nullable=False),
+    Column("image", LargeBinary, nullable=False),
+)
+
+# `listing` repeats what the roster shows, so that the roster never has to read a sheet.
+characters = Table(
+    "characters",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("campaign_id", Text, _refers_to("campaigns.id"), nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("trashed_at", Text),
+    Column("listing", Text, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+fights = Table(
+    "fights",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("campaign_id", Text, _refers_to("campaigns.id"), nullable=False, index=True),
+    Column("game", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("started_at", Text, nullable=False),
+    Column("verdict", Text),
+    Column("trashed_at", Text),
+    Column("setup", Text, nullable=False),
+)
+
+fight_steps = Table(
+    "fight_steps",
+    metadata,
+    Column("fight_id", Text, _refers_to("fights.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("undone", Boolean, nullable=False),
+    Column("data", Text, nullable=False),
+)

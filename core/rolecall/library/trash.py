@@ -1,0 +1,55 @@
+"""What has been deleted, until it is restored or the trash is emptied."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from sqlalchemy import select
+
+from rolecall.library import campaigns, tables
+from rolecall.library.store import Library
+
+_TABLES = {"campaign": tables.campaigns, "character": tables.characters, "fight": tables.fights}
+
+
+class Trashed(Struct, frozen=True):
+    kind: str
+    id: str
+    name: str
+    campaign_id: str
+    campaign_name: str
+    trashed_at: str
+
+
+def contents(library: Library) -> list[Trashed]:
+    """The most recently deleted first."""
+    found = []
+    with library.read() as connection:
+        names = {row.id: row.name for row in connection.execute(select(tables.campaigns))}
+        for kind, table in _TABLES.items():
+            owner = table.c.get("campaign_id", table.c.id).label("owner")
+            query = select(table.c.id, table.c.name, owner, table.c.trashed_at)
+            for row in connection.execute(query.where(table.c.trashed_at.is_not(None))):
+                found.append(Trashed(kind, row.id, row.name, row.owner, names[row.owner], row.trashed_at))
+    return sorted(found, key=lambda item: item.trashed_at, reverse=True)
+
+
+def restore(library: Library, items: Sequence[Trashed]) -> None:
+    """Restoring something from a deleted campaign restores the campaign too."""
+    with library.write(f"Restore {items[0].name if len(items) == 1 else f'{len(items):,} items'}") as write:
+        for campaign_id in {item.campaign_id for item in items}:
+            campaigns.put_renamed(write, campaigns.load(write, campaign_id))
+        for kind, table in _TABLES.items():
+            write.update(table.c.id, [item.id for item in items if item.kind == kind], trashed_at=None)
+
+
+def empty(library: Library) -> None:
+    """It can be undone until the library is closed."""
+    with library.write("Empty the trash") as write:
+        gone = select(tables.campaigns.c.id).where(tables.campaigns.c.trashed_at.is_not(None))
+        for table in (tables.fights, tables.characters):
+            doomed = select(table.c.id).where(table.c.trashed_at.is_not(None) | table.c.campaign_id.in_(gone))
+            ids = write.connection.scalars(doomed).all()
+            if table is tables.fights:
+                write.put(tables.fight_steps.c.fight_id, ids, [])
+            write.put(table.c.id, ids, [])
+        write.put(tables.campaigns.c.id, write.connection.scalars(gone).all(), [])

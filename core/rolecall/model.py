@@ -1,0 +1,85 @@
+"""Campaigns and characters, whatever their game. These structs are stored, so fields only get added."""
+
+import uuid
+from typing import Any, Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+Kind = Literal["pc", "npc", "foe"]
+State = Literal["active", "retired", "dead"]
+OptionValue = str | int | bool
+
+KINDS: dict[Kind, str] = {"pc": "Player character", "npc": "NPC", "foe": "Foe template"}
+STATES: dict[State, str] = {"active": "Active", "retired": "Retired", "dead": "Dead"}
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+class Counter(Struct, frozen=True):
+    """A tally of the user's own, such as credits. `most` is 0 where there is no maximum."""
+
+    name: str
+    value: int = 0
+    most: int = 0
+
+
+class Character(Struct, frozen=True, kw_only=True):
+    id: str = field(default_factory=new_id)
+    campaign_id: str
+    name: str
+    player: str = ""
+    kind: Kind = "pc"
+    state: State = "active"
+    tags: tuple[str, ...] = ()
+    portrait_id: str | None = None
+    notes: str = ""
+    counters: tuple[Counter, ...] = ()
+    sheets: dict[str, Any] = {}  # by game id, each of that game's sheet type
+
+    def with_sheet(self, game_id: str, sheet: object) -> "Character":
+        return replace(self, sheets=self.sheets | {game_id: sheet})
+
+
+class Campaign(Struct, frozen=True, kw_only=True):
+    id: str = field(default_factory=new_id)
+    name: str
+    games: tuple[str, ...]
+    notes: str = ""
+    options: dict[str, OptionValue] = {}  # by Option.key; absent means the default
+
+
+class Portrait(Struct, frozen=True):
+    """Encoded images, already upright and scaled down."""
+
+    image: bytes
+    thumbnail: bytes
+
+
+class Health(Struct, frozen=True):
+    """How someone is doing, for a bar and its caption."""
+
+    now: int
+    most: int
+    text: str
+
+    @property
+    def share(self) -> float:
+        return self.now / self.most if self.most else 0.0
+
+
+class Chip(Struct, frozen=True):
+    """A condition in a word or two, with a sentence behind it."""
+
+    text: str
+    detail: str = ""
+    bad: bool = False
+
+
+class Section(Struct, frozen=True):
+    """Part of a sheet in words: a heading over (label, value) lines."""
+
+    title: str
+    lines: tuple[tuple[str, str], ...]

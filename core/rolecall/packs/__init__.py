@@ -1,0 +1,1 @@
+"""Rule packs: a game's content, kept as data."""

@@ -1,0 +1,60 @@
+"""What every item in a pack has, and how one is found by name."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeVar
+
+from msgspec import Struct
+
+from rolecall.text import fold
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A sheet keeps its own copy of each entry that it uses, so no change to a pack can break it.
+
+    Defaults are left out when an entry is stored, which makes them part of the format.
+    """
+
+    name: str
+    text: str = ""
+    aliases: tuple[str, ...] = ()
+    stand_in: bool = False
+
+    @property
+    def known_as(self) -> list[str]:
+        """Its name and aliases, folded, with their plurals."""
+        return [form for name in (self.name, *self.aliases) for form in _forms(name)]
+
+    @property
+    def search_text(self) -> str:
+        return " ".join([*self.known_as, fold(self.text)])
+
+
+E = TypeVar("E", bound=Entry)
+
+
+def find(entries: Iterable[E], name: str) -> E | None:
+    """The entry that someone means by `name`: any case, an alias, singular or plural."""
+    wanted, near = fold(name), None
+    for entry in entries:
+        if fold(entry.name) == wanted:
+            return entry
+        if near is None and wanted in entry.known_as:
+            near = entry
+    return near
+
+
+_PLURAL_ENDINGS = (
+    ("person", "people"),
+    ("man", "men"),
+    ("f", "ves"),
+    ("y", "ies"),
+    ("ch", "ches"),
+    ("", "s"),
+)
+
+
+@lru_cache(maxsize=4096)
+def _forms(name: str) -> tuple[str, ...]:
+    name = fold(name)
+    return name, *(name.removesuffix(one) + many for one, many in _PLURAL_ENDINGS if name.endswith(one))

@@ -1,0 +1,29 @@
+"""Reads the packs that come with Rolecall."""
+
+import tomllib
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from rolecall.dice.sources import Dice, pick
+from rolecall_resources import FOLDER
+
+P = TypeVar("P")
+
+
+def read_resource(path: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / path).read_text(encoding="utf-8"))
+
+
+def shipped_content(game_id: str, content_type: type[P]) -> P:
+    return msgspec.convert(read_resource(f"packs/{game_id}.toml"), content_type)
+
+
+@cache
+def _names() -> dict[str, list[str]]:
+    return read_resource("packs/names.toml")
+
+
+def random_name(dice: Dice) -> str:
+    return f"{pick(dice, _names()['given'], 'Given name')} {pick(dice, _names()['family'], 'Family name')}"

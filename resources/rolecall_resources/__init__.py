@@ -1,0 +1,5 @@
+"""Rolecall's data: rule packs, sample campaigns and icons."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
