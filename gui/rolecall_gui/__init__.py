@@ -1,0 +1,1 @@
+"""Rolecall's window and command line. Its modules are internal."""

@@ -1,0 +1,1 @@
+"""The list of campaigns, a campaign's own page, and the trash."""

@@ -1,0 +1,108 @@
+"""The list of campaigns."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns
+from rolecall.library.store import Changes
+from rolecall.model import Campaign
+from rolecall_gui.campaigns.trash import TrashDialog
+from rolecall_gui.widgets.controls import Choice, Field, action, button, label
+from rolecall_gui.widgets.dialogs import Form, ask_text
+from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class CampaignsPane(QWidget):
+    """`picked` fires when another campaign is selected, and when the selected one changes."""
+
+    picked = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._library = workspace, workspace.library
+        self._campaigns: dict[str, Campaign] = {}
+        self.list = Picker(tr("Campaigns"), look="")
+        self.actions_offered = [
+            action(self.list, tr("&New campaign…"), self._create, "Ctrl+Shift+N", "add"),
+            action(self.list, tr("&Rename campaign…"), self._rename),
+            action(self.list, tr("&Delete campaign"), self._delete),
+        ]
+        self.trash_action = action(self, tr("&Trash…"), self._open_trash, icon="trash")
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        top = row(
+            label(tr("Campaigns"), "heading"),
+            None,
+            button("", self._create, "link", "add", tr("New campaign")),
+        )
+        top.setContentsMargins(8, 2, 0, 0)
+        bottom = row(button(tr("Trash"), self._open_trash, "link", "trash"), None)
+        self.setLayout(column(top, (self.list, 1), bottom, margin=8, gap=4))
+        self.setMinimumWidth(150)
+        self.list.changed.connect(self._remember)
+        self.list.chosen.connect(self._rename)
+        workspace.changed.connect(self._library_changed)
+        self.select(str(workspace.settings.value("campaign", "")))
+
+    @property
+    def current(self) -> Campaign | None:
+        return self._campaigns.get(self.list.value)
+
+    def select(self, campaign_id: str | None) -> None:
+        self._campaigns = {campaign.id: campaign for campaign in campaigns.every(self._library)}
+        entries = [
+            Entry(each.id, each.name, " + ".join(GAMES[game].title for game in each.games))
+            for each in self._campaigns.values()
+        ]
+        self.list.offer(entries, campaign_id)
+        for each in self.actions_offered[1:]:
+            each.setEnabled(bool(entries))
+        self._remember()
+
+    def _library_changed(self, changes: Changes) -> None:
+        if changed := changes.get("campaigns"):
+            arrived = changed - self._campaigns.keys()
+            self.select(arrived.pop() if len(arrived) == 1 else None)
+
+    def _remember(self) -> None:
+        self._workspace.settings.setValue("campaign", self.list.value or "")
+        self.picked.emit()
+
+    def _create(self) -> None:
+        name = Field(tr("Campaign name"))
+        game = Choice(tr("Game"), {key: each.title for key, each in GAMES.items()})
+
+        def submit() -> None:
+            campaigns.create(self._library, Campaign(name=name.value, games=(game.value,)))
+
+        Form(
+            self.window(),
+            tr("New campaign"),
+            tr("Create"),
+            submit,
+            headed(tr("Name"), name),
+            headed(tr("Game"), game),
+        ).open()
+        name.setFocus()
+
+    def _rename(self) -> None:
+        if campaign := self.current:
+
+            def submit(name: str) -> None:
+                label = tr("Rename campaign {}").format(campaign.name)
+                campaigns.edit(self._library, campaign.id, label, lambda old: replace(old, name=name))
+
+            ask_text(self, tr("Rename campaign"), tr("Campaign name"), tr("Rename"), submit, campaign.name)
+
+    def _delete(self) -> None:
+        if campaign := self.current:
+            with reporting(self):
+                campaigns.delete(self._library, campaign)
+
+    def _open_trash(self) -> None:
+        TrashDialog(self.window(), self._library).open()

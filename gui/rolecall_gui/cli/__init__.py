@@ -1,0 +1,105 @@
+"""The command line. It imports Qt only to open the window."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from rolecall import __version__, folders
+from rolecall.errors import RolecallError
+from rolecall.games.registry import GAMES
+from rolecall.text import printable
+from rolecall_gui import logs
+from rolecall_gui.cli import dice
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9 or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number of 1 or more")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    # Abbreviated flags are off: each would be a promise that a later flag could break.
+    parser = _Parser(prog="rolecall", description="With no command, opens the window.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"Rolecall {__version__}")
+    parser.add_argument("--library", type=Path, metavar="FILE", help="another library, created if absent")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    roll = command("roll", "roll dice, and show them")
+    roll.add_argument("expression", nargs="+", metavar="EXPR", help="such as 3d6+2 or 4d6kh3")
+    roll.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same dice")
+
+    odds = command("odds", "show the chance of each result of a roll")
+    odds.add_argument("expression", nargs="+", metavar="EXPR")
+    odds.add_argument("--json", action="store_true")
+
+    generate = command("generate", "add random, legal, new player characters")
+    generate.add_argument("--game", required=True, choices=list(GAMES))
+    generate.add_argument("--count", type=_count, default=1, metavar="N")
+    generate.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same characters")
+    generate.add_argument("--campaign", type=printable, metavar="NAME", help="created if absent")
+
+    listing = command("list", "show the roster")
+    listing.add_argument("--campaign", type=printable, metavar="NAME")
+    listing.add_argument("--search", default="", metavar="TEXT")
+    listing.add_argument("--json", action="store_true")
+    return parser
+
+
+def _shield(arguments: Sequence[str]) -> list[str]:
+    """Keeps a roll such as "-1+d6" from being taken for a flag."""
+    rolling = not {"roll", "odds"}.isdisjoint(arguments)
+    return [
+        f" {word}" if rolling and word[:1] == "-" and word[1:2] in "0123456789dD(" else word
+        for word in arguments
+    ]
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    path = (arguments.library or folders.default_library()).expanduser()
+    if arguments.command is None:
+        from rolecall_gui.app import open_window
+
+        return open_window(path)
+    if arguments.command == "roll":
+        dice.roll(" ".join(arguments.expression), arguments.seed)
+    elif arguments.command == "odds":
+        dice.odds(" ".join(arguments.expression), arguments.json)
+    else:
+        from rolecall_gui.cli import roster  # late, so that a roll does not wait for SQLAlchemy
+
+        roster.run(path, arguments)
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parsed = _parser().parse_args(_shield(sys.argv[1:] if arguments is None else arguments))
+    try:
+        status = _run(parsed)
+        sys.stdout.flush()
+    except RolecallError as error:
+        print(f"rolecall: {error}", file=sys.stderr)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as head, has enough
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        print(f"rolecall: {logs.record(error)}", file=sys.stderr)
+    else:
+        return status
+    return 1

@@ -1,0 +1,67 @@
+"""The commands that use the library."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from rolecall.dice.sources import RandomDice
+from rolecall.errors import RolecallError
+from rolecall.games import generation
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, characters, roster
+from rolecall.library.store import Library
+from rolecall.model import KINDS, Campaign
+from rolecall.text import counted, matches, one_line
+
+
+def run(path: Path, arguments: Namespace) -> None:
+    if arguments.campaign is not None and not one_line(arguments.campaign):
+        raise RolecallError("A campaign needs a name.")
+    with Library(path) as library:
+        {"generate": _generate, "list": _list}[arguments.command](library, arguments)
+
+
+def _generate(library: Library, arguments: Namespace) -> None:
+    game = GAMES[arguments.game]
+    name = one_line(arguments.campaign or game.title)
+    campaign = campaigns.named(library, name) or Campaign(name=name, games=(game.id,))
+    rules = {game.id: campaigns.rules(library, campaign, game.id)}
+    taken = [row.name for row in roster.rows(library, campaign.id)]
+    new = generation.generate(campaign.id, rules, "pc", arguments.count, RandomDice(arguments.seed), taken)
+    added = characters.add(library, campaign, list(new))
+    for character in added:
+        print(f"{character.name}: {game.headline(character.sheets[game.id])}")
+    print(f"Added {counted(len(added), 'character')} to {campaign.name}.")
+
+
+def _list(library: Library, arguments: Namespace) -> None:
+    if arguments.campaign is None:
+        chosen = campaigns.every(library)
+    elif campaign := campaigns.named(library, arguments.campaign):
+        chosen = [campaign]
+    else:
+        raise RolecallError(f"There is no campaign called “{arguments.campaign}”.")
+    entries = []
+    for campaign in chosen:
+        rows = [
+            row for row in roster.rows(library, campaign.id) if matches(arguments.search, row.search_text)
+        ]
+        rows.sort(key=lambda row: row.sort_name)
+        if arguments.json:
+            entries += [
+                {
+                    "id": each.id,
+                    "name": each.name,
+                    "campaign": campaign.name,
+                    "kind": each.kind,
+                    "sheets": {key: GAMES[key].summary(sheet) for key, sheet in each.sheets.items()},
+                }
+                for each in characters.some(library, [row.id for row in rows])
+            ]
+        elif rows:
+            print(campaign.name)
+            for row in rows:
+                state = "" if row.state == "active" else f", {row.state}"
+                print(f"  {row.name} ({KINDS[row.kind]}{state}): {row.headline}")
+    if arguments.json:
+        print(json.dumps(entries, indent=2))

@@ -1,0 +1,71 @@
+"""A combatant's sheet, open beside the fight. Every edit and roll on it is a step in the log."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.dice.rolling import Result
+from rolecall.dice.sources import Dice
+from rolecall.fight.actions import Amend
+from rolecall_gui.combat.driver import Driver
+from rolecall_gui.games.base import SheetHost
+from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.widgets.controls import button, label
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import column, holder, row, scrolling
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import tr
+
+
+class CombatantDialog(Dialog):
+    def __init__(self, parent: QWidget, driver: Driver, who: int) -> None:
+        name = driver.state.combatants[who].name
+        super().__init__(parent, name)
+        self._driver, self._who, self._game = driver, who, driver.fight.game
+        self.roller = Roller(driver.roller.cup)
+        self.roller.switch.setChecked(driver.roller.switch.isChecked())
+        self.view = GAME_UIS[self._game.id].sheet_view(SheetHost(self._edit, self._play))
+        lead = label(
+            tr("The fight's own copy. Edits and rolls here go in the log, and can be undone."), "muted", True
+        )
+        top = row(
+            (label(name, "subtitle", wrap=True), 1), self.roller.switch, button(tr("Close"), self.close)
+        )
+        self.setLayout(
+            column(top, lead, self.roller, (scrolling(holder(column(self.view, None))), 1), margin=14)
+        )
+        self.resize(max(660, self.view.minimumSizeHint().width() + 48), 600)
+        driver.changed.connect(self._refresh)
+        self._refresh()
+
+    def done(self, result: int) -> None:
+        commit_typing(self)
+        super().done(result)
+
+    @property
+    def _sheet(self) -> Any:
+        return self._driver.state.combatants[self._who].sheet
+
+    def _refresh(self) -> None:
+        if self._who in self._driver.state.combatants and self._driver.running:
+            self.view.display(self._sheet, self._driver.fight.rules)
+        else:
+            self.close()
+
+    def _amend(self, sheet: Any, result: Result | None = None) -> None:
+        sheet = self._game.tidy(sheet)
+        if result or sheet != self._sheet:
+            self._driver.perform(
+                Amend(self._who, sheet, tuple(self._game.changes(self._sheet, sheet)), result)
+            )
+        self._refresh()
+
+    def _edit(self, _: str, change: Callable[[Any], Any]) -> None:
+        with reporting(self):
+            self._amend(change(self._sheet))
+
+    def _play(self, rule: Callable[[Any, Dice], tuple[Any, Result]]) -> None:
+        self.roller.run(lambda dice: self._amend(*rule(self._sheet, dice)))

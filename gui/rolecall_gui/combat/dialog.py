@@ -1,0 +1,161 @@
+"""The combat dialog: the order of play, the acting combatant's choices, and the log."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from rolecall.fight import actions
+from rolecall.library.fights import FightRow, OpenFight
+from rolecall_gui.combat.driver import Driver
+from rolecall_gui.combat.ending import EndingDialog
+from rolecall_gui.combat.log import FightLog
+from rolecall_gui.combat.order_pane import OrderPane
+from rolecall_gui.combat.rulings import RulingsCard
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.widgets.controls import Choice, Field, action, button, label
+from rolecall_gui.widgets.dialogs import Dialog, Form
+from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.workspace import Workspace
+
+
+class CombatDialog(Dialog):
+    """Not modal. Closing it loses nothing, since every step is already stored."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace, fight: FightRow) -> None:
+        super().__init__(parent, fight.name)
+        self.setWindowFlags(Qt.WindowType.Window)
+        self._workspace = workspace
+        self.roller = Roller(workspace.dice)
+        self.roller.switch.setChecked(workspace.settings.value("real_dice") in (True, "true"))
+        self.driver = Driver(workspace, fight, self.roller)
+        self.order = OrderPane(workspace, self.driver)
+        self.order.setFixedWidth(scaled(290))
+        self.panel = GAME_UIS[fight.game].action_panel(FightHost(self.driver.perform, workspace.thumbnail))
+        self.rulings = RulingsCard(self.driver.override)
+        self.log = FightLog()
+        self.note = Field(tr("Add a line to the log"))
+        self.note.returnPressed.connect(self._narrate)
+        story = Card(tr("Log"), (self.log, 1), self.note)
+        story.setMinimumWidth(scaled(300))
+        self._middle = self._make_middle()
+        body = row(self.order, (self._middle, 3), (story, 2), gap=14)
+        self.setLayout(column(self._make_top(), (body, 1), margin=14, gap=10))
+        self.driver.stepped.connect(self.panel.stepped)
+        self.driver.changed.connect(self._refresh)
+        self.driver.gone.connect(self.close)
+        workspace.restore_geometry(self, "combat", 1340, 730)
+        self._refresh()
+        if self.driver.running and not self.fight.record.steps and self.fight.record.combat.begins_at_once:
+            self._begin()
+        self.panel.setFocus()
+
+    @property
+    def fight(self) -> OpenFight:
+        return self.driver.fight
+
+    def _make_top(self) -> QWidget:
+        self.title, self.scene = label(look="subtitle", wrap=True), label(look="muted", wrap=True)
+        self.undo = button(tr("Undo"), self.driver.undo, icon="undo")
+        self.redo = button(tr("Redo"), self.driver.redo, icon="redo")
+        action(self, "", self.undo.click, QKeySequence.StandardKey.Undo)
+        action(self, "", self.redo.click, QKeySequence.StandardKey.Redo)
+        action(self, "", self.close, QKeySequence.StandardKey.Close)
+        settings = button(tr("Settings…"), self._edit_scene, icon="sliders")
+        end = button(tr("End the fight…"), self._end, icon="flag")
+        action(self, "", end.click, "Ctrl+E")
+        self._tools = holder(row(self.roller.switch, self.undo, self.redo, settings, end))
+        return holder(row((column(self.title, self.scene, gap=0), 1), self._tools))
+
+    def _make_middle(self) -> QWidget:
+        self.turn = label(look="title", wrap=True)
+        self.actor = Choice(tr("Who acts now"))
+        self.actor.setToolTip(tip(tr("Let someone who has not yet acted go first.")))
+        self.actor.setMaximumWidth(scaled(170))
+        self.actor.changed.connect(self._jump_in)
+        self.skip = button(tr("End &turn"), lambda: self.driver.perform(actions.EndTurn()))
+        self.begin = button(tr("&Begin the fight"), self._begin, "primary", "swords")
+        self.wrap_up = button(tr("Wrap up…"), self._end, "primary", "flag")
+        top = row((self.turn, 1), self.actor, self.skip, self.begin, self.wrap_up)
+        return holder(column(top, (scrolling(self.panel), 1), self.roller, self.rulings))
+
+    def _refresh(self) -> None:
+        record, state, running = self.fight.record, self.driver.state, self.driver.running
+        combat = record.combat
+        actor = combat.current(state) if running else None
+        self.setWindowTitle(f"{self.fight.row.name} – Rolecall")
+        self.title.setText(self.fight.row.name)
+        stage = tr("Round {}").format(state.round) if state.round else tr("Not yet begun")
+        self.scene.setText(f"{self.fight.row.verdict or stage} · {combat.describe_scene(state.scene)}")
+        self.order.refresh()
+        self.log.follow(record)
+        for control in (self._tools, self._middle, self.note):
+            control.setEnabled(running)
+            control.setVisible(running)
+        for control, step in ((self.undo, record.last), (self.redo, record.undone)):
+            control.setEnabled(step is not None)
+            control.setToolTip(tip(f"{control.text()}: {step.label}" if step else ""))
+        over = combat.is_over(state)
+        self.turn.setText(
+            actor.name if actor else combat.verdict(state) if over else tr("Ready when you are")
+        )
+        waiting = [each for each in state.lineup() if each.id not in state.acted and combat.standing(each)]
+        self.actor.offer({each.id: each.name for each in waiting})
+        self.actor.show_value(actor and actor.id)
+        self.actor.setVisible(actor is not None)
+        self.skip.setVisible(actor is not None)
+        self.begin.setVisible(not state.round)
+        self.wrap_up.setVisible(over)
+        self.rulings.show_step(record.last)
+        self.panel.display(state, combat, actor)
+        if actor is None:
+            (self.wrap_up if over else self.begin).setFocus()
+        elif not (focused := self.focusWidget()) or not focused.isVisibleTo(self):
+            self.panel.setFocus()
+
+    def _begin(self) -> None:
+        self.driver.perform(actions.Begin())
+
+    def _jump_in(self) -> None:
+        current = self.fight.record.combat.current(self.driver.state)
+        if current and current.id != self.actor.value:
+            order = [who for who in self.driver.state.order if who != self.actor.value]
+            order.insert(order.index(current.id), self.actor.value)
+            self.driver.perform(actions.Reorder(tuple(order)))
+
+    def _narrate(self) -> None:
+        if self.note.value:
+            self.driver.perform(actions.Narrate(self.note.value))
+            self.note.clear()
+
+    def _edit_scene(self) -> None:
+        state = self.driver.state
+        editor = GAME_UIS[self.fight.game.id].scene_editor(self.fight.rules, state.scene)
+        editor.show_entrants([actions.Entrant(each.name, each.side, each.sheet) for each in state.lineup()])
+
+        def submit() -> None:
+            if editor.scene() != state.scene:
+                self.driver.perform(actions.SetScene(editor.scene()))
+
+        Form(self, tr("The fight's settings"), tr("Apply"), submit, (editor, 1)).open()
+
+    def _end(self) -> None:
+        self.roller.cancel()
+        EndingDialog(self, self.driver).open()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QPushButton):
+            focused.click()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.roller.cancel()  # and never the whole window, mid-fight
+        else:
+            super().keyPressEvent(event)
+
+    def done(self, result: int) -> None:
+        self._workspace.save_geometry(self, "combat")
+        self._workspace.settings.setValue("real_dice", self.roller.switch.isChecked())
+        super().done(result)

@@ -1,0 +1,61 @@
+"""Ends a fight: fates, the game's aftermath, and what that will change on the roster."""
+
+from html import escape
+
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from rolecall.dice.sources import GivenDice
+from rolecall.fight.actions import Finish
+from rolecall.fight.record import Step
+from rolecall_gui.combat.driver import Driver
+from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.widgets.controls import Choice, label
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.text import tr
+
+
+class EndingDialog(Form):
+    def __init__(self, parent: QWidget, driver: Driver) -> None:
+        self._driver = driver
+        combat, state = driver.fight.record.combat, driver.state
+        self.fates: dict[int, Choice] = {}
+        fates = column()
+        for loser in combat.losers(state) if combat.fates else ():
+            name = tr("Fate of {}").format(loser.name)
+            fate = self.fates[loser.id] = Choice(name, {each: each for each in combat.fates})
+            fate.setEditable(True)
+            fate.setCompleter(None)  # type: ignore[arg-type]
+            fate.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+            fate.currentTextChanged.connect(self._preview)
+            fates.addLayout(row((label(loser.name, wrap=True), 1), (fate, 1)))
+        fates.addStretch(1)
+        self.aftermath = GAME_UIS[driver.fight.game.id].aftermath()
+        self.aftermath.changed.connect(self._preview)
+        self.changes = QTextBrowser()
+        self.changes.setAccessibleName(tr("Changes to the roster"))
+        self.changes.setTabChangesFocus(True)
+        asked = column(self.aftermath)
+        if self.fates:
+            lead = label(tr("The winners decide. Pick a fate, or type one."), "muted")
+            asked.insertWidget(0, Card(tr("Fates"), lead, (scrolling(holder(fates)), 1)), 1)
+        body = row((Card(tr("What changes on the roster"), self.changes), 1), gap=12)
+        if self.fates or self.aftermath.layout():
+            body.insertLayout(0, asked, 1)
+        super().__init__(parent, combat.verdict(state), tr("End the fight"), self._end, (body, 1))
+        self.resize(820 if body.count() > 1 else 560, 480)
+        self._preview()
+
+    def _finish(self) -> Step:
+        fates = {who: fate.currentText() for who, fate in self.fates.items()}
+        return self._driver.fight.record.plan(Finish(fates, self.aftermath.value()), GivenDice())
+
+    def _preview(self) -> None:
+        html = "".join(
+            f"<p><b>{escape(each.before.name)}</b><br>{'<br>'.join(map(escape, each.changes))}</p>"
+            for each in self._driver.fight.consequences(self._finish())
+        )
+        self.changes.setHtml(html or tr("<p>Nothing on the roster changes.</p>"))
+
+    def _end(self) -> None:
+        self._driver.fight.end(self._finish())

@@ -1,0 +1,160 @@
+"""Picks who joins a fight: from the roster, from the bestiary, or made up on the spot."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from rolecall.errors import RolecallError
+from rolecall.fight.actions import Entrant
+from rolecall.fight.state import MAX_COMBATANTS
+from rolecall.games.base import AnyGame
+from rolecall.library import characters, roster
+from rolecall.model import KINDS, STATES, Character
+from rolecall.packs.rules import AnyRules
+from rolecall.text import fold, matches
+from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.widgets.columns import Column, NumberColumn, TextColumn
+from rolecall_gui.widgets.controls import Choice, Field, Number, button, label, search_field
+from rolecall_gui.widgets.layout import Card, column, headed, holder, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class Lineup(QWidget):
+    changed = Signal()
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        campaign_id: str,
+        game: AnyGame,
+        rules: AnyRules,
+        present: Collection[str | None] = (),
+        sides: Sequence[str] = (),
+    ) -> None:
+        super().__init__()
+        self._workspace, self._game, self._present = workspace, game, present
+        self._sides = [tr("Party"), tr("Foes"), *sides]
+        rows = [each for each in roster.rows(workspace.library, campaign_id) if game.id in each.games]
+        rows.sort(key=lambda each: (each.state != "active", list(KINDS).index(each.kind), each.sort_name))
+        self.rows, self._beasts = rows, dict(game.bestiary(rules))
+
+        self.search = search_field(tr("Search"))
+        self.search.textChanged.connect(self._refresh)
+        self.roster = Picker(tr("Roster"), empty=tr("Nobody else to add. Try a quick foe."))
+        self.bestiary = Picker(tr("Bestiary"), empty=tr("No foe matches."))
+        self.foe_name, self.foe_count = Field(tr("Foe's name")), Number(tr("How many"), 1, MAX_COMBATANTS, 1)
+        self.foe_name.take_enter(self._add)
+        self.search.take_enter(self._add)
+        self.foe_form = GAME_UIS[game.id].foe_form(rules)
+        self.sources = QTabWidget()
+        self.sources.tabBar().setAccessibleName(tr("Where from"))
+        self.sources.currentChanged.connect(lambda: self.search.setEnabled(not self._quick()))
+        for picker in (self.roster, self.bestiary) if self._beasts else (self.roster,):
+            picker.setSelectionMode(Picker.SelectionMode.ExtendedSelection)
+            picker.chosen.connect(self._add)
+            self.sources.addTab(holder(column(picker)), picker.accessibleName())
+        named = row((headed(tr("Name"), self.foe_name), 1), headed(tr("How many"), self.foe_count))
+        self.sources.addTab(holder(column(named, self.foe_form, None, margin=8, gap=12)), tr("Quick foe"))
+        for place in range(self.sources.count() - 1):
+            if (page := self.sources.widget(place)) and (layout := page.layout()):
+                layout.setContentsMargins(0, 8, 0, 0)
+        self.side = Choice(tr("Side to join"))
+
+        columns = [
+            Column(tr("Name"), "name", bold=True, detail=lambda each: game.headline(each.sheet)),
+            TextColumn(tr("Side"), "side", 80, suggestions=self._known_sides),
+            NumberColumn(
+                tr("Copies"),
+                "count",
+                58,
+                shown=lambda each: "" if each.character_id else str(each.count),
+                low=1,
+                high=lambda each: 1 if each.character_id else MAX_COMBATANTS,
+            ),
+        ]
+        self.table = RecordTable(
+            tr("Line-up"), columns, self._set, tr("Add someone from the left."), scrolls=True
+        )
+        adding = row(label(tr("Side")), (self.side, 1), button(tr("&Add"), self._add, icon="add"))
+        picking = column((self.sources, 1), self.search, adding)
+        self.setLayout(row((picking, 1), (Card(tr("Line-up"), self.table), 1), gap=14))
+        self._refresh()
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        return self.table.records
+
+    def enlist(self, ids: Sequence[str]) -> None:
+        self._join([self._entrant(each) for each in characters.some(self._workspace.library, ids)])
+
+    def _entrant(self, character: Character) -> Entrant:
+        side = self.side.value or self._sides[character.kind != "pc"]
+        own_id = None if character.kind == "foe" else character.id
+        return Entrant(character.name, side, character.sheets[self._game.id], own_id, character.portrait_id)
+
+    def _quick(self) -> bool:
+        return self.sources.currentIndex() == self.sources.count() - 1
+
+    def _add(self) -> None:
+        side = self.side.value or self._sides[1]
+        with reporting(self):
+            if self._quick():
+                if not self.foe_name.value:
+                    raise RolecallError(tr("A foe needs a name."))
+                self.add_quick_foe()
+            elif self.sources.currentIndex() == 0:
+                self.enlist(self.roster.values)
+            else:
+                self._join([Entrant(name, side, self._beasts[name]) for name in self.bestiary.values])
+
+    def add_quick_foe(self) -> None:
+        """Also called on starting, since a foe that was typed in but never added was surely meant to be."""
+        if self._quick() and (name := self.foe_name.value):
+            side = self.side.value or self._sides[1]
+            self._join([Entrant(name, side, self.foe_form.sheet(name), count=self.foe_count.value())])
+            self.foe_name.clear()
+
+    def _join(self, arrivals: Sequence[Entrant]) -> None:
+        entrants = list(self.entrants)
+        for new in arrivals:
+            for place, old in enumerate(entrants):
+                if not new.character_id and replace(old, count=new.count) == new:
+                    entrants[place] = replace(old, count=old.count + new.count)
+                    break
+            else:
+                entrants.append(new)
+        self._set("", tuple(entrants))
+
+    def _set(self, _: str, entrants: Records) -> None:
+        self.table.show_records(entrants)
+        self._refresh()
+        self.changed.emit()
+
+    def _known_sides(self) -> list[str]:
+        return list(dict.fromkeys([*self._sides, *(each.side for each in self.entrants)]))
+
+    def _refresh(self) -> None:
+        taken, query = {*self._present, *(each.character_id for each in self.entrants)}, self.search.text()
+        self.side.offer({"": tr("Party for PCs, else Foes")} | {side: side for side in self._known_sides()})
+        self.roster.offer(
+            [
+                Entry(
+                    each.id,
+                    each.name,
+                    each.headline,
+                    tr(KINDS[each.kind]) if each.state == "active" else tr(STATES[each.state]),
+                    dim=each.state != "active",
+                    picture=self._workspace.thumbnail(each.portrait_id, each.name),
+                )
+                for each in self.rows
+                if each.id not in taken and matches(query, each.search_text)
+            ]
+        )
+        beasts = [Entry(name, name, self._game.headline(sheet)) for name, sheet in self._beasts.items()]
+        self.bestiary.offer([each for each in beasts if matches(query, fold(f"{each.text} {each.detail}"))])

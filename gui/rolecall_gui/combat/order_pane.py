@@ -1,0 +1,117 @@
+"""The left of the combat dialog: the order of play, and who comes and goes."""
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.dice.sources import RandomDice
+from rolecall.errors import RolecallError
+from rolecall.fight import actions
+from rolecall.model import Chip
+from rolecall_gui.combat.combatant import CombatantDialog
+from rolecall_gui.combat.driver import Driver
+from rolecall_gui.combat.lineup import Lineup
+from rolecall_gui.combat.order import OrderList, Place
+from rolecall_gui.widgets.controls import action, button, label
+from rolecall_gui.widgets.dialogs import Form, ask_text
+from rolecall_gui.widgets.layout import column, holder, row
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class OrderPane(QWidget):
+    def __init__(self, workspace: Workspace, driver: Driver) -> None:
+        super().__init__()
+        self._workspace, self._driver = workspace, driver
+        order = self.list = OrderList(workspace)
+        order.reordered.connect(self._reorder)
+        order.doubleClicked.connect(self._open_sheet)
+        order.selectionModel().currentChanged.connect(self._name_leave)
+        action(order, tr("Open the sheet…"), self._open_sheet, "Ctrl+O")
+        action(order, tr("Move up"), lambda: order.shift(-1), "Alt+Up")
+        action(order, tr("Move down"), lambda: order.shift(1), "Alt+Down")
+        action(order, tr("Change side…"), self._change_side)
+        self._leave_action = action(order, "", self._leave)
+        self._leave_button = button(tr("Leave"), self._leave)
+        self._add = button(tr("Add…"), self._join, "link", hint=tr("Add combatants"))
+        self._tools = holder(
+            row(
+                button("", lambda: order.shift(-1), icon="up", hint=tr("Move up")),
+                button("", lambda: order.shift(1), icon="down", hint=tr("Move down")),
+                (button(tr("Sheet…"), self._open_sheet), 1),
+                (self._leave_button, 1),
+                gap=4,
+            )
+        )
+        self.setLayout(
+            column(
+                row(label(tr("Order of play"), "heading"), None, self._add), (order, 1), self._tools, gap=4
+            )
+        )
+
+    def refresh(self) -> None:
+        state, fight = self._driver.state, self._driver.fight
+        combat, running = fight.record.combat, self._driver.running
+        actor, places, band = combat.current(state) if running else None, [], ""
+        for each in state.lineup():
+            chips = [Chip(tr("Left the fight"))] if each.left else combat.chips(state, each)
+            previous, band = band, combat.band(state, each)
+            places.append(
+                Place(
+                    each,
+                    fight.game.health(each.sheet),
+                    fight.game.headline(each.sheet),
+                    [*chips, Chip(each.fate)] if each.fate else chips,
+                    band if band != previous else "",
+                    acting=each is actor,
+                    acted=each.id in state.acted,
+                    standing=combat.standing(each),
+                )
+            )
+        self.list.show_places(tuple(places))
+        self.list.setDragEnabled(running)
+        for control in (self._tools, self._add):
+            control.setVisible(running)
+        for offered in self.list.actions():
+            offered.setEnabled(running)
+
+    def _name_leave(self) -> None:
+        away = self.list.selected is not None and self.list.selected.left
+        self._leave_action.setText(tr("Return to the fight") if away else tr("Leave the fight"))
+        self._leave_button.setText(tr("Return") if away else tr("Leave"))
+
+    def _reorder(self, order: tuple[int, ...]) -> None:
+        self._driver.perform(actions.Reorder(tuple(order)))
+
+    def _open_sheet(self) -> None:
+        if self.list.selected and self._driver.running:
+            CombatantDialog(self.window(), self._driver, self.list.selected.id).show()
+
+    def _leave(self) -> None:
+        if who := self.list.selected:
+            self._driver.perform(actions.Return(who.id) if who.left else actions.Leave(who.id))
+
+    def _change_side(self) -> None:
+        if who := self.list.selected:
+
+            def submit(side: str) -> None:
+                self._driver.perform(actions.ChangeSide(who.id, side))
+
+            ask_text(
+                self, tr("Which side is {} on?").format(who.name), tr("Side"), tr("Change"), submit, who.side
+            )
+
+    def _join(self) -> None:
+        fight, present = self._driver.fight, self._driver.state.lineup()
+        ids, sides = {each.character_id for each in present}, [each.side for each in present]
+        lineup = Lineup(self._workspace, fight.row.campaign_id, fight.game, fight.rules, ids, sides)
+
+        def submit() -> None:
+            lineup.add_quick_foe()
+            if not lineup.entrants:
+                raise RolecallError(tr("Add someone to the line-up first."))
+            join = actions.Join(lineup.entrants)
+            fight.record.plan(join, RandomDice())  # a refusal must come while the line-up is still on screen
+            self._driver.perform(join)
+
+        form = Form(self.window(), tr("Add combatants"), tr("Join the fight"), submit, (lineup, 1))
+        form.resize(880, 560)
+        form.open()

@@ -1,0 +1,82 @@
+"""The dice tray: type a roll, or click one on a sheet."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from rolecall.dice.notation import DiceError, Pool, parse
+from rolecall.dice.rolling import Result, roll
+from rolecall.dice.sources import Dice
+from rolecall_gui.widgets.controls import Field, button, label, show_text
+from rolecall_gui.widgets.journal import Journal, result_lines
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import tr
+
+
+class _RollField(Field):
+    """Up and Down go through the rolls that were typed before."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("Dice to roll"), tr("3d6 + 2,  4d6kh3,  d% # a comment"))
+        self._typed: list[str] = []
+        self._back = 0
+
+    def remember(self) -> None:
+        self._typed = [self.text(), *(text for text in self._typed if text != self.text())]
+        self._back = 0
+        self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._typed and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            if self.text() == self._typed[self._back]:
+                self._back += 1 if event.key() == Qt.Key.Key_Up else -1
+            self._back = min(max(self._back, 0), len(self._typed) - 1)
+            self.setText(self._typed[self._back])
+        else:
+            super().keyPressEvent(event)
+
+
+class DiceTray(QWidget):
+    def __init__(self, cup: Dice) -> None:
+        super().__init__()
+        self.roller = Roller(cup)
+        self.history = Journal(tr("Rolls"), tr("Rolls land here. Type one below, or click one on a sheet."))
+        self.history.setMinimumHeight(40)
+        self.field = _RollField()
+        self.problem = label(look="error", wrap=True)
+        self.problem.hide()
+        self.field.returnPressed.connect(self._roll_typed)
+        self.field.textEdited.connect(self.problem.hide)
+        top = row(
+            label(tr("Dice tray"), "heading"),
+            None,
+            self.roller.switch,
+            button(tr("Clear"), self._clear, "link"),
+        )
+        entry = row((self.field, 1), button(tr("Roll"), self._roll_typed, icon="dice"))
+        self.setLayout(column(top, (self.history, 1), self.roller, self.problem, entry, margin=10, gap=4))
+
+    def add(self, result: Result, who: str = "") -> None:
+        self.history.add(result_lines(replace(result, title=f"{who}: {result.title}") if who else result))
+
+    def _clear(self) -> None:
+        self.history.keep(0)
+
+    def _roll_typed(self) -> None:
+        text = self.field.text()
+        try:
+            expression = parse(text)
+        except DiceError as error:
+            show_text(self.problem, str(error))
+            return
+        self.field.remember()
+        title = f"{expression.comment}: {expression.text}" if expression.comment else expression.text
+        plain = isinstance(expression.root, Pool) and expression.dice <= 40
+
+        def job(dice: Dice) -> None:
+            rolled = roll(text, dice)
+            self.add(Result(title, (replace(rolled, working="") if plain else rolled,)))
+
+        self.roller.run(job)

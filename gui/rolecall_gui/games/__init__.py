@@ -1,0 +1,1 @@
+"""Each game's wizard pages, sheet sections and action panel."""

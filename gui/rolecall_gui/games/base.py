@@ -1,0 +1,158 @@
+"""What the window needs from a game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from rolecall.dice.rolling import Result
+from rolecall.dice.sources import Dice
+from rolecall.fight.actions import Action, Entrant
+from rolecall.fight.state import AnyCombatant, AnyState
+from rolecall.packs.rules import AnyRules, Rules
+from rolecall_gui.widgets.records import Records
+from rolecall_gui.widgets.roller import Roller
+
+S = TypeVar("S")
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class SheetHost:
+    """Where a sheet's edits and rolls go: to the library and the dice tray, or into a fight."""
+
+    edit: Callable[[str, Callable[[Any], Any]], object]
+    play: Callable[[Callable[[Any, Dice], tuple[Any, Result]]], object]
+
+    def roll(self, rule: Callable[[Any, Dice], Result]) -> None:
+        self.play(lambda sheet, dice: (sheet, rule(sheet, dice)))
+
+    def set(self, label: str, **fields: object) -> None:
+        self.edit(label, lambda sheet: replace(sheet, **fields))
+
+    def records(self, field: str) -> Callable[[str, Records], object]:
+        """A RecordTable's `commit`, for a list on the sheet."""
+        return lambda label, rows: self.set(label, **{field: rows})
+
+
+class SheetView(QWidget, Generic[S, P]):
+    sheet: S
+    rules: Rules[P]
+
+    def __init__(self, host: SheetHost) -> None:
+        super().__init__()
+        self.host = host
+
+    def display(self, sheet: S, rules: Rules[P]) -> None:
+        self.sheet, self.rules = sheet, rules
+        self.refresh()
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+
+class Page(QWidget):
+    """One decision in the wizard."""
+
+    title = ""
+    lead = ""
+
+    def missing(self) -> list[str]:
+        return []
+
+    def roll_for_me(self, dice: Dice) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Shows the builder's draft as it now stands."""
+
+
+class Builder(QObject):
+    """A game's part of the wizard: a draft, and the pages that work on it."""
+
+    changed = Signal()
+
+    def __init__(self, rules: AnyRules, roller: Roller) -> None:
+        super().__init__(roller)
+        self.rules, self.roller = rules, roller
+        self.draft: Any = None
+        self.pages: list[Page] = []
+
+    def revise(self, draft: Any) -> None:
+        self.draft = draft
+        self.changed.emit()
+
+    def surprise(self, dice: Dice) -> None:
+        """Starts again, and makes every decision."""
+        raise NotImplementedError
+
+    def sheet(self) -> Any:
+        """The sheet so far, or None while there is too little to show."""
+        raise NotImplementedError
+
+
+class SceneEditor(QWidget):
+    """The game's settings for a fight, before it starts and while it runs."""
+
+    def __init__(self, rules: AnyRules, scene: Any | None) -> None:
+        super().__init__()
+
+    def show_entrants(self, entrants: Sequence[Entrant]) -> None:
+        return
+
+    def scene(self) -> Any:
+        raise NotImplementedError
+
+
+class FoeForm(QWidget):
+    """The least that a foe needs, apart from a name."""
+
+    def __init__(self, rules: AnyRules) -> None:
+        super().__init__()
+        self.rules = rules
+
+    def sheet(self, name: str) -> Any:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class FightHost:
+    perform: Callable[[Action], object]
+    thumbnail: Callable[[str | None, str], Callable[[int], Any]]
+
+
+class ActionPanel(QWidget):
+    """What the acting combatant can do. `actor` is None before the fight begins and once it is decided."""
+
+    def __init__(self, host: FightHost) -> None:
+        super().__init__()
+        self.host = host
+
+    def display(self, state: AnyState, combat: Any, actor: AnyCombatant | None) -> None:
+        raise NotImplementedError
+
+    def stepped(self, action: object) -> None:
+        """The action was taken, so whatever was entered for it can be cleared."""
+
+
+class Aftermath(QWidget):
+    """What the game asks when a fight ends."""
+
+    changed = Signal()
+
+    def value(self) -> Any:
+        return None
+
+
+@dataclass(frozen=True)
+class GameUi:
+    game_id: str
+    builder: type[Builder]
+    sheet_view: type[SheetView[Any, Any]]
+    scene_editor: type[SceneEditor]
+    foe_form: type[FoeForm]
+    action_panel: type[ActionPanel]
+    aftermath: type[Aftermath] = Aftermath

@@ -1,0 +1,5 @@
+"""The list of games' widgets."""
+
+from rolecall_gui.games import roles
+
+GAME_UIS = {ui.game_id: ui for ui in (roles.UI,)}

@@ -1,0 +1,82 @@
+"""Rolls up any number of characters at once."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from rolecall.games.generation import generate
+from rolecall.library import campaigns, characters
+from rolecall.model import KINDS, Campaign, Character
+from rolecall_gui.widgets.controls import Choice, Field, Number
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import headed, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class GenerateDialog(Form):
+    """It rolls between events, so that it can show progress and be cancelled, and then writes once."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        campaign: Campaign,
+        taken: Sequence[str],
+        done: Callable[[Sequence[Character]], object],
+    ) -> None:
+        self._workspace, self._campaign, self._taken, self._done = workspace, campaign, taken, done
+        self.count = Number(tr("How many"), 1, 100_000, 5)
+        self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
+        self.kind.show_value("npc")
+        self.tag = Field(tr("Tag"), tr("Optional, such as “cantina”"))
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName(tr("Progress"))
+        self.progress.hide()
+        fields = row(
+            headed(tr("How many"), self.count),
+            headed(tr("Kind"), self.kind),
+            (headed(tr("Tag"), self.tag), 1),
+        )
+        super().__init__(
+            parent, tr("Generate characters"), tr("Generate"), self._start, fields, self.progress
+        )
+        self._made: list[Character] = []
+        self._coming: Iterator[Character] = iter(())
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._work)
+        self.finished.connect(self._timer.stop)
+        self.count.setFocus()
+        self.count.selectAll()
+
+    def accept(self) -> None:
+        if not self._timer.isActive():
+            super().accept()
+
+    def _start(self) -> None:
+        campaign, library = self._campaign, self._workspace.library
+        rules = {game: campaigns.rules(library, campaign, game) for game in campaign.games}
+        count, dice = self.count.value(), self._workspace.dice
+        self._made, self._coming = [], generate(campaign.id, rules, self.kind.value, count, dice, self._taken)
+        self.progress.setRange(0, count)
+        self.progress.show()
+        self.confirm.setEnabled(False)
+        self._timer.start()
+
+    def _work(self) -> None:
+        self._timer.stop()
+        with reporting(self):
+            pause = time.monotonic() + 0.015
+            for character in self._coming:
+                self._made.append(replace(character, tags=(self.tag.value,)))
+                if time.monotonic() > pause:
+                    self.progress.setValue(len(self._made))
+                    self._timer.start()
+                    return
+            self._done(characters.add(self._workspace.library, self._campaign, self._made))
+            self.accept()
+        self.confirm.setEnabled(True)

@@ -1,0 +1,84 @@
+"""The roster's model. It sorts and filters for itself, since a proxy is far too slow over Python."""
+
+from collections.abc import Callable, Collection, Iterable
+from operator import attrgetter
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+
+from rolecall.library.roster import Listing
+from rolecall.model import KINDS, STATES
+from rolecall.text import fold
+from rolecall_gui.widgets.picker import ROOT, Index
+from rolecall_gui.widgets.text import tip, tr
+
+NAME, PLAYER, KIND, HEALTH = range(4)
+_KIND_RANK = {kind: rank for rank, kind in enumerate(KINDS)}
+_KEYS: dict[int, Callable[[Listing], Any]] = {
+    NAME: attrgetter("sort_name"),
+    PLAYER: lambda row: fold(row.player),
+    KIND: lambda row: (row.state != "active", _KIND_RANK[row.kind]),
+    HEALTH: lambda row: row.health.share,
+}
+
+
+class RosterModel(QAbstractTableModel):
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.rows: list[Listing] = []  # those on show
+        self.everyone: list[Listing] = []  # sorted
+        self._words: list[str] = []
+        self._column, self._descending = KIND, False
+
+    def load(self, rows: Iterable[Listing]) -> None:
+        self.everyone = list(rows)
+        self._arrange()
+
+    def update(self, ids: Collection[str], rows: list[Listing]) -> None:
+        """`rows` are what is now stored for `ids`. Any that are missing from it have gone."""
+        self.load([row for row in self.everyone if row.id not in ids] + rows)
+
+    def search(self, text: str) -> None:
+        self._words = fold(text).split()
+        self._filter()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._column, self._descending = column, order == Qt.SortOrder.DescendingOrder
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self.everyone.sort(key=_KEYS[NAME])
+        self.everyone.sort(key=_KEYS[self._column], reverse=self._descending)
+        self._filter()
+
+    def _filter(self) -> None:
+        rows = list(self.everyone)
+        for word in self._words:
+            rows = [row for row in rows if word in row.search_text]
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(_KEYS)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
+            return (tr("Name"), tr("Player"), tr("Kind"), tr("Health"))[section]
+        return None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            row = self.rows[index.row()]
+            kind = {"pc": tr("PC"), "npc": tr("NPC"), "foe": tr("Foe")}[row.kind]
+            standing = kind if row.state == "active" else tr(STATES[row.state])
+            return (row.name, row.player, standing, row.health.text)[index.column()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            row = self.rows[index.row()]
+            return tip("\n".join(filter(None, (row.name, row.headline, ", ".join(row.tags)))))
+        return None

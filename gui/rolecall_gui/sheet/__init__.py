@@ -1,0 +1,1 @@
+"""The selected character's sheet."""

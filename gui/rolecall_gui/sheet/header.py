@@ -1,0 +1,46 @@
+"""The top of a sheet: who the character is."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.model import KINDS, STATES, Character, Portrait
+from rolecall_gui import theme
+from rolecall_gui.widgets.controls import Choice, Field
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.portrait import PortraitButton
+from rolecall_gui.widgets.text import tr
+
+
+class Header(QWidget):
+    """`edit` gets an undo label and the character's new fields."""
+
+    def __init__(
+        self, edit: Callable[..., object], set_portrait: Callable[[Portrait | None], object]
+    ) -> None:
+        super().__init__()
+        self.portrait = PortraitButton(96, set_portrait)
+        self.name = Field(tr("Name"), look="title")
+        self.player = Field(tr("Player"), tr("Who plays them?"), "quiet")
+        self.tags = Field(tr("Tags"), tr("Tags, with commas between"), "quiet")
+        self.kind = Choice(tr("Kind"), {key: tr(title) for key, title in KINDS.items()}, "quiet")
+        self.state = Choice(tr("State"), {key: tr(title) for key, title in STATES.items()}, "quiet")
+        self.name.committed.connect(lambda name: edit(tr("Rename {}"), name=name))
+        self.player.committed.connect(lambda player: edit(tr("Change the player of {}"), player=player))
+        self.tags.committed.connect(lambda tags: edit(tr("Tag {}"), tags=tuple(tags.split(","))))
+        self.kind.changed.connect(lambda: edit(tr("Change the kind of {}"), kind=self.kind.value))
+        self.state.changed.connect(lambda: edit(tr("Change the state of {}"), state=self.state.value))
+        for field, icon in ((self.player, "player"), (self.tags, "tag")):
+            field.addAction(theme.icon(icon), Field.ActionPosition.LeadingPosition)
+        words = column(
+            self.name, row(self.kind, self.state, None, gap=2), row((self.player, 2), (self.tags, 3)), gap=2
+        )
+        self.setLayout(row(self.portrait, (words, 1), gap=12))
+
+    def show_character(self, character: Character, image: bytes) -> None:
+        self.portrait.show_portrait(image, character.name)
+        self.name.show_value(character.name)
+        self.player.show_value(character.player)
+        self.tags.show_value(", ".join(character.tags))
+        self.kind.show_value(character.kind)
+        self.state.show_value(character.state)

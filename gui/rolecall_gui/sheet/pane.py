@@ -1,0 +1,152 @@
+"""The selected character: who they are, each game's sheet, counters and notes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from rolecall.dice.rolling import Result
+from rolecall.dice.sources import Dice
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, characters
+from rolecall.library.store import Changes
+from rolecall.model import Character, Counter, Portrait
+from rolecall_gui.dice_tray import DiceTray
+from rolecall_gui.games.base import SheetHost, SheetView
+from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.sheet.counters import counters_table
+from rolecall_gui.sheet.header import Header
+from rolecall_gui.widgets.controls import button, label, show_text
+from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.notes import Notes, commit_typing
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class SheetPane(QStackedWidget):
+    def __init__(self, workspace: Workspace, tray: DiceTray) -> None:
+        super().__init__()
+        self._library, self._tray = workspace.library, tray
+        self.character: Character | None = None
+        self._wanted: str | None = None
+        self._game_id = ""
+        self.views: dict[str, SheetView[Any, Any]] = {}
+        self.header = Header(self._set_fields, self._set_portrait)
+        self.notice = label(look="notice", wrap=True)
+        self.games = QTabBar(expanding=False)
+        self.games.setAccessibleName(tr("Sheets"))
+        self.games.currentChanged.connect(self._switch_game)
+        self._views = column()
+        self.counters = counters_table(
+            lambda words, rows: self._set_fields(tr("{}: ") + words, counters=rows)
+        )
+        add = button(tr("Add a counter"), lambda: self.counters.append(Counter(tr("Counter"))), "link")
+        self.notes = Notes(tr("Notes"), tr("History, looks, debts, plans…"), self._save_notes)
+        self.notes.setMinimumHeight(110)
+        page = column(
+            self.header,
+            self.games,
+            self.notice,
+            self._views,
+            Card(tr("Counters"), self.counters, tools=(add,)),
+            (Card(tr("Notes"), self.notes), 1),
+            margin=14,
+            gap=10,
+        )
+        self.scroller = scrolling(holder(page))
+        self.addWidget(EmptyState("sheet", tr("No sheet open"), tr("Select someone in the roster.")))
+        self.addWidget(self.scroller)
+        workspace.changed.connect(self._library_changed)
+
+    def show_character(self, character_id: str | None) -> None:
+        if character_id == self._wanted:
+            return
+        self._wanted = character_id
+        commit_typing(self)
+        self._tray.roller.cancel()
+        self._load()
+
+    def _library_changed(self, changes: Changes) -> None:
+        if self._wanted in changes.get("characters", ()) or "campaigns" in changes:
+            self._load()
+
+    def _load(self) -> None:
+        before = self.character
+        character = self.character = characters.get(self._library, self._wanted) if self._wanted else None
+        self.setCurrentIndex(1 if character else 0)
+        if character is None:
+            return
+        image = characters.portrait(self._library, character.portrait_id) if character.portrait_id else b""
+        self.header.show_character(character, image)
+        self.counters.show_records(character.counters)
+        self.notes.show_value(character.notes, fresh=before is None or before.id != character.id)
+        self._show_game(character)
+
+    def _show_game(self, character: Character) -> None:
+        played = list(character.sheets)
+        if self._game_id not in played:
+            self._game_id = played[0]
+        self.games.blockSignals(True)
+        while self.games.count():
+            self.games.removeTab(0)
+        for game_id in played:
+            self.games.addTab(GAMES[game_id].title)
+        self.games.setCurrentIndex(played.index(self._game_id))
+        self.games.blockSignals(False)
+        self.games.setVisible(len(played) > 1)
+        if self._game_id not in self.views:
+            self.views[self._game_id] = GAME_UIS[self._game_id].sheet_view(
+                SheetHost(self._edit_sheet, self._play)
+            )
+            self._views.addWidget(self.views[self._game_id])
+        for game_id, view in self.views.items():
+            view.setVisible(game_id == self._game_id)
+        sheet = character.sheets[self._game_id]
+        rules = campaigns.rules(
+            self._library, campaigns.get(self._library, character.campaign_id), self._game_id
+        )
+        self.views[self._game_id].display(sheet, rules)
+        show_text(self.notice, "\n".join(GAMES[self._game_id].notices(sheet, character.kind, rules)))
+
+    def _switch_game(self, place: int) -> None:
+        commit_typing(self)
+        if self.character:
+            self._game_id = list(self.character.sheets)[place]
+            self._show_game(self.character)
+
+    def _edit(self, words: str, change: Callable[[Character], Character]) -> None:
+        if self.character:
+            with reporting(self):
+                characters.edit(self._library, [self.character.id], words, change)
+                if self.character and self.character.id == self._wanted:
+                    self._load()  # what was typed may have been tidied back to what was stored
+
+    def _set_fields(self, words: str, **fields: object) -> None:
+        self._edit(words, lambda old: replace(old, **fields))
+
+    def _edit_sheet(self, words: str, change: Callable[[Any], Any]) -> None:
+        game_id = self._game_id
+        self._edit(tr("{}: ") + words, lambda old: old.with_sheet(game_id, change(old.sheets[game_id])))
+
+    def _play(self, rule: Callable[[Any, Dice], tuple[Any, Result]]) -> None:
+        def job(dice: Dice) -> None:
+            if self.character:
+                sheet, result = rule(self.character.sheets[self._game_id], dice)
+                self._tray.add(result, self.character.name)
+                if sheet != self.character.sheets[self._game_id]:
+                    self._edit_sheet(result.title, lambda _: sheet)
+
+        self._tray.roller.run(job)
+
+    def _set_portrait(self, picture: Portrait | None) -> None:
+        if self.character:
+            characters.set_portrait(self._library, self.character.id, picture)
+
+    def _save_notes(self, text: str, burst: object) -> None:
+        if self.character:
+            words = tr("Edit the notes of {}")
+            characters.edit(
+                self._library, [self.character.id], words, lambda old: replace(old, notes=text), burst
+            )

@@ -1,0 +1,100 @@
+"""Colours, type and icons, in a light and a dark scheme."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import QDir, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette
+from PySide6.QtWidgets import QApplication
+
+from rolecall_resources import FOLDER
+
+
+@dataclass(frozen=True)
+class Colors:
+    window: str
+    card: str
+    line: str
+    edge: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    primary: str
+    pressed: str
+    tint: str
+    warm: str
+    good: str
+    ruling: str
+    harm: str
+
+
+LIGHT = Colors(
+    *("#f4f4f8", "#ffffff", "#e1e2ea", "#c9cbd8"),
+    *("#1d2030", "#5f667b", "#999fb1"),
+    *("#5143d4", "#5548d9", "#4437bd", "#e9e7fc", "#fcf0d6"),
+    *("#17794c", "#955f00", "#c22f43"),
+)
+DARK = Colors(
+    *("#16171f", "#20222d", "#2f3241", "#434759"),
+    *("#e8e9f1", "#a0a6ba", "#6b7186"),
+    *("#ada4ff", "#6557ea", "#7669f5", "#2f2c54", "#40351c"),
+    *("#5ccf97", "#f0b94f", "#ff8191"),
+)
+
+
+def colors() -> Colors:
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def follow_system(app: QApplication) -> None:
+    def update() -> None:
+        apply(app, DARK if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT)
+
+    app.styleHints().colorSchemeChanged.connect(update)
+    update()
+
+
+def apply(app: QApplication, scheme: Colors) -> None:
+    QDir.setSearchPaths("icons", [str(FOLDER / "icons")])
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    palette, role = QPalette(QColor(scheme.card), QColor(scheme.window)), QPalette.ColorRole
+    for color, roles in (
+        (scheme.card, (role.Base, role.ToolTipBase)),
+        (scheme.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (scheme.faint, (role.PlaceholderText,)),
+        (scheme.primary, (role.Highlight, role.Accent)),
+        (scheme.accent, (role.Link,)),
+        ("#ffffff", (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(color))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(scheme.faint))
+    app.setPalette(palette)
+    size = app.font().pointSizeF()
+    sizes = {"title": f"{size * 1.9}pt", "subtitle": f"{size * 1.3}pt", "small": f"{size * 0.9}pt"}
+    app.setStyleSheet(Template((FOLDER / "style.qss").read_text()).safe_substitute(asdict(scheme) | sizes))
+
+
+def font(scale: float = 1.0, bold: bool = False) -> QFont:
+    chosen = QApplication.font()
+    chosen.setPointSizeF(chosen.pointSizeF() * scale)
+    if bold:
+        chosen.setWeight(QFont.Weight.DemiBold)
+    return chosen
+
+
+@cache
+def icon(name: str, color: str = "") -> QIcon:
+    """The icons' own grey suits both schemes."""
+    drawn = QIcon(str(FOLDER / "icons" / f"{name}.svg"))
+    if not color:
+        return drawn
+    pixmap = drawn.pixmap(64)
+    with QPainter(pixmap) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(pixmap.rect(), QColor(color))
+    return QIcon(pixmap)

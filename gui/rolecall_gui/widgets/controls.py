@@ -1,0 +1,202 @@
+"""Ordinary controls, made one way: plain text, an accessible name and the theme's looks."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QCompleter,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from rolecall.text import one_line
+from rolecall_gui import theme
+from rolecall_gui.widgets.text import tip
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text.upper() if look == "heading" else text)
+    made.setProperty("look", look)
+    made.setWordWrap(wrap)
+    if wrap:
+        made.setMinimumWidth(40)  # or one long word would widen the whole window
+    return made
+
+
+def show_text(target: QLabel, text: str) -> None:
+    """A label that takes no room while it has nothing to say."""
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
+def button(
+    text: str, slot: Callable[[], object], look: str = "", icon: str = "", hint: str = ""
+) -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("look", look)
+    made.setAutoDefault(False)
+    made.setAccessibleName(text.replace("&", "") or hint)
+    made.setToolTip(tip(hint))
+    if icon:
+        made.setIcon(theme.icon(icon, "#ffffff" if look == "primary" else ""))
+    made.clicked.connect(lambda: slot())
+    return made
+
+
+def action(
+    owner: QWidget,
+    text: str,
+    slot: Callable[[], object],
+    keys: str | QKeySequence.StandardKey = "",
+    icon: str = "",
+    local: bool = False,
+) -> QAction:
+    """`local` keeps its shortcut to when `owner` has the focus."""
+    made = QAction(text, owner)
+    if isinstance(keys, str):
+        made.setShortcut(QKeySequence(keys))
+    else:
+        made.setShortcuts(keys)
+    if local:
+        made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    if icon:
+        made.setIcon(theme.icon(icon))
+    made.triggered.connect(lambda: slot())
+    owner.addAction(made)
+    return made
+
+
+def check(text: str, slot: Callable[[], object] | None = None, checked: bool = False) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setAccessibleName(text.replace("&", ""))
+    made.setChecked(checked)
+    if slot:
+        made.clicked.connect(lambda: slot())
+    return made
+
+
+def suggest(field: QLineEdit, words: Iterable[str]) -> None:
+    completer = QCompleter(list(words), field)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    if popup := completer.popup():
+        popup.setProperty("look", "popup")
+    field.setCompleter(completer)
+
+
+class Field(QLineEdit):
+    """`committed` fires when the user has changed the text and moves on."""
+
+    committed = Signal(str)
+
+    def __init__(self, name: str, placeholder: str = "", look: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder or name)
+        self.setProperty("look", look)
+        self.editingFinished.connect(self.commit)
+        self._enter: Callable[[], object] | None = None
+
+    def take_enter(self, slot: Callable[[], object]) -> None:
+        """Enter calls `slot`, and does not also press the dialog's default button."""
+        self._enter = slot
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._enter and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter()
+        else:
+            super().keyPressEvent(event)
+
+    @property
+    def value(self) -> str:
+        return one_line(self.text())
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.committed.emit(self.value)
+
+    def show_value(self, text: str) -> None:
+        """Leaves alone what the user is in the middle of typing."""
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+
+def search_field(name: str) -> Field:
+    field = Field(name)
+    field.setClearButtonEnabled(True)
+    field.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    return field
+
+
+class Number(QSpinBox):
+    """`changed` fires for the user's changes alone."""
+
+    changed = Signal(int)
+
+    def __init__(self, name: str, low: int, high: int, value: int = 0) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRange(low, high)
+        self.setValue(value)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.valueChanged.connect(self.changed)
+
+    def show_value(self, value: int) -> None:
+        with QSignalBlocker(self):
+            self.setValue(value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()  # scrolling down a sheet must not edit it
+
+
+class Choice(QComboBox):
+    """Its values stay in Python, since Qt hands item data back with its type changed."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, choices: Mapping[Any, str] | None = None, look: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setProperty("look", look)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumWidth(60)
+        self.setMaxVisibleItems(16)
+        self._choices: list[tuple[Any, str]] = []
+        self.offer(choices or {})
+        self.activated.connect(self.changed)
+
+    @property
+    def value(self) -> Any:
+        return self._choices[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def offer(self, choices: Mapping[Any, str]) -> None:
+        """Keeps the current value if it is still on offer."""
+        if list(choices.items()) != self._choices:
+            kept = self.value
+            self._choices = list(choices.items())
+            self.clear()
+            self.addItems(list(choices.values()))
+            self.show_value(kept)
+
+    def show_value(self, value: object) -> None:
+        for place, (each, _) in enumerate(self._choices):
+            if each == value:
+                self.setCurrentIndex(place)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling down a sheet must not edit it

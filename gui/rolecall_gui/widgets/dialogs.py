@@ -1,0 +1,53 @@
+"""The shape of a dialog."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from rolecall_gui.widgets.controls import Field, button, label
+from rolecall_gui.widgets.layout import Item, column
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.text import tr
+
+
+class Dialog(QDialog):
+    """Shown with open(), and deleted when it closes, so that none pile up under their parent."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+
+class Form(Dialog):
+    """It stays open, with everything that was entered, when `submit` is refused."""
+
+    def __init__(
+        self, parent: QWidget, title: str, verb: str, submit: Callable[[], object], *items: Item
+    ) -> None:
+        super().__init__(parent, title)
+        self._submit = submit
+        self.confirm = button(verb, self._confirmed, "primary")
+        buttons = QDialogButtonBox()
+        buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.YesRole)
+        buttons.addButton(button(tr("Cancel"), self.reject), QDialogButtonBox.ButtonRole.NoRole)
+        self.setLayout(column(label(title, "subtitle", wrap=True), *items, buttons, margin=18, gap=12))
+        self.confirm.setDefault(True)
+        self.setMinimumWidth(420)
+
+    def _confirmed(self) -> None:
+        self.confirm.setFocus()  # commits whatever is still being typed
+        with reporting(self):
+            self._submit()
+            self.accept()
+
+
+def ask_text(
+    parent: QWidget, title: str, name: str, verb: str, submit: Callable[[str], object], text: str = ""
+) -> None:
+    field = Field(name)
+    field.setText(text)
+    field.selectAll()
+    Form(parent, title, verb, lambda: submit(field.value), field).open()
+    field.setFocus()

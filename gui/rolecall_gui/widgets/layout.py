@@ -1,0 +1,88 @@
+"""Rows, columns and cards."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+from rolecall_gui import theme
+from rolecall_gui.widgets.controls import label
+
+# None is an empty stretch, and a pair is something with its stretch factor.
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def fill(box: QBoxLayout, *items: Item) -> QBoxLayout:
+    for item in items:
+        thing, stretch = item if isinstance(item, tuple) else (item, 0)
+        if thing is None:
+            box.addStretch(1)
+        elif isinstance(thing, QLayout):
+            box.addLayout(thing, stretch)
+        else:
+            box.addWidget(thing, stretch)
+    return box
+
+
+def _boxed(box: QBoxLayout, items: tuple[Item, ...], margin: int, gap: int) -> QBoxLayout:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(gap)
+    return fill(box, *items)
+
+
+def row(*items: Item, margin: int = 0, gap: int = 8) -> QBoxLayout:
+    return _boxed(QHBoxLayout(), items, margin, gap)
+
+
+def column(*items: Item, margin: int = 0, gap: int = 8) -> QBoxLayout:
+    return _boxed(QVBoxLayout(), items, margin, gap)
+
+
+def headed(title: str, *items: Item) -> QBoxLayout:
+    return column(label(title, "heading"), *items, gap=4)
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(widget)
+    return area
+
+
+class Card(QFrame):
+    def __init__(self, title: str, *items: Item, tools: tuple[QWidget, ...] = (), look: str = "card") -> None:
+        super().__init__()
+        self.setProperty("look", look)
+        self.heading = label(title, "heading")
+        self.body = column(gap=6)
+        self.body.setContentsMargins(12, 9, 12, 10)
+        if title:
+            self.body.addLayout(row(self.heading, None, *tools, gap=2))
+        self.setLayout(fill(self.body, *items))
+
+
+class EmptyState(QWidget):
+    """Says what belongs here, and offers the next step."""
+
+    def __init__(self, icon: str, title: str, text: str, *buttons: QWidget, size: int = 44) -> None:
+        super().__init__()
+        picture, self.text = label(), label(text, "muted", wrap=True)
+        picture.setPixmap(theme.icon(icon).pixmap(size))
+        words = (picture, label(title, "title" if size > 64 else "subtitle"), self.text)
+        for each in words:
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(None, *words, row(None, *buttons, None), None, margin=24, gap=12))

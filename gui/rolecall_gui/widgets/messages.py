@@ -1,0 +1,45 @@
+"""Telling the user that something was refused, without a modal box in the way."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
+
+from rolecall.errors import RolecallError
+from rolecall_gui.widgets.controls import button, label
+from rolecall_gui.widgets.layout import row
+from rolecall_gui.widgets.text import tr
+
+
+class Toast(QFrame):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setProperty("look", "toast")
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.timer = QTimer(self, singleShot=True, interval=12_000)
+        self.timer.timeout.connect(self.hide)
+        self.setLayout(row((self.text, 1), button("", self.hide, "link", "close", tr("Dismiss")), margin=12))
+
+
+def notify(origin: QWidget, message: str) -> None:
+    window = origin.window()
+    toast = window.findChild(Toast, options=Qt.FindChildOption.FindDirectChildrenOnly) or Toast(window)
+    toast.text.setText(message)
+    toast.setAccessibleName(message)
+    width = min(window.width() - 32, 620, toast.fontMetrics().horizontalAdvance(message) + 90)
+    height = toast.heightForWidth(width)
+    toast.setGeometry((window.width() - width) // 2, window.height() - height - 64, width, height)
+    toast.show()
+    toast.raise_()
+    toast.timer.start()
+
+
+@contextmanager
+def reporting(origin: QWidget) -> Iterator[None]:
+    """A refusal ends the block, and its reason shows over `origin`'s window."""
+    try:
+        yield
+    except RolecallError as error:
+        notify(origin, str(error))

@@ -1,0 +1,65 @@
+"""Long text that saves itself as it is typed."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from rolecall.text import printable
+from rolecall_gui.widgets.controls import Field, Number
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.records import RecordTable
+
+
+class Notes(QPlainTextEdit):
+    """`save` gets the text, and a token that stays the same through one visit, for one undo step."""
+
+    def __init__(self, name: str, placeholder: str, save: Callable[[str, object], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self.setProperty("look", "quiet")
+        self.setTabChangesFocus(True)
+        self._save, self._visit = save, object()
+        self._unsaved = self._showing = False
+        self._pause = QTimer(self, singleShot=True, interval=400)
+        self._pause.timeout.connect(self.commit)
+        self.textChanged.connect(self._typed)
+
+    def show_value(self, text: str, fresh: bool = False) -> None:
+        """`fresh` is someone else's notes. Otherwise, text that is not yet saved is left alone."""
+        if fresh or (not self._unsaved and text != printable(self.toPlainText())):
+            self._showing = True
+            self.setPlainText(text)
+            self._showing = self._unsaved = False
+            self._visit = object()
+
+    def commit(self) -> None:
+        if self._unsaved:
+            with reporting(self):
+                self._save(self.toPlainText(), self._visit)
+                self._unsaved = False
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.commit()
+        self._visit = object()
+
+    def _typed(self) -> None:
+        if not self._showing:
+            self._unsaved = True
+            if not self._pause.isActive():
+                self._pause.start()
+
+
+def commit_typing(within: QWidget) -> None:
+    """Saves whatever is still being typed, before what it belongs to goes out of sight."""
+    for table in within.findChildren(RecordTable):
+        table.finish_editing()
+    for notes in within.findChildren(Notes):
+        notes.commit()
+    for field in within.findChildren(Field):
+        field.commit()
+    if isinstance(focused := within.window().focusWidget(), Number) and within.isAncestorOf(focused):
+        focused.interpretText()

@@ -1,0 +1,85 @@
+"""Small things that several views paint."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import QApplication
+
+from rolecall.model import Chip, Health
+from rolecall_gui import theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def line_height() -> int:
+    return QFontMetrics(QApplication.font()).height()
+
+
+def scaled(pixels: int) -> int:
+    """A width that was chosen for 9-point text, at the size of the user's."""
+    return max(pixels, round(pixels * QFontMetrics(QApplication.font()).horizontalAdvance("0") / 7.6))
+
+
+def text(
+    painter: QPainter,
+    rect: QRect,
+    words: str,
+    color: str,
+    scale: float = 1.0,
+    bold: bool = False,
+    align: Qt.AlignmentFlag = LEFT,
+) -> int:
+    """Draws one line, cut short with an ellipsis if need be, and returns its width."""
+    painter.setFont(theme.font(scale, bold))
+    painter.setPen(QColor(color))
+    words = painter.fontMetrics().elidedText(
+        words.replace("\n", " "), Qt.TextElideMode.ElideRight, rect.width()
+    )
+    painter.drawText(rect, align, words)
+    return painter.fontMetrics().horizontalAdvance(words)
+
+
+def halves(rect: QRect) -> tuple[QRect, QRect]:
+    """Two lines, centred in `rect`."""
+    line, middle = line_height() + 1, rect.center().y() + 1
+    return QRect(rect.x(), middle - line, rect.width(), line), QRect(rect.x(), middle, rect.width(), line)
+
+
+def box(painter: QPainter, rect: QRect, fill: str = "", outline: str = "", radius: float = 6) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(outline or "transparent"))
+    painter.setBrush(QColor(fill or "transparent"))
+    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+def health_bar(painter: QPainter, rect: QRect, health: Health) -> None:
+    colors = theme.colors()
+    track = QRect(rect.x(), rect.center().y() - 2, rect.width(), 6)
+    box(painter, track, colors.line, radius=3)
+    if health.now > 0:
+        track.setWidth(max(6, round(track.width() * min(1.0, health.share))))
+        fill = colors.good if health.share > 0.6 else colors.ruling if health.share > 0.3 else colors.harm
+        box(painter, track, fill, radius=3)
+
+
+def chip_places(chips: Iterable[Chip], width: int) -> list[tuple[Chip, QRect]]:
+    """Lays chips out in as many rows as they need, from (0, 0)."""
+    metrics = QFontMetrics(theme.font(0.88))
+    places, x, y = [], 0, 0
+    for chip in chips:
+        wide = min(width, metrics.horizontalAdvance(chip.text) + 14)
+        if x and x + wide > width:
+            x, y = 0, y + metrics.height() + 6
+        places.append((chip, QRect(x, y, wide, metrics.height() + 3)))
+        x += wide + 4
+    return places
+
+
+def chip(painter: QPainter, rect: QRect, shown: Chip) -> None:
+    colors = theme.colors()
+    box(painter, rect, outline=colors.harm if shown.bad else colors.edge, radius=rect.height() / 2)
+    color = colors.harm if shown.bad else colors.muted
+    text(painter, rect.adjusted(5, 0, -5, 0), shown.text, color, 0.88, align=CENTRE)

@@ -1,0 +1,167 @@
+"""A list to choose from, with a second line and a figure at the side."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QMimeData,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from rolecall_gui import theme
+from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.text import tip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Entry:
+    value: Any
+    text: str
+    detail: str = ""
+    aside: str = ""
+    tooltip: str = ""  # HTML, from widgets.text
+    dim: bool = False
+    picture: Callable[[int], QPixmap] | None = None
+
+
+class EntryModel(QAbstractListModel):
+    entries: Sequence[Entry] = ()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        entry = self.entries[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return entry.text
+        if role == Qt.ItemDataRole.AccessibleDescriptionRole:
+            return f"{entry.detail} {entry.aside}"
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return entry.tooltip or tip(f"{entry.text}\n{entry.detail}".strip())
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return (
+            super().flags(index) | Qt.ItemFlag.ItemIsDragEnabled if index.isValid() else super().flags(index)
+        )
+
+    def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
+        dragged = QMimeData()
+        dragged.setText(self.entries[indexes[0].row()].text)
+        return dragged
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, model: EntryModel, lines: int, parent: QListView) -> None:
+        super().__init__(parent)
+        self._model, self._lines = model, lines
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(80, self._lines * painting.line_height() + 13)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        entry, colors = self._model.entries[index.row()], theme.colors()
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        if selected or focused:
+            fill, outline = colors.tint if selected else "", colors.accent if focused else ""
+            painting.box(painter, option.rect.adjusted(0, 1, 0, -1), fill, outline)
+        rect = option.rect.adjusted(8, 0, -8, 0)
+        if entry.picture:
+            size = rect.height() - 10
+            painter.drawPixmap(QRect(rect.x() - 3, rect.y() + 5, size, size), entry.picture(size))
+            rect.setLeft(rect.x() + size + 5)
+        top, bottom = painting.halves(rect) if entry.detail else (rect, rect)
+        if entry.aside:
+            color = colors.accent if selected and not entry.dim else colors.muted
+            top = top.adjusted(
+                0, 0, -8 - painting.text(painter, top, entry.aside, color, align=painting.RIGHT), 0
+            )
+        color = colors.muted if entry.dim else colors.text
+        painting.text(painter, top, entry.text, color, bold=not entry.dim and (selected or self._lines > 1))
+        if entry.detail:
+            painting.text(painter, bottom, entry.detail, colors.muted, 0.92)
+
+
+class Picker(QListView):
+    """`changed` is the user moving the selection. `chosen` is a double-click or Enter."""
+
+    changed = Signal()
+    chosen = Signal()
+
+    def __init__(self, name: str, lines: int = 2, look: str = "boxed", empty: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setProperty("look", look)
+        self.empty_text = empty
+        self._model, self._filling = EntryModel(self), False
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self._model, lines, self))
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.selectionModel().selectionChanged.connect(self._moved)
+        self.doubleClicked.connect(self.chosen)
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self._model.entries
+
+    @property
+    def values(self) -> list[Any]:
+        return [self.entries[row].value for row in sorted(index.row() for index in self.selectedIndexes())]
+
+    @property
+    def value(self) -> Any:
+        return next(iter(self.values), None)
+
+    def offer(self, entries: Sequence[Entry], select: object = None, first: bool = True) -> None:
+        """Selects `select`, or else what was selected, or else the first entry if `first`."""
+        values, kept, scrolled = (
+            [entry.value for entry in entries],
+            self.value,
+            self.verticalScrollBar().value(),
+        )
+        self._filling = True
+        self._model.beginResetModel()
+        self._model.entries = entries
+        self._model.endResetModel()
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+        wanted = [values.index(value) for value in (select, kept) if value is not None and value in values]
+        if wanted or (first and entries):
+            self.setCurrentIndex(self._model.index(wanted[0] if wanted else 0))
+        self._filling = False
+
+    def sizeHint(self) -> QSize:
+        return QSize(160, 120)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.chosen.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.entries:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme.colors().muted)
+                rect = self.viewport().rect().adjusted(12, 12, -12, -12)
+                painter.drawText(rect, painting.CENTRE | Qt.TextFlag.TextWordWrap, self.empty_text)
+
+    def _moved(self) -> None:
+        if not self._filling:
+            self.changed.emit()

@@ -1,0 +1,232 @@
+"""One table for every list of frozen records that is edited in place."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from rolecall_gui import theme
+from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, Column
+from rolecall_gui.widgets.controls import Choice, Field, Number
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.picker import ROOT, Index
+from rolecall_gui.widgets.text import tip, tr
+
+Records = tuple[Any, ...]
+Role = Qt.ItemDataRole
+
+
+class RecordModel(QAbstractTableModel):
+    """It never changes its own records: an edit is proposed to `commit`, and comes back through `show`."""
+
+    def __init__(self, table: QWidget, columns: Sequence[Column], commit: Callable[[str, Records], object]):
+        super().__init__(table)
+        self.columns, self.commit, self._table = columns, commit, table
+        self.records: Records = ()
+
+    def show(self, records: Records) -> None:
+        if len(records) != len(self.records):
+            self.beginResetModel()
+            self.records = records
+            self.endResetModel()
+        elif records:
+            self.records = records
+            self.dataChanged.emit(self.index(0, 0), self.index(len(records) - 1, len(self.columns) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.records)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
+            return self.columns[section].title
+        if orientation == Qt.Orientation.Horizontal and role == Role.TextAlignmentRole:
+            return painting.CENTRE if self.columns[section].centred else painting.LEFT
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = index.isValid() and self.columns[index.column()].editable
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable if editable else super().flags(index)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        column, record = self.columns[index.column()], self.records[index.row()]
+        if role == Role.DisplayRole:
+            return column.text(record)
+        if role == Role.ToolTipRole and not isinstance(column, CheckColumn):
+            return column.tooltip(record) if column.tooltip else tip(column.text(record))
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        column, row = self.columns[index.column()], index.row()
+        if role != Role.EditRole or value == column.read(self.records[row]):
+            return False
+        with reporting(self._table):
+            changed = column.written(self.records[row], value)
+            label = tr("Edit {}").format(self._table.accessibleName().lower())
+            self.commit(label, (*self.records[:row], changed, *self.records[row + 1 :]))
+            return True
+        return False
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, model: RecordModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        column, colors = self._model.columns[index.column()], theme.colors()
+        if index.row():
+            painter.fillRect(option.rect.x(), option.rect.y(), option.rect.width(), 1, colors.line)
+        focused = option.state & QStyle.StateFlag.State_HasFocus
+        if focused or (column.editable and option.state & QStyle.StateFlag.State_MouseOver):
+            painting.box(
+                painter, option.rect.adjusted(0, 2, 0, -1), outline=colors.accent if focused else colors.edge
+            )
+        column.paint(painter, option.rect.adjusted(6, 0, -6, 0), self._model.records[index.row()])
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = self._model.columns[index.column()].editor(self._model.records[index.row()])
+        assert editor is not None
+        editor.setParent(parent)
+        if isinstance(editor, Choice):
+            editor.changed.connect(self._picked)
+            QTimer.singleShot(0, editor, editor.showPopup)
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """The column filled it in, and a refresh must not overwrite what is being typed."""
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, Number):
+            editor.interpretText()
+            model.setData(index, editor.value())
+        elif isinstance(editor, Field | Choice):
+            model.setData(index, editor.value)
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        editor.setMinimumWidth(0)
+        editor.setGeometry(option.rect.adjusted(0, 2, 0, -1))
+
+    def _picked(self) -> None:
+        if isinstance(editor := self.sender(), QWidget):
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor)
+
+
+class RecordTable(QTableView):
+    """A click, Enter or typing edits a cell. Unless it `scrolls`, it is exactly as tall as its rows."""
+
+    def __init__(
+        self,
+        name: str,
+        columns: Sequence[Column],
+        commit: Callable[[str, Records], object],
+        empty: str = "",
+        removable: bool = True,
+        scrolls: bool = False,
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._empty, self._scrolls, self._removable = empty, scrolls, removable
+        if removable:
+            columns = [
+                *columns,
+                ButtonColumn("", lambda _: tr("Remove"), 26, press=self.remove, icon="close"),
+            ]
+        self._model = RecordModel(self, columns, commit)
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self._model, self))
+        self.setShowGrid(False)
+        self.setMouseTracking(True)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setEditTriggers(QTableView.EditTrigger.EditKeyPressed | QTableView.EditTrigger.AnyKeyPressed)
+        lines = 2 if any(column.detail for column in columns) else 1
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(lines * painting.line_height() + 14)
+        header = self.horizontalHeader()
+        header.setMinimumSectionSize(24)
+        header.setSectionsClickable(False)
+        for place, column in enumerate(columns):
+            mode = QHeaderView.ResizeMode.Fixed if column.width else QHeaderView.ResizeMode.Stretch
+            header.setSectionResizeMode(place, mode)
+            header.resizeSection(place, painting.scaled(column.width))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(sum(painting.scaled(column.width or 70) for column in columns))
+        if not scrolls:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.clicked.connect(self._activate)
+        self.show_records(())
+
+    @property
+    def records(self) -> Records:
+        return self._model.records
+
+    def show_records(self, records: Sequence[Any]) -> None:
+        self._model.show(tuple(records))
+        header = self.horizontalHeader()
+        header.setVisible(bool(records))
+        if not self._scrolls:
+            rows = header.sizeHint().height() + self.verticalHeader().length()
+            self.setFixedHeight(rows if records else painting.line_height() + 4)
+
+    def append(self, record: Any, edit: bool = True) -> None:
+        """Adds a record, and opens its first editable cell."""
+        count = len(self.records)
+        with reporting(self):
+            self._model.commit(tr("Add to {}").format(self.accessibleName().lower()), (*self.records, record))
+        if edit and len(self.records) > count:
+            place = next(place for place, column in enumerate(self._model.columns) if column.editable)
+            self.setFocus()
+            self.setCurrentIndex(self._model.index(count, place))
+            self.edit(self.currentIndex())
+
+    def remove(self, row: int) -> None:
+        with reporting(self):
+            label = tr("Remove from {}").format(self.accessibleName().lower())
+            self._model.commit(label, self.records[:row] + self.records[row + 1 :])
+
+    def finish_editing(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index = self.currentIndex()
+        if self.state() == QTableView.State.EditingState:
+            event.accept()  # the editor's own Enter, which must not also press a dialog's button
+        elif index.isValid() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._activate(index)
+        elif index.isValid() and event.key() == Qt.Key.Key_Delete and self._removable:
+            self.remove(index.row())
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.records:
+            with QPainter(self.viewport()) as painter:
+                align = painting.CENTRE if self._scrolls else painting.LEFT
+                painting.text(painter, self.viewport().rect(), self._empty, theme.colors().muted, align=align)
+
+    def _activate(self, index: QModelIndex) -> None:
+        column = self._model.columns[index.column()]
+        if isinstance(column, ButtonColumn):
+            if column.text(self.records[index.row()]):
+                column.press(index.row())
+        elif isinstance(column, CheckColumn):
+            self._model.setData(index, not column.read(self.records[index.row()]))
+        elif column.editable and self.state() != QTableView.State.EditingState:
+            self.edit(index)

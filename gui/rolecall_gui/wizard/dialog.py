@@ -1,0 +1,147 @@
+"""The wizard: its steps, the page, the sheet so far, and what is still missing."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, characters
+from rolecall.model import Campaign, Character
+from rolecall.text import listed
+from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.widgets.controls import action, button, label
+from rolecall_gui.widgets.dialogs import Dialog, Form
+from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.wizard.identity import IdentityPage
+from rolecall_gui.wizard.preview import Preview
+from rolecall_gui.workspace import Workspace
+
+
+class Wizard(Dialog):
+    """With no campaign, finishing makes one."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        campaign: Campaign | None,
+        done: Callable[[Sequence[Character]], object],
+    ) -> None:
+        super().__init__(parent, tr("New character"))
+        self._workspace, self._done = workspace, done
+        self._campaign = campaign or Campaign(name=tr("My campaign"), games=())
+        self.builders: dict[str, Builder] = {}  # kept when the game is switched, so that nothing is lost
+        self._touched = False
+        self.roller = Roller(workspace.dice)
+        self.identity = IdentityPage(self._campaign.games, workspace.dice, self._surprise)
+        self.identity.changed.connect(self._changed)
+        self.steps = Picker(tr("Steps"), lines=1, look="")
+        self.steps.setFixedWidth(scaled(130))
+        self.steps.changed.connect(self._refresh)
+        self.stack = QStackedWidget()
+        self.stack.addWidget(self.identity)
+        self.heading, self.lead = label(look="title"), label(look="muted", wrap=True)
+        self.preview, self.status = Preview(), label(look="muted", wrap=True)
+        self.back = button(tr("&Back"), lambda: self._turn(-1))
+        self.next = button(tr("&Next"), lambda: self._turn(1))
+        self.finish = button(tr("&Create"), self._finish, "primary")
+        action(self, "", self._finish, "Ctrl+Return")
+        top = row(self.heading, None, self.roller.switch, button(tr("&Roll for me"), self._roll, icon="dice"))
+        sheet = Card("", self.preview)
+        sheet.setFixedWidth(scaled(270))
+        middle = row(self.steps, (column(top, self.lead, self.roller, (self.stack, 1)), 1), sheet, gap=16)
+        bottom = row((self.status, 1), button(tr("Cancel"), self.reject), self.back, self.next, self.finish)
+        self.setLayout(column((middle, 1), bottom, margin=16, gap=12))
+        workspace.restore_geometry(self, "wizard", 1180, 680)
+        self._refresh()
+        self.identity.setFocus()
+
+    @property
+    def page(self) -> Page:
+        return self.steps.value or self.identity
+
+    def _builders(self) -> dict[str, Builder]:
+        for game_id in self.identity.games:
+            if game_id not in self.builders:
+                rules = campaigns.rules(self._workspace.library, self._campaign, game_id)
+                builder = self.builders[game_id] = GAME_UIS[game_id].builder(rules, self.roller)
+                builder.changed.connect(self._changed)
+                for page in builder.pages:
+                    self.stack.addWidget(page)
+        return {game_id: self.builders[game_id] for game_id in self.identity.games}
+
+    def _pages(self) -> list[Page]:
+        return [self.identity, *(page for builder in self._builders().values() for page in builder.pages)]
+
+    def _changed(self) -> None:
+        self._touched = True
+        self._refresh()
+
+    def _refresh(self, go_to: Page | None = None) -> None:
+        pages = self._pages()
+        self.steps.offer(
+            [Entry(page, page.title, aside="" if page.missing() else "✓") for page in pages], go_to
+        )
+        page = self.page
+        page.refresh()
+        if page is not self.stack.currentWidget():
+            self.roller.cancel()
+            self.stack.setCurrentWidget(page)
+        self.heading.setText(page.title)
+        self.lead.setText(page.lead)
+        missing = list(dict.fromkeys(thing for each in pages for thing in each.missing()))
+        self.status.setText(
+            tr("Still needed: {}.").format(listed(missing)) if missing else tr("Ready to play.")
+        )
+        self.back.setEnabled(page is not pages[0])
+        self.next.setEnabled(page is not pages[-1])
+        self.finish.setEnabled(not missing)
+        (self.finish if page is pages[-1] else self.next).setDefault(True)
+        sheets = {game_id: builder.sheet() for game_id, builder in self._builders().items()}
+        sections = [part for key, sheet in sheets.items() if sheet for part in GAMES[key].describe(sheet)]
+        self.preview.show_sheet(self.identity.name.value, sections)
+
+    def _turn(self, step: int) -> None:
+        pages = self._pages()
+        self._refresh(pages[pages.index(self.page) + step])
+        self.page.setFocus()
+
+    def _roll(self) -> None:
+        self.roller.run(self.page.roll_for_me)
+
+    def _surprise(self) -> None:
+        with reporting(self):
+            if not (self.identity.name.isModified() and self.identity.name.value):
+                self.identity.roll_for_me(self._workspace.dice)
+            for builder in self._builders().values():
+                builder.surprise(self._workspace.dice)
+
+    def _finish(self) -> None:
+        commit_typing(self)
+        if not self.finish.isEnabled():
+            return
+        who = self.identity
+        character = Character(
+            campaign_id=self._campaign.id,
+            name=who.name.value,
+            player=who.player.value,
+            kind=who.kind.value,
+            sheets={game_id: builder.sheet() for game_id, builder in self._builders().items()},
+        )
+        with reporting(self):
+            self._done(characters.add(self._workspace.library, self._campaign, [character], who.picture))
+            self.accept()
+
+    def reject(self) -> None:
+        if not self._touched:
+            super().reject()
+            return
+        warning = label(tr("They have not been added to the roster yet."), wrap=True)
+        Form(self, tr("Discard this character?"), tr("Discard"), super().reject, warning).open()

@@ -1,0 +1,71 @@
+"""The wizard's first page: who the character is, and which games they play."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Signal
+
+from rolecall.dice.sources import Dice
+from rolecall.games.registry import GAMES
+from rolecall.model import KINDS, Portrait
+from rolecall.packs.shipped import random_name
+from rolecall_gui.games.base import Page
+from rolecall_gui.widgets.controls import Choice, Field, button, label
+from rolecall_gui.widgets.layout import Card, column, headed, row
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.portrait import PortraitButton
+from rolecall_gui.widgets.text import tr
+
+
+class IdentityPage(Page):
+    """With no `games` from a campaign, it asks for one."""
+
+    changed = Signal()
+
+    def __init__(self, games: Sequence[str], cup: Dice, surprise: Callable[[], object]) -> None:
+        super().__init__()
+        self.title, self.lead = tr("Who"), tr("A name is all that this page needs. The rest can wait.")
+        self._games, self._cup = games, cup
+        self.picture: Portrait | None = None
+        self.name, self.player = Field(tr("Name")), Field(tr("Player"), tr("Optional"))
+        self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
+        self.portrait = PortraitButton(116, self._set_picture)
+        self.game = Picker(tr("Game"))
+        self.game.offer([Entry(game.id, game.title, game.blurb) for game in GAMES.values()])
+        self.game.setFixedHeight(self.game.sizeHintForRow(0) * len(GAMES) + 10)
+        for signal in (self.name.textChanged, self.kind.changed, self.game.changed):
+            signal.connect(self.changed)
+        fields = column(
+            headed(tr("Name"), self.name),
+            row((headed(tr("Player"), self.player), 1), headed(tr("Kind"), self.kind)),
+            None,
+            gap=12,
+        )
+        hurry = label(
+            tr("In a hurry? Get a whole legal character, name and all, then change what you like."), wrap=True
+        )
+        page = column(row(self.portrait, (fields, 1), gap=16), gap=18)
+        if not games:
+            page.addLayout(headed(tr("Game"), self.game))
+        page.addWidget(
+            Card("", row((hurry, 1), button(tr("&Surprise me"), surprise, icon="sparkle")), look="callout")
+        )
+        page.addStretch(1)
+        self.setLayout(page)
+        self.setFocusProxy(self.name)
+
+    @property
+    def games(self) -> Sequence[str]:
+        return self._games or self.game.values
+
+    def missing(self) -> list[str]:
+        return ([] if self.name.value else [tr("a name")]) + ([] if self.games else [tr("a game")])
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.name.setText(random_name(self._cup))  # nobody owns an 80-sided die
+
+    def refresh(self) -> None:
+        self.portrait.show_portrait(self.picture.image if self.picture else b"", self.name.value)
+
+    def _set_picture(self, picture: Portrait | None) -> None:
+        self.picture = picture
+        self.changed.emit()

@@ -1,0 +1,49 @@
+"""What the panes share: the open library, the dice and the settings."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from PySide6.QtCore import QByteArray, QObject, QSettings, Signal
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QApplication, QWidget
+
+from rolecall import folders
+from rolecall.errors import RolecallError
+from rolecall.library import characters
+from rolecall.library.store import Library
+from rolecall_gui.widgets import images
+from rolecall_gui.widgets.roller import DiceCup
+
+
+class Workspace(QObject):
+    """`changed` carries the library's Changes, after every operation, undo and redo."""
+
+    changed = Signal(object)
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.library = library
+        self.dice = DiceCup()
+        self.settings = QSettings(str(folders.settings_file()), QSettings.Format.IniFormat)
+        self._tile = lru_cache(maxsize=1024)(self._draw_tile)
+        library.listeners.append(self.changed.emit)
+
+    def thumbnail(self, portrait_id: str | None, name: str) -> Callable[[int], QPixmap]:
+        """Read from the library only when it is first painted, at whatever size is asked for."""
+        return partial(self._tile, portrait_id, "" if portrait_id else name)
+
+    def restore_geometry(self, window: QWidget, key: str, width: int, height: int) -> None:
+        stored = self.settings.value(f"geometry/{key}")
+        if not (isinstance(stored, QByteArray) and window.restoreGeometry(stored)):
+            room = window.screen().availableGeometry()
+            window.resize(min(width, room.width()), min(height, room.height() - 30))
+
+    def save_geometry(self, window: QWidget, key: str) -> None:
+        self.settings.setValue(f"geometry/{key}", window.saveGeometry())
+
+    def _draw_tile(self, portrait_id: str | None, name: str, size: int) -> QPixmap:
+        try:
+            image = characters.portrait(self.library, portrait_id, thumbnail=True) if portrait_id else b""
+        except RolecallError:
+            image = b""  # this runs while painting, where a placeholder is all that we can offer
+        return images.tile(image, name, size, QApplication.primaryScreen().devicePixelRatio())
