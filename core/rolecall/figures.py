@@ -36,6 +36,9 @@ class Figure(Struct, frozen=True):
     def plus(self, label: str, amount: int) -> "Figure":
         return Figure(self.value + amount, (*self.parts, Part(label, amount))) if amount else self
 
+    def scaled(self, label: str, percent: int) -> "Figure":
+        return Figure(self.value * percent // 100, (*self.parts, Part(label, percent, "percent")))
+
     def set_to(self, label: str, value: int) -> "Figure":
         return Figure(value, (*self.parts, Part(label, value, "set")))
 

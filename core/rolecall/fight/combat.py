@@ -99,8 +99,11 @@ class Combat(ABC, Generic[S, T, C]):
         return "Broken off" if sides else "Nobody is left standing"
 
     def losers(self, state: FightState[S, T, C]) -> list[Combatant[S, T]]:
-        """Those whose fate is to be decided."""
-        return [each for each in state.lineup() if not each.left and not self.can_fight(each)]
+        """Those whose fate is to be decided: the fallen, unless their own side won."""
+        winners = self.sides_left(state) if self.is_over(state) else ()
+        return [
+            each for each in state.lineup() if not (each.left or self.can_fight(each) or each.side in winners)
+        ]
 
     def current(self, state: FightState[S, T, C]) -> Combatant[S, T] | None:
         """Whose turn it is."""

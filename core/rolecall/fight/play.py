@@ -30,6 +30,13 @@ class Judge:
         self.events.append(Called(key, label, value, choices))
         return value
 
+    def ask(self, key: str, label: str, question: str) -> bool | None:
+        """The GM's answer, or None while there is none. Play goes on without waiting for it."""
+        answer = self._rulings.get(key)
+        choices = {"no": "Waved off", "yes": "Confirmed"}
+        self.events.append(Called(key, label, answer or "no", choices, "" if answer else question))
+        return None if answer is None else answer == "yes"
+
     def amount(self, key: str, label: str, rolled: int) -> int:
         value = max(0, int(self._rulings.get(key, rolled)))
         if value != rolled:

@@ -84,8 +84,16 @@ def compare(before: list[Section], after: list[Section]) -> list[str]:
         elif key not in new:
             changes.append(f"Loses {label}")
         elif old[key] != new[key]:
-            changes.append(f"{label}: {old[key] or 'nothing'} → {new[key] or 'nothing'}")
+            changes.append(f"{label}: {_apart(old[key], new[key])}")
     return changes
+
+
+def _apart(old: str, new: str) -> str:
+    """Leaves off the clauses that both end with."""
+    was, now = old.split(", "), new.split(", ")
+    while len(was) > 1 and len(now) > 1 and was[-1] == now[-1]:
+        was, now = was[:-1], now[:-1]
+    return f"{', '.join(was) or 'nothing'} → {', '.join(now) or 'nothing'}"
 
 
 def _lines(sections: list[Section]) -> dict[tuple[str, str, int], str]:

@@ -3,7 +3,7 @@
 import zlib
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QByteArray, QRect, Qt
+from PySide6.QtCore import QBuffer, QByteArray, QMargins, QRect, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QImageWriter, QPainter, QPixmap
 
 from rolecall.errors import RolecallError
@@ -81,7 +81,8 @@ def tile(image: bytes, name: str, size: int, ratio: float) -> QPixmap:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         if picture.isNull():
-            painter.setBrush(QColor.fromHsl(zlib.crc32(name.rstrip("0123456789 ").encode()) % 360, 85, 105))
+            hue = zlib.crc32(name.rstrip("0123456789 ").encode()) % 360  # numbered copies match
+            painter.setBrush(QColor.fromHsl(hue, 85, 105) if name else QColor(theme.colors().line))
         else:
             side = min(picture.width(), picture.height())
             # Faces sit high in a tall picture, so more of the bottom is cropped than of the top.
@@ -90,7 +91,9 @@ def tile(image: bytes, name: str, size: int, ratio: float) -> QPixmap:
                 QBrush(crop.scaled(square.size(), mode=Qt.TransformationMode.SmoothTransformation))
             )
         painter.drawRoundedRect(square, pixels * 0.2, pixels * 0.2)
-        if picture.isNull():
+        if picture.isNull() and not name:
+            theme.icon("person").paint(painter, square.marginsRemoved(QMargins() + pixels // 4))
+        elif picture.isNull():
             font = theme.font(bold=True)
             font.setPixelSize(max(1, round(pixels * 0.38)))
             painter.setFont(font)

@@ -133,6 +133,7 @@ class Wizard(Dialog):
             name=who.name.value,
             player=who.player.value,
             kind=who.kind.value,
+            notes=who.notes.toPlainText(),
             sheets={game_id: builder.sheet() for game_id, builder in self._builders().items()},
         )
         with reporting(self):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPlainTextEdit
 
 from rolecall.dice.sources import Dice
 from rolecall.games.registry import GAMES
@@ -29,10 +30,13 @@ class IdentityPage(Page):
         self.name, self.player = Field(tr("Name")), Field(tr("Player"), tr("Optional"))
         self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
         self.portrait = PortraitButton(116, self._set_picture)
+        self.notes = QPlainTextEdit(placeholderText=tr("Where are they from, and what do they want?"))
+        self.notes.setAccessibleName(tr("Notes"))
+        self.notes.setTabChangesFocus(True)
         self.game = Picker(tr("Game"))
         self.game.offer([Entry(game.id, game.title, game.blurb) for game in GAMES.values()])
         self.game.setFixedHeight(self.game.sizeHintForRow(0) * len(GAMES) + 10)
-        for signal in (self.name.textChanged, self.kind.changed, self.game.changed):
+        for signal in (self.name.textChanged, self.notes.textChanged, self.kind.changed, self.game.changed):
             signal.connect(self.changed)
         fields = column(
             headed(tr("Name"), self.name),
@@ -49,7 +53,7 @@ class IdentityPage(Page):
         page.addWidget(
             Card("", row((hurry, 1), button(tr("&Surprise me"), surprise, icon="sparkle")), look="callout")
         )
-        page.addStretch(1)
+        page.addLayout(headed(tr("Notes"), self.notes), 1)
         self.setLayout(page)
         self.setFocusProxy(self.name)
 

@@ -117,7 +117,7 @@ class AttackPanel(ActionPanel):
             counted(min(rules.stakes(scene, winner, loser), loser.left), tr("die"), tr("dice"))
             for winner, loser in ((attack, defence), (defence, attack))
         )
-        words = tr("A win costs {} {}. A loss costs {} {}.").format(
+        words = tr("Win, and {} loses {}. Lose, and {} loses {}.").format(
             target.name, theirs_lost, actor.name, ours_lost
         )
         self.stakes.setText(words + (tr(" Inappropriate here: {}.").format(listed(unfit)) if unfit else ""))
