@@ -9,7 +9,7 @@ _PLAIN = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | {"’": "'", "‘": "'", "–": "-", "−": "-"}
 )
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff]")
 
 
 def fold(text: str) -> str:
@@ -62,7 +62,7 @@ def listed(words: Iterable[str]) -> str:
 
 def percent(chance: float) -> str:
     """Never rounds a possible thing to 0% or an uncertain one to 100%."""
-    if 0 < chance < 0.005:
+    if 0 < chance <= 0.005:
         return "<1%"
     if 0.995 <= chance < 1 - 1e-12:
         return ">99%"

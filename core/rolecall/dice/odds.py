@@ -13,6 +13,7 @@ from rolecall.dice.sources import RandomDice
 # Work is counted in pairs of outcomes combined, so that the same roll is exact on every machine.
 # This many take about a second, which leaves room under the two that we allow.
 _WORK_LIMIT = 1_200_000
+_BITS_PER_WORK = 400_000  # long weights are slow to multiply: by the product of their lengths, over this
 _ESTIMATE_WORK = 2_000_000
 _MOST_SAMPLES = 100_000
 
@@ -77,22 +78,33 @@ def _cost(node: Node) -> tuple[int, int]:
     if isinstance(node, Pool):
         results = node.keep * (node.sides - 1) + 1
         if node.keep == node.count:
-            return results, node.count * results * (node.sides + 8) // 2
+            return results, (node.count - 1) * results * (node.sides + 8) // 2
         if node.keep == 1:
             return results, node.sides * node.count
         return results, node.sides * node.count * node.keep * (results + node.count) // 2
     children = [term for _, term in node.terms] if isinstance(node, Sum) else node.factors
-    results, work, span = 1, 0, 0
+    results, work, span, bits = 1, 0, 0, 0
     for child in children:
         child_results, child_work = _cost(child)
         low, high = bounds(child)
         span += high - low
-        work += child_work + results * child_results
+        child_bits = _bits(child)
+        work += child_work + results * child_results * (_BITS_PER_WORK + bits * child_bits) // _BITS_PER_WORK
+        bits += child_bits
         results *= child_results
         if isinstance(node, Sum):
             results = min(results, span + 1)
         work += 12 * results
     return results, work
+
+
+def _bits(node: Node) -> int:
+    """About how long the weights of a node's results are."""
+    if isinstance(node, int):
+        return 0
+    if isinstance(node, Pool):
+        return node.count * (node.sides - 1).bit_length()
+    return sum(map(_bits, [term for _, term in node.terms] if isinstance(node, Sum) else node.factors))
 
 
 def _sample(node: Node, dice: RandomDice) -> int:

@@ -71,8 +71,9 @@ class GivenDice:
         if len(self.left) < count:
             raise FacesNeeded(count, sides, why)
         faces, self.left = tuple(self.left[:count]), self.left[count:]
-        if any(not 1 <= face <= sides for face in faces):
-            raise DiceError(f"{why}: a d{sides} can't show {max(faces)}.")
+        for face in faces:
+            if not 1 <= face <= sides:
+                raise DiceError(f"{why}: a d{sides} can't show {face}.")
         return faces
 
 
