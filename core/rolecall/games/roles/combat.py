@@ -15,7 +15,7 @@ from rolecall.fight.play import Play
 from rolecall.fight.state import Combatant, FightState
 from rolecall.figures import Figure
 from rolecall.games.roles.content import TIE_DICE, Content, FightType, RoleEntry
-from rolecall.games.roles.sheet import Role, Sheet, heal, pool
+from rolecall.games.roles.sheet import Role, Sheet, heal, pool, predecessors
 from rolecall.model import Chip
 from rolecall.packs.rules import Rules
 from rolecall.text import counted, fold, listed
@@ -45,6 +45,7 @@ class Status(Struct, frozen=True):
     defeated: bool = False
     tie_dice: tuple[str, ...] = ()  # a role's name for each die that comes back when the round ends
     vehicle_hits: int = 0  # added to the vehicle's damage after the fight, so that no die counts twice
+    fell: tuple[str, ...] = ()  # the roles worn down in this fight, as against those that came to it at zero
 
 
 class Attack(Action, frozen=True):
@@ -189,10 +190,10 @@ class RolesCombat(Combat[Sheet, Status, Scene]):
         elif play.state.scene.vehicles:
             play.set_status(fighter.id, vehicle_hits=fighter.status.vehicle_hits + dice)
         if not worn.left:
-            self._defeat(play, fighter.id)
+            self._defeat(play, fighter.id, (role.name,))
 
-    def _defeat(self, play: Turn, who: int) -> None:
-        play.set_status(who, defeated=True)
+    def _defeat(self, play: Turn, who: int, roles: tuple[str, ...]) -> None:
+        play.set_status(who, defeated=True, fell=roles)
         play.say(f"{play[who].name} is defeated.", "down")
 
     def on_round(self, play: Turn) -> None:
@@ -220,20 +221,32 @@ class RolesCombat(Combat[Sheet, Status, Scene]):
             play.say(f"{fighter.name} gets {back} back.", "aside")
 
     def on_amend(self, play: Turn, who: int, before: Sheet) -> None:
-        fighter = play[who]
-        was, now = (sum(role.worn_out for role in sheet.roles) for sheet in (before, fighter.sheet))
-        if now > was and not fighter.status.defeated:
-            self._defeat(play, who)
-        elif fighter.status.defeated and (now < was or not now):
+        """Only dice given back to the role that fell undo a defeat: not tools, nor healing another role."""
+        fighter, status = play[who], play[who].status
+        former = predecessors(before.roles, fighter.sheet.roles)
+        fell: tuple[str, ...] = ()
+        tie_dice: tuple[str, ...] = ()
+        for role in fighter.sheet.roles:
+            if (old := former.get(role.name)) is None:
+                continue
+            tie_dice += (role.name,) * min(role.lost, status.tie_dice.count(old.name))
+            restored = role.dice - role.lost > old.dice - old.lost and not role.worn_out
+            if (role.worn_out and not old.worn_out) or (old.name in status.fell and not restored):
+                fell += (role.name,)
+        if (fell, tie_dice) != (status.fell, status.tie_dice):
+            play.set_status(who, fell=fell, tie_dice=tie_dice)
+        if fell and not status.defeated:
+            self._defeat(play, who, fell)
+        elif status.defeated and not fell:
             play.set_status(who, defeated=False)
             play.say(f"{fighter.name} is back in the fight.", "good")
 
-    def on_finish(self, play: Turn, aftermath: Healing) -> None:
+    def on_finish(self, play: Turn, aftermath: Healing | None) -> None:
         self.on_round_end(play)
         for fighter in play.state.lineup():
             if not fighter.character_id:
                 continue
-            sheet = heal(fighter.sheet, aftermath.dice)
+            sheet = heal(fighter.sheet, (aftermath or Healing()).dice)
             if back := sum(role.lost for role in fighter.sheet.roles) - sum(
                 role.lost for role in sheet.roles
             ):

@@ -104,6 +104,17 @@ def revise(old: Role, new: Role) -> Role:
     return replace(new, lost=new.rating.value - 1) if new.worn_out and new.rating.value else new
 
 
+def predecessors(old: tuple[Role, ...], new: tuple[Role, ...]) -> dict[str, Role]:
+    """What each role was before an edit, by its new name. A new name in an old one's place is a renaming."""
+    unclaimed = {role.name: role for role in old}
+    former = {role.name: unclaimed.pop(role.name) for role in new if role.name in unclaimed}
+    if len(old) == len(new):
+        for was, role in zip(old, new, strict=True):
+            if was.name in unclaimed and role.name not in former:
+                former[role.name] = was
+    return former
+
+
 def with_roles(sheet: Sheet, roles: tuple[Role, ...]) -> Sheet:
     """The sheet with an edited list of roles. Bonus tools follow a role that is renamed."""
     names = [fold(role.name) for role in roles]
@@ -114,24 +125,30 @@ def with_roles(sheet: Sheet, roles: tuple[Role, ...]) -> Sheet:
             raise RuleError(f"{role.name} is already on this sheet.")
         if not 1 <= role.dice <= MAX_RATING:
             raise RuleError(f"A role has 1 to {MAX_RATING} dice.")
-    if len(roles) != len(sheet.roles):
-        return replace(sheet, roles=roles)
-    renamed = {old.name: new.name for old, new in zip(sheet.roles, roles, strict=True)}
+    former = predecessors(sheet.roles, roles)
+    renamed = {old.name: name for name, old in former.items()}
     tools = tuple(replace(tool, role=renamed.get(tool.role, tool.role)) for tool in sheet.bonus_tools)
-    return replace(sheet, roles=tuple(map(revise, sheet.roles, roles)), bonus_tools=tools)
+    revised = tuple(revise(former.get(role.name, role), role) for role in roles)
+    return replace(sheet, roles=revised, bonus_tools=tools)
 
 
 def heal(sheet: Sheet, dice: int | None = None) -> Sheet:
     """Gives back all lost dice, or so many of them, each to the role with the fewest left."""
     total = sum(role.lost for role in sheet.roles)
     for _ in range(total if dice is None else min(dice, total)):
-        role = min((role for role in sheet.roles if role.lost), key=lambda role: role.left)
+        role = min((role for role in sheet.roles if role.lost), key=_need)
         sheet = sheet.with_role(role.name, replace(role, lost=role.lost - 1))
     return sheet
 
 
+def _need(role: Role) -> tuple[bool, int]:
+    # A role without its required tools shows no dice however many it gets back, so it waits.
+    return not role.rating.value, role.left
+
+
 def tidy(sheet: Sheet) -> Sheet:
-    roles = tuple(replace(role, lost=min(max(role.lost, 0), role.dice)) for role in sheet.roles)
+    rated = (replace(role, dice=min(max(role.dice, 1), MAX_RATING)) for role in sheet.roles)
+    roles = tuple(replace(role, lost=min(max(role.lost, 0), role.dice)) for role in rated)
     return replace(sheet, roles=roles, vehicle_damage=max(0, sheet.vehicle_damage) if sheet.vehicle else 0)
 
 
