@@ -50,7 +50,7 @@ def edit(
 ) -> None:
     with library.write(label, burst) as write:
         before = load(write, campaign_id)
-        if (after := change(before)) != before:
+        if (after := _tidy(change(before))) != before:
             put(write, after)
 
 
@@ -65,7 +65,7 @@ def load(write: Write, campaign_id: str) -> Campaign:
 
 
 def put(write: Write, campaign: Campaign) -> Campaign:
-    campaign = replace(campaign, name=one_line(campaign.name), notes=printable(campaign.notes))
+    campaign = _tidy(campaign)
     if not campaign.name:
         raise RolecallError("A campaign needs a name.")
     if fold(campaign.name) in _other_names(write, campaign.id):
@@ -88,6 +88,10 @@ def admit(write: Write, campaign: Campaign, arrivals: Sequence[Character]) -> No
 def put_renamed(write: Write, campaign: Campaign) -> Campaign:
     """Stores it out of the trash, with a number after its name if another campaign has that name."""
     return put(write, replace(campaign, name=unused(campaign.name, _other_names(write, campaign.id))))
+
+
+def _tidy(campaign: Campaign) -> Campaign:
+    return replace(campaign, name=one_line(campaign.name), notes=printable(campaign.notes))
 
 
 def _other_names(write: Write, campaign_id: str) -> set[str]:

@@ -60,7 +60,7 @@ class Database:
             raise LibraryError(f"{self.path} {cause}. Nothing was changed.") from error
 
     def _connect(self, foreign_keys: bool) -> Engine:
-        engine = create_engine(URL.create("sqlite", database=str(self.path)))
+        engine = create_engine(URL.create("sqlite", database=str(self.path.absolute())))
 
         @event.listens_for(engine, "connect")
         def prepare(connection: sqlite3.Connection, _: object) -> None:
@@ -72,7 +72,7 @@ class Database:
     def _revision(self) -> str:
         with self.transaction() as connection:
             names = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
-            if not names:
+            if not names and self.path.stat().st_size != 1:  # SQLite takes any one-byte file for empty
                 return ""
             revision = ""
             if "alembic_version" in names:

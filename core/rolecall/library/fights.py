@@ -67,7 +67,8 @@ def rename(library: Library, row: FightRow, name: str) -> None:
     if not one_line(name):
         raise RolecallError("A fight needs a name.")
     with library.write(f"Rename {row.name}") as write:
-        write.update(fights.c.id, [row.id], name=one_line(name))
+        if write.connection.scalar(select(fights.c.name).where(fights.c.id == row.id)) != one_line(name):
+            write.update(fights.c.id, [row.id], name=one_line(name))
 
 
 def delete(library: Library, row: FightRow) -> None:
@@ -92,11 +93,12 @@ class OpenFight:
         steps = tuple(read_step(combat, step.data) for step in stored)
         self.record = Record(combat, read_setup(combat, setup), steps)
         self.record.position = sum(not step.undone for step in stored)
+        self._stored = [step.data for step in stored]
 
     def take(self, step: Step) -> None:
         with self._changing() as connection:
             self._store(connection, step)
-        self.record.append(step)
+        self._append(step)
 
     def undo(self) -> None:
         if self.record.last:
@@ -122,7 +124,7 @@ class OpenFight:
             write.touch(fight_steps.c.fight_id, [self.row.id])
             self._store(write.connection, finish)
             write.update(fights.c.id, [self.row.id], verdict=verdict)
-        self.record.append(finish)
+        self._append(finish)
         self.row = replace(self.row, verdict=verdict)
 
     def _consequences(self, connection: Connection, finish: Step) -> list[Consequence]:
@@ -149,15 +151,22 @@ class OpenFight:
         with self._library.database.transaction(write=True) as connection:
             self._check(connection)
             yield connection
+        self._library.outdate(fight_steps.c.fight_id, self.row.id)
+
+    def _append(self, step: Step) -> None:
+        self._stored[self.record.position :] = [encode(step)]
+        self.record.append(step)
 
     def _check(self, connection: Connection) -> None:
         row = connection.execute(_ROWS.where(fights.c.id == self.row.id)).first()
         if row is None or row.verdict is not None:
             raise RolecallError("This fight has ended, or is no longer in the library.")
-        taken = select(fight_steps.c.number).where(self._steps(), ~fight_steps.c.undone)
-        if (
-            connection.scalar(taken.order_by(fight_steps.c.number.desc()).limit(1)) or 0
-        ) != self.record.position:
+        # The steps on either side of where we stand. Their count alone would miss a step that was replaced.
+        at = self.record.position
+        near = select(fight_steps.c.undone, fight_steps.c.data).order_by(fight_steps.c.number)
+        found = connection.execute(near.where(self._steps(), fight_steps.c.number.between(at, at + 1)))
+        known = [(n > at, self._stored[n - 1]) for n in (at, at + 1) if 1 <= n <= len(self._stored)]
+        if [tuple(step) for step in found] != known:
             raise RolecallError("This fight has moved on in another window. Close it and open it again.")
 
     def _steps(self) -> Any:

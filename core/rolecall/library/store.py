@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Column, Connection
 
+from rolecall.errors import RolecallError
 from rolecall.library.database import Database
 
 Changes = dict[str, set[str]]  # the keys touched, by table name
@@ -20,7 +21,10 @@ def now() -> str:
 
 
 def encode(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    try:
+        return msgspec.json.encode(value).decode()
+    except UnicodeEncodeError as error:
+        raise RolecallError("That text holds a broken character, so it can't be stored.") from error
 
 
 def batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -73,6 +77,16 @@ class _Undo(Struct, frozen=True):
     snapshots: list[_Snapshot]
     burst: object = None
 
+    def keys(self, column: Column[str]) -> set[str]:
+        return {key for snapshot in self.snapshots if snapshot.column is column for key in snapshot.keys}
+
+    def absorb(self, later: list[_Snapshot]) -> None:
+        """Takes in the rows that a later write of the same burst was the first to touch."""
+        for snapshot in later:
+            if fresh := set(snapshot.keys) - self.keys(snapshot.column):
+                rows = [row for row in snapshot.rows if row[snapshot.column.name] in fresh]
+                self.snapshots.append(_Snapshot(snapshot.column, sorted(fresh), rows))
+
 
 class Library:
     def __init__(self, path: Path) -> None:
@@ -104,6 +118,8 @@ class Library:
             return
         if burst is None or self._redo or not self._undo or self._undo[-1].burst is not burst:
             self._undo.append(_Undo(write.label, write.snapshots, burst))
+        else:
+            self._undo[-1].absorb(write.snapshots)
         self._redo.clear()
         self._announce(write.changes)
 
@@ -120,6 +136,12 @@ class Library:
 
     def redo(self) -> None:
         self._swap(self._redo, self._undo)
+
+    def outdate(self, column: Column[str], key: str) -> None:
+        """Rows were changed outside any operation, so a redo that would overwrite them is withdrawn."""
+        if any(key in step.keys(column) for step in self._redo):
+            self._redo.clear()
+            self._announce({})
 
     def _swap(self, source: list[_Undo], target: list[_Undo]) -> None:
         # What is overwritten is snapshotted in turn, so the way back also holds any change made since.

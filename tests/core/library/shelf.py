@@ -1,0 +1,44 @@
+"""A small library to work on, and a way to see all that a file holds."""
+
+import sqlite3
+from contextlib import closing
+
+from rolecall.dice.sources import GivenDice
+from rolecall.fight.actions import Begin, Entrant
+from rolecall.fight.record import set_up
+from rolecall.library import campaigns, characters, fights, roster
+from rolecall.model import Campaign, Character
+from rolecall.packs.rules import Rules
+from tests.core.games.roles.cast import CONTENT, GAME, foe, role, scene, sheet
+
+HOME = Campaign(id="home", name="Home", games=("roles",))
+AWAY = Campaign(id="away", name="Away", games=())
+
+
+def person(name, **fields):
+    return Character(id=name, campaign_id=HOME.id, name=name, sheets={"roles": sheet()}, **fields)
+
+
+def stock(library):
+    """Ann and Bo at Home, an empty campaign, and Ann's fight with an Orc, which is returned."""
+    campaigns.create(library, AWAY)
+    characters.add(library, HOME, [person("Ann"), person("Bo")])
+    fight = fights.OpenFight(library, start_fight(library))
+    fight.take(fight.record.plan(Begin(), GivenDice()))
+    return fight
+
+
+def start_fight(library):
+    entrants = (Entrant("Ann", "Crew", sheet(), "Ann"), foe("Orc", role(dice=1)))
+    setup = set_up(GAME.combat(Rules(CONTENT)), scene(), entrants, GivenDice())
+    return fights.start(library, HOME.id, "roles", "Brawl", setup)
+
+
+def names(library, campaign=HOME):
+    return sorted(row.name for row in roster.rows(library, campaign.id))
+
+
+def committed(library):
+    """Every row, as another program would find it. Portraits are left out, since undo keeps them."""
+    with closing(sqlite3.connect(library.path)) as connection:
+        return sorted(line for line in connection.iterdump() if 'INTO "portraits"' not in line)

@@ -1,0 +1,113 @@
+import pytest
+
+from rolecall.dice.sources import GivenDice
+from rolecall.errors import RolecallError
+from rolecall.fight.actions import EndTurn, Finish, Narrate
+from rolecall.games.roles.combat import Attack, Healing
+from rolecall.library import characters, fights
+from rolecall.library.store import Library
+from tests.core.games.roles.cast import role, sheet
+from tests.core.library.shelf import HOME, committed, names, stock
+
+
+def take(fight, action, *faces):
+    fight.take(fight.record.plan(action, GivenDice(faces)))
+
+
+def finish(fight, fate=""):
+    return fight.record.plan(Finish({1: fate}, Healing(0)), GivenDice())
+
+
+def ann(library):
+    return characters.get(library, "Ann")
+
+
+@pytest.fixture
+def fight(library):
+    """Ann has lost one die."""
+    begun = stock(library)
+    take(begun, Attack(1, "Fighter", 2, "Fighter"), 1, 1, 1, 1, 6)
+    return begun
+
+
+def test_a_fight_resumes_where_it_stood_with_its_redo_and_overrides(library, fight):
+    take(fight, EndTurn())
+    ahead = fight.record.state
+    fight.undo()
+    library.close()
+    with Library(library.path) as reopened:
+        resumed = fights.OpenFight(reopened, *fights.every(reopened, HOME.id))
+        assert resumed.record.state == fight.record.state
+        resumed.redo()
+        assert resumed.record.state == ahead
+        resumed.undo()
+        resumed.take(resumed.record.plan_override({"winner": "win"}, GivenDice()))
+        again = fights.OpenFight(reopened, fight.row).record
+    assert (again.combat.verdict(again.state), again.undone) == ("Victory for Crew", None)
+
+
+def test_ending_shows_the_changes_first_and_applies_them_once(library, fight):
+    second, step = fights.OpenFight(library, fight.row), finish(fight)
+    assert [each.changes for each in fight.consequences(step)] == [["Fighter: 4 dice → 3 of 4 dice"]]
+    assert ann(library).sheets["roles"] == sheet()
+    fight.end(step)
+    for window in (fight, second):
+        with pytest.raises(RolecallError, match="has ended"):
+            window.end(step)
+    assert ann(library).sheets["roles"] == sheet(role(lost=1))
+
+
+def test_a_past_fight_stays_readable_but_cannot_be_changed(library, fight):
+    fight.end(finish(fight))
+    past = fights.OpenFight(library, fights.get(library, fight.row.id))
+    assert (past.row.verdict, past.record.state) == ("Broken off", fight.record.state)
+    with pytest.raises(RolecallError, match="has ended"):
+        past.undo()
+
+
+@pytest.mark.parametrize(("lost", "merged"), [(2, 3), (5, 5)])
+def test_ending_merges_with_edits_made_meanwhile(library, fight, lost, merged):
+    grown = sheet(role(dice=5, lost=lost), role("Chef"))
+    characters.edit(library, ["Ann"], "Edit", lambda old: old.with_sheet("roles", grown))
+    fight.end(finish(fight))
+    assert ann(library).sheets["roles"] == sheet(role(dice=5, lost=merged), role("Chef"))
+
+
+@pytest.mark.parametrize(
+    ("fate", "state", "notes"),
+    [("Spared", "active", ""), ("Sold", "active", "Brawl: Sold"), ("Killed", "dead", "Brawl: Killed")],
+)
+def test_a_fate_is_written_to_the_roster(library, fight, fate, state, notes):
+    fight.end(finish(fight, fate))
+    assert (ann(library).state, ann(library).notes) == (state, notes)
+
+
+def test_ending_leaves_someone_deleted_meanwhile_in_the_trash(library, fight):
+    characters.delete(library, ["Ann"])
+    fight.end(finish(fight))
+    assert names(library) == ["Bo"]
+
+
+def test_undoing_the_start_of_a_fight_keeps_its_steps_for_redo(library, fight):
+    before = committed(library)
+    library.undo()
+    assert fights.get(library, fight.row.id) is None
+    library.redo()
+    assert committed(library) == before
+
+
+def test_playing_on_after_an_undone_ending_withdraws_its_redo(library, fight):
+    fight.end(finish(fight))
+    library.undo()
+    take(fights.OpenFight(library, fights.get(library, fight.row.id)), EndTurn())
+    assert library.redo_label is None
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_window_that_has_fallen_behind_cannot_write(library, fight, replaced):
+    stale = fights.OpenFight(library, fight.row)
+    if replaced:
+        fight.undo()
+    take(fight, Narrate("Meanwhile"))
+    with pytest.raises(RolecallError, match="moved on"):
+        take(stale, EndTurn())
