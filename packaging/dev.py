@@ -88,12 +88,13 @@ def ensure_environment(extras: str) -> None:
     recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + bytes(ROOT)
     stamp = ENVIRONMENT / f"installed{extras}"
     wanted = hashlib.sha256(recipe).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
+    intact = shutil.which("python", path=SCRIPTS)  # its link dangles once the Python that made it is removed
+    if intact and stamp.exists() and stamp.read_text() == wanted:
         return
-    if not shutil.which("pip", path=SCRIPTS):
+    if not (intact and shutil.which("pip", path=SCRIPTS)):
         if subprocess.call([sys.executable, "-c", "import ensurepip"], stderr=subprocess.DEVNULL):
             install_system_packages([("python3-venv", "python3-pip")], "Python's venv module is missing.")
-        call(sys.executable, "-m", "venv", ENVIRONMENT)
+        call(sys.executable, "-m", "venv", *([] if intact else ["--clear"]), ENVIRONMENT)
     print("Installing Rolecall's dependencies into .venv. This takes a minute, once.", flush=True)
     call(SCRIPTS / "python", "-m", "pip", "install", "-q", "-c", CONSTRAINTS, "-e", f".{extras}")
     stamp.write_text(wanted)

@@ -91,7 +91,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parsed = _parser().parse_args(_shield(sys.argv[1:] if arguments is None else arguments))
     try:
         status = _run(parsed)
-        sys.stdout.flush()
+        if sys.stdout:  # a program started without a console has none
+            sys.stdout.flush()
     except RolecallError as error:
         print(f"rolecall: {error}", file=sys.stderr)
     except BrokenPipeError:

@@ -17,8 +17,14 @@ from rolecall.text import counted, matches, one_line
 def run(path: Path, arguments: Namespace) -> None:
     if arguments.campaign is not None and not one_line(arguments.campaign):
         raise RolecallError("A campaign needs a name.")
+    if arguments.command == "list" and arguments.campaign is not None and not path.exists():
+        raise _unknown(arguments.campaign)  # before opening, which would create the library
     with Library(path) as library:
         {"generate": _generate, "list": _list}[arguments.command](library, arguments)
+
+
+def _unknown(name: str) -> RolecallError:
+    return RolecallError(f"There is no campaign called “{one_line(name)}”.")
 
 
 def _generate(library: Library, arguments: Namespace) -> None:
@@ -40,7 +46,7 @@ def _list(library: Library, arguments: Namespace) -> None:
     elif campaign := campaigns.named(library, arguments.campaign):
         chosen = [campaign]
     else:
-        raise RolecallError(f"There is no campaign called “{arguments.campaign}”.")
+        raise _unknown(arguments.campaign)
     entries = []
     for campaign in chosen:
         rows = [

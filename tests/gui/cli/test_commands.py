@@ -1,0 +1,147 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from rolecall.games.registry import GAMES
+from rolecall_gui.cli import dice, main
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        assert main(arguments) == 0
+        out, err = capsys.readouterr()
+        assert not err
+        return out
+
+    return run
+
+
+@pytest.fixture
+def listed(run):
+    return lambda *arguments: json.loads(run("list", "--json", *arguments))
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        (["3d6", "+", "2"], "3d6 [1, 6, 5] + 2 = 14"),
+        (["-1+d6"], "−1 + d6 [1] = 0"),
+        (["/roll 2d6kh # Dodge"], "Dodge: 2d6kh1 [(1), 6] = 6"),
+    ],
+)
+def test_roll_shows_the_dice_that_the_seed_gives(run, words, shown):
+    assert run("roll", *words, "--seed", "1") == f"{shown}\n"
+
+
+def test_odds_as_json_keep_the_contract(run):
+    found = json.loads(run("odds", "3d6", "--json"))
+    assert (found["min"], found["max"], found["mean"], found["exact"]) == (3, 18, 10.5, True)
+    assert found["distribution"]["3"] == 1 / 216
+
+
+def test_odds_as_a_table_give_each_chance_and_at_least(run):
+    assert run("odds", "d4").splitlines()[3].split()[:3] == ["2", "25.00%", "75.00%"]
+
+
+def test_an_estimate_is_labelled(run):
+    assert "An estimate" in run("odds", "1000d1000")
+    assert json.loads(run("odds", "1000d1000", "--json"))["exact"] is False
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_generate_adds_player_characters_to_a_campaign_called_after_the_game(run, listed, game):
+    for _ in range(2):
+        run("generate", "--game", game, "--count", "2", "--seed", "1")
+    found = listed()
+    assert [(each["campaign"], each["kind"], *each["sheets"]) for each in found] == [
+        (GAMES[game].title, "pc", game)
+    ] * 4
+    assert len({each["id"] for each in found}) == len({each["name"] for each in found}) == 4
+
+
+def test_generated_roles_characters_are_legal(run, listed):
+    run("generate", "--game", "roles", "--count", "50", "--seed", "3")
+    sheets = [each["sheets"]["roles"]["roles"] for each in listed()]
+    assert [[role["dice"] for role in roles] for roles in sheets] == [[4, 3, 2, 2, 2]] * 50
+    assert {len({role["name"] for role in roles}) for roles in sheets} == {5}
+
+
+def test_a_seed_gives_the_same_characters_in_any_library(run, tmp_path, home):
+    a, b, c = (
+        run("--library", str(tmp_path / name), "generate", "--game", "roles", "--seed", seed)
+        for name, seed in ("a1", "b1", "c2")
+    )
+    assert a == b != c
+    assert not home.exists()
+
+
+def test_list_narrows_by_campaign_and_by_search(run, listed):
+    assert listed() == []
+    for seed, campaign in enumerate(["Été", "ete", "Winter"]):
+        run("generate", "--game", "roles", "--campaign", campaign, "--seed", str(seed))
+    assert [each["campaign"] for each in listed("--campaign", "ETE")] == ["Été", "Été"]
+    last = listed()[-1]
+    assert listed("--search", last["name"].upper()) == [last]
+    assert run("list", "--campaign", "winter").startswith(f"Winter\n  {last['name']} (Player character): ")
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("roll 1d0", "no sides"),
+        ("roll d6 fire", "fire"),
+        ("odds 1001d6", "1,000"),
+        ("roll d6 --seed x", "--seed"),
+        ("roll", "EXPR"),
+        ("dance", "dance"),
+        ("generate", "--game"),
+        ("generate --game chess", "chess"),
+        ("generate --game roles --count 0", "1 or more"),
+        ("generate --game roles --campaign=", "needs a name"),
+        ("list --campaign Nowhere", "no campaign called"),
+        ("--library . list", "can't be opened"),
+    ],
+)
+def test_bad_input_gets_one_line_and_writes_nothing(capsys, tmp_path, monkeypatch, line, reason):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit) as stopped:
+        sys.exit(main(line.split()))
+    out, err = capsys.readouterr()
+    assert stopped.value.code
+    assert (out, err.count("\n"), list(tmp_path.iterdir())) == ("", 1, [])
+    assert reason in err
+
+
+def test_an_unknown_campaign_is_an_error_among_known_ones(run, capsys):
+    run("generate", "--game", "roles")
+    assert main(["list", "--campaign", "Nowhere"]) == 1
+    assert "no campaign called “Nowhere”" in capsys.readouterr().err
+
+
+def test_an_unexpected_error_goes_to_the_log_and_not_to_the_user(capsys, monkeypatch, home):
+    monkeypatch.setattr(dice, "roll", lambda *_: 1 / 0)
+    assert main(["roll", "d6"]) == 1
+    assert capsys.readouterr().err.count("\n") == 1
+    assert "ZeroDivisionError" in (home / "rolecall.log").read_text(encoding="utf-8")
+
+
+def test_a_command_succeeds_with_no_console(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main(["roll", "d6"]) == 0
+
+
+def test_no_command_imports_qt_and_a_roll_imports_nothing_slow():
+    script = """
+import sys
+from rolecall_gui.cli import main
+assert main(["roll", "d6"]) == 0
+assert not {"sqlalchemy", "alembic", "icepool"} & set(sys.modules)
+for line in ("odds d6", "generate --game roles", "list"):
+    assert main(line.split()) == 0
+assert "PySide6" not in sys.modules
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert done.returncode == 0, done.stderr
