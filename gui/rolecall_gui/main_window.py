@@ -83,12 +83,10 @@ class MainWindow(QMainWindow):
         self.undo_action = action(self, "", self._undo, keys.Undo, "undo")
         self.redo_action = action(self, "", self._redo, keys.Redo, "redo")
         roster, fights, campaigns = self.roster, self.fights, self.campaigns
-        self._in_campaign = [
-            roster.generate_action,
-            fights.start_action,
-            action(self, tr("&Search the roster"), self._search, keys.Find, "search"),
-            action(self, tr("&Roll dice"), self.tray.field.setFocus, "Ctrl+R", "dice"),
-        ]
+        search = action(self, tr("&Search the roster"), self._search, keys.Find, "search")
+        roll = action(self, tr("&Roll dice"), self.tray.field.setFocus, "Ctrl+R", "dice")
+        makers = [roster.foe_action, roster.generate_action]
+        self._in_campaign = [*makers, fights.start_action, search, roll]
         menus: dict[str, list[QAction | None]] = {
             tr("&File"): [
                 *campaigns.actions_offered,
@@ -98,9 +96,9 @@ class MainWindow(QMainWindow):
                 None,
                 action(self, tr("&Quit"), self.close, "Ctrl+Q"),
             ],
-            tr("&Edit"): [self.undo_action, self.redo_action, None, self._in_campaign[2]],
-            tr("&Character"): [roster.create_action, roster.generate_action, None, *roster.actions_offered],
-            tr("&Play"): [fights.start_action, self._in_campaign[3]],
+            tr("&Edit"): [self.undo_action, self.redo_action, None, search],
+            tr("&Character"): [roster.create_action, *makers, None, *roster.actions_offered],
+            tr("&Play"): [fights.start_action, roll],
             tr("&Help"): [action(self, tr("&About Rolecall"), self._about)],
         }
         for title, offered in menus.items():

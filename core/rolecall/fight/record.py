@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rolecall.dice.sources import Dice, RecordedDice, Throw
 from rolecall.errors import RuleError
-from rolecall.fight.actions import Action, Entrant, Join
+from rolecall.fight.actions import Action, Begin, EndTurn, Entrant, Join
 from rolecall.fight.combat import Combat
 from rolecall.fight.events import Called, Changed, Event, Joined, SceneChanged, apply, rewind
 from rolecall.fight.play import Rulings
@@ -52,6 +52,7 @@ class Record:
     def __init__(self, combat: AnyCombat, setup: Setup, steps: tuple[Step, ...] = ()) -> None:
         self.combat = combat
         self.setup = setup
+        self._overridable: tuple[type[Action], ...] = (*combat.action_types, Begin, EndTurn)
         self.steps: list[Step] = []  # those past `position` have been undone
         self.position = 0
         self._states = [reduce(apply, setup.opening.events, FightState[Any, Any, Any](setup.scene))]
@@ -87,7 +88,7 @@ class Record:
         recorded = RecordedDice(dice)
         label, events = self.combat.decide(self.state, action, recorded)
         step = Step(label, tuple(events))
-        if step.calls and isinstance(action, self.combat.action_types):
+        if step.calls and isinstance(action, self._overridable):
             return replace(step, action=msgspec.to_builtins(action), throws=tuple(recorded.throws))
         return step
 
@@ -99,7 +100,7 @@ class Record:
         origin = self.position - 1
         while self.steps[origin].overrides:
             origin -= 1
-        action = msgspec.convert(last.action, Union[self.combat.action_types])  # noqa: UP007
+        action = msgspec.convert(last.action, Union[self._overridable])  # noqa: UP007
         recorded, rulings = RecordedDice(dice, last.throws), last.rulings | rulings
         label, events = self.combat.decide(self._states[origin], action, recorded, rulings)
         events = rewind(self.state, self._states[origin]) + events

@@ -11,6 +11,7 @@ from rolecall.library import campaigns, characters, roster
 from rolecall.library.store import Changes
 from rolecall.model import Campaign, Character, State
 from rolecall.text import fold
+from rolecall_gui.roster.foe import FoeDialog
 from rolecall_gui.roster.generate import GenerateDialog
 from rolecall_gui.roster.model import RosterModel
 from rolecall_gui.roster.table import RosterTable
@@ -63,6 +64,7 @@ class RosterPane(QWidget):
         table = self.table
         self.create_action = action(self, tr("&New character…"), self.new_character, "Ctrl+N", "person")
         self.generate_action = action(self, tr("&Generate NPCs…"), self._generate, "Ctrl+G", "crowd")
+        self.foe_action = action(self, tr("New &foe…"), self._new_foe)
         action(table, tr("D&uplicate"), self._duplicate, "Ctrl+D")
         self._move_menu = QMenu(tr("&Move to"), self)
         self._move_menu.aboutToShow.connect(self._list_campaigns)
@@ -92,6 +94,10 @@ class RosterPane(QWidget):
 
     def new_character(self) -> None:
         Wizard(self.window(), self._workspace, self._campaign, self.reveal).open()
+
+    def _new_foe(self) -> None:
+        if self._campaign:
+            FoeDialog(self.window(), self._workspace, self._campaign, self.reveal).open()
 
     def _generate(self) -> None:
         if self._campaign:

@@ -117,11 +117,11 @@ class SheetPane(QStackedWidget):
             self._show_game(self.character)
 
     def _edit(self, words: str, change: Callable[[Character], Character]) -> None:
-        if self.character:
+        if before := self.character:
             with reporting(self):
-                characters.edit(self._library, [self.character.id], words, change)
-                if self.character and self.character.id == self._wanted:
-                    self._load()  # what was typed may have been tidied back to what was stored
+                characters.edit(self._library, [before.id], words, change)
+        if self.character and self.character is before and before.id == self._wanted:
+            self._load()  # nothing was stored, so the fields go back to what is
 
     def _set_fields(self, words: str, **fields: object) -> None:
         self._edit(words, lambda old: replace(old, **fields))

@@ -1,0 +1,28 @@
+from rolecall import folders
+from rolecall.games.registry import GAMES
+from rolecall_gui import theme
+from rolecall_gui.app import report
+from rolecall_gui.games.registry import GAME_UIS
+from tests.gui.hands import message, settle, write
+
+
+def test_every_game_has_its_widgets():
+    assert list(GAME_UIS) == list(GAMES)
+
+
+def test_an_unexpected_error_is_a_sentence_and_the_log_gets_the_rest(app):
+    report(KeyError, KeyError("the details"), None)
+    assert message(app.window).startswith("Something went wrong")
+    assert "KeyError: 'the details'" in folders.log_file().read_text()
+
+
+def test_the_dark_scheme_repaints_an_open_window(app, window, qapp):
+    write(window.tray.field, "d6")
+    history = window.tray.history.toPlainText()
+    theme.apply(qapp, theme.DARK)
+    try:
+        settle()
+        assert window.grab().toImage().pixelColor(20, 400).name() == theme.DARK.window
+        assert window.tray.history.toPlainText() == history
+    finally:
+        theme.apply(qapp, theme.LIGHT)

@@ -1,0 +1,31 @@
+from tests.gui.hands import Key, click, press, write
+
+
+def test_a_typed_roll_shows_its_working_and_can_be_recalled(app, window):
+    app.script(3, 6, 1, 5, 20)
+    write(window.tray.field, "/roll 4d6kh3 − 1 # <STR>")
+    write(window.tray.field, "d20")
+    history = window.tray.history.toPlainText()
+    assert "<STR>: 4d6kh3 - 1" in history
+    assert "13\n4d6kh3 [3, 6, (1), 5] − 1" in history
+    press(window.tray.field, Key.Key_Up)
+    assert window.tray.field.text().startswith("/roll 4d6kh3")
+
+
+def test_a_bad_roll_gives_the_reason_and_keeps_the_text(window):
+    write(window.tray.field, "2d6 fire")
+    assert "fire" in window.tray.problem.text()
+    assert (window.tray.field.text(), window.tray.history.entries) == ("2d6 fire", [])
+
+
+def test_real_dice_are_asked_for_one_kind_at_a_time(app, window):
+    tray = window.tray
+    click(tray, "Real dice")
+    write(tray.field, "2d6 + d8")
+    write(tray.roller.field, "7 1")
+    assert tray.roller.problem.text() == "A d6 can't show 7."
+    write(tray.roller.field, "6 1")
+    app.script(8)
+    click(tray, "Roll it for me")
+    assert "15\n2d6 [6, 1] + d8 [8]" in tray.history.toPlainText()
+    assert not tray.roller.isVisible()
