@@ -1,0 +1,139 @@
+"""Percentile checks and damage rolls, in a fight or from a sheet.
+
+`criticals` is always the campaign's choice for `content.CRITICALS`.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Die, Result, Roll, roll
+from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.figures import Figure
+from rolecall.games.encounter_critical.content import SAVE, Attack
+from rolecall.games.encounter_critical.figures import figure
+from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.text import listed
+
+TOO_MANY = "More than two rolls in one action is discouraged."
+
+Flag = Literal["", "critical", "fumble"]
+
+
+class Ability(Struct, frozen=True, omit_defaults=True):
+    """A skill to roll. A positive `modifier` eases the roll, by adding to the chance."""
+
+    skill: str
+    modifier: int = 0
+
+
+class Check(Struct, frozen=True):
+    """`made` counts a fumble only where the campaign always does."""
+
+    skill: str
+    chance: int
+    face: int
+    flag: Flag
+    made: bool
+    roll: Roll
+
+
+def chance_of(sheet: Sheet, ability: Ability) -> Figure:
+    return Figure.of(ability.skill, figure(sheet, ability.skill).value).plus("modifier", ability.modifier)
+
+
+def flag_of(face: int, chance: int, criticals: str) -> Flag:
+    if criticals == "never":
+        return ""
+    return "fumble" if face >= 99 else "critical" if face <= 2 and chance >= 3 else ""
+
+
+def read_check(face: int, chance: Figure, skill: str, label: str, criticals: str) -> Check:
+    flag = flag_of(face, chance.value, criticals)
+    under = face <= chance.value
+    against = f"{chance.working}%" if len(chance.parts) > 1 else f"{chance.value}%"
+    working = f"Against {against}: {'made' if under else 'missed'} by {abs(chance.value - face)}"
+    made = under and not (flag == "fumble" and criticals == "always")
+    return Check(
+        skill, chance.value, face, flag, made, Roll(label, (Die(100, face),), face, working, chance.parts)
+    )
+
+
+def roll_check(sheet: Sheet, ability: Ability, criticals: str, dice: Dice, label: str = "") -> Check:
+    label = label or ability.skill
+    (face,) = dice.roll(1, 100, label)
+    return read_check(face, chance_of(sheet, ability), ability.skill, label, criticals)
+
+
+def roll_damage(sheet: Sheet, attack: Attack, dice: Dice, label: str) -> Roll:
+    rolled = roll(attack.dice, dice, label)
+    total = Figure.of(attack.dice, rolled.total)
+    total = total.plus(attack.damage_figure, figure(sheet, attack.damage_figure).value)
+    total = total.at_least("never below 1", 1)
+    working = total.working if len(total.parts) > 1 else rolled.working
+    return replace(rolled, total=total.value, working=working, parts=total.parts)
+
+
+def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, dice: Dice) -> Result:
+    """One skill, or several combined, all of which must succeed. The modifier applies to each."""
+    if not skills:
+        raise RuleError("Pick a skill to roll.")
+    checks = [roll_check(sheet, Ability(skill, modifier), criticals, dice) for skill in skills]
+    if len(checks) == 1:
+        verdict = _verdict(checks[0], criticals)
+        words = [f"{verdict[0].upper()}{verdict[1:]}."]
+    else:
+        words = ["Success." if all(each.made for each in checks) else "Failure."]
+        words += [f"{each.skill}: {_verdict(each, criticals)}." for each in checks]
+    if len(checks) > 2:
+        words.append(TOO_MANY)
+    return Result(listed(skills), tuple(each.roll for each in checks), " ".join(words))
+
+
+def roll_round(
+    sheet: Sheet,
+    attack: Attack | None,
+    criticals: str,
+    dice: Dice,
+    modifier: int = 0,
+    alongside: Sequence[Ability] = (),
+) -> Result:
+    """A round's post: the attack, its damage on a hit, and the save that even the unengaged owe."""
+    rolls, words = [], []
+    if attack:
+        swing = roll_check(sheet, Ability(attack.skill, modifier), criticals, dice)
+        rolls.append(swing.roll)
+        outcome = "a miss"
+        if swing.made:
+            rolls.append(roll_damage(sheet, attack, dice, f"{attack.name} damage"))
+            outcome = f"a hit for {rolls[-1].total} damage"
+        words.append(f"{attack.name}: {outcome}{_flagged(swing, criticals)}.")
+    for ability in (Ability(SAVE), *alongside):
+        rolled = roll_check(sheet, ability, criticals, dice)
+        rolls.append(rolled.roll)
+        words.append(f"{ability.skill}: {_verdict(rolled, criticals)}.")
+    if bool(attack) + len(alongside) > 2:
+        words.append(TOO_MANY)
+    return Result(
+        f"Round with {attack.name}" if attack else "Round, not engaged", tuple(rolls), " ".join(words)
+    )
+
+
+def _verdict(check: Check, criticals: str) -> str:
+    if check.flag == "fumble" and criticals == "always":
+        return "a fumble"
+    margin = abs(check.chance - check.face)
+    return f"{'success' if check.made else 'failure'} by {margin}{_flagged(check, criticals)}"
+
+
+def _flagged(check: Check, criticals: str) -> str:
+    if not check.flag:
+        return ""
+    if criticals == "always":
+        return f", and a {check.flag}"
+    if check.flag == "fumble" and check.made:
+        return ", unless the JM calls a fumble"
+    return f", which the JM may call a {check.flag}"

@@ -1,0 +1,215 @@
+"""What an Encounter Critical pack holds, and the names of the figures that the rules lean on."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rolecall.packs.entries import Entry, find
+from rolecall.packs.rules import Option
+from rolecall.text import fold, one_line, signed
+
+CRITICALS = Option(
+    "encounter-critical.criticals",
+    "Criticals and fumbles",
+    {"ask": "Flag them for the JM to confirm", "always": "Always count", "never": "Never count"},
+)
+
+SCORES = {
+    "ADA": "Adaptation",
+    "DEX": "Dexterity",
+    "ESP": "ESP",
+    "INT": "Intellect",
+    "LEA": "Leadership",
+    "LUC": "Luck",
+    "MAG": "Magic Power",
+    "ROB": "Robot Nature",
+    "STR": "Strength",
+}
+
+MELEE = "Melee Attack"
+MISSILE = "Missile Attack"
+SAVE = "Saving Throw"
+LESSER_FEAT = "Lesser Feat"
+GREAT_FEAT = "Great Feat"
+FIGHTING_SKILLS = (MELEE, MISSILE, SAVE, LESSER_FEAT, GREAT_FEAT)
+
+HP = "HP"
+MELEE_DAMAGE = "Melee Damage"
+MISSILE_DAMAGE = "Missile Damage"
+INITIATIVE = "Initiative"
+MODIFIERS = (MELEE_DAMAGE, MISSILE_DAMAGE, INITIATIVE)
+
+NOT_SKILLS = frozenset({*SCORES, HP, *MODIFIERS})
+
+Reach = Literal["melee", "missile"]
+MutationChart = Literal["core", "expanded"]
+ItemKind = Literal["weapon", "armour", "gear"]
+
+
+def shown(name: str, value: int) -> str:
+    """A figure as a sheet writes it: 12, +2 or 70%."""
+    return signed(value) if name in MODIFIERS else str(value) if name in NOT_SKILLS else f"{value}%"
+
+
+class Effect(Struct, frozen=True, array_like=True):
+    """Adds `amount` to a score, skill or other figure, or scales it to `amount` percent."""
+
+    target: str
+    amount: int
+    operation: Literal["add", "percent"] = "add"
+
+    def __str__(self) -> str:
+        change = signed(self.amount) if self.operation == "add" else f"× {self.amount / 100:g}"
+        return f"{self.target} {change}"
+
+
+class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A `natural` attack can't be disarmed. One that `grapples`, such as a lasso, can start a grapple."""
+
+    name: str
+    dice: str
+    reach: Reach = "melee"
+    natural: bool = False
+    grapples: bool = False
+
+    @property
+    def skill(self) -> str:
+        return MELEE if self.reach == "melee" else MISSILE
+
+    @property
+    def damage_figure(self) -> str:
+        return MELEE_DAMAGE if self.reach == "melee" else MISSILE_DAMAGE
+
+
+UNARMED = Attack("Unarmed", "d3", natural=True)
+
+
+class Trait(Entry, frozen=True, kw_only=True):
+    """Anything that changes figures or grants an attack for as long as a sheet has it."""
+
+    effects: tuple[Effect, ...] = ()
+    attack: Attack | None = None
+
+    @property
+    def does(self) -> str:
+        """Its effects and attack in a line, which is empty where it is only text."""
+        attack = [f"{self.attack.reach} {self.attack.dice}"] if self.attack else []
+        return ", ".join([*attack, *map(str, self.effects)])
+
+
+class Race(Trait, frozen=True, kw_only=True):
+    """`human` marks the race that makes a hybrid a half-human."""
+
+    needs_approval: bool = False
+    human: bool = False
+
+
+class Form(Trait, frozen=True, kw_only=True):
+    """Modifiers laid over a race. Forms of one `group` exclude each other."""
+
+    group: str = ""
+    suits_hybrids: bool = True
+
+
+class Mutation(Trait, frozen=True, kw_only=True):
+    """It comes up on `low` to `high` of a d100. With no range it is never rolled."""
+
+    chart: MutationChart = "core"
+    low: int = 0
+    high: int = 0
+
+
+class Item(Trait, frozen=True, kw_only=True):
+    kind: ItemKind = "gear"
+    price: int = 0
+
+
+class Skill(Entry, frozen=True, kw_only=True):
+    pass
+
+
+class SkillBonus(Struct, frozen=True, array_like=True):
+    """`gains` holds what each level adds, from the first. Its last serves for every level beyond."""
+
+    skill: str
+    gains: tuple[int, ...]
+
+    def at(self, level: int) -> int:
+        return sum(self.gains[:level]) + sum(self.gains[-1:]) * max(0, level - len(self.gains))
+
+
+class CharacterClass(Entry, frozen=True, kw_only=True):
+    """`xp` holds the totals for level 2 onwards. `quick` counts the missile bonus towards initiative."""
+
+    hit_die: int = 6
+    melee_damage: int = 0
+    missile_damage: int = 0
+    quick: bool = False
+    skills: tuple[SkillBonus, ...] = ()
+    xp: tuple[int, ...] = (1000,)
+    deed: str = ""
+    subclass_of: str = ""
+    credits: str = "3d6 * 10"
+
+    def bonus(self, name: str, level: int) -> int:
+        if name == MELEE_DAMAGE:
+            return self.melee_damage
+        if name == MISSILE_DAMAGE or (name == INITIATIVE and self.quick):
+            return self.missile_damage
+        return sum([each.at(level) for each in self.skills if each.skill == name])
+
+    def xp_for(self, level: int) -> int:
+        """Past the end of the list, each level costs what the last one did."""
+        totals = (0, 0, *self.xp)
+        if level < len(totals):
+            return totals[level]
+        return totals[-1] + (totals[-1] - totals[-2]) * (level - len(totals) + 1)
+
+
+class Row(Struct, frozen=True, array_like=True):
+    low: int
+    high: int
+    values: tuple[int, ...]
+
+
+class Chart(Entry, frozen=True, kw_only=True):
+    """What one score adds to each figure in `columns`. Its name is the score's code, and its rows rise."""
+
+    columns: tuple[str, ...] = ()
+    rows: tuple[Row, ...] = ()
+
+    def look_up(self, score: int, column: str) -> int:
+        """The end rows serve for scores beyond the chart."""
+        place = self.columns.index(column)
+        for row in self.rows:
+            if score <= row.high:
+                return row.values[place]
+        return self.rows[-1].values[place] if self.rows else 0
+
+
+class Foe(Entry, frozen=True, kw_only=True):
+    """`chance` is its percentage with each attack. `figures` sets any others by name."""
+
+    hp: int
+    chance: int
+    saving_throw: int
+    attacks: tuple[Attack, ...] = ()
+    figures: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
+
+
+class Content(Struct, frozen=True, forbid_unknown_fields=True):
+    skills: tuple[Skill, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    races: tuple[Race, ...] = ()
+    forms: tuple[Form, ...] = ()
+    mutations: tuple[Mutation, ...] = ()
+    classes: tuple[CharacterClass, ...] = ()
+    items: tuple[Item, ...] = ()
+    foes: tuple[Foe, ...] = ()
+
+    def figure_name(self, typed: str) -> str:
+        """The name by which sheets know what someone typed. An unknown one is a skill of their own."""
+        known = {fold(name): name for name in NOT_SKILLS} | {"intelligence": "INT"}
+        known |= {fold(title): code for code, title in SCORES.items()}
+        skill = find(self.skills, typed)
+        return known.get(fold(typed)) or (skill.name if skill else one_line(typed))

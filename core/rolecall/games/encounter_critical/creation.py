@@ -1,0 +1,225 @@
+"""Making a character. The draft is a sheet, and any step can be taken again in any order."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import roll
+from rolecall.dice.sources import Dice, pick
+from rolecall.errors import RuleError
+from rolecall.games.encounter_critical.content import SCORES, CharacterClass, Content, Form, Item, Race
+from rolecall.games.encounter_critical.figures import shrinkable, tidy
+from rolecall.games.encounter_critical.mutations import MOST_MUTATIONS, mutate
+from rolecall.games.encounter_critical.sheet import Career, Gear, Score, Sheet
+from rolecall.packs.entries import Entry
+from rolecall.text import counted, fold
+
+_CLASSLESS = CharacterClass(name="")
+
+
+def roll_scores(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
+    thrown = {code: dice.roll(3, 6, title) for code, title in SCORES.items()}
+    scores = tuple(Score(code, sum(faces), faces) for code, faces in thrown.items())
+    return replace(sheet, scores=scores, charts=content.charts)
+
+
+def set_scores(sheet: Sheet, content: Content, rolled: Sequence[int]) -> Sheet:
+    """Nine totals that were rolled elsewhere, in order."""
+    scores = tuple(Score(code, total) for code, total in zip(SCORES, rolled, strict=True))
+    return replace(sheet, scores=scores, charts=content.charts)
+
+
+def missing_scores(sheet: Sheet) -> list[str]:
+    count = sum(not sheet.has_score(code) for code in SCORES)
+    return [counted(count, "score")] if count else []
+
+
+def set_races(sheet: Sheet, races: Sequence[Race]) -> Sheet:
+    """Drops whatever no longer fits: a half-human's choices, the JM's approval, or a form."""
+    _one_or_two(races, "races")
+    waiting = {race.name for race in races if race.needs_approval}
+    return tidy(
+        replace(
+            sheet,
+            races=tuple(races),
+            forms=tuple(form for form in sheet.forms if form.suits_hybrids or len(races) < 2),
+            approved=sheet.approved and bool(waiting) and waiting <= {race.name for race in sheet.races},
+        )
+    )
+
+
+def form_forbidden(sheet: Sheet, form: Form) -> str:
+    """Why these races can't take the form, or nothing."""
+    clash = len(sheet.races) > 1 and not form.suits_hybrids
+    return f"A character can be a hybrid or a {form.name}, but not both." if clash else ""
+
+
+def set_forms(sheet: Sheet, forms: Sequence[Form]) -> Sheet:
+    """Of two forms that exclude each other, such as Evolved and Cave, the later stays."""
+    for form in forms:
+        if reason := form_forbidden(sheet, form):
+            raise RuleError(reason)
+    return replace(sheet, forms=tuple({form.group or form.name: form for form in forms}.values()))
+
+
+def set_half_human(sheet: Sheet, bonus: str, penalty: str) -> Sheet:
+    """Each is a score's code from `figures.shrinkable`, or empty while it is unchosen."""
+    for code, allowed, kind in zip((bonus, penalty), shrinkable(sheet), ("bonus", "penalty"), strict=True):
+        if code and code not in allowed:
+            raise RuleError(f"This character has no {code} {kind} to shrink.")
+    return replace(sheet, shrunk_bonus=bonus, shrunk_penalty=penalty)
+
+
+def random_race(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
+    """Standard races come up most, and a third of characters are hybrids."""
+    table = [race for race in content.races for _ in range(1 if race.needs_approval else 4)]
+    races = [pick(dice, table, "Race")]
+    others = [race for race in table if race != races[0]]
+    (birth,) = dice.roll(1, 6, "Birth (5 a hybrid, 6 a half-human)")
+    if birth >= 5 and others:
+        humans = [race for race in others if race.human and birth == 6]
+        races.append(humans[0] if humans else pick(dice, others, "Second race"))
+    sheet = set_races(replace(sheet, forms=()), races)
+    suitable = [form for form in content.forms if not form_forbidden(sheet, form)]
+    sheet = set_forms(sheet, [form for form in suitable if dice.roll(1, 8, f"{form.name} (on an 8)")[0] == 8])
+    bonuses, penalties = shrinkable(sheet)
+    return set_half_human(
+        sheet,
+        pick(dice, bonuses, "Bonus to shrink") if bonuses else "",
+        pick(dice, penalties, "Penalty to shrink") if penalties else "",
+    )
+
+
+def missing_race(sheet: Sheet) -> list[str]:
+    bonuses, penalties = shrinkable(sheet)
+    wants = {
+        "a race": not sheet.races,
+        "a bonus to shrink": bonuses and sheet.shrunk_bonus not in bonuses,
+        "a penalty to shrink": penalties and sheet.shrunk_penalty not in penalties,
+    }
+    return [want for want, lacking in wants.items() if lacking]
+
+
+def roll_mutation(sheet: Sheet, content: Content, dice: Dice, granted: bool = False) -> Sheet:
+    """`sheet.expanded` says whether the expanded chart is in play."""
+    return mutate(sheet, content, dice, granted)[0]
+
+
+def random_mutations(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
+    """None to three, in place of any that the sheet has."""
+    sheet = replace(sheet, mutations=())
+    (count,) = dice.roll(1, MOST_MUTATIONS + 1, "How many mutations (one fewer than the face)")
+    for _ in range(count - 1):
+        sheet = roll_mutation(sheet, content, dice)
+    return sheet
+
+
+def set_classes(sheet: Sheet, classes: Sequence[CharacterClass]) -> Sheet:
+    """A class that stays keeps its progress."""
+    _one_or_two(classes, "classes")
+    held = {career.name: career for career in sheet.classes}
+    return replace(sheet, classes=tuple(held.get(entry.name) or Career(entry) for entry in classes))
+
+
+def random_classes(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
+    first = pick(dice, content.classes, "Class")
+    family = first.subclass_of or first.name
+    others = [each for each in content.classes if family not in (each.name, each.subclass_of)]
+    dual = others and dice.roll(1, 4, "Dual class (on a 4)")[0] == 4
+    return set_classes(sheet, [first, pick(dice, others, "Second class")] if dual else [first])
+
+
+def missing_classes(sheet: Sheet) -> list[str]:
+    return [] if sheet.classes else ["a class"]
+
+
+def credit_dice(sheet: Sheet) -> str:
+    return (sheet.classes[0].entry if sheet.classes else _CLASSLESS).credits
+
+
+def roll_credits(sheet: Sheet, dice: Dice) -> Sheet:
+    """Takes the place of any earlier roll. What was bought stays bought, even if that leaves a debt."""
+    rolled = roll(credit_dice(sheet), dice, "Starting Gold Credits")
+    earlier = sheet.credits_roll.total if sheet.credits_roll else 0
+    return replace(sheet, credits=sheet.credits - earlier + rolled.total, credits_roll=rolled)
+
+
+def give(sheet: Sheet, item: Item) -> Sheet:
+    """Adds an item for nothing. New armour is put on in place of the old."""
+    if any(each.name == item.name for each in sheet.gear):
+        return _recounted(sheet, item.name, 1)
+    gear = [
+        replace(each, in_use=False) if each.entry.kind == item.kind == "armour" else each
+        for each in sheet.gear
+    ]
+    return replace(sheet, gear=(*gear, Gear(item)))
+
+
+def buy(sheet: Sheet, item: Item) -> Sheet:
+    if item.price > max(0, sheet.credits):
+        raise RuleError(f"{item.name} costs {item.price} Gold Credits, and the purse holds {sheet.credits}.")
+    return give(replace(sheet, credits=sheet.credits - item.price), item)
+
+
+def sell(sheet: Sheet, name: str) -> Sheet:
+    """Sells one back at its full price. Whoever sells the armour that they wear puts on a spare."""
+    sold = next((each for each in sheet.gear if each.name == name), None)
+    if sold is None:
+        raise RuleError(f"This sheet has no {name} to sell.")
+    sheet = _recounted(replace(sheet, credits=sheet.credits + sold.entry.price), name, -1)
+    suits = [each for each in sheet.gear if each.entry.kind == "armour"]
+    if sold.entry.kind == "armour" and sold.in_use and suits and not any(each.in_use for each in suits):
+        gear = (replace(each, in_use=True) if each is suits[-1] else each for each in sheet.gear)
+        return replace(sheet, gear=tuple(gear))
+    return sheet
+
+
+def _recounted(sheet: Sheet, name: str, change: int) -> Sheet:
+    gear = (replace(each, count=each.count + change) if each.name == name else each for each in sheet.gear)
+    return replace(sheet, gear=tuple(each for each in gear if each.count > 0))
+
+
+def random_gear(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
+    """Sells everything back, then buys a weapon, armour, a second weapon and gear while money lasts."""
+    refund = sum(each.entry.price * each.count for each in sheet.gear)
+    sheet = replace(sheet, gear=(), credits=sheet.credits + refund)
+    if sheet.credits_roll is None:
+        sheet = roll_credits(sheet, dice)
+    for kind in ("weapon", "armour", "weapon", "gear", "gear"):
+        reaches = {each.entry.attack.reach for each in sheet.gear if each.entry.attack}
+        stock = [
+            item
+            for item in content.items
+            if item.kind == kind
+            and item.price <= sheet.credits
+            and not (item.attack and item.attack.reach in reaches)
+            and all(each.name != item.name for each in sheet.gear)
+        ]
+        if stock:
+            sheet = buy(sheet, pick(dice, stock, f"Which {kind} to buy"))
+    return sheet
+
+
+def missing_gear(sheet: Sheet) -> list[str]:
+    if sheet.credits < 0:
+        return [f"{counted(-sheet.credits, 'Gold Credit')} (sell something back)"]
+    return [] if sheet.credits_roll else ["a roll for Gold Credits"]
+
+
+def missing(sheet: Sheet) -> list[str]:
+    """Mutations are optional, so they are never missing."""
+    return [*missing_scores(sheet), *missing_race(sheet), *missing_classes(sheet), *missing_gear(sheet)]
+
+
+def generate(content: Content, dice: Dice) -> Sheet:
+    sheet = random_race(roll_scores(Sheet(), content, dice), content, dice)
+    sheet = replace(sheet, expanded=dice.roll(1, 6, "Use the expanded mutation chart (on 4–6)")[0] > 3)
+    sheet = random_classes(random_mutations(sheet, content, dice), content, dice)
+    return random_gear(sheet, content, dice)
+
+
+def _one_or_two(entries: Sequence[Entry], kind: str) -> None:
+    if len(entries) > 2:
+        raise RuleError(f"A character has at most two {kind}.")
+    if len({fold(entry.name) for entry in entries}) < len(entries):
+        raise RuleError(f"The two {kind} must differ.")

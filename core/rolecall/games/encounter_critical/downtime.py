@@ -1,0 +1,74 @@
+"""What happens between fights: experience, levels, rest and new mutations."""
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Result, roll
+from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.games.encounter_critical.content import HP, Content
+from rolecall.games.encounter_critical.figures import figure, hp, tidy, xp
+from rolecall.games.encounter_critical.mutations import mutate
+from rolecall.games.encounter_critical.sheet import Career, Sheet
+from rolecall.text import listed
+
+REST = "d6"
+
+
+def award_xp(sheet: Sheet, amount: int, to: str = "") -> tuple[Sheet, Result]:
+    """To the class named, or split evenly with any odd point going to the first."""
+    careers = [_career(sheet, to)] if to else sheet.classes
+    if not careers:
+        raise RuleError("XP needs a class to go to.")
+    each, odd = divmod(amount, len(careers))
+    words = []
+    for place, career in enumerate(careers):
+        raised = replace(career, xp=max(0, career.xp + each + (place < odd)))
+        sheet = _with_career(sheet, raised)
+        words.append(f"{career.name} has {xp(sheet, raised).value} XP")
+    return sheet, Result(f"Award {amount} XP", (), f"{listed(words)}.")
+
+
+def level_forbidden(sheet: Sheet, career: Career) -> str:
+    """What the next level still takes, or nothing."""
+    short = career.entry.xp_for(career.level + 1) - xp(sheet, career).value
+    wants = [f"{short} more XP"] * (short > 0) + ["a deed, ticked by the JM"] * (not career.deed)
+    return f"{career.name} level {career.level + 1} takes {listed(wants)}." if wants else ""
+
+
+def level_up(sheet: Sheet, name: str, dice: Dice) -> tuple[Sheet, Result]:
+    career = _career(sheet, name)
+    if reason := level_forbidden(sheet, career):
+        raise RuleError(reason)
+    title = f"{name} level {career.level + 1}"
+    rolled = roll(f"d{career.entry.hit_die}", dice, f"Hit die for {title}")
+    faces = (*career.level_faces, rolled.total)
+    raised = _with_career(sheet, replace(career, level=career.level + 1, deed=False, hp_rolls=faces))
+    before, after = figure(sheet, HP).value, figure(raised, HP).value
+    note = " Two classes take half the roll, rounded up." if len(sheet.classes) > 1 else ""
+    if HP in sheet.overrides:
+        note = " It is set by hand, so the roll waits until that is removed."
+    return raised, Result(title, (rolled,), f"Maximum HP {before} → {after}.{note}")
+
+
+def rest(sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+    rolled = roll(REST, dice, "HP healed by a night's rest")
+    rested = replace(sheet, damage=max(0, tidy(sheet).damage - rolled.total))
+    return rested, Result("A night's rest", (rolled,), f"HP {hp(sheet)} → {hp(rested)}.")
+
+
+def mutate_in_play(sheet: Sheet, content: Content, dice: Dice) -> tuple[Sheet, Result]:
+    sheet, rolls = mutate(sheet, content, dice, granted=True)
+    entry = sheet.mutations[-1].entry
+    verdict = f"{entry.name}{f' ({entry.does})' if entry.does else ''}. {entry.text}"
+    return tidy(sheet), Result("A new mutation", tuple(rolls), verdict.strip())
+
+
+def _career(sheet: Sheet, name: str) -> Career:
+    for career in sheet.classes:
+        if career.name == name:
+            return career
+    raise RuleError(f"This sheet has no class called {name}.")
+
+
+def _with_career(sheet: Sheet, career: Career) -> Sheet:
+    return replace(sheet, classes=tuple(career if old.name == career.name else old for old in sheet.classes))

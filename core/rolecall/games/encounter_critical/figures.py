@@ -1,0 +1,192 @@
+"""Everything that follows from a sheet: scores, skills, HP, XP and attacks, each with its reasons."""
+
+from msgspec.structs import replace
+
+from rolecall.errors import RuleError
+from rolecall.figures import Figure
+from rolecall.games.encounter_critical.content import (
+    FIGHTING_SKILLS,
+    GREAT_FEAT,
+    HP,
+    INITIATIVE,
+    LESSER_FEAT,
+    MISSILE_DAMAGE,
+    MODIFIERS,
+    NOT_SKILLS,
+    SCORES,
+    UNARMED,
+    Attack,
+)
+from rolecall.games.encounter_critical.sheet import Career, Sheet
+from rolecall.text import signed
+
+PORTRAIT_XP = 50
+BY_HAND = "set by hand"
+
+_FOE_FIGURES = {LESSER_FEAT: 40, GREAT_FEAT: 10, "STR": 10}
+_NOTHING = Figure()
+
+_Derived = tuple[Figure, bool]  # a figure, and whether it rests on a stand-in
+
+
+def figure(sheet: Sheet, name: str) -> Figure:
+    """A score by its code, a skill, HP, a damage modifier or initiative. A skill that nothing gives is 0."""
+    return _derive(sheet, name)[0]
+
+
+def rests_on_stand_in(sheet: Sheet, name: str) -> bool:
+    return _derive(sheet, name)[1]
+
+
+def _derive(sheet: Sheet, name: str) -> _Derived:
+    if name in SCORES:
+        total, stand_in = _score(sheet, name)
+    elif name == HP:
+        total, stand_in = _hit_points(sheet)
+    else:
+        total, stand_in = _charted(sheet, name)
+    scalings = []
+    for trait in sheet.traits:
+        for effect in trait.effects:
+            if effect.target == name:
+                stand_in |= trait.stand_in
+                if effect.operation == "add":
+                    total = total.plus(trait.name, effect.amount)
+                else:
+                    scalings.append((trait.name, effect.amount))
+    if name in (sheet.shrunk_bonus, sheet.shrunk_penalty):
+        total = total.plus("half-human", _shrinkage(sheet, name))
+    for label, percent in scalings:
+        total = total.scaled(label, percent)
+    if name in sheet.overrides:
+        total, stand_in = total.set_to(BY_HAND, sheet.overrides[name]), False
+    return _bounded(sheet, name, total), stand_in
+
+
+def _bounded(sheet: Sheet, name: str, total: Figure) -> Figure:
+    if name in MODIFIERS:
+        return total
+    if name == GREAT_FEAT and total.value >= (lesser := figure(sheet, LESSER_FEAT).value):
+        return total.set_to("always below Lesser Feat", lesser - 1)
+    if name in NOT_SKILLS or name == LESSER_FEAT:
+        return total.at_least("never below 1", 1)
+    return total.at_least("never below 0", 0)
+
+
+def _score(sheet: Sheet, code: str) -> _Derived:
+    rolled = sheet.rolled(code)
+    return _unlisted(sheet, code) if rolled is None else (Figure.of("rolled", rolled), False)
+
+
+def _unlisted(sheet: Sheet, name: str) -> _Derived:
+    if name in _FOE_FIGURES and name not in sheet.overrides:
+        return Figure.of("usual for a foe", _FOE_FIGURES[name]), True
+    return _NOTHING, False
+
+
+def _hit_points(sheet: Sheet) -> _Derived:
+    total, dual = _NOTHING, len(sheet.classes) > 1
+    for career in sheet.classes:
+        total = total.plus(f"{career.name} maximum", career.entry.hit_die)
+    if dual:
+        total = total.scaled("the mean of two classes", 50)
+    for career in sheet.classes:
+        for level, face in enumerate(career.level_faces, 2):
+            total = total.plus(f"{career.name} level {level}", (face + 1) // 2 if dual else face)
+    return total, any(career.entry.stand_in for career in sheet.classes)
+
+
+def _charted(sheet: Sheet, name: str) -> _Derived:
+    total, stand_in, found = _NOTHING, False, False
+    for chart in sheet.charts:
+        column = MISSILE_DAMAGE if name == INITIATIVE and chart.name == "DEX" else name
+        if column in chart.columns and sheet.has_score(chart.name):
+            score, shaky = _derive(sheet, chart.name)
+            total = total.plus(f"{chart.name} {score.value}", chart.look_up(score.value, column))
+            stand_in, found = stand_in or shaky or chart.stand_in, True
+    if not found:
+        total, stand_in = _unlisted(sheet, name)
+    bonuses = [(bonus, each) for each in sheet.classes if (bonus := each.entry.bonus(name, each.level))]
+    if bonuses:
+        bonus, career = max(bonuses, key=lambda pair: pair[0])
+        total, stand_in = total.plus(career.name, bonus), stand_in or career.entry.stand_in
+    return total, stand_in
+
+
+def shrinkable(sheet: Sheet) -> tuple[list[str], list[str]]:
+    """The scores in which a half-human's other race has a bonus, and those in which it has a penalty."""
+    race = sheet.other_half
+    changes = dict.fromkeys(SCORES, 0)
+    for effect in race.effects if race else ():
+        if effect.target in SCORES and effect.operation == "add":
+            changes[effect.target] += effect.amount
+    return [code for code in SCORES if changes[code] > 0], [code for code in SCORES if changes[code] < 0]
+
+
+def _shrinkage(sheet: Sheet, code: str) -> int:
+    bonuses, penalties = shrinkable(sheet)
+    if code == sheet.shrunk_bonus and code in bonuses:
+        return -1
+    return 1 if code == sheet.shrunk_penalty and code in penalties else 0
+
+
+def skills(sheet: Sheet) -> list[str]:
+    """The five that a fight uses, then every other that anything on the sheet speaks of, by name."""
+    named = {column for chart in sheet.charts if sheet.has_score(chart.name) for column in chart.columns}
+    named.update(effect.target for trait in sheet.traits for effect in trait.effects)
+    named.update(bonus.skill for career in sheet.classes for bonus in career.entry.skills)
+    named.update(sheet.overrides)
+    return [*FIGHTING_SKILLS, *sorted(named.difference(NOT_SKILLS, FIGHTING_SKILLS), key=str.casefold)]
+
+
+def attacks(sheet: Sheet) -> list[Attack]:
+    """Each name once, with unarmed last unless the sheet has its own."""
+    found: dict[str, Attack] = {}
+    for attack in (*sheet.own_attacks, *[trait.attack for trait in sheet.traits], UNARMED):
+        if attack:
+            found.setdefault(attack.name, attack)
+    return list(found.values())
+
+
+def attack_named(sheet: Sheet, name: str) -> Attack:
+    for attack in attacks(sheet):
+        if attack.name == name:
+            return attack
+    raise RuleError(f"This sheet has no attack called {name}.")
+
+
+def damage_text(sheet: Sheet, attack: Attack) -> str:
+    """Such as "d8+1"."""
+    modifier = figure(sheet, attack.damage_figure).value
+    return attack.dice + (signed(modifier) if modifier else "")
+
+
+def hp(sheet: Sheet) -> int:
+    """What is left of the maximum, which is `figure(sheet, HP)`."""
+    return max(0, figure(sheet, HP).value - sheet.damage)
+
+
+def xp(sheet: Sheet, career: Career) -> Figure:
+    earned = Figure.of("earned", career.xp)
+    first = sheet.portrait and career.name == sheet.classes[0].name
+    return earned.plus("portrait", PORTRAIT_XP) if first else earned
+
+
+def total_xp(sheet: Sheet) -> int:
+    return sum(xp(sheet, career).value for career in sheet.classes)
+
+
+def tidy(sheet: Sheet) -> Sheet:
+    bonuses, penalties = shrinkable(sheet)
+    sheet = replace(
+        sheet,
+        # Faces that no longer add up to a score were typed over.
+        scores=tuple(
+            each if sum(each.faces) == each.rolled else replace(each, faces=()) for each in sheet.scores
+        ),
+        shrunk_bonus=sheet.shrunk_bonus if sheet.shrunk_bonus in bonuses else "",
+        shrunk_penalty=sheet.shrunk_penalty if sheet.shrunk_penalty in penalties else "",
+        classes=tuple(replace(each, level=max(1, each.level), xp=max(0, each.xp)) for each in sheet.classes),
+        gear=tuple(each for each in sheet.gear if each.count > 0),
+    )
+    return replace(sheet, damage=min(max(0, sheet.damage), figure(sheet, HP).value))

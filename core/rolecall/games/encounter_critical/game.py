@@ -1,0 +1,110 @@
+"""Encounter Critical, as the rest of Rolecall sees it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from rolecall.dice.sources import Dice
+from rolecall.games.base import Game
+from rolecall.games.encounter_critical import creation
+from rolecall.games.encounter_critical.combat import EncounterCriticalCombat
+from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORES, Content
+from rolecall.games.encounter_critical.description import describe
+from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
+from rolecall.games.encounter_critical.mutations import MOST_MUTATIONS
+from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
+from rolecall.model import Character, Health, Kind, Section
+from rolecall.packs.entries import Entry
+from rolecall.packs.rules import Rules
+from rolecall.text import counted, listed
+
+
+class EncounterCriticalGame(Game[Sheet, Content]):
+    id = "encounter-critical"
+    title = "Encounter Critical"
+    blurb = "Science fantasy with mutants, warlocks and percentile dice."
+    sheet_type = Sheet
+    content_type = Content
+    options = (CRITICALS,)
+
+    def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
+        return EncounterCriticalCombat(rules)
+
+    def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
+        return creation.generate(rules.content, dice)
+
+    def headline(self, sheet: Sheet) -> str:
+        classes = "/".join(f"{career.name} {career.level}" for career in sheet.classes)
+        if words := " ".join(filter(None, ["Mutant" if sheet.mutations else "", sheet.lineage, classes])):
+            return words
+        attack = attacks(sheet)[0]
+        chance, save = figure(sheet, attack.skill).value, figure(sheet, SAVE).value
+        return f"{attack.name} {chance}% ({damage_text(sheet, attack)}), save {save}%"
+
+    def health(self, sheet: Sheet) -> Health:
+        now, most = hp(sheet), figure(sheet, HP).value
+        return Health(now, most, f"{now}/{most} HP")
+
+    def keywords(self, sheet: Sheet) -> list[str]:
+        entries: list[Entry] = [*sheet.races, *sheet.forms]
+        for held in (sheet.mutations, sheet.classes, sheet.gear):
+            entries += [each.entry for each in held]
+        return [
+            *(name for entry in entries for name in entry.known_as),
+            *(career.entry.subclass_of for career in sheet.classes),
+            *(attack.name for attack in sheet.own_attacks),
+        ]
+
+    def describe(self, sheet: Sheet) -> list[Section]:
+        return describe(sheet)
+
+    def summary(self, sheet: Sheet) -> dict[str, Any]:
+        return {
+            "hp": hp(sheet),
+            "max_hp": figure(sheet, HP).value,
+            "xp": total_xp(sheet),
+            "scores": {code: figure(sheet, code).value for code in SCORES if sheet.has_score(code)},
+            "skills": {name: figure(sheet, name).value for name in skills(sheet)},
+            "races": [race.name for race in sheet.races],
+            "forms": [form.name for form in sheet.forms],
+            "classes": [career.name for career in sheet.classes],
+            "mutations": [each.name for each in sheet.mutations],
+            "credits": sheet.credits,
+        }
+
+    def tidy(self, sheet: Sheet) -> Sheet:
+        return tidy(sheet)
+
+    def reconcile(self, before: Character | None, after: Character) -> Character:
+        sheet = replace(after.sheets[self.id], portrait=after.portrait_id is not None)
+        return after.with_sheet(self.id, tidy(sheet))
+
+    def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:
+        if kind != "pc":
+            return []
+        found = []
+        if sheet.awaiting_approval:
+            found.append(
+                f"{listed(r.name for r in sheet.races if r.needs_approval)}: awaiting approval by the JM."
+            )
+        lacks = [
+            *creation.missing_scores(sheet),
+            *creation.missing_race(sheet),
+            *creation.missing_classes(sheet),
+        ]
+        if lacks:
+            found.append(f"This character still needs {listed(lacks)}.")
+        if odd := [score.name for score in sheet.scores if not 3 <= score.rolled <= 18]:
+            found.append(f"3d6 can't give the rolled {listed(odd)}.")
+        found += filter(None, (creation.form_forbidden(sheet, form) for form in sheet.forms))
+        if sum(not each.granted for each in sheet.mutations) > MOST_MUTATIONS:
+            found.append(f"More than {MOST_MUTATIONS} mutations takes the JM's grant.")
+        if sum(each.in_use and each.entry.kind == "armour" for each in sheet.gear) > 1:
+            found.append("More than one suit of armour is in use.")
+        if sheet.credits < 0:
+            found.append(f"This character owes {counted(-sheet.credits, 'Gold Credit')}.")
+        return found
+
+    def bestiary(self, rules: Rules[Content]) -> Sequence[tuple[str, Sheet]]:
+        return [(entry.name, foe_sheet(entry)) for entry in rules.content.foes]

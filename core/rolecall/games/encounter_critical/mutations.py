@@ -1,0 +1,48 @@
+"""Rolling on the mutation charts."""
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Die, Roll
+from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.games.encounter_critical.content import Content, MutationChart
+from rolecall.games.encounter_critical.sheet import Mutated, Sheet
+from rolecall.text import fold
+
+MOST_MUTATIONS = 3
+
+
+def rolls_left(sheet: Sheet) -> int:
+    """Those that need no grant from the JM."""
+    return max(0, MOST_MUTATIONS - sum(not each.granted for each in sheet.mutations))
+
+
+def mutate(sheet: Sheet, content: Content, dice: Dice, granted: bool) -> tuple[Sheet, list[Roll]]:
+    """Adds one mutation, and returns every roll that it took."""
+    if not granted and not rolls_left(sheet):
+        raise RuleError(f"More than {MOST_MUTATIONS} mutations takes the JM's grant.")
+    rolls: list[Roll] = []
+    chart: MutationChart = "core"
+    chart_roll = 0
+    if sheet.expanded:
+        (chart_roll,) = dice.roll(1, 6, "Which mutation chart (1–3 core, 4–6 expanded)")
+        chart = "core" if chart_roll <= 3 else "expanded"
+        rolls.append(Roll("Which chart", (Die(6, chart_roll),), chart_roll, f"The {chart} chart"))
+    held = {fold(each.name) for each in sheet.mutations}
+    fresh = {
+        face: entry
+        for entry in content.mutations
+        if entry.chart == chart and fold(entry.name) not in held
+        for face in range(max(1, entry.low), min(100, entry.high) + 1)
+    }
+    if not fresh:
+        raise RuleError(f"The {chart} chart has no mutation left to roll.")
+    why = label = f"Mutation, on the {chart} chart"
+    while True:
+        (face,) = dice.roll(1, 100, why)
+        entry = fresh.get(face)
+        rolls.append(Roll(label, (Die(100, face),), face, entry.name if entry else "Nothing new: roll again"))
+        if entry:
+            mutated = Mutated(entry, face, chart_roll, granted)
+            return replace(sheet, mutations=(*sheet.mutations, mutated)), rolls
+        why = f"{label}, again for a repeat"

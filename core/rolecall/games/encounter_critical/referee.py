@@ -1,0 +1,200 @@
+"""Checks, saves and damage in a fight, each passed by the JM."""
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import roll
+from rolecall.fight.events import TurnEnded
+from rolecall.games.encounter_critical.actions import Combo
+from rolecall.games.encounter_critical.checks import Ability, Flag, roll_check, roll_damage
+from rolecall.games.encounter_critical.content import HP, SAVE, Attack
+from rolecall.games.encounter_critical.figures import figure, hp
+from rolecall.games.encounter_critical.status import Save, Turn, in_hand, is_up
+from rolecall.text import one_line
+
+_RESULTS = {"made": "Success", "missed": "Failure"}
+
+
+def announce(play: Turn, doing: str, narration: str) -> None:
+    """Names the step, and opens its part of the log."""
+    play.label = doing
+    play.say(f"{doing}.")
+    play.narrate(narration)
+
+
+def ruled_amount(play: Turn, text: str, label: str) -> int:
+    """A number or dice that the JM typed."""
+    rolled = roll(text, play.dice, label)
+    if rolled.dice:
+        play.say("", "plain", rolled)
+    return play.amount("amount", label, max(0, rolled.total))
+
+
+class Referee:
+    """A `key` names a result within its step, and must be the same when the step is decided again."""
+
+    def __init__(self, play: Turn, criticals: str) -> None:
+        self.play = play
+        self.criticals = criticals
+
+    def check(self, who: int, key: str, ability: Ability) -> tuple[int, bool]:
+        """The face, and whether the check succeeds."""
+        play, key = self.play, f"{who}.{key}"
+        label = f"{play[who].name}, {ability.skill}"
+        check = roll_check(play[who].sheet, ability, self.criticals, play.dice, label)
+        play.say("", "plain", check.roll)
+        fumbled = self.fumbled(key, label, check.face, check.flag)
+        return check.face, self.succeeds(key, label, check.made and not fumbled)
+
+    def succeeds(self, key: str, label: str, rolled: bool) -> bool:
+        return self.play.outcome(key, label, "made" if rolled else "missed", _RESULTS) == "made"
+
+    def fumbled(self, key: str, label: str, face: int, flag: Flag) -> bool:
+        """Puts any flag to the JM. Until they answer, the roll stands as a plain one."""
+        if not flag:
+            return False
+        confirmed: bool | None = True
+        if self.criticals == "ask":
+            question = f"{label} shows {face:02}. Is it a {flag}?"
+            confirmed = self.play.ask(f"{key}.{flag}", f"{label}: {flag}", question)
+        if confirmed:
+            self.play.say(f"{label}: a {flag}!", "harm" if flag == "fumble" else "good")
+        elif confirmed is None:
+            self.play.say(f"The JM may call that {face:02} a {flag}.", "aside")
+        else:
+            self.play.say(f"The JM waves off the {flag}.", "ruling")
+        return bool(confirmed) and flag == "fumble"
+
+    def attack(
+        self, who: int, target: int, attack: Attack, modifier: int | None, combo: Combo | None
+    ) -> tuple[int | None, bool]:
+        """Rolls for the damage (None on a miss) and the combined effect. With no `modifier` it can't miss."""
+        if not attack.natural and self.play[who].status.wielding != attack.name:
+            self.play.set_status(who, wielding=attack.name)
+        hit = modifier is None or self.check(who, "attack", Ability(attack.skill, modifier))[1]
+        combined = combo is not None and self.check(who, "combo", combo.ability)[1]
+        if not hit:
+            self.play.say(f"{self.play[who].name} misses {self.play[target].name}.")
+            return None, False
+        damage = self.damage(who, attack)
+        self.play.say(f"{self.play[who].name} hits {self.play[target].name} for {damage}.")
+        if combo and not combined:
+            self.play.say(f"{combo.skill} fails, so the hit has no further effect.", "aside")
+        return damage, combined
+
+    def damage(self, who: int, attack: Attack) -> int:
+        fighter = self.play[who]
+        rolled = roll_damage(fighter.sheet, attack, self.play.dice, f"{fighter.name}, {attack.name} damage")
+        self.play.say("", "plain", rolled)
+        return self.play.amount("damage", "Damage before the save", rolled.total)
+
+    def land(self, who: int, target: int, damage: int | None, combo: Combo | None) -> None:
+        """Deals what `attack` rolled. `combo` is one that succeeded."""
+        if damage is not None:
+            self.hurt(target, damage, by=who)
+        if combo and is_up(self.play[target]):
+            if combo.kind == "disarm":
+                self._disarm(target)
+            else:
+                self.add_effect(target, combo.effect)
+
+    def _disarm(self, who: int) -> None:
+        fighter = self.play[who]
+        weapons = [each.name for each in in_hand(fighter) if not each.natural]
+        if not weapons:
+            self.play.say(f"{fighter.name} has no weapon to lose.", "aside")
+            return
+        weapon = fighter.status.wielding if fighter.status.wielding in weapons else weapons[0]
+        self.play.set_status(who, dropped=(*fighter.status.dropped, weapon))
+        self.play.say(f"{fighter.name} is disarmed, and drops the {weapon}.", "harm")
+
+    def add_effect(self, who: int, effect: str) -> None:
+        fighter, effect = self.play[who], one_line(effect)
+        if effect not in fighter.status.effects:
+            self.play.set_status(who, effects=(*fighter.status.effects, effect))
+        self.play.say(f"A lasting effect on {fighter.name}: {effect.rstrip('.')}.")
+
+    def post_save(self, who: int, modifier: int = 0, combo: Combo | None = None) -> None:
+        """Rolls the round's save, unless damage or an early post has already called for it."""
+        play, name = self.play, self.play[who].name
+        if save := play[who].status.save:
+            play.say(f"{name} has already rolled this round's Saving Throw.", "aside")
+        else:
+            save = Save(*self.check(who, "save", Ability(SAVE, modifier)))
+            play.say(f"{name} posts a {'successful' if save.made else 'failed'} Saving Throw.", "aside")
+        if combo:
+            save = replace(save, combined=True)
+            if not (self.check(who, "save combo", combo.ability)[1] and save.made):
+                play.say(f"{combo.skill} and the save did not both succeed, so there is no effect.", "aside")
+            elif combo.kind == "redirect":
+                save = replace(save, redirects=True, seduced=combo.target)
+                foe = "whoever strikes" if combo.target is None else play[combo.target].name
+                play.say(f"{name} seduces {foe}, who will take the next blow this round instead.", "good")
+            else:
+                self.add_effect(who if combo.target is None else combo.target, combo.effect)
+        play.set_status(who, save=save)
+
+    def hurt(self, who: int, damage: int, by: int | None = None, redirected: bool = False) -> None:
+        """Damage that meets the posted save if that is unspent, and a fresh one if not."""
+        if not damage:
+            self.wound(who, 0)
+            return
+        play, name, save = self.play, self.play[who].name, self.play[who].status.save
+        if save and not save.spent:
+            whose = f"{name}'s posted save ({save.face})"
+        else:
+            # A first roll stands as the round's post, so that nobody rolls twice for one blow.
+            save, whose = Save(*self.check(who, "save", Ability(SAVE))), f"{name}'s save"
+        if not ((posted := play[who].status.save) and posted.spent):
+            play.set_status(who, save=replace(save, spent=True))
+        seduced = by if save.seduced is None else save.seduced
+        if save.redirects and not redirected and seduced is not None and is_up(play[seduced]):
+            play.say(f"{play[seduced].name}, seduced, takes the blow in place of {name}.", "good")
+            self.hurt(seduced, damage, redirected=True)
+        elif save.made:
+            play.say(f"{whose} halves {damage} to {damage // 2}.")
+            self.wound(who, damage // 2)
+        else:
+            play.say(f"{whose} fails.")
+            self.wound(who, damage)
+
+    def wound(self, who: int, damage: int) -> None:
+        fighter = self.play[who]
+        if not damage:
+            self.play.say(f"{fighter.name} is unhurt.")
+            return
+        most = figure(fighter.sheet, HP).value
+        before = max(0, most - fighter.sheet.damage)
+        after = max(0, before - damage)
+        self.play.set_sheet(who, replace(fighter.sheet, damage=most - after))
+        self.play.say(f"{fighter.name} takes {damage} damage: HP {before} → {after}.", "harm")
+        if before and not after:
+            self.fall(who)
+
+    def heal(self, who: int, amount: int) -> None:
+        fighter = self.play[who]
+        before, most = hp(fighter.sheet), figure(fighter.sheet, HP).value
+        after = min(most, before + amount)
+        self.play.set_sheet(who, replace(fighter.sheet, damage=most - after))
+        self.play.say(f"{fighter.name} heals {after - before}: HP {before} → {after}.", "good")
+        if after and not before:
+            self.play.say(f"{fighter.name} is back in the fight.", "good")
+
+    def fall(self, who: int) -> None:
+        self.play.say(f"{self.play[who].name} is down.", "down")
+        self.end_grapple(who)
+
+    def end_grapple(self, who: int) -> None:
+        if not (grip := self.play[who].status.grip):
+            return
+        pair = (self.play[who], self.play[grip.foe])
+        self.play.say(f"The grapple between {pair[0].name} and {pair[1].name} ends.", "aside")
+        if any(each.status.grip and each.status.grip.choices for each in pair):
+            # The opposed roll used both turns, though nobody is left to choose.
+            self.end_turns(who, grip.foe)
+        for each in pair:
+            self.play.set_status(each.id, grip=None)
+
+    def end_turns(self, *whose: int) -> None:
+        for who in whose:
+            if who not in self.play.state.acted:
+                self.play.emit(TurnEnded(who))

@@ -1,0 +1,154 @@
+"""An Encounter Critical sheet: choices and rolls only. `figures` derives the rest."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.dice.notation import parse
+from rolecall.dice.rolling import Roll
+from rolecall.games.encounter_critical.content import (
+    HP,
+    MELEE,
+    SAVE,
+    Attack,
+    CharacterClass,
+    Chart,
+    Foe,
+    Form,
+    Item,
+    Mutation,
+    Race,
+    Trait,
+)
+
+
+class Score(Struct, frozen=True, omit_defaults=True):
+    """`name` is the score's code. `faces` is empty where the score was typed."""
+
+    name: str
+    rolled: int
+    faces: tuple[int, ...] = ()
+
+
+class Mutated(Struct, frozen=True, omit_defaults=True):
+    """A roll of 0 was never made. One that is `granted`, by the JM or in play, is outside the usual three."""
+
+    entry: Mutation
+    roll: int = 0
+    chart_roll: int = 0
+    granted: bool = False
+    note: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def origin(self) -> str:
+        """Which chart and which rolls gave it."""
+        if not self.roll:
+            return "chosen"
+        return f"{self.entry.chart} {self.roll:02}" + (f" (d6: {self.chart_roll})" if self.chart_roll else "")
+
+
+class Career(Struct, frozen=True, omit_defaults=True):
+    """Progress in one class. `xp` leaves out the portrait's, and `hp_rolls` are faces from level 2 on."""
+
+    entry: CharacterClass
+    level: int = 1
+    xp: int = 0
+    deed: bool = False
+    hp_rolls: tuple[int, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def level_faces(self) -> tuple[int, ...]:
+        """A face for each level after the first. A level that was set by hand takes half the die."""
+        return (*self.hp_rolls, *[(self.entry.hit_die + 1) // 2] * self.level)[: self.level - 1]
+
+
+class Gear(Struct, frozen=True, omit_defaults=True):
+    """Its effects count once, however many are carried."""
+
+    entry: Item
+    count: int = 1
+    in_use: bool = True
+    note: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+
+class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    scores: tuple[Score, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    races: tuple[Race, ...] = ()
+    forms: tuple[Form, ...] = ()
+    shrunk_bonus: str = ""  # a half-human's choices, as score codes
+    shrunk_penalty: str = ""
+    approved: bool = False
+    expanded: bool = False  # opted into the expanded mutation chart
+    mutations: tuple[Mutated, ...] = ()
+    classes: tuple[Career, ...] = ()
+    gear: tuple[Gear, ...] = ()
+    own_attacks: tuple[Attack, ...] = ()  # typed in, where no item or mutation grants them
+    credits: int = 0
+    credits_roll: Roll | None = None
+    portrait: bool = False
+    damage: int = 0
+    overrides: dict[str, int] = {}
+
+    @property
+    def traits(self) -> list[Trait]:
+        """Everything whose effects are in force."""
+        mutations = [each.entry for each in self.mutations]
+        return [*self.races, *self.forms, *mutations, *[each.entry for each in self.gear if each.in_use]]
+
+    @property
+    def awaiting_approval(self) -> bool:
+        return not self.approved and any(race.needs_approval for race in self.races)
+
+    @property
+    def other_half(self) -> Race | None:
+        """A half-human's other race."""
+        if len(self.races) != 2 or self.races[0].human == self.races[1].human:
+            return None
+        return self.races[1] if self.races[0].human else self.races[0]
+
+    @property
+    def lineage(self) -> str:
+        """Such as "Cave Half-Human Wooky"."""
+        other = self.other_half
+        race = f"Half-Human {other.name}" if other else "/".join(race.name for race in self.races)
+        return " ".join(filter(None, [*(form.name for form in self.forms), race]))
+
+    def rolled(self, code: str) -> int | None:
+        for score in self.scores:
+            if score.name == code:
+                return score.rolled
+        return None
+
+    def has_score(self, code: str) -> bool:
+        return code in self.overrides or self.rolled(code) is not None
+
+    def with_override(self, name: str, value: int | None) -> "Sheet":
+        """None takes the override away."""
+        kept = {key: old for key, old in self.overrides.items() if key != name}
+        return replace(self, overrides=kept if value is None else self.overrides | {name: value})
+
+
+def foe(
+    hp: int, chance: int, saving_throw: int, *attacks: Attack, figures: dict[str, int] | None = None
+) -> Sheet:
+    """A sheet of overrides alone. `chance` is its percentage with each attack. Bad dice raise DiceError."""
+    for attack in attacks:
+        parse(attack.dice)
+    chances = {attack.skill: chance for attack in attacks} or {MELEE: chance}
+    return Sheet(own_attacks=attacks, overrides={HP: hp, **chances, SAVE: saving_throw, **(figures or {})})
+
+
+def foe_sheet(entry: Foe) -> Sheet:
+    return foe(entry.hp, entry.chance, entry.saving_throw, *entry.attacks, figures=entry.figures)
