@@ -1,0 +1,54 @@
+import pytest
+
+from rolecall.dice.sources import GivenDice
+from rolecall.games.encounter_critical import checks, odds
+from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
+from tests.core.games.encounter_critical.table import SWORD, thug
+
+
+@pytest.mark.parametrize(
+    ("chance", "modifier", "face", "criticals", "verdict"),
+    [
+        (50, 0, 50, "ask", "Success by 0."),
+        (50, 0, 51, "ask", "Failure by 1."),
+        (50, 10, 57, "ask", "Success by 3."),
+        (2, 0, 2, "ask", "Success by 0."),
+        (3, 0, 2, "ask", "Success by 1, which the JM may call a critical."),
+        (50, -48, 1, "ask", "Success by 1."),
+        (3, 0, 2, "always", "Success by 1, and a critical."),
+        (104, 0, 99, "ask", "Success by 5, unless the JM calls a fumble."),
+        (104, 0, 99, "always", "A fumble."),
+        (104, 0, 100, "never", "Success by 4."),
+    ],
+)
+def test_a_check_shows_its_margin_and_any_flag(chance, modifier, face, criticals, verdict):
+    assert (
+        checks.check(thug(Sneak=chance), ["Sneak"], modifier, criticals, GivenDice([face])).verdict == verdict
+    )
+
+
+def test_combined_abilities_must_all_succeed_and_a_third_gets_a_warning():
+    sheet = thug(Sneak=50, Argue=50, Seduce=50)
+    two = checks.check(sheet, ["Sneak", "Argue"], 0, "ask", GivenDice([10, 60])).verdict
+    three = checks.check(sheet, ["Sneak", "Argue", "Seduce"], 0, "ask", GivenDice([10, 20, 30])).verdict
+    assert (two.startswith("Failure."), TOO_MANY in two) == (True, False)
+    assert (three.startswith("Success."), TOO_MANY in three) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("attack", "faces", "totals"),
+    [(SWORD, [60, 4, 30], [60, 6, 30]), (SWORD, [61, 30], [61, 30]), (None, [30], [30])],
+)
+def test_a_post_has_the_attack_damage_on_a_hit_and_always_a_save(attack, faces, totals):
+    result = checks.roll_round(thug(Melee_Damage=2), attack, "ask", GivenDice(faces))
+    assert [roll.total for roll in result.rolls] == totals
+
+
+@pytest.mark.parametrize("criticals", ["ask", "always", "never"])
+@pytest.mark.parametrize("modifier", [-70, 0, 39, 70])
+def test_the_chance_shown_is_the_share_of_faces_that_succeed(criticals, modifier):
+    ability = Ability("Melee Attack", modifier)
+    made = sum(
+        checks.roll_check(thug(), ability, criticals, GivenDice([face])).made for face in range(1, 101)
+    )
+    assert odds.check_chance(thug(), [ability], criticals) == made / 100
