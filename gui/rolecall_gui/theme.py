@@ -97,4 +97,6 @@ def icon(name: str, color: str = "") -> QIcon:
     with QPainter(pixmap) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(pixmap.rect(), QColor(color))
-    return QIcon(pixmap)
+    tinted = QIcon(pixmap)
+    tinted.addPixmap(drawn.pixmap(64), QIcon.Mode.Disabled)
+    return tinted

@@ -2,7 +2,6 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from typing import Any, ClassVar, Generic
 
 from rolecall.dice.sources import Dice
@@ -56,8 +55,9 @@ class Combat(ABC, Generic[S, T, C]):
         """The heading under which they stand in the order of play."""
         return ""
 
-    def copied(self, sheet: S, name: str, play: Play[S, T, C]) -> S:
-        return sheet
+    def beside_health(self, combatant: Combatant[S, T]) -> str:
+        """One more figure for their card, in a word or two."""
+        return ""
 
     def on_join(self, play: Play[S, T, C], who: int) -> None:
         return
@@ -75,6 +75,9 @@ class Combat(ABC, Generic[S, T, C]):
         return
 
     def on_amend(self, play: Play[S, T, C], who: int, before: S) -> None:
+        return
+
+    def on_reorder(self, play: Play[S, T, C]) -> None:
         return
 
     def on_leave(self, play: Play[S, T, C], who: int) -> None:
@@ -187,6 +190,7 @@ class Combat(ABC, Generic[S, T, C]):
                     raise RuleError("The new order must hold everyone in the fight, once.")
                 play.label = "Change the order"
                 play.emit(Ordered(order))
+                self.on_reorder(play)
             case actions.Narrate(text):
                 play.label = "Narration"
                 play.narrate(text)
@@ -224,6 +228,10 @@ class Combat(ABC, Generic[S, T, C]):
         arrivals: list[int] = []
         for entrant in entrants:
             present = play.state.combatants.values()
+            if not one_line(entrant.name):
+                raise RuleError("Every combatant needs a name.")
+            if entrant.count < 1 or (entrant.character_id and entrant.count > 1):
+                raise RuleError(f"{entrant.name} can't join {entrant.count} times.")
             if entrant.character_id and any(each.character_id == entrant.character_id for each in present):
                 raise RuleError(f"{entrant.name} is already in this fight.")
             total = sum(other.count for other in entrants if fold(other.name) == fold(entrant.name))
@@ -232,7 +240,7 @@ class Combat(ABC, Generic[S, T, C]):
                     id=len(play.state.combatants) + 1,
                     name=name,
                     side=_side(play.state, entrant.side),
-                    sheet=entrant.sheet if entrant.character_id else self.copied(entrant.sheet, name, play),
+                    sheet=entrant.sheet,
                     status=self.status_type(),
                     character_id=entrant.character_id,
                     portrait_id=entrant.portrait_id,
@@ -262,11 +270,14 @@ def _side(state: FightState[S, T, C], typed: str) -> str:
     return next((each.side for each in state.combatants.values() if fold(each.side) == fold(name)), name)
 
 
-def _numbered(entrant: Entrant, several: bool, taken: Iterable[str]) -> list[str]:
+def _numbered(entrant: Entrant, several: bool, taken: list[str]) -> list[str]:
     """Names for the copies. Nobody is ever removed from a fight, so no number comes round again."""
-    pattern = re.compile(re.escape(fold(entrant.name)) + r"(?: ([0-9]{1,9}))?")
+    stem = entrant.name
+    if fold(stem) in map(fold, taken):
+        stem = re.sub(r" [0-9]{1,9}$", "", stem)  # another "Orc 3" is one more Orc
+    pattern = re.compile(re.escape(fold(stem)) + r"(?: ([0-9]{1,9}))?")
     used = [int(found[1] or 1) for name in taken if (found := pattern.fullmatch(fold(name)))]
     if not used and not several:
         return [entrant.name]
     first = max(used, default=0) + 1
-    return [f"{entrant.name} {number}" for number in range(first, first + entrant.count)]
+    return [f"{stem} {number}" for number in range(first, first + entrant.count)]

@@ -25,7 +25,8 @@ def merge(start: Any, end: Any, now: Any) -> Any:
         if isinstance(now, dict):
             return _merge_keyed(start, end, now)
         if isinstance(now, tuple):
-            return tuple(_merge_keyed(_by_name(start), _by_name(end), _by_name(now)).values())
+            keyed = _by_name(start)
+            return tuple(_merge_keyed(keyed, _renamed(end, keyed), _renamed(now, keyed)).values())
     return end
 
 
@@ -37,6 +38,15 @@ def _merge_keyed(start: dict[Any, Any], end: dict[Any, Any], now: dict[Any, Any]
         elif key in merged:
             merged[key] = merge(start[key], item, merged[key])
     return merged
+
+
+def _renamed(items: tuple[Any, ...], start: dict[Any, Any]) -> dict[Any, Any]:
+    """By name, except that a new name in the very place of one that has gone is the same thing."""
+    keyed = _by_name(items)
+    if len(keyed) != len(start):
+        return keyed
+    pairs = zip(start, keyed.items(), strict=True)
+    return {old if old not in keyed and key not in start else key: item for old, (key, item) in pairs}
 
 
 def _by_name(items: tuple[Any, ...]) -> dict[tuple[Any, int], Any]:

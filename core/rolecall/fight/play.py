@@ -1,11 +1,13 @@
 """The scratch pad on which one action is decided."""
 
+from collections.abc import Callable
 from typing import Any, Generic
 
-from rolecall.dice.rolling import Roll
+from rolecall.dice.rolling import Result, Roll
 from rolecall.dice.sources import Dice
 from rolecall.fight.events import Called, Changed, Event, Said, Tone, apply, differences
 from rolecall.fight.state import C, Combatant, FightState, S, T
+from rolecall.text import printable
 
 Rulings = dict[str, str | int]
 
@@ -45,6 +47,15 @@ class Judge:
         return value
 
 
+def judged(title: str, dice: Dice, rule: Callable[[Judge], S]) -> tuple[S, Result]:
+    """Runs a fight's rule outside a fight, and gathers what it said into a result."""
+    judge = Judge(dice)
+    sheet = rule(judge)
+    said = [event for event in judge.events if isinstance(event, Said)]
+    rolls = tuple(roll for each in said for roll in each.rolls)
+    return sheet, Result(title, rolls, " ".join(each.text for each in said if each.text))
+
+
 class Play(Judge, Generic[S, T, C]):
     """Each event is applied as it is emitted, so a rule always reads the state as it now stands."""
 
@@ -68,5 +79,5 @@ class Play(Judge, Generic[S, T, C]):
         self.emit(Changed(who, status=fields))
 
     def narrate(self, text: str) -> None:
-        if text.strip():
-            self.say(text.strip(), "narration")
+        if text := printable(text).strip():
+            self.say(text, "narration")

@@ -1,6 +1,7 @@
 """A fight as a set-up and a list of steps, with undo, redo and overrides."""
 
 from functools import cache, reduce
+from itertools import takewhile
 from typing import Any, Union, get_type_hints
 
 import msgspec
@@ -101,7 +102,10 @@ class Record:
         while self.steps[origin].overrides:
             origin -= 1
         action = msgspec.convert(last.action, Union[self._overridable])  # noqa: UP007
-        recorded, rulings = RecordedDice(dice, last.throws), last.rulings | rulings
+        # An amount was ruled for the outcome as it stood, so it lapses when anything before it changes.
+        upheld = {call.key for call in takewhile(lambda call: call.key not in rulings, last.calls)}
+        kept = {key: value for key, value in last.rulings.items() if key in upheld or isinstance(value, str)}
+        recorded, rulings = RecordedDice(dice, last.throws), kept | rulings
         label, events = self.combat.decide(self._states[origin], action, recorded, rulings)
         events = rewind(self.state, self._states[origin]) + events
         # A throw that this ruling made needless is kept, in case the GM rules the other way again.

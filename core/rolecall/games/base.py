@@ -1,16 +1,30 @@
 """What the rest of Rolecall needs from a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Generic
+
+from msgspec import Struct
 
 from rolecall.dice.sources import Dice
 from rolecall.fight.combat import Combat
 from rolecall.fight.state import S
-from rolecall.model import Character, Health, Kind, Section
+from rolecall.model import Campaign, Character, Health, Kind, Section
 from rolecall.packs.rules import Option, P, Rules
 from rolecall.packs.shipped import shipped_content
+
+
+class Milestone(Struct, frozen=True):
+    """Something that a campaign counts, such as missions. `passes` is what its end does to a sheet."""
+
+    key: str
+    title: str
+    verb: str
+    passes: Callable[[Any], Any]
+
+    def number(self, campaign: Campaign) -> int:
+        return int(campaign.options.get(self.key, 1))
 
 
 class Game(ABC, Generic[S, P]):
@@ -20,6 +34,7 @@ class Game(ABC, Generic[S, P]):
     sheet_type: type[S]
     content_type: type[P]
     options: tuple[Option, ...] = ()
+    milestones: tuple[Milestone, ...] = ()
 
     @cached_property
     def shipped(self) -> P:

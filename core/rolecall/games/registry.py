@@ -2,7 +2,8 @@
 
 from rolecall.games.base import AnyGame
 from rolecall.games.roles.game import RolesGame
+from rolecall.games.west_sector.game import WestSectorGame
 
-_LISTED: tuple[AnyGame, ...] = (RolesGame(),)
+_LISTED: tuple[AnyGame, ...] = (RolesGame(), WestSectorGame())
 
 GAMES = {game.id: game for game in _LISTED}

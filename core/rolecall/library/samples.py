@@ -36,13 +36,17 @@ def install(library: Library) -> list[Campaign]:
 
 
 def _resolve(plain: Any, content: object) -> Any:
-    """Fills in references to the shipped pack: "@roles/Chef" is one entry, and "@charts" a whole list."""
+    """Fills in paths into the shipped pack, such as "@roles/Chef" or "@classes/Adept/features/0"."""
     if isinstance(plain, dict):
         return {key: _resolve(value, content) for key, value in plain.items()}
     if isinstance(plain, list):
         return [_resolve(value, content) for value in plain]
     if isinstance(plain, str) and plain.startswith("@"):
-        table, _, name = plain[1:].partition("/")
-        entries = getattr(content, table)
-        return msgspec.to_builtins(find(entries, name) if name else entries)
+        found: Any = content
+        for step in plain[1:].split("/"):
+            if isinstance(found, tuple):
+                found = found[int(step)] if step.isdecimal() else find(found, step)
+            else:
+                found = getattr(found, step)
+        return msgspec.to_builtins(found)
     return plain

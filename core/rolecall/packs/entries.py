@@ -57,4 +57,6 @@ _PLURAL_ENDINGS = (
 @lru_cache(maxsize=4096)
 def _forms(name: str) -> tuple[str, ...]:
     name = fold(name)
-    return name, *(name.removesuffix(one) + many for one, many in _PLURAL_ENDINGS if name.endswith(one))
+    plurals = [name.removesuffix(one) + many for one, many in _PLURAL_ENDINGS if name.endswith(one)]
+    head, joint, tail = name.partition(" from ")
+    return tuple(dict.fromkeys([name, *plurals, f"{head}s{joint}{tail}", name.replace("-", " ")]))

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
+from rolecall.games.base import AnyGame, Milestone
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns
+from rolecall.library import campaigns, milestones
 from rolecall.model import Campaign
 from rolecall.packs.rules import Option
-from rolecall_gui.widgets.controls import Choice, Field, label
+from rolecall_gui.widgets.changes import ChangesView
+from rolecall_gui.widgets.controls import Choice, Field, button, label
+from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import Notes, commit_typing
@@ -30,9 +33,15 @@ class CampaignPage(QWidget):
         )
         self.notes.setMinimumHeight(170)
         self._choices: dict[str, Choice] = {}
+        self._counts: dict[str, QLabel] = {}
         self._cards: dict[str, Card] = {}
         for game in GAMES.values():
-            card = self._cards[game.id] = Card(tr("{} options").format(game.title))
+            card = self._cards[game.id] = Card(game.title)
+            for milestone in game.milestones:
+                count = self._counts[milestone.key] = label(look="subtitle")
+                card.body.addLayout(
+                    row((count, 1), button(f"{tr(milestone.verb)}…", partial(self._advance, game, milestone)))
+                )
             for option in game.options:
                 choice = self._choices[option.key] = Choice(option.title, option.choices)
                 choice.changed.connect(partial(self._choose, option))
@@ -53,6 +62,8 @@ class CampaignPage(QWidget):
             self._cards[game.id].setVisible(game.id in campaign.games)
             if game.id in campaign.games:
                 rules = campaigns.rules(self._library, campaign, game.id)
+                for milestone in game.milestones:
+                    self._counts[milestone.key].setText(f"{tr(milestone.title)} {milestone.number(campaign)}")
                 for option in game.options:
                     self._choices[option.key].show_value(rules.chosen(option))
 
@@ -67,6 +78,15 @@ class CampaignPage(QWidget):
 
     def _save_notes(self, text: str, burst: object) -> None:
         self._edit(tr("Edit campaign notes"), lambda old: replace(old, notes=text), burst)
+
+    def _advance(self, game: AnyGame, milestone: Milestone) -> None:
+        if self._campaign:
+            step = (self._library, self._campaign.id, game, milestone)
+            changes = ChangesView()
+            changes.show_changes(milestones.preview(*step))
+            card = Card(tr("What changes on the roster"), changes)
+            verb = tr(milestone.verb)
+            Form(self.window(), verb, verb, partial(milestones.advance, *step), (card, 1)).open()
 
     def _choose(self, option: Option) -> None:
         chosen = {option.key: self._choices[option.key].value}

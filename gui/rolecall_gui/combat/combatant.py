@@ -27,7 +27,9 @@ class CombatantDialog(Dialog):
         self._driver, self._who, self._game = driver, who, driver.fight.game
         self.roller = Roller(driver.roller.cup)
         self.roller.switch.setChecked(driver.roller.switch.isChecked())
-        self.view = GAME_UIS[self._game.id].sheet_view(SheetHost(self._edit, self._play))
+        self.view = GAME_UIS[self._game.id].sheet_view(
+            SheetHost(self._edit, self._play, self.roller, lambda: name)
+        )
         lead = label(
             tr("The fight's own copy. Edits and rolls here go in the log, and can be undone."), "muted", True
         )

@@ -1,14 +1,13 @@
 """Ends a fight: fates, the game's aftermath, and what that will change on the roster."""
 
-from html import escape
-
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Finish
 from rolecall.fight.record import Step
 from rolecall_gui.combat.driver import Driver
 from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
@@ -32,9 +31,7 @@ class EndingDialog(Form):
         fates.addStretch(1)
         self.aftermath = GAME_UIS[driver.fight.game.id].aftermath()
         self.aftermath.changed.connect(self._preview)
-        self.changes = QTextBrowser()
-        self.changes.setAccessibleName(tr("Changes to the roster"))
-        self.changes.setTabChangesFocus(True)
+        self.changes = ChangesView()
         asked = column(self.aftermath)
         if self.fates:
             lead = label(tr("The winners decide. Pick a fate, or type one."), "muted")
@@ -51,11 +48,8 @@ class EndingDialog(Form):
         return self._driver.fight.record.plan(Finish(fates, self.aftermath.value()), GivenDice())
 
     def _preview(self) -> None:
-        html = "".join(
-            f"<p><b>{escape(each.before.name)}</b><br>{'<br>'.join(map(escape, each.changes))}</p>"
-            for each in self._driver.fight.consequences(self._finish())
-        )
-        self.changes.setHtml(html or tr("<p>Nothing on the roster changes.</p>"))
+        consequences = self._driver.fight.consequences(self._finish())
+        self.changes.show_changes([(each.before.name, each.changes) for each in consequences])
 
     def _end(self) -> None:
         self._driver.fight.end(self._finish())

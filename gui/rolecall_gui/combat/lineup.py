@@ -54,7 +54,7 @@ class Lineup(QWidget):
         self.foe_form = GAME_UIS[game.id].foe_form(rules)
         self.sources = QTabWidget()
         self.sources.tabBar().setAccessibleName(tr("Where from"))
-        self.sources.currentChanged.connect(lambda: self.search.setEnabled(not self._quick()))
+        self.sources.currentChanged.connect(self._source_changed)
         for picker in (self.roster, self.bestiary) if self._beasts else (self.roster,):
             picker.setSelectionMode(Picker.SelectionMode.ExtendedSelection)
             picker.chosen.connect(self._add)
@@ -97,6 +97,10 @@ class Lineup(QWidget):
         side = self.side.value or self._sides[character.kind != "pc"]
         own_id = None if character.kind == "foe" else character.id
         return Entrant(character.name, side, character.sheets[self._game.id], own_id, character.portrait_id)
+
+    def _source_changed(self) -> None:
+        if self.isVisible():
+            self.search.setVisible(not self._quick())
 
     def _quick(self) -> bool:
         return self.sources.currentIndex() == self.sources.count() - 1

@@ -1,6 +1,10 @@
 """The left of the combat dialog: the order of play, and who comes and goes."""
 
-from PySide6.QtWidgets import QWidget
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QWidget
 
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
@@ -10,19 +14,21 @@ from rolecall_gui.combat.combatant import CombatantDialog
 from rolecall_gui.combat.driver import Driver
 from rolecall_gui.combat.lineup import Lineup
 from rolecall_gui.combat.order import OrderList, Place
+from rolecall_gui.games.base import ActionPanel
 from rolecall_gui.widgets.controls import action, button, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
 from rolecall_gui.widgets.layout import column, holder, row
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
 
 class OrderPane(QWidget):
-    def __init__(self, workspace: Workspace, driver: Driver) -> None:
+    def __init__(self, workspace: Workspace, driver: Driver, panel: ActionPanel) -> None:
         super().__init__()
-        self._workspace, self._driver = workspace, driver
+        self._workspace, self._driver, self._panel = workspace, driver, panel
         order = self.list = OrderList(workspace)
         order.reordered.connect(self._reorder)
+        order.customContextMenuRequested.connect(self._show_menu)
         order.doubleClicked.connect(self._open_sheet)
         order.selectionModel().currentChanged.connect(self._name_leave)
         action(order, tr("Open the sheet…"), self._open_sheet, "Ctrl+O")
@@ -53,11 +59,14 @@ class OrderPane(QWidget):
         actor, places, band = combat.current(state) if running else None, [], ""
         for each in state.lineup():
             chips = [Chip(tr("Left the fight"))] if each.left else combat.chips(state, each)
+            health = fight.game.health(each.sheet)
+            if figure := combat.beside_health(each):
+                health = replace(health, text=f"{health.text} · {figure}")
             previous, band = band, combat.band(state, each)
             places.append(
                 Place(
                     each,
-                    fight.game.health(each.sheet),
+                    health,
                     fight.game.headline(each.sheet),
                     [*chips, Chip(each.fate)] if each.fate else chips,
                     band if band != previous else "",
@@ -72,6 +81,15 @@ class OrderPane(QWidget):
             control.setVisible(running)
         for offered in self.list.actions():
             offered.setEnabled(running)
+
+    def _show_menu(self, point: QPoint) -> None:
+        if self.list.selected and self._driver.running:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for title, offered in self._panel.combatant_actions(self.list.selected).items():
+                menu.addAction(caption(title), partial(self._driver.perform, offered))
+            menu.addActions(self.list.actions())
+            menu.popup(self.list.mapToGlobal(point))
 
     def _name_leave(self) -> None:
         away = self.list.selected is not None and self.list.selected.left

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, Entrant
+from rolecall.fight.play import Judge, judged
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.packs.rules import AnyRules, Rules
 from rolecall_gui.widgets.records import Records
@@ -26,6 +27,12 @@ class SheetHost:
 
     edit: Callable[[str, Callable[[Any], Any]], object]
     play: Callable[[Callable[[Any, Dice], tuple[Any, Result]]], object]
+    roller: Roller
+    name: Callable[[], str]
+
+    def judge(self, title: str, rule: Callable[[Judge, str, Any], Any]) -> None:
+        """Runs a fight's rule, which takes a judge, a name and a sheet, and returns the new sheet."""
+        self.play(lambda sheet, dice: judged(title, dice, lambda judge: rule(judge, self.name(), sheet)))
 
     def roll(self, rule: Callable[[Any, Dice], Result]) -> None:
         self.play(lambda sheet, dice: (sheet, rule(sheet, dice)))
@@ -133,6 +140,10 @@ class ActionPanel(QWidget):
 
     def display(self, state: AnyState, combat: Any, actor: AnyCombatant | None) -> None:
         raise NotImplementedError
+
+    def combatant_actions(self, who: AnyCombatant) -> dict[str, Action]:
+        """The game's own items for a combatant's right-click menu."""
+        return {}
 
     def stepped(self, action: object) -> None:
         """The action was taken, so whatever was entered for it can be cleared."""

@@ -39,6 +39,7 @@ class SheetPane(QStackedWidget):
         self.games.setAccessibleName(tr("Sheets"))
         self.games.currentChanged.connect(self._switch_game)
         self._views = column()
+        self._host = SheetHost(self._edit_sheet, self._play, tray.roller, self.header.name.text)
         self.counters = counters_table(
             lambda words, rows: self._set_fields(tr("{}: ") + words, counters=rows)
         )
@@ -97,9 +98,7 @@ class SheetPane(QStackedWidget):
         self.games.blockSignals(False)
         self.games.setVisible(len(played) > 1)
         if self._game_id not in self.views:
-            self.views[self._game_id] = GAME_UIS[self._game_id].sheet_view(
-                SheetHost(self._edit_sheet, self._play)
-            )
+            self.views[self._game_id] = GAME_UIS[self._game_id].sheet_view(self._host)
             self._views.addWidget(self.views[self._game_id])
         for game_id, view in self.views.items():
             view.setVisible(game_id == self._game_id)

@@ -15,6 +15,7 @@ from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.text import tr
 
 _MOST_DICE_DRAWN = 40
+_ONE_LINE = 48  # about how many characters fit beside the dice
 
 
 def sentence(text: str, style: str = "plain") -> str:
@@ -30,10 +31,14 @@ def roll_lines(roll: Roll, labelled: bool = True) -> list[str]:
     )
     if len(roll.dice) > _MOST_DICE_DRAWN:
         dice += sentence(tr(" and {} more").format(len(roll.dice) - _MOST_DICE_DRAWN), "aside")
+    labelled = labelled and not roll.working.startswith(roll.label)
     line = f"{dice} &nbsp;{sentence(str(roll.total), 'total')}"
     if labelled:
         line += f" &nbsp;{sentence(roll.label, 'aside')}"
-    return [line, sentence(roll.working, "aside")] if roll.working else [line]
+    if len(roll.working) + len(roll.label) * labelled + 4 * len(roll.dice) > _ONE_LINE:
+        return [line, sentence(roll.working, "aside")] if roll.working else [line]
+    joint = ": " if labelled else "\u00a0 "
+    return [line + sentence(joint + roll.working, "aside") if roll.working else line]
 
 
 def result_lines(result: Result) -> list[str]:

@@ -11,7 +11,7 @@ from rolecall_gui.widgets.text import tr
 
 
 def _line(label: str, value: str) -> str:
-    if len(value) < 24:
+    if len(value) < 10 or len(label) + len(value) < 30:
         return f"<tr><td>{escape(label)}</td><td align=right><nobr><b>{escape(value)}</b></nobr></td></tr>"
     return f"<tr><td colspan=2>{escape(label)}<br><span class=muted>{escape(value)}</span></td></tr>"
 

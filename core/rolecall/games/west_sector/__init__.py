@@ -1,0 +1,1 @@
+"""West Sector, a space opera built on The Black Hack."""

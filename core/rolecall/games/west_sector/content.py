@@ -1,0 +1,91 @@
+"""What a West Sector pack holds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rolecall.packs.entries import Entry
+from rolecall.packs.rules import Option
+
+ATTRIBUTES = {
+    "STR": "Strength",
+    "DEX": "Dexterity",
+    "CON": "Constitution",
+    "INT": "Intelligence",
+    "WIS": "Wisdom",
+    "CHA": "Charisma",
+}
+RANGES = ("Close", "Nearby", "Faraway")  # by distance in spots
+USAGE_DICE = (20, 12, 10, 8, 6, 4, 0)
+
+HP_METHOD = Option(
+    "west-sector.hp_method",
+    "Hit points at a new level",
+    {"add": "Add one roll of the Hit Die", "reroll": "Roll them all again, and keep the better"},
+)
+
+
+class Species(Entry, frozen=True, kw_only=True):
+    pass
+
+
+class FeatureEntry(Entry, frozen=True, kw_only=True):
+    """Text, and at most one of: a modifier, a usage die that buys an extra attack, or uses a day."""
+
+    strength_defence: int = 0
+    extra_attack_die: int = 0
+    uses: int = 0
+
+
+class CharacterClass(Entry, frozen=True, kw_only=True):
+    hit_die: int
+    hp_bonus: int = 4
+    armed: str
+    unarmed: str
+    rolls_twice: tuple[str, ...] = ()
+    features: tuple[FeatureEntry, ...] = ()
+
+
+class WeaponEntry(Entry, frozen=True, kw_only=True):
+    """With no `damage` of its own it deals its wielder's. `ammo` is its usage die when loaded, if any."""
+
+    reach: Literal["Close", "Nearby", "Faraway"] = "Close"
+    bonus: int = 0
+    damage: str = ""
+    ammo: int = 0
+    dex: bool = False  # a melee weapon that may attack with DEX
+    twice: bool = False  # damage is rolled twice, and the higher kept
+
+    @property
+    def ranged(self) -> bool:
+        return self.reach != "Close"
+
+
+class ArmourEntry(Entry, frozen=True, kw_only=True):
+    points: int
+
+
+class GearEntry(Entry, frozen=True, kw_only=True):
+    melee_dex: bool = False
+
+
+class DamageTable(Entry, frozen=True, kw_only=True):
+    """A foe's damage for HD 1 and up. The last serves for any higher HD."""
+
+    by_hd: tuple[str, ...]
+
+
+class FoeEntry(Entry, frozen=True, kw_only=True):
+    hd: int
+    armour: int = 0
+    attacks: tuple[WeaponEntry, ...] = ()
+
+
+class Content(Struct, frozen=True, forbid_unknown_fields=True):
+    species: tuple[Species, ...] = ()
+    classes: tuple[CharacterClass, ...] = ()
+    weapons: tuple[WeaponEntry, ...] = ()
+    armour: tuple[ArmourEntry, ...] = ()
+    gear: tuple[GearEntry, ...] = ()
+    foe_damage: tuple[DamageTable, ...] = ()
+    foes: tuple[FoeEntry, ...] = ()

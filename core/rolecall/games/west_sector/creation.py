@@ -1,0 +1,101 @@
+"""Making a new West Sector character, or a foe."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.dice.sources import Dice, pick
+from rolecall.games.west_sector.content import (
+    ATTRIBUTES,
+    ArmourEntry,
+    CharacterClass,
+    Content,
+    FoeEntry,
+    GearEntry,
+    Species,
+    WeaponEntry,
+)
+from rolecall.games.west_sector.sheet import HP, Gear, Sheet, gain, loaded, with_class
+
+Kit = tuple[WeaponEntry | ArmourEntry | GearEntry, ...]
+
+
+class Draft(Struct, frozen=True):
+    """`hp_rolls` are kept by size of die, so that looking at another class loses no roll and wins none."""
+
+    rolled: dict[str, int] = {}
+    swap: tuple[str, str] | None = None
+    species: Species | None = None
+    character_class: CharacterClass | None = None
+    hp_rolls: dict[int, int] = {}
+    kit: Kit = ()
+
+    @property
+    def scores(self) -> dict[str, int]:
+        scores = {code: self.rolled[code] for code in ATTRIBUTES if code in self.rolled}
+        if self.swap and all(code in scores for code in self.swap):
+            first, second = self.swap
+            scores[first], scores[second] = scores[second], scores[first]
+        return scores
+
+    @property
+    def hp_roll(self) -> int:
+        return self.hp_rolls.get(self.character_class.hit_die, 0) if self.character_class else 0
+
+
+def roll_hp(draft: Draft, dice: Dice) -> Draft:
+    if draft.character_class is None:
+        return draft
+    die = draft.character_class.hit_die
+    return replace(draft, hp_rolls=draft.hp_rolls | {die: dice.roll(1, die, "Starting hit points")[0]})
+
+
+def with_kit(draft: Draft, kit: Kit) -> Draft:
+    """One of each weapon, and only the latest armour."""
+    armour = [item for item in kit if isinstance(item, ArmourEntry)][-1:]
+    weapons = dict.fromkeys(item for item in kit if isinstance(item, WeaponEntry))
+    return replace(draft, kit=(*weapons, *armour, *(item for item in kit if isinstance(item, GearEntry))))
+
+
+def random_kit(content: Content, dice: Dice) -> Kit:
+    """Something to shoot with, something to hit with, armour and two pieces of gear."""
+    ranged = [weapon for weapon in content.weapons if weapon.ammo]
+    melee = [weapon for weapon in content.weapons if not weapon.ranged and not weapon.twice]
+    shelves: list[Kit] = [tuple(ranged), tuple(melee), content.armour, content.gear, content.gear]
+    return tuple(pick(dice, shelf, "Equipment") for shelf in shelves if shelf)
+
+
+def random_draft(content: Content, dice: Dice) -> Draft:
+    draft = Draft(
+        rolled={code: sum(dice.roll(3, 6, name)) for code, name in ATTRIBUTES.items()},
+        species=pick(dice, content.species, "Species"),
+        character_class=pick(dice, content.classes, "Class"),
+    )
+    return with_kit(roll_hp(draft, dice), random_kit(content, dice))
+
+
+def build(draft: Draft) -> Sheet:
+    gear = [item for item in draft.kit if isinstance(item, GearEntry)]
+    sheet = Sheet(
+        scores=draft.scores,
+        species=draft.species,
+        weapons=tuple(loaded(item) for item in draft.kit if isinstance(item, WeaponEntry)),
+        armour=next((item for item in draft.kit if isinstance(item, ArmourEntry)), None),
+        gear=tuple(Gear(item, gear.count(item)) for item in dict.fromkeys(gear)),
+    )
+    if chosen := draft.character_class:
+        sheet = with_class(sheet, chosen)
+        if draft.hp_roll:
+            sheet = gain(
+                gain(sheet, f"d{chosen.hit_die}", HP, draft.hp_roll), chosen.name, HP, chosen.hp_bonus
+            )
+    return replace(sheet, hp=sheet.max_hp)
+
+
+def foe(entry: FoeEntry, content: Content) -> Sheet:
+    """It has no HP yet: each copy rolls its own."""
+    return Sheet(
+        level=entry.hd,
+        foe_damage=content.foe_damage[-1] if content.foe_damage else None,
+        weapons=tuple(map(loaded, entry.attacks or (WeaponEntry(name="Attack"),))),
+        armour=ArmourEntry(name="Armour", points=entry.armour) if entry.armour else None,
+    )

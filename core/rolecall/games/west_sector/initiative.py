@@ -1,0 +1,62 @@
+"""Initiative: each round, a DEX test puts each character before the foes or after them."""
+
+from rolecall.fight.events import Ordered
+from rolecall.games.west_sector.checks import own_check
+from rolecall.games.west_sector.table import Band, Fighter, State, Turn
+
+BANDS: dict[Band, str] = {
+    "before": "Before the foes",
+    "allies": "Before the foes",
+    "foes": "Foes",
+    "after": "After the foes",
+}
+_SAID = {"pass": "before the foes", "fail": "after the foes"}
+
+
+def has_characters(state: State, side: str) -> bool:
+    return any(each.side == side and each.sheet.scores for each in state.combatants.values())
+
+
+def roll_for(play: Turn, ids: tuple[int, ...]) -> None:
+    """Within a band the order stays as the players last left it."""
+    rolled_any = False
+    for who in ids:
+        fighter = play[who]
+        band: Band = "after"
+        if not fighter.sheet.scores:
+            band = "allies" if has_characters(play.state, fighter.side) else "foes"
+        elif fighter.sheet.hp and not fighter.left:
+            if not rolled_any:
+                play.say("Initiative.", "aside")
+                rolled_any = True
+            rolled, verdict = own_check(fighter.sheet, "DEX").roll(
+                play.dice, f"{fighter.name}, initiative", _SAID
+            )
+            play.say("", "aside", rolled)
+            band = "before" if verdict == "pass" else "after"
+        if band != fighter.status.band:
+            play.set_status(who, band=band)
+    ranks = list(BANDS)
+    play.emit(Ordered(tuple(sorted(play.state.order, key=lambda who: ranks.index(play[who].status.band)))))
+
+
+def follow_order(play: Turn) -> None:
+    """A character whom the GM has moved past the foes is in that band for the rest of the round."""
+    lineup = play.state.lineup()
+    foes = [place for place, each in enumerate(lineup) if each.status.band == "foes"]
+    for place, each in enumerate(lineup):
+        if foes and each.status.band != "foes" and not foes[0] < place < foes[-1]:
+            band: Band = "before" if place < foes[0] else "after"
+            if BANDS[each.status.band] != BANDS[band]:
+                play.set_status(each.id, band=band)
+
+
+def is_powerful(state: State, foe: Fighter) -> bool:
+    """Of higher level than the party's strongest. The party is the side of the first character to join."""
+    characters = [each for each in state.combatants.values() if each.sheet.scores and not each.left]
+    party = [each for each in characters if each.side == characters[0].side]
+    return (
+        bool(party)
+        and foe.side != party[0].side
+        and foe.sheet.level > max(each.sheet.level for each in party)
+    )

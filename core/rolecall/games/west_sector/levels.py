@@ -1,0 +1,52 @@
+"""Gaining a level."""
+
+from msgspec.structs import replace
+
+from rolecall.dice.notation import Pool
+from rolecall.dice.rolling import Result, Roll, roll, roll_pool
+from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, figure, gain
+from rolecall.text import listed
+
+
+def why_not(sheet: Sheet) -> str:
+    if sheet.hp == 0:
+        return "Nobody gains a level at 0 HP."
+    if sheet.level >= MAX_LEVEL:
+        return f"Rolecall goes up to level {MAX_LEVEL}."
+    if sheet.xp < sheet.level:
+        return f"Level {sheet.level + 1} takes {sheet.level} experience, and they have {sheet.xp}."
+    return ""
+
+
+def hp_dice(sheet: Sheet, method: str) -> str:
+    if method == "add":
+        return f"d{sheet.hit_die}"
+    bonus = sheet.character_class.hp_bonus if sheet.character_class else 0
+    return f"{sheet.level + 1}d{sheet.hit_die} + {bonus}"
+
+
+def level_up(sheet: Sheet, method: str, twice: str, dice: Dice) -> tuple[Sheet, Result]:
+    """`twice` is the attribute that rolls two d20, either of which raises it."""
+    if reason := why_not(sheet):
+        raise RuleError(reason)
+    title, old_max = f"Level {sheet.level + 1}", sheet.max_hp
+    rolled = roll(hp_dice(sheet, method), dice, "Hit points")
+    more = rolled.total if method == "add" else max(0, rolled.total - old_max)
+    outcome = f"maximum {old_max} → {old_max + more}" if more else f"does not beat {old_max}"
+    rolls = [
+        replace(rolled, label=f"Hit points: {outcome}", working="" if method == "add" else rolled.working)
+    ]
+    sheet = replace(gain(sheet, title, HP, more), hp=sheet.hp + more, level=sheet.level + 1, xp=0)
+    raised = []
+    for code in sheet.scores:
+        thrown = roll_pool(Pool(2 if code == twice else 1, 20, keep=1), dice, f"Raising {code}")
+        face, score = max(die.face for die in thrown), figure(sheet, code).value
+        if face > score:
+            sheet = gain(sheet, title, code, 1)
+            raised.append(code)
+        outcome = f"over {score}, so it rises to {score + 1}" if face > score else f"not over {score}"
+        rolls.append(Roll(f"{code}: {outcome}", thrown, face))
+    gains = listed([f"+{more} HP", *(f"+1 {code}" for code in raised)])
+    return sheet, Result(title, tuple(rolls), gains)

@@ -1,0 +1,36 @@
+"""Moving a campaign on, to its next mission or day."""
+
+from msgspec.structs import replace
+
+from rolecall.games.base import AnyGame, Milestone
+from rolecall.library import campaigns, characters, roster
+from rolecall.library.store import Library
+from rolecall.model import Character
+
+
+def _affected(library: Library, campaign_id: str, game: AnyGame) -> list[str]:
+    return [row.id for row in roster.rows(library, campaign_id) if game.id in row.games]
+
+
+def _passed(character: Character, game: AnyGame, milestone: Milestone) -> Character:
+    return character.with_sheet(game.id, milestone.passes(character.sheets[game.id]))
+
+
+def preview(
+    library: Library, campaign_id: str, game: AnyGame, milestone: Milestone
+) -> list[tuple[str, list[str]]]:
+    """Each character who would change, and how."""
+    everyone = characters.some(library, _affected(library, campaign_id, game))
+    sheets = ((each.name, each.sheets[game.id]) for each in everyone)
+    return [(name, game.changes(old, new)) for name, old in sheets if (new := milestone.passes(old)) != old]
+
+
+def advance(library: Library, campaign_id: str, game: AnyGame, milestone: Milestone) -> None:
+    ids = _affected(library, campaign_id, game)
+    with library.write(milestone.verb) as write:
+        campaign, before = campaigns.load(write, campaign_id), characters.load(write.connection, ids)
+        campaigns.put(
+            write,
+            replace(campaign, options=campaign.options | {milestone.key: milestone.number(campaign) + 1}),
+        )
+        characters.put(write, [_passed(each, game, milestone) for each in before], before)

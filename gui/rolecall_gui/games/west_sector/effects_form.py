@@ -1,0 +1,80 @@
+"""Applies and ends status effects in a fight."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.games.west_sector.effects import ending
+from rolecall.games.west_sector.table import Afflict, Deed, Lift, ShakeOff
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.west_sector.deeds import Moment
+from rolecall_gui.games.west_sector.parts import EffectForm
+from rolecall_gui.widgets.controls import Choice, button
+from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.text import tip, tr
+
+
+class EffectsForm(QWidget):
+    def __init__(self, host: FightHost, do: Callable[[Deed], object]) -> None:
+        super().__init__()
+        self._moment: Moment
+        self.who, self.effect = Choice(tr("Who gets it")), EffectForm()
+        self.active = Picker(tr("Effects in play"), empty=tr("No effects in play."))
+        self.active.changed.connect(self._enable)
+        apply = button(
+            tr("&Apply"), lambda: host.perform(Afflict(self.who.value, self.effect.value)), "primary"
+        )
+        self.end = button(tr("End it"), lambda: host.perform(Lift(*self.active.value)))
+        self.shake = button(tr("Test, as an Action"), lambda: do(self._shake_off()))
+        giving = column(headed(tr("Give"), self.who), self.effect, None, apply, gap=6)
+        self.setLayout(
+            row(
+                (giving, 1),
+                (column((headed(tr("In play"), self.active), 1), row(self.shake, self.end)), 1),
+                gap=12,
+            )
+        )
+
+    def show_moment(self, moment: Moment) -> None:
+        self._moment = moment
+        present = [
+            each
+            for each in moment.state.lineup()
+            if not each.left and (each.sheet.hp or each.sheet.out_of_action)
+        ]
+        self.who.offer({each.id: each.name for each in present})
+        entries = [
+            Entry(
+                (each.id, effect.name),
+                each.name,
+                f"{effect.name} {ending(effect, each.sheet, effect.name in each.status.fresh)}",
+            )
+            for each in present
+            for effect in each.sheet.effects
+        ]
+        own = [
+            entry.value
+            for entry in entries
+            if moment.fresh and moment.actor and entry.value[0] == moment.actor.id
+        ]
+        self.active.offer(entries, own[0] if own else None)
+        self._enable()
+
+    def _shake_off(self) -> ShakeOff:
+        who, effect = self.active.value
+        return ShakeOff(who=who, effect=effect)
+
+    def _enable(self) -> None:
+        self.end.setEnabled(self.active.value is not None)
+        reason, testable = "", False
+        if self.active.value:
+            deed = self._shake_off()
+            sheet = self._moment.state.combatants[deed.who].sheet
+            testable = bool(sheet.scores) and any(
+                each.name == deed.effect and each.costs_action for each in sheet.effects
+            )
+            reason = self._moment.reason(deed)
+        self.shake.setVisible(testable)
+        self.shake.setEnabled(self._moment.overruled or not reason)
+        self.shake.setToolTip(tip(reason))

@@ -1,0 +1,21 @@
+"""What an operation is about to change, character by character."""
+
+from collections.abc import Sequence
+from html import escape
+
+from PySide6.QtWidgets import QTextBrowser
+
+from rolecall_gui.widgets.text import tr
+
+
+class ChangesView(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Changes to the roster"))
+        self.setTabChangesFocus(True)
+
+    def show_changes(self, changes: Sequence[tuple[str, Sequence[str]]]) -> None:
+        html = "".join(
+            f"<p><b>{escape(name)}</b><br>{'<br>'.join(map(escape, lines))}</p>" for name, lines in changes
+        )
+        self.setHtml(html or f"<p>{tr('Nothing on the roster changes.')}</p>")

@@ -1,0 +1,125 @@
+"""Numbers on a sheet: each explains itself, and can be set by hand."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QToolButton, QWidget
+
+from rolecall.figures import Figure
+from rolecall_gui import theme
+from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.controls import Number, action, button, label
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import row
+from rolecall_gui.widgets.text import breakdown, tip, tr
+
+SetByHand = Callable[[str, int | None], object]  # a figure's name, and its value or None for no override
+
+
+def ask_override(
+    parent: QWidget, name: str, figure: Figure, overridden: bool, submit: SetByHand, low: int = 1
+) -> None:
+    explanation = label(breakdown(name, figure))
+    explanation.setTextFormat(Qt.TextFormat.RichText)
+    number = Number(tr("Value"), low, 9999, figure.value)
+
+    def remove() -> None:
+        submit(name, None)
+        form.accept()
+
+    removal = button(tr("Remove the override"), remove)
+    removal.setEnabled(overridden)
+    title = tr("Set {} by hand").format(name)
+    entry = row((number, 1), removal)
+    form = Form(parent.window(), title, tr("Set"), lambda: submit(name, number.value()), explanation, entry)
+    form.open()
+    number.setFocus()
+    number.selectAll()
+
+
+class FigureTile(QAbstractButton):
+    """A click rolls it, where it can be rolled. Its pencil, or F2, sets it by hand."""
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        by_hand: SetByHand,
+        roll: Callable[[], object] | None = None,
+        low: int = 1,
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._name, self._title, self._by_hand, self._low = name, title, by_hand, low
+        self.figure, self.overridden, self.shown, self.note = Figure(), False, "", ""
+        self._pencil = QToolButton(self)
+        self._pencil.setIcon(theme.icon("pencil"))
+        self._pencil.setIconSize(QSize(11, 11))
+        self._pencil.setAccessibleName(tr("Set {} by hand").format(name))
+        self._pencil.setToolTip(tip(self._pencil.accessibleName()))
+        self._pencil.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._pencil.setStyleSheet("padding: 0")
+        self._pencil.clicked.connect(self._edit)
+        action(self, "", self._edit, "F2", local=True)
+        self.clicked.connect((lambda: roll()) if roll else self._edit)
+
+    def show_figure(
+        self, figure: Figure, overridden: bool, note: str = "", shown: str = "", footer: str = ""
+    ) -> None:
+        self.figure, self.overridden, self.note, self.shown = (
+            figure,
+            overridden,
+            note,
+            shown or str(figure.value),
+        )
+        self.setToolTip(breakdown(self._name, figure, footer))
+        self.setAccessibleDescription(figure.working)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(painting.scaled(76), 4 * painting.line_height() + 4)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(painting.scaled(50), self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._pencil.setGeometry(self.width() - 18, self.height() // 2 - 9, 17, 18)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, line, width = theme.colors(), painting.line_height(), self.width()
+        with QPainter(self) as painter:
+            lit = self.hasFocus() or self.underMouse()
+            outline = colors.accent if lit else colors.ruling if self.overridden else colors.line
+            painting.box(painter, self.rect(), colors.tint if lit else colors.window, outline, 8)
+            write = partial(painting.text, painter, align=painting.CENTRE)
+            write(QRect(2, 4, width - 4, line), self._title, colors.muted, 0.9, True)
+            write(QRect(2, line + 1, width - 4, 2 * line), self.shown, colors.text, 1.65, True)
+            note = tr("by hand") if self.overridden else self.note
+            write(
+                QRect(2, 3 * line - 1, width - 4, line),
+                note,
+                colors.ruling if self.overridden else colors.muted,
+                0.88,
+            )
+
+    def _edit(self) -> None:
+        ask_override(self, self._name, self.figure, self.overridden, self._by_hand, self._low)
+
+
+class ScoreGrid(QWidget):
+    def __init__(
+        self, codes: Iterable[str], by_hand: SetByHand, roll: Callable[[str], object] | None = None
+    ) -> None:
+        super().__init__()
+        self.tiles = {code: FigureTile(code, code, by_hand, roll and partial(roll, code)) for code in codes}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        for place, tile in enumerate(self.tiles.values()):
+            grid.addWidget(tile, 0, place)
