@@ -4,13 +4,14 @@ from msgspec.structs import replace
 
 from rolecall.dice.odds import odds
 from rolecall.errors import RuleError
-from rolecall.games.west_sector import harm
+from rolecall.games.west_sector import effects, harm
 from rolecall.games.west_sector.checks import Check, opposed_check
-from rolecall.games.west_sector.sheet import attack_attribute, damage_dice
+from rolecall.games.west_sector.sheet import attack_attribute, damage_dice, inflicted
 from rolecall.games.west_sector.table import Attack, State, Turn
 
 _ATTACKING = {"pass": "Hit", "fail": "Miss", "critical": "Critical hit"}
 _DEFENDING = {"pass": "Avoided", "fail": "Hit", "critical": "Critical hit"}
+_EFFECT = {"yes": "Takes hold", "no": "Waved off"}
 
 
 def attack_check(state: State, attack: Attack) -> Check | None:
@@ -74,6 +75,9 @@ def resolve(play: Turn, attack: Attack) -> None:
             play.say(f"The critical doubles it: {damage} × 2 = {damage * 2}.", "aside")
         damage = play.amount("damage", "Damage", damage * multiple)
         play.set_sheet(target.id, harm.wound(play, target.name, target.sheet, damage))
+        effect = inflicted(weapon.entry) if weapon and play[target.id].sheet.hp else None
+        if effect and play.outcome("effect", effect.name, "yes", _EFFECT) == "yes":
+            effects.afflict(play, target.id, effect, own_turn=False)
 
     sheet = harm.spend_ammo(play, attacker.sheet, weapon) if weapon else attacker.sheet
     for feature in sheet.features:

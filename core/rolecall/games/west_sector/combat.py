@@ -86,6 +86,7 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
                 play.say(f"{play.label}.", "aside")
                 play.set_status(who.id, cover=cover)
             case table.Afflict(_, effect):
+                play.label = f"{who.name}: {effect.name}"
                 effects.afflict(play, who.id, effect, who.id == self._acting(play.state))
             case table.Lift(_, name):
                 play.label = f"End {name} for {who.name}"
@@ -185,10 +186,13 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
         if lost and play[who.id].sheet.hp:
             play.emit(Changed(who.id, {"left": True}))  # or waking would start a lost fight again
 
+    def _roll_missing_hp(self, play: Turn, who: int) -> None:
+        if not play[who].sheet.max_hp:
+            play.set_sheet(who, harm.roll_foe_hp(play, play[who].name, play[who].sheet))
+
     def on_join(self, play: Turn, who: int) -> None:
         fighter, state = play[who], play.state
-        if not fighter.sheet.max_hp:
-            play.set_sheet(who, harm.roll_foe_hp(play, fighter.name, fighter.sheet))
+        self._roll_missing_hp(play, who)
         comrades = [
             each for each in state.lineup() if each.side == fighter.side and each.id < who and not each.left
         ]
@@ -212,6 +216,7 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
         effects.close_turn(play, who)
 
     def on_amend(self, play: Turn, who: int, before: Sheet) -> None:
+        self._roll_missing_hp(play, who)  # a fixed maximum may just have been removed
         new = tuple(each.name for each in play[who].sheet.effects if each not in before.effects)
         if new and who == self._acting(play.state):
             play.set_status(who, fresh=play[who].status.fresh + new)

@@ -18,6 +18,8 @@ ATTRIBUTES = {
 RANGES = ("Close", "Nearby", "Faraway")  # by distance in spots
 USAGE_DICE = (20, 12, 10, 8, 6, 4, 0)
 
+EffectName = Literal["Stuck", "Paralyzed", "Weakened", "Stunned", "Vulnerable", "Ongoing Damage"]
+
 HP_METHOD = Option(
     "west-sector.hp_method",
     "Hit points at a new level",
@@ -55,6 +57,8 @@ class WeaponEntry(Entry, frozen=True, kw_only=True):
     ammo: int = 0
     dex: bool = False  # a melee weapon that may attack with DEX
     twice: bool = False  # damage is rolled twice, and the higher kept
+    inflicts: EffectName | None = None  # what a hit leaves, for one turn or `until` that test is passed
+    until: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""
 
     @property
     def ranged(self) -> bool:

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from rolecall.errors import RuleError
 from rolecall.games.west_sector import harm
 from rolecall.games.west_sector.checks import PLAIN, own_check
-from rolecall.games.west_sector.sheet import Effect, EffectName, Sheet, tidy
+from rolecall.games.west_sector.content import EffectName, WeaponEntry
+from rolecall.games.west_sector.sheet import Effect, Sheet, inflicted, tidy
 from rolecall.games.west_sector.table import Turn
 from rolecall.text import counted
 
@@ -28,6 +29,13 @@ def ending(effect: Effect, sheet: Sheet, fresh: bool = False) -> str:
     return "through next turn" if fresh and effect.turns == 1 else f"for {counted(effect.turns, 'turn')}"
 
 
+def on_a_hit(entry: WeaponEntry) -> str:
+    """What a hit with it leaves, in a few words, or ""."""
+    if (effect := inflicted(entry)) is None:
+        return ""
+    return f"{effect.name} until {effect.test} test" if effect.test else f"{effect.name} for 1 turn"
+
+
 def afflict(play: Turn, who: int, effect: Effect, own_turn: bool) -> None:
     fighter = play[who]
     if effect.name == "Ongoing Damage" and fighter.sheet.scores and not effect.test:
@@ -37,8 +45,7 @@ def afflict(play: Turn, who: int, effect: Effect, own_turn: bool) -> None:
     if own_turn:
         play.set_status(who, fresh=(*fighter.status.fresh, effect.name))
     kept = next(each for each in sheet.effects if each.name == effect.name)
-    play.label = f"{fighter.name}: {effect.name}"
-    play.say(f"{play.label}, {ending(kept, sheet, own_turn)}.", "harm")
+    play.say(f"{fighter.name}: {effect.name}, {ending(kept, sheet, own_turn)}.", "harm")
 
 
 def lift(play: Turn, who: int, name: str) -> None:
@@ -65,7 +72,8 @@ def open_turn(play: Turn, who: int) -> None:
     fighter = play[who]
     if fighter.sheet.has("Ongoing Damage"):
         play.say(f"Ongoing Damage opens {fighter.name}'s turn.")
-        play.set_sheet(who, harm.wound(play, fighter.name, fighter.sheet, fighter.sheet.level, armour=False))
+        loss = play.amount(f"ongoing {who} {play.state.round}", "Ongoing Damage", fighter.sheet.level)
+        play.set_sheet(who, harm.wound(play, fighter.name, fighter.sheet, loss, armour=False))
     if play[who].sheet.hp and fighter.sheet.scores:
         for effect in fighter.sheet.effects:
             if effect.test and not effect.costs_action:

@@ -119,4 +119,5 @@ def feature_state(feature: Feature) -> str:
 
 def _weapon(sheet: Sheet, weapon: Weapon) -> str:
     ammo = "empty" if weapon.empty else f"ammo d{weapon.ammo}" if weapon.ammo else ""
-    return ", ".join(filter(None, (ammo, damage_dice(sheet, weapon), weapon.entry.reach)))
+    parts = (ammo, damage_dice(sheet, weapon), weapon.entry.reach, effects.on_a_hit(weapon.entry))
+    return ", ".join(filter(None, parts))

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Roll, roll
 from rolecall.errors import RuleError
 from rolecall.fight.play import Judge
@@ -54,6 +55,7 @@ def heal(judge: Judge, name: str, sheet: Sheet, amount: str) -> Sheet:
     """Healing someone Out of Action counts as aid, so their recovery roll comes first."""
     if sheet.dead:
         raise RuleError(f"{name} is dead, and beyond healing.")
+    parse(amount)  # a slip of the keys must be refused before anyone is asked to roll for their life
     if sheet.out_of_action and (sheet := recover(judge, name, sheet)).dead:
         return sheet
     rolled = roll(amount, judge.dice, "Healing")
@@ -95,22 +97,27 @@ def recover(judge: Judge, name: str, sheet: Sheet) -> Sheet:
             sheet = replace(sheet, cracked_bones=True)
             judge.say(f"{name} has cracked bones: Disadvantage on STR, DEX and CON this mission.", "harm")
         case "4":
-            loss = roll("d4", judge.dice, "CHA lost")
+            loss = _ruled_d4(judge, "CHA lost")
             sheet = replace(
-                gain(sheet, "Disfigured", "CHA", -loss.total),
+                gain(sheet, "Disfigured", "CHA", -loss),
                 injuries=(*sheet.injuries, Injury("Disfigured")),
             )
-            judge.say(f"{name} is disfigured: CHA falls to {figure(sheet, 'CHA').value}.", "harm", loss)
+            judge.say(f"{name} is disfigured: CHA falls to {figure(sheet, 'CHA').value}.", "harm")
         case "5":
             sheet = replace(sheet, injuries=(*sheet.injuries, Injury("Maimed: a limb is lost")))
             judge.say(f"{name} is maimed, and loses a limb.", "harm")
         case _:
             judge.say(f"{name} is dead.", "down")
             return replace(sheet, dead=True, effects=())
-    waking = roll("d4", judge.dice, "HP on waking")
-    sheet = with_hp(sheet, waking.total)
-    judge.say(f"{name} wakes with {sheet.hp} HP.", "good", waking)
+    sheet = with_hp(sheet, max(1, _ruled_d4(judge, "HP on waking")))
+    judge.say(f"{name} wakes with {sheet.hp} HP.", "good")
     return sheet
+
+
+def _ruled_d4(judge: Judge, label: str) -> int:
+    rolled = roll("d4", judge.dice, label)
+    judge.say("", "plain", replace(rolled, working=""))
+    return judge.amount(label, label, rolled.total)
 
 
 def rest(judge: Judge, name: str, sheet: Sheet) -> Sheet:

@@ -1,5 +1,7 @@
 """Initiative: each round, a DEX test puts each character before the foes or after them."""
 
+from msgspec.structs import replace
+
 from rolecall.fight.events import Ordered
 from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.table import Band, Fighter, State, Turn
@@ -10,11 +12,12 @@ BANDS: dict[Band, str] = {
     "foes": "Foes",
     "after": "After the foes",
 }
-_SAID = {"pass": "before the foes", "fail": "after the foes"}
+_SAID = {"pass": "before", "fail": "after"}
 
 
-def has_characters(state: State, side: str) -> bool:
-    return any(each.side == side and each.sheet.scores for each in state.combatants.values())
+def party_side(state: State) -> str | None:
+    """The side of the first character to join."""
+    return next((each.side for each in state.combatants.values() if each.sheet.scores), None)
 
 
 def roll_for(play: Turn, ids: tuple[int, ...]) -> None:
@@ -24,15 +27,15 @@ def roll_for(play: Turn, ids: tuple[int, ...]) -> None:
         fighter = play[who]
         band: Band = "after"
         if not fighter.sheet.scores:
-            band = "allies" if has_characters(play.state, fighter.side) else "foes"
+            band = "allies" if fighter.side == party_side(play.state) else "foes"
         elif fighter.sheet.hp and not fighter.left:
             if not rolled_any:
-                play.say("Initiative.", "aside")
+                play.say("Initiative: before the foes, or after them.", "aside")
                 rolled_any = True
             rolled, verdict = own_check(fighter.sheet, "DEX").roll(
                 play.dice, f"{fighter.name}, initiative", _SAID
             )
-            play.say("", "aside", rolled)
+            play.say("", "aside", replace(rolled, label=fighter.name))
             band = "before" if verdict == "pass" else "after"
         if band != fighter.status.band:
             play.set_status(who, band=band)
@@ -52,11 +55,8 @@ def follow_order(play: Turn) -> None:
 
 
 def is_powerful(state: State, foe: Fighter) -> bool:
-    """Of higher level than the party's strongest. The party is the side of the first character to join."""
-    characters = [each for each in state.combatants.values() if each.sheet.scores and not each.left]
-    party = [each for each in characters if each.side == characters[0].side]
-    return (
-        bool(party)
-        and foe.side != party[0].side
-        and foe.sheet.level > max(each.sheet.level for each in party)
-    )
+    """Of higher level than the party's strongest."""
+    side = party_side(state)
+    party = (each for each in state.combatants.values() if each.side == side and not each.left)
+    levels = [each.sheet.level for each in party if each.sheet.scores]
+    return bool(levels) and foe.side != side and foe.sheet.level > max(levels)

@@ -81,9 +81,14 @@ def step_into_reach(state: State, attack: Attack) -> Move | None:
     return Move(who=who.id, spot=who.status.spot + (1 if target.status.spot > who.status.spot else -1))
 
 
+def held_by(who: Fighter) -> str:
+    """The effects that keep them from moving."""
+    return listed(who.sheet.has("Stuck", "Paralyzed", "Stunned"))
+
+
 def _move(who: Fighter, deed: Move) -> str:
-    if held := who.sheet.has("Stuck", "Paralyzed", "Stunned"):
-        return f"{who.name} is {listed(held)}, and can't move."
+    if held := held_by(who):
+        return f"{who.name} is {held}, and can't move."
     spots, in_hand = abs(deed.spot - who.status.spot), (not who.status.moved) + (not who.status.acted)
     if spots <= in_hand:
         return ""

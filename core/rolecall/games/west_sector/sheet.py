@@ -1,16 +1,16 @@
 """A West Sector sheet, for a character or a foe, and the numbers that follow from it."""
 
-from typing import Literal
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.games.west_sector.content import (
+    USAGE_DICE,
     ArmourEntry,
     CharacterClass,
     DamageTable,
+    EffectName,
     FeatureEntry,
     GearEntry,
     Species,
@@ -20,8 +20,6 @@ from rolecall.games.west_sector.content import (
 HP = "HP"
 FOE_HIT_DIE = 8
 MAX_LEVEL = 50
-
-EffectName = Literal["Stuck", "Paralyzed", "Weakened", "Stunned", "Vulnerable", "Ongoing Damage"]
 
 
 class Gain(Struct, frozen=True):
@@ -179,6 +177,18 @@ def attack_attribute(sheet: Sheet, weapon: Weapon | None) -> str:
     return "DEX" if nimble and figure(sheet, "DEX").value > figure(sheet, "STR").value else "STR"
 
 
+def inflicted(entry: WeaponEntry) -> Effect | None:
+    if entry.inflicts is None:
+        return None
+    test = entry.until or ("CON" if entry.inflicts == "Ongoing Damage" else "")
+    return Effect(entry.inflicts, 0 if test else 1, test)
+
+
+def usage_die(most: int) -> int:
+    """The largest usage die of no more than `most` sides, or 0."""
+    return next((die for die in USAGE_DICE if die <= most), 0)
+
+
 def loaded(entry: WeaponEntry) -> Weapon:
     return Weapon(entry, entry.ammo)
 
@@ -215,7 +225,18 @@ def with_override(sheet: Sheet, name: str, value: int | None) -> Sheet:
     return replace(changed, hp=changed.max_hp if sheet.hp == sheet.max_hp else min(sheet.hp, changed.max_hp))
 
 
+def _tidy_weapon(weapon: Weapon) -> Weapon:
+    full = weapon.entry.ammo
+    return replace(weapon, ammo=full if weapon.ammo >= full else usage_die(weapon.ammo))
+
+
+def _tidy_feature(feature: Feature) -> Feature:
+    left = usage_die(feature.left) if feature.entry.extra_attack_die else max(0, feature.left)
+    return replace(feature, left=left)
+
+
 def tidy(sheet: Sheet) -> Sheet:
+    """A merge adds up both sides' changes, which can leave a usage die at a size that no die has."""
     effects = {effect.name: effect for effect in sheet.effects}
     return replace(
         sheet,
@@ -223,6 +244,8 @@ def tidy(sheet: Sheet) -> Sheet:
         hp=0 if sheet.dead else min(max(sheet.hp, 0), sheet.max_hp),
         xp=max(0, sheet.xp),
         falls=max(0, sheet.falls),
+        weapons=tuple(map(_tidy_weapon, sheet.weapons)),
+        features=tuple(map(_tidy_feature, sheet.features)),
         armour_spent=min(max(sheet.armour_spent, 0), sheet.armour.points if sheet.armour else 0),
         effects=tuple(
             replace(e, turns=0) if e.test or e.name == "Ongoing Damage" else e for e in effects.values()

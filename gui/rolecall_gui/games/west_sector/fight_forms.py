@@ -3,6 +3,7 @@
 from rolecall.dice.notation import parse
 from rolecall.games.west_sector import creation
 from rolecall.games.west_sector.content import RANGES, Content, FoeEntry, WeaponEntry
+from rolecall.games.west_sector.effects import EFFECTS
 from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, with_override
 from rolecall.games.west_sector.table import Scene
 from rolecall.packs.rules import Rules
@@ -40,12 +41,15 @@ class WestSectorFoeForm(FoeForm):
         self.reach = Choice(tr("Reach"), {each: tr(each) for each in RANGES})
         self.damage = Field(tr("Damage dice"), tr("By Hit Dice (a stand-in)"))
         body = row(*((headed(each.accessibleName(), each), 1) for each in (self.hd, self.hp, self.armour)))
-        self.setLayout(
-            column(body, row(headed(tr("Reach"), self.reach), (headed(tr("Damage"), self.damage), 1)), gap=12)
-        )
+        effects = {each: tr(each) for each in EFFECTS}
+        self.inflicts = Choice(tr("A hit leaves"), {None: tr("No effect"), **effects})
+        attack = row(headed(tr("Reach"), self.reach), (headed(tr("Damage"), self.damage), 1))
+        self.setLayout(column(body, attack, headed(tr("A hit leaves"), self.inflicts), gap=12))
 
     def sheet(self, name: str) -> Sheet:
         damage = parse(self.damage.value).text if self.damage.value else ""
-        attack = WeaponEntry(name=tr("Attack"), reach=self.reach.value, damage=damage)
+        attack = WeaponEntry(
+            name=tr("Attack"), reach=self.reach.value, damage=damage, inflicts=self.inflicts.value
+        )
         entry = FoeEntry(name=name, hd=self.hd.value(), armour=self.armour.value(), attacks=(attack,))
         return with_override(creation.foe(entry, self.rules.content), HP, self.hp.value() or None)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.notation import parse
-from rolecall.games.west_sector import harm
+from rolecall.games.west_sector import effects, harm
 from rolecall.games.west_sector.content import (
     RANGES,
     USAGE_DICE,
@@ -16,7 +16,16 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.game import feature_state
-from rolecall.games.west_sector.sheet import Feature, Gear, Sheet, Weapon, damage_dice, loaded, with_weapons
+from rolecall.games.west_sector.sheet import (
+    Feature,
+    Gear,
+    Sheet,
+    Weapon,
+    damage_dice,
+    loaded,
+    usage_die,
+    with_weapons,
+)
 from rolecall.text import signed, unused
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.west_sector.parts import figures
@@ -47,7 +56,7 @@ def _set_ammo(weapon: Weapon, die: int) -> Weapon:
 
 def _set_left(feature: Feature, left: int) -> Feature:
     if feature.entry.extra_attack_die:
-        return replace(feature, left=next(die for die in USAGE_DICE if die <= left))
+        return replace(feature, left=usage_die(left))
     return Feature(replace(feature.entry, uses=max(feature.entry.uses, left)), left)
 
 
@@ -71,7 +80,7 @@ class Kit(QWidget):
                 tooltip=lambda each: tip(f"{each.name}\n{each.entry.text}".strip()),
             ),
             ChoiceColumn(tr("Reach"), "entry.reach", 80, choices=lambda: {each: tr(each) for each in RANGES}),
-            TextColumn(tr("Own dice"), "entry.damage", 62, write=_own_damage, placeholder="–", centred=True),
+            TextColumn(tr("Dice"), "entry.damage", 56, write=_own_damage, placeholder="–", centred=True),
             NumberColumn(
                 tr("Bonus"), "entry.bonus", 48, shown=lambda each: signed(each.entry.bonus), low=-20, high=20
             ),
@@ -129,7 +138,9 @@ class Kit(QWidget):
         else:
             words = tr("The stand-in damage for HD {}").format(sheet.level)
         bonus = tr(", {} for the weapon").format(signed(weapon.entry.bonus)) if weapon.entry.bonus else ""
-        return tip(words + bonus + (tr(", rolled twice for the higher") if weapon.entry.twice else ""))
+        twice = tr(", rolled twice for the higher") if weapon.entry.twice else ""
+        leaves = effects.on_a_hit(weapon.entry)
+        return tip(words + bonus + twice + (tr(". On a hit: {}").format(leaves) if leaves else ""))
 
     def _set_weapons(self, words: str, weapons: Records) -> None:
         self._view.host.edit(words, lambda sheet: with_weapons(sheet, weapons))

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from rolecall.games.west_sector.content import RANGES
-from rolecall.games.west_sector.initiative import is_powerful
+from rolecall.games.west_sector.initiative import is_powerful, party_side
 from rolecall.games.west_sector.table import SPOTS, Fighter, State
 from rolecall_gui import theme
 from rolecall_gui.games.base import FightHost
@@ -37,7 +37,7 @@ class Lane(QWidget):
         on_lane = (each for each in state.combatants.values() if not each.left)
         self._fighters = {each.id: each for each in on_lane if each.sheet.hp or each.sheet.out_of_action}
         self._powerful = {each.id for each in self._fighters.values() if is_powerful(state, each)}
-        self._party = state.combatants[1].side
+        self._party = party_side(state) or state.combatants[1].side
         acting = actor.id if actor else 0
         if acting != self._acting or self.held not in self._fighters:
             self.held = acting or next(iter(self._fighters), 0)
@@ -87,9 +87,11 @@ class Lane(QWidget):
                     colors.accent if aimed else colors.line,
                     8,
                 )
-                words = tr(RANGES[away]) if away < len(RANGES) else str(spot + 1)
+                words = tr(RANGES[away]) if away < len(RANGES) else ""
                 top = QRect(rect.x(), 3, rect.width(), painting.line_height())
                 painting.text(painter, top, words, colors.muted, 0.82, align=painting.CENTRE)
+                foot = QRect(rect.x(), rect.bottom() - top.height(), 18, top.height())
+                painting.text(painter, foot, str(spot + 1), colors.muted, 0.75, align=painting.CENTRE)
             for who, rect in self.tokens().items():
                 if who == self.held and self._dragged_to is not None:
                     rect.moveCenter(self._dragged_to)
@@ -183,5 +185,7 @@ class Lane(QWidget):
             super().keyPressEvent(event)
 
     def step(self, who: int, spots: int) -> None:
+        if self.isHidden():  # distances are off, but the shortcuts still arrive
+            return
         if who in self._fighters and 0 <= (spot := self._fighters[who].status.spot + spots) < SPOTS:
             self.moved.emit(who, spot)

@@ -8,7 +8,9 @@ from rolecall.fight.actions import Action
 from rolecall.games.west_sector import limits
 from rolecall.games.west_sector.combat import WestSectorCombat
 from rolecall.games.west_sector.table import (
+    Aid,
     Attack,
+    Attempt,
     Deed,
     Fighter,
     Heal,
@@ -19,12 +21,23 @@ from rolecall.games.west_sector.table import (
 )
 from rolecall_gui.games.base import ActionPanel, FightHost
 from rolecall_gui.games.common.fight import HarmForm, form_tabs
-from rolecall_gui.games.west_sector.deeds import AidForm, AttackForm, AttemptForm, Moment
+from rolecall_gui.games.west_sector.attack_form import AttackForm
+from rolecall_gui.games.west_sector.deeds import AidForm, AttemptForm, Moment
 from rolecall_gui.games.west_sector.effects_form import EffectsForm
 from rolecall_gui.games.west_sector.lane import Lane
 from rolecall_gui.widgets.controls import action, check, label
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.text import tip, tr
+
+
+def _budget(actor: Fighter, distances: bool) -> str:
+    if actor.sheet.has("Paralyzed"):
+        return tr("Paralyzed: no Move or Action")
+    act = tr("Action used") if actor.status.acted else tr("● Action")
+    if held := limits.held_by(actor):
+        return tr("{}: no Move").format(held) + f"   {act}"
+    move = tr("Move used") if actor.status.moved else tr("● Move")
+    return f"{move}   {act}" if distances else act
 
 
 class TurnPanel(ActionPanel):
@@ -39,13 +52,13 @@ class TurnPanel(ActionPanel):
         self.budget = label(look="muted")
         self.cover = check(tr("In &cover"), self._toggle_cover)
         self.then_end = check(tr("Then e&nd the turn"), checked=True)
-        self.then_end.setToolTip(tip(tr("Untick this to move after the Action.")))
+        self.then_end.setToolTip(tip(tr("Untick this to move, or to apply an effect, after the Action.")))
         self.overrule = check(tr("&Overrule"), self._show_forms)
         self.overrule.setToolTip(tip(tr("Allow one thing that the rules forbid. The log will say so.")))
         self._turn_only = holder(row((self.budget, 1), self.cover, self.then_end, gap=10))
         self.attack, self.attempt = AttackForm(host, self._do), AttemptForm(host, self._do)
         self.aid, self.effects = AidForm(host, self._do), EffectsForm(host, self._do)
-        self.lane.picked.connect(self.attack.aim)
+        self.lane.picked.connect(self._aim)
         self.armour = check(tr("Armour absorbs it"), checked=True)
         self.harm = HarmForm(
             host, lambda who, amount: Hurt(who, amount, self.armour.isChecked()), Heal, self.armour
@@ -70,11 +83,11 @@ class TurnPanel(ActionPanel):
         self._turn_only.setVisible(actor is not None)
         self.tabs.setTabEnabled(0, actor is not None)
         if fresh:
+            self.overrule.setChecked(False)
             fallen = any(each.sheet.out_of_action for each in state.lineup())
             self.tabs.setCurrentIndex(0 if actor else 2 if fallen else 3 if not state.round else 4)
         if actor:
-            move = tr("Move used") if actor.status.moved else tr("● Move")
-            self.budget.setText(f"{move}   {tr('Action used') if actor.status.acted else tr('● Action')}")
+            self.budget.setText(_budget(actor, state.scene.distances))
             self.cover.setChecked(actor.status.cover)
         self.harm.show_combatants((each, f"{each.sheet.hp}/{each.sheet.max_hp}") for each in state.lineup())
         self._show_forms()
@@ -82,12 +95,21 @@ class TurnPanel(ActionPanel):
     def stepped(self, action: object) -> None:
         if isinstance(action, Attack):
             self.attack.remember(action)
+            self.effects.who.show_value(action.target)
         if isinstance(action, Deed):
             self.overrule.setChecked(False)
             self.then_end.setChecked(self.then_end.isChecked() or not isinstance(action, Move))
+            rolled = {Attack: self.attack.terms, Attempt: self.attempt.terms, Aid: self.aid.terms}
+            if terms := rolled.get(type(action)):
+                terms.reset()
             for form in (self.attack, self.attempt, self.aid):
                 if action.narration == form.go.narration.value:
                     form.go.narration.clear()
+
+    def _aim(self, who: int) -> None:
+        self.attack.aim(who)
+        self.effects.who.show_value(who)
+        self.harm.who.offer(self.harm.who.entries, who)
 
     def _show_forms(self) -> None:
         if self._moment:

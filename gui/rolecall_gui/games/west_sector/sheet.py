@@ -83,9 +83,8 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         )
         self._rest = button(tr("Rest an hour"), partial(host.judge, tr("Rest"), harm.rest))
         self._rest.setToolTip(tip(tr("Restores armour and, once a day, heals one roll of the Hit Die.")))
-        return Card(
-            tr("Health"), self.hp, row(self.armour, self.points, None, self.healed, self._rest, gap=6)
-        )
+        worn = row(self.armour, self.points, label(tr("left"), "muted"), None, self.healed, self._rest, gap=6)
+        return Card(tr("Health"), self.hp, worn)
 
     def refresh(self) -> None:
         sheet, character = self.sheet, bool(self.sheet.scores)
