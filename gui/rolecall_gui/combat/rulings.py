@@ -1,4 +1,4 @@
-"""The last step's results, each of which the GM can override."""
+"""The last step's results, each of which the GM can override, and any question that it raised."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,26 +8,37 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from rolecall.fight.events import Called
 from rolecall.fight.play import Rulings
 from rolecall.fight.record import Step
-from rolecall_gui.widgets.controls import Choice, Number, label
-from rolecall_gui.widgets.layout import Card, clear
+from rolecall_gui.widgets.controls import Choice, Number, button, label
+from rolecall_gui.widgets.layout import Card, clear, column, row
 from rolecall_gui.widgets.text import tr
 
 
-class RulingsCard(Card):
+class RulingsCard(QWidget):
+    """A question never blocks play: taking another step leaves the result as it stands."""
+
     def __init__(self, override: Callable[[Rulings], object]) -> None:
-        super().__init__(tr("Override the last result"))
+        super().__init__()
         self._override = override
-        self._grid = QGridLayout()
-        self._grid.setColumnStretch(1, 1)
-        self._grid.setColumnStretch(3, 1)
-        self.body.addLayout(self._grid)
+        self._questions, self._grid = column(gap=4), QGridLayout()
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnStretch(2, 1)
+        self.setLayout(column(self._questions, Card(tr("Override the last result"), self._grid), gap=4))
 
     def show_step(self, step: Step | None) -> None:
         calls = step.calls if step and step.action is not None else []
         self.setVisible(bool(calls))
+        clear(self._questions)
         clear(self._grid)
-        for place, call in enumerate(calls):
-            self._grid.addWidget(label(call.label, "muted"), place // 2, place % 2 * 2)
+        for call in calls:
+            if call.ask:
+                yes = button(tr("Confirm"), partial(self._override, {call.key: "yes"}), "primary")
+                no = button(tr("Wave off"), partial(self._override, {call.key: "no"}))
+                self._questions.addWidget(
+                    Card("", row((label(call.ask, wrap=True), 1), yes, no), look="callout")
+                )
+        for place, call in enumerate(call for call in calls if not call.ask):
+            self._grid.addWidget(label(call.label, "small", wrap=True), place // 2, place % 2 * 2)
             self._grid.addWidget(self._control(call), place // 2, place % 2 * 2 + 1)
 
     def _control(self, call: Called) -> QWidget:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from rolecall.games.registry import GAMES
@@ -104,8 +105,10 @@ class Wizard(Dialog):
         self.next.setEnabled(page is not pages[-1])
         self.finish.setEnabled(not missing)
         (self.finish if page is pages[-1] else self.next).setDefault(True)
-        sheets = {game_id: builder.sheet() for game_id, builder in self._builders().items()}
-        sections = [part for key, sheet in sheets.items() if sheet for part in GAMES[key].describe(sheet)]
+        character = replace(self._character(), portrait_id="chosen" if self.identity.picture else None)
+        for game_id in character.sheets:
+            character = GAMES[game_id].reconcile(None, character)
+        sections = [part for key, sheet in character.sheets.items() for part in GAMES[key].describe(sheet)]
         self.preview.show_sheet(self.identity.name.value, sections)
 
     def _turn(self, step: int) -> None:
@@ -123,22 +126,25 @@ class Wizard(Dialog):
             for builder in self._builders().values():
                 builder.surprise(self._workspace.dice)
 
-    def _finish(self) -> None:
-        commit_typing(self)
-        if not self.finish.isEnabled():
-            return
+    def _character(self) -> Character:
         who = self.identity
-        character = Character(
+        sheets = {game_id: builder.sheet() for game_id, builder in self._builders().items()}
+        return Character(
             campaign_id=self._campaign.id,
             name=who.name.value,
             player=who.player.value,
             kind=who.kind.value,
             notes=who.notes.toPlainText(),
-            sheets={game_id: builder.sheet() for game_id, builder in self._builders().items()},
+            sheets={game_id: sheet for game_id, sheet in sheets.items() if sheet is not None},
         )
-        with reporting(self):
-            self._done(characters.add(self._workspace.library, self._campaign, [character], who.picture))
-            self.accept()
+
+    def _finish(self) -> None:
+        commit_typing(self)
+        if self.finish.isEnabled():
+            with reporting(self):
+                library, picture = self._workspace.library, self.identity.picture
+                self._done(characters.add(library, self._campaign, [self._character()], picture))
+                self.accept()
 
     def reject(self) -> None:
         if not self._touched:

@@ -1,6 +1,6 @@
 """Making a character. The draft is a sheet, and any step can be taken again in any order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -27,6 +27,14 @@ def set_scores(sheet: Sheet, content: Content, rolled: Sequence[int]) -> Sheet:
     """Nine totals that were rolled elsewhere, in order."""
     scores = tuple(Score(code, total) for code, total in zip(SCORES, rolled, strict=True))
     return replace(sheet, scores=scores, charts=content.charts)
+
+
+def with_rolled(
+    sheet: Sheet, content: Content, totals: Mapping[str, int], faces: Mapping[str, tuple[int, ...]]
+) -> Sheet:
+    """Any of the nine, by code. A sheet that has charts keeps its own."""
+    scores = tuple(Score(code, totals[code], faces.get(code, ())) for code in SCORES if code in totals)
+    return tidy(replace(sheet, scores=scores, charts=sheet.charts or content.charts))
 
 
 def missing_scores(sheet: Sheet) -> list[str]:

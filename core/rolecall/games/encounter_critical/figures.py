@@ -148,6 +148,18 @@ def attacks(sheet: Sheet) -> list[Attack]:
     return list(found.values())
 
 
+def with_attacks(sheet: Sheet, edited: tuple[Attack, ...]) -> Sheet:
+    """Takes back an edited copy of `attacks(sheet)`, in which only the sheet's own may differ."""
+    granted = [each for each in attacks(sheet) if each not in sheet.own_attacks]
+    for attack in granted:
+        if attack not in edited and attack != UNARMED:
+            raise RuleError(f"{attack.name} comes from gear or a mutation, so change it there.")
+    names = [each.name for each in edited]
+    if not all(names) or len(set(names)) < len(names):
+        raise RuleError("Each attack needs a name of its own.")
+    return replace(sheet, own_attacks=tuple(each for each in edited if each not in granted))
+
+
 def attack_named(sheet: Sheet, name: str) -> Attack:
     for attack in attacks(sheet):
         if attack.name == name:

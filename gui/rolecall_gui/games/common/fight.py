@@ -23,8 +23,7 @@ def form_tabs(forms: Mapping[str, QWidget]) -> QTabWidget:
     tabs = QTabWidget()
     tabs.tabBar().setAccessibleName(tr("Kinds of action"))
     for title, form in forms.items():
-        if layout := form.layout():
-            layout.setContentsMargins(0, 8, 0, 0)
+        form.setContentsMargins(0, 8, 0, 0)
         tabs.addTab(form, title)
     return tabs
 

@@ -24,8 +24,8 @@ class ScoreRoller(Card):
     def __init__(self, names: Mapping[str, str], revise: Callable[[dict[str, int]], object]) -> None:
         super().__init__("")
         self._names, self._revise = names, revise
-        self._faces: dict[str, tuple[int, ...]] = {}
-        self._totals: dict[str, int] = {}
+        self.faces: dict[str, tuple[int, ...]] = {}
+        self.totals: dict[str, int] = {}
         self._rows: dict[str, tuple[DiceRow, Number, QLabel]] = {}
         grid = QGridLayout()
         grid.setHorizontalSpacing(18)
@@ -41,15 +41,15 @@ class ScoreRoller(Card):
 
     def roll(self, dice: Dice) -> dict[str, int]:
         """Rolls those not yet filled in, or all of them again."""
-        wanted = [code for code in self._names if code not in self._totals] or list(self._names)
+        wanted = [code for code in self._names if code not in self.totals] or list(self._names)
         faces = {code: dice.roll(3, 6, self._names[code]) for code in wanted}
-        self._faces |= faces
-        return self._ordered(self._totals | {code: sum(rolled) for code, rolled in faces.items()})
+        self.faces |= faces
+        return self._ordered(self.totals | {code: sum(rolled) for code, rolled in faces.items()})
 
     def show_scores(self, totals: dict[str, int], remarks: Mapping[str, str]) -> None:
-        self._totals = totals
+        self.totals = totals
         for code, (dice, total, remark) in self._rows.items():
-            faces = self._faces.get(code, ())
+            faces = self.faces.get(code, ())
             dice.show_dice(
                 [Die(6, face) for face in (faces if sum(faces) == totals.get(code) else (0, 0, 0))]
             )
@@ -57,7 +57,7 @@ class ScoreRoller(Card):
             remark.setText(remarks.get(code, ""))
 
     def _typed(self, code: str, total: int) -> None:
-        self._revise(self._ordered(self._totals | {code: total}))
+        self._revise(self._ordered(self.totals | {code: total}))
 
     def _ordered(self, totals: dict[str, int]) -> dict[str, int]:
         return {code: totals[code] for code in self._names if totals.get(code, 0) >= 3}

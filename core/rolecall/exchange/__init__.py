@@ -1,0 +1,1 @@
+"""Files and text, in and out. Nothing here touches the library."""

@@ -1,0 +1,45 @@
+"""What an Encounter Critical fight asks before it starts."""
+
+from rolecall.games.encounter_critical.content import CRITICALS, Attack, Content
+from rolecall.games.encounter_critical.sheet import Sheet, foe
+from rolecall.games.encounter_critical.status import Scene
+from rolecall.packs.rules import Rules
+from rolecall_gui.games.base import FoeForm, SceneEditor
+from rolecall_gui.widgets.controls import Choice, Field, Number, label
+from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.text import tr
+
+
+class CriticalSceneEditor(SceneEditor):
+    def __init__(self, rules: Rules[Content], scene: Scene | None) -> None:
+        super().__init__(rules, scene)
+        notes = (
+            tr("Initiative is rolled once, as the fight begins, and again only if you ask."),
+            tr("To enter rolls that players posted, tick Real dice in the fight."),
+            tr("{}: {}. Change that on the Campaign tab.").format(
+                CRITICALS.title, CRITICALS.choices[rules.chosen(CRITICALS)]
+            ),
+        )
+        self.setLayout(column(*(label(note, "muted", wrap=True) for note in notes), None, gap=12))
+
+    def scene(self) -> Scene:
+        return Scene()
+
+
+class CriticalFoeForm(FoeForm):
+    def __init__(self, rules: Rules[Content]) -> None:
+        super().__init__(rules)
+        self.hp, self.chance = Number(tr("HP"), 1, 9999, 10), Number(tr("Attack %"), 0, 200, 45)
+        self.save = Number(tr("Saving Throw %"), 0, 200, 30)
+        self.attack, self.damage = Field(tr("Attack"), tr("Claws")), Field(tr("Damage dice"), "d6")
+        self.reach = Choice(tr("Kind"), {"melee": tr("Melee"), "missile": tr("Missile")})
+        rows = (self.hp, self.chance, self.save), (self.attack, self.reach, self.damage)
+        self.setLayout(
+            column(
+                *(row(*((headed(each.accessibleName(), each), 1) for each in line)) for line in rows), gap=12
+            )
+        )
+
+    def sheet(self, name: str) -> Sheet:
+        attack = Attack(self.attack.value or tr("Attack"), self.damage.value or "d6", self.reach.value)
+        return foe(self.hp.value(), self.chance.value(), self.save.value(), attack)

@@ -1,0 +1,71 @@
+"""An Encounter Critical turn: a form for each kind of action."""
+
+from rolecall.games.encounter_critical import actions
+from rolecall.games.encounter_critical.combat import EncounterCriticalCombat
+from rolecall.games.encounter_critical.figures import hp
+from rolecall.games.encounter_critical.status import Fighter, State
+from rolecall_gui.games.base import ActionPanel, FightHost
+from rolecall_gui.games.common.fight import HarmForm, form_tabs
+from rolecall_gui.games.encounter_critical.forms import Moment, MoveForm
+from rolecall_gui.games.encounter_critical.grapple_forms import GrappleForms
+from rolecall_gui.games.encounter_critical.round_form import RoundForm
+from rolecall_gui.games.encounter_critical.side_forms import CheckForm, EffectsForm, SaveForm
+from rolecall_gui.widgets.controls import button, check
+from rolecall_gui.widgets.layout import column
+from rolecall_gui.widgets.text import tr
+
+
+class RoundPanel(ActionPanel):
+    def __init__(self, host: FightHost) -> None:
+        super().__init__(host)
+        self._turn: object = None
+        self.round, self.grapple = RoundForm(host), GrappleForms(host)
+        self.check, self.save, self.effects = CheckForm(host), SaveForm(host), EffectsForm(host)
+        self.may_save = check(tr("They may save for half"), checked=True)
+        self.harm = HarmForm(
+            host,
+            lambda who, amount: actions.Hurt(who, amount, self.may_save.isChecked()),
+            actions.Heal,
+            self.may_save,
+        )
+        forms = {
+            tr("Round"): self.round,
+            tr("Grapple"): self.grapple,
+            tr("Check"): self.check,
+            tr("Save"): self.save,
+        }
+        self.tabs = form_tabs(forms | {tr("Effects"): self.effects, tr("Damage"): self.harm})
+        again = button(
+            tr("Initiative"),
+            lambda: host.perform(actions.RollInitiative()),
+            "link",
+            "dice",
+            tr("Roll initiative again"),
+        )
+        self.tabs.setCornerWidget(again)
+        self.setLayout(column(self.tabs))
+
+    def display(self, state: State, combat: EncounterCriticalCombat, actor: Fighter | None) -> None:
+        turn = state.round, actor and actor.id
+        moment = Moment(state, combat, actor, fresh=turn != self._turn)
+        self._turn = turn
+        for form in (self.round, self.check, self.save, self.effects):
+            form.show_moment(moment)
+        was_free = self.tabs.isTabEnabled(0)
+        grappling = self.grapple.show_moment(moment)
+        self.harm.show_combatants((each, tr("{} HP").format(hp(each.sheet))) for each in state.lineup())
+        self.tabs.setEnabled(state.round > 0)
+        self.tabs.setTabEnabled(0, actor is not None and not grappling)
+        self.tabs.setTabEnabled(1, actor is not None)
+        if moment.fresh or was_free == grappling:
+            self.tabs.setCurrentWidget(
+                self.harm if actor is None else self.grapple if grappling else self.round
+            )
+        self.setFocusProxy(self.grapple if grappling else self.round)
+
+    def stepped(self, action: object) -> None:
+        if isinstance(action, actions.RollRound) and action.target:
+            self.round.last[action.who] = action
+        for form in self.findChildren(MoveForm):
+            if form.go.narration.value == getattr(action, "narration", None):
+                form.go.narration.clear()

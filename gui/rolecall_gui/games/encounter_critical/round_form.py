@@ -1,0 +1,132 @@
+"""Roll my round: the attack, its damage and the Saving Throw in one go."""
+
+from rolecall.games.encounter_critical import odds
+from rolecall.games.encounter_critical.actions import DISARM, REDIRECT, RollRound
+from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
+from rolecall.games.encounter_critical.content import SAVE, UNARMED
+from rolecall.games.encounter_critical.figures import attack_named, damage_text, figure, hp
+from rolecall.games.encounter_critical.status import in_hand
+from rolecall.text import percent
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.common.fight import entry_for
+from rolecall_gui.games.encounter_critical.forms import ComboRow, Moment, MoveForm, skill_choices
+from rolecall_gui.widgets.controls import Choice, Number, label
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.text import breakdown, tr
+
+
+class RoundForm(MoveForm):
+    def __init__(self, host: FightHost) -> None:
+        super().__init__(host, tr("&Roll my round"))
+        self.last: dict[int, RollRound] = {}
+        self.attacks, self.targets = Picker(tr("Attack"), lines=1), Picker(tr("Target"), lines=1)
+        self.modifier, self.alongside = (
+            Number(tr("Modifier to the attack"), -100, 100),
+            Choice(tr("Rolled alongside")),
+        )
+        self.combo = ComboRow(
+            tr("Combined attack"), tr("A plain attack"), DISARM, tr("Disarm (Command Matter)")
+        )
+        self.save_combo = ComboRow(
+            tr("Combined save"), tr("A plain save"), REDIRECT, tr("Redirect the blow (Seduce)")
+        )
+        self.odds, self.working = OddsBar(), label(look="muted", wrap=True)
+        for signal in (
+            self.attacks,
+            self.targets,
+            self.modifier,
+            self.alongside,
+            self.combo,
+            self.save_combo,
+        ):
+            signal.changed.connect(self._show_odds)
+        for picker in (self.attacks, self.targets):
+            picker.chosen.connect(self.go.button.click)
+        self.setLayout(
+            column(
+                (row((self.attacks, 1), (self.targets, 1)), 1),
+                row((self.combo, 1), label(tr("Modifier"), "muted"), self.modifier),
+                row((self.save_combo, 1), (self.alongside, 1)),
+                self.odds,
+                self.working,
+                self.go,
+                gap=5,
+            )
+        )
+        self.setFocusProxy(self.targets)
+
+    def show_moment(self, moment: Moment) -> None:
+        self.moment = moment
+        if (actor := moment.actor) is None:
+            return
+        sheet, foes, last = actor.sheet, moment.combat.foes(moment.state, actor), self.last.get(actor.id)
+        aimed = [foe for foe in foes if last and foe.id == last.target] or foes
+        targets = [entry_for(self.host, foe, tr("{} HP").format(hp(foe.sheet))) for foe in foes]
+        self.targets.offer(
+            [*targets, Entry(0, tr("Nobody: not engaged"), dim=True)], aimed[0].id if moment.fresh else None
+        )
+        attacks = []
+        for each in in_hand(actor):
+            chance = figure(sheet, each.skill)
+            attacks.append(
+                Entry(
+                    each.name,
+                    each.name,
+                    "",
+                    f"{chance.value}%, {damage_text(sheet, each)}",
+                    breakdown(each.skill, chance),
+                )
+            )
+        usual = last.attack if last else odds.best_attack(actor, aimed[0], moment.combat.criticals).name
+        self.attacks.offer(attacks, usual if moment.fresh else None)
+        self.alongside.offer({"": tr("Nothing alongside")} | skill_choices(sheet))
+        self.combo.show_sheet(sheet, moment.fresh)
+        self.save_combo.show_sheet(sheet, moment.fresh)
+        if moment.fresh:
+            self.modifier.show_value(0)
+            self.alongside.show_value("")
+        self._show_odds()
+
+    def action(self) -> RollRound | None:
+        if self.moment.actor is None:
+            return None
+        return RollRound(
+            self.moment.actor.id,
+            self.targets.value or None,
+            self.attacks.value or UNARMED.name,
+            self.modifier.value(),
+            self.combo.value,
+            (Ability(self.alongside.value),) if self.alongside.value else (),
+            save_combo=self.save_combo.value,
+        )
+
+    def _show_odds(self) -> None:
+        self.check_action()
+        action, actor, criticals = self.action(), self.moment.actor, self.moment.combat.criticals
+        if action is None or actor is None:
+            return
+        posted = actor.status.save
+        words = [
+            tr("Their save is already rolled.")
+            if posted
+            else tr("Save {}%.").format(figure(actor.sheet, SAVE).value)
+        ]
+        self.odds.setVisible(action.target is not None)
+        if action.target is not None:
+            attack, target = (
+                attack_named(actor.sheet, action.attack),
+                self.moment.state.combatants[action.target],
+            )
+            swing = Ability(attack.skill, action.modifier)
+            hit = odds.check_chance(actor.sheet, [swing], criticals)
+            self.odds.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
+            mean = odds.expected_damage(actor, attack, target, criticals, action.modifier)
+            words.append(tr("{:.1f} damage an attack on average, after the target's save.").format(mean))
+            if action.combo:
+                both = odds.check_chance(actor.sheet, [swing, action.combo.ability], criticals)
+                words.append(tr("Combined: {}.").format(percent(both)))
+        if action.combo and action.alongside:
+            words.append(TOO_MANY)
+        self.working.setText(" ".join(words))

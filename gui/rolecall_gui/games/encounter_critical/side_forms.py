@@ -1,0 +1,173 @@
+"""What can be done out of turn: checks, an early save, and lasting effects."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from rolecall.games.encounter_critical import actions, odds
+from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
+from rolecall.games.encounter_critical.content import SAVE
+from rolecall.games.encounter_critical.status import Fighter, immobilized
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.common.fight import entry_for
+from rolecall_gui.games.encounter_critical.forms import ComboRow, Moment, MoveForm, skill_choices
+from rolecall_gui.widgets.controls import Choice, Field, Number, button, check, label, show_text
+from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.text import tr
+
+
+class _AnyoneForm(MoveForm):
+    """A roll by whoever is picked, who starts as the acting combatant."""
+
+    def __init__(self, host: FightHost, verb: str, *terms: QWidget) -> None:
+        super().__init__(host, verb)
+        self.who, self.modifier, self.odds = (
+            Picker(tr("Who rolls"), lines=1),
+            Number(tr("Modifier"), -100, 100),
+            OddsBar(),
+        )
+        self.who.changed.connect(self._show_terms)
+        self.modifier.changed.connect(self._show_odds)
+        side = column(*terms, row(label(tr("Modifier"), "muted"), self.modifier, None), None)
+        self.setLayout(column((row((self.who, 1), (side, 1)), 1), self.odds, self.go, gap=5))
+
+    def abilities(self, fighter: Fighter) -> list[Ability]:
+        """Those that are rolled, all of which must succeed."""
+        raise NotImplementedError
+
+    def offer_terms(self, fighter: Fighter) -> None:
+        raise NotImplementedError
+
+    def show_moment(self, moment: Moment) -> None:
+        self.moment = moment
+        acting = moment.actor.id if moment.actor and moment.fresh else None
+        self.who.offer([entry_for(self.host, each) for each in moment.standing()], acting)
+        if moment.fresh:
+            self.modifier.show_value(0)
+        self._show_terms()
+
+    def _show_terms(self) -> None:
+        if self.who.value:
+            self.offer_terms(self.moment.state.combatants[self.who.value])
+        self._show_odds()
+
+    def _show_odds(self) -> None:
+        self.check_action()
+        if self.who.value:
+            fighter = self.moment.state.combatants[self.who.value]
+            chance = odds.check_chance(fighter.sheet, self.abilities(fighter), self.moment.combat.criticals)
+            self.odds.show_odds((tr("Success"), chance, "good"), (tr("Failure"), 1 - chance, "harm"))
+
+
+class CheckForm(_AnyoneForm):
+    def __init__(self, host: FightHost) -> None:
+        self.skills = [Choice(name) for name in (tr("Skill"), tr("Second skill"), tr("Third skill"))]
+        self.allowed, self.warning = check(tr("The JM allows it")), label(look="muted", wrap=True)
+        super().__init__(host, tr("&Roll the check"), *self.skills, self.allowed, self.warning)
+        for choice in self.skills:
+            choice.changed.connect(self._show_terms)
+        self.allowed.clicked.connect(self._show_odds)
+
+    def offer_terms(self, fighter: Fighter) -> None:
+        known = skill_choices(fighter.sheet)
+        for place, choice in enumerate(self.skills):
+            choice.offer({"": tr("Combine with…")} | known if place else known)
+        self.allowed.setVisible(immobilized(fighter))
+        show_text(self.warning, TOO_MANY if all(choice.value for choice in self.skills) else "")
+
+    def abilities(self, fighter: Fighter) -> list[Ability]:
+        return [Ability(choice.value, self.modifier.value()) for choice in self.skills if choice.value]
+
+    def action(self) -> actions.RollAbilities | None:
+        if not (who := self.who.value):
+            return None
+        return actions.RollAbilities(
+            who, tuple(self.abilities(self.moment.state.combatants[who])), self.allowed.isChecked()
+        )
+
+
+class SaveForm(_AnyoneForm):
+    def __init__(self, host: FightHost) -> None:
+        self.combo = ComboRow(
+            tr("Combined save"), tr("A plain save"), actions.REDIRECT, tr("Redirect the blow (Seduce)")
+        )
+        self.whom = Choice(tr("On whom"))
+        lead = label(tr("Posts the round's save ahead of their turn."), "muted", wrap=True)
+        super().__init__(host, tr("&Post the save"), lead, self.combo, self.whom)
+        self.combo.changed.connect(self._show_odds)
+        self.whom.changed.connect(self._show_odds)
+
+    def offer_terms(self, fighter: Fighter) -> None:
+        self.combo.show_sheet(fighter.sheet, self.moment.fresh)
+        others = {each.id: each.name for each in self.moment.standing() if each.id != fighter.id}
+        self.whom.offer({0: tr("On nobody in particular")} | others)
+
+    def abilities(self, fighter: Fighter) -> list[Ability]:
+        self.whom.setVisible(self.combo.value is not None)
+        combined = [self.combo.value.ability] if self.combo.value else []
+        return (
+            combined
+            if fighter.status.save and combined
+            else [Ability(SAVE, self.modifier.value()), *combined]
+        )
+
+    def action(self) -> actions.PostSave | None:
+        combo = self.combo.value and replace(self.combo.value, target=self.whom.value or None)
+        return actions.PostSave(self.who.value, self.modifier.value(), combo) if self.who.value else None
+
+
+class EffectsForm(QWidget):
+    """The list holds the action that would end each effect, or pick up each dropped weapon."""
+
+    def __init__(self, host: FightHost) -> None:
+        super().__init__()
+        self._host = host
+        self.who, self.effect = (
+            Choice(tr("Who gets it")),
+            Field(tr("Lasting effect"), tr("Such as “On fire”")),
+        )
+        self.effect.take_enter(self._apply)
+        self.active = Picker(tr("Effects in play"), empty=tr("No lasting effects, and no dropped weapons."))
+        self.active.changed.connect(self._enable)
+        self.end = button(tr("End it"), lambda: host.perform(self.active.value))
+        self.recover = button(
+            tr("Spend the turn on it"), lambda: host.perform(replace(self.active.value, free=False))
+        )
+        giving = column(
+            headed(tr("Give"), self.who), self.effect, button(tr("&Apply"), self._apply, "primary"), None
+        )
+        self.setLayout(
+            row(
+                (giving, 1),
+                (column((headed(tr("In play"), self.active), 1), row(self.recover, self.end)), 1),
+                gap=12,
+            )
+        )
+
+    def show_moment(self, moment: Moment) -> None:
+        self._acting = moment.actor and moment.actor.id
+        self.who.offer({each.id: each.name for each in moment.standing()})
+        entries = []
+        for each in moment.standing():
+            entries += [
+                Entry(actions.SetEffect(each.id, text, False), each.name, text)
+                for text in each.status.effects
+            ]
+            entries += [
+                Entry(actions.RecoverWeapon(each.id, name, True), each.name, tr("Dropped {}").format(name))
+                for name in each.status.dropped
+            ]
+        self.active.offer(entries)
+        self._enable()
+
+    def _enable(self) -> None:
+        dropped = isinstance(self.active.value, actions.RecoverWeapon)
+        self.end.setEnabled(self.active.value is not None)
+        self.end.setText(tr("Recover free") if dropped else tr("End it"))
+        self.recover.setVisible(dropped and self.active.value.who == self._acting)
+
+    def _apply(self) -> None:
+        if self.who.value:
+            self._host.perform(actions.SetEffect(self.who.value, self.effect.value))
+            self.effect.clear()

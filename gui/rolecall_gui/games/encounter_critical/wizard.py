@@ -1,0 +1,237 @@
+"""The wizard's pages for Encounter Critical. The draft is simply the sheet."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Die
+from rolecall.dice.sources import Dice
+from rolecall.games.encounter_critical import creation
+from rolecall.games.encounter_critical.content import SCORES, Content, Item
+from rolecall.games.encounter_critical.figures import figure
+from rolecall.games.encounter_critical.mutations import rolls_left
+from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.packs.rules import Rules
+from rolecall.text import signed
+from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.common.pages import Outfitter, ScoreRoller
+from rolecall_gui.games.encounter_critical.lineage import LineageEditor
+from rolecall_gui.games.encounter_critical.wording import figures
+from rolecall_gui.widgets.catalogue import listed_entry
+from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.dice_faces import DiceRow
+from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
+from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import tr
+
+
+class CriticalBuilder(Builder):
+    draft: Sheet
+
+    def __init__(self, rules: Rules[Content], roller: Roller) -> None:
+        super().__init__(rules, roller)
+        self.draft = Sheet()
+        self.pages = [ScoresPage(self), RacePage(self), MutationsPage(self), ClassPage(self), GearPage(self)]
+
+    def surprise(self, dice: Dice) -> None:
+        self.revise(creation.generate(self.rules.content, dice))
+
+    def sheet(self) -> Sheet:
+        return self.draft
+
+
+class _Step(Page):
+    def __init__(self, builder: CriticalBuilder, title: str, lead: str) -> None:
+        super().__init__()
+        self.builder, self.title, self.lead = builder, title, lead
+        self.content: Content = builder.rules.content
+
+    @property
+    def draft(self) -> Sheet:
+        return self.builder.draft
+
+
+class ScoresPage(_Step):
+    def __init__(self, builder: CriticalBuilder) -> None:
+        super().__init__(
+            builder, tr("Scores"), tr("3d6 in order, with no swapping. Roll them, or type your totals.")
+        )
+        self.scores = ScoreRoller(SCORES, self._set)
+        self.setLayout(column(self.scores))
+
+    def missing(self) -> list[str]:
+        return creation.missing_scores(self.draft)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self._set(self.scores.roll(dice))
+
+    def refresh(self) -> None:
+        totals = {score.name: score.rolled for score in self.draft.scores}
+        finals = {code: figure(self.draft, code) for code in totals}
+        self.scores.faces |= {score.name: score.faces for score in self.draft.scores}
+        self.scores.show_scores(
+            totals, {code: each.working for code, each in finals.items() if len(each.parts) > 1}
+        )
+
+    def _set(self, totals: dict[str, int]) -> None:
+        self.builder.revise(creation.with_rolled(self.draft, self.content, totals, self.scores.faces))
+
+
+class RacePage(_Step):
+    def __init__(self, builder: CriticalBuilder) -> None:
+        super().__init__(
+            builder,
+            tr("Race"),
+            tr("One race, or a hybrid of two. Apart from the Wooky's, the modifiers are stand-ins."),
+        )
+        self.lineage = LineageEditor(self.content, builder.revise)
+        self.setLayout(column(self.lineage))
+        self.setFocusProxy(self.lineage)
+
+    def missing(self) -> list[str]:
+        return creation.missing_race(self.draft)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.builder.revise(creation.random_race(self.draft, self.content, dice))
+
+    def refresh(self) -> None:
+        self.lineage.show_sheet(self.draft)
+
+
+class MutationsPage(_Step):
+    def __init__(self, builder: CriticalBuilder) -> None:
+        super().__init__(
+            builder, tr("Mutations"), tr("Optional, and you take what you roll. Both charts are stand-ins.")
+        )
+        self.expanded = check(tr("Use the e&xpanded chart too"), self._opt_in)
+        self.mutate = button(
+            tr("Roll a &mutation"), lambda: builder.roller.run(self._roll_one), "primary", "dice"
+        )
+        self._clear = button(tr("No mutations"), lambda: builder.revise(replace(self.draft, mutations=())))
+        self.left, self._cards = label(look="muted"), column(gap=10)
+        top = row(self.mutate, self.left, None, self.expanded, self._clear, gap=10)
+        self.setLayout(column(top, (scrolling(holder(self._cards)), 1), gap=12))
+        self.setFocusProxy(self.mutate)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.builder.revise(creation.random_mutations(self.draft, self.content, dice))
+
+    def refresh(self) -> None:
+        left = rolls_left(self.draft)
+        self.expanded.setChecked(self.draft.expanded)
+        self.mutate.setText(tr("Roll a &mutation") if left else tr("Roll one &more"))
+        self.left.setText(tr("{} left").format(left) if left else tr("if the JM grants it"))
+        self._clear.setEnabled(bool(self.draft.mutations))
+        clear(self._cards)
+        for each in self.draft.mutations:
+            dice = DiceRow(42)
+            dice.show_dice([*([Die(6, each.chart_roll)] if each.chart_roll else []), Die(100, each.roll)])
+            origin = tr("{} chart, roll {:02}").format(each.entry.chart.capitalize(), each.roll)
+            does = label(each.entry.does or tr("No change to any figure"), "muted", wrap=True)
+            words = column(
+                row(label(each.name, "subtitle"), None, label(origin, "muted")),
+                label(each.entry.text, wrap=True),
+                does,
+                gap=3,
+            )
+            self._cards.addWidget(Card("", row(dice, (words, 1), gap=14)))
+        if not self.draft.mutations:
+            fill(
+                self._cards,
+                Card("", label(tr("Two arms, one head, nothing glowing. That is allowed."), "muted")),
+            )
+        fill(self._cards, None)
+
+    def _opt_in(self) -> None:
+        self.builder.revise(replace(self.draft, expanded=self.expanded.isChecked()))
+
+    def _roll_one(self, dice: Dice) -> None:
+        self.builder.revise(
+            creation.roll_mutation(self.draft, self.content, dice, granted=not rolls_left(self.draft))
+        )
+
+
+class ClassPage(_Step):
+    def __init__(self, builder: CriticalBuilder) -> None:
+        super().__init__(
+            builder, tr("Class"), tr("One class or two, whatever your scores. Their figures are stand-ins.")
+        )
+        self.list, self.second, self.about = Picker(tr("Class")), Choice(tr("Second class")), label(wrap=True)
+        self.list.changed.connect(self._pick)
+        self.second.changed.connect(self._pick)
+        self.setLayout(
+            column((self.list, 1), Card("", row(label(tr("Second class")), (self.second, 1)), self.about))
+        )
+        self.setFocusProxy(self.list)
+
+    def missing(self) -> list[str]:
+        return creation.missing_classes(self.draft)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.builder.revise(creation.random_classes(self.draft, self.content, dice))
+
+    def refresh(self) -> None:
+        chosen: list[Any] = [career.entry for career in self.draft.classes]
+        first, second = [*chosen, None, None][:2]
+        self.list.offer(
+            [listed_entry(each, figures(each)) for each in self.content.classes], first, first=False
+        )
+        self.second.offer(
+            {None: tr("None")} | {each: each.name for each in self.content.classes if each != first}
+        )
+        self.second.show_value(second)
+        self.second.setEnabled(first is not None)
+        bonuses = (", ".join(f"{b.skill} {signed(b.at(1))}" for b in each.skills) for each in chosen)
+        self.about.setText(
+            "\n".join(f"{each.name}: {words}" for each, words in zip(chosen, bonuses, strict=True))
+        )
+
+    def _pick(self) -> None:
+        classes = dict.fromkeys(each for each in (self.list.value, self.second.value) if each)
+        self.builder.revise(creation.set_classes(self.draft, list(classes)))
+
+
+class GearPage(_Step):
+    def __init__(self, builder: CriticalBuilder) -> None:
+        super().__init__(
+            builder,
+            tr("Gear"),
+            tr("Roll your Gold Credits, and go shopping. The stock and prices are stand-ins."),
+        )
+        self.dice, self.purse = DiceRow(32), label(look="subtitle")
+        self.credits = button(
+            tr("Roll &Gold Credits"), lambda: builder.roller.run(self._roll_credits), icon="dice"
+        )
+        self.shop = Outfitter(self.content.items, figures, self._buy, self._sell)
+        self.setLayout(
+            column(Card("", row(self.dice, (self.purse, 1), self.credits, gap=12)), (self.shop, 1), gap=10)
+        )
+        self.setFocusProxy(self.credits)
+
+    def missing(self) -> list[str]:
+        return creation.missing_gear(self.draft)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.builder.revise(creation.random_gear(self.draft, self.content, dice))
+
+    def refresh(self) -> None:
+        rolled = self.draft.credits_roll
+        self.dice.show_dice(rolled.dice if rolled else ())
+        left = tr("{} of {} Gold Credits left").format(self.draft.credits, rolled.total) if rolled else ""
+        self.purse.setText(
+            left or tr("{} Gold Credits").format(creation.credit_dice(self.draft).replace("*", "×"))
+        )
+        self.shop.show_taken(self._carried())
+
+    def _carried(self) -> list[Item]:
+        return [each.entry for each in self.draft.gear for _ in range(each.count)]
+
+    def _roll_credits(self, dice: Dice) -> None:
+        self.builder.revise(creation.roll_credits(self.draft, dice))
+
+    def _buy(self, item: Item) -> None:
+        self.builder.revise(creation.buy(self.draft, item))
+
+    def _sell(self, place: int) -> None:
+        self.builder.revise(creation.sell(self.draft, self._carried()[place].name))

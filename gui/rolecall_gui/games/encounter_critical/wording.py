@@ -1,0 +1,18 @@
+"""Pack entries and figures in a few words."""
+
+from rolecall.games.encounter_critical.content import CharacterClass, Item, Trait
+from rolecall.games.encounter_critical.figures import rests_on_stand_in
+from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall_gui.widgets.text import tr
+
+
+def figures(entry: object) -> str:
+    if isinstance(entry, Item):
+        return ", ".join(filter(None, (entry.does, tr("{} GC").format(entry.price))))
+    if isinstance(entry, CharacterClass):
+        return tr("{} HP").format(entry.hit_die)
+    return entry.does if isinstance(entry, Trait) else ""
+
+
+def stand_in_note(sheet: Sheet, name: str) -> str:
+    return tr("It rests on stand-in figures.") if rests_on_stand_in(sheet, name) else ""
