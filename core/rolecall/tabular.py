@@ -1,0 +1,136 @@
+"""Text and tables out of files, as people really save them."""
+
+import codecs
+import csv
+import io
+import re
+import warnings
+import zipfile
+
+from rolecall.errors import RolecallError
+
+MOST_BYTES = 20 * 1024 * 1024
+_MOST_UNPACKED = 10 * MOST_BYTES
+_MOST_ROWS = 200_000
+_MOST_COLUMNS = 256
+_DELIMITERS = "\t;,"
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def decode(name: str, data: bytes) -> str:
+    """The text of a file, with plain line feeds."""
+    _check_size(name, data)
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    try:
+        text = data.decode(encoding) if encoding else _unmarked(data)
+    except UnicodeDecodeError:
+        cause = "is cut short or damaged" if encoding else "is not a text file"
+        raise RolecallError(f"{name} {cause}.") from None
+    if "\0" in text or len(_CONTROL.findall(text)) > 2 + len(text) // 100:
+        raise RolecallError(f"{name} is not a text file.")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def split_rows(text: str) -> list[list[str]]:
+    """Stripped cells. An empty row stays, as an empty list, so that row numbers are the spreadsheet's."""
+    declared = re.match(r'"?sep=([^"\r\n])"?[ ,;\t]*(?:\r\n?|\n|$)', text, re.IGNORECASE)
+    if declared:
+        text = text[declared.end() :]
+    return _rows(text, declared[1] if declared else _delimiter(text))
+
+
+def read_rows(name: str, data: bytes) -> list[list[str]]:
+    """The rows of a CSV or TSV file, or of the first sheet of a workbook that has any."""
+    if is_workbook(data):
+        return next(iter(read_workbook(name, data).values()), [])
+    return split_rows(decode(name, data))
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def read_workbook(name: str, data: bytes) -> dict[str, list[list[str]]]:
+    """The rows of each sheet that has any, by its title."""
+    _check_size(name, data)
+    import openpyxl
+
+    sheets = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED:
+                raise RolecallError(f"{name} unpacks to more than the limit of 200 MB.")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs write a wrong size
+                rows: list[list[str]] = []
+                for number, values in enumerate(sheet.iter_rows(values_only=True)):
+                    cells = _trimmed([_cell(value) for value in values[:_MOST_COLUMNS]])
+                    if number < _MOST_ROWS:
+                        rows.append(cells)
+                    elif cells or number > 2**20:
+                        raise RolecallError(f"{name} has more than the limit of {_MOST_ROWS:,} rows.")
+                while rows and not rows[-1]:
+                    rows.pop()
+                if rows:
+                    sheets[sheet.title] = rows
+            book.close()
+    except RolecallError:
+        raise
+    except Exception as error:  # a damaged workbook fails in whichever parser meets the damage
+        raise RolecallError(f"{name} is not an xlsx workbook, or is damaged.") from error
+    return sheets
+
+
+def _check_size(name: str, data: bytes) -> None:
+    if len(data) > MOST_BYTES:
+        raise RolecallError(f"{name} is over the limit of 20 MB for text and tables.")
+
+
+def _unmarked(data: bytes) -> str:
+    if b"\0" in data:
+        even, odd = data[::2].count(0), data[1::2].count(0)
+        if max(even, odd) > 4 * min(even, odd) and max(even, odd) > len(data) // 40:
+            return data.decode("utf-16-le" if odd > even else "utf-16-be")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252")
+
+
+def _rows(text: str, delimiter: str) -> list[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != " ")
+    rows = ([cell.strip() for cell in row] for row in reader)
+    return [row if any(row) else [] for row in rows]
+
+
+def _delimiter(text: str) -> str:
+    """The one that gives the most rows of one width. Commas also occur inside cells, so they lose ties."""
+
+    def evidence(delimiter: str) -> tuple[int, int]:
+        widths = [len(row) for row in _rows(text[:20_000], delimiter)[:50] if len(row) > 1]
+        return max(((widths.count(width), width) for width in widths), default=(0, 0))
+
+    found = {delimiter: evidence(delimiter) for delimiter in _DELIMITERS}
+    return max(_DELIMITERS, key=lambda delimiter: found[delimiter])
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value).replace("\r\n", "\n").strip()
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
