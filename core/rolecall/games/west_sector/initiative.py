@@ -35,7 +35,8 @@ def roll_for(play: Turn, ids: tuple[int, ...]) -> None:
             rolled, verdict = own_check(fighter.sheet, "DEX").roll(
                 play.dice, f"{fighter.name}, initiative", _SAID
             )
-            play.say("", "aside", replace(rolled, label=fighter.name))
+            brief = rolled.working.removeprefix(f"d20 {rolled.total}, ")  # a line each, every round
+            play.say("", "aside", replace(rolled, label=fighter.name, working=brief))
             band = "before" if verdict == "pass" else "after"
         if band != fighter.status.band:
             play.set_status(who, band=band)

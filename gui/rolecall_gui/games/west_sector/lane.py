@@ -106,6 +106,8 @@ class Lane(QWidget):
             if fighter.side == self._party
             else colors.harm
         )
+        if not fighter.sheet.hp:
+            ring = colors.line  # it shows through a faded portrait
         if fighter.id == self.held and (self.hasFocus() or fighter.id == self._acting):
             painting.box(
                 painter,

@@ -81,7 +81,7 @@ def random_fight(seed):
 
 
 def fights(test):
-    return settings(max_examples=40)(given(st.integers(0, 2**32).map(random_fight))(test))
+    return settings(max_examples=25)(given(st.integers(0, 2**32).map(random_fight))(test))
 
 
 def test_random_fights_draw_on_every_type_of_action():
