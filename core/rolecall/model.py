@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 Kind = Literal["pc", "npc", "foe"]
 State = Literal["active", "retired", "dead"]
+Access = Literal["allowed", "approval", "banned"]
 OptionValue = str | int | bool
 
 KINDS: dict[Kind, str] = {"pc": "Player character", "npc": "NPC", "foe": "Foe template"}
@@ -37,6 +38,7 @@ class Character(Struct, frozen=True, kw_only=True):
     portrait_id: str | None = None
     notes: str = ""
     counters: tuple[Counter, ...] = ()
+    approved: tuple[str, ...] = ()  # the approval-only entries that the GM has allowed them
     sheets: dict[str, Any] = {}  # by game id, each of that game's sheet type
 
     def with_sheet(self, game_id: str, sheet: object) -> "Character":
@@ -49,6 +51,8 @@ class Campaign(Struct, frozen=True, kw_only=True):
     games: tuple[str, ...]
     notes: str = ""
     options: dict[str, OptionValue] = {}  # by Option.key; absent means the default
+    packs: tuple[str, ...] = ()  # ids, each laid over those before it
+    access: dict[str, Access] = {}  # by "game/table/name"; absent means as the pack has it
 
 
 class Portrait(Struct, frozen=True):

@@ -97,4 +97,6 @@ class RecordedDice:
 
 
 def pick(dice: Dice, choices: Sequence[T], why: str) -> T:
+    if not choices:
+        raise DiceError(f"{why}: the campaign's packs leave nothing to pick from.")
     return choices[dice.roll(1, len(choices), why)[0] - 1]

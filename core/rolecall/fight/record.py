@@ -112,6 +112,10 @@ class Record:
         throws = (*recorded.throws, *(throw for throw in last.throws if throw not in recorded.throws))
         return Step(f"Override: {label}", tuple(events), last.action, throws, rulings, overrides=True)
 
+    def everyone(self) -> list[Combatant[Any, Any]]:
+        """Even those whose joining has been undone."""
+        return self._states[-1].lineup()
+
     def as_joined(self) -> dict[int, Combatant[Any, Any]]:
         """Everyone as they were on joining."""
         steps = (self.setup.opening, *self.steps[: self.position])

@@ -12,6 +12,7 @@ from rolecall.fight.combat import Combat
 from rolecall.fight.state import S
 from rolecall.model import Campaign, Character, Health, Kind, Section
 from rolecall.packs.rules import Option, P, Rules
+from rolecall.packs.schema import Schema
 from rolecall.packs.shipped import shipped_content
 
 
@@ -34,6 +35,7 @@ class Game(ABC, Generic[S, P]):
     sheet_type: type[S]
     content_type: type[P]
     options: tuple[Option, ...] = ()
+    schema: Schema
     milestones: tuple[Milestone, ...] = ()
 
     @cached_property

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.errors import RolecallError
+from rolecall.games.house import rules_for
 from rolecall.games.registry import GAMES
+from rolecall.library import packs
 from rolecall.library.store import Library, Write, encode, now
 from rolecall.library.tables import campaigns
 from rolecall.model import Campaign, Character
-from rolecall.packs.rules import AnyRules, Rules
+from rolecall.packs.rules import AnyRules
 from rolecall.text import fold, natural, one_line, printable, unused
 
 
@@ -33,7 +35,7 @@ def named(library: Library, name: str) -> Campaign | None:
 
 
 def rules(library: Library, campaign: Campaign, game_id: str) -> AnyRules:
-    return Rules(GAMES[game_id].shipped, campaign.options)
+    return rules_for(GAMES[game_id], campaign, packs.some(library, campaign.packs))
 
 
 def create(library: Library, campaign: Campaign) -> Campaign:
@@ -68,6 +70,8 @@ def put(write: Write, campaign: Campaign) -> Campaign:
     campaign = _tidy(campaign)
     if not campaign.name:
         raise RolecallError("A campaign needs a name.")
+    if not campaign.games:
+        raise RolecallError("A campaign plays at least one game.")
     if fold(campaign.name) in _other_names(write, campaign.id):
         raise RolecallError(f"There is already a campaign called {campaign.name}.")
     row = {"id": campaign.id, "name": campaign.name, "data": encode(campaign), "trashed_at": None}
@@ -75,13 +79,14 @@ def put(write: Write, campaign: Campaign) -> Campaign:
     return campaign
 
 
-def admit(write: Write, campaign: Campaign, arrivals: Sequence[Character]) -> None:
+def admit(write: Write, campaign: Campaign, arrivals: Sequence[Character], replacing: bool = False) -> None:
     """Makes sure that the campaign is stored, and plays every game that the arrivals have a sheet for."""
     query = select(campaigns.c.data).where(campaigns.c.id == campaign.id, campaigns.c.trashed_at.is_(None))
     stored = write.connection.scalar(query)
-    campaign = _decode(stored) if stored else campaign
+    old = _decode(stored) if stored else None
+    campaign = campaign if replacing or old is None else old
     games = tuple(dict.fromkeys([*campaign.games, *(game for each in arrivals for game in each.sheets)]))
-    if not stored or games != campaign.games:
+    if replace(campaign, games=games) != old:
         put_renamed(write, replace(campaign, games=games))
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rolecall.errors import RolecallError
+from rolecall.exchange.bundle import typed_character
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.roster import listing
@@ -102,15 +103,13 @@ def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) 
 
 
 def from_plain(plain: dict[str, Any]) -> Character:
-    character = msgspec.convert(plain, Character)
-    sheets = {key: msgspec.convert(sheet, GAMES[key].sheet_type) for key, sheet in character.sheets.items()}
-    return replace(character, sheets=sheets)
+    return typed_character(msgspec.convert(plain, Character))
 
 
 def put(write: Write, new: Sequence[Character], before: Sequence[Character] = ()) -> list[Character]:
     """Stores those that differ from `before`. Whoever is in the trash stays there."""
     old = {character.id: character for character in before}
-    tidied = [_tidy(old.get(character.id), character) for character in new]
+    new = [tidied(old.get(character.id), character) for character in new]
     rows = {
         character.id: {
             "id": character.id,
@@ -119,7 +118,7 @@ def put(write: Write, new: Sequence[Character], before: Sequence[Character] = ()
             "listing": encode(listing(character)),
             "data": encode(character),
         }
-        for character in tidied
+        for character in new
         if character != old.get(character.id)
     }
     fresh = [key for key in rows if key not in old]
@@ -127,7 +126,7 @@ def put(write: Write, new: Sequence[Character], before: Sequence[Character] = ()
     write.touch(characters.c.id, rows)
     for key in rows.keys() & old.keys():
         write.update(characters.c.id, [key], **rows[key])
-    return tidied
+    return new
 
 
 def put_portrait(write: Write, picture: Portrait) -> str:
@@ -138,7 +137,8 @@ def put_portrait(write: Write, picture: Portrait) -> str:
     return portrait_id
 
 
-def _tidy(before: Character | None, character: Character) -> Character:
+def tidied(before: Character | None, character: Character) -> Character:
+    """As they would be stored."""
     tags = {fold(tag): one_line(tag) for tag in reversed(character.tags) if one_line(tag)}
     character = replace(
         character,

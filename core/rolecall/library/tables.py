@@ -27,6 +27,15 @@ campaigns = Table(
     Column("trashed_at", Text),
 )
 
+packs = Table(
+    "packs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("trashed_at", Text),
+)
+
 portraits = Table(
     "portraits",
     metadata,

@@ -8,7 +8,12 @@ from sqlalchemy import select
 from rolecall.library import campaigns, tables
 from rolecall.library.store import Library
 
-_TABLES = {"campaign": tables.campaigns, "character": tables.characters, "fight": tables.fights}
+_TABLES = {
+    "campaign": tables.campaigns,
+    "character": tables.characters,
+    "fight": tables.fights,
+    "pack": tables.packs,
+}
 
 
 class Trashed(Struct, frozen=True):
@@ -29,14 +34,16 @@ def contents(library: Library) -> list[Trashed]:
             owner = table.c.get("campaign_id", table.c.id).label("owner")
             query = select(table.c.id, table.c.name, owner, table.c.trashed_at)
             for row in connection.execute(query.where(table.c.trashed_at.is_not(None))):
-                found.append(Trashed(kind, row.id, row.name, row.owner, names[row.owner], row.trashed_at))
+                found.append(
+                    Trashed(kind, row.id, row.name, row.owner, names.get(row.owner, ""), row.trashed_at)
+                )
     return sorted(found, key=lambda item: item.trashed_at, reverse=True)
 
 
 def restore(library: Library, items: Sequence[Trashed]) -> None:
     """Restoring something from a deleted campaign restores the campaign too."""
     with library.write(f"Restore {items[0].name if len(items) == 1 else f'{len(items):,} items'}") as write:
-        for campaign_id in {item.campaign_id for item in items}:
+        for campaign_id in {item.campaign_id for item in items if item.kind != "pack"}:
             campaigns.put_renamed(write, campaigns.load(write, campaign_id))
         for kind, table in _TABLES.items():
             write.update(table.c.id, [item.id for item in items if item.kind == kind], trashed_at=None)
@@ -52,4 +59,6 @@ def empty(library: Library) -> None:
             if table is tables.fights:
                 write.put(tables.fight_steps.c.fight_id, ids, [])
             write.put(table.c.id, ids, [])
+        unused = select(tables.packs.c.id).where(tables.packs.c.trashed_at.is_not(None))
+        write.put(tables.packs.c.id, write.connection.scalars(unused).all(), [])
         write.put(tables.campaigns.c.id, write.connection.scalars(gone).all(), [])

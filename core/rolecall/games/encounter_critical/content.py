@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rolecall.packs.entries import Entry, find
-from rolecall.packs.rules import Option
+from rolecall.packs.rules import Option, score_dice
 from rolecall.text import fold, one_line, signed
 
 CRITICALS = Option(
@@ -13,6 +13,8 @@ CRITICALS = Option(
     "Criticals and fumbles",
     {"ask": "Flag them for the JM to confirm", "always": "Always count", "never": "Never count"},
 )
+
+SCORE_DICE = score_dice("encounter-critical")
 
 SCORES = {
     "ADA": "Adaptation",
@@ -167,9 +169,12 @@ class CharacterClass(Entry, frozen=True, kw_only=True):
 
 
 class Row(Struct, frozen=True, array_like=True):
+    """In a chart of stand-ins, `own` names the columns whose figures the JM has replaced."""
+
     low: int
     high: int
     values: tuple[int, ...]
+    own: tuple[str, ...] = ()
 
 
 class Chart(Entry, frozen=True, kw_only=True):
@@ -179,12 +184,17 @@ class Chart(Entry, frozen=True, kw_only=True):
     rows: tuple[Row, ...] = ()
 
     def look_up(self, score: int, column: str) -> int:
+        return self._row(score).values[self.columns.index(column)] if self.rows else 0
+
+    def is_stand_in(self, score: int, column: str) -> bool:
+        return self.stand_in and not (self.rows and column in self._row(score).own)
+
+    def _row(self, score: int) -> Row:
         """The end rows serve for scores beyond the chart."""
-        place = self.columns.index(column)
         for row in self.rows:
             if score <= row.high:
-                return row.values[place]
-        return self.rows[-1].values[place] if self.rows else 0
+                return row
+        return self.rows[-1]
 
 
 class Foe(Entry, frozen=True, kw_only=True):

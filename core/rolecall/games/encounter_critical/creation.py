@@ -17,10 +17,12 @@ from rolecall.text import counted, fold
 _CLASSLESS = CharacterClass(name="")
 
 
-def roll_scores(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
-    thrown = {code: dice.roll(3, 6, title) for code, title in SCORES.items()}
-    scores = tuple(Score(code, sum(faces), faces) for code, faces in thrown.items())
-    return replace(sheet, scores=scores, charts=content.charts)
+def roll_scores(sheet: Sheet, content: Content, dice: Dice, each: str = "3d6") -> Sheet:
+    rolls = {code: roll(each, dice, title) for code, title in SCORES.items()}
+    faces = {
+        code: tuple(d.face for d in rolled.dice if d.kept and d.sides == 6) for code, rolled in rolls.items()
+    }
+    return with_rolled(sheet, content, {code: rolled.total for code, rolled in rolls.items()}, faces)
 
 
 def set_scores(sheet: Sheet, content: Content, rolled: Sequence[int]) -> Sheet:
@@ -219,8 +221,8 @@ def missing(sheet: Sheet) -> list[str]:
     return [*missing_scores(sheet), *missing_race(sheet), *missing_classes(sheet), *missing_gear(sheet)]
 
 
-def generate(content: Content, dice: Dice) -> Sheet:
-    sheet = random_race(roll_scores(Sheet(), content, dice), content, dice)
+def generate(content: Content, dice: Dice, score_dice: str = "3d6") -> Sheet:
+    sheet = random_race(roll_scores(Sheet(), content, dice, score_dice), content, dice)
     sheet = replace(sheet, expanded=dice.roll(1, 6, "Use the expanded mutation chart (on 4–6)")[0] > 3)
     sheet = random_classes(random_mutations(sheet, content, dice), content, dice)
     return random_gear(sheet, content, dice)

@@ -103,7 +103,7 @@ def _charted(sheet: Sheet, name: str) -> _Derived:
         if column in chart.columns and sheet.has_score(chart.name):
             score, shaky = _derive(sheet, chart.name)
             total = total.plus(f"{chart.name} {score.value}", chart.look_up(score.value, column))
-            stand_in, found = stand_in or shaky or chart.stand_in, True
+            stand_in, found = stand_in or shaky or chart.is_stand_in(score.value, column), True
     if not found:
         total, stand_in = _unlisted(sheet, name)
     bonuses = [(bonus, each) for each in sheet.classes if (bonus := each.entry.bonus(name, each.level))]

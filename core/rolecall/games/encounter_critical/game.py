@@ -5,14 +5,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
 from rolecall.games.base import Game
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.combat import EncounterCriticalCombat
-from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORES, Content
+from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content
 from rolecall.games.encounter_critical.description import describe
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
 from rolecall.games.encounter_critical.mutations import MOST_MUTATIONS
+from rolecall.games.encounter_critical.pack import SCHEMA
 from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
 from rolecall.model import Character, Health, Kind, Section
 from rolecall.packs.entries import Entry
@@ -26,13 +28,14 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     blurb = "Science fantasy with mutants, warlocks and percentile dice."
     sheet_type = Sheet
     content_type = Content
-    options = (CRITICALS,)
+    options = (CRITICALS, SCORE_DICE)
+    schema = SCHEMA
 
     def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
         return EncounterCriticalCombat(rules)
 
     def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
-        return creation.generate(rules.content, dice)
+        return creation.generate(rules.content, dice, rules.chosen(SCORE_DICE))
 
     def headline(self, sheet: Sheet) -> str:
         classes = "/".join(f"{career.name} {career.level}" for career in sheet.classes)
@@ -95,8 +98,9 @@ class EncounterCriticalGame(Game[Sheet, Content]):
         ]
         if lacks:
             found.append(f"This character still needs {listed(lacks)}.")
-        if odd := [score.name for score in sheet.scores if not 3 <= score.rolled <= 18]:
-            found.append(f"3d6 can't give the rolled {listed(odd)}.")
+        low, high = bounds(parse(rules.chosen(SCORE_DICE)).root)
+        if odd := [score.name for score in sheet.scores if not low <= score.rolled <= high]:
+            found.append(f"{rules.chosen(SCORE_DICE)} can't give the rolled {listed(odd)}.")
         found += filter(None, (creation.form_forbidden(sheet, form) for form in sheet.forms))
         if sum(not each.granted for each in sheet.mutations) > MOST_MUTATIONS:
             found.append(f"More than {MOST_MUTATIONS} mutations takes the JM's grant.")

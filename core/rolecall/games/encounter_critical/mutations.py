@@ -29,12 +29,14 @@ def mutate(sheet: Sheet, content: Content, dice: Dice, granted: bool) -> tuple[S
         chart = "core" if chart_roll <= 3 else "expanded"
         rolls.append(Roll("Which chart", (Die(6, chart_roll),), chart_roll, f"The {chart} chart"))
     held = {fold(each.name) for each in sheet.mutations}
-    fresh = {
+    # A pack's own mutation takes its faces from any stand-in that had them.
+    faces = {
         face: entry
-        for entry in content.mutations
-        if entry.chart == chart and fold(entry.name) not in held
+        for entry in sorted(content.mutations, key=lambda entry: not entry.stand_in)
+        if entry.chart == chart
         for face in range(max(1, entry.low), min(100, entry.high) + 1)
     }
+    fresh = {face: entry for face, entry in faces.items() if fold(entry.name) not in held}
     if not fresh:
         raise RuleError(f"The {chart} chart has no mutation left to roll.")
     why = label = f"Mutation, on the {chart} chart"

@@ -49,3 +49,7 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     def role(self, name: str) -> RoleEntry:
         """The catalogue's role, or a custom one. That counts as a combat role until someone says not."""
         return find(self.roles, name) or RoleEntry(name=one_line(name))
+
+    def result(self, face: int) -> str:
+        """Where two results share a face, the later pack's counts."""
+        return next((each.name for each in reversed(self.challenge) if each.face == face), f"A {face}")

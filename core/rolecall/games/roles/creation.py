@@ -1,15 +1,44 @@
 """Making a new Roles character."""
 
+import re
+
 from rolecall.dice.sources import Dice, pick
 from rolecall.errors import RuleError
 from rolecall.games.roles.content import Content, RoleEntry
-from rolecall.games.roles.sheet import Role, Sheet
+from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet
+from rolecall.packs.rules import Option, Rules
 from rolecall.text import counted, fold, listed
 
-ALLOTMENT = (4, 3, 2, 2, 2)
-
 Slots = tuple[RoleEntry | None, ...]
-EMPTY: Slots = (None,) * len(ALLOTMENT)
+Ratings = tuple[int, ...]
+
+USUAL: Ratings = (4, 3, 2, 2, 2)
+
+
+def _read_allotment(text: str) -> str:
+    words = re.findall(r"[^\s/,]+", text)
+    if not (
+        1 <= len(words) <= 8
+        and all(w.isdecimal() and len(w) < 3 and 1 <= int(w) <= MAX_RATING for w in words)
+    ):
+        raise RuleError(f"An allotment is one to eight ratings of 1 to {MAX_RATING}, such as 4/3/2/2/2.")
+    return "/".join(map(str, sorted(map(int, words), reverse=True)))
+
+
+ALLOTMENT = Option(
+    "roles.allotment",
+    "A new character's roles",
+    {each: each for each in ("4/3/2/2/2", "4/3/2/1")},
+    _read_allotment,
+)
+
+
+def allotment(rules: Rules[Content]) -> Ratings:
+    return tuple(map(int, rules.chosen(ALLOTMENT).split("/")))
+
+
+def empty(ratings: Ratings = USUAL) -> Slots:
+    return (None,) * len(ratings)
 
 
 def place(slots: Slots, slot: int, entry: RoleEntry | None) -> Slots:
@@ -35,10 +64,10 @@ def roll_slots(slots: Slots, content: Content, dice: Dice) -> Slots:
     return slots
 
 
-def missing(slots: Slots) -> list[str]:
-    empty = [str(dice) for dice, entry in zip(ALLOTMENT, slots, strict=True) if entry is None]
-    return [f"{counted(len(empty), 'role')} ({listed(empty)} dice)"] if empty else []
+def missing(slots: Slots, ratings: Ratings = USUAL) -> list[str]:
+    lacking = [str(dice) for dice, entry in zip(ratings, slots, strict=True) if entry is None]
+    return [f"{counted(len(lacking), 'role')} ({listed(lacking)} dice)"] if lacking else []
 
 
-def build(slots: Slots) -> Sheet:
-    return Sheet(tuple(Role(entry, dice) for dice, entry in zip(ALLOTMENT, slots, strict=True) if entry))
+def build(slots: Slots, ratings: Ratings = USUAL) -> Sheet:
+    return Sheet(tuple(Role(entry, dice) for dice, entry in zip(ratings, slots, strict=True) if entry))

@@ -7,6 +7,7 @@ from rolecall.games.base import Game
 from rolecall.games.roles import creation
 from rolecall.games.roles.combat import RolesCombat
 from rolecall.games.roles.content import TIE_DICE, Content
+from rolecall.games.roles.pack import SCHEMA
 from rolecall.games.roles.sheet import Role, Sheet, tidy
 from rolecall.model import Health, Kind, Section
 from rolecall.packs.rules import Rules
@@ -19,13 +20,15 @@ class RolesGame(Game[Sheet, Content]):
     blurb = "Space opera in five roles and a fistful of d6."
     sheet_type = Sheet
     content_type = Content
-    options = (TIE_DICE,)
+    options = (TIE_DICE, creation.ALLOTMENT)
+    schema = SCHEMA
 
     def combat(self, rules: Rules[Content]) -> RolesCombat:
         return RolesCombat(rules)
 
     def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
-        return creation.build(creation.roll_slots(creation.EMPTY, rules.content, dice))
+        ratings = creation.allotment(rules)
+        return creation.build(creation.roll_slots(creation.empty(ratings), rules.content, dice), ratings)
 
     def headline(self, sheet: Sheet) -> str:
         return ", ".join(f"{role.name} {role.dice}" for role in sheet.roles) or "No roles yet"
@@ -58,9 +61,9 @@ class RolesGame(Game[Sheet, Content]):
 
     def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:
         dice = tuple(sorted((role.dice for role in sheet.roles), reverse=True))
-        if kind != "pc" or dice == creation.ALLOTMENT:
+        if kind != "pc" or dice == creation.allotment(rules):
             return []
-        ours, usual = ("/".join(map(str, each)) or "none" for each in (dice, creation.ALLOTMENT))
+        ours, usual = ("/".join(map(str, each)) or "none" for each in (dice, creation.allotment(rules)))
         return [f"These roles are rated {ours}. A new character's are {usual}."]
 
 

@@ -155,7 +155,7 @@ def tidy(sheet: Sheet) -> Sheet:
 def challenge_odds(dice: int, content: Content) -> dict[str, float]:
     """The chance of each result, best first."""
     chances = odds(f"{dice}d4kh1").distribution
-    return {result.name: chances[result.face] for result in sorted(content.challenge, key=lambda r: -r.face)}
+    return {content.result(face): chances[face] for face in (4, 3, 2, 1)}
 
 
 def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice) -> Result:
@@ -166,7 +166,7 @@ def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice) -> 
         raise RuleError(f"{name} has no dice to roll: {figure.working}.")
     thrown = roll_pool(Pool(figure.value, 4, keep=1), dice, f"{name} challenge")
     best = max(die.face for die in thrown)
-    verdict = next((result.name for result in content.challenge if result.face == best), "")
+    verdict = content.result(best)
     return Result(
         f"{name} challenge", (Roll(name, thrown, best, f"Pool: {figure.working}", figure.parts),), verdict
     )

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rolecall.packs.entries import Entry
-from rolecall.packs.rules import Option
+from rolecall.packs.rules import Option, score_dice
 
 ATTRIBUTES = {
     "STR": "Strength",
@@ -20,6 +20,7 @@ USAGE_DICE = (20, 12, 10, 8, 6, 4, 0)
 
 EffectName = Literal["Stuck", "Paralyzed", "Weakened", "Stunned", "Vulnerable", "Ongoing Damage"]
 
+SCORE_DICE = score_dice("west-sector")
 HP_METHOD = Option(
     "west-sector.hp_method",
     "Hit points at a new level",

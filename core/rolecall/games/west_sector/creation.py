@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rolecall.dice.rolling import roll
 from rolecall.dice.sources import Dice, pick
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
@@ -64,9 +65,9 @@ def random_kit(content: Content, dice: Dice) -> Kit:
     return tuple(pick(dice, shelf, "Equipment") for shelf in shelves if shelf)
 
 
-def random_draft(content: Content, dice: Dice) -> Draft:
+def random_draft(content: Content, dice: Dice, score_dice: str = "3d6") -> Draft:
     draft = Draft(
-        rolled={code: sum(dice.roll(3, 6, name)) for code, name in ATTRIBUTES.items()},
+        rolled={code: roll(score_dice, dice, name).total for code, name in ATTRIBUTES.items()},
         species=pick(dice, content.species, "Species"),
         character_class=pick(dice, content.classes, "Class"),
     )

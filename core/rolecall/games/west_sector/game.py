@@ -9,7 +9,8 @@ from rolecall.dice.sources import Dice
 from rolecall.games.base import Game, Milestone
 from rolecall.games.west_sector import creation, effects, harm
 from rolecall.games.west_sector.combat import WestSectorCombat
-from rolecall.games.west_sector.content import HP_METHOD, Content
+from rolecall.games.west_sector.content import HP_METHOD, SCORE_DICE, Content
+from rolecall.games.west_sector.pack import SCHEMA
 from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, damage_dice, figure, tidy
 from rolecall.model import Character, Health, Section
 from rolecall.packs.rules import Rules
@@ -21,7 +22,8 @@ class WestSectorGame(Game[Sheet, Content]):
     blurb = "Blasters and bounties, where the players roll every d20."
     sheet_type = Sheet
     content_type = Content
-    options = (HP_METHOD,)
+    options = (HP_METHOD, SCORE_DICE)
+    schema = SCHEMA
     milestones = (
         Milestone("west-sector.mission", "Mission", "End mission", harm.end_mission),
         Milestone("west-sector.day", "Day", "Start a new day", harm.new_day),
@@ -31,7 +33,7 @@ class WestSectorGame(Game[Sheet, Content]):
         return WestSectorCombat()
 
     def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
-        return creation.build(creation.random_draft(rules.content, dice))
+        return creation.build(creation.random_draft(rules.content, dice, rules.chosen(SCORE_DICE)))
 
     def bestiary(self, rules: Rules[Content]) -> Sequence[tuple[str, Sheet]]:
         return [(entry.name, creation.foe(entry, rules.content)) for entry in rules.content.foes]

@@ -29,14 +29,15 @@ class RolesBuilder(Builder):
 
     def __init__(self, rules: Rules[Content], roller: Roller) -> None:
         super().__init__(rules, roller)
-        self.draft = creation.EMPTY
+        self.ratings = creation.allotment(rules)
+        self.draft = creation.empty(self.ratings)
         self.pages = [RolesPage(self)]
 
     def surprise(self, dice: Dice) -> None:
-        self.revise(creation.roll_slots(creation.EMPTY, self.rules.content, dice))
+        self.revise(creation.roll_slots(creation.empty(self.ratings), self.rules.content, dice))
 
     def sheet(self) -> Sheet:
-        return creation.build(self.draft)
+        return creation.build(self.draft, self.ratings)
 
 
 class _Slots(Picker):
@@ -63,7 +64,7 @@ class _Slots(Picker):
 
 
 def _rating(dice: int, filled: bool, size: int) -> QPixmap:
-    return QPixmap.fromImage(die_image(Die(6, dice, True) if filled else Die(6, 0), size * 3))
+    return QPixmap.fromImage(die_image(Die(6 if dice <= 6 else 20, dice) if filled else Die(6, 0), size * 3))
 
 
 class RolesPage(Page):
@@ -73,7 +74,7 @@ class RolesPage(Page):
         self._content: Content = builder.rules.content
         self.title = tr("Roles")
         self.lead = tr(
-            "Five different roles. Double-click one, drag it to a slot, or type its name and press Enter."
+            "A different role in each slot. Double-click one, drag it to a slot, or type its name and press Enter."
         )
         self.search = search_field(tr("Search the catalogue"))
         self.filter = Choice(
@@ -113,12 +114,14 @@ class RolesPage(Page):
         self.slots.setFixedHeight(self.slots.sizeHintForRow(0) * len(builder.draft) + 10)
 
     def missing(self) -> list[str]:
-        return creation.missing(self._builder.draft)
+        return creation.missing(self._builder.draft, self._builder.ratings)
 
     def roll_for_me(self, dice: Dice) -> None:
         draft = self._builder.draft
         self._builder.revise(
-            creation.roll_slots(draft if None in draft else creation.EMPTY, self._content, dice)
+            creation.roll_slots(
+                draft if None in draft else creation.empty(self._builder.ratings), self._content, dice
+            )
         )
 
     def refresh(self) -> None:
@@ -135,7 +138,7 @@ class RolesPage(Page):
                 dim=held is None,
                 picture=partial(_rating, dice, held is not None),
             )
-            for slot, (dice, held) in enumerate(zip(creation.ALLOTMENT, self._builder.draft, strict=True))
+            for slot, (dice, held) in enumerate(zip(self._builder.ratings, self._builder.draft, strict=True))
         ]
         self.slots.offer(entries, select)
 

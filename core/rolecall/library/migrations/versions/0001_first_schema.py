@@ -1,4 +1,4 @@
-"""Campaigns, characters, portraits and fights."""
+"""Campaigns, packs, characters, portraits and fights."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -21,12 +21,10 @@ def _texts(*names: str, nullable: bool = False) -> list[sa.Column[str]]:
 
 
 def upgrade() -> None:
-    op.create_table(
-        "campaigns",
-        *_texts("id", "name", "data"),
-        *_texts("trashed_at", nullable=True),
-        _key("campaigns", "id"),
-    )
+    for table in ("campaigns", "packs"):
+        op.create_table(
+            table, *_texts("id", "name", "data"), *_texts("trashed_at", nullable=True), _key(table, "id")
+        )
     op.create_table(
         "portraits",
         *_texts("id"),

@@ -1,0 +1,169 @@
+"""The .rolecall file: characters, a campaign's set-up, or a whole campaign."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.errors import RolecallError
+from rolecall.exchange import pack_files
+from rolecall.fight.record import Record, read_setup, read_step
+from rolecall.games.registry import GAMES
+from rolecall.model import Campaign, Character, Portrait
+from rolecall.packs.layers import Pack
+from rolecall.packs.rules import Rules
+
+FORMAT = 1
+MAX_BYTES = 500_000_000
+
+
+class StoredFight(Struct, frozen=True):
+    """The first `position` steps are taken, and the rest were undone."""
+
+    id: str
+    game: str
+    name: str
+    started_at: str
+    verdict: str | None
+    setup: dict[str, Any]
+    steps: tuple[dict[str, Any], ...]
+    position: int
+
+
+class Bundle(Struct, frozen=True, kw_only=True):
+    """`origin` names the campaign that characters came from, where `campaign` itself is not included."""
+
+    rolecall: int = FORMAT
+    origin: str = ""
+    campaign: Campaign | None = None
+    packs: tuple[Pack, ...] = ()
+    characters: tuple[Character, ...] = ()
+    portraits: dict[str, Portrait] = {}
+    fights: tuple[StoredFight, ...] = ()
+
+
+class _Header(Struct):
+    rolecall: int
+
+
+def typed_character(character: Character) -> Character:
+    """Turns plain sheets into their games' structs."""
+    sheets = {key: msgspec.convert(sheet, GAMES[key].sheet_type) for key, sheet in character.sheets.items()}
+    return replace(character, sheets=sheets)
+
+
+def write_bundle(bundle: Bundle) -> bytes:
+    return msgspec.json.encode(bundle) + b"\n"
+
+
+def read_bundle(name: str, text: str) -> Bundle:
+    """Everything in it is tried out here, so that nothing unusable reaches the library."""
+    with _blamed(name):
+        if (version := msgspec.json.decode(text, type=_Header).rolecall) > FORMAT:
+            raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
+        bundle = msgspec.json.decode(text, type=Bundle)
+        if bundle.campaign:
+            _check_campaign(bundle.campaign)
+        if len({each.id for each in bundle.characters}) < len(bundle.characters):
+            raise RolecallError("Two characters have the same id.")
+        for key, portrait in bundle.portraits.items():
+            if hashlib.sha256(portrait.image).hexdigest() != key:
+                raise RolecallError(f"The portrait {key[:8]} is damaged.")
+        for fight in bundle.fights:
+            _check_fight(fight)
+        characters = tuple(_checked(each, bundle) for each in bundle.characters)
+        return replace(bundle, packs=tuple(map(_checked_pack, bundle.packs)), characters=characters)
+
+
+@contextmanager
+def _blamed(culprit: str) -> Iterator[None]:
+    try:
+        yield
+    except RolecallError as error:
+        raise RolecallError(f"{culprit}: {error}") from error
+    except msgspec.ValidationError as error:
+        raise RolecallError(f"{culprit}: {error}.") from error
+    except msgspec.DecodeError as error:
+        raise RolecallError(f"{culprit}: It is cut short or damaged ({error}).") from error
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise RolecallError(f"{culprit}: Its parts don't fit together ({error!r}).") from error
+
+
+def _check_games(games: Any) -> None:
+    if not games:
+        raise RolecallError("It names no game.")
+    if unknown := set(games) - set(GAMES):
+        raise RolecallError(f"This version of Rolecall has no game called “{min(unknown)}”.")
+
+
+def _check_campaign(campaign: Campaign) -> None:
+    with _blamed(f"Campaign “{campaign.name}”"):
+        _check_games(campaign.games)
+        for game in GAMES.values():
+            for milestone in game.milestones:
+                milestone.number(campaign)
+            for option in game.options:
+                if option.key in campaign.options:
+                    option.accept(str(campaign.options[option.key]))
+
+
+def _checked_pack(pack: Pack) -> Pack:
+    with _blamed(f"Pack “{pack.name}”"):
+        return pack_files.checked(pack_files.from_plain(msgspec.to_builtins(pack)))
+
+
+def _checked(character: Character, bundle: Bundle) -> Character:
+    with _blamed(f"“{character.name}”"):
+        _check_games(character.sheets)
+        _check_numbers(msgspec.to_builtins((character.sheets, character.counters)))
+        if character.portrait_id and character.portrait_id not in bundle.portraits:
+            raise RolecallError("Their portrait is not in the file.")
+        character = typed_character(character)
+        for game_id, sheet in character.sheets.items():
+            GAMES[game_id].describe(GAMES[game_id].tidy(sheet))
+        return character
+
+
+def _check_numbers(plain: object) -> None:
+    if isinstance(plain, dict | list | tuple):
+        for each in plain.values() if isinstance(plain, dict) else plain:
+            _check_numbers(each)
+    elif isinstance(plain, int) and abs(plain) > 999_999_999:
+        raise RolecallError(f"{plain} is past the limit of 999,999,999.")
+
+
+def _check_fight(fight: StoredFight) -> None:
+    with _blamed(f"Fight “{fight.name}”"):
+        _check_games([fight.game])
+        datetime.fromisoformat(fight.started_at)
+        game = GAMES[fight.game]
+        combat = game.combat(Rules(game.shipped))
+        setup, *steps = (msgspec.json.encode(each).decode() for each in (fight.setup, *fight.steps))
+        record = Record(combat, read_setup(combat, setup), tuple(read_step(combat, step) for step in steps))
+        if not 0 <= fight.position <= len(steps) or not record.state.lineup():
+            raise RolecallError("Its steps are incomplete.")
+
+
+def json_schema() -> dict[str, Any]:
+    """The published schema, in which each game's sheet and pack content are spelled out."""
+    sheets = [
+        (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
+        for game in GAMES.values()
+    ]
+    contents = [game.content_type for game in GAMES.values()]
+    (root, by_game, *kinds), components = msgspec.json.schema_components(
+        [Bundle, msgspec.defstruct("Sheets", sheets), *contents]
+    )
+    for described in components["Sheets"]["properties"].values():
+        described.pop("default", None)
+    components["Character"]["properties"]["sheets"] = by_game
+    components["Pack"]["properties"]["content"] = {"anyOf": kinds}
+    components["Bundle"]["required"] = ["rolecall"]
+    for component in components.values():
+        component.pop("description", None)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": components}

@@ -1,0 +1,59 @@
+"""Operations that join packs, campaigns and characters."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rolecall.dice.sources import Dice
+from rolecall.games import house
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, characters, packs, roster
+from rolecall.library.store import Library
+from rolecall.model import Campaign, Character
+from rolecall.packs.layers import Catalogue, Pack
+
+
+def add_pack(library: Library, pack: Pack, campaign_id: str | None = None) -> None:
+    """One with the same id is replaced. With a campaign, that campaign starts to use it."""
+    with library.write(f"Add pack {pack.name}") as write:
+        packs.put(write, pack)
+        if campaign_id and pack.id not in (campaign := campaigns.load(write, campaign_id)).packs:
+            campaigns.put(write, replace(campaign, packs=(*campaign.packs, pack.id)))
+
+
+def _catalogues(library: Library, campaign: Campaign) -> dict[str, Catalogue]:
+    return {game_id: Catalogue(campaigns.rules(library, campaign, game_id).content) for game_id in GAMES}
+
+
+def outdated(
+    library: Library, campaign: Campaign, ids: Sequence[str] | None = None
+) -> list[tuple[Character, list[str]]]:
+    """Those whose sheets differ from the campaign's packs, with what updating would change."""
+    catalogues, found = _catalogues(library, campaign), []
+    for character in characters.some(library, ids or [row.id for row in roster.rows(library, campaign.id)]):
+        sheets = character.sheets.items()
+        if lines := [
+            line for key, sheet in sheets for line in house.pack_update(GAMES[key], sheet, catalogues[key])
+        ]:
+            found.append((character, lines))
+    return found
+
+
+def update_sheets(library: Library, campaign: Campaign, ids: Sequence[str]) -> None:
+    catalogues = _catalogues(library, campaign)
+
+    def update(old: Character) -> Character:
+        sheets = {key: house.updated(GAMES[key], sheet, catalogues[key]) for key, sheet in old.sheets.items()}
+        return replace(old, sheets=sheets)
+
+    characters.edit(library, ids, "Update {} to the packs", update)
+
+
+def roll_sheets(library: Library, campaign_id: str, ids: Sequence[str], game_id: str, dice: Dice) -> None:
+    """Gives a random sheet for the game to each of them who lacks one."""
+    game, rules = GAMES[game_id], campaigns.rules(library, campaigns.get(library, campaign_id), game_id)
+
+    def give(old: Character) -> Character:
+        return old if game_id in old.sheets else old.with_sheet(game_id, game.generate(rules, dice))
+
+    characters.edit(library, ids, f"Roll a {game.title} sheet for {{}}", give)

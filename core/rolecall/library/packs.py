@@ -1,0 +1,58 @@
+"""The user's rule packs. No operation here changes a character."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from rolecall.errors import RolecallError
+from rolecall.exchange.pack_files import checked, from_plain
+from rolecall.library.store import Library, Write, encode, now
+from rolecall.library.tables import packs
+from rolecall.packs.layers import Pack
+from rolecall.text import natural
+
+_LIVE = select(packs.c.data).where(packs.c.trashed_at.is_(None))
+
+
+@lru_cache(maxsize=64)
+def _decode(data: str) -> Pack:
+    return from_plain(msgspec.json.decode(data))
+
+
+def every(library: Library) -> list[Pack]:
+    with library.read() as connection:
+        return sorted(map(_decode, connection.scalars(_LIVE)), key=lambda pack: natural(pack.name))
+
+
+def load(connection: Connection, ids: Sequence[str]) -> list[Pack]:
+    """In the order given, without any that were deleted."""
+    found = map(_decode, connection.scalars(_LIVE.where(packs.c.id.in_(ids))))
+    return sorted(found, key=lambda pack: ids.index(pack.id))
+
+
+def some(library: Library, ids: Sequence[str]) -> list[Pack]:
+    if not ids:
+        return []
+    with library.read() as connection:
+        return load(connection, ids)
+
+
+def edit(library: Library, pack_id: str, label: str, change: Callable[[Pack], Pack]) -> None:
+    with library.write(label) as write:
+        if not (found := load(write.connection, [pack_id])):
+            raise RolecallError("That pack is no longer in the library.")
+        put(write, change(found[0]))
+
+
+def delete(library: Library, pack: Pack) -> None:
+    """To the trash. Campaigns play without it until it is restored."""
+    with library.write(f"Delete pack {pack.name}") as write:
+        write.update(packs.c.id, [pack.id], trashed_at=now())
+
+
+def put(write: Write, pack: Pack) -> None:
+    pack = checked(pack)
+    if load(write.connection, [pack.id]) != [pack]:
+        write.put(packs.c.id, [pack.id], [{"id": pack.id, "name": pack.name, "data": encode(pack)}])

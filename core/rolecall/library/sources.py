@@ -1,0 +1,47 @@
+"""Reads anything that can be imported."""
+
+import re
+from pathlib import Path
+
+from rolecall.errors import RolecallError
+from rolecall.exchange.bundle import MAX_BYTES, Bundle, read_bundle
+from rolecall.exchange.reading import read_characters
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns
+from rolecall.library.importing import Source
+from rolecall.library.store import Library
+from rolecall.model import Campaign
+from rolecall.packs.rules import Rules
+from rolecall.tabular import decode
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise RolecallError(f"{path.name} is past the limit of 500 MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise RolecallError(f"{path} can't be read: {error.strerror}.") from error
+
+
+def read_source(
+    name: str,
+    data: bytes,
+    game_id: str | None = None,
+    library: Library | None = None,
+    into: Campaign | None = None,
+) -> Source:
+    """Names in typed sheets are looked up in the packs of the campaign that they go `into`."""
+    if name.lower().endswith(".rolecall") or re.match(
+        rb'\W{0,8}"rolecall"\s*:', data[:64].replace(b"\0", b"")
+    ):
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = decode(name, data)
+        return Source(name, read_bundle(name, text))
+    rules = {
+        key: campaigns.rules(library, into, key) if library and into else Rules(game.shipped)
+        for key, game in GAMES.items()
+    }
+    return Source(name, Bundle(characters=tuple(read_characters(name, data, rules, game_id))), typed=True)
