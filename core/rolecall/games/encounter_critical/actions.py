@@ -28,6 +28,15 @@ class Combo(Struct, frozen=True, omit_defaults=True):
         return Ability(self.skill, self.modifier)
 
 
+class Posted(Struct, frozen=True, omit_defaults=True):
+    """What a player rolled elsewhere: two d100 faces and a damage total. Whatever is None is rolled here."""
+
+    attack: int | None = None
+    damage: int | None = None
+    save: int | None = None
+
+
+NOT_POSTED = Posted()
 DISARM = Combo("Command Matter", kind="disarm")
 REDIRECT = Combo("Seduce", kind="redirect")
 
@@ -44,6 +53,7 @@ class RollRound(Action, frozen=True):
     save_modifier: int = 0
     save_combo: Combo | None = None
     narration: str = ""
+    posted: Posted = NOT_POSTED
 
 
 class PostSave(Action, frozen=True):
@@ -53,6 +63,7 @@ class PostSave(Action, frozen=True):
     modifier: int = 0
     combo: Combo | None = None
     narration: str = ""
+    posted: Posted = NOT_POSTED
 
 
 class RollAbilities(Action, frozen=True):
@@ -102,7 +113,10 @@ class RecoverWeapon(Action, frozen=True):
 
 
 class StartGrapple(Action, frozen=True):
-    """`attack` is unarmed, or a lasso or the like. `manoeuvre` is declared for this first roll."""
+    """`attack` is unarmed, or a lasso or the like. `manoeuvre` is declared for this first roll.
+
+    A `posted` save is the Feat roll, which doubles as one.
+    """
 
     who: int
     target: int
@@ -111,6 +125,7 @@ class StartGrapple(Action, frozen=True):
     feat_modifier: int = 0
     manoeuvre: str = ""
     narration: str = ""
+    posted: Posted = NOT_POSTED
 
 
 class Declare(Action, frozen=True):
@@ -122,12 +137,14 @@ class Declare(Action, frozen=True):
 
 
 class Oppose(Action, frozen=True):
-    """The round's opposed Feat roll, on the turn of `who`."""
+    """The round's opposed Feat roll, on the turn of `who`. A posted save is that grappler's Feat roll."""
 
     who: int
     modifier: int = 0
     foe_modifier: int = 0
     narration: str = ""
+    posted: Posted = NOT_POSTED
+    foe_posted: Posted = NOT_POSTED
 
 
 class Choose(Action, frozen=True):
@@ -145,6 +162,7 @@ class Choose(Action, frozen=True):
     damage: str = ""
     ends_grapple: bool = False
     narration: str = ""
+    posted: Posted = NOT_POSTED
 
 
 class Release(Action, frozen=True):
@@ -178,3 +196,9 @@ Move = (
     | Release
     | LeaveGrapple
 )
+
+
+def posted_with(move: Move) -> Posted:
+    return (
+        move.posted if isinstance(move, RollRound | PostSave | StartGrapple | Oppose | Choose) else NOT_POSTED
+    )

@@ -14,9 +14,9 @@ from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.games.encounter_critical.content import SAVE, Attack
-from rolecall.games.encounter_critical.figures import figure
+from rolecall.games.encounter_critical.figures import damage_text, figure
 from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.text import listed
+from rolecall.text import listed, signed
 
 TOO_MANY = "More than two rolls in one action is discouraged."
 
@@ -45,36 +45,42 @@ def chance_of(sheet: Sheet, ability: Ability) -> Figure:
     return Figure.of(ability.skill, figure(sheet, ability.skill).value).plus("modifier", ability.modifier)
 
 
+def eased(modifier: int) -> str:
+    """Follows a chance that already holds the modifier."""
+    return f" (with {signed(modifier)})" if modifier else ""
+
+
 def flag_of(face: int, chance: int, criticals: str) -> Flag:
     if criticals == "never":
         return ""
     return "fumble" if face >= 99 else "critical" if face <= 2 and chance >= 3 else ""
 
 
-def read_check(face: int, chance: Figure, skill: str, label: str, criticals: str) -> Check:
+def read_check(sheet: Sheet, ability: Ability, face: int, criticals: str) -> Check:
+    skill, chance = ability.skill, chance_of(sheet, ability)
     flag = flag_of(face, chance.value, criticals)
     under = face <= chance.value
-    against = f"{chance.working}%" if len(chance.parts) > 1 else f"{chance.value}%"
-    working = f"Against {against}: {'made' if under else 'missed'} by {abs(chance.value - face)}"
+    against = f"{chance.value}%{eased(ability.modifier)}"
+    working = f"{skill} {against}: {'made' if under else 'missed'} by {abs(chance.value - face)}"
     made = under and not (flag == "fumble" and criticals == "always")
     return Check(
-        skill, chance.value, face, flag, made, Roll(label, (Die(100, face),), face, working, chance.parts)
+        skill, chance.value, face, flag, made, Roll(skill, (Die(100, face),), face, working, chance.parts)
     )
 
 
-def roll_check(sheet: Sheet, ability: Ability, criticals: str, dice: Dice, label: str = "") -> Check:
-    label = label or ability.skill
-    (face,) = dice.roll(1, 100, label)
-    return read_check(face, chance_of(sheet, ability), ability.skill, label, criticals)
+def roll_check(sheet: Sheet, ability: Ability, criticals: str, dice: Dice) -> Check:
+    (face,) = dice.roll(1, 100, ability.skill)
+    return read_check(sheet, ability, face, criticals)
 
 
 def roll_damage(sheet: Sheet, attack: Attack, dice: Dice, label: str) -> Roll:
     rolled = roll(attack.dice, dice, label)
     total = Figure.of(attack.dice, rolled.total)
     total = total.plus(attack.damage_figure, figure(sheet, attack.damage_figure).value)
+    least = ", at least 1" if total.value < 1 else ""
     total = total.at_least("never below 1", 1)
-    working = total.working if len(total.parts) > 1 else rolled.working
-    return replace(rolled, total=total.value, working=working, parts=total.parts)
+    working = f"Damage {damage_text(sheet, attack)}{least}"
+    return replace(rolled, label="Damage", total=total.value, working=working, parts=total.parts)
 
 
 def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, dice: Dice) -> Result:

@@ -52,12 +52,12 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene]):
         return super().decide(state, action, dice, rulings)
 
     def act(self, play: Turn, action: actions.Move) -> None:
-        referee = Referee(play, self.criticals)
         if isinstance(action, actions.RollInitiative):
             announce(play, "Initiative is rolled again", action.narration)
             initiative.roll_for_all(play)
             return
         who, fighter = action.who, play[action.who]
+        referee = Referee(play, self.criticals, who, actions.posted_with(action))
 
         def begin(doing: str) -> None:
             announce(play, f"{fighter.name} {doing}", action.narration)
@@ -123,11 +123,10 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene]):
             doing = f"{name} attacks {play[target].name}{_using(action.attack, ' unarmed')}"
             announce(play, doing, action.narration)
             attack = attack_named(play[who].sheet, action.attack)
-            damage, combined = referee.attack(who, target, attack, action.modifier, action.combo)
+            damage, combined = referee.attack(who, attack, action.modifier, action.combo)
         referee.post_save(who, action.save_modifier, action.save_combo)
         for place, ability in enumerate(action.alongside):
-            _, made = referee.check(who, f"alongside {place}", ability)
-            play.say(f"{name}'s {ability.skill} {'succeeds' if made else 'fails'}.")
+            referee.check(who, f"alongside {place}", ability)
         self._warn(play, (target is not None) + (action.combo is not None) + len(action.alongside))
         if target is not None:
             referee.land(who, target, damage, action.combo if combined else None)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rolecall.dice.rolling import Die, Roll
 from rolecall.figures import Figure
 from rolecall.games.encounter_critical import actions
-from rolecall.games.encounter_critical.checks import Ability, flag_of
+from rolecall.games.encounter_critical.checks import Ability, eased, flag_of
 from rolecall.games.encounter_critical.content import SAVE, UNARMED
 from rolecall.games.encounter_critical.feats import (
     CHOICES,
@@ -51,8 +51,8 @@ def start(referee: Referee, action: actions.StartGrapple) -> None:
     attack = attack_named(play[who].sheet, action.attack)
     if manoeuvre := one_line(action.manoeuvre):
         play.say(f"{play[who].name} declares a manoeuvre: {manoeuvre}.")
-    _, hit = referee.check(who, "attack", Ability(attack.skill, action.modifier))
-    ours, save = _roll_feat(referee, who, action.feat_modifier)
+    _, hit = referee.check(who, "attack", Ability(attack.skill, action.modifier), action.posted.attack)
+    ours, save = _roll_feat(referee, who, action.feat_modifier, action.posted.save)
     grabs = hit and ours.grade != "failed"
     if grabs or not play[who].status.save:
         play.set_status(who, save=save)
@@ -75,29 +75,28 @@ def oppose(referee: Referee, action: actions.Oppose) -> None:
     play, who = referee.play, action.who
     foe = _grip(play.state, who).foe
     announce(play, f"{play[who].name} grapples with {play[foe].name}", action.narration)
-    ours, our_save = _roll_feat(referee, who, action.modifier)
-    theirs, their_save = _roll_feat(referee, foe, action.foe_modifier)
+    ours, our_save = _roll_feat(referee, who, action.modifier, action.posted.save)
+    theirs, their_save = _roll_feat(referee, foe, action.foe_modifier, action.foe_posted.save)
     play.set_status(who, save=our_save)
     play.set_status(foe, save=their_save)
     _read_table(referee, who, ours, foe, theirs)
 
 
-def _roll_feat(referee: Referee, who: int, modifier: int) -> tuple[Feat, Save]:
+def _roll_feat(referee: Referee, who: int, modifier: int, posted: int | None = None) -> tuple[Feat, Save]:
     """One d100, read as a Feat after any STR bonus, and as a Saving Throw before it."""
     play, fighter = referee.play, referee.play[who]
     key, label = f"{who}.feat", f"{fighter.name}, Feat roll"
     chances = feat_chances(fighter.sheet, modifier, bool(fighter.status.grip and fighter.status.grip.edge))
-    (face,) = play.dice.roll(1, 100, label)
+    face = referee.face(who, "Feat roll", posted)
     feat, save = chances.read(face), figure(fighter.sheet, SAVE).value
     total = Figure.of("d100", face).plus("STR", -chances.bonus)
+    margin = abs((chances.great if feat.grade == "great" else chances.lesser) - feat.roll)
     working = (
-        (f"{total.working}. " if chances.bonus else "")
-        + f"Against Lesser {chances.lesser}% and Great {chances.great}%"
-        + (f" (modifier {modifier:+})" if modifier else "")
-        + f": {GRADES[feat.grade] if feat.grade != 'failed' else 'failed'}. "
-        + f"As a save against {save}%: {'made' if face <= save else 'missed'}"
+        f"Feat {chances.lesser}%/{chances.great}%{eased(modifier)}"
+        + (f", STR {chances.bonus} off" if chances.bonus else "")
+        + f": {feat.grade.capitalize()} by {margin}, save {'made' if face <= save else 'missed'}"
     )
-    play.say("", "plain", Roll(label, (Die(100, face),), total.value, working, total.parts))
+    referee.show(who, Roll("Feat", (Die(100, face),), total.value, working, total.parts))
     fumbled = referee.fumbled(key, label, face, flag_of(face, chances.lesser, referee.criticals))
     grade = cast(Grade, play.outcome(key, label, "failed" if fumbled else feat.grade, GRADES))
     saved = referee.succeeds(f"{key}.save", f"{fighter.name}, {SAVE}", face <= save and not fumbled)
@@ -121,7 +120,7 @@ def _read_table(referee: Referee, who: int, ours: Feat, foe: int, theirs: Feat) 
             play.say(f"{name} has the lower roll, {'and may attack' if choices else 'but is immobilized'}.")
         if edge:
             strength = figure(play[one].sheet, "STR").value
-            play.say(f"If the grapple goes on, STR {strength} comes off {name}'s next Feat roll.", "aside")
+            play.say(f"STR {strength} comes off their next Feat roll.", "aside")
     if not choosers(play.state):
         _settle(referee, who, foe)
 
@@ -154,7 +153,7 @@ def choose(referee: Referee, action: actions.Choose) -> None:
             automatic = action.choice == "hit"
             attack = attack_named(play[who].sheet, action.attack if automatic else UNARMED.name)
             modifier = None if automatic else action.modifier
-            damage, combined = referee.attack(who, foe, attack, modifier, action.combo)
+            damage, combined = referee.attack(who, attack, modifier, action.combo)
             referee.land(who, foe, damage, action.combo if combined else None)
         case "manoeuvre":
             if action.damage.strip():

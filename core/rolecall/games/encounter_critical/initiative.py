@@ -6,7 +6,7 @@ from rolecall.figures import Figure
 from rolecall.games.encounter_critical.content import INITIATIVE
 from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.status import Turn
-from rolecall.text import listed
+from rolecall.text import listed, signed
 
 
 def roll_for_all(play: Turn) -> None:
@@ -37,8 +37,8 @@ def _roll(play: Turn, who: int) -> int:
     label = f"{play[who].name}, initiative"
     (face,) = play.dice.roll(1, 10, label)
     total = Figure.of("d10", face).plus(INITIATIVE, figure(play[who].sheet, INITIATIVE).value)
-    working = total.working if len(total.parts) > 1 else ""
-    play.say("", "plain", Roll(label, (Die(10, face),), total.value, working, total.parts))
+    working = f"d10{signed(total.value - face)}" if total.value != face else ""
+    play.say("", "plain", Roll(play[who].name, (Die(10, face),), total.value, working, total.parts))
     play.set_status(who, initiative=total.value)
     return total.value
 
@@ -52,7 +52,7 @@ def _ranked(play: Turn, totals: dict[int, int]) -> list[int]:
 
 
 def _roll_off(play: Turn, who: int) -> int:
-    label = f"{play[who].name}, roll-off for tied initiative"
+    label = f"{play[who].name}, roll-off"
     (face,) = play.dice.roll(1, 10, label)
     play.say("", "aside", Roll(label, (Die(10, face),), face))
     return face

@@ -32,6 +32,11 @@ def forbidden(state: State, current: Fighter | None, action: Move) -> str:
         return "" if action.effect.strip() else "Name the effect."
     if not is_up(fighter):
         return f"{fighter.name} {'has left the fight' if fighter.left else 'is down'}."
+    posted = actions.posted_with(action)
+    theirs = action.foe_posted.save if isinstance(action, actions.Oppose) else None
+    for face in (posted.attack, posted.save, theirs):
+        if face is not None and not 1 <= face <= 100:
+            return f"A d100 can't show {face}."
     match action:
         case actions.RollRound():
             return _turn(state, current, fighter) or _free(fighter) or _round(state, fighter, action)

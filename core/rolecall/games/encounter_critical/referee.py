@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from rolecall.dice.rolling import roll
+from rolecall.dice.rolling import Roll, roll
 from rolecall.fight.events import TurnEnded
-from rolecall.games.encounter_critical.actions import Combo
-from rolecall.games.encounter_critical.checks import Ability, Flag, roll_check, roll_damage
+from rolecall.games.encounter_critical.actions import NOT_POSTED, Combo, Posted
+from rolecall.games.encounter_critical.checks import Ability, Flag, read_check, roll_damage
 from rolecall.games.encounter_critical.content import HP, SAVE, Attack
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.games.encounter_critical.status import Save, Turn, in_hand, is_up
@@ -30,18 +30,34 @@ def ruled_amount(play: Turn, text: str, label: str) -> int:
 
 
 class Referee:
-    """A `key` names a result within its step, and must be the same when the step is decided again."""
+    """A `key` names a result within its step, and must be the same when the step is decided again.
 
-    def __init__(self, play: Turn, criticals: str) -> None:
+    The step is the `actor`'s, so the log leaves their name off their rolls, and `posted` rolls are theirs.
+    """
+
+    def __init__(
+        self, play: Turn, criticals: str, actor: int | None = None, posted: Posted = NOT_POSTED
+    ) -> None:
         self.play = play
         self.criticals = criticals
+        self.actor = actor
+        self.posted = posted
 
-    def check(self, who: int, key: str, ability: Ability) -> tuple[int, bool]:
+    def show(self, who: int, rolled: Roll) -> None:
+        self.play.say(
+            "", "plain", rolled if who == self.actor else replace(rolled, label=self.play[who].name)
+        )
+
+    def face(self, who: int, why: str, posted: int | None) -> int:
+        return posted or self.play.dice.roll(1, 100, f"{self.play[who].name}, {why}")[0]
+
+    def check(self, who: int, key: str, ability: Ability, posted: int | None = None) -> tuple[int, bool]:
         """The face, and whether the check succeeds."""
         play, key = self.play, f"{who}.{key}"
         label = f"{play[who].name}, {ability.skill}"
-        check = roll_check(play[who].sheet, ability, self.criticals, play.dice, label)
-        play.say("", "plain", check.roll)
+        face = self.face(who, ability.skill, posted)
+        check = read_check(play[who].sheet, ability, face, self.criticals)
+        self.show(who, check.roll)
         fumbled = self.fumbled(key, label, check.face, check.flag)
         return check.face, self.succeeds(key, label, check.made and not fumbled)
 
@@ -65,26 +81,32 @@ class Referee:
         return bool(confirmed) and flag == "fumble"
 
     def attack(
-        self, who: int, target: int, attack: Attack, modifier: int | None, combo: Combo | None
+        self, who: int, attack: Attack, modifier: int | None, combo: Combo | None
     ) -> tuple[int | None, bool]:
         """Rolls for the damage (None on a miss) and the combined effect. With no `modifier` it can't miss."""
         if not attack.natural and self.play[who].status.wielding != attack.name:
             self.play.set_status(who, wielding=attack.name)
-        hit = modifier is None or self.check(who, "attack", Ability(attack.skill, modifier))[1]
+        hit = (
+            modifier is None
+            or self.check(who, "attack", Ability(attack.skill, modifier), self.posted.attack)[1]
+        )
         combined = combo is not None and self.check(who, "combo", combo.ability)[1]
         if not hit:
-            self.play.say(f"{self.play[who].name} misses {self.play[target].name}.")
             return None, False
         damage = self.damage(who, attack)
-        self.play.say(f"{self.play[who].name} hits {self.play[target].name} for {damage}.")
         if combo and not combined:
             self.play.say(f"{combo.skill} fails, so the hit has no further effect.", "aside")
         return damage, combined
 
     def damage(self, who: int, attack: Attack) -> int:
         fighter = self.play[who]
-        rolled = roll_damage(fighter.sheet, attack, self.play.dice, f"{fighter.name}, {attack.name} damage")
-        self.play.say("", "plain", rolled)
+        if self.posted.damage is None:
+            rolled = roll_damage(
+                fighter.sheet, attack, self.play.dice, f"{fighter.name}, {attack.name} damage"
+            )
+        else:
+            rolled = Roll("Damage, as posted", (), max(1, self.posted.damage))
+        self.show(who, rolled)
         return self.play.amount("damage", "Damage before the save", rolled.total)
 
     def land(self, who: int, target: int, damage: int | None, combo: Combo | None) -> None:
@@ -117,10 +139,9 @@ class Referee:
         """Rolls the round's save, unless damage or an early post has already called for it."""
         play, name = self.play, self.play[who].name
         if save := play[who].status.save:
-            play.say(f"{name} has already rolled this round's Saving Throw.", "aside")
+            play.say(f"This round's save was rolled earlier: {save.face:02}.", "aside")
         else:
-            save = Save(*self.check(who, "save", Ability(SAVE, modifier)))
-            play.say(f"{name} posts a {'successful' if save.made else 'failed'} Saving Throw.", "aside")
+            save = Save(*self.check(who, "save", Ability(SAVE, modifier), self.posted.save))
         if combo:
             save = replace(save, combined=True)
             if not (self.check(who, "save combo", combo.ability)[1] and save.made):
@@ -139,11 +160,9 @@ class Referee:
             self.wound(who, 0)
             return
         play, name, save = self.play, self.play[who].name, self.play[who].status.save
-        if save and not save.spent:
-            whose = f"{name}'s posted save ({save.face})"
-        else:
+        if not save or save.spent:
             # A first roll stands as the round's post, so that nobody rolls twice for one blow.
-            save, whose = Save(*self.check(who, "save", Ability(SAVE))), f"{name}'s save"
+            save = Save(*self.check(who, "save", Ability(SAVE)))
         if not ((posted := play[who].status.save) and posted.spent):
             play.set_status(who, save=replace(save, spent=True))
         seduced = by if save.seduced is None else save.seduced
@@ -151,22 +170,20 @@ class Referee:
             play.say(f"{play[seduced].name}, seduced, takes the blow in place of {name}.", "good")
             self.hurt(seduced, damage, redirected=True)
         elif save.made:
-            play.say(f"{whose} halves {damage} to {damage // 2}.")
-            self.wound(who, damage // 2)
+            self.wound(who, damage // 2, f" saves ({save.face:02}) and")
         else:
-            play.say(f"{whose} fails.")
-            self.wound(who, damage)
+            self.wound(who, damage, f" fails to save ({save.face:02}) and")
 
-    def wound(self, who: int, damage: int) -> None:
+    def wound(self, who: int, damage: int, saving: str = "") -> None:
         fighter = self.play[who]
         if not damage:
-            self.play.say(f"{fighter.name} is unhurt.")
+            self.play.say(f"{fighter.name}{saving} is unhurt.")
             return
         most = figure(fighter.sheet, HP).value
         before = max(0, most - fighter.sheet.damage)
         after = max(0, before - damage)
         self.play.set_sheet(who, replace(fighter.sheet, damage=most - after))
-        self.play.say(f"{fighter.name} takes {damage} damage: HP {before} → {after}.", "harm")
+        self.play.say(f"{fighter.name}{saving} takes {damage}: HP {before} → {after}.", "harm")
         if before and not after:
             self.fall(who)
 

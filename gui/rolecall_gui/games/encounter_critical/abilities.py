@@ -20,7 +20,7 @@ from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.figures import SetByHand, ask_override
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.records import Records, RecordTable
-from rolecall_gui.widgets.text import breakdown, tr
+from rolecall_gui.widgets.text import breakdown, tip, tr
 
 
 class _Skill(Struct, frozen=True):
@@ -42,7 +42,7 @@ class Abilities(QWidget):
             ButtonColumn(
                 "",
                 lambda _: tr("Roll my round"),
-                104,
+                120,
                 press=lambda place: self._round(self.attacks.records[place]),
             ),
             TextColumn(tr("Attack"), "name", bold=True),
@@ -109,7 +109,12 @@ class Abilities(QWidget):
                 lambda each: tr("{} (by hand)").format(each.name) if each.by_hand else each.name,
                 tooltip=lambda each: self._explain(each.name),
             ),
-            CheckColumn(tr("With"), "combined", 40),
+            CheckColumn(
+                tr("With"),
+                "combined",
+                40,
+                tooltip=lambda _: tip(tr("Roll this with the next skill or round")),
+            ),
             ButtonColumn(
                 "", lambda _: tr("Set by hand"), 26, press=partial(self._override, half), icon="pencil"
             ),
@@ -134,9 +139,8 @@ class Abilities(QWidget):
         self.skills[1].show_records(rows[middle:])
         self.attacks.show_records(figures.attacks(sheet))
         made_up = sum(figures.rests_on_stand_in(sheet, name) for name in names)
-        words = tr("{} of these {} rest on Rolecall's stand-ins, not the book's charts.").format(
-            made_up, len(names)
-        )
+        count = tr("All") if made_up == len(names) else made_up
+        words = tr("{} of these rest on Rolecall's stand-ins, not the book's charts.").format(count)
         show_text(self.footnote, words if made_up else "")
 
     def _explain(self, name: str) -> str:

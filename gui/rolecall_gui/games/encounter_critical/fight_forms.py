@@ -15,7 +15,7 @@ class CriticalSceneEditor(SceneEditor):
         super().__init__(rules, scene)
         notes = (
             tr("Initiative is rolled once, as the fight begins, and again only if you ask."),
-            tr("To enter rolls that players posted, tick Real dice in the fight."),
+            tr("Type a player's own rolls beside Posted. Tick Real dice to be asked for all the rest."),
             tr("{}: {}. Change that on the Campaign tab.").format(
                 CRITICALS.title, CRITICALS.choices[rules.chosen(CRITICALS)]
             ),

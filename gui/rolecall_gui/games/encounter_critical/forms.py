@@ -3,20 +3,22 @@
 from dataclasses import dataclass
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRegularExpression, Signal
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rolecall.fight.actions import Action
-from rolecall.games.encounter_critical.actions import Combo
+from rolecall.games.encounter_critical.actions import Combo, Posted
 from rolecall.games.encounter_critical.combat import EncounterCriticalCombat
 from rolecall.games.encounter_critical.figures import figure, skills
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.games.encounter_critical.status import Fighter, State
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.fight import GoRow
-from rolecall_gui.widgets.controls import Choice, Field
-from rolecall_gui.widgets.layout import row
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.controls import Choice, Field, Number, label
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.text import tip, tr
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,23 @@ def skill_choices(sheet: Sheet) -> dict[str, str]:
     return {name: f"{name} {figure(sheet, name).value}%" for name in skills(sheet)}
 
 
+def modifier_box(name: str) -> Number:
+    box = Number(name, -100, 100)
+    box.setFixedWidth(scaled(72))
+    box.setToolTip(tip(tr("{}. It adds to the chance.").format(name)))
+    return box
+
+
 class MoveForm(QWidget):
+    """Modifiers, ticks, combinations and posted rolls are for one action."""
+
     moment: Moment
 
     def __init__(self, host: FightHost, verb: str, *extras: QWidget) -> None:
         super().__init__()
         self.host = host
         self.go = GoRow(verb, self._go, *extras)
+        self._sent: Action | None = None
 
     def action(self) -> Action | None:
         raise NotImplementedError
@@ -54,9 +66,56 @@ class MoveForm(QWidget):
         if action is None:
             self.go.button.setEnabled(False)
 
+    def stepped(self, action: object) -> None:
+        if action is self._sent and action is not None:
+            self.go.narration.clear()
+            self.clear_terms()
+
+    def clear_terms(self) -> None:
+        for number in self.findChildren(Number):
+            number.show_value(0)
+        for box in self.findChildren(QCheckBox):
+            box.setChecked(False)
+        for combo in self.findChildren(ComboRow):
+            combo.clear()
+        for posted in self.findChildren(PostedRow):
+            posted.clear()
+
     def _go(self) -> None:
+        # A shortcut presses the button without taking the focus from what is being typed.
+        for number in self.findChildren(Number):
+            number.interpretText()
+        for field in self.findChildren(Field):
+            field.commit()
         if action := self.action():
-            self.host.perform(replace(action, narration=self.go.narration.value))
+            self._sent = replace(action, narration=self.go.narration.value)
+            self.host.perform(self._sent)
+
+
+class PostedRow(QWidget):
+    """Takes what a player rolled elsewhere. `names` are keyed by the fields of `Posted`."""
+
+    def __init__(self, form: MoveForm, **names: str) -> None:
+        super().__init__()
+        self.fields = {key: Field(tr("Posted {}").format(name), name) for key, name in names.items()}
+        for field in self.fields.values():
+            field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,3}"), field))
+            field.textEdited.connect(form.check_action)
+            field.take_enter(form.go.button.click)
+        self.setToolTip(tip(tr("Rolls from a player's post. Whatever is left blank is rolled here.")))
+        fields = ((field, 1) for field in self.fields.values())
+        self.setLayout(row(label(tr("Posted"), "muted"), *fields))
+
+    @property
+    def value(self) -> Posted:
+        typed = {key: field.value for key, field in self.fields.items() if field.value and field.isEnabled()}
+        return Posted(
+            **{key: 100 if text == "00" and key != "damage" else int(text) for key, text in typed.items()}
+        )
+
+    def clear(self) -> None:
+        for field in self.fields.values():
+            field.clear()
 
 
 class ComboRow(QWidget):
@@ -71,22 +130,33 @@ class ComboRow(QWidget):
             Choice(name),
             Field(tr("Effect of {}").format(name.lower()), tr("With what effect?")),
         )
+        self.modifier = modifier_box(tr("Modifier to the ability in a {}").format(name.lower()))
         self.choice.changed.connect(self._picked)
-        self.effect.textChanged.connect(self.changed)
-        self.setLayout(row((self.choice, 1), (self.effect, 1), gap=4))
-        self.effect.hide()
+        self.effect.textEdited.connect(self.changed)
+        self.modifier.changed.connect(self.changed)
+        self.setLayout(column(row((self.choice, 1), self.modifier, gap=4), self.effect, gap=4))
+        self._show_terms()
 
-    def show_sheet(self, sheet: Sheet, fresh: bool) -> None:
+    def show_sheet(self, sheet: Sheet) -> None:
         self.choice.offer(self._fixed | {name: f"+ {words}" for name, words in skill_choices(sheet).items()})
-        if fresh:
-            self.choice.show_value("")
-            self.effect.setVisible(False)
+        self._show_terms()
+
+    def clear(self) -> None:
+        self.choice.show_value("")
+        self.effect.clear()
+        self._show_terms()
 
     @property
     def value(self) -> Combo | None:
-        chosen = self.choice.value
-        return chosen if isinstance(chosen, Combo) else Combo(chosen, self.effect.value) if chosen else None
+        if not (chosen := self.choice.value):
+            return None
+        combo = chosen if isinstance(chosen, Combo) else Combo(chosen, self.effect.value)
+        return replace(combo, modifier=self.modifier.value())
+
+    def _show_terms(self) -> None:
+        self.effect.setVisible(self.value is not None and self.value.kind == "typed")
+        self.modifier.setVisible(self.value is not None)
 
     def _picked(self) -> None:
-        self.effect.setVisible(self.value is not None and self.value.kind == "typed")
+        self._show_terms()
         self.changed.emit()

@@ -13,8 +13,8 @@ from rolecall.games.encounter_critical.status import Fighter, chips, choosers, g
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.fight import entry_for
-from rolecall_gui.games.encounter_critical.forms import ComboRow, Moment, MoveForm
-from rolecall_gui.widgets.controls import Choice, Field, Number, button, check, label
+from rolecall_gui.games.encounter_critical.forms import ComboRow, Moment, MoveForm, PostedRow, modifier_box
+from rolecall_gui.widgets.controls import Choice, Field, button, check, label
 from rolecall_gui.widgets.layout import Card, column, fill, holder, row
 from rolecall_gui.widgets.odds_bar import OddsBar
 from rolecall_gui.widgets.picker import Picker
@@ -50,23 +50,24 @@ class StartForm(MoveForm):
         super().__init__(host, tr("Try to &grab"))
         self.targets, self.means = Picker(tr("Whom to grab")), Choice(tr("Grab with"))
         self.manoeuvre = Field(tr("Manoeuvre"), tr("Declare a manoeuvre, in case of a Great Feat"))
-        self.modifier, self.feat = (
-            Number(tr("Modifier to the attack"), -100, 100),
-            Number(tr("Modifier to the Feat"), -100, 100),
-        )
+        self.modifier = modifier_box(tr("Modifier to the attack"))
+        self.feat = modifier_box(tr("Modifier to the Feat"))
+        self.posted = PostedRow(self, attack=tr("attack"), save=tr("Feat"), damage=tr("damage"))
         self.odds, self.working = OddsBar(), label(look="muted", wrap=True)
         for control in (self.targets, self.means, self.modifier, self.feat):
             control.changed.connect(self._show_odds)
         self.targets.chosen.connect(self.go.button.click)
         terms = row(
             (self.means, 1),
-            label(tr("Attack"), "muted"),
+            label(tr("Attack ±"), "muted"),
             self.modifier,
-            label(tr("Feat"), "muted"),
+            label(tr("Feat ±"), "muted"),
             self.feat,
         )
         self.setLayout(
-            column((self.targets, 1), terms, self.manoeuvre, self.odds, self.working, self.go, gap=5)
+            column(
+                (self.targets, 1), terms, self.manoeuvre, self.posted, self.odds, self.working, self.go, gap=5
+            )
         )
         self.setFocusProxy(self.targets)
 
@@ -83,15 +84,15 @@ class StartForm(MoveForm):
             )
         if moment.fresh:
             self.manoeuvre.clear()
-            self.modifier.show_value(0)
-            self.feat.show_value(0)
         self._show_odds()
 
     def action(self) -> actions.StartGrapple | None:
         if not (self.moment.actor and self.targets.value):
             return None
         terms = self.means.value, self.modifier.value(), self.feat.value(), self.manoeuvre.value
-        return actions.StartGrapple(self.moment.actor.id, self.targets.value, *terms)
+        return actions.StartGrapple(
+            self.moment.actor.id, self.targets.value, *terms, posted=self.posted.value
+        )
 
     def _show_odds(self) -> None:
         self.check_action()
@@ -104,9 +105,11 @@ class StartForm(MoveForm):
 
 
 class _Grappler(Card):
-    def __init__(self, host: FightHost, whose: str) -> None:
+    def __init__(self, form: MoveForm, whose: str) -> None:
         super().__init__("")
-        self._host, self._who = host, 0
+        host, self._who = form.host, 0
+        self.posted = PostedRow(form, save=tr("Feat"))
+        self.posted.fields["save"].setAccessibleName(tr("{} posted Feat").format(whose))
         self.name, self.feats, self.state = (
             label(look="subtitle", wrap=True),
             label("", "muted", True),
@@ -114,7 +117,7 @@ class _Grappler(Card):
         )
         self.manoeuvre = Field(tr("{} manoeuvre").format(whose), tr("Declare a manoeuvre"))
         self.manoeuvre.committed.connect(lambda text: host.perform(actions.Declare(self._who, text)))
-        self.modifier = Number(tr("{} modifier").format(whose), -100, 100)
+        self.modifier = modifier_box(tr("{} modifier").format(whose))
         self.release = button(
             tr("Release"), lambda: host.perform(actions.Release(self._who)), hint=tr("Let the foe move again")
         )
@@ -128,6 +131,7 @@ class _Grappler(Card):
             None,
             self.manoeuvre,
             controls,
+            self.posted,
             row(self.release, self.leave, None),
         )
 
@@ -141,14 +145,12 @@ class _Grappler(Card):
             control.setEnabled(not immobilized(fighter))
         self.release.setVisible(immobilized(foe))
         self.leave.setToolTip(tip(tr("Ends the grapple. Unless the foe is immobilized, both must agree.")))
-        if moment.fresh:
-            self.modifier.show_value(0)
 
 
 class OpposeForm(MoveForm):
     def __init__(self, host: FightHost) -> None:
         super().__init__(host, tr("&Roll the Feats"))
-        self.ours, self.theirs = _Grappler(host, tr("Own")), _Grappler(host, tr("Foe's"))
+        self.ours, self.theirs = _Grappler(self, tr("Own")), _Grappler(self, tr("Foe's"))
         self.odds, self.working = OddsBar(), label(look="muted", wrap=True)
         self.ours.modifier.changed.connect(self._show_odds)
         self.theirs.modifier.changed.connect(self._show_odds)
@@ -165,11 +167,11 @@ class OpposeForm(MoveForm):
             self._show_odds()
 
     def action(self) -> actions.Oppose | None:
-        actor = self.moment.actor
-        return (
-            actions.Oppose(actor.id, self.ours.modifier.value(), self.theirs.modifier.value())
-            if actor
-            else None
+        if (actor := self.moment.actor) is None:
+            return None
+        modifiers = self.ours.modifier.value(), self.theirs.modifier.value()
+        return actions.Oppose(
+            actor.id, *modifiers, posted=self.ours.posted.value, foe_posted=self.theirs.posted.value
         )
 
     def _show_odds(self) -> None:
@@ -188,12 +190,13 @@ class ChoiceForm(MoveForm):
         self.combo = ComboRow(
             tr("Combined attack"), tr("A plain attack"), actions.DISARM, tr("Disarm (Command Matter)")
         )
-        self.modifier = Number(tr("Modifier to the attack"), -100, 100)
+        self.modifier = modifier_box(tr("Modifier to the attack"))
+        self.posted = PostedRow(self, attack=tr("attack"), damage=tr("damage"))
         self.damage, self.ends = (
-            Field(tr("Damage"), tr("Damage, as the JM rules")),
+            Field(tr("Damage"), tr("Damage, as the JM rules: a number or dice")),
             check(tr("It ends the grapple")),
         )
-        self._striking = holder(row(self.weapon, (self.combo, 1), self.modifier))
+        self._striking = holder(column(row(self.weapon, (self.combo, 1), self.modifier), self.posted, gap=5))
         self._ruling = holder(row((self.damage, 1), self.ends))
         self.offers.changed.connect(partial(self._show_terms, fresh=True))
         self.offers.chosen.connect(self.go.button.click)
@@ -225,22 +228,24 @@ class ChoiceForm(MoveForm):
             return None
         combo = self.combo.value if offer.choice in ("hit", "attack") else None
         terms = self.weapon.value, self.modifier.value(), combo, self.damage.value, self.ends.isChecked()
-        return actions.Choose(offer.who, offer.choice, *terms)
+        return actions.Choose(offer.who, offer.choice, *terms, posted=self.posted.value)
 
     def _show_terms(self, fresh: bool) -> None:
+        if fresh:
+            self.clear_terms()
+            self.damage.clear()
         if offer := self.offers.value:
             fighter = self.moment.state.combatants[offer.who]
             melee = [each for each in in_hand(fighter) if each.reach == "melee"]
             self.weapon.offer(
                 {each.name: f"{each.name} {damage_text(fighter.sheet, each)}" for each in melee}
             )
-            self.combo.show_sheet(fighter.sheet, fresh)
+            self.combo.show_sheet(fighter.sheet)
             self._striking.setVisible(offer.choice in ("hit", "attack"))
             self.weapon.setVisible(offer.choice == "hit")
             self.modifier.setVisible(offer.choice == "attack")
+            self.posted.fields["attack"].setVisible(offer.choice == "attack")
             self._ruling.setVisible(offer.choice == "manoeuvre")
-        if fresh:
-            self.modifier.show_value(0)
         self.check_action()
 
 

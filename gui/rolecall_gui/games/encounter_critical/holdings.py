@@ -80,7 +80,7 @@ class Holdings(QWidget):
                 detail=lambda each: each.entry.does or each.entry.text,
                 tooltip=_about,
             ),
-            Column(tr("Chart and roll"), "origin", 130),
+            Column(tr("Chart and roll"), "origin", 160),
             CheckColumn(tr("Granted"), "granted", 60),
             TextColumn(tr("Note"), "note", 90, placeholder="…"),
         ]

@@ -49,6 +49,9 @@ class RoundPanel(ActionPanel):
         turn = state.round, actor and actor.id
         moment = Moment(state, combat, actor, fresh=turn != self._turn)
         self._turn = turn
+        if moment.fresh:
+            for each in self.findChildren(MoveForm):
+                each.clear_terms()
         for form in (self.round, self.check, self.save, self.effects):
             form.show_moment(moment)
         was_free = self.tabs.isTabEnabled(0)
@@ -67,5 +70,4 @@ class RoundPanel(ActionPanel):
         if isinstance(action, actions.RollRound) and action.target:
             self.round.last[action.who] = action
         for form in self.findChildren(MoveForm):
-            if form.go.narration.value == getattr(action, "narration", None):
-                form.go.narration.clear()
+            form.stepped(action)

@@ -9,8 +9,15 @@ from rolecall.games.encounter_critical.status import in_hand
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.fight import entry_for
-from rolecall_gui.games.encounter_critical.forms import ComboRow, Moment, MoveForm, skill_choices
-from rolecall_gui.widgets.controls import Choice, Number, label
+from rolecall_gui.games.encounter_critical.forms import (
+    ComboRow,
+    Moment,
+    MoveForm,
+    PostedRow,
+    modifier_box,
+    skill_choices,
+)
+from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.odds_bar import OddsBar
 from rolecall_gui.widgets.picker import Entry, Picker
@@ -22,10 +29,10 @@ class RoundForm(MoveForm):
         super().__init__(host, tr("&Roll my round"))
         self.last: dict[int, RollRound] = {}
         self.attacks, self.targets = Picker(tr("Attack"), lines=1), Picker(tr("Target"), lines=1)
-        self.modifier, self.alongside = (
-            Number(tr("Modifier to the attack"), -100, 100),
-            Choice(tr("Rolled alongside")),
-        )
+        self.modifier = modifier_box(tr("Modifier to the attack"))
+        self.save_modifier = modifier_box(tr("Modifier to the save"))
+        self.alongside = Choice(tr("Rolled alongside"))
+        self.posted = PostedRow(self, attack=tr("attack"), damage=tr("damage"), save=tr("save"))
         self.combo = ComboRow(
             tr("Combined attack"), tr("A plain attack"), DISARM, tr("Disarm (Command Matter)")
         )
@@ -37,6 +44,7 @@ class RoundForm(MoveForm):
             self.attacks,
             self.targets,
             self.modifier,
+            self.save_modifier,
             self.alongside,
             self.combo,
             self.save_combo,
@@ -47,8 +55,9 @@ class RoundForm(MoveForm):
         self.setLayout(
             column(
                 (row((self.attacks, 1), (self.targets, 1)), 1),
-                row((self.combo, 1), label(tr("Modifier"), "muted"), self.modifier),
-                row((self.save_combo, 1), (self.alongside, 1)),
+                row((self.combo, 1), label(tr("Attack ±"), "muted"), self.modifier),
+                row((self.save_combo, 1), label(tr("Save ±"), "muted"), self.save_modifier),
+                row((self.posted, 3), (self.alongside, 2)),
                 self.odds,
                 self.working,
                 self.go,
@@ -82,10 +91,11 @@ class RoundForm(MoveForm):
         usual = last.attack if last else odds.best_attack(actor, aimed[0], moment.combat.criticals).name
         self.attacks.offer(attacks, usual if moment.fresh else None)
         self.alongside.offer({"": tr("Nothing alongside")} | skill_choices(sheet))
-        self.combo.show_sheet(sheet, moment.fresh)
-        self.save_combo.show_sheet(sheet, moment.fresh)
+        self.combo.show_sheet(sheet)
+        self.save_combo.show_sheet(sheet)
+        for control in (self.save_modifier, self.posted.fields["save"]):
+            control.setEnabled(actor.status.save is None)
         if moment.fresh:
-            self.modifier.show_value(0)
             self.alongside.show_value("")
         self._show_odds()
 
@@ -99,7 +109,9 @@ class RoundForm(MoveForm):
             self.modifier.value(),
             self.combo.value,
             (Ability(self.alongside.value),) if self.alongside.value else (),
-            save_combo=self.save_combo.value,
+            self.save_modifier.value(),
+            self.save_combo.value,
+            posted=self.posted.value,
         )
 
     def _show_odds(self) -> None:
@@ -111,7 +123,7 @@ class RoundForm(MoveForm):
         words = [
             tr("Their save is already rolled.")
             if posted
-            else tr("Save {}%.").format(figure(actor.sheet, SAVE).value)
+            else tr("Save {}%.").format(figure(actor.sheet, SAVE).value + action.save_modifier)
         ]
         self.odds.setVisible(action.target is not None)
         if action.target is not None:
@@ -123,7 +135,7 @@ class RoundForm(MoveForm):
             hit = odds.check_chance(actor.sheet, [swing], criticals)
             self.odds.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
             mean = odds.expected_damage(actor, attack, target, criticals, action.modifier)
-            words.append(tr("{:.1f} damage an attack on average, after the target's save.").format(mean))
+            words.append(tr("Average damage {:.1f}.").format(mean))
             if action.combo:
                 both = odds.check_chance(actor.sheet, [swing, action.combo.ability], criticals)
                 words.append(tr("Combined: {}.").format(percent(both)))

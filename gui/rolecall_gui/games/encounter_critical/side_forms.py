@@ -6,11 +6,18 @@ from PySide6.QtWidgets import QWidget
 from rolecall.games.encounter_critical import actions, odds
 from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
 from rolecall.games.encounter_critical.content import SAVE
-from rolecall.games.encounter_critical.status import Fighter, immobilized
+from rolecall.games.encounter_critical.status import Fighter, grappling, immobilized
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.fight import entry_for
-from rolecall_gui.games.encounter_critical.forms import ComboRow, Moment, MoveForm, skill_choices
-from rolecall_gui.widgets.controls import Choice, Field, Number, button, check, label, show_text
+from rolecall_gui.games.encounter_critical.forms import (
+    ComboRow,
+    Moment,
+    MoveForm,
+    PostedRow,
+    modifier_box,
+    skill_choices,
+)
+from rolecall_gui.widgets.controls import Choice, Field, button, check, label, show_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.odds_bar import OddsBar
 from rolecall_gui.widgets.picker import Entry, Picker
@@ -24,13 +31,13 @@ class _AnyoneForm(MoveForm):
         super().__init__(host, verb)
         self.who, self.modifier, self.odds = (
             Picker(tr("Who rolls"), lines=1),
-            Number(tr("Modifier"), -100, 100),
+            modifier_box(tr("Modifier")),
             OddsBar(),
         )
         self.who.changed.connect(self._show_terms)
         self.modifier.changed.connect(self._show_odds)
-        side = column(*terms, row(label(tr("Modifier"), "muted"), self.modifier, None), None)
-        self.setLayout(column((row((self.who, 1), (side, 1)), 1), self.odds, self.go, gap=5))
+        self.side = column(*terms, row(label(tr("Modifier"), "muted"), self.modifier, None), None)
+        self.setLayout(column((row((self.who, 1), (self.side, 1)), 1), self.odds, self.go, gap=5))
 
     def abilities(self, fighter: Fighter) -> list[Ability]:
         """Those that are rolled, all of which must succeed."""
@@ -43,8 +50,6 @@ class _AnyoneForm(MoveForm):
         self.moment = moment
         acting = moment.actor.id if moment.actor and moment.fresh else None
         self.who.offer([entry_for(self.host, each) for each in moment.standing()], acting)
-        if moment.fresh:
-            self.modifier.show_value(0)
         self._show_terms()
 
     def _show_terms(self) -> None:
@@ -95,11 +100,14 @@ class SaveForm(_AnyoneForm):
         self.whom = Choice(tr("On whom"))
         lead = label(tr("Posts the round's save ahead of their turn."), "muted", wrap=True)
         super().__init__(host, tr("&Post the save"), lead, self.combo, self.whom)
+        self.posted = PostedRow(self, save=tr("save"))
+        self.side.insertWidget(1, self.posted)
         self.combo.changed.connect(self._show_odds)
         self.whom.changed.connect(self._show_odds)
 
     def offer_terms(self, fighter: Fighter) -> None:
-        self.combo.show_sheet(fighter.sheet, self.moment.fresh)
+        self.combo.show_sheet(fighter.sheet)
+        self.posted.setEnabled(fighter.status.save is None)
         others = {each.id: each.name for each in self.moment.standing() if each.id != fighter.id}
         self.whom.offer({0: tr("On nobody in particular")} | others)
 
@@ -114,11 +122,13 @@ class SaveForm(_AnyoneForm):
 
     def action(self) -> actions.PostSave | None:
         combo = self.combo.value and replace(self.combo.value, target=self.whom.value or None)
-        return actions.PostSave(self.who.value, self.modifier.value(), combo) if self.who.value else None
+        if not self.who.value:
+            return None
+        return actions.PostSave(self.who.value, self.modifier.value(), combo, posted=self.posted.value)
 
 
 class EffectsForm(QWidget):
-    """The list holds the action that would end each effect, or pick up each dropped weapon."""
+    """The list holds the action that would end each effect, hold or grapple, or pick up a weapon."""
 
     def __init__(self, host: FightHost) -> None:
         super().__init__()
@@ -158,6 +168,11 @@ class EffectsForm(QWidget):
                 Entry(actions.RecoverWeapon(each.id, name, True), each.name, tr("Dropped {}").format(name))
                 for name in each.status.dropped
             ]
+            if (foe := grappling(moment.state, each)) and immobilized(each):
+                entries.append(Entry(actions.Release(foe.id), each.name, tr("Immobilized")))
+            elif foe and (immobilized(foe) or each.id < foe.id):
+                leave = actions.LeaveGrapple(each.id, agreed=True)
+                entries.append(Entry(leave, each.name, tr("Grappling {}").format(foe.name)))
         self.active.offer(entries)
         self._enable()
 

@@ -23,7 +23,7 @@ ROLLS = (8, 9, 6, 11, 10, 12, 10, 8, 9)
 
 
 def hero(races=("Human",), classes=("Warrior",), rolls=ROLLS, mutations=(), **fields):
-    sheet = creation.set_scores(Sheet(), PACK, rolls)
+    sheet = creation.with_rolled(Sheet(), PACK, dict(zip(SCORES, rolls, strict=True)), {})
     sheet = creation.set_races(sheet, [find(PACK.races, name) for name in races])
     sheet = creation.set_classes(sheet, [find(PACK.classes, name) for name in classes])
     return replace(sheet, mutations=tuple(Mutated(find(PACK.mutations, m)) for m in mutations), **fields)
