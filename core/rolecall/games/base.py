@@ -10,6 +10,7 @@ from msgspec import Struct
 from rolecall.dice.sources import Dice
 from rolecall.fight.combat import Combat
 from rolecall.fight.state import S
+from rolecall.games.typed import Typed
 from rolecall.model import Campaign, Character, Health, Kind, Section
 from rolecall.packs.rules import Option, P, Rules
 from rolecall.packs.schema import Schema
@@ -34,6 +35,7 @@ class Game(ABC, Generic[S, P]):
     blurb: str
     sheet_type: type[S]
     content_type: type[P]
+    typed: type[Typed[S, P]]
     options: tuple[Option, ...] = ()
     schema: Schema
     milestones: tuple[Milestone, ...] = ()

@@ -16,6 +16,7 @@ from rolecall.games.encounter_critical.figures import attacks, damage_text, figu
 from rolecall.games.encounter_critical.mutations import MOST_MUTATIONS
 from rolecall.games.encounter_critical.pack import SCHEMA
 from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
+from rolecall.games.encounter_critical.typed import EncounterCriticalTyped
 from rolecall.model import Character, Health, Kind, Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
@@ -28,6 +29,7 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     blurb = "Science fantasy with mutants, warlocks and percentile dice."
     sheet_type = Sheet
     content_type = Content
+    typed = EncounterCriticalTyped
     options = (CRITICALS, SCORE_DICE)
     schema = SCHEMA
 

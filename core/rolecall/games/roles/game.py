@@ -9,6 +9,7 @@ from rolecall.games.roles.combat import RolesCombat
 from rolecall.games.roles.content import TIE_DICE, Content
 from rolecall.games.roles.pack import SCHEMA
 from rolecall.games.roles.sheet import Role, Sheet, tidy
+from rolecall.games.roles.typed import RolesTyped
 from rolecall.model import Health, Kind, Section
 from rolecall.packs.rules import Rules
 from rolecall.text import counted
@@ -20,6 +21,7 @@ class RolesGame(Game[Sheet, Content]):
     blurb = "Space opera in five roles and a fistful of d6."
     sheet_type = Sheet
     content_type = Content
+    typed = RolesTyped
     options = (TIE_DICE, creation.ALLOTMENT)
     schema = SCHEMA
 

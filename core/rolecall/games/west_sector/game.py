@@ -12,6 +12,7 @@ from rolecall.games.west_sector.combat import WestSectorCombat
 from rolecall.games.west_sector.content import HP_METHOD, SCORE_DICE, Content
 from rolecall.games.west_sector.pack import SCHEMA
 from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, damage_dice, figure, tidy
+from rolecall.games.west_sector.typed import WestSectorTyped
 from rolecall.model import Character, Health, Section
 from rolecall.packs.rules import Rules
 
@@ -22,6 +23,7 @@ class WestSectorGame(Game[Sheet, Content]):
     blurb = "Blasters and bounties, where the players roll every d20."
     sheet_type = Sheet
     content_type = Content
+    typed = WestSectorTyped
     options = (HP_METHOD, SCORE_DICE)
     schema = SCHEMA
     milestones = (

@@ -1,0 +1,125 @@
+"""The markups that we write. Each method takes plain text, and keeps it from becoming markup."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from rolecall.text import one_line, printable
+
+# BBCode has no escape that all forums share. A zero-width space after the bracket works on every one.
+BREAKER = "\u200b"
+
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #1d2330; background: #fff; max-width: 46em;
+       margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere; }
+h2 { margin: 1.6em 0 .4em; border-bottom: 3px solid #35507a; break-after: avoid; }
+h3 { margin: 1.1em 0 .3em; color: #35507a; font-size: .95em; letter-spacing: .06em; break-after: avoid; }
+p, ul { margin: .2em 0; }
+b { color: #35507a; }
+blockquote { margin: .3em 0; padding: .4em 1em; border-left: 3px solid #b9c4d6; background: #f4f6fa;
+             white-space: pre-wrap; }
+"""
+
+
+class Markup:
+    """Plain text, and the shape of the others. A block is lines that belong together."""
+
+    def title(self, text: str) -> str:
+        return f"=== {one_line(text)} ==="
+
+    def heading(self, text: str) -> str:
+        return f"--- {one_line(text)} ---"
+
+    def line(self, label: str, value: str) -> str:
+        return one_line(f"{label}: {value}" if label else value)
+
+    def items(self, values: Sequence[str]) -> str:
+        return "\n".join(f"- {one_line(value)}" for value in values)
+
+    def quoted(self, text: str) -> str:
+        return "\n".join(f"> {line}" if line else ">" for line in _lines(text))
+
+    def document(self, title: str, blocks: Sequence[Sequence[str]]) -> str:
+        return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+class Markdown(Markup):
+    def _escaped(self, text: str) -> str:
+        text = re.sub(r"[\\`*_\[\]<>&~|#$^]", r"\\\g<0>", text)
+        return re.sub(r"^(\d*)([.)](?<=\d.)|(?<!\d)[-+=])", r"\1\\\2", text)
+
+    def title(self, text: str) -> str:
+        return f"## {self._escaped(one_line(text))}"
+
+    def heading(self, text: str) -> str:
+        return f"### {self._escaped(one_line(text))}"
+
+    def line(self, label: str, value: str) -> str:
+        label = f"**{self._escaped(one_line(label))}:** " if label else ""
+        return f"{label}{self._escaped(one_line(value))}".rstrip() + "  "
+
+    def items(self, values: Sequence[str]) -> str:
+        return "\n" + "".join(f"- {self._escaped(one_line(value))}\n" for value in values)
+
+    def quoted(self, text: str) -> str:
+        kept = (
+            re.sub(r"^[ \t]| $", lambda s: f"&#{ord(s[0])};", self._escaped(line)) for line in _lines(text)
+        )
+        return "\n".join(f"> {line}  " if line else ">" for line in kept) + "\n"
+
+    def document(self, title: str, blocks: Sequence[Sequence[str]]) -> str:
+        return "\n\n".join("\n".join(block).rstrip() for block in blocks if block) + "\n"
+
+
+class BBCode(Markup):
+    def _escaped(self, text: str) -> str:
+        return re.sub(r"\[(?![\d(])", f"[{BREAKER}", text)
+
+    def title(self, text: str) -> str:
+        return f"[size=150][b]{self._escaped(one_line(text))}[/b][/size]"
+
+    def heading(self, text: str) -> str:
+        return f"[b][u]{self._escaped(one_line(text))}[/u][/b]"
+
+    def line(self, label: str, value: str) -> str:
+        label = f"[b]{self._escaped(one_line(label))}:[/b] " if label else ""
+        return f"{label}{self._escaped(one_line(value))}".rstrip()
+
+    def items(self, values: Sequence[str]) -> str:
+        return "\n".join(["[list]", *(f"[*]{self._escaped(one_line(value))}" for value in values), "[/list]"])
+
+    def quoted(self, text: str) -> str:
+        return "[quote]" + "\n".join(map(self._escaped, _lines(text))) + "[/quote]"
+
+
+class Html(Markup):
+    def title(self, text: str) -> str:
+        return f"<h2>{html.escape(one_line(text))}</h2>"
+
+    def heading(self, text: str) -> str:
+        return f"<h3>{html.escape(one_line(text))}</h3>"
+
+    def line(self, label: str, value: str) -> str:
+        label = f"<b>{html.escape(one_line(label))}:</b> " if label else ""
+        return f"<p>{label}{html.escape(one_line(value))}</p>"
+
+    def items(self, values: Sequence[str]) -> str:
+        return "<ul>" + "".join(f"<li>{html.escape(one_line(value))}</li>" for value in values) + "</ul>"
+
+    def quoted(self, text: str) -> str:
+        return "<blockquote>" + "<br>".join(map(html.escape, _lines(text))) + "</blockquote>"
+
+    def document(self, title: str, blocks: Sequence[Sequence[str]]) -> str:
+        return (
+            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+            f"<title>{html.escape(one_line(title))}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n"
+            f"{super().document(title, blocks)}</body>\n</html>\n"
+        )
+
+
+MARKUPS = {"text": Markup(), "markdown": Markdown(), "bbcode": BBCode(), "html": Html()}
+
+
+def _lines(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", printable(text))

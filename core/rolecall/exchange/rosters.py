@@ -1,0 +1,112 @@
+"""Rosters: a table with a character in each row."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from rolecall.exchange.drafts import NAME_LABELS, NOTE_LABELS, Desk, Draft, is_blank
+from rolecall.exchange.fields import game_fields, own_fields
+from rolecall.games.registry import GAMES
+from rolecall.games.typed import Field
+from rolecall.model import Character
+from rolecall.text import fold, one_line, printable
+
+Rows = Sequence[Sequence[str]]
+
+_MOST_TITLE_ROWS = 50
+_RISKY = re.compile(r"'*[=+\-@\uff1d\uff0b\uff0d\uff20]")
+
+
+def header_row(desk: Desk, rows: Rows, is_table: bool) -> int | None:
+    """Text that may not be a table at all must show a second known heading beside the name."""
+    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        if not is_table and any("Kind:" in cell or fold(cell).startswith("name:") for cell in row):
+            return None
+        labels = [_label(cell) for cell in row]
+        named = any(fold(label) in NAME_LABELS for label in labels)
+        if named and sum(desk.knows(_column(desk, label)[1]) for label in labels) > 1:
+            return place
+    if is_table:
+        rows = rows[:_MOST_TITLE_ROWS]
+        return next((at for at, row in enumerate(rows) if NAME_LABELS & {fold(_label(c)) for c in row}), None)
+    return None
+
+
+def drafts(desk: Desk, where: str, rows: Rows, header: int) -> list[Draft]:
+    columns = [_column(desk, _label(cell)) for cell in rows[header]]
+    found = []
+    for number, row in enumerate(rows[header + 1 :], header + 2):
+        if any(row) and row != rows[header]:
+            found.append(_draft(desk, f"{where}, row {number}", columns, row))
+    return found
+
+
+def _label(cell: str) -> str:
+    return one_line(cell.replace("_", " ")).rstrip(":*. ")
+
+
+def _column(desk: Desk, label: str) -> tuple[str, str]:
+    """In a roster of several games, a heading opens with its game."""
+    title, _, rest = label.partition(": ")
+    game = desk.game_called(title) if rest else ""
+    return (game, rest) if game else ("", label)
+
+
+def _draft(desk: Desk, where: str, columns: list[tuple[str, str]], row: Sequence[str]) -> Draft:
+    draft = Draft(where)
+    for place, raw in enumerate(row):
+        game, label = columns[place] if place < len(columns) else ("", "")
+        cell, key = printable(raw[1:] if raw.startswith("'") and _RISKY.match(raw) else raw), fold(label)
+        if not cell:
+            continue
+        if key in NAME_LABELS and not draft.name:
+            draft.name = one_line(cell)
+        elif key in NOTE_LABELS or not label:
+            draft.note(cell)
+        elif not game and desk.fill(draft, label, cell.replace("\n", ", ")):
+            continue
+        elif not desk.knows(label):
+            said = desk.read(f"{where}, column {label}", label, cell, f"{label}: {cell}", game)
+            # An extra column is a note, even where it looks like a role or skill of someone's own.
+            draft.add(said) if said.firm and said.facts else draft.note(said.text)
+        else:
+            for value in cell.split("\n"):
+                if not is_blank(value):
+                    draft.add(desk.read(f"{where}, column {label}", label, value, f"{label}: {value}", game))
+    draft.exact = bool(draft.games) and "kind" in draft.own and "state" in draft.own
+    return draft
+
+
+def write(characters: Sequence[Character]) -> bytes:
+    mixed = len({game for character in characters for game in character.sheets}) > 1
+    rows = [_row(character, mixed) for character in characters]
+    first = ["Name", "Player", "Kind", "State", "Tags", "Counters", "Game"]
+    rest = dict.fromkeys(label for row in rows for label in row if label not in (*first, "Notes"))
+    used = [label for label in rest if any(row.get(label) for row in rows)]
+    header = [*first, *sorted(used, key=lambda label: label.partition(":")[0] if mixed else ""), "Notes"]
+    out = io.StringIO()
+    csv.writer(out).writerows([header, *([_guarded(row.get(label, "")) for label in header] for row in rows)])
+    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel reads UTF-8 as the system's code page
+
+
+def _row(character: Character, mixed: bool) -> dict[str, str]:
+    row = {"Name": one_line(character.name), **_cells(own_fields(character, every=True))}
+    row["Game"] = ", ".join(GAMES[game].title for game in character.sheets)
+    for title, fields in game_fields(character):
+        row |= {f"{title}: {label}" if mixed else label: cell for label, cell in _cells(fields).items()}
+    return row | {"Notes": printable(character.notes)}
+
+
+def _cells(fields: list[Field]) -> dict[str, str]:
+    cells: dict[str, str] = {}
+    for field in fields:
+        value = field.value if isinstance(field.value, str) else "\n".join(field.value)
+        cells |= field.cells if field.cells and value else {field.label: value}
+    return cells
+
+
+def _guarded(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    cell = cell.strip()
+    return f"'{cell}" if _RISKY.match(cell) and not re.fullmatch(r"-[0-9]+", cell) else cell

@@ -1,0 +1,211 @@
+"""Encounter Critical sheets as people type them."""
+
+import re
+from functools import partial
+
+from msgspec.structs import replace
+
+from rolecall.games.encounter_critical import typed_sheet, written
+from rolecall.games.encounter_critical.content import (
+    INITIATIVE,
+    MELEE,
+    MELEE_DAMAGE,
+    MISSILE,
+    MISSILE_DAMAGE,
+    MODIFIERS,
+    SAVE,
+    SCORES,
+    CharacterClass,
+    Content,
+    Form,
+    Item,
+    Mutation,
+    Race,
+)
+from rolecall.games.encounter_critical.sheet import Career, Gear, Mutated, Sheet
+from rolecall.games.encounter_critical.typed_sheet import FIGURE
+from rolecall.games.phrases import (
+    MOST,
+    Shelf,
+    hit_points,
+    left_over,
+    number,
+    pairs,
+    phrases,
+    split,
+    strikes,
+    take_name,
+    unquote,
+)
+from rolecall.games.typed import Fact, Facts, Field, Reader, Sign, Typed
+from rolecall.text import fold
+
+_MOST_LEVEL = 100
+_DAMAGE_OF = {MELEE: MELEE_DAMAGE, MISSILE: MISSILE_DAMAGE}
+
+
+class EncounterCriticalTyped(Typed[Sheet, Content]):
+    def __init__(self, content: Content) -> None:
+        super().__init__(content)
+        self._races, self._forms = Shelf(content.races), Shelf(content.forms)
+        self._classes, self._mutations = Shelf(content.classes), Shelf(content.mutations)
+        self._items = Shelf(content.items)
+        names = {form: skill.name for skill in content.skills for form in skill.known_as}
+        names |= {fold(name): code for code, title in SCORES.items() for name in (code, title)}
+        names |= {fold(name): name for name in MODIFIERS}
+        names |= {"intelligence": "INT", "init": INITIATIVE, "save": SAVE}
+        self._figures: dict[str, Reader] = {
+            **{label: partial(_figure, name) for label, name in names.items()},
+            **dict.fromkeys(("hp", "hit points", "current hp"), hit_points),
+            **dict.fromkeys(
+                ("max hp", "hp max", "maxhp", "maximum hp"), partial(_tally, "max hp", "Maximum HP")
+            ),
+            **dict.fromkeys(("xp", "experience"), partial(_tally, "xp", "XP")),
+            **dict.fromkeys(("level", "lvl"), lambda text: [Fact("level", _level(text))]),
+            **dict.fromkeys(("gold credits", "credits", "gc"), _credits),
+        }
+        self.readers = {
+            **{label: partial(self._labelled, label) for label in self._figures},
+            **dict.fromkeys(("race", "races", "species"), self._read_races),
+            **dict.fromkeys(("class", "classes"), self._read_classes),
+            **dict.fromkeys(("mutations", "mutation"), self._read_mutations),
+            **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), _attacks),
+            **dict.fromkeys(("gear", "equipment", "inventory", "armour", "armor"), self._read_gear),
+            "form": lambda text: [self._form(unquote(name)) for name in split(text)],
+            "shrinks": lambda text: [Fact("shrinks", [code.upper() for code in split(text)])],
+            "jm": lambda text: [Fact("approved", True)] if fold(text) == "approved" else [],
+            "mutation charts": lambda text: [Fact("expanded", "expanded" in fold(text))],
+        }
+
+    def _labelled(self, label: str, text: str) -> list[Fact]:
+        return self._run(f"{label}: {text}") or self._figures[label](text)
+
+    def _pair(self, label: str, value: str) -> list[Fact]:
+        if reader := self._figures.get(fold(label)):
+            return reader(value)
+        own_skill = value.endswith("%") and label
+        return [replace(fact, sign="loose") for fact in _figure(label, value)] if own_skill else []
+
+    def _run(self, text: str) -> list[Fact]:
+        facts, rest = pairs(text, self._pair)
+        if rest and all(fact.sign == "loose" for fact in facts):
+            return []
+        return facts + (self._rest(rest) or left_over("", [rest]))
+
+    def _rest(self, text: str) -> list[Fact]:
+        """What follows a run of figures: a bad figure, a field, or an attack."""
+        label, _, value = text.partition(":")
+        if value and (reader := self.readers.get(fold(label))) and fold(label) not in self._figures:
+            return reader(value.strip())
+        word, _, value = text.partition(" ")
+        if (word.isupper() or word.endswith(":")) and (reader := self._figures.get(fold(word.rstrip(":")))):
+            return reader(value.split(",")[0])
+        return _attacks(text) if re.match(r"[^:.]{1,40}(?:\b\d{0,3}d\d|\((?:melee|missile)\))", text) else []
+
+    def read_line(self, text: str) -> list[Fact]:
+        if facts := self._run(text):
+            return facts
+        bad_score = text[:3] in SCORES and text[3:4] == " "
+        return self._rest(text) if bad_score or re.search(r"\((?:melee|missile)\)", text) else []
+
+    def _form(self, name: str) -> Fact:
+        return Fact("form", self._forms.get(name) or Form(name=name), many=True)
+
+    def _read_races(self, text: str) -> list[Fact]:
+        facts, races = [], []
+        for item in split(text, "/,"):
+            words = item.split(" ", 4)
+            while len(words) > 1 and not self._races.get(" ".join(words)) and self._forms.get(words[0]):
+                facts.append(self._form(words.pop(0)))
+            name = " ".join(words)
+            half = re.fullmatch(r"(?i)half[- ](human )?(.+)", name)
+            if half and self._races.get(half[2]):
+                races += ["Human", half[2]] if half[1] or "/" not in text else [half[2]]
+            else:
+                races.append(unquote(name))
+        entries = tuple(self._races.get(name) or Race(name=name) for name in races)
+        telling = any((known := self._races.get(name)) and not known.human for name in races)
+        return [Fact("races", entries, "telling" if telling else "shared"), *facts]
+
+    def _read_classes(self, text: str) -> list[Fact]:
+        careers, more = [], []
+        sign: Sign = "shared"
+        for item in split(text, "/,"):
+            name, rest = take_name(item, r"\(| \d| [Ll]evel \d")
+            known = self._classes.get(name)
+            sign = "telling" if known else sign
+            career = Career(known or CharacterClass(name=name))
+            for detail in filter(None, (each.strip() for each in re.split(r"[(),]", rest))):
+                if level := re.fullmatch(r"(?i)(?:level )?(\d+)", detail):
+                    career = replace(career, level=_level(level[1]))
+                elif earned := re.fullmatch(r"(?i)(\d+) XP", detail):
+                    career = replace(career, xp=number("XP", earned[1]))
+                elif detail == written.DEED:
+                    career = replace(career, deed=True)
+                else:
+                    more += left_over(name, [detail])
+            careers.append(career)
+        return [Fact("classes", tuple(careers), sign), *more]
+
+    def _read_mutations(self, text: str) -> list[Fact]:
+        facts = []
+        for said in phrases(text):
+            entry = self._mutations.get(said.name) or Mutation(name=said.name)
+            note = ", ".join(filter(None, [*(d for d in said.details if d != "granted"), said.note]))
+            mutated = Mutated(entry, granted="granted" in said.details, note=note)
+            facts.append(Fact("mutation", mutated, "telling", many=True))
+        return facts or [Fact("no mutations", True, many=True)]
+
+    def _read_gear(self, text: str) -> list[Fact]:
+        facts = []
+        for said in phrases(text):
+            entry = self._items.get(said.name) or Item(name=said.name)
+            note = ", ".join(filter(None, [*(d for d in said.details if d != written.STOWED), said.note]))
+            facts.append(
+                Fact("gear", Gear(entry, said.count, written.STOWED not in said.details, note), many=True)
+            )
+        return facts
+
+    def build(self, facts: Facts) -> Sheet:
+        return typed_sheet.build(facts, self.content, self._items)
+
+    def is_foe(self, sheet: Sheet) -> bool:
+        return not (sheet.scores or sheet.races or sheet.classes)
+
+    def write(self, sheet: Sheet) -> list[Field]:
+        return written.fields(sheet)
+
+
+def _figure(name: str, text: str) -> list[Fact]:
+    if name in SCORES:
+        sign: Sign = "shared" if name in ("DEX", "INT", "STR") else "telling"
+        return [Fact(FIGURE + name, number(name, text, 1, 999), sign)]
+    if name in MODIFIERS:
+        return [Fact(FIGURE + name, number(name, text, -9999, 9999))]
+    chance, bracket, modifier = text.partition("(")
+    facts = [Fact(FIGURE + name, number(name, _percentage(chance), 0, 9999), "telling")]
+    if bracket and name in _DAMAGE_OF:
+        return facts + _figure(_DAMAGE_OF[name], modifier.rstrip(")"))
+    return facts + left_over(name, [modifier.rstrip(")")])
+
+
+def _percentage(text: str) -> str:
+    """A spreadsheet holds 70% as 0.7."""
+    share = re.fullmatch(r"([01])[.,]([0-9]{1,2})", text)
+    return share[1] + share[2].ljust(2, "0") if share else text
+
+
+def _tally(key: str, title: str, text: str) -> list[Fact]:
+    return [Fact(key, number(title, text))]
+
+
+def _level(text: str) -> int:
+    return number("Level", text, 1, _MOST_LEVEL)
+
+
+def _credits(text: str) -> list[Fact]:
+    return [Fact("credits", number("Gold Credits", text, -MOST))]
+
+
+def _attacks(text: str) -> list[Fact]:
+    return [Fact("attack", each, many=True) for each in strikes(text)]

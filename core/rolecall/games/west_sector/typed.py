@@ -1,0 +1,271 @@
+"""West Sector sheets as people type them."""
+
+import re
+from functools import partial
+from typing import get_args
+
+from msgspec.structs import replace
+
+from rolecall.errors import RolecallError
+from rolecall.games.phrases import (
+    Phrase,
+    Shelf,
+    damage,
+    hit_points,
+    is_nothing,
+    left_over,
+    number,
+    pairs,
+    phrase,
+    phrases,
+    strikes,
+    unquote,
+)
+from rolecall.games.typed import Actor, Fact, Facts, Field, Reader, Sign, Typed
+from rolecall.games.west_sector import foundry, typed_weapons, written
+from rolecall.games.west_sector.content import (
+    ATTRIBUTES,
+    ArmourEntry,
+    CharacterClass,
+    Content,
+    EffectName,
+    FeatureEntry,
+    GearEntry,
+    Species,
+)
+from rolecall.games.west_sector.sheet import (
+    HP,
+    MAX_LEVEL,
+    Effect,
+    Feature,
+    Gear,
+    Injury,
+    Sheet,
+    tidy,
+    with_class,
+)
+from rolecall.text import fold, listed
+
+_EFFECTS = {fold(name): name for name in get_args(EffectName)} | {"paralysed": "Paralyzed"}
+_FLAGS = {fold(title): flag for flag, title in written.FLAGS.items()}
+
+
+class WestSectorTyped(Typed[Sheet, Content]):
+    foundry_system = "bh2e"
+
+    def __init__(self, content: Content) -> None:
+        super().__init__(content)
+        self._species, self._classes = Shelf(content.species), Shelf(content.classes)
+        self._weapons, self._armour = Shelf(content.weapons), Shelf(content.armour)
+        self._gear = Shelf(content.gear)
+        self._figures: dict[str, Reader] = {
+            **{fold(n): partial(_score, code) for code, title in ATTRIBUTES.items() for n in (code, title)},
+            **dict.fromkeys(("hp", "hit points", "current hp"), hit_points),
+            **dict.fromkeys(
+                ("max hp", "hp max", "maxhp", "maximum hp"), partial(_tally, "max hp", "Maximum HP")
+            ),
+            **dict.fromkeys(("level", "lvl", "lv"), partial(_level, "Level", "shared")),
+            **dict.fromkeys(("hd", "hit dice"), partial(_level, "HD", "telling")),
+            **dict.fromkeys(("xp", "experience"), partial(_tally, "xp", "Experience")),
+            "times out of action": partial(_tally, "falls", "Times Out of Action"),
+        }
+        self.readers = {
+            **{label: partial(self._figure, label) for label in self._figures},
+            **dict.fromkeys(("species", "race"), self._read_species),
+            **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), _attacks),
+            **dict.fromkeys(("armour", "armor"), self._read_armour),
+            **dict.fromkeys(("gear", "equipment", "inventory"), self._read_gear),
+            **dict.fromkeys(("conditions", "condition", "effects"), _conditions),
+            "class": self._read_class,
+            "hit die": lambda text: [
+                Fact("hit_die", number("The Hit Die", text.lower().split("d")[-1], 1, 1000))
+            ],
+            "armed damage": lambda text: [Fact("armed", damage(text))],
+            "unarmed damage": lambda text: [Fact("unarmed", damage(text))],
+            "damage": lambda text: _attacks(damage(text)),
+            "features": _features,
+            "injuries": lambda text: [Fact("injury", Injury(name), many=True) for name in _names(text)],
+        }
+
+    def _figure(self, label: str, text: str) -> list[Fact]:
+        return self._run(f"{label}: {text}") or self._figures[label](text)
+
+    def _pair(self, label: str, value: str) -> list[Fact]:
+        reader = self._figures.get(fold(label))
+        return reader(value) if reader else []
+
+    def _run(self, text: str) -> list[Fact]:
+        facts, rest = pairs(text, self._pair)
+        return facts + (self._rest(rest) or left_over("", [rest])) if facts else []
+
+    def _rest(self, text: str) -> list[Fact]:
+        """What follows a run of figures: a bad figure, a field, or an attack."""
+        label, _, value = text.partition(":")
+        if value and (reader := self.readers.get(fold(label))) and fold(label) not in self._figures:
+            return reader(value.strip())
+        word, _, value = text.partition(" ")
+        if (word.isupper() or word.endswith(":")) and (reader := self._figures.get(fold(word.rstrip(":")))):
+            return reader(value.split(",")[0])
+        return _attacks(text) if re.match(r"[^:.]{1,40}\b\d{0,3}d\d", text) else []
+
+    def read_line(self, text: str) -> list[Fact]:
+        if facts := self._run(text):
+            return facts
+        bad_score = text[:3] in ATTRIBUTES and text[3:4] == " "
+        return self._rest(text) if bad_score or re.search(r"\((?:melee|ranged)\)", text) else []
+
+    def _read_species(self, text: str) -> list[Fact]:
+        name = unquote(text)
+        return [Fact("species", self._species.get(name) or Species(name=name))]
+
+    def _read_class(self, text: str) -> list[Fact]:
+        levelled = re.fullmatch(r"(?i)([^\"\d]{1,60}?),? \(?(?:level |lvl )?(\d{1,2})\)?", text)
+        name = levelled[1] if levelled else unquote(text)
+        known = self._classes.get(name)
+        fact = Fact("class", known or written.custom_class(name), "telling" if known else "shared")
+        return [fact, *(_level("Level", "shared", levelled[2]) if levelled else ())]
+
+    def _read_armour(self, text: str) -> list[Fact]:
+        said = phrase(text)
+        points = re.compile(r"(?:(\d{1,6}) ?(?:/|of) ?)?(\d{1,6})(?: points?)?")
+        if bare := points.fullmatch(text):
+            said = Phrase("Armour", details=(bare[0],))
+        entry = self._armour.get(said.name)
+        found = points.fullmatch(said.details[0]) if said.details else None
+        if found:
+            entry = replace(entry or ArmourEntry(name=said.name, points=0), points=int(found[2]))
+        if entry is None:
+            return []
+        spent = entry.points - int(found[1]) if found and found[1] else 0
+        more = left_over(said.name, [*said.details[bool(found) :], said.note])
+        return [Fact("armour", (entry, spent)), *more]
+
+    def _read_gear(self, text: str) -> list[Fact]:
+        facts = []
+        for said in phrases(text):
+            entry = self._gear.get(said.name) or GearEntry(name=said.name)
+            if written.NIMBLE in said.details:
+                entry = replace(entry, melee_dex=True)
+            facts.append(Fact("gear", Gear(entry, said.count), many=True))
+            facts += left_over(said.name, [*(d for d in said.details if d != written.NIMBLE), said.note])
+        return facts
+
+    def build(self, facts: Facts) -> Sheet:
+        scores = {code: facts.get(code) for code in ATTRIBUTES if code in facts}
+        if scores and (lacking := [code for code in ATTRIBUTES if code not in scores]):
+            raise RolecallError(
+                f"A character needs all six attributes, and this one lacks {listed(lacking)}."
+            )
+        most = facts.get("max hp", facts.get("hp", 0))
+        if facts.get("hp", 0) > most:
+            raise RolecallError(f"HP of {facts.get('hp')} is over the maximum of {most}.")
+        armour, spent = facts.get("armour", (None, 0))
+        flags = facts.all("flag")
+        sheet = Sheet(
+            level=facts.get("level", 1),
+            hp=facts.get("hp", most),
+            scores=scores,
+            overrides={HP: most} if most else {},
+            species=facts.get("species"),
+            xp=facts.get("xp", 0),
+            armour=armour,
+            armour_spent=spent,
+            gear=tuple(facts.all("gear")),
+            effects=tuple(facts.all("effect")),
+            injuries=tuple(facts.all("injury")),
+            falls=facts.get("falls", 0),
+        )
+        sheet = replace(sheet, **dict.fromkeys(flags, True))
+        changes = {key: facts.get(key) for key in ("hit_die", "armed", "unarmed") if key in facts}
+        chosen: CharacterClass | None = facts.get(
+            "class", written.custom_class("Classless") if changes else None
+        )
+        if chosen:
+            sheet = with_class(sheet, replace(chosen, **changes))
+        if not scores and self.content.foe_damage:
+            sheet = replace(sheet, foe_damage=self.content.foe_damage[-1])
+        sheet = _with_features(sheet, facts)
+        return tidy(typed_weapons.arm(sheet, facts, self._weapons))
+
+    def is_foe(self, sheet: Sheet) -> bool:
+        return not sheet.scores and not sheet.character_class
+
+    def write(self, sheet: Sheet) -> list[Field]:
+        return written.fields(sheet, self._classes)
+
+    def from_foundry(self, actor: Actor) -> list[tuple[str, str]] | None:
+        return foundry.fields(actor)
+
+
+def _score(code: str, text: str) -> list[Fact]:
+    return [Fact(code, number(code, text, 1, 999), "telling" if code in ("CON", "WIS", "CHA") else "shared")]
+
+
+def _tally(key: str, title: str, text: str) -> list[Fact]:
+    return [Fact(key, number(title, text))]
+
+
+def _level(title: str, sign: Sign, text: str) -> list[Fact]:
+    return [Fact("level", number(title, text, 1, MAX_LEVEL), sign)]
+
+
+def _attacks(text: str) -> list[Fact]:
+    if is_nothing(text):
+        return [Fact("no weapons", True, many=True)]
+    return [Fact("weapon", each, many=True) for each in strikes(text)]
+
+
+def _names(text: str) -> list[str]:
+    return [said.name if said == Phrase(said.name) else str(said) for said in phrases(text)]
+
+
+def _features(text: str) -> list[Fact]:
+    return [Fact("feature", said, many=True) for said in phrases(text)]
+
+
+def _with_features(sheet: Sheet, facts: Facts) -> Sheet:
+    known = {fold(each.name): each for each in sheet.features}
+    features = {} if facts.exact else dict(known)
+    for said in facts.all("feature"):
+        feature = known.get(fold(said.name)) or Feature(FeatureEntry(name=said.name, text=said.note))
+        for detail in said.details:
+            if uses := re.fullmatch(r"(\d{1,6}) of (\d{1,6}) uses", detail):
+                feature = Feature(replace(feature.entry, uses=int(uses[2])), int(uses[1]))
+            elif die := re.fullmatch(r"(?:d(\d{1,2})|empty) of d(\d{1,2})", detail):
+                feature = Feature(replace(feature.entry, extra_attack_die=int(die[2])), int(die[1] or 0))
+            elif defence := re.fullmatch(r"([+-]\d{1,2}) on STR defence", detail):
+                feature = replace(feature, entry=replace(feature.entry, strength_defence=int(defence[1])))
+            else:
+                facts.notes.append(f"{said.name}: {detail}")
+        if said.note and said.note != feature.entry.text:
+            facts.notes.append(f"{said.name}: {said.note}")
+        features[fold(said.name)] = feature
+    return replace(sheet, features=tuple(features.values()))
+
+
+def _conditions(text: str) -> list[Fact]:
+    facts = []
+    for said in phrases(text):
+        unread = [said.note]
+        if flag := _FLAGS.get(fold(said.name)):
+            facts.append(Fact("flag", flag, many=True))
+            unread += said.details
+        elif name := _EFFECTS.get(fold(said.name)):
+            effect = Effect(name)
+            for detail in said.details:
+                if turns := re.fullmatch(r"(\d{1,6}) turns?", detail):
+                    effect = replace(effect, turns=int(turns[1]))
+                elif detail.startswith("until ") and detail[6:].upper() in ATTRIBUTES:
+                    effect = replace(effect, test=detail[6:].upper())
+                elif detail == written.BY_HAND:
+                    effect = replace(effect, turns=0)
+                elif detail == written.COSTLY:
+                    effect = replace(effect, costs_action=True)
+                else:
+                    unread.append(detail)
+            facts.append(Fact("effect", effect, many=True))
+        else:
+            facts += left_over("Condition", [str(said)])
+            continue
+        facts += left_over(said.name, unread)
+    return facts
