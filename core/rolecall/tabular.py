@@ -70,7 +70,7 @@ def read_workbook(name: str, data: bytes) -> dict[str, list[list[str]]]:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs write a wrong size
+                sheet.reset_dimensions()  # some programs write a wrong size
                 rows: list[list[str]] = []
                 for number, values in enumerate(sheet.iter_rows(values_only=True)):
                     cells = _trimmed([_cell(value) for value in values[:_MOST_COLUMNS]])

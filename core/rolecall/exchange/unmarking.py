@@ -9,8 +9,8 @@ from rolecall.exchange.markup import BREAKER
 from rolecall.text import one_line, printable
 
 _TAG = re.compile(
-    r"(?<!\\)\[/?(?:b|i|u|s|\*|list|ul|ol|li|size|color|colour|font|quote|code|spoiler|center|left|right|indent"
-    r"|h[1-6]|hr|table|tr|td|th)(?:=[^\[\]]{0,80})?\]",
+    r"\[/?(?:b|i|u|s|\*|list|ul|ol|li|size|color|colour|font|quote|code|spoiler|center|left|right|indent"
+    r"|h[1-6]|hr|table|tr|td|th)(?:=[^\[\]\\]{0,80})?\]",
     re.IGNORECASE,
 )
 _BB_HEADING = re.compile(r"(?i)(?:\[(?:center|colou?r|font)[^\]]{0,40}\])*+\[(b|u|size|h\d)[=\]]")

@@ -44,8 +44,10 @@ def fight_log(title: str, record: Record, format: str, round: int | None = None)
                 if wanted:
                     blocks.append([markup.heading(f"Round {event.number}")])
             elif isinstance(event, Said) and wanted:
-                narrated = event.tone == "narration"
-                blocks[-1].append(markup.quoted(event.text) if narrated else markup.line("", event.text))
+                if event.tone == "narration":
+                    blocks[-1].append(markup.quoted(event.text))
+                elif event.text:
+                    blocks[-1].append(markup.line("", event.text))
                 if event.rolls:
                     blocks[-1].append(markup.items([_roll(each) for each in event.rolls]))
     return markup.document(title, blocks)

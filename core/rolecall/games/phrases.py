@@ -19,6 +19,7 @@ MOST = 999_999_999
 QUOTED = r'"(?:[^"]|"")*+"'
 _SIGNS = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
 _PLAIN_NAME = re.compile(r"[^\W\d_]++(?:(?:[ '’-]|' )[^\W\d_]++)*+")
+_PLAIN_NOTE = re.compile(r"\w[\w '’.!?:-]*+")
 _TOKEN = re.compile(rf'(?<![^ ,;/(]){QUOTED}|[^",;/()\[\]·|]+|.')
 _PAIR = re.compile(
     rf"(?P<label>{QUOTED}|[^\W\d_](?:[^\W\d_]|[ '’.-]){{0,40}}?) ?[:=]? ?"
@@ -56,7 +57,8 @@ class Phrase(Struct, frozen=True):
     def __str__(self) -> str:
         details = ", ".join(filter(None, self.details))
         count = f" ×{self.count}" if self.count != 1 else ""
-        note = f" - {quote(self.note)}" if one_line(self.note) else ""
+        note = one_line(self.note)
+        note = f" - {note if _PLAIN_NOTE.fullmatch(note) else quote(note)}" if note else ""
         return f"{quote(self.name)}{count}{f' ({details})' if details else ''}{note}"
 
 
@@ -180,6 +182,12 @@ def damage(text: str) -> str:
         text = f"{count}d{sides}" + (f"{bonus:+}" if bonus else "")
     parse(text)
     return re.sub(r"(?<!\d)1d", "d", text)
+
+
+def could_be_an_attack(text: str) -> bool:
+    return bool(
+        re.match(r"[^:.]{1,40}(?:\b\d{0,3}d\d| \d{1,2}[–-]\d{1,2}\b|\((?:melee|missile|ranged)\))", text)
+    )
 
 
 def strike(text: str) -> Strike:

@@ -27,6 +27,7 @@ from rolecall.games.encounter_critical.typed_sheet import FIGURE
 from rolecall.games.phrases import (
     MOST,
     Shelf,
+    could_be_an_attack,
     hit_points,
     left_over,
     number,
@@ -100,7 +101,7 @@ class EncounterCriticalTyped(Typed[Sheet, Content]):
         word, _, value = text.partition(" ")
         if (word.isupper() or word.endswith(":")) and (reader := self._figures.get(fold(word.rstrip(":")))):
             return reader(value.split(",")[0])
-        return _attacks(text) if re.match(r"[^:.]{1,40}(?:\b\d{0,3}d\d|\((?:melee|missile)\))", text) else []
+        return _attacks(text) if could_be_an_attack(text) else []
 
     def read_line(self, text: str) -> list[Fact]:
         if facts := self._run(text):

@@ -57,7 +57,7 @@ class RolesTyped(Typed[Sheet, Content]):
         if column := _COLUMN.fullmatch(fold(label)):
             if column[1] in ("role", "cliche"):
                 return self._listed(value)
-            return [Fact("role", _rating(value), many=True)]
+            return [Fact("role", _rating(value), "telling" if label[-1].isdigit() else "shared", many=True)]
         if (rated := _RATED_COLUMN.fullmatch(fold(label))) and value:
             return self.read_line(f"{rated[1] or rated[2]}: {value}")
         return super().read(label, value)

@@ -10,6 +10,7 @@ from rolecall.errors import RolecallError
 from rolecall.games.phrases import (
     Phrase,
     Shelf,
+    could_be_an_attack,
     damage,
     hit_points,
     is_nothing,
@@ -46,7 +47,8 @@ from rolecall.games.west_sector.sheet import (
 )
 from rolecall.text import fold, listed
 
-_EFFECTS = {fold(name): name for name in get_args(EffectName)} | {"paralysed": "Paralyzed"}
+_EFFECTS: dict[str, EffectName] = {fold(name): name for name in get_args(EffectName)}
+_EFFECTS["paralysed"] = "Paralyzed"
 _FLAGS = {fold(title): flag for flag, title in written.FLAGS.items()}
 
 
@@ -106,7 +108,7 @@ class WestSectorTyped(Typed[Sheet, Content]):
         word, _, value = text.partition(" ")
         if (word.isupper() or word.endswith(":")) and (reader := self._figures.get(fold(word.rstrip(":")))):
             return reader(value.split(",")[0])
-        return _attacks(text) if re.match(r"[^:.]{1,40}\b\d{0,3}d\d", text) else []
+        return _attacks(text) if could_be_an_attack(text) else []
 
     def read_line(self, text: str) -> list[Fact]:
         if facts := self._run(text):
