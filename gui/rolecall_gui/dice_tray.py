@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.notation import DiceError, Pool, parse
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
+from rolecall.errors import RolecallError
+from rolecall.exchange import writing
+from rolecall_gui.transfer.copying import copy_menu, menu_button
 from rolecall_gui.widgets.controls import Field, button, label, show_text
 from rolecall_gui.widgets.journal import Journal, result_lines
 from rolecall_gui.widgets.layout import column, row
@@ -44,6 +47,8 @@ class DiceTray(QWidget):
         self.roller = Roller(cup)
         self.history = Journal(tr("Rolls"), tr("Rolls land here. Type one below, or click one on a sheet."))
         self.history.setMinimumHeight(40)
+        self._last: Result | None = None
+        self.copy = copy_menu(self, "", self._write)
         self.field = _RollField()
         self.problem = label(look="error", wrap=True)
         self.problem.hide()
@@ -53,13 +58,20 @@ class DiceTray(QWidget):
             label(tr("Dice tray"), "heading"),
             None,
             self.roller.switch,
+            menu_button(tr("Copy the last as…"), self.copy),
             button(tr("Clear"), self._clear, "link"),
         )
         entry = row((self.field, 1), button(tr("Roll"), self._roll_typed, icon="dice"))
         self.setLayout(column(top, (self.history, 1), self.roller, self.problem, entry, margin=10, gap=4))
 
     def add(self, result: Result, who: str = "") -> None:
-        self.history.add(result_lines(replace(result, title=f"{who}: {result.title}") if who else result))
+        self._last = replace(result, title=f"{who}: {result.title}") if who else result
+        self.history.add(result_lines(self._last))
+
+    def _write(self, form: str) -> str:
+        if self._last is None:
+            raise RolecallError(tr("Nothing has been rolled yet."))
+        return writing.result(self._last, form)
 
     def _clear(self) -> None:
         self.history.keep(0)

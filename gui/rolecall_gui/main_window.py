@@ -1,7 +1,7 @@
 """The main window, which only wires panes together."""
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
 from rolecall import __version__
@@ -10,8 +10,10 @@ from rolecall_gui.campaigns.page import CampaignPage
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
+from rolecall_gui.packs.editor import PackEditor
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.sheet.pane import SheetPane
+from rolecall_gui.transfer.desk import TransferDesk
 from rolecall_gui.widgets.controls import action, button
 from rolecall_gui.widgets.layout import EmptyState
 from rolecall_gui.widgets.messages import notify, reporting
@@ -30,6 +32,8 @@ class MainWindow(QMainWindow):
         self.campaign_page = CampaignPage(workspace)
         self.tray = DiceTray(workspace.dice)
         self.sheet = SheetPane(workspace, self.tray)
+        self.transfer = TransferDesk(self, workspace, self.campaigns, self.roster)
+        self.setAcceptDrops(True)
         self._lay_out()
         self._make_menus()
 
@@ -67,6 +71,7 @@ class MainWindow(QMainWindow):
             tr("Build characters and run fights. Every change is saved at once, and can be undone."),
             button(tr("Create a character"), self.roster.new_character, "primary", "person"),
             button(tr("Open the sample campaigns"), self._open_samples, icon="book"),
+            button(tr("Import a file"), self.transfer.ways_in[0].trigger, icon="import"),
             size=112,
         )
         self.pages = QStackedWidget()
@@ -86,11 +91,15 @@ class MainWindow(QMainWindow):
         search = action(self, tr("&Search the roster"), self._search, keys.Find, "search")
         roll = action(self, tr("&Roll dice"), self.tray.field.setFocus, "Ctrl+R", "dice")
         makers = [roster.foe_action, roster.generate_action]
-        self._in_campaign = [*makers, fights.start_action, search, roll]
+        self._in_campaign = [*makers, fights.start_action, search, roll, *self.transfer.ways_out]
         menus: dict[str, list[QAction | None]] = {
             tr("&File"): [
                 *campaigns.actions_offered,
                 None,
+                *self.transfer.ways_in,
+                *self.transfer.ways_out,
+                None,
+                action(self, tr("Rule pac&ks…"), self._open_packs),
                 action(self, tr("Open the &sample campaigns"), self._open_samples, icon="book"),
                 campaigns.trash_action,
                 None,
@@ -111,6 +120,8 @@ class MainWindow(QMainWindow):
         bar.setIconSize(bar.iconSize() * 0.75)
         bar.toggleViewAction().setVisible(False)
         bar.addActions([roster.create_action, roster.generate_action, fights.start_action])
+        bar.addSeparator()
+        bar.addActions([self.transfer.ways_in[0], *self.transfer.ways_out[:2]])
         bar.addSeparator()
         bar.addActions([self.undo_action, self.redo_action])
 
@@ -135,6 +146,19 @@ class MainWindow(QMainWindow):
         self._reveal()
         self.roster.search.setFocus()
         self.roster.search.selectAll()
+
+    def _open_packs(self) -> None:
+        PackEditor(self, self.workspace, self.campaigns.current).open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(
+            event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText())
+        )
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.transfer.take(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
 
     def _open_samples(self) -> None:
         with reporting(self):

@@ -15,7 +15,8 @@ from rolecall.exchange import pack_files
 from rolecall.fight.record import Record, read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.model import Campaign, Character, Portrait
-from rolecall.packs.layers import Pack
+from rolecall.packs.checking import entry_problems
+from rolecall.packs.layers import Pack, entries_in
 from rolecall.packs.rules import Rules
 
 FORMAT = 1
@@ -26,6 +27,7 @@ class StoredFight(Struct, frozen=True):
     """The first `position` steps are taken, and the rest were undone."""
 
     id: str
+    campaign_id: str
     game: str
     name: str
     started_at: str
@@ -36,11 +38,11 @@ class StoredFight(Struct, frozen=True):
 
 
 class Bundle(Struct, frozen=True, kw_only=True):
-    """`origin` names the campaign that characters came from, where `campaign` itself is not included."""
+    """`origins` names, by id, the campaigns that characters came from and that are not included."""
 
     rolecall: int = FORMAT
-    origin: str = ""
-    campaign: Campaign | None = None
+    origins: dict[str, str] = {}
+    campaigns: tuple[Campaign, ...] = ()
     packs: tuple[Pack, ...] = ()
     characters: tuple[Character, ...] = ()
     portraits: dict[str, Portrait] = {}
@@ -67,14 +69,16 @@ def read_bundle(name: str, text: str) -> Bundle:
         if (version := msgspec.json.decode(text, type=_Header).rolecall) > FORMAT:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
         bundle = msgspec.json.decode(text, type=Bundle)
-        if bundle.campaign:
-            _check_campaign(bundle.campaign)
+        for campaign in bundle.campaigns:
+            _check_campaign(campaign)
         if len({each.id for each in bundle.characters}) < len(bundle.characters):
             raise RolecallError("Two characters have the same id.")
         for key, portrait in bundle.portraits.items():
             if hashlib.sha256(portrait.image).hexdigest() != key:
                 raise RolecallError(f"The portrait {key[:8]} is damaged.")
         for fight in bundle.fights:
+            if all(campaign.id != fight.campaign_id for campaign in bundle.campaigns):
+                raise RolecallError(f"The campaign of the fight “{fight.name}” is not in the file.")
             _check_fight(fight)
         characters = tuple(_checked(each, bundle) for each in bundle.characters)
         return replace(bundle, packs=tuple(map(_checked_pack, bundle.packs)), characters=characters)
@@ -125,6 +129,9 @@ def _checked(character: Character, bundle: Bundle) -> Character:
             raise RolecallError("Their portrait is not in the file.")
         character = typed_character(character)
         for game_id, sheet in character.sheets.items():
+            entries = (entry_problems(GAMES[game_id].schema, "sheet", entry) for entry in entries_in(sheet))
+            if fatal := [each for found in entries for each in found if each.fatal and each.field != "name"]:
+                raise RolecallError(str(fatal[0]))
             GAMES[game_id].describe(GAMES[game_id].tidy(sheet))
         return character
 

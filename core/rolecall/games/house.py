@@ -10,9 +10,11 @@ from rolecall.games.registry import GAMES
 from rolecall.model import Access, Campaign, Character
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Catalogue, Pack, entries_in, layered
-from rolecall.packs.rules import AnyRules, Rules
+from rolecall.packs.rules import AnyRules, Option, Rules
 from rolecall.packs.schema import entry_type
 from rolecall.text import listed
+
+ODDS = Option("odds", "Odds and forecasts", {"shown": "Shown", "hidden": "Hidden"})
 
 
 def access_key(game: AnyGame, table: str, entry: Entry) -> str:

@@ -7,39 +7,43 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.exchange.bundle import Bundle, StoredFight
-from rolecall.library import characters, fights, packs, roster, tables
+from rolecall.library import campaigns, characters, fights, packs, roster, tables
 from rolecall.library.store import Library
 from rolecall.model import Campaign, Character, Portrait
+from rolecall.text import fold
 
 
-def members(library: Library, campaign: Campaign) -> list[Character]:
-    rows = sorted(roster.rows(library, campaign.id), key=lambda row: row.sort_name)
-    return characters.some(library, [row.id for row in rows])
+def members(library: Library, campaign: Campaign, name: str | None = None) -> list[Character]:
+    """Everyone in the campaign, or those of one name."""
+    rows = [row for row in roster.rows(library, campaign.id) if name is None or fold(row.name) == fold(name)]
+    return characters.some(library, [row.id for row in sorted(rows, key=lambda row: row.sort_name)])
 
 
-def of_characters(library: Library, group: Sequence[Character], origin: str = "") -> Bundle:
+def of_characters(library: Library, group: Sequence[Character]) -> Bundle:
+    origins = {key: campaigns.get(library, key).name for key in {each.campaign_id for each in group}}
     pictures = _portraits(library, (each.portrait_id for each in group))
-    return Bundle(origin=origin, characters=tuple(group), portraits=pictures)
+    return Bundle(origins=origins, characters=tuple(group), portraits=pictures)
 
 
 def of_setup(library: Library, campaign: Campaign) -> Bundle:
-    """The rules that players build under. The notes are left out, since they hold the GM's secrets."""
+    """The rules that players build under. Notes and encounters are left out: they are the GM's secrets."""
     used = packs.some(library, campaign.packs)
-    shared = replace(campaign, notes="", packs=tuple(pack.id for pack in used))
-    return Bundle(campaign=shared, packs=tuple(used))
+    shared = replace(campaign, notes="", encounters=(), packs=tuple(pack.id for pack in used))
+    return Bundle(campaigns=(shared,), packs=tuple(used))
 
 
-def of_campaign(library: Library, campaign: Campaign) -> Bundle:
-    group = members(library, campaign)
-    rows = fights.every(library, campaign.id)
-    fought = [each for row in rows for each in fights.OpenFight(library, row).record.everyone()]
+def of_campaigns(library: Library, chosen: Sequence[Campaign]) -> Bundle:
+    group = [each for campaign in chosen for each in members(library, campaign)]
+    rows = [row for campaign in chosen for row in fights.every(library, campaign.id)]
+    pictured = [each.portrait_id for each in group]
+    pictured += [
+        each.portrait_id for row in rows for each in fights.OpenFight(library, row).record.everyone()
+    ]
     return Bundle(
-        campaign=campaign,
-        packs=tuple(packs.some(library, campaign.packs)),
+        campaigns=tuple(chosen),
+        packs=tuple(packs.some(library, [key for campaign in chosen for key in campaign.packs])),
         characters=tuple(group),
-        portraits=_portraits(
-            library, [*(each.portrait_id for each in group), *(each.portrait_id for each in fought)]
-        ),
+        portraits=_portraits(library, pictured),
         fights=tuple(_stored(library, row) for row in rows),
     )
 
@@ -63,5 +67,13 @@ def _stored(library: Library, row: fights.FightRow) -> StoredFight:
     plain = tuple(msgspec.json.decode(step.data) for step in stored)
     position = sum(not step.undone for step in stored)
     return StoredFight(
-        row.id, row.game, row.name, row.started_at, row.verdict, msgspec.json.decode(setup), plain, position
+        row.id,
+        row.campaign_id,
+        row.game,
+        row.name,
+        row.started_at,
+        row.verdict,
+        msgspec.json.decode(setup),
+        plain,
+        position,
     )

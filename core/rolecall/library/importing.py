@@ -2,21 +2,25 @@
 
 import uuid
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import select
 
+from rolecall.errors import RolecallError
 from rolecall.exchange.bundle import Bundle, StoredFight
+from rolecall.fight.events import differences
 from rolecall.games import house
 from rolecall.games.comparing import character_changes
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs, tables
 from rolecall.library.store import Library, Write, encode
-from rolecall.model import Campaign, Character, new_id
+from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.packs.layers import Pack
+from rolecall.packs.rules import AnyRules
 from rolecall.text import counted, fold, listed
 
 Choice = Literal["add", "update", "keep", "copy"]
@@ -45,73 +49,87 @@ class Plan(Struct, frozen=True):
     campaigns: list[Campaign]
     packs: list[Pack]
     arrivals: list[Arrival]
-    bundles: list[tuple[str, Bundle]]  # each with the id of its campaign
+    portraits: list[Portrait]
+    fights: list[StoredFight]
     remarks: list[str]
 
 
 def plan(library: Library, sources: Sequence[Source], into: Campaign | None = None) -> Plan:
-    """With no campaign given, each file goes to its own, or else to one that is named after the game."""
+    """With no campaign given, everything goes to its own, or else to one that is named after the game."""
     stored = {campaign.id: campaign for campaign in campaigns.every(library)}
     targets: dict[str, Campaign] = {}
-    new_packs = {pack.id: pack for source in sources for pack in source.bundle.packs}
-    old_packs = {pack.id: pack for pack in packs.every(library)}
     arriving: dict[str, tuple[Character, bool]] = {}
-    bundles = []
+    fights = []
     for source in sources:
-        target = _target(source.bundle, into, stored | targets)
-        targets[target.id] = target
-        bundles.append((target.id, source.bundle))
-        seen: Counter[str] = Counter()
-        for character in source.bundle.characters:
-            character = replace(character, campaign_id=target.id)
+        bundle, homes, seen = source.bundle, {}, Counter[str]()
+        for key in dict.fromkeys(
+            [*(c.id for c in bundle.campaigns), *(c.campaign_id for c in bundle.characters)]
+        ):
+            target = _target(bundle, key, into, stored | targets)
+            targets[target.id], homes[key] = target, target.id
+        for character in bundle.characters:
+            character = replace(character, campaign_id=homes[character.campaign_id])
             character = _identified(character, seen) if source.typed else character
             arriving[character.id] = character, source.typed
-    usable = old_packs | new_packs
-    rules = {
-        (campaign.id, game.id): house.rules_for(
-            game, campaign, [usable[key] for key in campaign.packs if key in usable]
-        )
-        for campaign in (stored | targets).values()
-        for game in GAMES.values()
-    }
+        fights += [replace(fight, campaign_id=homes[fight.campaign_id]) for fight in bundle.fights]
+    if not targets:
+        raise RolecallError(f"{listed(source.name for source in sources)}: there is nothing in it to import.")
+
+    old_packs = {pack.id: pack for pack in packs.every(library)}
+    new_packs = {pack.id: pack for source in sources for pack in source.bundle.packs}
+    usable, everywhere = old_packs | new_packs, stored | targets
+
+    @cache
+    def rules(campaign_id: str, game_id: str) -> AnyRules:
+        campaign = everywhere[campaign_id]
+        return house.rules_for(GAMES[game_id], campaign, [usable[k] for k in campaign.packs if k in usable])
+
     known = {each.id: each for each in characters.some(library, list(arriving)) if each.campaign_id in stored}
-    arrivals = []
-    for character, typed in arriving.values():
-        old = known.get(character.id)
-        character = characters.tidied(
-            None, replace(character, campaign_id=old.campaign_id) if old else character
-        )
-        changes = character_changes(old, character) if old else []
-        notices = [
-            n
-            for key in character.sheets
-            for n in house.notices(character, key, rules[character.campaign_id, key])
-        ]
-        choice: Choice = "add" if old is None else "update" if changes and not typed else "keep"
-        arrivals.append(Arrival(character, old, changes, notices, choice))
+    arrivals = [_arrival(each, known.get(each.id), typed, rules) for each, typed in arriving.values()]
     changed = [pack for pack in new_packs.values() if pack != old_packs.get(pack.id)]
     remarks = [_campaign_remark(each, stored.get(each.id)) for each in targets.values()]
     remarks += [f"{'Updates' if pack.id in old_packs else 'Adds'} the pack {pack.name}." for pack in changed]
-    if total := sum(len(source.bundle.fights) for source in sources):
-        remarks.append(f"Holds {counted(total, 'fight')}. Any that you already have stay as they are.")
+    if fights:
+        remarks.append(f"Holds {counted(len(fights), 'fight')}. Any that you already have stay as they are.")
     label = f"Import {sources[0].name if len(sources) == 1 else counted(len(sources), 'file')}"
-    return Plan(label, list(targets.values()), changed, arrivals, bundles, list(filter(None, remarks)))
+    portraits = [picture for source in sources for picture in source.bundle.portraits.values()]
+    return Plan(
+        label, list(targets.values()), changed, arrivals, portraits, fights, list(filter(None, remarks))
+    )
 
 
-def _target(bundle: Bundle, into: Campaign | None, known: Mapping[str, Campaign]) -> Campaign:
-    own = bundle.campaign
-    if into and not (own and into.id == own.id):
-        if own and into.id not in known:  # a new campaign takes the file's set-up, under its own name
-            return replace(own, id=into.id, name=into.name)
+def _arrival(
+    new: Character, old: Character | None, typed: bool, rules: Callable[[str, str], AnyRules]
+) -> Arrival:
+    """Someone who is already in the library stays in the campaign that they are in."""
+    new = characters.tidied(None, replace(new, campaign_id=old.campaign_id) if old else new)
+    changes = character_changes(old, new) if old else []
+    notices = [each for key in new.sheets for each in house.notices(new, key, rules(new.campaign_id, key))]
+    return Arrival(
+        new, old, changes, notices, "add" if old is None else "update" if changes and not typed else "keep"
+    )
+
+
+def _target(bundle: Bundle, key: str, into: Campaign | None, known: Mapping[str, Campaign]) -> Campaign:
+    """Where the part of the bundle that was in the campaign `key` goes."""
+    own = next((each for each in bundle.campaigns if each.id == key), None)
+    if own and (into is None or into.id == key):
+        if (old := known.get(key)) is None:
+            return own
+        # A set-up carries no notes or encounters, and must not wipe those that are here.
+        return replace(
+            own, name=old.name, notes=own.notes or old.notes, encounters=own.encounters or old.encounters
+        )
+    if own and into and into.id not in known:
+        return replace(own, id=into.id, name=into.name)  # a new campaign takes the file's set-up
+    if into:
         return known.get(into.id, into)
-    if own:
-        old = known.get(own.id)
-        # A set-up file carries no notes, and must not wipe the player's.
-        return replace(own, name=old.name, notes=own.notes or old.notes) if old else own
-    games = [game_id for character in bundle.characters for game_id in character.sheets]
-    name = bundle.origin or GAMES[next(iter(games or GAMES))].title
+    games = tuple(
+        dict.fromkeys(game for each in bundle.characters if each.campaign_id == key for game in each.sheets)
+    )
+    name = bundle.origins.get(key) or GAMES[games[0]].title
     same_name = (each for each in known.values() if fold(each.name) == fold(name))
-    return next(same_name, None) or Campaign(name=name, games=tuple(dict.fromkeys(games or GAMES)))
+    return known.get(key) or next(same_name, None) or Campaign(name=name, games=games)
 
 
 def _identified(character: Character, seen: Counter[str]) -> Character:
@@ -124,16 +142,8 @@ def _identified(character: Character, seen: Counter[str]) -> Character:
 def _campaign_remark(new: Campaign, old: Campaign | None) -> str:
     if old is None:
         return f"Creates the campaign {new.name}."
-    changed = [
-        name
-        for name in ("games", "options", "packs", "access", "notes")
-        if getattr(old, name) != getattr(new, name)
-    ]
-    return (
-        f"Replaces the {listed(changed)} of {old.name}.".replace("access", "allowed races and classes")
-        if changed
-        else ""
-    )
+    changed = ["allowed lists" if name == "access" else name for name in differences(old, new)]
+    return f"Replaces the {listed(changed)} of {old.name}." if changed else ""
 
 
 def carry_out(
@@ -155,22 +165,23 @@ def carry_out(
             campaigns.admit(
                 write, campaign, [each for each in new if each.campaign_id == campaign.id], replacing=True
             )
-        for campaign_id, bundle in planned.bundles:
-            for picture in bundle.portraits.values():
-                characters.put_portrait(write, picture)
-            for fight in bundle.fights:
-                _put_fight(write, campaign_id, fight)
+        for picture in planned.portraits:
+            characters.put_portrait(write, picture)
+        for fight in planned.fights:
+            _put_fight(write, fight)
         return characters.put(write, new, before)
 
 
-def _put_fight(write: Write, campaign_id: str, fight: StoredFight) -> None:
+def _put_fight(write: Write, fight: StoredFight) -> None:
     fights, steps = tables.fights, tables.fight_steps
     if write.connection.scalar(
         select(fights.c.id).where(fights.c.id == fight.id, fights.c.trashed_at.is_(None))
     ):
         return
-    row = {name: getattr(fight, name) for name in ("id", "game", "name", "started_at", "verdict")}
-    write.put(fights.c.id, [fight.id], [row | {"campaign_id": campaign_id, "setup": encode(fight.setup)}])
+    row = {
+        name: getattr(fight, name) for name in ("id", "campaign_id", "game", "name", "started_at", "verdict")
+    }
+    write.put(fights.c.id, [fight.id], [row | {"setup": encode(fight.setup)}])
     rows = [
         {"fight_id": fight.id, "number": number, "undone": number > fight.position, "data": encode(step)}
         for number, step in enumerate(fight.steps, 1)

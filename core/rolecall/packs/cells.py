@@ -57,9 +57,9 @@ def from_text(slot: Slot, text: str, schema: Schema) -> Any:
         case "numbers":
             return tuple(map(number, items(text)))
         case "flag" | "choice":
-            choices = _FLAGS if slot.shape == "flag" else {fold(each): each for each in slot.inner}
+            choices = _FLAGS if slot.shape == "flag" else {fold(each or ""): each for each in slot.inner}
             if fold(text) not in choices:
-                allowed = "yes or no" if slot.shape == "flag" else " or ".join(slot.inner)
+                allowed = "yes or no" if slot.shape == "flag" else " or ".join(filter(None, slot.inner))
                 raise RolecallError(f"“{text}” should be {allowed}.")
             return choices[fold(text)]
         case "pairs":

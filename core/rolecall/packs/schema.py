@@ -46,6 +46,7 @@ class Grid(Struct, frozen=True):
     fields: tuple[str, ...]
     cells: Callable[[Any], Rows]
     read: Callable[[Any, Rows, Any], Any]  # the entry, the new cells and the content
+    named: Callable[[Rows, Any], Any]  # the entry that pasted cells say they are for, or None
 
 
 class Schema(Struct, frozen=True):
@@ -93,7 +94,10 @@ def _slot(name: str, hint: Any) -> Slot:
     if origin is Literal:
         return Slot(name, "choice", get_args(hint))
     if origin in (Union, UnionType):
-        return Slot(name, "record", inner)
+        optional_choice = get_origin(inner) is Literal
+        return (
+            Slot(name, "choice", (None, *get_args(inner))) if optional_choice else Slot(name, "record", inner)
+        )
     if origin is tuple:
         return Slot(name, "texts" if inner is str else "numbers" if inner is int else "records", inner)
     return Slot(

@@ -1,19 +1,21 @@
-"""A campaign's own page: its name, notes and house options."""
+"""A campaign's own page: its name, games, house rules and notes."""
 
 from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
-from rolecall.games.base import AnyGame, Milestone
+from rolecall.games.house import ODDS
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, milestones
+from rolecall.library import campaigns
+from rolecall.library.store import Changes
 from rolecall.model import Campaign
-from rolecall.packs.rules import Option
-from rolecall_gui.widgets.changes import ChangesView
-from rolecall_gui.widgets.controls import Choice, Field, button, label
-from rolecall_gui.widgets.dialogs import Form
+from rolecall.packs.rules import Rules
+from rolecall_gui.campaigns.game_card import GameCard, OptionChoice
+from rolecall_gui.campaigns.updates import UpdatesDialog
+from rolecall_gui.transfer.export import export_setup
+from rolecall_gui.widgets.controls import Field, button, check, label
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import Notes, commit_typing
@@ -27,27 +29,43 @@ class CampaignPage(QWidget):
         self._library = workspace.library
         self._campaign: Campaign | None = None
         self.name = Field(tr("Campaign name"), look="title")
-        self.name.committed.connect(self._rename)
+        self.name.committed.connect(
+            lambda name: self._edit(tr("Rename campaign"), lambda old: replace(old, name=name))
+        )
         self.notes = Notes(
             tr("Campaign notes"), tr("The story so far, and what comes next."), self._save_notes
         )
         self.notes.setMinimumHeight(170)
-        self._choices: dict[str, Choice] = {}
-        self._counts: dict[str, QLabel] = {}
-        self._cards: dict[str, Card] = {}
-        for game in GAMES.values():
-            card = self._cards[game.id] = Card(game.title)
-            for milestone in game.milestones:
-                count = self._counts[milestone.key] = label(look="subtitle")
-                card.body.addLayout(
-                    row((count, 1), button(f"{tr(milestone.verb)}…", partial(self._advance, game, milestone)))
-                )
-            for option in game.options:
-                choice = self._choices[option.key] = Choice(option.title, option.choices)
-                choice.changed.connect(partial(self._choose, option))
-                card.body.addLayout(row((label(option.title, wrap=True), 2), (choice, 3)))
-        page = column(self.name, *self._cards.values(), (Card(tr("Notes"), self.notes), 1), margin=10, gap=10)
+        self._games = {
+            game.id: check(game.title, partial(self._toggle_game, game.id)) for game in GAMES.values()
+        }
+        self.cards = {game.id: GameCard(workspace, game, self._edit) for game in GAMES.values()}
+        self.odds = OptionChoice(ODDS, self._edit)
+        tools = (
+            button(
+                tr("Update sheets…"),
+                self._open_updates,
+                "link",
+                hint=tr("See which sheets differ from the packs"),
+            ),
+            button(
+                tr("Export the set-up…"),
+                self._export,
+                "link",
+                hint=tr("One file of these rules, for your players"),
+            ),
+        )
+        setup = Card(
+            tr("Games"),
+            row(*self._games.values(), None, gap=14),
+            row((label(ODDS.title), 2), (self.odds, 3)),
+            tools=tools,
+        )
+        page = column(
+            self.name, setup, *self.cards.values(), (Card(tr("Notes"), self.notes), 1), margin=10, gap=10
+        )
         self.setLayout(column(scrolling(holder(page))))
+        workspace.changed.connect(self._library_changed)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
         fresh = (campaign and campaign.id) != (self._campaign and self._campaign.id)
@@ -58,39 +76,39 @@ class CampaignPage(QWidget):
             return
         self.name.show_value(campaign.name)
         self.notes.show_value(campaign.notes, fresh)
-        for game in GAMES.values():
-            self._cards[game.id].setVisible(game.id in campaign.games)
-            if game.id in campaign.games:
-                rules = campaigns.rules(self._library, campaign, game.id)
-                for milestone in game.milestones:
-                    self._counts[milestone.key].setText(f"{tr(milestone.title)} {milestone.number(campaign)}")
-                for option in game.options:
-                    self._choices[option.key].show_value(rules.chosen(option))
+        self.odds.show_option(Rules(None, campaign.options).chosen(ODDS))
+        for game_id, card in self.cards.items():
+            self._games[game_id].setChecked(game_id in campaign.games)
+            card.setVisible(game_id in campaign.games)
+            if game_id in campaign.games:
+                card.show_campaign(campaign)
 
-    def _edit(self, label: str, change: Callable[[Campaign], Campaign], burst: object = None) -> None:
+    def _library_changed(self, changes: Changes) -> None:
+        if "packs" in changes:
+            self.show_campaign(self._campaign)
+
+    def _edit(self, words: str, change: Callable[[Campaign], Campaign]) -> None:
         if self._campaign:
-            campaigns.edit(self._library, self._campaign.id, label, change, burst)
-
-    def _rename(self, name: str) -> None:
-        with reporting(self):
-            self._edit(tr("Rename campaign"), lambda old: replace(old, name=name))
-        self.show_campaign(self._campaign)
+            with reporting(self):
+                campaigns.edit(self._library, self._campaign.id, words, change)
+            self.show_campaign(self._campaign)
 
     def _save_notes(self, text: str, burst: object) -> None:
-        self._edit(tr("Edit campaign notes"), lambda old: replace(old, notes=text), burst)
-
-    def _advance(self, game: AnyGame, milestone: Milestone) -> None:
         if self._campaign:
-            step = (self._library, self._campaign.id, game, milestone)
-            changes = ChangesView()
-            changes.show_changes(milestones.preview(*step))
-            card = Card(tr("What changes on the roster"), changes)
-            verb = tr(milestone.verb)
-            Form(self.window(), verb, verb, partial(milestones.advance, *step), (card, 1)).open()
+            words = tr("Edit campaign notes")
+            campaigns.edit(
+                self._library, self._campaign.id, words, lambda old: replace(old, notes=text), burst
+            )
 
-    def _choose(self, option: Option) -> None:
-        chosen = {option.key: self._choices[option.key].value}
-        with reporting(self):
-            label = tr("Change “{}”").format(option.title)
-            self._edit(label, lambda old: replace(old, options=old.options | chosen))
-        self.show_campaign(self._campaign)
+    def _toggle_game(self, _: str) -> None:
+        games = tuple(game_id for game_id, box in self._games.items() if box.isChecked())
+        self._edit(tr("Change the campaign's games"), lambda old: replace(old, games=games))
+
+    def _open_updates(self) -> None:
+        if self._campaign:
+            UpdatesDialog(self.window(), self._library, self._campaign).open()
+
+    def _export(self) -> None:
+        if self._campaign:
+            with reporting(self):
+                export_setup(self, self._library, self._campaign)

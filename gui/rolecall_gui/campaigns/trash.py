@@ -34,6 +34,7 @@ class TrashDialog(Dialog):
         kinds = {
             "campaign": tr("A campaign, with everything in it"),
             "character": tr("A character from {}"),
+            "pack": tr("A rule pack"),
             "fight": tr("A fight from {}"),
         }
         entries = [

@@ -14,6 +14,7 @@ from rolecall.games.registry import GAMES
 from rolecall.text import printable
 from rolecall_gui import logs
 from rolecall_gui.cli import dice
+from rolecall_gui.transfer import FORMATS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -55,6 +56,22 @@ def _parser() -> argparse.ArgumentParser:
     listing.add_argument("--campaign", type=printable, metavar="NAME")
     listing.add_argument("--search", default="", metavar="TEXT")
     listing.add_argument("--json", action="store_true")
+
+    importing = command(
+        "import", "add characters from .rolecall files, typed sheets, rosters or Foundry actors"
+    )
+    importing.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    importing.add_argument("--game", choices=list(GAMES), help="where the input does not show it")
+    importing.add_argument("--campaign", type=printable, metavar="NAME", help="created if absent")
+
+    export = command("export", "write characters to one file")
+    export.add_argument("--format", required=True, choices=list(FORMATS))
+    export.add_argument("--out", required=True, type=Path, metavar="FILE")
+    export.add_argument("--campaign", type=printable, metavar="NAME")
+    export.add_argument("--name", type=printable, metavar="NAME", help="only the character of this name")
+    export.add_argument(
+        "--paper", choices=["A4", "Letter"], default="", help="for a PDF; by default the locale's"
+    )
     return parser
 
 
@@ -77,8 +94,12 @@ def _run(arguments: argparse.Namespace) -> int:
         dice.roll(" ".join(arguments.expression), arguments.seed)
     elif arguments.command == "odds":
         dice.odds(" ".join(arguments.expression), arguments.json)
+    elif arguments.command in ("import", "export"):
+        from rolecall_gui.cli import transfer  # late, as below, so that a roll does not wait for SQLAlchemy
+
+        (transfer.import_files if arguments.command == "import" else transfer.export)(path, arguments)
     else:
-        from rolecall_gui.cli import roster  # late, so that a roll does not wait for SQLAlchemy
+        from rolecall_gui.cli import roster
 
         roster.run(path, arguments)
     return 0

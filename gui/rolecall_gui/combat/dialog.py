@@ -1,9 +1,12 @@
 """The combat dialog: the order of play, the acting combatant's choices, and the log."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from rolecall.exchange import writing
 from rolecall.fight import actions
 from rolecall.library.fights import FightRow, OpenFight
 from rolecall_gui.combat.driver import Driver
@@ -13,6 +16,7 @@ from rolecall_gui.combat.order_pane import OrderPane
 from rolecall_gui.combat.rulings import RulingsCard
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.transfer.copying import copy_menu, menu_button
 from rolecall_gui.widgets.controls import Choice, Field, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
@@ -39,7 +43,9 @@ class CombatDialog(Dialog):
         self.log = FightLog()
         self.note = Field(tr("Add a line to the log"))
         self.note.returnPressed.connect(self._narrate)
-        story = Card(tr("Log"), (self.log, 1), self.note)
+        self.copy = QMenu(self)
+        self.copy.aboutToShow.connect(self._list_copies)
+        story = Card(tr("Log"), (self.log, 1), self.note, tools=(menu_button(tr("Copy as…"), self.copy),))
         story.setMinimumWidth(scaled(300))
         self._middle = self._make_middle()
         body = row(self.order, (self._middle, 3), (story, 2), gap=14)
@@ -115,6 +121,15 @@ class CombatDialog(Dialog):
             (self.wrap_up if over else self.begin).setFocus()
         elif not (focused := self.focusWidget()) or not focused.isVisibleTo(self):
             self.panel.setFocus()
+
+    def _list_copies(self) -> None:
+        for old in self.copy.findChildren(QMenu):
+            old.deleteLater()
+        self.copy.clear()
+        rounds = {tr("Round {}").format(number): number for number in range(self.driver.state.round, 0, -1)}
+        for title, number in ({tr("The whole log"): None} | rounds).items():
+            write = partial(writing.fight_log, self.fight.row.name, self.fight.record, round=number)
+            self.copy.addMenu(copy_menu(self.copy, title, write, told=self))
 
     def _begin(self) -> None:
         self.driver.perform(actions.Begin())

@@ -10,10 +10,10 @@ from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
 from rolecall.fight.state import MAX_COMBATANTS
 from rolecall.games.base import AnyGame
-from rolecall.library import characters, roster
+from rolecall.library import characters, house_rules, roster
 from rolecall.model import KINDS, STATES, Character
 from rolecall.packs.rules import AnyRules
-from rolecall.text import fold, matches
+from rolecall.text import fold, listed, matches
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets.columns import Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, Number, button, label, search_field
@@ -40,9 +40,12 @@ class Lineup(QWidget):
         super().__init__()
         self._workspace, self._game, self._present = workspace, game, present
         self._sides = [tr("Party"), tr("Foes"), *sides]
-        rows = [each for each in roster.rows(workspace.library, campaign_id) if game.id in each.games]
-        rows.sort(key=lambda each: (each.state != "active", list(KINDS).index(each.kind), each.sort_name))
-        self.rows, self._beasts = rows, dict(game.bestiary(rules))
+        self._campaign_id, self._beasts = campaign_id, dict(game.bestiary(rules))
+        self._load()
+        self._lacking: dict[str, str] = {}  # those who were picked but have no sheet for this game, by id
+        self.lacking = label(wrap=True)
+        offer = row((self.lacking, 1), button(tr("Roll a sheet"), self._roll_sheets, icon="dice"))
+        self._offer = Card("", offer, look="callout")
 
         self.search = search_field(tr("Search"))
         self.search.textChanged.connect(self._refresh)
@@ -83,7 +86,9 @@ class Lineup(QWidget):
         )
         adding = row(label(tr("Side")), (self.side, 1), button(tr("&Add"), self._add, icon="add"))
         picking = column((self.sources, 1), self.search, adding)
-        self.setLayout(row((picking, 1), (Card(tr("Line-up"), self.table), 1), gap=14))
+        self.setLayout(
+            row((picking, 1), (column((Card(tr("Line-up"), self.table), 1), self._offer), 1), gap=14)
+        )
         self._refresh()
 
     @property
@@ -91,7 +96,26 @@ class Lineup(QWidget):
         return self.table.records
 
     def enlist(self, ids: Sequence[str]) -> None:
-        self._join([self._entrant(each) for each in characters.some(self._workspace.library, ids)])
+        picked = characters.some(self._workspace.library, ids)
+        self._lacking |= {each.id: each.name for each in picked if self._game.id not in each.sheets}
+        self._join([self._entrant(each) for each in picked if self._game.id in each.sheets])
+
+    def set_entrants(self, entrants: Sequence[Entrant]) -> None:
+        self._set("", tuple(entrants))
+
+    def _load(self) -> None:
+        self.rows = roster.rows(self._workspace.library, self._campaign_id)
+        self.rows.sort(
+            key=lambda each: (each.state != "active", list(KINDS).index(each.kind), each.sort_name)
+        )
+
+    def _roll_sheets(self) -> None:
+        with reporting(self):
+            ids, workspace = list(self._lacking), self._workspace
+            house_rules.roll_sheets(workspace.library, self._campaign_id, ids, self._game.id, workspace.dice)
+            self._lacking = {}
+            self._load()
+            self.enlist(ids)
 
     def _entrant(self, character: Character) -> Entrant:
         side = self.side.value or self._sides[character.kind != "pc"]
@@ -145,13 +169,15 @@ class Lineup(QWidget):
 
     def _refresh(self) -> None:
         taken, query = {*self._present, *(each.character_id for each in self.entrants)}, self.search.text()
+        self._offer.setVisible(bool(self._lacking))
+        self.lacking.setText(tr("No {} sheet: {}.").format(self._game.title, listed(self._lacking.values())))
         self.side.offer({"": tr("Party for PCs, else Foes")} | {side: side for side in self._known_sides()})
         self.roster.offer(
             [
                 Entry(
                     each.id,
                     each.name,
-                    each.headline,
+                    each.headline if self._game.id in each.games else tr("No sheet for this game yet"),
                     tr(KINDS[each.kind]) if each.state == "active" else tr(STATES[each.state]),
                     dim=each.state != "active",
                     picture=self._workspace.thumbnail(each.portrait_id, each.name),

@@ -13,6 +13,8 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, Entrant
 from rolecall.fight.play import Judge, judged
 from rolecall.fight.state import AnyCombatant, AnyState
+from rolecall.packs.entries import Entry
+from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
 from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
@@ -66,6 +68,15 @@ class Page(QWidget):
 
     title = ""
     lead = ""
+    templates: Sequence[Entry] = ()  # what a custom entry for this page can start from
+
+    def take(self, entry: Any) -> None:
+        """Chooses an entry that is of the same kind as one of `templates`."""
+        raise NotImplementedError
+
+    def on_offer(self, *chosen: Entry | None) -> Sequence[Any]:
+        """The templates, and any custom entry that was chosen."""
+        return overlaid(self.templates, filter(None, chosen))
 
     def missing(self) -> list[str]:
         return []

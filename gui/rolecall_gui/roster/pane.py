@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from rolecall.library import campaigns, characters, roster
@@ -74,6 +75,11 @@ class RosterPane(QWidget):
         action(table, tr("&Delete"), self._delete, "Del", "trash", local=True)
         self.actions_offered = table.actions()
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def offer(self, further: QAction) -> None:
+        """Adds to what can be done with the selection."""
+        self.table.insertAction(self.actions_offered[-1], further)
+        self.actions_offered = self.table.actions()
 
     def selected_ids(self) -> list[str]:
         return [each.id for each in self.table.selected()]

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
 from rolecall.library.store import Changes
 from rolecall.model import Character, Counter, Portrait
@@ -17,7 +16,8 @@ from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
-from rolecall_gui.widgets.controls import button, label, show_text
+from rolecall_gui.sheet.standing import Standing
+from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import Notes, commit_typing
@@ -34,10 +34,9 @@ class SheetPane(QStackedWidget):
         self._game_id = ""
         self.views: dict[str, SheetView[Any, Any]] = {}
         self.header = Header(self._set_fields, self._set_portrait)
-        self.notice = label(look="notice", wrap=True)
-        self.games = QTabBar(expanding=False)
-        self.games.setAccessibleName(tr("Sheets"))
-        self.games.currentChanged.connect(self._switch_game)
+        self.standing = Standing(workspace, self._edit)
+        self.standing.switched.connect(self._switch_game)
+        self.notice = self.standing.notice
         self._views = column()
         self._host = SheetHost(self._edit_sheet, self._play, tray.roller, self.header.name.text)
         self.counters = counters_table(
@@ -48,8 +47,7 @@ class SheetPane(QStackedWidget):
         self.notes.setMinimumHeight(110)
         page = column(
             self.header,
-            self.games,
-            self.notice,
+            self.standing,
             self._views,
             Card(tr("Counters"), self.counters, tools=(add,)),
             (Card(tr("Notes"), self.notes), 1),
@@ -70,7 +68,7 @@ class SheetPane(QStackedWidget):
         self._load()
 
     def _library_changed(self, changes: Changes) -> None:
-        if self._wanted in changes.get("characters", ()) or "campaigns" in changes:
+        if self._wanted in changes.get("characters", ()) or changes.keys() & {"campaigns", "packs"}:
             self._load()
 
     def _load(self) -> None:
@@ -89,30 +87,21 @@ class SheetPane(QStackedWidget):
         played = list(character.sheets)
         if self._game_id not in played:
             self._game_id = played[0]
-        self.games.blockSignals(True)
-        while self.games.count():
-            self.games.removeTab(0)
-        for game_id in played:
-            self.games.addTab(GAMES[game_id].title)
-        self.games.setCurrentIndex(played.index(self._game_id))
-        self.games.blockSignals(False)
-        self.games.setVisible(len(played) > 1)
         if self._game_id not in self.views:
             self.views[self._game_id] = GAME_UIS[self._game_id].sheet_view(self._host)
             self._views.addWidget(self.views[self._game_id])
         for game_id, view in self.views.items():
             view.setVisible(game_id == self._game_id)
         sheet = character.sheets[self._game_id]
-        rules = campaigns.rules(
-            self._library, campaigns.get(self._library, character.campaign_id), self._game_id
-        )
+        campaign = campaigns.get(self._library, character.campaign_id)
+        rules = campaigns.rules(self._library, campaign, self._game_id)
         self.views[self._game_id].display(sheet, rules)
-        show_text(self.notice, "\n".join(GAMES[self._game_id].notices(sheet, character.kind, rules)))
+        self.standing.show_sheet(character, campaign, self._game_id, rules)
 
-    def _switch_game(self, place: int) -> None:
+    def _switch_game(self, game_id: str) -> None:
         commit_typing(self)
         if self.character:
-            self._game_id = list(self.character.sheets)[place]
+            self._game_id = game_id
             self._show_game(self.character)
 
     def _edit(self, words: str, change: Callable[[Character], Character]) -> None:

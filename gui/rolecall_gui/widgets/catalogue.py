@@ -9,9 +9,10 @@ from rolecall.errors import RolecallError
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.packs.entries import find
 from rolecall.text import fold, matches
-from rolecall_gui.widgets.controls import action, search_field
+from rolecall_gui.packs.custom import CustomDialog
+from rolecall_gui.widgets.controls import action, button, search_field
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import column
+from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.picker import Entry, Picker
 from rolecall_gui.widgets.text import tip, tr
 
@@ -77,7 +78,13 @@ def ask_entry(
             raise RolecallError(tr("Pick something from the list."))
         submit(catalogue.list.value)
 
-    form = Form(parent.window(), title, tr("Choose"), take, (catalogue, 1))
+    def take_own(entry: PackEntry) -> None:
+        submit(entry)
+        form.accept()
+
+    own = button(tr("Make your own…"), lambda: CustomDialog(form, entries, take_own).open(), "link")
+    form = Form(parent.window(), title, tr("Choose"), take, (catalogue, 1), row(own, None))
+    own.setVisible(bool(entries))
     catalogue.list.chosen.connect(form.confirm.click)
     form.resize(560, 540)
     form.open()

@@ -65,6 +65,7 @@ class Column:
 @dataclass
 class TextColumn(Column):
     suggestions: Callable[[], Iterable[str]] | None = None
+    typed: Callable[[str], object] | None = None  # told of each keystroke
 
     editable = True
 
@@ -72,6 +73,8 @@ class TextColumn(Column):
         field = Field(self.title, self.placeholder)
         field.setText(self.read(record))
         field.selectAll()
+        if self.typed:
+            field.textEdited.connect(self.typed)
         if self.suggestions:
             suggest(field, self.suggestions())
         return field

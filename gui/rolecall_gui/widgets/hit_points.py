@@ -40,7 +40,7 @@ class HitPoints(QWidget):
         self.now, self._bar = Number(tr("Current HP"), 0, 9999), _Bar()
         self.now.changed.connect(set_hp)
         self.most = FigureTile("HP", tr("MAX HP"), by_hand)
-        self.amount = Field(tr("Amount"), tr("A number, or dice"))
+        self.amount = Field(tr("Amount"), tr("3 or d6"))
         changes = row(
             (self.amount, 1),
             button(tr("Damage"), lambda: hurt(self.amount.value or "1")),

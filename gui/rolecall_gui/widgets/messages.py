@@ -18,12 +18,12 @@ class Toast(QFrame):
         self.setProperty("look", "toast")
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.timer = QTimer(self, singleShot=True, interval=12_000)
+        self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self.hide)
         self.setLayout(row((self.text, 1), button("", self.hide, "link", "close", tr("Dismiss")), margin=12))
 
 
-def notify(origin: QWidget, message: str) -> None:
+def notify(origin: QWidget, message: str, seconds: int = 12) -> None:
     window = origin.window()
     toast = window.findChild(Toast, options=Qt.FindChildOption.FindDirectChildrenOnly) or Toast(window)
     toast.text.setText(message)
@@ -33,7 +33,7 @@ def notify(origin: QWidget, message: str) -> None:
     toast.setGeometry((window.width() - width) // 2, window.height() - height - 64, width, height)
     toast.show()
     toast.raise_()
-    toast.timer.start()
+    toast.timer.start(1000 * seconds)
 
 
 @contextmanager

@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from rolecall.games import house
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
 from rolecall.model import Campaign, Character
 from rolecall.text import listed
 from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.packs.custom import CustomDialog
 from rolecall_gui.widgets.controls import action, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, row
@@ -26,7 +28,7 @@ from rolecall_gui.workspace import Workspace
 
 
 class Wizard(Dialog):
-    """With no campaign, finishing makes one."""
+    """With no campaign, finishing makes one. With `existing`, it gives that character further sheets."""
 
     def __init__(
         self,
@@ -34,17 +36,18 @@ class Wizard(Dialog):
         workspace: Workspace,
         campaign: Campaign | None,
         done: Callable[[Sequence[Character]], object],
+        existing: Character | None = None,
     ) -> None:
         super().__init__(parent, tr("New character"))
-        self._workspace, self._done = workspace, done
+        self._workspace, self._done, self._existing = workspace, done, existing
         self._campaign = campaign or Campaign(name=tr("My campaign"), games=())
         self.builders: dict[str, Builder] = {}  # kept when the game is switched, so that nothing is lost
         self._touched = False
         self.roller = Roller(workspace.dice)
         self.identity = IdentityPage(self._campaign.games, workspace.dice, self._surprise)
         self.identity.changed.connect(self._changed)
-        self.steps = Picker(tr("Steps"), lines=1, look="")
-        self.steps.setFixedWidth(scaled(130))
+        self.steps = Picker(tr("Steps"), lines=2 if len(self._campaign.games) > 1 else 1, look="")
+        self.steps.setFixedWidth(scaled(140))
         self.steps.changed.connect(self._refresh)
         self.stack = QStackedWidget()
         self.stack.addWidget(self.identity)
@@ -54,15 +57,26 @@ class Wizard(Dialog):
         self.next = button(tr("&Next"), lambda: self._turn(1))
         self.finish = button(tr("&Create"), self._finish, "primary")
         action(self, "", self._finish, "Ctrl+Return")
-        top = row(self.heading, None, self.roller.switch, button(tr("&Roll for me"), self._roll, icon="dice"))
+        self.own = button(tr("Make your own…"), self._make_own, "link")
+        top = row(
+            self.heading,
+            None,
+            self.own,
+            self.roller.switch,
+            button(tr("&Roll for me"), self._roll, icon="dice"),
+        )
         sheet = Card("", self.preview)
         sheet.setFixedWidth(scaled(270))
         middle = row(self.steps, (column(top, self.lead, self.roller, (self.stack, 1)), 1), sheet, gap=16)
         bottom = row((self.status, 1), button(tr("Cancel"), self.reject), self.back, self.next, self.finish)
         self.setLayout(column((middle, 1), bottom, margin=16, gap=12))
         workspace.restore_geometry(self, "wizard", 1180, 680)
+        if existing:
+            self.setWindowTitle(tr("A new sheet for {}").format(existing.name))
+            self.identity.name.setText(existing.name)
+            self._touched = False
         self._refresh()
-        self.identity.setFocus()
+        self.page.setFocus()
 
     @property
     def page(self) -> Page:
@@ -79,7 +93,17 @@ class Wizard(Dialog):
         return {game_id: self.builders[game_id] for game_id in self.identity.games}
 
     def _pages(self) -> list[Page]:
-        return [self.identity, *(page for builder in self._builders().values() for page in builder.pages)]
+        pages = [page for builder in self._builders().values() for page in builder.pages]
+        return pages if self._existing else [self.identity, *pages]
+
+    def _make_own(self) -> None:
+        CustomDialog(self, self.page.templates, self.page.take).open()
+
+    def _step(self, page: Page) -> Entry:
+        """In a mixed campaign, a step says which game it is for."""
+        builders = self._builders()
+        game = next((GAMES[key].title for key, each in builders.items() if page in each.pages), "")
+        return Entry(page, page.title, game if len(builders) > 1 else "", "" if page.missing() else "✓")
 
     def _changed(self) -> None:
         self._touched = True
@@ -87,9 +111,7 @@ class Wizard(Dialog):
 
     def _refresh(self, go_to: Page | None = None) -> None:
         pages = self._pages()
-        self.steps.offer(
-            [Entry(page, page.title, aside="" if page.missing() else "✓") for page in pages], go_to
-        )
+        self.steps.offer(list(map(self._step, pages)), go_to)
         page = self.page
         page.refresh()
         if page is not self.stack.currentWidget():
@@ -97,6 +119,7 @@ class Wizard(Dialog):
             self.stack.setCurrentWidget(page)
         self.heading.setText(page.title)
         self.lead.setText(page.lead)
+        self.own.setVisible(bool(page.templates))
         missing = list(dict.fromkeys(thing for each in pages for thing in each.missing()))
         self.status.setText(
             tr("Still needed: {}.").format(listed(missing)) if missing else tr("Ready to play.")
@@ -108,6 +131,10 @@ class Wizard(Dialog):
         character = replace(self._character(), portrait_id="chosen" if self.identity.picture else None)
         for game_id in character.sheets:
             character = GAMES[game_id].reconcile(None, character)
+        if not missing:
+            rules = {game_id: builder.rules for game_id, builder in self._builders().items()}
+            notices = [each for key in character.sheets for each in house.notices(character, key, rules[key])]
+            self.status.setText(" ".join([self.status.text(), *notices]))
         sections = [part for key, sheet in character.sheets.items() for part in GAMES[key].describe(sheet)]
         self.preview.show_sheet(self.identity.name.value, sections)
 
@@ -143,7 +170,17 @@ class Wizard(Dialog):
         if self.finish.isEnabled():
             with reporting(self):
                 library, picture = self._workspace.library, self.identity.picture
-                self._done(characters.add(library, self._campaign, [self._character()], picture))
+                made = self._character()
+                if self._existing:
+                    ids, words = [self._existing.id], tr("Add a sheet to {}")
+                    characters.edit(
+                        library, ids, words, lambda old: replace(old, sheets=made.sheets | old.sheets)
+                    )
+                self._done(
+                    [self._existing]
+                    if self._existing
+                    else characters.add(library, self._campaign, [made], picture)
+                )
                 self.accept()
 
     def reject(self) -> None:

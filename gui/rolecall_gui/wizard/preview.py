@@ -20,9 +20,9 @@ class Preview(QTextBrowser):
         self._lines: set[tuple[str, str]] = set()
         self._changed: set[tuple[str, str]] = set()
 
-    def show_sheet(self, name: str, sections: Sequence[Section]) -> None:
+    def show_sheet(self, name: str, sections: Sequence[Section], highlight: bool = True) -> None:
         colors, scrolled = theme.colors(), self.verticalScrollBar().value()
-        if (lines := {line for section in sections for line in section.lines}) != self._lines:
+        if highlight and (lines := {line for section in sections for line in section.lines}) != self._lines:
             known = {label for label, _ in self._lines}
             self._changed, self._lines = {line for line in lines - self._lines if line[0] in known}, lines
         self.document().setDefaultStyleSheet(
@@ -51,6 +51,8 @@ class Preview(QTextBrowser):
 
     def _row(self, label: str, value: str) -> str:
         mark = self._mark((label, value))
+        if not value:
+            return f"<td colspan=2>{escape(label)}</td>"
         if len(value) < 10 or len(label) + len(value) < 28:
             return f"<td{mark}>{escape(label)}</td><td{mark} align=right><b>{escape(value)}</b></td>"
         return f"<td{mark} colspan=2>{escape(label)}: <span class=muted>{escape(value)}</span></td>"

@@ -25,12 +25,6 @@ def roll_scores(sheet: Sheet, content: Content, dice: Dice, each: str = "3d6") -
     return with_rolled(sheet, content, {code: rolled.total for code, rolled in rolls.items()}, faces)
 
 
-def set_scores(sheet: Sheet, content: Content, rolled: Sequence[int]) -> Sheet:
-    """Nine totals that were rolled elsewhere, in order."""
-    scores = tuple(Score(code, total) for code, total in zip(SCORES, rolled, strict=True))
-    return replace(sheet, scores=scores, charts=content.charts)
-
-
 def with_rolled(
     sheet: Sheet, content: Content, totals: Mapping[str, int], faces: Mapping[str, tuple[int, ...]]
 ) -> Sheet:

@@ -153,7 +153,7 @@ def with_attacks(sheet: Sheet, edited: tuple[Attack, ...]) -> Sheet:
     granted = [each for each in attacks(sheet) if each not in sheet.own_attacks]
     for attack in granted:
         if attack not in edited and attack != UNARMED:
-            raise RuleError(f"{attack.name} comes from gear or a mutation, so change it there.")
+            raise RuleError(f"{attack.name} comes from gear or a mutation. Remove that, or add an attack.")
     names = [each.name for each in edited]
     if not all(names) or len(set(names)) < len(names):
         raise RuleError("Each attack needs a name of its own.")

@@ -25,6 +25,7 @@ from rolecall.games.encounter_critical.content import (
 )
 from rolecall.packs import cells
 from rolecall.packs.checking import spans
+from rolecall.packs.entries import find
 from rolecall.packs.schema import Grid, Problem, Rows, Rule, Schema
 
 
@@ -62,7 +63,7 @@ def _chart_cells(chart: Chart) -> Rows:
 
 
 def _read_chart(chart: Chart, rows: Rows, content: Content) -> Chart:
-    """The headings are the first row with two cells filled. A figure that is new or changed is the JM's own."""
+    """A figure that is new or changed is the JM's own."""
     filled = [(line, row) for line, row in enumerate(rows, 1) if any(row)]
     while filled and sum(map(bool, filled[0][1])) < 2 and not (len(filled[0][1]) > 1 and filled[0][1][1]):
         filled.pop(0)
@@ -85,6 +86,13 @@ def _read_chart(chart: Chart, rows: Rows, content: Content) -> Chart:
         read.append(Row(low, high, tuple(values)))
     new = replace(chart, columns=tuple(columns.values()), rows=tuple(sorted(read, key=lambda row: row.low)))
     return _marked(chart, new)
+
+
+def _named_chart(rows: Rows, content: Content) -> Chart | None:
+    """The chart that a title or the top left cell names."""
+    codes = (content.figure_name(row[0]) for row in rows[:5] if row)
+    code = next((each for each in codes if each in SCORES), None)
+    return find(content.charts, code) or Chart(name=code) if code else None
 
 
 def _marked(old: Chart, new: Chart) -> Chart:
@@ -123,7 +131,7 @@ def _chart_problems(chart: Chart) -> Iterator[Problem]:
         elif second.low <= first.high:
             yield problem(
                 "rows",
-                f"An overlap: the rows from {first.low} and {second.low} both cover {max(first.low, second.low)}.",
+                f"An overlap: two rows cover {spans(range(second.low, min(first.high, second.high) + 1))}.",
             )
 
 
@@ -213,5 +221,5 @@ SCHEMA = Schema(
     brief=_brief,
     check=_check,
     gated=("races", "forms", "classes"),
-    grids={"charts": Grid(("columns", "rows"), _chart_cells, _read_chart)},
+    grids={"charts": Grid(("columns", "rows"), _chart_cells, _read_chart, _named_chart)},
 )

@@ -9,6 +9,7 @@ from rolecall.fight.state import AnyCombatant
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.widgets.controls import Field, button, label, show_text
 from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.picker import Entry, Picker
 from rolecall_gui.widgets.text import tr
 
@@ -36,9 +37,14 @@ class GoRow(QWidget):
         self.reason = label(look="error", wrap=True)
         self.reason.hide()
         self.narration = Field(tr("Narration"), tr("Describe it"))
-        self.button = button(verb, go, "primary", "dice")
+        self._go = go
+        self.button = button(verb, self._pressed, "primary", "dice")
         self.narration.take_enter(self.button.click)
         self.setLayout(column(self.reason, row((self.narration, 1), *extras, self.button), gap=4))
+
+    def _pressed(self) -> None:
+        commit_typing(self.parentWidget() or self)  # a shortcut presses the button without moving the focus
+        self._go()
 
     def forbid(self, reason: str, overruled: bool = False) -> None:
         show_text(self.reason, reason)

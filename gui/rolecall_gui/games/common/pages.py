@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from rolecall.dice.rolling import Die
-from rolecall.dice.sources import Dice
+from rolecall.dice.notation import bounds, parse
+from rolecall.dice.rolling import Die, Roll, roll
+from rolecall.dice.sources import Dice, RandomDice
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall_gui.widgets.catalogue import Catalogue, Figures, listed_entry
 from rolecall_gui.widgets.controls import Number, action, button, label
@@ -19,11 +21,17 @@ from rolecall_gui.widgets.text import tr
 
 
 class ScoreRoller(Card):
-    """3d6 in order: rolled here and shown as dice, or typed as totals. `revise` gets the totals so far."""
+    """Scores in order: rolled here and shown as dice, or typed as totals. `revise` gets the totals so far."""
 
-    def __init__(self, names: Mapping[str, str], revise: Callable[[dict[str, int]], object]) -> None:
+    def __init__(
+        self, names: Mapping[str, str], revise: Callable[[dict[str, int]], object], each: str = "3d6"
+    ) -> None:
         super().__init__("")
-        self._names, self._revise = names, revise
+        self._names, self._revise, self._each = names, revise, each
+        self._unrolled = [replace(die, face=0) for die in roll(each, RandomDice()).dice]
+        self._rolls: dict[str, Roll] = {}
+        low, high = bounds(parse(each).root)
+        self._blank = low - 1
         self.faces: dict[str, tuple[int, ...]] = {}
         self.totals: dict[str, int] = {}
         self._rows: dict[str, tuple[DiceRow, Number, QLabel]] = {}
@@ -31,7 +39,11 @@ class ScoreRoller(Card):
         grid.setHorizontalSpacing(18)
         grid.setColumnStretch(3, 1)
         for place, (code, name) in enumerate(names.items()):
-            dice, total, remark = self._rows[code] = DiceRow(42), Number(name, 2, 18, 2), label(look="muted")
+            dice, total, remark = self._rows[code] = (
+                DiceRow(42),
+                Number(name, low - 1, high),
+                label(look="muted"),
+            )
             total.setSpecialValueText("–")
             total.changed.connect(partial(self._typed, code))
             grid.setRowStretch(place, 1)
@@ -42,25 +54,32 @@ class ScoreRoller(Card):
     def roll(self, dice: Dice) -> dict[str, int]:
         """Rolls those not yet filled in, or all of them again."""
         wanted = [code for code in self._names if code not in self.totals] or list(self._names)
-        faces = {code: dice.roll(3, 6, self._names[code]) for code in wanted}
-        self.faces |= faces
-        return self._ordered(self.totals | {code: sum(rolled) for code, rolled in faces.items()})
+        self._rolls |= {code: roll(self._each, dice, self._names[code]) for code in wanted}
+        for code in wanted:
+            self.faces[code] = tuple(
+                die.face for die in self._rolls[code].dice if die.kept and die.sides == 6
+            )
+        return self._ordered(self.totals | {code: self._rolls[code].total for code in wanted})
 
     def show_scores(self, totals: dict[str, int], remarks: Mapping[str, str]) -> None:
         self.totals = totals
         for code, (dice, total, remark) in self._rows.items():
-            faces = self.faces.get(code, ())
-            dice.show_dice(
-                [Die(6, face) for face in (faces if sum(faces) == totals.get(code) else (0, 0, 0))]
+            rolled, faces, score = (
+                self._rolls.get(code),
+                self.faces.get(code, ()),
+                totals.get(code, self._blank),
             )
-            total.show_value(totals.get(code, 2))
+            kept = [Die(6, face) for face in faces] if faces and sum(faces) == score else self._unrolled
+            dice.show_dice(rolled.dice if rolled and rolled.total == score else kept)
+            total.show_value(score)
             remark.setText(remarks.get(code, ""))
 
     def _typed(self, code: str, total: int) -> None:
-        self._revise(self._ordered(self.totals | {code: total}))
+        others = {key: value for key, value in self.totals.items() if key != code}
+        self._revise(self._ordered(others if total == self._blank else others | {code: total}))
 
     def _ordered(self, totals: dict[str, int]) -> dict[str, int]:
-        return {code: totals[code] for code in self._names if totals.get(code, 0) >= 3}
+        return {code: totals[code] for code in self._names if code in totals}
 
 
 class Outfitter(QWidget):

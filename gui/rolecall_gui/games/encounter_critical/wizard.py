@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice
 from rolecall.games.encounter_critical import creation
-from rolecall.games.encounter_critical.content import SCORES, Content, Item
+from rolecall.games.encounter_critical.content import SCORE_DICE, SCORES, Content, Item
 from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.mutations import rolls_left
-from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.games.encounter_critical.sheet import Mutated, Sheet
 from rolecall.packs.rules import Rules
 from rolecall.text import signed
 from rolecall_gui.games.base import Builder, Page
@@ -35,7 +35,7 @@ class CriticalBuilder(Builder):
         self.pages = [ScoresPage(self), RacePage(self), MutationsPage(self), ClassPage(self), GearPage(self)]
 
     def surprise(self, dice: Dice) -> None:
-        self.revise(creation.generate(self.rules.content, dice))
+        self.revise(creation.generate(self.rules.content, dice, self.rules.chosen(SCORE_DICE)))
 
     def sheet(self) -> Sheet:
         return self.draft
@@ -55,9 +55,12 @@ class _Step(Page):
 class ScoresPage(_Step):
     def __init__(self, builder: CriticalBuilder) -> None:
         super().__init__(
-            builder, tr("Scores"), tr("3d6 in order, with no swapping. Roll them, or type your totals.")
+            builder,
+            tr("Scores"),
+            builder.rules.chosen(SCORE_DICE)
+            + tr(" in order, with no swapping. Roll them, or type your totals."),
         )
-        self.scores = ScoreRoller(SCORES, self._set)
+        self.scores = ScoreRoller(SCORES, self._set, builder.rules.chosen(SCORE_DICE))
         self.setLayout(column(self.scores))
 
     def missing(self) -> list[str]:
@@ -88,6 +91,10 @@ class RacePage(_Step):
         self.lineage = LineageEditor(self.content, builder.revise)
         self.setLayout(column(self.lineage))
         self.setFocusProxy(self.lineage)
+        self.templates = self.content.races
+
+    def take(self, entry: Any) -> None:
+        self.builder.revise(creation.set_races(self.draft, [entry, *self.draft.races[1:]]))
 
     def missing(self) -> list[str]:
         return creation.missing_race(self.draft)
@@ -113,6 +120,12 @@ class MutationsPage(_Step):
         top = row(self.mutate, self.left, None, self.expanded, self._clear, gap=10)
         self.setLayout(column(top, (scrolling(holder(self._cards)), 1), gap=12))
         self.setFocusProxy(self.mutate)
+        self.templates = self.content.mutations
+
+    def take(self, entry: Any) -> None:
+        self.builder.revise(
+            replace(self.draft, mutations=(*self.draft.mutations, Mutated(entry, granted=True)))
+        )
 
     def roll_for_me(self, dice: Dice) -> None:
         self.builder.revise(creation.random_mutations(self.draft, self.content, dice))
@@ -127,7 +140,12 @@ class MutationsPage(_Step):
         for each in self.draft.mutations:
             dice = DiceRow(42)
             dice.show_dice([*([Die(6, each.chart_roll)] if each.chart_roll else []), Die(100, each.roll)])
-            origin = tr("{} chart, roll {:02}").format(each.entry.chart.capitalize(), each.roll)
+            dice.setFixedWidth(88)
+            origin = (
+                tr("{} chart, roll {:02}").format(each.entry.chart.capitalize(), each.roll)
+                if each.roll
+                else ""
+            )
             does = label(each.entry.does or tr("No change to any figure"), "muted", wrap=True)
             words = column(
                 row(label(each.name, "subtitle"), None, label(origin, "muted")),
@@ -164,6 +182,12 @@ class ClassPage(_Step):
             column((self.list, 1), Card("", row(label(tr("Second class")), (self.second, 1)), self.about))
         )
         self.setFocusProxy(self.list)
+        self.templates = self.content.classes
+
+    def take(self, entry: Any) -> None:
+        self.builder.revise(
+            creation.set_classes(self.draft, [entry, *(c.entry for c in self.draft.classes[1:])])
+        )
 
     def missing(self) -> list[str]:
         return creation.missing_classes(self.draft)
@@ -175,10 +199,10 @@ class ClassPage(_Step):
         chosen: list[Any] = [career.entry for career in self.draft.classes]
         first, second = [*chosen, None, None][:2]
         self.list.offer(
-            [listed_entry(each, figures(each)) for each in self.content.classes], first, first=False
+            [listed_entry(each, figures(each)) for each in self.on_offer(*chosen)], first, first=False
         )
         self.second.offer(
-            {None: tr("None")} | {each: each.name for each in self.content.classes if each != first}
+            {None: tr("None")} | {each: each.name for each in self.on_offer(*chosen) if each != first}
         )
         self.second.show_value(second)
         self.second.setEnabled(first is not None)
@@ -203,11 +227,12 @@ class GearPage(_Step):
         self.credits = button(
             tr("Roll &Gold Credits"), lambda: builder.roller.run(self._roll_credits), icon="dice"
         )
-        self.shop = Outfitter(self.content.items, figures, self._buy, self._sell)
+        self.shop = Outfitter(self.content.items, figures, self.take, self._sell)
         self.setLayout(
             column(Card("", row(self.dice, (self.purse, 1), self.credits, gap=12)), (self.shop, 1), gap=10)
         )
         self.setFocusProxy(self.credits)
+        self.templates = self.content.items
 
     def missing(self) -> list[str]:
         return creation.missing_gear(self.draft)
@@ -230,7 +255,7 @@ class GearPage(_Step):
     def _roll_credits(self, dice: Dice) -> None:
         self.builder.revise(creation.roll_credits(self.draft, dice))
 
-    def _buy(self, item: Item) -> None:
+    def take(self, item: Any) -> None:
         self.builder.revise(creation.buy(self.draft, item))
 
     def _sell(self, place: int) -> None:

@@ -73,9 +73,7 @@ class RolesPage(Page):
         self._builder = builder
         self._content: Content = builder.rules.content
         self.title = tr("Roles")
-        self.lead = tr(
-            "A different role in each slot. Double-click one, drag it to a slot, or type its name and press Enter."
-        )
+        self.lead = tr("Fill each slot: double-click a role, drag it over, or type its name and press Enter.")
         self.search = search_field(tr("Search the catalogue"))
         self.filter = Choice(
             tr("Kind of role"), {None: tr("All"), True: tr("Combat"), False: tr("Non-combat")}

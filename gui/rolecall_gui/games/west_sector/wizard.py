@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice, pick
 from rolecall.games.west_sector import creation
-from rolecall.games.west_sector.content import ATTRIBUTES, Content
+from rolecall.games.west_sector.content import ATTRIBUTES, SCORE_DICE, Content
 from rolecall.games.west_sector.creation import Draft
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.packs.rules import Rules
@@ -49,10 +49,11 @@ class AttributesPage(Page):
         super().__init__()
         self._builder = builder
         self.title = tr("Attributes")
-        self.lead = tr(
-            "3d6 in order, and then one swap if you like (a stand-in). Roll them, or type your totals."
+        dice = builder.rules.chosen(SCORE_DICE)
+        self.lead = dice + tr(
+            " in order, and then one swap if you like (a stand-in). Roll them, or type your totals."
         )
-        self.scores = ScoreRoller(ATTRIBUTES, lambda totals: builder.set(rolled=totals))
+        self.scores = ScoreRoller(ATTRIBUTES, lambda totals: builder.set(rolled=totals), dice)
         self.swap = [Choice(name, {"": "–"} | ATTRIBUTES) for name in (tr("Swap"), tr("Swap with"))]
         for each in self.swap:
             each.changed.connect(self._swap)
@@ -89,17 +90,23 @@ class SpeciesPage(Page):
         self.list = Picker(tr("Species"))
         self.list.changed.connect(lambda: builder.set(species=self.list.value))
         self.setLayout(column(self.list))
+        self.templates = builder.rules.content.species
         self.setFocusProxy(self.list)
 
     def missing(self) -> list[str]:
         return [] if self._builder.draft.species else [tr("a species")]
+
+    def take(self, entry: Any) -> None:
+        self._builder.set(species=entry)
 
     def roll_for_me(self, dice: Dice) -> None:
         self._builder.set(species=pick(dice, self._builder.rules.content.species, "Species"))
 
     def refresh(self) -> None:
         self.list.offer(
-            list(map(listed_entry, self._builder.rules.content.species)), self._builder.draft.species, False
+            list(map(listed_entry, self.on_offer(self._builder.draft.species))),
+            self._builder.draft.species,
+            False,
         )
 
 
@@ -111,6 +118,7 @@ class ClassPage(Page):
         self.lead = tr(
             "It sets hit points and damage, armed and unarmed. All but the Bounty Hunter are stand-ins."
         )
+        self.templates = builder.rules.content.classes
         self.list, self.about = Picker(tr("Class")), label(wrap=True)
         self.list.changed.connect(lambda: builder.set(character_class=self.list.value))
         self.die, self.face, self.total = (
@@ -136,7 +144,7 @@ class ClassPage(Page):
         self._builder.revise(creation.roll_hp(draft, dice))
 
     def refresh(self) -> None:
-        draft, classes = self._builder.draft, self._builder.rules.content.classes
+        draft, classes = self._builder.draft, self.on_offer(self._builder.draft.character_class)
         chosen = draft.character_class
         self.list.offer([listed_entry(each, figures(each)) for each in classes], chosen, False)
         self._hp.setEnabled(chosen is not None)
@@ -152,6 +160,9 @@ class ClassPage(Page):
         self.total.setText(
             f"+ {chosen.hp_bonus} = {draft.hp_roll + chosen.hp_bonus} HP" if chosen and draft.hp_roll else ""
         )
+
+    def take(self, entry: Any) -> None:
+        self._builder.set(character_class=entry)
 
     def _roll_hp(self, dice: Dice) -> None:
         self._builder.revise(creation.roll_hp(self._builder.draft, dice))
@@ -169,9 +180,8 @@ class KitPage(Page):
         self.title = tr("Equipment")
         self.lead = tr("Take what your GM allows. Melee weapons, armour and gear are stand-ins.")
         content = builder.rules.content
-        self.shop = Outfitter(
-            [*content.weapons, *content.armour, *content.gear], figures, self._take, self._put_back
-        )
+        self.templates = [*content.weapons, *content.armour, *content.gear]
+        self.shop = Outfitter(self.templates, figures, self.take, self._put_back)
         self.setLayout(column(self.shop))
         self.setFocusProxy(self.shop)
 
@@ -181,7 +191,7 @@ class KitPage(Page):
     def refresh(self) -> None:
         self.shop.show_taken(self._builder.draft.kit)
 
-    def _take(self, entry: Any) -> None:
+    def take(self, entry: Any) -> None:
         self._carry((*self._builder.draft.kit, entry))
 
     def _put_back(self, place: int) -> None:

@@ -1,0 +1,79 @@
+"""The import and export commands."""
+
+import sys
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+
+from rolecall.errors import RolecallError
+from rolecall.exchange.files import save
+from rolecall.exchange.reading import GameUnknown
+from rolecall.library import campaigns, exporting, importing
+from rolecall.library.sources import file_bytes, read_source
+from rolecall.library.store import Library
+from rolecall.model import Campaign, Character
+from rolecall.text import counted, fold, one_line
+from rolecall_gui.transfer.formats import rendered
+
+_DONE = {"add": "Added", "update": "Updated", "keep": "Already here"}
+
+
+def import_files(path: Path, arguments: Namespace) -> None:
+    inputs = [(str(each), file_bytes(each)) for each in arguments.files]
+    try:
+        # Where there is no library yet, bad input must not leave an empty one behind.
+        sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
+        with Library(path) as library:
+            name = arguments.campaign and one_line(arguments.campaign)
+            into = campaigns.named(library, name) or Campaign(name=name, games=()) if name else None
+            sources = sources or [read_source(*each, arguments.game, library, into) for each in inputs]
+            plan = importing.plan(library, sources, into)
+            importing.carry_out(library, plan)
+    except GameUnknown as error:
+        raise RolecallError(f"{error} Name the game with --game.") from error
+    for remark in plan.remarks:
+        print(remark)
+    for arrival in plan.arrivals:
+        print(f"{_DONE[arrival.choice]}: {arrival.character.name}")
+        for line in (*(arrival.changes if arrival.choice == "update" else ()), *arrival.notices):
+            print(f"  {line}")
+    done = Counter(arrival.choice for arrival in plan.arrivals)
+    print(f"Added {counted(done['add'], 'character')}, updated {done['update']} and kept {done['keep']}.")
+
+
+def export(path: Path, arguments: Namespace) -> None:
+    if not path.exists():
+        raise RolecallError(f"There is no library at {path}, so there is nothing to export.")
+    if arguments.out.exists() and arguments.out.samefile(path):
+        raise RolecallError(f"{arguments.out} is the library itself. Export to another file.")
+    with Library(path) as library:
+        chosen = campaigns.every(library)
+        if arguments.campaign is not None:
+            chosen = [each for each in chosen if fold(each.name) == fold(arguments.campaign)]
+            if not chosen:
+                raise RolecallError(f"There is no campaign called “{arguments.campaign}”.")
+        group = [each for campaign in chosen for each in exporting.members(library, campaign, arguments.name)]
+        whole = chosen if arguments.name is None else []
+        if not group and not (whole and arguments.format == "rolecall"):
+            raise RolecallError(
+                "There is nobody to export."
+                if arguments.name is None
+                else f"There is no character called “{arguments.name}”."
+            )
+        if arguments.format == "pdf":
+            _start_qt(group)
+        title = chosen[0].name if len(chosen) == 1 else "Rolecall"
+        save(arguments.out, rendered(library, arguments.format, title, group, whole, arguments.paper))
+    print(f"Exported {counted(len(group), 'character')} to {arguments.out}.")
+
+
+def _start_qt(group: list[Character]) -> None:
+    from PySide6.QtGui import QGuiApplication
+
+    from rolecall_gui.printing import pdf
+
+    if QGuiApplication.instance() is None:
+        # On Linux there may be no screen. Elsewhere the offscreen platform would find no fonts.
+        QGuiApplication(["rolecall", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+    if warning := pdf.unprintable(group):
+        print(f"rolecall: {warning}", file=sys.stderr)

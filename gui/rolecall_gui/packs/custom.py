@@ -1,0 +1,82 @@
+"""One entry of the user's own, made on the spot. It lives on the sheet, and in no pack."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from rolecall.errors import RolecallError
+from rolecall.exchange.pack_files import checked
+from rolecall.games.registry import GAMES
+from rolecall.packs.entries import Entry, find
+from rolecall.packs.layers import Pack
+from rolecall.packs.schema import blank, entry_type
+from rolecall_gui.packs.entry_form import EntryForm
+from rolecall_gui.widgets.controls import Choice
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import headed, scrolling
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.text import tr
+
+_HOMES = {
+    entry_type(game.content_type, table): (game, table)
+    for game in GAMES.values()
+    for table in game.schema.tables
+}
+
+
+class CustomDialog(Form):
+    """It starts blank, or from a copy of any of `entries`."""
+
+    def __init__(self, parent: QWidget, entries: Sequence[Entry], submit: Callable[[Any], object]) -> None:
+        self._entries, self._take = entries, submit
+        starts: list[tuple[Entry, str]] = []
+        for kind in dict.fromkeys(map(type, entries)):
+            game, table = _HOMES[kind]
+            starts.append(
+                (blank(kind, game.schema, ""), tr("Nothing: {}").format(game.schema.tables[table].lower()))
+            )
+        self._starts = starts + [(entry, entry.name) for entry in entries]
+        self.start = Choice(tr("Start from"), {place: title for place, (_, title) in enumerate(self._starts)})
+        self._area = scrolling(QWidget())
+        super().__init__(
+            parent.window(),
+            tr("Make your own"),
+            tr("Use it"),
+            self._use,
+            headed(tr("Start from"), self.start),
+            (self._area, 1),
+        )
+        self.start.changed.connect(self._restart)
+        self.resize(780, 620)
+        self._restart()
+
+    def _restart(self) -> None:
+        entry = self._starts[self.start.value][0]
+        self._game, self._table = _HOMES[type(entry)]
+        self.form = EntryForm(self._game.schema, type(entry), self._show)
+        self._area.setWidget(self.form)
+        self._show(
+            replace(entry, name=entry.name and tr("My {}").format(entry.name), aliases=(), stand_in=False)
+        )
+        self.form.controls["name"].setFocus()
+
+    def _show(self, entry: Entry) -> None:
+        self.form.show_entry(entry, self._game.shipped)
+
+    def _use(self) -> None:
+        commit_typing(self)
+        entry = self.form.entry
+        if self.form.problem.isVisible() or not entry.name:
+            raise RolecallError(self.form.problem.text() or tr("It needs a name."))
+        if find(self._entries, entry.name):
+            raise RolecallError(tr("There is already a {}. Give yours another name.").format(entry.name))
+        checked(
+            Pack(
+                name=entry.name,
+                game=self._game.id,
+                content=self._game.content_type(**{self._table: (entry,)}),
+            )
+        )
+        self._take(entry)

@@ -1,0 +1,163 @@
+"""The rule-pack editor's window: which pack, and what is done to a pack as a whole."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from rolecall.exchange.pack_files import read_pack, write_pack
+from rolecall.games.registry import GAMES
+from rolecall.library import house_rules, packs
+from rolecall.library.sources import file_bytes
+from rolecall.model import Campaign
+from rolecall.packs.layers import Pack
+from rolecall_gui.packs.entries_pane import EntriesPane
+from rolecall_gui.widgets import files
+from rolecall_gui.widgets.controls import Choice, Field, action, button, check
+from rolecall_gui.widgets.dialogs import Dialog, Form, ask_text
+from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.messages import notify, reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.text import caption, tip, tr
+from rolecall_gui.workspace import Workspace
+
+
+class PackEditor(Dialog):
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, campaign: Campaign | None, game_id: str = ""
+    ) -> None:
+        super().__init__(parent, tr("Rule packs"))
+        self._workspace, self._library, self._campaign = workspace, workspace.library, campaign
+        self._packs: dict[str, Pack] = {}
+        self.choice, self.entries = Choice(tr("Pack")), EntriesPane(self._edit)
+        self.choice.changed.connect(self._refresh)
+        self.undo, self.redo = (
+            button(tr("Undo"), self._undo, icon="undo"),
+            button(tr("Redo"), self._redo, icon="redo"),
+        )
+        action(self, "", self.undo.click, QKeySequence.StandardKey.Undo)
+        action(self, "", self.redo.click, QKeySequence.StandardKey.Redo)
+        self._for_own = (
+            button(tr("Rename…"), self._rename),
+            button(tr("Export…"), self._export),
+            button(tr("Delete"), self._delete),
+        )
+        new, load = button(tr("New pack…"), self._new, "primary", "add"), button(tr("Import…"), self._import)
+        top = row(
+            (self.choice, 1),
+            new,
+            load,
+            *self._for_own,
+            self.undo,
+            self.redo,
+            button(tr("Close"), self.accept),
+            gap=6,
+        )
+        self.setLayout(column(top, (self.entries, 1), margin=14, gap=14))
+        workspace.restore_geometry(self, "packs", 1320, 720)
+        workspace.changed.connect(self._library_changed)
+        game_id = game_id or (campaign.games[0] if campaign else next(iter(GAMES)))
+        used = [
+            pack.id
+            for pack in packs.some(self._library, campaign.packs if campaign else ())
+            if pack.game == game_id
+        ]
+        self._refresh(used[-1] if used else game_id)
+
+    @property
+    def pack(self) -> Pack:
+        return self._packs[self.choice.value]
+
+    def _library_changed(self) -> None:
+        self._refresh()
+
+    def _refresh(self, select: str | None = None) -> None:
+        own = packs.every(self._library)
+        shipped = [
+            Pack(id=game.id, name=game.title, game=game.id, content=game.content_type())
+            for game in GAMES.values()
+        ]
+        self._packs = {pack.id: pack for pack in (*own, *shipped)}
+        titles = {pack.id: f"{pack.name} ({GAMES[pack.game].title})" for pack in own}
+        self.choice.offer(titles | {pack.id: tr("{} (shipped)").format(pack.name) for pack in shipped})
+        self.choice.show_value(select)
+        self.entries.show_pack(self.pack, locked=self.pack.id in GAMES)
+        for each in self._for_own:
+            each.setEnabled(self.pack.id not in GAMES)
+        for each, words in ((self.undo, self._library.undo_label), (self.redo, self._library.redo_label)):
+            each.setEnabled(words is not None)
+            each.setToolTip(tip(f"{each.text()}: {words}" if words else ""))
+
+    def _edit(self, label: str, change: Callable[[Pack], Pack]) -> None:
+        packs.edit(self._library, self.pack.id, f"{self.pack.name}: {label}", change)
+
+    def _undo(self) -> None:
+        with reporting(self):
+            self._library.undo()
+
+    def _redo(self) -> None:
+        with reporting(self):
+            self._library.redo()
+
+    def _add(self, pack: Pack, use: bool) -> None:
+        campaign = self._campaign if use and self._campaign and pack.game in self._campaign.games else None
+        house_rules.add_pack(self._library, pack, campaign.id if campaign else None)
+        self._refresh(pack.id)
+
+    def _new(self) -> None:
+        name, game = (
+            Field(tr("Pack name")),
+            Choice(tr("Game"), {key: each.title for key, each in GAMES.items()}),
+        )
+        game.show_value(self.pack.game)
+        use = check(
+            tr("Use it in {}").format(caption(self._campaign.name)) if self._campaign else "", checked=True
+        )
+
+        def create() -> None:
+            self._add(
+                Pack(name=name.value, game=game.value, content=GAMES[game.value].content_type()),
+                use.isChecked(),
+            )
+
+        Form(
+            self,
+            tr("New pack"),
+            tr("Create"),
+            create,
+            headed(tr("Name"), name),
+            headed(tr("Game"), game),
+            use,
+        ).open()
+        use.setVisible(self._campaign is not None)
+        name.setFocus()
+
+    def _rename(self) -> None:
+        def rename(name: str) -> None:
+            self._edit(tr("Rename"), lambda pack: replace(pack, name=name))
+
+        ask_text(self, tr("Rename the pack"), tr("Pack name"), tr("Rename"), rename, self.pack.name)
+
+    def _delete(self) -> None:
+        with reporting(self):
+            packs.delete(self._library, self.pack)
+
+    def _import(self) -> None:
+        for path in files.ask_open(self, tr("Import a pack"), tr("Rule packs (*.toml)")):
+            with reporting(self):
+                self._add(read_pack(path.name, file_bytes(path)), use=False)
+                notify(
+                    self,
+                    tr("Imported {}. Tick it on a campaign's page to play with it.").format(self.pack.name),
+                )
+
+    def _export(self) -> None:
+        with reporting(self):
+            data = write_pack(self.pack)
+            files.save_as(self, self.pack.name, ".toml", lambda: data)
+
+    def done(self, result: int) -> None:
+        commit_typing(self)
+        self._workspace.save_geometry(self, "packs")
+        super().done(result)

@@ -1,0 +1,195 @@
+"""One pack's lists, their entries, and the form for the selected one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from rolecall.errors import RolecallError
+from rolecall.exchange.pack_files import problems
+from rolecall.games.registry import GAMES
+from rolecall.packs.entries import Entry as PackEntry
+from rolecall.packs.layers import Pack, layered, overlaid
+from rolecall.packs.schema import blank, entry_type
+from rolecall.text import fold, matches, unused
+from rolecall_gui.packs.entry_form import EntryForm
+from rolecall_gui.packs.paste import PasteDialog
+from rolecall_gui.widgets.controls import button, check, label, search_field, show_text
+from rolecall_gui.widgets.layout import column, holder, row, scrolling
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.text import tr
+
+
+class EntriesPane(QWidget):
+    """The shipped entries show beneath the pack's own, and editing one puts a copy in the pack."""
+
+    def __init__(self, edit: Callable[[str, Callable[[Pack], Pack]], object]) -> None:
+        super().__init__()
+        self._edit = edit
+        self._pack: Pack
+        self._locked = True
+        self._built: tuple[str, str] | None = None
+        self.tables, self.list = (
+            Picker(tr("Lists"), lines=1, look=""),
+            Picker(tr("Entries"), empty=tr("Nothing here.")),
+        )
+        self.search = search_field(tr("Search"))
+        self.tables.changed.connect(self._table_changed)
+        self.search.textChanged.connect(self._refresh)
+        self.list.changed.connect(self._show_entry)
+        self.replaces = check(tr("Hide the shipped entries"), self._toggle_replaces)
+        self.remove = button(tr("Remove"), self._remove)
+        self._tools = holder(
+            column(
+                row(button(tr("New"), self._new), button(tr("Copy"), self._copy), self.remove, gap=4),
+                button(tr("Paste from a spreadsheet…"), self._paste),
+                self.replaces,
+                gap=4,
+            )
+        )
+        self.origin, self.problems = label(look="muted", wrap=True), label(look="notice", wrap=True)
+        self._area = scrolling(QWidget())
+        entries = holder(column(self.search, (self.list, 1), self._tools))
+        self.tables.setFixedWidth(scaled(180))
+        entries.setFixedWidth(scaled(270))
+        self.setLayout(
+            row(self.tables, entries, (column(self.problems, self.origin, (self._area, 1)), 1), gap=14)
+        )
+
+    def show_pack(self, pack: Pack, locked: bool) -> None:
+        self._pack, self._locked = pack, locked
+        self._tools.setEnabled(not locked)
+        self._refresh()
+
+    @property
+    def _table(self) -> str:
+        return str(self.tables.value)
+
+    def _table_changed(self) -> None:
+        self.search.clear()
+        self._refresh()
+
+    def _own(self, name: str) -> bool:
+        return any(entry.name == name for entry in self._pack.entries(self._table))
+
+    def _refresh(self, *_: object, select: str | None = None) -> None:
+        pack, game = self._pack, GAMES[self._pack.game]
+        self._content, found = layered(game.shipped, [pack]), problems(pack)
+        counts = {
+            key: "⚠" if any(p.table == key for p in found) else str(len(pack.entries(key)) or "")
+            for key in game.schema.tables
+        }
+        self.tables.offer([Entry(key, title, aside=counts[key]) for key, title in game.schema.tables.items()])
+        self._entries = {entry.name: entry for entry in getattr(self._content, self._table)}
+        shown = [entry for entry in self._entries.values() if matches(self.search.text(), entry.search_text)]
+        rows = []
+        for entry in sorted(shown, key=lambda entry: not self._own(entry.name)):
+            whose = tr("Yours") if self._own(entry.name) else tr("Shipped")
+            detail = " · ".join(
+                filter(None, (whose, tr("stand-in") * entry.stand_in, game.schema.brief(entry)))
+            )
+            flawed = any((each.table, each.entry) == (self._table, entry.name) for each in found)
+            rows.append(
+                Entry(
+                    entry.name,
+                    entry.name,
+                    detail,
+                    "⚠" * flawed,
+                    dim=not (self._locked or self._own(entry.name)),
+                )
+            )
+        self.list.offer(rows, select)
+        self.replaces.setChecked(self._table in pack.replaces)
+        here = sorted(found, key=lambda each: each.table != self._table)
+        show_text(self.problems, "\n".join(f"{each.entry}: {each.message}" for each in here[:4]))
+        self._show_entry()
+
+    def _show_entry(self) -> None:
+        entry, game = self._entries.get(self.list.value), GAMES[self._pack.game]
+        if self._built != (game.id, self._table):
+            self._built = game.id, self._table
+            kind, grid = entry_type(game.content_type, self._table), game.schema.grids.get(self._table)
+            self.form = EntryForm(game.schema, kind, self._commit, grid)
+            self._area.takeWidget().deleteLater()
+            self._area.setWidget(self.form)
+        self.form.setVisible(entry is not None)
+        self.form.setEnabled(not self._locked)
+        self.remove.setEnabled(entry is not None and self._own(entry.name))
+        if entry:
+            self.form.show_entry(entry, self._content)
+        borrowed = (
+            tr("This one is shipped. Your first edit puts a copy in your pack.")
+            if entry and not self._own(entry.name)
+            else ""
+        )
+        show_text(
+            self.origin,
+            tr("Shipped packs are read-only. Make a new pack to lay your changes over this one.")
+            if self._locked
+            else borrowed,
+        )
+
+    def _store(self, label: str, entries: list[PackEntry], without: str | None = None) -> None:
+        table = self._table
+
+        def change(pack: Pack) -> Pack:
+            held = [entries[0] if entries and old.name == without else old for old in pack.entries(table)]
+            return pack.with_entries(
+                table, overlaid((old for old in held if entries or old.name != without), entries)
+            )
+
+        self._edit(label, change)
+        if entries and not matches(self.search.text(), entries[0].search_text):
+            self.search.clear()
+        self._refresh(select=entries[0].name if entries else None)
+
+    def _commit(self, entry: Any) -> None:
+        old = self.form.entry
+        if fold(entry.name) != fold(old.name) and fold(entry.name) in map(fold, self._entries):
+            raise RolecallError(tr("There is already a {}.").format(entry.name))
+        self._store(tr("Edit {}").format(old.name), [entry], without=old.name)
+
+    def _add(self, entry: PackEntry) -> None:
+        with reporting(self):
+            self._store(tr("Add {}").format(entry.name), [entry])
+            self.form.controls["name"].setFocus()
+            self.form.controls["name"].selectAll()
+
+    def _new(self) -> None:
+        game = GAMES[self._pack.game]
+        self._add(
+            blank(
+                entry_type(game.content_type, self._table),
+                game.schema,
+                unused(tr("New entry"), self._entries),
+            )
+        )
+
+    def _copy(self) -> None:
+        if entry := self._entries.get(self.list.value):
+            self._add(replace(entry, name=unused(entry.name, self._entries), aliases=()))
+
+    def _remove(self) -> None:
+        with reporting(self):
+            self._store(tr("Remove {}").format(self.list.value), [], without=self.list.value)
+
+    def _toggle_replaces(self) -> None:
+        others = tuple(each for each in self._pack.replaces if each != self._table)
+        tables = (*others, self._table) if self.replaces.isChecked() else others
+        with reporting(self):
+            self._edit(tr("Hide or show the shipped entries"), lambda pack: replace(pack, replaces=tables))
+
+    def _paste(self) -> None:
+        commit_typing(self)
+        selected = self._entries.get(self.list.value)
+        PasteDialog(
+            self.window(),
+            self._pack,
+            self._table,
+            selected,
+            lambda entries: self._store(tr("Paste"), entries),
+        ).open()

@@ -1,0 +1,182 @@
+"""Tables for the lists inside an entry: its effects, attacks and the like, and a chart's cells."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.packs import cells
+from rolecall.packs.schema import Grid, Rule, Schema, Slot, blank, slots
+from rolecall_gui.widgets.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
+from rolecall_gui.widgets.controls import Choice, Field, button, suggest
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import Card, clear, column, fill
+from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.text import tr
+
+Known = Callable[[Rule], list[str]]  # the names that a field usually holds
+Checker = Callable[[Slot, Rule, str], None]  # told of each keystroke
+
+
+class _Pair(Struct, frozen=True):
+    name: str
+    value: int
+
+
+def as_text(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def choice_titles(slot: Slot) -> dict[Any, str]:
+    return {each: each or "–" for each in slot.inner}
+
+
+def _column(schema: Schema, slot: Slot, rule: Rule, known: Known, typed: Checker) -> Column:
+    if slot.shape == "flag":
+        return CheckColumn(rule.title, slot.name, 8 * len(rule.title) + 6)
+    if slot.shape == "choice":
+        return ChoiceColumn(rule.title, slot.name, 84, choices=partial(choice_titles, slot))
+    if slot.shape == "number":
+        return NumberColumn(
+            rule.title, slot.name, max(50, 7 * len(rule.title) + 8), low=rule.low, high=rule.high
+        )
+    return TextColumn(
+        rule.title,
+        lambda record: as_text(getattr(record, slot.name)),
+        64 if rule.dice else 0,
+        lambda record, text: replace(record, **{slot.name: cells.from_text(slot, text, schema)}),
+        suggestions=partial(known, rule),
+        typed=partial(typed, slot, rule),
+    )
+
+
+class NestedList(Card):
+    def __init__(
+        self,
+        schema: Schema,
+        slot: Slot,
+        rule: Rule,
+        known: Known,
+        typed: Checker,
+        commit: Callable[[Any], object],
+    ) -> None:
+        self._add = button(tr("Add"), self._append, "link")
+        self._add.setAccessibleName(tr("Add to {}").format(rule.title.lower()))
+        super().__init__(rule.title, tools=(self._add,))
+        self._schema, self._slot, self._commit = schema, slot, commit
+        if slot.shape == "pairs":
+            parts = [
+                (Slot("name", "text"), replace(rule, title=tr("Name"))),
+                (Slot("value", "number"), replace(rule, title=tr("Value"))),
+            ]
+        else:
+            shown = (each for each in slots(slot.inner) if each.name not in ("aliases", "stand_in"))
+            parts = [(each, schema.rule(slot.inner, each.name)) for each in shown]
+        self._first = next(iter(known(parts[0][1])), tr("New"))
+        self.table = RecordTable(
+            rule.title, [_column(schema, *part, known, typed) for part in parts], self._edited, tr("None.")
+        )
+        fill(self.body, self.table)
+
+    def show_value(self, value: Any) -> None:
+        if self._slot.shape == "pairs":
+            value = [_Pair(*pair) for pair in value.items()]
+        elif self._slot.shape == "record":
+            self._add.setEnabled(value is None)
+            value = [value] if value else []
+        self.table.show_records(value)
+
+    def _append(self) -> None:
+        pairs = self._slot.shape == "pairs"
+        self.table.append(
+            _Pair(self._first, 0) if pairs else blank(self._slot.inner, self._schema, self._first)
+        )
+
+    def _edited(self, _: str, rows: Records) -> None:
+        if self._slot.shape == "pairs":
+            self._commit({pair.name: pair.value for pair in rows})
+        else:
+            self._commit(rows if self._slot.shape == "records" else next(iter(rows), None))
+
+
+def text_table(
+    name: str, headings: list[str], commit: Callable[[str, Records], object] | None = None
+) -> RecordTable:
+    """Its records are tuples of text. With no `commit` it is read-only."""
+
+    def write(place: int, row: tuple[str, ...], text: str) -> tuple[str, ...]:
+        return (*row[:place], text, *row[place + 1 :])
+
+    kind = TextColumn if commit else Column
+    columns = [
+        kind(
+            heading,
+            itemgetter(place),
+            max(60, 7 * len(heading) + 14) if commit else 0,
+            partial(write, place),
+            centred=bool(commit),
+            bold=not place,
+        )
+        for place, heading in enumerate(headings)
+    ]
+    return RecordTable(name, columns, commit or print, removable=commit is not None)
+
+
+class ChartGrid(Card):
+    """`commit` gets all the cells, headings first."""
+
+    def __init__(
+        self, grid: Grid, known: Callable[[], list[str]], commit: Callable[[list[list[str]]], object]
+    ) -> None:
+        tools = {
+            tr("Add a row"): self._add_row,
+            tr("Add a column"): self._add_column,
+            tr("Remove a column"): self._remove_column,
+        }
+        super().__init__(
+            tr("Chart"), tools=tuple(button(title, slot, "link") for title, slot in tools.items())
+        )
+        self._grid, self._known, self._commit = grid, known, commit
+        self._headings: list[str] = []
+        self._holder = column()
+        fill(self.body, self._holder)
+
+    def show_entry(self, entry: Any) -> None:
+        headings, *rows = self._grid.cells(entry)
+        if list(headings) != self._headings:
+            self._headings = list(headings)
+            self.table = text_table(tr("Chart"), self._headings, self._edited)
+            clear(self._holder)
+            fill(self._holder, self.table)
+        self.table.show_records([tuple(row) for row in rows])
+
+    def _edited(self, _: str, rows: Records) -> None:
+        self._commit([self._headings, *map(list, rows)])
+
+    def _add_row(self) -> None:
+        last = self.table.records[-1] if self.table.records else ("0", *["0"] * (len(self._headings) - 1))
+        self.table.append((str(cells.span(last[0])[1] + 1), *last[1:]))
+
+    def _add_column(self) -> None:
+        name = Field(tr("Skill or figure"))
+        suggest(name, self._known())
+
+        def add() -> None:
+            self._commit(
+                [[*self._headings, name.value], *([*row, "0"] for row in self.table.records or [("1",)])]
+            )
+
+        Form(self.window(), tr("Add a column"), tr("Add"), add, name).open()
+        name.setFocus()
+
+    def _remove_column(self) -> None:
+        which = Choice(tr("Column"), dict(list(enumerate(self._headings))[1:]))
+
+        def remove() -> None:
+            rows = (self._headings, *self.table.records)
+            self._commit([[text for place, text in enumerate(row) if place != which.value] for row in rows])
+
+        Form(self.window(), tr("Remove a column"), tr("Remove"), remove, which).open()

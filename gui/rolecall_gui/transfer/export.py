@@ -1,0 +1,73 @@
+"""Exports the selection, a campaign, or its set-up."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.exchange.bundle import write_bundle
+from rolecall.library import characters, exporting
+from rolecall.library.store import Library
+from rolecall.model import Campaign
+from rolecall.text import counted
+from rolecall_gui.transfer import FORMATS
+from rolecall_gui.transfer.formats import rendered
+from rolecall_gui.widgets import files
+from rolecall_gui.widgets.controls import Choice
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import headed, holder
+from rolecall_gui.widgets.progress import progress
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+def export_setup(parent: QWidget, library: Library, campaign: Campaign) -> None:
+    title = tr("{} set-up").format(campaign.name)
+    files.save_as(parent, title, ".rolecall", lambda: write_bundle(exporting.of_setup(library, campaign)))
+
+
+class ExportDialog(Form):
+    def __init__(self, parent: QWidget, workspace: Workspace, campaign: Campaign, ids: Sequence[str]) -> None:
+        from rolecall_gui.printing import pdf
+
+        self._library, self._campaign, self._ids, self._parent = workspace.library, campaign, ids, parent
+        only = characters.get(self._library, ids[0]) if len(ids) == 1 else None
+        self._title = only.name if only else campaign.name
+        selection = {
+            "selection": only.name if only else tr("The {} selected").format(counted(len(ids), "character"))
+        }
+        whole = {"campaign": tr("The whole campaign"), "setup": tr("The campaign's set-up, for players")}
+        self.what = Choice(tr("What"), selection | whole if ids else whole)
+        self.format = Choice(tr("Format"), {key: tr(title) for key, (title, _) in FORMATS.items()})
+        self.paper = Choice(tr("Paper"), {each: each for each in pdf.PAPERS})
+        self.paper.show_value(workspace.settings.value("paper") or pdf.default_paper())
+        self._paper = holder(headed(tr("Paper"), self.paper))
+        fields = headed(tr("What"), self.what), headed(tr("Format"), self.format), self._paper, None
+        super().__init__(parent, tr("Export"), tr("Export…"), self._export, *fields)
+        self.what.changed.connect(self._refresh)
+        self.format.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.what.value == "setup":
+            self.format.show_value("rolecall")
+        self.format.setEnabled(self.what.value != "setup")
+        self._paper.setEnabled(self.format.value == "pdf")
+
+    def _export(self) -> None:
+        from rolecall_gui.printing import pdf
+
+        library, form = self._library, self.format.value
+        if self.what.value == "setup":
+            export_setup(self._parent, library, self._campaign)
+            return
+        whole = [self._campaign] if self.what.value == "campaign" else []
+        group = exporting.members(library, self._campaign) if whole else characters.some(library, self._ids)
+        title = self._campaign.name if whole else self._title
+
+        def make() -> bytes:
+            with progress(self, tr("Exporting…"), len(group)) as advance:
+                return rendered(library, form, title, group, whole, self.paper.value, advance)
+
+        files.save_as(
+            self._parent, title, FORMATS[form][1], make, pdf.unprintable(group) if form == "pdf" else ""
+        )

@@ -1,0 +1,33 @@
+"""Characters as the bytes of a file, for the window and the command line alike. Qt is needed only for PDF."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rolecall.exchange import writing
+from rolecall.exchange.bundle import write_bundle
+from rolecall.library import characters, exporting
+from rolecall.library.store import Library
+from rolecall.model import Campaign, Character
+
+
+def rendered(
+    library: Library,
+    form: str,
+    title: str,
+    group: Sequence[Character],
+    whole: Sequence[Campaign] = (),
+    paper: str = "",
+    progress: Callable[[int], None] | None = None,
+) -> bytes:
+    """`whole` are campaigns that `group` is all of. A .rolecall file also holds their packs and fights."""
+    if form == "rolecall":
+        return write_bundle(
+            exporting.of_campaigns(library, whole) if whole else exporting.of_characters(library, group)
+        )
+    if form == "pdf":
+        from rolecall_gui.printing import pdf
+
+        return pdf.pdf_bytes(
+            title, group, partial(characters.portrait, library), paper or pdf.default_paper(), progress
+        )
+    return writing.roster_csv(group) if form == "csv" else writing.sheets(group, form).encode()

@@ -1,0 +1,25 @@
+"""Asking which file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from rolecall.exchange.files import file_name, save
+from rolecall_gui.widgets.messages import notify
+from rolecall_gui.widgets.text import tr
+
+
+def ask_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    return list(
+        map(Path, QFileDialog.getOpenFileNames(parent, title, "", f"{kinds};;{tr('All files (*)')}")[0])
+    )
+
+
+def save_as(parent: QWidget, title: str, suffix: str, make: Callable[[], bytes], remark: str = "") -> bool:
+    """False if the user thinks better of it. A failure raises, and leaves any earlier file as it was."""
+    chosen = QFileDialog.getSaveFileName(parent, tr("Export"), file_name(title, suffix), f"*{suffix}")[0]
+    if chosen:
+        save(Path(chosen), make())
+        notify(parent, f"{tr('Saved {}.').format(chosen)} {remark}".strip())
+    return bool(chosen)
