@@ -45,6 +45,28 @@ class Character(Struct, frozen=True, kw_only=True):
         return replace(self, sheets=self.sheets | {game_id: sheet})
 
 
+class Member(Struct, frozen=True, omit_defaults=True):
+    """One line of an encounter: a roster character by id, or `count` copies of `sheet`."""
+
+    name: str
+    side: str
+    character_id: str | None = None
+    sheet: Any = None
+    portrait_id: str | None = None
+    count: int = 1
+
+
+class Encounter(Struct, frozen=True, kw_only=True):
+    """A fight that is prepared. Its scene and sheets are plain JSON, in the shapes of its game."""
+
+    id: str = field(default_factory=new_id)
+    name: str
+    game: str
+    notes: str = ""
+    scene: Any = None
+    members: tuple[Member, ...] = ()
+
+
 class Campaign(Struct, frozen=True, kw_only=True):
     id: str = field(default_factory=new_id)
     name: str
@@ -53,6 +75,7 @@ class Campaign(Struct, frozen=True, kw_only=True):
     options: dict[str, OptionValue] = {}  # by Option.key; absent means the default
     packs: tuple[str, ...] = ()  # ids, each laid over those before it
     access: dict[str, Access] = {}  # by "game/table/name"; absent means as the pack has it
+    encounters: tuple[Encounter, ...] = ()
 
 
 class Portrait(Struct, frozen=True):

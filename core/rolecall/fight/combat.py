@@ -21,6 +21,7 @@ from rolecall.fight.events import (
 )
 from rolecall.fight.play import Play, Rulings
 from rolecall.fight.state import MAX_COMBATANTS, C, Combatant, FightState, S, T
+from rolecall.fight.tactics import Tactics
 from rolecall.model import Chip
 from rolecall.text import fold, listed, one_line
 
@@ -48,6 +49,10 @@ class Combat(ABC, Generic[S, T, C]):
 
     @abstractmethod
     def describe_scene(self, scene: C) -> str: ...
+
+    @abstractmethod
+    def tactics(self) -> Tactics[S, T, C]:
+        """Fresh ones, for one forecast."""
 
     # A game overrides whichever of these its rules speak of.
 
@@ -93,7 +98,13 @@ class Combat(ABC, Generic[S, T, C]):
         return {each.side for each in state.combatants.values() if self.standing(each)}
 
     def is_over(self, state: FightState[S, T, C]) -> bool:
-        return state.round > 0 and len(self.sides_left(state)) < 2
+        side = None
+        for each in state.combatants.values():
+            if each.side != side and not each.left and self.can_fight(each):
+                if side is not None:
+                    return False
+                side = each.side
+        return state.round > 0
 
     def verdict(self, state: FightState[S, T, C]) -> str:
         sides = self.sides_left(state)
@@ -120,15 +131,21 @@ class Combat(ABC, Generic[S, T, C]):
     ) -> tuple[str, list[Event]]:
         """The step's name and its events, up to the start of the next turn. Raises RuleError."""
         play = Play(state, dice, rulings)
+        if isinstance(action, actions.Finish):
+            self._finish(play, action)
+        else:
+            self.perform(play, action)
+            if self.is_over(play.state) and not self.is_over(state):
+                play.say(f"{self.verdict(play.state)}.", "good")
+        return play.label, play.events
+
+    def perform(self, play: Play[S, T, C], action: Action) -> Combatant[S, T] | None:
+        """Plays an action, and on to the start of the next turn. Returns whose turn that is."""
         if isinstance(action, self.action_types):
             self.act(play, action)
         else:
             self._manage(play, action)
-        if not isinstance(action, actions.Finish):
-            self._advance(play)
-            if self.is_over(play.state) and not self.is_over(state):
-                play.say(f"{self.verdict(play.state)}.", "good")
-        return play.label, play.events
+        return self._advance(play)
 
     def actor(self, play: Play[S, T, C]) -> Combatant[S, T]:
         if (current := self.current(play.state)) is None:
@@ -146,17 +163,21 @@ class Combat(ABC, Generic[S, T, C]):
                 return state.combatants[who]
         return None
 
-    def _advance(self, play: Play[S, T, C]) -> None:
+    def _advance(self, play: Play[S, T, C]) -> Combatant[S, T] | None:
         while play.state.round > 0 and not self.is_over(play.state):
             current = self._next_up(play.state)
             if current is None:
                 self.on_round_end(play)
                 self._begin_round(play)
             elif current.id in play.state.opened:
-                return
+                return current
             else:
                 play.emit(TurnBegan(current.id))
+                opened = play.state
                 self.on_turn(play, current.id)
+                if play.state is opened:
+                    return current
+        return None
 
     def _begin_round(self, play: Play[S, T, C]) -> None:
         play.emit(RoundBegan(play.state.round + 1))
@@ -200,8 +221,6 @@ class Combat(ABC, Generic[S, T, C]):
                 play.label = "Change the fight's settings"
                 play.emit(SceneChanged(differences(play.state.scene, scene)))
                 play.say(f"The GM changes the fight. {self.describe_scene(scene)}.", "ruling")
-            case actions.Finish():
-                self._finish(play, action)
             case _:
                 raise TypeError(f"{action!r} belongs to another game")
 
@@ -222,7 +241,8 @@ class Combat(ABC, Generic[S, T, C]):
         play.set_sheet(before.id, action.sheet)
         self.on_amend(play, before.id, before.sheet)
 
-    def _join(self, play: Play[S, T, C], entrants: tuple[Entrant, ...]) -> None:
+    def seat(self, play: Play[S, T, C], entrants: tuple[Entrant, ...]) -> list[int]:
+        """Adds them to the fight, short of what the game does as each joins. Returns their ids."""
         if len(play.state.combatants) + sum(entrant.count for entrant in entrants) > MAX_COMBATANTS:
             raise RuleError(f"A fight can hold at most {MAX_COMBATANTS} combatants.")
         arrivals: list[int] = []
@@ -247,6 +267,10 @@ class Combat(ABC, Generic[S, T, C]):
                 )
                 play.emit(Joined(combatant))
                 arrivals.append(combatant.id)
+        return arrivals
+
+    def _join(self, play: Play[S, T, C], entrants: tuple[Entrant, ...]) -> None:
+        arrivals = self.seat(play, entrants)
         for side in dict.fromkeys(play[who].side for who in arrivals):
             names = listed(play[who].name for who in arrivals if play[who].side == side)
             play.say(f"Joining for {side}: {names}.", "aside")

@@ -86,15 +86,15 @@ Event = (
 def apply(state: AnyState, event: Event) -> AnyState:
     """The next state. It neither rolls nor decides."""
     match event:
+        case TurnBegan():
+            return replace(state, opened=state.opened | {event.who})
+        case TurnEnded():
+            return replace(state, acted=state.acted | {event.who})
         case Changed():
             old = state.combatants[event.who]
             sheet = replace(old.sheet, **event.sheet) if event.sheet else old.sheet
             new = replace(old, sheet=sheet, status=replace(old.status, **event.status), **event.own)
             return replace(state, combatants=state.combatants | {new.id: new})
-        case TurnBegan():
-            return replace(state, opened=state.opened | {event.who})
-        case TurnEnded():
-            return replace(state, acted=state.acted | {event.who})
         case RoundBegan():
             return replace(state, round=event.number, opened=frozenset(), acted=frozenset())
         case Ordered():

@@ -15,6 +15,8 @@ Rulings = dict[str, str | int]
 class Judge:
     """Passes each result by the GM, whose ruling, where there is one, takes its place."""
 
+    quiet = False  # nobody will read what is said, so a rule may skip the wording, though never a roll
+
     def __init__(self, dice: Dice, rulings: Rulings | None = None) -> None:
         self.dice = dice
         self.events: list[Event] = []

@@ -15,6 +15,7 @@ from rolecall.games.encounter_critical.figures import attack_named, hp
 from rolecall.games.encounter_critical.referee import Referee, announce, ruled_amount
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.games.encounter_critical.status import Fighter, Scene, State, Status, Turn, chips
+from rolecall.games.encounter_critical.tactics import EncounterCriticalTactics
 from rolecall.model import Chip
 from rolecall.packs.rules import Rules
 from rolecall.text import listed
@@ -31,6 +32,9 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene]):
 
     def can_fight(self, combatant: Fighter) -> bool:
         return combatant.sheet.damage <= 0 or hp(combatant.sheet) > 0
+
+    def tactics(self) -> EncounterCriticalTactics:
+        return EncounterCriticalTactics(self.criticals)
 
     def chips(self, state: State, combatant: Fighter) -> list[Chip]:
         return chips(state, combatant)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from rolecall.dice.odds import odds
+from rolecall.dice import totals
 from rolecall.games.encounter_critical.checks import Ability, chance_of
 from rolecall.games.encounter_critical.content import SAVE, Attack
 from rolecall.games.encounter_critical.feats import Feat, feat_chances, standing
@@ -41,7 +41,7 @@ def damage_odds(sheet: Sheet, attack: Attack, saved: float = 0.0) -> dict[int, f
     """The damage from one hit, where `saved` is the chance that it is halved."""
     modifier = figure(sheet, attack.damage_figure).value
     found: dict[int, float] = {}
-    for rolled, chance in odds(attack.dice).distribution.items():
+    for rolled, chance in totals.spread(attack.dice).items():
         full = max(1, rolled + modifier)
         for damage, share in ((full, 1 - saved), (full // 2, saved)):
             if share:

@@ -1,18 +1,20 @@
 """Roles combat: two pools of d6, and the lower sum loses a die."""
 
+from functools import cache
 from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rolecall.dice.odds import contest
 from rolecall.dice.rolling import Roll, roll
+from rolecall.dice.totals import spread, total
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.combat import Combat
 from rolecall.fight.events import Ordered
 from rolecall.fight.play import Play
 from rolecall.fight.state import Combatant, FightState
+from rolecall.fight.tactics import Tactics
 from rolecall.figures import Figure
 from rolecall.games.roles.content import TIE_DICE, Content, FightType, RoleEntry
 from rolecall.games.roles.sheet import Role, Sheet, heal, pool, predecessors
@@ -87,9 +89,18 @@ def stakes(scene: Scene, winner: Role, loser: Role) -> int:
     return TRIPLE_LOSS if scene.appropriate(loser.entry) and not scene.appropriate(winner.entry) else 1
 
 
+@cache
 def exchange_odds(dice: int, against: int) -> tuple[float, float, float]:
     """Win, tie and lose."""
-    return contest(f"{dice}d6", f"{against}d6")
+    ours, theirs = spread(f"{dice}d6"), spread(f"{against}d6")
+    win = tie = lose = ours_below = theirs_below = 0.0
+    for result in range(min(dice, against), 6 * max(dice, against) + 1):
+        we_roll, they_roll = ours.get(result, 0.0), theirs.get(result, 0.0)
+        win += we_roll * theirs_below
+        tie += we_roll * they_roll
+        lose += they_roll * ours_below
+        ours_below, theirs_below = ours_below + we_roll, theirs_below + they_roll
+    return win, tie, lose
 
 
 class RolesCombat(Combat[Sheet, Status, Scene]):
@@ -100,9 +111,15 @@ class RolesCombat(Combat[Sheet, Status, Scene]):
 
     def __init__(self, rules: Rules[Content]) -> None:
         self._ties_return = rules.chosen(TIE_DICE) == "round"
+        self._content = rules.content
+
+    def tactics(self) -> Tactics[Sheet, Status, Scene]:
+        from rolecall.games.roles.tactics import RolesTactics  # here, because they are built on this module
+
+        return RolesTactics(self, self._content)
 
     def can_fight(self, combatant: Fighter) -> bool:
-        return not combatant.status.defeated and bool(combatant.sheet.usable)
+        return not combatant.status.defeated and any(role.left for role in combatant.sheet.roles)
 
     def chips(self, state: State, combatant: Fighter) -> list[Chip]:
         sheet, status = combatant.sheet, combatant.status
@@ -132,13 +149,13 @@ class RolesCombat(Combat[Sheet, Status, Scene]):
         attacker, target, scene = play[action.attacker], play[action.target], play.state.scene
         if attacker.id != self.actor(play).id:
             raise RuleError(f"It is not {attacker.name}'s turn.")
-        if target not in self.foes(play.state, attacker):
+        if target.side == attacker.side or not self.standing(target):
             raise RuleError(f"{target.name} is not a standing foe of {attacker.name}.")
         attack, defence = attacker.sheet.role(action.role), target.sheet.role(action.target_role)
         for role in (attack, defence):
             if not role.left:
                 raise RuleError(f"{role.name} has no dice left, so it can't be picked.")
-            if not scene.appropriate(role.entry) and not action.allowed:
+            if not action.allowed and not scene.appropriate(role.entry):
                 raise RuleError(f"{role.name} is not appropriate to this fight, so it needs the GM's tick.")
 
         play.label = f"{attacker.name} attacks {target.name}"
@@ -155,13 +172,15 @@ class RolesCombat(Combat[Sheet, Status, Scene]):
                 self._beat(play, defence, attacker, attack)
             case _:
                 play.say("A tie.")
-                self._tie(play, attacker, attack)
-                self._tie(play, target, defence)
+                self.tie(play, attacker, attack)
+                self.tie(play, target, defence)
         self.end_turn(play, attacker.id)
 
     def _roll(self, play: Turn, fighter: Fighter, role: Role) -> Roll:
         figure = fight_pool(play.state.scene, fighter, role)
         label = f"{fighter.name}, {role.name}"
+        if play.quiet:
+            return Roll(label, (), total(f"{figure.value}d6", play.dice, label))
         working = f"Pool: {figure.working}" if len(figure.parts) > 1 else ""
         return replace(roll(f"{figure.value}d6", play.dice, label), working=working, parts=figure.parts)
 
@@ -169,17 +188,17 @@ class RolesCombat(Combat[Sheet, Status, Scene]):
         dice = stakes(play.state.scene, winning, role)
         if dice == TRIPLE_LOSS:
             play.say(f"{winning.name} is inappropriate here and beats an appropriate role: a triple loss.")
-        self._lose(play, loser, role, play.amount("loss", "Dice lost", dice))
+        self.lose(play, loser, role, play.amount("loss", "Dice lost", dice))
 
-    def _tie(self, play: Turn, fighter: Fighter, role: Role) -> None:
+    def tie(self, play: Turn, fighter: Fighter, role: Role) -> None:
         if not self._ties_return:
-            self._lose(play, fighter, role, 1)
+            self.lose(play, fighter, role, 1)
         elif role.left == 1:
             play.say(f"{fighter.name} keeps the last die of {role.name}.", "aside")
         else:
-            self._lose(play, fighter, role, 1, lasting=False)
+            self.lose(play, fighter, role, 1, lasting=False)
 
-    def _lose(self, play: Turn, fighter: Fighter, role: Role, dice: int, lasting: bool = True) -> None:
+    def lose(self, play: Turn, fighter: Fighter, role: Role, dice: int, lasting: bool = True) -> None:
         dice = min(dice, role.left)
         worn = replace(role, lost=role.lost + dice)
         play.set_sheet(fighter.id, fighter.sheet.with_role(role.name, worn))

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rolecall.dice.odds import odds
+from rolecall.dice.totals import spread
 from rolecall.errors import RuleError
 from rolecall.games.west_sector import effects, harm
 from rolecall.games.west_sector.checks import Check, opposed_check
@@ -51,7 +51,7 @@ def expected_damage(state: State, attack: Attack) -> float:
     weapon = attacker.weapon(attack.weapon)
     rolls = 2 ** (bool(weapon and weapon.entry.twice) + len(target.has("Vulnerable")))
     mean = below = 0.0
-    for damage, chance in odds(damage_dice(attacker, weapon)).distribution.items():
+    for damage, chance in spread(damage_dice(attacker, weapon)).items():
         mean += max(0, damage) * ((below + chance) ** rolls - below**rolls)
         below += chance
     critical, hit, _ = hit_odds(state, attack)
@@ -63,10 +63,11 @@ def resolve(play: Turn, attack: Attack) -> None:
     if target.left or not target.sheet.hp or target.id == attacker.id:
         raise RuleError(f"{target.name} can't be attacked.")
     weapon = attacker.sheet.weapon(attack.weapon)
-    play.label = f"{attacker.name} attacks {target.name}"
-    means = ", ".join(filter(None, (weapon.name if weapon else "unarmed", attack.feature)))
-    play.say(f"{play.label} ({means}).")
-    play.narrate(attack.narration)
+    if not play.quiet:
+        play.label = f"{attacker.name} attacks {target.name}"
+        means = ", ".join(filter(None, (weapon.name if weapon else "unarmed", attack.feature)))
+        play.say(f"{play.label} ({means}).")
+        play.narrate(attack.narration)
 
     if multiple := _strike(play, attack):
         dice, twice = damage_dice(attacker.sheet, weapon), bool(weapon and weapon.entry.twice)
@@ -92,9 +93,13 @@ def _strike(play: Turn, attack: Attack) -> int:
         play.say("Neither has attributes, so there is no test.", "aside")
         return 1
     attacking = check.critical == 1
+    verdict = check.throw(play.dice) if play.quiet else _test(play, attack, check, attacking)
+    return 2 if verdict == "critical" else int((verdict == "pass") == attacking)
+
+
+def _test(play: Turn, attack: Attack, check: Check, attacking: bool) -> str:
     said = _ATTACKING if attacking else _DEFENDING
     label = f"{play[attack.who].name} attacks" if attacking else f"{play[attack.target].name} defends"
     rolled, verdict = check.roll(play.dice, label, said)
     play.say("", "plain", rolled)
-    ruled = play.outcome("test", "Attack" if attacking else "Defence", verdict, said)
-    return 2 if ruled == "critical" else int((ruled == "pass") == attacking)
+    return play.outcome("test", "Attack" if attacking else "Defence", verdict, said)

@@ -43,7 +43,7 @@ class Check(Struct, frozen=True):
 
     @property
     def modifier(self) -> int:
-        return sum(part.amount for part in self.parts)
+        return sum([part.amount for part in self.parts]) if self.parts else 0
 
     def plus(self, label: str, amount: int) -> "Check":
         return replace(self, parts=(*self.parts, Part(label, amount))) if amount else self
@@ -80,6 +80,12 @@ class Check(Struct, frozen=True):
         """What has to be rolled."""
         needed = f"{self.sum_words('d20')} under {self.attribute} {self.score}"
         return ". ".join(filter(None, (needed, self.edge_words)))
+
+    def throw(self, dice: Dice) -> Verdict:
+        """What `roll` would come to, from the same faces."""
+        if not (edge := self.edge):
+            return self.verdict(dice.roll(1, 20, "")[0])
+        return self.verdict((min if edge == "advantage" else max)(dice.roll(2, 20, "")))
 
     def roll(self, dice: Dice, label: str, said: dict[str, str]) -> tuple[Roll, Verdict]:
         """`said` has the word for each verdict."""

@@ -11,6 +11,7 @@ from rolecall.games.west_sector import attacks, effects, harm, initiative, limit
 from rolecall.games.west_sector.checks import PLAIN, Check, opposed_check, own_check
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.table import SPOTS, Deed, Fighter, Scene, State, Status, Turn
+from rolecall.games.west_sector.tactics import WestSectorTactics
 from rolecall.model import Chip
 from rolecall.text import percent
 
@@ -35,6 +36,9 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
 
     def can_fight(self, combatant: Fighter) -> bool:
         return combatant.sheet.hp > 0
+
+    def tactics(self) -> WestSectorTactics:
+        return WestSectorTactics()
 
     def band(self, state: State, combatant: Fighter) -> str:
         return initiative.BANDS[combatant.status.band] if state.round else ""
@@ -104,18 +108,19 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
         return current.id if (current := self.current(state)) else None
 
     def _do(self, play: Turn, deed: Deed) -> None:
-        own_turn = deed.who == self._acting(play.state)
-        if reason := self.forbidden(play.state, deed):
+        # Tactics only ever choose a lawful deed for whoever is to act.
+        own_turn = play.quiet or deed.who == self._acting(play.state)
+        if not play.quiet and (reason := self.forbidden(play.state, deed)):
             if not deed.overruled:
                 raise RuleError(reason)
             play.say(f"The GM overrules: {reason}", "ruling")
         spent = {"acted": True}
         match deed:
-            case table.Move():
-                spent = self._move(play, deed, own_turn)
             case table.Attack():
                 attacks.resolve(play, deed)
                 spent = {"extra_attack_made": True} if deed.feature else spent
+            case table.Move():
+                spent = self._move(play, deed, own_turn)
             case table.Reload():
                 self._reload(play, deed)
             case table.Attempt():

@@ -69,7 +69,8 @@ def shake_off(play: Turn, who: int, name: str) -> None:
 
 def open_turn(play: Turn, who: int) -> None:
     """Ongoing Damage comes first, and then every test against an effect that costs no Action."""
-    fighter = play[who]
+    if not (fighter := play[who]).sheet.effects:
+        return
     if fighter.sheet.has("Ongoing Damage"):
         play.say(f"Ongoing Damage opens {fighter.name}'s turn.")
         loss = play.amount(f"ongoing {who} {play.state.round}", "Ongoing Damage", fighter.sheet.level)
@@ -82,6 +83,8 @@ def open_turn(play: Turn, who: int) -> None:
 
 def close_turn(play: Turn, who: int) -> None:
     fighter = play[who]
+    if not (fighter.sheet.effects or fighter.status.fresh):
+        return
     for effect in fighter.sheet.effects:
         if effect.turns == 1 and effect.name not in fighter.status.fresh:
             lift(play, who, effect.name)

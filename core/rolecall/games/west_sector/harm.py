@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rolecall.dice import totals
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Roll, roll
 from rolecall.errors import RuleError
@@ -9,6 +10,8 @@ from rolecall.fight.play import Judge
 from rolecall.figures import Part
 from rolecall.games.west_sector.content import USAGE_DICE
 from rolecall.games.west_sector.sheet import HP, Feature, Injury, Sheet, Weapon, figure, gain, with_hp
+
+_STEPS_DOWN = 2  # the highest face that wears a usage die down
 
 RECOVERY = {
     "1": "Knocked out",
@@ -23,6 +26,8 @@ RECOVERY = {
 def roll_damage(judge: Judge, dice: str, victim: Sheet, label: str, twice: bool = False) -> int:
     """A weapon that rolls twice and a Vulnerable victim each take the higher of two rolls."""
     reasons = ["the weapon rolls twice"] * twice + victim.has("Vulnerable")
+    if judge.quiet:
+        return max(0, *[totals.total(dice, judge.dice, label) for _ in range(2 ** len(reasons))])
     rolls = [roll(dice, judge.dice, label) for _ in range(2 ** len(reasons))]
     best = max(rolls, key=lambda each: each.total)
     faces = tuple(die if each is best else replace(die, kept=False) for each in rolls for die in each.dice)
@@ -37,6 +42,8 @@ def roll_damage(judge: Judge, dice: str, victim: Sheet, label: str, twice: bool 
 def wound(judge: Judge, name: str, sheet: Sheet, damage: int, armour: bool = True) -> Sheet:
     absorbed = min(damage, sheet.armour_left) if armour else 0
     after = with_hp(replace(sheet, armour_spent=sheet.armour_spent + absorbed), sheet.hp - damage + absorbed)
+    if judge.quiet:
+        return after
     soaked = f", and armour absorbs {absorbed}" if absorbed else ""
     change = f"{sheet.hp} → {after.hp}" if after.hp != sheet.hp else f"still {sheet.hp}"
     judge.say(f"{name} takes {damage} damage{soaked}: HP {change}.", "harm")
@@ -154,9 +161,8 @@ def end_mission(sheet: Sheet) -> Sheet:
 
 
 def spend_ammo(judge: Judge, sheet: Sheet, weapon: Weapon) -> Sheet:
-    return (
-        sheet.with_ammo(weapon.name, _roll_usage(judge, weapon.ammo, "Ammunition")) if weapon.ammo else sheet
-    )
+    left = weapon.ammo and _roll_usage(judge, weapon.ammo, "Ammunition")
+    return sheet if left == weapon.ammo else sheet.with_ammo(weapon.name, left)
 
 
 def use_feature(judge: Judge, sheet: Sheet, feature: Feature) -> Sheet:
@@ -170,12 +176,17 @@ def use_feature(judge: Judge, sheet: Sheet, feature: Feature) -> Sheet:
 
 def _roll_usage(judge: Judge, die: int, label: str) -> int:
     """Rolls a usage die, and returns what it then is: a 1 or 2 steps it down, in the end to 0."""
-    rolled = roll(f"d{die}", judge.dice, label)
-    lower = next(size for size in USAGE_DICE if size < die)
+    if judge.quiet:
+        return _stepped_down(die) if judge.dice.roll(1, die, label)[0] <= _STEPS_DOWN else die
+    rolled, lower = roll(f"d{die}", judge.dice, label), _stepped_down(die)
     choices = {"holds": f"Stays d{die}", "drops": f"Drops to d{lower}" if lower else "Runs out"}
-    result = "drops" if rolled.total <= 2 else "holds"
+    result = "drops" if rolled.total <= _STEPS_DOWN else "holds"
     judge.say("", "plain", replace(rolled, working=f"{label} {choices[result].lower()}"))
     return lower if judge.outcome(f"usage {label}", label, result, choices) == "drops" else die
+
+
+def _stepped_down(die: int) -> int:
+    return next(size for size in USAGE_DICE if size < die)
 
 
 def roll_foe_hp(judge: Judge, name: str, sheet: Sheet) -> Sheet:

@@ -12,6 +12,7 @@ BANDS: dict[Band, str] = {
     "foes": "Foes",
     "after": "After the foes",
 }
+_RANKS = {band: rank for rank, band in enumerate(BANDS)}
 _SAID = {"pass": "before", "fail": "after"}
 
 
@@ -22,26 +23,31 @@ def party_side(state: State) -> str | None:
 
 def roll_for(play: Turn, ids: tuple[int, ...]) -> None:
     """Within a band the order stays as the players last left it."""
-    rolled_any = False
+    rolled_any, party = False, party_side(play.state)
     for who in ids:
         fighter = play[who]
         band: Band = "after"
         if not fighter.sheet.scores:
-            band = "allies" if fighter.side == party_side(play.state) else "foes"
+            band = "allies" if fighter.side == party else "foes"
         elif fighter.sheet.hp and not fighter.left:
             if not rolled_any:
                 play.say("Initiative: before the foes, or after them.", "aside")
                 rolled_any = True
-            rolled, verdict = own_check(fighter.sheet, "DEX").roll(
-                play.dice, f"{fighter.name}, initiative", _SAID
-            )
-            brief = rolled.working.removeprefix(f"d20 {rolled.total}, ")  # a line each, every round
-            play.say("", "aside", replace(rolled, label=fighter.name, working=brief))
-            band = "before" if verdict == "pass" else "after"
+            band = "before" if _test(play, fighter) == "pass" else "after"
         if band != fighter.status.band:
             play.set_status(who, band=band)
-    ranks = list(BANDS)
-    play.emit(Ordered(tuple(sorted(play.state.order, key=lambda who: ranks.index(play[who].status.band)))))
+    ranks = {who: _RANKS[each.status.band] for who, each in play.state.combatants.items()}
+    play.emit(Ordered(tuple(sorted(play.state.order, key=ranks.__getitem__))))
+
+
+def _test(play: Turn, fighter: Fighter) -> str:
+    check = own_check(fighter.sheet, "DEX")
+    if play.quiet:
+        return check.throw(play.dice)
+    rolled, verdict = check.roll(play.dice, f"{fighter.name}, initiative", _SAID)
+    brief = rolled.working.removeprefix(f"d20 {rolled.total}, ")  # a line each, every round
+    play.say("", "aside", replace(rolled, label=fighter.name, working=brief))
+    return verdict
 
 
 def follow_order(play: Turn) -> None:

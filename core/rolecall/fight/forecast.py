@@ -1,0 +1,121 @@
+"""How a fight is likely to go, found by playing it many times under the real rules."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any, Self
+
+from msgspec import Struct
+
+from rolecall.dice.sources import RandomDice
+from rolecall.errors import RuleError
+from rolecall.fight.actions import Begin, Entrant
+from rolecall.fight.job import Job
+from rolecall.fight.outlook import Outlook, Risk
+from rolecall.fight.record import AnyCombat
+from rolecall.fight.rehearsal import Rehearsal
+from rolecall.fight.state import AnyState, FightState
+from rolecall.fight.tactics import MAX_ROUNDS
+
+FIGHTS = 5_000
+
+
+class Forecast(Job):
+    """It has its own dice. Those `arriving` join afresh in each fight, so what joining rolls varies too."""
+
+    def __init__(
+        self,
+        combat: AnyCombat,
+        state: AnyState,
+        fights: int = FIGHTS,
+        seed: int | None = 0,
+        arriving: Sequence[int] = (),
+    ) -> None:
+        self.tactics = combat.tactics()
+        self.dice = RandomDice(seed)
+        self.played = 0
+        self._combat, self._start, self._fights, self._arriving = combat, state, fights, arriving
+        self._wins = {each.side: 0.0 for each in state.combatants.values()}
+        if len(self._wins) < 2 and not state.round:
+            raise RuleError("A forecast needs someone on each of two sides.")
+        present = (each for each in state.combatants.values() if not each.left)
+        self._characters = [each for each in present if self.tactics.is_character(each)]
+        self._draws = 0.0
+        self._endings: defaultdict[int, float] = defaultdict(float)
+        self._down: defaultdict[int, float] = defaultdict(float)
+        self._dead: defaultdict[int, float] = defaultdict(float)
+        self._solved = False
+
+    @classmethod
+    def of_lineup(
+        cls,
+        combat: AnyCombat,
+        scene: Struct,
+        entrants: tuple[Entrant, ...],
+        fights: int = FIGHTS,
+        seed: int | None = 0,
+    ) -> Self:
+        play = Rehearsal[Any, Any, Any](FightState(scene), RandomDice(seed))
+        arriving = combat.seat(play, entrants)
+        return cls(combat, play.state, fights, seed, arriving)
+
+    @property
+    def outlook(self) -> Outlook | None:
+        """None until there is something to tell."""
+        if not (total := self.played or self._solved):
+            return None
+        risks = (
+            Risk(
+                each.name,
+                each.side,
+                self._down[each.id] / total,
+                self._dead[each.id] / total if self.tactics.lethal else None,
+            )
+            for each in self._characters
+        )
+        return Outlook(
+            {side: wins / total for side, wins in self._wins.items()},
+            self._draws / total,
+            {number: self._endings[number] / total for number in sorted(self._endings)},
+            tuple(risks),
+            self.played,
+        )
+
+    def _work(self) -> Iterator[None]:
+        start = self._start
+        endings = iter([(start, 1.0)]) if self._combat.is_over(start) else self.tactics.solve(start)
+        if endings is not None:
+            for ending in endings:
+                if ending:
+                    self._count(*ending)
+                yield
+            self._solved = True
+            return
+        while self.played < self._fights:
+            self._count((yield from self._play()), 1)
+            self.played += 1
+            yield
+
+    def _play(self) -> Generator[None, None, AnyState]:
+        combat, choose, dice = self._combat, self.tactics.choose, self.dice
+        play, last = Rehearsal(self._start, dice), self._start.round + MAX_ROUNDS
+        for who in self._arriving:
+            combat.on_join(play, who)
+            yield
+        actor = combat.current(play.state) if play.state.round else combat.perform(play, Begin())
+        while actor and play.state.round <= last:
+            for action in choose(play.state, actor, dice):
+                actor = combat.perform(play, action)
+            yield
+        return play.state
+
+    def _count(self, end: AnyState, weight: float) -> None:
+        sides = self._combat.sides_left(end)
+        if len(sides) == 1:
+            self._wins[sides.pop()] += weight
+        else:
+            self._draws += weight
+        self._endings[min(end.round, self._start.round + MAX_ROUNDS)] += weight
+        for each in self._characters:
+            if not self._combat.can_fight(fallen := end.combatants[each.id]):
+                self._down[each.id] += weight
+                self._dead[each.id] += weight * self.tactics.death_chance(fallen)

@@ -1,0 +1,89 @@
+"""The forecast command."""
+
+import argparse
+import json
+from pathlib import Path
+
+from rolecall.errors import RolecallError
+from rolecall.fight.actions import Entrant
+from rolecall.fight.forecast import Forecast
+from rolecall.fight.outlook import Outlook
+from rolecall.games.registry import GAMES
+from rolecall.model import Character
+from rolecall.packs.rules import Rules
+from rolecall.text import counted, listed
+
+_FIGHTS = 10_000
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9 or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number of 1 or more")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file_a", type=Path, metavar="FILE_A", help="one side, in any importable format")
+    parser.add_argument("file_b", type=Path, metavar="FILE_B", help="the other side")
+    parser.add_argument("--game", choices=list(GAMES), help="needed where the files leave it in doubt")
+    parser.add_argument("--fights", type=_count, default=_FIGHTS, metavar="N", help="default: %(default)s")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same forecast")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    paths = {"A": arguments.file_a, "B": arguments.file_b}
+    sides = {side: _read(path, arguments.game) for side, path in paths.items()}
+    game = GAMES[arguments.game or _shared_game(*sides.values())]
+    entrants: list[Entrant] = []
+    for side, group in sides.items():
+        if not (able := [each for each in group if game.id in each.sheets and each.state != "dead"]):
+            raise RolecallError(f"{paths[side].name} holds nobody who can fight in {game.title}.")
+        for place, each in enumerate(able):
+            own_id = None if each.kind == "foe" else f"{side}{place}"  # both sides may come from one file
+            entrants.append(Entrant(each.name, side, each.sheets[game.id], own_id))
+    combat = game.combat(Rules(game.shipped))
+    scene = combat.tactics().plain_scene()
+    forecast = Forecast.of_lineup(combat, scene, tuple(entrants), arguments.fights, arguments.seed)
+    forecast.finish()
+    outlook = forecast.outlook
+    assert outlook
+    if arguments.json:
+        wins = {"a_wins": outlook.wins["A"], "b_wins": outlook.wins["B"], "draws": outlook.draws}
+        more = {"fights": outlook.fights, "margin": outlook.margin}
+        print(json.dumps(wins | {"rounds": outlook.rounds, "exact": outlook.exact} | more))
+    else:
+        _report(outlook, entrants)
+        print(f"Tactics: {forecast.tactics.statement}")
+
+
+def _read(path: Path, game_id: str | None) -> tuple[Character, ...]:
+    from rolecall.library import sources  # late, so that other commands do not wait for SQLAlchemy
+
+    found = sources.read_source(path.name, sources.file_bytes(path), game_id).bundle.characters
+    if not found:
+        raise RolecallError(f"{path.name} holds no characters.")
+    return found
+
+
+def _shared_game(*sides: tuple[Character, ...]) -> str:
+    shared = [key for key in GAMES if all(any(key in each.sheets for each in side) for side in sides)]
+    if not shared:
+        raise RolecallError("The two sides have no game in common.")
+    if len(shared) > 1:
+        raise RolecallError(f"Both sides play {listed(shared)}. Pick one with --game.")
+    return shared[0]
+
+
+def _report(outlook: Outlook, entrants: list[Entrant]) -> None:
+    for side, chance in outlook.wins.items():
+        names = [each.name for each in entrants if each.side == side]
+        shown = names if len(names) < 5 else [*names[:3], f"{len(names) - 3} others"]
+        print(f"{side} wins  {chance:6.1%}  {listed(shown)}")
+    print(f"Draws   {outlook.draws:6.1%}")
+    print(f"Rounds  {outlook.rounds:6.1f}  on average")
+    for risk in outlook.risks:
+        dies = "" if risk.dead is None else f", and dies {risk.dead:.1%}"
+        print(f"{risk.name} goes down {risk.down:.1%} of the time{dies}.")
+    sampled = f"From {counted(outlook.fights, 'fight')}: within {outlook.margin:.1%}, 19 times in 20."
+    print("Solved exactly." if outlook.exact else sampled)

@@ -1,0 +1,70 @@
+"""Balance: how many of a foe make the fight as hard as the GM wants."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from rolecall.fight.actions import Entrant
+from rolecall.fight.balance import Balance, adjustable
+from rolecall.text import percent
+from rolecall_gui.forecast.pump import Pump
+from rolecall_gui.widgets.controls import Choice, Number, button, label
+from rolecall_gui.widgets.layout import row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.text import tr
+
+
+class BalanceBar(QWidget):
+    """`make` takes the foe's place and the chance wanted. `found` carries the new line-up."""
+
+    found = Signal(object)
+
+    def __init__(self, make: Callable[[int, float], Balance]) -> None:
+        super().__init__()
+        self._make = make
+        self._search: Balance | None = None
+        self._pump = Pump(self)
+        self._pump.progressed.connect(self._progressed)
+        self.foe, self.wanted = Choice(tr("Foe to balance")), Number(tr("Chance wanted"), 1, 99, 75)
+        self.foe.setMaximumWidth(scaled(180))
+        self.wanted.setSuffix("%")
+        hint = tr("Finds the number of this foe that brings the first side nearest to this chance")
+        self._go, self._stop = button(tr("Balance"), self._start, hint=hint), button(tr("Stop"), self.stop)
+        self.note = label(look="muted", wrap=True)
+        asking = (label(tr("Vary")), self.foe, label(tr("to win")), self.wanted, self._go, self._stop)
+        self.setLayout(row(*asking, (self.note, 1), gap=6))
+        self.show_entrants(())
+
+    def show_entrants(self, entrants: tuple[Entrant, ...]) -> None:
+        """A search under way was for another fight, so it stops."""
+        self.stop()
+        self.foe.offer({place: entrants[place].name for place in adjustable(entrants)})
+        for control in (self.foe, self.wanted, self._go):
+            control.setEnabled(self.foe.count() > 0)
+
+    def stop(self) -> None:
+        self._run(None)
+
+    def _start(self) -> None:
+        self.wanted.interpretText()
+        with reporting(self):
+            self._run(self._make(self.foe.value, self.wanted.value() / 100))
+
+    def _run(self, search: Balance | None) -> None:
+        self._search = search
+        self._pump.run(search)
+        self._go.setVisible(search is None)
+        self._stop.setVisible(search is not None)
+        self.note.clear()
+
+    def _progressed(self) -> None:
+        if (search := self._search) is None:
+            return
+        if not search.done:
+            self.note.setText(tr("Trying {}…").format(search.count))
+            return
+        self.stop()
+        self.found.emit(search.entrants)
+        self.note.setText(tr("Nearest is {}, at about {}.").format(search.count, percent(search.chance)))

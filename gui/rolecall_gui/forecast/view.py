@@ -1,0 +1,108 @@
+"""A forecast, drawn as it sharpens."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.errors import RolecallError
+from rolecall.fight.forecast import Forecast
+from rolecall.fight.outlook import Outlook, Risk
+from rolecall.model import Campaign
+from rolecall.text import percent
+from rolecall_gui.forecast.charts import Bar, Bars, Histogram
+from rolecall_gui.forecast.pump import Pump
+from rolecall_gui.widgets.controls import label, show_text
+from rolecall_gui.widgets.layout import column, headed, holder, row
+from rolecall_gui.widgets.text import tr
+
+_SIDE_COLORS = ("good", "harm", "accent", "ruling")
+
+
+def forecasts_shown(campaign: Campaign) -> bool:
+    return campaign.options.get("odds") != "hidden"
+
+
+class ForecastView(QWidget):
+    """`wide` sets its three charts side by side. `outlook` is what it now shows."""
+
+    def __init__(self, wide: bool = False) -> None:
+        super().__init__()
+        self.forecast: Forecast | None = None
+        self.outlook: Outlook | None = None
+        self.pump = Pump(self)
+        self.pump.progressed.connect(self._refresh)
+        self.wins = Bars(tr("Chance to win"), 3, bold=True)
+        self.rounds, self.length = Histogram(tr("Rounds")), label(look="muted")
+        self.risks, self._risk_title = Bars(tr("Risk to each character"), 5), label(look="heading")
+        self.status, self.tactics = label(look="muted", wrap=True), label(look="muted", wrap=True)
+        wins = headed(tr("Chance to win"), (self.wins, 1))
+        rounds = headed(tr("Ends in round"), (self.rounds, 1), self.length)
+        risks = column(self._risk_title, (self.risks, 1), gap=4)
+        if wide:
+            self._charts = holder(row((wins, 4), (rounds, 3), (risks, 5), gap=22))
+        else:
+            self._charts = holder(column(row((wins, 3), (rounds, 2), gap=18), (risks, 1), gap=10))
+        policy = self._charts.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # so that nothing jumps as the line-up changes
+        self._charts.setSizePolicy(policy)
+        self.setLayout(column(self.status, (self._charts, 1), self.tactics, gap=6))
+        self.show_message("")
+
+    def show_forecast(self, make: Callable[[], Forecast]) -> None:
+        """Where `make` refuses, its reason shows in place of the charts."""
+        try:
+            forecast = make()
+        except RolecallError as error:
+            self.show_message(str(error))
+            return
+        self.show_message(tr("Working it out…"))
+        self.forecast = forecast
+        show_text(self.tactics, tr("Tactics: {}").format(tr(forecast.tactics.statement)))
+        self.pump.run(forecast)
+
+    def show_message(self, text: str) -> None:
+        self.forecast = self.outlook = None
+        self.pump.run(None)
+        self.status.setText(text)
+        self._charts.hide()
+
+    def _refresh(self) -> None:
+        if self.forecast is None or (outlook := self.forecast.outlook) is None:
+            return
+        self.outlook = outlook
+        self._show_wins(outlook)
+        self._show_rounds(outlook)
+        risks = sorted(outlook.risks, key=lambda risk: -round(risk.down, 2))
+        self.risks.show_bars([_risk_bar(risk) for risk in risks])
+        title = tr("Goes down · dies") if self.forecast.tactics.lethal else tr("Goes down")
+        self._risk_title.setText(title.upper() if risks else "")
+        self.status.setText(_basis(outlook, self.forecast.done))
+        self._charts.show()
+
+    def _show_wins(self, outlook: Outlook) -> None:
+        bars = [
+            Bar(side, chance, percent(chance), _SIDE_COLORS[place % 4], outlook.margin_of(chance))
+            for place, (side, chance) in enumerate(outlook.wins.items())
+        ]
+        if outlook.draws:
+            bars.append(Bar(tr("Draw"), outlook.draws, percent(outlook.draws), "faint"))
+        self.wins.show_bars(bars)
+
+    def _show_rounds(self, outlook: Outlook) -> None:
+        self.rounds.show_chances(outlook.endings, outlook.over_by(0.002), outlook.over_by(0.99))
+        early, middle, late = map(outlook.over_by, (0.1, 0.5, 0.9))
+        words = tr("About {}").format(middle) + (tr(", mostly {}–{}").format(early, late) * (late > early))
+        self.length.setText(words)
+        self.rounds.setAccessibleDescription(words)
+
+
+def _risk_bar(risk: Risk) -> Bar:
+    figure = percent(risk.down) + ("" if risk.dead is None else f" · {percent(risk.dead)}")
+    return Bar(risk.name, risk.down, figure, "ruling", worst=risk.dead or 0.0)
+
+
+def _basis(outlook: Outlook, done: bool) -> str:
+    if outlook.exact:
+        return tr("Solved exactly.")
+    words = tr("Margin of error ±{:.1%}. Trial fights: {:,}").format(outlook.margin, outlook.fights)
+    return words + ("." if done else "…")
