@@ -16,6 +16,7 @@ from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
+from rolecall_gui.printing.blocks import Block
 from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
 
@@ -177,4 +178,5 @@ class GameUi:
     scene_editor: type[SceneEditor]
     foe_form: type[FoeForm]
     action_panel: type[ActionPanel]
+    paper: Callable[[Any], Block]  # lays a sheet out for printing
     aftermath: type[Aftermath] = Aftermath

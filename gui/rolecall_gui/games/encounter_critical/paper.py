@@ -1,0 +1,114 @@
+"""An Encounter Critical sheet, on paper."""
+
+from rolecall.games.encounter_critical import figures
+from rolecall.games.encounter_critical.content import (
+    FIGHTING_SKILLS,
+    HP,
+    MODIFIERS,
+    SCORES,
+    Trait,
+    shown,
+)
+from rolecall.games.encounter_critical.sheet import Career, Gear, Sheet
+from rolecall_gui.printing import ink
+from rolecall_gui.printing.blocks import (
+    Block,
+    beside,
+    blank_lines,
+    entry,
+    figure_list,
+    ruled,
+    section,
+    stack,
+    table,
+    text,
+)
+from rolecall_gui.printing.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.widgets.text import tr
+
+
+def paper(sheet: Sheet) -> Block:
+    skills = figures.skills(sheet)
+    named = (*SCORES, HP, *MODIFIERS, *skills)
+    made_up = {name for name in named if figures.rests_on_stand_in(sheet, name)}
+    value = {name: shown(name, figures.figure(sheet, name).value) for name in named}
+
+    def boxes(*names: str) -> Block:
+        return scores([Score(starred(tr(name), name in made_up), value[name]) for name in names], 14)
+
+    rolled = [
+        Score(starred(code, code in made_up), value[code], tr(name))
+        for code, name in SCORES.items()
+        if sheet.has_score(code)
+    ]
+    others = [(starred(name, name in made_up), value[name]) for name in skills if name not in FIGHTING_SKILLS]
+    entries = (*sheet.traits, *(each.entry for each in sheet.gear))
+    return stack(
+        stack(scores(rolled), boxes(*FIGHTING_SKILLS), gap=5),
+        beside(
+            (stack(_hit_points(sheet, HP in made_up), boxes(*MODIFIERS), gap=5), 1),
+            (_attacks(sheet), 1),
+        ),
+        section(tr("Skills"), figure_list(others, 4)),
+        beside((stack(_classes(sheet), _traits(sheet), gap=8), 1), (_gear(sheet), 1)),
+        stand_in_note(bool(made_up) or any(each.stand_in for each in entries)),
+        gap=9,
+    )
+
+
+def _hit_points(sheet: Sheet, stand_in: bool) -> Block:
+    most, now = figures.figure(sheet, HP).value, figures.hp(sheet)
+    boxes = ticks(most, most - now, 13 if most <= 30 else 9)
+    return section(starred(tr("Hit points"), stand_in), boxes, aside=tr("{} of {}").format(now, most))
+
+
+def _attacks(sheet: Sheet) -> Block:
+    rows = [
+        (
+            entry(attack.name),
+            text(tr(attack.reach)),
+            text(shown(attack.skill, figures.figure(sheet, attack.skill).value), ink.STRONG),
+            text(figures.damage_text(sheet, attack), ink.STRONG),
+        )
+        for attack in figures.attacks(sheet)
+    ]
+    columns = (tr("Attack"), 4), (tr("Reach"), 1.7), (tr("To hit"), 1.5), (tr("Damage"), 2)
+    return section(tr("Attacks"), table(columns, rows, max(0, 3 - len(rows))))
+
+
+def _classes(sheet: Sheet) -> Block:
+    return section(tr("Class"), *(ruled(_career(sheet, career)) for career in sheet.classes))
+
+
+def _career(sheet: Sheet, career: Career) -> Block:
+    held = career.entry
+    name = tr("{}, level {}").format(starred(held.name, held.stand_in), career.level)
+    xp = tr("{} of {} XP").format(figures.xp(sheet, career).value, held.xp_for(career.level + 1))
+    deed = (tr("Deed, done: {}") if career.deed else tr("Deed: {}")).format(held.deed) if held.deed else ""
+    title = beside((entry(name), 3), (text(xp, ink.Style(align=ink.RIGHT)), 2), gap=4)
+    return stack(title, text(deed, ink.Style(8, color=ink.MUTED)))
+
+
+def _traits(sheet: Sheet) -> Block:
+    lines = [_trait(each) for each in (*sheet.races, *sheet.forms)]
+    lines += [_trait(each.entry, each.note) for each in sheet.mutations]
+    aside = tr("Awaiting the JM's approval") * sheet.awaiting_approval
+    return section(
+        tr("Race and mutations") if sheet.mutations else tr("Race"), *map(ruled, lines), aside=aside
+    )
+
+
+def _trait(trait: Trait, note: str = "", suffix: str = "") -> Block:
+    words = " · ".join(filter(None, (trait.text, trait.does, note)))
+    return entry(starred(trait.name, trait.stand_in) + suffix, words)
+
+
+def _gear(sheet: Sheet) -> Block:
+    aside = tr("{} Gold Credits").format(sheet.credits) if sheet.credits or sheet.scores else ""
+    lines = [ruled(_item(each)) for each in sheet.gear]
+    return section(tr("Gear"), *lines, blank_lines(max(1, 4 - len(lines))), aside=aside)
+
+
+def _item(gear: Gear) -> Block:
+    suffix = f" ×{gear.count}" * (gear.count > 1) + (" " + tr("(not in use)")) * (not gear.in_use)
+    return _trait(gear.entry, gear.note, suffix)

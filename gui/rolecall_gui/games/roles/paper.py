@@ -1,0 +1,60 @@
+"""A Roles sheet, on paper."""
+
+from rolecall.games.roles.sheet import Role, Sheet, pool
+from rolecall.text import signed
+from rolecall_gui.printing import ink
+from rolecall_gui.printing.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
+from rolecall_gui.printing.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.widgets.text import tr
+
+
+def paper(sheet: Sheet) -> Block:
+    roles = (_role(sheet, role) for role in sheet.roles)
+    return stack(
+        section(
+            tr("Roles"), *roles, blank_lines(2 * (not sheet.roles)), aside=tr("Tick a box for each die lost")
+        ),
+        beside((_bonus_tools(sheet), 3), (_vehicle(sheet), 2)),
+        stand_in_note(any(role.entry.stand_in for role in sheet.roles)),
+        gap=12,
+    )
+
+
+def _role(sheet: Sheet, role: Role) -> Block:
+    kind = tr("Combat") if role.entry.combat else tr("Dice")
+    figure = pool(sheet, role)
+    words = stack(
+        text(starred(role.name, role.entry.stand_in), ink.Style(13, True)),
+        text(role.entry.text, ink.Style(8.5, color=ink.MUTED)),
+        text(_tools(role), ink.Style(8.5)),
+        text(role.note, ink.Style(8.5)),
+    )
+    dice = stack(
+        ticks(role.dice, role.lost, 20 if role.dice <= 5 else 11),
+        text(tr("Pool: {}").format(figure.working), ink.SMALL) if len(figure.parts) > 1 else None,
+    )
+    return ruled(beside((scores([Score(kind, str(role.dice))]), 1), (words, 6), (dice, 2.5), middle=True), 5)
+
+
+def _tools(role: Role) -> str:
+    state = {"held": "", "lost": tr("lost"), "substitute": tr("using a substitute")}[role.tools]
+    notes = ", ".join(filter(None, (tr("required") * role.tools_required, state)))
+    words = " ".join(filter(None, (role.entry.tools, notes and f"({notes})")))
+    return words and tr("Tools: {}").format(words)
+
+
+def _bonus_tools(sheet: Sheet) -> Block:
+    columns = (tr("Tool"), 4), (tr("For"), 3), (tr("Dice"), 1.1), (tr("In use"), 1.4)
+    rows = [
+        (entry(tool.name), text(tool.role), text(signed(tool.dice), ink.STRONG), ticks(1, tool.in_use))
+        for tool in sheet.bonus_tools
+    ]
+    return section(tr("Bonus tools"), table(columns, rows, max(1, 3 - len(rows))))
+
+
+def _vehicle(sheet: Sheet) -> Block:
+    damage = ticks(max(10, sheet.vehicle_damage), sheet.vehicle_damage, 13)
+    if sheet.vehicle_damage > 30:
+        damage = text(str(sheet.vehicle_damage), ink.STRONG)
+    name = ruled(entry(sheet.vehicle))
+    return section(tr("Vehicle"), name, stack(text(tr("Damage").upper(), ink.LABEL), damage), gap=6)

@@ -1,0 +1,116 @@
+"""A West Sector sheet, on paper."""
+
+from rolecall.games.west_sector import effects
+from rolecall.games.west_sector.content import ATTRIBUTES, USAGE_DICE
+from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, attack_attribute, damage_dice, figure
+from rolecall.packs.entries import Entry
+from rolecall_gui.printing import ink
+from rolecall_gui.printing.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
+from rolecall_gui.printing.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.widgets.text import tr
+
+
+def paper(sheet: Sheet) -> Block:
+    attributes = [
+        Score(code, str(figure(sheet, code).value), tr(ATTRIBUTES.get(code, code))) for code in sheet.scores
+    ]
+    entries: list[Entry | None] = [sheet.species, sheet.character_class, sheet.armour, sheet.foe_damage]
+    for held in (sheet.weapons, sheet.gear, sheet.features):
+        entries += [each.entry for each in held]
+    return stack(
+        scores(attributes, 26),
+        beside((scores(_standing(sheet), 18), 1), (_health(sheet), 1)),
+        _attacks(sheet),
+        beside((_features(sheet), 3), (stack(_gear(sheet), _conditions(sheet), gap=10), 2)),
+        stand_in_note(any(each and each.stand_in for each in entries)),
+        gap=12,
+    )
+
+
+def _standing(sheet: Sheet) -> list[Score]:
+    die = f"d{sheet.hit_die}"
+    hp = Score(tr("Max HP"), str(sheet.max_hp or f"{sheet.level}{die}"))
+    armour = Score(tr("Armour"), str(sheet.armour.points if sheet.armour else 0))
+    if not sheet.scores:
+        return [Score(tr("Hit Dice"), str(sheet.level)), hp, armour]
+    made_up = bool(sheet.character_class and sheet.character_class.stand_in)
+    level, xp = Score(tr("Level"), str(sheet.level)), Score(tr("XP"), str(sheet.xp or ""))
+    return [level, xp, Score(tr("Hit Die"), starred(die, made_up)), hp, armour]
+
+
+def _health(sheet: Sheet) -> Block:
+    if sheet.max_hp:
+        hp, aside = ticks(sheet.max_hp, sheet.max_hp - sheet.hp, 13), tr("{} left").format(sheet.hp)
+    else:
+        hp, aside = ticks(sheet.level * sheet.hit_die), tr("Roll them, and strike out the rest")
+    armour = sheet.armour and section(
+        starred(sheet.armour.name, sheet.armour.stand_in),
+        ticks(sheet.armour.points, sheet.armour_spent, 13),
+        aside=tr("{} left").format(sheet.armour_left),
+    )
+    return stack(section(tr("Hit points"), hp, aside=aside), armour, gap=6)
+
+
+def _attacks(sheet: Sheet) -> Block:
+    columns = (tr("Weapon"), 5), (tr("Test"), 1.5), (tr("Damage"), 1.7), (tr("Range"), 1.6), (tr("Ammo"), 3)
+    unarmed = [None] if sheet.scores or not sheet.weapons else []
+    rows = [_attack(sheet, weapon) for weapon in (*sheet.weapons, *unarmed)]
+    return section(tr("Attacks"), table(columns, rows, 2 if sheet.scores else 0))
+
+
+def _attack(sheet: Sheet, weapon: Weapon | None) -> list[Block]:
+    code = attack_attribute(sheet, weapon)
+    test = text(f"{code} {figure(sheet, code).value}" if sheet.scores else "–")
+    source = weapon.entry if weapon and weapon.entry.damage else sheet.character_class or sheet.foe_damage
+    damage = text(starred(damage_dice(sheet, weapon), bool(source and source.stand_in)), ink.Style(11, True))
+    if not weapon:
+        return [entry(tr("Unarmed")), test, damage, text(tr("Close")), stack()]
+    arm = weapon.entry
+    name = entry(starred(arm.name, arm.stand_in), effects.on_a_hit(arm), arm.text)
+    return [name, test, damage, text(tr(arm.reach)), _usage(arm.ammo, weapon.ammo)]
+
+
+def _usage(full: int, now: int) -> Block:
+    """A usage die's steps down, with those already taken struck out."""
+    dice = [die for die in USAGE_DICE if 0 < die <= max(full, now)]
+    return ticks(len(dice), sum(die > now for die in dice), 16, [f"d{die}" for die in dice])
+
+
+def _features(sheet: Sheet) -> Block:
+    origins = (each for each in (sheet.species, sheet.character_class) if each)
+    lines = [entry(starred(each.name, each.stand_in), each.text) for each in origins]
+    lines += map(_feature, sheet.features)
+    return section(tr("Features"), *map(ruled, lines), blank_lines(1 if lines else 2))
+
+
+def _feature(feature: Feature) -> Block:
+    held, tally = feature.entry, None
+    if held.extra_attack_die:
+        tally = _usage(held.extra_attack_die, feature.left)
+    elif held.uses:
+        tally = ticks(max(held.uses, feature.left), held.uses - feature.left)
+    return entry(starred(held.name, held.stand_in), held.text, tally=tally)
+
+
+def _gear(sheet: Sheet) -> Block:
+    lines = [
+        entry(
+            starred(each.name, each.entry.stand_in) + f" ×{each.count}" * (each.count != 1), each.entry.text
+        )
+        for each in sheet.gear
+    ]
+    return section(tr("Gear"), *map(ruled, lines), blank_lines(max(2, 5 * bool(sheet.scores) - len(lines))))
+
+
+def _conditions(sheet: Sheet) -> Block:
+    flags = {
+        tr("Out of Action"): sheet.out_of_action,
+        tr("Dazed"): sheet.dazed,
+        tr("Cracked bones"): sheet.cracked_bones,
+        tr("Healed by rest today"): sheet.healed_today,
+        tr("Times Out of Action: {}").format(sheet.falls): sheet.falls,
+    }
+    lines = [entry(tr(each.name), effects.ending(each, sheet)) for each in sheet.effects]
+    lines += [entry(name) for name, held in flags.items() if held]
+    lines += [entry(injury.name) for injury in sheet.injuries]
+    return section(tr("Conditions"), *map(ruled, lines), blank_lines(1))

@@ -1,0 +1,1 @@
+"""Sheets on paper: their layout, the PDF and the print preview."""

@@ -1,0 +1,147 @@
+"""Marks on paper, measured in points. Their colours and type owe nothing to the screen's theme."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPen,
+    QTextLayout,
+    QTextOption,
+)
+
+Mark = Callable[[QPainter], None]
+
+INK, MUTED, EDGE, RULE = "#1b1d29", "#565c6e", "#7d8294", "#c9ccd6"
+ACCENT, TINT, WHITE = "#352c8c", "#efeef8", "#ffffff"
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+
+_FAMILIES = ("Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans")
+_FINE = 10  # text is set in tenths of a point, so that no device's resolution changes where it wraps
+_IMAGE_DPI = 300
+
+
+@dataclass(frozen=True)
+class Style:
+    size: float = 9
+    bold: bool = False
+    color: str = INK
+    align: float = LEFT
+
+    @property
+    def leading(self) -> float:
+        return self.size * 1.34
+
+
+BODY, STRONG = Style(), Style(bold=True)
+SMALL, LABEL = Style(7.5, color=MUTED), Style(6.5, True, MUTED)
+
+
+@cache
+def font(size: float, bold: bool = False) -> QFont:
+    family = next(filter(QFontDatabase.hasFamily, _FAMILIES), "")
+    made = QFont(family or QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family())
+    made.setPixelSize(round(size * _FINE))
+    made.setBold(bold)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    for feature in ("liga", "calt"):  # their glyphs can't be searched for or copied from a PDF
+        made.setFeature(QFont.Tag(feature), 0)
+    return made
+
+
+def measure(text: str, style: Style) -> float:
+    return QFontMetricsF(font(style.size, style.bold)).horizontalAdvance(text) / _FINE
+
+
+def lines(text: str, style: Style, width: float) -> list[Mark]:
+    """The text wrapped, each line `style.leading` high and drawn from its top left corner."""
+    marks = []
+    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    for paragraph in text.expandtabs(4).splitlines():
+        layout = QTextLayout(paragraph, font(style.size, style.bold))
+        layout.setTextOption(option)
+        layout.setCacheEnabled(True)
+        layout.beginLayout()
+        while (each := layout.createLine()).isValid():
+            each.setLineWidth(width * _FINE)
+            marks.append(_line_of(layout, each.lineNumber(), style, width))
+        layout.endLayout()
+    return marks
+
+
+def _line_of(layout: QTextLayout, number: int, style: Style, width: float) -> Mark:
+    def draw(painter: QPainter) -> None:
+        shown = layout.lineAt(number)
+        left = (width * _FINE - shown.naturalTextWidth()) * style.align
+        painter.save()
+        painter.scale(1 / _FINE, 1 / _FINE)
+        painter.setPen(QColor(style.color))
+        # By its baseline, since a fallback font brings an ascent of its own.
+        shown.draw(painter, QPointF(left, style.size * 1.03 * _FINE - shown.ascent()))
+        painter.restore()
+
+    return draw
+
+
+def line(text: str, style: Style, width: float) -> Mark:
+    """One line, which shrinks a little to fit and is then cut short."""
+    text, size = " ".join(text.split()), style.size
+    if (needed := measure(text, style)) > width:
+        size = max(size * 0.7, min(size, 6), int(size * width / needed * 2 - 0.2) / 2)
+        metrics = QFontMetricsF(font(size, style.bold))
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, (width - 0.2) * _FINE)
+    fitted = Style(size, style.bold, style.color, style.align)
+    return at(0, (style.leading - fitted.leading) / 2, *lines(text, fitted, width + 0.5)[:1])
+
+
+def at(x: float, y: float, *marks: Mark) -> Mark:
+    def draw(painter: QPainter) -> None:
+        painter.translate(x, y)
+        for mark in marks:
+            mark(painter)
+        painter.translate(-x, -y)
+
+    return draw
+
+
+def box(width: float, height: float, edge: str = EDGE, fill: str = "", radius: float = 4) -> Mark:
+    def draw(painter: QPainter) -> None:
+        painter.setPen(QPen(QColor(edge), 0.7) if edge else QPen(Qt.PenStyle.NoPen))
+        painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(QRectF(0, 0, width, height), radius, radius)
+
+    return draw
+
+
+def stroke(across: float, down: float = 0, color: str = RULE, weight: float = 0.5) -> Mark:
+    def draw(painter: QPainter) -> None:
+        painter.setPen(QPen(QColor(color), weight, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLine(QPointF(0, 0), QPointF(across, down))
+
+    return draw
+
+
+def picture(data: bytes, width: float, height: float) -> tuple[float, Mark] | None:
+    """The whole image in its own proportions, halfway down that space, and how wide it came out."""
+    image = QImage.fromData(data) if data else QImage()
+    if image.isNull():
+        return None
+    scale = min(width / image.width(), height / image.height())
+    wide, high = image.width() * scale, image.height() * scale
+    if (shrink := scale * _IMAGE_DPI / 72) < 1:
+        across, down = (max(1, round(side * shrink)) for side in (image.width(), image.height()))
+        image = image.scaled(across, down, mode=Qt.TransformationMode.SmoothTransformation)
+
+    def draw(painter: QPainter) -> None:
+        painter.drawImage(QRectF(0, 0, wide, high), image)
+
+    return wide, at(0, (height - high) / 2, draw, box(wide, high, radius=0))

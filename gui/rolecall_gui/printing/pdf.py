@@ -1,0 +1,68 @@
+"""Sheets as a PDF."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+
+import msgspec
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF
+from PySide6.QtGui import QPdfWriter, QTextLayout
+
+from rolecall.model import Character
+from rolecall_gui.printing import ink
+from rolecall_gui.printing.document import Document
+from rolecall_gui.widgets.text import tr
+
+PAPERS = ("A4", "Letter")
+
+# Unicode's locale data gives these territories US Letter.
+_LETTER = {"BZ", "CA", "CL", "CO", "CR", "GT", "MX", "NI", "PA", "PH", "PR", "SV", "US", "VE"}
+_MOST_NAMED = 8
+
+
+def default_paper() -> str:
+    return "Letter" if QLocale.territoryToCode(QLocale().territory()) in _LETTER else "A4"
+
+
+def pdf_bytes(
+    title: str,
+    characters: Sequence[Character],
+    portrait: Callable[[str], bytes],
+    paper: str,
+    progress: Callable[[int], None] | None = None,
+) -> bytes:
+    """`progress` is told how many characters are done, and may raise to cancel."""
+    document = Document(title, characters, portrait, paper)
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("Rolecall")
+    writer.setPageSize(document.page_size)
+    writer.setPageMargins(QMarginsF())
+    document.print_on(writer, progress)
+    return bytes(buffer.data().data())
+
+
+def unprintable(characters: Sequence[Character]) -> str:
+    """A sentence that names the letters for which the system has no font, or "" if there are none."""
+    used: set[str] = set()
+    for character in characters:
+        used.update(msgspec.json.encode(character).decode())
+    missing = [letter for letter in sorted(used) if _lacks_a_font(letter)]
+    if not missing:
+        return ""
+    # The screen lacks the font too, so each goes with its code.
+    named = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in missing[:_MOST_NAMED])
+    if len(missing) > _MOST_NAMED:
+        named = tr("{} and {} more").format(named, len(missing) - _MOST_NAMED)
+    return tr("This computer has no font for {}, which will print as empty boxes.").format(named)
+
+
+def _lacks_a_font(letter: str) -> bool:
+    if letter.isascii() or letter.isspace() or unicodedata.category(letter) in ("Cc", "Cf"):
+        return False
+    layout = QTextLayout(letter, ink.font(ink.BODY.size))
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return any(0 in run.glyphIndexes() for run in layout.glyphRuns())

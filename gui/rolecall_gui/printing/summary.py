@@ -1,0 +1,75 @@
+"""The party on one page."""
+
+from collections.abc import Callable, Sequence
+
+from rolecall.games.registry import GAMES
+from rolecall.model import Character
+from rolecall_gui.printing import ink
+from rolecall_gui.printing.blocks import Strip, blank_lines, height, joined, section
+from rolecall_gui.printing.ink import Mark, Style, at
+from rolecall_gui.printing.masthead import standing
+from rolecall_gui.widgets.text import tr
+
+_HEAD, _FOOT, _ROOMIEST, _LINE = 66, 22, 54, 12
+
+
+def summary_page(
+    title: str, party: Sequence[Character], image: Callable[[Character], bytes], width: float, depth: float
+) -> Mark:
+    """If there is not room for everyone, active player characters are the last to be left off."""
+    room = depth - _HEAD - _FOOT
+    listed = []
+    for each in sorted(party, key=lambda each: (each.state != "active", each.kind != "pc")):
+        if _least(each) > room:
+            break
+        listed.append(each)
+        room -= _least(each)
+    extra = room / max(1, len(listed))
+    strips = [_head(title, len(party), width)]
+    for each in listed:
+        strips.append(_row(each, image(each), width, max(_least(each), min(_least(each) + extra, _ROOMIEST))))
+    if left_off := len(party) - len(listed):
+        words = tr("{} more left off this page. Everyone's sheet follows.").format(left_off)
+        strips.append(Strip(_FOOT, (at(0, 7, ink.line(words, ink.STRONG, width)),)))
+    elif (spare := int((depth - height(strips) - 34) // 17)) > 2:
+        strips += [Strip(18), *section(tr("Notes"), blank_lines(spare))(width)]
+    return joined(strips)
+
+
+def _least(character: Character) -> float:
+    return max(2, len(character.sheets)) * _LINE + 4
+
+
+def _head(title: str, count: int, width: float) -> Strip:
+    words = tr("Party summary · {} characters").format(count).upper()
+    marks = (
+        ink.line(words, Style(8.5, True, ink.ACCENT), width),
+        at(0, 14, ink.line(title, Style(26, True), width)),
+        at(0, _HEAD - 6, ink.stroke(width, 0, ink.ACCENT, 1)),
+    )
+    return Strip(_HEAD - 6, marks)
+
+
+def _row(character: Character, image: bytes, width: float, tall: float) -> Strip:
+    side = min(tall - 6, 44)
+    wide, portrait = ink.picture(image, side, side) or (side, ink.box(side, side, ink.RULE, radius=0))
+    about = " · ".join(filter(None, (character.player, *standing(character))))
+    top = (tall - (24 if about else 13)) / 2
+    marks = [
+        at((44 - wide) / 2, (tall - side) / 2, portrait),
+        at(52, top, ink.line(character.name, Style(10, True), 134)),
+        at(52, top + 13, ink.line(about, ink.SMALL, 134)),
+        at(0, tall, ink.stroke(width)),
+    ]
+    played = [(game, character.sheets[key]) for key, game in GAMES.items() if key in character.sheets]
+    top, room = (tall - len(played) * _LINE) / 2, width - 194 - 62
+    for game, sheet in played:
+        headline = ink.lines(game.headline(sheet), Style(8.5), room)
+        if len(played) == 1 and len(headline) == 2:
+            marks += [at(194, top - _LINE / 2, headline[0]), at(194, top + _LINE / 2, headline[1])]
+        else:
+            marks.append(at(194, top, ink.line(game.headline(sheet), Style(8.5), room)))
+        health = ink.line(game.health(sheet).text, Style(8.5, True, align=ink.RIGHT), 58)
+        marks.append(at(width - 58, top, health))
+        top += _LINE
+    return Strip(tall, tuple(marks))
