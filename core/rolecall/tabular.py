@@ -35,6 +35,7 @@ def decode(name: str, data: bytes) -> str:
         raise RolecallError(f"{name} {cause}.") from None
     if "\0" in text or len(_CONTROL.findall(text)) > 2 + len(text) // 100:
         raise RolecallError(f"{name} is not a text file.")
+    text = re.sub(r"\x1b\[[0-9;]{0,30}m", "", text)  # colours, from a terminal or a chat's code block
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -16,6 +16,7 @@ from rolecall.packs.rules import AnyRules
 from rolecall.text import fold, listed, one_line
 
 MOST_FACTS = 500
+_MOST_FIELD = 20_000  # characters
 NAME_LABELS = {"name", "character", "character name", "char name", "pc name", "foe name", "npc name"}
 NOTE_LABELS = {"notes", "note", "description"}
 GROUP_LABELS = {
@@ -114,6 +115,10 @@ class Desk:
         return any(form.knows(label) for form in self.forms.values())
 
     def read(self, where: str, label: str, value: str, text: str, game: str = "") -> Said:
+        if len(value) > _MOST_FIELD:
+            if self.knows(label):
+                raise RolecallError(f"{where}: {label} can be at most {_MOST_FIELD:,} characters long.")
+            return Said(where, text)
         key = "" if fold(label) in GROUP_LABELS else label, one_line(value), game
         if key not in self._read:
             facts, problems = {}, {}
@@ -128,6 +133,8 @@ class Desk:
 
     def fill(self, draft: Draft, label: str, value: str) -> bool:
         """Takes a field that every character has, whatever its game."""
+        if len(value) > _MOST_FIELD:
+            return False
         field, value = _OWN_LABELS.get(fold(label), ""), one_line(value)
         if field == "game" and (games := [self.game_called(each) for each in split(value)]) and all(games):
             draft.games += [game for game in games if game not in draft.games]

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from rolecall.exchange.drafts import NAME_LABELS, NOTE_LABELS, Desk, Draft, is_blank
+from rolecall.exchange.drafts import NAME_LABELS, NOTE_LABELS, Desk, Draft, Said, is_blank
 from rolecall.exchange.fields import game_fields, own_fields
 from rolecall.games.registry import GAMES
 from rolecall.games.typed import Field
@@ -15,6 +15,7 @@ from rolecall.text import fold, one_line, printable
 Rows = Sequence[Sequence[str]]
 
 _MOST_TITLE_ROWS = 50
+_TOTALS = {"total", "totals", "grand total", "sum", "average"}
 _RISKY = re.compile(r"'*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
@@ -35,11 +36,28 @@ def header_row(desk: Desk, rows: Rows, is_table: bool) -> int | None:
 
 def drafts(desk: Desk, where: str, rows: Rows, header: int) -> list[Draft]:
     columns = [_column(desk, _label(cell)) for cell in rows[header]]
-    found = []
+    found: list[Draft] = []
+    remarks = []  # rows that are nobody, which go to the notes of the nearest character
     for number, row in enumerate(rows[header + 1 :], header + 2):
-        if any(row) and row != rows[header]:
-            found.append(_draft(desk, f"{where}, row {number}", columns, row))
+        if not any(row) or row == rows[header]:
+            continue
+        draft = _draft(desk, f"{where}, row {number}", columns, row)
+        if _is_remark(draft, row, after_gap=bool(found) and not any(rows[number - 2])):
+            remarks.append(", ".join(one_line(cell) for cell in row if cell))
+        else:
+            found.append(draft)
+        while found and remarks:
+            found[-1].note(remarks.pop(0))
     return found
+
+
+def _is_remark(draft: Draft, row: Sequence[str], after_gap: bool) -> bool:
+    """A row of totals or units, or a line of text under the table."""
+    if "kind" in draft.own:
+        return False
+    if fold(draft.name).rstrip(":") in _TOTALS or not (draft.name or draft.facts):
+        return True
+    return sum(map(bool, row)) == 1 and (after_gap or len(draft.name.split()) > 4 or ":" in draft.name)
 
 
 def _label(cell: str) -> str:
@@ -69,7 +87,7 @@ def _draft(desk: Desk, where: str, columns: list[tuple[str, str]], row: Sequence
         elif not desk.knows(label):
             said = desk.read(f"{where}, column {label}", label, cell, f"{label}: {cell}", game)
             # An extra column is a note, even where it looks like a role or skill of someone's own.
-            draft.add(said) if said.firm and said.facts else draft.note(said.text)
+            draft.add(said if said.firm and said.facts else Said(said.where, said.text))
         else:
             for value in cell.split("\n"):
                 if not is_blank(value):

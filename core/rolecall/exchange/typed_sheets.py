@@ -6,14 +6,24 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rolecall.exchange.drafts import GROUP_LABELS, NAME_LABELS, NOTE_LABELS, Desk, Draft, Said, is_blank
+from rolecall.errors import RolecallError
+from rolecall.exchange.drafts import (
+    GROUP_LABELS,
+    MOST_FACTS,
+    NAME_LABELS,
+    NOTE_LABELS,
+    Desk,
+    Draft,
+    Said,
+    is_blank,
+)
 from rolecall.exchange.unmarking import Line, lines
 from rolecall.games.typed import BLANK
 from rolecall.model import Character
 from rolecall.text import fold
 
 _SHORT_FIELDS = {*NAME_LABELS, "player", "class", "race", "species"}
-_MOST_LINE = 20_000
+_MOST_LINES = 1_000_000
 
 
 class _Block(Struct):
@@ -25,6 +35,8 @@ class _Block(Struct):
 
 
 def read(desk: Desk, text: str) -> list[Character]:
+    if text.count("\n") > _MOST_LINES:
+        raise RolecallError(f"{desk.name} has more than the limit of {_MOST_LINES:,} lines.")
     reader = _Reader(desk)
     found = list(_paired(lines(text)))
     for place, line in enumerate(found):
@@ -114,9 +126,6 @@ class _Reader:
         desk, block = self.desk, self.blocks[-1]
         label, value = _labelled(line.text)
         known = bool(label) and desk.knows(label)
-        if len(line.text) > _MOST_LINE and not known:
-            block.draft.note(line.text)
-            return
         said = desk.read(where, *((label, value) if known else ("", line.text)), line.text, self._game)
         if label and not known and not said.firm and (line.gap or inline or not block.firm):
             rest = desk.read(where, "", value, line.text)
@@ -144,7 +153,7 @@ class _Reader:
         """Whether a line such as "Thug 2" is a name, and not the first of a list of its like."""
         if not said.facts:
             return True
-        below = self.desk.read("", *_labelled(following.text), "")
+        below = self.desk.read(f"{self.desk.name}, line {following.number}", *_labelled(following.text), "")
         return below.firm and (following.bullet or not below.facts.keys() <= said.facts.keys())
 
     def _field(self, where: str, label: str, value: str, text: str) -> None:
@@ -206,8 +215,8 @@ def _joined(desk: Desk, blocks: list[_Block]) -> list[Draft]:
 
 
 def _another(desk: Desk, held: Draft, more: Draft) -> bool:
-    if len(held.said) > 2_000:
-        return True
+    if any(len(facts) > MOST_FACTS for facts in held.facts.values()):
+        return False  # it is going to be refused
     old, new = held.shown(), more.shown()
     if held.own.keys() & more.own.keys() or (old and new and not set(old) & set(new)):
         return True

@@ -89,5 +89,5 @@ def _roll(roll: Roll) -> str:
     for die in roll.dice:
         pools.setdefault(die.sides, []).append(str(die.face) if die.kept else f"({die.face})")
     dice = " ".join(f"{len(f) if len(f) > 1 else ''}d{sides} [{', '.join(f)}]" for sides, f in pools.items())
-    why = roll.working or ", ".join(f"{part.shown} {part.label}" for part in roll.parts)
+    why = roll.working or ", ".join(f"{part.shown} {part.label}" for part in roll.parts).removeprefix("+")
     return f"{roll.label}: {f'{dice} → ' if dice else ''}{roll.total}" + (f" ({why})" if why else "")

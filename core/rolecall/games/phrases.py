@@ -18,11 +18,11 @@ from rolecall.text import fold, one_line
 MOST = 999_999_999
 QUOTED = r'"(?:[^"]|"")*+"'
 _SIGNS = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
-_PLAIN_NAME = re.compile(r"[^\W\d_]++(?:(?:[ '’-]|' )[^\W\d_]++)*+")
-_PLAIN_NOTE = re.compile(r"\w[\w '’.!?:-]*+")
+_PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|(?:[ '’-]|' )[^\W\d_])*+")
+_PLAIN_NOTE = re.compile(r"\w[\w\u0300-\u036f '’.!?:-]*+")
 _TOKEN = re.compile(rf'(?<![^ ,;/(]){QUOTED}|[^",;/()\[\]·|]+|.')
 _PAIR = re.compile(
-    rf"(?P<label>{QUOTED}|[^\W\d_](?:[^\W\d_]|[ '’.-]){{0,40}}?) ?[:=]? ?"
+    rf"(?P<label>{QUOTED}|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f '’.-]){{0,40}}?) ?[:=]? ?"
     r"(?P<value>(?:[+−–-] ?)?\d++(?:\.0+)?(?: ?(?:/|of) ?\d++)?(?: ?%)?(?: ?\((?:[+−–-] ?\d+|0)\))?)"
     r"(?:\.?$|(?=[ ,;·|]))[ ,;·|/]*"
 )
@@ -137,7 +137,10 @@ def shortened(text: str) -> str:
 
 
 def number(what: str, text: str, least: int = 0, most: int = MOST) -> int:
-    found = re.fullmatch(r"([+-]?) ?(\d++)(?:[.,]00?)? ?%?", text.translate(_SIGNS).strip())
+    plain = text.translate(_SIGNS).strip()
+    if least >= 0:
+        plain = plain.removeprefix("- ")  # as in "Luck - 9"
+    found = re.fullmatch(r"([+-]?) ?(\d++)(?:[.,]00?)? ?%?", plain)
     if not found:
         raise RolecallError(f"{what} must be a whole number, not {shortened(text)}.")
     if len(found[2]) > 18 or not least <= int(found[1] + found[2]) <= most:

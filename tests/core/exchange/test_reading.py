@@ -135,7 +135,7 @@ def test_the_ways_to_type_roles(lines):
         "HP 9/14\nStr: 12\nDex: 14\nCon: 9\nInt: 10\nWis: 11\nCha: 8",
         "Strength 12\nDexterity 14\nConstitution 9\nIntelligence 10\nWisdom 11\nCharisma 8\n\nHP: 9 of 14",
         f"**HP:** 9/14\n\n**Stats**\n{SCORES}".replace(" 1", "\xa01"),
-        "HP 9/14\n| STR | DEX | CON | INT | WIS | CHA |\n|---|---|---|---|---|---|\n| 12 | 14 | 9 | 10 | 11 | 8 |",
+        "HP 9/14\n| STR | DEX | CON | INT | WIS | CHA |\n|-|-|-|-|-|-|\n| 12 | 14 | 9 | 10 | 11 | 8 |",
     ],
 )
 def test_the_ways_to_type_scores(lines):
@@ -185,6 +185,16 @@ def test_a_roster_may_have_a_title_gaps_any_case_and_extra_columns():
 )
 def test_the_ways_to_tabulate_roles(table):
     assert roles(read(table)[0]) == [("Chef", 4), ("Spy", 3)]
+
+
+def test_totals_and_footers_are_notes_and_not_characters():
+    (rat,) = read("```csv\nName,HD,HP\nRat,1,2\nTotal,1,2\n\nSaved today\n```")
+    assert rat.notes == "Total, 1, 2\nSaved today"
+
+
+def test_a_number_after_a_word_is_no_role_where_the_roles_are_marked():
+    (tam,) = read("Name: Tam\nRoles: Chef (4), “Soup” Critic (3)\nAge 5")
+    assert (roles(tam), tam.notes) == ([("Chef", 4), ("“Soup” Critic", 3)], "Age 5")
 
 
 def test_an_encounter_critical_roster():

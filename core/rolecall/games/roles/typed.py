@@ -25,8 +25,10 @@ from rolecall.games.typed import BLANK, Actor, Fact, Facts, Field, Sign, Typed
 from rolecall.text import fold
 
 _USUAL_ROLES = 5
+# On a sheet whose roles are labelled or bracketed, a line such as "Age 5" is not one more.
+_PLAINLY = Fact("plainly marked", True, many=True)
 _DICE = r"(?P<dice>\d++)(?: ?(?:d6?|dice|die)\b)?"
-_NAME = rf"(?P<name>{QUOTED}|[^\W_][^:()\[\]]{{0,80}}?(?: ?\([^\d()][^()]{{0,80}}\))?)"
+_NAME = rf"(?P<name>{QUOTED}|[\w\"“‘'][^:()\[\]]{{0,80}}?(?: ?\([^\d()][^()]{{0,80}}\))?)"
 _BRACKETED = re.compile(rf"{_NAME}:? ?[(\[] ?{_DICE}(?P<flags>,[^()]*)? ?[)\]](?P<note>.*)", re.IGNORECASE)
 _LEADING = re.compile(
     rf"[(\[]?{_DICE}(?P<mark> ?[:=)\].–—-] ?| )(?P<name>(?:[^\W\d_]|[\"“]).*)", re.IGNORECASE
@@ -68,7 +70,10 @@ class RolesTyped(Typed[Sheet, Content]):
         items = split(text)
         if len(items) > 1 and all(found := [self._role(item) for item in items]):
             return [fact for fact in found if fact]
-        return [fact] if (fact := self._role(text)) else []
+        fact = self._role(text)
+        if fact and fact.sign == "loose":
+            return [fact, Fact("doubtful", (fact.value, text), "loose", many=True)]
+        return [fact, *([_PLAINLY] if _BRACKETED.fullmatch(text) else [])] if fact else []
 
     def _listed(self, text: str) -> list[Fact]:
         items: list[str] = []
@@ -79,7 +84,8 @@ class RolesTyped(Typed[Sheet, Content]):
             else:
                 items.append(item)
         facts = (self._role(item, True) or Fact("role", self._named(item, 0), many=True) for item in items)
-        return [replace(fact, sign="telling") if fact.value.dice else fact for fact in facts]
+        rated = [replace(fact, sign="telling") if fact.value.dice else fact for fact in facts]
+        return [*rated, _PLAINLY] if rated else []
 
     def _role(self, text: str, labelled: bool = False) -> Fact | None:
         found = _BRACKETED.fullmatch(text) or _LEADING.fullmatch(text) or _TRAILING.fullmatch(text)
@@ -140,8 +146,11 @@ class RolesTyped(Typed[Sheet, Content]):
 
     def build(self, facts: Facts) -> Sheet:
         roles: list[Role] = []
+        doubtful = dict(facts.all("doubtful")) if _PLAINLY.key in facts else {}
         for each in facts.all("role"):
-            if isinstance(each, Role):
+            if each in doubtful:
+                facts.notes.append(doubtful[each])
+            elif isinstance(each, Role):
                 roles.append(each)
             elif roles and not roles[-1].dice:
                 roles[-1] = replace(roles[-1], dice=each)

@@ -33,7 +33,7 @@ def arm(sheet: Sheet, facts: Facts, known: Shelf[WeaponEntry]) -> Sheet:
             name = f"{weapon.name} {copy}"
         weapons[name] = replace(weapon, entry=replace(weapon.entry, name=name))
     if not weapons and "no weapons" not in facts:
-        weapons[""] = loaded(WeaponEntry(name="Weapon" if sheet.scores else "Attack"))
+        weapons[""] = loaded(WeaponEntry(name="Weapon" if sheet.character_class else "Attack"))
     return replace(sheet, weapons=tuple(weapons.values()))
 
 

@@ -45,7 +45,7 @@ def fields(sheet: Sheet, classes: Shelf[CharacterClass]) -> list[Field]:
     flags = [title for flag, title in FLAGS.items() if getattr(sheet, flag)]
     return [
         *found,
-        Field("Level" if sheet.scores else "HD", str(sheet.level)),
+        Field("Level" if sheet.scores or chosen else "HD", str(sheet.level)),
         Field("XP", str(sheet.xp) if sheet.xp else ""),
         Field("HP", f"{sheet.hp}/{sheet.max_hp}" if sheet.max_hp else "", health),
         Field("Attributes", ", ".join(f"{code} {value}" for code, value in scores.items()), scores),
