@@ -50,10 +50,11 @@ def lines(text: str) -> Iterator[Line]:
             yield Line(number, body if plain else _unescaped(body.strip(" ")), verbatim=True)
             continue
         raw = one_line(raw)
-        if not raw.strip("-=_*~`|: ") or raw.lower() == "[hr]":
+        banner = re.fullmatch(r"(===|---) (?!\1 )(.+) \1", raw)
+        if not banner and (not raw.strip("-=_*~`|: ") or raw.lower() == "[hr]"):
             gap = gap or "|" not in raw
             continue
-        if banner := re.fullmatch(r"(===|---) (.+) \1", raw):
+        if banner:
             plain = True
             line = Line(number, banner[2], gap, heading=True)
         elif plain and not re.match(r"[#*\[]", raw):

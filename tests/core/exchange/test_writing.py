@@ -25,6 +25,7 @@ from tests.core.games.roles.cast import Fight, foe, hero, role
 
 AWKWARD = [
     "<b>&",
+    "~|",
     "[/url]",
     "[/quote]",
     "*x*",
