@@ -77,8 +77,9 @@ def pack_update(game: AnyGame, sheet: object, catalogue: Catalogue) -> list[str]
     lines = []
     for old in entries_in(sheet):
         if (new := catalogue.latest(old)) != old:
-            titles = (game.schema.rule(type(old), name).title.lower() for name in differences(old, new))
-            lines.append(f"{old.name} differs in {listed(titles)}")
+            fields = [name for name in differences(old, new) if name != "stand_in"]
+            titles = listed(game.schema.rule(type(old), name).title.lower() for name in fields)
+            lines.append(f"{old.name} differs: {titles or 'whether it is a stand-in'}")
     return lines and lines + game.changes(sheet, updated(game, sheet, catalogue))
 
 

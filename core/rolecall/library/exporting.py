@@ -20,7 +20,7 @@ def members(library: Library, campaign: Campaign, name: str | None = None) -> li
 
 
 def of_characters(library: Library, group: Sequence[Character]) -> Bundle:
-    origins = {key: campaigns.get(library, key).name for key in {each.campaign_id for each in group}}
+    origins = {key: campaigns.get(library, key).name for key in sorted({each.campaign_id for each in group})}
     pictures = _portraits(library, (each.portrait_id for each in group))
     return Bundle(origins=origins, characters=tuple(group), portraits=pictures)
 

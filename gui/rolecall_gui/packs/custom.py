@@ -35,7 +35,10 @@ class CustomDialog(Form):
         for kind in dict.fromkeys(map(type, entries)):
             game, table = _HOMES[kind]
             starts.append(
-                (blank(kind, game.schema, ""), tr("Nothing: {}").format(game.schema.tables[table].lower()))
+                (
+                    blank(kind, game.schema, ""),
+                    tr("A blank one ({})").format(game.schema.tables[table].lower()),
+                )
             )
         self._starts = starts + [(entry, entry.name) for entry in entries]
         self.start = Choice(tr("Start from"), {place: title for place, (_, title) in enumerate(self._starts)})
@@ -58,9 +61,10 @@ class CustomDialog(Form):
         self.form = EntryForm(self._game.schema, type(entry), self._show)
         self._area.setWidget(self.form)
         self._show(
-            replace(entry, name=entry.name and tr("My {}").format(entry.name), aliases=(), stand_in=False)
+            replace(entry, name=tr("My {}").format(entry.name or tr("own")), aliases=(), stand_in=False)
         )
         self.form.controls["name"].setFocus()
+        self.form.controls["name"].selectAll()
 
     def _show(self, entry: Entry) -> None:
         self.form.show_entry(entry, self._game.shipped)
@@ -68,8 +72,8 @@ class CustomDialog(Form):
     def _use(self) -> None:
         commit_typing(self)
         entry = self.form.entry
-        if self.form.problem.isVisible() or not entry.name:
-            raise RolecallError(self.form.problem.text() or tr("It needs a name."))
+        if self.form.problem.isVisible():
+            raise RolecallError(self.form.problem.text())
         if find(self._entries, entry.name):
             raise RolecallError(tr("There is already a {}. Give yours another name.").format(entry.name))
         checked(

@@ -34,15 +34,17 @@ def choice_titles(slot: Slot) -> dict[Any, str]:
     return {each: each or "–" for each in slot.inner}
 
 
+def _width(title: str) -> int:
+    return max(48, 7 * len(title) + 18)
+
+
 def _column(schema: Schema, slot: Slot, rule: Rule, known: Known, typed: Checker) -> Column:
     if slot.shape == "flag":
-        return CheckColumn(rule.title, slot.name, 8 * len(rule.title) + 6)
+        return CheckColumn(rule.title, slot.name, _width(rule.title))
     if slot.shape == "choice":
         return ChoiceColumn(rule.title, slot.name, 84, choices=partial(choice_titles, slot))
     if slot.shape == "number":
-        return NumberColumn(
-            rule.title, slot.name, max(50, 7 * len(rule.title) + 8), low=rule.low, high=rule.high
-        )
+        return NumberColumn(rule.title, slot.name, _width(rule.title), low=rule.low, high=rule.high)
     return TextColumn(
         rule.title,
         lambda record: as_text(getattr(record, slot.name)),
@@ -115,7 +117,7 @@ def text_table(
         kind(
             heading,
             itemgetter(place),
-            max(60, 7 * len(heading) + 14) if commit else 0,
+            _width(heading) if commit else 0,
             partial(write, place),
             centred=bool(commit),
             bold=not place,

@@ -135,7 +135,8 @@ class Wizard(Dialog):
             rules = {game_id: builder.rules for game_id, builder in self._builders().items()}
             notices = [each for key in character.sheets for each in house.notices(character, key, rules[key])]
             self.status.setText(" ".join([self.status.text(), *notices]))
-        sections = [part for key, sheet in character.sheets.items() for part in GAMES[key].describe(sheet)]
+        shown = [key for key in character.sheets if page in self.builders[key].pages] or character.sheets
+        sections = [part for key in shown for part in GAMES[key].describe(character.sheets[key])]
         self.preview.show_sheet(self.identity.name.value, sections)
 
     def _turn(self, step: int) -> None:
@@ -148,7 +149,7 @@ class Wizard(Dialog):
 
     def _surprise(self) -> None:
         with reporting(self):
-            if not (self.identity.name.isModified() and self.identity.name.value):
+            if not (self.identity.name.value and self.identity.name.value != self.identity.rolled_name):
                 self.identity.roll_for_me(self._workspace.dice)
             for builder in self._builders().values():
                 builder.surprise(self._workspace.dice)
@@ -174,7 +175,7 @@ class Wizard(Dialog):
                 if self._existing:
                     ids, words = [self._existing.id], tr("Add a sheet to {}")
                     characters.edit(
-                        library, ids, words, lambda old: replace(old, sheets=made.sheets | old.sheets)
+                        library, ids, words, lambda old: replace(old, sheets=old.sheets | made.sheets)
                     )
                 self._done(
                     [self._existing]

@@ -27,6 +27,7 @@ class IdentityPage(Page):
         self.title, self.lead = tr("Who"), tr("A name is all that this page needs. The rest can wait.")
         self._games, self._cup = games, cup
         self.picture: Portrait | None = None
+        self.rolled_name = ""
         self.name, self.player = Field(tr("Name")), Field(tr("Player"), tr("Optional"))
         self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
         self.portrait = PortraitButton(116, self._set_picture)
@@ -65,7 +66,8 @@ class IdentityPage(Page):
         return ([] if self.name.value else [tr("a name")]) + ([] if self.games else [tr("a game")])
 
     def roll_for_me(self, dice: Dice) -> None:
-        self.name.setText(random_name(self._cup))  # nobody owns an 80-sided die
+        self.rolled_name = random_name(self._cup)  # nobody owns an 80-sided die
+        self.name.setText(self.rolled_name)
 
     def refresh(self) -> None:
         self.portrait.show_portrait(self.picture.image if self.picture else b"", self.name.value)

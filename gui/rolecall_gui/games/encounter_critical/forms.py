@@ -82,11 +82,6 @@ class MoveForm(QWidget):
             posted.clear()
 
     def _go(self) -> None:
-        # A shortcut presses the button without taking the focus from what is being typed.
-        for number in self.findChildren(Number):
-            number.interpretText()
-        for field in self.findChildren(Field):
-            field.commit()
         if action := self.action():
             self._sent = replace(action, narration=self.go.narration.value)
             self.host.perform(self._sent)

@@ -1,0 +1,111 @@
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from rolecall.exchange.bundle import write_bundle
+from rolecall.library import exporting
+from tests.gui.hands import (
+    CTRL,
+    Key,
+    choose,
+    click,
+    dialog,
+    drop,
+    edit_cell,
+    menu,
+    message,
+    press,
+    texts,
+    write,
+)
+
+
+@pytest.fixture(autouse=True)
+def clipboard(themed):
+    yield QApplication.clipboard()
+    QApplication.clipboard().clear()
+
+
+def drop_file(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    drop(window, data, window.rect().center())
+    return dialog(window)
+
+
+def test_pasted_sheets_are_previewed_and_then_imported_as_one_undo(window, clipboard):
+    clipboard.setText("Name: Ana\nRoles: Chef (4), Pal (3)\n\nDock Thugs: Gangster (3)")
+    window.roster.table.setFocus()
+    press(window.roster.table, Key.Key_V, CTRL)
+    form = dialog(window)
+    assert texts(form.table) == ["Ana", "Dock Thugs"]
+    assert "These roles are rated 4/3" in form.preview.toPlainText()
+    assert len(texts(window.roster.table)) == 9
+    click(form, "Import")
+    assert len(texts(window.roster.table)) == 11
+    menu(window, "Edit", "Undo: Import")
+    assert len(texts(window.roster.table)) == 9
+
+
+@pytest.mark.parametrize(
+    ("choice", "players"), [("Update", ["Sam"]), ("Keep mine", [""]), ("Add a copy", ["", "Sam"])]
+)
+def test_a_known_character_shows_what_changed_and_the_gm_picks(app, window, tmp_path, choice, players):
+    sent = replace(app.stored("Mumbo"), player="Sam")
+    (tmp_path / "m.rolecall").write_bytes(write_bundle(exporting.of_characters(app.library, [sent])))
+    form = drop_file(window, tmp_path / "m.rolecall")
+    assert "Player: nothing → Sam" in form.preview.toPlainText()
+    edit_cell(form.table, 0, "Do", choice)
+    click(form, "Import")
+    assert [row.player for row in window.roster.model.rows if row.name.startswith("Mumbo")] == players
+
+
+def test_a_bad_file_names_its_cause_and_cannot_be_imported(window, tmp_path):
+    (tmp_path / "kara.txt").write_text(
+        "Name: Kara\nLevel: 2\nSTR twelve-ish, DEX 14, CON 9, INT 10, WIS 11, CHA 8"
+    )
+    form = drop_file(window, tmp_path / "kara.txt")
+    assert all(part in form.problem.text() for part in ("kara.txt", "3", "twelve-ish"))
+    assert not form.confirm.isEnabled()
+
+
+def test_a_sheet_a_roll_and_a_round_are_copied_for_a_forum(app, window, clipboard):
+    menu(window, "Character", "Copy as", "BBCode")
+    assert "Odalys Quill[/b]" in clipboard.text()
+    app.script(4, 2)
+    write(window.tray.field, "2d6 # luck")
+    window.tray.copy.actions()[0].trigger()
+    assert "luck" in clipboard.text()
+    menu(window, "Play", "Start a fight")
+    setup = dialog(window)
+    click(setup, "Add")
+    click(setup, "Start the fight")
+    fight = dialog(window)
+    write(fight.note, "The lights go out")
+    click(fight, "Copy as…")
+    fight.copy.actions()[1].menu().actions()[1].trigger()
+    fight.copy.hide()
+    assert "The lights go out" in clipboard.text()
+
+
+def test_an_export_suggests_a_valid_name_and_a_failure_says_so(window, tmp_path, monkeypatch):
+    asked = []
+    write(window.sheet.header.name, 'Jo "Ace" / Mk:2?')
+    for target in (tmp_path / "missing" / "jo.pdf", tmp_path / "jo.pdf"):
+        monkeypatch.setattr(
+            QFileDialog, "getSaveFileName", lambda *a, to=target: asked.append(a[2]) or (str(to), "")
+        )
+        if not asked:
+            menu(window, "File", "Export")
+            choose(dialog(window).format, "PDF")
+        click(dialog(window), "Export…")
+        assert "jo.pdf" in message(window)
+        assert message(window).startswith("Saved") == target.exists()
+    assert not set(asked[0]) & set('"/:?')
+    assert (tmp_path / "jo.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_print_opens_a_preview(window):
+    press(window, Key.Key_P, CTRL)
+    assert "Print" in dialog(window).windowTitle()
