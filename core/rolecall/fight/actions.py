@@ -24,6 +24,7 @@ class Entrant(Struct, frozen=True):
 
 class Join(Action, frozen=True):
     entrants: tuple[Entrant, ...]
+    hidden: bool = False
 
 
 class Begin(Action, frozen=True):
@@ -45,6 +46,13 @@ class Return(Action, frozen=True):
 class ChangeSide(Action, frozen=True):
     who: int
     side: str
+
+
+class Hide(Action, frozen=True):
+    """From the player view, or with `hidden` false back into it."""
+
+    who: tuple[int, ...]
+    hidden: bool = True
 
 
 class Reorder(Action, frozen=True):

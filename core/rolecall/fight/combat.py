@@ -74,6 +74,7 @@ class Combat(ABC, Generic[S, T, C]):
         return
 
     def on_turn(self, play: Play[S, T, C], who: int) -> None:
+        """It may fell `who`, but nobody else."""
         return
 
     def on_turn_end(self, play: Play[S, T, C], who: int) -> None:
@@ -158,9 +159,10 @@ class Combat(ABC, Generic[S, T, C]):
             play.emit(TurnEnded(who))
 
     def _next_up(self, state: FightState[S, T, C]) -> Combatant[S, T] | None:
+        acted, combatants = state.acted, state.combatants
         for who in state.order:
-            if who not in state.acted and self.standing(state.combatants[who]):
-                return state.combatants[who]
+            if who not in acted and not (each := combatants[who]).left and self.can_fight(each):
+                return each
         return None
 
     def _advance(self, play: Play[S, T, C]) -> Combatant[S, T] | None:
@@ -173,9 +175,8 @@ class Combat(ABC, Generic[S, T, C]):
                 return current
             else:
                 play.emit(TurnBegan(current.id))
-                opened = play.state
                 self.on_turn(play, current.id)
-                if play.state is opened:
+                if self.can_fight(current := play[current.id]):
                     return current
         return None
 
@@ -187,7 +188,7 @@ class Combat(ABC, Generic[S, T, C]):
         match action:
             case actions.Join():
                 play.label = "Add combatants"
-                self._join(play, action.entrants)
+                self._join(play, action.entrants, action.hidden)
             case actions.Begin():
                 if play.state.round:
                     raise RuleError("The fight has already begun.")
@@ -206,6 +207,9 @@ class Combat(ABC, Generic[S, T, C]):
             case actions.ChangeSide(who, side):
                 side = _side(play.state, side)
                 self._change(play, who, f"{play[who].name} goes over to {side}", side=side)
+            case actions.Hide(group, hidden):
+                play.label = f"{'Hide' if hidden else 'Reveal'} {listed(play[who].name for who in group)}"
+                self._hide(play, group, hidden)
             case actions.Reorder(order):
                 if sorted(order) != sorted(play.state.order):
                     raise RuleError("The new order must hold everyone in the fight, once.")
@@ -228,6 +232,13 @@ class Combat(ABC, Generic[S, T, C]):
         play.label = sentence
         play.say(f"{sentence}.")
         play.emit(Changed(who, own))
+
+    def _hide(self, play: Play[S, T, C], group: tuple[int, ...], hidden: bool) -> None:
+        names = listed(play[who].name for who in group)
+        play.say(f"{'Hidden from' if hidden else 'Revealed to'} the players: {names}.", "aside")
+        for who in group:
+            if play[who].hidden != hidden:
+                play.emit(Changed(who, {"hidden": hidden}))
 
     def _amend(self, play: Play[S, T, C], action: actions.Amend) -> None:
         before, changes = play[action.who], "; ".join(action.changes)
@@ -269,8 +280,10 @@ class Combat(ABC, Generic[S, T, C]):
                 arrivals.append(combatant.id)
         return arrivals
 
-    def _join(self, play: Play[S, T, C], entrants: tuple[Entrant, ...]) -> None:
+    def _join(self, play: Play[S, T, C], entrants: tuple[Entrant, ...], hidden: bool) -> None:
         arrivals = self.seat(play, entrants)
+        if hidden:
+            self._hide(play, tuple(arrivals), True)
         for side in dict.fromkeys(play[who].side for who in arrivals):
             names = listed(play[who].name for who in arrivals if play[who].side == side)
             play.say(f"Joining for {side}: {names}.", "aside")

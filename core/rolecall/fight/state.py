@@ -23,6 +23,7 @@ class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True):
     portrait_id: str | None = None
     left: bool = False
     fate: str = ""
+    hidden: bool = False  # from the players. No rule takes any notice of it
 
 
 class FightState(Struct, Generic[S, T, C], frozen=True):

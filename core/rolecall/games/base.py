@@ -10,6 +10,7 @@ from msgspec import Struct
 from rolecall.dice.sources import Dice
 from rolecall.fight.combat import Combat
 from rolecall.fight.state import S
+from rolecall.games.party import Party
 from rolecall.games.typed import Typed
 from rolecall.model import Campaign, Character, Health, Kind, Section
 from rolecall.packs.rules import Option, P, Rules
@@ -38,6 +39,7 @@ class Game(ABC, Generic[S, P]):
     typed: type[Typed[S, P]]
     options: tuple[Option, ...] = ()
     schema: Schema
+    party: Party[S]
     milestones: tuple[Milestone, ...] = ()
 
     @cached_property

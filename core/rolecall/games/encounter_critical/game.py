@@ -15,6 +15,7 @@ from rolecall.games.encounter_critical.description import describe
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
 from rolecall.games.encounter_critical.mutations import MOST_MUTATIONS
 from rolecall.games.encounter_critical.pack import SCHEMA
+from rolecall.games.encounter_critical.party import EncounterCriticalParty
 from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
 from rolecall.games.encounter_critical.typed import EncounterCriticalTyped
 from rolecall.model import Character, Health, Kind, Section
@@ -32,6 +33,7 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     typed = EncounterCriticalTyped
     options = (CRITICALS, SCORE_DICE)
     schema = SCHEMA
+    party = EncounterCriticalParty()
 
     def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
         return EncounterCriticalCombat(rules)

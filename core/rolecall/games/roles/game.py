@@ -8,6 +8,7 @@ from rolecall.games.roles import creation
 from rolecall.games.roles.combat import RolesCombat
 from rolecall.games.roles.content import TIE_DICE, Content
 from rolecall.games.roles.pack import SCHEMA
+from rolecall.games.roles.party import RolesParty
 from rolecall.games.roles.sheet import Role, Sheet, tidy
 from rolecall.games.roles.typed import RolesTyped
 from rolecall.model import Health, Kind, Section
@@ -24,6 +25,7 @@ class RolesGame(Game[Sheet, Content]):
     typed = RolesTyped
     options = (TIE_DICE, creation.ALLOTMENT)
     schema = SCHEMA
+    party = RolesParty()
 
     def combat(self, rules: Rules[Content]) -> RolesCombat:
         return RolesCombat(rules)

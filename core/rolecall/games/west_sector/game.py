@@ -11,6 +11,7 @@ from rolecall.games.west_sector import creation, effects, harm
 from rolecall.games.west_sector.combat import WestSectorCombat
 from rolecall.games.west_sector.content import HP_METHOD, SCORE_DICE, Content
 from rolecall.games.west_sector.pack import SCHEMA
+from rolecall.games.west_sector.party import WestSectorParty
 from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, damage_dice, figure, tidy
 from rolecall.games.west_sector.typed import WestSectorTyped
 from rolecall.model import Character, Health, Section
@@ -26,6 +27,7 @@ class WestSectorGame(Game[Sheet, Content]):
     typed = WestSectorTyped
     options = (HP_METHOD, SCORE_DICE)
     schema = SCHEMA
+    party = WestSectorParty()
     milestones = (
         Milestone("west-sector.mission", "Mission", "End mission", harm.end_mission),
         Milestone("west-sector.day", "Day", "Start a new day", harm.new_day),

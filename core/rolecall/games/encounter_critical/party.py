@@ -1,0 +1,71 @@
+"""An Encounter Critical party between fights."""
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Result
+from rolecall.dice.sources import Dice
+from rolecall.games.encounter_critical import creation, downtime
+from rolecall.games.encounter_critical.content import SAVE
+from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, total_xp
+from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.games.party import Holding, Party
+from rolecall.model import Chip
+from rolecall.text import unused
+
+
+class EncounterCriticalParty(Party[Sheet]):
+    has_experience = True
+    currency = "Gold Credits"
+    resting = f"A night heals {downtime.REST} hit points, a stand-in."
+    healing = "So many hit points come back."
+
+    def figures(self, sheet: Sheet) -> list[str]:
+        return [
+            *(f"{career.name} {career.level}" for career in sheet.classes),
+            *([f"XP {total_xp(sheet)}"] if sheet.classes else []),
+            f"Save {figure(sheet, SAVE).value}%",
+            *(
+                f"{each.name} {figure(sheet, each.skill).value}% ({damage_text(sheet, each)})"
+                for each in attacks(sheet)[:1]
+            ),
+        ]
+
+    def conditions(self, sheet: Sheet) -> list[Chip]:
+        ready = [career for career in sheet.classes if not downtime.level_forbidden(sheet, career)]
+        chips = [] if hp(sheet) else [Chip("Down", bad=True)]
+        return chips + [Chip(f"Can level up: {career.name}") for career in ready]
+
+    def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
+        return downtime.award_xp(sheet, amount)[0]
+
+    def purse(self, sheet: Sheet) -> int:
+        return sheet.credits
+
+    def with_purse(self, sheet: Sheet, money: int) -> Sheet:
+        return replace(sheet, credits=money)
+
+    def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+        return downtime.rest(sheet, dice)
+
+    def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
+        return downtime.adjust_hp(sheet, amount, dice, healing=True)
+
+    def holdings(self, sheet: Sheet) -> list[Holding]:
+        return [
+            Holding(g.entry.kind, place, g.name, g.count) for place, g in enumerate(sheet.gear) if g.count > 0
+        ]
+
+    def hand_over(self, giver: Sheet, taker: Sheet, holding: Holding, count: int) -> tuple[Sheet, Sheet]:
+        """As a sale and a gift with no money, so that armour comes off and goes on as it does in the shop."""
+        gear, purse = giver.gear[holding.place], giver.credits
+        # Items stack by name, so another thing of the same name needs a name of its own.
+        name = unused(gear.name, (each.name for each in taker.gear if each.entry != gear.entry))
+        for _ in range(count):
+            giver, taker = (
+                creation.sell(giver, gear.name),
+                creation.give(taker, replace(gear.entry, name=name)),
+            )
+        noted = (
+            replace(each, note=each.note or gear.note) if each.name == name else each for each in taker.gear
+        )
+        return replace(giver, credits=purse), replace(taker, gear=tuple(noted))

@@ -1,0 +1,95 @@
+"""A West Sector party between fights."""
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Result
+from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.fight.play import judged
+from rolecall.games.party import Holding, Party
+from rolecall.games.west_sector import effects, harm, levels
+from rolecall.games.west_sector.sheet import Gear, Sheet, figure
+from rolecall.model import Chip
+from rolecall.text import unused
+
+_RECOVERY = " Anyone Out of Action first rolls on that table, and may die."
+
+
+class WestSectorParty(Party[Sheet]):
+    has_experience = True
+    resting = "An hour restores armour and, once a day, heals one roll of the Hit Die." + _RECOVERY
+    healing = "So many hit points come back." + _RECOVERY
+
+    def figures(self, sheet: Sheet) -> list[str]:
+        found = (
+            [f"Level {sheet.level}", f"XP {sheet.xp}/{sheet.level}"]
+            if sheet.scores
+            else [f"HD {sheet.level}"]
+        )
+        if sheet.armour:
+            found.append(f"Armour {sheet.armour_left}/{sheet.armour.points}")
+        return [*found, *(f"{code} {figure(sheet, code).value}" for code in sheet.scores)]
+
+    def conditions(self, sheet: Sheet) -> list[Chip]:
+        marks = {
+            "Dead": sheet.dead,
+            "Out of Action": sheet.out_of_action,
+            "Dazed": sheet.dazed,
+            "Cracked bones": sheet.cracked_bones,
+        }
+        troubles = [name for name, held in marks.items() if held]
+        troubles += [f"{each.name} {effects.ending(each, sheet)}" for each in sheet.effects]
+        troubles += [each.name for each in sheet.injuries]
+        troubles += [f"{each.name} is empty" for each in sheet.weapons if each.empty]
+        chips = [Chip(words, bad=True) for words in troubles]
+        if sheet.healed_today:
+            chips.append(Chip("Healed today"))
+        if sheet.scores and not levels.why_not(sheet):
+            chips.append(Chip("Can level up"))
+        return chips
+
+    def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
+        if not sheet.scores:
+            raise RuleError("Only characters with attributes gain experience.")
+        return replace(sheet, xp=max(0, sheet.xp + amount))
+
+    def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+        return judged("Rest", dice, lambda judge: harm.rest(judge, name, sheet))
+
+    def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
+        return judged("Healing", dice, lambda judge: harm.heal(judge, name, sheet, amount))
+
+    def holdings(self, sheet: Sheet) -> list[Holding]:
+        return [
+            *(Holding("weapon", place, each.name) for place, each in enumerate(sheet.weapons)),
+            *([Holding("armour", 0, sheet.armour.name)] if sheet.armour else []),
+            *(Holding("gear", place, g.name, g.count) for place, g in enumerate(sheet.gear) if g.count > 0),
+        ]
+
+    def hand_over(self, giver: Sheet, taker: Sheet, holding: Holding, count: int) -> tuple[Sheet, Sheet]:
+        if holding.kind == "armour":  # a sheet holds one suit, so the taker's own goes the other way
+            return (
+                replace(giver, armour=taker.armour, armour_spent=taker.armour_spent),
+                replace(taker, armour=giver.armour, armour_spent=giver.armour_spent),
+            )
+        if holding.kind == "weapon":
+            kept = list(giver.weapons)
+            weapon = kept.pop(holding.place)
+            name = unused(weapon.name, (each.name for each in taker.weapons))
+            weapon = replace(weapon, entry=replace(weapon.entry, name=name))
+            return replace(giver, weapons=tuple(kept)), replace(taker, weapons=(*taker.weapons, weapon))
+        if not taker.scores:
+            raise RuleError("Only characters with attributes carry gear.")
+        entry = giver.gear[holding.place].entry
+        if entry not in (entries := [each.entry for each in taker.gear]):
+            return _recounted(giver, holding.place, -count), replace(
+                taker, gear=(*taker.gear, Gear(entry, count))
+            )
+        return _recounted(giver, holding.place, -count), _recounted(taker, entries.index(entry), count)
+
+
+def _recounted(sheet: Sheet, place: int, change: int) -> Sheet:
+    gear = replace(sheet.gear[place], count=sheet.gear[place].count + change)
+    return replace(
+        sheet, gear=(*sheet.gear[:place], *([gear] if gear.count else []), *sheet.gear[place + 1 :])
+    )
