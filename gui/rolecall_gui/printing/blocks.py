@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from rolecall_gui.printing import ink
 from rolecall_gui.printing.ink import Mark, Style, at
 
+LINE = 17  # room for handwriting
 _TALLEST = 380  # columns can't be split between pages, so any taller than this are stacked instead
 
 
@@ -104,7 +105,7 @@ def ruled(block: Block, pad: float = 2.5) -> Block:
 
 
 def blank_lines(count: int) -> Block:
-    return lambda width: [Strip(17, (at(0, 17, ink.stroke(width)),))] * count
+    return lambda width: [Strip(LINE, (at(0, LINE, ink.stroke(width)),))] * count
 
 
 def table(columns: Sequence[tuple[str, float]], rows: Iterable[Sequence[Block]], spare: int = 0) -> Block:

@@ -1,14 +1,12 @@
 """Sheets as a PDF."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 
-import msgspec
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF
-from PySide6.QtGui import QPdfWriter, QTextLayout
+from PySide6.QtGui import QPdfWriter
 
 from rolecall.model import Character
-from rolecall_gui.printing import ink
+from rolecall_gui.printing import letters
 from rolecall_gui.printing.document import Document
 from rolecall_gui.widgets.text import tr
 
@@ -40,15 +38,12 @@ def pdf_bytes(
     writer.setPageSize(document.page_size)
     writer.setPageMargins(QMarginsF())
     document.print_on(writer, progress)
-    return bytes(buffer.data().data())
+    return letters.with_ideographs(bytes(buffer.data().data()), letters.used(characters) | set(title))
 
 
 def unprintable(characters: Sequence[Character]) -> str:
     """A sentence that names the letters for which the system has no font, or "" if there are none."""
-    used: set[str] = set()
-    for character in characters:
-        used.update(msgspec.json.encode(character).decode())
-    missing = [letter for letter in sorted(used) if _lacks_a_font(letter)]
+    missing = sorted(filter(letters.lacks_a_font, letters.used(characters)))
     if not missing:
         return ""
     # The screen lacks the font too, so each goes with its code.
@@ -56,13 +51,3 @@ def unprintable(characters: Sequence[Character]) -> str:
     if len(missing) > _MOST_NAMED:
         named = tr("{} and {} more").format(named, len(missing) - _MOST_NAMED)
     return tr("This computer has no font for {}, which will print as empty boxes.").format(named)
-
-
-def _lacks_a_font(letter: str) -> bool:
-    if letter.isascii() or letter.isspace() or unicodedata.category(letter) in ("Cc", "Cf"):
-        return False
-    layout = QTextLayout(letter, ink.font(ink.BODY.size))
-    layout.beginLayout()
-    layout.createLine()
-    layout.endLayout()
-    return any(0 in run.glyphIndexes() for run in layout.glyphRuns())

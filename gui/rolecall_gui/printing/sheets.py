@@ -5,6 +5,7 @@ from rolecall.model import Character, Counter
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.printing import ink
 from rolecall_gui.printing.blocks import (
+    LINE,
     Block,
     Strip,
     beside,
@@ -49,6 +50,13 @@ class _Flow:
                 run = []
         self._place(run)
 
+    def rule_the_rest(self, width: float, title: str = "") -> None:
+        """Lines for a pencil, down to the foot of the page."""
+        if title:
+            self.add(section(title, blank_lines(int((self.room - _GAP - 17) // LINE)))(width))
+        else:
+            self._place(blank_lines(int((self.room - 1) // LINE))(width))
+
     def _place(self, run: list[Strip]) -> None:
         if len(run) > 1 and height(run) > self._depth - self._head.height:
             for strip in run:
@@ -74,21 +82,20 @@ def character_pages(character: Character, image: bytes, width: float, depth: flo
         head = banner(title, headline) if place else masthead(character, image, title, headline)
         body = GAME_UIS[game.id].paper(sheet)(width)
         strips = [*keep([*head(width), Strip(_GAP)]), *body]
-        flow.add(strips, whole=bool(place) and height(strips) < depth - 40)
+        whole = bool(place) and height(strips) < depth - 40
+        if whole and height(strips) + _GAP > flow.room:
+            flow.rule_the_rest(width, tr("Notes"))
+        flow.add(strips, whole)
     flow.add(_counters(character.counters)(width))
     notes = text(character.notes.strip())(width)
     flow.add(section(tr("Notes"), lambda _: notes)(width))
-    # What is left of the last page is ruled for a pencil.
-    if notes:
-        flow.pages[-1] += blank_lines(int(flow.room // 17))(width)
-    else:
-        flow.add(section(tr("Notes"), blank_lines(int((flow.room - _GAP - 17) // 17)))(width))
+    flow.rule_the_rest(width, "" if notes else tr("Notes"))
     return [joined(page) for page in flow.pages]
 
 
 def _counters(counters: tuple[Counter, ...]) -> Block:
-    cells = [ruled(_counter(counter)) for counter in counters] + [stack()] * (-len(counters) % 3)
-    rows = (beside(*((cell, 1) for cell in cells[first : first + 3])) for first in range(0, len(cells), 3))
+    cells = [ruled(_counter(counter)) for counter in counters] + [stack()] * (-len(counters) % 2)
+    rows = (beside(*((cell, 1) for cell in cells[first : first + 2])) for first in range(0, len(cells), 2))
     return section(tr("Counters"), *rows)
 
 

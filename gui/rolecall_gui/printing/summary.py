@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from rolecall.games.registry import GAMES
-from rolecall.model import Character
+from rolecall.model import KINDS, Character
 from rolecall_gui.printing import ink
-from rolecall_gui.printing.blocks import Strip, blank_lines, height, joined, section
+from rolecall_gui.printing.blocks import LINE, Strip, blank_lines, height, joined, section
 from rolecall_gui.printing.ink import Mark, Style, at
 from rolecall_gui.printing.masthead import standing
 from rolecall_gui.widgets.text import tr
 
-_HEAD, _FOOT, _ROOMIEST, _LINE = 66, 22, 54, 12
+_HEAD, _FOOT, _ROOMIEST, _LEADING = 66, 22, 54, 12
 
 
 def summary_page(
@@ -19,7 +19,7 @@ def summary_page(
     """If there is not room for everyone, active player characters are the last to be left off."""
     room = depth - _HEAD - _FOOT
     listed = []
-    for each in sorted(party, key=lambda each: (each.state != "active", each.kind != "pc")):
+    for each in sorted(party, key=lambda each: (each.state != "active", list(KINDS).index(each.kind))):
         if _least(each) > room:
             break
         listed.append(each)
@@ -31,13 +31,13 @@ def summary_page(
     if left_off := len(party) - len(listed):
         words = tr("{} more left off this page. Everyone's sheet follows.").format(left_off)
         strips.append(Strip(_FOOT, (at(0, 7, ink.line(words, ink.STRONG, width)),)))
-    elif (spare := int((depth - height(strips) - 34) // 17)) > 2:
+    elif (spare := int((depth - height(strips) - 34) // LINE)) > 2:
         strips += [Strip(18), *section(tr("Notes"), blank_lines(spare))(width)]
     return joined(strips)
 
 
 def _least(character: Character) -> float:
-    return max(2, len(character.sheets)) * _LINE + 4
+    return max(2, len(character.sheets)) * _LEADING + 4
 
 
 def _head(title: str, count: int, width: float) -> Strip:
@@ -62,14 +62,14 @@ def _row(character: Character, image: bytes, width: float, tall: float) -> Strip
         at(0, tall, ink.stroke(width)),
     ]
     played = [(game, character.sheets[key]) for key, game in GAMES.items() if key in character.sheets]
-    top, room = (tall - len(played) * _LINE) / 2, width - 194 - 62
+    top, room = (tall - len(played) * _LEADING) / 2, width - 194 - 62
     for game, sheet in played:
         headline = ink.lines(game.headline(sheet), Style(8.5), room)
         if len(played) == 1 and len(headline) == 2:
-            marks += [at(194, top - _LINE / 2, headline[0]), at(194, top + _LINE / 2, headline[1])]
+            marks += [at(194, top - _LEADING / 2, headline[0]), at(194, top + _LEADING / 2, headline[1])]
         else:
             marks.append(at(194, top, ink.line(game.headline(sheet), Style(8.5), room)))
         health = ink.line(game.health(sheet).text, Style(8.5, True, align=ink.RIGHT), 58)
         marks.append(at(width - 58, top, health))
-        top += _LINE
+        top += _LEADING
     return Strip(tall, tuple(marks))

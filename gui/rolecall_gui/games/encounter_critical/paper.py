@@ -33,24 +33,30 @@ def paper(sheet: Sheet) -> Block:
     made_up = {name for name in named if figures.rests_on_stand_in(sheet, name)}
     value = {name: shown(name, figures.figure(sheet, name).value) for name in named}
 
-    def boxes(*names: str) -> Block:
-        return scores([Score(starred(tr(name), name in made_up), value[name]) for name in names], 14)
+    def boxes(*names: str) -> list[Score]:
+        return [Score(starred(tr(name), name in made_up), value[name]) for name in names]
 
     rolled = [
         Score(starred(code, code in made_up), value[code], tr(name))
         for code, name in SCORES.items()
         if sheet.has_score(code)
     ]
+    if len(rolled) > 2:
+        top = stack(scores(rolled), scores(boxes(*FIGHTING_SKILLS), 14), gap=5)
+    else:  # a foe's one or two scores are too few for a row of their own
+        top = scores(boxes(*FIGHTING_SKILLS, *filter(sheet.has_score, SCORES)))
+    origins = stack(_classes(sheet), _traits(sheet), gap=8)
+    has_origins = sheet.classes or sheet.races or sheet.forms or sheet.mutations
     others = [(starred(name, name in made_up), value[name]) for name in skills if name not in FIGHTING_SKILLS]
     entries = (*sheet.traits, *(each.entry for each in sheet.gear))
     return stack(
-        stack(scores(rolled), boxes(*FIGHTING_SKILLS), gap=5),
+        top,
         beside(
-            (stack(_hit_points(sheet, HP in made_up), boxes(*MODIFIERS), gap=5), 1),
+            (stack(_hit_points(sheet, HP in made_up), scores(boxes(*MODIFIERS), 14), gap=5), 1),
             (_attacks(sheet), 1),
         ),
-        section(tr("Skills"), figure_list(others, 4)),
-        beside((stack(_classes(sheet), _traits(sheet), gap=8), 1), (_gear(sheet), 1)),
+        section(tr("Skills"), figure_list(others, 4 if len(others) > 15 else 3)),
+        beside((origins, 1), (_gear(sheet), 1)) if has_origins else _gear(sheet),
         stand_in_note(bool(made_up) or any(each.stand_in for each in entries)),
         gap=9,
     )
@@ -99,7 +105,7 @@ def _traits(sheet: Sheet) -> Block:
 
 
 def _trait(trait: Trait, note: str = "", suffix: str = "") -> Block:
-    words = " · ".join(filter(None, (trait.text, trait.does, note)))
+    words = " · ".join(filter(None, (trait.does, trait.text, note)))
     return entry(starred(trait.name, trait.stand_in) + suffix, words)
 
 

@@ -21,11 +21,11 @@ def paper(sheet: Sheet) -> Block:
 
 
 def _role(sheet: Sheet, role: Role) -> Block:
-    kind = tr("Combat") if role.entry.combat else tr("Dice")
+    about = " · ".join(filter(None, (tr("Combat role") * role.entry.combat, role.entry.text)))
     figure = pool(sheet, role)
     words = stack(
         text(starred(role.name, role.entry.stand_in), ink.Style(13, True)),
-        text(role.entry.text, ink.Style(8.5, color=ink.MUTED)),
+        text(about, ink.Style(8.5, color=ink.MUTED)),
         text(_tools(role), ink.Style(8.5)),
         text(role.note, ink.Style(8.5)),
     )
@@ -33,7 +33,9 @@ def _role(sheet: Sheet, role: Role) -> Block:
         ticks(role.dice, role.lost, 20 if role.dice <= 5 else 11),
         text(tr("Pool: {}").format(figure.working), ink.SMALL) if len(figure.parts) > 1 else None,
     )
-    return ruled(beside((scores([Score(kind, str(role.dice))]), 1), (words, 6), (dice, 2.5), middle=True), 5)
+    return ruled(
+        beside((scores([Score(tr("Dice"), str(role.dice))]), 1), (words, 6), (dice, 2.5), middle=True), 5
+    )
 
 
 def _tools(role: Role) -> str:
@@ -46,7 +48,12 @@ def _tools(role: Role) -> str:
 def _bonus_tools(sheet: Sheet) -> Block:
     columns = (tr("Tool"), 4), (tr("For"), 3), (tr("Dice"), 1.1), (tr("In use"), 1.4)
     rows = [
-        (entry(tool.name), text(tool.role), text(signed(tool.dice), ink.STRONG), ticks(1, tool.in_use))
+        (
+            entry(tool.name),
+            text(tool.role),
+            text(signed(tool.dice), ink.STRONG),
+            text(tr("Yes")) if tool.in_use else ticks(1),
+        )
         for tool in sheet.bonus_tools
     ]
     return section(tr("Bonus tools"), table(columns, rows, max(1, 3 - len(rows))))

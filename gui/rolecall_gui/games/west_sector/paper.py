@@ -19,7 +19,7 @@ def paper(sheet: Sheet) -> Block:
         entries += [each.entry for each in held]
     return stack(
         scores(attributes, 26),
-        beside((scores(_standing(sheet), 18), 1), (_health(sheet), 1)),
+        beside((scores(_standing(sheet), 16), 1), (_health(sheet), 1)),
         _attacks(sheet),
         beside((_features(sheet), 3), (stack(_gear(sheet), _conditions(sheet), gap=10), 2)),
         stand_in_note(any(each and each.stand_in for each in entries)),
@@ -43,11 +43,10 @@ def _health(sheet: Sheet) -> Block:
         hp, aside = ticks(sheet.max_hp, sheet.max_hp - sheet.hp, 13), tr("{} left").format(sheet.hp)
     else:
         hp, aside = ticks(sheet.level * sheet.hit_die), tr("Roll them, and strike out the rest")
-    armour = sheet.armour and section(
-        starred(sheet.armour.name, sheet.armour.stand_in),
-        ticks(sheet.armour.points, sheet.armour_spent, 13),
-        aside=tr("{} left").format(sheet.armour_left),
-    )
+    armour = None
+    if worn := sheet.armour:
+        points, left = ticks(worn.points, sheet.armour_spent, 13), tr("{} left").format(sheet.armour_left)
+        armour = section(starred(worn.name, worn.stand_in), points, aside=left)
     return stack(section(tr("Hit points"), hp, aside=aside), armour, gap=6)
 
 

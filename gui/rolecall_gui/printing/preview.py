@@ -1,0 +1,88 @@
+"""The print preview."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QDialog, QWidget
+
+from rolecall.errors import RolecallError
+from rolecall.model import Character
+from rolecall_gui.printing.document import Document
+from rolecall_gui.printing.page_view import PageView
+from rolecall_gui.printing.pdf import PAPERS, unprintable
+from rolecall_gui.widgets.controls import Choice, button, check, label, show_text
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.progress import progress
+from rolecall_gui.widgets.text import tr
+
+
+class Preview(Dialog):
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent, tr("Print preview"))
+        self.view, self.place = PageView(document), label(look="muted")
+        self.view.changed.connect(self._show_place)
+        self.paper = Choice(tr("Paper"), {paper: tr(paper) for paper in PAPERS})
+        self.paper.show_value(document.paper)
+        self.paper.changed.connect(self._change_paper)
+        self.whole = check(tr("&Whole page"), lambda: self.view.show_whole_page(self.whole.isChecked()))
+        self.warning = label(wrap=True)
+        confirm = button(tr("&Print…"), self._choose_printer, "primary")
+        close = button(tr("Close"), self.reject)
+        controls = row(label(tr("Paper")), self.paper, self.whole, None, self.place, None, close, confirm)
+        self.setLayout(column((self.view, 1), self.warning, controls, margin=12))
+        show_text(self.warning, unprintable(document.characters))
+        confirm.setDefault(True)
+        self.resize(820, min(960, self.screen().availableGeometry().height() - 80))
+        self.view.setFocus()
+        self._show_place()
+
+    def _show_place(self) -> None:
+        words = tr("Page {} of {}, and counting") if self.view.counting else tr("Page {} of {}")
+        self.place.setText(words.format(self.view.current, len(self.view.pages)))
+
+    def _change_paper(self) -> None:
+        self.view.show_document(replace(self.view.document, paper=self.paper.value))
+
+    def _choose_printer(self) -> None:
+        # Made only now, since finding the system's printers can be slow.
+        self.printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        self.printer.setDocName(self.view.document.title)
+        self.printer.setPageSize(self.view.document.page_size)
+        dialog = QPrintDialog(self.printer, self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.finished.connect(self._print, Qt.ConnectionType.QueuedConnection)
+        QDialog.open(dialog)  # PySide hides this overload on QPrintDialog
+
+    def _print(self, accepted: int) -> None:
+        if not accepted:
+            return
+        document, ranges = self.view.document, self.printer.pageRanges()
+
+        def wanted(number: int) -> bool:
+            return ranges.isEmpty() or ranges.contains(number)
+
+        self.printer.setFullPage(True)  # the pages bring their own margins
+        with reporting(self):
+            with progress(self, tr("Printing…"), len(document.characters)) as advance:
+                document.print_on(self.printer, partial(self._advance, advance), wanted)
+            self.accept()
+
+    def _advance(self, advance: Callable[[int], None], done: int) -> None:
+        try:
+            advance(done)
+        except RolecallError:
+            self.printer.abort()  # before the painter ends, which would send the pages so far
+            raise
+
+
+def open_preview(
+    parent: QWidget, title: str, characters: Sequence[Character], portrait: Callable[[str], bytes], paper: str
+) -> Preview:
+    preview = Preview(parent, Document(title, characters, portrait, paper))
+    preview.open()
+    return preview

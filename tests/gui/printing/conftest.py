@@ -1,0 +1,17 @@
+import pytest
+
+from rolecall.dice.sources import RandomDice
+from rolecall.games.generation import generate
+from rolecall.games.registry import GAMES
+from rolecall.packs.rules import Rules
+
+
+@pytest.fixture
+def make(themed):
+    """Random new characters who play these games."""
+
+    def characters(count, *games):
+        rules = {game: Rules(GAMES[game].shipped) for game in games}
+        return list(generate("", rules, "pc", count, RandomDice(1)))
+
+    return characters

@@ -1,0 +1,52 @@
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import Qt
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import QDialog, QWidget
+
+from rolecall_gui.printing.preview import open_preview
+from tests.gui import hands
+
+
+@pytest.fixture
+def preview(make, qtbot):
+    parent = QWidget()
+    qtbot.addWidget(parent)
+    opened = open_preview(parent, "Night Run", make(3, "roles"), bytes, "A4")
+    qtbot.waitUntil(lambda: opened.place.text() == "Page 1 of 4")
+    yield opened
+    parent.close()
+
+
+def answer_print_dialog(preview, path, code):
+    hands.click(preview, "Print…")
+    preview.printer.setOutputFileName(str(path))
+    preview.printer.setFromTo(2, 3)
+    QDialog.done(preview.findChild(QPrintDialog), code)
+    hands.settle()
+
+
+def test_the_keyboard_turns_the_pages(preview):
+    hands.click(preview, "Whole page")
+    hands.press(preview.view, Qt.Key.Key_PageDown)
+    assert preview.place.text() == "Page 2 of 4"
+
+
+def test_the_chosen_pages_print_on_the_chosen_paper(preview, tmp_path):
+    hands.choose(preview.paper, "Letter")
+    answer_print_dialog(preview, tmp_path / "out.pdf", QDialog.DialogCode.Accepted)
+    pages = PdfReader(tmp_path / "out.pdf").pages
+    assert [page.extract_text().split()[-1] for page in pages] == ["2", "3"]
+    assert pages[0].mediabox.width == 612
+
+
+def test_cancelling_the_print_dialog_prints_nothing(preview, tmp_path):
+    answer_print_dialog(preview, tmp_path / "out.pdf", QDialog.DialogCode.Rejected)
+    assert not (tmp_path / "out.pdf").exists()
+    assert preview.isVisible()
+
+
+@pytest.mark.qt_log_ignore("QPainter::begin.*", extend=True)
+def test_a_print_that_cannot_start_says_so(preview, tmp_path):
+    answer_print_dialog(preview, tmp_path / "absent" / "out.pdf", QDialog.DialogCode.Accepted)
+    assert "could not start" in hands.message(preview)
