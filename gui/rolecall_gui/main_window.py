@@ -1,24 +1,24 @@
 """The main window, which only wires panes together."""
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
-from rolecall import __version__
 from rolecall.library import samples
 from rolecall_gui.campaigns.page import CampaignPage
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
-from rolecall_gui.packs.editor import PackEditor
+from rolecall_gui.forecast.encounters_pane import EncountersPane
+from rolecall_gui.menus import Menus
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.transfer.desk import TransferDesk
-from rolecall_gui.widgets.controls import action, button
+from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import EmptyState
-from rolecall_gui.widgets.messages import notify, reporting
+from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.text import caption, tip, tr
+from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -29,27 +29,27 @@ class MainWindow(QMainWindow):
         self.campaigns = CampaignsPane(workspace)
         self.roster = RosterPane(workspace)
         self.fights = FightsPane(workspace, self.roster.selected_ids)
+        self.encounters = EncountersPane(workspace, self.fights.open_fight)
         self.campaign_page = CampaignPage(workspace)
         self.tray = DiceTray(workspace.dice)
         self.sheet = SheetPane(workspace, self.tray)
         self.transfer = TransferDesk(self, workspace, self.campaigns, self.roster)
         self.setAcceptDrops(True)
         self._lay_out()
-        self._make_menus()
+        self.menus = Menus(self)
 
         self.campaigns.picked.connect(self._show_campaign)
         self.roster.picked.connect(self.sheet.show_character)
         self.roster.created.connect(self._reveal)
         self.fights.running.connect(self._count_fights)
-        workspace.changed.connect(self._name_undo)
         self._show_campaign()
-        self._name_undo()
         self.roster.table.setFocus()
 
     def _lay_out(self) -> None:
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(tr("Campaign pages"))
         self.tabs.addTab(self.roster, tr("Roster"))
+        self.tabs.addTab(self.encounters, tr("Encounters"))
         self.tabs.addTab(self.fights, tr("Fights"))
         self.tabs.addTab(self.campaign_page, tr("Campaign"))
         middle, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
             tr("Welcome to Rolecall"),
             tr("Build characters and run fights. Every change is saved at once, and can be undone."),
             button(tr("Create a character"), self.roster.new_character, "primary", "person"),
-            button(tr("Open the sample campaigns"), self._open_samples, icon="book"),
+            button(tr("Open the sample campaigns"), self.open_samples, icon="book"),
             button(tr("Import a file"), self.transfer.ways_in[0].trigger, icon="import"),
             size=112,
         )
@@ -83,55 +83,14 @@ class MainWindow(QMainWindow):
             if isinstance(stored := self.workspace.settings.value(f"splitter/{key}"), QByteArray):
                 splitter.restoreState(stored)
 
-    def _make_menus(self) -> None:
-        keys = QKeySequence.StandardKey
-        self.undo_action = action(self, "", self._undo, keys.Undo, "undo")
-        self.redo_action = action(self, "", self._redo, keys.Redo, "redo")
-        roster, fights, campaigns = self.roster, self.fights, self.campaigns
-        search = action(self, tr("&Search the roster"), self._search, keys.Find, "search")
-        roll = action(self, tr("&Roll dice"), self.tray.field.setFocus, "Ctrl+R", "dice")
-        makers = [roster.foe_action, roster.generate_action]
-        self._in_campaign = [*makers, fights.start_action, search, roll, *self.transfer.ways_out]
-        menus: dict[str, list[QAction | None]] = {
-            tr("&File"): [
-                *campaigns.actions_offered,
-                None,
-                *self.transfer.ways_in,
-                *self.transfer.ways_out,
-                None,
-                action(self, tr("Rule pac&ks…"), self._open_packs),
-                action(self, tr("Open the &sample campaigns"), self._open_samples, icon="book"),
-                campaigns.trash_action,
-                None,
-                action(self, tr("&Quit"), self.close, "Ctrl+Q"),
-            ],
-            tr("&Edit"): [self.undo_action, self.redo_action, None, search],
-            tr("&Character"): [roster.create_action, *makers, None, *roster.actions_offered],
-            tr("&Play"): [fights.start_action, roll],
-            tr("&Help"): [action(self, tr("&About Rolecall"), self._about)],
-        }
-        for title, offered in menus.items():
-            menu = self.menuBar().addMenu(title)
-            for each in offered:
-                menu.addAction(each) if each else menu.addSeparator()
-        bar = self.addToolBar(tr("Tools"))
-        bar.setMovable(False)
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bar.setIconSize(bar.iconSize() * 0.75)
-        bar.toggleViewAction().setVisible(False)
-        bar.addActions([roster.create_action, roster.generate_action, fights.start_action])
-        bar.addSeparator()
-        bar.addActions([self.transfer.ways_in[0], *self.transfer.ways_out[:2]])
-        bar.addSeparator()
-        bar.addActions([self.undo_action, self.redo_action])
-
     def _show_campaign(self) -> None:
         campaign = self.campaigns.current
         self.setWindowTitle(f"{campaign.name} – Rolecall" if campaign else "Rolecall")
         self.pages.setCurrentIndex(1 if campaign else 0)
-        for each in self._in_campaign:
+        for each in self.menus.in_campaign:
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)
+        self.encounters.show_campaign(campaign)
         self.fights.show_campaign(campaign)
         self.campaign_page.show_campaign(campaign)
 
@@ -142,13 +101,10 @@ class MainWindow(QMainWindow):
     def _reveal(self) -> None:
         self.tabs.setCurrentWidget(self.roster)
 
-    def _search(self) -> None:
+    def search(self) -> None:
         self._reveal()
         self.roster.search.setFocus()
         self.roster.search.selectAll()
-
-    def _open_packs(self) -> None:
-        PackEditor(self, self.workspace, self.campaigns.current).open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(
@@ -160,37 +116,9 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
-    def _open_samples(self) -> None:
+    def open_samples(self) -> None:
         with reporting(self):
             self.campaigns.select(samples.install(self.workspace.library)[0].id)
-
-    def _name_undo(self) -> None:
-        library = self.workspace.library
-        for each, verb, label in (
-            (self.undo_action, tr("Undo"), library.undo_label),
-            (self.redo_action, tr("Redo"), library.redo_label),
-        ):
-            words = f"{verb}: {label}" if label else verb
-            each.setEnabled(label is not None)
-            each.setText(caption(words))
-            each.setIconText(verb)
-            each.setToolTip(tip(words))
-
-    def _undo(self) -> None:
-        commit_typing(self)
-        with reporting(self):
-            self.workspace.library.undo()
-
-    def _redo(self) -> None:
-        commit_typing(self)
-        with reporting(self):
-            self.workspace.library.redo()
-
-    def _about(self) -> None:
-        about = tr(
-            "Rolecall {version}, a free and unofficial fan tool under the MIT licence.\nLibrary: {path}"
-        )
-        notify(self, about.format(version=__version__, path=self.workspace.library.path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing(self)

@@ -4,10 +4,11 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import QDir, Qt
+from PySide6.QtCore import QDir, QSettings, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
+from rolecall import folders
 from rolecall_resources import FOLDER
 
 
@@ -48,12 +49,21 @@ def colors() -> Colors:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-def follow_system(app: QApplication) -> None:
-    def update() -> None:
-        apply(app, DARK if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT)
+def _setting(key: str) -> str:
+    return str(QSettings(str(folders.settings_file()), QSettings.Format.IniFormat).value(key, ""))
 
-    app.styleHints().colorSchemeChanged.connect(update)
-    update()
+
+def follow_system(app: QApplication) -> None:
+    """Sets the text size and the scheme, which is the system's unless Settings names one."""
+    if (percent := _setting("text_size")).isdecimal() and 50 <= int(percent) <= 300:
+        app.setFont(font(int(percent) / 100))
+    app.styleHints().colorSchemeChanged.connect(lambda: refresh(app))
+    refresh(app)
+
+
+def refresh(app: QApplication) -> None:
+    system = DARK if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    apply(app, {"light": LIGHT, "dark": DARK}.get(_setting("theme"), system))
 
 
 def apply(app: QApplication, scheme: Colors) -> None:

@@ -1,6 +1,7 @@
 """The .rolecall file: characters, a campaign's set-up, or a whole campaign."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -16,11 +17,16 @@ from rolecall.fight.record import Record, read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.model import Campaign, Character, Portrait
 from rolecall.packs.checking import entry_problems
+from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Pack, entries_in
 from rolecall.packs.rules import Rules
+from rolecall.progress import watched
 
 FORMAT = 1
 MAX_BYTES = 500_000_000
+
+_STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
+_HUGE_NUMBER = re.compile(rb"[0-9]{10,}")
 
 
 class StoredFight(Struct, frozen=True):
@@ -80,7 +86,8 @@ def read_bundle(name: str, text: str) -> Bundle:
             if all(campaign.id != fight.campaign_id for campaign in bundle.campaigns):
                 raise RolecallError(f"The campaign of the fight “{fight.name}” is not in the file.")
             _check_fight(fight)
-        characters = tuple(_checked(each, bundle) for each in bundle.characters)
+        seen: set[tuple[type, bytes]] = set()
+        characters = tuple(_checked(each, bundle, seen) for each in watched(bundle.characters))
         return replace(bundle, packs=tuple(map(_checked_pack, bundle.packs)), characters=characters)
 
 
@@ -121,27 +128,30 @@ def _checked_pack(pack: Pack) -> Pack:
         return pack_files.checked(pack_files.from_plain(msgspec.to_builtins(pack)))
 
 
-def _checked(character: Character, bundle: Bundle) -> Character:
+def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]) -> Character:
     with _blamed(f"“{character.name}”"):
         _check_games(character.sheets)
-        _check_numbers(msgspec.to_builtins((character.sheets, character.counters)))
+        if huge := _HUGE_NUMBER.search(
+            _STRING.sub(b"", msgspec.json.encode((character.sheets, character.counters)))
+        ):
+            raise RolecallError(f"{huge[0][:20].decode()} is past the limit of 999,999,999.")
         if character.portrait_id and character.portrait_id not in bundle.portraits:
             raise RolecallError("Their portrait is not in the file.")
         character = typed_character(character)
         for game_id, sheet in character.sheets.items():
-            entries = (entry_problems(GAMES[game_id].schema, "sheet", entry) for entry in entries_in(sheet))
-            if fatal := [each for found in entries for each in found if each.fatal and each.field != "name"]:
-                raise RolecallError(str(fatal[0]))
+            for entry in entries_in(sheet):
+                _check_entry(game_id, entry, seen)
             GAMES[game_id].describe(GAMES[game_id].tidy(sheet))
         return character
 
 
-def _check_numbers(plain: object) -> None:
-    if isinstance(plain, dict | list | tuple):
-        for each in plain.values() if isinstance(plain, dict) else plain:
-            _check_numbers(each)
-    elif isinstance(plain, int) and abs(plain) > 999_999_999:
-        raise RolecallError(f"{plain} is past the limit of 999,999,999.")
+def _check_entry(game_id: str, entry: Entry, seen: set[tuple[type, bytes]]) -> None:
+    """Most sheets hold the same few entries, so each is checked once."""
+    if (key := (type(entry), msgspec.json.encode(entry))) not in seen:
+        seen.add(key)
+        for problem in entry_problems(GAMES[game_id].schema, "sheet", entry):
+            if problem.fatal and problem.field != "name":
+                raise RolecallError(str(problem))
 
 
 def _check_fight(fight: StoredFight) -> None:

@@ -13,6 +13,7 @@ from rolecall.games.registry import GAMES
 from rolecall.games.typed import NOTE, AnyTyped, Fact, Facts
 from rolecall.model import KINDS, STATES, Character, Counter
 from rolecall.packs.rules import AnyRules
+from rolecall.progress import watched
 from rolecall.text import fold, listed, one_line
 
 MOST_FACTS = 500
@@ -162,7 +163,7 @@ class Desk:
         seen = {game for each in games for game in each}
         usual = self.asked or hint or (seen.pop() if len(seen) == 1 else "")
         characters, unnamed = [], 0
-        for draft, each in zip(drafts, games, strict=True):
+        for draft, each in zip(watched(drafts), games, strict=True):
             if not each and not usual:
                 self._refuse(draft)
             unnamed += not draft.name

@@ -10,6 +10,7 @@ from rolecall.exchange.fields import game_fields, own_fields
 from rolecall.games.registry import GAMES
 from rolecall.games.typed import Field
 from rolecall.model import Character
+from rolecall.progress import watched
 from rolecall.text import fold, one_line, printable
 
 Rows = Sequence[Sequence[str]]
@@ -38,7 +39,7 @@ def drafts(desk: Desk, where: str, rows: Rows, header: int) -> list[Draft]:
     columns = [_column(desk, _label(cell)) for cell in rows[header]]
     found: list[Draft] = []
     remarks = []  # rows that are nobody, which go to the notes of the nearest character
-    for number, row in enumerate(rows[header + 1 :], header + 2):
+    for number, row in enumerate(watched(rows[header + 1 :]), header + 2):
         if not any(row) or row == rows[header]:
             continue
         draft = _draft(desk, f"{where}, row {number}", columns, row)
@@ -98,7 +99,7 @@ def _draft(desk: Desk, where: str, columns: list[tuple[str, str]], row: Sequence
 
 def write(characters: Sequence[Character]) -> bytes:
     mixed = len({game for character in characters for game in character.sheets}) > 1
-    rows = [_row(character, mixed) for character in characters]
+    rows = [_row(character, mixed) for character in watched(characters)]
     first = ["Name", "Player", "Kind", "State", "Tags", "Counters", "Game"]
     rest = dict.fromkeys(label for row in rows for label in row if label not in (*first, "Notes"))
     used = [label for label in rest if any(row.get(label) for row in rows)]

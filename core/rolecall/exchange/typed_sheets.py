@@ -20,6 +20,7 @@ from rolecall.exchange.drafts import (
 from rolecall.exchange.unmarking import Line, lines
 from rolecall.games.typed import BLANK
 from rolecall.model import Character
+from rolecall.progress import watched
 from rolecall.text import fold
 
 _SHORT_FIELDS = {*NAME_LABELS, "player", "class", "race", "species"}
@@ -39,7 +40,7 @@ def read(desk: Desk, text: str) -> list[Character]:
         raise RolecallError(f"{desk.name} has more than the limit of {_MOST_LINES:,} lines.")
     reader = _Reader(desk)
     found = list(_paired(lines(text)))
-    for place, line in enumerate(found):
+    for place, line in enumerate(watched(found)):
         reader.take(line, found[place + 1] if place + 1 < len(found) else Line(0, ""))
     return desk.finish(_joined(desk, reader.blocks), reader.hint)
 

@@ -11,6 +11,7 @@ from rolecall.fight.events import RoundBegan, Said
 from rolecall.fight.record import Record, Step
 from rolecall.games.typed import Field
 from rolecall.model import Character
+from rolecall.progress import watched
 
 FORMATS = {"text": "Plain text", "markdown": "Markdown", "bbcode": "BBCode", "html": "HTML"}
 
@@ -18,7 +19,7 @@ FORMATS = {"text": "Plain text", "markdown": "Markdown", "bbcode": "BBCode", "ht
 def sheets(characters: Sequence[Character], format: str) -> str:
     markup = _markup(format)
     blocks = []
-    for character in characters:
+    for character in watched(characters):
         blocks.append([markup.title(character.name), *_fields(markup, own_fields(character))])
         blocks += [[markup.heading(title), *_fields(markup, each)] for title, each in game_fields(character)]
         if character.notes:

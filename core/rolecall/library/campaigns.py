@@ -34,6 +34,20 @@ def named(library: Library, name: str) -> Campaign | None:
     return next((campaign for campaign in every(library) if fold(campaign.name) == fold(name)), None)
 
 
+def named_or_new(library: Library, name: str | None) -> Campaign | None:
+    """A new one is not stored yet, and plays no game until someone is admitted to it."""
+    return None if name is None else named(library, name) or Campaign(name=one_line(name), games=())
+
+
+def chosen(library: Library, name: str | None) -> list[Campaign]:
+    """The campaign of that name, or all of them where there is no name."""
+    if name is None:
+        return every(library)
+    if (campaign := named(library, name)) is None:
+        raise RolecallError(f"There is no campaign called “{name}”.")
+    return [campaign]
+
+
 def rules(library: Library, campaign: Campaign, game_id: str) -> AnyRules:
     return rules_for(GAMES[game_id], campaign, packs.some(library, campaign.packs))
 

@@ -1,22 +1,38 @@
 """Gathers what goes into a .rolecall file."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.exchange.bundle import Bundle, StoredFight
+from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights, packs, roster, tables
-from rolecall.library.store import Library
+from rolecall.library.store import Library, batches
 from rolecall.model import Campaign, Character, Portrait
+from rolecall.progress import watched
 from rolecall.text import fold
 
 
 def members(library: Library, campaign: Campaign, name: str | None = None) -> list[Character]:
     """Everyone in the campaign, or those of one name."""
     rows = [row for row in roster.rows(library, campaign.id) if name is None or fold(row.name) == fold(name)]
-    return characters.some(library, [row.id for row in sorted(rows, key=lambda row: row.sort_name)])
+    ids = [row.id for row in sorted(rows, key=lambda row: row.sort_name)]
+    return [each for batch in watched(list(batches(ids))) for each in characters.some(library, batch)]
+
+
+def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
+    """An entry of `list --json`. Its keys are a public contract."""
+    sheets = {key: GAMES[key].summary(sheet) for key, sheet in character.sheets.items()}
+    return {
+        "id": character.id,
+        "name": character.name,
+        "campaign": campaign.name,
+        "kind": character.kind,
+        "sheets": sheets,
+    }
 
 
 def of_characters(library: Library, group: Sequence[Character]) -> Bundle:

@@ -21,6 +21,7 @@ from rolecall.library.store import Library, Write, encode
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.packs.layers import Pack
 from rolecall.packs.rules import AnyRules
+from rolecall.progress import watched
 from rolecall.text import counted, fold, listed
 
 Choice = Literal["add", "update", "keep", "copy"]
@@ -85,7 +86,9 @@ def plan(library: Library, sources: Sequence[Source], into: Campaign | None = No
         return house.rules_for(GAMES[game_id], campaign, [usable[k] for k in campaign.packs if k in usable])
 
     known = {each.id: each for each in characters.some(library, list(arriving)) if each.campaign_id in stored}
-    arrivals = [_arrival(each, known.get(each.id), typed, rules) for each, typed in arriving.values()]
+    arrivals = [
+        _arrival(each, known.get(each.id), typed, rules) for each, typed in watched(list(arriving.values()))
+    ]
     changed = [pack for pack in new_packs.values() if pack != old_packs.get(pack.id)]
     remarks = [_campaign_remark(each, stored.get(each.id)) for each in targets.values()]
     remarks += [f"{'Updates' if pack.id in old_packs else 'Adds'} the pack {pack.name}." for pack in changed]

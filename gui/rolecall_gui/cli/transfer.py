@@ -11,8 +11,8 @@ from rolecall.exchange.reading import GameUnknown
 from rolecall.library import campaigns, exporting, importing
 from rolecall.library.sources import file_bytes, read_source
 from rolecall.library.store import Library
-from rolecall.model import Campaign, Character
-from rolecall.text import counted, fold, one_line
+from rolecall.model import Character
+from rolecall.text import counted
 from rolecall_gui.transfer.formats import rendered
 
 _DONE = {"add": "Added", "update": "Updated", "keep": "Already here"}
@@ -24,8 +24,7 @@ def import_files(path: Path, arguments: Namespace) -> None:
         # Where there is no library yet, bad input must not leave an empty one behind.
         sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
         with Library(path) as library:
-            name = arguments.campaign and one_line(arguments.campaign)
-            into = campaigns.named(library, name) or Campaign(name=name, games=()) if name else None
+            into = campaigns.named_or_new(library, arguments.campaign)
             sources = sources or [read_source(*each, arguments.game, library, into) for each in inputs]
             plan = importing.plan(library, sources, into)
             importing.carry_out(library, plan)
@@ -47,11 +46,7 @@ def export(path: Path, arguments: Namespace) -> None:
     if arguments.out.exists() and arguments.out.samefile(path):
         raise RolecallError(f"{arguments.out} is the library itself. Export to another file.")
     with Library(path) as library:
-        chosen = campaigns.every(library)
-        if arguments.campaign is not None:
-            chosen = [each for each in chosen if fold(each.name) == fold(arguments.campaign)]
-            if not chosen:
-                raise RolecallError(f"There is no campaign called “{arguments.campaign}”.")
+        chosen = campaigns.chosen(library, arguments.campaign)
         group = [each for campaign in chosen for each in exporting.members(library, campaign, arguments.name)]
         whole = chosen if arguments.name is None else []
         if not group and not (whole and arguments.format == "rolecall"):

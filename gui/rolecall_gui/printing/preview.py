@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.model import Character
+from rolecall.progress import Watcher
 from rolecall_gui.printing.document import Document
 from rolecall_gui.printing.page_view import PageView
 from rolecall_gui.printing.pdf import PAPERS, unprintable
@@ -68,13 +69,13 @@ class Preview(Dialog):
 
         self.printer.setFullPage(True)  # the pages bring their own margins
         with reporting(self):
-            with progress(self, tr("Printing…"), len(document.characters)) as advance:
+            with progress(self, tr("Printing…")) as advance:
                 document.print_on(self.printer, partial(self._advance, advance), wanted)
             self.accept()
 
-    def _advance(self, advance: Callable[[int], None], done: int) -> None:
+    def _advance(self, advance: Watcher, done: int) -> None:
         try:
-            advance(done)
+            advance(done, len(self.view.document.characters))
         except RolecallError:
             self.printer.abort()  # before the painter ends, which would send the pages so far
             raise

@@ -91,5 +91,3 @@ class TransferDesk(QObject):
             preview.open_preview(
                 self._window, campaign.name, group, partial(characters.portrait, library), paper
             )
-            if warning := pdf.unprintable(group):
-                notify(self._window, warning)

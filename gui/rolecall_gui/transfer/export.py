@@ -61,12 +61,23 @@ class ExportDialog(Form):
             export_setup(self._parent, library, self._campaign)
             return
         whole = [self._campaign] if self.what.value == "campaign" else []
-        group = exporting.members(library, self._campaign) if whole else characters.some(library, self._ids)
+        with progress(self, tr("Gathering…")):
+            group = (
+                exporting.members(library, self._campaign) if whole else characters.some(library, self._ids)
+            )
         title = self._campaign.name if whole else self._title
 
         def make() -> bytes:
-            with progress(self, tr("Exporting…"), len(group)) as advance:
-                return rendered(library, form, title, group, whole, self.paper.value, advance)
+            with progress(self, tr("Exporting…")) as advance:
+                return rendered(
+                    library,
+                    form,
+                    title,
+                    group,
+                    whole,
+                    self.paper.value,
+                    lambda done: advance(done, len(group)),
+                )
 
         files.save_as(
             self._parent, title, FORMATS[form][1], make, pdf.unprintable(group) if form == "pdf" else ""

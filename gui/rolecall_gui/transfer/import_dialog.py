@@ -19,6 +19,7 @@ from rolecall_gui.widgets.columns import ChoiceColumn, Column
 from rolecall_gui.widgets.controls import Choice, label, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, headed, row
+from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.wizard.preview import Preview
@@ -108,11 +109,12 @@ class ImportDialog(Form):
             else:
                 inputs = [(path.name, file_bytes(path)) for path in self._what]
             into = self._campaigns.get(self.into.value)
-            sources = [read_source(name, data, self.game.value, self._library, into) for name, data in inputs]
-            if first and any(source.bundle.campaigns for source in sources):
-                self.into.show_value("")
-            if sources:
-                self._plan = importing.plan(self._library, sources, self._campaigns.get(self.into.value))
+            with progress(self, tr("Reading…")):
+                sources = [read_source(*each, self.game.value, self._library, into) for each in inputs]
+                if first and any(source.bundle.campaigns for source in sources):
+                    self.into.show_value("")
+                if sources:
+                    self._plan = importing.plan(self._library, sources, self._campaigns.get(self.into.value))
         except GameUnknown:
             problem = tr("Which game is this for? Pick one above.")
             self.game.setFocus()
@@ -156,5 +158,6 @@ class ImportDialog(Form):
             self._read()
         if self._plan is None:
             raise RolecallError(self.problem.text() or tr("There is nothing to import."))
-        came = importing.carry_out(self._library, replace(self._plan, arrivals=list(self.table.records)))
+        with progress(self, tr("Importing…")):
+            came = importing.carry_out(self._library, replace(self._plan, arrivals=list(self.table.records)))
         self._done(came[0].campaign_id if came else self._plan.campaigns[0].id, came)

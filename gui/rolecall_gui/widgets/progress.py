@@ -1,30 +1,45 @@
 """Progress and Cancel, for work that turns out to be long."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from rolecall.errors import RolecallError
+from rolecall.progress import Watcher, watching
 from rolecall_gui.widgets.text import tr
+
+_PATIENCE, _PACE = 0.4, 0.05  # seconds before the dialog shows, and between its updates
 
 
 @contextmanager
-def progress(parent: QWidget, text: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with how much is done. It raises once the user has cancelled."""
-    dialog = QProgressDialog(text, tr("Cancel"), 0, total + 1, parent)
-    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-    dialog.setMinimumDuration(500)
-    dialog.setValue(0)
+def progress(parent: QWidget, text: str) -> Iterator[Watcher]:
+    """Every watched loop inside the block reports here, and is stopped by Cancel."""
+    dialog: QProgressDialog | None = None
+    due = time.monotonic() + _PATIENCE
 
-    def advance(done: int) -> None:
-        dialog.setValue(min(done, total))
+    def advance(done: int, total: int) -> None:
+        nonlocal dialog, due
+        if time.monotonic() < due:
+            return
+        if dialog is None:
+            dialog = QProgressDialog(text, tr("Cancel"), 0, 0, parent.window())
+            dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+            dialog.show()
+        with watching(None):  # whatever these events run is not part of this work
+            dialog.setMaximum(total + 1)
+            dialog.setValue(done)
+            QApplication.processEvents()
         if dialog.wasCanceled():
             raise RolecallError(tr("Cancelled. Nothing was changed."))
+        due = time.monotonic() + _PACE
 
     try:
-        yield advance
+        with watching(advance):
+            yield advance
     finally:
-        dialog.reset()
-        dialog.deleteLater()
+        if dialog:
+            dialog.hide()
+            dialog.deleteLater()

@@ -1,0 +1,51 @@
+"""Rolecall's public Python API. It takes and returns plain data, and keeps working in later releases."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rolecall import folders
+from rolecall.dice import odds as _odds
+from rolecall.dice import rolling
+from rolecall.dice.sources import RandomDice
+from rolecall.errors import RolecallError
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, exporting, importing, sources
+from rolecall.library.store import Library
+
+__all__ = ["RolecallError", "characters", "import_file", "odds", "roll"]
+
+_File = str | PathLike[str]
+
+
+def roll(expression: str, *, seed: int | None = None) -> int:
+    return rolling.roll(expression, RandomDice(seed)).total
+
+
+def odds(expression: str) -> dict[int, float]:
+    """The chance of each result. It is estimated where exact odds would take over two seconds."""
+    return dict(_odds.odds(expression).distribution)
+
+
+def characters(*, library: _File | None = None, campaign: str | None = None) -> list[dict[str, Any]]:
+    """The same as `rolecall list --json`."""
+    with _opened(library) as opened:
+        chosen = campaigns.chosen(opened, campaign)
+        return [exporting.summary(each, home) for home in chosen for each in exporting.members(opened, home)]
+
+
+def import_file(
+    path: _File, *, library: _File | None = None, campaign: str | None = None, game: str | None = None
+) -> list[str]:
+    """The same as `rolecall import`. Returns the ids of those who were added or updated."""
+    if game is not None and game not in GAMES:
+        raise RolecallError(f"“{game}” is not one of {', '.join(GAMES)}.")
+    data = sources.file_bytes(Path(path))
+    with _opened(library) as opened:
+        into = campaigns.named_or_new(opened, campaign)
+        plan = importing.plan(opened, [sources.read_source(str(path), data, game, opened, into)], into)
+        return [each.id for each in importing.carry_out(opened, plan)]
+
+
+def _opened(library: _File | None) -> Library:
+    return Library(folders.default_library() if library is None else Path(library))

@@ -1,0 +1,58 @@
+"""About Rolecall: its version, where its data is, and the licences."""
+
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from PySide6.QtCore import Qt, qVersion
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from rolecall import __version__, folders
+from rolecall_gui import theme
+from rolecall_gui.widgets.controls import button, label
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.text import tr
+
+
+def licences() -> dict[str, Path]:
+    """The packaged app carries everyone's. Installed with pip, each dependency carries its own."""
+    if bundle := getattr(sys, "_MEIPASS", None):
+        return {
+            path.stem: path
+            for path in sorted(Path(bundle, "licences").iterdir(), key=lambda p: p.name.lower())
+        }
+    own = (Path(each.locate()) for each in metadata.files("rolecall") or () if each.name == "LICENSE")
+    return dict(zip(["Rolecall"], own, strict=False))
+
+
+class AboutDialog(Dialog):
+    def __init__(self, parent: QWidget, library: Path) -> None:
+        super().__init__(parent, tr("About Rolecall"))
+        picture = label()
+        picture.setPixmap(theme.icon("rolecall").pixmap(72))
+        lines = (
+            tr("A free, unofficial fan tool, under the MIT licence. It uses Qt {} under the LGPL 3.").format(
+                qVersion()
+            ),
+            tr("Risus: The Anything RPG and Encounter Critical are by S. John Ross."),
+            tr("West Sector is built on The Black Hack, by David Black."),
+            tr("Data folder: {}").format(folders.data_folder()),
+            tr("Library: {}").format(library),
+        )
+        self.facts = label("\n".join(lines), wrap=True)
+        self.facts.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.components, self.text = Picker(tr("Licences"), lines=1), QPlainTextEdit(readOnly=True)
+        self.text.setAccessibleName(tr("Licence text"))
+        self.components.offer([Entry(path, name) for name, path in licences().items()])
+        self.components.changed.connect(self._show)
+        top = row(picture, (column(label(f"Rolecall {__version__}", "title"), self.facts, gap=2), 1), gap=16)
+        body = row((self.components, 1), (self.text, 3))
+        self.setLayout(column(top, (body, 1), row(None, button(tr("Close"), self.accept)), margin=18, gap=12))
+        self.resize(860, 580)
+        self._show()
+
+    def _show(self) -> None:
+        if path := self.components.value:
+            self.text.setPlainText(path.read_text(encoding="utf-8", errors="replace"))

@@ -1,0 +1,77 @@
+"""The manual, read offline."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QColor, QTextBlockFormat, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from rolecall_gui import theme
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import Card, row
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.text import tr
+from rolecall_resources import FOLDER
+
+# An installed copy carries the manual as package data. In a clone, it is the docs folder itself.
+MANUAL = FOLDER / "manual" if (FOLDER / "manual").is_dir() else FOLDER.parents[1] / "docs"
+_FIRST = ("players", "gms", "fights", "roles", "west-sector", "encounter-critical", "shortcuts")
+
+
+def pages() -> list[Path]:
+    found = sorted(MANUAL.glob("*.md"))
+    return sorted(found, key=lambda path: _FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST))
+
+
+class ManualWindow(Dialog):
+    def __init__(self, parent: QWidget, start: str = _FIRST[0]) -> None:
+        super().__init__(parent, tr("Rolecall manual"))
+        self._texts = {path.stem: path.read_text(encoding="utf-8") for path in pages()}
+        self.contents = Picker(tr("Contents"), lines=1, look="")
+        self.contents.setFixedWidth(scaled(220))
+        self.page = QTextBrowser()
+        self.page.setAccessibleName(tr("Page"))
+        self.page.setOpenLinks(False)
+        self.page.anchorClicked.connect(self._follow)
+        self.contents.changed.connect(self._show)
+        self.setLayout(row(self.contents, (Card("", self.page), 1), margin=14, gap=12))
+        self.resize(1040, 680)
+        self._open(start)
+
+    def _open(self, name: str) -> None:
+        titles = [Entry(key, text.partition("\n")[0].lstrip("# ")) for key, text in self._texts.items()]
+        self.contents.offer(titles, name)
+        self._show()
+
+    def _show(self) -> None:
+        self.page.setMarkdown(self._texts[self.contents.value])
+        document = self.page.document()
+        for frame in document.rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                look = frame.format()
+                look.setBorderBrush(QColor(theme.colors().line))
+                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                look.setBorderCollapse(True)
+                look.setCellPadding(5)
+                look.setTopMargin(8)
+                look.setBottomMargin(8)
+                frame.setFormat(look)
+        for heading in self._headings():
+            spacing = QTextBlockFormat()
+            spacing.setTopMargin(18 if heading.position() else 0)
+            spacing.setBottomMargin(6)
+            heading.mergeBlockFormat(spacing)
+
+    def _headings(self) -> list[QTextCursor]:
+        document = self.page.document()
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        return [QTextCursor(block) for block in blocks if block.blockFormat().headingLevel()]
+
+    def _follow(self, link: QUrl) -> None:
+        if (name := Path(link.path()).stem) in self._texts:
+            self._open(name)
+        for heading in self._headings():
+            if heading.block().text().lower().replace(" ", "-") == link.fragment():
+                bar = self.page.verticalScrollBar()
+                bar.setValue(bar.value() + self.page.cursorRect(heading).top())

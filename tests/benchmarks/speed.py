@@ -1,0 +1,245 @@
+"""How Rolecall scales. Each figure is a ratio against a baseline that is measured in the same run."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSortFilterProxyModel, Qt
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QApplication
+
+from rolecall.dice.sources import RandomDice
+from rolecall.fight.actions import Amend, Entrant
+from rolecall.fight.record import set_up
+from rolecall.games.generation import generate
+from rolecall.games.registry import GAMES
+from rolecall.games.roles.combat import Attack, Scene
+from rolecall.games.roles.sheet import Role, Sheet
+from rolecall.library import campaigns, characters, exporting, fights, importing
+from rolecall.library.sources import read_source
+from rolecall.library.store import Library
+from rolecall.model import Campaign
+from rolecall.packs.rules import Rules
+from rolecall_gui import theme
+from rolecall_gui.combat.dialog import CombatDialog
+from rolecall_gui.main_window import MainWindow
+from rolecall_gui.roster.model import NAME, RosterModel
+from rolecall_gui.transfer.formats import rendered
+from rolecall_gui.widgets.images import portrait_from_image
+from rolecall_gui.workspace import Workspace
+
+SIZES = (100, 1_000, 10_000)
+
+# Each child leaves as soon as its window has been painted, and prints its peak memory in KiB.
+LEAVE = """
+import os
+from PySide6.QtWidgets import QApplication
+def leave(*_):
+    for _ in range(2): QApplication.processEvents()
+    print([line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")][0], flush=True)
+    os._exit(0)
+"""
+BARE = (
+    LEAVE
+    + """
+import sqlalchemy.orm
+from PySide6.QtWidgets import QMainWindow
+app = QApplication([]); window = QMainWindow(); window.show(); leave()
+"""
+)
+OURS = (
+    LEAVE
+    + """
+import sys
+QApplication.exec = leave
+from rolecall_gui.cli import main
+main(["--library", sys.argv[1]])
+"""
+)
+
+
+def seconds(work, repeats=1):
+    """The median of the time that it takes on the processor, which leaves out waiting for the disk."""
+    taken = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        QApplication.processEvents()
+        taken.append(time.process_time() - start)
+    return statistics.median(taken)
+
+
+def report(what, ours, baseline, target, unit="ms", faster=False):
+    scale = 1000 if unit == "ms" else 1
+    ratio = baseline / ours if faster else ours / baseline
+    verdict = "met" if (ratio >= target if faster else ratio <= target) else "MISSED"
+    figures = f"{ours * scale:9.1f} against {baseline * scale:9.1f} {unit:3}"
+    print(
+        f"{what:44}{figures} {ratio:6.2f}× {'faster, at least' if faster else 'at most'} {target}: {verdict}",
+        flush=True,
+    )
+
+
+def populate(path, size):
+    """One campaign, with the three games in equal parts, and a portrait of their own for every tenth."""
+    campaign, dice = Campaign(name="Crowd", games=tuple(GAMES)), RandomDice(1)
+    with Library(path) as library, library.write("Fill") as write:
+        campaigns.put(write, campaign)
+        for place, game in enumerate(GAMES.values()):
+            crowd = list(
+                generate(campaign.id, {game.id: Rules(game.shipped)}, "npc", (size + place) // 3, dice)
+            )
+            for number in range(0, len(crowd), 10):
+                image = QImage(400, 400, QImage.Format.Format_RGB32)
+                image.fill(QColor(number % 256, number // 256 * 16, place * 80))
+                crowd[number] = replace(
+                    crowd[number], portrait_id=characters.put_portrait(write, portrait_from_image(image))
+                )
+            characters.put(write, crowd)
+
+
+def launch(path, size):
+    runs = {BARE: [], OURS: []}
+    for _ in range(7):
+        for script, taken in runs.items():
+            start = time.perf_counter()
+            peak = subprocess.run(
+                [sys.executable, "-c", script, path], capture_output=True, check=True
+            ).stdout
+            taken.append((time.perf_counter() - start, int(peak) / 1024))
+    (bare_time, bare_peak), (our_time, our_peak) = (
+        map(statistics.median, zip(*each, strict=True)) for each in runs.values()
+    )
+    report(f"Launch, {size:,}", our_time, bare_time, 1.5)
+    report(f"Peak memory, {size:,}", our_peak, bare_peak, 2, "MiB")
+
+
+def roster(window, size):
+    """The proxy starts from rows in the random order of their ids."""
+    peer = RosterModel()
+    peer.load(window.roster.model.everyone)
+    peer.rows.sort(key=lambda row: row.id)
+    proxy = QSortFilterProxyModel()
+    proxy.setSourceModel(peer)
+    baseline = seconds(partial(proxy.sort, NAME))
+    sorts = iter([(column, order) for order in Qt.SortOrder for column in range(4)])
+    report(
+        f"Sort, {size:,}",
+        seconds(lambda: window.roster.table.sortByColumn(*next(sorts)), 8),
+        baseline,
+        30,
+        faster=True,
+    )
+    typed = iter(["a", "ar", "arl", "ar", "a", "", "s", "so", "s", ""])
+    report(
+        f"Search keystroke, {size:,}",
+        seconds(lambda: window.roster.search.setText(next(typed)), 10),
+        baseline,
+        30,
+        faster=True,
+    )
+
+
+def editing(window):
+    """The time to select a character and to commit an edit, each the mean over the three games."""
+    selects, edits = [], []
+    for game_id in GAMES:
+        places = [place for place, row in enumerate(window.roster.model.rows) if game_id in row.games][:16]
+        rows, names = iter(places), iter(range(99))
+        window.roster.table.selectRow(places[-1])
+        selects.append(seconds(lambda rows=rows: window.roster.table.selectRow(next(rows)), 15))
+        edits.append(
+            seconds(
+                lambda names=names: window.sheet.header.player.committed.emit(f"Player {next(names)}"), 15
+            )
+        )
+    return statistics.mean(selects), statistics.mean(edits)
+
+
+def transfer(library, folder):
+    (campaign,) = campaigns.every(library)
+    times, files = {}, {}
+    for form in ("rolecall", "csv"):
+
+        def export(form=form):
+            files[form] = rendered(library, form, "", exporting.members(library, campaign), [campaign])
+
+        times[f"Export {form}"] = seconds(export)
+        with Library(folder / f"{library.path.stem}-{form}.sqlite") as fresh:
+            source = partial(read_source, f"all.{form}", files[form])
+            times[f"Import {form}"] = seconds(
+                lambda f=fresh, s=source: importing.carry_out(f, importing.plan(f, [s()]))
+            )
+    return times
+
+
+def long_fight(window):
+    game, workspace = GAMES["roles"], window.workspace
+    sheet = Sheet((Role(game.shipped.role("Fighter"), 4),))
+    entrants = tuple(Entrant(side, side, sheet, count=25) for side in ("Red", "Blue"))
+    setup = set_up(
+        game.combat(Rules(game.shipped)), Scene(game.shipped.fight_types[:1]), entrants, RandomDice(1)
+    )
+    row = fights.start(workspace.library, window.campaigns.current.id, game.id, "Melee", setup)
+    dialog = CombatDialog(window, workspace, row)
+    dialog.show()
+
+    def step():
+        """An attack, or healing where someone is near defeat, so that the fight goes on."""
+        state, combat = dialog.driver.state, dialog.fight.record.combat
+        if hurt := [each for each in state.lineup() if each.sheet.roles[0].left == 1]:
+            dialog.driver.perform(Amend(hurt[0].id, sheet))
+        else:
+            actor = combat.current(state)
+            dialog.driver.perform(Attack(actor.id, "Fighter", combat.foes(state, actor)[0].id, "Fighter"))
+
+    costs = {}
+    for mark in (20, 2_000):
+        while dialog.fight.record.position < mark:
+            step()
+            QApplication.processEvents()
+        costs[mark] = seconds(step, 15), seconds(dialog.driver.undo, 15)
+    for place, what in enumerate(("A step", "An undo")):
+        report(f"{what} in a fight of 50, step 2,000 / 20", costs[2_000][place], costs[20][place], 2)
+    dialog.close()
+
+
+def main(folder):
+    os.environ["ROLECALL_HOME"] = str(folder)
+    app = QApplication([])
+    theme.apply(app, theme.LIGHT)
+    edits, transfers = {}, {}
+    for size in SIZES:
+        path = folder / f"{size}.sqlite"
+        populate(path, size)
+        if size > 100:
+            launch(path, size)
+        with Library(path) as library:
+            window = MainWindow(Workspace(library))
+            window.show()
+            edits[size] = editing(window)
+            if size == 100:
+                long_fight(window)
+            else:
+                roster(window, size)
+                for what, ours, baseline in zip(
+                    ("Select", "Commit an edit"), edits[size], edits[100], strict=True
+                ):
+                    report(f"{what}, {size:,} / 100", ours, baseline, 1.5)
+                transfers[size] = transfer(library, folder)
+            window.close()
+    for what, taken in transfers[10_000].items():
+        report(f"{what}, 10,000 / 1,000", taken, transfers[1_000][what], 12)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

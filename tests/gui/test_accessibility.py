@@ -1,0 +1,96 @@
+"""Every screen is opened in turn, and each control on it must tell a screen reader what it is."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QDialog, QWidget
+
+from tests.gui.hands import ALT, CTRL, Key, click, dialog, menu, pick, press, texts, write
+
+
+def nameless(window):
+    found = []
+    for each in window.findChildren(QWidget):
+        inside = any(isinstance(w, QComboBox | QAbstractSpinBox) for w in parents(each))
+        focusable = each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.focusProxy() is None
+        if focusable and not inside and not each.isWindow():
+            name = each.accessibleName() or QAccessible.queryAccessibleInterface(each).text(
+                QAccessible.Text.Name
+            )
+            if not name.strip():
+                found.append(" in ".join(type(w).__name__ for w in [each, *parents(each)][:4]))
+    return found
+
+
+def parents(widget):
+    while widget := widget.parentWidget():
+        yield widget
+
+
+def test_a_control_without_a_name_is_found(app):
+    QComboBox(app.window)
+    assert nameless(app.window) == ["QComboBox in MainWindow"]
+
+
+@pytest.mark.parametrize(
+    "campaign", ["The Long Way to Tessaly", "Salt Run to Meridian Gate", "The Vaults of Gorm"]
+)
+def test_every_control_in_a_game_has_a_name(app, campaign):
+    window = app.open_sample(campaign)
+    for path in (
+        ("Character", "New character"),
+        ("Character", "New foe"),
+        ("File", "Rule packs"),
+        ("Play", "Start"),
+    ):
+        menu(window, *path)
+    setup = dialog(window)
+    pick(setup.lineup.roster, texts(setup.lineup.roster)[-1], double=True)
+    assert nameless(window) == []
+    click(setup, "Start the fight")
+    fight = dialog(window)
+    for name in ("Sheet…", "Settings…", "Add…", "End the fight…"):
+        click(fight, name)
+    assert nameless(window) == []
+
+
+def test_every_control_in_the_other_dialogs_has_a_name(window):
+    paths = [
+        ("Character", "Generate"),
+        ("Character", "History"),
+        ("Edit", "Settings"),
+        ("Help", "Manual"),
+        ("Help", "About"),
+    ]
+    paths += [
+        ("File", title) for title in ("New campaign", "Paste sheets", "Export", "Print…", "Trash", "Restore")
+    ]
+    for path in paths:
+        menu(window, *path)
+    assert len([each for each in window.findChildren(QDialog) if each.isVisible()]) == len(paths)
+    assert nameless(window) == []
+
+
+def keys(*presses):
+    """Each goes wherever the focus then is."""
+    for each in presses:
+        focused = QApplication.focusWidget()
+        write(focused, each) if isinstance(each, str) else press(
+            focused, *(each if isinstance(each, tuple) else (each,))
+        )
+
+
+def test_a_character_is_built_and_a_round_fought_by_keyboard_alone(app):
+    window = app.window
+    press(window, Key.Key_N, CTRL)
+    dialog(window)
+    keys("Ana", "fighter", "thief", "chef", "pal", "spy", (Key.Key_Return, CTRL))
+    assert texts(window.roster.table) == ["Ana"]
+    press(window, Key.Key_B, CTRL)
+    dialog(window)
+    keys((Key.Key_Tab, CTRL))
+    keys("Thug", (Key.Key_S, ALT))
+    fight = dialog(window)
+    app.script(*[6] * 4, *[1] * 3, 1, 1, *[6] * 4)
+    keys(Key.Key_Return, Key.Key_Return)
+    assert fight.scene.text().startswith("Round 2")
