@@ -14,6 +14,7 @@ from rolecall_gui.transfer.copying import copy_menu, menu_button
 from rolecall_gui.widgets.controls import Field, button, label, show_text
 from rolecall_gui.widgets.journal import Journal, result_lines
 from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.odds_chart import OddsChart
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 
@@ -54,6 +55,8 @@ class DiceTray(QWidget):
         self.problem.hide()
         self.field.returnPressed.connect(self._roll_typed)
         self.field.textEdited.connect(self.problem.hide)
+        self.chart, self._odds_shown = OddsChart(), True
+        self.field.textChanged.connect(self._draw_odds)
         top = row(
             label(tr("Dice tray"), "heading"),
             None,
@@ -61,12 +64,20 @@ class DiceTray(QWidget):
             menu_button(tr("Copy the last as…"), self.copy),
             button(tr("Clear"), self._clear, "link"),
         )
-        entry = row((self.field, 1), button(tr("Roll"), self._roll_typed, icon="dice"))
+        entry = row((self.field, 1), self.chart, button(tr("Roll"), self._roll_typed, icon="dice"))
         self.setLayout(column(top, (self.history, 1), self.roller, self.problem, entry, margin=10, gap=4))
 
     def add(self, result: Result, who: str = "") -> None:
         self._last = replace(result, title=f"{who}: {result.title}") if who else result
         self.history.add(result_lines(self._last))
+
+    def show_odds(self, shown: bool) -> None:
+        if shown != self._odds_shown:
+            self._odds_shown = shown
+            self._draw_odds()
+
+    def _draw_odds(self) -> None:
+        self.chart.follow(self.field.text() if self._odds_shown else "")
 
     def _write(self, form: str) -> str:
         if self._last is None:

@@ -13,17 +13,25 @@ from rolecall_gui.combat.driver import Driver
 from rolecall_gui.combat.ending import EndingDialog
 from rolecall_gui.combat.log import FightLog
 from rolecall_gui.combat.order_pane import OrderPane
+from rolecall_gui.combat.player_view import PlayerView
 from rolecall_gui.combat.rulings import RulingsCard
+from rolecall_gui.forecast.dialog import ForecastDialog
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.transfer.copying import copy_menu, menu_button
 from rolecall_gui.widgets.controls import Choice, Field, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tip, tr
 from rolecall_gui.workspace import Workspace
+
+
+def _bring_up(window: QWidget) -> None:
+    window.show()
+    window.raise_()
 
 
 class CombatDialog(Dialog):
@@ -36,7 +44,8 @@ class CombatDialog(Dialog):
         self.roller = Roller(workspace.dice)
         self.roller.switch.setChecked(workspace.settings.value("real_dice") in (True, "true"))
         self.driver = Driver(workspace, fight, self.roller)
-        self.panel = GAME_UIS[fight.game].action_panel(FightHost(self.driver.perform, workspace.thumbnail))
+        host = FightHost(self.driver.perform, workspace.thumbnail, lambda: self.fight.rules)
+        self.panel = GAME_UIS[fight.game].action_panel(host)
         self.order = OrderPane(workspace, self.driver, self.panel)
         self.order.setFixedWidth(scaled(270))
         self.rulings = RulingsCard(self.driver.override)
@@ -73,7 +82,12 @@ class CombatDialog(Dialog):
         settings = button(tr("Settings…"), self._edit_scene, icon="sliders")
         end = button(tr("End the fight…"), self._end, icon="flag")
         action(self, "", end.click, "Ctrl+E")
-        self._tools = holder(row(self.roller.switch, self.undo, self.redo, settings, end))
+        self.forecast = button(tr("Forecast"), self._open_forecast, hint=tr("Who is likely to win from here"))
+        hint = tr("A window for another screen. Hide any foes first, from the order of play.")
+        players = button(tr("Player view"), self._open_player_view, hint=hint)
+        self._tools = holder(
+            row(self.roller.switch, self.undo, self.redo, self.forecast, players, settings, end, gap=6)
+        )
         return holder(row((column(self.title, self.scene, gap=0), 1), self._tools))
 
     def _make_middle(self) -> QWidget:
@@ -104,6 +118,7 @@ class CombatDialog(Dialog):
         for control, step in ((self.undo, record.last), (self.redo, record.undone)):
             control.setEnabled(step is not None)
             control.setToolTip(tip(f"{control.text()}: {step.label}" if step else ""))
+        self.forecast.setVisible(odds_shown(self.fight.rules))
         over = combat.is_over(state)
         self.turn.setText(
             actor.name if actor else combat.verdict(state) if over else tr("Ready when you are")
@@ -130,6 +145,12 @@ class CombatDialog(Dialog):
         for title, number in ({tr("The whole log"): None} | rounds).items():
             write = partial(writing.fight_log, self.fight.row.name, self.fight.record, round=number)
             self.copy.addMenu(copy_menu(self.copy, title, write, told=self))
+
+    def _open_forecast(self) -> None:
+        _bring_up(self.findChild(ForecastDialog) or ForecastDialog(self, self.driver))
+
+    def _open_player_view(self) -> None:
+        _bring_up(self.findChild(PlayerView) or PlayerView(self, self._workspace, self.driver))
 
     def _begin(self) -> None:
         self.driver.perform(actions.Begin())
@@ -171,6 +192,8 @@ class CombatDialog(Dialog):
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
+        if players := self.findChild(PlayerView):
+            players.close()  # so that it remembers its screen
         self._workspace.save_geometry(self, "combat")
         self._workspace.settings.setValue("real_dice", self.roller.switch.isChecked())
         super().done(result)

@@ -90,7 +90,7 @@ class _Delegate(QStyledItemDelegate):
         selected = option.state & QStyle.StateFlag.State_Selected
         outline = colors.accent if place.acting else colors.faint if selected else colors.line
         painting.box(painter, card, colors.tint if place.acting else colors.card, outline, 8)
-        painter.setOpacity(1 if place.standing else 0.55)
+        painter.setOpacity(1 if place.standing and not who.hidden else 0.55)
         picture = self._workspace.thumbnail(who.portrait_id, who.name)(size)
         painter.drawPixmap(QRect(card.x() + 6, card.y() + 6, size, size), picture)
         top, bottom = painting.halves(

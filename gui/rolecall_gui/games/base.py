@@ -141,6 +141,7 @@ class FoeForm(QWidget):
 class FightHost:
     perform: Callable[[Action], object]
     thumbnail: Callable[[str | None, str], Callable[[int], Any]]
+    rules: Callable[[], AnyRules]  # asked each time, since the campaign can change mid-fight
 
 
 class ActionPanel(QWidget):

@@ -1,9 +1,16 @@
-"""The chances of each outcome, as one bar with its figures."""
+"""The chances of each outcome, as one bar with its figures.
+
+Odds reach the screen only through an OddsBar or `if_odds`, so that a campaign can hide them all.
+"""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from rolecall.games.house import ODDS
+from rolecall.packs.rules import AnyRules
 from rolecall.text import percent
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
@@ -11,12 +18,25 @@ from rolecall_gui.widgets import painting
 Share = tuple[str, float, str]  # a label, its chance, and the name of a colour in the theme
 
 
+def odds_shown(rules: AnyRules) -> bool:
+    return rules.chosen(ODDS) != "hidden"
+
+
+def if_odds(rules: AnyRules, words: str, otherwise: str = "") -> str:
+    return words if odds_shown(rules) else otherwise
+
+
 class OddsBar(QWidget):
     shares: tuple[Share, ...] = ()
 
+    def __init__(self, rules: Callable[[], AnyRules]) -> None:
+        super().__init__()
+        self._rules = rules
+
     def show_odds(self, *shares: Share) -> None:
-        self.shares = shares
-        self.setAccessibleName(", ".join(f"{name} {percent(chance)}" for name, chance, _ in shares))
+        self.shares = shares if odds_shown(self._rules()) else ()
+        self.setVisible(bool(self.shares))
+        self.setAccessibleName(", ".join(f"{name} {percent(chance)}" for name, chance, _ in self.shares))
         self.update()
 
     def minimumSizeHint(self) -> QSize:

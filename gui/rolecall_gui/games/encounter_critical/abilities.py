@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.notation import parse
 from rolecall.errors import RuleError
-from rolecall.games.encounter_critical import checks, figures
-from rolecall.games.encounter_critical.content import CRITICALS, NOT_SKILLS, Attack, Content
+from rolecall.games.encounter_critical import checks, figures, odds
+from rolecall.games.encounter_critical.content import CRITICALS, NOT_SKILLS, SAVE, Attack, Content
 from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.text import unused
+from rolecall.text import listed, percent, unused
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.encounter_critical.wording import stand_in_note
 from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, ChoiceColumn, Column, TextColumn
@@ -19,6 +19,7 @@ from rolecall_gui.widgets.controls import Number, button, label, show_text
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.figures import SetByHand, ask_override
 from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import breakdown, tip, tr
 
@@ -43,6 +44,7 @@ class Abilities(QWidget):
                 "",
                 lambda _: tr("Roll my round"),
                 120,
+                tooltip=self._round_odds,
                 press=lambda place: self._round(self.attacks.records[place]),
             ),
             TextColumn(tr("Attack"), "name", bold=True),
@@ -71,12 +73,7 @@ class Abilities(QWidget):
         ]
         self.modifier = Number(tr("Modifier to the chance"), -100, 100)
         self.footnote = label(look="muted", wrap=True)
-        idle = button(
-            tr("Not engaged"),
-            partial(self._round, None),
-            "link",
-            hint=tr("Roll only the round's Saving Throw"),
-        )
+        self._idle = button(tr("Not engaged"), partial(self._round, None), "link")
         tools = (
             label(tr("Modifier"), "muted"),
             self.modifier,
@@ -88,7 +85,7 @@ class Abilities(QWidget):
                 Card(
                     tr("Attacks"),
                     self.attacks,
-                    tools=(idle, button(tr("Add an attack"), self._add_attack, "link")),
+                    tools=(self._idle, button(tr("Add an attack"), self._add_attack, "link")),
                 ),
                 Card(tr("Skills"), tables, self.footnote, tools=tools),
                 gap=10,
@@ -101,7 +98,7 @@ class Abilities(QWidget):
                 tr("Roll"),
                 lambda each: f"{each.chance}%",
                 54,
-                tooltip=lambda each: self._explain(each.name),
+                tooltip=lambda each: self._explain(each.name, self._check_odds(each.name)),
                 press=partial(self._roll, half),
             ),
             Column(
@@ -137,14 +134,36 @@ class Abilities(QWidget):
         middle = (len(rows) + 1) // 2
         self.skills[0].show_records(rows[:middle])
         self.skills[1].show_records(rows[middle:])
+        save = if_odds(self._view.rules, f": {self._chance([SAVE])}")
+        self._idle.setToolTip(tip(tr("Roll only the round's Saving Throw") + save))
         self.attacks.show_records(figures.attacks(sheet))
         made_up = sum(figures.rests_on_stand_in(sheet, name) for name in names)
         count = tr("All") if made_up == len(names) else made_up
         words = tr("{} of these rest on Rolecall's stand-ins, not the book's charts.").format(count)
         show_text(self.footnote, words if made_up else "")
 
-    def _explain(self, name: str) -> str:
-        return breakdown(name, figures.figure(self._view.sheet, name), stand_in_note(self._view.sheet, name))
+    def _explain(self, name: str, chance: str = "") -> str:
+        footer = f"{chance}\n{stand_in_note(self._view.sheet, name)}".strip()
+        return breakdown(name, figures.figure(self._view.sheet, name), footer)
+
+    def _chance(self, skills: list[str], modifier: int = 0) -> str:
+        abilities = [checks.Ability(name, modifier) for name in skills]
+        return percent(odds.check_chance(self._view.sheet, abilities, self._view.rules.chosen(CRITICALS)))
+
+    def _check_odds(self, name: str) -> str:
+        skills = list(dict.fromkeys([name, *self._combined]))
+        words = tr("Chance to make {}: {}").format(
+            listed(skills), self._chance(skills, self.modifier.value())
+        )
+        return if_odds(self._view.rules, words)
+
+    def _round_odds(self, attack: Attack) -> str:
+        mean = sum(damage * share for damage, share in odds.damage_odds(self._view.sheet, attack).items())
+        hit = tr("Hit: {}, for {:.1f} on average").format(
+            self._chance([attack.skill], self.modifier.value()), mean
+        )
+        others = (f"{name}: {self._chance([name])}" for name in (SAVE, *self._combined))
+        return tip(if_odds(self._view.rules, "\n".join([hit, *others])))
 
     def _combine(self, _: str, rows: Records) -> None:
         shown = {each.name for each in rows}

@@ -27,7 +27,7 @@ def _feats(fighter: Fighter) -> str:
 
 
 def _show(bar: OddsBar, rows: GrappleOdds) -> str:
-    """Draws who comes out on top, and returns the table's rows in words."""
+    """Draws who comes out on top, and returns the table's rows in words, unless odds are hidden."""
     ours, theirs = rows.great + rows.wins, rows.foe_great + rows.foe_wins
     bar.show_odds(
         (tr("Wins"), ours, "good"),
@@ -42,7 +42,8 @@ def _show(bar: OddsBar, rows: GrappleOdds) -> str:
         tr("both fail"): rows.both_fail,
         tr("both Great"): rows.both_great,
     }
-    return ", ".join(f"{name} {percent(chance)}" for name, chance in named.items() if chance) + "."
+    words = ", ".join(f"{name} {percent(chance)}" for name, chance in named.items() if chance)
+    return f"{words}." if bar.shares else ""
 
 
 class StartForm(MoveForm):
@@ -53,7 +54,7 @@ class StartForm(MoveForm):
         self.modifier = modifier_box(tr("Modifier to the attack"))
         self.feat = modifier_box(tr("Modifier to the Feat"))
         self.posted = PostedRow(self, attack=tr("attack"), save=tr("Feat"), damage=tr("damage"))
-        self.odds, self.working = OddsBar(), label(look="muted", wrap=True)
+        self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
         for control in (self.targets, self.means, self.modifier, self.feat):
             control.changed.connect(self._show_odds)
         self.targets.chosen.connect(self.go.button.click)
@@ -151,7 +152,7 @@ class OpposeForm(MoveForm):
     def __init__(self, host: FightHost) -> None:
         super().__init__(host, tr("&Roll the Feats"))
         self.ours, self.theirs = _Grappler(self, tr("Own")), _Grappler(self, tr("Foe's"))
-        self.odds, self.working = OddsBar(), label(look="muted", wrap=True)
+        self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
         self.ours.modifier.changed.connect(self._show_odds)
         self.theirs.modifier.changed.connect(self._show_odds)
         self.setLayout(

@@ -19,7 +19,7 @@ from rolecall_gui.games.encounter_critical.forms import (
 )
 from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Entry, Picker
 from rolecall_gui.widgets.text import breakdown, tr
 
@@ -39,7 +39,7 @@ class RoundForm(MoveForm):
         self.save_combo = ComboRow(
             tr("Combined save"), tr("A plain save"), REDIRECT, tr("Redirect the blow (Seduce)")
         )
-        self.odds, self.working = OddsBar(), label(look="muted", wrap=True)
+        self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
         for signal in (
             self.attacks,
             self.targets,
@@ -119,12 +119,16 @@ class RoundForm(MoveForm):
         action, actor, criticals = self.action(), self.moment.actor, self.moment.combat.criticals
         if action is None or actor is None:
             return
+
+        def chance(words: str, *abilities: Ability) -> str:
+            return words.format(percent(odds.check_chance(actor.sheet, abilities, criticals)))
+
         posted = actor.status.save
-        words = [
-            tr("Their save is already rolled.")
-            if posted
-            else tr("Save {}%.").format(figure(actor.sheet, SAVE).value + action.save_modifier)
-        ]
+        save = [] if posted else [Ability(SAVE, action.save_modifier)]
+        chances = [chance(tr("Save {}."), *save)] if save else []
+        if action.save_combo:
+            chances.append(chance(tr("Combined save: {}."), *save, action.save_combo.ability))
+        chances += [f"{each.skill} {chance('{}.', each)}" for each in action.alongside]
         self.odds.setVisible(action.target is not None)
         if action.target is not None:
             attack, target = (
@@ -135,10 +139,13 @@ class RoundForm(MoveForm):
             hit = odds.check_chance(actor.sheet, [swing], criticals)
             self.odds.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
             mean = odds.expected_damage(actor, attack, target, criticals, action.modifier)
-            words.append(tr("Average damage {:.1f}.").format(mean))
+            chances.append(tr("Average damage {:.1f}.").format(mean))
             if action.combo:
-                both = odds.check_chance(actor.sheet, [swing, action.combo.ability], criticals)
-                words.append(tr("Combined: {}.").format(percent(both)))
+                chances.append(chance(tr("Combined: {}."), swing, action.combo.ability))
+        words = [
+            tr("Their save is already rolled.") if posted else "",
+            if_odds(self.host.rules(), " ".join(chances)),
+        ]
         if action.combo and action.alongside:
             words.append(TOO_MANY)
-        self.working.setText(" ".join(words))
+        self.working.setText(" ".join(filter(None, words)))

@@ -32,7 +32,7 @@ class _AnyoneForm(MoveForm):
         self.who, self.modifier, self.odds = (
             Picker(tr("Who rolls"), lines=1),
             modifier_box(tr("Modifier")),
-            OddsBar(),
+            OddsBar(host.rules),
         )
         self.who.changed.connect(self._show_terms)
         self.modifier.changed.connect(self._show_odds)

@@ -7,7 +7,7 @@ from rolecall.text import counted, listed, percent
 from rolecall_gui.games.base import ActionPanel, FightHost
 from rolecall_gui.widgets.controls import Field, button, check, label
 from rolecall_gui.widgets.layout import column, headed, holder, row
-from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Entry, Picker
 from rolecall_gui.widgets.text import breakdown, tr
 
@@ -22,7 +22,7 @@ class AttackPanel(ActionPanel):
         self._last_targets: dict[int, int] = {}
         self.targets = Picker(tr("Target"), lines=1)
         self.roles, self.defences = Picker(tr("Attacking role")), Picker(tr("Defending role"))
-        self.odds, self.stakes = OddsBar(), label(look="muted", wrap=True)
+        self.odds, self.stakes = OddsBar(host.rules), label(look="muted", wrap=True)
         self.allowed = check(tr("The &GM allows it"), self._show_exchange)
         self.narration = Field(tr("Narration"), tr("Describe the attack"))
         self.roll = button(tr("&Roll the attack"), self._attack, "primary", "dice")
@@ -89,6 +89,7 @@ class AttackPanel(ActionPanel):
                 *([tr("last die")] * (role.left == 1)),
             ]
             wins = percent(rules.exchange_odds(pool.value, against)[0]) if against else ""
+            wins = if_odds(self.host.rules(), wins)
             entries.append(
                 Entry(role.name, role.name, " · ".join(words), wins, breakdown(tr("Pool"), pool), not fit)
             )

@@ -23,6 +23,7 @@ from rolecall_gui.widgets.columns import (
 )
 from rolecall_gui.widgets.controls import Field, Number, button, label
 from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import breakdown, tip, tr
 
@@ -83,14 +84,14 @@ class RolesSheet(SheetView[Sheet, Content]):
             ),
             button(tr("Heal all"), lambda: host.edit(tr("Heal all"), rules.heal), "link"),
         )
-        unfitted = button(tr("Roll with no role"), lambda: self._challenge(None), "link", hint=tr("One d4"))
+        self._unfitted = button(tr("Roll with no role"), lambda: self._challenge(None), "link")
         self._add_bonus = button(tr("Add a bonus tool"), self._new_bonus, "link")
         self.setLayout(
             column(
                 Card(
                     tr("Roles"),
                     self.roles,
-                    tools=(unfitted, *self._healing, button(tr("Add a role"), self._new_role, "link")),
+                    tools=(self._unfitted, *self._healing, button(tr("Add a role"), self._new_role, "link")),
                 ),
                 Card(tr("Tools"), self.tools),
                 Card(tr("Bonus tools"), self.bonus, tools=(self._add_bonus,)),
@@ -125,6 +126,7 @@ class RolesSheet(SheetView[Sheet, Content]):
 
     def refresh(self) -> None:
         sheet = self.sheet
+        self._unfitted.setToolTip(tip(f"{tr('One d4')}\n{self._chances(1)}".strip()))
         self.roles.show_records(sheet.roles)
         self.tools.show_records(sheet.roles)
         self.bonus.show_records(sheet.bonus_tools)
@@ -142,10 +144,11 @@ class RolesSheet(SheetView[Sheet, Content]):
 
     def _explain(self, role: Role) -> str:
         pool = rules.pool(self.sheet, role)
-        chances = rules.challenge_odds(pool.value, self.rules.content) if pool.value else {}
-        return breakdown(
-            tr("Pool"), pool, "\n".join(f"{name}: {percent(chance)}" for name, chance in chances.items())
-        )
+        return breakdown(tr("Pool"), pool, self._chances(pool.value))
+
+    def _chances(self, dice: int) -> str:
+        chances = rules.challenge_odds(dice, self.rules.content) if dice else {}
+        return if_odds(self.rules, "\n".join(f"{name}: {percent(each)}" for name, each in chances.items()))
 
     def _renamed(self, role: Role, name: str) -> Role:
         """A name from the catalogue brings that role. Any other keeps a custom role's own details."""

@@ -13,7 +13,7 @@ from rolecall_gui.games.west_sector.deeds import DeedForm, Moment
 from rolecall_gui.games.west_sector.parts import TermsRow
 from rolecall_gui.widgets.controls import button, check, label
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Entry, Picker
 from rolecall_gui.widgets.text import tip, tr
 
@@ -26,7 +26,7 @@ class AttackForm(DeedForm):
         self.weapons, self.targets = Picker(tr("Weapon"), lines=1), Picker(tr("Target"), lines=1)
         self.terms, self.odds, self.working = (
             TermsRow(attribute=True),
-            OddsBar(),
+            OddsBar(host.rules),
             label(look="muted", wrap=True),
         )
         self.extra = check(tr("E&xtra attack"), self._show_targets)
@@ -136,7 +136,7 @@ class AttackForm(DeedForm):
                 if each.side == actor.side
                 else tr(where)
                 if barred
-                else percent(1 - attacks.hit_odds(state, attack)[2])
+                else if_odds(self.host.rules(), percent(1 - attacks.hit_odds(state, attack)[2]))
             )
             entries.append(entry_for(self.host, each, aside, dim=barred))
         self.targets.offer(entries, select)
@@ -165,9 +165,8 @@ class AttackForm(DeedForm):
         if test and not sheet.scores:
             rolls = tr("{} defends: {}").format(state.combatants[attack.target].name, rolls)
         weapon = sheet.weapon(attack.weapon)
-        damage = tr("Damage {}, {:.1f} an attack on average.").format(
-            damage_dice(sheet, weapon), attacks.expected_damage(state, attack)
-        )
+        mean = tr(", {:.1f} an attack on average").format(attacks.expected_damage(state, attack))
+        damage = tr("Damage {}{}.").format(damage_dice(sheet, weapon), if_odds(self.host.rules(), mean))
         if weapon and (leaves := effects.on_a_hit(weapon.entry)):
             damage += tr(" On a hit: {}.").format(leaves)
         self.working.setText(f"{rolls}. {damage}")

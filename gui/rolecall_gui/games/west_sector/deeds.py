@@ -17,7 +17,7 @@ from rolecall_gui.games.common.fight import GoRow, entry_for
 from rolecall_gui.games.west_sector.parts import TermsRow
 from rolecall_gui.widgets.controls import Choice, button, check, label
 from rolecall_gui.widgets.layout import column, headed, row
-from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.text import tip, tr
 
@@ -79,7 +79,7 @@ class AttemptForm(DeedForm):
         self.who, self.against = Choice(tr("Who tests")), Choice(tr("Against whom"))
         self.attribute, self.terms = Choice(tr("Attribute tested"), ATTRIBUTES), TermsRow()
         self.uses_action = check(tr("It takes their Action"), self._show_odds)
-        self.odds, self.working = OddsBar(), label(look="muted", wrap=True)
+        self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
         self.who.changed.connect(self._show_who)
         for signal in (self.against.changed, self.attribute.changed, self.terms.changed):
             signal.connect(self._show_odds)
@@ -148,7 +148,10 @@ class AidForm(DeedForm):
         fallen = [each for each in moment.state.lineup() if each.sheet.out_of_action]
         risks = (tr("{} chance of death").format(percent(harm.death_chance(each.sheet))) for each in fallen)
         self.patients.offer(
-            [entry_for(self.host, each, risk) for each, risk in zip(fallen, risks, strict=True)]
+            [
+                entry_for(self.host, each, if_odds(self.host.rules(), risk))
+                for each, risk in zip(fallen, risks, strict=True)
+            ]
         )
         for part in (self.go, self.terms, self.working):
             part.setVisible(moment.actor is not None)
@@ -167,7 +170,8 @@ class AidForm(DeedForm):
         self.safe.setEnabled(bool(patient) and (self.moment.overruled or not reason))
         self.safe.setToolTip(tip(reason))
         test = own_check(actor.sheet, "INT", self.terms.value) if actor and actor.sheet.scores else None
-        self.working.setText(f"{test.words}: {percent(test.odds()['pass'])}." if test and patient else "")
+        chance = if_odds(self.host.rules(), f": {percent(test.odds()['pass'])}") if test else ""
+        self.working.setText(f"{test.words}{chance}." if test and patient else "")
 
     def _recover(self) -> None:
         self.do(Recover(who=self.patients.value))

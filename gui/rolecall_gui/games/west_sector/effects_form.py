@@ -4,13 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.effects import ending
+from rolecall.games.west_sector.sheet import Effect, Sheet
 from rolecall.games.west_sector.table import Afflict, Deed, Lift, ShakeOff
+from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.west_sector.deeds import Moment
 from rolecall_gui.games.west_sector.parts import EffectForm
 from rolecall_gui.widgets.controls import Choice, button
 from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.picker import Entry, Picker
 from rolecall_gui.widgets.text import tip, tr
 
@@ -18,6 +22,7 @@ from rolecall_gui.widgets.text import tip, tr
 class EffectsForm(QWidget):
     def __init__(self, host: FightHost, do: Callable[[Deed], object]) -> None:
         super().__init__()
+        self._host = host
         self._moment: Moment
         self.who, self.effect = Choice(tr("Who gets it")), EffectForm()
         self.active = Picker(tr("Effects in play"), empty=tr("No effects in play."))
@@ -49,6 +54,7 @@ class EffectsForm(QWidget):
                 (each.id, effect.name),
                 each.name,
                 f"{effect.name} {ending(effect, each.sheet, effect.name in each.status.fresh)}",
+                self._chance_to_end(effect, each.sheet),
             )
             for each in present
             for effect in each.sheet.effects
@@ -60,6 +66,12 @@ class EffectsForm(QWidget):
         ]
         self.active.offer(entries, own[0] if own else None)
         self._enable()
+
+    def _chance_to_end(self, effect: Effect, sheet: Sheet) -> str:
+        if effect.test not in sheet.scores:
+            return ""
+        chance = own_check(sheet, effect.test).odds()["pass"]
+        return if_odds(self._host.rules(), tr("{} to end").format(percent(chance)))
 
     def _shake_off(self) -> ShakeOff:
         who, effect = self.active.value

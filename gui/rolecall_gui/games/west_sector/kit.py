@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.notation import parse
-from rolecall.games.west_sector import effects, harm
+from rolecall.games.west_sector import effects, harm, odds
 from rolecall.games.west_sector.content import (
     RANGES,
     USAGE_DICE,
@@ -26,7 +26,7 @@ from rolecall.games.west_sector.sheet import (
     usage_die,
     with_weapons,
 )
-from rolecall.text import signed, unused
+from rolecall.text import percent, signed, unused
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.west_sector.parts import figures
 from rolecall_gui.widgets.catalogue import ask_entry
@@ -40,6 +40,7 @@ from rolecall_gui.widgets.columns import (
 )
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import Card, column
+from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tip, tr
 
@@ -91,7 +92,9 @@ class Kit(QWidget):
                 _set_ammo,
                 choices=lambda: ammo,
             ),
-            ButtonColumn("", self._ammo_verb, 58, press=self._use_ammo),
+            ButtonColumn(
+                "", self._ammo_verb, 58, tooltip=lambda each: self._wear(each.ammo), press=self._use_ammo
+            ),
         ]
         self.weapons = RecordTable(tr("Weapons"), weapons, self._set_weapons, tr("Unarmed."))
         gear = [
@@ -105,7 +108,13 @@ class Kit(QWidget):
             TextColumn(tr("Feature"), "entry.name", 130, bold=True),
             TextColumn(tr("What it does"), "entry.text", placeholder="…"),
             NumberColumn(tr("Left"), "left", 54, _set_left, feature_state, placeholder="–", high=20),
-            ButtonColumn("", lambda each: tr("Use") if each.left else "", 46, press=self._use_feature),
+            ButtonColumn(
+                "",
+                lambda each: tr("Use") if each.left else "",
+                46,
+                tooltip=lambda each: self._wear(each.left if each.entry.extra_attack_die else 0),
+                press=self._use_feature,
+            ),
         ]
         self.features = RecordTable(tr("Features"), features, host.records("features"), tr("None."))
         new_feature = Feature(FeatureEntry(name=tr("Feature")))
@@ -140,7 +149,14 @@ class Kit(QWidget):
         bonus = tr(", {} for the weapon").format(signed(weapon.entry.bonus)) if weapon.entry.bonus else ""
         twice = tr(", rolled twice for the higher") if weapon.entry.twice else ""
         leaves = effects.on_a_hit(weapon.entry)
-        return tip(words + bonus + twice + (tr(". On a hit: {}").format(leaves) if leaves else ""))
+        mean = if_odds(self._view.rules, tr(": {:.1f} on average").format(odds.mean_damage(sheet, weapon)))
+        return tip(words + bonus + twice + mean + (tr(". On a hit: {}").format(leaves) if leaves else ""))
+
+    def _wear(self, die: int) -> str:
+        if not die:
+            return ""
+        words = tr("A {} chance that the d{} steps down").format(percent(odds.wear_chance(die)), die)
+        return tip(if_odds(self._view.rules, words))
 
     def _set_weapons(self, words: str, weapons: Records) -> None:
         self._view.host.edit(words, lambda sheet: with_weapons(sheet, weapons))

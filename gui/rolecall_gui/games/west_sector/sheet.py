@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rolecall.games.west_sector import harm, levels
+from rolecall.games.west_sector import harm, levels, odds
 from rolecall.games.west_sector import sheet as rules
 from rolecall.games.west_sector.checks import Check, own_check, roll_check
 from rolecall.games.west_sector.content import (
@@ -27,6 +27,7 @@ from rolecall_gui.widgets.controls import Choice, Number, button, check, label
 from rolecall_gui.widgets.figures import ScoreGrid
 from rolecall_gui.widgets.hit_points import HitPoints
 from rolecall_gui.widgets.layout import Card, column, holder, row
+from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.text import caption, tip, tr
 
 
@@ -89,10 +90,8 @@ class WestSectorSheet(SheetView[Sheet, Content]):
     def refresh(self) -> None:
         sheet, character = self.sheet, bool(self.sheet.scores)
         self._fallen.setVisible(sheet.out_of_action)
-        risk = percent(harm.death_chance(sheet))
-        self.fallen.setText(
-            tr("Out of Action. Roll once they get aid or are safe: a {} chance of death.").format(risk)
-        )
+        risk = if_odds(self.rules, tr(": a {} chance of death").format(percent(harm.death_chance(sheet))))
+        self.fallen.setText(tr("Out of Action. Roll once they get aid or are safe{}.").format(risk))
         for part in (self._who, self._growth, self._scores):
             part.setVisible(character)
         self.species.setText(caption(sheet.species.name if sheet.species else tr("No species")))
@@ -123,9 +122,12 @@ class WestSectorSheet(SheetView[Sheet, Content]):
     def _show_scores(self) -> None:
         for code in self.sheet.scores:
             test = self._check(self.sheet, code)
-            figure, chance = rules.figure(self.sheet, code), percent(test.odds()["pass"])
+            figure, chance = rules.figure(self.sheet, code), if_odds(self.rules, percent(test.odds()["pass"]))
             self.scores.tiles[code].show_figure(
-                figure, code in self.sheet.overrides, chance, footer=f"{test.words}: {chance}"
+                figure,
+                code in self.sheet.overrides,
+                chance,
+                footer=f"{test.words}: {chance}" if chance else test.words,
             )
 
     def _test(self, code: str) -> None:
@@ -171,6 +173,21 @@ class WestSectorSheet(SheetView[Sheet, Content]):
             " Each attribute rises by 1 if a d20 rolls over it."
         )
         title = tr("Level {}").format(sheet.level + 1)
+        chances = label(look="muted", wrap=True)
+
+        def show_chances() -> None:
+            rises = (
+                f"{code} {percent(each)}" for code, each in odds.rise_chances(sheet, twice.value).items()
+            )
+            chances.setText(if_odds(self.rules, tr("Chance to rise: {}.").format(", ".join(rises))))
+
+        twice.changed.connect(show_chances)
+        show_chances()
         RolledDialog(
-            self, title, lead, lambda old, dice: levels.level_up(old, method, twice.value, dice), twice
+            self,
+            title,
+            lead,
+            lambda old, dice: levels.level_up(old, method, twice.value, dice),
+            twice,
+            chances,
         ).open()

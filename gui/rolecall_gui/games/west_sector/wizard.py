@@ -7,10 +7,12 @@ from msgspec.structs import replace
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice, pick
 from rolecall.games.west_sector import creation
+from rolecall.games.west_sector.checks import Check
 from rolecall.games.west_sector.content import ATTRIBUTES, SCORE_DICE, Content
 from rolecall.games.west_sector.creation import Draft
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.packs.rules import Rules
+from rolecall.text import percent
 from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.common.pages import Outfitter, ScoreRoller
 from rolecall_gui.games.west_sector.parts import figures
@@ -18,6 +20,7 @@ from rolecall_gui.widgets.catalogue import listed_entry
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
@@ -69,10 +72,9 @@ class AttributesPage(Page):
     def refresh(self) -> None:
         draft, remarks = self._builder.draft, {}
         for code, score in draft.scores.items():
-            chance = tr("passes {}% of tests").format((score - 1) * 5)
-            remarks[code] = (
-                chance if score == draft.rolled[code] else tr("swapped to {}: {}").format(score, chance)
-            )
+            chance = tr("passes {} of tests").format(percent(Check(code, score).odds()["pass"]))
+            swapped = "" if score == draft.rolled[code] else tr("swapped to {}").format(score)
+            remarks[code] = ": ".join(filter(None, (swapped, if_odds(self._builder.rules, chance))))
         self.scores.show_scores(draft.rolled, remarks)
         if draft.swap is None and all(each.value for each in self.swap):
             self.swap[1].show_value("")

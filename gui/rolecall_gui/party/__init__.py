@@ -1,0 +1,5 @@
+"""The party overview."""
+
+from rolecall_gui.party.pane import PartyPane
+
+__all__ = ["PartyPane"]

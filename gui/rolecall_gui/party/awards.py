@@ -1,0 +1,88 @@
+"""Experience, money, rest and healing, for everyone who is ticked."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.dice.sources import Dice
+from rolecall.games.base import AnyGame
+from rolecall.library import party
+from rolecall.library.party import Report
+from rolecall.model import Character
+from rolecall_gui.party.serving import Serving, games_of
+from rolecall_gui.widgets.controls import Field, Number
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+def with_experience(group: Sequence[Character]) -> list[AnyGame]:
+    return [game for game in games_of(group) if game.party.has_experience]
+
+
+def _called(group: Sequence[Character]) -> str:
+    return group[0].name if len(group) == 1 else tr("{} characters").format(len(group))
+
+
+def _by_game(words: dict[str, str]) -> str:
+    return "\n".join(f"{game}: {text}" if len(words) > 1 else text for game, text in words.items())
+
+
+class Experience(Serving):
+    def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
+        super().__init__(parent, workspace, group)
+        self.amount = Number(tr("Experience for each"), 1, 999_999, 1)
+        self.lead.setText(tr("Each gets this much."))
+        self.offer(
+            with_experience(group), tr("Experience for {}").format(_called(group)), tr("Award"), self.amount
+        )
+        self.amount.setFocus()
+        self.amount.selectAll()
+
+    def serve(self, dice: Dice) -> list[Report]:
+        return party.award_xp(self.library, self.ids, self.games[0], self.amount.value())
+
+
+class Money(Serving):
+    def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
+        super().__init__(parent, workspace, group)
+        self.amount = Number(tr("Money for each"), -999_999, 999_999, 10)
+        self.offer(games_of(group), tr("Money for {}").format(_called(group)), tr("Pay"), self.amount)
+        self.amount.setFocus()
+        self.amount.selectAll()
+
+    def refresh(self) -> None:
+        words = tr("Each gets this many {}. A negative amount is a charge.")
+        self.lead.setText(words.format(party.currency(self.games[0])))
+
+    def serve(self, dice: Dice) -> list[Report]:
+        return party.award_money(self.library, self.ids, self.games[0], self.amount.value())
+
+
+class Rest(Serving):
+    rolls = True
+
+    def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
+        super().__init__(parent, workspace, group)
+        self.offer(games_of(group), tr("Rest for {}").format(_called(group)), tr("Rest"))
+
+    def refresh(self) -> None:
+        self.lead.setText(_by_game({game.title: tr(game.party.resting) for game in self.games}))
+
+    def serve(self, dice: Dice) -> list[Report]:
+        return party.rest(self.library, self.ids, self.games, dice)
+
+
+class Healing(Serving):
+    rolls = True
+
+    def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
+        super().__init__(parent, workspace, group)
+        self.amount = Field(tr("Healing for each"), tr("A number, or dice to roll for each"))
+        self.offer(games_of(group), tr("Healing for {}").format(_called(group)), tr("Heal"), self.amount)
+        self.amount.setFocus()
+
+    def refresh(self) -> None:
+        self.lead.setText(_by_game({game.title: tr(game.party.healing) for game in self.games}))
+
+    def serve(self, dice: Dice) -> list[Report]:
+        return party.heal(self.library, self.ids, self.games, self.amount.value, dice)
