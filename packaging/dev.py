@@ -1,7 +1,10 @@
-"""Runs or tests Rolecall from a clone, on a machine that has only Python.
+"""Runs, tests or packages Rolecall from a clone, on a machine that has only Python.
 
     python3 packaging/dev.py run [ARGUMENTS FOR ROLECALL]
     python3 packaging/dev.py test [ARGUMENTS FOR PYTEST]
+    python3 packaging/dev.py bench     runs each script in tests/benchmarks
+    python3 packaging/dev.py bundle    builds the app and this system's packages into dist
+    python3 packaging/dev.py smoke     tries the app in dist as a user without Python would
 
 Everything is installed into .venv beside the source. Only the standard library may be used here.
 """
@@ -43,6 +46,22 @@ QT_LIBRARIES = {
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
 }
 
+# What Qt's networking, printing and Wayland parts load. A bundle is checked for every library that it needs.
+BUNDLE_LIBRARIES = {
+    "libbrotlidec.so.1": ("libbrotli1", "libbrotli"),
+    "libcups.so.2": ("libcups2", "cups-libs"),
+    "libgssapi_krb5.so.2": ("libgssapi-krb5-2", "krb5-libs"),
+    "libwayland-client.so.0": ("libwayland-client0", "libwayland-client"),
+    "libwayland-cursor.so.0": ("libwayland-cursor0", "libwayland-cursor"),
+}
+BUNDLE_PROGRAMS = {
+    "objdump": ("binutils", "binutils"),
+    "strip": ("binutils", "binutils"),
+    "xz": ("xz-utils", "xz"),
+}
+DEBIAN_PROGRAMS = {"dpkg-shlibdeps": ("dpkg-dev", "dpkg-dev")}
+SMOKE_PROGRAMS = {"Xvfb": ("xvfb", "xorg-x11-server-Xvfb"), "xdotool": ("xdotool", "xdotool")}
+
 
 def call(*command: str | Path) -> None:
     """Runs a command in the project's folder, and stops with its status if it fails."""
@@ -83,6 +102,22 @@ def ensure_qt_libraries() -> None:
             install_system_packages(missing, "Qt needs system libraries that this machine lacks.")
 
 
+def missing_programs(programs: dict[str, tuple[str, str]]) -> list[tuple[str, str]]:
+    return [packages for program, packages in programs.items() if not shutil.which(program)]
+
+
+def ensure_bundle_tools() -> None:
+    if sys.platform == "linux":
+        missing = missing_programs(BUNDLE_PROGRAMS | (DEBIAN_PROGRAMS if shutil.which("dpkg") else {}))
+        missing += [packages for library, packages in BUNDLE_LIBRARIES.items() if not loads(library)]
+        version = f"{sys.version_info[0]}.{sys.version_info[1]}"
+        shared = f"libpython{version}.so.1.0"  # Debian packages it apart from the interpreter
+        if not (Path(sys.base_prefix, "lib", shared).exists() or loads(shared)):
+            missing.append((f"libpython{version}", "python3-libs"))
+        if missing:
+            install_system_packages(missing, "Building the bundle needs tools that this machine lacks.")
+
+
 def ensure_environment(extras: str) -> None:
     """Makes .venv, and installs into it again whenever the dependencies or the folder change."""
     recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + bytes(ROOT)
@@ -114,8 +149,27 @@ def test(arguments: list[str]) -> None:
     call(SCRIPTS / "python", "-m", "pytest", *arguments)
 
 
+def bench(arguments: list[str]) -> None:
+    ensure_environment("[dev]")
+    for script in sorted((ROOT / "tests" / "benchmarks").glob("[!_]*.py")):
+        print(f"\n{script.name}", flush=True)
+        call(SCRIPTS / "python", script, *arguments)
+
+
+def bundle(arguments: list[str]) -> None:
+    ensure_bundle_tools()
+    ensure_environment("[bundle]")
+    call(SCRIPTS / "python", ROOT / "packaging" / "bundle.py", *arguments)
+
+
+def smoke(arguments: list[str]) -> None:
+    if sys.platform == "linux" and (missing := missing_programs(SMOKE_PROGRAMS)):
+        install_system_packages(missing, "Trying the window needs a virtual screen.")
+    call(sys.executable, ROOT / "packaging" / "smoke.py", *arguments)
+
+
 def main() -> None:
-    commands = {"run": run, "test": test}
+    commands = {"run": run, "test": test, "bench": bench, "bundle": bundle, "smoke": smoke}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets first)

@@ -1,6 +1,8 @@
 """Starts the window."""
 
 import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
@@ -8,10 +10,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from rolecall.errors import RolecallError
+from rolecall.library import backups, checking
+from rolecall.library.faults import Damaged, LibraryError
 from rolecall.library.store import Library
 from rolecall_gui import logs, theme
 from rolecall_gui.main_window import MainWindow
+from rolecall_gui.safety.instance import Instance
+from rolecall_gui.safety.recovery import Recovery
 from rolecall_gui.widgets.messages import notify
+from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -24,20 +31,69 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
         print(f"rolecall: {message}", file=sys.stderr)
 
 
-def open_window(path: Path) -> int:
+def open_window(path: Path, files: Sequence[Path] = ()) -> int:
     app = QApplication(["rolecall"])
     app.setApplicationName("Rolecall")
     app.setWindowIcon(theme.icon("rolecall"))
     theme.follow_system(app)
     sys.excepthook = report
+    instance = Instance(path)
     try:
-        library = Library(path)
+        if not instance.claim(files):
+            return 0
+        if (window := recovered_window(path)) is None:
+            return 1
+        with window.workspace.library:
+            instance.summoned.connect(partial(summon, window))
+            app.lastWindowClosed.connect(instance.hang_up)
+            window.show()
+            if files:
+                summon(window, files)
+            return app.exec()
     except RolecallError as error:
         box = QMessageBox(QMessageBox.Icon.Critical, "Rolecall", str(error))
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.exec()
         raise
-    with library:
-        window = MainWindow(Workspace(library))
-        window.show()
-        return app.exec()
+    finally:
+        instance.release()
+
+
+def summon(window: MainWindow, files: Sequence[Path]) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.raise_()
+    window.activateWindow()
+    if files:
+        window.transfer.offer_import(files)
+
+
+def recovered_window(path: Path) -> MainWindow | None:
+    """Offers the backups for as long as the library can't be opened. None if the user declines."""
+    problem = tr("{} is missing.").format(path) if not path.exists() and backups.every(path) else ""
+    kept = None
+    while True:
+        if problem:
+            recovery = Recovery(path, problem)
+            if not recovery.run():
+                print(f"rolecall: {problem}", file=sys.stderr)
+                return None
+            kept = recovery.kept
+        try:
+            window = _window(path)
+        except Damaged as error:
+            problem = str(error)
+        else:
+            if kept:
+                window.workspace.warn(tr("The file that could not be opened is kept as {}.").format(kept))
+            return window
+
+
+def _window(path: Path) -> MainWindow:
+    library = Library(path)
+    try:
+        return MainWindow(Workspace(library))
+    except Exception as error:
+        library.close()
+        if not isinstance(error, LibraryError) and (problems := checking.check(path)):
+            raise Damaged(" ".join(problems[:5])) from error
+        raise

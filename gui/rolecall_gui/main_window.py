@@ -11,7 +11,9 @@ from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.forecast.encounters_pane import EncountersPane
 from rolecall_gui.menus import Menus
+from rolecall_gui.party.pane import PartyPane
 from rolecall_gui.roster.pane import RosterPane
+from rolecall_gui.safety.desk import SafetyDesk
 from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.transfer.desk import TransferDesk
 from rolecall_gui.widgets.controls import button
@@ -30,10 +32,12 @@ class MainWindow(QMainWindow):
         self.roster = RosterPane(workspace)
         self.fights = FightsPane(workspace, self.roster.selected_ids)
         self.encounters = EncountersPane(workspace, self.fights.open_fight)
+        self.party = PartyPane(workspace)
         self.campaign_page = CampaignPage(workspace)
         self.tray = DiceTray(workspace.dice)
         self.sheet = SheetPane(workspace, self.tray)
         self.transfer = TransferDesk(self, workspace, self.campaigns, self.roster)
+        self.safety = SafetyDesk(self, workspace, self.roster)
         self.setAcceptDrops(True)
         self._lay_out()
         self.menus = Menus(self)
@@ -49,6 +53,7 @@ class MainWindow(QMainWindow):
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(tr("Campaign pages"))
         self.tabs.addTab(self.roster, tr("Roster"))
+        self.tabs.addTab(self.party, tr("Party"))
         self.tabs.addTab(self.encounters, tr("Encounters"))
         self.tabs.addTab(self.fights, tr("Fights"))
         self.tabs.addTab(self.campaign_page, tr("Campaign"))
@@ -90,6 +95,7 @@ class MainWindow(QMainWindow):
         for each in self.menus.in_campaign:
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)
+        self.party.show_campaign(campaign)
         self.encounters.show_campaign(campaign)
         self.fights.show_campaign(campaign)
         self.campaign_page.show_campaign(campaign)

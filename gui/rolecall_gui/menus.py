@@ -39,6 +39,8 @@ class Menus(QObject):
                 action(window, tr("Open the &sample campaigns"), window.open_samples, icon="book"),
                 campaigns.trash_action,
                 None,
+                *window.safety.file_actions,
+                None,
                 action(window, tr("&Quit"), window.close, "Ctrl+Q"),
             ],
             tr("&Edit"): [

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QByteArray, QObject, QSettings, Signal
+from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -11,6 +11,7 @@ from rolecall import folders
 from rolecall.errors import RolecallError
 from rolecall.library import characters
 from rolecall.library.store import Library
+from rolecall_gui.safety.outbox import Outbox
 from rolecall_gui.widgets import images
 from rolecall_gui.widgets.roller import DiceCup
 
@@ -19,6 +20,8 @@ class Workspace(QObject):
     """`changed` carries the library's Changes, after every operation, undo and redo."""
 
     changed = Signal(object)
+    warned = Signal(str)
+    _warning = Signal(str)
 
     def __init__(self, library: Library) -> None:
         super().__init__()
@@ -27,6 +30,14 @@ class Workspace(QObject):
         self.settings = QSettings(str(folders.settings_file()), QSettings.Format.IniFormat)
         self._tile = lru_cache(maxsize=1024)(self._draw_tile)
         library.listeners.append(self.changed.emit)
+        library.warn = self.warn
+        library.database.patience = 2  # the window stands still while it waits
+        self._warning.connect(self.warned, Qt.ConnectionType.QueuedConnection)
+        self.outbox = Outbox(self, library)
+
+    def warn(self, words: str) -> None:
+        """`warned` follows a moment later, since the window may still be being built."""
+        self._warning.emit(words)
 
     def thumbnail(self, portrait_id: str | None, name: str) -> Callable[[int], QPixmap]:
         """Read from the library only when it is first painted, at whatever size is asked for."""

@@ -122,9 +122,7 @@ def responsiveness():
             turns.append(process_time())
             first = first or (view.outlook and perf_counter() - start)
         held = max(after - before for before, after in pairwise(turns))
-        print(
-            f"{game.title}: window held {held * 1e3:.1f} ms at most, estimate at {first * 1e3:.0f} ms"
-        )
+        print(f"{game.title}: window held {held * 1e3:.1f} ms at most, estimate at {first * 1e3:.0f} ms")
         print(
             f"    {held / 0.016:.2f} of a frame, {first / 0.25:.2f} of a quarter second (targets: 1 or less)"
         )

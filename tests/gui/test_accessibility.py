@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QDialog, QWidget
 
-from tests.gui.hands import ALT, CTRL, Key, click, dialog, menu, pick, press, texts, write
+from tests.gui.hands import CTRL, Key, click, dialog, menu, pick, press, texts, write
 
 
 def nameless(window):
@@ -89,7 +89,7 @@ def test_a_character_is_built_and_a_round_fought_by_keyboard_alone(app):
     press(window, Key.Key_B, CTRL)
     dialog(window)
     keys((Key.Key_Tab, CTRL))
-    keys("Thug", (Key.Key_S, ALT))
+    keys("Thug", (Key.Key_Return, CTRL))
     fight = dialog(window)
     app.script(*[6] * 4, *[1] * 3, 1, 1, *[6] * 4)
     keys(Key.Key_Return, Key.Key_Return)

@@ -7,7 +7,7 @@ from tests.gui.hands import message, settle, write
 
 
 def test_every_game_has_its_widgets():
-    assert list(GAME_UIS) == list(GAMES)
+    assert [GAME_UIS[game_id].game_id for game_id in GAMES] == list(GAMES)
 
 
 def test_an_unexpected_error_is_a_sentence_and_the_log_gets_the_rest(app):

@@ -1,7 +1,7 @@
 """How a fight is likely to go, found by playing it many times under the real rules."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from msgspec import Struct
@@ -90,14 +90,16 @@ class Forecast(Job):
                 yield
             self._solved = True
             return
+        play = Rehearsal(start, self.dice)
         while self.played < self._fights:
-            self._count((yield from self._play()), 1)
+            yield from self._fight(play)
+            self._count(play.state, 1)
             self.played += 1
             yield
 
-    def _play(self) -> Generator[None, None, AnyState]:
+    def _fight(self, play: Rehearsal[Any, Any, Any]) -> Iterator[None]:
         combat, choose, dice = self._combat, self.tactics.choose, self.dice
-        play, last = Rehearsal(self._start, dice), self._start.round + MAX_ROUNDS
+        play.state, last = self._start, self._start.round + MAX_ROUNDS
         for who in self._arriving:
             combat.on_join(play, who)
             yield
@@ -106,7 +108,6 @@ class Forecast(Job):
             for action in choose(play.state, actor, dice):
                 actor = combat.perform(play, action)
             yield
-        return play.state
 
     def _count(self, end: AnyState, weight: float) -> None:
         sides = self._combat.sides_left(end)

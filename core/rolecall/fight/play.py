@@ -1,7 +1,7 @@
 """The scratch pad on which one action is decided."""
 
-from collections.abc import Callable
-from typing import Any, Generic
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
 
 from rolecall.dice.rolling import Result, Roll
 from rolecall.dice.sources import Dice
@@ -10,6 +10,7 @@ from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.text import printable
 
 Rulings = dict[str, str | int]
+V = TypeVar("V")
 
 
 class Judge:
@@ -79,6 +80,10 @@ class Play(Judge, Generic[S, T, C]):
 
     def set_status(self, who: int, **fields: Any) -> None:
         self.emit(Changed(who, status=fields))
+
+    def recall(self, key: Hashable, work_out: Callable[[], V]) -> V:
+        """A rehearsal works it out once. `key` must hold all it rests on that blows and turns can change."""
+        return work_out()
 
     def narrate(self, text: str) -> None:
         if text := printable(text).strip():

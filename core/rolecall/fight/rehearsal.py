@@ -1,12 +1,14 @@
 """A fight played for its result alone."""
 
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from msgspec.structs import replace
 
 from rolecall.dice.rolling import Roll
+from rolecall.dice.sources import Dice
 from rolecall.fight.events import Event, Tone, apply
-from rolecall.fight.play import Play
+from rolecall.fight.play import Play, V
 from rolecall.fight.state import C, Combatant, FightState, S, T
 
 
@@ -14,6 +16,17 @@ class Rehearsal(Play[S, T, C]):
     """It reaches the same states as a Play with the same dice, but keeps no events and asks no GM."""
 
     quiet = True
+
+    def __init__(self, state: FightState[S, T, C], dice: Dice) -> None:
+        super().__init__(state, dice)
+        self._known: dict[Hashable, Any] = {}
+
+    def recall(self, key: Hashable, work_out: Callable[[], V]) -> V:
+        try:
+            known: V = self._known[key]
+        except KeyError:
+            known = self._known[key] = work_out()
+        return known
 
     def say(self, text: str, tone: Tone = "plain", *rolls: Roll) -> None:
         return

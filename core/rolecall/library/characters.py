@@ -13,6 +13,7 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.bundle import typed_character
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
+from rolecall.library.faults import UNREADABLE
 from rolecall.library.roster import listing
 from rolecall.library.store import Library, Write, batches, encode, now
 from rolecall.library.tables import characters, portraits
@@ -21,13 +22,18 @@ from rolecall.text import fold, one_line, printable
 
 
 def get(library: Library, character_id: str) -> Character | None:
-    """None if the character is gone, or in the trash."""
+    """None if the character is gone, in the trash or unreadable."""
     return next(iter(some(library, [character_id])), None)
 
 
 def some(library: Library, ids: Sequence[str]) -> list[Character]:
+    """Any who can't be read are left out, and named through `library.warn`."""
     with library.read() as connection:
-        return load(connection, ids)
+        found = load(connection, ids)
+        lost = _names(connection, list(set(ids) - {each.id for each in found}))
+    for character_id, name in lost.items():
+        library.set_aside(character_id, name)
+    return found
 
 
 def portrait(library: Library, portrait_id: str, thumbnail: bool = False) -> bytes:
@@ -84,9 +90,11 @@ def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
 
 
 def delete(library: Library, ids: Sequence[str]) -> None:
-    """To the trash."""
+    """To the trash, even if they can't be read."""
     with library.write("") as write:
-        write.label = f"Delete {_called(_present(write, ids))}"
+        if not (names := list(_names(write.connection, ids).values())):
+            raise RolecallError("That character is no longer in the library.")
+        write.label = f"Delete {names[0] if len(names) == 1 else f'{len(names):,} characters'}"
         write.update(characters.c.id, ids, trashed_at=now())
 
 
@@ -99,17 +107,27 @@ def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) 
         stored.update(
             (row.id, row.data) for row in connection.execute(query.where(characters.c.id.in_(batch)))
         )
-    return [from_plain(msgspec.json.decode(stored[each])) for each in ids if each in stored]
+    return [character for each in ids if each in stored and (character := decoded(stored[each]))]
+
+
+def decoded(data: str) -> Character | None:
+    """None if it can't be read."""
+    try:
+        return typed_character(msgspec.json.decode(data, type=Character))
+    except UNREADABLE:
+        return None
 
 
 def from_plain(plain: dict[str, Any]) -> Character:
     return typed_character(msgspec.convert(plain, Character))
 
 
-def put(write: Write, new: Sequence[Character], before: Sequence[Character] = ()) -> list[Character]:
+def put(
+    write: Write, new: Sequence[Character], before: Sequence[Character] = (), as_they_are: bool = False
+) -> list[Character]:
     """Stores those that differ from `before`. Whoever is in the trash stays there."""
     old = {character.id: character for character in before}
-    new = [tidied(old.get(character.id), character) for character in new]
+    new = [each if as_they_are else tidied(old.get(each.id), each) for each in new]
     rows = {
         character.id: {
             "id": character.id,
@@ -155,9 +173,17 @@ def tidied(before: Character | None, character: Character) -> Character:
 
 
 def _present(write: Write, ids: Sequence[str]) -> list[Character]:
-    if not (found := load(write.connection, ids)):
-        raise RolecallError("That character is no longer in the library.")
-    return found
+    if found := load(write.connection, ids):
+        return found
+    for name in _names(write.connection, ids).values():
+        raise RolecallError(f"“{name}” can't be read. Restore them from their history or a backup.")
+    raise RolecallError("That character is no longer in the library.")
+
+
+def _names(connection: Connection, ids: Sequence[str]) -> dict[str, str]:
+    query = select(characters.c.id, characters.c.name).where(characters.c.trashed_at.is_(None))
+    queries = (query.where(characters.c.id.in_(batch)) for batch in batches(ids))
+    return {row.id: row.name for each in queries for row in connection.execute(each)}
 
 
 def _called(group: Sequence[Character]) -> str:

@@ -1,87 +1,97 @@
 """Opens the SQLite file, and refuses one that is not ours to change."""
 
+import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from rolecall.errors import RolecallError
+from rolecall.library import backups, faults
+from rolecall.library.faults import LibraryError
 from rolecall.library.tables import REVISION
 
-
-class LibraryError(RolecallError):
-    """The library file could not be read or written."""
-
-
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "is locked by another program",
-    sqlite3.SQLITE_CANTOPEN: "can't be opened: check that it is a file, in a folder that you may write to",
-    sqlite3.SQLITE_CONSTRAINT: "was changed by another program, so this no longer fits",
-    sqlite3.SQLITE_CORRUPT: "is damaged",
-    sqlite3.SQLITE_FULL: "can't grow, because the disk is full",
-    sqlite3.SQLITE_NOTADB: "is not a Rolecall library",
-    sqlite3.SQLITE_READONLY: "is read-only",
-}
+__all__ = ["Database", "LibraryError"]
 
 
 class Database:
     """The rollback journal is kept on purpose: people copy the file, and a copy of a WAL database lies."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = path.absolute()
+        self.patience = 20.0  # seconds to wait for another program's lock
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise LibraryError(f"The folder {path.parent} can't be made: {error.strerror}.") from error
         self._engine = self._connect(foreign_keys=True)
         try:
-            if self._revision() != REVISION:
-                self._migrate()
+            self.prepare()
         except BaseException:
             self.close()
             raise
 
+    def prepare(self) -> None:
+        """Brings the file to today's schema, or refuses it."""
+        existed = self.path.exists()
+        with self.transaction() as connection:
+            revision = faults.revision(_driver(connection), self.path)
+        if revision == REVISION:
+            return
+        if revision:
+            backups.take(self.path, "upgrade")
+        elif existed and backups.every(self.path):
+            raise faults.emptied(self.path)
+        self._migrate()
+
     def close(self) -> None:
+        """The next transaction would open the file again."""
         self._engine.dispose()
+
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        """For work that will come round again, and so need not wait for a lock."""
+        usual, self.patience = self.patience, 0
+        try:
+            yield
+        finally:
+            self.patience = usual
 
     @contextmanager
     def transaction(self, write: bool = False, engine: Engine | None = None) -> Iterator[Connection]:
         """Keep it short: even a reader holds up other programs' writes."""
         try:
-            with (engine or self._engine).begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield connection
+            with (engine or self._engine).connect() as connection:
+                driver = _driver(connection)
+                driver.execute(f"PRAGMA busy_timeout = {round(1000 * self.patience)}")
+                written = driver.total_changes
+                try:
+                    with connection.begin():
+                        driver.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                        yield connection
+                        if driver.total_changes != written:  # tells a backup that there is something new
+                            driver.execute(f"PRAGMA user_version = {secrets.randbits(31)}")
+                finally:
+                    if not connection.invalidated:
+                        driver.rollback()  # a commit that is refused leaves its transaction open
         except DBAPIError as error:
-            code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-            cause = _CAUSES.get(code, f"can't be used ({error.orig})")
-            raise LibraryError(f"{self.path} {cause}. Nothing was changed.") from error
+            raise faults.explained(self.path, error.orig) from error
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            raise faults.explained(self.path, error) from error
 
     def _connect(self, foreign_keys: bool) -> Engine:
-        engine = create_engine(URL.create("sqlite", database=str(self.path.absolute())))
+        engine = create_engine(URL.create("sqlite", database=str(self.path)))
 
         @event.listens_for(engine, "connect")
         def prepare(connection: sqlite3.Connection, _: object) -> None:
             connection.isolation_level = None  # the driver's own BEGIN leaves out schema changes
+            connection.text_factory = faults.lenient
             connection.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
 
         return engine
-
-    def _revision(self) -> str:
-        with self.transaction() as connection:
-            names = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
-            if not names and self.path.stat().st_size != 1:  # SQLite takes any one-byte file for empty
-                return ""
-            revision = ""
-            if "alembic_version" in names:
-                revision = str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar())
-        if not revision.startswith("rolecall_"):
-            raise LibraryError(f"{self.path} is not a Rolecall library. Nothing was changed.")
-        if revision > REVISION:
-            raise LibraryError(f"{self.path} is from a newer version of Rolecall. Nothing was changed.")
-        return revision
 
     def _migrate(self) -> None:
         from rolecall.library import migrations
@@ -95,3 +105,7 @@ class Database:
                     raise LibraryError(f"{self.path} could not be upgraded. Nothing was changed.")
         finally:
             engine.dispose()
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)

@@ -1,16 +1,22 @@
 """The roster's rows. Each is worked out when its character is written, and stored ready to show."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import select
 
+from rolecall.exchange.bundle import typed_character
 from rolecall.games.registry import GAMES
+from rolecall.library.faults import UNREADABLE
 from rolecall.library.store import Library, batches
 from rolecall.library.tables import characters
 from rolecall.model import Character, Health, Kind, State
 from rolecall.text import fold, natural
+
+_WHOLE = characters.c.id, characters.c.name, characters.c.data
 
 
 class Listing(Struct, frozen=True, array_like=True, gc=False):
@@ -57,4 +63,19 @@ def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -
     queries = [query] if ids is None else [query.where(characters.c.id.in_(batch)) for batch in batches(ids)]
     with library.read() as connection:
         stored = [data for each in queries for data in connection.scalars(each).all()]
-    return msgspec.json.decode(f"[{','.join(stored)}]", type=list[Listing])
+    try:
+        return msgspec.json.decode(f"[{','.join(stored)}]", type=list[Listing])
+    except UNREADABLE:
+        with library.read() as connection:
+            whole = [row for each in queries for row in connection.execute(each.add_columns(*_WHOLE))]
+        return [_salvaged(library, *row) for row in whole]
+
+
+def _salvaged(library: Library, stored: str, character_id: str, name: str, data: str) -> Listing:
+    """Someone who can't be read keeps a row, through which their history can be reached."""
+    with suppress(*UNREADABLE):
+        return msgspec.json.decode(stored, type=Listing)
+    with suppress(*UNREADABLE):
+        return listing(typed_character(msgspec.json.decode(data, type=Character)))
+    library.set_aside(character_id, name)
+    return replace(listing(Character(id=character_id, campaign_id="", name=name)), headline="Can't be read")

@@ -1,91 +1,40 @@
 """An open library: named operations, and their undo and redo."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from datetime import UTC, datetime
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy import Column, Connection
 
 from rolecall.errors import RolecallError
+from rolecall.library import backups, operations
 from rolecall.library.database import Database
+from rolecall.library.faults import Conflict, Damaged, LibraryError
+from rolecall.library.operations import Changes
+from rolecall.library.tables import characters
+from rolecall.library.writing import Snapshot, Write, batches, encode, now
 
-Changes = dict[str, set[str]]  # the keys touched, by table name
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat()
-
-
-def encode(value: object) -> str:
-    try:
-        return msgspec.json.encode(value).decode()
-    except UnicodeEncodeError as error:
-        raise RolecallError("That text holds a broken character, so it can't be stored.") from error
+__all__ = ["Changes", "Library", "Write", "batches", "encode", "now"]
 
 
-def batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
-    """SQLite limits how many values one statement can take."""
-    return (keys[start : start + 500] for start in range(0, len(keys), 500))
-
-
-class _Snapshot(Struct, frozen=True):
-    """All the rows that `column` held for `keys`, which may be none."""
-
-    column: Column[str]
-    keys: list[str]
-    rows: list[dict[str, Any]]
-
-
-class Write:
-    """One operation under way. Call `touch` before changing rows, and undo needs nothing more."""
-
-    def __init__(self, connection: Connection, label: str) -> None:
-        self.connection = connection
-        self.label = label
-        self.snapshots: list[_Snapshot] = []
-        self.changes: Changes = {}
-
-    def touch(self, column: Column[str], keys: Iterable[str]) -> None:
-        seen = self.changes.setdefault(column.table.name, set())
-        fresh = [key for key in dict.fromkeys(keys) if key not in seen]
-        if fresh:
-            seen.update(fresh)
-            queries = (column.table.select().where(column.in_(batch)) for batch in batches(fresh))
-            rows = [dict(row) for query in queries for row in self.connection.execute(query).mappings()]
-            self.snapshots.append(_Snapshot(column, fresh, rows))
-
-    def put(self, column: Column[str], keys: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
-        """Replaces whatever `column` holds for `keys` with `rows`."""
-        self.touch(column, keys)
-        for batch in batches(keys):
-            self.connection.execute(column.table.delete().where(column.in_(batch)))
-        if rows:
-            self.connection.execute(column.table.insert(), rows)
-
-    def update(self, column: Column[str], keys: Sequence[str], **values: object) -> None:
-        self.touch(column, keys)
-        for batch in batches(keys):
-            self.connection.execute(column.table.update().where(column.in_(batch)).values(**values))
-
-
-class _Undo(Struct, frozen=True):
+class _Undo(Struct):
     label: str
-    snapshots: list[_Snapshot]
+    snapshots: list[Snapshot]
     burst: object = None
+    overtaken: bool = False  # another program has since changed one of its rows
 
     def keys(self, column: Column[str]) -> set[str]:
         return {key for snapshot in self.snapshots if snapshot.column is column for key in snapshot.keys}
 
-    def absorb(self, later: list[_Snapshot]) -> None:
+    def absorb(self, later: list[Snapshot]) -> None:
         """Takes in the rows that a later write of the same burst was the first to touch."""
         for snapshot in later:
             if fresh := set(snapshot.keys) - self.keys(snapshot.column):
                 rows = [row for row in snapshot.rows if row[snapshot.column.name] in fresh]
-                self.snapshots.append(_Snapshot(snapshot.column, sorted(fresh), rows))
+                self.snapshots.append(Snapshot(snapshot.column, sorted(fresh), rows))
 
 
 class Library:
@@ -93,8 +42,17 @@ class Library:
         self.path = path
         self.database = Database(path)
         self.listeners: list[Callable[[Changes], None]] = []
+        self.unreadable: dict[str, str] = {}  # the names of characters who were set aside, by id
+        self.warn: Callable[[str], object] = logging.getLogger("rolecall").warning
         self._undo: list[_Undo] = []
         self._redo: list[_Undo] = []
+        self._news: Changes = {}  # what listeners have yet to hear of
+        try:
+            with self.read() as connection:
+                self._seen = operations.latest(connection)
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -112,14 +70,20 @@ class Library:
     def write(self, label: str, burst: object = None) -> Iterator[Write]:
         """Operations in a row with the same `burst`, such as a run of typing, are undone as one."""
         with self.database.transaction(write=True) as connection:
+            self._catch_up(connection)
             write = Write(connection, label)
             yield write
-        if not write.snapshots:
-            return
-        if burst is None or self._redo or not self._undo or self._undo[-1].burst is not burst:
-            self._undo.append(_Undo(write.label, write.snapshots, burst))
+            if not write.snapshots:
+                return
+            last = self._undo[-1] if self._undo and not self._redo and burst is not None else None
+            going = last if last and last.burst is burst and not last.overtaken else None
+            write.keep_versions(going.keys(characters.c.id) if going else set())
+            operations.record(connection, self._seen + 1, write.changes)
+        self._seen += 1
+        if going:
+            going.absorb(write.snapshots)
         else:
-            self._undo[-1].absorb(write.snapshots)
+            self._undo.append(_Undo(write.label, write.snapshots, burst))
         self._redo.clear()
         self._announce(write.changes)
 
@@ -132,10 +96,10 @@ class Library:
         return self._redo[-1].label if self._redo else None
 
     def undo(self) -> None:
-        self._swap(self._undo, self._redo)
+        self._swap(self._undo, self._redo, "Undo")
 
     def redo(self) -> None:
-        self._swap(self._redo, self._undo)
+        self._swap(self._redo, self._undo, "Redo")
 
     def outdate(self, column: Column[str], key: str) -> None:
         """Rows were changed outside any operation, so a redo that would overwrite them is withdrawn."""
@@ -143,17 +107,72 @@ class Library:
             self._redo.clear()
             self._announce({})
 
-    def _swap(self, source: list[_Undo], target: list[_Undo]) -> None:
+    def follow(self) -> None:
+        """Tells the listeners what other programs have changed. It never waits for a lock."""
+        with suppress(LibraryError), self.database.impatient(), self.read() as connection:
+            self._catch_up(connection)
+        if self._news:
+            self._announce({})
+
+    def set_aside(self, character_id: str, name: str) -> None:
+        if character_id not in self.unreadable:
+            self.unreadable[character_id] = name
+            self.warn(f"“{name}” can't be read, and is set aside. Their history or a backup may hold them.")
+
+    def restore(self, backup: backups.Backup) -> Path | None:
+        """As `backups.restore`. It ends undo, whose snapshots are of another file."""
+        with suppress(Damaged), self.read() as connection:
+            operations.add(self._news, operations.everything(connection))
+        self.database.close()
+        kept = backups.restore(self.database.path, backup)
+        self._undo.clear()
+        self._redo.clear()
+        self.database.prepare()
+        with self.read() as connection:
+            self._seen, changes = operations.latest(connection), operations.everything(connection)
+        self._announce(changes)
+        return kept
+
+    def _catch_up(self, connection: Connection) -> None:
+        if (newest := operations.latest(connection)) == self._seen:
+            return
+        changes = operations.between(connection, self._seen, newest)
+        self._seen = newest
+        operations.add(self._news, changes)
+        for step in (*self._undo, *self._redo):
+            for snapshot in step.snapshots:
+                if not changes.get(snapshot.column.table.name, set()).isdisjoint(snapshot.keys):
+                    step.overtaken = True
+
+    def _swap(self, source: list[_Undo], target: list[_Undo], verb: str) -> None:
         # What is overwritten is snapshotted in turn, so the way back also holds any change made since.
         if not source:
             return
-        with self.database.transaction(write=True) as connection:
-            write = Write(connection, source[-1].label)
-            for snapshot in source[-1].snapshots:
-                write.put(snapshot.column, snapshot.keys, snapshot.rows)
+        step = source[-1]
+        try:
+            with self.database.transaction(write=True) as connection:
+                self._catch_up(connection)
+                if step.overtaken:
+                    raise Conflict
+                write = Write(connection, f"{verb}: {step.label}")
+                for snapshot in step.snapshots:
+                    write.put(snapshot.column, snapshot.keys, snapshot.rows)
+                write.keep_versions(set(), retracing=True)
+                operations.record(connection, self._seen + 1, write.changes)
+        except Conflict as error:
+            source.pop()  # or it would bar the way to every step behind it
+            self._announce({})
+            raise RolecallError(
+                f"“{step.label}” was skipped: another program has since made a change that would be lost."
+            ) from error
+        self._seen += 1
         target.append(_Undo(source.pop().label, write.snapshots))
         self._announce(write.changes)
 
     def _announce(self, changes: Changes) -> None:
+        news, self._news = self._news, {}
+        operations.add(news, changes)
+        for character_id in self.unreadable.keys() & news.get(characters.name, ()):
+            del self.unreadable[character_id]
         for listener in self.listeners:
-            listener(changes)
+            listener(news)

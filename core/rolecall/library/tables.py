@@ -77,3 +77,22 @@ fight_steps = Table(
     Column("undone", Boolean, nullable=False),
     Column("data", Text, nullable=False),
 )
+
+# What a character was until an operation replaced it. The present version is only in `characters`.
+versions = Table(
+    "versions",
+    metadata,
+    Column("character_id", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("replaced_at", Text, nullable=False),
+    Column("replaced_by", Text, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+# The keys that the latest operations touched, so that each program can follow what the others do.
+operations = Table(
+    "operations",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("changes", Text, nullable=False),
+)

@@ -58,6 +58,8 @@ def empty(library: Library) -> None:
             ids = write.connection.scalars(doomed).all()
             if table is tables.fights:
                 write.put(tables.fight_steps.c.fight_id, ids, [])
+            else:
+                write.put(tables.versions.c.character_id, ids, [])
             write.put(table.c.id, ids, [])
         unused = select(tables.packs.c.id).where(tables.packs.c.trashed_at.is_not(None))
         write.put(tables.packs.c.id, write.connection.scalars(unused).all(), [])

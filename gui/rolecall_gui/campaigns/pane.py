@@ -47,11 +47,13 @@ class CampaignsPane(QWidget):
         self.list.changed.connect(self._remember)
         self.list.chosen.connect(self._rename)
         workspace.changed.connect(self._library_changed)
+        workspace.outbox.discarded.connect(self.picked)
         self.select(str(workspace.settings.value("campaign", "")))
 
     @property
     def current(self) -> Campaign | None:
-        return self._campaigns.get(self.list.value)
+        stored = self._campaigns.get(self.list.value)
+        return stored and self._workspace.outbox.unsaved.over(stored)
 
     def select(self, campaign_id: str | None) -> None:
         self._campaigns = {campaign.id: campaign for campaign in campaigns.every(self._library)}

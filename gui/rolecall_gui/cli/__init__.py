@@ -13,7 +13,7 @@ from rolecall.errors import RolecallError
 from rolecall.games.registry import GAMES
 from rolecall.text import printable
 from rolecall_gui import logs
-from rolecall_gui.cli import dice
+from rolecall_gui.cli import dice, forecast
 from rolecall_gui.transfer import FORMATS
 
 
@@ -72,11 +72,18 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--paper", choices=["A4", "Letter"], default="", help="for a PDF; by default the locale's"
     )
+
+    forecast.add_arguments(command("forecast", "show how a fight between two sides is likely to go"))
+    command("check", "check the library, and exit with 1 if it is damaged")
+    opening = command("open", "open the window, and offer to import files")
+    opening.add_argument("files", nargs="*", type=Path, metavar="FILE")
     return parser
 
 
 def _shield(arguments: Sequence[str]) -> list[str]:
-    """Keeps a roll such as "-1+d6" from being taken for a flag."""
+    """Keeps a roll such as "-1+d6" from being taken for a flag, and a double-clicked file for a command."""
+    if arguments and arguments[0].lower().endswith(".rolecall") and arguments[0][0] != "-":
+        return ["open", *arguments]
     rolling = not {"roll", "odds"}.isdisjoint(arguments)
     return [
         f" {word}" if rolling and word[:1] == "-" and word[1:2] in "0123456789dD(" else word
@@ -86,14 +93,20 @@ def _shield(arguments: Sequence[str]) -> list[str]:
 
 def _run(arguments: argparse.Namespace) -> int:
     path = (arguments.library or folders.default_library()).expanduser()
-    if arguments.command is None:
+    if arguments.command in (None, "open"):
         from rolecall_gui.app import open_window
 
-        return open_window(path)
+        return open_window(path, getattr(arguments, "files", ()))
     if arguments.command == "roll":
         dice.roll(" ".join(arguments.expression), arguments.seed)
     elif arguments.command == "odds":
         dice.odds(" ".join(arguments.expression), arguments.json)
+    elif arguments.command == "forecast":
+        forecast.run(arguments)
+    elif arguments.command == "check":
+        from rolecall_gui.cli import check
+
+        check.run(path)
     elif arguments.command in ("import", "export"):
         from rolecall_gui.cli import transfer  # late, as below, so that a roll does not wait for SQLAlchemy
 
@@ -102,6 +115,10 @@ def _run(arguments: argparse.Namespace) -> int:
         from rolecall_gui.cli import roster
 
         roster.run(path, arguments)
+    if arguments.command in ("generate", "import"):
+        from rolecall_gui.cli import check
+
+        check.back_up(path)
     return 0
 
 

@@ -1,5 +1,20 @@
-"""The list of games' widgets."""
+"""The list of games' widgets. Each is imported when it is first wanted, to keep start-up short."""
 
-from rolecall_gui.games import encounter_critical, roles, west_sector
+from rolecall_gui.games.base import GameUi
 
-GAME_UIS = {ui.game_id: ui for ui in (roles.UI, west_sector.UI, encounter_critical.UI)}
+
+class _Registry:
+    def __getitem__(self, game_id: str) -> GameUi:
+        match game_id:  # plain imports, which PyInstaller and import-linter can see
+            case "roles":
+                from rolecall_gui.games.roles import UI
+            case "west-sector":
+                from rolecall_gui.games.west_sector import UI
+            case "encounter-critical":
+                from rolecall_gui.games.encounter_critical import UI
+            case _:
+                raise KeyError(game_id)
+        return UI
+
+
+GAME_UIS = _Registry()

@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from rolecall.library import campaigns, characters, roster
+from rolecall.library.faults import Damaged, LibraryError
 from rolecall.library.store import Changes
 from rolecall.model import Campaign, Character, State
 from rolecall.text import fold
@@ -59,6 +60,8 @@ class RosterPane(QWidget):
         self.search.returnPressed.connect(self.table.setFocus)
         self.model.modelReset.connect(self._restore_selection)
         self.table.selectionModel().selectionChanged.connect(self._selection_changed)
+        self._again = QTimer(self, singleShot=True, interval=1000)
+        self._again.timeout.connect(self._load_again)
         workspace.changed.connect(self._library_changed)
 
     def _make_actions(self) -> None:
@@ -89,7 +92,22 @@ class RosterPane(QWidget):
         self._campaign = campaign
         if not same:
             self.search.clear()
-            self.model.load(roster.rows(self._library, campaign.id) if campaign else [])
+            self._load()
+
+    def _load(self) -> None:
+        try:
+            self.model.load(roster.rows(self._library, self._campaign.id) if self._campaign else [])
+        except Damaged:
+            self.model.load([])
+            raise
+        except LibraryError as error:
+            self.model.load([])  # or the last campaign's roster would pass for this one's
+            self._workspace.warn(str(error))
+            self._again.start()
+
+    def _load_again(self) -> None:
+        with self._library.database.impatient():
+            self._load()
 
     def reveal(self, new: Sequence[Character]) -> None:
         self._selection = {character.id for character in new}

@@ -4,11 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
-from rolecall.library import campaigns, characters
+from rolecall.games.house import rules_for
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, characters, packs
+from rolecall.library.faults import LibraryError
 from rolecall.library.store import Changes
 from rolecall.model import Character, Counter, Portrait
 from rolecall_gui.dice_tray import DiceTray
@@ -29,6 +33,7 @@ class SheetPane(QStackedWidget):
     def __init__(self, workspace: Workspace, tray: DiceTray) -> None:
         super().__init__()
         self._library, self._tray = workspace.library, tray
+        self._outbox = workspace.outbox
         self.character: Character | None = None
         self._wanted: str | None = None
         self._game_id = ""
@@ -57,7 +62,12 @@ class SheetPane(QStackedWidget):
         self.scroller = scrolling(holder(page))
         self.addWidget(EmptyState("sheet", tr("No sheet open"), tr("Select someone in the roster.")))
         self.addWidget(self.scroller)
+        self.trouble = EmptyState("flag", tr("This sheet can't be shown"), "")
+        self.addWidget(self.trouble)
+        self._again = QTimer(self, singleShot=True, interval=1000)
+        self._again.timeout.connect(self._load_again)
         workspace.changed.connect(self._library_changed)
+        workspace.outbox.discarded.connect(self._load)
 
     def show_character(self, character_id: str | None) -> None:
         if character_id == self._wanted:
@@ -72,13 +82,41 @@ class SheetPane(QStackedWidget):
             self._load()
 
     def _load(self) -> None:
+        try:
+            stored = characters.get(self._library, self._wanted) if self._wanted else None
+            if stored:
+                key = stored.portrait_id
+                self._image = characters.portrait(self._library, key) if key else b""
+                self._campaign = campaigns.get(self._library, stored.campaign_id)
+                self._packs = packs.some(self._library, self._campaign.packs)
+        except LibraryError as error:
+            self._again.start()
+            if not (self.character and self.character.id == self._wanted):
+                self._show_trouble(str(error))
+            return
+        if name := self._library.unreadable.get(self._wanted or ""):
+            words = tr("“{}” can't be read, and is set aside. Restore them from their history or a backup.")
+            self._show_trouble(words.format(name))
+        else:
+            self._show(stored)
+
+    def _load_again(self) -> None:
+        with self._library.database.impatient():
+            self._load()
+
+    def _show_trouble(self, words: str) -> None:
+        self.character = None
+        self.trouble.text.setText(words)
+        self.setCurrentWidget(self.trouble)
+
+    def _show(self, stored: Character | None) -> None:
+        """With any edits that are waiting to be saved. It reads nothing, since the file may be locked."""
         before = self.character
-        character = self.character = characters.get(self._library, self._wanted) if self._wanted else None
+        character = self.character = stored and self._outbox.unsaved.over(stored)
         self.setCurrentIndex(1 if character else 0)
         if character is None:
             return
-        image = characters.portrait(self._library, character.portrait_id) if character.portrait_id else b""
-        self.header.show_character(character, image)
+        self.header.show_character(character, self._image)
         self.counters.show_records(character.counters)
         self.notes.show_value(character.notes, fresh=before is None or before.id != character.id)
         self._show_game(character)
@@ -93,10 +131,9 @@ class SheetPane(QStackedWidget):
         for game_id, view in self.views.items():
             view.setVisible(game_id == self._game_id)
         sheet = character.sheets[self._game_id]
-        campaign = campaigns.get(self._library, character.campaign_id)
-        rules = campaigns.rules(self._library, campaign, self._game_id)
+        rules = rules_for(GAMES[self._game_id], self._campaign, self._packs)
         self.views[self._game_id].display(sheet, rules)
-        self.standing.show_sheet(character, campaign, self._game_id, rules)
+        self.standing.show_sheet(character, self._campaign, self._game_id, rules)
 
     def _switch_game(self, game_id: str) -> None:
         commit_typing(self)
@@ -107,9 +144,9 @@ class SheetPane(QStackedWidget):
     def _edit(self, words: str, change: Callable[[Character], Character]) -> None:
         if before := self.character:
             with reporting(self):
-                characters.edit(self._library, [before.id], words, change)
+                self._outbox.edit_character(before, words, change)
         if self.character and self.character is before and before.id == self._wanted:
-            self._load()  # nothing was stored, so the fields go back to what is
+            self._show(before)  # a refused edit goes back, and one that is waiting stays
 
     def _set_fields(self, words: str, **fields: object) -> None:
         self._edit(words, lambda old: replace(old, **fields))
@@ -135,6 +172,5 @@ class SheetPane(QStackedWidget):
     def _save_notes(self, text: str, burst: object) -> None:
         if self.character:
             words = tr("Edit the notes of {}")
-            characters.edit(
-                self._library, [self.character.id], words, lambda old: replace(old, notes=text), burst
-            )
+            self._outbox.edit_character(self.character, words, lambda old: replace(old, notes=text), burst)
+            self.character = self.character and self._outbox.unsaved.over(self.character)

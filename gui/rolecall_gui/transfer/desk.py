@@ -14,8 +14,6 @@ from rolecall.model import Character
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.transfer.copying import copy_menu
-from rolecall_gui.transfer.export import ExportDialog
-from rolecall_gui.transfer.import_dialog import ImportDialog
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.messages import notify, reporting
@@ -44,15 +42,14 @@ class TransferDesk(QObject):
         self.copy = copy_menu(window, tr("&Copy as"), lambda form: writing.sheets(self._selected(), form))
         roster.offer(self.copy.menuAction())
 
-    def open_files(self, paths: Sequence[Path]) -> None:
-        self._open(paths)
-
     def take(self, offered: QMimeData) -> None:
         """Whatever was dropped or pasted: files, or else text."""
         paths = [Path(url.toLocalFile()) for url in offered.urls() if url.isLocalFile()]
-        self._open(paths or offered.text())
+        self.offer_import(paths or offered.text())
 
-    def _open(self, what: Sequence[Path] | str) -> None:
+    def offer_import(self, what: Sequence[Path] | str) -> None:
+        from rolecall_gui.transfer.import_dialog import ImportDialog
+
         commit_typing(self._window)
         ImportDialog(self._window, self._workspace, self._campaigns.current, what, self._arrived).open()
 
@@ -63,7 +60,7 @@ class TransferDesk(QObject):
     def _browse(self) -> None:
         kinds = tr("Characters (*.rolecall *.txt *.md *.csv *.tsv *.xlsx *.json *.jsonl *.db)")
         if paths := files.ask_open(self._window, tr("Import"), kinds):
-            self._open(paths)
+            self.offer_import(paths)
 
     def _paste(self) -> None:
         self.take(QApplication.clipboard().mimeData() or QMimeData())
@@ -73,6 +70,8 @@ class TransferDesk(QObject):
         return characters.some(self._workspace.library, self._roster.selected_ids())
 
     def _export(self) -> None:
+        from rolecall_gui.transfer.export import ExportDialog
+
         commit_typing(self._window)
         if campaign := self._campaigns.current:
             ExportDialog(self._window, self._workspace, campaign, self._roster.selected_ids()).open()

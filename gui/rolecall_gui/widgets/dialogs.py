@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from rolecall_gui.widgets.controls import Field, button, label
+from rolecall_gui.widgets.controls import Field, action, button, label
 from rolecall_gui.widgets.layout import Item, column
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tr
@@ -34,6 +34,7 @@ class Form(Dialog):
         buttons.addButton(button(tr("Cancel"), self.reject), QDialogButtonBox.ButtonRole.NoRole)
         self.setLayout(column(label(title, "subtitle", wrap=True), *items, buttons, margin=18, gap=12))
         self.confirm.setDefault(True)
+        action(self, "", self.confirm.click, "Ctrl+Return")  # for when a field or list takes Enter
         self.setMinimumWidth(420)
 
     def _confirmed(self) -> None:

@@ -12,7 +12,7 @@ from rolecall.packs.rules import Rules
 from tests.core.games.roles.cast import CONTENT, GAME, foe, role, scene, sheet
 
 HOME = Campaign(id="home", name="Home", games=("roles",))
-AWAY = Campaign(id="away", name="Away", games=())
+AWAY = Campaign(id="away", name="Away", games=("roles",))
 
 
 def person(name, **fields):
@@ -39,6 +39,7 @@ def names(library, campaign=HOME):
 
 
 def committed(library):
-    """Every row, as another program would find it. Portraits are left out, since undo keeps them."""
+    """Every row, as another program would find it. What undo keeps on purpose is left out."""
+    kept = tuple(f'INSERT INTO "{table}"' for table in ("portraits", "versions", "operations"))
     with closing(sqlite3.connect(library.path)) as connection:
-        return sorted(line for line in connection.iterdump() if 'INTO "portraits"' not in line)
+        return sorted(line for line in connection.iterdump() if not line.startswith(kept))

@@ -56,13 +56,17 @@ def flag_of(face: int, chance: int, criticals: str) -> Flag:
     return "fumble" if face >= 99 else "critical" if face <= 2 and chance >= 3 else ""
 
 
+def passes(face: int, chance: int, criticals: str) -> bool:
+    return face <= chance and not (criticals == "always" and flag_of(face, chance, criticals) == "fumble")
+
+
 def read_check(sheet: Sheet, ability: Ability, face: int, criticals: str) -> Check:
     skill, chance = ability.skill, chance_of(sheet, ability)
     flag = flag_of(face, chance.value, criticals)
     under = face <= chance.value
     against = f"{chance.value}%{eased(ability.modifier)}"
     working = f"{skill} {against}: {'made' if under else 'missed'} by {abs(chance.value - face)}"
-    made = under and not (flag == "fumble" and criticals == "always")
+    made = passes(face, chance.value, criticals)
     return Check(
         skill, chance.value, face, flag, made, Roll(skill, (Die(100, face),), face, working, chance.parts)
     )

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rolecall.dice.rolling import Roll, roll
 from rolecall.fight.events import TurnEnded
 from rolecall.games.encounter_critical.actions import NOT_POSTED, Combo, Posted
-from rolecall.games.encounter_critical.checks import Ability, Flag, read_check, roll_damage
+from rolecall.games.encounter_critical.checks import Ability, Flag, chance_of, passes, read_check, roll_damage
 from rolecall.games.encounter_critical.content import HP, SAVE, Attack
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.games.encounter_critical.status import Save, Turn, in_hand, is_up
@@ -53,9 +53,11 @@ class Referee:
 
     def check(self, who: int, key: str, ability: Ability, posted: int | None = None) -> tuple[int, bool]:
         """The face, and whether the check succeeds."""
-        play, key = self.play, f"{who}.{key}"
-        label = f"{play[who].name}, {ability.skill}"
-        face = self.face(who, ability.skill, posted)
+        play, face = self.play, self.face(who, ability.skill, posted)
+        if play.quiet:
+            chance = play.recall((who, ability), lambda: chance_of(play[who].sheet, ability).value)
+            return face, passes(face, chance, self.criticals)
+        key, label = f"{who}.{key}", f"{play[who].name}, {ability.skill}"
         check = read_check(play[who].sheet, ability, face, self.criticals)
         self.show(who, check.roll)
         fumbled = self.fumbled(key, label, check.face, check.flag)
@@ -179,7 +181,7 @@ class Referee:
         if not damage:
             self.play.say(f"{fighter.name}{saving} is unhurt.")
             return
-        most = figure(fighter.sheet, HP).value
+        most = self.play.recall((who, HP), lambda: figure(fighter.sheet, HP).value)
         before = max(0, most - fighter.sheet.damage)
         after = max(0, before - damage)
         self.play.set_sheet(who, replace(fighter.sheet, damage=most - after))

@@ -46,7 +46,7 @@ class Role(Struct, frozen=True):
 
     @property
     def left(self) -> int:
-        return max(0, self.rating.value - self.lost)
+        return max(0, (self.dice if self.tools == "held" else self.rating.value) - self.lost)
 
     @property
     def worn_out(self) -> bool:

@@ -69,7 +69,9 @@ def resolve(play: Turn, attack: Attack) -> None:
         play.say(f"{play.label} ({means}).")
         play.narrate(attack.narration)
 
-    if multiple := _strike(play, attack):
+    terms = attack.who, attack.target, attack.weapon, attack.feature, attack.terms
+    key = terms, attacker.sheet.effects, target.sheet.effects, target.status.cover
+    if multiple := _strike(play, attack, play.recall(key, lambda: attack_check(play.state, attack))):
         dice, twice = damage_dice(attacker.sheet, weapon), bool(weapon and weapon.entry.twice)
         damage = harm.roll_damage(play, dice, target.sheet, "Damage", twice)
         if multiple == 2:
@@ -81,15 +83,15 @@ def resolve(play: Turn, attack: Attack) -> None:
             effects.afflict(play, target.id, effect, own_turn=False)
 
     sheet = harm.spend_ammo(play, attacker.sheet, weapon) if weapon else attacker.sheet
-    for feature in sheet.features:
-        if attack.feature and feature.name == attack.feature:
+    for feature in sheet.features if attack.feature else ():
+        if feature.name == attack.feature:
             sheet = harm.use_feature(play, sheet, feature)
     play.set_sheet(attacker.id, sheet)
 
 
-def _strike(play: Turn, attack: Attack) -> int:
+def _strike(play: Turn, attack: Attack, check: Check | None) -> int:
     """How many times the damage is dealt: 0, 1, or 2 for a critical."""
-    if (check := attack_check(play.state, attack)) is None:
+    if check is None:
         play.say("Neither has attributes, so there is no test.", "aside")
         return 1
     attacking = check.critical == 1

@@ -83,7 +83,7 @@ class Check(Struct, frozen=True):
 
     def throw(self, dice: Dice) -> Verdict:
         """What `roll` would come to, from the same faces."""
-        if not (edge := self.edge):
+        if not (edge := (self.advantages or self.disadvantages) and self.edge):
             return self.verdict(dice.roll(1, 20, "")[0])
         return self.verdict((min if edge == "advantage" else max)(dice.roll(2, 20, "")))
 

@@ -198,12 +198,11 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
     def on_join(self, play: Turn, who: int) -> None:
         fighter, state = play[who], play.state
         self._roll_missing_hp(play, who)
-        comrades = [
-            each for each in state.lineup() if each.side == fighter.side and each.id < who and not each.left
-        ]
+        lineup = map(state.combatants.__getitem__, reversed(state.order))
+        comrade = next((e for e in lineup if e.id < who and e.side == fighter.side and not e.left), None)
         left = (SPOTS - 1 - state.scene.gap) // 2
         start = left if fighter.side == play[1].side else left + state.scene.gap
-        play.set_status(who, spot=comrades[-1].status.spot if comrades else start)
+        play.set_status(who, spot=comrade.status.spot if comrade else start)
         if state.round:
             initiative.roll_for(play, (who,))
 

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from rolecall.dice import totals
-from rolecall.dice.notation import parse
-from rolecall.dice.rolling import Roll, roll
+from rolecall.dice.notation import Pool, parse
+from rolecall.dice.rolling import Roll, roll, roll_pool
 from rolecall.errors import RuleError
 from rolecall.fight.play import Judge
 from rolecall.figures import Part
@@ -25,9 +25,9 @@ RECOVERY = {
 
 def roll_damage(judge: Judge, dice: str, victim: Sheet, label: str, twice: bool = False) -> int:
     """A weapon that rolls twice and a Vulnerable victim each take the higher of two rolls."""
+    if judge.quiet and not (twice or victim.effects):
+        return max(0, totals.total(dice, judge.dice, label))
     reasons = ["the weapon rolls twice"] * twice + victim.has("Vulnerable")
-    if judge.quiet:
-        return max(0, *[totals.total(dice, judge.dice, label) for _ in range(2 ** len(reasons))])
     rolls = [roll(dice, judge.dice, label) for _ in range(2 ** len(reasons))]
     best = max(rolls, key=lambda each: each.total)
     faces = tuple(die if each is best else replace(die, kept=False) for each in rolls for die in each.dice)
@@ -190,6 +190,8 @@ def _stepped_down(die: int) -> int:
 
 
 def roll_foe_hp(judge: Judge, name: str, sheet: Sheet) -> Sheet:
-    rolled = roll(f"{sheet.level}d{sheet.hit_die}", judge.dice, f"HP of {name}")
-    judge.say("", "aside", replace(rolled, working=""))
-    return replace(gain(sheet, f"{sheet.level}d{sheet.hit_die}", HP, rolled.total), hp=rolled.total)
+    pool, label = Pool(sheet.level, sheet.hit_die, sheet.level), f"HP of {name}"
+    thrown = roll_pool(pool, judge.dice, label)
+    hp = sum([die.face for die in thrown])
+    judge.say("", "aside", Roll(label, thrown, hp))
+    return replace(gain(sheet, f"{sheet.level}d{sheet.hit_die}", HP, hp), hp=hp)

@@ -41,7 +41,7 @@ def roll_for(play: Turn, ids: tuple[int, ...]) -> None:
 
 
 def _test(play: Turn, fighter: Fighter) -> str:
-    check = own_check(fighter.sheet, "DEX")
+    check = play.recall((fighter.id, fighter.sheet.effects), lambda: own_check(fighter.sheet, "DEX"))
     if play.quiet:
         return check.throw(play.dice)
     rolled, verdict = check.roll(play.dice, f"{fighter.name}, initiative", _SAID)

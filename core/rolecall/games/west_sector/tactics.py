@@ -1,6 +1,7 @@
 """How a West Sector fight is played in a forecast."""
 
 from collections.abc import Hashable, Sequence
+from operator import itemgetter
 
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
@@ -9,10 +10,21 @@ from rolecall.games.west_sector import harm, limits
 from rolecall.games.west_sector.attacks import expected_damage
 from rolecall.games.west_sector.content import RANGES
 from rolecall.games.west_sector.sheet import Sheet
-from rolecall.games.west_sector.table import Attack, Fighter, Move, Reload, Scene, ShakeOff, State, Status
+from rolecall.games.west_sector.table import (
+    SPOTS,
+    Attack,
+    Fighter,
+    Move,
+    Reload,
+    Scene,
+    ShakeOff,
+    State,
+    Status,
+)
 
 _REACH = {name: spots for spots, name in enumerate(RANGES)}
 _Arms = tuple[tuple[str, int], ...]  # each weapon's name and reach
+_reach = itemgetter(1)
 
 
 class WestSectorTactics(Tactics[Sheet, Status, Scene]):
@@ -39,22 +51,21 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         return 1.0 if fallen.sheet.dead else harm.death_chance(fallen.sheet)
 
     def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
-        sheet, status, side = actor.sheet, actor.status, actor.side
+        sheet, status = actor.sheet, actor.status
         if sheet.effects and sheet.has("Paralyzed"):
             return _struggle(actor, "Paralyzed")
-        foes = [e for e in state.combatants.values() if e.side != side and e.sheet.hp and not e.left]
-        extra = _extra_attack(actor)
+        extra = _extra_attack(actor) if sheet.features else ""
         if status.acted:
-            close = _within(state, actor, foes, 0) if extra else []
+            close = _foes_within(state, actor, 0) if extra else []
             if not close:
                 return (EndTurn(),)
             target = self.target(actor, close, dice)
             weapon = self._best(state, actor, target, _arms(sheet), extra)[0][0]
             return (Attack(who=actor.id, target=target.id, weapon=weapon, feature=extra, end_turn=True),)
         arms, step = _arms(sheet), not (status.moved or (sheet.effects and limits.held_by(actor)))
-        in_reach = _within(state, actor, foes, max([reach for _, reach in arms]) + step) if arms else []
+        in_reach = _foes_within(state, actor, max(arms, key=_reach)[1] + step) if arms else []
         if not in_reach:
-            return _get_ready(state, actor, foes)
+            return _get_ready(state, actor)
         target = self.target(actor, in_reach, dice)
         spots = limits.distance(state, actor, target)
         for weapon, reach in self._best(state, actor, target, arms):
@@ -65,6 +76,8 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
 
     def _best(self, state: State, actor: Fighter, target: Fighter, arms: _Arms, feature: str = "") -> _Arms:
         """`arms`, by expected damage, and of two that are equal, the one that reaches further."""
+        if len(arms) == 1:
+            return arms
         key = actor.id, target.id, arms, feature, actor.sheet.effects, target.sheet.effects
         if (ranked := self._ranked.get(key)) is None:
 
@@ -72,7 +85,7 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
                 attack = Attack(who=actor.id, target=target.id, weapon=arm[0], feature=feature)
                 return expected_damage(state, attack), arm[1]
 
-            ranked = self._ranked[key] = tuple(sorted(arms, key=worth, reverse=True)) if arms[1:] else arms
+            ranked = self._ranked[key] = tuple(sorted(arms, key=worth, reverse=True))
         return ranked
 
 
@@ -84,9 +97,16 @@ def _arms(sheet: Sheet) -> _Arms:
     return tuple(arms)
 
 
-def _within(state: State, actor: Fighter, foes: list[Fighter], spots: int) -> list[Fighter]:
-    spot = actor.status.spot
-    return [each for each in foes if abs(each.status.spot - spot) <= spots] if state.scene.distances else foes
+def _foes_within(state: State, actor: Fighter, spots: int) -> list[Fighter]:
+    side, spot, spots = actor.side, actor.status.spot, spots if state.scene.distances else SPOTS
+    return [
+        each
+        for each in state.combatants.values()
+        if each.side != side
+        and each.sheet.hp
+        and not each.left
+        and -spots <= each.status.spot - spot <= spots
+    ]
 
 
 def _extra_attack(actor: Fighter) -> str:
@@ -97,12 +117,12 @@ def _extra_attack(actor: Fighter) -> str:
     return ""
 
 
-def _get_ready(state: State, actor: Fighter, foes: list[Fighter]) -> Sequence[Action]:
+def _get_ready(state: State, actor: Fighter) -> Sequence[Action]:
     if empty := next((each for each in actor.sheet.weapons if each.empty), None):
         return (Reload(who=actor.id, weapon=empty.name, end_turn=True),)
     if limits.held_by(actor):
         return _struggle(actor, "Stuck", "Stunned")
-    nearest = min(foes, key=lambda each: limits.distance(state, actor, each))
+    nearest = min(_foes_within(state, actor, SPOTS), key=lambda each: limits.distance(state, actor, each))
     return _towards(actor, nearest, 1 if actor.status.moved else 2), EndTurn()
 
 

@@ -1,4 +1,4 @@
-"""Campaigns, packs, characters, portraits and fights."""
+"""Campaigns, packs, characters and their versions, portraits, fights and the log of operations."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -58,4 +58,17 @@ def upgrade() -> None:
         *_texts("data"),
         _key("fight_steps", "fight_id", "number"),
         _link("fight_steps", "fight_id", "fights.id"),
+    )
+    op.create_table(
+        "versions",
+        *_texts("character_id"),
+        sa.Column("number", sa.Integer, nullable=False),
+        *_texts("replaced_at", "replaced_by", "data"),
+        _key("versions", "character_id", "number"),
+    )
+    op.create_table(
+        "operations",
+        sa.Column("number", sa.Integer, nullable=False),
+        *_texts("changes"),
+        _key("operations", "number"),
     )

@@ -1,0 +1,74 @@
+"""A character's earlier versions, each compared with the next or with the present."""
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.games.comparing import character_changes
+from rolecall.library import characters, history
+from rolecall.library.store import Library
+from rolecall.model import Character
+from rolecall_gui.widgets.changes import ChangesView
+from rolecall_gui.widgets.controls import button, label
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.text import moment, tr
+
+
+class HistoryDialog(Dialog):
+    def __init__(self, parent: QWidget, library: Library, character_id: str, name: str) -> None:
+        versions = history.every(library, character_id)
+        super().__init__(parent, tr("History of {}").format(name))
+        self._library, self._id, self._versions = library, character_id, versions
+        self.list = Picker(
+            tr("Versions"), empty=tr("No earlier versions yet. One is kept each time that they change.")
+        )
+        self.changes = ChangesView()
+        self.changes.setAccessibleName(tr("Differences"))
+        self._restore_button = button(tr("Restore this version"), self._restore, "primary")
+        self._restore_button.setEnabled(False)
+        hint = label(tr("Restoring keeps the present version in this list."), "muted")
+        self.setLayout(
+            column(
+                label(self.windowTitle(), "subtitle", wrap=True),
+                (row((self.list, 2), (self.changes, 3), gap=12), 1),
+                row(hint, None, button(tr("Close"), self.reject), self._restore_button),
+                margin=18,
+                gap=12,
+            )
+        )
+        self.resize(860, 520)
+        self.list.offer(
+            [
+                Entry(place, tr("Until {}").format(moment(each.replaced_at)), tr("Then: ") + each.replaced_by)
+                for place, each in enumerate(versions)
+            ]
+        )
+        self.list.changed.connect(self._compare)
+        self._compare()
+
+    def _compare(self) -> None:
+        if (place := self.list.value) is None:
+            return
+        with reporting(self):
+            chosen = history.get(self._library, self._versions[place])
+            present = characters.get(self._library, self._id)
+            parts = [(tr("Restoring it would change"), _differences(present, chosen))]
+            if chosen:
+                following = history.get(self._library, self._versions[place - 1]) if place else present
+                parts.append((tr("What changed next"), _differences(chosen, following)))
+            self.changes.show_changes(parts)
+            self._restore_button.setEnabled(chosen is not None)
+
+    def _restore(self) -> None:
+        with reporting(self):
+            history.restore(self._library, self._versions[self.list.value])
+            self.accept()
+
+
+def _differences(old: Character | None, new: Character | None) -> list[str]:
+    if old is None or new is None:
+        return [tr("One of the two versions can't be read, so they can't be compared.")]
+    if lines := character_changes(old, new):
+        return lines
+    return [tr("Nothing on the sheet.")]

@@ -1,0 +1,152 @@
+"""Tries the bundle as a user would meet it: from another folder, with an empty home and no Python.
+
+    python3 packaging/dev.py smoke [PROGRAM]
+
+PROGRAM is the one in dist unless given. The window is tried on Linux only. Standard library only.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILT = {"win32": "rolecall/rolecall-cli.exe", "darwin": "Rolecall.app/Contents/MacOS/rolecall"}
+GAMES = ("roles", "west-sector", "encounter-critical")
+PATIENCE = 120  # seconds
+
+
+def expect(holds: object, what: str) -> None:
+    if not holds:
+        sys.exit(f"FAILED  {what}")
+    print(f"ok      {what}", flush=True)
+
+
+@contextmanager
+def stopping(process: "subprocess.Popen[str]") -> Iterator["subprocess.Popen[str]"]:
+    with process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def virtual_screen() -> Iterator[str]:
+    """Xvfb picks a free display, and names it once it is ready."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp", "-noreset"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    with stopping(server):
+        number = server.stdout.readline().strip() if server.stdout else ""
+        if not number:
+            sys.exit("Xvfb did not start.")
+        yield f":{number}"
+
+
+class User:
+    def __init__(self, program: Path, place: Path, display: str = "") -> None:
+        self.program, self.folder, self.home = program, place / "my games", place / "home"
+        for folder in (self.folder, self.home):
+            folder.mkdir(exist_ok=True)
+        self.environment = {"HOME": str(self.home), "PATH": str(place / "nothing"), "LANG": "C.UTF-8"}
+        if display:
+            self.environment["DISPLAY"] = display
+        if sys.platform == "win32":  # where the data folder does not follow HOME
+            self.environment |= {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP", "USERPROFILE")}
+            self.environment["ROLECALL_HOME"] = str(self.home)
+
+    def run(self, *words: str) -> str:
+        done = subprocess.run(
+            [str(self.program), *words],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            timeout=PATIENCE,
+        )
+        if done.returncode:
+            sys.exit(f"FAILED  rolecall {' '.join(words)}\n{done.stderr.decode(errors='replace')}")
+        return done.stdout.decode(errors="replace")
+
+    def sees_main_window(self) -> bool:
+        """An error box is also titled Rolecall, but is small."""
+        search = ["xdotool", "search", "--onlyvisible", "--name", "Rolecall", "getwindowgeometry", "--shell"]
+        environment = os.environ | {"DISPLAY": self.environment["DISPLAY"]}
+        lines = subprocess.run([*search, "%@"], env=environment, capture_output=True, text=True).stdout
+        return any(int(line[7:]) > 400 for line in lines.split() if line.startswith("HEIGHT="))
+
+    def open_window(self, *words: str) -> float | None:
+        """The seconds until the window shows, if it does and stays."""
+        started = time.perf_counter()
+        app = subprocess.Popen([str(self.program), *words], cwd=self.folder, env=self.environment, text=True)
+        with stopping(app):
+            while app.poll() is None and time.perf_counter() - started < PATIENCE:
+                if self.sees_main_window():
+                    took = time.perf_counter() - started
+                    time.sleep(1)
+                    return took if app.poll() is None else None
+                time.sleep(0.01)
+        return None
+
+
+def try_games(user: User) -> None:
+    for game in GAMES:
+        for seed, side in enumerate("AB"):
+            campaign = ("--campaign", f"{game} {side}")
+            user.run("generate", "--game", game, "--count", "2", "--seed", str(seed), *campaign)
+            user.run("export", "--format", "rolecall", "--out", f"{side}.rolecall", *campaign)
+        expect(sum(game in row["sheets"] for row in json.loads(user.run("list", "--json"))) == 4, game)
+        odds = json.loads(user.run("forecast", "A.rolecall", "B.rolecall", "--fights", "50", "--json"))
+        expect(abs(odds["a_wins"] + odds["b_wins"] + odds["draws"] - 1) < 0.01, f"a forecast of {game}")
+
+
+def try_late_imports(user: User) -> None:
+    expect(json.loads(user.run("odds", "4d6kh3", "--json"))["max"] == 18, "exact odds")
+    user.run("export", "--format", "pdf", "--out", "sheets.pdf")
+    pdf = (user.folder / "sheets.pdf").read_bytes()
+    expect(pdf.startswith(b"%PDF") and b"/FontFile" in pdf, "a PDF with text in it")
+    user.run("export", "--format", "csv", "--out", "roster.csv", "--campaign", "roles A")
+    user.run("import", "roster.csv", "--game", "roles", "--campaign", "Copy")
+    expect(len(json.loads(user.run("list", "--campaign", "Copy", "--json"))) == 2, "a table, out and in")
+
+
+def try_fixtures(user: User) -> None:
+    libraries = sorted((ROOT / "tests" / "fixtures").rglob("*.sqlite"))
+    expect(libraries, "there is a fixture library")
+    for library in libraries:
+        shutil.copyfile(library, user.folder / library.name)
+        expect(json.loads(user.run("--library", library.name, "list", "--json")), f"listing {library.name}")
+        if "DISPLAY" in user.environment:
+            expect(user.open_window("--library", library.name), f"the window on {library.name}")
+
+
+def try_everything(user: User) -> None:
+    if "DISPLAY" in user.environment:
+        expect(user.open_window(), "the window, on first launch")
+    try_games(user)
+    try_late_imports(user)
+    try_fixtures(user)
+    logged = "".join(log.read_text(encoding="utf-8") for log in user.home.rglob("rolecall.log"))
+    expect(not logged, f"no error was logged{logged}")
+
+
+def main() -> None:
+    built = ROOT / "dist" / BUILT.get(sys.platform, "rolecall/rolecall")
+    program = Path(sys.argv[1]).absolute() if sys.argv[1:] else built
+    if not program.is_file():
+        sys.exit(f"There is no {program}. Build it with: python3 packaging/dev.py bundle")
+    with tempfile.TemporaryDirectory() as place:
+        if sys.platform == "linux":
+            with virtual_screen() as display:
+                try_everything(User(program, Path(place), display))
+        else:
+            try_everything(User(program, Path(place)))
+
+
+if __name__ == "__main__":
+    main()
