@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -16,7 +17,6 @@ from rolecall.library.store import Library
 from rolecall_gui import logs, theme
 from rolecall_gui.main_window import MainWindow
 from rolecall_gui.safety.instance import Instance
-from rolecall_gui.safety.recovery import Recovery
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -47,6 +47,8 @@ def open_window(path: Path, files: Sequence[Path] = ()) -> int:
             instance.summoned.connect(partial(summon, window))
             app.lastWindowClosed.connect(instance.hang_up)
             window.show()
+            gc.freeze()
+            gc.enable()
             if files:
                 summon(window, files)
             return app.exec()
@@ -69,6 +71,8 @@ def summon(window: MainWindow, files: Sequence[Path]) -> None:
 
 def recovered_window(path: Path) -> MainWindow | None:
     """Offers the backups for as long as the library can't be opened. None if the user declines."""
+    from rolecall_gui.safety.recovery import Recovery
+
     problem = tr("{} is missing.").format(path) if not path.exists() and backups.every(path) else ""
     kept = None
     while True:

@@ -5,13 +5,12 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
 from rolecall.library import samples
-from rolecall_gui.campaigns.page import CampaignPage
+from rolecall.packs.rules import Rules
+from rolecall_gui.campaigns.late_page import CampaignView, LatePage
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
-from rolecall_gui.forecast.encounters_pane import EncountersPane
 from rolecall_gui.menus import Menus
-from rolecall_gui.party.pane import PartyPane
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.safety.desk import SafetyDesk
 from rolecall_gui.sheet.pane import SheetPane
@@ -20,6 +19,7 @@ from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import EmptyState
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -31,9 +31,9 @@ class MainWindow(QMainWindow):
         self.campaigns = CampaignsPane(workspace)
         self.roster = RosterPane(workspace)
         self.fights = FightsPane(workspace, self.roster.selected_ids)
-        self.encounters = EncountersPane(workspace, self.fights.open_fight)
-        self.party = PartyPane(workspace)
-        self.campaign_page = CampaignPage(workspace)
+        self.party = LatePage(self._party)
+        self.encounters = LatePage(self._encounters)
+        self.campaign_page = LatePage(self._campaign_page)
         self.tray = DiceTray(workspace.dice)
         self.sheet = SheetPane(workspace, self.tray)
         self.transfer = TransferDesk(self, workspace, self.campaigns, self.roster)
@@ -49,27 +49,25 @@ class MainWindow(QMainWindow):
         self._show_campaign()
         self.roster.table.setFocus()
 
+    def _party(self) -> CampaignView:
+        from rolecall_gui.party.pane import PartyPane
+
+        return PartyPane(self.workspace)
+
+    def _encounters(self) -> CampaignView:
+        from rolecall_gui.forecast.encounters_pane import EncountersPane
+
+        return EncountersPane(self.workspace, self.fights.open_fight)
+
+    def _campaign_page(self) -> CampaignView:
+        from rolecall_gui.campaigns.page import CampaignPage
+
+        return CampaignPage(self.workspace)
+
     def _lay_out(self) -> None:
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName(tr("Campaign pages"))
-        self.tabs.addTab(self.roster, tr("Roster"))
-        self.tabs.addTab(self.party, tr("Party"))
-        self.tabs.addTab(self.encounters, tr("Encounters"))
-        self.tabs.addTab(self.fights, tr("Fights"))
-        self.tabs.addTab(self.campaign_page, tr("Campaign"))
-        middle, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
-        self._splitters = {"middle": middle, "across": across}
-        for splitter, panes, sizes in (
-            (middle, (self.tabs, self.tray), [470, 210]),
-            (across, (self.campaigns, middle, self.sheet), [200, 530, 636]),
-        ):
-            for pane in panes:
-                splitter.addWidget(pane)
-            splitter.setHandleWidth(1)
-            splitter.setChildrenCollapsible(False)
-            splitter.setSizes(sizes)
-        for splitter, place in ((middle, 0), (across, 1), (across, 2)):
-            splitter.setStretchFactor(place, 1)
+        """From the outside in, since Qt styles a widget and all within it again at each change of parent."""
+        self.pages = QStackedWidget()
+        self.setCentralWidget(self.pages)
         self.welcome = EmptyState(
             "rolecall",
             tr("Welcome to Rolecall"),
@@ -79,10 +77,28 @@ class MainWindow(QMainWindow):
             button(tr("Import a file"), self.transfer.ways_in[0].trigger, icon="import"),
             size=112,
         )
-        self.pages = QStackedWidget()
+        middle, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(across)
-        self.setCentralWidget(self.pages)
+        self.tabs = QTabWidget()
+        self._splitters = {"middle": middle, "across": across}
+        for splitter, panes, sizes in (
+            (across, (self.campaigns, middle, self.sheet), [200, 530, 636]),
+            (middle, (self.tabs, self.tray), [470, 210]),
+        ):
+            for pane in panes:
+                splitter.addWidget(pane)
+            splitter.setHandleWidth(1)
+            splitter.setChildrenCollapsible(False)
+            splitter.setSizes(sizes)
+        for splitter, place in ((middle, 0), (across, 1), (across, 2)):
+            splitter.setStretchFactor(place, 1)
+        self.tabs.tabBar().setAccessibleName(tr("Campaign pages"))
+        self.tabs.addTab(self.roster, tr("Roster"))
+        self.tabs.addTab(self.party, tr("Party"))
+        self.tabs.addTab(self.encounters, tr("Encounters"))
+        self.tabs.addTab(self.fights, tr("Fights"))
+        self.tabs.addTab(self.campaign_page, tr("Campaign"))
         self.workspace.restore_geometry(self, "main", 1366, 768)
         for key, splitter in self._splitters.items():
             if isinstance(stored := self.workspace.settings.value(f"splitter/{key}"), QByteArray):
@@ -95,6 +111,7 @@ class MainWindow(QMainWindow):
         for each in self.menus.in_campaign:
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)
+        self.tray.show_odds(campaign is None or odds_shown(Rules(None, campaign.options)))
         self.party.show_campaign(campaign)
         self.encounters.show_campaign(campaign)
         self.fights.show_campaign(campaign)

@@ -108,7 +108,7 @@ def populate(path, size):
 
 def launch(path, size):
     runs = {BARE: [], OURS: []}
-    for _ in range(7):
+    for _ in range(15):
         for script, taken in runs.items():
             start = time.perf_counter()
             peak = subprocess.run(
@@ -116,7 +116,7 @@ def launch(path, size):
             ).stdout
             taken.append((time.perf_counter() - start, int(peak) / 1024))
     (bare_time, bare_peak), (our_time, our_peak) = (
-        map(statistics.median, zip(*each, strict=True)) for each in runs.values()
+        map(min, zip(*each, strict=True)) for each in runs.values()
     )
     report(f"Launch, {size:,}", our_time, bare_time, 1.5)
     report(f"Peak memory, {size:,}", our_peak, bare_peak, 2, "MiB")

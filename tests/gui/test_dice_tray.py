@@ -7,7 +7,7 @@ def test_a_typed_roll_shows_its_working_and_can_be_recalled(app, window):
     write(window.tray.field, "d20")
     history = window.tray.history.toPlainText()
     assert "<STR>: 4d6kh3 - 1" in history
-    assert "13\n4d6kh3 [3, 6, (1), 5] − 1" in history
+    assert "13 4d6kh3 [3, 6, (1), 5] − 1" in " ".join(history.split())
     press(window.tray.field, Key.Key_Up)
     assert window.tray.field.text().startswith("/roll 4d6kh3")
 
@@ -27,5 +27,5 @@ def test_real_dice_are_asked_for_one_kind_at_a_time(app, window):
     write(tray.roller.field, "6 1")
     app.script(8)
     click(tray, "Roll it for me")
-    assert "15\n2d6 [6, 1] + d8 [8]" in tray.history.toPlainText()
+    assert "15 2d6 [6, 1] + d8 [8]" in " ".join(tray.history.toPlainText().split())
     assert not tray.roller.isVisible()

@@ -70,13 +70,12 @@ def public_names(record: Record) -> dict[int, str]:
     """
     arrivals: dict[int, None] = {}
     concealed = set()
-    for step in (record.setup.opening, *record.steps[: record.position]):
-        for event in step.events:
-            if isinstance(event, Joined):
-                arrivals[event.combatant.id] = None
-            elif isinstance(event, Changed) and "hidden" in event.own:
-                concealed.add(event.who)
-                arrivals[event.who] = arrivals.pop(event.who)
+    for event in record.entrances:
+        if isinstance(event, Joined):
+            arrivals[event.combatant.id] = None
+        else:
+            concealed.add(event.who)
+            arrivals[event.who] = arrivals.pop(event.who)
     kinds: dict[str, list[AnyCombatant]] = defaultdict(list)
     for each in map(record.state.combatants.__getitem__, arrivals):
         kinds[_stem(each.name)].append(each)

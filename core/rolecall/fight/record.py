@@ -57,6 +57,7 @@ class Record:
         self.steps: list[Step] = []  # those past `position` have been undone
         self.position = 0
         self._states = [reduce(apply, setup.opening.events, FightState[Any, Any, Any](setup.scene))]
+        self._entrances = [_entrances(setup.opening)]
         for step in steps:
             self.append(step)
 
@@ -76,11 +77,17 @@ class Record:
     def undone(self) -> Step | None:
         return self.steps[self.position] if self.position < len(self.steps) else None
 
+    @property
+    def entrances(self) -> tuple[Joined | Changed, ...]:
+        """Each event so far in which someone joined, or was hidden or revealed."""
+        return self._entrances[self.position]
+
     def after(self, step: Step) -> AnyState:
         return reduce(apply, step.events, self.state)
 
     def append(self, step: Step) -> None:
         self._states[self.position + 1 :] = [self.after(step)]
+        self._entrances[self.position + 1 :] = [self.entrances + _entrances(step)]
         self.steps[self.position :] = [step]
         self.position += 1
 
@@ -118,9 +125,15 @@ class Record:
 
     def as_joined(self) -> dict[int, Combatant[Any, Any]]:
         """Everyone as they were on joining."""
-        steps = (self.setup.opening, *self.steps[: self.position])
-        joins = (event for step in steps for event in step.events if isinstance(event, Joined))
-        return {event.combatant.id: event.combatant for event in joins}
+        return {each.combatant.id: each.combatant for each in self.entrances if isinstance(each, Joined)}
+
+
+def _entrances(step: Step) -> tuple[Joined | Changed, ...]:
+    return tuple(
+        event
+        for event in step.events
+        if isinstance(event, Joined) or (isinstance(event, Changed) and "hidden" in event.own)
+    )
 
 
 def read_setup(combat: AnyCombat, stored: str) -> Setup:

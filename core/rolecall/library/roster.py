@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from rolecall.exchange.bundle import typed_character
 from rolecall.games.registry import GAMES
@@ -62,7 +62,8 @@ def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -
     )
     queries = [query] if ids is None else [query.where(characters.c.id.in_(batch)) for batch in batches(ids)]
     with library.read() as connection:
-        stored = [data for each in queries for data in connection.scalars(each).all()]
+        joined = (each.with_only_columns(func.group_concat(characters.c.listing)) for each in queries)
+        stored = [data for each in joined if (data := connection.scalar(each))]
     try:
         return msgspec.json.decode(f"[{','.join(stored)}]", type=list[Listing])
     except UNREADABLE:

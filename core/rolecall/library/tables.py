@@ -1,6 +1,6 @@
 """The schema as it is today. A change here needs a revision in migrations/versions."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
 
 REVISION = "rolecall_0001"
 
@@ -49,11 +49,12 @@ characters = Table(
     "characters",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("campaign_id", Text, _refers_to("campaigns.id"), nullable=False, index=True),
+    Column("campaign_id", Text, _refers_to("campaigns.id"), nullable=False),
     Column("name", Text, nullable=False),
     Column("trashed_at", Text),
     Column("listing", Text, nullable=False),
     Column("data", Text, nullable=False),
+    Index("ix_characters_roster", "campaign_id", "trashed_at", "id", "listing"),  # all that the roster reads
 )
 
 fights = Table(

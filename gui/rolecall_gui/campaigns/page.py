@@ -4,15 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QWidget
 
 from rolecall.games.house import ODDS
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns
 from rolecall.library.store import Changes
 from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
 from rolecall_gui.campaigns.game_card import GameCard, OptionChoice
+from rolecall_gui.campaigns.late_page import CampaignView
 from rolecall_gui.campaigns.updates import UpdatesDialog
 from rolecall_gui.transfer.export import export_setup
 from rolecall_gui.widgets.controls import Field, button, check, label
@@ -23,10 +22,10 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-class CampaignPage(QWidget):
+class CampaignPage(CampaignView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._library = workspace.library
+        self._library, self._outbox = workspace.library, workspace.outbox
         self._campaign: Campaign | None = None
         self.name = Field(tr("Campaign name"), look="title")
         self.name.committed.connect(
@@ -71,7 +70,7 @@ class CampaignPage(QWidget):
         fresh = (campaign and campaign.id) != (self._campaign and self._campaign.id)
         if fresh:
             commit_typing(self)
-        self._campaign = campaign
+        self._campaign = campaign = campaign and self._outbox.unsaved.over(campaign)
         if campaign is None:
             return
         self.name.show_value(campaign.name)
@@ -90,15 +89,13 @@ class CampaignPage(QWidget):
     def _edit(self, words: str, change: Callable[[Campaign], Campaign]) -> None:
         if self._campaign:
             with reporting(self):
-                campaigns.edit(self._library, self._campaign.id, words, change)
+                self._outbox.edit_campaign(self._campaign, words, change)
             self.show_campaign(self._campaign)
 
     def _save_notes(self, text: str, burst: object) -> None:
         if self._campaign:
             words = tr("Edit campaign notes")
-            campaigns.edit(
-                self._library, self._campaign.id, words, lambda old: replace(old, notes=text), burst
-            )
+            self._outbox.edit_campaign(self._campaign, words, lambda old: replace(old, notes=text), burst)
 
     def _toggle_game(self, _: str) -> None:
         games = tuple(game_id for game_id, box in self._games.items() if box.isChecked())

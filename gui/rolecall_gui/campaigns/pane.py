@@ -8,7 +8,6 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.store import Changes
 from rolecall.model import Campaign
-from rolecall_gui.campaigns.trash import TrashDialog
 from rolecall_gui.widgets.controls import Choice, Field, action, button, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
@@ -107,4 +106,6 @@ class CampaignsPane(QWidget):
                 campaigns.delete(self._library, campaign)
 
     def _open_trash(self) -> None:
+        from rolecall_gui.campaigns.trash import TrashDialog
+
         TrashDialog(self.window(), self._library).open()

@@ -1,6 +1,7 @@
 """The command line. It imports Qt only to open the window."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -94,6 +95,7 @@ def _shield(arguments: Sequence[str]) -> list[str]:
 def _run(arguments: argparse.Namespace) -> int:
     path = (arguments.library or folders.default_library()).expanduser()
     if arguments.command in (None, "open"):
+        gc.disable()  # until the window is up: starting makes many objects, and little garbage
         from rolecall_gui.app import open_window
 
         return open_window(path, getattr(arguments, "files", ()))

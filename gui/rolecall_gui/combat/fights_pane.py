@@ -4,15 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from rolecall.games.registry import GAMES
 from rolecall.library import fights
 from rolecall.library.fights import FightRow
 from rolecall.library.store import Changes
 from rolecall.model import Campaign
-from rolecall_gui.combat.dialog import CombatDialog
-from rolecall_gui.combat.setup import SetupDialog
 from rolecall_gui.widgets.controls import action, button
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.layout import column, row
@@ -32,6 +30,7 @@ class FightsPane(QWidget):
         super().__init__()
         self._workspace, self._library, self._selected_ids = workspace, workspace.library, selected_ids
         self._campaign: Campaign | None = None
+        self._dialogs: dict[str, QDialog] = {}  # by the fight's id
         self.start_action = action(self, tr("Start a &fight…"), self._set_up, "Ctrl+B", "swords")
         empty = tr("No fights yet. They are saved at every step, and stay here to read afterwards.")
         self.list = Picker(tr("Fights"), look="", empty=empty)
@@ -64,25 +63,27 @@ class FightsPane(QWidget):
         self.running.emit(sum(each.verdict is None for each in rows))
 
     def open_fight(self, fight: FightRow) -> None:
+        from rolecall_gui.combat.dialog import CombatDialog
+
         with reporting(self):
-            showing = (each for each in self._dialogs() if each.fight.row.id == fight.id)
-            dialog = next(showing, None) or CombatDialog(self.window(), self._workspace, fight)
+            if (dialog := self._dialogs.get(fight.id)) is None:
+                dialog = self._dialogs[fight.id] = CombatDialog(self.window(), self._workspace, fight)
+                dialog.finished.connect(lambda: self._dialogs.pop(fight.id, None))
             dialog.show()
             dialog.raise_()
             dialog.activateWindow()
 
     def close_dialogs(self) -> None:
-        for dialog in self._dialogs():
+        for dialog in list(self._dialogs.values()):
             dialog.close()
-
-    def _dialogs(self) -> list[CombatDialog]:
-        return [dialog for dialog in self.window().findChildren(CombatDialog) if dialog.isVisible()]
 
     def _library_changed(self, changes: Changes) -> None:
         if "fights" in changes:
             self.show_campaign(self._campaign)
 
     def _set_up(self) -> None:
+        from rolecall_gui.combat.setup import SetupDialog
+
         commit_typing(self.window())
         if self._campaign:
             SetupDialog(

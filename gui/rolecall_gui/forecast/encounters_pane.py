@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.fight.forecast import Forecast
@@ -15,6 +14,7 @@ from rolecall.library.fights import FightRow
 from rolecall.library.store import Changes, Library
 from rolecall.model import Campaign, Encounter
 from rolecall.text import listed, percent
+from rolecall_gui.campaigns.late_page import CampaignView
 from rolecall_gui.combat.setup import SetupDialog
 from rolecall_gui.forecast.pump import Pump
 from rolecall_gui.forecast.view import ForecastView, forecasts_shown
@@ -50,7 +50,7 @@ class _Glances(Job):
                     self.words[encounter.id] = f"{side} {'' if outlook.exact else '≈ '}{percent(chance)}"
 
 
-class EncountersPane(QWidget):
+class EncountersPane(CampaignView):
     def __init__(self, workspace: Workspace, open_fight: Callable[[FightRow], object]) -> None:
         super().__init__()
         self._workspace, self._library, self._open_fight = workspace, workspace.library, open_fight

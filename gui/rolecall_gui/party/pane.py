@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.library import party
 from rolecall.library.store import Changes
 from rolecall.model import Campaign, Character
+from rolecall_gui.campaigns.late_page import CampaignView
 from rolecall_gui.party import awards
 from rolecall_gui.party.members import Member, MemberList
 from rolecall_gui.party.passing import Passing, shared_games
@@ -19,7 +20,7 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-class PartyPane(QWidget):
+class PartyPane(CampaignView):
     """It reads whole sheets, so it does that only while it is on show."""
 
     def __init__(self, workspace: Workspace) -> None:

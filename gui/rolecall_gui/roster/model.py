@@ -1,5 +1,6 @@
 """The roster's model. It sorts and filters for itself, since a proxy is far too slow over Python."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
 from operator import attrgetter
 from typing import Any
@@ -27,16 +28,45 @@ class RosterModel(QAbstractTableModel):
         super().__init__(parent)
         self.rows: list[Listing] = []  # those on show
         self.everyone: list[Listing] = []  # sorted
+        self._by_id: dict[str, Listing] = {}  # filled at the first edit
         self._words: list[str] = []
         self._column, self._descending = KIND, False
 
     def load(self, rows: Iterable[Listing]) -> None:
-        self.everyone = list(rows)
+        self.everyone, self._by_id = list(rows), {}
         self._arrange()
 
     def update(self, ids: Collection[str], rows: list[Listing]) -> None:
         """`rows` are what is now stored for `ids`. Any that are missing from it have gone."""
-        self.load([row for row in self.everyone if row.id not in ids] + rows)
+        if not (len(ids) == len(rows) == 1 and self._replace(rows[0])):
+            self.load([row for row in self.everyone if row.id not in ids] + rows)
+
+    def _replace(self, new: Listing) -> bool:
+        """An edit that leaves someone in their place costs the same however long the roster is."""
+        self._by_id = self._by_id or {row.id: row for row in self.everyone}
+        old, key = self._by_id.get(new.id), _KEYS[self._column]
+        if old is None or (key(old), old.sort_name) != (key(new), new.sort_name):
+            return False
+        if (shown := self._matches(new)) != self._matches(old):
+            return False
+        self._by_id[new.id] = self.everyone[self._place(self.everyone, old)] = new
+        if shown:
+            self.rows[place := self._place(self.rows, old)] = new
+            self.dataChanged.emit(self.index(place, NAME), self.index(place, HEALTH))
+        return True
+
+    def _matches(self, row: Listing) -> bool:
+        return all(word in row.search_text for word in self._words)
+
+    def _place(self, rows: list[Listing], wanted: Listing) -> int:
+        key = _KEYS[self._column]
+
+        def is_reached(row: Listing) -> bool:
+            if key(row) == key(wanted):
+                return row.sort_name >= wanted.sort_name
+            return bool(key(row) > key(wanted)) != self._descending
+
+        return rows.index(wanted, bisect_left(rows, True, key=is_reached))
 
     def search(self, text: str) -> None:
         self._words = fold(text).split()

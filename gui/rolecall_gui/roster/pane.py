@@ -13,8 +13,6 @@ from rolecall.library.faults import Damaged, LibraryError
 from rolecall.library.store import Changes
 from rolecall.model import Campaign, Character, State
 from rolecall.text import fold
-from rolecall_gui.roster.foe import FoeDialog
-from rolecall_gui.roster.generate import GenerateDialog
 from rolecall_gui.roster.model import RosterModel
 from rolecall_gui.roster.table import RosterTable
 from rolecall_gui.widgets.controls import action, button, label, search_field
@@ -22,7 +20,6 @@ from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.layout import EmptyState, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import caption, tr
-from rolecall_gui.wizard.dialog import Wizard
 from rolecall_gui.workspace import Workspace
 
 
@@ -59,6 +56,7 @@ class RosterPane(QWidget):
         self.search.textChanged.connect(self.model.search)
         self.search.returnPressed.connect(self.table.setFocus)
         self.model.modelReset.connect(self._restore_selection)
+        self.model.dataChanged.connect(self._selection_changed)
         self.table.selectionModel().selectionChanged.connect(self._selection_changed)
         self._again = QTimer(self, singleShot=True, interval=1000)
         self._again.timeout.connect(self._load_again)
@@ -117,13 +115,19 @@ class RosterPane(QWidget):
         self.created.emit()
 
     def new_character(self) -> None:
+        from rolecall_gui.wizard.dialog import Wizard
+
         Wizard(self.window(), self._workspace, self._campaign, self.reveal).open()
 
     def _new_foe(self) -> None:
+        from rolecall_gui.roster.foe import FoeDialog
+
         if self._campaign:
             FoeDialog(self.window(), self._workspace, self._campaign, self.reveal).open()
 
     def _generate(self) -> None:
+        from rolecall_gui.roster.generate import GenerateDialog
+
         if self._campaign:
             taken = [each.name for each in self.model.everyone]
             GenerateDialog(self.window(), self._workspace, self._campaign, taken, self.reveal).open()

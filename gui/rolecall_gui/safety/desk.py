@@ -5,9 +5,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from rolecall.library.backups import Backup
 from rolecall_gui.roster.pane import RosterPane
-from rolecall_gui.safety.history import HistoryDialog
 from rolecall_gui.safety.keeper import Keeper
-from rolecall_gui.safety.restore import RestoreDialog
 from rolecall_gui.safety.unsaved_bar import UnsavedBar
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.messages import notify, reporting
@@ -42,6 +40,8 @@ class SafetyDesk(QObject):
         window.installEventFilter(self)
 
     def offer_backups(self, problem: str = "") -> None:
+        from rolecall_gui.safety.restore import RestoreDialog
+
         commit_typing(self._window)
         RestoreDialog(self._window, self._library.database.path, self._restore, problem).open()
 
@@ -67,6 +67,8 @@ class SafetyDesk(QObject):
         self.keeper.back_up()
 
     def _open_history(self) -> None:
+        from rolecall_gui.safety.history import HistoryDialog
+
         commit_typing(self._window)
         for chosen in self._roster.table.selected()[:1]:
             with reporting(self._window):

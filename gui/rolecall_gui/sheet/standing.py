@@ -12,11 +12,9 @@ from rolecall.games.registry import GAMES
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Catalogue
 from rolecall.packs.rules import AnyRules
-from rolecall_gui.campaigns.updates import UpdatesDialog
 from rolecall_gui.widgets.controls import button, label, show_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.text import tr
-from rolecall_gui.wizard.dialog import Wizard
 from rolecall_gui.workspace import Workspace
 
 
@@ -30,6 +28,7 @@ class Standing(QWidget):
     ) -> None:
         super().__init__()
         self._workspace, self._edit = workspace, edit
+        self._catalogues: dict[str, tuple[object, Catalogue]] = {}  # each with the content that it is of
         self.games = QTabBar(expanding=False)
         self.games.setAccessibleName(tr("Sheets"))
         self.games.currentChanged.connect(self._switch)
@@ -58,7 +57,11 @@ class Standing(QWidget):
         self.games.blockSignals(False)
         mixed = len({*played, *campaign.games}) > 1
         self._waiting = house.unapproved(character, game_id, rules)
-        differs = bool(house.pack_update(game, character.sheets[game_id], Catalogue(rules.content)))
+        content, catalogue = self._catalogues.get(game_id, (None, None))
+        if catalogue is None or content != rules.content:
+            catalogue = Catalogue(rules.content)
+            self._catalogues[game_id] = rules.content, catalogue
+        differs = bool(house.pack_update(game, character.sheets[game_id], catalogue))
         show_text(self.notice, "\n".join(house.notices(character, game_id, rules)))
         for part, wanted in (
             (self.games, mixed),
@@ -86,6 +89,8 @@ class Standing(QWidget):
         self.menu.popup(self.sheets.mapToGlobal(self.sheets.rect().bottomLeft()))
 
     def _add(self, game_id: str) -> None:
+        from rolecall_gui.wizard.dialog import Wizard
+
         campaign = replace(self._campaign, games=(game_id,))
         Wizard(
             self.window(), self._workspace, campaign, lambda _: self.switched.emit(game_id), self._character
@@ -101,4 +106,6 @@ class Standing(QWidget):
         self._edit(tr("Approve {}"), lambda old: replace(old, approved=(*old.approved, *self._waiting)))
 
     def _review(self) -> None:
+        from rolecall_gui.campaigns.updates import UpdatesDialog
+
         UpdatesDialog(self.window(), self._workspace.library, self._campaign, [self._character.id]).open()

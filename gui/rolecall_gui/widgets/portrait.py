@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QMimeData, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu
 
 from rolecall.errors import RolecallError
@@ -28,7 +28,7 @@ class PortraitButton(QAbstractButton):
         self._save = save
         self._shown: tuple[bytes, str] | None = None
         action(self, tr("Choose a picture…"), self._browse)
-        action(self, tr("Paste"), self._paste, QKeySequence.StandardKey.Paste, local=True)
+        action(self, tr("Paste"), self._paste)
         self._remove = action(self, tr("Remove the portrait"), self._clear)
         self._menu = QMenu(self)
         self._menu.addActions(self.actions())
@@ -47,6 +47,15 @@ class PortraitButton(QAbstractButton):
             painter.drawPixmap(self.rect(), self._tile)
             if self.hasFocus():
                 painting.box(painter, self.rect(), outline=theme.colors().accent, radius=self.width() * 0.2)
+
+    def event(self, event: QEvent) -> bool:
+        """While it has the focus, it takes Paste from the window, as a text field does."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste):
+            if event.type() == QEvent.Type.KeyPress:
+                self._paste()
+            event.accept()
+            return True
+        return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasImage():

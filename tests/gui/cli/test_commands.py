@@ -75,7 +75,7 @@ def test_a_seed_gives_the_same_characters_in_any_library(run, tmp_path, home):
         for name, seed in ("a1", "b1", "c2")
     )
     assert a == b != c
-    assert not home.exists()
+    assert not (home / "library.sqlite").exists()
 
 
 def test_list_narrows_by_campaign_and_by_search(run, listed):

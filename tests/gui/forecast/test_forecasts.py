@@ -3,7 +3,6 @@ from msgspec.structs import replace
 
 from rolecall.library import campaigns, characters
 from rolecall_gui.forecast.dialog import ForecastDialog
-from rolecall_gui.forecast.encounters_pane import EncountersPane
 from tests.core.library.shelf import HOME, person
 from tests.gui import hands
 
@@ -12,12 +11,8 @@ from tests.gui import hands
 def pane(app):
     """Ann, a Fighter of 4 dice, is the whole party."""
     characters.add(app.library, HOME, [person("Ann")])
-    made = EncountersPane(app.window.workspace, app.window.fights.open_fight)
-    made.show_campaign(campaigns.get(app.library, HOME.id))
-    made.show()
-    yield made
-    made.hide()
-    made.deleteLater()
+    hands.tab(app.window.tabs, "Encounters")
+    return app.window.encounters.page
 
 
 def prepare(pane):

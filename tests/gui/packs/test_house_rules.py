@@ -113,7 +113,7 @@ def test_a_set_up_carries_into_another_library(app, editor, tmp_path, monkeypatc
     add_entry(editor, "Races", "Moth Folk", "DEX", "2")
     click(editor, "Close")
     tab(window.tabs, "Campaign")
-    page = window.campaign_page
+    page = window.campaign_page.page
     write(page.notes, "The butler did it", enter=False)
     write(control(page, "Dice for each score").lineEdit(), "d4 + 14")
     click(page, "What is allowed…")

@@ -114,7 +114,7 @@ def test_generating_many_npcs_is_one_undo(window, qtbot):
 
 def test_a_campaigns_name_notes_and_options_are_kept(app, window):
     tab(window.tabs, "Campaign")
-    page = window.campaign_page
+    page = window.campaign_page.page
     write(page.name, "  ")
     assert (message(window), page.name.text()) == ("A campaign needs a name.", "The Long Way to Tessaly")
     write(page.name, "Cake Run")

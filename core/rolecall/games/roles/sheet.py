@@ -6,7 +6,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rolecall.dice.notation import Pool
-from rolecall.dice.odds import odds
 from rolecall.dice.rolling import Result, Roll, roll_pool
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
@@ -154,8 +153,7 @@ def tidy(sheet: Sheet) -> Sheet:
 
 def challenge_odds(dice: int, content: Content) -> dict[str, float]:
     """The chance of each result, best first."""
-    chances = odds(f"{dice}d4kh1").distribution
-    return {content.result(face): chances[face] for face in (4, 3, 2, 1)}
+    return {content.result(face): (face / 4) ** dice - ((face - 1) / 4) ** dice for face in (4, 3, 2, 1)}
 
 
 def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice) -> Result:

@@ -40,7 +40,7 @@ def upgrade() -> None:
         _key("characters", "id"),
         _link("characters", "campaign_id", "campaigns.id"),
     )
-    op.create_index("ix_characters_campaign_id", "characters", ["campaign_id"])
+    op.create_index("ix_characters_roster", "characters", ["campaign_id", "trashed_at", "id", "listing"])
     op.create_table(
         "fights",
         *_texts("id", "campaign_id", "game", "name", "started_at"),
