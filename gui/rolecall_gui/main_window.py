@@ -4,8 +4,6 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
-from rolecall.library import samples
-from rolecall.packs.rules import Rules
 from rolecall_gui.campaigns.late_page import CampaignView, LatePage
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
@@ -46,6 +44,7 @@ class MainWindow(QMainWindow):
         self.roster.picked.connect(self.sheet.show_character)
         self.roster.created.connect(self._reveal)
         self.fights.running.connect(self._count_fights)
+        self.tabs.currentChanged.connect(self._make_room)
         self._show_campaign()
         self.roster.table.setFocus()
 
@@ -111,11 +110,15 @@ class MainWindow(QMainWindow):
         for each in self.menus.in_campaign:
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)
-        self.tray.show_odds(campaign is None or odds_shown(Rules(None, campaign.options)))
+        self.tray.show_odds(campaign is None or odds_shown(campaign))
         self.party.show_campaign(campaign)
         self.encounters.show_campaign(campaign)
         self.fights.show_campaign(campaign)
         self.campaign_page.show_campaign(campaign)
+
+    def _make_room(self) -> None:
+        """The pages that are about everyone take the sheet's place too."""
+        self.sheet.setVisible(self.tabs.currentWidget() not in (self.party, self.encounters))
 
     def _count_fights(self, running: int) -> None:
         title = tr("Fights ({} running)").format(running) if running else tr("Fights")
@@ -140,12 +143,15 @@ class MainWindow(QMainWindow):
         event.accept()
 
     def open_samples(self) -> None:
+        from rolecall.library import samples
+
         with reporting(self):
             self.campaigns.select(samples.install(self.workspace.library)[0].id)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing(self)
         self.fights.close_dialogs()
+        self.sheet.show()  # or its width would be stored as nothing
         self.workspace.save_geometry(self, "main")
         for key, splitter in self._splitters.items():
             self.workspace.settings.setValue(f"splitter/{key}", splitter.saveState())

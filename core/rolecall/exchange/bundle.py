@@ -61,6 +61,8 @@ class _Header(Struct):
 
 def typed_character(character: Character) -> Character:
     """Turns plain sheets into their games' structs."""
+    if not character.sheets:
+        raise ValueError("no sheet")
     sheets = {key: msgspec.convert(sheet, GAMES[key].sheet_type) for key, sheet in character.sheets.items()}
     return replace(character, sheets=sheets)
 

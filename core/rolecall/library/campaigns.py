@@ -44,8 +44,12 @@ def chosen(library: Library, name: str | None) -> list[Campaign]:
     if name is None:
         return every(library)
     if (campaign := named(library, name)) is None:
-        raise RolecallError(f"There is no campaign called “{name}”.")
+        raise unknown(name)
     return [campaign]
+
+
+def unknown(name: str) -> RolecallError:
+    return RolecallError(f"There is no campaign called “{one_line(name)}”.")
 
 
 def rules(library: Library, campaign: Campaign, game_id: str) -> AnyRules:

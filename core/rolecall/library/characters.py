@@ -18,6 +18,7 @@ from rolecall.library.roster import listing
 from rolecall.library.store import Library, Write, batches, encode, now
 from rolecall.library.tables import characters, portraits
 from rolecall.model import Campaign, Character, Portrait, new_id
+from rolecall.progress import watched
 from rolecall.text import fold, one_line, printable
 
 
@@ -136,7 +137,7 @@ def put(
             "listing": encode(listing(character)),
             "data": encode(character),
         }
-        for character in new
+        for character in watched(new)
         if character != old.get(character.id)
     }
     fresh = [key for key in rows if key not in old]

@@ -53,6 +53,9 @@ def of_campaigns(library: Library, chosen: Sequence[Campaign]) -> Bundle:
     rows = [row for campaign in chosen for row in fights.every(library, campaign.id)]
     pictured = [each.portrait_id for each in group]
     pictured += [
+        each.portrait_id for campaign in chosen for ready in campaign.encounters for each in ready.members
+    ]
+    pictured += [
         each.portrait_id for row in rows for each in fights.OpenFight(library, row).record.everyone()
     ]
     return Bundle(

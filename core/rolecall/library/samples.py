@@ -3,12 +3,15 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
+from rolecall.fight.actions import Entrant
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters
+from rolecall.library import campaigns, characters, encounters
 from rolecall.library.store import Library
-from rolecall.model import Campaign, Portrait
+from rolecall.model import Campaign, Character, Encounter, Portrait
 from rolecall.packs.entries import find
+from rolecall.packs.rules import Rules
 from rolecall.packs.shipped import read_resource
 from rolecall_resources import FOLDER
 
@@ -24,15 +27,30 @@ def install(library: Library) -> list[Campaign]:
                 installed.append(campaign)
                 continue
             campaign = campaigns.put_renamed(write, msgspec.convert(sample["campaign"], Campaign))
+            cast = []
             for plain in sample["characters"]:
                 if "portrait" in plain:
                     image = (FOLDER / "samples" / "portraits" / plain.pop("portrait")).read_bytes()
                     plain["portrait_id"] = characters.put_portrait(write, Portrait(image, image))
                 sheets = {key: _resolve(sheet, GAMES[key].shipped) for key, sheet in plain["sheets"].items()}
                 character = characters.from_plain(plain | {"campaign_id": campaign.id, "sheets": sheets})
-                characters.put(write, [character])
-            installed.append(campaign)
+                cast += characters.put(write, [character])
+            prepared = tuple(_encounter(plain, campaign, cast) for plain in sample.get("encounters", ()))
+            installed.append(campaigns.put_renamed(write, replace(campaign, encounters=prepared)))
     return installed
+
+
+def _encounter(plain: dict[str, Any], campaign: Campaign, cast: list[Character]) -> Encounter:
+    """The whole party, against the foe templates that `plain` counts by name."""
+    game = GAMES[campaign.games[0]]
+    scene = replace(game.combat(Rules(game.shipped)).tactics().plain_scene(), **plain.get("scene", {}))
+    party = [Entrant(each.name, "Party", None, each.id) for each in cast if each.kind == "pc"]
+    foes = [
+        Entrant(each.name, "Foes", each.sheets[game.id], None, each.portrait_id, plain["foes"][each.name])
+        for each in cast
+        if each.name in plain["foes"]
+    ]
+    return encounters.prepare(plain["name"], game.id, scene, (*party, *foes), plain["notes"])
 
 
 def _resolve(plain: Any, content: object) -> Any:

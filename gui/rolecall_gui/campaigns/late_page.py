@@ -20,6 +20,8 @@ class LatePage(QWidget):
         self._make = make
         self._campaign: Campaign | None = None
         self.page: CampaignView | None = None
+        self._column = column()
+        self.setLayout(self._column)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
         self._campaign = campaign
@@ -30,5 +32,5 @@ class LatePage(QWidget):
         if self.page is None:
             self.page = self._make()
             self.page.show_campaign(self._campaign)
-            self.setLayout(column(self.page))
+            self._column.addWidget(self.page)
             self.page.show()

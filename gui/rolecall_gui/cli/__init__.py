@@ -14,7 +14,7 @@ from rolecall.errors import RolecallError
 from rolecall.games.registry import GAMES
 from rolecall.text import printable
 from rolecall_gui import logs
-from rolecall_gui.cli import dice, forecast
+from rolecall_gui.cli import dice
 from rolecall_gui.transfer import FORMATS
 
 
@@ -74,7 +74,14 @@ def _parser() -> argparse.ArgumentParser:
         "--paper", choices=["A4", "Letter"], default="", help="for a PDF; by default the locale's"
     )
 
-    forecast.add_arguments(command("forecast", "show how a fight between two sides is likely to go"))
+    forecast = command("forecast", "show how a fight between two sides is likely to go")
+    forecast.add_argument("file_a", type=Path, metavar="FILE_A", help="one side, in any importable format")
+    forecast.add_argument("file_b", type=Path, metavar="FILE_B", help="the other side")
+    forecast.add_argument("--game", choices=list(GAMES), help="needed where the files leave it in doubt")
+    forecast.add_argument("--fights", type=_count, default=10_000, metavar="N", help="default: %(default)s")
+    forecast.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same forecast")
+    forecast.add_argument("--json", action="store_true")
+
     command("check", "check the library, and exit with 1 if it is damaged")
     opening = command("open", "open the window, and offer to import files")
     opening.add_argument("files", nargs="*", type=Path, metavar="FILE")
@@ -104,6 +111,8 @@ def _run(arguments: argparse.Namespace) -> int:
     elif arguments.command == "odds":
         dice.odds(" ".join(arguments.expression), arguments.json)
     elif arguments.command == "forecast":
+        from rolecall_gui.cli import forecast
+
         forecast.run(arguments)
     elif arguments.command == "check":
         from rolecall_gui.cli import check

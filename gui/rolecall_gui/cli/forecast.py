@@ -9,26 +9,10 @@ from rolecall.fight.actions import Entrant
 from rolecall.fight.forecast import Forecast
 from rolecall.fight.outlook import Outlook
 from rolecall.games.registry import GAMES
+from rolecall.library import sources
 from rolecall.model import Character
 from rolecall.packs.rules import Rules
 from rolecall.text import counted, listed
-
-_FIGHTS = 10_000
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or len(text) > 9 or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number of 1 or more")
-    return int(text)
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file_a", type=Path, metavar="FILE_A", help="one side, in any importable format")
-    parser.add_argument("file_b", type=Path, metavar="FILE_B", help="the other side")
-    parser.add_argument("--game", choices=list(GAMES), help="needed where the files leave it in doubt")
-    parser.add_argument("--fights", type=_count, default=_FIGHTS, metavar="N", help="default: %(default)s")
-    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same forecast")
-    parser.add_argument("--json", action="store_true")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -58,8 +42,6 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _read(path: Path, game_id: str | None) -> tuple[Character, ...]:
-    from rolecall.library import sources  # late, so that other commands do not wait for SQLAlchemy
-
     found = sources.read_source(path.name, sources.file_bytes(path), game_id).bundle.characters
     if not found:
         raise RolecallError(f"{path.name} holds no characters.")

@@ -8,7 +8,7 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.games import generation
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, roster
+from rolecall.library import campaigns, characters, exporting, roster
 from rolecall.library.store import Library
 from rolecall.model import KINDS, Campaign
 from rolecall.text import counted, matches, one_line
@@ -18,13 +18,9 @@ def run(path: Path, arguments: Namespace) -> None:
     if arguments.campaign is not None and not one_line(arguments.campaign):
         raise RolecallError("A campaign needs a name.")
     if arguments.command == "list" and arguments.campaign is not None and not path.exists():
-        raise _unknown(arguments.campaign)  # before opening, which would create the library
+        raise campaigns.unknown(arguments.campaign)  # before opening, which would create the library
     with Library(path) as library:
         {"generate": _generate, "list": _list}[arguments.command](library, arguments)
-
-
-def _unknown(name: str) -> RolecallError:
-    return RolecallError(f"There is no campaign called “{one_line(name)}”.")
 
 
 def _generate(library: Library, arguments: Namespace) -> None:
@@ -41,29 +37,15 @@ def _generate(library: Library, arguments: Namespace) -> None:
 
 
 def _list(library: Library, arguments: Namespace) -> None:
-    if arguments.campaign is None:
-        chosen = campaigns.every(library)
-    elif campaign := campaigns.named(library, arguments.campaign):
-        chosen = [campaign]
-    else:
-        raise _unknown(arguments.campaign)
     entries = []
-    for campaign in chosen:
+    for campaign in campaigns.chosen(library, arguments.campaign):
         rows = [
             row for row in roster.rows(library, campaign.id) if matches(arguments.search, row.search_text)
         ]
         rows.sort(key=lambda row: row.sort_name)
         if arguments.json:
-            entries += [
-                {
-                    "id": each.id,
-                    "name": each.name,
-                    "campaign": campaign.name,
-                    "kind": each.kind,
-                    "sheets": {key: GAMES[key].summary(sheet) for key, sheet in each.sheets.items()},
-                }
-                for each in characters.some(library, [row.id for row in rows])
-            ]
+            found = characters.some(library, [row.id for row in rows])
+            entries += [exporting.summary(each, campaign) for each in found]
         elif rows:
             print(campaign.name)
             for row in rows:

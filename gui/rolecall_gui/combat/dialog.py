@@ -106,6 +106,7 @@ class CombatDialog(Dialog):
         record, state, running = self.fight.record, self.driver.state, self.driver.running
         combat = record.combat
         actor = combat.current(state) if running else None
+        spent = self.focusWidget() in (self.begin, self.skip, self.wrap_up)  # Enter must not press it again
         self.setWindowTitle(f"{self.fight.row.name} – Rolecall")
         self.title.setText(self.fight.row.name)
         stage = tr("Round {}").format(state.round) if state.round else tr("Not yet begun")
@@ -134,7 +135,7 @@ class CombatDialog(Dialog):
         self.panel.display(state, combat, actor)
         if actor is None:
             (self.wrap_up if over else self.begin).setFocus()
-        elif not (focused := self.focusWidget()) or not focused.isVisibleTo(self):
+        elif spent or not (focused := self.focusWidget()) or not focused.isVisibleTo(self):
             self.panel.setFocus()
 
     def _list_copies(self) -> None:

@@ -10,6 +10,7 @@ from rolecall.fight.play import Rulings
 from rolecall.fight.record import Step
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.layout import Card, clear, column, row
+from rolecall_gui.widgets.painting import RIGHT
 from rolecall_gui.widgets.text import tr
 
 
@@ -38,7 +39,9 @@ class RulingsCard(QWidget):
                     Card("", row((label(call.ask, wrap=True), 1), yes, no), look="callout")
                 )
         for place, call in enumerate(call for call in calls if not call.ask):
-            self._grid.addWidget(label(call.label, "small", wrap=True), place // 2, place % 2 * 2)
+            name = label(call.label, "small", wrap=True)
+            name.setAlignment(RIGHT)
+            self._grid.addWidget(name, place // 2, place % 2 * 2)
             self._grid.addWidget(self._control(call), place // 2, place % 2 * 2 + 1)
 
     def _control(self, call: Called) -> QWidget:

@@ -18,12 +18,13 @@ from rolecall.model import Campaign, Encounter
 from rolecall.text import listed
 from rolecall_gui.combat.lineup import Lineup
 from rolecall_gui.forecast.balance import BalanceBar
-from rolecall_gui.forecast.view import ForecastView, forecasts_shown
+from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets.controls import Choice, Field, button
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, fill, row
 from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -60,7 +61,7 @@ class SetupDialog(Form):
         self._keep = button(tr("Save as an encounter"), self._save)
         for buttons in self.findChildren(QDialogButtonBox):
             buttons.addButton(self._keep, QDialogButtonBox.ButtonRole.ActionRole)
-        outlook.setVisible(forecasts_shown(campaign))
+        outlook.setVisible(odds_shown(campaign))
         self.balance.found.connect(self._balanced)
         self.game.setVisible(len(campaign.games) > 1)
         self.game.changed.connect(self._lay_out)
@@ -113,7 +114,7 @@ class SetupDialog(Form):
 
     def _show_forecast(self) -> None:
         scene = self._forecast_scene = self.scene.scene()
-        if forecasts_shown(self._campaign):
+        if odds_shown(self._campaign):
             self.balance.show_entrants(self.lineup.entrants)
             self.forecast.show_forecast(lambda: Forecast.of_lineup(self._combat, scene, self.lineup.entrants))
 

@@ -17,11 +17,12 @@ from rolecall.text import listed, percent
 from rolecall_gui.campaigns.late_page import CampaignView
 from rolecall_gui.combat.setup import SetupDialog
 from rolecall_gui.forecast.pump import Pump
-from rolecall_gui.forecast.view import ForecastView, forecasts_shown
+from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.widgets.controls import action, button, label, show_text
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.picker import Entry, Picker
 from rolecall_gui.widgets.text import tip, tr
 from rolecall_gui.workspace import Workspace
@@ -38,7 +39,7 @@ class _Glances(Job):
         self.words: dict[str, str] = {}
 
     def _work(self) -> Iterator[None]:
-        if self._campaign is None or not forecasts_shown(self._campaign):
+        if self._campaign is None or not odds_shown(self._campaign):
             return
         for encounter in self._campaign.encounters:
             with suppress(RolecallError):  # selecting it shows the reason
@@ -74,7 +75,8 @@ class EncountersPane(CampaignView):
             button(tr("Start"), self._start, "primary", "swords", tr("Start this fight now")),
         )
         top = row(self._new, None, *self._tools, gap=6)
-        self.setLayout(column(top, (self.list, 1), self.notes, self.absent, self._card, margin=10))
+        left = column(top, (self.list, 1), self.notes, self.absent)
+        self.setLayout(row((left, 1), (self._card, 1), margin=10, gap=14))
         workspace.changed.connect(self._library_changed)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
@@ -123,7 +125,7 @@ class EncountersPane(CampaignView):
         show_text(self.notes, notes[:_NOTES_SHOWN] + "…" * (len(notes) > _NOTES_SHOWN))
         self.notes.setToolTip(tip(encounter.notes if encounter else ""))
         self.absent.hide()
-        self._card.setVisible(bool(encounter and campaign and forecasts_shown(campaign)))
+        self._card.setVisible(bool(encounter and campaign and odds_shown(campaign)))
         if encounter and campaign:
             self.view.show_forecast(lambda: self._muster(campaign, encounter))
 

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from rolecall.errors import RolecallError
 from rolecall.fight.forecast import Forecast
 from rolecall.fight.outlook import Outlook, Risk
-from rolecall.model import Campaign
 from rolecall.text import percent
 from rolecall_gui.forecast.charts import Bar, Bars, Histogram
 from rolecall_gui.forecast.pump import Pump
@@ -16,10 +15,6 @@ from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.text import tr
 
 _SIDE_COLORS = ("good", "harm", "accent", "ruling")
-
-
-def forecasts_shown(campaign: Campaign) -> bool:
-    return campaign.options.get("odds") != "hidden"
 
 
 class ForecastView(QWidget):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
 from rolecall_gui.widgets.controls import Field, action, button, label
 from rolecall_gui.widgets.layout import Item, column
@@ -32,10 +32,15 @@ class Form(Dialog):
         buttons = QDialogButtonBox()
         buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.YesRole)
         buttons.addButton(button(tr("Cancel"), self.reject), QDialogButtonBox.ButtonRole.NoRole)
-        self.setLayout(column(label(title, "subtitle", wrap=True), *items, buttons, margin=18, gap=12))
+        heading = label(title, "subtitle", wrap=True)
+        self.windowTitleChanged.connect(heading.setText)
+        self.setLayout(column(heading, *items, buttons, margin=18, gap=12))
         self.confirm.setDefault(True)
-        action(self, "", self.confirm.click, "Ctrl+Return")  # for when a field or list takes Enter
+        action(self, "", self._press_default, "Ctrl+Return")  # for when a field or list takes Enter
         self.setMinimumWidth(420)
+
+    def _press_default(self) -> None:
+        next((each for each in self.findChildren(QPushButton) if each.isDefault()), self.confirm).click()
 
     def _confirmed(self) -> None:
         self.confirm.setFocus()  # commits whatever is still being typed

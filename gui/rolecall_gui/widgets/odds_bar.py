@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from rolecall.games.house import ODDS
+from rolecall.model import Campaign
 from rolecall.packs.rules import AnyRules
 from rolecall.text import percent
 from rolecall_gui import theme
@@ -18,8 +19,8 @@ from rolecall_gui.widgets import painting
 Share = tuple[str, float, str]  # a label, its chance, and the name of a colour in the theme
 
 
-def odds_shown(rules: AnyRules) -> bool:
-    return rules.chosen(ODDS) != "hidden"
+def odds_shown(under: AnyRules | Campaign) -> bool:
+    return under.options.get(ODDS.key) != "hidden"
 
 
 def if_odds(rules: AnyRules, words: str, otherwise: str = "") -> str:

@@ -43,3 +43,18 @@ def committed(library):
     kept = tuple(f'INSERT INTO "{table}"' for table in ("portraits", "versions", "operations"))
     with closing(sqlite3.connect(library.path)) as connection:
         return sorted(line for line in connection.iterdump() if not line.startswith(kept))
+
+
+def damage(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(statement)
+
+
+# Each turns the bytes of a library into those of a file that can't be used.
+SPOILED = {
+    "cut short": lambda data: data[: len(data) // 2],
+    "last byte lost": lambda data: data[:-1],
+    "scrambled": lambda data: data[:4096] + b"\xa5" * (len(data) - 4096),
+    "emptied": lambda data: b"",
+    "foreign": lambda data: b"A shopping list\n" * 400,
+}

@@ -5,7 +5,8 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, encounters, fights
+from rolecall.library import campaigns, characters, encounters, exporting, fights
+from rolecall.model import Portrait
 from rolecall.packs.rules import Rules
 from tests.core.games.roles.cast import foe, hero, role, scene, sheet
 from tests.core.library.shelf import HOME, person
@@ -55,3 +56,10 @@ def test_a_damaged_encounter_is_refused_in_a_sentence(library):
     campaign, encounter = stored(library, replace(AMBUSH, scene=7))
     with pytest.raises(RolecallError, match="Ambush can't be read"):
         encounters.muster(library, campaign, encounter)
+
+
+def test_a_campaigns_file_carries_the_portrait_of_a_foe_who_is_only_in_an_encounter(library):
+    with library.write("") as write:
+        key = characters.put_portrait(write, Portrait(b"face", b"face"))
+    ambush = encounters.prepare("Ambush", "roles", scene(), (replace(foe("Orc"), portrait_id=key),))
+    assert list(exporting.of_campaigns(library, [stored(library, ambush)[0]]).portraits) == [key]

@@ -1,19 +1,15 @@
-import argparse
 import json
 from pathlib import Path
 
 import pytest
 
-from rolecall.errors import RolecallError
-from rolecall_gui.cli import forecast
+from rolecall_gui.cli import main
 
 INPUTS = Path(__file__).parents[2] / "core" / "exchange" / "inputs"
 
 
 def run(*words):
-    parser = argparse.ArgumentParser()
-    forecast.add_arguments(parser)
-    forecast.run(parser.parse_args(map(str, words)))
+    return main(["forecast", *map(str, words)])
 
 
 @pytest.mark.parametrize(("game", "right"), [("west-sector", 0.495316), ("encounter-critical", 0.486062)])
@@ -39,6 +35,6 @@ def test_a_file_can_fight_itself_and_the_report_states_the_tactics(capsys):
     assert all(words in report for words in ("A wins", "and dies", "From 20 fights", "Tactics: "))
 
 
-def test_sides_from_different_games_are_refused():
-    with pytest.raises(RolecallError, match="no game in common"):
-        run(INPUTS / "west-sector-hero.txt", INPUTS / "encounter-critical-foe.txt")
+def test_sides_from_different_games_are_refused(capsys):
+    assert run(INPUTS / "west-sector-hero.txt", INPUTS / "encounter-critical-foe.txt") == 1
+    assert "no game in common" in capsys.readouterr().err

@@ -18,7 +18,7 @@ def pane(app):
 def prepare(pane):
     """Against a Thief of 3 dice."""
     hands.click(pane, "New encounter")
-    setup = hands.dialog(pane)
+    setup = hands.dialog(pane.window())
     hands.tab(setup.lineup.sources, "Quick foe")
     hands.write(setup.lineup.foe_name, "Thief")
     return setup
@@ -72,7 +72,7 @@ def test_an_encounter_is_saved_edited_deleted_and_brought_back(app, pane, qtbot)
     assert wins(qtbot, pane.view) == "Party: 90%"
     qtbot.waitUntil(lambda: "Party 90%" in vars(pane.list.entries[0]).values())
     hands.click(pane, "Edit…")
-    setup = hands.dialog(pane)
+    setup = hands.dialog(pane.window())
     hands.write(setup.notes, "Behind the crates", enter=False)
     hands.write(setup.name, "Ambush")
     assert (hands.texts(pane.list), pane.notes.text()) == (["Ambush"], "Behind the crates")
@@ -87,7 +87,7 @@ def test_an_encounter_outlives_its_characters(app, pane):
     characters.delete(app.library, ["Ann"])
     assert "Ann" in pane.absent.text()
     hands.click(pane, "Start")
-    assert "two sides" in hands.message(pane)
+    assert "two sides" in hands.message(pane.window())
 
 
 def test_one_click_starts_the_fight_and_the_forecast_follows_it(app, pane, qtbot):

@@ -141,7 +141,7 @@ def rest(judge: Judge, name: str, sheet: Sheet) -> Sheet:
         sheet, armour_spent=0, dazed=False, effects=tuple(e for e in sheet.effects if not e.turns)
     )
     if sheet.hp == sheet.max_hp:
-        judge.say(f"{name} has no HP to heal.")
+        judge.say(f"{name} is already at full HP.")
     elif sheet.healed_today:
         judge.say("Rest has already healed them today.")
     else:

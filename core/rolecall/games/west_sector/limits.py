@@ -72,12 +72,18 @@ def finishes_turn(state: State, deed: Deed) -> bool:
     return acted and not (has_extra and close and not extra_made)
 
 
-def step_into_reach(state: State, attack: Attack) -> Move | None:
-    """A Move of one spot towards a target who is beyond the weapon's reach."""
+def spots_short(state: State, attack: Attack) -> int:
+    """How far the target is beyond the weapon's reach."""
     who, target = state.combatants[attack.who], state.combatants[attack.target]
     weapon = who.sheet.weapon(attack.weapon)
-    if distance(state, who, target) <= RANGES.index(weapon.entry.reach if weapon else "Close"):
+    return max(0, distance(state, who, target) - RANGES.index(weapon.entry.reach if weapon else "Close"))
+
+
+def step_into_reach(state: State, attack: Attack) -> Move | None:
+    """A Move of one spot towards a target who is beyond the weapon's reach."""
+    if not spots_short(state, attack):
         return None
+    who, target = state.combatants[attack.who], state.combatants[attack.target]
     return Move(who=who.id, spot=who.status.spot + (1 if target.status.spot > who.status.spot else -1))
 
 

@@ -107,6 +107,7 @@ class AttackForm(DeedForm):
                 not self.moment.reason(attack),
                 wanted[1:] == (attack.target,),
                 not fresh and wanted[:1] == (attack.weapon,),
+                -limits.spots_short(state, attack),
                 -limits.distance(state, actor, target),
                 attacks.expected_damage(state, attack),
                 -target.sheet.hp,

@@ -1,0 +1,82 @@
+import pytest
+
+from rolecall.dice.sources import GivenDice
+from rolecall.errors import RolecallError
+from rolecall.games.encounter_critical import downtime
+from rolecall.games.registry import GAMES
+from rolecall.library import characters, party, samples
+from tests.core.library.shelf import committed
+
+ROLES, WEST, CRITICAL = GAMES.values()
+
+
+@pytest.fixture
+def crew(library):
+    """The sample party of a game."""
+    homes = {campaign.games: campaign.id for campaign in samples.install(library)}
+    return lambda game: party.members(library, homes[game.id,])
+
+
+def ids(group):
+    return [each.id for each in group]
+
+
+def test_experience_for_several_is_one_step(library, crew):
+    before, file = crew(WEST), committed(library)
+    party.award_xp(library, ids(before[:2]), WEST, 3)
+    pairs = zip(before, crew(WEST), strict=True)
+    assert [new.sheets[WEST.id].xp - old.sheets[WEST.id].xp for old, new in pairs] == [3, 3, 0, 0, 0]
+    assert library.undo_label == "Award 3 XP to 2 characters"
+    library.undo()
+    assert committed(library) == file
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+def test_a_charge_passes_by_whoever_cannot_pay(library, crew, game):
+    rich, poor = crew(game)[:2]
+    had = party.money(rich, game), party.money(poor, game)
+    party.award_money(library, [rich.id], game, 5_000)
+    reports = party.award_money(library, [rich.id, poor.id], game, -4_000)
+    assert [party.money(each, game) for each in crew(game)[:2]] == [had[0] + 1_000, had[1]]
+    assert reports[1].lines[0].startswith("They have only")
+
+
+def test_healing_is_rolled_for_each(library, crew):
+    pair = ids(crew(CRITICAL)[:2])
+
+    def wound(old):
+        sheet = old.sheets[CRITICAL.id]
+        hurt, _ = downtime.adjust_hp(sheet, str(CRITICAL.health(sheet).now - 1), GivenDice(), healing=False)
+        return old.with_sheet(CRITICAL.id, hurt)
+
+    characters.edit(library, pair, "", wound)
+    party.heal(library, pair, [CRITICAL], "d4", GivenDice((1, 3)))
+    assert [CRITICAL.health(each.sheets[CRITICAL.id]).now for each in crew(CRITICAL)[:2]] == [2, 4]
+
+
+def test_a_rest_gives_back_every_lost_die(library, crew):
+    def shares():
+        return {ROLES.health(each.sheets[ROLES.id]).share for each in crew(ROLES)}
+
+    assert shares() != {1}
+    party.rest(library, ids(crew(ROLES)), [ROLES], GivenDice())
+    assert shares() == {1}
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+def test_passing_gear_neither_makes_nor_loses_any(library, crew, game):
+    def held(character):
+        return sum(each.count for each in game.party.holdings(character.sheets[game.id]))
+
+    group = crew(game)
+    giver = max(group, key=held)
+    taker = next(each for each in group if each is not giver)
+    for holding in game.party.holdings(giver.sheets[game.id]):
+        party.hand_over(library, giver.id, taker.id, game, holding)
+        after = characters.some(library, [giver.id, taker.id])
+        assert sum(map(held, after)) == held(giver) + held(taker)
+        assert after[1] != taker
+        assert [party.money(each, game) for each in after] == [party.money(e, game) for e in (giver, taker)]
+        library.undo()
+    with pytest.raises(RolecallError, match="doesn't have that"):
+        party.hand_over(library, giver.id, taker.id, game, holding, holding.count + 1)

@@ -1,0 +1,51 @@
+import pytest
+
+from rolecall.library import backups
+from rolecall_gui.cli import main
+from tests.core.library.shelf import SPOILED, damage, stock
+
+
+@pytest.fixture
+def check(library, capsys):
+    """The exit status and all that was printed. It holds that the file is left as it was."""
+    stock(library)
+    backups.take(library.path, "automatic")
+    library.close()
+
+    def run():
+        before = library.path.read_bytes()
+        status = main(["--library", str(library.path), "check"])
+        assert library.path.read_bytes() == before
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_a_sound_library(library, check):
+    assert check() == (0, f"{library.path} is sound: 2 campaigns, 2 characters, 1 fight and 1 backup.\n")
+
+
+@pytest.mark.parametrize("kind", SPOILED)
+def test_a_spoiled_file_is_reported_with_its_backup(library, check, kind):
+    library.path.write_bytes(SPOILED[kind](library.path.read_bytes()))
+    status, words = check()
+    assert status == 1
+    assert {"emptied": "is empty", "foreign": "not a Rolecall library"}.get(kind, "is damaged") in words
+    assert "restore a backup" in words
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ("UPDATE alembic_version SET version_num = 'rolecall_9999'", "newer version"),
+        ("UPDATE characters SET data = '[]' WHERE id = 'Bo'", "The character “Bo” can't be read"),
+        ("UPDATE characters SET data = json_set(data, '$.sheets', json('{}'))", "“Ann” can't be read"),
+        ("UPDATE fight_steps SET data = '7'", "The fight “Brawl” can't be read"),
+        ("DROP TABLE packs", "is damaged"),
+    ],
+)
+def test_what_cannot_be_read_is_named(library, check, change, told):
+    damage(library.path, change)
+    status, words = check()
+    assert status == 1
+    assert told in words
