@@ -126,13 +126,16 @@ def try_fixtures(user: User) -> None:
 
 
 def try_everything(user: User) -> None:
-    if "DISPLAY" in user.environment:
-        expect(user.open_window(), "the window, on first launch")
-    try_games(user)
-    try_late_imports(user)
-    try_fixtures(user)
-    logged = "".join(log.read_text(encoding="utf-8") for log in user.home.rglob("rolecall.log"))
-    expect(not logged, f"no error was logged{logged}")
+    try:
+        if "DISPLAY" in user.environment:
+            expect(user.open_window(), "the window, on first launch")
+        try_games(user)
+        try_late_imports(user)
+        try_fixtures(user)
+    finally:
+        logged = "".join(log.read_text(encoding="utf-8") for log in user.home.rglob("rolecall.log"))
+        print(logged, end="")
+    expect(not logged, "no error was logged")
 
 
 def main() -> None:

@@ -48,23 +48,22 @@ def is_system_library(entry: Entry) -> bool:
 
 def linked(binaries: list[Entry], needs: Callable[[str], Iterable[str]]) -> list[Entry]:
     """On Linux, drops the libraries that the system has, and those that only dropped plugins needed."""
+    kept = {
+        (place, source, kind)
+        for place, source, kind in binaries
+        if kind == "EXTENSION" or "/plugins/" in place or place.startswith("libpython")
+    }
     offered = {
         Path(entry[0]).name: entry
         for entry in binaries
         if not is_system_library(entry) or matches(entry[0], CARRIED)
     }
-    waiting = [
-        name
-        for name, (place, _, kind) in offered.items()
-        if kind == "EXTENSION" or "/plugins/" in place or name.startswith("libpython")
-    ]
-    kept: dict[str, Entry] = {}
+    waiting = list(kept)
     while waiting:
-        name = waiting.pop()
-        if name in offered and name not in kept:
-            kept[name] = offered[name]
-            waiting += needs(offered[name][1])
-    return sorted(kept.values())
+        found = {offered[name] for name in needs(waiting.pop()[1]) if name in offered} - kept
+        kept |= found
+        waiting += found
+    return sorted(kept)
 
 
 def without_dangling_links(datas: list[Entry], binaries: list[Entry]) -> list[Entry]:

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from rolecall.errors import RolecallError
@@ -22,6 +23,19 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
+class Application(QApplication):
+    """`opened` carries the files that macOS hands over, which other systems give as arguments."""
+
+    opened = Signal(object)
+
+    if sys.platform == "darwin":
+
+        def event(self, event: QEvent) -> bool:
+            if isinstance(event, QFileOpenEvent):
+                self.opened.emit([Path(event.file())])
+            return super().event(event)
+
+
 def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """The last resort for an error in a slot."""
     message = str(error) if isinstance(error, RolecallError) else logs.record(error)
@@ -32,8 +46,9 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
 
 
 def open_window(path: Path, files: Sequence[Path] = ()) -> int:
-    app = QApplication(["rolecall"])
+    app = Application(["rolecall"])
     app.setApplicationName("Rolecall")
+    app.setDesktopFileName("rolecall")
     app.setWindowIcon(theme.icon("rolecall"))
     theme.follow_system(app)
     sys.excepthook = report
@@ -45,6 +60,7 @@ def open_window(path: Path, files: Sequence[Path] = ()) -> int:
             return 1
         with window.workspace.library:
             instance.summoned.connect(partial(summon, window))
+            app.opened.connect(partial(summon, window))
             app.lastWindowClosed.connect(instance.hang_up)
             window.show()
             gc.freeze()

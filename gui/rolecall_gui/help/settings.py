@@ -28,7 +28,7 @@ class SettingsDialog(Form):
             ),
             "paper": (tr("Paper"), {each: each for each in pdf.PAPERS}, pdf.default_paper()),
             "backups/minutes": (tr("Back up changes"), minutes, str(MINUTES)),
-            "backups/days": (tr("Keep backups for"), days, str(backups.DAYS)),
+            "backups/days": (tr("Keep a daily backup for"), days, str(backups.DAYS)),
         }
         self._choices: dict[str, Choice] = {}
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=16)
