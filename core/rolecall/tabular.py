@@ -39,8 +39,17 @@ def decode(name: str, data: bytes) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def unfenced(text: str) -> str:
+    """Without the code fence that a chat or forum puts round it. Line numbers stay the same."""
+    first, _, rest = text.partition("\n")
+    if first.startswith("```") and rest.rstrip().endswith("```"):
+        return "\n" + rest.rstrip().removesuffix("```")
+    return text
+
+
 def split_rows(text: str) -> list[list[str]]:
     """Stripped cells. An empty row stays, as an empty list, so that row numbers are the spreadsheet's."""
+    text = unfenced(text)
     declared = re.match(r'"?sep=([^"\r\n])"?[ ,;\t]*(?:\r\n?|\n|$)', text, re.IGNORECASE)
     if declared:
         text = text[declared.end() :]

@@ -45,17 +45,6 @@ def odds(text: str) -> Odds:
     return Odds(*bounds(expression.root), mean, distribution, samples)
 
 
-@lru_cache(maxsize=1024)
-def contest(first: str, second: str) -> tuple[float, float, float]:
-    """The chances that the first roll is higher than, equal to and lower than the second."""
-    margins = odds(f"({first}) - ({second})").distribution
-    return (
-        sum(chance for margin, chance in margins.items() if margin > 0),
-        margins.get(0, 0.0),
-        sum(chance for margin, chance in margins.items() if margin < 0),
-    )
-
-
 def _exact(node: Node) -> Any:
     import icepool  # here, because start-up should not pay for it
 

@@ -12,7 +12,7 @@ from rolecall.games.registry import GAMES
 from rolecall.packs import checking
 from rolecall.packs.layers import Pack, layered
 from rolecall.packs.schema import Problem
-from rolecall.tabular import decode
+from rolecall.tabular import decode, unfenced
 from rolecall.text import one_line
 
 FORMAT = 1
@@ -63,10 +63,17 @@ def _located(message: str, content: Any) -> str:
     )
 
 
-def read_pack(name: str, data: bytes) -> Pack:
-    text = decode(name, data)
+def _parsed(text: str) -> dict[str, Any]:
     try:
-        plain = tomllib.loads(text)
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text.replace("\u00a0", " "))  # as copied from a web page
+
+
+def read_pack(name: str, data: bytes) -> Pack:
+    text = unfenced(decode(name, data))
+    try:
+        plain = _parsed(text)
         version = plain.pop("format", None)
         if type(version) is not int or version < 1:
             raise RolecallError("It has no “format = 1” line, so it is not a Rolecall pack.")

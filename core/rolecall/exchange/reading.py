@@ -19,7 +19,7 @@ def read_characters(
     desk = Desk(name, rules, game_id)
     if tabular.is_workbook(data):
         return _workbook(desk, tabular.read_workbook(name, data))
-    text = _unfenced(tabular.decode(name, data))
+    text = tabular.unfenced(tabular.decode(name, data))
     if foundry.looks_like(text):
         return foundry.read(desk, text)
     if text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "%pdf", "{\\rtf")):
@@ -31,14 +31,6 @@ def read_characters(
     if any(sum(map(desk.knows, row)) > 3 and "Kind:" not in text for row in opening[:5]):
         raise _nameless(name)
     return typed_sheets.read(desk, text)
-
-
-def _unfenced(text: str) -> str:
-    """Without the code fence that a chat or forum puts round it. Line numbers stay the same."""
-    first, _, rest = text.partition("\n")
-    if first.startswith("```") and rest.rstrip().endswith("```"):
-        return "\n" + rest.rstrip().removesuffix("```")
-    return text
 
 
 def _workbook(desk: Desk, sheets: dict[str, list[list[str]]]) -> list[Character]:

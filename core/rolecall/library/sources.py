@@ -12,7 +12,7 @@ from rolecall.library.importing import Source
 from rolecall.library.store import Library
 from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
-from rolecall.tabular import decode
+from rolecall.tabular import decode, unfenced
 
 
 def file_bytes(path: Path) -> bytes:
@@ -24,6 +24,12 @@ def file_bytes(path: Path) -> bytes:
         raise RolecallError(f"{path} can't be read: {error.strerror}.") from error
 
 
+def _is_bundle(data: bytes) -> bool:
+    """Under another name, or pasted. An editor may have sorted its keys."""
+    plain = data.replace(b"\0", b"")
+    return bool(re.match(rb"\W{0,8}(?:json\s+)?\{", plain) and re.search(rb'"rolecall"\s*:\s*[0-9]', plain))
+
+
 def read_source(
     name: str,
     data: bytes,
@@ -32,14 +38,12 @@ def read_source(
     into: Campaign | None = None,
 ) -> Source:
     """Names in typed sheets are looked up in the packs of the campaign that they go `into`."""
-    if name.lower().endswith(".rolecall") or re.match(
-        rb'\W{0,8}"rolecall"\s*:', data[:64].replace(b"\0", b"")
-    ):
+    if name.lower().endswith(".rolecall") or _is_bundle(data):
         try:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = decode(name, data)
-        return Source(name, read_bundle(name, text))
+        return Source(name, read_bundle(name, unfenced(text)))
     rules = {
         key: campaigns.rules(library, into, key) if library and into else Rules(game.shipped)
         for key, game in GAMES.items()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from rolecall.model import Campaign
 from rolecall_gui.widgets.layout import column
@@ -20,6 +20,8 @@ class LatePage(QWidget):
         self._make = make
         self._campaign: Campaign | None = None
         self.page: CampaignView | None = None
+        # Or a wide page would take room from the sheet, even while another tab is on show.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._column = column()
         self.setLayout(self._column)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from rolecall.fight.actions import Entrant
 from rolecall.fight.balance import Balance
@@ -59,8 +59,7 @@ class SetupDialog(Form):
         top, body = row((self.name, 1), self.game), row((left, 5), (right, 2), gap=14)
         super().__init__(parent, tr("Start a fight"), tr("Start the fight"), self._start, top, (body, 1))
         self._keep = button(tr("Save as an encounter"), self._save)
-        for buttons in self.findChildren(QDialogButtonBox):
-            buttons.addButton(self._keep, QDialogButtonBox.ButtonRole.ActionRole)
+        self.buttons.insertWidget(2, self._keep)
         outlook.setVisible(odds_shown(campaign))
         self.balance.found.connect(self._balanced)
         self.game.setVisible(len(campaign.games) > 1)

@@ -19,7 +19,7 @@ from rolecall_gui.combat.setup import SetupDialog
 from rolecall_gui.forecast.pump import Pump
 from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.widgets.controls import action, button, label, show_text
-from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.odds_bar import odds_shown
@@ -75,8 +75,8 @@ class EncountersPane(CampaignView):
             button(tr("Start"), self._start, "primary", "swords", tr("Start this fight now")),
         )
         top = row(self._new, None, *self._tools, gap=6)
-        left = column(top, (self.list, 1), self.notes, self.absent)
-        self.setLayout(row((left, 1), (self._card, 1), margin=10, gap=14))
+        self._details = holder(column(self.notes, self.absent, self._card, None))
+        self.setLayout(row((column(top, (self.list, 1)), 1), (self._details, 1), margin=10, gap=14))
         workspace.changed.connect(self._library_changed)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
@@ -125,6 +125,7 @@ class EncountersPane(CampaignView):
         show_text(self.notes, notes[:_NOTES_SHOWN] + "…" * (len(notes) > _NOTES_SHOWN))
         self.notes.setToolTip(tip(encounter.notes if encounter else ""))
         self.absent.hide()
+        self._details.setVisible(encounter is not None)
         self._card.setVisible(bool(encounter and campaign and odds_shown(campaign)))
         if encounter and campaign:
             self.view.show_forecast(lambda: self._muster(campaign, encounter))

@@ -117,7 +117,7 @@ def text_table(
         kind(
             heading,
             itemgetter(place),
-            _width(heading) if commit else 0,
+            _width(heading if place else heading.ljust(7)) if commit else 0,  # the first holds a range
             partial(write, place),
             centred=bool(commit),
             bold=not place,

@@ -33,7 +33,7 @@ class GenerateDialog(Form):
         self.count = Number(tr("How many"), 1, 100_000, 5)
         self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
         self.kind.show_value("npc")
-        self.tag = Field(tr("Tag"), tr("Optional, such as “cantina”"))
+        self.tag = Field(tr("Tag"), tr("Optional"))
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
         self.progress.hide()

@@ -77,10 +77,12 @@ class ImportDialog(Form):
                 choices=lambda: choices,
             ),
         ]
+        empty = tr("Nobody yet. Nothing is written until you click Import.")
         self.table = RecordTable(
-            tr("What was understood"), columns, self._show_rows, removable=False, scrolls=True
+            tr("What was understood"), columns, self._show_rows, empty, removable=False, scrolls=True
         )
         self.preview = Preview()
+        self.preview.setPlaceholderText(tr("Each sheet shows here, as it was read."))
         found = column(
             (self.text, 2), self.problem, self.remarks, (Card(tr("What was understood"), self.table), 3)
         )

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from rolecall_gui.widgets.controls import Field, action, button, label
-from rolecall_gui.widgets.layout import Item, column
+from rolecall_gui.widgets.layout import Item, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tr
 
@@ -29,12 +29,10 @@ class Form(Dialog):
         super().__init__(parent, title)
         self._submit = submit
         self.confirm = button(verb, self._confirmed, "primary")
-        buttons = QDialogButtonBox()
-        buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.YesRole)
-        buttons.addButton(button(tr("Cancel"), self.reject), QDialogButtonBox.ButtonRole.NoRole)
+        self.buttons = row(None, button(tr("Cancel"), self.reject), self.confirm)
         heading = label(title, "subtitle", wrap=True)
         self.windowTitleChanged.connect(heading.setText)
-        self.setLayout(column(heading, *items, buttons, margin=18, gap=12))
+        self.setLayout(column(heading, *items, self.buttons, margin=18, gap=12))
         self.confirm.setDefault(True)
         action(self, "", self._press_default, "Ctrl+Return")  # for when a field or list takes Enter
         self.setMinimumWidth(420)

@@ -34,4 +34,5 @@ def breakdown(title: str, figure: Figure, footer: str = "") -> str:
 
 def moment(stored: str) -> str:
     when = QDateTime.fromSecsSinceEpoch(int(datetime.fromisoformat(stored).timestamp()))
-    return QLocale().toString(when, QLocale.FormatType.ShortFormat)
+    locale = QLocale()
+    return locale.toString(when, f"d MMM yyyy, {locale.timeFormat(QLocale.FormatType.ShortFormat)}")

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from rolecall.dice.odds import contest, odds
+from rolecall.dice.odds import odds
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import GivenDice, RandomDice
 
@@ -37,7 +37,3 @@ def test_few_results_with_vast_weights_count_as_costly():
 
 def test_two_large_dice_are_still_exact():
     assert odds("d1000 + d300").distribution[2] == 1 / 300_000
-
-
-def test_a_contest_gives_higher_equal_and_lower():
-    assert contest("d4 + 1", "d4") == pytest.approx((10 / 16, 3 / 16, 3 / 16))

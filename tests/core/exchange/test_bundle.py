@@ -87,3 +87,14 @@ def test_a_spoiled_file_is_refused_with_its_cause(whole):
 def test_the_published_schema_is_current():
     published = Path(__file__).parents[3] / "docs" / "rolecall.schema.json"
     assert json.loads(published.read_text()) == msgspec.json.decode(msgspec.json.encode(json_schema()))
+
+
+def test_a_file_is_known_by_its_content_with_its_keys_sorted_or_in_a_code_fence(whole):
+    tidied = json.dumps(json.loads(whole), sort_keys=True, indent=1)
+    for text in (tidied, f"```json\n{tidied}\n```"):
+        assert read_source("Pasted", text.encode()).bundle == read_bundle("all", whole.decode())
+
+
+def test_a_gain_to_nothing_is_refused_and_not_dropped(whole):
+    with pytest.raises(RolecallError, match="“hp” is not HP or an attribute"):
+        read_bundle("all", whole.decode().replace('"target":"HP"', '"target":"hp"'))

@@ -109,3 +109,12 @@ def test_a_pack_saved_on_windows_reads_the_same():
     text = HEAD + 'id = "x"\n[[races]]\nname = "Fée"\n'
     saved = [text.replace("\n", "\r\n").encode(each) for each in ("utf-8-sig", "utf-16", "cp1252")]
     assert {read_pack("p", data).content.races[0].name for data in saved} == {"Fée"}
+
+
+def test_a_pack_or_a_list_copied_from_a_forum_reads_the_same():
+    posted = f"```toml\n{HEAD}```".replace(" = ", "\u00a0=\u00a0")
+    assert read_pack("post", posted.encode()).name == "Mine"
+    assert [row for row in split_rows("```\nName,Roll\nMeek,1\n```") if row] == [
+        ["Name", "Roll"],
+        ["Meek", "1"],
+    ]

@@ -94,13 +94,8 @@ class EncounterCriticalTyped(Typed[Sheet, Content]):
         return facts + (self._rest(rest) or left_over("", [rest]))
 
     def _rest(self, text: str) -> list[Fact]:
-        """What follows a run of figures: a bad figure, a field, or an attack."""
-        label, _, value = text.partition(":")
-        if value and (reader := self.readers.get(fold(label))) and fold(label) not in self._figures:
-            return reader(value.strip())
-        word, _, value = text.partition(" ")
-        if (word.isupper() or word.endswith(":")) and (reader := self._figures.get(fold(word.rstrip(":")))):
-            return reader(value.split(",")[0])
+        if (facts := self.after_figures(text, self._figures)) is not None:
+            return facts
         return _attacks(text) if could_be_an_attack(text) else []
 
     def read_line(self, text: str) -> list[Fact]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.games.west_sector.content import (
+    ATTRIBUTES,
     USAGE_DICE,
     ArmourEntry,
     CharacterClass,
@@ -28,6 +29,10 @@ class Gain(Struct, frozen=True):
     name: str
     target: str
     amount: int
+
+    def __post_init__(self) -> None:
+        if self.target != HP and self.target not in ATTRIBUTES:
+            raise ValueError(f"“{self.target}” is not HP or an attribute")
 
 
 class Weapon(Struct, frozen=True):
