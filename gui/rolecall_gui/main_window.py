@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
         self.sheet.setVisible(self.tabs.currentWidget() not in (self.party, self.encounters))
 
     def _count_fights(self, running: int) -> None:
-        title = tr("Fights ({} running)").format(running) if running else tr("Fights")
+        title = tr("Fights ({})").format(running) if running else tr("Fights")
         self.tabs.setTabText(self.tabs.indexOf(self.fights), title)
 
     def _reveal(self) -> None:

@@ -37,7 +37,7 @@ def test_from_an_empty_library_through_the_wizard_and_a_fight_to_a_restart(app):
     log = fight.log.toPlainText()
 
     window = app.restart()
-    tab(window.tabs, "Fights (1 running)")
+    tab(window.tabs, "Fights (1)")
     pick(window.fights.list, "Against Thug", double=True)
     fight = dialog(window)
     assert fight.log.toPlainText() == log

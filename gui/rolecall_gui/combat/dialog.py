@@ -47,7 +47,7 @@ class CombatDialog(Dialog):
         host = FightHost(self.driver.perform, workspace.thumbnail, lambda: self.fight.rules)
         self.panel = GAME_UIS[fight.game].action_panel(host)
         self.order = OrderPane(workspace, self.driver, self.panel)
-        self.order.setFixedWidth(scaled(270))
+        self.order.setFixedWidth(min(scaled(270), 320))  # large text must still fit a small screen
         self.rulings = RulingsCard(self.driver.override)
         self.log = FightLog()
         self.note = Field(tr("Add a line to the log"))
@@ -55,7 +55,7 @@ class CombatDialog(Dialog):
         self.copy = QMenu(self)
         self.copy.aboutToShow.connect(self._list_copies)
         story = Card(tr("Log"), (self.log, 1), self.note, tools=(menu_button(tr("Copy as…"), self.copy),))
-        story.setMinimumWidth(scaled(300))
+        story.setMinimumWidth(300)
         self._middle = self._make_middle()
         body = row(self.order, (self._middle, 3), (story, 2), gap=14)
         self.setLayout(column(self._make_top(), (body, 1), margin=14, gap=10))

@@ -27,7 +27,7 @@ class Bar:
 
 
 class Bars(QWidget):
-    """Those past `rows` are left to the tooltip."""
+    """It asks for room for `rows`. Those that don't fit are left to the tooltip."""
 
     def __init__(self, name: str, rows: int, bold: bool = False) -> None:
         super().__init__()
@@ -47,7 +47,7 @@ class Bars(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, line = theme.colors(), painting.line_height() + 3
-        room = max(self._rows, self.height() // line)
+        room = max(2, self.height() // line)
         shown = self.bars if len(self.bars) <= room else self.bars[: room - 1]
         width = QFontMetrics(theme.font(1.0, self._bold)).horizontalAdvance
         names = min(self.width() * 2 // 5, max((width(bar.name) for bar in shown), default=0) + 4)

@@ -64,6 +64,7 @@ class PostSave(Action, frozen=True):
     combo: Combo | None = None
     narration: str = ""
     posted: Posted = NOT_POSTED
+    allowed: bool = False  # the JM's word, for a combination by someone immobilized
 
 
 class RollAbilities(Action, frozen=True):
@@ -76,12 +77,13 @@ class RollAbilities(Action, frozen=True):
 
 
 class Hurt(Action, frozen=True):
-    """`amount` is a number or dice."""
+    """`amount` is a number or dice. `modifier` is for the save, unless that is already posted."""
 
     who: int
     amount: str
     save: bool = True
     narration: str = ""
+    modifier: int = 0
 
 
 class Heal(Action, frozen=True):
@@ -126,6 +128,8 @@ class StartGrapple(Action, frozen=True):
     manoeuvre: str = ""
     narration: str = ""
     posted: Posted = NOT_POSTED
+    foe_modifier: int = 0
+    foe_posted: Posted = NOT_POSTED
 
 
 class Declare(Action, frozen=True):

@@ -111,7 +111,10 @@ def roll_round(
     modifier: int = 0,
     alongside: Sequence[Ability] = (),
 ) -> Result:
-    """A round's post: the attack, its damage on a hit, and the save that even the unengaged owe."""
+    """A round's post: the attack, its damage on a hit, and the save that even the unengaged owe.
+
+    The modifier is the attack's, or with no attack the save's.
+    """
     rolls, words = [], []
     if attack:
         swing = roll_check(sheet, Ability(attack.skill, modifier), criticals, dice)
@@ -121,7 +124,7 @@ def roll_round(
             rolls.append(roll_damage(sheet, attack, dice, f"{attack.name} damage"))
             outcome = f"a hit for {rolls[-1].total} damage"
         words.append(f"{attack.name}: {outcome}{_flagged(swing, criticals)}.")
-    for ability in (Ability(SAVE), *alongside):
+    for ability in (Ability(SAVE, 0 if attack else modifier), *alongside):
         rolled = roll_check(sheet, ability, criticals, dice)
         rolls.append(rolled.roll)
         words.append(f"{ability.skill}: {_verdict(rolled, criticals)}.")

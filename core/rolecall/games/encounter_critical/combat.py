@@ -84,7 +84,10 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene]):
                 damage = ruled_amount(
                     play, action.amount, "Damage before the save" if action.save else "Damage"
                 )
-                (referee.hurt if action.save else referee.wound)(who, damage)
+                if action.save:
+                    referee.hurt(who, damage, modifier=action.modifier)
+                else:
+                    referee.wound(who, damage)
             case actions.Heal():
                 begin("is healed")
                 referee.heal(who, ruled_amount(play, action.amount, "HP healed"))

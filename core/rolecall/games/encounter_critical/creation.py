@@ -122,6 +122,8 @@ def set_classes(sheet: Sheet, classes: Sequence[CharacterClass]) -> Sheet:
     """A class that stays keeps its progress."""
     _one_or_two(classes, "classes")
     held = {career.name: career for career in sheet.classes}
+    if len(held) == 1 and (only := sheet.classes[0]).level > 1 and len(classes) > 1:
+        held[only.name] = replace(only, alone_until=only.level)
     return replace(sheet, classes=tuple(held.get(entry.name) or Career(entry) for entry in classes))
 
 

@@ -86,13 +86,15 @@ def _unlisted(sheet: Sheet, name: str) -> _Derived:
 
 def _hit_points(sheet: Sheet) -> _Derived:
     total, dual = _NOTHING, len(sheet.classes) > 1
-    for career in sheet.classes:
+    starting = [career for career in sheet.classes if career.alone_until] or sheet.classes
+    for career in starting:
         total = total.plus(f"{career.name} maximum", career.entry.hit_die)
-    if dual:
+    if len(starting) > 1:
         total = total.scaled("the mean of two classes", 50)
     for career in sheet.classes:
         for level, face in enumerate(career.level_faces, 2):
-            total = total.plus(f"{career.name} level {level}", (face + 1) // 2 if dual else face)
+            halved = dual and level > career.alone_until
+            total = total.plus(f"{career.name} level {level}", (face + 1) // 2 if halved else face)
     return total, any(career.entry.stand_in for career in sheet.classes)
 
 

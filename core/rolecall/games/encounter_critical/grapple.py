@@ -61,7 +61,7 @@ def start(referee: Referee, action: actions.StartGrapple) -> None:
         referee.end_turns(who)
         return
     play.say(f"{play[who].name} grabs {play[foe].name}.")
-    theirs, save = _roll_feat(referee, foe, 0)
+    theirs, save = _roll_feat(referee, foe, action.foe_modifier, action.foe_posted.save)
     play.set_status(who, grip=Grip(foe, manoeuvre=manoeuvre))
     play.set_status(foe, grip=Grip(who, grabbed=True), save=save)
     referee.hurt(foe, referee.damage(who, attack_named(play[who].sheet, UNARMED.name)), by=who)
@@ -172,6 +172,8 @@ def declare(play: Turn, action: actions.Declare) -> None:
     name, manoeuvre = play[action.who].name, one_line(action.manoeuvre)
     doing = f"declares a manoeuvre: {manoeuvre.rstrip('.')}" if manoeuvre else "withdraws the manoeuvre"
     announce(play, f"{name} {doing}", action.narration)
+    if manoeuvre and play.state.acted and action.who not in play.state.acted:
+        play.say("The JM takes it as declared at the start of the round.", "ruling")
     _set_grip(play, action.who, manoeuvre=manoeuvre)
 
 

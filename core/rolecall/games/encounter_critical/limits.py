@@ -33,7 +33,7 @@ def forbidden(state: State, current: Fighter | None, action: Move) -> str:
     if not is_up(fighter):
         return f"{fighter.name} {'has left the fight' if fighter.left else 'is down'}."
     posted = actions.posted_with(action)
-    theirs = action.foe_posted.save if isinstance(action, actions.Oppose) else None
+    theirs = action.foe_posted.save if isinstance(action, actions.Oppose | actions.StartGrapple) else None
     for face in (posted.attack, posted.save, theirs):
         if face is not None and not 1 <= face <= 100:
             return f"A d100 can't show {face}."
@@ -49,6 +49,8 @@ def forbidden(state: State, current: Fighter | None, action: Move) -> str:
         case actions.PostSave():
             if fighter.status.save and not action.combo:
                 return f"{fighter.name} has already rolled this round's Saving Throw."
+            if action.combo and immobilized(fighter) and not action.allowed:
+                return f"{fighter.name} is immobilized, so {action.combo.skill} takes the JM's word."
             return _save_combo(state, fighter, action.combo)
         case actions.RollAbilities():
             feats = all(each.skill in (LESSER_FEAT, GREAT_FEAT) for each in action.abilities)

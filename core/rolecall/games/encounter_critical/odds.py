@@ -49,19 +49,28 @@ def damage_odds(sheet: Sheet, attack: Attack, saved: float = 0.0) -> dict[int, f
     return found
 
 
-def save_chance(fighter: Fighter, criticals: str) -> float:
+def save_chance(fighter: Fighter, criticals: str, modifier: int = 0) -> float:
     """Against the next damage, for which a posted save is already known."""
     if (save := fighter.status.save) and not save.spent:
         return float(save.made)
-    return check_chance(fighter.sheet, [Ability(SAVE)], criticals)
+    return check_chance(fighter.sheet, [Ability(SAVE, modifier)], criticals)
+
+
+def posting_chance(fighter: Fighter, modifier: int, combined: Iterable[Ability], criticals: str) -> float:
+    """That the round's save succeeds, with whatever is combined with it. It may be rolled already."""
+    save = fighter.status.save
+    saves = float(save.made) if save else check_chance(fighter.sheet, [Ability(SAVE, modifier)], criticals)
+    return saves * check_chance(fighter.sheet, combined, criticals)
 
 
 def expected_damage(
-    fighter: Fighter, attack: Attack, target: Fighter, criticals: str, modifier: int = 0
+    fighter: Fighter, attack: Attack, target: Fighter, criticals: str, modifier: int | None = 0
 ) -> float:
-    """Per attack, with misses and the target's save counted. A redirect that is ready is not."""
+    """Per attack, with misses and the target's save counted, but no redirect. With no `modifier` it hits."""
     spread = damage_odds(fighter.sheet, attack, save_chance(target, criticals))
-    hit = check_chance(fighter.sheet, [Ability(attack.skill, modifier)], criticals)
+    hit = check_chance(
+        fighter.sheet, [] if modifier is None else [Ability(attack.skill, modifier)], criticals
+    )
     return hit * sum(damage * chance for damage, chance in spread.items())
 
 
@@ -76,13 +85,19 @@ def oppose_odds(
 
 
 def grab_odds(
-    fighter: Fighter, attack: Attack, foe: Fighter, criticals: str, modifier: int = 0, feat_modifier: int = 0
+    fighter: Fighter,
+    attack: Attack,
+    foe: Fighter,
+    criticals: str,
+    modifier: int = 0,
+    feat_modifier: int = 0,
+    foe_modifier: int = 0,
 ) -> GrappleOdds:
     """For starting a grapple. The rows stand even where the grab's damage would put the foe down."""
     hit = check_chance(fighter.sheet, [Ability(attack.skill, modifier)], criticals)
     ours = _feats(fighter, feat_modifier, criticals)
     made = Counter({feat: faces for feat, faces in ours.items() if feat.grade != "failed"})
-    rows = _rows(made, _feats(foe, 0, criticals), hit)
+    rows = _rows(made, _feats(foe, foe_modifier, criticals), hit)
     return GrappleOdds(no_grapple=1 - hit * made.total() / 100, **rows)
 
 

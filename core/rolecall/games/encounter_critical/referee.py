@@ -156,7 +156,9 @@ class Referee:
                 self.add_effect(who if combo.target is None else combo.target, combo.effect)
         play.set_status(who, save=save)
 
-    def hurt(self, who: int, damage: int, by: int | None = None, redirected: bool = False) -> None:
+    def hurt(
+        self, who: int, damage: int, by: int | None = None, redirected: bool = False, modifier: int = 0
+    ) -> None:
         """Damage that meets the posted save if that is unspent, and a fresh one if not."""
         if not damage:
             self.wound(who, 0)
@@ -164,7 +166,7 @@ class Referee:
         play, name, save = self.play, self.play[who].name, self.play[who].status.save
         if not save or save.spent:
             # A first roll stands as the round's post, so that nobody rolls twice for one blow.
-            save = Save(*self.check(who, "save", Ability(SAVE)))
+            save = Save(*self.check(who, "save", Ability(SAVE, modifier)))
         if not ((posted := play[who].status.save) and posted.spent):
             play.set_status(who, save=replace(save, spent=True))
         seduced = by if save.seduced is None else save.seduced

@@ -7,8 +7,8 @@ from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Roll
 from rolecall.games.encounter_critical.content import (
     HP,
-    MELEE,
     SAVE,
+    UNARMED,
     Attack,
     CharacterClass,
     Chart,
@@ -58,6 +58,7 @@ class Career(Struct, frozen=True, omit_defaults=True):
     xp: int = 0
     deed: bool = False
     hp_rolls: tuple[int, ...] = ()
+    alone_until: int = 0  # the level at which a second class was taken in play, whose HP stay whole
 
     @property
     def name(self) -> str:
@@ -146,7 +147,7 @@ def foe(
     """A sheet of overrides alone. `chance` is its percentage with each attack. Bad dice raise DiceError."""
     for attack in attacks:
         parse(attack.dice)
-    chances = {attack.skill: chance for attack in attacks} or {MELEE: chance}
+    chances = {attack.skill: chance for attack in (*attacks, UNARMED)}
     return Sheet(own_attacks=attacks, overrides={HP: hp, **chances, SAVE: saving_throw, **(figures or {})})
 
 

@@ -26,6 +26,7 @@ class Role(Struct, frozen=True):
     tools: Tools = "held"
     tools_required: bool = False
     note: str = ""
+    worn_at: int = 0  # the rating at which it wore out, kept while the loss of required tools hides that
 
     @property
     def name(self) -> str:
@@ -50,7 +51,7 @@ class Role(Struct, frozen=True):
     @property
     def worn_out(self) -> bool:
         """At zero through lost dice. A role that is only unusable is not worn out."""
-        return self.lost >= (self.rating.value or self.dice)
+        return self.lost >= (self.rating.value or self.worn_at or self.dice)
 
 
 class BonusTool(Struct, frozen=True):
@@ -98,8 +99,8 @@ def revise(old: Role, new: Role) -> Role:
     if (new.tools, new.tools_required) == (old.tools, old.tools_required):
         return new
     if old.worn_out:
-        # Kept as worn through a spell without required tools, when the rating can't show it.
-        return new if new.rating.value else replace(new, lost=max(new.lost, new.dice))
+        return replace(new, worn_at=0 if new.rating.value else old.rating.value or old.worn_at)
+    new = replace(new, worn_at=0)
     return replace(new, lost=new.rating.value - 1) if new.worn_out and new.rating.value else new
 
 

@@ -104,7 +104,7 @@ def recover(judge: Judge, name: str, sheet: Sheet) -> Sheet:
             sheet = replace(sheet, cracked_bones=True)
             judge.say(f"{name} has cracked bones: Disadvantage on STR, DEX and CON this mission.", "harm")
         case "4":
-            loss = _ruled_d4(judge, "CHA lost")
+            loss = min(_ruled_d4(judge, "CHA lost"), figure(sheet, "CHA").value - 1)
             sheet = replace(
                 gain(sheet, "Disfigured", "CHA", -loss),
                 injuries=(*sheet.injuries, Injury("Disfigured")),

@@ -65,13 +65,15 @@ class Abilities(QWidget):
                 tooltip=lambda each: self._explain(each.damage_figure),
                 centred=True,
             ),
-            CheckColumn(tr("Grapples"), "grapples", 64),
+            CheckColumn(tr("Grabs"), "grapples", 48, tooltip=lambda _: tip(tr("It can start a grapple"))),
+            CheckColumn(tr("Natural"), "natural", 56, tooltip=lambda _: tip(tr("It can't be disarmed"))),
         ]
         self.attacks = RecordTable(tr("Attacks"), attacks, self._set_attacks)
         self.skills = [
             self._skill_table(place, name) for place, name in enumerate((tr("Skills"), tr("More skills")))
         ]
         self.modifier = Number(tr("Modifier to the chance"), -100, 100)
+        self.modifier.changed.connect(self.show_sheet)
         self.footnote = label(look="muted", wrap=True)
         self._idle = button(tr("Not engaged"), partial(self._round, None), "link")
         tools = (
@@ -134,7 +136,7 @@ class Abilities(QWidget):
         middle = (len(rows) + 1) // 2
         self.skills[0].show_records(rows[:middle])
         self.skills[1].show_records(rows[middle:])
-        save = if_odds(self._view.rules, f": {self._chance([SAVE])}")
+        save = if_odds(self._view.rules, f": {self._chance([SAVE], self.modifier.value())}")
         self._idle.setToolTip(tip(tr("Roll only the round's Saving Throw") + save))
         self.attacks.show_records(figures.attacks(sheet))
         made_up = sum(figures.rests_on_stand_in(sheet, name) for name in names)

@@ -7,7 +7,7 @@ from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import FoeForm, SceneEditor
 from rolecall_gui.widgets.controls import Choice, Field, Number, label
 from rolecall_gui.widgets.layout import column, headed, row
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import tip, tr
 
 
 class CriticalSceneEditor(SceneEditor):
@@ -31,8 +31,11 @@ class CriticalFoeForm(FoeForm):
         super().__init__(rules)
         self.hp, self.chance = Number(tr("HP"), 1, 9999, 10), Number(tr("Attack %"), 0, 200, 45)
         self.save = Number(tr("Saving Throw %"), 0, 200, 30)
-        self.attack, self.damage = Field(tr("Attack"), tr("Claws")), Field(tr("Damage dice"), "d6")
-        self.reach = Choice(tr("Kind"), {"melee": tr("Melee"), "missile": tr("Missile")})
+        self.attack, self.damage = Field(tr("Attack"), tr("Club")), Field(tr("Damage dice"), "d6")
+        kinds = {("melee", False): tr("Melee"), ("missile", False): tr("Missile")}
+        kinds |= {("melee", True): tr("Natural melee"), ("missile", True): tr("Natural missile")}
+        self.reach = Choice(tr("Kind"), kinds)
+        self.reach.setToolTip(tip(tr("A natural attack, such as claws, can't be disarmed.")))
         rows = (self.hp, self.chance, self.save), (self.attack, self.reach, self.damage)
         self.setLayout(
             column(
@@ -41,5 +44,5 @@ class CriticalFoeForm(FoeForm):
         )
 
     def sheet(self, name: str) -> Sheet:
-        attack = Attack(self.attack.value or tr("Attack"), self.damage.value or "d6", self.reach.value)
+        attack = Attack(self.attack.value or tr("Attack"), self.damage.value or "d6", *self.reach.value)
         return foe(self.hp.value(), self.chance.value(), self.save.value(), attack)

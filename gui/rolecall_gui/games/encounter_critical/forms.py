@@ -8,15 +8,20 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rolecall.fight.actions import Action
+from rolecall.games.encounter_critical import odds
 from rolecall.games.encounter_critical.actions import Combo, Posted
+from rolecall.games.encounter_critical.checks import Ability
 from rolecall.games.encounter_critical.combat import EncounterCriticalCombat
+from rolecall.games.encounter_critical.content import Attack
 from rolecall.games.encounter_critical.figures import figure, skills
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.games.encounter_critical.status import Fighter, State
+from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.fight import GoRow
 from rolecall_gui.widgets.controls import Choice, Field, Number, label
 from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.odds_bar import OddsBar
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tip, tr
 
@@ -41,6 +46,32 @@ def modifier_box(name: str) -> Number:
     box.setFixedWidth(scaled(72))
     box.setToolTip(tip(tr("{}. It adds to the chance.").format(name)))
     return box
+
+
+def show_blow(
+    bar: OddsBar,
+    moment: Moment,
+    who: Fighter,
+    attack: Attack,
+    target: Fighter,
+    modifier: int | None,
+    combo: Combo | None,
+) -> str:
+    """Draws the chance to hit, and returns the rest of the odds in words. With no `modifier` it hits."""
+    criticals = moment.combat.criticals
+    swing = [] if modifier is None else [Ability(attack.skill, modifier)]
+    hit = odds.check_chance(who.sheet, swing, criticals)
+    bar.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
+    if (save := target.status.save) and save.redirects and not save.spent:
+        words = tr("{} is ready to redirect the blow.").format(target.name)
+    else:
+        words = tr("Average damage {:.1f}.").format(
+            odds.expected_damage(who, attack, target, criticals, modifier)
+        )
+    if combo:
+        both = odds.check_chance(who.sheet, [*swing, combo.ability], criticals)
+        words += " " + tr("Combined: {}.").format(percent(both))
+    return words
 
 
 class MoveForm(QWidget):

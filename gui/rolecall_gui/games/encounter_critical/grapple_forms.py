@@ -13,10 +13,17 @@ from rolecall.games.encounter_critical.status import Fighter, chips, choosers, g
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.fight import entry_for
-from rolecall_gui.games.encounter_critical.forms import ComboRow, Moment, MoveForm, PostedRow, modifier_box
+from rolecall_gui.games.encounter_critical.forms import (
+    ComboRow,
+    Moment,
+    MoveForm,
+    PostedRow,
+    modifier_box,
+    show_blow,
+)
 from rolecall_gui.widgets.controls import Choice, Field, button, check, label
 from rolecall_gui.widgets.layout import Card, column, fill, holder, row
-from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.text import tip, tr
 
@@ -37,8 +44,12 @@ def _show(bar: OddsBar, rows: GrappleOdds) -> str:
     named = {
         tr("No grapple"): rows.no_grapple,
         tr("Great Feat"): rows.great,
+        tr("Lesser against a failure"): rows.wins,
+        tr("lower of two Lesser"): rows.lower,
+        tr("equal Lesser"): rows.even,
+        tr("the foe's lower"): rows.foe_lower,
+        tr("the foe's Lesser against a failure"): rows.foe_wins,
         tr("the foe's Great Feat"): rows.foe_great,
-        tr("both Lesser"): rows.lower + rows.foe_lower + rows.even,
         tr("both fail"): rows.both_fail,
         tr("both Great"): rows.both_great,
     }
@@ -53,9 +64,11 @@ class StartForm(MoveForm):
         self.manoeuvre = Field(tr("Manoeuvre"), tr("Declare a manoeuvre, in case of a Great Feat"))
         self.modifier = modifier_box(tr("Modifier to the attack"))
         self.feat = modifier_box(tr("Modifier to the Feat"))
+        self.foe_feat = modifier_box(tr("Modifier to the foe's Feat"))
         self.posted = PostedRow(self, attack=tr("attack"), save=tr("Feat"), damage=tr("damage"))
+        self.foe_posted = PostedRow(self, save=tr("foe's Feat"))
         self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
-        for control in (self.targets, self.means, self.modifier, self.feat):
+        for control in (self.targets, self.means, self.modifier, self.feat, self.foe_feat):
             control.changed.connect(self._show_odds)
         self.targets.chosen.connect(self.go.button.click)
         terms = row(
@@ -65,11 +78,9 @@ class StartForm(MoveForm):
             label(tr("Feat ±"), "muted"),
             self.feat,
         )
-        self.setLayout(
-            column(
-                (self.targets, 1), terms, self.manoeuvre, self.posted, self.odds, self.working, self.go, gap=5
-            )
-        )
+        foe = row((self.manoeuvre, 1), label(tr("Foe's Feat ±"), "muted"), self.foe_feat)
+        posted = row((self.posted, 2), (self.foe_posted, 1))
+        self.setLayout(column((self.targets, 1), terms, foe, posted, self.odds, self.working, self.go, gap=5))
         self.setFocusProxy(self.targets)
 
     def show_moment(self, moment: Moment) -> None:
@@ -92,16 +103,20 @@ class StartForm(MoveForm):
             return None
         terms = self.means.value, self.modifier.value(), self.feat.value(), self.manoeuvre.value
         return actions.StartGrapple(
-            self.moment.actor.id, self.targets.value, *terms, posted=self.posted.value
+            self.moment.actor.id,
+            self.targets.value,
+            *terms,
+            posted=self.posted.value,
+            foe_modifier=self.foe_feat.value(),
+            foe_posted=self.foe_posted.value,
         )
 
     def _show_odds(self) -> None:
         self.check_action()
         if (grab := self.action()) and (actor := self.moment.actor):
             attack, foe = attack_named(actor.sheet, grab.attack), self.moment.state.combatants[grab.target]
-            rows = odds.grab_odds(
-                actor, attack, foe, self.moment.combat.criticals, grab.modifier, grab.feat_modifier
-            )
+            modifiers = grab.modifier, grab.feat_modifier, grab.foe_modifier
+            rows = odds.grab_odds(actor, attack, foe, self.moment.combat.criticals, *modifiers)
             self.working.setText(_show(self.odds, rows))
 
 
@@ -197,11 +212,14 @@ class ChoiceForm(MoveForm):
             Field(tr("Damage"), tr("Damage, as the JM rules: a number or dice")),
             check(tr("It ends the grapple")),
         )
-        self._striking = holder(column(row(self.weapon, (self.combo, 1), self.modifier), self.posted, gap=5))
+        self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
+        terms = row(self.weapon, (self.combo, 1), self.modifier)
+        self._striking = holder(column(terms, self.posted, self.odds, self.working, gap=5))
         self._ruling = holder(row((self.damage, 1), self.ends))
         self.offers.changed.connect(partial(self._show_terms, fresh=True))
         self.offers.chosen.connect(self.go.button.click)
-        self.combo.changed.connect(self.check_action)
+        for control in (self.combo, self.weapon, self.modifier):
+            control.changed.connect(self._show_odds)
         lead = label(tr("The grappling table allows one of these."), "muted")
         self.setLayout(column(lead, (self.offers, 1), self._striking, self._ruling, self.go, gap=5))
         self.setFocusProxy(self.offers)
@@ -247,7 +265,17 @@ class ChoiceForm(MoveForm):
             self.modifier.setVisible(offer.choice == "attack")
             self.posted.fields["attack"].setVisible(offer.choice == "attack")
             self._ruling.setVisible(offer.choice == "manoeuvre")
+        self._show_odds()
+
+    def _show_odds(self) -> None:
         self.check_action()
+        if (chosen := self.action()) and chosen.choice in ("hit", "attack"):
+            fighter, automatic = self.moment.state.combatants[chosen.who], chosen.choice == "hit"
+            attack = attack_named(fighter.sheet, chosen.attack if automatic else UNARMED.name)
+            if foe := grappling(self.moment.state, fighter):
+                modifier = None if automatic else chosen.modifier
+                words = show_blow(self.odds, self.moment, fighter, attack, foe, modifier, chosen.combo)
+                self.working.setText(if_odds(self.host.rules(), words))
 
 
 class GrappleForms(QStackedWidget):

@@ -2,15 +2,14 @@
 
 from rolecall.games.encounter_critical import actions
 from rolecall.games.encounter_critical.combat import EncounterCriticalCombat
-from rolecall.games.encounter_critical.figures import hp
 from rolecall.games.encounter_critical.status import Fighter, State
 from rolecall_gui.games.base import ActionPanel, FightHost
-from rolecall_gui.games.common.fight import HarmForm, form_tabs
+from rolecall_gui.games.common.fight import form_tabs
 from rolecall_gui.games.encounter_critical.forms import Moment, MoveForm
 from rolecall_gui.games.encounter_critical.grapple_forms import GrappleForms
 from rolecall_gui.games.encounter_critical.round_form import RoundForm
-from rolecall_gui.games.encounter_critical.side_forms import CheckForm, EffectsForm, SaveForm
-from rolecall_gui.widgets.controls import button, check
+from rolecall_gui.games.encounter_critical.side_forms import CheckForm, DamageForm, EffectsForm, SaveForm
+from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import column
 from rolecall_gui.widgets.text import tr
 
@@ -21,13 +20,7 @@ class RoundPanel(ActionPanel):
         self._turn: object = None
         self.round, self.grapple = RoundForm(host), GrappleForms(host)
         self.check, self.save, self.effects = CheckForm(host), SaveForm(host), EffectsForm(host)
-        self.may_save = check(tr("They may save for half"), checked=True)
-        self.harm = HarmForm(
-            host,
-            lambda who, amount: actions.Hurt(who, amount, self.may_save.isChecked()),
-            actions.Heal,
-            self.may_save,
-        )
+        self.harm = DamageForm(host)
         forms = {
             tr("Round"): self.round,
             tr("Grapple"): self.grapple,
@@ -52,11 +45,10 @@ class RoundPanel(ActionPanel):
         if moment.fresh:
             for each in self.findChildren(MoveForm):
                 each.clear_terms()
-        for form in (self.round, self.check, self.save, self.effects):
+        for form in (self.round, self.check, self.save, self.effects, self.harm):
             form.show_moment(moment)
         was_free = self.tabs.isTabEnabled(0)
         grappling = self.grapple.show_moment(moment)
-        self.harm.show_combatants((each, tr("{} HP").format(hp(each.sheet))) for each in state.lineup())
         self.tabs.setEnabled(state.round > 0)
         self.tabs.setTabEnabled(0, actor is not None and not grappling)
         self.tabs.setTabEnabled(1, actor is not None)

@@ -15,6 +15,7 @@ from rolecall_gui.games.encounter_critical.forms import (
     MoveForm,
     PostedRow,
     modifier_box,
+    show_blow,
     skill_choices,
 )
 from rolecall_gui.widgets.controls import Choice, label
@@ -32,6 +33,7 @@ class RoundForm(MoveForm):
         self.modifier = modifier_box(tr("Modifier to the attack"))
         self.save_modifier = modifier_box(tr("Modifier to the save"))
         self.alongside = Choice(tr("Rolled alongside"))
+        self.alongside_modifier = modifier_box(tr("Modifier to the ability alongside"))
         self.posted = PostedRow(self, attack=tr("attack"), damage=tr("damage"), save=tr("save"))
         self.combo = ComboRow(
             tr("Combined attack"), tr("A plain attack"), DISARM, tr("Disarm (Command Matter)")
@@ -46,6 +48,7 @@ class RoundForm(MoveForm):
             self.modifier,
             self.save_modifier,
             self.alongside,
+            self.alongside_modifier,
             self.combo,
             self.save_combo,
         ):
@@ -57,7 +60,7 @@ class RoundForm(MoveForm):
                 (row((self.attacks, 1), (self.targets, 1)), 1),
                 row((self.combo, 1), label(tr("Attack ±"), "muted"), self.modifier),
                 row((self.save_combo, 1), label(tr("Save ±"), "muted"), self.save_modifier),
-                row((self.posted, 3), (self.alongside, 2)),
+                row((self.posted, 3), (self.alongside, 2), self.alongside_modifier),
                 self.odds,
                 self.working,
                 self.go,
@@ -108,7 +111,7 @@ class RoundForm(MoveForm):
             self.attacks.value or UNARMED.name,
             self.modifier.value(),
             self.combo.value,
-            (Ability(self.alongside.value),) if self.alongside.value else (),
+            (Ability(self.alongside.value, self.alongside_modifier.value()),) if self.alongside.value else (),
             self.save_modifier.value(),
             self.save_combo.value,
             posted=self.posted.value,
@@ -116,6 +119,7 @@ class RoundForm(MoveForm):
 
     def _show_odds(self) -> None:
         self.check_action()
+        self.alongside_modifier.setVisible(bool(self.alongside.value))
         action, actor, criticals = self.action(), self.moment.actor, self.moment.combat.criticals
         if action is None or actor is None:
             return
@@ -124,10 +128,10 @@ class RoundForm(MoveForm):
             return words.format(percent(odds.check_chance(actor.sheet, abilities, criticals)))
 
         posted = actor.status.save
-        save = [] if posted else [Ability(SAVE, action.save_modifier)]
-        chances = [chance(tr("Save {}."), *save)] if save else []
+        chances = [] if posted else [chance(tr("Save {}."), Ability(SAVE, action.save_modifier))]
         if action.save_combo:
-            chances.append(chance(tr("Combined save: {}."), *save, action.save_combo.ability))
+            both = odds.posting_chance(actor, action.save_modifier, [action.save_combo.ability], criticals)
+            chances.append(tr("Combined save: {}.").format(percent(both)))
         chances += [f"{each.skill} {chance('{}.', each)}" for each in action.alongside]
         self.odds.setVisible(action.target is not None)
         if action.target is not None:
@@ -135,13 +139,9 @@ class RoundForm(MoveForm):
                 attack_named(actor.sheet, action.attack),
                 self.moment.state.combatants[action.target],
             )
-            swing = Ability(attack.skill, action.modifier)
-            hit = odds.check_chance(actor.sheet, [swing], criticals)
-            self.odds.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
-            mean = odds.expected_damage(actor, attack, target, criticals, action.modifier)
-            chances.append(tr("Average damage {:.1f}.").format(mean))
-            if action.combo:
-                chances.append(chance(tr("Combined: {}."), swing, action.combo.ability))
+            chances.append(
+                show_blow(self.odds, self.moment, actor, attack, target, action.modifier, action.combo)
+            )
         words = [
             tr("Their save is already rolled.") if posted else "",
             if_odds(self.host.rules(), " ".join(chances)),

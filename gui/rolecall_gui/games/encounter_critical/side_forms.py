@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.games.encounter_critical import actions, odds
 from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
-from rolecall.games.encounter_critical.content import SAVE
+from rolecall.games.encounter_critical.figures import hp
 from rolecall.games.encounter_critical.status import Fighter, grappling, immobilized
+from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
-from rolecall_gui.games.common.fight import entry_for
+from rolecall_gui.games.common.fight import HarmForm, entry_for
 from rolecall_gui.games.encounter_critical.forms import (
     ComboRow,
     Moment,
@@ -18,8 +19,8 @@ from rolecall_gui.games.encounter_critical.forms import (
     skill_choices,
 )
 from rolecall_gui.widgets.controls import Choice, Field, button, check, label, show_text
-from rolecall_gui.widgets.layout import column, headed, row
-from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.layout import column, headed, holder, row
+from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Entry, Picker
 from rolecall_gui.widgets.text import tr
 
@@ -36,11 +37,12 @@ class _AnyoneForm(MoveForm):
         )
         self.who.changed.connect(self._show_terms)
         self.modifier.changed.connect(self._show_odds)
-        self.side = column(*terms, row(label(tr("Modifier"), "muted"), self.modifier, None), None)
+        self.allowed = check(tr("The JM allows it"), self._show_odds)
+        modifier = row(label(tr("Modifier"), "muted"), self.modifier, None)
+        self.side = column(*terms, modifier, self.allowed, None)
         self.setLayout(column((row((self.who, 1), (self.side, 1)), 1), self.odds, self.go, gap=5))
 
-    def abilities(self, fighter: Fighter) -> list[Ability]:
-        """Those that are rolled, all of which must succeed."""
+    def chance(self, fighter: Fighter, criticals: str) -> float:
         raise NotImplementedError
 
     def offer_terms(self, fighter: Fighter) -> None:
@@ -54,42 +56,43 @@ class _AnyoneForm(MoveForm):
 
     def _show_terms(self) -> None:
         if self.who.value:
-            self.offer_terms(self.moment.state.combatants[self.who.value])
+            fighter = self.moment.state.combatants[self.who.value]
+            self.offer_terms(fighter)
+            self.allowed.setVisible(immobilized(fighter))
         self._show_odds()
 
     def _show_odds(self) -> None:
         self.check_action()
         if self.who.value:
             fighter = self.moment.state.combatants[self.who.value]
-            chance = odds.check_chance(fighter.sheet, self.abilities(fighter), self.moment.combat.criticals)
+            chance = self.chance(fighter, self.moment.combat.criticals)
             self.odds.show_odds((tr("Success"), chance, "good"), (tr("Failure"), 1 - chance, "harm"))
 
 
 class CheckForm(_AnyoneForm):
     def __init__(self, host: FightHost) -> None:
         self.skills = [Choice(name) for name in (tr("Skill"), tr("Second skill"), tr("Third skill"))]
-        self.allowed, self.warning = check(tr("The JM allows it")), label(look="muted", wrap=True)
-        super().__init__(host, tr("&Roll the check"), *self.skills, self.allowed, self.warning)
+        self.warning = label(look="muted", wrap=True)
+        super().__init__(host, tr("&Roll the check"), *self.skills, self.warning)
         for choice in self.skills:
             choice.changed.connect(self._show_terms)
-        self.allowed.clicked.connect(self._show_odds)
 
     def offer_terms(self, fighter: Fighter) -> None:
         known = skill_choices(fighter.sheet)
         for place, choice in enumerate(self.skills):
             choice.offer({"": tr("Combine with…")} | known if place else known)
-        self.allowed.setVisible(immobilized(fighter))
         show_text(self.warning, TOO_MANY if all(choice.value for choice in self.skills) else "")
 
-    def abilities(self, fighter: Fighter) -> list[Ability]:
-        return [Ability(choice.value, self.modifier.value()) for choice in self.skills if choice.value]
+    def _abilities(self) -> tuple[Ability, ...]:
+        return tuple(Ability(choice.value, self.modifier.value()) for choice in self.skills if choice.value)
+
+    def chance(self, fighter: Fighter, criticals: str) -> float:
+        return odds.check_chance(fighter.sheet, self._abilities(), criticals)
 
     def action(self) -> actions.RollAbilities | None:
         if not (who := self.who.value):
             return None
-        return actions.RollAbilities(
-            who, tuple(self.abilities(self.moment.state.combatants[who])), self.allowed.isChecked()
-        )
+        return actions.RollAbilities(who, self._abilities(), self.allowed.isChecked())
 
 
 class SaveForm(_AnyoneForm):
@@ -111,20 +114,47 @@ class SaveForm(_AnyoneForm):
         others = {each.id: each.name for each in self.moment.standing() if each.id != fighter.id}
         self.whom.offer({0: tr("On nobody in particular")} | others)
 
-    def abilities(self, fighter: Fighter) -> list[Ability]:
+    def chance(self, fighter: Fighter, criticals: str) -> float:
         self.whom.setVisible(self.combo.value is not None)
         combined = [self.combo.value.ability] if self.combo.value else []
-        return (
-            combined
-            if fighter.status.save and combined
-            else [Ability(SAVE, self.modifier.value()), *combined]
-        )
+        return odds.posting_chance(fighter, self.modifier.value(), combined, criticals)
 
     def action(self) -> actions.PostSave | None:
         combo = self.combo.value and replace(self.combo.value, target=self.whom.value or None)
         if not self.who.value:
             return None
-        return actions.PostSave(self.who.value, self.modifier.value(), combo, posted=self.posted.value)
+        return actions.PostSave(
+            self.who.value,
+            self.modifier.value(),
+            combo,
+            posted=self.posted.value,
+            allowed=self.allowed.isChecked(),
+        )
+
+
+class DamageForm(HarmForm):
+    def __init__(self, host: FightHost) -> None:
+        self.may_save = check(tr("They may save for half"), self._show_odds, checked=True)
+        self.modifier, self.odds = modifier_box(tr("Modifier to the save")), label(look="muted")
+        self._saving = holder(row(label(tr("Save ±"), "muted"), self.modifier, (self.odds, 1)))
+        super().__init__(host, self._hurt, actions.Heal, self.may_save, self._saving)
+        self.who.changed.connect(self._show_odds)
+        self.modifier.changed.connect(self._show_odds)
+
+    def show_moment(self, moment: Moment) -> None:
+        self._moment = moment
+        self.modifier.show_value(0)
+        self.show_combatants((each, tr("{} HP").format(hp(each.sheet))) for each in moment.state.lineup())
+        self._show_odds()
+
+    def _hurt(self, who: int, amount: str) -> actions.Hurt:
+        return actions.Hurt(who, amount, self.may_save.isChecked(), modifier=self.modifier.value())
+
+    def _show_odds(self) -> None:
+        self._saving.setEnabled(self.may_save.isChecked())
+        if fighter := self._moment.state.combatants.get(self.who.value):
+            chance = odds.save_chance(fighter, self._moment.combat.criticals, self.modifier.value())
+            self.odds.setText(if_odds(self._host.rules(), tr("Saves: {}").format(percent(chance))))
 
 
 class EffectsForm(QWidget):

@@ -283,3 +283,11 @@ def test_generation_covers_every_option():
     assert any(
         s.shrunk_bonus and len(s.classes) == 2 and any(m.chart_roll > 3 for m in s.mutations) for s in sheets
     )
+
+
+def test_a_second_class_taken_in_play_keeps_the_hp_earned_and_halves_later_rolls():
+    (career,) = (sheet := hero()).classes
+    veteran = replace(sheet, classes=(replace(career, level=3, hp_rolls=(10, 10), xp=99_999, deed=True),))
+    dual = creation.set_classes(veteran, [career.entry, find(PACK.classes, "Warlock")])
+    assert value(dual, "HP") == value(veteran, "HP") == 30
+    assert value(downtime.level_up(dual, "Warrior", GivenDice([7]))[0], "HP") == 34

@@ -52,3 +52,9 @@ def test_the_chance_shown_is_the_share_of_faces_that_succeed(criticals, modifier
         checks.roll_check(thug(), ability, criticals, GivenDice([face])).made for face in range(1, 101)
     )
     assert odds.check_chance(thug(), [ability], criticals) == made / 100
+
+
+def test_with_no_attack_the_modifier_is_the_saves():
+    assert (
+        checks.roll_round(thug(), None, "ask", GivenDice([50]), 20).verdict == "Saving Throw: success by 0."
+    )

@@ -204,3 +204,13 @@ def test_a_random_fight_stays_sound_and_its_stored_steps_rebuild_it(seed):
     assert (
         reduce(apply, (e for step in steps for e in step.events), Record(combat, setup).state) == record.state
     )
+
+
+@pytest.mark.parametrize(("face", "chance"), [(30, 0.6), (31, 0)])
+def test_a_combined_save_counts_the_save_that_is_posted(face, chance):
+    fight = Fight().do(PostSave(1), face)
+    assert odds.posting_chance(fight[1], 0, [Ability("Melee Attack")], "ask") == chance
+
+
+def test_a_save_against_direct_damage_takes_a_modifier():
+    assert Fight().do(Hurt(1, "8", modifier=20), 50).hp == [16, 20]

@@ -7,11 +7,14 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave
 from rolecall.games.encounter_critical import grapple, odds
 from rolecall.games.encounter_critical.actions import (
+    REDIRECT,
     Choose,
     Declare,
     Hurt,
     LeaveGrapple,
     Oppose,
+    Posted,
+    PostSave,
     Release,
     RollAbilities,
     RollRound,
@@ -20,6 +23,7 @@ from rolecall.games.encounter_critical.actions import (
 from rolecall.games.encounter_critical.checks import Ability
 from rolecall.games.encounter_critical.content import UNARMED, Attack
 from rolecall.games.encounter_critical.feats import Feat, feat_chances
+from rolecall.games.encounter_critical.sheet import foe
 from tests.core.games.encounter_critical.table import Fight, thug
 
 GREAT, LOW, LESSER, FAILED = 5, 20, 35, 80
@@ -168,3 +172,26 @@ def test_the_odds_of_a_grapple_count_every_pair_of_faces():
     assert asdict(odds.oppose_odds(fight[1], fight[2], "ask")) == pytest.approx(asdict(expected))
     grab = odds.grab_odds(fight[1], UNARMED, fight[2], "always")
     assert (grab.no_grapple, sum(asdict(grab).values())) == pytest.approx((1 - 0.6 * 0.4, 1))
+
+
+def test_the_grabbed_foes_feat_takes_a_modifier_and_a_posted_roll():
+    fight = Fight().do(StartGrapple(1, 2, foe_modifier=20, foe_posted=Posted(save=55)), 10, 30, 1)
+    assert "Two Lesser Feats cancel" in fight.said
+
+
+def test_someone_immobilized_seduces_only_by_the_jms_word():
+    fight = Fight().do(StartGrapple(1, 2), 10, 30, 90, 1).do(Choose(1, "immobilize"))
+    assert "JM's word" in fight.why_not(PostSave(2, combo=REDIRECT))
+    assert fight.why_not(PostSave(2, combo=REDIRECT, allowed=True)) == ""
+
+
+def test_a_manoeuvre_entered_once_the_round_is_under_way_is_logged_as_a_ruling():
+    fight = Fight(thug(), thug(), thug(), initiative=(5, 1, 10)).do(EndTurn())
+    fight.do(StartGrapple(1, 2), 10, 30, 90, 1).do(Choose(1, "attack"), 99)
+    assert "JM" not in fight.do(Declare(1, "Slam")).said
+    assert "as declared at the start" in fight.do(EndTurn()).do(Declare(2, "Throw")).said
+
+
+def test_a_foe_with_only_a_bow_can_grab():
+    archer = foe(20, 60, 30, Attack("Bow", "d6", "missile"))
+    assert "grabs" in Fight(archer, thug()).do(StartGrapple(1, 2), 60, 30, 90, 1).said

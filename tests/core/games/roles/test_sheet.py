@@ -115,3 +115,9 @@ def test_a_role_with_no_dice_cannot_face_a_challenge():
 
 def test_the_best_of_three_d4_is_a_four_37_times_in_64():
     assert challenge_odds(3, CONTENT)["Succeeds well"] == 37 / 64
+
+
+@pytest.mark.parametrize(("tools", "left"), [("held", 2), ("substitute", 0)])
+def test_a_spell_without_required_tools_neither_costs_nor_gives_a_die(tools, left):
+    worn = sheet(role(tools="substitute", tools_required=True, lost=2))
+    assert edited(edited(worn, "Fighter", tools="lost"), "Fighter", tools=tools).roles[0].left == left

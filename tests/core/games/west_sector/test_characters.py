@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.errors import RuleError
-from rolecall.games.west_sector import creation, levels
+from rolecall.games.west_sector import creation, harm, levels
 from rolecall.games.west_sector.checks import Terms, own_check, roll_check
 from rolecall.games.west_sector.sheet import (
     HP,
@@ -12,6 +12,7 @@ from rolecall.games.west_sector.sheet import (
     attack_attribute,
     damage_dice,
     figure,
+    gain,
     with_hp,
     with_override,
 )
@@ -19,7 +20,7 @@ from rolecall.games.west_sector.table import Scene
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from tests.core.fight.table import Table, scripted
-from tests.core.games.west_sector.cast import CONTENT, GAME, WRENCH, foes, hero, monster, party
+from tests.core.games.west_sector.cast import CONTENT, GAME, WRENCH, foes, hero, monster, outside, party
 
 
 def verdict(check, *faces):
@@ -146,3 +147,8 @@ def test_cracked_bones_hinder_only_the_bodys_tests():
 
 def test_a_stronger_opponent_adds_the_difference_and_a_weaker_one_gives_nothing():
     assert [own_check(hero(level=3), "CHA", against_hd=hd).modifier for hd in (1, 3, 7)] == [0, 0, 4]
+
+
+def test_disfigurement_takes_no_more_than_there_is_so_a_later_gain_counts():
+    scarred = outside(harm.recover, hero(CHA=3, hp=0, falls=1), 4, 4, 1)
+    assert [figure(each, "CHA").value for each in (scarred, gain(scarred, "Level 2", "CHA", 1))] == [1, 2]

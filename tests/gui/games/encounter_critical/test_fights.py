@@ -251,3 +251,11 @@ def test_initiative_holds_until_the_jm_asks_for_it_again(app, fight):
     assert (fight.scene.text()[:7], fight.turn.text()) == ("Round 2", "Thundra Vex")
     roll(app, fight, "Initiative", 5, 7, 3, 4)  # 5 + 2 ties with 7, and the roll-off is unmodified
     assert (texts(fight.order.list), fight.turn.text()) == (["Ogre", "Thundra Vex"], "Ogre")
+
+
+def test_the_choice_after_a_feat_shows_its_odds(app, fight):
+    tab(fight.panel.tabs, "Grapple")
+    roll(app, fight, "Try to grab", 10, 10, 90, 1)
+    form = fight.panel.grapple.choice
+    pick(form.offers, "Attack unarmed")
+    assert (form.odds.accessibleName(), form.working.text()) == ("Hit 76%, Miss 24%", "Average damage 4.5.")
