@@ -6,6 +6,7 @@ import io
 import re
 import warnings
 import zipfile
+from typing import Any
 
 from rolecall.errors import RolecallError
 
@@ -33,6 +34,8 @@ def decode(name: str, data: bytes) -> str:
     except UnicodeDecodeError:
         cause = "is cut short or damaged" if encoding else "is not a text file"
         raise RolecallError(f"{name} {cause}.") from None
+    except EOFError:
+        raise RolecallError(f"{name} is cut short, in the middle of a character.") from None
     if "\0" in text or len(_CONTROL.findall(text)) > 2 + len(text) // 100:
         raise RolecallError(f"{name} is not a text file.")
     text = re.sub(r"\x1b\[[0-9;]{0,30}m", "", text)  # colours, from a terminal or a chat's code block
@@ -47,20 +50,28 @@ def unfenced(text: str) -> str:
     return text
 
 
-def split_rows(text: str) -> list[list[str]]:
-    """Stripped cells. An empty row stays, as an empty list, so that row numbers are the spreadsheet's."""
+def split_rows(text: str, whole: str = "") -> list[list[str]]:
+    """Stripped cells. An empty row stays, as an empty list, so that row numbers are the spreadsheet's.
+
+    Where the text is the `whole` of a file of that name, a quotation mark that is never closed is refused.
+    """
     text = unfenced(text)
     declared = re.match(r'"?sep=([^"\r\n])"?[ ,;\t]*(?:\r\n?|\n|$)', text, re.IGNORECASE)
     if declared:
         text = text[declared.end() :]
-    return _rows(text, declared[1] if declared else _delimiter(text))
+    delimiter = declared[1] if declared else _delimiter(text)
+    if whole and (number := _unclosed(text, delimiter)):
+        raise RolecallError(
+            f"{whole}, row {number}: A quotation mark is never closed. Is the file cut short?"
+        )
+    return _rows(text, delimiter)
 
 
 def read_rows(name: str, data: bytes) -> list[list[str]]:
     """The rows of a CSV or TSV file, or of the first sheet of a workbook that has any."""
     if is_workbook(data):
         return next(iter(read_workbook(name, data).values()), [])
-    return split_rows(decode(name, data))
+    return split_rows(decode(name, data), whole=name)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -82,8 +93,10 @@ def read_workbook(name: str, data: bytes) -> dict[str, list[list[str]]]:
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # some programs write a wrong size
                 rows: list[list[str]] = []
-                for number, values in enumerate(sheet.iter_rows(values_only=True)):
-                    cells = _trimmed([_cell(value) for value in values[:_MOST_COLUMNS]])
+                for number, values in enumerate(sheet.iter_rows()):
+                    cells = _trimmed(
+                        [_cell(each.value, each.number_format) for each in values[:_MOST_COLUMNS]]
+                    )
                     if number < _MOST_ROWS:
                         rows.append(cells)
                     elif cells or number > 2**20:
@@ -112,14 +125,34 @@ def _unmarked(data: bytes) -> str:
             return data.decode("utf-16-le" if odd > even else "utf-16-be")
     try:
         return data.decode("utf-8")
-    except UnicodeDecodeError:
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data" and not data[: error.start].isascii():
+            raise EOFError from error
         return data.decode("cp1252")
 
 
-def _rows(text: str, delimiter: str) -> list[list[str]]:
+def _reader(text: str, delimiter: str, strict: bool = False) -> Any:
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != " ")
-    rows = ([cell.strip() for cell in row] for row in reader)
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict)
+
+
+def _unclosed(text: str, delimiter: str) -> int:
+    """The first row that runs on over other lines and is not well formed, or 0. A stray mark is let pass."""
+    text = text.rstrip("\n") + "\n\n"
+    lines, reader, start = io.StringIO(text, newline="").readlines(), _reader(text, delimiter), 0
+    for number, _ in enumerate(reader, 1):
+        if reader.line_num > start + 1:
+            try:
+                list(_reader("".join(lines[start : reader.line_num]), delimiter, strict=True))
+            except csv.Error:
+                return number
+        start = reader.line_num
+    return 0
+
+
+def _rows(text: str, delimiter: str) -> list[list[str]]:
+    rows = ([cell.strip() for cell in row] for row in _reader(text, delimiter))
     return [row if any(row) else [] for row in rows]
 
 
@@ -134,7 +167,9 @@ def _delimiter(text: str) -> str:
     return max(_DELIMITERS, key=lambda delimiter: found[delimiter])
 
 
-def _cell(value: object) -> str:
+def _cell(value: object, shown_as: str | None) -> str:
+    if isinstance(value, int | float) and "%" in re.sub(r'"[^"]*"|\\.', "", shown_as or ""):
+        return f"{value * 100:g}%"
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else str(value).replace("\r\n", "\n").strip()

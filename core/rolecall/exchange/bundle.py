@@ -21,6 +21,7 @@ from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Pack, entries_in
 from rolecall.packs.rules import Rules
 from rolecall.progress import watched
+from rolecall.text import one_line
 
 FORMAT = 1
 MAX_BYTES = 500_000_000
@@ -133,6 +134,8 @@ def _checked_pack(pack: Pack) -> Pack:
 def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]) -> Character:
     with _blamed(f"“{character.name}”"):
         _check_games(character.sheets)
+        if not one_line(character.name):
+            raise RolecallError("A character needs a name.")
         if huge := _HUGE_NUMBER.search(
             _STRING.sub(b"", msgspec.json.encode((character.sheets, character.counters)))
         ):
@@ -144,6 +147,7 @@ def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]
             for entry in entries_in(sheet):
                 _check_entry(game_id, entry, seen)
             GAMES[game_id].describe(GAMES[game_id].tidy(sheet))
+            GAMES[game_id].describe(sheet)
         return character
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rolecall.errors import RolecallError
+from rolecall.errors import GameUnknown, RolecallError
 from rolecall.games.phrases import MOST, is_nothing, number, split, take_name, unquote
 from rolecall.games.registry import GAMES
 from rolecall.games.typed import NOTE, AnyTyped, Fact, Facts
@@ -43,10 +43,6 @@ _CHOICES: dict[str, dict[str, str]] = {
     | {"monster": "foe"},
     "state": {fold(title): state for state, title in STATES.items()},
 }
-
-
-class GameUnknown(RolecallError):
-    """The input does not show which game it is for. Read it again with a game named."""
 
 
 class Said(Struct, frozen=True):
@@ -181,7 +177,7 @@ class Desk:
             if said.problems and not said.facts:
                 raise RolecallError(f"{said.where}: {next(iter(said.problems.values()))}")
         titles = listed(GAMES[key].title for key in self.forms).replace(" and ", " or ")
-        raise GameUnknown(f"{draft.where}: Nothing shows whether this is for {titles}. Name the game.")
+        raise GameUnknown(f"{draft.where}: Nothing shows whether this is for {titles}.")
 
     def _character(self, draft: Draft, name: str, games: list[str]) -> Character:
         facts: dict[str, list[Fact]] = {game: [] for game in games}

@@ -5,11 +5,9 @@ from collections.abc import Mapping
 from rolecall import tabular
 from rolecall.errors import RolecallError
 from rolecall.exchange import foundry, rosters, typed_sheets
-from rolecall.exchange.drafts import Desk, GameUnknown
+from rolecall.exchange.drafts import Desk
 from rolecall.model import Character
 from rolecall.packs.rules import AnyRules
-
-__all__ = ["GameUnknown", "read_characters"]
 
 
 def read_characters(
@@ -27,7 +25,7 @@ def read_characters(
     is_table = name.lower().endswith((".csv", ".tsv"))
     opening = tabular.split_rows(text[:20_000])
     if (header := rosters.header_row(desk, opening, is_table)) is not None:
-        return desk.finish(rosters.drafts(desk, name, tabular.split_rows(text), header))
+        return desk.finish(rosters.drafts(desk, name, tabular.split_rows(text, whole=name), header))
     if any(sum(map(desk.knows, row)) > 3 and "Kind:" not in text for row in opening[:5]):
         raise _nameless(name)
     return typed_sheets.read(desk, text)

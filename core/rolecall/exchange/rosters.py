@@ -17,6 +17,7 @@ Rows = Sequence[Sequence[str]]
 
 _MOST_TITLE_ROWS = 50
 _TOTALS = {"total", "totals", "grand total", "sum", "average"}
+_SECTIONS = {"players", "player characters", "party", "pcs", "npcs", "foes", "enemies", "monsters"}
 _RISKY = re.compile(r"'*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
@@ -37,6 +38,8 @@ def header_row(desk: Desk, rows: Rows, is_table: bool) -> int | None:
 
 def drafts(desk: Desk, where: str, rows: Rows, header: int) -> list[Draft]:
     columns = [_column(desk, _label(cell)) for cell in rows[header]]
+    if any(fold(label) == "character" for _, label in columns):  # then a Name beside it is the player's
+        columns = [(game, "Player" if fold(label) == "name" else label) for game, label in columns]
     found: list[Draft] = []
     remarks = []  # rows that are nobody, which go to the notes of the nearest character
     for number, row in enumerate(watched(rows[header + 1 :]), header + 2):
@@ -58,7 +61,8 @@ def _is_remark(draft: Draft, row: Sequence[str], after_gap: bool) -> bool:
         return False
     if fold(draft.name).rstrip(":") in _TOTALS or not (draft.name or draft.facts):
         return True
-    return sum(map(bool, row)) == 1 and (after_gap or len(draft.name.split()) > 4 or ":" in draft.name)
+    unlike_a_name = len(draft.name.split()) > 4 or ":" in draft.name or fold(draft.name) in _SECTIONS
+    return sum(map(bool, row)) == 1 and (after_gap or unlike_a_name)
 
 
 def _label(cell: str) -> str:

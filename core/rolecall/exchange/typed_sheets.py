@@ -24,6 +24,8 @@ from rolecall.progress import watched
 from rolecall.text import fold
 
 _SHORT_FIELDS = {*NAME_LABELS, "player", "class", "race", "species"}
+_LISTS = {*NOTE_LABELS, "gear", "equipment", "inventory"}
+_PROSE = re.compile(r"(?: [^\W\d_]++){2}")
 _MOST_LINES = 1_000_000
 
 
@@ -128,9 +130,10 @@ class _Reader:
         label, value = _labelled(line.text)
         known = bool(label) and desk.knows(label)
         said = desk.read(where, *((label, value) if known else ("", line.text)), line.text, self._game)
-        if label and not known and not said.firm and (line.gap or inline or not block.firm):
+        fresh = line.gap or inline or bool(not self._game and re.match(r"(?i)H[DP] ?\d", value))
+        if label and not known and not said.firm and (fresh or not block.firm):
             rest = desk.read(where, "", value, line.text)
-            if (rest.firm or desk.asked in rest.facts) and (line.gap or inline or not block.draft.name):
+            if (rest.firm or desk.asked in rest.facts) and (fresh or not block.draft.name):
                 self._begin(where, label, named=True)
                 self._keep(rest)
                 self._inline = True
@@ -145,10 +148,17 @@ class _Reader:
         if known:
             self._list = label if fold(label) in NOTE_LABELS else ""
             self._field(where, label, value, line.text)
-        elif self._list and not said.firm and (line.bullet or not (label or line.gap)):
+        elif self._list and (line.bullet or not (label or line.gap)) and (not said.firm or self._holds(line)):
             self._field(where, self._list, line.text, line.text)
         else:
             self._keep(said)
+
+    def _holds(self, line: Line) -> bool:
+        """Whether the list above claims a line that would also pass for a role or a figure."""
+        key = fold(self._list)
+        if key in NOTE_LABELS and line.text.endswith((".", "!", "?")):
+            return bool(_PROSE.search(line.text[:500]))
+        return line.bullet and key in _LISTS and not self.desk.knows(line.text.partition(" ")[0])
 
     def _apart(self, said: Said, following: Line) -> bool:
         """Whether a line such as "Thug 2" is a name, and not the first of a list of its like."""

@@ -16,7 +16,7 @@ _TAG = re.compile(
 _BB_HEADING = re.compile(r"(?i)(?:\[(?:center|colou?r|font)[^\]]{0,40}\])*+\[(b|u|size|h\d)[=\]]")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#(9|32|160);")
 _EMPHASIS = re.compile(r"(?<![\w*])([*_])(?=\S)([^*_]{1,200})\1(?![\w*])")
-_BULLET = re.compile(r"[-*+–—] |[•◦▪] ?")
+_BULLET = re.compile(r"[-*+–—] |[•◦▪] ?|\d{1,2}[.)] (?=[^(\[]{1,80}[(\[]\d{1,2}\D)")  # "4. Pilot" gives dice
 _NOTES = re.compile(r"(?i)notes?:?")
 # Escaped characters wait among the surrogates, which `printable` has cleared, while the markup comes off.
 _ASIDE = 0xD800
@@ -86,7 +86,10 @@ def _markdown(number: int, raw: str, gap: bool) -> Line:
         text = text[bullet.end() :]
     bold = not bullet and re.fullmatch(r"\*\*[^*]++\*\*|__[^_]++__", text)
     text = re.sub(r"(\*\*|__|`)(?=[^\s_*])(.{1,200}?)\1", r"\2", text)
-    text = _EMPHASIS.sub(r"\2", text).strip("| ")
+    text = _EMPHASIS.sub(r"\2", text)
+    if cells := re.fullmatch(r"\| ?([^|]{1,60}?):? ?\| ?([^|]*+)\|", text):
+        text = f"{cells[1]}: {cells[2]}"
+    text = text.strip("| ")
     return Line(number, text.translate(_RESTORED), gap, bool(hashes or bold), bool(bullet))
 
 

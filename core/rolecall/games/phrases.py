@@ -4,14 +4,16 @@ Text arrives with single spaces. Patterns are anchored or bounded, so that none 
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Generic
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rolecall.dice.notation import parse
 from rolecall.errors import RolecallError
-from rolecall.games.typed import NOTE, Fact
+from rolecall.games.typed import NOTE, Fact, Facts, Reader
 from rolecall.packs.entries import E
 from rolecall.text import fold, one_line
 
@@ -20,10 +22,15 @@ QUOTED = r'"(?:[^"]|"")*+"'
 _SIGNS = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
 _PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|(?:[ '’-]|' )[^\W\d_])*+")
 _PLAIN_NOTE = re.compile(r"\w[\w\u0300-\u036f '’.!?:-]*+")
-_TOKEN = re.compile(rf'(?<![^ ,;/(]){QUOTED}|[^",;/()\[\]·|]+|.')
+_TOKEN = re.compile(rf'(?<![^ ,;/(]){QUOTED}|(?:[^",;/()\[\]·|]|(?<=\d),(?=\d{{3}}\b))++|.')
+_GROUPED = r"[1-9]\d{0,2}(?:[,. ]\d{3})++(?!\d)"  # thousands, as any country writes them
+_SPELLED = re.compile(
+    r"(?i)(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|twenty)(?:-\w+|ish)?"
+)
 _PAIR = re.compile(
     rf"(?P<label>{QUOTED}|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f '’.-]){{0,40}}?) ?[:=]? ?"
-    r"(?P<value>(?:[+−–-] ?)?\d++(?:\.0+)?(?: ?(?:/|of) ?\d++)?(?: ?%)?(?: ?\((?:[+−–-] ?\d+|0)\))?)"
+    rf"(?P<value>(?:[+−–-] ?)?(?>{_GROUPED}|\d++(?:\.0+|,\d++)?)"
+    r"(?: ?(?:/|of) ?\d++)?(?: ?%)?(?: ?\((?:[+−–-] ?\d+|0)\))?)"
     r"(?:\.?$|(?=[ ,;·|]))[ ,;·|/]*"
 )
 _DAMAGE = re.compile(
@@ -80,12 +87,16 @@ def quote(name: str) -> str:
 
 def unquote(text: str) -> str:
     text = text.strip()
+    if re.fullmatch("“[^“”]++”", text):
+        return text[1:-1]
     return text[1:-1].replace('""', '"') if re.fullmatch(QUOTED, text) else text
 
 
 def take_name(text: str, until: str) -> tuple[str, str]:
     """The name that the text opens with, and the rest. Unless it is quoted, the pattern `until` ends it."""
-    if (quoted := re.match(QUOTED, text)) and not re.match(r" ?[^\W\d_]{2}", text[quoted.end() :]):
+    if (quoted := re.match(f"{QUOTED}|“[^“”]++”", text)) and not re.match(
+        r" ?[^\W\d_]{2}", text[quoted.end() :]
+    ):
         return unquote(quoted[0]), text[quoted.end() :].strip()
     end = re.search(until, text[1:])
     at = end.start() + 1 if end else len(text)
@@ -140,6 +151,8 @@ def number(what: str, text: str, least: int = 0, most: int = MOST) -> int:
     plain = text.translate(_SIGNS).strip()
     if least >= 0:
         plain = plain.removeprefix("- ")  # as in "Luck - 9"
+    if re.fullmatch(rf"[+-]?{_GROUPED}", plain):
+        plain = re.sub("[,. ]", "", plain)
     found = re.fullmatch(r"([+-]?) ?(\d++)(?:[.,]00?)? ?%?", plain)
     if not found:
         raise RolecallError(f"{what} must be a whole number, not {shortened(text)}.")
@@ -148,9 +161,37 @@ def number(what: str, text: str, least: int = 0, most: int = MOST) -> int:
     return int(found[1] + found[2])
 
 
-def hit_points(text: str) -> list[Fact]:
+def tally(key: str, title: str, text: str) -> list[Fact]:
+    return [Fact(key, number(title, text))]
+
+
+def _hit_points(key: str, text: str) -> list[Fact]:
     now, *most = re.split("/|of", text, maxsplit=1)
-    return [Fact("hp", number("HP", now)), *(Fact("max hp", number("Maximum HP", each)) for each in most)]
+    return [Fact(key, number("HP", now)), *(Fact("max hp", number("Maximum HP", each)) for each in most)]
+
+
+HP_READERS: dict[str, Reader] = {
+    **dict.fromkeys(("hp", "hit points"), partial(_hit_points, "hp")),
+    **dict.fromkeys(("current hp", "hp left"), partial(_hit_points, "current hp")),
+    **dict.fromkeys(("max hp", "hp max", "maxhp", "maximum hp"), partial(tally, "max hp", "Maximum HP")),
+}
+
+
+def hit_points(facts: Facts) -> tuple[int, int] | None:
+    """What is left and the maximum. A plain HP is whichever of them is not given."""
+    plain, now, most = (facts.get(key) for key in ("hp", "current hp", "max hp"))
+    if not (given := [each for each in (now, plain, most) if each is not None]):
+        return None
+    if given[0] > given[-1]:
+        raise RolecallError(f"HP of {given[0]} is over the maximum of {given[-1]}.")
+    return given[0], given[-1]
+
+
+def spelled_out(text: str, figures: Mapping[str, Reader]) -> list[Fact]:
+    """Has a line such as `Strength twelve-ish` refused by its figure's reader."""
+    label, _, value = text.rpartition(" ")
+    reader = figures.get(fold(label))
+    return reader(value) if reader and _SPELLED.fullmatch(value) else []
 
 
 def pairs(text: str, read: Callable[[str, str], list[Fact]]) -> tuple[list[Fact], str]:
@@ -206,6 +247,17 @@ def strike(text: str) -> Strike:
             words[place] = f"{word[: found.start()]},{word[found.end() :]}"
     details = (each.strip(" :–—-") for word in words for each in word.split(","))
     return Strike(name, dice, tuple(d for d in details if fold(d) not in ("", "damage", "dmg")))
+
+
+def joined(typed: Iterable[Strike]) -> list[Strike]:
+    """Damage that was typed apart goes to the attack before it, if that has none."""
+    found: list[Strike] = []
+    for each in typed:
+        if found and not found[-1].damage and each == Strike("Attack", each.damage, ()) and each.damage:
+            found[-1] = replace(found[-1], damage=each.damage)
+        else:
+            found.append(each)
+    return found
 
 
 def strikes(text: str) -> list[Strike]:

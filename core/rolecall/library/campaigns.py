@@ -10,6 +10,7 @@ from rolecall.errors import RolecallError
 from rolecall.games.house import rules_for
 from rolecall.games.registry import GAMES
 from rolecall.library import packs
+from rolecall.library.faults import UNREADABLE, Damaged
 from rolecall.library.store import Library, Write, encode, now
 from rolecall.library.tables import campaigns
 from rolecall.model import Campaign, Character
@@ -19,10 +20,14 @@ from rolecall.text import fold, natural, one_line, printable, unused
 
 def every(library: Library) -> list[Campaign]:
     with library.read() as connection:
-        stored = connection.scalars(select(campaigns.c.data).where(campaigns.c.trashed_at.is_(None))).all()
-    return sorted(
-        (msgspec.json.decode(data, type=Campaign) for data in stored), key=lambda c: natural(c.name)
-    )
+        stored = connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
+    found = []
+    for row in sorted(stored, key=lambda row: natural(row.name)):
+        try:
+            found.append(_decode(row.data))
+        except UNREADABLE as error:
+            raise Damaged(f"The campaign “{row.name}” can't be read. A backup may hold it.") from error
+    return found
 
 
 def get(library: Library, campaign_id: str) -> Campaign:
@@ -95,6 +100,13 @@ def put(write: Write, campaign: Campaign) -> Campaign:
     row = {"id": campaign.id, "name": campaign.name, "data": encode(campaign), "trashed_at": None}
     write.put(campaigns.c.id, [campaign.id], [row])
     return campaign
+
+
+def settled(write: Write, campaign: Campaign) -> Campaign:
+    """One that is not stored yet gives way to any of its name that another program has just made."""
+    live = write.connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
+    namesakes = [row.data for row in live if fold(row.name) == fold(campaign.name)]
+    return campaign if not namesakes or any(row.id == campaign.id for row in live) else _decode(namesakes[0])
 
 
 def admit(write: Write, campaign: Campaign, arrivals: Sequence[Character], replacing: bool = False) -> None:

@@ -50,6 +50,7 @@ def add(
     with library.write(f"Create {_called(new)}") as write:
         if picture:
             new = [replace(character, portrait_id=put_portrait(write, picture)) for character in new]
+        campaign = campaigns.settled(write, campaign)
         campaigns.admit(write, campaign, new)
         return put(write, [replace(character, campaign_id=campaign.id) for character in new])
 

@@ -92,6 +92,10 @@ def plan(library: Library, sources: Sequence[Source], into: Campaign | None = No
     changed = [pack for pack in new_packs.values() if pack != old_packs.get(pack.id)]
     remarks = [_campaign_remark(each, stored.get(each.id)) for each in targets.values()]
     remarks += [f"{'Updates' if pack.id in old_packs else 'Adds'} the pack {pack.name}." for pack in changed]
+    if elsewhere := sum(each.campaign_id != arriving[key][0].campaign_id for key, each in known.items()):
+        remarks.append(
+            f"Leaves {counted(elsewhere, 'character')} in the campaign where you already have them."
+        )
     if fights:
         remarks.append(f"Holds {counted(len(fights), 'fight')}. Any that you already have stay as they are.")
     label = f"Import {sources[0].name if len(sources) == 1 else counted(len(sources), 'file')}"
@@ -105,11 +109,21 @@ def _arrival(
     new: Character, old: Character | None, typed: bool, rules: Callable[[str, str], AnyRules]
 ) -> Arrival:
     """Someone who is already in the library stays in the campaign that they are in."""
+    bounded = [
+        f"Brought within bounds. {line}"
+        for key, sheet in new.sheets.items()
+        if (tidy := GAMES[key].tidy(sheet)) != sheet
+        for line in GAMES[key].changes(sheet, tidy)
+    ]
     new = characters.tidied(None, replace(new, campaign_id=old.campaign_id) if old else new)
     changes = character_changes(old, new) if old else []
     notices = [each for key in new.sheets for each in house.notices(new, key, rules(new.campaign_id, key))]
     return Arrival(
-        new, old, changes, notices, "add" if old is None else "update" if changes and not typed else "keep"
+        new,
+        old,
+        changes,
+        bounded + notices,
+        "add" if old is None else "update" if changes and not typed else "keep",
     )
 
 

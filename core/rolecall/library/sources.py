@@ -18,7 +18,9 @@ from rolecall.tabular import decode, unfenced
 def file_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise RolecallError(f"{path.name} is past the limit of 500 MB.")
+            raise RolecallError(
+                f"{path.name} is past the limit: 500 MB for a .rolecall file, and 20 MB for others."
+            )
         return path.read_bytes()
     except OSError as error:
         raise RolecallError(f"{path} can't be read: {error.strerror}.") from error

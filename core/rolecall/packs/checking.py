@@ -1,5 +1,6 @@
 """Finds what is wrong with a pack, by entry and field."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -22,6 +23,8 @@ def fault(value: object, rule: Rule, content: Any = None) -> tuple[str, bool]:
     if not text.strip():
         return "It can't be empty." if rule.required else "", True
     if rule.dice:
+        if re.fullmatch(r" ?\d+ ?[−–-] ?\d+ ?", text):
+            return "Write a range as dice, such as d8 for 1-8.", True
         try:
             if parse(text).comment:
                 return "Dice can't have a comment here.", True

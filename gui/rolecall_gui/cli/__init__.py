@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from rolecall import __version__, folders
-from rolecall.errors import RolecallError
+from rolecall.errors import GameUnknown, RolecallError
 from rolecall.games.registry import GAMES
-from rolecall.text import printable
+from rolecall.text import one_line, printable
 from rolecall_gui import logs
 from rolecall_gui.cli import dice
 from rolecall_gui.transfer import FORMATS
@@ -100,7 +100,13 @@ def _shield(arguments: Sequence[str]) -> list[str]:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    path = (arguments.library or folders.default_library()).expanduser()
+    path = Path(os.path.expanduser(arguments.library or folders.default_library()))  # noqa: PTH111 (never raises)
+    if arguments.command in ("generate", "list", "import", "export"):
+        from rolecall_gui.cli import check
+
+        if arguments.campaign is not None and not one_line(arguments.campaign):
+            raise RolecallError("A campaign needs a name.")
+        check.mention_backups(path)
     if arguments.command in (None, "open"):
         gc.disable()  # until the window is up: starting makes many objects, and little garbage
         from rolecall_gui.app import open_window
@@ -127,8 +133,6 @@ def _run(arguments: argparse.Namespace) -> int:
 
         roster.run(path, arguments)
     if arguments.command in ("generate", "import"):
-        from rolecall_gui.cli import check
-
         check.back_up(path)
     return 0
 
@@ -142,10 +146,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = _run(parsed)
         if sys.stdout:  # a program started without a console has none
             sys.stdout.flush()
+    except GameUnknown as error:
+        print(f"rolecall: {error} Name the game with --game.", file=sys.stderr)
     except RolecallError as error:
         print(f"rolecall: {error}", file=sys.stderr)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as head, has enough
+    except PermissionError as error:
+        print(f"rolecall: {error.filename or 'A file'} can't be used: {error.strerror}.", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     except Exception as error:

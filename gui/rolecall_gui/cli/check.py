@@ -32,6 +32,11 @@ def run(path: Path) -> None:
     print(f"{path} is sound: {', '.join(counts)} and {counted(len(found), 'backup')}.")
 
 
+def mention_backups(path: Path) -> None:
+    if not path.exists() and backups.every(path):
+        print(f"rolecall: {path} is missing. The window can restore a backup of it.", file=sys.stderr)
+
+
 def back_up(path: Path) -> None:
     """For those who never open the window. Thinning is left to it, since it has the settings."""
     try:

@@ -5,7 +5,6 @@ from argparse import Namespace
 from pathlib import Path
 
 from rolecall.dice.sources import RandomDice
-from rolecall.errors import RolecallError
 from rolecall.games import generation
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, exporting, roster
@@ -15,8 +14,6 @@ from rolecall.text import counted, matches, one_line
 
 
 def run(path: Path, arguments: Namespace) -> None:
-    if arguments.campaign is not None and not one_line(arguments.campaign):
-        raise RolecallError("A campaign needs a name.")
     if arguments.command == "list" and arguments.campaign is not None and not path.exists():
         raise campaigns.unknown(arguments.campaign)  # before opening, which would create the library
     with Library(path) as library:

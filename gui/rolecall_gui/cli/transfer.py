@@ -7,7 +7,6 @@ from pathlib import Path
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.files import save
-from rolecall.exchange.reading import GameUnknown
 from rolecall.library import campaigns, exporting, importing
 from rolecall.library.sources import file_bytes, read_source
 from rolecall.library.store import Library
@@ -20,16 +19,13 @@ _DONE = {"add": "Added", "update": "Updated", "keep": "Already here"}
 
 def import_files(path: Path, arguments: Namespace) -> None:
     inputs = [(str(each), file_bytes(each)) for each in arguments.files]
-    try:
-        # Where there is no library yet, bad input must not leave an empty one behind.
-        sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
-        with Library(path) as library:
-            into = campaigns.named_or_new(library, arguments.campaign)
-            sources = sources or [read_source(*each, arguments.game, library, into) for each in inputs]
-            plan = importing.plan(library, sources, into)
-            importing.carry_out(library, plan)
-    except GameUnknown as error:
-        raise RolecallError(f"{error} Name the game with --game.") from error
+    # Where there is no library yet, bad input must not leave an empty one behind.
+    sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
+    with Library(path) as library:
+        into = campaigns.named_or_new(library, arguments.campaign)
+        sources = sources or [read_source(*each, arguments.game, library, into) for each in inputs]
+        plan = importing.plan(library, sources, into)
+        importing.carry_out(library, plan)
     for remark in plan.remarks:
         print(remark)
     for arrival in plan.arrivals:

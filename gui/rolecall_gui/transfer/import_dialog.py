@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from rolecall.errors import RolecallError
-from rolecall.exchange.reading import GameUnknown
+from rolecall.errors import GameUnknown, RolecallError
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, importing
 from rolecall.library.importing import Arrival, Plan

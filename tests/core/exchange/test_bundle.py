@@ -64,7 +64,7 @@ def test_the_same_typed_text_twice_makes_no_duplicates(library):
 @given(st.integers(), st.sets(st.sampled_from(list(GAMES)), min_size=1), st.text(), st.integers(-999, 999))
 def test_random_characters_survive_the_file(seed, games, text, number):
     sheets = {key: GAMES[key].generate(Rules(GAMES[key].shipped), RandomDice(seed)) for key in sorted(games)}
-    who = Character(campaign_id="c", name=text, notes=text, counters=(Counter(text, number),), sheets=sheets)
+    who = Character(campaign_id="c", name=f"A{text}", notes=text, counters=(Counter(text, number),), sheets=sheets)
     assert read_bundle("f", write_bundle(Bundle(characters=(who,))).decode()).characters == (who,)
 
 
@@ -98,3 +98,9 @@ def test_a_file_is_known_by_its_content_with_its_keys_sorted_or_in_a_code_fence(
 def test_a_gain_to_nothing_is_refused_and_not_dropped(whole):
     with pytest.raises(RolecallError, match="“hp” is not HP or an attribute"):
         read_bundle("all", whole.decode().replace('"target":"HP"', '"target":"hp"'))
+
+
+def test_a_figure_edited_past_its_bounds_gets_a_notice(whole, library):
+    planned = take(library, whole.replace(b'"dice":4,"lost"', b'"dice":5000,"lost"', 1))
+    (notice,) = (line for each in planned.arrivals for line in each.notices if "bounds" in line)
+    assert "5000" in notice

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolecall.errors import RolecallError
-from rolecall.exchange.reading import GameUnknown
+from rolecall.errors import GameUnknown, RolecallError
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure
 from rolecall.games.west_sector.sheet import damage_dice
 from tests.core.exchange.desk import INPUTS, anonymous, read, roles, sample, summary

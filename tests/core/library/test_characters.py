@@ -46,3 +46,10 @@ def test_the_roster_finds_names_players_tags_and_roles_as_last_edited(library, q
     fields = {"name": "Esmé", "player": "Zoë", "tags": ("Stowaway",), "sheets": sheets}
     characters.edit(library, ["Ann"], "Edit", lambda old: replace(old, **fields))
     assert [row.id for row in roster.rows(library, HOME.id) if matches(query, row.search_text)] == ["Ann"]
+
+
+def test_two_programs_that_each_make_one_campaign_share_it(library):
+    for name in ("Ann", "Bo"):
+        characters.add(library, replace(HOME, id=name), [person(name)])
+    (campaign,) = campaigns.every(library)
+    assert names(library, campaign) == ["Ann", "Bo"]

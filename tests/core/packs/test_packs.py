@@ -118,3 +118,10 @@ def test_a_pack_or_a_list_copied_from_a_forum_reads_the_same():
         ["Name", "Roll"],
         ["Meek", "1"],
     ]
+
+
+def test_a_range_is_not_taken_for_a_subtraction():
+    with pytest.raises(RolecallError, match="Write a range as dice"):
+        read_pack(
+            "a", b'format = 1\nname = "A"\ngame = "west-sector"\n[[weapons]]\nname = "B"\ndamage = "1-8"'
+        )

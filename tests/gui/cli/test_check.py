@@ -49,3 +49,12 @@ def test_what_cannot_be_read_is_named(library, check, change, told):
     status, words = check()
     assert status == 1
     assert told in words
+
+
+def test_other_commands_name_an_unreadable_campaign_and_mention_a_missing_library(library, check, capsys):
+    damage(library.path, "UPDATE campaigns SET data = '{' WHERE id = 'away'")
+    assert main(["--library", str(library.path), "list"]) == 1
+    assert "“Away” can't be read" in capsys.readouterr().err
+    library.path.unlink()
+    assert main(["--library", str(library.path), "list"]) == 0
+    assert "is missing. The window can restore a backup" in capsys.readouterr().err

@@ -25,17 +25,19 @@ from rolecall.games.encounter_critical.content import (
 from rolecall.games.encounter_critical.sheet import Career, Gear, Mutated, Sheet
 from rolecall.games.encounter_critical.typed_sheet import FIGURE
 from rolecall.games.phrases import (
+    HP_READERS,
     MOST,
     Shelf,
     could_be_an_attack,
-    hit_points,
     left_over,
     number,
     pairs,
     phrases,
+    spelled_out,
     split,
     strikes,
     take_name,
+    tally,
     unquote,
 )
 from rolecall.games.typed import Fact, Facts, Field, Reader, Sign, Typed
@@ -57,11 +59,8 @@ class EncounterCriticalTyped(Typed[Sheet, Content]):
         names |= {"intelligence": "INT", "init": INITIATIVE, "save": SAVE}
         self._figures: dict[str, Reader] = {
             **{label: partial(_figure, name) for label, name in names.items()},
-            **dict.fromkeys(("hp", "hit points", "current hp"), hit_points),
-            **dict.fromkeys(
-                ("max hp", "hp max", "maxhp", "maximum hp"), partial(_tally, "max hp", "Maximum HP")
-            ),
-            **dict.fromkeys(("xp", "experience"), partial(_tally, "xp", "XP")),
+            **HP_READERS,
+            **dict.fromkeys(("xp", "experience"), partial(tally, "xp", "XP")),
             **dict.fromkeys(("level", "lvl"), lambda text: [Fact("level", _level(text))]),
             **dict.fromkeys(("gold credits", "credits", "gc"), _credits),
         }
@@ -72,6 +71,7 @@ class EncounterCriticalTyped(Typed[Sheet, Content]):
             **dict.fromkeys(("mutations", "mutation"), self._read_mutations),
             **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), _attacks),
             **dict.fromkeys(("gear", "equipment", "inventory", "armour", "armor"), self._read_gear),
+            "damage": lambda text: _attacks(text) if re.match(r"(?i)\d*d\d|\d+ ?[−–-] ?\d", text) else [],
             "form": lambda text: [self._form(unquote(name)) for name in split(text)],
             "shrinks": lambda text: [Fact("shrinks", [code.upper() for code in split(text)])],
             "jm": lambda text: [Fact("approved", True)] if fold(text) == "approved" else [],
@@ -99,7 +99,7 @@ class EncounterCriticalTyped(Typed[Sheet, Content]):
         return _attacks(text) if could_be_an_attack(text) else []
 
     def read_line(self, text: str) -> list[Fact]:
-        if facts := self._run(text):
+        if facts := self._run(text) or spelled_out(text, self._figures):
             return facts
         bad_score = text[:3] in SCORES and text[3:4] == " "
         return self._rest(text) if bad_score or re.search(r"\((?:melee|missile)\)", text) else []
@@ -189,10 +189,6 @@ def _percentage(text: str) -> str:
     """A spreadsheet holds 70% as 0.7."""
     share = re.fullmatch(r"([01])[.,]([0-9]{1,2})", text)
     return share[1] + share[2].ljust(2, "0") if share else text
-
-
-def _tally(key: str, title: str, text: str) -> list[Fact]:
-    return [Fact(key, number(title, text))]
 
 
 def _level(text: str) -> int:

@@ -4,12 +4,21 @@ import re
 
 from msgspec.structs import replace
 
-from rolecall.errors import RolecallError
 from rolecall.games.encounter_critical import creation
-from rolecall.games.encounter_critical.content import GREAT_FEAT, HP, MODIFIERS, SCORES, Attack, Content, Item
+from rolecall.games.encounter_critical.content import (
+    GREAT_FEAT,
+    HP,
+    MELEE,
+    MISSILE,
+    MODIFIERS,
+    SCORES,
+    Attack,
+    Content,
+    Item,
+)
 from rolecall.games.encounter_critical.figures import attacks, figure, shrinkable, skills, tidy
 from rolecall.games.encounter_critical.sheet import Career, Score, Sheet
-from rolecall.games.phrases import Shelf, Strike, damage
+from rolecall.games.phrases import Shelf, Strike, damage, hit_points, joined
 from rolecall.games.typed import Facts
 from rolecall.text import fold
 
@@ -35,13 +44,11 @@ def build(facts: Facts, content: Content, items: Shelf[Item]) -> Sheet:
     typed: dict[str, int] = facts.under(FIGURE)
     scores = {code: typed.pop(code) for code in SCORES if code in typed}
     sheet = _with_scores(creation.set_half_human(sheet, bonus, penalty), scores, content)
-    for each in facts.all("attack"):
+    for each in joined(facts.all("attack")):
         sheet = _with_attack(sheet, each, items, typed, facts)
-    if "hp" in facts or "max hp" in facts:
-        typed[HP] = facts.get("max hp", facts.get("hp"))
-        if facts.get("hp", 0) > typed[HP]:
-            raise RolecallError(f"HP of {facts.get('hp')} is over the maximum of {typed[HP]}.")
-        sheet = replace(sheet, damage=typed[HP] - facts.get("hp", typed[HP]))
+    if health := hit_points(facts):
+        left, typed[HP] = health
+        sheet = replace(sheet, damage=typed[HP] - left)
     # Our own sheets list every figure, and to override them all would stop the character growing.
     derived = {*skills(sheet), *MODIFIERS, HP} if facts.exact and sheet.classes else set()
     for name in sorted(typed, key=lambda name: name == GREAT_FEAT):
@@ -86,7 +93,12 @@ def _with_attack(
 ) -> Sheet:
     item = items.get(said.name)
     held = next((each for each in attacks(sheet) if fold(each.name) == fold(said.name)), None)
-    attack = held or (item.attack if item else None) or Attack(said.name, "")
+    only_shoots = MISSILE in typed and MELEE not in typed
+    attack = (
+        held
+        or (item.attack if item else None)
+        or Attack(said.name, "", "missile" if only_shoots else "melee")
+    )
     if said.damage and not (attack.dice and damage(attack.dice) == said.damage):
         attack = replace(attack, dice=said.damage)
     chance = None

@@ -34,6 +34,9 @@ _LEADING = re.compile(
     rf"[(\[]?{_DICE}(?P<mark> ?[:=)\].–—-] ?| )(?P<name>(?:[^\W\d_]|[\"“]).*)", re.IGNORECASE
 )
 _TRAILING = re.compile(rf"{_NAME}(?: ?[:=] ?| [–—-] | ){_DICE}(?P<note>(?: [–—(-]|:).*|\.?)", re.IGNORECASE)
+_BETWEEN = re.compile(
+    r"(?<=[\d)\]])(?: and | & | ?/ ?)(?=[^\W\d_]|“)|(?<=\d[)\]]) (?=[^\W\d_][^()\[\]]{0,80}[(\[]\d)"
+)
 _BLANK = re.compile(r"\d ?[:.)-][ _.]*")
 _COLUMN = re.compile(r"(role|cliche|dice|rating) ?#?\d{0,2}|(?:role|cliche) ?\d{0,2} (dice|rating)")
 _RATED_COLUMN = re.compile(r"(?:role |cliche )?\((\d)(?:d6?| dice)?\)|(\d)(?:d6?| dice)?(?: role)?")
@@ -67,7 +70,7 @@ class RolesTyped(Typed[Sheet, Content]):
     def read_line(self, text: str) -> list[Fact]:
         if _BLANK.fullmatch(text.strip()):
             return [Fact(BLANK, None, many=True)]
-        items = split(text)
+        items = self._items(text)
         if len(items) > 1 and all(found := [self._role(item) for item in items]):
             return [fact for fact in found if fact]
         fact = self._role(text)
@@ -75,9 +78,19 @@ class RolesTyped(Typed[Sheet, Content]):
             return [fact, Fact("doubtful", (fact.value, text), "loose", many=True)]
         return [fact, *([_PLAINLY] if _BRACKETED.fullmatch(text) else [])] if fact else []
 
-    def _listed(self, text: str) -> list[Fact]:
+    def _items(self, text: str) -> list[str]:
+        """Roles may also be parted by "and" or a slash, or by nothing where their dice are in brackets."""
         items: list[str] = []
         for item in split(text):
+            pieces = _BETWEEN.split(item.removeprefix("and ") if items else item)
+            roles = [] if '"' in item else [self._role(piece) for piece in pieces]
+            apart = roles and all(roles) and not any(each and each.value.note for each in roles[:-1])
+            items += pieces if apart else [item]
+        return items
+
+    def _listed(self, text: str) -> list[Fact]:
+        items: list[str] = []
+        for item in self._items(text):
             # A comma may as well be inside the note of the role before it.
             if items and not self._role(item) and re.search(r"[)\]\d] ?[:–—-] ", items[-1][:200]):
                 items[-1] += f", {item}"

@@ -1,5 +1,8 @@
 """Actors of Foundry VTT's `bh2e` system, as typed fields."""
 
+from contextlib import suppress
+
+from rolecall.errors import RolecallError
 from rolecall.games.phrases import Phrase, damage, number, quote
 from rolecall.games.typed import Actor
 from rolecall.games.west_sector.content import ATTRIBUTES, RANGES
@@ -46,5 +49,8 @@ def _attack(item: Actor) -> str:
         del payload["kind"]
     if payload.get("attribute") == ("dexterity" if ranged or reach in RANGES[1:] else "strength"):
         del payload["attribute"]
-    dice = damage(payload.pop("damage")) if "damage" in payload else ""
+    dice = ""
+    with suppress(KeyError, RolecallError):  # damage such as "special" is left for the notes
+        dice = damage(payload["damage"])
+        del payload["damage"]
     return f"{Phrase(item.name, details=(reach or ('ranged' if ranged else ''),))} {dice}".strip()

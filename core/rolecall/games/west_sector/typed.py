@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rolecall.errors import RolecallError
 from rolecall.games.phrases import (
+    HP_READERS,
     Phrase,
     Shelf,
     could_be_an_attack,
@@ -19,7 +20,9 @@ from rolecall.games.phrases import (
     pairs,
     phrase,
     phrases,
+    spelled_out,
     strikes,
+    tally,
     unquote,
 )
 from rolecall.games.typed import Actor, Fact, Facts, Field, Reader, Sign, Typed
@@ -35,6 +38,7 @@ from rolecall.games.west_sector.content import (
     Species,
 )
 from rolecall.games.west_sector.sheet import (
+    FOE_HIT_DIE,
     HP,
     MAX_LEVEL,
     Effect,
@@ -62,14 +66,11 @@ class WestSectorTyped(Typed[Sheet, Content]):
         self._gear = Shelf(content.gear)
         self._figures: dict[str, Reader] = {
             **{fold(n): partial(_score, code) for code, title in ATTRIBUTES.items() for n in (code, title)},
-            **dict.fromkeys(("hp", "hit points", "current hp"), hit_points),
-            **dict.fromkeys(
-                ("max hp", "hp max", "maxhp", "maximum hp"), partial(_tally, "max hp", "Maximum HP")
-            ),
+            **HP_READERS,
             **dict.fromkeys(("level", "lvl", "lv"), partial(_level, "Level", "shared")),
-            **dict.fromkeys(("hd", "hit dice"), partial(_level, "HD", "telling")),
-            **dict.fromkeys(("xp", "experience"), partial(_tally, "xp", "Experience")),
-            "times out of action": partial(_tally, "falls", "Times Out of Action"),
+            **dict.fromkeys(("hd", "hit dice"), _hit_dice),
+            **dict.fromkeys(("xp", "experience"), partial(tally, "xp", "Experience")),
+            "times out of action": partial(tally, "falls", "Times Out of Action"),
         }
         self.readers = {
             **{label: partial(self._figure, label) for label in self._figures},
@@ -106,7 +107,7 @@ class WestSectorTyped(Typed[Sheet, Content]):
         return _attacks(text) if could_be_an_attack(text) else []
 
     def read_line(self, text: str) -> list[Fact]:
-        if facts := self._run(text):
+        if facts := self._run(text) or spelled_out(text, self._figures):
             return facts
         bad_score = text[:3] in ATTRIBUTES and text[3:4] == " "
         return self._rest(text) if bad_score or re.search(r"\((?:melee|ranged)\)", text) else []
@@ -153,14 +154,12 @@ class WestSectorTyped(Typed[Sheet, Content]):
             raise RolecallError(
                 f"A character needs all six attributes, and this one lacks {listed(lacking)}."
             )
-        most = facts.get("max hp", facts.get("hp", 0))
-        if facts.get("hp", 0) > most:
-            raise RolecallError(f"HP of {facts.get('hp')} is over the maximum of {most}.")
+        left, most = hit_points(facts) or (0, 0)
         armour, spent = facts.get("armour", (None, 0))
         flags = facts.all("flag")
         sheet = Sheet(
             level=facts.get("level", 1),
-            hp=facts.get("hp", most),
+            hp=left,
             scores=scores,
             overrides={HP: most} if most else {},
             species=facts.get("species"),
@@ -195,11 +194,18 @@ class WestSectorTyped(Typed[Sheet, Content]):
 
 
 def _score(code: str, text: str) -> list[Fact]:
-    return [Fact(code, number(code, text, 1, 999), "telling" if code in ("CON", "WIS", "CHA") else "shared")]
+    score, _, aside = text.partition("(")  # a modifier, of which this game has none
+    sign: Sign = "telling" if code in ("CON", "WIS", "CHA") else "shared"
+    return [Fact(code, number(code, score, 1, 999), sign), *left_over(code, [aside.rstrip(")")])]
 
 
-def _tally(key: str, title: str, text: str) -> list[Fact]:
-    return [Fact(key, number(title, text))]
+def _hit_dice(text: str) -> list[Fact]:
+    """A count, or dice: `3d8` is three of the usual kind, and `d10` a character's Hit Die."""
+    if dice := re.fullmatch(r"(?i)(\d{0,2})d(\d{1,3})", text):
+        usual = dice[1] and int(dice[2]) == FOE_HIT_DIE
+        count = _level("HD", "telling", dice[1]) if dice[1] else []
+        return count if usual else [*count, Fact("hit_die", number("The Hit Die", dice[2], 1, 1000))]
+    return _level("HD", "telling", text)
 
 
 def _level(title: str, sign: Sign, text: str) -> list[Fact]:

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from rolecall.games.phrases import Shelf, Strike, damage
+from rolecall.games.phrases import Shelf, Strike, damage, joined
 from rolecall.games.typed import Facts
 from rolecall.games.west_sector.content import ATTRIBUTES, RANGES, EffectName, WeaponEntry
 from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, loaded
@@ -25,7 +25,7 @@ _WORDS: dict[str, dict[str, Any]] = {
 def arm(sheet: Sheet, facts: Facts, known: Shelf[WeaponEntry]) -> Sheet:
     """With no attack typed, the sheet gets one that deals its class's or its HD's damage."""
     weapons: dict[str, Weapon] = {}
-    for typed in facts.all("weapon"):
+    for typed in joined(facts.all("weapon")):
         weapon = _weapon(sheet, typed, known.get(typed.name), facts)
         name, copy = weapon.name, 1
         while name in weapons:
