@@ -26,6 +26,8 @@ class Menus(QObject):
         self._redo = action(window, "", lambda: self._step(undo=False), keys.Redo, "redo")
         search = action(window, tr("&Search the roster"), window.search, keys.Find, "search")
         roll = action(window, tr("&Roll dice"), window.tray.field.setFocus, "Ctrl+R", "dice")
+        leave = action(window, tr("&Quit"), window.close, "Ctrl+Q")
+        leave.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         makers = [roster.foe_action, roster.generate_action]
         self.in_campaign = [*makers, fights.start_action, search, roll, *transfer.ways_out]
         menus: dict[str, list[QAction | None]] = {
@@ -41,7 +43,7 @@ class Menus(QObject):
                 None,
                 *window.safety.file_actions,
                 None,
-                action(window, tr("&Quit"), window.close, "Ctrl+Q"),
+                leave,
             ],
             tr("&Edit"): [
                 self._undo,

@@ -15,6 +15,8 @@ from rolecall_gui.safety.outbox import Outbox
 from rolecall_gui.widgets import images
 from rolecall_gui.widgets.roller import DiceCup
 
+_TITLE_BAR = 30
+
 
 class Workspace(QObject):
     """`changed` carries the library's Changes, after every operation, undo and redo."""
@@ -47,7 +49,9 @@ class Workspace(QObject):
         stored = self.settings.value(f"geometry/{key}")
         if not (isinstance(stored, QByteArray) and window.restoreGeometry(stored)):
             room = window.screen().availableGeometry()
-            window.resize(min(width, room.width()), min(height, room.height() - 30))
+            window.resize(min(width, room.width()), min(height, room.height() - _TITLE_BAR))
+            spare = room.size() - window.size()  # Qt would centre it on its parent, title bar off screen
+            window.move(room.x() + spare.width() // 2, room.y() + max(0, spare.height() - _TITLE_BAR) // 2)
 
     def save_geometry(self, window: QWidget, key: str) -> None:
         self.settings.setValue(f"geometry/{key}", window.saveGeometry())

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.gui.hands import Key, click, press, write
 
 
@@ -29,3 +31,13 @@ def test_real_dice_are_asked_for_one_kind_at_a_time(app, window):
     click(tray, "Roll it for me")
     assert "15 2d6 [6, 1] + d8 [8]" in " ".join(tray.history.toPlainText().split())
     assert not tray.roller.isVisible()
+
+
+@pytest.mark.parametrize("clicked", ["Roll the rest", "Real dice"])
+def test_the_rest_of_a_roll_can_be_left_to_the_app(app, window, clicked):
+    click(window.tray, "Real dice")
+    write(window.tray.field, "d4 + d6 + d8")
+    write(window.tray.roller.field, "1")
+    app.script(2, 3)
+    click(window.tray, clicked)
+    assert "d4 [1] + d6 [2] + d8 [3]" in window.tray.history.toPlainText()

@@ -5,8 +5,8 @@ It is built up from what is safe, never cut down from the log, whose sentences g
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from itertools import takewhile
+from collections.abc import Callable, Collection, Mapping
+from itertools import count, takewhile
 from typing import Any
 
 from msgspec import Struct
@@ -17,6 +17,8 @@ from rolecall.fight.record import Record, Step
 from rolecall.fight.state import AnyCombatant
 from rolecall.model import Chip, Health
 
+Names = Mapping[int, str]  # by combatant
+_NONE: Names = {}
 _WORDS = ((1, "Unhurt"), (0.75, "Scratched"), (0.5, "Hurt"), (0.25, "Badly hurt"), (0, "Barely standing"))
 
 
@@ -39,9 +41,11 @@ class Sight(Struct, frozen=True):
     last_roll: Result | None
 
 
-def sight(record: Record, health: Callable[[Any], Health], players: Collection[str]) -> Sight:
-    """`players` are the ids of the players' own characters."""
-    state, combat, censor = record.state, record.combat, _Censor(record)
+def sight(
+    record: Record, health: Callable[[Any], Health], players: Collection[str], known: Names = _NONE
+) -> Sight:
+    """`players` are the ids of the players' own characters. `known` is as for `public_names`."""
+    state, combat, censor = record.state, record.combat, _Censor(record, known)
     shown = [each for each in state.lineup() if not (each.hidden or each.left)]
     acting, order = _in_the_light(record, shown), []
     for each in shown:
@@ -63,10 +67,11 @@ def sight(record: Record, health: Callable[[Any], Health], players: Collection[s
     return Sight(state.round, combat.is_over(state), tuple(order), _last_roll(record, censor))
 
 
-def public_names(record: Record) -> dict[int, str]:
+def public_names(record: Record, known: Names = _NONE) -> dict[int, str]:
     """What the players call each one that they can see.
 
     Copies of which any has been hidden are numbered afresh, in the order in which they came into sight.
+    Those whose names the players have `known` in play keep them.
     """
     arrivals: dict[int, None] = {}
     concealed = set()
@@ -83,9 +88,16 @@ def public_names(record: Record) -> dict[int, str]:
     for stem, kind in kinds.items():
         afresh = any(each.id in concealed for each in kind) and not all(each.character_id for each in kind)
         seen = [each for each in kind if not each.hidden]
-        for number, each in enumerate(seen, 1):
-            fresh = f"{stem} {number}" if len(seen) > 1 else stem
-            names[each.id] = fresh if afresh and len(kind) > 1 else each.name
+        taken = {known[each.id] for each in kind if each.id in known}
+        numbered = (f"{stem} {number}" for number in count(2 if stem in taken else 1))
+        unused = (name for name in numbered if name not in taken)
+        for each in seen:
+            if each.id in known:
+                names[each.id] = known[each.id]
+            elif (afresh and len(kind) > 1) or each.name in taken:
+                names[each.id] = next(unused) if len(seen) > 1 or taken else stem
+            else:
+                names[each.id] = each.name
     return names
 
 
@@ -96,17 +108,17 @@ def _stem(name: str) -> str:
 class _Censor:
     """Finds combatants' names in text."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, known: Names) -> None:
         everyone = record.state.lineup()
-        self.names = public_names(record)
+        self.names = public_names(record, known)
         self.hidden = {each.id for each in everyone if each.hidden}
         seen = [each for each in everyone if not each.hidden]
         unseen = [each.name for each in everyone if each.hidden]
         self._secrets = set(map(_stem, unseen)) - {_stem(each.name) for each in seen} | set(unseen)
         self._aliases = {each.name: self.names[each.id] for each in seen}
         # The longest first, or a hidden "Orc" would be found in "Orc Chief".
-        known = sorted(self._secrets | self._aliases.keys(), key=len, reverse=True)
-        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, known))})(?!\w)", re.IGNORECASE)
+        every = sorted(self._secrets | self._aliases.keys(), key=len, reverse=True)
+        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, every))})(?!\w)", re.IGNORECASE)
 
     def betrays(self, text: str) -> bool:
         secrets = {name.casefold() for name in self._secrets}

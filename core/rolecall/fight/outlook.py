@@ -5,6 +5,8 @@ from itertools import accumulate
 
 from msgspec import Struct
 
+from rolecall.text import percent
+
 _Z = 1.96  # 95% confidence
 
 
@@ -50,6 +52,10 @@ class Outlook(Struct, frozen=True):
         trials = self.fights + _Z**2
         share = (chance * self.fights + _Z**2 / 2) / trials
         return _Z * math.sqrt(share * (1 - share) / trials)
+
+    def percent(self, chance: float) -> str:
+        """Trials can't show that a thing is certain, or impossible."""
+        return percent(chance if self.exact else min(max(chance, 0.001), 0.999))
 
     def over_by(self, share: float) -> int:
         """The round by which this share of fights has ended."""

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu, QPushButton, QWidget
 
 from rolecall.exchange import writing
 from rolecall.fight import actions
@@ -57,8 +57,10 @@ class CombatDialog(Dialog):
         story = Card(tr("Log"), (self.log, 1), self.note, tools=(menu_button(tr("Copy as…"), self.copy),))
         story.setMinimumWidth(300)
         self._middle = self._make_middle()
-        body = row(self.order, (self._middle, 3), (story, 2), gap=14)
+        body = row(self.order, (self._middle, 3), (column((story, 1), self.rulings), 2), gap=14)
         self.setLayout(column(self._make_top(), (body, 1), margin=14, gap=10))
+        for each in self._tools.findChildren(QAbstractButton):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.driver.stepped.connect(self.panel.stepped)
         self.driver.changed.connect(self._refresh)
         self.driver.gone.connect(self.close)
@@ -66,7 +68,7 @@ class CombatDialog(Dialog):
         self._refresh()
         if self.driver.running and not self.fight.record.steps and self.fight.record.combat.begins_at_once:
             self._begin()
-        self.panel.setFocus()
+        self._focus_next_step()
 
     @property
     def fight(self) -> OpenFight:
@@ -85,10 +87,11 @@ class CombatDialog(Dialog):
         self.forecast = button(tr("Forecast"), self._open_forecast, hint=tr("Who is likely to win from here"))
         hint = tr("A window for another screen. Hide any foes first, from the order of play.")
         players = button(tr("Player view"), self._open_player_view, hint=hint)
+        self._close = button(tr("Close"), self.close)
         self._tools = holder(
             row(self.roller.switch, self.undo, self.redo, self.forecast, players, settings, end, gap=6)
         )
-        return holder(row((column(self.title, self.scene, gap=0), 1), self._tools))
+        return holder(row((column(self.title, self.scene, gap=0), 1), self._tools, self._close))
 
     def _make_middle(self) -> QWidget:
         self.turn = label(look="title", wrap=True)
@@ -100,13 +103,16 @@ class CombatDialog(Dialog):
         self.begin = button(tr("&Begin the fight"), self._begin, "primary", "swords")
         self.wrap_up = button(tr("Wrap up…"), self._end, "primary", "flag")
         top = row((self.turn, 1), self.actor, self.skip, self.begin, self.wrap_up)
-        return holder(column(top, (scrolling(self.panel), 1), self.roller, self.rulings))
+        return holder(column(top, (scrolling(self.panel), 1), self.roller))
 
     def _refresh(self) -> None:
         record, state, running = self.fight.record, self.driver.state, self.driver.running
         combat = record.combat
         actor = combat.current(state) if running else None
-        spent = self.focusWidget() in (self.begin, self.skip, self.wrap_up)  # Enter must not press it again
+        # Enter must go back to attacking, and never press Undo or End turn again.
+        focused = self.focusWidget()
+        spent = isinstance(focused, QAbstractButton) and not self.panel.isAncestorOf(focused)
+        spent = spent or bool(focused and self.rulings.isAncestorOf(focused))
         self.setWindowTitle(f"{self.fight.row.name} – Rolecall")
         self.title.setText(self.fight.row.name)
         stage = tr("Round {}").format(state.round) if state.round else tr("Not yet begun")
@@ -131,12 +137,15 @@ class CombatDialog(Dialog):
         self.skip.setVisible(actor is not None)
         self.begin.setVisible(not state.round)
         self.wrap_up.setVisible(over)
-        self.rulings.show_step(record.last)
+        self._close.setVisible(not running)
+        self.rulings.show_step(record.last if running else None)
         self.panel.display(state, combat, actor)
-        if actor is None:
-            (self.wrap_up if over else self.begin).setFocus()
-        elif spent or not (focused := self.focusWidget()) or not focused.isVisibleTo(self):
-            self.panel.setFocus()
+        if actor is None or spent or not (focused and focused.isVisibleTo(self)):
+            self._focus_next_step()
+
+    def _focus_next_step(self) -> None:
+        offered = (self.roller.field, self.wrap_up, self.begin, self.panel, self.log)
+        next(each for each in offered if each.isVisibleTo(self)).setFocus()
 
     def _list_copies(self) -> None:
         for old in self.copy.findChildren(QMenu):
@@ -185,8 +194,13 @@ class CombatDialog(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QPushButton):
+        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if enter and isinstance(focused, QPushButton):
             focused.click()
+        elif enter and (isinstance(focused, QCheckBox) or focused is self.order.list):
+            self._focus_next_step()  # these have no use for it
+            if (heir := self.focusWidget()) and heir is not focused:
+                QApplication.sendEvent(heir, event)
         elif event.key() == Qt.Key.Key_Escape:
             self.roller.cancel()  # and never the whole window, mid-fight
         else:

@@ -28,6 +28,7 @@ class Driver(QObject):
         super().__init__(roller)
         self._library, self.roller = workspace.library, roller
         self.fight = OpenFight(self._library, row)
+        self.known_as: dict[int, str] = {}  # the names that the player view has shown in play
         workspace.changed.connect(self._library_changed)
 
     @property
@@ -62,6 +63,7 @@ class Driver(QObject):
         self.roller.cancel()
         with reporting(self.roller):
             move()
+        self.known_as = {who: name for who, name in self.known_as.items() if who in self.state.combatants}
         self.changed.emit()
 
     def _library_changed(self, changes: Changes) -> None:

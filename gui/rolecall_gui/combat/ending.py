@@ -40,6 +40,7 @@ class EndingDialog(Form):
         if self.fates or self.aftermath.layout():
             body.insertLayout(0, asked, 1)
         super().__init__(parent, combat.verdict(state), tr("End the fight"), self._end, (body, 1))
+        self.confirm.setDefault(False)  # one Enter too many, after the last blow, must not settle the fates
         self.resize(820 if body.count() > 1 else 560, 480)
         self._preview()
 

@@ -66,7 +66,7 @@ class OrderPane(QWidget):
         state, fight = self._driver.state, self._driver.fight
         combat, running = fight.record.combat, self._driver.running
         actor, places, band = combat.current(state) if running else None, [], ""
-        aliases = audience.public_names(fight.record)
+        aliases = audience.public_names(fight.record, self._driver.known_as)
         for each in state.lineup():
             chips = (
                 [Chip(tr("Left the fight"))]

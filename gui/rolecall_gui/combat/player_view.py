@@ -34,7 +34,12 @@ class PlayerView(Dialog):
         ids = [each.character_id for each in self._driver.state.lineup() if each.character_id]
         rows = roster.rows(self._workspace.library, fight.row.campaign_id, ids)
         players = {row.id for row in rows if row.kind == "pc"}
-        self.stage.show_sight(audience.sight(fight.record, fight.game.health, players), self._driver.running)
+        known, state = self._driver.known_as, self._driver.state
+        self.stage.show_sight(
+            audience.sight(fight.record, fight.game.health, players, known), self._driver.running
+        )
+        if state.acted or state.round > 1:  # until someone acts, the GM is still setting the scene
+            known |= audience.public_names(fight.record, known)
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -10,7 +10,6 @@ from rolecall.fight.play import Rulings
 from rolecall.fight.record import Step
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.layout import Card, clear, column, row
-from rolecall_gui.widgets.painting import RIGHT
 from rolecall_gui.widgets.text import tr
 
 
@@ -23,7 +22,6 @@ class RulingsCard(QWidget):
         self._questions, self._grid = column(gap=4), QGridLayout()
         self._grid.setVerticalSpacing(4)
         self._grid.setColumnStretch(0, 1)
-        self._grid.setColumnStretch(2, 1)
         self.setLayout(column(self._questions, Card(tr("Override the last result"), self._grid), gap=4))
 
     def show_step(self, step: Step | None) -> None:
@@ -36,13 +34,11 @@ class RulingsCard(QWidget):
                 yes = button(tr("Confirm"), partial(self._override, {call.key: "yes"}), "primary")
                 no = button(tr("Wave off"), partial(self._override, {call.key: "no"}))
                 self._questions.addWidget(
-                    Card("", row((label(call.ask, wrap=True), 1), yes, no), look="callout")
+                    Card("", label(call.ask, wrap=True), row(None, no, yes), look="callout")
                 )
         for place, call in enumerate(call for call in calls if not call.ask):
-            name = label(call.label, "small", wrap=True)
-            name.setAlignment(RIGHT)
-            self._grid.addWidget(name, place // 2, place % 2 * 2)
-            self._grid.addWidget(self._control(call), place // 2, place % 2 * 2 + 1)
+            self._grid.addWidget(label(call.label, "small", wrap=True), place, 0)
+            self._grid.addWidget(self._control(call), place, 1)
 
     def _control(self, call: Called) -> QWidget:
         if call.choices:

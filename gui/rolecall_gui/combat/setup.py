@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
 from rolecall.fight.balance import Balance
 from rolecall.fight.forecast import Forecast
@@ -20,9 +21,9 @@ from rolecall_gui.combat.lineup import Lineup
 from rolecall_gui.forecast.balance import BalanceBar
 from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.games.registry import GAME_UIS
-from rolecall_gui.widgets.controls import Choice, Field, button
+from rolecall_gui.widgets.controls import Choice, Field, button, restyle
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import Card, clear, column, fill, row
+from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.painting import line_height
@@ -45,6 +46,7 @@ class SetupDialog(Form):
     ) -> None:
         self._workspace, self._campaign, self._selected, self._done = workspace, campaign, selected, done
         self._encounter: Encounter | None = None
+        self._preparing = False
         self._forecast_scene: Any = None
         self.name = Field(tr("Fight name"), tr("Name the fight, or it is named after the foes"))
         self.game = Choice(tr("Game"), {game_id: GAMES[game_id].title for game_id in campaign.games})
@@ -57,7 +59,9 @@ class SetupDialog(Form):
         self._picking, self._settings = row(), row()
         left, right = column((self._picking, 1), outlook, gap=10), column((self._settings, 1), self.notes)
         top, body = row((self.name, 1), self.game), row((left, 5), (right, 2), gap=14)
-        super().__init__(parent, tr("Start a fight"), tr("Start the fight"), self._start, top, (body, 1))
+        super().__init__(
+            parent, tr("Start a fight"), tr("Start the fight"), self._start, top, (scrolling(holder(body)), 1)
+        )
         self._keep = button(tr("Save as an encounter"), self._save)
         self.buttons.insertWidget(2, self._keep)
         outlook.setVisible(odds_shown(campaign))
@@ -74,8 +78,12 @@ class SetupDialog(Form):
     def prepare(self, encounter: Encounter | None, ready: encounters.Muster | None) -> None:
         """Turns it to editing an encounter, or a new one, so that Enter saves."""
         self.setWindowTitle(tr("Prepare an encounter"))
-        self.confirm.setProperty("look", "")
-        self._keep.setProperty("look", "primary")
+        self._preparing = True
+        self.confirm.setText(tr("Save and start"))
+        self.confirm.setAccessibleName(self.confirm.text())
+        restyle(self.confirm, "")
+        restyle(self._keep, "primary")
+        self.buttons.addWidget(self._keep)
         self._keep.setDefault(True)
         if encounter and ready:
             self._encounter = encounter
@@ -135,16 +143,24 @@ class SetupDialog(Form):
             self._store()
             self.accept()
 
-    def _store(self) -> None:
+    def _settle(self) -> None:
+        if self.balance.searching:
+            raise RolecallError(tr("Balance is still working. Wait for it, or stop it."))
         self.lineup.add_quick_foe()
+
+    def _store(self) -> None:
+        self._settle()
         scene, notes = self.scene.scene(), self.notes.toPlainText()
         made = encounters.prepare(self._title(), self.game.value, scene, self.lineup.entrants, notes)
         made = replace(made, id=self._encounter.id) if self._encounter else made
         encounters.save(self._workspace.library, self._campaign.id, made)
+        self._encounter = made
 
     def _start(self) -> None:
-        self.lineup.add_quick_foe()
+        self._settle()
         setup = set_up(self._combat, self.scene.scene(), self.lineup.entrants, self._workspace.dice)
+        if self._preparing:
+            self._store()
         fight = fights.start(
             self._workspace.library, self._campaign.id, self.game.value, self._title(), setup
         )

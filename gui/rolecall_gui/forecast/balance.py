@@ -44,6 +44,10 @@ class BalanceBar(QWidget):
         for control in (self.foe, self.wanted, self._go):
             control.setEnabled(self.foe.count() > 0)
 
+    @property
+    def searching(self) -> bool:
+        return self._search is not None
+
     def stop(self) -> None:
         self._run(None)
 

@@ -9,11 +9,11 @@ from PySide6.QtGui import QShowEvent
 from rolecall.errors import RolecallError
 from rolecall.fight.forecast import Forecast
 from rolecall.fight.job import Job
-from rolecall.library import campaigns, encounters
+from rolecall.library import encounters
 from rolecall.library.fights import FightRow
 from rolecall.library.store import Changes, Library
 from rolecall.model import Campaign, Encounter
-from rolecall.text import listed, percent
+from rolecall.text import listed
 from rolecall_gui.campaigns.late_page import CampaignView
 from rolecall_gui.combat.setup import SetupDialog
 from rolecall_gui.forecast.pump import Pump
@@ -48,7 +48,7 @@ class _Glances(Job):
                 yield from forecast.steps
                 if outlook := forecast.outlook:
                     side, chance = next(iter(outlook.wins.items()))
-                    self.words[encounter.id] = f"{side} {'' if outlook.exact else '≈ '}{percent(chance)}"
+                    self.words[encounter.id] = f"{side} {outlook.percent(chance)}"
 
 
 class EncountersPane(CampaignView):
@@ -80,9 +80,10 @@ class EncountersPane(CampaignView):
         workspace.changed.connect(self._library_changed)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
+        known = {each.id for each in self._encounters}
         self._campaign = campaign
         if self.isVisible():
-            self._refresh()
+            self._refresh(next((each.id for each in self._encounters if each.id not in known), None))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -96,19 +97,14 @@ class EncountersPane(CampaignView):
         return next((each for each in self._encounters if each.id == self.list.value), None)
 
     def _library_changed(self, changes: Changes) -> None:
-        if self._campaign and not {"campaigns", "characters", "packs"}.isdisjoint(changes):
-            stored = (each for each in campaigns.every(self._library) if each.id == self._campaign.id)
-            known = {each.id for each in self._encounters}
-            self.show_campaign(next(stored, None))
-            if new := next((each.id for each in self._encounters if each.id not in known), None):
-                self._list(new)
-                self._show_selected()
+        if changes.keys() & {"characters", "packs"}:
+            self.show_campaign(self._campaign)
 
-    def _refresh(self) -> None:
+    def _refresh(self, select: str | None = None) -> None:
         self._glances = _Glances(self._library, self._campaign)
         self._pump.run(self._glances)
         self._new.setEnabled(self._campaign is not None)
-        self._list()
+        self._list(select)
         self._show_selected()
 
     def _list(self, select: str | None = None) -> None:

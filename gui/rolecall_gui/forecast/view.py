@@ -68,7 +68,7 @@ class ForecastView(QWidget):
         self._show_wins(outlook)
         self._show_rounds(outlook)
         risks = sorted(outlook.risks, key=lambda risk: -round(risk.down, 2))
-        self.risks.show_bars([_risk_bar(risk) for risk in risks])
+        self.risks.show_bars([_risk_bar(outlook, risk) for risk in risks])
         title = tr("Goes down · dies") if self.forecast.tactics.lethal else tr("Goes down")
         self._risk_title.setText(title.upper() if risks else "")
         self.status.setText(_basis(outlook, self.forecast.done))
@@ -76,7 +76,7 @@ class ForecastView(QWidget):
 
     def _show_wins(self, outlook: Outlook) -> None:
         bars = [
-            Bar(side, chance, percent(chance), _SIDE_COLORS[place % 4], outlook.margin_of(chance))
+            Bar(side, chance, outlook.percent(chance), _SIDE_COLORS[place % 4], outlook.margin_of(chance))
             for place, (side, chance) in enumerate(outlook.wins.items())
         ]
         if outlook.draws:
@@ -91,8 +91,8 @@ class ForecastView(QWidget):
         self.rounds.setAccessibleDescription(words)
 
 
-def _risk_bar(risk: Risk) -> Bar:
-    figure = percent(risk.down) + ("" if risk.dead is None else f" · {percent(risk.dead)}")
+def _risk_bar(outlook: Outlook, risk: Risk) -> Bar:
+    figure = outlook.percent(risk.down) + ("" if risk.dead is None else f" · {outlook.percent(risk.dead)}")
     return Bar(risk.name, risk.down, figure, "ruling", worst=risk.dead or 0.0)
 
 

@@ -13,7 +13,8 @@ from rolecall.model import Character
 from rolecall.progress import Watcher
 from rolecall_gui.printing.document import Document
 from rolecall_gui.printing.page_view import PageView
-from rolecall_gui.printing.pdf import PAPERS, unprintable
+from rolecall_gui.printing.pdf import PAPERS, pdf_bytes, unprintable
+from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column, row
@@ -33,8 +34,11 @@ class Preview(Dialog):
         self.whole = check(tr("&Whole page"), lambda: self.view.show_whole_page(self.whole.isChecked()))
         self.warning = label(wrap=True)
         confirm = button(tr("&Print…"), self._choose_printer, "primary")
+        save = button(tr("&Save as PDF…"), self._save)
         close = button(tr("Close"), self.reject)
-        controls = row(label(tr("Paper")), self.paper, self.whole, None, self.place, None, close, confirm)
+        controls = row(
+            label(tr("Paper")), self.paper, self.whole, None, self.place, None, close, save, confirm
+        )
         self.setLayout(column((self.view, 1), self.warning, controls, margin=12))
         show_text(self.warning, unprintable(document.characters))
         confirm.setDefault(True)
@@ -48,6 +52,23 @@ class Preview(Dialog):
 
     def _change_paper(self) -> None:
         self.view.show_document(replace(self.view.document, paper=self.paper.value))
+
+    def _save(self) -> None:
+        shown = self.view.document
+
+        def make() -> bytes:
+            with progress(self, tr("Exporting…")) as advance:
+                count = len(shown.characters)
+                return pdf_bytes(
+                    shown.title,
+                    shown.characters,
+                    shown.portrait,
+                    shown.paper,
+                    lambda done: advance(done, count),
+                )
+
+        with reporting(self):
+            files.save_as(self, shown.title, ".pdf", make)
 
     def _choose_printer(self) -> None:
         # Made only now, since finding the system's printers can be slow.

@@ -86,7 +86,6 @@ class TransferDesk(QObject):
             notify(self._window, tr("There is nobody to print yet."))
             return
         paper = str(self._workspace.settings.value("paper") or pdf.default_paper())
+        title = group[0].name if len(group) == 1 else campaign.name
         with reporting(self._window):
-            preview.open_preview(
-                self._window, campaign.name, group, partial(characters.portrait, library), paper
-            )
+            preview.open_preview(self._window, title, group, partial(characters.portrait, library), paper)

@@ -38,6 +38,11 @@ def show_text(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
+def restyle(widget: QWidget, look: str) -> None:
+    widget.setProperty("look", look)
+    widget.setStyleSheet("/**/")  # Qt does not notice the property by itself
+
+
 def button(
     text: str, slot: Callable[[], object], look: str = "", icon: str = "", hint: str = ""
 ) -> QPushButton:

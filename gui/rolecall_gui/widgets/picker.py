@@ -76,7 +76,10 @@ class _Delegate(QStyledItemDelegate):
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
         if selected or focused:
-            fill, outline = colors.tint if selected else "", colors.accent if focused else ""
+            fill, outline = (
+                colors.tint if selected else "",
+                (colors.accent if selected else colors.edge) if focused else "",
+            )
             painting.box(painter, option.rect.adjusted(0, 1, 0, -1), fill, outline)
         rect = option.rect.adjusted(8, 0, -8, 0)
         if entry.picture:

@@ -36,7 +36,7 @@ class Roller(Card):
     def __init__(self, cup: Dice) -> None:
         super().__init__("", look="callout")
         self.cup = cup
-        self.switch = check(tr("Real dice"))
+        self.switch = check(tr("Real dice"), self._roll_the_rest)
         self.switch.setToolTip(tip(tr("Roll at the table, and type in the faces.")))
         self._job: Job | None = None
         self._faces: list[int] = []
@@ -49,6 +49,9 @@ class Roller(Card):
             (self.field, 1),
             button(tr("Enter"), self._answer),
             button(tr("Roll it for me"), self._roll_instead),
+            button(
+                tr("Roll the rest"), self._roll_the_rest, hint=tr("Roll all that this action still needs")
+            ),
             button("", self.cancel, "link", "close", tr("Cancel the roll")),
         )
         fill(self.body, self.question, answers, self.problem)
@@ -87,6 +90,10 @@ class Roller(Card):
     def _roll_instead(self) -> None:
         if needed := self._needed:
             self._resume(self.cup.roll(needed.count, needed.sides, needed.why))
+
+    def _roll_the_rest(self) -> None:
+        while self._needed:
+            self._roll_instead()
 
     def _resume(self, faces: tuple[int, ...]) -> None:
         if not (job := self._job):

@@ -64,7 +64,9 @@ def test_the_same_typed_text_twice_makes_no_duplicates(library):
 @given(st.integers(), st.sets(st.sampled_from(list(GAMES)), min_size=1), st.text(), st.integers(-999, 999))
 def test_random_characters_survive_the_file(seed, games, text, number):
     sheets = {key: GAMES[key].generate(Rules(GAMES[key].shipped), RandomDice(seed)) for key in sorted(games)}
-    who = Character(campaign_id="c", name=f"A{text}", notes=text, counters=(Counter(text, number),), sheets=sheets)
+    who = Character(
+        campaign_id="c", name=f"A{text}", notes=text, counters=(Counter(text, number),), sheets=sheets
+    )
     assert read_bundle("f", write_bundle(Bundle(characters=(who,))).decode()).characters == (who,)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
 from rolecall_gui.widgets.odds_bar import OddsBar
-from tests.gui.hands import Key, activate, choose, click, control, dialog, pick, press, tab, write
+from tests.gui.hands import CTRL, Key, activate, choose, click, control, dialog, pick, press, tab, write
 
 
 def start_encounter(window):
@@ -31,6 +31,45 @@ def test_a_foe_hidden_by_a_click_leaves_the_player_view(window):
     assert "cake" not in stage.window().windowTitle()
     click(fight, "Undo")
     assert "Toll Collector 3" in stage.accessibleDescription()
+
+
+def test_names_that_the_players_have_seen_in_play_stay(window):
+    fight = start_encounter(window)
+    click(fight, "Player view")
+    stage = dialog(fight).stage
+    activate(fight)
+    click(fight, "End turn")
+    for expected in (["2", "3"], ["1", "2", "3"]):
+        pick(fight.order.list, "Toll Collector 1")
+        press(fight.order.list, Key.Key_H, CTRL | Qt.KeyboardModifier.ShiftModifier)
+        assert re.findall("Toll Collector (.)", stage.accessibleDescription()) == expected
+
+
+@pytest.mark.parametrize("clicked", [["Undo"], ["Undo", "Redo"], ["Hide"], ["Real dice", "Real dice"]])
+def test_whatever_was_clicked_enter_attacks(window, clicked):
+    fight = start_encounter(window)
+    press(QApplication.focusWidget(), Key.Key_Return)
+    for name in clicked:
+        click(fight, name)
+    steps = fight.fight.record.position
+    press(QApplication.focusWidget(), Key.Key_Return)
+    assert (fight.fight.record.position, "attacks" in fight.fight.record.last.label) == (steps + 1, True)
+
+
+def test_the_attack_button_stays_put_and_spare_enters_settle_no_fate(window):
+    fight = start_encounter(window)
+    go = control(fight, "Roll the attack")
+    place = go.mapTo(fight, go.rect().center())
+    press(QApplication.focusWidget(), Key.Key_Return)
+    assert go.mapTo(fight, go.rect().center()) == place
+    while not fight.wrap_up.isVisible():
+        press(QApplication.focusWidget(), Key.Key_Return)
+    press(QApplication.focusWidget(), Key.Key_Return)
+    ending = dialog(fight)
+    press(QApplication.focusWidget(), Key.Key_Return)
+    assert fight.driver.running
+    press(ending, Key.Key_Return, CTRL)
+    assert not fight.driver.running
 
 
 def test_after_begin_or_end_turn_is_clicked_enter_attacks(app):

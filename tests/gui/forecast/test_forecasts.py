@@ -109,6 +109,15 @@ def test_a_campaign_can_hide_every_forecast(app, pane):
     setup = prepare(pane)
     assert not setup.forecast.isVisible()
     assert not setup.balance.isVisible()
-    hands.click(setup, "Start the fight")
+    hands.click(setup, "Save and start")
     fight = hands.dialog(app.window)
     assert ForecastDialog(fight, fight.driver).view.forecast is None
+
+
+def test_a_new_encounter_is_selected_and_starting_it_saves_it(pane):
+    save(pane)
+    setup = prepare(pane)
+    hands.write(setup.name, "Zed", enter=False)
+    hands.click(setup, "Save and start")
+    assert hands.texts(pane.list) == ["Against Thief", "Zed"]
+    assert pane.list.currentIndex().data() == "Zed"

@@ -2,7 +2,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from rolecall_gui.printing.preview import open_preview
 from tests.gui import hands
@@ -50,3 +50,9 @@ def test_cancelling_the_print_dialog_prints_nothing(preview, tmp_path):
 def test_a_print_that_cannot_start_says_so(preview, tmp_path):
     answer_print_dialog(preview, tmp_path / "absent" / "out.pdf", QDialog.DialogCode.Accepted)
     assert "could not start" in hands.message(preview)
+
+
+def test_the_preview_saves_a_pdf(preview, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *asked: (str(tmp_path / asked[2]), ""))
+    hands.click(preview, "Save as PDF…")
+    assert len(PdfReader(tmp_path / "Night Run.pdf").pages) == 4

@@ -6,11 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from rolecall.dice.notation import parse
 from rolecall.errors import RuleError
 from rolecall.games.encounter_critical import checks, figures, odds
 from rolecall.games.encounter_critical.content import CRITICALS, NOT_SKILLS, SAVE, Attack, Content
 from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.games.phrases import damage
 from rolecall.text import listed, percent, unused
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.encounter_critical.wording import stand_in_note
@@ -60,7 +60,7 @@ class Abilities(QWidget):
                 tr("Damage"),
                 "dice",
                 76,
-                lambda attack, dice: replace(attack, dice=parse(dice).text),
+                lambda attack, dice: replace(attack, dice=damage(dice)),
                 lambda each: figures.damage_text(view.sheet, each),
                 tooltip=lambda each: self._explain(each.damage_figure),
                 centred=True,

@@ -3,6 +3,7 @@
 from rolecall.games.encounter_critical.content import CRITICALS, Attack, Content
 from rolecall.games.encounter_critical.sheet import Sheet, foe
 from rolecall.games.encounter_critical.status import Scene
+from rolecall.games.phrases import damage
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import FoeForm, SceneEditor
 from rolecall_gui.widgets.controls import Choice, Field, Number, label
@@ -44,5 +45,7 @@ class CriticalFoeForm(FoeForm):
         )
 
     def sheet(self, name: str) -> Sheet:
-        attack = Attack(self.attack.value or tr("Attack"), self.damage.value or "d6", *self.reach.value)
+        attack = Attack(
+            self.attack.value or tr("Attack"), damage(self.damage.value or "d6"), *self.reach.value
+        )
         return foe(self.hp.value(), self.chance.value(), self.save.value(), attack)

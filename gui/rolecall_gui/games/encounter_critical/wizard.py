@@ -86,7 +86,7 @@ class RacePage(_Step):
         super().__init__(
             builder,
             tr("Race"),
-            tr("One race, or a hybrid of two. Apart from the Wooky's, the modifiers are stand-ins."),
+            tr("One race, or a hybrid. All modifiers but the Wooky's are stand-ins: ours, not the book's."),
         )
         self.lineage = LineageEditor(self.content, builder.revise)
         self.setLayout(column(self.lineage))

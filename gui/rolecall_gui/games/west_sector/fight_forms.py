@@ -1,6 +1,6 @@
 """What a West Sector fight asks before it starts."""
 
-from rolecall.dice.notation import parse
+from rolecall.games.phrases import damage
 from rolecall.games.west_sector import creation
 from rolecall.games.west_sector.content import RANGES, Content, FoeEntry, WeaponEntry
 from rolecall.games.west_sector.effects import EFFECTS
@@ -47,9 +47,9 @@ class WestSectorFoeForm(FoeForm):
         self.setLayout(column(body, attack, headed(tr("A hit leaves"), self.inflicts), gap=12))
 
     def sheet(self, name: str) -> Sheet:
-        damage = parse(self.damage.value).text if self.damage.value else ""
+        dice = damage(self.damage.value) if self.damage.value else ""
         attack = WeaponEntry(
-            name=tr("Attack"), reach=self.reach.value, damage=damage, inflicts=self.inflicts.value
+            name=tr("Attack"), reach=self.reach.value, damage=dice, inflicts=self.inflicts.value
         )
         entry = FoeEntry(name=name, hd=self.hd.value(), armour=self.armour.value(), attacks=(attack,))
         return with_override(creation.foe(entry, self.rules.content), HP, self.hp.value() or None)

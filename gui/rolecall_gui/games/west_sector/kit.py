@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from rolecall.dice.notation import parse
+from rolecall.games.phrases import damage
 from rolecall.games.west_sector import effects, harm, odds
 from rolecall.games.west_sector.content import (
     RANGES,
@@ -46,7 +46,7 @@ from rolecall_gui.widgets.text import tip, tr
 
 
 def _own_damage(weapon: Weapon, dice: str) -> Any:
-    return with_field(weapon, "entry.damage", parse(dice).text if dice else "")
+    return with_field(weapon, "entry.damage", damage(dice) if dice else "")
 
 
 def _set_ammo(weapon: Weapon, die: int) -> Weapon:

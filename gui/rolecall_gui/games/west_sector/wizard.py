@@ -54,7 +54,7 @@ class AttributesPage(Page):
         self.title = tr("Attributes")
         dice = builder.rules.chosen(SCORE_DICE)
         self.lead = dice + tr(
-            " in order, and then one swap if you like (a stand-in). Roll them, or type your totals."
+            " in order, then one swap if you like (a stand-in: our own rule). Roll them, or type the totals."
         )
         self.scores = ScoreRoller(ATTRIBUTES, lambda totals: builder.set(rolled=totals), dice)
         self.swap = [Choice(name, {"": "–"} | ATTRIBUTES) for name in (tr("Swap"), tr("Swap with"))]
