@@ -34,6 +34,7 @@ analysis = Analysis(
         *files(ROOT / "core/rolecall/library/migrations", "**/*.py", Path("rolecall/library/migrations")),
     ],
     hiddenimports=["alembic.context", "alembic.op", "PySide6.QtSvg", "sqlalchemy.dialects.sqlite"],
+    noarchive=True,  # unpacking each module from an archive made it start slower than the source
     excludes=[
         # Optional imports of our dependencies, which a developer's environment would satisfy.
         *("_pytest", "hypothesis", "lxml", "mypy", "numpy", "pandas", "PIL", "pygments", "pytest", "rich"),

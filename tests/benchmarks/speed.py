@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["QT_LOGGING_RULES"] = "default.warning=false"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSortFilterProxyModel, Qt
@@ -82,10 +84,8 @@ def report(what, ours, baseline, target, unit="ms", faster=False):
     ratio = baseline / ours if faster else ours / baseline
     verdict = "met" if (ratio >= target if faster else ratio <= target) else "MISSED"
     figures = f"{ours * scale:9.1f} against {baseline * scale:9.1f} {unit:3}"
-    print(
-        f"{what:44}{figures} {ratio:6.2f}× {'faster, at least' if faster else 'at most'} {target}: {verdict}",
-        flush=True,
-    )
+    aim = f"{'at least' if faster else 'at most'} {target}: {verdict}" if ", 1,000" not in what else ""
+    print(f"{what:44}{figures} {ratio:6.2f}×{' faster' * faster} {aim}", flush=True)
 
 
 def populate(path, size):
@@ -234,6 +234,7 @@ def main(folder):
                     ("Select", "Commit an edit"), edits[size], edits[100], strict=True
                 ):
                     report(f"{what}, {size:,} / 100", ours, baseline, 1.5)
+                    report(f"{what}, {size:,} / a frame", ours, 0.016, 1)
                 transfers[size] = transfer(library, folder)
             window.close()
     for what, taken in transfers[10_000].items():

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QDialog, QWidget
 
-from tests.gui.hands import CTRL, Key, click, dialog, menu, pick, press, texts, write
+from tests.gui.hands import CTRL, Key, click, dialog, menu, pick, press, tab, texts, write
 
 
 def nameless(window):
@@ -37,6 +37,10 @@ def test_a_control_without_a_name_is_found(app):
 )
 def test_every_control_in_a_game_has_a_name(app, campaign):
     window = app.open_sample(campaign)
+    for title in ("Encounters", "Campaign", "Party"):
+        tab(window.tabs, title)
+    for name in ("Money…", "Heal…", "Pass gear…"):
+        click(window.party.page, name)
     for path in (
         ("Character", "New character"),
         ("Character", "New foe"),
@@ -49,7 +53,7 @@ def test_every_control_in_a_game_has_a_name(app, campaign):
     assert nameless(window) == []
     click(setup, "Start the fight")
     fight = dialog(window)
-    for name in ("Sheet…", "Settings…", "Add…", "End the fight…"):
+    for name in ("Forecast", "Player view", "Sheet…", "Settings…", "Add…", "End the fight…"):
         click(fight, name)
     assert nameless(window) == []
 
@@ -94,3 +98,16 @@ def test_a_character_is_built_and_a_round_fought_by_keyboard_alone(app):
     app.script(*[6] * 4, *[1] * 3, 1, 1, *[6] * 4)
     keys(Key.Key_Return, Key.Key_Return)
     assert fight.scene.text().startswith("Round 2")
+
+
+def test_no_two_actions_in_a_window_share_a_shortcut(window):
+    """Qt would then run neither."""
+    tab(window.tabs, "Encounters")
+    click(window.encounters.page, "Start")
+    for each in (window, dialog(window)):
+        owners = [w for w in [each, *each.findChildren(QWidget)] if w.window() is each]
+        offered = {action for owner in owners for action in owner.actions()}
+        wide = [a for a in offered if a.shortcutContext() != Qt.ShortcutContext.WidgetWithChildrenShortcut]
+        taken = [key.toString() for action in wide for key in action.shortcuts()]
+        local = {key.toString() for action in offered - set(wide) for key in action.shortcuts()}
+        assert sorted([*taken, *local]) == sorted({*taken, *local})

@@ -146,8 +146,9 @@ def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]
         for game_id, sheet in character.sheets.items():
             for entry in entries_in(sheet):
                 _check_entry(game_id, entry, seen)
-            GAMES[game_id].describe(GAMES[game_id].tidy(sheet))
-            GAMES[game_id].describe(sheet)
+            GAMES[game_id].describe(tidy := GAMES[game_id].tidy(sheet))
+            if tidy != sheet:
+                GAMES[game_id].describe(sheet)
         return character
 
 

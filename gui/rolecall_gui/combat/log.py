@@ -1,5 +1,7 @@
 """The fight's log, written from its stored events."""
 
+from itertools import zip_longest
+
 from rolecall.fight.events import RoundBegan, Said
 from rolecall.fight.record import Record, Step
 from rolecall_gui.widgets.journal import Journal, roll_lines, sentence
@@ -39,6 +41,6 @@ class FightLog(Journal):
             return
         same = max(0, same - 1)  # the step before a change may have been overridden, or no longer be
         self.keep(same)
-        for place in range(same, len(steps)):
-            self.add(step_lines(steps[place], place + 1 < len(steps) and steps[place + 1].overrides))
+        fresh = zip_longest(steps[same:], steps[same + 1 :])
+        self.add(*(step_lines(step, bool(following and following.overrides)) for step, following in fresh))
         self._shown = steps

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtCore import QEvent, QTimer, QUrl
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
@@ -15,6 +15,7 @@ from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.text import tr
 
 _MOST_DICE_DRAWN = 40
+_DRAWN = 60
 _ONE_LINE = 48  # about how many characters fit beside the dice
 
 
@@ -49,7 +50,7 @@ def result_lines(result: Result) -> list[str]:
 
 
 class Journal(QTextBrowser):
-    """Entries are added and dropped at the end, so neither costs more as it grows."""
+    """It draws only the latest entries until it is scrolled back, since Qt lays out all that it holds."""
 
     def __init__(self, name: str, placeholder: str = "") -> None:
         super().__init__()
@@ -59,35 +60,69 @@ class Journal(QTextBrowser):
         self.setTabChangesFocus(True)
         self.setUndoRedoEnabled(False)
         self.entries: list[list[str]] = []
+        self._first = 0  # of those that are drawn
         self._starts: list[int] = []
         self._colors: theme.Colors | None = None
         self._following = True
         self._restyle()
         self.verticalScrollBar().rangeChanged.connect(self._follow)
+        self._scrolled = QTimer(self, singleShot=True)  # it lets a redraw finish moving the scroll bar
+        self._scrolled.timeout.connect(self._draw_earlier)
+        self.verticalScrollBar().valueChanged.connect(self._note_scroll)
         self.verticalScrollBar().actionTriggered.connect(self._stop_following)
 
-    def add(self, lines: Iterable[str]) -> None:
+    def add(self, *entries: Iterable[str]) -> None:
         self._following = True
-        cursor = self._end()
-        self.entries.append(list(lines))
-        self._starts.append(cursor.position())
-        cursor.beginEditBlock()
-        for place, line in enumerate(self.entries[-1]):
-            if cursor.position():
-                block = QTextBlockFormat()
-                block.setTopMargin(2 if place else 12)
-                cursor.insertBlock(block, QTextCharFormat())
-            cursor.insertHtml(line)
-        cursor.endEditBlock()
+        drawn = len(self.entries)
+        self.entries += map(list, entries)
+        if len(self.entries) - self._first > 2 * _DRAWN:
+            self._redraw(len(self.entries) - _DRAWN)
+        else:
+            self._draw(self.entries[drawn:])
         self._follow()
 
     def keep(self, count: int) -> None:
         """Drops every entry after the first `count`."""
-        if count < len(self.entries):
+        del self.entries[count:]
+        if self._first and count < self._first + _DRAWN // 2:
+            self._redraw(count - _DRAWN)
+        elif (kept := count - self._first) < len(self._starts):
             cursor = self._end()
-            cursor.setPosition(self._starts[count], QTextCursor.MoveMode.KeepAnchor)
+            cursor.setPosition(self._starts[kept], QTextCursor.MoveMode.KeepAnchor)
             cursor.removeSelectedText()
-            del self.entries[count:], self._starts[count:]
+            del self._starts[kept:]
+
+    def _redraw(self, first: int) -> None:
+        self._first, self._starts = max(0, first), []
+        cursor = self._end()
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.removeSelectedText()
+        self._draw(self.entries[self._first :])
+
+    def _draw(self, entries: list[list[str]]) -> None:
+        cursor = self._end()
+        cursor.beginEditBlock()
+        for lines in entries:
+            self._starts.append(cursor.position())
+            for place, line in enumerate(lines):
+                if cursor.position():
+                    block = QTextBlockFormat()
+                    block.setTopMargin(2 if place else 12)
+                    cursor.insertBlock(block, QTextCharFormat())
+                cursor.insertHtml(line)
+        cursor.endEditBlock()
+
+    def _note_scroll(self) -> None:
+        self._scrolled.start()
+
+    def _draw_earlier(self) -> None:
+        """On scrolling to the top. What was on show stays where it is."""
+        bar = self.verticalScrollBar()
+        if self._first and self.isVisible() and not bar.value():
+            was, self._following = self._first, False
+            self._redraw(was - max(_DRAWN, len(self._starts)))
+            block = self.document().findBlock(self._starts[was - self._first])
+            bar.setValue(round(self.document().documentLayout().blockBoundingRect(block).bottom()))
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         sides, face, kept = map(int, QUrl(name).path().split("/"))
@@ -112,10 +147,7 @@ class Journal(QTextBrowser):
             .round {{ color: {colors.accent}; font-weight: 700; font-size: large }}
             .struck {{ color: {colors.faint}; text-decoration: line-through }}"""
         )
-        entries = list(self.entries)
-        self.keep(0)
-        for lines in entries:
-            self.add(lines)
+        self._redraw(self._first)
 
     def _end(self) -> QTextCursor:
         cursor = QTextCursor(self.document())
