@@ -18,8 +18,14 @@ from rolecall_gui.widgets.layout import EmptyState
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.odds_bar import odds_shown
+from rolecall_gui.widgets.painting import line_height, scaled
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
+
+
+def _stored_as(splitter: str) -> str:
+    """Each text size has its own widths."""
+    return f"splitter/{splitter}-{line_height()}"
 
 
 class MainWindow(QMainWindow):
@@ -81,8 +87,13 @@ class MainWindow(QMainWindow):
         self.pages.addWidget(across)
         self.tabs = QTabWidget()
         self._splitters = {"middle": middle, "across": across}
+        more = min(scaled(600) - 600, 130)  # larger text widens the sheet first
         for splitter, panes, sizes in (
-            (across, (self.campaigns, middle, self.sheet), [200, 530, 636]),
+            (
+                across,
+                (self.campaigns, middle, self.sheet),
+                [200 - more // 3, 530 - 2 * more // 3, 636 + more],
+            ),
             (middle, (self.tabs, self.tray), [470, 210]),
         ):
             for pane in panes:
@@ -100,7 +111,7 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.campaign_page, tr("Campaign"))
         self.workspace.restore_geometry(self, "main", 1366, 768)
         for key, splitter in self._splitters.items():
-            if isinstance(stored := self.workspace.settings.value(f"splitter/{key}"), QByteArray):
+            if isinstance(stored := self.workspace.settings.value(_stored_as(key)), QByteArray):
                 splitter.restoreState(stored)
 
     def _show_campaign(self) -> None:
@@ -154,6 +165,6 @@ class MainWindow(QMainWindow):
         self.sheet.show()  # or its width would be stored as nothing
         self.workspace.save_geometry(self, "main")
         for key, splitter in self._splitters.items():
-            self.workspace.settings.setValue(f"splitter/{key}", splitter.saveState())
+            self.workspace.settings.setValue(_stored_as(key), splitter.saveState())
         self.workspace.settings.sync()
         super().closeEvent(event)

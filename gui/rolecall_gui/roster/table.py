@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from rolecall.library.roster import Listing
@@ -71,6 +71,10 @@ class RosterTable(QTableView):
             header.resizeSection(place, painting.scaled(width))
         header.setSortIndicator(KIND, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setColumnHidden(PLAYER, self.width() < painting.scaled(400))  # the name matters more
+        super().resizeEvent(event)
 
     def selected(self) -> list[Listing]:
         selection = self.selectionModel().selection()

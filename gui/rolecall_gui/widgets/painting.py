@@ -1,9 +1,10 @@
 """Small things that several views paint."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
 
 from rolecall.model import Chip, Health
@@ -33,13 +34,18 @@ def text(
     align: Qt.AlignmentFlag = LEFT,
 ) -> int:
     """Draws one line, cut short with an ellipsis if need be, and returns its width."""
-    painter.setFont(theme.font(scale, bold))
+    font, words, width = _fitted(words, rect.width(), scale, bold)
+    painter.setFont(font)
     painter.setPen(QColor(color))
-    words = painter.fontMetrics().elidedText(
-        words.replace("\n", " "), Qt.TextElideMode.ElideRight, rect.width()
-    )
     painter.drawText(rect, align, words)
-    return painter.fontMetrics().horizontalAdvance(words)
+    return width
+
+
+@lru_cache(maxsize=4096)  # the app's font is set once, before anything is drawn
+def _fitted(words: str, room: int, scale: float, bold: bool) -> tuple[QFont, str, int]:
+    metrics = QFontMetrics(font := theme.font(scale, bold))
+    words = metrics.elidedText(words.replace("\n", " "), Qt.TextElideMode.ElideRight, room)
+    return font, words, metrics.horizontalAdvance(words)
 
 
 def halves(rect: QRect) -> tuple[QRect, QRect]:
