@@ -29,7 +29,7 @@ class CampaignsPane(QWidget):
         self.list = Picker(tr("Campaigns"), look="")
         self.actions_offered = [
             action(self.list, tr("&New campaign…"), self._create, "Ctrl+Shift+N", "add"),
-            action(self.list, tr("&Rename campaign…"), self._rename),
+            action(self.list, tr("Rena&me campaign…"), self._rename),
             action(self.list, tr("&Delete campaign"), self._delete),
         ]
         self.trash_action = action(self, tr("&Trash…"), self._open_trash, icon="trash")

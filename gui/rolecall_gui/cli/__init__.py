@@ -108,6 +108,11 @@ def _run(arguments: argparse.Namespace) -> int:
             raise RolecallError("A campaign needs a name.")
         check.mention_backups(path)
     if arguments.command in (None, "open"):
+        screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+        if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
+            raise RolecallError(
+                "There is no screen to open the window on. See rolecall --help for the commands."
+            )
         gc.disable()  # until the window is up: starting makes many objects, and little garbage
         from rolecall_gui.app import open_window
 
