@@ -103,6 +103,7 @@ class Chip(Struct, frozen=True):
     text: str
     detail: str = ""
     bad: bool = False
+    gives_odds: bool = False  # in its detail, which a campaign may hide
 
 
 class Section(Struct, frozen=True):

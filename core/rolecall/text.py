@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 # Letters that people type without their stroke, and that Unicode does not decompose.
 _PLAIN = str.maketrans(
@@ -40,8 +40,12 @@ def one_line(text: str) -> str:
 
 def unused(name: str, taken: Iterable[str]) -> str:
     """`name`, with a number after it if it is among `taken`."""
-    known, candidate, number = set(map(fold, taken)), name, 1
-    while fold(candidate) in known:
+    return unused_among(name, set(map(fold, taken)))
+
+
+def unused_among(name: str, folded: Container[str]) -> str:
+    candidate, number = name, 1
+    while fold(candidate) in folded:
         number += 1
         candidate = f"{name} {number}"
     return candidate

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rolecall.errors import RolecallError
+from rolecall.errors import UNREADABLE, RolecallError, located
 from rolecall.exchange import pack_files
 from rolecall.fight.record import Record, read_setup, read_step
 from rolecall.games.registry import GAMES
@@ -96,16 +96,15 @@ def read_bundle(name: str, text: str) -> Bundle:
 
 @contextmanager
 def _blamed(culprit: str) -> Iterator[None]:
-    try:
-        yield
-    except RolecallError as error:
-        raise RolecallError(f"{culprit}: {error}") from error
-    except msgspec.ValidationError as error:
-        raise RolecallError(f"{culprit}: {error}.") from error
-    except msgspec.DecodeError as error:
-        raise RolecallError(f"{culprit}: It is cut short or damaged ({error}).") from error
-    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
-        raise RolecallError(f"{culprit}: Its parts don't fit together ({error!r}).") from error
+    with located(culprit):
+        try:
+            yield
+        except msgspec.ValidationError as error:
+            raise RolecallError(f"{error}.") from error
+        except msgspec.DecodeError as error:
+            raise RolecallError(f"It is cut short or damaged ({error}).") from error
+        except UNREADABLE as error:
+            raise RolecallError(f"Its parts don't fit together ({error!r}).") from error
 
 
 def _check_games(games: Any) -> None:

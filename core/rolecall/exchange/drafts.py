@@ -1,13 +1,12 @@
 """Characters in the making, from labelled values, whichever format those came in."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from rolecall.errors import GameUnknown, RolecallError
+from rolecall.errors import GameUnknown, RolecallError, located
 from rolecall.games.phrases import MOST, is_nothing, number, split, take_name, unquote
 from rolecall.games.registry import GAMES
 from rolecall.games.typed import NOTE, AnyTyped, Fact, Facts
@@ -80,14 +79,6 @@ class Draft(Struct):
         """The games that most of its telling facts are from."""
         counts = {game: sum(f.sign == "telling" for f in facts) for game, facts in self.facts.items()}
         return [game for game, count in counts.items() if count and count == max(counts.values())]
-
-
-@contextmanager
-def located(where: str) -> Iterator[None]:
-    try:
-        yield
-    except RolecallError as error:
-        raise RolecallError(f"{where}: {error}") from None
 
 
 class Desk:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rolecall.errors import RolecallError
-from rolecall.exchange.drafts import Desk, Draft, located
+from rolecall.errors import RolecallError, located
+from rolecall.exchange.drafts import Desk, Draft
 from rolecall.games.typed import Actor
 from rolecall.model import Character
 from rolecall.text import listed, one_line, printable

@@ -1,10 +1,9 @@
-"""Sheets, rolls and fights as text for a forum, and the roster as CSV."""
+"""Sheets, rolls and fights as text for a forum."""
 
 from collections.abc import Iterator, Sequence
 
 from rolecall.dice.rolling import Result, Roll
 from rolecall.errors import RolecallError
-from rolecall.exchange import rosters
 from rolecall.exchange.fields import game_fields, own_fields
 from rolecall.exchange.markup import MARKUPS, Markup
 from rolecall.fight.events import RoundBegan, Said
@@ -52,10 +51,6 @@ def fight_log(title: str, record: Record, format: str, round: int | None = None)
                 if event.rolls:
                     blocks[-1].append(markup.items([_roll(each) for each in event.rolls]))
     return markup.document(title, blocks)
-
-
-def roster_csv(characters: Sequence[Character]) -> bytes:
-    return rosters.write(characters)
 
 
 def _markup(format: str) -> Markup:

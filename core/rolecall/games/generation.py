@@ -7,7 +7,7 @@ from rolecall.games.registry import GAMES
 from rolecall.model import Character, Kind
 from rolecall.packs.rules import AnyRules
 from rolecall.packs.shipped import random_name
-from rolecall.text import fold
+from rolecall.text import fold, unused_among
 
 
 def generate(
@@ -21,11 +21,7 @@ def generate(
     """Yields characters with a sheet for each game in `rules`, and names that are not yet taken."""
     names = set(map(fold, taken))
     for _ in range(count):
-        name = base = random_name(dice)
-        number = 1
-        while fold(name) in names:
-            number += 1
-            name = f"{base} {number}"
+        name = unused_among(random_name(dice), names)
         names.add(fold(name))
         sheets = {game_id: GAMES[game_id].generate(each, dice) for game_id, each in rules.items()}
         yield Character(campaign_id=campaign_id, name=name, kind=kind, sheets=sheets)

@@ -4,7 +4,7 @@ Text arrives with single spaces. Patterns are anchored or bounded, so that none 
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Generic
 
@@ -24,9 +24,6 @@ _PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|(?:[ '’-]|' )[^
 _PLAIN_NOTE = re.compile(r"\w[\w\u0300-\u036f '’.!?:-]*+")
 _TOKEN = re.compile(rf'(?<![^ ,;/(]){QUOTED}|(?:[^",;/()\[\]·|]|(?<=\d),(?=\d{{3}}\b))++|.')
 _GROUPED = r"[1-9]\d{0,2}(?:[,. ]\d{3})++(?!\d)"  # thousands, as any country writes them
-_SPELLED = re.compile(
-    r"(?i)(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|twenty)(?:-\w+|ish)?"
-)
 _PAIR = re.compile(
     rf"(?P<label>{QUOTED}|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f '’.-]){{0,40}}?) ?[:=]? ?"
     rf"(?P<value>(?:[+−–-] ?)?(?>{_GROUPED}|\d++(?:\.0+|,\d++)?)"
@@ -185,13 +182,6 @@ def hit_points(facts: Facts) -> tuple[int, int] | None:
     if given[0] > given[-1]:
         raise RolecallError(f"HP of {given[0]} is over the maximum of {given[-1]}.")
     return given[0], given[-1]
-
-
-def spelled_out(text: str, figures: Mapping[str, Reader]) -> list[Fact]:
-    """Has a line such as `Strength twelve-ish` refused by its figure's reader."""
-    label, _, value = text.rpartition(" ")
-    reader = figures.get(fold(label))
-    return reader(value) if reader and _SPELLED.fullmatch(value) else []
 
 
 def pairs(text: str, read: Callable[[str, str], list[Fact]]) -> tuple[list[Fact], str]:

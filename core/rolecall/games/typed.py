@@ -102,16 +102,6 @@ class Typed(ABC, Generic[S, P]):
     def read_line(self, text: str) -> list[Fact]:
         """A line with no label from `readers`."""
 
-    def after_figures(self, text: str, figures: Mapping[str, Reader]) -> list[Fact] | None:
-        """What follows a run of figures, if it is a field or a bad figure."""
-        label, _, value = text.partition(":")
-        if value and (reader := self.readers.get(fold(label))) and fold(label) not in figures:
-            return reader(value.strip())
-        word, _, value = text.partition(" ")
-        if (word.isupper() or word.endswith(":")) and (reader := figures.get(fold(word.rstrip(":")))):
-            return reader(value.split(",")[0])
-        return None
-
     def another(self, held: Sequence[Fact], more: Sequence[Fact], titled: bool) -> bool:
         """Whether the next paragraph, which may have a title, is someone else's."""
         keys = {fact.key for fact in held if not fact.many}

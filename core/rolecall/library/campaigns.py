@@ -6,11 +6,11 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from rolecall.errors import RolecallError
+from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.games.house import rules_for
 from rolecall.games.registry import GAMES
 from rolecall.library import packs
-from rolecall.library.faults import UNREADABLE, Damaged
+from rolecall.library.faults import Damaged
 from rolecall.library.store import Library, Write, encode, now
 from rolecall.library.tables import campaigns
 from rolecall.model import Campaign, Character

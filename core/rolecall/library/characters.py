@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
-from rolecall.errors import RolecallError
+from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.bundle import typed_character
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
-from rolecall.library.faults import UNREADABLE
 from rolecall.library.roster import listing
 from rolecall.library.store import Library, Write, batches, encode, now
 from rolecall.library.tables import characters, portraits

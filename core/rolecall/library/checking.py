@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from rolecall.errors import RolecallError
+from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_files
 from rolecall.exchange.bundle import typed_character
 from rolecall.fight.record import read_setup, read_step
@@ -92,5 +92,5 @@ def _unreadable(connection: sqlite3.Connection) -> Iterator[str]:
         ):
             try:
                 read(*stored)
-            except (RolecallError, *faults.UNREADABLE):
+            except (RolecallError, *UNREADABLE):
                 yield f"The {noun} “{name}” can't be read."

@@ -14,8 +14,6 @@ from rolecall.library import backups, faults
 from rolecall.library.faults import LibraryError
 from rolecall.library.tables import REVISION
 
-__all__ = ["Database", "LibraryError"]
-
 
 class Database:
     """The rollback journal is kept on purpose: people copy the file, and a copy of a WAL database lies."""

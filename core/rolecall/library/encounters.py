@@ -13,7 +13,8 @@ from rolecall.fight.forecast import FIGHTS, Forecast
 from rolecall.fight.record import AnyCombat, set_up
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights
-from rolecall.library.store import Library, encode
+from rolecall.library.store import Library
+from rolecall.library.writing import as_stored
 from rolecall.model import Campaign, Encounter, Member
 from rolecall.text import natural, one_line, printable
 
@@ -36,11 +37,11 @@ def prepare(
     members = tuple(
         Member(each.name, each.side, each.character_id)
         if each.character_id
-        else Member(each.name, each.side, None, _plain(each.sheet), each.portrait_id, each.count)
+        else Member(each.name, each.side, None, as_stored(each.sheet), each.portrait_id, each.count)
         for each in entrants
     )
     return Encounter(
-        name=one_line(name), game=game_id, notes=printable(notes), scene=_plain(scene), members=members
+        name=one_line(name), game=game_id, notes=printable(notes), scene=as_stored(scene), members=members
     )
 
 
@@ -100,7 +101,3 @@ def start(library: Library, campaign: Campaign, encounter: Encounter, dice: Dice
 
 def _without(campaign: Campaign, encounter: Encounter) -> tuple[Encounter, ...]:
     return tuple(each for each in campaign.encounters if each.id != encounter.id)
-
-
-def _plain(value: Struct) -> Any:
-    return msgspec.json.decode(encode(value))

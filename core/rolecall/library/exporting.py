@@ -48,8 +48,9 @@ def of_setup(library: Library, campaign: Campaign) -> Bundle:
     return Bundle(campaigns=(shared,), packs=tuple(used))
 
 
-def of_campaigns(library: Library, chosen: Sequence[Campaign]) -> Bundle:
-    group = [each for campaign in chosen for each in members(library, campaign)]
+def of_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[Character] = ()) -> Bundle:
+    """`group` is all of their members, from a caller who has read them already."""
+    group = group or [each for campaign in chosen for each in members(library, campaign)]
     rows = [row for campaign in chosen for row in fights.every(library, campaign.id)]
     pictured = [each.portrait_id for each in group]
     pictured += [

@@ -19,9 +19,6 @@ class Conflict(LibraryError):
     """Another program's change stands in the way."""
 
 
-# What reading a stored document raises when it is not as we wrote it.
-UNREADABLE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
-
 _CAUSES = {
     sqlite3.SQLITE_BUSY: (LibraryError, "is locked by another program"),
     sqlite3.SQLITE_CANTOPEN: (

@@ -3,8 +3,8 @@
 import msgspec
 from sqlalchemy import Connection, select
 
+from rolecall.errors import UNREADABLE
 from rolecall.library import tables
-from rolecall.library.faults import UNREADABLE
 
 Changes = dict[str, set[str]]  # the keys touched, by table name
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
+from rolecall.errors import UNREADABLE
 from rolecall.exchange.bundle import typed_character
 from rolecall.games.registry import GAMES
-from rolecall.library.faults import UNREADABLE
 from rolecall.library.store import Library, batches
 from rolecall.library.tables import characters
 from rolecall.model import Character, Health, Kind, State

@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Struct
 
 from rolecall import folders
-from rolecall.errors import RolecallError
+from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.files import save
 from rolecall.library import campaigns, characters
-from rolecall.library.faults import UNREADABLE
 from rolecall.library.store import Library, encode
+from rolecall.library.writing import as_stored
 from rolecall.model import Campaign, Character
 
 Edited = TypeVar("Edited", Character, Campaign)
@@ -38,7 +38,7 @@ class Unsaved:
                 self.drafts |= msgspec.json.decode(path.read_bytes(), type=dict[str, Draft])
 
     def hold(self, label: str, before: Edited, after: Edited) -> None:
-        old, new = _plain(before), _plain(after)
+        old, new = as_stored(before), as_stored(after)
         if fields := {name for name in new if new[name] != old[name]}:
             if earlier := self.drafts.get(after.id):
                 fields |= earlier.fields
@@ -49,7 +49,7 @@ class Unsaved:
         """As it will be, once its draft is saved."""
         if (draft := self.drafts.get(stored.id)) is None:
             return stored
-        plain = _plain(stored) | {name: draft.whole[name] for name in draft.fields}
+        plain = as_stored(stored) | {name: draft.whole[name] for name in draft.fields}
         edited = msgspec.convert(plain, Campaign) if draft.is_campaign else characters.from_plain(plain)
         return cast(Edited, edited)
 
@@ -103,7 +103,3 @@ class Unsaved:
             save(path, msgspec.json.encode(self.drafts))
             return True
         return False
-
-
-def _plain(value: Struct) -> Any:
-    return msgspec.json.decode(encode(value))

@@ -27,6 +27,11 @@ def encode(value: object) -> str:
         raise RolecallError("That text holds a broken character, so it can't be stored.") from error
 
 
+def as_stored(value: Struct) -> Any:
+    """Plain JSON values, just as they would come back from the file."""
+    return msgspec.json.decode(encode(value))
+
+
 def batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
     """SQLite limits how many values one statement can take."""
     return (keys[start : start + 500] for start in range(0, len(keys), 500))

@@ -99,46 +99,49 @@ def _shield(arguments: Sequence[str]) -> list[str]:
     ]
 
 
-def _run(arguments: argparse.Namespace) -> int:
-    path = Path(os.path.expanduser(arguments.library or folders.default_library()))  # noqa: PTH111 (never raises)
-    if arguments.command in ("generate", "list", "import", "export"):
-        from rolecall_gui.cli import check
+def _open_window(path: Path, files: Sequence[Path]) -> int:
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
+        raise RolecallError("There is no screen to open the window on. See rolecall --help for the commands.")
+    gc.disable()  # until the window is up: starting makes many objects, and little garbage
+    from rolecall_gui.app import open_window
 
-        if arguments.campaign is not None and not one_line(arguments.campaign):
-            raise RolecallError("A campaign needs a name.")
-        check.mention_backups(path)
-    if arguments.command in (None, "open"):
-        screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-        if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
-            raise RolecallError(
-                "There is no screen to open the window on. See rolecall --help for the commands."
-            )
-        gc.disable()  # until the window is up: starting makes many objects, and little garbage
-        from rolecall_gui.app import open_window
+    return open_window(path, files)
 
-        return open_window(path, getattr(arguments, "files", ()))
-    if arguments.command == "roll":
-        dice.roll(" ".join(arguments.expression), arguments.seed)
-    elif arguments.command == "odds":
-        dice.odds(" ".join(arguments.expression), arguments.json)
-    elif arguments.command == "forecast":
-        from rolecall_gui.cli import forecast
 
-        forecast.run(arguments)
-    elif arguments.command == "check":
-        from rolecall_gui.cli import check
+def _use_library(path: Path, arguments: argparse.Namespace) -> None:
+    from rolecall_gui.cli import check, roster, transfer
 
-        check.run(path)
-    elif arguments.command in ("import", "export"):
-        from rolecall_gui.cli import transfer  # late, as below, so that a roll does not wait for SQLAlchemy
-
-        (transfer.import_files if arguments.command == "import" else transfer.export)(path, arguments)
-    else:
-        from rolecall_gui.cli import roster
-
-        roster.run(path, arguments)
+    if arguments.campaign is not None and not one_line(arguments.campaign):
+        raise RolecallError("A campaign needs a name.")
+    check.mention_backups(path)
+    {"import": transfer.import_files, "export": transfer.export}.get(arguments.command, roster.run)(
+        path, arguments
+    )
     if arguments.command in ("generate", "import"):
         check.back_up(path)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    """Modules are imported late, so that a roll does not wait for SQLAlchemy."""
+    path = Path(os.path.expanduser(arguments.library or folders.default_library()))  # noqa: PTH111 (never raises)
+    match arguments.command:
+        case None | "open":
+            return _open_window(path, getattr(arguments, "files", ()))
+        case "roll":
+            dice.roll(" ".join(arguments.expression), arguments.seed)
+        case "odds":
+            dice.odds(" ".join(arguments.expression), arguments.json)
+        case "forecast":
+            from rolecall_gui.cli import forecast
+
+            forecast.run(arguments)
+        case "check":
+            from rolecall_gui.cli import check
+
+            check.run(path)
+        case _:
+            _use_library(path, arguments)
     return 0
 
 

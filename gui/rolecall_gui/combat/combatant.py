@@ -16,7 +16,6 @@ from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 
 
@@ -25,8 +24,7 @@ class CombatantDialog(Dialog):
         name = driver.state.combatants[who].name
         super().__init__(parent, name)
         self._driver, self._who, self._game = driver, who, driver.fight.game
-        self.roller = Roller(driver.roller.cup)
-        self.roller.switch.setChecked(driver.roller.switch.isChecked())
+        self.roller = driver.roller.twin()
         self.view = GAME_UIS[self._game.id].sheet_view(
             SheetHost(self._edit, self._play, self.roller, lambda: name)
         )

@@ -18,7 +18,7 @@ from rolecall_gui.games.base import ActionPanel
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
 from rolecall_gui.widgets.layout import column, holder, row
-from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
@@ -101,12 +101,8 @@ class OrderPane(QWidget):
             offered.setEnabled(running)
 
     def _told(self, chip: Chip) -> Chip:
-        """A percentage in the sentence behind a chip is a chance."""
-        return (
-            replace(chip, detail=if_odds(self._driver.fight.rules, chip.detail))
-            if "%" in chip.detail
-            else chip
-        )
+        hidden = chip.gives_odds and not odds_shown(self._driver.fight.rules)
+        return replace(chip, detail="") if hidden else chip
 
     def _show_menu(self, point: QPoint) -> None:
         if self.list.selected and self._driver.running:

@@ -8,6 +8,7 @@ from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
 
@@ -30,7 +31,7 @@ class ForecastDialog(Dialog):
         fight, state = self._driver.fight, self._driver.state
         self.title.setText(tr("From round {}").format(state.round) if state.round else tr("From the start"))
         self.view.tactics.hide()
-        if fight.rules.options.get("odds") == "hidden":
+        if not odds_shown(fight.rules):
             self.view.show_message(tr("This campaign hides the odds."))
         elif not self._driver.running or fight.record.combat.is_over(state):
             self.view.show_message(tr("The fight is over."))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rolecall.exchange import writing
+from rolecall.exchange import rosters, writing
 from rolecall.exchange.bundle import write_bundle
 from rolecall.library import characters, exporting
 from rolecall.library.store import Library
@@ -22,7 +22,9 @@ def rendered(
     """`whole` are campaigns that `group` is all of. A .rolecall file also holds their packs and fights."""
     if form == "rolecall":
         return write_bundle(
-            exporting.of_campaigns(library, whole) if whole else exporting.of_characters(library, group)
+            exporting.of_campaigns(library, whole, group)
+            if whole
+            else exporting.of_characters(library, group)
         )
     if form == "pdf":
         from rolecall_gui.printing import pdf
@@ -30,4 +32,4 @@ def rendered(
         return pdf.pdf_bytes(
             title, group, partial(characters.portrait, library), paper or pdf.default_paper(), progress
         )
-    return writing.roster_csv(group) if form == "csv" else writing.sheets(group, form).encode()
+    return rosters.write(group) if form == "csv" else writing.sheets(group, form).encode()

@@ -57,6 +57,12 @@ class Roller(Card):
         fill(self.body, self.question, answers, self.problem)
         self.hide()
 
+    def twin(self) -> "Roller":
+        """For another window: the same cup, and real dice if this one has them now."""
+        made = Roller(self.cup)
+        made.switch.setChecked(self.switch.isChecked())
+        return made
+
     def run(self, job: Job) -> None:
         self.cancel()
         if self.switch.isChecked():

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import GivenDice, RandomDice
-from rolecall.exchange.writing import FORMATS, fight_log, result, roster_csv, sheets
+from rolecall.exchange import rosters
+from rolecall.exchange.writing import FORMATS, fight_log, result, sheets
 from rolecall.fight.actions import EndTurn, Narrate
 from rolecall.games.encounter_critical import content as critical
 from rolecall.games.encounter_critical import sheet as critical_sheet
@@ -138,7 +139,7 @@ def test_our_sheets_read_back(format, party):
 @settings(max_examples=20)
 @given(st.lists(characters(), min_size=1, max_size=3))
 def test_our_roster_reads_back_and_holds_no_formula(party):
-    data = roster_csv(party)
+    data = rosters.write(party)
     expected = [essence(replace(each, notes=each.notes.strip())) for each in party]
     assert list(map(essence, read(data, name="roster.csv"))) == expected
     for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))):
@@ -149,7 +150,7 @@ def test_our_roster_reads_back_and_holds_no_formula(party):
 def test_every_shipped_foe_reads_back(game_id):
     bestiary = GAMES[game_id].bestiary(RULES[game_id])
     foes = [Character(campaign_id="", name=n, kind="foe", sheets={game_id: sheet}) for n, sheet in bestiary]
-    for data in (sheets(foes, "text"), roster_csv(foes)) if foes else ():
+    for data in (sheets(foes, "text"), rosters.write(foes)) if foes else ():
         assert list(map(essence, read(data))) == list(map(essence, foes))
 
 

@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from rolecall.library import campaigns, tables
-from rolecall.library.database import LibraryError
+from rolecall.library.faults import LibraryError
 from rolecall.library.store import Library
 from tests.core.library.shelf import HOME
 

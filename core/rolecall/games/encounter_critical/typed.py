@@ -24,30 +24,31 @@ from rolecall.games.encounter_critical.content import (
 )
 from rolecall.games.encounter_critical.sheet import Career, Gear, Mutated, Sheet
 from rolecall.games.encounter_critical.typed_sheet import FIGURE
+from rolecall.games.figured import Figured
 from rolecall.games.phrases import (
     HP_READERS,
     MOST,
     Shelf,
-    could_be_an_attack,
     left_over,
     number,
-    pairs,
     phrases,
-    spelled_out,
     split,
     strikes,
     take_name,
     tally,
     unquote,
 )
-from rolecall.games.typed import Fact, Facts, Field, Reader, Sign, Typed
+from rolecall.games.typed import Fact, Facts, Field, Sign
 from rolecall.text import fold
 
 _MOST_LEVEL = 100
 _DAMAGE_OF = {MELEE: MELEE_DAMAGE, MISSILE: MISSILE_DAMAGE}
 
 
-class EncounterCriticalTyped(Typed[Sheet, Content]):
+class EncounterCriticalTyped(Figured[Sheet, Content]):
+    scores = SCORES
+    reach_mark = r"\((?:melee|missile)\)"
+
     def __init__(self, content: Content) -> None:
         super().__init__(content)
         self._races, self._forms = Shelf(content.races), Shelf(content.forms)
@@ -57,7 +58,7 @@ class EncounterCriticalTyped(Typed[Sheet, Content]):
         names |= {fold(name): code for code, title in SCORES.items() for name in (code, title)}
         names |= {fold(name): name for name in MODIFIERS}
         names |= {"intelligence": "INT", "init": INITIATIVE, "save": SAVE}
-        self._figures: dict[str, Reader] = {
+        self.figures = {
             **{label: partial(_figure, name) for label, name in names.items()},
             **HP_READERS,
             **dict.fromkeys(("xp", "experience"), partial(tally, "xp", "XP")),
@@ -65,44 +66,27 @@ class EncounterCriticalTyped(Typed[Sheet, Content]):
             **dict.fromkeys(("gold credits", "credits", "gc"), _credits),
         }
         self.readers = {
-            **{label: partial(self._labelled, label) for label in self._figures},
+            **self.figure_readers(),
             **dict.fromkeys(("race", "races", "species"), self._read_races),
             **dict.fromkeys(("class", "classes"), self._read_classes),
             **dict.fromkeys(("mutations", "mutation"), self._read_mutations),
-            **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), _attacks),
+            **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), self.attacks),
             **dict.fromkeys(("gear", "equipment", "inventory", "armour", "armor"), self._read_gear),
-            "damage": lambda text: _attacks(text) if re.match(r"(?i)\d*d\d|\d+ ?[−–-] ?\d", text) else [],
+            "damage": lambda text: self.attacks(text) if re.match(r"(?i)\d*d\d|\d+ ?[−–-] ?\d", text) else [],
             "form": lambda text: [self._form(unquote(name)) for name in split(text)],
             "shrinks": lambda text: [Fact("shrinks", [code.upper() for code in split(text)])],
             "jm": lambda text: [Fact("approved", True)] if fold(text) == "approved" else [],
             "mutation charts": lambda text: [Fact("expanded", "expanded" in fold(text))],
         }
 
-    def _labelled(self, label: str, text: str) -> list[Fact]:
-        return self._run(f"{label}: {text}") or self._figures[label](text)
+    def attacks(self, text: str) -> list[Fact]:
+        return [Fact("attack", each, many=True) for each in strikes(text)]
 
-    def _pair(self, label: str, value: str) -> list[Fact]:
-        if reader := self._figures.get(fold(label)):
-            return reader(value)
+    def pair(self, label: str, value: str) -> list[Fact]:
+        if facts := super().pair(label, value):
+            return facts
         own_skill = value.endswith("%") and label
         return [replace(fact, sign="loose") for fact in _figure(label, value)] if own_skill else []
-
-    def _run(self, text: str) -> list[Fact]:
-        facts, rest = pairs(text, self._pair)
-        if rest and all(fact.sign == "loose" for fact in facts):
-            return []
-        return facts + (self._rest(rest) or left_over("", [rest]))
-
-    def _rest(self, text: str) -> list[Fact]:
-        if (facts := self.after_figures(text, self._figures)) is not None:
-            return facts
-        return _attacks(text) if could_be_an_attack(text) else []
-
-    def read_line(self, text: str) -> list[Fact]:
-        if facts := self._run(text) or spelled_out(text, self._figures):
-            return facts
-        bad_score = text[:3] in SCORES and text[3:4] == " "
-        return self._rest(text) if bad_score or re.search(r"\((?:melee|missile)\)", text) else []
 
     def _form(self, name: str) -> Fact:
         return Fact("form", self._forms.get(name) or Form(name=name), many=True)
@@ -197,7 +181,3 @@ def _level(text: str) -> int:
 
 def _credits(text: str) -> list[Fact]:
     return [Fact("credits", number("Gold Credits", text, -MOST))]
-
-
-def _attacks(text: str) -> list[Fact]:
-    return [Fact("attack", each, many=True) for each in strikes(text)]

@@ -56,7 +56,8 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
                 Chip(
                     "Out of Action",
                     f"The recovery roll is fatal {percent(harm.death_chance(sheet))} of the time.",
-                    True,
+                    bad=True,
+                    gives_odds=True,
                 )
             )
         elif not sheet.hp:

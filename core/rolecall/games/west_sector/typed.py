@@ -7,25 +7,23 @@ from typing import get_args
 from msgspec.structs import replace
 
 from rolecall.errors import RolecallError
+from rolecall.games.figured import Figured
 from rolecall.games.phrases import (
     HP_READERS,
     Phrase,
     Shelf,
-    could_be_an_attack,
     damage,
     hit_points,
     is_nothing,
     left_over,
     number,
-    pairs,
     phrase,
     phrases,
-    spelled_out,
     strikes,
     tally,
     unquote,
 )
-from rolecall.games.typed import Actor, Fact, Facts, Field, Reader, Sign, Typed
+from rolecall.games.typed import Actor, Fact, Facts, Field, Sign
 from rolecall.games.west_sector import foundry, typed_weapons, written
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
@@ -56,7 +54,9 @@ _EFFECTS["paralysed"] = "Paralyzed"
 _FLAGS = {fold(title): flag for flag, title in written.FLAGS.items()}
 
 
-class WestSectorTyped(Typed[Sheet, Content]):
+class WestSectorTyped(Figured[Sheet, Content]):
+    scores = ATTRIBUTES
+    reach_mark = r"\((?:melee|ranged)\)"
     foundry_system = "bh2e"
 
     def __init__(self, content: Content) -> None:
@@ -64,7 +64,7 @@ class WestSectorTyped(Typed[Sheet, Content]):
         self._species, self._classes = Shelf(content.species), Shelf(content.classes)
         self._weapons, self._armour = Shelf(content.weapons), Shelf(content.armour)
         self._gear = Shelf(content.gear)
-        self._figures: dict[str, Reader] = {
+        self.figures = {
             **{fold(n): partial(_score, code) for code, title in ATTRIBUTES.items() for n in (code, title)},
             **HP_READERS,
             **dict.fromkeys(("level", "lvl", "lv"), partial(_level, "Level", "shared")),
@@ -73,9 +73,9 @@ class WestSectorTyped(Typed[Sheet, Content]):
             "times out of action": partial(tally, "falls", "Times Out of Action"),
         }
         self.readers = {
-            **{label: partial(self._figure, label) for label in self._figures},
+            **self.figure_readers(),
             **dict.fromkeys(("species", "race"), self._read_species),
-            **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), _attacks),
+            **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), self.attacks),
             **dict.fromkeys(("armour", "armor"), self._read_armour),
             **dict.fromkeys(("gear", "equipment", "inventory"), self._read_gear),
             **dict.fromkeys(("conditions", "condition", "effects"), _conditions),
@@ -85,32 +85,15 @@ class WestSectorTyped(Typed[Sheet, Content]):
             ],
             "armed damage": lambda text: [Fact("armed", damage(text))],
             "unarmed damage": lambda text: [Fact("unarmed", damage(text))],
-            "damage": lambda text: _attacks(damage(text)),
+            "damage": lambda text: self.attacks(damage(text)),
             "features": _features,
             "injuries": lambda text: [Fact("injury", Injury(name), many=True) for name in _names(text)],
         }
 
-    def _figure(self, label: str, text: str) -> list[Fact]:
-        return self._run(f"{label}: {text}") or self._figures[label](text)
-
-    def _pair(self, label: str, value: str) -> list[Fact]:
-        reader = self._figures.get(fold(label))
-        return reader(value) if reader else []
-
-    def _run(self, text: str) -> list[Fact]:
-        facts, rest = pairs(text, self._pair)
-        return facts + (self._rest(rest) or left_over("", [rest])) if facts else []
-
-    def _rest(self, text: str) -> list[Fact]:
-        if (facts := self.after_figures(text, self._figures)) is not None:
-            return facts
-        return _attacks(text) if could_be_an_attack(text) else []
-
-    def read_line(self, text: str) -> list[Fact]:
-        if facts := self._run(text) or spelled_out(text, self._figures):
-            return facts
-        bad_score = text[:3] in ATTRIBUTES and text[3:4] == " "
-        return self._rest(text) if bad_score or re.search(r"\((?:melee|ranged)\)", text) else []
+    def attacks(self, text: str) -> list[Fact]:
+        if is_nothing(text):
+            return [Fact("no weapons", True, many=True)]
+        return [Fact("weapon", each, many=True) for each in strikes(text)]
 
     def _read_species(self, text: str) -> list[Fact]:
         name = unquote(text)
@@ -210,12 +193,6 @@ def _hit_dice(text: str) -> list[Fact]:
 
 def _level(title: str, sign: Sign, text: str) -> list[Fact]:
     return [Fact("level", number(title, text, 1, MAX_LEVEL), sign)]
-
-
-def _attacks(text: str) -> list[Fact]:
-    if is_nothing(text):
-        return [Fact("no weapons", True, many=True)]
-    return [Fact("weapon", each, many=True) for each in strikes(text)]
 
 
 def _names(text: str) -> list[str]:

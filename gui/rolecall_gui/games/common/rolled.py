@@ -12,7 +12,6 @@ from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.journal import Journal, result_lines
 from rolecall_gui.widgets.layout import Card, column, row
-from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 
 
@@ -27,8 +26,7 @@ class RolledDialog(Dialog):
     ) -> None:
         super().__init__(view.window(), title)
         self._view, self._rule, self._choices = view, rule, choices
-        self.roller = Roller(view.host.roller.cup)
-        self.roller.switch.setChecked(view.host.roller.switch.isChecked())
+        self.roller = view.host.roller.twin()
         self.rolls = Journal(tr("Rolls"), tr("The rolls show here."))
         self._roll = button(tr("&Roll"), lambda: self.roller.run(self._job), "primary", "dice")
         self._close = button(tr("Close"), self.accept)
