@@ -8,9 +8,9 @@ from rolecall.dice.notation import parse
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.errors import RuleError
 from rolecall.games.encounter_critical import creation, downtime, figures
-from rolecall.games.encounter_critical.content import NOT_SKILLS, SCORES, Effect, Mutation
+from rolecall.games.encounter_critical.content import NOT_SKILLS, SCORES, Attack, Effect, Item, Mutation
 from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
-from rolecall.games.encounter_critical.sheet import Mutated, Sheet
+from rolecall.games.encounter_critical.sheet import Gear, Mutated, Sheet
 from rolecall.model import Character
 from rolecall.packs.entries import find
 from tests.core.games.encounter_critical.table import GAME, PACK, ROLLS, RULES, hero, scores, thug, value
@@ -291,3 +291,25 @@ def test_a_second_class_taken_in_play_keeps_the_hp_earned_and_halves_later_rolls
     dual = creation.set_classes(veteran, [career.entry, find(PACK.classes, "Warlock")])
     assert value(dual, "HP") == value(veteran, "HP") == 30
     assert value(downtime.level_up(dual, "Warrior", GivenDice([7]))[0], "HP") == 34
+
+
+def test_each_attack_on_a_sheet_has_a_name_of_its_own():
+    sheet, kick = hero(), Attack("Kick", "d4")
+    assert figures.with_attacks(sheet, (*figures.attacks(sheet), kick)).own_attacks == (kick,)
+    with pytest.raises(RuleError, match="a name of its own"):
+        figures.with_attacks(sheet, (*figures.attacks(sheet), kick, replace(kick, dice="d6")))
+
+
+def test_a_score_keeps_its_dice_only_while_they_add_up_to_it():
+    sheet = creation.with_rolled(Sheet(), PACK, {"DEX": 9, "STR": 12}, {"DEX": (2, 3, 4), "STR": (2, 3, 4)})
+    assert {each.name: each.faces for each in sheet.scores} == {"DEX": (2, 3, 4), "STR": ()}
+
+
+def test_gear_that_has_run_out_leaves_the_sheet():
+    last, gone = Gear(Item(name="Rope"), 1), Gear(Item(name="Torch"), 0)
+    assert figures.tidy(hero(gear=(last, gone))).gear == (last,)
+
+
+@pytest.mark.parametrize(("healing", "damage"), [(True, 1), (False, 3)])
+def test_damage_and_healing_out_of_a_fight_move_hp_their_own_way(healing, damage):
+    assert downtime.adjust_hp(replace(thug(), damage=2), "1", GivenDice(), healing)[0].damage == damage

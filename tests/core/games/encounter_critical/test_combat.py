@@ -214,3 +214,32 @@ def test_a_combined_save_counts_the_save_that_is_posted(face, chance):
 
 def test_a_save_against_direct_damage_takes_a_modifier():
     assert Fight().do(Hurt(1, "8", modifier=20), 50).hp == [16, 20]
+
+
+def test_an_ally_or_a_foe_who_is_down_cannot_be_attacked():
+    fight = Fight(thug(), thug(), thug()).do(Hurt(3, "99", save=False))
+    assert fight.why_not(RollRound(1, 3)) == "Cy is not a standing foe of Ann."
+    fight = Fight(thug(), thug(), thug()).do(EndTurn())
+    assert fight.why_not(RollRound(2, 3)) == "Cy is not a standing foe of Bob."
+
+
+def test_a_round_is_rolled_only_on_ones_own_turn():
+    assert Fight().why_not(RollRound(2, 1)) == "It is not Bob's turn."
+
+
+def test_a_missile_cannot_disarm():
+    fight = Fight(thug(20, Attack("Bow", "d6", "missile")), thug())
+    assert fight.why_not(RollRound(1, 2, "Bow", combo=DISARM)) == "That takes a melee attack."
+
+
+def test_a_save_that_is_spent_or_combined_takes_no_further_ability():
+    again = PostSave(1, combo=Combo("Melee Attack", "Trips"))
+    assert "already spent" in Fight().do(PostSave(1), 30).do(Hurt(1, "4")).why_not(again)
+    assert "already combined" in Fight().do(again, 30, 30).why_not(again)
+
+
+def test_a_weapon_is_recovered_out_of_turn_only_if_the_jm_makes_it_free():
+    fight = Fight(thug(Command_Matter=50), thug()).do(replace(SWING, combo=DISARM), 9, 50, 4, 50, 90)
+    fight.do(EndTurn())
+    assert fight.why_not(do.RecoverWeapon(2, "Sword")) == "It is not Bob's turn."
+    assert fight.why_not(do.RecoverWeapon(2, "Sword", free=True)) == ""

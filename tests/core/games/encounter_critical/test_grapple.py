@@ -195,3 +195,11 @@ def test_a_manoeuvre_entered_once_the_round_is_under_way_is_logged_as_a_ruling()
 def test_a_foe_with_only_a_bow_can_grab():
     archer = foe(20, 60, 30, Attack("Bow", "d6", "missile"))
     assert "grabs" in Fight(archer, thug()).do(StartGrapple(1, 2), 60, 30, 90, 1).said
+
+
+def test_a_grappler_can_neither_roll_an_ordinary_round_nor_land_the_automatic_hit_with_a_missile():
+    fight = locked(thug(20, Attack("Bow", "d6", "missile")), thug())
+    assert "is in a grapple" in fight.why_not(RollRound(1, 2, "Sword"))
+    fight.do(Oppose(1), GREAT, FAILED)
+    assert fight.why_not(Choose(1, "hit", "Bow")) == "That takes a melee attack."
+    assert fight.why_not(Choose(1, "hit", "Sword")) == ""

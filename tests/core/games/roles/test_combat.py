@@ -211,3 +211,23 @@ def test_dice_lost_in_a_vehicle_fight_stay_on_the_vehicle_when_its_pilot_heals(k
 def test_vehicle_damage_comes_off_the_pool_in_vehicle_fights_down_to_one_die(kind, damage, dice):
     fight = Fight(hero("Ann", vehicle="Pod", vehicle_damage=damage), foe("Orc"))
     assert fight_pool(scene(kind), fight["Ann"], role()).value == dice
+
+
+def test_a_pilot_with_no_vehicle_named_keeps_no_vehicle_damage():
+    fight = duel(role("Ace Pilot", 2), role("Dogfighter", 1), setting=scene("Vehicle"))
+    fight.attack("Orc", 1, 1, 6)
+    fight.do(Finish({}, Healing()))
+    assert fight["Ann"].sheet.vehicle_damage == 0
+
+
+@pytest.mark.parametrize(("kind", "more"), [("Physical", []), ("Vehicle", ["No vehicle"])])
+def test_chips_name_lost_tools_and_a_characters_missing_vehicle(kind, more):
+    fight = Fight(hero("Ann", role(), role("Thief", tools="lost")), foe("Orc"), setting=scene(kind))
+    chips = [[chip.text for chip in fight.combat.chips(fight.state, fight[name])] for name in ("Ann", "Orc")]
+    assert chips == [["Thief: tools lost", *more], []]
+
+
+def test_the_scene_is_described_by_its_types_and_the_gms_rulings():
+    describe = duel(role(), role()).combat.describe_scene
+    setting = scene("Physical", "Vehicle", flips={"Chef": True, "Fighter": False})
+    assert describe(setting) == "Physical + Vehicle; Chef appropriate; Fighter not appropriate"

@@ -1,6 +1,7 @@
 import pytest
 
 from rolecall.dice.sources import GivenDice, RandomDice
+from rolecall.errors import RuleError
 from rolecall.games.roles import creation
 from rolecall.packs.rules import Rules
 from tests.core.games.roles.cast import CONTENT, GAME, role, sheet
@@ -74,3 +75,17 @@ def test_only_a_player_character_off_the_allotment_gets_a_notice():
     legal, grown = GAME.generate(RULES, RandomDice(0)), sheet(role(dice=20))
     cases = [(legal, "pc"), (grown, "pc"), (grown, "npc"), (grown, "foe")]
     assert [len(GAME.notices(*case, RULES)) for case in cases] == [0, 1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [("1", "1"), ("2, 20 3", "20/3/2"), ("1 1 1 1 1 1 1 2", "2/1/1/1/1/1/1/1")],
+)
+def test_a_campaigns_own_allotment_is_kept_from_high_to_low(typed, kept):
+    assert creation.ALLOTMENT.accept(typed) == kept
+
+
+@pytest.mark.parametrize("typed", ["", "4/0", "21", "4/x", "4/-1", "1 " * 9])
+def test_an_allotment_outside_one_to_eight_ratings_of_1_to_20_is_refused(typed):
+    with pytest.raises(RuleError, match="one to eight ratings of 1 to 20"):
+        creation.ALLOTMENT.accept(typed)

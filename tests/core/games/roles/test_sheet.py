@@ -121,3 +121,8 @@ def test_the_best_of_three_d4_is_a_four_37_times_in_64():
 def test_a_spell_without_required_tools_neither_costs_nor_gives_a_die(tools, left):
     worn = sheet(role(tools="substitute", tools_required=True, lost=2))
     assert edited(edited(worn, "Fighter", tools="lost"), "Fighter", tools=tools).roles[0].left == left
+
+
+def test_a_role_that_is_moved_while_another_is_replaced_keeps_its_bonus_tools():
+    before = sheet(role(), role("Thief"), bonus_tools=SWORD)
+    assert with_roles(before, (role("Nova"), role())).bonus_tools == SWORD

@@ -152,3 +152,18 @@ def test_a_stronger_opponent_adds_the_difference_and_a_weaker_one_gives_nothing(
 def test_disfigurement_takes_no_more_than_there_is_so_a_later_gain_counts():
     scarred = outside(harm.recover, hero(CHA=3, hp=0, falls=1), 4, 4, 1)
     assert [figure(each, "CHA").value for each in (scarred, gain(scarred, "Level 2", "CHA", 1))] == [1, 2]
+
+
+def test_a_level_says_which_rolls_beat_their_score():
+    faces = [1, 1, 1, 10, 11, 1, 1, 1]  # HP, STR twice, DEX, CON and the rest
+    _, result = scripted(lambda dice: levels.level_up(hero(xp=1), "add", "STR", dice), faces)
+    assert [each.label for each in result.rolls[2:4]] == [
+        "DEX: not over 10",
+        "CON: over 10, so it rises to 11",
+    ]
+
+
+def test_advantage_is_said_to_cancel_only_against_disadvantage():
+    helped = own_check(hero(), "DEX").helped("cover")
+    assert helped.edge_words == "Advantage (cover)"
+    assert helped.hindered("dark").edge_words == "Advantage (cover) and Disadvantage (dark) cancel"

@@ -4,11 +4,11 @@ import pytest
 
 from rolecall.dice.odds import odds
 from rolecall.errors import RuleError
-from rolecall.fight.actions import Amend, EndTurn, Reorder, SetScene
-from rolecall.games.west_sector import attacks
+from rolecall.fight.actions import Amend, EndTurn, Leave, Reorder, SetScene
+from rolecall.games.west_sector import attacks, initiative, limits
 from rolecall.games.west_sector.checks import Terms, own_check
 from rolecall.games.west_sector.sheet import HP, Effect, damage_dice, with_override
-from rolecall.games.west_sector.table import Attack, Attempt, Move, Reload, Scene, TakeCover
+from rolecall.games.west_sector.table import Attack, Attempt, Hurt, Move, Reload, Scene, TakeCover
 from tests.core.games.west_sector.cast import (
     FAIL,
     PASS,
@@ -243,3 +243,31 @@ def test_the_odds_of_initiative_attack_and_defence_add_up_to_the_known_duel():
         return onward / (1 - ours[0][1] * theirs[0][1])
 
     assert wins(14, 13) == pytest.approx(0.495316, abs=1e-6)
+
+
+def test_no_ruling_allows_an_attack_on_oneself_the_defeated_or_those_who_left():
+    table = fight(party(), foes(), foes("Rat"), foes("Bat"), rolls=[PASS])
+    table.do(Hurt(2, "99"))
+    table.do(Leave(3))
+    for target in (1, 2, 3):
+        refused(table, Attack(who=1, target=target, weapon=WRENCH, overruled=True), "can't be attacked")
+
+
+def test_a_foe_is_measured_against_those_of_the_party_who_are_still_there():
+    table = fight(party(), party("Bo", hero(level=3)), foes(sheet=monster(2)), rolls=[PASS, PASS])
+    assert not initiative.is_powerful(table.state, table["Orc"])
+    table.do(Leave(2))
+    assert initiative.is_powerful(table.state, table.state.combatants[3])
+
+
+def test_an_attack_finishes_the_turn_unless_an_extra_one_is_left():
+    hunter = hero("Bounty Hunter")
+    sheets = hero(), hunter, hunter.with_left("Armour systems", 0)
+    assert [limits.finishes_turn(duel(each).state, SWING) for each in sheets] == [True, False, True]
+
+
+def test_expected_damage_doubles_criticals_and_takes_a_vulnerable_targets_higher_roll():
+    blows = (8 + 2 * 1) / 20  # a 2 to 9 hits, and a 1 is critical
+    vulnerable = monster(effects=(Effect("Vulnerable", 0),))
+    assert attacks.expected_damage(duel().state, SWING) == pytest.approx(4.5 * blows)
+    assert attacks.expected_damage(duel(orc=vulnerable).state, SWING) == pytest.approx(5.8125 * blows)

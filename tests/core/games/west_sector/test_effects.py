@@ -1,7 +1,7 @@
 import pytest
 
 from rolecall.errors import RuleError
-from rolecall.fight.actions import EndTurn, Finish, Reorder
+from rolecall.fight.actions import Amend, EndTurn, Finish, Reorder
 from rolecall.games.west_sector.attacks import attack_check
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.games.west_sector.sheet import Effect
@@ -108,3 +108,13 @@ def test_only_effects_with_no_count_of_turns_outlast_the_fight():
     table = duel(hero(effects=(Effect("Stuck", 3), Effect("Vulnerable", 0))))
     table.do(Finish())
     assert chips(table, "Ann") == ["Vulnerable until ended"]
+
+
+def test_an_effect_added_on_the_sheet_outlasts_this_turn_only_for_whoever_is_acting():
+    table, weakened = duel(), (Effect("Weakened", 1),)
+    table.do(Amend(1, hero(effects=weakened)))
+    table.do(Amend(2, monster(effects=weakened)))
+    assert chips(table, "Ann") + chips(table, "Orc") == ["Weakened through next turn", "Weakened for 1 turn"]
+    table.do(EndTurn())
+    table.do(EndTurn(), PASS, PASS)
+    assert (table["Ann"].sheet.effects, table["Orc"].sheet.effects) == (weakened, ())
