@@ -31,7 +31,7 @@ analysis = Analysis(
         *files(ROOT / "resources" / "rolecall_resources", "**/*", Path("rolecall_resources")),
         *files(ROOT / "docs", "**/*", Path("rolecall_resources/manual")),
         # Alembic reads its environment and revisions as files.
-        *files(ROOT / "core/rolecall/library/migrations", "**/*.py", Path("rolecall/library/migrations")),
+        *files(ROOT / "core/rolecall/library/storage/migrations", "**/*.py", Path("rolecall/library/storage/migrations")),
     ],
     hiddenimports=["alembic.context", "alembic.op", "PySide6.QtSvg", "sqlalchemy.dialects.sqlite"],
     noarchive=True,  # unpacking each module from an archive made it start slower than the source

@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

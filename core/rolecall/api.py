@@ -10,8 +10,9 @@ from rolecall.dice import rolling
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, exporting, importing, sources
-from rolecall.library.store import Library
+from rolecall.library import campaigns
+from rolecall.library.library import Library
+from rolecall.library.transfer import exporting, importing, sources
 
 __all__ = ["RolecallError", "characters", "import_file", "odds", "roll"]
 
@@ -30,7 +31,7 @@ def odds(expression: str) -> dict[int, float]:
 def characters(*, library: _File | None = None, campaign: str | None = None) -> list[dict[str, Any]]:
     """The same as `rolecall list --json`."""
     with _opened(library) as opened:
-        chosen = campaigns.chosen(opened, campaign)
+        chosen = campaigns.named_or_all(opened, campaign)
         return [exporting.summary(each, home) for home in chosen for each in exporting.members(opened, home)]
 
 
@@ -44,7 +45,7 @@ def import_file(
     with _opened(library) as opened:
         into = campaigns.named_or_new(opened, campaign)
         plan = importing.plan(opened, [sources.read_source(str(path), data, game, opened, into)], into)
-        return [each.id for each in importing.carry_out(opened, plan)]
+        return [each.id for each in importing.apply_plan(opened, plan)]
 
 
 def _opened(library: _File | None) -> Library:

@@ -24,7 +24,7 @@ def matches(query: str, folded_text: str) -> bool:
     return all(word in folded_text for word in fold(query).split())
 
 
-def natural(text: str) -> str:
+def natural_sort_key(text: str) -> str:
     """A sort key that puts "Thug 2" before "Thug 10"."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), fold(text))
 
@@ -38,12 +38,12 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def unused(name: str, taken: Iterable[str]) -> str:
+def unused_name(name: str, taken: Iterable[str]) -> str:
     """`name`, with a number after it if it is among `taken`."""
-    return unused_among(name, set(map(fold, taken)))
+    return unused_name_among(name, set(map(fold, taken)))
 
 
-def unused_among(name: str, folded: Container[str]) -> str:
+def unused_name_among(name: str, folded: Container[str]) -> str:
     candidate, number = name, 1
     while fold(candidate) in folded:
         number += 1

@@ -12,12 +12,12 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from rolecall.errors import RolecallError
-from rolecall.library import backups, checking
-from rolecall.library.faults import Damaged, LibraryError
-from rolecall.library.store import Library
+from rolecall.library.library import Library
+from rolecall.library.safety import backups, integrity
+from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall_gui import logs, theme
-from rolecall_gui.main_window import MainWindow
-from rolecall_gui.safety.instance import Instance
+from rolecall_gui.main_window.window import MainWindow
+from rolecall_gui.safety.single_instance import SingleInstance
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -36,9 +36,9 @@ class Application(QApplication):
             return super().event(event)
 
 
-def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+def report_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """The last resort for an error in a slot."""
-    message = str(error) if isinstance(error, RolecallError) else logs.record(error)
+    message = str(error) if isinstance(error, RolecallError) else logs.log_error(error)
     if window := QApplication.activeWindow():
         notify(window, message)
     else:
@@ -51,22 +51,22 @@ def open_window(path: Path, files: Sequence[Path] = ()) -> int:
     app.setDesktopFileName("rolecall")
     app.setWindowIcon(theme.icon("rolecall"))
     theme.follow_system(app)
-    sys.excepthook = report
-    instance = Instance(path)
+    sys.excepthook = report_error
+    instance = SingleInstance(path)
     try:
         if not instance.claim(files):
             return 0
         if (window := recovered_window(path)) is None:
             return 1
         with window.workspace.library:
-            instance.summoned.connect(partial(summon, window))
-            app.opened.connect(partial(summon, window))
-            app.lastWindowClosed.connect(instance.hang_up)
+            instance.second_start.connect(partial(bring_forward, window))
+            app.opened.connect(partial(bring_forward, window))
+            app.lastWindowClosed.connect(instance.disconnect_clients)
             window.show()
             gc.freeze()
             gc.enable()
             if files:
-                summon(window, files)
+                bring_forward(window, files)
             return app.exec()
     except RolecallError as error:
         box = QMessageBox(QMessageBox.Icon.Critical, "Rolecall", str(error))
@@ -77,7 +77,7 @@ def open_window(path: Path, files: Sequence[Path] = ()) -> int:
         instance.release()
 
 
-def summon(window: MainWindow, files: Sequence[Path]) -> None:
+def bring_forward(window: MainWindow, files: Sequence[Path]) -> None:
     window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     window.raise_()
     window.activateWindow()
@@ -89,7 +89,7 @@ def recovered_window(path: Path) -> MainWindow | None:
     """Offers the backups for as long as the library can't be opened. None if the user declines."""
     from rolecall_gui.safety.recovery import Recovery
 
-    problem = tr("{} is missing.").format(path) if not path.exists() and backups.every(path) else ""
+    problem = tr("{} is missing.").format(path) if not path.exists() and backups.list_all(path) else ""
     kept = None
     while True:
         if problem:
@@ -114,6 +114,6 @@ def _window(path: Path) -> MainWindow:
         return MainWindow(Workspace(library))
     except Exception as error:
         library.close()
-        if not isinstance(error, LibraryError) and (problems := checking.check(path)):
+        if not isinstance(error, LibraryError) and (problems := integrity.check(path)):
             raise Damaged(" ".join(problems[:5])) from error
         raise

@@ -9,12 +9,12 @@ from rolecall.dice.notation import DiceError, Pool, parse
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
-from rolecall.exchange import writing
-from rolecall_gui.transfer.copying import copy_menu, menu_button
+from rolecall.exchange import forum_text
 from rolecall_gui.widgets.controls import Field, button, label, show_text
-from rolecall_gui.widgets.journal import Journal, result_lines
+from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.odds_chart import OddsChart
+from rolecall_gui.widgets.roll_log import RollLog, result_lines
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 
@@ -46,7 +46,7 @@ class DiceTray(QWidget):
     def __init__(self, cup: Dice) -> None:
         super().__init__()
         self.roller = Roller(cup)
-        self.history = Journal(tr("Rolls"), tr("Rolls land here. Type one below, or click one on a sheet."))
+        self.history = RollLog(tr("Rolls"), tr("Rolls land here. Type one below, or click one on a sheet."))
         self.history.setMinimumHeight(40)
         self._last: Result | None = None
         self.copy = copy_menu(self, "", self._write)
@@ -82,7 +82,7 @@ class DiceTray(QWidget):
     def _write(self, form: str) -> str:
         if self._last is None:
             raise RolecallError(tr("Nothing has been rolled yet."))
-        return writing.result(self._last, form)
+        return forum_text.result(self._last, form)
 
     def _clear(self) -> None:
         self.history.keep(0)

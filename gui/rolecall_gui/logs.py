@@ -6,7 +6,7 @@ from datetime import datetime
 from rolecall import __version__, folders
 
 
-def record(error: BaseException) -> str:
+def log_error(error: BaseException) -> str:
     """Logs the error, and returns what to tell the user."""
     path = folders.log_file()
     try:

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 from rolecall import folders
 from rolecall.errors import RolecallError
 from rolecall.library import characters
-from rolecall.library.store import Library
-from rolecall_gui.safety.outbox import Outbox
+from rolecall.library.library import Library
+from rolecall_gui.edit_saver import EditSaver
 from rolecall_gui.widgets import images
-from rolecall_gui.widgets.roller import DiceCup
+from rolecall_gui.widgets.roller import AppDice
 
 _TITLE_BAR = 30
 
@@ -28,14 +28,14 @@ class Workspace(QObject):
     def __init__(self, library: Library) -> None:
         super().__init__()
         self.library = library
-        self.dice = DiceCup()
+        self.dice = AppDice()
         self.settings = QSettings(str(folders.settings_file()), QSettings.Format.IniFormat)
         self._tile = lru_cache(maxsize=1024)(self._draw_tile)
         library.listeners.append(self.changed.emit)
         library.warn = self.warn
-        library.database.patience = 2  # the window stands still while it waits
+        library.database.lock_timeout = 2  # the window stands still while it waits
         self._warning.connect(self.warned, Qt.ConnectionType.QueuedConnection)
-        self.outbox = Outbox(self, library)
+        self.saver = EditSaver(self, library)
 
     def warn(self, words: str) -> None:
         """`warned` follows a moment later, since the window may still be being built."""

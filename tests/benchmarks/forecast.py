@@ -11,7 +11,7 @@ from time import perf_counter, process_time
 
 from rolecall.dice.sources import RandomDice, RecordedDice
 from rolecall.fight.actions import Entrant
-from rolecall.fight.forecast import Forecast
+from rolecall.forecast.simulation import Forecast
 from rolecall.games.registry import GAMES
 from rolecall.games.roles.sheet import Role, Sheet
 from rolecall.packs.rules import Rules
@@ -22,13 +22,13 @@ FIGHTS = 300
 
 def our_duel():
     game = GAMES["roles"]
-    combat, sheet = game.combat(Rules(game.shipped)), Sheet((Role(game.shipped.role("Fighter"), 10),))
+    tactics, sheet = game.tactics(Rules(game.shipped)), Sheet((Role(game.shipped.role("Fighter"), 10),))
     entrants = Entrant("Ann", "A", sheet), Entrant("Bob", "B", sheet)
-    scene = combat.tactics().plain_scene()
+    scene = tactics.plain_scene()
     start = process_time()
-    forecast = Forecast.of_lineup(combat, scene, entrants)
+    forecast = Forecast.of_lineup(tactics, scene, entrants)
     forecast.finish()
-    return forecast.outlook.wins["A"], process_time() - start
+    return forecast.result.wins["A"], process_time() - start
 
 
 def icepool_duel():
@@ -65,9 +65,9 @@ def four_against_six(game_id="west-sector", fights=FIGHTS):
     rules, dice = Rules(game.shipped), RandomDice(1)
     party = [Entrant(name, "Party", game.generate(rules, dice), name) for name in ("Ann", "Bob", "Cy", "Di")]
     name, sheet = next(iter(game.bestiary(rules)), None) or ("Thug", game.generate(rules, dice))
-    combat = game.combat(rules)
+    tactics = game.tactics(rules)
     return Forecast.of_lineup(
-        combat, combat.scene_type(), (*party, Entrant(name, "Foes", sheet, count=6)), fights
+        tactics, tactics.combat.scene_type(), (*party, Entrant(name, "Foes", sheet, count=6)), fights
     )
 
 
@@ -120,7 +120,7 @@ def responsiveness():
         while not forecast.done:
             app.processEvents()
             turns.append(process_time())
-            first = first or (view.outlook and perf_counter() - start)
+            first = first or (view.result and perf_counter() - start)
         held = max(after - before for before, after in pairwise(turns))
         print(f"{game.title}: window held {held * 1e3:.1f} ms at most, estimate at {first * 1e3:.0f} ms")
         print(

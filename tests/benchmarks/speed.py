@@ -21,20 +21,21 @@ from PySide6.QtWidgets import QApplication
 from rolecall.dice.sources import RandomDice
 from rolecall.fight.actions import Amend, Entrant
 from rolecall.fight.record import set_up
-from rolecall.games.generation import generate
 from rolecall.games.registry import GAMES
-from rolecall.games.roles.combat import Attack, Scene
+from rolecall.games.roles.combat.rules import Attack, Scene
 from rolecall.games.roles.sheet import Role, Sheet
-from rolecall.library import campaigns, characters, exporting, fights, importing
-from rolecall.library.sources import read_source
-from rolecall.library.store import Library
+from rolecall.library import campaigns, characters, fights
+from rolecall.library.generation import generate
+from rolecall.library.library import Library
+from rolecall.library.transfer import exporting, importing
+from rolecall.library.transfer.sources import read_source
 from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
 from rolecall_gui import theme
-from rolecall_gui.combat.dialog import CombatDialog
-from rolecall_gui.main_window import MainWindow
+from rolecall_gui.combat.window import FightWindow
+from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.roster.model import NAME, RosterModel
-from rolecall_gui.transfer.formats import rendered
+from rolecall_gui.transfer.formats import export_bytes
 from rolecall_gui.widgets.images import portrait_from_image
 from rolecall_gui.workspace import Workspace
 
@@ -165,18 +166,18 @@ def editing(window):
 
 
 def transfer(library, folder):
-    (campaign,) = campaigns.every(library)
+    (campaign,) = campaigns.list_all(library)
     times, files = {}, {}
     for form in ("rolecall", "csv"):
 
         def export(form=form):
-            files[form] = rendered(library, form, "", exporting.members(library, campaign), [campaign])
+            files[form] = export_bytes(library, form, "", exporting.members(library, campaign), [campaign])
 
         times[f"Export {form}"] = seconds(export)
         with Library(folder / f"{library.path.stem}-{form}.sqlite") as fresh:
             source = partial(read_source, f"all.{form}", files[form])
             times[f"Import {form}"] = seconds(
-                lambda f=fresh, s=source: importing.carry_out(f, importing.plan(f, [s()]))
+                lambda f=fresh, s=source: importing.apply_plan(f, importing.plan(f, [s()]))
             )
     return times
 
@@ -189,24 +190,24 @@ def long_fight(window):
         game.combat(Rules(game.shipped)), Scene(game.shipped.fight_types[:1]), entrants, RandomDice(1)
     )
     row = fights.start(workspace.library, window.campaigns.current.id, game.id, "Melee", setup)
-    dialog = CombatDialog(window, workspace, row)
+    dialog = FightWindow(window, workspace, row)
     dialog.show()
 
     def step():
         """An attack, or healing where someone is near defeat, so that the fight goes on."""
-        state, combat = dialog.driver.state, dialog.fight.record.combat
+        state, combat = dialog.controller.state, dialog.fight.record.combat
         if hurt := [each for each in state.lineup() if each.sheet.roles[0].left == 1]:
-            dialog.driver.perform(Amend(hurt[0].id, sheet))
+            dialog.controller.perform(Amend(hurt[0].id, sheet))
         else:
             actor = combat.current(state)
-            dialog.driver.perform(Attack(actor.id, "Fighter", combat.foes(state, actor)[0].id, "Fighter"))
+            dialog.controller.perform(Attack(actor.id, "Fighter", combat.foes(state, actor)[0].id, "Fighter"))
 
     costs = {}
     for mark in (20, 2_000):
         while dialog.fight.record.position < mark:
             step()
             QApplication.processEvents()
-        costs[mark] = seconds(step, 15), seconds(dialog.driver.undo, 15)
+        costs[mark] = seconds(step, 15), seconds(dialog.controller.undo, 15)
     for place, what in enumerate(("A step", "An undo")):
         report(f"{what} in a fight of 50, step 2,000 / 20", costs[2_000][place], costs[20][place], 2)
     dialog.close()

@@ -12,7 +12,7 @@ def test_search_ignores_case_accents_and_word_order(typed, name):
 
 
 def test_numbers_in_names_sort_by_value():
-    assert sorted(["Thug 10", "thug 2", "Éa"], key=text.natural) == ["Éa", "thug 2", "Thug 10"]
+    assert sorted(["Thug 10", "thug 2", "Éa"], key=text.natural_sort_key) == ["Éa", "thug 2", "Thug 10"]
 
 
 def test_a_pasted_name_loses_its_control_codes():

@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QDialog
 from rolecall import folders
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.library import characters
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall_gui import theme
-from rolecall_gui.main_window import MainWindow
+from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.workspace import Workspace
-from tests.gui import hands
+from tests.gui import interact
 
 
 class App:
@@ -19,7 +19,7 @@ class App:
         self.window = MainWindow(Workspace(self.library))
         self.window.workspace.dice.source = RandomDice(1)
         self.window.show()
-        hands.activate(self.window)
+        interact.activate(self.window)
         return self.window
 
     def quit(self):
@@ -27,7 +27,7 @@ class App:
         for dialog in self.window.findChildren(QDialog):
             dialog.hide()
         self.window.deleteLater()
-        hands.settle()
+        interact.settle()
         self.library.close()
 
     def restart(self):
@@ -43,10 +43,10 @@ class App:
         return characters.get(self.library, row.id)
 
     def open_sample(self, campaign, character=None):
-        hands.click(self.window, "Open the sample campaigns")
-        hands.pick(self.window.campaigns.list, campaign)
+        interact.click(self.window, "Open the sample campaigns")
+        interact.pick(self.window.campaigns.list, campaign)
         if character:
-            hands.pick(self.window.roster.table, character)
+            interact.pick(self.window.roster.table, character)
         return self.window
 
 

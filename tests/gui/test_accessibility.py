@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QDialog, QWidget
 
-from tests.gui.hands import CTRL, Key, click, dialog, menu, pick, press, tab, texts, write
+from tests.gui.interact import CTRL, Key, click, dialog, menu, pick, press, tab, texts, write
 
 
 def nameless(window):

@@ -1,9 +1,9 @@
 from rolecall import folders
 from rolecall.games.registry import GAMES
 from rolecall_gui import theme
-from rolecall_gui.app import report
+from rolecall_gui.app import report_error
 from rolecall_gui.games.registry import GAME_UIS
-from tests.gui.hands import message, settle, write
+from tests.gui.interact import message, settle, write
 
 
 def test_every_game_has_its_widgets():
@@ -11,7 +11,7 @@ def test_every_game_has_its_widgets():
 
 
 def test_an_unexpected_error_is_a_sentence_and_the_log_gets_the_rest(app):
-    report(KeyError, KeyError("the details"), None)
+    report_error(KeyError, KeyError("the details"), None)
     assert message(app.window).startswith("Something went wrong")
     assert "KeyError: 'the details'" in folders.log_file().read_text()
 

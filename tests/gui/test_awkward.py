@@ -8,9 +8,9 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QLocale
 
-from rolecall.library import backups, checking
+from rolecall.library.safety import backups, integrity
 from rolecall_gui.cli import main
-from tests.gui.hands import click, dialog, menu, texts, write
+from tests.gui.interact import click, dialog, menu, texts, write
 
 NAME = "=1+1 <b>& [/url] 🎲 o\ufb03ce"
 TYPED = NAME + "\0"
@@ -49,7 +49,7 @@ def test_the_text_is_kept_found_and_backed_up(app, export, home):
     assert (app.stored(NAME).notes, app.library.path.parent) == (NAME, home)
     write(app.window.roster.search, "OFFICE")
     assert texts(app.window.roster.table) == [NAME]
-    assert checking.contents(backups.take(app.library.path, "requested").path)[0].characters == [NAME]
+    assert integrity.contents(backups.take(app.library.path, "requested").path)[0].characters == [NAME]
 
 
 def test_the_text_stays_text_in_every_export(export):

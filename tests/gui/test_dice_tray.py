@@ -1,6 +1,6 @@
 import pytest
 
-from tests.gui.hands import Key, click, press, write
+from tests.gui.interact import Key, click, press, write
 
 
 def test_a_typed_roll_shows_its_working_and_can_be_recalled(app, window):

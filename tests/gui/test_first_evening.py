@@ -1,4 +1,4 @@
-from tests.gui.hands import CTRL, Key, choose, click, control, dialog, menu, pick, press, tab, texts, write
+from tests.gui.interact import CTRL, Key, choose, click, control, dialog, menu, pick, press, tab, texts, write
 
 
 def test_from_an_empty_library_through_the_wizard_and_a_fight_to_a_restart(app):

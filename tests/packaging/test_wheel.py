@@ -27,7 +27,7 @@ def unpacked(tmp_path_factory):
         ("resources", "rolecall_resources/samples/portraits/*.png"),
         ("resources", "rolecall_resources/icons/*.svg"),
         ("resources", "rolecall_resources/style.qss"),
-        ("core", "rolecall/library/migrations/versions/*.py"),
+        ("core", "rolecall/library/storage/migrations/versions/*.py"),
     ],
 )
 def test_the_wheel_holds_every_data_file(unpacked, source, pattern):

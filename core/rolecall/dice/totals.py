@@ -22,7 +22,7 @@ def total(text: str, dice: Dice, why: str) -> int:
 
 
 @lru_cache(maxsize=256)
-def spread(text: str) -> dict[int, float]:
+def distribution(text: str) -> dict[int, float]:
     """The chance of each total, lowest first. A plain sum does without icepool, which is slow to import."""
     plain = _plain(text)
     if plain is None or sum(pool.count * pool.sides for pool in plain[1]) > _MOST_FACES:

@@ -7,9 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from rolecall.errors import GameUnknown, RolecallError, located
-from rolecall.games.phrases import MOST, is_nothing, number, split, take_name, unquote
+from rolecall.gamekit.parsing.parser import NOTE, AnyParser, Fact, Facts
+from rolecall.gamekit.parsing.tokens import MOST, is_nothing, number, split, take_name, unquote
 from rolecall.games.registry import GAMES
-from rolecall.games.typed import NOTE, AnyTyped, Fact, Facts
 from rolecall.model import KINDS, STATES, Character, Counter
 from rolecall.packs.rules import AnyRules
 from rolecall.progress import watched
@@ -44,7 +44,7 @@ _CHOICES: dict[str, dict[str, str]] = {
 }
 
 
-class Said(Struct, frozen=True):
+class ParsedLine(Struct, frozen=True):
     """A line or cell, and what each game makes of it. `text` goes to the notes if its game makes nothing."""
 
     where: str
@@ -62,18 +62,18 @@ class Draft(Struct):
     where: str
     name: str = ""
     own: dict[str, Any] = {}
-    said: list[Said] = []
+    said: list[ParsedLine] = []
     games: list[str] = []  # those that the input names
     exact: bool = False
     facts: dict[str, list[Fact]] = {}
 
-    def add(self, said: Said) -> None:
+    def add(self, said: ParsedLine) -> None:
         self.said.append(said)
         for game_id, facts in said.facts.items():
             self.facts.setdefault(game_id, []).extend(facts)
 
     def note(self, text: str) -> None:
-        self.said.append(Said("", text))
+        self.said.append(ParsedLine("", text))
 
     def shown(self) -> list[str]:
         """The games that most of its telling facts are from."""
@@ -81,12 +81,14 @@ class Draft(Struct):
         return [game for game, count in counts.items() if count and count == max(counts.values())]
 
 
-class Desk:
+class SheetParsers:
     """Every game's typed form, for one input."""
 
     def __init__(self, name: str, rules: Mapping[str, AnyRules], game_id: str | None) -> None:
         self.name = name
-        self.forms: dict[str, AnyTyped] = {key: GAMES[key].typed(each.content) for key, each in rules.items()}
+        self.forms: dict[str, AnyParser] = {
+            key: GAMES[key].typed(each.content) for key, each in rules.items()
+        }
         self.asked = game_id or ""
         if self.asked and self.asked not in self.forms:
             raise RolecallError(f"There is no game called {game_id}.")
@@ -102,11 +104,11 @@ class Desk:
             return True
         return any(form.knows(label) for form in self.forms.values())
 
-    def read(self, where: str, label: str, value: str, text: str, game: str = "") -> Said:
+    def read(self, where: str, label: str, value: str, text: str, game: str = "") -> ParsedLine:
         if len(value) > _MOST_FIELD:
             if self.knows(label):
                 raise RolecallError(f"{where}: {label} can be at most {_MOST_FIELD:,} characters long.")
-            return Said(where, text)
+            return ParsedLine(where, text)
         key = "" if fold(label) in GROUP_LABELS else label, one_line(value), game
         if key not in self._read:
             facts, problems = {}, {}
@@ -117,7 +119,7 @@ class Desk:
                 except RolecallError as error:
                     problems[game_id] = str(error)
             self._read[key] = facts, problems
-        return Said(where, text, *self._read[key], game)
+        return ParsedLine(where, text, *self._read[key], game)
 
     def fill(self, draft: Draft, label: str, value: str) -> bool:
         """Takes a field that every character has, whatever its game."""

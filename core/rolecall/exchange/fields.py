@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from rolecall.games.phrases import quote
+from rolecall.gamekit.parsing.parser import AnyParser, Field
+from rolecall.gamekit.parsing.tokens import quote
 from rolecall.games.registry import GAMES
-from rolecall.games.typed import AnyTyped, Field
 from rolecall.model import KINDS, STATES, Character
 from rolecall.text import one_line
 
@@ -27,5 +27,5 @@ def game_fields(character: Character) -> list[tuple[str, list[Field]]]:
 
 
 @cache
-def _form(game_id: str) -> AnyTyped:
+def _form(game_id: str) -> AnyParser:
     return GAMES[game_id].typed(GAMES[game_id].shipped)

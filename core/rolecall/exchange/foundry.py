@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rolecall.errors import RolecallError, located
-from rolecall.exchange.drafts import Desk, Draft
-from rolecall.games.typed import Actor
+from rolecall.exchange.drafts import Draft, SheetParsers
+from rolecall.gamekit.parsing.parser import Actor
 from rolecall.model import Character
 from rolecall.text import listed, one_line, printable
 
@@ -17,11 +17,11 @@ _MOST_DEPTH = 12
 _BETWEEN = re.compile(r"[\s,]*")
 
 
-def looks_like(text: str) -> bool:
+def is_foundry_data(text: str) -> bool:
     return bool(re.match(r'\s*+(?:\[\s*+)*+\{\s*+(?:["}]|$)|\s*+\[\s*+\]\s*+$', text))
 
 
-def read(desk: Desk, text: str) -> list[Character]:
+def read(desk: SheetParsers, text: str) -> list[Character]:
     found: dict[object, Draft] = {}
     for where, plain in _actors(desk.name, text):
         if not isinstance(plain, dict):
@@ -97,7 +97,7 @@ def _plain_text(markup: str) -> str:
     return "\n".join(filter(None, map(one_line, printable(text).split("\n"))))
 
 
-def _draft(desk: Desk, where: str, actor: Actor) -> Draft:
+def _draft(desk: SheetParsers, where: str, actor: Actor) -> Draft:
     draft = Draft(where, actor.name)
     for game, form in desk.forms.items():
         if (fields := form.from_foundry(actor)) is not None:

@@ -5,10 +5,10 @@ import io
 import re
 from collections.abc import Sequence
 
-from rolecall.exchange.drafts import NAME_LABELS, NOTE_LABELS, Desk, Draft, Said, is_blank
+from rolecall.exchange.drafts import NAME_LABELS, NOTE_LABELS, Draft, ParsedLine, SheetParsers, is_blank
 from rolecall.exchange.fields import game_fields, own_fields
+from rolecall.gamekit.parsing.parser import Field
 from rolecall.games.registry import GAMES
-from rolecall.games.typed import Field
 from rolecall.model import Character
 from rolecall.progress import watched
 from rolecall.text import fold, one_line, printable
@@ -21,7 +21,7 @@ _SECTIONS = {"players", "player characters", "party", "pcs", "npcs", "foes", "en
 _RISKY = re.compile(r"'*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
-def header_row(desk: Desk, rows: Rows, is_table: bool) -> int | None:
+def header_row(desk: SheetParsers, rows: Rows, is_table: bool) -> int | None:
     """Text that may not be a table at all must show a second known heading beside the name."""
     for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         if not is_table and any("Kind:" in cell or fold(cell).startswith("name:") for cell in row):
@@ -36,7 +36,7 @@ def header_row(desk: Desk, rows: Rows, is_table: bool) -> int | None:
     return None
 
 
-def drafts(desk: Desk, where: str, rows: Rows, header: int) -> list[Draft]:
+def drafts(desk: SheetParsers, where: str, rows: Rows, header: int) -> list[Draft]:
     columns = [_column(desk, _label(cell)) for cell in rows[header]]
     if any(fold(label) == "character" for _, label in columns):  # then a Name beside it is the player's
         columns = [(game, "Player" if fold(label) == "name" else label) for game, label in columns]
@@ -69,14 +69,14 @@ def _label(cell: str) -> str:
     return one_line(cell.replace("_", " ")).rstrip(":*. ")
 
 
-def _column(desk: Desk, label: str) -> tuple[str, str]:
+def _column(desk: SheetParsers, label: str) -> tuple[str, str]:
     """In a roster of several games, a heading opens with its game."""
     title, _, rest = label.partition(": ")
     game = desk.game_called(title) if rest else ""
     return (game, rest) if game else ("", label)
 
 
-def _draft(desk: Desk, where: str, columns: list[tuple[str, str]], row: Sequence[str]) -> Draft:
+def _draft(desk: SheetParsers, where: str, columns: list[tuple[str, str]], row: Sequence[str]) -> Draft:
     draft = Draft(where)
     for place, raw in enumerate(row):
         game, label = columns[place] if place < len(columns) else ("", "")
@@ -92,7 +92,7 @@ def _draft(desk: Desk, where: str, columns: list[tuple[str, str]], row: Sequence
         elif not desk.knows(label):
             said = desk.read(f"{where}, column {label}", label, cell, f"{label}: {cell}", game)
             # An extra column is a note, even where it looks like a role or skill of someone's own.
-            draft.add(said if said.firm and said.facts else Said(said.where, said.text))
+            draft.add(said if said.firm and said.facts else ParsedLine(said.where, said.text))
         else:
             for value in cell.split("\n"):
                 if not is_blank(value):

@@ -18,13 +18,13 @@ class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
     pass
 
 
-class Said(_Event, frozen=True):
+class LogLine(_Event, frozen=True, tag="Said"):
     text: str
     tone: Tone = "plain"
     rolls: tuple[Roll, ...] = ()
 
 
-class Called(_Event, frozen=True):
+class Outcome(_Event, frozen=True, tag="Called"):
     """A result that the GM may override: one of `choices`, or a number where there are none.
 
     `ask` is a question that the rules put to the GM, to be answered by overriding or by playing on.
@@ -79,7 +79,16 @@ class Rewound(_Event, frozen=True):
 
 
 Event = (
-    Said | Called | Joined | Changed | SceneChanged | Ordered | RoundBegan | TurnBegan | TurnEnded | Rewound
+    LogLine
+    | Outcome
+    | Joined
+    | Changed
+    | SceneChanged
+    | Ordered
+    | RoundBegan
+    | TurnBegan
+    | TurnEnded
+    | Rewound
 )
 
 

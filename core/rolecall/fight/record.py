@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from rolecall.dice.sources import Dice, RecordedDice, Throw
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action, Begin, EndTurn, Entrant, Join
-from rolecall.fight.combat import Combat
-from rolecall.fight.events import Called, Changed, Event, Joined, SceneChanged, apply, rewind
-from rolecall.fight.play import Rulings
+from rolecall.fight.context import Rulings
+from rolecall.fight.engine import Combat
+from rolecall.fight.events import Changed, Event, Joined, Outcome, SceneChanged, apply, rewind
 from rolecall.fight.state import AnyState, Combatant, FightState
 
 AnyCombat = Combat[Any, Any, Any]
@@ -30,8 +30,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
     overrides: bool = False  # it takes the place of the step before it
 
     @property
-    def calls(self) -> list[Called]:
-        return [event for event in self.events if isinstance(event, Called)]
+    def calls(self) -> list[Outcome]:
+        return [event for event in self.events if isinstance(event, Outcome)]
 
 
 class Setup(Struct, frozen=True):
@@ -42,12 +42,12 @@ class Setup(Struct, frozen=True):
 def set_up(combat: AnyCombat, scene: Struct, entrants: tuple[Entrant, ...], dice: Dice) -> Setup:
     label, events = combat.decide(FightState(scene), Join(entrants), dice)
     setup = Setup(scene, Step(label, tuple(events)))
-    if len(combat.sides_left(Record(combat, setup).state)) < 2:
+    if len(combat.sides_left(FightRecord(combat, setup).state)) < 2:
         raise RuleError("A fight needs someone able to fight on each of two sides.")
     return setup
 
 
-class Record:
+class FightRecord:
     """Every state is kept, sharing most of its parts with the last, so undo costs the same at any step."""
 
     def __init__(self, combat: AnyCombat, setup: Setup, steps: tuple[Step, ...] = ()) -> None:

@@ -1,6 +1,6 @@
 """The list of games."""
 
-from rolecall.games.base import AnyGame
+from rolecall.gamekit.game import AnyGame
 from rolecall.games.encounter_critical.game import EncounterCriticalGame
 from rolecall.games.roles.game import RolesGame
 from rolecall.games.west_sector.game import WestSectorGame

@@ -7,22 +7,23 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.errors import UNREADABLE, RolecallError
-from rolecall.games.house import rules_for
+from rolecall.gamekit.house_rules import rules_for
 from rolecall.games.registry import GAMES
 from rolecall.library import packs
-from rolecall.library.faults import Damaged
-from rolecall.library.store import Library, Write, encode, now
-from rolecall.library.tables import campaigns
+from rolecall.library.library import Library
+from rolecall.library.storage.errors import Damaged
+from rolecall.library.storage.tables import campaigns
+from rolecall.library.storage.transaction import Transaction, encode, now
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import AnyRules
-from rolecall.text import fold, natural, one_line, printable, unused
+from rolecall.text import fold, natural_sort_key, one_line, printable, unused_name
 
 
-def every(library: Library) -> list[Campaign]:
+def list_all(library: Library) -> list[Campaign]:
     with library.read() as connection:
         stored = connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
     found = []
-    for row in sorted(stored, key=lambda row: natural(row.name)):
+    for row in sorted(stored, key=lambda row: natural_sort_key(row.name)):
         try:
             found.append(_decode(row.data))
         except UNREADABLE as error:
@@ -36,7 +37,7 @@ def get(library: Library, campaign_id: str) -> Campaign:
 
 
 def named(library: Library, name: str) -> Campaign | None:
-    return next((campaign for campaign in every(library) if fold(campaign.name) == fold(name)), None)
+    return next((campaign for campaign in list_all(library) if fold(campaign.name) == fold(name)), None)
 
 
 def named_or_new(library: Library, name: str | None) -> Campaign | None:
@@ -44,21 +45,21 @@ def named_or_new(library: Library, name: str | None) -> Campaign | None:
     return None if name is None else named(library, name) or Campaign(name=one_line(name), games=())
 
 
-def chosen(library: Library, name: str | None) -> list[Campaign]:
+def named_or_all(library: Library, name: str | None) -> list[Campaign]:
     """The campaign of that name, or all of them where there is no name."""
     if name is None:
-        return every(library)
+        return list_all(library)
     if (campaign := named(library, name)) is None:
-        raise unknown(name)
+        raise not_found_error(name)
     return [campaign]
 
 
-def unknown(name: str) -> RolecallError:
+def not_found_error(name: str) -> RolecallError:
     return RolecallError(f"There is no campaign called “{one_line(name)}”.")
 
 
 def rules(library: Library, campaign: Campaign, game_id: str) -> AnyRules:
-    return rules_for(GAMES[game_id], campaign, packs.some(library, campaign.packs))
+    return rules_for(GAMES[game_id], campaign, packs.get_many(library, campaign.packs))
 
 
 def create(library: Library, campaign: Campaign) -> Campaign:
@@ -85,11 +86,11 @@ def delete(library: Library, campaign: Campaign) -> None:
         write.update(campaigns.c.id, [campaign.id], trashed_at=now())
 
 
-def load(write: Write, campaign_id: str) -> Campaign:
+def load(write: Transaction, campaign_id: str) -> Campaign:
     return _decode(write.connection.scalar(select(campaigns.c.data).where(campaigns.c.id == campaign_id)))
 
 
-def put(write: Write, campaign: Campaign) -> Campaign:
+def put(write: Transaction, campaign: Campaign) -> Campaign:
     campaign = _tidy(campaign)
     if not campaign.name:
         raise RolecallError("A campaign needs a name.")
@@ -102,14 +103,16 @@ def put(write: Write, campaign: Campaign) -> Campaign:
     return campaign
 
 
-def settled(write: Write, campaign: Campaign) -> Campaign:
+def existing_or_new(write: Transaction, campaign: Campaign) -> Campaign:
     """One that is not stored yet gives way to any of its name that another program has just made."""
     live = write.connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
     namesakes = [row.data for row in live if fold(row.name) == fold(campaign.name)]
     return campaign if not namesakes or any(row.id == campaign.id for row in live) else _decode(namesakes[0])
 
 
-def admit(write: Write, campaign: Campaign, arrivals: Sequence[Character], replacing: bool = False) -> None:
+def ensure_stored_for(
+    write: Transaction, campaign: Campaign, arrivals: Sequence[Character], replacing: bool = False
+) -> None:
     """Makes sure that the campaign is stored, and plays every game that the arrivals have a sheet for."""
     query = select(campaigns.c.data).where(campaigns.c.id == campaign.id, campaigns.c.trashed_at.is_(None))
     stored = write.connection.scalar(query)
@@ -120,16 +123,16 @@ def admit(write: Write, campaign: Campaign, arrivals: Sequence[Character], repla
         put_renamed(write, replace(campaign, games=games))
 
 
-def put_renamed(write: Write, campaign: Campaign) -> Campaign:
+def put_renamed(write: Transaction, campaign: Campaign) -> Campaign:
     """Stores it out of the trash, with a number after its name if another campaign has that name."""
-    return put(write, replace(campaign, name=unused(campaign.name, _other_names(write, campaign.id))))
+    return put(write, replace(campaign, name=unused_name(campaign.name, _other_names(write, campaign.id))))
 
 
 def _tidy(campaign: Campaign) -> Campaign:
     return replace(campaign, name=one_line(campaign.name), notes=printable(campaign.notes))
 
 
-def _other_names(write: Write, campaign_id: str) -> set[str]:
+def _other_names(write: Transaction, campaign_id: str) -> set[str]:
     query = select(campaigns.c.name).where(campaigns.c.trashed_at.is_(None), campaigns.c.id != campaign_id)
     return set(map(fold, write.connection.scalars(query)))
 

@@ -10,12 +10,13 @@ from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rolecall.errors import UNREADABLE, RolecallError
-from rolecall.exchange.bundle import typed_character
+from rolecall.exchange.rolecall_file import with_struct_sheets
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
-from rolecall.library.roster import listing
-from rolecall.library.store import Library, Write, batches, encode, now
-from rolecall.library.tables import characters, portraits
+from rolecall.library.library import Library
+from rolecall.library.roster import row_for
+from rolecall.library.storage.tables import characters, portraits
+from rolecall.library.storage.transaction import Transaction, batches, encode, now
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.progress import watched
 from rolecall.text import fold, one_line, printable
@@ -23,10 +24,10 @@ from rolecall.text import fold, one_line, printable
 
 def get(library: Library, character_id: str) -> Character | None:
     """None if the character is gone, in the trash or unreadable."""
-    return next(iter(some(library, [character_id])), None)
+    return next(iter(get_many(library, [character_id])), None)
 
 
-def some(library: Library, ids: Sequence[str]) -> list[Character]:
+def get_many(library: Library, ids: Sequence[str]) -> list[Character]:
     """Any who can't be read are left out, and named through `library.warn`."""
     with library.read() as connection:
         found = load(connection, ids)
@@ -46,11 +47,11 @@ def add(
     library: Library, campaign: Campaign, new: Sequence[Character], picture: Portrait | None = None
 ) -> list[Character]:
     """Stores `campaign` too if the library lacks it, so that a first character is one step to undo."""
-    with library.write(f"Create {_called(new)}") as write:
+    with library.write(f"Create {_label_for(new)}") as write:
         if picture:
             new = [replace(character, portrait_id=put_portrait(write, picture)) for character in new]
-        campaign = campaigns.settled(write, campaign)
-        campaigns.admit(write, campaign, new)
+        campaign = campaigns.existing_or_new(write, campaign)
+        campaigns.ensure_stored_for(write, campaign, new)
         return put(write, [replace(character, campaign_id=campaign.id) for character in new])
 
 
@@ -64,29 +65,29 @@ def edit(
     """`change` is given each character as now stored. In `label`, {} stands for who they are."""
     with library.write(label, burst) as write:
         before = _present(write, ids)
-        write.label = label.replace("{}", _called(before), 1)
+        write.label = label.replace("{}", _label_for(before), 1)
         put(write, [change(character) for character in before], before)
 
 
 def set_portrait(library: Library, character_id: str, picture: Portrait | None) -> None:
     with library.write("") as write:
         before = _present(write, [character_id])
-        write.label = f"{'Change' if picture else 'Remove'} the portrait of {_called(before)}"
+        write.label = f"{'Change' if picture else 'Remove'} the portrait of {_label_for(before)}"
         put(write, [replace(before[0], portrait_id=picture and put_portrait(write, picture))], before)
 
 
 def duplicate(library: Library, ids: Sequence[str]) -> list[Character]:
     with library.write("") as write:
         originals = _present(write, ids)
-        write.label = f"Duplicate {_called(originals)}"
+        write.label = f"Duplicate {_label_for(originals)}"
         return put(write, [replace(each, id=new_id(), name=f"{each.name} (copy)") for each in originals])
 
 
 def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
     with library.write("") as write:
         before = _present(write, ids)
-        write.label = f"Move {_called(before)} to {campaign.name}"
-        campaigns.admit(write, campaign, before)
+        write.label = f"Move {_label_for(before)} to {campaign.name}"
+        campaigns.ensure_stored_for(write, campaign, before)
         put(write, [replace(character, campaign_id=campaign.id) for character in before], before)
 
 
@@ -114,17 +115,17 @@ def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) 
 def decoded(data: str) -> Character | None:
     """None if it can't be read."""
     try:
-        return typed_character(msgspec.json.decode(data, type=Character))
+        return with_struct_sheets(msgspec.json.decode(data, type=Character))
     except UNREADABLE:
         return None
 
 
 def from_plain(plain: dict[str, Any]) -> Character:
-    return typed_character(msgspec.convert(plain, Character))
+    return with_struct_sheets(msgspec.convert(plain, Character))
 
 
 def put(
-    write: Write, new: Sequence[Character], before: Sequence[Character] = (), as_they_are: bool = False
+    write: Transaction, new: Sequence[Character], before: Sequence[Character] = (), as_they_are: bool = False
 ) -> list[Character]:
     """Stores those that differ from `before`. Whoever is in the trash stays there."""
     old = {character.id: character for character in before}
@@ -134,7 +135,7 @@ def put(
             "id": character.id,
             "campaign_id": character.campaign_id,
             "name": character.name,
-            "listing": encode(listing(character)),
+            "listing": encode(row_for(character)),
             "data": encode(character),
         }
         for character in watched(new)
@@ -148,7 +149,7 @@ def put(
     return new
 
 
-def put_portrait(write: Write, picture: Portrait) -> str:
+def put_portrait(write: Transaction, picture: Portrait) -> str:
     """Portraits are named by their content and never removed, so undo and old fights can point at them."""
     portrait_id = hashlib.sha256(picture.image).hexdigest()
     row = {"id": portrait_id, "image": picture.image, "thumbnail": picture.thumbnail}
@@ -173,7 +174,7 @@ def tidied(before: Character | None, character: Character) -> Character:
     return character
 
 
-def _present(write: Write, ids: Sequence[str]) -> list[Character]:
+def _present(write: Transaction, ids: Sequence[str]) -> list[Character]:
     if found := load(write.connection, ids):
         return found
     for name in _names(write.connection, ids).values():
@@ -187,5 +188,5 @@ def _names(connection: Connection, ids: Sequence[str]) -> dict[str, str]:
     return {row.id: row.name for each in queries for row in connection.execute(each)}
 
 
-def _called(group: Sequence[Character]) -> str:
+def _label_for(group: Sequence[Character]) -> str:
     return one_line(group[0].name) if len(group) == 1 else f"{len(group):,} characters"

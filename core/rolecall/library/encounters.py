@@ -9,26 +9,29 @@ from msgspec.structs import replace
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
-from rolecall.fight.forecast import FIGHTS, Forecast
-from rolecall.fight.record import AnyCombat, set_up
+from rolecall.fight.record import set_up
+from rolecall.forecast.simulation import FIGHTS, Forecast
+from rolecall.gamekit.game import AnyGame
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights
-from rolecall.library.store import Library
-from rolecall.library.writing import as_stored
+from rolecall.library.library import Library
+from rolecall.library.storage.transaction import as_stored
 from rolecall.model import Campaign, Encounter, Member
-from rolecall.text import natural, one_line, printable
+from rolecall.packs.rules import AnyRules
+from rolecall.text import natural_sort_key, one_line, printable
 
 
-class Muster(Struct, frozen=True):
+class ReadyEncounter(Struct, frozen=True):
     """An encounter as it would start now. `absent` names those who are dead, deleted or gone elsewhere."""
 
-    combat: AnyCombat
+    game: AnyGame
+    rules: AnyRules
     scene: Any
     entrants: tuple[Entrant, ...]
     absent: tuple[str, ...]
 
     def forecast(self, fights: int = FIGHTS) -> Forecast:
-        return Forecast.of_lineup(self.combat, self.scene, self.entrants, fights)
+        return Forecast.of_lineup(self.game.tactics(self.rules), self.scene, self.entrants, fights)
 
 
 def prepare(
@@ -54,7 +57,7 @@ def save(library: Library, campaign_id: str, encounter: Encounter) -> None:
 
     def change(campaign: Campaign) -> Campaign:
         kept = (*_without(campaign, encounter), encounter)
-        return replace(campaign, encounters=tuple(sorted(kept, key=lambda each: natural(each.name))))
+        return replace(campaign, encounters=tuple(sorted(kept, key=lambda each: natural_sort_key(each.name))))
 
     campaigns.edit(library, campaign_id, f"Save encounter {encounter.name}", change)
 
@@ -64,11 +67,13 @@ def delete(library: Library, campaign_id: str, encounter: Encounter) -> None:
     campaigns.edit(library, campaign_id, label, lambda old: replace(old, encounters=_without(old, encounter)))
 
 
-def muster(library: Library, campaign: Campaign, encounter: Encounter) -> Muster:
+def get_ready(library: Library, campaign: Campaign, encounter: Encounter) -> ReadyEncounter:
     if (game := GAMES.get(encounter.game)) is None:
         raise RolecallError(f"{encounter.name} is for a game that this version of Rolecall lacks.")
-    combat = game.combat(campaigns.rules(library, campaign, game.id))
-    found = characters.some(library, [each.character_id for each in encounter.members if each.character_id])
+    rules = campaigns.rules(library, campaign, game.id)
+    found = characters.get_many(
+        library, [each.character_id for each in encounter.members if each.character_id]
+    )
     roster = {
         each.id: each
         for each in found
@@ -76,7 +81,7 @@ def muster(library: Library, campaign: Campaign, encounter: Encounter) -> Muster
     }
     entrants, absent = [], []
     try:
-        scene = msgspec.convert(encounter.scene, combat.scene_type)
+        scene = msgspec.convert(encounter.scene, game.combat(rules).scene_type)
         for member in encounter.members:
             if not member.character_id:
                 sheet = game.tidy(msgspec.convert(member.sheet, game.sheet_type))
@@ -89,13 +94,13 @@ def muster(library: Library, campaign: Campaign, encounter: Encounter) -> Muster
                 absent.append(member.name)
     except msgspec.ValidationError as error:
         raise RolecallError(f"{encounter.name} can't be read: {error}.") from error
-    return Muster(combat, scene, tuple(entrants), tuple(absent))
+    return ReadyEncounter(game, rules, scene, tuple(entrants), tuple(absent))
 
 
 def start(library: Library, campaign: Campaign, encounter: Encounter, dice: Dice) -> fights.FightRow:
     """The encounter stays, to be used again."""
-    ready = muster(library, campaign, encounter)
-    setup = set_up(ready.combat, ready.scene, ready.entrants, dice)
+    ready = get_ready(library, campaign, encounter)
+    setup = set_up(ready.game.combat(ready.rules), ready.scene, ready.entrants, dice)
     return fights.start(library, campaign.id, encounter.game, encounter.name, setup)
 
 

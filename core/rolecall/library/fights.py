@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from rolecall.errors import RolecallError
-from rolecall.fight.combat import KILLED, SPARED
-from rolecall.fight.merge import merge
-from rolecall.fight.record import Record, Setup, Step, read_setup, read_step
+from rolecall.fight.engine import KILLED, SPARED
+from rolecall.fight.record import FightRecord, Setup, Step, read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
-from rolecall.library.store import Library, encode, now
-from rolecall.library.tables import fight_steps, fights
+from rolecall.library.library import Library
+from rolecall.library.storage.tables import fight_steps, fights
+from rolecall.library.storage.transaction import encode, now
+from rolecall.merge import merge
 from rolecall.model import Character, new_id
 from rolecall.text import fold, one_line
 
@@ -40,7 +41,7 @@ class Consequence(Struct, frozen=True):
 _ROWS = select(*(fights.c[name] for name in FightRow.__struct_fields__)).where(fights.c.trashed_at.is_(None))
 
 
-def every(library: Library, campaign_id: str) -> list[FightRow]:
+def list_all(library: Library, campaign_id: str) -> list[FightRow]:
     """Running fights first, and then the newest."""
     query = _ROWS.where(fights.c.campaign_id == campaign_id)
     query = query.order_by(fights.c.verdict.is_not(None), fights.c.started_at.desc())
@@ -91,7 +92,7 @@ class OpenFight:
             setup = connection.execute(select(fights.c.setup).where(fights.c.id == row.id)).scalar_one()
             stored = connection.execute(query).all()
         steps = tuple(read_step(combat, step.data) for step in stored)
-        self.record = Record(combat, read_setup(combat, setup), steps)
+        self.record = FightRecord(combat, read_setup(combat, setup), steps)
         self.record.position = sum(not step.undone for step in stored)
         self._stored = [step.data for step in stored]
 
@@ -151,7 +152,7 @@ class OpenFight:
         with self._library.database.transaction(write=True) as connection:
             self._check(connection)
             yield connection
-        self._library.outdate(fight_steps.c.fight_id, self.row.id)
+        self._library.withdraw_redo(fight_steps.c.fight_id, self.row.id)
 
     def _append(self, step: Step) -> None:
         self._stored[self.record.position :] = [encode(step)]

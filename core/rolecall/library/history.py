@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.errors import RolecallError
-from rolecall.library import campaigns, characters, tables
-from rolecall.library.store import Library
-from rolecall.library.tables import versions
+from rolecall.library import campaigns, characters
+from rolecall.library.library import Library
+from rolecall.library.storage import tables
+from rolecall.library.storage.tables import versions
 from rolecall.model import Character
 
 
@@ -20,7 +21,7 @@ class Version(Struct, frozen=True):
     replaced_by: str
 
 
-def every(library: Library, character_id: str) -> list[Version]:
+def list_all(library: Library, character_id: str) -> list[Version]:
     """The newest first."""
     query = select(*(versions.c[name] for name in Version.__struct_fields__))
     query = query.where(versions.c.character_id == character_id).order_by(versions.c.number.desc())
@@ -43,6 +44,6 @@ def restore(library: Library, version: Version) -> None:
         home = write.connection.scalar(select(tables.characters.c.campaign_id).filter_by(id=old.id))
         if home is None:
             raise RolecallError("That character is no longer in the library.")
-        campaigns.admit(write, campaigns.load(write, home), [old])
+        campaigns.ensure_stored_for(write, campaigns.load(write, home), [old])
         present = characters.load(write.connection, [old.id], trashed_too=True)
         characters.put(write, [replace(old, campaign_id=home)], present, as_they_are=True)

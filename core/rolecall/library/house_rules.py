@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rolecall.dice.sources import Dice
-from rolecall.games import house
+from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs, roster
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall.model import Campaign, Character
-from rolecall.packs.layers import Catalogue, Pack
+from rolecall.packs.layers import EntryUpdater, Pack
 
 
 def add_pack(library: Library, pack: Pack, campaign_id: str | None = None) -> None:
@@ -21,8 +21,8 @@ def add_pack(library: Library, pack: Pack, campaign_id: str | None = None) -> No
             campaigns.put(write, replace(campaign, packs=(*campaign.packs, pack.id)))
 
 
-def _catalogues(library: Library, campaign: Campaign) -> dict[str, Catalogue]:
-    return {game_id: Catalogue(campaigns.rules(library, campaign, game_id).content) for game_id in GAMES}
+def _catalogues(library: Library, campaign: Campaign) -> dict[str, EntryUpdater]:
+    return {game_id: EntryUpdater(campaigns.rules(library, campaign, game_id).content) for game_id in GAMES}
 
 
 def outdated(
@@ -30,10 +30,14 @@ def outdated(
 ) -> list[tuple[Character, list[str]]]:
     """Those whose sheets differ from the campaign's packs, with what updating would change."""
     catalogues, found = _catalogues(library, campaign), []
-    for character in characters.some(library, ids or [row.id for row in roster.rows(library, campaign.id)]):
+    for character in characters.get_many(
+        library, ids or [row.id for row in roster.rows(library, campaign.id)]
+    ):
         sheets = character.sheets.items()
         if lines := [
-            line for key, sheet in sheets for line in house.pack_update(GAMES[key], sheet, catalogues[key])
+            line
+            for key, sheet in sheets
+            for line in house_rules.pack_update_changes(GAMES[key], sheet, catalogues[key])
         ]:
             found.append((character, lines))
     return found
@@ -43,7 +47,10 @@ def update_sheets(library: Library, campaign: Campaign, ids: Sequence[str]) -> N
     catalogues = _catalogues(library, campaign)
 
     def update(old: Character) -> Character:
-        sheets = {key: house.updated(GAMES[key], sheet, catalogues[key]) for key, sheet in old.sheets.items()}
+        sheets = {
+            key: house_rules.updated_sheet(GAMES[key], sheet, catalogues[key])
+            for key, sheet in old.sheets.items()
+        }
         return replace(old, sheets=sheets)
 
     characters.edit(library, ids, "Update {} to the packs", update)

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from rolecall.games.base import AnyGame, Milestone
+from rolecall.gamekit.game import AnyGame, Milestone
 from rolecall.library import campaigns, characters, roster
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall.model import Character
 
 
@@ -20,7 +20,7 @@ def preview(
     library: Library, campaign_id: str, game: AnyGame, milestone: Milestone
 ) -> list[tuple[str, list[str]]]:
     """Each character who would change, and how."""
-    everyone = characters.some(library, _affected(library, campaign_id, game))
+    everyone = characters.get_many(library, _affected(library, campaign_id, game))
     sheets = ((each.name, each.sheets[game.id]) for each in everyone)
     return [(name, game.changes(old, new)) for name, old in sheets if (new := milestone.passes(old)) != old]
 

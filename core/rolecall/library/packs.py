@@ -7,11 +7,12 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.pack_files import checked, from_plain
-from rolecall.library.store import Library, Write, encode, now
-from rolecall.library.tables import packs
+from rolecall.exchange.pack_file import from_plain, validated
+from rolecall.library.library import Library
+from rolecall.library.storage.tables import packs
+from rolecall.library.storage.transaction import Transaction, encode, now
 from rolecall.packs.layers import Pack
-from rolecall.text import natural
+from rolecall.text import natural_sort_key
 
 _LIVE = select(packs.c.data).where(packs.c.trashed_at.is_(None))
 
@@ -21,9 +22,9 @@ def _decode(data: str) -> Pack:
     return from_plain(msgspec.json.decode(data))
 
 
-def every(library: Library) -> list[Pack]:
+def list_all(library: Library) -> list[Pack]:
     with library.read() as connection:
-        return sorted(map(_decode, connection.scalars(_LIVE)), key=lambda pack: natural(pack.name))
+        return sorted(map(_decode, connection.scalars(_LIVE)), key=lambda pack: natural_sort_key(pack.name))
 
 
 def load(connection: Connection, ids: Sequence[str]) -> list[Pack]:
@@ -32,7 +33,7 @@ def load(connection: Connection, ids: Sequence[str]) -> list[Pack]:
     return sorted(found, key=lambda pack: ids.index(pack.id))
 
 
-def some(library: Library, ids: Sequence[str]) -> list[Pack]:
+def get_many(library: Library, ids: Sequence[str]) -> list[Pack]:
     if not ids:
         return []
     with library.read() as connection:
@@ -52,7 +53,7 @@ def delete(library: Library, pack: Pack) -> None:
         write.update(packs.c.id, [pack.id], trashed_at=now())
 
 
-def put(write: Write, pack: Pack) -> None:
-    pack = checked(pack)
+def put(write: Transaction, pack: Pack) -> None:
+    pack = validated(pack)
     if load(write.connection, [pack.id]) != [pack]:
         write.put(packs.c.id, [pack.id], [{"id": pack.id, "name": pack.name, "data": encode(pack)}])

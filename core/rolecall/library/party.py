@@ -9,10 +9,10 @@ from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Result, Roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError, RuleError
-from rolecall.games.base import AnyGame
-from rolecall.games.party import Holding
+from rolecall.gamekit.game import AnyGame
+from rolecall.gamekit.party import Possession
 from rolecall.library import characters, roster
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall.model import Character, Counter
 from rolecall.text import counted, fold
 
@@ -36,7 +36,7 @@ def members(library: Library, campaign_id: str, npcs: bool = False) -> list[Char
     kinds = ("pc", "npc") if npcs else ("pc",)
     rows = [row for row in roster.rows(library, campaign_id) if row.state == "active" and row.kind in kinds]
     rows.sort(key=lambda row: (row.kind != "pc", row.sort_name))
-    return characters.some(library, [row.id for row in rows])
+    return characters.get_many(library, [row.id for row in rows])
 
 
 def currency(game: AnyGame) -> str:
@@ -100,14 +100,14 @@ def heal(
 
 
 def hand_over(
-    library: Library, giver_id: str, taker_id: str, game: AnyGame, holding: Holding, count: int = 1
+    library: Library, giver_id: str, taker_id: str, game: AnyGame, holding: Possession, count: int = 1
 ) -> list[Report]:
     with library.write("") as write:
         before = characters.load(write.connection, [giver_id, taker_id])
         if giver_id == taker_id or sum(game.id in each.sheets for each in before) < 2:
             raise RolecallError(f"Passing gear takes two characters with {game.title} sheets.")
         giver, taker = before
-        if holding not in game.party.holdings(giver.sheets[game.id]) or not 0 < count <= holding.count:
+        if holding not in game.party.possessions(giver.sheets[game.id]) or not 0 < count <= holding.count:
             raise RolecallError(f"{giver.name} doesn't have that to give.")
         write.label = f"Pass {holding.name} to {taker.name}"
         sheets = game.party.hand_over(giver.sheets[game.id], taker.sheets[game.id], holding, count)

@@ -9,17 +9,18 @@ from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from rolecall.errors import UNREADABLE
-from rolecall.exchange.bundle import typed_character
+from rolecall.exchange.rolecall_file import with_struct_sheets
 from rolecall.games.registry import GAMES
-from rolecall.library.store import Library, batches
-from rolecall.library.tables import characters
+from rolecall.library.library import Library
+from rolecall.library.storage.tables import characters
+from rolecall.library.storage.transaction import batches
 from rolecall.model import Character, Health, Kind, State
-from rolecall.text import fold, natural
+from rolecall.text import fold, natural_sort_key
 
 _WHOLE = characters.c.id, characters.c.name, characters.c.data
 
 
-class Listing(Struct, frozen=True, array_like=True, gc=False):
+class RosterRow(Struct, frozen=True, array_like=True, gc=False):
     id: str
     name: str
     player: str
@@ -34,12 +35,12 @@ class Listing(Struct, frozen=True, array_like=True, gc=False):
     search_text: str
 
 
-def listing(character: Character) -> Listing:
+def row_for(character: Character) -> RosterRow:
     sheets = [(GAMES[game_id], sheet) for game_id, sheet in character.sheets.items()]
     healths = [game.health(sheet) for game, sheet in sheets]
     words = [character.name, character.player, *character.tags]
     words += [word for game, sheet in sheets for word in game.keywords(sheet)]
-    return Listing(
+    return RosterRow(
         character.id,
         character.name,
         character.player,
@@ -50,12 +51,12 @@ def listing(character: Character) -> Listing:
         tuple(character.sheets),
         " · ".join(game.headline(sheet) for game, sheet in sheets),
         min(healths, key=lambda health: health.share, default=Health(0, 0, "")),
-        natural(character.name),
+        natural_sort_key(character.name),
         fold(" ".join(words)),
     )
 
 
-def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -> list[Listing]:
+def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -> list[RosterRow]:
     """The campaign's roster, or the part of it that is among `ids`."""
     query = select(characters.c.listing).where(
         characters.c.campaign_id == campaign_id, characters.c.trashed_at.is_(None)
@@ -65,18 +66,18 @@ def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -
         joined = (each.with_only_columns(func.group_concat(characters.c.listing)) for each in queries)
         stored = [data for each in joined if (data := connection.scalar(each))]
     try:
-        return msgspec.json.decode(f"[{','.join(stored)}]", type=list[Listing])
+        return msgspec.json.decode(f"[{','.join(stored)}]", type=list[RosterRow])
     except UNREADABLE:
         with library.read() as connection:
             whole = [row for each in queries for row in connection.execute(each.add_columns(*_WHOLE))]
         return [_salvaged(library, *row) for row in whole]
 
 
-def _salvaged(library: Library, stored: str, character_id: str, name: str, data: str) -> Listing:
+def _salvaged(library: Library, stored: str, character_id: str, name: str, data: str) -> RosterRow:
     """Someone who can't be read keeps a row, through which their history can be reached."""
     with suppress(*UNREADABLE):
-        return msgspec.json.decode(stored, type=Listing)
+        return msgspec.json.decode(stored, type=RosterRow)
     with suppress(*UNREADABLE):
-        return listing(typed_character(msgspec.json.decode(data, type=Character)))
+        return row_for(with_struct_sheets(msgspec.json.decode(data, type=Character)))
     library.set_aside(character_id, name)
-    return replace(listing(Character(id=character_id, campaign_id="", name=name)), headline="Can't be read")
+    return replace(row_for(Character(id=character_id, campaign_id="", name=name)), headline="Can't be read")

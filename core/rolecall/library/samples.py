@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rolecall.fight.actions import Entrant
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, encounters
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall.model import Campaign, Character, Encounter, Portrait
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
@@ -19,7 +19,7 @@ from rolecall_resources import FOLDER
 def install(library: Library) -> list[Campaign]:
     """Adds the samples that the library lacks, and returns them all."""
     samples = [read_resource(f"samples/{path.name}") for path in sorted((FOLDER / "samples").glob("*.toml"))]
-    names = {campaign.name: campaign for campaign in campaigns.every(library)}
+    names = {campaign.name: campaign for campaign in campaigns.list_all(library)}
     installed = []
     with library.write("Add the sample campaigns") as write:
         for sample in samples:
@@ -43,7 +43,7 @@ def install(library: Library) -> list[Campaign]:
 def _encounter(plain: dict[str, Any], campaign: Campaign, cast: list[Character]) -> Encounter:
     """The whole party, against the foe templates that `plain` counts by name."""
     game = GAMES[campaign.games[0]]
-    scene = replace(game.combat(Rules(game.shipped)).tactics().plain_scene(), **plain.get("scene", {}))
+    scene = replace(game.tactics(Rules(game.shipped)).plain_scene(), **plain.get("scene", {}))
     party = [Entrant(each.name, "Party", None, each.id) for each in cast if each.kind == "pc"]
     foes = [
         Entrant(each.name, "Foes", each.sheets[game.id], None, each.portrait_id, plain["foes"][each.name])

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from sqlalchemy import select
 
-from rolecall.library import campaigns, tables
-from rolecall.library.store import Library
+from rolecall.library import campaigns
+from rolecall.library.library import Library
+from rolecall.library.storage import tables
 
 _TABLES = {
     "campaign": tables.campaigns,

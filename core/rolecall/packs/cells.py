@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from rolecall.errors import RolecallError
 from rolecall.packs.entries import Entry, find
-from rolecall.packs.layers import edited
-from rolecall.packs.schema import Rows, Schema, Slot, blank, slots
+from rolecall.packs.layers import after_edit
+from rolecall.packs.schema import FieldInfo, Rows, Schema, blank, fields_of
 from rolecall.text import fold, listed, one_line
 
 _FLAGS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(
@@ -45,7 +45,7 @@ def items(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(one_line, re.split("[,;]", text))))
 
 
-def from_text(slot: Slot, text: str, schema: Schema) -> Any:
+def from_text(slot: FieldInfo, text: str, schema: Schema) -> Any:
     """Records are written with commas between their fields, in order, and semicolons between records."""
     match slot.shape:
         case "text":
@@ -70,7 +70,7 @@ def from_text(slot: Slot, text: str, schema: Schema) -> Any:
 
 
 def _record(owner: type[Struct], words: Sequence[str], schema: Schema) -> Struct:
-    fields = [slot for slot in slots(owner) if slot.name != "text"]
+    fields = [slot for slot in fields_of(owner) if slot.name != "text"]
     if len(words) > len(fields):
         raise RolecallError(f"“{','.join(words)}” has too many parts. Put a semicolon between items.")
     values = {slot.name: from_text(slot, word, schema) for slot, word in zip(fields, words, strict=False)}
@@ -91,15 +91,21 @@ def read_entries(
     A row changes the `known` entry of its name. A new one takes its choices, such as its chart, from `start`.
     """
     fields = {
-        fold(title): slot for slot in slots(kind) for title in (slot.name, schema.rule(kind, slot.name).title)
+        fold(title): slot
+        for slot in fields_of(kind)
+        for title in (slot.name, schema.rule(kind, slot.name).title)
     }
     top = next((place for place, row in enumerate(rows) if "name" in map(fold, row)), None)
     if top is None:
-        titles = listed(schema.rule(kind, slot.name).title for slot in slots(kind) if slot.name != "stand_in")
+        titles = listed(
+            schema.rule(kind, slot.name).title for slot in fields_of(kind) if slot.name != "stand_in"
+        )
         raise RolecallError(f"No row has the heading Name. The headings for this list are {titles}.")
     headings, entries = rows[top], []
     ranged = "low" in fields and "high" in fields
-    usual = {slot.name: getattr(start, slot.name) for slot in slots(kind) if start and slot.shape == "choice"}
+    usual = {
+        slot.name: getattr(start, slot.name) for slot in fields_of(kind) if start and slot.shape == "choice"
+    }
     for line, row in enumerate(rows[top + 1 :], top + 2):
         values: dict[str, Any] = {}
         for heading, text in zip(headings, row, strict=False):
@@ -116,7 +122,7 @@ def read_entries(
         if not (name := values.get("name")):
             raise RolecallError(f"Row {line} has no name.")
         old = find(known, name) or replace(blank(kind, schema, name), **usual)
-        entries.append(edited(old, replace(old, **values | {"name": old.name})))
+        entries.append(after_edit(old, replace(old, **values | {"name": old.name})))
     if not entries:
         raise RolecallError("There are no rows under the headings.")
     used = {*fields, *(_ROLL_HEADINGS if ranged else ()), ""}

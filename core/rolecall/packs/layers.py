@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rolecall.model import new_id
 from rolecall.packs.entries import Entry
-from rolecall.packs.schema import slots
+from rolecall.packs.schema import fields_of
 from rolecall.text import fold
 
 
@@ -46,7 +46,7 @@ def layered(shipped: Any, packs: Iterable[Pack]) -> Any:
     return content
 
 
-def edited(old: Entry, new: Entry) -> Entry:
+def after_edit(old: Entry, new: Entry) -> Entry:
     """`new`, which is no longer a stand-in if any of its figures were replaced."""
     wording = ("name", "text", "aliases", "stand_in")
     replaced = any(
@@ -67,14 +67,14 @@ def entries_in(value: object) -> Iterator[Entry]:
                 yield from entries_in(part)
 
 
-class Catalogue:
+class EntryUpdater:
     """Finds today's version of an entry that a sheet copied."""
 
     def __init__(self, content: Struct) -> None:
         listed = list(entries_in(content))
         kinds = {type(entry) for entry in listed}
         # An entry inside another, such as a class's feature, counts where its kind has no table of its own.
-        inner = (getattr(entry, slot.name) for entry in listed for slot in slots(type(entry)))
+        inner = (getattr(entry, slot.name) for entry in listed for slot in fields_of(type(entry)))
         nested = [each for each in entries_in(tuple(inner)) if type(each) not in kinds]
         self._index = {(type(entry), fold(entry.name)): entry for entry in (*nested, *listed)}
 

@@ -14,7 +14,7 @@ Rows = Sequence[Sequence[str]]
 Shape = Literal["text", "number", "flag", "choice", "texts", "numbers", "record", "records", "pairs"]
 
 
-class Rule(Struct, frozen=True):
+class FieldRule(Struct, frozen=True):
     """What a field may hold. `known` lists the names that it usually holds, given the layered content."""
 
     title: str = ""
@@ -53,28 +53,30 @@ class Schema(Struct, frozen=True):
     """`rules` go by field name, or by "Type.field". A campaign can ban entries of the `gated` tables."""
 
     tables: dict[str, str]
-    rules: dict[str, Rule]
+    rules: dict[str, FieldRule]
     brief: Callable[[Any], str]
     check: Callable[[Any, Any], Iterable[Problem]]  # the pack's own content, and the layered
     gated: tuple[str, ...] = ()
     grids: dict[str, Grid] = {}
 
-    def rule(self, owner: type, name: str) -> Rule:
+    def rule(self, owner: type, name: str) -> FieldRule:
         found = (
-            self.rules.get(f"{owner.__name__}.{name}") or self.rules.get(name) or _COMMON.get(name, Rule())
+            self.rules.get(f"{owner.__name__}.{name}")
+            or self.rules.get(name)
+            or _COMMON.get(name, FieldRule())
         )
         return msgspec.structs.replace(found, title=found.title or name.replace("_", " ").capitalize())
 
 
 _COMMON = {
-    "name": Rule(required=True),
-    "text": Rule("Description"),
-    "aliases": Rule("Other names"),
-    "stand_in": Rule("Its figures are stand-ins"),
+    "name": FieldRule(required=True),
+    "text": FieldRule("Description"),
+    "aliases": FieldRule("Other names"),
+    "stand_in": FieldRule("Its figures are stand-ins"),
 }
 
 
-class Slot(Struct, frozen=True):
+class FieldInfo(Struct, frozen=True):
     """One field of a struct. `inner` is a choice's values, or the struct that a record holds."""
 
     name: str
@@ -83,30 +85,32 @@ class Slot(Struct, frozen=True):
 
 
 @cache
-def slots(owner: type[Struct]) -> tuple[Slot, ...]:
+def fields_of(owner: type[Struct]) -> tuple[FieldInfo, ...]:
     """In the order that people read them: the name first, and the small print last."""
     found = [_slot(field.name, field.type) for field in msgspec.structs.fields(owner)]
     return tuple(sorted(found, key=lambda slot: slot.name in ("aliases", "stand_in")))
 
 
-def _slot(name: str, hint: Any) -> Slot:
+def _slot(name: str, hint: Any) -> FieldInfo:
     origin, inner = get_origin(hint), next(iter(get_args(hint)), None)
     if origin is Literal:
-        return Slot(name, "choice", get_args(hint))
+        return FieldInfo(name, "choice", get_args(hint))
     if origin in (Union, UnionType):
         optional_choice = get_origin(inner) is Literal
         return (
-            Slot(name, "choice", (None, *get_args(inner))) if optional_choice else Slot(name, "record", inner)
+            FieldInfo(name, "choice", (None, *get_args(inner)))
+            if optional_choice
+            else FieldInfo(name, "record", inner)
         )
     if origin is tuple:
-        return Slot(name, "texts" if inner is str else "numbers" if inner is int else "records", inner)
-    return Slot(
+        return FieldInfo(name, "texts" if inner is str else "numbers" if inner is int else "records", inner)
+    return FieldInfo(
         name, "pairs" if origin is dict else "flag" if hint is bool else "number" if hint is int else "text"
     )
 
 
 def entry_type(content_type: type[Struct], table: str) -> type[Entry]:
-    found: type[Entry] = next(slot.inner for slot in slots(content_type) if slot.name == table)
+    found: type[Entry] = next(slot.inner for slot in fields_of(content_type) if slot.name == table)
     return found
 
 
@@ -114,7 +118,7 @@ def blank(owner: type[Struct], schema: Schema, name: str) -> Any:
     """A new entry or record, with the plainest legal value in each field that has no default."""
     values: dict[str, Any] = {}
     required = {field.name for field in msgspec.structs.fields(owner) if field.required}
-    for slot in slots(owner):
+    for slot in fields_of(owner):
         rule = schema.rule(owner, slot.name)
         text, number = "d6" if rule.dice else name, min(max(1, rule.low), rule.high)
         if slot.name in required:

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.games.base import AnyGame
-from rolecall.games.house import access_key, usual_access
+from rolecall.gamekit.game import AnyGame
+from rolecall.gamekit.house_rules import access_key, usual_access
 from rolecall.library import campaigns
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall.model import Access, Campaign
 from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import label

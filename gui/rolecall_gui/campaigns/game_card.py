@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLabel
 
-from rolecall.games.base import AnyGame, Milestone
+from rolecall.gamekit.game import AnyGame, Milestone
 from rolecall.library import campaigns, milestones, packs
 from rolecall.model import Campaign
 from rolecall.packs.rules import Option
@@ -77,7 +77,7 @@ class GameCard(Card):
         for option, choice in self._choices:
             choice.show_option(rules.chosen(option))
         clear(self._packs)
-        own = [pack for pack in packs.every(self._library) if pack.game == self._game.id]
+        own = [pack for pack in packs.list_all(self._library) if pack.game == self._game.id]
         order = [*campaign.packs, *(pack.id for pack in own)]
         for pack in sorted(own, key=lambda pack: order.index(pack.id)):
             title = tr("Use the pack {}").format(caption(pack.name))

@@ -5,17 +5,17 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rolecall.games.house import ODDS
+from rolecall.gamekit.house_rules import ODDS
 from rolecall.games.registry import GAMES
-from rolecall.library.store import Changes
+from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
 from rolecall_gui.campaigns.game_card import GameCard, OptionChoice
-from rolecall_gui.campaigns.late_page import CampaignView
 from rolecall_gui.campaigns.updates import UpdatesDialog
 from rolecall_gui.transfer.export import export_setup
 from rolecall_gui.widgets.controls import Field, button, check, label
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import Notes, commit_typing
 from rolecall_gui.widgets.text import tr
@@ -25,7 +25,7 @@ from rolecall_gui.workspace import Workspace
 class CampaignPage(CampaignView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._library, self._outbox = workspace.library, workspace.outbox
+        self._library, self._outbox = workspace.library, workspace.saver
         self._campaign: Campaign | None = None
         self.name = Field(tr("Campaign name"), look="title")
         self.name.committed.connect(

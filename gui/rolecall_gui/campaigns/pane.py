@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
-from rolecall.library.store import Changes
+from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall_gui.widgets.controls import Choice, Field, action, button, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -46,18 +46,18 @@ class CampaignsPane(QWidget):
         self.list.changed.connect(self._remember)
         self.list.chosen.connect(self._rename)
         workspace.changed.connect(self._library_changed)
-        workspace.outbox.discarded.connect(self.picked)
+        workspace.saver.discarded.connect(self.picked)
         self.select(str(workspace.settings.value("campaign", "")))
 
     @property
     def current(self) -> Campaign | None:
         stored = self._campaigns.get(self.list.value)
-        return stored and self._workspace.outbox.unsaved.over(stored)
+        return stored and self._workspace.saver.unsaved.over(stored)
 
     def select(self, campaign_id: str | None) -> None:
-        self._campaigns = {campaign.id: campaign for campaign in campaigns.every(self._library)}
+        self._campaigns = {campaign.id: campaign for campaign in campaigns.list_all(self._library)}
         entries = [
-            Entry(each.id, each.name, " + ".join(GAMES[game].title for game in each.games))
+            PickerItem(each.id, each.name, " + ".join(GAMES[game].title for game in each.games))
             for each in self._campaigns.values()
         ]
         self.list.offer(entries, campaign_id)

@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QWidget
 
 from rolecall.library import trash
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.picker import Entry, Picker
-from rolecall_gui.widgets.text import moment, tr
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import date_and_time, tr
 
 
 class TrashDialog(Dialog):
@@ -38,7 +38,9 @@ class TrashDialog(Dialog):
             "fight": tr("A fight from {}"),
         }
         entries = [
-            Entry(item, item.name, kinds[item.kind].format(item.campaign_name), moment(item.trashed_at))
+            PickerItem(
+                item, item.name, kinds[item.kind].format(item.campaign_name), date_and_time(item.trashed_at)
+            )
             for item in trash.contents(self._library)
         ]
         self.list.offer(entries)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from rolecall.library import house_rules
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall.model import Campaign
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, row
-from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
 
 
@@ -27,7 +27,7 @@ class UpdatesDialog(Form):
             ChangesView(),
         )
         self.list.setSelectionMode(Picker.SelectionMode.MultiSelection)
-        self.list.offer([Entry(key, name) for key, (name, _) in self._found.items()])
+        self.list.offer([PickerItem(key, name) for key, (name, _) in self._found.items()])
         self.list.selectAll()
         lead = label(
             tr("Updating replaces a sheet’s own copy of each entry, and any edits made to it."),

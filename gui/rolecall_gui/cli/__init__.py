@@ -165,7 +165,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        print(f"rolecall: {logs.record(error)}", file=sys.stderr)
+        print(f"rolecall: {logs.log_error(error)}", file=sys.stderr)
     else:
         return status
     return 1

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
-from rolecall.fight.forecast import Forecast
-from rolecall.fight.outlook import Outlook
+from rolecall.forecast.result import ForecastResult
+from rolecall.forecast.simulation import Forecast
 from rolecall.games.registry import GAMES
-from rolecall.library import sources
+from rolecall.library.transfer import sources
 from rolecall.model import Character
 from rolecall.packs.rules import Rules
 from rolecall.text import counted, listed
@@ -26,11 +26,11 @@ def run(arguments: argparse.Namespace) -> None:
         for place, each in enumerate(able):
             own_id = None if each.kind == "foe" else f"{side}{place}"  # both sides may come from one file
             entrants.append(Entrant(each.name, side, each.sheets[game.id], own_id))
-    combat = game.combat(Rules(game.shipped))
-    scene = combat.tactics().plain_scene()
-    forecast = Forecast.of_lineup(combat, scene, tuple(entrants), arguments.fights, arguments.seed)
+    tactics = game.tactics(Rules(game.shipped))
+    scene = tactics.plain_scene()
+    forecast = Forecast.of_lineup(tactics, scene, tuple(entrants), arguments.fights, arguments.seed)
     forecast.finish()
-    outlook = forecast.outlook
+    outlook = forecast.result
     assert outlook
     if arguments.json:
         wins = {"a_wins": outlook.wins["A"], "b_wins": outlook.wins["B"], "draws": outlook.draws}
@@ -57,7 +57,7 @@ def _shared_game(*sides: tuple[Character, ...]) -> str:
     return shared[0]
 
 
-def _report(outlook: Outlook, entrants: list[Entrant]) -> None:
+def _report(outlook: ForecastResult, entrants: list[Entrant]) -> None:
     for side, chance in outlook.wins.items():
         names = [each.name for each in entrants if each.side == side]
         shown = names if len(names) < 5 else [*names[:3], f"{len(names) - 3} others"]

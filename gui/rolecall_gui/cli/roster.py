@@ -5,17 +5,17 @@ from argparse import Namespace
 from pathlib import Path
 
 from rolecall.dice.sources import RandomDice
-from rolecall.games import generation
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, exporting, roster
-from rolecall.library.store import Library
+from rolecall.library import campaigns, characters, generation, roster
+from rolecall.library.library import Library
+from rolecall.library.transfer import exporting
 from rolecall.model import KINDS, Campaign
 from rolecall.text import counted, matches, one_line
 
 
 def run(path: Path, arguments: Namespace) -> None:
     if arguments.command == "list" and arguments.campaign is not None and not path.exists():
-        raise campaigns.unknown(arguments.campaign)  # before opening, which would create the library
+        raise campaigns.not_found_error(arguments.campaign)  # before opening, which would create the library
     with Library(path) as library:
         {"generate": _generate, "list": _list}[arguments.command](library, arguments)
 
@@ -35,13 +35,13 @@ def _generate(library: Library, arguments: Namespace) -> None:
 
 def _list(library: Library, arguments: Namespace) -> None:
     entries = []
-    for campaign in campaigns.chosen(library, arguments.campaign):
+    for campaign in campaigns.named_or_all(library, arguments.campaign):
         rows = [
             row for row in roster.rows(library, campaign.id) if matches(arguments.search, row.search_text)
         ]
         rows.sort(key=lambda row: row.sort_name)
         if arguments.json:
-            found = characters.some(library, [row.id for row in rows])
+            found = characters.get_many(library, [row.id for row in rows])
             entries += [exporting.summary(each, campaign) for each in found]
         elif rows:
             print(campaign.name)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.files import save
-from rolecall.library import campaigns, exporting, importing
-from rolecall.library.sources import file_bytes, read_source
-from rolecall.library.store import Library
+from rolecall.library import campaigns
+from rolecall.library.library import Library
+from rolecall.library.transfer import exporting, importing
+from rolecall.library.transfer.sources import file_bytes, read_source
 from rolecall.model import Character
 from rolecall.text import counted
-from rolecall_gui.transfer.formats import rendered
+from rolecall_gui.transfer.formats import export_bytes
 
 _DONE = {"add": "Added", "update": "Updated", "keep": "Already here"}
 
@@ -25,7 +26,7 @@ def import_files(path: Path, arguments: Namespace) -> None:
         into = campaigns.named_or_new(library, arguments.campaign)
         sources = sources or [read_source(*each, arguments.game, library, into) for each in inputs]
         plan = importing.plan(library, sources, into)
-        importing.carry_out(library, plan)
+        importing.apply_plan(library, plan)
     for remark in plan.remarks:
         print(remark)
     for arrival in plan.arrivals:
@@ -42,7 +43,7 @@ def export(path: Path, arguments: Namespace) -> None:
     if arguments.out.exists() and arguments.out.samefile(path):
         raise RolecallError(f"{arguments.out} is the library itself. Export to another file.")
     with Library(path) as library:
-        chosen = campaigns.chosen(library, arguments.campaign)
+        chosen = campaigns.named_or_all(library, arguments.campaign)
         group = [each for campaign in chosen for each in exporting.members(library, campaign, arguments.name)]
         whole = chosen if arguments.name is None else []
         if not group and not (whole and arguments.format == "rolecall"):
@@ -54,7 +55,7 @@ def export(path: Path, arguments: Namespace) -> None:
         if arguments.format == "pdf":
             _start_qt(group)
         title = chosen[0].name if len(chosen) == 1 else "Rolecall"
-        save(arguments.out, rendered(library, arguments.format, title, group, whole, arguments.paper))
+        save(arguments.out, export_bytes(library, arguments.format, title, group, whole, arguments.paper))
     print(f"Exported {counted(len(group), 'character')} to {arguments.out}.")
 
 

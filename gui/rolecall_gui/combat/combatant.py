@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Amend
-from rolecall_gui.combat.driver import Driver
+from rolecall_gui.combat.controller import FightController
 from rolecall_gui.games.base import SheetHost
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets.controls import button, label
@@ -20,11 +20,11 @@ from rolecall_gui.widgets.text import tr
 
 
 class CombatantDialog(Dialog):
-    def __init__(self, parent: QWidget, driver: Driver, who: int) -> None:
-        name = driver.state.combatants[who].name
+    def __init__(self, parent: QWidget, controller: FightController, who: int) -> None:
+        name = controller.state.combatants[who].name
         super().__init__(parent, name)
-        self._driver, self._who, self._game = driver, who, driver.fight.game
-        self.roller = driver.roller.twin()
+        self._controller, self._who, self._game = controller, who, controller.fight.game
+        self.roller = controller.roller.twin()
         self.view = GAME_UIS[self._game.id].sheet_view(
             SheetHost(self._edit, self._play, self.roller, lambda: name)
         )
@@ -38,7 +38,7 @@ class CombatantDialog(Dialog):
             column(top, lead, self.roller, (scrolling(holder(column(self.view, None))), 1), margin=14)
         )
         self.resize(max(660, self.view.minimumSizeHint().width() + 48), 600)
-        driver.changed.connect(self._refresh)
+        controller.changed.connect(self._refresh)
         self._refresh()
 
     def done(self, result: int) -> None:
@@ -47,18 +47,18 @@ class CombatantDialog(Dialog):
 
     @property
     def _sheet(self) -> Any:
-        return self._driver.state.combatants[self._who].sheet
+        return self._controller.state.combatants[self._who].sheet
 
     def _refresh(self) -> None:
-        if self._who in self._driver.state.combatants and self._driver.running:
-            self.view.display(self._sheet, self._driver.fight.rules)
+        if self._who in self._controller.state.combatants and self._controller.running:
+            self.view.display(self._sheet, self._controller.fight.rules)
         else:
             self.close()
 
     def _amend(self, sheet: Any, result: Result | None = None) -> None:
         sheet = self._game.tidy(sheet)
         if result or sheet != self._sheet:
-            self._driver.perform(
+            self._controller.perform(
                 Amend(self._who, sheet, tuple(self._game.changes(self._sheet, sheet)), result)
             )
         self._refresh()

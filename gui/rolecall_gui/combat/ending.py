@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Finish
 from rolecall.fight.record import Step
-from rolecall_gui.combat.driver import Driver
+from rolecall_gui.combat.controller import FightController
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import Choice, label
@@ -15,9 +15,9 @@ from rolecall_gui.widgets.text import tr
 
 
 class EndingDialog(Form):
-    def __init__(self, parent: QWidget, driver: Driver) -> None:
-        self._driver = driver
-        combat, state = driver.fight.record.combat, driver.state
+    def __init__(self, parent: QWidget, controller: FightController) -> None:
+        self._controller = controller
+        combat, state = controller.fight.record.combat, controller.state
         self.fates: dict[int, Choice] = {}
         fates = column()
         for loser in combat.losers(state) if combat.fates else ():
@@ -29,7 +29,7 @@ class EndingDialog(Form):
             fate.currentTextChanged.connect(self._preview)
             fates.addLayout(row((label(loser.name, wrap=True), 1), (fate, 1)))
         fates.addStretch(1)
-        self.aftermath = GAME_UIS[driver.fight.game.id].aftermath()
+        self.aftermath = GAME_UIS[controller.fight.game.id].aftermath()
         self.aftermath.changed.connect(self._preview)
         self.changes = ChangesView()
         asked = column(self.aftermath)
@@ -46,11 +46,11 @@ class EndingDialog(Form):
 
     def _finish(self) -> Step:
         fates = {who: fate.currentText() for who, fate in self.fates.items()}
-        return self._driver.fight.record.plan(Finish(fates, self.aftermath.value()), GivenDice())
+        return self._controller.fight.record.plan(Finish(fates, self.aftermath.value()), GivenDice())
 
     def _preview(self) -> None:
-        consequences = self._driver.fight.consequences(self._finish())
+        consequences = self._controller.fight.consequences(self._finish())
         self.changes.show_changes([(each.before.name, each.changes) for each in consequences])
 
     def _end(self) -> None:
-        self._driver.fight.end(self._finish())
+        self._controller.fight.end(self._finish())

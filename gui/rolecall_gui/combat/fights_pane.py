@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QDialog, QWidget
 from rolecall.games.registry import GAMES
 from rolecall.library import fights
 from rolecall.library.fights import FightRow
-from rolecall.library.store import Changes
+from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall_gui.widgets.controls import action, button
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.picker import Entry, Picker
-from rolecall_gui.widgets.text import moment, tr
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import date_and_time, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -46,13 +46,13 @@ class FightsPane(QWidget):
 
     def show_campaign(self, campaign: Campaign | None) -> None:
         self._campaign = campaign
-        rows = fights.every(self._library, campaign.id) if campaign else []
+        rows = fights.list_all(self._library, campaign.id) if campaign else []
         self.list.offer(
             [
-                Entry(
+                PickerItem(
                     each,
                     each.name,
-                    f"{GAMES[each.game].title} · {moment(each.started_at)}",
+                    f"{GAMES[each.game].title} · {date_and_time(each.started_at)}",
                     each.verdict or tr("In progress"),
                 )
                 for each in rows
@@ -63,11 +63,11 @@ class FightsPane(QWidget):
         self.running.emit(sum(each.verdict is None for each in rows))
 
     def open_fight(self, fight: FightRow) -> None:
-        from rolecall_gui.combat.dialog import CombatDialog
+        from rolecall_gui.combat.window import FightWindow
 
         with reporting(self):
             if (dialog := self._dialogs.get(fight.id)) is None:
-                dialog = self._dialogs[fight.id] = CombatDialog(self.window(), self._workspace, fight)
+                dialog = self._dialogs[fight.id] = FightWindow(self.window(), self._workspace, fight)
                 dialog.finished.connect(lambda: self._dialogs.pop(fight.id, None))
             dialog.show()
             dialog.raise_()

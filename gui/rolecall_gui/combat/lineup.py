@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
 from rolecall.fight.state import MAX_COMBATANTS
-from rolecall.games.base import AnyGame
+from rolecall.gamekit.game import AnyGame
 from rolecall.library import characters, house_rules, roster
 from rolecall.model import KINDS, STATES, Character
 from rolecall.packs.rules import AnyRules
@@ -19,7 +19,7 @@ from rolecall_gui.widgets.columns import Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, Number, button, label, search_field
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -95,8 +95,8 @@ class Lineup(QWidget):
     def entrants(self) -> tuple[Entrant, ...]:
         return self.table.records
 
-    def enlist(self, ids: Sequence[str]) -> None:
-        picked = characters.some(self._workspace.library, ids)
+    def add_characters(self, ids: Sequence[str]) -> None:
+        picked = characters.get_many(self._workspace.library, ids)
         self._lacking |= {each.id: each.name for each in picked if self._game.id not in each.sheets}
         self._join([self._entrant(each) for each in picked if self._game.id in each.sheets])
 
@@ -115,7 +115,7 @@ class Lineup(QWidget):
             house_rules.roll_sheets(workspace.library, self._campaign_id, ids, self._game.id, workspace.dice)
             self._lacking = {}
             self._load()
-            self.enlist(ids)
+            self.add_characters(ids)
 
     def _entrant(self, character: Character) -> Entrant:
         side = self.side.value or self._sides[character.kind != "pc"]
@@ -137,7 +137,7 @@ class Lineup(QWidget):
                     raise RolecallError(tr("A foe needs a name."))
                 self.add_quick_foe()
             elif self.sources.currentIndex() == 0:
-                self.enlist(self.roster.values)
+                self.add_characters(self.roster.values)
             else:
                 self._join([Entrant(name, side, self._beasts[name]) for name in self.bestiary.values])
 
@@ -174,7 +174,7 @@ class Lineup(QWidget):
         self.side.offer({"": tr("Party for PCs, else Foes")} | {side: side for side in self._known_sides()})
         self.roster.offer(
             [
-                Entry(
+                PickerItem(
                     each.id,
                     each.name,
                     each.headline if self._game.id in each.games else tr("No sheet for this game yet"),
@@ -186,5 +186,5 @@ class Lineup(QWidget):
                 if each.id not in taken and matches(query, each.search_text)
             ]
         )
-        beasts = [Entry(name, name, self._game.headline(sheet)) for name, sheet in self._beasts.items()]
+        beasts = [PickerItem(name, name, self._game.headline(sheet)) for name, sheet in self._beasts.items()]
         self.bestiary.offer([each for each in beasts if matches(query, fold(f"{each.text} {each.detail}"))])

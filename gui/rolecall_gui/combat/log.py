@@ -2,22 +2,24 @@
 
 from itertools import zip_longest
 
-from rolecall.fight.events import RoundBegan, Said
-from rolecall.fight.record import Record, Step
-from rolecall_gui.widgets.journal import Journal, roll_lines, sentence
+from rolecall.fight.events import LogLine, RoundBegan
+from rolecall.fight.record import FightRecord, Step
+from rolecall_gui.widgets.roll_log import RollLog, roll_lines, sentence
 from rolecall_gui.widgets.text import tr
 
 
 def step_lines(step: Step, overridden: bool = False) -> list[str]:
     if overridden:
         return [
-            sentence(event.text, "struck") for event in step.events if isinstance(event, Said) and event.text
+            sentence(event.text, "struck")
+            for event in step.events
+            if isinstance(event, LogLine) and event.text
         ]
     lines: list[str] = []
     for event in step.events:
         if isinstance(event, RoundBegan):
             lines.append(sentence(tr("Round {}").format(event.number), "round"))
-        elif isinstance(event, Said):
+        elif isinstance(event, LogLine):
             if event.text:
                 words = f"“{event.text}”" if event.tone == "narration" else event.text
                 lines.append(sentence(words, "strong" if event.tone == "plain" and not lines else event.tone))
@@ -26,12 +28,12 @@ def step_lines(step: Step, overridden: bool = False) -> list[str]:
     return lines
 
 
-class FightLog(Journal):
+class FightLog(RollLog):
     def __init__(self) -> None:
         super().__init__(tr("Log"))
         self._shown: list[Step] = []
 
-    def follow(self, record: Record) -> None:
+    def follow(self, record: FightRecord) -> None:
         """Rewrites only the end of the log."""
         steps = [record.setup.opening, *record.steps[: record.position]]
         same = min(len(steps), len(self._shown))

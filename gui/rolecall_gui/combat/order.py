@@ -12,12 +12,12 @@ from rolecall.model import Chip, Health
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.picker import ROOT, Index
-from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.widgets.text import tooltip, tr
 from rolecall_gui.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Place:
+class OrderRow:
     combatant: AnyCombatant
     health: Health
     headline: str
@@ -25,11 +25,11 @@ class Place:
     band: str  # set on the first of each band
     acting: bool
     acted: bool
-    standing: bool
+    is_active: bool
 
 
 class _Model(QAbstractListModel):
-    places: tuple[Place, ...] = ()
+    places: tuple[OrderRow, ...] = ()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.places)
@@ -48,7 +48,9 @@ class _Model(QAbstractListModel):
         if role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleDescriptionRole):
             chips = (f"{chip.text}. {chip.detail}" for chip in place.chips)
             words = "\n".join([f"{place.combatant.side}, {place.health.text}", place.headline, *chips])
-            return tip(f"{place.combatant.name}\n{words}") if role == Qt.ItemDataRole.ToolTipRole else words
+            return (
+                tooltip(f"{place.combatant.name}\n{words}") if role == Qt.ItemDataRole.ToolTipRole else words
+            )
         return None
 
 
@@ -60,7 +62,7 @@ class _Delegate(QStyledItemDelegate):
     def _portrait_size(self) -> int:
         return 2 * painting.line_height() + 6
 
-    def _chips(self, place: Place) -> list[tuple[Chip, QRect]]:
+    def _chips(self, place: OrderRow) -> list[tuple[Chip, QRect]]:
         return painting.chip_places(place.chips, self._view.viewport().width() - self._portrait_size() - 26)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -90,13 +92,13 @@ class _Delegate(QStyledItemDelegate):
         selected = option.state & QStyle.StateFlag.State_Selected
         outline = colors.accent if place.acting else colors.faint if selected else colors.line
         painting.box(painter, card, colors.tint if place.acting else colors.card, outline, 8)
-        painter.setOpacity(1 if place.standing and not who.hidden else 0.55)
+        painter.setOpacity(1 if place.is_active and not who.hidden else 0.55)
         picture = self._workspace.thumbnail(who.portrait_id, who.name)(size)
         painter.drawPixmap(QRect(card.x() + 6, card.y() + 6, size, size), picture)
         top, bottom = painting.halves(
             QRect(card.x() + size + 14, card.y() + 6, card.width() - size - 22, size)
         )
-        mark = "▶ " if place.acting else "✓ " if place.acted and place.standing else ""
+        mark = "▶ " if place.acting else "✓ " if place.acted and place.is_active else ""
         side = QRect(top.right() - top.width() // 2, top.y(), top.width() // 2, top.height())
         wide = painting.text(painter, side, mark + who.side, colors.muted, 0.9, align=painting.RIGHT)
         painting.text(painter, top.adjusted(0, 0, -wide - 6, 0), who.name, colors.text, bold=True)
@@ -128,7 +130,7 @@ class OrderList(QListView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 
     @property
-    def places(self) -> tuple[Place, ...]:
+    def places(self) -> tuple[OrderRow, ...]:
         return self._model.places
 
     @property
@@ -136,7 +138,7 @@ class OrderList(QListView):
         index = self.currentIndex()
         return self.places[index.row()].combatant if index.isValid() else None
 
-    def show_places(self, places: tuple[Place, ...]) -> None:
+    def show_places(self, places: tuple[OrderRow, ...]) -> None:
         """The selection follows the turn, unless the GM is working in this list."""
         kept, scrolled = self.selected, self.verticalScrollBar().value()
         self._model.beginResetModel()

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
-from rolecall.fight import actions, audience
+from rolecall.fight import actions, player_view
 from rolecall.model import Chip
 from rolecall_gui.combat.combatant import CombatantDialog
-from rolecall_gui.combat.driver import Driver
+from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.lineup import Lineup
-from rolecall_gui.combat.order import OrderList, Place
+from rolecall_gui.combat.order import OrderList, OrderRow
 from rolecall_gui.games.base import ActionPanel
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
@@ -24,9 +24,9 @@ from rolecall_gui.workspace import Workspace
 
 
 class OrderPane(QWidget):
-    def __init__(self, workspace: Workspace, driver: Driver, panel: ActionPanel) -> None:
+    def __init__(self, workspace: Workspace, controller: FightController, panel: ActionPanel) -> None:
         super().__init__()
-        self._workspace, self._driver, self._panel = workspace, driver, panel
+        self._workspace, self._controller, self._panel = workspace, controller, panel
         order = self.list = OrderList(workspace)
         order.reordered.connect(self._reorder)
         order.customContextMenuRequested.connect(self._show_menu)
@@ -63,10 +63,10 @@ class OrderPane(QWidget):
         )
 
     def refresh(self) -> None:
-        state, fight = self._driver.state, self._driver.fight
-        combat, running = fight.record.combat, self._driver.running
+        state, fight = self._controller.state, self._controller.fight
+        combat, running = fight.record.combat, self._controller.running
         actor, places, band = combat.current(state) if running else None, [], ""
-        aliases = audience.public_names(fight.record, self._driver.known_as)
+        aliases = player_view.public_names(fight.record, self._controller.known_as)
         for each in state.lineup():
             chips = (
                 [Chip(tr("Left the fight"))]
@@ -82,7 +82,7 @@ class OrderPane(QWidget):
                 health = replace(health, text=f"{health.text} · {figure}")
             previous, band = band, combat.band(state, each)
             places.append(
-                Place(
+                OrderRow(
                     each,
                     health,
                     fight.game.headline(each.sheet),
@@ -90,7 +90,7 @@ class OrderPane(QWidget):
                     band if band != previous else "",
                     acting=each is actor,
                     acted=each.id in state.acted,
-                    standing=combat.standing(each),
+                    is_active=combat.is_active(each),
                 )
             )
         self.list.show_places(tuple(places))
@@ -101,15 +101,15 @@ class OrderPane(QWidget):
             offered.setEnabled(running)
 
     def _told(self, chip: Chip) -> Chip:
-        hidden = chip.gives_odds and not odds_shown(self._driver.fight.rules)
+        hidden = chip.gives_odds and not odds_shown(self._controller.fight.rules)
         return replace(chip, detail="") if hidden else chip
 
     def _show_menu(self, point: QPoint) -> None:
-        if self.list.selected and self._driver.running:
+        if self.list.selected and self._controller.running:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             for title, offered in self._panel.combatant_actions(self.list.selected).items():
-                menu.addAction(caption(title), partial(self._driver.perform, offered))
+                menu.addAction(caption(title), partial(self._controller.perform, offered))
             menu.addActions(self.list.actions())
             menu.popup(self.list.mapToGlobal(point))
 
@@ -127,34 +127,34 @@ class OrderPane(QWidget):
 
     def _hide(self, whole_side: bool = False) -> None:
         if who := self.list.selected:
-            side = (each for each in self._driver.state.lineup() if each.side == who.side)
+            side = (each for each in self._controller.state.lineup() if each.side == who.side)
             group = [each for each in side if each.hidden == who.hidden] if whole_side else [who]
             self.list.setFocus()  # which keeps the selection on them
-            self._driver.perform(actions.Hide(tuple(each.id for each in group), not who.hidden))
+            self._controller.perform(actions.Hide(tuple(each.id for each in group), not who.hidden))
 
     def _reorder(self, order: tuple[int, ...]) -> None:
-        self._driver.perform(actions.Reorder(tuple(order)))
+        self._controller.perform(actions.Reorder(tuple(order)))
 
     def _open_sheet(self) -> None:
-        if self.list.selected and self._driver.running:
-            CombatantDialog(self.window(), self._driver, self.list.selected.id).show()
+        if self.list.selected and self._controller.running:
+            CombatantDialog(self.window(), self._controller, self.list.selected.id).show()
 
     def _leave(self) -> None:
         if who := self.list.selected:
-            self._driver.perform(actions.Return(who.id) if who.left else actions.Leave(who.id))
+            self._controller.perform(actions.Return(who.id) if who.left else actions.Leave(who.id))
 
     def _change_side(self) -> None:
         if who := self.list.selected:
 
             def submit(side: str) -> None:
-                self._driver.perform(actions.ChangeSide(who.id, side))
+                self._controller.perform(actions.ChangeSide(who.id, side))
 
             ask_text(
                 self, tr("Which side is {} on?").format(who.name), tr("Side"), tr("Change"), submit, who.side
             )
 
     def _join(self) -> None:
-        fight, present = self._driver.fight, self._driver.state.lineup()
+        fight, present = self._controller.fight, self._controller.state.lineup()
         ids, sides = {each.character_id for each in present}, [each.side for each in present]
         lineup = Lineup(self._workspace, fight.row.campaign_id, fight.game, fight.rules, ids, sides)
         hidden = check(tr("They join hidden from the players"))
@@ -165,7 +165,7 @@ class OrderPane(QWidget):
                 raise RolecallError(tr("Add someone to the line-up first."))
             join = actions.Join(lineup.entrants, hidden.isChecked())
             fight.record.plan(join, RandomDice())  # a refusal must come while the line-up is still on screen
-            self._driver.perform(join)
+            self._controller.perform(join)
 
         form = Form(self.window(), tr("Add combatants"), tr("Join the fight"), submit, (lineup, 1), hidden)
         form.resize(880, 560)

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from rolecall.fight.events import Called
-from rolecall.fight.play import Rulings
+from rolecall.fight.context import Rulings
+from rolecall.fight.events import Outcome
 from rolecall.fight.record import Step
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.layout import Card, clear, column, row
@@ -40,7 +40,7 @@ class RulingsCard(QWidget):
             self._grid.addWidget(label(call.label, "small", wrap=True), place, 0)
             self._grid.addWidget(self._control(call), place, 1)
 
-    def _control(self, call: Called) -> QWidget:
+    def _control(self, call: Outcome) -> QWidget:
         if call.choices:
             choice = Choice(call.label, call.choices)
             choice.show_value(call.value)
@@ -50,6 +50,6 @@ class RulingsCard(QWidget):
         number.changed.connect(partial(self._rule, call))
         return number
 
-    def _rule(self, call: Called, value: str | int) -> None:
+    def _rule(self, call: Outcome, value: str | int) -> None:
         if value != call.value:
             self._override({call.key: value})

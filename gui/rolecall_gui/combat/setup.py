@@ -1,6 +1,7 @@
 """Sets up a fight, to start now or to keep as an encounter: its name, its sides and the game's settings."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,10 +10,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
-from rolecall.fight.balance import Balance
-from rolecall.fight.forecast import Forecast
 from rolecall.fight.record import set_up
 from rolecall.fight.state import MAX_COMBATANTS
+from rolecall.forecast.balance import Balance
+from rolecall.forecast.simulation import Forecast
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, encounters, fights
 from rolecall.model import Campaign, Encounter
@@ -75,7 +76,7 @@ class SetupDialog(Form):
         watch.timeout.connect(self._watch_scene)
         watch.start()
 
-    def prepare(self, encounter: Encounter | None, ready: encounters.Muster | None) -> None:
+    def prepare(self, encounter: Encounter | None, ready: encounters.ReadyEncounter | None) -> None:
         """Turns it to editing an encounter, or a new one, so that Enter saves."""
         self.setWindowTitle(tr("Prepare an encounter"))
         self._preparing = True
@@ -97,6 +98,7 @@ class SetupDialog(Form):
         game = GAMES[self.game.value]
         self._rules = campaigns.rules(self._workspace.library, self._campaign, game.id)
         self._combat = game.combat(self._rules)
+        self._new_tactics = partial(game.tactics, self._rules)
         self.lineup = Lineup(self._workspace, self._campaign.id, game, self._rules)
         self.scene = GAME_UIS[game.id].scene_editor(self._rules, scene)
         self.lineup.changed.connect(self._lineup_changed)
@@ -107,9 +109,9 @@ class SetupDialog(Form):
         rows = self.lineup.rows
         party = [each.id for each in rows if each.kind == "pc" and each.state == "active"]
         if len(chosen := set(self._selected)) > 1:
-            self.lineup.enlist([each.id for each in rows if each.id in chosen][:MAX_COMBATANTS])
+            self.lineup.add_characters([each.id for each in rows if each.id in chosen][:MAX_COMBATANTS])
         else:
-            self.lineup.enlist(party if len(party) <= _LARGEST_PARTY else [])
+            self.lineup.add_characters(party if len(party) <= _LARGEST_PARTY else [])
 
     def _lineup_changed(self) -> None:
         self.scene.show_entrants(self.lineup.entrants)
@@ -123,11 +125,13 @@ class SetupDialog(Form):
         scene = self._forecast_scene = self.scene.scene()
         if odds_shown(self._campaign):
             self.balance.show_entrants(self.lineup.entrants)
-            self.forecast.show_forecast(lambda: Forecast.of_lineup(self._combat, scene, self.lineup.entrants))
+            self.forecast.show_forecast(
+                lambda: Forecast.of_lineup(self._new_tactics(), scene, self.lineup.entrants)
+            )
 
     def _balance(self, place: int, wanted: float) -> Balance:
         self._watch_scene()  # now, or a change just made would stop the search
-        return Balance(self._combat, self.scene.scene(), self.lineup.entrants, place, wanted)
+        return Balance(self._new_tactics, self.scene.scene(), self.lineup.entrants, place, wanted)
 
     def _balanced(self, entrants: tuple[Entrant, ...]) -> None:
         self.lineup.set_entrants(entrants)

@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rolecall.fight.actions import Entrant
-from rolecall.fight.balance import Balance, adjustable
+from rolecall.forecast.balance import Balance, adjustable
 from rolecall.text import percent
-from rolecall_gui.forecast.pump import Pump
+from rolecall_gui.forecast.job_runner import JobRunner
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.layout import row
 from rolecall_gui.widgets.messages import reporting
@@ -25,8 +25,8 @@ class BalanceBar(QWidget):
         super().__init__()
         self._make = make
         self._search: Balance | None = None
-        self._pump = Pump(self)
-        self._pump.progressed.connect(self._progressed)
+        self._runner = JobRunner(self)
+        self._runner.progressed.connect(self._progressed)
         self.foe, self.wanted = Choice(tr("Foe to balance")), Number(tr("Chance wanted"), 1, 99, 75)
         self.foe.setMaximumWidth(scaled(180))
         self.wanted.setSuffix("%")
@@ -58,7 +58,7 @@ class BalanceBar(QWidget):
 
     def _run(self, search: Balance | None) -> None:
         self._search = search
-        self._pump.run(search)
+        self._runner.run(search)
         self._go.setVisible(search is None)
         self._stop.setVisible(search is not None)
         self.note.clear()

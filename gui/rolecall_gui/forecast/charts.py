@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
-from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.widgets.text import tooltip, tr
 
 _MOST_COLUMNS = 20
 
@@ -39,7 +39,7 @@ class Bars(QWidget):
         self.bars = bars
         words = "\n".join(f"{bar.name}: {bar.figure}" for bar in bars[:30])
         self.setAccessibleDescription(words)
-        self.setToolTip(tip(words))
+        self.setToolTip(tooltip(words))
         self.update()
 
     def minimumSizeHint(self) -> QSize:

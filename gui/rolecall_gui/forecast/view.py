@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.fight.forecast import Forecast
-from rolecall.fight.outlook import Outlook, Risk
+from rolecall.forecast.result import ForecastResult, Risk
+from rolecall.forecast.simulation import Forecast
 from rolecall.text import percent
 from rolecall_gui.forecast.charts import Bar, Bars, Histogram
-from rolecall_gui.forecast.pump import Pump
+from rolecall_gui.forecast.job_runner import JobRunner
 from rolecall_gui.widgets.controls import label, show_text
 from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.text import tr
@@ -23,8 +23,8 @@ class ForecastView(QWidget):
     def __init__(self, wide: bool = False) -> None:
         super().__init__()
         self.forecast: Forecast | None = None
-        self.outlook: Outlook | None = None
-        self.pump = Pump(self)
+        self.result: ForecastResult | None = None
+        self.pump = JobRunner(self)
         self.pump.progressed.connect(self._refresh)
         self.wins = Bars(tr("Chance to win"), 3, bold=True)
         self.rounds, self.length = Histogram(tr("Rounds")), label(look="muted")
@@ -56,15 +56,15 @@ class ForecastView(QWidget):
         self.pump.run(forecast)
 
     def show_message(self, text: str) -> None:
-        self.forecast = self.outlook = None
+        self.forecast = self.result = None
         self.pump.run(None)
         self.status.setText(text)
         self._charts.hide()
 
     def _refresh(self) -> None:
-        if self.forecast is None or (outlook := self.forecast.outlook) is None:
+        if self.forecast is None or (outlook := self.forecast.result) is None:
             return
-        self.outlook = outlook
+        self.result = outlook
         self._show_wins(outlook)
         self._show_rounds(outlook)
         risks = sorted(outlook.risks, key=lambda risk: -round(risk.down, 2))
@@ -74,7 +74,7 @@ class ForecastView(QWidget):
         self.status.setText(_basis(outlook, self.forecast.done))
         self._charts.show()
 
-    def _show_wins(self, outlook: Outlook) -> None:
+    def _show_wins(self, outlook: ForecastResult) -> None:
         bars = [
             Bar(side, chance, outlook.percent(chance), _SIDE_COLORS[place % 4], outlook.margin_of(chance))
             for place, (side, chance) in enumerate(outlook.wins.items())
@@ -83,7 +83,7 @@ class ForecastView(QWidget):
             bars.append(Bar(tr("Draw"), outlook.draws, percent(outlook.draws), "faint"))
         self.wins.show_bars(bars)
 
-    def _show_rounds(self, outlook: Outlook) -> None:
+    def _show_rounds(self, outlook: ForecastResult) -> None:
         self.rounds.show_chances(outlook.endings, outlook.over_by(0.002), outlook.over_by(0.99))
         early, middle, late = map(outlook.over_by, (0.1, 0.5, 0.9))
         words = tr("About {}").format(middle) + (tr(", mostly {}–{}").format(early, late) * (late > early))
@@ -91,12 +91,12 @@ class ForecastView(QWidget):
         self.rounds.setAccessibleDescription(words)
 
 
-def _risk_bar(outlook: Outlook, risk: Risk) -> Bar:
+def _risk_bar(outlook: ForecastResult, risk: Risk) -> Bar:
     figure = outlook.percent(risk.down) + ("" if risk.dead is None else f" · {outlook.percent(risk.dead)}")
     return Bar(risk.name, risk.down, figure, "ruling", worst=risk.dead or 0.0)
 
 
-def _basis(outlook: Outlook, done: bool) -> str:
+def _basis(outlook: ForecastResult, done: bool) -> str:
     if outlook.exact:
         return tr("Solved exactly.")
     words = tr("Margin of error ±{:.1%}. Trial fights: {:,}").format(outlook.margin, outlook.fights)

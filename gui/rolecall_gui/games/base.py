@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, Entrant
-from rolecall.fight.play import Judge, judged
+from rolecall.fight.context import RuleContext, run_outside_fight
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
-from rolecall_gui.printing.blocks import Block
+from rolecall_gui.paper.blocks import Block
 from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
 
@@ -33,9 +33,11 @@ class SheetHost:
     roller: Roller
     name: Callable[[], str]
 
-    def judge(self, title: str, rule: Callable[[Judge, str, Any], Any]) -> None:
+    def judge(self, title: str, rule: Callable[[RuleContext, str, Any], Any]) -> None:
         """Runs a fight's rule, which takes a judge, a name and a sheet, and returns the new sheet."""
-        self.play(lambda sheet, dice: judged(title, dice, lambda judge: rule(judge, self.name(), sheet)))
+        self.play(
+            lambda sheet, dice: run_outside_fight(title, dice, lambda judge: rule(judge, self.name(), sheet))
+        )
 
     def roll(self, rule: Callable[[Any, Dice], Result]) -> None:
         self.play(lambda sheet, dice: (sheet, rule(sheet, dice)))
@@ -104,7 +106,7 @@ class Builder(QObject):
         self.draft = draft
         self.changed.emit()
 
-    def surprise(self, dice: Dice) -> None:
+    def roll_everything(self, dice: Dice) -> None:
         """Starts again, and makes every decision."""
         raise NotImplementedError
 

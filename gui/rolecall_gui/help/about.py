@@ -12,7 +12,7 @@ from rolecall_gui import theme
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
 
 
@@ -46,7 +46,7 @@ class AboutDialog(Dialog):
         self.components, self.text = Picker(tr("Licences"), lines=1), QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName(tr("Licence text"))
         found = licences()
-        self.components.offer([Entry(path, name) for name, path in found.items()], found.get("Rolecall"))
+        self.components.offer([PickerItem(path, name) for name, path in found.items()], found.get("Rolecall"))
         self.components.changed.connect(self._show)
         top = row(picture, (column(label(f"Rolecall {__version__}", "title"), self.facts, gap=2), 1), gap=16)
         body = row((self.components, 1), (self.text, 3))

@@ -10,7 +10,7 @@ from rolecall_gui import theme
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.painting import scaled
-from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
 from rolecall_resources import FOLDER
 
@@ -43,7 +43,7 @@ class ManualWindow(Dialog):
         self._open(start)
 
     def _open(self, name: str) -> None:
-        titles = [Entry(key, text.partition("\n")[0].lstrip("# ")) for key, text in self._texts.items()]
+        titles = [PickerItem(key, text.partition("\n")[0].lstrip("# ")) for key, text in self._texts.items()]
         self.contents.offer(titles, name)
         self._show()
 

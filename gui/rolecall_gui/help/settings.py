@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QApplication, QFormLayout, QWidget
 
-from rolecall.library import backups
+from rolecall.library.safety import backups
 from rolecall_gui import theme
 from rolecall_gui.printing import pdf
-from rolecall_gui.safety.keeper import MINUTES
+from rolecall_gui.safety.backup_scheduler import MINUTES
 from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.pack_files import checked
+from rolecall.exchange.pack_file import validated
 from rolecall.games.registry import GAMES
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.layers import Pack
@@ -76,7 +76,7 @@ class CustomDialog(Form):
             raise RolecallError(self.form.problem.text())
         if find(self._entries, entry.name):
             raise RolecallError(tr("There is already a {}. Give yours another name.").format(entry.name))
-        checked(
+        validated(
             Pack(
                 name=entry.name,
                 game=self._game.id,

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from rolecall.exchange.pack_files import read_pack, write_pack
+from rolecall.exchange.pack_file import read_pack, write_pack
 from rolecall.games.registry import GAMES
 from rolecall.library import house_rules, packs
-from rolecall.library.sources import file_bytes
+from rolecall.library.transfer.sources import file_bytes
 from rolecall.model import Campaign
 from rolecall.packs.layers import Pack
 from rolecall_gui.packs.entries_pane import EntriesPane
@@ -19,7 +19,7 @@ from rolecall_gui.widgets.dialogs import Dialog, Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.text import caption, tip, tr
+from rolecall_gui.widgets.text import caption, tooltip, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -60,7 +60,7 @@ class PackEditor(Dialog):
         game_id = game_id or (campaign.games[0] if campaign else next(iter(GAMES)))
         used = [
             pack.id
-            for pack in packs.some(self._library, campaign.packs if campaign else ())
+            for pack in packs.get_many(self._library, campaign.packs if campaign else ())
             if pack.game == game_id
         ]
         self._refresh(used[-1] if used else game_id)
@@ -73,7 +73,7 @@ class PackEditor(Dialog):
         self._refresh()
 
     def _refresh(self, select: str | None = None) -> None:
-        own = packs.every(self._library)
+        own = packs.list_all(self._library)
         shipped = [
             Pack(id=game.id, name=game.title, game=game.id, content=game.content_type())
             for game in GAMES.values()
@@ -87,7 +87,7 @@ class PackEditor(Dialog):
             each.setEnabled(self.pack.id not in GAMES)
         for each, words in ((self.undo, self._library.undo_label), (self.redo, self._library.redo_label)):
             each.setEnabled(words is not None)
-            each.setToolTip(tip(f"{each.text()}: {words}" if words else ""))
+            each.setToolTip(tooltip(f"{each.text()}: {words}" if words else ""))
 
     def _edit(self, label: str, change: Callable[[Pack], Pack]) -> None:
         packs.edit(self._library, self.pack.id, f"{self.pack.name}: {label}", change)

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.pack_files import problems
+from rolecall.exchange.pack_file import problems
 from rolecall.games.registry import GAMES
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.packs.layers import Pack, layered, overlaid
 from rolecall.packs.schema import blank, entry_type
-from rolecall.text import fold, matches, unused
+from rolecall.text import fold, matches, unused_name
 from rolecall_gui.packs.entry_form import EntryForm
 from rolecall_gui.packs.paste import PasteDialog
 from rolecall_gui.widgets.controls import button, check, label, search_field, show_text
@@ -20,7 +20,7 @@ from rolecall_gui.widgets.layout import column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
-from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
 
 
@@ -83,7 +83,9 @@ class EntriesPane(QWidget):
             key: "⚠" if any(p.table == key for p in found) else str(len(pack.entries(key)) or "")
             for key in game.schema.tables
         }
-        self.tables.offer([Entry(key, title, aside=counts[key]) for key, title in game.schema.tables.items()])
+        self.tables.offer(
+            [PickerItem(key, title, aside=counts[key]) for key, title in game.schema.tables.items()]
+        )
         self._entries = {entry.name: entry for entry in getattr(self._content, self._table)}
         shown = [entry for entry in self._entries.values() if matches(self.search.text(), entry.search_text)]
         rows = []
@@ -94,7 +96,7 @@ class EntriesPane(QWidget):
             )
             flawed = any((each.table, each.entry) == (self._table, entry.name) for each in found)
             rows.append(
-                Entry(
+                PickerItem(
                     entry.name,
                     entry.name,
                     detail,
@@ -165,13 +167,13 @@ class EntriesPane(QWidget):
             blank(
                 entry_type(game.content_type, self._table),
                 game.schema,
-                unused(tr("New entry"), self._entries),
+                unused_name(tr("New entry"), self._entries),
             )
         )
 
     def _copy(self) -> None:
         if entry := self._entries.get(self.list.value):
-            self._add(replace(entry, name=unused(entry.name, self._entries), aliases=()))
+            self._add(replace(entry, name=unused_name(entry.name, self._entries), aliases=()))
 
     def _remove(self) -> None:
         with reporting(self):

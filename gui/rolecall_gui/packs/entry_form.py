@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.packs import cells
-from rolecall.packs.checking import entry_problems, fault
 from rolecall.packs.entries import Entry
-from rolecall.packs.layers import edited
-from rolecall.packs.schema import Grid, Rule, Schema, Slot, slots
+from rolecall.packs.layers import after_edit
+from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, fields_of
+from rolecall.packs.validation import entry_problems, value_problem
 from rolecall_gui.packs.nested import ChartGrid, NestedList, as_text, choice_titles
 from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, show_text, suggest
 from rolecall_gui.widgets.layout import Card, column, fill
@@ -56,7 +56,7 @@ class EntryForm(QWidget):
     def _build(self) -> None:
         form, lists = QFormLayout(), []
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.ExpandingFieldsGrow)
-        for slot in slots(self._kind):
+        for slot in fields_of(self._kind):
             if self._grid and slot.name in (*self._grid.fields, "aliases"):
                 continue
             rule = self._schema.rule(self._kind, slot.name)
@@ -67,7 +67,7 @@ class EntryForm(QWidget):
                 form.addRow(label("" if slot.shape == "flag" else rule.title, "muted"), control)
         fill(self._page, Card("", form), *filter(None, [self.chart]), *lists, None)
 
-    def _control(self, slot: Slot, rule: Rule) -> QWidget:
+    def _control(self, slot: FieldInfo, rule: FieldRule) -> QWidget:
         change = partial(self._set, slot.name)
         if slot.shape in ("record", "records", "pairs"):
             return NestedList(self._schema, slot, rule, self._known, self._typing, change)
@@ -92,14 +92,14 @@ class EntryForm(QWidget):
         )
         return field
 
-    def _known(self, rule: Rule) -> list[str]:
+    def _known(self, rule: FieldRule) -> list[str]:
         return list(rule.known(self._content)) if rule.known else []
 
-    def _typing(self, slot: Slot, rule: Rule, text: str) -> None:
+    def _typing(self, slot: FieldInfo, rule: FieldRule, text: str) -> None:
         try:
             value = cells.from_text(slot, text, self._schema)
             faults = [
-                fault(each, rule, self._content)[0]
+                value_problem(each, rule, self._content)[0]
                 for each in (value if isinstance(value, tuple) else [value])
             ]
         except RolecallError as error:
@@ -114,7 +114,7 @@ class EntryForm(QWidget):
             show_text(self.problem, str(error))
 
     def _set(self, name: str, value: object) -> None:
-        self._propose(edited(self.entry, replace(self.entry, **{name: value})))
+        self._propose(after_edit(self.entry, replace(self.entry, **{name: value})))
 
     def _set_cells(self, rows: list[list[str]]) -> None:
         if self._grid:

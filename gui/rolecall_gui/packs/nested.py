@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rolecall.packs import cells
-from rolecall.packs.schema import Grid, Rule, Schema, Slot, blank, slots
+from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, blank, fields_of
 from rolecall_gui.widgets.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, button, suggest
 from rolecall_gui.widgets.dialogs import Form
@@ -17,8 +17,8 @@ from rolecall_gui.widgets.layout import Card, clear, column, fill
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 
-Known = Callable[[Rule], list[str]]  # the names that a field usually holds
-Checker = Callable[[Slot, Rule, str], None]  # told of each keystroke
+Known = Callable[[FieldRule], list[str]]  # the names that a field usually holds
+Checker = Callable[[FieldInfo, FieldRule, str], None]  # told of each keystroke
 
 
 class _Pair(Struct, frozen=True):
@@ -30,7 +30,7 @@ def as_text(value: object) -> str:
     return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
-def choice_titles(slot: Slot) -> dict[Any, str]:
+def choice_titles(slot: FieldInfo) -> dict[Any, str]:
     return {each: each or "–" for each in slot.inner}
 
 
@@ -38,7 +38,7 @@ def _width(title: str) -> int:
     return max(48, 7 * len(title) + 18)
 
 
-def _column(schema: Schema, slot: Slot, rule: Rule, known: Known, typed: Checker) -> Column:
+def _column(schema: Schema, slot: FieldInfo, rule: FieldRule, known: Known, typed: Checker) -> Column:
     if slot.shape == "flag":
         return CheckColumn(rule.title, slot.name, _width(rule.title))
     if slot.shape == "choice":
@@ -59,8 +59,8 @@ class NestedList(Card):
     def __init__(
         self,
         schema: Schema,
-        slot: Slot,
-        rule: Rule,
+        slot: FieldInfo,
+        rule: FieldRule,
         known: Known,
         typed: Checker,
         commit: Callable[[Any], object],
@@ -71,11 +71,11 @@ class NestedList(Card):
         self._schema, self._slot, self._commit = schema, slot, commit
         if slot.shape == "pairs":
             parts = [
-                (Slot("name", "text"), replace(rule, title=tr("Name"))),
-                (Slot("value", "number"), replace(rule, title=tr("Value"))),
+                (FieldInfo("name", "text"), replace(rule, title=tr("Name"))),
+                (FieldInfo("value", "number"), replace(rule, title=tr("Value"))),
             ]
         else:
-            shown = (each for each in slots(slot.inner) if each.name not in ("aliases", "stand_in"))
+            shown = (each for each in fields_of(slot.inner) if each.name not in ("aliases", "stand_in"))
             parts = [(each, schema.rule(slot.inner, each.name)) for each in shown]
         self._first = next(iter(known(parts[0][1])), tr("New"))
         self.table = RecordTable(

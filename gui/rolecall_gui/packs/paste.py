@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.pack_files import problems
+from rolecall.exchange.pack_file import problems
+from rolecall.exchange.tabular import read_rows, split_rows
 from rolecall.games.registry import GAMES
-from rolecall.library.sources import file_bytes
+from rolecall.library.transfer.sources import file_bytes
 from rolecall.packs.cells import read_entries
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Pack, layered, overlaid
 from rolecall.packs.schema import Rows, entry_type
-from rolecall.tabular import read_rows, split_rows
 from rolecall.text import listed, one_line
 from rolecall_gui.packs.nested import text_table
 from rolecall_gui.widgets.controls import button, label, show_text

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.sources import Dice
-from rolecall.games.base import AnyGame
+from rolecall.gamekit.game import AnyGame
 from rolecall.library import party
 from rolecall.library.party import Report
 from rolecall.model import Character
-from rolecall_gui.party.serving import Serving, games_of
+from rolecall_gui.party.dialog import PartyDialog, games_of
 from rolecall_gui.widgets.controls import Field, Number
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -27,7 +27,7 @@ def _by_game(words: dict[str, str]) -> str:
     return "\n".join(f"{game}: {text}" if len(words) > 1 else text for game, text in words.items())
 
 
-class Experience(Serving):
+class ExperienceDialog(PartyDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
         super().__init__(parent, workspace, group)
         self.amount = Number(tr("Experience for each"), 1, 999_999, 1)
@@ -38,11 +38,11 @@ class Experience(Serving):
         self.amount.setFocus()
         self.amount.selectAll()
 
-    def serve(self, dice: Dice) -> list[Report]:
+    def apply(self, dice: Dice) -> list[Report]:
         return party.award_xp(self.library, self.ids, self.games[0], self.amount.value())
 
 
-class Money(Serving):
+class MoneyDialog(PartyDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
         super().__init__(parent, workspace, group)
         self.amount = Number(tr("Money for each"), -999_999, 999_999, 10)
@@ -54,11 +54,11 @@ class Money(Serving):
         words = tr("Each gets this many {}. A negative amount is a charge.")
         self.lead.setText(words.format(party.currency(self.games[0])))
 
-    def serve(self, dice: Dice) -> list[Report]:
+    def apply(self, dice: Dice) -> list[Report]:
         return party.award_money(self.library, self.ids, self.games[0], self.amount.value())
 
 
-class Rest(Serving):
+class RestDialog(PartyDialog):
     rolls = True
 
     def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
@@ -68,11 +68,11 @@ class Rest(Serving):
     def refresh(self) -> None:
         self.lead.setText(_by_game({game.title: tr(game.party.resting) for game in self.games}))
 
-    def serve(self, dice: Dice) -> list[Report]:
+    def apply(self, dice: Dice) -> list[Report]:
         return party.rest(self.library, self.ids, self.games, dice)
 
 
-class Healing(Serving):
+class HealingDialog(PartyDialog):
     rolls = True
 
     def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
@@ -84,5 +84,5 @@ class Healing(Serving):
     def refresh(self) -> None:
         self.lead.setText(_by_game({game.title: tr(game.party.healing) for game in self.games}))
 
-    def serve(self, dice: Dice) -> list[Report]:
+    def apply(self, dice: Dice) -> list[Report]:
         return party.heal(self.library, self.ids, self.games, self.amount.value, dice)

@@ -13,14 +13,14 @@ from rolecall.model import Character, Chip, Health
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.picker import ROOT, Index
-from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.widgets.text import tooltip, tr
 from rolecall_gui.workspace import Workspace
 
 _SMALL = 0.92
 
 
 @dataclass(frozen=True)
-class Standing:
+class GameSummary:
     """A character in one game, which is named only if the party plays several."""
 
     game: str
@@ -33,14 +33,14 @@ class Standing:
 class Member:
     character: Character
     money: str
-    standings: list[Standing]
+    standings: list[GameSummary]
 
     @classmethod
     def of(cls, character: Character, mixed: bool) -> "Member":
         sheets = [(GAMES[game_id], sheet) for game_id, sheet in character.sheets.items()]
         purses = {party.currency(game): party.money(character, game) for game, _ in sheets}
         standings = [
-            Standing(
+            GameSummary(
                 game.title if mixed else "",
                 game.health(sheet),
                 game.party.figures(sheet),
@@ -70,7 +70,7 @@ class _Model(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return member.character.name
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tip(f"{member.character.name}\n{member.words}")
+            return tooltip(f"{member.character.name}\n{member.words}")
         return member.words if role == Qt.ItemDataRole.AccessibleDescriptionRole else None
 
 
@@ -82,7 +82,7 @@ class _Delegate(QStyledItemDelegate):
     def _indent(self) -> int:
         return 2 * painting.line_height() + 44
 
-    def _flow(self, standing: Standing) -> list[tuple[str | Chip, QRect]]:
+    def _flow(self, standing: GameSummary) -> list[tuple[str | Chip, QRect]]:
         """Figures and then chips, wrapped, from (0, 0). They leave room for the health at the right."""
         width = self._view.viewport().width() - self._indent() - painting.scaled(84)
         metrics, line = QFontMetrics(theme.font(_SMALL)), painting.line_height() + 2
@@ -97,7 +97,7 @@ class _Delegate(QStyledItemDelegate):
             x += wide + 8
         return places
 
-    def _height(self, standing: Standing) -> int:
+    def _height(self, standing: GameSummary) -> int:
         bottoms = [rect.bottom() + 3 for _, rect in self._flow(standing)]
         return max([painting.line_height() + 8, *bottoms])
 

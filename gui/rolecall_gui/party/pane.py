@@ -7,15 +7,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from rolecall.library import party
-from rolecall.library.store import Changes
+from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign, Character
-from rolecall_gui.campaigns.late_page import CampaignView
 from rolecall_gui.party import awards
+from rolecall_gui.party.dialog import PartyDialog, games_of
 from rolecall_gui.party.members import Member, MemberList
-from rolecall_gui.party.passing import Passing, shared_games
-from rolecall_gui.party.serving import Serving, games_of
+from rolecall_gui.party.pass_gear import PassGearDialog, shared_games
 from rolecall_gui.widgets.controls import button, check
 from rolecall_gui.widgets.layout import EmptyState, column, row
+from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -32,11 +32,11 @@ class PartyPane(CampaignView):
         self.everyone = check(tr("Everyone"), self._tick_all)
         self.npcs = check(tr("Show NPCs"), self._refresh)
         self._empty = EmptyState("crowd", tr("No party yet"), tr("Active player characters show here."))
-        self._experience = button(tr("Experience…"), partial(self._serve, awards.Experience))
+        self._experience = button(tr("Experience…"), partial(self._serve, awards.ExperienceDialog))
         self._awards = [
-            button(tr("Money…"), partial(self._serve, awards.Money)),
-            button(tr("Rest…"), partial(self._serve, awards.Rest)),
-            button(tr("Heal…"), partial(self._serve, awards.Healing)),
+            button(tr("Money…"), partial(self._serve, awards.MoneyDialog)),
+            button(tr("Rest…"), partial(self._serve, awards.RestDialog)),
+            button(tr("Heal…"), partial(self._serve, awards.HealingDialog)),
         ]
         self._pass = button(tr("Pass gear…"), self._pass_gear)
         top = row(self.everyone, None, self.npcs)
@@ -83,11 +83,11 @@ class PartyPane(CampaignView):
         else:
             self.list.clearSelection()
 
-    def _serve(self, dialog: Callable[[QWidget, Workspace, Sequence[Character]], Serving]) -> None:
+    def _serve(self, dialog: Callable[[QWidget, Workspace, Sequence[Character]], PartyDialog]) -> None:
         dialog(self.window(), self._workspace, self.list.ticked).open()
 
     def _pass_gear(self) -> None:
         group, giver_id = [each.character for each in self.list.members], None
         if ticked := self.list.ticked:
             giver_id = ticked[0].id
-        Passing(self.window(), self._workspace, group, giver_id).open()
+        PassGearDialog(self.window(), self._workspace, group, giver_id).open()

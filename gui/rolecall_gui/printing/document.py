@@ -8,8 +8,8 @@ from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter
 
 from rolecall.errors import RolecallError
 from rolecall.model import Character
-from rolecall_gui.printing import ink
-from rolecall_gui.printing.ink import Mark, Style, at
+from rolecall_gui.paper import drawing
+from rolecall_gui.paper.drawing import Mark, Style, at
 from rolecall_gui.printing.sheets import character_pages
 from rolecall_gui.printing.summary import summary_page
 from rolecall_gui.widgets.text import tr
@@ -49,8 +49,10 @@ class Document:
         """`scale` is the painter's units to a point."""
         width = self.size.width() - 2 * _MARGIN
         names = dict.fromkeys((self.title, self.characters[part - 1].name if part else ""))
-        whose = ink.line(" · ".join(filter(None, names)), ink.SMALL, width - 70)
-        count = ink.line(tr("Page {}").format(number), Style(7.5, False, ink.MUTED, ink.RIGHT), width)
+        whose = drawing.line(" · ".join(filter(None, names)), drawing.SMALL, width - 70)
+        count = drawing.line(
+            tr("Page {}").format(number), Style(7.5, False, drawing.MUTED, drawing.RIGHT), width
+        )
         painter.save()
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         painter.scale(scale, scale)

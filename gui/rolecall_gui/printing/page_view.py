@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from rolecall_gui import theme
-from rolecall_gui.printing import ink
+from rolecall_gui.paper import drawing
 from rolecall_gui.printing.document import Document
 from rolecall_gui.widgets.text import tr
 
@@ -94,6 +94,6 @@ class PageView(QAbstractScrollArea):
                 painter.resetTransform()
                 painter.translate(left, index * self._pitch + _GAP - top)
                 painter.fillRect(
-                    QRectF(0, 0, size.width() * self._scale, self._pitch - _GAP), QColor(ink.WHITE)
+                    QRectF(0, 0, size.width() * self._scale, self._pitch - _GAP), QColor(drawing.WHITE)
                 )
                 self.document.draw(painter, self._laid_out(part)[place], part, index + 1, self._scale)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QBuffer, QLocale, QMarginsF
 from PySide6.QtGui import QPdfWriter
 
 from rolecall.model import Character
-from rolecall_gui.printing import letters
+from rolecall_gui.paper import glyphs
 from rolecall_gui.printing.document import Document
 from rolecall_gui.widgets.text import tr
 
@@ -38,12 +38,14 @@ def pdf_bytes(
     writer.setPageSize(document.page_size)
     writer.setPageMargins(QMarginsF())
     document.print_on(writer, progress)
-    return letters.with_ideographs(bytes(buffer.data().data()), letters.used(characters) | set(title))
+    return glyphs.with_ideographs(
+        bytes(buffer.data().data()), glyphs.non_ascii_letters(characters) | set(title)
+    )
 
 
 def unprintable(characters: Sequence[Character]) -> str:
     """A sentence that names the letters for which the system has no font, or "" if there are none."""
-    missing = sorted(filter(letters.lacks_a_font, letters.used(characters)))
+    missing = sorted(filter(glyphs.lacks_a_font, glyphs.non_ascii_letters(characters)))
     if not missing:
         return ""
     # The screen lacks the font too, so each goes with its code.

@@ -3,8 +3,8 @@
 from rolecall.games.registry import GAMES
 from rolecall.model import Character, Counter
 from rolecall_gui.games.registry import GAME_UIS
-from rolecall_gui.printing import ink
-from rolecall_gui.printing.blocks import (
+from rolecall_gui.paper import drawing
+from rolecall_gui.paper.blocks import (
     LINE,
     Block,
     Strip,
@@ -19,9 +19,9 @@ from rolecall_gui.printing.blocks import (
     stack,
     text,
 )
-from rolecall_gui.printing.boxes import ticks
-from rolecall_gui.printing.ink import Mark, Style
-from rolecall_gui.printing.masthead import banner, masthead
+from rolecall_gui.paper.boxes import ticks
+from rolecall_gui.paper.drawing import Mark, Style
+from rolecall_gui.printing.headers import first_page_header, game_header
 from rolecall_gui.widgets.text import tr
 
 _GAP = 10
@@ -33,7 +33,7 @@ class _Flow:
     def __init__(self, name: str, width: float, depth: float) -> None:
         self.pages: list[list[Strip]] = [[]]
         self.room = self._depth = depth
-        words = ink.line(tr("{}, continued").format(name), Style(11, True), width)
+        words = drawing.line(tr("{}, continued").format(name), Style(11, True), width)
         self._head = Strip(26, (words,))
 
     def add(self, strips: list[Strip], whole: bool = False) -> None:
@@ -76,10 +76,10 @@ def character_pages(character: Character, image: bytes, width: float, depth: flo
     flow = _Flow(character.name, width, depth)
     played = [(game, character.sheets[key]) for key, game in GAMES.items() if key in character.sheets]
     if not played:
-        flow.add(masthead(character, image, "", "")(width))
+        flow.add(first_page_header(character, image, "", "")(width))
     for place, (game, sheet) in enumerate(played):
         title, headline = tr(game.title), game.headline(sheet)
-        head = banner(title, headline) if place else masthead(character, image, title, headline)
+        head = game_header(title, headline) if place else first_page_header(character, image, title, headline)
         body = GAME_UIS[game.id].paper(sheet)(width)
         strips = [*keep([*head(width), Strip(_GAP)]), *body]
         whole = bool(place) and height(strips) < depth - 40

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from rolecall.games.generation import generate
 from rolecall.library import campaigns, characters
+from rolecall.library.generation import generate
 from rolecall.model import KINDS, Campaign, Character
 from rolecall_gui.widgets.controls import Choice, Field, Number
 from rolecall_gui.widgets.dialogs import Form

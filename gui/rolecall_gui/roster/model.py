@@ -7,15 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from rolecall.library.roster import Listing
+from rolecall.library.roster import RosterRow
 from rolecall.model import KINDS, STATES
 from rolecall.text import fold
 from rolecall_gui.widgets.picker import ROOT, Index
-from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.widgets.text import tooltip, tr
 
 NAME, PLAYER, KIND, HEALTH = range(4)
 _KIND_RANK = {kind: rank for rank, kind in enumerate(KINDS)}
-_KEYS: dict[int, Callable[[Listing], Any]] = {
+_KEYS: dict[int, Callable[[RosterRow], Any]] = {
     NAME: attrgetter("sort_name"),
     PLAYER: lambda row: fold(row.player),
     KIND: lambda row: (row.state != "active", _KIND_RANK[row.kind]),
@@ -26,22 +26,22 @@ _KEYS: dict[int, Callable[[Listing], Any]] = {
 class RosterModel(QAbstractTableModel):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.rows: list[Listing] = []  # those on show
-        self.everyone: list[Listing] = []  # sorted
-        self._by_id: dict[str, Listing] = {}  # filled at the first edit
+        self.rows: list[RosterRow] = []  # those on show
+        self.everyone: list[RosterRow] = []  # sorted
+        self._by_id: dict[str, RosterRow] = {}  # filled at the first edit
         self._words: list[str] = []
         self._column, self._descending = KIND, False
 
-    def load(self, rows: Iterable[Listing]) -> None:
+    def load(self, rows: Iterable[RosterRow]) -> None:
         self.everyone, self._by_id = list(rows), {}
         self._arrange()
 
-    def update(self, ids: Collection[str], rows: list[Listing]) -> None:
+    def update(self, ids: Collection[str], rows: list[RosterRow]) -> None:
         """`rows` are what is now stored for `ids`. Any that are missing from it have gone."""
         if not (len(ids) == len(rows) == 1 and self._replace(rows[0])):
             self.load([row for row in self.everyone if row.id not in ids] + rows)
 
-    def _replace(self, new: Listing) -> bool:
+    def _replace(self, new: RosterRow) -> bool:
         """An edit that leaves someone in their place costs the same however long the roster is."""
         self._by_id = self._by_id or {row.id: row for row in self.everyone}
         old, key = self._by_id.get(new.id), _KEYS[self._column]
@@ -55,13 +55,13 @@ class RosterModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(place, NAME), self.index(place, HEALTH))
         return True
 
-    def _matches(self, row: Listing) -> bool:
+    def _matches(self, row: RosterRow) -> bool:
         return all(word in row.search_text for word in self._words)
 
-    def _place(self, rows: list[Listing], wanted: Listing) -> int:
+    def _place(self, rows: list[RosterRow], wanted: RosterRow) -> int:
         key = _KEYS[self._column]
 
-        def is_reached(row: Listing) -> bool:
+        def is_reached(row: RosterRow) -> bool:
             if key(row) == key(wanted):
                 return row.sort_name >= wanted.sort_name
             return bool(key(row) > key(wanted)) != self._descending
@@ -110,5 +110,5 @@ class RosterModel(QAbstractTableModel):
             return (row.name, row.player, standing, row.health.text)[index.column()]
         if role == Qt.ItemDataRole.ToolTipRole:
             row = self.rows[index.row()]
-            return tip("\n".join(filter(None, (row.name, row.headline, ", ".join(row.tags)))))
+            return tooltip("\n".join(filter(None, (row.name, row.headline, ", ".join(row.tags)))))
         return None

@@ -9,8 +9,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from rolecall.library import campaigns, characters, roster
-from rolecall.library.faults import Damaged, LibraryError
-from rolecall.library.store import Changes
+from rolecall.library.storage.change_log import Changes
+from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.model import Campaign, Character, State
 from rolecall.text import fold
 from rolecall_gui.roster.model import RosterModel
@@ -104,7 +104,7 @@ class RosterPane(QWidget):
             self._again.start()
 
     def _load_again(self) -> None:
-        with self._library.database.impatient():
+        with self._library.database.without_waiting():
             self._load()
 
     def reveal(self, new: Sequence[Character]) -> None:
@@ -175,7 +175,7 @@ class RosterPane(QWidget):
 
     def _list_campaigns(self) -> None:
         self._move_menu.clear()
-        for campaign in campaigns.every(self._library):
+        for campaign in campaigns.list_all(self._library):
             if self._campaign and campaign.id != self._campaign.id:
                 self._move_menu.addAction(caption(campaign.name), partial(self._move, campaign))
         if self._move_menu.isEmpty():

@@ -6,7 +6,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from rolecall.library.roster import Listing
+from rolecall.library.roster import RosterRow
 from rolecall.model import Chip
 from rolecall_gui import theme
 from rolecall_gui.roster.model import HEALTH, KIND, NAME, PLAYER, RosterModel
@@ -38,7 +38,7 @@ class _Delegate(QStyledItemDelegate):
             painting.text(painter, rect, index.data(), colors.muted)
         painter.restore()
 
-    def _paint_name(self, painter: QPainter, rect: QRect, row: Listing) -> None:
+    def _paint_name(self, painter: QPainter, rect: QRect, row: RosterRow) -> None:
         colors, size = theme.colors(), rect.height() - 10
         picture = self._workspace.thumbnail(row.portrait_id, row.name)(size)
         painter.drawPixmap(QRect(rect.x(), rect.y() + 5, size, size), picture)
@@ -76,7 +76,7 @@ class RosterTable(QTableView):
         self.setColumnHidden(PLAYER, self.width() < painting.scaled(400))  # the name matters more
         super().resizeEvent(event)
 
-    def selected(self) -> list[Listing]:
+    def selected(self) -> list[RosterRow]:
         selection = self.selectionModel().selection()
         spans = sorted((span.top(), span.bottom()) for span in map(selection.at, range(selection.count())))
         places = dict.fromkeys(place for top, bottom in spans for place in range(top, bottom + 1))

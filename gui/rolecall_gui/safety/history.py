@@ -2,22 +2,22 @@
 
 from PySide6.QtWidgets import QWidget
 
-from rolecall.games.comparing import character_changes
 from rolecall.library import characters, history
-from rolecall.library.store import Library
+from rolecall.library.comparison import character_changes
+from rolecall.library.library import Library
 from rolecall.model import Character
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.picker import Entry, Picker
-from rolecall_gui.widgets.text import moment, tr
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import date_and_time, tr
 
 
 class HistoryDialog(Dialog):
     def __init__(self, parent: QWidget, library: Library, character_id: str, name: str) -> None:
-        versions = history.every(library, character_id)
+        versions = history.list_all(library, character_id)
         super().__init__(parent, tr("History of {}").format(name))
         self._library, self._id, self._versions = library, character_id, versions
         self.list = Picker(
@@ -40,7 +40,11 @@ class HistoryDialog(Dialog):
         self.resize(860, 520)
         self.list.offer(
             [
-                Entry(place, tr("Until {}").format(moment(each.replaced_at)), tr("Then: ") + each.replaced_by)
+                PickerItem(
+                    place,
+                    tr("Until {}").format(date_and_time(each.replaced_at)),
+                    tr("Then: ") + each.replaced_by,
+                )
                 for place, each in enumerate(versions)
             ]
         )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from rolecall.library import backups
+from rolecall.library.safety import backups
 from rolecall_gui.safety.restore import RestoreDialog
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.messages import reporting

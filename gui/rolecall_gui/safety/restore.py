@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall import folders
 from rolecall.errors import RolecallError
-from rolecall.library import backups, checking
-from rolecall.library.backups import Backup
+from rolecall.library.safety import backups, integrity
+from rolecall.library.safety.backups import Backup
 from rolecall.text import counted
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.picker import Entry, Picker
-from rolecall_gui.widgets.text import moment, tr
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import date_and_time, tr
 
 _NAMES_SHOWN = 40
 
@@ -54,7 +54,7 @@ class RestoreDialog(Dialog):
         )
         show_text(self.problem, problem)
         self.resize(860, 520)
-        found = backups.every(library)
+        found = backups.list_all(library)
         self.list.offer([_entry(each) for each in found], next((b for b in found if not b.flawed), None))
         folder.setEnabled(bool(found))
         self.list.changed.connect(self._describe)
@@ -64,7 +64,7 @@ class RestoreDialog(Dialog):
         if self.list.value is None:
             return
         try:
-            parts = [(each.name, _summary(each)) for each in checking.contents(self.list.value.path)]
+            parts = [(each.name, _summary(each)) for each in integrity.contents(self.list.value.path)]
         except RolecallError as error:
             self.contents.show_changes([(tr("This backup can't be used"), [str(error)])])
             self._confirm.setEnabled(False)
@@ -81,17 +81,17 @@ class RestoreDialog(Dialog):
         QDesktopServices.openUrl(QUrl.fromLocalFile(folders.backups(self._library)))
 
 
-def _entry(backup: Backup) -> Entry:
+def _entry(backup: Backup) -> PickerItem:
     reason = {
         "requested": tr("Taken on request"),
         "upgrade": tr("Before an upgrade"),
         "restore": tr("Before a restore"),
     }.get(backup.reason, tr("Automatic"))
     flaw = tr("Partly unreadable") if backup.flawed else ""
-    return Entry(backup, moment(backup.taken.isoformat()), reason, flaw)
+    return PickerItem(backup, date_and_time(backup.taken.isoformat()), reason, flaw)
 
 
-def _summary(holding: checking.Holding) -> list[str]:
+def _summary(holding: integrity.CampaignContents) -> list[str]:
     names = holding.characters
     counts = f"{counted(len(names), tr('character'))}, {counted(holding.fights, tr('fight'))}"
     return [counts, ", ".join(names[:_NAMES_SHOWN]) + ("…" if len(names) > _NAMES_SHOWN else "")]

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QApplication, QMainWindow, QStatusBar
 
 from rolecall.text import listed
-from rolecall_gui.safety.outbox import Outbox
+from rolecall_gui.edit_saver import EditSaver
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import holder, row
@@ -11,7 +11,7 @@ from rolecall_gui.widgets.text import tr
 
 
 class UnsavedBar(QStatusBar):
-    def __init__(self, window: QMainWindow, outbox: Outbox) -> None:
+    def __init__(self, window: QMainWindow, outbox: EditSaver) -> None:
         super().__init__(window, sizeGripEnabled=False)
         self._outbox = outbox
         self.text = label(look="notice", wrap=True)

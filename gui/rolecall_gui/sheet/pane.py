@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QStackedWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
-from rolecall.games.house import rules_for
+from rolecall.gamekit.house_rules import rules_for
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs
-from rolecall.library.faults import LibraryError
-from rolecall.library.store import Changes
+from rolecall.library.storage.change_log import Changes
+from rolecall.library.storage.errors import LibraryError
 from rolecall.model import Character, Counter, Portrait
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
-from rolecall_gui.sheet.standing import Standing
+from rolecall_gui.sheet.rules_bar import RulesBar
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
 from rolecall_gui.widgets.messages import reporting
@@ -33,15 +33,15 @@ class SheetPane(QStackedWidget):
     def __init__(self, workspace: Workspace, tray: DiceTray) -> None:
         super().__init__()
         self._library, self._tray = workspace.library, tray
-        self._outbox = workspace.outbox
+        self._outbox = workspace.saver
         self.character: Character | None = None
         self._wanted: str | None = None
         self._game_id = ""
         self.views: dict[str, SheetView[Any, Any]] = {}
         self.header = Header(self._set_fields, self._set_portrait)
-        self.standing = Standing(workspace, self._edit)
-        self.standing.switched.connect(self._switch_game)
-        self.notice = self.standing.notice
+        self.is_active = RulesBar(workspace, self._edit)
+        self.is_active.switched.connect(self._switch_game)
+        self.notice = self.is_active.notice
         self._views = column()
         self._host = SheetHost(self._edit_sheet, self._play, tray.roller, self.header.name.text)
         self.counters = counters_table(
@@ -52,7 +52,7 @@ class SheetPane(QStackedWidget):
         self.notes.setMinimumHeight(110)
         page = column(
             self.header,
-            self.standing,
+            self.is_active,
             self._views,
             Card(tr("Counters"), self.counters, tools=(add,)),
             (Card(tr("Notes"), self.notes), 1),
@@ -67,7 +67,7 @@ class SheetPane(QStackedWidget):
         self._again = QTimer(self, singleShot=True, interval=1000)
         self._again.timeout.connect(self._load_again)
         workspace.changed.connect(self._library_changed)
-        workspace.outbox.discarded.connect(self._load)
+        workspace.saver.discarded.connect(self._load)
 
     def show_character(self, character_id: str | None) -> None:
         if character_id == self._wanted:
@@ -88,7 +88,7 @@ class SheetPane(QStackedWidget):
                 key = stored.portrait_id
                 self._image = characters.portrait(self._library, key) if key else b""
                 self._campaign = campaigns.get(self._library, stored.campaign_id)
-                self._packs = packs.some(self._library, self._campaign.packs)
+                self._packs = packs.get_many(self._library, self._campaign.packs)
         except LibraryError as error:
             self._again.start()
             if not (self.character and self.character.id == self._wanted):
@@ -101,7 +101,7 @@ class SheetPane(QStackedWidget):
             self._show(stored)
 
     def _load_again(self) -> None:
-        with self._library.database.impatient():
+        with self._library.database.without_waiting():
             self._load()
 
     def _show_trouble(self, words: str) -> None:
@@ -133,7 +133,7 @@ class SheetPane(QStackedWidget):
         sheet = character.sheets[self._game_id]
         rules = rules_for(GAMES[self._game_id], self._campaign, self._packs)
         self.views[self._game_id].display(sheet, rules)
-        self.standing.show_sheet(character, self._campaign, self._game_id, rules)
+        self.is_active.show_sheet(character, self._campaign, self._game_id, rules)
 
     def _switch_game(self, game_id: str) -> None:
         commit_typing(self)

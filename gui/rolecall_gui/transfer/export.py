@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from rolecall.exchange.bundle import write_bundle
-from rolecall.library import characters, exporting
-from rolecall.library.store import Library
+from rolecall.exchange.rolecall_file import write_bundle
+from rolecall.library import characters
+from rolecall.library.library import Library
+from rolecall.library.transfer import exporting
 from rolecall.model import Campaign
 from rolecall.text import counted
 from rolecall_gui.transfer import FORMATS
-from rolecall_gui.transfer.formats import rendered
+from rolecall_gui.transfer.formats import export_bytes
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice
 from rolecall_gui.widgets.dialogs import Form
@@ -63,13 +64,15 @@ class ExportDialog(Form):
         whole = [self._campaign] if self.what.value == "campaign" else []
         with progress(self, tr("Gathering…")):
             group = (
-                exporting.members(library, self._campaign) if whole else characters.some(library, self._ids)
+                exporting.members(library, self._campaign)
+                if whole
+                else characters.get_many(library, self._ids)
             )
         title = self._campaign.name if whole else self._title
 
         def make() -> bytes:
             with progress(self, tr("Exporting…")) as advance:
-                return rendered(
+                return export_bytes(
                     library,
                     form,
                     title,

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rolecall.exchange import rosters, writing
-from rolecall.exchange.bundle import write_bundle
-from rolecall.library import characters, exporting
-from rolecall.library.store import Library
+from rolecall.exchange import forum_text, rosters
+from rolecall.exchange.rolecall_file import write_bundle
+from rolecall.library import characters
+from rolecall.library.library import Library
+from rolecall.library.transfer import exporting
 from rolecall.model import Campaign, Character
 
 
-def rendered(
+def export_bytes(
     library: Library,
     form: str,
     title: str,
@@ -32,4 +33,4 @@ def rendered(
         return pdf.pdf_bytes(
             title, group, partial(characters.portrait, library), paper or pdf.default_paper(), progress
         )
-    return rosters.write(group) if form == "csv" else writing.sheets(group, form).encode()
+    return rosters.write(group) if form == "csv" else forum_text.sheets(group, form).encode()

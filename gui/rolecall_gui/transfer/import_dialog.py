@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from rolecall.errors import GameUnknown, RolecallError
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, importing
-from rolecall.library.importing import Arrival, Plan
-from rolecall.library.sources import file_bytes, read_source
+from rolecall.library import campaigns
+from rolecall.library.transfer import importing
+from rolecall.library.transfer.importing import IncomingCharacter, Plan
+from rolecall.library.transfer.sources import file_bytes, read_source
 from rolecall.model import Campaign, Character, Section
 from rolecall.text import printable
 from rolecall_gui.widgets.columns import ChoiceColumn, Column
@@ -25,7 +26,7 @@ from rolecall_gui.wizard.preview import Preview
 from rolecall_gui.workspace import Workspace
 
 
-def _status(arrival: Arrival) -> str:
+def _status(arrival: IncomingCharacter) -> str:
     words = tr("New") if arrival.known is None else tr("Changed") if arrival.changes else tr("Already here")
     return f"{words} ⚠" if arrival.notices else words
 
@@ -42,7 +43,7 @@ class ImportDialog(Form):
         done: Callable[[str, Sequence[Character]], object],
     ) -> None:
         self._library, self._what, self._done = workspace.library, what, done
-        self._campaigns = {each.id: each for each in campaigns.every(self._library)}
+        self._campaigns = {each.id: each for each in campaigns.list_all(self._library)}
         self._plan: Plan | None = None
         self.into = Choice(
             tr("Into"),
@@ -126,7 +127,7 @@ class ImportDialog(Form):
         self.confirm.setEnabled(self._plan is not None)
         self._show_rows("", tuple(self._plan.arrivals) if self._plan else ())
 
-    def _choose(self, arrival: Arrival, choice: importing.Choice) -> Arrival:
+    def _choose(self, arrival: IncomingCharacter, choice: importing.Choice) -> IncomingCharacter:
         if arrival.known is None:
             raise RolecallError(
                 tr("{} is new, so there is nothing to choose.").format(arrival.character.name)
@@ -141,7 +142,7 @@ class ImportDialog(Form):
         if not self.table.records:
             self.preview.clear()
             return
-        arrival: Arrival = self.table.records[max(0, self.table.currentIndex().row())]
+        arrival: IncomingCharacter = self.table.records[max(0, self.table.currentIndex().row())]
         who = arrival.character
         lists = {
             tr("What would change"): arrival.changes,
@@ -160,5 +161,5 @@ class ImportDialog(Form):
         if self._plan is None:
             raise RolecallError(self.problem.text() or tr("There is nothing to import."))
         with progress(self, tr("Importing…")):
-            came = importing.carry_out(self._library, replace(self._plan, arrivals=list(self.table.records)))
+            came = importing.apply_plan(self._library, replace(self._plan, arrivals=list(self.table.records)))
         self._done(came[0].campaign_id if came else self._plan.campaigns[0].id, came)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from rolecall.text import one_line
 from rolecall_gui import theme
-from rolecall_gui.widgets.text import tip
+from rolecall_gui.widgets.text import tooltip
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -50,7 +50,7 @@ def button(
     made.setProperty("look", look)
     made.setAutoDefault(False)
     made.setAccessibleName(text.replace("&", "") or hint)
-    made.setToolTip(tip(hint))
+    made.setToolTip(tooltip(hint))
     if icon:
         made.setIcon(theme.icon(icon, "#ffffff" if look == "primary" else ""))
     made.clicked.connect(lambda: slot())

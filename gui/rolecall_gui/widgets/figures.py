@@ -13,7 +13,7 @@ from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.controls import Number, action, button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import row
-from rolecall_gui.widgets.text import breakdown, tip, tr
+from rolecall_gui.widgets.text import breakdown, tooltip, tr
 
 SetByHand = Callable[[str, int | None], object]  # a figure's name, and its value or None for no override
 
@@ -62,7 +62,7 @@ class FigureTile(QAbstractButton):
         self._pencil.setIcon(theme.icon("pencil"))
         self._pencil.setIconSize(QSize(11, 11))
         self._pencil.setAccessibleName(tr("Set {} by hand").format(name))
-        self._pencil.setToolTip(tip(self._pencil.accessibleName()))
+        self._pencil.setToolTip(tooltip(self._pencil.accessibleName()))
         self._pencil.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pencil.setStyleSheet("padding: 0")
         self._pencil.clicked.connect(self._edit)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from rolecall.games.house import ODDS
+from rolecall.gamekit.house_rules import ODDS
 from rolecall.model import Campaign
 from rolecall.packs.rules import AnyRules
 from rolecall.text import percent

@@ -13,7 +13,7 @@ from rolecall.dice.odds import Odds, odds
 from rolecall.text import percent
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
-from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.widgets.text import tooltip, tr
 
 _MOST_BARS = 48
 _PAUSE = 80  # milliseconds, so that no work starts on each half-typed roll
@@ -21,7 +21,7 @@ _WORKER = ThreadPoolExecutor(1, "odds")  # a big roll takes a second or more
 
 
 @dataclass(frozen=True)
-class Shape:
+class ChartBars:
     """Each bar is the chance of `step` results, the first starting at `first`."""
 
     odds: Odds
@@ -30,7 +30,7 @@ class Shape:
     bars: list[float]
 
 
-def _shape(text: str) -> Shape:
+def _shape(text: str) -> ChartBars:
     found = odds(text)
     results = list(found.distribution)
     first, last = results[0], results[-1]
@@ -47,7 +47,7 @@ def _shape(text: str) -> Shape:
     for result, chance in found.distribution.items():
         if first <= result <= last:
             bars[(result - first) // step] += chance
-    return Shape(found, first, step, bars)
+    return ChartBars(found, first, step, bars)
 
 
 class OddsChart(QWidget):
@@ -55,10 +55,10 @@ class OddsChart(QWidget):
         super().__init__()
         self.setAccessibleName(tr("Odds of the roll"))
         self.setMouseTracking(True)
-        self.shape: Shape | None = None
+        self.shape: ChartBars | None = None
         self.captions = "", ""
         self._text = ""
-        self._work: Future[Shape] | None = None
+        self._work: Future[ChartBars] | None = None
         self._timer = QTimer(self, interval=_PAUSE)
         self._timer.timeout.connect(self._poll)
         self.hide()
@@ -86,7 +86,7 @@ class OddsChart(QWidget):
         else:
             self._show(None, tr("Working…"))
 
-    def _show(self, shape: Shape | None, note: str = "") -> None:
+    def _show(self, shape: ChartBars | None, note: str = "") -> None:
         self.shape, self.captions = shape, (note, "")
         if shape:
             mean = tr("estimate: mean {:,.1f}") if shape.odds.samples else tr("mean {:,.1f}")
@@ -129,4 +129,4 @@ class OddsChart(QWidget):
             words += tr("{:,} or more: {}").format(low, percent(at_least))
             if shape.odds.samples:
                 words += tr("\nAn estimate from {:,} rolls").format(shape.odds.samples)
-        QToolTip.showText(event.globalPosition().toPoint(), tip(words), self)
+        QToolTip.showText(event.globalPosition().toPoint(), tooltip(words), self)

@@ -19,14 +19,14 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
-from rolecall_gui.widgets.text import tip
+from rolecall_gui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 
 @dataclass(frozen=True)
-class Entry:
+class PickerItem:
     value: Any
     text: str
     detail: str = ""
@@ -36,8 +36,8 @@ class Entry:
     picture: Callable[[int], QPixmap] | None = None
 
 
-class EntryModel(QAbstractListModel):
-    entries: Sequence[Entry] = ()
+class PickerModel(QAbstractListModel):
+    entries: Sequence[PickerItem] = ()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.entries)
@@ -49,7 +49,7 @@ class EntryModel(QAbstractListModel):
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
             return f"{entry.detail} {entry.aside}"
         if role == Qt.ItemDataRole.ToolTipRole:
-            return entry.tooltip or tip(f"{entry.text}\n{entry.detail}".strip())
+            return entry.tooltip or tooltip(f"{entry.text}\n{entry.detail}".strip())
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -64,7 +64,7 @@ class EntryModel(QAbstractListModel):
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, model: EntryModel, lines: int, parent: QListView) -> None:
+    def __init__(self, model: PickerModel, lines: int, parent: QListView) -> None:
         super().__init__(parent)
         self._model, self._lines = model, lines
 
@@ -109,7 +109,7 @@ class Picker(QListView):
         self.setAccessibleName(name)
         self.setProperty("look", look)
         self.empty_text = empty
-        self._model, self._filling = EntryModel(self), False
+        self._model, self._filling = PickerModel(self), False
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self._model, lines, self))
         self.setUniformItemSizes(True)
@@ -119,7 +119,7 @@ class Picker(QListView):
         self.doubleClicked.connect(self.chosen)
 
     @property
-    def entries(self) -> Sequence[Entry]:
+    def entries(self) -> Sequence[PickerItem]:
         return self._model.entries
 
     @property
@@ -130,7 +130,7 @@ class Picker(QListView):
     def value(self) -> Any:
         return next(iter(self.values), None)
 
-    def offer(self, entries: Sequence[Entry], select: object = None, first: bool = True) -> None:
+    def offer(self, entries: Sequence[PickerItem], select: object = None, first: bool = True) -> None:
         """Selects `select`, or else what was selected, or else the first entry if `first`."""
         values, kept, scrolled = (
             [entry.value for entry in entries],

@@ -13,14 +13,14 @@ from rolecall_gui import theme
 from rolecall_gui.widgets import images, painting
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.widgets.text import tooltip, tr
 
 
 class PortraitButton(QAbstractButton):
     def __init__(self, size: int, save: Callable[[Portrait | None], object]) -> None:
         super().__init__()
         self.setAccessibleName(tr("Portrait"))
-        self.setToolTip(tip(tr("Click to choose a portrait. You can also drop or paste a picture here.")))
+        self.setToolTip(tooltip(tr("Click to choose a portrait. You can also drop or paste a picture here.")))
         self.setFixedSize(size, size)
         self.setAcceptDrops(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -20,7 +20,7 @@ from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Field, Number
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import ROOT, Index
-from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.widgets.text import tooltip, tr
 
 Records = tuple[Any, ...]
 Role = Qt.ItemDataRole
@@ -65,7 +65,7 @@ class RecordModel(QAbstractTableModel):
         if role == Role.DisplayRole:
             return column.text(record)
         if role == Role.ToolTipRole and not isinstance(column, CheckColumn):
-            return column.tooltip(record) if column.tooltip else tip(column.text(record))
+            return column.tooltip(record) if column.tooltip else tooltip(column.text(record))
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

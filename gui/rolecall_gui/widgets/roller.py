@@ -12,12 +12,12 @@ from rolecall.dice.sources import Dice, FacesNeeded, GivenDice, RandomDice
 from rolecall_gui.widgets.controls import Field, button, check, label, show_text
 from rolecall_gui.widgets.layout import Card, fill, row
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.text import tip, tr
+from rolecall_gui.widgets.text import tooltip, tr
 
 Job = Callable[[Dice], object]
 
 
-class DiceCup:
+class AppDice:
     """The app's own dice. Tests put scripted ones in it."""
 
     def __init__(self) -> None:
@@ -37,7 +37,7 @@ class Roller(Card):
         super().__init__("", look="callout")
         self.cup = cup
         self.switch = check(tr("Real dice"), self._roll_the_rest)
-        self.switch.setToolTip(tip(tr("Roll at the table, and type in the faces.")))
+        self.switch.setToolTip(tooltip(tr("Roll at the table, and type in the faces.")))
         self._job: Job | None = None
         self._faces: list[int] = []
         self._came_from: QWidget | None = None

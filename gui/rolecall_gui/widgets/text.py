@@ -12,7 +12,7 @@ def tr(text: str) -> str:
     return QCoreApplication.translate("Rolecall", text)
 
 
-def tip(text: str) -> str:
+def tooltip(text: str) -> str:
     """A tooltip that shows the text as it is."""
     return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
@@ -29,10 +29,10 @@ def breakdown(title: str, figure: Figure, footer: str = "") -> str:
         for part in figure.parts
     )
     total = f"<tr><td><b>{escape(title)}</b>&nbsp;&nbsp;</td><td align=right><b>{figure.value}</b></td></tr>"
-    return f"<table style='white-space:pre'>{rows}{total}</table>{f'<p>{tip(footer)}' if footer else ''}"
+    return f"<table style='white-space:pre'>{rows}{total}</table>{f'<p>{tooltip(footer)}' if footer else ''}"
 
 
-def moment(stored: str) -> str:
+def date_and_time(stored: str) -> str:
     when = QDateTime.fromSecsSinceEpoch(int(datetime.fromisoformat(stored).timestamp()))
     locale = QLocale()
     return locale.toString(when, f"d MMM yyyy, {locale.timeFormat(QLocale.FormatType.ShortFormat)}")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from rolecall.games import house
+from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
 from rolecall.model import Campaign, Character
@@ -19,7 +19,7 @@ from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
-from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.wizard.identity import IdentityPage
@@ -99,11 +99,11 @@ class Wizard(Dialog):
     def _make_own(self) -> None:
         CustomDialog(self, self.page.templates, self.page.take).open()
 
-    def _step(self, page: Page) -> Entry:
+    def _step(self, page: Page) -> PickerItem:
         """In a mixed campaign, a step says which game it is for."""
         builders = self._builders()
         game = next((GAMES[key].title for key, each in builders.items() if page in each.pages), "")
-        return Entry(page, page.title, game if len(builders) > 1 else "", "" if page.missing() else "✓")
+        return PickerItem(page, page.title, game if len(builders) > 1 else "", "" if page.missing() else "✓")
 
     def _changed(self) -> None:
         self._touched = True
@@ -133,7 +133,11 @@ class Wizard(Dialog):
             character = GAMES[game_id].reconcile(None, character)
         if not missing:
             rules = {game_id: builder.rules for game_id, builder in self._builders().items()}
-            notices = [each for key in character.sheets for each in house.notices(character, key, rules[key])]
+            notices = [
+                each
+                for key in character.sheets
+                for each in house_rules.notices(character, GAMES[key], rules[key])
+            ]
             self.status.setText(" ".join([self.status.text(), *notices]))
         shown = [key for key in character.sheets if page in self.builders[key].pages] or character.sheets
         sections = [part for key in shown for part in GAMES[key].describe(character.sheets[key])]
@@ -152,7 +156,7 @@ class Wizard(Dialog):
             if not (self.identity.name.value and self.identity.name.value != self.identity.rolled_name):
                 self.identity.roll_for_me(self._workspace.dice)
             for builder in self._builders().values():
-                builder.surprise(self._workspace.dice)
+                builder.roll_everything(self._workspace.dice)
 
     def _character(self) -> Character:
         who = self.identity

@@ -12,7 +12,7 @@ from rolecall.packs.shipped import random_name
 from rolecall_gui.games.base import Page
 from rolecall_gui.widgets.controls import Choice, Field, button, label
 from rolecall_gui.widgets.layout import Card, column, headed, row
-from rolecall_gui.widgets.picker import Entry, Picker
+from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.portrait import PortraitButton
 from rolecall_gui.widgets.text import tr
 
@@ -35,7 +35,7 @@ class IdentityPage(Page):
         self.notes.setAccessibleName(tr("Notes"))
         self.notes.setTabChangesFocus(True)
         self.game = Picker(tr("Game"))
-        self.game.offer([Entry(game.id, game.title, game.blurb) for game in GAMES.values()])
+        self.game.offer([PickerItem(game.id, game.title, game.blurb) for game in GAMES.values()])
         self.game.setFixedHeight(self.game.sizeHintForRow(0) * len(GAMES) + 10)
         for signal in (self.name.textChanged, self.notes.textChanged, self.kind.changed, self.game.changed):
             signal.connect(self.changed)

@@ -3,7 +3,7 @@ import pytest
 from rolecall.dice.odds import odds
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import RandomDice
-from rolecall.dice.totals import spread, total
+from rolecall.dice.totals import distribution, total
 
 ROLLS = ["3", "d8", "d6+d8-2", "4d6kh3", "d8-d4", "2*(d4+1)", "40d6"]
 
@@ -16,4 +16,4 @@ def test_a_total_is_what_the_roll_comes_to(text):
 
 @pytest.mark.parametrize("text", ROLLS)
 def test_a_spread_is_the_exact_odds(text):
-    assert list(spread(text).items()) == list(odds(text).distribution.items())
+    assert list(distribution(text).items()) == list(odds(text).distribution.items())

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import EndTurn, Finish, Join, Leave, Narrate, Reorder, Return, SetScene
-from rolecall.games.roles.combat import Attack, Healing
-from tests.core.games.roles.cast import Fight, foe, hero, role, scene
+from rolecall.games.roles.combat.rules import Attack, Healing
+from tests.core.games.roles.helpers import Fight, foe, hero, role, scene
 
 
 @pytest.fixture

@@ -8,18 +8,18 @@ from statistics import fmean, stdev
 import pytest
 
 from rolecall.dice.sources import RandomDice
-from rolecall.fight.events import Called, apply
-from rolecall.games.encounter_critical import odds
-from rolecall.games.encounter_critical.actions import RollRound, StartGrapple
+from rolecall.fight.events import Outcome, apply
 from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.combat import odds
+from rolecall.games.encounter_critical.combat.actions import RollRound, StartGrapple
 from rolecall.games.encounter_critical.content import MELEE, UNARMED
-from rolecall.games.roles import combat as pools
-from rolecall.games.west_sector import attacks
+from rolecall.games.roles.combat import rules as pools
+from rolecall.games.west_sector.combat import attacks
+from rolecall.games.west_sector.combat.state import Attack, TakeCover
 from rolecall.games.west_sector.sheet import Effect
-from rolecall.games.west_sector.table import Attack, TakeCover
-from tests.core.games.encounter_critical import table as critical
-from tests.core.games.roles import cast as roles
-from tests.core.games.west_sector import cast as west
+from tests.core.games.encounter_critical import helpers as critical
+from tests.core.games.roles import helpers as roles
+from tests.core.games.west_sector import helpers as west
 
 TRIALS = 2000
 
@@ -29,7 +29,7 @@ def trials(table, action):
     dice = RandomDice(0)
     for _ in range(TRIALS):
         events = table.combat.decide(table.state, action, dice)[1]
-        called = {each.key: each.value for each in events if isinstance(each, Called)}
+        called = {each.key: each.value for each in events if isinstance(each, Outcome)}
         yield called, reduce(apply, events, table.state)
 
 

@@ -2,11 +2,11 @@ import pytest
 from msgspec.structs import replace
 
 from rolecall.library import campaigns, characters, roster
-from rolecall.library.store import Library
+from rolecall.library.library import Library
 from rolecall.model import Counter, Portrait
 from rolecall.text import matches
-from tests.core.games.roles.cast import role, sheet
-from tests.core.library.shelf import AWAY, HOME, names, person, stock
+from tests.core.games.roles.helpers import role, sheet
+from tests.core.library.helpers import AWAY, HOME, names, person, stock
 
 
 def test_a_character_is_whole_after_reopening(library):
@@ -51,5 +51,5 @@ def test_the_roster_finds_names_players_tags_and_roles_as_last_edited(library, q
 def test_two_programs_that_each_make_one_campaign_share_it(library):
     for name in ("Ann", "Bo"):
         characters.add(library, replace(HOME, id=name), [person(name)])
-    (campaign,) = campaigns.every(library)
+    (campaign,) = campaigns.list_all(library)
     assert names(library, campaign) == ["Ann", "Bo"]

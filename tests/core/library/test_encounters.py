@@ -5,11 +5,12 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, encounters, exporting, fights
+from rolecall.library import campaigns, characters, encounters, fights
+from rolecall.library.transfer import exporting
 from rolecall.model import Portrait
 from rolecall.packs.rules import Rules
-from tests.core.games.roles.cast import foe, hero, role, scene, sheet
-from tests.core.library.shelf import HOME, person
+from tests.core.games.roles.helpers import foe, hero, role, scene, sheet
+from tests.core.library.helpers import HOME, person
 
 AMBUSH = encounters.prepare("Ambush", "roles", scene(), (hero("Ann"), hero("Bo"), foe("Orc", count=2)))
 
@@ -34,19 +35,19 @@ def test_characters_are_current_when_an_encounter_starts(library):
 def test_a_deleted_character_is_left_out_until_they_are_restored(library):
     campaign, encounter = stored(library)
     characters.delete(library, ["Bo"])
-    ready = encounters.muster(library, campaign, encounter)
+    ready = encounters.get_ready(library, campaign, encounter)
     assert ([each.name for each in ready.entrants], ready.absent) == (["Ann", "Orc"], ("Bo",))
     library.undo()
-    assert not encounters.muster(library, campaign, encounter).absent
+    assert not encounters.get_ready(library, campaign, encounter).absent
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_every_games_foes_and_scene_come_back_as_they_were_saved(library, game):
     rules = Rules(game.shipped)
-    setting = game.combat(rules).tactics().plain_scene()
+    setting = game.tactics(rules).plain_scene()
     sheets = [game.generate(rules, RandomDice(0)), *(each for _, each in game.bestiary(rules))]
     entrants = tuple(Entrant("Foe", "Foes", each, count=2) for each in sheets)
-    ready = encounters.muster(
+    ready = encounters.get_ready(
         library, *stored(library, encounters.prepare("All", game.id, setting, entrants))
     )
     assert (ready.scene, ready.entrants) == (setting, entrants)
@@ -55,7 +56,7 @@ def test_every_games_foes_and_scene_come_back_as_they_were_saved(library, game):
 def test_a_damaged_encounter_is_refused_in_a_sentence(library):
     campaign, encounter = stored(library, replace(AMBUSH, scene=7))
     with pytest.raises(RolecallError, match="Ambush can't be read"):
-        encounters.muster(library, campaign, encounter)
+        encounters.get_ready(library, campaign, encounter)
 
 
 def test_a_campaigns_file_carries_the_portrait_of_a_foe_who_is_only_in_an_encounter(library):

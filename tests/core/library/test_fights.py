@@ -3,11 +3,11 @@ import pytest
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import EndTurn, Finish, Narrate
-from rolecall.games.roles.combat import Attack, Healing
+from rolecall.games.roles.combat.rules import Attack, Healing
 from rolecall.library import characters, fights
-from rolecall.library.store import Library
-from tests.core.games.roles.cast import role, sheet
-from tests.core.library.shelf import HOME, committed, names, stock
+from rolecall.library.library import Library
+from tests.core.games.roles.helpers import role, sheet
+from tests.core.library.helpers import HOME, committed, names, stock
 
 
 def take(fight, action, *faces):
@@ -36,7 +36,7 @@ def test_a_fight_resumes_where_it_stood_with_its_redo_and_overrides(library, fig
     fight.undo()
     library.close()
     with Library(library.path) as reopened:
-        resumed = fights.OpenFight(reopened, *fights.every(reopened, HOME.id))
+        resumed = fights.OpenFight(reopened, *fights.list_all(reopened, HOME.id))
         assert resumed.record.state == fight.record.state
         resumed.redo()
         assert resumed.record.state == ahead

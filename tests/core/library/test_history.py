@@ -1,8 +1,8 @@
 from msgspec.structs import replace
 
 from rolecall.library import characters, history, roster, trash
-from rolecall.library.store import Library
-from tests.core.library.shelf import AWAY, HOME, damage, stock
+from rolecall.library.library import Library
+from tests.core.library.helpers import AWAY, HOME, damage, stock
 
 
 def note(library, text, burst=None):
@@ -10,7 +10,7 @@ def note(library, text, burst=None):
 
 
 def past(library):
-    return [history.get(library, each).notes for each in history.every(library, "Ann")]
+    return [history.get(library, each).notes for each in history.list_all(library, "Ann")]
 
 
 def test_versions_outlive_a_restart_and_a_burst_is_one(library):
@@ -37,7 +37,7 @@ def test_restoring_keeps_the_present_version_and_the_present_campaign(library):
     stock(library)
     note(library, "later")
     characters.move(library, ["Ann"], AWAY)
-    history.restore(library, history.every(library, "Ann")[-1])
+    history.restore(library, history.list_all(library, "Ann")[-1])
     ann = characters.get(library, "Ann")
     assert (ann.notes, ann.campaign_id, past(library)[0]) == ("", AWAY.id, "later")
 
@@ -49,9 +49,9 @@ def test_an_unreadable_character_is_named_and_comes_back_from_their_history(libr
     library.warn = (warnings := []).append
     rows = {row.name: row.headline for row in roster.rows(library, HOME.id)}
     assert rows == {"Ann": "Can't be read", "Bo": "Fighter 4"}
-    assert [each.name for each in characters.some(library, ["Ann", "Bo"])] == ["Bo"]
+    assert [each.name for each in characters.get_many(library, ["Ann", "Bo"])] == ["Bo"]
     assert ["“Ann” can't be read" in each for each in warnings] == [True]
-    history.restore(library, history.every(library, "Ann")[0])
+    history.restore(library, history.list_all(library, "Ann")[0])
     assert (characters.get(library, "Ann").notes, library.unreadable) == ("", {})
 
 

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 from msgspec.structs import replace
 
-from rolecall.library import campaigns, characters, checking, history, roster, trash
-from rolecall.library.store import Library
-from tests.core.library.shelf import AWAY, HOME, person
+from rolecall.library import campaigns, characters, history, roster, trash
+from rolecall.library.library import Library
+from rolecall.library.safety import integrity
+from tests.core.library.helpers import AWAY, HOME, person
 
 NOTES = st.sampled_from(["", "<b>&", "two\nlines", "山田 🎲"])
 
@@ -75,7 +76,7 @@ class Shelf(RuleBasedStateMachine):
     @rule(data=st.data())
     def go_back_to_a_version(self, data):
         name, home, _ = self.pick(data)
-        if versions := history.every(self.library, name):
+        if versions := history.list_all(self.library, name):
             version = data.draw(st.sampled_from(range(len(versions))))
             notes = history.get(self.library, versions[version]).notes
             history.restore(self.library, versions[version])
@@ -113,14 +114,14 @@ class Shelf(RuleBasedStateMachine):
     @rule()
     def reopen(self):
         self.library.close()
-        assert checking.check(self.library.path) == []
+        assert integrity.check(self.library.path) == []
         self.library = Library(self.library.path)
         self.states, self.place = [self.now], 0
 
     @invariant()
     def the_library_is_as_the_model_says(self):
         listed = [row.id for home in (HOME, AWAY) for row in roster.rows(self.library, home.id)]
-        found = {e.id: (e.campaign_id, e.notes, False) for e in characters.some(self.library, listed)}
+        found = {e.id: (e.campaign_id, e.notes, False) for e in characters.get_many(self.library, listed)}
         assert found == {name: self.now[name] for name in self.those(trashed=False)}
         assert {each.id for each in trash.contents(self.library)} == set(self.those(trashed=True))
         assert bool(self.library.undo_label) == (self.place > 0)

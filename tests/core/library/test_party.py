@@ -5,7 +5,7 @@ from rolecall.errors import RolecallError
 from rolecall.games.encounter_critical import downtime
 from rolecall.games.registry import GAMES
 from rolecall.library import characters, party, samples
-from tests.core.library.shelf import committed
+from tests.core.library.helpers import committed
 
 ROLES, WEST, CRITICAL = GAMES.values()
 
@@ -66,14 +66,14 @@ def test_a_rest_gives_back_every_lost_die(library, crew):
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_passing_gear_neither_makes_nor_loses_any(library, crew, game):
     def held(character):
-        return sum(each.count for each in game.party.holdings(character.sheets[game.id]))
+        return sum(each.count for each in game.party.possessions(character.sheets[game.id]))
 
     group = crew(game)
     giver = max(group, key=held)
     taker = next(each for each in group if each is not giver)
-    for holding in game.party.holdings(giver.sheets[game.id]):
+    for holding in game.party.possessions(giver.sheets[game.id]):
         party.hand_over(library, giver.id, taker.id, game, holding)
-        after = characters.some(library, [giver.id, taker.id])
+        after = characters.get_many(library, [giver.id, taker.id])
         assert sum(map(held, after)) == held(giver) + held(taker)
         assert after[1] != taker
         assert [party.money(each, game) for each in after] == [party.money(e, game) for e in (giver, taker)]

@@ -1,10 +1,10 @@
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, roster, samples
-from tests.core.library.shelf import committed
+from tests.core.library.helpers import committed
 
 
 def cast(library, campaign):
-    return characters.some(library, [row.id for row in roster.rows(library, campaign.id)])
+    return characters.get_many(library, [row.id for row in roster.rows(library, campaign.id)])
 
 
 def test_the_roles_sample_has_a_legal_party_of_five_and_foes_with_portraits(library):

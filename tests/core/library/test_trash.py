@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from rolecall.library import campaigns, characters, fights, trash
-from tests.core.library.shelf import AWAY, HOME, committed, names, stock
+from tests.core.library.helpers import AWAY, HOME, committed, names, stock
 
 
 def test_what_is_deleted_leaves_sight_and_is_restored_as_it_was(library):
@@ -10,7 +10,11 @@ def test_what_is_deleted_leaves_sight_and_is_restored_as_it_was(library):
     characters.delete(library, ["Ann"])
     fights.delete(library, fight.row)
     campaigns.delete(library, AWAY)
-    assert (names(library), fights.every(library, HOME.id), campaigns.every(library)) == (["Bo"], [], [HOME])
+    assert (names(library), fights.list_all(library, HOME.id), campaigns.list_all(library)) == (
+        ["Bo"],
+        [],
+        [HOME],
+    )
     assert {item.name for item in trash.contents(library)} == {"Ann", "Brawl", "Away"}
     trash.restore(library, trash.contents(library))
     assert committed(library) == before

@@ -3,7 +3,8 @@ from msgspec.structs import replace
 
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
-from rolecall.exchange.pack_files import problems, read_pack, write_pack
+from rolecall.exchange.pack_file import problems, read_pack, write_pack
+from rolecall.exchange.tabular import split_rows
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.content import Content, Effect, Mutation, Race
 from rolecall.games.encounter_critical.sheet import Sheet
@@ -11,7 +12,6 @@ from rolecall.games.registry import GAMES
 from rolecall.packs.cells import read_entries, span
 from rolecall.packs.entries import find
 from rolecall.packs.layers import Pack, layered
-from rolecall.tabular import split_rows
 
 EC = GAMES["encounter-critical"]
 HEAD = 'format = 1\nname = "Mine"\ngame = "encounter-critical"\n'

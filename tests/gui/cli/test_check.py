@@ -1,8 +1,8 @@
 import pytest
 
-from rolecall.library import backups
+from rolecall.library.safety import backups
 from rolecall_gui.cli import main
-from tests.core.library.shelf import SPOILED, damage, stock
+from tests.core.library.helpers import SPOILED, damage, stock
 
 
 @pytest.fixture

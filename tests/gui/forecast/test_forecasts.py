@@ -2,34 +2,34 @@ import pytest
 from msgspec.structs import replace
 
 from rolecall.library import campaigns, characters
-from rolecall_gui.forecast.dialog import ForecastDialog
-from tests.core.library.shelf import HOME, person
-from tests.gui import hands
+from rolecall_gui.combat.forecast_dialog import ForecastDialog
+from tests.core.library.helpers import HOME, person
+from tests.gui import interact
 
 
 @pytest.fixture
 def pane(app):
     """Ann, a Fighter of 4 dice, is the whole party."""
     characters.add(app.library, HOME, [person("Ann")])
-    hands.tab(app.window.tabs, "Encounters")
+    interact.tab(app.window.tabs, "Encounters")
     return app.window.encounters.page
 
 
 def prepare(pane):
     """Against a Thief of 3 dice."""
-    hands.click(pane, "New encounter")
-    setup = hands.dialog(pane.window())
-    hands.tab(setup.lineup.sources, "Quick foe")
-    hands.write(setup.lineup.foe_name, "Thief")
+    interact.click(pane, "New encounter")
+    setup = interact.dialog(pane.window())
+    interact.tab(setup.lineup.sources, "Quick foe")
+    interact.write(setup.lineup.foe_name, "Thief")
     return setup
 
 
 def save(pane):
-    hands.click(prepare(pane), "Save as an encounter")
+    interact.click(prepare(pane), "Save as an encounter")
 
 
 def wins(qtbot, view):
-    qtbot.waitUntil(lambda: view.outlook is not None)
+    qtbot.waitUntil(lambda: view.result is not None)
     return view.wins.accessibleDescription().splitlines()[0]
 
 
@@ -38,9 +38,9 @@ def test_the_forecast_follows_the_lineup_and_the_scene(pane, qtbot):
     assert wins(qtbot, setup.forecast) == "Party: 90%"
     assert setup.forecast.status.text() == "Solved exactly."
     assert "largest appropriate pool" in setup.forecast.tactics.text()
-    hands.click_cell(setup.scene.table, 1, "Appropriate")
+    interact.click_cell(setup.scene.table, 1, "Appropriate")
     qtbot.waitUntil(lambda: wins(qtbot, setup.forecast) == "Party: 77%")
-    hands.edit_cell(setup.lineup.table, 1, "Copies", "3")
+    interact.edit_cell(setup.lineup.table, 1, "Copies", "3")
     wins(qtbot, setup.forecast)
     assert setup.forecast.status.text().startswith("Margin of error")
 
@@ -48,11 +48,11 @@ def test_the_forecast_follows_the_lineup_and_the_scene(pane, qtbot):
 def test_a_forecast_rests_while_it_is_hidden_and_leaves_the_dice_alone(app, pane, qtbot):
     app.script()
     setup = prepare(pane)
-    hands.edit_cell(setup.lineup.table, 1, "Copies", "9")
+    interact.edit_cell(setup.lineup.table, 1, "Copies", "9")
     wins(qtbot, setup.forecast)
     setup.hide()
     played = setup.forecast.forecast.played
-    hands.settle()
+    interact.settle()
     assert (setup.forecast.pump.running, setup.forecast.forecast.played) == (False, played)
     setup.show()
     qtbot.waitUntil(lambda: setup.forecast.forecast.played > played)
@@ -60,45 +60,45 @@ def test_a_forecast_rests_while_it_is_hidden_and_leaves_the_dice_alone(app, pane
 
 def test_balance_sets_the_number_of_the_foe(pane, qtbot):
     setup = prepare(pane)
-    hands.write(setup.balance.wanted, "65", enter=False)
-    hands.click(setup, "Balance")
+    interact.write(setup.balance.wanted, "65", enter=False)
+    interact.click(setup, "Balance")
     qtbot.waitUntil(lambda: setup.balance.note.text().startswith("Nearest is 2"), timeout=30_000)
     assert setup.lineup.entrants[1].count == 2
 
 
 def test_an_encounter_is_saved_edited_deleted_and_brought_back(app, pane, qtbot):
     save(pane)
-    assert hands.texts(pane.list) == ["Against Thief"]
+    assert interact.texts(pane.list) == ["Against Thief"]
     assert wins(qtbot, pane.view) == "Party: 90%"
     qtbot.waitUntil(lambda: "Party 90%" in vars(pane.list.entries[0]).values())
-    hands.click(pane, "Edit…")
-    setup = hands.dialog(pane.window())
-    hands.write(setup.notes, "Behind the crates", enter=False)
-    hands.write(setup.name, "Ambush")
-    assert (hands.texts(pane.list), pane.notes.text()) == (["Ambush"], "Behind the crates")
-    hands.click(pane, "Delete")
+    interact.click(pane, "Edit…")
+    setup = interact.dialog(pane.window())
+    interact.write(setup.notes, "Behind the crates", enter=False)
+    interact.write(setup.name, "Ambush")
+    assert (interact.texts(pane.list), pane.notes.text()) == (["Ambush"], "Behind the crates")
+    interact.click(pane, "Delete")
     assert not campaigns.get(app.library, HOME.id).encounters
     app.library.undo()
-    assert hands.texts(pane.list) == ["Ambush"]
+    assert interact.texts(pane.list) == ["Ambush"]
 
 
 def test_an_encounter_outlives_its_characters(app, pane):
     save(pane)
     characters.delete(app.library, ["Ann"])
     assert "Ann" in pane.absent.text()
-    hands.click(pane, "Start")
-    assert "two sides" in hands.message(pane.window())
+    interact.click(pane, "Start")
+    assert "two sides" in interact.message(pane.window())
 
 
 def test_one_click_starts_the_fight_and_the_forecast_follows_it(app, pane, qtbot):
     save(pane)
-    hands.click(pane, "Start")
-    fight = hands.dialog(app.window)
-    following = ForecastDialog(fight, fight.driver)
+    interact.click(pane, "Start")
+    fight = interact.dialog(app.window)
+    following = ForecastDialog(fight, fight.controller)
     following.show()
     before = wins(qtbot, following.view)
     app.script(1, 1, 1, 1, 6, 6, 6)
-    hands.click(fight, "Roll the attack")
+    interact.click(fight, "Roll the attack")
     assert (before, wins(qtbot, following.view)) == ("Party: 90%", "Party: 50%")
 
 
@@ -109,15 +109,15 @@ def test_a_campaign_can_hide_every_forecast(app, pane):
     setup = prepare(pane)
     assert not setup.forecast.isVisible()
     assert not setup.balance.isVisible()
-    hands.click(setup, "Save and start")
-    fight = hands.dialog(app.window)
-    assert ForecastDialog(fight, fight.driver).view.forecast is None
+    interact.click(setup, "Save and start")
+    fight = interact.dialog(app.window)
+    assert ForecastDialog(fight, fight.controller).view.forecast is None
 
 
 def test_a_new_encounter_is_selected_and_starting_it_saves_it(pane):
     save(pane)
     setup = prepare(pane)
-    hands.write(setup.name, "Zed", enter=False)
-    hands.click(setup, "Save and start")
-    assert hands.texts(pane.list) == ["Against Thief", "Zed"]
+    interact.write(setup.name, "Zed", enter=False)
+    interact.click(setup, "Save and start")
+    assert interact.texts(pane.list) == ["Against Thief", "Zed"]
     assert pane.list.currentIndex().data() == "Zed"

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction
 from rolecall import __version__, folders
 from rolecall_gui import theme
 from rolecall_gui.help.manual import MANUAL, pages
-from tests.gui.hands import Key, choose, click, control, dialog, menu, press, texts
+from tests.gui.interact import Key, choose, click, control, dialog, menu, press, texts
 
 
 def test_the_manual_opens_offline_and_follows_its_links(app):

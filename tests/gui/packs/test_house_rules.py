@@ -1,10 +1,11 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from rolecall.games import house
+from rolecall.gamekit import house_rules
 from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
+from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, packs
-from tests.gui.hands import (
+from tests.gui.interact import (
     CTRL,
     Key,
     choose,
@@ -90,7 +91,7 @@ def test_a_character_built_from_a_pack_outlives_it(app, editor):
     click(dialog(window), "Delete")
     window = app.restart()
     sheet = app.stored("Flit").sheets[EC]
-    assert (packs.every(app.library), app.stored("Flit")) == ([], built)
+    assert (packs.list_all(app.library), app.stored("Flit")) == ([], built)
     assert (sheet.lineage, sheet.mutations[0].name, figure(sheet, "DEX").value) == (
         "Moth Folk",
         "Lamp Lust",
@@ -105,7 +106,7 @@ def test_a_character_built_from_a_pack_outlives_it(app, editor):
     sheet = app.stored("Flit").sheets[EC]
     assert sheet.lineage == "Moth Folk"
     assert rests_on_stand_in(sheet, "Missile Damage")
-    assert not window.sheet.standing.review.isVisible()
+    assert not window.sheet.is_active.review.isVisible()
 
 
 def test_a_set_up_carries_into_another_library(app, editor, tmp_path, monkeypatch):
@@ -147,14 +148,17 @@ def test_a_set_up_carries_into_another_library(app, editor, tmp_path, monkeypatc
     pick(wizard.page.list, "Biker")
     click(wizard, "Create")
     assert window.sheet.notice.text() == ""
-    tab(window.sheet.standing.games, "Encounter Critical")
+    tab(window.sheet.is_active.games, "Encounter Critical")
     assert window.sheet.notice.text() == "Biker: awaiting the GM's approval."
     click(window, "Approve")
 
     flit, campaign = app.stored("Flit"), window.campaigns.current
     assert [role.dice for role in flit.sheets["roles"].roles] == [5, 1]
     assert all(15 <= score.rolled <= 18 for score in flit.sheets[EC].scores)
-    assert [house.notices(flit, key, campaigns.rules(app.library, campaign, key)) for key in flit.sheets] == [
+    assert [
+        house_rules.notices(flit, GAMES[key], campaigns.rules(app.library, campaign, key))
+        for key in flit.sheets
+    ] == [
         [],
         [],
     ]
@@ -210,14 +214,14 @@ def test_a_custom_item_is_made_in_the_wizard_without_a_pack(app):
     click(custom, "Use it")
     click(wizard, "Create")
     weapon = app.stored("Kit").sheets["west-sector"].weapon("My Blaster pistol")
-    assert (weapon.entry.damage, weapon.ammo, packs.every(app.library)) == ("2d6", 8, [])
+    assert (weapon.entry.damage, weapon.ammo, packs.list_all(app.library)) == ("2d6", 8, [])
 
 
 def test_a_fight_offers_to_roll_a_missing_sheet_and_the_sheet_adds_one_later(app):
     window = app.open_sample("Crossover Night", "The Purser")
     click(window, "Add or remove a sheet")
-    window.sheet.standing.menu.actions()[0].trigger()
-    window.sheet.standing.menu.hide()
+    window.sheet.is_active.menu.actions()[0].trigger()
+    window.sheet.is_active.menu.hide()
     wizard = dialog(window)
     for step in texts(wizard.steps):
         pick(wizard.steps, step)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.gui.hands import choose, click, control, dialog, menu, pick, tab, texts, write
+from tests.gui.interact import choose, click, control, dialog, menu, pick, tab, texts, write
 
 POSSE = ["Dov Halloran", "Fenn Marrow", "Ilse Varga", "Juno Okafor", "Ratchet"]
 

@@ -1,8 +1,8 @@
 import pytest
 
 from rolecall.dice.sources import RandomDice
-from rolecall.games.generation import generate
 from rolecall.games.registry import GAMES
+from rolecall.library.generation import generate
 from rolecall.packs.rules import Rules
 
 

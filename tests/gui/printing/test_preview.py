@@ -5,7 +5,7 @@ from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from rolecall_gui.printing.preview import open_preview
-from tests.gui import hands
+from tests.gui import interact
 
 
 @pytest.fixture
@@ -19,21 +19,21 @@ def preview(make, qtbot):
 
 
 def answer_print_dialog(preview, path, code):
-    hands.click(preview, "Print…")
+    interact.click(preview, "Print…")
     preview.printer.setOutputFileName(str(path))
     preview.printer.setFromTo(2, 3)
     QDialog.done(preview.findChild(QPrintDialog), code)
-    hands.settle()
+    interact.settle()
 
 
 def test_the_keyboard_turns_the_pages(preview):
-    hands.click(preview, "Whole page")
-    hands.press(preview.view, Qt.Key.Key_PageDown)
+    interact.click(preview, "Whole page")
+    interact.press(preview.view, Qt.Key.Key_PageDown)
     assert preview.place.text() == "Page 2 of 4"
 
 
 def test_the_chosen_pages_print_on_the_chosen_paper(preview, tmp_path):
-    hands.choose(preview.paper, "Letter")
+    interact.choose(preview.paper, "Letter")
     answer_print_dialog(preview, tmp_path / "out.pdf", QDialog.DialogCode.Accepted)
     pages = PdfReader(tmp_path / "out.pdf").pages
     assert [page.extract_text().split()[-1] for page in pages] == ["2", "3"]
@@ -49,10 +49,10 @@ def test_cancelling_the_print_dialog_prints_nothing(preview, tmp_path):
 @pytest.mark.qt_log_ignore("QPainter::begin.*", extend=True)
 def test_a_print_that_cannot_start_says_so(preview, tmp_path):
     answer_print_dialog(preview, tmp_path / "absent" / "out.pdf", QDialog.DialogCode.Accepted)
-    assert "could not start" in hands.message(preview)
+    assert "could not start" in interact.message(preview)
 
 
 def test_the_preview_saves_a_pdf(preview, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *asked: (str(tmp_path / asked[2]), ""))
-    hands.click(preview, "Save as PDF…")
+    interact.click(preview, "Save as PDF…")
     assert len(PdfReader(tmp_path / "Night Run.pdf").pages) == 4

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from rolecall.library import roster
 from rolecall_gui.roster.model import HEALTH, RosterModel
-from tests.gui.hands import (
+from tests.gui.interact import (
     CTRL,
     LEFT,
     Key,

@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from rolecall.library import backups
+from rolecall.library.safety import backups
 from rolecall_gui.app import recovered_window
-from tests.core.library.shelf import SPOILED, damage, stock
-from tests.gui.hands import click, dialog, menu, message, pick, settle, texts, write
+from tests.core.library.helpers import SPOILED, damage, stock
+from tests.gui.interact import click, dialog, menu, message, pick, settle, texts, write
 
 
 def test_a_version_is_compared_and_restored_after_a_restart(app, window):
@@ -32,13 +32,13 @@ def test_a_backup_shows_its_contents_and_is_restored(app, window, qtbot):
     assert "Odalys Quill" in restoring.contents.toPlainText()
     click(restoring, "Restore this backup")
     assert "Odalys Quill" in texts(window.roster.table)
-    assert [each.reason for each in backups.every(app.library.path)] == ["restore", "requested"]
+    assert [each.reason for each in backups.list_all(app.library.path)] == ["restore", "requested"]
 
 
 def test_a_backup_is_taken_unasked(app, window):
     window.safety.keeper.timer.timeout.emit()
     window.safety.keeper.finish()
-    assert [each.reason for each in backups.every(app.library.path)] == ["automatic"]
+    assert [each.reason for each in backups.list_all(app.library.path)] == ["automatic"]
 
 
 def test_one_unreadable_character_is_named_and_the_rest_open(app, window):

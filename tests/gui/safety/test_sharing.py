@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from rolecall.library import characters
-from rolecall.library.store import Library
-from rolecall_gui.safety.instance import Instance
-from tests.gui.hands import menu, message, texts, write
+from rolecall.library.library import Library
+from rolecall_gui.safety.single_instance import SingleInstance
+from tests.gui.interact import menu, message, texts, write
 
 HOLD = """
 import sys, pathlib
 from PySide6.QtCore import QCoreApplication
-from rolecall_gui.safety.instance import Instance
-app, instance = QCoreApplication(), Instance(pathlib.Path(sys.argv[1]))
+from rolecall_gui.safety.single_instance import SingleInstance
+app, instance = QCoreApplication(), SingleInstance(pathlib.Path(sys.argv[1]))
 print(instance.claim(), flush=True)
 app.exec()
 """
@@ -51,17 +51,17 @@ def test_two_programs_edit_one_character_and_neither_undoes_the_other(app, windo
 
 
 def test_a_second_start_hands_its_file_to_the_first_and_leaves(qtbot, library, tmp_path):
-    first, file = Instance(library.path), tmp_path / "Jörg & co.rolecall"
+    first, file = SingleInstance(library.path), tmp_path / "Jörg & co.rolecall"
     assert first.claim()
     with running("-m", "rolecall_gui", "--library", library.path, "open", file) as second:
-        with qtbot.waitSignal(first.summoned, timeout=60_000) as told:
+        with qtbot.waitSignal(first.second_start, timeout=60_000) as told:
             pass
         assert (told.args, second.wait(60)) == ([[file]], 0)
     first.release()
 
 
 def test_a_forced_quit_leaves_no_lock(qapp, library):
-    ours = Instance(library.path)
+    ours = SingleInstance(library.path)
     with running("-c", HOLD, library.path) as holder:
         assert holder.stdout.readline().strip() == b"True"
         assert not ours.claim()

@@ -6,14 +6,14 @@ from contextlib import closing, contextmanager
 import pytest
 
 from rolecall.library import campaigns
-from tests.gui.hands import click, pick, tab, write
+from tests.gui.interact import click, pick, tab, write
 
 LONG = "A long tale. " * 3000
 
 
 @contextmanager
 def locked(library):
-    library.database.patience = 0
+    library.database.lock_timeout = 0
     with closing(sqlite3.connect(library.path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         yield "locked by another program"

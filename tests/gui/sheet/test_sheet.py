@@ -6,7 +6,19 @@ from PySide6.QtWidgets import QApplication
 from rolecall.library import characters
 from rolecall.model import Counter
 from rolecall_gui.widgets import images
-from tests.gui.hands import CTRL, Key, click, click_cell, drop, edit_cell, menu, message, pick, press, write
+from tests.gui.interact import (
+    CTRL,
+    Key,
+    click,
+    click_cell,
+    drop,
+    edit_cell,
+    menu,
+    message,
+    pick,
+    press,
+    write,
+)
 
 
 def picture(width=400, height=200):

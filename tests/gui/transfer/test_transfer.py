@@ -3,9 +3,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from rolecall.exchange.bundle import write_bundle
-from rolecall.library import exporting
-from tests.gui.hands import (
+from rolecall.exchange.rolecall_file import write_bundle
+from rolecall.library.transfer import exporting
+from tests.gui.interact import (
     CTRL,
     Key,
     choose,

@@ -45,7 +45,7 @@ def chance_of(sheet: Sheet, ability: Ability) -> Figure:
     return Figure.of(ability.skill, figure(sheet, ability.skill).value).plus("modifier", ability.modifier)
 
 
-def eased(modifier: int) -> str:
+def modifier_note(modifier: int) -> str:
     """Follows a chance that already holds the modifier."""
     return f" (with {signed(modifier)})" if modifier else ""
 
@@ -64,7 +64,7 @@ def read_check(sheet: Sheet, ability: Ability, face: int, criticals: str) -> Che
     skill, chance = ability.skill, chance_of(sheet, ability)
     flag = flag_of(face, chance.value, criticals)
     under = face <= chance.value
-    against = f"{chance.value}%{eased(ability.modifier)}"
+    against = f"{chance.value}%{modifier_note(ability.modifier)}"
     working = f"{skill} {against}: {'made' if under else 'missed'} by {abs(chance.value - face)}"
     made = passes(face, chance.value, criticals)
     return Check(

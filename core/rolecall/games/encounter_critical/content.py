@@ -48,7 +48,7 @@ MutationChart = Literal["core", "expanded"]
 ItemKind = Literal["weapon", "armour", "gear"]
 
 
-def shown(name: str, value: int) -> str:
+def figure_text(name: str, value: int) -> str:
     """A figure as a sheet writes it: 12, +2 or 70%."""
     return signed(value) if name in MODIFIERS else str(value) if name in NOT_SKILLS else f"{value}%"
 

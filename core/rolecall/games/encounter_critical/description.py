@@ -1,6 +1,6 @@
 """A sheet in short lines."""
 
-from rolecall.games.encounter_critical.content import HP, MODIFIERS, SCORES, shown
+from rolecall.games.encounter_critical.content import HP, MODIFIERS, SCORES, figure_text
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, xp
 from rolecall.games.encounter_critical.sheet import Career, Gear, Sheet
 from rolecall.model import Section
@@ -49,7 +49,8 @@ def _character(sheet: Sheet) -> Lines:
 def _figure(sheet: Sheet, name: str) -> str:
     # Every figure of a foe is set by hand, so saying so would only be noise.
     return _clauses(
-        shown(name, figure(sheet, name).value), bool(sheet.scores) and name in sheet.overrides and "by hand"
+        figure_text(name, figure(sheet, name).value),
+        bool(sheet.scores) and name in sheet.overrides and "by hand",
     )
 
 

@@ -7,17 +7,18 @@ from msgspec.structs import replace
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
-from rolecall.games.base import Game
+from rolecall.gamekit.game import Game
 from rolecall.games.encounter_critical import creation
-from rolecall.games.encounter_critical.combat import EncounterCriticalCombat
+from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
+from rolecall.games.encounter_critical.combat.tactics import EncounterCriticalTactics
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content
 from rolecall.games.encounter_critical.description import describe
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
 from rolecall.games.encounter_critical.mutations import MOST_MUTATIONS
-from rolecall.games.encounter_critical.pack import SCHEMA
+from rolecall.games.encounter_critical.pack_schema import SCHEMA
 from rolecall.games.encounter_critical.party import EncounterCriticalParty
 from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
-from rolecall.games.encounter_critical.typed import EncounterCriticalTyped
+from rolecall.games.encounter_critical.text.parser import EncounterCriticalParser
 from rolecall.model import Character, Health, Kind, Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
@@ -30,13 +31,16 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     blurb = "Science fantasy with mutants, warlocks and percentile dice."
     sheet_type = Sheet
     content_type = Content
-    typed = EncounterCriticalTyped
+    typed = EncounterCriticalParser
     options = (CRITICALS, SCORE_DICE)
     schema = SCHEMA
     party = EncounterCriticalParty()
 
     def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
         return EncounterCriticalCombat(rules)
+
+    def tactics(self, rules: Rules[Content]) -> EncounterCriticalTactics:
+        return EncounterCriticalTactics(self.combat(rules), rules.chosen(CRITICALS))
 
     def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
         return creation.generate(rules.content, dice, rules.chosen(SCORE_DICE))

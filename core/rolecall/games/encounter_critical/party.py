@@ -4,16 +4,16 @@ from msgspec.structs import replace
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
+from rolecall.gamekit.party import PartyRules, Possession
 from rolecall.games.encounter_critical import creation, downtime
 from rolecall.games.encounter_critical.content import SAVE
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, total_xp
 from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.games.party import Holding, Party
 from rolecall.model import Chip
-from rolecall.text import unused
+from rolecall.text import unused_name
 
 
-class EncounterCriticalParty(Party[Sheet]):
+class EncounterCriticalParty(PartyRules[Sheet]):
     has_experience = True
     currency = "Gold Credits"
     resting = f"A night heals {downtime.REST} hit points, a stand-in."
@@ -50,16 +50,18 @@ class EncounterCriticalParty(Party[Sheet]):
     def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
         return downtime.adjust_hp(sheet, amount, dice, healing=True)
 
-    def holdings(self, sheet: Sheet) -> list[Holding]:
+    def possessions(self, sheet: Sheet) -> list[Possession]:
         return [
-            Holding(g.entry.kind, place, g.name, g.count) for place, g in enumerate(sheet.gear) if g.count > 0
+            Possession(g.entry.kind, place, g.name, g.count)
+            for place, g in enumerate(sheet.gear)
+            if g.count > 0
         ]
 
-    def hand_over(self, giver: Sheet, taker: Sheet, holding: Holding, count: int) -> tuple[Sheet, Sheet]:
+    def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
         """As a sale and a gift with no money, so that armour comes off and goes on as it does in the shop."""
         gear, purse = giver.gear[holding.place], giver.credits
         # Items stack by name, so another thing of the same name needs a name of its own.
-        name = unused(gear.name, (each.name for each in taker.gear if each.entry != gear.entry))
+        name = unused_name(gear.name, (each.name for each in taker.gear if each.entry != gear.entry))
         for _ in range(count):
             giver, taker = (
                 creation.sell(giver, gear.name),

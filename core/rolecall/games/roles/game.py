@@ -3,14 +3,15 @@
 from typing import Any
 
 from rolecall.dice.sources import Dice
-from rolecall.games.base import Game
+from rolecall.gamekit.game import Game
 from rolecall.games.roles import creation
-from rolecall.games.roles.combat import RolesCombat
+from rolecall.games.roles.combat.rules import RolesCombat
+from rolecall.games.roles.combat.tactics import RolesTactics
 from rolecall.games.roles.content import TIE_DICE, Content
-from rolecall.games.roles.pack import SCHEMA
+from rolecall.games.roles.pack_schema import SCHEMA
 from rolecall.games.roles.party import RolesParty
 from rolecall.games.roles.sheet import Role, Sheet, tidy
-from rolecall.games.roles.typed import RolesTyped
+from rolecall.games.roles.text.parser import RolesParser
 from rolecall.model import Health, Kind, Section
 from rolecall.packs.rules import Rules
 from rolecall.text import counted
@@ -22,13 +23,16 @@ class RolesGame(Game[Sheet, Content]):
     blurb = "Space opera in five roles and a fistful of d6."
     sheet_type = Sheet
     content_type = Content
-    typed = RolesTyped
+    typed = RolesParser
     options = (TIE_DICE, creation.ALLOTMENT)
     schema = SCHEMA
     party = RolesParty()
 
     def combat(self, rules: Rules[Content]) -> RolesCombat:
         return RolesCombat(rules)
+
+    def tactics(self, rules: Rules[Content]) -> RolesTactics:
+        return RolesTactics(self.combat(rules), rules.content)
 
     def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
         ratings = creation.allotment(rules)

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
-from rolecall.games.party import Holding, Party
+from rolecall.gamekit.party import PartyRules, Possession
 from rolecall.games.roles.sheet import Sheet, heal
 from rolecall.model import Chip
 
 
-class RolesParty(Party[Sheet]):
+class RolesParty(PartyRules[Sheet]):
     resting = "Every lost die comes back."
     healing = "So many lost dice come back, each to the role with the fewest left."
 
@@ -33,10 +33,10 @@ class RolesParty(Party[Sheet]):
         rolled = roll(amount, dice, "Dice healed")
         return heal(sheet, max(0, rolled.total)), Result("Healing", (rolled,) if rolled.dice else ())
 
-    def holdings(self, sheet: Sheet) -> list[Holding]:
-        return [Holding("bonus tool", place, tool.name) for place, tool in enumerate(sheet.bonus_tools)]
+    def possessions(self, sheet: Sheet) -> list[Possession]:
+        return [Possession("bonus tool", place, tool.name) for place, tool in enumerate(sheet.bonus_tools)]
 
-    def hand_over(self, giver: Sheet, taker: Sheet, holding: Holding, count: int) -> tuple[Sheet, Sheet]:
+    def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
         """A tool for a role that the taker lacks is carried, and not in use."""
         kept = list(giver.bonus_tools)
         tool = kept.pop(holding.place)

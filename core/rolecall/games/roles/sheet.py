@@ -94,7 +94,7 @@ def pool(sheet: Sheet, role: Role, in_vehicle: bool = False) -> Figure:
     return figure.at_least("never below one die", 1)
 
 
-def revise(old: Role, new: Role) -> Role:
+def with_tools_changed(old: Role, new: Role) -> Role:
     """`new`, except that a change of tools never takes the last die by itself."""
     if (new.tools, new.tools_required) == (old.tools, old.tools_required):
         return new
@@ -104,7 +104,7 @@ def revise(old: Role, new: Role) -> Role:
     return replace(new, lost=new.rating.value - 1) if new.worn_out and new.rating.value else new
 
 
-def predecessors(old: tuple[Role, ...], new: tuple[Role, ...]) -> dict[str, Role]:
+def roles_before_edit(old: tuple[Role, ...], new: tuple[Role, ...]) -> dict[str, Role]:
     """What each role was before an edit, by its new name. A new name in an old one's place is a renaming."""
     unclaimed = {role.name: role for role in old}
     former = {role.name: unclaimed.pop(role.name) for role in new if role.name in unclaimed}
@@ -125,10 +125,10 @@ def with_roles(sheet: Sheet, roles: tuple[Role, ...]) -> Sheet:
             raise RuleError(f"{role.name} is already on this sheet.")
         if not 1 <= role.dice <= MAX_RATING:
             raise RuleError(f"A role has 1 to {MAX_RATING} dice.")
-    former = predecessors(sheet.roles, roles)
+    former = roles_before_edit(sheet.roles, roles)
     renamed = {old.name: name for name, old in former.items()}
     tools = tuple(replace(tool, role=renamed.get(tool.role, tool.role)) for tool in sheet.bonus_tools)
-    revised = tuple(revise(former.get(role.name, role), role) for role in roles)
+    revised = tuple(with_tools_changed(former.get(role.name, role), role) for role in roles)
     return replace(sheet, roles=revised, bonus_tools=tools)
 
 

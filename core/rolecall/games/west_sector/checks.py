@@ -17,7 +17,7 @@ Edge = Literal["", "advantage", "disadvantage"]
 Verdict = Literal["pass", "fail", "critical"]
 
 
-class Terms(Struct, frozen=True, omit_defaults=True):
+class Adjustments(Struct, frozen=True, omit_defaults=True):
     """What the GM adds to a test: another attribute, a modifier to the die, or an edge."""
 
     attribute: str = ""
@@ -105,9 +105,9 @@ class Check(Struct, frozen=True):
 PLAIN = {"pass": "Success", "fail": "Failure"}
 
 
-def own_check(sheet: Sheet, attribute: str, terms: Terms | None = None, against_hd: int = 0) -> Check:
+def own_check(sheet: Sheet, attribute: str, terms: Adjustments | None = None, against_hd: int = 0) -> Check:
     """A test with everything that follows from the character, the GM's terms and the opposing HD."""
-    terms = terms or Terms()
+    terms = terms or Adjustments()
     attribute = terms.attribute or attribute
     if attribute not in sheet.scores:
         raise RuleError("Only characters with attributes make tests.")
@@ -124,7 +124,7 @@ def own_check(sheet: Sheet, attribute: str, terms: Terms | None = None, against_
     return check
 
 
-def opposed_check(sheet: Sheet, attribute: str, opponent: Sheet, terms: Terms | None = None) -> Check:
+def opposed_check(sheet: Sheet, attribute: str, opponent: Sheet, terms: Adjustments | None = None) -> Check:
     check = own_check(sheet, attribute, terms, opponent.level)
     return check.helped(*(f"foe is {name}" for name in opponent.has("Weakened", "Stunned")))
 

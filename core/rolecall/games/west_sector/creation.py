@@ -15,7 +15,7 @@ from rolecall.games.west_sector.content import (
     Species,
     WeaponEntry,
 )
-from rolecall.games.west_sector.sheet import HP, Gear, Sheet, gain, loaded, with_class
+from rolecall.games.west_sector.sheet import HP, Gear, Sheet, gain, loaded_weapon, with_class
 
 Kit = tuple[WeaponEntry | ArmourEntry | GearEntry, ...]
 
@@ -79,7 +79,7 @@ def build(draft: Draft) -> Sheet:
     sheet = Sheet(
         scores=draft.scores,
         species=draft.species,
-        weapons=tuple(loaded(item) for item in draft.kit if isinstance(item, WeaponEntry)),
+        weapons=tuple(loaded_weapon(item) for item in draft.kit if isinstance(item, WeaponEntry)),
         armour=next((item for item in draft.kit if isinstance(item, ArmourEntry)), None),
         gear=tuple(Gear(item, gear.count(item)) for item in dict.fromkeys(gear)),
     )
@@ -97,6 +97,6 @@ def foe(entry: FoeEntry, content: Content) -> Sheet:
     return Sheet(
         level=entry.hd,
         foe_damage=content.foe_damage[-1] if content.foe_damage else None,
-        weapons=tuple(map(loaded, entry.attacks or (WeaponEntry(name="Attack"),))),
+        weapons=tuple(map(loaded_weapon, entry.attacks or (WeaponEntry(name="Attack"),))),
         armour=ArmourEntry(name="Armour", points=entry.armour) if entry.armour else None,
     )

@@ -6,14 +6,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from rolecall.dice.sources import Dice
-from rolecall.games.base import Game, Milestone
-from rolecall.games.west_sector import creation, effects, harm
-from rolecall.games.west_sector.combat import WestSectorCombat
+from rolecall.gamekit.game import Game, Milestone
+from rolecall.games.west_sector import creation, harm
+from rolecall.games.west_sector.combat import conditions as effects
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
+from rolecall.games.west_sector.combat.tactics import WestSectorTactics
 from rolecall.games.west_sector.content import HP_METHOD, SCORE_DICE, Content
-from rolecall.games.west_sector.pack import SCHEMA
+from rolecall.games.west_sector.pack_schema import SCHEMA
 from rolecall.games.west_sector.party import WestSectorParty
 from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, damage_dice, figure, tidy
-from rolecall.games.west_sector.typed import WestSectorTyped
+from rolecall.games.west_sector.text.parser import WestSectorParser
 from rolecall.model import Character, Health, Section
 from rolecall.packs.rules import Rules
 
@@ -24,7 +26,7 @@ class WestSectorGame(Game[Sheet, Content]):
     blurb = "Blasters and bounties, where the players roll every d20."
     sheet_type = Sheet
     content_type = Content
-    typed = WestSectorTyped
+    typed = WestSectorParser
     options = (HP_METHOD, SCORE_DICE)
     schema = SCHEMA
     party = WestSectorParty()
@@ -35,6 +37,9 @@ class WestSectorGame(Game[Sheet, Content]):
 
     def combat(self, rules: Rules[Content]) -> WestSectorCombat:
         return WestSectorCombat()
+
+    def tactics(self, rules: Rules[Content]) -> WestSectorTactics:
+        return WestSectorTactics(self.combat(rules))
 
     def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
         return creation.build(creation.random_draft(rules.content, dice, rules.chosen(SCORE_DICE)))

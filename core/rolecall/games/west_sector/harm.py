@@ -6,7 +6,7 @@ from rolecall.dice import totals
 from rolecall.dice.notation import Pool, parse
 from rolecall.dice.rolling import Roll, roll, roll_pool
 from rolecall.errors import RuleError
-from rolecall.fight.play import Judge
+from rolecall.fight.context import RuleContext
 from rolecall.figures import Part
 from rolecall.games.west_sector.content import USAGE_DICE
 from rolecall.games.west_sector.sheet import HP, Feature, Injury, Sheet, Weapon, figure, gain, with_hp
@@ -23,53 +23,53 @@ RECOVERY = {
 }
 
 
-def roll_damage(judge: Judge, dice: str, victim: Sheet, label: str, twice: bool = False) -> int:
+def roll_damage(context: RuleContext, dice: str, victim: Sheet, label: str, twice: bool = False) -> int:
     """A weapon that rolls twice and a Vulnerable victim each take the higher of two rolls."""
-    if judge.quiet and not (twice or victim.effects):
-        return max(0, totals.total(dice, judge.dice, label))
+    if context.quiet and not (twice or victim.effects):
+        return max(0, totals.total(dice, context.dice, label))
     reasons = ["the weapon rolls twice"] * twice + victim.has("Vulnerable")
-    rolls = [roll(dice, judge.dice, label) for _ in range(2 ** len(reasons))]
+    rolls = [roll(dice, context.dice, label) for _ in range(2 ** len(reasons))]
     best = max(rolls, key=lambda each: each.total)
     faces = tuple(die if each is best else replace(die, kept=False) for each in rolls for die in each.dice)
     working = "" if len(best.dice) == 1 and best.total == best.dice[0].face else best.working
     if reasons:
         working = f"{best.working}, the highest of {len(rolls)} rolls ({', '.join(reasons)})"
     if faces:
-        judge.say("", "plain", Roll(label, faces, best.total, working))
+        context.say("", "plain", Roll(label, faces, best.total, working))
     return max(0, best.total)
 
 
-def wound(judge: Judge, name: str, sheet: Sheet, damage: int, armour: bool = True) -> Sheet:
+def wound(context: RuleContext, name: str, sheet: Sheet, damage: int, armour: bool = True) -> Sheet:
     absorbed = min(damage, sheet.armour_left) if armour else 0
     after = with_hp(replace(sheet, armour_spent=sheet.armour_spent + absorbed), sheet.hp - damage + absorbed)
-    if judge.quiet:
+    if context.quiet:
         return after
     soaked = f", and armour absorbs {absorbed}" if absorbed else ""
     change = f"{sheet.hp} → {after.hp}" if after.hp != sheet.hp else f"still {sheet.hp}"
-    judge.say(f"{name} takes {damage} damage{soaked}: HP {change}.", "harm")
+    context.say(f"{name} takes {damage} damage{soaked}: HP {change}.", "harm")
     if sheet.hp and not after.hp:
-        judge.say(f"{name} is {'Out of Action' if sheet.scores else 'defeated'}.", "down")
+        context.say(f"{name} is {'Out of Action' if sheet.scores else 'defeated'}.", "down")
     return after
 
 
-def hurt(judge: Judge, name: str, sheet: Sheet, amount: str, armour: bool = True) -> Sheet:
+def hurt(context: RuleContext, name: str, sheet: Sheet, amount: str, armour: bool = True) -> Sheet:
     """Direct damage, as a number or as dice."""
-    damage = judge.amount("damage", "Damage", roll_damage(judge, amount, sheet, "Damage"))
-    return wound(judge, name, sheet, damage, armour)
+    damage = context.amount("damage", "Damage", roll_damage(context, amount, sheet, "Damage"))
+    return wound(context, name, sheet, damage, armour)
 
 
-def heal(judge: Judge, name: str, sheet: Sheet, amount: str) -> Sheet:
+def heal(context: RuleContext, name: str, sheet: Sheet, amount: str) -> Sheet:
     """Healing someone Out of Action counts as aid, so their recovery roll comes first."""
     if sheet.dead:
         raise RuleError(f"{name} is dead, and beyond healing.")
     parse(amount)  # a slip of the keys must be refused before anyone is asked to roll for their life
-    if sheet.out_of_action and (sheet := recover(judge, name, sheet)).dead:
+    if sheet.out_of_action and (sheet := recover(context, name, sheet)).dead:
         return sheet
-    rolled = roll(amount, judge.dice, "Healing")
+    rolled = roll(amount, context.dice, "Healing")
     if rolled.dice:
-        judge.say("", "plain", rolled)
-    after = with_hp(sheet, sheet.hp + judge.amount("healing", "Healing", max(0, rolled.total)))
-    judge.say(f"{name} heals {after.hp - sheet.hp}: HP {sheet.hp} → {after.hp}.", "good")
+        context.say("", "plain", rolled)
+    after = with_hp(sheet, sheet.hp + context.amount("healing", "Healing", max(0, rolled.total)))
+    context.say(f"{name} heals {after.hp - sheet.hp}: HP {sheet.hp} → {after.hp}.", "good")
     return after
 
 
@@ -81,11 +81,11 @@ def death_chance(sheet: Sheet) -> float:
     return min(6, 1 + earlier_falls(sheet)) / 6
 
 
-def recover(judge: Judge, name: str, sheet: Sheet) -> Sheet:
+def recover(context: RuleContext, name: str, sheet: Sheet) -> Sheet:
     """The roll on the Out of Action table, and its consequences."""
     if not sheet.out_of_action:
         raise RuleError(f"{name} is not Out of Action.")
-    rolled, earlier = roll("d6", judge.dice, "Out of Action table"), earlier_falls(sheet)
+    rolled, earlier = roll("d6", context.dice, "Out of Action table"), earlier_falls(sheet)
     total = min(6, rolled.total + earlier)
     if earlier:
         capped = ", which counts as 6" if rolled.total + earlier > 6 else ""
@@ -93,59 +93,59 @@ def recover(judge: Judge, name: str, sheet: Sheet) -> Sheet:
             f"d6 {rolled.total} + {earlier} (earlier falls this mission) = {rolled.total + earlier}{capped}"
         )
         rolled = replace(rolled, total=total, working=working, parts=(Part("earlier falls", earlier),))
-    judge.say("", "plain", rolled)
-    match judge.outcome("recovery", "Recovery", str(total), RECOVERY):
+    context.say("", "plain", rolled)
+    match context.outcome("recovery", "Recovery", str(total), RECOVERY):
         case "1":
-            judge.say(f"{name} was only knocked out.")
+            context.say(f"{name} was only knocked out.")
         case "2":
             sheet = replace(sheet, dazed=True)
-            judge.say(f"{name} is Dazed: Disadvantage on every test for half an hour.", "harm")
+            context.say(f"{name} is Dazed: Disadvantage on every test for half an hour.", "harm")
         case "3":
             sheet = replace(sheet, cracked_bones=True)
-            judge.say(f"{name} has cracked bones: Disadvantage on STR, DEX and CON this mission.", "harm")
+            context.say(f"{name} has cracked bones: Disadvantage on STR, DEX and CON this mission.", "harm")
         case "4":
-            loss = min(_ruled_d4(judge, "CHA lost"), figure(sheet, "CHA").value - 1)
+            loss = min(_ruled_d4(context, "CHA lost"), figure(sheet, "CHA").value - 1)
             sheet = replace(
                 gain(sheet, "Disfigured", "CHA", -loss),
                 injuries=(*sheet.injuries, Injury("Disfigured")),
             )
-            judge.say(f"{name} is disfigured: CHA falls to {figure(sheet, 'CHA').value}.", "harm")
+            context.say(f"{name} is disfigured: CHA falls to {figure(sheet, 'CHA').value}.", "harm")
         case "5":
             sheet = replace(sheet, injuries=(*sheet.injuries, Injury("Maimed: a limb is lost")))
-            judge.say(f"{name} is maimed, and loses a limb.", "harm")
+            context.say(f"{name} is maimed, and loses a limb.", "harm")
         case _:
-            judge.say(f"{name} is dead.", "down")
+            context.say(f"{name} is dead.", "down")
             return replace(sheet, dead=True, effects=())
-    sheet = with_hp(sheet, max(1, _ruled_d4(judge, "HP on waking")))
-    judge.say(f"{name} wakes with {sheet.hp} HP.", "good")
+    sheet = with_hp(sheet, max(1, _ruled_d4(context, "HP on waking")))
+    context.say(f"{name} wakes with {sheet.hp} HP.", "good")
     return sheet
 
 
-def _ruled_d4(judge: Judge, label: str) -> int:
-    rolled = roll("d4", judge.dice, label)
-    judge.say("", "plain", replace(rolled, working=""))
-    return judge.amount(label, label, rolled.total)
+def _ruled_d4(context: RuleContext, label: str) -> int:
+    rolled = roll("d4", context.dice, label)
+    context.say("", "plain", replace(rolled, working=""))
+    return context.amount(label, label, rolled.total)
 
 
-def rest(judge: Judge, name: str, sheet: Sheet) -> Sheet:
+def rest(context: RuleContext, name: str, sheet: Sheet) -> Sheet:
     """An hour's rest restores armour and outlasts being Dazed. Once a day, it heals too."""
     if sheet.dead:
         raise RuleError(f"{name} is dead, and beyond rest.")
-    if sheet.out_of_action and (sheet := recover(judge, name, sheet)).dead:
+    if sheet.out_of_action and (sheet := recover(context, name, sheet)).dead:
         return sheet
     if sheet.armour_spent:
-        judge.say("Armour is restored.", "good")
+        context.say("Armour is restored.", "good")
     if sheet.dazed:
-        judge.say(f"{name} is no longer Dazed.", "good")
+        context.say(f"{name} is no longer Dazed.", "good")
     sheet = replace(
         sheet, armour_spent=0, dazed=False, effects=tuple(e for e in sheet.effects if not e.turns)
     )
     if sheet.hp == sheet.max_hp:
-        judge.say(f"{name} is already at full HP.")
+        context.say(f"{name} is already at full HP.")
     elif sheet.healed_today:
-        judge.say("Rest has already healed them today.")
+        context.say("Rest has already healed them today.")
     else:
-        return replace(heal(judge, name, sheet, f"d{sheet.hit_die}"), healed_today=True)
+        return replace(heal(context, name, sheet, f"d{sheet.hit_die}"), healed_today=True)
     return sheet
 
 
@@ -160,38 +160,38 @@ def end_mission(sheet: Sheet) -> Sheet:
     return replace(sheet, falls=0, dazed=False, cracked_bones=False)
 
 
-def spend_ammo(judge: Judge, sheet: Sheet, weapon: Weapon) -> Sheet:
-    left = weapon.ammo and _roll_usage(judge, weapon.ammo, "Ammunition")
+def spend_ammo(context: RuleContext, sheet: Sheet, weapon: Weapon) -> Sheet:
+    left = weapon.ammo and _roll_usage(context, weapon.ammo, "Ammunition")
     return sheet if left == weapon.ammo else sheet.with_ammo(weapon.name, left)
 
 
-def use_feature(judge: Judge, sheet: Sheet, feature: Feature) -> Sheet:
+def use_feature(context: RuleContext, sheet: Sheet, feature: Feature) -> Sheet:
     if not feature.left:
         return sheet
     if feature.entry.extra_attack_die:
-        return sheet.with_left(feature.name, _roll_usage(judge, feature.left, feature.name))
-    judge.say(f"{feature.left - 1} of {feature.entry.uses} left today.")
+        return sheet.with_left(feature.name, _roll_usage(context, feature.left, feature.name))
+    context.say(f"{feature.left - 1} of {feature.entry.uses} left today.")
     return sheet.with_left(feature.name, feature.left - 1)
 
 
-def _roll_usage(judge: Judge, die: int, label: str) -> int:
+def _roll_usage(context: RuleContext, die: int, label: str) -> int:
     """Rolls a usage die, and returns what it then is: a 1 or 2 steps it down, in the end to 0."""
-    if judge.quiet:
-        return _stepped_down(die) if judge.dice.roll(1, die, label)[0] <= _STEPS_DOWN else die
-    rolled, lower = roll(f"d{die}", judge.dice, label), _stepped_down(die)
+    if context.quiet:
+        return _stepped_down(die) if context.dice.roll(1, die, label)[0] <= _STEPS_DOWN else die
+    rolled, lower = roll(f"d{die}", context.dice, label), _stepped_down(die)
     choices = {"holds": f"Stays d{die}", "drops": f"Drops to d{lower}" if lower else "Runs out"}
     result = "drops" if rolled.total <= _STEPS_DOWN else "holds"
-    judge.say("", "plain", replace(rolled, working=f"{label} {choices[result].lower()}"))
-    return lower if judge.outcome(f"usage {label}", label, result, choices) == "drops" else die
+    context.say("", "plain", replace(rolled, working=f"{label} {choices[result].lower()}"))
+    return lower if context.outcome(f"usage {label}", label, result, choices) == "drops" else die
 
 
 def _stepped_down(die: int) -> int:
     return next(size for size in USAGE_DICE if size < die)
 
 
-def roll_foe_hp(judge: Judge, name: str, sheet: Sheet) -> Sheet:
+def roll_foe_hp(context: RuleContext, name: str, sheet: Sheet) -> Sheet:
     pool, label = Pool(sheet.level, sheet.hit_die, sheet.level), f"HP of {name}"
-    thrown = roll_pool(pool, judge.dice, label)
+    thrown = roll_pool(pool, context.dice, label)
     hp = sum([die.face for die in thrown])
-    judge.say("", "aside", Roll(label, thrown, hp))
+    context.say("", "aside", Roll(label, thrown, hp))
     return replace(gain(sheet, f"{sheet.level}d{sheet.hit_die}", HP, hp), hp=hp)

@@ -10,7 +10,7 @@ from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, figure, gain
 from rolecall.text import listed
 
 
-def why_not(sheet: Sheet) -> str:
+def level_forbidden(sheet: Sheet) -> str:
     if sheet.hp == 0:
         return "Nobody gains a level at 0 HP."
     if sheet.level >= MAX_LEVEL:
@@ -29,7 +29,7 @@ def hp_dice(sheet: Sheet, method: str) -> str:
 
 def level_up(sheet: Sheet, method: str, twice: str, dice: Dice) -> tuple[Sheet, Result]:
     """`twice` is the attribute that rolls two d20, either of which raises it."""
-    if reason := why_not(sheet):
+    if reason := level_forbidden(sheet):
         raise RuleError(reason)
     title, old_max = f"Level {sheet.level + 1}", sheet.max_hp
     rolled = roll(hp_dice(sheet, method), dice, "Hit points")

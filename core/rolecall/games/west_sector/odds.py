@@ -2,8 +2,8 @@
 
 from rolecall.dice.odds import odds
 from rolecall.dice.sources import GivenDice
-from rolecall.dice.totals import spread
-from rolecall.fight.play import Judge
+from rolecall.dice.totals import distribution
+from rolecall.fight.context import RuleContext
 from rolecall.games.west_sector import harm
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, figure
@@ -12,7 +12,7 @@ from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, figure
 def mean_damage(sheet: Sheet, weapon: Weapon) -> float:
     """Of one ordinary hit."""
     rolls, mean, below = 2 if weapon.entry.twice else 1, 0.0, 0.0
-    for damage, chance in spread(damage_dice(sheet, weapon)).items():
+    for damage, chance in distribution(damage_dice(sheet, weapon)).items():
         mean += max(0, damage) * ((below + chance) ** rolls - below**rolls)
         below += chance
     return mean
@@ -23,7 +23,9 @@ def wear_chance(die: int) -> float:
     weapon = Weapon(WeaponEntry(name="Any", ammo=die), die)
     sheet = Sheet(weapons=(weapon,))
     faces = range(1, die + 1)
-    return sum(harm.spend_ammo(Judge(GivenDice([face])), sheet, weapon) != sheet for face in faces) / die
+    return (
+        sum(harm.spend_ammo(RuleContext(GivenDice([face])), sheet, weapon) != sheet for face in faces) / die
+    )
 
 
 def rise_chances(sheet: Sheet, twice: str) -> dict[str, float]:

@@ -5,17 +5,18 @@ from msgspec.structs import replace
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.fight.play import judged
-from rolecall.games.party import Holding, Party
-from rolecall.games.west_sector import effects, harm, levels
+from rolecall.fight.context import run_outside_fight
+from rolecall.gamekit.party import PartyRules, Possession
+from rolecall.games.west_sector import harm, levels
+from rolecall.games.west_sector.combat import conditions
 from rolecall.games.west_sector.sheet import Gear, Sheet, figure
 from rolecall.model import Chip
-from rolecall.text import unused
+from rolecall.text import unused_name
 
 _RECOVERY = " Anyone Out of Action first rolls on that table, and may die."
 
 
-class WestSectorParty(Party[Sheet]):
+class WestSectorParty(PartyRules[Sheet]):
     has_experience = True
     resting = "An hour restores armour and, once a day, heals one roll of the Hit Die." + _RECOVERY
     healing = "So many hit points come back." + _RECOVERY
@@ -38,13 +39,13 @@ class WestSectorParty(Party[Sheet]):
             "Cracked bones": sheet.cracked_bones,
         }
         troubles = [name for name, held in marks.items() if held]
-        troubles += [f"{each.name} {effects.ending(each, sheet)}" for each in sheet.effects]
+        troubles += [f"{each.name} {conditions.ending(each, sheet)}" for each in sheet.effects]
         troubles += [each.name for each in sheet.injuries]
         troubles += [f"{each.name} is empty" for each in sheet.weapons if each.empty]
         chips = [Chip(words, bad=True) for words in troubles]
         if sheet.healed_today:
             chips.append(Chip("Healed today"))
-        if sheet.scores and not levels.why_not(sheet):
+        if sheet.scores and not levels.level_forbidden(sheet):
             chips.append(Chip("Can level up"))
         return chips
 
@@ -54,19 +55,23 @@ class WestSectorParty(Party[Sheet]):
         return replace(sheet, xp=max(0, sheet.xp + amount))
 
     def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
-        return judged("Rest", dice, lambda judge: harm.rest(judge, name, sheet))
+        return run_outside_fight("Rest", dice, lambda context: harm.rest(context, name, sheet))
 
     def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
-        return judged("Healing", dice, lambda judge: harm.heal(judge, name, sheet, amount))
+        return run_outside_fight("Healing", dice, lambda context: harm.heal(context, name, sheet, amount))
 
-    def holdings(self, sheet: Sheet) -> list[Holding]:
+    def possessions(self, sheet: Sheet) -> list[Possession]:
         return [
-            *(Holding("weapon", place, each.name) for place, each in enumerate(sheet.weapons)),
-            *([Holding("armour", 0, sheet.armour.name)] if sheet.armour else []),
-            *(Holding("gear", place, g.name, g.count) for place, g in enumerate(sheet.gear) if g.count > 0),
+            *(Possession("weapon", place, each.name) for place, each in enumerate(sheet.weapons)),
+            *([Possession("armour", 0, sheet.armour.name)] if sheet.armour else []),
+            *(
+                Possession("gear", place, g.name, g.count)
+                for place, g in enumerate(sheet.gear)
+                if g.count > 0
+            ),
         ]
 
-    def hand_over(self, giver: Sheet, taker: Sheet, holding: Holding, count: int) -> tuple[Sheet, Sheet]:
+    def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
         if holding.kind == "armour":  # a sheet holds one suit, so the taker's own goes the other way
             return (
                 replace(giver, armour=taker.armour, armour_spent=taker.armour_spent),
@@ -75,7 +80,7 @@ class WestSectorParty(Party[Sheet]):
         if holding.kind == "weapon":
             kept = list(giver.weapons)
             weapon = kept.pop(holding.place)
-            name = unused(weapon.name, (each.name for each in taker.weapons))
+            name = unused_name(weapon.name, (each.name for each in taker.weapons))
             weapon = replace(weapon, entry=replace(weapon.entry, name=name))
             return replace(giver, weapons=tuple(kept)), replace(taker, weapons=(*taker.weapons, weapon))
         if not taker.scores:

@@ -194,7 +194,7 @@ def usage_die(most: int) -> int:
     return next((die for die in USAGE_DICE if die <= most), 0)
 
 
-def loaded(entry: WeaponEntry) -> Weapon:
+def loaded_weapon(entry: WeaponEntry) -> Weapon:
     return Weapon(entry, entry.ammo)
 
 

@@ -1,18 +1,21 @@
 """Encounter Critical, in the window."""
 
 from rolecall_gui.games.base import GameUi
-from rolecall_gui.games.encounter_critical.fight_forms import CriticalFoeForm, CriticalSceneEditor
-from rolecall_gui.games.encounter_critical.panel import RoundPanel
+from rolecall_gui.games.encounter_critical.combat.panel import EncounterCriticalPanel
+from rolecall_gui.games.encounter_critical.combat.setup import (
+    EncounterCriticalFoeForm,
+    EncounterCriticalSceneEditor,
+)
 from rolecall_gui.games.encounter_critical.paper import paper
-from rolecall_gui.games.encounter_critical.sheet import CriticalSheet
-from rolecall_gui.games.encounter_critical.wizard import CriticalBuilder
+from rolecall_gui.games.encounter_critical.sheet.view import EncounterCriticalSheet
+from rolecall_gui.games.encounter_critical.wizard.pages import EncounterCriticalBuilder
 
 UI = GameUi(
     "encounter-critical",
-    CriticalBuilder,
-    CriticalSheet,
-    CriticalSceneEditor,
-    CriticalFoeForm,
-    RoundPanel,
+    EncounterCriticalBuilder,
+    EncounterCriticalSheet,
+    EncounterCriticalSceneEditor,
+    EncounterCriticalFoeForm,
+    EncounterCriticalPanel,
     paper,
 )

@@ -7,11 +7,11 @@ from rolecall.games.encounter_critical.content import (
     MODIFIERS,
     SCORES,
     Trait,
-    shown,
+    figure_text,
 )
 from rolecall.games.encounter_critical.sheet import Career, Gear, Sheet
-from rolecall_gui.printing import ink
-from rolecall_gui.printing.blocks import (
+from rolecall_gui.paper import drawing
+from rolecall_gui.paper.blocks import (
     Block,
     beside,
     blank_lines,
@@ -23,7 +23,7 @@ from rolecall_gui.printing.blocks import (
     table,
     text,
 )
-from rolecall_gui.printing.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
 from rolecall_gui.widgets.text import tr
 
 
@@ -31,7 +31,7 @@ def paper(sheet: Sheet) -> Block:
     skills = figures.skills(sheet)
     named = (*SCORES, HP, *MODIFIERS, *skills)
     made_up = {name for name in named if figures.rests_on_stand_in(sheet, name)}
-    value = {name: shown(name, figures.figure(sheet, name).value) for name in named}
+    value = {name: figure_text(name, figures.figure(sheet, name).value) for name in named}
 
     def boxes(*names: str) -> list[Score]:
         return [Score(starred(tr(name), name in made_up), value[name]) for name in names]
@@ -73,8 +73,8 @@ def _attacks(sheet: Sheet) -> Block:
         (
             entry(attack.name),
             text(tr(attack.reach)),
-            text(shown(attack.skill, figures.figure(sheet, attack.skill).value), ink.STRONG),
-            text(figures.damage_text(sheet, attack), ink.STRONG),
+            text(figure_text(attack.skill, figures.figure(sheet, attack.skill).value), drawing.STRONG),
+            text(figures.damage_text(sheet, attack), drawing.STRONG),
         )
         for attack in figures.attacks(sheet)
     ]
@@ -91,8 +91,8 @@ def _career(sheet: Sheet, career: Career) -> Block:
     name = tr("{}, level {}").format(starred(held.name, held.stand_in), career.level)
     xp = tr("{} of {} XP").format(figures.xp(sheet, career).value, held.xp_for(career.level + 1))
     deed = (tr("Deed, done: {}") if career.deed else tr("Deed: {}")).format(held.deed) if held.deed else ""
-    title = beside((entry(name), 3), (text(xp, ink.Style(align=ink.RIGHT)), 2), gap=4)
-    return stack(title, text(deed, ink.Style(8, color=ink.MUTED)))
+    title = beside((entry(name), 3), (text(xp, drawing.Style(align=drawing.RIGHT)), 2), gap=4)
+    return stack(title, text(deed, drawing.Style(8, color=drawing.MUTED)))
 
 
 def _traits(sheet: Sheet) -> Block:

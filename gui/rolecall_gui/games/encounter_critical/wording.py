@@ -6,7 +6,7 @@ from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall_gui.widgets.text import tr
 
 
-def figures(entry: object) -> str:
+def entry_figures(entry: object) -> str:
     if isinstance(entry, Item):
         return ", ".join(filter(None, (entry.does, tr("{} GC").format(entry.price))))
     if isinstance(entry, CharacterClass):

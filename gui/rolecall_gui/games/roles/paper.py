@@ -2,9 +2,9 @@
 
 from rolecall.games.roles.sheet import Role, Sheet, pool
 from rolecall.text import signed
-from rolecall_gui.printing import ink
-from rolecall_gui.printing.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
-from rolecall_gui.printing.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.paper import drawing
+from rolecall_gui.paper.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
+from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
 from rolecall_gui.widgets.text import tr
 
 
@@ -24,14 +24,14 @@ def _role(sheet: Sheet, role: Role) -> Block:
     about = " · ".join(filter(None, (tr("Combat role") * role.entry.combat, role.entry.text)))
     figure = pool(sheet, role)
     words = stack(
-        text(starred(role.name, role.entry.stand_in), ink.Style(13, True)),
-        text(about, ink.Style(8.5, color=ink.MUTED)),
-        text(_tools(role), ink.Style(8.5)),
-        text(role.note, ink.Style(8.5)),
+        text(starred(role.name, role.entry.stand_in), drawing.Style(13, True)),
+        text(about, drawing.Style(8.5, color=drawing.MUTED)),
+        text(_tools(role), drawing.Style(8.5)),
+        text(role.note, drawing.Style(8.5)),
     )
     dice = stack(
         ticks(role.dice, role.lost, 20 if role.dice <= 5 else 11),
-        text(tr("Pool: {}").format(figure.working), ink.SMALL) if len(figure.parts) > 1 else None,
+        text(tr("Pool: {}").format(figure.working), drawing.SMALL) if len(figure.parts) > 1 else None,
     )
     return ruled(
         beside((scores([Score(tr("Dice"), str(role.dice))]), 1), (words, 6), (dice, 2.5), middle=True), 5
@@ -51,7 +51,7 @@ def _bonus_tools(sheet: Sheet) -> Block:
         (
             entry(tool.name),
             text(tool.role),
-            text(signed(tool.dice), ink.STRONG),
+            text(signed(tool.dice), drawing.STRONG),
             text(tr("Yes")) if tool.in_use else ticks(1),
         )
         for tool in sheet.bonus_tools
@@ -62,6 +62,6 @@ def _bonus_tools(sheet: Sheet) -> Block:
 def _vehicle(sheet: Sheet) -> Block:
     damage = ticks(max(10, sheet.vehicle_damage), sheet.vehicle_damage, 13)
     if sheet.vehicle_damage > 30:
-        damage = text(str(sheet.vehicle_damage), ink.STRONG)
+        damage = text(str(sheet.vehicle_damage), drawing.STRONG)
     name = ruled(entry(sheet.vehicle))
-    return section(tr("Vehicle"), name, stack(text(tr("Damage").upper(), ink.LABEL), damage), gap=6)
+    return section(tr("Vehicle"), name, stack(text(tr("Damage").upper(), drawing.LABEL), damage), gap=6)

@@ -1,11 +1,11 @@
 """West Sector, in the window."""
 
 from rolecall_gui.games.base import GameUi
-from rolecall_gui.games.west_sector.fight_forms import WestSectorFoeForm, WestSectorSceneEditor
-from rolecall_gui.games.west_sector.panel import TurnPanel
+from rolecall_gui.games.west_sector.combat.panel import WestSectorPanel
+from rolecall_gui.games.west_sector.combat.setup import WestSectorFoeForm, WestSectorSceneEditor
 from rolecall_gui.games.west_sector.paper import paper
-from rolecall_gui.games.west_sector.sheet import WestSectorSheet
-from rolecall_gui.games.west_sector.wizard import WestSectorBuilder
+from rolecall_gui.games.west_sector.sheet.view import WestSectorSheet
+from rolecall_gui.games.west_sector.wizard.pages import WestSectorBuilder
 
 UI = GameUi(
     "west-sector",
@@ -13,6 +13,6 @@ UI = GameUi(
     WestSectorSheet,
     WestSectorSceneEditor,
     WestSectorFoeForm,
-    TurnPanel,
+    WestSectorPanel,
     paper,
 )

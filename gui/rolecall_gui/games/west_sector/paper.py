@@ -1,12 +1,12 @@
 """A West Sector sheet, on paper."""
 
-from rolecall.games.west_sector import effects
+from rolecall.games.west_sector.combat import conditions
 from rolecall.games.west_sector.content import ATTRIBUTES, USAGE_DICE
 from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, attack_attribute, damage_dice, figure
 from rolecall.packs.entries import Entry
-from rolecall_gui.printing import ink
-from rolecall_gui.printing.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
-from rolecall_gui.printing.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.paper import drawing
+from rolecall_gui.paper.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
+from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
 from rolecall_gui.widgets.text import tr
 
 
@@ -61,11 +61,13 @@ def _attack(sheet: Sheet, weapon: Weapon | None) -> list[Block]:
     code = attack_attribute(sheet, weapon)
     test = text(f"{code} {figure(sheet, code).value}" if sheet.scores else "–")
     source = weapon.entry if weapon and weapon.entry.damage else sheet.character_class or sheet.foe_damage
-    damage = text(starred(damage_dice(sheet, weapon), bool(source and source.stand_in)), ink.Style(11, True))
+    damage = text(
+        starred(damage_dice(sheet, weapon), bool(source and source.stand_in)), drawing.Style(11, True)
+    )
     if not weapon:
         return [entry(tr("Unarmed")), test, damage, text(tr("Close")), stack()]
     arm = weapon.entry
-    name = entry(starred(arm.name, arm.stand_in), effects.on_a_hit(arm), arm.text)
+    name = entry(starred(arm.name, arm.stand_in), conditions.on_a_hit(arm), arm.text)
     return [name, test, damage, text(tr(arm.reach)), _usage(arm.ammo, weapon.ammo)]
 
 
@@ -109,7 +111,7 @@ def _conditions(sheet: Sheet) -> Block:
         tr("Healed by rest today"): sheet.healed_today,
         tr("Times Out of Action: {}").format(sheet.falls): sheet.falls,
     }
-    lines = [entry(tr(each.name), effects.ending(each, sheet)) for each in sheet.effects]
+    lines = [entry(tr(each.name), conditions.ending(each, sheet)) for each in sheet.effects]
     lines += [entry(name) for name, held in flags.items() if held]
     lines += [entry(injury.name) for injury in sheet.injuries]
     return section(tr("Conditions"), *map(ruled, lines), blank_lines(1))

@@ -13,7 +13,7 @@ from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
 from rolecall.games.encounter_critical.sheet import Gear, Mutated, Sheet
 from rolecall.model import Character
 from rolecall.packs.entries import find
-from tests.core.games.encounter_critical.table import GAME, PACK, ROLLS, RULES, hero, scores, thug, value
+from tests.core.games.encounter_critical.helpers import GAME, PACK, ROLLS, RULES, hero, scores, thug, value
 
 generated = st.integers(0, 10**6).map(lambda seed: GAME.generate(RULES, RandomDice(seed)))
 

@@ -1,9 +1,10 @@
 import pytest
 
 from rolecall.dice.sources import GivenDice
-from rolecall.games.encounter_critical import checks, odds
+from rolecall.games.encounter_critical import checks
 from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
-from tests.core.games.encounter_critical.table import SWORD, thug
+from rolecall.games.encounter_critical.combat import odds
+from tests.core.games.encounter_critical.helpers import SWORD, thug
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.errors import RuleError
 from rolecall.games.roles import creation
 from rolecall.packs.rules import Rules
-from tests.core.games.roles.cast import CONTENT, GAME, role, sheet
+from tests.core.games.roles.helpers import CONTENT, GAME, role, sheet
 
 RULES = Rules(CONTENT)
 CATALOGUE = (

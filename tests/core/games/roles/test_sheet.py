@@ -3,7 +3,7 @@ import pytest
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RuleError
 from rolecall.games.roles.sheet import BonusTool, challenge, challenge_odds, heal, pool, tidy, with_roles
-from tests.core.games.roles.cast import CONTENT, edited, role, sheet
+from tests.core.games.roles.helpers import CONTENT, edited, role, sheet
 
 SWORD = (BonusTool("Sword", "Fighter"),)
 

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.errors import RuleError
 from rolecall.games.west_sector import creation, harm, levels
-from rolecall.games.west_sector.checks import Terms, own_check, roll_check
+from rolecall.games.west_sector.checks import Adjustments, own_check, roll_check
+from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.sheet import (
     HP,
     Effect,
@@ -16,11 +17,10 @@ from rolecall.games.west_sector.sheet import (
     with_hp,
     with_override,
 )
-from rolecall.games.west_sector.table import Scene
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
-from tests.core.fight.table import Table, scripted
-from tests.core.games.west_sector.cast import CONTENT, GAME, WRENCH, foes, hero, monster, outside, party
+from tests.core.fight.scripted import ScriptedFight, scripted
+from tests.core.games.west_sector.helpers import CONTENT, GAME, WRENCH, foes, hero, monster, outside, party
 
 
 def verdict(check, *faces):
@@ -63,7 +63,7 @@ def test_generated_characters_are_legal():
 
 def test_each_copy_of_a_foe_rolls_a_d8_per_hit_die():
     orcs = foes(sheet=monster(2, hp=None), count=2)
-    table = Table(GAME.id, Scene(), party(), orcs, faces=(8, 8, 1, 2), begin=False)
+    table = ScriptedFight(GAME.id, Scene(), party(), orcs, faces=(8, 8, 1, 2), begin=False)
     assert [(each.sheet.hp, each.sheet.max_hp) for each in table.state.lineup()[1:]] == [(16, 16), (3, 3)]
 
 
@@ -125,11 +125,11 @@ def test_melee_uses_dex_only_where_the_weapon_or_gear_allows_it_and_it_is_higher
 
 def test_a_test_succeeds_strictly_under_the_attribute_with_modifiers_added_to_the_die():
     assert [verdict(own_check(hero(STR=12), "STR"), face) for face in (12, 11)] == ["Failure", "Success"]
-    assert verdict(own_check(hero(STR=12), "STR", Terms(modifier=1)), 11) == "Failure"
+    assert verdict(own_check(hero(STR=12), "STR", Adjustments(modifier=1)), 11) == "Failure"
 
 
 def test_advantage_keeps_the_lower_die_and_disadvantage_the_higher():
-    checks = [own_check(hero(), "WIS", Terms(edge=edge)) for edge in ("advantage", "disadvantage")]
+    checks = [own_check(hero(), "WIS", Adjustments(edge=edge)) for edge in ("advantage", "disadvantage")]
     assert [verdict(check, 15, 5) for check in checks] == ["Success", "Failure"]
     assert [check.odds()["pass"] for check in checks] == pytest.approx([1 - 0.55**2, 0.45**2])
 
@@ -137,7 +137,7 @@ def test_advantage_keeps_the_lower_die_and_disadvantage_the_higher():
 def test_edges_do_not_stack_and_one_advantage_cancels_any_number_of_disadvantages():
     wreck = hero(dazed=True, effects=(Effect("Weakened"), Effect("Stunned")))
     assert verdict(own_check(wreck, "CHA"), 5, 6) == "Success"
-    assert verdict(own_check(wreck, "CHA", Terms(edge="advantage")), 5) == "Success"
+    assert verdict(own_check(wreck, "CHA", Adjustments(edge="advantage")), 5) == "Success"
 
 
 def test_cracked_bones_hinder_only_the_bodys_tests():

@@ -7,12 +7,12 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, EndTurn, Entrant, Finish
 from rolecall.fight.record import set_up
 from rolecall.games.west_sector import harm
+from rolecall.games.west_sector.combat.state import Aid, Attack, Heal, Hurt, Move, Recover, Scene
 from rolecall.games.west_sector.sheet import HP, Injury, figure, with_override
-from rolecall.games.west_sector.table import Aid, Attack, Heal, Hurt, Move, Recover, Scene
 from rolecall.library import campaigns, characters, fights, milestones
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
-from tests.core.games.west_sector.cast import (
+from tests.core.games.west_sector.helpers import (
     CONTENT,
     FAIL,
     GAME,

@@ -1,7 +1,7 @@
 import pytest
 
 from rolecall.library import samples
-from tests.gui.hands import pick
+from tests.gui.interact import pick
 
 
 @pytest.fixture

@@ -1,0 +1,194 @@
+"""The .rolecall file: characters, a campaign's set-up, or a whole campaign."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.errors import UNREADABLE, RolecallError, located
+from rolecall.exchange import pack_file
+from rolecall.fight.record import FightRecord, read_setup, read_step
+from rolecall.games.registry import GAMES
+from rolecall.model import Campaign, Character, Portrait
+from rolecall.packs.entries import Entry
+from rolecall.packs.layers import Pack, entries_in
+from rolecall.packs.rules import Rules
+from rolecall.packs.validation import entry_problems
+from rolecall.progress import watched
+from rolecall.text import one_line
+
+FORMAT = 1
+MAX_BYTES = 500_000_000
+
+_STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
+_HUGE_NUMBER = re.compile(rb"[0-9]{10,}")
+
+
+class StoredFight(Struct, frozen=True):
+    """The first `position` steps are taken, and the rest were undone."""
+
+    id: str
+    campaign_id: str
+    game: str
+    name: str
+    started_at: str
+    verdict: str | None
+    setup: dict[str, Any]
+    steps: tuple[dict[str, Any], ...]
+    position: int
+
+
+class Bundle(Struct, frozen=True, kw_only=True):
+    """`origins` names, by id, the campaigns that characters came from and that are not included."""
+
+    rolecall: int = FORMAT
+    origins: dict[str, str] = {}
+    campaigns: tuple[Campaign, ...] = ()
+    packs: tuple[Pack, ...] = ()
+    characters: tuple[Character, ...] = ()
+    portraits: dict[str, Portrait] = {}
+    fights: tuple[StoredFight, ...] = ()
+
+
+class _Header(Struct):
+    rolecall: int
+
+
+def with_struct_sheets(character: Character) -> Character:
+    """Turns plain sheets into their games' structs."""
+    if not character.sheets:
+        raise ValueError("no sheet")
+    sheets = {key: msgspec.convert(sheet, GAMES[key].sheet_type) for key, sheet in character.sheets.items()}
+    return replace(character, sheets=sheets)
+
+
+def write_bundle(bundle: Bundle) -> bytes:
+    return msgspec.json.encode(bundle) + b"\n"
+
+
+def read_bundle(name: str, text: str) -> Bundle:
+    """Everything in it is tried out here, so that nothing unusable reaches the library."""
+    with _blamed(name):
+        if (version := msgspec.json.decode(text, type=_Header).rolecall) > FORMAT:
+            raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
+        bundle = msgspec.json.decode(text, type=Bundle)
+        for campaign in bundle.campaigns:
+            _check_campaign(campaign)
+        if len({each.id for each in bundle.characters}) < len(bundle.characters):
+            raise RolecallError("Two characters have the same id.")
+        for key, portrait in bundle.portraits.items():
+            if hashlib.sha256(portrait.image).hexdigest() != key:
+                raise RolecallError(f"The portrait {key[:8]} is damaged.")
+        for fight in bundle.fights:
+            if all(campaign.id != fight.campaign_id for campaign in bundle.campaigns):
+                raise RolecallError(f"The campaign of the fight “{fight.name}” is not in the file.")
+            _check_fight(fight)
+        seen: set[tuple[type, bytes]] = set()
+        characters = tuple(_checked(each, bundle, seen) for each in watched(bundle.characters))
+        return replace(bundle, packs=tuple(map(_checked_pack, bundle.packs)), characters=characters)
+
+
+@contextmanager
+def _blamed(culprit: str) -> Iterator[None]:
+    with located(culprit):
+        try:
+            yield
+        except msgspec.ValidationError as error:
+            raise RolecallError(f"{error}.") from error
+        except msgspec.DecodeError as error:
+            raise RolecallError(f"It is cut short or damaged ({error}).") from error
+        except UNREADABLE as error:
+            raise RolecallError(f"Its parts don't fit together ({error!r}).") from error
+
+
+def _check_games(games: Any) -> None:
+    if not games:
+        raise RolecallError("It names no game.")
+    if unknown := set(games) - set(GAMES):
+        raise RolecallError(f"This version of Rolecall has no game called “{min(unknown)}”.")
+
+
+def _check_campaign(campaign: Campaign) -> None:
+    with _blamed(f"Campaign “{campaign.name}”"):
+        _check_games(campaign.games)
+        for game in GAMES.values():
+            for milestone in game.milestones:
+                milestone.number(campaign)
+            for option in game.options:
+                if option.key in campaign.options:
+                    option.accept(str(campaign.options[option.key]))
+
+
+def _checked_pack(pack: Pack) -> Pack:
+    with _blamed(f"Pack “{pack.name}”"):
+        return pack_file.validated(pack_file.from_plain(msgspec.to_builtins(pack)))
+
+
+def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]) -> Character:
+    with _blamed(f"“{character.name}”"):
+        _check_games(character.sheets)
+        if not one_line(character.name):
+            raise RolecallError("A character needs a name.")
+        if huge := _HUGE_NUMBER.search(
+            _STRING.sub(b"", msgspec.json.encode((character.sheets, character.counters)))
+        ):
+            raise RolecallError(f"{huge[0][:20].decode()} is past the limit of 999,999,999.")
+        if character.portrait_id and character.portrait_id not in bundle.portraits:
+            raise RolecallError("Their portrait is not in the file.")
+        character = with_struct_sheets(character)
+        for game_id, sheet in character.sheets.items():
+            for entry in entries_in(sheet):
+                _check_entry(game_id, entry, seen)
+            GAMES[game_id].describe(tidy := GAMES[game_id].tidy(sheet))
+            if tidy != sheet:
+                GAMES[game_id].describe(sheet)
+        return character
+
+
+def _check_entry(game_id: str, entry: Entry, seen: set[tuple[type, bytes]]) -> None:
+    """Most sheets hold the same few entries, so each is checked once."""
+    if (key := (type(entry), msgspec.json.encode(entry))) not in seen:
+        seen.add(key)
+        for problem in entry_problems(GAMES[game_id].schema, "sheet", entry):
+            if problem.fatal and problem.field != "name":
+                raise RolecallError(str(problem))
+
+
+def _check_fight(fight: StoredFight) -> None:
+    with _blamed(f"Fight “{fight.name}”"):
+        _check_games([fight.game])
+        datetime.fromisoformat(fight.started_at)
+        game = GAMES[fight.game]
+        combat = game.combat(Rules(game.shipped))
+        setup, *steps = (msgspec.json.encode(each).decode() for each in (fight.setup, *fight.steps))
+        record = FightRecord(
+            combat, read_setup(combat, setup), tuple(read_step(combat, step) for step in steps)
+        )
+        if not 0 <= fight.position <= len(steps) or not record.state.lineup():
+            raise RolecallError("Its steps are incomplete.")
+
+
+def json_schema() -> dict[str, Any]:
+    """The published schema, in which each game's sheet and pack content are spelled out."""
+    sheets = [
+        (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
+        for game in GAMES.values()
+    ]
+    contents = [game.content_type for game in GAMES.values()]
+    (root, by_game, *kinds), components = msgspec.json.schema_components(
+        [Bundle, msgspec.defstruct("Sheets", sheets), *contents]
+    )
+    for described in components["Sheets"]["properties"].values():
+        described.pop("default", None)
+    components["Character"]["properties"]["sheets"] = by_game
+    components["Pack"]["properties"]["content"] = {"anyOf": kinds}
+    components["Bundle"]["required"] = ["rolecall"]
+    for component in components.values():
+        component.pop("description", None)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": components}

@@ -1,0 +1,63 @@
+"""What a forecast has found so far."""
+
+import math
+from itertools import accumulate
+
+from msgspec import Struct
+
+from rolecall.text import percent
+
+_Z = 1.96  # 95% confidence
+
+
+class Risk(Struct, frozen=True):
+    """`dead` is None in a game that leaves death to the GM."""
+
+    name: str
+    side: str
+    down: float
+    dead: float | None
+
+
+class ForecastResult(Struct, frozen=True):
+    """`wins` is by side, and `endings` is the chance that the fight ends in each round, earliest first.
+
+    A draw leaves nobody standing, or was cut off. `fights` is 0 where the figures are exact.
+    """
+
+    wins: dict[str, float]
+    draws: float
+    endings: dict[int, float]
+    risks: tuple[Risk, ...]
+    fights: int
+
+    @property
+    def exact(self) -> bool:
+        return not self.fights
+
+    @property
+    def rounds(self) -> float:
+        """The mean, counted from the fight's first round."""
+        return sum(number * chance for number, chance in self.endings.items())
+
+    @property
+    def margin(self) -> float:
+        """The widest of the sides' margins of error."""
+        return max(map(self.margin_of, self.wins.values()))
+
+    def margin_of(self, chance: float) -> float:
+        """Agresti and Coull's, which does not shrink to nothing for a thing that has yet to happen."""
+        if self.exact:
+            return 0.0
+        trials = self.fights + _Z**2
+        share = (chance * self.fights + _Z**2 / 2) / trials
+        return _Z * math.sqrt(share * (1 - share) / trials)
+
+    def percent(self, chance: float) -> str:
+        """Trials can't show that a thing is certain, or impossible."""
+        return percent(chance if self.exact else min(max(chance, 0.001), 0.999))
+
+    def over_by(self, share: float) -> int:
+        """The round by which this share of fights has ended."""
+        ended = zip(self.endings, accumulate(self.endings.values()), strict=True)
+        return next((number for number, so_far in ended if so_far >= share), max(self.endings))

@@ -1,0 +1,121 @@
+"""How a fight is likely to go, found by playing it many times under the real rules."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+from msgspec import Struct
+
+from rolecall.dice.sources import RandomDice
+from rolecall.errors import RuleError
+from rolecall.fight.actions import Begin, Entrant
+from rolecall.fight.state import AnyState, FightState
+from rolecall.forecast.context import SimulationContext
+from rolecall.forecast.job import Job
+from rolecall.forecast.result import ForecastResult, Risk
+from rolecall.forecast.tactics import MAX_ROUNDS, AnyTactics
+
+FIGHTS = 5_000
+
+
+class Forecast(Job):
+    """It has its own dice. Those `arriving` join afresh in each fight, so what joining rolls varies too."""
+
+    def __init__(
+        self,
+        tactics: AnyTactics,
+        state: AnyState,
+        fights: int = FIGHTS,
+        seed: int | None = 0,
+        arriving: Sequence[int] = (),
+    ) -> None:
+        self.tactics = tactics
+        self.dice = RandomDice(seed)
+        self.played = 0
+        self._combat, self._start, self._fights, self._arriving = tactics.combat, state, fights, arriving
+        self._wins = {each.side: 0.0 for each in state.combatants.values()}
+        if len(self._wins) < 2 and not state.round:
+            raise RuleError("A forecast needs someone on each of two sides.")
+        present = (each for each in state.combatants.values() if not each.left)
+        self._characters = [each for each in present if self.tactics.is_character(each)]
+        self._draws = 0.0
+        self._endings: defaultdict[int, float] = defaultdict(float)
+        self._down: defaultdict[int, float] = defaultdict(float)
+        self._dead: defaultdict[int, float] = defaultdict(float)
+        self._solved = False
+
+    @classmethod
+    def of_lineup(
+        cls,
+        tactics: AnyTactics,
+        scene: Struct,
+        entrants: tuple[Entrant, ...],
+        fights: int = FIGHTS,
+        seed: int | None = 0,
+    ) -> Self:
+        context = SimulationContext[Any, Any, Any](FightState(scene), RandomDice(seed))
+        arriving = tactics.combat.add_combatants(context, entrants)
+        return cls(tactics, context.state, fights, seed, arriving)
+
+    @property
+    def result(self) -> ForecastResult | None:
+        """None until there is something to tell."""
+        if not (total := self.played or self._solved):
+            return None
+        risks = (
+            Risk(
+                each.name,
+                each.side,
+                self._down[each.id] / total,
+                self._dead[each.id] / total if self.tactics.lethal else None,
+            )
+            for each in self._characters
+        )
+        return ForecastResult(
+            {side: wins / total for side, wins in self._wins.items()},
+            self._draws / total,
+            {number: self._endings[number] / total for number in sorted(self._endings)},
+            tuple(risks),
+            self.played,
+        )
+
+    def _work(self) -> Iterator[None]:
+        start = self._start
+        endings = iter([(start, 1.0)]) if self._combat.is_over(start) else self.tactics.solve(start)
+        if endings is not None:
+            for ending in endings:
+                if ending:
+                    self._count(*ending)
+                yield
+            self._solved = True
+            return
+        context = SimulationContext(start, self.dice)
+        while self.played < self._fights:
+            yield from self._fight(context)
+            self._count(context.state, 1)
+            self.played += 1
+            yield
+
+    def _fight(self, context: SimulationContext[Any, Any, Any]) -> Iterator[None]:
+        combat, choose, dice = self._combat, self.tactics.choose, self.dice
+        context.state, last = self._start, self._start.round + MAX_ROUNDS
+        for who in self._arriving:
+            combat.on_join(context, who)
+            yield
+        actor = combat.current(context.state) if context.state.round else combat.perform(context, Begin())
+        while actor and context.state.round <= last:
+            for action in choose(context.state, actor, dice):
+                actor = combat.perform(context, action)
+            yield
+
+    def _count(self, end: AnyState, weight: float) -> None:
+        sides = self._combat.sides_left(end)
+        if len(sides) == 1:
+            self._wins[sides.pop()] += weight
+        else:
+            self._draws += weight
+        self._endings[min(end.round, self._start.round + MAX_ROUNDS)] += weight
+        for each in self._characters:
+            if not self._combat.can_fight(fallen := end.combatants[each.id]):
+                self._down[each.id] += weight
+                self._dead[each.id] += weight * self.tactics.death_chance(fallen)

@@ -1,0 +1,55 @@
+"""How everyone fights when nobody is choosing for them. Each game has its own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, Generic
+
+from rolecall.dice.sources import Dice, pick
+from rolecall.fight.actions import Action
+from rolecall.fight.engine import Combat
+from rolecall.fight.state import C, Combatant, FightState, S, T
+
+MAX_ROUNDS = 200  # more rounds of a forecast fight, after which it is a draw
+
+# Each way that a fight can end, with its chance. None is a moment at which the work can be paused.
+Endings = Iterator[tuple[FightState[S, T, C], float] | None]
+
+
+class Tactics(ABC, Generic[S, T, C]):
+    """One serves one forecast, so it may remember whatever a fight leaves unchanged."""
+
+    statement: str  # the tactics, as the user is told them
+    lethal = False  # whether the rules, and not the GM, say who dies
+
+    def __init__(self, combat: Combat[S, T, C]) -> None:
+        self.combat = combat
+
+    @abstractmethod
+    def plain_scene(self) -> C:
+        """A physical fight with everyone in reach."""
+
+    @abstractmethod
+    def choose(self, state: FightState[S, T, C], actor: Combatant[S, T], dice: Dice) -> Sequence[Action]:
+        """What is done next, all of it legal. It is asked again for as long as the turn stays open."""
+
+    @abstractmethod
+    def strength(self, combatant: Combatant[S, T]) -> int:
+        """The weakest foe is the one with the least."""
+
+    def is_character(self, combatant: Combatant[S, T]) -> bool:
+        return combatant.character_id is not None
+
+    def death_chance(self, fallen: Combatant[S, T]) -> float:
+        return 0.0
+
+    def solve(self, state: FightState[S, T, C]) -> Endings[S, T, C] | None:
+        """None unless this fight can be worked out exactly."""
+        return None
+
+    def target(self, actor: Combatant[S, T], foes: Sequence[Combatant[S, T]], dice: Dice) -> Combatant[S, T]:
+        if len(foes) == 1:
+            return foes[0]
+        return min(foes, key=self.strength) if self.is_character(actor) else pick(dice, foes, "Target")
+
+
+AnyTactics = Tactics[Any, Any, Any]

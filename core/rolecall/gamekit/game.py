@@ -1,0 +1,133 @@
+"""What the rest of Rolecall needs from a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Generic
+
+from msgspec import Struct
+
+from rolecall.dice.sources import Dice
+from rolecall.fight.engine import Combat
+from rolecall.fight.state import S
+from rolecall.forecast.tactics import Tactics
+from rolecall.gamekit.parsing.parser import SheetParser
+from rolecall.gamekit.party import PartyRules
+from rolecall.model import Campaign, Character, Health, Kind, Section
+from rolecall.packs.rules import Option, P, Rules
+from rolecall.packs.schema import Schema
+from rolecall.packs.shipped import shipped_content
+
+
+class Milestone(Struct, frozen=True):
+    """Something that a campaign counts, such as missions. `passes` is what its end does to a sheet."""
+
+    key: str
+    title: str
+    verb: str
+    passes: Callable[[Any], Any]
+
+    def number(self, campaign: Campaign) -> int:
+        return int(campaign.options.get(self.key, 1))
+
+
+class Game(ABC, Generic[S, P]):
+    id: str
+    title: str
+    blurb: str
+    sheet_type: type[S]
+    content_type: type[P]
+    typed: type[SheetParser[S, P]]
+    options: tuple[Option, ...] = ()
+    schema: Schema
+    party: PartyRules[S]
+    milestones: tuple[Milestone, ...] = ()
+
+    @cached_property
+    def shipped(self) -> P:
+        return shipped_content(self.id, self.content_type)
+
+    @abstractmethod
+    def combat(self, rules: Rules[P]) -> Combat[S, Any, Any]: ...
+
+    @abstractmethod
+    def tactics(self, rules: Rules[P]) -> Tactics[S, Any, Any]:
+        """Returns new tactics for one forecast."""
+
+    @abstractmethod
+    def generate(self, rules: Rules[P], dice: Dice) -> S:
+        """A random, legal, new character."""
+
+    @abstractmethod
+    def headline(self, sheet: S) -> str:
+        """The roster's one-line summary."""
+
+    @abstractmethod
+    def health(self, sheet: S) -> Health: ...
+
+    @abstractmethod
+    def keywords(self, sheet: S) -> list[str]:
+        """What a search should find on the sheet."""
+
+    @abstractmethod
+    def describe(self, sheet: S) -> list[Section]:
+        """The whole sheet in words. Changes are reported from this, so it leaves nothing out."""
+
+    @abstractmethod
+    def summary(self, sheet: S) -> dict[str, Any]:
+        """The sheet's entry in `list --json`. Its keys are a public contract."""
+
+    @abstractmethod
+    def tidy(self, sheet: S) -> S:
+        """Brings every tally back within its bounds, after an edit or a merge."""
+
+    def notices(self, sheet: S, kind: Kind, rules: Rules[P]) -> list[str]:
+        """Where the sheet is off the rules. A notice never blocks anything."""
+        return []
+
+    def bestiary(self, rules: Rules[P]) -> Sequence[tuple[str, S]]:
+        return ()
+
+    def reconcile(self, before: Character | None, after: Character) -> Character:
+        """Run on every write, for the rules that tie a sheet to the rest of its character."""
+        return after.with_sheet(self.id, self.tidy(after.sheets[self.id]))
+
+    def changes(self, before: S, after: S) -> list[str]:
+        return compare(self.describe(before), self.describe(after))
+
+
+AnyGame = Game[Any, Any]
+
+
+def compare(before: list[Section], after: list[Section]) -> list[str]:
+    """What differs between two descriptions, a line each."""
+    old, new = _lines(before), _lines(after)
+    changes = []
+    for key in old | new:
+        label = key[1]
+        if key not in old:
+            changes.append(f"Gains {label}" + (f": {new[key]}" if new[key] else ""))
+        elif key not in new:
+            changes.append(f"Loses {label}")
+        elif old[key] != new[key]:
+            changes.append(f"{label}: {_apart(old[key], new[key])}")
+    return changes
+
+
+def _apart(old: str, new: str) -> str:
+    """Leaves off the clauses that both end with."""
+    was, now = old.split(", "), new.split(", ")
+    while len(was) > 1 and len(now) > 1 and was[-1] == now[-1]:
+        was, now = was[:-1], now[:-1]
+    return f"{', '.join(was) or 'nothing'} → {', '.join(now) or 'nothing'}"
+
+
+def _lines(sections: list[Section]) -> dict[tuple[str, str, int], str]:
+    lines: dict[tuple[str, str, int], str] = {}
+    for section in sections:
+        for label, value in section.lines:
+            repeat = 0
+            while (section.title, label, repeat) in lines:
+                repeat += 1
+            lines[section.title, label, repeat] = value
+    return lines

@@ -1,0 +1,1 @@
+"""The parts that a game's text parser is built from."""

@@ -1,0 +1,62 @@
+"""The typed form of a game whose sheets are runs of figures, such as `STR 12, DEX 14, HP 9`."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Collection, Mapping
+from functools import partial
+from typing import ClassVar
+
+from rolecall.fight.state import S
+from rolecall.gamekit.parsing.parser import Fact, Reader, SheetParser
+from rolecall.gamekit.parsing.tokens import could_be_an_attack, leftover_note, read_pairs
+from rolecall.packs.rules import P
+from rolecall.text import fold
+
+_SPELLED = re.compile(
+    r"(?i)(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|twenty)(?:-\w+|ish)?"
+)
+
+
+class StatBlockParser(SheetParser[S, P]):
+    scores: ClassVar[Collection[str]]  # their codes
+    reach_mark: ClassVar[str]  # a pattern that marks a line with no label as an attack
+    figures: Mapping[str, Reader]  # by folded label
+
+    @abstractmethod
+    def attacks(self, text: str) -> list[Fact]: ...
+
+    def figure_readers(self) -> dict[str, Reader]:
+        """For `readers`: a figure's label may open a whole run."""
+        return {label: partial(self._labelled, label) for label in self.figures}
+
+    def pair(self, label: str, value: str) -> list[Fact]:
+        reader = self.figures.get(fold(label))
+        return reader(value) if reader else []
+
+    def read_line(self, text: str) -> list[Fact]:
+        if facts := self._run(text):
+            return facts
+        label, _, value = text.rpartition(" ")
+        if _SPELLED.fullmatch(value) and (reader := self.figures.get(fold(label))):
+            return reader(value)  # which refuses a line such as `Strength twelve-ish`
+        bad_score = text[:3] in self.scores and text[3:4] == " "
+        return self._rest(text) if bad_score or re.search(self.reach_mark, text) else []
+
+    def _labelled(self, label: str, text: str) -> list[Fact]:
+        return self._run(f"{label}: {text}") or self.figures[label](text)
+
+    def _run(self, text: str) -> list[Fact]:
+        facts, rest = read_pairs(text, self.pair)
+        if not facts or (rest and all(fact.sign == "loose" for fact in facts)):
+            return []
+        return facts + (self._rest(rest) or leftover_note("", [rest]))
+
+    def _rest(self, text: str) -> list[Fact]:
+        """What follows a run of figures: a field, a bad figure, or an attack."""
+        label, _, value = text.partition(":")
+        if value and (reader := self.readers.get(fold(label))) and fold(label) not in self.figures:
+            return reader(value.strip())
+        word, _, value = text.partition(" ")
+        if (word.isupper() or word.endswith(":")) and (reader := self.figures.get(fold(word.rstrip(":")))):
+            return reader(value.split(",")[0])
+        return self.attacks(text) if could_be_an_attack(text) else []

@@ -1,0 +1,265 @@
+"""The pieces that typed sheets are made of: names, lists, numbers and damage.
+
+Text arrives with single spaces. Patterns are anchored or bounded, so that none is slow on a long line.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Generic
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rolecall.dice.notation import parse
+from rolecall.errors import RolecallError
+from rolecall.gamekit.parsing.parser import NOTE, Fact, Facts, Reader
+from rolecall.packs.entries import E
+from rolecall.text import fold, one_line
+
+MOST = 999_999_999
+QUOTED = r'"(?:[^"]|"")*+"'
+_SIGNS = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
+_PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|(?:[ '’-]|' )[^\W\d_])*+")
+_PLAIN_NOTE = re.compile(r"\w[\w\u0300-\u036f '’.!?:-]*+")
+_TOKEN = re.compile(rf'(?<![^ ,;/(]){QUOTED}|(?:[^",;/()\[\]·|]|(?<=\d),(?=\d{{3}}\b))++|.')
+_GROUPED = r"[1-9]\d{0,2}(?:[,. ]\d{3})++(?!\d)"  # thousands, as any country writes them
+_PAIR = re.compile(
+    rf"(?P<label>{QUOTED}|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f '’.-]){{0,40}}?) ?[:=]? ?"
+    rf"(?P<value>(?:[+−–-] ?)?(?>{_GROUPED}|\d++(?:\.0+|,\d++)?)"
+    r"(?: ?(?:/|of) ?\d++)?(?: ?%)?(?: ?\((?:[+−–-] ?\d+|0)\))?)"
+    r"(?:\.?$|(?=[ ,;·|]))[ ,;·|/]*"
+)
+_DAMAGE = re.compile(
+    r"(?<![^ (:,])(?:\d{0,9}d\d{1,9}(?:[kd][hl]?\d{0,4})?|\d{1,9} ?[−–—-] ?\d{1,9}(?![\dd]))"
+    r"(?: ?[+−–*-] ?(?:\d{0,9}d)?\d{1,9}){0,20}(?![\w%])|(?<![^ (:,])\d{1,9}(?= ?(?:$|,|damage|dmg))",
+    re.IGNORECASE,
+)
+_NOTHING = {"none", "-", "—", "n/a", "nothing"}
+
+
+class EntryIndex(Generic[E]):
+    """Finds entries as `find` does, without a search for each name."""
+
+    def __init__(self, entries: Iterable[E]) -> None:
+        entries = list(entries)[::-1]
+        self._entries = {form: entry for entry in entries for form in entry.known_as}
+        self._entries |= {fold(entry.name): entry for entry in entries}
+
+    def get(self, name: str) -> E | None:
+        return self._entries.get(fold(name))
+
+
+class Phrase(Struct, frozen=True):
+    """Such as `Rope ×2 (not in use) - frayed`."""
+
+    name: str
+    count: int = 1
+    details: tuple[str, ...] = ()
+    note: str = ""
+
+    def __str__(self) -> str:
+        details = ", ".join(filter(None, self.details))
+        count = f" ×{self.count}" if self.count != 1 else ""
+        note = one_line(self.note)
+        note = f" - {note if _PLAIN_NOTE.fullmatch(note) else quote(note)}" if note else ""
+        return f"{quote(self.name)}{count}{f' ({details})' if details else ''}{note}"
+
+
+class ParsedAttack(Struct, frozen=True):
+    """An attack as typed. `details` are the words around its damage."""
+
+    name: str
+    damage: str
+    details: tuple[str, ...]
+
+
+def quote(name: str) -> str:
+    """In quotation marks if any of it could be taken for something other than a name."""
+    name = one_line(name)
+    if _PLAIN_NAME.fullmatch(name) and not is_nothing(name):
+        return name
+    return '"' + name.replace('"', '""') + '"'
+
+
+def unquote(text: str) -> str:
+    text = text.strip()
+    if re.fullmatch("“[^“”]++”", text):
+        return text[1:-1]
+    return text[1:-1].replace('""', '"') if re.fullmatch(QUOTED, text) else text
+
+
+def take_name(text: str, until: str) -> tuple[str, str]:
+    """The name that the text opens with, and the rest. Unless it is quoted, the pattern `until` ends it."""
+    if (quoted := re.match(f"{QUOTED}|“[^“”]++”", text)) and not re.match(
+        r" ?[^\W\d_]{2}", text[quoted.end() :]
+    ):
+        return unquote(quoted[0]), text[quoted.end() :].strip()
+    end = re.search(until, text[1:])
+    at = end.start() + 1 if end else len(text)
+    return text[:at].strip(), text[at:].strip()
+
+
+def is_nothing(text: str) -> bool:
+    return not text or fold(text) in _NOTHING
+
+
+def split(text: str, marks: str = ",;·|") -> list[str]:
+    """The items of a list. Marks inside brackets or quotation marks divide nothing."""
+    items: list[list[str]] = [[]]
+    depth = 0
+    for token in _TOKEN.findall(text):
+        depth = max(0, depth + (token in ("(", "[")) - (token in (")", "]")))
+        if not depth and len(token) == 1 and token in marks:
+            items.append([])
+        else:
+            items[-1].append(token)
+    return [item for tokens in items if not is_nothing(item := "".join(tokens).strip())]
+
+
+def phrase(text: str) -> Phrase:
+    count = 1
+    if lead := re.match(r"(\d{1,6}) ?[x×] (?=.)", text):
+        count, text = int(lead[1]), text[lead.end() :]
+    name, rest = take_name(text, r"\(| [x×] ?\d|×\d| [–—-] |: ")
+    if times := re.match(r"[x×] ?(\d{1,9})\b ?", rest):
+        count, rest = int(times[1]), rest[times.end() :]
+    details: list[str] = []
+    if bracket := re.match(r"\(([^()]*)\)", rest):
+        details, rest = split(bracket[1]), rest[bracket.end() :]
+    return Phrase(name, count, tuple(details), unquote(rest.lstrip(" :–—-")))
+
+
+def phrases(text: str) -> list[Phrase]:
+    return [each for each in map(phrase, split(text)) if each.name]
+
+
+def leftover_note(name: str, words: Iterable[str]) -> list[Fact]:
+    """A note of whatever was said about something and fitted nothing."""
+    said = ", ".join(filter(None, words))
+    return [Fact(NOTE, f"{name}: {said}" if name else said, many=True)] if said else []
+
+
+def shortened(text: str) -> str:
+    return f"“{text[:40]}{'…' if len(text) > 40 else ''}”"
+
+
+def number(what: str, text: str, least: int = 0, most: int = MOST) -> int:
+    plain = text.translate(_SIGNS).strip()
+    if least >= 0:
+        plain = plain.removeprefix("- ")  # as in "Luck - 9"
+    if re.fullmatch(rf"[+-]?{_GROUPED}", plain):
+        plain = re.sub("[,. ]", "", plain)
+    found = re.fullmatch(r"([+-]?) ?(\d++)(?:[.,]00?)? ?%?", plain)
+    if not found:
+        raise RolecallError(f"{what} must be a whole number, not {shortened(text)}.")
+    if len(found[2]) > 18 or not least <= int(found[1] + found[2]) <= most:
+        raise RolecallError(f"{what} must be from {least:,} to {most:,}, not {shortened(text)}.")
+    return int(found[1] + found[2])
+
+
+def tally(key: str, title: str, text: str) -> list[Fact]:
+    return [Fact(key, number(title, text))]
+
+
+def _hit_points(key: str, text: str) -> list[Fact]:
+    now, *most = re.split("/|of", text, maxsplit=1)
+    return [Fact(key, number("HP", now)), *(Fact("max hp", number("Maximum HP", each)) for each in most)]
+
+
+HP_READERS: dict[str, Reader] = {
+    **dict.fromkeys(("hp", "hit points"), partial(_hit_points, "hp")),
+    **dict.fromkeys(("current hp", "hp left"), partial(_hit_points, "current hp")),
+    **dict.fromkeys(("max hp", "hp max", "maxhp", "maximum hp"), partial(tally, "max hp", "Maximum HP")),
+}
+
+
+def hit_points(facts: Facts) -> tuple[int, int] | None:
+    """What is left and the maximum. A plain HP is whichever of them is not given."""
+    plain, now, most = (facts.get(key) for key in ("hp", "current hp", "max hp"))
+    if not (given := [each for each in (now, plain, most) if each is not None]):
+        return None
+    if given[0] > given[-1]:
+        raise RolecallError(f"HP of {given[0]} is over the maximum of {given[-1]}.")
+    return given[0], given[-1]
+
+
+def read_pairs(text: str, read: Callable[[str, str], list[Fact]]) -> tuple[list[Fact], str]:
+    """The facts in a run such as `STR 12, DEX 14`, and whatever follows the run."""
+    facts: list[Fact] = []
+    at = 0
+    while pair := _PAIR.match(text, at):
+        label = pair["label"]
+        found = read(unquote(label) if label[0] == '"' else label.rstrip(" .-"), pair["value"])
+        if not found:
+            break
+        facts += found
+        at = pair.end()
+    return facts, text[at:]
+
+
+def damage(text: str) -> str:
+    """In dice notation. A range such as 2-12 becomes the dice that give it."""
+    text = text.translate(_SIGNS).replace(" ", "").lower()
+    if span := re.fullmatch(r"(\d{1,9})-(\d{1,9})([+-]\d{1,9})?", text):
+        low, high = int(span[1]), int(span[2])
+        if high <= low:
+            raise RolecallError(f"No dice give damage of {shortened(text)}.")
+        if low and high % low == 0 and high // low in (3, 4, 6, 8, 10, 12, 20, 100):
+            count, sides = low, high // low
+        else:
+            shapes = (
+                (n, s) for n in range(1, 11) for s in (4, 6, 8, 10, 12, 20) if n * (s - 1) == high - low
+            )
+            count, sides = next(shapes, (1, high - low + 1))
+        bonus = low - count + int(span[3] or 0)
+        text = f"{count}d{sides}" + (f"{bonus:+}" if bonus else "")
+    parse(text)
+    return re.sub(r"(?<!\d)1d", "d", text)
+
+
+def could_be_an_attack(text: str) -> bool:
+    return bool(
+        re.match(r"[^:.]{1,40}(?:\b\d{0,3}d\d| \d{1,2}[–-]\d{1,2}\b|\((?:melee|missile|ranged)\))", text)
+    )
+
+
+def parse_attack(text: str) -> ParsedAttack:
+    """Such as `Claws (melee) 2d4`, `Claws 2d4` or `Claws (2d4, melee)`."""
+    if _DAMAGE.fullmatch(text):
+        return ParsedAttack("Attack", damage(text), ())
+    name, rest = take_name(text, r"[(,]|: | [–—-] | \d{0,9}[dD]\d| \d{1,9}(?: ?[−–—%-]|$)")
+    dice = ""
+    words = [each.strip(" :") for each in re.split(r"[(),;]", rest)]
+    for place, word in enumerate(words):
+        if not dice and not word.lower().startswith("ammo") and (found := _DAMAGE.search(word)):
+            dice = damage(found[0])
+            words[place] = f"{word[: found.start()]},{word[found.end() :]}"
+    details = (each.strip(" :–—-") for word in words for each in word.split(","))
+    return ParsedAttack(name, dice, tuple(d for d in details if fold(d) not in ("", "damage", "dmg")))
+
+
+def join_damage_to_attacks(typed: Iterable[ParsedAttack]) -> list[ParsedAttack]:
+    """Damage that was typed apart goes to the attack before it, if that has none."""
+    found: list[ParsedAttack] = []
+    for each in typed:
+        if found and not found[-1].damage and each == ParsedAttack("Attack", each.damage, ()) and each.damage:
+            found[-1] = replace(found[-1], damage=each.damage)
+        else:
+            found.append(each)
+    return found
+
+
+def parse_attacks(text: str) -> list[ParsedAttack]:
+    """Several attacks. An item with no damage that follows one with damage says more about that one."""
+    groups: list[list[str]] = []
+    for part in split(text, ";"):
+        armed = False
+        for place, item in enumerate(split(part, ",")):
+            deals = bool(_DAMAGE.search(item)) and not item.lower().startswith("ammo")
+            if place and (_DAMAGE.match(item) or (armed and not deals and item[0].islower())):
+                groups[-1].append(item)
+            else:
+                groups.append([item])
+            armed = armed or deals
+    return [each for group in groups if (each := parse_attack(", ".join(group))).name]

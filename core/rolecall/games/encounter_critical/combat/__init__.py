@@ -1,0 +1,1 @@
+"""Fights in Encounter Critical."""

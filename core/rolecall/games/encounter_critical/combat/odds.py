@@ -1,0 +1,119 @@
+"""Exact chances. A fumble counts only where the campaign always counts them, as it does in play."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from rolecall.dice import totals
+from rolecall.games.encounter_critical.checks import Ability, chance_of
+from rolecall.games.encounter_critical.combat.feats import Feat, feat_chances, table_row
+from rolecall.games.encounter_critical.combat.state import Fighter, in_hand
+from rolecall.games.encounter_critical.content import SAVE, Attack
+from rolecall.games.encounter_critical.figures import figure
+from rolecall.games.encounter_critical.sheet import Sheet
+
+
+class GrappleOdds(Struct, frozen=True):
+    """The rows of the table, as the one who rolls sees them. They add up to 1."""
+
+    no_grapple: float = 0
+    great: float = 0
+    wins: float = 0
+    lower: float = 0
+    even: float = 0
+    both_great: float = 0
+    both_fail: float = 0
+    foe_lower: float = 0
+    foe_wins: float = 0
+    foe_great: float = 0
+
+
+def check_chance(sheet: Sheet, abilities: Iterable[Ability], criticals: str) -> float:
+    """That all of them succeed."""
+    chance, most = 1.0, 98 if criticals == "always" else 100
+    for ability in abilities:
+        chance *= min(max(chance_of(sheet, ability).value, 0), most) / 100
+    return chance
+
+
+def damage_odds(sheet: Sheet, attack: Attack, saved: float = 0.0) -> dict[int, float]:
+    """The damage from one hit, where `saved` is the chance that it is halved."""
+    modifier = figure(sheet, attack.damage_figure).value
+    found: dict[int, float] = {}
+    for rolled, chance in totals.distribution(attack.dice).items():
+        full = max(1, rolled + modifier)
+        for damage, share in ((full, 1 - saved), (full // 2, saved)):
+            if share:
+                found[damage] = found.get(damage, 0.0) + chance * share
+    return found
+
+
+def save_chance(fighter: Fighter, criticals: str, modifier: int = 0) -> float:
+    """Against the next damage, for which a posted save is already known."""
+    if (save := fighter.status.save) and not save.spent:
+        return float(save.made)
+    return check_chance(fighter.sheet, [Ability(SAVE, modifier)], criticals)
+
+
+def posting_chance(fighter: Fighter, modifier: int, combined: Iterable[Ability], criticals: str) -> float:
+    """That the round's save succeeds, with whatever is combined with it. It may be rolled already."""
+    save = fighter.status.save
+    saves = float(save.made) if save else check_chance(fighter.sheet, [Ability(SAVE, modifier)], criticals)
+    return saves * check_chance(fighter.sheet, combined, criticals)
+
+
+def expected_damage(
+    fighter: Fighter, attack: Attack, target: Fighter, criticals: str, modifier: int | None = 0
+) -> float:
+    """Per attack, with misses and the target's save counted, but no redirect. With no `modifier` it hits."""
+    spread = damage_odds(fighter.sheet, attack, save_chance(target, criticals))
+    hit = check_chance(
+        fighter.sheet, [] if modifier is None else [Ability(attack.skill, modifier)], criticals
+    )
+    return hit * sum(damage * chance for damage, chance in spread.items())
+
+
+def best_attack(fighter: Fighter, target: Fighter, criticals: str) -> Attack:
+    return max(in_hand(fighter), key=lambda attack: expected_damage(fighter, attack, target, criticals))
+
+
+def oppose_odds(
+    fighter: Fighter, foe: Fighter, criticals: str, modifier: int = 0, foe_modifier: int = 0
+) -> GrappleOdds:
+    return GrappleOdds(**_rows(_feats(fighter, modifier, criticals), _feats(foe, foe_modifier, criticals), 1))
+
+
+def grab_odds(
+    fighter: Fighter,
+    attack: Attack,
+    foe: Fighter,
+    criticals: str,
+    modifier: int = 0,
+    feat_modifier: int = 0,
+    foe_modifier: int = 0,
+) -> GrappleOdds:
+    """For starting a grapple. The rows stand even where the grab's damage would put the foe down."""
+    hit = check_chance(fighter.sheet, [Ability(attack.skill, modifier)], criticals)
+    ours = _feats(fighter, feat_modifier, criticals)
+    made = Counter({feat: faces for feat, faces in ours.items() if feat.grade != "failed"})
+    rows = _rows(made, _feats(foe, foe_modifier, criticals), hit)
+    return GrappleOdds(no_grapple=1 - hit * made.total() / 100, **rows)
+
+
+def _feats(fighter: Fighter, modifier: int, criticals: str) -> Counter[Feat]:
+    """How many faces give each Feat. Only Lesser Feats are ever compared, so the others are lumped."""
+    chances = feat_chances(fighter.sheet, modifier, bool(fighter.status.grip and fighter.status.grip.edge))
+    feats = [
+        Feat("failed", 0) if f >= 99 and criticals == "always" else chances.read(f) for f in range(1, 101)
+    ]
+    return Counter(feat if feat.grade == "lesser" else Feat(feat.grade, 0) for feat in feats)
+
+
+def _rows(ours: Counter[Feat], theirs: Counter[Feat], scale: float) -> dict[str, float]:
+    pairs: Counter[str] = Counter()
+    for feat, faces in ours.items():
+        for against, their_faces in theirs.items():
+            stands = table_row(feat, against)
+            pairs[f"foe {table_row(against, feat)}" if stands == "beaten" else stands] += faces * their_faces
+    return {row.replace(" ", "_"): scale * count / 10_000 for row, count in pairs.items()}

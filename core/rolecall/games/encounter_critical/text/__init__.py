@@ -1,0 +1,1 @@
+"""Reads and writes Encounter Critical sheets as text."""

@@ -1,0 +1,134 @@
+"""Makes a sheet whose figures come out as they were typed."""
+
+import re
+
+from msgspec.structs import replace
+
+from rolecall.gamekit.parsing.parser import Facts
+from rolecall.gamekit.parsing.tokens import (
+    EntryIndex,
+    ParsedAttack,
+    damage,
+    hit_points,
+    join_damage_to_attacks,
+)
+from rolecall.games.encounter_critical import creation
+from rolecall.games.encounter_critical.content import (
+    GREAT_FEAT,
+    HP,
+    MELEE,
+    MISSILE,
+    MODIFIERS,
+    SCORES,
+    Attack,
+    Content,
+    Item,
+)
+from rolecall.games.encounter_critical.figures import attacks, figure, shrinkable, skills, tidy
+from rolecall.games.encounter_critical.sheet import Career, Score, Sheet
+from rolecall.text import fold
+
+FIGURE = "figure "
+
+
+def build(facts: Facts, content: Content, items: EntryIndex[Item]) -> Sheet:
+    sheet = creation.set_races(Sheet(), facts.get("races", ()))
+    careers = _careers(facts)
+    sheet = replace(
+        creation.set_classes(sheet, [career.entry for career in careers]),
+        classes=careers,
+        forms=tuple(facts.all("form")),
+        approved=facts.get("approved", False),
+        expanded=facts.get("expanded", False),
+        mutations=tuple(facts.all("mutation")),
+        gear=tuple(each for each in facts.all("gear") if each.count),
+        credits=facts.get("credits", 0),
+    )
+    bonus, penalty = (
+        next((c for c in facts.get("shrinks", ()) if c in codes), "") for codes in shrinkable(sheet)
+    )
+    typed: dict[str, int] = facts.under(FIGURE)
+    scores = {code: typed.pop(code) for code in SCORES if code in typed}
+    sheet = _with_scores(creation.set_half_human(sheet, bonus, penalty), scores, content)
+    for each in join_damage_to_attacks(facts.all("attack")):
+        sheet = _with_attack(sheet, each, items, typed, facts)
+    if health := hit_points(facts):
+        left, typed[HP] = health
+        sheet = replace(sheet, damage=typed[HP] - left)
+    # Our own sheets list every figure, and to override them all would stop the character growing.
+    derived = {*skills(sheet), *MODIFIERS, HP} if facts.exact and sheet.classes else set()
+    for name in sorted(typed, key=lambda name: name == GREAT_FEAT):
+        if name not in derived or figure(sheet, name).value != typed[name]:
+            sheet = sheet.with_override(name, typed[name])
+    return tidy(sheet)
+
+
+def _careers(facts: Facts) -> tuple[Career, ...]:
+    careers: tuple[Career, ...] = facts.get("classes", ())
+    if not careers:
+        facts.notes += [
+            f"{title}: {facts.get(fold(title))}" for title in ("Level", "XP") if fold(title) in facts
+        ]
+        return ()
+    if "level" in facts:
+        careers = tuple(
+            replace(each, level=facts.get("level")) if each.level == 1 else each for each in careers
+        )
+    if "xp" in facts and not any(each.xp for each in careers):
+        share, odd = divmod(facts.get("xp"), len(careers))
+        careers = tuple(replace(each, xp=share + (place < odd)) for place, each in enumerate(careers))
+    return careers
+
+
+def _with_scores(sheet: Sheet, final: dict[str, int], content: Content) -> Sheet:
+    """Works back to the rolls, since a typed score already holds race and mutations. A foe has no rolls."""
+    if not (sheet.races or sheet.classes or len(final) == len(SCORES)):
+        return replace(sheet, overrides=final)
+    high = 1000  # clear of the floor of 1
+    probe = replace(sheet, scores=tuple(Score(code, high) for code in final))
+    rolled = {code: value - (figure(probe, code).value - high) for code, value in final.items()}
+    scores = tuple(Score(code, total if total > 0 else final[code]) for code, total in rolled.items())
+    sheet = replace(sheet, scores=scores, charts=content.charts)
+    return replace(
+        sheet, overrides={c: value for c, value in final.items() if figure(sheet, c).value != value}
+    )
+
+
+def _with_attack(
+    sheet: Sheet, said: ParsedAttack, items: EntryIndex[Item], typed: dict[str, int], facts: Facts
+) -> Sheet:
+    item = items.get(said.name)
+    held = next((each for each in attacks(sheet) if fold(each.name) == fold(said.name)), None)
+    only_shoots = MISSILE in typed and MELEE not in typed
+    attack = (
+        held
+        or (item.attack if item else None)
+        or Attack(said.name, "", "missile" if only_shoots else "melee")
+    )
+    if said.damage and not (attack.dice and damage(attack.dice) == said.damage):
+        attack = replace(attack, dice=said.damage)
+    chance = None
+    for detail in said.details:
+        word = fold(detail)
+        if word in ("melee", "missile", "ranged", "thrown"):
+            attack = replace(attack, reach="melee" if word == "melee" else "missile")
+        elif word in ("natural", "grapples"):
+            attack = replace(attack, **{word: True})
+        elif re.fullmatch(r"[0-9]{1,3} ?%", word):
+            chance = int(word[:-1])
+        else:
+            facts.notes.append(f"{said.name}: {detail}")
+    if chance is not None and typed.setdefault(attack.skill, chance) != chance:
+        facts.notes.append(f"{said.name}: {chance}%")
+    if not attack.dice:
+        facts.notes.append(f"Attack: {said.name}")
+        return sheet
+    if not facts.exact and (flat := re.fullmatch(r"(.*d[0-9]+)([+-][0-9]{1,4})", said.damage)):
+        # The bonus typed with the dice is the whole bonus, so the damage modifier must not add to it.
+        rest = int(flat[2]) - typed.setdefault(attack.damage_figure, int(flat[2]))
+        attack = replace(attack, dice=flat[1] + (f"{rest:+}" if rest else ""))
+    if attack == held:
+        return sheet
+    if held in sheet.own_attacks:
+        attack = replace(attack, name=f"{attack.name} {len(sheet.own_attacks) + 1}")
+    return replace(sheet, own_attacks=(*sheet.own_attacks, attack))

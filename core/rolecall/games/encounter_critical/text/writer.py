@@ -1,0 +1,55 @@
+"""An Encounter Critical sheet in the words that `typed` reads."""
+
+from rolecall.gamekit.parsing.parser import Field
+from rolecall.gamekit.parsing.tokens import Phrase, quote
+from rolecall.games.encounter_critical.content import FIGHTING_SKILLS, HP, MODIFIERS, SCORES, UNARMED, Attack
+from rolecall.games.encounter_critical.figures import attacks, figure, hp, skills, xp
+from rolecall.games.encounter_critical.sheet import Career, Sheet
+
+DEED = "deed done"
+STOWED = "not in use"
+
+
+def fields(sheet: Sheet) -> list[Field]:
+    most = figure(sheet, HP).value
+    scores = {code: str(figure(sheet, code).value) for code in SCORES if sheet.has_score(code)}
+    fighting = {name: f"{figure(sheet, name).value}%" for name in FIGHTING_SKILLS}
+    others = {quote(name): f"{figure(sheet, name).value}%" for name in skills(sheet) if name not in fighting}
+    modifiers = {name: figure(sheet, name).value for name in MODIFIERS}
+    mutations = (Phrase(m.name, 1, ("granted" if m.granted else "",), m.note) for m in sheet.mutations)
+    gear = (Phrase(each.name, each.count, ("" if each.in_use else STOWED,), each.note) for each in sheet.gear)
+    return [
+        Field("Race", " / ".join(quote(race.name) for race in sheet.races)),
+        Field("Form", ", ".join(quote(form.name) for form in sheet.forms)),
+        Field("Shrinks", ", ".join(filter(None, (sheet.shrunk_bonus, sheet.shrunk_penalty)))),
+        Field("JM", "approved" if sheet.approved else ""),
+        Field("Class", " / ".join(_career(sheet, career) for career in sheet.classes)),
+        Field("HP", f"{hp(sheet)}/{most}", {"HP": str(hp(sheet)), "Max HP": str(most)}),
+        Field("Scores", _run(scores), scores),
+        Field("Combat", _run(fighting), fighting),
+        Field(
+            "Modifiers",
+            _run({name: f"{value:+}" for name, value in modifiers.items()}),
+            {name: str(value) for name, value in modifiers.items()},
+        ),
+        Field("Skills", _run(others)),
+        Field("Attacks", tuple(_attack(each) for each in attacks(sheet) if each != UNARMED)),
+        Field("Mutations", ", ".join(map(str, mutations))),
+        Field("Mutation charts", "core and expanded" if sheet.expanded else ""),
+        Field("Gear", ", ".join(map(str, gear))),
+        Field("Gold Credits", str(sheet.credits) if sheet.credits else ""),
+    ]
+
+
+def _run(figures: dict[str, str]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in figures.items())
+
+
+def _career(sheet: Sheet, career: Career) -> str:
+    details = (f"level {career.level}", f"{xp(sheet, career).value} XP", DEED if career.deed else "")
+    return str(Phrase(career.name, details=details))
+
+
+def _attack(attack: Attack) -> str:
+    details = (attack.reach, "natural" if attack.natural else "", "grapples" if attack.grapples else "")
+    return f"{Phrase(attack.name, details=details)} {attack.dice}"

@@ -1,0 +1,44 @@
+"""What a Roles pack may hold."""
+
+from collections.abc import Iterator
+
+from rolecall.games.roles.content import ChallengeResult, Content, RoleEntry
+from rolecall.packs.schema import FieldRule, Problem, Schema
+from rolecall.packs.validation import spans
+
+
+def _role_names(content: Content) -> list[str]:
+    return [role.name for role in content.roles]
+
+
+def _brief(entry: object) -> str:
+    if isinstance(entry, RoleEntry):
+        return "combat" if entry.combat else "non-combat"
+    return f"on a {entry.face}" if isinstance(entry, ChallengeResult) else ""
+
+
+def _check(own: Content, layered: Content) -> Iterator[Problem]:
+    faces = [result.face for result in own.challenge]
+    for result in own.challenge:
+        if faces.count(result.face) > 1:
+            yield Problem("challenge", result.name, "face", f"Another result is also on a {result.face}.")
+    if missing := {1, 2, 3, 4} - {result.face for result in layered.challenge}:
+        yield Problem("challenge", "all", "face", f"No result is on {spans(missing)}.")
+
+
+SCHEMA = Schema(
+    tables={"roles": "Roles", "fight_types": "Fight types", "challenge": "Challenge results"},
+    rules={
+        "combat": FieldRule("A combat role"),
+        "species": FieldRule("A species"),
+        "numbers": FieldRule("Numbers for rolling", low=1),
+        "combat_roles": FieldRule("Suits combat roles"),
+        "roles": FieldRule("Suits these roles", known=_role_names, noun="role"),
+        "unfit": FieldRule("But not these", known=_role_names, noun="role"),
+        "vehicles": FieldRule("Damages vehicles"),
+        "face": FieldRule("Best d4", low=1, high=4),
+    },
+    brief=_brief,
+    check=_check,
+    gated=("roles",),
+)

@@ -1,0 +1,230 @@
+"""Roles sheets as people type them."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rolecall.errors import RolecallError
+from rolecall.gamekit.parsing.parser import BLANK, Actor, Evidence, Fact, Facts, Field, SheetParser
+from rolecall.gamekit.parsing.tokens import (
+    QUOTED,
+    EntryIndex,
+    Phrase,
+    leftover_note,
+    number,
+    phrase,
+    quote,
+    shortened,
+    split,
+    take_name,
+    unquote,
+)
+from rolecall.games.roles.content import Content, RoleEntry
+from rolecall.games.roles.sheet import MAX_RATING, BonusTool, Role, Sheet, tidy, with_roles
+from rolecall.text import fold
+
+_USUAL_ROLES = 5
+# On a sheet whose roles are labelled or bracketed, a line such as "Age 5" is not one more.
+_PLAINLY = Fact("plainly marked", True, many=True)
+_DICE = r"(?P<dice>\d++)(?: ?(?:d6?|dice|die)\b)?"
+_NAME = rf"(?P<name>{QUOTED}|[\w\"“‘'][^:()\[\]]{{0,80}}?(?: ?\([^\d()][^()]{{0,80}}\))?)"
+_BRACKETED = re.compile(rf"{_NAME}:? ?[(\[] ?{_DICE}(?P<flags>,[^()]*)? ?[)\]](?P<note>.*)", re.IGNORECASE)
+_LEADING = re.compile(
+    rf"[(\[]?{_DICE}(?P<mark> ?[:=)\].–—-] ?| )(?P<name>(?:[^\W\d_]|[\"“]).*)", re.IGNORECASE
+)
+_TRAILING = re.compile(rf"{_NAME}(?: ?[:=] ?| [–—-] | ){_DICE}(?P<note>(?: [–—(-]|:).*|\.?)", re.IGNORECASE)
+_BETWEEN = re.compile(
+    r"(?<=[\d)\]])(?: and | & | ?/ ?)(?=[^\W\d_]|“)|(?<=\d[)\]]) (?=[^\W\d_][^()\[\]]{0,80}[(\[]\d)"
+)
+_BLANK = re.compile(r"\d ?[:.)-][ _.]*")
+_COLUMN = re.compile(r"(role|cliche|dice|rating) ?#?\d{0,2}|(?:role|cliche) ?\d{0,2} (dice|rating)")
+_RATED_COLUMN = re.compile(r"(?:role |cliche )?\((\d)(?:d6?| dice)?\)|(\d)(?:d6?| dice)?(?: role)?")
+
+
+class RolesParser(SheetParser[Sheet, Content]):
+    foundry_system = "risus"
+
+    def __init__(self, content: Content) -> None:
+        super().__init__(content)
+        self._roles = EntryIndex(content.roles)
+        self.readers = {
+            **dict.fromkeys(("roles", "role", "cliches", "cliche"), self._listed),
+            **dict.fromkeys(("bonus tools", "bonus tool"), self._tools),
+            "vehicle": self._vehicle,
+        }
+
+    def knows(self, label: str) -> bool:
+        key = fold(label)
+        return super().knows(label) or bool(_COLUMN.fullmatch(key) or _RATED_COLUMN.fullmatch(key))
+
+    def read(self, label: str, value: str) -> list[Fact]:
+        if column := _COLUMN.fullmatch(fold(label)):
+            if column[1] in ("role", "cliche"):
+                return self._listed(value)
+            return [Fact("role", _rating(value), "telling" if label[-1].isdigit() else "shared", many=True)]
+        if (rated := _RATED_COLUMN.fullmatch(fold(label))) and value:
+            return self.read_line(f"{rated[1] or rated[2]}: {value}")
+        return super().read(label, value)
+
+    def read_line(self, text: str) -> list[Fact]:
+        if _BLANK.fullmatch(text.strip()):
+            return [Fact(BLANK, None, many=True)]
+        items = self._items(text)
+        if len(items) > 1 and all(found := [self._role(item) for item in items]):
+            return [fact for fact in found if fact]
+        fact = self._role(text)
+        if fact and fact.sign == "loose":
+            return [fact, Fact("doubtful", (fact.value, text), "loose", many=True)]
+        return [fact, *([_PLAINLY] if _BRACKETED.fullmatch(text) else [])] if fact else []
+
+    def _items(self, text: str) -> list[str]:
+        """Roles may also be parted by "and" or a slash, or by nothing where their dice are in brackets."""
+        items: list[str] = []
+        for item in split(text):
+            pieces = _BETWEEN.split(item.removeprefix("and ") if items else item)
+            roles = [] if '"' in item else [self._role(piece) for piece in pieces]
+            apart = roles and all(roles) and not any(each and each.value.note for each in roles[:-1])
+            items += pieces if apart else [item]
+        return items
+
+    def _listed(self, text: str) -> list[Fact]:
+        items: list[str] = []
+        for item in self._items(text):
+            # A comma may as well be inside the note of the role before it.
+            if items and not self._role(item) and re.search(r"[)\]\d] ?[:–—-] ", items[-1][:200]):
+                items[-1] += f", {item}"
+            else:
+                items.append(item)
+        facts = (self._role(item, True) or Fact("role", self._named(item, 0), many=True) for item in items)
+        rated = [replace(fact, sign="telling") if fact.value.dice else fact for fact in facts]
+        return [*rated, _PLAINLY] if rated else []
+
+    def _role(self, text: str, labelled: bool = False) -> Fact | None:
+        found = _BRACKETED.fullmatch(text) or _LEADING.fullmatch(text) or _TRAILING.fullmatch(text)
+        if not found:
+            return None
+        parts = found.groupdict()
+        role = self._named(found["name"], 0)
+        marked = found.re is _BRACKETED or ":" in parts.get("mark", "")
+        sign: Evidence = "telling" if marked or self._roles.get(role.name) else "loose"
+        prose = len(role.name.split()) > 6 or role.name.endswith((".", "!", "?"))
+        if sign == "loose" and not labelled:
+            if prose or len(found["dice"]) > 1 or not 1 <= int(found["dice"]) <= 6:
+                return None
+        elif len(found["dice"]) > 3 and not labelled:
+            return None
+        notes = [role.note, unquote(parts.get("note", "").lstrip(" .,:–—-"))]
+        role = replace(role, dice=_rating(found["dice"]))
+        for flag in split(parts.get("flags") or ""):
+            flagged = _flagged(role, fold(flag))
+            role = flagged or role
+            notes.append("" if flagged else flag)
+        return Fact("role", replace(role, note=" ".join(filter(None, notes))), sign, many=True)
+
+    def _named(self, text: str, dice: int) -> Role:
+        """A custom role takes after a catalogue role that is named in brackets after it."""
+        name, rest = take_name(text, r"\(|:| [–—-] ")
+        entry = self._roles.get(name)
+        bracket = re.match(r"\(([^()]*)\)", rest)
+        if entry is None and bracket and (like := self._roles.get(bracket[1])):
+            entry = replace(like, name=name, aliases=(), numbers=())
+        note = bracket[1] if bracket and bracket[0] == rest else rest.lstrip(" :–—-")
+        return Role(entry or RoleEntry(name=name), dice, note=note)
+
+    def _tools(self, text: str) -> list[Fact]:
+        facts = []
+        for item in split(text):
+            name, rest = take_name(item, r"[(:+]")
+            found = re.fullmatch(r"[(: ]*([+-]\d{1,3}) (?:to|for) (.+?)(, not in use)?\)?", rest)
+            if found:
+                role = self._named(found[2], 0).name
+                facts.append(Fact("tool", BonusTool(name, role, int(found[1]), not found[3]), many=True))
+            else:
+                facts += leftover_note("Bonus tool", [item])
+        return facts
+
+    def _vehicle(self, text: str) -> list[Fact]:
+        said = phrase(text)
+        if len(said.details) == 1 and said.details[0].endswith(" damage") and not said.note:
+            harm = number("A vehicle's damage", said.details[0].removesuffix(" damage"))
+            return [Fact("vehicle", (said.name, harm), "loose")]
+        return [Fact("vehicle", (unquote(text), 0), "loose")]
+
+    def another(self, held: Sequence[Fact], more: Sequence[Fact], titled: bool) -> bool:
+        old, new = ([f.value for f in facts if isinstance(f.value, Role)] for facts in (held, more))
+        if not old or not new:
+            return False
+        return titled or len(old) + len(new) > _USUAL_ROLES or new[0].dice > old[-1].dice
+
+    def build(self, facts: Facts) -> Sheet:
+        roles: list[Role] = []
+        doubtful = dict(facts.all("doubtful")) if _PLAINLY.key in facts else {}
+        for each in facts.all("role"):
+            if each in doubtful:
+                facts.notes.append(doubtful[each])
+            elif isinstance(each, Role):
+                roles.append(each)
+            elif roles and not roles[-1].dice:
+                roles[-1] = replace(roles[-1], dice=each)
+            else:
+                facts.notes.append(f"Dice: {each}")
+        for role in roles:
+            if not role.dice:
+                raise RolecallError(f"The role {shortened(role.name)} needs its dice, as in “Gambler (3)”.")
+        vehicle, harm = facts.get("vehicle", ("", 0))
+        return tidy(with_roles(Sheet((), tuple(facts.all("tool")), vehicle, harm), tuple(roles)))
+
+    def is_foe(self, sheet: Sheet) -> bool:
+        return len(sheet.roles) == 1
+
+    def write(self, sheet: Sheet) -> list[Field]:
+        tools = tuple(
+            f"{quote(tool.name)} ({tool.dice:+} to {quote(tool.role)}{'' if tool.in_use else ', not in use'})"
+            for tool in sheet.bonus_tools
+        )
+        harm = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else ""
+        return [
+            Field("Roles", tuple(map(self._written, sheet.roles))),
+            Field("Bonus tools", tools),
+            Field("Vehicle", str(Phrase(sheet.vehicle, details=(harm,))) if sheet.vehicle else ""),
+        ]
+
+    def _written(self, role: Role) -> str:
+        usual = (self._roles.get(role.name) or RoleEntry(name="")).combat
+        details = (
+            str(role.dice),
+            f"{role.lost} lost" if role.lost else "",
+            {"held": "", "lost": "tools lost", "substitute": "substitute tools"}[role.tools],
+            "tools required" if role.tools_required else "",
+            "" if role.entry.combat == usual else "combat" if role.entry.combat else "non-combat",
+        )
+        return str(Phrase(role.name, 1, details, role.note))
+
+    def from_foundry(self, actor: Actor) -> list[tuple[str, str]] | None:
+        cliches = actor.take("cliche")
+        fields = []
+        for item in cliches:
+            dice = _rating(item.payload.pop("dice", ""))
+            note = item.payload.pop("description", "")
+            fields.append(("Role", str(Phrase(item.name, 1, (str(dice),), note))))
+        return fields or None
+
+
+def _rating(text: str) -> int:
+    return number("A role's dice", re.sub(r"(?i)^[(\[]|d6?$| dice$|[)\]]$", "", text), 1, MAX_RATING)
+
+
+def _flagged(role: Role, flag: str) -> Role | None:
+    if lost := re.fullmatch(r"([0-9]{1,2}) lost", flag):
+        return replace(role, lost=int(lost[1]))
+    match flag:
+        case "tools lost":
+            return replace(role, tools="lost")
+        case "substitute tools":
+            return replace(role, tools="substitute")
+        case "tools required":
+            return replace(role, tools_required=True)
+        case "combat" | "non-combat":
+            return replace(role, entry=replace(role.entry, combat=flag == "combat"))
+    return None

@@ -1,0 +1,130 @@
+"""What the rules forbid in a fight. Each answer is the reason, or "" where the deed is allowed."""
+
+from rolecall.games.west_sector.combat.state import (
+    Aid,
+    Attack,
+    Attempt,
+    Fighter,
+    Move,
+    Recover,
+    Reload,
+    ShakeOff,
+    State,
+    TurnAction,
+)
+from rolecall.games.west_sector.content import RANGES
+from rolecall.text import listed
+
+
+def distance(state: State, one: Fighter, other: Fighter) -> int:
+    return abs(one.status.spot - other.status.spot) if state.scene.distances else 0
+
+
+def range_name(spots: int) -> str:
+    return RANGES[spots] if spots < len(RANGES) else "out of reach"
+
+
+def forbidden(state: State, action: TurnAction, acting: int | None, over: bool) -> str:
+    """`acting` is whose turn it is."""
+    who = state.combatants[action.who]
+    if isinstance(action, Recover):
+        return "" if over else f"{who.name} is not safe while the fight goes on."
+    if isinstance(action, Move):
+        return _move(who, action) if who.id == acting else ""  # out of turn, it is the GM placing a token
+    if isinstance(action, Attempt) and not action.uses_action:
+        return ""
+    if who.id != acting:
+        return f"It is not {who.name}'s turn."
+    if who.sheet.has("Paralyzed") and not (isinstance(action, ShakeOff) and action.effect == "Paralyzed"):
+        return f"{who.name} is Paralyzed, and can't act."
+    if who.status.acted and not (isinstance(action, Attack) and action.feature):
+        return f"{who.name} has used their Action."
+    if isinstance(action, Attack):
+        return _attack(state, who, action)
+    if isinstance(action, Aid):
+        return _aid(state, who, state.combatants[action.target])
+    if (
+        isinstance(action, Reload)
+        and (weapon := who.sheet.weapon(action.weapon))
+        and weapon.ammo >= weapon.entry.ammo
+    ):
+        return f"{weapon.name} is fully loaded."
+    return ""
+
+
+def finishes_turn(state: State, action: TurnAction) -> bool:
+    """Whether it spends the Action with no extra attack left to make, so that the turn may as well end."""
+    who = state.combatants[action.who]
+    spot, acted, extra_made = who.status.spot, True, who.status.extra_attack_made
+    if isinstance(action, Move):
+        spot, acted = action.spot, who.status.acted or who.status.moved or abs(action.spot - spot) > 1
+    elif isinstance(action, Attack) and action.feature:
+        acted, extra_made = who.status.acted, True
+    elif isinstance(action, Attempt):
+        acted = action.uses_action
+    foes = (
+        each
+        for each in state.combatants.values()
+        if each.side != who.side and each.sheet.hp and not each.left
+    )
+    close = any(each.status.spot == spot or not state.scene.distances for each in foes)
+    has_extra = any(each.entry.extra_attack_die and each.left for each in who.sheet.features)
+    return acted and not (has_extra and close and not extra_made)
+
+
+def spots_short(state: State, attack: Attack) -> int:
+    """How far the target is beyond the weapon's reach."""
+    who, target = state.combatants[attack.who], state.combatants[attack.target]
+    weapon = who.sheet.weapon(attack.weapon)
+    return max(0, distance(state, who, target) - RANGES.index(weapon.entry.reach if weapon else "Close"))
+
+
+def step_into_reach(state: State, attack: Attack) -> Move | None:
+    """A Move of one spot towards a target who is beyond the weapon's reach."""
+    if not spots_short(state, attack):
+        return None
+    who, target = state.combatants[attack.who], state.combatants[attack.target]
+    return Move(who=who.id, spot=who.status.spot + (1 if target.status.spot > who.status.spot else -1))
+
+
+def held_by(who: Fighter) -> str:
+    """The effects that keep them from moving."""
+    return listed(who.sheet.has("Stuck", "Paralyzed", "Stunned"))
+
+
+def _move(who: Fighter, action: Move) -> str:
+    if held := held_by(who):
+        return f"{who.name} is {held}, and can't move."
+    spots, in_hand = abs(action.spot - who.status.spot), (not who.status.moved) + (not who.status.acted)
+    if spots <= in_hand:
+        return ""
+    if spots > 2:
+        return "That is further than Faraway, too far for one turn."
+    return "Going Faraway takes both the Move and the Action." if in_hand else f"{who.name} has no Move left."
+
+
+def _attack(state: State, who: Fighter, action: Attack) -> str:
+    target, weapon = state.combatants[action.target], who.sheet.weapon(action.weapon)
+    spots = distance(state, who, target)
+    if target.side == who.side:
+        return f"{target.name} is on {who.name}'s side."
+    if action.feature:
+        if who.status.extra_attack_made:
+            return "Only one extra attack a turn."
+        if not any(each.name == action.feature and each.left for each in who.sheet.features):
+            return f"{action.feature} has run out."
+        if spots:
+            return f"{target.name} is {range_name(spots)}, and the extra attack needs Close."
+    if weapon and weapon.empty:
+        return f"{weapon.name} is empty."
+    reach = weapon.entry.reach if weapon else "Close"
+    if spots > RANGES.index(reach):
+        needs = "melee needs Close" if reach == "Close" else f"this weapon reaches {reach}"
+        return f"{target.name} is {range_name(spots)}, and {needs}."
+    return ""
+
+
+def _aid(state: State, who: Fighter, target: Fighter) -> str:
+    if spots := distance(state, who, target):
+        return f"{target.name} is {range_name(spots)}, and aid needs Close."
+    return "" if who.sheet.scores else f"{who.name} has no INT to test."

@@ -1,0 +1,77 @@
+"""What a West Sector pack may hold."""
+
+from collections.abc import Iterator
+
+from rolecall.games.west_sector.content import (
+    ATTRIBUTES,
+    USAGE_DICE,
+    ArmourEntry,
+    CharacterClass,
+    Content,
+    FoeEntry,
+    WeaponEntry,
+)
+from rolecall.games.west_sector.sheet import MAX_LEVEL
+from rolecall.packs.schema import FieldRule, Problem, Schema
+
+
+def _brief(entry: object) -> str:
+    match entry:
+        case CharacterClass():
+            return f"d{entry.hit_die}+{entry.hp_bonus} HP"
+        case WeaponEntry():
+            return entry.reach
+        case ArmourEntry():
+            return f"{entry.points} points"
+        case FoeEntry():
+            return f"HD {entry.hd}"
+    return ""
+
+
+def _check(own: Content, layered: Content) -> Iterator[Problem]:
+    dice = [("weapons", each.name, "ammo", each.ammo) for each in own.weapons]
+    dice += [("foes", foe.name, "attacks.ammo", each.ammo) for foe in own.foes for each in foe.attacks]
+    dice += [
+        ("classes", c.name, "features.extra_attack_die", f.extra_attack_die)
+        for c in own.classes
+        for f in c.features
+    ]
+    for table, name, field, die in dice:
+        if die not in USAGE_DICE:
+            yield Problem(table, name, field, f"A usage die is 4, 6, 8, 10, 12 or 20, not {die}.", fatal=True)
+
+
+SCHEMA = Schema(
+    tables={
+        "classes": "Classes",
+        "species": "Species",
+        "weapons": "Weapons",
+        "armour": "Armour",
+        "gear": "Gear",
+        "foes": "Foes",
+        "foe_damage": "Foe damage",
+    },
+    rules={
+        "hit_die": FieldRule("Hit Die", low=1, high=100),
+        "hp_bonus": FieldRule("HP bonus", high=99),
+        "armed": FieldRule("Armed damage", dice=True, required=True),
+        "unarmed": FieldRule("Unarmed damage", dice=True, required=True),
+        "rolls_twice": FieldRule(known=lambda _: ATTRIBUTES, noun="attribute"),
+        "strength_defence": FieldRule("STR defence", low=-20, high=20),
+        "extra_attack_die": FieldRule("Attack die", high=20),
+        "uses": FieldRule("Uses a day", high=20),
+        "bonus": FieldRule(low=-20, high=20),
+        "damage": FieldRule(dice=True),
+        "ammo": FieldRule("Ammo die", high=20),
+        "dex": FieldRule("Uses DEX"),
+        "twice": FieldRule("Twice"),
+        "points": FieldRule(high=99),
+        "armour": FieldRule(high=99),
+        "melee_dex": FieldRule("Lets melee use DEX"),
+        "by_hd": FieldRule("Damage, from HD 1", dice=True, required=True),
+        "hd": FieldRule("HD", low=1, high=MAX_LEVEL),
+    },
+    brief=_brief,
+    check=_check,
+    gated=("species", "classes"),
+)

@@ -1,0 +1,1 @@
+"""Reads and writes West Sector sheets as text."""

@@ -1,0 +1,58 @@
+"""Weapons from typed attacks. Typed damage is final, so it takes the place of any bonus."""
+
+import re
+from typing import Any, get_args
+
+from msgspec.structs import replace
+
+from rolecall.gamekit.parsing.parser import Facts
+from rolecall.gamekit.parsing.tokens import EntryIndex, ParsedAttack, damage, join_damage_to_attacks
+from rolecall.games.west_sector.content import ATTRIBUTES, RANGES, EffectName, WeaponEntry
+from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, loaded_weapon
+from rolecall.text import fold
+
+_WORDS: dict[str, dict[str, Any]] = {
+    **{fold(reach): {"reach": reach} for reach in RANGES},
+    **{f"inflicts {fold(name)}": {"inflicts": name} for name in get_args(EffectName)},
+    **{f"until {fold(code)}": {"until": code} for code in ATTRIBUTES},
+    "melee": {"reach": "Close"},
+    "far away": {"reach": "Faraway"},
+    "str or dex": {"dex": True},
+    "damage rolled twice": {"twice": True},
+}
+
+
+def with_parsed_weapons(sheet: Sheet, facts: Facts, known: EntryIndex[WeaponEntry]) -> Sheet:
+    """With no attack typed, the sheet gets one that deals its class's or its HD's damage."""
+    weapons: dict[str, Weapon] = {}
+    for typed in join_damage_to_attacks(facts.all("weapon")):
+        weapon = _weapon(sheet, typed, known.get(typed.name), facts)
+        name, copy = weapon.name, 1
+        while name in weapons:
+            copy += 1
+            name = f"{weapon.name} {copy}"
+        weapons[name] = replace(weapon, entry=replace(weapon.entry, name=name))
+    if not weapons and "no weapons" not in facts:
+        weapons[""] = loaded_weapon(WeaponEntry(name="Weapon" if sheet.character_class else "Attack"))
+    return replace(sheet, weapons=tuple(weapons.values()))
+
+
+def _weapon(sheet: Sheet, typed: ParsedAttack, entry: WeaponEntry | None, facts: Facts) -> Weapon:
+    entry = entry or WeaponEntry(name=typed.name)
+    if facts.exact:
+        entry = replace(entry, ammo=0, dex=False, twice=False, inflicts=None, until="")
+    left = None
+    for detail in typed.details:
+        word = fold(detail)
+        if word in _WORDS:
+            entry = replace(entry, **_WORDS[word])
+        elif word in ("ranged", "missile", "thrown"):
+            entry = entry if entry.ranged else replace(entry, reach="Nearby")
+        elif ammo := re.fullmatch(r"ammo (?:(?:d([0-9]{1,2})|(empty)) of )?d([0-9]{1,2})", word):
+            entry = replace(entry, ammo=int(ammo[3]))
+            left = 0 if ammo[2] else int(ammo[1] or ammo[3])
+        else:
+            facts.notes.append(f"{typed.name}: {detail}")
+    if typed.damage and damage(damage_dice(sheet, loaded_weapon(entry))) != typed.damage:
+        entry = replace(entry, damage=typed.damage, bonus=0)
+    return Weapon(entry, entry.ammo if left is None else left)

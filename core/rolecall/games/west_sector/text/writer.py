@@ -1,0 +1,94 @@
+"""A West Sector sheet in the words that `typed` reads."""
+
+from rolecall.gamekit.parsing.parser import Field
+from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote
+from rolecall.games.west_sector.content import CharacterClass
+from rolecall.games.west_sector.sheet import Effect, Feature, Sheet, Weapon, damage_dice, figure
+from rolecall.text import counted
+
+FLAGS = {
+    "dazed": "Dazed",
+    "cracked_bones": "Cracked bones",
+    "healed_today": "Healed by rest today",
+    "dead": "Dead",
+}
+NIMBLE = "melee may use DEX"
+BY_HAND = "until ended by hand"
+COSTLY = "the test costs an Action"
+
+
+def custom_class(name: str) -> CharacterClass:
+    return CharacterClass(name=name, hit_die=8, armed="d6", unarmed="d4", stand_in=True)
+
+
+def fields(sheet: Sheet, classes: EntryIndex[CharacterClass]) -> list[Field]:
+    found = [Field("Species", quote(sheet.species.name) if sheet.species else "")]
+    if chosen := sheet.character_class:
+        usual = classes.get(chosen.name)
+        found.append(Field("Class", quote(chosen.name)))
+        if not usual or (usual.hit_die, usual.armed, usual.unarmed) != (
+            chosen.hit_die,
+            chosen.armed,
+            chosen.unarmed,
+        ):
+            found += [
+                Field("Hit Die", f"d{chosen.hit_die}"),
+                Field("Armed damage", chosen.armed),
+                Field("Unarmed damage", chosen.unarmed),
+            ]
+    scores = {code: str(figure(sheet, code).value) for code in sheet.scores}
+    health = {"HP": str(sheet.hp), "Max HP": str(sheet.max_hp)}
+    armour = ""
+    if sheet.armour:
+        armour = str(Phrase(sheet.armour.name, details=(f"{sheet.armour_left} of {sheet.armour.points}",)))
+    gear = (Phrase(each.name, each.count, (NIMBLE if each.entry.melee_dex else "",)) for each in sheet.gear)
+    flags = [title for flag, title in FLAGS.items() if getattr(sheet, flag)]
+    return [
+        *found,
+        Field("Level" if sheet.scores or chosen else "HD", str(sheet.level)),
+        Field("XP", str(sheet.xp) if sheet.xp else ""),
+        Field("HP", f"{sheet.hp}/{sheet.max_hp}" if sheet.max_hp else "", health),
+        Field("Attributes", ", ".join(f"{code} {value}" for code, value in scores.items()), scores),
+        Field("Armour", armour),
+        Field("Weapons", tuple(_weapon(sheet, each) for each in sheet.weapons) or "none"),
+        Field("Gear", ", ".join(map(str, gear))),
+        Field("Features", ", ".join(map(_feature, sheet.features))),
+        Field("Conditions", ", ".join([*map(_effect, sheet.effects), *flags])),
+        Field("Injuries", ", ".join(quote(each.name) for each in sheet.injuries)),
+        Field("Times Out of Action", str(sheet.falls) if sheet.falls else ""),
+    ]
+
+
+def _die(left: int, full: int) -> str:
+    return f"{f'd{left}' if left else 'empty'} of d{full}"
+
+
+def _weapon(sheet: Sheet, weapon: Weapon) -> str:
+    entry = weapon.entry
+    ammo = f"d{entry.ammo}" if weapon.ammo == entry.ammo else _die(weapon.ammo, entry.ammo)
+    details = (
+        entry.reach if entry.ranged else "melee",
+        f"ammo {ammo}" if entry.ammo else "",
+        "STR or DEX" if entry.dex else "",
+        "damage rolled twice" if entry.twice else "",
+        f"inflicts {entry.inflicts}" if entry.inflicts else "",
+        f"until {entry.until}" if entry.until else "",
+    )
+    return f"{Phrase(weapon.name, details=details)} {damage_dice(sheet, weapon)}"
+
+
+def _feature(feature: Feature) -> str:
+    entry = feature.entry
+    details = (
+        f"{feature.left} of {entry.uses} uses" if entry.uses else "",
+        _die(feature.left, entry.extra_attack_die) if entry.extra_attack_die else "",
+        f"{entry.strength_defence:+} on STR defence" if entry.strength_defence else "",
+    )
+    return str(Phrase(feature.name, details=details))
+
+
+def _effect(effect: Effect) -> str:
+    lasts = (
+        f"until {effect.test}" if effect.test else counted(effect.turns, "turn") if effect.turns else BY_HAND
+    )
+    return str(Phrase(effect.name, details=(lasts, COSTLY if effect.costs_action else "")))

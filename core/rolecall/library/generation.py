@@ -1,0 +1,27 @@
+"""Whole random characters."""
+
+from collections.abc import Iterable, Iterator
+
+from rolecall.dice.sources import Dice
+from rolecall.games.registry import GAMES
+from rolecall.model import Character, Kind
+from rolecall.packs.rules import AnyRules
+from rolecall.packs.shipped import random_name
+from rolecall.text import fold, unused_name_among
+
+
+def generate(
+    campaign_id: str,
+    rules: dict[str, AnyRules],
+    kind: Kind,
+    count: int,
+    dice: Dice,
+    taken: Iterable[str] = (),
+) -> Iterator[Character]:
+    """Yields characters with a sheet for each game in `rules`, and names that are not yet taken."""
+    names = set(map(fold, taken))
+    for _ in range(count):
+        name = unused_name_among(random_name(dice), names)
+        names.add(fold(name))
+        sheets = {game_id: GAMES[game_id].generate(each, dice) for game_id, each in rules.items()}
+        yield Character(campaign_id=campaign_id, name=name, kind=kind, sheets=sheets)

@@ -1,0 +1,158 @@
+"""Checked copies of a library file: taking them, thinning them, and putting one back."""
+
+import os
+import re
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from rolecall import folders
+from rolecall.library.safety import integrity
+from rolecall.library.storage import errors
+from rolecall.library.storage.errors import Damaged, LibraryError
+from rolecall.model import new_id
+
+Reason = Literal["automatic", "requested", "upgrade", "restore"]
+DAYS = 30
+_NEWEST = 5
+_WHEN = "%Y%m%dT%H%M%S.%fZ"
+_NAME = re.compile(r"([0-9]{8}T[0-9]{6}\.[0-9]{6}Z)-([a-z]+)(-flawed)?\.sqlite")
+
+
+class Backup(Struct, frozen=True):
+    """One that is `flawed` is a sound file that holds a record which can't be read."""
+
+    path: Path
+    taken: datetime
+    reason: str
+    flawed: bool
+
+
+def list_all(library: Path) -> list[Backup]:
+    """The newest first."""
+    found = []
+    for path in sorted(folders.backups(library).glob("*.sqlite"), reverse=True):
+        if name := _NAME.fullmatch(path.name):
+            found.append(Backup(path, datetime.fromisoformat(name[1]), name[2], bool(name[3])))
+    return found
+
+
+def take(library: Path, reason: Reason, when: datetime | None = None) -> Backup:
+    """It gets a backup's name only once it has been checked and is on the disk."""
+    folder, when = folders.backups(library), when or datetime.now(UTC)
+    with _drafting(folder) as draft:
+        with integrity.read_transaction(library) as source:
+            _copy(source, draft)
+        try:
+            flawed = bool(integrity.check(draft))
+        except Damaged as error:
+            raise Damaged(f"{library} is damaged. Its earlier backups are kept.") from error
+        path = folder / f"{when:{_WHEN}}-{reason}{'-flawed' if flawed else ''}.sqlite"
+        draft.replace(path)
+    return Backup(path, when, reason, flawed)
+
+
+def take_if_due(library: Path, every_so_often: timedelta = timedelta()) -> Backup | None:
+    """Only if the newest is that old, and the library has changed since and holds something."""
+    newest = next(iter(list_all(library)), None)
+    if newest and timedelta() <= datetime.now(UTC) - newest.taken < every_so_often:
+        return None
+    with integrity.read_transaction(library) as connection:
+        stamp = _stamp(connection)
+        if not connection.execute("SELECT 1 FROM campaigns UNION ALL SELECT 1 FROM packs").fetchone():
+            return None
+    if newest:
+        with suppress(LibraryError), integrity.read_transaction(newest.path) as connection:
+            if _stamp(connection) == stamp:
+                return None
+    return take(library, "automatic")
+
+
+def prune(library: Path, days: int = DAYS, now: datetime | None = None) -> None:
+    """Keeps the newest few, and the first of each hour, day, month or year, by age."""
+    now, found = now or datetime.now(UTC), list_all(library)
+    spans = ((1, "%Y%m%d%H"), (days, "%Y%m%d"), (365, "%Y%m"))
+    # Each kind is thinned apart, so that no flawed or routine backup pushes out a better one.
+    for kind in {(each.flawed, each.reason) for each in found}:
+        alike = [each for each in found if (each.flawed, each.reason) == kind]
+        firsts = {}
+        for each in alike:
+            period = next((form for span, form in spans if now - each.taken < timedelta(span)), "%Y")
+            firsts[each.taken.strftime(period)] = each
+        for each in set(alike[_NEWEST:]) - set(firsts.values()):
+            with suppress(OSError):
+                each.path.unlink()
+    for draft in folders.backups(library).glob(".*.part*"):  # left by a forced quit
+        with suppress(OSError):
+            if now.timestamp() - draft.stat().st_mtime > 3600:
+                draft.unlink()
+
+
+def restore(library: Path, backup: Backup) -> Path | None:
+    """What it replaces is backed up first or, if damaged, kept under the name that is returned."""
+    integrity.check(backup.path)
+    library = library.resolve()
+    if library.exists():
+        try:
+            take(library, "restore")
+        except Damaged:
+            pass
+        else:
+            with integrity.read_transaction(backup.path) as source:
+                _copy(source, library)  # one transaction, which respects other programs' locks
+            return None
+    with _drafting(library.parent) as draft:
+        shutil.copyfile(backup.path, draft)
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        kept = set_aside(library)
+        draft.replace(library)
+    return kept
+
+
+def set_aside(library: Path) -> Path | None:
+    """Renames a damaged file, and its journal, which would be played into whatever took its place."""
+    library = library.resolve()
+    kept = library.with_name(f"{library.stem}-damaged-{datetime.now(UTC):{_WHEN}}{library.suffix}")
+    try:
+        for ending in ("", "-journal"):
+            with suppress(FileNotFoundError):
+                Path(f"{library}{ending}").rename(f"{kept}{ending}")
+    except OSError as error:
+        raise LibraryError(f"{library} can't be renamed: {error.strerror}.") from error
+    return kept if kept.exists() else None
+
+
+@contextmanager
+def _drafting(folder: Path) -> Iterator[Path]:
+    draft = folder / f".{new_id()}.part"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield draft
+    except OSError as error:
+        raise LibraryError(f"A copy of the library can't be made in {folder}: {error.strerror}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _copy(source: sqlite3.Connection, target: Path) -> None:
+    def give_up_if_locked(status: int, *_: int) -> None:  # the driver would wait for ever
+        if status == sqlite3.SQLITE_BUSY:
+            raise LibraryError(f"{target} is locked by another program. Nothing was changed.")
+
+    try:
+        with closing(sqlite3.connect(target)) as connection:
+            source.backup(connection, progress=give_up_if_locked)
+    except sqlite3.Error as error:
+        raise errors.from_sqlite_error(target, error) from error
+
+
+def _stamp(connection: sqlite3.Connection) -> object:
+    return connection.execute("PRAGMA user_version").fetchone()

@@ -1,0 +1,105 @@
+"""Edits that the library file would not take, held until it will, and across a restart."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import msgspec
+from msgspec import Struct
+
+from rolecall import folders
+from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.exchange.files import save
+from rolecall.library import campaigns, characters
+from rolecall.library.library import Library
+from rolecall.library.storage.transaction import as_stored, encode
+from rolecall.model import Campaign, Character
+
+Edited = TypeVar("Edited", Character, Campaign)
+
+
+class PendingEdit(Struct, frozen=True):
+    """Only the `fields` that were edited are written, so another program's edit to the rest survives."""
+
+    is_campaign: bool
+    label: str
+    whole: dict[str, Any]
+    fields: set[str]
+
+
+class PendingEdits:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._files = folders.unsaved_files(library.database.path)
+        self.drafts: dict[str, PendingEdit] = {}
+        self.on_disk = True  # whether a quit would leave the drafts to be found
+        for path in self._files:
+            with suppress(OSError, *UNREADABLE):
+                self.drafts |= msgspec.json.decode(path.read_bytes(), type=dict[str, PendingEdit])
+
+    def hold(self, label: str, before: Edited, after: Edited) -> None:
+        old, new = as_stored(before), as_stored(after)
+        if fields := {name for name in new if new[name] != old[name]}:
+            if earlier := self.drafts.get(after.id):
+                fields |= earlier.fields
+            self.drafts[after.id] = PendingEdit(isinstance(after, Campaign), label, new, fields)
+            self._file()
+
+    def over(self, stored: Edited) -> Edited:
+        """As it will be, once its draft is saved."""
+        if (draft := self.drafts.get(stored.id)) is None:
+            return stored
+        plain = as_stored(stored) | {name: draft.whole[name] for name in draft.fields}
+        edited = msgspec.convert(plain, Campaign) if draft.is_campaign else characters.from_plain(plain)
+        return cast(Edited, edited)
+
+    def save(self) -> None:
+        """Saves all that it can, and then raises the first failure."""
+        failure = None
+        for key, draft in list(self.drafts.items()):
+            try:
+                self._save(key, draft)
+                del self.drafts[key]
+            except RolecallError as error:
+                failure = failure or error
+        self._file()
+        if failure:
+            raise failure
+
+    def discard(self) -> None:
+        self.drafts.clear()
+        self._file()
+
+    def as_text(self) -> str:
+        """For the clipboard, when there is nowhere else."""
+        lines = []
+        for draft in self.drafts.values():
+            lines.append(draft.whole["name"])
+            for name in sorted(draft.fields):
+                value = draft.whole[name]
+                lines.append(f"{name}: {value if isinstance(value, str) else encode(value)}")
+        return "\n".join(lines)
+
+    def _save(self, key: str, draft: PendingEdit) -> None:
+        if draft.is_campaign:
+            campaigns.edit(self._library, key, draft.label, self.over)
+            return
+        with self._library.write(draft.label) as write:
+            stored = characters.load(write.connection, [key], trashed_too=True)
+            after = self.over(stored[0]) if stored else characters.from_plain(draft.whole)
+            characters.put(write, [after], stored)
+
+    def _file(self) -> None:
+        written = next((path for path in self._files if self.drafts and self._written(path)), None)
+        self.on_disk = bool(written or not self.drafts)
+        for path in self._files:
+            if self.on_disk and path != written:
+                with suppress(OSError):
+                    path.unlink()
+
+    def _written(self, path: Path) -> bool:
+        with suppress(OSError, RolecallError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            save(path, msgspec.json.encode(self.drafts))
+            return True
+        return False

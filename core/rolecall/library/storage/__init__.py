@@ -1,0 +1,1 @@
+"""The SQLite file: its tables, transactions, change log and migrations."""

@@ -1,0 +1,43 @@
+"""The log through which programs that share a library learn what the others have changed."""
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from rolecall.errors import UNREADABLE
+from rolecall.library.storage import tables
+
+Changes = dict[str, set[str]]  # the keys touched, by table name
+
+_KEPT = 200
+
+
+def latest(connection: Connection) -> int:
+    return connection.exec_driver_sql("SELECT max(number) FROM operations").scalar() or 0
+
+
+def record(connection: Connection, number: int, changes: Changes) -> None:
+    encoded = msgspec.json.encode(changes).decode()
+    connection.exec_driver_sql("INSERT INTO operations VALUES (?, ?)", (number, encoded))
+    connection.exec_driver_sql("DELETE FROM operations WHERE number <= ?", (number - _KEPT,))
+
+
+def between(connection: Connection, seen: int, newest: int) -> Changes:
+    """Everything, if the log does not go back that far."""
+    query = select(tables.operations.c.changes).where(tables.operations.c.number > seen)
+    logged, changes = connection.scalars(query).all(), Changes()
+    try:
+        for each in logged:
+            add(changes, msgspec.json.decode(each, type=Changes))
+    except UNREADABLE:
+        return everything(connection)
+    return changes if len(logged) == newest - seen else everything(connection)
+
+
+def everything(connection: Connection) -> Changes:
+    keyed = (tables.campaigns, tables.characters, tables.fights, tables.packs)
+    return {table.name: set(connection.scalars(select(table.c.id))) for table in keyed}
+
+
+def add(changes: Changes, more: Changes) -> None:
+    for table, keys in more.items():
+        changes.setdefault(table, set()).update(keys)

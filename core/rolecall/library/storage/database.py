@@ -1,0 +1,110 @@
+"""Opens the SQLite file, and refuses one that is not ours to change."""
+
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import cast
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.exc import DBAPIError
+
+from rolecall.library.safety import backups
+from rolecall.library.storage import errors
+from rolecall.library.storage.errors import LibraryError
+from rolecall.library.storage.tables import REVISION
+
+
+class Database:
+    """The rollback journal is kept on purpose: people copy the file, and a copy of a WAL database lies."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.lock_timeout = 20.0  # seconds to wait for another program's lock
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise LibraryError(f"The folder {path.parent} can't be made: {error.strerror}.") from error
+        self._engine = self._connect(foreign_keys=True)
+        try:
+            self.prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def prepare(self) -> None:
+        """Brings the file to today's schema, or refuses it."""
+        existed = self.path.exists()
+        with self.transaction() as connection:
+            revision = errors.revision(_driver(connection), self.path)
+        if revision == REVISION:
+            return
+        if revision:
+            backups.take(self.path, "upgrade")
+        elif existed and backups.list_all(self.path):
+            raise errors.empty_file_error(self.path)
+        self._migrate()
+
+    def close(self) -> None:
+        """The next transaction would open the file again."""
+        self._engine.dispose()
+
+    @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """For work that will come round again, and so need not wait for a lock."""
+        usual, self.lock_timeout = self.lock_timeout, 0
+        try:
+            yield
+        finally:
+            self.lock_timeout = usual
+
+    @contextmanager
+    def transaction(self, write: bool = False, engine: Engine | None = None) -> Iterator[Connection]:
+        """Keep it short: even a reader holds up other programs' writes."""
+        try:
+            with (engine or self._engine).connect() as connection:
+                driver = _driver(connection)
+                driver.execute(f"PRAGMA busy_timeout = {round(1000 * self.lock_timeout)}")
+                written = driver.total_changes
+                try:
+                    with connection.begin():
+                        driver.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                        yield connection
+                        if driver.total_changes != written:  # tells a backup that there is something new
+                            driver.execute(f"PRAGMA user_version = {secrets.randbits(31)}")
+                finally:
+                    if not connection.invalidated:
+                        driver.rollback()  # a commit that is refused leaves its transaction open
+        except DBAPIError as error:
+            raise errors.from_sqlite_error(self.path, error.orig) from error
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            raise errors.from_sqlite_error(self.path, error) from error
+
+    def _connect(self, foreign_keys: bool) -> Engine:
+        engine = create_engine(URL.create("sqlite", database=str(self.path)))
+
+        @event.listens_for(engine, "connect")
+        def prepare(connection: sqlite3.Connection, _: object) -> None:
+            connection.isolation_level = None  # the driver's own BEGIN leaves out schema changes
+            connection.text_factory = errors.decode_leniently
+            connection.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
+
+        return engine
+
+    def _migrate(self) -> None:
+        from rolecall.library.storage import migrations
+
+        # With foreign keys on, Alembic's way of altering a table can empty the tables that refer to it.
+        engine = self._connect(foreign_keys=False)
+        try:
+            with self.transaction(write=True, engine=engine) as connection:
+                migrations.upgrade(connection)
+                if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                    raise LibraryError(f"{self.path} could not be upgraded. Nothing was changed.")
+        finally:
+            engine.dispose()
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)

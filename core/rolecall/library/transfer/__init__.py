@@ -1,0 +1,1 @@
+"""Imports into the library, and exports from it."""

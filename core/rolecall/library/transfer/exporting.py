@@ -1,0 +1,101 @@
+"""Gathers what goes into a .rolecall file."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from rolecall.exchange.rolecall_file import Bundle, StoredFight
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, characters, fights, packs, roster
+from rolecall.library.library import Library
+from rolecall.library.storage import tables
+from rolecall.library.storage.transaction import batches
+from rolecall.model import Campaign, Character, Portrait
+from rolecall.progress import watched
+from rolecall.text import fold
+
+
+def members(library: Library, campaign: Campaign, name: str | None = None) -> list[Character]:
+    """Everyone in the campaign, or those of one name."""
+    rows = [row for row in roster.rows(library, campaign.id) if name is None or fold(row.name) == fold(name)]
+    ids = [row.id for row in sorted(rows, key=lambda row: row.sort_name)]
+    return [each for batch in watched(list(batches(ids))) for each in characters.get_many(library, batch)]
+
+
+def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
+    """An entry of `list --json`. Its keys are a public contract."""
+    sheets = {key: GAMES[key].summary(sheet) for key, sheet in character.sheets.items()}
+    return {
+        "id": character.id,
+        "name": character.name,
+        "campaign": campaign.name,
+        "kind": character.kind,
+        "sheets": sheets,
+    }
+
+
+def of_characters(library: Library, group: Sequence[Character]) -> Bundle:
+    origins = {key: campaigns.get(library, key).name for key in sorted({each.campaign_id for each in group})}
+    pictures = _portraits(library, (each.portrait_id for each in group))
+    return Bundle(origins=origins, characters=tuple(group), portraits=pictures)
+
+
+def of_setup(library: Library, campaign: Campaign) -> Bundle:
+    """The rules that players build under. Notes and encounters are left out: they are the GM's secrets."""
+    used = packs.get_many(library, campaign.packs)
+    shared = replace(campaign, notes="", encounters=(), packs=tuple(pack.id for pack in used))
+    return Bundle(campaigns=(shared,), packs=tuple(used))
+
+
+def of_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[Character] = ()) -> Bundle:
+    """`group` is all of their members, from a caller who has read them already."""
+    group = group or [each for campaign in chosen for each in members(library, campaign)]
+    rows = [row for campaign in chosen for row in fights.list_all(library, campaign.id)]
+    pictured = [each.portrait_id for each in group]
+    pictured += [
+        each.portrait_id for campaign in chosen for ready in campaign.encounters for each in ready.members
+    ]
+    pictured += [
+        each.portrait_id for row in rows for each in fights.OpenFight(library, row).record.everyone()
+    ]
+    return Bundle(
+        campaigns=tuple(chosen),
+        packs=tuple(packs.get_many(library, [key for campaign in chosen for key in campaign.packs])),
+        characters=tuple(group),
+        portraits=_portraits(library, pictured),
+        fights=tuple(_stored(library, row) for row in rows),
+    )
+
+
+def _portraits(library: Library, ids: Iterable[str | None]) -> dict[str, Portrait]:
+    found = {key: characters.portrait(library, key) for key in sorted(set(filter(None, ids)))}
+    return {
+        key: Portrait(image, characters.portrait(library, key, thumbnail=True))
+        for key, image in found.items()
+        if image
+    }
+
+
+def _stored(library: Library, row: fights.FightRow) -> StoredFight:
+    steps = select(tables.fight_steps).where(tables.fight_steps.c.fight_id == row.id)
+    with library.read() as connection:
+        setup = connection.execute(
+            select(tables.fights.c.setup).where(tables.fights.c.id == row.id)
+        ).scalar_one()
+        stored = connection.execute(steps.order_by(tables.fight_steps.c.number)).all()
+    plain = tuple(msgspec.json.decode(step.data) for step in stored)
+    position = sum(not step.undone for step in stored)
+    return StoredFight(
+        row.id,
+        row.campaign_id,
+        row.game,
+        row.name,
+        row.started_at,
+        row.verdict,
+        msgspec.json.decode(setup),
+        plain,
+        position,
+    )

@@ -1,0 +1,53 @@
+"""Reads anything that can be imported."""
+
+import re
+from pathlib import Path
+
+from rolecall.errors import RolecallError
+from rolecall.exchange.character_reader import read_characters
+from rolecall.exchange.rolecall_file import MAX_BYTES, Bundle, read_bundle
+from rolecall.exchange.tabular import decode, unfenced
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns
+from rolecall.library.library import Library
+from rolecall.library.transfer.importing import Source
+from rolecall.model import Campaign
+from rolecall.packs.rules import Rules
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise RolecallError(
+                f"{path.name} is past the limit: 500 MB for a .rolecall file, and 20 MB for others."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise RolecallError(f"{path} can't be read: {error.strerror}.") from error
+
+
+def _is_bundle(data: bytes) -> bool:
+    """Under another name, or pasted. An editor may have sorted its keys."""
+    plain = data.replace(b"\0", b"")
+    return bool(re.match(rb"\W{0,8}(?:json\s+)?\{", plain) and re.search(rb'"rolecall"\s*:\s*[0-9]', plain))
+
+
+def read_source(
+    name: str,
+    data: bytes,
+    game_id: str | None = None,
+    library: Library | None = None,
+    into: Campaign | None = None,
+) -> Source:
+    """Names in typed sheets are looked up in the packs of the campaign that they go `into`."""
+    if name.lower().endswith(".rolecall") or _is_bundle(data):
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = decode(name, data)
+        return Source(name, read_bundle(name, unfenced(text)))
+    rules = {
+        key: campaigns.rules(library, into, key) if library and into else Rules(game.shipped)
+        for key, game in GAMES.items()
+    }
+    return Source(name, Bundle(characters=tuple(read_characters(name, data, rules, game_id))), typed=True)

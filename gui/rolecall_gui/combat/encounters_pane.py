@@ -1,0 +1,168 @@
+"""A campaign's saved encounters, each with its forecast."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+
+from rolecall.errors import RolecallError
+from rolecall.forecast.job import Job
+from rolecall.forecast.simulation import Forecast
+from rolecall.library import encounters
+from rolecall.library.fights import FightRow
+from rolecall.library.library import Library
+from rolecall.library.storage.change_log import Changes
+from rolecall.model import Campaign, Encounter
+from rolecall.text import listed
+from rolecall_gui.combat.setup import SetupDialog
+from rolecall_gui.forecast.job_runner import JobRunner
+from rolecall_gui.forecast.view import ForecastView
+from rolecall_gui.widgets.controls import action, button, label, show_text
+from rolecall_gui.widgets.layout import Card, column, holder, row
+from rolecall_gui.widgets.lazy_page import CampaignView
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.odds_bar import odds_shown
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import tooltip, tr
+from rolecall_gui.workspace import Workspace
+
+_FIGHTS_FOR_A_GLANCE = 400
+_NOTES_SHOWN = 300  # characters
+
+
+class _Glances(Job):
+    """A rough forecast of each encounter, in a few words, by its id."""
+
+    def __init__(self, library: Library, campaign: Campaign | None) -> None:
+        self._library, self._campaign = library, campaign
+        self.words: dict[str, str] = {}
+
+    def _work(self) -> Iterator[None]:
+        if self._campaign is None or not odds_shown(self._campaign):
+            return
+        for encounter in self._campaign.encounters:
+            with suppress(RolecallError):  # selecting it shows the reason
+                ready = encounters.get_ready(self._library, self._campaign, encounter)
+                forecast = ready.forecast(_FIGHTS_FOR_A_GLANCE)
+                yield from forecast.steps
+                if outlook := forecast.result:
+                    side, chance = next(iter(outlook.wins.items()))
+                    self.words[encounter.id] = f"{side} {outlook.percent(chance)}"
+
+
+class EncountersPane(CampaignView):
+    def __init__(self, workspace: Workspace, open_fight: Callable[[FightRow], object]) -> None:
+        super().__init__()
+        self._workspace, self._library, self._open_fight = workspace, workspace.library, open_fight
+        self._campaign: Campaign | None = None
+        self._glances, self._runner = _Glances(self._library, None), JobRunner(self)
+        self._runner.progressed.connect(self._list)
+        empty = tr("No encounters yet. Prepare a fight now, and start it with one click at the table.")
+        self.list = Picker(tr("Encounters"), look="", empty=empty)
+        action(self.list, tr("Edit…"), self._edit)
+        action(self.list, tr("Delete"), self._delete, "Del", "trash", local=True)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.changed.connect(self._show_selected)
+        self.list.chosen.connect(self._edit)
+        self.notes, self.absent = label(wrap=True), label(look="muted", wrap=True)
+        self.view = ForecastView()
+        self._card = Card(tr("Forecast"), self.view)
+        self._new = button(tr("New encounter"), self._prepare, icon="add")
+        self._tools = (
+            button(tr("Edit…"), self._edit),
+            button(tr("Delete"), self._delete),
+            button(tr("Start"), self._start, "primary", "swords", tr("Start this fight now")),
+        )
+        top = row(self._new, None, *self._tools, gap=6)
+        self._details = holder(column(self.notes, self.absent, self._card, None))
+        self.setLayout(row((column(top, (self.list, 1)), 1), (self._details, 1), margin=10, gap=14))
+        workspace.changed.connect(self._library_changed)
+
+    def show_campaign(self, campaign: Campaign | None) -> None:
+        known = {each.id for each in self._encounters}
+        self._campaign = campaign
+        if self.isVisible():
+            self._refresh(next((each.id for each in self._encounters if each.id not in known), None))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    @property
+    def _encounters(self) -> Sequence[Encounter]:
+        return self._campaign.encounters if self._campaign else ()
+
+    @property
+    def _selected(self) -> Encounter | None:
+        return next((each for each in self._encounters if each.id == self.list.value), None)
+
+    def _library_changed(self, changes: Changes) -> None:
+        if changes.keys() & {"characters", "packs"}:
+            self.show_campaign(self._campaign)
+
+    def _refresh(self, select: str | None = None) -> None:
+        self._glances = _Glances(self._library, self._campaign)
+        self._runner.run(self._glances)
+        self._new.setEnabled(self._campaign is not None)
+        self._list(select)
+        self._show_selected()
+
+    def _list(self, select: str | None = None) -> None:
+        glances = self._glances.words
+        entries = [PickerItem(e.id, e.name, _opposition(e), glances.get(e.id, "")) for e in self._encounters]
+        if select or entries != self.list.entries:
+            self.list.offer(entries, select)
+
+    def _show_selected(self) -> None:
+        encounter, campaign = self._selected, self._campaign
+        for tool in self._tools:
+            tool.setEnabled(encounter is not None)
+        notes = " ".join(encounter.notes.split()) if encounter else ""
+        show_text(self.notes, notes[:_NOTES_SHOWN] + "…" * (len(notes) > _NOTES_SHOWN))
+        self.notes.setToolTip(tooltip(encounter.notes if encounter else ""))
+        self.absent.hide()
+        self._details.setVisible(encounter is not None)
+        self._card.setVisible(bool(encounter and campaign and odds_shown(campaign)))
+        if encounter and campaign:
+            self.view.show_forecast(lambda: self._muster(campaign, encounter))
+
+    def _muster(self, campaign: Campaign, encounter: Encounter) -> Forecast:
+        ready = encounters.get_ready(self._library, campaign, encounter)
+        if ready.absent:
+            show_text(self.absent, tr("Left out, being dead or gone: {}.").format(listed(ready.absent)))
+        return ready.forecast()
+
+    def _prepare(self) -> None:
+        self._open(None)
+
+    def _edit(self) -> None:
+        if self._selected:
+            self._open(self._selected)
+
+    def _open(self, encounter: Encounter | None) -> None:
+        commit_typing(self.window())
+        if campaign := self._campaign:
+            with reporting(self):
+                ready = encounters.get_ready(self._library, campaign, encounter) if encounter else None
+                dialog = SetupDialog(self.window(), self._workspace, campaign, (), self._open_fight)
+                dialog.prepare(encounter, ready)
+                dialog.open()
+
+    def _delete(self) -> None:
+        if self._campaign and self._selected:
+            with reporting(self):
+                encounters.delete(self._library, self._campaign.id, self._selected)
+
+    def _start(self) -> None:
+        commit_typing(self.window())
+        if self._campaign and self._selected:
+            with reporting(self):
+                dice = self._workspace.dice
+                self._open_fight(encounters.start(self._library, self._campaign, self._selected, dice))
+
+
+def _opposition(encounter: Encounter) -> str:
+    members = encounter.members
+    foes = [each for each in members if each.side != members[0].side] or members
+    return ", ".join(each.name + (f" ×{each.count}" if each.count > 1 else "") for each in foes)

@@ -1,0 +1,122 @@
+"""Wizard pages that several games have: rolling scores, and choosing equipment."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from rolecall.dice.notation import bounds, parse
+from rolecall.dice.rolling import Die, Roll, roll
+from rolecall.dice.sources import Dice, RandomDice
+from rolecall.packs.entries import Entry as PackEntry
+from rolecall_gui.packs.catalogue import Catalogue, Figures, listed_entry
+from rolecall_gui.widgets.controls import Number, action, button, label
+from rolecall_gui.widgets.dice_faces import DiceRow
+from rolecall_gui.widgets.layout import Card, column, headed, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import tr
+
+
+class ScoreRoller(Card):
+    """Scores in order: rolled here and shown as dice, or typed as totals. `revise` gets the totals so far."""
+
+    def __init__(
+        self, names: Mapping[str, str], revise: Callable[[dict[str, int]], object], each: str = "3d6"
+    ) -> None:
+        super().__init__("")
+        self._names, self._revise, self._each = names, revise, each
+        self._unrolled = [replace(die, face=0) for die in roll(each, RandomDice()).dice]
+        self._rolls: dict[str, Roll] = {}
+        low, high = bounds(parse(each).root)
+        self._blank = low - 1
+        self.faces: dict[str, tuple[int, ...]] = {}
+        self.totals: dict[str, int] = {}
+        self._rows: dict[str, tuple[DiceRow, Number, QLabel]] = {}
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(18)
+        grid.setColumnStretch(3, 1)
+        for place, (code, name) in enumerate(names.items()):
+            dice, total, remark = self._rows[code] = (
+                DiceRow(42),
+                Number(name, low - 1, high),
+                label(look="muted"),
+            )
+            total.setSpecialValueText("–")
+            total.changed.connect(partial(self._typed, code))
+            grid.setRowStretch(place, 1)
+            for across, widget in enumerate((label(name, "subtitle"), dice, total, remark)):
+                grid.addWidget(widget, place, across)
+        self.body.addLayout(grid, 1)
+
+    def roll(self, dice: Dice) -> dict[str, int]:
+        """Rolls those not yet filled in, or all of them again."""
+        wanted = [code for code in self._names if code not in self.totals] or list(self._names)
+        self._rolls |= {code: roll(self._each, dice, self._names[code]) for code in wanted}
+        for code in wanted:
+            self.faces[code] = tuple(
+                die.face for die in self._rolls[code].dice if die.kept and die.sides == 6
+            )
+        return self._ordered(self.totals | {code: self._rolls[code].total for code in wanted})
+
+    def show_scores(self, totals: dict[str, int], remarks: Mapping[str, str]) -> None:
+        self.totals = totals
+        for code, (dice, total, remark) in self._rows.items():
+            rolled, faces, score = (
+                self._rolls.get(code),
+                self.faces.get(code, ()),
+                totals.get(code, self._blank),
+            )
+            kept = [Die(6, face) for face in faces] if faces and sum(faces) == score else self._unrolled
+            dice.show_dice(rolled.dice if rolled and rolled.total == score else kept)
+            total.show_value(score)
+            remark.setText(remarks.get(code, ""))
+
+    def _typed(self, code: str, total: int) -> None:
+        others = {key: value for key, value in self.totals.items() if key != code}
+        self._revise(self._ordered(others if total == self._blank else others | {code: total}))
+
+    def _ordered(self, totals: dict[str, int]) -> dict[str, int]:
+        return {code: totals[code] for code in self._names if code in totals}
+
+
+class EquipmentPicker(QWidget):
+    """A catalogue beside what has been taken from it. `give_back` gets a place in that list."""
+
+    def __init__(
+        self,
+        entries: Sequence[PackEntry],
+        figures: Figures,
+        take: Callable[[Any], object],
+        give_back: Callable[[int], object],
+    ) -> None:
+        super().__init__()
+        self._figures, self._take, self._give_back = figures, take, give_back
+        self.catalogue = Catalogue(tr("On offer"), entries, figures)
+        self.taken = Picker(tr("Carried"), empty=tr("Double-click something to take it."))
+        self.catalogue.list.chosen.connect(self._add)
+        self.taken.chosen.connect(self._remove)
+        action(self.taken, "", self._remove, "Del", local=True)
+        left = column((self.catalogue, 1), row(None, button(tr("&Take"), self._add, icon="add")))
+        right = column(
+            (headed(tr("Carried"), self.taken), 1), row(None, button(tr("&Put back"), self._remove))
+        )
+        self.setLayout(row((left, 3), (right, 2), gap=14))
+        self.setFocusProxy(self.catalogue)
+
+    def show_taken(self, entries: Sequence[PackEntry]) -> None:
+        shown = (listed_entry(entry, self._figures(entry)) for entry in entries)
+        self.taken.offer(
+            [PickerItem(place, each.text, each.aside, "", each.tooltip) for place, each in enumerate(shown)]
+        )
+
+    def _add(self) -> None:
+        if self.catalogue.list.value:
+            with reporting(self):
+                self._take(self.catalogue.list.value)
+
+    def _remove(self) -> None:
+        if self.taken.value is not None:
+            self._give_back(self.taken.value)

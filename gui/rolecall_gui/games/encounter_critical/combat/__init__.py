@@ -1,0 +1,1 @@
+"""The Encounter Critical parts of the fight window."""

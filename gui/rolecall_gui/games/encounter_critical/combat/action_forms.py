@@ -1,0 +1,188 @@
+"""What the fight's forms are built from."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from PySide6.QtCore import QRegularExpression, Signal
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from rolecall.fight.actions import Action
+from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.combat import odds
+from rolecall.games.encounter_critical.combat.actions import Combo, Posted
+from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
+from rolecall.games.encounter_critical.combat.state import Fighter, State
+from rolecall.games.encounter_critical.content import Attack
+from rolecall.games.encounter_critical.figures import figure, skills
+from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.text import percent
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.common.action_forms import ActionButtonRow
+from rolecall_gui.widgets.controls import Choice, Field, Number, label
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.text import tooltip, tr
+
+
+@dataclass(frozen=True)
+class Moment:
+    state: State
+    combat: EncounterCriticalCombat
+    actor: Fighter | None
+    fresh: bool  # a new turn, so the suggestions start again
+
+    def is_active(self) -> list[Fighter]:
+        return [each for each in self.state.lineup() if self.combat.is_active(each)]
+
+
+def skill_choices(sheet: Sheet) -> dict[str, str]:
+    return {name: f"{name} {figure(sheet, name).value}%" for name in skills(sheet)}
+
+
+def modifier_box(name: str) -> Number:
+    box = Number(name, -100, 100)
+    box.setFixedWidth(scaled(72))
+    box.setToolTip(tooltip(tr("{}. It adds to the chance.").format(name)))
+    return box
+
+
+def show_attack_odds(
+    bar: OddsBar,
+    moment: Moment,
+    who: Fighter,
+    attack: Attack,
+    target: Fighter,
+    modifier: int | None,
+    combo: Combo | None,
+) -> str:
+    """Draws the chance to hit, and returns the rest of the odds in words. With no `modifier` it hits."""
+    criticals = moment.combat.criticals
+    swing = [] if modifier is None else [Ability(attack.skill, modifier)]
+    hit = odds.check_chance(who.sheet, swing, criticals)
+    bar.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
+    if (save := target.status.save) and save.redirects and not save.spent:
+        words = tr("{} is ready to redirect the blow.").format(target.name)
+    else:
+        words = tr("Average damage {:.1f}.").format(
+            odds.expected_damage(who, attack, target, criticals, modifier)
+        )
+    if combo:
+        both = odds.check_chance(who.sheet, [*swing, combo.ability], criticals)
+        words += " " + tr("Combined: {}.").format(percent(both))
+    return words
+
+
+class MoveForm(QWidget):
+    """Modifiers, ticks, combinations and posted rolls are for one action."""
+
+    moment: Moment
+
+    def __init__(self, host: FightHost, verb: str, *extras: QWidget) -> None:
+        super().__init__()
+        self.host = host
+        self.go = ActionButtonRow(verb, self._go, *extras)
+        self._sent: Action | None = None
+
+    def action(self) -> Action | None:
+        raise NotImplementedError
+
+    def show_moment(self, moment: Moment) -> None:
+        raise NotImplementedError
+
+    def check_action(self) -> None:
+        action = self.action()
+        self.go.forbid(self.moment.combat.forbidden(self.moment.state, action) if action else "")
+        if action is None:
+            self.go.button.setEnabled(False)
+
+    def stepped(self, action: object) -> None:
+        if action is self._sent and action is not None:
+            self.go.narration.clear()
+            self.clear_terms()
+
+    def clear_terms(self) -> None:
+        for number in self.findChildren(Number):
+            number.show_value(0)
+        for box in self.findChildren(QCheckBox):
+            box.setChecked(False)
+        for combo in self.findChildren(ComboRow):
+            combo.clear()
+        for posted in self.findChildren(PostedRow):
+            posted.clear()
+
+    def _go(self) -> None:
+        if action := self.action():
+            self._sent = replace(action, narration=self.go.narration.value)
+            self.host.perform(self._sent)
+
+
+class PostedRow(QWidget):
+    """Takes what a player rolled elsewhere. `names` are keyed by the fields of `Posted`."""
+
+    def __init__(self, form: MoveForm, **names: str) -> None:
+        super().__init__()
+        self.fields = {key: Field(tr("Posted {}").format(name), name) for key, name in names.items()}
+        for field in self.fields.values():
+            field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,3}"), field))
+            field.textEdited.connect(form.check_action)
+            field.take_enter(form.go.button.click)
+        self.setToolTip(tooltip(tr("Rolls from a player's post. Whatever is left blank is rolled here.")))
+        fields = ((field, 1) for field in self.fields.values())
+        self.setLayout(row(label(tr("Posted"), "muted"), *fields))
+
+    @property
+    def value(self) -> Posted:
+        typed = {key: field.value for key, field in self.fields.items() if field.value and field.isEnabled()}
+        return Posted(
+            **{key: 100 if text == "00" and key != "damage" else int(text) for key, text in typed.items()}
+        )
+
+    def clear(self) -> None:
+        for field in self.fields.values():
+            field.clear()
+
+
+class ComboRow(QWidget):
+    """An ability to combine with a roll: the ready-made pairing, or any skill with a typed effect."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, plain: str, ready_made: Combo, title: str) -> None:
+        super().__init__()
+        self._fixed: dict[Combo | str, str] = {"": plain, ready_made: title}
+        self.choice, self.effect = (
+            Choice(name),
+            Field(tr("Effect of {}").format(name.lower()), tr("With what effect?")),
+        )
+        self.modifier = modifier_box(tr("Modifier to the ability in a {}").format(name.lower()))
+        self.choice.changed.connect(self._picked)
+        self.effect.textEdited.connect(self.changed)
+        self.modifier.changed.connect(self.changed)
+        self.setLayout(column(row((self.choice, 1), self.modifier, gap=4), self.effect, gap=4))
+        self._show_terms()
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self.choice.offer(self._fixed | {name: f"+ {words}" for name, words in skill_choices(sheet).items()})
+        self._show_terms()
+
+    def clear(self) -> None:
+        self.choice.show_value("")
+        self.effect.clear()
+        self._show_terms()
+
+    @property
+    def value(self) -> Combo | None:
+        if not (chosen := self.choice.value):
+            return None
+        combo = chosen if isinstance(chosen, Combo) else Combo(chosen, self.effect.value)
+        return replace(combo, modifier=self.modifier.value())
+
+    def _show_terms(self) -> None:
+        self.effect.setVisible(self.value is not None and self.value.kind == "typed")
+        self.modifier.setVisible(self.value is not None)
+
+    def _picked(self) -> None:
+        self._show_terms()
+        self.changed.emit()

@@ -1,0 +1,1 @@
+"""The Encounter Critical sheet on screen."""

@@ -1,0 +1,221 @@
+"""The parts of a sheet that roll: attacks and skills."""
+
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from rolecall.errors import RuleError
+from rolecall.gamekit.parsing.tokens import damage
+from rolecall.games.encounter_critical import checks, figures
+from rolecall.games.encounter_critical.combat import odds
+from rolecall.games.encounter_critical.content import CRITICALS, NOT_SKILLS, SAVE, Attack, Content
+from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.text import listed, percent, unused_name
+from rolecall_gui.games.base import SheetView
+from rolecall_gui.games.encounter_critical.wording import stand_in_note
+from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, ChoiceColumn, Column, TextColumn
+from rolecall_gui.widgets.controls import Number, button, label, show_text
+from rolecall_gui.widgets.dialogs import ask_text
+from rolecall_gui.widgets.figures import SetByHand, ask_override
+from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.text import breakdown, tooltip, tr
+
+
+class _Skill(Struct, frozen=True):
+    name: str
+    chance: int
+    by_hand: bool
+    combined: bool
+
+
+class AttacksAndSkills(QWidget):
+    """Skills that are ticked join the next roll: combined with a skill, or alongside a round."""
+
+    def __init__(self, view: SheetView[Sheet, Content], by_hand: SetByHand) -> None:
+        super().__init__()
+        self._view, self._by_hand = view, by_hand
+        self._combined: list[str] = []
+        reaches = {"melee": tr("Melee"), "missile": tr("Missile")}
+        attacks = [
+            ButtonColumn(
+                "",
+                lambda _: tr("Roll my round"),
+                120,
+                tooltip=self._round_odds,
+                press=lambda place: self._round(self.attacks.records[place]),
+            ),
+            TextColumn(tr("Attack"), "name", bold=True),
+            ChoiceColumn(tr("Kind"), "reach", 76, choices=lambda: reaches),
+            Column(
+                tr("Hit"),
+                lambda each: f"{figures.figure(view.sheet, each.skill).value}%",
+                48,
+                tooltip=lambda each: self._explain(each.skill),
+                centred=True,
+            ),
+            TextColumn(
+                tr("Damage"),
+                "dice",
+                76,
+                lambda attack, dice: replace(attack, dice=damage(dice)),
+                lambda each: figures.damage_text(view.sheet, each),
+                tooltip=lambda each: self._explain(each.damage_figure),
+                centred=True,
+            ),
+            CheckColumn(tr("Grabs"), "grapples", 48, tooltip=lambda _: tooltip(tr("It can start a grapple"))),
+            CheckColumn(tr("Natural"), "natural", 56, tooltip=lambda _: tooltip(tr("It can't be disarmed"))),
+        ]
+        self.attacks = RecordTable(tr("Attacks"), attacks, self._set_attacks)
+        self.skills = [
+            self._skill_table(place, name) for place, name in enumerate((tr("Skills"), tr("More skills")))
+        ]
+        self.modifier = Number(tr("Modifier to the chance"), -100, 100)
+        self.modifier.changed.connect(self.show_sheet)
+        self.footnote = label(look="muted", wrap=True)
+        self._idle = button(tr("Not engaged"), partial(self._round, None), "link")
+        tools = (
+            label(tr("Modifier"), "muted"),
+            self.modifier,
+            button(tr("Add a skill"), self._add_skill, "link"),
+        )
+        tables = row(*((column(table, None), 1) for table in self.skills), gap=12)
+        self.setLayout(
+            column(
+                Card(
+                    tr("Attacks"),
+                    self.attacks,
+                    tools=(self._idle, button(tr("Add an attack"), self._add_attack, "link")),
+                ),
+                Card(tr("Skills"), tables, self.footnote, tools=tools),
+                gap=10,
+            )
+        )
+
+    def _skill_table(self, half: int, name: str) -> RecordTable:
+        columns = [
+            ButtonColumn(
+                tr("Roll"),
+                lambda each: f"{each.chance}%",
+                54,
+                tooltip=lambda each: self._explain(each.name, self._check_odds(each.name)),
+                press=partial(self._roll, half),
+            ),
+            Column(
+                tr("Skill"),
+                lambda each: tr("{} (by hand)").format(each.name) if each.by_hand else each.name,
+                tooltip=lambda each: self._explain(each.name),
+            ),
+            CheckColumn(
+                tr("With"),
+                "combined",
+                40,
+                tooltip=lambda _: tooltip(tr("Roll this with the next skill or round")),
+            ),
+            ButtonColumn(
+                "", lambda _: tr("Set by hand"), 26, press=partial(self._override, half), icon="pencil"
+            ),
+        ]
+        return RecordTable(name, columns, self._combine, removable=False)
+
+    def show_sheet(self) -> None:
+        sheet = self._view.sheet
+        names = figures.skills(sheet)
+        self._combined = [name for name in self._combined if name in names]
+        rows = [
+            _Skill(
+                name,
+                figures.figure(sheet, name).value,
+                bool(sheet.scores) and name in sheet.overrides,
+                name in self._combined,
+            )
+            for name in names
+        ]
+        middle = (len(rows) + 1) // 2
+        self.skills[0].show_records(rows[:middle])
+        self.skills[1].show_records(rows[middle:])
+        save = if_odds(self._view.rules, f": {self._chance([SAVE], self.modifier.value())}")
+        self._idle.setToolTip(tooltip(tr("Roll only the round's Saving Throw") + save))
+        self.attacks.show_records(figures.attacks(sheet))
+        made_up = sum(figures.rests_on_stand_in(sheet, name) for name in names)
+        count = tr("All") if made_up == len(names) else made_up
+        words = tr("{} of these rest on Rolecall's stand-ins, not the book's charts.").format(count)
+        show_text(self.footnote, words if made_up else "")
+
+    def _explain(self, name: str, chance: str = "") -> str:
+        footer = f"{chance}\n{stand_in_note(self._view.sheet, name)}".strip()
+        return breakdown(name, figures.figure(self._view.sheet, name), footer)
+
+    def _chance(self, skills: list[str], modifier: int = 0) -> str:
+        abilities = [checks.Ability(name, modifier) for name in skills]
+        return percent(odds.check_chance(self._view.sheet, abilities, self._view.rules.chosen(CRITICALS)))
+
+    def _check_odds(self, name: str) -> str:
+        skills = list(dict.fromkeys([name, *self._combined]))
+        words = tr("Chance to make {}: {}").format(
+            listed(skills), self._chance(skills, self.modifier.value())
+        )
+        return if_odds(self._view.rules, words)
+
+    def _round_odds(self, attack: Attack) -> str:
+        mean = sum(damage * share for damage, share in odds.damage_odds(self._view.sheet, attack).items())
+        hit = tr("Hit: {}, for {:.1f} on average").format(
+            self._chance([attack.skill], self.modifier.value()), mean
+        )
+        others = (f"{name}: {self._chance([name])}" for name in (SAVE, *self._combined))
+        return tooltip(if_odds(self._view.rules, "\n".join([hit, *others])))
+
+    def _combine(self, _: str, rows: Records) -> None:
+        shown = {each.name for each in rows}
+        self._combined = [name for name in self._combined if name not in shown] + [
+            each.name for each in rows if each.combined
+        ]
+        self.show_sheet()
+
+    def _take_terms(self) -> tuple[list[str], int, str]:
+        """The ticks and the modifier are for one roll."""
+        terms = self._combined, self.modifier.value(), self._view.rules.chosen(CRITICALS)
+        self._combined = []
+        self.modifier.show_value(0)
+        self.show_sheet()
+        return terms
+
+    def _roll(self, half: int, place: int) -> None:
+        name = self.skills[half].records[place].name
+        others, modifier, criticals = self._take_terms()
+        skills = list(dict.fromkeys([name, *others]))
+        self._view.host.roll(lambda sheet, dice: checks.check(sheet, skills, modifier, criticals, dice))
+
+    def _round(self, attack: Attack | None) -> None:
+        others, modifier, criticals = self._take_terms()
+        alongside = [checks.Ability(name) for name in others]
+        self._view.host.roll(
+            lambda sheet, dice: checks.roll_round(sheet, attack, criticals, dice, modifier, alongside)
+        )
+
+    def _override(self, half: int, place: int) -> None:
+        sheet, name = self._view.sheet, self.skills[half].records[place].name
+        ask_override(self, name, figures.figure(sheet, name), name in sheet.overrides, self._by_hand, low=0)
+
+    def _add_skill(self) -> None:
+        def submit(typed: str) -> None:
+            name = self._view.rules.content.figure_name(typed)
+            if not name or name in NOT_SKILLS or name in figures.skills(self._view.sheet):
+                raise RuleError(
+                    tr("{} is already on this sheet.").format(name) if name else tr("A skill needs a name.")
+                )
+            ask_override(self, name, figures.figure(self._view.sheet, name), False, self._by_hand, low=0)
+
+        ask_text(self.window(), tr("Add a skill"), tr("Skill"), tr("Next"), submit)
+
+    def _add_attack(self) -> None:
+        name = unused_name(tr("Attack"), (each.name for each in self.attacks.records))
+        self._view.host.edit(
+            tr("Add an attack"), lambda old: replace(old, own_attacks=(*old.own_attacks, Attack(name, "d6")))
+        )
+
+    def _set_attacks(self, words: str, attacks: Records) -> None:
+        self._view.host.edit(words, lambda sheet: figures.with_attacks(sheet, attacks))

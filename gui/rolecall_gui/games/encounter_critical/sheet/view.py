@@ -1,0 +1,134 @@
+"""An Encounter Critical sheet."""
+
+from functools import partial
+
+from rolecall.games.encounter_critical import creation, downtime
+from rolecall.games.encounter_critical.content import (
+    HP,
+    INITIATIVE,
+    MELEE_DAMAGE,
+    MISSILE_DAMAGE,
+    SCORES,
+    Content,
+    figure_text,
+)
+from rolecall.games.encounter_critical.figures import figure, hp
+from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall_gui.games.base import SheetHost, SheetView
+from rolecall_gui.games.common.wizard_pages import ScoreRoller
+from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
+from rolecall_gui.games.encounter_critical.sheet.attacks_and_skills import AttacksAndSkills
+from rolecall_gui.games.encounter_critical.sheet.lists import SheetLists
+from rolecall_gui.games.encounter_critical.wording import stand_in_note
+from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.controls import button, check
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.figures import FigureTile, ScoreGrid
+from rolecall_gui.widgets.hit_points import HitPoints
+from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.text import caption, tr
+
+
+class EncounterCriticalSheet(SheetView[Sheet, Content]):
+    def __init__(self, host: SheetHost) -> None:
+        super().__init__(host)
+        self.race = button(tr("Race"), self._edit_race, "link")
+        self.approved = check(
+            tr("JM approves"), lambda: host.set(tr("Approval"), approved=self.approved.isChecked())
+        )
+        self.scores = ScoreGrid(SCORES, self._by_hand)
+        self.hp = HitPoints(
+            lambda left: host.set(tr("Set HP"), damage=figure(self.sheet, HP).value - left),
+            self._by_hand,
+            lambda amount: host.play(
+                lambda sheet, dice: downtime.adjust_hp(sheet, amount, dice, healing=False)
+            ),
+            lambda amount: host.play(
+                lambda sheet, dice: downtime.adjust_hp(sheet, amount, dice, healing=True)
+            ),
+        )
+        titles = {MELEE_DAMAGE: tr("MELEE"), MISSILE_DAMAGE: tr("MISSILE"), INITIATIVE: tr("INIT.")}
+        self.modifiers = {
+            name: FigureTile(name, title, self._by_hand, low=-99) for name, title in titles.items()
+        }
+        for tile in (self.hp.most, *self.modifiers.values()):
+            tile.setFixedWidth(painting.scaled(66))
+        self.abilities, self.possessions = AttacksAndSkills(self, self._by_hand), SheetLists(self)
+        rolls = button(tr("Rolled scores…"), self._edit_rolled, "link")
+        rest = button(
+            tr("Rest a night"), partial(host.play, downtime.rest), "link", hint=tr("Heals d6, a stand-in")
+        )
+        self.setLayout(
+            column(
+                Card(tr("Scores"), self.scores, tools=(self.approved, self.race, rolls)),
+                Card(
+                    tr("Health and modifiers"),
+                    row((self.hp, 1), *self.modifiers.values(), gap=4),
+                    tools=(rest,),
+                ),
+                self.abilities,
+                self.possessions,
+                gap=10,
+            )
+        )
+
+    def refresh(self) -> None:
+        sheet = self.sheet
+        self.race.setText(caption(sheet.lineage or tr("No race")))
+        self.approved.setVisible(any(race.needs_approval for race in sheet.races))
+        self.approved.setChecked(sheet.approved)
+        for code, tile in self.scores.tiles.items():
+            final, rolled = figure(sheet, code), sheet.rolled(code)
+            note = tr("rolled {}").format(rolled) if rolled else ""
+            words = "" if sheet.has_score(code) or code == "STR" else "–"
+            tile.show_figure(
+                final, code in sheet.overrides, note, words, f"{SCORES[code]}. {stand_in_note(sheet, code)}"
+            )
+        self.hp.show_hp(hp(sheet), figure(sheet, HP), HP in sheet.overrides, footer=stand_in_note(sheet, HP))
+        for name, tile in self.modifiers.items():
+            total, note = figure(sheet, name), "" if name == INITIATIVE else tr("damage")
+            tile.show_figure(
+                total,
+                name in sheet.overrides,
+                note,
+                figure_text(name, total.value),
+                stand_in_note(sheet, name),
+            )
+        self.abilities.show_sheet()
+        self.possessions.show_sheet(sheet)
+
+    def _by_hand(self, name: str, value: int | None) -> None:
+        self.host.edit(tr("Set {} by hand").format(name), lambda sheet: sheet.with_override(name, value))
+
+    def _edit_race(self) -> None:
+        draft = self.sheet
+
+        def revise(sheet: Sheet) -> None:
+            nonlocal draft
+            draft = sheet
+            editor.show_sheet(sheet)
+
+        editor = RaceEditor(self.rules.content, revise)
+        form = Form(
+            self.window(),
+            tr("Race"),
+            tr("Apply"),
+            lambda: self.host.edit(tr("Race"), lambda _: draft),
+            (editor, 1),
+        )
+        editor.show_sheet(draft)
+        form.resize(700, 640)
+        form.open()
+
+    def _edit_rolled(self) -> None:
+        def apply() -> None:
+            content = self.rules.content
+            self.host.edit(
+                tr("Rolled scores"),
+                lambda old: creation.with_rolled(old, content, roller.totals, roller.faces),
+            )
+
+        roller: ScoreRoller = ScoreRoller(SCORES, lambda totals: roller.show_scores(totals, {}))
+        roller.faces = {score.name: score.faces for score in self.sheet.scores}
+        roller.show_scores({score.name: score.rolled for score in self.sheet.scores}, {})
+        Form(self.window(), tr("Rolled scores"), tr("Apply"), apply, roller).open()

@@ -1,0 +1,1 @@
+"""The character wizard's pages for Encounter Critical."""

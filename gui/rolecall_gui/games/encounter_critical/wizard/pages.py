@@ -1,0 +1,262 @@
+"""The wizard's pages for Encounter Critical. The draft is simply the sheet."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Die
+from rolecall.dice.sources import Dice
+from rolecall.games.encounter_critical import creation
+from rolecall.games.encounter_critical.content import SCORE_DICE, SCORES, Content, Item
+from rolecall.games.encounter_critical.figures import figure
+from rolecall.games.encounter_critical.mutations import rolls_left
+from rolecall.games.encounter_critical.sheet import Mutated, Sheet
+from rolecall.packs.rules import Rules
+from rolecall.text import signed
+from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
+from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
+from rolecall_gui.games.encounter_critical.wording import entry_figures
+from rolecall_gui.packs.catalogue import listed_entry
+from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.dice_faces import DiceRow
+from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
+from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import tr
+
+
+class EncounterCriticalBuilder(Builder):
+    draft: Sheet
+
+    def __init__(self, rules: Rules[Content], roller: Roller) -> None:
+        super().__init__(rules, roller)
+        self.draft = Sheet()
+        self.pages = [ScoresPage(self), RacePage(self), MutationsPage(self), ClassPage(self), GearPage(self)]
+
+    def roll_everything(self, dice: Dice) -> None:
+        self.revise(creation.generate(self.rules.content, dice, self.rules.chosen(SCORE_DICE)))
+
+    def sheet(self) -> Sheet:
+        return self.draft
+
+
+class _Step(Page):
+    def __init__(self, builder: EncounterCriticalBuilder, title: str, lead: str) -> None:
+        super().__init__()
+        self.builder, self.title, self.lead = builder, title, lead
+        self.content: Content = builder.rules.content
+
+    @property
+    def draft(self) -> Sheet:
+        return self.builder.draft
+
+
+class ScoresPage(_Step):
+    def __init__(self, builder: EncounterCriticalBuilder) -> None:
+        super().__init__(
+            builder,
+            tr("Scores"),
+            builder.rules.chosen(SCORE_DICE)
+            + tr(" in order, with no swapping. Roll them, or type your totals."),
+        )
+        self.scores = ScoreRoller(SCORES, self._set, builder.rules.chosen(SCORE_DICE))
+        self.setLayout(column(self.scores))
+
+    def missing(self) -> list[str]:
+        return creation.missing_scores(self.draft)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self._set(self.scores.roll(dice))
+
+    def refresh(self) -> None:
+        totals = {score.name: score.rolled for score in self.draft.scores}
+        finals = {code: figure(self.draft, code) for code in totals}
+        self.scores.faces |= {score.name: score.faces for score in self.draft.scores}
+        self.scores.show_scores(
+            totals, {code: each.working for code, each in finals.items() if len(each.parts) > 1}
+        )
+
+    def _set(self, totals: dict[str, int]) -> None:
+        self.builder.revise(creation.with_rolled(self.draft, self.content, totals, self.scores.faces))
+
+
+class RacePage(_Step):
+    def __init__(self, builder: EncounterCriticalBuilder) -> None:
+        super().__init__(
+            builder,
+            tr("Race"),
+            tr("One race, or a hybrid. All modifiers but the Wooky's are stand-ins: ours, not the book's."),
+        )
+        self.lineage = RaceEditor(self.content, builder.revise)
+        self.setLayout(column(self.lineage))
+        self.setFocusProxy(self.lineage)
+        self.templates = self.content.races
+
+    def take(self, entry: Any) -> None:
+        self.builder.revise(creation.set_races(self.draft, [entry, *self.draft.races[1:]]))
+
+    def missing(self) -> list[str]:
+        return creation.missing_race(self.draft)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.builder.revise(creation.random_race(self.draft, self.content, dice))
+
+    def refresh(self) -> None:
+        self.lineage.show_sheet(self.draft)
+
+
+class MutationsPage(_Step):
+    def __init__(self, builder: EncounterCriticalBuilder) -> None:
+        super().__init__(
+            builder, tr("Mutations"), tr("Optional, and you take what you roll. Both charts are stand-ins.")
+        )
+        self.expanded = check(tr("Use the e&xpanded chart too"), self._opt_in)
+        self.mutate = button(
+            tr("Roll a &mutation"), lambda: builder.roller.run(self._roll_one), "primary", "dice"
+        )
+        self._clear = button(tr("No mutations"), lambda: builder.revise(replace(self.draft, mutations=())))
+        self.left, self._cards = label(look="muted"), column(gap=10)
+        top = row(self.mutate, self.left, None, self.expanded, self._clear, gap=10)
+        self.setLayout(column(top, (scrolling(holder(self._cards)), 1), gap=12))
+        self.setFocusProxy(self.mutate)
+        self.templates = self.content.mutations
+
+    def take(self, entry: Any) -> None:
+        self.builder.revise(
+            replace(self.draft, mutations=(*self.draft.mutations, Mutated(entry, granted=True)))
+        )
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.builder.revise(creation.random_mutations(self.draft, self.content, dice))
+
+    def refresh(self) -> None:
+        left = rolls_left(self.draft)
+        self.expanded.setChecked(self.draft.expanded)
+        self.mutate.setText(tr("Roll a &mutation") if left else tr("Roll one &more"))
+        self.left.setText(tr("{} left").format(left) if left else tr("if the JM grants it"))
+        self._clear.setEnabled(bool(self.draft.mutations))
+        clear(self._cards)
+        for each in self.draft.mutations:
+            dice = DiceRow(42)
+            dice.show_dice([*([Die(6, each.chart_roll)] if each.chart_roll else []), Die(100, each.roll)])
+            dice.setFixedWidth(88)
+            origin = (
+                tr("{} chart, roll {:02}").format(each.entry.chart.capitalize(), each.roll)
+                if each.roll
+                else ""
+            )
+            does = label(each.entry.does or tr("No change to any figure"), "muted", wrap=True)
+            words = column(
+                row(label(each.name, "subtitle"), None, label(origin, "muted")),
+                label(each.entry.text, wrap=True),
+                does,
+                gap=3,
+            )
+            self._cards.addWidget(Card("", row(dice, (words, 1), gap=14)))
+        if not self.draft.mutations:
+            fill(
+                self._cards,
+                Card("", label(tr("Two arms, one head, nothing glowing. That is allowed."), "muted")),
+            )
+        fill(self._cards, None)
+
+    def _opt_in(self) -> None:
+        self.builder.revise(replace(self.draft, expanded=self.expanded.isChecked()))
+
+    def _roll_one(self, dice: Dice) -> None:
+        self.builder.revise(
+            creation.roll_mutation(self.draft, self.content, dice, granted=not rolls_left(self.draft))
+        )
+
+
+class ClassPage(_Step):
+    def __init__(self, builder: EncounterCriticalBuilder) -> None:
+        super().__init__(
+            builder, tr("Class"), tr("One class or two, whatever your scores. Their figures are stand-ins.")
+        )
+        self.list, self.second, self.about = Picker(tr("Class")), Choice(tr("Second class")), label(wrap=True)
+        self.list.changed.connect(self._pick)
+        self.second.changed.connect(self._pick)
+        self.setLayout(
+            column((self.list, 1), Card("", row(label(tr("Second class")), (self.second, 1)), self.about))
+        )
+        self.setFocusProxy(self.list)
+        self.templates = self.content.classes
+
+    def take(self, entry: Any) -> None:
+        self.builder.revise(
+            creation.set_classes(self.draft, [entry, *(c.entry for c in self.draft.classes[1:])])
+        )
+
+    def missing(self) -> list[str]:
+        return creation.missing_classes(self.draft)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.builder.revise(creation.random_classes(self.draft, self.content, dice))
+
+    def refresh(self) -> None:
+        chosen: list[Any] = [career.entry for career in self.draft.classes]
+        first, second = [*chosen, None, None][:2]
+        self.list.offer(
+            [listed_entry(each, entry_figures(each)) for each in self.on_offer(*chosen)], first, first=False
+        )
+        self.second.offer(
+            {None: tr("None")} | {each: each.name for each in self.on_offer(*chosen) if each != first}
+        )
+        self.second.show_value(second)
+        self.second.setEnabled(first is not None)
+        bonuses = (", ".join(f"{b.skill} {signed(b.at(1))}" for b in each.skills) for each in chosen)
+        self.about.setText(
+            "\n".join(f"{each.name}: {words}" for each, words in zip(chosen, bonuses, strict=True))
+        )
+
+    def _pick(self) -> None:
+        classes = dict.fromkeys(each for each in (self.list.value, self.second.value) if each)
+        self.builder.revise(creation.set_classes(self.draft, list(classes)))
+
+
+class GearPage(_Step):
+    def __init__(self, builder: EncounterCriticalBuilder) -> None:
+        super().__init__(
+            builder,
+            tr("Gear"),
+            tr("Roll your Gold Credits, and go shopping. The stock and prices are stand-ins."),
+        )
+        self.dice, self.purse = DiceRow(32), label(look="subtitle")
+        self.credits = button(
+            tr("Roll &Gold Credits"), lambda: builder.roller.run(self._roll_credits), icon="dice"
+        )
+        self.shop = EquipmentPicker(self.content.items, entry_figures, self.take, self._sell)
+        self.setLayout(
+            column(Card("", row(self.dice, (self.purse, 1), self.credits, gap=12)), (self.shop, 1), gap=10)
+        )
+        self.setFocusProxy(self.credits)
+        self.templates = self.content.items
+
+    def missing(self) -> list[str]:
+        return creation.missing_gear(self.draft)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self.builder.revise(creation.random_gear(self.draft, self.content, dice))
+
+    def refresh(self) -> None:
+        rolled = self.draft.credits_roll
+        self.dice.show_dice(rolled.dice if rolled else ())
+        left = tr("{} of {} Gold Credits left").format(self.draft.credits, rolled.total) if rolled else ""
+        self.purse.setText(
+            left or tr("{} Gold Credits").format(creation.credit_dice(self.draft).replace("*", "×"))
+        )
+        self.shop.show_taken(self._carried())
+
+    def _carried(self) -> list[Item]:
+        return [each.entry for each in self.draft.gear for _ in range(each.count)]
+
+    def _roll_credits(self, dice: Dice) -> None:
+        self.builder.revise(creation.roll_credits(self.draft, dice))
+
+    def take(self, item: Any) -> None:
+        self.builder.revise(creation.buy(self.draft, item))
+
+    def _sell(self, place: int) -> None:
+        self.builder.revise(creation.sell(self.draft, self._carried()[place].name))

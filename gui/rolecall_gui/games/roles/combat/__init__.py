@@ -1,0 +1,1 @@
+"""The Roles parts of the fight window."""

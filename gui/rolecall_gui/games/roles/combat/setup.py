@@ -1,0 +1,112 @@
+"""What a Roles fight asks before it starts and when it ends."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from PySide6.QtWidgets import QGridLayout
+
+from rolecall.fight.actions import Entrant
+from rolecall.games.roles.combat.rules import Healing, Scene
+from rolecall.games.roles.content import Content, FightType, RoleEntry
+from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet
+from rolecall.packs.rules import Rules
+from rolecall_gui.games.base import Aftermath, FoeForm, SceneEditor
+from rolecall_gui.widgets.columns import CheckColumn, Column
+from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, show_text, suggest
+from rolecall_gui.widgets.layout import Card, column, headed, row
+from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.text import caption, tooltip, tr
+
+
+class _Fit(Struct, frozen=True):
+    role: RoleEntry
+    appropriate: bool
+
+
+class RolesSceneEditor(SceneEditor):
+    def __init__(self, rules: Rules[Content], scene: Scene | None) -> None:
+        super().__init__(rules, scene)
+        packed = {each.name: each for each in rules.content.fight_types}
+        self._start = scene or Scene(tuple(packed.values())[:1])
+        self._flips = dict(self._start.flips)
+        self._roles: dict[str, RoleEntry] = {}
+        chosen, grid = {each.name: each for each in self._start.types}, QGridLayout()
+        self._types = []
+        for place, each in enumerate((packed | chosen).values()):
+            box = check(caption(each.name), self._show_roles, each.name in chosen)
+            box.setToolTip(tooltip(each.text))
+            self._types.append((each, box))
+            grid.addWidget(box, place // 2, place % 2)
+        self.own = Field(tr("A type of your own"), tr("Or your own, such as Bake-off"))
+        self.stand_in = label(look="muted", wrap=True)
+        self.aggressor = Choice(tr("Aggressor"))
+        columns = [Column(tr("Role"), "role.name"), CheckColumn(tr("Appropriate"), "appropriate", 86)]
+        self.table = RecordTable(tr("Appropriate roles"), columns, self._flip, removable=False, scrolls=True)
+        self.table.setMinimumHeight(200)
+        page = column(grid, self.own, (self.table, 1), self.stand_in)
+        if scene is None:
+            page.addLayout(row(label(tr("Aggressor")), (self.aggressor, 1)))
+        self.setLayout(page)
+
+    def show_entrants(self, entrants: Sequence[Entrant]) -> None:
+        self._roles = {role.name: role.entry for each in entrants for role in each.sheet.roles}
+        self.aggressor.offer({each.name: each.name for each in entrants})
+        self._show_roles()
+
+    def scene(self) -> Scene:
+        types = [each for each, box in self._types if box.isChecked()]
+        if self.own.value:
+            types.append(FightType(name=self.own.value))
+        return Scene(tuple(types), dict(self._flips), self._start.aggressor or self.aggressor.value or "")
+
+    def _show_roles(self) -> None:
+        scene = self.scene()
+        self.table.show_records(
+            [_Fit(role, scene.appropriate(role)) for _, role in sorted(self._roles.items())]
+        )
+        made_up = any(each.stand_in for each in scene.types)
+        show_text(self.stand_in, tr("The roles that suit this type are a stand-in.") if made_up else "")
+
+    def _flip(self, _: str, rows: Records) -> None:
+        scene = self.scene()
+        self._flips = {
+            fit.role.name: fit.appropriate for fit in rows if fit.appropriate != scene.by_type(fit.role)
+        }
+        self._show_roles()
+
+
+class RolesFoeForm(FoeForm):
+    def __init__(self, rules: Rules[Content]) -> None:
+        super().__init__(rules)
+        self.role, self.dice = (
+            Field(tr("Foe's role"), tr("The same as the name")),
+            Number(tr("Dice"), 1, MAX_RATING, 3),
+        )
+        suggest(self.role, (entry.name for entry in rules.content.roles))
+        self.setLayout(row((headed(tr("Role"), self.role), 1), headed(tr("Dice"), self.dice)))
+
+    def sheet(self, name: str) -> Sheet:
+        return Sheet((Role(self.rules.content.role(self.role.value or name), self.dice.value()),))
+
+
+class RolesAftermath(Aftermath):
+    def __init__(self) -> None:
+        super().__init__()
+        rates = {
+            "all": tr("All come back now"),
+            "some": tr("Some come back now"),
+            "none": tr("Later, from the sheet"),
+        }
+        self.rate, self.dice = Choice(tr("Healing"), rates), Number(tr("Dice healed"), 1, 99, 1)
+        self.dice.setSuffix(tr(" each"))
+        self.dice.setEnabled(False)
+        self.rate.changed.connect(self._rate_changed)
+        self.dice.changed.connect(self.changed)
+        self.setLayout(column(Card(tr("Lost dice"), row((self.rate, 1), self.dice), None)))
+
+    def value(self) -> Healing:
+        return Healing({"all": None, "some": self.dice.value(), "none": 0}[self.rate.value])
+
+    def _rate_changed(self) -> None:
+        self.dice.setEnabled(self.rate.value == "some")
+        self.changed.emit()

@@ -1,0 +1,1 @@
+"""The Roles sheet on screen."""

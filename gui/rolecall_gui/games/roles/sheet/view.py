@@ -1,0 +1,176 @@
+"""A Roles sheet."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter
+
+from rolecall.games.roles import sheet as rules
+from rolecall.games.roles.content import Content, RoleEntry
+from rolecall.games.roles.sheet import MAX_RATING, TOOLS, BonusTool, Role, Sheet
+from rolecall.packs.entries import find
+from rolecall.text import percent, signed, unused_name
+from rolecall_gui import theme
+from rolecall_gui.games.base import SheetHost, SheetView
+from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.columns import (
+    ButtonColumn,
+    CheckColumn,
+    ChoiceColumn,
+    Column,
+    NumberColumn,
+    PaintedColumn,
+    TextColumn,
+)
+from rolecall_gui.widgets.controls import Field, Number, button, label
+from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.text import breakdown, tooltip, tr
+
+
+def _paint_dice(painter: QPainter, rect: QRect, role: Role) -> None:
+    """A square for each die: solid while it can be rolled, hollow once it can't."""
+    colors = theme.colors()
+    size = 13 if role.dice <= 5 else 9 if role.dice <= 12 else 7
+    across = max(1, (rect.width() + 2) // (size + 2))
+    top = rect.center().y() - ((role.dice - 1) // across + 1) * (size + 2) // 2 + 2
+    for die in range(role.dice):
+        square = QRect(rect.x() + die % across * (size + 2), top + die // across * (size + 2), size, size)
+        solid = die < role.left
+        painting.box(
+            painter, square, colors.primary if solid else "", "" if solid else colors.faint, size / 4
+        )
+
+
+class RolesSheet(SheetView[Sheet, Content]):
+    def __init__(self, host: SheetHost) -> None:
+        super().__init__(host)
+        self.roles = RecordTable(tr("Roles"), self._role_columns(), self._set_roles, tr("No roles yet."))
+        tools = [
+            Column(tr("Role"), "name", 118),
+            TextColumn(tr("Tools"), "entry.tools", placeholder=tr("Its tools")),
+            ChoiceColumn(
+                tr("State"), "tools", 92, choices=lambda: {key: tr(text) for key, text in TOOLS.items()}
+            ),
+            CheckColumn(tr("Required"), "tools_required", 66),
+            TextColumn(tr("Note"), "note", 110, placeholder="…"),
+        ]
+        self.tools = RecordTable(tr("Tools"), tools, self._set_roles, removable=False)
+        bonus = [
+            TextColumn(tr("Tool"), "name"),
+            ChoiceColumn(
+                tr("For"), "role", 150, choices=lambda: {role.name: role.name for role in self.sheet.roles}
+            ),
+            NumberColumn(
+                tr("Dice"), "dice", 52, shown=lambda tool: signed(tool.dice), low=1, high=MAX_RATING
+            ),
+            CheckColumn(tr("In use"), "in_use", 54),
+        ]
+        empty = tr("A special tool adds dice to a role while it is in use.")
+        self.bonus = RecordTable(tr("Bonus tools"), bonus, host.records("bonus_tools"), empty)
+
+        self.vehicle, self.damage = (
+            Field(tr("Vehicle"), tr("None. Name one to track its damage")),
+            Number(tr("Damage"), 0, 999),
+        )
+        self.vehicle.committed.connect(lambda name: host.set(tr("Name the vehicle"), vehicle=name))
+        self.damage.changed.connect(lambda damage: host.set(tr("Vehicle damage"), vehicle_damage=damage))
+        self.repair = button(tr("Repair"), lambda: host.set(tr("Repair the vehicle"), vehicle_damage=0))
+        self._healing = (
+            button(
+                tr("Heal one die"),
+                lambda: host.edit(tr("Heal one die"), lambda old: rules.heal(old, 1)),
+                "link",
+            ),
+            button(tr("Heal all"), lambda: host.edit(tr("Heal all"), rules.heal), "link"),
+        )
+        self._unfitted = button(tr("Roll with no role"), lambda: self._challenge(None), "link")
+        self._add_bonus = button(tr("Add a bonus tool"), self._new_bonus, "link")
+        self.setLayout(
+            column(
+                Card(
+                    tr("Roles"),
+                    self.roles,
+                    tools=(self._unfitted, *self._healing, button(tr("Add a role"), self._new_role, "link")),
+                ),
+                Card(tr("Tools"), self.tools),
+                Card(tr("Bonus tools"), self.bonus, tools=(self._add_bonus,)),
+                Card(tr("Vehicle"), row((self.vehicle, 1), label(tr("Damage")), self.damage, self.repair)),
+                gap=10,
+            )
+        )
+
+    def _role_columns(self) -> list[Column]:
+        return [
+            ButtonColumn(
+                tr("Roll"),
+                lambda role: f"{pool}d4" if (pool := rules.pool(self.sheet, role).value) else "",
+                56,
+                tooltip=self._explain,
+                press=lambda place: self._challenge(self.sheet.roles[place].name),
+            ),
+            TextColumn(
+                tr("Role"),
+                "name",
+                write=self._renamed,
+                detail=self._detail,
+                tooltip=lambda role: tooltip(
+                    "\n".join(filter(None, (role.name, role.entry.text, role.note)))
+                ),
+                bold=True,
+                suggestions=lambda: [entry.name for entry in self.rules.content.roles],
+            ),
+            PaintedColumn(tr("Left"), "left", 88, tooltip=self._explain, draw=_paint_dice),
+            NumberColumn(tr("Dice"), "dice", 46, bold=True, low=1, high=MAX_RATING),
+            NumberColumn(tr("Lost"), "lost", 46, high=lambda role: role.dice),
+            CheckColumn(tr("Combat"), "entry.combat", 58),
+        ]
+
+    def refresh(self) -> None:
+        sheet = self.sheet
+        self._unfitted.setToolTip(tooltip(f"{tr('One d4')}\n{self._chances(1)}".strip()))
+        self.roles.show_records(sheet.roles)
+        self.tools.show_records(sheet.roles)
+        self.bonus.show_records(sheet.bonus_tools)
+        self.vehicle.show_value(sheet.vehicle)
+        self.damage.show_value(sheet.vehicle_damage)
+        self.damage.setEnabled(bool(sheet.vehicle))
+        self.repair.setEnabled(sheet.vehicle_damage > 0)
+        self._add_bonus.setEnabled(bool(sheet.roles))
+        for each in self._healing:
+            each.setEnabled(any(role.lost for role in sheet.roles))
+
+    def _detail(self, role: Role) -> str:
+        pool = rules.pool(self.sheet, role)
+        return pool.working if len(pool.parts) > 1 else role.note or role.entry.text
+
+    def _explain(self, role: Role) -> str:
+        pool = rules.pool(self.sheet, role)
+        return breakdown(tr("Pool"), pool, self._chances(pool.value))
+
+    def _chances(self, dice: int) -> str:
+        chances = rules.challenge_odds(dice, self.rules.content) if dice else {}
+        return if_odds(self.rules, "\n".join(f"{name}: {percent(each)}" for name, each in chances.items()))
+
+    def _renamed(self, role: Role, name: str) -> Role:
+        """A name from the catalogue brings that role. Any other keeps a custom role's own details."""
+        catalogue = self.rules.content.roles
+        fallback = RoleEntry(name=name) if role.entry.numbers else replace(role.entry, name=name)
+        return replace(role, entry=find(catalogue, name) or fallback)
+
+    def _set_roles(self, words: str, roles: Records) -> None:
+        self.host.edit(words, lambda sheet: rules.with_roles(sheet, roles))
+
+    def _new_role(self) -> None:
+        self.roles.append(
+            Role(RoleEntry(name=unused_name(tr("New role"), (role.name for role in self.sheet.roles))), 1)
+        )
+
+    def _new_bonus(self) -> None:
+        self.bonus.append(BonusTool(tr("Special tool"), self.sheet.roles[0].name))
+
+    def _challenge(self, name: str | None) -> None:
+        content = self.rules.content
+        self.host.roll(
+            lambda sheet, dice: rules.challenge(sheet, sheet.role(name) if name else None, content, dice)
+        )

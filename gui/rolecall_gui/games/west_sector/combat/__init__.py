@@ -1,0 +1,1 @@
+"""The West Sector parts of the fight window."""

@@ -1,0 +1,179 @@
+"""What the forms for a turn's deeds share, and the two small ones: a test, and aid."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from rolecall.games.west_sector import harm
+from rolecall.games.west_sector.checks import own_check
+from rolecall.games.west_sector.combat.rules import WestSectorCombat, attempt_check
+from rolecall.games.west_sector.combat.state import Aid, Attempt, Fighter, Recover, State, TurnAction
+from rolecall.games.west_sector.content import ATTRIBUTES
+from rolecall.text import percent
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.common.action_forms import ActionButtonRow, entry_for
+from rolecall_gui.games.west_sector.controls import AdjustmentsRow
+from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
+from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.text import tooltip, tr
+
+
+@dataclass(frozen=True)
+class Moment:
+    state: State
+    combat: WestSectorCombat
+    actor: Fighter | None
+    overruled: bool
+    fresh: bool  # a new turn, so the suggestions start again
+
+    def reason(self, deed: TurnAction) -> str:
+        return self.combat.forbidden(self.state, deed)
+
+
+class TurnActionForm(QWidget):
+    """`do` adds the panel's own choices to a deed, and takes it."""
+
+    moment: Moment
+
+    def __init__(
+        self, host: FightHost, do: Callable[[TurnAction], object], verb: str, *extras: QWidget
+    ) -> None:
+        super().__init__()
+        self.host, self.do = host, do
+        self.go = ActionButtonRow(verb, self._go, *extras)
+
+    def deed(self) -> TurnAction | None:
+        raise NotImplementedError
+
+    def show_moment(self, moment: Moment) -> None:
+        """Ticking Overrule changes nothing in the fight, and must leave the GM's choices as they are."""
+        unchanged = hasattr(self, "moment") and self.moment.state is moment.state
+        self.moment = moment
+        if unchanged:
+            self._show_odds()
+        else:
+            self._offer(moment)
+
+    def _offer(self, moment: Moment) -> None:
+        raise NotImplementedError
+
+    def _show_odds(self) -> None:
+        raise NotImplementedError
+
+    def check_deed(self) -> None:
+        deed = self.deed()
+        self.go.forbid(self.moment.reason(deed) if deed else "", self.moment.overruled)
+        if deed is None:
+            self.go.button.setEnabled(False)
+
+    def _go(self) -> None:
+        if deed := self.deed():
+            self.do(replace(deed, narration=self.go.narration.value))
+
+
+class AttemptForm(TurnActionForm):
+    def __init__(self, host: FightHost, do: Callable[[TurnAction], object]) -> None:
+        super().__init__(host, do, tr("&Roll the test"))
+        self.who, self.against = Choice(tr("Who tests")), Choice(tr("Against whom"))
+        self.attribute, self.terms = Choice(tr("Attribute tested"), ATTRIBUTES), AdjustmentsRow()
+        self.uses_action = check(tr("It takes their Action"), self._show_odds)
+        self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
+        self.who.changed.connect(self._show_who)
+        for signal in (self.against.changed, self.attribute.changed, self.terms.changed):
+            signal.connect(self._show_odds)
+        top = row(
+            *(
+                (headed(title, each), 1)
+                for title, each in (
+                    (tr("Who"), self.who),
+                    (tr("Tests"), self.attribute),
+                    (tr("Against"), self.against),
+                )
+            )
+        )
+        self.setLayout(
+            column(top, row(self.terms, None, self.uses_action), None, self.odds, self.working, self.go)
+        )
+
+    def _offer(self, moment: Moment) -> None:
+        standing = [each for each in moment.state.lineup() if moment.combat.is_active(each)]
+        self.who.offer({each.id: each.name for each in standing if each.sheet.scores})
+        self.against.offer(
+            {0: tr("Nobody")} | {each.id: f"{each.name} (HD {each.sheet.level})" for each in standing}
+        )
+        if moment.fresh:
+            self.who.show_value(moment.actor and moment.actor.id)
+            self.against.show_value(0)
+            self.terms.reset()
+        self._show_who()
+
+    def deed(self) -> Attempt | None:
+        terms, against = replace(self.terms.value, attribute=self.attribute.value), self.against.value or None
+        if self.who.value is None:
+            return None
+        return Attempt(
+            who=self.who.value, terms=terms, against=against, uses_action=self.uses_action.isChecked()
+        )
+
+    def _show_who(self) -> None:
+        actor = self.moment.actor
+        self.uses_action.setChecked(
+            actor is not None and actor.id == self.who.value and not actor.status.acted
+        )
+        self._show_odds()
+
+    def _show_odds(self) -> None:
+        self.check_deed()
+        if attempt := self.deed():
+            test = attempt_check(self.moment.state, attempt)
+            self.odds.show_odds(
+                (tr("Success"), test.odds()["pass"], "good"), (tr("Failure"), test.odds()["fail"], "harm")
+            )
+            self.working.setText(f"{test.words}.")
+
+
+class AidForm(TurnActionForm):
+    def __init__(self, host: FightHost, do: Callable[[TurnAction], object]) -> None:
+        self.safe = button(tr("&Safe again: roll recovery"), self._recover)
+        super().__init__(host, do, tr("Give first &aid"))
+        self.patients = Picker(tr("Out of Action"), lines=1, empty=tr("Nobody is Out of Action."))
+        self.terms, self.working = AdjustmentsRow(), label(look="muted", wrap=True)
+        self.patients.changed.connect(self._show_odds)
+        self.terms.changed.connect(self._show_odds)
+        self.setLayout(column((self.patients, 1), row(self.terms, None, self.safe), self.working, self.go))
+
+    def _offer(self, moment: Moment) -> None:
+        fallen = [each for each in moment.state.lineup() if each.sheet.out_of_action]
+        risks = (tr("{} chance of death").format(percent(harm.death_chance(each.sheet))) for each in fallen)
+        self.patients.offer(
+            [
+                entry_for(self.host, each, if_odds(self.host.rules(), risk))
+                for each, risk in zip(fallen, risks, strict=True)
+            ]
+        )
+        for part in (self.go, self.terms, self.working):
+            part.setVisible(moment.actor is not None)
+        if moment.fresh:
+            self.terms.reset()
+        self._show_odds()
+
+    def deed(self) -> Aid | None:
+        actor, patient = self.moment.actor, self.patients.value
+        return Aid(who=actor.id, target=patient, terms=self.terms.value) if actor and patient else None
+
+    def _show_odds(self) -> None:
+        self.check_deed()
+        actor, patient = self.moment.actor, self.patients.value
+        reason = self.moment.reason(Recover(who=patient)) if patient else ""
+        self.safe.setEnabled(bool(patient) and (self.moment.overruled or not reason))
+        self.safe.setToolTip(tooltip(reason))
+        test = own_check(actor.sheet, "INT", self.terms.value) if actor and actor.sheet.scores else None
+        chance = if_odds(self.host.rules(), f": {percent(test.odds()['pass'])}") if test else ""
+        self.working.setText(f"{test.words}{chance}." if test and patient else "")
+
+    def _recover(self) -> None:
+        self.do(Recover(who=self.patients.value))

@@ -1,0 +1,195 @@
+"""The attack: a weapon, a target and the odds."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rolecall.games.west_sector.combat import attacks, conditions, legality
+from rolecall.games.west_sector.combat.state import Attack, Fighter, Reload, TurnAction
+from rolecall.games.west_sector.sheet import damage_dice
+from rolecall.text import percent
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.common.action_forms import entry_for
+from rolecall_gui.games.west_sector.combat.action_forms import Moment, TurnActionForm
+from rolecall_gui.games.west_sector.controls import AdjustmentsRow
+from rolecall_gui.widgets.controls import button, check, label
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import tooltip, tr
+
+
+class AttackForm(TurnActionForm):
+    def __init__(self, host: FightHost, do: Callable[[TurnAction], object]) -> None:
+        self.close_in = button(tr("Close &in"), self._close_in)
+        self.reload = button(tr("Re&load"), self._reload)
+        super().__init__(host, do, tr("&Roll the attack"), self.reload, self.close_in)
+        self.weapons, self.targets = Picker(tr("Weapon"), lines=1), Picker(tr("Target"), lines=1)
+        self.terms, self.odds, self.working = (
+            AdjustmentsRow(attribute=True),
+            OddsBar(host.rules),
+            label(look="muted", wrap=True),
+        )
+        self.extra = check(tr("E&xtra attack"), self._show_targets)
+        self._last: dict[int, Attack] = {}
+        self.weapons.changed.connect(self._show_targets)
+        self.terms.changed.connect(self._show_targets)
+        self.targets.changed.connect(self._show_odds)
+        for picker in (self.weapons, self.targets):
+            picker.chosen.connect(self._carry_on)
+        lists = row((self.weapons, 1), (self.targets, 1))
+        self.setLayout(
+            column((lists, 1), row(self.terms, None, self.extra), self.odds, self.working, self.go, gap=5)
+        )
+        self.setFocusProxy(self.targets)
+
+    def _offer(self, moment: Moment) -> None:
+        if (actor := moment.actor) is None:
+            return
+        sheet = actor.sheet
+        weapons = []
+        for weapon in sheet.weapons:
+            ammo = tr("empty") if weapon.empty else tr("ammo d{}").format(weapon.ammo) if weapon.ammo else ""
+            about = f"{weapon.name}\n{damage_dice(sheet, weapon)}, {weapon.entry.reach}\n{ammo}".strip()
+            weapons.append(
+                PickerItem(
+                    weapon.name,
+                    weapon.name,
+                    "",
+                    ammo or damage_dice(sheet, weapon),
+                    tooltip(about),
+                    weapon.empty,
+                )
+            )
+        if sheet.scores or not weapons:
+            weapons.append(PickerItem("", tr("Unarmed"), aside=damage_dice(sheet, None)))
+        spare = not actor.status.extra_attack_made and bool(self._feature())
+        self.extra.setVisible(bool(self._feature()))
+        self.extra.setChecked(spare and actor.status.acted)
+        self.weapons.offer(weapons)
+        best = self._suggestion(actor, moment.fresh)
+        self.weapons.offer(weapons, best.weapon)
+        self._show_targets(best.target)
+
+    def _carry_on(self) -> None:
+        """Enter does the obvious thing: attacks, or else gets ready to."""
+        for offered in (self.go.button, self.reload, self.close_in):
+            if offered.isVisible() and offered.isEnabled() and (offered is not self.reload or self._empty()):
+                offered.click()
+                return
+
+    def _empty(self) -> bool:
+        weapon = self.moment.actor and self.moment.actor.sheet.weapon(self.weapons.value or "")
+        return bool(weapon and weapon.empty)
+
+    def aim(self, who: int) -> None:
+        self._show_targets(who)
+
+    def remember(self, attack: Attack) -> None:
+        self._last[attack.who] = attack
+
+    def _feature(self) -> str:
+        features = self.moment.actor.sheet.features if self.moment.actor else ()
+        return next((each.name for each in features if each.entry.extra_attack_die and each.left), "")
+
+    def _attack(self, actor: Fighter, weapon: str, target: int) -> Attack:
+        feature = self._feature() if self.extra.isChecked() else ""
+        return Attack(who=actor.id, target=target, weapon=weapon, feature=feature, terms=self.terms.value)
+
+    def _suggestion(self, actor: Fighter, fresh: bool) -> Attack:
+        """What is selected if the rules allow it, or else the last target, with the best weapon in reach."""
+        state, last = self.moment.state, self._last.get(actor.id)
+        wanted = (
+            (last.weapon, last.target)
+            if fresh and last
+            else ()
+            if fresh
+            else (self.weapons.value, self.targets.value)
+        )
+
+        def merit(attack: Attack) -> Any:
+            target = state.combatants[attack.target]
+            return (
+                not self.moment.reason(attack),
+                wanted[1:] == (attack.target,),
+                not fresh and wanted[:1] == (attack.weapon,),
+                -legality.spots_short(state, attack),
+                -legality.distance(state, actor, target),
+                attacks.expected_damage(state, attack),
+                -target.sheet.hp,
+            )
+
+        foes = self.moment.combat.foes(state, actor)
+        return max(
+            (self._attack(actor, each.value, foe.id) for each in self.weapons.entries for foe in foes),
+            key=merit,
+        )
+
+    def _show_targets(self, select: int | None = None) -> None:
+        state, actor, entries = self.moment.state, self.moment.actor, []
+        if actor is None:
+            return
+        others = [
+            each for each in state.lineup() if each.id != actor.id and self.moment.combat.is_active(each)
+        ]
+        for each in sorted(others, key=lambda each: each.side == actor.side):
+            attack = self._attack(actor, self.weapons.value or "", each.id)
+            barred, where = (
+                bool(self.moment.reason(attack)),
+                legality.range_name(legality.distance(state, actor, each)),
+            )
+            aside = (
+                tr("ally")
+                if each.side == actor.side
+                else tr(where)
+                if barred
+                else if_odds(self.host.rules(), percent(1 - attacks.hit_odds(state, attack)[2]))
+            )
+            entries.append(entry_for(self.host, each, aside, dim=barred))
+        self.targets.offer(entries, select)
+        self._show_odds()
+
+    def deed(self) -> Attack | None:
+        actor = self.moment.actor
+        return (
+            self._attack(actor, self.weapons.value or "", self.targets.value)
+            if actor and self.targets.value
+            else None
+        )
+
+    def _show_odds(self) -> None:
+        self.check_deed()
+        if (attack := self.deed()) is None:
+            return
+        state = self.moment.state
+        sheet, test = state.combatants[attack.who].sheet, attacks.attack_check(state, attack)
+        critical, hit, miss = attacks.hit_odds(state, attack)
+        ours, theirs = ("good", "harm") if sheet.scores else ("harm", "good")
+        self.odds.show_odds(
+            (tr("Hit"), hit, ours), (tr("Critical"), critical, "ruling"), (tr("Miss"), miss, theirs)
+        )
+        rolls = tr("No test") if test is None else test.words
+        if test and not sheet.scores:
+            rolls = tr("{} defends: {}").format(state.combatants[attack.target].name, rolls)
+        weapon = sheet.weapon(attack.weapon)
+        mean = tr(", {:.1f} an attack on average").format(attacks.expected_damage(state, attack))
+        damage = tr("Damage {}{}.").format(damage_dice(sheet, weapon), if_odds(self.host.rules(), mean))
+        if weapon and (leaves := conditions.on_a_hit(weapon.entry)):
+            damage += tr(" On a hit: {}.").format(leaves)
+        self.working.setText(f"{rolls}. {damage}")
+        reason = self.moment.reason(Reload(who=attack.who, weapon=attack.weapon))
+        self.reload.setVisible(weapon is not None and weapon.ammo < weapon.entry.ammo)
+        self.reload.setEnabled(self.moment.overruled or not reason)
+        self.reload.setToolTip(tooltip(reason))
+        step = legality.step_into_reach(state, attack)
+        reason = self.moment.reason(step) if step else ""
+        self.close_in.setVisible(step is not None)
+        self.close_in.setEnabled(self.moment.overruled or not reason)
+        self.close_in.setToolTip(tooltip(reason or tr("Move one spot towards the target")))
+
+    def _close_in(self) -> None:
+        if (attack := self.deed()) and (step := legality.step_into_reach(self.moment.state, attack)):
+            self.do(step)
+
+    def _reload(self) -> None:
+        if self.moment.actor:
+            self.do(Reload(who=self.moment.actor.id, weapon=self.weapons.value))

@@ -1,0 +1,193 @@
+"""The lane of spots, with a token for each combatant."""
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from rolecall.games.west_sector.combat.initiative import is_powerful, party_side
+from rolecall.games.west_sector.combat.state import SPOTS, Fighter, State
+from rolecall.games.west_sector.content import RANGES
+from rolecall_gui import theme
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.text import tooltip, tr
+
+
+class Lane(QWidget):
+    """Drag a token, or pick one with Up and Down and move it with Left and Right.
+
+    `moved` carries a combatant and a spot, and `picked` a combatant who was clicked.
+    """
+
+    moved = Signal(int, int)
+    picked = Signal(int)
+    cover_toggled = Signal(int, bool)
+
+    def __init__(self, host: FightHost) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Positions"))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._host = host
+        self._fighters: dict[int, Fighter] = {}
+        self._powerful: set[int] = set()
+        self._party, self._acting, self.held = "", 0, 0
+        self._dragged_to: QPoint | None = None
+
+    def show_state(self, state: State, actor: Fighter | None) -> None:
+        on_lane = (each for each in state.combatants.values() if not each.left)
+        self._fighters = {each.id: each for each in on_lane if each.sheet.hp or each.sheet.out_of_action}
+        self._powerful = {each.id for each in self._fighters.values() if is_powerful(state, each)}
+        self._party = party_side(state) or state.combatants[1].side
+        acting = actor.id if actor else 0
+        if acting != self._acting or self.held not in self._fighters:
+            self.held = acting or next(iter(self._fighters), 0)
+        self._acting = acting
+        spots = (f"{each.name}: {each.status.spot + 1}" for each in self._fighters.values())
+        self.setAccessibleDescription(", ".join(spots))
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(SPOTS * 44, 100 + painting.line_height())
+
+    def spot_rect(self, spot: int) -> QRect:
+        """Crowded spots are wider than empty ones."""
+        crowds = [
+            sum(each.status.spot == place for each in self._fighters.values()) for place in range(SPOTS)
+        ]
+        shares = [1 + min(crowd, 12) * 0.22 for crowd in crowds]
+        left, right = (round(self.width() * sum(shares[:end]) / sum(shares)) for end in (spot, spot + 1))
+        return QRect(left, 0, right - left - 3, self.height())
+
+    def tokens(self) -> dict[int, QRect]:
+        places = {}
+        for spot in range(SPOTS):
+            here = [each for each in self._fighters.values() if each.status.spot == spot]
+            room = self.spot_rect(spot).adjusted(4, painting.line_height() + 6, -1, -1)
+            size = next(
+                (s for s in range(42, 8, -1) if (room.width() // s) * (room.height() // s) >= len(here)), 8
+            )
+            across = max(1, min(len(here), room.width() // size))
+            left = room.x() + (room.width() - across * size) // 2
+            for place, each in enumerate(here):
+                places[each.id] = QRect(
+                    left + place % across * size, room.y() + place // across * size, size - 3, size - 3
+                )
+        return places
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, held = theme.colors(), self._fighters.get(self.held)
+        with QPainter(self) as painter:
+            for spot in range(SPOTS):
+                rect, away = self.spot_rect(spot), abs(spot - held.status.spot) if held else SPOTS
+                aimed = self._dragged_to is not None and spot == self._spot_at(self._dragged_to)
+                painting.box(
+                    painter,
+                    rect,
+                    colors.tint if away == 0 else colors.card,
+                    colors.accent if aimed else colors.line,
+                    8,
+                )
+                words = tr(RANGES[away]) if away < len(RANGES) else ""
+                top = QRect(rect.x(), 3, rect.width(), painting.line_height())
+                painting.text(painter, top, words, colors.muted, 0.82, align=painting.CENTRE)
+                foot = QRect(rect.x(), rect.bottom() - top.height(), 18, top.height())
+                painting.text(painter, foot, str(spot + 1), colors.muted, 0.75, align=painting.CENTRE)
+            for who, rect in self.tokens().items():
+                if who == self.held and self._dragged_to is not None:
+                    rect.moveCenter(self._dragged_to)
+                self._paint_token(painter, rect, self._fighters[who])
+
+    def _paint_token(self, painter: QPainter, rect: QRect, fighter: Fighter) -> None:
+        colors, radius = theme.colors(), rect.width() * 0.22
+        ring = (
+            colors.accent
+            if fighter.id == self._acting
+            else colors.good
+            if fighter.side == self._party
+            else colors.harm
+        )
+        if not fighter.sheet.hp:
+            ring = colors.line  # it shows through a faded portrait
+        if fighter.id == self.held and (self.hasFocus() or fighter.id == self._acting):
+            painting.box(
+                painter,
+                rect.adjusted(-2, -2, 2, 2),
+                colors.text if self.hasFocus() else ring,
+                radius=radius + 2,
+            )
+        painting.box(painter, rect, ring, radius=radius)
+        face = rect.adjusted(2, 2, -2, -2)
+        painter.setOpacity(1 if fighter.sheet.hp else 0.35)
+        painter.drawPixmap(face, self._host.thumbnail(fighter.portrait_id, fighter.name)(face.width()))
+        painter.setOpacity(1)
+        number = fighter.name.rpartition(" ")[2] if fighter.portrait_id else ""
+        marks = (
+            "★" * (fighter.id in self._powerful),
+            "▙" * fighter.status.cover,
+            number * number.isdecimal(),
+        )
+        for mark, corner in zip(marks, (rect.topRight(), rect.bottomLeft(), rect.bottomRight()), strict=True):
+            if mark:
+                badge = QRect(0, 0, 15, 15)
+                badge.moveCenter(corner + (rect.center() - corner) * 0.25)
+                painting.box(painter, badge, colors.card, colors.edge, 7)
+                painting.text(
+                    painter, badge.adjusted(-4, 0, 4, 0), mark, colors.ruling, 0.7, True, painting.CENTRE
+                )
+
+    def _token_at(self, point: QPoint) -> int:
+        return next((who for who, rect in self.tokens().items() if rect.contains(point)), 0)
+
+    def _spot_at(self, point: QPoint) -> int:
+        return max((spot for spot in range(SPOTS) if self.spot_rect(spot).left() <= point.x()), default=0)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            under = self._fighters.get(self._token_at(event.pos()))
+            help_text = tr("Drag a token to move it, or use the arrow keys. Double-click it to toggle cover.")
+            QToolTip.showText(event.globalPos(), tooltip(under.name if under else help_text), self)
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (
+            who := self._token_at(event.position().toPoint())
+        ):
+            self.held, self._dragged_to = who, self.tokens()[who].center()
+            self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if who := self._token_at(event.position().toPoint()):
+            self.cover_toggled.emit(who, not self._fighters[who].status.cover)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragged_to is not None:
+            self._dragged_to = event.position().toPoint()
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._dragged_to is None:
+            return
+        self._dragged_to, who, spot = None, self.held, self._spot_at(event.position().toPoint())
+        self.held = self._acting or who
+        self.update()
+        if spot == self._fighters[who].status.spot:
+            self.picked.emit(who)
+        else:
+            self.moved.emit(who, spot)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, ids = event.key(), list(self._fighters)
+        if self.held and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.step(self.held, 1 if key == Qt.Key.Key_Right else -1)
+        elif self.held and key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.held = ids[(ids.index(self.held) + (1 if key == Qt.Key.Key_Down else -1)) % len(ids)]
+            self.update()
+        else:
+            super().keyPressEvent(event)
+
+    def step(self, who: int, spots: int) -> None:
+        if self.isHidden():  # distances are off, but the shortcuts still arrive
+            return
+        if who in self._fighters and 0 <= (spot := self._fighters[who].status.spot + spots) < SPOTS:
+            self.moved.emit(who, spot)

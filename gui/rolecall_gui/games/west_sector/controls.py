@@ -1,0 +1,93 @@
+"""Controls and wording that the sheet, the wizard and the fight share."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from rolecall.games.west_sector.checks import Adjustments
+from rolecall.games.west_sector.combat.conditions import EFFECTS
+from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, CharacterClass, WeaponEntry
+from rolecall.games.west_sector.sheet import Effect
+from rolecall.text import signed
+from rolecall_gui.widgets.controls import Choice, Number, check, label
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.text import tr
+
+CODES = {code: code for code in ATTRIBUTES}
+
+
+def entry_figures(entry: object) -> str:
+    if isinstance(entry, WeaponEntry):
+        damage = entry.damage + (signed(entry.bonus) if entry.bonus else "")
+        return ", ".join(filter(None, (tr("melee") if entry.reach == "Close" else entry.reach, damage)))
+    if isinstance(entry, ArmourEntry):
+        return tr("armour {}").format(entry.points)
+    if isinstance(entry, CharacterClass):
+        return tr("d{}+{} HP, damage {}/{}").format(entry.hit_die, entry.hp_bonus, entry.armed, entry.unarmed)
+    return ""
+
+
+class AdjustmentsRow(QWidget):
+    """The GM's say in a test. With `attribute`, another one can be named."""
+
+    changed = Signal()
+
+    def __init__(self, attribute: bool = False) -> None:
+        super().__init__()
+        self.attribute = Choice(tr("Attribute"), {"": tr("Usual attribute")} | CODES)
+        self.modifier = Number(tr("Modifier to the die"), -20, 20)
+        edges = {"": tr("No edge"), "advantage": tr("Advantage"), "disadvantage": tr("Disadvantage")}
+        self.edge = Choice(tr("Advantage or Disadvantage"), edges)
+        for signal in (self.attribute.changed, self.modifier.changed, self.edge.changed):
+            signal.connect(self.changed)
+        self.setLayout(row(self.attribute, self.edge, label(tr("Modifier"), "muted"), self.modifier, gap=6))
+        self.attribute.setVisible(attribute)
+
+    @property
+    def value(self) -> Adjustments:
+        return Adjustments(self.attribute.value, self.modifier.value(), self.edge.value)
+
+    def reset(self) -> None:
+        self.attribute.show_value("")
+        self.modifier.show_value(0)
+        self.edge.show_value("")
+
+
+class EffectForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.name, self.meaning = (
+            Choice(tr("Effect"), {name: tr(name) for name in EFFECTS}),
+            label("", "muted", True),
+        )
+        self.ends = Choice(tr("How it ends"))
+        self.turns, self.test = Number(tr("Turns"), 1, 99, 1), Choice(tr("Test that ends it"), CODES)
+        self.test.show_value("CON")
+        self.costs_action = check(tr("The test costs an Action"))
+        self.name.changed.connect(self._refresh)
+        self.ends.changed.connect(self._refresh)
+        self.setLayout(
+            column(
+                self.name, self.meaning, row((self.ends, 1), self.turns, self.test), self.costs_action, gap=6
+            )
+        )
+        self._refresh()
+
+    @property
+    def value(self) -> Effect:
+        if self.ends.value == "test":
+            return Effect(self.name.value, 0, self.test.value, self.costs_action.isChecked())
+        return Effect(self.name.value, self.turns.value() if self.ends.value == "turns" else 0)
+
+    def _refresh(self) -> None:
+        endings = {
+            "turns": tr("For this many turns"),
+            "test": tr("Until this test"),
+            "hand": tr("Until ended by hand"),
+        }
+        self.ends.offer({"test": endings["test"]} if self.name.value == "Ongoing Damage" else endings)
+        if self.sender() is self.name:
+            self.ends.setCurrentIndex(0)
+        self.meaning.setText(tr(EFFECTS[self.name.value]))
+        self.turns.setVisible(self.ends.value == "turns")
+        self.test.setVisible(self.ends.value == "test")
+        self.costs_action.setVisible(self.ends.value == "test")

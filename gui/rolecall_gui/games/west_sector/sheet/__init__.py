@@ -1,0 +1,1 @@
+"""The West Sector sheet on screen."""

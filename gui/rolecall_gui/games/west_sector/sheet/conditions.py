@@ -1,0 +1,64 @@
+"""What ails a character: effects, the marks of being Out of Action, and lasting injuries."""
+
+from msgspec.structs import replace
+
+from rolecall.games.west_sector.combat.conditions import EFFECTS, ending
+from rolecall.games.west_sector.content import Content
+from rolecall.games.west_sector.sheet import Injury, Sheet
+from rolecall_gui.games.base import SheetView
+from rolecall_gui.games.west_sector.controls import EffectForm
+from rolecall_gui.widgets.columns import Column, TextColumn
+from rolecall_gui.widgets.controls import Number, button, check, label
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import Card, fill, holder, row
+from rolecall_gui.widgets.records import RecordTable
+from rolecall_gui.widgets.text import tooltip, tr
+
+
+class Conditions(Card):
+    def __init__(self, view: SheetView[Sheet, Content]) -> None:
+        add_injury = button(tr("Add an injury"), lambda: self.injuries.append(Injury(tr("Injury"))), "link")
+        super().__init__(
+            tr("Conditions"), tools=(button(tr("Add an effect"), self._add_effect, "link"), add_injury)
+        )
+        host = self._host = view.host
+        columns = [
+            Column(tr("Effect"), "name", 130, bold=True),
+            Column(tr("What it does"), lambda each: tr(EFFECTS[each.name])),
+            Column(tr("Lasts"), lambda each: ending(each, view.sheet), 150),
+        ]
+        self.effects = RecordTable(tr("Effects"), columns, host.records("effects"), tr("No status effects."))
+        self.injuries = RecordTable(
+            tr("Injuries"), [TextColumn(tr("Lasting injury"), "name")], host.records("injuries")
+        )
+        self.falls = Number(tr("Times Out of Action"), 0, 99)
+        self.falls.changed.connect(lambda falls: host.set(tr("Times Out of Action"), falls=falls))
+        self.dazed = check(tr("Dazed"), lambda: host.set(tr("Dazed"), dazed=self.dazed.isChecked()))
+        self.dazed.setToolTip(tooltip(tr("Disadvantage on every test, for half an hour.")))
+        self.cracked = check(
+            tr("Cracked bones"), lambda: host.set(tr("Cracked bones"), cracked_bones=self.cracked.isChecked())
+        )
+        self.cracked.setToolTip(tooltip(tr("Disadvantage on STR, DEX and CON tests until the mission ends.")))
+        self._marks = holder(
+            row(self.dazed, self.cracked, None, label(tr("Out of Action this mission"), "muted"), self.falls)
+        )
+        fill(self.body, self.effects, self.injuries, self._marks)
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self.effects.show_records(sheet.effects)
+        self.injuries.show_records(sheet.injuries)
+        self.injuries.setVisible(bool(sheet.injuries))
+        self._marks.setVisible(bool(sheet.scores))
+        self.falls.show_value(sheet.falls)
+        self.dazed.setChecked(sheet.dazed)
+        self.cracked.setChecked(sheet.cracked_bones)
+
+    def _add_effect(self) -> None:
+        form = EffectForm()
+
+        def add() -> None:
+            self._host.edit(
+                form.value.name, lambda sheet: replace(sheet, effects=(*sheet.effects, form.value))
+            )
+
+        Form(self.window(), tr("Add an effect"), tr("Add"), add, form, None).open()

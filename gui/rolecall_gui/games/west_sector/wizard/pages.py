@@ -1,0 +1,204 @@
+"""The wizard's pages for West Sector."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Die
+from rolecall.dice.sources import Dice, pick
+from rolecall.games.west_sector import creation
+from rolecall.games.west_sector.checks import Check
+from rolecall.games.west_sector.content import ATTRIBUTES, SCORE_DICE, Content
+from rolecall.games.west_sector.creation import Draft
+from rolecall.games.west_sector.sheet import Sheet
+from rolecall.packs.rules import Rules
+from rolecall.text import percent
+from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
+from rolecall_gui.games.west_sector.controls import entry_figures
+from rolecall_gui.packs.catalogue import listed_entry
+from rolecall_gui.widgets.controls import Choice, Number, button, label
+from rolecall_gui.widgets.dice_faces import DiceRow
+from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import tr
+
+
+class WestSectorBuilder(Builder):
+    draft: Draft
+
+    def __init__(self, rules: Rules[Content], roller: Roller) -> None:
+        super().__init__(rules, roller)
+        self.draft = Draft()
+        self.pages = [AttributesPage(self), SpeciesPage(self), ClassPage(self), KitPage(self)]
+
+    def set(self, **fields: Any) -> None:
+        self.revise(replace(self.draft, **fields))
+
+    def roll_everything(self, dice: Dice) -> None:
+        self.draft = Draft()
+        for page in self.pages:
+            page.refresh()
+            page.roll_for_me(dice)
+
+    def sheet(self) -> Sheet | None:
+        return creation.build(self.draft) if self.draft.rolled else None
+
+
+class AttributesPage(Page):
+    def __init__(self, builder: WestSectorBuilder) -> None:
+        super().__init__()
+        self._builder = builder
+        self.title = tr("Attributes")
+        dice = builder.rules.chosen(SCORE_DICE)
+        self.lead = dice + tr(
+            " in order, then one swap if you like (a stand-in: our own rule). Roll them, or type the totals."
+        )
+        self.scores = ScoreRoller(ATTRIBUTES, lambda totals: builder.set(rolled=totals), dice)
+        self.swap = [Choice(name, {"": "–"} | ATTRIBUTES) for name in (tr("Swap"), tr("Swap with"))]
+        for each in self.swap:
+            each.changed.connect(self._swap)
+        swapping = row(label(tr("Swap")), self.swap[0], label(tr("with")), self.swap[1], None)
+        self.setLayout(column((self.scores, 1), Card("", swapping), gap=12))
+
+    def missing(self) -> list[str]:
+        return [] if len(self._builder.draft.rolled) == len(ATTRIBUTES) else [tr("attributes")]
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self._builder.set(rolled=self.scores.roll(dice))
+
+    def refresh(self) -> None:
+        draft, remarks = self._builder.draft, {}
+        for code, score in draft.scores.items():
+            chance = tr("passes {} of tests").format(percent(Check(code, score).odds()["pass"]))
+            swapped = "" if score == draft.rolled[code] else tr("swapped to {}").format(score)
+            remarks[code] = ": ".join(filter(None, (swapped, if_odds(self._builder.rules, chance))))
+        self.scores.show_scores(draft.rolled, remarks)
+        if draft.swap is None and all(each.value for each in self.swap):
+            self.swap[1].show_value("")
+
+    def _swap(self) -> None:
+        first, second = (each.value for each in self.swap)
+        self._builder.set(swap=(first, second) if first and second else None)
+
+
+class SpeciesPage(Page):
+    def __init__(self, builder: WestSectorBuilder) -> None:
+        super().__init__()
+        self._builder = builder
+        self.title, self.lead = tr("Species"), tr("These are stand-ins, and change no numbers.")
+        self.list = Picker(tr("Species"))
+        self.list.changed.connect(lambda: builder.set(species=self.list.value))
+        self.setLayout(column(self.list))
+        self.templates = builder.rules.content.species
+        self.setFocusProxy(self.list)
+
+    def missing(self) -> list[str]:
+        return [] if self._builder.draft.species else [tr("a species")]
+
+    def take(self, entry: Any) -> None:
+        self._builder.set(species=entry)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self._builder.set(species=pick(dice, self._builder.rules.content.species, "Species"))
+
+    def refresh(self) -> None:
+        self.list.offer(
+            list(map(listed_entry, self.on_offer(self._builder.draft.species))),
+            self._builder.draft.species,
+            False,
+        )
+
+
+class ClassPage(Page):
+    def __init__(self, builder: WestSectorBuilder) -> None:
+        super().__init__()
+        self._builder = builder
+        self.title = tr("Class")
+        self.lead = tr(
+            "It sets hit points and damage, armed and unarmed. All but the Bounty Hunter are stand-ins."
+        )
+        self.templates = builder.rules.content.classes
+        self.list, self.about = Picker(tr("Class")), label(wrap=True)
+        self.list.changed.connect(lambda: builder.set(character_class=self.list.value))
+        self.die, self.face, self.total = (
+            DiceRow(38),
+            Number(tr("Hit Die roll"), 0, 20),
+            label(look="subtitle"),
+        )
+        self.face.setSpecialValueText("–")
+        self.face.changed.connect(self._typed)
+        roll = button(tr("Roll &HP"), lambda: builder.roller.run(self._roll_hp), icon="dice")
+        self._hp = Card(tr("Hit points"), row(self.die, self.face, (self.total, 1), roll, gap=12))
+        self.setLayout(column((self.list, 1), Card(tr("Features"), self.about), self._hp, gap=10))
+        self.setFocusProxy(self.list)
+
+    def missing(self) -> list[str]:
+        draft = self._builder.draft
+        return [] if draft.hp_roll else [tr("hit points") if draft.character_class else tr("a class")]
+
+    def roll_for_me(self, dice: Dice) -> None:
+        draft = self._builder.draft
+        if draft.character_class is None or draft.hp_roll:
+            draft = replace(draft, character_class=pick(dice, self._builder.rules.content.classes, "Class"))
+        self._builder.revise(creation.roll_hp(draft, dice))
+
+    def refresh(self) -> None:
+        draft, classes = self._builder.draft, self.on_offer(self._builder.draft.character_class)
+        chosen = draft.character_class
+        self.list.offer([listed_entry(each, entry_figures(each)) for each in classes], chosen, False)
+        self._hp.setEnabled(chosen is not None)
+        self.about.setText(
+            "\n".join(f"{each.name}: {each.text}" for each in chosen.features)
+            if chosen
+            else tr("Pick a class.")
+        )
+        self.die.show_dice([Die(chosen.hit_die, draft.hp_roll)] if chosen else [])
+        self.face.show_value(draft.hp_roll)
+        self.face.setMaximum(chosen.hit_die if chosen else 20)
+        self.face.show_value(draft.hp_roll)
+        self.total.setText(
+            f"+ {chosen.hp_bonus} = {draft.hp_roll + chosen.hp_bonus} HP" if chosen and draft.hp_roll else ""
+        )
+
+    def take(self, entry: Any) -> None:
+        self._builder.set(character_class=entry)
+
+    def _roll_hp(self, dice: Dice) -> None:
+        self._builder.revise(creation.roll_hp(self._builder.draft, dice))
+
+    def _typed(self, face: int) -> None:
+        draft = self._builder.draft
+        if draft.character_class:
+            self._builder.set(hp_rolls=draft.hp_rolls | {draft.character_class.hit_die: face})
+
+
+class KitPage(Page):
+    def __init__(self, builder: WestSectorBuilder) -> None:
+        super().__init__()
+        self._builder = builder
+        self.title = tr("Equipment")
+        self.lead = tr("Take what your GM allows. Melee weapons, armour and gear are stand-ins.")
+        content = builder.rules.content
+        self.templates = [*content.weapons, *content.armour, *content.gear]
+        self.shop = EquipmentPicker(self.templates, entry_figures, self.take, self._put_back)
+        self.setLayout(column(self.shop))
+        self.setFocusProxy(self.shop)
+
+    def roll_for_me(self, dice: Dice) -> None:
+        self._carry(creation.random_kit(self._builder.rules.content, dice))
+
+    def refresh(self) -> None:
+        self.shop.show_taken(self._builder.draft.kit)
+
+    def take(self, entry: Any) -> None:
+        self._carry((*self._builder.draft.kit, entry))
+
+    def _put_back(self, place: int) -> None:
+        kit = self._builder.draft.kit
+        self._carry(kit[:place] + kit[place + 1 :])
+
+    def _carry(self, kit: creation.Kit) -> None:
+        self._builder.revise(creation.with_kit(self._builder.draft, kit))

@@ -1,0 +1,138 @@
+"""The main window's menus and toolbar."""
+
+from typing import Protocol
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from rolecall_gui.campaigns.pane import CampaignsPane
+from rolecall_gui.combat.fights_pane import FightsPane
+from rolecall_gui.dice_tray import DiceTray
+from rolecall_gui.main_window.safety_controller import SafetyController
+from rolecall_gui.main_window.transfer_controller import TransferController
+from rolecall_gui.roster.pane import RosterPane
+from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.text import caption, tooltip, tr
+from rolecall_gui.workspace import Workspace
+
+
+class MenuOwner(Protocol):
+    """The parts of the main window that its menus act on."""
+
+    workspace: Workspace
+    campaigns: CampaignsPane
+    roster: RosterPane
+    fights: FightsPane
+    tray: DiceTray
+    transfer: TransferController
+    safety: SafetyController
+
+    def search(self) -> None: ...
+
+    def open_samples(self) -> None: ...
+
+
+class Menus(QObject):
+    """What only a menu opens is imported when it is first opened, to keep start-up short."""
+
+    def __init__(self, window: QMainWindow, owner: MenuOwner) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, owner.workspace
+        self._campaigns = owner.campaigns
+        keys = QKeySequence.StandardKey
+        roster, fights, campaigns, transfer = owner.roster, owner.fights, owner.campaigns, owner.transfer
+        self._undo = action(window, "", lambda: self._step(undo=True), keys.Undo, "undo")
+        self._redo = action(window, "", lambda: self._step(undo=False), keys.Redo, "redo")
+        search = action(window, tr("&Search the roster"), owner.search, keys.Find, "search")
+        roll = action(window, tr("&Roll dice"), owner.tray.field.setFocus, "Ctrl+R", "dice")
+        leave = action(window, tr("&Quit"), window.close, "Ctrl+Q")
+        leave.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        makers = [roster.foe_action, roster.generate_action]
+        self.in_campaign = [*makers, fights.start_action, search, roll, *transfer.export_actions]
+        menus: dict[str, list[QAction | None]] = {
+            tr("&File"): [
+                *campaigns.actions_offered,
+                None,
+                *transfer.import_actions,
+                *transfer.export_actions,
+                None,
+                action(window, tr("Rule pac&ks…"), self._packs),
+                action(window, tr("Open the &sample campaigns"), owner.open_samples, icon="book"),
+                campaigns.trash_action,
+                None,
+                *owner.safety.file_actions,
+                None,
+                leave,
+            ],
+            tr("&Edit"): [
+                self._undo,
+                self._redo,
+                None,
+                search,
+                None,
+                action(window, tr("Se&ttings…"), self._settings, "Ctrl+,", "sliders"),
+            ],
+            tr("&Character"): [roster.create_action, *makers, None, *roster.actions_offered],
+            tr("&Play"): [fights.start_action, roll],
+            tr("&Help"): [
+                action(window, tr("&Manual"), lambda: self._manual("players"), "F1", "book"),
+                action(window, tr("&Keyboard shortcuts"), lambda: self._manual("shortcuts")),
+                action(window, tr("&About Rolecall"), self._about),
+            ],
+        }
+        for title, offered in menus.items():
+            menu = window.menuBar().addMenu(title)
+            for each in offered:
+                menu.addAction(each) if each else menu.addSeparator()
+        bar = window.addToolBar(tr("Tools"))
+        bar.setMovable(False)
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.setIconSize(bar.iconSize() * 0.75)
+        bar.toggleViewAction().setVisible(False)
+        bar.addActions([roster.create_action, roster.generate_action, fights.start_action])
+        bar.addSeparator()
+        bar.addActions([transfer.import_actions[0], *transfer.export_actions[:2]])
+        bar.addSeparator()
+        bar.addActions([self._undo, self._redo])
+        self._workspace.changed.connect(self._name_steps)
+        self._name_steps()
+
+    def _name_steps(self) -> None:
+        library = self._workspace.library
+        for each, verb, label in (
+            (self._undo, tr("Undo"), library.undo_label),
+            (self._redo, tr("Redo"), library.redo_label),
+        ):
+            words = f"{verb}: {label}" if label else verb
+            each.setEnabled(label is not None)
+            each.setText(caption(words))
+            each.setIconText(verb)
+            each.setToolTip(tooltip(words))
+
+    def _step(self, undo: bool) -> None:
+        commit_typing(self._window)
+        with reporting(self._window):
+            self._workspace.library.undo() if undo else self._workspace.library.redo()
+
+    def _packs(self) -> None:
+        from rolecall_gui.packs.editor import PackEditor
+
+        PackEditor(self._window, self._workspace, self._campaigns.current).open()
+
+    def _settings(self) -> None:
+        from rolecall_gui.help.settings import SettingsDialog
+
+        SettingsDialog(self._window, self._workspace).open()
+
+    def _manual(self, page: str) -> None:
+        from rolecall_gui.help.manual import ManualWindow
+
+        ManualWindow(self._window, page).show()
+
+    def _about(self) -> None:
+        from rolecall_gui.help.about import AboutDialog
+
+        AboutDialog(self._window, self._workspace.library.path).open()

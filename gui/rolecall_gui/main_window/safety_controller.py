@@ -1,0 +1,84 @@
+"""The main window's safety net: history, backups, unsaved edits and other programs' changes."""
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
+
+from rolecall.library.safety.backups import Backup
+from rolecall_gui.roster.pane import RosterPane
+from rolecall_gui.safety.backup_scheduler import BackupScheduler
+from rolecall_gui.safety.unsaved_bar import UnsavedBar
+from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.messages import notify, reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.text import date_and_time, tr
+from rolecall_gui.workspace import Workspace
+
+
+class SafetyController(QObject):
+    def __init__(self, window: QMainWindow, workspace: Workspace, roster_pane: RosterPane) -> None:
+        super().__init__(window)
+        self._window, self._roster = window, roster_pane
+        self._library, self._outbox = workspace.library, workspace.saver
+        self.keeper = BackupScheduler(self, workspace)
+        self.bar = UnsavedBar(window, workspace.saver)
+        self.file_actions = [
+            action(window, tr("&Back up now"), self._back_up),
+            action(window, tr("Rest&ore from backup…"), self.offer_backups),
+            action(window, tr("Check the &library"), self.keeper.check),
+        ]
+        self.history_action = action(window, tr("&History…"), self._open_history, "Ctrl+Shift+H")
+        self.history_action.setEnabled(bool(roster_pane.selected_ids()))
+        roster_pane.offer(self.history_action)
+        self.keeper.said.connect(self._say)
+        self.keeper.damaged.connect(self.offer_backups)
+        workspace.warned.connect(self._say)
+        self._following = QTimer(self, interval=500)
+        self._following.timeout.connect(self._follow)
+        self._following.start()
+        if app := QApplication.instance():
+            app.aboutToQuit.connect(self.keeper.close)
+        window.installEventFilter(self)
+
+    def offer_backups(self, problem: str = "") -> None:
+        from rolecall_gui.safety.restore import RestoreDialog
+
+        commit_typing(self._window)
+        RestoreDialog(self._window, self._library.database.path, self._restore, problem).open()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close:
+            commit_typing(self._window)
+            self._outbox.retry()
+            if not self._outbox.unsaved.on_disk:
+                self.bar.confirm_quit()
+                event.ignore()
+                return True
+        return False
+
+    def _follow(self) -> None:
+        if self._window.isVisible():
+            self._library.follow()
+
+    def _say(self, words: str) -> None:
+        notify(self._window, words)
+
+    def _back_up(self) -> None:
+        commit_typing(self._window)
+        self.keeper.back_up()
+
+    def _open_history(self) -> None:
+        from rolecall_gui.safety.history import HistoryDialog
+
+        commit_typing(self._window)
+        for chosen in self._roster.table.selected()[:1]:
+            with reporting(self._window):
+                HistoryDialog(self._window, self._library, chosen.id, chosen.name).open()
+
+    def _restore(self, backup: Backup) -> None:
+        for dialog in self._window.findChildren(QDialog):  # what they are working on is about to go
+            if dialog.isVisible() and not dialog.isModal():
+                dialog.close()
+        self.keeper.finish()
+        kept = self._library.restore(backup)
+        words = tr("Restored the backup of {}.").format(date_and_time(backup.taken.isoformat()))
+        self._say(f"{words} {tr('The damaged file is kept as {}.').format(kept)}" if kept else words)

@@ -1,0 +1,92 @@
+"""The main window's ways in and out: import, export, print and copy."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QWidget
+
+from rolecall.exchange import forum_text
+from rolecall.library import characters
+from rolecall.library.transfer import exporting
+from rolecall.model import Character
+from rolecall_gui.campaigns.pane import CampaignsPane
+from rolecall_gui.roster.pane import RosterPane
+from rolecall_gui.widgets import files
+from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.copy_menu import copy_menu
+from rolecall_gui.widgets.messages import notify, reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class TransferController(QObject):
+    def __init__(
+        self, window: QWidget, workspace: Workspace, campaigns: CampaignsPane, roster: RosterPane
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._campaigns, self._roster = window, workspace, campaigns, roster
+        keys = QKeySequence.StandardKey
+        self.import_actions = [
+            action(window, tr("&Import files…"), self._browse, keys.Open, "import"),
+            action(window, tr("&Paste sheets…"), self._paste, keys.Paste),
+        ]
+        self.export_actions = [
+            action(window, tr("&Export…"), self._export, "Ctrl+E", "export"),
+            action(window, tr("P&rint…"), partial(self._print, whole=False), keys.Print, "print"),
+            action(window, tr("Print the &campaign…"), partial(self._print, whole=True)),
+        ]
+        self.import_actions[0].setIconText(tr("Import"))
+        self.copy = copy_menu(window, tr("&Copy as"), lambda form: forum_text.sheets(self._selected(), form))
+        roster.offer(self.copy.menuAction())
+
+    def take(self, offered: QMimeData) -> None:
+        """Whatever was dropped or pasted: files, or else text."""
+        paths = [Path(url.toLocalFile()) for url in offered.urls() if url.isLocalFile()]
+        self.offer_import(paths or offered.text())
+
+    def offer_import(self, what: Sequence[Path] | str) -> None:
+        from rolecall_gui.transfer.import_dialog import ImportDialog
+
+        commit_typing(self._window)
+        ImportDialog(self._window, self._workspace, self._campaigns.current, what, self._arrived).open()
+
+    def _arrived(self, campaign_id: str, came: Sequence[Character]) -> None:
+        self._campaigns.select(campaign_id)
+        self._roster.reveal(came)
+
+    def _browse(self) -> None:
+        kinds = tr("Characters (*.rolecall *.txt *.md *.csv *.tsv *.xlsx *.json *.jsonl *.db)")
+        if paths := files.ask_open(self._window, tr("Import"), kinds):
+            self.offer_import(paths)
+
+    def _paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData() or QMimeData())
+
+    def _selected(self) -> list[Character]:
+        commit_typing(self._window)
+        return characters.get_many(self._workspace.library, self._roster.selected_ids())
+
+    def _export(self) -> None:
+        from rolecall_gui.transfer.export import ExportDialog
+
+        commit_typing(self._window)
+        if campaign := self._campaigns.current:
+            ExportDialog(self._window, self._workspace, campaign, self._roster.selected_ids()).open()
+
+    def _print(self, whole: bool) -> None:
+        from rolecall_gui.printing import pdf, preview
+
+        library, campaign, group = self._workspace.library, self._campaigns.current, self._selected()
+        if campaign and whole:
+            group = exporting.members(library, campaign)
+        if not (campaign and group):
+            notify(self._window, tr("There is nobody to print yet."))
+            return
+        paper = str(self._workspace.settings.value("paper") or pdf.default_paper())
+        title = group[0].name if len(group) == 1 else campaign.name
+        with reporting(self._window):
+            preview.open_preview(self._window, title, group, partial(characters.portrait, library), paper)

@@ -1,0 +1,91 @@
+"""Choosing from a pack's entries."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.errors import RolecallError
+from rolecall.packs.entries import Entry as PackEntry
+from rolecall.packs.entries import find
+from rolecall.text import fold, matches
+from rolecall_gui.packs.custom import CustomDialog
+from rolecall_gui.widgets.controls import action, button, search_field
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import tooltip, tr
+
+Figures = Callable[[Any], str]  # an entry's key figures, in a few words
+
+
+def listed_entry(entry: PackEntry, figures: str = "", dim: bool = False) -> PickerItem:
+    about = [
+        entry.name,
+        figures,
+        entry.text,
+        tr("A stand-in: Rolecall's own figures.") if entry.stand_in else "",
+    ]
+    return PickerItem(entry, entry.name, entry.text, figures, tooltip("\n".join(filter(None, about))), dim)
+
+
+class Catalogue(QWidget):
+    """With `custom`, a name that the pack lacks is offered as a new entry."""
+
+    def __init__(
+        self,
+        name: str,
+        entries: Sequence[PackEntry],
+        figures: Figures,
+        custom: Callable[[str], PackEntry] | None = None,
+    ) -> None:
+        super().__init__()
+        self._entries, self._figures, self._custom = entries, figures, custom
+        self.search = search_field(tr("Search, or name your own") if custom else tr("Search"))
+        self.list = Picker(name, empty=tr("Nothing matches."))
+        self.search.textChanged.connect(self._refresh)
+        self.search.take_enter(self.list.chosen.emit)
+        action(self.search, "", self.list.setFocus, "Down", local=True)
+        self.setLayout(column(self.search, (self.list, 1)))
+        self.setFocusProxy(self.search)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        query, known = self.search.value, find(self._entries, self.search.value)
+        offered = [(entry, self._figures(entry)) for entry in self._entries]
+        found = [
+            listed_entry(*each)
+            for each in offered
+            if matches(query, f"{each[0].search_text} {fold(each[1])}")
+        ]
+        if query and self._custom and not known:
+            found.append(PickerItem(self._custom(query), query, tr("Your own"), dim=True))
+        self.list.offer(found, known or (found[0].value if found else None))
+
+
+def ask_entry(
+    parent: QWidget,
+    title: str,
+    entries: Sequence[PackEntry],
+    figures: Figures,
+    submit: Callable[[Any], object],
+    custom: Callable[[str], PackEntry] | None = None,
+) -> None:
+    catalogue = Catalogue(title, entries, figures, custom)
+
+    def take() -> None:
+        if catalogue.list.value is None:
+            raise RolecallError(tr("Pick something from the list."))
+        submit(catalogue.list.value)
+
+    def take_own(entry: PackEntry) -> None:
+        submit(entry)
+        form.accept()
+
+    own = button(tr("Make your own…"), lambda: CustomDialog(form, entries, take_own).open(), "link")
+    form = Form(parent.window(), title, tr("Choose"), take, (catalogue, 1), row(own, None))
+    own.setVisible(bool(entries))
+    catalogue.list.chosen.connect(form.confirm.click)
+    form.resize(560, 540)
+    form.open()
+    catalogue.setFocus()

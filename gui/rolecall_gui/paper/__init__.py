@@ -1,0 +1,1 @@
+"""The blocks that a game lays out its printed sheet with."""

@@ -1,0 +1,111 @@
+"""Above a sheet: which game's it is, and how it stands with the campaign's rules."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QTabBar, QWidget
+
+from rolecall.gamekit import house_rules
+from rolecall.games.registry import GAMES
+from rolecall.model import Campaign, Character
+from rolecall.packs.layers import EntryUpdater
+from rolecall.packs.rules import AnyRules
+from rolecall_gui.widgets.controls import button, label, show_text
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class RulesBar(QWidget):
+    """`switched` carries the id of the game whose sheet should show."""
+
+    switched = Signal(str)
+
+    def __init__(
+        self, workspace: Workspace, edit: Callable[[str, Callable[[Character], Character]], object]
+    ) -> None:
+        super().__init__()
+        self._workspace, self._edit = workspace, edit
+        self._catalogues: dict[str, tuple[object, EntryUpdater]] = {}  # each with the content that it is of
+        self.games = QTabBar(expanding=False)
+        self.games.setAccessibleName(tr("Sheets"))
+        self.games.currentChanged.connect(self._switch)
+        self.menu = QMenu(self)
+        self.sheets = button(tr("Add or remove a sheet"), self._offer, "link")
+        self.notice = label(look="notice", wrap=True)
+        self.approve = button(tr("Approve"), self._approve)
+        self.review = button(tr("Differs from the packs…"), self._review, "link")
+        self.setLayout(
+            column(
+                row(self.games, None, self.review, self.sheets, gap=0),
+                row((self.notice, 1), self.approve),
+                gap=4,
+            )
+        )
+
+    def show_sheet(self, character: Character, campaign: Campaign, game_id: str, rules: AnyRules) -> None:
+        self._character, self._campaign, game = character, campaign, GAMES[game_id]
+        played = list(character.sheets)
+        self.games.blockSignals(True)
+        while self.games.count():
+            self.games.removeTab(0)
+        for each in played:
+            self.games.addTab(GAMES[each].title)
+        self.games.setCurrentIndex(played.index(game_id))
+        self.games.blockSignals(False)
+        mixed = len({*played, *campaign.games}) > 1
+        self._waiting = house_rules.unapproved(character, GAMES[game_id], rules)
+        content, catalogue = self._catalogues.get(game_id, (None, None))
+        if catalogue is None or content != rules.content:
+            catalogue = EntryUpdater(rules.content)
+            self._catalogues[game_id] = rules.content, catalogue
+        differs = bool(house_rules.pack_update_changes(game, character.sheets[game_id], catalogue))
+        show_text(self.notice, "\n".join(house_rules.notices(character, GAMES[game_id], rules)))
+        for part, wanted in (
+            (self.games, mixed),
+            (self.sheets, mixed),
+            (self.review, differs),
+            (self.approve, bool(self._waiting)),
+        ):
+            part.setVisible(wanted)
+        self.setVisible(mixed or differs or bool(self.notice.text()))
+
+    def _switch(self, place: int) -> None:
+        self.switched.emit(list(self._character.sheets)[place])
+
+    def _offer(self) -> None:
+        self.menu.clear()
+        for game_id in self._campaign.games:
+            if game_id not in self._character.sheets:
+                self.menu.addAction(
+                    tr("Add a sheet for {}…").format(GAMES[game_id].title), partial(self._add, game_id)
+                )
+        for game_id in self._character.sheets if len(self._character.sheets) > 1 else ():
+            self.menu.addAction(
+                tr("Remove the {} sheet").format(GAMES[game_id].title), partial(self._remove, game_id)
+            )
+        self.menu.popup(self.sheets.mapToGlobal(self.sheets.rect().bottomLeft()))
+
+    def _add(self, game_id: str) -> None:
+        from rolecall_gui.wizard.dialog import Wizard
+
+        campaign = replace(self._campaign, games=(game_id,))
+        Wizard(
+            self.window(), self._workspace, campaign, lambda _: self.switched.emit(game_id), self._character
+        ).open()
+
+    def _remove(self, game_id: str) -> None:
+        def without(old: Character) -> Character:
+            return replace(old, sheets={key: sheet for key, sheet in old.sheets.items() if key != game_id})
+
+        self._edit(tr("Remove a sheet of {}"), without)
+
+    def _approve(self) -> None:
+        self._edit(tr("Approve {}"), lambda old: replace(old, approved=(*old.approved, *self._waiting)))
+
+    def _review(self) -> None:
+        from rolecall_gui.campaigns.updates import UpdatesDialog
+
+        UpdatesDialog(self.window(), self._workspace.library, self._campaign, [self._character.id]).open()

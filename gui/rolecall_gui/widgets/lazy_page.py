@@ -1,0 +1,38 @@
+"""A campaign's tab that is built when it is first shown, to keep start-up short."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from rolecall.model import Campaign
+from rolecall_gui.widgets.layout import column
+
+
+class CampaignView(QWidget):
+    def show_campaign(self, campaign: Campaign | None) -> None:
+        raise NotImplementedError
+
+
+class LazyPage(QWidget):
+    def __init__(self, make: Callable[[], CampaignView]) -> None:
+        super().__init__()
+        self._make = make
+        self._campaign: Campaign | None = None
+        self.page: CampaignView | None = None
+        # Or a wide page would take room from the sheet, even while another tab is on show.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._column = column()
+        self.setLayout(self._column)
+
+    def show_campaign(self, campaign: Campaign | None) -> None:
+        self._campaign = campaign
+        if self.page:
+            self.page.show_campaign(campaign)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.page is None:
+            self.page = self._make()
+            self.page.show_campaign(self._campaign)
+            self._column.addWidget(self.page)
+            self.page.show()

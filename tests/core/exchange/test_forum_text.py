@@ -1,0 +1,188 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from rolecall.dice.rolling import Result, roll
+from rolecall.dice.sources import GivenDice, RandomDice
+from rolecall.exchange import rosters
+from rolecall.exchange.forum_text import FORMATS, fight_log, result, sheets
+from rolecall.fight.actions import EndTurn, Narrate
+from rolecall.games.encounter_critical import content as critical
+from rolecall.games.encounter_critical import sheet as critical_sheet
+from rolecall.games.encounter_critical.figures import attacks
+from rolecall.games.registry import GAMES
+from rolecall.games.roles.content import RoleEntry
+from rolecall.games.roles.sheet import BonusTool, Role
+from rolecall.games.west_sector import content as west
+from rolecall.games.west_sector import sheet as west_sheet
+from rolecall.model import KINDS, STATES, Character, Counter
+from rolecall.text import one_line, printable
+from tests.core.exchange.helpers import RULES, read
+from tests.core.games.roles.helpers import Fight, foe, hero, role
+
+AWKWARD = [
+    "<b>&",
+    "~|",
+    "[/url]",
+    "[/quote]",
+    "*x*",
+    "=1+1",
+    'Jo "Ace" / Mk:2?',
+    "Name: X",
+    "Roles",
+    "- 1.",
+    "a, (3)",
+]
+TEXT = st.lists(st.sampled_from([*AWKWARD, " ", "\n", "\\", "'", "#"]) | st.text(max_size=4), max_size=4).map(
+    lambda pieces: printable("".join(pieces)).replace("\r", "")
+)
+NAME = TEXT.map(one_line).filter(bool)
+SMALL = st.integers(0, 3)
+
+
+def played_roles(draw, sheet):
+    own = Role(
+        RoleEntry(name=draw(NAME), combat=draw(st.booleans())),
+        draw(st.integers(3, 20)),
+        draw(SMALL),
+        draw(st.sampled_from(["held", "lost", "substitute"])),
+        draw(st.booleans()),
+        draw(NAME),
+    )
+    tool = BonusTool(draw(NAME), own.name, draw(SMALL), draw(st.booleans()))
+    return replace(
+        sheet, roles=(*sheet.roles, own), bonus_tools=(tool,), vehicle=draw(NAME), vehicle_damage=draw(SMALL)
+    )
+
+
+def played_west_sector(draw, sheet):
+    weapon = west.WeaponEntry(name=draw(NAME), damage="d6+d8", reach="Nearby", ammo=8, inflicts="Stuck")
+    return replace(
+        sheet,
+        hp=max(0, sheet.hp - draw(SMALL)),
+        xp=draw(SMALL),
+        armour_spent=draw(SMALL),
+        weapons=(*sheet.weapons, west_sheet.Weapon(weapon, draw(st.sampled_from([0, 4, 8])))),
+        gear=(*sheet.gear, west_sheet.Gear(west.GearEntry(name=draw(NAME)), draw(SMALL))),
+        effects=(west_sheet.Effect("Stunned", draw(SMALL), draw(st.sampled_from(["", "CON"]))),),
+        injuries=(west_sheet.Injury(draw(NAME)),),
+        dazed=draw(st.booleans()),
+        falls=draw(SMALL),
+    )
+
+
+def played_encounter_critical(draw, sheet):
+    gear = critical_sheet.Gear(critical.Item(name=draw(NAME)), 2, draw(st.booleans()), draw(NAME))
+    return replace(
+        sheet,
+        damage=draw(SMALL),
+        classes=tuple(
+            replace(each, level=draw(SMALL), xp=draw(SMALL), hp_rolls=(1,)) for each in sheet.classes
+        ),
+        gear=(*sheet.gear, gear),
+        own_attacks=(critical.Attack(draw(NAME), "2d6+1", "missile"),),
+        overrides={"LUC": draw(st.integers(1, 20)), "Sneak": 5, f"Juggling {draw(NAME)}": 40},
+    )
+
+
+PLAYED = {
+    "roles": played_roles,
+    "west-sector": played_west_sector,
+    "encounter-critical": played_encounter_critical,
+}
+
+
+@st.composite
+def characters(draw):
+    found = {}
+    for game_id in draw(st.lists(st.sampled_from(list(GAMES)), min_size=1, unique=True)):
+        game = GAMES[game_id]
+        sheet = game.generate(RULES[game_id], RandomDice(draw(st.integers(0, 9999))))
+        found[game_id] = game.tidy(PLAYED[game_id](draw, sheet) if draw(st.booleans()) else sheet)
+    return Character(
+        campaign_id="",
+        name=draw(NAME),
+        player=draw(TEXT.map(one_line)),
+        kind=draw(st.sampled_from(list(KINDS))),
+        state=draw(st.sampled_from(list(STATES))),
+        tags=tuple(draw(st.lists(NAME, max_size=2))),
+        counters=tuple(draw(st.lists(st.builds(Counter, NAME, st.integers(-9, 9), SMALL), max_size=2))),
+        notes=draw(TEXT),
+        sheets=found,
+    )
+
+
+def essence(character):
+    """All but the history of its rolls."""
+    found = {}
+    for game_id, sheet in character.sheets.items():
+        game = GAMES[game_id]
+        if isinstance(sheet, critical_sheet.Sheet):
+            kept = (sheet.gear, attacks(sheet), [(each.level, each.xp) for each in sheet.classes])
+        else:
+            kept = game.describe(sheet)
+        found[game_id] = (game.summary(sheet), kept)
+    return replace(character, id="", sheets=found)
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "bbcode"])
+@settings(max_examples=20)
+@given(st.lists(characters(), min_size=1, max_size=2))
+def test_our_sheets_read_back(format, party):
+    assert list(map(essence, read(sheets(party, format)))) == list(map(essence, party))
+
+
+@settings(max_examples=20)
+@given(st.lists(characters(), min_size=1, max_size=3))
+def test_our_roster_reads_back_and_holds_no_formula(party):
+    data = rosters.write(party)
+    expected = [essence(replace(each, notes=each.notes.strip())) for each in party]
+    assert list(map(essence, read(data, name="roster.csv"))) == expected
+    for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))):
+        assert all(cell[1:].isdigit() for cell in row if cell.startswith(("=", "+", "-", "@")))
+
+
+@pytest.mark.parametrize("game_id", GAMES)
+def test_every_shipped_foe_reads_back(game_id):
+    bestiary = GAMES[game_id].bestiary(RULES[game_id])
+    foes = [Character(campaign_id="", name=n, kind="foe", sheets={game_id: sheet}) for n, sheet in bestiary]
+    for data in (sheets(foes, "text"), rosters.write(foes)) if foes else ():
+        assert list(map(essence, read(data))) == list(map(essence, foes))
+
+
+@pytest.mark.parametrize(
+    ("format", "shown"),
+    [
+        ("html", "&lt;b&gt;&amp; [/url] *x*"),
+        ("markdown", r"\<b\>\& \[/url\] \*x\*"),
+        ("bbcode", "[\u200b/url]"),
+    ],
+)
+def test_users_text_never_becomes_markup(format, shown):
+    text = "<b>& [/url] *x*"
+    written = sheets([Character(campaign_id="", name=text, player=text, notes=text)], format)
+    assert text not in written
+    assert written.count(shown) >= 3
+
+
+def test_a_roll_shows_every_face():
+    rolled = Result("Strength", (roll("4d6dl1+1", GivenDice([1, 2, 3, 4])),), "Good")
+    assert all("(1), 2, 3, 4" in result(rolled, format) for format in FORMATS)
+
+
+def test_a_log_holds_what_stands_and_can_be_cut_to_a_round():
+    fight = Fight(hero("Ann", role(dice=2)), foe("Orc", role(dice=3)))
+    fight.attack("Orc", 6, 5, 1, 2, 3, narration="A mighty swing")
+    fight.override(winner="lose")
+    fight.do(EndTurn())
+    fight.do(Narrate("Dust settles"))
+    fight.do(Narrate("Taken back"))
+    fight.undo()
+    whole, first, second = (fight_log("Docks", fight.record, "text", round) for round in (None, 1, 2))
+    assert [whole.count(text) for text in ("A mighty swing", "6, 5", "1, 2, 3", "Taken back")] == [1, 1, 1, 0]
+    assert "GM override" in first
+    assert ("Dust settles" in first, "Dust settles" in second, "swing" in second) == (False, True, False)

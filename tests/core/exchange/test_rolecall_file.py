@@ -1,0 +1,109 @@
+import json
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rolecall.dice.sources import RandomDice
+from rolecall.errors import RolecallError
+from rolecall.exchange.rolecall_file import Bundle, json_schema, read_bundle, write_bundle
+from rolecall.fight.actions import Begin, EndTurn, Entrant
+from rolecall.fight.record import set_up
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, fights, house_rules, samples
+from rolecall.library.library import Library
+from rolecall.library.transfer import exporting, importing
+from rolecall.library.transfer.sources import read_source
+from rolecall.model import Character, Counter
+from rolecall.packs.layers import Pack
+from rolecall.packs.rules import Rules
+
+
+@pytest.fixture
+def whole(library):
+    """The samples, each with a pack and a fight whose last step is undone."""
+    for campaign in samples.install(library):
+        game = GAMES[campaign.games[0]]
+        house_rules.add_pack(library, Pack(name="Ours", game=game.id, content=game.shipped), campaign.id)
+        pair = zip(exporting.members(library, campaign), "AB", strict=False)
+        entrants = tuple(Entrant(c.name, side, c.sheets[game.id], c.id, c.portrait_id) for c, side in pair)
+        combat = game.combat(Rules(game.shipped))
+        setup = set_up(combat, combat.scene_type(), entrants, RandomDice(1))
+        fight = fights.OpenFight(library, fights.start(library, campaign.id, game.id, "Duel", setup))
+        for action in (Begin(), EndTurn()):
+            fight.take(fight.record.plan(action, RandomDice(2)))
+        fight.undo()
+    return write_bundle(exporting.of_campaigns(library, campaigns.list_all(library)))
+
+
+def take(library, data):
+    planned = importing.plan(library, [read_source("all.rolecall", data)])
+    importing.apply_plan(library, planned)
+    return planned
+
+
+def test_whole_campaigns_lose_nothing_and_a_second_import_changes_nothing(whole, tmp_path):
+    with Library(tmp_path / "other.sqlite") as other:
+        take(other, whole)
+        assert write_bundle(exporting.of_campaigns(other, campaigns.list_all(other))) == whole
+        assert {each.choice for each in take(other, whole).arrivals} == {"keep"}
+        other.undo()
+        assert (campaigns.list_all(other), other.undo_label) == ([], None)
+
+
+def test_the_same_typed_text_twice_makes_no_duplicates(library):
+    for _ in range(2):
+        source = read_source("t.txt", b"Thug: Gangster (3)\n\nThug: Gangster (3)")
+        importing.apply_plan(library, importing.plan(library, [source]))
+    (campaign,) = campaigns.list_all(library)
+    assert (campaign.name, len(exporting.members(library, campaign))) == ("Roles", 2)
+
+
+@settings(max_examples=40)
+@given(st.integers(), st.sets(st.sampled_from(list(GAMES)), min_size=1), st.text(), st.integers(-999, 999))
+def test_random_characters_survive_the_file(seed, games, text, number):
+    sheets = {key: GAMES[key].generate(Rules(GAMES[key].shipped), RandomDice(seed)) for key in sorted(games)}
+    who = Character(
+        campaign_id="c", name=f"A{text}", notes=text, counters=(Counter(text, number),), sheets=sheets
+    )
+    assert read_bundle("f", write_bundle(Bundle(characters=(who,))).decode()).characters == (who,)
+
+
+def test_a_spoiled_file_is_refused_with_its_cause(whole):
+    spoiled = {
+        "cut short": whole[:-200],
+        "newer version": whole.replace(b'"rolecall":1', b'"rolecall":2'),
+        "no game called “chess”": whole.replace(b'"sheets":{"roles"', b'"sheets":{"chess"'),
+        r"“Bosun Adaeze”: Expected `int`.*roles\[0\].dice": whole.replace(
+            b'"dice":4,"lost"', b'"dice":"x","lost"', 1
+        ),
+        "portrait .* is damaged": whole.replace(b'"image":"iVBORw0K', b'"image":"iVBORw0L', 1),
+        "Fight “Duel”": whole.replace(b'"who":', b'"who":99'),
+    }
+    for cause, data in spoiled.items():
+        with pytest.raises(RolecallError, match=f"all.rolecall: .*{cause}"):
+            read_source("all.rolecall", data)
+
+
+def test_the_published_schema_is_current():
+    published = Path(__file__).parents[3] / "docs" / "rolecall.schema.json"
+    assert json.loads(published.read_text()) == msgspec.json.decode(msgspec.json.encode(json_schema()))
+
+
+def test_a_file_is_known_by_its_content_with_its_keys_sorted_or_in_a_code_fence(whole):
+    tidied = json.dumps(json.loads(whole), sort_keys=True, indent=1)
+    for text in (tidied, f"```json\n{tidied}\n```"):
+        assert read_source("Pasted", text.encode()).bundle == read_bundle("all", whole.decode())
+
+
+def test_a_gain_to_nothing_is_refused_and_not_dropped(whole):
+    with pytest.raises(RolecallError, match="“hp” is not HP or an attribute"):
+        read_bundle("all", whole.decode().replace('"target":"HP"', '"target":"hp"'))
+
+
+def test_a_figure_edited_past_its_bounds_gets_a_notice(whole, library):
+    planned = take(library, whole.replace(b'"dice":4,"lost"', b'"dice":5000,"lost"', 1))
+    (notice,) = (line for each in planned.arrivals for line in each.notices if "bounds" in line)
+    assert "5000" in notice

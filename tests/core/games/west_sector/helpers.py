@@ -1,0 +1,65 @@
+"""Characters and foes for West Sector, and a fight between them."""
+
+from msgspec.structs import replace
+
+from rolecall.fight.actions import Begin, Entrant
+from rolecall.fight.context import run_outside_fight
+from rolecall.games.registry import GAMES
+from rolecall.games.west_sector import creation
+from rolecall.games.west_sector.combat.state import Scene
+from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, FoeEntry, WeaponEntry
+from rolecall.games.west_sector.sheet import HP, Gain, Sheet, loaded_weapon, with_class, with_override
+from rolecall.packs.entries import find
+from tests.core.fight.scripted import ScriptedFight, scripted
+
+GAME = GAMES["west-sector"]
+CONTENT = GAME.shipped
+WRENCH, PISTOL = "Pipe wrench", "Blaster pistol"
+PASS, FAIL = 2, 19  # faces of a d20, against the scores of 10 below
+CLAW, GUN = WeaponEntry(name="Claw"), WeaponEntry(name="Gun", reach="Faraway")
+
+
+def hero(kind="Soldier", carries=(WRENCH, PISTOL), armour=0, **fields):
+    """Level 1, with 14 HP and scores of 10. A Soldier deals d8."""
+    scores = {code: fields.pop(code, 10) for code in ATTRIBUTES}
+    sheet = Sheet(
+        hp=14,
+        scores=scores,
+        gains=(Gain("rolled", HP, 14),),
+        weapons=tuple(loaded_weapon(find(CONTENT.weapons, name)) for name in carries),
+        armour=ArmourEntry(name="Vest", points=armour) if armour else None,
+    )
+    return replace(with_class(sheet, find(CONTENT.classes, kind)), **fields)
+
+
+def monster(hd=1, hp=20, attacks=(CLAW, GUN), **fields):
+    """With no `hp`, it is rolled on joining."""
+    sheet = creation.foe(FoeEntry(name="Orc", hd=hd, attacks=attacks), CONTENT)
+    return replace(with_override(sheet, HP, hp), **fields)
+
+
+def party(name="Ann", sheet=None):
+    return Entrant(name, "Party", sheet or hero())
+
+
+def foes(name="Orc", sheet=None, count=1):
+    return Entrant(name, "Foes", sheet or monster(), count=count)
+
+
+def fight(*entrants, rolls, gap=0):
+    """`rolls` are the faces that beginning it takes."""
+    table = ScriptedFight(GAME.id, Scene(gap=gap), *entrants, begin=False)
+    table.do(Begin(), *rolls)
+    return table
+
+
+def duel(ann=None, orc=None, gap=0, rolls=(PASS,)):
+    """Ann (1), who goes first unless she fails initiative, against an Orc (2)."""
+    return fight(party(sheet=ann), foes(sheet=orc), rolls=rolls, gap=gap)
+
+
+def outside(rule, sheet, *faces, **given):
+    """The sheet after a rule of `harm` is applied out of a fight."""
+    return scripted(
+        lambda dice: run_outside_fight("", dice, lambda judge: rule(judge, "Ann", sheet, **given)), faces
+    )[0]

@@ -1,0 +1,261 @@
+import pytest
+from PySide6.QtTest import QTest
+
+from rolecall.dice.sources import RandomDice
+from rolecall.games.encounter_critical.content import SCORES
+from rolecall.games.encounter_critical.figures import figure, hp
+from rolecall.library import characters
+from tests.gui.interact import (
+    ALT,
+    Key,
+    choose,
+    click,
+    control,
+    dialog,
+    menu,
+    message,
+    pick,
+    press,
+    tab,
+    texts,
+    write,
+)
+
+HERO, OGRE = 1, 2
+
+
+def start(app, hero):
+    """The hero goes first. The Ogre has 40 HP, a d6 Club at 45, a save of 30 and a foe's usual Feats."""
+    menu(app.window, "Play", "Start a fight")
+    setup = dialog(app.window)
+    tab(setup.lineup.sources, "Quick foe")
+    for field, text in (("Foe's name", "Ogre"), ("HP", "40"), ("Attack", "Club")):
+        write(control(setup, field), text, enter=False)
+    roll(app, setup, "Start the fight", 10, 1)
+    fight = dialog(app.window)
+    assert texts(fight.order.list) == [hero, "Ogre"]
+    return fight
+
+
+@pytest.fixture
+def fight(app):
+    """Thundra has 10 HP, a d10+5 Battle Axe at 76, a save of 57, Feats of 65 and 20, and STR 16."""
+    window = app.open_sample("The Vaults of Gorm")
+    characters.delete(
+        app.library, [row.id for row in window.roster.model.everyone if row.name != "Thundra Vex"]
+    )
+    fight = start(app, "Thundra Vex")
+    pick(fight.panel.round.attacks, "Battle Axe")
+    return fight
+
+
+def roll(app, where, button, *faces):
+    dice = app.script(*faces)
+    click(where, button)
+    assert (dice.left, message(app.window)) == ([], "")
+
+
+def fill(where, **fields):
+    for name, text in fields.items():
+        write(control(where, name.replace("_", " ")), str(text), enter=False)
+
+
+def health(fight):
+    return [hp(each.sheet) for each in fight.controller.state.combatants.values()]
+
+
+def chips(fight, who):
+    (place,) = (each for each in fight.order.list.places if each.combatant.id == who)
+    return [chip.text for chip in place.chips if not chip.text.startswith("Save")]
+
+
+def offered(fight):
+    return [(each.detail, each.text) for each in control(fight, "What the table allows").entries]
+
+
+def take(app, fight, choice, *faces):
+    pick(control(fight, "What the table allows"), choice)
+    roll(app, fight, "Do it", *faces)
+
+
+def grab(app, fight, *faces):
+    tab(fight.panel.tabs, "Grapple")
+    roll(app, fight, "Try to grab", *faces)
+
+
+def test_a_dual_class_half_human_mutant_goes_from_the_wizard_through_a_grapple(app):
+    window = app.window
+    click(window, "Create a character")
+    wizard = dialog(window)
+    pick(control(wizard, "Game"), "Encounter Critical")
+    write(wizard.identity.name, "Rrowl")
+    for title, total in zip(SCORES.values(), (8, 9, 6, 11, 10, 12, 10, 8, 9), strict=True):
+        write(control(wizard, title), str(total), enter=False)
+    press(wizard.focusWidget(), Key.Key_Tab)
+    click(wizard, "Next")
+    pick(control(wizard, "Race"), "Wooky")
+    for name, choice in (("Hybrid with", "Human"), ("Bonus to shrink", "Str"), ("Penalty to shrink", "Int")):
+        choose(control(wizard, name), choice)
+    click(wizard, "Next")
+    click(wizard, "Use the expanded chart too")
+    roll(app, wizard, "Roll a mutation", 3, 8)  # the core chart's Forearms of Destiny, STR +3
+    click(wizard, "Next")
+    pick(control(wizard, "Class"), "Warrior")
+    choose(control(wizard, "Second class"), "Pioneer")
+    click(wizard, "Next")
+    app.window.workspace.dice.source = RandomDice(1)
+    click(wizard, "Roll Gold Credits")
+    click(wizard, "Create")
+    view = window.sheet.views["encounter-critical"]
+    assert [int(tile.shown) for tile in view.scores.tiles.values()] == [8, 9, 6, 11, 9, 12, 10, 9, 14]
+    assert (view.race.text(), view.hp.most.shown) == ("Half-Human Wooky", "9")
+    assert view.possessions.mutations.records[0].origin == "core 08 (d6: 3)"
+    sheet = app.stored("Rrowl").sheets["encounter-critical"]
+    lesser, great, bonus = (
+        figure(sheet, name).value for name in ("Lesser Feat", "Great Feat", "Melee Damage")
+    )
+
+    fight = start(app, "Rrowl")
+    grab(app, fight, 10, lesser, 41, 2)
+    assert health(fight) == [9, 40 - 2 - bonus]
+    assert offered(fight) == [("Rrowl", "Immobilize"), ("Rrowl", "Attack unarmed")]
+    take(app, fight, "Immobilize")
+    assert chips(fight, HERO) == ["Holds Ogre", "Next Feat −14"]
+    assert chips(fight, OGRE) == ["Held by Rrowl", "Immobilized"]
+    assert fight.scene.text().startswith("Round 2")
+    assert not fight.panel.tabs.isTabEnabled(0)
+
+    write(control(fight, "Own manoeuvre"), "Suplex")
+    assert "Declared: Suplex" in chips(fight, HERO)
+    roll(app, fight, "Roll the Feats", great + 14, 40)  # Great only with STR off, against a Lesser Feat
+    choices = ["Hit automatically", "Make the manoeuvre: Suplex", "Attack unarmed", "Carry on grappling"]
+    assert offered(fight) == [("Rrowl", each) for each in choices]
+    pick(control(fight, "What the table allows"), choices[1])
+    fill(fight, Damage="2d6")
+    roll(app, fight, "Do it", 3, 4)
+    assert (health(fight)[1], chips(fight, HERO)) == (40 - 2 - bonus - 7, ["Holds Ogre"])
+
+    fill(fight, Own_posted_Feat=lesser + 1, **{"Foe's posted Feat": 40})  # the STR bonus is gone
+    roll(app, fight, "Roll the Feats")
+    choices = ["Break the hold and grapple on", "Break the hold and get clear", "Carry on grappling"]
+    assert offered(fight) == [("Ogre", each) for each in choices]
+    take(app, fight, choices[1])
+    assert (chips(fight, HERO), chips(fight, OGRE)) == ([], [])
+    assert fight.panel.tabs.currentWidget() is fight.panel.round
+
+
+def test_a_grapple_resumes_after_a_restart_at_the_choice_that_was_waiting(app, fight):
+    tab(fight.panel.tabs, "Grapple")
+    fill(fight, Manoeuvre="Throw", Posted_attack=10, Posted_Feat=20, Posted_damage=6)
+    roll(app, fight, "Try to grab", 90)
+    before = offered(fight), fight.log.toPlainText()
+    assert ("Thundra Vex", "Make the manoeuvre: Throw") in before[0]
+    window = app.restart()
+    tab(window.tabs, "Fights")
+    pick(window.fights.list, "Against Ogre", double=True)
+    fight = dialog(window)
+    assert (offered(fight), fight.log.toPlainText()) == before
+    fill(fight, Posted_damage=11)
+    roll(app, fight, "Do it", 30)  # the Feat roll was spent as a save on the grab
+    assert (health(fight), chips(fight, HERO)) == ([10, 29], ["Holds Ogre", "Next Feat −16"])
+
+
+def test_a_shortcut_rolls_with_the_manoeuvre_or_modifier_still_being_typed(app, fight, qtbot):
+    def by_shortcut(field, text, *faces):
+        dice = app.script(*faces)
+        write(control(fight, field), text, enter=False)
+        QTest.keyClick(fight.focusWidget(), Key.Key_R, ALT)
+        qtbot.waitUntil(lambda: not dice.left)
+
+    grab(app, fight, 10, 40, 40, 1)  # equal Lesser Feats, so nobody chooses
+    by_shortcut("Own manoeuvre", "Slam", 20, 40)
+    take(app, fight, "Make the manoeuvre: Slam")
+    by_shortcut("Own modifier", "10", 30, 40)
+    assert [text for _, text in offered(fight)] == ["Hit automatically", "Immobilize", "Attack unarmed"]
+
+
+def test_a_hold_is_released_or_a_grapple_ended_from_the_effects_in_play(app, fight):
+    grab(app, fight, 10, 40, 90, 1)
+    take(app, fight, "Immobilize")
+    for who, left in (("Ogre", ["Held by Thundra Vex"]), ("Thundra Vex", [])):
+        tab(fight.panel.tabs, "Effects")
+        pick(control(fight, "Effects in play"), who)
+        click(fight, "End it")
+        assert chips(fight, OGRE) == left
+
+
+def test_a_fumble_hits_until_the_jm_confirms_it(app, fight):
+    fill(fight, Modifier_to_the_attack=28)
+    roll(app, fight, "Roll my round", 99, 2, 50, 30)
+    assert (health(fight), fight.turn.text()) == ([10, 37], "Ogre")  # 7, halved
+    roll(app, fight, "Confirm")
+    assert (health(fight), fight.turn.text()) == ([10, 40], "Ogre")
+    assert "Thundra Vex, Melee Attack: a fumble!" in fight.log.toPlainText()
+
+
+def test_a_disarmed_foe_fights_unarmed_or_spends_a_turn_on_the_weapon(app, fight):
+    choose(control(fight, "Combined attack"), "Disarm")
+    fill(fight, Modifier_to_the_ability_in_a_combined_attack=90)
+    roll(app, fight, "Roll my round", 50, 90, 1, 50, 90)
+    assert (chips(fight, OGRE), texts(fight.panel.round.attacks)) == (["Dropped Club"], ["Unarmed"])
+    tab(fight.panel.tabs, "Effects")
+    roll(app, fight, "Spend the turn on it")
+    assert (chips(fight, OGRE), fight.turn.text()) == ([], "Thundra Vex")
+
+
+def test_a_seduced_foe_takes_their_own_blow(app, fight):
+    pick(fight.panel.round.targets, "Nobody: not engaged")
+    choose(control(fight, "Combined save"), "Redirect")
+    fill(fight, Modifier_to_the_save=10)
+    roll(app, fight, "Roll my round", 67, 3)
+    assert chips(fight, HERO) == ["Redirect ready"]
+    roll(app, fight, "Roll my round", 45, 6, 31)
+    assert health(fight) == [10, 34]
+
+
+def test_a_posted_round_is_typed_with_its_damage_as_a_total(app, fight):
+    fill(fight, Posted_attack=101)
+    assert fight.panel.round.go.reason.text() == "A d100 can't show 101."
+    fill(fight, Posted_attack=76, Posted_damage=13, Posted_save="00")
+    dice = app.script(30)
+    press(fight.focusWidget(), Key.Key_Return)
+    assert (dice.left, health(fight)) == ([], [10, 34])
+    roll(app, fight, "Roll my round", 45, 5)  # nothing of Thundra's post is left over for the Ogre
+    assert "Thundra Vex fails to save (100) and takes 5: HP 10 → 5." in fight.log.toPlainText()
+
+
+def test_a_save_posted_ahead_of_the_turn_meets_the_first_damage(app, fight):
+    tab(fight.panel.tabs, "Save")
+    pick(control(fight, "Who rolls"), "Ogre")
+    fill(fight, Posted_save=35, Modifier=5)
+    roll(app, fight, "Post the save")
+    assert control(fight, "Modifier").value() == 0
+    tab(fight.panel.tabs, "Round")
+    roll(app, fight, "Roll my round", 50, 2, 50)
+    assert health(fight) == [10, 37]
+
+
+def test_real_dice_ask_for_whatever_was_not_posted(app, fight):
+    click(fight, "Real dice")
+    fill(fight, Posted_damage=12)
+    roll(app, fight, "Roll my round")
+    for asked in ("Thundra Vex, Melee Attack", "Thundra Vex, Saving Throw", "Ogre, Saving Throw"):
+        assert fight.roller.question.text() == f"{asked}: roll d100"
+        write(fight.roller.field, "50")
+    assert health(fight) == [10, 28]
+
+
+def test_initiative_holds_until_the_jm_asks_for_it_again(app, fight):
+    roll(app, fight, "End turn")
+    roll(app, fight, "End turn")
+    assert (fight.scene.text()[:7], fight.turn.text()) == ("Round 2", "Thundra Vex")
+    roll(app, fight, "Initiative", 5, 7, 3, 4)  # 5 + 2 ties with 7, and the roll-off is unmodified
+    assert (texts(fight.order.list), fight.turn.text()) == (["Ogre", "Thundra Vex"], "Ogre")
+
+
+def test_the_choice_after_a_feat_shows_its_odds(app, fight):
+    tab(fight.panel.tabs, "Grapple")
+    roll(app, fight, "Try to grab", 10, 10, 90, 1)
+    form = fight.panel.grapple.choice
+    pick(form.offers, "Attack unarmed")
+    assert (form.odds.accessibleName(), form.working.text()) == ("Hit 76%, Miss 24%", "Average damage 4.5.")

@@ -1,0 +1,131 @@
+import pytest
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QImage
+
+from tests.gui.interact import (
+    cell,
+    choose,
+    click,
+    click_cell,
+    click_index,
+    control,
+    dialog,
+    drop,
+    pick,
+    write,
+)
+
+
+@pytest.fixture
+def window(app):
+    """Nib is a Criminal and Pioneer with 7 HP, Missile Attack 80, Saving Throw 55, Argue 35 and Sneak 70."""
+    return app.open_sample("The Vaults of Gorm", "Nib Underfoot")
+
+
+@pytest.fixture
+def view(window):
+    return window.sheet.views["encounter-critical"]
+
+
+def skill(view, name, title="Roll"):
+    """The table, row and column, as `cell` takes them."""
+    for table in view.abilities.skills:
+        for row, each in enumerate(table.records):
+            if each.name == name:
+                return table, row, title
+    raise AssertionError(f"The sheet shows no {name}")
+
+
+def stored(app):
+    return app.stored("Nib Underfoot").sheets["encounter-critical"]
+
+
+def test_a_percentage_shows_its_contributions_and_loses_a_removed_mutations(app, view):
+    why = cell(*skill(view, "Sneak")).data(Qt.ItemDataRole.ToolTipRole)
+    assert all(
+        part in why for part in ("DEX 17", "Criminal", "Glows When Lying", "Felt Slippers", "stand-in")
+    )
+    before = {each.name: each.chance for table in view.abilities.skills for each in table.records}
+    click_cell(view.possessions.mutations, 0, "")
+    after = {each.name: each.chance for table in view.abilities.skills for each in table.records}
+    assert after == before | {"Argue": 45, "Sneak": 80}
+    assert [each.name for each in stored(app).mutations] == ["Frog Tongue"]
+
+
+def test_a_skill_set_by_hand_is_the_one_rolled_until_the_override_is_removed(app, window, view):
+    click_cell(*skill(view, "Sneak", ""))
+    write(control(dialog(window), "Value"), "104")
+    app.script(99)
+    click_cell(*skill(view, "Sneak"))
+    assert "Success by 5, unless the JM calls a fumble." in window.tray.history.toPlainText()
+    click_cell(*skill(view, "Sneak", ""))
+    click(dialog(window), "Remove the override")
+    assert (cell(*skill(view, "Sneak")).data(), stored(app).overrides) == ("70%", {})
+
+
+def test_combined_skills_must_both_succeed_and_the_terms_last_one_roll(app, window, view):
+    click_cell(*skill(view, "Argue", "With"))
+    write(view.abilities.modifier, "10")
+    app.script(75, 46, 75)
+    click_cell(*skill(view, "Sneak"))
+    assert window.tray.history.toPlainText().endswith("Failure. Sneak: success by 5. Argue: failure by 1.")
+    click_cell(*skill(view, "Sneak"))
+    assert window.tray.history.toPlainText().endswith("Failure by 5.")
+
+
+def test_a_round_is_rolled_from_the_sheet_and_the_unengaged_owe_a_save(app, window, view):
+    app.script(80, 4, 56, 55)
+    click_index(view.abilities.attacks, view.abilities.attacks.model().index(2, 0))
+    assert (
+        "Six-Shooter: a hit for 10 damage. Saving Throw: failure by 1." in window.tray.history.toPlainText()
+    )
+    click(view, "Not engaged")
+    assert window.tray.history.toPlainText().endswith("Saving Throw: success by 0.")
+
+
+def test_a_level_takes_both_the_xp_and_a_deed(app, window, view):
+    classes = view.possessions.classes
+    level_up = cell(classes, 0, "Deed").column() + 1
+
+    def ready():
+        return [classes.model().index(row, level_up).data() for row in (0, 1)]
+
+    click_cell(classes, 1, "Deed")
+    click(view, "Award XP…")
+    write(control(dialog(window), "XP to award"), "1000")
+    assert ([cell(classes, row, "XP").data() for row in (0, 1)], ready()) == (["810", "760"], ["", ""])
+    click_cell(classes, 0, "Deed")
+    assert ready() == ["Level up", ""]
+    click_index(classes, classes.model().index(0, level_up))
+    app.script(5)
+    click(dialog(window), "Roll")
+    career = stored(app).classes[0]
+    assert (career.level, career.deed, view.hp.most.shown) == (2, False, "10")
+
+
+def test_a_portrait_is_worth_fifty_xp_once_while_it_is_there(window, view):
+    portrait, data, image = (
+        window.sheet.header.portrait,
+        QMimeData(),
+        QImage(8, 8, QImage.Format.Format_RGB32),
+    )
+    next(each for each in portrait.actions() if each.text() == "Remove the portrait").trigger()
+    assert cell(view.possessions.classes, 0, "XP").data() == "260"
+    for colour in (Qt.GlobalColor.red, Qt.GlobalColor.blue):
+        image.fill(colour)
+        data.setImageData(image)
+        drop(portrait, data, portrait.rect().center())
+        assert [cell(view.possessions.classes, row, "XP").data() for row in (0, 1)] == ["310", "260"]
+
+
+def test_a_further_race_awaits_approval_until_the_jm_ticks_it(app, window, view):
+    assert not view.approved.isVisible()
+    click(view, "Race")
+    form = dialog(window)
+    pick(control(form, "Race"), "Duckoid")
+    choose(control(form, "Hybrid with"), "No other race")
+    click(form, "Apply")
+    assert (view.race.text(), view.scores.tiles["STR"].shown) == ("Duckoid", "7")
+    assert stored(app).awaiting_approval
+    click(view, "JM approves")
+    assert not stored(app).awaiting_approval
