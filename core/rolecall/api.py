@@ -20,17 +20,18 @@ _File = str | PathLike[str]
 
 
 def roll(expression: str, *, seed: int | None = None) -> int:
+    """Rolls dice notation such as "3d6 + 2" and returns the total. A `seed` makes the roll repeatable."""
     return rolling.roll(expression, RandomDice(seed)).total
 
 
 def odds(expression: str) -> dict[int, float]:
-    """The chance of each result. It is estimated where exact odds would take over two seconds."""
+    """Returns the chance of each result, estimated where exact odds would take over two seconds."""
     return dict(_odds.odds(expression).distribution)
 
 
 def characters(*, library: _File | None = None, campaign: str | None = None) -> list[dict[str, Any]]:
-    """The same as `rolecall list --json`."""
-    with _opened(library) as opened:
+    """Returns the characters in one campaign or in all of them, as `rolecall list --json` does."""
+    with _open_library(library) as opened:
         chosen = campaigns.named_or_all(opened, campaign)
         return [exporting.summary(each, home) for home in chosen for each in exporting.members(opened, home)]
 
@@ -38,15 +39,15 @@ def characters(*, library: _File | None = None, campaign: str | None = None) -> 
 def import_file(
     path: _File, *, library: _File | None = None, campaign: str | None = None, game: str | None = None
 ) -> list[str]:
-    """The same as `rolecall import`. Returns the ids of those who were added or updated."""
+    """Imports a file as `rolecall import` does, and returns the ids of the characters added or updated."""
     if game is not None and game not in GAMES:
         raise RolecallError(f"“{game}” is not one of {', '.join(GAMES)}.")
     data = sources.file_bytes(Path(path))
-    with _opened(library) as opened:
+    with _open_library(library) as opened:
         into = campaigns.named_or_new(opened, campaign)
         plan = importing.plan(opened, [sources.read_source(str(path), data, game, opened, into)], into)
         return [each.id for each in importing.apply_plan(opened, plan)]
 
 
-def _opened(library: _File | None) -> Library:
+def _open_library(library: _File | None) -> Library:
     return Library(folders.default_library() if library is None else Path(library))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# What reading a stored document raises when it is not as we wrote it.
+# The exceptions that decoding a damaged or malformed stored document can raise.
 UNREADABLE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
@@ -21,6 +21,7 @@ class RuleError(RolecallError):
 
 @contextmanager
 def located(where: str) -> Iterator[None]:
+    """Puts `where`, such as a file and line, in front of the message of any RolecallError raised inside."""
     try:
         yield
     except RolecallError as error:

@@ -1,4 +1,4 @@
-"""Numbers that explain themselves."""
+"""Derived numbers that carry the contributions they were calculated from."""
 
 from typing import Literal, Self
 
@@ -18,6 +18,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
 
     @property
     def shown(self) -> str:
+        """The contribution as text, such as "+2", "× 0.5" or "= 1"."""
         if self.operation == "add":
             return signed(self.amount)
         return f"× {self.amount / 100:g}" if self.operation == "percent" else f"= {self.amount}"
@@ -31,18 +32,22 @@ class Figure(Struct, frozen=True):
 
     @classmethod
     def of(cls, label: str, amount: int) -> Self:
+        """Returns a figure with one contribution."""
         return cls(amount, (Part(label, amount),))
 
     def plus(self, label: str, amount: int) -> "Figure":
+        """Returns the figure with `amount` added. An amount of 0 is not recorded."""
         return Figure(self.value + amount, (*self.parts, Part(label, amount))) if amount else self
 
     def scaled(self, label: str, percent: int) -> "Figure":
+        """Returns the figure scaled to `percent` percent, rounded down."""
         return Figure(self.value * percent // 100, (*self.parts, Part(label, percent, "percent")))
 
     def set_to(self, label: str, value: int) -> "Figure":
         return Figure(value, (*self.parts, Part(label, value, "set")))
 
     def at_least(self, label: str, least: int) -> "Figure":
+        """Returns the figure raised to `least`, if it is lower."""
         return self.set_to(label, least) if self.value < least else self
 
     @property

@@ -8,8 +8,10 @@ import platformdirs
 
 
 def data_folder() -> Path:
-    moved = os.environ.get("ROLECALL_HOME")
-    return Path(moved).expanduser() if moved else platformdirs.user_data_path("Rolecall", appauthor=False)
+    override = os.environ.get("ROLECALL_HOME")
+    return (
+        Path(override).expanduser() if override else platformdirs.user_data_path("Rolecall", appauthor=False)
+    )
 
 
 def default_library() -> Path:
@@ -25,16 +27,19 @@ def log_file() -> Path:
 
 
 def backups(library: Path) -> Path:
-    return data_folder() / "backups" / _key(library)
+    """Returns the folder that holds this library's backups."""
+    return data_folder() / "backups" / _library_key(library)
 
 
 def unsaved_files(library: Path) -> tuple[Path, Path]:
-    """Where edits wait that the library would not take. The second is for when the first is no better."""
-    return data_folder() / f"unsaved-{_key(library)}.json", library.with_name(f"{library.name}-unsaved.json")
+    """Returns the file for edits that could not be saved to the library, and a fallback beside it."""
+    return data_folder() / f"unsaved-{_library_key(library)}.json", library.with_name(
+        f"{library.name}-unsaved.json"
+    )
 
 
-def _key(library: Path) -> str:
-    """Tells libraries of one name apart, and stays the same when the data folder is moved."""
+def _library_key(library: Path) -> str:
+    """Returns a name that is unique to the library's path, and survives a move of the data folder."""
     path, home = library.resolve(), data_folder().resolve()
-    place = path.relative_to(home) if path.is_relative_to(home) else path
-    return f"{path.stem[:40]}-{zlib.crc32(os.fsencode(place)):08x}"
+    location = path.relative_to(home) if path.is_relative_to(home) else path
+    return f"{path.stem[:40]}-{zlib.crc32(os.fsencode(location)):08x}"

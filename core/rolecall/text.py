@@ -13,7 +13,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\
 
 
 def fold(text: str) -> str:
-    """The form in which text is compared and searched: no case, accents or extra spaces."""
+    """Returns text in the form used to compare and search it: no case, accents or extra spaces."""
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text)
         text = "".join(c for c in letters if not unicodedata.combining(c)).casefold().translate(_PLAIN)
@@ -21,29 +21,32 @@ def fold(text: str) -> str:
 
 
 def matches(query: str, folded_text: str) -> bool:
+    """Returns whether every word of the query occurs in `folded_text`."""
     return all(word in folded_text for word in fold(query).split())
 
 
 def natural_sort_key(text: str) -> str:
-    """A sort key that puts "Thug 2" before "Thug 10"."""
+    """Returns a sort key that puts "Thug 2" before "Thug 10"."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), fold(text))
 
 
 def printable(text: str) -> str:
-    """Without the control codes and broken characters that a paste can carry."""
+    """Returns the text without the control codes and broken characters that a paste can carry."""
     return _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str) -> str:
+    """Returns printable text with each run of spaces and line breaks reduced to one space."""
     return " ".join(printable(text).split())
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
-    """`name`, with a number after it if it is among `taken`."""
+    """Returns `name`, with a number after it if it is among `taken`."""
     return unused_name_among(name, set(map(fold, taken)))
 
 
 def unused_name_among(name: str, folded: Container[str]) -> str:
+    """Does the same as `unused_name`, for taken names that are already folded."""
     candidate, number = name, 1
     while fold(candidate) in folded:
         number += 1
@@ -52,20 +55,23 @@ def unused_name_among(name: str, folded: Container[str]) -> str:
 
 
 def signed(number: int) -> str:
+    """Returns the number with its sign, such as "+2" or "−1"."""
     return f"+{number}" if number >= 0 else f"−{-number}"
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
+def counted(number: int, singular: str, plural: str = "") -> str:
+    """Returns the number and a noun that agrees with it, such as "1 foe" or "3 foes"."""
+    return f"{number} {singular if number == 1 else plural or singular + 's'}"
 
 
 def listed(words: Iterable[str]) -> str:
+    """Joins words as in a sentence: "a, b and c"."""
     *first, last = list(words) or [""]
     return f"{', '.join(first)} and {last}" if first else last
 
 
 def percent(chance: float) -> str:
-    """Never rounds a possible thing to 0% or an uncertain one to 100%."""
+    """Formats a chance as a percentage, never rounding a possible one to 0% or an uncertain one to 100%."""
     if 0 < chance <= 0.005:
         return "<1%"
     if 0.995 <= chance < 1 - 1e-12:

@@ -34,10 +34,14 @@ class Pool(Struct, frozen=True):
 
 
 class Sum(Struct, frozen=True):
+    """Terms that are added or subtracted."""
+
     terms: "tuple[tuple[int, Node], ...]"  # each with its sign, 1 or -1
 
 
 class Product(Struct, frozen=True):
+    """Factors that are multiplied."""
+
     factors: "tuple[Node, ...]"
 
 
@@ -45,6 +49,8 @@ Node = int | Pool | Sum | Product
 
 
 class Expression(Struct, frozen=True):
+    """A parsed roll: its tree, its tidied text, the comment after any #, and how many dice it throws."""
+
     root: Node
     text: str
     comment: str
@@ -62,6 +68,7 @@ _TOKEN = re.compile(
 
 @lru_cache(maxsize=512)
 def parse(text: str) -> Expression:
+    """Parses notation such as "4d6kh3 + 2", or raises DiceError with the reason."""
     if len(text) > MAX_LENGTH:
         raise DiceError(f"A roll can be at most {MAX_LENGTH:,} characters long.")
     body, _, comment = text.partition("#")
@@ -70,33 +77,33 @@ def parse(text: str) -> Expression:
     body = _COMMAND.sub("", " ".join("".join(wide).translate(_SYMBOLS).split()))
     if not body:
         raise DiceError("There is nothing to roll. Try something like 3d6 + 2.")
-    reader = _Reader(body)
-    root = reader.sum(0)
-    if reader.rest:
-        if reader.rest.startswith(")"):
+    parser = _Parser(body)
+    root = parser.sum(0)
+    if parser.rest:
+        if parser.rest.startswith(")"):
             raise DiceError("There is a “)” with no “(” before it.")
-        raise DiceError(f"Can't read {_quoted(reader.rest)} in this roll. Put a # before a comment.")
+        raise DiceError(f"Can't read {_quoted(parser.rest)} in this roll. Put a # before a comment.")
     bounds(root)
-    return Expression(root, body, one_line(comment), reader.dice)
+    return Expression(root, body, one_line(comment), parser.dice)
 
 
 def bounds(node: Node) -> tuple[int, int]:
-    """The lowest and highest results."""
+    """Returns the lowest and highest possible results."""
     if isinstance(node, int):
         return node, node
     if isinstance(node, Pool):
         return node.keep, node.keep * node.sides
     if isinstance(node, Sum):
         spans = [sorted(sign * end for end in bounds(term)) for sign, term in node.terms]
-        return _within_limit(sum(span[0] for span in spans), sum(span[1] for span in spans))
+        return _checked_range(sum(span[0] for span in spans), sum(span[1] for span in spans))
     low = high = 1
     for factor in node.factors:
         corners = [a * b for b in bounds(factor) for a in (low, high)]
-        low, high = _within_limit(min(corners), max(corners))
+        low, high = _checked_range(min(corners), max(corners))
     return low, high
 
 
-def _within_limit(low: int, high: int) -> tuple[int, int]:
+def _checked_range(low: int, high: int) -> tuple[int, int]:
     if max(-low, high) > MAX_RESULT:
         raise DiceError(f"A result can be at most {MAX_RESULT:,}.")
     return low, high
@@ -112,15 +119,17 @@ def _number(digits: str) -> int:
     return int(digits.lstrip("0")[:17] or "0")
 
 
-class _Reader:
+class _Parser:
+    """A recursive-descent parser for one expression. `dice` counts the dice read so far."""
+
     def __init__(self, text: str) -> None:
         self._text = text
-        self._at = 0
+        self._position = 0
         self.dice = 0
 
     @property
     def rest(self) -> str:
-        return self._text[self._at :].strip()
+        return self._text[self._position :].strip()
 
     def sum(self, depth: int) -> Node:
         terms = [(self._sign(), self._product(depth))]
@@ -150,14 +159,14 @@ class _Reader:
                 found = f"Can't read {_quoted(self.rest)} in this roll."
                 raise DiceError(found if self.rest else "A “(” is never closed.")
             return inner
-        token = _TOKEN.match(self._text, self._at)
+        token = _TOKEN.match(self._text, self._position)
         if token is None or token["symbol"]:
             if not self.rest:
                 raise DiceError("The roll ends too soon: a number or dice should come next.")
             raise DiceError(f"Expected a number or dice such as 2d6, but found {_quoted(self.rest)}.")
-        self._at = token.end()
+        self._position = token.end()
         if token["number"]:
-            return _within_limit(0, _number(token["number"]))[1]
+            return _checked_range(0, _number(token["number"]))[1]
         return self._pool(token)
 
     def _pool(self, token: re.Match[str]) -> Pool:
@@ -184,8 +193,9 @@ class _Reader:
         return Pool(count, sides, keep, highest=mode in ("k", "kh", "dl"))
 
     def _take(self, symbols: str) -> str:
-        token = _TOKEN.match(self._text, self._at)
+        """Consumes and returns the next token if it is one of `symbols`, and otherwise returns ""."""
+        token = _TOKEN.match(self._text, self._position)
         if token is None or not token["symbol"] or token["symbol"] not in symbols:
             return ""
-        self._at = token.end()
+        self._position = token.end()
         return token["symbol"]

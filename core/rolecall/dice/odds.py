@@ -11,15 +11,20 @@ from rolecall.dice.notation import Node, Pool, Sum, bounds, parse
 from rolecall.dice.sources import RandomDice
 
 # Work is counted in pairs of outcomes combined, so that the same roll is exact on every machine.
-# This many take about a second, which leaves room under the two that we allow.
+# This much work takes about a second, and exact odds are allowed two.
 _WORK_LIMIT = 1_200_000
-_BITS_PER_WORK = 400_000  # long weights are slow to multiply: by the product of their lengths, over this
+# Large weights are slow to multiply. The extra work is the product of their bit lengths divided by this.
+_BITS_PER_WORK = 400_000
 _ESTIMATE_WORK = 2_000_000
-_MOST_SAMPLES = 100_000
+_MAX_SAMPLES = 100_000
 
 
 class Odds(Struct, frozen=True):
-    """`samples` is 0 where the odds are exact. `lowest` and `highest` always are."""
+    """The distribution of a roll's results.
+
+    `samples` is the number of rolls behind an estimate, or 0 for exact odds. `lowest` and `highest` are exact
+    either way.
+    """
 
     lowest: int
     highest: int
@@ -30,13 +35,14 @@ class Odds(Struct, frozen=True):
 
 @lru_cache(maxsize=256)
 def odds(text: str) -> Odds:
+    """Returns the odds of dice notation, estimated by sampling where exact odds would be too slow."""
     expression = parse(text)
     samples = 0
     if _cost(expression.root)[1] <= _WORK_LIMIT:
         weights = dict(_exact(expression.root).items())
     else:
         effort = expression.dice + len(expression.text)
-        samples = min(_MOST_SAMPLES, _ESTIMATE_WORK // effort)
+        samples = min(_MAX_SAMPLES, _ESTIMATE_WORK // effort)
         dice = RandomDice(seed=0)
         weights = Counter(_sample(expression.root, dice) for _ in range(samples))
     total = sum(weights.values())
@@ -46,7 +52,8 @@ def odds(text: str) -> Odds:
 
 
 def _exact(node: Node) -> Any:
-    import icepool  # here, because start-up should not pay for it
+    """Returns the node as an icepool die."""
+    import icepool  # on first use, to keep start-up fast
 
     if isinstance(node, int):
         return icepool.Die([node])
@@ -61,7 +68,7 @@ def _exact(node: Node) -> Any:
 
 
 def _cost(node: Node) -> tuple[int, int]:
-    """At most how many results a node has, and the work of finding their odds."""
+    """Returns an upper bound on the node's number of results, and the work of finding their exact odds."""
     if isinstance(node, int):
         return 1, 0
     if isinstance(node, Pool):
@@ -88,7 +95,7 @@ def _cost(node: Node) -> tuple[int, int]:
 
 
 def _bits(node: Node) -> int:
-    """About how long the weights of a node's results are."""
+    """Returns roughly how many bits the integer weights of the node's results take."""
     if isinstance(node, int):
         return 0
     if isinstance(node, Pool):

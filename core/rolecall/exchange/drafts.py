@@ -1,4 +1,4 @@
-"""Characters in the making, from labelled values, whichever format those came in."""
+"""Collects labelled values from any format into drafts, and builds characters from the drafts."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,8 +15,8 @@ from rolecall.packs.rules import AnyRules
 from rolecall.progress import watched
 from rolecall.text import fold, listed, one_line
 
-MOST_FACTS = 500
-_MOST_FIELD = 20_000  # characters
+MAX_FACTS = 500
+_MAX_FIELD_LENGTH = 20_000  # characters
 NAME_LABELS = {"name", "character", "character name", "char name", "pc name", "foe name", "npc name"}
 NOTE_LABELS = {"notes", "note", "description"}
 GROUP_LABELS = {
@@ -29,7 +29,7 @@ GROUP_LABELS = {
     "combat",
     "modifiers",
 }
-_OWN_LABELS = {
+_COMMON_LABELS = {
     **dict.fromkeys(("player", "player name", "played by"), "player"),
     **dict.fromkeys(("kind", "type"), "kind"),
     **dict.fromkeys(("state", "status"), "state"),
@@ -45,178 +45,199 @@ _CHOICES: dict[str, dict[str, str]] = {
 
 
 class ParsedLine(Struct, frozen=True):
-    """A line or cell, and what each game makes of it. `text` goes to the notes if its game makes nothing."""
+    """A line or cell, with the facts or the error that each game's parser found in it, by game id.
+
+    `text` goes to the notes if the character's game found no facts.
+    """
 
     where: str
     text: str
     facts: dict[str, list[Fact]] = {}
     problems: dict[str, str] = {}
-    game: str = ""  # where the input says whose it is
+    game: str = ""  # set if the input says which game the line is for
 
     @property
-    def firm(self) -> bool:
+    def is_field(self) -> bool:
+        """Whether some game took it for a field, valid or not, and it is not just a loose match."""
         return bool(self.problems) or any(f.sign != "loose" for each in self.facts.values() for f in each)
 
 
 class Draft(Struct):
+    """Everything read so far for one character.
+
+    `common` holds the fields that every game shares, such as the player. `exact` is set if Rolecall wrote the
+    input.
+    """
+
     where: str
     name: str = ""
-    own: dict[str, Any] = {}
-    said: list[ParsedLine] = []
-    games: list[str] = []  # those that the input names
+    common: dict[str, Any] = {}
+    lines: list[ParsedLine] = []
+    games: list[str] = []  # the games that the input names
     exact: bool = False
     facts: dict[str, list[Fact]] = {}
 
-    def add(self, said: ParsedLine) -> None:
-        self.said.append(said)
-        for game_id, facts in said.facts.items():
+    def add(self, line: ParsedLine) -> None:
+        self.lines.append(line)
+        for game_id, facts in line.facts.items():
             self.facts.setdefault(game_id, []).extend(facts)
 
     def note(self, text: str) -> None:
-        self.said.append(ParsedLine("", text))
+        """Adds a line that goes straight to the character's notes."""
+        self.lines.append(ParsedLine("", text))
 
-    def shown(self) -> list[str]:
-        """The games that most of its telling facts are from."""
+    def likely_games(self) -> list[str]:
+        """Returns the games that have the most "telling" facts in this draft."""
         counts = {game: sum(f.sign == "telling" for f in facts) for game, facts in self.facts.items()}
         return [game for game, count in counts.items() if count and count == max(counts.values())]
 
 
 class SheetParsers:
-    """Every game's typed form, for one input."""
+    """Every game's parser, set up to read one input. `name` names that input in error messages."""
 
     def __init__(self, name: str, rules: Mapping[str, AnyRules], game_id: str | None) -> None:
         self.name = name
-        self.forms: dict[str, AnyParser] = {
+        self.by_game: dict[str, AnyParser] = {
             key: GAMES[key].typed(each.content) for key, each in rules.items()
         }
-        self.asked = game_id or ""
-        if self.asked and self.asked not in self.forms:
+        self.requested_game = game_id or ""
+        if self.requested_game and self.requested_game not in self.by_game:
             raise RolecallError(f"There is no game called {game_id}.")
-        self._titles = {fold(word): key for key in self.forms for word in (key, GAMES[key].title)}
-        self._read: dict[tuple[str, str, str], tuple[dict[str, list[Fact]], dict[str, str]]] = {}
+        self._titles = {fold(word): key for key in self.by_game for word in (key, GAMES[key].title)}
+        self._cache: dict[tuple[str, str, str], tuple[dict[str, list[Fact]], dict[str, str]]] = {}
 
     def game_called(self, title: str) -> str:
+        """Returns the id of the game with this title or id, or ""."""
         return self._titles.get(fold(title), "")
 
     def knows(self, label: str) -> bool:
+        """Returns whether `label` is a common field, or a field of any game."""
         key = fold(label)
-        if key in _OWN_LABELS or key in NAME_LABELS or key in NOTE_LABELS or key in GROUP_LABELS:
+        if key in _COMMON_LABELS or key in NAME_LABELS or key in NOTE_LABELS or key in GROUP_LABELS:
             return True
-        return any(form.knows(label) for form in self.forms.values())
+        return any(parser.knows(label) for parser in self.by_game.values())
 
     def read(self, where: str, label: str, value: str, text: str, game: str = "") -> ParsedLine:
-        if len(value) > _MOST_FIELD:
+        """Parses a labelled value with every game's parser, or only with that of `game`."""
+        if len(value) > _MAX_FIELD_LENGTH:
             if self.knows(label):
-                raise RolecallError(f"{where}: {label} can be at most {_MOST_FIELD:,} characters long.")
+                raise RolecallError(f"{where}: {label} can be at most {_MAX_FIELD_LENGTH:,} characters long.")
             return ParsedLine(where, text)
         key = "" if fold(label) in GROUP_LABELS else label, one_line(value), game
-        if key not in self._read:
+        if key not in self._cache:
             facts, problems = {}, {}
-            for game_id in [game] if game else self.forms:
+            for game_id in [game] if game else self.by_game:
                 try:
-                    if found := self.forms[game_id].read(key[0], key[1]):
+                    if found := self.by_game[game_id].read(key[0], key[1]):
                         facts[game_id] = found
                 except RolecallError as error:
                     problems[game_id] = str(error)
-            self._read[key] = facts, problems
-        return ParsedLine(where, text, *self._read[key], game)
+            self._cache[key] = facts, problems
+        return ParsedLine(where, text, *self._cache[key], game)
 
-    def fill(self, draft: Draft, label: str, value: str) -> bool:
-        """Takes a field that every character has, whatever its game."""
-        if len(value) > _MOST_FIELD:
+    def set_common_field(self, draft: Draft, label: str, value: str) -> bool:
+        """Stores a field that every game shares, such as the player, and returns whether it did."""
+        if len(value) > _MAX_FIELD_LENGTH:
             return False
-        field, value = _OWN_LABELS.get(fold(label), ""), one_line(value)
+        field, value = _COMMON_LABELS.get(fold(label), ""), one_line(value)
         if field == "game" and (games := [self.game_called(each) for each in split(value)]) and all(games):
             draft.games += [game for game in games if game not in draft.games]
         elif field == "tags":
-            draft.own.setdefault(field, []).extend(map(unquote, split(value)))
+            draft.common.setdefault(field, []).extend(map(unquote, split(value)))
         elif (
             field == "counters" and (counters := [_counter(each) for each in split(value)]) and all(counters)
         ):
-            draft.own.setdefault(field, []).extend(counters)
-        elif field in draft.own:
+            draft.common.setdefault(field, []).extend(counters)
+        elif field in draft.common:
             return False
         elif field == "player":
-            draft.own[field] = value
+            draft.common[field] = value
         elif choice := _CHOICES.get(field, {}).get(fold(value)):
-            draft.own[field] = choice
+            draft.common[field] = choice
         else:
             return False
         return True
 
-    def finish(self, drafts: Sequence[Draft], hint: str = "") -> list[Character]:
-        """Someone whose game does not show is of the game that was asked for, or that all the others play."""
+    def build_characters(self, drafts: Sequence[Draft], hint: str = "") -> list[Character]:
+        """Builds a character from each draft.
+
+        A draft whose game can't be detected takes the requested game, or else `hint`, or else the one game
+        that all the other drafts are for.
+        """
         if not drafts:
             raise RolecallError(f"{self.name} holds no character that Rolecall can read.")
-        games = [draft.games or self._detect(draft) for draft in drafts]
+        games = [draft.games or self._detect_games(draft) for draft in drafts]
         seen = {game for each in games for game in each}
-        usual = self.asked or hint or (seen.pop() if len(seen) == 1 else "")
+        fallback = self.requested_game or hint or (seen.pop() if len(seen) == 1 else "")
         characters, unnamed = [], 0
         for draft, each in zip(watched(drafts), games, strict=True):
-            if not each and not usual:
-                self._refuse(draft)
+            if not each and not fallback:
+                self._raise_unknown_game(draft)
             unnamed += not draft.name
-            characters.append(self._character(draft, draft.name or f"Unnamed {unnamed}", each or [usual]))
+            characters.append(
+                self._build_character(draft, draft.name or f"Unnamed {unnamed}", each or [fallback])
+            )
         return characters
 
-    def _detect(self, draft: Draft) -> list[str]:
-        if any(fact.sign == "telling" for fact in draft.facts.get(self.asked, ())):
-            return [self.asked]
-        shown = draft.shown()
-        return shown if len(shown) == 1 else []
+    def _detect_games(self, draft: Draft) -> list[str]:
+        if any(fact.sign == "telling" for fact in draft.facts.get(self.requested_game, ())):
+            return [self.requested_game]
+        likely_games = draft.likely_games()
+        return likely_games if len(likely_games) == 1 else []
 
-    def _refuse(self, draft: Draft) -> None:
-        for said in draft.said:
-            if said.problems and not said.facts:
-                raise RolecallError(f"{said.where}: {next(iter(said.problems.values()))}")
-        titles = listed(GAMES[key].title for key in self.forms).replace(" and ", " or ")
+    def _raise_unknown_game(self, draft: Draft) -> None:
+        """Raises the error for a draft whose game can't be detected."""
+        for line in draft.lines:
+            if line.problems and not line.facts:
+                raise RolecallError(f"{line.where}: {next(iter(line.problems.values()))}")
+        titles = listed(GAMES[key].title for key in self.by_game).replace(" and ", " or ")
         raise GameUnknown(f"{draft.where}: Nothing shows whether this is for {titles}.")
 
-    def _character(self, draft: Draft, name: str, games: list[str]) -> Character:
+    def _build_character(self, draft: Draft, name: str, games: list[str]) -> Character:
         facts: dict[str, list[Fact]] = {game: [] for game in games}
         single: dict[tuple[str, str], Any] = {}
         notes = []
-        for said in draft.said:
-            takers = [game for game in games if game in said.facts]
+        for line in draft.lines:
+            matching_games = [game for game in games if game in line.facts]
             for game in games:
-                if game in said.problems and not takers:
-                    raise RolecallError(f"{said.where}: {said.problems[game]}")
+                if game in line.problems and not matching_games:
+                    raise RolecallError(f"{line.where}: {line.problems[game]}")
             repeated = False
-            for game in takers:
-                for fact in said.facts[game]:
+            for game in matching_games:
+                for fact in line.facts[game]:
                     if fact.key == NOTE:
                         notes.append(fact.value)
                     elif fact.many or single.setdefault((game, fact.key), fact.value) == fact.value:
                         facts[game].append(fact)
                     else:
                         repeated = True
-                if len(facts[game]) > MOST_FACTS:
-                    raise RolecallError(f"{said.where}: A sheet can hold at most {MOST_FACTS} entries.")
-            if repeated or not takers:
-                notes.append(said.text)
+                if len(facts[game]) > MAX_FACTS:
+                    raise RolecallError(f"{line.where}: A sheet can hold at most {MAX_FACTS} entries.")
+            if repeated or not matching_games:
+                notes.append(line.text)
         sheets = {}
         for game in games:
             gathered = Facts(facts[game], draft.exact)
             with located(f"{draft.where} ({name[:40]})"):
-                sheets[game] = self.forms[game].build(gathered)
+                sheets[game] = self.by_game[game].build(gathered)
             notes += gathered.notes
-        foe = all(facts[game] and self.forms[game].is_foe(sheet) for game, sheet in sheets.items())
-        own = draft.own
+        foe = all(facts[game] and self.by_game[game].is_foe(sheet) for game, sheet in sheets.items())
+        common = draft.common
         return Character(
             campaign_id="",
             name=name,
-            player=own.get("player", ""),
-            kind=own.get("kind", "foe" if foe and not own.get("player") else "pc"),
-            state=own.get("state", "active"),
-            tags=tuple(own.get("tags", ())),
-            counters=tuple(own.get("counters", ())),
+            player=common.get("player", ""),
+            kind=common.get("kind", "foe" if foe and not common.get("player") else "pc"),
+            state=common.get("state", "active"),
+            tags=tuple(common.get("tags", ())),
+            counters=tuple(common.get("counters", ())),
             notes="\n".join(notes),
             sheets=sheets,
         )
 
 
 def is_blank(value: str) -> bool:
-    """What people leave in a field that they have nothing for. "None" says more than that."""
+    """Returns whether a field was left unfilled, as with "___" or "n/a". The word "none" is an answer."""
     return not value.strip(" _.") or (is_nothing(value) and fold(value) not in ("none", "nothing"))
 
 

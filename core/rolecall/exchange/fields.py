@@ -1,4 +1,4 @@
-"""A character as the labelled values that every written form shares."""
+"""Turns a character into the labelled values that every text and table format writes."""
 
 from functools import cache
 
@@ -9,23 +9,26 @@ from rolecall.model import KINDS, STATES, Character
 from rolecall.text import one_line
 
 
-def own_fields(character: Character, every: bool = False) -> list[Field]:
-    """Kind comes first: under a heading, it tells the reader that the heading is a name."""
+def own_fields(character: Character, always_state: bool = False) -> list[Field]:
+    """Returns the fields that a character has in every game. An active state is blank unless asked for.
+
+    Kind comes first, because under a heading it tells the reader that the heading is a name.
+    """
     counters = (f"{quote(c.name)} {c.value}{f' of {c.most}' if c.most else ''}" for c in character.counters)
     return [
         Field("Kind", KINDS[character.kind]),
         Field("Player", one_line(character.player)),
-        Field("State", STATES[character.state] if every or character.state != "active" else ""),
+        Field("State", STATES[character.state] if always_state or character.state != "active" else ""),
         Field("Tags", ", ".join(map(quote, character.tags))),
         Field("Counters", ", ".join(counters)),
     ]
 
 
 def game_fields(character: Character) -> list[tuple[str, list[Field]]]:
-    """Each sheet, under its game's title. Fields with nothing in them are included."""
-    return [(GAMES[game].title, _form(game).write(sheet)) for game, sheet in character.sheets.items()]
+    """Returns the game's title and the fields of each of the character's sheets, including empty fields."""
+    return [(GAMES[game].title, _parser(game).write(sheet)) for game, sheet in character.sheets.items()]
 
 
 @cache
-def _form(game_id: str) -> AnyParser:
+def _parser(game_id: str) -> AnyParser:
     return GAMES[game_id].typed(GAMES[game_id].shipped)

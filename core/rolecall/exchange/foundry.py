@@ -1,4 +1,4 @@
-"""Foundry VTT actors: one in a file, an array of them, or one a line."""
+"""Reads Foundry VTT actors from JSON: a single actor, an array of them, or one on each line."""
 
 import html
 import json
@@ -12,18 +12,20 @@ from rolecall.gamekit.parsing.parser import Actor
 from rolecall.model import Character
 from rolecall.text import listed, one_line, printable
 
-_PROSE = ("description", "notes", "biography")
-_MOST_DEPTH = 12
-_BETWEEN = re.compile(r"[\s,]*")
+_PROSE_FIELDS = ("description", "notes", "biography")
+_MAX_DEPTH = 12
+_SEPARATORS = re.compile(r"[\s,]*")
 
 
 def is_foundry_data(text: str) -> bool:
+    """Returns whether the text starts like a JSON object or an array of objects."""
     return bool(re.match(r'\s*+(?:\[\s*+)*+\{\s*+(?:["}]|$)|\s*+\[\s*+\]\s*+$', text))
 
 
-def read(desk: SheetParsers, text: str) -> list[Character]:
+def read(parsers: SheetParsers, text: str) -> list[Character]:
+    """Returns a character for each actor in the text."""
     found: dict[object, Draft] = {}
-    for where, plain in _actors(desk.name, text):
+    for where, plain in _actors(parsers.name, text):
         if not isinstance(plain, dict):
             raise RolecallError(f"{where}: This is not a Foundry actor.")
         # A `.db` pack is a journal, in which a later line replaces or deletes an earlier one.
@@ -32,14 +34,15 @@ def read(desk: SheetParsers, text: str) -> list[Character]:
             found.pop(key, None)
         else:
             with located(where):
-                found[key] = _draft(desk, where, _actor(plain))
-    return desk.finish(list(found.values()))
+                found[key] = _draft(parsers, where, _actor(plain))
+    return parsers.build_characters(list(found.values()))
 
 
 def _actors(name: str, text: str) -> Iterator[tuple[str, Any]]:
+    """Yields each actor's location, for error messages, and its decoded JSON."""
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
     at, line = 0, 1
-    while (start := _skip(text, at)) < len(text):
+    while (start := _skip_separators(text, at)) < len(text):
         line += text.count("\n", at, start)
         try:
             plain, at = decoder.raw_decode(text, start)
@@ -57,8 +60,8 @@ def _actors(name: str, text: str) -> Iterator[tuple[str, Any]]:
         line += text.count("\n", start, at)
 
 
-def _skip(text: str, at: int) -> int:
-    between = _BETWEEN.match(text, at)
+def _skip_separators(text: str, at: int) -> int:
+    between = _SEPARATORS.match(text, at)
     return between.end() if between else at
 
 
@@ -80,7 +83,8 @@ def _actor(plain: Any, is_item: bool = False) -> Actor:
 
 
 def _flattened(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    if len(path) > _MOST_DEPTH:
+    """Yields the dotted path and the text of each non-empty value in nested JSON."""
+    if len(path) > _MAX_DEPTH:
         raise RolecallError(f"The field “{path[0]}” is nested too deeply.")
     if isinstance(value, dict | list):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value, 1):
@@ -97,25 +101,32 @@ def _plain_text(markup: str) -> str:
     return "\n".join(filter(None, map(one_line, printable(text).split("\n"))))
 
 
-def _draft(desk: SheetParsers, where: str, actor: Actor) -> Draft:
+def _draft(parsers: SheetParsers, where: str, actor: Actor) -> Draft:
+    """Reads an actor with the first game that recognises it. Whatever is left over becomes notes."""
     draft = Draft(where, actor.name)
-    for game, form in desk.forms.items():
-        if (fields := form.from_foundry(actor)) is not None:
+    for game, parser in parsers.by_game.items():
+        if (fields := parser.from_foundry(actor)) is not None:
             draft.games = [game]
             for label, value in fields:
-                draft.add(desk.read(f"{where} ({actor.name[:40]})", label, value, f"{label}: {value}", game))
+                draft.add(
+                    parsers.read(f"{where} ({actor.name[:40]})", label, value, f"{label}: {value}", game)
+                )
             break
     else:
-        if not (desk.asked and desk.forms[desk.asked].foundry_system):
-            systems = listed(form.foundry_system for form in desk.forms.values() if form.foundry_system)
+        if not (parsers.requested_game and parsers.by_game[parsers.requested_game].foundry_system):
+            systems = listed(
+                parser.foundry_system for parser in parsers.by_game.values() if parser.foundry_system
+            )
             raise RolecallError(f"Rolecall reads actors of the {systems} systems, and this is of neither.")
-    desk.fill(draft, "Player", actor.payload.pop("playerName", ""))
-    desk.fill(draft, "Kind", {"character": "pc", "creature": "foe"}.get(actor.type, actor.type))
+    parsers.set_common_field(draft, "Player", actor.payload.pop("playerName", ""))
+    parsers.set_common_field(
+        draft, "Kind", {"character": "pc", "creature": "foe"}.get(actor.type, actor.type)
+    )
     for path, value in actor.payload.items():
-        draft.note(value if path.partition(".")[0] in _PROSE else f"{path}: {value}")
+        draft.note(value if path.partition(".")[0] in _PROSE_FIELDS else f"{path}: {value}")
     for item in actor.items:
         rest = ", ".join(
-            value if path in _PROSE else f"{path} {value}" for path, value in item.payload.items()
+            value if path in _PROSE_FIELDS else f"{path} {value}" for path, value in item.payload.items()
         )
         title = item.name if item.taken or not item.type else f"{item.name} ({item.type})"
         if rest or not item.taken:

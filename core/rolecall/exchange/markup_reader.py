@@ -1,4 +1,4 @@
-"""Takes Markdown and BBCode off lines of text, and remembers what they meant."""
+"""Strips Markdown and BBCode from text, and records which lines were headings, bullets or quoted notes."""
 
 import re
 from collections.abc import Iterator
@@ -16,15 +16,18 @@ _TAG = re.compile(
 _BB_HEADING = re.compile(r"(?i)(?:\[(?:center|colou?r|font)[^\]]{0,40}\])*+\[(b|u|size|h\d)[=\]]")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#(9|32|160);")
 _EMPHASIS = re.compile(r"(?<![\w*])([*_])(?=\S)([^*_]{1,200})\1(?![\w*])")
-_BULLET = re.compile(r"[-*+–—] |[•◦▪] ?|\d{1,2}[.)] (?=[^(\[]{1,80}[(\[]\d{1,2}\D)")  # "4. Pilot" gives dice
+_BULLET = re.compile(r"[-*+–—] |[•◦▪] ?|\d{1,2}[.)] (?=[^(\[]{1,80}[(\[]\d{1,2}\D)")  # "4. Pilot" is a rating
 _NOTES = re.compile(r"(?i)notes?:?")
-# Escaped characters wait among the surrogates, which `printable` has cleared, while the markup comes off.
-_ASIDE = 0xD800
-_RESTORED = {_ASIDE + code: code for code in range(256)}
+# While markup is stripped, escaped characters are kept in the surrogate range, which `printable` has cleared.
+_SURROGATE_BASE = 0xD800
+_RESTORED = {_SURROGATE_BASE + code: code for code in range(256)}
 
 
 class Line(Struct, frozen=True):
-    """A `verbatim` line is part of a quoted block of notes. A `gap` is a blank line or a rule before it."""
+    """One line of text without its markup.
+
+    `gap` is set if a blank line or a rule came before it, and `verbatim` if it is in a quoted block of notes.
+    """
 
     number: int
     text: str
@@ -35,17 +38,18 @@ class Line(Struct, frozen=True):
 
 
 def lines(text: str) -> Iterator[Line]:
-    plain = False  # in a plain sheet of ours, where nothing is markup
-    notes = quoted = False
+    """Yields the lines that hold text, without their markup."""
+    plain = False  # set inside Rolecall's own plain-text format, where nothing is markup
+    after_notes_label = in_quote = False
     gap = True
     for number, raw in enumerate(map(printable, text.split("\n")), 1):
-        if quoted or (notes and raw.startswith("[quote]")):
-            body = raw if quoted else raw.removeprefix("[quote]")
-            quoted, notes = not body.rstrip().endswith("[/quote]"), False
-            body = body if quoted else body.rstrip().removesuffix("[/quote]")
+        if in_quote or (after_notes_label and raw.startswith("[quote]")):
+            body = raw if in_quote else raw.removeprefix("[quote]")
+            in_quote, after_notes_label = not body.rstrip().endswith("[/quote]"), False
+            body = body if in_quote else body.rstrip().removesuffix("[/quote]")
             yield Line(number, body.replace(f"[{BREAKER}", "["), verbatim=True)
             continue
-        if notes and raw.startswith(">"):
+        if after_notes_label and raw.startswith(">"):
             body = raw[1:].removeprefix(" ")
             yield Line(number, body if plain else _unescaped(body.strip(" ")), verbatim=True)
             continue
@@ -63,7 +67,7 @@ def lines(text: str) -> Iterator[Line]:
             plain = False
             line = _bbcode(number, raw, gap) if _TAG.search(raw) else _markdown(number, raw, gap)
         if line.text:
-            notes, gap = bool(_NOTES.fullmatch(line.text)), False
+            after_notes_label, gap = bool(_NOTES.fullmatch(line.text)), False
             yield line
 
 
@@ -79,7 +83,7 @@ def _bbcode(number: int, raw: str, gap: bool) -> Line:
 
 
 def _markdown(number: int, raw: str, gap: bool) -> Line:
-    text = _ESCAPE.sub(_set_aside, raw).lstrip("> ").removesuffix("\\")
+    text = _ESCAPE.sub(_to_surrogate, raw).lstrip("> ").removesuffix("\\")
     if hashes := re.match(r"#{1,6} ", text):
         text = text[hashes.end() :].rstrip("# ")
     if bullet := _BULLET.match(text):
@@ -93,9 +97,9 @@ def _markdown(number: int, raw: str, gap: bool) -> Line:
     return Line(number, text.translate(_RESTORED), gap, bool(hashes or bold), bool(bullet))
 
 
-def _set_aside(escape: re.Match[str]) -> str:
-    return chr(_ASIDE + (ord(escape[1]) if escape[1] else int(escape[2])))
+def _to_surrogate(escape: re.Match[str]) -> str:
+    return chr(_SURROGATE_BASE + (ord(escape[1]) if escape[1] else int(escape[2])))
 
 
 def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(_set_aside, text).translate(_RESTORED)
+    return _ESCAPE.sub(_to_surrogate, text).translate(_RESTORED)

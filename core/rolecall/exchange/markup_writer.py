@@ -1,4 +1,4 @@
-"""The markups that we write. Each method takes plain text, and keeps it from becoming markup."""
+"""Writes plain text, Markdown, BBCode and HTML. Each method escapes the text that it is given."""
 
 import html
 import re
@@ -22,7 +22,7 @@ blockquote { margin: .3em 0; padding: .4em 1em; border-left: 3px solid #b9c4d6; 
 
 
 class Markup:
-    """Plain text, and the shape of the others. A block is lines that belong together."""
+    """Writes plain text, and is the base class of the other markups."""
 
     def title(self, text: str) -> str:
         return f"=== {one_line(text)} ==="
@@ -31,15 +31,19 @@ class Markup:
         return f"--- {one_line(text)} ---"
 
     def line(self, label: str, value: str) -> str:
+        """Returns a "label: value" line, or just the value if there is no label."""
         return one_line(f"{label}: {value}" if label else value)
 
     def items(self, values: Sequence[str]) -> str:
+        """Returns a bulleted list."""
         return "\n".join(f"- {one_line(value)}" for value in values)
 
     def quoted(self, text: str) -> str:
+        """Returns a block quotation that keeps the text's line breaks."""
         return "\n".join(f"> {line}" if line else ">" for line in _lines(text))
 
     def document(self, title: str, blocks: Sequence[Sequence[str]]) -> str:
+        """Joins blocks, each a group of lines that belong together, into a whole document."""
         return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 

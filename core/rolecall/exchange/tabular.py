@@ -1,4 +1,4 @@
-"""Text and tables out of files, as people really save them."""
+"""Reads text, CSV files and workbooks, detecting their encodings and delimiters."""
 
 import codecs
 import csv
@@ -10,12 +10,12 @@ from typing import Any
 
 from rolecall.errors import RolecallError
 
-MOST_BYTES = 20 * 1024 * 1024
-_MOST_UNPACKED = 10 * MOST_BYTES
-_MOST_ROWS = 200_000
-_MOST_COLUMNS = 256
+MAX_BYTES = 20 * 1024 * 1024
+_MAX_UNPACKED = 10 * MAX_BYTES
+_MAX_ROWS = 200_000
+_MAX_COLUMNS = 256
 _DELIMITERS = "\t;,"
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -26,11 +26,11 @@ _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def decode(name: str, data: bytes) -> str:
-    """The text of a file, with plain line feeds."""
+    """Returns a file's text with plain line feeds, or raises RolecallError if it is not text."""
     _check_size(name, data)
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    encoding = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
     try:
-        text = data.decode(encoding) if encoding else _unmarked(data)
+        text = data.decode(encoding) if encoding else _decode_without_bom(data)
     except UnicodeDecodeError:
         cause = "is cut short or damaged" if encoding else "is not a text file"
         raise RolecallError(f"{name} {cause}.") from None
@@ -43,35 +43,35 @@ def decode(name: str, data: bytes) -> str:
 
 
 def unfenced(text: str) -> str:
-    """Without the code fence that a chat or forum puts round it. Line numbers stay the same."""
+    """Removes the code fence that a chat or forum puts round text, without changing line numbers."""
     first, _, rest = text.partition("\n")
     if first.startswith("```") and rest.rstrip().endswith("```"):
         return "\n" + rest.rstrip().removesuffix("```")
     return text
 
 
-def split_rows(text: str, whole: str = "") -> list[list[str]]:
-    """Stripped cells. An empty row stays, as an empty list, so that row numbers are the spreadsheet's.
+def split_rows(text: str, file_name: str = "") -> list[list[str]]:
+    """Splits delimited text into rows of stripped cells. An empty row stays as [], to keep row numbers.
 
-    Where the text is the `whole` of a file of that name, a quotation mark that is never closed is refused.
+    Pass `file_name` if the text is a whole file. A quotation mark that is never closed is then refused.
     """
     text = unfenced(text)
     declared = re.match(r'"?sep=([^"\r\n])"?[ ,;\t]*(?:\r\n?|\n|$)', text, re.IGNORECASE)
     if declared:
         text = text[declared.end() :]
-    delimiter = declared[1] if declared else _delimiter(text)
-    if whole and (number := _unclosed(text, delimiter)):
+    delimiter = declared[1] if declared else _detect_delimiter(text)
+    if file_name and (number := _unclosed_quote_row(text, delimiter)):
         raise RolecallError(
-            f"{whole}, row {number}: A quotation mark is never closed. Is the file cut short?"
+            f"{file_name}, row {number}: A quotation mark is never closed. Is the file cut short?"
         )
     return _rows(text, delimiter)
 
 
 def read_rows(name: str, data: bytes) -> list[list[str]]:
-    """The rows of a CSV or TSV file, or of the first sheet of a workbook that has any."""
+    """Returns the rows of a CSV or TSV file, or of the first sheet of a workbook that has any."""
     if is_workbook(data):
         return next(iter(read_workbook(name, data).values()), [])
-    return split_rows(decode(name, data), whole=name)
+    return split_rows(decode(name, data), file_name=name)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -79,14 +79,14 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(name: str, data: bytes) -> dict[str, list[list[str]]]:
-    """The rows of each sheet that has any, by its title."""
+    """Returns the rows of each non-empty sheet of an xlsx file, by the sheet's title."""
     _check_size(name, data)
     import openpyxl
 
     sheets = {}
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED:
+            if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED:
                 raise RolecallError(f"{name} unpacks to more than the limit of 200 MB.")
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -95,12 +95,12 @@ def read_workbook(name: str, data: bytes) -> dict[str, list[list[str]]]:
                 rows: list[list[str]] = []
                 for number, values in enumerate(sheet.iter_rows()):
                     cells = _trimmed(
-                        [_cell(each.value, each.number_format) for each in values[:_MOST_COLUMNS]]
+                        [_cell_text(each.value, each.number_format) for each in values[:_MAX_COLUMNS]]
                     )
-                    if number < _MOST_ROWS:
+                    if number < _MAX_ROWS:
                         rows.append(cells)
                     elif cells or number > 2**20:
-                        raise RolecallError(f"{name} has more than the limit of {_MOST_ROWS:,} rows.")
+                        raise RolecallError(f"{name} has more than the limit of {_MAX_ROWS:,} rows.")
                 while rows and not rows[-1]:
                     rows.pop()
                 if rows:
@@ -114,11 +114,12 @@ def read_workbook(name: str, data: bytes) -> dict[str, list[list[str]]]:
 
 
 def _check_size(name: str, data: bytes) -> None:
-    if len(data) > MOST_BYTES:
+    if len(data) > MAX_BYTES:
         raise RolecallError(f"{name} is over the limit of 20 MB for text and tables.")
 
 
-def _unmarked(data: bytes) -> str:
+def _decode_without_bom(data: bytes) -> str:
+    """Decodes text that has no byte order mark. It raises EOFError if UTF-8 ends inside a character."""
     if b"\0" in data:
         even, odd = data[::2].count(0), data[1::2].count(0)
         if max(even, odd) > 4 * min(even, odd) and max(even, odd) > len(data) // 40:
@@ -137,8 +138,8 @@ def _reader(text: str, delimiter: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict)
 
 
-def _unclosed(text: str, delimiter: str) -> int:
-    """The first row that runs on over other lines and is not well formed, or 0. A stray mark is let pass."""
+def _unclosed_quote_row(text: str, delimiter: str) -> int:
+    """Returns the number of the first row whose bad quoting runs over several lines, or 0."""
     text = text.rstrip("\n") + "\n\n"
     lines, reader, start = io.StringIO(text, newline="").readlines(), _reader(text, delimiter), 0
     for number, _ in enumerate(reader, 1):
@@ -156,8 +157,8 @@ def _rows(text: str, delimiter: str) -> list[list[str]]:
     return [row if any(row) else [] for row in rows]
 
 
-def _delimiter(text: str) -> str:
-    """The one that gives the most rows of one width. Commas also occur inside cells, so they lose ties."""
+def _detect_delimiter(text: str) -> str:
+    """Returns the delimiter that gives the most rows of one width. Commas, common in cells, lose ties."""
 
     def evidence(delimiter: str) -> tuple[int, int]:
         widths = [len(row) for row in _rows(text[:20_000], delimiter)[:50] if len(row) > 1]
@@ -167,8 +168,8 @@ def _delimiter(text: str) -> str:
     return max(_DELIMITERS, key=lambda delimiter: found[delimiter])
 
 
-def _cell(value: object, shown_as: str | None) -> str:
-    if isinstance(value, int | float) and "%" in re.sub(r'"[^"]*"|\\.', "", shown_as or ""):
+def _cell_text(value: object, number_format: str | None) -> str:
+    if isinstance(value, int | float) and "%" in re.sub(r'"[^"]*"|\\.', "", number_format or ""):
         return f"{value * 100:g}%"
     if isinstance(value, float) and value.is_integer():
         value = int(value)

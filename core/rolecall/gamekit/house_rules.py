@@ -1,4 +1,4 @@
-"""A campaign's house rules, and how a character stands with them."""
+"""Applies a campaign's house rules and packs to a game, and checks characters against them."""
 
 from collections.abc import Iterable
 
@@ -17,15 +17,17 @@ ODDS = Option("odds", "Odds and forecasts", {"shown": "Shown", "hidden": "Hidden
 
 
 def access_key(game: AnyGame, table: str, entry: Entry) -> str:
+    """Returns the entry's key in `Campaign.access`."""
     return f"{game.id}/{table}/{entry.name}"
 
 
 def usual_access(entry: Entry) -> Access:
+    """Returns the entry's access in a campaign that has not set one for it."""
     return "approval" if getattr(entry, "needs_approval", False) else "allowed"
 
 
 def rules_for(game: AnyGame, campaign: Campaign, packs: Iterable[Pack]) -> AnyRules:
-    """`packs` are those that the campaign lists, in its order."""
+    """Returns the game's rules as the campaign plays them. `packs` are the campaign's, in its order."""
     content = layered(game.shipped, (pack for pack in packs if pack.game == game.id))
     banned, on_approval = set(), set()
     for table in game.schema.gated if campaign.access else ():
@@ -35,7 +37,7 @@ def rules_for(game: AnyGame, campaign: Campaign, packs: Iterable[Pack]) -> AnyRu
             if access == "banned":
                 banned.add(entry.name)
                 continue
-            if hasattr(entry, "needs_approval"):  # then the game has its own way of asking
+            if hasattr(entry, "needs_approval"):  # the game tracks approval on its own sheet
                 entry = replace(entry, needs_approval=access == "approval")
             elif access == "approval":
                 on_approval.add(entry.name)
@@ -44,38 +46,45 @@ def rules_for(game: AnyGame, campaign: Campaign, packs: Iterable[Pack]) -> AnyRu
     return Rules(content, campaign.options, frozenset(banned), frozenset(on_approval))
 
 
-def _gated(character: Character, game: AnyGame, among: frozenset[str]) -> list[str]:
-    if character.kind != "pc" or not among:
+def _restricted_entries(character: Character, game: AnyGame, names: frozenset[str]) -> list[str]:
+    """Returns those of `names` that a player character uses from tables that a campaign can restrict."""
+    if character.kind != "pc" or not names:
         return []
     kinds = tuple(entry_type(game.content_type, table) for table in game.schema.gated)
     held = entries_in(character.sheets[game.id])
-    return [entry.name for entry in held if isinstance(entry, kinds) and entry.name in among]
+    return [entry.name for entry in held if isinstance(entry, kinds) and entry.name in names]
 
 
 def unapproved(character: Character, game: AnyGame, rules: AnyRules) -> list[str]:
-    return [name for name in _gated(character, game, rules.on_approval) if name not in character.approved]
+    """Returns the names of the character's entries that still need the GM's approval."""
+    return [
+        name
+        for name in _restricted_entries(character, game, rules.on_approval)
+        if name not in character.approved
+    ]
 
 
 def notices(character: Character, game: AnyGame, rules: AnyRules) -> list[str]:
-    """Where one of their sheets is off the campaign's rules. A notice never blocks anything."""
+    """Returns a sentence for each way the sheet breaks the campaign's rules. A notice blocks nothing."""
     found = game.notices(character.sheets[game.id], character.kind, rules)
-    if banned := _gated(character, game, rules.banned):
+    if banned := _restricted_entries(character, game, rules.banned):
         found.append(f"{listed(banned)}: not allowed in this campaign.")
     if waiting := unapproved(character, game, rules):
         found.append(f"{listed(waiting)}: awaiting the GM's approval.")
     return found
 
 
-def pack_update_changes(game: AnyGame, sheet: object, catalogue: EntryUpdater) -> list[str]:
-    """What updating a sheet to the packs would change. Nothing, where it already matches them."""
+def pack_update_changes(game: AnyGame, sheet: object, updater: EntryUpdater) -> list[str]:
+    """Returns a line for each change that updating the sheet to the current packs would make."""
     lines = []
     for old in entries_in(sheet):
-        if (new := catalogue.latest(old)) != old:
+        if (new := updater.latest(old)) != old:
             fields = [name for name in differences(old, new) if name != "stand_in"]
             titles = listed(game.schema.rule(type(old), name).title.lower() for name in fields)
             lines.append(f"{old.name} differs: {titles or 'whether it is a stand-in'}")
-    return lines and lines + game.changes(sheet, updated_sheet(game, sheet, catalogue))
+    return lines and lines + game.changes(sheet, updated_sheet(game, sheet, updater))
 
 
-def updated_sheet(game: AnyGame, sheet: object, catalogue: EntryUpdater) -> object:
-    return game.tidy(catalogue.updated(sheet))
+def updated_sheet(game: AnyGame, sheet: object, updater: EntryUpdater) -> object:
+    """Returns the sheet with its copies of pack entries replaced by the current ones."""
+    return game.tidy(updater.updated(sheet))

@@ -20,6 +20,7 @@ from rolecall.text import fold, natural_sort_key, one_line, printable, unused_na
 
 
 def list_all(library: Library) -> list[Campaign]:
+    """Returns the campaigns that are not in the trash, sorted by name."""
     with library.read() as connection:
         stored = connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
     found = []
@@ -32,21 +33,23 @@ def list_all(library: Library) -> list[Campaign]:
 
 
 def get(library: Library, campaign_id: str) -> Campaign:
+    """Returns the campaign, even from the trash, or raises RolecallError if it is gone."""
     with library.read() as connection:
         return _decode(connection.scalar(select(campaigns.c.data).where(campaigns.c.id == campaign_id)))
 
 
 def named(library: Library, name: str) -> Campaign | None:
+    """Returns the campaign of that name, ignoring case and accents, or None."""
     return next((campaign for campaign in list_all(library) if fold(campaign.name) == fold(name)), None)
 
 
 def named_or_new(library: Library, name: str | None) -> Campaign | None:
-    """A new one is not stored yet, and plays no game until someone is admitted to it."""
+    """Returns the campaign of that name, or else a new, unstored one with no games. No name gives None."""
     return None if name is None else named(library, name) or Campaign(name=one_line(name), games=())
 
 
 def named_or_all(library: Library, name: str | None) -> list[Campaign]:
-    """The campaign of that name, or all of them where there is no name."""
+    """Returns the campaign of that name in a list, or every campaign if `name` is None."""
     if name is None:
         return list_all(library)
     if (campaign := named(library, name)) is None:
@@ -59,6 +62,7 @@ def not_found_error(name: str) -> RolecallError:
 
 
 def rules(library: Library, campaign: Campaign, game_id: str) -> AnyRules:
+    """Returns the game's rules with the campaign's packs and house rules applied."""
     return rules_for(GAMES[game_id], campaign, packs.get_many(library, campaign.packs))
 
 
@@ -74,6 +78,7 @@ def edit(
     change: Callable[[Campaign], Campaign],
     burst: object = None,
 ) -> None:
+    """Applies `change` to the campaign as it is now stored. `Library.write` explains `burst`."""
     with library.write(label, burst) as write:
         before = load(write, campaign_id)
         if (after := _tidy(change(before))) != before:
@@ -81,16 +86,18 @@ def edit(
 
 
 def delete(library: Library, campaign: Campaign) -> None:
-    """To the trash. Its characters and fights go out of sight with it, and come back with it."""
+    """Moves the campaign to the trash. Its characters and fights are hidden until it is restored."""
     with library.write(f"Delete campaign {campaign.name}") as write:
         write.update(campaigns.c.id, [campaign.id], trashed_at=now())
 
 
 def load(write: Transaction, campaign_id: str) -> Campaign:
+    """Does the same as `get`, inside a transaction."""
     return _decode(write.connection.scalar(select(campaigns.c.data).where(campaigns.c.id == campaign_id)))
 
 
 def put(write: Transaction, campaign: Campaign) -> Campaign:
+    """Validates and stores the campaign, out of the trash, and returns it as stored."""
     campaign = _tidy(campaign)
     if not campaign.name:
         raise RolecallError("A campaign needs a name.")
@@ -104,7 +111,10 @@ def put(write: Transaction, campaign: Campaign) -> Campaign:
 
 
 def existing_or_new(write: Transaction, campaign: Campaign) -> Campaign:
-    """One that is not stored yet gives way to any of its name that another program has just made."""
+    """Returns `campaign`, unless it is unstored and another program has just stored one of its name.
+
+    In that case it returns the stored one.
+    """
     live = write.connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
     namesakes = [row.data for row in live if fold(row.name) == fold(campaign.name)]
     return campaign if not namesakes or any(row.id == campaign.id for row in live) else _decode(namesakes[0])
@@ -113,7 +123,10 @@ def existing_or_new(write: Transaction, campaign: Campaign) -> Campaign:
 def ensure_stored_for(
     write: Transaction, campaign: Campaign, arrivals: Sequence[Character], replacing: bool = False
 ) -> None:
-    """Makes sure that the campaign is stored, and plays every game that the arrivals have a sheet for."""
+    """Makes sure that the campaign is stored, and plays every game that the arrivals have a sheet for.
+
+    A stored campaign keeps its other settings, unless `replacing` is set.
+    """
     query = select(campaigns.c.data).where(campaigns.c.id == campaign.id, campaigns.c.trashed_at.is_(None))
     stored = write.connection.scalar(query)
     old = _decode(stored) if stored else None
@@ -124,7 +137,7 @@ def ensure_stored_for(
 
 
 def put_renamed(write: Transaction, campaign: Campaign) -> Campaign:
-    """Stores it out of the trash, with a number after its name if another campaign has that name."""
+    """Stores the campaign as `put` does, adding a number to its name if another campaign has that name."""
     return put(write, replace(campaign, name=unused_name(campaign.name, _other_names(write, campaign.id))))
 
 

@@ -23,21 +23,22 @@ from rolecall.text import fold, one_line, printable
 
 
 def get(library: Library, character_id: str) -> Character | None:
-    """None if the character is gone, in the trash or unreadable."""
+    """Returns the character, or None if they are gone, in the trash or unreadable."""
     return next(iter(get_many(library, [character_id])), None)
 
 
 def get_many(library: Library, ids: Sequence[str]) -> list[Character]:
-    """Any who can't be read are left out, and named through `library.warn`."""
+    """Returns the characters in the order of `ids`. Unreadable ones are left out, with a `library.warn`."""
     with library.read() as connection:
         found = load(connection, ids)
-        lost = _names(connection, list(set(ids) - {each.id for each in found}))
-    for character_id, name in lost.items():
+        unreadable = _names(connection, list(set(ids) - {each.id for each in found}))
+    for character_id, name in unreadable.items():
         library.set_aside(character_id, name)
     return found
 
 
 def portrait(library: Library, portrait_id: str, thumbnail: bool = False) -> bytes:
+    """Returns a portrait's image or thumbnail, or empty bytes if there is none."""
     column = portraits.c.thumbnail if thumbnail else portraits.c.image
     with library.read() as connection:
         return connection.scalar(select(column).where(portraits.c.id == portrait_id)) or b""
@@ -46,7 +47,10 @@ def portrait(library: Library, portrait_id: str, thumbnail: bool = False) -> byt
 def add(
     library: Library, campaign: Campaign, new: Sequence[Character], picture: Portrait | None = None
 ) -> list[Character]:
-    """Stores `campaign` too if the library lacks it, so that a first character is one step to undo."""
+    """Adds characters to a campaign, and returns them as stored.
+
+    It also stores the campaign if the library lacks it, so that a first character is one step to undo.
+    """
     with library.write(f"Create {_label_for(new)}") as write:
         if picture:
             new = [replace(character, portrait_id=put_portrait(write, picture)) for character in new]
@@ -62,37 +66,40 @@ def edit(
     change: Callable[[Character], Character],
     burst: object = None,
 ) -> None:
-    """`change` is given each character as now stored. In `label`, {} stands for who they are."""
+    """Applies `change` to each character as now stored.
+
+    In `label`, {} is replaced by the character's name or by their number. `Library.write` explains `burst`.
+    """
     with library.write(label, burst) as write:
-        before = _present(write, ids)
+        before = _load_or_raise(write, ids)
         write.label = label.replace("{}", _label_for(before), 1)
         put(write, [change(character) for character in before], before)
 
 
 def set_portrait(library: Library, character_id: str, picture: Portrait | None) -> None:
     with library.write("") as write:
-        before = _present(write, [character_id])
+        before = _load_or_raise(write, [character_id])
         write.label = f"{'Change' if picture else 'Remove'} the portrait of {_label_for(before)}"
         put(write, [replace(before[0], portrait_id=picture and put_portrait(write, picture))], before)
 
 
 def duplicate(library: Library, ids: Sequence[str]) -> list[Character]:
     with library.write("") as write:
-        originals = _present(write, ids)
+        originals = _load_or_raise(write, ids)
         write.label = f"Duplicate {_label_for(originals)}"
         return put(write, [replace(each, id=new_id(), name=f"{each.name} (copy)") for each in originals])
 
 
 def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
     with library.write("") as write:
-        before = _present(write, ids)
+        before = _load_or_raise(write, ids)
         write.label = f"Move {_label_for(before)} to {campaign.name}"
         campaigns.ensure_stored_for(write, campaign, before)
         put(write, [replace(character, campaign_id=campaign.id) for character in before], before)
 
 
 def delete(library: Library, ids: Sequence[str]) -> None:
-    """To the trash, even if they can't be read."""
+    """Moves the characters to the trash, even if they can't be read."""
     with library.write("") as write:
         if not (names := list(_names(write.connection, ids).values())):
             raise RolecallError("That character is no longer in the library.")
@@ -101,6 +108,7 @@ def delete(library: Library, ids: Sequence[str]) -> None:
 
 
 def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) -> list[Character]:
+    """Returns the characters in the order of `ids`, silently leaving out missing and unreadable ones."""
     query = select(characters.c.id, characters.c.data)
     if not trashed_too:
         query = query.where(characters.c.trashed_at.is_(None))
@@ -113,7 +121,7 @@ def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) 
 
 
 def decoded(data: str) -> Character | None:
-    """None if it can't be read."""
+    """Returns the character in stored JSON, or None if it can't be read."""
     try:
         return with_struct_sheets(msgspec.json.decode(data, type=Character))
     except UNREADABLE:
@@ -121,15 +129,20 @@ def decoded(data: str) -> Character | None:
 
 
 def from_plain(plain: dict[str, Any]) -> Character:
+    """Builds a character, with its sheets, from plain JSON values."""
     return with_struct_sheets(msgspec.convert(plain, Character))
 
 
 def put(
-    write: Transaction, new: Sequence[Character], before: Sequence[Character] = (), as_they_are: bool = False
+    write: Transaction, new: Sequence[Character], before: Sequence[Character] = (), skip_tidying: bool = False
 ) -> list[Character]:
-    """Stores those that differ from `before`. Whoever is in the trash stays there."""
+    """Stores the characters that differ from their versions in `before`, and returns all of `new`.
+
+    They are tidied first, unless `skip_tidying` is set. A character in `before` who is in the trash stays
+    there.
+    """
     old = {character.id: character for character in before}
-    new = [each if as_they_are else tidied(old.get(each.id), each) for each in new]
+    new = [each if skip_tidying else tidied(old.get(each.id), each) for each in new]
     rows = {
         character.id: {
             "id": character.id,
@@ -141,8 +154,8 @@ def put(
         for character in watched(new)
         if character != old.get(character.id)
     }
-    fresh = [key for key in rows if key not in old]
-    write.put(characters.c.id, fresh, [rows[key] for key in fresh])
+    added = [key for key in rows if key not in old]
+    write.put(characters.c.id, added, [rows[key] for key in added])
     write.touch(characters.c.id, rows)
     for key in rows.keys() & old.keys():
         write.update(characters.c.id, [key], **rows[key])
@@ -150,7 +163,10 @@ def put(
 
 
 def put_portrait(write: Transaction, picture: Portrait) -> str:
-    """Portraits are named by their content and never removed, so undo and old fights can point at them."""
+    """Stores a portrait and returns its id, which is a hash of the image.
+
+    Portraits are never removed, so undo and old fights can still refer to them.
+    """
     portrait_id = hashlib.sha256(picture.image).hexdigest()
     row = {"id": portrait_id, "image": picture.image, "thumbnail": picture.thumbnail}
     write.connection.execute(insert(portraits).on_conflict_do_nothing(), row)
@@ -158,7 +174,7 @@ def put_portrait(write: Transaction, picture: Portrait) -> str:
 
 
 def tidied(before: Character | None, character: Character) -> Character:
-    """As they would be stored."""
+    """Returns the character as it would be stored: text cleaned, tags sorted and sheets reconciled."""
     tags = {fold(tag): one_line(tag) for tag in reversed(character.tags) if one_line(tag)}
     character = replace(
         character,
@@ -174,7 +190,8 @@ def tidied(before: Character | None, character: Character) -> Character:
     return character
 
 
-def _present(write: Transaction, ids: Sequence[str]) -> list[Character]:
+def _load_or_raise(write: Transaction, ids: Sequence[str]) -> list[Character]:
+    """Returns those of the characters that can be read, or raises RolecallError if none can."""
     if found := load(write.connection, ids):
         return found
     for name in _names(write.connection, ids).values():

@@ -6,7 +6,7 @@ from rolecall.model import KINDS, STATES, Character, Section
 
 
 def character_changes(old: Character, new: Character) -> list[str]:
-    """Empty only where they are the same in everything but their campaign."""
+    """Returns a line for each difference between two versions of a character, apart from the campaign."""
     lines = compare(_outline(old), _outline(new))
     for game_id in old.sheets | new.sheets:
         game, before, after = GAMES[game_id], old.sheets.get(game_id), new.sheets.get(game_id)

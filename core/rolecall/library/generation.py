@@ -1,4 +1,4 @@
-"""Whole random characters."""
+"""Generates complete random characters."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""A character's earlier versions. `Write.keep_versions` stores them."""
+"""A character's earlier versions. `Transaction.keep_versions` stores them."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from rolecall.model import Character
 
 
 class Version(Struct, frozen=True):
-    """`replaced_by` is the label of the operation that ended it."""
+    """Identifies an earlier version of a character. `replaced_by` is the label of the write that ended it."""
 
     character_id: str
     number: int
@@ -22,7 +22,7 @@ class Version(Struct, frozen=True):
 
 
 def list_all(library: Library, character_id: str) -> list[Version]:
-    """The newest first."""
+    """Returns the character's earlier versions, newest first."""
     query = select(*(versions.c[name] for name in Version.__struct_fields__))
     query = query.where(versions.c.character_id == character_id).order_by(versions.c.number.desc())
     with library.read() as connection:
@@ -30,20 +30,20 @@ def list_all(library: Library, character_id: str) -> list[Version]:
 
 
 def get(library: Library, version: Version) -> Character | None:
-    """None if it can't be read."""
+    """Returns the character as they were in that version, or None if it can't be read."""
     query = select(versions.c.data).filter_by(character_id=version.character_id, number=version.number)
     with library.read() as connection:
         return characters.decoded(connection.scalar(query) or "")
 
 
 def restore(library: Library, version: Version) -> None:
-    """They stay in the campaign that they are in. The version that this replaces joins the history."""
+    """Restores an earlier version, keeping the current campaign. The replaced version joins the history."""
     if (old := get(library, version)) is None:
         raise RolecallError("That version can't be read.")
     with library.write(f"Restore an earlier version of {old.name}") as write:
-        home = write.connection.scalar(select(tables.characters.c.campaign_id).filter_by(id=old.id))
-        if home is None:
+        campaign_id = write.connection.scalar(select(tables.characters.c.campaign_id).filter_by(id=old.id))
+        if campaign_id is None:
             raise RolecallError("That character is no longer in the library.")
-        campaigns.ensure_stored_for(write, campaigns.load(write, home), [old])
-        present = characters.load(write.connection, [old.id], trashed_too=True)
-        characters.put(write, [replace(old, campaign_id=home)], present, as_they_are=True)
+        campaigns.ensure_stored_for(write, campaigns.load(write, campaign_id), [old])
+        current = characters.load(write.connection, [old.id], trashed_too=True)
+        characters.put(write, [replace(old, campaign_id=campaign_id)], current, skip_tidying=True)

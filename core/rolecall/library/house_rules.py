@@ -1,4 +1,4 @@
-"""Operations that join packs, campaigns and characters."""
+"""Operations that apply a campaign's packs and rules to its characters."""
 
 from collections.abc import Sequence
 
@@ -14,22 +14,22 @@ from rolecall.packs.layers import EntryUpdater, Pack
 
 
 def add_pack(library: Library, pack: Pack, campaign_id: str | None = None) -> None:
-    """One with the same id is replaced. With a campaign, that campaign starts to use it."""
+    """Stores a pack, replacing any with its id, and adds it to the campaign's packs if one is given."""
     with library.write(f"Add pack {pack.name}") as write:
         packs.put(write, pack)
         if campaign_id and pack.id not in (campaign := campaigns.load(write, campaign_id)).packs:
             campaigns.put(write, replace(campaign, packs=(*campaign.packs, pack.id)))
 
 
-def _catalogues(library: Library, campaign: Campaign) -> dict[str, EntryUpdater]:
+def _updaters(library: Library, campaign: Campaign) -> dict[str, EntryUpdater]:
     return {game_id: EntryUpdater(campaigns.rules(library, campaign, game_id).content) for game_id in GAMES}
 
 
 def outdated(
     library: Library, campaign: Campaign, ids: Sequence[str] | None = None
 ) -> list[tuple[Character, list[str]]]:
-    """Those whose sheets differ from the campaign's packs, with what updating would change."""
-    catalogues, found = _catalogues(library, campaign), []
+    """Returns each character whose sheets differ from the campaign's packs, with what updating changes."""
+    updaters, found = _updaters(library, campaign), []
     for character in characters.get_many(
         library, ids or [row.id for row in roster.rows(library, campaign.id)]
     ):
@@ -37,18 +37,19 @@ def outdated(
         if lines := [
             line
             for key, sheet in sheets
-            for line in house_rules.pack_update_changes(GAMES[key], sheet, catalogues[key])
+            for line in house_rules.pack_update_changes(GAMES[key], sheet, updaters[key])
         ]:
             found.append((character, lines))
     return found
 
 
 def update_sheets(library: Library, campaign: Campaign, ids: Sequence[str]) -> None:
-    catalogues = _catalogues(library, campaign)
+    """Replaces the characters' copies of pack entries with those in the campaign's current packs."""
+    updaters = _updaters(library, campaign)
 
     def update(old: Character) -> Character:
         sheets = {
-            key: house_rules.updated_sheet(GAMES[key], sheet, catalogues[key])
+            key: house_rules.updated_sheet(GAMES[key], sheet, updaters[key])
             for key, sheet in old.sheets.items()
         }
         return replace(old, sheets=sheets)
@@ -57,7 +58,7 @@ def update_sheets(library: Library, campaign: Campaign, ids: Sequence[str]) -> N
 
 
 def roll_sheets(library: Library, campaign_id: str, ids: Sequence[str], game_id: str, dice: Dice) -> None:
-    """Gives a random sheet for the game to each of them who lacks one."""
+    """Gives a random sheet for the game to each of the characters who lacks one."""
     game, rules = GAMES[game_id], campaigns.rules(library, campaigns.get(library, campaign_id), game_id)
 
     def give(old: Character) -> Character:

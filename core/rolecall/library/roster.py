@@ -17,10 +17,12 @@ from rolecall.library.storage.transaction import batches
 from rolecall.model import Character, Health, Kind, State
 from rolecall.text import fold, natural_sort_key
 
-_WHOLE = characters.c.id, characters.c.name, characters.c.data
+_SALVAGE_COLUMNS = characters.c.id, characters.c.name, characters.c.data
 
 
 class RosterRow(Struct, frozen=True, array_like=True, gc=False):
+    """What the roster shows, sorts and searches for one character. It is stored as an array."""
+
     id: str
     name: str
     player: str
@@ -57,7 +59,7 @@ def row_for(character: Character) -> RosterRow:
 
 
 def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -> list[RosterRow]:
-    """The campaign's roster, or the part of it that is among `ids`."""
+    """Returns the campaign's roster rows, or only those for `ids`."""
     query = select(characters.c.listing).where(
         characters.c.campaign_id == campaign_id, characters.c.trashed_at.is_(None)
     )
@@ -69,12 +71,17 @@ def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -
         return msgspec.json.decode(f"[{','.join(stored)}]", type=list[RosterRow])
     except UNREADABLE:
         with library.read() as connection:
-            whole = [row for each in queries for row in connection.execute(each.add_columns(*_WHOLE))]
-        return [_salvaged(library, *row) for row in whole]
+            full_rows = [
+                row for each in queries for row in connection.execute(each.add_columns(*_SALVAGE_COLUMNS))
+            ]
+        return [_salvaged(library, *row) for row in full_rows]
 
 
 def _salvaged(library: Library, stored: str, character_id: str, name: str, data: str) -> RosterRow:
-    """Someone who can't be read keeps a row, through which their history can be reached."""
+    """Returns a stored row, rebuilt from the character if it is damaged.
+
+    An unreadable character gets a placeholder row, through which their history can still be reached.
+    """
     with suppress(*UNREADABLE):
         return msgspec.json.decode(stored, type=RosterRow)
     with suppress(*UNREADABLE):

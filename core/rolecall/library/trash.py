@@ -18,6 +18,8 @@ _TABLES = {
 
 
 class Trashed(Struct, frozen=True):
+    """A campaign, character, fight or pack in the trash."""
+
     kind: str
     id: str
     name: str
@@ -27,7 +29,7 @@ class Trashed(Struct, frozen=True):
 
 
 def contents(library: Library) -> list[Trashed]:
-    """The most recently deleted first."""
+    """Returns everything in the trash, the most recently deleted first."""
     found = []
     with library.read() as connection:
         names = {row.id: row.name for row in connection.execute(select(tables.campaigns))}
@@ -42,7 +44,7 @@ def contents(library: Library) -> list[Trashed]:
 
 
 def restore(library: Library, items: Sequence[Trashed]) -> None:
-    """Restoring something from a deleted campaign restores the campaign too."""
+    """Takes the items out of the trash, along with any deleted campaign that they belong to."""
     with library.write(f"Restore {items[0].name if len(items) == 1 else f'{len(items):,} items'}") as write:
         for campaign_id in {item.campaign_id for item in items if item.kind != "pack"}:
             campaigns.put_renamed(write, campaigns.load(write, campaign_id))
@@ -51,17 +53,19 @@ def restore(library: Library, items: Sequence[Trashed]) -> None:
 
 
 def empty(library: Library) -> None:
-    """It can be undone until the library is closed."""
+    """Deletes everything in the trash for good, though this can be undone until the library is closed."""
     with library.write("Empty the trash") as write:
-        gone = select(tables.campaigns.c.id).where(tables.campaigns.c.trashed_at.is_not(None))
+        trashed_campaigns = select(tables.campaigns.c.id).where(tables.campaigns.c.trashed_at.is_not(None))
         for table in (tables.fights, tables.characters):
-            doomed = select(table.c.id).where(table.c.trashed_at.is_not(None) | table.c.campaign_id.in_(gone))
-            ids = write.connection.scalars(doomed).all()
+            to_delete = select(table.c.id).where(
+                table.c.trashed_at.is_not(None) | table.c.campaign_id.in_(trashed_campaigns)
+            )
+            ids = write.connection.scalars(to_delete).all()
             if table is tables.fights:
                 write.put(tables.fight_steps.c.fight_id, ids, [])
             else:
                 write.put(tables.versions.c.character_id, ids, [])
             write.put(table.c.id, ids, [])
-        unused = select(tables.packs.c.id).where(tables.packs.c.trashed_at.is_not(None))
-        write.put(tables.packs.c.id, write.connection.scalars(unused).all(), [])
-        write.put(tables.campaigns.c.id, write.connection.scalars(gone).all(), [])
+        trashed_packs = select(tables.packs.c.id).where(tables.packs.c.trashed_at.is_not(None))
+        write.put(tables.packs.c.id, write.connection.scalars(trashed_packs).all(), [])
+        write.put(tables.campaigns.c.id, write.connection.scalars(trashed_campaigns).all(), [])

@@ -1,4 +1,4 @@
-"""Pack entries from the cells of a spreadsheet."""
+"""Reads pack entries from the cells of a spreadsheet."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _ROLL_HEADINGS = ("roll", "d100", "d%", "range")
 
 
 def number(text: str) -> int:
-    """Such as "12", "+3", "−1", "45%" or "12.0". A dash alone, or nothing, is 0."""
+    """Reads a whole number such as "12", "+3", "−1", "45%" or "12.0". A lone dash or an empty cell is 0."""
     plain = fold(text).replace("—", "-").replace(" ", "").removesuffix("%")
     if plain in ("", "-"):
         return 0
@@ -30,7 +30,7 @@ def number(text: str) -> int:
 
 
 def span(text: str) -> tuple[int, int]:
-    """Such as "7", "4-6", "4 to 6", "18+" or "96-00"."""
+    """Reads a range such as "7", "4-6", "4 to 6", "18+" or "96-00", and returns its two ends."""
     found = re.fullmatch(r"([0-9]{1,4})(?:\+| ?(?:-|—|to|\.\.) ?([0-9]{1,4}))?", fold(text))
     if not found:
         dated = " A spreadsheet may have turned it into a date." if re.search(r"[0-9][-/. ]\w+", text) else ""
@@ -42,12 +42,16 @@ def span(text: str) -> tuple[int, int]:
 
 
 def items(text: str) -> tuple[str, ...]:
+    """Splits a cell at commas and semicolons."""
     return tuple(filter(None, map(one_line, re.split("[,;]", text))))
 
 
-def from_text(slot: FieldInfo, text: str, schema: Schema) -> Any:
-    """Records are written with commas between their fields, in order, and semicolons between records."""
-    match slot.shape:
+def from_text(field: FieldInfo, text: str, schema: Schema) -> Any:
+    """Converts a cell's text to a value for the field.
+
+    A record lists its fields in order with commas between them, and semicolons separate records.
+    """
+    match field.shape:
         case "text":
             return one_line(text)
         case "number":
@@ -57,25 +61,25 @@ def from_text(slot: FieldInfo, text: str, schema: Schema) -> Any:
         case "numbers":
             return tuple(map(number, items(text)))
         case "flag" | "choice":
-            choices = _FLAGS if slot.shape == "flag" else {fold(each or ""): each for each in slot.inner}
+            choices = _FLAGS if field.shape == "flag" else {fold(each or ""): each for each in field.inner}
             if fold(text) not in choices:
-                allowed = "yes or no" if slot.shape == "flag" else " or ".join(filter(None, slot.inner))
+                allowed = "yes or no" if field.shape == "flag" else " or ".join(filter(None, field.inner))
                 raise RolecallError(f"“{text}” should be {allowed}.")
             return choices[fold(text)]
         case "pairs":
             pairs = (item.rpartition(" ") for item in items(text))
             return {name: number(value) for name, _, value in pairs}
-    records = tuple(_record(slot.inner, part.split(","), schema) for part in text.split(";") if part.strip())
-    return records if slot.shape == "records" else next(iter(records), None)
+    records = tuple(_record(field.inner, part.split(","), schema) for part in text.split(";") if part.strip())
+    return records if field.shape == "records" else next(iter(records), None)
 
 
 def _record(owner: type[Struct], words: Sequence[str], schema: Schema) -> Struct:
-    fields = [slot for slot in fields_of(owner) if slot.name != "text"]
+    fields = [field for field in fields_of(owner) if field.name != "text"]
     if len(words) > len(fields):
         raise RolecallError(f"“{','.join(words)}” has too many parts. Put a semicolon between items.")
-    values = {slot.name: from_text(slot, word, schema) for slot, word in zip(fields, words, strict=False)}
-    made: Struct = replace(blank(owner, schema, "New"), **values)
-    return made
+    values = {field.name: from_text(field, word, schema) for field, word in zip(fields, words, strict=False)}
+    record: Struct = replace(blank(owner, schema, "New"), **values)
+    return record
 
 
 def read_entries(
@@ -86,44 +90,47 @@ def read_entries(
     content: Any,
     start: Entry | None = None,
 ) -> tuple[list[Entry], list[str]]:
-    """The entries, and the headings that matched no field.
+    """Returns the entries in a table, and the headings that matched no field.
 
-    A row changes the `known` entry of its name. A new one takes its choices, such as its chart, from `start`.
+    A row whose name is among `known` is an edit of that entry. A new entry copies its choice fields, such as
+    its chart, from `start`.
     """
     fields = {
-        fold(title): slot
-        for slot in fields_of(kind)
-        for title in (slot.name, schema.rule(kind, slot.name).title)
+        fold(title): field
+        for field in fields_of(kind)
+        for title in (field.name, schema.rule(kind, field.name).title)
     }
-    top = next((place for place, row in enumerate(rows) if "name" in map(fold, row)), None)
-    if top is None:
+    header_index = next((place for place, row in enumerate(rows) if "name" in map(fold, row)), None)
+    if header_index is None:
         titles = listed(
-            schema.rule(kind, slot.name).title for slot in fields_of(kind) if slot.name != "stand_in"
+            schema.rule(kind, field.name).title for field in fields_of(kind) if field.name != "stand_in"
         )
         raise RolecallError(f"No row has the heading Name. The headings for this list are {titles}.")
-    headings, entries = rows[top], []
-    ranged = "low" in fields and "high" in fields
-    usual = {
-        slot.name: getattr(start, slot.name) for slot in fields_of(kind) if start and slot.shape == "choice"
+    headings, entries = rows[header_index], []
+    has_range = "low" in fields and "high" in fields
+    defaults = {
+        field.name: getattr(start, field.name)
+        for field in fields_of(kind)
+        if start and field.shape == "choice"
     }
-    for line, row in enumerate(rows[top + 1 :], top + 2):
+    for line, row in enumerate(rows[header_index + 1 :], header_index + 2):
         values: dict[str, Any] = {}
         for heading, text in zip(headings, row, strict=False):
             try:
-                if ranged and fold(heading) in _ROLL_HEADINGS and text:
+                if has_range and fold(heading) in _ROLL_HEADINGS and text:
                     values["low"], values["high"] = span(text)
-                elif (slot := fields.get(fold(heading))) and text:
-                    read = schema.rule(kind, slot.name).read
-                    values[slot.name] = read(text, content) if read else from_text(slot, text, schema)
+                elif (field := fields.get(fold(heading))) and text:
+                    read = schema.rule(kind, field.name).read
+                    values[field.name] = read(text, content) if read else from_text(field, text, schema)
             except RolecallError as error:
                 raise RolecallError(f"Row {line}, {heading}: {error}") from error
         if not values:
             continue
         if not (name := values.get("name")):
             raise RolecallError(f"Row {line} has no name.")
-        old = find(known, name) or replace(blank(kind, schema, name), **usual)
+        old = find(known, name) or replace(blank(kind, schema, name), **defaults)
         entries.append(after_edit(old, replace(old, **values | {"name": old.name})))
     if not entries:
         raise RolecallError("There are no rows under the headings.")
-    used = {*fields, *(_ROLL_HEADINGS if ranged else ()), ""}
+    used = {*fields, *(_ROLL_HEADINGS if has_range else ()), ""}
     return entries, [heading for heading in headings if fold(heading) not in used]

@@ -10,9 +10,10 @@ from rolecall.text import fold
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A sheet keeps its own copy of each entry that it uses, so no change to a pack can break it.
+    """A named item in a pack, such as a class, weapon or role.
 
-    Defaults are left out when an entry is stored, which makes them part of the format.
+    A sheet keeps its own copy of each entry that it uses, so no change to a pack can break it. Defaults are
+    left out when an entry is stored, which makes them part of the format.
     """
 
     name: str
@@ -23,7 +24,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     @property
     def known_as(self) -> list[str]:
         """Its name and aliases, folded, with their plurals."""
-        return [form for name in (self.name, *self.aliases) for form in _forms(name)]
+        return [form for name in (self.name, *self.aliases) for form in _name_forms(name)]
 
     @property
     def search_text(self) -> str:
@@ -34,14 +35,14 @@ E = TypeVar("E", bound=Entry)
 
 
 def find(entries: Iterable[E], name: str) -> E | None:
-    """The entry that someone means by `name`: any case, an alias, singular or plural."""
-    wanted, near = fold(name), None
+    """Returns the entry called `name`, or None. An exact name in any case beats an alias or a plural."""
+    wanted, alias_match = fold(name), None
     for entry in entries:
         if fold(entry.name) == wanted:
             return entry
-        if near is None and wanted in entry.known_as:
-            near = entry
-    return near
+        if alias_match is None and wanted in entry.known_as:
+            alias_match = entry
+    return alias_match
 
 
 _PLURAL_ENDINGS = (
@@ -55,7 +56,8 @@ _PLURAL_ENDINGS = (
 
 
 @lru_cache(maxsize=4096)
-def _forms(name: str) -> tuple[str, ...]:
+def _name_forms(name: str) -> tuple[str, ...]:
+    """Returns the folded name with its likely plurals and its spelling without hyphens."""
     name = fold(name)
     plurals = [name.removesuffix(one) + many for one, many in _PLURAL_ENDINGS if name.endswith(one)]
     head, joint, tail = name.partition(" from ")

@@ -1,4 +1,4 @@
-"""The user's packs, and how they lie over a shipped one."""
+"""The user's packs, and how they are layered over a game's shipped content."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -13,7 +13,10 @@ from rolecall.text import fold
 
 
 class Pack(Struct, frozen=True, kw_only=True):
-    """`content` is of its game's content type. For the tables in `replaces`, the packs below are hidden."""
+    """A user's additions to one game's content, or replacements for it.
+
+    `content` has that game's content type. Each table named in `replaces` hides that table in earlier packs.
+    """
 
     id: str = field(default_factory=new_id)
     name: str
@@ -26,15 +29,17 @@ class Pack(Struct, frozen=True, kw_only=True):
         return found
 
     def with_entries(self, table: str, entries: Iterable[Entry]) -> "Pack":
+        """Returns a copy of the pack in which `table` holds only these entries."""
         return replace(self, content=replace(self.content, **{table: tuple(entries)}))
 
 
 def overlaid(below: Iterable[Entry], above: Iterable[Entry]) -> tuple[Entry, ...]:
-    """An entry takes the place of one with its name. The rest go at the end."""
+    """Merges two tables. An entry in `above` replaces the one of its name, or else goes at the end."""
     return tuple({fold(entry.name): entry for entry in (*below, *above)}.values())
 
 
 def layered(shipped: Any, packs: Iterable[Pack]) -> Any:
+    """Returns the shipped content with each pack applied over it in turn."""
     content = shipped
     for pack in packs:
         tables = {}
@@ -47,7 +52,7 @@ def layered(shipped: Any, packs: Iterable[Pack]) -> Any:
 
 
 def after_edit(old: Entry, new: Entry) -> Entry:
-    """`new`, which is no longer a stand-in if any of its figures were replaced."""
+    """Returns `new`, no longer marked as a stand-in if anything but its wording differs from `old`."""
     wording = ("name", "text", "aliases", "stand_in")
     replaced = any(
         getattr(old, name) != getattr(new, name) for name in old.__struct_fields__ if name not in wording
@@ -56,7 +61,7 @@ def after_edit(old: Entry, new: Entry) -> Entry:
 
 
 def entries_in(value: object) -> Iterator[Entry]:
-    """The copies of pack entries that a sheet holds."""
+    """Yields the pack entries held anywhere in a value, such as a sheet's own copies."""
     if isinstance(value, Entry):
         yield value
     elif isinstance(value, Struct | tuple):
@@ -68,21 +73,22 @@ def entries_in(value: object) -> Iterator[Entry]:
 
 
 class EntryUpdater:
-    """Finds today's version of an entry that a sheet copied."""
+    """Finds the current version of each entry that a sheet copied from a pack."""
 
     def __init__(self, content: Struct) -> None:
-        listed = list(entries_in(content))
-        kinds = {type(entry) for entry in listed}
+        top_level = list(entries_in(content))
+        kinds = {type(entry) for entry in top_level}
         # An entry inside another, such as a class's feature, counts where its kind has no table of its own.
-        inner = (getattr(entry, slot.name) for entry in listed for slot in fields_of(type(entry)))
+        inner = (getattr(entry, field.name) for entry in top_level for field in fields_of(type(entry)))
         nested = [each for each in entries_in(tuple(inner)) if type(each) not in kinds]
-        self._index = {(type(entry), fold(entry.name)): entry for entry in (*nested, *listed)}
+        self._index = {(type(entry), fold(entry.name)): entry for entry in (*nested, *top_level)}
 
     def latest(self, entry: Entry) -> Entry:
-        """One that no pack has any more stays as it is."""
+        """Returns the current version of the entry, or the entry itself if no pack has it any more."""
         return self._index.get((type(entry), fold(entry.name)), entry)
 
     def updated(self, value: Any) -> Any:
+        """Returns a copy of a value, such as a sheet, with each entry in it brought up to date."""
         if isinstance(value, Entry):
             return self.latest(value)
         if isinstance(value, tuple):

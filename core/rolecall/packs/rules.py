@@ -13,9 +13,10 @@ P = TypeVar("P")
 
 
 class Option(Struct, frozen=True):
-    """A choice that the rules leave to the campaign. The first of `choices` is the default.
+    """A choice that the rules leave to the campaign.
 
-    With `read`, they are only suggestions: it tidies anything else that is typed, or refuses it.
+    `choices` maps values to titles, and the first is the default. If `read` is given, other values can be
+    typed too: it returns the tidied value or raises RolecallError.
     """
 
     key: str
@@ -24,6 +25,7 @@ class Option(Struct, frozen=True):
     read: Callable[[str], str] | None = None
 
     def accept(self, value: str) -> str:
+        """Returns the value as it should be stored, or raises RolecallError if it is not allowed."""
         if value in self.choices:
             return value
         if self.read is None:
@@ -32,7 +34,10 @@ class Option(Struct, frozen=True):
 
 
 class Rules(Struct, Generic[P], frozen=True):
-    """`content` leaves out what is `banned`. That and `on_approval` hold entries' names."""
+    """One game's content and options, as a campaign plays it.
+
+    `banned` and `on_approval` hold names of entries. Banned entries are already left out of `content`.
+    """
 
     content: P
     options: dict[str, OptionValue] = {}
@@ -40,6 +45,7 @@ class Rules(Struct, Generic[P], frozen=True):
     on_approval: frozenset[str] = frozenset()
 
     def chosen(self, option: Option) -> str:
+        """Returns the campaign's value for the option, or the default if it is unset or invalid."""
         try:
             return option.accept(str(self.options[option.key]))
         except (KeyError, RolecallError):
@@ -50,6 +56,8 @@ AnyRules = Rules[Any]
 
 
 def score_dice(game_id: str) -> Option:
+    """Returns the game's option for which dice are rolled for each score of a new character."""
+
     def read(text: str) -> str:
         expression = parse(text)
         low, high = bounds(expression.root)

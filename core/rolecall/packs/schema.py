@@ -15,7 +15,11 @@ Shape = Literal["text", "number", "flag", "choice", "texts", "numbers", "record"
 
 
 class FieldRule(Struct, frozen=True):
-    """What a field may hold. `known` lists the names that it usually holds, given the layered content."""
+    """The title and the allowed values of one field of a pack entry.
+
+    `known` takes the layered content and returns the names that the field usually holds. Any other name gets
+    a warning, which calls it a `noun`.
+    """
 
     title: str = ""
     low: int = 0
@@ -24,11 +28,15 @@ class FieldRule(Struct, frozen=True):
     required: bool = False
     known: Callable[[Any], Iterable[str]] | None = None
     noun: str = "name"
-    read: Callable[[str, Any], Any] | None = None  # from a spreadsheet's cell, given the content
+    read: Callable[[str, Any], Any] | None = None  # parses a spreadsheet cell, given the content
 
 
 class Problem(Struct, frozen=True):
-    """A `fatal` one would break play, and is never stored. Any other is a stage in editing."""
+    """Something wrong with one field of a pack entry.
+
+    A `fatal` problem would break play, so the pack is refused. Any other is a warning, since a half-edited
+    pack must still be saved.
+    """
 
     table: str
     entry: str
@@ -41,25 +49,33 @@ class Problem(Struct, frozen=True):
 
 
 class Grid(Struct, frozen=True):
-    """For an entry that is a chart in itself: its cells as text, headings first, and the way back."""
+    """Converts an entry that is itself a chart to and from rows of text.
+
+    `fields` names the entry's fields that the grid edits, and `cells` returns its rows, headings first.
+    """
 
     fields: tuple[str, ...]
     cells: Callable[[Any], Rows]
-    read: Callable[[Any, Rows, Any], Any]  # the entry, the new cells and the content
-    named: Callable[[Rows, Any], Any]  # the entry that pasted cells say they are for, or None
+    read: Callable[[Any, Rows, Any], Any]  # (entry, new cells, content) -> the edited entry
+    named: Callable[[Rows, Any], Any]  # (pasted cells, content) -> the entry that they name, or None
 
 
 class Schema(Struct, frozen=True):
-    """`rules` go by field name, or by "Type.field". A campaign can ban entries of the `gated` tables."""
+    """Describes a game's pack: its tables, the rules for their fields, and any further checks.
+
+    `tables` maps names to titles. `rules` is keyed by field name or by "Type.field". `brief` returns a few
+    words about an entry for lists. A campaign can ban entries of the `gated` tables, or require approval.
+    """
 
     tables: dict[str, str]
     rules: dict[str, FieldRule]
     brief: Callable[[Any], str]
-    check: Callable[[Any, Any], Iterable[Problem]]  # the pack's own content, and the layered
+    check: Callable[[Any, Any], Iterable[Problem]]  # called with the pack's own and the layered content
     gated: tuple[str, ...] = ()
     grids: dict[str, Grid] = {}
 
     def rule(self, owner: type, name: str) -> FieldRule:
+        """Returns the most specific rule for a field of `owner`, with its title filled in."""
         found = (
             self.rules.get(f"{owner.__name__}.{name}")
             or self.rules.get(name)
@@ -86,12 +102,12 @@ class FieldInfo(Struct, frozen=True):
 
 @cache
 def fields_of(owner: type[Struct]) -> tuple[FieldInfo, ...]:
-    """In the order that people read them: the name first, and the small print last."""
-    found = [_slot(field.name, field.type) for field in msgspec.structs.fields(owner)]
-    return tuple(sorted(found, key=lambda slot: slot.name in ("aliases", "stand_in")))
+    """Returns a struct's fields in display order: as declared, but with aliases and `stand_in` last."""
+    found = [_field_info(field.name, field.type) for field in msgspec.structs.fields(owner)]
+    return tuple(sorted(found, key=lambda info: info.name in ("aliases", "stand_in")))
 
 
-def _slot(name: str, hint: Any) -> FieldInfo:
+def _field_info(name: str, hint: Any) -> FieldInfo:
     origin, inner = get_origin(hint), next(iter(get_args(hint)), None)
     if origin is Literal:
         return FieldInfo(name, "choice", get_args(hint))
@@ -110,18 +126,19 @@ def _slot(name: str, hint: Any) -> FieldInfo:
 
 
 def entry_type(content_type: type[Struct], table: str) -> type[Entry]:
-    found: type[Entry] = next(slot.inner for slot in fields_of(content_type) if slot.name == table)
+    """Returns the class of the entries in one table of a game's content."""
+    found: type[Entry] = next(info.inner for info in fields_of(content_type) if info.name == table)
     return found
 
 
 def blank(owner: type[Struct], schema: Schema, name: str) -> Any:
-    """A new entry or record, with the plainest legal value in each field that has no default."""
+    """Returns a new entry or record, with the simplest legal value in each field that has no default."""
     values: dict[str, Any] = {}
     required = {field.name for field in msgspec.structs.fields(owner) if field.required}
-    for slot in fields_of(owner):
-        rule = schema.rule(owner, slot.name)
+    for info in fields_of(owner):
+        rule = schema.rule(owner, info.name)
         text, number = "d6" if rule.dice else name, min(max(1, rule.low), rule.high)
-        if slot.name in required:
+        if info.name in required:
             plain = {"text": text, "number": number, "texts": (text,), "numbers": (number,)}
-            values[slot.name] = plain.get(slot.shape, ())
+            values[info.name] = plain.get(info.shape, ())
     return owner(**values)

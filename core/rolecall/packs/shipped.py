@@ -13,6 +13,7 @@ P = TypeVar("P")
 
 
 def read_resource(path: str) -> dict[str, Any]:
+    """Returns the parsed contents of a TOML file in the resources."""
     return tomllib.loads((FOLDER / path).read_text(encoding="utf-8"))
 
 

@@ -13,7 +13,7 @@ from rolecall.text import fold, printable
 
 
 def value_problem(value: object, rule: FieldRule, content: Any = None) -> tuple[str, bool]:
-    """What is wrong with one text or number, or "", and whether it is fatal."""
+    """Checks one text or number, and returns a message ("" if it is valid) and whether that is fatal."""
     if isinstance(value, int):
         fits = rule.low <= value <= rule.high
         return "" if fits else f"{value} is not between {rule.low} and {rule.high}.", True
@@ -36,35 +36,37 @@ def value_problem(value: object, rule: FieldRule, content: Any = None) -> tuple[
 
 
 def entry_problems(schema: Schema, table: str, entry: Entry, content: Any = None) -> list[Problem]:
-    found = _faults(schema, entry, content)
+    """Returns the problems in one entry's fields. Names are checked only if `content` is given."""
+    found = _field_problems(schema, entry, content)
     return [Problem(table, entry.name, field, message, fatal) for field, message, fatal in found]
 
 
-def _faults(schema: Schema, record: Struct, content: Any) -> Iterator[tuple[str, str, bool]]:
-    for slot in fields_of(type(record)):
-        value, rule = getattr(record, slot.name), schema.rule(type(record), slot.name)
+def _field_problems(schema: Schema, record: Struct, content: Any) -> Iterator[tuple[str, str, bool]]:
+    """Yields (field, message, fatal) for each problem in a record and the records inside it."""
+    for info in fields_of(type(record)):
+        value, rule = getattr(record, info.name), schema.rule(type(record), info.name)
         values = (
             [*value, *value.values()]
-            if slot.shape == "pairs"
+            if info.shape == "pairs"
             else value
             if isinstance(value, tuple)
             else [value]
         )
         if rule.required and not values:
-            yield slot.name, "It can't be empty.", True
+            yield info.name, "It can't be empty.", True
         for each in values:
             if isinstance(each, Struct):
                 yield from (
-                    (f"{slot.name}.{field}", *rest) for field, *rest in _faults(schema, each, content)
+                    (f"{info.name}.{field}", *rest) for field, *rest in _field_problems(schema, each, content)
                 )  # type: ignore[misc]
-            elif each is not None and slot.shape not in ("flag", "choice"):
+            elif each is not None and info.shape not in ("flag", "choice"):
                 message, fatal = value_problem(each, rule, content)
                 if message:
-                    yield slot.name, message, fatal
+                    yield info.name, message, fatal
 
 
 def problems(schema: Schema, own: Struct, layered: Struct) -> list[Problem]:
-    """`own` is a pack's content, and `layered` is that laid over the shipped pack."""
+    """Returns every problem in a pack's `own` content. `layered` is that content over the shipped pack."""
     found: list[Problem] = []
     for table in schema.tables:
         seen = set()
@@ -77,7 +79,7 @@ def problems(schema: Schema, own: Struct, layered: Struct) -> list[Problem]:
 
 
 def spans(numbers: Iterable[int]) -> str:
-    """Such as "4–6, 9"."""
+    """Formats numbers as ranges, such as "4–6, 9"."""
     runs: list[list[int]] = []
     for number in sorted(numbers):
         if runs and runs[-1][1] == number - 1:

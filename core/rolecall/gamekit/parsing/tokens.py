@@ -1,4 +1,4 @@
-"""The pieces that typed sheets are made of: names, lists, numbers and damage.
+"""Reads and writes the pieces of a text sheet: names, lists, numbers and damage.
 
 Text arrives with single spaces. Patterns are anchored or bounded, so that none is slow on a long line.
 """
@@ -39,7 +39,7 @@ _NOTHING = {"none", "-", "—", "n/a", "nothing"}
 
 
 class EntryIndex(Generic[E]):
-    """Finds entries as `find` does, without a search for each name."""
+    """Looks up entries by name as `packs.entries.find` does, but through a dictionary."""
 
     def __init__(self, entries: Iterable[E]) -> None:
         entries = list(entries)[::-1]
@@ -51,7 +51,7 @@ class EntryIndex(Generic[E]):
 
 
 class Phrase(Struct, frozen=True):
-    """Such as `Rope ×2 (not in use) - frayed`."""
+    """A list item with a count, details and a note, written as `Rope ×2 (not in use) - frayed`."""
 
     name: str
     count: int = 1
@@ -75,7 +75,7 @@ class ParsedAttack(Struct, frozen=True):
 
 
 def quote(name: str) -> str:
-    """In quotation marks if any of it could be taken for something other than a name."""
+    """Returns the name, in quotation marks if any of it could be read as something other than a name."""
     name = one_line(name)
     if _PLAIN_NAME.fullmatch(name) and not is_nothing(name):
         return name
@@ -90,7 +90,7 @@ def unquote(text: str) -> str:
 
 
 def take_name(text: str, until: str) -> tuple[str, str]:
-    """The name that the text opens with, and the rest. Unless it is quoted, the pattern `until` ends it."""
+    """Splits text into its leading name and the rest. An unquoted name ends at the pattern `until`."""
     if (quoted := re.match(f"{QUOTED}|“[^“”]++”", text)) and not re.match(
         r" ?[^\W\d_]{2}", text[quoted.end() :]
     ):
@@ -101,11 +101,12 @@ def take_name(text: str, until: str) -> tuple[str, str]:
 
 
 def is_nothing(text: str) -> bool:
+    """Returns whether the text is empty or a placeholder such as "none" or "n/a"."""
     return not text or fold(text) in _NOTHING
 
 
 def split(text: str, marks: str = ",;·|") -> list[str]:
-    """The items of a list. Marks inside brackets or quotation marks divide nothing."""
+    """Splits a list at any of `marks` outside brackets and quotation marks, dropping empty items."""
     items: list[list[str]] = [[]]
     depth = 0
     for token in _TOKEN.findall(text):
@@ -118,6 +119,7 @@ def split(text: str, marks: str = ",;·|") -> list[str]:
 
 
 def phrase(text: str) -> Phrase:
+    """Parses one list item, such as `Rope ×2 (not in use) - frayed`."""
     count = 1
     if lead := re.match(r"(\d{1,6}) ?[x×] (?=.)", text):
         count, text = int(lead[1]), text[lead.end() :]
@@ -131,20 +133,23 @@ def phrase(text: str) -> Phrase:
 
 
 def phrases(text: str) -> list[Phrase]:
+    """Parses each item of a list."""
     return [each for each in map(phrase, split(text)) if each.name]
 
 
 def leftover_note(name: str, words: Iterable[str]) -> list[Fact]:
-    """A note of whatever was said about something and fitted nothing."""
-    said = ", ".join(filter(None, words))
-    return [Fact(NOTE, f"{name}: {said}" if name else said, many=True)] if said else []
+    """Returns a note of the words about `name` that fitted no field, or no fact if there are none."""
+    text = ", ".join(filter(None, words))
+    return [Fact(NOTE, f"{name}: {text}" if name else text, many=True)] if text else []
 
 
 def shortened(text: str) -> str:
+    """Returns the text in quotation marks, cut to a length that suits an error message."""
     return f"“{text[:40]}{'…' if len(text) > 40 else ''}”"
 
 
 def number(what: str, text: str, least: int = 0, most: int = MOST) -> int:
+    """Parses a whole number from `least` to `most`, or raises an error that calls it `what`."""
     plain = text.translate(_SIGNS).strip()
     if least >= 0:
         plain = plain.removeprefix("- ")  # as in "Luck - 9"
@@ -159,6 +164,7 @@ def number(what: str, text: str, least: int = 0, most: int = MOST) -> int:
 
 
 def tally(key: str, title: str, text: str) -> list[Fact]:
+    """Reads a whole number of 0 or more as the fact `key`. An error calls it `title`."""
     return [Fact(key, number(title, text))]
 
 
@@ -175,7 +181,7 @@ HP_READERS: dict[str, Reader] = {
 
 
 def hit_points(facts: Facts) -> tuple[int, int] | None:
-    """What is left and the maximum. A plain HP is whichever of them is not given."""
+    """Returns the current and maximum HP, or None. A plain "HP" stands for whichever is not given."""
     plain, now, most = (facts.get(key) for key in ("hp", "current hp", "max hp"))
     if not (given := [each for each in (now, plain, most) if each is not None]):
         return None
@@ -185,7 +191,7 @@ def hit_points(facts: Facts) -> tuple[int, int] | None:
 
 
 def read_pairs(text: str, read: Callable[[str, str], list[Fact]]) -> tuple[list[Fact], str]:
-    """The facts in a run such as `STR 12, DEX 14`, and whatever follows the run."""
+    """Returns the facts in a leading run such as `STR 12, DEX 14`, and the text after the run."""
     facts: list[Fact] = []
     at = 0
     while pair := _PAIR.match(text, at):
@@ -199,7 +205,7 @@ def read_pairs(text: str, read: Callable[[str, str], list[Fact]]) -> tuple[list[
 
 
 def damage(text: str) -> str:
-    """In dice notation. A range such as 2-12 becomes the dice that give it."""
+    """Returns typed damage in dice notation. A range such as 2-12 becomes the dice that give it."""
     text = text.translate(_SIGNS).replace(" ", "").lower()
     if span := re.fullmatch(r"(\d{1,9})-(\d{1,9})([+-]\d{1,9})?", text):
         low, high = int(span[1]), int(span[2])
@@ -219,13 +225,14 @@ def damage(text: str) -> str:
 
 
 def could_be_an_attack(text: str) -> bool:
+    """Returns whether the text starts with a short name followed by damage or a reach."""
     return bool(
         re.match(r"[^:.]{1,40}(?:\b\d{0,3}d\d| \d{1,2}[–-]\d{1,2}\b|\((?:melee|missile|ranged)\))", text)
     )
 
 
 def parse_attack(text: str) -> ParsedAttack:
-    """Such as `Claws (melee) 2d4`, `Claws 2d4` or `Claws (2d4, melee)`."""
+    """Parses one attack, such as `Claws (melee) 2d4`, `Claws 2d4` or `Claws (2d4, melee)`."""
     if _DAMAGE.fullmatch(text):
         return ParsedAttack("Attack", damage(text), ())
     name, rest = take_name(text, r"[(,]|: | [–—-] | \d{0,9}[dD]\d| \d{1,9}(?: ?[−–—%-]|$)")
@@ -239,27 +246,32 @@ def parse_attack(text: str) -> ParsedAttack:
     return ParsedAttack(name, dice, tuple(d for d in details if fold(d) not in ("", "damage", "dmg")))
 
 
-def join_damage_to_attacks(typed: Iterable[ParsedAttack]) -> list[ParsedAttack]:
-    """Damage that was typed apart goes to the attack before it, if that has none."""
-    found: list[ParsedAttack] = []
-    for each in typed:
-        if found and not found[-1].damage and each == ParsedAttack("Attack", each.damage, ()) and each.damage:
-            found[-1] = replace(found[-1], damage=each.damage)
+def join_damage_to_attacks(attacks: Iterable[ParsedAttack]) -> list[ParsedAttack]:
+    """Returns the attacks, with damage that was typed separately given to the attack before it."""
+    joined: list[ParsedAttack] = []
+    for each in attacks:
+        if (
+            joined
+            and not joined[-1].damage
+            and each == ParsedAttack("Attack", each.damage, ())
+            and each.damage
+        ):
+            joined[-1] = replace(joined[-1], damage=each.damage)
         else:
-            found.append(each)
-    return found
+            joined.append(each)
+    return joined
 
 
 def parse_attacks(text: str) -> list[ParsedAttack]:
-    """Several attacks. An item with no damage that follows one with damage says more about that one."""
+    """Parses a list of attacks. A lower-case item with no damage is a detail of the attack before it."""
     groups: list[list[str]] = []
     for part in split(text, ";"):
-        armed = False
+        seen_damage = False
         for place, item in enumerate(split(part, ",")):
-            deals = bool(_DAMAGE.search(item)) and not item.lower().startswith("ammo")
-            if place and (_DAMAGE.match(item) or (armed and not deals and item[0].islower())):
+            has_damage = bool(_DAMAGE.search(item)) and not item.lower().startswith("ammo")
+            if place and (_DAMAGE.match(item) or (seen_damage and not has_damage and item[0].islower())):
                 groups[-1].append(item)
             else:
                 groups.append([item])
-            armed = armed or deals
+            seen_damage = seen_damage or has_damage
     return [each for group in groups if (each := parse_attack(", ".join(group))).name]

@@ -18,6 +18,7 @@ _CLASSLESS = CharacterClass(name="")
 
 
 def roll_scores(sheet: Sheet, content: Content, dice: Dice, each: str = "3d6") -> Sheet:
+    """Rolls all nine scores, with the dice notation `each` for every one."""
     rolls = {code: roll(each, dice, title) for code, title in SCORES.items()}
     faces = {
         code: tuple(d.face for d in rolled.dice if d.kept and d.sides == 6) for code, rolled in rolls.items()
@@ -28,38 +29,41 @@ def roll_scores(sheet: Sheet, content: Content, dice: Dice, each: str = "3d6") -
 def with_rolled(
     sheet: Sheet, content: Content, totals: Mapping[str, int], faces: Mapping[str, tuple[int, ...]]
 ) -> Sheet:
-    """Any of the nine, by code. A sheet that has charts keeps its own."""
+    """Returns the sheet with these rolled scores, by code. It copies the pack's charts if it has none."""
     scores = tuple(Score(code, totals[code], faces.get(code, ())) for code in SCORES if code in totals)
     return tidy(replace(sheet, scores=scores, charts=sheet.charts or content.charts))
 
 
 def missing_scores(sheet: Sheet) -> list[str]:
+    """Returns a phrase for the scores that are still to be rolled, or an empty list."""
     count = sum(not sheet.has_score(code) for code in SCORES)
     return [counted(count, "score")] if count else []
 
 
 def set_races(sheet: Sheet, races: Sequence[Race]) -> Sheet:
-    """Drops whatever no longer fits: a half-human's choices, the JM's approval, or a form."""
-    _one_or_two(races, "races")
-    waiting = {race.name for race in races if race.needs_approval}
+    """Sets one or two races, dropping any half-human choice, JM's approval or form that no longer fits."""
+    _check_one_or_two(races, "races")
+    need_approval = {race.name for race in races if race.needs_approval}
     return tidy(
         replace(
             sheet,
             races=tuple(races),
             forms=tuple(form for form in sheet.forms if form.suits_hybrids or len(races) < 2),
-            approved=sheet.approved and bool(waiting) and waiting <= {race.name for race in sheet.races},
+            approved=sheet.approved
+            and bool(need_approval)
+            and need_approval <= {race.name for race in sheet.races},
         )
     )
 
 
 def form_forbidden(sheet: Sheet, form: Form) -> str:
-    """Why these races can't take the form, or nothing."""
+    """Returns why the sheet's races can't take the form, or "" if they can."""
     clash = len(sheet.races) > 1 and not form.suits_hybrids
     return f"A character can be a hybrid or a {form.name}, but not both." if clash else ""
 
 
 def set_forms(sheet: Sheet, forms: Sequence[Form]) -> Sheet:
-    """Of two forms that exclude each other, such as Evolved and Cave, the later stays."""
+    """Sets the forms. Of two that exclude each other, such as Evolved and Cave, the later is kept."""
     for form in forms:
         if reason := form_forbidden(sheet, form):
             raise RuleError(reason)
@@ -67,7 +71,7 @@ def set_forms(sheet: Sheet, forms: Sequence[Form]) -> Sheet:
 
 
 def set_half_human(sheet: Sheet, bonus: str, penalty: str) -> Sheet:
-    """Each is a score's code from `figures.shrinkable`, or empty while it is unchosen."""
+    """Sets which racial bonus and penalty a half-human shrinks: codes from `shrinkable`, or "" for none."""
     for code, allowed, kind in zip((bonus, penalty), shrinkable(sheet), ("bonus", "penalty"), strict=True):
         if code and code not in allowed:
             raise RuleError(f"This character has no {code} {kind} to shrink.")
@@ -75,7 +79,7 @@ def set_half_human(sheet: Sheet, bonus: str, penalty: str) -> Sheet:
 
 
 def random_race(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
-    """Standard races come up most, and a third of characters are hybrids."""
+    """Rolls races and forms. Standard races come up most, and a third of characters are hybrids."""
     table = [race for race in content.races for _ in range(1 if race.needs_approval else 4)]
     races = [pick(dice, table, "Race")]
     others = [race for race in table if race != races[0]]
@@ -95,6 +99,7 @@ def random_race(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
 
 
 def missing_race(sheet: Sheet) -> list[str]:
+    """Returns a phrase for each choice of race that is still to be made."""
     bonuses, penalties = shrinkable(sheet)
     wants = {
         "a race": not sheet.races,
@@ -105,12 +110,12 @@ def missing_race(sheet: Sheet) -> list[str]:
 
 
 def roll_mutation(sheet: Sheet, content: Content, dice: Dice, granted: bool = False) -> Sheet:
-    """`sheet.expanded` says whether the expanded chart is in play."""
+    """Adds one rolled mutation, using the expanded chart too if `sheet.expanded` is set."""
     return mutate(sheet, content, dice, granted)[0]
 
 
 def random_mutations(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
-    """None to three, in place of any that the sheet has."""
+    """Replaces the sheet's mutations with up to three random ones."""
     sheet = replace(sheet, mutations=())
     (count,) = dice.roll(1, MOST_MUTATIONS + 1, "How many mutations (one fewer than the face)")
     for _ in range(count - 1):
@@ -119,8 +124,8 @@ def random_mutations(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
 
 
 def set_classes(sheet: Sheet, classes: Sequence[CharacterClass]) -> Sheet:
-    """A class that stays keeps its progress."""
-    _one_or_two(classes, "classes")
+    """Sets one or two classes. A class that the sheet already has keeps its level and XP."""
+    _check_one_or_two(classes, "classes")
     held = {career.name: career for career in sheet.classes}
     if len(held) == 1 and (only := sheet.classes[0]).level > 1 and len(classes) > 1:
         held[only.name] = replace(only, alone_until=only.level)
@@ -128,6 +133,7 @@ def set_classes(sheet: Sheet, classes: Sequence[CharacterClass]) -> Sheet:
 
 
 def random_classes(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
+    """Picks a random class, and one time in four a second class unrelated to it."""
     first = pick(dice, content.classes, "Class")
     family = first.subclass_of or first.name
     others = [each for each in content.classes if family not in (each.name, each.subclass_of)]
@@ -140,20 +146,21 @@ def missing_classes(sheet: Sheet) -> list[str]:
 
 
 def credit_dice(sheet: Sheet) -> str:
+    """Returns the dice for starting Gold Credits, which the first class decides."""
     return (sheet.classes[0].entry if sheet.classes else _CLASSLESS).credits
 
 
 def roll_credits(sheet: Sheet, dice: Dice) -> Sheet:
-    """Takes the place of any earlier roll. What was bought stays bought, even if that leaves a debt."""
+    """Rolls starting Gold Credits in place of any earlier roll. Gear is kept, even if that leaves a debt."""
     rolled = roll(credit_dice(sheet), dice, "Starting Gold Credits")
     earlier = sheet.credits_roll.total if sheet.credits_roll else 0
     return replace(sheet, credits=sheet.credits - earlier + rolled.total, credits_roll=rolled)
 
 
 def give(sheet: Sheet, item: Item) -> Sheet:
-    """Adds an item for nothing. New armour is put on in place of the old."""
+    """Adds an item free of charge. New armour is put on in place of the old."""
     if any(each.name == item.name for each in sheet.gear):
-        return _recounted(sheet, item.name, 1)
+        return _change_count(sheet, item.name, 1)
     gear = [
         replace(each, in_use=False) if each.entry.kind == item.kind == "armour" else each
         for each in sheet.gear
@@ -162,17 +169,18 @@ def give(sheet: Sheet, item: Item) -> Sheet:
 
 
 def buy(sheet: Sheet, item: Item) -> Sheet:
+    """Pays for an item and adds it, or raises RuleError if it costs too much."""
     if item.price > max(0, sheet.credits):
         raise RuleError(f"{item.name} costs {item.price} Gold Credits, and the purse holds {sheet.credits}.")
     return give(replace(sheet, credits=sheet.credits - item.price), item)
 
 
 def sell(sheet: Sheet, name: str) -> Sheet:
-    """Sells one back at its full price. Whoever sells the armour that they wear puts on a spare."""
+    """Sells one of an item at its full price. A character who sells the armour they wear puts on a spare."""
     sold = next((each for each in sheet.gear if each.name == name), None)
     if sold is None:
         raise RuleError(f"This sheet has no {name} to sell.")
-    sheet = _recounted(replace(sheet, credits=sheet.credits + sold.entry.price), name, -1)
+    sheet = _change_count(replace(sheet, credits=sheet.credits + sold.entry.price), name, -1)
     suits = [each for each in sheet.gear if each.entry.kind == "armour"]
     if sold.entry.kind == "armour" and sold.in_use and suits and not any(each.in_use for each in suits):
         gear = (replace(each, in_use=True) if each is suits[-1] else each for each in sheet.gear)
@@ -180,7 +188,7 @@ def sell(sheet: Sheet, name: str) -> Sheet:
     return sheet
 
 
-def _recounted(sheet: Sheet, name: str, change: int) -> Sheet:
+def _change_count(sheet: Sheet, name: str, change: int) -> Sheet:
     gear = (replace(each, count=each.count + change) if each.name == name else each for each in sheet.gear)
     return replace(sheet, gear=tuple(each for each in gear if each.count > 0))
 
@@ -207,24 +215,26 @@ def random_gear(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
 
 
 def missing_gear(sheet: Sheet) -> list[str]:
+    """Returns a phrase for a debt or for unrolled Gold Credits, or an empty list."""
     if sheet.credits < 0:
         return [f"{counted(-sheet.credits, 'Gold Credit')} (sell something back)"]
     return [] if sheet.credits_roll else ["a roll for Gold Credits"]
 
 
 def missing(sheet: Sheet) -> list[str]:
-    """Mutations are optional, so they are never missing."""
+    """Returns a phrase for each thing that the character still needs. Mutations are optional."""
     return [*missing_scores(sheet), *missing_race(sheet), *missing_classes(sheet), *missing_gear(sheet)]
 
 
 def generate(content: Content, dice: Dice, score_dice: str = "3d6") -> Sheet:
+    """Returns a complete random character."""
     sheet = random_race(roll_scores(Sheet(), content, dice, score_dice), content, dice)
     sheet = replace(sheet, expanded=dice.roll(1, 6, "Use the expanded mutation chart (on 4–6)")[0] > 3)
     sheet = random_classes(random_mutations(sheet, content, dice), content, dice)
     return random_gear(sheet, content, dice)
 
 
-def _one_or_two(entries: Sequence[Entry], kind: str) -> None:
+def _check_one_or_two(entries: Sequence[Entry], kind: str) -> None:
     if len(entries) > 2:
         raise RuleError(f"A character has at most two {kind}.")
     if len({fold(entry.name) for entry in entries}) < len(entries):

@@ -1,4 +1,4 @@
-"""A sheet in short lines."""
+"""Describes an Encounter Critical sheet as sections of short, labelled lines."""
 
 from rolecall.games.encounter_critical.content import HP, MODIFIERS, SCORES, figure_text
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, xp
@@ -10,7 +10,7 @@ Lines = list[tuple[str, str]]
 
 def describe(sheet: Sheet) -> list[Section]:
     # A draft has no figures to show before its scores are rolled.
-    begun = bool(sheet.scores or sheet.overrides)
+    has_figures = bool(sheet.scores or sheet.overrides)
     sections: dict[str, Lines] = {
         "Character": _character(sheet),
         "Scores": [(code, _score(sheet, code)) for code in SCORES if sheet.has_score(code)],
@@ -21,10 +21,10 @@ def describe(sheet: Sheet) -> list[Section]:
         "Attacks": [
             (each.name, f"{figure(sheet, each.skill).value}%, {damage_text(sheet, each)}")
             for each in attacks(sheet)
-            if begun
+            if has_figures
         ],
-        "Modifiers": [(name, _figure(sheet, name)) for name in MODIFIERS if begun],
-        "Skills": [(name, _figure(sheet, name)) for name in skills(sheet) if begun],
+        "Modifiers": [(name, _figure(sheet, name)) for name in MODIFIERS if has_figures],
+        "Skills": [(name, _figure(sheet, name)) for name in skills(sheet) if has_figures],
         "Gear": [(each.name, _gear(each)) for each in sheet.gear],
     }
     if sheet.credits or sheet.credits_roll:
@@ -70,4 +70,5 @@ def _gear(gear: Gear) -> str:
 
 
 def _clauses(*clauses: str | bool) -> str:
+    """Joins the clauses with commas, leaving out any that are empty or False."""
     return ", ".join(str(clause) for clause in clauses if clause)

@@ -15,8 +15,8 @@ REST = "d6"
 
 
 def award_xp(sheet: Sheet, amount: int, to: str = "") -> tuple[Sheet, Result]:
-    """To the class named, or split evenly with any odd point going to the first."""
-    careers = [_career(sheet, to)] if to else sheet.classes
+    """Gives XP to the class named `to`, or splits it evenly with any odd point going to the first class."""
+    careers = [_career_named(sheet, to)] if to else sheet.classes
     if not careers:
         raise RuleError("XP needs a class to go to.")
     each, odd = divmod(amount, len(careers))
@@ -29,14 +29,15 @@ def award_xp(sheet: Sheet, amount: int, to: str = "") -> tuple[Sheet, Result]:
 
 
 def level_forbidden(sheet: Sheet, career: Career) -> str:
-    """What the next level still takes, or nothing."""
+    """Returns a sentence on what the class's next level still needs, or "" if it can level up."""
     short = career.entry.xp_for(career.level + 1) - xp(sheet, career).value
     wants = [f"{short} more XP"] * (short > 0) + ["a deed, ticked by the JM"] * (not career.deed)
     return f"{career.name} level {career.level + 1} takes {listed(wants)}." if wants else ""
 
 
 def level_up(sheet: Sheet, name: str, dice: Dice) -> tuple[Sheet, Result]:
-    career = _career(sheet, name)
+    """Raises the named class by a level, and rolls its hit die."""
+    career = _career_named(sheet, name)
     if reason := level_forbidden(sheet, career):
         raise RuleError(reason)
     title = f"{name} level {career.level + 1}"
@@ -51,13 +52,14 @@ def level_up(sheet: Sheet, name: str, dice: Dice) -> tuple[Sheet, Result]:
 
 
 def rest(sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+    """Heals the HP of one night's rest."""
     rolled = roll(REST, dice, "HP healed by a night's rest")
     rested = replace(sheet, damage=max(0, tidy(sheet).damage - rolled.total))
     return rested, Result("A night's rest", (rolled,), f"HP {hp(sheet)} → {hp(rested)}.")
 
 
 def adjust_hp(sheet: Sheet, amount: str, dice: Dice, healing: bool) -> tuple[Sheet, Result]:
-    """By a number or dice, with no save."""
+    """Heals or damages the character by a number or dice, with no saving throw."""
     title = "Healing" if healing else "Damage"
     rolled = roll(amount, dice, title)
     after = tidy(replace(sheet, damage=sheet.damage + max(0, rolled.total) * (-1 if healing else 1)))
@@ -65,13 +67,14 @@ def adjust_hp(sheet: Sheet, amount: str, dice: Dice, healing: bool) -> tuple[She
 
 
 def mutate_in_play(sheet: Sheet, content: Content, dice: Dice) -> tuple[Sheet, Result]:
+    """Rolls a mutation that the JM has granted, which does not count against the usual limit."""
     sheet, rolls = mutate(sheet, content, dice, granted=True)
     entry = sheet.mutations[-1].entry
     verdict = f"{entry.name}{f' ({entry.does})' if entry.does else ''}. {entry.text}"
     return tidy(sheet), Result("A new mutation", tuple(rolls), verdict.strip())
 
 
-def _career(sheet: Sheet, name: str) -> Career:
+def _career_named(sheet: Sheet, name: str) -> Career:
     for career in sheet.classes:
         if career.name == name:
             return career

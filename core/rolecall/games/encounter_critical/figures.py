@@ -24,17 +24,18 @@ PORTRAIT_XP = 50
 BY_HAND = "set by hand"
 
 _FOE_FIGURES = {LESSER_FEAT: 40, GREAT_FEAT: 10, "STR": 10}
-_NOTHING = Figure()
+_ZERO = Figure()
 
 _Derived = tuple[Figure, bool]  # a figure, and whether it rests on a stand-in
 
 
 def figure(sheet: Sheet, name: str) -> Figure:
-    """A score by its code, a skill, HP, a damage modifier or initiative. A skill that nothing gives is 0."""
+    """Returns a score (by its code), a skill, HP, a damage modifier or initiative. An unknown skill is 0."""
     return _derive(sheet, name)[0]
 
 
 def rests_on_stand_in(sheet: Sheet, name: str) -> bool:
+    """Returns whether the figure is derived from any stand-in value."""
     return _derive(sheet, name)[1]
 
 
@@ -44,7 +45,7 @@ def _derive(sheet: Sheet, name: str) -> _Derived:
     elif name == HP:
         total, stand_in = _hit_points(sheet)
     else:
-        total, stand_in = _charted(sheet, name)
+        total, stand_in = _from_charts(sheet, name)
     scalings = []
     for trait in sheet.traits:
         for effect in trait.effects:
@@ -75,17 +76,18 @@ def _bounded(sheet: Sheet, name: str, total: Figure) -> Figure:
 
 def _score(sheet: Sheet, code: str) -> _Derived:
     rolled = sheet.rolled(code)
-    return _unlisted(sheet, code) if rolled is None else (Figure.of("rolled", rolled), False)
+    return _default_figure(sheet, code) if rolled is None else (Figure.of("rolled", rolled), False)
 
 
-def _unlisted(sheet: Sheet, name: str) -> _Derived:
+def _default_figure(sheet: Sheet, name: str) -> _Derived:
+    """Returns the default for a figure that no roll or chart gives: a foe's usual value, or 0."""
     if name in _FOE_FIGURES and name not in sheet.overrides:
         return Figure.of("usual for a foe", _FOE_FIGURES[name]), True
-    return _NOTHING, False
+    return _ZERO, False
 
 
 def _hit_points(sheet: Sheet) -> _Derived:
-    total, dual = _NOTHING, len(sheet.classes) > 1
+    total, dual = _ZERO, len(sheet.classes) > 1
     starting = [career for career in sheet.classes if career.alone_until] or sheet.classes
     for career in starting:
         total = total.plus(f"{career.name} maximum", career.entry.hit_die)
@@ -98,16 +100,17 @@ def _hit_points(sheet: Sheet) -> _Derived:
     return total, any(career.entry.stand_in for career in sheet.classes)
 
 
-def _charted(sheet: Sheet, name: str) -> _Derived:
-    total, stand_in, found = _NOTHING, False, False
+def _from_charts(sheet: Sheet, name: str) -> _Derived:
+    """Returns a figure from the score charts, plus the best class bonus to it."""
+    total, stand_in, found = _ZERO, False, False
     for chart in sheet.charts:
         column = MISSILE_DAMAGE if name == INITIATIVE and chart.name == "DEX" else name
         if column in chart.columns and sheet.has_score(chart.name):
-            score, shaky = _derive(sheet, chart.name)
+            score, score_is_stand_in = _derive(sheet, chart.name)
             total = total.plus(f"{chart.name} {score.value}", chart.look_up(score.value, column))
-            stand_in, found = stand_in or shaky or chart.is_stand_in(score.value, column), True
+            stand_in, found = stand_in or score_is_stand_in or chart.is_stand_in(score.value, column), True
     if not found:
-        total, stand_in = _unlisted(sheet, name)
+        total, stand_in = _default_figure(sheet, name)
     bonuses = [(bonus, each) for each in sheet.classes if (bonus := each.entry.bonus(name, each.level))]
     if bonuses:
         bonus, career = max(bonuses, key=lambda pair: pair[0])
@@ -116,7 +119,7 @@ def _charted(sheet: Sheet, name: str) -> _Derived:
 
 
 def shrinkable(sheet: Sheet) -> tuple[list[str], list[str]]:
-    """The scores in which a half-human's other race has a bonus, and those in which it has a penalty."""
+    """Returns the scores in which a half-human's other race has a bonus, and those with a penalty."""
     race = sheet.other_half
     changes = dict.fromkeys(SCORES, 0)
     for effect in race.effects if race else ():
@@ -126,6 +129,7 @@ def shrinkable(sheet: Sheet) -> tuple[list[str], list[str]]:
 
 
 def _shrinkage(sheet: Sheet, code: str) -> int:
+    """Returns a half-human's adjustment to a score: -1 to the chosen bonus, and +1 to the chosen penalty."""
     bonuses, penalties = shrinkable(sheet)
     if code == sheet.shrunk_bonus and code in bonuses:
         return -1
@@ -133,7 +137,7 @@ def _shrinkage(sheet: Sheet, code: str) -> int:
 
 
 def skills(sheet: Sheet) -> list[str]:
-    """The five that a fight uses, then every other that anything on the sheet speaks of, by name."""
+    """Returns the five fighting skills, then every other skill that the sheet mentions, sorted by name."""
     named = {column for chart in sheet.charts if sheet.has_score(chart.name) for column in chart.columns}
     named.update(effect.target for trait in sheet.traits for effect in trait.effects)
     named.update(bonus.skill for career in sheet.classes for bonus in career.entry.skills)
@@ -142,7 +146,7 @@ def skills(sheet: Sheet) -> list[str]:
 
 
 def attacks(sheet: Sheet) -> list[Attack]:
-    """Each name once, with unarmed last unless the sheet has its own."""
+    """Returns the sheet's own attacks, then those from gear and traits, then unarmed, each name only once."""
     found: dict[str, Attack] = {}
     for attack in (*sheet.own_attacks, *[trait.attack for trait in sheet.traits], UNARMED):
         if attack:
@@ -151,7 +155,7 @@ def attacks(sheet: Sheet) -> list[Attack]:
 
 
 def with_attacks(sheet: Sheet, edited: tuple[Attack, ...]) -> Sheet:
-    """Takes back an edited copy of `attacks(sheet)`, in which only the sheet's own may differ."""
+    """Applies an edited copy of `attacks(sheet)`. Changing an attack from gear or a mutation is refused."""
     granted = [each for each in attacks(sheet) if each not in sheet.own_attacks]
     for attack in granted:
         if attack not in edited and attack != UNARMED:
@@ -170,17 +174,18 @@ def attack_named(sheet: Sheet, name: str) -> Attack:
 
 
 def damage_text(sheet: Sheet, attack: Attack) -> str:
-    """Such as "d8+1"."""
+    """Returns the attack's damage dice with the sheet's modifier, such as "d8+1"."""
     modifier = figure(sheet, attack.damage_figure).value
     return attack.dice + (signed(modifier) if modifier else "")
 
 
 def hp(sheet: Sheet) -> int:
-    """What is left of the maximum, which is `figure(sheet, HP)`."""
+    """Returns the current hit points. The maximum is `figure(sheet, HP)`."""
     return max(0, figure(sheet, HP).value - sheet.damage)
 
 
 def xp(sheet: Sheet, career: Career) -> Figure:
+    """Returns one class's XP. The first class gets a bonus if the character has a portrait."""
     earned = Figure.of("earned", career.xp)
     first = sheet.portrait and career.name == sheet.classes[0].name
     return earned.plus("portrait", PORTRAIT_XP) if first else earned
@@ -191,10 +196,11 @@ def total_xp(sheet: Sheet) -> int:
 
 
 def tidy(sheet: Sheet) -> Sheet:
+    """Returns the sheet with its numbers within bounds, and without choices that no longer apply."""
     bonuses, penalties = shrinkable(sheet)
     sheet = replace(
         sheet,
-        # Faces that no longer add up to a score were typed over.
+        # If the dice no longer add up to the score, the user typed over it, so they are dropped.
         scores=tuple(
             each if sum(each.faces) == each.rolled else replace(each, faces=()) for each in sheet.scores
         ),

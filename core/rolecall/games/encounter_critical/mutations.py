@@ -13,7 +13,7 @@ MOST_MUTATIONS = 3
 
 
 def rolls_left(sheet: Sheet) -> int:
-    """Those that need no grant from the JM."""
+    """Returns how many more mutations can be rolled without a grant from the JM."""
     return max(0, MOST_MUTATIONS - sum(not each.granted for each in sheet.mutations))
 
 
@@ -29,20 +29,20 @@ def mutate(sheet: Sheet, content: Content, dice: Dice, granted: bool) -> tuple[S
         chart = "core" if chart_roll <= 3 else "expanded"
         rolls.append(Roll("Which chart", (Die(6, chart_roll),), chart_roll, f"The {chart} chart"))
     held = {fold(each.name) for each in sheet.mutations}
-    # A pack's own mutation takes its faces from any stand-in that had them.
+    # Where ranges overlap, a mutation from the user's pack wins over a stand-in.
     faces = {
         face: entry
         for entry in sorted(content.mutations, key=lambda entry: not entry.stand_in)
         if entry.chart == chart
         for face in range(max(1, entry.low), min(100, entry.high) + 1)
     }
-    fresh = {face: entry for face, entry in faces.items() if fold(entry.name) not in held}
-    if not fresh:
+    available = {face: entry for face, entry in faces.items() if fold(entry.name) not in held}
+    if not available:
         raise RuleError(f"The {chart} chart has no mutation left to roll.")
     why = label = f"Mutation, on the {chart} chart"
     while True:
         (face,) = dice.roll(1, 100, why)
-        entry = fresh.get(face)
+        entry = available.get(face)
         rolls.append(Roll(label, (Die(100, face),), face, entry.name if entry else "Nothing new: roll again"))
         if entry:
             mutated = Mutated(entry, face, chart_roll, granted)

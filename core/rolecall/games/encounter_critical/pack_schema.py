@@ -29,12 +29,12 @@ from rolecall.packs.schema import FieldRule, Grid, Problem, Rows, Schema
 from rolecall.packs.validation import spans
 
 
-def _figures(content: Content) -> list[str]:
+def _figure_names(content: Content) -> list[str]:
     return [*sorted(NOT_SKILLS), *(skill.name for skill in content.skills)]
 
 
 def _effects(text: str, content: Content) -> tuple[Effect, ...]:
-    """Such as "STR +2, Saving Throw ×0.5"."""
+    """Parses effects such as "STR +2, Saving Throw ×0.5"."""
     effects = []
     for item in cells.items(text):
         found = re.fullmatch(
@@ -49,7 +49,7 @@ def _effects(text: str, content: Content) -> tuple[Effect, ...]:
 
 
 def _skill_bonuses(text: str, content: Content) -> tuple[SkillBonus, ...]:
-    """Such as "Sneak 20/5, Argue 10", with what each level adds."""
+    """Parses skill bonuses such as "Sneak 20/5, Argue 10", where slashes separate what each level adds."""
     pairs = (item.rpartition(" ") for item in cells.items(text))
     return tuple(
         SkillBonus(content.figure_name(name), tuple(map(cells.number, gains.split("/"))))
@@ -63,7 +63,7 @@ def _chart_cells(chart: Chart) -> Rows:
 
 
 def _read_chart(chart: Chart, rows: Rows, content: Content) -> Chart:
-    """A figure that is new or changed is the JM's own."""
+    """Returns the chart as read from rows of cells. New or changed values are not stand-ins."""
     filled = [(line, row) for line, row in enumerate(rows, 1) if any(row)]
     while filled and sum(map(bool, filled[0][1])) < 2 and not (len(filled[0][1]) > 1 and filled[0][1][1]):
         filled.pop(0)
@@ -85,17 +85,19 @@ def _read_chart(chart: Chart, rows: Rows, content: Content) -> Chart:
             raise RolecallError(f"Row {line}, {heading}: {error}") from error
         read.append(Row(low, high, tuple(values)))
     new = replace(chart, columns=tuple(columns.values()), rows=tuple(sorted(read, key=lambda row: row.low)))
-    return _marked(chart, new)
+    return _mark_own_values(chart, new)
 
 
 def _named_chart(rows: Rows, content: Content) -> Chart | None:
-    """The chart that a title or the top left cell names."""
+    """Returns the chart that a title or the top left cell names, or None."""
     codes = (content.figure_name(row[0]) for row in rows[:5] if row)
     code = next((each for each in codes if each in SCORES), None)
     return find(content.charts, code) or Chart(name=code) if code else None
 
 
-def _marked(old: Chart, new: Chart) -> Chart:
+def _mark_own_values(old: Chart, new: Chart) -> Chart:
+    """Returns `new` with every value marked as the JM's own, except stand-ins that are the same in `old`."""
+
     def own(row: Row, column: str, value: int) -> bool:
         kept = column in old.columns and old.look_up(row.low, column) == value
         return not (kept and old.is_stand_in(row.low, column))
@@ -178,7 +180,7 @@ def _brief(entry: object) -> str:
     return ""
 
 
-_FIGURE = FieldRule("Score or skill", low=-999, required=True, known=_figures, noun="score or skill")
+_FIGURE = FieldRule("Score or skill", low=-999, required=True, known=_figure_names, noun="score or skill")
 
 SCHEMA = Schema(
     tables={

@@ -1,4 +1,4 @@
-"""An Encounter Critical party between fights."""
+"""The party rules for Encounter Critical: XP, Gold Credits, rest, healing and passing gear."""
 
 from msgspec.structs import replace
 
@@ -58,7 +58,7 @@ class EncounterCriticalParty(PartyRules[Sheet]):
         ]
 
     def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
-        """As a sale and a gift with no money, so that armour comes off and goes on as it does in the shop."""
+        """Moves gear as a sale and a gift with no money, so that armour is changed just as in the shop."""
         gear, purse = giver.gear[holding.place], giver.credits
         # Items stack by name, so another thing of the same name needs a name of its own.
         name = unused_name(gear.name, (each.name for each in taker.gear if each.entry != gear.entry))
@@ -67,7 +67,7 @@ class EncounterCriticalParty(PartyRules[Sheet]):
                 creation.sell(giver, gear.name),
                 creation.give(taker, replace(gear.entry, name=name)),
             )
-        noted = (
+        gear_with_note = (
             replace(each, note=each.note or gear.note) if each.name == name else each for each in taker.gear
         )
-        return replace(giver, credits=purse), replace(taker, gear=tuple(noted))
+        return replace(giver, credits=purse), replace(taker, gear=tuple(gear_with_note))

@@ -14,7 +14,7 @@ TIE_DICE = Option(
 
 
 class RoleEntry(Entry, frozen=True, kw_only=True):
-    """`numbers` are its places on the catalogue, for random creation. `text` is its hint."""
+    """A role in the catalogue. `numbers` are the rolls that pick it at random, and `text` is its hint."""
 
     combat: bool = True
     species: bool = False
@@ -23,7 +23,7 @@ class RoleEntry(Entry, frozen=True, kw_only=True):
 
 
 class FightType(Entry, frozen=True, kw_only=True):
-    """It suits `roles` and, if `combat_roles` is set, every combat role but those in `unfit`."""
+    """A kind of fight. It suits `roles` and, with `combat_roles`, every combat role, but none in `unfit`."""
 
     combat_roles: bool = False
     roles: tuple[str, ...] = ()
@@ -38,18 +38,22 @@ class FightType(Entry, frozen=True, kw_only=True):
 
 
 class ChallengeResult(Entry, frozen=True, kw_only=True):
+    """The outcome of a challenge whose best die shows `face`."""
+
     face: int
 
 
 class Content(Struct, frozen=True, forbid_unknown_fields=True):
+    """The tables of a Roles pack."""
+
     roles: tuple[RoleEntry, ...] = ()
     fight_types: tuple[FightType, ...] = ()
     challenge: tuple[ChallengeResult, ...] = ()
 
     def role(self, name: str) -> RoleEntry:
-        """The catalogue's role, or a custom one. That counts as a combat role until someone says not."""
+        """Returns the catalogue's role of that name, or else a custom role, which starts as a combat role."""
         return find(self.roles, name) or RoleEntry(name=one_line(name))
 
     def result(self, face: int) -> str:
-        """Where two results share a face, the later pack's counts."""
+        """Returns the name of the challenge result for a face. If two share it, the later pack's wins."""
         return next((each.name for each in reversed(self.challenge) if each.face == face), f"A {face}")

@@ -34,10 +34,12 @@ ALLOTMENT = Option(
 
 
 def allotment(rules: Rules[Content]) -> Ratings:
+    """Returns the dice of each of a new character's roles in this campaign, highest first."""
     return tuple(map(int, rules.chosen(ALLOTMENT).split("/")))
 
 
 def empty(ratings: Ratings = USUAL) -> Slots:
+    """Returns an empty slot for each rating."""
     return (None,) * len(ratings)
 
 
@@ -65,9 +67,11 @@ def roll_slots(slots: Slots, content: Content, dice: Dice) -> Slots:
 
 
 def missing(slots: Slots, ratings: Ratings = USUAL) -> list[str]:
+    """Returns a phrase for the roles that are still to be chosen, or an empty list."""
     lacking = [str(dice) for dice, entry in zip(ratings, slots, strict=True) if entry is None]
     return [f"{counted(len(lacking), 'role')} ({listed(lacking)} dice)"] if lacking else []
 
 
 def build(slots: Slots, ratings: Ratings = USUAL) -> Sheet:
+    """Returns a sheet with the role in each filled slot at that slot's rating."""
     return Sheet(tuple(Role(entry, dice) for dice, entry in zip(ratings, slots, strict=True) if entry))

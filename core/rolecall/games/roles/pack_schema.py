@@ -1,4 +1,4 @@
-"""What a Roles pack may hold."""
+"""The tables, field rules and checks of a Roles pack."""
 
 from collections.abc import Iterator
 

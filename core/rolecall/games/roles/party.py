@@ -1,4 +1,4 @@
-"""A Roles crew between fights."""
+"""The party rules for Roles: rest, healing and passing bonus tools."""
 
 from msgspec.structs import replace
 
@@ -37,7 +37,7 @@ class RolesParty(PartyRules[Sheet]):
         return [Possession("bonus tool", place, tool.name) for place, tool in enumerate(sheet.bonus_tools)]
 
     def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
-        """A tool for a role that the taker lacks is carried, and not in use."""
+        """Moves a bonus tool. If the taker lacks its role, the tool is carried but not in use."""
         kept = list(giver.bonus_tools)
         tool = kept.pop(holding.place)
         tool = replace(tool, in_use=any(role.name == tool.role for role in taker.roles))

@@ -1,4 +1,4 @@
-"""Checked copies of a library file: taking them, thinning them, and putting one back."""
+"""Takes, prunes and restores checked copies of a library file."""
 
 import os
 import re
@@ -20,13 +20,13 @@ from rolecall.model import new_id
 
 Reason = Literal["automatic", "requested", "upgrade", "restore"]
 DAYS = 30
-_NEWEST = 5
-_WHEN = "%Y%m%dT%H%M%S.%fZ"
+_NEWEST_KEPT = 5
+_TIME_FORMAT = "%Y%m%dT%H%M%S.%fZ"
 _NAME = re.compile(r"([0-9]{8}T[0-9]{6}\.[0-9]{6}Z)-([a-z]+)(-flawed)?\.sqlite")
 
 
 class Backup(Struct, frozen=True):
-    """One that is `flawed` is a sound file that holds a record which can't be read."""
+    """A backup file. `flawed` is set if the file is intact but holds a record that can't be read."""
 
     path: Path
     taken: datetime
@@ -35,7 +35,7 @@ class Backup(Struct, frozen=True):
 
 
 def list_all(library: Path) -> list[Backup]:
-    """The newest first."""
+    """Returns the library's backups, newest first."""
     found = []
     for path in sorted(folders.backups(library).glob("*.sqlite"), reverse=True):
         if name := _NAME.fullmatch(path.name):
@@ -44,58 +44,61 @@ def list_all(library: Path) -> list[Backup]:
 
 
 def take(library: Path, reason: Reason, when: datetime | None = None) -> Backup:
-    """It gets a backup's name only once it has been checked and is on the disk."""
+    """Backs up the library. The copy gets a backup's name only once it is checked and on the disk."""
     folder, when = folders.backups(library), when or datetime.now(UTC)
-    with _drafting(folder) as draft:
+    with _temporary_file(folder) as temporary:
         with integrity.read_transaction(library) as source:
-            _copy(source, draft)
+            _copy(source, temporary)
         try:
-            flawed = bool(integrity.check(draft))
+            flawed = bool(integrity.check(temporary))
         except Damaged as error:
             raise Damaged(f"{library} is damaged. Its earlier backups are kept.") from error
-        path = folder / f"{when:{_WHEN}}-{reason}{'-flawed' if flawed else ''}.sqlite"
-        draft.replace(path)
+        path = folder / f"{when:{_TIME_FORMAT}}-{reason}{'-flawed' if flawed else ''}.sqlite"
+        temporary.replace(path)
     return Backup(path, when, reason, flawed)
 
 
-def take_if_due(library: Path, every_so_often: timedelta = timedelta()) -> Backup | None:
-    """Only if the newest is that old, and the library has changed since and holds something."""
+def take_if_due(library: Path, interval: timedelta = timedelta()) -> Backup | None:
+    """Takes an automatic backup, unless the library is empty, unchanged or backed up within `interval`."""
     newest = next(iter(list_all(library)), None)
-    if newest and timedelta() <= datetime.now(UTC) - newest.taken < every_so_often:
+    if newest and timedelta() <= datetime.now(UTC) - newest.taken < interval:
         return None
     with integrity.read_transaction(library) as connection:
-        stamp = _stamp(connection)
+        stamp = _change_stamp(connection)
         if not connection.execute("SELECT 1 FROM campaigns UNION ALL SELECT 1 FROM packs").fetchone():
             return None
     if newest:
         with suppress(LibraryError), integrity.read_transaction(newest.path) as connection:
-            if _stamp(connection) == stamp:
+            if _change_stamp(connection) == stamp:
                 return None
     return take(library, "automatic")
 
 
 def prune(library: Path, days: int = DAYS, now: datetime | None = None) -> None:
-    """Keeps the newest few, and the first of each hour, day, month or year, by age."""
+    """Deletes old backups, keeping the newest few and the first of each hour, day, month or year, by age."""
     now, found = now or datetime.now(UTC), list_all(library)
     spans = ((1, "%Y%m%d%H"), (days, "%Y%m%d"), (365, "%Y%m"))
-    # Each kind is thinned apart, so that no flawed or routine backup pushes out a better one.
+    # Each kind is pruned separately, so that no flawed or routine backup pushes out a better one.
     for kind in {(each.flawed, each.reason) for each in found}:
-        alike = [each for each in found if (each.flawed, each.reason) == kind]
+        same_kind = [each for each in found if (each.flawed, each.reason) == kind]
         firsts = {}
-        for each in alike:
+        for each in same_kind:
             period = next((form for span, form in spans if now - each.taken < timedelta(span)), "%Y")
             firsts[each.taken.strftime(period)] = each
-        for each in set(alike[_NEWEST:]) - set(firsts.values()):
+        for each in set(same_kind[_NEWEST_KEPT:]) - set(firsts.values()):
             with suppress(OSError):
                 each.path.unlink()
-    for draft in folders.backups(library).glob(".*.part*"):  # left by a forced quit
+    for temporary in folders.backups(library).glob(".*.part*"):  # left by a forced quit
         with suppress(OSError):
-            if now.timestamp() - draft.stat().st_mtime > 3600:
-                draft.unlink()
+            if now.timestamp() - temporary.stat().st_mtime > 3600:
+                temporary.unlink()
 
 
 def restore(library: Path, backup: Backup) -> Path | None:
-    """What it replaces is backed up first or, if damaged, kept under the name that is returned."""
+    """Replaces the library with a backup, after backing up the library itself.
+
+    A damaged library is renamed instead of backed up, and its new path is returned.
+    """
     integrity.check(backup.path)
     library = library.resolve()
     if library.exists():
@@ -107,19 +110,22 @@ def restore(library: Path, backup: Backup) -> Path | None:
             with integrity.read_transaction(backup.path) as source:
                 _copy(source, library)  # one transaction, which respects other programs' locks
             return None
-    with _drafting(library.parent) as draft:
-        shutil.copyfile(backup.path, draft)
-        with draft.open("r+b") as file:
+    with _temporary_file(library.parent) as temporary:
+        shutil.copyfile(backup.path, temporary)
+        with temporary.open("r+b") as file:
             os.fsync(file.fileno())
         kept = set_aside(library)
-        draft.replace(library)
+        temporary.replace(library)
     return kept
 
 
 def set_aside(library: Path) -> Path | None:
-    """Renames a damaged file, and its journal, which would be played into whatever took its place."""
+    """Renames a damaged library, and returns its new path, or None if there was no file.
+
+    Its journal is renamed too, or SQLite would apply it to the next file of the old name.
+    """
     library = library.resolve()
-    kept = library.with_name(f"{library.stem}-damaged-{datetime.now(UTC):{_WHEN}}{library.suffix}")
+    kept = library.with_name(f"{library.stem}-damaged-{datetime.now(UTC):{_TIME_FORMAT}}{library.suffix}")
     try:
         for ending in ("", "-journal"):
             with suppress(FileNotFoundError):
@@ -130,16 +136,17 @@ def set_aside(library: Path) -> Path | None:
 
 
 @contextmanager
-def _drafting(folder: Path) -> Iterator[Path]:
-    draft = folder / f".{new_id()}.part"
+def _temporary_file(folder: Path) -> Iterator[Path]:
+    """Yields a path for a temporary file in `folder`, and removes whatever is left there afterwards."""
+    temporary = folder / f".{new_id()}.part"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        yield draft
+        yield temporary
     except OSError as error:
         raise LibraryError(f"A copy of the library can't be made in {folder}: {error.strerror}.") from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 def _copy(source: sqlite3.Connection, target: Path) -> None:
@@ -154,5 +161,6 @@ def _copy(source: sqlite3.Connection, target: Path) -> None:
         raise errors.from_sqlite_error(target, error) from error
 
 
-def _stamp(connection: sqlite3.Connection) -> object:
+def _change_stamp(connection: sqlite3.Connection) -> object:
+    """Returns a value that changes whenever the library is written to."""
     return connection.execute("PRAGMA user_version").fetchone()

@@ -1,4 +1,4 @@
-"""Edits that the library file would not take, held until it will, and across a restart."""
+"""Keeps edits that could not be saved to the library, even across a restart, until they can be."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +19,10 @@ Edited = TypeVar("Edited", Character, Campaign)
 
 
 class PendingEdit(Struct, frozen=True):
-    """Only the `fields` that were edited are written, so another program's edit to the rest survives."""
+    """An unsaved edit to a character or campaign. `whole` is the edited record as plain JSON values.
+
+    Only the `fields` that were edited are saved, so another program's changes to the rest survive.
+    """
 
     is_campaign: bool
     label: str
@@ -28,25 +31,28 @@ class PendingEdit(Struct, frozen=True):
 
 
 class PendingEdits:
+    """A library's unsaved edits, in `drafts` by record id, and mirrored in a file."""
+
     def __init__(self, library: Library) -> None:
         self._library = library
         self._files = folders.unsaved_files(library.database.path)
         self.drafts: dict[str, PendingEdit] = {}
-        self.on_disk = True  # whether a quit would leave the drafts to be found
+        self.on_disk = True  # whether the drafts are in a file, and so would survive a quit
         for path in self._files:
             with suppress(OSError, *UNREADABLE):
                 self.drafts |= msgspec.json.decode(path.read_bytes(), type=dict[str, PendingEdit])
 
     def hold(self, label: str, before: Edited, after: Edited) -> None:
+        """Records the fields that differ between `before` and `after`, adding to any earlier unsaved edit."""
         old, new = as_stored(before), as_stored(after)
         if fields := {name for name in new if new[name] != old[name]}:
             if earlier := self.drafts.get(after.id):
                 fields |= earlier.fields
             self.drafts[after.id] = PendingEdit(isinstance(after, Campaign), label, new, fields)
-            self._file()
+            self._write_file()
 
     def over(self, stored: Edited) -> Edited:
-        """As it will be, once its draft is saved."""
+        """Returns the stored record with its unsaved edit applied."""
         if (draft := self.drafts.get(stored.id)) is None:
             return stored
         plain = as_stored(stored) | {name: draft.whole[name] for name in draft.fields}
@@ -54,7 +60,7 @@ class PendingEdits:
         return cast(Edited, edited)
 
     def save(self) -> None:
-        """Saves all that it can, and then raises the first failure."""
+        """Saves every edit that it can, and then raises the first failure."""
         failure = None
         for key, draft in list(self.drafts.items()):
             try:
@@ -62,16 +68,16 @@ class PendingEdits:
                 del self.drafts[key]
             except RolecallError as error:
                 failure = failure or error
-        self._file()
+        self._write_file()
         if failure:
             raise failure
 
     def discard(self) -> None:
         self.drafts.clear()
-        self._file()
+        self._write_file()
 
     def as_text(self) -> str:
-        """For the clipboard, when there is nowhere else."""
+        """Returns the edits as text for the clipboard, for when they can't be written to any file."""
         lines = []
         for draft in self.drafts.values():
             lines.append(draft.whole["name"])
@@ -89,15 +95,16 @@ class PendingEdits:
             after = self.over(stored[0]) if stored else characters.from_plain(draft.whole)
             characters.put(write, [after], stored)
 
-    def _file(self) -> None:
-        written = next((path for path in self._files if self.drafts and self._written(path)), None)
+    def _write_file(self) -> None:
+        """Writes the edits to the first file that takes them, and removes outdated files."""
+        written = next((path for path in self._files if self.drafts and self._try_write(path)), None)
         self.on_disk = bool(written or not self.drafts)
         for path in self._files:
             if self.on_disk and path != written:
                 with suppress(OSError):
                     path.unlink()
 
-    def _written(self, path: Path) -> bool:
+    def _try_write(self, path: Path) -> bool:
         with suppress(OSError, RolecallError):
             path.parent.mkdir(parents=True, exist_ok=True)
             save(path, msgspec.json.encode(self.drafts))

@@ -1,4 +1,4 @@
-"""What can go wrong with the library file, as against a refusal by the rules."""
+"""Errors in reading or writing the library file, and the checks that raise them."""
 
 import sqlite3
 from pathlib import Path
@@ -16,7 +16,7 @@ class Damaged(LibraryError):
 
 
 class Conflict(LibraryError):
-    """Another program's change stands in the way."""
+    """The write no longer fits, because another program changed the library."""
 
 
 _CAUSES = {
@@ -35,6 +35,7 @@ _CAUSES = {
 
 
 def from_sqlite_error(path: Path, error: BaseException | None) -> LibraryError:
+    """Returns the LibraryError that explains an SQLite error to the user."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     kind, cause = _CAUSES.get(code, (LibraryError, f"can't be used ({error})"))
     if isinstance(error, UnicodeDecodeError) or str(error).startswith(("no such ", "unsupported file")):
@@ -43,7 +44,10 @@ def from_sqlite_error(path: Path, error: BaseException | None) -> LibraryError:
 
 
 def revision(connection: sqlite3.Connection, path: Path) -> str:
-    """Empty for an empty file. It reads only the first pages, and must run inside a transaction."""
+    """Returns the file's schema revision, or "" if it is empty. A foreign, newer or cut file is refused.
+
+    It reads only the first pages, and must run inside a transaction.
+    """
     names = [name for (name,) in connection.execute("SELECT name FROM sqlite_master")]
     size = path.stat().st_size
     if not names and size != 1:  # SQLite takes any one-byte file for empty
@@ -65,5 +69,5 @@ def empty_file_error(path: Path) -> Damaged:
 
 
 def decode_leniently(text: bytes) -> str:
-    """The driver's own decoding lets one bad byte fail a whole query."""
+    """Decodes stored text, replacing bad bytes. With the driver's decoding, one would fail a whole query."""
     return text.decode(errors="replace")

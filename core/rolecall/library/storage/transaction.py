@@ -1,4 +1,4 @@
-"""One operation under way: the rows that it touches, as they were before."""
+"""The write transaction, which snapshots the rows that it changes so that they can be restored by undo."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
@@ -12,15 +12,17 @@ from rolecall.errors import RolecallError
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.tables import characters, versions
 
-_KEEP = """INSERT INTO versions
+_INSERT_VERSION = """INSERT INTO versions
     SELECT :id, coalesce(max(number), 0) + 1, :at, :label, :data FROM versions WHERE character_id = :id"""
 
 
 def now() -> str:
+    """Returns the current UTC time in the ISO form that is stored."""
     return datetime.now(UTC).isoformat()
 
 
 def encode(value: object) -> str:
+    """Returns the value as JSON text for storing."""
     try:
         return msgspec.json.encode(value).decode()
     except UnicodeEncodeError as error:
@@ -28,17 +30,17 @@ def encode(value: object) -> str:
 
 
 def as_stored(value: Struct) -> Any:
-    """Plain JSON values, just as they would come back from the file."""
+    """Returns a struct as plain JSON values, just as they would come back from the file."""
     return msgspec.json.decode(encode(value))
 
 
 def batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
-    """SQLite limits how many values one statement can take."""
+    """Splits keys into batches, because SQLite limits how many values one statement can take."""
     return (keys[start : start + 500] for start in range(0, len(keys), 500))
 
 
 class Snapshot(Struct, frozen=True):
-    """All the rows that `column` held for `keys`, which may be none."""
+    """The rows whose `column` was one of `keys`, before a write changed them. There may be none."""
 
     column: Column[str]
     keys: list[str]
@@ -46,7 +48,7 @@ class Snapshot(Struct, frozen=True):
 
 
 class Transaction:
-    """One operation under way. Call `touch` before changing rows, and undo needs nothing more."""
+    """One write operation in progress. `put` and `update` can be undone; before other SQL, call `touch`."""
 
     def __init__(self, connection: Connection, label: str) -> None:
         self.connection = connection
@@ -55,16 +57,17 @@ class Transaction:
         self.changes: Changes = {}
 
     def touch(self, column: Column[str], keys: Iterable[str]) -> None:
+        """Snapshots the rows for `keys`, unless this transaction has already done so."""
         seen = self.changes.setdefault(column.table.name, set())
-        fresh = [key for key in dict.fromkeys(keys) if key not in seen]
-        if fresh:
-            seen.update(fresh)
-            queries = (column.table.select().where(column.in_(batch)) for batch in batches(fresh))
+        new_keys = [key for key in dict.fromkeys(keys) if key not in seen]
+        if new_keys:
+            seen.update(new_keys)
+            queries = (column.table.select().where(column.in_(batch)) for batch in batches(new_keys))
             rows = [dict(row) for query in queries for row in self.connection.execute(query).mappings()]
-            self.snapshots.append(Snapshot(column, fresh, rows))
+            self.snapshots.append(Snapshot(column, new_keys, rows))
 
     def put(self, column: Column[str], keys: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
-        """Replaces whatever `column` holds for `keys` with `rows`."""
+        """Replaces all the rows whose `column` is one of `keys` with `rows`."""
         self.touch(column, keys)
         for batch in batches(keys):
             self.connection.execute(column.table.delete().where(column.in_(batch)))
@@ -72,14 +75,16 @@ class Transaction:
             self.connection.execute(column.table.insert(), rows)
 
     def update(self, column: Column[str], keys: Sequence[str], **values: object) -> None:
+        """Sets `values` in the rows whose `column` is one of `keys`."""
         self.touch(column, keys)
         for batch in batches(keys):
             self.connection.execute(column.table.update().where(column.in_(batch)).values(**values))
 
-    def keep_versions(self, passing: set[str], retracing: bool = False) -> None:
-        """Adds each character as they were to their history, unless they were only `passing` through that.
+    def keep_versions(self, skipped_ids: set[str], is_undo_or_redo: bool = False) -> None:
+        """Adds the previous version of each changed character to their history.
 
-        Undo and redo are `retracing`, and add no version that the history already has.
+        `skipped_ids` are left out: their previous version was only a midpoint in a burst of edits. Undo and
+        redo add no version that the history already has.
         """
         erased = self.changes.get(versions.name, set())
         before = {
@@ -87,12 +92,12 @@ class Transaction:
             for snapshot in self.snapshots
             if snapshot.column is characters.c.id
             for row in snapshot.rows
-            if row["id"] not in passing and row["id"] not in erased
+            if row["id"] not in skipped_ids and row["id"] not in erased
         }
-        held = [(characters.c.id, characters.c.data)]
-        if retracing:
-            held.append((versions.c.character_id, versions.c.data))
-        for key, data in held:
+        compared_columns = [(characters.c.id, characters.c.data)]
+        if is_undo_or_redo:
+            compared_columns.append((versions.c.character_id, versions.c.data))
+        for key, data in compared_columns:
             for batch in batches(list(before)):
                 for character_id, stored in self.connection.execute(select(key, data).where(key.in_(batch))):
                     if before.get(character_id) == stored:
@@ -100,4 +105,4 @@ class Transaction:
         if before:
             shared = {"at": now(), "label": self.label}
             rows = [shared | {"id": key, "data": data} for key, data in before.items()]
-            self.connection.exec_driver_sql(_KEEP, rows)
+            self.connection.exec_driver_sql(_INSERT_VERSION, rows)

@@ -1,4 +1,4 @@
-"""Gathers what goes into a .rolecall file."""
+"""Gathers what is exported: the bundle for a .rolecall file, or the entries of `list --json`."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -19,14 +19,14 @@ from rolecall.text import fold
 
 
 def members(library: Library, campaign: Campaign, name: str | None = None) -> list[Character]:
-    """Everyone in the campaign, or those of one name."""
+    """Returns the campaign's characters sorted by name, or only those called `name`."""
     rows = [row for row in roster.rows(library, campaign.id) if name is None or fold(row.name) == fold(name)]
     ids = [row.id for row in sorted(rows, key=lambda row: row.sort_name)]
     return [each for batch in watched(list(batches(ids))) for each in characters.get_many(library, batch)]
 
 
 def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
-    """An entry of `list --json`. Its keys are a public contract."""
+    """Returns the character's entry in `list --json`. Its keys are a public contract."""
     sheets = {key: GAMES[key].summary(sheet) for key, sheet in character.sheets.items()}
     return {
         "id": character.id,
@@ -38,35 +38,42 @@ def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
 
 
 def of_characters(library: Library, group: Sequence[Character]) -> Bundle:
+    """Returns a bundle of the characters, with their portraits and the names of their campaigns."""
     origins = {key: campaigns.get(library, key).name for key in sorted({each.campaign_id for each in group})}
     pictures = _portraits(library, (each.portrait_id for each in group))
     return Bundle(origins=origins, characters=tuple(group), portraits=pictures)
 
 
 def of_setup(library: Library, campaign: Campaign) -> Bundle:
-    """The rules that players build under. Notes and encounters are left out: they are the GM's secrets."""
+    """Returns a bundle of the campaign's rules and packs, without the GM's notes and encounters."""
     used = packs.get_many(library, campaign.packs)
     shared = replace(campaign, notes="", encounters=(), packs=tuple(pack.id for pack in used))
     return Bundle(campaigns=(shared,), packs=tuple(used))
 
 
 def of_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[Character] = ()) -> Bundle:
-    """`group` is all of their members, from a caller who has read them already."""
+    """Returns a bundle of whole campaigns, with their packs, characters, portraits and fights.
+
+    A caller that has already read all their characters can pass them as `group`.
+    """
     group = group or [each for campaign in chosen for each in members(library, campaign)]
     rows = [row for campaign in chosen for row in fights.list_all(library, campaign.id)]
-    pictured = [each.portrait_id for each in group]
-    pictured += [
-        each.portrait_id for campaign in chosen for ready in campaign.encounters for each in ready.members
+    portrait_ids = [each.portrait_id for each in group]
+    portrait_ids += [
+        each.portrait_id
+        for campaign in chosen
+        for encounter in campaign.encounters
+        for each in encounter.members
     ]
-    pictured += [
+    portrait_ids += [
         each.portrait_id for row in rows for each in fights.OpenFight(library, row).record.everyone()
     ]
     return Bundle(
         campaigns=tuple(chosen),
         packs=tuple(packs.get_many(library, [key for campaign in chosen for key in campaign.packs])),
         characters=tuple(group),
-        portraits=_portraits(library, pictured),
-        fights=tuple(_stored(library, row) for row in rows),
+        portraits=_portraits(library, portrait_ids),
+        fights=tuple(_stored_fight(library, row) for row in rows),
     )
 
 
@@ -79,7 +86,7 @@ def _portraits(library: Library, ids: Iterable[str | None]) -> dict[str, Portrai
     }
 
 
-def _stored(library: Library, row: fights.FightRow) -> StoredFight:
+def _stored_fight(library: Library, row: fights.FightRow) -> StoredFight:
     steps = select(tables.fight_steps).where(tables.fight_steps.c.fight_id == row.id)
     with library.read() as connection:
         setup = connection.execute(

@@ -30,7 +30,7 @@ Choice = Literal["add", "update", "keep", "copy"]
 
 
 class Source(Struct, frozen=True):
-    """What one file held. Characters that were `typed`, in any form but our own, came with no id."""
+    """The contents of one file. `typed` is set if it was not a .rolecall file, and so had no ids."""
 
     name: str
     bundle: Bundle
@@ -38,15 +38,21 @@ class Source(Struct, frozen=True):
 
 
 class IncomingCharacter(Struct, frozen=True):
+    """A character to import, with how they differ from the library's copy and the suggested `choice`."""
+
     character: Character
-    known: Character | None  # who has that id in the library
+    known: Character | None  # the library's character with the same id
     changes: list[str]
     notices: list[str]
     choice: Choice
 
 
 class Plan(Struct, frozen=True):
-    """`campaigns` are where everything goes, as they will be. `remarks` tell of all but the characters."""
+    """Everything that an import would write.
+
+    `campaigns` are the destinations, as they will be afterwards. `remarks` describe what happens to
+    campaigns, packs and fights.
+    """
 
     label: str
     campaigns: list[Campaign]
@@ -58,42 +64,47 @@ class Plan(Struct, frozen=True):
 
 
 def plan(library: Library, sources: Sequence[Source], into: Campaign | None = None) -> Plan:
-    """With no campaign given, everything goes to its own, or else to one that is named after the game."""
+    """Works out what importing the sources would do, without writing anything.
+
+    Without `into`, each character goes to the campaign that they came from, or else to one named after their
+    game.
+    """
     stored = {campaign.id: campaign for campaign in campaigns.list_all(library)}
     targets: dict[str, Campaign] = {}
     arriving: dict[str, tuple[Character, bool]] = {}
     fights = []
     for source in sources:
-        bundle, homes, seen = source.bundle, {}, Counter[str]()
+        bundle, target_ids, seen = source.bundle, {}, Counter[str]()
         for key in dict.fromkeys(
             [*(c.id for c in bundle.campaigns), *(c.campaign_id for c in bundle.characters)]
         ):
-            target = _target(bundle, key, into, stored | targets)
-            targets[target.id], homes[key] = target, target.id
+            target = _target_campaign(bundle, key, into, stored | targets)
+            targets[target.id], target_ids[key] = target, target.id
         for character in bundle.characters:
-            character = replace(character, campaign_id=homes[character.campaign_id])
-            character = _identified(character, seen) if source.typed else character
+            character = replace(character, campaign_id=target_ids[character.campaign_id])
+            character = _with_content_id(character, seen) if source.typed else character
             arriving[character.id] = character, source.typed
-        fights += [replace(fight, campaign_id=homes[fight.campaign_id]) for fight in bundle.fights]
+        fights += [replace(fight, campaign_id=target_ids[fight.campaign_id]) for fight in bundle.fights]
     if not targets:
         raise RolecallError(f"{listed(source.name for source in sources)}: there is nothing in it to import.")
 
     old_packs = {pack.id: pack for pack in packs.list_all(library)}
     new_packs = {pack.id: pack for source in sources for pack in source.bundle.packs}
-    usable, everywhere = old_packs | new_packs, stored | targets
+    all_packs, all_campaigns = old_packs | new_packs, stored | targets
 
     @cache
     def rules(campaign_id: str, game_id: str) -> AnyRules:
-        campaign = everywhere[campaign_id]
+        campaign = all_campaigns[campaign_id]
         return house_rules.rules_for(
-            GAMES[game_id], campaign, [usable[k] for k in campaign.packs if k in usable]
+            GAMES[game_id], campaign, [all_packs[k] for k in campaign.packs if k in all_packs]
         )
 
     known = {
         each.id: each for each in characters.get_many(library, list(arriving)) if each.campaign_id in stored
     }
     arrivals = [
-        _arrival(each, known.get(each.id), typed, rules) for each, typed in watched(list(arriving.values()))
+        _incoming_character(each, known.get(each.id), typed, rules)
+        for each, typed in watched(list(arriving.values()))
     ]
     changed = [pack for pack in new_packs.values() if pack != old_packs.get(pack.id)]
     remarks = [_campaign_remark(each, stored.get(each.id)) for each in targets.values()]
@@ -111,11 +122,11 @@ def plan(library: Library, sources: Sequence[Source], into: Campaign | None = No
     )
 
 
-def _arrival(
+def _incoming_character(
     new: Character, old: Character | None, typed: bool, rules: Callable[[str, str], AnyRules]
 ) -> IncomingCharacter:
-    """Someone who is already in the library stays in the campaign that they are in."""
-    bounded = [
+    """Compares an imported character with the library's copy. A known one stays in their current campaign."""
+    corrections = [
         f"Brought within bounds. {line}"
         for key, sheet in new.sheets.items()
         if (tidy := GAMES[key].tidy(sheet)) != sheet
@@ -132,13 +143,15 @@ def _arrival(
         new,
         old,
         changes,
-        bounded + notices,
+        corrections + notices,
         "add" if old is None else "update" if changes and not typed else "keep",
     )
 
 
-def _target(bundle: Bundle, key: str, into: Campaign | None, known: Mapping[str, Campaign]) -> Campaign:
-    """Where the part of the bundle that was in the campaign `key` goes."""
+def _target_campaign(
+    bundle: Bundle, key: str, into: Campaign | None, known: Mapping[str, Campaign]
+) -> Campaign:
+    """Returns the campaign that receives whatever the bundle holds for its campaign with the id `key`."""
     own = next((each for each in bundle.campaigns if each.id == key), None)
     if own and (into is None or into.id == key):
         if (old := known.get(key)) is None:
@@ -159,8 +172,8 @@ def _target(bundle: Bundle, key: str, into: Campaign | None, known: Mapping[str,
     return known.get(key) or next(same_name, None) or Campaign(name=name, games=games)
 
 
-def _identified(character: Character, seen: Counter[str]) -> Character:
-    """An id made from everything typed, so that the same text is recognised if it comes again."""
+def _with_content_id(character: Character, seen: Counter[str]) -> Character:
+    """Gives a character an id made from their content, so that a repeated import is recognised."""
     content = encode(replace(character, id=""))
     seen[content] += 1
     return replace(character, id=str(uuid.uuid5(uuid.NAMESPACE_OID, f"{seen[content]}{content}")))
@@ -176,7 +189,10 @@ def _campaign_remark(new: Campaign, old: Campaign | None) -> str:
 def apply_plan(
     library: Library, planned: Plan, choices: Mapping[str, Choice] | None = None
 ) -> list[Character]:
-    """`choices`, by character id, take the place of the plan's own. Returns who was added or updated."""
+    """Carries out a plan, and returns the characters added or updated.
+
+    `choices`, by character id, override the plan's suggestions.
+    """
     new, before = [], []
     for arrival in planned.arrivals:
         choice = (choices or {}).get(arrival.character.id, arrival.choice)

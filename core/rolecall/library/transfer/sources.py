@@ -16,6 +16,7 @@ from rolecall.packs.rules import Rules
 
 
 def file_bytes(path: Path) -> bytes:
+    """Returns a file's contents, or raises RolecallError if it is too large or can't be read."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise RolecallError(
@@ -27,7 +28,7 @@ def file_bytes(path: Path) -> bytes:
 
 
 def _is_bundle(data: bytes) -> bool:
-    """Under another name, or pasted. An editor may have sorted its keys."""
+    """Returns whether renamed or pasted data is a .rolecall file, even if an editor has sorted its keys."""
     plain = data.replace(b"\0", b"")
     return bool(re.match(rb"\W{0,8}(?:json\s+)?\{", plain) and re.search(rb'"rolecall"\s*:\s*[0-9]', plain))
 
@@ -39,7 +40,7 @@ def read_source(
     library: Library | None = None,
     into: Campaign | None = None,
 ) -> Source:
-    """Names in typed sheets are looked up in the packs of the campaign that they go `into`."""
+    """Reads a file of any supported format. Names in text sheets are looked up in the packs of `into`."""
     if name.lower().endswith(".rolecall") or _is_bundle(data):
         try:
             text = data.decode("utf-8-sig")

@@ -1,4 +1,4 @@
-"""Encounter Critical sheets as people type them."""
+"""Reads Encounter Critical sheets from text, as people type them."""
 
 import re
 from functools import partial
@@ -41,7 +41,7 @@ from rolecall.games.encounter_critical.text import sheet_builder, writer
 from rolecall.games.encounter_critical.text.sheet_builder import FIGURE
 from rolecall.text import fold
 
-_MOST_LEVEL = 100
+_MAX_LEVEL = 100
 _DAMAGE_OF = {MELEE: MELEE_DAMAGE, MISSILE: MISSILE_DAMAGE}
 
 
@@ -108,7 +108,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         return [Fact("races", entries, "telling" if telling else "shared"), *facts]
 
     def _read_classes(self, text: str) -> list[Fact]:
-        careers, more = [], []
+        careers, notes = [], []
         sign: Evidence = "shared"
         for item in split(text, "/,"):
             name, rest = take_name(item, r"\(| \d| [Ll]evel \d")
@@ -123,26 +123,26 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
                 elif detail == writer.DEED:
                     career = replace(career, deed=True)
                 else:
-                    more += leftover_note(name, [detail])
+                    notes += leftover_note(name, [detail])
             careers.append(career)
-        return [Fact("classes", tuple(careers), sign), *more]
+        return [Fact("classes", tuple(careers), sign), *notes]
 
     def _read_mutations(self, text: str) -> list[Fact]:
         facts = []
-        for said in phrases(text):
-            entry = self._mutations.get(said.name) or Mutation(name=said.name)
-            note = ", ".join(filter(None, [*(d for d in said.details if d != "granted"), said.note]))
-            mutated = Mutated(entry, granted="granted" in said.details, note=note)
+        for item in phrases(text):
+            entry = self._mutations.get(item.name) or Mutation(name=item.name)
+            note = ", ".join(filter(None, [*(d for d in item.details if d != "granted"), item.note]))
+            mutated = Mutated(entry, granted="granted" in item.details, note=note)
             facts.append(Fact("mutation", mutated, "telling", many=True))
         return facts or [Fact("no mutations", True, many=True)]
 
     def _read_gear(self, text: str) -> list[Fact]:
         facts = []
-        for said in phrases(text):
-            entry = self._items.get(said.name) or Item(name=said.name)
-            note = ", ".join(filter(None, [*(d for d in said.details if d != writer.STOWED), said.note]))
+        for item in phrases(text):
+            entry = self._items.get(item.name) or Item(name=item.name)
+            note = ", ".join(filter(None, [*(d for d in item.details if d != writer.STOWED), item.note]))
             facts.append(
-                Fact("gear", Gear(entry, said.count, writer.STOWED not in said.details, note), many=True)
+                Fact("gear", Gear(entry, item.count, writer.STOWED not in item.details, note), many=True)
             )
         return facts
 
@@ -170,13 +170,13 @@ def _figure(name: str, text: str) -> list[Fact]:
 
 
 def _percentage(text: str) -> str:
-    """A spreadsheet holds 70% as 0.7."""
+    """Converts a spreadsheet's fraction, such as 0.7, to a percentage. Other text is returned unchanged."""
     share = re.fullmatch(r"([01])[.,]([0-9]{1,2})", text)
     return share[1] + share[2].ljust(2, "0") if share else text
 
 
 def _level(text: str) -> int:
-    return number("Level", text, 1, _MOST_LEVEL)
+    return number("Level", text, 1, _MAX_LEVEL)
 
 
 def _credits(text: str) -> list[Fact]:

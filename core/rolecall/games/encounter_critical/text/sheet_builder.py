@@ -28,10 +28,11 @@ from rolecall.games.encounter_critical.figures import attacks, figure, shrinkabl
 from rolecall.games.encounter_critical.sheet import Career, Score, Sheet
 from rolecall.text import fold
 
-FIGURE = "figure "
+FIGURE = "figure "  # the prefix of the key of a fact that holds a score, skill or modifier
 
 
 def build(facts: Facts, content: Content, items: EntryIndex[Item]) -> Sheet:
+    """Returns the sheet that the facts describe, overriding figures where needed to match the text."""
     sheet = creation.set_races(Sheet(), facts.get("races", ()))
     careers = _careers(facts)
     sheet = replace(
@@ -47,19 +48,19 @@ def build(facts: Facts, content: Content, items: EntryIndex[Item]) -> Sheet:
     bonus, penalty = (
         next((c for c in facts.get("shrinks", ()) if c in codes), "") for codes in shrinkable(sheet)
     )
-    typed: dict[str, int] = facts.under(FIGURE)
-    scores = {code: typed.pop(code) for code in SCORES if code in typed}
+    typed_figures: dict[str, int] = facts.under(FIGURE)
+    scores = {code: typed_figures.pop(code) for code in SCORES if code in typed_figures}
     sheet = _with_scores(creation.set_half_human(sheet, bonus, penalty), scores, content)
     for each in join_damage_to_attacks(facts.all("attack")):
-        sheet = _with_attack(sheet, each, items, typed, facts)
+        sheet = _with_attack(sheet, each, items, typed_figures, facts)
     if health := hit_points(facts):
-        left, typed[HP] = health
-        sheet = replace(sheet, damage=typed[HP] - left)
+        left, typed_figures[HP] = health
+        sheet = replace(sheet, damage=typed_figures[HP] - left)
     # Our own sheets list every figure, and to override them all would stop the character growing.
     derived = {*skills(sheet), *MODIFIERS, HP} if facts.exact and sheet.classes else set()
-    for name in sorted(typed, key=lambda name: name == GREAT_FEAT):
-        if name not in derived or figure(sheet, name).value != typed[name]:
-            sheet = sheet.with_override(name, typed[name])
+    for name in sorted(typed_figures, key=lambda name: name == GREAT_FEAT):
+        if name not in derived or figure(sheet, name).value != typed_figures[name]:
+            sheet = sheet.with_override(name, typed_figures[name])
     return tidy(sheet)
 
 
@@ -81,10 +82,13 @@ def _careers(facts: Facts) -> tuple[Career, ...]:
 
 
 def _with_scores(sheet: Sheet, final: dict[str, int], content: Content) -> Sheet:
-    """Works back to the rolls, since a typed score already holds race and mutations. A foe has no rolls."""
+    """Sets the scores, working back to the rolls, since a typed score includes race and mutations.
+
+    A foe has no rolls, so its scores become overrides.
+    """
     if not (sheet.races or sheet.classes or len(final) == len(SCORES)):
         return replace(sheet, overrides=final)
-    high = 1000  # clear of the floor of 1
+    high = 1000  # so that no penalty takes the probe down to the minimum of 1
     probe = replace(sheet, scores=tuple(Score(code, high) for code in final))
     rolled = {code: value - (figure(probe, code).value - high) for code, value in final.items()}
     scores = tuple(Score(code, total if total > 0 else final[code]) for code, total in rolled.items())
@@ -95,20 +99,21 @@ def _with_scores(sheet: Sheet, final: dict[str, int], content: Content) -> Sheet
 
 
 def _with_attack(
-    sheet: Sheet, said: ParsedAttack, items: EntryIndex[Item], typed: dict[str, int], facts: Facts
+    sheet: Sheet, parsed: ParsedAttack, items: EntryIndex[Item], typed_figures: dict[str, int], facts: Facts
 ) -> Sheet:
-    item = items.get(said.name)
-    held = next((each for each in attacks(sheet) if fold(each.name) == fold(said.name)), None)
-    only_shoots = MISSILE in typed and MELEE not in typed
+    """Adds a parsed attack to the sheet, and any chance or damage bonus that it states to `typed_figures`."""
+    item = items.get(parsed.name)
+    existing = next((each for each in attacks(sheet) if fold(each.name) == fold(parsed.name)), None)
+    only_shoots = MISSILE in typed_figures and MELEE not in typed_figures
     attack = (
-        held
+        existing
         or (item.attack if item else None)
-        or Attack(said.name, "", "missile" if only_shoots else "melee")
+        or Attack(parsed.name, "", "missile" if only_shoots else "melee")
     )
-    if said.damage and not (attack.dice and damage(attack.dice) == said.damage):
-        attack = replace(attack, dice=said.damage)
+    if parsed.damage and not (attack.dice and damage(attack.dice) == parsed.damage):
+        attack = replace(attack, dice=parsed.damage)
     chance = None
-    for detail in said.details:
+    for detail in parsed.details:
         word = fold(detail)
         if word in ("melee", "missile", "ranged", "thrown"):
             attack = replace(attack, reach="melee" if word == "melee" else "missile")
@@ -117,18 +122,18 @@ def _with_attack(
         elif re.fullmatch(r"[0-9]{1,3} ?%", word):
             chance = int(word[:-1])
         else:
-            facts.notes.append(f"{said.name}: {detail}")
-    if chance is not None and typed.setdefault(attack.skill, chance) != chance:
-        facts.notes.append(f"{said.name}: {chance}%")
+            facts.notes.append(f"{parsed.name}: {detail}")
+    if chance is not None and typed_figures.setdefault(attack.skill, chance) != chance:
+        facts.notes.append(f"{parsed.name}: {chance}%")
     if not attack.dice:
-        facts.notes.append(f"Attack: {said.name}")
+        facts.notes.append(f"Attack: {parsed.name}")
         return sheet
-    if not facts.exact and (flat := re.fullmatch(r"(.*d[0-9]+)([+-][0-9]{1,4})", said.damage)):
+    if not facts.exact and (flat := re.fullmatch(r"(.*d[0-9]+)([+-][0-9]{1,4})", parsed.damage)):
         # The bonus typed with the dice is the whole bonus, so the damage modifier must not add to it.
-        rest = int(flat[2]) - typed.setdefault(attack.damage_figure, int(flat[2]))
+        rest = int(flat[2]) - typed_figures.setdefault(attack.damage_figure, int(flat[2]))
         attack = replace(attack, dice=flat[1] + (f"{rest:+}" if rest else ""))
-    if attack == held:
+    if attack == existing:
         return sheet
-    if held in sheet.own_attacks:
+    if existing in sheet.own_attacks:
         attack = replace(attack, name=f"{attack.name} {len(sheet.own_attacks) + 1}")
     return replace(sheet, own_attacks=(*sheet.own_attacks, attack))

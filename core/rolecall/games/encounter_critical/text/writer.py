@@ -1,4 +1,4 @@
-"""An Encounter Critical sheet in the words that `typed` reads."""
+"""Writes an Encounter Critical sheet as the fields that its parser reads back."""
 
 from rolecall.gamekit.parsing.parser import Field
 from rolecall.gamekit.parsing.tokens import Phrase, quote
@@ -11,7 +11,7 @@ STOWED = "not in use"
 
 
 def fields(sheet: Sheet) -> list[Field]:
-    most = figure(sheet, HP).value
+    max_hp = figure(sheet, HP).value
     scores = {code: str(figure(sheet, code).value) for code in SCORES if sheet.has_score(code)}
     fighting = {name: f"{figure(sheet, name).value}%" for name in FIGHTING_SKILLS}
     others = {quote(name): f"{figure(sheet, name).value}%" for name in skills(sheet) if name not in fighting}
@@ -24,15 +24,15 @@ def fields(sheet: Sheet) -> list[Field]:
         Field("Shrinks", ", ".join(filter(None, (sheet.shrunk_bonus, sheet.shrunk_penalty)))),
         Field("JM", "approved" if sheet.approved else ""),
         Field("Class", " / ".join(_career(sheet, career) for career in sheet.classes)),
-        Field("HP", f"{hp(sheet)}/{most}", {"HP": str(hp(sheet)), "Max HP": str(most)}),
-        Field("Scores", _run(scores), scores),
-        Field("Combat", _run(fighting), fighting),
+        Field("HP", f"{hp(sheet)}/{max_hp}", {"HP": str(hp(sheet)), "Max HP": str(max_hp)}),
+        Field("Scores", _figure_list(scores), scores),
+        Field("Combat", _figure_list(fighting), fighting),
         Field(
             "Modifiers",
-            _run({name: f"{value:+}" for name, value in modifiers.items()}),
+            _figure_list({name: f"{value:+}" for name, value in modifiers.items()}),
             {name: str(value) for name, value in modifiers.items()},
         ),
-        Field("Skills", _run(others)),
+        Field("Skills", _figure_list(others)),
         Field("Attacks", tuple(_attack(each) for each in attacks(sheet) if each != UNARMED)),
         Field("Mutations", ", ".join(map(str, mutations))),
         Field("Mutation charts", "core and expanded" if sheet.expanded else ""),
@@ -41,7 +41,7 @@ def fields(sheet: Sheet) -> list[Field]:
     ]
 
 
-def _run(figures: dict[str, str]) -> str:
+def _figure_list(figures: dict[str, str]) -> str:
     return ", ".join(f"{name} {value}" for name, value in figures.items())
 
 

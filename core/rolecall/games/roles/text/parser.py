@@ -1,4 +1,4 @@
-"""Roles sheets as people type them."""
+"""Reads Roles sheets from text, as people type them."""
 
 import re
 from collections.abc import Sequence
@@ -25,16 +25,16 @@ from rolecall.games.roles.sheet import MAX_RATING, BonusTool, Role, Sheet, tidy,
 from rolecall.text import fold
 
 _USUAL_ROLES = 5
-# On a sheet whose roles are labelled or bracketed, a line such as "Age 5" is not one more.
-_PLAINLY = Fact("plainly marked", True, many=True)
+# On a sheet whose roles are labelled or bracketed, a line such as "Age 5" is a note and not a role.
+_CLEARLY_MARKED = Fact("plainly marked", True, many=True)
 _DICE = r"(?P<dice>\d++)(?: ?(?:d6?|dice|die)\b)?"
 _NAME = rf"(?P<name>{QUOTED}|[\w\"“‘'][^:()\[\]]{{0,80}}?(?: ?\([^\d()][^()]{{0,80}}\))?)"
 _BRACKETED = re.compile(rf"{_NAME}:? ?[(\[] ?{_DICE}(?P<flags>,[^()]*)? ?[)\]](?P<note>.*)", re.IGNORECASE)
-_LEADING = re.compile(
+_DICE_FIRST = re.compile(
     rf"[(\[]?{_DICE}(?P<mark> ?[:=)\].–—-] ?| )(?P<name>(?:[^\W\d_]|[\"“]).*)", re.IGNORECASE
 )
-_TRAILING = re.compile(rf"{_NAME}(?: ?[:=] ?| [–—-] | ){_DICE}(?P<note>(?: [–—(-]|:).*|\.?)", re.IGNORECASE)
-_BETWEEN = re.compile(
+_DICE_LAST = re.compile(rf"{_NAME}(?: ?[:=] ?| [–—-] | ){_DICE}(?P<note>(?: [–—(-]|:).*|\.?)", re.IGNORECASE)
+_ROLE_SEPARATOR = re.compile(
     r"(?<=[\d)\]])(?: and | & | ?/ ?)(?=[^\W\d_]|“)|(?<=\d[)\]]) (?=[^\W\d_][^()\[\]]{0,80}[(\[]\d)"
 )
 _BLANK = re.compile(r"\d ?[:.)-][ _.]*")
@@ -49,9 +49,9 @@ class RolesParser(SheetParser[Sheet, Content]):
         super().__init__(content)
         self._roles = EntryIndex(content.roles)
         self.readers = {
-            **dict.fromkeys(("roles", "role", "cliches", "cliche"), self._listed),
-            **dict.fromkeys(("bonus tools", "bonus tool"), self._tools),
-            "vehicle": self._vehicle,
+            **dict.fromkeys(("roles", "role", "cliches", "cliche"), self._read_roles),
+            **dict.fromkeys(("bonus tools", "bonus tool"), self._read_tools),
+            "vehicle": self._read_vehicle,
         }
 
     def knows(self, label: str) -> bool:
@@ -61,7 +61,7 @@ class RolesParser(SheetParser[Sheet, Content]):
     def read(self, label: str, value: str) -> list[Fact]:
         if column := _COLUMN.fullmatch(fold(label)):
             if column[1] in ("role", "cliche"):
-                return self._listed(value)
+                return self._read_roles(value)
             return [Fact("role", _rating(value), "telling" if label[-1].isdigit() else "shared", many=True)]
         if (rated := _RATED_COLUMN.fullmatch(fold(label))) and value:
             return self.read_line(f"{rated[1] or rated[2]}: {value}")
@@ -70,42 +70,47 @@ class RolesParser(SheetParser[Sheet, Content]):
     def read_line(self, text: str) -> list[Fact]:
         if _BLANK.fullmatch(text.strip()):
             return [Fact(BLANK, None, many=True)]
-        items = self._items(text)
-        if len(items) > 1 and all(found := [self._role(item) for item in items]):
+        items = self._split_roles(text)
+        if len(items) > 1 and all(found := [self._read_role(item) for item in items]):
             return [fact for fact in found if fact]
-        fact = self._role(text)
+        fact = self._read_role(text)
         if fact and fact.sign == "loose":
             return [fact, Fact("doubtful", (fact.value, text), "loose", many=True)]
-        return [fact, *([_PLAINLY] if _BRACKETED.fullmatch(text) else [])] if fact else []
+        return [fact, *([_CLEARLY_MARKED] if _BRACKETED.fullmatch(text) else [])] if fact else []
 
-    def _items(self, text: str) -> list[str]:
-        """Roles may also be parted by "and" or a slash, or by nothing where their dice are in brackets."""
+    def _split_roles(self, text: str) -> list[str]:
+        """Splits a list of roles, also at "and" or a slash, or after dice in brackets."""
         items: list[str] = []
         for item in split(text):
-            pieces = _BETWEEN.split(item.removeprefix("and ") if items else item)
-            roles = [] if '"' in item else [self._role(piece) for piece in pieces]
-            apart = roles and all(roles) and not any(each and each.value.note for each in roles[:-1])
-            items += pieces if apart else [item]
+            pieces = _ROLE_SEPARATOR.split(item.removeprefix("and ") if items else item)
+            roles = [] if '"' in item else [self._read_role(piece) for piece in pieces]
+            all_roles = roles and all(roles) and not any(each and each.value.note for each in roles[:-1])
+            items += pieces if all_roles else [item]
         return items
 
-    def _listed(self, text: str) -> list[Fact]:
+    def _read_roles(self, text: str) -> list[Fact]:
+        """Reads the value of a "Roles" field. A role without dice gets 0, for a later column to fill in."""
         items: list[str] = []
-        for item in self._items(text):
-            # A comma may as well be inside the note of the role before it.
-            if items and not self._role(item) and re.search(r"[)\]\d] ?[:–—-] ", items[-1][:200]):
+        for item in self._split_roles(text):
+            # An item that is not a role may be the rest of the previous role's note, after a comma.
+            if items and not self._read_role(item) and re.search(r"[)\]\d] ?[:–—-] ", items[-1][:200]):
                 items[-1] += f", {item}"
             else:
                 items.append(item)
-        facts = (self._role(item, True) or Fact("role", self._named(item, 0), many=True) for item in items)
+        facts = (
+            self._read_role(item, True) or Fact("role", self._role_named(item, 0), many=True)
+            for item in items
+        )
         rated = [replace(fact, sign="telling") if fact.value.dice else fact for fact in facts]
-        return [*rated, _PLAINLY] if rated else []
+        return [*rated, _CLEARLY_MARKED] if rated else []
 
-    def _role(self, text: str, labelled: bool = False) -> Fact | None:
-        found = _BRACKETED.fullmatch(text) or _LEADING.fullmatch(text) or _TRAILING.fullmatch(text)
+    def _read_role(self, text: str, labelled: bool = False) -> Fact | None:
+        """Reads one role with its dice, or returns None. Text `labelled` as a role is read less strictly."""
+        found = _BRACKETED.fullmatch(text) or _DICE_FIRST.fullmatch(text) or _DICE_LAST.fullmatch(text)
         if not found:
             return None
         parts = found.groupdict()
-        role = self._named(found["name"], 0)
+        role = self._role_named(found["name"], 0)
         marked = found.re is _BRACKETED or ":" in parts.get("mark", "")
         sign: Evidence = "telling" if marked or self._roles.get(role.name) else "loose"
         prose = len(role.name.split()) > 6 or role.name.endswith((".", "!", "?"))
@@ -117,13 +122,13 @@ class RolesParser(SheetParser[Sheet, Content]):
         notes = [role.note, unquote(parts.get("note", "").lstrip(" .,:–—-"))]
         role = replace(role, dice=_rating(found["dice"]))
         for flag in split(parts.get("flags") or ""):
-            flagged = _flagged(role, fold(flag))
+            flagged = _with_flag(role, fold(flag))
             role = flagged or role
             notes.append("" if flagged else flag)
         return Fact("role", replace(role, note=" ".join(filter(None, notes))), sign, many=True)
 
-    def _named(self, text: str, dice: int) -> Role:
-        """A custom role takes after a catalogue role that is named in brackets after it."""
+    def _role_named(self, text: str, dice: int) -> Role:
+        """Returns the role that the text names. A custom one copies a catalogue role in brackets after it."""
         name, rest = take_name(text, r"\(|:| [–—-] ")
         entry = self._roles.get(name)
         bracket = re.match(r"\(([^()]*)\)", rest)
@@ -132,34 +137,34 @@ class RolesParser(SheetParser[Sheet, Content]):
         note = bracket[1] if bracket and bracket[0] == rest else rest.lstrip(" :–—-")
         return Role(entry or RoleEntry(name=name), dice, note=note)
 
-    def _tools(self, text: str) -> list[Fact]:
+    def _read_tools(self, text: str) -> list[Fact]:
         facts = []
         for item in split(text):
             name, rest = take_name(item, r"[(:+]")
             found = re.fullmatch(r"[(: ]*([+-]\d{1,3}) (?:to|for) (.+?)(, not in use)?\)?", rest)
             if found:
-                role = self._named(found[2], 0).name
+                role = self._role_named(found[2], 0).name
                 facts.append(Fact("tool", BonusTool(name, role, int(found[1]), not found[3]), many=True))
             else:
                 facts += leftover_note("Bonus tool", [item])
         return facts
 
-    def _vehicle(self, text: str) -> list[Fact]:
-        said = phrase(text)
-        if len(said.details) == 1 and said.details[0].endswith(" damage") and not said.note:
-            harm = number("A vehicle's damage", said.details[0].removesuffix(" damage"))
-            return [Fact("vehicle", (said.name, harm), "loose")]
+    def _read_vehicle(self, text: str) -> list[Fact]:
+        vehicle = phrase(text)
+        if len(vehicle.details) == 1 and vehicle.details[0].endswith(" damage") and not vehicle.note:
+            damage = number("A vehicle's damage", vehicle.details[0].removesuffix(" damage"))
+            return [Fact("vehicle", (vehicle.name, damage), "loose")]
         return [Fact("vehicle", (unquote(text), 0), "loose")]
 
-    def another(self, held: Sequence[Fact], more: Sequence[Fact], titled: bool) -> bool:
-        old, new = ([f.value for f in facts if isinstance(f.value, Role)] for facts in (held, more))
+    def starts_new_character(self, current: Sequence[Fact], following: Sequence[Fact], titled: bool) -> bool:
+        old, new = ([f.value for f in facts if isinstance(f.value, Role)] for facts in (current, following))
         if not old or not new:
             return False
         return titled or len(old) + len(new) > _USUAL_ROLES or new[0].dice > old[-1].dice
 
     def build(self, facts: Facts) -> Sheet:
         roles: list[Role] = []
-        doubtful = dict(facts.all("doubtful")) if _PLAINLY.key in facts else {}
+        doubtful = dict(facts.all("doubtful")) if _CLEARLY_MARKED.key in facts else {}
         for each in facts.all("role"):
             if each in doubtful:
                 facts.notes.append(doubtful[each])
@@ -172,8 +177,8 @@ class RolesParser(SheetParser[Sheet, Content]):
         for role in roles:
             if not role.dice:
                 raise RolecallError(f"The role {shortened(role.name)} needs its dice, as in “Gambler (3)”.")
-        vehicle, harm = facts.get("vehicle", ("", 0))
-        return tidy(with_roles(Sheet((), tuple(facts.all("tool")), vehicle, harm), tuple(roles)))
+        vehicle, damage = facts.get("vehicle", ("", 0))
+        return tidy(with_roles(Sheet((), tuple(facts.all("tool")), vehicle, damage), tuple(roles)))
 
     def is_foe(self, sheet: Sheet) -> bool:
         return len(sheet.roles) == 1
@@ -183,11 +188,11 @@ class RolesParser(SheetParser[Sheet, Content]):
             f"{quote(tool.name)} ({tool.dice:+} to {quote(tool.role)}{'' if tool.in_use else ', not in use'})"
             for tool in sheet.bonus_tools
         )
-        harm = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else ""
+        damage = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else ""
         return [
             Field("Roles", tuple(map(self._written, sheet.roles))),
             Field("Bonus tools", tools),
-            Field("Vehicle", str(Phrase(sheet.vehicle, details=(harm,))) if sheet.vehicle else ""),
+            Field("Vehicle", str(Phrase(sheet.vehicle, details=(damage,))) if sheet.vehicle else ""),
         ]
 
     def _written(self, role: Role) -> str:
@@ -215,7 +220,8 @@ def _rating(text: str) -> int:
     return number("A role's dice", re.sub(r"(?i)^[(\[]|d6?$| dice$|[)\]]$", "", text), 1, MAX_RATING)
 
 
-def _flagged(role: Role, flag: str) -> Role | None:
+def _with_flag(role: Role, flag: str) -> Role | None:
+    """Returns the role with a detail such as "2 lost" applied, or None if the detail is not recognised."""
     if lost := re.fullmatch(r"([0-9]{1,2}) lost", flag):
         return replace(role, lost=int(lost[1]))
     match flag:
