@@ -10,18 +10,18 @@ from rolecall.gamekit.parsing.parser import BLANK, Actor, Evidence, Fact, Facts,
 from rolecall.gamekit.parsing.tokens import (
     QUOTED,
     EntryIndex,
-    Phrase,
     leftover_note,
     number,
     phrase,
-    quote,
     shortened,
     split,
     take_name,
     unquote,
 )
 from rolecall.games.roles.content import Content, RoleEntry
-from rolecall.games.roles.sheet import MAX_RATING, BonusTool, Role, Sheet, tidy, with_roles
+from rolecall.games.roles.sheet import BonusTool, Role, Sheet, tidy, with_roles
+from rolecall.games.roles.text import foundry, writer
+from rolecall.games.roles.text.rating_parser import parse_rating
 from rolecall.text import fold
 
 _USUAL_ROLES = 5
@@ -62,7 +62,9 @@ class RolesParser(SheetParser[Sheet, Content]):
         if column := _COLUMN.fullmatch(fold(label)):
             if column[1] in ("role", "cliche"):
                 return self._read_roles(value)
-            return [Fact("role", _rating(value), "telling" if label[-1].isdigit() else "shared", many=True)]
+            return [
+                Fact("role", parse_rating(value), "telling" if label[-1].isdigit() else "shared", many=True)
+            ]
         if (rated := _RATED_COLUMN.fullmatch(fold(label))) and value:
             return self.read_line(f"{rated[1] or rated[2]}: {value}")
         return super().read(label, value)
@@ -120,7 +122,7 @@ class RolesParser(SheetParser[Sheet, Content]):
         elif len(found["dice"]) > 3 and not labelled:
             return None
         notes = [role.note, unquote(parts.get("note", "").lstrip(" .,:–—-"))]
-        role = replace(role, dice=_rating(found["dice"]))
+        role = replace(role, dice=parse_rating(found["dice"]))
         for flag in split(parts.get("flags") or ""):
             flagged = _with_flag(role, fold(flag))
             role = flagged or role
@@ -184,40 +186,10 @@ class RolesParser(SheetParser[Sheet, Content]):
         return len(sheet.roles) == 1
 
     def write(self, sheet: Sheet) -> list[Field]:
-        tools = tuple(
-            f"{quote(tool.name)} ({tool.dice:+} to {quote(tool.role)}{'' if tool.in_use else ', not in use'})"
-            for tool in sheet.bonus_tools
-        )
-        damage = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else ""
-        return [
-            Field("Roles", tuple(map(self._written, sheet.roles))),
-            Field("Bonus tools", tools),
-            Field("Vehicle", str(Phrase(sheet.vehicle, details=(damage,))) if sheet.vehicle else ""),
-        ]
-
-    def _written(self, role: Role) -> str:
-        usual = (self._roles.get(role.name) or RoleEntry(name="")).combat
-        details = (
-            str(role.dice),
-            f"{role.lost} lost" if role.lost else "",
-            {"held": "", "lost": "tools lost", "substitute": "substitute tools"}[role.tools],
-            "tools required" if role.tools_required else "",
-            "" if role.entry.combat == usual else "combat" if role.entry.combat else "non-combat",
-        )
-        return str(Phrase(role.name, 1, details, role.note))
+        return writer.fields(sheet, self._roles)
 
     def from_foundry(self, actor: Actor) -> list[tuple[str, str]] | None:
-        cliches = actor.take("cliche")
-        fields = []
-        for item in cliches:
-            dice = _rating(item.payload.pop("dice", ""))
-            note = item.payload.pop("description", "")
-            fields.append(("Role", str(Phrase(item.name, 1, (str(dice),), note))))
-        return fields or None
-
-
-def _rating(text: str) -> int:
-    return number("A role's dice", re.sub(r"(?i)^[(\[]|d6?$| dice$|[)\]]$", "", text), 1, MAX_RATING)
+        return foundry.fields(actor)
 
 
 def _with_flag(role: Role, flag: str) -> Role | None:

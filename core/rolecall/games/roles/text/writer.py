@@ -1,0 +1,32 @@
+"""Writes a Roles sheet as the fields that its parser reads back."""
+
+from rolecall.gamekit.parsing.parser import Field
+from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote
+from rolecall.games.roles.content import RoleEntry
+from rolecall.games.roles.sheet import Role, Sheet
+
+
+def fields(sheet: Sheet, catalogue: EntryIndex[RoleEntry]) -> list[Field]:
+    """Returns the sheet's fields. A role is marked combat or non-combat only where `catalogue` differs."""
+    tools = tuple(
+        f"{quote(tool.name)} ({tool.dice:+} to {quote(tool.role)}{'' if tool.in_use else ', not in use'})"
+        for tool in sheet.bonus_tools
+    )
+    damage = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else ""
+    return [
+        Field("Roles", tuple(_role(role, catalogue) for role in sheet.roles)),
+        Field("Bonus tools", tools),
+        Field("Vehicle", str(Phrase(sheet.vehicle, details=(damage,))) if sheet.vehicle else ""),
+    ]
+
+
+def _role(role: Role, catalogue: EntryIndex[RoleEntry]) -> str:
+    usual = (catalogue.get(role.name) or RoleEntry(name="")).combat
+    details = (
+        str(role.dice),
+        f"{role.lost} lost" if role.lost else "",
+        {"held": "", "lost": "tools lost", "substitute": "substitute tools"}[role.tools],
+        "tools required" if role.tools_required else "",
+        "" if role.entry.combat == usual else "combat" if role.entry.combat else "non-combat",
+    )
+    return str(Phrase(role.name, 1, details, role.note))
