@@ -81,4 +81,6 @@ class SafetyController(QObject):
         self.keeper.finish()
         kept = self._library.restore(backup)
         words = tr("Restored the backup of {}.").format(date_and_time(backup.taken.isoformat()))
-        self._say(f"{words} {tr('The damaged file is kept as {}.').format(kept)}" if kept else words)
+        if kept:
+            words += " " + tr("The damaged file is kept as {}.").format(kept)
+        self._say(words)

@@ -93,5 +93,5 @@ def _entry(backup: Backup) -> PickerItem:
 
 def _summary(holding: integrity.CampaignContents) -> list[str]:
     names = holding.characters
-    counts = f"{counted(len(names), tr('character'))}, {counted(holding.fights, tr('fight'))}"
+    counts = counted(len(names), tr("character")) + ", " + counted(holding.fights, tr("fight"))
     return [counts, ", ".join(names[:_NAMES_SHOWN]) + ("…" if len(names) > _NAMES_SHOWN else "")]

@@ -18,4 +18,5 @@ class ChangesView(QTextBrowser):
         html = "".join(
             f"<p><b>{escape(name)}</b><br>{'<br>'.join(map(escape, lines))}</p>" for name, lines in changes
         )
-        self.setHtml(html or f"<p>{tr('Nothing on the roster changes.')}</p>")
+        empty = tr("Nothing on the roster changes.")
+        self.setHtml(html or f"<p>{empty}</p>")

@@ -11,9 +11,8 @@ from rolecall_gui.widgets.text import tr
 
 
 def ask_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
-    return list(
-        map(Path, QFileDialog.getOpenFileNames(parent, title, "", f"{kinds};;{tr('All files (*)')}")[0])
-    )
+    filters = kinds + ";;" + tr("All files (*)")
+    return list(map(Path, QFileDialog.getOpenFileNames(parent, title, "", filters)[0]))
 
 
 def save_as(parent: QWidget, title: str, suffix: str, make: Callable[[], bytes], remark: str = "") -> bool:
@@ -21,5 +20,6 @@ def save_as(parent: QWidget, title: str, suffix: str, make: Callable[[], bytes],
     chosen = QFileDialog.getSaveFileName(parent, tr("Export"), file_name(title, suffix), f"*{suffix}")[0]
     if chosen:
         save(Path(chosen), make())
-        notify(parent, f"{tr('Saved {}.').format(chosen)} {remark}".strip())
+        saved = tr("Saved {}.").format(chosen)
+        notify(parent, f"{saved} {remark}".strip())
     return bool(chosen)

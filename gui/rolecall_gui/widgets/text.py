@@ -9,7 +9,12 @@ from rolecall.figures import Figure
 
 
 def tr(text: str) -> str:
-    return QCoreApplication.translate("Rolecall", text)
+    """Returns the installed translation of `text`, or `text` itself if there is none.
+
+    `pyside6-lupdate -extensions py gui -ts FILE.ts` extracts every plain `tr("…")` into the unnamed context,
+    so that is the context searched here. It can't see a call inside an f-string, or text held in a variable.
+    """
+    return QCoreApplication.translate("", text)
 
 
 def tooltip(text: str) -> str:

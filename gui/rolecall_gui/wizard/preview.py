@@ -30,8 +30,9 @@ class Preview(QTextBrowser):
             .changed {{ background: {colors.warm} }}"""
         )
         body = "".join(self._section(section) for section in sections if section.lines)
-        empty = f"<p class=muted>{tr('The sheet grows here as you choose.')}</p>"
-        self.setHtml(f"<h2>{escape(name or tr('Someone new'))}</h2>{body or empty}")
+        empty = "<p class=muted>" + tr("The sheet grows here as you choose.") + "</p>"
+        title = escape(name or tr("Someone new"))
+        self.setHtml(f"<h2>{title}</h2>{body or empty}")
         self.verticalScrollBar().setValue(scrolled)
 
     def _section(self, section: Section) -> str:
