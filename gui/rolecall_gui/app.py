@@ -24,7 +24,10 @@ from rolecall_gui.workspace import Workspace
 
 
 class Application(QApplication):
-    """`opened` carries the files that macOS hands over, which other systems give as arguments."""
+    """The Qt application. On macOS, `opened` carries the files that the user opens with Rolecall.
+
+    Other systems pass those files as command-line arguments.
+    """
 
     opened = Signal(object)
 
@@ -37,7 +40,7 @@ class Application(QApplication):
 
 
 def report_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """The last resort for an error in a slot."""
+    """Shows an uncaught error as a message, and logs it if it was unexpected. This is `sys.excepthook`."""
     message = str(error) if isinstance(error, RolecallError) else logs.log_error(error)
     if window := QApplication.activeWindow():
         notify(window, message)
@@ -46,22 +49,23 @@ def report_error(kind: type[BaseException], error: BaseException, trace: Traceba
 
 
 def open_window(path: Path, files: Sequence[Path] = ()) -> int:
+    """Runs the window on the library at `path`, offers to import `files`, and returns the exit status."""
     app = Application(["rolecall"])
     app.setApplicationName("Rolecall")
     app.setDesktopFileName("rolecall")
     app.setWindowIcon(theme.icon("rolecall"))
-    theme.follow_system(app)
+    theme.initialize(app)
     sys.excepthook = report_error
     instance = SingleInstance(path)
     try:
         if not instance.claim(files):
             return 0
-        if (window := recovered_window(path)) is None:
+        if (window := open_or_recover(path)) is None:
             return 1
         with window.workspace.library:
             instance.second_start.connect(partial(bring_forward, window))
             app.opened.connect(partial(bring_forward, window))
-            app.lastWindowClosed.connect(instance.disconnect_clients)
+            app.lastWindowClosed.connect(instance.stop_listening)
             window.show()
             gc.freeze()
             gc.enable()
@@ -78,6 +82,7 @@ def open_window(path: Path, files: Sequence[Path] = ()) -> int:
 
 
 def bring_forward(window: MainWindow, files: Sequence[Path]) -> None:
+    """Raises the window above the others, and offers to import any `files`."""
     window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     window.raise_()
     window.activateWindow()
@@ -85,26 +90,31 @@ def bring_forward(window: MainWindow, files: Sequence[Path]) -> None:
         window.transfer.offer_import(files)
 
 
-def recovered_window(path: Path) -> MainWindow | None:
-    """Offers the backups for as long as the library can't be opened. None if the user declines."""
+def open_or_recover(path: Path) -> MainWindow | None:
+    """Returns the main window, or None if the library can't be opened and the user gives up.
+
+    While the library is missing or damaged, the user is offered its backups or an empty library.
+    """
     from rolecall_gui.safety.recovery import Recovery
 
     problem = tr("{} is missing.").format(path) if not path.exists() and backups.list_all(path) else ""
-    kept = None
+    set_aside_path = None
     while True:
         if problem:
             recovery = Recovery(path, problem)
             if not recovery.run():
                 print(f"rolecall: {problem}", file=sys.stderr)
                 return None
-            kept = recovery.kept
+            set_aside_path = recovery.set_aside_path
         try:
             window = _window(path)
         except Damaged as error:
             problem = str(error)
         else:
-            if kept:
-                window.workspace.warn(tr("The file that could not be opened is kept as {}.").format(kept))
+            if set_aside_path:
+                window.workspace.warn(
+                    tr("The file that could not be opened is kept as {}.").format(set_aside_path)
+                )
             return window
 
 

@@ -20,32 +20,35 @@ from rolecall_gui.widgets.text import tr
 
 
 class _RollField(Field):
-    """Up and Down go through the rolls that were typed before."""
+    """The field that a roll is typed in. Up and Down recall earlier rolls."""
 
     def __init__(self) -> None:
         super().__init__(tr("Dice to roll"), tr("3d6 + 2,  4d6kh3,  d% # a comment"))
         self._typed: list[str] = []
-        self._back = 0
+        self._recalled = 0
 
     def remember(self) -> None:
+        """Adds the current text to the rolls that Up and Down recall."""
         self._typed = [self.text(), *(text for text in self._typed if text != self.text())]
-        self._back = 0
+        self._recalled = 0
         self.selectAll()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._typed and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            if self.text() == self._typed[self._back]:
-                self._back += 1 if event.key() == Qt.Key.Key_Up else -1
-            self._back = min(max(self._back, 0), len(self._typed) - 1)
-            self.setText(self._typed[self._back])
+            if self.text() == self._typed[self._recalled]:
+                self._recalled += 1 if event.key() == Qt.Key.Key_Up else -1
+            self._recalled = min(max(self._recalled, 0), len(self._typed) - 1)
+            self.setText(self._typed[self._recalled])
         else:
             super().keyPressEvent(event)
 
 
 class DiceTray(QWidget):
-    def __init__(self, cup: Dice) -> None:
+    """Rolls typed dice expressions, charts their odds, and logs rolls made here or on a sheet."""
+
+    def __init__(self, dice: Dice) -> None:
         super().__init__()
-        self.roller = Roller(cup)
+        self.roller = Roller(dice)
         self.history = RollLog(tr("Rolls"), tr("Rolls land here. Type one below, or click one on a sheet."))
         self.history.setMinimumHeight(40)
         self._last: Result | None = None
@@ -68,21 +71,23 @@ class DiceTray(QWidget):
         self.setLayout(column(top, (self.history, 1), self.roller, self.problem, entry, margin=10, gap=4))
 
     def add(self, result: Result, who: str = "") -> None:
+        """Adds a result to the log, under the name `who` if one is given."""
         self._last = replace(result, title=f"{who}: {result.title}") if who else result
         self.history.add(result_lines(self._last))
 
     def show_odds(self, shown: bool) -> None:
+        """Turns the odds chart on or off."""
         if shown != self._odds_shown:
             self._odds_shown = shown
             self._draw_odds()
 
     def _draw_odds(self) -> None:
-        self.chart.follow(self.field.text() if self._odds_shown else "")
+        self.chart.show_expression(self.field.text() if self._odds_shown else "")
 
-    def _write(self, form: str) -> str:
+    def _write(self, format_id: str) -> str:
         if self._last is None:
             raise RolecallError(tr("Nothing has been rolled yet."))
-        return forum_text.result(self._last, form)
+        return forum_text.result(self._last, format_id)
 
     def _clear(self) -> None:
         self.history.keep(0)

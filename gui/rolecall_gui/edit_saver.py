@@ -1,4 +1,4 @@
-"""Edits on their way to the library. One that the file won't take stays in sight, and is tried again."""
+"""Saves edits to the library. An edit that can't be written is kept and retried."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,12 @@ from rolecall.model import Campaign, Character
 
 
 class EditSaver(QObject):
-    """A refusal by the rules is raised as ever. `problem` says why the file would not take the rest."""
+    """Saves edits to characters and campaigns, and keeps those that fail in `unsaved`.
+
+    A LibraryError, such as a locked file, is not raised: `problem` holds its message, and the save is retried
+    every five seconds. An edit that the rules refuse still raises. `changed` fires when `unsaved` or
+    `problem` may have changed, and `discarded` when the user drops the unsaved edits.
+    """
 
     changed = Signal()
     discarded = Signal()
@@ -24,23 +29,26 @@ class EditSaver(QObject):
         self._library = library
         self.unsaved = PendingEdits(library)
         self.problem = ""
-        self._again = QTimer(self, singleShot=True, interval=5000)
-        self._again.timeout.connect(self.retry)
+        self._retry_timer = QTimer(self, singleShot=True, interval=5000)
+        self._retry_timer.timeout.connect(self.retry)
         self.retry()
 
     def edit_character(
         self, shown: Character, label: str, change: Callable[[Character], Character], burst: object = None
     ) -> None:
+        """Applies `change` to the character. Consecutive edits with one `burst` token are one undo step."""
         store = partial(characters.edit, self._library, [shown.id], label, change, burst)
-        self._send(store, label, shown, lambda old: characters.tidied(old, change(old)))
+        self._save_or_hold(store, label, shown, lambda old: characters.tidied(old, change(old)))
 
     def edit_campaign(
         self, shown: Campaign, label: str, change: Callable[[Campaign], Campaign], burst: object = None
     ) -> None:
+        """Applies `change` to the campaign. Consecutive edits with one `burst` token are one undo step."""
         store = partial(campaigns.edit, self._library, shown.id, label, change, burst)
-        self._send(store, label, shown, change)
+        self._save_or_hold(store, label, shown, change)
 
     def retry(self) -> None:
+        """Tries again to save the unsaved edits, without waiting for a locked library."""
         if self.unsaved.drafts:
             try:
                 with self._library.database.without_waiting():
@@ -52,16 +60,17 @@ class EditSaver(QObject):
                 self.changed.emit()
 
     def discard(self) -> None:
+        """Drops every unsaved edit."""
         self.unsaved.discard()
         self.problem = ""
         self.changed.emit()
         self.discarded.emit()
 
-    def _send(
+    def _save_or_hold(
         self, store: Callable[[], None], label: str, shown: Edited, change: Callable[[Edited], Edited]
     ) -> None:
         before, label = self.unsaved.over(shown), label.replace("{}", shown.name, 1)
-        if shown.id in self.unsaved.drafts:  # it must not get ahead of the edits that are waiting
+        if shown.id in self.unsaved.drafts:  # queue it behind this record's unsaved edits
             self.unsaved.hold(label, before, change(before))
             self.retry()
             return
@@ -73,5 +82,5 @@ class EditSaver(QObject):
 
     def _failed(self, error: RolecallError) -> None:
         self.problem = str(error).removesuffix(" Nothing was changed.") if self.unsaved.drafts else ""
-        self._again.start()
+        self._retry_timer.start()
         self.changed.emit()

@@ -14,6 +14,8 @@ from rolecall_resources import FOLDER
 
 @dataclass(frozen=True)
 class Colors:
+    """The colours of one scheme, named by their use. `style.qss` refers to them by these names."""
+
     window: str
     card: str
     line: str
@@ -24,11 +26,11 @@ class Colors:
     accent: str
     primary: str
     pressed: str
-    tint: str
-    warm: str
+    tint: str  # the background of a selection
+    warm: str  # the background of changed text
     good: str
-    ruling: str
-    harm: str
+    ruling: str  # amber, for overrides and warnings
+    harm: str  # red, for damage and errors
 
 
 LIGHT = Colors(
@@ -46,6 +48,7 @@ DARK = Colors(
 
 
 def colors() -> Colors:
+    """Returns the colours of the scheme that is in use."""
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
@@ -53,8 +56,8 @@ def _setting(key: str) -> str:
     return str(QSettings(str(folders.settings_file()), QSettings.Format.IniFormat).value(key, ""))
 
 
-def follow_system(app: QApplication) -> None:
-    """Sets the text size and the scheme, which is the system's unless Settings names one."""
+def initialize(app: QApplication) -> None:
+    """Applies the saved text size and theme, and refreshes the theme when the system's scheme changes."""
     if (percent := _setting("text_size")).isdecimal() and 50 <= int(percent) <= 300:
         app.setFont(font(int(percent) / 100))
     app.styleHints().colorSchemeChanged.connect(lambda: refresh(app))
@@ -62,11 +65,13 @@ def follow_system(app: QApplication) -> None:
 
 
 def refresh(app: QApplication) -> None:
+    """Applies the scheme that Settings names, or else the system's."""
     system = DARK if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
     apply(app, {"light": LIGHT, "dark": DARK}.get(_setting("theme"), system))
 
 
 def apply(app: QApplication, scheme: Colors) -> None:
+    """Sets the application's palette and style sheet from `scheme`."""
     QDir.setSearchPaths("icons", [str(FOLDER / "icons")])
     if not app.styleSheet():
         app.setStyle("Fusion")
@@ -90,6 +95,7 @@ def apply(app: QApplication, scheme: Colors) -> None:
 
 
 def font(scale: float = 1.0, bold: bool = False) -> QFont:
+    """Returns the application's font at `scale` times its size."""
     chosen = QApplication.font()
     chosen.setPointSizeF(chosen.pointSizeF() * scale)
     if bold:
@@ -99,7 +105,7 @@ def font(scale: float = 1.0, bold: bool = False) -> QFont:
 
 @cache
 def icon(name: str, color: str = "") -> QIcon:
-    """The icons' own grey suits both schemes."""
+    """Returns the named icon, tinted with `color` if one is given. Its own grey suits both schemes."""
     drawn = QIcon(str(FOLDER / "icons" / f"{name}.svg"))
     if not color:
         return drawn

@@ -19,7 +19,11 @@ _TITLE_BAR = 30
 
 
 class Workspace(QObject):
-    """`changed` carries the library's Changes, after every operation, undo and redo."""
+    """The library, dice, settings and edit saver that every pane uses.
+
+    `changed` carries the library's Changes after every operation, undo and redo. `warned` carries a warning
+    for the user.
+    """
 
     changed = Signal(object)
     warned = Signal(str)
@@ -33,19 +37,20 @@ class Workspace(QObject):
         self._tile = lru_cache(maxsize=1024)(self._draw_tile)
         library.listeners.append(self.changed.emit)
         library.warn = self.warn
-        library.database.lock_timeout = 2  # the window stands still while it waits
+        library.database.lock_timeout = 2  # seconds: the window freezes while it waits
         self._warning.connect(self.warned, Qt.ConnectionType.QueuedConnection)
         self.saver = EditSaver(self, library)
 
     def warn(self, words: str) -> None:
-        """`warned` follows a moment later, since the window may still be being built."""
+        """Emits `warned` from the event loop, so that a window that is still being built receives it."""
         self._warning.emit(words)
 
     def thumbnail(self, portrait_id: str | None, name: str) -> Callable[[int], QPixmap]:
-        """Read from the library only when it is first painted, at whatever size is asked for."""
+        """Returns a function from a size to the portrait's thumbnail, which is loaded on first use."""
         return partial(self._tile, portrait_id, "" if portrait_id else name)
 
     def restore_geometry(self, window: QWidget, key: str, width: int, height: int) -> None:
+        """Gives the window the geometry saved under `key`, or else centres it at the size given."""
         stored = self.settings.value(f"geometry/{key}")
         if not (isinstance(stored, QByteArray) and window.restoreGeometry(stored)):
             room = window.screen().availableGeometry()

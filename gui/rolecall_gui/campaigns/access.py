@@ -19,6 +19,8 @@ from rolecall_gui.widgets.text import tr
 
 
 class _Line(Struct, frozen=True):
+    """One pack entry, with the access that it has by default (`usual`) and in this campaign."""
+
     name: str
     table: str
     key: str
@@ -33,6 +35,8 @@ def _column(title: str, access: Access) -> Column:
 
 
 class AccessDialog(Form):
+    """Lets the GM mark each race, class or role of one game as allowed, on approval or banned."""
+
     def __init__(self, parent: QWidget, library: Library, campaign: Campaign, game: AnyGame) -> None:
         self._library, self._campaign = library, campaign
         content, lines = campaigns.rules(library, replace(campaign, access={}), game.id).content, []

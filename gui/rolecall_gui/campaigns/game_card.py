@@ -23,6 +23,8 @@ Edit = Callable[[str, Callable[[Campaign], Campaign]], object]
 
 
 class OptionChoice(Choice):
+    """A drop-down for one campaign option. It saves each change through `edit`."""
+
     def __init__(self, option: Option, edit: Edit) -> None:
         super().__init__(option.title, option.choices)
         self._option, self._edit = option, edit
@@ -41,13 +43,15 @@ class OptionChoice(Choice):
     def _chosen(self) -> None:
         option, typed = self._option, self.currentText() if self._option.read else self.value
         if typed != self._shown:
-            words = tr("Change “{}”").format(option.title)
+            undo_label = tr("Change “{}”").format(option.title)
             self._edit(
-                words, lambda old: replace(old, options=old.options | {option.key: option.accept(typed)})
+                undo_label, lambda old: replace(old, options=old.options | {option.key: option.accept(typed)})
             )
 
 
 class GameCard(Card):
+    """Shows and edits a campaign's milestones, options and packs for one game."""
+
     def __init__(self, workspace: Workspace, game: AnyGame, edit: Edit) -> None:
         tools = (
             button(tr("What is allowed…"), self._open_access, "link"),
@@ -84,8 +88,10 @@ class GameCard(Card):
             fill(self._packs, check(title, partial(self._toggle_pack, pack.id), pack.id in campaign.packs))
 
     def _toggle_pack(self, pack_id: str) -> None:
-        held = self._campaign.packs
-        chosen = tuple(each for each in held if each != pack_id) if pack_id in held else (*held, pack_id)
+        in_use = self._campaign.packs
+        chosen = (
+            tuple(each for each in in_use if each != pack_id) if pack_id in in_use else (*in_use, pack_id)
+        )
         self._edit(tr("Change the campaign's packs"), lambda old: replace(old, packs=chosen))
 
     def _open_packs(self) -> None:

@@ -23,9 +23,11 @@ from rolecall_gui.workspace import Workspace
 
 
 class CampaignPage(CampaignView):
+    """The Campaign tab, which edits the current campaign in place."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._library, self._outbox = workspace.library, workspace.saver
+        self._library, self._saver = workspace.library, workspace.saver
         self._campaign: Campaign | None = None
         self.name = Field(tr("Campaign name"), look="title")
         self.name.committed.connect(
@@ -70,7 +72,7 @@ class CampaignPage(CampaignView):
         fresh = (campaign and campaign.id) != (self._campaign and self._campaign.id)
         if fresh:
             commit_typing(self)
-        self._campaign = campaign = campaign and self._outbox.unsaved.over(campaign)
+        self._campaign = campaign = campaign and self._saver.unsaved.over(campaign)
         if campaign is None:
             return
         self.name.show_value(campaign.name)
@@ -86,16 +88,16 @@ class CampaignPage(CampaignView):
         if "packs" in changes:
             self.show_campaign(self._campaign)
 
-    def _edit(self, words: str, change: Callable[[Campaign], Campaign]) -> None:
+    def _edit(self, undo_label: str, change: Callable[[Campaign], Campaign]) -> None:
         if self._campaign:
             with reporting(self):
-                self._outbox.edit_campaign(self._campaign, words, change)
+                self._saver.edit_campaign(self._campaign, undo_label, change)
             self.show_campaign(self._campaign)
 
     def _save_notes(self, text: str, burst: object) -> None:
         if self._campaign:
-            words = tr("Edit campaign notes")
-            self._outbox.edit_campaign(self._campaign, words, lambda old: replace(old, notes=text), burst)
+            undo_label = tr("Edit campaign notes")
+            self._saver.edit_campaign(self._campaign, undo_label, lambda old: replace(old, notes=text), burst)
 
     def _toggle_game(self, _: str) -> None:
         games = tuple(game_id for game_id, box in self._games.items() if box.isChecked())

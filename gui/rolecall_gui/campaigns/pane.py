@@ -18,7 +18,7 @@ from rolecall_gui.workspace import Workspace
 
 
 class CampaignsPane(QWidget):
-    """`picked` fires when another campaign is selected, and when the selected one changes."""
+    """The list of campaigns. `picked` fires when another is selected, or the selected one is edited."""
 
     picked = Signal()
 
@@ -51,10 +51,12 @@ class CampaignsPane(QWidget):
 
     @property
     def current(self) -> Campaign | None:
+        """The selected campaign, including any edits that are not saved yet."""
         stored = self._campaigns.get(self.list.value)
         return stored and self._workspace.saver.unsaved.over(stored)
 
     def select(self, campaign_id: str | None) -> None:
+        """Reloads the list and selects that campaign. None keeps the current selection."""
         self._campaigns = {campaign.id: campaign for campaign in campaigns.list_all(self._library)}
         entries = [
             PickerItem(each.id, each.name, " + ".join(GAMES[game].title for game in each.games))

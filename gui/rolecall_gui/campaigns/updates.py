@@ -16,6 +16,8 @@ from rolecall_gui.widgets.text import tr
 
 
 class UpdatesDialog(Form):
+    """Previews and applies pack updates to a campaign's sheets, or only to the characters in `ids`."""
+
     def __init__(
         self, parent: QWidget, library: Library, campaign: Campaign, ids: Sequence[str] | None = None
     ) -> None:

@@ -88,8 +88,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _shield(arguments: Sequence[str]) -> list[str]:
-    """Keeps a roll such as "-1+d6" from being taken for a flag, and a double-clicked file for a command."""
+def _disambiguate(arguments: Sequence[str]) -> list[str]:
+    """Rewrites the arguments that argparse would misread.
+
+    A leading .rolecall file, as a double-click passes it, becomes `open FILE`. A roll such as "-1+d6" gains a
+    leading space, so that it is not taken for a flag.
+    """
     if arguments and arguments[0].lower().endswith(".rolecall") and arguments[0][0] != "-":
         return ["open", *arguments]
     rolling = not {"roll", "odds"}.isdisjoint(arguments)
@@ -123,7 +127,7 @@ def _use_library(path: Path, arguments: argparse.Namespace) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    """Modules are imported late, so that a roll does not wait for SQLAlchemy."""
+    """Runs the command and returns its exit status. Imports are late, so `roll` never loads SQLAlchemy."""
     path = Path(os.path.expanduser(arguments.library or folders.default_library()))  # noqa: PTH111 (never raises)
     match arguments.command:
         case None | "open":
@@ -146,10 +150,11 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command line and returns the exit status. An error is printed without a traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    parsed = _parser().parse_args(_shield(sys.argv[1:] if arguments is None else arguments))
+    parsed = _parser().parse_args(_disambiguate(sys.argv[1:] if arguments is None else arguments))
     try:
         status = _run(parsed)
         if sys.stdout:  # a program started without a console has none
@@ -159,7 +164,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except RolecallError as error:
         print(f"rolecall: {error}", file=sys.stderr)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as head, has enough
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # a reader such as head has closed the pipe
     except PermissionError as error:
         print(f"rolecall: {error.filename or 'A file'} can't be used: {error.strerror}.", file=sys.stderr)
     except KeyboardInterrupt:

@@ -11,6 +11,7 @@ from rolecall.text import counted
 
 
 def run(path: Path) -> None:
+    """Prints a summary of the library if it is sound, and otherwise raises a LibraryError that says why."""
     found = backups.list_all(path)
     try:
         if not found and not (path.exists() and path.stat().st_size):
@@ -26,19 +27,23 @@ def run(path: Path) -> None:
             newest = f"{found[0].taken.astimezone():%Y-%m-%d %H:%M}"
             advice = f"The window can restore a backup. The newest is from {newest}."
         raise LibraryError("\n".join([*problems, advice]))
-    held = integrity.contents(path)
-    people, fights = sum(len(each.characters) for each in held), sum(each.fights for each in held)
-    counts = counted(len(held), "campaign"), counted(people, "character"), counted(fights, "fight")
+    contents = integrity.contents(path)
+    characters, fights = sum(len(each.characters) for each in contents), sum(each.fights for each in contents)
+    counts = counted(len(contents), "campaign"), counted(characters, "character"), counted(fights, "fight")
     print(f"{path} is sound: {', '.join(counts)} and {counted(len(found), 'backup')}.")
 
 
 def mention_backups(path: Path) -> None:
+    """Prints a warning if the library is missing but has backups."""
     if not path.exists() and backups.list_all(path):
         print(f"rolecall: {path} is missing. The window can restore a backup of it.", file=sys.stderr)
 
 
 def back_up(path: Path) -> None:
-    """For those who never open the window. Thinning is left to it, since it has the settings."""
+    """Takes a daily backup, for users who never open the window.
+
+    Old backups are pruned only by the window, which has the setting for how long to keep them.
+    """
     try:
         backups.take_if_due(path, timedelta(days=1))
     except LibraryError as error:

@@ -9,11 +9,13 @@ from rolecall.dice.sources import RandomDice
 
 
 def roll(text: str, seed: int | None) -> None:
+    """Rolls a dice expression, and prints its working and total."""
     result, comment = rolling.roll(text, RandomDice(seed)), parse(text).comment
     print(f"{comment + ': ' if comment else ''}{result.working} = {result.total}")
 
 
 def odds(text: str, as_json: bool) -> None:
+    """Prints the chance of each result of a dice expression, as a table or as JSON."""
     found = exact.odds(text)
     if as_json:
         summary = {"min": found.lowest, "max": found.highest, "mean": found.mean, "exact": not found.samples}

@@ -16,6 +16,7 @@ from rolecall.text import counted, listed
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Reads one side from each file, and prints the forecast of a fight between them."""
     paths = {"A": arguments.file_a, "B": arguments.file_b}
     sides = {side: _read(path, arguments.game) for side, path in paths.items()}
     game = GAMES[arguments.game or _shared_game(*sides.values())]
@@ -30,14 +31,14 @@ def run(arguments: argparse.Namespace) -> None:
     scene = tactics.plain_scene()
     forecast = Forecast.of_lineup(tactics, scene, tuple(entrants), arguments.fights, arguments.seed)
     forecast.finish()
-    outlook = forecast.result
-    assert outlook
+    result = forecast.result
+    assert result
     if arguments.json:
-        wins = {"a_wins": outlook.wins["A"], "b_wins": outlook.wins["B"], "draws": outlook.draws}
-        more = {"fights": outlook.fights, "margin": outlook.margin}
-        print(json.dumps(wins | {"rounds": outlook.rounds, "exact": outlook.exact} | more))
+        wins = {"a_wins": result.wins["A"], "b_wins": result.wins["B"], "draws": result.draws}
+        more = {"fights": result.fights, "margin": result.margin}
+        print(json.dumps(wins | {"rounds": result.rounds, "exact": result.exact} | more))
     else:
-        _report(outlook, entrants)
+        _report(result, entrants)
         print(f"Tactics: {forecast.tactics.statement}")
 
 
@@ -57,15 +58,15 @@ def _shared_game(*sides: tuple[Character, ...]) -> str:
     return shared[0]
 
 
-def _report(outlook: ForecastResult, entrants: list[Entrant]) -> None:
-    for side, chance in outlook.wins.items():
+def _report(result: ForecastResult, entrants: list[Entrant]) -> None:
+    for side, chance in result.wins.items():
         names = [each.name for each in entrants if each.side == side]
         shown = names if len(names) < 5 else [*names[:3], f"{len(names) - 3} others"]
         print(f"{side} wins  {chance:6.1%}  {listed(shown)}")
-    print(f"Draws   {outlook.draws:6.1%}")
-    print(f"Rounds  {outlook.rounds:6.1f}  on average")
-    for risk in outlook.risks:
+    print(f"Draws   {result.draws:6.1%}")
+    print(f"Rounds  {result.rounds:6.1f}  on average")
+    for risk in result.risks:
         dies = "" if risk.dead is None else f", and dies {risk.dead:.1%}"
         print(f"{risk.name} goes down {risk.down:.1%} of the time{dies}.")
-    sampled = f"From {counted(outlook.fights, 'fight')}: within {outlook.margin:.1%}, 19 times in 20."
-    print("Solved exactly." if outlook.exact else sampled)
+    sampled = f"From {counted(result.fights, 'fight')}: within {result.margin:.1%}, 19 times in 20."
+    print("Solved exactly." if result.exact else sampled)

@@ -1,4 +1,4 @@
-"""The commands that use the library."""
+"""The generate and list commands."""
 
 import json
 from argparse import Namespace
@@ -14,6 +14,7 @@ from rolecall.text import counted, matches, one_line
 
 
 def run(path: Path, arguments: Namespace) -> None:
+    """Opens the library and runs `generate` or `list`."""
     if arguments.command == "list" and arguments.campaign is not None and not path.exists():
         raise campaigns.not_found_error(arguments.campaign)  # before opening, which would create the library
     with Library(path) as library:

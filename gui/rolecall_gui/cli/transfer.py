@@ -19,6 +19,7 @@ _DONE = {"add": "Added", "update": "Updated", "keep": "Already here"}
 
 
 def import_files(path: Path, arguments: Namespace) -> None:
+    """Imports the files into the library, and prints what happened to each character."""
     inputs = [(str(each), file_bytes(each)) for each in arguments.files]
     # Where there is no library yet, bad input must not leave an empty one behind.
     sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
@@ -29,15 +30,16 @@ def import_files(path: Path, arguments: Namespace) -> None:
         importing.apply_plan(library, plan)
     for remark in plan.remarks:
         print(remark)
-    for arrival in plan.arrivals:
-        print(f"{_DONE[arrival.choice]}: {arrival.character.name}")
-        for line in (*(arrival.changes if arrival.choice == "update" else ()), *arrival.notices):
+    for incoming in plan.arrivals:
+        print(f"{_DONE[incoming.choice]}: {incoming.character.name}")
+        for line in (*(incoming.changes if incoming.choice == "update" else ()), *incoming.notices):
             print(f"  {line}")
-    done = Counter(arrival.choice for arrival in plan.arrivals)
+    done = Counter(incoming.choice for incoming in plan.arrivals)
     print(f"Added {counted(done['add'], 'character')}, updated {done['update']} and kept {done['keep']}.")
 
 
 def export(path: Path, arguments: Namespace) -> None:
+    """Writes the chosen characters to one file, in the chosen format."""
     if not path.exists():
         raise RolecallError(f"There is no library at {path}, so there is nothing to export.")
     if arguments.out.exists() and arguments.out.samefile(path):
@@ -60,6 +62,7 @@ def export(path: Path, arguments: Namespace) -> None:
 
 
 def _start_qt(group: list[Character]) -> None:
+    """Starts Qt, which a PDF needs, and warns of any letters that have no font."""
     from PySide6.QtGui import QGuiApplication
 
     from rolecall_gui.printing import pdf
@@ -67,5 +70,5 @@ def _start_qt(group: list[Character]) -> None:
     if QGuiApplication.instance() is None:
         # On Linux there may be no screen. Elsewhere the offscreen platform would find no fonts.
         QGuiApplication(["rolecall", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
-    if warning := pdf.unprintable(group):
+    if warning := pdf.missing_font_warning(group):
         print(f"rolecall: {warning}", file=sys.stderr)

@@ -1,1 +1,1 @@
-"""How a fight is likely to go, and the encounters that a GM prepares with that in view."""
+"""The widgets that show how a fight is likely to go, and that balance it."""

@@ -17,7 +17,11 @@ from rolecall_gui.widgets.text import tr
 
 
 class BalanceBar(QWidget):
-    """`make` takes the foe's place and the chance wanted. `found` carries the new line-up."""
+    """Searches for the number of one foe that gives the first side a chosen chance to win.
+
+    `make` builds the search from the foe's index among the entrants and that chance. `found` carries the
+    resulting entrants.
+    """
 
     found = Signal(object)
 
@@ -33,12 +37,12 @@ class BalanceBar(QWidget):
         hint = tr("Finds the number of this foe that brings the first side nearest to this chance")
         self._go, self._stop = button(tr("Balance"), self._start, hint=hint), button(tr("Stop"), self.stop)
         self.note = label(look="muted", wrap=True)
-        asking = (label(tr("Vary")), self.foe, label(tr("to win")), self.wanted, self._go, self._stop)
-        self.setLayout(row(*asking, (self.note, 1), gap=6))
+        controls = (label(tr("Vary")), self.foe, label(tr("to win")), self.wanted, self._go, self._stop)
+        self.setLayout(row(*controls, (self.note, 1), gap=6))
         self.show_entrants(())
 
     def show_entrants(self, entrants: tuple[Entrant, ...]) -> None:
-        """A search under way was for another fight, so it stops."""
+        """Lists the foes whose number can vary, and stops any search for the previous entrants."""
         self.stop()
         self.foe.offer({place: entrants[place].name for place in adjustable(entrants)})
         for control in (self.foe, self.wanted, self._go):

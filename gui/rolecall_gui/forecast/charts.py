@@ -1,4 +1,4 @@
-"""The forecast's small charts. Each says in words what it draws."""
+"""The forecast's small charts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,11 @@ _MOST_COLUMNS = 20
 
 @dataclass(frozen=True)
 class Bar:
-    """`color` names one in the theme. `worst` is the part of `chance` that is drawn as harm."""
+    """One bar of a chart, with `figure` as the text beside it.
+
+    `color` names a theme colour. `margin` is drawn as an error bar. `worst` is the part of `chance` that is
+    drawn in the harm colour, such as the chance of death.
+    """
 
     name: str
     chance: float
@@ -27,7 +31,7 @@ class Bar:
 
 
 class Bars(QWidget):
-    """It asks for room for `rows`. Those that don't fit are left to the tooltip."""
+    """A horizontal bar chart at least `rows` bars tall. Bars that don't fit are listed in its tooltip."""
 
     def __init__(self, name: str, rows: int, bold: bool = False) -> None:
         super().__init__()
@@ -80,6 +84,8 @@ def _track(painter: QPainter, track: QRect, bar: Bar) -> None:
 
 
 class Histogram(QWidget):
+    """A column chart of the chance of each number in a range."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -87,7 +93,7 @@ class Histogram(QWidget):
         self._first = self._width = 1
 
     def show_chances(self, chances: Mapping[int, float], first: int, last: int) -> None:
-        """A long run is gathered several to a column."""
+        """Charts the numbers from `first` to `last`. In a long range, each column sums several numbers."""
         self._first, self._width = first, (last - first) // _MOST_COLUMNS + 1
         self._columns = [
             sum(chances.get(number, 0.0) for number in range(start, start + self._width))

@@ -1,4 +1,4 @@
-"""Does a job between the window's events."""
+"""Runs a long job in short slices on the window's thread, so that the window stays responsive."""
 
 from time import perf_counter
 
@@ -12,7 +12,10 @@ _REPORT_EVERY = 0.1
 
 
 class JobRunner(QObject):
-    """It rests while `owner` is hidden. `progressed` fires now and then, and when the job is done."""
+    """Advances one job between events, and pauses while `owner` is hidden.
+
+    `progressed` fires about ten times a second, and once more when the job is done.
+    """
 
     progressed = Signal()
 
@@ -30,7 +33,7 @@ class JobRunner(QObject):
         return self._timer.isActive()
 
     def run(self, job: Job | None) -> None:
-        """Drops any job that was under way."""
+        """Starts `job` in place of any that is running. None only stops the running job."""
         self._job, self._report_at = job, perf_counter() + _REPORT_EVERY
         self._switch(self._owner.isVisible())
 

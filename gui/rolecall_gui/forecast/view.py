@@ -1,4 +1,4 @@
-"""A forecast, drawn as it sharpens."""
+"""Shows a forecast, and redraws it as more fights are simulated."""
 
 from collections.abc import Callable
 
@@ -18,14 +18,17 @@ _SIDE_COLORS = ("good", "harm", "accent", "ruling")
 
 
 class ForecastView(QWidget):
-    """`wide` sets its three charts side by side. `outlook` is what it now shows."""
+    """Runs a forecast and charts the wins, rounds and risks. `result` holds the figures on screen.
+
+    With `wide`, the three charts are in one row.
+    """
 
     def __init__(self, wide: bool = False) -> None:
         super().__init__()
         self.forecast: Forecast | None = None
         self.result: ForecastResult | None = None
-        self.pump = JobRunner(self)
-        self.pump.progressed.connect(self._refresh)
+        self.job_runner = JobRunner(self)
+        self.job_runner.progressed.connect(self._refresh)
         self.wins = Bars(tr("Chance to win"), 3, bold=True)
         self.rounds, self.length = Histogram(tr("Rounds")), label(look="muted")
         self.risks, self._risk_title = Bars(tr("Risk to each character"), 5), label(look="heading")
@@ -44,7 +47,7 @@ class ForecastView(QWidget):
         self.show_message("")
 
     def show_forecast(self, make: Callable[[], Forecast]) -> None:
-        """Where `make` refuses, its reason shows in place of the charts."""
+        """Starts the forecast that `make` returns. If `make` raises, its message replaces the charts."""
         try:
             forecast = make()
         except RolecallError as error:
@@ -53,51 +56,53 @@ class ForecastView(QWidget):
         self.show_message(tr("Working it out…"))
         self.forecast = forecast
         show_text(self.tactics, tr("Tactics: {}").format(tr(forecast.tactics.statement)))
-        self.pump.run(forecast)
+        self.job_runner.run(forecast)
 
     def show_message(self, text: str) -> None:
+        """Stops the forecast, and shows `text` in place of the charts."""
         self.forecast = self.result = None
-        self.pump.run(None)
+        self.job_runner.run(None)
         self.status.setText(text)
         self._charts.hide()
 
     def _refresh(self) -> None:
-        if self.forecast is None or (outlook := self.forecast.result) is None:
+        if self.forecast is None or (result := self.forecast.result) is None:
             return
-        self.result = outlook
-        self._show_wins(outlook)
-        self._show_rounds(outlook)
-        risks = sorted(outlook.risks, key=lambda risk: -round(risk.down, 2))
-        self.risks.show_bars([_risk_bar(outlook, risk) for risk in risks])
+        self.result = result
+        self._show_wins(result)
+        self._show_rounds(result)
+        risks = sorted(result.risks, key=lambda risk: -round(risk.down, 2))
+        self.risks.show_bars([_risk_bar(result, risk) for risk in risks])
         title = tr("Goes down · dies") if self.forecast.tactics.lethal else tr("Goes down")
         self._risk_title.setText(title.upper() if risks else "")
-        self.status.setText(_basis(outlook, self.forecast.done))
+        self.status.setText(_basis(result, self.forecast.done))
         self._charts.show()
 
-    def _show_wins(self, outlook: ForecastResult) -> None:
+    def _show_wins(self, result: ForecastResult) -> None:
         bars = [
-            Bar(side, chance, outlook.percent(chance), _SIDE_COLORS[place % 4], outlook.margin_of(chance))
-            for place, (side, chance) in enumerate(outlook.wins.items())
+            Bar(side, chance, result.percent(chance), _SIDE_COLORS[place % 4], result.margin_of(chance))
+            for place, (side, chance) in enumerate(result.wins.items())
         ]
-        if outlook.draws:
-            bars.append(Bar(tr("Draw"), outlook.draws, percent(outlook.draws), "faint"))
+        if result.draws:
+            bars.append(Bar(tr("Draw"), result.draws, percent(result.draws), "faint"))
         self.wins.show_bars(bars)
 
-    def _show_rounds(self, outlook: ForecastResult) -> None:
-        self.rounds.show_chances(outlook.endings, outlook.over_by(0.002), outlook.over_by(0.99))
-        early, middle, late = map(outlook.over_by, (0.1, 0.5, 0.9))
+    def _show_rounds(self, result: ForecastResult) -> None:
+        self.rounds.show_chances(result.endings, result.over_by(0.002), result.over_by(0.99))
+        early, middle, late = map(result.over_by, (0.1, 0.5, 0.9))
         words = tr("About {}").format(middle) + (tr(", mostly {}–{}").format(early, late) * (late > early))
         self.length.setText(words)
         self.rounds.setAccessibleDescription(words)
 
 
-def _risk_bar(outlook: ForecastResult, risk: Risk) -> Bar:
-    figure = outlook.percent(risk.down) + ("" if risk.dead is None else f" · {outlook.percent(risk.dead)}")
+def _risk_bar(result: ForecastResult, risk: Risk) -> Bar:
+    figure = result.percent(risk.down) + ("" if risk.dead is None else f" · {result.percent(risk.dead)}")
     return Bar(risk.name, risk.down, figure, "ruling", worst=risk.dead or 0.0)
 
 
-def _basis(outlook: ForecastResult, done: bool) -> str:
-    if outlook.exact:
+def _basis(result: ForecastResult, done: bool) -> str:
+    """Returns a sentence on how accurate the result is."""
+    if result.exact:
         return tr("Solved exactly.")
-    words = tr("Margin of error ±{:.1%}. Trial fights: {:,}").format(outlook.margin, outlook.fights)
+    words = tr("Margin of error ±{:.1%}. Trial fights: {:,}").format(result.margin, result.fights)
     return words + ("." if done else "…")

@@ -1,4 +1,4 @@
-"""The list of games' widgets. Each is imported when it is first wanted, to keep start-up short."""
+"""Maps a game's id to its widgets. Each game is imported on first use, to keep start-up short."""
 
 from rolecall_gui.games.base import GameUi
 

@@ -17,7 +17,10 @@ from rolecall_gui.widgets.text import tr
 
 
 def licences() -> dict[str, Path]:
-    """The packaged app carries everyone's. Installed with pip, each dependency carries its own."""
+    """Returns the path of each licence text, by component.
+
+    The packaged app includes those of its dependencies. A pip installation lists only Rolecall's own.
+    """
     if bundle := getattr(sys, "_MEIPASS", None):
         return {
             path.stem: path

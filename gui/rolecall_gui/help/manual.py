@@ -23,11 +23,14 @@ _FIRST = (
 
 
 def pages() -> list[Path]:
+    """Returns the manual's Markdown files, in the order of its contents list."""
     found = sorted(MANUAL.glob("*.md"))
     return sorted(found, key=lambda path: _FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST))
 
 
 class ManualWindow(Dialog):
+    """Shows the manual, open at the page whose file name is `start`."""
+
     def __init__(self, parent: QWidget, start: str = _FIRST[0]) -> None:
         super().__init__(parent, tr("Rolecall manual"))
         self._texts = {path.stem: path.read_text(encoding="utf-8") for path in pages()}

@@ -36,7 +36,10 @@ class MenuOwner(Protocol):
 
 
 class Menus(QObject):
-    """What only a menu opens is imported when it is first opened, to keep start-up short."""
+    """Builds the menu bar and the toolbar. `in_campaign` lists the actions that need a campaign.
+
+    Dialogs are imported when they are first opened, to keep start-up short.
+    """
 
     def __init__(self, window: QMainWindow, owner: MenuOwner) -> None:
         super().__init__(window)
@@ -44,12 +47,12 @@ class Menus(QObject):
         self._campaigns = owner.campaigns
         keys = QKeySequence.StandardKey
         roster, fights, campaigns, transfer = owner.roster, owner.fights, owner.campaigns, owner.transfer
-        self._undo = action(window, "", lambda: self._step(undo=True), keys.Undo, "undo")
-        self._redo = action(window, "", lambda: self._step(undo=False), keys.Redo, "redo")
+        self._undo = action(window, "", lambda: self._undo_or_redo(undo=True), keys.Undo, "undo")
+        self._redo = action(window, "", lambda: self._undo_or_redo(undo=False), keys.Redo, "redo")
         search = action(window, tr("&Search the roster"), owner.search, keys.Find, "search")
         roll = action(window, tr("&Roll dice"), owner.tray.field.setFocus, "Ctrl+R", "dice")
-        leave = action(window, tr("&Quit"), window.close, "Ctrl+Q")
-        leave.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        quit_action = action(window, tr("&Quit"), window.close, "Ctrl+Q")
+        quit_action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         makers = [roster.foe_action, roster.generate_action]
         self.in_campaign = [*makers, fights.start_action, search, roll, *transfer.export_actions]
         menus: dict[str, list[QAction | None]] = {
@@ -65,7 +68,7 @@ class Menus(QObject):
                 None,
                 *owner.safety.file_actions,
                 None,
-                leave,
+                quit_action,
             ],
             tr("&Edit"): [
                 self._undo,
@@ -97,10 +100,10 @@ class Menus(QObject):
         bar.addActions([transfer.import_actions[0], *transfer.export_actions[:2]])
         bar.addSeparator()
         bar.addActions([self._undo, self._redo])
-        self._workspace.changed.connect(self._name_steps)
-        self._name_steps()
+        self._workspace.changed.connect(self._label_undo_and_redo)
+        self._label_undo_and_redo()
 
-    def _name_steps(self) -> None:
+    def _label_undo_and_redo(self) -> None:
         library = self._workspace.library
         for each, verb, label in (
             (self._undo, tr("Undo"), library.undo_label),
@@ -112,7 +115,7 @@ class Menus(QObject):
             each.setIconText(verb)
             each.setToolTip(tooltip(words))
 
-    def _step(self, undo: bool) -> None:
+    def _undo_or_redo(self, undo: bool) -> None:
         commit_typing(self._window)
         with reporting(self._window):
             self._workspace.library.undo() if undo else self._workspace.library.redo()

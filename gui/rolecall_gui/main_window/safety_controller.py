@@ -1,4 +1,4 @@
-"""The main window's safety net: history, backups, unsaved edits and other programs' changes."""
+"""Connects the main window to history, backups, unsaved edits and other programs' changes."""
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
@@ -15,31 +15,37 @@ from rolecall_gui.workspace import Workspace
 
 
 class SafetyController(QObject):
+    """Owns the backup and history actions, and polls the library for changes by other programs.
+
+    It also asks before the window closes with edits that could not be stored anywhere.
+    """
+
     def __init__(self, window: QMainWindow, workspace: Workspace, roster_pane: RosterPane) -> None:
         super().__init__(window)
         self._window, self._roster = window, roster_pane
-        self._library, self._outbox = workspace.library, workspace.saver
-        self.keeper = BackupScheduler(self, workspace)
+        self._library, self._saver = workspace.library, workspace.saver
+        self.backup_scheduler = BackupScheduler(self, workspace)
         self.bar = UnsavedBar(window, workspace.saver)
         self.file_actions = [
             action(window, tr("&Back up now"), self._back_up),
             action(window, tr("Rest&ore from backup…"), self.offer_backups),
-            action(window, tr("Check the &library"), self.keeper.check),
+            action(window, tr("Check the &library"), self.backup_scheduler.check),
         ]
         self.history_action = action(window, tr("&History…"), self._open_history, "Ctrl+Shift+H")
         self.history_action.setEnabled(bool(roster_pane.selected_ids()))
-        roster_pane.offer(self.history_action)
-        self.keeper.said.connect(self._say)
-        self.keeper.damaged.connect(self.offer_backups)
-        workspace.warned.connect(self._say)
-        self._following = QTimer(self, interval=500)
-        self._following.timeout.connect(self._follow)
-        self._following.start()
+        roster_pane.add_selection_action(self.history_action)
+        self.backup_scheduler.message.connect(self._notify)
+        self.backup_scheduler.damaged.connect(self.offer_backups)
+        workspace.warned.connect(self._notify)
+        self._poll_timer = QTimer(self, interval=500)
+        self._poll_timer.timeout.connect(self._poll_library)
+        self._poll_timer.start()
         if app := QApplication.instance():
-            app.aboutToQuit.connect(self.keeper.close)
+            app.aboutToQuit.connect(self.backup_scheduler.close)
         window.installEventFilter(self)
 
     def offer_backups(self, problem: str = "") -> None:
+        """Opens the Restore dialog, with `problem` shown as the reason if one is given."""
         from rolecall_gui.safety.restore import RestoreDialog
 
         commit_typing(self._window)
@@ -48,23 +54,23 @@ class SafetyController(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close:
             commit_typing(self._window)
-            self._outbox.retry()
-            if not self._outbox.unsaved.on_disk:
+            self._saver.retry()
+            if not self._saver.unsaved.on_disk:
                 self.bar.confirm_quit()
                 event.ignore()
                 return True
         return False
 
-    def _follow(self) -> None:
+    def _poll_library(self) -> None:
         if self._window.isVisible():
             self._library.follow()
 
-    def _say(self, words: str) -> None:
+    def _notify(self, words: str) -> None:
         notify(self._window, words)
 
     def _back_up(self) -> None:
         commit_typing(self._window)
-        self.keeper.back_up()
+        self.backup_scheduler.back_up()
 
     def _open_history(self) -> None:
         from rolecall_gui.safety.history import HistoryDialog
@@ -75,12 +81,12 @@ class SafetyController(QObject):
                 HistoryDialog(self._window, self._library, chosen.id, chosen.name).open()
 
     def _restore(self, backup: Backup) -> None:
-        for dialog in self._window.findChildren(QDialog):  # what they are working on is about to go
+        for dialog in self._window.findChildren(QDialog):  # the restore replaces the data that they show
             if dialog.isVisible() and not dialog.isModal():
                 dialog.close()
-        self.keeper.finish()
-        kept = self._library.restore(backup)
+        self.backup_scheduler.finish()
+        set_aside_path = self._library.restore(backup)
         words = tr("Restored the backup of {}.").format(date_and_time(backup.taken.isoformat()))
-        if kept:
-            words += " " + tr("The damaged file is kept as {}.").format(kept)
-        self._say(words)
+        if set_aside_path:
+            words += " " + tr("The damaged file is kept as {}.").format(set_aside_path)
+        self._notify(words)

@@ -1,4 +1,4 @@
-"""The main window's ways in and out: import, export, print and copy."""
+"""Connects the main window to importing, exporting, printing and copying."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,6 +24,8 @@ from rolecall_gui.workspace import Workspace
 
 
 class TransferController(QObject):
+    """Owns the Import, Paste, Export, Print and Copy actions, and opens their dialogs."""
+
     def __init__(
         self, window: QWidget, workspace: Workspace, campaigns: CampaignsPane, roster: RosterPane
     ) -> None:
@@ -40,23 +42,26 @@ class TransferController(QObject):
             action(window, tr("Print the &campaign…"), partial(self._print, whole=True)),
         ]
         self.import_actions[0].setIconText(tr("Import"))
-        self.copy = copy_menu(window, tr("&Copy as"), lambda form: forum_text.sheets(self._selected(), form))
-        roster.offer(self.copy.menuAction())
+        self.copy = copy_menu(
+            window, tr("&Copy as"), lambda format_id: forum_text.sheets(self._selected(), format_id)
+        )
+        roster.add_selection_action(self.copy.menuAction())
 
-    def take(self, offered: QMimeData) -> None:
-        """Whatever was dropped or pasted: files, or else text."""
+    def import_mime_data(self, offered: QMimeData) -> None:
+        """Offers to import what was dropped or pasted: its files if it has any, or else its text."""
         paths = [Path(url.toLocalFile()) for url in offered.urls() if url.isLocalFile()]
         self.offer_import(paths or offered.text())
 
     def offer_import(self, what: Sequence[Path] | str) -> None:
+        """Opens the Import dialog on a list of files, or on text."""
         from rolecall_gui.transfer.import_dialog import ImportDialog
 
         commit_typing(self._window)
-        ImportDialog(self._window, self._workspace, self._campaigns.current, what, self._arrived).open()
+        ImportDialog(self._window, self._workspace, self._campaigns.current, what, self._show_imported).open()
 
-    def _arrived(self, campaign_id: str, came: Sequence[Character]) -> None:
+    def _show_imported(self, campaign_id: str, imported: Sequence[Character]) -> None:
         self._campaigns.select(campaign_id)
-        self._roster.reveal(came)
+        self._roster.reveal(imported)
 
     def _browse(self) -> None:
         kinds = tr("Characters (*.rolecall *.txt *.md *.csv *.tsv *.xlsx *.json *.jsonl *.db)")
@@ -64,7 +69,7 @@ class TransferController(QObject):
             self.offer_import(paths)
 
     def _paste(self) -> None:
-        self.take(QApplication.clipboard().mimeData() or QMimeData())
+        self.import_mime_data(QApplication.clipboard().mimeData() or QMimeData())
 
     def _selected(self) -> list[Character]:
         commit_typing(self._window)

@@ -23,12 +23,14 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-def _stored_as(splitter: str) -> str:
-    """Each text size has its own widths."""
+def _settings_key(splitter: str) -> str:
+    """Returns the key that stores a splitter's sizes, which are kept apart for each text size."""
     return f"splitter/{splitter}-{line_height()}"
 
 
 class MainWindow(QMainWindow):
+    """Shows the campaigns, the current campaign's tabs, the dice tray and the selected sheet."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
@@ -48,9 +50,9 @@ class MainWindow(QMainWindow):
 
         self.campaigns.picked.connect(self._show_campaign)
         self.roster.picked.connect(self.sheet.show_character)
-        self.roster.created.connect(self._reveal)
+        self.roster.created.connect(self._show_roster)
         self.fights.running.connect(self._count_fights)
-        self.tabs.currentChanged.connect(self._make_room)
+        self.tabs.currentChanged.connect(self._show_or_hide_sheet)
         self._show_campaign()
         self.roster.table.setFocus()
 
@@ -70,7 +72,7 @@ class MainWindow(QMainWindow):
         return CampaignPage(self.workspace)
 
     def _lay_out(self) -> None:
-        """From the outside in, since Qt styles a widget and all within it again at each change of parent."""
+        """Builds the layout outermost first, since Qt restyles a whole widget tree when it is reparented."""
         self.pages = QStackedWidget()
         self.setCentralWidget(self.pages)
         self.welcome = EmptyState(
@@ -111,7 +113,7 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.campaign_page, tr("Campaign"))
         self.workspace.restore_geometry(self, "main", 1366, 768)
         for key, splitter in self._splitters.items():
-            if isinstance(stored := self.workspace.settings.value(_stored_as(key)), QByteArray):
+            if isinstance(stored := self.workspace.settings.value(_settings_key(key)), QByteArray):
                 splitter.restoreState(stored)
 
     def _show_campaign(self) -> None:
@@ -127,19 +129,20 @@ class MainWindow(QMainWindow):
         self.fights.show_campaign(campaign)
         self.campaign_page.show_campaign(campaign)
 
-    def _make_room(self) -> None:
-        """The pages that are about everyone take the sheet's place too."""
+    def _show_or_hide_sheet(self) -> None:
+        """Hides the sheet while the Party or Encounters tab is open, since they need its width."""
         self.sheet.setVisible(self.tabs.currentWidget() not in (self.party, self.encounters))
 
     def _count_fights(self, running: int) -> None:
         title = tr("Fights ({})").format(running) if running else tr("Fights")
         self.tabs.setTabText(self.tabs.indexOf(self.fights), title)
 
-    def _reveal(self) -> None:
+    def _show_roster(self) -> None:
         self.tabs.setCurrentWidget(self.roster)
 
     def search(self) -> None:
-        self._reveal()
+        """Switches to the roster, and puts the focus in its search field."""
+        self._show_roster()
         self.roster.search.setFocus()
         self.roster.search.selectAll()
 
@@ -149,11 +152,12 @@ class MainWindow(QMainWindow):
         )
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.transfer.take(event.mimeData())
+        self.transfer.import_mime_data(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
     def open_samples(self) -> None:
+        """Installs the sample campaigns, and selects the first."""
         from rolecall.library import samples
 
         with reporting(self):
@@ -165,6 +169,6 @@ class MainWindow(QMainWindow):
         self.sheet.show()  # or its width would be stored as nothing
         self.workspace.save_geometry(self, "main")
         for key, splitter in self._splitters.items():
-            self.workspace.settings.setValue(_stored_as(key), splitter.saveState())
+            self.workspace.settings.setValue(_settings_key(key), splitter.saveState())
         self.workspace.settings.sync()
         super().closeEvent(event)

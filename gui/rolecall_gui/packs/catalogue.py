@@ -20,6 +20,7 @@ Figures = Callable[[Any], str]  # an entry's key figures, in a few words
 
 
 def listed_entry(entry: PackEntry, figures: str = "", dim: bool = False) -> PickerItem:
+    """Returns the Picker item for a pack entry, with `figures` at its side."""
     about = [
         entry.name,
         figures,
@@ -30,7 +31,10 @@ def listed_entry(entry: PackEntry, figures: str = "", dim: bool = False) -> Pick
 
 
 class Catalogue(QWidget):
-    """With `custom`, a name that the pack lacks is offered as a new entry."""
+    """A searchable list of pack entries.
+
+    With `custom`, a search that names no entry also offers the new entry that `custom` makes from that name.
+    """
 
     def __init__(
         self,
@@ -71,6 +75,7 @@ def ask_entry(
     submit: Callable[[Any], object],
     custom: Callable[[str], PackEntry] | None = None,
 ) -> None:
+    """Opens a dialog to choose one of `entries` or make a custom one, and passes it to `submit`."""
     catalogue = Catalogue(title, entries, figures, custom)
 
     def take() -> None:

@@ -1,4 +1,4 @@
-"""One entry of the user's own, made on the spot. It lives on the sheet, and in no pack."""
+"""The dialog for a custom entry, which is stored on one sheet and not in any pack."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ from rolecall_gui.widgets.layout import headed, scrolling
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tr
 
-_HOMES = {
+_GAME_AND_TABLE = {
     entry_type(game.content_type, table): (game, table)
     for game in GAMES.values()
     for table in game.schema.tables
@@ -27,13 +27,13 @@ _HOMES = {
 
 
 class CustomDialog(Form):
-    """It starts blank, or from a copy of any of `entries`."""
+    """Edits a new entry, starting blank or from a copy of one of `entries`, and passes it to `submit`."""
 
     def __init__(self, parent: QWidget, entries: Sequence[Entry], submit: Callable[[Any], object]) -> None:
         self._entries, self._take = entries, submit
         starts: list[tuple[Entry, str]] = []
         for kind in dict.fromkeys(map(type, entries)):
-            game, table = _HOMES[kind]
+            game, table = _GAME_AND_TABLE[kind]
             starts.append(
                 (
                     blank(kind, game.schema, ""),
@@ -57,7 +57,7 @@ class CustomDialog(Form):
 
     def _restart(self) -> None:
         entry = self._starts[self.start.value][0]
-        self._game, self._table = _HOMES[type(entry)]
+        self._game, self._table = _GAME_AND_TABLE[type(entry)]
         self.form = EntryForm(self._game.schema, type(entry), self._show)
         self._area.setWidget(self.form)
         self._show(

@@ -1,4 +1,4 @@
-"""The rule-pack editor's window: which pack, and what is done to a pack as a whole."""
+"""The rule-pack editor's window."""
 
 from collections.abc import Callable
 
@@ -24,6 +24,8 @@ from rolecall_gui.workspace import Workspace
 
 
 class PackEditor(Dialog):
+    """Chooses a pack to edit, and creates, renames, imports, exports and deletes packs."""
+
     def __init__(
         self, parent: QWidget, workspace: Workspace, campaign: Campaign | None, game_id: str = ""
     ) -> None:

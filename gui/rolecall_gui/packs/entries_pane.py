@@ -25,7 +25,10 @@ from rolecall_gui.widgets.text import tr
 
 
 class EntriesPane(QWidget):
-    """The shipped entries show beneath the pack's own, and editing one puts a copy in the pack."""
+    """Lists and edits a pack's entries, one table at a time.
+
+    The shipped entries are listed after the pack's own. Editing one adds the edited copy to the pack.
+    """
 
     def __init__(self, edit: Callable[[str, Callable[[Pack], Pack]], object]) -> None:
         super().__init__()
@@ -61,6 +64,7 @@ class EntriesPane(QWidget):
         )
 
     def show_pack(self, pack: Pack, locked: bool) -> None:
+        """Shows the pack, which is read-only if `locked`."""
         self._pack, self._locked = pack, locked
         self._tools.setEnabled(not locked)
         self._refresh()
@@ -73,7 +77,7 @@ class EntriesPane(QWidget):
         self.search.clear()
         self._refresh()
 
-    def _own(self, name: str) -> bool:
+    def _is_own(self, name: str) -> bool:
         return any(entry.name == name for entry in self._pack.entries(self._table))
 
     def _refresh(self, *_: object, select: str | None = None) -> None:
@@ -89,8 +93,8 @@ class EntriesPane(QWidget):
         self._entries = {entry.name: entry for entry in getattr(self._content, self._table)}
         shown = [entry for entry in self._entries.values() if matches(self.search.text(), entry.search_text)]
         rows = []
-        for entry in sorted(shown, key=lambda entry: not self._own(entry.name)):
-            whose = tr("Yours") if self._own(entry.name) else tr("Shipped")
+        for entry in sorted(shown, key=lambda entry: not self._is_own(entry.name)):
+            whose = tr("Yours") if self._is_own(entry.name) else tr("Shipped")
             detail = " · ".join(
                 filter(None, (whose, tr("stand-in") * entry.stand_in, game.schema.brief(entry)))
             )
@@ -101,7 +105,7 @@ class EntriesPane(QWidget):
                     entry.name,
                     detail,
                     "⚠" * flawed,
-                    dim=not (self._locked or self._own(entry.name)),
+                    dim=not (self._locked or self._is_own(entry.name)),
                 )
             )
         self.list.offer(rows, select)
@@ -120,22 +124,23 @@ class EntriesPane(QWidget):
             self._area.setWidget(self.form)
         self.form.setVisible(entry is not None)
         self.form.setEnabled(not self._locked)
-        self.remove.setEnabled(entry is not None and self._own(entry.name))
+        self.remove.setEnabled(entry is not None and self._is_own(entry.name))
         if entry:
             self.form.show_entry(entry, self._content)
-        borrowed = (
+        shipped_note = (
             tr("This one is shipped. Your first edit puts a copy in your pack.")
-            if entry and not self._own(entry.name)
+            if entry and not self._is_own(entry.name)
             else ""
         )
         show_text(
             self.origin,
             tr("Shipped packs are read-only. Make a new pack to lay your changes over this one.")
             if self._locked
-            else borrowed,
+            else shipped_note,
         )
 
     def _store(self, label: str, entries: list[PackEntry], without: str | None = None) -> None:
+        """Saves `entries` to the current table, replacing or removing the entry named `without`."""
         table = self._table
 
         def change(pack: Pack) -> Pack:

@@ -20,7 +20,11 @@ from rolecall_gui.widgets.text import tr
 
 
 class EntryForm(QWidget):
-    """Edits are checked as typed. One that would break play is refused, and the rest go to `commit`."""
+    """Edits one pack entry, and passes each edited copy to `commit`.
+
+    Values are checked as they are typed. An edit that would make the entry unusable is refused with a
+    message.
+    """
 
     def __init__(
         self, schema: Schema, kind: type[Entry], commit: Callable[[Any], object], grid: Grid | None = None
@@ -32,7 +36,7 @@ class EntryForm(QWidget):
         self.problem = label(look="error", wrap=True)
         self.controls: dict[str, Any] = {}
         self.chart = (
-            ChartGrid(grid, lambda: self._known(schema.rule(kind, grid.fields[0])), self._set_cells)
+            ChartGrid(grid, lambda: self._suggestions(schema.rule(kind, grid.fields[0])), self._set_cells)
             if grid
             else None
         )
@@ -40,6 +44,7 @@ class EntryForm(QWidget):
         self.setLayout(self._page)
 
     def show_entry(self, entry: Entry, content: Any) -> None:
+        """Fills in the form. `content` is the game's pack content, which supplies the suggested names."""
         self.entry, self._content = entry, content
         if not self.controls:
             self._build()
@@ -56,48 +61,48 @@ class EntryForm(QWidget):
     def _build(self) -> None:
         form, lists = QFormLayout(), []
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.ExpandingFieldsGrow)
-        for slot in fields_of(self._kind):
-            if self._grid and slot.name in (*self._grid.fields, "aliases"):
+        for info in fields_of(self._kind):
+            if self._grid and info.name in (*self._grid.fields, "aliases"):
                 continue
-            rule = self._schema.rule(self._kind, slot.name)
-            control = self.controls[slot.name] = self._control(slot, rule)
+            rule = self._schema.rule(self._kind, info.name)
+            control = self.controls[info.name] = self._control(info, rule)
             if isinstance(control, NestedList):
                 lists.append(control)
             else:
-                form.addRow(label("" if slot.shape == "flag" else rule.title, "muted"), control)
+                form.addRow(label("" if info.shape == "flag" else rule.title, "muted"), control)
         fill(self._page, Card("", form), *filter(None, [self.chart]), *lists, None)
 
-    def _control(self, slot: FieldInfo, rule: FieldRule) -> QWidget:
-        change = partial(self._set, slot.name)
-        if slot.shape in ("record", "records", "pairs"):
-            return NestedList(self._schema, slot, rule, self._known, self._typing, change)
-        if slot.shape == "flag":
+    def _control(self, info: FieldInfo, rule: FieldRule) -> QWidget:
+        change = partial(self._set, info.name)
+        if info.shape in ("record", "records", "pairs"):
+            return NestedList(self._schema, info, rule, self._suggestions, self._check_typing, change)
+        if info.shape == "flag":
             box = check(rule.title)
             box.clicked.connect(lambda checked: self._attempt(lambda: change(checked)))
             return box
-        if slot.shape == "choice":
-            choice = Choice(rule.title, choice_titles(slot))
+        if info.shape == "choice":
+            choice = Choice(rule.title, choice_titles(info))
             choice.changed.connect(lambda: self._attempt(lambda: change(choice.value)))
             return choice
-        if slot.shape == "number":
+        if info.shape == "number":
             number = Number(rule.title, rule.low, rule.high)
             number.changed.connect(lambda value: self._attempt(lambda: change(value)))
             return number
-        field = Field(rule.title, " " if slot.shape == "text" else tr("With commas between"))
-        if rule.known and slot.shape == "text":
-            suggest(field, self._known(rule))
-        field.textEdited.connect(partial(self._typing, slot, rule))
+        field = Field(rule.title, " " if info.shape == "text" else tr("With commas between"))
+        if rule.known and info.shape == "text":
+            suggest(field, self._suggestions(rule))
+        field.textEdited.connect(partial(self._check_typing, info, rule))
         field.committed.connect(
-            lambda text: self._attempt(lambda: change(cells.from_text(slot, text, self._schema)))
+            lambda text: self._attempt(lambda: change(cells.from_text(info, text, self._schema)))
         )
         return field
 
-    def _known(self, rule: FieldRule) -> list[str]:
+    def _suggestions(self, rule: FieldRule) -> list[str]:
         return list(rule.known(self._content)) if rule.known else []
 
-    def _typing(self, slot: FieldInfo, rule: FieldRule, text: str) -> None:
+    def _check_typing(self, info: FieldInfo, rule: FieldRule, text: str) -> None:
         try:
-            value = cells.from_text(slot, text, self._schema)
+            value = cells.from_text(info, text, self._schema)
             faults = [
                 value_problem(each, rule, self._content)[0]
                 for each in (value if isinstance(value, tuple) else [value])
@@ -107,7 +112,7 @@ class EntryForm(QWidget):
         show_text(self.problem, next((f"{rule.title}: {each}" for each in faults if each), ""))
 
     def _attempt(self, change: Callable[[], object]) -> None:
-        """What was refused stays in its field, under the reason, to be put right."""
+        """Runs `change`. If it is refused, shows the reason and leaves the typed value to be corrected."""
         try:
             change()
         except RolecallError as error:

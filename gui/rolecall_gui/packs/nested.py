@@ -18,7 +18,7 @@ from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 
 Known = Callable[[FieldRule], list[str]]  # the names that a field usually holds
-Checker = Callable[[FieldInfo, FieldRule, str], None]  # told of each keystroke
+Checker = Callable[[FieldInfo, FieldRule, str], None]  # called with the text after each keystroke
 
 
 class _Pair(Struct, frozen=True):
@@ -27,87 +27,94 @@ class _Pair(Struct, frozen=True):
 
 
 def as_text(value: object) -> str:
+    """Returns a field's value as text, with commas between the items of a tuple."""
     return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
-def choice_titles(slot: FieldInfo) -> dict[Any, str]:
-    return {each: each or "–" for each in slot.inner}
+def choice_titles(info: FieldInfo) -> dict[Any, str]:
+    """Returns the text to show for each value of a choice field. The empty value shows as a dash."""
+    return {each: each or "–" for each in info.inner}
 
 
 def _width(title: str) -> int:
     return max(48, 7 * len(title) + 18)
 
 
-def _column(schema: Schema, slot: FieldInfo, rule: FieldRule, known: Known, typed: Checker) -> Column:
-    if slot.shape == "flag":
-        return CheckColumn(rule.title, slot.name, _width(rule.title))
-    if slot.shape == "choice":
-        return ChoiceColumn(rule.title, slot.name, 84, choices=partial(choice_titles, slot))
-    if slot.shape == "number":
-        return NumberColumn(rule.title, slot.name, _width(rule.title), low=rule.low, high=rule.high)
+def _column(schema: Schema, info: FieldInfo, rule: FieldRule, known: Known, on_typing: Checker) -> Column:
+    if info.shape == "flag":
+        return CheckColumn(rule.title, info.name, _width(rule.title))
+    if info.shape == "choice":
+        return ChoiceColumn(rule.title, info.name, 84, choices=partial(choice_titles, info))
+    if info.shape == "number":
+        return NumberColumn(rule.title, info.name, _width(rule.title), low=rule.low, high=rule.high)
     return TextColumn(
         rule.title,
-        lambda record: as_text(getattr(record, slot.name)),
+        lambda record: as_text(getattr(record, info.name)),
         64 if rule.dice else 0,
-        lambda record, text: replace(record, **{slot.name: cells.from_text(slot, text, schema)}),
+        lambda record, text: replace(record, **{info.name: cells.from_text(info, text, schema)}),
         suggestions=partial(known, rule),
-        typed=partial(typed, slot, rule),
+        on_typing=partial(on_typing, info, rule),
     )
 
 
 class NestedList(Card):
+    """A table for a field that holds a record, a list of records, or name and number pairs."""
+
     def __init__(
         self,
         schema: Schema,
-        slot: FieldInfo,
+        info: FieldInfo,
         rule: FieldRule,
         known: Known,
-        typed: Checker,
+        on_typing: Checker,
         commit: Callable[[Any], object],
     ) -> None:
         self._add = button(tr("Add"), self._append, "link")
         self._add.setAccessibleName(tr("Add to {}").format(rule.title.lower()))
         super().__init__(rule.title, tools=(self._add,))
-        self._schema, self._slot, self._commit = schema, slot, commit
-        if slot.shape == "pairs":
+        self._schema, self._info, self._commit = schema, info, commit
+        if info.shape == "pairs":
             parts = [
                 (FieldInfo("name", "text"), replace(rule, title=tr("Name"))),
                 (FieldInfo("value", "number"), replace(rule, title=tr("Value"))),
             ]
         else:
-            shown = (each for each in fields_of(slot.inner) if each.name not in ("aliases", "stand_in"))
-            parts = [(each, schema.rule(slot.inner, each.name)) for each in shown]
+            shown = (each for each in fields_of(info.inner) if each.name not in ("aliases", "stand_in"))
+            parts = [(each, schema.rule(info.inner, each.name)) for each in shown]
         self._first = next(iter(known(parts[0][1])), tr("New"))
         self.table = RecordTable(
-            rule.title, [_column(schema, *part, known, typed) for part in parts], self._edited, tr("None.")
+            rule.title,
+            [_column(schema, *part, known, on_typing) for part in parts],
+            self._edited,
+            tr("None."),
         )
         fill(self.body, self.table)
 
     def show_value(self, value: Any) -> None:
-        if self._slot.shape == "pairs":
+        if self._info.shape == "pairs":
             value = [_Pair(*pair) for pair in value.items()]
-        elif self._slot.shape == "record":
+        elif self._info.shape == "record":
             self._add.setEnabled(value is None)
             value = [value] if value else []
         self.table.show_records(value)
 
     def _append(self) -> None:
-        pairs = self._slot.shape == "pairs"
+        pairs = self._info.shape == "pairs"
         self.table.append(
-            _Pair(self._first, 0) if pairs else blank(self._slot.inner, self._schema, self._first)
+            _Pair(self._first, 0) if pairs else blank(self._info.inner, self._schema, self._first)
         )
 
     def _edited(self, _: str, rows: Records) -> None:
-        if self._slot.shape == "pairs":
+        if self._info.shape == "pairs":
             self._commit({pair.name: pair.value for pair in rows})
         else:
-            self._commit(rows if self._slot.shape == "records" else next(iter(rows), None))
+            self._commit(rows if self._info.shape == "records" else next(iter(rows), None))
 
 
 def text_table(
     name: str, headings: list[str], commit: Callable[[str, Records], object] | None = None
 ) -> RecordTable:
-    """Its records are tuples of text. With no `commit` it is read-only."""
+    """Returns a table whose records are tuples of text. It is read-only unless `commit` is given."""
 
     def write(place: int, row: tuple[str, ...], text: str) -> tuple[str, ...]:
         return (*row[:place], text, *row[place + 1 :])
@@ -128,7 +135,7 @@ def text_table(
 
 
 class ChartGrid(Card):
-    """`commit` gets all the cells, headings first."""
+    """Edits the cells of a chart. After each edit, `commit` gets every row, with the headings first."""
 
     def __init__(
         self, grid: Grid, known: Callable[[], list[str]], commit: Callable[[list[list[str]]], object]

@@ -25,7 +25,7 @@ from rolecall_gui.widgets.text import tr
 
 
 class PasteDialog(Form):
-    """`submit` gets the entries that were read."""
+    """Reads pasted cells as entries of one pack table, previews them, and passes them to `submit`."""
 
     def __init__(
         self,

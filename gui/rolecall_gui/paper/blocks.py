@@ -1,4 +1,8 @@
-"""What a sheet is built from. A block is given a width, and answers with strips to lay down the page."""
+"""The layout blocks that a printed sheet is built from. All sizes are in points.
+
+A `Block` is a function that takes a width and returns `Strip`s, to be placed one under another. Most
+functions here return a block, and many take other blocks, so that a whole sheet is one nested expression.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -6,27 +10,32 @@ from dataclasses import dataclass, replace
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.drawing import Mark, Style, at
 
-LINE = 17  # room for handwriting
+LINE = 17  # the height of a blank line, with room for handwriting
 _TALLEST = 380  # columns can't be split between pages, so any taller than this are stacked instead
 
 
 @dataclass(frozen=True)
 class Strip:
-    """A page breaks only between strips, and if it can help it not after one that is `kept`."""
+    """A horizontal slice of a page, such as one line of text, with the marks that draw it.
+
+    A page breaks only between strips, and where possible not after one that has `keep_with_next`.
+    """
 
     height: float
     marks: tuple[Mark, ...] = ()
-    kept: bool = False
+    keep_with_next: bool = False
 
 
 Block = Callable[[float], list[Strip]]
 
 
 def height(strips: Iterable[Strip]) -> float:
+    """Returns the total height of the strips."""
     return sum(strip.height for strip in strips)
 
 
 def joined(strips: Iterable[Strip]) -> Mark:
+    """Returns one mark that draws the strips one under another."""
     marks, top = [], 0.0
     for strip in strips:
         marks.append(at(0, top, *strip.marks))
@@ -34,18 +43,20 @@ def joined(strips: Iterable[Strip]) -> Mark:
     return at(0, 0, *marks)
 
 
-def keep(strips: Iterable[Strip]) -> list[Strip]:
-    return [replace(strip, kept=True) for strip in strips]
+def keep_together(strips: Iterable[Strip]) -> list[Strip]:
+    """Returns copies of the strips that stay on one page with each other and with the strip after them."""
+    return [replace(strip, keep_with_next=True) for strip in strips]
 
 
 def text(words: str, style: Style = drawing.BODY) -> Block:
+    """Returns a block of text that wraps to its width."""
     return lambda width: [Strip(style.leading, (mark,)) for mark in drawing.lines(words, style, width)]
 
 
 def stack(*blocks: Block | None, gap: float = 0) -> Block:
-    """One under another. Whatever is None or empty takes no room."""
+    """Returns the blocks one under another, `gap` apart. A block that is None or empty takes no room."""
 
-    def lay(width: float) -> list[Strip]:
+    def lay_out(width: float) -> list[Strip]:
         strips: list[Strip] = []
         for block in filter(None, blocks):
             more = block(width)
@@ -54,13 +65,16 @@ def stack(*blocks: Block | None, gap: float = 0) -> Block:
             strips += more
         return strips
 
-    return lay
+    return lay_out
 
 
 def beside(*columns: tuple[Block, float], gap: float = 14, middle: bool = False) -> Block:
-    """Side by side, each with its share of the width. `middle` centres them on the tallest."""
+    """Returns the blocks side by side. Each column is a block and its share of the width.
 
-    def lay(width: float) -> list[Strip]:
+    `middle` centres the columns vertically. If any is too tall to keep on one page, they are stacked instead.
+    """
+
+    def lay_out(width: float) -> list[Strip]:
         unit = (width - gap * (len(columns) - 1)) / sum(share for _, share in columns)
         laid = [(block(share * unit), share * unit) for block, share in columns]
         tallest = max(height(strips) for strips, _ in laid)
@@ -72,13 +86,13 @@ def beside(*columns: tuple[Block, float], gap: float = 14, middle: bool = False)
             left += wide + gap
         return [Strip(tallest, tuple(marks))] if tallest else []
 
-    return lay
+    return lay_out
 
 
 def section(title: str, *blocks: Block | None, aside: str = "", gap: float = 0) -> Block:
-    """Nothing at all, where there is nothing to put under the heading."""
+    """Returns the blocks under a heading, with `aside` at its right. If they are empty, so is the section."""
 
-    def lay(width: float) -> list[Strip]:
+    def lay_out(width: float) -> list[Strip]:
         body = stack(*blocks, gap=gap)(width)
         style = Style(8.5, True, drawing.ACCENT)
         taken = min(width, drawing.measure(title.upper(), style) + 8)
@@ -94,52 +108,59 @@ def section(title: str, *blocks: Block | None, aside: str = "", gap: float = 0) 
                     drawing.line(aside, Style(7, False, drawing.MUTED, drawing.RIGHT), width - taken),
                 )
             )
-        return [Strip(16, tuple(marks), kept=True), *body] if body else []
+        return [Strip(16, tuple(marks), keep_with_next=True), *body] if body else []
 
-    return lay
+    return lay_out
 
 
 def ruled(block: Block, pad: float = 2.5) -> Block:
-    """A line of a list, with a rule under it."""
+    """Returns the block with a thin line under it, as one item of a list."""
 
-    def lay(width: float) -> list[Strip]:
+    def lay_out(width: float) -> list[Strip]:
         strips = block(width) or [Strip(drawing.BODY.leading)]
         rule = Strip(pad, (at(0, pad, drawing.stroke(width)),))
-        # A short entry stays whole, and a long one keeps its start and its end company.
-        return [Strip(pad, kept=True), *keep(strips[:3]), *strips[3:-1], *keep(strips[3:][-1:]), rule]
+        # A page may break inside a long block, but not within its first lines or just before the rule.
+        return [
+            Strip(pad, keep_with_next=True),
+            *keep_together(strips[:3]),
+            *strips[3:-1],
+            *keep_together(strips[3:][-1:]),
+            rule,
+        ]
 
-    return lay
+    return lay_out
 
 
 def blank_lines(count: int) -> Block:
+    """Returns `count` ruled lines to write on."""
     return lambda width: [Strip(LINE, (at(0, LINE, drawing.stroke(width)),))] * count
 
 
 def table(columns: Sequence[tuple[str, float]], rows: Iterable[Sequence[Block]], spare: int = 0) -> Block:
-    """`columns` are titles and shares of the width. `spare` lines are left for a pencil."""
+    """Returns a table. Each column is a title and its share of the width. `spare` blank lines follow it."""
     shares = [share for _, share in columns]
     titles = beside(*((text(title.upper(), drawing.LABEL), share) for title, share in columns), gap=6)
     body = [ruled(beside(*zip(cells, shares, strict=True), gap=6, middle=True)) for cells in rows]
-    return stack(lambda width: keep(titles(width)), *body, blank_lines(spare))
+    return stack(lambda width: keep_together(titles(width)), *body, blank_lines(spare))
 
 
 def entry(name: str, *details: str, tally: Block | None = None) -> Block:
-    """A name over its small print, with boxes to tick if it has any."""
+    """Returns a bold name with `details` in small print under it, and any `tally` block beside it."""
     small = (text(detail, Style(8, color=drawing.MUTED)) for detail in details)
     title = text(name, drawing.STRONG)
     return stack(beside((title, 1), (tally, 1), gap=6, middle=True) if tally else title, *small)
 
 
 def figure_list(figures: Sequence[tuple[str, str]], across: int) -> Block:
-    """Names and their values, running down each of several columns."""
+    """Returns names and their values in `across` columns, which read downwards."""
 
     def cell(name: str, value: str) -> Block:
-        def lay(width: float) -> list[Strip]:
+        def lay_out(width: float) -> list[Strip]:
             shown = drawing.line(value, Style(8.5, True, align=drawing.RIGHT), 34)
             marks = at(0, 1, drawing.line(name, Style(8.5), width - 34), at(width - 34, 0, shown))
             return [Strip(13, (marks, at(0, 13, drawing.stroke(width))))]
 
-        return lay
+        return lay_out
 
     down = -(-len(figures) // across)
     cells = [cell(*each) for each in figures] + [stack()] * (down * across - len(figures))

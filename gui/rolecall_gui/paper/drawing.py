@@ -1,4 +1,8 @@
-"""Marks on paper, measured in points. Their colours and type owe nothing to the screen's theme."""
+"""The drawing primitives for printed sheets. All sizes are in points.
+
+A `Mark` is a function that draws something with its top left corner at the painter's origin. Colours and
+fonts are fixed, and do not follow the screen's theme.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,24 +23,27 @@ from PySide6.QtGui import (
 
 Mark = Callable[[QPainter], None]
 
-INK, MUTED, EDGE, RULE = "#1b1d29", "#565c6e", "#7d8294", "#c9ccd6"
+TEXT, MUTED, EDGE, RULE = "#1b1d29", "#565c6e", "#7d8294", "#c9ccd6"
 ACCENT, TINT, WHITE = "#352c8c", "#efeef8", "#ffffff"
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 _FAMILIES = ("Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans")
-_FINE = 10  # text is set in tenths of a point, so that no device's resolution changes where it wraps
+_TEXT_SCALE = 10  # text is set in tenths of a point, so that no device's resolution changes where it wraps
 _IMAGE_DPI = 300
 
 
 @dataclass(frozen=True)
 class Style:
+    """How text is printed. `align` runs from 0 for left to 1 for right."""
+
     size: float = 9
     bold: bool = False
-    color: str = INK
+    color: str = TEXT
     align: float = LEFT
 
     @property
     def leading(self) -> float:
+        """The height of one line of text."""
         return self.size * 1.34
 
 
@@ -46,9 +53,10 @@ SMALL, LABEL = Style(7.5, color=MUTED), Style(6.5, True, MUTED)
 
 @cache
 def font(size: float, bold: bool = False) -> QFont:
+    """Returns the font for printed text, at `_TEXT_SCALE` times `size`. Marks scale it down as they draw."""
     family = next(filter(QFontDatabase.hasFamily, _FAMILIES), "")
     made = QFont(family or QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family())
-    made.setPixelSize(round(size * _FINE))
+    made.setPixelSize(round(size * _TEXT_SCALE))
     made.setBold(bold)
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     for feature in ("liga", "calt"):  # their glyphs can't be searched for or copied from a PDF
@@ -57,11 +65,12 @@ def font(size: float, bold: bool = False) -> QFont:
 
 
 def measure(text: str, style: Style) -> float:
-    return QFontMetricsF(font(style.size, style.bold)).horizontalAdvance(text) / _FINE
+    """Returns the width of the text on one line."""
+    return QFontMetricsF(font(style.size, style.bold)).horizontalAdvance(text) / _TEXT_SCALE
 
 
 def lines(text: str, style: Style, width: float) -> list[Mark]:
-    """The text wrapped, each line `style.leading` high and drawn from its top left corner."""
+    """Wraps the text to `width`, and returns a mark for each line. Each is `style.leading` high."""
     marks = []
     option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -72,7 +81,7 @@ def lines(text: str, style: Style, width: float) -> list[Mark]:
         layout.setCacheEnabled(True)
         layout.beginLayout()
         while (each := layout.createLine()).isValid():
-            each.setLineWidth(width * _FINE)
+            each.setLineWidth(width * _TEXT_SCALE)
             marks.append(_line_of(layout, each.lineNumber(), style, width))
         layout.endLayout()
     return marks
@@ -81,29 +90,31 @@ def lines(text: str, style: Style, width: float) -> list[Mark]:
 def _line_of(layout: QTextLayout, number: int, style: Style, width: float) -> Mark:
     def draw(painter: QPainter) -> None:
         shown = layout.lineAt(number)
-        left = (width * _FINE - shown.naturalTextWidth()) * style.align
+        left = (width * _TEXT_SCALE - shown.naturalTextWidth()) * style.align
         painter.save()
-        painter.scale(1 / _FINE, 1 / _FINE)
+        painter.scale(1 / _TEXT_SCALE, 1 / _TEXT_SCALE)
         painter.setPen(QColor(style.color))
-        # By its baseline, since a fallback font brings an ascent of its own.
-        shown.draw(painter, QPointF(left, style.size * 1.03 * _FINE - shown.ascent()))
+        # The line is placed by its baseline, since a fallback font may have a different ascent.
+        shown.draw(painter, QPointF(left, style.size * 1.03 * _TEXT_SCALE - shown.ascent()))
         painter.restore()
 
     return draw
 
 
 def line(text: str, style: Style, width: float) -> Mark:
-    """One line, which shrinks a little to fit and is then cut short."""
+    """Returns the text on one line. If it is too wide, it is set smaller and then cut with an ellipsis."""
     text, size = " ".join(text.split()), style.size
     if (needed := measure(text, style)) > width:
         size = max(size * 0.7, min(size, 6), int(size * width / needed * 2 - 0.2) / 2)
         metrics = QFontMetricsF(font(size, style.bold))
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, (width - 0.2) * _FINE)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, (width - 0.2) * _TEXT_SCALE)
     fitted = Style(size, style.bold, style.color, style.align)
     return at(0, (style.leading - fitted.leading) / 2, *lines(text, fitted, width + 0.5)[:1])
 
 
 def at(x: float, y: float, *marks: Mark) -> Mark:
+    """Returns one mark that draws all of `marks`, moved right by `x` and down by `y`."""
+
     def draw(painter: QPainter) -> None:
         painter.translate(x, y)
         for mark in marks:
@@ -114,6 +125,8 @@ def at(x: float, y: float, *marks: Mark) -> Mark:
 
 
 def box(width: float, height: float, edge: str = EDGE, fill: str = "", radius: float = 4) -> Mark:
+    """Returns a rounded rectangle. An empty `edge` or `fill` colour leaves that part undrawn."""
+
     def draw(painter: QPainter) -> None:
         painter.setPen(QPen(QColor(edge), 0.7) if edge else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
@@ -123,6 +136,8 @@ def box(width: float, height: float, edge: str = EDGE, fill: str = "", radius: f
 
 
 def stroke(across: float, down: float = 0, color: str = RULE, weight: float = 0.5) -> Mark:
+    """Returns a straight line from the origin to the point (`across`, `down`)."""
+
     def draw(painter: QPainter) -> None:
         painter.setPen(QPen(QColor(color), weight, c=Qt.PenCapStyle.FlatCap))
         painter.drawLine(QPointF(0, 0), QPointF(across, down))
@@ -131,7 +146,10 @@ def stroke(across: float, down: float = 0, color: str = RULE, weight: float = 0.
 
 
 def picture(data: bytes, width: float, height: float) -> tuple[float, Mark] | None:
-    """The whole image in its own proportions, halfway down that space, and how wide it came out."""
+    """Fits an image inside `width` by `height`, uncropped and centred vertically.
+
+    Returns the fitted width and the mark, or None if `data` is not an image.
+    """
     image = QImage.fromData(data) if data else QImage()
     if image.isNull():
         return None

@@ -1,4 +1,4 @@
-"""Experience, money, rest and healing, for everyone who is ticked."""
+"""The dialogs that give experience, money, rest and healing to the ticked characters."""
 
 from collections.abc import Sequence
 
@@ -16,10 +16,11 @@ from rolecall_gui.workspace import Workspace
 
 
 def with_experience(group: Sequence[Character]) -> list[AnyGame]:
+    """Returns those of the group's games that have experience points."""
     return [game for game in games_of(group) if game.party.has_experience]
 
 
-def _called(group: Sequence[Character]) -> str:
+def _group_name(group: Sequence[Character]) -> str:
     return group[0].name if len(group) == 1 else tr("{} characters").format(len(group))
 
 
@@ -32,8 +33,11 @@ class ExperienceDialog(PartyDialog):
         super().__init__(parent, workspace, group)
         self.amount = Number(tr("Experience for each"), 1, 999_999, 1)
         self.lead.setText(tr("Each gets this much."))
-        self.offer(
-            with_experience(group), tr("Experience for {}").format(_called(group)), tr("Award"), self.amount
+        self.build(
+            with_experience(group),
+            tr("Experience for {}").format(_group_name(group)),
+            tr("Award"),
+            self.amount,
         )
         self.amount.setFocus()
         self.amount.selectAll()
@@ -46,7 +50,7 @@ class MoneyDialog(PartyDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
         super().__init__(parent, workspace, group)
         self.amount = Number(tr("Money for each"), -999_999, 999_999, 10)
-        self.offer(games_of(group), tr("Money for {}").format(_called(group)), tr("Pay"), self.amount)
+        self.build(games_of(group), tr("Money for {}").format(_group_name(group)), tr("Pay"), self.amount)
         self.amount.setFocus()
         self.amount.selectAll()
 
@@ -63,7 +67,7 @@ class RestDialog(PartyDialog):
 
     def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
         super().__init__(parent, workspace, group)
-        self.offer(games_of(group), tr("Rest for {}").format(_called(group)), tr("Rest"))
+        self.build(games_of(group), tr("Rest for {}").format(_group_name(group)), tr("Rest"))
 
     def refresh(self) -> None:
         self.lead.setText(_by_game({game.title: tr(game.party.resting) for game in self.games}))
@@ -78,7 +82,7 @@ class HealingDialog(PartyDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
         super().__init__(parent, workspace, group)
         self.amount = Field(tr("Healing for each"), tr("A number, or dice to roll for each"))
-        self.offer(games_of(group), tr("Healing for {}").format(_called(group)), tr("Heal"), self.amount)
+        self.build(games_of(group), tr("Healing for {}").format(_group_name(group)), tr("Heal"), self.amount)
         self.amount.setFocus()
 
     def refresh(self) -> None:

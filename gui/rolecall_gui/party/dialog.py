@@ -1,4 +1,4 @@
-"""The shape of a dialog that serves the party. It stays open to show what it did."""
+"""The base class of the dialogs that act on several party members at once."""
 
 from collections.abc import Sequence
 
@@ -20,11 +20,17 @@ from rolecall_gui.workspace import Workspace
 
 
 def games_of(group: Sequence[Character]) -> list[AnyGame]:
+    """Returns the games for which anyone in the group has a sheet."""
     return [game for game in GAMES.values() if any(game.id in each.sheets for each in group)]
 
 
 class PartyDialog(Dialog):
-    rolls = False  # it may roll dice, and can serve every game at once
+    """Applies one action to a group of characters, and then stays open to report what it did.
+
+    A subclass calls `build` with its controls, and implements `apply`.
+    """
+
+    rolls = False  # if true, the action may roll dice, and can apply to every game at once
 
     def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
         super().__init__(parent, "")
@@ -34,7 +40,8 @@ class PartyDialog(Dialog):
         self.game.changed.connect(self.refresh)
         self.report = RollLog(tr("What was done"))
 
-    def offer(self, games: Sequence[AnyGame], title: str, verb: str, *controls: Item) -> None:
+    def build(self, games: Sequence[AnyGame], title: str, verb: str, *controls: Item) -> None:
+        """Lays out the dialog, with a choice of `games`, the `controls`, and a button labelled `verb`."""
         self.setWindowTitle(title)
         choices = {(game,): game.title for game in games}
         self.game.offer({tuple(games): tr("Every game")} | choices if self.rolls else choices)
@@ -54,13 +61,15 @@ class PartyDialog(Dialog):
 
     @property
     def games(self) -> Sequence[AnyGame]:
+        """The games that the user has chosen to act on."""
         chosen: Sequence[AnyGame] = self.game.value
         return chosen
 
     def refresh(self) -> None:
-        """Follows the choice of game."""
+        """Updates the controls for the chosen game. Subclasses override it."""
 
     def apply(self, dice: Dice) -> list[Report]:
+        """Changes the characters in the library, and returns the reports to show."""
         raise NotImplementedError
 
     def _confirmed(self) -> None:

@@ -1,4 +1,4 @@
-"""The party as a list: a card for each, ticked to be served."""
+"""The list of party members: a card for each, with a tick that includes them in party actions."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +21,7 @@ _SMALL = 0.92
 
 @dataclass(frozen=True)
 class GameSummary:
-    """A character in one game, which is named only if the party plays several."""
+    """A character's health, figures and conditions in one game. `game` is "" in a one-game party."""
 
     game: str
     health: Health
@@ -31,15 +31,18 @@ class GameSummary:
 
 @dataclass(frozen=True)
 class Member:
+    """What one character's card shows."""
+
     character: Character
     money: str
-    standings: list[GameSummary]
+    summaries: list[GameSummary]
 
     @classmethod
     def of(cls, character: Character, mixed: bool) -> "Member":
+        """Builds a character's card. `mixed` says that the party plays several games, so each is named."""
         sheets = [(GAMES[game_id], sheet) for game_id, sheet in character.sheets.items()]
-        purses = {party.currency(game): party.money(character, game) for game, _ in sheets}
-        standings = [
+        money = {party.currency(game): party.money(character, game) for game, _ in sheets}
+        summaries = [
             GameSummary(
                 game.title if mixed else "",
                 game.health(sheet),
@@ -48,13 +51,14 @@ class Member:
             )
             for game, sheet in sheets
         ]
-        return cls(character, " · ".join(f"{held:,} {name}" for name, held in purses.items()), standings)
+        return cls(character, " · ".join(f"{amount:,} {name}" for name, amount in money.items()), summaries)
 
     @property
-    def words(self) -> str:
+    def description(self) -> str:
+        """The card's contents as plain text, for its tooltip and for screen readers."""
         lines = [
             ", ".join(filter(None, [s.game, s.health.text, *s.figures, *(chip.text for chip in s.chips)]))
-            for s in self.standings
+            for s in self.summaries
         ]
         return "\n".join([self.money, *lines])
 
@@ -70,8 +74,8 @@ class _Model(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return member.character.name
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(f"{member.character.name}\n{member.words}")
-        return member.words if role == Qt.ItemDataRole.AccessibleDescriptionRole else None
+            return tooltip(f"{member.character.name}\n{member.description}")
+        return member.description if role == Qt.ItemDataRole.AccessibleDescriptionRole else None
 
 
 class _Delegate(QStyledItemDelegate):
@@ -82,13 +86,13 @@ class _Delegate(QStyledItemDelegate):
     def _indent(self) -> int:
         return 2 * painting.line_height() + 44
 
-    def _flow(self, standing: GameSummary) -> list[tuple[str | Chip, QRect]]:
-        """Figures and then chips, wrapped, from (0, 0). They leave room for the health at the right."""
+    def _lay_out(self, summary: GameSummary) -> list[tuple[str | Chip, QRect]]:
+        """Returns where each figure and chip goes, from (0, 0), wrapped to leave room for the health bar."""
         width = self._view.viewport().width() - self._indent() - painting.scaled(84)
         metrics, line = QFontMetrics(theme.font(_SMALL)), painting.line_height() + 2
-        items: list[str | Chip] = [*([f"{standing.game}:"] if standing.game else []), *standing.figures]
+        items: list[str | Chip] = [*([f"{summary.game}:"] if summary.game else []), *summary.figures]
         places, x, y = [], 0, 0
-        for item in [*items, *standing.chips]:
+        for item in [*items, *summary.chips]:
             words, pad = (item, 2) if isinstance(item, str) else (item.text, 14)
             wide = min(width, metrics.horizontalAdvance(words) + pad)
             if x and x + wide > width:
@@ -97,13 +101,13 @@ class _Delegate(QStyledItemDelegate):
             x += wide + 8
         return places
 
-    def _height(self, standing: GameSummary) -> int:
-        bottoms = [rect.bottom() + 3 for _, rect in self._flow(standing)]
+    def _height(self, summary: GameSummary) -> int:
+        bottoms = [rect.bottom() + 3 for _, rect in self._lay_out(summary)]
         return max([painting.line_height() + 8, *bottoms])
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        standings = self._model.members[index.row()].standings
-        return QSize(100, painting.line_height() + 14 + sum(map(self._height, standings)))
+        summaries = self._model.members[index.row()].summaries
+        return QSize(100, painting.line_height() + 14 + sum(map(self._height, summaries)))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         member, colors, line = self._model.members[index.row()], theme.colors(), painting.line_height()
@@ -122,21 +126,23 @@ class _Delegate(QStyledItemDelegate):
         wide = painting.text(painter, top, member.money, colors.muted, _SMALL, align=painting.RIGHT)
         painting.text(painter, top.adjusted(0, 0, -wide - 8, 0), who.name, colors.text, bold=True)
         y = top.bottom() + 3
-        for standing in member.standings:
+        for summary in member.summaries:
             health = QRect(top.right() - painting.scaled(68), y, painting.scaled(68), line)
-            painting.text(painter, health, standing.health.text, colors.text, _SMALL, align=painting.RIGHT)
-            painting.health_bar(painter, QRect(health.x(), y + line, health.width(), 6), standing.health)
-            for item, rect in self._flow(standing):
+            painting.text(painter, health, summary.health.text, colors.text, _SMALL, align=painting.RIGHT)
+            painting.health_bar(painter, QRect(health.x(), y + line, health.width(), 6), summary.health)
+            for item, rect in self._lay_out(summary):
                 if isinstance(item, Chip):
                     painting.chip(painter, rect.translated(top.x(), y), item)
                 else:
-                    ink = colors.accent if item == f"{standing.game}:" else colors.muted
-                    painting.text(painter, rect.translated(top.x(), y), item, ink, _SMALL)
-            y += self._height(standing)
+                    color = colors.accent if item == f"{summary.game}:" else colors.muted
+                    painting.text(painter, rect.translated(top.x(), y), item, color, _SMALL)
+            y += self._height(summary)
         painter.restore()
 
 
 class MemberList(QListView):
+    """Shows a card for each party member. A click ticks or unticks it."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName(tr("The party"))
@@ -157,7 +163,7 @@ class MemberList(QListView):
         return [self.members[row].character for row in sorted(each.row() for each in self.selectedIndexes())]
 
     def show_members(self, members: tuple[Member, ...]) -> None:
-        """Ticks stay as they were. A player character who is new to the list starts ticked."""
+        """Replaces the cards and keeps their ticks. A newly listed player character starts ticked."""
         known, ticked = {each.character.id for each in self.members}, {each.id for each in self.ticked}
         current, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
         self._model.beginResetModel()

@@ -21,7 +21,7 @@ from rolecall_gui.workspace import Workspace
 
 
 class PartyPane(CampaignView):
-    """It reads whole sheets, so it does that only while it is on show."""
+    """The Party tab. It refreshes only while it is visible, since that loads every member's sheets."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -32,11 +32,11 @@ class PartyPane(CampaignView):
         self.everyone = check(tr("Everyone"), self._tick_all)
         self.npcs = check(tr("Show NPCs"), self._refresh)
         self._empty = EmptyState("crowd", tr("No party yet"), tr("Active player characters show here."))
-        self._experience = button(tr("Experience…"), partial(self._serve, awards.ExperienceDialog))
+        self._experience = button(tr("Experience…"), partial(self._open_dialog, awards.ExperienceDialog))
         self._awards = [
-            button(tr("Money…"), partial(self._serve, awards.MoneyDialog)),
-            button(tr("Rest…"), partial(self._serve, awards.RestDialog)),
-            button(tr("Heal…"), partial(self._serve, awards.HealingDialog)),
+            button(tr("Money…"), partial(self._open_dialog, awards.MoneyDialog)),
+            button(tr("Rest…"), partial(self._open_dialog, awards.RestDialog)),
+            button(tr("Heal…"), partial(self._open_dialog, awards.HealingDialog)),
         ]
         self._pass = button(tr("Pass gear…"), self._pass_gear)
         top = row(self.everyone, None, self.npcs)
@@ -83,7 +83,7 @@ class PartyPane(CampaignView):
         else:
             self.list.clearSelection()
 
-    def _serve(self, dialog: Callable[[QWidget, Workspace, Sequence[Character]], PartyDialog]) -> None:
+    def _open_dialog(self, dialog: Callable[[QWidget, Workspace, Sequence[Character]], PartyDialog]) -> None:
         dialog(self.window(), self._workspace, self.list.ticked).open()
 
     def _pass_gear(self) -> None:

@@ -19,6 +19,7 @@ from rolecall_gui.workspace import Workspace
 
 
 def shared_games(group: Sequence[Character]) -> list[AnyGame]:
+    """Returns the games for which at least two of the group have a sheet."""
     return [game for game in games_of(group) if sum(game.id in each.sheets for each in group) > 1]
 
 
@@ -27,19 +28,19 @@ class PassGearDialog(PartyDialog):
         self, parent: QWidget, workspace: Workspace, group: Sequence[Character], giver_id: str | None
     ) -> None:
         super().__init__(parent, workspace, group)
-        self.giver, self.taker = Choice(tr("From")), Choice(tr("To"))
-        self.goods = Picker(tr("What to pass"), lines=1, empty=tr("They have nothing to pass on."))
+        self.giver, self.receiver = Choice(tr("From")), Choice(tr("To"))
+        self.possessions = Picker(tr("What to pass"), lines=1, empty=tr("They have nothing to pass on."))
         self.count = Number(tr("How many"), 1, 1)
         self.giver.changed.connect(self.refresh)
-        self.goods.changed.connect(self._show_count)
-        self.goods.chosen.connect(self._confirmed)
-        self.goods.setMinimumHeight(170)
+        self.possessions.changed.connect(self._show_count)
+        self.possessions.chosen.connect(self._confirmed)
+        self.possessions.setMinimumHeight(170)
         people = row(
             (headed(tr("From"), self.giver), 1),
-            (headed(tr("To"), self.taker), 1),
+            (headed(tr("To"), self.receiver), 1),
             headed(tr("How many"), self.count),
         )
-        self.offer(shared_games(group), tr("Pass gear"), tr("Pass it"), people, (self.goods, 1))
+        self.build(shared_games(group), tr("Pass gear"), tr("Pass it"), people, (self.possessions, 1))
         self.lead.hide()
         self.giver.show_value(giver_id)
         self.refresh()
@@ -48,9 +49,9 @@ class PassGearDialog(PartyDialog):
         game = self.games[0]
         players = {each.id: each for each in self.group if game.id in each.sheets}
         self.giver.offer({key: each.name for key, each in players.items()})
-        self.taker.offer({key: each.name for key, each in players.items() if key != self.giver.value})
+        self.receiver.offer({key: each.name for key, each in players.items() if key != self.giver.value})
         holdings = game.party.possessions(players[self.giver.value].sheets[game.id])
-        self.goods.offer(
+        self.possessions.offer(
             [
                 PickerItem(h, h.name if h.count == 1 else f"{h.name} ×{h.count}", aside=tr(h.kind))
                 for h in holdings
@@ -59,11 +60,13 @@ class PassGearDialog(PartyDialog):
         self._show_count()
 
     def _show_count(self) -> None:
-        self.count.setMaximum(self.goods.value.count if self.goods.value else 1)
+        self.count.setMaximum(self.possessions.value.count if self.possessions.value else 1)
         self.count.setEnabled(self.count.maximum() > 1)
 
     def apply(self, dice: Dice) -> list[Report]:
-        if self.goods.value is None:
+        if self.possessions.value is None:
             raise RolecallError(tr("Pick something to pass on."))
-        people = self.giver.value, self.taker.value
-        return party.hand_over(self.library, *people, self.games[0], self.goods.value, self.count.value())
+        people = self.giver.value, self.receiver.value
+        return party.hand_over(
+            self.library, *people, self.games[0], self.possessions.value, self.count.value()
+        )

@@ -1,4 +1,4 @@
-"""Everything that is to be printed, laid out a part at a time."""
+"""A printable document: a party summary, and then each character's pages."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,6 +20,11 @@ _MARGIN, _FOOTER = 36, 16
 
 @dataclass(frozen=True)
 class Document:
+    """The characters to print and the paper size. `portrait` returns an image's bytes, given its id.
+
+    It is laid out one part at a time, so that a preview need not wait for every page.
+    """
+
     title: str
     characters: Sequence[Character]
     portrait: Callable[[str], bytes]
@@ -31,25 +36,27 @@ class Document:
 
     @property
     def size(self) -> QSizeF:
+        """The size of a page, in points."""
         return QSizeF(self.page_size.sizePoints())
 
     @property
     def parts(self) -> range:
-        """Part 0 is the summary, which one character goes without. Part n is the nth character."""
+        """The part numbers. Part n is the nth character. Part 0 is the summary, unless there is only one."""
         return range(len(self.characters) == 1, len(self.characters) + 1)
 
     def pages(self, part: int) -> list[Mark]:
-        width, depth = self.size.width() - 2 * _MARGIN, self.size.height() - 2 * _MARGIN - _FOOTER
+        """Lays out one part, and returns a mark for each of its pages."""
+        width, page_height = self.size.width() - 2 * _MARGIN, self.size.height() - 2 * _MARGIN - _FOOTER
         if not part:
-            return [summary_page(self.title, self.characters, self._image, width, depth)]
+            return [summary_page(self.title, self.characters, self._image, width, page_height)]
         character = self.characters[part - 1]
-        return character_pages(character, self._image(character), width, depth)
+        return character_pages(character, self._image(character), width, page_height)
 
     def draw(self, painter: QPainter, page: Mark, part: int, number: int, scale: float) -> None:
-        """`scale` is the painter's units to a point."""
+        """Draws a page of `part` with a footer for page `number`. `scale` is painter units per point."""
         width = self.size.width() - 2 * _MARGIN
         names = dict.fromkeys((self.title, self.characters[part - 1].name if part else ""))
-        whose = drawing.line(" · ".join(filter(None, names)), drawing.SMALL, width - 70)
+        footer = drawing.line(" · ".join(filter(None, names)), drawing.SMALL, width - 70)
         count = drawing.line(
             tr("Page {}").format(number), Style(7.5, False, drawing.MUTED, drawing.RIGHT), width
         )
@@ -57,7 +64,7 @@ class Document:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         painter.scale(scale, scale)
         at(_MARGIN, _MARGIN, page)(painter)
-        at(_MARGIN, self.size.height() - _MARGIN - 8, whose, count)(painter)
+        at(_MARGIN, self.size.height() - _MARGIN - 8, footer, count)(painter)
         painter.restore()
 
     def print_on(
@@ -66,7 +73,10 @@ class Document:
         progress: Callable[[int], None] | None = None,
         wanted: Callable[[int], bool] = lambda number: True,
     ) -> None:
-        """Scales to the device's paper, which the user may have changed in the print dialog."""
+        """Prints the pages whose numbers are `wanted`, telling `progress` how many characters are done.
+
+        Pages are scaled to the device's paper, which the user may have changed in the print dialog.
+        """
         painter = QPainter()
         if not painter.begin(device):
             raise RolecallError(tr("Printing could not start. Check the printer, or the file's folder."))

@@ -1,4 +1,4 @@
-"""The head of a character's first page."""
+"""The headers on a character's printed pages."""
 
 from rolecall.model import KINDS, STATES, Character
 from rolecall_gui.paper import drawing
@@ -6,25 +6,27 @@ from rolecall_gui.paper.blocks import Block, Strip, height, joined, stack, text
 from rolecall_gui.paper.drawing import Style, at
 from rolecall_gui.widgets.text import tr
 
-_TALL, _WIDEST = 84, 126
+_PORTRAIT_HEIGHT, _MAX_PORTRAIT_WIDTH = 84, 126
 
 
 def kind_and_state(character: Character) -> list[str]:
-    """What they are, if they are not an active player character."""
+    """Returns labels for the character's kind and state, leaving out "player character" and "active"."""
     kind = [tr(KINDS[character.kind])] * (character.kind != "pc")
     return kind + [tr(STATES[character.state])] * (character.state != "active")
 
 
 def first_page_header(character: Character, image: bytes, game: str, headline: str) -> Block:
-    def lay(width: float) -> list[Strip]:
+    """Returns the header of a character's first page: game, name, headline, player and portrait."""
+
+    def lay_out(width: float) -> list[Strip]:
         frame = at(
             0,
-            _TALL - 13,
-            drawing.line(tr("Portrait"), Style(6.5, False, drawing.EDGE, drawing.CENTRE), _TALL),
+            _PORTRAIT_HEIGHT - 13,
+            drawing.line(tr("Portrait"), Style(6.5, False, drawing.EDGE, drawing.CENTRE), _PORTRAIT_HEIGHT),
         )
-        wide, portrait = drawing.picture(image, _WIDEST, _TALL) or (
-            _TALL,
-            at(0, 0, drawing.box(_TALL, _TALL), frame),
+        wide, portrait = drawing.picture(image, _MAX_PORTRAIT_WIDTH, _PORTRAIT_HEIGHT) or (
+            _PORTRAIT_HEIGHT,
+            at(0, 0, drawing.box(_PORTRAIT_HEIGHT, _PORTRAIT_HEIGHT), frame),
         )
         room = width - wide - 16
         size = next((s for s in (26, 20) if drawing.measure(character.name, Style(s, True)) < room), 15)
@@ -37,29 +39,31 @@ def first_page_header(character: Character, image: bytes, game: str, headline: s
             _at_most(2, text(about, Style(8.5, color=drawing.MUTED))),
             gap=1,
         )(room)
-        tall = max(_TALL, height(words))
+        tall = max(_PORTRAIT_HEIGHT, height(words))
         return [
             Strip(tall, (at(width - wide, 0, portrait), at(0, (tall - height(words)) / 2, joined(words))))
         ]
 
-    return lay
+    return lay_out
 
 
 def game_header(game: str, headline: str) -> Block:
-    """Opens the sheet of a character's second or third game."""
+    """Returns the band that starts the sheet of a character's second or third game."""
 
-    def lay(width: float) -> list[Strip]:
+    def lay_out(width: float) -> list[Strip]:
         style = Style(11, True, drawing.ACCENT)
         taken = drawing.measure(game.upper(), style) + 22
         title = at(8, 4.5, drawing.line(game.upper(), style, width))
         summary = at(taken, 6, drawing.line(headline, Style(align=drawing.RIGHT), width - taken - 8))
-        return [Strip(24, (drawing.box(width, 24, "", drawing.TINT), title, summary), kept=True)]
+        return [Strip(24, (drawing.box(width, 24, "", drawing.TINT), title, summary), keep_with_next=True)]
 
-    return lay
+    return lay_out
 
 
 def _at_most(count: int, block: Block) -> Block:
-    def lay(width: float) -> list[Strip]:
+    """Returns the block cut to `count` lines, with an ellipsis if any were dropped."""
+
+    def lay_out(width: float) -> list[Strip]:
         strips = block(width - 10)
         if len(strips) <= count:
             return strips
@@ -67,4 +71,4 @@ def _at_most(count: int, block: Block) -> Block:
         more = at(width - 10, last.height - drawing.BODY.leading, drawing.line("…", drawing.BODY, 10))
         return [*strips[: count - 1], Strip(last.height, (*last.marks, more))]
 
-    return lay
+    return lay_out

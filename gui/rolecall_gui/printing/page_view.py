@@ -16,7 +16,10 @@ _SLICE_MS = 30
 
 
 class PageView(QAbstractScrollArea):
-    """Pages are counted between events and drawn only when in sight, so a long document opens at once."""
+    """A scrolling view of a document's pages. `changed` fires when it scrolls or finds more pages.
+
+    Pages are counted between events and drawn only when visible, so a long document opens at once.
+    """
 
     changed = Signal()
 
@@ -31,26 +34,29 @@ class PageView(QAbstractScrollArea):
 
     def show_document(self, document: Document) -> None:
         self.document = document
-        self.pages: list[tuple[int, int]] = []  # each one's part, and its place in that part
+        self.pages: list[tuple[int, int]] = []  # each page's part, and its index within that part
         self._laid_out = lru_cache(8)(document.pages)
         self._waiting = iter(document.parts)
         self._counter.start()
         self._count()
 
     def show_whole_page(self, whole: bool) -> None:
+        """Zooms to fit a whole page, or else to fit the page's width."""
         page = self.current
         self._whole_page = whole
         self._fit()
-        self.verticalScrollBar().setValue((page - 1) * self._pitch)
+        self.verticalScrollBar().setValue((page - 1) * self._page_step)
 
     @property
     def counting(self) -> bool:
+        """Whether pages are still being counted."""
         return self._counter.isActive()
 
     @property
     def current(self) -> int:
-        middle = self.verticalScrollBar().value() + min(self.viewport().height(), self._pitch) // 2
-        return min(len(self.pages), middle // self._pitch + 1)
+        """The number of the page in view, counting from 1."""
+        middle = self.verticalScrollBar().value() + min(self.viewport().height(), self._page_step) // 2
+        return min(len(self.pages), middle // self._page_step + 1)
 
     @property
     def _scale(self) -> float:
@@ -59,7 +65,8 @@ class PageView(QAbstractScrollArea):
         return max(0.1, min(across, down) if self._whole_page else across)
 
     @property
-    def _pitch(self) -> int:
+    def _page_step(self) -> int:
+        """The distance in pixels from the top of one page to the top of the next."""
         return round(self.document.size.height() * self._scale) + _GAP
 
     def _count(self) -> None:
@@ -75,8 +82,8 @@ class PageView(QAbstractScrollArea):
 
     def _fit(self) -> None:
         bar, tall = self.verticalScrollBar(), self.viewport().height()
-        bar.setRange(0, max(0, len(self.pages) * self._pitch + _GAP - tall))
-        bar.setPageStep(min(tall, self._pitch))
+        bar.setRange(0, max(0, len(self.pages) * self._page_step + _GAP - tall))
+        bar.setPageStep(min(tall, self._page_step))
         bar.setSingleStep(40)
         self.viewport().update()
         self.changed.emit()
@@ -86,14 +93,14 @@ class PageView(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         top, room, size = self.verticalScrollBar().value(), self.viewport().rect(), self.document.size
-        first, last = top // self._pitch, (top + room.height()) // self._pitch
+        first, last = top // self._page_step, (top + room.height()) // self._page_step
         with QPainter(self.viewport()) as painter:
             painter.fillRect(room, QColor(theme.colors().line))
             left = (room.width() - size.width() * self._scale) // 2
             for index, (part, place) in enumerate(self.pages[first : last + 1], first):
                 painter.resetTransform()
-                painter.translate(left, index * self._pitch + _GAP - top)
+                painter.translate(left, index * self._page_step + _GAP - top)
                 painter.fillRect(
-                    QRectF(0, 0, size.width() * self._scale, self._pitch - _GAP), QColor(drawing.WHITE)
+                    QRectF(0, 0, size.width() * self._scale, self._page_step - _GAP), QColor(drawing.WHITE)
                 )
                 self.document.draw(painter, self._laid_out(part)[place], part, index + 1, self._scale)

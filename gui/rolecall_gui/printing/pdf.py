@@ -18,6 +18,7 @@ _MOST_NAMED = 8
 
 
 def default_paper() -> str:
+    """Returns "Letter" or "A4", whichever is usual in the user's locale."""
     return "Letter" if QLocale.territoryToCode(QLocale().territory()) in _LETTER else "A4"
 
 
@@ -28,7 +29,7 @@ def pdf_bytes(
     paper: str,
     progress: Callable[[int], None] | None = None,
 ) -> bytes:
-    """`progress` is told how many characters are done, and may raise to cancel."""
+    """Returns the sheets as a PDF. `progress` gets the number of characters done, and may raise to cancel."""
     document = Document(title, characters, portrait, paper)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -38,17 +39,17 @@ def pdf_bytes(
     writer.setPageSize(document.page_size)
     writer.setPageMargins(QMarginsF())
     document.print_on(writer, progress)
-    return glyphs.with_ideographs(
+    return glyphs.fix_ideograph_codes(
         bytes(buffer.data().data()), glyphs.non_ascii_letters(characters) | set(title)
     )
 
 
-def unprintable(characters: Sequence[Character]) -> str:
-    """A sentence that names the letters for which the system has no font, or "" if there are none."""
+def missing_font_warning(characters: Sequence[Character]) -> str:
+    """Returns a sentence that names the letters for which the system has no font, or "" if none."""
     missing = sorted(filter(glyphs.lacks_a_font, glyphs.non_ascii_letters(characters)))
     if not missing:
         return ""
-    # The screen lacks the font too, so each goes with its code.
+    # The screen can't show these letters either, so each is given with its code point.
     named = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in missing[:_MOST_NAMED])
     if len(missing) > _MOST_NAMED:
         named = tr("{} and {} more").format(named, len(missing) - _MOST_NAMED)

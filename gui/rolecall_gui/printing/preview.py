@@ -13,7 +13,7 @@ from rolecall.model import Character
 from rolecall.progress import Watcher
 from rolecall_gui.printing.document import Document
 from rolecall_gui.printing.page_view import PageView
-from rolecall_gui.printing.pdf import PAPERS, pdf_bytes, unprintable
+from rolecall_gui.printing.pdf import PAPERS, missing_font_warning, pdf_bytes
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
@@ -23,11 +23,13 @@ from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.text import tr
 
 
-class Preview(Dialog):
+class PrintPreview(Dialog):
+    """Shows a document's pages, and prints them or saves them as a PDF."""
+
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, tr("Print preview"))
         self.view, self.place = PageView(document), label(look="muted")
-        self.view.changed.connect(self._show_place)
+        self.view.changed.connect(self._show_page_number)
         self.paper = Choice(tr("Paper"), {paper: tr(paper) for paper in PAPERS})
         self.paper.show_value(document.paper)
         self.paper.changed.connect(self._change_paper)
@@ -40,13 +42,13 @@ class Preview(Dialog):
             label(tr("Paper")), self.paper, self.whole, None, self.place, None, close, save, confirm
         )
         self.setLayout(column((self.view, 1), self.warning, controls, margin=12))
-        show_text(self.warning, unprintable(document.characters))
+        show_text(self.warning, missing_font_warning(document.characters))
         confirm.setDefault(True)
         self.resize(820, min(960, self.screen().availableGeometry().height() - 80))
         self.view.setFocus()
-        self._show_place()
+        self._show_page_number()
 
-    def _show_place(self) -> None:
+    def _show_page_number(self) -> None:
         words = tr("Page {} of {}, and counting") if self.view.counting else tr("Page {} of {}")
         self.place.setText(words.format(self.view.current, len(self.view.pages)))
 
@@ -104,7 +106,8 @@ class Preview(Dialog):
 
 def open_preview(
     parent: QWidget, title: str, characters: Sequence[Character], portrait: Callable[[str], bytes], paper: str
-) -> Preview:
-    preview = Preview(parent, Document(title, characters, portrait, paper))
+) -> PrintPreview:
+    """Opens and returns a print preview of the characters' sheets."""
+    preview = PrintPreview(parent, Document(title, characters, portrait, paper))
     preview.open()
     return preview

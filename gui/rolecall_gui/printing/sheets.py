@@ -1,4 +1,4 @@
-"""One character's pages."""
+"""Lays out one character's sheets, counters and notes as pages."""
 
 from rolecall.games.registry import GAMES
 from rolecall.model import Character, Counter
@@ -13,7 +13,7 @@ from rolecall_gui.paper.blocks import (
     entry,
     height,
     joined,
-    keep,
+    keep_together,
     ruled,
     section,
     stack,
@@ -27,17 +27,17 @@ from rolecall_gui.widgets.text import tr
 _GAP = 10
 
 
-class _Flow:
-    """Strips running down the page, and on to the next."""
+class _Paginator:
+    """Fills pages with strips, and starts a new page when one is full. `room` is the height left."""
 
-    def __init__(self, name: str, width: float, depth: float) -> None:
+    def __init__(self, name: str, width: float, page_height: float) -> None:
         self.pages: list[list[Strip]] = [[]]
-        self.room = self._depth = depth
+        self.room = self._page_height = page_height
         words = drawing.line(tr("{}, continued").format(name), Style(11, True), width)
         self._head = Strip(26, (words,))
 
     def add(self, strips: list[Strip], whole: bool = False) -> None:
-        """`whole` starts a new page sooner than split what would fit on one."""
+        """Adds strips after a gap. With `whole`, they stay on one page if they fit on one."""
         if not strips:
             return
         if self.pages[-1]:
@@ -45,20 +45,21 @@ class _Flow:
         run: list[Strip] = []
         for strip in strips:
             run.append(strip)
-            if not (strip.kept or whole):
+            if not (strip.keep_with_next or whole):
                 self._place(run)
                 run = []
         self._place(run)
 
     def rule_the_rest(self, width: float, title: str = "") -> None:
-        """Lines for a pencil, down to the foot of the page."""
+        """Fills the rest of the page with blank lines to write on, under `title` if one is given."""
         if title:
             self.add(section(title, blank_lines(int((self.room - _GAP - 17) // LINE)))(width))
         else:
             self._place(blank_lines(int((self.room - 1) // LINE))(width))
 
     def _place(self, run: list[Strip]) -> None:
-        if len(run) > 1 and height(run) > self._depth - self._head.height:
+        """Adds strips that belong together, and splits them only if they are taller than a page."""
+        if len(run) > 1 and height(run) > self._page_height - self._head.height:
             for strip in run:
                 self._place([strip])
             return
@@ -67,30 +68,31 @@ class _Flow:
                 self.room = 0
                 return
             self.pages.append([self._head])
-            self.room = self._depth - self._head.height
+            self.room = self._page_height - self._head.height
         self.pages[-1] += run
         self.room -= height(run)
 
 
-def character_pages(character: Character, image: bytes, width: float, depth: float) -> list[Mark]:
-    flow = _Flow(character.name, width, depth)
+def character_pages(character: Character, image: bytes, width: float, page_height: float) -> list[Mark]:
+    """Returns a mark for each page of the character. `width` and `page_height` exclude the margins."""
+    paginator = _Paginator(character.name, width, page_height)
     played = [(game, character.sheets[key]) for key, game in GAMES.items() if key in character.sheets]
     if not played:
-        flow.add(first_page_header(character, image, "", "")(width))
+        paginator.add(first_page_header(character, image, "", "")(width))
     for place, (game, sheet) in enumerate(played):
         title, headline = tr(game.title), game.headline(sheet)
         head = game_header(title, headline) if place else first_page_header(character, image, title, headline)
         body = GAME_UIS[game.id].paper(sheet)(width)
-        strips = [*keep([*head(width), Strip(_GAP)]), *body]
-        whole = bool(place) and height(strips) < depth - 40
-        if whole and height(strips) + _GAP > flow.room:
-            flow.rule_the_rest(width, tr("Notes"))
-        flow.add(strips, whole)
-    flow.add(_counters(character.counters)(width))
+        strips = [*keep_together([*head(width), Strip(_GAP)]), *body]
+        whole = bool(place) and height(strips) < page_height - 40
+        if whole and height(strips) + _GAP > paginator.room:
+            paginator.rule_the_rest(width, tr("Notes"))
+        paginator.add(strips, whole)
+    paginator.add(_counters(character.counters)(width))
     notes = text(character.notes.strip())(width)
-    flow.add(section(tr("Notes"), lambda _: notes)(width))
-    flow.rule_the_rest(width, "" if notes else tr("Notes"))
-    return [joined(page) for page in flow.pages]
+    paginator.add(section(tr("Notes"), lambda _: notes)(width))
+    paginator.rule_the_rest(width, "" if notes else tr("Notes"))
+    return [joined(page) for page in paginator.pages]
 
 
 def _counters(counters: tuple[Counter, ...]) -> Block:

@@ -1,4 +1,4 @@
-"""The party on one page."""
+"""The summary page, which lists the party before their sheets."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,33 +10,44 @@ from rolecall_gui.paper.drawing import Mark, Style, at
 from rolecall_gui.printing.headers import kind_and_state
 from rolecall_gui.widgets.text import tr
 
-_HEAD, _FOOT, _ROOMIEST, _LEADING = 66, 22, 54, 12
+_HEAD, _FOOT, _MAX_ROW_HEIGHT, _LEADING = 66, 22, 54, 12
 
 
 def summary_page(
-    title: str, party: Sequence[Character], image: Callable[[Character], bytes], width: float, depth: float
+    title: str,
+    party: Sequence[Character],
+    image: Callable[[Character], bytes],
+    width: float,
+    page_height: float,
 ) -> Mark:
-    """If there is not room for everyone, active player characters are the last to be left off."""
-    room = depth - _HEAD - _FOOT
+    """Returns a page with a row for each character that fits. Active player characters have priority."""
+    room = page_height - _HEAD - _FOOT
     listed = []
     for each in sorted(party, key=lambda each: (each.state != "active", list(KINDS).index(each.kind))):
-        if _least(each) > room:
+        if _min_row_height(each) > room:
             break
         listed.append(each)
-        room -= _least(each)
+        room -= _min_row_height(each)
     extra = room / max(1, len(listed))
     strips = [_head(title, len(party), width)]
     for each in listed:
-        strips.append(_row(each, image(each), width, max(_least(each), min(_least(each) + extra, _ROOMIEST))))
+        strips.append(
+            _row(
+                each,
+                image(each),
+                width,
+                max(_min_row_height(each), min(_min_row_height(each) + extra, _MAX_ROW_HEIGHT)),
+            )
+        )
     if left_off := len(party) - len(listed):
         words = tr("{} more left off this page. Everyone's sheet follows.").format(left_off)
         strips.append(Strip(_FOOT, (at(0, 7, drawing.line(words, drawing.STRONG, width)),)))
-    elif (spare := int((depth - height(strips) - 34) // LINE)) > 2:
+    elif (spare := int((page_height - height(strips) - 34) // LINE)) > 2:
         strips += [Strip(18), *section(tr("Notes"), blank_lines(spare))(width)]
     return joined(strips)
 
 
-def _least(character: Character) -> float:
+def _min_row_height(character: Character) -> float:
     return max(2, len(character.sheets)) * _LEADING + 4
 
 

@@ -16,6 +16,8 @@ from rolecall_gui.workspace import Workspace
 
 
 class FoeDialog(Form):
+    """Adds a foe template to the campaign, and passes it to `done` in a list."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -26,34 +28,35 @@ class FoeDialog(Form):
         self._library, self._campaign, self._done = workspace.library, campaign, done
         self.name = Field(tr("Foe's name"))
         self.game = Choice(tr("Game"), {game_id: GAMES[game_id].title for game_id in campaign.games})
-        self.beast = Choice(tr("Bestiary"))
+        self.bestiary_choice = Choice(tr("Bestiary"))
         self._figures = column()
-        fields = (self.game, self.beast, headed(tr("Name"), self.name), self._figures, None)
+        fields = (self.game, self.bestiary_choice, headed(tr("Name"), self.name), self._figures, None)
         super().__init__(parent, tr("New foe"), tr("Add to the roster"), self._add, *fields)
         self.game.setVisible(len(campaign.games) > 1)
         self.game.changed.connect(self._lay_out)
-        self.beast.changed.connect(self._picked)
+        self.bestiary_choice.changed.connect(self._picked)
         self._lay_out()
         self.name.setFocus()
 
     def _lay_out(self) -> None:
         game = GAMES[self.game.value]
         rules = campaigns.rules(self._library, self._campaign, game.id)
-        self._beasts = dict(game.bestiary(rules))
-        self.beast.offer(
-            {"": tr("One of your own, or pick from the bestiary")} | {name: name for name in self._beasts}
+        self._bestiary_sheets = dict(game.bestiary(rules))
+        self.bestiary_choice.offer(
+            {"": tr("One of your own, or pick from the bestiary")}
+            | {name: name for name in self._bestiary_sheets}
         )
-        self.beast.setVisible(bool(self._beasts))
+        self.bestiary_choice.setVisible(bool(self._bestiary_sheets))
         self.form = GAME_UIS[game.id].foe_form(rules)
         clear(self._figures)
         fill(self._figures, self.form)
 
     def _picked(self) -> None:
-        self.name.setText(self.beast.value)
-        self.form.setEnabled(not self.beast.value)
+        self.name.setText(self.bestiary_choice.value)
+        self.form.setEnabled(not self.bestiary_choice.value)
 
     def _add(self) -> None:
-        sheet = self._beasts.get(self.beast.value) or self.form.sheet(self.name.value)
+        sheet = self._bestiary_sheets.get(self.bestiary_choice.value) or self.form.sheet(self.name.value)
         foe = Character(
             campaign_id=self._campaign.id, name=self.name.value, kind="foe", sheets={self.game.value: sheet}
         )

@@ -19,7 +19,11 @@ from rolecall_gui.workspace import Workspace
 
 
 class GenerateDialog(Form):
-    """It rolls between events, so that it can show progress and be cancelled, and then writes once."""
+    """Adds random characters whose names are not in `taken`, and passes them to `done`.
+
+    They are generated between events, so that the dialog can show progress and be cancelled. All are saved in
+    one write at the end.
+    """
 
     def __init__(
         self,
@@ -46,9 +50,9 @@ class GenerateDialog(Form):
             parent, tr("Generate characters"), tr("Generate"), self._start, fields, self.progress
         )
         self._made: list[Character] = []
-        self._coming: Iterator[Character] = iter(())
+        self._generator: Iterator[Character] = iter(())
         self._timer = QTimer(self)
-        self._timer.timeout.connect(self._work)
+        self._timer.timeout.connect(self._generate_some)
         self.finished.connect(self._timer.stop)
         self.count.setFocus()
         self.count.selectAll()
@@ -61,19 +65,22 @@ class GenerateDialog(Form):
         campaign, library = self._campaign, self._workspace.library
         rules = {game: campaigns.rules(library, campaign, game) for game in campaign.games}
         count, dice = self.count.value(), self._workspace.dice
-        self._made, self._coming = [], generate(campaign.id, rules, self.kind.value, count, dice, self._taken)
+        self._made, self._generator = (
+            [],
+            generate(campaign.id, rules, self.kind.value, count, dice, self._taken),
+        )
         self.progress.setRange(0, count)
         self.progress.show()
         self.confirm.setEnabled(False)
         self._timer.start()
 
-    def _work(self) -> None:
+    def _generate_some(self) -> None:
         self._timer.stop()
         with reporting(self):
-            pause = time.monotonic() + 0.015
-            for character in self._coming:
+            deadline = time.monotonic() + 0.015
+            for character in self._generator:
                 self._made.append(replace(character, tags=(self.tag.value,)))
-                if time.monotonic() > pause:
+                if time.monotonic() > deadline:
                     self.progress.setValue(len(self._made))
                     self._timer.start()
                     return

@@ -1,4 +1,4 @@
-"""The roster's model. It sorts and filters for itself, since a proxy is far too slow over Python."""
+"""The roster's table model. It does its own sorting and filtering, since Qt's proxy model is too slow."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
@@ -24,41 +24,45 @@ _KEYS: dict[int, Callable[[RosterRow], Any]] = {
 
 
 class RosterModel(QAbstractTableModel):
+    """Holds a campaign's rows, sorted, in `everyone`, and those that match the search in `rows`."""
+
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.rows: list[RosterRow] = []  # those on show
+        self.rows: list[RosterRow] = []  # those that match the search
         self.everyone: list[RosterRow] = []  # sorted
         self._by_id: dict[str, RosterRow] = {}  # filled at the first edit
         self._words: list[str] = []
         self._column, self._descending = KIND, False
 
     def load(self, rows: Iterable[RosterRow]) -> None:
+        """Replaces every row."""
         self.everyone, self._by_id = list(rows), {}
-        self._arrange()
+        self._sort_and_filter()
 
     def update(self, ids: Collection[str], rows: list[RosterRow]) -> None:
-        """`rows` are what is now stored for `ids`. Any that are missing from it have gone."""
+        """Replaces the rows of the characters in `ids` with `rows`. Any that `rows` lacks is removed."""
         if not (len(ids) == len(rows) == 1 and self._replace(rows[0])):
             self.load([row for row in self.everyone if row.id not in ids] + rows)
 
     def _replace(self, new: RosterRow) -> bool:
-        """An edit that leaves someone in their place costs the same however long the roster is."""
+        """Updates one row in place. Returns False if the row is new, or must move, appear or disappear."""
         self._by_id = self._by_id or {row.id: row for row in self.everyone}
         old, key = self._by_id.get(new.id), _KEYS[self._column]
         if old is None or (key(old), old.sort_name) != (key(new), new.sort_name):
             return False
         if (shown := self._matches(new)) != self._matches(old):
             return False
-        self._by_id[new.id] = self.everyone[self._place(self.everyone, old)] = new
+        self._by_id[new.id] = self.everyone[self._index_of(self.everyone, old)] = new
         if shown:
-            self.rows[place := self._place(self.rows, old)] = new
+            self.rows[place := self._index_of(self.rows, old)] = new
             self.dataChanged.emit(self.index(place, NAME), self.index(place, HEALTH))
         return True
 
     def _matches(self, row: RosterRow) -> bool:
         return all(word in row.search_text for word in self._words)
 
-    def _place(self, rows: list[RosterRow], wanted: RosterRow) -> int:
+    def _index_of(self, rows: list[RosterRow], wanted: RosterRow) -> int:
+        """Finds a row in a sorted list by binary search."""
         key = _KEYS[self._column]
 
         def is_reached(row: RosterRow) -> bool:
@@ -69,14 +73,15 @@ class RosterModel(QAbstractTableModel):
         return rows.index(wanted, bisect_left(rows, True, key=is_reached))
 
     def search(self, text: str) -> None:
+        """Shows only the rows that contain every word of `text`."""
         self._words = fold(text).split()
         self._filter()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._column, self._descending = column, order == Qt.SortOrder.DescendingOrder
-        self._arrange()
+        self._sort_and_filter()
 
-    def _arrange(self) -> None:
+    def _sort_and_filter(self) -> None:
         self.everyone.sort(key=_KEYS[NAME])
         self.everyone.sort(key=_KEYS[self._column], reverse=self._descending)
         self._filter()
@@ -106,8 +111,8 @@ class RosterModel(QAbstractTableModel):
         if role == Qt.ItemDataRole.DisplayRole:
             row = self.rows[index.row()]
             kind = {"pc": tr("PC"), "npc": tr("NPC"), "foe": tr("Foe")}[row.kind]
-            standing = kind if row.state == "active" else tr(STATES[row.state])
-            return (row.name, row.player, standing, row.health.text)[index.column()]
+            kind_or_state = kind if row.state == "active" else tr(STATES[row.state])
+            return (row.name, row.player, kind_or_state, row.health.text)[index.column()]
         if role == Qt.ItemDataRole.ToolTipRole:
             row = self.rows[index.row()]
             return tooltip("\n".join(filter(None, (row.name, row.headline, ", ".join(row.tags)))))

@@ -24,7 +24,11 @@ from rolecall_gui.workspace import Workspace
 
 
 class RosterPane(QWidget):
-    """`picked` carries the id of the character whose sheet should show, or None."""
+    """The Roster tab.
+
+    `picked` carries the id of the character whose sheet should show, or None. `created` fires when newly
+    added characters have been selected.
+    """
 
     picked = Signal(object)
     created = Signal()
@@ -58,8 +62,8 @@ class RosterPane(QWidget):
         self.model.modelReset.connect(self._restore_selection)
         self.model.dataChanged.connect(self._selection_changed)
         self.table.selectionModel().selectionChanged.connect(self._selection_changed)
-        self._again = QTimer(self, singleShot=True, interval=1000)
-        self._again.timeout.connect(self._load_again)
+        self._retry_timer = QTimer(self, singleShot=True, interval=1000)
+        self._retry_timer.timeout.connect(self._load_again)
         workspace.changed.connect(self._library_changed)
 
     def _make_actions(self) -> None:
@@ -77,9 +81,9 @@ class RosterPane(QWidget):
         self.actions_offered = table.actions()
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def offer(self, further: QAction) -> None:
-        """Adds to what can be done with the selection."""
-        self.table.insertAction(self.actions_offered[-1], further)
+    def add_selection_action(self, extra: QAction) -> None:
+        """Adds an action on the selected characters to the context menu and to `actions_offered`."""
+        self.table.insertAction(self.actions_offered[-1], extra)
         self.actions_offered = self.table.actions()
 
     def selected_ids(self) -> list[str]:
@@ -101,13 +105,14 @@ class RosterPane(QWidget):
         except LibraryError as error:
             self.model.load([])  # or the last campaign's roster would pass for this one's
             self._workspace.warn(str(error))
-            self._again.start()
+            self._retry_timer.start()
 
     def _load_again(self) -> None:
         with self._library.database.without_waiting():
             self._load()
 
     def reveal(self, new: Sequence[Character]) -> None:
+        """Clears the search, selects the given characters and scrolls to them."""
         self._selection = {character.id for character in new}
         self.search.clear()
         self._restore_selection()
@@ -115,6 +120,7 @@ class RosterPane(QWidget):
         self.created.emit()
 
     def new_character(self) -> None:
+        """Opens the character wizard."""
         from rolecall_gui.wizard.dialog import Wizard
 
         Wizard(self.window(), self._workspace, self._campaign, self.reveal).open()
@@ -142,6 +148,7 @@ class RosterPane(QWidget):
             self.table.verticalScrollBar().setValue(scrolled)
 
     def _neighbour(self, place: int, gone: Collection[str]) -> set[str]:
+        """Returns the id to select after a deletion, as a set: the nearest remaining row's, if any."""
         nearest = (*self.model.rows[place:], *reversed(self.model.rows[:place]))
         return next(({each.id} for each in nearest if each.id not in gone), set())
 

@@ -77,12 +77,14 @@ class RosterTable(QTableView):
         super().resizeEvent(event)
 
     def selected(self) -> list[RosterRow]:
+        """Returns the selected rows, from the top down."""
         selection = self.selectionModel().selection()
         spans = sorted((span.top(), span.bottom()) for span in map(selection.at, range(selection.count())))
         places = dict.fromkeys(place for top, bottom in spans for place in range(top, bottom + 1))
         return [self._model.rows[place] for place in places]
 
     def select(self, ids: Collection[str]) -> None:
+        """Selects exactly the rows of these characters."""
         model, selection = self._model, QItemSelection()
         places = [place for place, row in enumerate(model.rows) if row.id in ids]
         start = 0

@@ -1,4 +1,4 @@
-"""Takes backups and checks the library, away from the window's thread."""
+"""Takes backups and checks the library on a background thread."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -16,9 +16,12 @@ MINUTES = 10
 
 
 class BackupScheduler(QObject):
-    """`said` carries a sentence for the user. `damaged` carries what is wrong with the library."""
+    """Backs up the library on a timer, and runs the backups and checks that the user asks for.
 
-    said = Signal(str)
+    `message` carries a sentence for the user. `damaged` carries what is wrong with the library.
+    """
+
+    message = Signal(str)
     damaged = Signal(str)
 
     def __init__(self, parent: QObject, workspace: Workspace) -> None:
@@ -26,14 +29,15 @@ class BackupScheduler(QObject):
         self._settings, self._path = workspace.settings, workspace.library.database.path
         self._worker = ThreadPoolExecutor(1)
         self._jobs: list[tuple[Future[str], bool]] = []
-        self._complaint = ""
-        self._collecting = QTimer(self, interval=50)
-        self._collecting.timeout.connect(self._collect)
+        self._last_message = ""
+        self._collect_timer = QTimer(self, interval=50)
+        self._collect_timer.timeout.connect(self._collect)
         self.timer = QTimer(self, interval=30_000)
         self.timer.timeout.connect(self._tick)
         self.timer.start()
 
     def back_up(self) -> None:
+        """Starts a backup now, and then prunes the old ones."""
         days, done = self._setting("days", backups.DAYS), tr("The library is backed up.")
 
         def job() -> str:
@@ -44,6 +48,7 @@ class BackupScheduler(QObject):
         self._start(job, asked=True)
 
     def check(self) -> None:
+        """Starts an integrity check of the library."""
         sound = tr("The library is sound.")
 
         def job() -> str:
@@ -54,19 +59,20 @@ class BackupScheduler(QObject):
         self._start(job, asked=True)
 
     def finish(self) -> None:
+        """Waits for every job that has been started."""
         wait([job for job, _ in self._jobs])
 
     def close(self) -> None:
-        """One last backup, if anything has changed."""
+        """Stops the timer, takes a last backup if anything has changed, and waits for it."""
         self.timer.stop()
-        self._routine(timedelta())
+        self._back_up_if_due(timedelta())
         self.finish()
 
     def _tick(self) -> None:
         if not self._jobs:
-            self._routine(timedelta(minutes=self._setting("minutes", MINUTES)))
+            self._back_up_if_due(timedelta(minutes=self._setting("minutes", MINUTES)))
 
-    def _routine(self, interval: timedelta) -> None:
+    def _back_up_if_due(self, interval: timedelta) -> None:
         days, flawed = self._setting("days", backups.DAYS), tr("{} An earlier backup may hold it.")
 
         def job() -> str:
@@ -84,19 +90,23 @@ class BackupScheduler(QObject):
 
     def _start(self, job: Callable[[], str], asked: bool) -> None:
         self._jobs.append((self._worker.submit(job), asked))
-        self._collecting.start()
+        self._collect_timer.start()
 
     def _collect(self) -> None:
+        """Reports the outcome of each finished job."""
         while self._jobs and self._jobs[0][0].done():
             job, asked = self._jobs.pop(0)
             try:
-                signal, words = self.said, job.result()
+                signal, words = self.message, job.result()
             except Damaged as error:
                 signal, words = self.damaged, str(error)
             except RolecallError as error:
-                signal, words = self.said, str(error) if asked else tr("No backup was made. {}").format(error)
-            if words and (asked or words != self._complaint):  # a routine fault is told once
-                self._complaint = words
+                signal, words = (
+                    self.message,
+                    str(error) if asked else tr("No backup was made. {}").format(error),
+                )
+            if words and (asked or words != self._last_message):  # a scheduled job's fault is reported once
+                self._last_message = words
                 signal.emit(words)
         if not self._jobs:
-            self._collecting.stop()
+            self._collect_timer.stop()

@@ -16,6 +16,8 @@ from rolecall_gui.widgets.text import date_and_time, tr
 
 
 class HistoryDialog(Dialog):
+    """Lists a character's earlier versions, shows how each differs, and restores the chosen one."""
+
     def __init__(self, parent: QWidget, library: Library, character_id: str, name: str) -> None:
         versions = history.list_all(library, character_id)
         super().__init__(parent, tr("History of {}").format(name))

@@ -1,4 +1,4 @@
-"""What opens in place of the window, when the library can't."""
+"""The dialog that is shown in place of the main window when the library can't be opened."""
 
 from pathlib import Path
 
@@ -12,25 +12,28 @@ from rolecall_gui.widgets.text import tr
 
 
 class Recovery(QWidget):
-    """Never shown itself. `kept` is where the file that could not be opened has gone."""
+    """Offers to restore a backup or start an empty library. This widget is its dialog's hidden parent.
+
+    Afterwards, `set_aside_path` is where the file that could not be opened was moved to, if there was one.
+    """
 
     def __init__(self, library: Path, problem: str) -> None:
         super().__init__()
         self._library = library
-        self.kept: Path | None = None
+        self.set_aside_path: Path | None = None
         self.dialog = RestoreDialog(self, library, self._restore, problem)
         self.dialog.setWindowTitle("Rolecall")
         self.dialog.heading.setText(tr("The library can't be opened"))
-        self.dialog.buttons.insertWidget(2, button(tr("Start an empty library"), self._start_afresh))
+        self.dialog.buttons.insertWidget(2, button(tr("Start an empty library"), self._start_empty))
 
     def run(self) -> bool:
-        """Whether there is now something new to try."""
+        """Shows the dialog, and returns True if the user restored a backup or chose an empty library."""
         return self.dialog.exec() == QDialog.DialogCode.Accepted
 
     def _restore(self, backup: backups.Backup) -> None:
-        self.kept = backups.restore(self._library, backup)
+        self.set_aside_path = backups.restore(self._library, backup)
 
-    def _start_afresh(self) -> None:
+    def _start_empty(self) -> None:
         with reporting(self.dialog):
-            self.kept = backups.set_aside(self._library)
+            self.set_aside_path = backups.set_aside(self._library)
             self.dialog.accept()

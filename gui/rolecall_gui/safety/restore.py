@@ -24,7 +24,7 @@ _NAMES_SHOWN = 40
 
 
 class RestoreDialog(Dialog):
-    """With a `problem`, it opens by saying what is wrong with the library."""
+    """Lists a library's backups, and passes the chosen one to `restore`. Any `problem` is shown above."""
 
     def __init__(
         self, parent: QWidget, library: Path, restore: Callable[[Backup], object], problem: str = ""
@@ -91,7 +91,7 @@ def _entry(backup: Backup) -> PickerItem:
     return PickerItem(backup, date_and_time(backup.taken.isoformat()), reason, flaw)
 
 
-def _summary(holding: integrity.CampaignContents) -> list[str]:
-    names = holding.characters
-    counts = counted(len(names), tr("character")) + ", " + counted(holding.fights, tr("fight"))
+def _summary(contents: integrity.CampaignContents) -> list[str]:
+    names = contents.characters
+    counts = counted(len(names), tr("character")) + ", " + counted(contents.fights, tr("fight"))
     return [counts, ", ".join(names[:_NAMES_SHOWN]) + ("…" if len(names) > _NAMES_SHOWN else "")]

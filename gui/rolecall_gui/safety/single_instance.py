@@ -1,4 +1,4 @@
-"""One window for each library. A second start hands its files to the first, and leaves."""
+"""Keeps to one window for each library. A second start sends its files to the first, and exits."""
 
 import hashlib
 import json
@@ -15,27 +15,30 @@ from rolecall_gui.widgets.text import tr
 
 
 class SingleInstance(QObject):
-    """`summoned` carries the paths that a later start was given, which may be none."""
+    """The lock on a library's window. `second_start` carries a later start's files, which may be none."""
 
     second_start = Signal(object)
 
     def __init__(self, library: Path) -> None:
         super().__init__()
-        whose = os.fsencode(os.path.normcase(f"{QDir.homePath()}|{library.resolve()}"))
-        self._library, self._name = library, f"rolecall-{hashlib.sha256(whose).hexdigest()[:16]}"
+        identity = os.fsencode(os.path.normcase(f"{QDir.homePath()}|{library.resolve()}"))
+        self._library, self._name = library, f"rolecall-{hashlib.sha256(identity).hexdigest()[:16]}"
         self._lock = QLockFile(QDir.temp().filePath(f"{self._name}.lock"))
         self._lock.setStaleLockTime(0)  # it is stale when its process has gone, and never by age
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-        self._server.newConnection.connect(self._answer)
+        self._server.newConnection.connect(self._receive_files)
 
     def claim(self, files: Sequence[Path] = (), seconds: float = 15) -> bool:
-        """False if another window has the library, and has been told. It may be starting or quitting."""
+        """Returns True if this process may open the window, or False once another has been sent `files`.
+
+        It keeps trying for `seconds`, since the other window may be starting or quitting, and then raises.
+        """
         deadline = time.monotonic() + seconds
         while not self._lock.tryLock(100):
             if self._lock.error() != QLockFile.LockError.LockFailedError:
-                return True  # no lock can be made, and two windows lose nothing
-            if self._summon(files):
+                return True  # the lock file can't be created, and a second window is harmless
+            if self._send_files(files):
                 return False
             if time.monotonic() > deadline:
                 raise RolecallError(tr("{} is open in a window that does not answer.").format(self._library))
@@ -43,15 +46,16 @@ class SingleInstance(QObject):
         self._server.listen(self._name)
         return True
 
-    def disconnect_clients(self) -> None:
-        """From here on, a later start waits for the lock."""
+    def stop_listening(self) -> None:
+        """Stops answering later starts, which then wait for the lock to be released."""
         self._server.close()
 
     def release(self) -> None:
-        self.disconnect_clients()
+        """Stops listening and releases the lock."""
+        self.stop_listening()
         self._lock.unlock()
 
-    def _summon(self, files: Sequence[Path]) -> bool:
+    def _send_files(self, files: Sequence[Path]) -> bool:
         socket = QLocalSocket()
         socket.connectToServer(self._name)
         if not socket.waitForConnected(500):
@@ -61,7 +65,7 @@ class SingleInstance(QObject):
         socket.disconnectFromServer()
         return True
 
-    def _answer(self) -> None:
+    def _receive_files(self) -> None:
         while socket := self._server.nextPendingConnection():
             while not socket.canReadLine() and socket.waitForReadyRead(500):
                 pass

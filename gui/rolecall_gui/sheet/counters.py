@@ -14,6 +14,8 @@ _LIMIT = 999_999_999
 
 
 def counters_table(commit: Callable[[str, Records], object], empty: str = "") -> RecordTable:
+    """Returns an editable table of counters, with buttons that step each one up and down."""
+
     def step(change: int, row: int) -> None:
         counter: Counter = table.records[row]
         value = min(counter.value + change, counter.most or _LIMIT)

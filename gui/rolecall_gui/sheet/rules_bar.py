@@ -1,4 +1,4 @@
-"""Above a sheet: which game's it is, and how it stands with the campaign's rules."""
+"""The bar above a sheet, with a tab for each game and notices about the campaign's rules."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,7 +19,10 @@ from rolecall_gui.workspace import Workspace
 
 
 class RulesBar(QWidget):
-    """`switched` carries the id of the game whose sheet should show."""
+    """Switches, adds and removes a character's sheets, and offers approval and pack updates.
+
+    It is hidden when none of these applies. `switched` carries the id of the game whose sheet should show.
+    """
 
     switched = Signal(str)
 
@@ -28,12 +31,14 @@ class RulesBar(QWidget):
     ) -> None:
         super().__init__()
         self._workspace, self._edit = workspace, edit
-        self._catalogues: dict[str, tuple[object, EntryUpdater]] = {}  # each with the content that it is of
+        self._updaters: dict[
+            str, tuple[object, EntryUpdater]
+        ] = {}  # by game, with the content it was built on
         self.games = QTabBar(expanding=False)
         self.games.setAccessibleName(tr("Sheets"))
         self.games.currentChanged.connect(self._switch)
         self.menu = QMenu(self)
-        self.sheets = button(tr("Add or remove a sheet"), self._offer, "link")
+        self.sheets = button(tr("Add or remove a sheet"), self._open_menu, "link")
         self.notice = label(look="notice", wrap=True)
         self.approve = button(tr("Approve"), self._approve)
         self.review = button(tr("Differs from the packs…"), self._review, "link")
@@ -56,18 +61,18 @@ class RulesBar(QWidget):
         self.games.setCurrentIndex(played.index(game_id))
         self.games.blockSignals(False)
         mixed = len({*played, *campaign.games}) > 1
-        self._waiting = house_rules.unapproved(character, GAMES[game_id], rules)
-        content, catalogue = self._catalogues.get(game_id, (None, None))
-        if catalogue is None or content != rules.content:
-            catalogue = EntryUpdater(rules.content)
-            self._catalogues[game_id] = rules.content, catalogue
-        differs = bool(house_rules.pack_update_changes(game, character.sheets[game_id], catalogue))
+        self._unapproved = house_rules.unapproved(character, GAMES[game_id], rules)
+        content, updater = self._updaters.get(game_id, (None, None))
+        if updater is None or content != rules.content:
+            updater = EntryUpdater(rules.content)
+            self._updaters[game_id] = rules.content, updater
+        differs = bool(house_rules.pack_update_changes(game, character.sheets[game_id], updater))
         show_text(self.notice, "\n".join(house_rules.notices(character, GAMES[game_id], rules)))
         for part, wanted in (
             (self.games, mixed),
             (self.sheets, mixed),
             (self.review, differs),
-            (self.approve, bool(self._waiting)),
+            (self.approve, bool(self._unapproved)),
         ):
             part.setVisible(wanted)
         self.setVisible(mixed or differs or bool(self.notice.text()))
@@ -75,7 +80,7 @@ class RulesBar(QWidget):
     def _switch(self, place: int) -> None:
         self.switched.emit(list(self._character.sheets)[place])
 
-    def _offer(self) -> None:
+    def _open_menu(self) -> None:
         self.menu.clear()
         for game_id in self._campaign.games:
             if game_id not in self._character.sheets:
@@ -103,7 +108,7 @@ class RulesBar(QWidget):
         self._edit(tr("Remove a sheet of {}"), without)
 
     def _approve(self) -> None:
-        self._edit(tr("Approve {}"), lambda old: replace(old, approved=(*old.approved, *self._waiting)))
+        self._edit(tr("Approve {}"), lambda old: replace(old, approved=(*old.approved, *self._unapproved)))
 
     def _review(self) -> None:
         from rolecall_gui.campaigns.updates import UpdatesDialog

@@ -22,6 +22,7 @@ from rolecall_gui.workspace import Workspace
 
 
 def export_setup(parent: QWidget, library: Library, campaign: Campaign) -> None:
+    """Asks for a file name, and saves the campaign's rules there for its players to import."""
     title = tr("{} set-up").format(campaign.name)
     files.save_as(parent, title, ".rolecall", lambda: write_bundle(exporting.of_setup(library, campaign)))
 
@@ -57,7 +58,7 @@ class ExportDialog(Form):
     def _export(self) -> None:
         from rolecall_gui.printing import pdf
 
-        library, form = self._library, self.format.value
+        library, format_id = self._library, self.format.value
         if self.what.value == "setup":
             export_setup(self._parent, library, self._campaign)
             return
@@ -74,7 +75,7 @@ class ExportDialog(Form):
             with progress(self, tr("Exporting…")) as advance:
                 return export_bytes(
                     library,
-                    form,
+                    format_id,
                     title,
                     group,
                     whole,
@@ -83,5 +84,9 @@ class ExportDialog(Form):
                 )
 
         files.save_as(
-            self._parent, title, FORMATS[form][1], make, pdf.unprintable(group) if form == "pdf" else ""
+            self._parent,
+            title,
+            FORMATS[format_id][1],
+            make,
+            pdf.missing_font_warning(group) if format_id == "pdf" else "",
         )

@@ -1,4 +1,4 @@
-"""Characters as the bytes of a file, for the window and the command line alike. Qt is needed only for PDF."""
+"""Exports characters in any format, for the window and the command line. Only PDF needs Qt."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,24 +13,28 @@ from rolecall.model import Campaign, Character
 
 def export_bytes(
     library: Library,
-    form: str,
+    format_id: str,
     title: str,
     group: Sequence[Character],
     whole: Sequence[Campaign] = (),
     paper: str = "",
     progress: Callable[[int], None] | None = None,
 ) -> bytes:
-    """`whole` are campaigns that `group` is all of. A .rolecall file also holds their packs and fights."""
-    if form == "rolecall":
+    """Returns the contents of a file that holds `group`, in the format that `FORMATS` calls `format_id`.
+
+    `whole` lists the campaigns that are being exported whole. A .rolecall file then also holds their packs
+    and fights.
+    """
+    if format_id == "rolecall":
         return write_bundle(
             exporting.of_campaigns(library, whole, group)
             if whole
             else exporting.of_characters(library, group)
         )
-    if form == "pdf":
+    if format_id == "pdf":
         from rolecall_gui.printing import pdf
 
         return pdf.pdf_bytes(
             title, group, partial(characters.portrait, library), paper or pdf.default_paper(), progress
         )
-    return rosters.write(group) if form == "csv" else forum_text.sheets(group, form).encode()
+    return rosters.write(group) if format_id == "csv" else forum_text.sheets(group, format_id).encode()

@@ -22,17 +22,20 @@ from rolecall_gui.widgets.layout import Card, column, headed, row
 from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
-from rolecall_gui.wizard.preview import Preview
+from rolecall_gui.wizard.preview import SheetPreview
 from rolecall_gui.workspace import Workspace
 
 
-def _status(arrival: IncomingCharacter) -> str:
-    words = tr("New") if arrival.known is None else tr("Changed") if arrival.changes else tr("Already here")
-    return f"{words} ⚠" if arrival.notices else words
+def _status(incoming: IncomingCharacter) -> str:
+    words = tr("New") if incoming.known is None else tr("Changed") if incoming.changes else tr("Already here")
+    return f"{words} ⚠" if incoming.notices else words
 
 
 class ImportDialog(Form):
-    """`what` is files, or text that stays editable. `done` gets the campaign's id and who came."""
+    """Previews an import and then applies it. `what` is a list of files, or text that the user can edit.
+
+    `done` gets the id of the campaign that was imported into, and the imported characters.
+    """
 
     def __init__(
         self,
@@ -81,7 +84,7 @@ class ImportDialog(Form):
         self.table = RecordTable(
             tr("What was understood"), columns, self._show_rows, empty, removable=False, scrolls=True
         )
-        self.preview = Preview()
+        self.preview = SheetPreview()
         self.preview.setPlaceholderText(tr("Each sheet shows here, as it was read."))
         found = column(
             (self.text, 2), self.problem, self.remarks, (Card(tr("What was understood"), self.table), 3)
@@ -91,18 +94,18 @@ class ImportDialog(Form):
         super().__init__(parent, tr("Import"), tr("Import"), self._import, (body, 1))
         self.text.setVisible(isinstance(what, str))
         self.text.setPlainText(what if isinstance(what, str) else "")
-        self._pause = QTimer(self, singleShot=True, interval=250)
-        self._pause.timeout.connect(self._read)
-        self.text.textChanged.connect(self._pause.start)
+        self._read_timer = QTimer(self, singleShot=True, interval=250)
+        self._read_timer.timeout.connect(self._read)
+        self.text.textChanged.connect(self._read_timer.start)
         self.into.changed.connect(self._read)
         self.game.changed.connect(self._read)
-        self.table.selectionModel().currentChanged.connect(self._show_arrival)
+        self.table.selectionModel().currentChanged.connect(self._show_preview)
         self.resize(1000, 640)
         self.into.show_value(campaign and campaign.id)
         self._read(first=True)
 
     def _read(self, first: bool = False) -> None:
-        self._pause.stop()
+        self._read_timer.stop()
         self._plan, problem = None, ""
         try:
             if isinstance(self._what, str):
@@ -127,26 +130,26 @@ class ImportDialog(Form):
         self.confirm.setEnabled(self._plan is not None)
         self._show_rows("", tuple(self._plan.arrivals) if self._plan else ())
 
-    def _choose(self, arrival: IncomingCharacter, choice: importing.Choice) -> IncomingCharacter:
-        if arrival.known is None:
+    def _choose(self, incoming: IncomingCharacter, choice: importing.Choice) -> IncomingCharacter:
+        if incoming.known is None:
             raise RolecallError(
-                tr("{} is new, so there is nothing to choose.").format(arrival.character.name)
+                tr("{} is new, so there is nothing to choose.").format(incoming.character.name)
             )
-        return replace(arrival, choice=choice)
+        return replace(incoming, choice=choice)
 
     def _show_rows(self, _: str, arrivals: Records) -> None:
         self.table.show_records(arrivals)
-        self._show_arrival()
+        self._show_preview()
 
-    def _show_arrival(self) -> None:
+    def _show_preview(self) -> None:
         if not self.table.records:
             self.preview.clear()
             return
-        arrival: IncomingCharacter = self.table.records[max(0, self.table.currentIndex().row())]
-        who = arrival.character
+        incoming: IncomingCharacter = self.table.records[max(0, self.table.currentIndex().row())]
+        who = incoming.character
         lists = {
-            tr("What would change"): arrival.changes,
-            tr("Off the campaign's rules"): arrival.notices,
+            tr("What would change"): incoming.changes,
+            tr("Off the campaign's rules"): incoming.notices,
             tr("Notes"): who.notes.splitlines(),
         }
         sections = [
@@ -156,10 +159,12 @@ class ImportDialog(Form):
         self.preview.show_sheet(who.name, [*sections[:2], *sheets, sections[2]], highlight=False)
 
     def _import(self) -> None:
-        if self._pause.isActive():
+        if self._read_timer.isActive():
             self._read()
         if self._plan is None:
             raise RolecallError(self.problem.text() or tr("There is nothing to import."))
         with progress(self, tr("Importing…")):
-            came = importing.apply_plan(self._library, replace(self._plan, arrivals=list(self.table.records)))
-        self._done(came[0].campaign_id if came else self._plan.campaigns[0].id, came)
+            imported = importing.apply_plan(
+                self._library, replace(self._plan, arrivals=list(self.table.records))
+            )
+        self._done(imported[0].campaign_id if imported else self._plan.campaigns[0].id, imported)

@@ -1,1 +1,1 @@
-"""Widgets that know no game and no library."""
+"""General widgets, which depend on no particular game and never open the library."""

@@ -9,12 +9,15 @@ from rolecall_gui.widgets.text import tr
 
 
 class ChangesView(QTextBrowser):
+    """A read-only list of changes, grouped under headings."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(tr("Changes to the roster"))
         self.setTabChangesFocus(True)
 
     def show_changes(self, changes: Sequence[tuple[str, Sequence[str]]]) -> None:
+        """Shows each heading, such as a character's name, with its lines under it."""
         html = "".join(
             f"<p><b>{escape(name)}</b><br>{'<br>'.join(map(escape, lines))}</p>" for name, lines in changes
         )

@@ -16,21 +16,24 @@ from rolecall_gui.widgets.controls import Choice, Field, Number, suggest
 
 
 def with_field(record: Any, path: str, value: object) -> Any:
-    """A copy of a frozen struct with a new value at a dotted path, such as "entry.name"."""
+    """Returns a copy of a frozen struct with a new value at a dotted path, such as "entry.name"."""
     name, _, rest = path.partition(".")
     return replace(record, **{name: with_field(getattr(record, name), rest, value) if rest else value})
 
 
 @dataclass
 class Column:
-    """Read-only text. `source` is a dotted path into the record, or a function of it. Width 0 stretches."""
+    """A column of read-only text, and the base class of the other columns.
+
+    `source` is a dotted path into the record, or a function of the record. A `width` of 0 stretches.
+    """
 
     title: str
     source: str | Callable[[Any], Any]
     width: int = 0
-    write: Callable[[Any, Any], Any] | None = None  # in place of setting the path
-    shown: Callable[[Any], str] | None = None
-    detail: Callable[[Any], str] | None = None
+    write: Callable[[Any, Any], Any] | None = None  # returns the edited record, if setting `source` won't do
+    shown: Callable[[Any], str] | None = None  # the cell's text, if it is not simply the value
+    detail: Callable[[Any], str] | None = None  # the cell's second line
     tooltip: Callable[[Any], str] | None = None  # HTML, from widgets.text
     placeholder: str = ""
     bold: bool = False
@@ -39,15 +42,19 @@ class Column:
     editable = False
 
     def read(self, record: Any) -> Any:
+        """Returns this column's value in the record."""
         return attrgetter(self.source)(record) if isinstance(self.source, str) else self.source(record)
 
-    def written(self, record: Any, value: Any) -> Any:
+    def with_value(self, record: Any, value: Any) -> Any:
+        """Returns a copy of the record with this column's value replaced."""
         return self.write(record, value) if self.write else with_field(record, str(self.source), value)
 
     def text(self, record: Any) -> str:
+        """Returns the text that the record's cell shows."""
         return self.shown(record) if self.shown else str(self.read(record))
 
     def editor(self, record: Any) -> QWidget | None:
+        """Returns a filled-in widget that edits the record's cell, or None if the column has no editor."""
         return None
 
     def paint(self, painter: QPainter, rect: QRect, record: Any) -> None:
@@ -65,7 +72,7 @@ class Column:
 @dataclass
 class TextColumn(Column):
     suggestions: Callable[[], Iterable[str]] | None = None
-    typed: Callable[[str], object] | None = None  # told of each keystroke
+    on_typing: Callable[[str], object] | None = None  # called after each keystroke
 
     editable = True
 
@@ -73,8 +80,8 @@ class TextColumn(Column):
         field = Field(self.title, self.placeholder)
         field.setText(self.read(record))
         field.selectAll()
-        if self.typed:
-            field.textEdited.connect(self.typed)
+        if self.on_typing:
+            field.textEdited.connect(self.on_typing)
         if self.suggestions:
             suggest(field, self.suggestions())
         return field
@@ -117,6 +124,8 @@ class ChoiceColumn(Column):
 
 @dataclass
 class CheckColumn(Column):
+    """A column of tick boxes, which a click toggles."""
+
     centred: bool = True
 
     def paint(self, painter: QPainter, rect: QRect, record: Any) -> None:
@@ -131,7 +140,7 @@ class CheckColumn(Column):
 
 @dataclass
 class ButtonColumn(Column):
-    """`press` is given the row's number. A cell with no text has no button."""
+    """A column of buttons. `press` gets the row's index. A cell with no text has no button."""
 
     centred: bool = True
     press: Callable[[int], object] = print
@@ -151,7 +160,7 @@ class ButtonColumn(Column):
 
 @dataclass
 class PaintedColumn(Column):
-    """Its text is for screen readers."""
+    """A column whose cells are painted by `draw`. Its text serves screen readers and tooltips."""
 
     draw: Callable[[QPainter, QRect, Any], object] = print
 

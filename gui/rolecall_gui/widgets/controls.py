@@ -1,4 +1,7 @@
-"""Ordinary controls, made one way: plain text, an accessible name and the theme's looks."""
+"""The standard controls, set up for plain text, accessible names and the theme.
+
+A `look` is the name of a style in `style.qss`, such as "muted" or "primary".
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -22,6 +25,7 @@ from rolecall_gui.widgets.text import tooltip
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """Returns a label that shows its text as plain text, never as HTML."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text.upper() if look == "heading" else text)
@@ -33,12 +37,13 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 
 def show_text(target: QLabel, text: str) -> None:
-    """A label that takes no room while it has nothing to say."""
+    """Sets a label's text, and hides the label if the text is empty."""
     target.setText(text)
     target.setVisible(bool(text))
 
 
 def restyle(widget: QWidget, look: str) -> None:
+    """Changes the look of a widget that may already be on screen."""
     widget.setProperty("look", look)
     widget.setStyleSheet("/**/")  # Qt does not notice the property by itself
 
@@ -46,6 +51,7 @@ def restyle(widget: QWidget, look: str) -> None:
 def button(
     text: str, slot: Callable[[], object], look: str = "", icon: str = "", hint: str = ""
 ) -> QPushButton:
+    """Returns a button that calls `slot`. `hint` is its tooltip, and names it if it has no text."""
     made = QPushButton(text)
     made.setProperty("look", look)
     made.setAutoDefault(False)
@@ -65,7 +71,7 @@ def action(
     icon: str = "",
     local: bool = False,
 ) -> QAction:
-    """`local` keeps its shortcut to when `owner` has the focus."""
+    """Adds an action to `owner` and returns it. A `local` shortcut works only while `owner` has the focus."""
     made = QAction(text, owner)
     if isinstance(keys, str):
         made.setShortcut(QKeySequence(keys))
@@ -81,6 +87,7 @@ def action(
 
 
 def check(text: str, slot: Callable[[], object] | None = None, checked: bool = False) -> QCheckBox:
+    """Returns a check box that calls `slot` when the user toggles it."""
     made = QCheckBox(text)
     made.setAccessibleName(text.replace("&", ""))
     made.setChecked(checked)
@@ -90,6 +97,7 @@ def check(text: str, slot: Callable[[], object] | None = None, checked: bool = F
 
 
 def suggest(field: QLineEdit, words: Iterable[str]) -> None:
+    """Makes the field offer `words` as completions, in any letter case."""
     completer = QCompleter(list(words), field)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     if popup := completer.popup():
@@ -98,7 +106,7 @@ def suggest(field: QLineEdit, words: Iterable[str]) -> None:
 
 
 class Field(QLineEdit):
-    """`committed` fires when the user has changed the text and moves on."""
+    """A one-line text field. `committed` fires when the user has edited it and leaves or presses Enter."""
 
     committed = Signal(str)
 
@@ -111,7 +119,7 @@ class Field(QLineEdit):
         self._enter: Callable[[], object] | None = None
 
     def take_enter(self, slot: Callable[[], object]) -> None:
-        """Enter calls `slot`, and does not also press the dialog's default button."""
+        """Makes Enter call `slot`, and not press the dialog's default button."""
         self._enter = slot
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -125,18 +133,20 @@ class Field(QLineEdit):
         return one_line(self.text())
 
     def commit(self) -> None:
+        """Emits `committed` if the user has changed the text."""
         if self.isModified():
             self.setModified(False)
             self.committed.emit(self.value)
 
     def show_value(self, text: str) -> None:
-        """Leaves alone what the user is in the middle of typing."""
+        """Sets the text, unless the user is in the middle of editing it."""
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
 
 
 def search_field(name: str) -> Field:
+    """Returns a field with a search icon and a clear button."""
     field = Field(name)
     field.setClearButtonEnabled(True)
     field.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -144,7 +154,7 @@ def search_field(name: str) -> Field:
 
 
 class Number(QSpinBox):
-    """`changed` fires for the user's changes alone."""
+    """A spin box. `changed` fires when the user changes the value, but not for `show_value`."""
 
     changed = Signal(int)
 
@@ -169,7 +179,10 @@ class Number(QSpinBox):
 
 
 class Choice(QComboBox):
-    """Its values stay in Python, since Qt hands item data back with its type changed."""
+    """A drop-down of values and their titles. `changed` fires when the user picks one.
+
+    The values are kept in Python, since Qt changes the type of some item data.
+    """
 
     changed = Signal()
 
@@ -190,7 +203,7 @@ class Choice(QComboBox):
         return self._choices[self.currentIndex()][0] if self.currentIndex() >= 0 else None
 
     def offer(self, choices: Mapping[Any, str]) -> None:
-        """Keeps the current value if it is still on offer."""
+        """Replaces the choices, and keeps the current value selected if it is among them."""
         if list(choices.items()) != self._choices:
             kept = self.value
             self._choices = list(choices.items())
@@ -199,6 +212,7 @@ class Choice(QComboBox):
             self.show_value(kept)
 
     def show_value(self, value: object) -> None:
+        """Selects `value` if it is among the choices, without firing `changed`."""
         for place, (each, _) in enumerate(self._choices):
             if each == value:
                 self.setCurrentIndex(place)

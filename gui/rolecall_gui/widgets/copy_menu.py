@@ -1,4 +1,4 @@
-"""Copy as: text for a forum post, on the clipboard."""
+"""The "Copy as" menu, which puts text for a forum post on the clipboard."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,19 +12,23 @@ from rolecall_gui.widgets.text import tr
 
 
 def copy_menu(parent: QWidget, title: str, write: Callable[[str], str], told: QWidget | None = None) -> QMenu:
-    """`write` is given the format. The outcome shows over the window of `told`, or of the parent."""
+    """Returns a menu with an item for each forum format, which copies the text that `write` returns for it.
 
-    def copy(form: str) -> None:
+    The confirmation or error is shown over the window of `told`, or else of `parent`.
+    """
+
+    def copy(format_id: str) -> None:
         with reporting(told or parent):
-            QApplication.clipboard().setText(write(form))
-            notify(told or parent, tr("Copied as {}.").format(FORMATS[form]), seconds=2)
+            QApplication.clipboard().setText(write(format_id))
+            notify(told or parent, tr("Copied as {}.").format(FORMATS[format_id]), seconds=2)
 
     menu = QMenu(title, parent)
-    for form, name in FORMATS.items():
-        menu.addAction(tr(name), partial(copy, form))
+    for format_id, name in FORMATS.items():
+        menu.addAction(tr(name), partial(copy, format_id))
     return menu
 
 
 def menu_button(title: str, menu: QMenu) -> QPushButton:
+    """Returns a link-style button that opens `menu`."""
     made: QPushButton = button(title, lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft())), "link")
     return made

@@ -1,4 +1,4 @@
-"""The shape of a dialog."""
+"""The base classes for dialogs."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ from rolecall_gui.widgets.text import tr
 
 
 class Dialog(QDialog):
-    """Shown with open(), and deleted when it closes, so that none pile up under their parent."""
+    """A dialog that deletes itself when it closes, so that none pile up under their parent."""
 
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
@@ -21,7 +21,10 @@ class Dialog(QDialog):
 
 
 class Form(Dialog):
-    """It stays open, with everything that was entered, when `submit` is refused."""
+    """A dialog of `items`, with Cancel and a button labelled `verb` that calls `submit` and closes.
+
+    If `submit` raises a RolecallError, the dialog shows the message and stays open with what was entered.
+    """
 
     def __init__(
         self, parent: QWidget, title: str, verb: str, submit: Callable[[], object], *items: Item
@@ -50,6 +53,7 @@ class Form(Dialog):
 def ask_text(
     parent: QWidget, title: str, name: str, verb: str, submit: Callable[[str], object], text: str = ""
 ) -> None:
+    """Opens a dialog that asks for one line of text, and passes it to `submit`."""
     field = Field(name)
     field.setText(text)
     field.selectAll()

@@ -1,4 +1,4 @@
-"""Dice that look like dice."""
+"""Draws dice, each with its own shape and colour."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,8 @@ from rolecall.dice.rolling import Die
 from rolecall_gui import theme
 
 
-def _regular(corners: int) -> list[tuple[float, float]]:
+def _regular_polygon(corners: int) -> list[tuple[float, float]]:
+    """Returns the corners of a regular polygon on a 100 by 100 square."""
     turns = (2 * math.pi * corner / corners for corner in range(corners))
     return [(50 + 47 * math.sin(turn), 50 - 47 * math.cos(turn)) for turn in turns]
 
@@ -22,14 +23,14 @@ _SHAPES: dict[int, tuple[str, list[tuple[float, float]], int]] = {
     4: ("#0e8a80", [(50, 6), (96, 90), (4, 90)], 13),
     8: ("#2470cf", [(50, 3), (95, 50), (50, 97), (5, 50)], 0),
     10: ("#b0489b", [(50, 3), (95, 44), (92, 64), (50, 96), (8, 64), (5, 44)], 1),
-    12: ("#bd6414", _regular(5), 2),
-    20: ("#cc3d55", _regular(6), 0),
+    12: ("#bd6414", _regular_polygon(5), 2),
+    20: ("#cc3d55", _regular_polygon(6), 0),
 }
 _PIPS = ("4", "08", "048", "0268", "02468", "023568")  # places on a 3 by 3 grid, for each face
 
 
 def paint_die(painter: QPainter, rect: QRectF, die: Die) -> None:
-    """A die that was not kept is pale and struck through. Face 0 is a die not yet rolled."""
+    """Draws a die in `rect`. A dropped die is pale and struck through. Face 0 draws an unrolled die."""
     color, outline, drop = _SHAPES.get(die.sides, ("#5548d9" if die.sides == 6 else "#526079", [], 0))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -64,6 +65,7 @@ def paint_die(painter: QPainter, rect: QRectF, die: Die) -> None:
 
 @lru_cache(maxsize=512)
 def die_image(die: Die, pixels: int) -> QImage:
+    """Returns a square image of the die, `pixels` wide."""
     image = QImage(pixels, pixels, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
@@ -72,6 +74,8 @@ def die_image(die: Die, pixels: int) -> QImage:
 
 
 class DiceRow(QWidget):
+    """A row of dice, which shrink to fit its width."""
+
     def __init__(self, size: int = 30) -> None:
         super().__init__()
         self._size = size

@@ -1,4 +1,4 @@
-"""Numbers on a sheet: each explains itself, and can be set by hand."""
+"""Widgets for a sheet's derived numbers, which show their working and can be overridden."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -21,6 +21,7 @@ SetByHand = Callable[[str, int | None], object]  # a figure's name, and its valu
 def ask_override(
     parent: QWidget, name: str, figure: Figure, overridden: bool, submit: SetByHand, low: int = 1
 ) -> None:
+    """Opens a dialog that shows a figure's working, and sets or removes its override through `submit`."""
     explanation = label(breakdown(name, figure))
     explanation.setTextFormat(Qt.TextFormat.RichText)
     number = Number(tr("Value"), low, 9999, figure.value)
@@ -40,7 +41,10 @@ def ask_override(
 
 
 class FigureTile(QAbstractButton):
-    """A click rolls it, where it can be rolled. Its pencil, or F2, sets it by hand."""
+    """A tile for one figure. A click calls `roll` if there is one, and otherwise edits the override.
+
+    The pencil button and F2 always edit the override.
+    """
 
     def __init__(
         self,
@@ -72,6 +76,7 @@ class FigureTile(QAbstractButton):
     def show_figure(
         self, figure: Figure, overridden: bool, note: str = "", shown: str = "", footer: str = ""
     ) -> None:
+        """Shows the figure. `shown` replaces its number, `note` goes below, `footer` ends the tooltip."""
         self.figure, self.overridden, self.note, self.shown = (
             figure,
             overridden,
@@ -113,6 +118,8 @@ class FigureTile(QAbstractButton):
 
 
 class ScoreGrid(QWidget):
+    """A row of figure tiles, one for each score in `codes`."""
+
     def __init__(
         self, codes: Iterable[str], by_hand: SetByHand, roll: Callable[[str], object] | None = None
     ) -> None:

@@ -27,7 +27,7 @@ class _Bar(QWidget):
 
 
 class HitPoints(QWidget):
-    """`hurt` and `heal` are given what was typed: a number, or dice."""
+    """Shows and edits hit points. `hurt` and `heal` get the typed amount, which is a number or dice."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class HitPoints(QWidget):
         self.setLayout(row(self.most, (self._rest, 1), gap=10))
 
     def show_hp(self, now: int, most: Figure, overridden: bool, unrolled: str = "", footer: str = "") -> None:
-        """`unrolled` stands in for a maximum that has yet to be rolled."""
+        """Shows the hit points. If the maximum has not been rolled, pass its dice as `unrolled`."""
         self.most.show_figure(most, overridden, tr("per copy") if unrolled else "", unrolled, footer)
         self.now.blockSignals(True)
         self.now.setMaximum(most.value)

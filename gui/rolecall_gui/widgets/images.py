@@ -17,6 +17,7 @@ _STORED_SIZE, _THUMBNAIL_SIZE = 1024, 160
 
 
 def portrait_from_file(path: Path) -> Portrait:
+    """Reads a picture as a portrait. Raises a RolecallError if it is too large, damaged or unreadable."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise RolecallError(tr("{} is over the 50 MB limit for a portrait.").format(path.name))
@@ -40,6 +41,7 @@ def portrait_from_file(path: Path) -> Portrait:
 
 
 def portrait_from_image(image: QImage) -> Portrait:
+    """Returns the image scaled down and encoded for storage, with a thumbnail."""
     _check_size(image.width() * image.height(), tr("The picture"))
     return Portrait(_encoded(image, _STORED_SIZE), _encoded(image, _THUMBNAIL_SIZE))
 
@@ -71,7 +73,10 @@ def _encoded(image: QImage, longest: int) -> bytes:
 
 
 def tile(image: bytes, name: str, size: int, ratio: float) -> QPixmap:
-    """A rounded square, cropped and never stretched. With no image it shows the name's initials."""
+    """Returns the image cropped to a rounded square, or the name's initials if there is no image.
+
+    `ratio` is the screen's device pixel ratio.
+    """
     pixels = round(size * ratio)
     square = QRect(0, 0, pixels, pixels)
     pixmap = QPixmap(square.size())

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollA
 from rolecall_gui import theme
 from rolecall_gui.widgets.controls import label
 
-# None is an empty stretch, and a pair is something with its stretch factor.
+# An item of a layout. None is stretchable space, and a pair is a widget or layout with its stretch factor.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
 def fill(box: QBoxLayout, *items: Item) -> QBoxLayout:
+    """Appends the items to the layout, and returns the layout."""
     for item in items:
         thing, stretch = item if isinstance(item, tuple) else (item, 0)
         if thing is None:
@@ -29,24 +30,29 @@ def _boxed(box: QBoxLayout, items: tuple[Item, ...], margin: int, gap: int) -> Q
 
 
 def row(*items: Item, margin: int = 0, gap: int = 8) -> QBoxLayout:
+    """Returns a horizontal layout of the items."""
     return _boxed(QHBoxLayout(), items, margin, gap)
 
 
 def column(*items: Item, margin: int = 0, gap: int = 8) -> QBoxLayout:
+    """Returns a vertical layout of the items."""
     return _boxed(QVBoxLayout(), items, margin, gap)
 
 
 def headed(title: str, *items: Item) -> QBoxLayout:
+    """Returns a column of the items under a small heading."""
     return column(label(title, "heading"), *items, gap=4)
 
 
 def holder(layout: QLayout) -> QWidget:
+    """Returns a plain widget that has this layout."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
 def clear(layout: QLayout) -> None:
+    """Removes everything from the layout, and deletes its widgets."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
@@ -56,6 +62,7 @@ def clear(layout: QLayout) -> None:
 
 
 def scrolling(widget: QWidget) -> QScrollArea:
+    """Returns a scroll area around the widget."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -64,6 +71,8 @@ def scrolling(widget: QWidget) -> QScrollArea:
 
 
 class Card(QFrame):
+    """A framed panel of items. With a title, it has a heading with `tools` at its right."""
+
     def __init__(self, title: str, *items: Item, tools: tuple[QWidget, ...] = (), look: str = "card") -> None:
         super().__init__()
         self.setProperty("look", look)
@@ -76,7 +85,7 @@ class Card(QFrame):
 
 
 class EmptyState(QWidget):
-    """Says what belongs here, and offers the next step."""
+    """The placeholder for an empty view: an icon, an explanation, and buttons for the next step."""
 
     def __init__(self, icon: str, title: str, text: str, *buttons: QWidget, size: int = 44) -> None:
         super().__init__()

@@ -10,11 +10,15 @@ from rolecall_gui.widgets.layout import column
 
 
 class CampaignView(QWidget):
+    """The base class of a tab that shows one campaign."""
+
     def show_campaign(self, campaign: Campaign | None) -> None:
         raise NotImplementedError
 
 
 class LazyPage(QWidget):
+    """Stands in for a tab, and calls `make` to build it when it is first shown."""
+
     def __init__(self, make: Callable[[], CampaignView]) -> None:
         super().__init__()
         self._make = make

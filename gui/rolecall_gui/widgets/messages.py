@@ -1,4 +1,4 @@
-"""Telling the user that something was refused, without a modal box in the way."""
+"""Short messages and errors, shown over a window without blocking it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +13,8 @@ from rolecall_gui.widgets.text import tr
 
 
 class Toast(QFrame):
+    """The message box that floats near the bottom of a window, and hides itself after a while."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setProperty("look", "toast")
@@ -24,6 +26,7 @@ class Toast(QFrame):
 
 
 def notify(origin: QWidget, message: str, seconds: int = 12) -> None:
+    """Shows a message over the window that holds `origin`, in place of any earlier one."""
     window = origin.window()
     toast = window.findChild(Toast, options=Qt.FindChildOption.FindDirectChildrenOnly) or Toast(window)
     toast.text.setText(message)
@@ -38,7 +41,7 @@ def notify(origin: QWidget, message: str, seconds: int = 12) -> None:
 
 @contextmanager
 def reporting(origin: QWidget) -> Iterator[None]:
-    """A refusal ends the block, and its reason shows over `origin`'s window."""
+    """Catches a RolecallError raised in the block, and shows its message over `origin`'s window."""
     try:
         yield
     except RolecallError as error:

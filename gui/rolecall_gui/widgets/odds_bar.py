@@ -19,15 +19,19 @@ from rolecall_gui.widgets import painting
 Share = tuple[str, float, str]  # a label, its chance, and the name of a colour in the theme
 
 
-def odds_shown(under: AnyRules | Campaign) -> bool:
-    return under.options.get(ODDS.key) != "hidden"
+def odds_shown(source: AnyRules | Campaign) -> bool:
+    """Returns whether the campaign's options allow odds to be shown."""
+    return source.options.get(ODDS.key) != "hidden"
 
 
 def if_odds(rules: AnyRules, words: str, otherwise: str = "") -> str:
+    """Returns `words` if the campaign shows odds, and `otherwise` if it hides them."""
     return words if odds_shown(rules) else otherwise
 
 
 class OddsBar(QWidget):
+    """A bar that is divided by the chance of each outcome. It is hidden if the campaign hides odds."""
+
     shares: tuple[Share, ...] = ()
 
     def __init__(self, rules: Callable[[], AnyRules]) -> None:
@@ -64,12 +68,12 @@ class OddsBar(QWidget):
                     if place
                     else painting.LEFT
                 )
-                ink = colors.muted if color == "faint" else getattr(colors, color)
+                text_color = colors.muted if color == "faint" else getattr(colors, color)
                 painting.text(
                     painter,
                     QRect(place * cell, 0, cell, line + 4),
                     f"{name} {percent(chance)}",
-                    ink,
+                    text_color,
                     1.05,
                     True,
                     align,

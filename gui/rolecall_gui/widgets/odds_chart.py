@@ -22,7 +22,7 @@ _WORKER = ThreadPoolExecutor(1, "odds")  # a big roll takes a second or more
 
 @dataclass(frozen=True)
 class ChartBars:
-    """Each bar is the chance of `step` results, the first starting at `first`."""
+    """A roll's odds, grouped into bars of `step` results each. The first bar starts at result `first`."""
 
     odds: Odds
     first: int
@@ -30,7 +30,7 @@ class ChartBars:
     bars: list[float]
 
 
-def _shape(text: str) -> ChartBars:
+def _chart_bars(text: str) -> ChartBars:
     found = odds(text)
     results = list(found.distribution)
     first, last = results[0], results[-1]
@@ -51,6 +51,8 @@ def _shape(text: str) -> ChartBars:
 
 
 class OddsChart(QWidget):
+    """A small chart of a dice expression's odds, which are worked out on a background thread."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(tr("Odds of the roll"))
@@ -63,8 +65,8 @@ class OddsChart(QWidget):
         self._timer.timeout.connect(self._poll)
         self.hide()
 
-    def follow(self, text: str) -> None:
-        """It takes no room while `text` is empty, and stays blank while that is not yet a roll."""
+    def show_expression(self, text: str) -> None:
+        """Charts the odds of `text`. The chart is hidden if that is empty, and blank if it is not a roll."""
         self.setVisible(bool(text.strip()))
         if self._work:
             self._work.cancel()
@@ -79,7 +81,7 @@ class OddsChart(QWidget):
 
     def _poll(self) -> None:
         if self._work is None:
-            self._work = _WORKER.submit(_shape, self._text)
+            self._work = _WORKER.submit(_chart_bars, self._text)
         elif self._work.done():
             self._timer.stop()
             self._show(self._work.result())
@@ -112,11 +114,11 @@ class OddsChart(QWidget):
             if self.shape:
                 bars = self.shape.bars
                 wide, tallest = plot.width() / len(bars), max(bars)
-                ink = QColor(colors.faint if self.shape.odds.samples else colors.accent)
+                color = QColor(colors.faint if self.shape.odds.samples else colors.accent)
                 for place, chance in enumerate(bars):
                     tall = max(1.0, plot.height() * chance / tallest) if chance else 0
                     bar = QRectF(place * wide, plot.bottom() + 1 - tall, wide - (wide >= 4), tall)
-                    painter.fillRect(bar, ink)
+                    painter.fillRect(bar, color)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         shape, words = self.shape, ""

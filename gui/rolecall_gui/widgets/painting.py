@@ -1,4 +1,4 @@
-"""Small things that several views paint."""
+"""Painting helpers for text, boxes, health bars and chips on the screen."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -16,11 +16,12 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 def line_height() -> int:
+    """Returns the height in pixels of a line of the application's font."""
     return QFontMetrics(QApplication.font()).height()
 
 
 def scaled(pixels: int) -> int:
-    """A width that was chosen for 9-point text, at the size of the user's."""
+    """Returns a width that was chosen for 9-point text, enlarged to suit the user's text size."""
     return max(pixels, round(pixels * QFontMetrics(QApplication.font()).horizontalAdvance("0") / 7.6))
 
 
@@ -49,12 +50,13 @@ def _fitted(words: str, room: int, scale: float, bold: bool) -> tuple[QFont, str
 
 
 def halves(rect: QRect) -> tuple[QRect, QRect]:
-    """Two lines, centred in `rect`."""
+    """Returns the rectangles for two lines of text, centred vertically in `rect`."""
     line, middle = line_height() + 1, rect.center().y() + 1
     return QRect(rect.x(), middle - line, rect.width(), line), QRect(rect.x(), middle, rect.width(), line)
 
 
 def box(painter: QPainter, rect: QRect, fill: str = "", outline: str = "", radius: float = 6) -> None:
+    """Draws a rounded rectangle. An empty `fill` or `outline` colour leaves that part undrawn."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QColor(outline or "transparent"))
     painter.setBrush(QColor(fill or "transparent"))
@@ -62,6 +64,7 @@ def box(painter: QPainter, rect: QRect, fill: str = "", outline: str = "", radiu
 
 
 def health_bar(painter: QPainter, rect: QRect, health: Health) -> None:
+    """Draws a bar of the health that is left, which turns from green to amber to red."""
     colors = theme.colors()
     track = QRect(rect.x(), rect.center().y() - 2, rect.width(), 6)
     box(painter, track, colors.line, radius=3)
@@ -72,7 +75,7 @@ def health_bar(painter: QPainter, rect: QRect, health: Health) -> None:
 
 
 def chip_places(chips: Iterable[Chip], width: int) -> list[tuple[Chip, QRect]]:
-    """Lays chips out in as many rows as they need, from (0, 0)."""
+    """Returns each chip with its rectangle, wrapped into rows of `width` from (0, 0)."""
     metrics = QFontMetrics(theme.font(0.88))
     places, x, y = [], 0, 0
     for chip in chips:
@@ -85,6 +88,7 @@ def chip_places(chips: Iterable[Chip], width: int) -> list[tuple[Chip, QRect]]:
 
 
 def chip(painter: QPainter, rect: QRect, shown: Chip) -> None:
+    """Draws a chip: a short label, such as a tag or a condition, in a rounded outline."""
     colors = theme.colors()
     box(painter, rect, outline=colors.harm if shown.bad else colors.edge, radius=rect.height() / 2)
     color = colors.harm if shown.bad else colors.muted

@@ -27,6 +27,8 @@ ROOT = QModelIndex()
 
 @dataclass(frozen=True)
 class PickerItem:
+    """One row of a Picker. `detail` is its second line, and `aside` is shown at its right."""
+
     value: Any
     text: str
     detail: str = ""
@@ -99,7 +101,10 @@ class _Delegate(QStyledItemDelegate):
 
 
 class Picker(QListView):
-    """`changed` is the user moving the selection. `chosen` is a double-click or Enter."""
+    """A list of items to choose from. It shows the text `empty` while it has none.
+
+    `changed` fires when the user moves the selection, and `chosen` on a double-click or Enter.
+    """
 
     changed = Signal()
     chosen = Signal()
@@ -124,14 +129,19 @@ class Picker(QListView):
 
     @property
     def values(self) -> list[Any]:
+        """The values of the selected items, from the top down."""
         return [self.entries[row].value for row in sorted(index.row() for index in self.selectedIndexes())]
 
     @property
     def value(self) -> Any:
+        """The value of the first selected item, or None."""
         return next(iter(self.values), None)
 
     def offer(self, entries: Sequence[PickerItem], select: object = None, first: bool = True) -> None:
-        """Selects `select`, or else what was selected, or else the first entry if `first`."""
+        """Replaces the items, without firing `changed`.
+
+        It selects the value `select`, or else the value that was selected, or else the first item if `first`.
+        """
         values, kept, scrolled = (
             [entry.value for entry in entries],
             self.value,

@@ -17,6 +17,8 @@ from rolecall_gui.widgets.text import tooltip, tr
 
 
 class PortraitButton(QAbstractButton):
+    """Shows a portrait, and passes a new one to `save`, or None when the user removes it."""
+
     def __init__(self, size: int, save: Callable[[Portrait | None], object]) -> None:
         super().__init__()
         self.setAccessibleName(tr("Portrait"))
@@ -32,7 +34,7 @@ class PortraitButton(QAbstractButton):
         self._remove = action(self, tr("Remove the portrait"), self._clear)
         self._menu = QMenu(self)
         self._menu.addActions(self.actions())
-        self.clicked.connect(self._offer)
+        self.clicked.connect(self._open_menu)
         self.show_portrait(b"", "")
 
     def show_portrait(self, image: bytes, name: str) -> None:
@@ -49,7 +51,7 @@ class PortraitButton(QAbstractButton):
                 painting.box(painter, self.rect(), outline=theme.colors().accent, radius=self.width() * 0.2)
 
     def event(self, event: QEvent) -> bool:
-        """While it has the focus, it takes Paste from the window, as a text field does."""
+        """Handles the Paste shortcut while the button has the focus, so that the window does not."""
         if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste):
             if event.type() == QEvent.Type.KeyPress:
                 self._paste()
@@ -66,7 +68,7 @@ class PortraitButton(QAbstractButton):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
-    def _offer(self) -> None:
+    def _open_menu(self) -> None:
         self._menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def _browse(self) -> None:

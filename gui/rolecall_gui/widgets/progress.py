@@ -1,4 +1,4 @@
-"""Progress and Cancel, for work that turns out to be long."""
+"""A progress dialog with Cancel, which appears only if the work takes long."""
 
 import time
 from collections.abc import Iterator
@@ -11,14 +11,18 @@ from rolecall.errors import RolecallError
 from rolecall.progress import Watcher, watching
 from rolecall_gui.widgets.text import tr
 
-_PATIENCE, _PACE = 0.4, 0.05  # seconds before the dialog shows, and between its updates
+_DELAY, _UPDATE_EVERY = 0.4, 0.05  # seconds before the dialog shows, and between its updates
 
 
 @contextmanager
 def progress(parent: QWidget, text: str) -> Iterator[Watcher]:
-    """Every watched loop inside the block reports here, and is stopped by Cancel."""
+    """Shows progress for the block, and yields a function to call with the amounts done and in total.
+
+    Loops in the core that report to `watching` use the dialog too. After Cancel, the next report raises a
+    RolecallError.
+    """
     dialog: QProgressDialog | None = None
-    due = time.monotonic() + _PATIENCE
+    due = time.monotonic() + _DELAY
 
     def advance(done: int, total: int) -> None:
         nonlocal dialog, due
@@ -34,7 +38,7 @@ def progress(parent: QWidget, text: str) -> Iterator[Watcher]:
             QApplication.processEvents()
         if dialog.wasCanceled():
             raise RolecallError(tr("Cancelled. Nothing was changed."))
-        due = time.monotonic() + _PACE
+        due = time.monotonic() + _UPDATE_EVERY
 
     try:
         with watching(advance):

@@ -27,7 +27,11 @@ Role = Qt.ItemDataRole
 
 
 class RecordModel(QAbstractTableModel):
-    """It never changes its own records: an edit is proposed to `commit`, and comes back through `show`."""
+    """The model of a RecordTable.
+
+    It never changes its own records. An edit passes an undo label and the new records to `commit`, and the
+    owner hands back what was stored through `show`.
+    """
 
     def __init__(self, table: QWidget, columns: Sequence[Column], commit: Callable[[str, Records], object]):
         super().__init__(table)
@@ -73,7 +77,7 @@ class RecordModel(QAbstractTableModel):
         if role != Role.EditRole or value == column.read(self.records[row]):
             return False
         with reporting(self._table):
-            changed = column.written(self.records[row], value)
+            changed = column.with_value(self.records[row], value)
             label = tr("Edit {}").format(self._table.accessibleName().lower())
             self.commit(label, (*self.records[:row], changed, *self.records[row + 1 :]))
             return True
@@ -106,7 +110,7 @@ class _Delegate(QStyledItemDelegate):
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """The column filled it in, and a refresh must not overwrite what is being typed."""
+        """Does nothing: the column has filled in the editor, and a refresh must not overwrite typing."""
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, Number):
@@ -126,7 +130,10 @@ class _Delegate(QStyledItemDelegate):
 
 
 class RecordTable(QTableView):
-    """A click, Enter or typing edits a cell. Unless it `scrolls`, it is exactly as tall as its rows."""
+    """A table of frozen records. Each edit passes an undo label and the new records to `commit`.
+
+    A click, Enter or typing edits a cell. Unless it `scrolls`, the table is exactly as tall as its rows.
+    """
 
     def __init__(
         self,
@@ -199,6 +206,7 @@ class RecordTable(QTableView):
             self._model.commit(label, self.records[:row] + self.records[row + 1 :])
 
     def finish_editing(self) -> None:
+        """Commits and closes the cell editor, if one is open."""
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
             self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)

@@ -1,4 +1,4 @@
-"""Text on its way to Qt, which guesses at HTML and reads & as a shortcut."""
+"""Translates and escapes text for Qt, which guesses at HTML and reads & as a shortcut."""
 
 from datetime import datetime
 from html import escape
@@ -18,17 +18,17 @@ def tr(text: str) -> str:
 
 
 def tooltip(text: str) -> str:
-    """A tooltip that shows the text as it is."""
+    """Returns a tooltip that shows the text literally, even if it looks like HTML."""
     return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def caption(text: str) -> str:
-    """For a button, tab or menu item."""
+    """Escapes & in text for a button, tab or menu item, so that it is not read as a shortcut."""
     return text.replace("&", "&&")
 
 
 def breakdown(title: str, figure: Figure, footer: str = "") -> str:
-    """A tooltip that lists a number's contributions."""
+    """Returns an HTML table of a figure's contributions and total, for a tooltip."""
     rows = "".join(
         f"<tr><td>{escape(part.label)}&nbsp;&nbsp;</td><td align=right><nobr>{part.shown}</nobr></td></tr>"
         for part in figure.parts
@@ -38,6 +38,7 @@ def breakdown(title: str, figure: Figure, footer: str = "") -> str:
 
 
 def date_and_time(stored: str) -> str:
+    """Formats an ISO timestamp in the user's time zone and locale."""
     when = QDateTime.fromSecsSinceEpoch(int(datetime.fromisoformat(stored).timestamp()))
     locale = QLocale()
     return locale.toString(when, f"d MMM yyyy, {locale.timeFormat(QLocale.FormatType.ShortFormat)}")

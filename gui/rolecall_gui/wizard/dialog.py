@@ -23,12 +23,15 @@ from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.wizard.identity import IdentityPage
-from rolecall_gui.wizard.preview import Preview
+from rolecall_gui.wizard.preview import SheetPreview
 from rolecall_gui.workspace import Workspace
 
 
 class Wizard(Dialog):
-    """With no campaign, finishing makes one. With `existing`, it gives that character further sheets."""
+    """Builds a character step by step, saves it, and passes it to `done` in a list.
+
+    With no `campaign`, finishing also creates one. With `existing`, it adds sheets to that character instead.
+    """
 
     def __init__(
         self,
@@ -44,7 +47,7 @@ class Wizard(Dialog):
         self.builders: dict[str, Builder] = {}  # kept when the game is switched, so that nothing is lost
         self._touched = False
         self.roller = Roller(workspace.dice)
-        self.identity = IdentityPage(self._campaign.games, workspace.dice, self._surprise)
+        self.identity = IdentityPage(self._campaign.games, workspace.dice, self._roll_everything)
         self.identity.changed.connect(self._changed)
         self.steps = Picker(tr("Steps"), lines=2 if len(self._campaign.games) > 1 else 1, look="")
         self.steps.setFixedWidth(scaled(140))
@@ -52,9 +55,9 @@ class Wizard(Dialog):
         self.stack = QStackedWidget()
         self.stack.addWidget(self.identity)
         self.heading, self.lead = label(look="title"), label(look="muted", wrap=True)
-        self.preview, self.status = Preview(), label(look="muted", wrap=True)
-        self.back = button(tr("&Back"), lambda: self._turn(-1))
-        self.next = button(tr("&Next"), lambda: self._turn(1))
+        self.preview, self.status = SheetPreview(), label(look="muted", wrap=True)
+        self.back = button(tr("&Back"), lambda: self._move_by(-1))
+        self.next = button(tr("&Next"), lambda: self._move_by(1))
         self.finish = button(tr("&Create"), self._finish, "primary")
         action(self, "", self._finish, "Ctrl+Return")
         self.own = button(tr("Make your own…"), self._make_own, "link")
@@ -99,8 +102,8 @@ class Wizard(Dialog):
     def _make_own(self) -> None:
         CustomDialog(self, self.page.templates, self.page.take).open()
 
-    def _step(self, page: Page) -> PickerItem:
-        """In a mixed campaign, a step says which game it is for."""
+    def _step_item(self, page: Page) -> PickerItem:
+        """Returns a page's item in the list of steps. In a campaign of several games, it names the game."""
         builders = self._builders()
         game = next((GAMES[key].title for key, each in builders.items() if page in each.pages), "")
         return PickerItem(page, page.title, game if len(builders) > 1 else "", "" if page.missing() else "✓")
@@ -111,7 +114,7 @@ class Wizard(Dialog):
 
     def _refresh(self, go_to: Page | None = None) -> None:
         pages = self._pages()
-        self.steps.offer(list(map(self._step, pages)), go_to)
+        self.steps.offer(list(map(self._step_item, pages)), go_to)
         page = self.page
         page.refresh()
         if page is not self.stack.currentWidget():
@@ -143,7 +146,7 @@ class Wizard(Dialog):
         sections = [part for key in shown for part in GAMES[key].describe(character.sheets[key])]
         self.preview.show_sheet(self.identity.name.value, sections)
 
-    def _turn(self, step: int) -> None:
+    def _move_by(self, step: int) -> None:
         pages = self._pages()
         self._refresh(pages[pages.index(self.page) + step])
         self.page.setFocus()
@@ -151,7 +154,7 @@ class Wizard(Dialog):
     def _roll(self) -> None:
         self.roller.run(self.page.roll_for_me)
 
-    def _surprise(self) -> None:
+    def _roll_everything(self) -> None:
         with reporting(self):
             if not (self.identity.name.value and self.identity.name.value != self.identity.rolled_name):
                 self.identity.roll_for_me(self._workspace.dice)

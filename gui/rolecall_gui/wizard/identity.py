@@ -18,14 +18,14 @@ from rolecall_gui.widgets.text import tr
 
 
 class IdentityPage(Page):
-    """With no `games` from a campaign, it asks for one."""
+    """Asks for a name, player, kind, portrait and notes, and also for a game if `games` is empty."""
 
     changed = Signal()
 
-    def __init__(self, games: Sequence[str], cup: Dice, surprise: Callable[[], object]) -> None:
+    def __init__(self, games: Sequence[str], app_dice: Dice, roll_everything: Callable[[], object]) -> None:
         super().__init__()
         self.title, self.lead = tr("Who"), tr("A name is all that this page needs. The rest can wait.")
-        self._games, self._cup = games, cup
+        self._games, self._app_dice = games, app_dice
         self.picture: Portrait | None = None
         self.rolled_name = ""
         self.name, self.player = Field(tr("Name")), Field(tr("Player"), tr("Optional"))
@@ -52,7 +52,11 @@ class IdentityPage(Page):
         if not games:
             page.addLayout(headed(tr("Game"), self.game))
         page.addWidget(
-            Card("", row((hurry, 1), button(tr("&Surprise me"), surprise, icon="sparkle")), look="callout")
+            Card(
+                "",
+                row((hurry, 1), button(tr("&Surprise me"), roll_everything, icon="sparkle")),
+                look="callout",
+            )
         )
         page.addLayout(headed(tr("Notes"), self.notes), 1)
         self.setLayout(page)
@@ -66,7 +70,7 @@ class IdentityPage(Page):
         return ([] if self.name.value else [tr("a name")]) + ([] if self.games else [tr("a game")])
 
     def roll_for_me(self, dice: Dice) -> None:
-        self.rolled_name = random_name(self._cup)  # nobody owns an 80-sided die
+        self.rolled_name = random_name(self._app_dice)  # never real dice: a name needs an 80-sided die
         self.name.setText(self.rolled_name)
 
     def refresh(self) -> None:

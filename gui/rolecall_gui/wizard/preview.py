@@ -1,4 +1,4 @@
-"""The sheet as it grows beside the wizard."""
+"""A read-only preview of a sheet, for the wizard and the Import dialog."""
 
 from collections.abc import Sequence
 from html import escape
@@ -10,8 +10,8 @@ from rolecall_gui import theme
 from rolecall_gui.widgets.text import tr
 
 
-class Preview(QTextBrowser):
-    """What the latest choice changed is highlighted."""
+class SheetPreview(QTextBrowser):
+    """Shows a sheet's sections, and highlights the lines that the latest choice changed."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -53,7 +53,7 @@ def test_a_forecast_rests_while_it_is_hidden_and_leaves_the_dice_alone(app, pane
     setup.hide()
     played = setup.forecast.forecast.played
     interact.settle()
-    assert (setup.forecast.pump.running, setup.forecast.forecast.played) == (False, played)
+    assert (setup.forecast.job_runner.running, setup.forecast.forecast.played) == (False, played)
     setup.show()
     qtbot.waitUntil(lambda: setup.forecast.forecast.played > played)
 

@@ -44,7 +44,7 @@ def test_gear_is_passed(app, page):
     click(page, "Pass gear…")
     passing = dialog(app.window)
     choose(control(passing, "To"), "Ratchet")
-    pick(passing.goods, "Vibro-axe")
+    pick(passing.possessions, "Vibro-axe")
     click(passing, "Pass it")
     assert [each.name for each in sheet(app, "Dov Halloran").weapons] == ["Blaster rifle"]
     assert sheet(app, "Ratchet").weapon("Vibro-axe")

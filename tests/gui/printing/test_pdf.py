@@ -101,13 +101,13 @@ def test_what_a_user_typed_stays_text(make):
 
 def test_japanese_is_text_or_else_the_missing_font_is_named(make):
     character = replace(make(1, "roles")[0], name="山田")
-    assert ("山田" in words(read(character)[0])) != ("山" in pdf.unprintable([character]))
+    assert ("山田" in words(read(character)[0])) != ("山" in pdf.missing_font_warning([character]))
 
 
 def test_only_letters_without_a_font_are_named(make):
     character = replace(make(1, "roles")[0], name="Kaźmierz Дарья", notes="a\u200db\n")
-    assert pdf.unprintable([character]) == ""
-    assert "U+10FF00" in pdf.unprintable([replace(character, notes="\U0010ff00")])
+    assert pdf.missing_font_warning([character]) == ""
+    assert "U+10FF00" in pdf.missing_font_warning([replace(character, notes="\U0010ff00")])
 
 
 @pytest.mark.parametrize("size", [(300, 100), (100, 300)])

@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from rolecall.library.safety import backups
-from rolecall_gui.app import recovered_window
+from rolecall_gui.app import open_or_recover
 from tests.core.library.helpers import SPOILED, damage, stock
 from tests.gui.interact import click, dialog, menu, message, pick, settle, texts, write
 
@@ -36,8 +36,8 @@ def test_a_backup_shows_its_contents_and_is_restored(app, window, qtbot):
 
 
 def test_a_backup_is_taken_unasked(app, window):
-    window.safety.keeper.timer.timeout.emit()
-    window.safety.keeper.finish()
+    window.safety.backup_scheduler.timer.timeout.emit()
+    window.safety.backup_scheduler.finish()
     assert [each.reason for each in backups.list_all(app.library.path)] == ["automatic"]
 
 
@@ -60,7 +60,7 @@ def start(themed, library):
     def run(kind, button):
         library.path.write_bytes(bad := SPOILED[kind](library.path.read_bytes()))
         QTimer.singleShot(0, lambda: click(QApplication.activeModalWidget(), button))
-        windows.append(recovered_window(library.path))
+        windows.append(open_or_recover(library.path))
         return windows[0], bad
 
     yield run

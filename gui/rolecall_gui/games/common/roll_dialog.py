@@ -16,6 +16,8 @@ from rolecall_gui.widgets.text import tr
 
 
 class RollDialog(Dialog):
+    """Rolls `rule` once, stores the sheet that it returns, and shows the dice."""
+
     def __init__(
         self,
         view: SheetView[Any, Any],

@@ -21,7 +21,10 @@ from rolecall_gui.widgets.text import tr
 
 
 class ScoreRoller(Card):
-    """Scores in order: rolled here and shown as dice, or typed as totals. `revise` gets the totals so far."""
+    """A row for each score, which is rolled with the dice in `each` or typed as a total.
+
+    `names` maps each score's code to its name. When the user types one, `revise` gets all the totals so far.
+    """
 
     def __init__(
         self, names: Mapping[str, str], revise: Callable[[dict[str, int]], object], each: str = "3d6"
@@ -52,7 +55,7 @@ class ScoreRoller(Card):
         self.body.addLayout(grid, 1)
 
     def roll(self, dice: Dice) -> dict[str, int]:
-        """Rolls those not yet filled in, or all of them again."""
+        """Rolls the blank scores, or all of them if none is blank, and returns every total."""
         wanted = [code for code in self._names if code not in self.totals] or list(self._names)
         self._rolls |= {code: roll(self._each, dice, self._names[code]) for code in wanted}
         for code in wanted:
@@ -62,6 +65,7 @@ class ScoreRoller(Card):
         return self._ordered(self.totals | {code: self._rolls[code].total for code in wanted})
 
     def show_scores(self, totals: dict[str, int], remarks: Mapping[str, str]) -> None:
+        """Shows each total with its remark, and with its dice if they still add up to it."""
         self.totals = totals
         for code, (dice, total, remark) in self._rows.items():
             rolled, faces, score = (
@@ -83,7 +87,10 @@ class ScoreRoller(Card):
 
 
 class EquipmentPicker(QWidget):
-    """A catalogue beside what has been taken from it. `give_back` gets a place in that list."""
+    """A catalogue of equipment, beside a list of what the character carries.
+
+    `take` is called with the entry to add, and `give_back` with the index of the carried item to remove.
+    """
 
     def __init__(
         self,

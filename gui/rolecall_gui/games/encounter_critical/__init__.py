@@ -1,4 +1,4 @@
-"""Encounter Critical, in the window."""
+"""The widgets for Encounter Critical."""
 
 from rolecall_gui.games.base import GameUi
 from rolecall_gui.games.encounter_critical.combat.panel import EncounterCriticalPanel

@@ -1,4 +1,4 @@
-"""An Encounter Critical sheet, on paper."""
+"""The printed layout of an Encounter Critical sheet."""
 
 from rolecall.games.encounter_critical import figures
 from rolecall.games.encounter_critical.content import (
@@ -28,16 +28,17 @@ from rolecall_gui.widgets.text import tr
 
 
 def paper(sheet: Sheet) -> Block:
+    """Returns the block that prints the sheet."""
     skills = figures.skills(sheet)
     named = (*SCORES, HP, *MODIFIERS, *skills)
-    made_up = {name for name in named if figures.rests_on_stand_in(sheet, name)}
+    stand_ins = {name for name in named if figures.rests_on_stand_in(sheet, name)}
     value = {name: figure_text(name, figures.figure(sheet, name).value) for name in named}
 
     def boxes(*names: str) -> list[Score]:
-        return [Score(starred(tr(name), name in made_up), value[name]) for name in names]
+        return [Score(starred(tr(name), name in stand_ins), value[name]) for name in names]
 
     rolled = [
-        Score(starred(code, code in made_up), value[code], tr(name))
+        Score(starred(code, code in stand_ins), value[code], tr(name))
         for code, name in SCORES.items()
         if sheet.has_score(code)
     ]
@@ -47,17 +48,19 @@ def paper(sheet: Sheet) -> Block:
         top = scores(boxes(*FIGHTING_SKILLS, *filter(sheet.has_score, SCORES)))
     origins = stack(_classes(sheet), _traits(sheet), gap=8)
     has_origins = sheet.classes or sheet.races or sheet.forms or sheet.mutations
-    others = [(starred(name, name in made_up), value[name]) for name in skills if name not in FIGHTING_SKILLS]
+    others = [
+        (starred(name, name in stand_ins), value[name]) for name in skills if name not in FIGHTING_SKILLS
+    ]
     entries = (*sheet.traits, *(each.entry for each in sheet.gear))
     return stack(
         top,
         beside(
-            (stack(_hit_points(sheet, HP in made_up), scores(boxes(*MODIFIERS), 14), gap=5), 1),
+            (stack(_hit_points(sheet, HP in stand_ins), scores(boxes(*MODIFIERS), 14), gap=5), 1),
             (_attacks(sheet), 1),
         ),
         section(tr("Skills"), figure_list(others, 4 if len(others) > 15 else 3)),
         beside((origins, 1), (_gear(sheet), 1)) if has_origins else _gear(sheet),
-        stand_in_note(bool(made_up) or any(each.stand_in for each in entries)),
+        stand_in_note(bool(stand_ins) or any(each.stand_in for each in entries)),
         gap=9,
     )
 

@@ -18,6 +18,8 @@ from rolecall_gui.widgets.text import caption, tooltip, tr
 
 
 class RaceEditor(QWidget):
+    """Edits a sheet's races, forms, half-human choices and approval. `revise` gets each new sheet."""
+
     def __init__(self, content: Content, revise: Callable[[Sheet], object]) -> None:
         super().__init__()
         self._content, self._revise, self._sheet = content, revise, Sheet()
@@ -35,8 +37,10 @@ class RaceEditor(QWidget):
         self._approval = Card(
             "", row((label(tr("Tell your JM first, who may change this race."), wrap=True), 1), self.approved)
         )
-        birth = Card("", row(label(tr("Hybrid with")), (self.second, 1), *self._forms.values(), gap=10))
-        self.setLayout(column((self.races, 1), birth, self._half, self._approval))
+        hybrid_and_forms = Card(
+            "", row(label(tr("Hybrid with")), (self.second, 1), *self._forms.values(), gap=10)
+        )
+        self.setLayout(column((self.races, 1), hybrid_and_forms, self._half, self._approval))
         self.setFocusProxy(self.races)
 
     def show_sheet(self, sheet: Sheet) -> None:

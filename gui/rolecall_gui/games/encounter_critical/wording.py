@@ -1,4 +1,4 @@
-"""Pack entries and figures in a few words."""
+"""Short descriptions of pack entries and figures."""
 
 from rolecall.games.encounter_critical.content import CharacterClass, Item, Trait
 from rolecall.games.encounter_critical.figures import rests_on_stand_in
@@ -7,6 +7,7 @@ from rolecall_gui.widgets.text import tr
 
 
 def entry_figures(entry: object) -> str:
+    """Returns an entry's key figures, such as its price or hit die, to show beside it in a list."""
     if isinstance(entry, Item):
         return ", ".join(filter(None, (entry.does, tr("{} GC").format(entry.price))))
     if isinstance(entry, CharacterClass):
@@ -15,4 +16,5 @@ def entry_figures(entry: object) -> str:
 
 
 def stand_in_note(sheet: Sheet, name: str) -> str:
+    """Returns a note if the named figure depends on stand-in data, and otherwise ""."""
     return tr("It rests on stand-in figures.") if rests_on_stand_in(sheet, name) else ""

@@ -1,4 +1,4 @@
-"""Roles, in the window."""
+"""The widgets for Roles."""
 
 from rolecall_gui.games.base import GameUi
 from rolecall_gui.games.roles.combat.panel import RolesPanel

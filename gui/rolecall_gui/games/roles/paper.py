@@ -1,4 +1,4 @@
-"""A Roles sheet, on paper."""
+"""The printed layout of a Roles sheet."""
 
 from rolecall.games.roles.sheet import Role, Sheet, pool
 from rolecall.text import signed
@@ -9,6 +9,7 @@ from rolecall_gui.widgets.text import tr
 
 
 def paper(sheet: Sheet) -> Block:
+    """Returns the block that prints the sheet."""
     roles = (_role(sheet, role) for role in sheet.roles)
     return stack(
         section(

@@ -1,4 +1,4 @@
-"""The wizard's pages for Encounter Critical. The draft is simply the sheet."""
+"""The wizard's pages for Encounter Critical."""
 
 from typing import Any
 
@@ -27,6 +27,8 @@ from rolecall_gui.widgets.text import tr
 
 
 class EncounterCriticalBuilder(Builder):
+    """Holds the wizard's pages and their draft, which in this game is the sheet itself."""
+
     draft: Sheet
 
     def __init__(self, rules: Rules[Content], roller: Roller) -> None:
@@ -42,6 +44,8 @@ class EncounterCriticalBuilder(Builder):
 
 
 class _Step(Page):
+    """The base of this game's pages, which gives them the builder, its draft and the pack content."""
+
     def __init__(self, builder: EncounterCriticalBuilder, title: str, lead: str) -> None:
         super().__init__()
         self.builder, self.title, self.lead = builder, title, lead
@@ -88,9 +92,9 @@ class RacePage(_Step):
             tr("Race"),
             tr("One race, or a hybrid. All modifiers but the Wooky's are stand-ins: ours, not the book's."),
         )
-        self.lineage = RaceEditor(self.content, builder.revise)
-        self.setLayout(column(self.lineage))
-        self.setFocusProxy(self.lineage)
+        self.race_editor = RaceEditor(self.content, builder.revise)
+        self.setLayout(column(self.race_editor))
+        self.setFocusProxy(self.race_editor)
         self.templates = self.content.races
 
     def take(self, entry: Any) -> None:
@@ -103,7 +107,7 @@ class RacePage(_Step):
         self.builder.revise(creation.random_race(self.draft, self.content, dice))
 
     def refresh(self) -> None:
-        self.lineage.show_sheet(self.draft)
+        self.race_editor.show_sheet(self.draft)
 
 
 class MutationsPage(_Step):
@@ -223,13 +227,15 @@ class GearPage(_Step):
             tr("Gear"),
             tr("Roll your Gold Credits, and go shopping. The stock and prices are stand-ins."),
         )
-        self.dice, self.purse = DiceRow(32), label(look="subtitle")
+        self.dice, self.credits_left = DiceRow(32), label(look="subtitle")
         self.credits = button(
             tr("Roll &Gold Credits"), lambda: builder.roller.run(self._roll_credits), icon="dice"
         )
         self.shop = EquipmentPicker(self.content.items, entry_figures, self.take, self._sell)
         self.setLayout(
-            column(Card("", row(self.dice, (self.purse, 1), self.credits, gap=12)), (self.shop, 1), gap=10)
+            column(
+                Card("", row(self.dice, (self.credits_left, 1), self.credits, gap=12)), (self.shop, 1), gap=10
+            )
         )
         self.setFocusProxy(self.credits)
         self.templates = self.content.items
@@ -244,7 +250,7 @@ class GearPage(_Step):
         rolled = self.draft.credits_roll
         self.dice.show_dice(rolled.dice if rolled else ())
         left = tr("{} of {} Gold Credits left").format(self.draft.credits, rolled.total) if rolled else ""
-        self.purse.setText(
+        self.credits_left.setText(
             left or tr("{} Gold Credits").format(creation.credit_dice(self.draft).replace("*", "×"))
         )
         self.shop.show_taken(self._carried())

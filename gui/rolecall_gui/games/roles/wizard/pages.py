@@ -25,6 +25,8 @@ from rolecall_gui.widgets.text import tooltip, tr
 
 
 class RolesBuilder(Builder):
+    """Holds the wizard's page and its draft, which is the role chosen for each slot."""
+
     draft: creation.Slots
 
     def __init__(self, rules: Rules[Content], roller: Roller) -> None:
@@ -41,7 +43,7 @@ class RolesBuilder(Builder):
 
 
 class _Slots(Picker):
-    """`dropped` carries a slot's number and the name of the role that was dragged to it."""
+    """The list of role slots. `dropped` carries a slot's index and the name of the role dragged to it."""
 
     dropped = Signal(int, str)
 
@@ -68,6 +70,8 @@ def _rating(dice: int, filled: bool, size: int) -> QPixmap:
 
 
 class RolesPage(Page):
+    """Fills each slot with a role from the catalogue, or with one that the user makes up."""
+
     def __init__(self, builder: RolesBuilder) -> None:
         super().__init__()
         self._builder = builder
@@ -130,13 +134,13 @@ class RolesPage(Page):
         entries = [
             PickerItem(
                 slot,
-                held.name if held else tr("Empty"),
-                held.tools if held else "",
+                entry.name if entry else tr("Empty"),
+                entry.tools if entry else "",
                 counted(dice, tr("die"), tr("dice")),
-                dim=held is None,
-                picture=partial(_rating, dice, held is not None),
+                dim=entry is None,
+                picture=partial(_rating, dice, entry is not None),
             )
-            for slot, (dice, held) in enumerate(zip(self._builder.ratings, self._builder.draft, strict=True))
+            for slot, (dice, entry) in enumerate(zip(self._builder.ratings, self._builder.draft, strict=True))
         ]
         self.slots.offer(entries, select)
 
