@@ -20,7 +20,7 @@ class RuleError(RolecallError):
 
 
 @contextmanager
-def located(where: str) -> Iterator[None]:
+def error_location(where: str) -> Iterator[None]:
     """Puts `where`, such as a file and line, in front of the message of any RolecallError raised inside."""
     try:
         yield

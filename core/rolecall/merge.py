@@ -3,9 +3,8 @@
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rolecall.fight.events import differences
+from rolecall.structs import differences, with_fields
 
 
 def merge(start: Any, end: Any, now: Any) -> Any:
@@ -17,8 +16,8 @@ def merge(start: Any, end: Any, now: Any) -> Any:
     if type(start) is type(end) is type(now):
         if isinstance(now, Struct):
             fields = differences(start, end)
-            return replace(
-                now, **{f: merge(getattr(start, f), v, getattr(now, f)) for f, v in fields.items()}
+            return with_fields(
+                now, {f: merge(getattr(start, f), v, getattr(now, f)) for f, v in fields.items()}
             )
         if type(now) is int:
             return now + end - start

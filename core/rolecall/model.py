@@ -4,7 +4,8 @@ import uuid
 from typing import Any, Literal
 
 from msgspec import Struct, field
-from msgspec.structs import replace
+
+from rolecall.structs import replace
 
 Kind = Literal["pc", "npc", "foe"]
 State = Literal["active", "retired", "dead"]
@@ -54,6 +55,14 @@ class Member(Struct, frozen=True, omit_defaults=True):
     sheet: Any = None
     portrait_id: str | None = None
     count: int = 1
+    round: int = 0  # in which they arrive as reinforcements, or 0 to be there from the start
+
+
+class Reminder(Struct, frozen=True):
+    """Something for the GM to be told as a round of a fight begins."""
+
+    round: int
+    text: str
 
 
 class Encounter(Struct, frozen=True, kw_only=True):
@@ -65,6 +74,7 @@ class Encounter(Struct, frozen=True, kw_only=True):
     notes: str = ""
     scene: Any = None
     members: tuple[Member, ...] = ()
+    reminders: tuple[Reminder, ...] = ()
 
 
 class Campaign(Struct, frozen=True, kw_only=True):
@@ -86,7 +96,7 @@ class Portrait(Struct, frozen=True):
 
 
 class Health(Struct, frozen=True):
-    """How someone is doing, for a bar and its caption."""
+    """Someone's health, as a bar and its caption show it."""
 
     now: int
     most: int
@@ -98,12 +108,13 @@ class Health(Struct, frozen=True):
 
 
 class Chip(Struct, frozen=True):
-    """A condition in a word or two, with a sentence behind it."""
+    """A small label for a condition: a word or two, with a sentence of `detail` for its tooltip."""
 
     text: str
     detail: str = ""
     bad: bool = False
     gives_odds: bool = False  # in its detail, which a campaign may hide
+    other: int = 0  # another combatant whom it names
 
 
 class Section(Struct, frozen=True):

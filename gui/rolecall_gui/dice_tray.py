@@ -1,15 +1,15 @@
 """The dice tray: type a roll, or click one on a sheet."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from rolecall.dice.notation import DiceError, Pool, parse
+from rolecall.dice.notation import DiceError, DiceTerm, parse
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
 from rolecall.exchange import forum_text
+from rolecall.structs import replace
 from rolecall_gui.widgets.controls import Field, button, label, show_text
 from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.layout import column, row
@@ -101,7 +101,7 @@ class DiceTray(QWidget):
             return
         self.field.remember()
         title = f"{expression.comment}: {expression.text}" if expression.comment else expression.text
-        plain = isinstance(expression.root, Pool) and expression.dice <= 40
+        plain = isinstance(expression.root, DiceTerm) and expression.dice <= 40
 
         def job(dice: Dice) -> None:
             rolled = roll(text, dice)

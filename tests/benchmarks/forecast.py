@@ -9,7 +9,7 @@ import sys
 from itertools import pairwise
 from time import perf_counter, process_time
 
-from rolecall.dice.sources import RandomDice, RecordedDice
+from rolecall.dice.sources import RandomDice
 from rolecall.fight.actions import Entrant
 from rolecall.forecast.simulation import Forecast
 from rolecall.games.registry import GAMES
@@ -77,14 +77,23 @@ def timed(work):
     return process_time() - start
 
 
+class NotedDice:
+    def __init__(self, source):
+        self.source, self.rolls = source, []
+
+    def roll(self, count, sides, why):
+        if why != "Target":  # no die picks one at the table
+            self.rolls.append(f"{count}d{sides}")
+        return self.source.roll(count, sides, why)
+
+
 def simulation():
     import d20
 
     counted = four_against_six()
-    counted.dice = RecordedDice(counted.dice)
+    counted.dice = NotedDice(counted.dice)
     counted.finish()
-    throws = [each for each in counted.dice.throws if each.why != "Target"]  # no die picks one at the table
-    rolls = [f"{len(each.faces)}d{each.sides}" for each in throws]
+    rolls = counted.dice.rolls
 
     def roll_them():
         for text in rolls:

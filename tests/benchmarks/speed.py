@@ -13,7 +13,6 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["QT_LOGGING_RULES"] = "default.warning=false"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
 
-from msgspec.structs import replace
 from PySide6.QtCore import QSortFilterProxyModel, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication
@@ -22,7 +21,8 @@ from rolecall.dice.sources import RandomDice
 from rolecall.fight.actions import Amend, Entrant
 from rolecall.fight.record import set_up
 from rolecall.games.registry import GAMES
-from rolecall.games.roles.combat.rules import Attack, Scene
+from rolecall.games.roles.combat.actions import Attack
+from rolecall.games.roles.combat.state import Scene
 from rolecall.games.roles.sheet import Role, Sheet
 from rolecall.library import campaigns, characters, fights
 from rolecall.library.generation import generate
@@ -31,6 +31,7 @@ from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
 from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.combat.window import FightWindow
 from rolecall_gui.main_window.window import MainWindow

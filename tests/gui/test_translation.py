@@ -40,9 +40,6 @@ FRENCH = {
     "In a class body": "Dans une classe",
 }
 
-# Calls inside an f-string, which lupdate can't see.
-NOT_EXTRACTED = {"One d4"}
-
 
 def run_tool(name, *arguments):
     subprocess.run([shutil.which(name, path=sysconfig.get_path("scripts")), *arguments], check=True)
@@ -96,7 +93,7 @@ def test_every_literal_given_to_tr_is_extracted(extracted):
     }
     found = {message.findtext("source") for message in ElementTree.parse(extracted).iter("message")}
     assert len(literals) > 500
-    assert literals - found <= NOT_EXTRACTED, "Move these calls out of their f-strings."
+    assert not literals - found, "Move these calls out of their f-strings."
 
 
 def test_tr_returns_what_was_translated(french):

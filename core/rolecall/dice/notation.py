@@ -20,7 +20,7 @@ class DiceError(RolecallError):
     """The text is not a roll that we can make."""
 
 
-class Pool(Struct, frozen=True):
+class DiceTerm(Struct, frozen=True):
     """`count` dice, of which the `keep` highest (or lowest) are summed."""
 
     count: int
@@ -45,7 +45,7 @@ class Product(Struct, frozen=True):
     factors: "tuple[Node, ...]"
 
 
-Node = int | Pool | Sum | Product
+Node = int | DiceTerm | Sum | Product
 
 
 class Expression(Struct, frozen=True):
@@ -91,7 +91,7 @@ def bounds(node: Node) -> tuple[int, int]:
     """Returns the lowest and highest possible results."""
     if isinstance(node, int):
         return node, node
-    if isinstance(node, Pool):
+    if isinstance(node, DiceTerm):
         return node.keep, node.keep * node.sides
     if isinstance(node, Sum):
         spans = [sorted(sign * end for end in bounds(term)) for sign, term in node.terms]
@@ -169,7 +169,7 @@ class _Parser:
             return _checked_range(0, _number(token["number"]))[1]
         return self._pool(token)
 
-    def _pool(self, token: re.Match[str]) -> Pool:
+    def _pool(self, token: re.Match[str]) -> DiceTerm:
         count = _number(token["count"] or "1")
         sides = 100 if token["sides"] == "%" else _number(token["sides"])
         name = _quoted(token[0].strip())
@@ -183,14 +183,14 @@ class _Parser:
         if sides > MAX_SIDES:
             raise DiceError(f"A die can have at most {MAX_SIDES:,} sides.")
         if not token["mode"]:
-            return Pool(count, sides, count)
+            return DiceTerm(count, sides, count)
         mode, some = token["mode"].lower(), _number(token["some"] or "1")
         keep = some if mode[0] == "k" else count - some
         if keep < 1:
             raise DiceError(f"{name} keeps no dice.")
         if keep > count:
             raise DiceError(f"{name} keeps more dice than it rolls.")
-        return Pool(count, sides, keep, highest=mode in ("k", "kh", "dl"))
+        return DiceTerm(count, sides, keep, highest=mode in ("k", "kh", "dl"))
 
     def _take(self, symbols: str) -> str:
         """Consumes and returns the next token if it is one of `symbols`, and otherwise returns ""."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rolecall.dice.notation import Node, Pool, Sum, bounds, parse
+from rolecall.dice.notation import DiceTerm, Node, Sum, bounds, parse
 from rolecall.dice.sources import RandomDice
 
 # Work is counted in pairs of outcomes combined, so that the same roll is exact on every machine.
@@ -57,7 +57,7 @@ def _exact(node: Node) -> Any:
 
     if isinstance(node, int):
         return icepool.Die([node])
-    if isinstance(node, Pool):
+    if isinstance(node, DiceTerm):
         die: Any = icepool.d(node.sides)
         if node.keep < node.count:
             return (die.highest if node.highest else die.lowest)(node.count, node.keep)
@@ -71,7 +71,7 @@ def _cost(node: Node) -> tuple[int, int]:
     """Returns an upper bound on the node's number of results, and the work of finding their exact odds."""
     if isinstance(node, int):
         return 1, 0
-    if isinstance(node, Pool):
+    if isinstance(node, DiceTerm):
         results = node.keep * (node.sides - 1) + 1
         if node.keep == node.count:
             return results, (node.count - 1) * results * (node.sides + 8) // 2
@@ -98,7 +98,7 @@ def _bits(node: Node) -> int:
     """Returns roughly how many bits the integer weights of the node's results take."""
     if isinstance(node, int):
         return 0
-    if isinstance(node, Pool):
+    if isinstance(node, DiceTerm):
         return node.count * (node.sides - 1).bit_length()
     return sum(map(_bits, [term for _, term in node.terms] if isinstance(node, Sum) else node.factors))
 
@@ -106,7 +106,7 @@ def _bits(node: Node) -> int:
 def _sample(node: Node, dice: RandomDice) -> int:
     if isinstance(node, int):
         return node
-    if isinstance(node, Pool):
+    if isinstance(node, DiceTerm):
         return sum(sorted(dice.roll(node.count, node.sides, ""), reverse=node.highest)[: node.keep])
     if isinstance(node, Sum):
         return sum(sign * _sample(term, dice) for sign, term in node.terms)

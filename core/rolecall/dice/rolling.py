@@ -4,7 +4,7 @@ import math
 
 from msgspec import Struct
 
-from rolecall.dice.notation import Node, Pool, Product, Sum, parse
+from rolecall.dice.notation import DiceTerm, Node, Product, Sum, parse
 from rolecall.dice.sources import Dice
 from rolecall.figures import Part
 
@@ -33,7 +33,7 @@ class Result(Struct, frozen=True):
     verdict: str = ""
 
 
-def roll_pool(pool: Pool, dice: Dice, why: str) -> tuple[Die, ...]:
+def roll_pool(pool: DiceTerm, dice: Dice, why: str) -> tuple[Die, ...]:
     faces = dice.roll(pool.count, pool.sides, why)
     if pool.keep == pool.count:
         return tuple([Die(pool.sides, face) for face in faces])
@@ -49,7 +49,7 @@ def roll(text: str, dice: Dice, label: str = "") -> Roll:
     def visit(node: Node, bracketed: bool) -> tuple[int, str]:
         if isinstance(node, int):
             return node, str(node)
-        if isinstance(node, Pool):
+        if isinstance(node, DiceTerm):
             thrown = roll_pool(node, dice, label)
             fallen.extend(thrown)
             faces = ", ".join([str(die.face) if die.kept else f"({die.face})" for die in thrown])

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
 
-from msgspec import Struct
-
 from rolecall.dice.notation import DiceError
 from rolecall.text import counted
 
@@ -18,20 +16,14 @@ class Dice(Protocol):
         """`why` tells someone with real dice what the roll is for."""
 
 
-class Throw(Struct, frozen=True, array_like=True):
-    """One answer from a source."""
-
-    why: str
-    sides: int
-    faces: tuple[int, ...]
-
-
 class RandomDice:
     def __init__(self, seed: int | None = None) -> None:
         self._random = random.Random(seed).random
 
     def roll(self, count: int, sides: int, why: str) -> tuple[int, ...]:
         # Only random() is promised to give the same run for a seed in every version of Python.
+        if count == 1:
+            return (int(self._random() * sides) + 1,)
         return tuple([int(self._random() * sides) + 1 for _ in range(count)])
 
 
@@ -75,25 +67,6 @@ class GivenDice:
             if not 1 <= face <= sides:
                 raise DiceError(f"{why}: a d{sides} can't show {face}.")
         return faces
-
-
-class RecordedDice:
-    """Notes every throw. A throw in `again` is repeated when the same roll is asked for."""
-
-    def __init__(self, source: Dice, again: Iterable[Throw] = ()) -> None:
-        self._source = source
-        self._again = list(again)
-        self.throws: list[Throw] = []
-
-    def roll(self, count: int, sides: int, why: str) -> tuple[int, ...]:
-        for throw in self._again:
-            if (throw.why, throw.sides, len(throw.faces)) == (why, sides, count):
-                self._again.remove(throw)
-                break
-        else:
-            throw = Throw(why, sides, self._source.roll(count, sides, why))
-        self.throws.append(throw)
-        return throw.faces
 
 
 def pick(dice: Dice, choices: Sequence[T], why: str) -> T:

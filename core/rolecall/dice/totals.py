@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
-from rolecall.dice.notation import Pool, Sum, parse
+from rolecall.dice.notation import DiceTerm, Node, Product, Sum, parse
 from rolecall.dice.odds import odds
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import Dice
@@ -12,13 +12,28 @@ _MOST_FACES = 200  # on all the dice together, past which `odds` and its limits 
 
 
 def total(text: str, dice: Dice, why: str) -> int:
-    """What `roll` would come to, from the same faces."""
+    """Returns the total that `roll` would give for the same faces, without making its words."""
     if (plain := _plain(text)) is None:
         return roll(text, dice, why).total
     found, pools = plain
     for pool in pools:
         found += sum(dice.roll(pool.count, pool.sides, why))
     return found
+
+
+@lru_cache(maxsize=512)
+def dice_terms(text: str) -> tuple[DiceTerm, ...]:
+    """Returns the groups of dice in an expression, in the order in which they are rolled."""
+
+    def within(node: Node) -> list[DiceTerm]:
+        if isinstance(node, int):
+            return []
+        if isinstance(node, DiceTerm):
+            return [node]
+        parts = node.factors if isinstance(node, Product) else [term for _, term in node.terms]
+        return [pool for part in parts for pool in within(part)]
+
+    return tuple(within(parse(text).root))
 
 
 @lru_cache(maxsize=256)
@@ -38,14 +53,14 @@ def distribution(text: str) -> dict[int, float]:
 
 
 @lru_cache(maxsize=512)
-def _plain(text: str) -> tuple[int, tuple[Pool, ...]] | None:
+def _plain(text: str) -> tuple[int, tuple[DiceTerm, ...]] | None:
     """A number and the dice added to it, or None where the roll is anything more."""
     root = parse(text).root
     number, pools = 0, []
     for sign, term in root.terms if isinstance(root, Sum) else ((1, root),):
         if isinstance(term, int):
             number += sign * term
-        elif isinstance(term, Pool) and sign > 0 and term.keep == term.count:
+        elif isinstance(term, DiceTerm) and sign > 0 and term.keep == term.count:
             pools.append(term)
         else:
             return None

@@ -30,7 +30,7 @@ def read_characters(
         return parsers.build_characters(
             rosters.drafts(parsers, name, tabular.split_rows(text, file_name=name), header)
         )
-    if any(sum(map(parsers.knows, row)) > 3 and "Kind:" not in text for row in first_rows[:5]):
+    if any(sum(map(parsers.knows_label, row)) > 3 and "Kind:" not in text for row in first_rows[:5]):
         raise _no_name_column_error(name)
     return text_sheets.read(parsers, text)
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from rolecall.errors import GameUnknown, RolecallError, located
+from rolecall.errors import GameUnknown, RolecallError, error_location
 from rolecall.gamekit.parsing.parser import NOTE, AnyParser, Fact, Facts
-from rolecall.gamekit.parsing.tokens import MOST, is_nothing, number, split, take_name, unquote
+from rolecall.gamekit.parsing.tokens import MAX_NUMBER, is_nothing, number, split, take_name, unquote
 from rolecall.games.registry import GAMES
 from rolecall.model import KINDS, STATES, Character, Counter
 from rolecall.packs.rules import AnyRules
@@ -59,7 +59,7 @@ class ParsedLine(Struct, frozen=True):
     @property
     def is_field(self) -> bool:
         """Whether some game took it for a field, valid or not, and it is not just a loose match."""
-        return bool(self.problems) or any(f.sign != "loose" for each in self.facts.values() for f in each)
+        return bool(self.problems) or any(f.evidence != "loose" for each in self.facts.values() for f in each)
 
 
 class Draft(Struct):
@@ -88,7 +88,7 @@ class Draft(Struct):
 
     def likely_games(self) -> list[str]:
         """Returns the games that have the most "telling" facts in this draft."""
-        counts = {game: sum(f.sign == "telling" for f in facts) for game, facts in self.facts.items()}
+        counts = {game: sum(f.evidence == "telling" for f in facts) for game, facts in self.facts.items()}
         return [game for game, count in counts.items() if count and count == max(counts.values())]
 
 
@@ -98,7 +98,7 @@ class SheetParsers:
     def __init__(self, name: str, rules: Mapping[str, AnyRules], game_id: str | None) -> None:
         self.name = name
         self.by_game: dict[str, AnyParser] = {
-            key: GAMES[key].typed(each.content) for key, each in rules.items()
+            key: GAMES[key].parser(each.content) for key, each in rules.items()
         }
         self.requested_game = game_id or ""
         if self.requested_game and self.requested_game not in self.by_game:
@@ -110,17 +110,17 @@ class SheetParsers:
         """Returns the id of the game with this title or id, or ""."""
         return self._titles.get(fold(title), "")
 
-    def knows(self, label: str) -> bool:
+    def knows_label(self, label: str) -> bool:
         """Returns whether `label` is a common field, or a field of any game."""
         key = fold(label)
         if key in _COMMON_LABELS or key in NAME_LABELS or key in NOTE_LABELS or key in GROUP_LABELS:
             return True
-        return any(parser.knows(label) for parser in self.by_game.values())
+        return any(parser.knows_label(label) for parser in self.by_game.values())
 
     def read(self, where: str, label: str, value: str, text: str, game: str = "") -> ParsedLine:
         """Parses a labelled value with every game's parser, or only with that of `game`."""
         if len(value) > _MAX_FIELD_LENGTH:
-            if self.knows(label):
+            if self.knows_label(label):
                 raise RolecallError(f"{where}: {label} can be at most {_MAX_FIELD_LENGTH:,} characters long.")
             return ParsedLine(where, text)
         key = "" if fold(label) in GROUP_LABELS else label, one_line(value), game
@@ -180,7 +180,7 @@ class SheetParsers:
         return characters
 
     def _detect_games(self, draft: Draft) -> list[str]:
-        if any(fact.sign == "telling" for fact in draft.facts.get(self.requested_game, ())):
+        if any(fact.evidence == "telling" for fact in draft.facts.get(self.requested_game, ())):
             return [self.requested_game]
         likely_games = draft.likely_games()
         return likely_games if len(likely_games) == 1 else []
@@ -218,7 +218,7 @@ class SheetParsers:
         sheets = {}
         for game in games:
             gathered = Facts(facts[game], draft.exact)
-            with located(f"{draft.where} ({name[:40]})"):
+            with error_location(f"{draft.where} ({name[:40]})"):
                 sheets[game] = self.by_game[game].build(gathered)
             notes += gathered.notes
         foe = all(facts[game] and self.by_game[game].is_foe(sheet) for game, sheet in sheets.items())
@@ -246,4 +246,4 @@ def _counter(text: str) -> Counter | None:
     found = re.fullmatch(r":? ?([−-]?\d{1,15})(?: ?(?:/|of) ?(\d{1,15}))?", rest)
     if not found:
         return None
-    return Counter(name, number(name, found[1], -(MOST**2), MOST**2), int(found[2] or 0))
+    return Counter(name, number(name, found[1], -(MAX_NUMBER**2), MAX_NUMBER**2), int(found[2] or 0))

@@ -9,7 +9,7 @@ from rolecall.model import KINDS, STATES, Character
 from rolecall.text import one_line
 
 
-def own_fields(character: Character, always_state: bool = False) -> list[Field]:
+def common_fields(character: Character, always_state: bool = False) -> list[Field]:
     """Returns the fields that a character has in every game. An active state is blank unless asked for.
 
     Kind comes first, because under a heading it tells the reader that the heading is a name.
@@ -31,4 +31,4 @@ def game_fields(character: Character) -> list[tuple[str, list[Field]]]:
 
 @cache
 def _parser(game_id: str) -> AnyParser:
-    return GAMES[game_id].typed(GAMES[game_id].shipped)
+    return GAMES[game_id].parser(GAMES[game_id].shipped)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from rolecall.dice.rolling import Result, Roll
 from rolecall.errors import RolecallError
-from rolecall.exchange.fields import game_fields, own_fields
+from rolecall.exchange.fields import common_fields, game_fields
 from rolecall.exchange.markup_writer import MARKUPS, Markup
 from rolecall.fight.events import LogLine, RoundBegan
-from rolecall.fight.record import FightRecord, Step
+from rolecall.fight.record import FightRecord
+from rolecall.fight.steps import Step
 from rolecall.gamekit.parsing.parser import Field
 from rolecall.model import Character
 from rolecall.progress import watched
@@ -19,7 +20,7 @@ def sheets(characters: Sequence[Character], format: str) -> str:
     markup = _markup(format)
     blocks = []
     for character in watched(characters):
-        blocks.append([markup.title(character.name), *_fields(markup, own_fields(character))])
+        blocks.append([markup.title(character.name), *_fields(markup, common_fields(character))])
         blocks += [[markup.heading(title), *_fields(markup, each)] for title, each in game_fields(character)]
         if character.notes:
             blocks.append([markup.line("Notes", ""), markup.quoted(character.notes)])

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rolecall.errors import RolecallError, located
+from rolecall.errors import RolecallError, error_location
 from rolecall.exchange.drafts import Draft, SheetParsers
-from rolecall.gamekit.parsing.parser import Actor
+from rolecall.gamekit.parsing.parser import FoundryActor
 from rolecall.model import Character
 from rolecall.text import listed, one_line, printable
 
@@ -33,7 +33,7 @@ def read(parsers: SheetParsers, text: str) -> list[Character]:
         if plain.get("$$deleted"):
             found.pop(key, None)
         else:
-            with located(where):
+            with error_location(where):
                 found[key] = _draft(parsers, where, _actor(plain))
     return parsers.build_characters(list(found.values()))
 
@@ -65,7 +65,7 @@ def _skip_separators(text: str, at: int) -> int:
     return between.end() if between else at
 
 
-def _actor(plain: Any, is_item: bool = False) -> Actor:
+def _actor(plain: Any, is_item: bool = False) -> FoundryActor:
     what = "An item" if is_item else "A Foundry actor"
     if not isinstance(plain, dict) or not isinstance(plain.get("name"), str) or not one_line(plain["name"]):
         raise RolecallError(f"{what} needs a “name”.")
@@ -74,7 +74,7 @@ def _actor(plain: Any, is_item: bool = False) -> Actor:
     if not isinstance(payload, dict) or not isinstance(items, list):
         raise RolecallError(f"{what} needs an object under “system” or “data”, and a list under “items”.")
     kind = plain.get("type")
-    return Actor(
+    return FoundryActor(
         one_line(plain["name"]),
         one_line(kind) if isinstance(kind, str) else "",
         dict(_flattened(payload, ())),
@@ -101,7 +101,7 @@ def _plain_text(markup: str) -> str:
     return "\n".join(filter(None, map(one_line, printable(text).split("\n"))))
 
 
-def _draft(parsers: SheetParsers, where: str, actor: Actor) -> Draft:
+def _draft(parsers: SheetParsers, where: str, actor: FoundryActor) -> Draft:
     """Reads an actor with the first game that recognises it. Whatever is left over becomes notes."""
     draft = Draft(where, actor.name)
     for game, parser in parsers.by_game.items():

@@ -5,17 +5,17 @@ import tomllib
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from rolecall.errors import RolecallError
+from rolecall.exchange import upgrades
 from rolecall.exchange.tabular import decode, unfenced
+from rolecall.exchange.upgrades import FORMAT
 from rolecall.games.registry import GAMES
 from rolecall.packs import validation
 from rolecall.packs.layers import Pack, layered
 from rolecall.packs.schema import Problem
+from rolecall.structs import replace
 from rolecall.text import one_line
-
-FORMAT = 1
 
 
 def problems(pack: Pack) -> list[Problem]:
@@ -24,7 +24,7 @@ def problems(pack: Pack) -> list[Problem]:
 
 
 def validated(pack: Pack, strict: bool = False) -> Pack:
-    """Refuses a fatal problem or, if `strict`, any."""
+    """Returns the pack, or raises if it has a fatal problem or, when `strict`, any problem."""
     if not one_line(pack.name):
         raise RolecallError("A pack needs a name.")
     if unknown := set(pack.replaces) - set(GAMES[pack.game].schema.tables):
@@ -76,11 +76,14 @@ def read_pack(name: str, data: bytes) -> Pack:
         plain = _parsed(text)
         version = plain.pop("format", None)
         if type(version) is not int or version < 1:
-            raise RolecallError("It has no “format = 1” line, so it is not a Rolecall pack.")
+            raise RolecallError(f"It has no “format = {FORMAT}” line, so it is not a Rolecall pack.")
         if version > FORMAT:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
         header = {key: plain.pop(key) for key in ("id", "name", "game", "replaces") if key in plain}
-        return validated(from_plain(header | {"content": plain}), strict=True)
+        pack = header | {"content": plain}
+        for old in upgrades.formats_since(version):
+            upgrades.pack(pack, old)
+        return validated(from_plain(pack), strict=True)
     except (RolecallError, ValueError, RecursionError) as error:
         raise RolecallError(f"{name}: {error}") from error
 

@@ -9,11 +9,12 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rolecall.errors import UNREADABLE, RolecallError, located
-from rolecall.exchange import pack_file
-from rolecall.fight.record import FightRecord, read_setup, read_step
+from rolecall.errors import UNREADABLE, RolecallError, error_location
+from rolecall.exchange import pack_file, upgrades
+from rolecall.exchange.upgrades import FORMAT
+from rolecall.fight.record import FightRecord
+from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.model import Campaign, Character, Portrait
 from rolecall.packs.entries import Entry
@@ -21,9 +22,9 @@ from rolecall.packs.layers import Pack, entries_in
 from rolecall.packs.rules import Rules
 from rolecall.packs.validation import entry_problems
 from rolecall.progress import watched
+from rolecall.structs import replace
 from rolecall.text import one_line
 
-FORMAT = 1
 MAX_BYTES = 500_000_000
 
 _STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
@@ -61,7 +62,7 @@ class _Header(Struct):
 
 
 def with_struct_sheets(character: Character) -> Character:
-    """Turns plain sheets into their games' structs."""
+    """Returns the character with each plain JSON sheet turned into its game's struct."""
     if not character.sheets:
         raise ValueError("no sheet")
     sheets = {key: msgspec.convert(sheet, GAMES[key].sheet_type) for key, sheet in character.sheets.items()}
@@ -73,11 +74,11 @@ def write_bundle(bundle: Bundle) -> bytes:
 
 
 def read_bundle(name: str, text: str) -> Bundle:
-    """Everything in it is tried out here, so that nothing unusable reaches the library."""
+    """Reads a file of any format so far. It tries out every record, so nothing unusable gets in."""
     with _blamed(name):
         if (version := msgspec.json.decode(text, type=_Header).rolecall) > FORMAT:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
-        bundle = msgspec.json.decode(text, type=Bundle)
+        bundle = msgspec.json.decode(text if version == FORMAT else _upgraded(text, version), type=Bundle)
         for campaign in bundle.campaigns:
             _check_campaign(campaign)
         if len({each.id for each in bundle.characters}) < len(bundle.characters):
@@ -94,9 +95,16 @@ def read_bundle(name: str, text: str) -> Bundle:
         return replace(bundle, packs=tuple(map(_checked_pack, bundle.packs)), characters=characters)
 
 
+def _upgraded(text: str, version: int) -> bytes:
+    plain = msgspec.json.decode(text)
+    for old in upgrades.formats_since(version):
+        upgrades.rolecall_file(plain, old)
+    return msgspec.json.encode(plain)
+
+
 @contextmanager
 def _blamed(culprit: str) -> Iterator[None]:
-    with located(culprit):
+    with error_location(culprit):
         try:
             yield
         except msgspec.ValidationError as error:
@@ -175,7 +183,7 @@ def _check_fight(fight: StoredFight) -> None:
 
 
 def json_schema() -> dict[str, Any]:
-    """The published schema, in which each game's sheet and pack content are spelled out."""
+    """Returns the published schema, in which each game's sheet and pack content are spelled out."""
     sheets = [
         (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
         for game in GAMES.values()

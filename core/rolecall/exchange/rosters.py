@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from rolecall.exchange.drafts import NAME_LABELS, NOTE_LABELS, Draft, ParsedLine, SheetParsers, is_blank
-from rolecall.exchange.fields import game_fields, own_fields
+from rolecall.exchange.fields import common_fields, game_fields
 from rolecall.gamekit.parsing.parser import Field
 from rolecall.games.registry import GAMES
 from rolecall.model import Character
@@ -31,7 +31,7 @@ def header_row(parsers: SheetParsers, rows: Rows, is_table: bool) -> int | None:
             return None
         labels = [_label(cell) for cell in row]
         named = any(fold(label) in NAME_LABELS for label in labels)
-        if named and sum(parsers.knows(_column(parsers, label)[1]) for label in labels) > 1:
+        if named and sum(parsers.knows_label(_column(parsers, label)[1]) for label in labels) > 1:
             return place
     if is_table:
         rows = rows[:_MAX_TITLE_ROWS]
@@ -96,7 +96,7 @@ def _draft(parsers: SheetParsers, where: str, columns: list[tuple[str, str]], ro
             draft.note(cell)
         elif not game and parsers.set_common_field(draft, label, cell.replace("\n", ", ")):
             continue
-        elif not parsers.knows(label):
+        elif not parsers.knows_label(label):
             parsed = parsers.read(f"{where}, column {label}", label, cell, f"{label}: {cell}", game)
             # An extra column is a note, even where it looks like a role or skill of someone's own.
             draft.add(parsed if parsed.is_field and parsed.facts else ParsedLine(parsed.where, parsed.text))
@@ -130,7 +130,7 @@ def write(characters: Sequence[Character]) -> bytes:
 
 
 def _row(character: Character, several_games: bool) -> dict[str, str]:
-    row = {"Name": one_line(character.name), **_cells(own_fields(character, always_state=True))}
+    row = {"Name": one_line(character.name), **_cells(common_fields(character, always_state=True))}
     row["Game"] = ", ".join(GAMES[game].title for game in character.sheets)
     for title, fields in game_fields(character):
         row |= {

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.drafts import (
@@ -21,6 +20,7 @@ from rolecall.exchange.markup_reader import Line, lines
 from rolecall.gamekit.parsing.parser import BLANK
 from rolecall.model import Character
 from rolecall.progress import watched
+from rolecall.structs import replace
 from rolecall.text import fold
 
 _SHORT_FIELDS = {*NAME_LABELS, "player", "class", "race", "species"}
@@ -120,7 +120,7 @@ class _Reader:
             self.blocks[-1].named = not is_blank(value)
             self._read_field(where, label, value, line.text)
         elif (
-            parsers.knows(label or line.text)
+            parsers.knows_label(label or line.text)
             and is_blank(value if label else "")
             and not line.text[0].isdigit()
         ):
@@ -137,7 +137,7 @@ class _Reader:
             self._game, block.draft.exact = game, True
             if game not in block.draft.games:
                 block.draft.games.append(game)
-        elif self.parsers.knows(line.text):
+        elif self.parsers.knows_label(line.text):
             return False
         else:
             self.hint = game
@@ -147,7 +147,7 @@ class _Reader:
         """Reads any other line: a one-line stat block, a name, a field, a list item or prose."""
         parsers, block = self.parsers, self.blocks[-1]
         label, value = _split_label(line.text)
-        known = bool(label) and parsers.knows(label)
+        known = bool(label) and parsers.knows_label(label)
         parsed = parsers.read(where, *((label, value) if known else ("", line.text)), line.text, self._game)
         fresh = line.gap or after_stat_line or bool(not self._game and re.match(r"(?i)H[DP] ?\d", value))
         if label and not known and not parsed.is_field and (fresh or not block.has_fields):
@@ -186,7 +186,7 @@ class _Reader:
         key = fold(self._list_label)
         if key in NOTE_LABELS and line.text.endswith((".", "!", "?")):
             return bool(_PROSE.search(line.text[:500]))
-        return line.bullet and key in _LISTS and not self.parsers.knows(line.text.partition(" ")[0])
+        return line.bullet and key in _LISTS and not self.parsers.knows_label(line.text.partition(" ")[0])
 
     def _is_name(self, parsed: ParsedLine, following: Line) -> bool:
         """Returns whether a line such as "Thug 2" is a name, and not the first in a list of similar lines."""
@@ -216,7 +216,7 @@ class _Reader:
     def _split_clauses(self, value: str) -> tuple[str, list[tuple[str, str]]]:
         """Splits `Kara, Class: Soldier | Level 2` at each label."""
         marks = re.finditer(r"(?:[,;|] ?| )([^\W\d_]{2,12})(:|(?= \d))", value[:500])
-        cuts = [m for m in marks if self.parsers.knows(m[1]) and (m[2] or m[0][0] != " ")]
+        cuts = [m for m in marks if self.parsers.knows_label(m[1]) and (m[2] or m[0][0] != " ")]
         ends = [*(cut.start() for cut in cuts), len(value)]
         clauses = [
             (cut[1], value[cut.end() : end].strip(" ,;|")) for cut, end in zip(cuts, ends[1:], strict=True)

@@ -8,7 +8,7 @@ from rolecall.dice.rolling import Result
 
 
 class Action(Struct, frozen=True, tag=True):
-    pass
+    """Steps store their actions, tagged by class name. Pin the old tag when you rename one."""
 
 
 class Entrant(Struct, frozen=True):
@@ -49,7 +49,7 @@ class ChangeSide(Action, frozen=True):
 
 
 class Hide(Action, frozen=True):
-    """From the player view, or with `hidden` false back into it."""
+    """Hides combatants from the player view or, with `hidden` false, reveals them."""
 
     who: tuple[int, ...]
     hidden: bool = True
@@ -81,3 +81,19 @@ class Finish(Action, frozen=True):
 
     fates: dict[int, str] = {}
     aftermath: Any = None
+
+
+SharedAction = (
+    Join
+    | Begin
+    | EndTurn
+    | Leave
+    | Return
+    | ChangeSide
+    | Hide
+    | Reorder
+    | Narrate
+    | Amend
+    | SetScene
+    | Finish
+)

@@ -1,74 +1,100 @@
-"""The scratch pad on which one action is decided."""
+"""What a rule works through: the fight's state, its dice, the GM's rulings and the log."""
 
+from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from rolecall.dice.rolling import Result, Roll
-from rolecall.dice.sources import Dice
-from rolecall.fight.events import Changed, Event, LogLine, Outcome, Tone, apply, differences
+from rolecall.fight.events import Changed, Event, LogLine, Outcome, apply
+from rolecall.fight.facts import Fact, Narrated
 from rolecall.fight.state import C, Combatant, FightState, S, T
+from rolecall.fight.throws import RollRequest, StepDice, Test, Throw, ThrowKey
+from rolecall.fight.wording import GM_ONLY, Line, Wording, fill_names, split_names
+from rolecall.structs import differences, replace
 from rolecall.text import printable
 
-Rulings = dict[str, str | int]
+Rulings = dict[str, str | int]  # by Outcome.key
 V = TypeVar("V")
 
 
-class RuleContext:
-    """Passes each result by the GM, whose ruling, where there is one, takes its place."""
+class ActionContext(ABC, Generic[S, T, C]):
+    """Every change applies at once, so a rule always reads the state as it now is.
 
-    quiet = False  # nobody will read what is said, so a rule may skip the wording, though never a roll
+    A real step uses a RecordingContext and a forecast a SimulationContext, and no rule can tell which.
+    Each roll and result has a `name`: a stable word such as "damage", which the game's wording knows.
+    """
 
-    def __init__(self, dice: Dice, rulings: Rulings | None = None) -> None:
-        self.dice = dice
-        self.events: list[Event] = []
-        self._rulings = rulings or {}
-
-    def say(self, text: str, tone: Tone = "plain", *rolls: Roll) -> None:
-        self.events.append(LogLine(text, tone, rolls))
-
-    def outcome(self, key: str, label: str, rolled: str, choices: dict[str, str]) -> str:
-        value = str(self._rulings.get(key, rolled))
-        if value not in choices:
-            value = rolled
-        if value != rolled:
-            self.say(f"GM override. {label}: {choices[value]} (by the dice: {choices[rolled]}).", "ruling")
-        self.events.append(Outcome(key, label, value, choices))
-        return value
-
-    def ask(self, key: str, label: str, question: str) -> bool | None:
-        """The GM's answer, or None while there is none. Play goes on without waiting for it."""
-        answer = self._rulings.get(key)
-        choices = {"no": "Waved off", "yes": "Confirmed"}
-        self.events.append(Outcome(key, label, answer or "no", choices, "" if answer else question))
-        return None if answer is None else answer == "yes"
-
-    def amount(self, key: str, label: str, rolled: int) -> int:
-        value = max(0, int(self._rulings.get(key, rolled)))
-        if value != rolled:
-            self.say(f"GM override. {label}: {value} (by the rules: {rolled}).", "ruling")
-        self.events.append(Outcome(key, label, value))
-        return value
-
-
-def run_outside_fight(title: str, dice: Dice, rule: Callable[[RuleContext], S]) -> tuple[S, Result]:
-    """Runs a fight's rule outside a fight, and gathers what it said into a result."""
-    context = RuleContext(dice)
-    sheet = rule(context)
-    said = [event for event in context.events if isinstance(event, LogLine)]
-    rolls = tuple(roll for each in said for roll in each.rolls)
-    return sheet, Result(title, rolls, " ".join(each.text for each in said if each.text))
-
-
-class ActionContext(RuleContext, Generic[S, T, C]):
-    """Each event is applied as it is emitted, so a rule always reads the state as it now stands."""
-
-    def __init__(self, state: FightState[S, T, C], dice: Dice, rulings: Rulings | None = None) -> None:
-        super().__init__(dice, rulings)
-        self.state = state
-        self.label = ""  # what Undo calls this step
+    state: FightState[S, T, C]
 
     def __getitem__(self, who: int) -> Combatant[S, T]:
         return self.state.combatants[who]
+
+    @abstractmethod
+    def emit(self, event: Event) -> None:
+        """Applies an event to the state."""
+
+    @abstractmethod
+    def set_sheet(self, who: int, sheet: S) -> None: ...
+
+    @abstractmethod
+    def set_status(self, who: int, status: T) -> None: ...
+
+    @abstractmethod
+    def report(self, fact: Fact) -> None:
+        """Puts a fact in the log."""
+
+    @abstractmethod
+    def roll(self, name: str, dice: str, who: int, other: int = 0, about: object = None) -> int:
+        """Returns the total of `dice`, as rolled by `who`."""
+
+    @abstractmethod
+    def test(
+        self, name: str, test: Test, who: int, other: int = 0, given: int | None = None
+    ) -> tuple[str, int]:
+        """Returns the verdict and the face, which is 0 where a player called out only the verdict.
+
+        `given` is a face that was rolled elsewhere.
+        """
+
+    @abstractmethod
+    def outcome(self, name: str, target: int, rolled: str, about: object = None) -> str:
+        """Returns `rolled`, or what the GM has ruled in its place for this target."""
+
+    @abstractmethod
+    def amount(self, name: str, target: int, rolled: int, about: object = None) -> int:
+        """Returns `rolled`, or what the GM has ruled in its place for this target. It is never negative."""
+
+    @abstractmethod
+    def ask(self, name: str, target: int, about: object = None) -> bool | None:
+        """Returns the GM's answer to a question, or None while there is none. Play does not wait for it."""
+
+    def cached(self, key: Hashable, compute: Callable[[], V]) -> V:
+        """Returns `compute()`, which a forecast calls only once for each key.
+
+        The key must include every input that can change during a fight.
+        """
+        return compute()
+
+    def narrate(self, who: int, text: str) -> None:
+        if text and (text := printable(text).strip()):
+            self.report(Narrated(who, text))
+
+
+class RecordingContext(ActionContext[S, T, C]):
+    """Decides one step. It keeps the events, has them put into words, and applies the GM's rulings."""
+
+    def __init__(
+        self,
+        state: FightState[S, T, C],
+        wording: Wording[S, T, C],
+        dice: StepDice,
+        rulings: Rulings | None = None,
+    ) -> None:
+        self.state = state
+        self.events: list[Event] = []
+        self.label = ""  # what Undo calls this step
+        self._wording, self._dice, self._rulings = wording, dice, rulings or {}
+        self._repeats = Counter[Hashable]()
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
@@ -78,13 +104,101 @@ class ActionContext(RuleContext, Generic[S, T, C]):
         if fields := differences(self[who].sheet, sheet):
             self.emit(Changed(who, sheet=fields))
 
-    def set_status(self, who: int, **fields: Any) -> None:
-        self.emit(Changed(who, status=fields))
+    def set_status(self, who: int, status: T) -> None:
+        if fields := differences(self[who].status, status):
+            self.emit(Changed(who, status=fields))
 
-    def recall(self, key: Hashable, work_out: Callable[[], V]) -> V:
-        """A rehearsal works it out once. `key` must hold all it rests on that blows and turns can change."""
-        return work_out()
+    def report(self, fact: Fact) -> None:
+        targets = getattr(fact, "targets", None) or (getattr(fact, "target", 0),)
+        kind = str(fact.__struct_config__.tag)
+        line = self._wording.line(self.state, fact)
+        self._log(line, kind, getattr(fact, "actor", 0), targets, getattr(fact, "result", ""))
 
-    def narrate(self, text: str) -> None:
-        if text := printable(text).strip():
-            self.say(text, "narration")
+    def roll(self, name: str, dice: str, who: int, other: int = 0, about: object = None) -> int:
+        request = self._request(name, dice, who, other, about)
+        throw = self._dice.throw(request) if request.sizes else request.with_faces(())
+        total = request.as_roll(throw).total
+        self._log_roll(request, throw, total)
+        return total
+
+    def test(
+        self, name: str, test: Test, who: int, other: int = 0, given: int | None = None
+    ) -> tuple[str, int]:
+        request = self._request(name, test.dice, who, other, test)
+        throw = request.with_faces([given]) if given else self._dice.throw(request)
+        verdict, face = (throw.verdict, 0) if throw.verdict else test.read(throw.faces)
+        self._log_roll(request, throw, verdict)
+        return verdict, face
+
+    def outcome(self, name: str, target: int, rolled: str, about: object = None) -> str:
+        outcome = self._outcome(name, target, rolled, about)
+        value, choices = str(self._rulings.get(outcome.key, rolled)), outcome.choices
+        if value not in choices:
+            value = rolled
+        if value != rolled:
+            self._log_override(outcome, value, f"{choices[value]} (by the dice: {choices[rolled]})")
+        self.events.append(replace(outcome, value=value))
+        return value
+
+    def amount(self, name: str, target: int, rolled: int, about: object = None) -> int:
+        rolled = max(0, rolled)
+        outcome = self._outcome(name, target, rolled, about)
+        value = max(0, int(self._rulings.get(outcome.key, rolled)))
+        if value != rolled:
+            self._log_override(outcome, value, f"{value} (by the rules: {rolled})")
+        self.events.append(replace(outcome, value=value))
+        return value
+
+    def ask(self, name: str, target: int, about: object = None) -> bool | None:
+        outcome = self._outcome(name, target, "no", about)
+        answer = self._rulings.get(outcome.key)
+        question = "" if answer else fill_names(self._wording.question(name, target, about), self.state)
+        self.events.append(replace(outcome, value=answer or "no", ask=question))
+        return None if answer is None else answer == "yes"
+
+    def _repeat(self, key: Hashable) -> int:
+        """Returns how many times this key has come up before in the step."""
+        self._repeats[key] += 1
+        return self._repeats[key] - 1
+
+    def _request(self, name: str, dice: str, who: int, other: int, about: object) -> RollRequest:
+        request = RollRequest(ThrowKey(who, name, other, self._repeat((who, name, other))), dice, about)
+        label = fill_names(self._wording.roll_label(request), self.state)
+        return replace(request, label=label, verdicts=self._wording.verdicts(request))
+
+    def _outcome(self, name: str, target: int, value: str | int, about: object) -> Outcome:
+        key = f"{target}.{name}"
+        if repeat := self._repeat(key):
+            key += f"#{repeat + 1}"
+        label, choices = self._wording.ruling(name, target, about)
+        choices = {choice: fill_names(words, self.state) for choice, words in choices.items()}
+        return Outcome(key, fill_names(label, self.state), value, choices, name=name, target=target)
+
+    def _log_override(self, outcome: Outcome, value: str | int, words: str) -> None:
+        line = Line(f"GM override. {outcome.label}: {words}.", "ruling", GM_ONLY)
+        self._log(line, "override", 0, (outcome.target,), value)
+
+    def _log_roll(self, request: RollRequest, throw: Throw, result: str | int) -> None:
+        if line := self._wording.roll_line(request, throw):
+            self._log(line, request.key.name, request.key.who, (request.key.other,), result)
+
+    def _log(self, line: Line, kind: str, actor: int, targets: tuple[int, ...], result: str | int) -> None:
+        state = self.state
+        self.label = self.label or fill_names(line.title, state)
+        if not (line.text or line.rolls):
+            return
+        public = (line.text or line.rolls[0].label) if line.public is None else line.public
+        event = LogLine(
+            fill_names(line.text, state),
+            line.tone,
+            tuple(replace(roll, label=fill_names(roll.label, state)) for roll in line.rolls),
+            kind,
+            actor,
+            tuple(filter(None, targets)),
+            result,
+            public=split_names(public, state),
+            title=split_names(line.title, state) if line.tone == "action" else (),
+        )
+        if public and not any(self[who].hidden for who in event.involves):
+            event = replace(event, audience="everyone")
+        self.events.append(event)

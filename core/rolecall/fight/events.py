@@ -1,17 +1,20 @@
 """What happened in a fight. Events hold results and finished sentences, never rules.
 
-They are stored, so an old fight reads the same whatever is later fixed in a game.
+They are stored, so an old fight reads the same whatever is later fixed in a game. Their tags are pinned.
 """
 
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.dice.rolling import Roll
 from rolecall.fight.state import AnyState
+from rolecall.structs import differences, replace, with_fields
 
-Tone = Literal["plain", "harm", "good", "down", "ruling", "narration", "aside"]
+# An "action" line opens the account of one action. An "aside" is working, which a short log leaves out.
+Tone = Literal["action", "plain", "harm", "good", "down", "ruling", "narration", "aside"]
+Words = tuple[str | int, ...]  # text, with a combatant's id wherever their name goes
+Audience = Literal["everyone", "gm"]
 
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -19,15 +22,35 @@ class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class LogLine(_Event, frozen=True, tag="Said"):
+    """One thing that happened: its `kind`, who did it, to whom, and with what `result`.
+
+    `text` is the GM's sentence. `public` is the players', as words and combatants' ids, so that each name
+    can be given as the players know it. On a line that holds only a roll, it is the roll's label.
+    A line from format 1 has only its text, tone and rolls, and so is for the GM alone.
+    """
+
     text: str
     tone: Tone = "plain"
     rolls: tuple[Roll, ...] = ()
+    kind: str = ""
+    actor: int = 0
+    targets: tuple[int, ...] = ()
+    result: str | int = ""
+    audience: Audience = "gm"
+    public: Words = ()
+    title: Words = ()  # of the action that it opens
+
+    @property
+    def involves(self) -> set[int]:
+        """The ids of everyone whom the line is about."""
+        return {self.actor, *self.targets, *(part for part in self.public if isinstance(part, int))} - {0}
 
 
 class Outcome(_Event, frozen=True, tag="Called"):
     """A result that the GM may override: one of `choices`, or a number where there are none.
 
-    `ask` is a question that the rules put to the GM, to be answered by overriding or by playing on.
+    `key` is the `target`'s id and the result's `name`, such as "3.damage". An outcome from format 1 has no
+    name. `ask` is a question that the rules put to the GM, to be answered by overriding or by playing on.
     """
 
     key: str
@@ -35,6 +58,8 @@ class Outcome(_Event, frozen=True, tag="Called"):
     value: str | int
     choices: dict[str, str] = {}
     ask: str = ""
+    name: str = ""
+    target: int = 0
 
 
 class Joined(_Event, frozen=True):
@@ -71,7 +96,7 @@ class TurnEnded(_Event, frozen=True):
 
 
 class Rewound(_Event, frozen=True):
-    """The turn of play goes back to where it was before an overridden step."""
+    """Puts the round and its turns back to where they were before an overridden step."""
 
     round: int
     opened: frozenset[int]
@@ -93,7 +118,7 @@ Event = (
 
 
 def apply(state: AnyState, event: Event) -> AnyState:
-    """The next state. It neither rolls nor decides."""
+    """Returns the state after the event. It neither rolls dice nor applies a rule."""
     match event:
         case TurnBegan():
             return replace(state, opened=state.opened | {event.who})
@@ -101,8 +126,10 @@ def apply(state: AnyState, event: Event) -> AnyState:
             return replace(state, acted=state.acted | {event.who})
         case Changed():
             old = state.combatants[event.who]
-            sheet = replace(old.sheet, **event.sheet) if event.sheet else old.sheet
-            new = replace(old, sheet=sheet, status=replace(old.status, **event.status), **event.own)
+            sheet = with_fields(old.sheet, event.sheet) if event.sheet else old.sheet
+            new = with_fields(
+                old, {"sheet": sheet, "status": with_fields(old.status, event.status), **event.own}
+            )
             return replace(state, combatants=state.combatants | {new.id: new})
         case RoundBegan():
             return replace(state, round=event.number, opened=frozenset(), acted=frozenset())
@@ -112,20 +139,14 @@ def apply(state: AnyState, event: Event) -> AnyState:
             new = event.combatant
             return replace(state, combatants=state.combatants | {new.id: new}, order=(*state.order, new.id))
         case SceneChanged():
-            return replace(state, scene=replace(state.scene, **event.fields))
+            return replace(state, scene=with_fields(state.scene, event.fields))
         case Rewound():
             return replace(state, round=event.round, opened=event.opened, acted=event.acted)
     return state
 
 
-def differences(old: Struct, new: Struct) -> dict[str, Any]:
-    """The fields of `new` that differ from `old`."""
-    values = ((name, getattr(new, name)) for name in new.__struct_fields__)
-    return {name: value for name, value in values if value != getattr(old, name)}
-
-
 def rewind(now: AnyState, then: AnyState) -> list[Event]:
-    """Events that lead from `now` back to `then`, which has the same combatants."""
+    """Returns the events that lead from `now` back to `then`, which has the same combatants."""
     events: list[Event] = []
     for was in then.combatants.values():
         current = now.combatants[was.id]

@@ -1,9 +1,5 @@
-"""What the players may see of a fight.
+"""What the players may see of a fight, chosen by each event's audience and by whom it involves."""
 
-It is built up from what is safe, never cut down from the log, whose sentences give foes' hit points away.
-"""
-
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from itertools import count, takewhile
@@ -12,18 +8,22 @@ from typing import Any
 from msgspec import Struct
 
 from rolecall.dice.rolling import Result, Roll
-from rolecall.fight.events import Changed, Joined, LogLine, Outcome, Rewound, RoundBegan, TurnBegan, TurnEnded
-from rolecall.fight.record import FightRecord, Step
+from rolecall.fight.events import Joined, LogLine, Rewound, RoundBegan, TurnBegan, TurnEnded, Words
+from rolecall.fight.joining import without_number
+from rolecall.fight.record import FightRecord
 from rolecall.fight.state import AnyCombatant
+from rolecall.fight.steps import Step
 from rolecall.model import Chip, Health
+from rolecall.structs import replace
 
 Names = Mapping[int, str]  # by combatant
 _NONE: Names = {}
+_RESULT_TONES = ("plain", "harm", "good", "down")
 _WORDS = ((1, "Unhurt"), (0.75, "Scratched"), (0.5, "Hurt"), (0.25, "Badly hurt"), (0, "Barely standing"))
 
 
 class VisibleCombatant(Struct, frozen=True):
-    """A combatant. `health` is the figures for a player's character, and for anyone else only words."""
+    """`health` is the figures for a player's character, and for anyone else only words."""
 
     name: str
     side: str
@@ -45,33 +45,46 @@ def player_view(
     record: FightRecord, health: Callable[[Any], Health], players: Collection[str], known: Names = _NONE
 ) -> PlayerView:
     """`players` are the ids of the players' own characters. `known` is as for `public_names`."""
-    state, combat, censor = record.state, record.combat, _Censor(record, known)
+    combat, names = record.combat, public_names(record, known)
+    renamed = {who: replace(each, name=names.get(who, "")) for who, each in record.state.combatants.items()}
+    state = replace(record.state, combatants=renamed)
     shown = [each for each in state.lineup() if not (each.hidden or each.left)]
     acting, order = _visible_actor(record, shown), []
     for each in shown:
-        standing, figures = combat.is_active(each), health(each.sheet)
-        chips = combat.chips(state, each)
-        if any(censor.betrays(f"{chip.text} {chip.detail}") for chip in chips):
+        active, figures = combat.is_active(each), health(each.sheet)
+        chips = combat.wording.chips(state, each)
+        if any(chip.other and chip.other not in names for chip in chips):
             chips = []  # the rest may follow from that one, as being immobilized does from being held
         order.append(
             VisibleCombatant(
-                censor.names[each.id],
+                each.name,
                 each.side,
                 each.portrait_id,
-                figures if each.character_id in players else _in_words(figures, standing),
-                tuple(Chip(censor.retold(chip.text), bad=chip.bad) for chip in chips),
-                standing,
+                figures if each.character_id in players else _in_words(figures, active),
+                tuple(Chip(chip.text, bad=chip.bad) for chip in chips),
+                active,
                 each is acting,
             )
         )
-    return PlayerView(state.round, combat.is_over(state), tuple(order), _last_roll(record, censor))
+    return PlayerView(state.round, combat.is_over(state), tuple(order), _last_roll(record, names))
+
+
+def public_text(line: LogLine, names: Names) -> str | None:
+    """Returns a line as the players may read it, or None if they may not. `names` holds those in sight."""
+    if line.audience != "everyone" or not line.involves <= names.keys():
+        return None
+    return _with_names(line.public, names)
+
+
+def _with_names(words: Words, names: Names) -> str:
+    return "".join(part if isinstance(part, str) else names[part] for part in words)
 
 
 def public_names(record: FightRecord, known: Names = _NONE) -> dict[int, str]:
-    """What the players call each one that they can see.
+    """Returns the name by which the players know each visible combatant.
 
     Copies of which any has been hidden are numbered afresh, in the order in which they came into sight.
-    Those whose names the players have `known` in play keep them.
+    Anyone in `known` keeps the name that the players have already been shown.
     """
     arrivals: dict[int, None] = {}
     concealed = set()
@@ -83,7 +96,7 @@ def public_names(record: FightRecord, known: Names = _NONE) -> dict[int, str]:
             arrivals[event.who] = arrivals.pop(event.who)
     kinds: dict[str, list[AnyCombatant]] = defaultdict(list)
     for each in map(record.state.combatants.__getitem__, arrivals):
-        kinds[_stem(each.name)].append(each)
+        kinds[without_number(each.name)].append(each)
     names = {}
     for stem, kind in kinds.items():
         afresh = any(each.id in concealed for each in kind) and not all(each.character_id for each in kind)
@@ -101,75 +114,46 @@ def public_names(record: FightRecord, known: Names = _NONE) -> dict[int, str]:
     return names
 
 
-def _stem(name: str) -> str:
-    return re.sub(r" [0-9]{1,9}$", "", name)
-
-
-class _Censor:
-    """Finds combatants' names in text."""
-
-    def __init__(self, record: FightRecord, known: Names) -> None:
-        everyone = record.state.lineup()
-        self.names = public_names(record, known)
-        self.hidden = {each.id for each in everyone if each.hidden}
-        seen = [each for each in everyone if not each.hidden]
-        unseen = [each.name for each in everyone if each.hidden]
-        self._secrets = set(map(_stem, unseen)) - {_stem(each.name) for each in seen} | set(unseen)
-        self._aliases = {each.name: self.names[each.id] for each in seen}
-        # The longest first, or a hidden "Orc" would be found in "Orc Chief".
-        every = sorted(self._secrets | self._aliases.keys(), key=len, reverse=True)
-        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, every))})(?!\w)", re.IGNORECASE)
-
-    def betrays(self, text: str) -> bool:
-        secrets = {name.casefold() for name in self._secrets}
-        return any(found.casefold() in secrets for found in self._pattern.findall(text))
-
-    def retold(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._aliases.get(found[0], found[0]), text)
-
-
-def _in_words(health: Health, standing: bool) -> str:
-    return next(words for share, words in _WORDS if max(0, health.share) >= share) if standing else "Down"
+def _in_words(health: Health, active: bool) -> str:
+    return next(words for share, words in _WORDS if max(0, health.share) >= share) if active else "Down"
 
 
 def _visible_actor(record: FightRecord, shown: list[AnyCombatant]) -> AnyCombatant | None:
-    """While someone hidden acts it is whoever comes next, or at the end of a round whoever came last."""
+    """Returns whom to show as acting.
+
+    For someone hidden that is whoever is next, or else whoever was last.
+    """
     if record.combat.current(record.state) is None:
         return None
-    standing = [each for each in shown if record.combat.is_active(each)]
-    waiting = [each for each in standing if each.id not in record.state.acted]
-    return next(iter(waiting or standing[-1:]), None)
+    active = [each for each in shown if record.combat.is_active(each)]
+    waiting = [each for each in active if each.id not in record.state.acted]
+    return next(iter(waiting or active[-1:]), None)
 
 
-def _last_roll(record: FightRecord, censor: _Censor) -> Result | None:
+def _last_roll(record: FightRecord, names: Names) -> Result | None:
     overridden = False
     for step in reversed(record.steps[: record.position]):
-        if not overridden and (result := _public_roll(step, censor)):
+        if not overridden and (result := _public_roll(step, names)):
             return result
         overridden = step.overrides
     return None
 
 
-def _public_roll(step: Step, censor: _Censor) -> Result | None:
-    """The action's own dice, short of whatever the next turn or round began with."""
+def _public_roll(step: Step, names: Names) -> Result | None:
+    """Returns the dice of a step's own action, without those that began the next turn or round."""
     start = next((place for place, event in enumerate(step.events) if isinstance(event, Rewound)), 0)
-    action = list(
+    own = list(
         takewhile(lambda e: not isinstance(e, TurnEnded | TurnBegan | RoundBegan), step.events[start:])
     )
-    said = [event for event in action if isinstance(event, LogLine) and event.tone != "narration"]
-    rolls = [roll for each in said for roll in each.rolls]
-    if not rolls or any(
-        isinstance(event, Joined) or (isinstance(event, Changed) and event.who in censor.hidden)
-        for event in action
-    ):
+    lines = [event for event in own if isinstance(event, LogLine)]
+    title = next((line.title for line in lines if line.title and public_text(line, names)), None)
+    if not title or any(not line.involves <= names.keys() for line in lines):
         return None
-    calls = [event for event in action if isinstance(event, Outcome) and event.choices and not event.ask]
-    verdict = " · ".join(f"{call.label}: {call.choices[str(call.value)]}" for call in calls)
-    words = [step.label, verdict, *(each.text for each in said)]
-    if censor.betrays("\n".join([*words, *(f"{roll.label}\n{roll.working}" for roll in rolls)])):
-        return None
-    return Result(
-        censor.retold(step.label),
-        tuple(Roll(censor.retold(roll.label), roll.dice, roll.total) for roll in rolls),
-        censor.retold(verdict),
+    rolls = tuple(
+        Roll(roll.label if line.text else words, roll.dice, roll.total)
+        for line in lines
+        if (words := public_text(line, names))
+        for roll in line.rolls
     )
+    told = [public_text(line, names) for line in lines if line.text and line.tone in _RESULT_TONES]
+    return Result(_with_names(title, names), rolls, " ".join(filter(None, told))) if rolls else None

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Entrant
@@ -11,6 +10,7 @@ from rolecall.fight.state import MAX_COMBATANTS
 from rolecall.forecast.job import Job
 from rolecall.forecast.simulation import Forecast
 from rolecall.forecast.tactics import AnyTactics
+from rolecall.structs import replace
 from rolecall.text import fold
 
 _FIGHTS = 1_000

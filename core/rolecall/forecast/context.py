@@ -1,61 +1,65 @@
-"""A fight played for its result alone."""
+"""Plays a fight for its result alone."""
 
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from msgspec.structs import replace
-
-from rolecall.dice.rolling import Roll
+from rolecall.dice import totals
 from rolecall.dice.sources import Dice
 from rolecall.fight.context import ActionContext, V
-from rolecall.fight.events import Event, Tone, apply
-from rolecall.fight.state import C, Combatant, FightState, S, T
+from rolecall.fight.events import Event, apply
+from rolecall.fight.facts import Fact
+from rolecall.fight.state import C, FightState, S, T
+from rolecall.fight.throws import Test
+from rolecall.structs import replace
 
 
 class SimulationContext(ActionContext[S, T, C]):
-    """It reaches the same states as a Play with the same dice, but keeps no events and asks no GM."""
-
-    quiet = True
+    """Reaches the same states as a real fight with the same dice, but keeps no log and asks no GM."""
 
     def __init__(self, state: FightState[S, T, C], dice: Dice) -> None:
-        super().__init__(state, dice)
-        self._known: dict[Hashable, Any] = {}
+        self._dice = dice
+        self._cache: dict[Hashable, Any] = {}
+        self.restart(state)
 
-    def recall(self, key: Hashable, work_out: Callable[[], V]) -> V:
-        try:
-            known: V = self._known[key]
-        except KeyError:
-            known = self._known[key] = work_out()
-        return known
-
-    def say(self, text: str, tone: Tone = "plain", *rolls: Roll) -> None:
-        return
-
-    def narrate(self, text: str) -> None:
-        return
-
-    def outcome(self, key: str, label: str, rolled: str, choices: dict[str, str]) -> str:
-        return rolled
-
-    def ask(self, key: str, label: str, question: str) -> bool | None:
-        return None
-
-    def amount(self, key: str, label: str, rolled: int) -> int:
-        return max(0, rolled)
+    def restart(self, state: FightState[S, T, C]) -> None:
+        """Goes back to `state`. It takes a copy, because it changes the combatants in place for speed."""
+        self.state = replace(state, combatants=state.combatants.copy())
 
     def emit(self, event: Event) -> None:
         self.state = apply(self.state, event)
 
     def set_sheet(self, who: int, sheet: S) -> None:
-        if (old := self.state.combatants[who]).sheet is not sheet:
-            self._put(replace(old, sheet=sheet))
+        combatants = self.state.combatants
+        combatants[who] = replace(combatants[who], sheet=sheet)
 
-    def set_status(self, who: int, **fields: Any) -> None:
-        old = self.state.combatants[who]
-        self._put(replace(old, status=replace(old.status, **fields)))
+    def set_status(self, who: int, status: T) -> None:
+        combatants = self.state.combatants
+        combatants[who] = replace(combatants[who], status=status)
 
-    def _put(self, combatant: Combatant[S, T]) -> None:
-        old = self.state
-        combatants = old.combatants.copy()
-        combatants[combatant.id] = combatant
-        self.state = FightState(old.scene, combatants, old.order, old.round, old.opened, old.acted)
+    def report(self, fact: Fact) -> None:
+        return
+
+    def roll(self, name: str, dice: str, who: int, other: int = 0, about: object = None) -> int:
+        return totals.total(dice, self._dice, name)
+
+    def test(
+        self, name: str, test: Test, who: int, other: int = 0, given: int | None = None
+    ) -> tuple[str, int]:
+        (pool,) = totals.dice_terms(test.dice)
+        return test.read((given,) if given else self._dice.roll(pool.count, pool.sides, name))
+
+    def outcome(self, name: str, target: int, rolled: str, about: object = None) -> str:
+        return rolled
+
+    def amount(self, name: str, target: int, rolled: int, about: object = None) -> int:
+        return rolled if rolled > 0 else 0
+
+    def ask(self, name: str, target: int, about: object = None) -> bool | None:
+        return None
+
+    def cached(self, key: Hashable, compute: Callable[[], V]) -> V:
+        try:
+            known: V = self._cache[key]
+        except KeyError:
+            known = self._cache[key] = compute()
+        return known

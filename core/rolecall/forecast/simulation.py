@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
+from rolecall.fight import joining
 from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.state import AnyState, FightState
 from rolecall.forecast.context import SimulationContext
@@ -54,7 +55,7 @@ class Forecast(Job):
         seed: int | None = 0,
     ) -> Self:
         context = SimulationContext[Any, Any, Any](FightState(scene), RandomDice(seed))
-        arriving = tactics.combat.add_combatants(context, entrants)
+        arriving = joining.add_combatants(context, entrants, tactics.combat.status_type())
         return cls(tactics, context.state, fights, seed, arriving)
 
     @property
@@ -98,7 +99,8 @@ class Forecast(Job):
 
     def _fight(self, context: SimulationContext[Any, Any, Any]) -> Iterator[None]:
         combat, choose, dice = self._combat, self.tactics.choose, self.dice
-        context.state, last = self._start, self._start.round + MAX_ROUNDS
+        context.restart(self._start)
+        last = self._start.round + MAX_ROUNDS
         for who in self._arriving:
             combat.on_join(context, who)
             yield

@@ -21,7 +21,7 @@ class Tactics(ABC, Generic[S, T, C]):
     statement: str  # the tactics, as the user is told them
     lethal = False  # whether the rules, and not the GM, say who dies
 
-    def __init__(self, combat: Combat[S, T, C]) -> None:
+    def __init__(self, combat: Combat[S, T, C, Any]) -> None:
         self.combat = combat
 
     @abstractmethod

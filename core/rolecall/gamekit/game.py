@@ -1,9 +1,9 @@
 """What the rest of Rolecall needs from a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic
+from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from rolecall.fight.state import S
 from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.parsing.parser import SheetParser
 from rolecall.gamekit.party import PartyRules
+from rolecall.gamekit.upgrade import Upgrade
 from rolecall.model import Campaign, Character, Health, Kind, Section
 from rolecall.packs.rules import Option, P, Rules
 from rolecall.packs.schema import Schema
@@ -37,18 +38,19 @@ class Game(ABC, Generic[S, P]):
     blurb: str
     sheet_type: type[S]
     content_type: type[P]
-    typed: type[SheetParser[S, P]]
+    parser: type[SheetParser[S, P]]
     options: tuple[Option, ...] = ()
     schema: Schema
     party: PartyRules[S]
     milestones: tuple[Milestone, ...] = ()
+    upgrades: ClassVar[Mapping[int, Upgrade]] = {}  # by the format that each one starts from
 
     @cached_property
     def shipped(self) -> P:
         return shipped_content(self.id, self.content_type)
 
     @abstractmethod
-    def combat(self, rules: Rules[P]) -> Combat[S, Any, Any]: ...
+    def combat(self, rules: Rules[P]) -> Combat[S, Any, Any, Any]: ...
 
     @abstractmethod
     def tactics(self, rules: Rules[P]) -> Tactics[S, Any, Any]:

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
-from rolecall.fight.events import differences
 from rolecall.gamekit.game import AnyGame
 from rolecall.model import Access, Campaign, Character
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import EntryUpdater, Pack, entries_in, layered
 from rolecall.packs.rules import AnyRules, Option, Rules
 from rolecall.packs.schema import entry_type
+from rolecall.structs import differences, replace
 from rolecall.text import listed
 
 ODDS = Option("odds", "Odds and forecasts", {"shown": "Shown", "hidden": "Hidden"})
@@ -30,7 +28,7 @@ def rules_for(game: AnyGame, campaign: Campaign, packs: Iterable[Pack]) -> AnyRu
     """Returns the game's rules as the campaign plays them. `packs` are the campaign's, in its order."""
     content = layered(game.shipped, (pack for pack in packs if pack.game == game.id))
     banned, on_approval = set(), set()
-    for table in game.schema.gated if campaign.access else ():
+    for table in game.schema.restrictable_tables if campaign.access else ():
         kept = []
         for entry in getattr(content, table):
             access = campaign.access.get(access_key(game, table, entry), usual_access(entry))
@@ -50,7 +48,7 @@ def _restricted_entries(character: Character, game: AnyGame, names: frozenset[st
     """Returns those of `names` that a player character uses from tables that a campaign can restrict."""
     if character.kind != "pc" or not names:
         return []
-    kinds = tuple(entry_type(game.content_type, table) for table in game.schema.gated)
+    kinds = tuple(entry_type(game.content_type, table) for table in game.schema.restrictable_tables)
     held = entries_in(character.sheets[game.id])
     return [entry.name for entry in held if isinstance(entry, kinds) and entry.name in names]
 

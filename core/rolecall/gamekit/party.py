@@ -29,8 +29,8 @@ class PartyRules(ABC, Generic[S]):
 
     has_experience = False
     currency = ""  # the name of the sheet's money. If it is empty, money is a counter on the character
-    resting: str  # a sentence that tells the user what a rest does
-    healing: str  # a sentence that tells the user what healing does
+    rest_description: str  # a sentence that tells the user what a rest does
+    heal_description: str  # a sentence that tells the user what healing does
 
     @abstractmethod
     def figures(self, sheet: S) -> list[str]:

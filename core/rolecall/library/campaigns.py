@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.errors import UNREADABLE, RolecallError
@@ -16,6 +15,7 @@ from rolecall.library.storage.tables import campaigns
 from rolecall.library.storage.transaction import Transaction, encode, now
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import AnyRules
+from rolecall.structs import replace
 from rolecall.text import fold, natural_sort_key, one_line, printable, unused_name
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
@@ -14,11 +13,12 @@ from rolecall.exchange.rolecall_file import with_struct_sheets
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.library import Library
-from rolecall.library.roster import row_for
+from rolecall.library.storage.roster_rows import row_for
 from rolecall.library.storage.tables import characters, portraits
 from rolecall.library.storage.transaction import Transaction, batches, encode, now
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.progress import watched
+from rolecall.structs import replace
 from rolecall.text import fold, one_line, printable
 
 
@@ -33,7 +33,7 @@ def get_many(library: Library, ids: Sequence[str]) -> list[Character]:
         found = load(connection, ids)
         unreadable = _names(connection, list(set(ids) - {each.id for each in found}))
     for character_id, name in unreadable.items():
-        library.set_aside(character_id, name)
+        library.mark_unreadable(character_id, name)
     return found
 
 
@@ -80,7 +80,9 @@ def set_portrait(library: Library, character_id: str, picture: Portrait | None) 
     with library.write("") as write:
         before = _load_or_raise(write, [character_id])
         write.label = f"{'Change' if picture else 'Remove'} the portrait of {_label_for(before)}"
-        put(write, [replace(before[0], portrait_id=picture and put_portrait(write, picture))], before)
+        put(
+            write, [replace(before[0], portrait_id=put_portrait(write, picture) if picture else None)], before
+        )
 
 
 def duplicate(library: Library, ids: Sequence[str]) -> list[Character]:

@@ -4,7 +4,6 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
@@ -18,6 +17,7 @@ from rolecall.library.library import Library
 from rolecall.library.storage.transaction import as_stored
 from rolecall.model import Campaign, Encounter, Member
 from rolecall.packs.rules import AnyRules
+from rolecall.structs import replace
 from rolecall.text import natural_sort_key, one_line, printable
 
 

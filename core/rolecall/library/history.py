@@ -1,7 +1,6 @@
 """A character's earlier versions. `Transaction.keep_versions` stores them."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.errors import RolecallError
@@ -10,6 +9,7 @@ from rolecall.library.library import Library
 from rolecall.library.storage import tables
 from rolecall.library.storage.tables import versions
 from rolecall.model import Character
+from rolecall.structs import replace
 
 
 class Version(Struct, frozen=True):

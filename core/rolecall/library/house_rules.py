@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from rolecall.dice.sources import Dice
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
@@ -11,6 +9,7 @@ from rolecall.library import campaigns, characters, packs, roster
 from rolecall.library.library import Library
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import EntryUpdater, Pack
+from rolecall.structs import replace
 
 
 def add_pack(library: Library, pack: Pack, campaign_id: str | None = None) -> None:

@@ -114,14 +114,14 @@ class Library:
             self._redo.clear()
             self._announce({})
 
-    def follow(self) -> None:
+    def poll_changes(self) -> None:
         """Tells the listeners what other programs have changed. It never waits for a lock."""
         with suppress(LibraryError), self.database.without_waiting(), self.read() as connection:
             self._catch_up(connection)
         if self._unannounced:
             self._announce({})
 
-    def set_aside(self, character_id: str, name: str) -> None:
+    def mark_unreadable(self, character_id: str, name: str) -> None:
         """Records that a character can't be read, and warns the user once."""
         if character_id not in self.unreadable:
             self.unreadable[character_id] = name

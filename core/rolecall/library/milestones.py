@@ -1,11 +1,10 @@
 """Advances a campaign to its next mission or day."""
 
-from msgspec.structs import replace
-
 from rolecall.gamekit.game import AnyGame, Milestone
 from rolecall.library import campaigns, characters, roster
 from rolecall.library.library import Library
 from rolecall.model import Character
+from rolecall.structs import replace
 
 
 def _affected_ids(library: Library, campaign_id: str, game: AnyGame) -> list[str]:

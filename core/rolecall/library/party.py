@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Result, Roll
@@ -14,6 +13,7 @@ from rolecall.gamekit.party import Possession
 from rolecall.library import characters, roster
 from rolecall.library.library import Library
 from rolecall.model import Character, Counter
+from rolecall.structs import replace
 from rolecall.text import counted, fold
 
 CREDITS = "Credits"

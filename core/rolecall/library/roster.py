@@ -4,58 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import with_struct_sheets
-from rolecall.games.registry import GAMES
 from rolecall.library.library import Library
+from rolecall.library.storage.roster_rows import RosterRow, row_for
 from rolecall.library.storage.tables import characters
 from rolecall.library.storage.transaction import batches
-from rolecall.model import Character, Health, Kind, State
-from rolecall.text import fold, natural_sort_key
+from rolecall.model import Character
+from rolecall.structs import replace
 
 _SALVAGE_COLUMNS = characters.c.id, characters.c.name, characters.c.data
-
-
-class RosterRow(Struct, frozen=True, array_like=True, gc=False):
-    """What the roster shows, sorts and searches for one character. It is stored as an array."""
-
-    id: str
-    name: str
-    player: str
-    kind: Kind
-    state: State
-    tags: tuple[str, ...]
-    portrait_id: str | None
-    games: tuple[str, ...]
-    headline: str
-    health: Health
-    sort_name: str
-    search_text: str
-
-
-def row_for(character: Character) -> RosterRow:
-    sheets = [(GAMES[game_id], sheet) for game_id, sheet in character.sheets.items()]
-    healths = [game.health(sheet) for game, sheet in sheets]
-    words = [character.name, character.player, *character.tags]
-    words += [word for game, sheet in sheets for word in game.keywords(sheet)]
-    return RosterRow(
-        character.id,
-        character.name,
-        character.player,
-        character.kind,
-        character.state,
-        character.tags,
-        character.portrait_id,
-        tuple(character.sheets),
-        " · ".join(game.headline(sheet) for game, sheet in sheets),
-        min(healths, key=lambda health: health.share, default=Health(0, 0, "")),
-        natural_sort_key(character.name),
-        fold(" ".join(words)),
-    )
 
 
 def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -> list[RosterRow]:
@@ -86,5 +46,5 @@ def _salvaged(library: Library, stored: str, character_id: str, name: str, data:
         return msgspec.json.decode(stored, type=RosterRow)
     with suppress(*UNREADABLE):
         return row_for(with_struct_sheets(msgspec.json.decode(data, type=Character)))
-    library.set_aside(character_id, name)
+    library.mark_unreadable(character_id, name)
     return replace(row_for(Character(id=character_id, campaign_id="", name=name)), headline="Can't be read")

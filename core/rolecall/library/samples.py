@@ -3,7 +3,6 @@
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from rolecall.fight.actions import Entrant
 from rolecall.games.registry import GAMES
@@ -13,6 +12,7 @@ from rolecall.model import Campaign, Character, Encounter, Portrait
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.packs.shipped import read_resource
+from rolecall.structs import replace
 from rolecall_resources import FOLDER
 
 

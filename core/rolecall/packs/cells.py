@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.errors import RolecallError
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.layers import after_edit
 from rolecall.packs.schema import FieldInfo, Rows, Schema, blank, fields_of
+from rolecall.structs import replace
 from rolecall.text import fold, listed, one_line
 
 _FLAGS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from rolecall.model import new_id
 from rolecall.packs.entries import Entry
 from rolecall.packs.schema import fields_of
+from rolecall.structs import replace, with_fields
 from rolecall.text import fold
 
 
@@ -94,7 +94,7 @@ class EntryUpdater:
         if isinstance(value, tuple):
             return tuple(map(self.updated, value))
         if isinstance(value, Struct):
-            return replace(
-                value, **{name: self.updated(getattr(value, name)) for name in value.__struct_fields__}
+            return with_fields(
+                value, {name: self.updated(getattr(value, name)) for name in value.__struct_fields__}
             )
         return value

@@ -55,7 +55,7 @@ class Rules(Struct, Generic[P], frozen=True):
 AnyRules = Rules[Any]
 
 
-def score_dice(game_id: str) -> Option:
+def score_dice_option(game_id: str) -> Option:
     """Returns the game's option for which dice are rolled for each score of a new character."""
 
     def read(text: str) -> str:

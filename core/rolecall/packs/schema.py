@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from rolecall.packs.entries import Entry
+from rolecall.structs import replace
 
 Rows = Sequence[Sequence[str]]
 Shape = Literal["text", "number", "flag", "choice", "texts", "numbers", "record", "records", "pairs"]
@@ -64,14 +65,14 @@ class Schema(Struct, frozen=True):
     """Describes a game's pack: its tables, the rules for their fields, and any further checks.
 
     `tables` maps names to titles. `rules` is keyed by field name or by "Type.field". `brief` returns a few
-    words about an entry for lists. A campaign can ban entries of the `gated` tables, or require approval.
+    words about an entry for lists. A campaign can ban or restrict entries of `restrictable_tables`.
     """
 
     tables: dict[str, str]
     rules: dict[str, FieldRule]
     brief: Callable[[Any], str]
     check: Callable[[Any, Any], Iterable[Problem]]  # called with the pack's own and the layered content
-    gated: tuple[str, ...] = ()
+    restrictable_tables: tuple[str, ...] = ()
     grids: dict[str, Grid] = {}
 
     def rule(self, owner: type, name: str) -> FieldRule:
@@ -81,7 +82,7 @@ class Schema(Struct, frozen=True):
             or self.rules.get(name)
             or _COMMON.get(name, FieldRule())
         )
-        return msgspec.structs.replace(found, title=found.title or name.replace("_", " ").capitalize())
+        return replace(found, title=found.title or name.replace("_", " ").capitalize())
 
 
 _COMMON = {

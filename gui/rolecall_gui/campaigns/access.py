@@ -1,7 +1,6 @@
 """Which races, classes and roles a campaign allows."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
@@ -10,6 +9,7 @@ from rolecall.gamekit.house_rules import access_key, usual_access
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.model import Access, Campaign
+from rolecall.structs import replace
 from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import label
 from rolecall_gui.widgets.dialogs import Form
@@ -40,7 +40,7 @@ class AccessDialog(Form):
     def __init__(self, parent: QWidget, library: Library, campaign: Campaign, game: AnyGame) -> None:
         self._library, self._campaign = library, campaign
         content, lines = campaigns.rules(library, replace(campaign, access={}), game.id).content, []
-        for table in game.schema.gated:
+        for table in game.schema.restrictable_tables:
             for entry in getattr(content, table):
                 key, usual = access_key(game, table, entry), usual_access(entry)
                 lines.append(

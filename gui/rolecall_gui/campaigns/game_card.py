@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QLabel
 
 from rolecall.gamekit.game import AnyGame, Milestone
 from rolecall.library import campaigns, milestones, packs
 from rolecall.model import Campaign
 from rolecall.packs.rules import Option
+from rolecall.structs import replace
 from rolecall_gui.campaigns.access import AccessDialog
 from rolecall_gui.packs.editor import PackEditor
 from rolecall_gui.widgets.changes import ChangesView

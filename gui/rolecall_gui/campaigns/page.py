@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
-
 from rolecall.gamekit.house_rules import ODDS
 from rolecall.games.registry import GAMES
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from rolecall_gui.campaigns.game_card import GameCard, OptionChoice
 from rolecall_gui.campaigns.updates import UpdatesDialog
 from rolecall_gui.transfer.export import export_setup

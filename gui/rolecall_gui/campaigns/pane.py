@@ -1,6 +1,5 @@
 """The list of campaigns."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +7,7 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
+from rolecall.structs import replace
 from rolecall_gui.widgets.controls import Choice, Field, action, button, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row

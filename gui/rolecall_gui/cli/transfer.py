@@ -30,11 +30,11 @@ def import_files(path: Path, arguments: Namespace) -> None:
         importing.apply_plan(library, plan)
     for remark in plan.remarks:
         print(remark)
-    for incoming in plan.arrivals:
+    for incoming in plan.incoming:
         print(f"{_DONE[incoming.choice]}: {incoming.character.name}")
         for line in (*(incoming.changes if incoming.choice == "update" else ()), *incoming.notices):
             print(f"  {line}")
-    done = Counter(incoming.choice for incoming in plan.arrivals)
+    done = Counter(incoming.choice for incoming in plan.incoming)
     print(f"Added {counted(done['add'], 'character')}, updated {done['update']} and kept {done['keep']}.")
 
 

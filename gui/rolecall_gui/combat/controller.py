@@ -7,10 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
-from rolecall.fight.record import Step
 from rolecall.fight.state import AnyState
+from rolecall.fight.steps import Step
 from rolecall.library import fights
-from rolecall.library.fights import FightRow, OpenFight
+from rolecall.library.fights import FightRow
+from rolecall.library.open_fight import OpenFight
 from rolecall.library.storage.change_log import Changes
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.roller import Roller

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Finish
-from rolecall.fight.record import Step
+from rolecall.fight.steps import Step
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets.changes import ChangesView

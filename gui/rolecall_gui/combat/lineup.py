@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -13,6 +12,7 @@ from rolecall.gamekit.game import AnyGame
 from rolecall.library import characters, house_rules, roster
 from rolecall.model import KINDS, STATES, Character
 from rolecall.packs.rules import AnyRules
+from rolecall.structs import replace
 from rolecall.text import fold, listed, matches
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets.columns import Column, NumberColumn, TextColumn

@@ -3,7 +3,8 @@
 from itertools import zip_longest
 
 from rolecall.fight.events import LogLine, RoundBegan
-from rolecall.fight.record import FightRecord, Step
+from rolecall.fight.record import FightRecord
+from rolecall.fight.steps import Step
 from rolecall_gui.widgets.roll_log import RollLog, roll_lines, sentence
 from rolecall_gui.widgets.text import tr
 
@@ -22,7 +23,14 @@ def step_lines(step: Step, overridden: bool = False) -> list[str]:
         elif isinstance(event, LogLine):
             if event.text:
                 words = f"“{event.text}”" if event.tone == "narration" else event.text
-                lines.append(sentence(words, "strong" if event.tone == "plain" and not lines else event.tone))
+                lines.append(
+                    sentence(
+                        words,
+                        "strong"
+                        if event.tone == "action" or (event.tone == "plain" and not lines)
+                        else event.tone,
+                    )
+                )
             for roll in event.rolls:
                 lines += roll_lines(roll)
     return lines

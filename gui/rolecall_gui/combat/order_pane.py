@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -10,6 +9,7 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.fight import actions, player_view
 from rolecall.model import Chip
+from rolecall.structs import replace
 from rolecall_gui.combat.combatant import CombatantDialog
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.lineup import Lineup
@@ -71,16 +71,16 @@ class OrderPane(QWidget):
             chips = (
                 [Chip(tr("Left the fight"))]
                 if each.left
-                else list(map(self._told, combat.chips(state, each)))
+                else list(map(self._told, combat.wording.chips(state, each)))
             )
             if each.hidden:
                 chips.insert(0, Chip(tr("Hidden"), tr("The player view shows nothing of them.")))
             elif aliases[each.id] != each.name:
                 chips.append(Chip(tr("Seen as {}").format(aliases[each.id]), tr("In the player view.")))
             health = fight.game.health(each.sheet)
-            if figure := combat.beside_health(each):
+            if figure := combat.wording.beside_health(each):
                 health = replace(health, text=f"{health.text} · {figure}")
-            previous, band = band, combat.band(state, each)
+            previous, band = band, combat.wording.band(state, each)
             places.append(
                 OrderRow(
                     each,

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from rolecall.fight.context import Rulings
 from rolecall.fight.events import Outcome
-from rolecall.fight.record import Step
+from rolecall.fight.steps import Step
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.layout import Card, clear, column, row
 from rolecall_gui.widgets.text import tr
@@ -25,7 +25,7 @@ class RulingsCard(QWidget):
         self.setLayout(column(self._questions, Card(tr("Override the last result"), self._grid), gap=4))
 
     def show_step(self, step: Step | None) -> None:
-        calls = step.calls if step and step.action is not None else []
+        calls = step.outcomes if step else []
         self.setVisible(bool(calls))
         clear(self._questions)
         clear(self._grid)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -17,6 +16,7 @@ from rolecall.forecast.simulation import Forecast
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, encounters, fights
 from rolecall.model import Campaign, Encounter
+from rolecall.structs import replace
 from rolecall.text import listed
 from rolecall_gui.combat.lineup import Lineup
 from rolecall_gui.forecast.balance import BalanceBar

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu, Q
 
 from rolecall.exchange import forum_text
 from rolecall.fight import actions
-from rolecall.library.fights import FightRow, OpenFight
+from rolecall.library.fights import FightRow
+from rolecall.library.open_fight import OpenFight
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.ending import EndingDialog
 from rolecall_gui.combat.forecast_dialog import ForecastDialog
@@ -120,7 +121,7 @@ class FightWindow(Dialog):
         self.setWindowTitle(f"{self.fight.row.name} – Rolecall")
         self.title.setText(self.fight.row.name)
         stage = tr("Round {}").format(state.round) if state.round else tr("Not yet begun")
-        self.scene.setText(f"{self.fight.row.verdict or stage} · {combat.describe_scene(state.scene)}")
+        self.scene.setText(f"{self.fight.row.verdict or stage} · {combat.wording.scene(state.scene)}")
         self.order.refresh()
         self.log.follow(record)
         for control in (self._tools, self._middle, self.note):
@@ -160,7 +161,7 @@ class FightWindow(Dialog):
         }
         for title, number in ({tr("The whole log"): None} | rounds).items():
             write = partial(forum_text.fight_log, self.fight.row.name, self.fight.record, round=number)
-            self.copy.addMenu(copy_menu(self.copy, title, write, told=self))
+            self.copy.addMenu(copy_menu(self.copy, title, write, message_parent=self))
 
     def _open_forecast(self) -> None:
         _bring_up(self.findChild(ForecastDialog) or ForecastDialog(self, self.controller))

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, Entrant
-from rolecall.fight.context import RuleContext, run_outside_fight
-from rolecall.fight.state import AnyCombatant, AnyState
+from rolecall.fight.context import ActionContext
+from rolecall.fight.engine import Combat
+from rolecall.fight.state import AnyCombatant, AnyState, C, S, T
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
@@ -20,41 +20,47 @@ from rolecall_gui.paper.blocks import Block
 from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
 
-S = TypeVar("S")
 P = TypeVar("P")
 
 
 @dataclass(frozen=True)
-class SheetHost:
-    """Where a sheet's edits and rolls go: to the library and the dice tray, or into a fight."""
+class SheetHost(Generic[S]):
+    """Where a sheet's edits and rolls go: to the library and the dice tray, or into a fight.
 
-    edit: Callable[[str, Callable[[Any], Any]], object]
-    play: Callable[[Callable[[Any, Dice], tuple[Any, Result]]], object]
+    `edit` takes an undo label and a change. `play` takes a rule that rolls, and may change the sheet too.
+    """
+
+    edit: Callable[[str, Callable[[S], S]], object]
+    play: Callable[[Callable[[S, Dice], tuple[S, Result]]], object]
     roller: Roller
     name: Callable[[], str]
 
-    def judge(self, title: str, rule: Callable[[RuleContext, str, Any], Any]) -> None:
-        """Runs a fight's rule, which takes a judge, a name and a sheet, and returns the new sheet."""
-        self.play(
-            lambda sheet, dice: run_outside_fight(title, dice, lambda judge: rule(judge, self.name(), sheet))
-        )
+    def run_rule(
+        self, combat: Combat[S, T, C, Any], title: str, rule: Callable[[ActionContext[S, T, C], int], object]
+    ) -> None:
+        """Runs one of a fight's rules on this sheet alone."""
+        self.play(lambda sheet, dice: combat.outside_fight(title, self.name(), sheet, dice, rule))
 
-    def roll(self, rule: Callable[[Any, Dice], Result]) -> None:
+    def roll(self, rule: Callable[[S, Dice], Result]) -> None:
+        """Makes a roll that leaves the sheet as it is."""
         self.play(lambda sheet, dice: (sheet, rule(sheet, dice)))
 
-    def set(self, label: str, **fields: object) -> None:
-        self.edit(label, lambda sheet: replace(sheet, **fields))
+    def setter(self, label: str, change: Callable[[S, Any], S]) -> Callable[[Any], object]:
+        """Returns a slot that puts the value it is given on the sheet."""
+        return lambda value: self.edit(label, lambda sheet: change(sheet, value))
 
-    def records(self, field: str) -> Callable[[str, Records], object]:
-        """A RecordTable's `commit`, for a list on the sheet."""
-        return lambda label, rows: self.set(label, **{field: rows})
+    def records(self, change: Callable[[S, Records], S]) -> Callable[[str, Records], object]:
+        """Returns a RecordTable's `commit`, for a list on the sheet."""
+        return lambda label, rows: self.edit(label, lambda sheet: change(sheet, rows))
 
 
 class SheetView(QWidget, Generic[S, P]):
+    """A game's sheet on screen. `refresh` shows `sheet`, and every change goes through `host`."""
+
     sheet: S
     rules: Rules[P]
 
-    def __init__(self, host: SheetHost) -> None:
+    def __init__(self, host: SheetHost[S]) -> None:
         super().__init__()
         self.host = host
 

@@ -63,7 +63,7 @@ class SafetyController(QObject):
 
     def _poll_library(self) -> None:
         if self._window.isVisible():
-            self._library.follow()
+            self._library.poll_changes()
 
     def _notify(self, words: str) -> None:
         notify(self._window, words)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +11,7 @@ from rolecall.library import house_rules, packs
 from rolecall.library.transfer.sources import file_bytes
 from rolecall.model import Campaign
 from rolecall.packs.layers import Pack
+from rolecall.structs import replace
 from rolecall_gui.packs.entries_pane import EntriesPane
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice, Field, action, button, check

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
@@ -12,6 +11,7 @@ from rolecall.games.registry import GAMES
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.packs.layers import Pack, layered, overlaid
 from rolecall.packs.schema import blank, entry_type
+from rolecall.structs import replace
 from rolecall.text import fold, matches, unused_name
 from rolecall_gui.packs.entry_form import EntryForm
 from rolecall_gui.packs.paste import PasteDialog

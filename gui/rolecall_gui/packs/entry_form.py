@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from rolecall.errors import RolecallError
@@ -13,6 +12,7 @@ from rolecall.packs.entries import Entry
 from rolecall.packs.layers import after_edit
 from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, fields_of
 from rolecall.packs.validation import entry_problems, value_problem
+from rolecall.structs import replace
 from rolecall_gui.packs.nested import ChartGrid, NestedList, as_text, choice_titles
 from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, show_text, suggest
 from rolecall_gui.widgets.layout import Card, column, fill

@@ -6,10 +6,10 @@ from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.packs import cells
 from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, blank, fields_of
+from rolecall.structs import replace
 from rolecall_gui.widgets.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, button, suggest
 from rolecall_gui.widgets.dialogs import Form

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QWidget
 
 from rolecall.errors import RolecallError
@@ -15,6 +14,7 @@ from rolecall.packs.cells import read_entries
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Pack, layered, overlaid
 from rolecall.packs.schema import Rows, entry_type
+from rolecall.structs import replace
 from rolecall.text import listed, one_line
 from rolecall_gui.packs.nested import text_table
 from rolecall_gui.widgets.controls import button, label, show_text

@@ -70,7 +70,7 @@ class RestDialog(PartyDialog):
         self.build(games_of(group), tr("Rest for {}").format(_group_name(group)), tr("Rest"))
 
     def refresh(self) -> None:
-        self.lead.setText(_by_game({game.title: tr(game.party.resting) for game in self.games}))
+        self.lead.setText(_by_game({game.title: tr(game.party.rest_description) for game in self.games}))
 
     def apply(self, dice: Dice) -> list[Report]:
         return party.rest(self.library, self.ids, self.games, dice)
@@ -86,7 +86,7 @@ class HealingDialog(PartyDialog):
         self.amount.setFocus()
 
     def refresh(self) -> None:
-        self.lead.setText(_by_game({game.title: tr(game.party.healing) for game in self.games}))
+        self.lead.setText(_by_game({game.title: tr(game.party.heal_description) for game in self.games}))
 
     def apply(self, dice: Dice) -> list[Report]:
         return party.heal(self.library, self.ids, self.games, self.amount.value, dice)

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 
-from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from rolecall.library import campaigns, characters
 from rolecall.library.generation import generate
 from rolecall.model import KINDS, Campaign, Character
+from rolecall.structs import replace
 from rolecall_gui.widgets.controls import Choice, Field, Number
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, row

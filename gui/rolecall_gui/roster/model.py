@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from rolecall.library.roster import RosterRow
+from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import KINDS, STATES
 from rolecall.text import fold
 from rolecall_gui.widgets.picker import ROOT, Index

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
@@ -12,6 +11,7 @@ from rolecall.library import campaigns, characters, roster
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.model import Campaign, Character, State
+from rolecall.structs import replace
 from rolecall.text import fold
 from rolecall_gui.roster.model import RosterModel
 from rolecall_gui.roster.table import RosterTable

@@ -6,7 +6,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from rolecall.library.roster import RosterRow
+from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import Chip
 from rolecall_gui import theme
 from rolecall_gui.roster.model import HEALTH, KIND, NAME, PLAYER, RosterModel

@@ -35,5 +35,5 @@ class Recovery(QWidget):
 
     def _start_empty(self) -> None:
         with reporting(self.dialog):
-            self.set_aside_path = backups.set_aside(self._library)
+            self.set_aside_path = backups.rename_damaged(self._library)
             self.dialog.accept()

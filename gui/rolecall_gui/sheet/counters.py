@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
-
 from rolecall.model import Counter
+from rolecall.structs import replace
 from rolecall_gui.widgets.columns import ButtonColumn, NumberColumn, TextColumn
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr

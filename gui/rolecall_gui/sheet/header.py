@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from rolecall.model import KINDS, STATES, Character, Portrait
+from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.widgets.controls import Choice, Field
 from rolecall_gui.widgets.layout import column, row
@@ -13,10 +14,12 @@ from rolecall_gui.widgets.text import tr
 
 
 class Header(QWidget):
-    """`edit` gets an undo label and the character's new fields."""
+    """`edit` gets an undo label, and the change to make to the character."""
 
     def __init__(
-        self, edit: Callable[..., object], set_portrait: Callable[[Portrait | None], object]
+        self,
+        edit: Callable[[str, Callable[[Character], Character]], object],
+        set_portrait: Callable[[Portrait | None], object],
     ) -> None:
         super().__init__()
         self.portrait = PortraitButton(96, set_portrait)
@@ -25,11 +28,19 @@ class Header(QWidget):
         self.tags = Field(tr("Tags"), tr("Tags, with commas between"), "quiet")
         self.kind = Choice(tr("Kind"), {key: tr(title) for key, title in KINDS.items()}, "quiet")
         self.state = Choice(tr("State"), {key: tr(title) for key, title in STATES.items()}, "quiet")
-        self.name.committed.connect(lambda name: edit(tr("Rename {}"), name=name))
-        self.player.committed.connect(lambda player: edit(tr("Change the player of {}"), player=player))
-        self.tags.committed.connect(lambda tags: edit(tr("Tag {}"), tags=tuple(tags.split(","))))
-        self.kind.changed.connect(lambda: edit(tr("Change the kind of {}"), kind=self.kind.value))
-        self.state.changed.connect(lambda: edit(tr("Change the state of {}"), state=self.state.value))
+        self.name.committed.connect(lambda name: edit(tr("Rename {}"), lambda old: replace(old, name=name)))
+        self.player.committed.connect(
+            lambda player: edit(tr("Change the player of {}"), lambda old: replace(old, player=player))
+        )
+        self.tags.committed.connect(
+            lambda tags: edit(tr("Tag {}"), lambda old: replace(old, tags=tuple(tags.split(","))))
+        )
+        self.kind.changed.connect(
+            lambda: edit(tr("Change the kind of {}"), lambda old: replace(old, kind=self.kind.value))
+        )
+        self.state.changed.connect(
+            lambda: edit(tr("Change the state of {}"), lambda old: replace(old, state=self.state.value))
+        )
         for field, icon in ((self.player, "player"), (self.tags, "tag")):
             field.addAction(theme.icon(icon), Field.ActionPosition.LeadingPosition)
         words = column(

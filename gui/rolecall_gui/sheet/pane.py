@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
@@ -15,6 +14,7 @@ from rolecall.library import campaigns, characters, packs
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.errors import LibraryError
 from rolecall.model import Character, Counter, Portrait
+from rolecall.structs import replace
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.registry import GAME_UIS
@@ -33,26 +33,26 @@ class SheetPane(QStackedWidget):
     def __init__(self, workspace: Workspace, tray: DiceTray) -> None:
         super().__init__()
         self._library, self._tray = workspace.library, tray
-        self._outbox = workspace.saver
+        self._saver = workspace.saver
         self.character: Character | None = None
         self._wanted: str | None = None
         self._game_id = ""
         self.views: dict[str, SheetView[Any, Any]] = {}
-        self.header = Header(self._set_fields, self._set_portrait)
-        self.is_active = RulesBar(workspace, self._edit)
-        self.is_active.switched.connect(self._switch_game)
-        self.notice = self.is_active.notice
+        self.header = Header(self._edit, self._set_portrait)
+        self.rules_bar = RulesBar(workspace, self._edit)
+        self.rules_bar.switched.connect(self._switch_game)
+        self.notice = self.rules_bar.notice
         self._views = column()
         self._host = SheetHost(self._edit_sheet, self._play, tray.roller, self.header.name.text)
         self.counters = counters_table(
-            lambda words, rows: self._set_fields(tr("{}: ") + words, counters=rows)
+            lambda words, rows: self._edit(tr("{}: ") + words, lambda old: replace(old, counters=rows))
         )
         add = button(tr("Add a counter"), lambda: self.counters.append(Counter(tr("Counter"))), "link")
         self.notes = Notes(tr("Notes"), tr("History, looks, debts, plans…"), self._save_notes)
         self.notes.setMinimumHeight(110)
         page = column(
             self.header,
-            self.is_active,
+            self.rules_bar,
             self._views,
             Card(tr("Counters"), self.counters, tools=(add,)),
             (Card(tr("Notes"), self.notes), 1),
@@ -112,7 +112,7 @@ class SheetPane(QStackedWidget):
     def _show(self, stored: Character | None) -> None:
         """With any edits that are waiting to be saved. It reads nothing, since the file may be locked."""
         before = self.character
-        character = self.character = stored and self._outbox.unsaved.over(stored)
+        character = self.character = stored and self._saver.unsaved.over(stored)
         self.setCurrentIndex(1 if character else 0)
         if character is None:
             return
@@ -133,7 +133,7 @@ class SheetPane(QStackedWidget):
         sheet = character.sheets[self._game_id]
         rules = rules_for(GAMES[self._game_id], self._campaign, self._packs)
         self.views[self._game_id].display(sheet, rules)
-        self.is_active.show_sheet(character, self._campaign, self._game_id, rules)
+        self.rules_bar.show_sheet(character, self._campaign, self._game_id, rules)
 
     def _switch_game(self, game_id: str) -> None:
         commit_typing(self)
@@ -144,12 +144,9 @@ class SheetPane(QStackedWidget):
     def _edit(self, words: str, change: Callable[[Character], Character]) -> None:
         if before := self.character:
             with reporting(self):
-                self._outbox.edit_character(before, words, change)
+                self._saver.edit_character(before, words, change)
         if self.character and self.character is before and before.id == self._wanted:
             self._show(before)  # a refused edit goes back, and one that is waiting stays
-
-    def _set_fields(self, words: str, **fields: object) -> None:
-        self._edit(words, lambda old: replace(old, **fields))
 
     def _edit_sheet(self, words: str, change: Callable[[Any], Any]) -> None:
         game_id = self._game_id
@@ -172,5 +169,5 @@ class SheetPane(QStackedWidget):
     def _save_notes(self, text: str, burst: object) -> None:
         if self.character:
             words = tr("Edit the notes of {}")
-            self._outbox.edit_character(self.character, words, lambda old: replace(old, notes=text), burst)
-            self.character = self.character and self._outbox.unsaved.over(self.character)
+            self._saver.edit_character(self.character, words, lambda old: replace(old, notes=text), burst)
+            self.character = self.character and self._saver.unsaved.over(self.character)

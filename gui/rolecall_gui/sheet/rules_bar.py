@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
@@ -12,6 +11,7 @@ from rolecall.games.registry import GAMES
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import EntryUpdater
 from rolecall.packs.rules import AnyRules
+from rolecall.structs import replace
 from rolecall_gui.widgets.controls import button, label, show_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.text import tr

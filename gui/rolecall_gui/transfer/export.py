@@ -24,7 +24,7 @@ from rolecall_gui.workspace import Workspace
 def export_setup(parent: QWidget, library: Library, campaign: Campaign) -> None:
     """Asks for a file name, and saves the campaign's rules there for its players to import."""
     title = tr("{} set-up").format(campaign.name)
-    files.save_as(parent, title, ".rolecall", lambda: write_bundle(exporting.of_setup(library, campaign)))
+    files.save_as(parent, title, ".rolecall", lambda: write_bundle(exporting.bundle_setup(library, campaign)))
 
 
 class ExportDialog(Form):

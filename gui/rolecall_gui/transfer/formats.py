@@ -27,9 +27,9 @@ def export_bytes(
     """
     if format_id == "rolecall":
         return write_bundle(
-            exporting.of_campaigns(library, whole, group)
+            exporting.bundle_campaigns(library, whole, group)
             if whole
-            else exporting.of_characters(library, group)
+            else exporting.bundle_characters(library, group)
         )
     if format_id == "pdf":
         from rolecall_gui.printing import pdf

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -14,6 +13,7 @@ from rolecall.library.transfer import importing
 from rolecall.library.transfer.importing import IncomingCharacter, Plan
 from rolecall.library.transfer.sources import file_bytes, read_source
 from rolecall.model import Campaign, Character, Section
+from rolecall.structs import replace
 from rolecall.text import printable
 from rolecall_gui.widgets.columns import ChoiceColumn, Column
 from rolecall_gui.widgets.controls import Choice, label, show_text
@@ -128,7 +128,7 @@ class ImportDialog(Form):
         show_text(self.problem, problem)
         show_text(self.remarks, " ".join(self._plan.remarks) if self._plan else "")
         self.confirm.setEnabled(self._plan is not None)
-        self._show_rows("", tuple(self._plan.arrivals) if self._plan else ())
+        self._show_rows("", tuple(self._plan.incoming) if self._plan else ())
 
     def _choose(self, incoming: IncomingCharacter, choice: importing.Choice) -> IncomingCharacter:
         if incoming.known is None:
@@ -165,6 +165,6 @@ class ImportDialog(Form):
             raise RolecallError(self.problem.text() or tr("There is nothing to import."))
         with progress(self, tr("Importing…")):
             imported = importing.apply_plan(
-                self._library, replace(self._plan, arrivals=list(self.table.records))
+                self._library, replace(self._plan, incoming=list(self.table.records))
             )
         self._done(imported[0].campaign_id if imported else self._plan.campaigns[0].id, imported)

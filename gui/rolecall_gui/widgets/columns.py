@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.controls import Choice, Field, Number, suggest

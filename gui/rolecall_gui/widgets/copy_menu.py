@@ -11,16 +11,18 @@ from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.text import tr
 
 
-def copy_menu(parent: QWidget, title: str, write: Callable[[str], str], told: QWidget | None = None) -> QMenu:
+def copy_menu(
+    parent: QWidget, title: str, write: Callable[[str], str], message_parent: QWidget | None = None
+) -> QMenu:
     """Returns a menu with an item for each forum format, which copies the text that `write` returns for it.
 
-    The confirmation or error is shown over the window of `told`, or else of `parent`.
+    The confirmation or error is shown over the window of `message_parent`, or else of `parent`.
     """
 
     def copy(format_id: str) -> None:
-        with reporting(told or parent):
+        with reporting(message_parent or parent):
             QApplication.clipboard().setText(write(format_id))
-            notify(told or parent, tr("Copied as {}.").format(FORMATS[format_id]), seconds=2)
+            notify(message_parent or parent, tr("Copied as {}.").format(FORMATS[format_id]), seconds=2)
 
     menu = QMenu(title, parent)
     for format_id, name in FORMATS.items():

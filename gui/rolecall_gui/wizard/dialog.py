@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
 from rolecall.model import Campaign, Character
+from rolecall.structs import replace
 from rolecall.text import listed
 from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.registry import GAME_UIS

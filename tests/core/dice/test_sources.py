@@ -1,7 +1,7 @@
 import pytest
 
 from rolecall.dice.notation import DiceError
-from rolecall.dice.sources import FacesNeeded, GivenDice, RandomDice, RecordedDice, Throw
+from rolecall.dice.sources import FacesNeeded, GivenDice, RandomDice
 
 
 def test_a_seed_gives_the_same_faces_in_every_version():
@@ -53,8 +53,3 @@ def test_given_dice_that_run_out_say_what_is_needed():
 def test_given_dice_name_the_face_that_is_impossible(face):
     with pytest.raises(DiceError, match=f"show {face}"):
         GivenDice([3, face]).roll(2, 6, "")
-
-
-def test_a_recorded_throw_is_repeated_once_and_only_for_the_same_roll():
-    dice = RecordedDice(GivenDice([1, 2]), [Throw("Hit", 6, (6,))])
-    assert [dice.roll(1, 6, why) for why in ("Dodge", "Hit", "Hit")] == [(1,), (6,), (2,)]

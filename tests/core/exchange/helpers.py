@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from rolecall.exchange.character_reader import read_characters
 from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 
 RULES = {game_id: Rules(game.shipped) for game_id, game in GAMES.items()}
 INPUTS = Path(__file__).with_name("inputs")

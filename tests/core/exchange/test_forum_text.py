@@ -4,7 +4,6 @@ import io
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import GivenDice, RandomDice
@@ -20,9 +19,11 @@ from rolecall.games.roles.sheet import BonusTool, Role
 from rolecall.games.west_sector import content as west
 from rolecall.games.west_sector import sheet as west_sheet
 from rolecall.model import KINDS, STATES, Character, Counter
+from rolecall.structs import replace
 from rolecall.text import one_line, printable
 from tests.core.exchange.helpers import RULES, read
 from tests.core.games.roles.helpers import Fight, foe, hero, role
+from tests.core.games.west_sector.helpers import effect
 
 AWKWARD = [
     "<b>&",
@@ -68,7 +69,7 @@ def played_west_sector(draw, sheet):
         armour_spent=draw(SMALL),
         weapons=(*sheet.weapons, west_sheet.Weapon(weapon, draw(st.sampled_from([0, 4, 8])))),
         gear=(*sheet.gear, west_sheet.Gear(west.GearEntry(name=draw(NAME)), draw(SMALL))),
-        effects=(west_sheet.Effect("Stunned", draw(SMALL), draw(st.sampled_from(["", "CON"]))),),
+        effects=(effect("Stunned", draw(SMALL), draw(st.sampled_from(["", "CON"]))),),
         injuries=(west_sheet.Injury(draw(NAME)),),
         dazed=draw(st.booleans()),
         falls=draw(SMALL),

@@ -14,6 +14,7 @@ from rolecall.fight.record import set_up
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, fights, house_rules, samples
 from rolecall.library.library import Library
+from rolecall.library.open_fight import OpenFight
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
 from rolecall.model import Character, Counter
@@ -31,11 +32,11 @@ def whole(library):
         entrants = tuple(Entrant(c.name, side, c.sheets[game.id], c.id, c.portrait_id) for c, side in pair)
         combat = game.combat(Rules(game.shipped))
         setup = set_up(combat, combat.scene_type(), entrants, RandomDice(1))
-        fight = fights.OpenFight(library, fights.start(library, campaign.id, game.id, "Duel", setup))
+        fight = OpenFight(library, fights.start(library, campaign.id, game.id, "Duel", setup))
         for action in (Begin(), EndTurn()):
             fight.take(fight.record.plan(action, RandomDice(2)))
         fight.undo()
-    return write_bundle(exporting.of_campaigns(library, campaigns.list_all(library)))
+    return write_bundle(exporting.bundle_campaigns(library, campaigns.list_all(library)))
 
 
 def take(library, data):
@@ -47,8 +48,8 @@ def take(library, data):
 def test_whole_campaigns_lose_nothing_and_a_second_import_changes_nothing(whole, tmp_path):
     with Library(tmp_path / "other.sqlite") as other:
         take(other, whole)
-        assert write_bundle(exporting.of_campaigns(other, campaigns.list_all(other))) == whole
-        assert {each.choice for each in take(other, whole).arrivals} == {"keep"}
+        assert write_bundle(exporting.bundle_campaigns(other, campaigns.list_all(other))) == whole
+        assert {each.choice for each in take(other, whole).incoming} == {"keep"}
         other.undo()
         assert (campaigns.list_all(other), other.undo_label) == ([], None)
 
@@ -74,7 +75,7 @@ def test_random_characters_survive_the_file(seed, games, text, number):
 def test_a_spoiled_file_is_refused_with_its_cause(whole):
     spoiled = {
         "cut short": whole[:-200],
-        "newer version": whole.replace(b'"rolecall":1', b'"rolecall":2'),
+        "newer version": whole.replace(b'"rolecall":2', b'"rolecall":3'),
         "no game called “chess”": whole.replace(b'"sheets":{"roles"', b'"sheets":{"chess"'),
         r"“Bosun Adaeze”: Expected `int`.*roles\[0\].dice": whole.replace(
             b'"dice":4,"lost"', b'"dice":"x","lost"', 1
@@ -105,5 +106,5 @@ def test_a_gain_to_nothing_is_refused_and_not_dropped(whole):
 
 def test_a_figure_edited_past_its_bounds_gets_a_notice(whole, library):
     planned = take(library, whole.replace(b'"dice":4,"lost"', b'"dice":5000,"lost"', 1))
-    (notice,) = (line for each in planned.arrivals for line in each.notices if "bounds" in line)
+    (notice,) = (line for each in planned.incoming for line in each.notices if "bounds" in line)
     assert "5000" in notice

@@ -5,7 +5,8 @@ from functools import partial
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.fight.actions import Begin
 from rolecall.fight.events import LogLine
-from rolecall.fight.record import FightRecord, read_setup, read_step, set_up
+from rolecall.fight.record import FightRecord, set_up
+from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.library.storage.transaction import encode
 from rolecall.packs.rules import Rules
@@ -17,6 +18,10 @@ def scripted(plan, faces):
     planned = plan(dice)
     assert not dice.left, f"these faces were never rolled: {dice.left}"
     return planned
+
+
+def key_of(step, name):
+    return next((each.key for each in step.outcomes if each.name == name), name)
 
 
 class ScriptedFight:
@@ -66,7 +71,9 @@ class ScriptedFight:
         return self._take(self.record.plan(action, RandomDice(seed)))
 
     def override(self, *faces, **rulings):
-        return self._take(scripted(lambda dice: self.record.plan_override(rulings, dice), faces))
+        """A ruling may be given by its name alone, where the last step has one result of that name."""
+        keyed = {key_of(self.record.last, name): value for name, value in rulings.items()}
+        return self._take(scripted(lambda dice: self.record.plan_override(keyed, dice), faces))
 
     def undo(self):
         assert self.record.last

@@ -84,3 +84,17 @@ def test_someone_who_joins_hidden_changes_nothing_and_undo_follows():
     assert names(fight) == ["Ann", "Orc", "Ghost"]
     fight.undo()
     assert seen(fight) == before == player_view(fight.reread(), GAME.health, {"Ann"})
+
+
+def test_hiding_a_foe_does_not_hide_rolls_made_with_a_role_of_the_same_name():
+    fight = Fight(hero("Ann", role("Fighter")), foe("Orc"), foe("Fighter"))
+    hide(fight, "Fighter")
+    fight.attack("Orc", 6, 6, 6, 6, 1, 1, 1, 1)
+    assert [roll.label for roll in seen(fight).last_roll.rolls] == ["Ann, Fighter", "Orc, Fighter"]
+
+
+def test_the_players_read_a_loss_without_the_dice_that_are_left():
+    fight = Fight(hero("Ann"), foe("Orc"))
+    fight.attack("Orc", 6, 6, 6, 6, 1, 1, 1, 1)
+    assert "Fighter 4 → 3" in fight.said
+    assert seen(fight).last_roll.verdict == "Orc loses 1 die."

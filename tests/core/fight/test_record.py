@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import EndTurn, Finish, Join, Leave, Narrate, Reorder, Return, SetScene
-from rolecall.games.roles.combat.rules import Attack, Healing
+from rolecall.games.roles.combat.actions import Attack, Healing
 from tests.core.games.roles.helpers import Fight, foe, hero, role, scene
 
 
@@ -59,7 +59,7 @@ def move(fight, kind, random):
         theirs = random.choice(fight.combat.foes(fight.state, ours))
         using, against = (random.choice(each.sheet.usable).name for each in (ours, theirs))
         fight.do_at_random(Attack(ours.id, using, theirs.id, against, True), random.randrange(1000))
-    elif kind == "override" and fight.record.last.action:
+    elif kind == "override" and fight.record.last.outcomes:
         fight.override(winner=random.choice(["win", "tie", "lose"]), loss=random.randrange(4))
     elif kind == "pass" and fight.turn:
         fight.do(EndTurn())
@@ -120,7 +120,7 @@ def test_nobody_attacks_twice_in_a_round_or_shares_a_name(played):
     attacks = Counter(
         (before.round, step.action["attacker"])
         for before, step in zip(states, fight.record.steps, strict=False)
-        if step.action and not step.overrides
+        if step.action["type"] == "Attack" and not step.overrides
     )
     assert set(attacks.values()) <= {1}
     assert len(set(fight.order)) == len(fight.order)

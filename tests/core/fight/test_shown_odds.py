@@ -9,17 +9,19 @@ import pytest
 
 from rolecall.dice.sources import RandomDice
 from rolecall.fight.events import Outcome, apply
+from rolecall.fight.throws import StepDice
 from rolecall.games.encounter_critical.checks import Ability
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import RollRound, StartGrapple
 from rolecall.games.encounter_critical.content import MELEE, UNARMED
 from rolecall.games.roles.combat import rules as pools
+from rolecall.games.roles.combat.odds import exchange_odds
 from rolecall.games.west_sector.combat import attacks
-from rolecall.games.west_sector.combat.state import Attack, TakeCover
-from rolecall.games.west_sector.sheet import Effect
+from rolecall.games.west_sector.combat.actions import Attack, TakeCover
 from tests.core.games.encounter_critical import helpers as critical
 from tests.core.games.roles import helpers as roles
 from tests.core.games.west_sector import helpers as west
+from tests.core.games.west_sector.helpers import effect
 
 TRIALS = 2000
 
@@ -28,7 +30,7 @@ def trials(table, action):
     """Each time, the results that were called, by key, and the state that followed."""
     dice = RandomDice(0)
     for _ in range(TRIALS):
-        events = table.combat.decide(table.state, action, dice)[1]
+        events = table.combat.decide(table.state, action, StepDice(dice))[1]
         called = {each.key: each.value for each in events if isinstance(each, Outcome)}
         yield called, reduce(apply, events, table.state)
 
@@ -47,11 +49,11 @@ def assert_mean(values, shown):
 
 def test_a_roles_exchange():
     table = roles.Fight(roles.hero("Ann"), roles.foe("Orc", roles.role(dice=3)))
-    shown = pools.exchange_odds(4, 3)
+    shown = exchange_odds(4, 3)
     assert shown == pytest.approx((0.742831, 0.065469, 0.191701), abs=5e-7)
     played = trials(table, pools.Attack(1, "Fighter", 2, "Fighter"))
     assert_frequencies(
-        (called["winner"] for called, _ in played), dict(zip(("win", "tie", "lose"), shown, strict=True))
+        (called["2.winner"] for called, _ in played), dict(zip(("win", "tie", "lose"), shown, strict=True))
     )
 
 
@@ -63,13 +65,14 @@ def test_a_roles_exchange():
     ],
 )
 def test_a_west_sector_attack_or_defence_with_cover_and_a_powerful_vulnerable_foe(attack, hit, miss):
-    table = west.duel(west.hero(DEX=15), west.monster(2, 40, effects=(Effect("Vulnerable"),)))
+    table = west.duel(west.hero(DEX=15), west.monster(2, 40, effects=(effect("Vulnerable"),)))
     table.do(TakeCover(attack.target, True))
     played = list(trials(table, attack))
     shown = dict(zip(("critical", hit, miss), attacks.hit_odds(table.state, attack), strict=True))
-    assert_frequencies((called["test"] for called, _ in played), shown)
+    assert_frequencies((next(iter(called.values())) for called, _ in played), shown)
     assert_mean(
-        [called.get("damage", 0) for called, _ in played], attacks.expected_damage(table.state, attack)
+        [called.get(f"{attack.target}.damage", 0) for called, _ in played],
+        attacks.expected_damage(table.state, attack),
     )
 
 

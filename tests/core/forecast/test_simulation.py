@@ -2,12 +2,12 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, Entrant, Leave
 from rolecall.fight.events import apply
+from rolecall.fight.throws import StepDice
 from rolecall.forecast.balance import Balance
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.simulation import Forecast
@@ -18,15 +18,16 @@ from rolecall.games.encounter_critical.combat import grapple
 from rolecall.games.encounter_critical.content import CRITICALS, Attack
 from rolecall.games.registry import GAMES
 from rolecall.games.roles.content import TIE_DICE
-from rolecall.games.west_sector.combat.state import Reload
+from rolecall.games.west_sector.combat.actions import Reload
 from rolecall.games.west_sector.content import WeaponEntry
-from rolecall.games.west_sector.sheet import Effect
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from tests.core.fight.scripted import ScriptedFight
 from tests.core.games.encounter_critical.helpers import thug
 from tests.core.games.roles import helpers as roles
 from tests.core.games.west_sector import helpers as west
 from tests.core.games.west_sector.combat.test_random_fights import random_fight
+from tests.core.games.west_sector.helpers import effect
 
 FIGHTER, CHEF = roles.role("Fighter", 4), roles.role("Chef", 3)
 THIEF = roles.role("Thief", 3)
@@ -112,7 +113,7 @@ def test_foes_roll_their_hp_afresh_for_each_trial():
 
 
 def test_a_fight_that_cannot_end_is_a_draw():
-    frozen = (Effect("Paralyzed", 0),)
+    frozen = (effect("Paralyzed", 0),)
     sides = west.party(sheet=west.hero(effects=frozen)), west.foes(sheet=west.monster(effects=frozen))
     found = outlook(lineup("west-sector", *sides, fights=3))
     assert (found.draws, found.rounds) == (1, MAX_ROUNDS)
@@ -140,7 +141,7 @@ def test_a_character_attacks_the_weakest_foe_in_reach_with_their_best_weapon():
     ann, runt = west.party(sheet=west.hero(STR=16)), west.foes("Runt", west.monster(hp=3))
     step, attack = chosen(west.fight(ann, west.foes(), runt, rolls=[west.PASS], gap=1))
     assert (step.spot, attack.target, attack.weapon) == (3, 3, west.WRENCH)
-    (attack,) = chosen(west.duel(west.hero(STR=16, effects=(Effect("Stuck"),)), gap=1))
+    (attack,) = chosen(west.duel(west.hero(STR=16, effects=(effect("Stuck"),)), gap=1))
     assert attack.weapon == west.PISTOL
 
 
@@ -157,7 +158,7 @@ def play_both_ways(tactics, state, seed, steps):
         if (actor := combat.current(state)) is None:
             return
         for action in tactics.choose(state, actor, choosing):
-            for event in combat.decide(state, action, dice)[1]:
+            for event in combat.decide(state, action, StepDice(dice))[1]:
                 state = apply(state, event)
             assert combat.perform(quiet, action) == combat.current(state)
             assert quiet.state == state

@@ -7,6 +7,7 @@ from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.record import set_up
 from rolecall.library import campaigns, characters, fights, roster
+from rolecall.library.open_fight import OpenFight
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
 from tests.core.games.roles.helpers import CONTENT, GAME, foe, role, scene, sheet
@@ -23,7 +24,7 @@ def stock(library):
     """Ann and Bo at Home, an empty campaign, and Ann's fight with an Orc, which is returned."""
     campaigns.create(library, AWAY)
     characters.add(library, HOME, [person("Ann"), person("Bo")])
-    fight = fights.OpenFight(library, start_fight(library))
+    fight = OpenFight(library, start_fight(library))
     fight.take(fight.record.plan(Begin(), GivenDice()))
     return fight
 

@@ -1,9 +1,9 @@
 import pytest
-from msgspec.structs import replace
 
 from rolecall.library import campaigns, characters, roster
 from rolecall.library.library import Library
 from rolecall.model import Counter, Portrait
+from rolecall.structs import replace
 from rolecall.text import matches
 from tests.core.games.roles.helpers import role, sheet
 from tests.core.library.helpers import AWAY, HOME, names, person, stock

@@ -1,14 +1,15 @@
 import pytest
-from msgspec.structs import replace
 
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, encounters, fights
+from rolecall.library import campaigns, characters, encounters
+from rolecall.library.open_fight import OpenFight
 from rolecall.library.transfer import exporting
 from rolecall.model import Portrait
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from tests.core.games.roles.helpers import foe, hero, role, scene, sheet
 from tests.core.library.helpers import HOME, person
 
@@ -27,7 +28,7 @@ def test_characters_are_current_when_an_encounter_starts(library):
     campaign, encounter = stored(library)
     hurt = sheet(role(lost=2))
     characters.edit(library, ["Ann"], "", lambda old: replace(old, name="Anna").with_sheet("roles", hurt))
-    fight = fights.OpenFight(library, encounters.start(library, campaign, encounter, RandomDice(0)))
+    fight = OpenFight(library, encounters.start(library, campaign, encounter, RandomDice(0)))
     assert [each.name for each in fight.record.state.lineup()] == ["Anna", "Bo", "Orc 1", "Orc 2"]
     assert fight.record.state.combatants[1].sheet == hurt
 
@@ -63,4 +64,4 @@ def test_a_campaigns_file_carries_the_portrait_of_a_foe_who_is_only_in_an_encoun
     with library.write("") as write:
         key = characters.put_portrait(write, Portrait(b"face", b"face"))
     ambush = encounters.prepare("Ambush", "roles", scene(), (replace(foe("Orc"), portrait_id=key),))
-    assert list(exporting.of_campaigns(library, [stored(library, ambush)[0]]).portraits) == [key]
+    assert list(exporting.bundle_campaigns(library, [stored(library, ambush)[0]]).portraits) == [key]

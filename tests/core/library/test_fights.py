@@ -3,9 +3,10 @@ import pytest
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import EndTurn, Finish, Narrate
-from rolecall.games.roles.combat.rules import Attack, Healing
+from rolecall.games.roles.combat.actions import Attack, Healing
 from rolecall.library import characters, fights
 from rolecall.library.library import Library
+from rolecall.library.open_fight import OpenFight
 from tests.core.games.roles.helpers import role, sheet
 from tests.core.library.helpers import HOME, committed, names, stock
 
@@ -36,18 +37,18 @@ def test_a_fight_resumes_where_it_stood_with_its_redo_and_overrides(library, fig
     fight.undo()
     library.close()
     with Library(library.path) as reopened:
-        resumed = fights.OpenFight(reopened, *fights.list_all(reopened, HOME.id))
+        resumed = OpenFight(reopened, *fights.list_all(reopened, HOME.id))
         assert resumed.record.state == fight.record.state
         resumed.redo()
         assert resumed.record.state == ahead
         resumed.undo()
-        resumed.take(resumed.record.plan_override({"winner": "win"}, GivenDice()))
-        again = fights.OpenFight(reopened, fight.row).record
+        resumed.take(resumed.record.plan_override({"2.winner": "win"}, GivenDice()))
+        again = OpenFight(reopened, fight.row).record
     assert (again.combat.verdict(again.state), again.undone) == ("Victory for Crew", None)
 
 
 def test_ending_shows_the_changes_first_and_applies_them_once(library, fight):
-    second, step = fights.OpenFight(library, fight.row), finish(fight)
+    second, step = OpenFight(library, fight.row), finish(fight)
     assert [each.changes for each in fight.consequences(step)] == [["Fighter: 4 dice → 3 of 4 dice"]]
     assert ann(library).sheets["roles"] == sheet()
     fight.end(step)
@@ -59,7 +60,7 @@ def test_ending_shows_the_changes_first_and_applies_them_once(library, fight):
 
 def test_a_past_fight_stays_readable_but_cannot_be_changed(library, fight):
     fight.end(finish(fight))
-    past = fights.OpenFight(library, fights.get(library, fight.row.id))
+    past = OpenFight(library, fights.get(library, fight.row.id))
     assert (past.row.verdict, past.record.state) == ("Broken off", fight.record.state)
     with pytest.raises(RolecallError, match="has ended"):
         past.undo()
@@ -99,13 +100,13 @@ def test_undoing_the_start_of_a_fight_keeps_its_steps_for_redo(library, fight):
 def test_playing_on_after_an_undone_ending_withdraws_its_redo(library, fight):
     fight.end(finish(fight))
     library.undo()
-    take(fights.OpenFight(library, fights.get(library, fight.row.id)), EndTurn())
+    take(OpenFight(library, fights.get(library, fight.row.id)), EndTurn())
     assert library.redo_label is None
 
 
 @pytest.mark.parametrize("replaced", [False, True])
 def test_a_window_that_has_fallen_behind_cannot_write(library, fight, replaced):
-    stale = fights.OpenFight(library, fight.row)
+    stale = OpenFight(library, fight.row)
     if replaced:
         fight.undo()
     take(fight, Narrate("Meanwhile"))

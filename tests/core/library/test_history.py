@@ -1,7 +1,6 @@
-from msgspec.structs import replace
-
 from rolecall.library import characters, history, roster, trash
 from rolecall.library.library import Library
+from rolecall.structs import replace
 from tests.core.library.helpers import AWAY, HOME, damage, stock
 
 

@@ -1,5 +1,4 @@
 import pytest
-from msgspec.structs import replace
 
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
@@ -7,6 +6,7 @@ from rolecall.fight.actions import Finish
 from rolecall.library import campaigns, characters, fights, samples, trash
 from rolecall.library.library import Library
 from rolecall.model import Campaign, Counter, Portrait
+from rolecall.structs import replace
 from tests.core.library.helpers import AWAY, HOME, committed, names, person, start_fight, stock
 
 NEW = Campaign(name="New", games=("roles",))

@@ -6,11 +6,11 @@ from pathlib import Path
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
-from msgspec.structs import replace
 
 from rolecall.library import campaigns, characters, history, roster, trash
 from rolecall.library.library import Library
 from rolecall.library.safety import integrity
+from rolecall.structs import replace
 from tests.core.library.helpers import AWAY, HOME, person
 
 NOTES = st.sampled_from(["", "<b>&", "two\nlines", "山田 🎲"])

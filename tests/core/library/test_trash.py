@@ -1,6 +1,5 @@
-from msgspec.structs import replace
-
 from rolecall.library import campaigns, characters, fights, trash
+from rolecall.structs import replace
 from tests.core.library.helpers import AWAY, HOME, committed, names, stock
 
 

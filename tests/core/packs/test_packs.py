@@ -1,5 +1,4 @@
 import pytest
-from msgspec.structs import replace
 
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
@@ -12,6 +11,7 @@ from rolecall.games.registry import GAMES
 from rolecall.packs.cells import read_entries, span
 from rolecall.packs.entries import find
 from rolecall.packs.layers import Pack, layered
+from rolecall.structs import replace
 
 EC = GAMES["encounter-critical"]
 HEAD = 'format = 1\nname = "Mine"\ngame = "encounter-critical"\n'
@@ -94,7 +94,7 @@ def test_a_range_that_a_spreadsheet_made_a_date_is_refused_with_the_cause():
         (HEAD + '[[charts]]\nname = "DEX"\ncolumns = ["Sneak"]\nrows = [[1, 3, []]]', ["“DEX”", "rows"]),
         (HEAD + '[[races]]\nname = "A"\n[[races]]\nname = "a"', ["“a”", "Another entry"]),
         (HEAD + "[[races]\n", ["line 4"]),
-        (HEAD.replace("1", "2"), ["newer version"]),
+        (HEAD.replace("1", "3"), ["newer version"]),
         (HEAD.replace("encounter-critical", "chess"), ["chess"]),
         ("title = 3", ["not a Rolecall pack"]),
     ],

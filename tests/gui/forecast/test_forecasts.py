@@ -1,7 +1,7 @@
 import pytest
-from msgspec.structs import replace
 
 from rolecall.library import campaigns, characters
+from rolecall.structs import replace
 from rolecall_gui.combat.forecast_dialog import ForecastDialog
 from tests.core.library.helpers import HOME, person
 from tests.gui import interact

@@ -106,7 +106,7 @@ def test_a_character_built_from_a_pack_outlives_it(app, editor):
     sheet = app.stored("Flit").sheets[EC]
     assert sheet.lineage == "Moth Folk"
     assert rests_on_stand_in(sheet, "Missile Damage")
-    assert not window.sheet.is_active.review.isVisible()
+    assert not window.sheet.rules_bar.review.isVisible()
 
 
 def test_a_set_up_carries_into_another_library(app, editor, tmp_path, monkeypatch):
@@ -148,7 +148,7 @@ def test_a_set_up_carries_into_another_library(app, editor, tmp_path, monkeypatc
     pick(wizard.page.list, "Biker")
     click(wizard, "Create")
     assert window.sheet.notice.text() == ""
-    tab(window.sheet.is_active.games, "Encounter Critical")
+    tab(window.sheet.rules_bar.games, "Encounter Critical")
     assert window.sheet.notice.text() == "Biker: awaiting the GM's approval."
     click(window, "Approve")
 
@@ -220,8 +220,8 @@ def test_a_custom_item_is_made_in_the_wizard_without_a_pack(app):
 def test_a_fight_offers_to_roll_a_missing_sheet_and_the_sheet_adds_one_later(app):
     window = app.open_sample("Crossover Night", "The Purser")
     click(window, "Add or remove a sheet")
-    window.sheet.is_active.menu.actions()[0].trigger()
-    window.sheet.is_active.menu.hide()
+    window.sheet.rules_bar.menu.actions()[0].trigger()
+    window.sheet.rules_bar.menu.hide()
     wizard = dialog(window)
     for step in texts(wizard.steps):
         pick(wizard.steps, step)

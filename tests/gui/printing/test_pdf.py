@@ -1,7 +1,6 @@
 from io import BytesIO
 
 import pytest
-from msgspec.structs import replace
 from pypdf import PdfReader
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QColor, QImage
@@ -9,6 +8,7 @@ from PySide6.QtGui import QColor, QImage
 from rolecall.games.registry import GAMES
 from rolecall.model import Character, Counter
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.printing import pdf
 from rolecall_gui.printing.document import Document

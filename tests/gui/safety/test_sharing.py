@@ -5,10 +5,9 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from msgspec.structs import replace
-
 from rolecall.library import characters
 from rolecall.library.library import Library
+from rolecall.structs import replace
 from rolecall_gui.safety.single_instance import SingleInstance
 from tests.gui.interact import menu, message, texts, write
 

@@ -1,10 +1,10 @@
 import pytest
-from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.library.transfer import exporting
+from rolecall.structs import replace
 from tests.gui.interact import (
     CTRL,
     Key,
@@ -53,7 +53,7 @@ def test_pasted_sheets_are_previewed_and_then_imported_as_one_undo(window, clipb
 )
 def test_a_known_character_shows_what_changed_and_the_gm_picks(app, window, tmp_path, choice, players):
     sent = replace(app.stored("Mumbo"), player="Sam")
-    (tmp_path / "m.rolecall").write_bytes(write_bundle(exporting.of_characters(app.library, [sent])))
+    (tmp_path / "m.rolecall").write_bytes(write_bundle(exporting.bundle_characters(app.library, [sent])))
     form = drop_file(window, tmp_path / "m.rolecall")
     assert "Player: nothing → Sam" in form.preview.toPlainText()
     edit_cell(form.table, 0, "Do", choice)

@@ -20,13 +20,13 @@ BLANK = "blank"
 class Fact(Struct, frozen=True):
     """One value read from a line of text, such as a score or an attack.
 
-    `sign` says how strongly the line points to this game. `many` is set if a sheet can hold several facts
+    `evidence` says how strongly the line points to this game. `many` is set if a sheet can hold several facts
     with this key. The key NOTE holds text that fitted no field, and BLANK marks an unfilled line of a form.
     """
 
     key: str
     value: Any
-    sign: Evidence = "shared"
+    evidence: Evidence = "shared"
     many: bool = False
 
 
@@ -38,7 +38,7 @@ class Field(Struct, frozen=True):
     cells: dict[str, str] = {}
 
 
-class Actor(Struct):
+class FoundryActor(Struct):
     """A Foundry actor or item, with its data flattened into `payload` under dotted paths.
 
     A game's parser pops the paths that it understands, and the rest go to the character's notes.
@@ -47,10 +47,10 @@ class Actor(Struct):
     name: str
     type: str
     payload: dict[str, str]
-    items: "list[Actor]" = []
+    items: "list[FoundryActor]" = []
     taken: bool = False
 
-    def take(self, *types: str) -> "list[Actor]":
+    def take(self, *types: str) -> "list[FoundryActor]":
         """Returns the items of these types, and marks them as read so that the notes don't list them."""
         found = [item for item in self.items if item.type in types]
         for item in found:
@@ -100,7 +100,7 @@ class SheetParser(ABC, Generic[S, P]):
         self.content = content
         self.readers: Mapping[str, Reader] = {}  # by folded label
 
-    def knows(self, label: str) -> bool:
+    def knows_label(self, label: str) -> bool:
         """Returns whether `label` is a field or a column heading of this game."""
         return fold(label) in self.readers
 
@@ -135,7 +135,7 @@ class SheetParser(ABC, Generic[S, P]):
     def write(self, sheet: S) -> list[Field]:
         """Returns the sheet as fields, which `read` turns back into the same figures."""
 
-    def from_foundry(self, actor: Actor) -> list[tuple[str, str]] | None:
+    def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:
         """Returns labels and values for `read`, or None if the actor is from another Foundry system."""
         return None
 

@@ -32,7 +32,7 @@ class StatBlockParser(SheetParser[S, P]):
         """Returns entries for `readers` that read a labelled figure and any others after it on the line."""
         return {label: partial(self._read_labelled, label) for label in self.figures}
 
-    def pair(self, label: str, value: str) -> list[Fact]:
+    def read_pair(self, label: str, value: str) -> list[Fact]:
         """Returns the facts in one label and number, or none if the label is not a figure's."""
         reader = self.figures.get(fold(label))
         return reader(value) if reader else []
@@ -51,8 +51,8 @@ class StatBlockParser(SheetParser[S, P]):
 
     def _read_run(self, text: str) -> list[Fact]:
         """Reads a line that starts with a run of figures. Any other line gives no facts."""
-        facts, rest = read_pairs(text, self.pair)
-        if not facts or (rest and all(fact.sign == "loose" for fact in facts)):
+        facts, rest = read_pairs(text, self.read_pair)
+        if not facts or (rest and all(fact.evidence == "loose" for fact in facts)):
             return []
         return facts + (self._read_remainder(rest) or leftover_note("", [rest]))
 

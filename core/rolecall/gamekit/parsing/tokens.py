@@ -9,15 +9,15 @@ from functools import partial
 from typing import Generic
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.dice.notation import parse
 from rolecall.errors import RolecallError
 from rolecall.gamekit.parsing.parser import NOTE, Fact, Facts, Reader
 from rolecall.packs.entries import E
+from rolecall.structs import replace
 from rolecall.text import fold, one_line
 
-MOST = 999_999_999
+MAX_NUMBER = 999_999_999
 QUOTED = r'"(?:[^"]|"")*+"'
 _SIGNS = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
 _PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|(?:[ '’-]|' )[^\W\d_])*+")
@@ -148,7 +148,7 @@ def shortened(text: str) -> str:
     return f"“{text[:40]}{'…' if len(text) > 40 else ''}”"
 
 
-def number(what: str, text: str, least: int = 0, most: int = MOST) -> int:
+def number(what: str, text: str, least: int = 0, most: int = MAX_NUMBER) -> int:
     """Parses a whole number from `least` to `most`, or raises an error that calls it `what`."""
     plain = text.translate(_SIGNS).strip()
     if least >= 0:
@@ -163,7 +163,7 @@ def number(what: str, text: str, least: int = 0, most: int = MOST) -> int:
     return int(found[1] + found[2])
 
 
-def tally(key: str, title: str, text: str) -> list[Fact]:
+def read_count(key: str, title: str, text: str) -> list[Fact]:
     """Reads a whole number of 0 or more as the fact `key`. An error calls it `title`."""
     return [Fact(key, number(title, text))]
 
@@ -176,7 +176,7 @@ def _hit_points(key: str, text: str) -> list[Fact]:
 HP_READERS: dict[str, Reader] = {
     **dict.fromkeys(("hp", "hit points"), partial(_hit_points, "hp")),
     **dict.fromkeys(("current hp", "hp left"), partial(_hit_points, "current hp")),
-    **dict.fromkeys(("max hp", "hp max", "maxhp", "maximum hp"), partial(tally, "max hp", "Maximum HP")),
+    **dict.fromkeys(("max hp", "hp max", "maxhp", "maximum hp"), partial(read_count, "max hp", "Maximum HP")),
 }
 
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.dice.rolling import Die, Result, Roll, roll
 from rolecall.dice.sources import Dice
@@ -16,8 +15,10 @@ from rolecall.figures import Figure
 from rolecall.games.encounter_critical.content import SAVE, Attack
 from rolecall.games.encounter_critical.figures import damage_text, figure
 from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.structs import replace
 from rolecall.text import listed, signed
 
+LEAST_DAMAGE = 1
 TOO_MANY = "More than two rolls in one action is discouraged."
 
 Flag = Literal["", "critical", "fumble"]
@@ -46,7 +47,7 @@ def chance_of(sheet: Sheet, ability: Ability) -> Figure:
 
 
 def modifier_note(modifier: int) -> str:
-    """Follows a chance that already holds the modifier."""
+    """Returns words to put after a chance that already holds the modifier."""
     return f" (with {signed(modifier)})" if modifier else ""
 
 
@@ -60,8 +61,9 @@ def passes(face: int, chance: int, criticals: str) -> bool:
     return face <= chance and not (criticals == "always" and flag_of(face, chance, criticals) == "fumble")
 
 
-def read_check(sheet: Sheet, ability: Ability, face: int, criticals: str) -> Check:
-    skill, chance = ability.skill, chance_of(sheet, ability)
+def read_check(ability: Ability, chance: Figure, face: int, criticals: str) -> Check:
+    """Returns what a face comes to. `chance` is from `chance_of`."""
+    skill = ability.skill
     flag = flag_of(face, chance.value, criticals)
     under = face <= chance.value
     against = f"{chance.value}%{modifier_note(ability.modifier)}"
@@ -74,17 +76,27 @@ def read_check(sheet: Sheet, ability: Ability, face: int, criticals: str) -> Che
 
 def roll_check(sheet: Sheet, ability: Ability, criticals: str, dice: Dice) -> Check:
     (face,) = dice.roll(1, 100, ability.skill)
-    return read_check(sheet, ability, face, criticals)
+    return read_check(ability, chance_of(sheet, ability), face, criticals)
+
+
+def damage_dice(sheet: Sheet, attack: Attack) -> str:
+    """Returns the attack's dice with its damage modifier, in dice notation."""
+    modifier = figure(sheet, attack.damage_figure).value
+    return f"{attack.dice}{modifier:+}" if modifier else attack.dice
+
+
+def explained_damage(sheet: Sheet, attack: Attack, rolled: Roll) -> Roll:
+    """Returns a roll of `damage_dice` with its working, and raised to the least damage."""
+    modifier = figure(sheet, attack.damage_figure).value
+    total = Figure.of(attack.dice, rolled.total - modifier).plus(attack.damage_figure, modifier)
+    least = f", at least {LEAST_DAMAGE}" if total.value < LEAST_DAMAGE else ""
+    total = total.at_least(f"never below {LEAST_DAMAGE}", LEAST_DAMAGE)
+    working = f"Damage {damage_text(sheet, attack)}{least}"
+    return replace(rolled, label="Damage", total=total.value, working=working, parts=total.parts)
 
 
 def roll_damage(sheet: Sheet, attack: Attack, dice: Dice, label: str) -> Roll:
-    rolled = roll(attack.dice, dice, label)
-    total = Figure.of(attack.dice, rolled.total)
-    total = total.plus(attack.damage_figure, figure(sheet, attack.damage_figure).value)
-    least = ", at least 1" if total.value < 1 else ""
-    total = total.at_least("never below 1", 1)
-    working = f"Damage {damage_text(sheet, attack)}{least}"
-    return replace(rolled, label="Damage", total=total.value, working=working, parts=total.parts)
+    return explained_damage(sheet, attack, roll(damage_dice(sheet, attack), dice, label))
 
 
 def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, dice: Dice) -> Result:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rolecall.packs.entries import Entry, find
-from rolecall.packs.rules import Option, score_dice
+from rolecall.packs.rules import Option, score_dice_option
 from rolecall.text import fold, one_line, signed
 
 CRITICALS = Option(
@@ -14,7 +14,7 @@ CRITICALS = Option(
     {"ask": "Flag them for the JM to confirm", "always": "Always count", "never": "Never count"},
 )
 
-SCORE_DICE = score_dice("encounter-critical")
+SCORE_DICE = score_dice_option("encounter-critical")
 
 SCORES = {
     "ADA": "Adaptation",

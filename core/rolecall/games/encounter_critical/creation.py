@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec.structs import replace
-
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import Dice, pick
 from rolecall.errors import RuleError
 from rolecall.games.encounter_critical.content import SCORES, CharacterClass, Content, Form, Item, Race
 from rolecall.games.encounter_critical.figures import shrinkable, tidy
-from rolecall.games.encounter_critical.mutations import MOST_MUTATIONS, mutate
+from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS, mutate
 from rolecall.games.encounter_critical.sheet import Career, Gear, Score, Sheet
 from rolecall.packs.entries import Entry
+from rolecall.structs import replace
 from rolecall.text import counted, fold
 
 _CLASSLESS = CharacterClass(name="")
@@ -117,7 +116,7 @@ def roll_mutation(sheet: Sheet, content: Content, dice: Dice, granted: bool = Fa
 def random_mutations(sheet: Sheet, content: Content, dice: Dice) -> Sheet:
     """Replaces the sheet's mutations with up to three random ones."""
     sheet = replace(sheet, mutations=())
-    (count,) = dice.roll(1, MOST_MUTATIONS + 1, "How many mutations (one fewer than the face)")
+    (count,) = dice.roll(1, MAX_MUTATIONS + 1, "How many mutations (one fewer than the face)")
     for _ in range(count - 1):
         sheet = roll_mutation(sheet, content, dice)
     return sheet

@@ -50,7 +50,7 @@ def _figure(sheet: Sheet, name: str) -> str:
     # Every figure of a foe is set by hand, so saying so would only be noise.
     return _clauses(
         figure_text(name, figure(sheet, name).value),
-        bool(sheet.scores) and name in sheet.overrides and "by hand",
+        sheet.kind == "character" and name in sheet.overrides and "by hand",
     )
 
 

@@ -1,7 +1,5 @@
 """What happens between fights: experience, levels, rest and new mutations."""
 
-from msgspec.structs import replace
-
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
@@ -9,6 +7,7 @@ from rolecall.games.encounter_critical.content import HP, Content
 from rolecall.games.encounter_critical.figures import figure, hp, tidy, xp
 from rolecall.games.encounter_critical.mutations import mutate
 from rolecall.games.encounter_critical.sheet import Career, Sheet
+from rolecall.structs import replace
 from rolecall.text import listed
 
 REST = "d6"

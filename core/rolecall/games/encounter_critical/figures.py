@@ -1,7 +1,5 @@
 """Everything that follows from a sheet: scores, skills, HP, XP and attacks, each with its reasons."""
 
-from msgspec.structs import replace
-
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.games.encounter_critical.content import (
@@ -18,6 +16,7 @@ from rolecall.games.encounter_critical.content import (
     Attack,
 )
 from rolecall.games.encounter_critical.sheet import Career, Sheet
+from rolecall.structs import replace
 from rolecall.text import signed
 
 PORTRAIT_XP = 50

@@ -1,9 +1,7 @@
 """Encounter Critical, as the rest of Rolecall sees it."""
 
 from collections.abc import Sequence
-from typing import Any
-
-from msgspec.structs import replace
+from typing import Any, ClassVar
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
@@ -14,14 +12,16 @@ from rolecall.games.encounter_critical.combat.tactics import EncounterCriticalTa
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content
 from rolecall.games.encounter_critical.description import describe
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
-from rolecall.games.encounter_critical.mutations import MOST_MUTATIONS
+from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS
 from rolecall.games.encounter_critical.pack_schema import SCHEMA
 from rolecall.games.encounter_critical.party import EncounterCriticalParty
 from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
 from rolecall.games.encounter_critical.text.parser import EncounterCriticalParser
+from rolecall.games.encounter_critical.upgrades import FromFormat1
 from rolecall.model import Character, Health, Kind, Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from rolecall.text import counted, listed
 
 
@@ -31,9 +31,10 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     blurb = "Science fantasy with mutants, warlocks and percentile dice."
     sheet_type = Sheet
     content_type = Content
-    typed = EncounterCriticalParser
+    parser = EncounterCriticalParser
     options = (CRITICALS, SCORE_DICE)
     schema = SCHEMA
+    upgrades: ClassVar = {1: FromFormat1()}
     party = EncounterCriticalParty()
 
     def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
@@ -110,8 +111,8 @@ class EncounterCriticalGame(Game[Sheet, Content]):
         if odd := [score.name for score in sheet.scores if not low <= score.rolled <= high]:
             found.append(f"{rules.chosen(SCORE_DICE)} can't give the rolled {listed(odd)}.")
         found += filter(None, (creation.form_forbidden(sheet, form) for form in sheet.forms))
-        if sum(not each.granted for each in sheet.mutations) > MOST_MUTATIONS:
-            found.append(f"More than {MOST_MUTATIONS} mutations takes the JM's grant.")
+        if sum(not each.granted for each in sheet.mutations) > MAX_MUTATIONS:
+            found.append(f"More than {MAX_MUTATIONS} mutations takes the JM's grant.")
         if sum(each.in_use and each.entry.kind == "armour" for each in sheet.gear) > 1:
             found.append("More than one suit of armour is in use.")
         if sheet.credits < 0:

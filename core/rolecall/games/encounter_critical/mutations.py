@@ -1,26 +1,25 @@
 """Rolling on the mutation charts."""
 
-from msgspec.structs import replace
-
 from rolecall.dice.rolling import Die, Roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.games.encounter_critical.content import Content, MutationChart
 from rolecall.games.encounter_critical.sheet import Mutated, Sheet
+from rolecall.structs import replace
 from rolecall.text import fold
 
-MOST_MUTATIONS = 3
+MAX_MUTATIONS = 3
 
 
 def rolls_left(sheet: Sheet) -> int:
     """Returns how many more mutations can be rolled without a grant from the JM."""
-    return max(0, MOST_MUTATIONS - sum(not each.granted for each in sheet.mutations))
+    return max(0, MAX_MUTATIONS - sum(not each.granted for each in sheet.mutations))
 
 
 def mutate(sheet: Sheet, content: Content, dice: Dice, granted: bool) -> tuple[Sheet, list[Roll]]:
     """Adds one mutation, and returns every roll that it took."""
     if not granted and not rolls_left(sheet):
-        raise RuleError(f"More than {MOST_MUTATIONS} mutations takes the JM's grant.")
+        raise RuleError(f"More than {MAX_MUTATIONS} mutations takes the JM's grant.")
     rolls: list[Roll] = []
     chart: MutationChart = "core"
     chart_roll = 0

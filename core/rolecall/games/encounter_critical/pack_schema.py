@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import get_args
 
-from msgspec.structs import replace
-
 from rolecall.errors import RolecallError
 from rolecall.games.encounter_critical.content import (
     NOT_SKILLS,
@@ -27,6 +25,7 @@ from rolecall.packs import cells
 from rolecall.packs.entries import find
 from rolecall.packs.schema import FieldRule, Grid, Problem, Rows, Schema
 from rolecall.packs.validation import spans
+from rolecall.structs import replace
 
 
 def _figure_names(content: Content) -> list[str]:
@@ -222,6 +221,6 @@ SCHEMA = Schema(
     },
     brief=_brief,
     check=_check,
-    gated=("races", "forms", "classes"),
+    restrictable_tables=("races", "forms", "classes"),
     grids={"charts": Grid(("columns", "rows"), _chart_cells, _read_chart, _named_chart)},
 )

@@ -1,7 +1,5 @@
 """The party rules for Encounter Critical: XP, Gold Credits, rest, healing and passing gear."""
 
-from msgspec.structs import replace
-
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.party import PartyRules, Possession
@@ -10,14 +8,15 @@ from rolecall.games.encounter_critical.content import SAVE
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, total_xp
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.model import Chip
+from rolecall.structs import replace
 from rolecall.text import unused_name
 
 
 class EncounterCriticalParty(PartyRules[Sheet]):
     has_experience = True
     currency = "Gold Credits"
-    resting = f"A night heals {downtime.REST} hit points, a stand-in."
-    healing = "So many hit points come back."
+    rest_description = f"A night heals {downtime.REST} hit points, a stand-in."
+    heal_description = "So many hit points come back."
 
     def figures(self, sheet: Sheet) -> list[str]:
         return [

@@ -1,7 +1,8 @@
 """An Encounter Critical sheet: choices and rolls only. `figures` derives the rest."""
 
+from typing import Literal
+
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Roll
@@ -19,6 +20,7 @@ from rolecall.games.encounter_critical.content import (
     Race,
     Trait,
 )
+from rolecall.structs import replace
 
 
 class Score(Struct, frozen=True, omit_defaults=True):
@@ -84,6 +86,9 @@ class Gear(Struct, frozen=True, omit_defaults=True):
 
 
 class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A character, whose figures follow from rolled `scores`, or a foe, whose figures are all `overrides`."""
+
+    kind: Literal["character", "foe"] = "character"
     scores: tuple[Score, ...] = ()
     charts: tuple[Chart, ...] = ()
     races: tuple[Race, ...] = ()
@@ -148,7 +153,9 @@ def foe(
     for attack in attacks:
         parse(attack.dice)
     chances = {attack.skill: chance for attack in (*attacks, UNARMED)}
-    return Sheet(own_attacks=attacks, overrides={HP: hp, **chances, SAVE: saving_throw, **(figures or {})})
+    return Sheet(
+        kind="foe", own_attacks=attacks, overrides={HP: hp, **chances, SAVE: saving_throw, **(figures or {})}
+    )
 
 
 def foe_sheet(entry: Foe) -> Sheet:

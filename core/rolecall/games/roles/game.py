@@ -23,7 +23,7 @@ class RolesGame(Game[Sheet, Content]):
     blurb = "Space opera in five roles and a fistful of d6."
     sheet_type = Sheet
     content_type = Content
-    typed = RolesParser
+    parser = RolesParser
     options = (TIE_DICE, creation.ALLOTMENT)
     schema = SCHEMA
     party = RolesParty()

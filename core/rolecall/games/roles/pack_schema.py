@@ -40,5 +40,5 @@ SCHEMA = Schema(
     },
     brief=_brief,
     check=_check,
-    gated=("roles",),
+    restrictable_tables=("roles",),
 )

@@ -1,17 +1,16 @@
 """The party rules for Roles: rest, healing and passing bonus tools."""
 
-from msgspec.structs import replace
-
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.party import PartyRules, Possession
 from rolecall.games.roles.sheet import Sheet, heal
 from rolecall.model import Chip
+from rolecall.structs import replace
 
 
 class RolesParty(PartyRules[Sheet]):
-    resting = "Every lost die comes back."
-    healing = "So many lost dice come back, each to the role with the fewest left."
+    rest_description = "Every lost die comes back."
+    heal_description = "So many lost dice come back, each to the role with the fewest left."
 
     def figures(self, sheet: Sheet) -> list[str]:
         return [

@@ -3,14 +3,14 @@
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rolecall.dice.notation import Pool
+from rolecall.dice.notation import DiceTerm
 from rolecall.dice.rolling import Result, Roll, roll_pool
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.games.roles.content import Content, RoleEntry
+from rolecall.structs import replace
 from rolecall.text import fold
 
 MAX_RATING = 20
@@ -163,7 +163,7 @@ def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice) -> 
     name = role.name if role else "No fitting role"
     if not figure.value:
         raise RuleError(f"{name} has no dice to roll: {figure.working}.")
-    thrown = roll_pool(Pool(figure.value, 4, keep=1), dice, f"{name} challenge")
+    thrown = roll_pool(DiceTerm(figure.value, 4, keep=1), dice, f"{name} challenge")
     best = max(die.face for die in thrown)
     verdict = content.result(best)
     return Result(

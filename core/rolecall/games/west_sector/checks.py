@@ -3,18 +3,18 @@
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rolecall.dice.notation import Pool
-from rolecall.dice.rolling import Result, Roll, roll_pool
+from rolecall.dice.rolling import Result, Roll, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Part
 from rolecall.games.west_sector.sheet import Sheet, figure
+from rolecall.structs import replace
 from rolecall.text import listed
 
 Edge = Literal["", "advantage", "disadvantage"]
 Verdict = Literal["pass", "fail", "critical"]
+_DICE = {"": "d20", "advantage": "2d20kl1", "disadvantage": "2d20kh1"}
 
 
 class Adjustments(Struct, frozen=True, omit_defaults=True):
@@ -77,41 +77,43 @@ class Check(Struct, frozen=True):
 
     @property
     def words(self) -> str:
-        """What has to be rolled."""
+        """What has to be rolled, such as "d20 under STR 12"."""
         needed = f"{self.sum_words('d20')} under {self.attribute} {self.score}"
         return ". ".join(filter(None, (needed, self.edge_words)))
 
-    def throw(self, dice: Dice) -> Verdict:
-        """What `roll` would come to, from the same faces."""
-        if not (edge := (self.advantages or self.disadvantages) and self.edge):
-            return self.verdict(dice.roll(1, 20, "")[0])
-        return self.verdict((min if edge == "advantage" else max)(dice.roll(2, 20, "")))
+    @property
+    def dice(self) -> str:
+        return _DICE[self.edge] if self.advantages or self.disadvantages else "d20"
 
-    def roll(self, dice: Dice, label: str, said: dict[str, str]) -> tuple[Roll, Verdict]:
-        """`said` has the word for each verdict."""
-        thrown = roll_pool(Pool(2 if self.edge else 1, 20, 1, self.edge == "disadvantage"), dice, label)
-        face = next(die.face for die in thrown if die.kept)
-        total, verdict = face + self.modifier, self.verdict(face)
+    def read(self, faces: tuple[int, ...]) -> tuple[Verdict, int]:
+        """Returns the verdict, and the face that was kept."""
+        face = faces[0] if len(faces) == 1 else min(faces) if self.advantages else max(faces)
+        return self.verdict(face), face
+
+    def explained(self, rolled: Roll, words: dict[str, str]) -> Roll:
+        """Returns a roll of `dice` with its modifiers and working. `words` has the word for each verdict."""
+        verdict, face = self.read(tuple(die.face for die in rolled.dice))
+        total = face + self.modifier
         working = self.sum_words(f"d20 {face}") + (f" = {total}" if self.parts else "")
         if verdict == "critical":
-            working += f", a natural {face}: {said[verdict].lower()}"
+            working += f", a natural {face}: {words[verdict].lower()}"
         else:
             under = "under" if verdict == "pass" else "not under"
-            working += f", {under} {self.attribute} {self.score}: {said[verdict].lower()}"
+            working += f", {under} {self.attribute} {self.score}: {words[verdict].lower()}"
         working = ". ".join(filter(None, (self.edge_words, working)))
-        return Roll(label, thrown, total, working, self.parts), verdict
+        return Roll(rolled.label, rolled.dice, total, working, self.parts)
 
 
 PLAIN = {"pass": "Success", "fail": "Failure"}
 
 
 def own_check(sheet: Sheet, attribute: str, terms: Adjustments | None = None, against_hd: int = 0) -> Check:
-    """A test with everything that follows from the character, the GM's terms and the opposing HD."""
+    """Returns a test with everything that follows from the character, the GM's terms and the opposing HD."""
     terms = terms or Adjustments()
     attribute = terms.attribute or attribute
     if attribute not in sheet.scores:
         raise RuleError("Only characters with attributes make tests.")
-    troubles = sheet.has("Weakened", "Stunned")
+    troubles = [each.name for each in sheet.effects if each.entry.disadvantage]
     if sheet.dazed:
         troubles.append("Dazed")
     if sheet.cracked_bones and attribute in ("STR", "DEX", "CON"):
@@ -126,9 +128,10 @@ def own_check(sheet: Sheet, attribute: str, terms: Adjustments | None = None, ag
 
 def opposed_check(sheet: Sheet, attribute: str, opponent: Sheet, terms: Adjustments | None = None) -> Check:
     check = own_check(sheet, attribute, terms, opponent.level)
-    return check.helped(*(f"foe is {name}" for name in opponent.has("Weakened", "Stunned")))
+    return check.helped(*(f"foe is {each.name}" for each in opponent.effects if each.entry.exposed))
 
 
 def roll_check(check: Check, dice: Dice) -> Result:
-    rolled, verdict = check.roll(dice, f"{check.attribute} test", PLAIN)
-    return Result(rolled.label, (rolled,), PLAIN[verdict])
+    rolled = roll(check.dice, dice, f"{check.attribute} test")
+    verdict, _ = check.read(tuple(die.face for die in rolled.dice))
+    return Result(rolled.label, (check.explained(rolled, PLAIN),), PLAIN[verdict])

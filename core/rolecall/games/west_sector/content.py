@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rolecall.packs.entries import Entry
-from rolecall.packs.rules import Option, score_dice
+from rolecall.gamekit.conditions import ConditionEntry
+from rolecall.packs.entries import Entry, find
+from rolecall.packs.rules import Option, score_dice_option
 
 ATTRIBUTES = {
     "STR": "Strength",
@@ -18,9 +19,8 @@ ATTRIBUTES = {
 RANGES = ("Close", "Nearby", "Faraway")  # by distance in spots
 USAGE_DICE = (20, 12, 10, 8, 6, 4, 0)
 
-EffectName = Literal["Stuck", "Paralyzed", "Weakened", "Stunned", "Vulnerable", "Ongoing Damage"]
 
-SCORE_DICE = score_dice("west-sector")
+SCORE_DICE = score_dice_option("west-sector")
 HP_METHOD = Option(
     "west-sector.hp_method",
     "Hit points at a new level",
@@ -49,6 +49,20 @@ class CharacterClass(Entry, frozen=True, kw_only=True):
     features: tuple[FeatureEntry, ...] = ()
 
 
+class EffectEntry(ConditionEntry, frozen=True, kw_only=True):
+    """A status effect. One that `drains` takes its bearer's level in HP as each of their turns opens.
+
+    Only a test ends that one, and `test` is the attribute to use where nobody names another.
+    """
+
+    cannot_move: bool = False
+    disadvantage: bool = False  # on every test
+    exposed: bool = False  # characters have Advantage against its bearer
+    vulnerable: bool = False  # damage to its bearer is rolled twice, and the higher counts
+    drains: bool = False
+    test: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""
+
+
 class WeaponEntry(Entry, frozen=True, kw_only=True):
     """With no `damage` of its own it deals its wielder's. `ammo` is its usage die when loaded, if any."""
 
@@ -58,7 +72,7 @@ class WeaponEntry(Entry, frozen=True, kw_only=True):
     ammo: int = 0
     dex: bool = False  # a melee weapon that may attack with DEX
     twice: bool = False  # damage is rolled twice, and the higher kept
-    inflicts: EffectName | None = None  # what a hit leaves, for one turn or `until` that test is passed
+    inflicts: str = ""  # the condition that a hit leaves, for one turn or `until` that test is passed
     until: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""
 
     @property
@@ -94,3 +108,8 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     gear: tuple[GearEntry, ...] = ()
     foe_damage: tuple[DamageTable, ...] = ()
     foes: tuple[FoeEntry, ...] = ()
+    conditions: tuple[EffectEntry, ...] = ()
+
+    def condition(self, name: str) -> EffectEntry:
+        """Returns the pack's effect of that name. One that it lacks is only a name."""
+        return find(self.conditions, name) or EffectEntry(name=name)

@@ -1,7 +1,6 @@
 """Making a new West Sector character, or a foe."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import Dice, pick
@@ -16,6 +15,7 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.sheet import HP, Gear, Sheet, gain, loaded_weapon, with_class
+from rolecall.structs import replace
 
 Kit = tuple[WeaponEntry | ArmourEntry | GearEntry, ...]
 
@@ -95,6 +95,7 @@ def build(draft: Draft) -> Sheet:
 def foe(entry: FoeEntry, content: Content) -> Sheet:
     """It has no HP yet: each copy rolls its own."""
     return Sheet(
+        kind="foe",
         level=entry.hd,
         foe_damage=content.foe_damage[-1] if content.foe_damage else None,
         weapons=tuple(map(loaded_weapon, entry.attacks or (WeaponEntry(name="Attack"),))),

@@ -1,23 +1,23 @@
 """West Sector, as the rest of Rolecall sees it."""
 
 from collections.abc import Sequence
-from typing import Any
-
-from msgspec.structs import replace
+from typing import Any, ClassVar
 
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.game import Game, Milestone
-from rolecall.games.west_sector import creation, harm
-from rolecall.games.west_sector.combat import conditions as effects
+from rolecall.games.west_sector import creation, downtime
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.tactics import WestSectorTactics
 from rolecall.games.west_sector.content import HP_METHOD, SCORE_DICE, Content
+from rolecall.games.west_sector.description import describe
 from rolecall.games.west_sector.pack_schema import SCHEMA
 from rolecall.games.west_sector.party import WestSectorParty
-from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, damage_dice, figure, tidy
+from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy
 from rolecall.games.west_sector.text.parser import WestSectorParser
+from rolecall.games.west_sector.upgrades import FromFormat1
 from rolecall.model import Character, Health, Section
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 
 
 class WestSectorGame(Game[Sheet, Content]):
@@ -26,17 +26,18 @@ class WestSectorGame(Game[Sheet, Content]):
     blurb = "Blasters and bounties, where the players roll every d20."
     sheet_type = Sheet
     content_type = Content
-    typed = WestSectorParser
+    parser = WestSectorParser
     options = (HP_METHOD, SCORE_DICE)
     schema = SCHEMA
+    upgrades: ClassVar = {1: FromFormat1()}
     party = WestSectorParty()
     milestones = (
-        Milestone("west-sector.mission", "Mission", "End mission", harm.end_mission),
-        Milestone("west-sector.day", "Day", "Start a new day", harm.new_day),
+        Milestone("west-sector.mission", "Mission", "End mission", downtime.end_mission),
+        Milestone("west-sector.day", "Day", "Start a new day", downtime.new_day),
     )
 
     def combat(self, rules: Rules[Content]) -> WestSectorCombat:
-        return WestSectorCombat()
+        return WestSectorCombat(rules.content)
 
     def tactics(self, rules: Rules[Content]) -> WestSectorTactics:
         return WestSectorTactics(self.combat(rules))
@@ -48,7 +49,7 @@ class WestSectorGame(Game[Sheet, Content]):
         return [(entry.name, creation.foe(entry, rules.content)) for entry in rules.content.foes]
 
     def headline(self, sheet: Sheet) -> str:
-        if sheet.scores:
+        if sheet.is_character:
             names = (entry.name for entry in (sheet.species, sheet.character_class) if entry)
             return " ".join([f"Level {sheet.level}", *names])
         return ", ".join([f"HD {sheet.level}", *(f"{w.name} {damage_dice(sheet, w)}" for w in sheet.weapons)])
@@ -63,39 +64,7 @@ class WestSectorGame(Game[Sheet, Content]):
         return [name for entry in named if entry for name in entry.known_as]
 
     def describe(self, sheet: Sheet) -> list[Section]:
-        who = [
-            (label, entry.name)
-            for label, entry in (("Species", sheet.species), ("Class", sheet.character_class))
-            if entry
-        ]
-        who.append(("Level" if sheet.scores else "HD", str(sheet.level)))
-        if sheet.max_hp:
-            who.append(("HP", f"{sheet.hp}/{sheet.max_hp}"))
-        if sheet.armour:
-            who.append((sheet.armour.name, f"{sheet.armour_left}/{sheet.armour.points}"))
-        if sheet.scores:
-            who += [("Experience", str(sheet.xp)), ("Times Out of Action", str(sheet.falls))]
-        flags = {
-            "Dazed": sheet.dazed,
-            "Cracked bones": sheet.cracked_bones,
-            "Healed by rest today": sheet.healed_today,
-        }
-        conditions: list[tuple[str, str]] = [
-            (each.name, effects.ending(each, sheet)) for each in sheet.effects
-        ]
-        conditions += [(name, "") for name, held in flags.items() if held] + [
-            (i.name, "") for i in sheet.injuries
-        ]
-        return [
-            Section("Character", tuple(who)),
-            Section("Attributes", tuple((code, str(figure(sheet, code).value)) for code in sheet.scores)),
-            Section("Weapons", tuple((each.name, _weapon(sheet, each)) for each in sheet.weapons)),
-            Section(
-                "Gear", tuple((each.name, "" if each.count == 1 else f"×{each.count}") for each in sheet.gear)
-            ),
-            Section("Features", tuple((each.name, feature_state(each)) for each in sheet.features)),
-            Section("Conditions", tuple(conditions)),
-        ]
+        return describe(sheet, self.shipped)
 
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {
@@ -120,15 +89,3 @@ class WestSectorGame(Game[Sheet, Content]):
         elif sheet.dead and after.state != "dead":
             sheet = replace(sheet, dead=False, hp=1)
         return after.with_sheet(self.id, tidy(sheet))
-
-
-def feature_state(feature: Feature) -> str:
-    if feature.entry.extra_attack_die:
-        return f"d{feature.left}" if feature.left else "spent"
-    return f"{feature.left}/{feature.entry.uses}" if feature.entry.uses else ""
-
-
-def _weapon(sheet: Sheet, weapon: Weapon) -> str:
-    ammo = "empty" if weapon.empty else f"ammo d{weapon.ammo}" if weapon.ammo else ""
-    parts = (ammo, damage_dice(sheet, weapon), weapon.entry.reach, effects.on_a_hit(weapon.entry))
-    return ", ".join(filter(None, parts))

@@ -1,12 +1,11 @@
 """Gaining a level."""
 
-from msgspec.structs import replace
-
-from rolecall.dice.notation import Pool
+from rolecall.dice.notation import DiceTerm
 from rolecall.dice.rolling import Result, Roll, roll, roll_pool
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, figure, gain
+from rolecall.structs import replace
 from rolecall.text import listed
 
 
@@ -41,7 +40,7 @@ def level_up(sheet: Sheet, method: str, twice: str, dice: Dice) -> tuple[Sheet, 
     sheet = replace(gain(sheet, title, HP, more), hp=sheet.hp + more, level=sheet.level + 1, xp=0)
     raised = []
     for code in sheet.scores:
-        thrown = roll_pool(Pool(2 if code == twice else 1, 20, keep=1), dice, f"Raising {code}")
+        thrown = roll_pool(DiceTerm(2 if code == twice else 1, 20, keep=1), dice, f"Raising {code}")
         face, score = max(die.face for die in thrown), figure(sheet, code).value
         if face > score:
             sheet = gain(sheet, title, code, 1)

@@ -48,6 +48,7 @@ SCHEMA = Schema(
         "weapons": "Weapons",
         "armour": "Armour",
         "gear": "Gear",
+        "conditions": "Status effects",
         "foes": "Foes",
         "foe_damage": "Foe damage",
     },
@@ -65,6 +66,16 @@ SCHEMA = Schema(
         "ammo": FieldRule("Ammo die", high=20),
         "dex": FieldRule("Uses DEX"),
         "twice": FieldRule("Twice"),
+        "inflicts": FieldRule(
+            known=lambda content: [each.name for each in content.conditions], noun="effect"
+        ),
+        "cannot_act": FieldRule("Can't act"),
+        "cannot_move": FieldRule("Can't move"),
+        "disadvantage": FieldRule("Tests at Disadvantage"),
+        "exposed": FieldRule("Characters have Advantage against them"),
+        "vulnerable": FieldRule("Damage to them is rolled twice"),
+        "drains": FieldRule("Loses their level in HP each turn"),
+        "test": FieldRule("Usually ended by a test of"),
         "points": FieldRule(high=99),
         "armour": FieldRule(high=99),
         "melee_dex": FieldRule("Lets melee use DEX"),
@@ -73,5 +84,5 @@ SCHEMA = Schema(
     },
     brief=_brief,
     check=_check,
-    gated=("species", "classes"),
+    restrictable_tables=("species", "classes"),
 )

@@ -1,16 +1,18 @@
 """A West Sector party between fights."""
 
-from msgspec.structs import replace
+from functools import partial
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.fight.context import run_outside_fight
 from rolecall.gamekit.party import PartyRules, Possession
-from rolecall.games.west_sector import harm, levels
-from rolecall.games.west_sector.combat import conditions
+from rolecall.games.west_sector import levels
+from rolecall.games.west_sector.combat import harm
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
+from rolecall.games.west_sector.description import ending
 from rolecall.games.west_sector.sheet import Gear, Sheet, figure
 from rolecall.model import Chip
+from rolecall.structs import replace
 from rolecall.text import unused_name
 
 _RECOVERY = " Anyone Out of Action first rolls on that table, and may die."
@@ -18,13 +20,13 @@ _RECOVERY = " Anyone Out of Action first rolls on that table, and may die."
 
 class WestSectorParty(PartyRules[Sheet]):
     has_experience = True
-    resting = "An hour restores armour and, once a day, heals one roll of the Hit Die." + _RECOVERY
-    healing = "So many hit points come back." + _RECOVERY
+    rest_description = "An hour restores armour and, once a day, heals one roll of the Hit Die." + _RECOVERY
+    heal_description = "So many hit points come back." + _RECOVERY
 
     def figures(self, sheet: Sheet) -> list[str]:
         found = (
             [f"Level {sheet.level}", f"XP {sheet.xp}/{sheet.level}"]
-            if sheet.scores
+            if sheet.is_character
             else [f"HD {sheet.level}"]
         )
         if sheet.armour:
@@ -39,26 +41,28 @@ class WestSectorParty(PartyRules[Sheet]):
             "Cracked bones": sheet.cracked_bones,
         }
         troubles = [name for name, held in marks.items() if held]
-        troubles += [f"{each.name} {conditions.ending(each, sheet)}" for each in sheet.effects]
+        troubles += [f"{each.name} {ending(each, sheet)}" for each in sheet.effects]
         troubles += [each.name for each in sheet.injuries]
         troubles += [f"{each.name} is empty" for each in sheet.weapons if each.empty]
         chips = [Chip(words, bad=True) for words in troubles]
         if sheet.healed_today:
             chips.append(Chip("Healed today"))
-        if sheet.scores and not levels.level_forbidden(sheet):
+        if sheet.is_character and not levels.level_forbidden(sheet):
             chips.append(Chip("Can level up"))
         return chips
 
     def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
-        if not sheet.scores:
+        if not sheet.is_character:
             raise RuleError("Only characters with attributes gain experience.")
         return replace(sheet, xp=max(0, sheet.xp + amount))
 
     def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
-        return run_outside_fight("Rest", dice, lambda context: harm.rest(context, name, sheet))
+        return WestSectorCombat().outside_fight("Rest", name, sheet, dice, harm.rest)
 
     def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
-        return run_outside_fight("Healing", dice, lambda context: harm.heal(context, name, sheet, amount))
+        return WestSectorCombat().outside_fight(
+            "Healing", name, sheet, dice, partial(harm.heal, amount=amount)
+        )
 
     def possessions(self, sheet: Sheet) -> list[Possession]:
         return [
@@ -83,7 +87,7 @@ class WestSectorParty(PartyRules[Sheet]):
             name = unused_name(weapon.name, (each.name for each in taker.weapons))
             weapon = replace(weapon, entry=replace(weapon.entry, name=name))
             return replace(giver, weapons=tuple(kept)), replace(taker, weapons=(*taker.weapons, weapon))
-        if not taker.scores:
+        if not taker.is_character:
             raise RuleError("Only characters with attributes carry gear.")
         entry = giver.gear[holding.place].entry
         if entry not in (entries := [each.entry for each in taker.gear]):

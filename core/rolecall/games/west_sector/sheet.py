@@ -1,26 +1,32 @@
 """A West Sector sheet, for a character or a foe, and the numbers that follow from it."""
 
+from typing import Literal
+
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
+from rolecall.gamekit.conditions import Condition
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
     USAGE_DICE,
     ArmourEntry,
     CharacterClass,
+    Content,
     DamageTable,
-    EffectName,
+    EffectEntry,
     FeatureEntry,
     GearEntry,
     Species,
     WeaponEntry,
 )
+from rolecall.structs import replace
+from rolecall.text import unused_name
 
 HP = "HP"
 FOE_HIT_DIE = 8
 MAX_LEVEL = 50
+USUAL_AMMO = 8
 
 
 class Gain(Struct, frozen=True):
@@ -66,11 +72,10 @@ class Feature(Struct, frozen=True):
         return self.entry.name
 
 
-class Effect(Struct, frozen=True):
-    """It ends on passing `test`, or else after `turns` more turns. With neither, it is ended by hand."""
+class Effect(Condition, frozen=True, kw_only=True):
+    """A status effect on someone. It ends on passing `test`, or else after its `turns`, or else by hand."""
 
-    name: EffectName
-    turns: int = 1
+    entry: EffectEntry
     test: str = ""
     costs_action: bool = False
 
@@ -80,8 +85,9 @@ class Injury(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True):
-    """A foe has no `scores`. One with no HP yet has it rolled on joining a fight."""
+    """A character, who has `scores`, or a foe. One with no HP yet has it rolled on joining a fight."""
 
+    kind: Literal["character", "foe"] = "character"
     level: int = 1
     hp: int = 0
     scores: dict[str, int] = {}
@@ -105,6 +111,10 @@ class Sheet(Struct, frozen=True):
     dead: bool = False
 
     @property
+    def is_character(self) -> bool:
+        return self.kind == "character"
+
+    @property
     def max_hp(self) -> int:
         return figure(self, HP).value
 
@@ -119,10 +129,7 @@ class Sheet(Struct, frozen=True):
     @property
     def out_of_action(self) -> bool:
         """Unconscious, with the recovery roll still to come."""
-        return bool(self.scores) and self.hp == 0 and not self.dead
-
-    def has(self, *names: str) -> list[str]:
-        return [effect.name for effect in self.effects if effect.name in names]
+        return self.is_character and self.hp == 0 and not self.dead
 
     def weapon(self, name: str) -> Weapon | None:
         """None, for the name "", is no weapon."""
@@ -182,11 +189,15 @@ def attack_attribute(sheet: Sheet, weapon: Weapon | None) -> str:
     return "DEX" if nimble and figure(sheet, "DEX").value > figure(sheet, "STR").value else "STR"
 
 
-def inflicted(entry: WeaponEntry) -> Effect | None:
-    if entry.inflicts is None:
-        return None
-    test = entry.until or ("CON" if entry.inflicts == "Ongoing Damage" else "")
-    return Effect(entry.inflicts, 0 if test else 1, test)
+def new_effect(entry: EffectEntry, test: str = "") -> Effect:
+    """Returns the effect as it lasts by default: until a test where one is named, and else for a turn."""
+    test = test or entry.test
+    return Effect(entry.name, 0 if test else 1, entry=entry, test=test)
+
+
+def inflicted(weapon: WeaponEntry, content: Content) -> Effect | None:
+    """Returns the effect that a hit with the weapon leaves."""
+    return new_effect(content.condition(weapon.inflicts), weapon.until) if weapon.inflicts else None
 
 
 def usage_die(most: int) -> int:
@@ -196,6 +207,34 @@ def usage_die(most: int) -> int:
 
 def loaded_weapon(entry: WeaponEntry) -> Weapon:
     return Weapon(entry, entry.ammo)
+
+
+def with_ammo_die(weapon: Weapon, die: int | None) -> Weapon:
+    """Sets the ammunition die by hand. None takes it away, and a die above the loaded size raises that."""
+    if die is None:
+        return replace(weapon, entry=replace(weapon.entry, ammo=0), ammo=0)
+    size = max(weapon.entry.ammo or die or USUAL_AMMO, die)
+    return replace(weapon, entry=replace(weapon.entry, ammo=size), ammo=die)
+
+
+def with_uses_left(feature: Feature, left: int) -> Feature:
+    """Sets what is left of a feature by hand. More uses than it has a day raise that number."""
+    if feature.entry.extra_attack_die:
+        return replace(feature, left=usage_die(left))
+    return replace(feature, entry=replace(feature.entry, uses=max(feature.entry.uses, left)), left=left)
+
+
+def with_armour_points(sheet: Sheet, left: int) -> Sheet:
+    """Sets the armour points left by hand. More than the armour has make it that much stronger."""
+    worn = sheet.armour or ArmourEntry(name="Armour", points=0)
+    worn = replace(worn, points=max(worn.points, left))
+    return replace(sheet, armour=worn, armour_spent=worn.points - left)
+
+
+def with_new_weapon(sheet: Sheet, entry: WeaponEntry) -> Sheet:
+    """Adds a loaded weapon, with a number after its name if the sheet has one of that name."""
+    name = unused_name(entry.name, (each.name for each in sheet.weapons))
+    return replace(sheet, weapons=(*sheet.weapons, loaded_weapon(replace(entry, name=name))))
 
 
 def with_weapons(sheet: Sheet, weapons: tuple[Weapon, ...]) -> Sheet:
@@ -218,8 +257,8 @@ def with_class(sheet: Sheet, chosen: CharacterClass) -> Sheet:
 
 def with_hp(sheet: Sheet, hp: int) -> Sheet:
     """HP stays within 0 and the maximum. A character who reaches 0 has been Out of Action once more."""
-    hp = min(max(hp, 0), sheet.max_hp)
-    fell = bool(sheet.scores) and hp == 0 and sheet.hp > 0
+    hp = max(hp, 0) if hp <= sheet.hp else min(hp, sheet.max_hp)
+    fell = sheet.is_character and hp == 0 and sheet.hp > 0
     return replace(sheet, hp=hp, falls=sheet.falls + fell, dead=sheet.dead and hp == 0)
 
 
@@ -241,7 +280,7 @@ def _tidy_feature(feature: Feature) -> Feature:
 
 
 def tidy(sheet: Sheet) -> Sheet:
-    """A merge adds up both sides' changes, which can leave a usage die at a size that no die has."""
+    """Brings every tally within its bounds, and every usage die to a size that exists."""
     effects = {effect.name: effect for effect in sheet.effects}
     return replace(
         sheet,
@@ -252,7 +291,5 @@ def tidy(sheet: Sheet) -> Sheet:
         weapons=tuple(map(_tidy_weapon, sheet.weapons)),
         features=tuple(map(_tidy_feature, sheet.features)),
         armour_spent=min(max(sheet.armour_spent, 0), sheet.armour.points if sheet.armour else 0),
-        effects=tuple(
-            replace(e, turns=0) if e.test or e.name == "Ongoing Damage" else e for e in effects.values()
-        ),
+        effects=tuple(replace(e, turns=0) if e.test or e.entry.drains else e for e in effects.values()),
     )

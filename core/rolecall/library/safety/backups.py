@@ -114,12 +114,12 @@ def restore(library: Path, backup: Backup) -> Path | None:
         shutil.copyfile(backup.path, temporary)
         with temporary.open("r+b") as file:
             os.fsync(file.fileno())
-        kept = set_aside(library)
+        kept = rename_damaged(library)
         temporary.replace(library)
     return kept
 
 
-def set_aside(library: Path) -> Path | None:
+def rename_damaged(library: Path) -> Path | None:
     """Renames a damaged library, and returns its new path, or None if there was no file.
 
     Its journal is renamed too, or SQLite would apply it to the next file of the old name.

@@ -12,7 +12,7 @@ from msgspec import Struct
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
 from rolecall.exchange.rolecall_file import with_struct_sheets
-from rolecall.fight.record import read_setup, read_step
+from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.library.storage import errors
 from rolecall.library.storage.errors import Damaged, LibraryError

@@ -9,11 +9,13 @@ from msgspec import Struct
 
 from rolecall import folders
 from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.exchange import upgrades
 from rolecall.exchange.files import save
 from rolecall.library import campaigns, characters
 from rolecall.library.library import Library
 from rolecall.library.storage.transaction import as_stored, encode
 from rolecall.model import Campaign, Character
+from rolecall.structs import replace
 
 Edited = TypeVar("Edited", Character, Campaign)
 
@@ -28,6 +30,7 @@ class PendingEdit(Struct, frozen=True):
     label: str
     whole: dict[str, Any]
     fields: set[str]
+    format: int = 1
 
 
 class PendingEdits:
@@ -40,7 +43,12 @@ class PendingEdits:
         self.on_disk = True  # whether the drafts are in a file, and so would survive a quit
         for path in self._files:
             with suppress(OSError, *UNREADABLE):
-                self.drafts |= msgspec.json.decode(path.read_bytes(), type=dict[str, PendingEdit])
+                self.drafts |= {
+                    key: _upgraded(edit)
+                    for key, edit in msgspec.json.decode(
+                        path.read_bytes(), type=dict[str, PendingEdit]
+                    ).items()
+                }
 
     def hold(self, label: str, before: Edited, after: Edited) -> None:
         """Records the fields that differ between `before` and `after`, adding to any earlier unsaved edit."""
@@ -48,7 +56,9 @@ class PendingEdits:
         if fields := {name for name in new if new[name] != old[name]}:
             if earlier := self.drafts.get(after.id):
                 fields |= earlier.fields
-            self.drafts[after.id] = PendingEdit(isinstance(after, Campaign), label, new, fields)
+            self.drafts[after.id] = PendingEdit(
+                isinstance(after, Campaign), label, new, fields, upgrades.FORMAT
+            )
             self._write_file()
 
     def over(self, stored: Edited) -> Edited:
@@ -110,3 +120,10 @@ class PendingEdits:
             save(path, msgspec.json.encode(self.drafts))
             return True
         return False
+
+
+def _upgraded(edit: PendingEdit) -> PendingEdit:
+    """Returns an edit that an older version left waiting, in today's format."""
+    for old in upgrades.formats_since(edit.format):
+        (upgrades.campaign if edit.is_campaign else upgrades.character)(edit.whole, old)
+    return replace(edit, format=upgrades.FORMAT)

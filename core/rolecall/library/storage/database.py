@@ -11,13 +11,16 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from rolecall.library.safety import backups
-from rolecall.library.storage import errors
+from rolecall.library.storage import errors, roster_rows
 from rolecall.library.storage.errors import LibraryError
 from rolecall.library.storage.tables import REVISION
 
 
 class Database:
-    """The rollback journal is kept on purpose: people copy the file, and a copy of a WAL database lies."""
+    """The open SQLite file.
+
+    It keeps the rollback journal, since a copy of a WAL database can lack commits.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
@@ -47,12 +50,12 @@ class Database:
         self._migrate()
 
     def close(self) -> None:
-        """The next transaction would open the file again."""
+        """Lets go of the file. A later transaction opens it again."""
         self._engine.dispose()
 
     @contextmanager
     def without_waiting(self) -> Iterator[None]:
-        """For work that will come round again, and so need not wait for a lock."""
+        """Makes transactions fail at once if the file is locked, for work that will be tried again anyway."""
         usual, self.lock_timeout = self.lock_timeout, 0
         try:
             yield
@@ -61,7 +64,7 @@ class Database:
 
     @contextmanager
     def transaction(self, write: bool = False, engine: Engine | None = None) -> Iterator[Connection]:
-        """Keep it short: even a reader holds up other programs' writes."""
+        """Opens a transaction. Keep it short: even a reader holds up other programs' writes."""
         try:
             with (engine or self._engine).connect() as connection:
                 driver = _driver(connection)
@@ -100,6 +103,7 @@ class Database:
         try:
             with self.transaction(write=True, engine=engine) as connection:
                 migrations.upgrade(connection)
+                roster_rows.rebuild(connection)
                 if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                     raise LibraryError(f"{self.path} could not be upgraded. Nothing was changed.")
         finally:

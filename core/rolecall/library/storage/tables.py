@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "rolecall_0001"
+REVISION = "rolecall_0002"
 
 metadata = MetaData(
     naming_convention={

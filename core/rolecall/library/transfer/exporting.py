@@ -4,17 +4,18 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights, packs, roster
 from rolecall.library.library import Library
+from rolecall.library.open_fight import OpenFight
 from rolecall.library.storage import tables
 from rolecall.library.storage.transaction import batches
 from rolecall.model import Campaign, Character, Portrait
 from rolecall.progress import watched
+from rolecall.structs import replace
 from rolecall.text import fold
 
 
@@ -37,21 +38,21 @@ def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
     }
 
 
-def of_characters(library: Library, group: Sequence[Character]) -> Bundle:
+def bundle_characters(library: Library, group: Sequence[Character]) -> Bundle:
     """Returns a bundle of the characters, with their portraits and the names of their campaigns."""
     origins = {key: campaigns.get(library, key).name for key in sorted({each.campaign_id for each in group})}
     pictures = _portraits(library, (each.portrait_id for each in group))
     return Bundle(origins=origins, characters=tuple(group), portraits=pictures)
 
 
-def of_setup(library: Library, campaign: Campaign) -> Bundle:
+def bundle_setup(library: Library, campaign: Campaign) -> Bundle:
     """Returns a bundle of the campaign's rules and packs, without the GM's notes and encounters."""
     used = packs.get_many(library, campaign.packs)
     shared = replace(campaign, notes="", encounters=(), packs=tuple(pack.id for pack in used))
     return Bundle(campaigns=(shared,), packs=tuple(used))
 
 
-def of_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[Character] = ()) -> Bundle:
+def bundle_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[Character] = ()) -> Bundle:
     """Returns a bundle of whole campaigns, with their packs, characters, portraits and fights.
 
     A caller that has already read all their characters can pass them as `group`.
@@ -65,9 +66,7 @@ def of_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[C
         for encounter in campaign.encounters
         for each in encounter.members
     ]
-    portrait_ids += [
-        each.portrait_id for row in rows for each in fights.OpenFight(library, row).record.everyone()
-    ]
+    portrait_ids += [each.portrait_id for row in rows for each in OpenFight(library, row).record.everyone()]
     return Bundle(
         campaigns=tuple(chosen),
         packs=tuple(packs.get_many(library, [key for campaign in chosen for key in campaign.packs])),

@@ -7,12 +7,10 @@ from functools import cache
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
-from rolecall.fight.events import differences
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs
@@ -24,6 +22,7 @@ from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.packs.layers import Pack
 from rolecall.packs.rules import AnyRules
 from rolecall.progress import watched
+from rolecall.structs import differences, replace
 from rolecall.text import counted, fold, listed
 
 Choice = Literal["add", "update", "keep", "copy"]
@@ -57,7 +56,7 @@ class Plan(Struct, frozen=True):
     label: str
     campaigns: list[Campaign]
     packs: list[Pack]
-    arrivals: list[IncomingCharacter]
+    incoming: list[IncomingCharacter]
     portraits: list[Portrait]
     fights: list[StoredFight]
     remarks: list[str]
@@ -194,7 +193,7 @@ def apply_plan(
     `choices`, by character id, override the plan's suggestions.
     """
     new, before = [], []
-    for arrival in planned.arrivals:
+    for arrival in planned.incoming:
         choice = (choices or {}).get(arrival.character.id, arrival.choice)
         if choice == "copy":
             new.append(replace(arrival.character, id=new_id(), name=f"{arrival.character.name} (copy)"))

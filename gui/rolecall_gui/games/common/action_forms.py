@@ -1,17 +1,76 @@
 """Parts of an action panel that several games have."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rolecall.fight.actions import Action
-from rolecall.fight.state import AnyCombatant
+from rolecall.fight.engine import AnyCombat
+from rolecall.fight.state import AnyCombatant, C, Combatant, FightState, S, T
+from rolecall.structs import with_fields
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.widgets.controls import Field, button, label, show_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
+
+K = TypeVar("K", bound=AnyCombat, covariant=True)
+
+
+@dataclass(frozen=True)
+class FightMoment(Generic[S, T, C, K]):
+    """The fight as a game's forms are shown it. `actor` is None while it is nobody's turn."""
+
+    state: FightState[S, T, C]
+    combat: K
+    actor: Combatant[S, T] | None
+    fresh: bool  # a new turn, so the suggestions start again
+    overruled: bool = False  # the GM is allowing what the rules forbid
+
+    def reason(self, action: Action) -> str:
+        """Returns why the rules forbid the action, or ""."""
+        return self.combat.forbidden(self.state, action)
+
+    def active(self) -> list[Combatant[S, T]]:
+        return [each for each in self.state.lineup() if self.combat.is_active(each)]
+
+
+M = TypeVar("M", bound=FightMoment[Any, Any, Any, Any])
+
+
+class ActionForm(QWidget, Generic[M]):
+    """A form for one kind of action, with its narration and the button that takes it."""
+
+    moment: M
+
+    def __init__(self, host: FightHost, verb: str, *extras: QWidget) -> None:
+        super().__init__()
+        self.host = host
+        self.go = ActionButtonRow(verb, self._go, *extras)
+
+    def action(self) -> Action | None:
+        """Returns the action as the form now describes it, or None while something is missing."""
+        raise NotImplementedError
+
+    def show_moment(self, moment: M) -> None:
+        raise NotImplementedError
+
+    def take(self, action: Any) -> None:
+        self.host.perform(action)
+
+    def check_action(self) -> None:
+        """Enables the button if the action is allowed, and otherwise says why it is not."""
+        action = self.action()
+        self.go.forbid(self.moment.reason(action) if action else "", self.moment.overruled)
+        if action is None:
+            self.go.button.setEnabled(False)
+
+    def _go(self) -> None:
+        if action := self.action():
+            self.take(with_fields(action, {"narration": self.go.narration.value}))
 
 
 def entry_for(

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.dice.rolling import Die, Roll, roll
 from rolecall.dice.sources import Dice, RandomDice
 from rolecall.packs.entries import Entry as PackEntry
+from rolecall.structs import replace
 from rolecall_gui.packs.catalogue import Catalogue, Figures, listed_entry
 from rolecall_gui.widgets.controls import Number, action, button, label
 from rolecall_gui.widgets.dice_faces import DiceRow

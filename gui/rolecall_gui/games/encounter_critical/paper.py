@@ -113,7 +113,7 @@ def _trait(trait: Trait, note: str = "", suffix: str = "") -> Block:
 
 
 def _gear(sheet: Sheet) -> Block:
-    aside = tr("{} Gold Credits").format(sheet.credits) if sheet.credits or sheet.scores else ""
+    aside = tr("{} Gold Credits").format(sheet.credits) if sheet.credits or sheet.kind == "character" else ""
     lines = [ruled(_item(each)) for each in sheet.gear]
     return section(tr("Gear"), *lines, blank_lines(max(1, 4 - len(lines))), aside=aside)
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.content import SCORES, Content, Form
 from rolecall.games.encounter_critical.figures import shrinkable
 from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.structs import replace
 from rolecall_gui.packs.catalogue import listed_entry
 from rolecall_gui.widgets.controls import Choice, check, label
 from rolecall_gui.widgets.layout import Card, column, row

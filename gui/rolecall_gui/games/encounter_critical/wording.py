@@ -15,6 +15,6 @@ def entry_figures(entry: object) -> str:
     return entry.does if isinstance(entry, Trait) else ""
 
 
-def stand_in_note(sheet: Sheet, name: str) -> str:
+def stand_in_remark(sheet: Sheet, name: str) -> str:
     """Returns a note if the named figure depends on stand-in data, and otherwise ""."""
     return tr("It rests on stand-in figures.") if rests_on_stand_in(sheet, name) else ""

@@ -4,14 +4,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rolecall.games.west_sector.checks import Adjustments
-from rolecall.games.west_sector.combat.conditions import EFFECTS
-from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, CharacterClass, WeaponEntry
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
+from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, CharacterClass, Content, WeaponEntry
 from rolecall.games.west_sector.sheet import Effect
 from rolecall.text import signed
 from rolecall_gui.widgets.controls import Choice, Number, check, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.text import tr
 
+RULES = WestSectorCombat()  # for the rules that a sheet runs outside a fight
 CODES = {code: code for code in ATTRIBUTES}
 
 
@@ -53,10 +54,13 @@ class AdjustmentsRow(QWidget):
 
 
 class EffectForm(QWidget):
-    def __init__(self) -> None:
+    """Picks a status effect from the pack, and how it ends."""
+
+    def __init__(self, content: Content) -> None:
         super().__init__()
+        self._content = content
         self.name, self.meaning = (
-            Choice(tr("Effect"), {name: tr(name) for name in EFFECTS}),
+            Choice(tr("Effect"), {each.name: each.name for each in content.conditions}),
             label("", "muted", True),
         )
         self.ends = Choice(tr("How it ends"))
@@ -74,9 +78,12 @@ class EffectForm(QWidget):
 
     @property
     def value(self) -> Effect:
+        entry = self._content.condition(self.name.value or "")
         if self.ends.value == "test":
-            return Effect(self.name.value, 0, self.test.value, self.costs_action.isChecked())
-        return Effect(self.name.value, self.turns.value() if self.ends.value == "turns" else 0)
+            return Effect(
+                entry.name, 0, entry=entry, test=self.test.value, costs_action=self.costs_action.isChecked()
+            )
+        return Effect(entry.name, self.turns.value() if self.ends.value == "turns" else 0, entry=entry)
 
     def _refresh(self) -> None:
         endings = {
@@ -84,10 +91,10 @@ class EffectForm(QWidget):
             "test": tr("Until this test"),
             "hand": tr("Until ended by hand"),
         }
-        self.ends.offer({"test": endings["test"]} if self.name.value == "Ongoing Damage" else endings)
+        self.ends.offer({"test": endings["test"]} if self.value.entry.drains else endings)
         if self.sender() is self.name:
             self.ends.setCurrentIndex(0)
-        self.meaning.setText(tr(EFFECTS[self.name.value]))
+        self.meaning.setText(self.value.entry.text)
         self.turns.setVisible(self.ends.value == "turns")
         self.test.setVisible(self.ends.value == "test")
         self.costs_action.setVisible(self.ends.value == "test")

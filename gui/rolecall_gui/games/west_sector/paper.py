@@ -1,7 +1,8 @@
 """A West Sector sheet, on paper."""
 
-from rolecall.games.west_sector.combat import conditions
 from rolecall.games.west_sector.content import ATTRIBUTES, USAGE_DICE
+from rolecall.games.west_sector.description import ending, on_a_hit
+from rolecall.games.west_sector.game import WestSectorGame
 from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, attack_attribute, damage_dice, figure
 from rolecall.packs.entries import Entry
 from rolecall_gui.paper import drawing
@@ -19,7 +20,7 @@ def paper(sheet: Sheet) -> Block:
         entries += [each.entry for each in held]
     return stack(
         scores(attributes, 26),
-        beside((scores(_standing(sheet), 16), 1), (_health(sheet), 1)),
+        beside((scores(_key_figures(sheet), 16), 1), (_health(sheet), 1)),
         _attacks(sheet),
         beside((_features(sheet), 3), (stack(_gear(sheet), _conditions(sheet), gap=10), 2)),
         stand_in_note(any(each and each.stand_in for each in entries)),
@@ -27,11 +28,11 @@ def paper(sheet: Sheet) -> Block:
     )
 
 
-def _standing(sheet: Sheet) -> list[Score]:
+def _key_figures(sheet: Sheet) -> list[Score]:
     die = f"d{sheet.hit_die}"
     hp = Score(tr("Max HP"), str(sheet.max_hp or f"{sheet.level}{die}"))
     armour = Score(tr("Armour"), str(sheet.armour.points if sheet.armour else 0))
-    if not sheet.scores:
+    if not sheet.is_character:
         return [Score(tr("Hit Dice"), str(sheet.level)), hp, armour]
     made_up = bool(sheet.character_class and sheet.character_class.stand_in)
     level, xp = Score(tr("Level"), str(sheet.level)), Score(tr("XP"), str(sheet.xp or ""))
@@ -52,14 +53,14 @@ def _health(sheet: Sheet) -> Block:
 
 def _attacks(sheet: Sheet) -> Block:
     columns = (tr("Weapon"), 5), (tr("Test"), 1.5), (tr("Damage"), 1.7), (tr("Range"), 1.6), (tr("Ammo"), 3)
-    unarmed = [None] if sheet.scores or not sheet.weapons else []
+    unarmed = [None] if sheet.is_character or not sheet.weapons else []
     rows = [_attack(sheet, weapon) for weapon in (*sheet.weapons, *unarmed)]
-    return section(tr("Attacks"), table(columns, rows, 2 if sheet.scores else 0))
+    return section(tr("Attacks"), table(columns, rows, 2 if sheet.is_character else 0))
 
 
 def _attack(sheet: Sheet, weapon: Weapon | None) -> list[Block]:
     code = attack_attribute(sheet, weapon)
-    test = text(f"{code} {figure(sheet, code).value}" if sheet.scores else "–")
+    test = text(f"{code} {figure(sheet, code).value}" if sheet.is_character else "–")
     source = weapon.entry if weapon and weapon.entry.damage else sheet.character_class or sheet.foe_damage
     damage = text(
         starred(damage_dice(sheet, weapon), bool(source and source.stand_in)), drawing.Style(11, True)
@@ -67,7 +68,7 @@ def _attack(sheet: Sheet, weapon: Weapon | None) -> list[Block]:
     if not weapon:
         return [entry(tr("Unarmed")), test, damage, text(tr("Close")), stack()]
     arm = weapon.entry
-    name = entry(starred(arm.name, arm.stand_in), conditions.on_a_hit(arm), arm.text)
+    name = entry(starred(arm.name, arm.stand_in), on_a_hit(arm, WestSectorGame().shipped), arm.text)
     return [name, test, damage, text(tr(arm.reach)), _usage(arm.ammo, weapon.ammo)]
 
 
@@ -100,7 +101,7 @@ def _gear(sheet: Sheet) -> Block:
         )
         for each in sheet.gear
     ]
-    return section(tr("Gear"), *map(ruled, lines), blank_lines(max(2, 5 * bool(sheet.scores) - len(lines))))
+    return section(tr("Gear"), *map(ruled, lines), blank_lines(max(2, 5 * sheet.is_character - len(lines))))
 
 
 def _conditions(sheet: Sheet) -> Block:
@@ -111,7 +112,7 @@ def _conditions(sheet: Sheet) -> Block:
         tr("Healed by rest today"): sheet.healed_today,
         tr("Times Out of Action: {}").format(sheet.falls): sheet.falls,
     }
-    lines = [entry(tr(each.name), conditions.ending(each, sheet)) for each in sheet.effects]
+    lines = [entry(tr(each.name), ending(each, sheet)) for each in sheet.effects]
     lines += [entry(name) for name, held in flags.items() if held]
     lines += [entry(injury.name) for injury in sheet.injuries]
     return section(tr("Conditions"), *map(ruled, lines), blank_lines(1))

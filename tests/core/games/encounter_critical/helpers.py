@@ -1,7 +1,5 @@
 """Sheets and scripted fights for these tests."""
 
-from msgspec.structs import replace
-
 from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.events import LogLine
@@ -15,6 +13,7 @@ from rolecall.games.encounter_critical.game import EncounterCriticalGame
 from rolecall.games.encounter_critical.sheet import Mutated, Sheet, foe
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 
 GAME = EncounterCriticalGame()
 PACK = GAME.shipped
@@ -86,13 +85,13 @@ class Fight:
 
     @property
     def asked(self):
-        return [call.key for call in self.record.last.calls if call.ask]
+        return [call.key for call in self.record.last.outcomes if call.ask]
 
     def offered(self, who):
         return {each.choice for each in grapple.offers(self.state) if each.who == who} - {"hold"}
 
     def chips(self, who):
-        return [chip.text for chip in self.combat.chips(self.state, self[who])]
+        return [chip.text for chip in self.combat.wording.chips(self.state, self[who])]
 
     def why_not(self, action):
         return self.combat.forbidden(self.state, action)

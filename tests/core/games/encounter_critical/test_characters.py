@@ -2,7 +2,6 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from rolecall.dice.notation import parse
 from rolecall.dice.sources import GivenDice, RandomDice
@@ -13,6 +12,7 @@ from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
 from rolecall.games.encounter_critical.sheet import Gear, Mutated, Sheet
 from rolecall.model import Character
 from rolecall.packs.entries import find
+from rolecall.structs import replace
 from tests.core.games.encounter_critical.helpers import GAME, PACK, ROLLS, RULES, hero, scores, thug, value
 
 generated = st.integers(0, 10**6).map(lambda seed: GAME.generate(RULES, RandomDice(seed)))

@@ -1,15 +1,16 @@
 """Characters and foes for West Sector, and a fight between them."""
 
-from msgspec.structs import replace
+from functools import partial
 
 from rolecall.fight.actions import Begin, Entrant
-from rolecall.fight.context import run_outside_fight
 from rolecall.games.registry import GAMES
 from rolecall.games.west_sector import creation
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, FoeEntry, WeaponEntry
-from rolecall.games.west_sector.sheet import HP, Gain, Sheet, loaded_weapon, with_class, with_override
+from rolecall.games.west_sector.sheet import HP, Effect, Gain, Sheet, loaded_weapon, with_class, with_override
 from rolecall.packs.entries import find
+from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from tests.core.fight.scripted import ScriptedFight, scripted
 
 GAME = GAMES["west-sector"]
@@ -17,6 +18,10 @@ CONTENT = GAME.shipped
 WRENCH, PISTOL = "Pipe wrench", "Blaster pistol"
 PASS, FAIL = 2, 19  # faces of a d20, against the scores of 10 below
 CLAW, GUN = WeaponEntry(name="Claw"), WeaponEntry(name="Gun", reach="Faraway")
+
+
+def effect(name, turns=1, test="", costs_action=False):
+    return Effect(name, turns, entry=CONTENT.condition(name), test=test, costs_action=costs_action)
 
 
 def hero(kind="Soldier", carries=(WRENCH, PISTOL), armour=0, **fields):
@@ -60,6 +65,5 @@ def duel(ann=None, orc=None, gap=0, rolls=(PASS,)):
 
 def outside(rule, sheet, *faces, **given):
     """The sheet after a rule of `harm` is applied out of a fight."""
-    return scripted(
-        lambda dice: run_outside_fight("", dice, lambda judge: rule(judge, "Ann", sheet, **given)), faces
-    )[0]
+    combat, rule = GAME.combat(Rules(CONTENT)), partial(rule, **given)
+    return scripted(lambda dice: combat.outside_fight("", "Ann", sheet, dice, rule), faces)[0]

@@ -1,14 +1,13 @@
 import pytest
-from msgspec.structs import replace
 
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.errors import RuleError
-from rolecall.games.west_sector import creation, harm, levels
+from rolecall.games.west_sector import creation, levels
 from rolecall.games.west_sector.checks import Adjustments, own_check, roll_check
+from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.sheet import (
     HP,
-    Effect,
     Gear,
     attack_attribute,
     damage_dice,
@@ -19,8 +18,19 @@ from rolecall.games.west_sector.sheet import (
 )
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from tests.core.fight.scripted import ScriptedFight, scripted
-from tests.core.games.west_sector.helpers import CONTENT, GAME, WRENCH, foes, hero, monster, outside, party
+from tests.core.games.west_sector.helpers import (
+    CONTENT,
+    GAME,
+    WRENCH,
+    effect,
+    foes,
+    hero,
+    monster,
+    outside,
+    party,
+)
 
 
 def verdict(check, *faces):
@@ -135,7 +145,7 @@ def test_advantage_keeps_the_lower_die_and_disadvantage_the_higher():
 
 
 def test_edges_do_not_stack_and_one_advantage_cancels_any_number_of_disadvantages():
-    wreck = hero(dazed=True, effects=(Effect("Weakened"), Effect("Stunned")))
+    wreck = hero(dazed=True, effects=(effect("Weakened"), effect("Stunned")))
     assert verdict(own_check(wreck, "CHA"), 5, 6) == "Success"
     assert verdict(own_check(wreck, "CHA", Adjustments(edge="advantage")), 5) == "Success"
 

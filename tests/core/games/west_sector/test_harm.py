@@ -1,17 +1,20 @@
 import pytest
-from msgspec.structs import replace
 
 from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, EndTurn, Entrant, Finish
 from rolecall.fight.record import set_up
-from rolecall.games.west_sector import harm
-from rolecall.games.west_sector.combat.state import Aid, Attack, Heal, Hurt, Move, Recover, Scene
+from rolecall.games.west_sector import downtime
+from rolecall.games.west_sector.combat import harm
+from rolecall.games.west_sector.combat.actions import Aid, Attack, Heal, Hurt, Move, Recover
+from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.sheet import HP, Injury, figure, with_override
 from rolecall.library import campaigns, characters, fights, milestones
+from rolecall.library.open_fight import OpenFight
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from tests.core.games.west_sector.helpers import (
     CONTENT,
     FAIL,
@@ -117,7 +120,7 @@ def test_armour_absorbs_until_spent_and_rest_restores_it_but_heals_once_a_day():
     assert (sheet.hp, sheet.armour_left) == (4, 0)
     rested = outside(harm.rest, sheet, 3)
     assert (rested.hp, rested.armour_left, outside(harm.rest, rested).hp) == (7, 4, 7)
-    assert outside(harm.rest, harm.new_day(rested), 2).hp == 9
+    assert outside(harm.rest, downtime.new_day(rested), 2).hp == 9
 
 
 def enrol(library, sheet):
@@ -133,7 +136,7 @@ def stored(library):
 def play(library, *steps, meanwhile=None):
     entrants = (Entrant("Ann", "Party", stored(library), "Ann"), foes())
     setup = set_up(GAME.combat(Rules(CONTENT)), Scene(), entrants, GivenDice())
-    opened = fights.OpenFight(library, fights.start(library, HOME.id, GAME.id, "Brawl", setup))
+    opened = OpenFight(library, fights.start(library, HOME.id, GAME.id, "Brawl", setup))
     for action, *faces in ((Begin(), PASS), *steps):
         opened.take(opened.record.plan(action, GivenDice(faces)))
     if meanwhile:

@@ -4,11 +4,10 @@ import sys
 from itertools import count
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from rolecall.library import characters
 from rolecall.library.library import Library
 from rolecall.library.safety import backups
+from rolecall.structs import replace
 
 CROWD = [f"P{number}" for number in range(20)]
 

@@ -1,17 +1,13 @@
 """Grappling: the grab, the opposed Feat roll, and what its winner does."""
 
-from typing import Any, cast
+from typing import cast
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rolecall.dice.rolling import Die, Roll
-from rolecall.figures import Figure
-from rolecall.games.encounter_critical.checks import Ability, flag_of, modifier_note
-from rolecall.games.encounter_critical.combat import actions
+from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.combat import actions, facts
 from rolecall.games.encounter_critical.combat.feats import (
     CHOICES,
-    GRADES,
     Choice,
     Feat,
     Grade,
@@ -19,10 +15,12 @@ from rolecall.games.encounter_critical.combat.feats import (
     offered_choices,
     table_row,
 )
-from rolecall.games.encounter_critical.combat.resolver import Resolver, announce, ruled_amount
+from rolecall.games.encounter_critical.combat.resolver import Resolver
+from rolecall.games.encounter_critical.combat.rolls import FeatTest
 from rolecall.games.encounter_critical.combat.state import Context, Grip, Save, State, choosers
 from rolecall.games.encounter_critical.content import SAVE, UNARMED
 from rolecall.games.encounter_critical.figures import attack_named, figure
+from rolecall.structs import replace
 from rolecall.text import one_line
 
 
@@ -33,7 +31,7 @@ class Offer(Struct, frozen=True):
 
 
 def offers(state: State) -> list[Offer]:
-    """The choices that the table now allows. Taking any one settles the roll for both grapplers."""
+    """Returns the choices that the table now allows. Taking any one settles the roll for both grapplers."""
     found, carry_on = [], []
     for fighter in choosers(state):
         grip = _grip(state, fighter.id)
@@ -50,21 +48,21 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
     context, who, foe = resolver.context, action.who, action.target
     attack = attack_named(context[who].sheet, action.attack)
     if manoeuvre := one_line(action.manoeuvre):
-        context.say(f"{context[who].name} declares a manoeuvre: {manoeuvre}.")
+        context.report(facts.Declared(who, manoeuvre, part_of_grab=True))
     _, hit = resolver.check(who, "attack", Ability(attack.skill, action.modifier), action.posted.attack)
     ours, save = _roll_feat(resolver, who, action.feat_modifier, action.posted.save)
     grabs = hit and ours.grade != "failed"
     if grabs or not context[who].status.save:
-        context.set_status(who, save=save)
+        resolver.set_save(who, save)
+    context.report(facts.GrabDecided(who, foe, "grabbed" if grabs else "feat failed" if hit else "missed"))
     if not grabs:
-        context.say(f"{'The Feat fails' if hit else 'The attack misses'}, so there is no grapple.")
         resolver.end_turns(who)
         return
-    context.say(f"{context[who].name} grabs {context[foe].name}.")
     theirs, save = _roll_feat(resolver, foe, action.foe_modifier, action.foe_posted.save)
-    context.set_status(who, grip=Grip(foe, manoeuvre=manoeuvre))
-    context.set_status(foe, grip=Grip(who, grabbed=True), save=save)
-    resolver.hurt(foe, resolver.damage(who, attack_named(context[who].sheet, UNARMED.name)), by=who)
+    _set_grip(context, who, Grip(foe, manoeuvre=manoeuvre))
+    _set_grip(context, foe, Grip(who, grabbed=True))
+    resolver.set_save(foe, save)
+    resolver.hurt(foe, resolver.damage(who, foe, attack_named(context[who].sheet, UNARMED.name)), by=who)
     if context[who].status.grip:
         _read_table(resolver, who, ours, foe, theirs)
     else:
@@ -74,122 +72,96 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
 def oppose(resolver: Resolver, action: actions.Oppose) -> None:
     context, who = resolver.context, action.who
     foe = _grip(context.state, who).foe
-    announce(context, f"{context[who].name} grapples with {context[foe].name}", action.narration)
+    context.report(facts.Opposed(who, foe))
+    context.narrate(who, action.narration)
     ours, our_save = _roll_feat(resolver, who, action.modifier, action.posted.save)
     theirs, their_save = _roll_feat(resolver, foe, action.foe_modifier, action.foe_posted.save)
-    context.set_status(who, save=our_save)
-    context.set_status(foe, save=their_save)
+    resolver.set_save(who, our_save)
+    resolver.set_save(foe, their_save)
     _read_table(resolver, who, ours, foe, theirs)
 
 
 def _roll_feat(resolver: Resolver, who: int, modifier: int, posted: int | None = None) -> tuple[Feat, Save]:
-    """One d100, read as a Feat after any STR bonus, and as a Saving Throw before it."""
+    """Rolls one d100, which is read as a Feat after any STR bonus, and as a Saving Throw before it."""
     context, fighter = resolver.context, resolver.context[who]
-    key, label = f"{who}.feat", f"{fighter.name}, Feat roll"
     chances = feat_chances(fighter.sheet, modifier, bool(fighter.status.grip and fighter.status.grip.edge))
-    face = resolver.face(who, "Feat roll", posted)
-    feat, save = chances.read(face), figure(fighter.sheet, SAVE).value
-    total = Figure.of("d100", face).plus("STR", -chances.bonus)
-    margin = abs((chances.great if feat.grade == "great" else chances.lesser) - feat.roll)
-    working = (
-        f"Feat {chances.lesser}%/{chances.great}%{modifier_note(modifier)}"
-        + (f", STR {chances.bonus} off" if chances.bonus else "")
-        + f": {feat.grade.capitalize()} by {margin}, save {'made' if face <= save else 'missed'}"
-    )
-    resolver.show(who, Roll("Feat", (Die(100, face),), total.value, working, total.parts))
-    fumbled = resolver.fumbled(key, label, face, flag_of(face, chances.lesser, resolver.criticals))
-    grade = cast(Grade, context.outcome(key, label, "failed" if fumbled else feat.grade, GRADES))
-    saved = resolver.succeeds(f"{key}.save", f"{fighter.name}, {SAVE}", face <= save and not fumbled)
-    return Feat(grade, feat.roll), Save(face, saved)
+    test = FeatTest(chances, modifier, figure(fighter.sheet, SAVE).value)
+    grade, face = context.test("feat", test, who, given=posted)
+    fumbled = resolver.fumbled(who, "feat", "Feat roll", face, chances.lesser)
+    grade = context.outcome("feat", who, "failed" if fumbled else grade, "Feat roll")
+    saved = resolver.succeeds(who, "feat.save", SAVE, face <= test.save and not fumbled)
+    return Feat(cast(Grade, grade), chances.read(face).roll), Save(face, saved)
 
 
 def _read_table(resolver: Resolver, who: int, ours: Feat, foe: int, theirs: Feat) -> None:
     context = resolver.context
     if ours.grade == theirs.grade:
-        context.say(_MATCHED[ours.grade])
+        context.report(facts.FeatsMatched(ours.grade))
     for one, feat, other, against in ((who, ours, foe, theirs), (foe, theirs, who, ours)):
-        grip, name, stands = _grip(context.state, one), context[one].name, table_row(feat, against)
+        grip, row = _grip(context.state, one), table_row(feat, against)
         choices = offered_choices(
-            stands, grip.immobilized, _grip(context.state, other).immobilized, bool(grip.manoeuvre)
+            row, grip.immobilized, _grip(context.state, other).immobilized, bool(grip.manoeuvre)
         )
         edge = feat.grade != "failed" and against.grade == "failed"
-        _set_grip(context, one, choices=choices, edge=edge)
-        if stands in ("great", "wins"):
-            context.say(f"{name} wins with a {GRADES[feat.grade]}.", "good")
-        elif stands == "lower":
-            context.say(
-                f"{name} has the lower roll, {'and may attack' if choices else 'but is immobilized'}."
-            )
+        _set_grip(context, one, replace(grip, choices=choices, edge=edge))
+        if row in ("great", "wins"):
+            context.report(facts.FeatWon(one, feat.grade))
+        elif row == "lower":
+            context.report(facts.LowerRoll(one, bool(choices)))
         if edge:
-            strength = figure(context[one].sheet, "STR").value
-            context.say(f"STR {strength} comes off their next Feat roll.", "aside")
+            context.report(facts.StrengthBonus(one, figure(context[one].sheet, "STR").value))
     if not choosers(context.state):
-        _settle(resolver, who, foe)
-
-
-_MATCHED = {
-    "failed": "Both Feats fail, so neither may attack.",
-    "lesser": "Two Lesser Feats cancel.",
-    "great": "Two Great Feats: the JM rules.",
-}
+        _finish_roll(resolver, who, foe)
 
 
 def choose(resolver: Resolver, action: actions.Choose) -> None:
     context, who = resolver.context, action.who
     grip = _grip(context.state, who)
-    foe, name, foe_name = grip.foe, context[who].name, context[grip.foe].name
-    doing = {
-        "hit": f"{name} lands an automatic hit on {foe_name}",
-        "manoeuvre": f"{name} makes the manoeuvre on {foe_name}: {grip.manoeuvre.rstrip('.')}",
-        "immobilize": f"{name} immobilizes {foe_name}",
-        "attack": f"{name} attacks {foe_name} unarmed",
-        "break": f"{name} breaks {foe_name}'s hold",
-        "escape": f"{name} breaks {foe_name}'s hold and gets clear",
-        "leave": f"{name} leaves the grapple",
-        "hold": f"{name} and {foe_name} grapple on",
-    }
-    announce(context, doing[action.choice], action.narration)
-    _settle(resolver, who, foe)
+    foe = grip.foe
+    context.report(facts.Chose(who, foe, action.choice, grip.manoeuvre))
+    context.narrate(who, action.narration)
+    _finish_roll(resolver, who, foe)
     match action.choice:
         case "hit" | "attack":
             automatic = action.choice == "hit"
             attack = attack_named(context[who].sheet, action.attack if automatic else UNARMED.name)
             modifier = None if automatic else action.modifier
-            damage, combined = resolver.attack(who, attack, modifier, action.combo)
+            damage, combined = resolver.attack(who, foe, attack, modifier, action.combo)
             resolver.land(who, foe, damage, action.combo if combined else None)
         case "manoeuvre":
             if action.damage.strip():
-                resolver.hurt(foe, ruled_amount(context, action.damage, "Damage before the save"), by=who)
+                resolver.hurt(foe, resolver.typed_amount("damage", foe, action.damage), by=who)
             if action.ends_grapple:
                 resolver.end_grapple(who)
         case "immobilize":
-            _set_grip(context, foe, immobilized=True)
+            _set_immobilized(context, foe, True)
         case "break":
-            _set_grip(context, who, immobilized=False)
+            _set_immobilized(context, who, False)
         case "escape" | "leave":
             resolver.end_grapple(who)
 
 
 def declare(context: Context, action: actions.Declare) -> None:
-    name, manoeuvre = context[action.who].name, one_line(action.manoeuvre)
-    doing = f"declares a manoeuvre: {manoeuvre.rstrip('.')}" if manoeuvre else "withdraws the manoeuvre"
-    announce(context, f"{name} {doing}", action.narration)
-    if manoeuvre and context.state.acted and action.who not in context.state.acted:
-        context.say("The JM takes it as declared at the start of the round.", "ruling")
-    _set_grip(context, action.who, manoeuvre=manoeuvre)
+    who, manoeuvre = action.who, one_line(action.manoeuvre)
+    context.report(facts.Declared(who, manoeuvre))
+    context.narrate(who, action.narration)
+    if manoeuvre and context.state.acted and who not in context.state.acted:
+        context.report(facts.DeclaredLate(who))
+    _set_grip(context, who, replace(_grip(context.state, who), manoeuvre=manoeuvre))
 
 
 def release(context: Context, action: actions.Release) -> None:
     foe = _grip(context.state, action.who).foe
-    announce(
-        context, f"{context[action.who].name} releases the hold on {context[foe].name}", action.narration
-    )
-    _set_grip(context, foe, immobilized=False)
+    context.report(facts.Released(action.who, foe))
+    context.narrate(action.who, action.narration)
+    _set_immobilized(context, foe, False)
 
 
-def _settle(resolver: Resolver, *pair: int) -> None:
+def _finish_roll(resolver: Resolver, *pair: int) -> None:
+    """Clears both grapplers' choices and manoeuvres, and ends their turns."""
+    context = resolver.context
     for who in pair:
-        _set_grip(resolver.context, who, choices=(), manoeuvre="")
+        _set_grip(context, who, replace(_grip(context.state, who), choices=(), manoeuvre=""))
     resolver.end_turns(*pair)
 
 
@@ -199,5 +171,9 @@ def _grip(state: State, who: int) -> Grip:
     return grip
 
 
-def _set_grip(context: Context, who: int, **fields: Any) -> None:
-    context.set_status(who, grip=replace(_grip(context.state, who), **fields))
+def _set_grip(context: Context, who: int, grip: Grip) -> None:
+    context.set_status(who, replace(context[who].status, grip=grip))
+
+
+def _set_immobilized(context: Context, who: int, immobilized: bool) -> None:
+    _set_grip(context, who, replace(_grip(context.state, who), immobilized=immobilized))

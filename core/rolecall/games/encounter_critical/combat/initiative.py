@@ -1,25 +1,27 @@
 """The order of play: a d10 each, highest first, with ties rolled off."""
 
-from rolecall.dice.rolling import Die, Roll
 from rolecall.fight.events import Ordered
-from rolecall.figures import Figure
+from rolecall.games.encounter_critical.combat import facts
 from rolecall.games.encounter_critical.combat.state import Context
 from rolecall.games.encounter_critical.content import INITIATIVE
 from rolecall.games.encounter_critical.figures import figure
-from rolecall.text import listed, signed
+from rolecall.structs import replace
 
 
 def roll_for_all(context: Context) -> None:
-    """The fallen roll too, so that they have a place if they are healed."""
+    """Rolls initiative for everyone. The fallen roll too, so that they have a place if they are healed."""
     present = [who for who in context.state.order if not context[who].left]
     absent = [who for who in context.state.order if context[who].left]
     order = _ranked(context, {who: _roll(context, who) for who in present})
     context.emit(Ordered((*order, *absent)))
-    context.say(f"The order of play: {listed(context[who].name for who in order)}.", "aside")
+    context.report(facts.OrderSet(tuple(order)))
 
 
 def roll_for_latecomer(context: Context, who: int) -> None:
-    """They go before the first whom they beat, which leaves the JM's reordering as it is."""
+    """Rolls for one who joins late.
+
+    They go before the first whom they beat, which leaves the JM's reordering as it is.
+    """
     total = _roll(context, who)
     order = [other for other in context.state.order if other != who]
 
@@ -34,25 +36,19 @@ def roll_for_latecomer(context: Context, who: int) -> None:
 
 
 def _roll(context: Context, who: int) -> int:
-    label = f"{context[who].name}, initiative"
-    (face,) = context.dice.roll(1, 10, label)
-    total = Figure.of("d10", face).plus(INITIATIVE, figure(context[who].sheet, INITIATIVE).value)
-    working = f"d10{signed(total.value - face)}" if total.value != face else ""
-    context.say("", "plain", Roll(context[who].name, (Die(10, face),), total.value, working, total.parts))
-    context.set_status(who, initiative=total.value)
-    return total.value
+    bonus = figure(context[who].sheet, INITIATIVE).value
+    total = context.roll("initiative", f"d10{bonus:+}" if bonus else "d10", who, 0, bonus)
+    context.set_status(who, replace(context[who].status, initiative=total))
+    return total
 
 
 def _ranked(context: Context, totals: dict[int, int]) -> list[int]:
     order = []
     for total in sorted(set(totals.values()), reverse=True):
         tied = [who for who in totals if totals[who] == total]
-        order += _ranked(context, {who: _roll_off(context, who) for who in tied}) if len(tied) > 1 else tied
+        order += (
+            _ranked(context, {who: context.roll("roll-off", "d10", who) for who in tied})
+            if len(tied) > 1
+            else tied
+        )
     return order
-
-
-def _roll_off(context: Context, who: int) -> int:
-    label = f"{context[who].name}, roll-off"
-    (face,) = context.dice.roll(1, 10, label)
-    context.say("", "aside", Roll(label, (Die(10, face),), face))
-    return face

@@ -1,115 +1,83 @@
-"""Checks, saves and damage in a fight, each passed by the JM."""
+"""Checks, saves and damage in a fight. The JM may override each result."""
 
-from msgspec.structs import replace
-
-from rolecall.dice.rolling import Roll, roll
 from rolecall.fight.events import TurnEnded
-from rolecall.games.encounter_critical.checks import Ability, Flag, chance_of, passes, read_check, roll_damage
+from rolecall.fight.facts import BackInFight
+from rolecall.games.encounter_critical.checks import LEAST_DAMAGE, Ability, chance_of, damage_dice, flag_of
+from rolecall.games.encounter_critical.combat import facts
 from rolecall.games.encounter_critical.combat.actions import NOT_POSTED, Combo, Posted
+from rolecall.games.encounter_critical.combat.rolls import SkillTest
 from rolecall.games.encounter_critical.combat.state import Context, Save, in_hand, is_active
 from rolecall.games.encounter_critical.content import HP, SAVE, Attack
 from rolecall.games.encounter_critical.figures import figure, hp
+from rolecall.structs import replace
 from rolecall.text import one_line
-
-_RESULTS = {"made": "Success", "missed": "Failure"}
-
-
-def announce(context: Context, doing: str, narration: str) -> None:
-    """Names the step, and opens its part of the log."""
-    context.label = doing
-    context.say(f"{doing}.")
-    context.narrate(narration)
-
-
-def ruled_amount(context: Context, text: str, label: str) -> int:
-    """A number or dice that the JM typed."""
-    rolled = roll(text, context.dice, label)
-    if rolled.dice:
-        context.say("", "plain", rolled)
-    return context.amount("amount", label, max(0, rolled.total))
 
 
 class Resolver:
-    """A `key` names a result within its step, and must be the same when the step is decided again.
+    """Rolls and applies the parts of one action. `posted` holds rolls that its actor made elsewhere."""
 
-    The step is the `actor`'s, so the log leaves their name off their rolls, and `posted` rolls are theirs.
-    """
-
-    def __init__(
-        self, context: Context, criticals: str, actor: int | None = None, posted: Posted = NOT_POSTED
-    ) -> None:
+    def __init__(self, context: Context, criticals: str, posted: Posted = NOT_POSTED) -> None:
         self.context = context
         self.criticals = criticals
-        self.actor = actor
         self.posted = posted
 
-    def show(self, who: int, rolled: Roll) -> None:
-        self.context.say(
-            "", "plain", rolled if who == self.actor else replace(rolled, label=self.context[who].name)
+    def check(self, who: int, name: str, ability: Ability, posted: int | None = None) -> tuple[int, bool]:
+        """Rolls a percentile check. Returns the face, and whether it succeeds."""
+        context = self.context
+        test = context.cached(
+            (who, ability), lambda: SkillTest(ability, chance_of(context[who].sheet, ability), self.criticals)
         )
+        verdict, face = context.test(name, test, who, given=posted)
+        fumbled = self.fumbled(who, name, ability.skill, face, test.chance.value)
+        return face, self.succeeds(who, name, ability.skill, verdict == "made" and not fumbled)
 
-    def face(self, who: int, why: str, posted: int | None) -> int:
-        return posted or self.context.dice.roll(1, 100, f"{self.context[who].name}, {why}")[0]
+    def succeeds(self, who: int, name: str, skill: str, rolled: bool) -> bool:
+        return self.context.outcome(name, who, "made" if rolled else "missed", skill) == "made"
 
-    def check(self, who: int, key: str, ability: Ability, posted: int | None = None) -> tuple[int, bool]:
-        """The face, and whether the check succeeds."""
-        context, face = self.context, self.face(who, ability.skill, posted)
-        if context.quiet:
-            chance = context.recall((who, ability), lambda: chance_of(context[who].sheet, ability).value)
-            return face, passes(face, chance, self.criticals)
-        key, label = f"{who}.{key}", f"{context[who].name}, {ability.skill}"
-        check = read_check(context[who].sheet, ability, face, self.criticals)
-        self.show(who, check.roll)
-        fumbled = self.fumbled(key, label, check.face, check.flag)
-        return check.face, self.succeeds(key, label, check.made and not fumbled)
-
-    def succeeds(self, key: str, label: str, rolled: bool) -> bool:
-        return self.context.outcome(key, label, "made" if rolled else "missed", _RESULTS) == "made"
-
-    def fumbled(self, key: str, label: str, face: int, flag: Flag) -> bool:
-        """Puts any flag to the JM. Until they answer, the roll stands as a plain one."""
-        if not flag:
+    def fumbled(self, who: int, name: str, skill: str, face: int, chance: int) -> bool:
+        """Puts a possible critical or fumble to the JM. Until they answer, the roll stands as a plain one."""
+        if not (face and (flag := flag_of(face, chance, self.criticals))):
             return False
-        confirmed: bool | None = True
+        flagged = facts.Flagged(who, flag, skill, face, True)
         if self.criticals == "ask":
-            question = f"{label} shows {face:02}. Is it a {flag}?"
-            confirmed = self.context.ask(f"{key}.{flag}", f"{label}: {flag}", question)
-        if confirmed:
-            self.context.say(f"{label}: a {flag}!", "harm" if flag == "fumble" else "good")
-        elif confirmed is None:
-            self.context.say(f"The JM may call that {face:02} a {flag}.", "aside")
-        else:
-            self.context.say(f"The JM waves off the {flag}.", "ruling")
-        return bool(confirmed) and flag == "fumble"
+            flagged.confirmed = self.context.ask(f"{name}.{flag}", who, flagged)
+        self.context.report(flagged)
+        return bool(flagged.confirmed) and flag == "fumble"
+
+    def typed_amount(self, name: str, target: int, text: str) -> int:
+        """Returns a number that the JM typed, or the total of dice that they typed."""
+        return self.context.amount(name, target, self.context.roll(name, text, 0, target))
 
     def attack(
-        self, who: int, attack: Attack, modifier: int | None, combo: Combo | None
+        self, who: int, target: int, attack: Attack, modifier: int | None, combo: Combo | None
     ) -> tuple[int | None, bool]:
-        """Rolls for the damage (None on a miss) and the combined effect. With no `modifier` it can't miss."""
-        if not attack.natural and self.context[who].status.wielding != attack.name:
-            self.context.set_status(who, wielding=attack.name)
+        """Returns the damage (None on a miss) and whether the combo worked. With no `modifier` it hits."""
+        context, status = self.context, self.context[who].status
+        if not attack.natural and status.wielding != attack.name:
+            context.set_status(who, replace(status, wielding=attack.name))
         hit = (
             modifier is None
             or self.check(who, "attack", Ability(attack.skill, modifier), self.posted.attack)[1]
         )
         combined = combo is not None and self.check(who, "combo", combo.ability)[1]
         if not hit:
+            context.report(facts.Missed(who, target))
             return None, False
-        damage = self.damage(who, attack)
+        damage = self.damage(who, target, attack)
         if combo and not combined:
-            self.context.say(f"{combo.skill} fails, so the hit has no further effect.", "aside")
+            context.report(facts.CombinationFailed(who, combo.skill, with_save=False))
         return damage, combined
 
-    def damage(self, who: int, attack: Attack) -> int:
-        fighter = self.context[who]
+    def damage(self, who: int, target: int, attack: Attack) -> int:
+        """Returns the damage of one hit, before the target's save."""
+        context, sheet = self.context, self.context[who].sheet
         if self.posted.damage is None:
-            rolled = roll_damage(
-                fighter.sheet, attack, self.context.dice, f"{fighter.name}, {attack.name} damage"
-            )
+            dice = context.cached((who, attack), lambda: damage_dice(sheet, attack))
+            rolled = max(LEAST_DAMAGE, context.roll("damage", dice, who, target, (sheet, attack)))
         else:
-            rolled = Roll("Damage, as posted", (), max(1, self.posted.damage))
-        self.show(who, rolled)
-        return self.context.amount("damage", "Damage before the save", rolled.total)
+            rolled = max(LEAST_DAMAGE, self.posted.damage)
+            context.report(facts.PostedDamage(who, rolled))
+        return context.amount("damage", target, rolled)
 
     def land(self, who: int, target: int, damage: int | None, combo: Combo | None) -> None:
         """Deals what `attack` rolled. `combo` is one that succeeded."""
@@ -122,100 +90,95 @@ class Resolver:
                 self.add_effect(target, combo.effect)
 
     def _disarm(self, who: int) -> None:
-        fighter = self.context[who]
-        weapons = [each.name for each in in_hand(fighter) if not each.natural]
-        if not weapons:
-            self.context.say(f"{fighter.name} has no weapon to lose.", "aside")
-            return
-        weapon = fighter.status.wielding if fighter.status.wielding in weapons else weapons[0]
-        self.context.set_status(who, dropped=(*fighter.status.dropped, weapon))
-        self.context.say(f"{fighter.name} is disarmed, and drops the {weapon}.", "harm")
+        status = self.context[who].status
+        weapons = [each.name for each in in_hand(self.context[who]) if not each.natural]
+        weapon = status.wielding if status.wielding in weapons else next(iter(weapons), "")
+        if weapon:
+            self.context.set_status(who, replace(status, dropped=(*status.dropped, weapon)))
+        self.context.report(facts.Disarmed(who, weapon))
 
     def add_effect(self, who: int, effect: str) -> None:
-        fighter, effect = self.context[who], one_line(effect)
-        if effect not in fighter.status.effects:
-            self.context.set_status(who, effects=(*fighter.status.effects, effect))
-        self.context.say(f"A lasting effect on {fighter.name}: {effect.rstrip('.')}.")
+        status, effect = self.context[who].status, one_line(effect)
+        if effect not in status.effects:
+            self.context.set_status(who, replace(status, effects=(*status.effects, effect)))
+        self.context.report(facts.EffectAdded(who, effect))
+
+    def set_save(self, who: int, save: Save | None) -> None:
+        self.context.set_status(who, replace(self.context[who].status, save=save))
 
     def post_save(self, who: int, modifier: int = 0, combo: Combo | None = None) -> None:
         """Rolls the round's save, unless damage or an early post has already called for it."""
-        context, name = self.context, self.context[who].name
+        context = self.context
         if save := context[who].status.save:
-            context.say(f"This round's save was rolled earlier: {save.face:02}.", "aside")
+            context.report(facts.SaveAlreadyRolled(who, save.face))
         else:
             save = Save(*self.check(who, "save", Ability(SAVE, modifier), self.posted.save))
         if combo:
             save = replace(save, combined=True)
             if not (self.check(who, "save combo", combo.ability)[1] and save.made):
-                context.say(
-                    f"{combo.skill} and the save did not both succeed, so there is no effect.", "aside"
-                )
+                context.report(facts.CombinationFailed(who, combo.skill, with_save=True))
             elif combo.kind == "redirect":
                 save = replace(save, redirects=True, seduced=combo.target)
-                foe = "whoever strikes" if combo.target is None else context[combo.target].name
-                context.say(f"{name} seduces {foe}, who will take the next blow this round instead.", "good")
+                context.report(facts.Seduced(who, combo.target or 0))
             else:
                 self.add_effect(who if combo.target is None else combo.target, combo.effect)
-        context.set_status(who, save=save)
+        self.set_save(who, save)
 
     def hurt(
         self, who: int, damage: int, by: int | None = None, redirected: bool = False, modifier: int = 0
     ) -> None:
-        """Damage that meets the posted save if that is unspent, and a fresh one if not."""
+        """Deals damage that meets the posted save if that is unspent, and a fresh one if not."""
         if not damage:
             self.wound(who, 0)
             return
-        context, name, save = self.context, self.context[who].name, self.context[who].status.save
+        context, save = self.context, self.context[who].status.save
         if not save or save.spent:
             # A first roll stands as the round's post, so that nobody rolls twice for one blow.
             save = Save(*self.check(who, "save", Ability(SAVE, modifier)))
         if not ((posted := context[who].status.save) and posted.spent):
-            context.set_status(who, save=replace(save, spent=True))
+            self.set_save(who, replace(save, spent=True))
         seduced = by if save.seduced is None else save.seduced
         if save.redirects and not redirected and seduced is not None and is_active(context[seduced]):
-            context.say(f"{context[seduced].name}, seduced, takes the blow in place of {name}.", "good")
+            context.report(facts.Redirected(who, seduced))
             self.hurt(seduced, damage, redirected=True)
-        elif save.made:
-            self.wound(who, damage // 2, f" saves ({save.face:02}) and")
         else:
-            self.wound(who, damage, f" fails to save ({save.face:02}) and")
+            self.wound(who, damage // 2 if save.made else damage, save)
 
-    def wound(self, who: int, damage: int, saving: str = "") -> None:
-        fighter = self.context[who]
-        if not damage:
-            self.context.say(f"{fighter.name}{saving} is unhurt.")
-            return
-        most = self.context.recall((who, HP), lambda: figure(fighter.sheet, HP).value)
-        before = max(0, most - fighter.sheet.damage)
+    def wound(self, who: int, damage: int, save: Save | None = None) -> None:
+        """Takes HP away. `save` has already been allowed for, and is only reported."""
+        sheet = self.context[who].sheet
+        most = self.context.cached((who, HP), lambda: figure(sheet, HP).value)
+        before = max(0, most - sheet.damage)
         after = max(0, before - damage)
-        self.context.set_sheet(who, replace(fighter.sheet, damage=most - after))
-        self.context.say(f"{fighter.name}{saving} takes {damage}: HP {before} → {after}.", "harm")
+        self.context.set_sheet(who, replace(sheet, damage=most - after))
+        saved, face = (save.made, save.face) if save else (None, 0)
+        self.context.report(facts.Wounded(who, damage, before, saved, face))
         if before and not after:
             self.fall(who)
 
     def heal(self, who: int, amount: int) -> None:
-        fighter = self.context[who]
-        before, most = hp(fighter.sheet), figure(fighter.sheet, HP).value
+        sheet = self.context[who].sheet
+        before, most = hp(sheet), figure(sheet, HP).value
         after = min(most, before + amount)
-        self.context.set_sheet(who, replace(fighter.sheet, damage=most - after))
-        self.context.say(f"{fighter.name} heals {after - before}: HP {before} → {after}.", "good")
+        self.context.set_sheet(who, replace(sheet, damage=most - after))
+        self.context.report(facts.Healed(who, before, after))
         if after and not before:
-            self.context.say(f"{fighter.name} is back in the fight.", "good")
+            self.context.report(BackInFight(who))
 
     def fall(self, who: int) -> None:
-        self.context.say(f"{self.context[who].name} is down.", "down")
+        self.context.report(facts.Fell(who))
         self.end_grapple(who)
 
     def end_grapple(self, who: int) -> None:
         if not (grip := self.context[who].status.grip):
             return
         pair = (self.context[who], self.context[grip.foe])
-        self.context.say(f"The grapple between {pair[0].name} and {pair[1].name} ends.", "aside")
+        self.context.report(facts.GrappleEnded((who, grip.foe)))
         if any(each.status.grip and each.status.grip.choices for each in pair):
             # The opposed roll used both turns, though nobody is left to choose.
             self.end_turns(who, grip.foe)
         for each in pair:
-            self.context.set_status(each.id, grip=None)
+            self.context.set_status(each.id, replace(self.context[each.id].status, grip=None))
 
     def end_turns(self, *whose: int) -> None:
         for who in whose:

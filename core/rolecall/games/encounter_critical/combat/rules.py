@@ -1,30 +1,27 @@
 """Encounter Critical combat: a round's three rolls, and everything else that can be done in one."""
 
-from typing import ClassVar, get_args
+from typing import get_args
 
-from rolecall.dice.sources import Dice
-from rolecall.errors import RuleError
 from rolecall.fight.actions import Action, EndTurn
-from rolecall.fight.context import Rulings
 from rolecall.fight.engine import Combat
-from rolecall.fight.events import Event
-from rolecall.games.encounter_critical.checks import TOO_MANY
-from rolecall.games.encounter_critical.combat import actions, grapple, initiative, legality
-from rolecall.games.encounter_critical.combat.resolver import Resolver, announce, ruled_amount
-from rolecall.games.encounter_critical.combat.state import Context, Fighter, Scene, State, Status, chips
-from rolecall.games.encounter_critical.content import CRITICALS, UNARMED, Content
+from rolecall.fight.facts import BackInFight, Fact
+from rolecall.games.encounter_critical.combat import actions, facts, grapple, initiative, legality
+from rolecall.games.encounter_critical.combat.resolver import Resolver
+from rolecall.games.encounter_critical.combat.state import Context, Fighter, Scene, State, Status
+from rolecall.games.encounter_critical.combat.wording import EncounterCriticalWording
+from rolecall.games.encounter_critical.content import CRITICALS, Content
 from rolecall.games.encounter_critical.figures import attack_named, hp
 from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.model import Chip
 from rolecall.packs.rules import Rules
-from rolecall.text import listed
+from rolecall.structs import replace
 
 
-class EncounterCriticalCombat(Combat[Sheet, Status, Scene]):
+class EncounterCriticalCombat(Combat[Sheet, Status, Scene, actions.AnyAction]):
     sheet_type = Sheet
     status_type = Status
     scene_type = Scene
-    action_types: ClassVar = get_args(actions.AnyAction)
+    action_types = get_args(actions.AnyAction)
+    wording = EncounterCriticalWording()
 
     def __init__(self, rules: Rules[Content]) -> None:
         self.criticals = rules.chosen(CRITICALS)
@@ -32,80 +29,67 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene]):
     def can_fight(self, combatant: Fighter) -> bool:
         return combatant.sheet.damage <= 0 or hp(combatant.sheet) > 0
 
-    def chips(self, state: State, combatant: Fighter) -> list[Chip]:
-        return chips(state, combatant)
-
-    def describe_scene(self, scene: Scene) -> str:
-        return "Percentile combat"
-
     def forbidden(self, state: State, action: Action) -> str:
-        """Why the action would be refused, or nothing."""
         if isinstance(action, actions.AnyAction):
             return legality.forbidden(state, self.current(state), action)
         return legality.unsettled(state) if isinstance(action, EndTurn) else ""
 
-    def decide(
-        self, state: State, action: Action, dice: Dice, rulings: Rulings | None = None
-    ) -> tuple[str, list[Event]]:
-        if reason := self.forbidden(state, action):
-            raise RuleError(reason)
-        return super().decide(state, action, dice, rulings)
-
     def act(self, context: Context, action: actions.AnyAction) -> None:
         if isinstance(action, actions.RollInitiative):
-            announce(context, "Initiative is rolled again", action.narration)
+            context.report(facts.InitiativeBegan(again=True))
+            context.narrate(0, action.narration)
             initiative.roll_for_all(context)
             return
-        who, fighter = action.who, context[action.who]
-        resolver = Resolver(context, self.criticals, who, actions.posted_with(action))
+        who, status = action.who, context[action.who].status
+        resolver = Resolver(context, self.criticals, actions.posted_with(action))
 
-        def begin(doing: str) -> None:
-            announce(context, f"{fighter.name} {doing}", action.narration)
+        def begin(fact: Fact) -> None:
+            context.report(fact)
+            context.narrate(who, action.narration)
 
         match action:
             case actions.RollRound():
+                begin(
+                    facts.Attacked(who, action.target, action.attack)
+                    if action.target
+                    else facts.NotEngaged(who)
+                )
                 self._round(resolver, action)
             case actions.PostSave():
-                begin("posts a Saving Throw" + (f" with {action.combo.skill}" if action.combo else ""))
+                begin(facts.SavePosted(who, action.combo.skill if action.combo else ""))
                 resolver.post_save(who, action.modifier, action.combo)
             case actions.RollAbilities():
-                begin(f"tries {listed(each.skill for each in action.abilities)}")
-                self._warn(context, len(action.abilities))
-                made = [
-                    resolver.check(who, str(place), each)[1] for place, each in enumerate(action.abilities)
-                ]
-                context.say(f"{fighter.name} {'succeeds' if all(made) else 'fails'}.")
+                begin(facts.Tried(who, tuple(each.skill for each in action.abilities)))
+                _warn_of_too_many(context, len(action.abilities))
+                made = [resolver.check(who, "check", each)[1] for each in action.abilities]
+                context.report(facts.CheckDecided(who, "made" if all(made) else "missed"))
             case actions.Hurt():
-                begin("is hurt" if action.save else "is hurt, with no save")
-                damage = ruled_amount(
-                    context, action.amount, "Damage before the save" if action.save else "Damage"
-                )
+                begin(facts.HurtByHand(who, action.save))
                 if action.save:
-                    resolver.hurt(who, damage, modifier=action.modifier)
+                    resolver.hurt(
+                        who, resolver.typed_amount("damage", who, action.amount), modifier=action.modifier
+                    )
                 else:
-                    resolver.wound(who, damage)
+                    resolver.wound(who, resolver.typed_amount("direct damage", who, action.amount))
             case actions.Heal():
-                begin("is healed")
-                resolver.heal(who, ruled_amount(context, action.amount, "HP healed"))
+                begin(facts.HealedByHand(who))
+                resolver.heal(who, resolver.typed_amount("healing", who, action.amount))
             case actions.SetEffect(present=True):
-                context.label = f"Put an effect on {fighter.name}"
                 resolver.add_effect(who, action.effect)
-                context.narrate(action.narration)
+                context.narrate(who, action.narration)
             case actions.SetEffect():
-                begin(f"is rid of an effect: {action.effect.rstrip('.')}")
-                context.set_status(
-                    who, effects=tuple(e for e in fighter.status.effects if e != action.effect)
-                )
+                begin(facts.EffectEnded(who, action.effect))
+                effects = tuple(each for each in status.effects if each != action.effect)
+                context.set_status(who, replace(status, effects=effects))
             case actions.RecoverWeapon():
-                begin(f"recovers the {action.weapon}")
-                context.set_status(
-                    who, dropped=tuple(e for e in fighter.status.dropped if e != action.weapon)
-                )
+                begin(facts.WeaponRecovered(who, action.weapon))
+                dropped = tuple(each for each in status.dropped if each != action.weapon)
+                context.set_status(who, replace(status, dropped=dropped))
                 if not action.free:
                     resolver.post_save(who)
                     self.end_turn(context, who)
             case actions.StartGrapple():
-                begin(f"tries to grapple {context[action.target].name}{_using(action.attack, '')}")
+                begin(facts.GrappleTried(who, action.target, action.attack))
                 grapple.start(resolver, action)
             case actions.Oppose():
                 grapple.oppose(resolver, action)
@@ -116,40 +100,34 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene]):
             case actions.Release():
                 grapple.release(context, action)
             case actions.LeaveGrapple():
-                begin("leaves the grapple")
+                begin(facts.LeftGrapple(who))
                 resolver.end_grapple(who)
 
     def _round(self, resolver: Resolver, action: actions.RollRound) -> None:
         """All of the post is rolled before the target answers, which is the order a JM types them in."""
         context, who, target = resolver.context, action.who, action.target
-        name = context[who].name
         damage, combined = None, False
-        if target is None:
-            announce(context, f"{name} is not engaged", action.narration)
-        else:
-            doing = f"{name} attacks {context[target].name}{_using(action.attack, ' unarmed')}"
-            announce(context, doing, action.narration)
-            attack = attack_named(context[who].sheet, action.attack)
-            damage, combined = resolver.attack(who, attack, action.modifier, action.combo)
+        if target is not None:
+            sheet = context[who].sheet
+            attack = context.cached(
+                (who, "attack", action.attack), lambda: attack_named(sheet, action.attack)
+            )
+            damage, combined = resolver.attack(who, target, attack, action.modifier, action.combo)
         resolver.post_save(who, action.save_modifier, action.save_combo)
-        for place, ability in enumerate(action.alongside):
-            resolver.check(who, f"alongside {place}", ability)
-        self._warn(context, (target is not None) + (action.combo is not None) + len(action.alongside))
+        for ability in action.alongside:
+            resolver.check(who, "alongside", ability)
+        _warn_of_too_many(context, (target is not None) + (action.combo is not None) + len(action.alongside))
         if target is not None:
             resolver.land(who, target, damage, action.combo if combined else None)
         self.end_turn(context, who)
 
-    def _warn(self, context: Context, rolls: int) -> None:
-        if rolls > 2:
-            context.say(TOO_MANY, "ruling")
-
     def on_round(self, context: Context) -> None:
         if context.state.round == 1:
-            context.say("Initiative.")
+            context.report(facts.InitiativeBegan(again=False))
             initiative.roll_for_all(context)
         for fighter in context.state.lineup():
             if fighter.status.save:
-                context.set_status(fighter.id, save=None)
+                context.set_status(fighter.id, replace(fighter.status, save=None))
 
     def on_join(self, context: Context, who: int) -> None:
         if context.state.round:
@@ -160,11 +138,12 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene]):
         if was and not now:
             Resolver(context, self.criticals).fall(who)
         elif now and not was:
-            context.say(f"{context[who].name} is back in the fight.", "good")
+            context.report(BackInFight(who))
 
     def on_leave(self, context: Context, who: int) -> None:
         Resolver(context, self.criticals).end_grapple(who)
 
 
-def _using(attack: str, bare: str) -> str:
-    return bare if attack == UNARMED.name else f" with {attack}"
+def _warn_of_too_many(context: Context, rolls: int) -> None:
+    if rolls > 2:
+        context.report(facts.TooManyRolls())

@@ -2,8 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 
-from msgspec.structs import replace
-
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action
 from rolecall.forecast.tactics import Tactics
@@ -15,6 +13,7 @@ from rolecall.games.encounter_critical.combat.state import Fighter, Scene, State
 from rolecall.games.encounter_critical.content import HP
 from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.structs import replace
 
 _PREFERRED: tuple[Choice, ...] = ("hit", "attack", "escape", "leave", "hold", "immobilize")
 
@@ -36,7 +35,7 @@ class EncounterCriticalTactics(Tactics[Sheet, Status, Scene]):
         return Scene()
 
     def is_character(self, combatant: Fighter) -> bool:
-        return bool(combatant.character_id or combatant.sheet.scores)
+        return bool(combatant.character_id) or combatant.sheet.kind == "character"
 
     def strength(self, combatant: Fighter) -> int:
         if combatant.id not in self._most_hp:

@@ -3,21 +3,19 @@
 import re
 from functools import partial
 
-from msgspec.structs import replace
-
 from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
     HP_READERS,
-    MOST,
+    MAX_NUMBER,
     EntryIndex,
     leftover_note,
     number,
     parse_attacks,
     phrases,
+    read_count,
     split,
     take_name,
-    tally,
     unquote,
 )
 from rolecall.games.encounter_critical.content import (
@@ -39,6 +37,7 @@ from rolecall.games.encounter_critical.content import (
 from rolecall.games.encounter_critical.sheet import Career, Gear, Mutated, Sheet
 from rolecall.games.encounter_critical.text import sheet_builder, writer
 from rolecall.games.encounter_critical.text.sheet_builder import FIGURE
+from rolecall.structs import replace
 from rolecall.text import fold
 
 _MAX_LEVEL = 100
@@ -61,7 +60,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         self.figures = {
             **{label: partial(_figure, name) for label, name in names.items()},
             **HP_READERS,
-            **dict.fromkeys(("xp", "experience"), partial(tally, "xp", "XP")),
+            **dict.fromkeys(("xp", "experience"), partial(read_count, "xp", "XP")),
             **dict.fromkeys(("level", "lvl"), lambda text: [Fact("level", _level(text))]),
             **dict.fromkeys(("gold credits", "credits", "gc"), _credits),
         }
@@ -82,11 +81,11 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
     def attacks(self, text: str) -> list[Fact]:
         return [Fact("attack", each, many=True) for each in parse_attacks(text)]
 
-    def pair(self, label: str, value: str) -> list[Fact]:
-        if facts := super().pair(label, value):
+    def read_pair(self, label: str, value: str) -> list[Fact]:
+        if facts := super().read_pair(label, value):
             return facts
         own_skill = value.endswith("%") and label
-        return [replace(fact, sign="loose") for fact in _figure(label, value)] if own_skill else []
+        return [replace(fact, evidence="loose") for fact in _figure(label, value)] if own_skill else []
 
     def _form(self, name: str) -> Fact:
         return Fact("form", self._forms.get(name) or Form(name=name), many=True)
@@ -150,7 +149,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         return sheet_builder.build(facts, self.content, self._items)
 
     def is_foe(self, sheet: Sheet) -> bool:
-        return not (sheet.scores or sheet.races or sheet.classes)
+        return sheet.kind == "foe"
 
     def write(self, sheet: Sheet) -> list[Field]:
         return writer.fields(sheet)
@@ -180,4 +179,4 @@ def _level(text: str) -> int:
 
 
 def _credits(text: str) -> list[Fact]:
-    return [Fact("credits", number("Gold Credits", text, -MOST))]
+    return [Fact("credits", number("Gold Credits", text, -MAX_NUMBER))]

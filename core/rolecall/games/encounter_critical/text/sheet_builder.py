@@ -2,8 +2,6 @@
 
 import re
 
-from msgspec.structs import replace
-
 from rolecall.gamekit.parsing.parser import Facts
 from rolecall.gamekit.parsing.tokens import (
     EntryIndex,
@@ -26,6 +24,7 @@ from rolecall.games.encounter_critical.content import (
 )
 from rolecall.games.encounter_critical.figures import attacks, figure, shrinkable, skills, tidy
 from rolecall.games.encounter_critical.sheet import Career, Score, Sheet
+from rolecall.structs import replace, with_fields
 from rolecall.text import fold
 
 FIGURE = "figure "  # the prefix of the key of a fact that holds a score, skill or modifier
@@ -87,7 +86,7 @@ def _with_scores(sheet: Sheet, final: dict[str, int], content: Content) -> Sheet
     A foe has no rolls, so its scores become overrides.
     """
     if not (sheet.races or sheet.classes or len(final) == len(SCORES)):
-        return replace(sheet, overrides=final)
+        return replace(sheet, kind="foe", overrides=final)
     high = 1000  # so that no penalty takes the probe down to the minimum of 1
     probe = replace(sheet, scores=tuple(Score(code, high) for code in final))
     rolled = {code: value - (figure(probe, code).value - high) for code, value in final.items()}
@@ -118,7 +117,7 @@ def _with_attack(
         if word in ("melee", "missile", "ranged", "thrown"):
             attack = replace(attack, reach="melee" if word == "melee" else "missile")
         elif word in ("natural", "grapples"):
-            attack = replace(attack, **{word: True})
+            attack = with_fields(attack, {word: True})
         elif re.fullmatch(r"[0-9]{1,3} ?%", word):
             chance = int(word[:-1])
         else:

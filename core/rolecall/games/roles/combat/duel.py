@@ -3,25 +3,24 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from rolecall.dice.sources import GivenDice
 from rolecall.fight.state import FightState
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.tactics import MAX_ROUNDS, Endings
-from rolecall.games.roles.combat.rules import (
+from rolecall.games.roles.combat.odds import exchange_odds
+from rolecall.games.roles.combat.rules import RolesCombat
+from rolecall.games.roles.combat.state import (
     Context,
     Fighter,
-    RolesCombat,
     Scene,
     State,
     Status,
     best_role,
     dice_at_stake,
-    exchange_odds,
     fight_pool,
 )
 from rolecall.games.roles.sheet import Sheet
+from rolecall.structs import replace
 
 _NEGLIGIBLE = 1e-18  # where tie dice come back a duel can last for ever, at ever longer odds
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from rolecall.dice.sources import Dice
 from rolecall.forecast.tactics import Endings, Tactics
 from rolecall.games.roles.combat import duel
-from rolecall.games.roles.combat.rules import Attack, Fighter, RolesCombat, Scene, State, Status, best_role
+from rolecall.games.roles.combat.actions import Attack
+from rolecall.games.roles.combat.rules import RolesCombat
+from rolecall.games.roles.combat.state import Fighter, Scene, State, Status, best_role
 from rolecall.games.roles.content import Content
 from rolecall.games.roles.sheet import Sheet
 from rolecall.packs.entries import find

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import BLANK, Actor, Evidence, Fact, Facts, Field, SheetParser
+from rolecall.gamekit.parsing.parser import BLANK, Evidence, Fact, Facts, Field, FoundryActor, SheetParser
 from rolecall.gamekit.parsing.tokens import (
     QUOTED,
     EntryIndex,
@@ -22,6 +20,7 @@ from rolecall.games.roles.content import Content, RoleEntry
 from rolecall.games.roles.sheet import BonusTool, Role, Sheet, tidy, with_roles
 from rolecall.games.roles.text import foundry, writer
 from rolecall.games.roles.text.rating_parser import parse_rating
+from rolecall.structs import replace
 from rolecall.text import fold
 
 _USUAL_ROLES = 5
@@ -54,9 +53,9 @@ class RolesParser(SheetParser[Sheet, Content]):
             "vehicle": self._read_vehicle,
         }
 
-    def knows(self, label: str) -> bool:
+    def knows_label(self, label: str) -> bool:
         key = fold(label)
-        return super().knows(label) or bool(_COLUMN.fullmatch(key) or _RATED_COLUMN.fullmatch(key))
+        return super().knows_label(label) or bool(_COLUMN.fullmatch(key) or _RATED_COLUMN.fullmatch(key))
 
     def read(self, label: str, value: str) -> list[Fact]:
         if column := _COLUMN.fullmatch(fold(label)):
@@ -76,7 +75,7 @@ class RolesParser(SheetParser[Sheet, Content]):
         if len(items) > 1 and all(found := [self._read_role(item) for item in items]):
             return [fact for fact in found if fact]
         fact = self._read_role(text)
-        if fact and fact.sign == "loose":
+        if fact and fact.evidence == "loose":
             return [fact, Fact("doubtful", (fact.value, text), "loose", many=True)]
         return [fact, *([_CLEARLY_MARKED] if _BRACKETED.fullmatch(text) else [])] if fact else []
 
@@ -103,7 +102,7 @@ class RolesParser(SheetParser[Sheet, Content]):
             self._read_role(item, True) or Fact("role", self._role_named(item, 0), many=True)
             for item in items
         )
-        rated = [replace(fact, sign="telling") if fact.value.dice else fact for fact in facts]
+        rated = [replace(fact, evidence="telling") if fact.value.dice else fact for fact in facts]
         return [*rated, _CLEARLY_MARKED] if rated else []
 
     def _read_role(self, text: str, labelled: bool = False) -> Fact | None:
@@ -188,7 +187,7 @@ class RolesParser(SheetParser[Sheet, Content]):
     def write(self, sheet: Sheet) -> list[Field]:
         return writer.fields(sheet, self._roles)
 
-    def from_foundry(self, actor: Actor) -> list[tuple[str, str]] | None:
+    def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:
         return foundry.fields(actor)
 
 

@@ -1,53 +1,41 @@
 """Initiative: each round, a DEX test puts each character before the foes or after them."""
 
-from msgspec.structs import replace
-
 from rolecall.fight.events import Ordered
 from rolecall.games.west_sector.checks import own_check
+from rolecall.games.west_sector.combat import facts
 from rolecall.games.west_sector.combat.state import Band, Context, Fighter, State
+from rolecall.structs import replace
 
-BANDS: dict[Band, str] = {
-    "before": "Before the foes",
-    "allies": "Before the foes",
-    "foes": "Foes",
-    "after": "After the foes",
-}
-_RANKS = {band: rank for rank, band in enumerate(BANDS)}
-_SAID = {"pass": "before", "fail": "after"}
+_RANKS: dict[Band, int] = {"before": 0, "allies": 1, "foes": 2, "after": 3}
 
 
 def party_side(state: State) -> str | None:
-    """The side of the first character to join."""
-    return next((each.side for each in state.combatants.values() if each.sheet.scores), None)
+    """Returns the side of the first character to join."""
+    return next((each.side for each in state.combatants.values() if each.sheet.is_character), None)
 
 
 def roll_for(context: Context, ids: tuple[int, ...]) -> None:
-    """Within a band the order stays as the players last left it."""
+    """Rolls initiative for these combatants. Within a band the order stays as the players last left it."""
     rolled_any, party = False, party_side(context.state)
     for who in ids:
         fighter = context[who]
         band: Band = "after"
-        if not fighter.sheet.scores:
+        if not fighter.sheet.is_character:
             band = "allies" if fighter.side == party else "foes"
         elif fighter.sheet.hp and not fighter.left:
             if not rolled_any:
-                context.say("Initiative: before the foes, or after them.", "aside")
+                context.report(facts.InitiativeBegan())
                 rolled_any = True
             band = "before" if _test(context, fighter) == "pass" else "after"
         if band != fighter.status.band:
-            context.set_status(who, band=band)
+            context.set_status(who, replace(fighter.status, band=band))
     ranks = {who: _RANKS[each.status.band] for who, each in context.state.combatants.items()}
     context.emit(Ordered(tuple(sorted(context.state.order, key=ranks.__getitem__))))
 
 
 def _test(context: Context, fighter: Fighter) -> str:
-    check = context.recall((fighter.id, fighter.sheet.effects), lambda: own_check(fighter.sheet, "DEX"))
-    if context.quiet:
-        return check.throw(context.dice)
-    rolled, verdict = check.roll(context.dice, f"{fighter.name}, initiative", _SAID)
-    brief = rolled.working.removeprefix(f"d20 {rolled.total}, ")  # a line each, every round
-    context.say("", "aside", replace(rolled, label=fighter.name, working=brief))
-    return verdict
+    check = context.cached((fighter.id, fighter.sheet.effects), lambda: own_check(fighter.sheet, "DEX"))
+    return context.test("initiative", check, fighter.id)[0]
 
 
 def follow_order(context: Context) -> None:
@@ -57,13 +45,13 @@ def follow_order(context: Context) -> None:
     for place, each in enumerate(lineup):
         if foes and each.status.band != "foes" and not foes[0] < place < foes[-1]:
             band: Band = "before" if place < foes[0] else "after"
-            if BANDS[each.status.band] != BANDS[band]:
-                context.set_status(each.id, band=band)
+            if (each.status.band == "after") != (band == "after"):
+                context.set_status(each.id, replace(each.status, band=band))
 
 
 def is_powerful(state: State, foe: Fighter) -> bool:
-    """Of higher level than the party's strongest."""
+    """Whether a foe is of higher level than the party's strongest member."""
     side = party_side(state)
     party = (each for each in state.combatants.values() if each.side == side and not each.left)
-    levels = [each.sheet.level for each in party if each.sheet.scores]
+    levels = [each.sheet.level for each in party if each.sheet.is_character]
     return bool(levels) and foe.side != side and foe.sheet.level > max(levels)

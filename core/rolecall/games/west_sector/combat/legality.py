@@ -1,17 +1,16 @@
-"""What the rules forbid in a fight. Each answer is the reason, or "" where the deed is allowed."""
+"""What the rules forbid in a fight. Each answer is the reason, or "" where the action is allowed."""
 
-from rolecall.games.west_sector.combat.state import (
+from rolecall.games.west_sector.combat.actions import (
     Aid,
     Attack,
     Attempt,
-    Fighter,
     Move,
     Recover,
     Reload,
     ShakeOff,
-    State,
     TurnAction,
 )
+from rolecall.games.west_sector.combat.state import Fighter, State
 from rolecall.games.west_sector.content import RANGES
 from rolecall.text import listed
 
@@ -25,7 +24,7 @@ def range_name(spots: int) -> str:
 
 
 def forbidden(state: State, action: TurnAction, acting: int | None, over: bool) -> str:
-    """`acting` is whose turn it is."""
+    """Returns why the action is not allowed, or "". `acting` is whose turn it is."""
     who = state.combatants[action.who]
     if isinstance(action, Recover):
         return "" if over else f"{who.name} is not safe while the fight goes on."
@@ -35,8 +34,9 @@ def forbidden(state: State, action: TurnAction, acting: int | None, over: bool) 
         return ""
     if who.id != acting:
         return f"It is not {who.name}'s turn."
-    if who.sheet.has("Paralyzed") and not (isinstance(action, ShakeOff) and action.effect == "Paralyzed"):
-        return f"{who.name} is Paralyzed, and can't act."
+    helpless = cannot_act(who)
+    if helpless and not (isinstance(action, ShakeOff) and action.effect in helpless):
+        return f"{who.name} is {listed(helpless)}, and can't act."
     if who.status.acted and not (isinstance(action, Attack) and action.feature):
         return f"{who.name} has used their Action."
     if isinstance(action, Attack):
@@ -68,32 +68,52 @@ def finishes_turn(state: State, action: TurnAction) -> bool:
         if each.side != who.side and each.sheet.hp and not each.left
     )
     close = any(each.status.spot == spot or not state.scene.distances for each in foes)
-    has_extra = any(each.entry.extra_attack_die and each.left for each in who.sheet.features)
+    has_extra = bool(extra_attack_feature(who))
     return acted and not (has_extra and close and not extra_made)
 
 
 def spots_short(state: State, attack: Attack) -> int:
-    """How far the target is beyond the weapon's reach."""
+    """Returns how far the target is beyond the weapon's reach."""
     who, target = state.combatants[attack.who], state.combatants[attack.target]
     weapon = who.sheet.weapon(attack.weapon)
     return max(0, distance(state, who, target) - RANGES.index(weapon.entry.reach if weapon else "Close"))
 
 
 def step_into_reach(state: State, attack: Attack) -> Move | None:
-    """A Move of one spot towards a target who is beyond the weapon's reach."""
+    """Returns a Move of one spot towards a target who is beyond the weapon's reach."""
     if not spots_short(state, attack):
         return None
     who, target = state.combatants[attack.who], state.combatants[attack.target]
     return Move(who=who.id, spot=who.status.spot + (1 if target.status.spot > who.status.spot else -1))
 
 
-def held_by(who: Fighter) -> str:
-    """The effects that keep them from moving."""
-    return listed(who.sheet.has("Stuck", "Paralyzed", "Stunned"))
+def cannot_move(who: Fighter) -> list[str]:
+    """Returns the names of the effects that keep them from moving."""
+    return [each.name for each in who.sheet.effects if each.entry.cannot_move]
+
+
+def cannot_act(who: Fighter) -> list[str]:
+    """Returns the names of the effects that keep them from acting."""
+    return [each.name for each in who.sheet.effects if each.entry.cannot_act]
+
+
+def has_action_left(who: Fighter) -> bool:
+    return not who.status.acted and not cannot_act(who)
+
+
+def can_shake_off(who: Fighter, effect: str) -> bool:
+    """Whether they may spend an Action on the test that ends this effect."""
+    costly = (each.name for each in who.sheet.effects if each.test and each.costs_action)
+    return who.sheet.is_character and effect in costly
+
+
+def extra_attack_feature(who: Fighter) -> str:
+    """Returns the name of a feature that can still buy extra attacks, or ""."""
+    return next((each.name for each in who.sheet.features if each.left and each.entry.extra_attack_die), "")
 
 
 def _move(who: Fighter, action: Move) -> str:
-    if held := held_by(who):
+    if held := listed(cannot_move(who)):
         return f"{who.name} is {held}, and can't move."
     spots, in_hand = abs(action.spot - who.status.spot), (not who.status.moved) + (not who.status.acted)
     if spots <= in_hand:
@@ -127,4 +147,4 @@ def _attack(state: State, who: Fighter, action: Attack) -> str:
 def _aid(state: State, who: Fighter, target: Fighter) -> str:
     if spots := distance(state, who, target):
         return f"{target.name} is {range_name(spots)}, and aid needs Close."
-    return "" if who.sheet.scores else f"{who.name} has no INT to test."
+    return "" if who.sheet.is_character else f"{who.name} has no INT to test."

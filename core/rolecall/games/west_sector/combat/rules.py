@@ -1,200 +1,159 @@
 """A West Sector fight: turns of a Move and an Action."""
 
-from typing import Any, ClassVar
-
-from msgspec.structs import replace
+from typing import get_args
 
 from rolecall.errors import RuleError
+from rolecall.fight.actions import Action
 from rolecall.fight.engine import Combat
 from rolecall.fight.events import Changed
-from rolecall.games.west_sector import harm
-from rolecall.games.west_sector.checks import PLAIN, Check, opposed_check, own_check
-from rolecall.games.west_sector.combat import attacks, conditions, initiative, legality
-from rolecall.games.west_sector.combat import state as table
-from rolecall.games.west_sector.combat.state import SPOTS, Context, Fighter, Scene, State, Status, TurnAction
+from rolecall.games.west_sector.checks import Check, opposed_check, own_check
+from rolecall.games.west_sector.combat import actions, attacks, conditions, facts, harm, initiative, legality
+from rolecall.games.west_sector.combat.actions import AnyAction, TurnAction
+from rolecall.games.west_sector.combat.state import SPOTS, Context, Fighter, Scene, State, Status
+from rolecall.games.west_sector.combat.wording import WestSectorWording
+from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
-from rolecall.model import Chip
-from rolecall.text import percent
+from rolecall.structs import replace
 
 
-def attempt_check(state: State, attempt: table.Attempt) -> Check:
+def attempt_check(state: State, attempt: actions.Attempt) -> Check:
     sheet, terms = state.combatants[attempt.who].sheet, attempt.terms
     if attempt.against is None:
         return own_check(sheet, terms.attribute, terms)
     return opposed_check(sheet, terms.attribute, state.combatants[attempt.against].sheet, terms)
 
 
-class WestSectorCombat(Combat[Sheet, Status, Scene]):
+class WestSectorCombat(Combat[Sheet, Status, Scene, AnyAction]):
     sheet_type = Sheet
     status_type = Status
     scene_type = Scene
+    action_types = get_args(AnyAction)
+    wording = WestSectorWording()
     begins_at_once = False
-    fates: ClassVar = ()
-    action_types: ClassVar = (
-        *(table.Move, table.Attack, table.Reload, table.Attempt, table.Aid, table.ShakeOff, table.Recover),
-        *(table.TakeCover, table.Afflict, table.Lift, table.Hurt, table.Heal),
-    )
+    fates = ()
+
+    def __init__(self, content: Content | None = None) -> None:
+        """`content` holds the effects that weapons inflict. Rules that run from a sheet need none."""
+        self._content = content or Content()
 
     def can_fight(self, combatant: Fighter) -> bool:
         return combatant.sheet.hp > 0
 
-    def band(self, state: State, combatant: Fighter) -> str:
-        return initiative.BANDS[combatant.status.band] if state.round else ""
-
-    def beside_health(self, combatant: Fighter) -> str:
-        return f"armour {combatant.sheet.armour_left}" if combatant.sheet.armour_left else ""
-
-    def describe_scene(self, scene: Scene) -> str:
-        return "With distances" if scene.distances else "Without distances"
-
-    def chips(self, state: State, combatant: Fighter) -> list[Chip]:
-        sheet, chips = combatant.sheet, []
-        if sheet.out_of_action:
-            chips.append(
-                Chip(
-                    "Out of Action",
-                    f"The recovery roll is fatal {percent(harm.death_chance(sheet))} of the time.",
-                    bad=True,
-                    gives_odds=True,
-                )
-            )
-        elif not sheet.hp:
-            return [Chip("Dead" if sheet.dead else "Defeated", bad=True)]
-        if initiative.is_powerful(state, combatant):
-            chips.append(Chip(f"★ Powerful, HD {sheet.level}", "Of higher level than anyone in the party."))
-        if combatant.status.cover:
-            chips.append(Chip("In cover"))
-        for effect in sheet.effects:
-            ends = conditions.ending(effect, sheet, effect.name in combatant.status.fresh)
-            chips.append(Chip(f"{effect.name} {ends}", f"{conditions.EFFECTS[effect.name]}.", True))
-        if sheet.dazed:
-            chips.append(Chip("Dazed", "Disadvantage on every test, for half an hour.", True))
-        if sheet.cracked_bones:
-            chips.append(
-                Chip("Cracked bones", "Disadvantage on STR, DEX and CON until the mission ends.", True)
-            )
-        return chips
-
-    def forbidden(self, state: State, action: TurnAction) -> str:
+    def forbidden(self, state: State, action: Action) -> str:
+        if not isinstance(action, TurnAction):
+            return ""
         return legality.forbidden(state, action, self._acting(state), self.is_over(state))
 
-    def act(self, context: Context, action: Any) -> None:
-        if isinstance(action, TurnAction):
-            self._do(context, action)
-            return
-        who = context[action.who]
+    def is_overruled(self, action: Action) -> bool:
+        return isinstance(action, TurnAction) and action.overruled
+
+    def act(self, context: Context, action: AnyAction) -> None:
+        who = action.who
         match action:
-            case table.TakeCover(_, cover):
-                context.label = f"{who.name} {'takes' if cover else 'leaves'} cover"
-                context.say(f"{context.label}.", "aside")
-                context.set_status(who.id, cover=cover)
-            case table.Afflict(_, effect):
-                context.label = f"{who.name}: {effect.name}"
-                conditions.afflict(context, who.id, effect, who.id == self._acting(context.state))
-            case table.Lift(_, name):
-                context.label = f"End {name} for {who.name}"
-                conditions.lift(context, who.id, name)
-            case table.Hurt(_, amount, armour):
-                context.label = f"Damage to {who.name}"
-                context.say(f"{context.label}.")
-                context.set_sheet(who.id, harm.hurt(context, who.name, who.sheet, amount, armour))
-            case table.Heal(_, amount):
-                context.label = f"Healing for {who.name}"
-                context.say(f"{context.label}.")
-                context.set_sheet(who.id, harm.heal(context, who.name, who.sheet, amount))
+            case TurnAction():
+                self._take_turn_action(context, action)
+            case actions.TakeCover(_, cover):
+                context.report(facts.TookCover(who, cover))
+                context.set_status(who, replace(context[who].status, cover=cover))
+            case actions.Afflict(_, effect):
+                conditions.afflict(context, who, effect, who == self._acting(context.state))
+            case actions.Lift(_, name):
+                conditions.lift(context, who, name)
+            case actions.Hurt(_, amount, armour):
+                context.report(facts.HurtByHand(who))
+                harm.hurt(context, who, amount, armour)
+            case actions.Heal(_, amount):
+                context.report(facts.HealedByHand(who))
+                harm.heal(context, who, amount)
 
     def _acting(self, state: State) -> int | None:
         return current.id if (current := self.current(state)) else None
 
-    def _do(self, context: Context, action: TurnAction) -> None:
-        # Tactics only ever choose a lawful deed for whoever is to act.
-        own_turn = context.quiet or action.who == self._acting(context.state)
-        if not context.quiet and (reason := self.forbidden(context.state, action)):
-            if not action.overruled:
-                raise RuleError(reason)
-            context.say(f"The GM overrules: {reason}", "ruling")
-        spent = {"acted": True}
+    def _take_turn_action(self, context: Context, action: TurnAction) -> None:
+        who = action.who
+        own_turn = who == self._acting(context.state)
+        acted, moved, extra_attack = True, False, False
         match action:
-            case table.Attack():
-                attacks.resolve(context, action)
-                spent = {"extra_attack_made": True} if action.feature else spent
-            case table.Move():
-                spent = self._move(context, action, own_turn)
-            case table.Reload():
+            case actions.Attack():
+                attacks.resolve(context, action, self._content)
+                acted, extra_attack = not action.feature, bool(action.feature)
+            case actions.Move():
+                acted, moved = self._move(context, action, own_turn), True
+            case actions.Reload():
                 self._reload(context, action)
-            case table.Attempt():
+            case actions.Attempt():
                 self._attempt(context, action)
-                spent = spent if action.uses_action else {}
-            case table.Aid():
+                acted = action.uses_action
+            case actions.Aid():
                 self._aid(context, action)
-            case table.ShakeOff():
-                self._announce(context, action, f"struggles against {action.effect}")
-                conditions.shake_off(context, action.who, action.effect)
-            case table.Recover():
+            case actions.ShakeOff():
+                context.report(facts.Struggled(who, action.effect))
+                context.narrate(who, action.narration)
+                conditions.shake_off(context, who, action.effect)
+            case actions.Recover():
                 self._recover(context, action)
         if own_turn:
-            context.set_status(action.who, **spent)
+            status = context[who].status
+            spent = replace(
+                status,
+                acted=status.acted or acted,
+                moved=status.moved or moved,
+                extra_attack_made=status.extra_attack_made or extra_attack,
+            )
+            context.set_status(who, spent)
             if action.end_turn:
-                self.end_turn(context, action.who)
+                self.end_turn(context, who)
 
-    def _announce(self, context: Context, action: TurnAction, does: str) -> None:
-        context.label = f"{context[action.who].name} {does}"
-        context.say(f"{context.label}.")
-        context.narrate(action.narration)
-
-    def _move(self, context: Context, move: table.Move, own_turn: bool) -> dict[str, bool]:
+    def _move(self, context: Context, move: actions.Move, own_turn: bool) -> bool:
+        """Moves them, and returns whether that took the Action too."""
         status = context[move.who].status
         spots = abs(move.spot - status.spot)
         if not spots or not 0 <= move.spot < SPOTS:
             raise RuleError("There is no spot to move to there.")
         uses_action = status.moved or spots > 1
         if own_turn:
-            self._announce(
-                context, move, f"moves to spot {move.spot + 1}{', using the Action' * uses_action}"
-            )
+            context.report(facts.Moved(move.who, move.spot, uses_action))
+            context.narrate(move.who, move.narration)
         else:
-            context.label = f"Place {context[move.who].name}"
-            context.say(f"The GM places {context[move.who].name} at spot {move.spot + 1}.", "aside")
-        context.set_status(move.who, spot=move.spot)
-        return {"moved": True, "acted": status.acted or uses_action}
+            context.report(facts.Placed(move.who, move.spot))
+        context.set_status(move.who, replace(status, spot=move.spot))
+        return uses_action
 
-    def _reload(self, context: Context, reload: table.Reload) -> None:
+    def _reload(self, context: Context, reload: actions.Reload) -> None:
         sheet = context[reload.who].sheet
         if (weapon := sheet.weapon(reload.weapon)) is None or not weapon.entry.ammo:
             raise RuleError("That takes no ammunition.")
-        self._announce(context, reload, f"reloads: {weapon.name} is back to d{weapon.entry.ammo}")
+        context.report(facts.Reloaded(reload.who, weapon.name, weapon.entry.ammo))
+        context.narrate(reload.who, reload.narration)
         context.set_sheet(reload.who, sheet.with_ammo(weapon.name, weapon.entry.ammo))
 
-    def _attempt(self, context: Context, attempt: table.Attempt) -> None:
+    def _attempt(self, context: Context, attempt: actions.Attempt) -> None:
         check = attempt_check(context.state, attempt)
-        against = "" if attempt.against is None else f" against {context[attempt.against].name}"
-        self._announce(context, attempt, f"tests {check.attribute}{against}")
-        self._test(context, check, f"{check.attribute} test")
+        context.report(facts.Tested(attempt.who, attempt.against or 0, check.attribute))
+        context.narrate(attempt.who, attempt.narration)
+        _passes(context, "test", check, attempt.who)
 
-    def _test(self, context: Context, check: Check, label: str) -> bool:
-        rolled, verdict = check.roll(context.dice, label, PLAIN)
-        context.say("", "plain", rolled)
-        return context.outcome("test", label, verdict, PLAIN) == "pass"
-
-    def _aid(self, context: Context, aid: table.Aid) -> None:
+    def _aid(self, context: Context, aid: actions.Aid) -> None:
         helper, patient = context[aid.who].sheet, context[aid.target]
         if not patient.sheet.out_of_action:
             raise RuleError(f"{patient.name} is not Out of Action.")
-        self._announce(context, aid, f"gives {patient.name} first aid")
-        if not helper.scores or self._test(context, own_check(helper, "INT", aid.terms), "First aid"):
-            context.set_sheet(patient.id, harm.recover(context, patient.name, patient.sheet))
+        context.report(facts.GaveAid(aid.who, aid.target))
+        context.narrate(aid.who, aid.narration)
+        if not helper.is_character or _passes(context, "aid", own_check(helper, "INT", aid.terms), aid.who):
+            harm.recover(context, patient.id)
 
-    def _recover(self, context: Context, action: table.Recover) -> None:
+    def _recover(self, context: Context, action: actions.Recover) -> None:
         who = context[action.who]
         lost = self.is_over(context.state) and who.side not in self.sides_left(context.state)
-        self._announce(context, action, "is safe again")
-        context.set_sheet(who.id, harm.recover(context, who.name, who.sheet))
+        context.report(facts.SafeAgain(who.id))
+        context.narrate(who.id, action.narration)
+        harm.recover(context, who.id)
         if lost and context[who.id].sheet.hp:
             context.emit(Changed(who.id, {"left": True}))  # or waking would start a lost fight again
 
     def _roll_missing_hp(self, context: Context, who: int) -> None:
         if not context[who].sheet.max_hp:
-            context.set_sheet(who, harm.roll_foe_hp(context, context[who].name, context[who].sheet))
+            harm.roll_foe_hp(context, who)
 
     def on_join(self, context: Context, who: int) -> None:
         fighter, state = context[who], context.state
@@ -203,7 +162,7 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
         comrade = next((e for e in lineup if e.id < who and e.side == fighter.side and not e.left), None)
         left = (SPOTS - 1 - state.scene.gap) // 2
         start = left if fighter.side == context[1].side else left + state.scene.gap
-        context.set_status(who, spot=comrade.status.spot if comrade else start)
+        context.set_status(who, replace(fighter.status, spot=comrade.status.spot if comrade else start))
         if state.round:
             initiative.roll_for(context, (who,))
 
@@ -214,7 +173,11 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
         initiative.follow_order(context)
 
     def on_turn(self, context: Context, who: int) -> None:
-        context.set_status(who, moved=False, acted=False, extra_attack_made=False, fresh=())
+        status = context[who].status
+        if status.acted or status.moved or status.extra_attack_made or status.fresh:
+            context.set_status(
+                who, replace(status, moved=False, acted=False, extra_attack_made=False, fresh=())
+            )
         conditions.open_turn(context, who)
 
     def on_turn_end(self, context: Context, who: int) -> None:
@@ -224,9 +187,16 @@ class WestSectorCombat(Combat[Sheet, Status, Scene]):
         self._roll_missing_hp(context, who)  # a fixed maximum may just have been removed
         new = tuple(each.name for each in context[who].sheet.effects if each not in before.effects)
         if new and who == self._acting(context.state):
-            context.set_status(who, fresh=context[who].status.fresh + new)
+            status = context[who].status
+            context.set_status(who, replace(status, fresh=status.fresh + new))
 
     def on_finish(self, context: Context, aftermath: None) -> None:
         for fighter in context.state.lineup():
             lasting = tuple(each for each in fighter.sheet.effects if not each.turns)
             context.set_sheet(fighter.id, replace(fighter.sheet, effects=lasting))
+
+
+def _passes(context: Context, name: str, check: Check, who: int) -> bool:
+    verdict = context.outcome(name, who, context.test(name, check, who)[0], check.attribute)
+    context.report(facts.TestDecided(who, verdict))
+    return verdict == "pass"

@@ -6,21 +6,11 @@ from operator import itemgetter
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
 from rolecall.forecast.tactics import Tactics
-from rolecall.games.west_sector import harm
-from rolecall.games.west_sector.combat import legality
+from rolecall.games.west_sector.combat import harm, legality
+from rolecall.games.west_sector.combat.actions import Attack, Move, Reload, ShakeOff
 from rolecall.games.west_sector.combat.attacks import expected_damage
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
-from rolecall.games.west_sector.combat.state import (
-    SPOTS,
-    Attack,
-    Fighter,
-    Move,
-    Reload,
-    Scene,
-    ShakeOff,
-    State,
-    Status,
-)
+from rolecall.games.west_sector.combat.state import SPOTS, Fighter, Scene, State, Status
 from rolecall.games.west_sector.content import RANGES
 from rolecall.games.west_sector.sheet import Sheet
 
@@ -45,7 +35,7 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         return Scene(gap=0)
 
     def is_character(self, combatant: Fighter) -> bool:
-        return bool(combatant.sheet.scores)
+        return combatant.sheet.is_character
 
     def strength(self, combatant: Fighter) -> int:
         return combatant.sheet.hp
@@ -55,8 +45,8 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
 
     def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
         sheet, status = actor.sheet, actor.status
-        if sheet.effects and sheet.has("Paralyzed"):
-            return _struggle(actor, "Paralyzed")
+        if sheet.effects and (helpless := legality.cannot_act(actor)):
+            return _struggle(actor, helpless)
         extra = _extra_attack(actor) if sheet.features else ""
         if status.acted:
             close = _foes_within(state, actor, 0) if extra else []
@@ -65,7 +55,7 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
             target = self.target(actor, close, dice)
             weapon = self._best(state, actor, target, _arms(sheet), extra)[0][0]
             return (Attack(who=actor.id, target=target.id, weapon=weapon, feature=extra, end_turn=True),)
-        arms, step = _arms(sheet), not (status.moved or (sheet.effects and legality.held_by(actor)))
+        arms, step = _arms(sheet), not (status.moved or (sheet.effects and legality.cannot_move(actor)))
         in_reach = _foes_within(state, actor, max(arms, key=_reach)[1] + step) if arms else []
         if not in_reach:
             return _get_ready(state, actor)
@@ -78,7 +68,7 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         raise AssertionError("the target was picked from those in reach")
 
     def _best(self, state: State, actor: Fighter, target: Fighter, arms: _Arms, feature: str = "") -> _Arms:
-        """`arms`, by expected damage, and of two that are equal, the one that reaches further."""
+        """Returns `arms` by expected damage, best first. Of two that are equal, the longer reach wins."""
         if len(arms) == 1:
             return arms
         key = actor.id, target.id, arms, feature, actor.sheet.effects, target.sheet.effects
@@ -93,9 +83,9 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
 
 
 def _arms(sheet: Sheet) -> _Arms:
-    """What they could attack with now. A foe that lists attacks has no others."""
+    """Returns what they could attack with now. A foe that lists attacks has no others."""
     arms = [(w.entry.name, _REACH[w.entry.reach]) for w in sheet.weapons if w.ammo or not w.entry.ammo]
-    if sheet.scores or not sheet.weapons:
+    if sheet.is_character or not sheet.weapons:
         arms.append(("", 0))
     return tuple(arms)
 
@@ -113,18 +103,16 @@ def _foes_within(state: State, actor: Fighter, spots: int) -> list[Fighter]:
 
 
 def _extra_attack(actor: Fighter) -> str:
-    """The feature that would buy one now."""
-    for feature in actor.sheet.features:
-        if feature.left and feature.entry.extra_attack_die and not actor.status.extra_attack_made:
-            return feature.name if _arms(actor.sheet) else ""
-    return ""
+    """Returns the feature that would buy an extra attack now, or ""."""
+    feature = "" if actor.status.extra_attack_made else legality.extra_attack_feature(actor)
+    return feature if feature and _arms(actor.sheet) else ""
 
 
 def _get_ready(state: State, actor: Fighter) -> Sequence[Action]:
     if empty := next((each for each in actor.sheet.weapons if each.empty), None):
         return (Reload(who=actor.id, weapon=empty.name, end_turn=True),)
-    if legality.held_by(actor):
-        return _struggle(actor, "Stuck", "Stunned")
+    if held := legality.cannot_move(actor):
+        return _struggle(actor, held)
     nearest = min(_foes_within(state, actor, SPOTS), key=lambda each: legality.distance(state, actor, each))
     return _towards(actor, nearest, 1 if actor.status.moved else 2), EndTurn()
 
@@ -134,9 +122,8 @@ def _towards(actor: Fighter, foe: Fighter, most: int) -> Move:
     return Move(who=actor.id, spot=actor.status.spot + max(-most, min(gap, most)))
 
 
-def _struggle(actor: Fighter, *against: str) -> Sequence[Action]:
-    if actor.sheet.scores and not actor.status.acted:
-        for effect in actor.sheet.effects:
-            if effect.name in against and effect.test and effect.costs_action:
-                return (ShakeOff(who=actor.id, effect=effect.name, end_turn=True),)
+def _struggle(actor: Fighter, effects: list[str]) -> Sequence[Action]:
+    for effect in effects:
+        if legality.can_shake_off(actor, effect) and not actor.status.acted:
+            return (ShakeOff(who=actor.id, effect=effect, end_turn=True),)
     return (EndTurn(),)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import Actor
+from rolecall.gamekit.parsing.parser import FoundryActor
 from rolecall.gamekit.parsing.tokens import Phrase, damage, number, quote
 from rolecall.games.west_sector.content import ATTRIBUTES, RANGES
 from rolecall.text import fold
@@ -26,7 +26,7 @@ _LABELS = {
 }
 
 
-def fields(actor: Actor) -> list[tuple[str, str]] | None:
+def fields(actor: FoundryActor) -> list[tuple[str, str]] | None:
     payload = actor.payload
     if not any(path in payload for path in ("hitDice", "hitPoints", "hitPoints.value", "className")):
         return None
@@ -39,7 +39,7 @@ def fields(actor: Actor) -> list[tuple[str, str]] | None:
     return found
 
 
-def _attack(item: Actor) -> str:
+def _attack(item: FoundryActor) -> str:
     payload = item.payload
     reach = next((r for r in RANGES if fold(r) == fold(payload.get("range", "")).replace(" ", "")), "")
     if reach:

@@ -2,12 +2,9 @@
 
 import re
 from functools import partial
-from typing import get_args
-
-from msgspec.structs import replace
 
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import Actor, Evidence, Fact, Facts, Field
+from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field, FoundryActor
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
     HP_READERS,
@@ -21,7 +18,7 @@ from rolecall.gamekit.parsing.tokens import (
     parse_attacks,
     phrase,
     phrases,
-    tally,
+    read_count,
     unquote,
 )
 from rolecall.games.west_sector.content import (
@@ -29,7 +26,7 @@ from rolecall.games.west_sector.content import (
     ArmourEntry,
     CharacterClass,
     Content,
-    EffectName,
+    EffectEntry,
     FeatureEntry,
     GearEntry,
     Species,
@@ -47,10 +44,9 @@ from rolecall.games.west_sector.sheet import (
     with_class,
 )
 from rolecall.games.west_sector.text import foundry, weapon_parser, writer
+from rolecall.structs import replace, with_fields
 from rolecall.text import fold, listed
 
-_EFFECTS: dict[str, EffectName] = {fold(name): name for name in get_args(EffectName)}
-_EFFECTS["paralysed"] = "Paralyzed"
 _FLAGS = {fold(title): flag for flag, title in writer.FLAGS.items()}
 
 
@@ -63,14 +59,15 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         super().__init__(content)
         self._species, self._classes = EntryIndex(content.species), EntryIndex(content.classes)
         self._weapons, self._armour = EntryIndex(content.weapons), EntryIndex(content.armour)
+        self._conditions = EntryIndex(content.conditions)
         self._gear = EntryIndex(content.gear)
         self.figures = {
             **{fold(n): partial(_score, code) for code, title in ATTRIBUTES.items() for n in (code, title)},
             **HP_READERS,
             **dict.fromkeys(("level", "lvl", "lv"), partial(_level, "Level", "shared")),
             **dict.fromkeys(("hd", "hit dice"), _hit_dice),
-            **dict.fromkeys(("xp", "experience"), partial(tally, "xp", "Experience")),
-            "times out of action": partial(tally, "falls", "Times Out of Action"),
+            **dict.fromkeys(("xp", "experience"), partial(read_count, "xp", "Experience")),
+            "times out of action": partial(read_count, "falls", "Times Out of Action"),
         }
         self.readers = {
             **self.figure_readers(),
@@ -78,7 +75,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), self.attacks),
             **dict.fromkeys(("armour", "armor"), self._read_armour),
             **dict.fromkeys(("gear", "equipment", "inventory"), self._read_gear),
-            **dict.fromkeys(("conditions", "condition", "effects"), _conditions),
+            **dict.fromkeys(("conditions", "condition", "effects"), self._read_conditions),
             "class": self._read_class,
             "hit die": lambda text: [
                 Fact("hit_die", number("The Hit Die", text.lower().split("d")[-1], 1, 1000))
@@ -131,6 +128,9 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             facts += leftover_note(said.name, [*(d for d in said.details if d != writer.NIMBLE), said.note])
         return facts
 
+    def _read_conditions(self, text: str) -> list[Fact]:
+        return _conditions(text, self._conditions)
+
     def build(self, facts: Facts) -> Sheet:
         scores = {code: facts.get(code) for code in ATTRIBUTES if code in facts}
         if scores and (lacking := [code for code in ATTRIBUTES if code not in scores]):
@@ -141,6 +141,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         armour, spent = facts.get("armour", (None, 0))
         flags = facts.all("flag")
         sheet = Sheet(
+            kind="character" if scores else "foe",
             level=facts.get("level", 1),
             hp=left,
             scores=scores,
@@ -154,7 +155,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             injuries=tuple(facts.all("injury")),
             falls=facts.get("falls", 0),
         )
-        sheet = replace(sheet, **dict.fromkeys(flags, True))
+        sheet = with_fields(sheet, dict.fromkeys(flags, True))
         changes = {key: facts.get(key) for key in ("hit_die", "armed", "unarmed") if key in facts}
         chosen: CharacterClass | None = facts.get(
             "class", writer.custom_class("Classless") if changes else None
@@ -164,15 +165,15 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         if not scores and self.content.foe_damage:
             sheet = replace(sheet, foe_damage=self.content.foe_damage[-1])
         sheet = _with_features(sheet, facts)
-        return tidy(weapon_parser.with_parsed_weapons(sheet, facts, self._weapons))
+        return tidy(weapon_parser.with_parsed_weapons(sheet, facts, self._weapons, self._conditions))
 
     def is_foe(self, sheet: Sheet) -> bool:
-        return not sheet.scores and not sheet.character_class
+        return not sheet.is_character and not sheet.character_class
 
     def write(self, sheet: Sheet) -> list[Field]:
         return writer.fields(sheet, self._classes)
 
-    def from_foundry(self, actor: Actor) -> list[tuple[str, str]] | None:
+    def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:
         return foundry.fields(actor)
 
 
@@ -223,15 +224,15 @@ def _with_features(sheet: Sheet, facts: Facts) -> Sheet:
     return replace(sheet, features=tuple(features.values()))
 
 
-def _conditions(text: str) -> list[Fact]:
+def _conditions(text: str, known: EntryIndex[EffectEntry]) -> list[Fact]:
     facts = []
     for said in phrases(text):
         unread = [said.note]
         if flag := _FLAGS.get(fold(said.name)):
             facts.append(Fact("flag", flag, many=True))
             unread += said.details
-        elif name := _EFFECTS.get(fold(said.name)):
-            effect = Effect(name)
+        elif entry := known.get(said.name):
+            effect = Effect(entry.name, entry=entry)
             for detail in said.details:
                 if turns := re.fullmatch(r"(\d{1,6}) turns?", detail):
                     effect = replace(effect, turns=int(turns[1]))

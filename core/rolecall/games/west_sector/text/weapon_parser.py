@@ -1,19 +1,17 @@
 """Weapons from typed attacks. Typed damage is final, so it takes the place of any bonus."""
 
 import re
-from typing import Any, get_args
-
-from msgspec.structs import replace
+from typing import Any
 
 from rolecall.gamekit.parsing.parser import Facts
-from rolecall.gamekit.parsing.tokens import EntryIndex, ParsedAttack, damage, join_damage_to_attacks
-from rolecall.games.west_sector.content import ATTRIBUTES, RANGES, EffectName, WeaponEntry
+from rolecall.gamekit.parsing.tokens import EntryIndex, ParsedAttack, damage, join_damage_to_attacks, unquote
+from rolecall.games.west_sector.content import ATTRIBUTES, RANGES, EffectEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, loaded_weapon
+from rolecall.structs import replace, with_fields
 from rolecall.text import fold
 
 _WORDS: dict[str, dict[str, Any]] = {
     **{fold(reach): {"reach": reach} for reach in RANGES},
-    **{f"inflicts {fold(name)}": {"inflicts": name} for name in get_args(EffectName)},
     **{f"until {fold(code)}": {"until": code} for code in ATTRIBUTES},
     "melee": {"reach": "Close"},
     "far away": {"reach": "Faraway"},
@@ -22,11 +20,13 @@ _WORDS: dict[str, dict[str, Any]] = {
 }
 
 
-def with_parsed_weapons(sheet: Sheet, facts: Facts, known: EntryIndex[WeaponEntry]) -> Sheet:
+def with_parsed_weapons(
+    sheet: Sheet, facts: Facts, known: EntryIndex[WeaponEntry], effects: EntryIndex[EffectEntry]
+) -> Sheet:
     """With no attack typed, the sheet gets one that deals its class's or its HD's damage."""
     weapons: dict[str, Weapon] = {}
     for typed in join_damage_to_attacks(facts.all("weapon")):
-        weapon = _weapon(sheet, typed, known.get(typed.name), facts)
+        weapon = _weapon(sheet, typed, known.get(typed.name), facts, effects)
         name, copy = weapon.name, 1
         while name in weapons:
             copy += 1
@@ -37,15 +37,24 @@ def with_parsed_weapons(sheet: Sheet, facts: Facts, known: EntryIndex[WeaponEntr
     return replace(sheet, weapons=tuple(weapons.values()))
 
 
-def _weapon(sheet: Sheet, typed: ParsedAttack, entry: WeaponEntry | None, facts: Facts) -> Weapon:
+def _weapon(
+    sheet: Sheet,
+    typed: ParsedAttack,
+    entry: WeaponEntry | None,
+    facts: Facts,
+    effects: EntryIndex[EffectEntry],
+) -> Weapon:
     entry = entry or WeaponEntry(name=typed.name)
     if facts.exact:
-        entry = replace(entry, ammo=0, dex=False, twice=False, inflicts=None, until="")
+        entry = replace(entry, ammo=0, dex=False, twice=False, inflicts="", until="")
     left = None
     for detail in typed.details:
         word = fold(detail)
         if word in _WORDS:
-            entry = replace(entry, **_WORDS[word])
+            entry = with_fields(entry, _WORDS[word])
+        elif word.startswith("inflicts "):
+            name = unquote(detail.split(" ", 1)[1])
+            entry = replace(entry, inflicts=effect.name if (effect := effects.get(name)) else name)
         elif word in ("ranged", "missile", "thrown"):
             entry = entry if entry.ranged else replace(entry, reach="Nearby")
         elif ammo := re.fullmatch(r"ammo (?:(?:d([0-9]{1,2})|(empty)) of )?d([0-9]{1,2})", word):

@@ -45,7 +45,7 @@ def fields(sheet: Sheet, classes: EntryIndex[CharacterClass]) -> list[Field]:
     flags = [title for flag, title in FLAGS.items() if getattr(sheet, flag)]
     return [
         *found,
-        Field("Level" if sheet.scores or chosen else "HD", str(sheet.level)),
+        Field("Level" if sheet.is_character or chosen else "HD", str(sheet.level)),
         Field("XP", str(sheet.xp) if sheet.xp else ""),
         Field("HP", f"{sheet.hp}/{sheet.max_hp}" if sheet.max_hp else "", health),
         Field("Attributes", ", ".join(f"{code} {value}" for code, value in scores.items()), scores),
@@ -71,7 +71,7 @@ def _weapon(sheet: Sheet, weapon: Weapon) -> str:
         f"ammo {ammo}" if entry.ammo else "",
         "STR or DEX" if entry.dex else "",
         "damage rolled twice" if entry.twice else "",
-        f"inflicts {entry.inflicts}" if entry.inflicts else "",
+        f"inflicts {quote(entry.inflicts)}" if entry.inflicts else "",
         f"until {entry.until}" if entry.until else "",
     )
     return f"{Phrase(weapon.name, details=details)} {damage_dice(sheet, weapon)}"

@@ -1,8 +1,5 @@
 """What the fight's forms are built from."""
 
-from dataclasses import dataclass
-
-from msgspec.structs import replace
 from PySide6.QtCore import QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -12,29 +9,20 @@ from rolecall.games.encounter_critical.checks import Ability
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import Combo, Posted
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
-from rolecall.games.encounter_critical.combat.state import Fighter, State
+from rolecall.games.encounter_critical.combat.state import Fighter, Scene, Status
 from rolecall.games.encounter_critical.content import Attack
 from rolecall.games.encounter_critical.figures import figure, skills
 from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.structs import replace
 from rolecall.text import percent
-from rolecall_gui.games.base import FightHost
-from rolecall_gui.games.common.action_forms import ActionButtonRow
+from rolecall_gui.games.common.action_forms import ActionForm, FightMoment
 from rolecall_gui.widgets.controls import Choice, Field, Number, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.odds_bar import OddsBar
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tooltip, tr
 
-
-@dataclass(frozen=True)
-class Moment:
-    state: State
-    combat: EncounterCriticalCombat
-    actor: Fighter | None
-    fresh: bool  # a new turn, so the suggestions start again
-
-    def is_active(self) -> list[Fighter]:
-        return [each for each in self.state.lineup() if self.combat.is_active(each)]
+Moment = FightMoment[Sheet, Status, Scene, EncounterCriticalCombat]
 
 
 def skill_choices(sheet: Sheet) -> dict[str, str]:
@@ -74,28 +62,14 @@ def show_attack_odds(
     return words
 
 
-class MoveForm(QWidget):
-    """Modifiers, ticks, combinations and posted rolls are for one action."""
+class ClearingForm(ActionForm[Moment]):
+    """A form that clears its modifiers, ticks, combinations and posted rolls once its action is taken."""
 
-    moment: Moment
+    _sent: Action | None = None
 
-    def __init__(self, host: FightHost, verb: str, *extras: QWidget) -> None:
-        super().__init__()
-        self.host = host
-        self.go = ActionButtonRow(verb, self._go, *extras)
-        self._sent: Action | None = None
-
-    def action(self) -> Action | None:
-        raise NotImplementedError
-
-    def show_moment(self, moment: Moment) -> None:
-        raise NotImplementedError
-
-    def check_action(self) -> None:
-        action = self.action()
-        self.go.forbid(self.moment.combat.forbidden(self.moment.state, action) if action else "")
-        if action is None:
-            self.go.button.setEnabled(False)
+    def take(self, action: Action) -> None:
+        self._sent = action
+        super().take(action)
 
     def stepped(self, action: object) -> None:
         if action is self._sent and action is not None:
@@ -112,16 +86,11 @@ class MoveForm(QWidget):
         for posted in self.findChildren(PostedRow):
             posted.clear()
 
-    def _go(self) -> None:
-        if action := self.action():
-            self._sent = replace(action, narration=self.go.narration.value)
-            self.host.perform(self._sent)
-
 
 class PostedRow(QWidget):
     """Takes what a player rolled elsewhere. `names` are keyed by the fields of `Posted`."""
 
-    def __init__(self, form: MoveForm, **names: str) -> None:
+    def __init__(self, form: ClearingForm, **names: str) -> None:
         super().__init__()
         self.fields = {key: Field(tr("Posted {}").format(name), name) for key, name in names.items()}
         for field in self.fields.values():

@@ -6,24 +6,18 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget
 
 from rolecall.games.encounter_critical.combat import actions, grapple, odds
+from rolecall.games.encounter_critical.combat.chips import chips
 from rolecall.games.encounter_critical.combat.odds import GrappleOdds
-from rolecall.games.encounter_critical.combat.state import (
-    Fighter,
-    chips,
-    choosers,
-    grappling,
-    immobilized,
-    in_hand,
-)
+from rolecall.games.encounter_critical.combat.state import Fighter, choosers, grappling, immobilized, in_hand
 from rolecall.games.encounter_critical.content import GREAT_FEAT, LESSER_FEAT, UNARMED
 from rolecall.games.encounter_critical.figures import attack_named, damage_text, figure
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import entry_for
 from rolecall_gui.games.encounter_critical.combat.action_forms import (
+    ClearingForm,
     ComboRow,
     Moment,
-    MoveForm,
     PostedRow,
     modifier_box,
     show_attack_odds,
@@ -64,7 +58,7 @@ def _show(bar: OddsBar, rows: GrappleOdds) -> str:
     return f"{words}." if bar.shares else ""
 
 
-class StartForm(MoveForm):
+class StartForm(ClearingForm):
     def __init__(self, host: FightHost) -> None:
         super().__init__(host, tr("Try to &grab"))
         self.targets, self.means = Picker(tr("Whom to grab")), Choice(tr("Grab with"))
@@ -128,7 +122,7 @@ class StartForm(MoveForm):
 
 
 class _Grappler(Card):
-    def __init__(self, form: MoveForm, whose: str) -> None:
+    def __init__(self, form: ClearingForm, whose: str) -> None:
         super().__init__("")
         host, self._who = form.host, 0
         self.posted = PostedRow(form, save=tr("Feat"))
@@ -172,7 +166,7 @@ class _Grappler(Card):
         )
 
 
-class OpposeForm(MoveForm):
+class OpposeForm(ClearingForm):
     def __init__(self, host: FightHost) -> None:
         super().__init__(host, tr("&Roll the Feats"))
         self.ours, self.theirs = _Grappler(self, tr("Own")), _Grappler(self, tr("Foe's"))
@@ -208,7 +202,7 @@ class OpposeForm(MoveForm):
             )
 
 
-class ChoiceForm(MoveForm):
+class ChoiceForm(ClearingForm):
     def __init__(self, host: FightHost) -> None:
         super().__init__(host, tr("&Do it"))
         self.offers, self.weapon = Picker(tr("What the table allows")), Choice(tr("Hit with"))

@@ -1,19 +1,19 @@
 """What can be done out of turn: checks, an early save, and lasting effects."""
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
 from rolecall.games.encounter_critical.combat import actions, odds
 from rolecall.games.encounter_critical.combat.state import Fighter, grappling, immobilized
 from rolecall.games.encounter_critical.figures import hp
+from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import DamageHealingForm, entry_for
 from rolecall_gui.games.encounter_critical.combat.action_forms import (
+    ClearingForm,
     ComboRow,
     Moment,
-    MoveForm,
     PostedRow,
     modifier_box,
     skill_choices,
@@ -25,7 +25,7 @@ from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
 
 
-class _AnyoneForm(MoveForm):
+class _AnyoneForm(ClearingForm):
     """A roll by whoever is picked, who starts as the acting combatant."""
 
     def __init__(self, host: FightHost, verb: str, *terms: QWidget) -> None:
@@ -51,7 +51,7 @@ class _AnyoneForm(MoveForm):
     def show_moment(self, moment: Moment) -> None:
         self.moment = moment
         acting = moment.actor.id if moment.actor and moment.fresh else None
-        self.who.offer([entry_for(self.host, each) for each in moment.is_active()], acting)
+        self.who.offer([entry_for(self.host, each) for each in moment.active()], acting)
         self._show_terms()
 
     def _show_terms(self) -> None:
@@ -111,7 +111,7 @@ class SaveForm(_AnyoneForm):
     def offer_terms(self, fighter: Fighter) -> None:
         self.combo.show_sheet(fighter.sheet)
         self.posted.setEnabled(fighter.status.save is None)
-        others = {each.id: each.name for each in self.moment.is_active() if each.id != fighter.id}
+        others = {each.id: each.name for each in self.moment.active() if each.id != fighter.id}
         self.whom.offer({0: tr("On nobody in particular")} | others)
 
     def chance(self, fighter: Fighter, criticals: str) -> float:
@@ -187,9 +187,9 @@ class EffectsForm(QWidget):
 
     def show_moment(self, moment: Moment) -> None:
         self._acting = moment.actor and moment.actor.id
-        self.who.offer({each.id: each.name for each in moment.is_active()})
+        self.who.offer({each.id: each.name for each in moment.active()})
         entries = []
-        for each in moment.is_active():
+        for each in moment.active():
             entries += [
                 PickerItem(actions.SetEffect(each.id, text, False), each.name, text)
                 for text in each.status.effects

@@ -5,7 +5,7 @@ from rolecall.games.encounter_critical.combat.rules import EncounterCriticalComb
 from rolecall.games.encounter_critical.combat.state import Fighter, State
 from rolecall_gui.games.base import ActionPanel, FightHost
 from rolecall_gui.games.common.action_forms import form_tabs
-from rolecall_gui.games.encounter_critical.combat.action_forms import Moment, MoveForm
+from rolecall_gui.games.encounter_critical.combat.action_forms import ClearingForm, Moment
 from rolecall_gui.games.encounter_critical.combat.grapple_forms import GrappleForms
 from rolecall_gui.games.encounter_critical.combat.out_of_turn_forms import (
     CheckForm,
@@ -48,7 +48,7 @@ class EncounterCriticalPanel(ActionPanel):
         moment = Moment(state, combat, actor, fresh=turn != self._turn)
         self._turn = turn
         if moment.fresh:
-            for each in self.findChildren(MoveForm):
+            for each in self.findChildren(ClearingForm):
                 each.clear_terms()
         for form in (self.round, self.check, self.save, self.effects, self.harm):
             form.show_moment(moment)
@@ -66,5 +66,5 @@ class EncounterCriticalPanel(ActionPanel):
     def stepped(self, action: object) -> None:
         if isinstance(action, actions.RollRound) and action.target:
             self.round.last[action.who] = action
-        for form in self.findChildren(MoveForm):
+        for form in self.findChildren(ClearingForm):
             form.stepped(action)

@@ -10,9 +10,9 @@ from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import entry_for
 from rolecall_gui.games.encounter_critical.combat.action_forms import (
+    ClearingForm,
     ComboRow,
     Moment,
-    MoveForm,
     PostedRow,
     modifier_box,
     show_attack_odds,
@@ -25,7 +25,7 @@ from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import breakdown, tr
 
 
-class RoundForm(MoveForm):
+class RoundForm(ClearingForm):
     def __init__(self, host: FightHost) -> None:
         super().__init__(host, tr("&Roll my round"))
         self.last: dict[int, RollRound] = {}

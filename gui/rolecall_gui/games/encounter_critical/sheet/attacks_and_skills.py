@@ -3,7 +3,6 @@
 from functools import partial
 
 from msgspec import Struct
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RuleError
@@ -12,9 +11,10 @@ from rolecall.games.encounter_critical import checks, figures
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.content import CRITICALS, NOT_SKILLS, SAVE, Attack, Content
 from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.structs import replace
 from rolecall.text import listed, percent, unused_name
 from rolecall_gui.games.base import SheetView
-from rolecall_gui.games.encounter_critical.wording import stand_in_note
+from rolecall_gui.games.encounter_critical.wording import stand_in_remark
 from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, ChoiceColumn, Column, TextColumn
 from rolecall_gui.widgets.controls import Number, button, label, show_text
 from rolecall_gui.widgets.dialogs import ask_text
@@ -129,7 +129,7 @@ class AttacksAndSkills(QWidget):
             _Skill(
                 name,
                 figures.figure(sheet, name).value,
-                bool(sheet.scores) and name in sheet.overrides,
+                sheet.kind == "character" and name in sheet.overrides,
                 name in self._combined,
             )
             for name in names
@@ -146,7 +146,7 @@ class AttacksAndSkills(QWidget):
         show_text(self.footnote, words if made_up else "")
 
     def _explain(self, name: str, chance: str = "") -> str:
-        footer = f"{chance}\n{stand_in_note(self._view.sheet, name)}".strip()
+        footer = f"{chance}\n{stand_in_remark(self._view.sheet, name)}".strip()
         return breakdown(name, figures.figure(self._view.sheet, name), footer)
 
     def _chance(self, skills: list[str], modifier: int = 0) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.figures import Figure
@@ -12,6 +11,7 @@ from rolecall.games.encounter_critical import creation, downtime
 from rolecall.games.encounter_critical.content import CharacterClass, Content, Item, Mutation
 from rolecall.games.encounter_critical.figures import xp
 from rolecall.games.encounter_critical.sheet import Career, Mutated, Sheet
+from rolecall.structs import replace
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.common.roll_dialog import RollDialog
 from rolecall_gui.games.encounter_critical.wording import entry_figures
@@ -66,7 +66,12 @@ class SheetLists(QWidget):
                 press=self._level_up,
             ),
         ]
-        self.classes = RecordTable(tr("Classes"), columns, self._host.records("classes"), tr("No class."))
+        self.classes = RecordTable(
+            tr("Classes"),
+            columns,
+            self._host.records(lambda sheet, rows: replace(sheet, classes=rows)),
+            tr("No class."),
+        )
         self._award = button(tr("Award XP…"), self._ask_award, "link")
         self._add_class = button(tr("Add a class"), self._ask_class, "link")
         return Card(tr("Classes"), self.classes, tools=(self._award, self._add_class))
@@ -85,11 +90,16 @@ class SheetLists(QWidget):
             TextColumn(tr("Note"), "note", 90, placeholder="…"),
         ]
         self.mutations = RecordTable(
-            tr("Mutations"), columns, self._host.records("mutations"), tr("None, so far.")
+            tr("Mutations"),
+            columns,
+            self._host.records(lambda sheet, rows: replace(sheet, mutations=rows)),
+            tr("None, so far."),
         )
         self.expanded = check(
             tr("Expanded chart"),
-            lambda: self._host.set(tr("Mutation charts"), expanded=self.expanded.isChecked()),
+            lambda: self._host.edit(
+                tr("Mutation charts"), lambda sheet: replace(sheet, expanded=self.expanded.isChecked())
+            ),
         )
         tools = (
             self.expanded,
@@ -112,9 +122,16 @@ class SheetLists(QWidget):
             TextColumn(tr("Note"), "note", 90, placeholder="…"),
             ButtonColumn("", lambda each: tr("Sell") if each.entry.price else "", 46, press=self._sell),
         ]
-        self.gear = RecordTable(tr("Gear"), columns, self._host.records("gear"), tr("Nothing but ambition."))
+        self.gear = RecordTable(
+            tr("Gear"),
+            columns,
+            self._host.records(lambda sheet, rows: replace(sheet, gear=rows)),
+            tr("Nothing but ambition."),
+        )
         self.credits = Number(tr("Gold Credits"), -999_999, 99_999_999)
-        self.credits.changed.connect(lambda credits: self._host.set(tr("Gold Credits"), credits=credits))
+        self.credits.changed.connect(
+            lambda credits: self._host.edit(tr("Gold Credits"), lambda sheet: replace(sheet, credits=credits))
+        )
         buy = button(tr("Buy…"), partial(self._ask_item, tr("Buy"), creation.buy), "link")
         find = button(tr("Add for free…"), partial(self._ask_item, tr("Add for free"), creation.give), "link")
         return Card(

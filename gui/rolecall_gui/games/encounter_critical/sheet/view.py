@@ -14,12 +14,13 @@ from rolecall.games.encounter_critical.content import (
 )
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.structs import replace
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.common.wizard_pages import ScoreRoller
 from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.sheet.attacks_and_skills import AttacksAndSkills
 from rolecall_gui.games.encounter_critical.sheet.lists import SheetLists
-from rolecall_gui.games.encounter_critical.wording import stand_in_note
+from rolecall_gui.games.encounter_critical.wording import stand_in_remark
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.controls import button, check
 from rolecall_gui.widgets.dialogs import Form
@@ -30,15 +31,20 @@ from rolecall_gui.widgets.text import caption, tr
 
 
 class EncounterCriticalSheet(SheetView[Sheet, Content]):
-    def __init__(self, host: SheetHost) -> None:
+    def __init__(self, host: SheetHost[Sheet]) -> None:
         super().__init__(host)
         self.race = button(tr("Race"), self._edit_race, "link")
         self.approved = check(
-            tr("JM approves"), lambda: host.set(tr("Approval"), approved=self.approved.isChecked())
+            tr("JM approves"),
+            lambda: host.edit(
+                tr("Approval"), lambda sheet: replace(sheet, approved=self.approved.isChecked())
+            ),
         )
         self.scores = ScoreGrid(SCORES, self._by_hand)
         self.hp = HitPoints(
-            lambda left: host.set(tr("Set HP"), damage=figure(self.sheet, HP).value - left),
+            lambda left: host.edit(
+                tr("Set HP"), lambda sheet: replace(sheet, damage=figure(self.sheet, HP).value - left)
+            ),
             self._by_hand,
             lambda amount: host.play(
                 lambda sheet, dice: downtime.adjust_hp(sheet, amount, dice, healing=False)
@@ -82,9 +88,11 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
             note = tr("rolled {}").format(rolled) if rolled else ""
             words = "" if sheet.has_score(code) or code == "STR" else "–"
             tile.show_figure(
-                final, code in sheet.overrides, note, words, f"{SCORES[code]}. {stand_in_note(sheet, code)}"
+                final, code in sheet.overrides, note, words, f"{SCORES[code]}. {stand_in_remark(sheet, code)}"
             )
-        self.hp.show_hp(hp(sheet), figure(sheet, HP), HP in sheet.overrides, footer=stand_in_note(sheet, HP))
+        self.hp.show_hp(
+            hp(sheet), figure(sheet, HP), HP in sheet.overrides, footer=stand_in_remark(sheet, HP)
+        )
         for name, tile in self.modifiers.items():
             total, note = figure(sheet, name), "" if name == INITIATIVE else tr("damage")
             tile.show_figure(
@@ -92,7 +100,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
                 name in sheet.overrides,
                 note,
                 figure_text(name, total.value),
-                stand_in_note(sheet, name),
+                stand_in_remark(sheet, name),
             )
         self.abilities.show_sheet()
         self.possessions.show_sheet(sheet)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from msgspec.structs import replace
-
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice
 from rolecall.games.encounter_critical import creation
@@ -12,6 +10,7 @@ from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.mutations import rolls_left
 from rolecall.games.encounter_critical.sheet import Mutated, Sheet
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from rolecall.text import signed
 from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller

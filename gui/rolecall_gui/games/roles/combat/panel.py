@@ -1,7 +1,9 @@
 """A Roles attack: the target, both roles, the narration and the roll."""
 
-from rolecall.games.roles.combat import rules
-from rolecall.games.roles.combat.rules import Attack, Fighter, RolesCombat, State
+from rolecall.games.roles.combat.actions import Attack
+from rolecall.games.roles.combat.odds import exchange_odds
+from rolecall.games.roles.combat.rules import RolesCombat
+from rolecall.games.roles.combat.state import Fighter, State, best_role, dice_at_stake, fight_pool
 from rolecall.games.roles.sheet import Role
 from rolecall.text import counted, listed, percent
 from rolecall_gui.games.base import ActionPanel, FightHost
@@ -62,7 +64,7 @@ class RolesPanel(ActionPanel):
         ]
         self.targets.offer(targets, self._last_targets.get(actor.id) if fresh else None)
         kept = not fresh and self.roles.value in (role.name for role in actor.sheet.usable)
-        self.roles.offer(self._entries(actor), None if kept else rules.best_role(state.scene, actor).name)
+        self.roles.offer(self._entries(actor), None if kept else best_role(state.scene, actor).name)
         self._show_defences()
 
     def stepped(self, action: object) -> None:
@@ -76,19 +78,19 @@ class RolesPanel(ActionPanel):
         return self._state.combatants[self.targets.value]
 
     def _pool(self, fighter: Fighter, role: Role) -> int:
-        return rules.fight_pool(self._state.scene, fighter, role).value
+        return fight_pool(self._state.scene, fighter, role).value
 
     def _entries(self, fighter: Fighter, against: int = 0) -> list[PickerItem]:
         entries = []
         for role in fighter.sheet.usable:
-            pool = rules.fight_pool(self._state.scene, fighter, role)
+            pool = fight_pool(self._state.scene, fighter, role)
             fit = self._state.scene.appropriate(role.entry)
             words = [
                 f"{pool.value}d6",
                 *([] if fit else [tr("inappropriate")]),
                 *([tr("last die")] * (role.left == 1)),
             ]
-            wins = percent(rules.exchange_odds(pool.value, against)[0]) if against else ""
+            wins = percent(exchange_odds(pool.value, against)[0]) if against else ""
             wins = if_odds(self.host.rules(), wins)
             entries.append(
                 PickerItem(
@@ -99,9 +101,7 @@ class RolesPanel(ActionPanel):
 
     def _show_defences(self) -> None:
         if self.targets.value:
-            self.defences.offer(
-                self._entries(self._target), rules.best_role(self._state.scene, self._target).name
-            )
+            self.defences.offer(self._entries(self._target), best_role(self._state.scene, self._target).name)
             self._show_exchange()
 
     def _show_exchange(self) -> None:
@@ -112,12 +112,12 @@ class RolesPanel(ActionPanel):
         ours, theirs = self._pool(actor, attack), self._pool(target, defence)
         self.roles.offer(self._entries(actor, theirs))
         self.defences.offer(self._entries(target, ours))
-        win, tie, lose = rules.exchange_odds(ours, theirs)
+        win, tie, lose = exchange_odds(ours, theirs)
         self.odds.show_odds((tr("Win"), win, "good"), (tr("Tie"), tie, "faint"), (tr("Lose"), lose, "harm"))
         unfit = [role.name for role in (attack, defence) if not scene.appropriate(role.entry)]
         self.allowed.setVisible(bool(unfit))
         theirs_lost, ours_lost = (
-            counted(min(rules.dice_at_stake(scene, winner, loser), loser.left), tr("die"), tr("dice"))
+            counted(min(dice_at_stake(scene, winner, loser), loser.left), tr("die"), tr("dice"))
             for winner, loser in ((attack, defence), (defence, attack))
         )
         words = tr("Win, and {} loses {}. Lose, and {} loses {}.").format(

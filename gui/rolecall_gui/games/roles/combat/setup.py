@@ -6,7 +6,8 @@ from msgspec import Struct
 from PySide6.QtWidgets import QGridLayout
 
 from rolecall.fight.actions import Entrant
-from rolecall.games.roles.combat.rules import Healing, Scene
+from rolecall.games.roles.combat.actions import Healing
+from rolecall.games.roles.combat.state import Scene
 from rolecall.games.roles.content import Content, FightType, RoleEntry
 from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet
 from rolecall.packs.rules import Rules

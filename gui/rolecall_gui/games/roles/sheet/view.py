@@ -1,6 +1,5 @@
 """A Roles sheet."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
@@ -8,6 +7,7 @@ from rolecall.games.roles import sheet as rules
 from rolecall.games.roles.content import Content, RoleEntry
 from rolecall.games.roles.sheet import MAX_RATING, TOOLS, BonusTool, Role, Sheet
 from rolecall.packs.entries import find
+from rolecall.structs import replace
 from rolecall.text import percent, signed, unused_name
 from rolecall_gui import theme
 from rolecall_gui.games.base import SheetHost, SheetView
@@ -43,7 +43,7 @@ def _paint_dice(painter: QPainter, rect: QRect, role: Role) -> None:
 
 
 class RolesSheet(SheetView[Sheet, Content]):
-    def __init__(self, host: SheetHost) -> None:
+    def __init__(self, host: SheetHost[Sheet]) -> None:
         super().__init__(host)
         self.roles = RecordTable(tr("Roles"), self._role_columns(), self._set_roles, tr("No roles yet."))
         tools = [
@@ -67,15 +67,27 @@ class RolesSheet(SheetView[Sheet, Content]):
             CheckColumn(tr("In use"), "in_use", 54),
         ]
         empty = tr("A special tool adds dice to a role while it is in use.")
-        self.bonus = RecordTable(tr("Bonus tools"), bonus, host.records("bonus_tools"), empty)
+        self.bonus = RecordTable(
+            tr("Bonus tools"),
+            bonus,
+            host.records(lambda sheet, rows: replace(sheet, bonus_tools=rows)),
+            empty,
+        )
 
         self.vehicle, self.damage = (
             Field(tr("Vehicle"), tr("None. Name one to track its damage")),
             Number(tr("Damage"), 0, 999),
         )
-        self.vehicle.committed.connect(lambda name: host.set(tr("Name the vehicle"), vehicle=name))
-        self.damage.changed.connect(lambda damage: host.set(tr("Vehicle damage"), vehicle_damage=damage))
-        self.repair = button(tr("Repair"), lambda: host.set(tr("Repair the vehicle"), vehicle_damage=0))
+        self.vehicle.committed.connect(
+            host.setter(tr("Name the vehicle"), lambda sheet, name: replace(sheet, vehicle=name))
+        )
+        self.damage.changed.connect(
+            host.setter(tr("Vehicle damage"), lambda sheet, damage: replace(sheet, vehicle_damage=damage))
+        )
+        self.repair = button(
+            tr("Repair"),
+            lambda: host.edit(tr("Repair the vehicle"), lambda sheet: replace(sheet, vehicle_damage=0)),
+        )
         self._healing = (
             button(
                 tr("Heal one die"),
@@ -128,7 +140,7 @@ class RolesSheet(SheetView[Sheet, Content]):
 
     def refresh(self) -> None:
         sheet = self.sheet
-        self._unfitted.setToolTip(tooltip(f"{tr('One d4')}\n{self._chances(1)}".strip()))
+        self._unfitted.setToolTip(tooltip((tr("One d4") + "\n" + self._chances(1)).strip()))
         self.roles.show_records(sheet.roles)
         self.tools.show_records(sheet.roles)
         self.bonus.show_records(sheet.bonus_tools)

@@ -1,19 +1,20 @@
-"""What the forms for a turn's deeds share, and the two small ones: a test, and aid."""
+"""What the forms for a turn's actions share, and the two small ones: a test, and aid."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from rolecall.games.west_sector import harm
 from rolecall.games.west_sector.checks import own_check
+from rolecall.games.west_sector.combat import harm, legality
+from rolecall.games.west_sector.combat.actions import Aid, Attempt, Recover, TurnAction
 from rolecall.games.west_sector.combat.rules import WestSectorCombat, attempt_check
-from rolecall.games.west_sector.combat.state import Aid, Attempt, Fighter, Recover, State, TurnAction
+from rolecall.games.west_sector.combat.state import Scene, Status
 from rolecall.games.west_sector.content import ATTRIBUTES
+from rolecall.games.west_sector.sheet import Sheet
+from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
-from rolecall_gui.games.common.action_forms import ActionButtonRow, entry_for
+from rolecall_gui.games.common.action_forms import ActionForm, FightMoment, entry_for
 from rolecall_gui.games.west_sector.controls import AdjustmentsRow
 from rolecall_gui.widgets.controls import Choice, button, check, label
 from rolecall_gui.widgets.layout import column, headed, row
@@ -21,33 +22,20 @@ from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.text import tooltip, tr
 
-
-@dataclass(frozen=True)
-class Moment:
-    state: State
-    combat: WestSectorCombat
-    actor: Fighter | None
-    overruled: bool
-    fresh: bool  # a new turn, so the suggestions start again
-
-    def reason(self, deed: TurnAction) -> str:
-        return self.combat.forbidden(self.state, deed)
+Moment = FightMoment[Sheet, Status, Scene, WestSectorCombat]
 
 
-class TurnActionForm(QWidget):
-    """`do` adds the panel's own choices to a deed, and takes it."""
-
-    moment: Moment
+class TurnActionForm(ActionForm[Moment]):
+    """`do` adds the panel's own choices to an action, and takes it."""
 
     def __init__(
         self, host: FightHost, do: Callable[[TurnAction], object], verb: str, *extras: QWidget
     ) -> None:
-        super().__init__()
-        self.host, self.do = host, do
-        self.go = ActionButtonRow(verb, self._go, *extras)
+        super().__init__(host, verb, *extras)
+        self.do = do
 
-    def deed(self) -> TurnAction | None:
-        raise NotImplementedError
+    def take(self, action: TurnAction) -> None:
+        self.do(action)
 
     def show_moment(self, moment: Moment) -> None:
         """Ticking Overrule changes nothing in the fight, and must leave the GM's choices as they are."""
@@ -63,16 +51,6 @@ class TurnActionForm(QWidget):
 
     def _show_odds(self) -> None:
         raise NotImplementedError
-
-    def check_deed(self) -> None:
-        deed = self.deed()
-        self.go.forbid(self.moment.reason(deed) if deed else "", self.moment.overruled)
-        if deed is None:
-            self.go.button.setEnabled(False)
-
-    def _go(self) -> None:
-        if deed := self.deed():
-            self.do(replace(deed, narration=self.go.narration.value))
 
 
 class AttemptForm(TurnActionForm):
@@ -100,10 +78,10 @@ class AttemptForm(TurnActionForm):
         )
 
     def _offer(self, moment: Moment) -> None:
-        standing = [each for each in moment.state.lineup() if moment.combat.is_active(each)]
-        self.who.offer({each.id: each.name for each in standing if each.sheet.scores})
+        active = moment.active()
+        self.who.offer({each.id: each.name for each in active if each.sheet.is_character})
         self.against.offer(
-            {0: tr("Nobody")} | {each.id: f"{each.name} (HD {each.sheet.level})" for each in standing}
+            {0: tr("Nobody")} | {each.id: f"{each.name} (HD {each.sheet.level})" for each in active}
         )
         if moment.fresh:
             self.who.show_value(moment.actor and moment.actor.id)
@@ -111,7 +89,7 @@ class AttemptForm(TurnActionForm):
             self.terms.reset()
         self._show_who()
 
-    def deed(self) -> Attempt | None:
+    def action(self) -> Attempt | None:
         terms, against = replace(self.terms.value, attribute=self.attribute.value), self.against.value or None
         if self.who.value is None:
             return None
@@ -122,13 +100,13 @@ class AttemptForm(TurnActionForm):
     def _show_who(self) -> None:
         actor = self.moment.actor
         self.uses_action.setChecked(
-            actor is not None and actor.id == self.who.value and not actor.status.acted
+            actor is not None and actor.id == self.who.value and legality.has_action_left(actor)
         )
         self._show_odds()
 
     def _show_odds(self) -> None:
-        self.check_deed()
-        if attempt := self.deed():
+        self.check_action()
+        if attempt := self.action():
             test = attempt_check(self.moment.state, attempt)
             self.odds.show_odds(
                 (tr("Success"), test.odds()["pass"], "good"), (tr("Failure"), test.odds()["fail"], "harm")
@@ -161,17 +139,17 @@ class AidForm(TurnActionForm):
             self.terms.reset()
         self._show_odds()
 
-    def deed(self) -> Aid | None:
+    def action(self) -> Aid | None:
         actor, patient = self.moment.actor, self.patients.value
         return Aid(who=actor.id, target=patient, terms=self.terms.value) if actor and patient else None
 
     def _show_odds(self) -> None:
-        self.check_deed()
+        self.check_action()
         actor, patient = self.moment.actor, self.patients.value
         reason = self.moment.reason(Recover(who=patient)) if patient else ""
         self.safe.setEnabled(bool(patient) and (self.moment.overruled or not reason))
         self.safe.setToolTip(tooltip(reason))
-        test = own_check(actor.sheet, "INT", self.terms.value) if actor and actor.sheet.scores else None
+        test = own_check(actor.sheet, "INT", self.terms.value) if actor and actor.sheet.is_character else None
         chance = if_odds(self.host.rules(), f": {percent(test.odds()['pass'])}") if test else ""
         self.working.setText(f"{test.words}{chance}." if test and patient else "")
 

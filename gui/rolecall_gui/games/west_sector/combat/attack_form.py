@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from rolecall.games.west_sector.combat import attacks, conditions, legality
-from rolecall.games.west_sector.combat.state import Attack, Fighter, Reload, TurnAction
+from rolecall.games.west_sector.combat import attacks, legality
+from rolecall.games.west_sector.combat.actions import Attack, Reload, TurnAction
+from rolecall.games.west_sector.combat.state import Fighter
+from rolecall.games.west_sector.description import on_a_hit
 from rolecall.games.west_sector.sheet import damage_dice
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
@@ -60,7 +62,7 @@ class AttackForm(TurnActionForm):
                     weapon.empty,
                 )
             )
-        if sheet.scores or not weapons:
+        if sheet.is_character or not weapons:
             weapons.append(PickerItem("", tr("Unarmed"), aside=damage_dice(sheet, None)))
         spare = not actor.status.extra_attack_made and bool(self._feature())
         self.extra.setVisible(bool(self._feature()))
@@ -88,8 +90,7 @@ class AttackForm(TurnActionForm):
         self._last[attack.who] = attack
 
     def _feature(self) -> str:
-        features = self.moment.actor.sheet.features if self.moment.actor else ()
-        return next((each.name for each in features if each.entry.extra_attack_die and each.left), "")
+        return legality.extra_attack_feature(self.moment.actor) if self.moment.actor else ""
 
     def _attack(self, actor: Fighter, weapon: str, target: int) -> Attack:
         feature = self._feature() if self.extra.isChecked() else ""
@@ -148,7 +149,7 @@ class AttackForm(TurnActionForm):
         self.targets.offer(entries, select)
         self._show_odds()
 
-    def deed(self) -> Attack | None:
+    def action(self) -> Attack | None:
         actor = self.moment.actor
         return (
             self._attack(actor, self.weapons.value or "", self.targets.value)
@@ -157,23 +158,23 @@ class AttackForm(TurnActionForm):
         )
 
     def _show_odds(self) -> None:
-        self.check_deed()
-        if (attack := self.deed()) is None:
+        self.check_action()
+        if (attack := self.action()) is None:
             return
         state = self.moment.state
         sheet, test = state.combatants[attack.who].sheet, attacks.attack_check(state, attack)
         critical, hit, miss = attacks.hit_odds(state, attack)
-        ours, theirs = ("good", "harm") if sheet.scores else ("harm", "good")
+        ours, theirs = ("good", "harm") if sheet.is_character else ("harm", "good")
         self.odds.show_odds(
             (tr("Hit"), hit, ours), (tr("Critical"), critical, "ruling"), (tr("Miss"), miss, theirs)
         )
         rolls = tr("No test") if test is None else test.words
-        if test and not sheet.scores:
+        if test and not sheet.is_character:
             rolls = tr("{} defends: {}").format(state.combatants[attack.target].name, rolls)
         weapon = sheet.weapon(attack.weapon)
         mean = tr(", {:.1f} an attack on average").format(attacks.expected_damage(state, attack))
         damage = tr("Damage {}{}.").format(damage_dice(sheet, weapon), if_odds(self.host.rules(), mean))
-        if weapon and (leaves := conditions.on_a_hit(weapon.entry)):
+        if weapon and (leaves := on_a_hit(weapon.entry, self.host.rules().content)):
             damage += tr(" On a hit: {}.").format(leaves)
         self.working.setText(f"{rolls}. {damage}")
         reason = self.moment.reason(Reload(who=attack.who, weapon=attack.weapon))
@@ -187,7 +188,7 @@ class AttackForm(TurnActionForm):
         self.close_in.setToolTip(tooltip(reason or tr("Move one spot towards the target")))
 
     def _close_in(self) -> None:
-        if (attack := self.deed()) and (step := legality.step_into_reach(self.moment.state, attack)):
+        if (attack := self.action()) and (step := legality.step_into_reach(self.moment.state, attack)):
             self.do(step)
 
     def _reload(self) -> None:

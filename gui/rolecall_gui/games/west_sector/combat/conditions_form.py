@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from rolecall.games.west_sector.checks import own_check
-from rolecall.games.west_sector.combat.conditions import ending
-from rolecall.games.west_sector.combat.state import Afflict, Lift, ShakeOff, TurnAction
+from rolecall.games.west_sector.combat import legality
+from rolecall.games.west_sector.combat.actions import Afflict, Lift, ShakeOff, TurnAction
+from rolecall.games.west_sector.description import ending
 from rolecall.games.west_sector.sheet import Effect, Sheet
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
@@ -24,7 +25,7 @@ class EffectsForm(QWidget):
         super().__init__()
         self._host = host
         self._moment: Moment
-        self.who, self.effect = Choice(tr("Who gets it")), EffectForm()
+        self.who, self.effect = Choice(tr("Who gets it")), EffectForm(host.rules().content)
         self.active = Picker(tr("Effects in play"), empty=tr("No effects in play."))
         self.active.changed.connect(self._enable)
         apply = button(
@@ -81,12 +82,9 @@ class EffectsForm(QWidget):
         self.end.setEnabled(self.active.value is not None)
         reason, testable = "", False
         if self.active.value:
-            deed = self._shake_off()
-            sheet = self._moment.state.combatants[deed.who].sheet
-            testable = bool(sheet.scores) and any(
-                each.name == deed.effect and each.costs_action for each in sheet.effects
-            )
-            reason = self._moment.reason(deed)
+            action = self._shake_off()
+            testable = legality.can_shake_off(self._moment.state.combatants[action.who], action.effect)
+            reason = self._moment.reason(action)
         self.shake.setVisible(testable)
         self.shake.setEnabled(self._moment.overruled or not reason)
         self.shake.setToolTip(tooltip(reason))

@@ -1,24 +1,23 @@
-"""A West Sector turn: the lane, the Move and the Action, and a form for each kind of deed."""
+"""A West Sector turn: the lane, the Move and the Action, and a form for each kind of action."""
 
-from dataclasses import replace as with_fields
-
-from msgspec.structs import replace
+import dataclasses
 
 from rolecall.fight.actions import Action
 from rolecall.games.west_sector.combat import legality
-from rolecall.games.west_sector.combat.rules import WestSectorCombat
-from rolecall.games.west_sector.combat.state import (
+from rolecall.games.west_sector.combat.actions import (
     Aid,
     Attack,
     Attempt,
-    Fighter,
     Heal,
     Hurt,
     Move,
-    State,
     TakeCover,
     TurnAction,
 )
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
+from rolecall.games.west_sector.combat.state import Fighter, State
+from rolecall.structs import replace
+from rolecall.text import listed
 from rolecall_gui.games.base import ActionPanel, FightHost
 from rolecall_gui.games.common.action_forms import DamageHealingForm, form_tabs
 from rolecall_gui.games.west_sector.combat.action_forms import AidForm, AttemptForm, Moment
@@ -31,10 +30,10 @@ from rolecall_gui.widgets.text import tooltip, tr
 
 
 def _budget(actor: Fighter, distances: bool) -> str:
-    if actor.sheet.has("Paralyzed"):
-        return tr("Paralyzed: no Move or Action")
+    if helpless := legality.cannot_act(actor):
+        return tr("{}: no Move or Action").format(listed(helpless))
     act = tr("Action used") if actor.status.acted else tr("● Action")
-    if held := legality.held_by(actor):
+    if held := listed(legality.cannot_move(actor)):
         return tr("{}: no Move").format(held) + f"   {act}"
     move = tr("Move used") if actor.status.moved else tr("● Move")
     return f"{move}   {act}" if distances else act
@@ -77,7 +76,7 @@ class WestSectorPanel(ActionPanel):
     def display(self, state: State, combat: WestSectorCombat, actor: Fighter | None) -> None:
         was = self._moment
         fresh = not was or (was.state.round, was.actor and was.actor.id) != (state.round, actor and actor.id)
-        self._moment = Moment(state, combat, actor, False, fresh)
+        self._moment = Moment(state, combat, actor, fresh)
         self.lane.setVisible(state.scene.distances)
         self.lane.show_state(state, actor)
         self._turn_only.setVisible(actor is not None)
@@ -113,15 +112,15 @@ class WestSectorPanel(ActionPanel):
 
     def _show_forms(self) -> None:
         if self._moment:
-            moment = with_fields(self._moment, overruled=self.overrule.isChecked())
+            moment = dataclasses.replace(self._moment, overruled=self.overrule.isChecked())
             for form in (self.attack, self.attempt, self.aid, self.effects):
                 form.show_moment(moment)
-            self._moment = with_fields(moment, fresh=False)
+            self._moment = dataclasses.replace(moment, fresh=False)
 
-    def _do(self, deed: TurnAction) -> None:
+    def _do(self, action: TurnAction) -> None:
         if self._moment:
-            ends = self.then_end.isChecked() and legality.finishes_turn(self._moment.state, deed)
-            self.host.perform(replace(deed, overruled=self.overrule.isChecked(), end_turn=ends))
+            ends = self.then_end.isChecked() and legality.finishes_turn(self._moment.state, action)
+            self.host.perform(replace(action, overruled=self.overrule.isChecked(), end_turn=ends))
 
     def combatant_actions(self, who: Fighter) -> dict[str, Action]:
         return {

@@ -2,7 +2,6 @@
 
 from rolecall.gamekit.parsing.tokens import damage
 from rolecall.games.west_sector import creation
-from rolecall.games.west_sector.combat.conditions import EFFECTS
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.content import RANGES, Content, FoeEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, with_override
@@ -41,8 +40,8 @@ class WestSectorFoeForm(FoeForm):
         self.reach = Choice(tr("Reach"), {each: tr(each) for each in RANGES})
         self.damage = Field(tr("Damage dice"), tr("By Hit Dice (a stand-in)"))
         body = row(*((headed(each.accessibleName(), each), 1) for each in (self.hd, self.hp, self.armour)))
-        effects = {each: tr(each) for each in EFFECTS}
-        self.inflicts = Choice(tr("A hit leaves"), {None: tr("No effect"), **effects})
+        effects = {each.name: each.name for each in rules.content.conditions}
+        self.inflicts = Choice(tr("A hit leaves"), {"": tr("No effect"), **effects})
         attack = row(headed(tr("Reach"), self.reach), (headed(tr("Damage"), self.damage), 1))
         self.setLayout(column(body, attack, headed(tr("A hit leaves"), self.inflicts), gap=12))
 

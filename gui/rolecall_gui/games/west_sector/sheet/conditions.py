@@ -1,10 +1,9 @@
 """What ails a character: effects, the marks of being Out of Action, and lasting injuries."""
 
-from msgspec.structs import replace
-
-from rolecall.games.west_sector.combat.conditions import EFFECTS, ending
 from rolecall.games.west_sector.content import Content
+from rolecall.games.west_sector.description import ending
 from rolecall.games.west_sector.sheet import Injury, Sheet
+from rolecall.structs import replace
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.west_sector.controls import EffectForm
 from rolecall_gui.widgets.columns import Column, TextColumn
@@ -21,22 +20,38 @@ class Conditions(Card):
         super().__init__(
             tr("Conditions"), tools=(button(tr("Add an effect"), self._add_effect, "link"), add_injury)
         )
+        self._view = view
         host = self._host = view.host
         columns = [
             Column(tr("Effect"), "name", 130, bold=True),
-            Column(tr("What it does"), lambda each: tr(EFFECTS[each.name])),
+            Column(tr("What it does"), lambda each: each.entry.text),
             Column(tr("Lasts"), lambda each: ending(each, view.sheet), 150),
         ]
-        self.effects = RecordTable(tr("Effects"), columns, host.records("effects"), tr("No status effects."))
+        self.effects = RecordTable(
+            tr("Effects"),
+            columns,
+            host.records(lambda sheet, rows: replace(sheet, effects=rows)),
+            tr("No status effects."),
+        )
         self.injuries = RecordTable(
-            tr("Injuries"), [TextColumn(tr("Lasting injury"), "name")], host.records("injuries")
+            tr("Injuries"),
+            [TextColumn(tr("Lasting injury"), "name")],
+            host.records(lambda sheet, rows: replace(sheet, injuries=rows)),
         )
         self.falls = Number(tr("Times Out of Action"), 0, 99)
-        self.falls.changed.connect(lambda falls: host.set(tr("Times Out of Action"), falls=falls))
-        self.dazed = check(tr("Dazed"), lambda: host.set(tr("Dazed"), dazed=self.dazed.isChecked()))
+        self.falls.changed.connect(
+            host.setter(tr("Times Out of Action"), lambda sheet, falls: replace(sheet, falls=falls))
+        )
+        self.dazed = check(
+            tr("Dazed"),
+            lambda: host.edit(tr("Dazed"), lambda sheet: replace(sheet, dazed=self.dazed.isChecked())),
+        )
         self.dazed.setToolTip(tooltip(tr("Disadvantage on every test, for half an hour.")))
         self.cracked = check(
-            tr("Cracked bones"), lambda: host.set(tr("Cracked bones"), cracked_bones=self.cracked.isChecked())
+            tr("Cracked bones"),
+            lambda: host.edit(
+                tr("Cracked bones"), lambda sheet: replace(sheet, cracked_bones=self.cracked.isChecked())
+            ),
         )
         self.cracked.setToolTip(tooltip(tr("Disadvantage on STR, DEX and CON tests until the mission ends.")))
         self._marks = holder(
@@ -48,13 +63,13 @@ class Conditions(Card):
         self.effects.show_records(sheet.effects)
         self.injuries.show_records(sheet.injuries)
         self.injuries.setVisible(bool(sheet.injuries))
-        self._marks.setVisible(bool(sheet.scores))
+        self._marks.setVisible(sheet.is_character)
         self.falls.show_value(sheet.falls)
         self.dazed.setChecked(sheet.dazed)
         self.cracked.setChecked(sheet.cracked_bones)
 
     def _add_effect(self) -> None:
-        form = EffectForm()
+        form = EffectForm(self._view.rules.content)
 
         def add() -> None:
             self._host.edit(

@@ -1,13 +1,14 @@
 """The lists on a West Sector sheet: weapons, gear and class features."""
 
+from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from rolecall.gamekit.parsing.tokens import damage
-from rolecall.games.west_sector import harm, odds
-from rolecall.games.west_sector.combat import conditions
+from rolecall.games.west_sector import odds
+from rolecall.games.west_sector.combat import harm, usage
+from rolecall.games.west_sector.combat.state import Context
 from rolecall.games.west_sector.content import (
     RANGES,
     USAGE_DICE,
@@ -16,20 +17,22 @@ from rolecall.games.west_sector.content import (
     GearEntry,
     WeaponEntry,
 )
-from rolecall.games.west_sector.game import feature_state
+from rolecall.games.west_sector.description import feature_state, on_a_hit
 from rolecall.games.west_sector.sheet import (
     Feature,
     Gear,
     Sheet,
     Weapon,
     damage_dice,
-    loaded_weapon,
-    usage_die,
+    with_ammo_die,
+    with_new_weapon,
+    with_uses_left,
     with_weapons,
 )
-from rolecall.text import percent, signed, unused_name
+from rolecall.structs import replace
+from rolecall.text import percent, signed
 from rolecall_gui.games.base import SheetView
-from rolecall_gui.games.west_sector.controls import entry_figures
+from rolecall_gui.games.west_sector.controls import RULES, entry_figures
 from rolecall_gui.packs.catalogue import ask_entry
 from rolecall_gui.widgets.columns import (
     ButtonColumn,
@@ -50,23 +53,12 @@ def _own_damage(weapon: Weapon, dice: str) -> Any:
     return with_field(weapon, "entry.damage", damage(dice) if dice else "")
 
 
-def _set_ammo(weapon: Weapon, die: int) -> Weapon:
-    """-1 is a weapon that takes none. A die above the loaded size raises that size."""
-    size = 0 if die < 0 else max(weapon.entry.ammo or die or 8, die)
-    return Weapon(replace(weapon.entry, ammo=size), max(die, 0))
-
-
-def _set_left(feature: Feature, left: int) -> Feature:
-    if feature.entry.extra_attack_die:
-        return replace(feature, left=usage_die(left))
-    return Feature(replace(feature.entry, uses=max(feature.entry.uses, left)), left)
-
-
 class SheetLists(QWidget):
     def __init__(self, view: SheetView[Sheet, Content]) -> None:
         super().__init__()
         self._view, host = view, view.host
-        ammo = {-1: "–"} | {die: f"d{die}" if die else tr("empty") for die in USAGE_DICE}
+        ammo: dict[int | None, str] = {None: "–"}
+        ammo |= {die: f"d{die}" if die else tr("empty") for die in USAGE_DICE}
         weapons = [
             ButtonColumn(
                 tr("Damage"),
@@ -88,9 +80,9 @@ class SheetLists(QWidget):
             ),
             ChoiceColumn(
                 tr("Ammo"),
-                lambda each: each.ammo if each.entry.ammo else -1,
+                lambda each: each.ammo if each.entry.ammo else None,
                 62,
-                _set_ammo,
+                with_ammo_die,
                 choices=lambda: ammo,
             ),
             ButtonColumn(
@@ -104,11 +96,16 @@ class SheetLists(QWidget):
             NumberColumn(tr("Count"), "count", 50),
             CheckColumn(tr("Melee DEX"), "entry.melee_dex", 76),
         ]
-        self.gear = RecordTable(tr("Gear"), gear, host.records("gear"), tr("Empty pockets."))
+        self.gear = RecordTable(
+            tr("Gear"),
+            gear,
+            host.records(lambda sheet, rows: replace(sheet, gear=rows)),
+            tr("Empty pockets."),
+        )
         features = [
             TextColumn(tr("Feature"), "entry.name", 130, bold=True),
             TextColumn(tr("What it does"), "entry.text", placeholder="…"),
-            NumberColumn(tr("Left"), "left", 54, _set_left, feature_state, placeholder="–", high=20),
+            NumberColumn(tr("Left"), "left", 54, with_uses_left, feature_state, placeholder="–", high=20),
             ButtonColumn(
                 "",
                 lambda each: tr("Use") if each.left else "",
@@ -117,7 +114,12 @@ class SheetLists(QWidget):
                 press=self._use_feature,
             ),
         ]
-        self.features = RecordTable(tr("Features"), features, host.records("features"), tr("None."))
+        self.features = RecordTable(
+            tr("Features"),
+            features,
+            host.records(lambda sheet, rows: replace(sheet, features=rows)),
+            tr("None."),
+        )
         new_feature = Feature(FeatureEntry(name=tr("Feature")))
         self._characters_only = (
             Card(
@@ -137,7 +139,7 @@ class SheetLists(QWidget):
         self.gear.show_records(sheet.gear)
         self.features.show_records(sheet.features)
         for card in self._characters_only:
-            card.setVisible(bool(sheet.scores))
+            card.setVisible(sheet.is_character)
 
     def _explain(self, weapon: Weapon) -> str:
         sheet = self._view.sheet
@@ -149,14 +151,14 @@ class SheetLists(QWidget):
             words = tr("The stand-in damage for HD {}").format(sheet.level)
         bonus = tr(", {} for the weapon").format(signed(weapon.entry.bonus)) if weapon.entry.bonus else ""
         twice = tr(", rolled twice for the higher") if weapon.entry.twice else ""
-        leaves = conditions.on_a_hit(weapon.entry)
+        leaves = on_a_hit(weapon.entry, self._view.rules.content)
         mean = if_odds(self._view.rules, tr(": {:.1f} on average").format(odds.mean_damage(sheet, weapon)))
         return tooltip(words + bonus + twice + mean + (tr(". On a hit: {}").format(leaves) if leaves else ""))
 
     def _wear(self, die: int) -> str:
         if not die:
             return ""
-        words = tr("A {} chance that the d{} steps down").format(percent(odds.wear_chance(die)), die)
+        words = tr("A {} chance that the d{} steps down").format(percent(usage.wear_chance(die)), die)
         return tooltip(if_odds(self._view.rules, words))
 
     def _set_weapons(self, words: str, weapons: Records) -> None:
@@ -165,11 +167,10 @@ class SheetLists(QWidget):
     def _roll_damage(self, place: int) -> None:
         weapon = self._view.sheet.weapons[place]
 
-        def rule(judge: Any, name: str, sheet: Sheet) -> Sheet:
-            harm.roll_damage(judge, damage_dice(sheet, weapon), Sheet(), weapon.name, weapon.entry.twice)
-            return sheet
+        def rule(context: Context, who: int) -> None:
+            harm.roll_damage(context, who, damage_dice(context[who].sheet, weapon), 0, weapon.entry.twice)
 
-        self._view.host.judge(tr("{} damage").format(weapon.name), rule)
+        self._view.host.run_rule(RULES, tr("{} damage").format(weapon.name), rule)
 
     def _ammo_verb(self, weapon: Weapon) -> str:
         return tr("Reload") if weapon.empty else tr("Shot") if weapon.ammo else ""
@@ -179,16 +180,15 @@ class SheetLists(QWidget):
         if weapon.empty:
             host.edit(tr("Reload"), lambda sheet: sheet.with_ammo(weapon.name, weapon.entry.ammo))
         else:
-            host.judge(weapon.name, lambda judge, _, sheet: harm.spend_ammo(judge, sheet, weapon))
+            host.run_rule(RULES, weapon.name, partial(usage.spend_ammo, weapon=weapon))
 
     def _use_feature(self, place: int) -> None:
         feature = self._view.sheet.features[place]
-        self._view.host.judge(feature.name, lambda judge, _, sheet: harm.use_feature(judge, sheet, feature))
+        self._view.host.run_rule(RULES, feature.name, partial(usage.use_feature, feature=feature))
 
     def _add_weapon(self) -> None:
         def take(entry: WeaponEntry) -> None:
-            name = unused_name(entry.name, (each.name for each in self._view.sheet.weapons))
-            self.weapons.append(loaded_weapon(replace(entry, name=name)), edit=False)
+            self._view.host.edit(tr("Add {}").format(entry.name), lambda sheet: with_new_weapon(sheet, entry))
 
         ask_entry(
             self,

@@ -2,24 +2,23 @@
 
 from functools import partial
 
-from msgspec.structs import replace
-
-from rolecall.games.west_sector import harm, levels, odds
+from rolecall.games.west_sector import levels, odds
 from rolecall.games.west_sector import sheet as rules
 from rolecall.games.west_sector.checks import Check, own_check, roll_check
+from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
     HP_METHOD,
-    ArmourEntry,
     CharacterClass,
     Content,
     Species,
 )
 from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet
+from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.common.roll_dialog import RollDialog
-from rolecall_gui.games.west_sector.controls import AdjustmentsRow, entry_figures
+from rolecall_gui.games.west_sector.controls import RULES, AdjustmentsRow, entry_figures
 from rolecall_gui.games.west_sector.sheet.conditions import Conditions
 from rolecall_gui.games.west_sector.sheet.lists import SheetLists
 from rolecall_gui.packs.catalogue import ask_entry
@@ -32,24 +31,27 @@ from rolecall_gui.widgets.text import caption, tooltip, tr
 
 
 class WestSectorSheet(SheetView[Sheet, Content]):
-    def __init__(self, host: SheetHost) -> None:
+    def __init__(self, host: SheetHost[Sheet]) -> None:
         super().__init__(host)
         self.fallen = label(wrap=True)
         recover = button(
-            tr("Roll recovery"), partial(host.judge, tr("Recovery"), harm.recover), "primary", "dice"
+            tr("Roll recovery"),
+            partial(host.run_rule, RULES, tr("Recovery"), harm.recover),
+            "primary",
+            "dice",
         )
         self._fallen = Card("", row((self.fallen, 1), recover), look="callout")
-        self.conditions, self.kit = Conditions(self), SheetLists(self)
-        cards = self._standing(), self._attributes(), self._health()
-        self.setLayout(column(self._fallen, *cards, self.kit, self.conditions, gap=10))
+        self.conditions, self.lists = Conditions(self), SheetLists(self)
+        cards = self._level_and_class(), self._attributes(), self._health()
+        self.setLayout(column(self._fallen, *cards, self.lists, self.conditions, gap=10))
 
-    def _standing(self) -> Card:
+    def _level_and_class(self) -> Card:
         host = self.host
         self.species = button(tr("Species"), self._pick_species, "link")
         self.character_class = button(tr("Class"), self._pick_class, "link")
         self.level, self.xp = Number(tr("Level"), 1, MAX_LEVEL), Number(tr("Experience"), 0, 999)
-        self.level.changed.connect(lambda level: host.set(tr("Level"), level=level))
-        self.xp.changed.connect(lambda xp: host.set(tr("Experience"), xp=xp))
+        self.level.changed.connect(host.setter(tr("Level"), lambda sheet, level: replace(sheet, level=level)))
+        self.xp.changed.connect(host.setter(tr("Experience"), lambda sheet, xp: replace(sheet, xp=xp)))
         self.level_up = button(tr("Level up…"), self._level_up)
         self._level_word, self._needed = label(look="muted"), label(look="muted")
         self._growth = holder(row(label(tr("XP"), "muted"), self.xp, self._needed, self.level_up, gap=6))
@@ -73,22 +75,29 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         self.hp = HitPoints(
             lambda hp: host.edit(tr("Set HP"), lambda sheet: rules.with_hp(sheet, hp)),
             self._by_hand,
-            lambda amount: host.judge(tr("Damage"), partial(harm.hurt, amount=amount)),
-            lambda amount: host.judge(tr("Healing"), partial(harm.heal, amount=amount)),
+            lambda amount: host.run_rule(RULES, tr("Damage"), partial(harm.hurt, amount=amount)),
+            lambda amount: host.run_rule(RULES, tr("Healing"), partial(harm.heal, amount=amount)),
         )
         self.armour, self.points = Choice(tr("Armour")), Number(tr("Armour points left"), 0, 99)
-        self.armour.changed.connect(lambda: host.set(tr("Armour"), armour=self.armour.value, armour_spent=0))
-        self.points.changed.connect(self._set_points)
-        self.healed = check(
-            tr("Healed today"), lambda: host.set(tr("Healed today"), healed_today=self.healed.isChecked())
+        self.armour.changed.connect(
+            lambda: host.edit(
+                tr("Armour"), lambda sheet: replace(sheet, armour=self.armour.value, armour_spent=0)
+            )
         )
-        self._rest = button(tr("Rest an hour"), partial(host.judge, tr("Rest"), harm.rest))
+        self.points.changed.connect(host.setter(tr("Armour points"), rules.with_armour_points))
+        self.healed = check(
+            tr("Healed today"),
+            lambda: host.edit(
+                tr("Healed today"), lambda sheet: replace(sheet, healed_today=self.healed.isChecked())
+            ),
+        )
+        self._rest = button(tr("Rest an hour"), partial(host.run_rule, RULES, tr("Rest"), harm.rest))
         self._rest.setToolTip(tooltip(tr("Restores armour and, once a day, heals one roll of the Hit Die.")))
         worn = row(self.armour, self.points, label(tr("left"), "muted"), None, self.healed, self._rest, gap=6)
         return Card(tr("Health"), self.hp, worn)
 
     def refresh(self) -> None:
-        sheet, character = self.sheet, bool(self.sheet.scores)
+        sheet, character = self.sheet, self.sheet.is_character
         self._fallen.setVisible(sheet.out_of_action)
         risk = if_odds(self.rules, tr(": a {} chance of death").format(percent(harm.death_chance(sheet))))
         self.fallen.setText(tr("Out of Action. Roll once they get aid or are safe{}.").format(risk))
@@ -113,7 +122,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         self.points.show_value(sheet.armour_left)
         self.healed.setChecked(sheet.healed_today)
         self._rest.setEnabled(not unrolled)
-        self.kit.show_sheet(sheet)
+        self.lists.show_sheet(sheet)
         self.conditions.show_sheet(sheet)
 
     def _check(self, sheet: Sheet, code: str) -> Check:
@@ -142,15 +151,9 @@ class WestSectorSheet(SheetView[Sheet, Content]):
             tr("Set {} by hand").format(name), lambda sheet: rules.with_override(sheet, name, value)
         )
 
-    def _set_points(self, left: int) -> None:
-        """More points than the armour has make it that much stronger."""
-        worn = self.sheet.armour or ArmourEntry(name=tr("Armour"), points=0)
-        worn = replace(worn, points=max(worn.points, left))
-        self.host.set(tr("Armour points"), armour=worn, armour_spent=worn.points - left)
-
     def _pick_species(self) -> None:
         def take(entry: Species) -> None:
-            self.host.set(tr("Species"), species=entry)
+            self.host.edit(tr("Species"), lambda sheet: replace(sheet, species=entry))
 
         ask_entry(
             self,

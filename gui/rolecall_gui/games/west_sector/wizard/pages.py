@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from msgspec.structs import replace
-
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice, pick
 from rolecall.games.west_sector import creation
@@ -12,6 +10,7 @@ from rolecall.games.west_sector.content import ATTRIBUTES, SCORE_DICE, Content
 from rolecall.games.west_sector.creation import Draft
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
@@ -34,9 +33,6 @@ class WestSectorBuilder(Builder):
         self.draft = Draft()
         self.pages = [AttributesPage(self), SpeciesPage(self), ClassPage(self), KitPage(self)]
 
-    def set(self, **fields: Any) -> None:
-        self.revise(replace(self.draft, **fields))
-
     def roll_everything(self, dice: Dice) -> None:
         self.draft = Draft()
         for page in self.pages:
@@ -56,7 +52,9 @@ class AttributesPage(Page):
         self.lead = dice + tr(
             " in order, then one swap if you like (a stand-in: our own rule). Roll them, or type the totals."
         )
-        self.scores = ScoreRoller(ATTRIBUTES, lambda totals: builder.set(rolled=totals), dice)
+        self.scores = ScoreRoller(
+            ATTRIBUTES, lambda totals: builder.revise(replace(builder.draft, rolled=totals)), dice
+        )
         self.swap = [Choice(name, {"": "–"} | ATTRIBUTES) for name in (tr("Swap"), tr("Swap with"))]
         for each in self.swap:
             each.changed.connect(self._swap)
@@ -67,7 +65,7 @@ class AttributesPage(Page):
         return [] if len(self._builder.draft.rolled) == len(ATTRIBUTES) else [tr("attributes")]
 
     def roll_for_me(self, dice: Dice) -> None:
-        self._builder.set(rolled=self.scores.roll(dice))
+        self._builder.revise(replace(self._builder.draft, rolled=self.scores.roll(dice)))
 
     def refresh(self) -> None:
         draft, remarks = self._builder.draft, {}
@@ -81,7 +79,7 @@ class AttributesPage(Page):
 
     def _swap(self) -> None:
         first, second = (each.value for each in self.swap)
-        self._builder.set(swap=(first, second) if first and second else None)
+        self._builder.revise(replace(self._builder.draft, swap=(first, second) if first and second else None))
 
 
 class SpeciesPage(Page):
@@ -90,7 +88,7 @@ class SpeciesPage(Page):
         self._builder = builder
         self.title, self.lead = tr("Species"), tr("These are stand-ins, and change no numbers.")
         self.list = Picker(tr("Species"))
-        self.list.changed.connect(lambda: builder.set(species=self.list.value))
+        self.list.changed.connect(lambda: builder.revise(replace(builder.draft, species=self.list.value)))
         self.setLayout(column(self.list))
         self.templates = builder.rules.content.species
         self.setFocusProxy(self.list)
@@ -99,10 +97,12 @@ class SpeciesPage(Page):
         return [] if self._builder.draft.species else [tr("a species")]
 
     def take(self, entry: Any) -> None:
-        self._builder.set(species=entry)
+        self._builder.revise(replace(self._builder.draft, species=entry))
 
     def roll_for_me(self, dice: Dice) -> None:
-        self._builder.set(species=pick(dice, self._builder.rules.content.species, "Species"))
+        self._builder.revise(
+            replace(self._builder.draft, species=pick(dice, self._builder.rules.content.species, "Species"))
+        )
 
     def refresh(self) -> None:
         self.list.offer(
@@ -122,7 +122,9 @@ class ClassPage(Page):
         )
         self.templates = builder.rules.content.classes
         self.list, self.about = Picker(tr("Class")), label(wrap=True)
-        self.list.changed.connect(lambda: builder.set(character_class=self.list.value))
+        self.list.changed.connect(
+            lambda: builder.revise(replace(builder.draft, character_class=self.list.value))
+        )
         self.die, self.face, self.total = (
             DiceRow(38),
             Number(tr("Hit Die roll"), 0, 20),
@@ -164,7 +166,7 @@ class ClassPage(Page):
         )
 
     def take(self, entry: Any) -> None:
-        self._builder.set(character_class=entry)
+        self._builder.revise(replace(self._builder.draft, character_class=entry))
 
     def _roll_hp(self, dice: Dice) -> None:
         self._builder.revise(creation.roll_hp(self._builder.draft, dice))
@@ -172,7 +174,9 @@ class ClassPage(Page):
     def _typed(self, face: int) -> None:
         draft = self._builder.draft
         if draft.character_class:
-            self._builder.set(hp_rolls=draft.hp_rolls | {draft.character_class.hit_die: face})
+            self._builder.revise(
+                replace(self._builder.draft, hp_rolls=draft.hp_rolls | {draft.character_class.hit_die: face})
+            )
 
 
 class KitPage(Page):

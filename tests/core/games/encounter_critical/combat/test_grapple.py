@@ -1,7 +1,7 @@
 import itertools
 
 import pytest
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave
@@ -24,6 +24,7 @@ from rolecall.games.encounter_critical.combat.actions import (
 from rolecall.games.encounter_critical.combat.feats import Feat, feat_chances
 from rolecall.games.encounter_critical.content import UNARMED, Attack
 from rolecall.games.encounter_critical.sheet import foe
+from rolecall.structs import replace
 from tests.core.games.encounter_critical.helpers import Fight, thug
 
 GREAT, LOW, LESSER, FAILED = 5, 20, 35, 80

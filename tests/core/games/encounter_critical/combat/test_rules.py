@@ -4,13 +4,13 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from rolecall.dice.sources import GivenDice, RandomDice, pick
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, EndTurn, Entrant, Join, Leave, Return
 from rolecall.fight.events import apply
-from rolecall.fight.record import FightRecord, read_setup, read_step, set_up
+from rolecall.fight.record import FightRecord, set_up
+from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
 from rolecall.games.encounter_critical.combat import actions as do
 from rolecall.games.encounter_critical.combat import grapple, odds
@@ -25,6 +25,7 @@ from rolecall.games.encounter_critical.combat.actions import (
 from rolecall.games.encounter_critical.combat.state import Scene, grappling, in_hand, is_active
 from rolecall.games.encounter_critical.content import Attack
 from rolecall.games.encounter_critical.sheet import foe
+from rolecall.structs import replace
 from tests.core.games.encounter_critical.helpers import GAME, RULES, SWORD, Fight, hero, thug
 
 SWING = RollRound(1, 2, "Sword")
@@ -96,7 +97,7 @@ def test_the_campaign_can_always_or_never_count_fumbles():
 def test_the_jm_can_override_the_hit_the_damage_and_the_save():
     fight = Fight().do(SWING, 80, 50)
     assert fight.rule({"1.attack": "made"}, 4, 90).hp == [20, 16]
-    assert fight.rule({"damage": 10, "2.save": "made"}).hp == [20, 15]
+    assert fight.rule({"2.damage": 10, "2.save": "made"}).hp == [20, 15]
     assert "GM override" in fight.said
 
 
@@ -194,7 +195,7 @@ def test_a_random_fight_stays_sound_and_its_stored_steps_rebuild_it(seed):
     record.append(record.plan(Begin(), dice))
     for _ in range(40):
         record.append(record.plan(pick(dice, _moves(combat, record.state, dice), ""), dice))
-        calls = record.last.calls
+        calls = record.last.outcomes
         assert len({call.key for call in calls}) == len(calls)
         if calls and dice.roll(1, 4, "") == (1,):
             before, call = record.state, pick(dice, calls, "")

@@ -2,7 +2,9 @@ import pytest
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Finish
-from rolecall.games.roles.combat.rules import Attack, Healing, best_role, exchange_odds, fight_pool
+from rolecall.games.roles.combat.actions import Attack, Healing
+from rolecall.games.roles.combat.odds import exchange_odds
+from rolecall.games.roles.combat.state import best_role, fight_pool
 from rolecall.games.roles.sheet import BonusTool
 from tests.core.games.roles.helpers import CONTENT, Fight, foe, hero, role, scene
 
@@ -223,11 +225,14 @@ def test_a_pilot_with_no_vehicle_named_keeps_no_vehicle_damage():
 @pytest.mark.parametrize(("kind", "more"), [("Physical", []), ("Vehicle", ["No vehicle"])])
 def test_chips_name_lost_tools_and_a_characters_missing_vehicle(kind, more):
     fight = Fight(hero("Ann", role(), role("Thief", tools="lost")), foe("Orc"), setting=scene(kind))
-    chips = [[chip.text for chip in fight.combat.chips(fight.state, fight[name])] for name in ("Ann", "Orc")]
+    chips = [
+        [chip.text for chip in fight.combat.wording.chips(fight.state, fight[name])]
+        for name in ("Ann", "Orc")
+    ]
     assert chips == [["Thief: tools lost", *more], []]
 
 
 def test_the_scene_is_described_by_its_types_and_the_gms_rulings():
-    describe = duel(role(), role()).combat.describe_scene
+    describe = duel(role(), role()).combat.wording.scene
     setting = scene("Physical", "Vehicle", flips={"Chef": True, "Fighter": False})
     assert describe(setting) == "Physical + Vehicle; Chef appropriate; Fighter not appropriate"

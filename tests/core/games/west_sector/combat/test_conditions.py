@@ -2,18 +2,19 @@ import pytest
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Finish, Reorder
+from rolecall.games.west_sector.checks import own_check
+from rolecall.games.west_sector.combat.actions import Afflict, Attack, Lift, Move, ShakeOff
 from rolecall.games.west_sector.combat.attacks import attack_check
-from rolecall.games.west_sector.combat.state import Afflict, Attack, Lift, Move, ShakeOff
-from rolecall.games.west_sector.content import WeaponEntry
+from rolecall.games.west_sector.content import EffectEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Effect
-from tests.core.games.west_sector.helpers import FAIL, PASS, duel, fight, foes, hero, monster, party
+from tests.core.games.west_sector.helpers import FAIL, PASS, duel, effect, fight, foes, hero, monster, party
 
-BLEEDING = Effect("Ongoing Damage", 0, "CON")
+BLEEDING = effect("Ongoing Damage", 0, "CON")
 PUNCH, CLAW = Attack(who=1, target=2), Attack(who=2, target=1, weapon="Claw")
 
 
 def chips(table, name):
-    return [chip.text for chip in table.combat.chips(table.state, table[name])]
+    return [chip.text for chip in table.combat.wording.chips(table.state, table[name])]
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ def chips(table, name):
 )
 def test_what_each_effect_takes_away(name, moves, acts, edge):
     table = duel()
-    table.do(Afflict(1, Effect(name)))
+    table.do(Afflict(1, effect(name)))
     allowed = [not table.combat.forbidden(table.state, deed) for deed in (Move(who=1, spot=2), PUNCH)]
     assert allowed == [moves, acts]
     assert [attack_check(table.state, deed).edge for deed in (PUNCH, CLAW)] == [edge, edge]
@@ -36,12 +37,12 @@ def test_what_each_effect_takes_away(name, moves, acts, edge):
 
 @pytest.mark.parametrize("name", ["Weakened", "Stunned"])
 def test_characters_have_advantage_against_a_weakened_or_stunned_foe(name):
-    state = duel(orc=monster(effects=(Effect(name),))).state
+    state = duel(orc=monster(effects=(effect(name),))).state
     assert [attack_check(state, deed).edge for deed in (PUNCH, CLAW)] == ["advantage"] * 2
 
 
 def test_the_vulnerable_take_the_higher_of_two_damage_rolls():
-    table = duel(hero(effects=(Effect("Vulnerable"),)), rolls=[FAIL])
+    table = duel(hero(effects=(effect("Vulnerable"),)), rolls=[FAIL])
     table.do(CLAW, FAIL, 1, 4)
     assert table["Ann"].sheet.hp == 10
 
@@ -57,7 +58,7 @@ def test_ongoing_damage_is_the_victims_own_level_past_armour_until_the_test_is_p
 
 def test_ongoing_damage_can_be_overridden():
     table = duel(hero(effects=(BLEEDING,)), rolls=[PASS, FAIL])
-    table.override(**{table.record.last.calls[0].key: 5})
+    table.override(**{table.record.last.outcomes[0].key: 5})
     assert table["Ann"].sheet.hp == 9
 
 
@@ -71,7 +72,7 @@ def test_editing_the_order_never_fires_ongoing_damage_again():
 def test_a_characters_ongoing_damage_needs_a_test_and_a_foes_is_ended_by_hand():
     table = duel()
     with pytest.raises(RuleError, match="needs the test"):
-        table.do(Afflict(1, Effect("Ongoing Damage")))
+        table.do(Afflict(1, effect("Ongoing Damage")))
     table.do(Afflict(2, BLEEDING))
     table.do(EndTurn())
     table.do(EndTurn(), PASS)
@@ -83,15 +84,15 @@ def test_a_characters_ongoing_damage_needs_a_test_and_a_foes_is_ended_by_hand():
 @pytest.mark.parametrize(("who", "turns", "ends_after"), [(2, 1, 2), (1, 1, 3), (2, 2, 4), (1, 2, 5)])
 def test_an_effect_counts_its_bearers_turns_but_not_the_one_in_which_it_came(who, turns, ends_after):
     table = duel()
-    table.do(Afflict(who, Effect("Stuck", turns)))
+    table.do(Afflict(who, effect("Stuck", turns)))
     for _ in range(ends_after):
-        assert table.state.combatants[who].sheet.has("Stuck")
+        assert [each.name for each in table.state.combatants[who].sheet.effects] == ["Stuck"]
         table.do(EndTurn(), *[PASS] * (table.turn == "Orc"))
     assert not table.state.combatants[who].sheet.effects
 
 
 def test_a_test_that_costs_the_action_waits_to_be_asked_for_and_is_open_to_the_paralyzed():
-    table = duel(hero(effects=(Effect("Paralyzed", 0, "STR", costs_action=True),)))
+    table = duel(hero(effects=(effect("Paralyzed", 0, "STR", costs_action=True),)))
     table.do(ShakeOff(who=1, effect="Paralyzed"), PASS)
     assert (chips(table, "Ann"), table["Ann"].status.acted) == ([], True)
 
@@ -105,16 +106,23 @@ def test_a_weapons_effect_lands_before_the_victims_turn_opens_and_can_be_waved_o
 
 
 def test_only_effects_with_no_count_of_turns_outlast_the_fight():
-    table = duel(hero(effects=(Effect("Stuck", 3), Effect("Vulnerable", 0))))
+    table = duel(hero(effects=(effect("Stuck", 3), effect("Vulnerable", 0))))
     table.do(Finish())
     assert chips(table, "Ann") == ["Vulnerable until ended"]
 
 
 def test_an_effect_added_on_the_sheet_outlasts_this_turn_only_for_whoever_is_acting():
-    table, weakened = duel(), (Effect("Weakened", 1),)
+    table, weakened = duel(), (effect("Weakened", 1),)
     table.do(Amend(1, hero(effects=weakened)))
     table.do(Amend(2, monster(effects=weakened)))
     assert chips(table, "Ann") + chips(table, "Orc") == ["Weakened through next turn", "Weakened for 1 turn"]
     table.do(EndTurn())
     table.do(EndTurn(), PASS, PASS)
     assert (table["Ann"].sheet.effects, table["Orc"].sheet.effects) == (weakened, ())
+
+
+def test_an_effect_from_a_pack_works_by_what_it_does_whatever_its_name():
+    webbed = Effect("Webbed", entry=EffectEntry(name="Webbed", cannot_move=True, disadvantage=True))
+    table = duel(hero(effects=(webbed,)), gap=1, rolls=(PASS, PASS))
+    assert table.combat.forbidden(table.state, Move(who=1, spot=3)) == "Ann is Webbed, and can't move."
+    assert own_check(table["Ann"].sheet, "STR").disadvantages == ("Webbed",)

@@ -10,14 +10,23 @@ from rolecall.errors import RuleError
 from rolecall.fight import actions
 from rolecall.fight.events import LogLine, RoundBegan, apply, rewind
 from rolecall.games.west_sector.checks import Adjustments
-from rolecall.games.west_sector.combat import state as deeds
-from rolecall.games.west_sector.combat.conditions import EFFECTS
+from rolecall.games.west_sector.combat import actions as deeds
+from rolecall.games.west_sector.combat.state import SPOTS, Scene
 from rolecall.games.west_sector.content import WeaponEntry
-from rolecall.games.west_sector.sheet import HP, Effect, with_override
+from rolecall.games.west_sector.sheet import HP, with_override
 from tests.core.fight.scripted import ScriptedFight
-from tests.core.games.west_sector.helpers import GAME, GUN, foes, hero, monster, party
+from tests.core.games.west_sector.helpers import (
+    CONTENT,
+    GAME,
+    GUN,
+    effect,
+    foes,
+    hero,
+    monster,
+    party,
+)
 
-BLEEDING = (Effect("Ongoing Damage", 0, "CON", costs_action=True),)
+BLEEDING = (effect("Ongoing Damage", 0, "CON", costs_action=True),)
 CAST = (
     party(sheet=hero("Bounty Hunter", armour=4, effects=BLEEDING)),
     party("Bo", hero("Technician", carries=["Lightsaber", "Blaster rifle"], level=3, hp=5)),
@@ -35,19 +44,19 @@ def possible(table, rng):
     own = {"who": actor.id, "overruled": rng.random() < 0.6, "end_turn": rng.random() < 0.6}
     weapon = pick(["", *(each.name for each in actor.sheet.weapons)])
     terms = Adjustments(pick(["STR", "WIS"]), rng.randint(-3, 3), pick(["", "advantage", "disadvantage"]))
-    effect = pick(list(EFFECTS))
+    ailment = pick([each.name for each in CONTENT.conditions])
     return [
         deeds.Attack(**own, target=other.id, weapon=weapon),
         deeds.Attack(**own, target=other.id, weapon=weapon, feature="Armour systems", terms=terms),
-        deeds.Move(**own, spot=rng.randrange(deeds.SPOTS)),
+        deeds.Move(**own, spot=rng.randrange(SPOTS)),
         deeds.Reload(**own, weapon=weapon),
         deeds.Attempt(**own, terms=terms, against=other.id),
         deeds.Aid(**own, target=other.id),
-        deeds.ShakeOff(**own, effect=effect),
+        deeds.ShakeOff(**own, effect=ailment),
         deeds.Recover(who=other.id, overruled=True),
         deeds.TakeCover(other.id, not other.status.cover),
-        deeds.Afflict(other.id, Effect(effect, rng.randint(0, 2), pick(["", "CON"]), pick([True, False]))),
-        deeds.Lift(other.id, effect),
+        deeds.Afflict(other.id, effect(ailment, rng.randint(0, 2), pick(["", "CON"]), pick([True, False]))),
+        deeds.Lift(other.id, ailment),
         deeds.Hurt(other.id, pick(["d6", "30", "d4-3"]), pick([True, False])),
         deeds.Heal(other.id, pick(["d6", "30"])),
         *[actions.EndTurn(), actions.Reorder(tuple(rng.sample(state.order, len(state.order))))] * 3,
@@ -55,21 +64,21 @@ def possible(table, rng):
         actions.ChangeSide(other.id, pick(["Party", "Foes"])),
         actions.Join((foes("Latecomer", monster(hp=None)),)),
         actions.Amend(other.id, with_override(other.sheet, HP, pick([None, 3, 25]))),
-        actions.SetScene(deeds.Scene(pick([True, False]))),
+        actions.SetScene(Scene(pick([True, False]))),
     ]
 
 
 def random_fight(seed):
     """The table, and its state after each step."""
-    rng, table = Random(seed), ScriptedFight(GAME.id, deeds.Scene(), *CAST, begin=False)
+    rng, table = Random(seed), ScriptedFight(GAME.id, Scene(), *CAST, begin=False)
     states = [table.state]
     table.do_at_random(actions.Begin(), seed)
     for _ in range(80):
         states[table.record.position :] = [table.state]
         last, dice = table.record.last, RandomDice(rng.getrandbits(32))
         with suppress(RuleError):
-            if last.action and rng.random() < 0.3:
-                call = rng.choice(last.calls)
+            if last.outcomes and rng.random() < 0.3:
+                call = rng.choice(last.outcomes)
                 ruling = rng.choice(list(call.choices) or [0, 2, 40])
                 table.record.append(table.record.plan_override({call.key: ruling}, dice))
             elif table.record.position > 1 and rng.random() < 0.05:
@@ -108,7 +117,7 @@ def test_undoing_everything_passes_through_each_state_and_restores_the_start(pla
             for event in rewind(later, earlier):
                 later = apply(later, event)
             assert later == earlier
-    assert table.state == ScriptedFight(GAME.id, deeds.Scene(), *CAST, begin=False).state
+    assert table.state == ScriptedFight(GAME.id, Scene(), *CAST, begin=False).state
 
 
 @fights

@@ -7,14 +7,16 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave, Reorder, SetScene
 from rolecall.games.west_sector.checks import Adjustments, own_check
 from rolecall.games.west_sector.combat import attacks, initiative, legality
-from rolecall.games.west_sector.combat.state import Attack, Attempt, Hurt, Move, Reload, Scene, TakeCover
-from rolecall.games.west_sector.sheet import HP, Effect, damage_dice, with_override
+from rolecall.games.west_sector.combat.actions import Attack, Attempt, Hurt, Move, Reload, TakeCover
+from rolecall.games.west_sector.combat.state import Scene
+from rolecall.games.west_sector.sheet import HP, damage_dice, with_override
 from tests.core.games.west_sector.helpers import (
     FAIL,
     PASS,
     PISTOL,
     WRENCH,
     duel,
+    effect,
     fight,
     foes,
     hero,
@@ -31,7 +33,7 @@ def working(table):
 
 
 def bands(table):
-    return [(each.name, table.combat.band(table.state, each)) for each in table.state.lineup()]
+    return [(each.name, table.combat.wording.band(table.state, each)) for each in table.state.lineup()]
 
 
 def refused(table, action, reason):
@@ -59,7 +61,9 @@ def test_a_powerful_foe_adds_its_lead_to_defence_and_influence_but_not_to_initia
 def test_only_a_foe_above_the_partys_strongest_wears_the_marker():
     cast = party(), party("Bo", hero(level=3)), foes("Peer", monster(3)), foes("Boss", monster(4))
     table = fight(*cast, rolls=[PASS, PASS])
-    chips = [[chip.text for chip in table.combat.chips(table.state, each)] for each in table.state.lineup()]
+    chips = [
+        [chip.text for chip in table.combat.wording.chips(table.state, each)] for each in table.state.lineup()
+    ]
     assert chips == [[], [], [], ["★ Powerful, HD 4"]]
 
 
@@ -141,7 +145,7 @@ def test_a_character_in_cover_defends_with_advantage_and_a_discarded_twenty_doub
 
 
 def test_weakened_and_in_cover_is_one_die():
-    table = duel(hero(effects=(Effect("Weakened"),)), rolls=[FAIL, FAIL])
+    table = duel(hero(effects=(effect("Weakened"),)), rolls=[FAIL, FAIL])
     table.do(TakeCover(1, True))
     table.do(FIRE, 7)
     assert "cancel" in working(table)
@@ -213,7 +217,7 @@ def test_armour_systems_buy_one_extra_dex_attack_a_turn_at_close_range():
 def test_overriding_a_miss_rolls_the_damage_and_keeps_the_other_dice():
     table = duel()
     table.do(SHOOT, FAIL, 1)
-    table.override(5, test="critical")
+    table.override(5, attack="critical")
     assert (table["Orc"].sheet.hp, table["Ann"].sheet.weapon(PISTOL).ammo) == (10, 6)
 
 
@@ -268,6 +272,6 @@ def test_an_attack_finishes_the_turn_unless_an_extra_one_is_left():
 
 def test_expected_damage_doubles_criticals_and_takes_a_vulnerable_targets_higher_roll():
     blows = (8 + 2 * 1) / 20  # a 2 to 9 hits, and a 1 is critical
-    vulnerable = monster(effects=(Effect("Vulnerable", 0),))
+    vulnerable = monster(effects=(effect("Vulnerable", 0),))
     assert attacks.expected_damage(duel().state, SWING) == pytest.approx(4.5 * blows)
     assert attacks.expected_damage(duel(orc=vulnerable).state, SWING) == pytest.approx(5.8125 * blows)

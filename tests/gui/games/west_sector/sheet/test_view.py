@@ -57,7 +57,7 @@ def test_an_attribute_set_by_hand_is_the_one_tested_until_the_override_is_remove
 
 
 def test_a_shot_rolls_the_ammunition_die_until_the_blaster_needs_reloading(app, view, sheet):
-    weapons = view.kit.weapons
+    weapons = view.lists.weapons
     edit_cell(weapons, 0, "Ammo", "d4")
     use = cell(weapons, 0, "Ammo").siblingAtColumn(6)
     app.script(2)

@@ -1,0 +1,98 @@
+"""A fight's set-up and steps, and how they are read back from storage."""
+
+from functools import cache
+from typing import Any, Union, get_args, get_type_hints
+
+import msgspec
+from msgspec import Struct
+
+from rolecall.fight import actions
+from rolecall.fight.actions import Action
+from rolecall.fight.context import Rulings
+from rolecall.fight.engine import AnyCombat
+from rolecall.fight.events import Changed, Event, Joined, Outcome, SceneChanged
+from rolecall.fight.state import Combatant
+from rolecall.fight.throws import Throw
+from rolecall.structs import replace
+
+Format1Throw = tuple[str, int, tuple[int, ...]]  # a label, sides and faces. It is kept, but never used
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """One action and all that came of it. Only `events` are needed to read a fight.
+
+    `action` (as plain JSON), `throws` and `rulings` let it be decided again. Format 1 kept too little for
+    that.
+    """
+
+    label: str
+    events: tuple[Event, ...]
+    action: Any = None
+    throws: tuple[Throw | Format1Throw, ...] = ()
+    rulings: Rulings = {}
+    overrides: bool = False  # it takes the place of the step before it
+
+    @property
+    def keyed_throws(self) -> list[Throw]:
+        return [throw for throw in self.throws if isinstance(throw, Throw)]
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """The results that the GM can override."""
+        return [event for event in self.events if isinstance(event, Outcome) and event.name]
+
+
+class Setup(Struct, frozen=True):
+    """A fight's settings, and the step in which its first combatants joined."""
+
+    scene: Any
+    opening: Step
+
+
+def read_setup(combat: AnyCombat, stored: str) -> Setup:
+    setup = msgspec.json.decode(stored, type=Setup)
+    return Setup(msgspec.convert(setup.scene, combat.scene_type), _with_structs(combat, setup.opening))
+
+
+def read_step(combat: AnyCombat, stored: str) -> Step:
+    return _with_structs(combat, msgspec.json.decode(stored, type=Step))
+
+
+def action_of(combat: AnyCombat, step: Step) -> Action:
+    """Returns the action that a step stored, with its sheets and scene as the game's structs."""
+    kinds = Union[(*combat.action_types, *get_args(actions.SharedAction))]  # type: ignore[valid-type]
+    action: Action = msgspec.convert(step.action, kinds, str_keys=True)
+    match action:
+        case actions.Join(entrants):
+            typed = (replace(each, sheet=msgspec.convert(each.sheet, combat.sheet_type)) for each in entrants)
+            return replace(action, entrants=tuple(typed))
+        case actions.Amend():
+            return replace(action, sheet=msgspec.convert(action.sheet, combat.sheet_type))
+        case actions.SetScene(scene):
+            return actions.SetScene(msgspec.convert(scene, combat.scene_type))
+    return action
+
+
+def _with_structs(combat: AnyCombat, step: Step) -> Step:
+    """Turns the parts of events that belong to a game from plain JSON back into its structs."""
+
+    def typed(event: Event) -> Event:
+        match event:
+            case Joined():
+                shape: Any = Combatant
+                return Joined(msgspec.convert(event.combatant, shape[combat.sheet_type, combat.status_type]))
+            case Changed():
+                sheet = _fields(combat.sheet_type, event.sheet)
+                return replace(event, sheet=sheet, status=_fields(combat.status_type, event.status))
+            case SceneChanged():
+                return SceneChanged(_fields(combat.scene_type, event.fields))
+        return event
+
+    return replace(step, events=tuple(map(typed, step.events)))
+
+
+_field_types = cache(get_type_hints)
+
+
+def _fields(owner: type, plain: dict[str, Any]) -> dict[str, Any]:
+    return {name: msgspec.convert(value, _field_types(owner)[name]) for name, value in plain.items()}

@@ -1,0 +1,148 @@
+"""Puts a fight's facts, rolls and rulings into words. Each game extends this with its own."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Generic
+
+from msgspec import Struct
+
+from rolecall.dice.rolling import Roll
+from rolecall.fight import facts
+from rolecall.fight.events import Tone
+from rolecall.fight.state import AnyState, C, Combatant, FightState, S, T
+from rolecall.fight.throws import RollRequest, Throw
+from rolecall.model import Chip
+from rolecall.text import listed
+
+GM_ONLY = ""  # as a line's `public`
+_NAME = re.compile("\x01([0-9]{1,9})\x02")
+
+
+class Line(Struct, frozen=True):
+    """A sentence for the log. `public` is what the players may read, where that is not the same.
+
+    `title` names the step for Undo, if this is its first line to have one.
+    """
+
+    text: str
+    tone: Tone = "plain"
+    public: str | None = None
+    title: str = ""
+    rolls: tuple[Roll, ...] = ()
+
+
+def name(who: int) -> str:
+    """Returns a placeholder for a combatant's name, which is filled in apart for the GM and the players."""
+    return f"\x01{who}\x02"
+
+
+def names(group: Iterable[int]) -> str:
+    return listed(map(name, group))
+
+
+def heading(doing: str, more: str = "") -> Line:
+    """Returns the line that opens an action, and names its step."""
+    return Line(f"{doing}{more}.", "action", title=doing)
+
+
+def split_names(text: str, state: AnyState) -> tuple[str | int, ...]:
+    """Returns the text as words, and the ids of the combatants whose placeholders stood between them."""
+    parts: list[str | int] = list(_NAME.split(text))
+    parts[1::2] = [int(part) if int(part) in state.combatants else part for part in parts[1::2]]
+    return tuple(part for part in parts if part != "")
+
+
+def fill_names(text: str, state: AnyState) -> str:
+    parts = split_names(text, state)
+    return "".join(part if isinstance(part, str) else state.combatants[part].name for part in parts)
+
+
+def verdict_words(winner: str) -> str:
+    return f"Victory for {winner}" if winner else "Nobody is left standing"
+
+
+class Wording(ABC, Generic[S, T, C]):
+    """A forecast never calls it, so nothing here may roll a die or decide a result."""
+
+    @abstractmethod
+    def scene(self, scene: C) -> str:
+        """Returns the fight's settings in a few words."""
+
+    @abstractmethod
+    def chips(self, state: FightState[S, T, C], combatant: Combatant[S, T]) -> list[Chip]:
+        """Returns the conditions and marks that are shown beside a combatant."""
+
+    @abstractmethod
+    def roll_label(self, request: RollRequest) -> str:
+        """Returns what a roll is for, as someone with real dice is asked for it."""
+
+    @abstractmethod
+    def roll_line(self, request: RollRequest, throw: Throw) -> Line | None:
+        """Returns the log's line for a roll, or None where a fact will show the dice instead."""
+
+    @abstractmethod
+    def ruling(self, result: str, target: int, about: object) -> tuple[str, dict[str, str]]:
+        """Returns the label of a result that the GM may override, and its choices. A number has none."""
+
+    def verdicts(self, request: RollRequest) -> dict[str, str]:
+        """Returns the word for each verdict that a test can come to."""
+        return {}
+
+    def question(self, result: str, target: int, about: object) -> str:
+        """Returns the question that `ActionContext.ask` puts to the GM."""
+        raise NotImplementedError
+
+    def band(self, state: FightState[S, T, C], combatant: Combatant[S, T]) -> str:
+        """Returns the heading under which a combatant is listed in the order of play."""
+        return ""
+
+    def beside_health(self, combatant: Combatant[S, T]) -> str:
+        """Returns one more figure to show with a combatant's health, in a word or two."""
+        return ""
+
+    def line(self, state: FightState[S, T, C], fact: facts.Fact) -> Line:
+        """Returns the log's line for a fact. A game handles its own, and passes the rest up to here."""
+        match fact:
+            case facts.Narrated(_, text):
+                return Line(text, "narration", title="Narration")
+            case facts.Began():
+                return Line("", title="Begin the fight")
+            case facts.Arrived(group, side):
+                return Line(f"Joining for {side}: {names(group)}.", title="Add combatants")
+            case facts.Passed(who):
+                return Line(f"{name(who)}'s turn ends.", title=f"End {name(who)}'s turn")
+            case facts.Left(who):
+                return heading(f"{name(who)} leaves the fight")
+            case facts.Returned(who):
+                return heading(f"{name(who)} returns to the fight")
+            case facts.ChangedSide(who, side):
+                return heading(f"{name(who)} goes over to {side}")
+            case facts.Concealed(group, hidden):
+                text = f"{'Hidden from' if hidden else 'Revealed to'} the players: {names(group)}."
+                return Line(text, "plain", GM_ONLY, f"{'Hide' if hidden else 'Reveal'} {names(group)}")
+            case facts.Reordered():
+                return Line("", title="Change the order")
+            case facts.SceneSet(scene):
+                text = f"The GM changes the fight. {self.scene(scene)}."
+                return Line(text, "ruling", GM_ONLY, "Change the fight's settings")
+            case facts.SheetEdited(who, changes):
+                text = f"GM override. {name(who)}: {'; '.join(changes) or 'sheet edited'}."
+                return Line(text, "ruling", GM_ONLY, f"Edit {name(who)}")
+            case facts.SheetRolled(who, rolled):
+                doing = f"{name(who)}: {rolled.title}"
+                return Line(f"{doing}.", "action", title=doing, rolls=rolled.rolls)
+            case facts.SheetRollResult(_, verdict, changes):
+                sentences = (f"{words.rstrip('.')}." for words in (verdict, "; ".join(changes)) if words)
+                return Line(" ".join(sentences), public=GM_ONLY)
+            case facts.Overruled(reason):
+                return Line(f"The GM overrules: {reason}", "ruling", GM_ONLY)
+            case facts.BackInFight(who):
+                return Line(f"{name(who)} is back in the fight.", "good")
+            case facts.Decided(winner):
+                return Line(f"{verdict_words(winner)}.", "good")
+            case facts.Finished():
+                return Line("The fight ends.", "action", title="End the fight")
+            case facts.FateMet(who, fate):
+                return Line(f"{name(who)}'s fate: {fate}.")
+        raise TypeError(f"{fact!r} has no wording")

@@ -1,0 +1,55 @@
+"""What the rules report in a Roles fight."""
+
+from rolecall.fight.facts import Fact
+
+
+class Attacked(Fact, tag="attack"):
+    actor: int
+    target: int
+    role: str
+    target_role: str
+
+
+class Tied(Fact, tag="tie"):
+    actor: int
+    target: int
+
+
+class TripleLoss(Fact, tag="triple loss"):
+    target: int
+    winning_role: str
+
+
+class DiceLost(Fact, tag="damage"):
+    """`result` dice were lost, of the `before` that the role had left."""
+
+    target: int
+    result: int
+    role: str
+    before: int
+    lasting: bool
+
+
+class LastDieKept(Fact, tag="last die"):
+    target: int
+    role: str
+
+
+class Defeated(Fact, tag="down"):
+    target: int
+
+
+class TieDiceReturned(Fact, tag="tie dice"):
+    target: int
+    result: int
+
+
+class Recovered(Fact, tag="healing"):
+    target: int
+    result: int
+
+
+class VehicleDamaged(Fact, tag="vehicle damage"):
+    target: int
+    result: int
+    vehicle: str

@@ -1,0 +1,87 @@
+"""A Roles fight in words."""
+
+from typing import cast
+
+from rolecall.fight.facts import Fact
+from rolecall.fight.throws import RollRequest, Throw
+from rolecall.fight.wording import GM_ONLY, Line, Wording, heading, name
+from rolecall.figures import Figure
+from rolecall.games.roles.combat import facts
+from rolecall.games.roles.combat.state import Fighter, Scene, State, Status
+from rolecall.games.roles.sheet import Sheet
+from rolecall.model import Chip
+from rolecall.structs import replace
+from rolecall.text import counted, listed
+
+
+class RolesWording(Wording[Sheet, Status, Scene]):
+    """Every roll is `about` the Figure of a pool, whose first part is named after the role."""
+
+    def chips(self, state: State, combatant: Fighter) -> list[Chip]:
+        sheet, status = combatant.sheet, combatant.status
+        chips = []
+        if status.defeated:
+            chips.append(Chip("Defeated", "A role was worn down to zero.", bad=True))
+        elif not sheet.usable:
+            chips.append(Chip("No role to pick", "Every role is unusable or still at zero.", bad=True))
+        chips += [Chip(f"{role.name}: tools {role.tools}") for role in sheet.roles if role.tools != "held"]
+        if status.tie_dice:
+            chips.append(Chip(f"+{len(status.tie_dice)} next round", "Tie dice come back as the round ends."))
+        if state.scene.vehicles and sheet.vehicle:
+            damage = f" −{sheet.vehicle_damage}" if sheet.vehicle_damage else ""
+            chips.append(Chip(sheet.vehicle + damage, f"Hits taken in this fight: {status.vehicle_hits}."))
+        elif state.scene.vehicles and combatant.character_id:
+            chips.append(Chip("No vehicle", "Name one on their sheet for its damage to be kept."))
+        return chips
+
+    def scene(self, scene: Scene) -> str:
+        words = [" + ".join(each.name for each in scene.types) or "No type"]
+        for fit, verdict in ((True, "appropriate"), (False, "not appropriate")):
+            if names := [name for name, flip in scene.flips.items() if flip == fit]:
+                words.append(f"{listed(names)} {verdict}")
+        return "; ".join(words)
+
+    def roll_label(self, request: RollRequest) -> str:
+        return f"{name(request.key.who)}, {cast(Figure, request.about).parts[0].label}"
+
+    def roll_line(self, request: RollRequest, throw: Throw) -> Line:
+        pool = cast(Figure, request.about)
+        working = f"Pool: {pool.working}" if len(pool.parts) > 1 else ""
+        rolled = replace(
+            request.as_roll(throw), label=self.roll_label(request), working=working, parts=pool.parts
+        )
+        return Line("", rolls=(rolled,))
+
+    def ruling(self, result: str, target: int, about: object) -> tuple[str, dict[str, str]]:
+        if result == "loss":
+            return "Dice lost", {}
+        return "Exchange", {
+            "win": f"{name(cast(int, about))} wins",
+            "tie": "Tie",
+            "lose": f"{name(target)} wins",
+        }
+
+    def line(self, state: State, fact: Fact) -> Line:
+        match fact:
+            case facts.Attacked(who, target, role, target_role):
+                return heading(f"{name(who)} attacks {name(target)}", f": {role} against {target_role}")
+            case facts.Tied():
+                return Line("A tie.")
+            case facts.TripleLoss(_, role):
+                return Line(f"{role} is inappropriate here and beats an appropriate role: a triple loss.")
+            case facts.DiceLost(who, dice, role, before, lasting):
+                loss = (
+                    f"{name(who)} loses {counted(dice, 'die', 'dice')}{'' if lasting else ' for this round'}"
+                )
+                return Line(f"{loss}: {role} {before} → {before - dice}.", "harm", f"{loss}.")
+            case facts.LastDieKept(who, role):
+                return Line(f"{name(who)} keeps the last die of {role}.", public=GM_ONLY)
+            case facts.Defeated(who):
+                return Line(f"{name(who)} is defeated.", "down")
+            case facts.TieDiceReturned(who, dice):
+                return Line(f"{name(who)} gets {counted(dice, 'tie die', 'tie dice')} back.")
+            case facts.Recovered(who, dice):
+                return Line(f"{name(who)} recovers {counted(dice, 'die', 'dice')}.")
+            case facts.VehicleDamaged(_, damage, vehicle):
+                return Line(f"{vehicle} is left with {damage} damage.")
+        return super().line(state, fact)

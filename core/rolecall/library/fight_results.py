@@ -1,0 +1,52 @@
+"""What ending a fight does to the roster."""
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from rolecall.fight.engine import KILLED, SPARED
+from rolecall.fight.record import FightRecord
+from rolecall.fight.steps import Step
+from rolecall.gamekit.game import AnyGame
+from rolecall.library import characters
+from rolecall.merge import merge
+from rolecall.model import Character
+from rolecall.structs import replace
+from rolecall.text import fold
+
+
+class Consequence(Struct, frozen=True):
+    """What ending a fight does to one roster character."""
+
+    before: Character
+    after: Character
+    changes: list[str]
+
+
+def consequences(
+    connection: Connection, game: AnyGame, record: FightRecord, finish: Step, fight_name: str
+) -> list[Consequence]:
+    """Merges each combatant's changes into their sheet as the roster now has it. It writes nothing."""
+    joined = record.as_joined()
+    ended = {each.character_id: each for each in record.after(finish).lineup() if each.character_id}
+    found = []
+    for before in characters.load(connection, list(ended), trashed_too=True):
+        combatant, sheet = ended[before.id], before.sheets.get(game.id)
+        if sheet is None:
+            continue
+        after = before.with_sheet(game.id, merge(joined[combatant.id].sheet, combatant.sheet, sheet))
+        after = game.reconcile(before, _meet_fate(after, combatant.fate, fight_name))
+        changes = game.changes(sheet, after.sheets[game.id])
+        if after.state != before.state:
+            changes.append(f"Is marked {after.state}")
+        if after.notes != before.notes:
+            changes.append(f"Notes gain: {after.notes.splitlines()[-1]}")
+        if after != before:
+            found.append(Consequence(before, after, changes or ["Sheet edited"]))
+    return found
+
+
+def _meet_fate(character: Character, fate: str, fight_name: str) -> Character:
+    if fold(fate) in ("", fold(SPARED)):
+        return character
+    notes = f"{character.notes.rstrip()}\n\n{fight_name}: {fate}".lstrip()
+    return replace(character, notes=notes, state="dead" if fold(fate) == fold(KILLED) else character.state)

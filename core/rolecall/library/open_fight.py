@@ -1,0 +1,113 @@
+"""A fight that is being played. Its steps have an undo of their own, apart from the library's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.fight.record import FightRecord
+from rolecall.fight.steps import Step, read_setup, read_step
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns, characters, fight_results
+from rolecall.library.fight_results import Consequence
+from rolecall.library.fights import LIVE_ROWS, FightRow
+from rolecall.library.library import Library
+from rolecall.library.storage.tables import fight_steps, fights
+from rolecall.library.storage.transaction import encode
+from rolecall.structs import replace
+
+
+class OpenFight:
+    """A fight's record, kept in step with the file: each change is committed before it shows."""
+
+    def __init__(self, library: Library, row: FightRow) -> None:
+        self._library = library
+        self.row = row
+        self.game = GAMES[row.game]
+        self.rules = campaigns.rules(library, campaigns.get(library, row.campaign_id), row.game)
+        combat = self.game.combat(self.rules)
+        query = select(fight_steps).where(fight_steps.c.fight_id == row.id).order_by(fight_steps.c.number)
+        with library.read() as connection:
+            setup = connection.execute(select(fights.c.setup).where(fights.c.id == row.id)).scalar_one()
+            stored = connection.execute(query).all()
+        steps = tuple(read_step(combat, step.data) for step in stored)
+        self.record = FightRecord(combat, read_setup(combat, setup), steps)
+        self.record.position = sum(not step.undone for step in stored)
+        self._stored = [step.data for step in stored]
+
+    def take(self, step: Step) -> None:
+        with self._changing() as connection:
+            self._store(connection, step)
+        self._append(step)
+
+    def undo(self) -> None:
+        if self.record.last:
+            self._mark(self.record.position, undone=True)
+            self.record.position -= 1
+
+    def redo(self) -> None:
+        if self.record.undone:
+            self._mark(self.record.position + 1, undone=False)
+            self.record.position += 1
+
+    def consequences(self, finish: Step) -> list[Consequence]:
+        with self._library.read() as connection:
+            return fight_results.consequences(connection, self.game, self.record, finish, self.row.name)
+
+    def end(self, finish: Step) -> None:
+        """Takes the last step and writes the consequences to the roster, as one undoable operation."""
+        verdict = self.record.combat.verdict(self.record.state)
+        with self._library.write(f"End {self.row.name}") as write:
+            self._check(write.connection)
+            changed = fight_results.consequences(
+                write.connection, self.game, self.record, finish, self.row.name
+            )
+            characters.put(write, [each.after for each in changed], [each.before for each in changed])
+            write.touch(fight_steps.c.fight_id, [self.row.id])
+            self._store(write.connection, finish)
+            write.update(fights.c.id, [self.row.id], verdict=verdict)
+        self._append(finish)
+        self.row = replace(self.row, verdict=verdict)
+
+    @contextmanager
+    def _changing(self) -> Iterator[Connection]:
+        with self._library.database.transaction(write=True) as connection:
+            self._check(connection)
+            yield connection
+        self._library.withdraw_redo(fight_steps.c.fight_id, self.row.id)
+
+    def _append(self, step: Step) -> None:
+        self._stored[self.record.position :] = [encode(step)]
+        self.record.append(step)
+
+    def _check(self, connection: Connection) -> None:
+        row = connection.execute(LIVE_ROWS.where(fights.c.id == self.row.id)).first()
+        if row is None or row.verdict is not None:
+            raise RolecallError("This fight has ended, or is no longer in the library.")
+        # The steps on either side of where we stand. Their count alone would miss a step that was replaced.
+        at = self.record.position
+        near = select(fight_steps.c.undone, fight_steps.c.data).order_by(fight_steps.c.number)
+        found = connection.execute(near.where(self._steps(), fight_steps.c.number.between(at, at + 1)))
+        known = [(n > at, self._stored[n - 1]) for n in (at, at + 1) if 1 <= n <= len(self._stored)]
+        if [tuple(step) for step in found] != known:
+            raise RolecallError("This fight has moved on in another window. Close it and open it again.")
+
+    def _steps(self) -> Any:
+        return fight_steps.c.fight_id == self.row.id
+
+    def _store(self, connection: Connection, step: Step) -> None:
+        number = self.record.position + 1
+        connection.execute(fight_steps.delete().where(self._steps(), fight_steps.c.number >= number))
+        row = {"fight_id": self.row.id, "number": number, "undone": False, "data": encode(step)}
+        try:
+            read_step(self.record.combat, encode(step))
+        except UNREADABLE as error:
+            raise RolecallError(f"That step could not be read back, so it was not taken: {error}.") from error
+        connection.execute(fight_steps.insert(), row)
+
+    def _mark(self, number: int, undone: bool) -> None:
+        with self._changing() as connection:
+            update = fight_steps.update().where(self._steps(), fight_steps.c.number == number)
+            connection.execute(update.values(undone=undone))

@@ -1,0 +1,35 @@
+"""Upgrades the JSON in a library's rows, for the revisions that start a new format."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from sqlalchemy import Connection
+
+from rolecall.errors import UNREADABLE
+from rolecall.exchange import upgrades
+
+_GAME_OF_STEP = "(SELECT game FROM fights WHERE id = fight_id)"
+
+
+def upgrade_records(connection: Connection, old: int) -> None:
+    """Rewrites every record from the format `old` to the next. One that can't be read is left as it is."""
+
+    def rewrite(table: str, column: str, upgrade: Callable[..., None], game: str = "") -> None:
+        changed = []
+        query = f"SELECT rowid, {column}{game and ', '}{game} FROM {table}"
+        for rowid, stored, *game_id in connection.exec_driver_sql(query):
+            with suppress(*UNREADABLE):
+                plain = msgspec.json.decode(stored)
+                upgrade(plain, old, *game_id)
+                if (upgraded := msgspec.json.encode(plain).decode()) != stored:
+                    changed.append((upgraded, rowid))
+        if changed:
+            connection.exec_driver_sql(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", changed)
+
+    rewrite("campaigns", "data", upgrades.campaign)
+    rewrite("packs", "data", upgrades.pack)
+    rewrite("characters", "data", upgrades.character)
+    rewrite("versions", "data", upgrades.character)
+    rewrite("fights", "setup", upgrades.fight_setup, "game")
+    rewrite("fight_steps", "data", upgrades.fight_step, _GAME_OF_STEP)
