@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from rolecall.merge.fields import with_new_id
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, Column
@@ -190,8 +191,8 @@ class RecordTable(QTableView):
             self.setFixedHeight(rows if records else painting.line_height() + 4)
 
     def append(self, record: Any, edit: bool = True) -> None:
-        """Adds a record, and opens its first editable cell."""
-        count = len(self.records)
+        """Adds a record, with an id of its own if it has one, and opens its first editable cell."""
+        count, record = len(self.records), with_new_id(record)
         with reporting(self):
             self._model.commit(tr("Add to {}").format(self.accessibleName().lower()), (*self.records, record))
         if edit and len(self.records) > count:

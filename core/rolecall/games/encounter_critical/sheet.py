@@ -1,6 +1,6 @@
 """An Encounter Critical sheet: choices and rolls only. `figures` derives the rest."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ from rolecall.games.encounter_critical.content import (
     Race,
     Trait,
 )
+from rolecall.merge.fields import Listed, ListItem, Parts, Tally, Text
 from rolecall.structs import replace
 
 
@@ -31,14 +32,14 @@ class Score(Struct, frozen=True, omit_defaults=True):
     faces: tuple[int, ...] = ()
 
 
-class Mutated(Struct, frozen=True, omit_defaults=True):
+class Mutated(ListItem, frozen=True, omit_defaults=True):
     """A roll of 0 was never made. One that is `granted`, by the JM or in play, is outside the usual three."""
 
-    entry: Mutation
+    entry: Annotated[Mutation, Parts()]
     roll: int = 0
     chart_roll: int = 0
     granted: bool = False
-    note: str = ""
+    note: Text = ""
 
     @property
     def name(self) -> str:
@@ -52,12 +53,12 @@ class Mutated(Struct, frozen=True, omit_defaults=True):
         return f"{self.entry.chart} {self.roll:02}" + (f" (d6: {self.chart_roll})" if self.chart_roll else "")
 
 
-class Career(Struct, frozen=True, omit_defaults=True):
+class Career(ListItem, frozen=True, omit_defaults=True):
     """Progress in one class. `xp` leaves out the portrait's, and `hp_rolls` are faces from level 2 on."""
 
     entry: CharacterClass
     level: int = 1
-    xp: int = 0
+    xp: Tally = 0
     deed: bool = False
     hp_rolls: tuple[int, ...] = ()
     alone_until: int = 0  # the level at which a second class was taken in play, whose HP stay whole
@@ -72,13 +73,13 @@ class Career(Struct, frozen=True, omit_defaults=True):
         return (*self.hp_rolls, *[(self.entry.hit_die + 1) // 2] * self.level)[: self.level - 1]
 
 
-class Gear(Struct, frozen=True, omit_defaults=True):
+class Gear(ListItem, frozen=True, omit_defaults=True):
     """Its effects count once, however many are carried."""
 
-    entry: Item
-    count: int = 1
+    entry: Annotated[Item, Parts()]
+    count: Tally = 1
     in_use: bool = True
-    note: str = ""
+    note: Text = ""
 
     @property
     def name(self) -> str:
@@ -89,22 +90,23 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A character, whose figures follow from rolled `scores`, or a foe, whose figures are all `overrides`."""
 
     kind: Literal["character", "foe"] = "character"
-    scores: tuple[Score, ...] = ()
-    charts: tuple[Chart, ...] = ()
+    scores: Annotated[tuple[Score, ...], Listed(whole=True)] = ()
+    charts: Annotated[tuple[Chart, ...], Listed(whole=True)] = ()
     races: tuple[Race, ...] = ()
-    forms: tuple[Form, ...] = ()
+    forms: Annotated[tuple[Form, ...], Listed(lambda form: form.group or form.name, whole=True)] = ()
     shrunk_bonus: str = ""  # a half-human's choices, as score codes
     shrunk_penalty: str = ""
     approved: bool = False
     expanded: bool = False  # opted into the expanded mutation chart
     mutations: tuple[Mutated, ...] = ()
-    classes: tuple[Career, ...] = ()
+    classes: Annotated[tuple[Career, ...], Listed(chosen_together=True)] = ()
     gear: tuple[Gear, ...] = ()
-    own_attacks: tuple[Attack, ...] = ()  # typed in, where no item or mutation grants them
-    credits: int = 0
+    # Typed in, where no item or mutation grants them.
+    own_attacks: Annotated[tuple[Attack, ...], Listed(unique_names=True)] = ()
+    credits: Tally = 0
     credits_roll: Roll | None = None
     portrait: bool = False
-    damage: int = 0
+    damage: Tally = 0
     overrides: dict[str, int] = {}
 
     @property

@@ -1,6 +1,6 @@
 """A Roles sheet: roles, their tools, dice lost, and the pools that follow from them."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.games.roles.content import Content, RoleEntry
+from rolecall.merge.fields import Listed, ListItem, NameIn, Tally, Text
 from rolecall.structs import replace
 from rolecall.text import fold
 
@@ -19,13 +20,13 @@ Tools = Literal["held", "lost", "substitute"]
 TOOLS: dict[Tools, str] = {"held": "Held", "lost": "Lost", "substitute": "Substitute"}
 
 
-class Role(Struct, frozen=True):
+class Role(ListItem, frozen=True):
     entry: RoleEntry
     dice: int
-    lost: int = 0
+    lost: Tally = 0
     tools: Tools = "held"
     tools_required: bool = False
-    note: str = ""
+    note: Text = ""
     worn_at: int = 0  # the rating at which it wore out, kept while the loss of required tools hides that
 
     @property
@@ -54,18 +55,18 @@ class Role(Struct, frozen=True):
         return self.lost >= (self.rating.value or self.worn_at or self.dice)
 
 
-class BonusTool(Struct, frozen=True):
+class BonusTool(ListItem, frozen=True):
     name: str
-    role: str
+    role: Annotated[str, NameIn("roles")]
     dice: int = 1
     in_use: bool = True
 
 
 class Sheet(Struct, frozen=True):
-    roles: tuple[Role, ...] = ()
+    roles: Annotated[tuple[Role, ...], Listed(unique_names=True)] = ()
     bonus_tools: tuple[BonusTool, ...] = ()
     vehicle: str = ""
-    vehicle_damage: int = 0
+    vehicle_damage: Tally = 0
 
     def role(self, name: str) -> Role:
         for role in self.roles:

@@ -1,6 +1,6 @@
 """A West Sector sheet, for a character or a foe, and the numbers that follow from it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ from rolecall.games.west_sector.content import (
     Species,
     WeaponEntry,
 )
+from rolecall.merge.fields import Listed, ListItem, Parts, Summed, Tally
 from rolecall.structs import replace
 from rolecall.text import unused_name
 
@@ -29,7 +30,7 @@ MAX_LEVEL = 50
 USUAL_AMMO = 8
 
 
-class Gain(Struct, frozen=True):
+class Gain(ListItem, frozen=True):
     """A lasting change to an attribute or to maximum HP. `name` says where it came from."""
 
     name: str
@@ -37,12 +38,13 @@ class Gain(Struct, frozen=True):
     amount: int
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.target != HP and self.target not in ATTRIBUTES:
             raise ValueError(f"“{self.target}” is not HP or an attribute")
 
 
-class Weapon(Struct, frozen=True):
-    entry: WeaponEntry
+class Weapon(ListItem, frozen=True):
+    entry: Annotated[WeaponEntry, Parts()]
     ammo: int = 0  # the usage die as it now stands
 
     @property
@@ -54,18 +56,19 @@ class Weapon(Struct, frozen=True):
         return self.entry.ammo > 0 and self.ammo == 0
 
 
-class Gear(Struct, frozen=True):
-    entry: GearEntry
-    count: int = 1
+class Gear(ListItem, frozen=True):
+    entry: Annotated[GearEntry, Parts()]
+    count: Tally = 1
 
     @property
     def name(self) -> str:
         return self.entry.name
 
 
-class Feature(Struct, frozen=True):
-    entry: FeatureEntry
-    left: int = 0  # uses, or the size of its usage die
+class Feature(ListItem, frozen=True):
+    entry: Annotated[FeatureEntry, Parts()]
+    # Uses, or the size of its usage die.
+    left: Annotated[int, Summed(unless=lambda feature: feature.entry.extra_attack_die)] = 0
 
     @property
     def name(self) -> str:
@@ -80,7 +83,7 @@ class Effect(Condition, frozen=True, kw_only=True):
     costs_action: bool = False
 
 
-class Injury(Struct, frozen=True):
+class Injury(ListItem, frozen=True):
     name: str
 
 
@@ -89,22 +92,22 @@ class Sheet(Struct, frozen=True):
 
     kind: Literal["character", "foe"] = "character"
     level: int = 1
-    hp: int = 0
+    hp: Tally = 0
     scores: dict[str, int] = {}
     gains: tuple[Gain, ...] = ()
     overrides: dict[str, int] = {}
     species: Species | None = None
     character_class: CharacterClass | None = None
     foe_damage: DamageTable | None = None
-    xp: int = 0
-    weapons: tuple[Weapon, ...] = ()
+    xp: Tally = 0
+    weapons: Annotated[tuple[Weapon, ...], Listed(unique_names=True)] = ()
     armour: ArmourEntry | None = None
-    armour_spent: int = 0
+    armour_spent: Tally = 0
     gear: tuple[Gear, ...] = ()
     features: tuple[Feature, ...] = ()
-    effects: tuple[Effect, ...] = ()
+    effects: Annotated[tuple[Effect, ...], Listed(whole=True)] = ()
     injuries: tuple[Injury, ...] = ()
-    falls: int = 0  # times Out of Action in this mission
+    falls: Tally = 0  # times Out of Action in this mission
     dazed: bool = False
     cracked_bones: bool = False
     healed_today: bool = False

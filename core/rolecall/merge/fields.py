@@ -1,0 +1,110 @@
+"""How a stored struct declares the way that each of its fields merges.
+
+A field says so in its annotation, as in `xp: Tally` or `races: Annotated[tuple[Race, ...], Choice()]`.
+One that says nothing is a choice, except that a tuple of `ListItem`s is a list, and a dict holds a separate
+choice under each key.
+"""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+
+from msgspec import Struct
+from msgspec.structs import force_setattr
+
+from rolecall.structs import with_fields
+from rolecall.text import fold
+
+
+class ListItem(Struct, frozen=True, kw_only=True):
+    """An item in a list. Its `id` stays the same when it is renamed, edited or moved.
+
+    One that is made without an id takes its folded `name`, so that two libraries which read the same older
+    character agree. An item that a user adds under a placeholder name needs `with_new_id`.
+    """
+
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            force_setattr(self, "id", _id_from_name(getattr(self, "name", "")))
+
+
+@lru_cache(maxsize=4096)
+def _id_from_name(name: str) -> str:
+    return fold(name) or "-"
+
+
+T = TypeVar("T")
+
+
+def with_new_id(item: T) -> T:
+    """Returns a `ListItem` with an id that no other has. Anything else is returned as it is."""
+    return with_fields(item, {"id": secrets.token_hex(6)}) if isinstance(item, ListItem) else item
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The value is taken whole from one side or the other."""
+
+
+@dataclass(frozen=True)
+class Summed:
+    """The value is a tally, so two changes can be added up. It is a choice on a struct that is `unless`."""
+
+    unless: Callable[[Any], object] | None = None
+
+
+@dataclass(frozen=True)
+class Prose:
+    """The value is text, in which edits to different places are all kept."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The value is a struct or a dict, whose fields or keys merge one by one."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    """The value is a list. Items are matched by `key`, or else by id, by name or by their own value."""
+
+    key: Callable[[Any], str] | None = None
+    whole: bool = False  # each item is one choice, and does not merge field by field
+    unique_names: bool = False  # the rules find an item by its name, so no two may share one
+    chosen_together: bool = False  # which items it holds is one choice, though each merges by itself
+
+
+@dataclass(frozen=True)
+class NameIn:
+    """The value is a choice that names an item of the sheet's list `field`, and follows a renaming."""
+
+    field: str
+
+
+Rule = Choice | Summed | Prose | Parts | Listed | NameIn
+
+Tally = Annotated[int, Summed()]
+Text = Annotated[str, Prose()]
+
+
+@cache
+def declared(struct_type: type[Struct]) -> dict[str, Rule]:
+    """Returns the rule for each field of a struct."""
+    hints = get_type_hints(struct_type, include_extras=True)
+    return {name: _rule(hints[name]) for name in struct_type.__struct_fields__}
+
+
+def _rule(hint: Any) -> Rule:
+    if get_origin(hint) is Annotated:
+        inner, *notes = get_args(hint)
+        return next((note for note in notes if isinstance(note, Rule)), None) or _rule(inner)
+    if get_origin(hint) is dict:
+        return Parts()
+    if get_origin(hint) is tuple:
+        item = get_args(hint)[0]
+        if isinstance(item, type) and issubclass(item, Struct) and "id" in item.__struct_fields__:
+            return Listed()
+    return Choice()
