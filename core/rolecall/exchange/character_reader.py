@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rolecall.errors import RolecallError
-from rolecall.exchange import foundry, rosters, tabular, text_sheets
+from rolecall.exchange import foundry, rosters, tabular, text_sheets, workbooks
 from rolecall.exchange.drafts import SheetParsers
 from rolecall.model import Character
 from rolecall.packs.rules import AnyRules
@@ -17,8 +17,9 @@ def read_characters(
     `game_id` is the game of any character whose own game can't be detected.
     """
     parsers = SheetParsers(name, rules, game_id)
-    if tabular.is_workbook(data):
-        return _read_workbook(parsers, tabular.read_workbook(name, data))
+    tabular.check_size(name, data)
+    if workbooks.is_workbook(data):
+        return _read_workbook(parsers, workbooks.read_workbook(name, data).sheets)
     text = tabular.unfenced(tabular.decode(name, data))
     if foundry.is_foundry_data(text):
         return foundry.read(parsers, text)

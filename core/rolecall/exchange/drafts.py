@@ -8,15 +8,15 @@ from msgspec import Struct
 
 from rolecall.errors import GameUnknown, RolecallError, error_location
 from rolecall.gamekit.parsing.parser import NOTE, AnyParser, Fact, Facts
-from rolecall.gamekit.parsing.tokens import MAX_NUMBER, is_nothing, number, split, take_name, unquote
+from rolecall.gamekit.parsing.tokens import MAX_NUMBER, number, split, take_name, unquote
 from rolecall.games.registry import GAMES
 from rolecall.model import KINDS, STATES, Character, Counter
 from rolecall.packs.rules import AnyRules
 from rolecall.progress import watched
 from rolecall.text import fold, listed, one_line
 
-MAX_FACTS = 500
-_MAX_FIELD_LENGTH = 20_000  # characters
+MAX_FACTS = 2_000
+_MAX_FIELD_LENGTH = 200_000  # characters
 NAME_LABELS = {"name", "character", "character name", "char name", "pc name", "foe name", "npc name"}
 NOTE_LABELS = {"notes", "note", "description"}
 GROUP_LABELS = {
@@ -151,7 +151,7 @@ class SheetParsers:
         elif field in draft.common:
             return False
         elif field == "player":
-            draft.common[field] = value
+            draft.common[field] = unquote(value)
         elif choice := _CHOICES.get(field, {}).get(fold(value)):
             draft.common[field] = choice
         else:
@@ -236,14 +236,9 @@ class SheetParsers:
         )
 
 
-def is_blank(value: str) -> bool:
-    """Returns whether a field was left unfilled, as with "___" or "n/a". The word "none" is an answer."""
-    return not value.strip(" _.") or (is_nothing(value) and fold(value) not in ("none", "nothing"))
-
-
 def _counter(text: str) -> Counter | None:
     name, rest = take_name(text, r":| [−-]?\d")
     found = re.fullmatch(r":? ?([−-]?\d{1,15})(?: ?(?:/|of) ?(\d{1,15}))?", rest)
     if not found:
         return None
-    return Counter(name, number(name, found[1], -(MAX_NUMBER**2), MAX_NUMBER**2), int(found[2] or 0))
+    return Counter(name, number(name, found[1], -MAX_NUMBER), int(found[2] or 0))

@@ -3,7 +3,7 @@
 from functools import cache
 
 from rolecall.gamekit.parsing.parser import AnyParser, Field
-from rolecall.gamekit.parsing.tokens import quote
+from rolecall.gamekit.parsing.tokens import is_blank, quote, unquote
 from rolecall.games.registry import GAMES
 from rolecall.model import KINDS, STATES, Character
 from rolecall.text import one_line
@@ -14,10 +14,13 @@ def common_fields(character: Character, always_state: bool = False) -> list[Fiel
 
     Kind comes first, because under a heading it tells the reader that the heading is a name.
     """
+    player = one_line(character.player)
     counters = (f"{quote(c.name)} {c.value}{f' of {c.most}' if c.most else ''}" for c in character.counters)
     return [
         Field("Kind", KINDS[character.kind]),
-        Field("Player", one_line(character.player)),
+        Field(
+            "Player", quote(player) if player and (is_blank(player) or unquote(player) != player) else player
+        ),
         Field("State", STATES[character.state] if always_state or character.state != "active" else ""),
         Field("Tags", ", ".join(map(quote, character.tags))),
         Field("Counters", ", ".join(counters)),

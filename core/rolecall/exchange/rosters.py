@@ -5,9 +5,10 @@ import io
 import re
 from collections.abc import Sequence
 
-from rolecall.exchange.drafts import NAME_LABELS, NOTE_LABELS, Draft, ParsedLine, SheetParsers, is_blank
+from rolecall.exchange.drafts import NAME_LABELS, NOTE_LABELS, Draft, ParsedLine, SheetParsers
 from rolecall.exchange.fields import common_fields, game_fields
 from rolecall.gamekit.parsing.parser import Field
+from rolecall.gamekit.parsing.tokens import is_blank
 from rolecall.games.registry import GAMES
 from rolecall.model import Character
 from rolecall.progress import watched

@@ -1,19 +1,15 @@
-"""Reads text, CSV files and workbooks, detecting their encodings and delimiters."""
+"""Reads text and delimited files, detecting their encodings and delimiters."""
 
 import codecs
 import csv
 import io
 import re
-import warnings
-import zipfile
 from typing import Any
 
 from rolecall.errors import RolecallError
+from rolecall.exchange.workbooks import MAX_COLUMNS, MAX_ROWS, is_workbook, read_workbook
 
 MAX_BYTES = 20 * 1024 * 1024
-_MAX_UNPACKED = 10 * MAX_BYTES
-_MAX_ROWS = 200_000
-_MAX_COLUMNS = 256
 _DELIMITERS = "\t;,"
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
@@ -22,24 +18,38 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+# What Windows, Excel and old Macs save in. Rarer encodings would only draw wrong guesses on short files.
+_LIKELY_ENCODINGS = (
+    *("utf-16-le", "utf-16-be", "cp1252", "mac_roman", "cp850", "cp1250", "cp1251", "cp1253", "cp1254"),
+    *("cp1255", "cp1256", "koi8-r", "cp932", "gb18030", "cp949", "big5hkscs"),
+)
+_GARBLED = re.compile(
+    "\\ufffd|[a-z][À-ÖØ-ÞŠŽŸŒ]|[À-ÖØ-öø-ÿ]{4}|Ã[\\xa0-¿]|â€"
+    "|[A-Za-z][\\u201a„ƒ\\u02c6\\u02dc‰‘¯¨¤¦¬±¶¥£][A-Za-z ,]|[£¥¯¤¦³¹¾][a-zà-ÿ]|[a-zà-ÿ]–[a-z]"
+)
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def decode(name: str, data: bytes) -> str:
     """Returns a file's text with plain line feeds, or raises RolecallError if it is not text."""
-    _check_size(name, data)
-    encoding = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    return decode_with_guess(name, data)[0]
+
+
+def decode_with_guess(name: str, data: bytes) -> tuple[str, str]:
+    """Returns what `decode` does, and the name of the encoding if it is not Unicode and had to be guessed."""
+    check_size(name, data)
+    declared = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)), "")
+    encoding = declared or _detect_encoding(name, data)
     try:
-        text = data.decode(encoding) if encoding else _decode_without_bom(data)
+        text = data.decode(encoding)
     except UnicodeDecodeError:
-        cause = "is cut short or damaged" if encoding else "is not a text file"
+        cause = "is cut short or damaged" if declared else "is not a text file"
         raise RolecallError(f"{name} {cause}.") from None
-    except EOFError:
-        raise RolecallError(f"{name} is cut short, in the middle of a character.") from None
     if "\0" in text or len(_CONTROL.findall(text)) > 2 + len(text) // 100:
         raise RolecallError(f"{name} is not a text file.")
     text = re.sub(r"\x1b\[[0-9;]{0,30}m", "", text)  # colours, from a terminal or a chat's code block
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = re.sub("\r{1,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    return text, "" if encoding.lower().startswith("utf") else encoding
 
 
 def unfenced(text: str) -> str:
@@ -64,72 +74,68 @@ def split_rows(text: str, file_name: str = "") -> list[list[str]]:
         raise RolecallError(
             f"{file_name}, row {number}: A quotation mark is never closed. Is the file cut short?"
         )
-    return _rows(text, delimiter)
+    rows: list[list[str]] = []
+    for row in _reader(text, delimiter):
+        if file_name and len(rows) >= MAX_ROWS and any(row):
+            raise RolecallError(f"{file_name} has more than the limit of {MAX_ROWS:,} rows.")
+        if file_name and any(row[MAX_COLUMNS:]):
+            raise RolecallError(f"{file_name} has more than the limit of {MAX_COLUMNS} columns.")
+        cells = [cell.strip() for cell in row[:MAX_COLUMNS]]
+        rows.append(cells if any(cells) else [])
+    return rows
+
+
+def joined_rows(rows: list[list[str]]) -> str:
+    """Returns rows as tab-separated text, which `split_rows` reads back."""
+    out = io.StringIO()
+    csv.writer(out, delimiter="\t", lineterminator="\n").writerows(rows)
+    return out.getvalue()
 
 
 def read_rows(name: str, data: bytes) -> list[list[str]]:
-    """Returns the rows of a CSV or TSV file, or of the first sheet of a workbook that has any."""
+    """Returns the rows of a CSV or TSV file, or of the first visible sheet of a workbook that has any."""
+    check_size(name, data)
     if is_workbook(data):
-        return next(iter(read_workbook(name, data).values()), [])
+        return next(iter(read_workbook(name, data).sheets.values()), [])
     return split_rows(decode(name, data), file_name=name)
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
-
-
-def read_workbook(name: str, data: bytes) -> dict[str, list[list[str]]]:
-    """Returns the rows of each non-empty sheet of an xlsx file, by the sheet's title."""
-    _check_size(name, data)
-    import openpyxl
-
-    sheets = {}
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED:
-                raise RolecallError(f"{name} unpacks to more than the limit of 200 MB.")
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()  # some programs write a wrong size
-                rows: list[list[str]] = []
-                for number, values in enumerate(sheet.iter_rows()):
-                    cells = _trimmed(
-                        [_cell_text(each.value, each.number_format) for each in values[:_MAX_COLUMNS]]
-                    )
-                    if number < _MAX_ROWS:
-                        rows.append(cells)
-                    elif cells or number > 2**20:
-                        raise RolecallError(f"{name} has more than the limit of {_MAX_ROWS:,} rows.")
-                while rows and not rows[-1]:
-                    rows.pop()
-                if rows:
-                    sheets[sheet.title] = rows
-            book.close()
-    except RolecallError:
-        raise
-    except Exception as error:  # a damaged workbook fails in whichever parser meets the damage
-        raise RolecallError(f"{name} is not an xlsx workbook, or is damaged.") from error
-    return sheets
-
-
-def _check_size(name: str, data: bytes) -> None:
+def check_size(name: str, data: bytes) -> None:
     if len(data) > MAX_BYTES:
         raise RolecallError(f"{name} is over the limit of 20 MB for text and tables.")
 
 
-def _decode_without_bom(data: bytes) -> str:
-    """Decodes text that has no byte order mark. It raises EOFError if UTF-8 ends inside a character."""
-    if b"\0" in data:
-        even, odd = data[::2].count(0), data[1::2].count(0)
-        if max(even, odd) > 4 * min(even, odd) and max(even, odd) > len(data) // 40:
-            return data.decode("utf-16-le" if odd > even else "utf-16-be")
+def _detect_encoding(name: str, data: bytes) -> str:
+    """Returns the encoding of data that has no byte order mark."""
     try:
-        return data.decode("utf-8")
+        data.decode("utf-8")
+        if b"\0" not in data:
+            return "utf-8"
     except UnicodeDecodeError as error:
         if error.reason == "unexpected end of data" and not data[: error.start].isascii():
-            raise EOFError from error
-        return data.decode("cp1252")
+            raise RolecallError(f"{name} is cut short, in the middle of a character.") from None
+    if b"\0" not in data and _reads_well(data, "cp1252"):
+        return "cp1252"  # by far the commonest, and a few accents give a guesser too little to go on
+    import chardet
+
+    ranked = chardet.detect_all(data, ignore_threshold=True, include_encodings=_LIKELY_ENCODINGS)
+    guesses = [each["encoding"] for each in ranked if each["encoding"]]
+    if not guesses:
+        raise RolecallError(f"{name} is not a text file.")
+    return next((each for each in guesses if _reads_well(data, each)), guesses[0])
+
+
+def _reads_well(data: bytes, encoding: str) -> bool:
+    return not garbled_word(data.decode(encoding, errors="replace"))
+
+
+def garbled_word(text: str) -> str:
+    """Returns the first word that looks as if it was decoded with the wrong encoding, or ""."""
+    found = None if text.isascii() else _GARBLED.search(text)
+    if not found:
+        return ""
+    before, after = text[max(0, found.start() - 20) : found.start()], text[found.start() :][:20]
+    return re.split(r"[\s,;]", before)[-1] + re.split(r"[\s,;]", after)[0]
 
 
 def _reader(text: str, delimiter: str, strict: bool = False) -> Any:
@@ -152,31 +158,13 @@ def _unclosed_quote_row(text: str, delimiter: str) -> int:
     return 0
 
 
-def _rows(text: str, delimiter: str) -> list[list[str]]:
-    rows = ([cell.strip() for cell in row] for row in _reader(text, delimiter))
-    return [row if any(row) else [] for row in rows]
-
-
 def _detect_delimiter(text: str) -> str:
     """Returns the delimiter that gives the most rows of one width. Commas, common in cells, lose ties."""
 
     def evidence(delimiter: str) -> tuple[int, int]:
-        widths = [len(row) for row in _rows(text[:20_000], delimiter)[:50] if len(row) > 1]
+        rows = list(_reader(text[:20_000], delimiter))[:50]
+        widths = [len(row) for row in rows if len(row) > 1 and any(row)]
         return max(((widths.count(width), width) for width in widths), default=(0, 0))
 
     found = {delimiter: evidence(delimiter) for delimiter in _DELIMITERS}
     return max(_DELIMITERS, key=lambda delimiter: found[delimiter])
-
-
-def _cell_text(value: object, number_format: str | None) -> str:
-    if isinstance(value, int | float) and "%" in re.sub(r'"[^"]*"|\\.', "", number_format or ""):
-        return f"{value * 100:g}%"
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else str(value).replace("\r\n", "\n").strip()
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells

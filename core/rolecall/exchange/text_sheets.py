@@ -14,10 +14,10 @@ from rolecall.exchange.drafts import (
     Draft,
     ParsedLine,
     SheetParsers,
-    is_blank,
 )
 from rolecall.exchange.markup_reader import Line, lines
 from rolecall.gamekit.parsing.parser import BLANK
+from rolecall.gamekit.parsing.tokens import is_blank
 from rolecall.model import Character
 from rolecall.progress import watched
 from rolecall.structs import replace

@@ -1,6 +1,9 @@
 """Short ways to read text, and to compare what was read."""
 
+import io
 from pathlib import Path
+
+import openpyxl
 
 from rolecall.exchange.character_reader import read_characters
 from rolecall.games.registry import GAMES
@@ -30,3 +33,17 @@ def roles(character):
 
 def anonymous(characters):
     return [replace(character, id="") for character in characters]
+
+
+def workbook(rows, hidden=()):
+    """Returns an xlsx file of these rows. Any `hidden` rows go in a hidden sheet before them."""
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    if hidden:
+        sheet = book.create_sheet("Old", 0)
+        sheet.sheet_state, book.active = "hidden", 1
+        for row in hidden:
+            sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()

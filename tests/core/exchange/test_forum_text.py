@@ -37,12 +37,27 @@ AWKWARD = [
     "Roles",
     "- 1.",
     "a, (3)",
+    "-",
+    "none",
+    "Level",
+    "Soldier.",
+    "Class: Y",
+    "HD 3",
+    "14-Sep",
+    "12",
+    "“x”",
+    "a very long name in plain words that goes on and on",
 ]
 TEXT = st.lists(st.sampled_from([*AWKWARD, " ", "\n", "\\", "'", "#"]) | st.text(max_size=4), max_size=4).map(
     lambda pieces: printable("".join(pieces)).replace("\r", "")
 )
 NAME = TEXT.map(one_line).filter(bool)
 SMALL = st.integers(0, 3)
+FIGURE = st.sampled_from([1, 18, 999, 1000, 9999]) | st.integers(1, 9999)
+NAME_OR_NONE = NAME | st.just("")  # a table's cell can be emptied
+DAMAGE = st.sampled_from(
+    ["d6+d8", "2d6+1", "20+1", "5", "1", "0", "d%", "4d6dl1", "2d20kl", "(d6+1)*10", "3*d4", "1+d6", "-1+d6"]
+)
 
 
 def played_roles(draw, sheet):
@@ -54,21 +69,32 @@ def played_roles(draw, sheet):
         draw(st.booleans()),
         draw(NAME),
     )
-    tool = BonusTool(draw(NAME), own.name, draw(SMALL), draw(st.booleans()))
+    tool = BonusTool(draw(NAME_OR_NONE), own.name, draw(SMALL), draw(st.booleans()))
     return replace(
         sheet, roles=(*sheet.roles, own), bonus_tools=(tool,), vehicle=draw(NAME), vehicle_damage=draw(SMALL)
     )
 
 
 def played_west_sector(draw, sheet):
-    weapon = west.WeaponEntry(name=draw(NAME), damage="d6+d8", reach="Nearby", ammo=8, inflicts="Stuck")
+    weapon = west.WeaponEntry(
+        name=draw(NAME),
+        damage=draw(DAMAGE),
+        bonus=draw(st.integers(-20, 20)),
+        reach="Nearby",
+        ammo=8,
+        inflicts="Stuck",
+    )
+    gear = west.GearEntry(name=draw(NAME_OR_NONE), text=draw(NAME_OR_NONE), melee_dex=draw(st.booleans()))
+    feature = west_sheet.Feature(west.FeatureEntry(name=draw(NAME_OR_NONE), text=draw(NAME_OR_NONE)))
     return replace(
         sheet,
         hp=max(0, sheet.hp - draw(SMALL)),
         xp=draw(SMALL),
         armour_spent=draw(SMALL),
         weapons=(*sheet.weapons, west_sheet.Weapon(weapon, draw(st.sampled_from([0, 4, 8])))),
-        gear=(*sheet.gear, west_sheet.Gear(west.GearEntry(name=draw(NAME)), draw(SMALL))),
+        gear=(*sheet.gear, west_sheet.Gear(gear, draw(SMALL))),
+        features=(*sheet.features, feature, feature),
+        overrides=draw(st.dictionaries(st.sampled_from(["STR", "CHA", "HP"]), FIGURE)),
         effects=(effect("Stunned", draw(SMALL), draw(st.sampled_from(["", "CON"]))),),
         injuries=(west_sheet.Injury(draw(NAME)),),
         dazed=draw(st.booleans()),
@@ -77,7 +103,7 @@ def played_west_sector(draw, sheet):
 
 
 def played_encounter_critical(draw, sheet):
-    gear = critical_sheet.Gear(critical.Item(name=draw(NAME)), 2, draw(st.booleans()), draw(NAME))
+    gear = critical_sheet.Gear(critical.Item(name=draw(NAME_OR_NONE)), 2, draw(st.booleans()), draw(NAME))
     return replace(
         sheet,
         damage=draw(SMALL),
@@ -85,8 +111,11 @@ def played_encounter_critical(draw, sheet):
             replace(each, level=draw(SMALL), xp=draw(SMALL), hp_rolls=(1,)) for each in sheet.classes
         ),
         gear=(*sheet.gear, gear),
-        own_attacks=(critical.Attack(draw(NAME), "2d6+1", "missile"),),
-        overrides={"LUC": draw(st.integers(1, 20)), "Sneak": 5, f"Juggling {draw(NAME)}": 40},
+        own_attacks=(critical.Attack(draw(NAME), draw(DAMAGE), "missile"),),
+        overrides={
+            **draw(st.dictionaries(st.sampled_from(["LUC", "HP", "Sneak", "Initiative", "XP"]), FIGURE)),
+            draw(NAME): 40,
+        },
     )
 
 
@@ -111,7 +140,9 @@ def characters(draw):
         kind=draw(st.sampled_from(list(KINDS))),
         state=draw(st.sampled_from(list(STATES))),
         tags=tuple(draw(st.lists(NAME, max_size=2))),
-        counters=tuple(draw(st.lists(st.builds(Counter, NAME, st.integers(-9, 9), SMALL), max_size=2))),
+        counters=tuple(
+            draw(st.lists(st.builds(Counter, NAME_OR_NONE, st.integers(-9, 9), SMALL), max_size=2))
+        ),
         notes=draw(TEXT),
         sheets=found,
     )
@@ -124,6 +155,8 @@ def essence(character):
         game = GAMES[game_id]
         if isinstance(sheet, critical_sheet.Sheet):
             kept = (sheet.gear, attacks(sheet), [(each.level, each.xp) for each in sheet.classes])
+        elif isinstance(sheet, west_sheet.Sheet):
+            kept = (game.describe(sheet), sheet.gear, [each.entry.text for each in sheet.features])
         else:
             kept = game.describe(sheet)
         found[game_id] = (game.summary(sheet), kept)
@@ -131,13 +164,13 @@ def essence(character):
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "bbcode"])
-@settings(max_examples=20)
+@settings(max_examples=25)
 @given(st.lists(characters(), min_size=1, max_size=2))
 def test_our_sheets_read_back(format, party):
     assert list(map(essence, read(sheets(party, format)))) == list(map(essence, party))
 
 
-@settings(max_examples=20)
+@settings(max_examples=25)
 @given(st.lists(characters(), min_size=1, max_size=3))
 def test_our_roster_reads_back_and_holds_no_formula(party):
     data = rosters.write(party)
@@ -145,6 +178,22 @@ def test_our_roster_reads_back_and_holds_no_formula(party):
     assert list(map(essence, read(data, name="roster.csv"))) == expected
     for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))):
         assert all(cell[1:].isdigit() for cell in row if cell.startswith(("=", "+", "-", "@")))
+
+
+@pytest.mark.parametrize(("dice", "bonus"), [("20", 1), ("5", -1), ("1", -8), ("(d6+1)*10", 0), ("d%", 2)])
+def test_any_score_and_any_damage_make_the_round_trip(dice, bonus):
+    sheet = GAMES["west-sector"].generate(RULES["west-sector"], RandomDice(1))
+    weapon = west_sheet.Weapon(west.WeaponEntry(name="Ram", damage=dice, bonus=bonus))
+    sheet = replace(sheet, weapons=(weapon,), overrides={"STR": 9999})
+    giant = Character(campaign_id="", name="Giant", sheets={"west-sector": sheet})
+    for data in (sheets([giant], "text"), rosters.write([giant])):
+        assert essence(read(data)[0]) == essence(giant)
+
+
+def test_a_foe_with_all_nine_scores_stays_a_foe():
+    sheet = critical_sheet.foe(9, 40, 30, figures=dict.fromkeys(critical.SCORES, 1000))
+    titan = Character(campaign_id="", name="Titan", kind="foe", sheets={"encounter-critical": sheet})
+    assert essence(read(sheets([titan], "text"))[0]) == essence(titan)
 
 
 @pytest.mark.parametrize("game_id", GAMES)

@@ -7,8 +7,9 @@ from functools import partial
 from typing import ClassVar
 
 from rolecall.fight.state import S
+from rolecall.gamekit.parsing.attacks import could_be_an_attack
 from rolecall.gamekit.parsing.parser import Fact, Reader, SheetParser
-from rolecall.gamekit.parsing.tokens import could_be_an_attack, leftover_note, read_pairs
+from rolecall.gamekit.parsing.tokens import leftover_note, read_pairs
 from rolecall.packs.rules import P
 from rolecall.text import fold
 

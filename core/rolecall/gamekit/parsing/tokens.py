@@ -14,11 +14,13 @@ from rolecall.dice.notation import parse
 from rolecall.errors import RolecallError
 from rolecall.gamekit.parsing.parser import NOTE, Fact, Facts, Reader
 from rolecall.packs.entries import E
-from rolecall.structs import replace
 from rolecall.text import fold, one_line
 
-MAX_NUMBER = 999_999_999
+MAX_NUMBER = 10**15
 QUOTED = r'"(?:[^"]|"")*+"'
+_TERM = r"(?:\d{0,9}d(?:\d{1,9}|%)(?:[kd][hl]?\d{0,4})?|\d{1,9})"
+DICE = rf"{_TERM}(?: ?[+−–*×-] ?{_TERM}){{0,20}}"  # dice or a number, and whatever is added to them
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})([+-]\d{1,9})?")
 _SIGNS = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
 _PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|(?:[ '’-]|' )[^\W\d_])*+")
 _PLAIN_NOTE = re.compile(r"\w[\w\u0300-\u036f '’.!?:-]*+")
@@ -29,11 +31,6 @@ _PAIR = re.compile(
     rf"(?P<value>(?:[+−–-] ?)?(?>{_GROUPED}|\d++(?:\.0+|,\d++)?)"
     r"(?: ?(?:/|of) ?\d++)?(?: ?%)?(?: ?\((?:[+−–-] ?\d+|0)\))?)"
     r"(?:\.?$|(?=[ ,;·|]))[ ,;·|/]*"
-)
-_DAMAGE = re.compile(
-    r"(?<![^ (:,])(?:\d{0,9}d\d{1,9}(?:[kd][hl]?\d{0,4})?|\d{1,9} ?[−–—-] ?\d{1,9}(?![\dd]))"
-    r"(?: ?[+−–*-] ?(?:\d{0,9}d)?\d{1,9}){0,20}(?![\w%])|(?<![^ (:,])\d{1,9}(?= ?(?:$|,|damage|dmg))",
-    re.IGNORECASE,
 )
 _NOTHING = {"none", "-", "—", "n/a", "nothing"}
 
@@ -66,20 +63,14 @@ class Phrase(Struct, frozen=True):
         return f"{quote(self.name)}{count}{f' ({details})' if details else ''}{note}"
 
 
-class ParsedAttack(Struct, frozen=True):
-    """An attack as typed. `details` are the words around its damage."""
-
-    name: str
-    damage: str
-    details: tuple[str, ...]
-
-
 def quote(name: str) -> str:
     """Returns the name, in quotation marks if any of it could be read as something other than a name."""
     name = one_line(name)
-    if _PLAIN_NAME.fullmatch(name) and not is_nothing(name):
-        return name
-    return '"' + name.replace('"', '""') + '"'
+    return name if len(name) <= 40 and _PLAIN_NAME.fullmatch(name) and not is_nothing(name) else _quoted(name)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def unquote(text: str) -> str:
@@ -103,6 +94,11 @@ def take_name(text: str, until: str) -> tuple[str, str]:
 def is_nothing(text: str) -> bool:
     """Returns whether the text is empty or a placeholder such as "none" or "n/a"."""
     return not text or fold(text) in _NOTHING
+
+
+def is_blank(value: str) -> bool:
+    """Returns whether a field was left unfilled, as with "___" or "n/a". The word "none" is an answer."""
+    return not value.strip(" _.") or (is_nothing(value) and fold(value) not in ("none", "nothing"))
 
 
 def split(text: str, marks: str = ",;·|") -> list[str]:
@@ -134,7 +130,7 @@ def phrase(text: str) -> Phrase:
 
 def phrases(text: str) -> list[Phrase]:
     """Parses each item of a list."""
-    return [each for each in map(phrase, split(text)) if each.name]
+    return list(map(phrase, split(text)))
 
 
 def leftover_note(name: str, words: Iterable[str]) -> list[Fact]:
@@ -205,9 +201,15 @@ def read_pairs(text: str, read: Callable[[str, str], list[Fact]]) -> tuple[list[
 
 
 def damage(text: str) -> str:
-    """Returns typed damage in dice notation. A range such as 2-12 becomes the dice that give it."""
+    """Returns typed damage in dice notation. A range such as 2-12 becomes the dice that give it.
+
+    Notation in quotation marks is taken as it stands.
+    """
+    if re.fullmatch(QUOTED, text):
+        parse(unquote(text))
+        return unquote(text)
     text = text.translate(_SIGNS).replace(" ", "").lower()
-    if span := re.fullmatch(r"(\d{1,9})-(\d{1,9})([+-]\d{1,9})?", text):
+    if span := _RANGE.fullmatch(text):
         low, high = int(span[1]), int(span[2])
         if high <= low:
             raise RolecallError(f"No dice give damage of {shortened(text)}.")
@@ -224,54 +226,12 @@ def damage(text: str) -> str:
     return re.sub(r"(?<!\d)1d", "d", text)
 
 
-def could_be_an_attack(text: str) -> bool:
-    """Returns whether the text starts with a short name followed by damage or a reach."""
-    return bool(
-        re.match(r"[^:.]{1,40}(?:\b\d{0,3}d\d| \d{1,2}[–-]\d{1,2}\b|\((?:melee|missile|ranged)\))", text)
-    )
+def same_damage(first: str, second: str) -> bool:
+    """Returns whether two pieces of dice notation differ only in spaces, case or a count of one."""
+    return len({re.sub(r"(?<!\d)1d", "d", each.lower().replace(" ", "")) for each in (first, second)}) == 1
 
 
-def parse_attack(text: str) -> ParsedAttack:
-    """Parses one attack, such as `Claws (melee) 2d4`, `Claws 2d4` or `Claws (2d4, melee)`."""
-    if _DAMAGE.fullmatch(text):
-        return ParsedAttack("Attack", damage(text), ())
-    name, rest = take_name(text, r"[(,]|: | [–—-] | \d{0,9}[dD]\d| \d{1,9}(?: ?[−–—%-]|$)")
-    dice = ""
-    words = [each.strip(" :") for each in re.split(r"[(),;]", rest)]
-    for place, word in enumerate(words):
-        if not dice and not word.lower().startswith("ammo") and (found := _DAMAGE.search(word)):
-            dice = damage(found[0])
-            words[place] = f"{word[: found.start()]},{word[found.end() :]}"
-    details = (each.strip(" :–—-") for word in words for each in word.split(","))
-    return ParsedAttack(name, dice, tuple(d for d in details if fold(d) not in ("", "damage", "dmg")))
-
-
-def join_damage_to_attacks(attacks: Iterable[ParsedAttack]) -> list[ParsedAttack]:
-    """Returns the attacks, with damage that was typed separately given to the attack before it."""
-    joined: list[ParsedAttack] = []
-    for each in attacks:
-        if (
-            joined
-            and not joined[-1].damage
-            and each == ParsedAttack("Attack", each.damage, ())
-            and each.damage
-        ):
-            joined[-1] = replace(joined[-1], damage=each.damage)
-        else:
-            joined.append(each)
-    return joined
-
-
-def parse_attacks(text: str) -> list[ParsedAttack]:
-    """Parses a list of attacks. A lower-case item with no damage is a detail of the attack before it."""
-    groups: list[list[str]] = []
-    for part in split(text, ";"):
-        seen_damage = False
-        for place, item in enumerate(split(part, ",")):
-            has_damage = bool(_DAMAGE.search(item)) and not item.lower().startswith("ammo")
-            if place and (_DAMAGE.match(item) or (seen_damage and not has_damage and item[0].islower())):
-                groups[-1].append(item)
-            else:
-                groups.append([item])
-            seen_damage = seen_damage or has_damage
-    return [each for group in groups if (each := parse_attack(", ".join(group))).name]
+def written_damage(dice: str) -> str:
+    """Returns dice notation as `damage` reads it back: in quotation marks, if it could be misread."""
+    plain = dice.replace(" ", "")
+    return plain if re.fullmatch(DICE, plain) and not _RANGE.fullmatch(plain) else _quoted(dice)

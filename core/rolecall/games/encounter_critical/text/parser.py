@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from rolecall.gamekit.parsing.attacks import parse_attacks
 from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
@@ -11,7 +12,6 @@ from rolecall.gamekit.parsing.tokens import (
     EntryIndex,
     leftover_note,
     number,
-    parse_attacks,
     phrases,
     read_count,
     split,
@@ -40,7 +40,7 @@ from rolecall.games.encounter_critical.text.sheet_builder import FIGURE
 from rolecall.structs import replace
 from rolecall.text import fold
 
-_MAX_LEVEL = 100
+_MAX_LEVEL = 999
 _DAMAGE_OF = {MELEE: MELEE_DAMAGE, MISSILE: MISSILE_DAMAGE}
 
 
@@ -64,6 +64,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             **dict.fromkeys(("level", "lvl"), lambda text: [Fact("level", _level(text))]),
             **dict.fromkeys(("gold credits", "credits", "gc"), _credits),
         }
+        self._counts = self.figures.keys() - names.keys()  # never percentages, so free as a skill's name
         self.readers = {
             **self.figure_readers(),
             **dict.fromkeys(("race", "races", "species"), self._read_races),
@@ -74,6 +75,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             "damage": lambda text: self.attacks(text) if re.match(r"(?i)\d*d\d|\d+ ?[−–-] ?\d", text) else [],
             "form": lambda text: [self._form(unquote(name)) for name in split(text)],
             "shrinks": lambda text: [Fact("shrinks", [code.upper() for code in split(text)])],
+            "figures": lambda text: [Fact("foe", True)] if text == writer.BY_HAND else [],
             "jm": lambda text: [Fact("approved", True)] if fold(text) == "approved" else [],
             "mutation charts": lambda text: [Fact("expanded", "expanded" in fold(text))],
         }
@@ -82,9 +84,9 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         return [Fact("attack", each, many=True) for each in parse_attacks(text)]
 
     def read_pair(self, label: str, value: str) -> list[Fact]:
-        if facts := super().read_pair(label, value):
-            return facts
         own_skill = value.endswith("%") and label
+        if not (own_skill and fold(label) in self._counts) and (facts := super().read_pair(label, value)):
+            return facts
         return [replace(fact, evidence="loose") for fact in _figure(label, value)] if own_skill else []
 
     def _form(self, name: str) -> Fact:
@@ -158,11 +160,11 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
 def _figure(name: str, text: str) -> list[Fact]:
     if name in SCORES:
         sign: Evidence = "shared" if name in ("DEX", "INT", "STR") else "telling"
-        return [Fact(FIGURE + name, number(name, text, 1, 999), sign)]
+        return [Fact(FIGURE + name, number(name, text), sign)]
     if name in MODIFIERS:
-        return [Fact(FIGURE + name, number(name, text, -9999, 9999))]
+        return [Fact(FIGURE + name, number(name, text, -MAX_NUMBER))]
     chance, bracket, modifier = text.partition("(")
-    facts = [Fact(FIGURE + name, number(name, _percentage(chance), 0, 9999), "telling")]
+    facts = [Fact(FIGURE + name, number(name, _percentage(chance)), "telling")]
     if bracket and name in _DAMAGE_OF:
         return facts + _figure(_DAMAGE_OF[name], modifier.rstrip(")"))
     return facts + leftover_note(name, [modifier.rstrip(")")])

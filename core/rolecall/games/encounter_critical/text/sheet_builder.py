@@ -2,13 +2,12 @@
 
 import re
 
+from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
 from rolecall.gamekit.parsing.parser import Facts
 from rolecall.gamekit.parsing.tokens import (
     EntryIndex,
-    ParsedAttack,
-    damage,
     hit_points,
-    join_damage_to_attacks,
+    same_damage,
 )
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.content import (
@@ -49,7 +48,7 @@ def build(facts: Facts, content: Content, items: EntryIndex[Item]) -> Sheet:
     )
     typed_figures: dict[str, int] = facts.under(FIGURE)
     scores = {code: typed_figures.pop(code) for code in SCORES if code in typed_figures}
-    sheet = _with_scores(creation.set_half_human(sheet, bonus, penalty), scores, content)
+    sheet = _with_scores(creation.set_half_human(sheet, bonus, penalty), scores, content, "foe" in facts)
     for each in join_damage_to_attacks(facts.all("attack")):
         sheet = _with_attack(sheet, each, items, typed_figures, facts)
     if health := hit_points(facts):
@@ -80,12 +79,12 @@ def _careers(facts: Facts) -> tuple[Career, ...]:
     return careers
 
 
-def _with_scores(sheet: Sheet, final: dict[str, int], content: Content) -> Sheet:
+def _with_scores(sheet: Sheet, final: dict[str, int], content: Content, is_foe: bool) -> Sheet:
     """Sets the scores, working back to the rolls, since a typed score includes race and mutations.
 
     A foe has no rolls, so its scores become overrides.
     """
-    if not (sheet.races or sheet.classes or len(final) == len(SCORES)):
+    if is_foe or not (sheet.races or sheet.classes or len(final) == len(SCORES)):
         return replace(sheet, kind="foe", overrides=final)
     high = 1000  # so that no penalty takes the probe down to the minimum of 1
     probe = replace(sheet, scores=tuple(Score(code, high) for code in final))
@@ -109,8 +108,10 @@ def _with_attack(
         or (item.attack if item else None)
         or Attack(parsed.name, "", "missile" if only_shoots else "melee")
     )
-    if parsed.damage and not (attack.dice and damage(attack.dice) == parsed.damage):
+    if parsed.damage and not same_damage(attack.dice, parsed.damage):
         attack = replace(attack, dice=parsed.damage)
+    if facts.exact:
+        attack = replace(attack, name=parsed.name, natural=False, grapples=False)
     chance = None
     for detail in parsed.details:
         word = fold(detail)
@@ -133,6 +134,6 @@ def _with_attack(
         attack = replace(attack, dice=flat[1] + (f"{rest:+}" if rest else ""))
     if attack == existing:
         return sheet
-    if existing in sheet.own_attacks:
+    if existing in sheet.own_attacks and not facts.exact:
         attack = replace(attack, name=f"{attack.name} {len(sheet.own_attacks) + 1}")
     return replace(sheet, own_attacks=(*sheet.own_attacks, attack))

@@ -1,12 +1,13 @@
 """Writes an Encounter Critical sheet as the fields that its parser reads back."""
 
 from rolecall.gamekit.parsing.parser import Field
-from rolecall.gamekit.parsing.tokens import Phrase, quote
+from rolecall.gamekit.parsing.tokens import Phrase, quote, written_damage
 from rolecall.games.encounter_critical.content import FIGHTING_SKILLS, HP, MODIFIERS, SCORES, UNARMED, Attack
 from rolecall.games.encounter_critical.figures import attacks, figure, hp, skills, xp
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 
 DEED = "deed done"
+BY_HAND = "all set by hand"  # marks a foe whose full set of scores would pass for a character's
 STOWED = "not in use"
 
 
@@ -24,6 +25,7 @@ def fields(sheet: Sheet) -> list[Field]:
         Field("Shrinks", ", ".join(filter(None, (sheet.shrunk_bonus, sheet.shrunk_penalty)))),
         Field("JM", "approved" if sheet.approved else ""),
         Field("Class", " / ".join(_career(sheet, career) for career in sheet.classes)),
+        Field("Figures", BY_HAND if sheet.kind == "foe" and len(scores) == len(SCORES) else ""),
         Field("HP", f"{hp(sheet)}/{max_hp}", {"HP": str(hp(sheet)), "Max HP": str(max_hp)}),
         Field("Scores", _figure_list(scores), scores),
         Field("Combat", _figure_list(fighting), fighting),
@@ -52,4 +54,4 @@ def _career(sheet: Sheet, career: Career) -> str:
 
 def _attack(attack: Attack) -> str:
     details = (attack.reach, "natural" if attack.natural else "", "grapples" if attack.grapples else "")
-    return f"{Phrase(attack.name, details=details)} {attack.dice}"
+    return f"{Phrase(attack.name, details=details)} {written_damage(attack.dice)}"

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit.parsing.attacks import parse_attacks
 from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field, FoundryActor
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
@@ -15,7 +16,6 @@ from rolecall.gamekit.parsing.tokens import (
     is_nothing,
     leftover_note,
     number,
-    parse_attacks,
     phrase,
     phrases,
     read_count,
@@ -122,10 +122,9 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         facts = []
         for said in phrases(text):
             entry = self._gear.get(said.name) or GearEntry(name=said.name)
-            if writer.NIMBLE in said.details:
-                entry = replace(entry, melee_dex=True)
-            facts.append(Fact("gear", Gear(entry, said.count), many=True))
-            facts += leftover_note(said.name, [*(d for d in said.details if d != writer.NIMBLE), said.note])
+            note = ", ".join(filter(None, [*(d for d in said.details if d != writer.NIMBLE), said.note]))
+            gear = Gear(replace(entry, text=note or entry.text), said.count)
+            facts.append(Fact("gear", (gear, writer.NIMBLE in said.details), many=True))
         return facts
 
     def _read_conditions(self, text: str) -> list[Fact]:
@@ -150,7 +149,10 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             xp=facts.get("xp", 0),
             armour=armour,
             armour_spent=spent,
-            gear=tuple(facts.all("gear")),
+            gear=tuple(
+                replace(each, entry=replace(each.entry, melee_dex=nimble)) if nimble or facts.exact else each
+                for each, nimble in facts.all("gear")
+            ),
             effects=tuple(facts.all("effect")),
             injuries=tuple(facts.all("injury")),
             falls=facts.get("falls", 0),
@@ -171,7 +173,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         return not sheet.is_character and not sheet.character_class
 
     def write(self, sheet: Sheet) -> list[Field]:
-        return writer.fields(sheet, self._classes)
+        return writer.fields(sheet, self._classes, self._gear)
 
     def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:
         return foundry.fields(actor)
@@ -180,7 +182,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
 def _score(code: str, text: str) -> list[Fact]:
     score, _, aside = text.partition("(")  # a modifier, of which this game has none
     sign: Evidence = "telling" if code in ("CON", "WIS", "CHA") else "shared"
-    return [Fact(code, number(code, score, 1, 999), sign), *leftover_note(code, [aside.rstrip(")")])]
+    return [Fact(code, number(code, score), sign), *leftover_note(code, [aside.rstrip(")")])]
 
 
 def _hit_dice(text: str) -> list[Fact]:
@@ -206,9 +208,9 @@ def _features(text: str) -> list[Fact]:
 
 def _with_features(sheet: Sheet, facts: Facts) -> Sheet:
     known = {fold(each.name): each for each in sheet.features}
-    features = {} if facts.exact else dict(known)
-    for said in facts.all("feature"):
-        feature = known.get(fold(said.name)) or Feature(FeatureEntry(name=said.name, text=said.note))
+    features: dict[object, Feature] = {} if facts.exact else dict(known.items())
+    for place, said in enumerate(facts.all("feature")):
+        feature = known.get(fold(said.name)) or Feature(FeatureEntry(name=said.name))
         for detail in said.details:
             if uses := re.fullmatch(r"(\d{1,6}) of (\d{1,6}) uses", detail):
                 feature = Feature(replace(feature.entry, uses=int(uses[2])), int(uses[1]))
@@ -218,9 +220,8 @@ def _with_features(sheet: Sheet, facts: Facts) -> Sheet:
                 feature = replace(feature, entry=replace(feature.entry, strength_defence=int(defence[1])))
             else:
                 facts.notes.append(f"{said.name}: {detail}")
-        if said.note and said.note != feature.entry.text:
-            facts.notes.append(f"{said.name}: {said.note}")
-        features[fold(said.name)] = feature
+        feature = replace(feature, entry=replace(feature.entry, text=said.note or feature.entry.text))
+        features[place if facts.exact else fold(said.name)] = feature
     return replace(sheet, features=tuple(features.values()))
 
 

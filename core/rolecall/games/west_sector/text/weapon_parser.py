@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
+from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
 from rolecall.gamekit.parsing.parser import Facts
-from rolecall.gamekit.parsing.tokens import EntryIndex, ParsedAttack, damage, join_damage_to_attacks, unquote
+from rolecall.gamekit.parsing.tokens import EntryIndex, same_damage, unquote
 from rolecall.games.west_sector.content import ATTRIBUTES, RANGES, EffectEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, loaded_weapon
 from rolecall.structs import replace, with_fields
@@ -62,6 +63,6 @@ def _weapon(
             left = 0 if ammo[2] else int(ammo[1] or ammo[3])
         else:
             facts.notes.append(f"{typed.name}: {detail}")
-    if typed.damage and damage(damage_dice(sheet, loaded_weapon(entry))) != typed.damage:
+    if typed.damage and not same_damage(damage_dice(sheet, loaded_weapon(entry)), typed.damage):
         entry = replace(entry, damage=typed.damage, bonus=0)
     return Weapon(entry, entry.ammo if left is None else left)

@@ -1,9 +1,9 @@
-"""A West Sector sheet in the words that `typed` reads."""
+"""Writes a West Sector sheet as the fields that its parser reads back."""
 
 from rolecall.gamekit.parsing.parser import Field
-from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote
-from rolecall.games.west_sector.content import CharacterClass
-from rolecall.games.west_sector.sheet import Effect, Feature, Sheet, Weapon, damage_dice, figure
+from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote, written_damage
+from rolecall.games.west_sector.content import CharacterClass, GearEntry
+from rolecall.games.west_sector.sheet import Effect, Feature, Gear, Sheet, Weapon, damage_dice, figure
 from rolecall.text import counted
 
 FLAGS = {
@@ -21,7 +21,10 @@ def custom_class(name: str) -> CharacterClass:
     return CharacterClass(name=name, hit_die=8, armed="d6", unarmed="d4", stand_in=True)
 
 
-def fields(sheet: Sheet, classes: EntryIndex[CharacterClass]) -> list[Field]:
+def fields(sheet: Sheet, classes: EntryIndex[CharacterClass], gear: EntryIndex[GearEntry]) -> list[Field]:
+    """Returns the sheet's fields. Dice and descriptions that the pack already has are left out."""
+    pack_class = classes.get(sheet.character_class.name) if sheet.character_class else None
+    usual_texts = {each.name: each.text for each in pack_class.features} if pack_class else {}
     found = [Field("Species", quote(sheet.species.name) if sheet.species else "")]
     if chosen := sheet.character_class:
         usual = classes.get(chosen.name)
@@ -33,15 +36,14 @@ def fields(sheet: Sheet, classes: EntryIndex[CharacterClass]) -> list[Field]:
         ):
             found += [
                 Field("Hit Die", f"d{chosen.hit_die}"),
-                Field("Armed damage", chosen.armed),
-                Field("Unarmed damage", chosen.unarmed),
+                Field("Armed damage", written_damage(chosen.armed)),
+                Field("Unarmed damage", written_damage(chosen.unarmed)),
             ]
     scores = {code: str(figure(sheet, code).value) for code in sheet.scores}
     health = {"HP": str(sheet.hp), "Max HP": str(sheet.max_hp)}
     armour = ""
     if sheet.armour:
         armour = str(Phrase(sheet.armour.name, details=(f"{sheet.armour_left} of {sheet.armour.points}",)))
-    gear = (Phrase(each.name, each.count, (NIMBLE if each.entry.melee_dex else "",)) for each in sheet.gear)
     flags = [title for flag, title in FLAGS.items() if getattr(sheet, flag)]
     return [
         *found,
@@ -51,8 +53,8 @@ def fields(sheet: Sheet, classes: EntryIndex[CharacterClass]) -> list[Field]:
         Field("Attributes", ", ".join(f"{code} {value}" for code, value in scores.items()), scores),
         Field("Armour", armour),
         Field("Weapons", tuple(_weapon(sheet, each) for each in sheet.weapons) or "none"),
-        Field("Gear", ", ".join(map(str, gear))),
-        Field("Features", ", ".join(map(_feature, sheet.features))),
+        Field("Gear", ", ".join(_gear(each, gear.get(each.name)) for each in sheet.gear)),
+        Field("Features", ", ".join(_feature(each, usual_texts.get(each.name)) for each in sheet.features)),
         Field("Conditions", ", ".join([*map(_effect, sheet.effects), *flags])),
         Field("Injuries", ", ".join(quote(each.name) for each in sheet.injuries)),
         Field("Times Out of Action", str(sheet.falls) if sheet.falls else ""),
@@ -74,17 +76,22 @@ def _weapon(sheet: Sheet, weapon: Weapon) -> str:
         f"inflicts {quote(entry.inflicts)}" if entry.inflicts else "",
         f"until {entry.until}" if entry.until else "",
     )
-    return f"{Phrase(weapon.name, details=details)} {damage_dice(sheet, weapon)}"
+    return f"{Phrase(weapon.name, details=details)} {written_damage(damage_dice(sheet, weapon))}"
 
 
-def _feature(feature: Feature) -> str:
+def _gear(gear: Gear, usual: GearEntry | None) -> str:
+    note = "" if usual and usual.text == gear.entry.text else gear.entry.text
+    return str(Phrase(gear.name, gear.count, (NIMBLE if gear.entry.melee_dex else "",), note))
+
+
+def _feature(feature: Feature, usual_text: str | None) -> str:
     entry = feature.entry
     details = (
         f"{feature.left} of {entry.uses} uses" if entry.uses else "",
         _die(feature.left, entry.extra_attack_die) if entry.extra_attack_die else "",
         f"{entry.strength_defence:+} on STR defence" if entry.strength_defence else "",
     )
-    return str(Phrase(feature.name, details=details))
+    return str(Phrase(feature.name, 1, details, "" if entry.text == usual_text else entry.text))
 
 
 def _effect(effect: Effect) -> str:

@@ -1,0 +1,100 @@
+"""Reads attacks as people type them, such as `Claws (melee) 2d4`."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from rolecall.gamekit.parsing.tokens import DICE, QUOTED, damage, split, take_name
+from rolecall.structs import replace
+from rolecall.text import fold
+
+_DAMAGE = re.compile(
+    rf"(?<![^ (:,])(?:(?=\d{{0,9}}d[\d%]|\d{{1,9}} ?[+−–*×-] ?d?\d)(?>{DICE})(?![\w%])"
+    r"|\d{1,9}(?= ?(?:\.?$|,|(?:ongoing |points? (?:of )?)?(?:damage|dmg))))",
+    re.IGNORECASE,
+)
+_NAME_END = r"[(,]|: | [–—-] | \d{0,9}[dD][\d%]| \d{1,9}(?: ?[−–—%+-]|\.?$| (?i:damage|dmg))"
+_WORDS_FOR_DAMAGE = ("", "damage", "dmg", "dam", "for", "does", "points of damage")
+
+
+class ParsedAttack(Struct, frozen=True):
+    """An attack as typed. `details` are the words around its damage."""
+
+    name: str
+    damage: str
+    details: tuple[str, ...]
+
+
+def could_be_an_attack(text: str) -> bool:
+    """Returns whether the text starts with a short name followed by damage or a reach."""
+    return bool(
+        re.match(r"[^:.]{1,40}(?:\b\d{0,3}d\d| \d{1,2}[–-]\d{1,2}\b|\((?:melee|missile|ranged)\))", text)
+    )
+
+
+def parse_attack(text: str) -> ParsedAttack:
+    """Parses one attack, such as `Claws (melee) 2d4`, `Claws 2d4` or `Claws (2d4, melee)`."""
+    name, rest = ("Attack", text) if _starts_with_damage(text) else take_name(text, _NAME_END)
+    dice = ""
+    if literal := re.fullmatch(rf'(\((?:{QUOTED}|[^")])*+\)) ({QUOTED})', rest):
+        rest, dice = literal[1], damage(literal[2])
+    words = [each.strip(" :") for each in re.findall(rf"(?:{QUOTED}|[^(),;])++", rest)]
+    details = []
+    for word in words:
+        if (
+            not dice
+            and not word.lower().startswith("ammo")
+            and '"' not in word
+            and (found := _DAMAGE.search(word))
+        ):
+            dice = damage(found[0])
+            details += [word[: found.start()], word[found.end() :]]
+        else:
+            details.append(word)
+    stripped = (each.strip(" .:–—-") for each in details)
+    return ParsedAttack(name, dice, tuple(each for each in stripped if fold(each) not in _WORDS_FOR_DAMAGE))
+
+
+def _starts_with_damage(text: str) -> bool:
+    found = _DAMAGE.match(text)
+    return bool(found and re.match(r"(?i)\.?$| ?[(,]| (?:damage|dmg)", text[found.end() :]))
+
+
+def join_damage_to_attacks(attacks: Iterable[ParsedAttack]) -> list[ParsedAttack]:
+    """Returns the attacks, with damage that was typed separately given to the attack before it."""
+    joined: list[ParsedAttack] = []
+    for each in attacks:
+        if joined and not joined[-1].damage and each.name == "Attack" and each.damage:
+            joined[-1] = replace(joined[-1], damage=each.damage, details=joined[-1].details + each.details)
+        else:
+            joined.append(each)
+    return joined
+
+
+def parse_attacks(text: str) -> list[ParsedAttack]:
+    """Parses a list of attacks. A lower-case item with no damage is a detail of the attack before it."""
+    groups: list[list[str]] = []
+    for part in split(text, ";"):
+        seen_damage = False
+        for place, item in enumerate(_alternatives(part)):
+            has_damage = bool(_DAMAGE.search(item)) and not item.lower().startswith("ammo")
+            if place and (_DAMAGE.match(item) or (seen_damage and not has_damage and item[0].islower())):
+                groups[-1].append(item)
+            else:
+                groups.append([item])
+            seen_damage = seen_damage or has_damage
+    return [each for group in groups if (each := parse_attack(", ".join(group))).name]
+
+
+def _alternatives(text: str) -> list[str]:
+    """Splits at commas, and at "or", "and" or "+" between two attacks that each have damage."""
+    items: list[str] = []
+    for item in split(text, ","):
+        item = re.sub(r"^(?:and|or) ", "", item)
+        pieces = (
+            [] if '"' in item else re.split(r"(?<=[\d)]) (?:or|and|plus|[+&/]) (?=(?:\d )?[^\W\d_]{2})", item)
+        )
+        whole = all(_DAMAGE.search(each) and each.count("(") == each.count(")") for each in pieces)
+        items += pieces if pieces and whole else [item]
+    return items
