@@ -27,6 +27,17 @@ class RandomDice:
         return tuple([int(self._random() * sides) + 1 for _ in range(count)])
 
 
+def read_face(word: str, sides: int) -> int:
+    """Returns the face that someone typed. Raises DiceError if the die has no such face."""
+    if not (word.isdecimal() and len(word) < 5):
+        raise DiceError(f"“{word}” is not a face of a d{sides}.")
+    # Ten-sided dice are printed with 0 for 10, and a pair of them with 00 for 100.
+    face = sides if (word, sides) in (("0", 10), ("00", 100)) else int(word)
+    if not 1 <= face <= sides:
+        raise DiceError(f"A d{sides} can't show {face}.")
+    return face
+
+
 class FacesNeeded(Exception):
     """Given dice ran out. Ask for these faces, then run the rule again from its start."""
 
@@ -38,16 +49,10 @@ class FacesNeeded(Exception):
         """The faces in what the user typed: "3 5 1", "3, 5, 1", or for small dice "351"."""
         words = re.findall(r"[^\s,;+]+", text)
         if len(words) == 1 and self.sides < 10 and self.count > 1:
+            if words[0].isdecimal() and self.count <= int(words[0][:9]) <= self.count * self.sides:
+                raise DiceError(f"{words[0]} could be a total. Type each face, with spaces between.")
             words = list(words[0])
-        faces = []
-        for word in words:
-            if not (word.isdecimal() and len(word) < 5):
-                raise DiceError(f"“{word}” is not a face of a d{self.sides}.")
-            # Ten-sided dice are printed with 0 for 10, and a pair of them with 00 for 100.
-            face = self.sides if (word, self.sides) in (("0", 10), ("00", 100)) else int(word)
-            if not 1 <= face <= self.sides:
-                raise DiceError(f"A d{self.sides} can't show {face}.")
-            faces.append(face)
+        faces = [read_face(word, self.sides) for word in words]
         if len(faces) != self.count:
             raise DiceError(f"This roll needs {counted(self.count, 'face')}, not {len(faces)}.")
         return tuple(faces)

@@ -8,7 +8,6 @@ from rolecall.exchange.fields import common_fields, game_fields
 from rolecall.exchange.markup_writer import MARKUPS, Markup
 from rolecall.fight.events import LogLine, RoundBegan
 from rolecall.fight.record import FightRecord
-from rolecall.fight.steps import Step
 from rolecall.gamekit.parsing.parser import Field
 from rolecall.model import Character
 from rolecall.progress import watched
@@ -38,8 +37,8 @@ def fight_log(title: str, record: FightRecord, format: str, round: int | None = 
     markup = _markup(format)
     blocks = [[markup.title(title)]]
     wanted = round is None or round <= 1
-    for step in _standing(record):
-        for event in step.events:
+    for played in record.history:
+        for event in played.step.events:
             if isinstance(event, RoundBegan):
                 wanted = round in (None, event.number)
                 if wanted:
@@ -67,15 +66,6 @@ def _fields(markup: Markup, fields: list[Field]) -> Iterator[str]:
         elif field.value:
             yield markup.line(field.label, "")
             yield markup.items(field.value)
-
-
-def _standing(record: FightRecord) -> list[Step]:
-    steps = [record.setup.opening]
-    for step in record.steps[: record.position]:
-        if step.overrides:
-            steps.pop()
-        steps.append(step)
-    return steps
 
 
 def _roll(roll: Roll) -> str:

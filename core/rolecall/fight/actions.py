@@ -25,10 +25,51 @@ class Entrant(Struct, frozen=True):
 class Join(Action, frozen=True):
     entrants: tuple[Entrant, ...]
     hidden: bool = False
+    wave: int = 0  # the round of the encounter's wave that these are, if any
 
 
 class Begin(Action, frozen=True):
     pass
+
+
+class Proceed(Action, frozen=True):
+    """Goes on to the next turn or round, after a step that stopped short of the rolls for it."""
+
+
+class GiveTurn(Action, frozen=True):
+    """Lets someone who has not yet acted go now. The order of later rounds stays as it is."""
+
+    who: int
+
+
+class Several(Action, frozen=True):
+    """Several actions as one step, such as the same damage to each of a crowd."""
+
+    actions: tuple[Any, ...]
+
+
+class PlayTurns(Action, frozen=True):
+    """Plays these combatants' turns by the forecast's tactics, spreading their attacks evenly.
+
+    They keep to `targets` where any of those is in reach. `aims` names one target for an attacker.
+    """
+
+    who: tuple[int, ...]
+    targets: tuple[int, ...] = ()
+    aims: dict[int, int] = {}
+
+
+class Withdraw(Action, frozen=True):
+    """They all flee, or with `surrender` give up."""
+
+    who: tuple[int, ...]
+    surrender: bool = False
+
+
+class RollDice(Action, frozen=True):
+    """A roll from the dice box, which only goes in the log."""
+
+    dice: str
 
 
 class EndTurn(Action, frozen=True):
@@ -86,6 +127,12 @@ class Finish(Action, frozen=True):
 SharedAction = (
     Join
     | Begin
+    | Proceed
+    | GiveTurn
+    | Several
+    | PlayTurns
+    | Withdraw
+    | RollDice
     | EndTurn
     | Leave
     | Return

@@ -9,7 +9,7 @@ from rolecall.fight.events import Changed, Event, LogLine, Outcome, apply
 from rolecall.fight.facts import Fact, Narrated
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.fight.throws import RollRequest, StepDice, Test, Throw, ThrowKey
-from rolecall.fight.wording import GM_ONLY, Line, Wording, fill_names, split_names
+from rolecall.fight.wording import FREE_ROLL, GM_ONLY, TARGET_ROLL, Line, Wording, fill_names, split_names
 from rolecall.structs import differences, replace
 from rolecall.text import printable
 
@@ -48,13 +48,8 @@ class ActionContext(ABC, Generic[S, T, C]):
         """Returns the total of `dice`, as rolled by `who`."""
 
     @abstractmethod
-    def test(
-        self, name: str, test: Test, who: int, other: int = 0, given: int | None = None
-    ) -> tuple[str, int]:
-        """Returns the verdict and the face, which is 0 where a player called out only the verdict.
-
-        `given` is a face that was rolled elsewhere.
-        """
+    def test(self, name: str, test: Test, who: int, other: int = 0) -> tuple[str, int]:
+        """Returns the verdict and the face, which is 0 where a player called out only the verdict."""
 
     @abstractmethod
     def outcome(self, name: str, target: int, rolled: str, about: object = None) -> str:
@@ -121,12 +116,10 @@ class RecordingContext(ActionContext[S, T, C]):
         self._log_roll(request, throw, total)
         return total
 
-    def test(
-        self, name: str, test: Test, who: int, other: int = 0, given: int | None = None
-    ) -> tuple[str, int]:
+    def test(self, name: str, test: Test, who: int, other: int = 0) -> tuple[str, int]:
         request = self._request(name, test.dice, who, other, test)
-        throw = request.with_faces([given]) if given else self._dice.throw(request)
-        verdict, face = (throw.verdict, 0) if throw.verdict else test.read(throw.faces)
+        throw = self._dice.throw(request)
+        verdict, face = (throw.verdict, 0) if throw.verdict else test.read(throw.faces or (throw.total or 0,))
         self._log_roll(request, throw, verdict)
         return verdict, face
 
@@ -163,8 +156,15 @@ class RecordingContext(ActionContext[S, T, C]):
 
     def _request(self, name: str, dice: str, who: int, other: int, about: object) -> RollRequest:
         request = RollRequest(ThrowKey(who, name, other, self._repeat((who, name, other))), dice, about)
+        if name in (FREE_ROLL, TARGET_ROLL):
+            return replace(request, label=dice)
         label = fill_names(self._wording.roll_label(request), self.state)
-        return replace(request, label=label, verdicts=self._wording.verdicts(request))
+        return replace(
+            request,
+            label=label,
+            hint=self._wording.roll_hint(request),
+            verdicts=self._wording.verdicts(request),
+        )
 
     def _outcome(self, name: str, target: int, value: str | int, about: object) -> Outcome:
         key = f"{target}.{name}"
@@ -179,7 +179,16 @@ class RecordingContext(ActionContext[S, T, C]):
         self._log(line, "override", 0, (outcome.target,), value)
 
     def _log_roll(self, request: RollRequest, throw: Throw, result: str | int) -> None:
-        if line := self._wording.roll_line(request, throw):
+        if request.key.name == FREE_ROLL:
+            rolled = request.as_roll(throw)
+            self._log(
+                Line(f"{request.dice}: {result}.", "action", GM_ONLY, rolls=(rolled,)),
+                FREE_ROLL,
+                0,
+                (),
+                result,
+            )
+        elif request.key.name != TARGET_ROLL and (line := self._wording.roll_line(request, throw)):
             self._log(line, request.key.name, request.key.who, (request.key.other,), result)
 
     def _log(self, line: Line, kind: str, actor: int, targets: tuple[int, ...], result: str | int) -> None:

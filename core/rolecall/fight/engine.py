@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast, get_args
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
@@ -19,15 +19,18 @@ from rolecall.fight.events import (
     SceneChanged,
     TurnBegan,
     TurnEnded,
+    TurnGiven,
 )
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.fight.throws import StepDice
-from rolecall.fight.wording import Wording, verdict_words
-from rolecall.structs import differences
+from rolecall.fight.wording import FREE_ROLL, Wording, verdict_words
+from rolecall.structs import differences, with_fields
 from rolecall.text import one_line
 
 KILLED = "Killed"
 SPARED = "Spared"
+FLED = "Fled"
+SURRENDERED = "Surrendered"
 A = TypeVar("A", bound=Action)
 
 
@@ -41,6 +44,11 @@ class Combat(ABC, Generic[S, T, C, A]):
     wording: Wording[S, T, C]
     begins_at_once = True  # False where the GM has something to arrange first
     fates: tuple[str, ...] = (SPARED, "Captured", KILLED)
+
+    @property
+    def all_action_types(self) -> tuple[type[Action], ...]:
+        """Every kind of action that a step of this game may hold."""
+        return (*self.action_types, *get_args(actions.SharedAction))
 
     @abstractmethod
     def can_fight(self, combatant: Combatant[S, T]) -> bool: ...
@@ -58,6 +66,14 @@ class Combat(ABC, Generic[S, T, C, A]):
     def is_overruled(self, action: Action) -> bool:
         """Whether the GM has allowed this action in spite of `forbidden`."""
         return False
+
+    def choosers(self, state: FightState[S, T, C]) -> list[Combatant[S, T]]:
+        """Returns those who owe a choice before play can go on, whoever's turn it is."""
+        return []
+
+    def retargeted(self, state: FightState[S, T, C], action: A, target: int) -> A:
+        """Returns one of the game's actions that has a `target`, aimed at someone else."""
+        return with_fields(action, {"target": target})
 
     def on_join(self, context: ActionContext[S, T, C], who: int) -> None:
         return
@@ -116,35 +132,61 @@ class Combat(ABC, Generic[S, T, C, A]):
         ]
 
     def current(self, state: FightState[S, T, C]) -> Combatant[S, T] | None:
-        """Returns whose turn it is, or None before the fight begins and once it is over."""
-        return None if state.round == 0 or self.is_over(state) else self._next_up(state)
+        """Returns whose turn it is. That is nobody's before the fight, after it, and while it is paused."""
+        if state.round == 0 or self.is_over(state):
+            return None
+        return each if (each := self._next_up(state)) and each.id in state.opened else None
+
+    def is_paused(self, state: FightState[S, T, C]) -> bool:
+        """Whether play waits for `Proceed`, between two turns or rounds."""
+        return state.round > 0 and not self.is_over(state) and self.current(state) is None
+
+    def waiting(self, state: FightState[S, T, C]) -> list[Combatant[S, T]]:
+        """Returns those who still have a turn to take this round, in the order that they will."""
+        waiting = [each for each in state.lineup() if each.id not in state.acted and self.is_active(each)]
+        return sorted(waiting, key=lambda each: each.id != state.called)
 
     def foes(self, state: FightState[S, T, C], of: Combatant[S, T]) -> list[Combatant[S, T]]:
         return [each for each in state.lineup() if each.side != of.side and self.is_active(each)]
 
     def decide(
-        self, state: FightState[S, T, C], action: Action, dice: StepDice, rulings: Rulings | None = None
+        self,
+        state: FightState[S, T, C],
+        action: Action,
+        dice: StepDice,
+        rulings: Rulings | None = None,
+        paused: bool = False,
     ) -> tuple[str, list[Event]]:
-        """Returns a step's name and its events, up to the start of the next turn. Raises RuleError."""
+        """Returns a step's name and its events. Unless `paused`, they run to the start of the next turn."""
         context = RecordingContext(state, self.wording, dice, rulings)
         if isinstance(action, actions.Finish):
             self._finish(context, action)
             return context.label, context.events
-        if reason := self.forbidden(state, action):
+        self.play_if_allowed(context, action)
+        if not paused or isinstance(action, actions.Proceed):
+            self._advance(context)
+        if self.is_over(context.state) and not self.is_over(state):
+            context.report(facts.Decided(min(self.sides_left(context.state), default="")))
+        more = len(action.actions) - 1 if isinstance(action, actions.Several) else 0
+        return context.label + (f", and {more} more" if more else ""), context.events
+
+    def play_if_allowed(self, context: ActionContext[S, T, C], action: Action) -> None:
+        """Plays an action, or raises RuleError if the rules forbid it and the GM has not overruled them."""
+        if reason := self.forbidden(context.state, action):
             if not self.is_overruled(action):
                 raise RuleError(reason)
             context.report(facts.Overruled(reason))
-        self.perform(context, action)
-        if self.is_over(context.state) and not self.is_over(state):
-            context.report(facts.Decided(min(self.sides_left(context.state), default="")))
-        return context.label, context.events
+        self.play(context, action)
 
-    def perform(self, context: ActionContext[S, T, C], action: Action) -> Combatant[S, T] | None:
-        """Plays a legal action, and on to the start of the next turn. Returns whose turn that is."""
+    def play(self, context: ActionContext[S, T, C], action: Action) -> None:
         if isinstance(action, self.action_types):
             self.act(context, action)
         else:
             self._manage(context, cast(actions.SharedAction, action))
+
+    def perform(self, context: ActionContext[S, T, C], action: Action) -> Combatant[S, T] | None:
+        """Plays a legal action, and on to the start of the next turn. Returns whose turn that is."""
+        self.play(context, action)
         return self._advance(context)
 
     def outside_fight(
@@ -170,8 +212,14 @@ class Combat(ABC, Generic[S, T, C, A]):
     def actor(self, state: FightState[S, T, C]) -> Combatant[S, T]:
         """Returns whose turn it is, and raises RuleError if it is nobody's."""
         if (current := self.current(state)) is None:
-            raise RuleError("The fight is over." if state.round else "The fight has not begun.")
+            raise RuleError(self.why_no_turn(state))
         return current
+
+    def why_no_turn(self, state: FightState[S, T, C]) -> str:
+        """Returns why it is nobody's turn."""
+        if not state.round:
+            return "The fight has not begun."
+        return "The fight is over." if self.is_over(state) else "The next turn has not begun."
 
     def end_turn(self, context: ActionContext[S, T, C], who: int) -> None:
         if who not in context.state.acted:
@@ -180,7 +228,7 @@ class Combat(ABC, Generic[S, T, C, A]):
 
     def _next_up(self, state: FightState[S, T, C]) -> Combatant[S, T] | None:
         acted, combatants = state.acted, state.combatants
-        for who in state.order:
+        for who in (state.called, *state.order) if state.called else state.order:
             if who not in acted and not (each := combatants[who]).left and self.can_fight(each):
                 return each
         return None
@@ -193,12 +241,15 @@ class Combat(ABC, Generic[S, T, C, A]):
                 self._begin_round(context)
             elif current.id in context.state.opened:
                 return current
-            else:
-                context.emit(TurnBegan(current.id))
-                self.on_turn(context, current.id)
-                if self.can_fight(current := context[current.id]):
-                    return current
+            elif self.open_turn(context, current.id):
+                return context[current.id]
         return None
+
+    def open_turn(self, context: ActionContext[S, T, C], who: int) -> bool:
+        """Begins a turn, and returns whether they are still able to take it."""
+        context.emit(TurnBegan(who))
+        self.on_turn(context, who)
+        return self.can_fight(context[who])
 
     def _begin_round(self, context: ActionContext[S, T, C]) -> None:
         context.emit(RoundBegan(context.state.round + 1))
@@ -213,6 +264,24 @@ class Combat(ABC, Generic[S, T, C, A]):
                     raise RuleError("The fight has already begun.")
                 context.report(facts.Began())
                 self._begin_round(context)
+            case actions.Proceed():
+                context.report(facts.Proceeded())
+            case actions.GiveTurn(who):
+                if who not in (each.id for each in self.waiting(context.state)) or not context.state.round:
+                    raise RuleError(f"{context[who].name} has no turn left in this round.")
+                context.report(facts.WentAhead(who))
+                context.emit(TurnGiven(who))
+            case actions.Several(several):
+                for each in several:
+                    self.play_if_allowed(context, each)
+            case actions.Withdraw(group, surrender):
+                context.report(facts.Withdrew(group, surrender))
+                for who in group:
+                    context.emit(Changed(who, {"left": True, "fate": SURRENDERED if surrender else FLED}))
+                    self.on_leave(context, who)
+            case actions.RollDice(dice):
+                context.report(facts.RolledDice(dice))
+                context.roll(FREE_ROLL, dice, 0)
             case actions.EndTurn():
                 who = self.actor(context.state).id
                 context.report(facts.Passed(who))
@@ -223,7 +292,7 @@ class Combat(ABC, Generic[S, T, C, A]):
                 self.on_leave(context, who)
             case actions.Return(who):
                 context.report(facts.Returned(who))
-                context.emit(Changed(who, {"left": False}))
+                context.emit(Changed(who, {"left": False, "fate": ""}))
             case actions.ChangeSide(who, side):
                 side = joining.side_named(context.state, side)
                 context.report(facts.ChangedSide(who, side))

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rolecall.dice.rolling import Roll
 from rolecall.fight.state import AnyState
-from rolecall.structs import differences, replace, with_fields
+from rolecall.structs import replace, with_fields
 
 # An "action" line opens the account of one action. An "aside" is working, which a short log leaves out.
 Tone = Literal["action", "plain", "harm", "good", "down", "ruling", "narration", "aside"]
@@ -95,8 +95,14 @@ class TurnEnded(_Event, frozen=True):
     who: int
 
 
+class TurnGiven(_Event, frozen=True):
+    """Someone goes ahead of the order, in this round only."""
+
+    who: int
+
+
 class Rewound(_Event, frozen=True):
-    """Puts the round and its turns back to where they were before an overridden step."""
+    """Format 1 began an override with this. It puts the round and its turns back to where they were."""
 
     round: int
     opened: frozenset[int]
@@ -113,6 +119,7 @@ Event = (
     | RoundBegan
     | TurnBegan
     | TurnEnded
+    | TurnGiven
     | Rewound
 )
 
@@ -132,7 +139,9 @@ def apply(state: AnyState, event: Event) -> AnyState:
             )
             return replace(state, combatants=state.combatants | {new.id: new})
         case RoundBegan():
-            return replace(state, round=event.number, opened=frozenset(), acted=frozenset())
+            return replace(state, round=event.number, opened=frozenset(), acted=frozenset(), called=0)
+        case TurnGiven():
+            return replace(state, called=event.who)
         case Ordered():
             return replace(state, order=event.order)
         case Joined():
@@ -143,21 +152,3 @@ def apply(state: AnyState, event: Event) -> AnyState:
         case Rewound():
             return replace(state, round=event.round, opened=event.opened, acted=event.acted)
     return state
-
-
-def rewind(now: AnyState, then: AnyState) -> list[Event]:
-    """Returns the events that lead from `now` back to `then`, which has the same combatants."""
-    events: list[Event] = []
-    for was in then.combatants.values():
-        current = now.combatants[was.id]
-        if own := differences(current, was):
-            own.pop("sheet", None)
-            own.pop("status", None)
-            sheet, status = differences(current.sheet, was.sheet), differences(current.status, was.status)
-            events.append(Changed(was.id, own, sheet, status))
-    return [
-        *events,
-        SceneChanged(differences(now.scene, then.scene)),
-        Ordered(then.order),
-        Rewound(then.round, then.opened, then.acted),
-    ]

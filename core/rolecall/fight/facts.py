@@ -98,3 +98,24 @@ class Finished(Fact, tag="finish"):
 class FateMet(Fact, tag="fate"):
     target: int
     result: str
+
+
+class WentAhead(Fact, tag="go ahead"):
+    actor: int
+
+
+class Withdrew(Fact, tag="withdraw"):
+    targets: tuple[int, ...]
+    surrender: bool
+
+
+class Proceeded(Fact, tag="proceed"):
+    pass
+
+
+class RolledDice(Fact, tag="dice"):
+    dice: str
+
+
+class PlayedTurns(Fact, tag="turns"):
+    targets: tuple[int, ...]

@@ -8,9 +8,9 @@ from typing import Any
 from msgspec import Struct
 
 from rolecall.dice.rolling import Result, Roll
-from rolecall.fight.events import Joined, LogLine, Rewound, RoundBegan, TurnBegan, TurnEnded, Words
+from rolecall.fight.events import Joined, LogLine, RoundBegan, TurnBegan, TurnEnded, Words
 from rolecall.fight.joining import without_number
-from rolecall.fight.record import FightRecord
+from rolecall.fight.record import FightRecord, Played
 from rolecall.fight.state import AnyCombatant
 from rolecall.fight.steps import Step
 from rolecall.model import Chip, Health
@@ -131,20 +131,15 @@ def _visible_actor(record: FightRecord, shown: list[AnyCombatant]) -> AnyCombata
 
 
 def _last_roll(record: FightRecord, names: Names) -> Result | None:
-    overridden = False
-    for step in reversed(record.steps[: record.position]):
-        if not overridden and (result := _public_roll(step, names)):
-            return result
-        overridden = step.overrides
-    return None
+    played: Played | None = record.latest
+    while played and not (result := _public_roll(played.step, names)):
+        played = played.previous
+    return result if played else None
 
 
 def _public_roll(step: Step, names: Names) -> Result | None:
     """Returns the dice of a step's own action, without those that began the next turn or round."""
-    start = next((place for place, event in enumerate(step.events) if isinstance(event, Rewound)), 0)
-    own = list(
-        takewhile(lambda e: not isinstance(e, TurnEnded | TurnBegan | RoundBegan), step.events[start:])
-    )
+    own = list(takewhile(lambda e: not isinstance(e, TurnEnded | TurnBegan | RoundBegan), step.events))
     lines = [event for event in own if isinstance(event, LogLine)]
     title = next((line.title for line in lines if line.title and public_text(line, names)), None)
     if not title or any(not line.involves <= names.keys() for line in lines):

@@ -35,6 +35,7 @@ class FightState(Struct, Generic[S, T, C], frozen=True):
     round: int = 0  # 0 until the fight begins
     opened: frozenset[int] = frozenset()  # whose turn has begun this round
     acted: frozenset[int] = frozenset()  # whose turn has ended this round
+    called: int = 0  # who has been let go ahead of the order, this round
 
     def lineup(self) -> list[Combatant[S, T]]:
         return [self.combatants[who] for who in self.order]

@@ -1,18 +1,19 @@
 """A fight's set-up and steps, and how they are read back from storage."""
 
 from functools import cache
-from typing import Any, Union, get_args, get_type_hints
+from typing import Any, Union, get_type_hints
 
 import msgspec
 from msgspec import Struct
 
 from rolecall.fight import actions
-from rolecall.fight.actions import Action
+from rolecall.fight.actions import Action, Entrant
 from rolecall.fight.context import Rulings
 from rolecall.fight.engine import AnyCombat
 from rolecall.fight.events import Changed, Event, Joined, Outcome, SceneChanged
 from rolecall.fight.state import Combatant
 from rolecall.fight.throws import Throw
+from rolecall.model import Reminder
 from rolecall.structs import replace
 
 Format1Throw = tuple[str, int, tuple[int, ...]]  # a label, sides and faces. It is kept, but never used
@@ -30,7 +31,14 @@ class Step(Struct, frozen=True, omit_defaults=True):
     action: Any = None
     throws: tuple[Throw | Format1Throw, ...] = ()
     rulings: Rulings = {}
-    overrides: bool = False  # it takes the place of the step before it
+    paused: bool = False  # it stops short of the next turn, whose rolls are a step of their own
+    overrides: bool = False  # it takes the place of the latest `reach` steps of the fight's history
+    reach: int = 1
+    earlier: "tuple[Step, ...]" = ()  # the steps that take their place too, ahead of this one
+
+    @property
+    def is_replayable(self) -> bool:
+        return self.action is not None and all(each.name for each in self.events if isinstance(each, Outcome))
 
     @property
     def keyed_throws(self) -> list[Throw]:
@@ -42,16 +50,37 @@ class Step(Struct, frozen=True, omit_defaults=True):
         return [event for event in self.events if isinstance(event, Outcome) and event.name]
 
 
-class Setup(Struct, frozen=True):
+class Wave(Struct, frozen=True):
+    """Reinforcements that are due in a round."""
+
+    round: int
+    entrants: tuple[Entrant, ...]
+
+
+class Script(Struct, frozen=True, omit_defaults=True):
+    """What the GM prepared for a fight, apart from who starts in it."""
+
+    notes: str = ""
+    reminders: tuple[Reminder, ...] = ()
+    waves: tuple[Wave, ...] = ()
+
+
+NO_SCRIPT = Script()
+
+
+class Setup(Struct, frozen=True, omit_defaults=True):
     """A fight's settings, and the step in which its first combatants joined."""
 
     scene: Any
     opening: Step
+    script: Script = NO_SCRIPT
 
 
 def read_setup(combat: AnyCombat, stored: str) -> Setup:
     setup = msgspec.json.decode(stored, type=Setup)
-    return Setup(msgspec.convert(setup.scene, combat.scene_type), _with_structs(combat, setup.opening))
+    waves = (Wave(wave.round, _with_sheets(combat, wave.entrants)) for wave in setup.script.waves)
+    scene, script = msgspec.convert(setup.scene, combat.scene_type), replace(setup.script, waves=tuple(waves))
+    return Setup(scene, _with_structs(combat, setup.opening), script)
 
 
 def read_step(combat: AnyCombat, stored: str) -> Step:
@@ -60,12 +89,21 @@ def read_step(combat: AnyCombat, stored: str) -> Step:
 
 def action_of(combat: AnyCombat, step: Step) -> Action:
     """Returns the action that a step stored, with its sheets and scene as the game's structs."""
-    kinds = Union[(*combat.action_types, *get_args(actions.SharedAction))]  # type: ignore[valid-type]
-    action: Action = msgspec.convert(step.action, kinds, str_keys=True)
+    return _action(combat, step.action)
+
+
+def _with_sheets(combat: AnyCombat, entrants: tuple[Entrant, ...]) -> tuple[Entrant, ...]:
+    return tuple(replace(each, sheet=msgspec.convert(each.sheet, combat.sheet_type)) for each in entrants)
+
+
+def _action(combat: AnyCombat, plain: Any) -> Action:
+    kinds = Union[combat.all_action_types]  # type: ignore[name-defined]  # noqa: UP007
+    action: Action = msgspec.convert(plain, kinds, str_keys=True)
     match action:
+        case actions.Several(several):
+            return actions.Several(tuple(_action(combat, each) for each in several))
         case actions.Join(entrants):
-            typed = (replace(each, sheet=msgspec.convert(each.sheet, combat.sheet_type)) for each in entrants)
-            return replace(action, entrants=tuple(typed))
+            return replace(action, entrants=_with_sheets(combat, entrants))
         case actions.Amend():
             return replace(action, sheet=msgspec.convert(action.sheet, combat.sheet_type))
         case actions.SetScene(scene):
@@ -88,7 +126,8 @@ def _with_structs(combat: AnyCombat, step: Step) -> Step:
                 return SceneChanged(_fields(combat.scene_type, event.fields))
         return event
 
-    return replace(step, events=tuple(map(typed, step.events)))
+    earlier = tuple(_with_structs(combat, each) for each in step.earlier)
+    return replace(step, events=tuple(map(typed, step.events)), earlier=earlier)
 
 
 _field_types = cache(get_type_hints)

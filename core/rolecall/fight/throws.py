@@ -1,16 +1,17 @@
 """The dice of one step. Each throw has a stable key, so the step can be decided again with the same dice."""
 
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
 from rolecall.dice.notation import bounds, parse
-from rolecall.dice.rolling import Roll, roll
+from rolecall.dice.rolling import Die, Roll, roll
 from rolecall.dice.sources import Dice, GivenDice
 from rolecall.dice.totals import dice_terms
 
 
+@runtime_checkable
 class Test(Protocol):
     """A roll that comes to a verdict, such as "pass", and not to a total."""
 
@@ -37,6 +38,7 @@ class RollRequest(Struct, frozen=True):
     dice: str
     about: object = None
     label: str = ""
+    hint: str = ""  # what it takes to succeed
     verdicts: dict[str, str] = {}  # what may be called out in place of the faces, with the word for each
 
     @property
@@ -47,6 +49,16 @@ class RollRequest(Struct, frozen=True):
     @property
     def total_range(self) -> tuple[int, int]:
         return bounds(parse(self.dice).root)
+
+    @property
+    def is_test(self) -> bool:
+        return isinstance(self.about, Test)
+
+    def rolled(self, dice: Dice) -> "Throw":
+        terms = dice_terms(self.dice)
+        return self.with_faces(
+            face for term in terms for face in dice.roll(term.count, term.sides, self.label)
+        )
 
     def with_faces(self, faces: Iterable[int]) -> "Throw":
         return Throw(self.key, max(self.sizes, default=0), tuple(faces))
@@ -70,6 +82,8 @@ class RollRequest(Struct, frozen=True):
 
     def as_roll(self, throw: "Throw") -> Roll:
         """Returns the dice and their total, for a throw that is not a bare verdict."""
+        if throw.total is not None and self.is_test:  # only the die that was kept was called out
+            return Roll(self.label, (Die(throw.sides, throw.total),), throw.total)
         if throw.total is not None:
             return Roll(self.label, (), throw.total, f"{self.dice}, as called")
         return roll(self.dice, GivenDice(throw.faces), self.label)
@@ -89,22 +103,32 @@ class Throw(Struct, frozen=True, omit_defaults=True):
 
 
 class StepDice:
-    """Answers each roll of a step from the `known` throws if it can, and otherwise from `dice`."""
+    """Answers each roll of a step from the `known` throws if it can, and otherwise from `dice`.
 
-    def __init__(self, dice: Dice, known: Iterable[Throw] = ()) -> None:
-        self._dice = dice
+    A roll that `is_called` is for someone at the table to make. It is listed in `missing`, and given a
+    placeholder, so that one run of the rules finds everything that the action needs. A step that was
+    decided with any roll missing must not be taken.
+    """
+
+    def __init__(
+        self, dice: Dice, known: Iterable[Throw] = (), is_called: Callable[[ThrowKey], bool] | None = None
+    ) -> None:
+        self._dice, self._is_called = dice, is_called
         self.known = {throw.key: throw for throw in known}
         self.made: list[tuple[RollRequest, Throw]] = []
+        self.missing: list[RollRequest] = []
 
     def throw(self, request: RollRequest) -> Throw:
         throw = self.known.get(request.key)
         if throw is None or not request.accepts(throw):
-            throw = self._new_throw(request)
+            if self._is_called and self._is_called(request.key):
+                self.missing.append(request)
+                return _placeholder(request)
+            throw = self.known[request.key] = request.rolled(self._dice)
         self.made.append((request, throw))
         return throw
 
-    def _new_throw(self, request: RollRequest) -> Throw:
-        pools = dice_terms(request.dice)
-        faces = [face for pool in pools for face in self._dice.roll(pool.count, pool.sides, request.label)]
-        self.known[request.key] = request.with_faces(faces)
-        return self.known[request.key]
+
+def _placeholder(request: RollRequest) -> Throw:
+    """Returns low dice. They pass a test and fell nobody, so they lead to the most further rolls."""
+    return request.with_faces(min(3, sides) if request.is_test else 1 for sides in request.sizes)

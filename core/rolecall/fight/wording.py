@@ -13,9 +13,13 @@ from rolecall.fight.events import Tone
 from rolecall.fight.state import AnyState, C, Combatant, FightState, S, T
 from rolecall.fight.throws import RollRequest, Throw
 from rolecall.model import Chip
-from rolecall.text import listed
+from rolecall.text import counted, listed
 
 GM_ONLY = ""  # as a line's `public`
+# The names of the rolls that the engine knows, whatever the game.
+INITIATIVE_ROLL = "initiative"
+FREE_ROLL = "free"  # from the dice box
+TARGET_ROLL = "target"  # by which tactics pick a target. It is never shown or asked for
 _NAME = re.compile("\x01([0-9]{1,9})\x02")
 
 
@@ -85,6 +89,10 @@ class Wording(ABC, Generic[S, T, C]):
     def ruling(self, result: str, target: int, about: object) -> tuple[str, dict[str, str]]:
         """Returns the label of a result that the GM may override, and its choices. A number has none."""
 
+    def roll_hint(self, request: RollRequest) -> str:
+        """Returns what a test takes to succeed, for whoever rolls it at the table."""
+        return ""
+
     def verdicts(self, request: RollRequest) -> dict[str, str]:
         """Returns the word for each verdict that a test can come to."""
         return {}
@@ -112,6 +120,20 @@ class Wording(ABC, Generic[S, T, C]):
                 return Line(f"Joining for {side}: {names(group)}.", title="Add combatants")
             case facts.Passed(who):
                 return Line(f"{name(who)}'s turn ends.", title=f"End {name(who)}'s turn")
+            case facts.Proceeded():
+                return Line("", title="Go on")
+            case facts.WentAhead(who):
+                return Line(
+                    f"{name(who)} goes ahead, this round.", "plain", GM_ONLY, f"Let {name(who)} go now"
+                )
+            case facts.Withdrew(group, surrender):
+                ending = "s" * (len(group) == 1)
+                return heading(f"{names(group)} {'surrender' if surrender else 'flee'}{ending}")
+            case facts.RolledDice(dice):
+                return Line("", title=f"Roll {dice}")
+            case facts.PlayedTurns(group):
+                others = f" and {counted(len(group) - 1, 'other')}" if len(group) > 1 else ""
+                return Line("", title=f"Play the turn of {name(group[0])}{others}")
             case facts.Left(who):
                 return heading(f"{name(who)} leaves the fight")
             case facts.Returned(who):

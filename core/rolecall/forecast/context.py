@@ -42,11 +42,9 @@ class SimulationContext(ActionContext[S, T, C]):
     def roll(self, name: str, dice: str, who: int, other: int = 0, about: object = None) -> int:
         return totals.total(dice, self._dice, name)
 
-    def test(
-        self, name: str, test: Test, who: int, other: int = 0, given: int | None = None
-    ) -> tuple[str, int]:
+    def test(self, name: str, test: Test, who: int, other: int = 0) -> tuple[str, int]:
         (pool,) = totals.dice_terms(test.dice)
-        return test.read((given,) if given else self._dice.roll(pool.count, pool.sides, name))
+        return test.read(self._dice.roll(pool.count, pool.sides, name))
 
     def outcome(self, name: str, target: int, rolled: str, about: object = None) -> str:
         return rolled

@@ -9,8 +9,9 @@ from msgspec import Struct
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight import joining
-from rolecall.fight.actions import Begin, Entrant
+from rolecall.fight.actions import Begin, Entrant, Join
 from rolecall.fight.state import AnyState, FightState
+from rolecall.fight.steps import Wave
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.job import Job
 from rolecall.forecast.result import ForecastResult, Risk
@@ -20,7 +21,11 @@ FIGHTS = 5_000
 
 
 class Forecast(Job):
-    """It has its own dice. Those `arriving` join afresh in each fight, so what joining rolls varies too."""
+    """Plays a fight many times from one state, with dice of its own.
+
+    Those `arriving` join afresh each time, so that what they roll on joining varies too. Each of the `waves`
+    joins in its round, if the fight lasts that long.
+    """
 
     def __init__(
         self,
@@ -29,8 +34,10 @@ class Forecast(Job):
         fights: int = FIGHTS,
         seed: int | None = 0,
         arriving: Sequence[int] = (),
+        waves: Sequence[Wave] = (),
     ) -> None:
         self.tactics = tactics
+        self._waves = sorted(waves, key=lambda wave: wave.round)
         self.dice = RandomDice(seed)
         self.played = 0
         self._combat, self._start, self._fights, self._arriving = tactics.combat, state, fights, arriving
@@ -53,10 +60,11 @@ class Forecast(Job):
         entrants: tuple[Entrant, ...],
         fights: int = FIGHTS,
         seed: int | None = 0,
+        waves: Sequence[Wave] = (),
     ) -> Self:
         context = SimulationContext[Any, Any, Any](FightState(scene), RandomDice(seed))
         arriving = joining.add_combatants(context, entrants, tactics.combat.status_type())
-        return cls(tactics, context.state, fights, seed, arriving)
+        return cls(tactics, context.state, fights, seed, arriving, waves)
 
     @property
     def result(self) -> ForecastResult | None:
@@ -82,7 +90,13 @@ class Forecast(Job):
 
     def _work(self) -> Iterator[None]:
         start = self._start
-        endings = iter([(start, 1.0)]) if self._combat.is_over(start) else self.tactics.solve(start)
+        endings = (
+            iter([(start, 1.0)])
+            if self._combat.is_over(start)
+            else None
+            if self._waves
+            else self.tactics.solve(start)
+        )
         if endings is not None:
             for ending in endings:
                 if ending:
@@ -105,7 +119,11 @@ class Forecast(Job):
             combat.on_join(context, who)
             yield
         actor = combat.current(context.state) if context.state.round else combat.perform(context, Begin())
+        waves = self._waves[::-1]
         while actor and context.state.round <= last:
+            if waves and waves[-1].round <= context.state.round:
+                actor = combat.perform(context, Join(waves.pop().entrants))
+                continue
             for action in choose(context.state, actor, dice):
                 actor = combat.perform(context, action)
             yield
@@ -113,7 +131,8 @@ class Forecast(Job):
     def _count(self, end: AnyState, weight: float) -> None:
         sides = self._combat.sides_left(end)
         if len(sides) == 1:
-            self._wins[sides.pop()] += weight
+            winner = sides.pop()
+            self._wins[winner] = self._wins.get(winner, 0.0) + weight
         else:
             self._draws += weight
         self._endings[min(end.round, self._start.round + MAX_ROUNDS)] += weight

@@ -1,7 +1,7 @@
 """How everyone fights when nobody is choosing for them. Each game has its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic
 
 from rolecall.dice.sources import Dice, pick
@@ -14,6 +14,8 @@ MAX_ROUNDS = 200  # more rounds of a forecast fight, after which it is a draw
 # Each way that a fight can end, with its chance. None is a moment at which the work can be paused.
 Endings = Iterator[tuple[FightState[S, T, C], float] | None]
 
+Foes = Sequence[Combatant[S, T]]
+
 
 class Tactics(ABC, Generic[S, T, C]):
     """One serves one forecast, so it may remember whatever a fight leaves unchanged."""
@@ -23,6 +25,8 @@ class Tactics(ABC, Generic[S, T, C]):
 
     def __init__(self, combat: Combat[S, T, C, Any]) -> None:
         self.combat = combat
+        # Narrows the foes that an attacker picks from, where the GM has a say.
+        self.shortlist: Callable[[Combatant[S, T], Foes[S, T]], Foes[S, T]] | None = None
 
     @abstractmethod
     def plain_scene(self) -> C:
@@ -47,6 +51,8 @@ class Tactics(ABC, Generic[S, T, C]):
         return None
 
     def target(self, actor: Combatant[S, T], foes: Sequence[Combatant[S, T]], dice: Dice) -> Combatant[S, T]:
+        if self.shortlist:
+            foes = self.shortlist(actor, foes)
         if len(foes) == 1:
             return foes[0]
         return min(foes, key=self.strength) if self.is_character(actor) else pick(dice, foes, "Target")

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Generic
 from msgspec import Struct
 
 from rolecall.dice.sources import Dice
-from rolecall.fight.engine import Combat
 from rolecall.fight.state import S
 from rolecall.forecast.tactics import Tactics
+from rolecall.gamekit.combat import GameCombat
 from rolecall.gamekit.parsing.parser import SheetParser
 from rolecall.gamekit.party import PartyRules
 from rolecall.gamekit.upgrade import Upgrade
@@ -50,7 +50,7 @@ class Game(ABC, Generic[S, P]):
         return shipped_content(self.id, self.content_type)
 
     @abstractmethod
-    def combat(self, rules: Rules[P]) -> Combat[S, Any, Any, Any]: ...
+    def combat(self, rules: Rules[P]) -> GameCombat[S, Any, Any, Any]: ...
 
     @abstractmethod
     def tactics(self, rules: Rules[P]) -> Tactics[S, Any, Any]:

@@ -24,7 +24,7 @@ class CombatantDialog(Dialog):
         name = controller.state.combatants[who].name
         super().__init__(parent, name)
         self._controller, self._who, self._game = controller, who, controller.fight.game
-        self.roller = controller.roller.twin()
+        self.roller = controller.new_roller()
         self.view = GAME_UIS[self._game.id].sheet_view(
             SheetHost(self._edit, self._play, self.roller, lambda: name)
         )

@@ -1,15 +1,22 @@
 """Takes the GM's actions to an open fight, and says when it has changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
-from rolecall.dice.sources import Dice
+from rolecall.fight import actions
 from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
-from rolecall.fight.state import AnyState
+from rolecall.fight.pending import Decide, PendingStep, Reading, WhoRolls, called_rolls
+from rolecall.fight.record import decide_step
+from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
-from rolecall.library import fights
+from rolecall.fight.throws import Throw
+from rolecall.gamekit.combat import AnyGameCombat
+from rolecall.library import fights, roster
 from rolecall.library.fights import FightRow
 from rolecall.library.open_fight import OpenFight
 from rolecall.library.storage.change_log import Changes
@@ -19,16 +26,24 @@ from rolecall_gui.workspace import Workspace
 
 
 class FightController(QObject):
-    """`stepped` carries an action just taken, before `changed`. `gone` is the fight leaving the library."""
+    """`stepped` carries an action just taken, before `changed`. `gone` is the fight leaving the library.
+
+    `asking` fires when `pending` changes, with any text that has already been typed for it.
+    """
 
     changed = Signal()
     stepped = Signal(object)
+    asking = Signal(str)
     gone = Signal()
 
-    def __init__(self, workspace: Workspace, row: FightRow, roller: Roller) -> None:
-        super().__init__(roller)
-        self._library, self.roller = workspace.library, roller
+    def __init__(self, window: QWidget, workspace: Workspace, row: FightRow) -> None:
+        super().__init__(window)
+        self._window, self._library, self.dice = window, workspace.library, workspace.dice
         self.fight = OpenFight(self._library, row)
+        self.who_rolls: WhoRolls = "app"
+        self.pending: PendingStep | None = None
+        self._pending_action: Action | None = None
+        self._is_pc: dict[str, bool] = {}  # by character id
         self.known_as: dict[int, str] = {}  # the names that the player view has shown in play
         workspace.changed.connect(self._library_changed)
 
@@ -37,14 +52,67 @@ class FightController(QObject):
         return self.fight.record.state
 
     @property
+    def combat(self) -> AnyGameCombat:
+        return cast(AnyGameCombat, self.fight.record.combat)
+
+    @property
     def running(self) -> bool:
         return self.fight.row.verdict is None
 
-    def perform(self, action: Action) -> None:
-        self._take(lambda dice: self.fight.record.plan(action, dice), action)
+    @property
+    def players(self) -> set[int]:
+        """The ids of the combatants who are player characters."""
+        everyone = self.state.combatants.values()
+        if unknown := [
+            each.character_id
+            for each in everyone
+            if each.character_id and each.character_id not in self._is_pc
+        ]:
+            rows = roster.rows(self._library, self.fight.row.campaign_id, unknown)
+            self._is_pc |= dict.fromkeys(unknown, False) | {row.id: row.kind == "pc" for row in rows}
+        return {each.id for each in everyone if each.character_id and self._is_pc[each.character_id]}
+
+    def is_friend(self, combatant: AnyCombatant) -> bool:
+        """Whether they are on the side of the first player character, or else of the first to join."""
+        return combatant.side == self.state.combatants[min(self.players, default=1)].side
+
+    def new_roller(self) -> Roller:
+        """Returns a prompt for rolls made from a sheet, which starts on real dice if the fight uses any."""
+        roller = Roller(self.dice)
+        roller.switch.setChecked(self.who_rolls != "app")
+        return roller
+
+    def perform(self, action: Action, typed: str = "") -> None:
+        """Takes an action, or asks for its dice first. With `typed`, it goes ahead only if it asks."""
+        combat, state = self.combat, self.state
+        self._begin(
+            lambda dice, paused: decide_step(combat, state, action, dice, None, paused), action, typed
+        )
 
     def override(self, rulings: Rulings) -> None:
-        self._take(lambda dice: self.fight.record.plan_override(rulings, dice))
+        record = self.fight.record
+        self._begin(partial(record.decide_override, rulings), None, known=record.latest.step.keyed_throws)
+
+    def answer(self, reading: Reading) -> None:
+        """Takes the pending step with what was typed, and the app's dice for anything else."""
+        if pending := self.pending:
+            action = self._pending_action
+            with reporting(self._window):
+                self.take(pending.roll_the_rest(reading), action)
+
+    def take(self, step: Step, action: Action | None = None) -> None:
+        """Stores a step. If it stopped short of the next turn, that turn's dice are then asked for."""
+        self.fight.take(step)
+        self.cancel()
+        self.stepped.emit(action)
+        self.changed.emit()
+        if self.combat.is_paused(self.state):
+            self.perform(actions.Proceed())
+
+    def cancel(self) -> None:
+        if self.pending:
+            self.pending = self._pending_action = None
+            self.asking.emit("")
 
     def undo(self) -> None:
         self._move(self.fight.undo)
@@ -52,25 +120,31 @@ class FightController(QObject):
     def redo(self) -> None:
         self._move(self.fight.redo)
 
-    def _take(self, plan: Callable[[Dice], Step], action: Action | None = None) -> None:
-        def job(dice: Dice) -> None:
-            self.fight.take(plan(dice))
-            self.stepped.emit(action)
-            self.changed.emit()
-
-        self.roller.run(job)
+    def _begin(
+        self, decide: Decide, action: Action | None, typed: str = "", known: Iterable[Throw] = ()
+    ) -> None:
+        self.cancel()
+        pending = PendingStep(decide, self.dice, called_rolls(self.who_rolls, self.players), known)
+        with reporting(self._window):
+            if (reading := pending.read("")).missing:
+                self.pending, self._pending_action = pending, action
+                self.asking.emit(typed)
+            elif not typed:
+                self.take(pending.roll_the_rest(reading), action)
 
     def _move(self, move: Callable[[], None]) -> None:
-        self.roller.cancel()
-        with reporting(self.roller):
+        self.cancel()
+        with reporting(self._window):
             move()
         self.known_as = {who: name for who, name in self.known_as.items() if who in self.state.combatants}
         self.changed.emit()
 
     def _library_changed(self, changes: Changes) -> None:
         row = self.fight.row
+        for character_id in changes.get("characters", ()):
+            self._is_pc.pop(character_id, None)
         if row.id in changes.get("fights", ()) or row.campaign_id in changes.get("campaigns", ()):
-            self.roller.cancel()
+            self.cancel()
             if stored := fights.get(self._library, row.id):
                 self.fight = OpenFight(self._library, stored)
                 self.changed.emit()

@@ -36,4 +36,6 @@ class ForecastDialog(Dialog):
         elif not self._controller.running or fight.record.combat.is_over(state):
             self.view.show_message(tr("The fight is over."))
         else:
-            self.view.show_forecast(lambda: Forecast(fight.game.tactics(fight.rules), state))
+            self.view.show_forecast(
+                lambda: Forecast(fight.game.tactics(fight.rules), state, waves=fight.record.waves_to_come)
+            )

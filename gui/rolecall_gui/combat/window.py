@@ -1,33 +1,53 @@
-"""The combat dialog: the order of play, the acting combatant's choices, and the log."""
+"""The fight window: the order of play, the acting combatant's choices, and the log."""
 
+import re
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
 
+from rolecall.dice.notation import parse
 from rolecall.exchange import forum_text
 from rolecall.fight import actions
+from rolecall.fight.pending import WhoRolls
 from rolecall.library.fights import FightRow
 from rolecall.library.open_fight import OpenFight
 from rolecall_gui.combat.controller import FightController
+from rolecall_gui.combat.correction_dialog import CorrectionDialog
 from rolecall_gui.combat.ending import EndingDialog
 from rolecall_gui.combat.forecast_dialog import ForecastDialog
 from rolecall_gui.combat.log import FightLog
+from rolecall_gui.combat.notes import Cues, NotesCard
 from rolecall_gui.combat.order_pane import OrderPane
+from rolecall_gui.combat.party_strip import PartyStrip
 from rolecall_gui.combat.player_window import PlayerWindow
-from rolecall_gui.combat.rulings import RulingsCard
+from rolecall_gui.combat.questions import Questions
+from rolecall_gui.combat.roll_prompt import RollPrompt
+from rolecall_gui.combat.turn_bar import TurnBar
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import GAME_UIS
-from rolecall_gui.widgets.controls import Choice, Field, action, button, label
+from rolecall_gui.widgets.controls import Choice, Field, action, button, label, restyle
 from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.painting import scaled
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.text import tooltip, tr
 from rolecall_gui.workspace import Workspace
+
+_PLAIN_TYPING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
 
 
 def _bring_up(window: QWidget) -> None:
@@ -36,121 +56,159 @@ def _bring_up(window: QWidget) -> None:
 
 
 class FightWindow(Dialog):
-    """Not modal. Closing it loses nothing, since every step is already stored."""
+    """It is not modal, and closing it loses nothing, since every step is already stored."""
 
     def __init__(self, parent: QWidget, workspace: Workspace, fight: FightRow) -> None:
         super().__init__(parent, fight.name)
         self.setWindowFlags(Qt.WindowType.Window)
         self._workspace = workspace
-        self.roller = Roller(workspace.dice)
-        self.roller.switch.setChecked(workspace.settings.value("real_dice") in (True, "true"))
-        self.controller = FightController(workspace, fight, self.roller)
-        host = FightHost(self.controller.perform, workspace.thumbnail, lambda: self.fight.rules)
-        self.panel = GAME_UIS[fight.game].action_panel(host)
-        self.order = OrderPane(workspace, self.controller, self.panel)
-        self.order.setFixedWidth(min(scaled(270), 320))  # large text must still fit a small screen
-        self.rulings = RulingsCard(self.controller.override)
-        self.log = FightLog()
-        self.note = Field(tr("Add a line to the log"))
-        self.note.returnPressed.connect(self._narrate)
+        controller = self.controller = FightController(self, workspace, fight)
+        self.panel = GAME_UIS[fight.game].action_panel(self._make_host())
+        self.order = OrderPane(workspace, controller, self.panel)
+        self.order.setFixedWidth(min(scaled(290), 340))  # large text must still fit a small screen
+        self.turn_bar, self.cues = TurnBar(controller, self._end), Cues(controller)
+        self._middle = holder(column(self.turn_bar, self.cues, (scrolling(self.panel), 1), gap=6))
+        self.notes, self.log = NotesCard(workspace, controller), FightLog()
+        self.box = Field(tr("Dice or a note"), tr("Roll dice, or add a line (Ctrl+R)"))
+        self.box.take_enter(self._roll_or_note)
+        self.questions, self.prompt = Questions(controller.override), RollPrompt(controller)
         self.copy = QMenu(self)
         self.copy.aboutToShow.connect(self._list_copies)
-        story = Card(tr("Log"), (self.log, 1), self.note, tools=(menu_button(tr("Copy as…"), self.copy),))
+        story = Card(tr("Log"), (self.log, 1), self.box, tools=(menu_button(tr("Copy as…"), self.copy),))
         story.setMinimumWidth(300)
-        self._middle = self._make_middle()
-        body = row(self.order, (self._middle, 3), (column((story, 1), self.rulings), 2), gap=14)
-        self.setLayout(column(self._make_top(), (body, 1), margin=14, gap=10))
+        right = column(self.notes, (story, 1), self.questions, self.prompt)
+        body = row(self.order, (self._middle, 8), (right, 5), gap=14)
+        self.setLayout(column(self._make_top(), (body, 1), margin=12, gap=8))
         for each in self._tools.findChildren(QAbstractButton):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.controller.stepped.connect(self.panel.stepped)
-        self.controller.changed.connect(self._refresh)
-        self.controller.gone.connect(self.close)
+        for typed_in in (
+            *self.findChildren(QLineEdit),
+            *self.findChildren(QSpinBox),
+            *self.panel.findChildren(Picker),
+        ):
+            typed_in.installEventFilter(self)
+        controller.stepped.connect(self.panel.stepped)
+        controller.changed.connect(self._refresh)
+        controller.gone.connect(self.close)
+        self.log.correct.connect(self._correct)
+        self.prompt.closed.connect(self._focus_next_step)
+        self.order.list.selection_changed.connect(self._show_party)
         workspace.restore_geometry(self, "combat", 1340, 730)
         self._refresh()
-        if (
-            self.controller.running
-            and not self.fight.record.steps
-            and self.fight.record.combat.begins_at_once
-        ):
-            self._begin()
+        if controller.running and not self.fight.record.steps and controller.combat.begins_at_once:
+            controller.perform(actions.Begin())
         self._focus_next_step()
 
     @property
     def fight(self) -> OpenFight:
         return self.controller.fight
 
-    def _make_top(self) -> QWidget:
-        self.title, self.scene = label(look="subtitle", wrap=True), label(look="muted", wrap=True)
-        self.undo = button(tr("Undo"), self.controller.undo, icon="undo")
-        self.redo = button(tr("Redo"), self.controller.redo, icon="redo")
-        action(self, "", self.undo.click, QKeySequence.StandardKey.Undo)
-        action(self, "", self.redo.click, QKeySequence.StandardKey.Redo)
-        action(self, "", self.close, QKeySequence.StandardKey.Close)
-        settings = button(tr("Settings…"), self._edit_scene, icon="sliders")
-        end = button(tr("End the fight…"), self._end, icon="flag")
-        action(self, "", end.click, "Ctrl+E")
-        self.forecast = button(tr("Forecast"), self._open_forecast, hint=tr("Who is likely to win from here"))
-        hint = tr("A window for another screen. Hide any foes first, from the order of play.")
-        players = button(tr("Player view"), self._open_player_view, hint=hint)
-        self._close = button(tr("Close"), self.close)
-        self._tools = holder(
-            row(self.roller.switch, self.undo, self.redo, self.forecast, players, settings, end, gap=6)
+    def _make_host(self) -> FightHost:
+        controller = self.controller
+        return FightHost(
+            controller.perform,
+            self._workspace.thumbnail,
+            lambda: self.fight.rules,
+            lambda who: self.fight.game.health(who.sheet),
+            lambda who: [each.name for each in controller.combat.conditions_of(who)],
+            controller.is_friend,
+            lambda ids: self.order.list.select(ids),
         )
-        return holder(row((column(self.title, self.scene, gap=0), 1), self._tools, self._close))
 
-    def _make_middle(self) -> QWidget:
-        self.turn = label(look="title", wrap=True)
-        self.actor = Choice(tr("Who acts now"))
-        self.actor.setToolTip(tooltip(tr("Let someone who has not yet acted go first.")))
-        self.actor.setMaximumWidth(scaled(170))
-        self.actor.changed.connect(self._jump_in)
-        self.skip = button(tr("End &turn"), lambda: self.controller.perform(actions.EndTurn()))
-        self.begin = button(tr("&Begin the fight"), self._begin, "primary", "swords")
-        self.wrap_up = button(tr("Wrap up…"), self._end, "primary", "flag")
-        top = row((self.turn, 1), self.actor, self.skip, self.begin, self.wrap_up)
-        return holder(column(top, (scrolling(self.panel), 1), self.roller))
+    def _make_top(self) -> QWidget:
+        controller, keys = self.controller, QKeySequence.StandardKey
+        self.title, self.scene = label(look="subtitle", wrap=True), label(look="muted", wrap=True)
+        self.party = PartyStrip()
+        modes: dict[WhoRolls, str] = {
+            "app": tr("The app rolls"),
+            "players": tr("The players roll"),
+            "everyone": tr("Everyone rolls"),
+        }
+        self.who_rolls = Choice(tr("Who rolls"), modes)
+        settings = self._workspace.settings
+        self.who_rolls.show_value(
+            settings.value("who_rolls", "everyone" * (settings.value("real_dice") == "true"))
+        )
+        controller.who_rolls = self.who_rolls.value
+        self.who_rolls.changed.connect(self._change_who_rolls)
+        self.undo = button(tr("Undo"), controller.undo, icon="undo")
+        self.redo = button(tr("Redo"), controller.redo, icon="redo")
+        action(self, "", self.undo.click, keys.Undo)
+        action(self, "", self.redo.click, keys.Redo)
+        action(self, "", self.close, keys.Close)
+        action(self, "", self.box.setFocus, "Ctrl+R")
+        self.menu = QMenu(self)
+        self.forecast = action(self, tr("Forecast"), self._open_forecast, "Ctrl+F")
+        self._running_only = [
+            self.forecast,
+            action(self, tr("Player view"), self._open_player_view, "Ctrl+Shift+V"),
+            action(self, tr("Correct a step…"), self._correct, "F2", "pencil"),
+        ]
+        if controller.state.scene.__struct_fields__:
+            self._running_only.append(action(self, tr("Settings…"), self._edit_scene, icon="sliders"))
+        for title, own in self.panel.fight_actions().items():
+            self._running_only.append(action(self, title, partial(controller.perform, own)))
+        self._running_only.append(action(self, tr("End the fight…"), self._end, "Ctrl+E", "flag"))
+        self.menu.addActions(self._running_only)
+        self._close = button(tr("Close"), self.close)
+        more = menu_button(tr("Fight"), self.menu)
+        restyle(more, "")
+        self._tools = holder(row(self.who_rolls, self.undo, self.redo, more, gap=6))
+        return holder(
+            row((column(self.title, self.scene, gap=0), 2), (self.party, 3), self._tools, self._close)
+        )
 
     def _refresh(self) -> None:
         record, state, running = self.fight.record, self.controller.state, self.controller.running
-        combat = record.combat
+        combat = self.controller.combat
         actor = combat.current(state) if running else None
         # Enter must go back to attacking, and never press Undo or End turn again.
         focused = self.focusWidget()
         spent = isinstance(focused, QAbstractButton) and not self.panel.isAncestorOf(focused)
-        spent = spent or bool(focused and self.rulings.isAncestorOf(focused))
         self.setWindowTitle(f"{self.fight.row.name} – Rolecall")
         self.title.setText(self.fight.row.name)
         stage = tr("Round {}").format(state.round) if state.round else tr("Not yet begun")
         self.scene.setText(f"{self.fight.row.verdict or stage} · {combat.wording.scene(state.scene)}")
-        self.order.refresh()
-        self.log.follow(record)
-        for control in (self._tools, self._middle, self.note):
+        for part in (self.order, self.turn_bar, self.cues, self.notes):
+            part.refresh()
+        self.log.follow(record, running)
+        for control in (self._tools, self._middle, self.box):
             control.setEnabled(running)
             control.setVisible(running)
+        for each in self._running_only:
+            each.setEnabled(running)
         for control, step in ((self.undo, record.last), (self.redo, record.undone)):
             control.setEnabled(step is not None)
             control.setToolTip(tooltip(f"{control.text()}: {step.label}" if step else ""))
         self.forecast.setVisible(odds_shown(self.fight.rules))
-        over = combat.is_over(state)
-        self.turn.setText(
-            actor.name if actor else combat.verdict(state) if over else tr("Ready when you are")
-        )
-        waiting = [each for each in state.lineup() if each.id not in state.acted and combat.is_active(each)]
-        self.actor.offer({each.id: each.name for each in waiting})
-        self.actor.show_value(actor and actor.id)
-        self.actor.setVisible(actor is not None)
-        self.skip.setVisible(actor is not None)
-        self.begin.setVisible(not state.round)
-        self.wrap_up.setVisible(over)
         self._close.setVisible(not running)
-        self.rulings.show_step(record.last if running else None)
+        self.questions.show_step(record.last if running else None)
         self.panel.display(state, combat, actor)
-        if actor is None or spent or not (focused and focused.isVisibleTo(self)):
+        self._show_party()
+        left_the_list = focused is self.order.list and not self.order.list.selected
+        if actor is None or spent or left_the_list or not (focused and focused.isVisibleTo(self)):
             self._focus_next_step()
 
+    def _show_party(self) -> None:
+        players, health = self.controller.players, self.fight.game.health
+        party = [
+            each for each in self.controller.state.combatants.values() if each.id in players and not each.left
+        ]
+        self.party.show_party(
+            [(each.name, health(each.sheet)) for each in party] if self.order.list.overflows else []
+        )
+
     def _focus_next_step(self) -> None:
-        offered = (self.roller.field, self.wrap_up, self.begin, self.panel, self.log)
+        bar = self.turn_bar
+        offered = (self.prompt.field, bar.wrap_up, bar.begin, bar.go_on, self.panel, self.log)
         next(each for each in offered if each.isVisibleTo(self)).setFocus()
+
+    def _change_who_rolls(self) -> None:
+        self.controller.who_rolls = self.who_rolls.value
+        self._workspace.settings.setValue("who_rolls", self.who_rolls.value)
+        if self.who_rolls.value == "app" and self.controller.pending:
+            self.prompt.roll_the_rest()
+        self._focus_next_step()
 
     def _list_copies(self) -> None:
         for old in self.copy.findChildren(QMenu):
@@ -169,20 +227,19 @@ class FightWindow(Dialog):
     def _open_player_view(self) -> None:
         _bring_up(self.findChild(PlayerWindow) or PlayerWindow(self, self._workspace, self.controller))
 
-    def _begin(self) -> None:
-        self.controller.perform(actions.Begin())
+    def _correct(self, place: int | None = None) -> None:
+        with reporting(self):
+            CorrectionDialog(self, self.controller, place).open()
 
-    def _jump_in(self) -> None:
-        current = self.fight.record.combat.current(self.controller.state)
-        if current and current.id != self.actor.value:
-            order = [who for who in self.controller.state.order if who != self.actor.value]
-            order.insert(order.index(current.id), self.actor.value)
-            self.controller.perform(actions.Reorder(tuple(order)))
-
-    def _narrate(self) -> None:
-        if self.note.value:
-            self.controller.perform(actions.Narrate(self.note.value))
-            self.note.clear()
+    def _roll_or_note(self) -> None:
+        """Text that opens with dice, such as "2d6 + 1", is rolled. Anything else is narration."""
+        text = self.box.value
+        with reporting(self):
+            if is_roll := bool(re.match(r"(?i)[(\s]*[0-9]*d[0-9%]", text)):
+                parse(text)  # a slip is refused while it is still in the box
+            if text:
+                self.box.clear()
+                self.controller.perform(actions.RollDice(text) if is_roll else actions.Narrate(text))
 
     def _edit_scene(self) -> None:
         state = self.controller.state
@@ -196,8 +253,28 @@ class FightWindow(Dialog):
         Form(self, tr("The fight's settings"), tr("Apply"), submit, (editor, 1)).open()
 
     def _end(self) -> None:
-        self.roller.cancel()
+        self.controller.cancel()
         EndingDialog(self, self.controller).open()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride:
+            # Undo belongs to the fight, unless there is typing under way for it to take back.
+            is_typing = isinstance(watched, QLineEdit) and watched.isModified() and bool(watched.text())
+            keys = QKeySequence.StandardKey
+            return not is_typing and (event.matches(keys.Undo) or event.matches(keys.Redo))
+        is_call = event.text().isalnum() and not event.modifiers() & ~_PLAIN_TYPING
+        if event.type() == QEvent.Type.KeyPress and isinstance(watched, Picker) and is_call:
+            return self._start_with_call(event.text())
+        return False
+
+    def _start_with_call(self, typed: str) -> bool:
+        """With real dice, typing the first call starts the action, with no Enter before it."""
+        if self.controller.who_rolls == "app" or (ready := self.panel.ready_action()) is None:
+            return False
+        self.controller.perform(ready, typed)
+        return self.controller.pending is not None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
@@ -208,8 +285,10 @@ class FightWindow(Dialog):
             self._focus_next_step()  # these have no use for it
             if (heir := self.focusWidget()) and heir is not focused:
                 QApplication.sendEvent(heir, event)
-        elif event.key() == Qt.Key.Key_Escape:
-            self.roller.cancel()  # and never the whole window, mid-fight
+        elif event.key() == Qt.Key.Key_Escape:  # it never closes the window, mid-fight
+            self.controller.cancel()
+            self.order.list.select(())
+            self._focus_next_step()
         else:
             super().keyPressEvent(event)
 
@@ -217,5 +296,4 @@ class FightWindow(Dialog):
         if players := self.findChild(PlayerWindow):
             players.close()  # so that it remembers its screen
         self._workspace.save_geometry(self, "combat")
-        self._workspace.settings.setValue("real_dice", self.roller.switch.isChecked())
         super().done(result)

@@ -13,6 +13,7 @@ from rolecall.fight.actions import Action, Entrant
 from rolecall.fight.context import ActionContext
 from rolecall.fight.engine import Combat
 from rolecall.fight.state import AnyCombatant, AnyState, C, S, T
+from rolecall.model import Health
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
@@ -147,13 +148,19 @@ class FoeForm(QWidget):
 
 @dataclass(frozen=True)
 class FightHost:
+    """What a game's turn panel may ask of the fight window."""
+
     perform: Callable[[Action], object]
     thumbnail: Callable[[str | None, str], Callable[[int], Any]]
     rules: Callable[[], AnyRules]  # asked each time, since the campaign can change mid-fight
+    health: Callable[[AnyCombatant], Health]
+    conditions: Callable[[AnyCombatant], list[str]]  # their names
+    is_friend: Callable[[AnyCombatant], bool]
+    select: Callable[[Sequence[int]], object]  # in the order of play
 
 
 class ActionPanel(QWidget):
-    """What the acting combatant can do. `actor` is None before the fight begins and once it is decided."""
+    """What the acting combatant can do. `actor` is None whenever it is nobody's turn."""
 
     def __init__(self, host: FightHost) -> None:
         super().__init__()
@@ -162,12 +169,20 @@ class ActionPanel(QWidget):
     def display(self, state: AnyState, combat: Any, actor: AnyCombatant | None) -> None:
         raise NotImplementedError
 
+    def ready_action(self) -> Action | None:
+        """Returns the action that Enter would take now, if it is allowed."""
+        return None
+
     def combatant_actions(self, who: AnyCombatant) -> dict[str, Action]:
-        """The game's own items for a combatant's right-click menu."""
+        """Returns the game's own items for a combatant's menu."""
+        return {}
+
+    def fight_actions(self) -> dict[str, Action]:
+        """Returns the game's own items for the fight's menu."""
         return {}
 
     def stepped(self, action: object) -> None:
-        """The action was taken, so whatever was entered for it can be cleared."""
+        """Clears whatever was entered for an action, now that it has been taken."""
 
 
 class Aftermath(QWidget):

@@ -132,6 +132,10 @@ class Field(QLineEdit):
     def value(self) -> str:
         return one_line(self.text())
 
+    def clear(self) -> None:
+        """Empties the field for good. Qt's own `clear` would let Ctrl+Z bring the text back."""
+        self.setText("")
+
     def commit(self) -> None:
         """Emits `committed` if the user has changed the text."""
         if self.isModified():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from rolecall.model import Chip, Health
@@ -63,15 +63,32 @@ def box(painter: QPainter, rect: QRect, fill: str = "", outline: str = "", radiu
     painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
 
 
-def health_bar(painter: QPainter, rect: QRect, health: Health) -> None:
+def health_color(health: Health) -> str:
+    colors = theme.colors()
+    return colors.good if health.share > 0.6 else colors.ruling if health.share > 0.3 else colors.harm
+
+
+def portrait(painter: QPainter, rect: QRect, picture: QPixmap, friend: bool) -> None:
+    """Paints a combatant's picture: round for a friend and square for a foe, in a frame of their colour."""
+    colors, radius = theme.colors(), rect.width() / 2 if friend else 3
+    box(painter, rect, colors.good if friend else colors.harm, radius=radius)
+    face, outline = rect.adjusted(2, 2, -2, -2), QPainterPath()
+    outline.addRoundedRect(QRectF(face), radius, radius)
+    painter.save()
+    painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawPixmap(face.adjusted(-1, -1, 1, 1), picture)
+    painter.restore()
+
+
+def health_bar(painter: QPainter, rect: QRect, health: Health, height: int = 6) -> None:
     """Draws a bar of the health that is left, which turns from green to amber to red."""
     colors = theme.colors()
-    track = QRect(rect.x(), rect.center().y() - 2, rect.width(), 6)
-    box(painter, track, colors.line, radius=3)
+    track = QRect(rect.x(), rect.center().y() - height // 2 + 1, rect.width(), height)
+    box(painter, track, colors.line, radius=height / 2)
     if health.now > 0:
         track.setWidth(max(6, round(track.width() * min(1.0, health.share))))
-        fill = colors.good if health.share > 0.6 else colors.ruling if health.share > 0.3 else colors.harm
-        box(painter, track, fill, radius=3)
+        box(painter, track, health_color(health), radius=height / 2)
 
 
 def chip_places(chips: Iterable[Chip], width: int) -> list[tuple[Chip, QRect]]:

@@ -17,6 +17,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from rolecall.model import Health
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.text import tooltip
@@ -36,6 +37,8 @@ class PickerItem:
     tooltip: str = ""  # HTML, from widgets.text
     dim: bool = False
     picture: Callable[[int], QPixmap] | None = None
+    health: Health | None = None
+    note: str = ""  # after the text, such as conditions
 
 
 class PickerModel(QAbstractListModel):
@@ -49,7 +52,11 @@ class PickerModel(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return entry.text
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
-            return f"{entry.detail} {entry.aside}"
+            return " ".join(
+                filter(
+                    None, (entry.detail, entry.health.text if entry.health else "", entry.note, entry.aside)
+                )
+            )
         if role == Qt.ItemDataRole.ToolTipRole:
             return entry.tooltip or tooltip(f"{entry.text}\n{entry.detail}".strip())
         return None
@@ -89,15 +96,35 @@ class _Delegate(QStyledItemDelegate):
             painter.drawPixmap(QRect(rect.x() - 3, rect.y() + 5, size, size), entry.picture(size))
             rect.setLeft(rect.x() + size + 5)
         top, bottom = painting.halves(rect) if entry.detail else (rect, rect)
-        if entry.aside:
+        if entry.health:
+            top = self._paint_health(painter, top, entry, selected)
+        elif entry.aside:
             color = colors.accent if selected and not entry.dim else colors.muted
             top = top.adjusted(
                 0, 0, -8 - painting.text(painter, top, entry.aside, color, align=painting.RIGHT), 0
             )
         color = colors.muted if entry.dim else colors.text
-        painting.text(painter, top, entry.text, color, bold=not entry.dim and (selected or self._lines > 1))
+        wide = painting.text(
+            painter, top, entry.text, color, bold=not entry.dim and (selected or self._lines > 1)
+        )
+        if entry.note:
+            painting.text(painter, top.adjusted(wide + 6, 0, 0, 0), entry.note, colors.harm, 0.88)
         if entry.detail:
             painting.text(painter, bottom, entry.detail, colors.muted, 0.92)
+
+    def _paint_health(self, painter: QPainter, line: QRect, entry: PickerItem, selected: bool) -> QRect:
+        """Paints the health and the aside in columns of fixed width, and returns the room that is left."""
+        assert entry.health
+        colors, aside, wide = theme.colors(), painting.scaled(56) * bool(entry.aside), painting.scaled(44)
+        ink = colors.accent if selected and not entry.dim else colors.muted
+        painting.text(
+            painter, line.adjusted(line.width() - aside, 0, 0, 0), entry.aside, ink, align=painting.RIGHT
+        )
+        cell = QRect(line.right() - aside - wide, line.y(), wide, line.height())
+        figures = f"{entry.health.now}/{entry.health.most}"
+        painting.text(painter, cell.translated(0, -4), figures, colors.muted, 0.85, align=painting.CENTRE)
+        painting.health_bar(painter, cell.translated(0, painting.line_height() // 2), entry.health, 3)
+        return line.adjusted(0, 0, -aside - wide - 6, 0)
 
 
 class Picker(QListView):

@@ -1,10 +1,11 @@
 """A growing account of rolls in words and dice: the dice tray's history and a fight's log."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QEvent, QTimer, QUrl
+from PySide6.QtCore import QEvent, QPoint, QTimer, QUrl
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
@@ -24,12 +25,16 @@ def sentence(text: str, style: str = "plain") -> str:
     return f"<span class={style}>{escape(text)}</span>"
 
 
-def roll_lines(roll: Roll, labelled: bool = True) -> list[str]:
-    size = round(line_height() * 1.6)
-    dice = "".join(
+def dice_images(dice: Iterable[Die], lines_tall: float) -> str:
+    size = round(line_height() * lines_tall)
+    return "".join(
         f"<img src='die:{die.sides}/{die.face}/{die.kept:d}' width={size} height={size} align=middle>"
-        for die in roll.dice[:_MOST_DICE_DRAWN]
+        for die in dice
     )
+
+
+def roll_lines(roll: Roll, labelled: bool = True) -> list[str]:
+    dice = dice_images(roll.dice[:_MOST_DICE_DRAWN], 1.6)
     if len(roll.dice) > _MOST_DICE_DRAWN:
         dice += sentence(tr(" and {} more").format(len(roll.dice) - _MOST_DICE_DRAWN), "aside")
     labelled = labelled and not roll.working.startswith(roll.label)
@@ -51,6 +56,8 @@ def result_lines(result: Result) -> list[str]:
 
 class RollLog(QTextBrowser):
     """It draws only the latest entries until it is scrolled back, since Qt lays out all that it holds."""
+
+    gap = 12  # between entries
 
     def __init__(self, name: str, placeholder: str = "") -> None:
         super().__init__()
@@ -92,6 +99,19 @@ class RollLog(QTextBrowser):
             cursor.removeSelectedText()
             del self._starts[kept:]
 
+    def rewrite(self, place: int, lines: list[str]) -> None:
+        """Replaces one entry, and leaves the view where it is."""
+        bar = self.verticalScrollBar()
+        self.entries[place], scrolled = lines, bar.value()
+        self._following = place == len(self.entries) - 1
+        self._redraw(self._first)
+        bar.setValue(bar.maximum() if self._following else scrolled)
+
+    def entry_at(self, point: QPoint) -> int | None:
+        """Returns the place of the entry that is drawn at a point of the viewport."""
+        place = bisect_right(self._starts, self.cursorForPosition(point).position() - 1) - 1
+        return self._first + max(0, place) if self._starts else None
+
     def _redraw(self, first: int) -> None:
         self._first, self._starts = max(0, first), []
         cursor = self._end()
@@ -107,7 +127,7 @@ class RollLog(QTextBrowser):
             for place, line in enumerate(lines):
                 if cursor.position():
                     block = QTextBlockFormat()
-                    block.setTopMargin(2 if place else 12)
+                    block.setTopMargin(2 if place else self.gap)
                     cursor.insertBlock(block, QTextCharFormat())
                 cursor.insertHtml(line)
         cursor.endEditBlock()
@@ -145,7 +165,7 @@ class RollLog(QTextBrowser):
             .strong {{ font-weight: 600 }} .total {{ font-weight: 700; font-size: large }}
             .verdict {{ color: {colors.accent}; font-weight: 600 }}
             .round {{ color: {colors.accent}; font-weight: 700; font-size: large }}
-            .struck {{ color: {colors.faint}; text-decoration: line-through }}"""
+            a {{ color: {colors.accent}; text-decoration: none }} .action {{ font-weight: 600 }}"""
         )
         self._redraw(self._first)
 

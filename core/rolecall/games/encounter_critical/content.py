@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rolecall.gamekit.abilities import AbilityEntry
+from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.rules import Option, score_dice_option
 from rolecall.text import fold, one_line, signed
@@ -216,6 +218,8 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     classes: tuple[CharacterClass, ...] = ()
     items: tuple[Item, ...] = ()
     foes: tuple[Foe, ...] = ()
+    abilities: tuple[AbilityEntry, ...] = ()
+    conditions: tuple[ConditionEntry, ...] = ()
 
     def figure_name(self, typed: str) -> str:
         """The name by which sheets know what someone typed. An unknown one is a skill of their own."""

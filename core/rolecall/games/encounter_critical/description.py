@@ -1,5 +1,6 @@
 """Describes an Encounter Critical sheet as sections of short, labelled lines."""
 
+from rolecall.gamekit.abilities import abilities_section
 from rolecall.games.encounter_critical.content import HP, MODIFIERS, SCORES, figure_text
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, xp
 from rolecall.games.encounter_critical.sheet import Career, Gear, Sheet
@@ -29,7 +30,8 @@ def describe(sheet: Sheet) -> list[Section]:
     }
     if sheet.credits or sheet.credits_roll:
         sections["Gear"].append(("Gold Credits", str(sheet.credits)))
-    return [Section(title, tuple(lines)) for title, lines in sections.items()]
+    described = [Section(title, tuple(lines)) for title, lines in sections.items()]
+    return [*described, abilities_section(sheet.abilities)]
 
 
 def _character(sheet: Sheet) -> Lines:

@@ -3,6 +3,7 @@
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
+from rolecall.gamekit.abilities import restored
 from rolecall.games.encounter_critical.content import HP, Content
 from rolecall.games.encounter_critical.figures import figure, hp, tidy, xp
 from rolecall.games.encounter_critical.mutations import mutate
@@ -53,7 +54,8 @@ def level_up(sheet: Sheet, name: str, dice: Dice) -> tuple[Sheet, Result]:
 def rest(sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
     """Heals the HP of one night's rest."""
     rolled = roll(REST, dice, "HP healed by a night's rest")
-    rested = replace(sheet, damage=max(0, tidy(sheet).damage - rolled.total))
+    abilities = restored(sheet.abilities, "day", "fight")
+    rested = replace(sheet, damage=max(0, tidy(sheet).damage - rolled.total), abilities=abilities)
     return rested, Result("A night's rest", (rolled,), f"HP {hp(sheet)} → {hp(rested)}.")
 
 

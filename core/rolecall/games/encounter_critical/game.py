@@ -1,6 +1,7 @@
 """Encounter Critical, as the rest of Rolecall sees it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from rolecall.dice.notation import bounds, parse
@@ -38,7 +39,7 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     party = EncounterCriticalParty()
 
     def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
-        return EncounterCriticalCombat(rules)
+        return EncounterCriticalCombat(rules, partial(self.tactics, rules))
 
     def tactics(self, rules: Rules[Content]) -> EncounterCriticalTactics:
         return EncounterCriticalTactics(self.combat(rules), rules.chosen(CRITICALS))

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Roll
+from rolecall.gamekit.abilities import Ability
 from rolecall.games.encounter_critical.content import (
     HP,
     SAVE,
@@ -103,6 +104,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     gear: tuple[Gear, ...] = ()
     # Typed in, where no item or mutation grants them.
     own_attacks: Annotated[tuple[Attack, ...], Listed(unique_names=True)] = ()
+    abilities: tuple[Ability, ...] = ()
     credits: Tally = 0
     credits_roll: Roll | None = None
     portrait: bool = False

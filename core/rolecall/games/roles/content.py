@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from rolecall.gamekit.abilities import AbilityEntry
+from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.rules import Option
 from rolecall.text import fold, one_line
@@ -49,6 +51,8 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     roles: tuple[RoleEntry, ...] = ()
     fight_types: tuple[FightType, ...] = ()
     challenge: tuple[ChallengeResult, ...] = ()
+    abilities: tuple[AbilityEntry, ...] = ()
+    conditions: tuple[ConditionEntry, ...] = ()
 
     def role(self, name: str) -> RoleEntry:
         """Returns the catalogue's role of that name, or else a custom role, which starts as a combat role."""

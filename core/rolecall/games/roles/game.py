@@ -1,8 +1,10 @@
 """Roles, as the rest of Rolecall sees it."""
 
+from functools import partial
 from typing import Any
 
 from rolecall.dice.sources import Dice
+from rolecall.gamekit.abilities import abilities_section
 from rolecall.gamekit.game import Game
 from rolecall.games.roles import creation
 from rolecall.games.roles.combat.rules import RolesCombat
@@ -29,7 +31,7 @@ class RolesGame(Game[Sheet, Content]):
     party = RolesParty()
 
     def combat(self, rules: Rules[Content]) -> RolesCombat:
-        return RolesCombat(rules)
+        return RolesCombat(rules, partial(self.tactics, rules))
 
     def tactics(self, rules: Rules[Content]) -> RolesTactics:
         return RolesTactics(self.combat(rules), rules.content)
@@ -42,9 +44,14 @@ class RolesGame(Game[Sheet, Content]):
         return ", ".join(f"{role.name} {role.dice}" for role in sheet.roles) or "No roles yet"
 
     def health(self, sheet: Sheet) -> Health:
-        most = sum(role.dice for role in sheet.roles)
-        now = most - sum(role.lost for role in sheet.roles)
-        return Health(now, most, f"{now}/{most} dice")
+        """Any one role at zero is defeat, so this is the worn role with the fewest dice left."""
+        worn = [role for role in sheet.roles if role.lost and (role.left or role.worn_out)]
+        if not worn:
+            dice = sum(role.left for role in sheet.roles)
+            return Health(dice, dice, f"{dice}/{dice} dice")
+        role = min(worn, key=lambda role: (role.left, -role.lost))
+        most = role.rating.value or role.dice
+        return Health(role.left, most, f"{role.name} {role.left}/{most}")
 
     def keywords(self, sheet: Sheet) -> list[str]:
         return [sheet.vehicle, *(name for role in sheet.roles for name in role.entry.known_as)]
@@ -58,6 +65,7 @@ class RolesGame(Game[Sheet, Content]):
         return [
             Section("Roles", tuple((role.name, _describe(role)) for role in sheet.roles)),
             Section("Bonus tools", tools),
+            abilities_section(sheet.abilities),
             Section("Vehicle", ((sheet.vehicle, damage),) if sheet.vehicle else ()),
         ]
 

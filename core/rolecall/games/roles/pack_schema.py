@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rolecall.gamekit import abilities
 from rolecall.games.roles.content import ChallengeResult, Content, RoleEntry
 from rolecall.packs.schema import FieldRule, Problem, Schema
 from rolecall.packs.validation import spans
@@ -27,8 +28,14 @@ def _check(own: Content, layered: Content) -> Iterator[Problem]:
 
 
 SCHEMA = Schema(
-    tables={"roles": "Roles", "fight_types": "Fight types", "challenge": "Challenge results"},
+    tables={
+        "roles": "Roles",
+        "fight_types": "Fight types",
+        "challenge": "Challenge results",
+        **abilities.TABLES,
+    },
     rules={
+        **abilities.FIELD_RULES,
         "combat": FieldRule("A combat role"),
         "species": FieldRule("A species"),
         "numbers": FieldRule("Numbers for rolling", low=1),

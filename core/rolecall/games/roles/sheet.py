@@ -9,6 +9,7 @@ from rolecall.dice.rolling import Result, Roll, roll_pool
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
+from rolecall.gamekit.abilities import Ability
 from rolecall.games.roles.content import Content, RoleEntry
 from rolecall.merge.fields import Listed, ListItem, NameIn, Tally, Text
 from rolecall.structs import replace
@@ -67,6 +68,7 @@ class Sheet(Struct, frozen=True):
     bonus_tools: tuple[BonusTool, ...] = ()
     vehicle: str = ""
     vehicle_damage: Tally = 0
+    abilities: tuple[Ability, ...] = ()
 
     def role(self, name: str) -> Role:
         for role in self.roles:

@@ -120,6 +120,9 @@ def own_check(sheet: Sheet, attribute: str, terms: Adjustments | None = None, ag
         troubles.append("cracked bones")
     check = Check(attribute, figure(sheet, attribute).value, disadvantages=tuple(troubles))
     check = check.plus(f"HD {against_hd} against level {sheet.level}", max(0, against_hd - sheet.level))
+    for each in sheet.effects:
+        check = check.plus(each.name, -each.entry.modifier)
+        check = check.helped(each.name) if each.entry.advantage else check
     check = check.plus("modifier", terms.modifier)
     if terms.edge:
         return check.helped("the GM's call") if terms.edge == "advantage" else check.hindered("the GM's call")

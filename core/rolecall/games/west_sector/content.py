@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.rules import Option, score_dice_option
@@ -56,7 +57,9 @@ class EffectEntry(ConditionEntry, frozen=True, kw_only=True):
     """
 
     cannot_move: bool = False
-    disadvantage: bool = False  # on every test
+    advantage: bool = False  # on every test
+    disadvantage: bool = False
+    once: bool = False  # it ends with the next test that its bearer makes in a fight
     exposed: bool = False  # characters have Advantage against its bearer
     vulnerable: bool = False  # damage to its bearer is rolled twice, and the higher counts
     drains: bool = False
@@ -98,6 +101,7 @@ class FoeEntry(Entry, frozen=True, kw_only=True):
     hd: int
     armour: int = 0
     attacks: tuple[WeaponEntry, ...] = ()
+    specials: tuple[str, ...] = ()  # the names of its abilities
 
 
 class Content(Struct, frozen=True, forbid_unknown_fields=True):
@@ -108,6 +112,7 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     gear: tuple[GearEntry, ...] = ()
     foe_damage: tuple[DamageTable, ...] = ()
     foes: tuple[FoeEntry, ...] = ()
+    abilities: tuple[AbilityEntry, ...] = ()
     conditions: tuple[EffectEntry, ...] = ()
 
     def condition(self, name: str) -> EffectEntry:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import Dice, pick
+from rolecall.gamekit.abilities import Ability
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
     ArmourEntry,
@@ -15,6 +16,7 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.sheet import HP, Gear, Sheet, gain, loaded_weapon, with_class
+from rolecall.packs.entries import find
 from rolecall.structs import replace
 
 Kit = tuple[WeaponEntry | ArmourEntry | GearEntry, ...]
@@ -99,5 +101,6 @@ def foe(entry: FoeEntry, content: Content) -> Sheet:
         level=entry.hd,
         foe_damage=content.foe_damage[-1] if content.foe_damage else None,
         weapons=tuple(map(loaded_weapon, entry.attacks or (WeaponEntry(name="Attack"),))),
+        abilities=tuple(Ability(each) for name in entry.specials if (each := find(content.abilities, name))),
         armour=ArmourEntry(name="Armour", points=entry.armour) if entry.armour else None,
     )

@@ -1,5 +1,6 @@
 """A West Sector sheet in short lines."""
 
+from rolecall.gamekit.abilities import abilities_section
 from rolecall.games.west_sector.content import Content, WeaponEntry
 from rolecall.games.west_sector.sheet import Effect, Feature, Sheet, Weapon, damage_dice, figure, inflicted
 from rolecall.model import Section
@@ -36,6 +37,7 @@ def describe(sheet: Sheet, content: Content) -> list[Section]:
             "Gear", tuple((each.name, "" if each.count == 1 else f"×{each.count}") for each in sheet.gear)
         ),
         Section("Features", tuple((each.name, feature_state(each)) for each in sheet.features)),
+        abilities_section(sheet.abilities, distances=True),
         Section("Conditions", tuple(conditions)),
     ]
 

@@ -1,6 +1,7 @@
 """West Sector, as the rest of Rolecall sees it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from rolecall.dice.sources import Dice
@@ -37,7 +38,7 @@ class WestSectorGame(Game[Sheet, Content]):
     )
 
     def combat(self, rules: Rules[Content]) -> WestSectorCombat:
-        return WestSectorCombat(rules.content)
+        return WestSectorCombat(rules.content, partial(self.tactics, rules))
 
     def tactics(self, rules: Rules[Content]) -> WestSectorTactics:
         return WestSectorTactics(self.combat(rules))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rolecall.gamekit import abilities
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
     USAGE_DICE,
@@ -48,7 +49,7 @@ SCHEMA = Schema(
         "weapons": "Weapons",
         "armour": "Armour",
         "gear": "Gear",
-        "conditions": "Status effects",
+        **abilities.TABLES,
         "foes": "Foes",
         "foe_damage": "Foe damage",
     },
@@ -69,7 +70,12 @@ SCHEMA = Schema(
         "inflicts": FieldRule(
             known=lambda content: [each.name for each in content.conditions], noun="effect"
         ),
-        "cannot_act": FieldRule("Can't act"),
+        **abilities.FIELD_RULES,
+        "specials": FieldRule(
+            "Abilities", known=lambda content: [each.name for each in content.abilities], noun="ability"
+        ),
+        "advantage": FieldRule("Tests with Advantage"),
+        "once": FieldRule("Ends after one test"),
         "cannot_move": FieldRule("Can't move"),
         "disadvantage": FieldRule("Tests at Disadvantage"),
         "exposed": FieldRule("Characters have Advantage against them"),

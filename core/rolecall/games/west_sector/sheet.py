@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
+from rolecall.gamekit.abilities import Ability
 from rolecall.gamekit.conditions import Condition
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
@@ -106,6 +107,7 @@ class Sheet(Struct, frozen=True):
     gear: tuple[Gear, ...] = ()
     features: tuple[Feature, ...] = ()
     effects: Annotated[tuple[Effect, ...], Listed(whole=True)] = ()
+    abilities: tuple[Ability, ...] = ()
     injuries: tuple[Injury, ...] = ()
     falls: Tally = 0  # times Out of Action in this mission
     dazed: bool = False

@@ -1,8 +1,8 @@
 """Parts of an action panel that several games have."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -12,10 +12,10 @@ from rolecall.fight.state import AnyCombatant, C, Combatant, FightState, S, T
 from rolecall.structs import with_fields
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.widgets.controls import Field, button, label, show_text
-from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.picker import Picker, PickerItem
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.picker import PickerItem
+from rolecall_gui.widgets.text import tooltip, tr
 
 K = TypeVar("K", bound=AnyCombat, covariant=True)
 
@@ -58,9 +58,6 @@ class ActionForm(QWidget, Generic[M]):
     def show_moment(self, moment: M) -> None:
         raise NotImplementedError
 
-    def take(self, action: Any) -> None:
-        self.host.perform(action)
-
     def check_action(self) -> None:
         """Enables the button if the action is allowed, and otherwise says why it is not."""
         action = self.action()
@@ -68,17 +65,28 @@ class ActionForm(QWidget, Generic[M]):
         if action is None:
             self.go.button.setEnabled(False)
 
+    def ready_action(self) -> Action | None:
+        """Returns the action with its narration, if the button would take it."""
+        action = self.action() if self.go.button.isEnabled() else None
+        return action and self.completed(with_fields(action, {"narration": self.go.narration.value}))
+
+    def completed(self, action: Any) -> Action:
+        """Returns the action with whatever the panel adds to every one."""
+        return cast(Action, action)
+
     def _go(self) -> None:
-        if action := self.action():
-            self.take(with_fields(action, {"narration": self.go.narration.value}))
+        if action := self.ready_action():
+            self.host.perform(action)
 
 
 def entry_for(
     host: FightHost, who: AnyCombatant, aside: str = "", detail: str = "", dim: bool = False
 ) -> PickerItem:
-    return PickerItem(
-        who.id, who.name, detail, aside, dim=dim, picture=host.thumbnail(who.portrait_id, who.name)
-    )
+    """Returns a combatant's line in a list, with their health and conditions."""
+    health, conditions = host.health(who), ", ".join(host.conditions(who))
+    about = tooltip("\n".join(filter(None, (who.name, health.text, conditions, detail))))
+    picture = host.thumbnail(who.portrait_id, who.name)
+    return PickerItem(who.id, who.name, detail, aside, about, dim, picture, health, conditions)
 
 
 def form_tabs(forms: Mapping[str, QWidget]) -> QTabWidget:
@@ -110,35 +118,3 @@ class ActionButtonRow(QWidget):
     def forbid(self, reason: str, overruled: bool = False) -> None:
         show_text(self.reason, reason)
         self.button.setEnabled(overruled or not reason)
-
-
-class DamageHealingForm(QWidget):
-    """Direct damage and healing, for anyone and at any time. `hurt` and `heal` make the game's action."""
-
-    def __init__(
-        self,
-        host: FightHost,
-        hurt: Callable[[int, str], Action],
-        heal: Callable[[int, str], Action],
-        *extras: QWidget,
-    ) -> None:
-        super().__init__()
-        self._host = host
-        self.who, self.amount = (
-            Picker(tr("Who is affected"), lines=1),
-            Field(tr("Amount"), tr("A number, or dice")),
-        )
-        buttons = row(
-            button(tr("Damage"), lambda: self._do(hurt)), button(tr("Heal"), lambda: self._do(heal))
-        )
-        self.setLayout(
-            row((self.who, 1), (column(headed(tr("Amount"), self.amount), *extras, buttons, None), 1), gap=12)
-        )
-
-    def show_combatants(self, everyone: Iterable[tuple[AnyCombatant, str]]) -> None:
-        """Each with their health in words."""
-        self.who.offer([entry_for(self._host, each, health) for each, health in everyone if not each.left])
-
-    def _do(self, action: Callable[[int, str], Action]) -> None:
-        if self.who.value:
-            self._host.perform(action(self.who.value, self.amount.value))

@@ -112,7 +112,6 @@ def test_a_level_takes_all_experience_and_raises_each_attribute_that_is_rolled_o
         ("Blaster rifle", "d8", "Faraway"),
         ("Blaster carbine", "d8", "Nearby"),
         ("Heavy blaster rifle", "d8+1", "Faraway"),
-        ("Frag grenade", "2d6", "Nearby"),
     ],
 )
 def test_a_ranged_weapon_uses_dex_and_deals_the_armed_die_and_its_bonus_or_its_own_dice(name, damage, reach):
@@ -120,6 +119,7 @@ def test_a_ranged_weapon_uses_dex_and_deals_the_armed_die_and_its_bonus_or_its_o
     (weapon,) = sheet.weapons
     assert (damage_dice(sheet, weapon), weapon.entry.reach) == (damage, reach)
     assert attack_attribute(sheet, weapon) == "DEX"
+    assert damage_dice(sheet, replace(weapon, entry=replace(weapon.entry, damage="2d6", bonus=0))) == "2d6"
 
 
 def test_melee_uses_dex_only_where_the_weapon_or_gear_allows_it_and_it_is_higher():

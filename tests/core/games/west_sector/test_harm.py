@@ -5,9 +5,10 @@ from rolecall.dice.sources import GivenDice
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, EndTurn, Entrant, Finish
 from rolecall.fight.record import set_up
+from rolecall.gamekit.actions import Heal, Hurt
 from rolecall.games.west_sector import downtime
 from rolecall.games.west_sector.combat import harm
-from rolecall.games.west_sector.combat.actions import Aid, Attack, Heal, Hurt, Move, Recover
+from rolecall.games.west_sector.combat.actions import Aid, Attack, Move, Recover
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.sheet import HP, Injury, figure, with_override
 from rolecall.library import campaigns, characters, fights, milestones

@@ -28,15 +28,6 @@ class Combo(Struct, frozen=True, omit_defaults=True):
         return Ability(self.skill, self.modifier)
 
 
-class Posted(Struct, frozen=True, omit_defaults=True):
-    """What a player rolled elsewhere: two d100 faces and a damage total. Whatever is None is rolled here."""
-
-    attack: int | None = None
-    damage: int | None = None
-    save: int | None = None
-
-
-NOT_POSTED = Posted()
 DISARM = Combo("Command Matter", kind="disarm")
 REDIRECT = Combo("Seduce", kind="redirect")
 
@@ -53,7 +44,6 @@ class RollRound(Action, frozen=True):
     save_modifier: int = 0
     save_combo: Combo | None = None
     narration: str = ""
-    posted: Posted = NOT_POSTED
 
 
 class PostSave(Action, frozen=True):
@@ -63,7 +53,6 @@ class PostSave(Action, frozen=True):
     modifier: int = 0
     combo: Combo | None = None
     narration: str = ""
-    posted: Posted = NOT_POSTED
     allowed: bool = False  # the JM's word, for a combination by someone immobilized
 
 
@@ -73,31 +62,6 @@ class RollAbilities(Action, frozen=True):
     who: int
     abilities: tuple[Ability, ...]
     allowed: bool = False
-    narration: str = ""
-
-
-class Hurt(Action, frozen=True):
-    """`amount` is a number or dice. `modifier` is for the save, unless that is already posted."""
-
-    who: int
-    amount: str
-    save: bool = True
-    narration: str = ""
-    modifier: int = 0
-
-
-class Heal(Action, frozen=True):
-    who: int
-    amount: str
-    narration: str = ""
-
-
-class SetEffect(Action, frozen=True):
-    """The JM starts or ends a lasting effect."""
-
-    who: int
-    effect: str
-    present: bool = True
     narration: str = ""
 
 
@@ -115,10 +79,7 @@ class RecoverWeapon(Action, frozen=True):
 
 
 class StartGrapple(Action, frozen=True):
-    """`attack` is unarmed, or a lasso or the like. `manoeuvre` is declared for this first roll.
-
-    A `posted` save is the Feat roll, which doubles as one.
-    """
+    """`attack` is unarmed, or a lasso or the like. `manoeuvre` is declared for this first roll."""
 
     who: int
     target: int
@@ -127,9 +88,7 @@ class StartGrapple(Action, frozen=True):
     feat_modifier: int = 0
     manoeuvre: str = ""
     narration: str = ""
-    posted: Posted = NOT_POSTED
     foe_modifier: int = 0
-    foe_posted: Posted = NOT_POSTED
 
 
 class Declare(Action, frozen=True):
@@ -141,14 +100,12 @@ class Declare(Action, frozen=True):
 
 
 class Oppose(Action, frozen=True):
-    """The round's opposed Feat roll, on the turn of `who`. A posted save is that grappler's Feat roll."""
+    """The round's opposed Feat roll, on the turn of `who`."""
 
     who: int
     modifier: int = 0
     foe_modifier: int = 0
     narration: str = ""
-    posted: Posted = NOT_POSTED
-    foe_posted: Posted = NOT_POSTED
 
 
 class Choose(Action, frozen=True):
@@ -166,7 +123,6 @@ class Choose(Action, frozen=True):
     damage: str = ""
     ends_grapple: bool = False
     narration: str = ""
-    posted: Posted = NOT_POSTED
 
 
 class Release(Action, frozen=True):
@@ -188,9 +144,6 @@ AnyAction = (
     RollRound
     | PostSave
     | RollAbilities
-    | Hurt
-    | Heal
-    | SetEffect
     | RollInitiative
     | RecoverWeapon
     | StartGrapple
@@ -200,9 +153,3 @@ AnyAction = (
     | Release
     | LeaveGrapple
 )
-
-
-def posted_with(move: AnyAction) -> Posted:
-    return (
-        move.posted if isinstance(move, RollRound | PostSave | StartGrapple | Oppose | Choose) else NOT_POSTED
-    )

@@ -1,5 +1,6 @@
 """The conditions and marks that are shown beside a combatant."""
 
+from rolecall.gamekit.conditions import condition_chip
 from rolecall.games.encounter_critical.combat.state import Fighter, Grip, State, immobilized
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.model import Chip
@@ -13,7 +14,7 @@ def chips(state: State, fighter: Fighter) -> list[Chip]:
     found += [
         Chip(f"Dropped {name}", "It can't be used until it is recovered.", True) for name in status.dropped
     ]
-    found += [Chip(effect, "A lasting effect, until the JM ends it.") for effect in status.effects]
+    found += [condition_chip(each, "%") for each in status.conditions]
     if (save := status.save) and not save.spent:
         text = "Redirect ready" if save.redirects else "Save made" if save.made else "Save failed"
         found.append(Chip(text, "It meets the next damage this round.", not save.made))

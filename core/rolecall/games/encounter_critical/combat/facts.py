@@ -60,20 +60,6 @@ class CombinationFailed(Fact, tag="combination fails"):
     with_save: bool
 
 
-class PostedDamage(Fact, tag="posted damage"):
-    actor: int
-    result: int
-
-
-class HurtByHand(Fact, tag="hurt"):
-    target: int
-    may_save: bool
-
-
-class HealedByHand(Fact, tag="heal"):
-    target: int
-
-
 class Wounded(Fact, tag="damage"):
     """`saved` is None where there was no save, and `face` is the save's."""
 
@@ -116,16 +102,6 @@ class Seduced(Fact, tag="seduce"):
 class Redirected(Fact, tag="redirect"):
     actor: int
     target: int
-
-
-class EffectAdded(Fact, tag="condition"):
-    target: int
-    result: str
-
-
-class EffectEnded(Fact, tag="condition ends"):
-    target: int
-    result: str
 
 
 class InitiativeBegan(Fact, tag="initiative"):

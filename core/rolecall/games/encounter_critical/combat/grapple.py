@@ -17,7 +17,14 @@ from rolecall.games.encounter_critical.combat.feats import (
 )
 from rolecall.games.encounter_critical.combat.resolver import Resolver
 from rolecall.games.encounter_critical.combat.rolls import FeatTest
-from rolecall.games.encounter_critical.combat.state import Context, Grip, Save, State, choosers
+from rolecall.games.encounter_critical.combat.state import (
+    Context,
+    Grip,
+    Save,
+    State,
+    choosers,
+    condition_modifier,
+)
 from rolecall.games.encounter_critical.content import SAVE, UNARMED
 from rolecall.games.encounter_critical.figures import attack_named, figure
 from rolecall.structs import replace
@@ -49,8 +56,8 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
     attack = attack_named(context[who].sheet, action.attack)
     if manoeuvre := one_line(action.manoeuvre):
         context.report(facts.Declared(who, manoeuvre, part_of_grab=True))
-    _, hit = resolver.check(who, "attack", Ability(attack.skill, action.modifier), action.posted.attack)
-    ours, save = _roll_feat(resolver, who, action.feat_modifier, action.posted.save)
+    _, hit = resolver.check(who, "attack", Ability(attack.skill, action.modifier))
+    ours, save = _roll_feat(resolver, who, action.feat_modifier)
     grabs = hit and ours.grade != "failed"
     if grabs or not context[who].status.save:
         resolver.set_save(who, save)
@@ -58,7 +65,7 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
     if not grabs:
         resolver.end_turns(who)
         return
-    theirs, save = _roll_feat(resolver, foe, action.foe_modifier, action.foe_posted.save)
+    theirs, save = _roll_feat(resolver, foe, action.foe_modifier)
     _set_grip(context, who, Grip(foe, manoeuvre=manoeuvre))
     _set_grip(context, foe, Grip(who, grabbed=True))
     resolver.set_save(foe, save)
@@ -74,19 +81,21 @@ def oppose(resolver: Resolver, action: actions.Oppose) -> None:
     foe = _grip(context.state, who).foe
     context.report(facts.Opposed(who, foe))
     context.narrate(who, action.narration)
-    ours, our_save = _roll_feat(resolver, who, action.modifier, action.posted.save)
-    theirs, their_save = _roll_feat(resolver, foe, action.foe_modifier, action.foe_posted.save)
+    ours, our_save = _roll_feat(resolver, who, action.modifier)
+    theirs, their_save = _roll_feat(resolver, foe, action.foe_modifier)
     resolver.set_save(who, our_save)
     resolver.set_save(foe, their_save)
     _read_table(resolver, who, ours, foe, theirs)
 
 
-def _roll_feat(resolver: Resolver, who: int, modifier: int, posted: int | None = None) -> tuple[Feat, Save]:
+def _roll_feat(resolver: Resolver, who: int, modifier: int) -> tuple[Feat, Save]:
     """Rolls one d100, which is read as a Feat after any STR bonus, and as a Saving Throw before it."""
     context, fighter = resolver.context, resolver.context[who]
+    helped = condition_modifier(fighter)
+    modifier += helped
     chances = feat_chances(fighter.sheet, modifier, bool(fighter.status.grip and fighter.status.grip.edge))
-    test = FeatTest(chances, modifier, figure(fighter.sheet, SAVE).value)
-    grade, face = context.test("feat", test, who, given=posted)
+    test = FeatTest(chances, modifier, figure(fighter.sheet, SAVE).value + helped)
+    grade, face = context.test("feat", test, who)
     fumbled = resolver.fumbled(who, "feat", "Feat roll", face, chances.lesser)
     grade = context.outcome("feat", who, "failed" if fumbled else grade, "Feat roll")
     saved = resolver.succeeds(who, "feat.save", SAVE, face <= test.save and not fumbled)

@@ -1,5 +1,6 @@
 """Why an action is not open to someone. Each function gives a sentence, or nothing if it is."""
 
+from rolecall.gamekit.conditions import helpless
 from rolecall.games.encounter_critical.combat import actions
 from rolecall.games.encounter_critical.combat.actions import AnyAction, Combo
 from rolecall.games.encounter_critical.combat.state import (
@@ -12,6 +13,7 @@ from rolecall.games.encounter_critical.combat.state import (
     is_active,
 )
 from rolecall.games.encounter_critical.content import GREAT_FEAT, LESSER_FEAT, UNARMED
+from rolecall.text import listed
 
 
 def unsettled(state: State) -> str:
@@ -26,26 +28,17 @@ def forbidden(state: State, current: Fighter | None, action: AnyAction) -> str:
     if isinstance(action, actions.RollInitiative):
         return unsettled(state)
     fighter = state.combatants[action.who]
-    if isinstance(action, actions.Hurt | actions.Heal):
-        return "" if action.amount.strip() else "Give a number or dice."
-    if isinstance(action, actions.SetEffect):
-        return "" if action.effect.strip() else "Name the effect."
     if not is_active(fighter):
         return f"{fighter.name} {'has left the fight' if fighter.left else 'is down'}."
-    posted = actions.posted_with(action)
-    theirs = action.foe_posted.save if isinstance(action, actions.Oppose | actions.StartGrapple) else None
-    for face in (posted.attack, posted.save, theirs):
-        if face is not None and not 1 <= face <= 100:
-            return f"A d100 can't show {face}."
     match action:
         case actions.RollRound():
-            return _turn(state, current, fighter) or _free(fighter) or _round(state, fighter, action)
+            return _turn(state, current, fighter) or tied_up(fighter) or _round(state, fighter, action)
         case actions.StartGrapple():
-            return _turn(state, current, fighter) or _free(fighter) or _grab(state, fighter, action)
+            return _turn(state, current, fighter) or tied_up(fighter) or _grab(state, fighter, action)
         case actions.RecoverWeapon():
             if action.weapon not in fighter.status.dropped:
                 return f"{fighter.name} has not dropped that."
-            return "" if action.free else _turn(state, current, fighter) or _free(fighter)
+            return "" if action.free else _turn(state, current, fighter) or tied_up(fighter)
         case actions.PostSave():
             if fighter.status.save and not action.combo:
                 return f"{fighter.name} has already rolled this round's Saving Throw."
@@ -86,11 +79,15 @@ def _in_grapple(state: State, current: Fighter | None, fighter: Fighter, action:
 
 def _turn(state: State, current: Fighter | None, fighter: Fighter) -> str:
     if current is None:
-        return "The fight is over."
-    return unsettled(state) or ("" if current.id == fighter.id else f"It is not {fighter.name}'s turn.")
+        return "It is nobody's turn."
+    if current.id != fighter.id:
+        return unsettled(state) or f"It is not {fighter.name}'s turn."
+    unable = helpless(fighter.status.conditions)
+    return unsettled(state) or (f"{fighter.name} is {listed(unable)}, and can't act." if unable else "")
 
 
-def _free(fighter: Fighter) -> str:
+def tied_up(fighter: Fighter) -> str:
+    """Returns why a grapple keeps them from any other action, or ""."""
     return (
         f"{fighter.name} is in a grapple, so their turn is the opposed roll." if fighter.status.grip else ""
     )

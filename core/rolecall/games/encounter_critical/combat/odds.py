@@ -8,10 +8,11 @@ from msgspec import Struct
 from rolecall.dice import totals
 from rolecall.games.encounter_critical.checks import Ability, chance_of
 from rolecall.games.encounter_critical.combat.feats import Feat, feat_chances, table_row
-from rolecall.games.encounter_critical.combat.state import Fighter, in_hand
+from rolecall.games.encounter_critical.combat.state import Fighter, condition_modifier, in_hand
 from rolecall.games.encounter_critical.content import SAVE, Attack
 from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.sheet import Sheet
+from rolecall.structs import replace
 
 
 class GrappleOdds(Struct, frozen=True):
@@ -37,6 +38,12 @@ def check_chance(sheet: Sheet, abilities: Iterable[Ability], criticals: str) -> 
     return chance
 
 
+def fighter_chance(fighter: Fighter, abilities: Iterable[Ability], criticals: str) -> float:
+    """Returns `check_chance`, with their conditions counted."""
+    helped = (replace(each, modifier=each.modifier + condition_modifier(fighter)) for each in abilities)
+    return check_chance(fighter.sheet, helped, criticals)
+
+
 def damage_odds(sheet: Sheet, attack: Attack, saved: float = 0.0) -> dict[int, float]:
     """The damage from one hit, where `saved` is the chance that it is halved."""
     modifier = figure(sheet, attack.damage_figure).value
@@ -53,14 +60,14 @@ def save_chance(fighter: Fighter, criticals: str, modifier: int = 0) -> float:
     """Against the next damage, for which a posted save is already known."""
     if (save := fighter.status.save) and not save.spent:
         return float(save.made)
-    return check_chance(fighter.sheet, [Ability(SAVE, modifier)], criticals)
+    return fighter_chance(fighter, [Ability(SAVE, modifier)], criticals)
 
 
 def posting_chance(fighter: Fighter, modifier: int, combined: Iterable[Ability], criticals: str) -> float:
     """That the round's save succeeds, with whatever is combined with it. It may be rolled already."""
     save = fighter.status.save
-    saves = float(save.made) if save else check_chance(fighter.sheet, [Ability(SAVE, modifier)], criticals)
-    return saves * check_chance(fighter.sheet, combined, criticals)
+    saves = float(save.made) if save else fighter_chance(fighter, [Ability(SAVE, modifier)], criticals)
+    return saves * fighter_chance(fighter, combined, criticals)
 
 
 def expected_damage(
@@ -68,9 +75,7 @@ def expected_damage(
 ) -> float:
     """Per attack, with misses and the target's save counted, but no redirect. With no `modifier` it hits."""
     spread = damage_odds(fighter.sheet, attack, save_chance(target, criticals))
-    hit = check_chance(
-        fighter.sheet, [] if modifier is None else [Ability(attack.skill, modifier)], criticals
-    )
+    hit = fighter_chance(fighter, [] if modifier is None else [Ability(attack.skill, modifier)], criticals)
     return hit * sum(damage * chance for damage, chance in spread.items())
 
 
@@ -94,7 +99,7 @@ def grab_odds(
     foe_modifier: int = 0,
 ) -> GrappleOdds:
     """For starting a grapple. The rows stand even where the grab's damage would put the foe down."""
-    hit = check_chance(fighter.sheet, [Ability(attack.skill, modifier)], criticals)
+    hit = fighter_chance(fighter, [Ability(attack.skill, modifier)], criticals)
     ours = _feats(fighter, feat_modifier, criticals)
     made = Counter({feat: faces for feat, faces in ours.items() if feat.grade != "failed"})
     rows = _rows(made, _feats(foe, foe_modifier, criticals), hit)
@@ -103,6 +108,7 @@ def grab_odds(
 
 def _feats(fighter: Fighter, modifier: int, criticals: str) -> Counter[Feat]:
     """How many faces give each Feat. Only Lesser Feats are ever compared, so the others are lumped."""
+    modifier += condition_modifier(fighter)
     chances = feat_chances(fighter.sheet, modifier, bool(fighter.status.grip and fighter.status.grip.edge))
     feats = [
         Feat("failed", 0) if f >= 99 and criticals == "always" else chances.read(f) for f in range(1, 101)

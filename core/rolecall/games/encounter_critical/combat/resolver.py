@@ -2,11 +2,13 @@
 
 from rolecall.fight.events import TurnEnded
 from rolecall.fight.facts import BackInFight
-from rolecall.games.encounter_critical.checks import LEAST_DAMAGE, Ability, chance_of, damage_dice, flag_of
+from rolecall.gamekit.conditions import ConditionEntry
+from rolecall.gamekit.status_conditions import add_condition, count_down
+from rolecall.games.encounter_critical.checks import LEAST_DAMAGE, Ability, damage_dice, flag_of
 from rolecall.games.encounter_critical.combat import facts
-from rolecall.games.encounter_critical.combat.actions import NOT_POSTED, Combo, Posted
+from rolecall.games.encounter_critical.combat.actions import Combo
 from rolecall.games.encounter_critical.combat.rolls import SkillTest
-from rolecall.games.encounter_critical.combat.state import Context, Save, in_hand, is_active
+from rolecall.games.encounter_critical.combat.state import Context, Save, fight_chance, in_hand, is_active
 from rolecall.games.encounter_critical.content import HP, SAVE, Attack
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.structs import replace
@@ -14,22 +16,24 @@ from rolecall.text import one_line
 
 
 class Resolver:
-    """Rolls and applies the parts of one action. `posted` holds rolls that its actor made elsewhere."""
+    """Rolls and applies the parts of one action."""
 
-    def __init__(self, context: Context, criticals: str, posted: Posted = NOT_POSTED) -> None:
+    def __init__(self, context: Context, criticals: str) -> None:
         self.context = context
         self.criticals = criticals
-        self.posted = posted
 
-    def check(self, who: int, name: str, ability: Ability, posted: int | None = None) -> tuple[int, bool]:
+    def check(self, who: int, name: str, ability: Ability) -> tuple[int, bool]:
         """Rolls a percentile check. Returns the face, and whether it succeeds."""
         context = self.context
+        key = who, ability, context[who].status.conditions
         test = context.cached(
-            (who, ability), lambda: SkillTest(ability, chance_of(context[who].sheet, ability), self.criticals)
+            key, lambda: SkillTest(ability, fight_chance(context[who], ability), self.criticals)
         )
-        verdict, face = context.test(name, test, who, given=posted)
+        verdict, face = context.test(name, test, who)
+        if verdict in ("critical", "fumble"):  # as the player called it
+            context.report(facts.Flagged(who, verdict, ability.skill, 0, True))
         fumbled = self.fumbled(who, name, ability.skill, face, test.chance.value)
-        return face, self.succeeds(who, name, ability.skill, verdict == "made" and not fumbled)
+        return face, self.succeeds(who, name, ability.skill, verdict in ("made", "critical") and not fumbled)
 
     def succeeds(self, who: int, name: str, skill: str, rolled: bool) -> bool:
         return self.context.outcome(name, who, "made" if rolled else "missed", skill) == "made"
@@ -55,10 +59,7 @@ class Resolver:
         context, status = self.context, self.context[who].status
         if not attack.natural and status.wielding != attack.name:
             context.set_status(who, replace(status, wielding=attack.name))
-        hit = (
-            modifier is None
-            or self.check(who, "attack", Ability(attack.skill, modifier), self.posted.attack)[1]
-        )
+        hit = modifier is None or self.check(who, "attack", Ability(attack.skill, modifier))[1]
         combined = combo is not None and self.check(who, "combo", combo.ability)[1]
         if not hit:
             context.report(facts.Missed(who, target))
@@ -71,12 +72,8 @@ class Resolver:
     def damage(self, who: int, target: int, attack: Attack) -> int:
         """Returns the damage of one hit, before the target's save."""
         context, sheet = self.context, self.context[who].sheet
-        if self.posted.damage is None:
-            dice = context.cached((who, attack), lambda: damage_dice(sheet, attack))
-            rolled = max(LEAST_DAMAGE, context.roll("damage", dice, who, target, (sheet, attack)))
-        else:
-            rolled = max(LEAST_DAMAGE, self.posted.damage)
-            context.report(facts.PostedDamage(who, rolled))
+        dice = context.cached((who, attack), lambda: damage_dice(sheet, attack))
+        rolled = max(LEAST_DAMAGE, context.roll("damage", dice, who, target, (sheet, attack)))
         return context.amount("damage", target, rolled)
 
     def land(self, who: int, target: int, damage: int | None, combo: Combo | None) -> None:
@@ -98,10 +95,7 @@ class Resolver:
         self.context.report(facts.Disarmed(who, weapon))
 
     def add_effect(self, who: int, effect: str) -> None:
-        status, effect = self.context[who].status, one_line(effect)
-        if effect not in status.effects:
-            self.context.set_status(who, replace(status, effects=(*status.effects, effect)))
-        self.context.report(facts.EffectAdded(who, effect))
+        add_condition(self.context, who, ConditionEntry(name=one_line(effect)), 0)
 
     def set_save(self, who: int, save: Save | None) -> None:
         self.context.set_status(who, replace(self.context[who].status, save=save))
@@ -112,7 +106,7 @@ class Resolver:
         if save := context[who].status.save:
             context.report(facts.SaveAlreadyRolled(who, save.face))
         else:
-            save = Save(*self.check(who, "save", Ability(SAVE, modifier), self.posted.save))
+            save = Save(*self.check(who, "save", Ability(SAVE, modifier)))
         if combo:
             save = replace(save, combined=True)
             if not (self.check(who, "save combo", combo.ability)[1] and save.made):
@@ -183,4 +177,5 @@ class Resolver:
     def end_turns(self, *whose: int) -> None:
         for who in whose:
             if who not in self.context.state.acted:
+                count_down(self.context, who)
                 self.context.emit(TurnEnded(who))

@@ -1,29 +1,38 @@
 """Encounter Critical combat: a round's three rolls, and everything else that can be done in one."""
 
+from collections import Counter
+from collections.abc import Callable
 from typing import get_args
 
-from rolecall.fight.actions import Action, EndTurn
-from rolecall.fight.engine import Combat
+from rolecall.fight.actions import Action, EndTurn, GiveTurn
 from rolecall.fight.facts import BackInFight, Fact
-from rolecall.games.encounter_critical.combat import actions, facts, grapple, initiative, legality
+from rolecall.forecast.tactics import AnyTactics
+from rolecall.gamekit.actions import Hurt, UseAbility
+from rolecall.gamekit.combat import GameCombat
+from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.combat import actions, facts, grapple, initiative, legality, odds
 from rolecall.games.encounter_critical.combat.resolver import Resolver
-from rolecall.games.encounter_critical.combat.state import Context, Fighter, Scene, State, Status
+from rolecall.games.encounter_critical.combat.state import Context, Fighter, Scene, State, Status, choosers
 from rolecall.games.encounter_critical.combat.wording import EncounterCriticalWording
 from rolecall.games.encounter_critical.content import CRITICALS, Content
-from rolecall.games.encounter_critical.figures import attack_named, hp
+from rolecall.games.encounter_critical.figures import attack_named, hp, skills
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from rolecall.text import fold
 
 
-class EncounterCriticalCombat(Combat[Sheet, Status, Scene, actions.AnyAction]):
+class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction]):
     sheet_type = Sheet
     status_type = Status
     scene_type = Scene
     action_types = get_args(actions.AnyAction)
     wording = EncounterCriticalWording()
+    protection = "They may save for half"
+    modifier_unit = "percent"
 
-    def __init__(self, rules: Rules[Content]) -> None:
+    def __init__(self, rules: Rules[Content], new_tactics: Callable[[], AnyTactics]) -> None:
+        super().__init__(rules.content, new_tactics)
         self.criticals = rules.chosen(CRITICALS)
 
     def can_fight(self, combatant: Fighter) -> bool:
@@ -32,7 +41,76 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene, actions.AnyAction]):
     def forbidden(self, state: State, action: Action) -> str:
         if isinstance(action, actions.AnyAction):
             return legality.forbidden(state, self.current(state), action)
-        return legality.unsettled(state) if isinstance(action, EndTurn) else ""
+        return (
+            legality.unsettled(state)
+            if isinstance(action, EndTurn | GiveTurn)
+            else super().forbidden(state, action)
+        )
+
+    def choosers(self, state: State) -> list[Fighter]:
+        return choosers(state)
+
+    def hurt(self, context: Context, action: Hurt) -> None:
+        resolver, who = Resolver(context, self.criticals), action.who
+        if action.protected:
+            resolver.hurt(who, resolver.typed_amount("damage", who, action.amount), modifier=action.modifier)
+        else:
+            resolver.wound(who, resolver.typed_amount("direct damage", who, action.amount))
+
+    def heal(self, context: Context, who: int, amount: str) -> None:
+        healed = context.amount("healing", who, context.roll("healing", amount, who))
+        Resolver(context, self.criticals).heal(who, healed)
+
+    def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
+        """The user rolls the skill once, for all the targets."""
+        name = "attack" if action.ability.is_hostile else "check"
+        made = Resolver(context, self.criticals).check(
+            action.who, name, _skill_of(context[action.who], action)
+        )[1]
+        return dict.fromkeys(targets if made else (), 1)
+
+    def ability_chance(self, state: State, action: UseAbility, target: int) -> float:
+        user = state.combatants[action.who]
+        return odds.fighter_chance(user, [_skill_of(user, action)], self.criticals)
+
+    def ability_damage(self, context: Context, action: UseAbility, target: int, rolled: int) -> None:
+        resolver = Resolver(context, self.criticals)
+        if action.ability.piercing:
+            resolver.wound(target, context.amount("direct damage", target, rolled))
+        else:
+            resolver.hurt(target, context.amount("damage", target, rolled), by=action.who)
+
+    def save_chance(self, combatant: Fighter, modifier: int) -> float:
+        return odds.save_chance(combatant, self.criticals, modifier)
+
+    def supplies(self, sheet: Sheet) -> dict[str, int | None]:
+        """A mutation has no limit, and an item is used up."""
+        carried = Counter[str]()
+        for gear in sheet.gear:
+            carried[fold(gear.name)] += gear.count
+        return {**carried, **{fold(each.name): None for each in sheet.mutations}}
+
+    def with_supply_used(self, sheet: Sheet, name: str) -> Sheet:
+        used = next((each for each in sheet.gear if fold(each.name) == fold(name)), None)
+        gear = (replace(each, count=each.count - 1) if each is used else each for each in sheet.gear)
+        return replace(sheet, gear=tuple(each for each in gear if each.count > 0))
+
+    def turn_forbidden(self, state: State, who: Fighter) -> str:
+        return legality.unsettled(state) or legality.tied_up(who)
+
+    def spend_turn(self, context: Context, action: UseAbility) -> None:
+        if self.can_fight(context[action.who]):
+            Resolver(context, self.criticals).post_save(action.who)
+        self.end_turn(context, action.who)
+
+    def tests_for(self, combatant: Fighter) -> list[str]:
+        return skills(combatant.sheet)
+
+    def test_action(self, combatant: Fighter, name: str, modifier: int) -> actions.RollAbilities:
+        return actions.RollAbilities(combatant.id, (Ability(name, modifier),), allowed=True)
+
+    def test_chance(self, state: State, combatant: Fighter, name: str, modifier: int) -> float:
+        return odds.fighter_chance(combatant, [Ability(name, modifier)], self.criticals)
 
     def act(self, context: Context, action: actions.AnyAction) -> None:
         if isinstance(action, actions.RollInitiative):
@@ -41,7 +119,7 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene, actions.AnyAction]):
             initiative.roll_for_all(context)
             return
         who, status = action.who, context[action.who].status
-        resolver = Resolver(context, self.criticals, actions.posted_with(action))
+        resolver = Resolver(context, self.criticals)
 
         def begin(fact: Fact) -> None:
             context.report(fact)
@@ -63,24 +141,6 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene, actions.AnyAction]):
                 _warn_of_too_many(context, len(action.abilities))
                 made = [resolver.check(who, "check", each)[1] for each in action.abilities]
                 context.report(facts.CheckDecided(who, "made" if all(made) else "missed"))
-            case actions.Hurt():
-                begin(facts.HurtByHand(who, action.save))
-                if action.save:
-                    resolver.hurt(
-                        who, resolver.typed_amount("damage", who, action.amount), modifier=action.modifier
-                    )
-                else:
-                    resolver.wound(who, resolver.typed_amount("direct damage", who, action.amount))
-            case actions.Heal():
-                begin(facts.HealedByHand(who))
-                resolver.heal(who, resolver.typed_amount("healing", who, action.amount))
-            case actions.SetEffect(present=True):
-                resolver.add_effect(who, action.effect)
-                context.narrate(who, action.narration)
-            case actions.SetEffect():
-                begin(facts.EffectEnded(who, action.effect))
-                effects = tuple(each for each in status.effects if each != action.effect)
-                context.set_status(who, replace(status, effects=effects))
             case actions.RecoverWeapon():
                 begin(facts.WeaponRecovered(who, action.weapon))
                 dropped = tuple(each for each in status.dropped if each != action.weapon)
@@ -142,6 +202,12 @@ class EncounterCriticalCombat(Combat[Sheet, Status, Scene, actions.AnyAction]):
 
     def on_leave(self, context: Context, who: int) -> None:
         Resolver(context, self.criticals).end_grapple(who)
+
+
+def _skill_of(user: Fighter, action: UseAbility) -> Ability:
+    """Returns the skill that an ability's test names, in whatever case it was typed."""
+    named = (skill for skill in skills(user.sheet) if fold(skill) == fold(action.ability.test))
+    return Ability(next(named, action.ability.test))
 
 
 def _warn_of_too_many(context: Context, rolls: int) -> None:

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
+from rolecall.figures import Figure
+from rolecall.gamekit.conditions import Condition, modified
+from rolecall.games.encounter_critical.checks import Ability, chance_of
 from rolecall.games.encounter_critical.combat.feats import Choice
 from rolecall.games.encounter_critical.content import Attack
 from rolecall.games.encounter_critical.figures import attacks, hp
@@ -42,7 +45,7 @@ class Status(Struct, frozen=True, omit_defaults=True):
     grip: Grip | None = None
     wielding: str = ""  # the last weapon used, which is the one that a disarm takes
     dropped: tuple[str, ...] = ()
-    effects: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()
 
 
 Fighter = Combatant[Sheet, Status]
@@ -71,3 +74,13 @@ def immobilized(fighter: Fighter) -> bool:
 def choosers(state: State) -> list[Fighter]:
     """Returns those who have yet to choose from the grappling table."""
     return [each for each in state.lineup() if each.status.grip and each.status.grip.choices]
+
+
+def condition_modifier(fighter: Fighter) -> int:
+    """Returns what their conditions add to every chance."""
+    return sum(each.entry.modifier for each in fighter.status.conditions)
+
+
+def fight_chance(fighter: Fighter, ability: Ability) -> Figure:
+    """Returns the chance of a check, with their conditions counted."""
+    return modified(chance_of(fighter.sheet, ability), fighter.status.conditions)

@@ -3,8 +3,9 @@
 from collections.abc import Hashable, Sequence
 
 from rolecall.dice.sources import Dice
-from rolecall.fight.actions import Action
+from rolecall.fight.actions import Action, EndTurn
 from rolecall.forecast.tactics import Tactics
+from rolecall.gamekit.conditions import helpless
 from rolecall.games.encounter_critical.combat import actions
 from rolecall.games.encounter_critical.combat.feats import Choice
 from rolecall.games.encounter_critical.combat.odds import damage_odds, expected_damage
@@ -22,7 +23,7 @@ class EncounterCriticalTactics(Tactics[Sheet, Status, Scene]):
     statement = (
         "Everyone attacks each turn for their best expected damage, with what is in hand. Characters pick "
         "the foe with the fewest HP, and foes pick at random. Grapplers strike when they can, and otherwise "
-        "get clear. Criticals and fumbles that are the JM's to call are left out."
+        "get clear. Abilities are left out, as are criticals and fumbles that are the JM's to call."
     )
 
     def __init__(self, combat: EncounterCriticalCombat, criticals: str) -> None:
@@ -45,6 +46,8 @@ class EncounterCriticalTactics(Tactics[Sheet, Status, Scene]):
     def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
         if waiting := choosers(state):
             return (_from_the_table(waiting),)
+        if actor.status.conditions and helpless(actor.status.conditions):
+            return (EndTurn(),)
         if actor.status.grip:
             return (actions.Oppose(actor.id),)
         foes = [e for e in state.lineup() if e.side != actor.side and not e.left and self.strength(e) > 0]

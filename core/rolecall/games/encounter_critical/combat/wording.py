@@ -5,8 +5,9 @@ from typing import cast
 from rolecall.dice.rolling import Die, Roll
 from rolecall.fight.facts import Fact
 from rolecall.fight.throws import RollRequest, Throw
-from rolecall.fight.wording import GM_ONLY, Line, Wording, heading, name, names
+from rolecall.fight.wording import GM_ONLY, Line, heading, name, names
 from rolecall.figures import Figure
+from rolecall.gamekit.facts import GameWording
 from rolecall.games.encounter_critical.checks import TOO_MANY, explained_damage, modifier_note, read_check
 from rolecall.games.encounter_critical.combat import facts
 from rolecall.games.encounter_critical.combat.chips import chips
@@ -20,6 +21,7 @@ from rolecall.structs import replace
 from rolecall.text import listed, signed
 
 _RESULTS = {"made": "Success", "missed": "Failure"}
+_ATTACK_CALLS = {"made": "Hit", "missed": "Miss", "critical": "Critical", "fumble": "Fumble"}
 _AMOUNTS = {"damage": "Damage before the save", "direct damage": "Damage", "healing": "HP healed"}
 _MATCHED = {
     "failed": "Both Feats fail, so neither may attack.",
@@ -28,7 +30,7 @@ _MATCHED = {
 }
 
 
-class EncounterCriticalWording(Wording[Sheet, Status, Scene]):
+class EncounterCriticalWording(GameWording[Sheet, Status, Scene]):
     """A weapon's damage roll is `about` its wielder's sheet and the attack, and initiative about its
     bonus.
     """
@@ -50,11 +52,16 @@ class EncounterCriticalWording(Wording[Sheet, Status, Scene]):
                 return f"{who}, {attack.name} damage"
         return _AMOUNTS.get(request.key.name) or f"{who}, {request.key.name}"
 
+    def roll_hint(self, request: RollRequest) -> str:
+        return (
+            f"d100 at or under {request.about.chance.value}" if isinstance(request.about, SkillTest) else ""
+        )
+
     def verdicts(self, request: RollRequest) -> dict[str, str]:
         """A Feat roll has none, since the table compares its face, which is also the save."""
         if not isinstance(request.about, SkillTest):
             return {}
-        return {"made": "Hit", "missed": "Miss"} if request.key.name == "attack" else _RESULTS
+        return _ATTACK_CALLS if request.key.name == "attack" else _RESULTS
 
     def roll_line(self, request: RollRequest, throw: Throw) -> Line | None:
         if throw.verdict:
@@ -119,14 +126,8 @@ def _action_line(fact: Fact) -> Line | None:
             return heading(f"{name(who)} posts a Saving Throw{f' with {skill}' if skill else ''}")
         case facts.Tried(who, skills):
             return heading(f"{name(who)} tries {listed(skills)}")
-        case facts.HurtByHand(who, may_save):
-            return heading(f"{name(who)} is hurt{'' if may_save else ', with no save'}")
-        case facts.HealedByHand(who):
-            return heading(f"{name(who)} is healed")
         case facts.WeaponRecovered(who, weapon):
             return heading(f"{name(who)} recovers the {weapon}")
-        case facts.EffectEnded(who, effect):
-            return heading(f"{name(who)} is rid of an effect: {effect.rstrip('.')}")
         case facts.InitiativeBegan(again):
             return heading("Initiative is rolled again") if again else Line("Initiative.", "aside")
     return None
@@ -152,8 +153,6 @@ def _result_line(fact: Fact) -> Line | None:
             return Line(f"{skill} and the save did not both succeed, so there is no effect.")
         case facts.CombinationFailed(_, skill):
             return Line(f"{skill} fails, so the hit has no further effect.")
-        case facts.PostedDamage(_, damage):
-            return Line("", rolls=(Roll("Damage, as posted", (), damage),))
         case facts.Wounded(who, damage, before, saved, face):
             saving = "" if saved is None else " saves" if saved else " fails to save"
             subject = (
@@ -176,9 +175,6 @@ def _result_line(fact: Fact) -> Line | None:
             return Line(f"{name(who)} seduces {foe}, who will take the next blow this round instead.", "good")
         case facts.Redirected(who, target):
             return Line(f"{name(target)}, seduced, takes the blow in place of {name(who)}.", "good")
-        case facts.EffectAdded(who, effect):
-            text = f"A lasting effect on {name(who)}: {effect.rstrip('.')}."
-            return Line(text, title=f"Put an effect on {name(who)}")
         case facts.OrderSet(order):
             return Line(f"The order of play: {names(order)}.")
     return None

@@ -16,6 +16,17 @@ class Attack(Action, frozen=True):
     narration: str = ""
 
 
+class Challenge(Action, frozen=True):
+    """A roll of d4s that takes no turn. A `role` that they lack rolls one die. `modifier` adds dice."""
+
+    who: int
+    role: str
+    modifier: int = 0
+
+
+AnyAction = Attack | Challenge
+
+
 class Healing(Struct, frozen=True):
     """How many dice each combatant gets back when the fight ends. None is all of them."""
 

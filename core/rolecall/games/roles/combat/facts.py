@@ -53,3 +53,13 @@ class VehicleDamaged(Fact, tag="vehicle damage"):
     target: int
     result: int
     vehicle: str
+
+
+class Challenged(Fact, tag="test"):
+    actor: int
+    role: str
+
+
+class ChallengeDecided(Fact, tag="test result"):
+    actor: int
+    result: str

@@ -1,20 +1,22 @@
 """What the rules forbid in a Roles fight."""
 
+from rolecall.gamekit.conditions import helpless
 from rolecall.games.roles.combat.actions import Attack
 from rolecall.games.roles.combat.state import Fighter, State
+from rolecall.text import listed
 
 
 def can_fight(fighter: Fighter) -> bool:
     return not fighter.status.defeated and any(role.left for role in fighter.sheet.roles)
 
 
-def forbidden(state: State, acting: Fighter | None, attack: Attack) -> str:
+def forbidden(state: State, acting: Fighter, attack: Attack) -> str:
     """Returns why the attack is not allowed, or "" if it is. `acting` is whose turn it is."""
     attacker, target = state.combatants[attack.attacker], state.combatants[attack.target]
-    if acting is None:
-        return "The fight is over." if state.round else "The fight has not begun."
     if attacker.id != acting.id:
         return f"It is not {attacker.name}'s turn."
+    if unable := helpless(attacker.status.conditions):
+        return f"{attacker.name} is {listed(unable)}, and can't act."
     if target.side == attacker.side or target.left or not can_fight(target):
         return f"{target.name} is not a standing foe of {attacker.name}."
     for role in (attacker.sheet.role(attack.role), target.sheet.role(attack.target_role)):

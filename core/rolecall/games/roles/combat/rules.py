@@ -1,11 +1,18 @@
 """Roles combat: two pools of d6, and the lower sum loses a die."""
 
+from collections.abc import Callable
+
+from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
-from rolecall.fight.engine import Combat
 from rolecall.fight.events import Ordered
 from rolecall.fight.facts import BackInFight
+from rolecall.figures import Figure
+from rolecall.forecast.tactics import AnyTactics
+from rolecall.gamekit.actions import Hurt, UseAbility
+from rolecall.gamekit.combat import GameCombat
 from rolecall.games.roles.combat import facts, legality
-from rolecall.games.roles.combat.actions import Attack, Healing
+from rolecall.games.roles.combat.actions import AnyAction, Attack, Challenge, Healing
+from rolecall.games.roles.combat.odds import exchange_odds
 from rolecall.games.roles.combat.state import (
     TRIPLE_LOSS,
     Context,
@@ -13,6 +20,7 @@ from rolecall.games.roles.combat.state import (
     Scene,
     State,
     Status,
+    best_role,
     dice_at_stake,
     fight_pool,
 )
@@ -24,23 +32,98 @@ from rolecall.structs import replace
 from rolecall.text import fold
 
 
-class RolesCombat(Combat[Sheet, Status, Scene, Attack]):
+class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     sheet_type = Sheet
     status_type = Status
     scene_type = Scene
-    action_types = (Attack,)
+    action_types = (Attack, Challenge)
     wording = RolesWording()
 
-    def __init__(self, rules: Rules[Content]) -> None:
+    modifier_unit = "dice"
+    content: Content
+
+    def __init__(self, rules: Rules[Content], new_tactics: Callable[[], AnyTactics]) -> None:
+        super().__init__(rules.content, new_tactics)
         self._ties_return = rules.chosen(TIE_DICE) == "round"
 
     def can_fight(self, combatant: Fighter) -> bool:
         return legality.can_fight(combatant)
 
     def forbidden(self, state: State, action: Action) -> str:
-        return legality.forbidden(state, self.current(state), action) if isinstance(action, Attack) else ""
+        if not isinstance(action, Attack):
+            return super().forbidden(state, action)
+        acting = self.current(state)
+        return legality.forbidden(state, acting, action) if acting else self.why_no_turn(state)
 
-    def act(self, context: Context, action: Attack) -> None:
+    def retargeted(self, state: State, action: AnyAction, target: int) -> AnyAction:
+        if not (isinstance(action, Attack) and state.combatants[target].sheet.usable):
+            return super().retargeted(state, action, target)
+        role = best_role(state.scene, state.combatants[target])
+        return replace(action, target=target, target_role=role.name, allowed=True)
+
+    def act(self, context: Context, action: AnyAction) -> None:
+        if isinstance(action, Attack):
+            self._attack(context, action)
+            return
+        pool = _challenge_pool(context[action.who], action)
+        context.report(facts.Challenged(action.who, pool.parts[0].label))
+        best = context.roll("challenge", f"{pool.value}d4kh1", action.who, 0, pool)
+        context.report(facts.ChallengeDecided(action.who, self.content.result(best)))
+
+    def hurt(self, context: Context, action: Hurt) -> None:
+        self._take_dice(context, action.who, context.roll("damage", action.amount, 0, action.who))
+
+    def heal(self, context: Context, who: int, amount: str) -> None:
+        before = context[who].sheet
+        sheet = heal(before, context.amount("healing", who, context.roll("healing", amount, who)))
+        context.set_sheet(who, sheet)
+        context.report(facts.Recovered(who, _dice_lost(before) - _dice_lost(sheet)))
+        self.on_amend(context, who, before)
+
+    def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
+        """The user rolls once, and has to beat each target's best role. A friendly ability simply works."""
+        if not action.ability.is_hostile:
+            return dict.fromkeys(targets, 1)
+        user, scene = context[action.who], context.state.scene
+        ours = _roll_pool(context, "attack", user, _ability_role(scene, user, action), 0)
+        hits = {}
+        for target in targets:
+            theirs = _roll_pool(
+                context, "defence", context[target], best_role(scene, context[target]), user.id
+            )
+            if ours > theirs:
+                hits[target] = 1
+        return hits
+
+    def ability_chance(self, state: State, action: UseAbility, target: int) -> float:
+        if not action.ability.is_hostile:
+            return 1.0
+        scene, user, foe = state.scene, state.combatants[action.who], state.combatants[target]
+        ours = fight_pool(scene, user, _ability_role(scene, user, action))
+        return exchange_odds(ours.value, fight_pool(scene, foe, best_role(scene, foe)).value)[0]
+
+    def ability_damage(self, context: Context, action: UseAbility, target: int, rolled: int) -> None:
+        self._take_dice(context, target, rolled)
+
+    def tests_for(self, combatant: Fighter) -> list[str]:
+        return [role.name for role in combatant.sheet.usable]
+
+    def test_action(self, combatant: Fighter, name: str, modifier: int) -> Challenge:
+        return Challenge(combatant.id, name, modifier)
+
+    def test_chance(self, state: State, combatant: Fighter, name: str, modifier: int) -> float:
+        """A 3 or a 4 succeeds."""
+        return 1 - 0.5 ** _challenge_pool(combatant, self.test_action(combatant, name, modifier)).value
+
+    def _take_dice(self, context: Context, who: int, dice: int) -> None:
+        """Damage comes off the role that they would defend with."""
+        if not self.can_fight(fighter := context[who]):
+            raise RuleError(f"{fighter.name} has no dice left to lose.")
+        self.lose(
+            context, fighter, best_role(context.state.scene, fighter), context.amount("damage", who, dice)
+        )
+
+    def _attack(self, context: Context, action: Attack) -> None:
         attacker, target = context[action.attacker], context[action.target]
         attack, defence = attacker.sheet.role(action.role), target.sheet.role(action.target_role)
         context.report(facts.Attacked(attacker.id, target.id, attack.name, defence.name))
@@ -135,14 +218,13 @@ class RolesCombat(Combat[Sheet, Status, Scene, Attack]):
             context.report(BackInFight(who))
 
     def on_finish(self, context: Context, aftermath: Healing | None) -> None:
+        super().on_finish(context, aftermath)
         self.on_round_end(context)
         for fighter in context.state.lineup():
             if not fighter.character_id:
                 continue
             sheet = heal(fighter.sheet, (aftermath or Healing()).dice)
-            if back := sum(role.lost for role in fighter.sheet.roles) - sum(
-                role.lost for role in sheet.roles
-            ):
+            if back := _dice_lost(fighter.sheet) - _dice_lost(sheet):
                 context.report(facts.Recovered(fighter.id, back))
             if sheet.vehicle and fighter.status.vehicle_hits:
                 sheet = replace(sheet, vehicle_damage=sheet.vehicle_damage + fighter.status.vehicle_hits)
@@ -153,3 +235,19 @@ class RolesCombat(Combat[Sheet, Status, Scene, Attack]):
 def _roll_pool(context: Context, name: str, fighter: Fighter, role: Role, against: int) -> int:
     pool = fight_pool(context.state.scene, fighter, role)
     return context.roll(name, f"{pool.value}d6", fighter.id, against, pool)
+
+
+def _dice_lost(sheet: Sheet) -> int:
+    return sum(role.lost for role in sheet.roles)
+
+
+def _ability_role(scene: Scene, user: Fighter, action: UseAbility) -> Role:
+    """Returns the role that an ability's test names, or their best if they lack it."""
+    named = (role for role in user.sheet.usable if fold(role.name) == fold(action.ability.test))
+    return next(named, None) or best_role(scene, user)
+
+
+def _challenge_pool(fighter: Fighter, action: Challenge) -> Figure:
+    role = next((each for each in fighter.sheet.usable if each.name == action.role), None)
+    figure = fight_pool(Scene(), fighter, role) if role else Figure.of("no fitting role", 1)
+    return figure.plus("modifier", action.modifier).at_least("never below one die", 1)

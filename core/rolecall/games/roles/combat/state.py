@@ -5,6 +5,7 @@ from msgspec import Struct
 from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
 from rolecall.figures import Figure
+from rolecall.gamekit.conditions import Condition, modified
 from rolecall.games.roles.content import FightType, RoleEntry
 from rolecall.games.roles.sheet import Role, Sheet, pool
 
@@ -34,6 +35,7 @@ class Status(Struct, frozen=True):
     tie_dice: tuple[str, ...] = ()  # a role's name for each die that comes back when the round ends
     vehicle_hits: int = 0  # added to the vehicle's damage after the fight, so that no die counts twice
     fell: tuple[str, ...] = ()  # the roles worn down in this fight, as against those that came to it at zero
+    conditions: tuple[Condition, ...] = ()
 
 
 Fighter = Combatant[Sheet, Status]
@@ -42,7 +44,10 @@ Context = ActionContext[Sheet, Status, Scene]
 
 
 def fight_pool(scene: Scene, fighter: Fighter, role: Role) -> Figure:
-    return pool(fighter.sheet, role, scene.vehicles)
+    figure = pool(fighter.sheet, role, scene.vehicles)
+    if not (fighter.status.conditions and figure.value):
+        return figure
+    return modified(figure, fighter.status.conditions).at_least("never below one die", 1)
 
 
 def best_role(scene: Scene, fighter: Fighter) -> Role:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from rolecall.dice.sources import Dice
+from rolecall.fight.actions import Action, EndTurn
 from rolecall.forecast.tactics import Endings, Tactics
+from rolecall.gamekit.conditions import helpless
 from rolecall.games.roles.combat import duel
 from rolecall.games.roles.combat.actions import Attack
 from rolecall.games.roles.combat.rules import RolesCombat
@@ -16,7 +18,8 @@ from rolecall.packs.entries import find
 class RolesTactics(Tactics[Sheet, Status, Scene]):
     statement = (
         "Everyone attacks each turn, and always uses their largest appropriate pool, or their largest if "
-        "none is appropriate. Characters pick the foe with the fewest dice left, and foes pick at random."
+        "none is appropriate. Characters pick the foe with the fewest dice left, and foes pick at random. "
+        "Nobody uses an ability."
     )
 
     def __init__(self, combat: RolesCombat, content: Content) -> None:
@@ -31,13 +34,19 @@ class RolesTactics(Tactics[Sheet, Status, Scene]):
     def strength(self, combatant: Fighter) -> int:
         return sum(role.left for role in combatant.sheet.roles)
 
-    def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Attack]:
+    def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
+        if actor.status.conditions and helpless(actor.status.conditions):
+            return (EndTurn(),)
         target = self.target(actor, self._combat.foes(state, actor), dice)
         return (Attack(actor.id, self._role(state, actor), target.id, self._role(state, target), True),)
 
     def solve(self, state: State) -> Endings[Sheet, Status, Scene] | None:
         standing = [each for each in state.lineup() if self._combat.is_active(each)]
-        if len(standing) != 2 or standing[0].side == standing[1].side:
+        if (
+            len(standing) != 2
+            or standing[0].side == standing[1].side
+            or any(each.status.conditions for each in standing)
+        ):
             return None
         return duel.endings(self._combat, state, *standing)
 

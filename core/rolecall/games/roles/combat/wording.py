@@ -4,8 +4,10 @@ from typing import cast
 
 from rolecall.fight.facts import Fact
 from rolecall.fight.throws import RollRequest, Throw
-from rolecall.fight.wording import GM_ONLY, Line, Wording, heading, name
+from rolecall.fight.wording import GM_ONLY, Line, heading, name
 from rolecall.figures import Figure
+from rolecall.gamekit.conditions import condition_chip
+from rolecall.gamekit.facts import GameWording
 from rolecall.games.roles.combat import facts
 from rolecall.games.roles.combat.state import Fighter, Scene, State, Status
 from rolecall.games.roles.sheet import Sheet
@@ -13,9 +15,11 @@ from rolecall.model import Chip
 from rolecall.structs import replace
 from rolecall.text import counted, listed
 
+_AMOUNTS = {"loss": "Dice lost", "damage": "Dice lost", "healing": "Dice healed"}
 
-class RolesWording(Wording[Sheet, Status, Scene]):
-    """Every roll is `about` the Figure of a pool, whose first part is named after the role."""
+
+class RolesWording(GameWording[Sheet, Status, Scene]):
+    """A role's roll is `about` the Figure of its pool, whose first part is named after the role."""
 
     def chips(self, state: State, combatant: Fighter) -> list[Chip]:
         sheet, status = combatant.sheet, combatant.status
@@ -25,6 +29,7 @@ class RolesWording(Wording[Sheet, Status, Scene]):
         elif not sheet.usable:
             chips.append(Chip("No role to pick", "Every role is unusable or still at zero.", bad=True))
         chips += [Chip(f"{role.name}: tools {role.tools}") for role in sheet.roles if role.tools != "held"]
+        chips += map(condition_chip, status.conditions)
         if status.tie_dice:
             chips.append(Chip(f"+{len(status.tie_dice)} next round", "Tie dice come back as the round ends."))
         if state.scene.vehicles and sheet.vehicle:
@@ -42,9 +47,13 @@ class RolesWording(Wording[Sheet, Status, Scene]):
         return "; ".join(words)
 
     def roll_label(self, request: RollRequest) -> str:
+        if request.about is None:
+            return _AMOUNTS[request.key.name]
         return f"{name(request.key.who)}, {cast(Figure, request.about).parts[0].label}"
 
-    def roll_line(self, request: RollRequest, throw: Throw) -> Line:
+    def roll_line(self, request: RollRequest, throw: Throw) -> Line | None:
+        if request.about is None:
+            return Line("", rolls=(request.as_roll(throw),)) if request.sizes else None
         pool = cast(Figure, request.about)
         working = f"Pool: {pool.working}" if len(pool.parts) > 1 else ""
         rolled = replace(
@@ -53,8 +62,8 @@ class RolesWording(Wording[Sheet, Status, Scene]):
         return Line("", rolls=(rolled,))
 
     def ruling(self, result: str, target: int, about: object) -> tuple[str, dict[str, str]]:
-        if result == "loss":
-            return "Dice lost", {}
+        if result in _AMOUNTS:
+            return _AMOUNTS[result], {}
         return "Exchange", {
             "win": f"{name(cast(int, about))} wins",
             "tie": "Tie",
@@ -65,6 +74,10 @@ class RolesWording(Wording[Sheet, Status, Scene]):
         match fact:
             case facts.Attacked(who, target, role, target_role):
                 return heading(f"{name(who)} attacks {name(target)}", f": {role} against {target_role}")
+            case facts.Challenged(who, role):
+                return heading(f"{name(who)} takes a challenge", f": {role}")
+            case facts.ChallengeDecided(_, result):
+                return Line(f"{result}.")
             case facts.Tied():
                 return Line("A tie.")
             case facts.TripleLoss(_, role):

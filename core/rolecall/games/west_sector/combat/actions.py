@@ -2,7 +2,6 @@
 
 from rolecall.fight.actions import Action
 from rolecall.games.west_sector.checks import Adjustments
-from rolecall.games.west_sector.sheet import Effect
 
 
 class TurnAction(Action, frozen=True, kw_only=True):
@@ -57,27 +56,4 @@ class TakeCover(Action, frozen=True):
     cover: bool
 
 
-class Afflict(Action, frozen=True):
-    who: int
-    effect: Effect
-
-
-class Lift(Action, frozen=True):
-    who: int
-    effect: str
-
-
-class Hurt(Action, frozen=True):
-    who: int
-    amount: str
-    armour: bool = True
-
-
-class Heal(Action, frozen=True):
-    who: int
-    amount: str
-
-
-AnyAction = (
-    Move | Attack | Reload | Attempt | Aid | ShakeOff | Recover | TakeCover | Afflict | Lift | Hurt | Heal
-)
+AnyAction = Move | Attack | Reload | Attempt | Aid | ShakeOff | Recover | TakeCover

@@ -86,8 +86,14 @@ def _strike(context: Context, attack: Attack, check: Check | None) -> int:
         context.report(facts.Untested())
         return 1
     if attacking := check.critical == 1:
-        name, (verdict, _) = "attack", context.test("attack", check, attack.who, attack.target)
+        name, (verdict, _) = (
+            "attack",
+            conditions.make_test(context, "attack", check, attack.who, attack.target),
+        )
     else:
-        name, (verdict, _) = "defence", context.test("defence", check, attack.target, attack.who)
+        name, (verdict, _) = (
+            "defence",
+            conditions.make_test(context, "defence", check, attack.target, attack.who),
+        )
     verdict = context.outcome(name, attack.target, verdict)
     return 2 if verdict == "critical" else int((verdict == "pass") == attacking)

@@ -1,19 +1,21 @@
 """Status effects in a fight: applying them, ending them, and their place in a turn."""
 
 from rolecall.errors import RuleError
-from rolecall.gamekit.conditions import after_a_turn
-from rolecall.games.west_sector.checks import own_check
+from rolecall.gamekit.conditions import after_a_turn, with_condition
+from rolecall.gamekit.facts import ConditionEnded
+from rolecall.games.west_sector.checks import Check, own_check
 from rolecall.games.west_sector.combat import facts, harm
 from rolecall.games.west_sector.combat.state import Context
-from rolecall.games.west_sector.sheet import Effect, tidy
+from rolecall.games.west_sector.sheet import Effect
 from rolecall.structs import replace
 
 
 def afflict(context: Context, who: int, effect: Effect, own_turn: bool) -> None:
     sheet, status = context[who].sheet, context[who].status
+    effect = replace(effect, turns=0) if effect.test or effect.entry.drains else effect
     if effect.entry.drains and sheet.is_character and not effect.test:
         raise RuleError(f"{effect.name} needs the test that will stop it.")
-    context.set_sheet(who, tidy(replace(sheet, effects=(*sheet.effects, effect))))
+    context.set_sheet(who, replace(sheet, effects=with_condition(sheet.effects, effect)))
     if own_turn:
         context.set_status(who, replace(status, fresh=(*status.fresh, effect.name)))
     context.report(facts.Afflicted(who, effect.name, own_turn))
@@ -22,7 +24,16 @@ def afflict(context: Context, who: int, effect: Effect, own_turn: bool) -> None:
 def lift(context: Context, who: int, name: str) -> None:
     sheet = context[who].sheet
     context.set_sheet(who, replace(sheet, effects=tuple(each for each in sheet.effects if each.name != name)))
-    context.report(facts.EffectEnded(who, name))
+    context.report(ConditionEnded(who, name))
+
+
+def make_test(context: Context, name: str, check: Check, who: int, other: int = 0) -> tuple[str, int]:
+    """Makes a test, which ends any effect that lasts for only one. Returns the verdict and the face."""
+    made = context.test(name, check, who, other)
+    for effect in context[who].sheet.effects:
+        if effect.entry.once:
+            lift(context, who, effect.name)
+    return made
 
 
 def shake_off(context: Context, who: int, name: str) -> None:
@@ -44,7 +55,7 @@ def open_turn(context: Context, who: int) -> None:
             context.report(facts.Drained(who, effect.name))
             harm.wound(context, who, context.amount("ongoing", who, sheet.level, effect.name), armour=False)
     for effect in sheet.effects:
-        if effect.test and not effect.costs_action and sheet.is_character and context[who].sheet.hp:
+        if effect.test and not effect.costs_action and sheet.is_character and not sheet.dead:
             shake_off(context, who, effect.name)
 
 
@@ -55,6 +66,6 @@ def close_turn(context: Context, who: int) -> None:
         context.set_sheet(who, replace(sheet, effects=left))
         for effect in sheet.effects:
             if all(each.name != effect.name for each in left):
-                context.report(facts.EffectEnded(who, effect.name))
+                context.report(ConditionEnded(who, effect.name))
     if status.fresh:
         context.set_status(who, replace(status, fresh=()))

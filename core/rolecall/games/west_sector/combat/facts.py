@@ -52,14 +52,6 @@ class Healed(Fact, tag="healing"):
     hp: int
 
 
-class HurtByHand(Fact, tag="hurt"):
-    target: int
-
-
-class HealedByHand(Fact, tag="heal"):
-    target: int
-
-
 class Moved(Fact, tag="move"):
     actor: int
     result: int  # the spot
@@ -146,11 +138,6 @@ class Afflicted(Fact, tag="condition"):
     target: int
     result: str
     own_turn: bool
-
-
-class EffectEnded(Fact, tag="condition ends"):
-    target: int
-    result: str
 
 
 class Drained(Fact, tag="ongoing damage"):

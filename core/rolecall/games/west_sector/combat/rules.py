@@ -1,19 +1,34 @@
 """A West Sector fight: turns of a Move and an Action."""
 
+from collections.abc import Callable
 from typing import get_args
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
-from rolecall.fight.engine import Combat
 from rolecall.fight.events import Changed
-from rolecall.games.west_sector.checks import Check, opposed_check, own_check
-from rolecall.games.west_sector.combat import actions, attacks, conditions, facts, harm, initiative, legality
+from rolecall.forecast.tactics import AnyTactics
+from rolecall.gamekit.abilities import AbilityEntry, Usable
+from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
+from rolecall.gamekit.combat import GameCombat
+from rolecall.games.west_sector.checks import Adjustments, Check, opposed_check, own_check
+from rolecall.games.west_sector.combat import (
+    ability_tests,
+    actions,
+    attacks,
+    conditions,
+    facts,
+    harm,
+    initiative,
+    legality,
+)
 from rolecall.games.west_sector.combat.actions import AnyAction, TurnAction
 from rolecall.games.west_sector.combat.state import SPOTS, Context, Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.wording import WestSectorWording
-from rolecall.games.west_sector.content import Content
-from rolecall.games.west_sector.sheet import Sheet
+from rolecall.games.west_sector.content import ATTRIBUTES, Content
+from rolecall.games.west_sector.sheet import Effect, Sheet
+from rolecall.games.west_sector.supplies import supplies, with_supply_used
 from rolecall.structs import replace
+from rolecall.text import fold, one_line
 
 
 def attempt_check(state: State, attempt: actions.Attempt) -> Check:
@@ -23,7 +38,7 @@ def attempt_check(state: State, attempt: actions.Attempt) -> Check:
     return opposed_check(sheet, terms.attribute, state.combatants[attempt.against].sheet, terms)
 
 
-class WestSectorCombat(Combat[Sheet, Status, Scene, AnyAction]):
+class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     sheet_type = Sheet
     status_type = Status
     scene_type = Scene
@@ -32,20 +47,24 @@ class WestSectorCombat(Combat[Sheet, Status, Scene, AnyAction]):
     begins_at_once = False
     fates = ()
 
-    def __init__(self, content: Content | None = None) -> None:
-        """`content` holds the effects that weapons inflict. Rules that run from a sheet need none."""
-        self._content = content or Content()
+    protection = "Armour absorbs it"
+    modifier_unit = "off the d20"
+    ending_tests = tuple(ATTRIBUTES)
+    has_distances = True
+    content: Content
+
+    def __init__(
+        self, content: Content | None = None, new_tactics: Callable[[], AnyTactics] | None = None
+    ) -> None:
+        super().__init__(content or Content(), new_tactics)
 
     def can_fight(self, combatant: Fighter) -> bool:
         return combatant.sheet.hp > 0
 
     def forbidden(self, state: State, action: Action) -> str:
         if not isinstance(action, TurnAction):
-            return ""
+            return super().forbidden(state, action)
         return legality.forbidden(state, action, self._acting(state), self.is_over(state))
-
-    def is_overruled(self, action: Action) -> bool:
-        return isinstance(action, TurnAction) and action.overruled
 
     def act(self, context: Context, action: AnyAction) -> None:
         who = action.who
@@ -55,16 +74,78 @@ class WestSectorCombat(Combat[Sheet, Status, Scene, AnyAction]):
             case actions.TakeCover(_, cover):
                 context.report(facts.TookCover(who, cover))
                 context.set_status(who, replace(context[who].status, cover=cover))
-            case actions.Afflict(_, effect):
-                conditions.afflict(context, who, effect, who == self._acting(context.state))
-            case actions.Lift(_, name):
-                conditions.lift(context, who, name)
-            case actions.Hurt(_, amount, armour):
-                context.report(facts.HurtByHand(who))
-                harm.hurt(context, who, amount, armour)
-            case actions.Heal(_, amount):
-                context.report(facts.HealedByHand(who))
-                harm.heal(context, who, amount)
+
+    def hurt(self, context: Context, action: Hurt) -> None:
+        harm.hurt(context, action.who, action.amount, action.protected)
+
+    def heal(self, context: Context, who: int, amount: str) -> None:
+        harm.heal(context, who, amount)
+
+    def conditions_of(self, combatant: Fighter) -> tuple[Effect, ...]:
+        return combatant.sheet.effects
+
+    def afflict(self, context: Context, action: Afflict) -> None:
+        entry = self.content.condition(one_line(action.name))
+        entry = replace(entry, modifier=action.modifier or entry.modifier)
+        test = action.until.upper() if action.until.upper() in ATTRIBUTES else ""
+        effect = Effect(entry.name, action.turns, entry=entry, test=test, costs_action=action.costs_action)
+        conditions.afflict(context, action.who, effect, action.who == self._acting(context.state))
+
+    def usual_ending_test(self, condition: str) -> str:
+        return self.content.condition(condition).test
+
+    def lift(self, context: Context, who: int, name: str) -> None:
+        conditions.lift(context, who, name)
+
+    def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
+        return ability_tests.hits(context, action, targets)
+
+    def ability_chance(self, state: State, action: UseAbility, target: int) -> float:
+        return ability_tests.chance(state, action, target)
+
+    def ability_damage(self, context: Context, action: UseAbility, target: int, rolled: int) -> None:
+        if any(each.entry.vulnerable for each in context[target].sheet.effects):
+            rolled = max(rolled, context.roll("damage", action.ability.damage, action.who, target))
+        harm.wound(context, target, context.amount("damage", target, rolled), not action.ability.piercing)
+
+    def abilities_of(self, sheet: Sheet) -> list[Usable]:
+        """A feature with uses counts too, though the pack has no ability for it."""
+        found = super().abilities_of(sheet)
+        known = {fold(each.entry.name) for each in found}
+        bare = (each for each in sheet.features if each.entry.uses and fold(each.name) not in known)
+        return found + [
+            Usable(AbilityEntry(name=each.name, text=each.entry.text, targets="self"), each.left)
+            for each in bare
+        ]
+
+    def supplies(self, sheet: Sheet) -> dict[str, int | None]:
+        return supplies(sheet)
+
+    def with_supply_used(self, sheet: Sheet, name: str) -> Sheet:
+        return with_supply_used(sheet, name)
+
+    def spot_of(self, state: State, combatant: Fighter) -> int | None:
+        return combatant.status.spot if state.scene.distances else None
+
+    def can_be_helped(self, combatant: Fighter) -> bool:
+        return not combatant.left and (combatant.sheet.hp > 0 or combatant.sheet.out_of_action)
+
+    def turn_forbidden(self, state: State, who: Fighter) -> str:
+        return f"{who.name} has used their Action." if who.status.acted else ""
+
+    def spend_turn(self, context: Context, action: UseAbility) -> None:
+        context.set_status(action.who, replace(context[action.who].status, acted=True))
+        if action.end_turn:
+            self.end_turn(context, action.who)
+
+    def tests_for(self, combatant: Fighter) -> list[str]:
+        return list(combatant.sheet.scores)
+
+    def test_action(self, combatant: Fighter, name: str, modifier: int) -> actions.Attempt:
+        return actions.Attempt(who=combatant.id, terms=Adjustments(name, -modifier), uses_action=False)
+
+    def test_chance(self, state: State, combatant: Fighter, name: str, modifier: int) -> float:
+        return attempt_check(state, self.test_action(combatant, name, modifier)).odds()["pass"]
 
     def _acting(self, state: State) -> int | None:
         return current.id if (current := self.current(state)) else None
@@ -75,7 +156,7 @@ class WestSectorCombat(Combat[Sheet, Status, Scene, AnyAction]):
         acted, moved, extra_attack = True, False, False
         match action:
             case actions.Attack():
-                attacks.resolve(context, action, self._content)
+                attacks.resolve(context, action, self.content)
                 acted, extra_attack = not action.feature, bool(action.feature)
             case actions.Move():
                 acted, moved = self._move(context, action, own_turn), True
@@ -191,12 +272,13 @@ class WestSectorCombat(Combat[Sheet, Status, Scene, AnyAction]):
             context.set_status(who, replace(status, fresh=status.fresh + new))
 
     def on_finish(self, context: Context, aftermath: None) -> None:
+        super().on_finish(context, aftermath)
         for fighter in context.state.lineup():
             lasting = tuple(each for each in fighter.sheet.effects if not each.turns)
             context.set_sheet(fighter.id, replace(fighter.sheet, effects=lasting))
 
 
 def _passes(context: Context, name: str, check: Check, who: int) -> bool:
-    verdict = context.outcome(name, who, context.test(name, check, who)[0], check.attribute)
+    verdict = context.outcome(name, who, conditions.make_test(context, name, check, who)[0], check.attribute)
     context.report(facts.TestDecided(who, verdict))
     return verdict == "pass"

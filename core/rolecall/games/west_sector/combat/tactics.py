@@ -23,12 +23,13 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
     statement = (
         "Everyone attacks each turn for their best expected damage, moving a spot if need be, and makes any "
         "extra attack. Characters pick the foe in reach with the fewest HP, and foes pick at random. Whoever "
-        "can't attack reloads or closes in. Nobody takes cover, gives aid or flees."
+        "can't attack reloads or closes in. Nobody takes cover, gives aid, uses an ability or flees."
     )
     lethal = True
 
     def __init__(self, combat: WestSectorCombat) -> None:
         super().__init__(combat)
+        self._used_up = {each.name for each in combat.content.abilities}  # as a grenade is
         self._ranked: dict[Hashable, _Arms] = {}
 
     def plain_scene(self) -> Scene:
@@ -47,15 +48,15 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         sheet, status = actor.sheet, actor.status
         if sheet.effects and (helpless := legality.cannot_act(actor)):
             return _struggle(actor, helpless)
-        extra = _extra_attack(actor) if sheet.features else ""
+        extra = self._extra_attack(actor) if sheet.features else ""
         if status.acted:
             close = _foes_within(state, actor, 0) if extra else []
             if not close:
                 return (EndTurn(),)
             target = self.target(actor, close, dice)
-            weapon = self._best(state, actor, target, _arms(sheet), extra)[0][0]
+            weapon = self._best(state, actor, target, self._arms(sheet), extra)[0][0]
             return (Attack(who=actor.id, target=target.id, weapon=weapon, feature=extra, end_turn=True),)
-        arms, step = _arms(sheet), not (status.moved or (sheet.effects and legality.cannot_move(actor)))
+        arms, step = self._arms(sheet), not (status.moved or (sheet.effects and legality.cannot_move(actor)))
         in_reach = _foes_within(state, actor, max(arms, key=_reach)[1] + step) if arms else []
         if not in_reach:
             return _get_ready(state, actor)
@@ -81,13 +82,21 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
             ranked = self._ranked[key] = tuple(sorted(arms, key=worth, reverse=True))
         return ranked
 
+    def _arms(self, sheet: Sheet) -> _Arms:
+        """Returns what they could attack with now. A foe that lists attacks has no others."""
+        arms = [
+            (w.entry.name, _REACH[w.entry.reach])
+            for w in sheet.weapons
+            if (w.ammo or not w.entry.ammo) and w.entry.name not in self._used_up
+        ]
+        if sheet.is_character or not (arms or any(each.empty for each in sheet.weapons)):
+            arms.append(("", 0))
+        return tuple(arms)
 
-def _arms(sheet: Sheet) -> _Arms:
-    """Returns what they could attack with now. A foe that lists attacks has no others."""
-    arms = [(w.entry.name, _REACH[w.entry.reach]) for w in sheet.weapons if w.ammo or not w.entry.ammo]
-    if sheet.is_character or not sheet.weapons:
-        arms.append(("", 0))
-    return tuple(arms)
+    def _extra_attack(self, actor: Fighter) -> str:
+        """Returns the feature that would buy an extra attack now, or ""."""
+        feature = "" if actor.status.extra_attack_made else legality.extra_attack_feature(actor)
+        return feature if feature and self._arms(actor.sheet) else ""
 
 
 def _foes_within(state: State, actor: Fighter, spots: int) -> list[Fighter]:
@@ -100,12 +109,6 @@ def _foes_within(state: State, actor: Fighter, spots: int) -> list[Fighter]:
         and not each.left
         and -spots <= each.status.spot - spot <= spots
     ]
-
-
-def _extra_attack(actor: Fighter) -> str:
-    """Returns the feature that would buy an extra attack now, or ""."""
-    feature = "" if actor.status.extra_attack_made else legality.extra_attack_feature(actor)
-    return feature if feature and _arms(actor.sheet) else ""
 
 
 def _get_ready(state: State, actor: Fighter) -> Sequence[Action]:

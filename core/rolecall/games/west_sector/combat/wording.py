@@ -4,17 +4,18 @@ from typing import cast
 
 from rolecall.fight.facts import Fact
 from rolecall.fight.throws import RollRequest, Throw
-from rolecall.fight.wording import GM_ONLY, Line, Wording, heading, name
+from rolecall.fight.wording import GM_ONLY, Line, heading, name
 from rolecall.figures import Part
+from rolecall.gamekit.facts import GameWording
 from rolecall.games.west_sector.checks import PLAIN, Check
 from rolecall.games.west_sector.combat import facts, harm, initiative
 from rolecall.games.west_sector.combat.state import Band, Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.usage import STEPS_DOWN
 from rolecall.games.west_sector.description import ending
-from rolecall.games.west_sector.sheet import Sheet, figure, usage_die
+from rolecall.games.west_sector.sheet import Effect, Sheet, figure, usage_die
 from rolecall.model import Chip
 from rolecall.structs import replace
-from rolecall.text import percent
+from rolecall.text import percent, signed
 
 BANDS: dict[Band, str] = {
     "before": "Before the foes",
@@ -39,7 +40,7 @@ _LABELS = {"recovery": "Out of Action table", "damage": "Damage", "healing": "He
 _SHAKE_OFF = "shake off "
 
 
-class WestSectorWording(Wording[Sheet, Status, Scene]):
+class WestSectorWording(GameWording[Sheet, Status, Scene]):
     def scene(self, scene: Scene) -> str:
         return "With distances" if scene.distances else "Without distances"
 
@@ -68,7 +69,7 @@ class WestSectorWording(Wording[Sheet, Status, Scene]):
             chips.append(Chip("In cover"))
         for effect in sheet.effects:
             ends = ending(effect, sheet, effect.name in combatant.status.fresh)
-            chips.append(Chip(f"{effect.name} {ends}", f"{effect.entry.text}.", True))
+            chips.append(_effect_chip(effect, ends))
         if sheet.dazed:
             chips.append(Chip("Dazed", "Disadvantage on every test, for half an hour.", True))
         if sheet.cracked_bones:
@@ -89,12 +90,15 @@ class WestSectorWording(Wording[Sheet, Status, Scene]):
             case "initiative":
                 return f"{who}, initiative"
             case "test":
-                return f"{cast(Check, request.about).attribute} test"
+                return f"{who}, {cast(Check, request.about).attribute} test"
             case "hp":
                 return f"HP of {who}"
             case "usage":
                 return _usage(request.about)[0]
         return _LABELS.get(kind, kind)
+
+    def roll_hint(self, request: RollRequest) -> str:
+        return request.about.words if isinstance(request.about, Check) else ""
 
     def verdicts(self, request: RollRequest) -> dict[str, str]:
         return _VERDICTS.get(request.key.name, PLAIN) if isinstance(request.about, Check) else {}
@@ -151,6 +155,13 @@ class WestSectorWording(Wording[Sheet, Status, Scene]):
         return _action_line(fact) or _result_line(state, fact) or super().line(state, fact)
 
 
+def _effect_chip(effect: Effect, ends: str) -> Chip:
+    entry = effect.entry
+    modifier = f" {signed(entry.modifier)}" if entry.modifier else ""
+    helps = entry.advantage or entry.modifier > 0
+    return Chip(f"{effect.name}{modifier} {ends}", entry.text and f"{entry.text}.", not helps)
+
+
 def _usage(about: object) -> tuple[str, dict[str, str]]:
     """Returns the label of a usage roll, and the words for its two results."""
     feature, die = cast(tuple[str, int], about)
@@ -181,10 +192,6 @@ def _action_line(fact: Fact) -> Line | None:
             return heading(f"{name(who)} struggles against {effect}")
         case facts.SafeAgain(who):
             return heading(f"{name(who)} is safe again")
-        case facts.HurtByHand(who):
-            return heading(f"Damage to {name(who)}")
-        case facts.HealedByHand(who):
-            return heading(f"Healing for {name(who)}")
         case facts.InitiativeBegan():
             return Line("Initiative: before the foes, or after them.", "aside")
     return None
@@ -236,8 +243,6 @@ def _result_line(state: State, fact: Fact) -> Line | None:
             kept = next(each for each in sheet.effects if each.name == effect)
             title = f"{name(who)}: {effect}"
             return Line(f"{title}, {ending(kept, sheet, own_turn)}.", "harm", title=title)
-        case facts.EffectEnded(who, effect):
-            return Line(f"{effect} ends for {name(who)}.", "good", title=f"End {effect} for {name(who)}")
         case facts.Drained(who, effect):
             return Line(f"{effect} opens {name(who)}'s turn.", "action")
     return None

@@ -1,13 +1,12 @@
 """What the fight's forms are built from."""
 
-from PySide6.QtCore import QRegularExpression, Signal
-from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rolecall.fight.actions import Action
 from rolecall.games.encounter_critical.checks import Ability
 from rolecall.games.encounter_critical.combat import odds
-from rolecall.games.encounter_critical.combat.actions import Combo, Posted
+from rolecall.games.encounter_critical.combat.actions import Combo
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.state import Fighter, Scene, Status
 from rolecall.games.encounter_critical.content import Attack
@@ -16,7 +15,7 @@ from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.common.action_forms import ActionForm, FightMoment
-from rolecall_gui.widgets.controls import Choice, Field, Number, label
+from rolecall_gui.widgets.controls import Choice, Field, Number
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.odds_bar import OddsBar
 from rolecall_gui.widgets.painting import scaled
@@ -48,7 +47,7 @@ def show_attack_odds(
     """Draws the chance to hit, and returns the rest of the odds in words. With no `modifier` it hits."""
     criticals = moment.combat.criticals
     swing = [] if modifier is None else [Ability(attack.skill, modifier)]
-    hit = odds.check_chance(who.sheet, swing, criticals)
+    hit = odds.fighter_chance(who, swing, criticals)
     bar.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
     if (save := target.status.save) and save.redirects and not save.spent:
         words = tr("{} is ready to redirect the blow.").format(target.name)
@@ -57,19 +56,19 @@ def show_attack_odds(
             odds.expected_damage(who, attack, target, criticals, modifier)
         )
     if combo:
-        both = odds.check_chance(who.sheet, [*swing, combo.ability], criticals)
+        both = odds.fighter_chance(who, [*swing, combo.ability], criticals)
         words += " " + tr("Combined: {}.").format(percent(both))
     return words
 
 
 class ClearingForm(ActionForm[Moment]):
-    """A form that clears its modifiers, ticks, combinations and posted rolls once its action is taken."""
+    """A form that clears its modifiers, ticks and combinations once its action is taken."""
 
     _sent: Action | None = None
 
-    def take(self, action: Action) -> None:
+    def completed(self, action: Action) -> Action:
         self._sent = action
-        super().take(action)
+        return action
 
     def stepped(self, action: object) -> None:
         if action is self._sent and action is not None:
@@ -83,34 +82,6 @@ class ClearingForm(ActionForm[Moment]):
             box.setChecked(False)
         for combo in self.findChildren(ComboRow):
             combo.clear()
-        for posted in self.findChildren(PostedRow):
-            posted.clear()
-
-
-class PostedRow(QWidget):
-    """Takes what a player rolled elsewhere. `names` are keyed by the fields of `Posted`."""
-
-    def __init__(self, form: ClearingForm, **names: str) -> None:
-        super().__init__()
-        self.fields = {key: Field(tr("Posted {}").format(name), name) for key, name in names.items()}
-        for field in self.fields.values():
-            field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,3}"), field))
-            field.textEdited.connect(form.check_action)
-            field.take_enter(form.go.button.click)
-        self.setToolTip(tooltip(tr("Rolls from a player's post. Whatever is left blank is rolled here.")))
-        fields = ((field, 1) for field in self.fields.values())
-        self.setLayout(row(label(tr("Posted"), "muted"), *fields))
-
-    @property
-    def value(self) -> Posted:
-        typed = {key: field.value for key, field in self.fields.items() if field.value and field.isEnabled()}
-        return Posted(
-            **{key: 100 if text == "00" and key != "damage" else int(text) for key, text in typed.items()}
-        )
-
-    def clear(self) -> None:
-        for field in self.fields.values():
-            field.clear()
 
 
 class ComboRow(QWidget):

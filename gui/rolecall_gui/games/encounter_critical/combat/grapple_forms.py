@@ -18,7 +18,6 @@ from rolecall_gui.games.encounter_critical.combat.action_forms import (
     ClearingForm,
     ComboRow,
     Moment,
-    PostedRow,
     modifier_box,
     show_attack_odds,
 )
@@ -66,8 +65,6 @@ class StartForm(ClearingForm):
         self.modifier = modifier_box(tr("Modifier to the attack"))
         self.feat = modifier_box(tr("Modifier to the Feat"))
         self.foe_feat = modifier_box(tr("Modifier to the foe's Feat"))
-        self.posted = PostedRow(self, attack=tr("attack"), save=tr("Feat"), damage=tr("damage"))
-        self.foe_posted = PostedRow(self, save=tr("foe's Feat"))
         self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
         for control in (self.targets, self.means, self.modifier, self.feat, self.foe_feat):
             control.changed.connect(self._show_odds)
@@ -80,8 +77,7 @@ class StartForm(ClearingForm):
             self.feat,
         )
         foe = row((self.manoeuvre, 1), label(tr("Foe's Feat ±"), "muted"), self.foe_feat)
-        posted = row((self.posted, 2), (self.foe_posted, 1))
-        self.setLayout(column((self.targets, 1), terms, foe, posted, self.odds, self.working, self.go, gap=5))
+        self.setLayout(column((self.targets, 1), terms, foe, self.odds, self.working, self.go, gap=5))
         self.setFocusProxy(self.targets)
 
     def show_moment(self, moment: Moment) -> None:
@@ -107,9 +103,7 @@ class StartForm(ClearingForm):
             self.moment.actor.id,
             self.targets.value,
             *terms,
-            posted=self.posted.value,
             foe_modifier=self.foe_feat.value(),
-            foe_posted=self.foe_posted.value,
         )
 
     def _show_odds(self) -> None:
@@ -125,8 +119,6 @@ class _Grappler(Card):
     def __init__(self, form: ClearingForm, whose: str) -> None:
         super().__init__("")
         host, self._who = form.host, 0
-        self.posted = PostedRow(form, save=tr("Feat"))
-        self.posted.fields["save"].setAccessibleName(tr("{} posted Feat").format(whose))
         self.name, self.feats, self.state = (
             label(look="subtitle", wrap=True),
             label("", "muted", True),
@@ -148,7 +140,6 @@ class _Grappler(Card):
             None,
             self.manoeuvre,
             controls,
-            self.posted,
             row(self.release, self.leave, None),
         )
 
@@ -190,7 +181,8 @@ class OpposeForm(ClearingForm):
             return None
         modifiers = self.ours.modifier.value(), self.theirs.modifier.value()
         return actions.Oppose(
-            actor.id, *modifiers, posted=self.ours.posted.value, foe_posted=self.theirs.posted.value
+            actor.id,
+            *modifiers,
         )
 
     def _show_odds(self) -> None:
@@ -210,14 +202,13 @@ class ChoiceForm(ClearingForm):
             tr("Combined attack"), tr("A plain attack"), actions.DISARM, tr("Disarm (Command Matter)")
         )
         self.modifier = modifier_box(tr("Modifier to the attack"))
-        self.posted = PostedRow(self, attack=tr("attack"), damage=tr("damage"))
         self.damage, self.ends = (
             Field(tr("Damage"), tr("Damage, as the JM rules: a number or dice")),
             check(tr("It ends the grapple")),
         )
         self.odds, self.working = OddsBar(host.rules), label(look="muted", wrap=True)
         terms = row(self.weapon, (self.combo, 1), self.modifier)
-        self._striking = holder(column(terms, self.posted, self.odds, self.working, gap=5))
+        self._striking = holder(column(terms, self.odds, self.working, gap=5))
         self._ruling = holder(row((self.damage, 1), self.ends))
         self.offers.changed.connect(partial(self._show_terms, fresh=True))
         self.offers.chosen.connect(self.go.button.click)
@@ -250,7 +241,11 @@ class ChoiceForm(ClearingForm):
             return None
         combo = self.combo.value if offer.choice in ("hit", "attack") else None
         terms = self.weapon.value, self.modifier.value(), combo, self.damage.value, self.ends.isChecked()
-        return actions.Choose(offer.who, offer.choice, *terms, posted=self.posted.value)
+        return actions.Choose(
+            offer.who,
+            offer.choice,
+            *terms,
+        )
 
     def _show_terms(self, fresh: bool) -> None:
         if fresh:
@@ -266,7 +261,6 @@ class ChoiceForm(ClearingForm):
             self._striking.setVisible(offer.choice in ("hit", "attack"))
             self.weapon.setVisible(offer.choice == "hit")
             self.modifier.setVisible(offer.choice == "attack")
-            self.posted.fields["attack"].setVisible(offer.choice == "attack")
             self._ruling.setVisible(offer.choice == "manoeuvre")
         self._show_odds()
 

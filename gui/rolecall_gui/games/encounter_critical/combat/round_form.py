@@ -2,10 +2,10 @@
 
 from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
 from rolecall.games.encounter_critical.combat import odds
-from rolecall.games.encounter_critical.combat.actions import DISARM, REDIRECT, RollRound
-from rolecall.games.encounter_critical.combat.state import in_hand
+from rolecall.games.encounter_critical.combat.actions import DISARM, REDIRECT, RecoverWeapon, RollRound
+from rolecall.games.encounter_critical.combat.state import fight_chance, in_hand
 from rolecall.games.encounter_critical.content import SAVE, UNARMED
-from rolecall.games.encounter_critical.figures import attack_named, damage_text, figure, hp
+from rolecall.games.encounter_critical.figures import attack_named, damage_text
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import entry_for
@@ -13,12 +13,11 @@ from rolecall_gui.games.encounter_critical.combat.action_forms import (
     ClearingForm,
     ComboRow,
     Moment,
-    PostedRow,
     modifier_box,
     show_attack_odds,
     skill_choices,
 )
-from rolecall_gui.widgets.controls import Choice, label
+from rolecall_gui.widgets.controls import Choice, button, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -27,14 +26,14 @@ from rolecall_gui.widgets.text import breakdown, tr
 
 class RoundForm(ClearingForm):
     def __init__(self, host: FightHost) -> None:
-        super().__init__(host, tr("&Roll my round"))
+        self.pick_up = button(tr("Pick up the weapon"), self._pick_up, hint=tr("It takes their turn"))
+        super().__init__(host, tr("&Roll my round"), self.pick_up)
         self.last: dict[int, RollRound] = {}
         self.attacks, self.targets = Picker(tr("Attack"), lines=1), Picker(tr("Target"), lines=1)
         self.modifier = modifier_box(tr("Modifier to the attack"))
         self.save_modifier = modifier_box(tr("Modifier to the save"))
         self.alongside = Choice(tr("Rolled alongside"))
         self.alongside_modifier = modifier_box(tr("Modifier to the ability alongside"))
-        self.posted = PostedRow(self, attack=tr("attack"), damage=tr("damage"), save=tr("save"))
         self.combo = ComboRow(
             tr("Combined attack"), tr("A plain attack"), DISARM, tr("Disarm (Command Matter)")
         )
@@ -57,10 +56,10 @@ class RoundForm(ClearingForm):
             picker.chosen.connect(self.go.button.click)
         self.setLayout(
             column(
-                (row((self.attacks, 1), (self.targets, 1)), 1),
+                (row((self.attacks, 2), (self.targets, 3)), 1),
                 row((self.combo, 1), label(tr("Attack ±"), "muted"), self.modifier),
                 row((self.save_combo, 1), label(tr("Save ±"), "muted"), self.save_modifier),
-                row((self.posted, 3), (self.alongside, 2), self.alongside_modifier),
+                row((self.alongside, 1), self.alongside_modifier),
                 self.odds,
                 self.working,
                 self.go,
@@ -75,14 +74,14 @@ class RoundForm(ClearingForm):
             return
         sheet, foes, last = actor.sheet, moment.combat.foes(moment.state, actor), self.last.get(actor.id)
         aimed = [foe for foe in foes if last and foe.id == last.target] or foes
-        targets = [entry_for(self.host, foe, tr("{} HP").format(hp(foe.sheet))) for foe in foes]
+        targets = [entry_for(self.host, foe) for foe in foes]
         self.targets.offer(
             [*targets, PickerItem(0, tr("Nobody: not engaged"), dim=True)],
             aimed[0].id if moment.fresh else None,
         )
         attacks = []
         for each in in_hand(actor):
-            chance = figure(sheet, each.skill)
+            chance = fight_chance(actor, Ability(each.skill))
             attacks.append(
                 PickerItem(
                     each.name,
@@ -97,8 +96,8 @@ class RoundForm(ClearingForm):
         self.alongside.offer({"": tr("Nothing alongside")} | skill_choices(sheet))
         self.combo.show_sheet(sheet)
         self.save_combo.show_sheet(sheet)
-        for control in (self.save_modifier, self.posted.fields["save"]):
-            control.setEnabled(actor.status.save is None)
+        self.save_modifier.setEnabled(actor.status.save is None)
+        self.pick_up.setVisible(bool(actor.status.dropped))
         if moment.fresh:
             self.alongside.show_value("")
         self._show_odds()
@@ -115,8 +114,11 @@ class RoundForm(ClearingForm):
             (Ability(self.alongside.value, self.alongside_modifier.value()),) if self.alongside.value else (),
             self.save_modifier.value(),
             self.save_combo.value,
-            posted=self.posted.value,
         )
+
+    def _pick_up(self) -> None:
+        if (actor := self.moment.actor) and actor.status.dropped:
+            self.host.perform(RecoverWeapon(actor.id, actor.status.dropped[0]))
 
     def _show_odds(self) -> None:
         self.check_action()
@@ -126,7 +128,7 @@ class RoundForm(ClearingForm):
             return
 
         def chance(words: str, *abilities: Ability) -> str:
-            return words.format(percent(odds.check_chance(actor.sheet, abilities, criticals)))
+            return words.format(percent(odds.fighter_chance(actor, abilities, criticals)))
 
         posted = actor.status.save
         chances = [] if posted else [chance(tr("Save {}."), Ability(SAVE, action.save_modifier))]

@@ -16,7 +16,7 @@ class EncounterCriticalSceneEditor(SceneEditor):
         super().__init__(rules, scene)
         notes = (
             tr("Initiative is rolled once, as the fight begins, and again only if you ask."),
-            tr("Type a player's own rolls beside Posted. Tick Real dice to be asked for all the rest."),
+            tr("In the fight, choose who rolls: the app, the players or everyone."),
             tr("{}: {}. Change that on the Campaign tab.").format(
                 CRITICALS.title, CRITICALS.choices[rules.chosen(CRITICALS)]
             ),

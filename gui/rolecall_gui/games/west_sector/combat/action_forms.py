@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.fight.actions import Action
 from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.combat import harm, legality
 from rolecall.games.west_sector.combat.actions import Aid, Attempt, Recover, TurnAction
@@ -23,19 +24,21 @@ from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.text import tooltip, tr
 
 Moment = FightMoment[Sheet, Status, Scene, WestSectorCombat]
+Complete = Callable[[TurnAction], Action]
 
 
 class TurnActionForm(ActionForm[Moment]):
-    """`do` adds the panel's own choices to an action, and takes it."""
+    """`complete` adds the panel's own choices to an action."""
 
-    def __init__(
-        self, host: FightHost, do: Callable[[TurnAction], object], verb: str, *extras: QWidget
-    ) -> None:
+    def __init__(self, host: FightHost, complete: Complete, verb: str, *extras: QWidget) -> None:
         super().__init__(host, verb, *extras)
-        self.do = do
+        self._complete = complete
 
-    def take(self, action: TurnAction) -> None:
-        self.do(action)
+    def completed(self, action: TurnAction) -> Action:
+        return self._complete(action)
+
+    def do(self, action: TurnAction) -> None:
+        self.host.perform(self._complete(action))
 
     def show_moment(self, moment: Moment) -> None:
         """Ticking Overrule changes nothing in the fight, and must leave the GM's choices as they are."""
@@ -54,8 +57,8 @@ class TurnActionForm(ActionForm[Moment]):
 
 
 class AttemptForm(TurnActionForm):
-    def __init__(self, host: FightHost, do: Callable[[TurnAction], object]) -> None:
-        super().__init__(host, do, tr("&Roll the test"))
+    def __init__(self, host: FightHost, complete: Complete) -> None:
+        super().__init__(host, complete, tr("&Roll the test"))
         self.who, self.against = Choice(tr("Who tests")), Choice(tr("Against whom"))
         self.attribute, self.terms = Choice(tr("Attribute tested"), ATTRIBUTES), AdjustmentsRow()
         self.uses_action = check(tr("It takes their Action"), self._show_odds)
@@ -115,9 +118,9 @@ class AttemptForm(TurnActionForm):
 
 
 class AidForm(TurnActionForm):
-    def __init__(self, host: FightHost, do: Callable[[TurnAction], object]) -> None:
+    def __init__(self, host: FightHost, complete: Complete) -> None:
         self.safe = button(tr("&Safe again: roll recovery"), self._recover)
-        super().__init__(host, do, tr("Give first &aid"))
+        super().__init__(host, complete, tr("Give first &aid"))
         self.patients = Picker(tr("Out of Action"), lines=1, empty=tr("Nobody is Out of Action."))
         self.terms, self.working = AdjustmentsRow(), label(look="muted", wrap=True)
         self.patients.changed.connect(self._show_odds)

@@ -1,17 +1,18 @@
 """The attack: a weapon, a target and the odds."""
 
-from collections.abc import Callable
 from typing import Any
 
+from rolecall.fight.actions import Action, Several
 from rolecall.games.west_sector.combat import attacks, legality
-from rolecall.games.west_sector.combat.actions import Attack, Reload, TurnAction
+from rolecall.games.west_sector.combat.actions import Attack, Move, Reload
 from rolecall.games.west_sector.combat.state import Fighter
 from rolecall.games.west_sector.description import on_a_hit
 from rolecall.games.west_sector.sheet import damage_dice
+from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import entry_for
-from rolecall_gui.games.west_sector.combat.action_forms import Moment, TurnActionForm
+from rolecall_gui.games.west_sector.combat.action_forms import Complete, Moment, TurnActionForm
 from rolecall_gui.games.west_sector.controls import AdjustmentsRow
 from rolecall_gui.widgets.controls import button, check, label
 from rolecall_gui.widgets.layout import column, row
@@ -21,10 +22,10 @@ from rolecall_gui.widgets.text import tooltip, tr
 
 
 class AttackForm(TurnActionForm):
-    def __init__(self, host: FightHost, do: Callable[[TurnAction], object]) -> None:
+    def __init__(self, host: FightHost, complete: Complete) -> None:
         self.close_in = button(tr("Close &in"), self._close_in)
         self.reload = button(tr("Re&load"), self._reload)
-        super().__init__(host, do, tr("&Roll the attack"), self.reload, self.close_in)
+        super().__init__(host, complete, tr("&Roll the attack"), self.reload, self.close_in)
         self.weapons, self.targets = Picker(tr("Weapon"), lines=1), Picker(tr("Target"), lines=1)
         self.terms, self.odds, self.working = (
             AdjustmentsRow(attribute=True),
@@ -38,7 +39,7 @@ class AttackForm(TurnActionForm):
         self.targets.changed.connect(self._show_odds)
         for picker in (self.weapons, self.targets):
             picker.chosen.connect(self._carry_on)
-        lists = row((self.weapons, 1), (self.targets, 1))
+        lists = row((self.weapons, 2), (self.targets, 3))
         self.setLayout(
             column((lists, 1), row(self.terms, None, self.extra), self.odds, self.working, self.go, gap=5)
         )
@@ -49,7 +50,8 @@ class AttackForm(TurnActionForm):
             return
         sheet = actor.sheet
         weapons = []
-        for weapon in sheet.weapons:
+        abilities = {each.entry.name for each in moment.combat.abilities_of(sheet)}
+        for weapon in (each for each in sheet.weapons if each.name not in abilities):
             ammo = tr("empty") if weapon.empty else tr("ammo d{}").format(weapon.ammo) if weapon.ammo else ""
             about = f"{weapon.name}\n{damage_dice(sheet, weapon)}, {weapon.entry.reach}\n{ammo}".strip()
             weapons.append(
@@ -72,9 +74,31 @@ class AttackForm(TurnActionForm):
         self.weapons.offer(weapons, best.weapon)
         self._show_targets(best.target)
 
+    def ready_action(self) -> Action | None:
+        """A target who is one spot out of reach is closed in on and attacked, as one step."""
+        attack = self.action()
+        if not attack or self.moment.overruled or not (step := self._step_that_suffices(attack)):
+            return super().ready_action()
+        return Several((step, self.completed(replace(attack, narration=self.go.narration.value))))
+
+    def _step_that_suffices(self, attack: Attack) -> Move | None:
+        """Returns the Move that would make a forbidden attack a legal one."""
+        state = self.moment.state
+        if (step := legality.step_into_reach(state, attack)) is None or self.moment.reason(step):
+            return None
+        if state.combatants[attack.who].status.moved:
+            return None
+        mover = state.combatants[attack.who]
+        moved = replace(mover, status=replace(mover.status, spot=step.spot))
+        then = replace(state, combatants=state.combatants | {mover.id: moved})
+        return None if self.moment.combat.forbidden(then, attack) else step
+
     def _carry_on(self) -> None:
         """Enter does the obvious thing: attacks, or else gets ready to."""
-        for offered in (self.go.button, self.reload, self.close_in):
+        if ready := self.ready_action():
+            self.host.perform(ready)
+            return
+        for offered in (self.reload, self.close_in):
             if offered.isVisible() and offered.isEnabled() and (offered is not self.reload or self._empty()):
                 offered.click()
                 return
@@ -135,7 +159,7 @@ class AttackForm(TurnActionForm):
         for each in sorted(others, key=lambda each: each.side == actor.side):
             attack = self._attack(actor, self.weapons.value or "", each.id)
             barred, where = (
-                bool(self.moment.reason(attack)),
+                bool(self.moment.reason(attack)) and not self._step_that_suffices(attack),
                 legality.range_name(legality.distance(state, actor, each)),
             )
             aside = (
@@ -161,6 +185,9 @@ class AttackForm(TurnActionForm):
         self.check_action()
         if (attack := self.action()) is None:
             return
+        if closes_in := not self.moment.overruled and self._step_that_suffices(attack) is not None:
+            self.go.forbid("")
+        self.go.button.setText(tr("Close in and a&ttack") if closes_in else tr("&Roll the attack"))
         state = self.moment.state
         sheet, test = state.combatants[attack.who].sheet, attacks.attack_check(state, attack)
         critical, hit, miss = attacks.hit_odds(state, attack)
@@ -183,7 +210,7 @@ class AttackForm(TurnActionForm):
         self.reload.setToolTip(tooltip(reason))
         step = legality.step_into_reach(state, attack)
         reason = self.moment.reason(step) if step else ""
-        self.close_in.setVisible(step is not None)
+        self.close_in.setVisible(step is not None and not closes_in)
         self.close_in.setEnabled(self.moment.overruled or not reason)
         self.close_in.setToolTip(tooltip(reason or tr("Move one spot towards the target")))
 

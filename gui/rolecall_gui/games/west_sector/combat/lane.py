@@ -4,11 +4,12 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from rolecall.games.west_sector.combat.initiative import is_powerful, party_side
+from rolecall.games.west_sector.combat.initiative import is_powerful
 from rolecall.games.west_sector.combat.state import SPOTS, Fighter, State
 from rolecall.games.west_sector.content import RANGES
 from rolecall_gui import theme
 from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.common.action_forms import entry_for
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.text import tooltip, tr
 
@@ -16,11 +17,13 @@ from rolecall_gui.widgets.text import tooltip, tr
 class Lane(QWidget):
     """Drag a token, or pick one with Up and Down and move it with Left and Right.
 
-    `moved` carries a combatant and a spot, and `picked` a combatant who was clicked.
+    `moved` carries a combatant and a spot, and `picked` a combatant who was clicked. `spot_picked`
+    carries everyone at a spot whose ground was clicked.
     """
 
     moved = Signal(int, int)
     picked = Signal(int)
+    spot_picked = Signal(object)
     cover_toggled = Signal(int, bool)
 
     def __init__(self, host: FightHost) -> None:
@@ -30,14 +33,13 @@ class Lane(QWidget):
         self._host = host
         self._fighters: dict[int, Fighter] = {}
         self._powerful: set[int] = set()
-        self._party, self._acting, self.held = "", 0, 0
+        self._acting, self.held = 0, 0
         self._dragged_to: QPoint | None = None
 
     def show_state(self, state: State, actor: Fighter | None) -> None:
         on_lane = (each for each in state.combatants.values() if not each.left)
         self._fighters = {each.id: each for each in on_lane if each.sheet.hp or each.sheet.out_of_action}
         self._powerful = {each.id for each in self._fighters.values() if is_powerful(state, each)}
-        self._party = party_side(state) or state.combatants[1].side
         acting = actor.id if actor else 0
         if acting != self._acting or self.held not in self._fighters:
             self.held = acting or next(iter(self._fighters), 0)
@@ -64,7 +66,7 @@ class Lane(QWidget):
             here = [each for each in self._fighters.values() if each.status.spot == spot]
             room = self.spot_rect(spot).adjusted(4, painting.line_height() + 6, -1, -1)
             size = next(
-                (s for s in range(42, 8, -1) if (room.width() // s) * (room.height() // s) >= len(here)), 8
+                (s for s in range(48, 8, -1) if (room.width() // s) * (room.height() // s) >= len(here)), 8
             )
             across = max(1, min(len(here), room.width() // size))
             left = room.x() + (room.width() - across * size) // 2
@@ -98,35 +100,27 @@ class Lane(QWidget):
                 self._paint_token(painter, rect, self._fighters[who])
 
     def _paint_token(self, painter: QPainter, rect: QRect, fighter: Fighter) -> None:
-        colors, radius = theme.colors(), rect.width() * 0.22
-        ring = (
-            colors.accent
-            if fighter.id == self._acting
-            else colors.good
-            if fighter.side == self._party
-            else colors.harm
-        )
-        if not fighter.sheet.hp:
-            ring = colors.line  # it shows through a faded portrait
-        if fighter.id == self.held and (self.hasFocus() or fighter.id == self._acting):
-            painting.box(
-                painter,
-                rect.adjusted(-2, -2, 2, 2),
-                colors.text if self.hasFocus() else ring,
-                radius=radius + 2,
-            )
-        painting.box(painter, rect, ring, radius=radius)
-        face = rect.adjusted(2, 2, -2, -2)
+        colors, host = theme.colors(), self._host
+        friend = host.is_friend(fighter)
+        bar, side = QRect(rect.x(), rect.bottom() - 3, rect.width(), 4), rect.width() - 6
+        rect = QRect(rect.x() + 3, rect.y(), side, side)
+        if fighter.id == self._acting or (fighter.id == self.held and self.hasFocus()):
+            ring = colors.text if fighter.id == self.held and self.hasFocus() else colors.accent
+            painting.box(painter, rect.adjusted(-3, -3, 3, 3), ring, radius=side / 2 + 3 if friend else 5)
         painter.setOpacity(1 if fighter.sheet.hp else 0.35)
-        painter.drawPixmap(face, self._host.thumbnail(fighter.portrait_id, fighter.name)(face.width()))
+        painting.portrait(painter, rect, host.thumbnail(fighter.portrait_id, fighter.name)(side), friend)
         painter.setOpacity(1)
+        painting.health_bar(painter, bar, host.health(fighter), 4)
+        conditions = host.conditions(fighter)
         number = fighter.name.rpartition(" ")[2] if fighter.portrait_id else ""
         marks = (
             "★" * (fighter.id in self._powerful),
             "▙" * fighter.status.cover,
             number * number.isdecimal(),
+            "".join(name[0] for name in conditions[:1]) + "+" * (len(conditions) > 1),
         )
-        for mark, corner in zip(marks, (rect.topRight(), rect.bottomLeft(), rect.bottomRight()), strict=True):
+        corners = rect.topRight(), rect.bottomLeft(), rect.bottomRight(), rect.topLeft()
+        for mark, corner in zip(marks, corners, strict=True):
             if mark:
                 badge = QRect(0, 0, 15, 15)
                 badge.moveCenter(corner + (rect.center() - corner) * 0.25)
@@ -144,8 +138,12 @@ class Lane(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             under = self._fighters.get(self._token_at(event.pos()))
-            help_text = tr("Drag a token to move it, or use the arrow keys. Double-click it to toggle cover.")
-            QToolTip.showText(event.globalPos(), tooltip(under.name if under else help_text), self)
+            help_text = tr(
+                "Drag a token to move it, or double-click it for cover. Click a spot to select all there."
+            )
+            QToolTip.showText(
+                event.globalPos(), entry_for(self._host, under).tooltip if under else tooltip(help_text), self
+            )
             return True
         return super().event(event)
 
@@ -155,6 +153,11 @@ class Lane(QWidget):
         ):
             self.held, self._dragged_to = who, self.tokens()[who].center()
             self.update()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._pick_spot(self._spot_at(event.position().toPoint()))
+
+    def _pick_spot(self, spot: int) -> None:
+        self.spot_picked.emit([each.id for each in self._fighters.values() if each.status.spot == spot])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if who := self._token_at(event.position().toPoint()):
@@ -183,6 +186,8 @@ class Lane(QWidget):
         elif self.held and key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self.held = ids[(ids.index(self.held) + (1 if key == Qt.Key.Key_Down else -1)) % len(ids)]
             self.update()
+        elif self.held and key == Qt.Key.Key_Space:
+            self._pick_spot(self._fighters[self.held].status.spot)
         else:
             super().keyPressEvent(event)
 

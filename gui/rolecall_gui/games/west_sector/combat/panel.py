@@ -1,32 +1,35 @@
 """A West Sector turn: the lane, the Move and the Action, and a form for each kind of action."""
 
 import dataclasses
+from typing import cast
 
-from rolecall.fight.actions import Action
+from rolecall.fight.actions import Action, Several
+from rolecall.gamekit.actions import UseAbility
+from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.combat import legality
 from rolecall.games.west_sector.combat.actions import (
     Aid,
     Attack,
     Attempt,
-    Heal,
-    Hurt,
     Move,
+    ShakeOff,
     TakeCover,
     TurnAction,
 )
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Fighter, State
 from rolecall.structs import replace
-from rolecall.text import listed
-from rolecall_gui.games.base import ActionPanel, FightHost
-from rolecall_gui.games.common.action_forms import DamageHealingForm, form_tabs
-from rolecall_gui.games.west_sector.combat.action_forms import AidForm, AttemptForm, Moment
+from rolecall.text import listed, percent
+from rolecall_gui.games.base import FightHost
+from rolecall_gui.games.common.action_forms import form_tabs
+from rolecall_gui.games.common.turn_panel import TurnPanel
+from rolecall_gui.games.west_sector.combat.action_forms import AidForm, AttemptForm, Moment, TurnActionForm
 from rolecall_gui.games.west_sector.combat.attack_form import AttackForm
-from rolecall_gui.games.west_sector.combat.conditions_form import EffectsForm
 from rolecall_gui.games.west_sector.combat.lane import Lane
-from rolecall_gui.widgets.controls import action, check, label
-from rolecall_gui.widgets.layout import column, holder, row
-from rolecall_gui.widgets.text import tooltip, tr
+from rolecall_gui.widgets.controls import action, button, check, label
+from rolecall_gui.widgets.layout import holder, row
+from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.text import caption, tooltip, tr
 
 
 def _budget(actor: Fighter, distances: bool) -> str:
@@ -39,65 +42,65 @@ def _budget(actor: Fighter, distances: bool) -> str:
     return f"{move}   {act}" if distances else act
 
 
-class WestSectorPanel(ActionPanel):
+class WestSectorPanel(TurnPanel):
     def __init__(self, host: FightHost) -> None:
         super().__init__(host)
-        self._moment: Moment | None = None
+        self._shown: Moment | None = None
         self.lane = Lane(host)
         self.lane.moved.connect(lambda who, spot: self._do(Move(who=who, spot=spot)))
         self.lane.cover_toggled.connect(lambda who, cover: host.perform(TakeCover(who, cover)))
         action(self, "", lambda: self.lane.step(self.lane.held, -1), "Alt+Left")
         action(self, "", lambda: self.lane.step(self.lane.held, 1), "Alt+Right")
         self.budget = label(look="muted")
+        self.struggle = button(
+            "", self._struggle, "link", hint=tr("Spend the Action on the test that ends it")
+        )
         self.cover = check(tr("In &cover"), self._toggle_cover)
         self.then_end = check(tr("Then e&nd the turn"), checked=True)
         self.then_end.setToolTip(tooltip(tr("Untick this to move, or to apply an effect, after the Action.")))
         self.overrule = check(tr("&Overrule"), self._show_forms)
         self.overrule.setToolTip(tooltip(tr("Allow one thing that the rules forbid. The log will say so.")))
-        self._turn_only = holder(row((self.budget, 1), self.cover, self.then_end, gap=10))
-        self.attack, self.attempt = AttackForm(host, self._do), AttemptForm(host, self._do)
-        self.aid, self.effects = AidForm(host, self._do), EffectsForm(host, self._do)
+        ticks = row((self.budget, 1), self.struggle, self.cover, self.then_end, self.overrule, gap=10)
+        self._turn_only = holder(ticks)
+        self.attack, self.attempt = AttackForm(host, self.completed), AttemptForm(host, self.completed)
+        self.aid = AidForm(host, self.completed)
         self.lane.picked.connect(self._aim)
-        self.armour = check(tr("Armour absorbs it"), checked=True)
-        self.harm = DamageHealingForm(
-            host, lambda who, amount: Hurt(who, amount, self.armour.isChecked()), Heal, self.armour
-        )
-        forms = {
-            tr("Attack"): self.attack,
-            tr("Test"): self.attempt,
-            tr("Aid"): self.aid,
-            tr("Effects"): self.effects,
-        }
-        self.tabs = form_tabs(forms | {tr("Damage"): self.harm})
-        self.tabs.setCornerWidget(self.overrule)
-        self.setLayout(column(self.lane, self._turn_only, (self.tabs, 1), gap=4))
-        self.setFocusProxy(self.attack)
+        self.lane.spot_picked.connect(host.select)
+        self.tabs = form_tabs({tr("Attack"): self.attack, tr("Test"): self.attempt, tr("Aid"): self.aid})
+        self.tabs.setFocusProxy(self.attack)
+        self.lay_out(self.tabs, self.lane, self._turn_only)
+
+    def current_form(self) -> TurnActionForm:
+        return cast(TurnActionForm, self.tabs.currentWidget())
 
     def display(self, state: State, combat: WestSectorCombat, actor: Fighter | None) -> None:
-        was = self._moment
+        was = self._shown
         fresh = not was or (was.state.round, was.actor and was.actor.id) != (state.round, actor and actor.id)
-        self._moment = Moment(state, combat, actor, fresh)
+        self._shown = Moment(state, combat, actor, fresh)
         self.lane.setVisible(state.scene.distances)
         self.lane.show_state(state, actor)
         self._turn_only.setVisible(actor is not None)
-        self.tabs.setTabEnabled(0, actor is not None)
+        fallen = any(each.sheet.out_of_action and not each.left for each in state.lineup())
+        for place, applies in enumerate((actor is not None, actor is not None, fallen)):
+            self.tabs.setTabVisible(place, applies)
         if fresh:
             self.overrule.setChecked(False)
-            fallen = any(each.sheet.out_of_action for each in state.lineup())
-            self.tabs.setCurrentIndex(0 if actor else 2 if fallen else 3 if not state.round else 4)
+            self.tabs.setCurrentIndex(0 if actor else 2)
         if actor:
             self.budget.setText(_budget(actor, state.scene.distances))
             self.cover.setChecked(actor.status.cover)
-        self.harm.show_combatants((each, f"{each.sheet.hp}/{each.sheet.max_hp}") for each in state.lineup())
         self._show_forms()
+        self.tabs.setVisible(bool(actor or fallen) and self.ability_form.ability is None)
 
     def stepped(self, action: object) -> None:
+        super().stepped(action)
+        if isinstance(action, Several):
+            for each in action.actions:
+                self.stepped(each)
         if isinstance(action, Attack):
             self.attack.remember(action)
-            self.effects.who.show_value(action.target)
-        if isinstance(action, TurnAction):
+        if isinstance(action, TurnAction | UseAbility):
             self.overrule.setChecked(False)
-            self.then_end.setChecked(self.then_end.isChecked() or not isinstance(action, Move))
             rolled = {Attack: self.attack.terms, Attempt: self.attempt.terms, Aid: self.aid.terms}
             if terms := rolled.get(type(action)):
                 terms.reset()
@@ -105,22 +108,12 @@ class WestSectorPanel(ActionPanel):
                 if action.narration == form.go.narration.value:
                     form.go.narration.clear()
 
-    def _aim(self, who: int) -> None:
-        self.attack.aim(who)
-        self.effects.who.show_value(who)
-        self.harm.who.offer(self.harm.who.entries, who)
-
-    def _show_forms(self) -> None:
-        if self._moment:
-            moment = dataclasses.replace(self._moment, overruled=self.overrule.isChecked())
-            for form in (self.attack, self.attempt, self.aid, self.effects):
-                form.show_moment(moment)
-            self._moment = dataclasses.replace(moment, fresh=False)
-
-    def _do(self, action: TurnAction) -> None:
-        if self._moment:
-            ends = self.then_end.isChecked() and legality.finishes_turn(self._moment.state, action)
-            self.host.perform(replace(action, overruled=self.overrule.isChecked(), end_turn=ends))
+    def completed(self, action: TurnAction | UseAbility) -> Action:
+        finishes = isinstance(action, UseAbility) or (
+            self._shown and legality.finishes_turn(self._shown.state, action)
+        )
+        ends = self.then_end.isChecked() and bool(finishes)
+        return replace(action, overruled=self.overrule.isChecked(), end_turn=ends)
 
     def combatant_actions(self, who: Fighter) -> dict[str, Action]:
         return {
@@ -129,6 +122,48 @@ class WestSectorPanel(ActionPanel):
             )
         }
 
+    def _aim(self, who: int) -> None:
+        form = self.ability_form
+        if form.ability:
+            form.targets.offer(form.targets.entries, who)
+            form.targets.changed.emit()
+        else:
+            self.attack.aim(who)
+        self.setFocus()
+
+    def _show_forms(self) -> None:
+        if self._shown:
+            moment = dataclasses.replace(self._shown, overruled=self.overrule.isChecked())
+            for form in (self.attack, self.attempt, self.aid):
+                form.show_moment(moment)
+            self.show_abilities(moment)
+            self._shown = dataclasses.replace(moment, fresh=False)
+            self._show_struggle()
+
+    def _shake_off(self) -> ShakeOff | None:
+        """Returns the actor's first allowed test against an effect that takes an Action to end."""
+        if not (self._shown and (actor := self._shown.actor)):
+            return None
+        names = (each.name for each in actor.sheet.effects if legality.can_shake_off(actor, each.name))
+        tries = (ShakeOff(who=actor.id, effect=name) for name in names)
+        return next((each for each in tries if self._shown.overruled or not self._shown.reason(each)), None)
+
+    def _show_struggle(self) -> None:
+        shake = self._shake_off()
+        self.struggle.setVisible(shake is not None)
+        if shake and self._shown and (actor := self._shown.actor):
+            test = next(each.test for each in actor.sheet.effects if each.name == shake.effect)
+            chance = if_odds(self.host.rules(), f" ({percent(own_check(actor.sheet, test).odds()['pass'])})")
+            self.struggle.setText(caption(tr("Shake off {}").format(shake.effect) + chance))
+            self.struggle.setAccessibleName(tr("Shake off {}").format(shake.effect))
+
+    def _struggle(self) -> None:
+        if shake := self._shake_off():
+            self._do(shake)
+
+    def _do(self, action: TurnAction) -> None:
+        self.host.perform(self.completed(action))
+
     def _toggle_cover(self) -> None:
-        if self._moment and self._moment.actor:
-            self.host.perform(TakeCover(self._moment.actor.id, self.cover.isChecked()))
+        if self._shown and self._shown.actor:
+            self.host.perform(TakeCover(self._shown.actor.id, self.cover.isChecked()))

@@ -5,16 +5,15 @@ from msgspec.structs import asdict
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave
+from rolecall.gamekit.actions import Hurt
 from rolecall.games.encounter_critical.checks import Ability
 from rolecall.games.encounter_critical.combat import grapple, odds
 from rolecall.games.encounter_critical.combat.actions import (
     REDIRECT,
     Choose,
     Declare,
-    Hurt,
     LeaveGrapple,
     Oppose,
-    Posted,
     PostSave,
     Release,
     RollAbilities,
@@ -154,7 +153,7 @@ def test_whoever_breaks_the_hold_may_grapple_on_or_get_clear(choice, chips):
 
 
 @pytest.mark.parametrize(
-    "action", [Leave(2), Hurt(2, "99", save=False), Amend(2, replace(thug(), damage=20))]
+    "action", [Leave(2), Hurt(2, "99", protected=False), Amend(2, replace(thug(), damage=20))]
 )
 def test_a_grapple_ends_with_its_choice_when_a_grappler_falls_or_leaves(action):
     fight = locked(thug(), thug(), thug()).do(RollRound(3), 50).do(Oppose(1), LESSER, FAILED).do(action)
@@ -175,8 +174,8 @@ def test_the_odds_of_a_grapple_count_every_pair_of_faces():
     assert (grab.no_grapple, sum(asdict(grab).values())) == pytest.approx((1 - 0.6 * 0.4, 1))
 
 
-def test_the_grabbed_foes_feat_takes_a_modifier_and_a_posted_roll():
-    fight = Fight().do(StartGrapple(1, 2, foe_modifier=20, foe_posted=Posted(save=55)), 10, 30, 1)
+def test_the_grabbed_foes_feat_takes_a_modifier():
+    fight = Fight().do(StartGrapple(1, 2, foe_modifier=20), 10, 30, 55, 1)
     assert "Two Lesser Feats cancel" in fight.said
 
 

@@ -1,4 +1,4 @@
-from functools import cache, reduce
+from functools import cache
 
 import msgspec
 import pytest
@@ -8,20 +8,13 @@ from hypothesis import strategies as st
 from rolecall.dice.sources import GivenDice, RandomDice, pick
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, EndTurn, Entrant, Join, Leave, Return
-from rolecall.fight.events import apply
 from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import read_setup, read_step
+from rolecall.gamekit.actions import Heal, Hurt, Lift
 from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
 from rolecall.games.encounter_critical.combat import actions as do
 from rolecall.games.encounter_critical.combat import grapple, odds
-from rolecall.games.encounter_critical.combat.actions import (
-    DISARM,
-    REDIRECT,
-    Combo,
-    Hurt,
-    PostSave,
-    RollRound,
-)
+from rolecall.games.encounter_critical.combat.actions import DISARM, REDIRECT, Combo, PostSave, RollRound
 from rolecall.games.encounter_critical.combat.state import Scene, grappling, in_hand, is_active
 from rolecall.games.encounter_critical.content import Attack
 from rolecall.games.encounter_critical.sheet import foe
@@ -53,7 +46,7 @@ def test_someone_not_engaged_still_posts_a_save_which_meets_only_the_first_damag
     assert fight.chips(1) == ["Save made"]
     assert fight.do(Hurt(1, "7")).hp == [17, 20]
     assert fight.do(Hurt(1, "7"), 31).hp == [10, 20]
-    assert fight.do(Hurt(1, "d4", save=False), 3).hp == [7, 20]
+    assert fight.do(Hurt(1, "d4", protected=False), 3).hp == [7, 20]
 
 
 def test_a_save_rolled_before_ones_turn_is_that_rounds_post():
@@ -77,7 +70,7 @@ def test_damage_is_at_least_one_before_the_save():
 def test_at_no_hp_a_combatant_is_down_until_healed():
     fight = Fight(thug(), thug(3)).do(RollRound(1, 2), 9, 3, 90, 90)
     assert (fight.chips(2), fight.combat.is_over(fight.state)) == (["Down"], True)
-    assert (fight.do(do.Heal(2, "9")).hp, fight.turn) == ([20, 3], (1, 2))
+    assert (fight.do(Heal(2, "9")).hp, fight.turn) == ([20, 3], (1, 2))
 
 
 def test_a_flagged_fumble_stands_until_the_jm_confirms_it():
@@ -128,7 +121,7 @@ def test_narration_does_nothing_and_a_typed_effect_lasts_until_ended():
     action = replace(SWING, combo=Combo("Argue", "Doubting"), alongside=(Ability("Argue"),), narration="Die!")
     fight = Fight(thug(Argue=50), thug()).do(action, 9, 9, 1, 50, 70, 90)
     assert (fight.hp, fight.chips(2), TOO_MANY in fight.said) == ([20, 19], ["Doubting"], True)
-    assert fight.do(do.SetEffect(2, "Doubting", present=False)).chips(2) == []
+    assert fight.do(Lift(2, "Doubting")).chips(2) == []
 
 
 def test_expected_damage_is_the_mean_of_what_the_engine_deals():
@@ -165,7 +158,7 @@ def _moves(combat, state, dice):
     moves = [do.Choose(each.who, each.choice, damage="d6") for each in grapple.offers(state)] * 3
     moves += [
         Hurt(someone.id, "d6"),
-        do.Heal(someone.id, "d6"),
+        Heal(someone.id, "d6"),
         PostSave(someone.id, 50, REDIRECT),
         EndTurn(),
     ]
@@ -209,10 +202,7 @@ def test_a_random_fight_stays_sound_and_its_stored_steps_rebuild_it(seed):
                 assert grappling(record.state, other) == fighter
     setup = read_setup(combat, msgspec.json.encode(record.setup).decode())
     steps = [read_step(combat, msgspec.json.encode(step).decode()) for step in record.steps]
-    assert (
-        reduce(apply, (e for step in steps for e in step.events), FightRecord(combat, setup).state)
-        == record.state
-    )
+    assert FightRecord(combat, setup, tuple(steps)).state == record.state
 
 
 @pytest.mark.parametrize(("face", "chance"), [(30, 0.6), (31, 0)])
@@ -226,7 +216,7 @@ def test_a_save_against_direct_damage_takes_a_modifier():
 
 
 def test_an_ally_or_a_foe_who_is_down_cannot_be_attacked():
-    fight = Fight(thug(), thug(), thug()).do(Hurt(3, "99", save=False))
+    fight = Fight(thug(), thug(), thug()).do(Hurt(3, "99", protected=False))
     assert fight.why_not(RollRound(1, 3)) == "Cy is not a standing foe of Ann."
     fight = Fight(thug(), thug(), thug()).do(EndTurn())
     assert fight.why_not(RollRound(2, 3)) == "Cy is not a standing foe of Bob."

@@ -2,8 +2,9 @@ import pytest
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Finish, Reorder
+from rolecall.gamekit.actions import Afflict, Lift
 from rolecall.games.west_sector.checks import own_check
-from rolecall.games.west_sector.combat.actions import Afflict, Attack, Lift, Move, ShakeOff
+from rolecall.games.west_sector.combat.actions import Attack, Move, ShakeOff
 from rolecall.games.west_sector.combat.attacks import attack_check
 from rolecall.games.west_sector.content import EffectEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Effect
@@ -29,7 +30,7 @@ def chips(table, name):
 )
 def test_what_each_effect_takes_away(name, moves, acts, edge):
     table = duel()
-    table.do(Afflict(1, effect(name)))
+    table.do(Afflict(1, name))
     allowed = [not table.combat.forbidden(table.state, deed) for deed in (Move(who=1, spot=2), PUNCH)]
     assert allowed == [moves, acts]
     assert [attack_check(table.state, deed).edge for deed in (PUNCH, CLAW)] == [edge, edge]
@@ -49,7 +50,7 @@ def test_the_vulnerable_take_the_higher_of_two_damage_rolls():
 
 def test_ongoing_damage_is_the_victims_own_level_past_armour_until_the_test_is_passed():
     table = duel(hero(level=3, armour=8), monster(7), rolls=[FAIL])
-    table.do(Afflict(1, BLEEDING))
+    table.do(Afflict(1, "Ongoing Damage", until="CON"))
     table.do(EndTurn(), FAIL)
     assert (table["Ann"].sheet.hp, chips(table, "Ann")) == (11, ["Ongoing Damage until CON test"])
     table.do(EndTurn(), PASS, PASS)
@@ -72,8 +73,8 @@ def test_editing_the_order_never_fires_ongoing_damage_again():
 def test_a_characters_ongoing_damage_needs_a_test_and_a_foes_is_ended_by_hand():
     table = duel()
     with pytest.raises(RuleError, match="needs the test"):
-        table.do(Afflict(1, effect("Ongoing Damage")))
-    table.do(Afflict(2, BLEEDING))
+        table.do(Afflict(1, "Ongoing Damage"))
+    table.do(Afflict(2, "Ongoing Damage", until="CON"))
     table.do(EndTurn())
     table.do(EndTurn(), PASS)
     assert (table["Orc"].sheet.hp, chips(table, "Orc")) == (19, ["Ongoing Damage until ended"])
@@ -84,7 +85,7 @@ def test_a_characters_ongoing_damage_needs_a_test_and_a_foes_is_ended_by_hand():
 @pytest.mark.parametrize(("who", "turns", "ends_after"), [(2, 1, 2), (1, 1, 3), (2, 2, 4), (1, 2, 5)])
 def test_an_effect_counts_its_bearers_turns_but_not_the_one_in_which_it_came(who, turns, ends_after):
     table = duel()
-    table.do(Afflict(who, effect("Stuck", turns)))
+    table.do(Afflict(who, "Stuck", turns))
     for _ in range(ends_after):
         assert [each.name for each in table.state.combatants[who].sheet.effects] == ["Stuck"]
         table.do(EndTurn(), *[PASS] * (table.turn == "Orc"))

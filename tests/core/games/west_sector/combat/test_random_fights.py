@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight import actions
-from rolecall.fight.events import LogLine, RoundBegan, apply, rewind
+from rolecall.fight.events import LogLine, RoundBegan
+from rolecall.gamekit.actions import Afflict, Heal, Hurt, Lift
 from rolecall.games.west_sector.checks import Adjustments
 from rolecall.games.west_sector.combat import actions as deeds
 from rolecall.games.west_sector.combat.state import SPOTS, Scene
@@ -55,10 +56,10 @@ def possible(table, rng):
         deeds.ShakeOff(**own, effect=ailment),
         deeds.Recover(who=other.id, overruled=True),
         deeds.TakeCover(other.id, not other.status.cover),
-        deeds.Afflict(other.id, effect(ailment, rng.randint(0, 2), pick(["", "CON"]), pick([True, False]))),
-        deeds.Lift(other.id, ailment),
-        deeds.Hurt(other.id, pick(["d6", "30", "d4-3"]), pick([True, False])),
-        deeds.Heal(other.id, pick(["d6", "30"])),
+        Afflict(other.id, ailment, rng.randint(0, 2), pick(["", "CON"]), pick([True, False])),
+        Lift(other.id, ailment),
+        Hurt(other.id, pick(["d6", "30", "d4-3"]), pick([True, False])),
+        Heal(other.id, pick(["d6", "30"])),
         *[actions.EndTurn(), actions.Reorder(tuple(rng.sample(state.order, len(state.order))))] * 3,
         actions.Return(other.id) if other.left else actions.Leave(other.id),
         actions.ChangeSide(other.id, pick(["Party", "Foes"])),
@@ -110,13 +111,8 @@ def test_hp_stays_within_zero_and_the_maximum(played):
 def test_undoing_everything_passes_through_each_state_and_restores_the_start(played):
     table, states = played
     for earlier in reversed(states[:-1]):
-        later = table.state
         table.undo()
         assert table.state == earlier
-        if later.combatants.keys() == earlier.combatants.keys():  # an override takes the same way back
-            for event in rewind(later, earlier):
-                later = apply(later, event)
-            assert later == earlier
     assert table.state == ScriptedFight(GAME.id, Scene(), *CAST, begin=False).state
 
 

@@ -5,9 +5,10 @@ import pytest
 from rolecall.dice.odds import odds
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave, Reorder, SetScene
+from rolecall.gamekit.actions import Hurt
 from rolecall.games.west_sector.checks import Adjustments, own_check
 from rolecall.games.west_sector.combat import attacks, initiative, legality
-from rolecall.games.west_sector.combat.actions import Attack, Attempt, Hurt, Move, Reload, TakeCover
+from rolecall.games.west_sector.combat.actions import Attack, Attempt, Move, Reload, TakeCover
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.sheet import HP, damage_dice, with_override
 from tests.core.games.west_sector.helpers import (

@@ -1,0 +1,100 @@
+"""A step that is waiting for real dice, all of which are typed on one line."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
+from typing import Literal
+
+from msgspec import Struct
+
+from rolecall.dice.notation import DiceError
+from rolecall.dice.sources import Dice
+from rolecall.fight.calls import GAP, Call, readings
+from rolecall.fight.steps import Step
+from rolecall.fight.throws import RollRequest, StepDice, Throw, ThrowKey
+from rolecall.fight.wording import TARGET_ROLL
+
+WhoRolls = Literal["app", "players", "everyone"]
+Decide = Callable[[StepDice, bool], Step]  # given the dice, and whether to stop short of the next turn
+_MOST_READINGS = 64  # of one line, to bound the search through its ambiguities
+MAX_CALLS = 200  # on one line
+
+
+def called_rolls(who_rolls: WhoRolls, players: Collection[int]) -> Callable[[ThrowKey], bool]:
+    """Returns the test of whether a roll is made at the table. `players` are the players' combatants."""
+    return lambda key: (
+        key.name != TARGET_ROLL
+        and (who_rolls == "everyone" or (who_rolls == "players" and key.who in players))
+    )
+
+
+class Reading(Struct, frozen=True):
+    """What a typed line comes to: the rolls that it gives, those still `missing`, and any `problem`."""
+
+    calls: tuple[tuple[RollRequest, Call], ...]
+    missing: list[RollRequest]
+    problem: str = ""
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.missing or self.problem)
+
+
+class PendingStep:
+    """Decides an action again after each roll that is called, to learn what it still needs.
+
+    The app's own dice are rolled once and kept, so trying another call never rolls them anew.
+    """
+
+    def __init__(
+        self, decide: Decide, dice: Dice, is_called: Callable[[ThrowKey], bool], known: Iterable[Throw] = ()
+    ) -> None:
+        self._decide, self._dice, self._is_called = decide, dice, is_called
+        self._known = {throw.key: throw for throw in known}
+        self._missing: dict[tuple[Throw, ...], list[RollRequest]] = {}
+
+    def read(self, text: str) -> Reading:
+        """Returns the likeliest reading: one that is complete, or else one that uses all of the text."""
+        found = []
+        for reading in islice(self._readings((), text), _MOST_READINGS):
+            if reading.is_complete:
+                return reading
+            found.append(reading)
+        return min(found, key=lambda each: (bool(each.problem), -len(each.calls) * bool(each.problem)))
+
+    def roll_the_rest(self, reading: Reading) -> Step:
+        """Returns the step, with the app's dice for whatever the reading lacks."""
+        throws = tuple(call.throw for _, call in reading.calls)
+        while missing := self._still_missing(throws):
+            throws += tuple(request.rolled(self._dice) for request in missing[:1])
+        return self._step(throws)
+
+    def _step(self, throws: tuple[Throw, ...]) -> Step:
+        """Rolls that open the next turn or round are asked for apart, so that this result shows first."""
+        step, missing = self._try(throws, paused=False)
+        return self._try(throws, paused=True)[0] if missing else step
+
+    def _still_missing(self, throws: tuple[Throw, ...]) -> list[RollRequest]:
+        if throws not in self._missing:
+            self._missing[throws] = self._try(throws, paused=True)[1]
+        return self._missing[throws]
+
+    def _try(self, throws: tuple[Throw, ...], paused: bool) -> tuple[Step, list[RollRequest]]:
+        dice = StepDice(self._dice, (*self._known.values(), *throws), self._is_called)
+        step = self._decide(dice, paused)
+        self._known |= {key: throw for key, throw in dice.known.items() if not self._is_called(key)}
+        return step, dice.missing
+
+    def _readings(self, calls: tuple[tuple[RollRequest, Call], ...], text: str) -> Iterator[Reading]:
+        missing = self._still_missing(tuple(call.throw for _, call in calls))
+        if not (text := text.strip(GAP)):
+            yield Reading(calls, missing)
+        elif not missing or len(calls) >= MAX_CALLS:
+            yield Reading(calls, missing, f"No roll is left for “{text[:20]}”.")
+        else:
+            try:
+                options = list(readings(missing[0], text))
+            except DiceError as error:
+                options = []
+                yield Reading(calls, missing, str(error))
+            for call in options:
+                yield from self._readings((*calls, (missing[0], call)), call.rest)

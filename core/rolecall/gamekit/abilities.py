@@ -1,0 +1,169 @@
+"""Abilities: anything with a cost, targets, a test and results, as pack data."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from rolecall.dice.notation import parse
+from rolecall.errors import RuleError
+from rolecall.gamekit.conditions import duration_words
+from rolecall.merge.fields import ListItem, Parts, Tally
+from rolecall.model import Section
+from rolecall.packs.entries import Entry
+from rolecall.packs.schema import FieldRule
+from rolecall.structs import replace
+from rolecall.text import fold, one_line, signed
+
+Targets = Literal["foe", "friend", "self", "spot", "foes", "friends", "everyone"]
+TARGETS: dict[Targets, str] = {
+    "foe": "one foe",
+    "friend": "one friend",
+    "self": "themselves",
+    "spot": "everyone at one spot",
+    "foes": "every foe",
+    "friends": "every friend",
+    "everyone": "everyone else",
+}
+Period = Literal["fight", "day", "ever"]
+PERIODS: dict[Period, str] = {"fight": "a fight", "day": "a day", "ever": "in all"}
+Reach = Literal["Close", "Nearby", "Faraway"]
+
+
+class AbilityEntry(Entry, frozen=True, kw_only=True):
+    """What an ability costs, whom it reaches, what is tested, and what follows.
+
+    One in a pack belongs to everyone who has a feature or an item of the same name, and using it spends one
+    of that feature's uses or uses the item up.
+    """
+
+    free: bool = False  # it takes no Action, or no turn
+    uses: int = 0  # in each period that `per` names. With 0 there is no limit
+    per: Period = "fight"
+    targets: Targets = "foe"
+    reach: Reach = "Close"  # in a game with distances
+    test: str = ""  # the attribute, skill or role to roll. With none, it simply works
+    damage: str = ""
+    piercing: bool = False  # armour and saves are no help
+    healing: str = ""
+    condition: str = ""
+    turns: int = 1  # that the condition lasts. With 0, it lasts until it is ended
+    modifier: int = 0  # of a condition that the pack lacks
+    until: str = ""  # the test that ends the condition, in a game that has such tests
+
+    @property
+    def is_aimed(self) -> bool:
+        """Whether its user picks a target."""
+        return self.targets in ("foe", "friend", "spot")
+
+    @property
+    def is_hostile(self) -> bool:
+        return self.targets in ("foe", "spot", "foes", "everyone")
+
+
+class Ability(ListItem, frozen=True):
+    """An ability on a sheet."""
+
+    entry: Annotated[AbilityEntry, Parts()]
+    spent: Tally = 0  # uses, since they were last restored
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def left(self) -> int | None:
+        """How many uses are left, or None where there is no limit."""
+        return max(0, self.entry.uses - self.spent) if self.entry.uses else None
+
+
+class Usable(Struct, frozen=True):
+    """An ability that someone has, from their sheet or by what they carry. `left` is None with no limit."""
+
+    entry: AbilityEntry
+    left: int | None
+
+
+def usable(
+    own: Iterable[Ability], packed: Iterable[AbilityEntry], supplies: dict[str, int | None]
+) -> list[Usable]:
+    """Returns a sheet's own abilities, and those of the pack that its features and items give.
+
+    `supplies` has how much is left of each of those, by folded name.
+    """
+    held = {fold(each.name): each for each in own}
+    for entry in packed:
+        if fold(entry.name) in supplies:
+            held.setdefault(fold(entry.name), Ability(entry))
+    found = []
+    for key, each in held.items():
+        limits = [left for left in (each.left, supplies.get(key)) if left is not None]
+        found.append(Usable(each.entry, min(limits, default=None)))
+    return found
+
+
+def with_use_spent(own: tuple[Ability, ...], entry: AbilityEntry) -> tuple[Ability, ...]:
+    """Returns a sheet's abilities after one use. A pack's ability joins them if it has uses to count."""
+    if not entry.uses:
+        return own
+    if all(each.name != entry.name for each in own):
+        return (*own, Ability(entry, 1))
+    return tuple(replace(each, spent=each.spent + 1) if each.name == entry.name else each for each in own)
+
+
+def restored(own: tuple[Ability, ...], *periods: Period) -> tuple[Ability, ...]:
+    """Returns a sheet's abilities, with the uses of those periods given back."""
+    return tuple(replace(each, spent=0) if each.entry.per in periods else each for each in own)
+
+
+def validated(entry: AbilityEntry) -> AbilityEntry:
+    """Returns an ability that someone typed, or raises with what is wrong with it."""
+    if not one_line(entry.name):
+        raise RuleError("An ability needs a name.")
+    for dice in filter(None, (entry.damage, entry.healing)):
+        parse(dice)
+    return replace(entry, name=one_line(entry.name))
+
+
+def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
+    """Returns what an ability does, such as "every foe Nearby, d6 damage, Stunned for 1 turn, once a
+    fight".
+    """
+    lasts = f"until {entry.until} test" if entry.until else duration_words(entry.turns)
+    modifier = f" {signed(entry.modifier)}" if entry.modifier else ""
+    clauses = (
+        TARGETS[entry.targets] + (f" {entry.reach}" if distances and entry.targets != "self" else ""),
+        entry.test and f"{entry.test} test",
+        entry.damage and f"{entry.damage} {'piercing ' * entry.piercing}damage",
+        entry.healing and f"heals {entry.healing}",
+        entry.condition and f"{entry.condition}{modifier} {lasts}",
+        entry.uses and f"{'once' if entry.uses == 1 else f'{entry.uses} times'} {PERIODS[entry.per]}",
+        entry.free and "free",
+    )
+    return ", ".join(str(clause) for clause in clauses if clause)
+
+
+def abilities_section(own: Iterable[Ability], distances: bool = False) -> Section:
+    """Returns a sheet's abilities for `Game.describe`."""
+    lines = (
+        (each.name, ability_words(each.entry, distances) + (f", {each.left} left" if each.spent else ""))
+        for each in own
+    )
+    return Section("Abilities", tuple(lines))
+
+
+# For a game's pack schema.
+TABLES = {"abilities": "Abilities", "conditions": "Conditions"}
+FIELD_RULES = {
+    "free": FieldRule("Takes no action"),
+    "AbilityEntry.uses": FieldRule("Uses (0 for no limit)", high=99),
+    "per": FieldRule("Uses come back each"),
+    "AbilityEntry.test": FieldRule("Test"),
+    "AbilityEntry.damage": FieldRule(dice=True),
+    "piercing": FieldRule("Ignores armour and saves"),
+    "healing": FieldRule(dice=True),
+    "turns": FieldRule("Condition lasts, in turns", high=99),
+    "modifier": FieldRule("Modifier to their rolls", low=-100, high=100),
+    "AbilityEntry.until": FieldRule("Condition lasts until a test of"),
+    "cannot_act": FieldRule("Can't act"),
+}

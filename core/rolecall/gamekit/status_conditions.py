@@ -1,0 +1,31 @@
+"""Conditions that last no longer than a fight, for a game that keeps them in `status.conditions`."""
+
+from typing import Any
+
+from rolecall.fight.context import ActionContext
+from rolecall.gamekit import facts
+from rolecall.gamekit.conditions import Condition, ConditionEntry, after_a_turn, with_condition
+from rolecall.structs import with_fields
+
+_Context = ActionContext[Any, Any, Any]
+
+
+def set_conditions(context: _Context, who: int, held: tuple[Condition, ...]) -> None:
+    context.set_status(who, with_fields(context[who].status, {"conditions": held}))
+
+
+def add_condition(context: _Context, who: int, entry: ConditionEntry, turns: int) -> None:
+    """One that is given during its bearer's own turn does not count that turn."""
+    own_turn = who in context.state.opened and who not in context.state.acted
+    new = Condition(entry.name, turns + (own_turn and turns > 0), entry)
+    set_conditions(context, who, with_condition(context[who].status.conditions, new))
+    context.report(facts.Afflicted(who, entry.name, turns))
+
+
+def count_down(context: _Context, who: int) -> None:
+    """Takes a turn off each timed condition, as its bearer's turn ends."""
+    if held := context[who].status.conditions:
+        set_conditions(context, who, after_a_turn(held, ()))
+        for each in held:
+            if each.turns == 1:
+                context.report(facts.ConditionEnded(who, each.name))

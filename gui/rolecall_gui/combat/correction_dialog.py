@@ -1,0 +1,203 @@
+"""Corrects a roll, a target or a ruling in an earlier step, and shows what would come out differently."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from rolecall.errors import RolecallError
+from rolecall.fight import calls
+from rolecall.fight.correction import Correction, Replay, Replayed, aimed_at
+from rolecall.fight.events import LogLine, Outcome
+from rolecall.fight.steps import Step
+from rolecall.fight.throws import RollRequest, Throw
+from rolecall.fight.wording import TARGET_ROLL
+from rolecall.text import counted
+from rolecall_gui.combat.controller import FightController
+from rolecall_gui.combat.log import short_lines
+from rolecall_gui.widgets.controls import Choice, Field, Number, check, label
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.roll_log import RollLog, sentence
+from rolecall_gui.widgets.text import tr
+
+_MOST_STEPS_LISTED = 200
+
+
+def _told(step: Step | None) -> str:
+    """Returns what a step's short log says."""
+    lines = (each for each in step.events if isinstance(each, LogLine)) if step else ()
+    return " ".join(line.text for line in lines if line.text and line.tone != "aside")
+
+
+class CorrectionDialog(Form):
+    def __init__(self, parent: QWidget, controller: FightController, place: int | None = None) -> None:
+        self._controller, self._record = controller, controller.fight.record
+        self._latest = self._record.latest
+        listed = [
+            (at, each) for at, each in enumerate(self._record.history) if at and each.step.is_replayable
+        ]
+        titles = {
+            at: tr("Round {}: {}").format(
+                max(1, each.before.round), each.step.label.removeprefix("Correct: ")
+            )
+            for number, (at, each) in enumerate(reversed(listed))
+            if number < _MOST_STEPS_LISTED or at == place
+        }
+        if not titles:
+            raise RolecallError(tr("There is no step to correct yet."))
+        self.step = Choice(tr("Step to correct"), titles)
+        self.step.show_value(place)
+        self.step.changed.connect(self._start)
+        self._grid = QGridLayout()
+        self._grid.setColumnStretch(0, 1)
+        self._layout: object = None  # which controls the grid holds
+        self.remove = check(tr("Take this step out altogether"), self._toggle_removed)
+        self.problem = label(look="error", wrap=True)
+        self.differences = RollLog(tr("What comes out differently"), tr("Nothing yet."))
+        self.drop = check("", self._enable)
+        editors = scrolling(holder(column(self._grid, None)))
+        left = column(self.step, (editors, 1), self.problem, self.remove)
+        right = column((Card(tr("What comes out differently"), self.differences), 1), self.drop)
+        body = row((left, 1), (right, 1), gap=14)
+        super().__init__(parent, tr("Correct a step"), tr("Apply the correction"), self._apply, (body, 1))
+        self.resize(900, 540)
+        self._start()
+
+    def _start(self) -> None:
+        self._correction = Correction(self._record, self.step.value, self._controller.dice)
+        self._changed, self._layout = False, None
+        self.remove.setChecked(False)
+        self._replay_now()
+
+    def _edit(self, change: Callable[[], object]) -> None:
+        try:
+            change()
+        except RolecallError as error:
+            self.problem.setText(str(error))
+            self.confirm.setEnabled(False)
+            return
+        self._changed = True
+        self._replay_now()
+
+    def _toggle_removed(self) -> None:
+        self._correction.removed = self.remove.isChecked()
+        self._edit(lambda: None)
+
+    def _replay_now(self) -> None:
+        self._replay = replay = self._correction.replay()
+        first = replay.steps[0]
+        self.problem.setText(first.reason)
+        if first.new:
+            self._show_editors(first.new, replay)
+        self._show_differences(replay)
+        impossible = sum(bool(each.reason) for each in replay.steps[1:])
+        self.drop.setText(tr("Drop what is no longer possible ({})").format(counted(impossible, tr("step"))))
+        self.drop.setAccessibleName(tr("Drop what is no longer possible"))
+        self.drop.setVisible(bool(impossible))
+        self._enable()
+
+    def _enable(self) -> None:
+        agreed = self.drop.isHidden() or self.drop.isChecked()
+        self.confirm.setEnabled(self._changed and agreed and not self._replay.steps[0].reason)
+
+    def _show_editors(self, step: Step, replay: Replay) -> None:
+        """Builds the controls again only when the step needs other ones, so that typing is not cut off."""
+        names = {who: each.name for who, each in self._correction.original.after.combatants.items()}
+        rolls = [(request, throw) for request, throw in replay.rolls if request.key.name != TARGET_ROLL]
+        pairs, outcomes = aimed_at(step), step.outcomes
+        layout = pairs, [request.key for request, _ in rolls], [each.key for each in outcomes]
+        if layout != self._layout:
+            focused = self.focusWidget()
+            typing = (focused.accessibleName(), focused.text()) if isinstance(focused, Field) else None
+            self._layout, self._rulings = layout, {}
+            clear(self._grid)
+            for actor, target in pairs:
+                title = tr("Target of {}").format(names[actor]) if actor else tr("Target")
+                self._add(title, self._target_choice(title, actor, target, names))
+            for request, throw in rolls:
+                self._add(f"{request.label} ({request.dice})", self._roll_field(request, throw, typing))
+            several = len({each.target for each in outcomes}) > 1
+            for each in outcomes:
+                title = f"{each.label}: {names.get(each.target, '')}" if several else each.label
+                self._rulings[each.key] = self._ruling_control(title, each)
+                self._add(tr("Ruling: {}").format(title), self._rulings[each.key])
+        for each in outcomes:
+            self._rulings[each.key].show_value(each.value)
+
+    def _add(self, title: str, control: QWidget) -> None:
+        place = self._grid.count() // 2
+        self._grid.addWidget(label(title, wrap=True), place, 0)
+        self._grid.addWidget(control, place, 1)
+
+    def _target_choice(self, title: str, actor: int, target: int, names: dict[int, str]) -> Choice:
+        choice = Choice(title, {who: name for who, name in names.items() if who != actor})
+        choice.show_value(target)
+        choice.changed.connect(
+            lambda: self._edit(lambda: self._correction.set_target(actor, target, choice.value))
+        )
+        return choice
+
+    def _roll_field(self, request: RollRequest, throw: Throw, typing: tuple[str, str] | None) -> Field:
+        field = Field(request.label)
+        field.setFixedWidth(scaled(150))
+        field.setText(calls.as_text(request, throw))
+        if typing and typing[0] == request.label:
+            field.setText(typing[1])
+            QTimer.singleShot(0, field, field.setFocus)
+
+        def read() -> None:
+            if not field.value:
+                raise RolecallError(tr("Type the roll for {}.").format(request.label))
+            self._correction.set_throw(calls.read_one(request, field.value).throw)
+
+        field.textEdited.connect(lambda: self._edit(read))
+        return field
+
+    def _ruling_control(self, title: str, outcome: Outcome) -> Any:
+        def rule(value: str | int) -> None:
+            if step := self._replay.steps[0].new:
+                self._edit(lambda: self._correction.set_ruling(step, outcome.key, value))
+
+        name = tr("Ruling: {}").format(title)
+        if outcome.choices:
+            choice = Choice(name, outcome.choices)
+            choice.changed.connect(lambda: rule(choice.value))
+            return choice
+        number = Number(name, 0, 9999)
+        number.changed.connect(rule)
+        return number
+
+    def _show_differences(self, replay: Replay) -> None:
+        self.differences.keep(0)
+        entries = [lines for each in replay.steps if (lines := _difference(each))]
+        health, now = self._controller.fight.game.health, self._record.state.combatants
+        ends = [
+            sentence(f"{each.name}: {health(now[who].sheet).text} → {health(each.sheet).text}")
+            for who, each in replay.state.combatants.items()
+            if who in now and health(now[who].sheet) != health(each.sheet)
+        ]
+        if entries := [*entries, *([[sentence(tr("In the end"), "verdict"), *ends]] if ends else [])]:
+            self.differences.add(*entries)
+
+    def _apply(self) -> None:
+        if self._controller.fight.record.latest is not self._latest:
+            raise RolecallError(
+                tr("The fight has moved on since this opened. Close it and correct the step again.")
+            )
+        if not self.confirm.isEnabled():
+            raise RolecallError(self.problem.text() or tr("Tick the steps that are to be dropped."))
+        self._controller.take(self._correction.as_step(self._replay))
+
+
+def _difference(each: Replayed) -> list[str]:
+    """Returns the lines that show how one step changes, or none if it does not."""
+    if each.reason and each.old:
+        return [sentence(tr("No longer possible: {}.").format(each.old.label), "down"), sentence(each.reason)]
+    if _told(each.old) == _told(each.new):
+        return []
+    was = sentence(tr("Was: {}").format(_told(each.old)) if each.old else tr("Added:"), "aside")
+    fresh = [sentence(tr("With dice that were not rolled before."), "ruling")] if each.new_rolls else []
+    return [was, *(short_lines(each.new) if each.new else [sentence(tr("Taken out."), "ruling")]), *fresh]
