@@ -5,6 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QDialog, QWidget
 
+from tests.gui.combat.helpers import (
+    do_to,
+    from_menu,
+)
 from tests.gui.interact import CTRL, Key, click, dialog, menu, pick, press, tab, texts, write
 
 
@@ -49,12 +53,21 @@ def test_every_control_in_a_game_has_a_name(app, campaign):
     ):
         menu(window, *path)
     setup = dialog(window)
+    party = texts(setup.lineup.table)
     pick(setup.lineup.roster, texts(setup.lineup.roster)[-1], double=True)
     assert nameless(window) == []
     click(setup, "Start the fight")
     fight = dialog(window)
-    for name in ("Forecast", "Player view", "Sheet…", "Settings…", "Add…", "End the fight…"):
-        click(fight, name)
+    if not fight.controller.state.round:
+        click(fight, "Begin the fight")
+    click(fight, "End turn")
+    for name in ("Forecast", "Player view", "Correct a step", "End the fight"):
+        from_menu(fight, "Fight", name)
+    if campaign != "The Vaults of Gorm":
+        from_menu(fight, "Fight", "Settings")
+    for name in ("Open the sheet", "Damage", "Condition", "Test", "Attack with"):
+        do_to(fight, next(each for each in texts(fight.order.list)[1:] if each in party), name)
+    click(fight, "Add…")
     assert nameless(window) == []
 
 

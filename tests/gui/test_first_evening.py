@@ -1,3 +1,4 @@
+from tests.gui.combat.helpers import log, turn
 from tests.gui.interact import CTRL, Key, choose, click, control, dialog, menu, pick, press, tab, texts, write
 
 
@@ -24,29 +25,30 @@ def test_from_an_empty_library_through_the_wizard_and_a_fight_to_a_restart(app):
     write(control(setup, "How many"), "2", enter=False)
     click(setup, "Start the fight")
     fight = dialog(window)
-    assert texts(fight.order.list) == ["Zoë Marr", "Thug 1", "Thug 2"]
+    assert texts(fight.order.list) == ["Zoë Marr", "Thug"]
+    assert [each.combatant.name for each in fight.order.list.rows[1].members] == ["Thug 1", "Thug 2"]
 
     app.script(6, 5, 1, 2, 3)  # Chef is inappropriate and wins: a triple loss
-    pick(fight.panel.roles, "Chef")
+    pick(fight.panel.attack.roles, "Chef")
     click(fight, "The GM allows it")
-    write(fight.panel.narration, "Soup, <b>boiling</b> & thrown")
-    assert "“Soup, <b>boiling</b> & thrown”" in fight.log.toPlainText()
-    assert "Thug 1 is defeated" in fight.log.toPlainText()
+    write(fight.panel.attack.go.narration, "Soup, <b>boiling</b> & thrown")
+    assert "“Soup, <b>boiling</b> & thrown”" in log(fight)
+    assert "Thug 1 is defeated" in log(fight)
     app.script(2, 2, 2, 1, 1, 1, 3)  # a tie
     click(fight, "Roll the attack")
-    log = fight.log.toPlainText()
+    told = log(fight)
 
     window = app.restart()
     tab(window.tabs, "Fights (1)")
     pick(window.fights.list, "Against Thug", double=True)
     fight = dialog(window)
-    assert fight.log.toPlainText() == log
-    assert (fight.turn.text(), fight.scene.text()) == ("Zoë Marr", "Round 2 · Physical")
+    assert log(fight) == told
+    assert (turn(fight), fight.scene.text()) == ("Zoë Marr", "Round 2 · Physical")
     app.script(6, 6, 6, 1, 1, 1, 6, 6, 6)
-    pick(fight.panel.roles, "Fighter")
-    press(fight.panel.roles, Key.Key_Return)
+    pick(fight.panel.attack.roles, "Fighter")
+    press(fight.panel.attack.roles, Key.Key_Return)
     press(fight.focusWidget(), Key.Key_Return)
-    assert fight.turn.text() == "Victory for Party"
+    assert turn(fight) == "Victory for Party"
     assert app.stored("Zoë Marr").sheets["roles"].role("Fighter").lost == 0
 
     press(fight.focusWidget(), Key.Key_Return)
@@ -57,7 +59,7 @@ def test_from_an_empty_library_through_the_wizard_and_a_fight_to_a_restart(app):
     click(ending, "End the fight")
     menu(window, "Edit", "Undo: End Against Thug")
     assert app.stored("Zoë Marr").sheets["roles"].role("Fighter").lost == 0
-    assert fight.wrap_up.isVisible()
+    assert fight.turn_bar.wrap_up.isVisible()
     menu(window, "Edit", "Redo: End Against Thug")
 
     window = app.restart()
@@ -72,6 +74,6 @@ def test_from_an_empty_library_through_the_wizard_and_a_fight_to_a_restart(app):
     tab(window.tabs, "Fights")
     click(window.fights, "Open")
     past = dialog(window)
-    assert past.log.toPlainText().startswith(log)
+    assert log(past).startswith(told)
     assert "Thug 1's fate: Captured" in past.log.toPlainText()
     assert not past.panel.isVisible()

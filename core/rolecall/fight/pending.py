@@ -17,6 +17,7 @@ WhoRolls = Literal["app", "players", "everyone"]
 Decide = Callable[[StepDice, bool], Step]  # given the dice, and whether to stop short of the next turn
 _MOST_READINGS = 64  # of one line, to bound the search through its ambiguities
 MAX_CALLS = 200  # on one line
+APP_ROLLS = "?"  # typed in place of a roll, which the app then makes
 
 
 def called_rolls(who_rolls: WhoRolls, players: Collection[int]) -> Callable[[ThrowKey], bool]:
@@ -50,6 +51,7 @@ class PendingStep:
     ) -> None:
         self._decide, self._dice, self._is_called = decide, dice, is_called
         self._known = {throw.key: throw for throw in known}
+        self._handed_over: dict[tuple[ThrowKey, str], Throw] = {}
         self._missing: dict[tuple[Throw, ...], list[RollRequest]] = {}
 
     def read(self, text: str) -> Reading:
@@ -65,8 +67,15 @@ class PendingStep:
         """Returns the step, with the app's dice for whatever the reading lacks."""
         throws = tuple(call.throw for _, call in reading.calls)
         while missing := self._still_missing(throws):
-            throws += tuple(request.rolled(self._dice) for request in missing[:1])
+            throws += (self._rolled(missing[0]),)
         return self._step(throws)
+
+    def _rolled(self, request: RollRequest) -> Throw:
+        """Returns the app's roll in place of one at the table. Asking again gives the same."""
+        key = request.key, request.dice
+        if key not in self._handed_over:
+            self._handed_over[key] = request.rolled(self._dice)
+        return self._handed_over[key]
 
     def _step(self, throws: tuple[Throw, ...]) -> Step:
         """Rolls that open the next turn or round are asked for apart, so that this result shows first."""
@@ -90,6 +99,10 @@ class PendingStep:
             yield Reading(calls, missing)
         elif not missing or len(calls) >= MAX_CALLS:
             yield Reading(calls, missing, f"No roll is left for “{text[:20]}”.")
+        elif text.startswith(APP_ROLLS):
+            yield from self._readings(
+                (*calls, (missing[0], Call(self._rolled(missing[0]), text[1:]))), text[1:]
+            )
         else:
             try:
                 options = list(readings(missing[0], text))

@@ -72,7 +72,7 @@ class DamageForm(CrowdForm):
     def __init__(self, parent: QWidget, controller: FightController, group: Sequence[AnyCombatant]) -> None:
         self._group, combat = group, controller.combat
         self.amount = Field(tr("Amount"), tr("A number, or dice to roll for each"))
-        self.protected = check(tr(combat.protection), self._show_save, checked=True)
+        self.protected = check(tr(combat.protection or "Protected"), self._show_save, checked=True)
         self.modifier, self.odds = (
             Number(tr("Modifier to the save"), -100, 100),
             label(look="muted", wrap=True),

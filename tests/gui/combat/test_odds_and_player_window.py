@@ -7,26 +7,32 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
 from rolecall_gui.widgets.odds_bar import OddsBar
-from tests.gui.interact import CTRL, Key, activate, choose, click, control, dialog, pick, press, tab, write
+from tests.gui.combat.helpers import (
+    do_to,
+    from_menu,
+    select,
+    turn,
+    who_rolls,
+)
+from tests.gui.interact import CTRL, Key, activate, choose, click, control, dialog, press, tab, write
 
 
 def start_encounter(window):
     tab(window.tabs, "Encounters")
     click(window.encounters.page, "Start")
     fight = dialog(window)
-    if fight.begin.isVisible():
+    if fight.turn_bar.begin.isVisible():
         click(fight, "Begin the fight")
     return fight
 
 
 def test_a_foe_hidden_by_a_click_leaves_the_player_view(window):
     fight = start_encounter(window)
-    click(fight, "Player view")
+    from_menu(fight, "Fight", "Player view")
     stage = dialog(fight).stage
     assert "Toll Collector 3: Unhurt" in stage.accessibleDescription()
     activate(fight)
-    pick(fight.order.list, "Toll Collector 1")
-    click(fight, "Hide")
+    do_to(fight, "Toll Collector 1", "Hide")
     assert re.findall("Toll Collector (.)", stage.accessibleDescription()) == ["1", "2"]
     assert "cake" not in stage.window().windowTitle()
     click(fight, "Undo")
@@ -35,22 +41,31 @@ def test_a_foe_hidden_by_a_click_leaves_the_player_view(window):
 
 def test_names_that_the_players_have_seen_in_play_stay(window):
     fight = start_encounter(window)
-    click(fight, "Player view")
+    from_menu(fight, "Fight", "Player view")
     stage = dialog(fight).stage
     activate(fight)
     click(fight, "End turn")
     for expected in (["2", "3"], ["1", "2", "3"]):
-        pick(fight.order.list, "Toll Collector 1")
+        select(fight, "Toll Collector 1")
         press(fight.order.list, Key.Key_H, CTRL | Qt.KeyboardModifier.ShiftModifier)
         assert re.findall("Toll Collector (.)", stage.accessibleDescription()) == expected
 
 
-@pytest.mark.parametrize("clicked", [["Undo"], ["Undo", "Redo"], ["Hide"], ["Real dice", "Real dice"]])
-def test_whatever_was_clicked_enter_attacks(window, clicked):
+@pytest.mark.parametrize(
+    "clicks",
+    [
+        [lambda fight: click(fight, "Undo")],
+        [lambda fight: click(fight, "Undo"), lambda fight: click(fight, "Redo")],
+        [lambda fight: do_to(fight, "Mumbo", "Hide")],
+        [lambda fight: who_rolls(fight, "Everyone"), lambda fight: who_rolls(fight, "The app")],
+    ],
+)
+def test_whatever_was_clicked_enter_attacks(window, clicks):
     fight = start_encounter(window)
     press(QApplication.focusWidget(), Key.Key_Return)
-    for name in clicked:
-        click(fight, name)
+    for each in clicks:
+        each(fight)
+    activate(fight)
     steps = fight.fight.record.position
     press(QApplication.focusWidget(), Key.Key_Return)
     assert (fight.fight.record.position, "attacks" in fight.fight.record.last.label) == (steps + 1, True)
@@ -62,7 +77,7 @@ def test_the_attack_button_stays_put_and_spare_enters_settle_no_fate(window):
     place = go.mapTo(fight, go.rect().center())
     press(QApplication.focusWidget(), Key.Key_Return)
     assert go.mapTo(fight, go.rect().center()) == place
-    while not fight.wrap_up.isVisible():
+    while not fight.turn_bar.wrap_up.isVisible():
         press(QApplication.focusWidget(), Key.Key_Return)
     press(QApplication.focusWidget(), Key.Key_Return)
     ending = dialog(fight)
@@ -85,7 +100,8 @@ def test_after_begin_or_end_turn_is_clicked_enter_attacks(app):
 
 def test_the_suggested_weapon_is_the_one_nearest_to_reaching(app):
     fight = start_encounter(app.open_sample("Salt Run to Meridian Gate"))
-    choose(fight.actor, "Ratchet")
+    if turn(fight) != "Ratchet":
+        do_to(fight, "Ratchet", "Go now")
     assert fight.panel.attack.weapons.value == "Blaster carbine"
 
 

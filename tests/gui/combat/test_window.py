@@ -1,6 +1,16 @@
 import pytest
 
 from rolecall.dice.sources import GivenDice
+from tests.gui.combat.helpers import (
+    asked,
+    call,
+    correcting,
+    do_to,
+    log,
+    member,
+    turn,
+    who_rolls,
+)
 from tests.gui.interact import (
     ALT,
     CTRL,
@@ -38,7 +48,7 @@ def fight(window, setup):
 
 
 def health(fight):
-    return [place.health.now for place in fight.order.list.places]
+    return [member(fight, who).health.now for who in fight.controller.state.order]
 
 
 def test_a_fight_with_one_side_is_refused_and_the_line_up_stays(setup):
@@ -56,81 +66,79 @@ def test_the_set_up_picks_the_type_flips_a_role_and_puts_the_aggressor_first(win
     click(setup, "Start the fight")
     fight = dialog(window)
     assert fight.scene.text() == "Round 1 · Vehicle; Mechanic appropriate"
-    assert (fight.turn.text(), fight.panel.roles.value) == ("Sable Wren", "Dogfighter")
+    assert (turn(fight), fight.panel.attack.roles.value) == ("Sable Wren", "Dogfighter")
 
 
 def test_an_inappropriate_role_waits_for_the_gms_tick_and_keeps_the_narration(fight):
-    pick(fight.panel.roles, "Musician")
-    write(fight.panel.narration, "A lullaby")
-    assert "needs the GM's tick" in message(fight)
-    assert (fight.turn.text(), fight.panel.narration.text()) == ("Mumbo", "A lullaby")
+    pick(fight.panel.attack.roles, "Musician")
+    write(fight.panel.attack.go.narration, "A lullaby")
+    assert "needs the GM's tick" in fight.panel.attack.go.reason.text()
+    assert (turn(fight), fight.panel.attack.go.narration.text()) == ("Mumbo", "A lullaby")
 
 
 def test_the_odds_follow_the_roles_picked(fight):
     click(fight, "End turn")
-    pick(fight.panel.roles, "Scoundrel")
-    assert fight.panel.odds.accessibleName() == "Win 45%, Tie 9%, Lose 45%"
+    pick(fight.panel.attack.roles, "Scoundrel")
+    assert fight.panel.attack.odds.accessibleName() == "Win 45%, Tie 9%, Lose 45%"
 
 
 def test_real_dice_are_typed_for_each_side(app, fight):
     app.script()
-    click(fight, "Real dice")
+    who_rolls(fight, "Everyone")
     click(fight, "Roll the attack")
-    assert fight.roller.question.text() == "Mumbo, Tree Bear: roll 3d6"
-    write(fight.roller.field, "665")
-    write(fight.roller.field, "1, 2, 3")
-    assert health(fight) == [12, 13, 2, 3]
+    assert asked(fight) == ["Mumbo, Tree Bear 3d6", "Toll Collector 1, Gangster 3d6"]
+    call(fight, "665 1, 2, 3")
+    assert health(fight) == [3, 12, 2, 3]
 
 
 def test_redo_brings_back_the_same_dice_even_after_a_restart(app, fight):
     click(fight, "Roll the attack")
-    log = fight.log.toPlainText()
+    told = log(fight)
     press(fight, Key.Key_Z, CTRL)
-    assert "attacks" not in fight.log.toPlainText()
+    assert "attacks" not in log(fight)
     window = app.restart()
     window.workspace.dice.source = GivenDice()
     tab(window.tabs, "Fights")
     click(window.fights, "Open")
     click(dialog(window), "Redo")
-    assert dialog(window).log.toPlainText() == log
+    assert log(dialog(window)) == told
 
 
 def test_a_result_is_overridden_and_the_log_says_so(app, fight):
     app.script(1, 1, 1, 6, 6, 6)
     click(fight, "Roll the attack")
-    assert health(fight) == [11, 13, 3, 3]
-    choose(control(fight.rulings, "Exchange"), "Mumbo wins")
-    write(control(fight.rulings, "Dice lost"), "2")
-    assert (health(fight), fight.turn.text()) == ([12, 13, 1, 3], "Odalys Quill")
-    assert "GM override. Dice lost: 2" in fight.log.toPlainText()
+    assert health(fight) == [2, 12, 3, 3]
+    correction = correcting(fight)
+    choose(control(correction, "Ruling: Exchange"), "Mumbo wins")
+    write(control(correction, "Ruling: Dice lost"), "2")
+    assert (health(fight), turn(fight)) == ([3, 12, 1, 3], "Odalys Quill")
+    assert "GM override. Dice lost: 2" in log(fight)
     click(fight, "Undo")
-    click(fight, "Undo")
-    assert health(fight) == [11, 13, 3, 3]
+    assert health(fight) == [2, 12, 3, 3]
 
 
 def test_joining_leaving_and_reordering_cost_nobody_a_turn(window, fight):
-    turns = [fight.turn.text()]
+    turns = [turn(fight)]
     click(fight, "End turn")
     pick(fight.order.list, "Mumbo")
     press(fight.order.list, Key.Key_Down, ALT)
-    pick(fight.order.list, "Toll Collector 2")
-    click(fight, "Leave")
+    do_to(fight, "Toll Collector 2", "Leave")
     click(fight, "Add…")
     joining = dialog(window)
     pick(control(joining, "Roster"), "Toll Collector", double=True)
     click(joining, "Join the fight")
-    choose(fight.actor, "Toll Collector 3")
+    do_to(fight, "Toll Collector 3", "Go now")
     while "Round 1" in fight.scene.text():
-        turns.append(fight.turn.text())
+        turns.append(turn(fight))
         click(fight, "End turn")
     assert turns == ["Mumbo", "Toll Collector 3", "Odalys Quill", "Toll Collector 1"]
 
 
 def test_an_edit_to_a_combatants_sheet_is_a_step_and_leaves_the_roster_alone(app, window, fight):
-    click(fight, "Sheet…")
+    do_to(fight, "Mumbo", "Open the sheet")
     edit_cell(dialog(window).view.tools, 0, "State", "Lost")
-    assert "GM override. Mumbo: Tree Bear" in fight.log.toPlainText()
-    assert fight.panel.roles.entries[0].detail.startswith("1d6")
+    assert "GM override. Mumbo: Tree Bear" in log(fight)
+    assert fight.panel.attack.roles.entries[0].detail.startswith("1d6")
     assert app.stored("Mumbo").sheets["roles"].roles[0].tools == "held"
 
 

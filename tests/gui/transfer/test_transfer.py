@@ -82,7 +82,7 @@ def test_a_sheet_a_roll_and_a_round_are_copied_for_a_forum(app, window, clipboar
     click(setup, "Add")
     click(setup, "Start the fight")
     fight = dialog(window)
-    write(fight.note, "The lights go out")
+    write(fight.box, "The lights go out")
     click(fight, "Copy as…")
     fight.copy.actions()[1].menu().actions()[1].trigger()
     fight.copy.hide()

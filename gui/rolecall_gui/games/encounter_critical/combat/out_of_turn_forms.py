@@ -28,7 +28,7 @@ class _AnyoneForm(ClearingForm):
     def __init__(self, host: FightHost, verb: str, *terms: QWidget) -> None:
         super().__init__(host, verb)
         self.who, self.modifier, self.odds = (
-            Picker(tr("Who rolls"), lines=1),
+            Picker(tr("Whose roll"), lines=1),
             modifier_box(tr("Modifier")),
             OddsBar(host.rules),
         )

@@ -5,6 +5,17 @@ from rolecall.dice.sources import RandomDice
 from rolecall.games.encounter_critical.content import SCORES
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.library import characters
+from tests.gui.combat.helpers import (
+    asked,
+    call,
+    do_to,
+    from_menu,
+    log,
+    member,
+    roll,
+    turn,
+    who_rolls,
+)
 from tests.gui.interact import (
     ALT,
     Key,
@@ -13,7 +24,6 @@ from tests.gui.interact import (
     control,
     dialog,
     menu,
-    message,
     pick,
     press,
     tab,
@@ -49,12 +59,6 @@ def fight(app):
     return fight
 
 
-def roll(app, where, button, *faces):
-    dice = app.script(*faces)
-    click(where, button)
-    assert (dice.left, message(app.window)) == ([], "")
-
-
 def fill(where, **fields):
     for name, text in fields.items():
         write(control(where, name.replace("_", " ")), str(text), enter=False)
@@ -65,8 +69,7 @@ def health(fight):
 
 
 def chips(fight, who):
-    (place,) = (each for each in fight.order.list.places if each.combatant.id == who)
-    return [chip.text for chip in place.chips if not chip.text.startswith("Save")]
+    return [chip.text for chip in member(fight, who).chips if not chip.text.startswith("Save")]
 
 
 def offered(fight):
@@ -135,8 +138,9 @@ def test_a_dual_class_half_human_mutant_goes_from_the_wizard_through_a_grapple(a
     roll(app, fight, "Do it", 3, 4)
     assert (health(fight)[1], chips(fight, HERO)) == (40 - 2 - bonus - 7, ["Holds Ogre"])
 
-    fill(fight, Own_posted_Feat=lesser + 1, **{"Foe's posted Feat": 40})  # the STR bonus is gone
+    who_rolls(fight, "Everyone")
     roll(app, fight, "Roll the Feats")
+    call(fight, f"{lesser + 1} 40")  # the STR bonus is gone
     choices = ["Break the hold and grapple on", "Break the hold and get clear", "Carry on grappling"]
     assert offered(fight) == [("Ogre", each) for each in choices]
     take(app, fight, choices[1])
@@ -146,17 +150,21 @@ def test_a_dual_class_half_human_mutant_goes_from_the_wizard_through_a_grapple(a
 
 def test_a_grapple_resumes_after_a_restart_at_the_choice_that_was_waiting(app, fight):
     tab(fight.panel.tabs, "Grapple")
-    fill(fight, Manoeuvre="Throw", Posted_attack=10, Posted_Feat=20, Posted_damage=6)
-    roll(app, fight, "Try to grab", 90)
-    before = offered(fight), fight.log.toPlainText()
+    fill(fight, Manoeuvre="Throw")
+    who_rolls(fight, "The players")
+    app.script(90)
+    click(fight, "Try to grab")
+    call(fight, "10 20 6")
+    before = offered(fight), log(fight)
     assert ("Thundra Vex", "Make the manoeuvre: Throw") in before[0]
     window = app.restart()
     tab(window.tabs, "Fights")
     pick(window.fights.list, "Against Ogre", double=True)
     fight = dialog(window)
-    assert (offered(fight), fight.log.toPlainText()) == before
-    fill(fight, Posted_damage=11)
-    roll(app, fight, "Do it", 30)  # the Feat roll was spent as a save on the grab
+    assert (offered(fight), log(fight)) == before
+    app.script(30)  # the Feat roll was spent as a save on the grab
+    click(fight, "Do it")
+    call(fight, "11")
     assert (health(fight), chips(fight, HERO)) == ([10, 29], ["Holds Ogre", "Next Feat −16"])
 
 
@@ -174,23 +182,24 @@ def test_a_shortcut_rolls_with_the_manoeuvre_or_modifier_still_being_typed(app, 
     assert [text for _, text in offered(fight)] == ["Hit automatically", "Immobilize", "Attack unarmed"]
 
 
-def test_a_hold_is_released_or_a_grapple_ended_from_the_effects_in_play(app, fight):
+def test_a_hold_is_released_or_a_grapple_ended_from_the_combatants_menu(app, fight):
     grab(app, fight, 10, 40, 90, 1)
     take(app, fight, "Immobilize")
-    for who, left in (("Ogre", ["Held by Thundra Vex"]), ("Thundra Vex", [])):
-        tab(fight.panel.tabs, "Effects")
-        pick(control(fight, "Effects in play"), who)
-        click(fight, "End it")
+    for who, item, left in (
+        ("Ogre", "Release", ["Held by Thundra Vex"]),
+        ("Thundra Vex", "End the grapple", []),
+    ):
+        do_to(fight, who, item)
         assert chips(fight, OGRE) == left
 
 
 def test_a_fumble_hits_until_the_jm_confirms_it(app, fight):
     fill(fight, Modifier_to_the_attack=28)
     roll(app, fight, "Roll my round", 99, 2, 50, 30)
-    assert (health(fight), fight.turn.text()) == ([10, 37], "Ogre")  # 7, halved
+    assert (health(fight), turn(fight)) == ([10, 37], "Ogre")  # 7, halved
     roll(app, fight, "Confirm")
-    assert (health(fight), fight.turn.text()) == ([10, 40], "Ogre")
-    assert "Thundra Vex, Melee Attack: a fumble!" in fight.log.toPlainText()
+    assert (health(fight), turn(fight)) == ([10, 40], "Ogre")
+    assert "Thundra Vex, Melee Attack: a fumble!" in log(fight)
 
 
 def test_a_disarmed_foe_fights_unarmed_or_spends_a_turn_on_the_weapon(app, fight):
@@ -198,9 +207,8 @@ def test_a_disarmed_foe_fights_unarmed_or_spends_a_turn_on_the_weapon(app, fight
     fill(fight, Modifier_to_the_ability_in_a_combined_attack=90)
     roll(app, fight, "Roll my round", 50, 90, 1, 50, 90)
     assert (chips(fight, OGRE), texts(fight.panel.round.attacks)) == (["Dropped Club"], ["Unarmed"])
-    tab(fight.panel.tabs, "Effects")
-    roll(app, fight, "Spend the turn on it")
-    assert (chips(fight, OGRE), fight.turn.text()) == ([], "Thundra Vex")
+    roll(app, fight, "Pick up the weapon")
+    assert (chips(fight, OGRE), turn(fight)) == ([], "Thundra Vex")
 
 
 def test_a_seduced_foe_takes_their_own_blow(app, fight):
@@ -214,43 +222,49 @@ def test_a_seduced_foe_takes_their_own_blow(app, fight):
 
 
 def test_a_posted_round_is_typed_with_its_damage_as_a_total(app, fight):
-    fill(fight, Posted_attack=101)
-    assert fight.panel.round.go.reason.text() == "A d100 can't show 101."
-    fill(fight, Posted_attack=76, Posted_damage=13, Posted_save="00")
+    who_rolls(fight, "The players")
     dice = app.script(30)
-    press(fight.focusWidget(), Key.Key_Return)
+    click(fight, "Roll my round")
+    call(fight, "101")
+    assert fight.prompt.hint.text() == "Thundra Vex, Melee Attack: d100 gives 1 to 100, not 101."
+    call(fight, "76 13 00")
     assert (dice.left, health(fight)) == ([], [10, 34])
     roll(app, fight, "Roll my round", 45, 5)  # nothing of Thundra's post is left over for the Ogre
-    assert "Thundra Vex fails to save (100) and takes 5: HP 10 → 5." in fight.log.toPlainText()
+    assert "Thundra Vex fails to save (100) and takes 5: HP 10 → 5." in log(fight)
 
 
 def test_a_save_posted_ahead_of_the_turn_meets_the_first_damage(app, fight):
     tab(fight.panel.tabs, "Save")
-    pick(control(fight, "Who rolls"), "Ogre")
-    fill(fight, Posted_save=35, Modifier=5)
-    roll(app, fight, "Post the save")
+    pick(control(fight, "Whose roll"), "Ogre")
+    fill(fight, Modifier=5)
+    roll(app, fight, "Post the save", 35)
     assert control(fight, "Modifier").value() == 0
     tab(fight.panel.tabs, "Round")
     roll(app, fight, "Roll my round", 50, 2, 50)
     assert health(fight) == [10, 37]
 
 
-def test_real_dice_ask_for_whatever_was_not_posted(app, fight):
-    click(fight, "Real dice")
-    fill(fight, Posted_damage=12)
+def test_the_app_rolls_whatever_was_not_posted(app, fight):
+    who_rolls(fight, "Everyone")
     roll(app, fight, "Roll my round")
-    for asked in ("Thundra Vex, Melee Attack", "Thundra Vex, Saving Throw", "Ogre, Saving Throw"):
-        assert fight.roller.question.text() == f"{asked}: roll d100"
-        write(fight.roller.field, "50")
+    assert asked(fight) == [
+        "Thundra Vex, Melee Attack d100",
+        "Thundra Vex, Battle Axe damage d10+5",
+        "Thundra Vex, Saving Throw d100",
+        "Ogre, Saving Throw d100",
+    ]
+    app.script(50, 50)
+    call(fight, "? 12 ? 50")
     assert health(fight) == [10, 28]
 
 
 def test_initiative_holds_until_the_jm_asks_for_it_again(app, fight):
     roll(app, fight, "End turn")
     roll(app, fight, "End turn")
-    assert (fight.scene.text()[:7], fight.turn.text()) == ("Round 2", "Thundra Vex")
-    roll(app, fight, "Initiative", 5, 7, 3, 4)  # 5 + 2 ties with 7, and the roll-off is unmodified
-    assert (texts(fight.order.list), fight.turn.text()) == (["Ogre", "Thundra Vex"], "Ogre")
+    assert (fight.scene.text()[:7], turn(fight)) == ("Round 2", "Thundra Vex")
+    app.script(5, 7, 3, 4)  # 5 + 2 ties with 7, and the roll-off is unmodified
+    from_menu(fight, "Fight", "Roll initiative again")
+    assert (texts(fight.order.list), turn(fight)) == (["Ogre", "Thundra Vex"], "Ogre")
 
 
 def test_the_choice_after_a_feat_shows_its_odds(app, fight):

@@ -1,11 +1,24 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from tests.gui.combat.helpers import (
+    call,
+    click_log,
+    do_to,
+    from_menu,
+    log,
+    member,
+    roll,
+    select,
+    turn,
+    who_rolls,
+)
 from tests.gui.interact import (
     ALT,
     CTRL,
     LEFT,
     Key,
+    activate,
     choose,
     click,
     control,
@@ -42,12 +55,6 @@ def start(app, name, hd=2, hp=8, apart="Nearby", initiative=(PASS, PASS)):
     return fight
 
 
-def roll(app, where, button, *faces):
-    dice = app.script(*faces)
-    click(where, button)
-    assert (dice.left, message(where)) == ([], "")
-
-
 @pytest.fixture
 def fight(app, window):
     """It is Juno's turn. The party is at spot 2, and a Thug at 3."""
@@ -59,9 +66,7 @@ def spot(fight, who):
 
 
 def chips(fight, who):
-    return [
-        chip.text for place in fight.order.list.places if place.combatant.id == who for chip in place.chips
-    ]
+    return [chip.text for chip in member(fight, who).chips]
 
 
 def drag(lane, who, to):
@@ -71,10 +76,11 @@ def drag(lane, who, to):
 
 
 def afflict(fight, who, effect):
-    tab(fight.panel.tabs, "Effects")
-    choose(control(fight, "Who gets it"), who)
-    choose(control(fight, "Effect"), effect)
-    click(fight, "Apply")
+    select(fight, who)
+    click(fight, "Condition…")
+    write(control(dialog(fight), "Condition"), effect, enter=False)
+    click(dialog(fight), "Apply")
+    activate(fight)
 
 
 def finish(fight):
@@ -92,14 +98,14 @@ def test_a_mission_of_two_fights_in_which_one_character_falls_twice(app, window,
     assert chips(fight, FOE) == ["★ Powerful, HD 4"]
     pick(fight.panel.attack.targets, "Ratchet")
     roll(app, fight, "Roll the attack", 20, 7)  # 14 damage, against 10 HP and armour 4
-    assert (chips(fight, RATCHET), fight.turn.text()) == (["Out of Action"], "Juno Okafor")
+    assert (chips(fight, RATCHET), turn(fight)) == (["Out of Action"], "Juno Okafor")
     tab(fight.panel.tabs, "Aid")
     roll(app, fight, "Give first aid", 9, 3, 4)
     assert chips(fight, RATCHET) == ["Cracked bones"]
     tab(fight.panel.tabs, "Attack")  # Juno still has her armour systems
     pick(fight.panel.attack.weapons, "Vibro-knife")
     roll(app, fight, "Roll the attack", 12, 8, 20)
-    assert fight.turn.text() == "Victory for Party"
+    assert turn(fight) == "Victory for Party"
     assert "Times Out of Action: 0 → 1" in finish(fight)
     assert (sheet("Ratchet").hp, sheet("Ratchet").falls, sheet("Ratchet").cracked_bones) == (4, 1, True)
 
@@ -111,7 +117,8 @@ def test_a_mission_of_two_fights_in_which_one_character_falls_twice(app, window,
     roll(app, fight, "Roll the attack", 1, 4)
     assert fight.panel.aid.patients.entries[0].aside == "33% chance of death"
     roll(app, fight, "Safe again: roll recovery", 3, 2, 1)
-    assert "d6 3 + 1 (earlier falls this mission) = 4" in fight.log.toPlainText()
+    click_log(fight, "is safe again")
+    assert "d6 3 + 1 (earlier falls this mission) = 4" in log(fight)
     assert "CHA: 7 → 5" in finish(fight)
     assert (sheet("Ratchet").hp, sheet("Ratchet").falls) == (1, 2)
 
@@ -135,7 +142,7 @@ def test_tokens_move_by_drag_and_key_and_a_second_move_takes_the_action(fight):
     drag(lane, JUNO, 3)
     assert fight.panel.budget.text() == "Move used   ● Action"
     press(lane, Key.Key_Right)
-    assert (spot(fight, JUNO), fight.turn.text()) == (4, "Ratchet")
+    assert (spot(fight, JUNO), turn(fight)) == (4, "Ratchet")
     press(fight, Key.Key_Left, ALT)
     press(lane, Key.Key_Down)
     press(lane, Key.Key_Left)
@@ -145,7 +152,7 @@ def test_tokens_move_by_drag_and_key_and_a_second_move_takes_the_action(fight):
 
 
 def test_with_distances_off_anyone_is_in_reach_and_nobody_moves(fight):
-    click(fight, "Settings…")
+    from_menu(fight, "Fight", "Settings…")
     click(dialog(fight), "Track distances")
     click(dialog(fight), "Apply")
     press(fight, Key.Key_Left, ALT)
@@ -155,15 +162,16 @@ def test_with_distances_off_anyone_is_in_reach_and_nobody_moves(fight):
 
 def test_a_forbidden_attack_is_disabled_with_its_reason_until_overruled_once(app, fight):
     form = fight.panel.attack
+    drag(fight.panel.lane, FOE, 4)
     pick(form.weapons, "Vibro-knife")
     assert (form.go.button.isEnabled(), form.go.reason.text()) == (
         False,
-        "Thug is Nearby, and melee needs Close.",
+        "Thug is Faraway, and melee needs Close.",
     )
     click(fight, "Overrule")
     roll(app, fight, "Roll the attack", FAIL)
-    assert "The GM overrules: Thug is Nearby" in fight.log.toPlainText()
-    assert "attacks Thug (Vibro-knife)" in fight.log.toPlainText()
+    assert "The GM overrules: Thug is Faraway" in log(fight)
+    assert "attacks Thug (Vibro-knife)" in log(fight)
     assert not fight.panel.overrule.isChecked()
     click(fight, "Overrule")  # one that is not used lapses with the turn
     click(fight, "End turn")
@@ -171,7 +179,7 @@ def test_a_forbidden_attack_is_disabled_with_its_reason_until_overruled_once(app
 
 
 def test_the_stuck_cannot_close_in_unless_overruled(fight):
-    afflict(fight, "Juno", "Stuck")
+    afflict(fight, "Juno Okafor", "Stuck")
     assert chips(fight, JUNO) == ["Stuck through next turn"]
     assert fight.panel.budget.text().startswith("Stuck: no Move")
     tab(fight.panel.tabs, "Attack")
@@ -185,13 +193,13 @@ def test_the_stuck_cannot_close_in_unless_overruled(fight):
 
 def test_effects_end_by_themselves_by_a_test_or_by_hand(app, fight):
     afflict(fight, "Thug", "Vulnerable")
-    click(fight, "End it")
+    do_to(fight, "Thug", "End Vulnerable")
     afflict(fight, "Ratchet", "Weakened")
     afflict(fight, "Ratchet", "Ongoing Damage")
     assert chips(fight, RATCHET) == ["Weakened for 1 turn", "Ongoing Damage until CON test"]
     roll(app, fight, "End turn", 3, 12)
     assert (chips(fight, RATCHET), chips(fight, FOE)) == (["Weakened for 1 turn"], [])
-    assert fight.order.list.places[1].health.now == 8
+    assert member(fight, RATCHET).health.now == 8
     click(fight, "End turn")
     assert chips(fight, RATCHET) == []
 
@@ -203,8 +211,9 @@ def test_a_test_against_a_foe_takes_real_dice_and_its_modifier_lapses(app, windo
     choose(control(fight, "Against whom"), "Boss")
     write(control(fight, "Modifier to the die"), "-2")
     click(fight, "It takes their Action")
-    click(fight, "Real dice")
+    who_rolls(fight, "The players")
     click(fight, "Roll the test")
-    write(fight.roller.field, "7")
-    assert "− 2 (modifier) = 8, under CHA 9: success" in fight.log.toPlainText()
-    assert (fight.turn.text(), fight.panel.attempt.terms.modifier.value()) == ("Juno Okafor", 0)
+    call(fight, "7")
+    click_log(fight, "tests CHA")
+    assert "− 2 (modifier) = 8, under CHA 9: success" in log(fight)
+    assert (turn(fight), fight.panel.attempt.terms.modifier.value()) == ("Juno Okafor", 0)
