@@ -37,16 +37,24 @@ def characters(*, library: _File | None = None, campaign: str | None = None) -> 
 
 
 def import_file(
-    path: _File, *, library: _File | None = None, campaign: str | None = None, game: str | None = None
+    path: _File,
+    *,
+    library: _File | None = None,
+    campaign: str | None = None,
+    game: str | None = None,
+    replace: bool = False,
 ) -> list[str]:
-    """Imports a file as `rolecall import` does, and returns the ids of the characters added or updated."""
+    """Imports a file as `rolecall import` does, and returns the ids of the characters added or updated.
+
+    A known character is merged, keeping the library's side of a conflict, unless `replace` is set.
+    """
     if game is not None and game not in GAMES:
         raise RolecallError(f"“{game}” is not one of {', '.join(GAMES)}.")
     data = sources.file_bytes(Path(path))
     with _open_library(library) as opened:
         into = campaigns.named_or_new(opened, campaign)
-        plan = importing.plan(opened, [sources.read_source(str(path), data, game, opened, into)], into)
-        return [each.id for each in importing.apply_plan(opened, plan)]
+        source = sources.read_source(str(path), data, game, opened, into)
+        return [each.id for each in importing.import_sources(opened, [source], into, replace)[1]]
 
 
 def _open_library(library: _File | None) -> Library:

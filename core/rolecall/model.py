@@ -1,10 +1,11 @@
 """Campaigns and characters, whatever their game. These structs are stored, so fields only get added."""
 
 import uuid
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct, field
 
+from rolecall.merge.fields import Listed, ListItem, Parts, Tally, Text
 from rolecall.structs import replace
 
 Kind = Literal["pc", "npc", "foe"]
@@ -20,11 +21,11 @@ def new_id() -> str:
     return str(uuid.uuid4())
 
 
-class Counter(Struct, frozen=True):
+class Counter(ListItem, frozen=True):
     """A tally of the user's own, such as credits. `most` is 0 where there is no maximum."""
 
     name: str
-    value: int = 0
+    value: Tally = 0
     most: int = 0
 
 
@@ -35,12 +36,13 @@ class Character(Struct, frozen=True, kw_only=True):
     player: str = ""
     kind: Kind = "pc"
     state: State = "active"
-    tags: tuple[str, ...] = ()
+    tags: Annotated[tuple[str, ...], Listed()] = ()
     portrait_id: str | None = None
-    notes: str = ""
+    notes: Text = ""
+    gm_notes: Text = ""  # they leave the library only in the export of a whole campaign
     counters: tuple[Counter, ...] = ()
-    approved: tuple[str, ...] = ()  # the approval-only entries that the GM has allowed them
-    sheets: dict[str, Any] = {}  # by game id, each of that game's sheet type
+    approved: Annotated[tuple[str, ...], Listed()] = ()  # the approval-only entries that the GM has allowed
+    sheets: Annotated[dict[str, Any], Parts(each=Parts())] = {}  # by game id, each of that game's sheet type
 
     def with_sheet(self, game_id: str, sheet: object) -> "Character":
         return replace(self, sheets=self.sheets | {game_id: sheet})
@@ -71,19 +73,19 @@ class Encounter(Struct, frozen=True, kw_only=True):
     id: str = field(default_factory=new_id)
     name: str
     game: str
-    notes: str = ""
+    notes: Text = ""
     scene: Any = None
-    members: tuple[Member, ...] = ()
+    members: Annotated[tuple[Member, ...], Listed(lambda each: each.character_id or each.name)] = ()
     reminders: tuple[Reminder, ...] = ()
 
 
 class Campaign(Struct, frozen=True, kw_only=True):
     id: str = field(default_factory=new_id)
     name: str
-    games: tuple[str, ...]
-    notes: str = ""
+    games: Annotated[tuple[str, ...], Listed()]
+    notes: Text = ""
     options: dict[str, OptionValue] = {}  # by Option.key; absent means the default
-    packs: tuple[str, ...] = ()  # ids, each laid over those before it
+    packs: Annotated[tuple[str, ...], Listed()] = ()  # ids, each laid over those before it
     access: dict[str, Access] = {}  # by "game/table/name"; absent means as the pack has it
     encounters: tuple[Encounter, ...] = ()
 

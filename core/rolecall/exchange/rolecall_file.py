@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from rolecall.errors import UNREADABLE, RolecallError, error_location
-from rolecall.exchange import pack_file, upgrades
+from rolecall.exchange import lineage, pack_file, upgrades
 from rolecall.exchange.upgrades import FORMAT
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import read_setup, read_step
@@ -26,6 +27,7 @@ from rolecall.structs import replace
 from rolecall.text import one_line
 
 MAX_BYTES = 500_000_000
+MAX_ITEMS = 2_000  # in any one list of a character
 
 _STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
 _HUGE_NUMBER = re.compile(rb"[0-9]{10,}")
@@ -46,7 +48,10 @@ class StoredFight(Struct, frozen=True):
 
 
 class Bundle(Struct, frozen=True, kw_only=True):
-    """`origins` names, by id, the campaigns that characters came from and that are not included."""
+    """`origins` names, by id, the campaigns that characters came from and that are not included.
+
+    `ancestry` says which versions the records descend from, under the key of each of their parts.
+    """
 
     rolecall: int = FORMAT
     origins: dict[str, str] = {}
@@ -55,6 +60,7 @@ class Bundle(Struct, frozen=True, kw_only=True):
     characters: tuple[Character, ...] = ()
     portraits: dict[str, Portrait] = {}
     fights: tuple[StoredFight, ...] = ()
+    ancestry: dict[str, lineage.Lineage] = {}
 
 
 class _Header(Struct):
@@ -69,6 +75,28 @@ def with_struct_sheets(character: Character) -> Character:
     return replace(character, sheets=sheets)
 
 
+@cache
+def _typed_decoder() -> msgspec.json.Decoder[Any]:
+    """Returns a decoder of a character and their sheets in one pass."""
+    sheets = msgspec.defstruct("Sheets", _sheet_fields(), forbid_unknown_fields=True)
+    return msgspec.json.Decoder(
+        msgspec.defstruct("Typed", [("sheets", sheets)], bases=(Character,), frozen=True, kw_only=True)
+    )
+
+
+def _sheet_fields() -> list[tuple[str, Any, Any]]:
+    return [
+        (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
+        for game in GAMES.values()
+    ]
+
+
+def check_readable(character_json: str) -> None:
+    """Raises one of UNREADABLE if a character's JSON could not be read."""
+    if not any(msgspec.structs.astuple(_typed_decoder().decode(character_json).sheets)):
+        raise ValueError("no sheet")
+
+
 def write_bundle(bundle: Bundle) -> bytes:
     return msgspec.json.encode(bundle) + b"\n"
 
@@ -80,7 +108,7 @@ def read_bundle(name: str, text: str) -> Bundle:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
         bundle = msgspec.json.decode(text if version == FORMAT else _upgraded(text, version), type=Bundle)
         for campaign in bundle.campaigns:
-            _check_campaign(campaign)
+            check_campaign(campaign)
         if len({each.id for each in bundle.characters}) < len(bundle.characters):
             raise RolecallError("Two characters have the same id.")
         for key, portrait in bundle.portraits.items():
@@ -92,7 +120,9 @@ def read_bundle(name: str, text: str) -> Bundle:
             _check_fight(fight)
         seen: set[tuple[type, bytes]] = set()
         characters = tuple(_checked(each, bundle, seen) for each in watched(bundle.characters))
-        return replace(bundle, packs=tuple(map(_checked_pack, bundle.packs)), characters=characters)
+        ancestry = lineage.verified(bundle.ancestry, (*bundle.campaigns, *bundle.packs, *bundle.characters))
+        packs = tuple(map(_checked_pack, bundle.packs))
+        return replace(bundle, packs=packs, characters=characters, ancestry=ancestry)
 
 
 def _upgraded(text: str, version: int) -> bytes:
@@ -122,7 +152,8 @@ def _check_games(games: Any) -> None:
         raise RolecallError(f"This version of Rolecall has no game called “{min(unknown)}”.")
 
 
-def _check_campaign(campaign: Campaign) -> None:
+def check_campaign(campaign: Campaign) -> None:
+    """Raises RolecallError if the campaign names a game or a house rule that can't be used."""
     with _blamed(f"Campaign “{campaign.name}”"):
         _check_games(campaign.games)
         for game in GAMES.values():
@@ -143,13 +174,14 @@ def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]
         _check_games(character.sheets)
         if not one_line(character.name):
             raise RolecallError("A character needs a name.")
-        if huge := _HUGE_NUMBER.search(
-            _STRING.sub(b"", msgspec.json.encode((character.sheets, character.counters)))
-        ):
+        figures = msgspec.json.encode((character.sheets, character.counters))
+        if _HUGE_NUMBER.search(figures) and (huge := _HUGE_NUMBER.search(_STRING.sub(b"", figures))):
             raise RolecallError(f"{huge[0][:20].decode()} is past the limit of 999,999,999.")
         if character.portrait_id and character.portrait_id not in bundle.portraits:
             raise RolecallError("Their portrait is not in the file.")
         character = with_struct_sheets(character)
+        if len(figures) > MAX_ITEMS or len(character.tags) > MAX_ITEMS:
+            _check_lengths(character)
         for game_id, sheet in character.sheets.items():
             for entry in entries_in(sheet):
                 _check_entry(game_id, entry, seen)
@@ -157,6 +189,13 @@ def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]
             if tidy != sheet:
                 GAMES[game_id].describe(sheet)
         return character
+
+
+def _check_lengths(character: Character) -> None:
+    for struct in (character, *character.sheets.values()):
+        for name, value in msgspec.structs.asdict(struct).items():
+            if isinstance(value, tuple | dict) and len(value) > MAX_ITEMS:
+                raise RolecallError(f"Their list of {name} is past the limit of {MAX_ITEMS:,} items.")
 
 
 def _check_entry(game_id: str, entry: Entry, seen: set[tuple[type, bytes]]) -> None:
@@ -184,13 +223,9 @@ def _check_fight(fight: StoredFight) -> None:
 
 def json_schema() -> dict[str, Any]:
     """Returns the published schema, in which each game's sheet and pack content are spelled out."""
-    sheets = [
-        (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
-        for game in GAMES.values()
-    ]
     contents = [game.content_type for game in GAMES.values()]
     (root, by_game, *kinds), components = msgspec.json.schema_components(
-        [Bundle, msgspec.defstruct("Sheets", sheets), *contents]
+        [Bundle, msgspec.defstruct("Sheets", _sheet_fields()), *contents]
     )
     for described in components["Sheets"]["properties"].values():
         described.pop("default", None)

@@ -1,46 +1,59 @@
 """Campaigns: reading them, and one function for each thing that a user does to one."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.gamekit.house_rules import rules_for
 from rolecall.games.registry import GAMES
 from rolecall.library import packs
 from rolecall.library.library import Library
-from rolecall.library.storage.errors import Damaged
 from rolecall.library.storage.tables import campaigns
-from rolecall.library.storage.transaction import Transaction, encode, now
-from rolecall.model import Campaign, Character
+from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
+from rolecall.model import Campaign, Character, Encounter
 from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
 from rolecall.text import fold, natural_sort_key, one_line, printable, unused_name
 
 
+class UnreadableCampaign(RolecallError):
+    """One campaign's record is damaged. The rest of the library can still be used."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The campaign “{name}” can't be read. Its history or a backup may hold it.")
+
+
 def list_all(library: Library) -> list[Campaign]:
-    """Returns the campaigns that are not in the trash, sorted by name."""
+    """Returns the campaigns outside the trash, by name. An unreadable one is left out, with a warning."""
     with library.read() as connection:
         stored = connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
-    found = []
+    found, unreadable = [], {}
     for row in sorted(stored, key=lambda row: natural_sort_key(row.name)):
         try:
-            found.append(_decode(row.data))
-        except UNREADABLE as error:
-            raise Damaged(f"The campaign “{row.name}” can't be read. A backup may hold it.") from error
+            found.append(_decode(row))
+        except UnreadableCampaign as error:
+            unreadable[row.id] = row.name
+            if row.id not in library.unreadable_campaigns:
+                library.warn(str(error))
+    library.unreadable_campaigns = unreadable
     return found
 
 
 def get(library: Library, campaign_id: str) -> Campaign:
     """Returns the campaign, even from the trash, or raises RolecallError if it is gone."""
     with library.read() as connection:
-        return _decode(connection.scalar(select(campaigns.c.data).where(campaigns.c.id == campaign_id)))
+        return _decode(connection.execute(select(campaigns).filter_by(id=campaign_id)).first())
 
 
 def named(library: Library, name: str) -> Campaign | None:
     """Returns the campaign of that name, ignoring case and accents, or None."""
-    return next((campaign for campaign in list_all(library) if fold(campaign.name) == fold(name)), None)
+    found = next((campaign for campaign in list_all(library) if fold(campaign.name) == fold(name)), None)
+    if found is None and fold(name) in map(fold, library.unreadable_campaigns.values()):
+        raise UnreadableCampaign(one_line(name))
+    return found
 
 
 def named_or_new(library: Library, name: str | None) -> Campaign | None:
@@ -81,7 +94,7 @@ def edit(
     """Applies `change` to the campaign as it is now stored. `Library.write` explains `burst`."""
     with library.write(label, burst) as write:
         before = load(write, campaign_id)
-        if (after := _tidy(change(before))) != before:
+        if (after := tidied(change(before))) != before:
             put(write, after)
 
 
@@ -93,19 +106,23 @@ def delete(library: Library, campaign: Campaign) -> None:
 
 def load(write: Transaction, campaign_id: str) -> Campaign:
     """Does the same as `get`, inside a transaction."""
-    return _decode(write.connection.scalar(select(campaigns.c.data).where(campaigns.c.id == campaign_id)))
+    return _decode(write.connection.execute(select(campaigns).filter_by(id=campaign_id)).first())
 
 
 def put(write: Transaction, campaign: Campaign) -> Campaign:
     """Validates and stores the campaign, out of the trash, and returns it as stored."""
-    campaign = _tidy(campaign)
+    campaign = tidied(campaign)
     if not campaign.name:
         raise RolecallError("A campaign needs a name.")
     if not campaign.games:
         raise RolecallError("A campaign plays at least one game.")
     if fold(campaign.name) in _other_names(write, campaign.id):
         raise RolecallError(f"There is already a campaign called {campaign.name}.")
-    row = {"id": campaign.id, "name": campaign.name, "data": encode(campaign), "trashed_at": None}
+    stored = write.connection.scalar(select(campaigns.c.data).filter_by(id=campaign.id)) or ""
+    for encounter in campaign.encounters:
+        if encode(encounter) not in stored:
+            _check_encounter(encounter)
+    row = {"id": campaign.id, "name": campaign.name, "data": readable_json(campaign), "trashed_at": None}
     write.put(campaigns.c.id, [campaign.id], [row])
     return campaign
 
@@ -116,23 +133,19 @@ def existing_or_new(write: Transaction, campaign: Campaign) -> Campaign:
     In that case it returns the stored one.
     """
     live = write.connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
-    namesakes = [row.data for row in live if fold(row.name) == fold(campaign.name)]
+    namesakes = [row for row in live if fold(row.name) == fold(campaign.name)]
     return campaign if not namesakes or any(row.id == campaign.id for row in live) else _decode(namesakes[0])
 
 
-def ensure_stored_for(
-    write: Transaction, campaign: Campaign, arrivals: Sequence[Character], replacing: bool = False
-) -> None:
+def ensure_stored_for(write: Transaction, campaign: Campaign, arrivals: Sequence[Character]) -> None:
     """Makes sure that the campaign is stored, and plays every game that the arrivals have a sheet for.
 
-    A stored campaign keeps its other settings, unless `replacing` is set.
+    A stored campaign keeps its other settings, and comes out of the trash.
     """
-    query = select(campaigns.c.data).where(campaigns.c.id == campaign.id, campaigns.c.trashed_at.is_(None))
-    stored = write.connection.scalar(query)
-    old = _decode(stored) if stored else None
-    campaign = campaign if replacing or old is None else old
+    row = write.connection.execute(select(campaigns).filter_by(id=campaign.id)).first()
+    campaign = _decode(row) if row else campaign
     games = tuple(dict.fromkeys([*campaign.games, *(game for each in arrivals for game in each.sheets)]))
-    if replace(campaign, games=games) != old:
+    if row is None or row.trashed_at or games != campaign.games:
         put_renamed(write, replace(campaign, games=games))
 
 
@@ -141,7 +154,8 @@ def put_renamed(write: Transaction, campaign: Campaign) -> Campaign:
     return put(write, replace(campaign, name=unused_name(campaign.name, _other_names(write, campaign.id))))
 
 
-def _tidy(campaign: Campaign) -> Campaign:
+def tidied(campaign: Campaign) -> Campaign:
+    """Returns the campaign as it would be stored, with its text cleaned."""
     return replace(campaign, name=one_line(campaign.name), notes=printable(campaign.notes))
 
 
@@ -150,7 +164,34 @@ def _other_names(write: Transaction, campaign_id: str) -> set[str]:
     return set(map(fold, write.connection.scalars(query)))
 
 
-def _decode(data: str | None) -> Campaign:
-    if data is None:
+def from_plain(plain: Any) -> Campaign:
+    """Builds a campaign from plain JSON values. It raises one of UNREADABLE if the campaign can't be used."""
+    campaign = msgspec.convert(plain, Campaign)
+    for game_id in campaign.games:
+        for milestone in GAMES[game_id].milestones:
+            milestone.number(campaign)
+    return campaign
+
+
+def readable_json(campaign: Campaign) -> str:
+    """Returns the campaign as JSON for storing, or raises RolecallError if it could not be read back."""
+    with reading_back(campaign.name):
+        from_plain(msgspec.json.decode(data := encode(campaign)))
+    return data
+
+
+def _check_encounter(encounter: Encounter) -> None:
+    if game := GAMES.get(encounter.game):
+        with reading_back(encounter.name):
+            for member in encounter.members:
+                if not member.character_id:
+                    msgspec.json.decode(encode(member.sheet), type=game.sheet_type)
+
+
+def _decode(row: Row[Any] | None) -> Campaign:
+    if row is None:
         raise RolecallError("That campaign is no longer in the library.")
-    return msgspec.json.decode(data, type=Campaign)
+    try:
+        return from_plain(msgspec.json.decode(row.data))
+    except UNREADABLE as error:
+        raise UnreadableCampaign(row.name) from error

@@ -1,21 +1,20 @@
 """Characters: reading them, and one function for each thing that a user does to them."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, select
-from sqlalchemy.dialects.sqlite import insert
 
 from rolecall.errors import UNREADABLE, RolecallError
-from rolecall.exchange.rolecall_file import with_struct_sheets
+from rolecall.exchange.rolecall_file import check_readable, with_struct_sheets
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.library import Library
+from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage.roster_rows import row_for
 from rolecall.library.storage.tables import characters, portraits
-from rolecall.library.storage.transaction import Transaction, batches, encode, now
+from rolecall.library.storage.transaction import Transaction, batches, encode, now, reading_back
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.progress import watched
 from rolecall.structs import replace
@@ -145,17 +144,7 @@ def put(
     """
     old = {character.id: character for character in before}
     new = [each if skip_tidying else tidied(old.get(each.id), each) for each in new]
-    rows = {
-        character.id: {
-            "id": character.id,
-            "campaign_id": character.campaign_id,
-            "name": character.name,
-            "listing": encode(row_for(character)),
-            "data": encode(character),
-        }
-        for character in watched(new)
-        if character != old.get(character.id)
-    }
+    rows = {character.id: _row(character) for character in watched(new) if character != old.get(character.id)}
     added = [key for key in rows if key not in old]
     write.put(characters.c.id, added, [rows[key] for key in added])
     write.touch(characters.c.id, rows)
@@ -164,15 +153,27 @@ def put(
     return new
 
 
-def put_portrait(write: Transaction, picture: Portrait) -> str:
-    """Stores a portrait and returns its id, which is a hash of the image.
+def readable_json(character: Character) -> str:
+    """Returns the character as JSON for storing, or raises RolecallError if it could not be read back."""
+    with reading_back(character.name):
+        check_readable(data := encode(character))
+    return data
 
-    Portraits are never removed, so undo and old fights can still refer to them.
-    """
-    portrait_id = hashlib.sha256(picture.image).hexdigest()
-    row = {"id": portrait_id, "image": picture.image, "thumbnail": picture.thumbnail}
-    write.connection.execute(insert(portraits).on_conflict_do_nothing(), row)
-    return portrait_id
+
+def _row(character: Character) -> dict[str, str]:
+    data = readable_json(character)
+    return {
+        "id": character.id,
+        "campaign_id": character.campaign_id,
+        "name": character.name,
+        "listing": encode(row_for(character)),
+        "data": data,
+    }
+
+
+def put_portrait(write: Transaction, picture: Portrait) -> str:
+    """Stores a portrait and returns its id. Undo leaves it, and closing the library prunes it if unused."""
+    return portrait_store.put(write.connection, picture)
 
 
 def tidied(before: Character | None, character: Character) -> Character:
@@ -183,12 +184,14 @@ def tidied(before: Character | None, character: Character) -> Character:
         name=one_line(character.name),
         player=one_line(character.player),
         notes=printable(character.notes),
+        gm_notes=printable(character.gm_notes),
         tags=tuple(tags[key] for key in sorted(tags)),
     )
     if not character.name:
         raise RolecallError("A character needs a name.")
-    for game_id in character.sheets:
-        character = GAMES[game_id].reconcile(before, character)
+    with reading_back(character.name):
+        for game_id in character.sheets:
+            character = GAMES[game_id].reconcile(before, character)
     return character
 
 

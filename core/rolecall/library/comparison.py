@@ -1,8 +1,12 @@
-"""How two versions of a character differ."""
+"""How two versions of a character, campaign or pack differ."""
 
 from rolecall.gamekit.game import compare
+from rolecall.gamekit.house_rules import ODDS
 from rolecall.games.registry import GAMES
-from rolecall.model import KINDS, STATES, Character, Section
+from rolecall.model import KINDS, STATES, Campaign, Character, Encounter, Section
+from rolecall.packs.layers import Pack
+from rolecall.structs import differences
+from rolecall.text import counted, listed
 
 
 def character_changes(old: Character, new: Character) -> list[str]:
@@ -16,11 +20,79 @@ def character_changes(old: Character, new: Character) -> list[str]:
             lines += game.changes(before, after) or [f"Details of the {game.title} sheet differ"]
     if old.portrait_id != new.portrait_id:
         lines.append("The portrait differs" if new.portrait_id else "Loses the portrait")
-    if old.notes != new.notes:
-        was, now = old.notes.splitlines(), new.notes.splitlines()
-        edits = [f"Notes lose: {line}" for line in was if line not in now]
-        lines += edits + [f"Notes gain: {line}" for line in now if line not in was] or ["The notes differ"]
+    lines += _text_changes("Notes", old.notes, new.notes)
+    return lines + _text_changes("GM's notes", old.gm_notes, new.gm_notes)
+
+
+def campaign_changes(old: Campaign, new: Campaign) -> list[str]:
+    """Returns a line for each difference between two versions of a campaign."""
+    lines = compare(_settings(old, new), _settings(new, old))
+    if gained := len(set(new.packs) - set(old.packs)):
+        lines.append(f"Uses {counted(gained, 'more pack')}")
+    if lost := len(set(old.packs) - set(new.packs)):
+        lines.append(f"Stops using {counted(lost, 'pack')}")
+    if old.packs != new.packs and not (gained or lost):
+        lines.append("The packs are in another order")
+    was, now = ({each.id: each for each in campaign.encounters} for campaign in (old, new))
+    for key, encounter in (was | now).items():
+        if key in was and key in now:
+            lines += [f"{encounter.name}: {line}" for line in _encounter_changes(was[key], encounter)]
+        else:
+            lines.append(f"{'Gains' if key in now else 'Loses'} the encounter {encounter.name}")
+    return lines + _text_changes("Notes", old.notes, new.notes)
+
+
+def pack_changes(old: Pack, new: Pack) -> list[str]:
+    """Returns a line for each difference between two versions of a pack."""
+    lines = [f"Name: {old.name} → {new.name}"] if old.name != new.name else []
+    if old.replaces != new.replaces:
+        lines.append(f"Replaces the shipped {listed(new.replaces)}" if new.replaces else "Replaces no table")
+    for table in differences(old.content, new.content) if old.game == new.game else ():
+        was, now = ({each.name: each for each in pack.entries(table)} for pack in (old, new))
+        for name, entry in (was | now).items():
+            if name not in was or name not in now:
+                lines.append(f"{'Gains' if name in now else 'Loses'} {name} ({table})")
+            elif fields := differences(was[name], entry):
+                lines.append(f"{name} ({table}): new {listed(each.replace('_', ' ') for each in fields)}")
     return lines
+
+
+def _text_changes(title: str, old: str, new: str) -> list[str]:
+    if old == new:
+        return []
+    was, now = (dict.fromkeys(filter(str.strip, text.splitlines())) for text in (old, new))
+    lost = [f"{title} lose: {line}" for line in was if line not in now]
+    return lost + [f"{title} gain: {line}" for line in now if line not in was] or [f"{title}: new layout"]
+
+
+def _settings(campaign: Campaign, other: Campaign) -> list[Section]:
+    """Describes a campaign's rules. It mentions each option and entry that either campaign sets."""
+    lines = [("Name", campaign.name), ("Games", "; ".join(GAMES[key].title for key in campaign.games))]
+    options = {each.key: each for each in (ODDS, *(o for game in GAMES.values() for o in game.options))}
+    counts = {each.key: each.title for game in GAMES.values() for each in game.milestones}
+    for key in sorted(campaign.options | other.options):
+        value = campaign.options.get(key)
+        if option := options.get(key):
+            words = "the default" if value is None else option.choices.get(str(value), str(value))
+            lines.append((option.title, words))
+        else:
+            lines.append((counts.get(key, key), str(value or 1)))
+    for key in sorted(campaign.access | other.access):
+        lines.append((key.split("/", 2)[-1], campaign.access.get(key, "as the pack has it")))
+    return [Section("", tuple(lines))]
+
+
+def _encounter_changes(old: Encounter, new: Encounter) -> list[str]:
+    def outline(encounter: Encounter) -> list[Section]:
+        members = (
+            (each.name, f"×{each.count}, {each.side}" + (f", in round {each.round}" if each.round else ""))
+            for each in encounter.members
+        )
+        reminders = ((f"the reminder “{each.text}”", f"round {each.round}") for each in encounter.reminders)
+        return [Section("", (("Name", encounter.name),)), Section("Members", (*members, *reminders))]
+
+    lines = compare(outline(old), outline(new)) + _text_changes("Notes", old.notes, new.notes)
+    return lines or ["Its scene or sheets differ"] * (old != new)
 
 
 def _outline(character: Character) -> list[Section]:

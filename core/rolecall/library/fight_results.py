@@ -1,5 +1,7 @@
 """What ending a fight does to the roster."""
 
+from typing import Any
+
 from msgspec import Struct
 from sqlalchemy import Connection
 
@@ -8,7 +10,8 @@ from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import Step
 from rolecall.gamekit.game import AnyGame
 from rolecall.library import characters
-from rolecall.merge import merge
+from rolecall.library.merge_wording import worded
+from rolecall.merge import fight_merge, merge
 from rolecall.model import Character
 from rolecall.structs import replace
 from rolecall.text import fold
@@ -33,16 +36,32 @@ def consequences(
         combatant, sheet = ended[before.id], before.sheets.get(game.id)
         if sheet is None:
             continue
-        after = before.with_sheet(game.id, merge(joined[combatant.id].sheet, combatant.sheet, sheet))
+        versions = joined[combatant.id].sheet, combatant.sheet, sheet
+        after = before.with_sheet(game.id, merge(*versions))
         after = game.reconcile(before, _meet_fate(after, combatant.fate, fight_name))
         changes = game.changes(sheet, after.sheets[game.id])
         if after.state != before.state:
             changes.append(f"Is marked {after.state}")
         if after.notes != before.notes:
             changes.append(f"Notes gain: {after.notes.splitlines()[-1]}")
-        if after != before:
+        changes += _conflicts(game, *versions)
+        if changes or after != before:
             found.append(Consequence(before, after, changes or ["Sheet edited"]))
     return found
+
+
+def _conflicts(game: AnyGame, start: Any, end: Any, now: Any) -> list[str]:
+    """Returns a sentence for each thing that both the fight and the roster changed, if it does not add up."""
+
+    def differences(old: Any, new: Any) -> list[str]:
+        return game.changes(game.tidy(old), game.tidy(new))
+
+    run = fight_merge(start, end, now).run
+    return [
+        worded(each, run, differences).as_conflict("the roster's", "the fight's")
+        for each in run().conflicts
+        if each.kind != "tally"
+    ]
 
 
 def _meet_fate(character: Character, fate: str, fight_name: str) -> Character:

@@ -4,11 +4,13 @@ from msgspec import Struct
 from sqlalchemy import select
 
 from rolecall.errors import RolecallError
-from rolecall.fight.steps import Setup
+from rolecall.fight.steps import Setup, read_setup
+from rolecall.games.registry import GAMES
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import fight_steps, fights
-from rolecall.library.storage.transaction import encode, now
+from rolecall.library.storage.transaction import encode, now, reading_back
 from rolecall.model import new_id
+from rolecall.packs.rules import Rules
 from rolecall.text import one_line
 
 
@@ -42,6 +44,8 @@ def get(library: Library, fight_id: str) -> FightRow | None:
 
 def start(library: Library, campaign_id: str, game_id: str, name: str, setup: Setup) -> FightRow:
     row = FightRow(new_id(), campaign_id, game_id, one_line(name) or "A fight", now(), None)
+    with reading_back(row.name):
+        read_setup(GAMES[game_id].combat(Rules(GAMES[game_id].shipped)), encode(setup))
     with library.write(f"Start {row.name}") as write:
         values = {field: getattr(row, field) for field in row.__struct_fields__}
         write.put(fights.c.id, [row.id], [values | {"setup": encode(setup)}])

@@ -9,6 +9,8 @@ from rolecall.packs.rules import AnyRules
 from rolecall.packs.shipped import random_name
 from rolecall.text import fold, unused_name_among
 
+MAX_COUNT = 100_000
+
 
 def generate(
     campaign_id: str,

@@ -1,49 +1,78 @@
-"""A character's earlier versions. `Transaction.keep_versions` stores them."""
+"""The earlier versions of characters and campaigns. `Transaction.keep_versions` stores them."""
 
 from msgspec import Struct
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from rolecall.errors import RolecallError
 from rolecall.library import campaigns, characters
 from rolecall.library.library import Library
+from rolecall.library.records import CAMPAIGN, CHARACTER
 from rolecall.library.storage import tables
 from rolecall.library.storage.tables import versions
-from rolecall.model import Character
+from rolecall.library.storage.transaction import Transaction
+from rolecall.model import Campaign, Character
 from rolecall.structs import replace
+
+_KINDS = {kind.name: kind for kind in (CHARACTER, CAMPAIGN)}
 
 
 class Version(Struct, frozen=True):
-    """Identifies an earlier version of a character. `replaced_by` is the label of the write that ended it."""
+    """Identifies an earlier version of a record. `replaced_by` is the label of the write that ended it."""
 
-    character_id: str
+    record_id: str
     number: int
     replaced_at: str
     replaced_by: str
+    kind: str
 
 
-def list_all(library: Library, character_id: str) -> list[Version]:
-    """Returns the character's earlier versions, newest first."""
+def list_all(library: Library, record_id: str) -> list[Version]:
+    """Returns the earlier versions of a character or campaign, newest first."""
     query = select(*(versions.c[name] for name in Version.__struct_fields__))
-    query = query.where(versions.c.character_id == character_id).order_by(versions.c.number.desc())
+    query = query.where(versions.c.record_id == record_id).order_by(versions.c.number.desc())
     with library.read() as connection:
         return [Version(*row) for row in connection.execute(query)]
 
 
-def get(library: Library, version: Version) -> Character | None:
-    """Returns the character as they were in that version, or None if it can't be read."""
-    query = select(versions.c.data).filter_by(character_id=version.character_id, number=version.number)
+def records(connection: Connection, kind: str, record_id: str) -> list[str]:
+    """Returns the JSON of every earlier version of a record, oldest first."""
+    query = select(versions.c.data).filter_by(record_id=record_id, kind=kind).order_by(versions.c.number)
+    return list(connection.scalars(query))
+
+
+def get(library: Library, version: Version) -> Character | Campaign | None:
+    """Returns the record as it was in that version, or None if it can't be read."""
+    query = select(versions.c.data).filter_by(record_id=version.record_id, number=version.number)
     with library.read() as connection:
-        return characters.decoded(connection.scalar(query) or "")
+        found: Character | Campaign | None = _KINDS[version.kind].decoded(connection.scalar(query) or "")
+    return found
+
+
+def present(library: Library, version: Version) -> Character | Campaign | None:
+    """Returns the record that the version belongs to as it is now, or None if it can't be read."""
+    kind = _KINDS[version.kind]
+    with library.read() as connection:
+        data = connection.scalar(select(kind.table.c.data).filter_by(id=version.record_id))
+    found: Character | Campaign | None = kind.decoded(data or "")
+    return found
 
 
 def restore(library: Library, version: Version) -> None:
-    """Restores an earlier version, keeping the current campaign. The replaced version joins the history."""
+    """Restores an earlier version. The version that it replaces joins the history."""
     if (old := get(library, version)) is None:
         raise RolecallError("That version can't be read.")
     with library.write(f"Restore an earlier version of {old.name}") as write:
-        campaign_id = write.connection.scalar(select(tables.characters.c.campaign_id).filter_by(id=old.id))
-        if campaign_id is None:
-            raise RolecallError("That character is no longer in the library.")
-        campaigns.ensure_stored_for(write, campaigns.load(write, campaign_id), [old])
-        current = characters.load(write.connection, [old.id], trashed_too=True)
-        characters.put(write, [replace(old, campaign_id=campaign_id)], current, skip_tidying=True)
+        if isinstance(old, Campaign):
+            campaigns.put_renamed(write, old)
+        else:
+            _restore_character(write, old)
+
+
+def _restore_character(write: Transaction, old: Character) -> None:
+    """The character stays in the campaign that they are in now."""
+    campaign_id = write.connection.scalar(select(tables.characters.c.campaign_id).filter_by(id=old.id))
+    if campaign_id is None:
+        raise RolecallError("That character is no longer in the library.")
+    campaigns.ensure_stored_for(write, campaigns.load(write, campaign_id), [old])
+    current = characters.load(write.connection, [old.id], trashed_too=True)
+    characters.put(write, [replace(old, campaign_id=campaign_id)], current, skip_tidying=True)

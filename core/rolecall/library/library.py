@@ -46,7 +46,9 @@ class Library:
         self.database = Database(path)
         self.listeners: list[Callable[[Changes], None]] = []
         self.unreadable: dict[str, str] = {}  # the names of characters that can't be read, by id
+        self.unreadable_campaigns: dict[str, str] = {}  # likewise, as `campaigns.list_all` last found them
         self.warn: Callable[[str], object] = logging.getLogger("rolecall").warning
+        self._warnings: set[str] = set()
         self._undo: list[_UndoStep] = []
         self._redo: list[_UndoStep] = []
         self._unannounced: Changes = {}  # changes that the listeners have not been told of yet
@@ -84,7 +86,11 @@ class Library:
                 return
             last = self._undo[-1] if self._undo and not self._redo and burst is not None else None
             continued = last if last and last.burst is burst and not last.stale else None
-            write.keep_versions(continued.keys(characters.c.id) if continued else set())
+            write.keep_versions(
+                {s.column.table.name: continued.keys(s.column) for s in continued.snapshots}
+                if continued
+                else {}
+            )
             change_log.record(connection, self._last_operation + 1, write.changes)
         self._last_operation += 1
         if continued:
@@ -120,6 +126,12 @@ class Library:
             self._catch_up(connection)
         if self._unannounced:
             self._announce({})
+
+    def warn_once(self, words: str) -> None:
+        """Warns the user, unless they have had this warning already."""
+        if words not in self._warnings:
+            self._warnings.add(words)
+            self.warn(words)
 
     def mark_unreadable(self, character_id: str, name: str) -> None:
         """Records that a character can't be read, and warns the user once."""
@@ -167,7 +179,7 @@ class Library:
                 write = Transaction(connection, f"{verb}: {step.label}")
                 for snapshot in step.snapshots:
                     write.put(snapshot.column, snapshot.keys, snapshot.rows)
-                write.keep_versions(set(), is_undo_or_redo=True)
+                write.keep_versions({}, is_undo_or_redo=True)
                 change_log.record(connection, self._last_operation + 1, write.changes)
         except Conflict as error:
             source.pop()  # otherwise it would block every earlier step

@@ -1,45 +1,58 @@
 """The user's rule packs. No operation here changes a character."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Executable, select
 
-from rolecall.errors import RolecallError
+from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.pack_file import from_plain, validated
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import packs
-from rolecall.library.storage.transaction import Transaction, encode, now
+from rolecall.library.storage.transaction import Transaction, as_stored, encode, now, reading_back
 from rolecall.packs.layers import Pack
 from rolecall.text import natural_sort_key
 
-_LIVE = select(packs.c.data).where(packs.c.trashed_at.is_(None))
+_LIVE = select(packs.c.name, packs.c.data).where(packs.c.trashed_at.is_(None))
 
 
 @lru_cache(maxsize=64)
-def _decode(data: str) -> Pack:
-    return from_plain(msgspec.json.decode(data))
+def _decode(data: str) -> Pack | None:
+    """Returns the pack in stored JSON, or None if it can't be read."""
+    try:
+        return from_plain(msgspec.json.decode(data))
+    except (RolecallError, *UNREADABLE):
+        return None
 
 
 def list_all(library: Library) -> list[Pack]:
-    """Returns the packs that are not in the trash, sorted by name."""
+    """Returns the packs that are not in the trash, by name. An unreadable one is left out, with a warning."""
     with library.read() as connection:
-        return sorted(map(_decode, connection.scalars(_LIVE)), key=lambda pack: natural_sort_key(pack.name))
+        return sorted(_read(library, connection, _LIVE), key=lambda pack: natural_sort_key(pack.name))
 
 
 def load(connection: Connection, ids: Sequence[str]) -> list[Pack]:
-    """Returns the packs in the order of `ids`, leaving out any that were deleted."""
-    found = map(_decode, connection.scalars(_LIVE.where(packs.c.id.in_(ids))))
-    return sorted(found, key=lambda pack: ids.index(pack.id))
+    """Returns the packs in the order of `ids`, leaving out any that were deleted or can't be read."""
+    found = (_decode(row.data) for row in connection.execute(_LIVE.where(packs.c.id.in_(ids))))
+    return sorted(filter(None, found), key=lambda pack: ids.index(pack.id))
+
+
+def _read(library: Library, connection: Connection, query: Executable) -> Iterator[Pack]:
+    for row in connection.execute(query):
+        if pack := _decode(row.data):
+            yield pack
+        else:
+            library.warn_once(f"The pack “{row.name}” can't be read, and is left out. A backup may hold it.")
 
 
 def get_many(library: Library, ids: Sequence[str]) -> list[Pack]:
-    """Does the same as `load`, in a transaction of its own."""
+    """Does the same as `load`, in a transaction of its own, and warns of any that can't be read."""
     if not ids:
         return []
     with library.read() as connection:
-        return load(connection, ids)
+        found = _read(library, connection, _LIVE.where(packs.c.id.in_(ids)))
+        return sorted(found, key=lambda pack: ids.index(pack.id))
 
 
 def edit(library: Library, pack_id: str, label: str, change: Callable[[Pack], Pack]) -> None:
@@ -58,6 +71,7 @@ def delete(library: Library, pack: Pack) -> None:
 
 def put(write: Transaction, pack: Pack) -> None:
     """Validates the pack, and stores it if it has changed."""
-    pack = validated(pack)
+    with reading_back(pack.name):
+        from_plain(as_stored(pack := validated(pack)))
     if load(write.connection, [pack.id]) != [pack]:
         write.put(packs.c.id, [pack.id], [{"id": pack.id, "name": pack.name, "data": encode(pack)}])

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from rolecall.library import campaigns
 from rolecall.library.library import Library
-from rolecall.library.storage import tables
+from rolecall.library.storage import ancestors, tables
 
 _TABLES = {
     "campaign": tables.campaigns,
@@ -56,16 +56,14 @@ def empty(library: Library) -> None:
     """Deletes everything in the trash for good, though this can be undone until the library is closed."""
     with library.write("Empty the trash") as write:
         trashed_campaigns = select(tables.campaigns.c.id).where(tables.campaigns.c.trashed_at.is_not(None))
-        for table in (tables.fights, tables.characters):
-            to_delete = select(table.c.id).where(
-                table.c.trashed_at.is_not(None) | table.c.campaign_id.in_(trashed_campaigns)
-            )
-            ids = write.connection.scalars(to_delete).all()
-            if table is tables.fights:
+        for kind in ("fight", "character", "pack", "campaign"):
+            table = _TABLES[kind]
+            doomed = table.c.trashed_at.is_not(None)
+            in_doomed_campaign = table.c.get("campaign_id", table.c.id).in_(trashed_campaigns)
+            ids = write.connection.scalars(select(table.c.id).where(doomed | in_doomed_campaign)).all()
+            if kind == "fight":
                 write.put(tables.fight_steps.c.fight_id, ids, [])
             else:
-                write.put(tables.versions.c.character_id, ids, [])
+                write.put(tables.versions.c.record_id, ids, [])
+                ancestors.erase(write, kind, ids)
             write.put(table.c.id, ids, [])
-        trashed_packs = select(tables.packs.c.id).where(tables.packs.c.trashed_at.is_not(None))
-        write.put(tables.packs.c.id, write.connection.scalars(trashed_packs).all(), [])
-        write.put(tables.campaigns.c.id, write.connection.scalars(trashed_campaigns).all(), [])

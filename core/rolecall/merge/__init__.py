@@ -1,56 +1,33 @@
-"""Carries a fight's changes onto a sheet that may have been edited while the fight ran."""
+"""The one merge, of two versions with a common ancestor. Imports, fights and waiting edits all use it."""
 
 from typing import Any
 
-from msgspec import Struct
+from rolecall.merge.changes import Answer, Change
+from rolecall.merge.engine import Merge
 
-from rolecall.structs import differences, with_fields
+
+def fight_merge(start: Any, end: Any, now: Any) -> Merge:
+    """Returns the merge of a fight's changes, from `start` to `end`, into a sheet as it is `now`.
+
+    Tallies add up even where both changed alike, since two fights can each cost three hit points.
+    """
+    return Merge(start, now, end, settle=_fight_wins, add_equal_tallies=True)
+
+
+def edit_merge(before: Any, after: Any, now: Any) -> Merge:
+    """Returns the merge of a user's edit into a record that has changed since they saw it."""
+    return Merge(before, now, after, settle=_edit_wins)
 
 
 def merge(start: Any, end: Any, now: Any) -> Any:
-    """`now`, plus what changed from `start` to `end`. Where both changed a thing, numbers add up."""
-    if end == start:
-        return now
-    if now == start:
-        return end
-    if type(start) is type(end) is type(now):
-        if isinstance(now, Struct):
-            fields = differences(start, end)
-            return with_fields(
-                now, {f: merge(getattr(start, f), v, getattr(now, f)) for f, v in fields.items()}
-            )
-        if type(now) is int:
-            return now + end - start
-        if isinstance(now, dict):
-            return _merge_keyed(start, end, now)
-        if isinstance(now, tuple):
-            keyed = _by_name(start)
-            return tuple(_merge_keyed(keyed, _renamed(end, keyed), _renamed(now, keyed)).values())
-    return end
+    """Returns the sheet as it is `now`, with the changes that a fight made from `start` to `end`."""
+    return fight_merge(start, end, now).run().value
 
 
-def _merge_keyed(start: dict[Any, Any], end: dict[Any, Any], now: dict[Any, Any]) -> dict[Any, Any]:
-    merged = {key: item for key, item in now.items() if key in end or key not in start}
-    for key, item in end.items():
-        if key not in start:
-            merged[key] = item
-        elif key in merged:
-            merged[key] = merge(start[key], item, merged[key])
-    return merged
+def _edit_wins(conflict: Change) -> Answer:
+    return "both" if conflict.kind in ("tally", "text") else "theirs"
 
 
-def _renamed(items: tuple[Any, ...], start: dict[Any, Any]) -> dict[Any, Any]:
-    """By name, except that a new name in the very place of one that has gone is the same thing."""
-    keyed = _by_name(items)
-    if len(keyed) != len(start):
-        return keyed
-    pairs = zip(start, keyed.items(), strict=True)
-    return {old if old not in keyed and key not in start else key: item for old, (key, item) in pairs}
-
-
-def _by_name(items: tuple[Any, ...]) -> dict[tuple[Any, int], Any]:
-    keyed: dict[tuple[Any, int], Any] = {}
-    for item in items:
-        name = getattr(item, "name", item)
-        keyed[name, sum(known == name for known, _ in keyed)] = item
-    return keyed
+def _fight_wins(conflict: Change) -> Answer:
+    """A fight never brings back an item that was removed from the roster's sheet meanwhile."""
+    return "mine" if conflict.kind == "item" and not conflict.mine else _edit_wins(conflict)

@@ -5,10 +5,10 @@ One that says nothing is a choice, except that a tuple of `ListItem`s is a list,
 choice under each key.
 """
 
-import secrets
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
@@ -42,7 +42,7 @@ T = TypeVar("T")
 
 def with_new_id(item: T) -> T:
     """Returns a `ListItem` with an id that no other has. Anything else is returned as it is."""
-    return with_fields(item, {"id": secrets.token_hex(6)}) if isinstance(item, ListItem) else item
+    return with_fields(item, {"id": os.urandom(6).hex()}) if isinstance(item, ListItem) else item
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,16 @@ class Prose:
 
 @dataclass(frozen=True)
 class Parts:
-    """The value is a struct or a dict, whose fields or keys merge one by one."""
+    """The value is a struct or a dict, whose fields or keys merge one by one.
+
+    `fields` and `each` give the rule for some or all of those, where they can't declare their own.
+    """
+
+    each: "Rule | None" = None
+    fields: "Mapping[str, Rule] | None" = None
+
+    def of(self, name: str) -> "Rule | None":
+        return (self.fields or {}).get(name, self.each)
 
 
 @dataclass(frozen=True)
@@ -90,11 +99,15 @@ Tally = Annotated[int, Summed()]
 Text = Annotated[str, Prose()]
 
 
-@cache
-def declared(struct_type: type[Struct]) -> dict[str, Rule]:
+_DECLARED: dict[type, dict[str, Rule]] = {}
+
+
+def declared(struct: Struct) -> dict[str, Rule]:
     """Returns the rule for each field of a struct."""
-    hints = get_type_hints(struct_type, include_extras=True)
-    return {name: _rule(hints[name]) for name in struct_type.__struct_fields__}
+    if type(struct) not in _DECLARED:
+        hints = get_type_hints(type(struct), include_extras=True)
+        _DECLARED[type(struct)] = {name: _rule(hints[name]) for name in struct.__struct_fields__}
+    return _DECLARED[type(struct)]
 
 
 def _rule(hint: Any) -> Rule:

@@ -29,6 +29,14 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _how_many(text: str) -> int:
+    from rolecall.library.generation import MAX_COUNT
+
+    if text.isdecimal() and (len(text) > 9 or int(text) > MAX_COUNT):
+        raise argparse.ArgumentTypeError(f"{text[:20]} is past the limit of {MAX_COUNT:,} characters at once")
+    return _count(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     # Abbreviated flags are off: each would be a promise that a later flag could break.
     parser = _Parser(prog="rolecall", description="With no command, opens the window.", allow_abbrev=False)
@@ -49,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
 
     generate = command("generate", "add random, legal, new player characters")
     generate.add_argument("--game", required=True, choices=list(GAMES))
-    generate.add_argument("--count", type=_count, default=1, metavar="N")
+    generate.add_argument("--count", type=_how_many, default=1, metavar="N")
     generate.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same characters")
     generate.add_argument("--campaign", type=printable, metavar="NAME", help="created if absent")
 
@@ -64,6 +72,12 @@ def _parser() -> argparse.ArgumentParser:
     importing.add_argument("files", nargs="+", type=Path, metavar="FILE")
     importing.add_argument("--game", choices=list(GAMES), help="where the input does not show it")
     importing.add_argument("--campaign", type=printable, metavar="NAME", help="created if absent")
+
+    importing.add_argument(
+        "--replace",
+        action="store_true",
+        help="take the file's version of what is already here, without merging",
+    )
 
     export = command("export", "write characters to one file")
     export.add_argument("--format", required=True, choices=list(FORMATS))

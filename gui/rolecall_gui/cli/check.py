@@ -33,6 +33,13 @@ def run(path: Path) -> None:
     print(f"{path} is sound: {', '.join(counts)} and {counted(len(found), 'backup')}.")
 
 
+def open_library(path: Path) -> Library:
+    """Opens the library for a command, which prints its warnings on standard error."""
+    library = Library(path)
+    library.warn = lambda words: print(f"rolecall: {words}", file=sys.stderr)
+    return library
+
+
 def mention_backups(path: Path) -> None:
     """Prints a warning if the library is missing but has backups."""
     if not path.exists() and backups.list_all(path):

@@ -11,13 +11,14 @@ from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
 from rolecall.model import KINDS, Campaign
 from rolecall.text import counted, matches, one_line
+from rolecall_gui.cli.check import open_library
 
 
 def run(path: Path, arguments: Namespace) -> None:
     """Opens the library and runs `generate` or `list`."""
     if arguments.command == "list" and arguments.campaign is not None and not path.exists():
         raise campaigns.not_found_error(arguments.campaign)  # before opening, which would create the library
-    with Library(path) as library:
+    with open_library(path) as library:
         {"generate": _generate, "list": _list}[arguments.command](library, arguments)
 
 

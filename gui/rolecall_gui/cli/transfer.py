@@ -8,14 +8,14 @@ from pathlib import Path
 from rolecall.errors import RolecallError
 from rolecall.exchange.files import save
 from rolecall.library import campaigns
-from rolecall.library.library import Library
+from rolecall.library.records import kind_of
 from rolecall.library.transfer import exporting, importing
+from rolecall.library.transfer.incoming import Incoming
 from rolecall.library.transfer.sources import file_bytes, read_source
 from rolecall.model import Character
 from rolecall.text import counted
+from rolecall_gui.cli.check import open_library
 from rolecall_gui.transfer.formats import export_bytes
-
-_DONE = {"add": "Added", "update": "Updated", "keep": "Already here"}
 
 
 def import_files(path: Path, arguments: Namespace) -> None:
@@ -23,19 +23,39 @@ def import_files(path: Path, arguments: Namespace) -> None:
     inputs = [(str(each), file_bytes(each)) for each in arguments.files]
     # Where there is no library yet, bad input must not leave an empty one behind.
     sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
-    with Library(path) as library:
+    with open_library(path) as library:
         into = campaigns.named_or_new(library, arguments.campaign)
         sources = sources or [read_source(*each, arguments.game, library, into) for each in inputs]
-        plan = importing.plan(library, sources, into)
-        importing.apply_plan(library, plan)
+        plan, _ = importing.import_sources(library, sources, into, arguments.replace)
     for remark in plan.remarks:
         print(remark)
+    for setting in plan.settings:
+        if setting.status not in ("new", "same"):
+            _report(setting, f"the {kind_of(setting.mine).name} ")
     for incoming in plan.incoming:
-        print(f"{_DONE[incoming.choice]}: {incoming.character.name}")
-        for line in (*(incoming.changes if incoming.choice == "update" else ()), *incoming.notices):
-            print(f"  {line}")
-    done = Counter(incoming.choice for incoming in plan.incoming)
-    print(f"Added {counted(done['add'], 'character')}, updated {done['update']} and kept {done['keep']}.")
+        _report(incoming)
+    done = Counter(map(_outcome, plan.incoming))
+    added, updated = done["Added"], done["Updated"] + done["Replaced"]
+    kept = len(plan.incoming) - added - updated
+    print(f"Added {counted(added, 'character')}, updated {updated} and kept {kept}.")
+    if any(each.choice == "update" and each.merged.conflicts for each in (*plan.settings, *plan.incoming)):
+        print("Each conflict was settled your way. With --replace, the file's version is taken whole.")
+
+
+def _outcome(incoming: Incoming) -> str:
+    if incoming.status == "new":
+        return "Added"
+    if incoming.overwrites:
+        return "Replaced" if incoming.choice == "replace" else "Updated"
+    if incoming.status == "older":
+        return "Kept, since the file's copy is older"
+    return "Kept" if incoming.merged.conflicts else "Already here"
+
+
+def _report(incoming: Incoming, kind: str = "") -> None:
+    print(f"{_outcome(incoming)}: {kind}{incoming.result.name}")
+    for line in (*incoming.changes, *incoming.conflicts, *incoming.notices):
+        print(f"  {line}")
 
 
 def export(path: Path, arguments: Namespace) -> None:
@@ -44,7 +64,7 @@ def export(path: Path, arguments: Namespace) -> None:
         raise RolecallError(f"There is no library at {path}, so there is nothing to export.")
     if arguments.out.exists() and arguments.out.samefile(path):
         raise RolecallError(f"{arguments.out} is the library itself. Export to another file.")
-    with Library(path) as library:
+    with open_library(path) as library:
         chosen = campaigns.named_or_all(library, arguments.campaign)
         group = [each for campaign in chosen for each in exporting.members(library, campaign, arguments.name)]
         whole = chosen if arguments.name is None else []

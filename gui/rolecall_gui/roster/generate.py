@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from rolecall.library import campaigns, characters
-from rolecall.library.generation import generate
+from rolecall.library.generation import MAX_COUNT, generate
 from rolecall.model import KINDS, Campaign, Character
 from rolecall.structs import replace
 from rolecall_gui.widgets.controls import Choice, Field, Number
@@ -34,7 +34,7 @@ class GenerateDialog(Form):
         done: Callable[[Sequence[Character]], object],
     ) -> None:
         self._workspace, self._campaign, self._taken, self._done = workspace, campaign, taken, done
-        self.count = Number(tr("How many"), 1, 100_000, 5)
+        self.count = Number(tr("How many"), 1, MAX_COUNT, 5)
         self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
         self.kind.show_value("npc")
         self.tag = Field(tr("Tag"), tr("Optional"))

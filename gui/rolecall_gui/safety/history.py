@@ -1,11 +1,11 @@
-"""A character's earlier versions, each compared with the next or with the present."""
+"""A character's or campaign's earlier versions, each compared with the next or with the present."""
 
 from PySide6.QtWidgets import QWidget
 
-from rolecall.library import characters, history
-from rolecall.library.comparison import character_changes
+from rolecall.library import history
 from rolecall.library.library import Library
-from rolecall.model import Character
+from rolecall.library.records import kind_of
+from rolecall.model import Campaign, Character
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
@@ -16,15 +16,13 @@ from rolecall_gui.widgets.text import date_and_time, tr
 
 
 class HistoryDialog(Dialog):
-    """Lists a character's earlier versions, shows how each differs, and restores the chosen one."""
+    """Lists a record's earlier versions, shows how each differs, and restores the chosen one."""
 
-    def __init__(self, parent: QWidget, library: Library, character_id: str, name: str) -> None:
-        versions = history.list_all(library, character_id)
+    def __init__(self, parent: QWidget, library: Library, record_id: str, name: str) -> None:
+        versions = history.list_all(library, record_id)
         super().__init__(parent, tr("History of {}").format(name))
-        self._library, self._id, self._versions = library, character_id, versions
-        self.list = Picker(
-            tr("Versions"), empty=tr("No earlier versions yet. One is kept each time that they change.")
-        )
+        self._library, self._versions = library, versions
+        self.list = Picker(tr("Versions"), empty=tr("No earlier versions yet. One is kept at each change."))
         self.changes = ChangesView()
         self.changes.setAccessibleName(tr("Differences"))
         self._restore_button = button(tr("Restore this version"), self._restore, "primary")
@@ -58,7 +56,7 @@ class HistoryDialog(Dialog):
             return
         with reporting(self):
             chosen = history.get(self._library, self._versions[place])
-            present = characters.get(self._library, self._id)
+            present = history.present(self._library, self._versions[place])
             parts = [(tr("Restoring it would change"), _differences(present, chosen))]
             if chosen:
                 following = history.get(self._library, self._versions[place - 1]) if place else present
@@ -72,9 +70,9 @@ class HistoryDialog(Dialog):
             self.accept()
 
 
-def _differences(old: Character | None, new: Character | None) -> list[str]:
+def _differences(old: Character | Campaign | None, new: Character | Campaign | None) -> list[str]:
     if old is None or new is None:
         return [tr("One of the two versions can't be read, so they can't be compared.")]
-    if lines := character_changes(old, new):
+    if lines := kind_of(old).differences(old, new):
         return lines
-    return [tr("Nothing on the sheet.")]
+    return [tr("Nothing that shows.")]

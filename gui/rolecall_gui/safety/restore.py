@@ -86,6 +86,8 @@ def _entry(backup: Backup) -> PickerItem:
         "requested": tr("Taken on request"),
         "upgrade": tr("Before an upgrade"),
         "restore": tr("Before a restore"),
+        "import": tr("Before an import"),
+        "replaced": tr("Before another program replaced the file"),
     }.get(backup.reason, tr("Automatic"))
     flaw = tr("Partly unreadable") if backup.flawed else ""
     return PickerItem(backup, date_and_time(backup.taken.isoformat()), reason, flaw)

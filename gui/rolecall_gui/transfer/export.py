@@ -37,7 +37,10 @@ class ExportDialog(Form):
         selection = {
             "selection": only.name if only else tr("The {} selected").format(counted(len(ids), "character"))
         }
-        whole = {"campaign": tr("The whole campaign"), "setup": tr("The campaign's set-up, for players")}
+        whole = {
+            "campaign": tr("The whole campaign, for its GM"),
+            "setup": tr("The campaign's set-up, for players"),
+        }
         self.what = Choice(tr("What"), selection | whole if ids else whole)
         self.format = Choice(tr("Format"), {key: tr(title) for key, (title, _) in FORMATS.items()})
         self.paper = Choice(tr("Paper"), {each: each for each in pdf.PAPERS})

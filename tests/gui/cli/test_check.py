@@ -53,8 +53,12 @@ def test_what_cannot_be_read_is_named(library, check, change, told):
 
 def test_other_commands_name_an_unreadable_campaign_and_mention_a_missing_library(library, check, capsys):
     damage(library.path, "UPDATE campaigns SET data = '{' WHERE id = 'away'")
-    assert main(["--library", str(library.path), "list"]) == 1
-    assert "“Away” can't be read" in capsys.readouterr().err
+    assert main(["--library", str(library.path), "list"]) == 0
+    printed = capsys.readouterr()
+    assert ("“Away” can't be read" in printed.err, "Ann" in printed.out) == (True, True)
+    for campaign, status in (("Home", 0), ("Away", 1)):
+        words = "generate", "--game", "roles", "--campaign", campaign
+        assert main(["--library", str(library.path), *words]) == status
     library.path.unlink()
     assert main(["--library", str(library.path), "list"]) == 0
     assert "is missing. The window can restore a backup" in capsys.readouterr().err

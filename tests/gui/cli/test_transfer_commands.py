@@ -2,8 +2,11 @@ import json
 
 import pytest
 
+from rolecall.library import characters
+from rolecall.library.library import Library
 from rolecall_gui.cli import main
 from rolecall_gui.transfer import FORMATS
+from tests.core.library.swapping import TABLE, character_file, edit_sheet, hero, sheet_of, take
 
 
 def listed(capsys, library):
@@ -77,3 +80,40 @@ def test_an_export_never_overwrites_the_library(source, capsys):
     before = listed(capsys, source)
     assert main(["--library", str(source), "export", "--format", "text", "--out", str(source)]) == 1
     assert listed(capsys, source) == before
+
+
+def test_a_conflict_keeps_mine_and_is_printed_and_replace_takes_the_file(library, tmp_path, capsys):
+    characters.add(library, TABLE, [hero()])
+    old, sent = tmp_path / "old.rolecall", tmp_path / "sent.rolecall"
+    old.write_bytes(character_file(library))
+    with Library(tmp_path / "gm.sqlite") as gm:
+        take(gm, old.read_bytes())
+        edit_sheet(library, xp=5, hp=1)
+        edit_sheet(gm, xp=2)
+        sent.write_bytes(character_file(library))
+
+        def run(*words):
+            assert main(["--library", str(gm.path), "import", *map(str, words)]) == 0
+            return capsys.readouterr().out
+
+        assert "Conflict in XP. Mine: Experience: 0 → 2. The file's: Experience: 0 → 5. Kept mine." in run(
+            sent
+        )
+        assert (sheet_of(gm).xp, sheet_of(gm).hp) == (2, 1)
+        assert "the file's copy is older: Kara" in run(old)
+        assert "Replaced: Kara" in run(sent, "--replace")
+        assert sheet_of(gm) == sheet_of(library)
+
+
+def test_an_endless_count_is_refused_with_the_limit(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main(["--library", str(tmp_path / "b"), "generate", "--game", "roles", "--count", "999999999"])
+    assert "past the limit of 100,000" in capsys.readouterr().err
+
+
+def test_a_huge_level_is_brought_within_bounds(tmp_path, capsys):
+    sheet = {"classes": [{"entry": {"name": "Wrestler", "hit_die": 10}, "level": 999_999_999}]}
+    who = {"id": "a", "campaign_id": "c", "name": "X", "sheets": {"encounter-critical": sheet}}
+    (tmp_path / "x.rolecall").write_text(json.dumps({"rolecall": 1, "characters": [who]}))
+    assert main(["--library", str(tmp_path / "b"), "import", str(tmp_path / "x.rolecall")]) == 0
+    assert "Brought within bounds. Wrestler: level 999999999 → level 99" in capsys.readouterr().out

@@ -82,7 +82,8 @@ def test_counters_are_added_edited_and_removed(app, window, qtmodeltester):
     edit_cell(table, 2, "Out of", "3")
     edit_cell(table, 2, "Now", "2")
     click_cell(table, 0, "")
-    assert app.stored("Odalys Quill").counters == (Counter("Favours owed", 3), Counter("Spells", 2, 3))
+    kept, added = app.stored("Odalys Quill").counters
+    assert (kept, added) == (Counter("Favours owed", 3), Counter("Spells", 2, 3, id=added.id))
 
 
 def test_a_dropped_photo_is_turned_upright(app, window, tmp_path):

@@ -156,15 +156,16 @@ def roll_credits(sheet: Sheet, dice: Dice) -> Sheet:
     return replace(sheet, credits=sheet.credits - earlier + rolled.total, credits_roll=rolled)
 
 
-def give(sheet: Sheet, item: Item) -> Sheet:
-    """Adds an item free of charge. New armour is put on in place of the old."""
-    if any(each.name == item.name for each in sheet.gear):
-        return _change_count(sheet, item.name, 1)
+def give(sheet: Sheet, item: Item, count: int = 1) -> Sheet:
+    """Adds an item free of charge, to the first line of its name. New armour replaces what is worn."""
+    for place, each in enumerate(sheet.gear):
+        if each.name == item.name:
+            return _change_count(sheet, place, count)
     gear = [
         replace(each, in_use=False) if each.entry.kind == item.kind == "armour" else each
         for each in sheet.gear
     ]
-    return replace(sheet, gear=(*gear, Gear(item)))
+    return replace(sheet, gear=(*gear, Gear(item, count)))
 
 
 def buy(sheet: Sheet, item: Item) -> Sheet:
@@ -175,21 +176,27 @@ def buy(sheet: Sheet, item: Item) -> Sheet:
 
 
 def sell(sheet: Sheet, name: str) -> Sheet:
-    """Sells one of an item at its full price. A character who sells the armour they wear puts on a spare."""
-    sold = next((each for each in sheet.gear if each.name == name), None)
-    if sold is None:
-        raise RuleError(f"This sheet has no {name} to sell.")
-    sheet = _change_count(replace(sheet, credits=sheet.credits + sold.entry.price), name, -1)
+    """Sells one of an item at its full price, from the first line of that name."""
+    for place, each in enumerate(sheet.gear):
+        if each.name == name:
+            return take_away(replace(sheet, credits=sheet.credits + each.entry.price), place)
+    raise RuleError(f"This sheet has no {name} to sell.")
+
+
+def take_away(sheet: Sheet, place: int, count: int = 1) -> Sheet:
+    """Takes items from one line of gear. A character who loses the armour they wear puts on a spare."""
+    lost = sheet.gear[place]
+    sheet = _change_count(sheet, place, -count)
     suits = [each for each in sheet.gear if each.entry.kind == "armour"]
-    if sold.entry.kind == "armour" and sold.in_use and suits and not any(each.in_use for each in suits):
+    if lost.entry.kind == "armour" and lost.in_use and suits and not any(each.in_use for each in suits):
         gear = (replace(each, in_use=True) if each is suits[-1] else each for each in sheet.gear)
         return replace(sheet, gear=tuple(gear))
     return sheet
 
 
-def _change_count(sheet: Sheet, name: str, change: int) -> Sheet:
-    gear = (replace(each, count=each.count + change) if each.name == name else each for each in sheet.gear)
-    return replace(sheet, gear=tuple(each for each in gear if each.count > 0))
+def _change_count(sheet: Sheet, place: int, change: int) -> Sheet:
+    line = replace(sheet.gear[place], count=sheet.gear[place].count + change)
+    return replace(sheet, gear=(*sheet.gear[:place], *[line] * (line.count > 0), *sheet.gear[place + 1 :]))
 
 
 def random_gear(sheet: Sheet, content: Content, dice: Dice) -> Sheet:

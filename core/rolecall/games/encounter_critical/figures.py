@@ -20,6 +20,7 @@ from rolecall.structs import replace
 from rolecall.text import signed
 
 PORTRAIT_XP = 50
+MAX_LEVEL = 99
 BY_HAND = "set by hand"
 
 _FOE_FIGURES = {LESSER_FEAT: 40, GREAT_FEAT: 10, "STR": 10}
@@ -93,7 +94,8 @@ def _hit_points(sheet: Sheet) -> _Derived:
     if len(starting) > 1:
         total = total.scaled("the mean of two classes", 50)
     for career in sheet.classes:
-        for level, face in enumerate(career.level_faces, 2):
+        bounded = career if career.level <= MAX_LEVEL else _tidy_career(career)
+        for level, face in enumerate(bounded.level_faces, 2):
             halved = dual and level > career.alone_until
             total = total.plus(f"{career.name} level {level}", (face + 1) // 2 if halved else face)
     return total, any(career.entry.stand_in for career in sheet.classes)
@@ -194,6 +196,10 @@ def total_xp(sheet: Sheet) -> int:
     return sum(xp(sheet, career).value for career in sheet.classes)
 
 
+def _tidy_career(career: Career) -> Career:
+    return replace(career, level=min(max(1, career.level), MAX_LEVEL), xp=max(0, career.xp))
+
+
 def tidy(sheet: Sheet) -> Sheet:
     """Returns the sheet with its numbers within bounds, and without choices that no longer apply."""
     bonuses, penalties = shrinkable(sheet)
@@ -205,7 +211,7 @@ def tidy(sheet: Sheet) -> Sheet:
         ),
         shrunk_bonus=sheet.shrunk_bonus if sheet.shrunk_bonus in bonuses else "",
         shrunk_penalty=sheet.shrunk_penalty if sheet.shrunk_penalty in penalties else "",
-        classes=tuple(replace(each, level=max(1, each.level), xp=max(0, each.xp)) for each in sheet.classes),
+        classes=tuple(map(_tidy_career, sheet.classes)),
         gear=tuple(each for each in sheet.gear if each.count > 0),
     )
     return replace(sheet, damage=min(max(0, sheet.damage), figure(sheet, HP).value))

@@ -57,16 +57,12 @@ class EncounterCriticalParty(PartyRules[Sheet]):
         ]
 
     def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
-        """Moves gear as a sale and a gift with no money, so that armour is changed just as in the shop."""
-        gear, purse = giver.gear[holding.place], giver.credits
+        """Moves gear from one line. Armour is changed on both sides just as in the shop."""
+        gear = giver.gear[holding.place]
         # Items stack by name, so another thing of the same name needs a name of its own.
         name = unused_name(gear.name, (each.name for each in taker.gear if each.entry != gear.entry))
-        for _ in range(count):
-            giver, taker = (
-                creation.sell(giver, gear.name),
-                creation.give(taker, replace(gear.entry, name=name)),
-            )
+        taker = creation.give(taker, replace(gear.entry, name=name), count)
         gear_with_note = (
             replace(each, note=each.note or gear.note) if each.name == name else each for each in taker.gear
         )
-        return replace(giver, credits=purse), replace(taker, gear=tuple(gear_with_note))
+        return creation.take_away(giver, holding.place, count), replace(taker, gear=tuple(gear_with_note))

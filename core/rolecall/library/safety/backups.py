@@ -1,11 +1,9 @@
 """Takes, prunes and restores checked copies of a library file."""
 
-import os
 import re
-import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
@@ -18,7 +16,7 @@ from rolecall.library.storage import errors
 from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.model import new_id
 
-Reason = Literal["automatic", "requested", "upgrade", "restore"]
+Reason = Literal["automatic", "requested", "upgrade", "restore", "import", "replaced"]
 DAYS = 30
 _NEWEST_KEPT = 5
 _TIME_FORMAT = "%Y%m%dT%H%M%S.%fZ"
@@ -43,11 +41,16 @@ def list_all(library: Path) -> list[Backup]:
     return found
 
 
-def take(library: Path, reason: Reason, when: datetime | None = None) -> Backup:
-    """Backs up the library. The copy gets a backup's name only once it is checked and on the disk."""
+def take(
+    library: Path, reason: Reason, when: datetime | None = None, opened: sqlite3.Connection | None = None
+) -> Backup:
+    """Backs up the library. The copy gets a backup's name only once it is checked and on the disk.
+
+    `opened` is a connection to copy from, in place of the file that now has the library's name.
+    """
     folder, when = folders.backups(library), when or datetime.now(UTC)
     with _temporary_file(folder) as temporary:
-        with integrity.read_transaction(library) as source:
+        with nullcontext(opened) if opened else integrity.read_transaction(library) as source:
             _copy(source, temporary)
         try:
             flawed = bool(integrity.check(temporary))
@@ -60,8 +63,9 @@ def take(library: Path, reason: Reason, when: datetime | None = None) -> Backup:
 
 def take_if_due(library: Path, interval: timedelta = timedelta()) -> Backup | None:
     """Takes an automatic backup, unless the library is empty, unchanged or backed up within `interval`."""
-    newest = next(iter(list_all(library)), None)
-    if newest and timedelta() <= datetime.now(UTC) - newest.taken < interval:
+    now = datetime.now(UTC)
+    newest = next((each for each in list_all(library) if each.taken <= now), None)
+    if newest and now - newest.taken < interval:
         return None
     with integrity.read_transaction(library) as connection:
         stamp = _change_stamp(connection)
@@ -74,9 +78,13 @@ def take_if_due(library: Path, interval: timedelta = timedelta()) -> Backup | No
     return take(library, "automatic")
 
 
-def prune(library: Path, days: int = DAYS, now: datetime | None = None) -> None:
-    """Deletes old backups, keeping the newest few and the first of each hour, day, month or year, by age."""
-    now, found = now or datetime.now(UTC), list_all(library)
+def prune(library: Path, days: int = DAYS, now: datetime | None = None, only: Reason | None = None) -> None:
+    """Deletes old backups, keeping the newest few and the first of each hour, day, month or year, by age.
+
+    Those dated in the future, as after a clock is set back, are of unknown age and are left alone.
+    """
+    now = now or datetime.now(UTC)
+    found = [each for each in list_all(library) if each.taken <= now and only in (None, each.reason)]
     spans = ((1, "%Y%m%d%H"), (days, "%Y%m%d"), (365, "%Y%m"))
     # Each kind is pruned separately, so that no flawed or routine backup pushes out a better one.
     for kind in {(each.flawed, each.reason) for each in found}:
@@ -111,9 +119,8 @@ def restore(library: Path, backup: Backup) -> Path | None:
                 _copy(source, library)  # one transaction, which respects other programs' locks
             return None
     with _temporary_file(library.parent) as temporary:
-        shutil.copyfile(backup.path, temporary)
-        with temporary.open("r+b") as file:
-            os.fsync(file.fileno())
+        with integrity.read_transaction(backup.path) as source:
+            _copy(source, temporary)
         kept = rename_damaged(library)
         temporary.replace(library)
     return kept
@@ -156,6 +163,7 @@ def _copy(source: sqlite3.Connection, target: Path) -> None:
 
     try:
         with closing(sqlite3.connect(target)) as connection:
+            connection.execute("PRAGMA fullfsync = ON")
             source.backup(connection, progress=give_up_if_locked)
     except sqlite3.Error as error:
         raise errors.from_sqlite_error(target, error) from error

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -11,7 +10,7 @@ from msgspec import Struct
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
-from rolecall.exchange.rolecall_file import with_struct_sheets
+from rolecall.exchange.rolecall_file import check_campaign, with_struct_sheets
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.library.storage import errors
@@ -73,6 +72,10 @@ def contents(path: Path) -> list[CampaignContents]:
         ]
 
 
+def _read_campaign(data: str) -> None:
+    check_campaign(msgspec.json.decode(data, type=Campaign))
+
+
 def _unreadable(connection: sqlite3.Connection) -> Iterator[str]:
     def fight(key: str, game_id: str, setup: str) -> None:
         combat = GAMES[game_id].combat(Rules(GAMES[game_id].shipped))
@@ -81,7 +84,7 @@ def _unreadable(connection: sqlite3.Connection) -> Iterator[str]:
             read_step(combat, step)
 
     readers: dict[str, tuple[str, Callable[..., object]]] = {
-        "campaign": ("data", partial(msgspec.json.decode, type=Campaign)),
+        "campaign": ("data", _read_campaign),
         "character": ("data", lambda data: with_struct_sheets(msgspec.json.decode(data, type=Character))),
         "pack": ("data", lambda data: pack_file.from_plain(msgspec.json.decode(data))),
         "fight": ("id, game, setup", fight),

@@ -19,7 +19,7 @@ def latest(connection: Connection) -> int:
 def record(connection: Connection, number: int, changes: Changes) -> None:
     """Logs an operation's changes under its number, and drops the oldest entries."""
     encoded = msgspec.json.encode(changes).decode()
-    connection.exec_driver_sql("INSERT INTO operations VALUES (?, ?)", (number, encoded))
+    connection.exec_driver_sql("INSERT INTO operations (number, changes) VALUES (?, ?)", (number, encoded))
     connection.exec_driver_sql("DELETE FROM operations WHERE number <= ?", (number - _KEPT,))
 
 

@@ -91,6 +91,7 @@ class Database:
         def prepare(connection: sqlite3.Connection, _: object) -> None:
             connection.isolation_level = None  # the driver's own BEGIN leaves out schema changes
             connection.text_factory = errors.decode_leniently
+            connection.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync can lose a commit
             connection.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
 
         return engine

@@ -79,14 +79,43 @@ fight_steps = Table(
     Column("data", Text, nullable=False),
 )
 
-# What a character was until an operation replaced it. The present version is only in `characters`.
+# What a character or campaign was until an operation replaced it. The present version is not here.
 versions = Table(
     "versions",
     metadata,
-    Column("character_id", Text, primary_key=True),
+    Column("record_id", Text, primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("replaced_at", Text, nullable=False),
     Column("replaced_by", Text, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("kind", Text, nullable=False, server_default="character"),
+)
+
+# The versions that each part of a record descends from, of those that were exported or imported.
+lineages = Table(
+    "lineages",
+    metadata,
+    Column("part", Text, primary_key=True),
+    Column("data", Text, nullable=False),
+)
+
+# What those versions held. Undo leaves these alone, since a file may still name one.
+ancestors = Table(
+    "ancestors",
+    metadata,
+    Column("part", Text, primary_key=True),
+    Column("version", Text, primary_key=True),
+    Column("data", Text, nullable=False),
+)
+
+# The window's latest steps to undo and redo, so that they outlast a restart.
+undo_steps = Table(
+    "undo_steps",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("undone", Boolean, nullable=False),
+    Column("label", Text, nullable=False),
+    Column("size", Integer, nullable=False),
     Column("data", Text, nullable=False),
 )
 
@@ -96,4 +125,5 @@ operations = Table(
     metadata,
     Column("number", Integer, primary_key=True),
     Column("changes", Text, nullable=False),
+    Column("token", Text, nullable=False, server_default=""),  # tells it from its number in another copy
 )

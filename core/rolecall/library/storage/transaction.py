@@ -1,19 +1,20 @@
 """The write transaction, which snapshots the rows that it changes so that they can be restored by undo."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Column, Connection, select
+from sqlalchemy import Column, Connection, Table, select
 
-from rolecall.errors import RolecallError
+from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.library.storage.change_log import Changes
-from rolecall.library.storage.tables import characters, versions
+from rolecall.library.storage.tables import campaigns, characters, versions
 
 _INSERT_VERSION = """INSERT INTO versions
-    SELECT :id, coalesce(max(number), 0) + 1, :at, :label, :data FROM versions WHERE character_id = :id"""
+    SELECT :id, coalesce(max(number), 0) + 1, :at, :label, :data, :kind FROM versions WHERE record_id = :id"""
 
 
 def now() -> str:
@@ -27,6 +28,15 @@ def encode(value: object) -> str:
         return msgspec.json.encode(value).decode()
     except UnicodeEncodeError as error:
         raise RolecallError("That text holds a broken character, so it can't be stored.") from error
+
+
+@contextmanager
+def reading_back(name: str) -> Iterator[None]:
+    """Refuses a write if the block, which reads what is about to be stored, fails."""
+    try:
+        yield
+    except UNREADABLE as error:
+        raise RolecallError(f"That would leave “{name}” unreadable, so it was not saved: {error}.") from error
 
 
 def as_stored(value: Struct) -> Any:
@@ -80,29 +90,35 @@ class Transaction:
         for batch in batches(keys):
             self.connection.execute(column.table.update().where(column.in_(batch)).values(**values))
 
-    def keep_versions(self, skipped_ids: set[str], is_undo_or_redo: bool = False) -> None:
-        """Adds the previous version of each changed character to their history.
+    def keep_versions(self, skipped: Changes, is_undo_or_redo: bool = False) -> None:
+        """Adds the previous version of each changed character and campaign to its history.
 
-        `skipped_ids` are left out: their previous version was only a midpoint in a burst of edits. Undo and
-        redo add no version that the history already has.
+        The keys in `skipped` are left out: their previous version was only a midpoint in a burst of edits.
+        Undo and redo add no version that the history already has.
         """
         erased = self.changes.get(versions.name, set())
+        for kind, table in (("character", characters), ("campaign", campaigns)):
+            before = self._replaced(table, erased | skipped.get(table.name, set()), is_undo_or_redo)
+            if before:
+                shared = {"at": now(), "label": self.label, "kind": kind}
+                rows = [shared | {"id": key, "data": data} for key, data in before.items()]
+                self.connection.exec_driver_sql(_INSERT_VERSION, rows)
+
+    def _replaced(self, table: Table, left_out: set[str], unless_in_history: bool) -> dict[str, str]:
+        """Returns the earlier JSON of each of the table's records that this transaction has changed."""
         before = {
             row["id"]: row["data"]
             for snapshot in self.snapshots
-            if snapshot.column is characters.c.id
+            if snapshot.column is table.c.id
             for row in snapshot.rows
-            if row["id"] not in skipped_ids and row["id"] not in erased
+            if row["id"] not in left_out
         }
-        compared_columns = [(characters.c.id, characters.c.data)]
-        if is_undo_or_redo:
-            compared_columns.append((versions.c.character_id, versions.c.data))
+        compared_columns = [(table.c.id, table.c.data)]
+        if unless_in_history:
+            compared_columns.append((versions.c.record_id, versions.c.data))
         for key, data in compared_columns:
             for batch in batches(list(before)):
-                for character_id, stored in self.connection.execute(select(key, data).where(key.in_(batch))):
-                    if before.get(character_id) == stored:
-                        del before[character_id]
-        if before:
-            shared = {"at": now(), "label": self.label}
-            rows = [shared | {"id": key, "data": data} for key, data in before.items()]
-            self.connection.exec_driver_sql(_INSERT_VERSION, rows)
+                for record_id, stored in self.connection.execute(select(key, data).where(key.in_(batch))):
+                    if before.get(record_id) == stored:
+                        del before[record_id]
+        return before

@@ -1,11 +1,12 @@
 """Gathers what is exported: the bundle for a .rolecall file, or the entries of `list --json`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
 from sqlalchemy import select
 
+from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights, packs, roster
@@ -13,6 +14,7 @@ from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
 from rolecall.library.storage import tables
 from rolecall.library.storage.transaction import batches
+from rolecall.library.transfer.outgoing import with_ancestry
 from rolecall.model import Campaign, Character, Portrait
 from rolecall.progress import watched
 from rolecall.structs import replace
@@ -39,26 +41,32 @@ def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
 
 
 def bundle_characters(library: Library, group: Sequence[Character]) -> Bundle:
-    """Returns a bundle of the characters, with their portraits and the names of their campaigns."""
+    """Returns a bundle of the characters, with their portraits and the names of their campaigns.
+
+    It is for players too, so it leaves out the GM's notes.
+    """
     origins = {key: campaigns.get(library, key).name for key in sorted({each.campaign_id for each in group})}
     pictures = _portraits(library, (each.portrait_id for each in group))
-    return Bundle(origins=origins, characters=tuple(group), portraits=pictures)
+    shared = tuple(replace(each, gm_notes="") for each in group)
+    return with_ancestry(
+        library, Bundle(origins=origins, characters=shared, portraits=pictures), for_gm=False
+    )
 
 
 def bundle_setup(library: Library, campaign: Campaign) -> Bundle:
     """Returns a bundle of the campaign's rules and packs, without the GM's notes and encounters."""
     used = packs.get_many(library, campaign.packs)
-    shared = replace(campaign, notes="", encounters=(), packs=tuple(pack.id for pack in used))
-    return Bundle(campaigns=(shared,), packs=tuple(used))
+    shared = replace(campaign, notes="", encounters=())
+    return with_ancestry(library, Bundle(campaigns=(shared,), packs=tuple(used)), for_gm=False)
 
 
 def bundle_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[Character] = ()) -> Bundle:
-    """Returns a bundle of whole campaigns, with their packs, characters, portraits and fights.
+    """Returns a bundle of whole campaigns, with their packs, characters, portraits, fights and GM's notes.
 
     A caller that has already read all their characters can pass them as `group`.
     """
     group = group or [each for campaign in chosen for each in members(library, campaign)]
-    rows = [row for campaign in chosen for row in fights.list_all(library, campaign.id)]
+    played = list(_readable_fights(library, chosen))
     portrait_ids = [each.portrait_id for each in group]
     portrait_ids += [
         each.portrait_id
@@ -66,14 +74,23 @@ def bundle_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequen
         for encounter in campaign.encounters
         for each in encounter.members
     ]
-    portrait_ids += [each.portrait_id for row in rows for each in OpenFight(library, row).record.everyone()]
-    return Bundle(
+    portrait_ids += [each.portrait_id for fight in played for each in fight.record.everyone()]
+    bundle = Bundle(
         campaigns=tuple(chosen),
         packs=tuple(packs.get_many(library, [key for campaign in chosen for key in campaign.packs])),
         characters=tuple(group),
         portraits=_portraits(library, portrait_ids),
-        fights=tuple(_stored_fight(library, row) for row in rows),
+        fights=tuple(_stored_fight(library, fight.row) for fight in played),
     )
+    return with_ancestry(library, bundle, for_gm=True)
+
+
+def _readable_fights(library: Library, chosen: Sequence[Campaign]) -> Iterator[OpenFight]:
+    for row in (row for campaign in chosen for row in fights.list_all(library, campaign.id)):
+        try:
+            yield OpenFight(library, row)
+        except UNREADABLE:
+            library.warn(f"The fight “{row.name}” can't be read, and is left out. A backup may hold it.")
 
 
 def _portraits(library: Library, ids: Iterable[str | None]) -> dict[str, Portrait]:

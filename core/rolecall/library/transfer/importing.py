@@ -1,31 +1,36 @@
-"""Imports: first a plan, which can be shown, and then one operation that carries it out."""
+"""Works out what an import would do, as a plan that can be shown and changed. `applying` carries it out."""
 
 import uuid
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.rolecall_file import Bundle, StoredFight
+from rolecall.exchange.lineage import PARTS
+from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs
-from rolecall.library.comparison import character_changes
 from rolecall.library.library import Library
-from rolecall.library.storage import tables
-from rolecall.library.storage.transaction import Transaction, encode
-from rolecall.model import Campaign, Character, Portrait, new_id
+from rolecall.library.records import CAMPAIGN, CHARACTER, PACK, RecordKind, StoredRows, kind_of, stored_rows
+from rolecall.library.storage import ancestors, tables
+from rolecall.library.storage.transaction import encode
+from rolecall.library.transfer import incoming
+from rolecall.library.transfer.applying import Plan, StalePlan, apply_plan
+from rolecall.library.transfer.incoming import Choice, Incoming
+from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack
 from rolecall.packs.rules import AnyRules
 from rolecall.progress import watched
-from rolecall.structs import differences, replace
+from rolecall.structs import replace
 from rolecall.text import counted, fold, listed
 
-Choice = Literal["add", "update", "keep", "copy"]
+__all__ = ["Choice", "Incoming", "Plan", "Source", "StalePlan", "apply_plan", "import_sources", "plan"]
+
+_ATTEMPTS = 3
 
 
 class Source(Struct, frozen=True):
@@ -36,115 +41,176 @@ class Source(Struct, frozen=True):
     typed: bool = False
 
 
-class IncomingCharacter(Struct, frozen=True):
-    """A character to import, with how they differ from the library's copy and the suggested `choice`."""
-
-    character: Character
-    known: Character | None  # the library's character with the same id
-    changes: list[str]
-    notices: list[str]
-    choice: Choice
-
-
-class Plan(Struct, frozen=True):
-    """Everything that an import would write.
-
-    `campaigns` are the destinations, as they will be afterwards. `remarks` describe what happens to
-    campaigns, packs and fights.
-    """
-
-    label: str
-    campaigns: list[Campaign]
-    packs: list[Pack]
-    incoming: list[IncomingCharacter]
-    portraits: list[Portrait]
-    fights: list[StoredFight]
-    remarks: list[str]
-
-
-def plan(library: Library, sources: Sequence[Source], into: Campaign | None = None) -> Plan:
+def plan(
+    library: Library, sources: Sequence[Source], into: Campaign | None = None, replacing: bool = False
+) -> Plan:
     """Works out what importing the sources would do, without writing anything.
 
     Without `into`, each character goes to the campaign that they came from, or else to one named after their
-    game.
+    game. With `replacing`, the file's version of whatever is already here is taken whole.
     """
-    stored = {campaign.id: campaign for campaign in campaigns.list_all(library)}
-    targets: dict[str, Campaign] = {}
-    arriving: dict[str, tuple[Character, bool]] = {}
-    fights = []
+    planner = _Planner(library, into)
     for source in sources:
-        bundle, target_ids, seen = source.bundle, {}, Counter[str]()
+        planner.add(source)
+    if not planner.targets:
+        raise RolecallError(f"{listed(source.name for source in sources)}: there is nothing in it to import.")
+    if replacing:
+        planner.take_whole()
+    fights = [
+        replace(fight, campaign_id=homes[fight.campaign_id])
+        for source, homes in zip(sources, planner.homes, strict=True)
+        for fight in source.bundle.fights
+    ]
+    remarks = list(planner.remarks())
+    if fights:
+        remarks.append(f"Holds {counted(len(fights), 'fight')}. Any that you already have stay as they are.")
+    return Plan(
+        label=f"Import {sources[0].name if len(sources) == 1 else counted(len(sources), 'file')}",
+        campaigns=list(planner.targets.values()),
+        settings=[*planner.arriving["campaign"].values(), *planner.arriving["pack"].values()],
+        incoming=planner.characters_with_notices(),
+        portraits={key: each for source in sources for key, each in source.bundle.portraits.items()},
+        fights=fights,
+        remarks=remarks,
+        rows=planner.rows,
+        live_campaigns=set(planner.live),
+    )
+
+
+def import_sources(
+    library: Library, sources: Sequence[Source], into: Campaign | None = None, replacing: bool = False
+) -> tuple[Plan, list[Character]]:
+    """Plans an import and carries it out, planning again if another program writes in between."""
+    attempts = _ATTEMPTS
+    while True:
+        planned = plan(library, sources, into, replacing)
+        try:
+            return planned, apply_plan(library, planned)
+        except StalePlan:
+            if not (attempts := attempts - 1):
+                raise
+            into = into and (campaigns.named(library, into.name) or into)
+
+
+class _Planner:
+    """Gathers the records of each source in turn, merging each with whatever copy came before it."""
+
+    def __init__(self, library: Library, into: Campaign | None) -> None:
+        self._library, self._into = library, into
+        self.live = {campaign.id: campaign for campaign in campaigns.list_all(library)}
+        self.targets: dict[str, Campaign] = {}
+        self.homes: list[dict[str, str]] = []  # for each source, the target of each of its campaigns
+        self.arriving: dict[str, dict[str, Incoming]] = {"character": {}, "campaign": {}, "pack": {}}
+        self.rows: dict[str, StoredRows] = {kind: {} for kind in self.arriving}
+        self._corrections: dict[str, list[str]] = {}
+        self._elsewhere: set[str] = set()
+
+    def add(self, source: Source) -> None:
+        bundle = source.bundle
+        own = [each for each in bundle.campaigns if self._into is None or self._into.id == each.id]
+        # Format 1 kept no history of campaigns or packs, so an old whole campaign could pass for a new one.
+        cautious = any(each.notes or each.encounters for each in own) or bool(own and bundle.characters)
+        self._merge(PACK, bundle.packs, source, cautious)
+        self._merge(CAMPAIGN, own, source, cautious)
+        self.targets |= {each.id: self.arriving["campaign"][each.id].result for each in own}
+        homes = {}
         for key in dict.fromkeys(
             [*(c.id for c in bundle.campaigns), *(c.campaign_id for c in bundle.characters)]
         ):
-            target = _target_campaign(bundle, key, into, stored | targets)
-            targets[target.id], target_ids[key] = target, target.id
-        for character in bundle.characters:
-            character = replace(character, campaign_id=target_ids[character.campaign_id])
-            character = _with_content_id(character, seen) if source.typed else character
-            arriving[character.id] = character, source.typed
-        fights += [replace(fight, campaign_id=target_ids[fight.campaign_id]) for fight in bundle.fights]
-    if not targets:
-        raise RolecallError(f"{listed(source.name for source in sources)}: there is nothing in it to import.")
+            target = _target_campaign(bundle, key, self._into, self.live | self.targets)
+            self.targets[target.id], homes[key] = target, target.id
+        self.homes.append(homes)
+        group = [replace(each, campaign_id=homes[each.campaign_id]) for each in bundle.characters]
+        if source.typed:
+            seen = Counter[str]()
+            group = [_with_content_id(each, seen) for each in group]
+        group = [self._tidied(each) for each in watched(group)]
+        if source.typed:
+            with self._library.read() as connection:
+                group = _recognised(connection, group)
+        self._merge(CHARACTER, group, source)
 
-    old_packs = {pack.id: pack for pack in packs.list_all(library)}
-    new_packs = {pack.id: pack for source in sources for pack in source.bundle.packs}
-    all_packs, all_campaigns = old_packs | new_packs, stored | targets
+    def _merge(
+        self, kind: RecordKind, records: Sequence[Any], source: Source, cautious: bool = False
+    ) -> None:
+        arriving, rows = self.arriving[kind.name], self.rows[kind.name]
+        for start in watched(range(0, len(records), 100)):  # the file is not held while progress is shown
+            batch = records[start : start + 100]
+            with self._library.read() as connection:
+                rows |= stored_rows(connection, kind.table, [r.id for r in batch if r.id not in arriving])
+                keys = [part.key(each) for each in batch if each.id in rows for part in PARTS[type(each)]]
+                descents = ancestors.descents(connection, keys)
+                for record in batch:
+                    so_far = arriving.get(record.id) or self._stored(record)
+                    arriving[record.id] = (
+                        incoming.retyped(so_far, record)
+                        if source.typed
+                        else incoming.offered(
+                            connection, so_far, record, source.bundle.ancestry, descents, cautious
+                        )
+                    )
 
-    @cache
-    def rules(campaign_id: str, game_id: str) -> AnyRules:
-        campaign = all_campaigns[campaign_id]
-        return house_rules.rules_for(
-            GAMES[game_id], campaign, [all_packs[k] for k in campaign.packs if k in all_packs]
-        )
+    def _stored(self, record: Any) -> Incoming | None:
+        """Returns the library's copy. A character who is not in the trash stays in their campaign."""
+        kind = kind_of(record)
+        data, trashed = self.rows[kind.name].get(record.id, (None, False))
+        if data is None or (mine := kind.decoded(data)) is None:
+            return None
+        if kind is CHARACTER:
+            if trashed := trashed or mine.campaign_id not in self.live | self.targets:
+                mine = replace(mine, campaign_id=record.campaign_id)
+            elif mine.campaign_id != record.campaign_id:
+                self._elsewhere.add(mine.id)
+        return incoming.stored(mine, trashed)
 
-    known = {
-        each.id: each for each in characters.get_many(library, list(arriving)) if each.campaign_id in stored
-    }
-    arrivals = [
-        _incoming_character(each, known.get(each.id), typed, rules)
-        for each, typed in watched(list(arriving.values()))
-    ]
-    changed = [pack for pack in new_packs.values() if pack != old_packs.get(pack.id)]
-    remarks = [_campaign_remark(each, stored.get(each.id)) for each in targets.values()]
-    remarks += [f"{'Updates' if pack.id in old_packs else 'Adds'} the pack {pack.name}." for pack in changed]
-    if elsewhere := sum(each.campaign_id != arriving[key][0].campaign_id for key, each in known.items()):
-        remarks.append(
-            f"Leaves {counted(elsewhere, 'character')} in the campaign where you already have them."
-        )
-    if fights:
-        remarks.append(f"Holds {counted(len(fights), 'fight')}. Any that you already have stay as they are.")
-    label = f"Import {sources[0].name if len(sources) == 1 else counted(len(sources), 'file')}"
-    portraits = [picture for source in sources for picture in source.bundle.portraits.values()]
-    return Plan(
-        label, list(targets.values()), changed, arrivals, portraits, fights, list(filter(None, remarks))
-    )
+    def _tidied(self, read: Character) -> Character:
+        character = characters.tidied(None, read)
+        if character.sheets != read.sheets:
+            self._corrections[read.id] = [
+                f"Brought within bounds. {line}"
+                for key, sheet in read.sheets.items()
+                if (tidy := GAMES[key].tidy(sheet)) != sheet
+                for line in GAMES[key].changes(sheet, tidy)
+            ]
+        return character
 
+    def take_whole(self) -> None:
+        for arriving in self.arriving.values():
+            for key, each in arriving.items():
+                if each.theirs != each.mine:
+                    arriving[key] = replace(each, choice="replace")
 
-def _incoming_character(
-    new: Character, old: Character | None, typed: bool, rules: Callable[[str, str], AnyRules]
-) -> IncomingCharacter:
-    """Compares an imported character with the library's copy. A known one stays in their current campaign."""
-    corrections = [
-        f"Brought within bounds. {line}"
-        for key, sheet in new.sheets.items()
-        if (tidy := GAMES[key].tidy(sheet)) != sheet
-        for line in GAMES[key].changes(sheet, tidy)
-    ]
-    new = characters.tidied(None, replace(new, campaign_id=old.campaign_id) if old else new)
-    changes = character_changes(old, new) if old else []
-    notices = [
-        each
-        for key in new.sheets
-        for each in house_rules.notices(new, GAMES[key], rules(new.campaign_id, key))
-    ]
-    return IncomingCharacter(
-        new,
-        old,
-        changes,
-        corrections + notices,
-        "add" if old is None else "update" if changes and not typed else "keep",
-    )
+    def characters_with_notices(self) -> list[Incoming]:
+        """Returns the characters, each with what was corrected and what is off their campaign's rules."""
+        homes = self.live | self.targets | {key: e.result for key, e in self.arriving["campaign"].items()}
+        all_packs: dict[str, Pack] = {pack.id: pack for pack in packs.list_all(self._library)}
+        all_packs |= {key: each.result for key, each in self.arriving["pack"].items()}
+        rules: dict[tuple[str, str], AnyRules] = {}
+        found = []
+        for each in watched(list(self.arriving["character"].values())):
+            who = each.character
+            notices = list(self._corrections.get(who.id, ()))
+            for game_id in who.sheets:
+                if (key := (who.campaign_id, game_id)) not in rules:
+                    home = homes[who.campaign_id]
+                    used = [all_packs[pack_id] for pack_id in home.packs if pack_id in all_packs]
+                    rules[key] = house_rules.rules_for(GAMES[game_id], home, used)
+                notices += house_rules.notices(who, GAMES[game_id], rules[key])
+            found.append(replace(each, notices=notices) if notices else each)
+        return found
+
+    def remarks(self) -> Iterator[str]:
+        """Yields a sentence for each thing that is added, apart from characters and fights."""
+        for key, target in self.targets.items():
+            if key not in self.live:
+                known = key in self.rows["campaign"]
+                yield f"{'Brings back' if known else 'Creates'} the campaign {target.name}."
+        for each in self.arriving["pack"].values():
+            if each.status == "new":
+                yield f"Adds the pack {each.result.name}."
+        if self._elsewhere:
+            count = counted(len(self._elsewhere), "character")
+            yield f"Leaves {count} in the campaign where you already have them."
 
 
 def _target_campaign(
@@ -152,23 +218,18 @@ def _target_campaign(
 ) -> Campaign:
     """Returns the campaign that receives whatever the bundle holds for its campaign with the id `key`."""
     own = next((each for each in bundle.campaigns if each.id == key), None)
-    if own and (into is None or into.id == key):
-        if (old := known.get(key)) is None:
-            return own
-        # A set-up carries no notes or encounters, and must not wipe those that are here.
-        return replace(
-            own, name=old.name, notes=own.notes or old.notes, encounters=own.encounters or old.encounters
-        )
     if own and into and into.id not in known:
         return replace(own, id=into.id, name=into.name)  # a new campaign takes the file's set-up
     if into:
         return known.get(into.id, into)
+    if key in known:
+        return known[key]
     games = tuple(
         dict.fromkeys(game for each in bundle.characters if each.campaign_id == key for game in each.sheets)
     )
     name = bundle.origins.get(key) or GAMES[games[0]].title
     same_name = (each for each in known.values() if fold(each.name) == fold(name))
-    return known.get(key) or next(same_name, None) or Campaign(name=name, games=games)
+    return next(same_name, None) or Campaign(name=name, games=games)
 
 
 def _with_content_id(character: Character, seen: Counter[str]) -> Character:
@@ -178,54 +239,21 @@ def _with_content_id(character: Character, seen: Counter[str]) -> Character:
     return replace(character, id=str(uuid.uuid5(uuid.NAMESPACE_OID, f"{seen[content]}{content}")))
 
 
-def _campaign_remark(new: Campaign, old: Campaign | None) -> str:
-    if old is None:
-        return f"Creates the campaign {new.name}."
-    changed = ["allowed lists" if name == "access" else name for name in differences(old, new)]
-    return f"Replaces the {listed(changed)} of {old.name}." if changed else ""
-
-
-def apply_plan(
-    library: Library, planned: Plan, choices: Mapping[str, Choice] | None = None
-) -> list[Character]:
-    """Carries out a plan, and returns the characters added or updated.
-
-    `choices`, by character id, override the plan's suggestions.
-    """
-    new, before = [], []
-    for arrival in planned.incoming:
-        choice = (choices or {}).get(arrival.character.id, arrival.choice)
-        if choice == "copy":
-            new.append(replace(arrival.character, id=new_id(), name=f"{arrival.character.name} (copy)"))
-        elif choice != "keep":
-            new.append(arrival.character)
-            before += [arrival.known] if arrival.known else []
-    with library.write(planned.label) as write:
-        for pack in planned.packs:
-            packs.put(write, pack)
-        for campaign in planned.campaigns:
-            campaigns.ensure_stored_for(
-                write, campaign, [each for each in new if each.campaign_id == campaign.id], replacing=True
-            )
-        for picture in planned.portraits:
-            characters.put_portrait(write, picture)
-        for fight in planned.fights:
-            _put_fight(write, fight)
-        return characters.put(write, new, before)
-
-
-def _put_fight(write: Transaction, fight: StoredFight) -> None:
-    fights, steps = tables.fights, tables.fight_steps
-    if write.connection.scalar(
-        select(fights.c.id).where(fights.c.id == fight.id, fights.c.trashed_at.is_(None))
+def _recognised(connection: Connection, group: list[Character]) -> list[Character]:
+    """Gives a typed character the id of a stored one who is just the same, such as one from format 1."""
+    ids, names, table = {each.id for each in group}, {each.name for each in group}, tables.characters
+    query = select(table.c.id, table.c.name).where(
+        table.c.campaign_id.in_({each.campaign_id for each in group}), table.c.trashed_at.is_(None)
+    )
+    stored = {row.id: row.name for row in connection.execute(query)}
+    twins: dict[str, list[str]] = {}
+    for each in characters.load(
+        connection, [k for k, name in stored.items() if name in names and k not in ids]
     ):
-        return
-    row = {
-        name: getattr(fight, name) for name in ("id", "campaign_id", "game", "name", "started_at", "verdict")
-    }
-    write.put(fights.c.id, [fight.id], [row | {"setup": encode(fight.setup)}])
-    rows = [
-        {"fight_id": fight.id, "number": number, "undone": number > fight.position, "data": encode(step)}
-        for number, step in enumerate(fight.steps, 1)
+        twins.setdefault(encode(replace(each, id="")), []).append(each.id)
+    return [
+        replace(each, id=same.pop())
+        if twins and each.id not in stored and (same := twins.get(encode(replace(each, id=""))))
+        else each
+        for each in group
     ]
-    write.put(steps.c.fight_id, [fight.id], rows)

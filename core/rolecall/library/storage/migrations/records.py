@@ -15,9 +15,11 @@ _GAME_OF_STEP = "(SELECT game FROM fights WHERE id = fight_id)"
 def upgrade_records(connection: Connection, old: int) -> None:
     """Rewrites every record from the format `old` to the next. One that can't be read is left as it is."""
 
-    def rewrite(table: str, column: str, upgrade: Callable[..., None], game: str = "") -> None:
+    def rewrite(
+        table: str, column: str, upgrade: Callable[..., None], game: str = "", where: str = "1"
+    ) -> None:
         changed = []
-        query = f"SELECT rowid, {column}{game and ', '}{game} FROM {table}"
+        query = f"SELECT rowid, {column}{game and ', '}{game} FROM {table} WHERE {where}"
         for rowid, stored, *game_id in connection.exec_driver_sql(query):
             with suppress(*UNREADABLE):
                 plain = msgspec.json.decode(stored)
@@ -27,9 +29,11 @@ def upgrade_records(connection: Connection, old: int) -> None:
         if changed:
             connection.exec_driver_sql(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", changed)
 
-    rewrite("campaigns", "data", upgrades.campaign)
-    rewrite("packs", "data", upgrades.pack)
-    rewrite("characters", "data", upgrades.character)
-    rewrite("versions", "data", upgrades.character)
+    kinds = {"campaign": upgrades.campaign, "pack": upgrades.pack, "character": upgrades.character}
+    for kind, upgrade in kinds.items():
+        rewrite(f"{kind}s", "data", upgrade)
+        rewrite("versions", "data", upgrade, where=f"kind = '{kind}'")
+        rewrite("ancestors", "data", upgrade, where=f"part LIKE '{kind}/%'")
     rewrite("fights", "setup", upgrades.fight_setup, "game")
     rewrite("fight_steps", "data", upgrades.fight_step, _GAME_OF_STEP)
+    connection.exec_driver_sql("DELETE FROM undo_steps")  # they hold rows in the old format

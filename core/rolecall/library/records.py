@@ -1,0 +1,77 @@
+"""What merging needs to know about each kind of record: characters, campaigns and packs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Table, select
+
+from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.exchange import pack_file
+from rolecall.library import campaigns, characters, comparison
+from rolecall.library.storage import tables
+from rolecall.library.storage.transaction import batches
+from rolecall.merge.fields import Listed, Parts, Rule
+from rolecall.model import Campaign, Character
+from rolecall.packs.layers import Pack
+from rolecall.structs import replace
+
+StoredRows = dict[str, tuple[str, bool]]  # by id, a record's JSON and whether it is in the trash
+
+
+@dataclass(frozen=True, eq=False)
+class RecordKind:
+    name: str
+    table: Table
+    from_plain: Callable[[Any], Any]
+    tidied: Callable[[Any, Any], Any]  # takes a record before and after a merge, and returns it fit to store
+    differences: Callable[[Any, Any], list[str]]
+    rule: Rule = Parts()  # noqa: RUF009 (it is frozen)
+
+    def decoded(self, data: str, others: dict[str, Any] | None = None) -> Any:
+        """Returns the record in stored JSON, with the `others` that it lacks, or None if unreadable."""
+        try:
+            return self.from_plain((others or {}) | msgspec.json.decode(data))
+        except (RolecallError, *UNREADABLE):
+            return None
+
+
+def _tidied_character(before: Character, merged: Character) -> Character:
+    # If each side removed a different sheet, none would be left.
+    return characters.tidied(before, replace(merged, sheets=merged.sheets or before.sheets))
+
+
+def _tidied_campaign(before: Campaign, merged: Campaign) -> Campaign:
+    return campaigns.tidied(replace(merged, games=merged.games or before.games))
+
+
+CHARACTER = RecordKind(
+    "character", tables.characters, characters.from_plain, _tidied_character, comparison.character_changes
+)
+CAMPAIGN = RecordKind(
+    "campaign", tables.campaigns, campaigns.from_plain, _tidied_campaign, comparison.campaign_changes
+)
+PACK = RecordKind(
+    "pack",
+    tables.packs,
+    pack_file.from_plain,
+    lambda _, merged: merged,
+    comparison.pack_changes,
+    Parts(fields={"replaces": Listed(), "content": Parts(each=Listed(whole=True))}),
+)
+_KINDS: dict[type, RecordKind] = {Character: CHARACTER, Campaign: CAMPAIGN, Pack: PACK}
+
+
+def stored_rows(connection: Connection, table: Table, ids: Sequence[str]) -> StoredRows:
+    """Returns the rows that the table has for these ids."""
+    query = select(table.c.id, table.c.data, table.c.trashed_at)
+    return {
+        key: (data, trashed_at is not None)
+        for batch in batches(ids)
+        for key, data, trashed_at in connection.execute(query.where(table.c.id.in_(batch)))
+    }
+
+
+def kind_of(record: object) -> RecordKind:
+    return _KINDS[type(record)]

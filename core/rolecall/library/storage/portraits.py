@@ -1,0 +1,46 @@
+"""Stores portraits, and deletes those that nothing refers to any more."""
+
+import hashlib
+import re
+
+from sqlalchemy import Connection, select
+from sqlalchemy.dialects.sqlite import insert
+
+from rolecall.library.storage.tables import portraits
+from rolecall.library.storage.transaction import batches
+from rolecall.model import Portrait
+
+_ID = re.compile("[0-9a-f]{64}")
+# Every column that can hold a portrait's id. The roster's lines come first, since they settle most.
+_HOLDERS = (
+    ("characters", "listing"),
+    ("campaigns", "data"),
+    ("fights", "setup"),
+    ("undo_steps", "data"),
+    ("fight_steps", "data"),
+    ("versions", "data"),
+    ("characters", "data"),
+)
+
+
+def put(connection: Connection, picture: Portrait) -> str:
+    """Stores a portrait and returns its id, which is a hash of the image."""
+    portrait_id = hashlib.sha256(picture.image).hexdigest()
+    row = {"id": portrait_id, "image": picture.image, "thumbnail": picture.thumbnail}
+    connection.execute(insert(portraits).on_conflict_do_nothing(), row)
+    return portrait_id
+
+
+def prune(connection: Connection) -> None:
+    """Deletes each portrait that no character, earlier version, encounter, fight or kept undo step shows."""
+    unused = set(connection.scalars(select(portraits.c.id)))
+    for table, column in _HOLDERS:
+        if not unused:
+            return
+        for text in connection.exec_driver_sql(f"SELECT CAST({column} AS TEXT) FROM {table}").scalars():
+            if len(unused) > 20:
+                unused.difference_update(_ID.findall(text))
+            else:
+                unused -= {key for key in unused if key in text}
+    for batch in batches(list(unused)):
+        connection.execute(portraits.delete().where(portraits.c.id.in_(batch)))

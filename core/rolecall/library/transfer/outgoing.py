@@ -1,0 +1,68 @@
+"""Gives an exported bundle its ancestry, and keeps the versions that leave the library."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from rolecall.exchange.lineage import PARTS, Lineage, descendant
+from rolecall.exchange.rolecall_file import Bundle
+from rolecall.library.library import Library
+from rolecall.library.records import CAMPAIGN, CHARACTER, PACK, kind_of, stored_rows
+from rolecall.library.storage import ancestors
+from rolecall.library.storage.ancestors import Descent
+from rolecall.library.storage.errors import LibraryError
+from rolecall.library.storage.transaction import encode
+from rolecall.structs import replace
+
+
+def with_ancestry(library: Library, bundle: Bundle, for_gm: bool) -> Bundle:
+    """Returns the bundle with each record's lineage, and keeps its versions for when copies come back."""
+    parts = {
+        part.key(record): (part, record)
+        for record in (*bundle.campaigns, *bundle.packs, *bundle.characters)
+        for part in PARTS[type(record)]
+        if for_gm or not part.gm_only
+    }
+    with library.read() as connection:
+        descents = ancestors.descents(connection, list(parts))
+    ancestry, new = {}, {}
+    for key, (part, record) in parts.items():
+        if key in descents or not part.is_empty(record):
+            descent, content = descents.get(key, Descent()), part.content(record)
+            ancestry[key] = descendant(content, descent.heads, descent.parents)
+            if descent.heads != (ancestry[key].version,):
+                new[key] = record, content.decode()
+    # A library that can't be written to can still be exported. Its history then stands in for these versions.
+    with suppress(LibraryError):
+        if new:
+            _keep_versions(library, ancestry, new, descents)
+    return replace(bundle, ancestry=ancestry)
+
+
+def _keep_versions(
+    library: Library,
+    ancestry: Mapping[str, Lineage],
+    new: Mapping[str, tuple[Any, str]],
+    descents: Mapping[str, Descent],
+) -> None:
+    """Stores the new version of each record that is still as it was read."""
+    with library.database.transaction(write=True) as connection:
+        now = ancestors.descents(connection, list(new))
+        rows = {
+            kind: stored_rows(connection, kind.table, [r.id for r, _ in new.values() if kind_of(r) is kind])
+            for kind in (CHARACTER, CAMPAIGN, PACK)
+        }
+        moved = {}
+        for key, (record, _) in new.items():
+            data, _ = rows[kind_of(record)].get(record.id, ("", False))
+            if now.get(key) == descents.get(key) and _is_as_stored(record, key, data):
+                moved[key] = Descent((ancestry[key].version,), ancestry[key].parents)
+        ancestors.store(connection, moved, [(key, ancestry[key].version, new[key][1]) for key in moved])
+
+
+def _is_as_stored(record: Any, key: str, data: str) -> bool:
+    if encode(record) == data:
+        return True
+    stored = kind_of(record).decoded(data)
+    (part,) = (each for each in PARTS[type(record)] if each.key(record) == key)
+    return stored is not None and part.values(stored) == part.values(record)

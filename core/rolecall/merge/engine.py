@@ -1,0 +1,172 @@
+"""Merges two versions of a struct, field by field, by the rules that its fields declare."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from rolecall.merge import lists, text
+from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
+from rolecall.merge.fields import Choice, Listed, ListItem, Parts, Prose, Rule, Summed, declared
+from rolecall.structs import replace, with_fields
+
+
+def keep_mine(_: Change) -> Answer:
+    return "mine"
+
+
+@dataclass(frozen=True)
+class Merge:
+    """Two versions and their common ancestor, `base`, which is ABSENT if it is not known.
+
+    `settle` answers each conflict that has no answer yet. Without an ancestor, whatever only one side has is
+    kept, and every other difference is a conflict.
+    """
+
+    base: Any
+    mine: Any
+    theirs: Any
+    rule: Rule = Parts()  # noqa: RUF009 (it is frozen)
+    settle: Callable[[Change], Answer] = keep_mine
+    add_equal_tallies: bool = False
+
+    def run(self, answers: Mapping[Path, Answer] | None = None) -> Merged:
+        """Returns my version with their changes. The answer "mine" leaves one of them out."""
+        walk = _Walk(self, answers or {})
+        return Merged(walk.value((), self.rule, self.base, self.mine, self.theirs), walk.changes)
+
+
+class _Walk:
+    """One run of a merge, which collects the changes as it goes."""
+
+    def __init__(self, merge: Merge, answers: Mapping[Path, Answer]) -> None:
+        self._merge, self._answers = merge, answers
+        self.changes: list[Change] = []
+
+    def value(self, path: Path, rule: Rule, base: Any, mine: Any, theirs: Any) -> Any:
+        if theirs == base or (theirs == mine and not self._merge.add_equal_tallies):
+            return mine
+        if type(mine) is type(theirs) and (base is ABSENT or type(base) is type(mine)):
+            match rule:
+                case Parts() if isinstance(mine, Struct):
+                    return self._struct(path, rule, base, mine, theirs)
+                case Parts() if isinstance(mine, dict):
+                    return self._dict(path, rule, base, mine, theirs)
+                case Listed():
+                    return self._list(path, rule, () if base is ABSENT else base, mine, theirs)
+                case Prose():
+                    return self._text(path, base, mine, theirs)
+                case Summed() if base is not ABSENT and mine != base:
+                    return self._decide(Change(path, "tally", base, mine, theirs, True, mine + theirs - base))
+        if theirs == mine:
+            return mine
+        return self._decide(Change(path, "choice", base, mine, theirs, mine != base))
+
+    def _decide(self, change: Change) -> Any:
+        """Records a change with its answer, and returns the value that the answer picks."""
+        answer = self._answers.get(change.path)
+        if answer not in (*change.answers, "base"):
+            answer = self._merge.settle(change) if change.conflict else "theirs"
+        if answer == "base" and change.base is ABSENT and self._merge.base is ABSENT:
+            answer = "mine"
+        self.changes.append(replace(change, answer=answer))
+        return getattr(change, answer)
+
+    def _struct(self, path: Path, rule: Parts, base: Any, mine: Any, theirs: Any) -> Any:
+        fields = {}
+        for name, own in declared(mine).items():
+            old, my, their = getattr(base, name, ABSENT), getattr(mine, name), getattr(theirs, name)
+            if isinstance(own, Summed) and own.unless and (own.unless(mine) or own.unless(theirs)):
+                own = Choice()
+            if name == "id" and isinstance(mine, ListItem):  # nobody sees an id, so it is no question
+                fields[name] = their if my == old else my if their == old else min(my, their)
+            else:
+                fields[name] = self.value((*path, name), rule.of(name) or own, old, my, their)
+        return lists.following_renames(with_fields(mine, fields), mine, theirs)
+
+    def _dict(self, path: Path, rule: Parts, base: Any, mine: Any, theirs: Any) -> Any:
+        """Two values that were added under one key have nothing in common, so they are one choice."""
+        merged, old = {}, {} if base is ABSENT else base
+        for key in mine | theirs:
+            inner = (rule.of(key) if base is ABSENT or key in old else None) or Choice()
+            value = self.value((*path, key), inner, *(each.get(key, ABSENT) for each in (old, mine, theirs)))
+            if value is not ABSENT:
+                merged[key] = value
+        return merged
+
+    def _text(self, path: Path, base: Any, mine: str, theirs: str) -> str:
+        if base is ABSENT:
+            if theirs in mine:
+                return mine
+            if mine not in theirs:
+                whole = text.lines(mine), text.lines(theirs)
+                return "\n".join(self._decide(Change(path, "text", [], *whole, True, text.union(*whole))))
+            base = mine
+        merged: list[str] = []
+        for number, each in enumerate(text.passages(base, mine, theirs)):
+            if each.merged is None:
+                both = text.union(each.mine, each.theirs)
+                change = Change((*path, number), "text", each.base, each.mine, each.theirs, True, both)
+            else:
+                change = Change((*path, number), "text", each.base, each.mine, each.merged, False)
+            merged += each.mine if each.merged == each.mine else self._decide(change)
+        return "\n".join(merged)
+
+    def _list(self, path: Path, rule: Listed, base: Any, mine: Any, theirs: Any) -> Any:
+        old = lists.placed(base, rule)
+        my, their = lists.matched(old, mine, rule), lists.matched(old, theirs, rule)
+        if rule.chosen_together and old.keys() != my.keys() != their.keys() != old.keys():
+            return self.value(path, Choice(), base, mine, theirs)
+        kept = self._earlier_items(path, rule, old, my, their) | self._added_items(path, rule, my, their)
+        base_order, my_order, order = (
+            [place for place in side if place in old and place in my and place in their]
+            for side in (old, my, their)
+        )
+        if order in (base_order, my_order):
+            order = my_order
+        else:
+            order = self._decide(Change(path, "order", base_order, my_order, order, my_order != base_order))
+        if kept.keys() == my.keys() and order == my_order:
+            places = list(my)
+        else:
+            places = lists.in_order(order, kept, my, their)
+        items = [kept[place] for place in dict.fromkeys([*places, *kept])]
+        clashes = rule.unique_names and tuple(items) not in (mine, theirs)
+        return tuple(lists.with_unique_names(items) if clashes else items)
+
+    def _earlier_items(
+        self, path: Path, rule: Listed, old: lists.Items, my: lists.Items, their: lists.Items
+    ) -> lists.Items:
+        """Returns what becomes of the ancestor's items. To remove one that the other edited is a conflict."""
+        kept = {}
+        for place, item in old.items():
+            if place in my and place in their:
+                inner = Choice() if rule.whole else Parts()
+                kept[place] = self.value((*path, place), inner, item, my[place], their[place])
+                continue
+            left, theirs = ((side[place],) if place in side else () for side in (my, their))
+            if theirs not in ((item,), left):
+                left = self._decide(Change((*path, place), "item", (item,), left, theirs, left != (item,)))
+            if left:
+                kept[place] = left[0]
+        return kept
+
+    def _added_items(self, path: Path, rule: Listed, my: lists.Items, their: lists.Items) -> lists.Items:
+        """Returns the added items. Those of one identity and name, as a level's gains are, go as one."""
+        groups: dict[Place, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+        for side, items in enumerate((my, their)):
+            for place, item in items.items():
+                if place.added:
+                    groups[replace(place, repeat=0)][side].append(item)
+        kept: lists.Items = {}
+        for place, (left, theirs) in groups.items():
+            if theirs and theirs != left:
+                repeatable = left and isinstance(left[0], ListItem) and not rule.chosen_together
+                both = (*left, *theirs) if repeatable else ABSENT
+                left = self._decide(
+                    Change((*path, place), "item", (), (*left,), (*theirs,), bool(left), both)
+                )
+            kept |= {replace(place, repeat=repeat): item for repeat, item in enumerate(left)}
+        return kept

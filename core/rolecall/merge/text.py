@@ -1,0 +1,117 @@
+"""Merges text line by line, and word by word where both sides changed the same lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+_WORD = re.compile(r"\s*(?:\w+|\S)|\s+")
+_MOST_COMPARISONS = 4_000_000  # past this, all between the first and last difference counts as one edit
+
+Tokens = Sequence[str]
+
+
+class Passage(Struct, frozen=True):
+    """A run of lines in all three versions. `merged` has both sides' edits, or is None if they clash."""
+
+    base: Tokens
+    mine: Tokens
+    theirs: Tokens
+    merged: Tokens | None
+
+
+class _Edit(Struct, frozen=True, order=True):
+    """One side's replacement of the ancestor's tokens from `start` up to `end`."""
+
+    start: int
+    end: int
+    is_mine: bool
+    tokens: Tokens
+
+
+def lines(text: str) -> list[str]:
+    return text.split("\n") if text else []
+
+
+def passages(base: str, mine: str, theirs: str) -> Iterator[Passage]:
+    """Yields the whole text in order, as passages that nobody, one side or both sides changed."""
+    for old, my, their in _aligned(lines(base), lines(mine), lines(theirs)):
+        merged = _without_clash(old, my, their)
+        if merged is None and my and their:
+            merged = _by_words(*("\n".join(each) for each in (old, my, their)))
+        yield Passage(old, my, their, merged)
+
+
+def union(one: Tokens, other: Tokens) -> list[str]:
+    """Returns the tokens of both, with what they share only once. Either order gives the same result."""
+    first, second = sorted((list(one), list(other)))
+    found, at = [], 0
+    for edit in _edits(first, second, False):
+        found += [*first[at : edit.end], *edit.tokens]
+        at = edit.end
+    return found + first[at:]
+
+
+def _without_clash(base: Tokens, mine: Tokens, theirs: Tokens) -> Tokens | None:
+    if theirs in (base, mine):
+        return mine
+    if mine == base:
+        return theirs
+    return None if base else union(mine, theirs)
+
+
+def _by_words(base: str, mine: str, theirs: str) -> list[str] | None:
+    words: list[str] = []
+    for old, my, their in _aligned(*(_WORD.findall(text) for text in (base, mine, theirs))):
+        if (merged := _without_clash(old, my, their)) is None:
+            return None
+        if not old and my and their:  # two additions in one place stay whole, and are not interleaved
+            first, second = sorted(("".join(my), "".join(their)), key=lambda text: (text[0] == "\n", text))
+            merged = [second if second.startswith(first) else first + second]
+        words += merged
+    return "".join(words).split("\n")
+
+
+def _aligned(base: Tokens, mine: Tokens, theirs: Tokens) -> Iterator[tuple[Tokens, Tokens, Tokens]]:
+    """Cuts the three versions into matching runs, so that edits which overlap are in the same run."""
+    edits = sorted([*_edits(base, mine, True), *_edits(base, theirs, False)], reverse=True)
+    at = 0
+    while edits:
+        run = [edits.pop()]
+        start, end = run[0].start, run[0].end
+        while edits and (edits[-1].start < end or edits[-1].end == start):
+            run.append(edits.pop())
+            end = max(end, run[-1].end)
+        yield base[at:start], base[at:start], base[at:start]
+        my, their = ([edit for edit in run if edit.is_mine == side] for side in (True, False))
+        yield base[start:end], _applied(base, start, end, my), _applied(base, start, end, their)
+        at = end
+    yield base[at:], base[at:], base[at:]
+
+
+def _applied(base: Tokens, start: int, end: int, edits: list[_Edit]) -> list[str]:
+    found: list[str] = []
+    for edit in edits:
+        found += [*base[start : edit.start], *edit.tokens]
+        start = edit.end
+    return [*found, *base[start:end]]
+
+
+def _edits(old: Tokens, new: Tokens, is_mine: bool) -> list[_Edit]:
+    from difflib import SequenceMatcher
+
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    if len(old) * len(new) > _MOST_COMPARISONS:
+        return [_Edit(head, head + len(old), is_mine, new)]
+    return [
+        _Edit(head + start, head + end, is_mine, new[first:last])
+        for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes()
+        if tag != "equal"
+    ]
+
+
+def _shared_start(one: Tokens, other: Tokens) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))

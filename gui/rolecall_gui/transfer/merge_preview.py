@@ -1,0 +1,129 @@
+"""The changes that an import would make to one record: a tick for each, and a question for each conflict."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QCheckBox, QRadioButton, QWidget
+
+from rolecall.library.transfer.incoming import Incoming
+from rolecall.merge.changes import Answer, Change
+from rolecall_gui.widgets.controls import button, label, show_text
+from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
+from rolecall_gui.widgets.text import tr
+
+_AT_ONCE = 40  # changes that are put into words before the user asks for more
+
+
+class _Line(QWidget):
+    """A check box or radio button beside text that wraps. A click on the text presses the button."""
+
+    def __init__(self, control: QAbstractButton, words: str, on_click: Callable[[], object]) -> None:
+        super().__init__()
+        self._control = control
+        control.setAccessibleName(words)
+        control.clicked.connect(lambda: on_click())
+        line = row(control, (label(words, wrap=True), 1), gap=2 if isinstance(control, QCheckBox) else 8)
+        line.setAlignment(control, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(line)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._control.setFocus()
+        self._control.click()
+
+
+class MergePreview(QWidget):
+    """Shows how a file's copy merges into the library's. `answered` carries the Incoming after each click."""
+
+    answered = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._incoming: Incoming | None = None
+        self._waiting: list[Change] = []
+        self.lead = label(look="muted", wrap=True)
+        self._lines = column(gap=8)
+        self._more = button(tr("Show more changes"), self._show_more, "link")
+        page = column(self.lead, self._lines, row(self._more, None), None, margin=10, gap=10)
+        self._scroller = scrolling(holder(page))
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(self._scroller))
+
+    def show_incoming(self, incoming: Incoming) -> None:
+        """Lists the questions first. The record that `answered` has just carried is not drawn again."""
+        if incoming is self._incoming:
+            return
+        self._incoming = incoming
+        clear(self._lines)
+        merging = incoming.choice in ("add", "update")
+        changes = incoming.merged.changes if merging else []
+        self._waiting = sorted(changes, key=lambda change: not change.conflict)
+        show_text(self.lead, _lead(incoming))
+        self._show_more()
+        self._scroller.verticalScrollBar().setValue(0)
+
+    def _show_more(self) -> None:
+        assert self._incoming is not None
+        shown, self._waiting = self._waiting[:_AT_ONCE], self._waiting[_AT_ONCE:]
+        for change in shown:
+            worded = self._incoming.in_words(change)
+            if change.conflict:
+                self._lines.addWidget(self._question(change, worded.subject, worded.effects))
+            else:
+                self._lines.addWidget(self._tick(change, worded.effects["theirs"]))
+        self._more.setVisible(bool(self._waiting))
+        self._put_tabs_in_order()
+
+    def _tick(self, change: Change, words: str) -> QWidget:
+        box = QCheckBox()
+        box.setChecked(change.answer == "theirs")
+        return _Line(box, words, lambda: self._answer(change, "theirs" if box.isChecked() else "mine"))
+
+    def _question(self, change: Change, subject: str, effects: dict[Answer, str]) -> QWidget:
+        titles = {"mine": tr("Mine — {}"), "theirs": tr("Theirs — {}"), "both": tr("Both changes — {}")}
+        card = Card(
+            "", label(tr("You both changed {}. Which stays?").format(subject), wrap=True), look="callout"
+        )
+        group = QButtonGroup(card)
+        for answer, words in effects.items():
+            radio = QRadioButton()
+            radio.setChecked(answer == change.answer)
+            group.addButton(radio)
+            card.body.addWidget(
+                _Line(radio, titles[answer].format(words), partial(self._answer, change, answer))
+            )
+        return card
+
+    def _answer(self, change: Change, answer: Answer) -> None:
+        assert self._incoming is not None
+        self._incoming = self._incoming.answered({change.path: answer})
+        self.answered.emit(self._incoming)
+
+    def _put_tabs_in_order(self) -> None:
+        """New controls would otherwise come after the dialog's buttons."""
+        controls = [each for each in self.findChildren(QAbstractButton) if each is not self._more]
+        for before, after in zip([self._scroller, *controls], [*controls, self._more], strict=True):
+            QWidget.setTabOrder(before, after)
+
+
+def _lead(incoming: Incoming) -> str:
+    if incoming.choice == "replace":
+        return tr("The file's version is taken whole, in place of yours.")
+    if incoming.choice == "copy":
+        return tr("Yours stays as it is, and the file's version is added beside it.")
+    if not incoming.merged.changes:
+        older = incoming.status == "older"
+        return (
+            tr("The file's copy is older than yours, so nothing changes.")
+            if older
+            else tr("Nothing differs.")
+        )
+    if incoming.choice == "keep":
+        return tr("Yours stays as it is. Pick Update to go through the file's changes.")
+    words = tr("Untick any change that you don't want.")
+    if incoming.status == "both changed":
+        words = tr("Your own changes are kept.") + " " + words
+    if incoming.guessed:
+        words += " " + tr("The file doesn't say which of your versions it comes from, so check them.")
+    return words
