@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.notation import DiceError, DiceTerm, parse
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
-from rolecall.errors import RolecallError
-from rolecall.exchange import forum_text
 from rolecall.structs import replace
+from rolecall_gui.posts.copy_rolls import CopyRollsDialog
 from rolecall_gui.widgets.controls import Field, button, label, show_text
-from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.odds_chart import OddsChart
 from rolecall_gui.widgets.roll_log import RollLog, result_lines
 from rolecall_gui.widgets.roller import Roller
@@ -51,8 +50,8 @@ class DiceTray(QWidget):
         self.roller = Roller(dice)
         self.history = RollLog(tr("Rolls"), tr("Rolls land here. Type one below, or click one on a sheet."))
         self.history.setMinimumHeight(40)
-        self._last: Result | None = None
-        self.copy = copy_menu(self, "", self._write)
+        self._results: list[Result] = []
+        self.forum = "text"  # the current campaign's
         self.field = _RollField()
         self.problem = label(look="error", wrap=True)
         self.problem.hide()
@@ -64,7 +63,7 @@ class DiceTray(QWidget):
             label(tr("Dice tray"), "heading"),
             None,
             self.roller.switch,
-            menu_button(tr("Copy the last as…"), self.copy),
+            button(tr("Copy…"), self._copy, "link", hint=tr("Copy any of these rolls for a forum")),
             button(tr("Clear"), self._clear, "link"),
         )
         entry = row((self.field, 1), self.chart, button(tr("Roll"), self._roll_typed, icon="dice"))
@@ -72,8 +71,8 @@ class DiceTray(QWidget):
 
     def add(self, result: Result, who: str = "") -> None:
         """Adds a result to the log, under the name `who` if one is given."""
-        self._last = replace(result, title=f"{who}: {result.title}") if who else result
-        self.history.add(result_lines(self._last))
+        self._results.append(replace(result, title=f"{who}: {result.title}") if who else result)
+        self.history.add(result_lines(self._results[-1]))
 
     def show_odds(self, shown: bool) -> None:
         """Turns the odds chart on or off."""
@@ -84,12 +83,14 @@ class DiceTray(QWidget):
     def _draw_odds(self) -> None:
         self.chart.show_expression(self.field.text() if self._odds_shown else "")
 
-    def _write(self, format_id: str) -> str:
-        if self._last is None:
-            raise RolecallError(tr("Nothing has been rolled yet."))
-        return forum_text.result(self._last, format_id)
+    def _copy(self) -> None:
+        if self._results:
+            CopyRollsDialog(self, self._results, self.history.selected_entries(), self.forum).open()
+        else:
+            notify(self, tr("Nothing has been rolled yet."))
 
     def _clear(self) -> None:
+        self._results.clear()
         self.history.keep(0)
 
     def _roll_typed(self) -> None:

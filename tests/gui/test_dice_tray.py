@@ -1,6 +1,8 @@
 import pytest
+from PySide6.QtWidgets import QApplication
 
-from tests.gui.interact import Key, click, press, write
+from rolecall.exchange.posts.rolls import read_rolls
+from tests.gui.interact import Key, choose, click, dialog, press, write
 
 
 def test_a_typed_roll_shows_its_working_and_can_be_recalled(app, window):
@@ -41,3 +43,27 @@ def test_the_rest_of_a_roll_can_be_left_to_the_app(app, window, clicked):
     app.script(2, 3)
     click(window.tray, clicked)
     assert "d4 [1] + d6 [2] + d8 [3]" in window.tray.history.toPlainText()
+
+
+def test_any_selection_of_rolls_is_copied_as_a_fragment_that_reads_back(app, window):
+    app.script(3, 6, 17, 2)
+    for typed in ("2d6 # Chef", "d20", "d8 + 1 # damage"):
+        write(window.tray.field, typed)
+    click(window.tray, "Copy…")
+    rolls = dialog(window)
+    rolls.list.setCurrentRow(0)
+    press(rolls.list, Key.Key_Space)
+    choose(rolls.format, "Simple HTML")
+    click(rolls, "Copy")
+    copied = QApplication.clipboard().text()
+    assert copied == "<b>Chef:</b> 2d6 [3, 6] = 9\n<b>damage:</b> d8 [2] + 1 = 3\n"
+    assert [(each.label, each.faces) for each in read_rolls(copied)] == [("Chef", (3, 6)), ("damage", (2,))]
+
+
+def test_the_rolls_that_are_selected_in_the_tray_start_ticked(window):
+    for typed in ("d4", "d6", "d8"):
+        write(window.tray.field, typed)
+    window.tray.history.selectAll()
+    click(window.tray, "Copy…")
+    click(dialog(window), "Copy")
+    assert [each.dice for each in read_rolls(QApplication.clipboard().text())] == ["1d4", "1d6", "1d8"]

@@ -1,4 +1,7 @@
-"""Writes plain text, Markdown, BBCode and HTML. Each method escapes the text that it is given."""
+"""Writes plain text, Markdown, BBCode, HTML and the markups of RPoL and Discord.
+
+Each method escapes the text that it is given.
+"""
 
 import html
 import re
@@ -23,6 +26,16 @@ blockquote { margin: .3em 0; padding: .4em 1em; border-left: 3px solid #b9c4d6; 
 
 class Markup:
     """Writes plain text, and is the base class of the other markups."""
+
+    longest = 0  # the most characters in one message, or 0 where there is no limit
+
+    def strong(self, text: str) -> str:
+        """Returns a line in bold."""
+        return one_line(text)
+
+    def spoken(self, text: str) -> str:
+        """Returns a line of someone's prose, in quotation marks and italics."""
+        return f"“{one_line(text)}”"
 
     def title(self, text: str) -> str:
         return f"=== {one_line(text)} ==="
@@ -52,6 +65,12 @@ class Markdown(Markup):
         text = re.sub(r"[\\`*_\[\]<>&~|#$^]", r"\\\g<0>", text)
         return re.sub(r"^(\d*)([.)](?<=\d.)|(?<!\d)[-+=])", r"\1\\\2", text)
 
+    def strong(self, text: str) -> str:
+        return f"**{self._escaped(one_line(text))}**  "
+
+    def spoken(self, text: str) -> str:
+        return f"*{self._escaped(super().spoken(text))}*  "
+
     def title(self, text: str) -> str:
         return f"## {self._escaped(one_line(text))}"
 
@@ -75,15 +94,42 @@ class Markdown(Markup):
         return "\n\n".join("\n".join(block).rstrip() for block in blocks if block) + "\n"
 
 
+class Discord(Markdown):
+    """Writes Discord's Markdown, which keeps line breaks, has no entities, and pings whoever is named."""
+
+    longest = 2_000
+
+    def _escaped(self, text: str) -> str:
+        text = re.sub(r"[\\`*_~|<]|\](?=\()|^[-#>]", r"\\\g<0>", text)
+        return re.sub(r"@(?=everyone|here)", f"@{BREAKER}", text)
+
+    def items(self, values: Sequence[str]) -> str:
+        return super().items(values).strip("\n")
+
+    def quoted(self, text: str) -> str:
+        return "\n".join(f"> {self._escaped(line)}" for line in _lines(text))
+
+    def document(self, title: str, blocks: Sequence[Sequence[str]]) -> str:
+        return re.sub(r"(?m)(?<=\S)  $", "", super().document(title, blocks))
+
+
 class BBCode(Markup):
+    """Writes only the tags that phpBB, SMF and XenForo all show alike."""
+
     def _escaped(self, text: str) -> str:
         return re.sub(r"\[(?![\d(])", f"[{BREAKER}", text)
 
     def title(self, text: str) -> str:
-        return f"[size=150][b]{self._escaped(one_line(text))}[/b][/size]"
+        return self.strong(text)
+
+    def strong(self, text: str) -> str:
+        return f"[b]{self._escaped(one_line(text))}[/b]"
+
+    def spoken(self, text: str) -> str:
+        return f"[i]{self._escaped(super().spoken(text))}[/i]"
 
     def heading(self, text: str) -> str:
-        return f"[b][u]{self._escaped(one_line(text))}[/u][/b]"
+        return f"[b][i]{self._escaped(one_line(text))}[/i][/b]"
 
     def line(self, label: str, value: str) -> str:
         label = f"[b]{self._escaped(one_line(label))}:[/b] " if label else ""
@@ -94,6 +140,37 @@ class BBCode(Markup):
 
     def quoted(self, text: str) -> str:
         return "[quote]" + "\n".join(map(self._escaped, _lines(text))) + "[/quote]"
+
+
+class SimpleHtml(Markup):
+    """Writes a fragment with only <b>, <i> and plain line breaks, for RPoL and blog comments."""
+
+    longest = 51_200
+
+    def _escaped(self, text: str) -> str:
+        return html.escape(text, quote=False)
+
+    def title(self, text: str) -> str:
+        return self.strong(text)
+
+    def strong(self, text: str) -> str:
+        return f"<b>{self._escaped(one_line(text))}</b>"
+
+    def spoken(self, text: str) -> str:
+        return f"<i>{self._escaped(super().spoken(text))}</i>"
+
+    def heading(self, text: str) -> str:
+        return f"<b><i>{self._escaped(one_line(text))}</i></b>"
+
+    def line(self, label: str, value: str) -> str:
+        label = f"<b>{self._escaped(one_line(label))}:</b> " if label else ""
+        return f"{label}{self._escaped(one_line(value))}".rstrip()
+
+    def items(self, values: Sequence[str]) -> str:
+        return self._escaped(super().items(values))
+
+    def quoted(self, text: str) -> str:
+        return self._escaped(super().quoted(text))
 
 
 class Html(Markup):
@@ -122,7 +199,14 @@ class Html(Markup):
         )
 
 
-MARKUPS = {"text": Markup(), "markdown": Markdown(), "bbcode": BBCode(), "html": Html()}
+MARKUPS = {
+    "text": Markup(),
+    "markdown": Markdown(),
+    "discord": Discord(),
+    "bbcode": BBCode(),
+    "simple-html": SimpleHtml(),
+    "html": Html(),
+}
 
 
 def _lines(text: str) -> list[str]:

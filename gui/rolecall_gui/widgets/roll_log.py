@@ -112,6 +112,16 @@ class RollLog(QTextBrowser):
         place = bisect_right(self._starts, self.cursorForPosition(point).position() - 1) - 1
         return self._first + max(0, place) if self._starts else None
 
+    def selected_entries(self) -> range:
+        """Returns the places of the entries that the selected text touches, or else that of the last."""
+        cursor = self.textCursor()
+        if not cursor.hasSelection():
+            return range(len(self.entries))[-1:]
+        first, last = (
+            bisect_right(self._starts, at - 1) for at in (cursor.selectionStart(), cursor.selectionEnd())
+        )
+        return range(self._first + max(0, first - 1), self._first + last)
+
     def _redraw(self, first: int) -> None:
         self._first, self._starts = max(0, first), []
         cursor = self._end()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.exchange import rosters
-from rolecall.exchange.forum_text import FORMATS, fight_log, result, sheets
+from rolecall.exchange.forum_text import FORMATS, fight_log, results, sheets
 from rolecall.fight.actions import EndTurn, Narrate
 from rolecall.games.encounter_critical import content as critical
 from rolecall.games.encounter_critical import sheet as critical_sheet
@@ -221,7 +221,7 @@ def test_users_text_never_becomes_markup(format, shown):
 
 def test_a_roll_shows_every_face():
     rolled = Result("Strength", (roll("4d6dl1+1", GivenDice([1, 2, 3, 4])),), "Good")
-    assert all("(1), 2, 3, 4" in result(rolled, format) for format in FORMATS)
+    assert all("(1), 2, 3, 4" in results([rolled], format) for format in FORMATS)
 
 
 def test_a_log_holds_what_stands_and_can_be_cut_to_a_round():

@@ -1,0 +1,60 @@
+"""Players' posts, as a fight keeps them until their round is resolved. These structs are stored."""
+
+from msgspec import Struct
+
+
+class PostedRoll(Struct, frozen=True, omit_defaults=True):
+    """A roll as someone posted it. What the text did not give is left empty.
+
+    `purpose` is what it will be used for, or "" for nothing. `doubt` says why it can't be right as it stands.
+    """
+
+    total: int
+    label: str = ""
+    dice: str = ""
+    faces: tuple[int, ...] = ()
+    who: str = ""
+    purpose: str = ""
+    doubt: str = ""
+
+
+class Plan(Struct, frozen=True, omit_defaults=True):
+    """What someone means to do in a round. `move` and `extras` are keys that their game gives.
+
+    `detail` is whatever the game lets them put in their own words, such as a manoeuvre.
+    """
+
+    move: str = ""
+    target: int = 0
+    extras: tuple[str, ...] = ()
+    detail: str = ""
+
+
+class Post(Struct, frozen=True, omit_defaults=True):
+    """One player's post for a round. `who` is 0 while nobody knows whose it is.
+
+    `text` is the post as it was pasted, and `doubts` are what its reader was unsure of.
+    """
+
+    who: int = 0
+    plan: Plan = Plan()
+    rolls: tuple[PostedRoll, ...] = ()
+    prose: str = ""
+    text: str = ""
+    author: str = ""
+    doubts: tuple[str, ...] = ()
+
+
+class Inbox(Struct, frozen=True, omit_defaults=True):
+    """The posts for one round, and what lasts from round to round.
+
+    `orders` are the standing orders, by combatant. `authors` has whom each forum name posts for.
+    """
+
+    round: int = 0
+    posts: tuple[Post, ...] = ()
+    orders: dict[int, Plan] = {}
+    authors: dict[str, int] = {}
+
+    def post_of(self, who: int) -> Post | None:
+        return next((post for post in self.posts if post.who == who), None)

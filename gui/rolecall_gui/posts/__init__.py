@@ -1,0 +1,1 @@
+"""Play by post, outside a fight: writing a post, and copying rolls and the party's status."""
