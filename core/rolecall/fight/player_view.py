@@ -11,7 +11,7 @@ from rolecall.dice.rolling import Result, Roll
 from rolecall.fight.events import Joined, LogLine, RoundBegan, TurnBegan, TurnEnded, Words
 from rolecall.fight.joining import without_number
 from rolecall.fight.record import FightRecord, Played
-from rolecall.fight.state import AnyCombatant
+from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
 from rolecall.model import Chip, Health
 from rolecall.structs import replace
@@ -23,7 +23,7 @@ _WORDS = ((1, "Unhurt"), (0.75, "Scratched"), (0.5, "Hurt"), (0.25, "Badly hurt"
 
 
 class VisibleCombatant(Struct, frozen=True):
-    """`health` is the figures for a player's character, and for anyone else only words."""
+    """A combatant as the players see them. `health` has figures for their own characters, and else words."""
 
     name: str
     side: str
@@ -32,6 +32,20 @@ class VisibleCombatant(Struct, frozen=True):
     chips: tuple[Chip, ...]
     is_active: bool
     acting: bool
+    spot: int | None = None  # on the lane, where distances are tracked
+    is_copy: bool = False  # they are not on the roster, so others may share their name
+
+    @property
+    def number(self) -> str:
+        """The number that ends their name, or ""."""
+        return self.name.removeprefix(without_number(self.name)).strip()
+
+    @property
+    def share(self) -> float:
+        """The share of their health that is left, no more exactly than the players are told it."""
+        if isinstance(self.health, Health):
+            return self.health.share
+        return next((max(0.1, share) for share, words in _WORDS if words == self.health), 0.0)
 
 
 class PlayerView(Struct, frozen=True):
@@ -40,11 +54,27 @@ class PlayerView(Struct, frozen=True):
     order: tuple[VisibleCombatant, ...]
     last_roll: Result | None
 
+    def groups(self, active: bool) -> list[list[VisibleCombatant]]:
+        """Returns those still fighting, or else the fallen, with the copies of each foe put together."""
+        found: dict[object, list[VisibleCombatant]] = defaultdict(list)
+        for place, each in enumerate(self.order):
+            if each.is_active == active:
+                found[(without_number(each.name), each.side) if each.is_copy else place].append(each)
+        return [sorted(group, key=lambda each: int(each.number or 0)) for group in found.values()]
+
 
 def player_view(
-    record: FightRecord, health: Callable[[Any], Health], players: Collection[str], known: Names = _NONE
+    record: FightRecord,
+    health: Callable[[Any], Health],
+    players: Collection[str],
+    known: Names = _NONE,
+    spot_of: Callable[[AnyState, AnyCombatant], int | None] | None = None,
 ) -> PlayerView:
-    """`players` are the ids of the players' own characters. `known` is as for `public_names`."""
+    """Returns the fight as the players may see it.
+
+    `players` are the ids of their own characters, and `known` is as for `public_names`. `spot_of` is the
+    game's function for where someone is.
+    """
     combat, names = record.combat, public_names(record, known)
     renamed = {who: replace(each, name=names.get(who, "")) for who, each in record.state.combatants.items()}
     state = replace(record.state, combatants=renamed)
@@ -64,6 +94,8 @@ def player_view(
                 tuple(Chip(chip.text, bad=chip.bad) for chip in chips),
                 active,
                 each is acting,
+                spot_of(state, each) if spot_of else None,
+                not each.character_id,
             )
         )
     return PlayerView(state.round, combat.is_over(state), tuple(order), _last_roll(record, names))

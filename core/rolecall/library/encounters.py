@@ -1,5 +1,6 @@
 """Fights that are prepared beforehand, and kept with their campaign."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -8,14 +9,17 @@ from msgspec import Struct
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
+from rolecall.fight.arrivals import Arrival, arriving, entrants_in, waves_in
 from rolecall.fight.record import set_up
+from rolecall.fight.steps import NO_SCRIPT, Script
 from rolecall.forecast.simulation import FIGHTS, Forecast
+from rolecall.forecast.waves import check_lineup, forecast_lineup
 from rolecall.gamekit.game import AnyGame
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights
 from rolecall.library.library import Library
 from rolecall.library.storage.transaction import as_stored
-from rolecall.model import Campaign, Encounter, Member
+from rolecall.model import Campaign, Encounter, Member, Reminder
 from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
 from rolecall.text import natural_sort_key, one_line, printable
@@ -27,29 +31,48 @@ class ReadyEncounter(Struct, frozen=True):
     game: AnyGame
     rules: AnyRules
     scene: Any
-    entrants: tuple[Entrant, ...]
+    lineup: tuple[Arrival, ...]
     absent: tuple[str, ...]
 
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        """Those who are there from the start."""
+        return entrants_in(self.lineup)
+
     def forecast(self, fights: int = FIGHTS) -> Forecast:
-        return Forecast.of_lineup(self.game.tactics(self.rules), self.scene, self.entrants, fights)
+        return forecast_lineup(self.game.tactics(self.rules), self.scene, self.lineup, fights)
+
+
+def script_of(notes: str, reminders: Sequence[Reminder], lineup: Sequence[Arrival]) -> Script:
+    """Returns what a fight keeps of its preparation. Blank reminders are dropped, and the rest sorted."""
+    worded = sorted((each for each in reminders if each.text), key=lambda each: each.round)
+    return Script(printable(notes), tuple(worded), waves_in(lineup))
 
 
 def prepare(
-    name: str, game_id: str, scene: Struct, entrants: tuple[Entrant, ...], notes: str = ""
+    name: str, game_id: str, scene: Struct, entrants: tuple[Entrant, ...], script: Script = NO_SCRIPT
 ) -> Encounter:
+    """Returns a new encounter, not yet saved, in which `entrants` are there from the start."""
     members = tuple(
-        Member(each.name, each.side, each.character_id)
+        Member(each.name, each.side, each.character_id, round=each.round)
         if each.character_id
-        else Member(each.name, each.side, None, as_stored(each.sheet), each.portrait_id, each.count)
-        for each in entrants
+        else Member(
+            each.name, each.side, None, as_stored(each.sheet), each.portrait_id, each.count, each.round
+        )
+        for each in arriving(entrants, script.waves)
     )
     return Encounter(
-        name=one_line(name), game=game_id, notes=printable(notes), scene=as_stored(scene), members=members
+        name=one_line(name),
+        game=game_id,
+        notes=script.notes,
+        scene=as_stored(scene),
+        members=members,
+        reminders=script.reminders,
     )
 
 
 def save(library: Library, campaign_id: str, encounter: Encounter) -> None:
-    """It takes the place of any with the same id."""
+    """Stores an encounter with its campaign, in place of any that has the same id."""
     if not encounter.name:
         raise RolecallError("An encounter needs a name.")
     if not encounter.members:
@@ -68,6 +91,7 @@ def delete(library: Library, campaign_id: str, encounter: Encounter) -> None:
 
 
 def get_ready(library: Library, campaign: Campaign, encounter: Encounter) -> ReadyEncounter:
+    """Returns the encounter with its characters as the roster now has them."""
     if (game := GAMES.get(encounter.game)) is None:
         raise RolecallError(f"{encounter.name} is for a game that this version of Rolecall lacks.")
     rules = campaigns.rules(library, campaign, game.id)
@@ -79,28 +103,33 @@ def get_ready(library: Library, campaign: Campaign, encounter: Encounter) -> Rea
         for each in found
         if each.campaign_id == campaign.id and each.state != "dead" and game.id in each.sheets
     }
-    entrants, absent = [], []
+    lineup, absent = [], []
     try:
         scene = msgspec.convert(encounter.scene, game.combat(rules).scene_type)
         for member in encounter.members:
             if not member.character_id:
                 sheet = game.tidy(msgspec.convert(member.sheet, game.sheet_type))
-                entrants.append(
-                    Entrant(member.name, member.side, sheet, None, member.portrait_id, member.count)
-                )
+                who = member.name, member.side, sheet, None, member.portrait_id, member.count
+                lineup.append(Arrival(*who, member.round))
             elif own := roster.get(member.character_id):
-                entrants.append(Entrant(own.name, member.side, own.sheets[game.id], own.id, own.portrait_id))
+                sheet = own.sheets[game.id]
+                lineup.append(Arrival(own.name, member.side, sheet, own.id, own.portrait_id, 1, member.round))
             else:
                 absent.append(member.name)
     except msgspec.ValidationError as error:
         raise RolecallError(f"{encounter.name} can't be read: {error}.") from error
-    return ReadyEncounter(game, rules, scene, tuple(entrants), tuple(absent))
+    return ReadyEncounter(game, rules, scene, tuple(lineup), tuple(absent))
 
 
 def start(library: Library, campaign: Campaign, encounter: Encounter, dice: Dice) -> fights.FightRow:
-    """The encounter stays, to be used again."""
+    """Starts a fight from an encounter, which stays in the campaign to be used again."""
     ready = get_ready(library, campaign, encounter)
-    setup = set_up(ready.game.combat(ready.rules), ready.scene, ready.entrants, dice)
+    combat, script = (
+        ready.game.combat(ready.rules),
+        script_of(encounter.notes, encounter.reminders, ready.lineup),
+    )
+    check_lineup(combat, ready.scene, ready.lineup)
+    setup = set_up(combat, ready.scene, ready.entrants, dice, script)
     return fights.start(library, campaign.id, encounter.game, encounter.name, setup)
 
 

@@ -1,4 +1,4 @@
-"""A fight that is being played. Its steps have an undo of their own, apart from the library's."""
+"""Plays and ends a stored fight. Its steps have their own undo, separate from the library's."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,17 +10,19 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import Step, read_setup, read_step
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, fight_results
+from rolecall.library import campaigns, characters, fight_results, fight_rewards
 from rolecall.library.fight_results import Consequence
+from rolecall.library.fight_rewards import NO_REWARDS, Rewards
 from rolecall.library.fights import LIVE_ROWS, FightRow
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import fight_steps, fights
 from rolecall.library.storage.transaction import encode
+from rolecall.model import Character
 from rolecall.structs import replace
 
 
 class OpenFight:
-    """A fight's record, kept in step with the file: each change is committed before it shows."""
+    """A fight that is being played. Each change is committed to the library before `record` shows it."""
 
     def __init__(self, library: Library, row: FightRow) -> None:
         self._library = library
@@ -52,24 +54,33 @@ class OpenFight:
             self._mark(self.record.position + 1, undone=False)
             self.record.position += 1
 
-    def consequences(self, finish: Step) -> list[Consequence]:
+    def consequences(self, finish: Step, rewards: Rewards = NO_REWARDS) -> list[Consequence]:
+        """Returns what `end` would do to those who are already on the roster."""
         with self._library.read() as connection:
-            return fight_results.consequences(connection, self.game, self.record, finish, self.row.name)
+            return self._consequences(connection, finish, rewards)
 
-    def end(self, finish: Step) -> None:
-        """Takes the last step and writes the consequences to the roster, as one undoable operation."""
+    def new_npcs(self, finish: Step, rewards: Rewards) -> list[Character]:
+        """Returns the NPCs that `end` would add to the roster."""
+        ended = self.record.after(finish).combatants
+        return [fight_rewards.kept_as_npc(self.game, self.row, ended[who]) for who in rewards.kept]
+
+    def end(self, finish: Step, rewards: Rewards = NO_REWARDS) -> None:
+        """Takes the last step and writes its consequences and the rewards, as one undoable operation."""
         verdict = self.record.combat.verdict(self.record.state)
         with self._library.write(f"End {self.row.name}") as write:
             self._check(write.connection)
-            changed = fight_results.consequences(
-                write.connection, self.game, self.record, finish, self.row.name
-            )
+            changed = self._consequences(write.connection, finish, rewards)
+            characters.put(write, self.new_npcs(finish, rewards))
             characters.put(write, [each.after for each in changed], [each.before for each in changed])
             write.touch(fight_steps.c.fight_id, [self.row.id])
             self._store(write.connection, finish)
             write.update(fights.c.id, [self.row.id], verdict=verdict)
         self._append(finish)
         self.row = replace(self.row, verdict=verdict)
+
+    def _consequences(self, connection: Connection, finish: Step, rewards: Rewards) -> list[Consequence]:
+        found = fight_results.consequences(connection, self.game, self.record, finish, self.row.name)
+        return fight_rewards.with_rewards(connection, self.game, found, rewards)
 
     @contextmanager
     def _changing(self) -> Iterator[Connection]:
@@ -86,7 +97,7 @@ class OpenFight:
         row = connection.execute(LIVE_ROWS.where(fights.c.id == self.row.id)).first()
         if row is None or row.verdict is not None:
             raise RolecallError("This fight has ended, or is no longer in the library.")
-        # The steps on either side of where we stand. Their count alone would miss a step that was replaced.
+        # Compare the steps on either side of the position, since a count would miss one that was replaced.
         at = self.record.position
         near = select(fight_steps.c.undone, fight_steps.c.data).order_by(fight_steps.c.number)
         found = connection.execute(near.where(self._steps(), fight_steps.c.number.between(at, at + 1)))

@@ -1,14 +1,15 @@
-"""The sample campaigns."""
+"""Installs the sample campaigns."""
 
 from typing import Any
 
 import msgspec
 
 from rolecall.fight.actions import Entrant
+from rolecall.fight.steps import Script, Wave
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, encounters
 from rolecall.library.library import Library
-from rolecall.model import Campaign, Character, Encounter, Portrait
+from rolecall.model import Campaign, Character, Encounter, Portrait, Reminder
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.packs.shipped import read_resource
@@ -41,16 +42,22 @@ def install(library: Library) -> list[Campaign]:
 
 
 def _encounter(plain: dict[str, Any], campaign: Campaign, cast: list[Character]) -> Encounter:
-    """The whole party, against the foe templates that `plain` counts by name."""
+    """Returns an encounter of the whole party against the foe templates that `plain` counts by name."""
     game = GAMES[campaign.games[0]]
+
+    def copies(counts: dict[str, int]) -> tuple[Entrant, ...]:
+        return tuple(
+            Entrant(each.name, "Foes", each.sheets[game.id], None, each.portrait_id, counts[each.name])
+            for each in cast
+            if each.name in counts
+        )
+
     scene = replace(game.tactics(Rules(game.shipped)).plain_scene(), **plain.get("scene", {}))
     party = [Entrant(each.name, "Party", None, each.id) for each in cast if each.kind == "pc"]
-    foes = [
-        Entrant(each.name, "Foes", each.sheets[game.id], None, each.portrait_id, plain["foes"][each.name])
-        for each in cast
-        if each.name in plain["foes"]
-    ]
-    return encounters.prepare(plain["name"], game.id, scene, (*party, *foes), plain["notes"])
+    reminders = tuple(Reminder(**each) for each in plain.get("reminders", ()))
+    waves = tuple(Wave(each["round"], copies(each["foes"])) for each in plain.get("waves", ()))
+    script = Script(plain["notes"], reminders, waves)
+    return encounters.prepare(plain["name"], game.id, scene, (*party, *copies(plain["foes"])), script)
 
 
 def _resolve(plain: Any, content: object) -> Any:

@@ -28,12 +28,12 @@ from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tooltip, tr
 from rolecall_gui.workspace import Workspace
 
-_FIGHTS_FOR_A_GLANCE = 400
+_ROUGH_FIGHTS = 400
 _NOTES_SHOWN = 300  # characters
 
 
-class _Glances(Job):
-    """A rough forecast of each encounter, in a few words, by its id."""
+class _RoughForecasts(Job):
+    """Makes a rough forecast of each encounter. `words` has each result in a few words, by encounter id."""
 
     def __init__(self, library: Library, campaign: Campaign | None) -> None:
         self._library, self._campaign = library, campaign
@@ -45,7 +45,7 @@ class _Glances(Job):
         for encounter in self._campaign.encounters:
             with suppress(RolecallError):  # selecting it shows the reason
                 ready = encounters.get_ready(self._library, self._campaign, encounter)
-                forecast = ready.forecast(_FIGHTS_FOR_A_GLANCE)
+                forecast = ready.forecast(_ROUGH_FIGHTS)
                 yield from forecast.steps
                 if outlook := forecast.result:
                     side, chance = next(iter(outlook.wins.items()))
@@ -57,7 +57,7 @@ class EncountersPane(CampaignView):
         super().__init__()
         self._workspace, self._library, self._open_fight = workspace, workspace.library, open_fight
         self._campaign: Campaign | None = None
-        self._glances, self._runner = _Glances(self._library, None), JobRunner(self)
+        self._rough, self._runner = _RoughForecasts(self._library, None), JobRunner(self)
         self._runner.progressed.connect(self._list)
         empty = tr("No encounters yet. Prepare a fight now, and start it with one click at the table.")
         self.list = Picker(tr("Encounters"), look="", empty=empty)
@@ -102,15 +102,15 @@ class EncountersPane(CampaignView):
             self.show_campaign(self._campaign)
 
     def _refresh(self, select: str | None = None) -> None:
-        self._glances = _Glances(self._library, self._campaign)
-        self._runner.run(self._glances)
+        self._rough = _RoughForecasts(self._library, self._campaign)
+        self._runner.run(self._rough)
         self._new.setEnabled(self._campaign is not None)
         self._list(select)
         self._show_selected()
 
     def _list(self, select: str | None = None) -> None:
-        glances = self._glances.words
-        entries = [PickerItem(e.id, e.name, _opposition(e), glances.get(e.id, "")) for e in self._encounters]
+        chances = self._rough.words
+        entries = [PickerItem(e.id, e.name, _opposition(e), chances.get(e.id, "")) for e in self._encounters]
         if select or entries != self.list.entries:
             self.list.offer(entries, select)
 
@@ -125,9 +125,9 @@ class EncountersPane(CampaignView):
         self._details.setVisible(encounter is not None)
         self._card.setVisible(bool(encounter and campaign and odds_shown(campaign)))
         if encounter and campaign:
-            self.view.show_forecast(lambda: self._muster(campaign, encounter))
+            self.view.show_forecast(lambda: self._forecast(campaign, encounter))
 
-    def _muster(self, campaign: Campaign, encounter: Encounter) -> Forecast:
+    def _forecast(self, campaign: Campaign, encounter: Encounter) -> Forecast:
         ready = encounters.get_ready(self._library, campaign, encounter)
         if ready.absent:
             show_text(self.absent, tr("Left out, being dead or gone: {}.").format(listed(ready.absent)))
@@ -165,4 +165,9 @@ class EncountersPane(CampaignView):
 def _opposition(encounter: Encounter) -> str:
     members = encounter.members
     foes = [each for each in members if each.side != members[0].side] or members
-    return ", ".join(each.name + (f" ×{each.count}" if each.count > 1 else "") for each in foes)
+    return ", ".join(
+        each.name
+        + f" ×{each.count}" * (each.count > 1)
+        + tr(" in round {}").format(each.round) * (each.round > 0)
+        for each in foes
+    )

@@ -1,56 +1,135 @@
-"""Ends a fight: fates, the game's aftermath, and what that will change on the roster."""
+"""The page that ends a fight: fates, recovery rolls and rewards, beside what they change on the roster."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from rolecall.dice.sources import GivenDice
+from rolecall.dice.sources import Dice
+from rolecall.errors import RolecallError
 from rolecall.fight.actions import Finish
+from rolecall.fight.events import LogLine
+from rolecall.fight.state import AnyCombatant
 from rolecall.fight.steps import Step
+from rolecall.library import fight_rewards
+from rolecall.library.fight_rewards import Rewards
+from rolecall.model import Character
+from rolecall.structs import replace
+from rolecall.text import listed
 from rolecall_gui.combat.controller import FightController
+from rolecall_gui.combat.rewards import RewardsCard
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets.changes import ChangesView
-from rolecall_gui.widgets.controls import Choice, label
+from rolecall_gui.widgets.controls import Choice, button, check, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.text import tooltip, tr
 
 
 class EndingDialog(Form):
+    """Gathers everything that follows a fight. Nothing is stored until it is confirmed."""
+
     def __init__(self, parent: QWidget, controller: FightController) -> None:
         self._controller = controller
-        combat, state = controller.fight.record.combat, controller.state
+        self._recovery: Step | None = None
         self.fates: dict[int, Choice] = {}
-        fates = column()
-        for loser in combat.losers(state) if combat.fates else ():
-            name = tr("Fate of {}").format(loser.name)
-            fate = self.fates[loser.id] = Choice(name, {each: each for each in combat.fates})
-            fate.setEditable(True)
-            fate.setCompleter(None)  # type: ignore[arg-type]
-            fate.setInsertPolicy(Choice.InsertPolicy.NoInsert)
-            fate.currentTextChanged.connect(self._preview)
-            fates.addLayout(row((label(loser.name, wrap=True), 1), (fate, 1)))
-        fates.addStretch(1)
+        self.keeps: dict[int, QCheckBox] = {}
+        self.changes, self.roller = ChangesView(), controller.new_roller()
         self.aftermath = GAME_UIS[controller.fight.game.id].aftermath()
+        self.rewards = RewardsCard(controller)
         self.aftermath.changed.connect(self._preview)
-        self.changes = ChangesView()
-        asked = column(self.aftermath)
-        if self.fates:
-            lead = label(tr("The winners decide. Pick a fate, or type one."), "muted")
-            asked.insertWidget(0, Card(tr("Fates"), lead, (scrolling(holder(fates)), 1)), 1)
-        body = row((Card(tr("What changes on the roster"), self.changes), 1), gap=12)
-        if self.fates or self.aftermath.layout():
-            body.insertLayout(0, asked, 1)
-        super().__init__(parent, combat.verdict(state), tr("End the fight"), self._end, (body, 1))
+        self.rewards.changed.connect(self._preview)
+        fates, recovery = self._fates_card(), self._recovery_card()
+        middle = column(recovery, self.aftermath, self.rewards, None, gap=10)
+        changes = Card(tr("What changes on the roster"), self.changes)
+        body = row((fates, 4), (scrolling(holder(middle)), 5), (changes, 4), gap=12)
+        verdict = controller.combat.verdict(controller.state)
+        super().__init__(parent, verdict, tr("End the fight"), self._end, (body, 1))
+        fates.setVisible(bool(self.fates or self.keeps))
+        recovery.setVisible(bool(self._owing))
+        self.aftermath.setVisible(self.aftermath.layout() is not None)
+        self.rewards.setVisible(bool(self.rewards.earners))
         self.confirm.setDefault(False)  # one Enter too many, after the last blow, must not settle the fates
-        self.resize(820 if body.count() > 1 else 560, 480)
+        self.resize(1200 if self.fates or self.keeps else 860, 560)
         self._preview()
 
-    def _finish(self) -> Step:
+    def _fates_card(self) -> Card:
+        """Returns a row for each loser whose fate is to be decided, and for each foe who could be kept."""
+        combat, state = self._controller.combat, self._controller.state
+        losers = {each.id for each in combat.losers(state)} if combat.fates else set()
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 6, 0)
+        grid.setColumnStretch(0, 1)
+        everyone = [each for each in state.combatants.values() if each.id in losers or not each.character_id]
+        for place, each in enumerate(everyone):
+            grid.addWidget(label(each.name, wrap=True), place, 0)
+            health = self._controller.fight.game.health(each.sheet).text
+            cell = self._fate_choice(each) if each.id in losers else label(each.fate or health, "muted")
+            grid.addWidget(cell, place, 1)
+            if not each.character_id:
+                keep = self.keeps[each.id] = check(tr("Keep"), self._preview)
+                keep.setAccessibleName(tr("Keep {}").format(each.name))
+                keep.setToolTip(tooltip(tr("Adds them to the roster as an NPC, at {}.").format(health)))
+                grid.addWidget(keep, place, 2)
+        leads = (
+            tr("Pick each loser's fate, or type one.") if self.fates else "",
+            tr("A foe whom you keep becomes an NPC, with their wounds.") if self.keeps else "",
+        )
+        lead = label(" ".join(filter(None, leads)), "muted", wrap=True)
+        return Card(tr("Fates"), lead, (scrolling(holder(column(grid, None))), 1))
+
+    def _fate_choice(self, loser: AnyCombatant) -> Choice:
+        fates = {each: each for each in self._controller.combat.fates}
+        fate = self.fates[loser.id] = Choice(tr("Fate of {}").format(loser.name), fates)
+        fate.setEditable(True)
+        fate.setCompleter(None)  # type: ignore[arg-type]
+        fate.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+        fate.currentTextChanged.connect(self._preview)
+        return fate
+
+    def _recovery_card(self) -> Card:
+        fight, everyone = self._controller.fight, self._controller.state.combatants
+        self._owing = [everyone[who].name for who in fight_rewards.recoveries(fight.game, fight.record)]
+        words = tr("Still to roll: {}. Roll now, or later from the sheet.")
+        self.recovered = label(words.format(listed(self._owing)), wrap=True)
+        self._roll = button(tr("Roll recovery"), lambda: self.roller.run(self._recover), icon="dice")
+        return Card(tr("Recovery"), self.recovered, row(self._roll, self.roller.switch, None), self.roller)
+
+    def _recover(self, dice: Dice) -> None:
+        fight = self._controller.fight
+        self._recovery = fight_rewards.plan_recovery(fight.game, fight.record, dice)
+        logged = (each for each in self._recovery.events if isinstance(each, LogLine))
+        lines = [each for each in logged if not each.title and each.tone != "ruling"]
+        self.recovered.setText("\n".join(filter(None, map(_words, lines))))
+        self._roll.setText(tr("Roll again"))
+        self._roll.setAccessibleName(self._roll.text())
+        self._preview()
+
+    def _decided(self) -> tuple[Step, Rewards]:
+        """Returns the fight's last step and its rewards, as they are now entered."""
         fates = {who: fate.currentText() for who, fate in self.fates.items()}
-        return self._controller.fight.record.plan(Finish(fates, self.aftermath.value()), GivenDice())
+        finish = Finish(fates, self.aftermath.value())
+        kept = tuple(who for who, keep in self.keeps.items() if keep.isChecked())
+        step = fight_rewards.plan_finish(self._controller.fight.record, finish, self._recovery)
+        return step, replace(self.rewards.value, kept=kept)
 
     def _preview(self) -> None:
-        consequences = self._controller.fight.consequences(self._finish())
-        self.changes.show_changes([(each.before.name, each.changes) for each in consequences])
+        fight = self._controller.fight
+        with reporting(self):
+            decided = self._decided()
+            changes = [(each.before.name, each.changes) for each in fight.consequences(*decided)]
+            self.changes.show_changes(changes + [self._joins(each) for each in fight.new_npcs(*decided)])
+
+    def _joins(self, npc: Character) -> tuple[str, list[str]]:
+        game = self._controller.fight.game
+        state = tr("dead") if npc.state == "dead" else game.health(npc.sheets[game.id]).text
+        return npc.name, [tr("Joins as an NPC: {}").format(state)]
 
     def _end(self) -> None:
-        self._controller.fight.end(self._finish())
+        if self.roller.isVisible():
+            raise RolecallError(tr("Finish the recovery roll first, or cancel it."))
+        self.rewards.loot.finish_editing()
+        self._controller.fight.end(*self._decided())
+
+
+def _words(line: LogLine) -> str:
+    """Returns a line of the log as text, or its rolls if it has none."""
+    return line.text or ", ".join(f"{roll.label}: {roll.total}" for roll in line.rolls)

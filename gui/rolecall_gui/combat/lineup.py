@@ -7,7 +7,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
+from rolecall.fight.arrivals import LATEST_ROUND, Arrival, arriving, entrants_in
 from rolecall.fight.state import MAX_COMBATANTS
+from rolecall.fight.steps import Wave
+from rolecall.gamekit.fight_hooks import hooks_of
 from rolecall.gamekit.game import AnyGame
 from rolecall.library import characters, house_rules, roster
 from rolecall.model import KINDS, STATES, Character
@@ -25,7 +28,16 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
+def _arrival_words(arrival: Arrival) -> str:
+    return tr("Round {}").format(arrival.round) if arrival.round else tr("Start")
+
+
 class Lineup(QWidget):
+    """The sources of combatants, beside a table of those picked. `present` are ids that can't be picked.
+
+    With `waves`, a button reveals the controls for reinforcements who arrive in a later round.
+    """
+
     changed = Signal()
 
     def __init__(
@@ -36,6 +48,7 @@ class Lineup(QWidget):
         rules: AnyRules,
         present: Collection[str | None] = (),
         sides: Sequence[str] = (),
+        waves: bool = False,
     ) -> None:
         super().__init__()
         self._workspace, self._game, self._present = workspace, game, present
@@ -68,10 +81,16 @@ class Lineup(QWidget):
             if (page := self.sources.widget(place)) and (layout := page.layout()):
                 layout.setContentsMargins(0, 8, 0, 0)
         self.side = Choice(tr("Side to join"))
+        self.round = Number(tr("Round of arrival"), 0, LATEST_ROUND)
+        self.round.setPrefix(tr("In round "))
+        self.round.setSpecialValueText(tr("At the start"))
+        self._timing = holder(row(label(tr("Arriving")), (self.round, 1)))
+        hint = tr("Those whom you add next arrive in a later round")
+        self._add_wave = button(tr("Add a wave"), self._begin_wave, "link", hint=hint)
 
         columns = [
             Column(tr("Name"), "name", bold=True, detail=lambda each: game.headline(each.sheet)),
-            TextColumn(tr("Side"), "side", 80, suggestions=self._known_sides),
+            TextColumn(tr("Side"), "side", 64, suggestions=self._known_sides),
             NumberColumn(
                 tr("Copies"),
                 "count",
@@ -80,28 +99,50 @@ class Lineup(QWidget):
                 low=1,
                 high=lambda each: 1 if each.character_id else MAX_COMBATANTS,
             ),
+            NumberColumn(tr("Arrives"), "round", 70, shown=_arrival_words, high=LATEST_ROUND),
         ]
+        self._round_column = len(columns) - 1
         self.table = RecordTable(
             tr("Line-up"), columns, self._set, tr("Add someone from the left."), scrolls=True
         )
         adding = row(label(tr("Side")), (self.side, 1), button(tr("&Add"), self._add, icon="add"))
-        picking = column((self.sources, 1), self.search, adding)
-        self.setLayout(
-            row((picking, 1), (column((Card(tr("Line-up"), self.table), 1), self._offer), 1), gap=14)
-        )
+        picking = column((self.sources, 1), self.search, self._timing, adding)
+        card = Card(tr("Line-up"), self.table, tools=(self._add_wave,))
+        self.picked = column((card, 1), self._offer)  # the right-hand column, which an owner may add to
+        self.setLayout(row((picking, 5), (self.picked, 6), gap=14))
+        self._add_wave.setVisible(waves)
+        self._show_timing(False)
         self._refresh()
 
     @property
-    def entrants(self) -> tuple[Entrant, ...]:
+    def arrivals(self) -> tuple[Arrival, ...]:
+        """Everyone in the table, whenever they arrive."""
         return self.table.records
+
+    @property
+    def entrants(self) -> tuple[Entrant, ...]:
+        """Those who are there from the start."""
+        return entrants_in(self.arrivals)
 
     def add_characters(self, ids: Sequence[str]) -> None:
         picked = characters.get_many(self._workspace.library, ids)
         self._lacking |= {each.id: each.name for each in picked if self._game.id not in each.sheets}
         self._join([self._entrant(each) for each in picked if self._game.id in each.sheets])
 
-    def set_entrants(self, entrants: Sequence[Entrant]) -> None:
-        self._set("", tuple(entrants))
+    def set_arrivals(self, arrivals: Sequence[Arrival]) -> None:
+        self._set("", tuple(arrivals))
+        if any(each.round for each in arrivals):
+            self._show_timing(True)
+
+    def _show_timing(self, shown: bool) -> None:
+        self._timing.setVisible(shown)
+        self.table.setColumnHidden(self._round_column, not shown)
+
+    def _begin_wave(self) -> None:
+        self._show_timing(True)
+        self.round.setValue(max([1, *(each.round for each in self.arrivals)]) + 1)
+        self.round.setFocus()
+        self.round.selectAll()
 
     def _load(self) -> None:
         self.rows = roster.rows(self._workspace.library, self._campaign_id)
@@ -142,15 +183,17 @@ class Lineup(QWidget):
                 self._join([Entrant(name, side, self._beasts[name]) for name in self.bestiary.values])
 
     def add_quick_foe(self) -> None:
-        """Also called on starting, since a foe that was typed in but never added was surely meant to be."""
+        """Adds the foe in the Quick foe tab, if one is named. Owners call it before they submit, too."""
         if self._quick() and (name := self.foe_name.value):
             side = self.side.value or self._sides[1]
-            self._join([Entrant(name, side, self.foe_form.sheet(name), count=self.foe_count.value())])
+            sheet = hooks_of(self._game).quick_foe(self.foe_form.sheet(name))
+            self._join([Entrant(name, side, sheet, count=self.foe_count.value())])
             self.foe_name.clear()
 
-    def _join(self, arrivals: Sequence[Entrant]) -> None:
-        entrants = list(self.entrants)
-        for new in arrivals:
+    def _join(self, added: Sequence[Entrant]) -> None:
+        self.round.interpretText()
+        entrants = list(self.arrivals)
+        for new in arriving((), [Wave(self.round.value(), tuple(added))]):
             for place, old in enumerate(entrants):
                 if not new.character_id and replace(old, count=new.count) == new:
                     entrants[place] = replace(old, count=old.count + new.count)
@@ -165,10 +208,10 @@ class Lineup(QWidget):
         self.changed.emit()
 
     def _known_sides(self) -> list[str]:
-        return list(dict.fromkeys([*self._sides, *(each.side for each in self.entrants)]))
+        return list(dict.fromkeys([*self._sides, *(each.side for each in self.arrivals)]))
 
     def _refresh(self) -> None:
-        taken, query = {*self._present, *(each.character_id for each in self.entrants)}, self.search.text()
+        taken, query = {*self._present, *(each.character_id for each in self.arrivals)}, self.search.text()
         self._offer.setVisible(bool(self._lacking))
         self.lacking.setText(tr("No {} sheet: {}.").format(self._game.title, listed(self._lacking.values())))
         self.side.offer({"": tr("Party for PCs, else Foes")} | {side: side for side in self._known_sides()})

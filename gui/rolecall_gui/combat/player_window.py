@@ -16,7 +16,7 @@ from rolecall_gui.workspace import Workspace
 
 
 class PlayerWindow(Dialog):
-    """It is given only what `audience` allows. Even the fight's name stays out, since it may name a foe."""
+    """Shows only what the players may see. It leaves out even the fight's name, which may name a foe."""
 
     def __init__(self, parent: QWidget, workspace: Workspace, controller: FightController) -> None:
         super().__init__(parent, tr("Player view – Rolecall"))
@@ -35,9 +35,9 @@ class PlayerWindow(Dialog):
         rows = roster.rows(self._workspace.library, fight.row.campaign_id, ids)
         players = {row.id for row in rows if row.kind == "pc"}
         known, state = self._controller.known_as, self._controller.state
-        self.stage.show_view(
-            player_view.player_view(fight.record, fight.game.health, players, known), self._controller.running
-        )
+        spot_of = self._controller.combat.spot_of
+        view = player_view.player_view(fight.record, fight.game.health, players, known, spot_of)
+        self.stage.show_view(view, self._controller.running)
         if state.acted or state.round > 1:  # until someone acts, the GM is still setting the scene
             known |= player_view.public_names(fight.record, known)
 

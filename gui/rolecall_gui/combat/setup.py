@@ -5,20 +5,22 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.fight.actions import Entrant
+from rolecall.fight.arrivals import Arrival
 from rolecall.fight.record import set_up
 from rolecall.fight.state import MAX_COMBATANTS
+from rolecall.fight.steps import Script
 from rolecall.forecast.balance import Balance
-from rolecall.forecast.simulation import Forecast
+from rolecall.forecast.waves import WaveBalance, check_lineup, forecast_lineup
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, encounters, fights
 from rolecall.model import Campaign, Encounter
 from rolecall.structs import replace
 from rolecall.text import listed
 from rolecall_gui.combat.lineup import Lineup
+from rolecall_gui.combat.script_editor import ScriptEditor
 from rolecall_gui.forecast.balance import BalanceBar
 from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.games.registry import GAME_UIS
@@ -27,7 +29,7 @@ from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.odds_bar import odds_shown
-from rolecall_gui.widgets.painting import line_height
+from rolecall_gui.widgets.records import RecordTable
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -35,7 +37,7 @@ _LARGEST_PARTY = 12
 
 
 class SetupDialog(Form):
-    """It starts with the roster's selection if that is several characters, and else with the party."""
+    """The set-up. Its line-up starts as `selected` if that is several characters, or else the party."""
 
     def __init__(
         self,
@@ -51,25 +53,26 @@ class SetupDialog(Form):
         self._forecast_scene: Any = None
         self.name = Field(tr("Fight name"), tr("Name the fight, or it is named after the foes"))
         self.game = Choice(tr("Game"), {game_id: GAMES[game_id].title for game_id in campaign.games})
-        self.notes = QPlainTextEdit(tabChangesFocus=True)
-        self.notes.setAccessibleName(tr("Encounter notes"))
-        self.notes.setPlaceholderText(tr("Notes, kept if you save it as an encounter"))
-        self.notes.setFixedHeight(4 * line_height())
-        self.forecast, self.balance = ForecastView(wide=True), BalanceBar(self._balance)
-        outlook = Card("", self.forecast, self.balance)
+        self.script = ScriptEditor()
+        self.notes = self.script.notes
+        self.forecast, self.balance = ForecastView(), BalanceBar(self._balance)
+        outlook = Card("", (self.forecast, 1), self.balance)
         self._picking, self._settings = row(), row()
-        left, right = column((self._picking, 1), outlook, gap=10), column((self._settings, 1), self.notes)
-        top, body = row((self.name, 1), self.game), row((left, 5), (right, 2), gap=14)
+        self._right = column(self._settings, (outlook, 1), gap=10)
+        left = column(row((self.name, 1), self.game), (self._picking, 1), gap=10)
+        body = row((left, 8), (self._right, 5), gap=14)
         super().__init__(
-            parent, tr("Start a fight"), tr("Start the fight"), self._start, top, (scrolling(holder(body)), 1)
+            parent, tr("Start a fight"), tr("Start the fight"), self._start, (scrolling(holder(body)), 1)
         )
         self._keep = button(tr("Save as an encounter"), self._save)
         self.buttons.insertWidget(2, self._keep)
-        outlook.setVisible(odds_shown(campaign))
+        if not odds_shown(campaign):
+            outlook.hide()
+            self._right.addStretch(1)
         self.balance.found.connect(self._balanced)
         self.game.setVisible(len(campaign.games) > 1)
         self.game.changed.connect(self._lay_out)
-        workspace.restore_geometry(self, "setup", 1280, 730)
+        workspace.restore_geometry(self, "setup", 1340, 730)
         self._lay_out()
         self.lineup.roster.setFocus()
         watch = QTimer(self, interval=150)  # a game's settings do not say when they change
@@ -77,7 +80,7 @@ class SetupDialog(Form):
         watch.start()
 
     def prepare(self, encounter: Encounter | None, ready: encounters.ReadyEncounter | None) -> None:
-        """Turns it to editing an encounter, or a new one, so that Enter saves."""
+        """Switches the dialog to editing an encounter, or a new one. Enter then saves, and does not start."""
         self.setWindowTitle(tr("Prepare an encounter"))
         self._preparing = True
         self.confirm.setText(tr("Save and start"))
@@ -90,22 +93,26 @@ class SetupDialog(Form):
             self._encounter = encounter
             self.name.setText(encounter.name)
             self.notes.setPlainText(encounter.notes)
+            self.script.show_reminders(encounter.reminders)
             self.game.offer({encounter.game: GAMES[encounter.game].title})
             self._lay_out(ready.scene)
-            self.lineup.set_entrants(ready.entrants)
+            self.lineup.set_arrivals(ready.lineup)
 
     def _lay_out(self, scene: Any = None) -> None:
         game = GAMES[self.game.value]
         self._rules = campaigns.rules(self._workspace.library, self._campaign, game.id)
         self._combat = game.combat(self._rules)
         self._new_tactics = partial(game.tactics, self._rules)
-        self.lineup = Lineup(self._workspace, self._campaign.id, game, self._rules)
+        self.lineup = Lineup(self._workspace, self._campaign.id, game, self._rules, waves=True)
+        self.lineup.picked.addWidget(self.script)
         self.scene = GAME_UIS[game.id].scene_editor(self._rules, scene)
         self.lineup.changed.connect(self._lineup_changed)
         clear(self._picking)
         clear(self._settings)
         fill(self._picking, self.lineup)
         fill(self._settings, Card(tr("The fight"), (self.scene, 1)))
+        has_list = self.scene.findChild(RecordTable) is not None
+        self._right.setStretch(0, 100 if has_list else 0)  # spare height is of most use to a list
         rows = self.lineup.rows
         party = [each.id for each in rows if each.kind == "pc" and each.state == "active"]
         if len(chosen := set(self._selected)) > 1:
@@ -114,7 +121,7 @@ class SetupDialog(Form):
             self.lineup.add_characters(party if len(party) <= _LARGEST_PARTY else [])
 
     def _lineup_changed(self) -> None:
-        self.scene.show_entrants(self.lineup.entrants)
+        self.scene.show_entrants(self.lineup.arrivals)
         self._show_forecast()
 
     def _watch_scene(self) -> None:
@@ -124,17 +131,25 @@ class SetupDialog(Form):
     def _show_forecast(self) -> None:
         scene = self._forecast_scene = self.scene.scene()
         if odds_shown(self._campaign):
-            self.balance.show_entrants(self.lineup.entrants)
+            self.balance.show_entrants(self._by_arrival())
             self.forecast.show_forecast(
-                lambda: Forecast.of_lineup(self._new_tactics(), scene, self.lineup.entrants)
+                lambda: forecast_lineup(self._new_tactics(), scene, self.lineup.arrivals)
             )
 
     def _balance(self, place: int, wanted: float) -> Balance:
         self._watch_scene()  # now, or a change just made would stop the search
-        return Balance(self._new_tactics, self.scene.scene(), self.lineup.entrants, place, wanted)
+        return WaveBalance(self._new_tactics, self.scene.scene(), self._by_arrival(), place, wanted)
 
-    def _balanced(self, entrants: tuple[Entrant, ...]) -> None:
-        self.lineup.set_entrants(entrants)
+    def _balanced(self, arrivals: tuple[Arrival, ...]) -> None:
+        self.lineup.set_arrivals(arrivals)
+
+    def _by_arrival(self) -> tuple[Arrival, ...]:
+        """Returns the line-up with the starters first, since Balance goes by the first side to join."""
+        return tuple(sorted(self.lineup.arrivals, key=lambda each: each.round))
+
+    def _script(self) -> Script:
+        reminders = self.script.reminders.records
+        return encounters.script_of(self.notes.toPlainText(), reminders, self.lineup.arrivals)
 
     def _title(self) -> str:
         entrants = self.lineup.entrants
@@ -150,19 +165,23 @@ class SetupDialog(Form):
     def _settle(self) -> None:
         if self.balance.searching:
             raise RolecallError(tr("Balance is still working. Wait for it, or stop it."))
+        self.script.reminders.finish_editing()
+        self.lineup.table.finish_editing()
         self.lineup.add_quick_foe()
 
     def _store(self) -> None:
         self._settle()
-        scene, notes = self.scene.scene(), self.notes.toPlainText()
-        made = encounters.prepare(self._title(), self.game.value, scene, self.lineup.entrants, notes)
+        scene, script = self.scene.scene(), self._script()
+        made = encounters.prepare(self._title(), self.game.value, scene, self.lineup.entrants, script)
         made = replace(made, id=self._encounter.id) if self._encounter else made
         encounters.save(self._workspace.library, self._campaign.id, made)
         self._encounter = made
 
     def _start(self) -> None:
         self._settle()
-        setup = set_up(self._combat, self.scene.scene(), self.lineup.entrants, self._workspace.dice)
+        scene = self.scene.scene()
+        check_lineup(self._combat, scene, self.lineup.arrivals)
+        setup = set_up(self._combat, scene, self.lineup.entrants, self._workspace.dice, self._script())
         if self._preparing:
             self._store()
         fight = fights.start(

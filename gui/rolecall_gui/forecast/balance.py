@@ -5,15 +5,19 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from rolecall.fight.actions import Entrant
+from rolecall.fight.arrivals import Arrival
 from rolecall.forecast.balance import Balance, adjustable
 from rolecall.text import percent
 from rolecall_gui.forecast.job_runner import JobRunner
 from rolecall_gui.widgets.controls import Choice, Number, button, label
-from rolecall_gui.widgets.layout import row
+from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
+
+
+def _title(foe: Arrival) -> str:
+    return tr("{}, round {}").format(foe.name, foe.round) if foe.round else foe.name
 
 
 class BalanceBar(QWidget):
@@ -38,13 +42,13 @@ class BalanceBar(QWidget):
         self._go, self._stop = button(tr("Balance"), self._start, hint=hint), button(tr("Stop"), self.stop)
         self.note = label(look="muted", wrap=True)
         controls = (label(tr("Vary")), self.foe, label(tr("to win")), self.wanted, self._go, self._stop)
-        self.setLayout(row(*controls, (self.note, 1), gap=6))
+        self.setLayout(column(row(*controls, None, gap=6), self.note, gap=2))
         self.show_entrants(())
 
-    def show_entrants(self, entrants: tuple[Entrant, ...]) -> None:
+    def show_entrants(self, entrants: tuple[Arrival, ...]) -> None:
         """Lists the foes whose number can vary, and stops any search for the previous entrants."""
         self.stop()
-        self.foe.offer({place: entrants[place].name for place in adjustable(entrants)})
+        self.foe.offer({place: _title(entrants[place]) for place in adjustable(entrants)})
         for control in (self.foe, self.wanted, self._go):
             control.setEnabled(self.foe.count() > 0)
 

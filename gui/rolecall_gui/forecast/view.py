@@ -18,12 +18,9 @@ _SIDE_COLORS = ("good", "harm", "accent", "ruling")
 
 
 class ForecastView(QWidget):
-    """Runs a forecast and charts the wins, rounds and risks. `result` holds the figures on screen.
+    """Runs a forecast and charts the wins, rounds and risks. `result` holds the figures on screen."""
 
-    With `wide`, the three charts are in one row.
-    """
-
-    def __init__(self, wide: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.forecast: Forecast | None = None
         self.result: ForecastResult | None = None
@@ -36,10 +33,7 @@ class ForecastView(QWidget):
         wins = headed(tr("Chance to win"), (self.wins, 1))
         rounds = headed(tr("Ends in round"), (self.rounds, 1), self.length)
         risks = column(self._risk_title, (self.risks, 1), gap=4)
-        if wide:
-            self._charts = holder(row((wins, 4), (rounds, 3), (risks, 5), gap=22))
-        else:
-            self._charts = holder(column(row((wins, 3), (rounds, 2), gap=18), (risks, 1), gap=10))
+        self._charts = holder(column(row((wins, 3), (rounds, 2), gap=18), (risks, 1), gap=10))
         policy = self._charts.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # so that nothing jumps as the line-up changes
         self._charts.setSizePolicy(policy)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 from rolecall_gui.widgets.controls import Field, action, button, label
 from rolecall_gui.widgets.layout import Item, column, row
 from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.tab_order import order_tabs
 from rolecall_gui.widgets.text import tr
 
 
@@ -39,6 +40,10 @@ class Form(Dialog):
         self.confirm.setDefault(True)
         action(self, "", self._press_default, "Ctrl+Return")  # for when a field or list takes Enter
         self.setMinimumWidth(420)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_tabs(self)  # at each press of Tab, since a form may replace its controls at any time
+        return super().focusNextPrevChild(forwards)
 
     def _press_default(self) -> None:
         next((each for each in self.findChildren(QPushButton) if each.isDefault()), self.confirm).click()

@@ -1,4 +1,4 @@
-"""What an Encounter Critical pack holds, and the names of the figures that the rules lean on."""
+"""What an Encounter Critical pack holds, and the names of the figures that the rules use."""
 
 from typing import Literal
 
@@ -51,7 +51,7 @@ ItemKind = Literal["weapon", "armour", "gear"]
 
 
 def figure_text(name: str, value: int) -> str:
-    """A figure as a sheet writes it: 12, +2 or 70%."""
+    """Returns a figure as a sheet writes it: 12, +2 or 70%."""
     return signed(value) if name in MODIFIERS else str(value) if name in NOT_SKILLS else f"{value}%"
 
 
@@ -68,7 +68,7 @@ class Effect(Struct, frozen=True, array_like=True):
 
 
 class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A `natural` attack can't be disarmed. One that `grapples`, such as a lasso, can start a grapple."""
+    """An attack. A `natural` one can't be disarmed, and one that `grapples` can start a grapple."""
 
     name: str
     dice: str
@@ -102,7 +102,7 @@ class Trait(Entry, frozen=True, kw_only=True):
 
 
 class Race(Trait, frozen=True, kw_only=True):
-    """`human` marks the race that makes a hybrid a half-human."""
+    """A race. `human` marks the one that makes a hybrid a half-human."""
 
     needs_approval: bool = False
     human: bool = False
@@ -116,7 +116,7 @@ class Form(Trait, frozen=True, kw_only=True):
 
 
 class Mutation(Trait, frozen=True, kw_only=True):
-    """It comes up on `low` to `high` of a d100. With no range it is never rolled."""
+    """A mutation, which comes up on `low` to `high` of a d100. With no range it is never rolled."""
 
     chart: MutationChart = "core"
     low: int = 0
@@ -133,7 +133,7 @@ class Skill(Entry, frozen=True, kw_only=True):
 
 
 class SkillBonus(Struct, frozen=True, array_like=True):
-    """`gains` holds what each level adds, from the first. Its last serves for every level beyond."""
+    """A class's bonus to a skill. `gains` has what each level adds, and its last repeats after that."""
 
     skill: str
     gains: tuple[int, ...]
@@ -143,7 +143,7 @@ class SkillBonus(Struct, frozen=True, array_like=True):
 
 
 class CharacterClass(Entry, frozen=True, kw_only=True):
-    """`xp` holds the totals for level 2 onwards. `quick` counts the missile bonus towards initiative."""
+    """A class. `xp` has the totals from level 2 on. `quick` counts the missile bonus towards initiative."""
 
     hit_die: int = 6
     melee_damage: int = 0
@@ -163,7 +163,7 @@ class CharacterClass(Entry, frozen=True, kw_only=True):
         return sum([each.at(level) for each in self.skills if each.skill == name])
 
     def xp_for(self, level: int) -> int:
-        """Past the end of the list, each level costs what the last one did."""
+        """Returns the XP that a level needs. Past the end of `xp`, each level costs what the last one did."""
         totals = (0, 0, *self.xp)
         if level < len(totals):
             return totals[level]
@@ -171,7 +171,7 @@ class CharacterClass(Entry, frozen=True, kw_only=True):
 
 
 class Row(Struct, frozen=True, array_like=True):
-    """In a chart of stand-ins, `own` names the columns whose figures the JM has replaced."""
+    """A row of a chart. Among stand-ins, `own` names the columns whose figures the JM has replaced."""
 
     low: int
     high: int
@@ -192,7 +192,7 @@ class Chart(Entry, frozen=True, kw_only=True):
         return self.stand_in and not (self.rows and column in self._row(score).own)
 
     def _row(self, score: int) -> Row:
-        """The end rows serve for scores beyond the chart."""
+        """Returns a score's row, or the nearest end row for a score beyond the chart."""
         for row in self.rows:
             if score <= row.high:
                 return row
@@ -200,13 +200,14 @@ class Chart(Entry, frozen=True, kw_only=True):
 
 
 class Foe(Entry, frozen=True, kw_only=True):
-    """`chance` is its percentage with each attack. `figures` sets any others by name."""
+    """A foe. `chance` is its percentage with each attack, and `figures` sets any others by name."""
 
     hp: int
     chance: int
     saving_throw: int
     attacks: tuple[Attack, ...] = ()
     figures: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
+    specials: tuple[str, ...] = ()  # the names of its abilities
 
 
 class Content(Struct, frozen=True, forbid_unknown_fields=True):
@@ -222,7 +223,7 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     conditions: tuple[ConditionEntry, ...] = ()
 
     def figure_name(self, typed: str) -> str:
-        """The name by which sheets know what someone typed. An unknown one is a skill of their own."""
+        """Returns the standard name of a figure that someone typed. An unknown name is a custom skill."""
         known = {fold(name): name for name in NOT_SKILLS} | {"intelligence": "INT"}
         known |= {fold(title): code for code, title in SCORES.items()}
         skill = find(self.skills, typed)

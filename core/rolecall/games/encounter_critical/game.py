@@ -1,4 +1,4 @@
-"""Encounter Critical, as the rest of Rolecall sees it."""
+"""The Game class for Encounter Critical."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,11 +6,12 @@ from typing import Any, ClassVar
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
+from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.tactics import EncounterCriticalTactics
-from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content
+from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content, Item
 from rolecall.games.encounter_critical.description import describe
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
 from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS
@@ -26,7 +27,7 @@ from rolecall.structs import replace
 from rolecall.text import counted, listed
 
 
-class EncounterCriticalGame(Game[Sheet, Content]):
+class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     id = "encounter-critical"
     title = "Encounter Critical"
     blurb = "Science fantasy with mutants, warlocks and percentile dice."
@@ -121,4 +122,10 @@ class EncounterCriticalGame(Game[Sheet, Content]):
         return found
 
     def bestiary(self, rules: Rules[Content]) -> Sequence[tuple[str, Sheet]]:
-        return [(entry.name, foe_sheet(entry)) for entry in rules.content.foes]
+        return [(entry.name, foe_sheet(entry, rules.content)) for entry in rules.content.foes]
+
+    def loot(self, content: Content) -> Sequence[Entry]:
+        return content.items
+
+    def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
+        return creation.give(sheet, item if isinstance(item, Item) else Item(name=item.name, text=item.text))

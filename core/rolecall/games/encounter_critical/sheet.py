@@ -14,6 +14,7 @@ from rolecall.games.encounter_critical.content import (
     Attack,
     CharacterClass,
     Chart,
+    Content,
     Foe,
     Form,
     Item,
@@ -22,11 +23,12 @@ from rolecall.games.encounter_critical.content import (
     Trait,
 )
 from rolecall.merge.fields import Listed, ListItem, Parts, Tally, Text
+from rolecall.packs.entries import find
 from rolecall.structs import replace
 
 
 class Score(Struct, frozen=True, omit_defaults=True):
-    """`name` is the score's code. `faces` is empty where the score was typed."""
+    """A rolled score. `name` is its code, and `faces` is empty where the score was typed."""
 
     name: str
     rolled: int
@@ -34,7 +36,7 @@ class Score(Struct, frozen=True, omit_defaults=True):
 
 
 class Mutated(ListItem, frozen=True, omit_defaults=True):
-    """A roll of 0 was never made. One that is `granted`, by the JM or in play, is outside the usual three."""
+    """A mutation on a sheet. `roll` is 0 if it was chosen. A `granted` one is beyond the usual three."""
 
     entry: Annotated[Mutation, Parts()]
     roll: int = 0
@@ -48,7 +50,7 @@ class Mutated(ListItem, frozen=True, omit_defaults=True):
 
     @property
     def origin(self) -> str:
-        """Which chart and which rolls gave it."""
+        """The chart and the rolls that gave it, in words."""
         if not self.roll:
             return "chosen"
         return f"{self.entry.chart} {self.roll:02}" + (f" (d6: {self.chart_roll})" if self.chart_roll else "")
@@ -75,7 +77,7 @@ class Career(ListItem, frozen=True, omit_defaults=True):
 
 
 class Gear(ListItem, frozen=True, omit_defaults=True):
-    """Its effects count once, however many are carried."""
+    """An item on a sheet. Its effects count once, however many are carried."""
 
     entry: Annotated[Item, Parts()]
     count: Tally = 1
@@ -130,7 +132,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def lineage(self) -> str:
-        """Such as "Cave Half-Human Wooky"."""
+        """The forms and races in words, such as "Cave Half-Human Wooky"."""
         other = self.other_half
         race = f"Half-Human {other.name}" if other else "/".join(race.name for race in self.races)
         return " ".join(filter(None, [*(form.name for form in self.forms), race]))
@@ -145,7 +147,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return code in self.overrides or self.rolled(code) is not None
 
     def with_override(self, name: str, value: int | None) -> "Sheet":
-        """None takes the override away."""
+        """Sets a figure by hand, or with None stops doing so."""
         kept = {key: old for key, old in self.overrides.items() if key != name}
         return replace(self, overrides=kept if value is None else self.overrides | {name: value})
 
@@ -153,7 +155,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def foe(
     hp: int, chance: int, saving_throw: int, *attacks: Attack, figures: dict[str, int] | None = None
 ) -> Sheet:
-    """A sheet of overrides alone. `chance` is its percentage with each attack. Bad dice raise DiceError."""
+    """Returns a foe's sheet. `chance` is its percentage with each attack. Bad dice raise DiceError."""
     for attack in attacks:
         parse(attack.dice)
     chances = {attack.skill: chance for attack in (*attacks, UNARMED)}
@@ -162,5 +164,8 @@ def foe(
     )
 
 
-def foe_sheet(entry: Foe) -> Sheet:
-    return foe(entry.hp, entry.chance, entry.saving_throw, *entry.attacks, figures=entry.figures)
+def foe_sheet(entry: Foe, content: Content) -> Sheet:
+    """Returns the sheet of a pack's foe, with its own copy of each ability that it lists."""
+    sheet = foe(entry.hp, entry.chance, entry.saving_throw, *entry.attacks, figures=entry.figures)
+    specials = (find(content.abilities, name) for name in entry.specials)
+    return replace(sheet, abilities=tuple(Ability(each) for each in specials if each))

@@ -22,6 +22,7 @@ class RoleEntry(Entry, frozen=True, kw_only=True):
     species: bool = False
     tools: str = ""
     numbers: tuple[int, ...] = ()
+    any_fight: bool = False  # it suits every type of fight that does not list it as unfit
 
 
 class FightType(Entry, frozen=True, kw_only=True):
@@ -36,7 +37,7 @@ class FightType(Entry, frozen=True, kw_only=True):
         name = fold(role.name)
         if name in map(fold, self.unfit):
             return False
-        return (self.combat_roles and role.combat) or name in map(fold, self.roles)
+        return role.any_fight or (self.combat_roles and role.combat) or name in map(fold, self.roles)
 
 
 class ChallengeResult(Entry, frozen=True, kw_only=True):

@@ -1,10 +1,12 @@
-"""Roles, as the rest of Rolecall sees it."""
+"""The Game class for Roles."""
 
 from functools import partial
 from typing import Any
 
 from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
 from rolecall.gamekit.abilities import abilities_section
+from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
 from rolecall.games.roles import creation
 from rolecall.games.roles.combat.rules import RolesCombat
@@ -12,14 +14,17 @@ from rolecall.games.roles.combat.tactics import RolesTactics
 from rolecall.games.roles.content import TIE_DICE, Content
 from rolecall.games.roles.pack_schema import SCHEMA
 from rolecall.games.roles.party import RolesParty
-from rolecall.games.roles.sheet import Role, Sheet, tidy
+from rolecall.games.roles.sheet import BonusTool, Role, Sheet, tidy
 from rolecall.games.roles.text.parser import RolesParser
+from rolecall.merge.fields import with_new_id
 from rolecall.model import Health, Kind, Section
+from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from rolecall.text import counted
 
 
-class RolesGame(Game[Sheet, Content]):
+class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     id = "roles"
     title = "Roles"
     blurb = "Space opera in five roles and a fistful of d6."
@@ -44,7 +49,7 @@ class RolesGame(Game[Sheet, Content]):
         return ", ".join(f"{role.name} {role.dice}" for role in sheet.roles) or "No roles yet"
 
     def health(self, sheet: Sheet) -> Health:
-        """Any one role at zero is defeat, so this is the worn role with the fewest dice left."""
+        """Returns the dice of the role that is nearest to zero, since any one role at zero is defeat."""
         worn = [role for role in sheet.roles if role.lost and (role.left or role.worn_out)]
         if not worn:
             dice = sum(role.left for role in sheet.roles)
@@ -81,6 +86,25 @@ class RolesGame(Game[Sheet, Content]):
             return []
         ours, usual = ("/".join(map(str, each)) or "none" for each in (dice, creation.allotment(rules)))
         return [f"These roles are rated {ours}. A new character's are {usual}."]
+
+    def quick_foe(self, sheet: Sheet) -> Sheet:
+        """Makes its roles appropriate, since the GM made it up for whatever kind of fight this is."""
+        return _suiting_any_fight(sheet, True)
+
+    def kept_foe(self, sheet: Sheet) -> Sheet:
+        return _suiting_any_fight(sheet, False)
+
+    def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
+        """Adds the item as a bonus tool, which is not in use until its owner picks a role for it."""
+        if not sheet.roles:
+            raise RuleError("A bonus tool needs a role.")
+        tool = with_new_id(BonusTool(item.name, sheet.roles[0].name, in_use=False))
+        return replace(sheet, bonus_tools=(*sheet.bonus_tools, tool))
+
+
+def _suiting_any_fight(sheet: Sheet, suits: bool) -> Sheet:
+    roles = (replace(role, entry=replace(role.entry, any_fight=suits)) for role in sheet.roles)
+    return replace(sheet, roles=tuple(roles))
 
 
 def _describe(role: Role) -> str:

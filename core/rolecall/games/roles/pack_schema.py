@@ -39,6 +39,7 @@ SCHEMA = Schema(
         "combat": FieldRule("A combat role"),
         "species": FieldRule("A species"),
         "numbers": FieldRule("Numbers for rolling", low=1),
+        "any_fight": FieldRule("Suits every fight"),
         "combat_roles": FieldRule("Suits combat roles"),
         "roles": FieldRule("Suits these roles", known=_role_names, noun="role"),
         "unfit": FieldRule("But not these", known=_role_names, noun="role"),

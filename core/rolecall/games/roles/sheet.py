@@ -36,7 +36,7 @@ class Role(ListItem, frozen=True):
 
     @property
     def rating(self) -> Figure:
-        """Its dice, given the state of its tools."""
+        """The role's dice, given the state of its tools."""
         full, half = Figure.of(self.name, self.dice), (self.dice + 1) // 2
         if self.tools == "substitute":
             return full.set_to("half, on substitute tools", half)
@@ -52,7 +52,7 @@ class Role(ListItem, frozen=True):
 
     @property
     def worn_out(self) -> bool:
-        """At zero through lost dice. A role that is only unusable is not worn out."""
+        """Whether lost dice have brought it to zero. A role that only lacks its tools is not worn out."""
         return self.lost >= (self.rating.value or self.worn_at or self.dice)
 
 
@@ -85,7 +85,7 @@ class Sheet(Struct, frozen=True):
 
 
 def pool(sheet: Sheet, role: Role, in_vehicle: bool = False) -> Figure:
-    """The dice rolled. Bonus dice never bring back a role that has none left."""
+    """Returns the dice that a role rolls. Bonus dice never bring back a role that has none left."""
     figure = role.rating.plus("dice lost", -min(role.lost, role.rating.value))
     if not figure.value:
         return figure
@@ -98,7 +98,7 @@ def pool(sheet: Sheet, role: Role, in_vehicle: bool = False) -> Figure:
 
 
 def with_tools_changed(old: Role, new: Role) -> Role:
-    """`new`, except that a change of tools never takes the last die by itself."""
+    """Returns `new`, adjusted so that a change of tools never takes the role's last die."""
     if (new.tools, new.tools_required) == (old.tools, old.tools_required):
         return new
     if old.worn_out:
@@ -108,7 +108,7 @@ def with_tools_changed(old: Role, new: Role) -> Role:
 
 
 def roles_before_edit(old: tuple[Role, ...], new: tuple[Role, ...]) -> dict[str, Role]:
-    """What each role was before an edit, by its new name. A new name in an old one's place is a renaming."""
+    """Returns each role as it was before an edit, by its new name. A renamed role is found by its place."""
     unclaimed = {role.name: role for role in old}
     former = {role.name: unclaimed.pop(role.name) for role in new if role.name in unclaimed}
     if len(old) == len(new):
@@ -119,7 +119,7 @@ def roles_before_edit(old: tuple[Role, ...], new: tuple[Role, ...]) -> dict[str,
 
 
 def with_roles(sheet: Sheet, roles: tuple[Role, ...]) -> Sheet:
-    """The sheet with an edited list of roles. Bonus tools follow a role that is renamed."""
+    """Returns the sheet with an edited list of roles. Bonus tools follow a role that is renamed."""
     names = [fold(role.name) for role in roles]
     for role, name in zip(roles, names, strict=True):
         if not name:
@@ -156,7 +156,7 @@ def tidy(sheet: Sheet) -> Sheet:
 
 
 def challenge_odds(dice: int, content: Content) -> dict[str, float]:
-    """The chance of each result, best first."""
+    """Returns the chance of each result, best first."""
     return {content.result(face): (face / 4) ** dice - ((face - 1) / 4) ** dice for face in (4, 3, 2, 1)}
 
 

@@ -34,7 +34,7 @@ class Species(Entry, frozen=True, kw_only=True):
 
 
 class FeatureEntry(Entry, frozen=True, kw_only=True):
-    """Text, and at most one of: a modifier, a usage die that buys an extra attack, or uses a day."""
+    """A class feature. It has at most one of: a modifier, a usage die for an extra attack, or daily uses."""
 
     strength_defence: int = 0
     extra_attack_die: int = 0
@@ -67,7 +67,7 @@ class EffectEntry(ConditionEntry, frozen=True, kw_only=True):
 
 
 class WeaponEntry(Entry, frozen=True, kw_only=True):
-    """With no `damage` of its own it deals its wielder's. `ammo` is its usage die when loaded, if any."""
+    """A weapon. With no `damage` it deals its wielder's. `ammo` is its usage die when loaded, if any."""
 
     reach: Literal["Close", "Nearby", "Faraway"] = "Close"
     bonus: int = 0
@@ -116,5 +116,5 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     conditions: tuple[EffectEntry, ...] = ()
 
     def condition(self, name: str) -> EffectEntry:
-        """Returns the pack's effect of that name. One that it lacks is only a name."""
+        """Returns the pack's effect of that name. For any other name, the effect does nothing."""
         return find(self.conditions, name) or EffectEntry(name=name)

@@ -1,4 +1,4 @@
-"""Making a new West Sector character, or a foe."""
+"""Builds new West Sector characters and foes."""
 
 from msgspec import Struct
 
@@ -23,7 +23,7 @@ Kit = tuple[WeaponEntry | ArmourEntry | GearEntry, ...]
 
 
 class Draft(Struct, frozen=True):
-    """`hp_rolls` are kept by size of die, so that looking at another class loses no roll and wins none."""
+    """The choices and rolls so far. `hp_rolls` are by size of die, so changing class never rerolls one."""
 
     rolled: dict[str, int] = {}
     swap: tuple[str, str] | None = None
@@ -53,14 +53,14 @@ def roll_hp(draft: Draft, dice: Dice) -> Draft:
 
 
 def with_kit(draft: Draft, kit: Kit) -> Draft:
-    """One of each weapon, and only the latest armour."""
+    """Sets the equipment, keeping one of each weapon and only the last armour."""
     armour = [item for item in kit if isinstance(item, ArmourEntry)][-1:]
     weapons = dict.fromkeys(item for item in kit if isinstance(item, WeaponEntry))
     return replace(draft, kit=(*weapons, *armour, *(item for item in kit if isinstance(item, GearEntry))))
 
 
 def random_kit(content: Content, dice: Dice) -> Kit:
-    """Something to shoot with, something to hit with, armour and two pieces of gear."""
+    """Returns a ranged weapon, a melee weapon, armour and two pieces of gear, picked at random."""
     ranged = [weapon for weapon in content.weapons if weapon.ammo]
     melee = [weapon for weapon in content.weapons if not weapon.ranged and not weapon.twice]
     shelves: list[Kit] = [tuple(ranged), tuple(melee), content.armour, content.gear, content.gear]
@@ -95,7 +95,7 @@ def build(draft: Draft) -> Sheet:
 
 
 def foe(entry: FoeEntry, content: Content) -> Sheet:
-    """It has no HP yet: each copy rolls its own."""
+    """Returns the sheet of a pack's foe. It has no HP yet, since each copy rolls its own."""
     return Sheet(
         kind="foe",
         level=entry.hd,

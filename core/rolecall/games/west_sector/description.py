@@ -1,4 +1,4 @@
-"""A West Sector sheet in short lines."""
+"""Describes a West Sector sheet in short lines of text."""
 
 from rolecall.gamekit.abilities import abilities_section
 from rolecall.games.west_sector.content import Content, WeaponEntry

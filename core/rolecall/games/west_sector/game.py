@@ -1,27 +1,39 @@
-"""West Sector, as the rest of Rolecall sees it."""
+"""The Game class for West Sector."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, ClassVar
 
 from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game, Milestone
 from rolecall.games.west_sector import creation, downtime
+from rolecall.games.west_sector.combat.actions import Recover
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
+from rolecall.games.west_sector.combat.state import Fighter
 from rolecall.games.west_sector.combat.tactics import WestSectorTactics
-from rolecall.games.west_sector.content import HP_METHOD, SCORE_DICE, Content
+from rolecall.games.west_sector.content import (
+    HP_METHOD,
+    SCORE_DICE,
+    ArmourEntry,
+    Content,
+    GearEntry,
+    WeaponEntry,
+)
 from rolecall.games.west_sector.description import describe
 from rolecall.games.west_sector.pack_schema import SCHEMA
 from rolecall.games.west_sector.party import WestSectorParty
-from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy
+from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy, with_new_gear, with_new_weapon
 from rolecall.games.west_sector.text.parser import WestSectorParser
 from rolecall.games.west_sector.upgrades import FromFormat1
 from rolecall.model import Character, Health, Section
+from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 
 
-class WestSectorGame(Game[Sheet, Content]):
+class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     id = "west-sector"
     title = "West Sector"
     blurb = "Blasters and bounties, where the players roll every d20."
@@ -79,8 +91,26 @@ class WestSectorGame(Game[Sheet, Content]):
     def tidy(self, sheet: Sheet) -> Sheet:
         return tidy(sheet)
 
+    def recovery(self, combatant: Fighter) -> Recover | None:
+        """A fight that is broken off leaves them safe too, which the GM has ruled by ending it."""
+        return Recover(who=combatant.id, overruled=True) if combatant.sheet.out_of_action else None
+
+    def loot(self, content: Content) -> Sequence[Entry]:
+        return (*content.gear, *content.weapons, *content.armour)
+
+    def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
+        """Adds the item. Armour is put on, or carried as gear if they already wear some."""
+        if isinstance(item, WeaponEntry):
+            return with_new_weapon(sheet, item)
+        if isinstance(item, ArmourEntry) and not sheet.armour:
+            return replace(sheet, armour=item, armour_spent=0)
+        if not sheet.is_character:
+            raise RuleError("Only characters with attributes carry gear.")
+        plain = GearEntry(name=item.name, text=item.text, stand_in=item.stand_in)
+        return with_new_gear(sheet, item if isinstance(item, GearEntry) else plain)
+
     def reconcile(self, before: Character | None, after: Character) -> Character:
-        """Death on the table marks the character dead, and the GM undoing either undoes both."""
+        """Keeps the sheet's `dead` and the character's state in agreement, whichever of them changed."""
         sheet: Sheet = after.sheets[self.id]
         was_dead = before is not None and self.id in before.sheets and before.sheets[self.id].dead
         if sheet.dead and not was_dead:

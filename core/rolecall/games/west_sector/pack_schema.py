@@ -1,4 +1,4 @@
-"""What a West Sector pack may hold."""
+"""The tables, field rules and checks of a West Sector pack."""
 
 from collections.abc import Iterator
 

@@ -21,9 +21,9 @@ from rolecall.games.west_sector.content import (
     Species,
     WeaponEntry,
 )
-from rolecall.merge.fields import Listed, ListItem, Parts, Summed, Tally
+from rolecall.merge.fields import Listed, ListItem, Parts, Summed, Tally, with_new_id
 from rolecall.structs import replace
-from rolecall.text import unused_name
+from rolecall.text import fold, unused_name
 
 HP = "HP"
 FOE_HIT_DIE = 8
@@ -133,11 +133,11 @@ class Sheet(Struct, frozen=True):
 
     @property
     def out_of_action(self) -> bool:
-        """Unconscious, with the recovery roll still to come."""
+        """Whether they are unconscious, with the recovery roll still to come."""
         return self.is_character and self.hp == 0 and not self.dead
 
     def weapon(self, name: str) -> Weapon | None:
-        """None, for the name "", is no weapon."""
+        """Returns the weapon of that name, or None for "". Raises RuleError for any other name."""
         for weapon in self.weapons:
             if weapon.name == name:
                 return weapon
@@ -157,7 +157,7 @@ class Sheet(Struct, frozen=True):
 
 
 def figure(sheet: Sheet, name: str) -> Figure:
-    """An attribute by its code, or maximum HP."""
+    """Returns an attribute by its code, or maximum HP, with its contributions."""
     total = Figure.of("rolled", sheet.scores[name]) if name in sheet.scores else Figure()
     for each in sheet.gains:
         if each.target == name:
@@ -168,7 +168,7 @@ def figure(sheet: Sheet, name: str) -> Figure:
 
 
 def gain(sheet: Sheet, name: str, target: str, amount: int) -> Sheet:
-    """A figure that was set by hand moves with it, so that the change is never silently lost."""
+    """Adds a lasting change to a figure. If the figure was set by hand, that value changes too."""
     overrides = {
         key: max(1, value + amount) if key == target else value for key, value in sheet.overrides.items()
     }
@@ -187,7 +187,7 @@ def damage_dice(sheet: Sheet, weapon: Weapon | None) -> str:
 
 
 def attack_attribute(sheet: Sheet, weapon: Weapon | None) -> str:
-    """Where a melee attack may use either, it is the higher."""
+    """Returns the attribute that an attack tests. Where melee may use STR or DEX, it is the higher."""
     if weapon and weapon.entry.ranged:
         return "DEX"
     nimble = (weapon and weapon.entry.dex) or any(gear.entry.melee_dex and gear.count for gear in sheet.gear)
@@ -206,7 +206,7 @@ def inflicted(weapon: WeaponEntry, content: Content) -> Effect | None:
 
 
 def usage_die(most: int) -> int:
-    """The largest usage die of no more than `most` sides, or 0."""
+    """Returns the largest usage die of no more than `most` sides, or 0."""
     return next((die for die in USAGE_DICE if die <= most), 0)
 
 
@@ -242,8 +242,17 @@ def with_new_weapon(sheet: Sheet, entry: WeaponEntry) -> Sheet:
     return replace(sheet, weapons=(*sheet.weapons, loaded_weapon(replace(entry, name=name))))
 
 
+def with_new_gear(sheet: Sheet, entry: GearEntry) -> Sheet:
+    """Adds one piece of gear, to the count of any that has the same name."""
+    held = next((each for each in sheet.gear if fold(each.name) == fold(entry.name)), None)
+    if held is None:
+        return replace(sheet, gear=(*sheet.gear, with_new_id(Gear(entry))))
+    gear = (replace(each, count=each.count + 1) if each is held else each for each in sheet.gear)
+    return replace(sheet, gear=tuple(gear))
+
+
 def with_weapons(sheet: Sheet, weapons: tuple[Weapon, ...]) -> Sheet:
-    """An attack names its weapon, so each needs a name of its own."""
+    """Replaces the weapons. Each needs a different name, since an attack refers to its weapon by name."""
     names = [weapon.name for weapon in weapons]
     for name in names:
         if not name or names.count(name) > 1:
@@ -261,14 +270,14 @@ def with_class(sheet: Sheet, chosen: CharacterClass) -> Sheet:
 
 
 def with_hp(sheet: Sheet, hp: int) -> Sheet:
-    """HP stays within 0 and the maximum. A character who reaches 0 has been Out of Action once more."""
+    """Sets HP, within 0 and the maximum. A character who reaches 0 counts one more time Out of Action."""
     hp = max(hp, 0) if hp <= sheet.hp else min(hp, sheet.max_hp)
     fell = sheet.is_character and hp == 0 and sheet.hp > 0
     return replace(sheet, hp=hp, falls=sheet.falls + fell, dead=sheet.dead and hp == 0)
 
 
 def with_override(sheet: Sheet, name: str, value: int | None) -> Sheet:
-    """None removes it. Someone unhurt stays unhurt when their maximum HP changes."""
+    """Sets a figure by hand, or with None stops doing so. Someone at full HP stays at full HP."""
     overrides = {key: old for key, old in sheet.overrides.items() if key != name}
     changed = replace(sheet, overrides=overrides if value is None else overrides | {name: value})
     return replace(changed, hp=changed.max_hp if sheet.hp == sheet.max_hp else min(sheet.hp, changed.max_hp))

@@ -10,6 +10,7 @@ from rolecall.games.encounter_critical.content import (
     figure_text,
 )
 from rolecall.games.encounter_critical.sheet import Career, Gear, Sheet
+from rolecall_gui.games.common.abilities import abilities_block
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import (
     Block,
@@ -51,13 +52,14 @@ def paper(sheet: Sheet) -> Block:
     others = [
         (starred(name, name in stand_ins), value[name]) for name in skills if name not in FIGHTING_SKILLS
     ]
-    entries = (*sheet.traits, *(each.entry for each in sheet.gear))
+    entries = (*sheet.traits, *(each.entry for each in sheet.gear), *(each.entry for each in sheet.abilities))
     return stack(
         top,
         beside(
             (stack(_hit_points(sheet, HP in stand_ins), scores(boxes(*MODIFIERS), 14), gap=5), 1),
             (_attacks(sheet), 1),
         ),
+        abilities_block(sheet.abilities),
         section(tr("Skills"), figure_list(others, 4 if len(others) > 15 else 3)),
         beside((origins, 1), (_gear(sheet), 1)) if has_origins else _gear(sheet),
         stand_in_note(bool(stand_ins) or any(each.stand_in for each in entries)),

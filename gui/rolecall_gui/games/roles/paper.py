@@ -2,6 +2,7 @@
 
 from rolecall.games.roles.sheet import Role, Sheet, pool
 from rolecall.text import signed
+from rolecall_gui.games.common.abilities import abilities_block
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
 from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
@@ -11,12 +12,14 @@ from rolecall_gui.widgets.text import tr
 def paper(sheet: Sheet) -> Block:
     """Returns the block that prints the sheet."""
     roles = (_role(sheet, role) for role in sheet.roles)
+    entries = (*(role.entry for role in sheet.roles), *(each.entry for each in sheet.abilities))
     return stack(
         section(
             tr("Roles"), *roles, blank_lines(2 * (not sheet.roles)), aside=tr("Tick a box for each die lost")
         ),
+        abilities_block(sheet.abilities),
         beside((_bonus_tools(sheet), 3), (_vehicle(sheet), 2)),
-        stand_in_note(any(role.entry.stand_in for role in sheet.roles)),
+        stand_in_note(any(each.stand_in for each in entries)),
         gap=12,
     )
 

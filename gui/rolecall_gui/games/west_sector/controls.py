@@ -7,7 +7,8 @@ from rolecall.games.west_sector.checks import Adjustments
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, CharacterClass, Content, WeaponEntry
 from rolecall.games.west_sector.sheet import Effect
-from rolecall.text import signed
+from rolecall.structs import replace
+from rolecall.text import one_line, signed
 from rolecall_gui.widgets.controls import Choice, Number, check, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.text import tr
@@ -28,7 +29,7 @@ def entry_figures(entry: object) -> str:
 
 
 class AdjustmentsRow(QWidget):
-    """The GM's say in a test. With `attribute`, another one can be named."""
+    """The GM's modifier and edge for a test. With `attribute`, it also offers to test another one."""
 
     changed = Signal()
 
@@ -54,7 +55,7 @@ class AdjustmentsRow(QWidget):
 
 
 class EffectForm(QWidget):
-    """Picks a status effect from the pack, and how it ends."""
+    """Takes a status effect, the pack's or one of any other name, with a modifier and how it ends."""
 
     def __init__(self, content: Content) -> None:
         super().__init__()
@@ -63,22 +64,33 @@ class EffectForm(QWidget):
             Choice(tr("Effect"), {each.name: each.name for each in content.conditions}),
             label("", "muted", True),
         )
+        self.name.setEditable(True)
+        self.name.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+        self.name.setCompleter(None)  # type: ignore[arg-type]
+        self.modifier = Number(tr("Modifier"), -20, 20)
+        helps = row(label(tr("Modifier to their tests. Plus helps"), "muted"), None, self.modifier)
         self.ends = Choice(tr("How it ends"))
         self.turns, self.test = Number(tr("Turns"), 1, 99, 1), Choice(tr("Test that ends it"), CODES)
         self.test.show_value("CON")
         self.costs_action = check(tr("The test costs an Action"))
-        self.name.changed.connect(self._refresh)
+        self.name.currentTextChanged.connect(self._refresh)
         self.ends.changed.connect(self._refresh)
         self.setLayout(
             column(
-                self.name, self.meaning, row((self.ends, 1), self.turns, self.test), self.costs_action, gap=6
+                self.name,
+                self.meaning,
+                helps,
+                row((self.ends, 1), self.turns, self.test),
+                self.costs_action,
+                gap=6,
             )
         )
         self._refresh()
 
     @property
     def value(self) -> Effect:
-        entry = self._content.condition(self.name.value or "")
+        entry = self._content.condition(one_line(self.name.currentText()))
+        entry = replace(entry, modifier=self.modifier.value() or entry.modifier)
         if self.ends.value == "test":
             return Effect(
                 entry.name, 0, entry=entry, test=self.test.value, costs_action=self.costs_action.isChecked()
@@ -94,7 +106,9 @@ class EffectForm(QWidget):
         self.ends.offer({"test": endings["test"]} if self.value.entry.drains else endings)
         if self.sender() is self.name:
             self.ends.setCurrentIndex(0)
-        self.meaning.setText(self.value.entry.text)
+        self.meaning.setText(
+            self.value.entry.text or tr("One of your own. It does only what its modifier does.")
+        )
         self.turns.setVisible(self.ends.value == "turns")
         self.test.setVisible(self.ends.value == "test")
         self.costs_action.setVisible(self.ends.value == "test")

@@ -1,10 +1,12 @@
-"""A West Sector sheet, on paper."""
+"""The printed layout of a West Sector sheet."""
 
+from rolecall.gamekit.ability_text import modifier_detail
 from rolecall.games.west_sector.content import ATTRIBUTES, USAGE_DICE
 from rolecall.games.west_sector.description import ending, on_a_hit
 from rolecall.games.west_sector.game import WestSectorGame
 from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, attack_attribute, damage_dice, figure
 from rolecall.packs.entries import Entry
+from rolecall_gui.games.common.abilities import abilities_block
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
 from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
@@ -16,12 +18,13 @@ def paper(sheet: Sheet) -> Block:
         Score(code, str(figure(sheet, code).value), tr(ATTRIBUTES.get(code, code))) for code in sheet.scores
     ]
     entries: list[Entry | None] = [sheet.species, sheet.character_class, sheet.armour, sheet.foe_damage]
-    for held in (sheet.weapons, sheet.gear, sheet.features):
+    for held in (sheet.weapons, sheet.gear, sheet.features, sheet.abilities):
         entries += [each.entry for each in held]
     return stack(
         scores(attributes, 26),
         beside((scores(_key_figures(sheet), 16), 1), (_health(sheet), 1)),
         _attacks(sheet),
+        abilities_block(sheet.abilities, distances=True),
         beside((_features(sheet), 3), (stack(_gear(sheet), _conditions(sheet), gap=10), 2)),
         stand_in_note(any(each and each.stand_in for each in entries)),
         gap=12,
@@ -73,7 +76,7 @@ def _attack(sheet: Sheet, weapon: Weapon | None) -> list[Block]:
 
 
 def _usage(full: int, now: int) -> Block:
-    """A usage die's steps down, with those already taken struck out."""
+    """Returns a box for each step of a usage die, with those already taken struck out."""
     dice = [die for die in USAGE_DICE if 0 < die <= max(full, now)]
     return ticks(len(dice), sum(die > now for die in dice), 16, [f"d{die}" for die in dice])
 
@@ -112,7 +115,10 @@ def _conditions(sheet: Sheet) -> Block:
         tr("Healed by rest today"): sheet.healed_today,
         tr("Times Out of Action: {}").format(sheet.falls): sheet.falls,
     }
-    lines = [entry(tr(each.name), ending(each, sheet)) for each in sheet.effects]
+    lines = [
+        entry(tr(each.name), modifier_detail(each.entry.modifier), ending(each, sheet))
+        for each in sheet.effects
+    ]
     lines += [entry(name) for name, held in flags.items() if held]
     lines += [entry(injury.name) for injury in sheet.injuries]
     return section(tr("Conditions"), *map(ruled, lines), blank_lines(1))

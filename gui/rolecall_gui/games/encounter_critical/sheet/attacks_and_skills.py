@@ -176,7 +176,7 @@ class AttacksAndSkills(QWidget):
         self.show_sheet()
 
     def _take_terms(self) -> tuple[list[str], int, str]:
-        """The ticks and the modifier are for one roll."""
+        """Returns the ticked skills, the modifier and the rule for criticals, and clears the first two."""
         terms = self._combined, self.modifier.value(), self._view.rules.chosen(CRITICALS)
         self._combined = []
         self.modifier.show_value(0)

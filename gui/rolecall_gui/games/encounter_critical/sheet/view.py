@@ -13,9 +13,11 @@ from rolecall.games.encounter_critical.content import (
     figure_text,
 )
 from rolecall.games.encounter_critical.figures import figure, hp
+from rolecall.games.encounter_critical.game import EncounterCriticalGame
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
 from rolecall_gui.games.base import SheetHost, SheetView
+from rolecall_gui.games.common.abilities import AbilityList
 from rolecall_gui.games.common.wizard_pages import ScoreRoller
 from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.sheet.attacks_and_skills import AttacksAndSkills
@@ -60,6 +62,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
         for tile in (self.hp.most, *self.modifiers.values()):
             tile.setFixedWidth(painting.scaled(66))
         self.abilities, self.possessions = AttacksAndSkills(self, self._by_hand), SheetLists(self)
+        self.ability_list = AbilityList(self, EncounterCriticalGame())
         rolls = button(tr("Rolled scores…"), self._edit_rolled, "link")
         rest = button(
             tr("Rest a night"), partial(host.play, downtime.rest), "link", hint=tr("Heals d6, a stand-in")
@@ -73,6 +76,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
                     tools=(rest,),
                 ),
                 self.abilities,
+                self.ability_list,
                 self.possessions,
                 gap=10,
             )
@@ -103,6 +107,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
                 stand_in_remark(sheet, name),
             )
         self.abilities.show_sheet()
+        self.ability_list.refresh()
         self.possessions.show_sheet(sheet)
 
     def _by_hand(self, name: str, value: int | None) -> None:

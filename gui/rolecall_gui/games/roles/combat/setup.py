@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from PySide6.QtWidgets import QGridLayout
 
 from rolecall.fight.actions import Entrant
+from rolecall.fight.arrivals import Arrival
 from rolecall.games.roles.combat.actions import Healing
 from rolecall.games.roles.combat.state import Scene
 from rolecall.games.roles.content import Content, FightType, RoleEntry
@@ -31,27 +31,30 @@ class RolesSceneEditor(SceneEditor):
         self._start = scene or Scene(tuple(packed.values())[:1])
         self._flips = dict(self._start.flips)
         self._roles: dict[str, RoleEntry] = {}
-        chosen, grid = {each.name: each for each in self._start.types}, QGridLayout()
+        chosen = {each.name: each for each in self._start.types}
         self._types = []
-        for place, each in enumerate((packed | chosen).values()):
+        for each in (packed | chosen).values():
             box = check(caption(each.name), self._show_roles, each.name in chosen)
             box.setToolTip(tooltip(each.text))
             self._types.append((each, box))
-            grid.addWidget(box, place // 2, place % 2)
-        self.own = Field(tr("A type of your own"), tr("Or your own, such as Bake-off"))
+        self.own = Field(tr("A type of your own"), tr("Or your own type"))
         self.stand_in = label(look="muted", wrap=True)
         self.aggressor = Choice(tr("Aggressor"))
         columns = [Column(tr("Role"), "role.name"), CheckColumn(tr("Appropriate"), "appropriate", 86)]
         self.table = RecordTable(tr("Appropriate roles"), columns, self._flip, removable=False, scrolls=True)
-        self.table.setMinimumHeight(200)
-        page = column(grid, self.own, (self.table, 1), self.stand_in)
+        self.table.setMinimumHeight(150)
+        kinds = column(*(box for _, box in self._types), self.own, gap=6)
         if scene is None:
-            page.addLayout(row(label(tr("Aggressor")), (self.aggressor, 1)))
-        self.setLayout(page)
+            kinds.addLayout(headed(tr("Aggressor"), self.aggressor))
+        kinds.addStretch(1)
+        self.setLayout(column((row((kinds, 2), (self.table, 3), gap=12), 1), self.stand_in))
 
     def show_entrants(self, entrants: Sequence[Entrant]) -> None:
-        self._roles = {role.name: role.entry for each in entrants for role in each.sheet.roles}
-        self.aggressor.offer({each.name: each.name for each in entrants})
+        roles = [role.entry for each in entrants for role in each.sheet.roles]
+        # Where a quick foe shares a role with someone else, the row is about that someone.
+        self._roles = {role.name: role for role in sorted(roles, key=lambda role: not role.any_fight)}
+        starters = (each for each in entrants if not (isinstance(each, Arrival) and each.round))
+        self.aggressor.offer({each.name: each.name for each in starters})
         self._show_roles()
 
     def scene(self) -> Scene:

@@ -5,12 +5,14 @@ from PySide6.QtGui import QPainter
 
 from rolecall.games.roles import sheet as rules
 from rolecall.games.roles.content import Content, RoleEntry
+from rolecall.games.roles.game import RolesGame
 from rolecall.games.roles.sheet import MAX_RATING, TOOLS, BonusTool, Role, Sheet
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 from rolecall.text import percent, signed, unused_name
 from rolecall_gui import theme
 from rolecall_gui.games.base import SheetHost, SheetView
+from rolecall_gui.games.common.abilities import AbilityList
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.columns import (
     ButtonColumn,
@@ -29,7 +31,7 @@ from rolecall_gui.widgets.text import breakdown, tooltip, tr
 
 
 def _paint_dice(painter: QPainter, rect: QRect, role: Role) -> None:
-    """A square for each die: solid while it can be rolled, hollow once it can't."""
+    """Paints a square for each die: solid while it can be rolled, and hollow once it can't."""
     colors = theme.colors()
     size = 13 if role.dice <= 5 else 9 if role.dice <= 12 else 7
     across = max(1, (rect.width() + 2) // (size + 2))
@@ -98,6 +100,7 @@ class RolesSheet(SheetView[Sheet, Content]):
         )
         self._unfitted = button(tr("Roll with no role"), lambda: self._challenge(None), "link")
         self._add_bonus = button(tr("Add a bonus tool"), self._new_bonus, "link")
+        self.ability_list = AbilityList(self, RolesGame())
         self.setLayout(
             column(
                 Card(
@@ -105,6 +108,7 @@ class RolesSheet(SheetView[Sheet, Content]):
                     self.roles,
                     tools=(self._unfitted, *self._healing, button(tr("Add a role"), self._new_role, "link")),
                 ),
+                self.ability_list,
                 Card(tr("Tools"), self.tools),
                 Card(tr("Bonus tools"), self.bonus, tools=(self._add_bonus,)),
                 Card(tr("Vehicle"), row((self.vehicle, 1), label(tr("Damage")), self.damage, self.repair)),
@@ -141,6 +145,7 @@ class RolesSheet(SheetView[Sheet, Content]):
     def refresh(self) -> None:
         sheet = self.sheet
         self._unfitted.setToolTip(tooltip((tr("One d4") + "\n" + self._chances(1)).strip()))
+        self.ability_list.refresh()
         self.roles.show_records(sheet.roles)
         self.tools.show_records(sheet.roles)
         self.bonus.show_records(sheet.bonus_tools)
@@ -165,7 +170,7 @@ class RolesSheet(SheetView[Sheet, Content]):
         return if_odds(self.rules, "\n".join(f"{name}: {percent(each)}" for name, each in chances.items()))
 
     def _renamed(self, role: Role, name: str) -> Role:
-        """A name from the catalogue brings that role. Any other keeps a custom role's own details."""
+        """Returns the catalogue's role of that name, or else a custom role with this one's details."""
         catalogue = self.rules.content.roles
         fallback = RoleEntry(name=name) if role.entry.numbers else replace(role.entry, name=name)
         return replace(role, entry=find(catalogue, name) or fallback)

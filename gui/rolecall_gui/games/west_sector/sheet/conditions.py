@@ -1,9 +1,11 @@
-"""What ails a character: effects, the marks of being Out of Action, and lasting injuries."""
+"""The Conditions card: status effects, the results of being Out of Action, and lasting injuries."""
 
+from rolecall.errors import RolecallError
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.description import ending
-from rolecall.games.west_sector.sheet import Injury, Sheet
+from rolecall.games.west_sector.sheet import Effect, Injury, Sheet
 from rolecall.structs import replace
+from rolecall.text import signed
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.west_sector.controls import EffectForm
 from rolecall_gui.widgets.columns import Column, TextColumn
@@ -12,6 +14,11 @@ from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, fill, holder, row
 from rolecall_gui.widgets.records import RecordTable
 from rolecall_gui.widgets.text import tooltip, tr
+
+
+def _what_it_does(effect: Effect) -> str:
+    modifier = tr("{} to tests").format(signed(effect.entry.modifier)) if effect.entry.modifier else ""
+    return ". ".join(filter(None, (modifier, effect.entry.text)))
 
 
 class Conditions(Card):
@@ -24,7 +31,7 @@ class Conditions(Card):
         host = self._host = view.host
         columns = [
             Column(tr("Effect"), "name", 130, bold=True),
-            Column(tr("What it does"), lambda each: each.entry.text),
+            Column(tr("What it does"), _what_it_does),
             Column(tr("Lasts"), lambda each: ending(each, view.sheet), 150),
         ]
         self.effects = RecordTable(
@@ -72,8 +79,13 @@ class Conditions(Card):
         form = EffectForm(self._view.rules.content)
 
         def add() -> None:
+            if not form.value.name:
+                raise RolecallError(tr("Name the effect."))
             self._host.edit(
                 form.value.name, lambda sheet: replace(sheet, effects=(*sheet.effects, form.value))
             )
 
         Form(self.window(), tr("Add an effect"), tr("Add"), add, form, None).open()
+        form.name.setFocus()
+        if typed := form.name.lineEdit():
+            typed.selectAll()

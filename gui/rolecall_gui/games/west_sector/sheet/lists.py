@@ -32,7 +32,9 @@ from rolecall.games.west_sector.sheet import (
 from rolecall.structs import replace
 from rolecall.text import percent, signed
 from rolecall_gui.games.base import SheetView
+from rolecall_gui.games.common.abilities import AbilityList
 from rolecall_gui.games.west_sector.controls import RULES, entry_figures
+from rolecall_gui.games.west_sector.sheet.hit_effects import HitEffects
 from rolecall_gui.packs.catalogue import ask_entry
 from rolecall_gui.widgets.columns import (
     ButtonColumn,
@@ -54,9 +56,10 @@ def _own_damage(weapon: Weapon, dice: str) -> Any:
 
 
 class SheetLists(QWidget):
-    def __init__(self, view: SheetView[Sheet, Content]) -> None:
+    def __init__(self, view: SheetView[Sheet, Content], abilities: AbilityList) -> None:
         super().__init__()
-        self._view, host = view, view.host
+        self._view, self._abilities, host = view, abilities, view.host
+        self.hits = HitEffects(view)
         ammo: dict[int | None, str] = {None: "–"}
         ammo |= {die: f"d{die}" if die else tr("empty") for die in USAGE_DICE}
         weapons = [
@@ -130,12 +133,19 @@ class SheetLists(QWidget):
             Card(tr("Gear"), self.gear, tools=(button(tr("Add gear"), self._add_gear, "link"),)),
         )
         arms = Card(
-            tr("Weapons"), self.weapons, tools=(button(tr("Add a weapon"), self._add_weapon, "link"),)
+            tr("Weapons"),
+            self.weapons,
+            self.hits,
+            tools=(
+                self.hits.add,
+                button(tr("Add a weapon"), self._add_weapon, "link"),
+            ),
         )
-        self.setLayout(column(arms, *self._characters_only, gap=10))
+        self.setLayout(column(arms, abilities, *self._characters_only, gap=10))
 
     def show_sheet(self, sheet: Sheet) -> None:
         self.weapons.show_records(sheet.weapons)
+        self.hits.show_sheet(sheet)
         self.gear.show_records(sheet.gear)
         self.features.show_records(sheet.features)
         for card in self._characters_only:
@@ -184,7 +194,10 @@ class SheetLists(QWidget):
 
     def _use_feature(self, place: int) -> None:
         feature = self._view.sheet.features[place]
-        self._view.host.run_rule(RULES, feature.name, partial(usage.use_feature, feature=feature))
+        if not feature.entry.extra_attack_die and (ability := self._abilities.named(feature.name)):
+            self._abilities.use(ability)
+        else:
+            self._view.host.run_rule(RULES, feature.name, partial(usage.use_feature, feature=feature))
 
     def _add_weapon(self) -> None:
         def take(entry: WeaponEntry) -> None:

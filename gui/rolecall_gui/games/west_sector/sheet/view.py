@@ -13,10 +13,12 @@ from rolecall.games.west_sector.content import (
     Content,
     Species,
 )
+from rolecall.games.west_sector.game import WestSectorGame
 from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet
 from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import SheetHost, SheetView
+from rolecall_gui.games.common.abilities import AbilityList
 from rolecall_gui.games.common.roll_dialog import RollDialog
 from rolecall_gui.games.west_sector.controls import RULES, AdjustmentsRow, entry_figures
 from rolecall_gui.games.west_sector.sheet.conditions import Conditions
@@ -41,7 +43,8 @@ class WestSectorSheet(SheetView[Sheet, Content]):
             "dice",
         )
         self._fallen = Card("", row((self.fallen, 1), recover), look="callout")
-        self.conditions, self.lists = Conditions(self), SheetLists(self)
+        self.ability_list = AbilityList(self, WestSectorGame())
+        self.conditions, self.lists = Conditions(self), SheetLists(self, self.ability_list)
         cards = self._level_and_class(), self._attributes(), self._health()
         self.setLayout(column(self._fallen, *cards, self.lists, self.conditions, gap=10))
 
@@ -122,6 +125,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         self.points.show_value(sheet.armour_left)
         self.healed.setChecked(sheet.healed_today)
         self._rest.setEnabled(not unrolled)
+        self.ability_list.refresh()
         self.lists.show_sheet(sheet)
         self.conditions.show_sheet(sheet)
 

@@ -1,0 +1,40 @@
+"""Forecasts and Balance for a line-up that may include waves of reinforcements."""
+
+from typing import Any, cast
+
+from msgspec import Struct
+
+from rolecall.dice.sources import RandomDice
+from rolecall.fight.arrivals import Arrival, entrants_in, waves_in
+from rolecall.fight.engine import AnyCombat
+from rolecall.fight.joining import add_combatants
+from rolecall.fight.state import FightState
+from rolecall.forecast.balance import _FIGHTS, Balance
+from rolecall.forecast.context import SimulationContext
+from rolecall.forecast.simulation import FIGHTS, Forecast
+from rolecall.forecast.tactics import AnyTactics
+
+
+def check_lineup(combat: AnyCombat, scene: Struct, lineup: tuple[Arrival, ...]) -> None:
+    """Raises RuleError if anyone could not join, so that no wave is refused in the middle of a fight."""
+    context = SimulationContext[Any, Any, Any](FightState(scene), RandomDice(0))
+    add_combatants(context, lineup, combat.status_type())
+
+
+def forecast_lineup(
+    tactics: AnyTactics, scene: Struct, lineup: tuple[Arrival, ...], fights: int = FIGHTS
+) -> Forecast:
+    """Returns the forecast of a line-up, in which each wave joins if the fight lasts until its round."""
+    if waves := waves_in(lineup):
+        check_lineup(tactics.combat, scene, lineup)
+    return Forecast.of_lineup(tactics, scene, entrants_in(lineup), fights, waves=waves)
+
+
+class WaveBalance(Balance):
+    """A Balance whose entrants are Arrivals. It counts the waves, and can vary a foe in one."""
+
+    def _forecast(self) -> Forecast:
+        if self.count not in self._tried:
+            lineup = cast(tuple[Arrival, ...], self.entrants)
+            self._tried[self.count] = forecast_lineup(self._new_tactics(), self._scene, lineup, _FIGHTS)
+        return self._tried[self.count]

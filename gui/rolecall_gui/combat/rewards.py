@@ -1,0 +1,75 @@
+"""The card on a fight's last page that takes experience, money and loot."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout
+
+from rolecall.gamekit.fight_hooks import hooks_of
+from rolecall.library import party
+from rolecall.library.fight_rewards import Loot, Rewards
+from rolecall.packs.entries import Entry
+from rolecall_gui.combat.controller import FightController
+from rolecall_gui.packs.catalogue import ask_entry
+from rolecall_gui.widgets.columns import ChoiceColumn, Column, NumberColumn
+from rolecall_gui.widgets.controls import Number, button, check
+from rolecall_gui.widgets.layout import Card, fill, headed, row
+from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.text import caption, tr
+
+
+class RewardsCard(Card):
+    """Takes an amount of experience and money for each ticked character, and items for any of them.
+
+    `earners` has a tick for each roster character in the fight, by id. The players' own start ticked.
+    """
+
+    changed = Signal()
+
+    def __init__(self, controller: FightController) -> None:
+        super().__init__(tr("Rewards"))
+        game, players = controller.fight.game, controller.players
+        self._items = hooks_of(game).loot(controller.fight.rules.content)
+        cast = {each.character_id: each for each in controller.state.combatants.values() if each.character_id}
+        self.earners = {
+            key: check(caption(each.name), self.changed.emit, each.id in players)
+            for key, each in cast.items()
+        }
+        ticks = QGridLayout()
+        for place, (key, tick) in enumerate(self.earners.items()):
+            tick.setAccessibleName(tr("Reward {}").format(cast[key].name))
+            tick.setMinimumWidth(90)  # or one long name would widen the page
+            ticks.addWidget(tick, place // 2, place % 2)
+        self.xp = Number(tr("Experience for each"), 0, 999_999)
+        self.money = Number(tr("Money for each"), 0, 999_999)
+        amounts = row((headed(tr("{} for each").format(party.currency(game)), self.money), 1))
+        if game.party.has_experience:
+            amounts.insertLayout(0, headed(self.xp.accessibleName(), self.xp), 1)
+        for amount in (self.xp, self.money):
+            amount.setKeyboardTracking(True)
+            amount.changed.connect(self.changed)
+        names = {key: each.name for key, each in cast.items()}
+        columns = [
+            Column(tr("Item"), "item.name", bold=True),
+            NumberColumn(tr("Count"), "count", 50, low=1, high=99),
+            ChoiceColumn(tr("Goes to"), "taker", 130, choices=lambda: names),
+        ]
+        self.loot = RecordTable(tr("Loot"), columns, self._show_loot)
+        add = button(tr("Add an item"), self._ask_item, "link", "add")
+        self.body.setSpacing(10)
+        fill(self.body, amounts, ticks, self.loot, row(add, None))
+        self.loot.hide()
+
+    @property
+    def value(self) -> Rewards:
+        earners = tuple(key for key, tick in self.earners.items() if tick.isChecked())
+        return Rewards(earners, self.xp.value(), self.money.value(), self.loot.records)
+
+    def _show_loot(self, _: str, loot: Records) -> None:
+        self.loot.show_records(loot)
+        self.loot.setVisible(bool(loot))
+        self.changed.emit()
+
+    def _ask_item(self) -> None:
+        def take(item: Entry) -> None:
+            self.loot.append(Loot(item, (*self.value.earners, *self.earners)[0]), edit=False)
+
+        ask_entry(self, tr("Add an item"), self._items, lambda _: "", take, lambda name: Entry(name=name))

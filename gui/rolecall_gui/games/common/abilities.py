@@ -1,0 +1,128 @@
+"""The abilities on a sheet of any game, on screen and on paper."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.fight.state import Combatant
+from rolecall.gamekit import sheet_abilities
+from rolecall.gamekit.abilities import Ability, AbilityEntry, Usable, ability_words
+from rolecall.gamekit.combat import AnyGameCombat
+from rolecall.gamekit.game import AnyGame
+from rolecall.structs import replace
+from rolecall.text import fold
+from rolecall_gui.games.base import SheetView
+from rolecall_gui.games.common.ability_form import AbilityForm
+from rolecall_gui.paper.blocks import Block, entry, ruled, section
+from rolecall_gui.paper.boxes import starred, ticks
+from rolecall_gui.widgets.columns import ButtonColumn, Column, NumberColumn
+from rolecall_gui.widgets.controls import button
+from rolecall_gui.widgets.layout import Card, column, holder, row
+from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.text import tooltip, tr
+
+
+def abilities_block(own: Sequence[Ability], distances: bool = False) -> Block:
+    """Returns the block that prints a sheet's own abilities, with a box for each use. It may be empty."""
+
+    def printed(ability: Ability) -> Block:
+        held = ability.entry
+        tally = ticks(held.uses, ability.spent) if held.uses else None
+        return entry(
+            starred(held.name, held.stand_in), ability_words(held, distances), held.text, tally=tally
+        )
+
+    return section(tr("Abilities"), *(ruled(printed(each)) for each in own))
+
+
+def _left_words(held: Usable) -> str:
+    if held.left is None:
+        return "–"
+    return f"{held.left}/{held.entry.uses}" if held.entry.uses else str(held.left)
+
+
+class AbilityList(QWidget):
+    """A card of the sheet's abilities, to use and edit. With none, it is only a link that adds one."""
+
+    def __init__(self, view: SheetView[Any, Any], game: AnyGame) -> None:
+        super().__init__()
+        self._view, self._game = view, game
+        columns = [
+            ButtonColumn(tr("Use"), lambda held: tr("Use") * (held.left != 0), 46, press=self._use_row),
+            Column(tr("Ability"), "entry.name", bold=True, detail=self._words, tooltip=self._explain),
+            NumberColumn(
+                tr("Left"),
+                lambda held: held.left or 0,
+                54,
+                lambda held, n: replace(held, left=n),
+                _left_words,
+                high=99,
+            ),
+            ButtonColumn(tr("Edit"), lambda _: tr("Edit"), 38, press=self._edit, icon="pencil"),
+        ]
+        self.table = RecordTable(tr("Abilities"), columns, self._table_edited)
+        add: Callable[[], QWidget] = partial(button, tr("Add an ability"), partial(self._open, None), "link")
+        self._card, self._link = Card(tr("Abilities"), self.table, tools=(add(),)), holder(row(None, add()))
+        self._link.setContentsMargins(0, 0, 12, 0)
+        self.setLayout(column(self._card, self._link))
+
+    def refresh(self) -> None:
+        self._combat: AnyGameCombat = self._game.combat(self._view.rules)
+        held = sheet_abilities.listed_abilities(self._combat, self._view.sheet)
+        self.table.show_records(held)
+        self._card.setVisible(bool(held))
+        self._link.setVisible(not held)
+
+    def named(self, name: str) -> AbilityEntry | None:
+        """Returns the listed ability that has the name of a feature or item, if there is one."""
+        return next((each.entry for each in self.table.records if fold(each.entry.name) == fold(name)), None)
+
+    def use(self, ability: AbilityEntry) -> None:
+        """Spends a use of the ability, rolls it, and applies a friendly one to its owner."""
+        rule = partial(self._combat.use_from_sheet, ability=ability)
+        self._view.host.run_rule(self._combat, ability.name, rule)
+
+    def _words(self, held: Usable) -> str:
+        return ability_words(held.entry, self._combat.has_distances)
+
+    def _explain(self, held: Usable) -> str:
+        is_own = sheet_abilities.own_ability(self._view.sheet, held.entry.name)
+        origin = "" if is_own else tr("The pack gives it with the feature or item of this name.")
+        lines = (
+            held.entry.name,
+            self._words(held),
+            held.entry.text,
+            origin,
+            tr("A stand-in.") * held.entry.stand_in,
+        )
+        return tooltip("\n".join(filter(None, lines)))
+
+    def _use_row(self, place: int) -> None:
+        self.use(self.table.records[place].entry)
+
+    def _table_edited(self, label: str, rows: Records) -> None:
+        """Stores the one row that was removed, or whose uses were changed."""
+        (old,) = (each for each in self.table.records if each not in rows)
+        if new := next((each for each in rows if each.entry == old.entry), None):
+            self._view.host.edit(
+                label, lambda sheet: sheet_abilities.with_uses_left(sheet, new.entry, new.left)
+            )
+        else:
+            self._view.host.edit(label, lambda sheet: sheet_abilities.without_ability(sheet, old.entry.name))
+
+    def _edit(self, place: int) -> None:
+        self._open(sheet_abilities.for_editing(self._combat, self._view.sheet, self.table.records[place]))
+
+    def _open(self, old: AbilityEntry | None) -> None:
+        view, combat = self._view, self._combat
+
+        def save(new: AbilityEntry) -> None:
+            change = partial(sheet_abilities.with_ability, entry=new, replacing=old.name if old else "")
+            change(view.sheet)  # a refusal must come while the form is still open
+            view.host.edit((tr("Edit {}") if old else tr("Add {}")).format(new.name), change)
+
+        owner = Combatant(id=1, name="", side="", sheet=view.sheet, status=combat.status_type())
+        tests = combat.tests_for(owner) or combat.ending_tests  # a foe with no scores is tested against
+        AbilityForm(self.window(), combat, tests, old, save).open()
