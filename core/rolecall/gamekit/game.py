@@ -43,6 +43,7 @@ class Game(ABC, Generic[S, P]):
     schema: Schema
     party: PartyRules[S]
     milestones: tuple[Milestone, ...] = ()
+    has_levels: ClassVar[bool] = False  # whether `generate` can start someone above level 1
     upgrades: ClassVar[Mapping[int, Upgrade]] = {}  # by the format that each one starts from
 
     @cached_property
@@ -57,8 +58,8 @@ class Game(ABC, Generic[S, P]):
         """Returns new tactics for one forecast."""
 
     @abstractmethod
-    def generate(self, rules: Rules[P], dice: Dice) -> S:
-        """A random, legal, new character."""
+    def generate(self, rules: Rules[P], dice: Dice, level: int = 1) -> S:
+        """Returns a random, legal, new character. `level` counts only in a game that `has_levels`."""
 
     @abstractmethod
     def headline(self, sheet: S) -> str:

@@ -19,11 +19,12 @@ def generate(
     count: int,
     dice: Dice,
     taken: Iterable[str] = (),
+    level: int = 1,
 ) -> Iterator[Character]:
     """Yields characters with a sheet for each game in `rules`, and names that are not yet taken."""
     names = set(map(fold, taken))
     for _ in range(count):
         name = unused_name_among(random_name(dice), names)
         names.add(fold(name))
-        sheets = {game_id: GAMES[game_id].generate(each, dice) for game_id, each in rules.items()}
+        sheets = {game_id: GAMES[game_id].generate(each, dice, level) for game_id, each in rules.items()}
         yield Character(campaign_id=campaign_id, name=name, kind=kind, sheets=sheets)

@@ -45,7 +45,7 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def tactics(self, rules: Rules[Content]) -> EncounterCriticalTactics:
         return EncounterCriticalTactics(self.combat(rules), rules.chosen(CRITICALS))
 
-    def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
+    def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
         return creation.generate(rules.content, dice, rules.chosen(SCORE_DICE))
 
     def headline(self, sheet: Sheet) -> str:

@@ -41,7 +41,7 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def tactics(self, rules: Rules[Content]) -> RolesTactics:
         return RolesTactics(self.combat(rules), rules.content)
 
-    def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
+    def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
         ratings = creation.allotment(rules)
         return creation.build(creation.roll_slots(creation.empty(ratings), rules.content, dice), ratings)
 

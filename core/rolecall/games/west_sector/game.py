@@ -55,7 +55,7 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def tactics(self, rules: Rules[Content]) -> WestSectorTactics:
         return WestSectorTactics(self.combat(rules))
 
-    def generate(self, rules: Rules[Content], dice: Dice) -> Sheet:
+    def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
         return creation.build(creation.random_draft(rules.content, dice, rules.chosen(SCORE_DICE)))
 
     def bestiary(self, rules: Rules[Content]) -> Sequence[tuple[str, Sheet]]:
