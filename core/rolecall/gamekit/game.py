@@ -13,6 +13,7 @@ from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.combat import GameCombat
 from rolecall.gamekit.parsing.parser import SheetParser
 from rolecall.gamekit.party import PartyRules
+from rolecall.gamekit.posts.rules import PostRules
 from rolecall.gamekit.upgrade import Upgrade
 from rolecall.model import Campaign, Character, Health, Kind, Section
 from rolecall.packs.rules import Option, P, Rules
@@ -42,6 +43,7 @@ class Game(ABC, Generic[S, P]):
     options: tuple[Option, ...] = ()
     schema: Schema
     party: PartyRules[S]
+    post_rules: type[PostRules[S, Any, Any]]
     milestones: tuple[Milestone, ...] = ()
     has_levels: ClassVar[bool] = False  # whether `generate` can start someone above level 1
     upgrades: ClassVar[Mapping[int, Upgrade]] = {}  # by the format that each one starts from

@@ -9,6 +9,7 @@ from rolecall.dice.sources import Dice
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
 from rolecall.games.encounter_critical import creation
+from rolecall.games.encounter_critical.combat.posts import EncounterCriticalPosts
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.tactics import EncounterCriticalTactics
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content, Item
@@ -38,6 +39,7 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     schema = SCHEMA
     upgrades: ClassVar = {1: FromFormat1()}
     party = EncounterCriticalParty()
+    post_rules = EncounterCriticalPosts
 
     def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
         return EncounterCriticalCombat(rules, partial(self.tactics, rules))

@@ -9,6 +9,7 @@ from rolecall.gamekit.abilities import abilities_section
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
 from rolecall.games.roles import creation
+from rolecall.games.roles.combat.posts import RolesPosts
 from rolecall.games.roles.combat.rules import RolesCombat
 from rolecall.games.roles.combat.tactics import RolesTactics
 from rolecall.games.roles.content import TIE_DICE, Content
@@ -34,6 +35,7 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     options = (TIE_DICE, creation.ALLOTMENT)
     schema = SCHEMA
     party = RolesParty()
+    post_rules = RolesPosts
 
     def combat(self, rules: Rules[Content]) -> RolesCombat:
         return RolesCombat(rules, partial(self.tactics, rules))

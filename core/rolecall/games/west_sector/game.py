@@ -10,6 +10,7 @@ from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game, Milestone
 from rolecall.games.west_sector import creation, downtime
 from rolecall.games.west_sector.combat.actions import Recover
+from rolecall.games.west_sector.combat.posts import WestSectorPosts
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Fighter
 from rolecall.games.west_sector.combat.tactics import WestSectorTactics
@@ -44,6 +45,7 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     schema = SCHEMA
     upgrades: ClassVar = {1: FromFormat1()}
     party = WestSectorParty()
+    post_rules = WestSectorPosts
     milestones = (
         Milestone("west-sector.mission", "Mission", "End mission", downtime.end_mission),
         Milestone("west-sector.day", "Day", "Start a new day", downtime.new_day),

@@ -72,8 +72,19 @@ def immobilized(fighter: Fighter) -> bool:
 
 
 def choosers(state: State) -> list[Fighter]:
-    """Returns those who have yet to choose from the grappling table."""
-    return [each for each in state.lineup() if each.status.grip and each.status.grip.choices]
+    """Returns those who have yet to choose from the grappling table.
+
+    A choice that is owed after both grapplers' turns have ended holds nobody up until the round is over.
+    """
+    owing = [(each, grip.foe) for each in state.lineup() if (grip := each.status.grip) and grip.choices]
+    pressing = [each for each, foe in owing if not {each.id, foe} <= state.acted]
+    if (
+        pressing
+        or not owing
+        or any(each.id not in state.acted and is_active(each) for each in state.lineup())
+    ):
+        return pressing
+    return [each for each, _ in owing]
 
 
 def condition_modifier(fighter: Fighter) -> int:

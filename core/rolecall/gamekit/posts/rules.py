@@ -1,0 +1,234 @@
+"""What a game says about posts: the moves that can be posted, their rolls, and the actions they become."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, Generic, Literal
+
+from msgspec import Struct
+
+from rolecall.fight.actions import Action, EndTurn
+from rolecall.fight.posts import Plan
+from rolecall.fight.state import C, Combatant, FightState, S, T
+from rolecall.fight.throws import RollRequest
+from rolecall.gamekit.abilities import AbilityEntry
+from rolecall.gamekit.actions import UseAbility
+from rolecall.gamekit.combat import GameCombat
+from rolecall.structs import with_fields
+
+Moment = Literal["round", "before", "after"]  # as the round begins, and before or after someone's own move
+Words = tuple[str, ...]
+
+# The moves that every game has.
+FIGHT_ON, HOLD, ABILITY = "tactics", "hold", "ability"
+# What players write, for a game's moves and rolls to be recognised by.
+ATTACK_VERBS = ("attack", "hit", "strike", "atk")
+MELEE_VERBS = (
+    "melee",
+    "swing",
+    "slash",
+    "stab",
+    "chop",
+    "hack",
+    "smash",
+    "charge",
+    "lunge",
+    "bash",
+    "cleave",
+)
+RANGED_VERBS = (
+    "missile",
+    "ranged",
+    "shoot",
+    "shot",
+    "fire",
+    "blast",
+    "snipe",
+    "arrow",
+    "aim",
+    "zap",
+    "hurl",
+)
+UNARMED_NAMES = ("unarmed", "punch", "kick", "fist", "headbutt")
+ATTACK_WORDS = (*ATTACK_VERBS, *MELEE_VERBS, *RANGED_VERBS, "att", "to hit")
+DAMAGE_WORDS = ("damage", "dmg", "dam")
+DEFENCE_WORDS = ("defence", "defense", "defend", "def", "dodge", "parry", "block", "avoid", "evade")
+INITIATIVE_WORDS = ("initiative", "init", "ini")
+
+
+class Move(Struct, frozen=True):
+    """Something that can be posted: a round's main move, or an extra that goes with it.
+
+    A post is read as this move only if it has one of the words that it `needs`. Beyond that, its `names`
+    count for more than its `verbs`. Of two that fit equally, the higher `rank` wins, and a move of rank 0 is
+    considered only where nothing else fits. `detail` labels what the player may add in their own words.
+    """
+
+    key: str
+    title: str
+    aims: Literal["", "foe", "friend"] = ""
+    needs: Words = ()
+    names: Words = ()
+    verbs: Words = ()
+    rank: int = 2
+    detail: str = ""
+
+
+class Slot(Struct, frozen=True):
+    """A roll that a round can use. A posted roll's label is matched to its `words`, or else its `hints`."""
+
+    purpose: str
+    label: str
+    dice: str
+    words: Words = ()
+    hints: Words = ()
+    goal: str = ""  # what it takes to succeed, in words
+    chance: int | None = None  # the highest total that succeeds, where the sheet alone decides that
+    after: str = ""  # the purpose of a roll that must succeed for this one to be needed
+    usual: bool = True  # whether a post is expected to have it
+    times: int = 1  # that a post is expected to have it
+    repeats: bool = False  # whether a round can use any number more
+    modifiers: tuple[int, ...] = ()  # that a player may add to a test, whose face alone is used
+
+
+def kind_of(key: str) -> tuple[str, str]:
+    """Returns the two parts of a key such as "attack:Sword"."""
+    kind, _, name = key.partition(":")
+    return kind, name
+
+
+def chosen(plan: Plan, kind: str) -> list[str]:
+    """Returns the names in those of a plan's extras that are of this kind."""
+    return [name for each, name in map(kind_of, plan.extras) if each == kind]
+
+
+class PostRules(ABC, Generic[S, T, C]):
+    """One game's posts. Holding, fighting on by the tactics and abilities are the same in every game.
+
+    A player writes a post outside any fight, so `state` may hold only them, and a plan's target may be 0.
+    """
+
+    def __init__(self, combat: GameCombat[S, T, C, Any]) -> None:
+        self.combat = combat
+
+    @abstractmethod
+    def own_moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[Move]:
+        """Returns the game's own main moves, the likeliest first."""
+
+    @abstractmethod
+    def slots(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> list[Slot]:
+        """Returns the rolls that a round can use for a plan, in the order in which they are posted."""
+
+    @abstractmethod
+    def own_actions(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> list[Action]:
+        """Returns the actions for one of `own_moves`, now that it is their turn. It may raise RuleError."""
+
+    # A game overrides whichever of these its rules need.
+
+    def extras(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[Move]:
+        """Returns what can be posted beside the main move."""
+        return [_ability_move(each) for each in self._abilities(who) if each.free]
+
+    def side_actions(
+        self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan, moment: Moment
+    ) -> list[Action]:
+        """Returns the actions for a plan's extras. Any that the rules forbid is left out, with a note."""
+        names = chosen(plan, ABILITY) if moment == "before" else []
+        return [
+            UseAbility(who.id, each, (plan.target if each.is_hostile else who.id,))
+            for each in self._abilities(who)
+            if each.name in names
+        ]
+
+    def purpose(self, request: RollRequest) -> str:
+        """Returns the purpose of the posted roll that answers a request."""
+        return request.key.name
+
+    def allowed(self, action: Action) -> Action:
+        """Returns an action with the GM's leave to take it although the rules forbid it, if there is such."""
+        return with_fields(action, {"overruled": True}) if hasattr(action, "overruled") else action
+
+    def answered(self, state: FightState[S, T, C], action: Action, plans: Mapping[int, Plan]) -> Action:
+        """Returns a foe's action, with whatever its target's plan has to say about how they meet it."""
+        return action
+
+    def choices(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> dict[str, Action]:
+        """Returns what one of `Combat.choosers` may choose, by title."""
+        return {}
+
+    def choice_made(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> Action | None:
+        """Returns the choice that a plan makes in advance, if it makes one that is on offer."""
+        return None
+
+    def tied_to_choice(self, who: Combatant[S, T]) -> tuple[int, ...]:
+        """Returns those whose turns end with a choice that `who` owes, with `who` first."""
+        return (who.id,)
+
+    # What follows is the same in every game.
+
+    def moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[Move]:
+        return [
+            *self.own_moves(state, who),
+            *(_ability_move(each) for each in self._abilities(who) if not each.free),
+            Move(
+                HOLD,
+                "Do nothing",
+                verbs=("do nothing", "does nothing", "not engaged", "skip", "wait"),
+                rank=0,
+            ),
+            Move(FIGHT_ON, "Fight on as seems best", verbs=("bot me", "npc me", "standing order"), rank=0),
+        ]
+
+    def move(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> Move | None:
+        return next((each for each in self.moves(state, who) if each.key == plan.move), None)
+
+    def targets(
+        self, state: FightState[S, T, C], who: Combatant[S, T], move: Move | None
+    ) -> list[Combatant[S, T]]:
+        """Returns those in the players' sight at whom a move can be aimed."""
+        if move is None or not move.aims:
+            return []
+        friends = [
+            each for each in state.lineup() if each.side == who.side and self.combat.can_be_helped(each)
+        ]
+        return [
+            each
+            for each in (self.combat.foes(state, who) if move.aims == "foe" else friends)
+            if not each.hidden
+        ]
+
+    def actions(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> list[Action]:
+        if ability := self.ability(who, plan):
+            return [UseAbility(who.id, ability, (plan.target,) if plan.target else ())]
+        return [EndTurn()] if plan.move == HOLD else self.own_actions(state, who, plan)
+
+    def ability(self, who: Combatant[S, T], plan: Plan) -> AbilityEntry | None:
+        """Returns the ability that is a plan's main move, if it is one."""
+        return next((each for each in self._abilities(who) if plan.move == f"{ABILITY}:{each.name}"), None)
+
+    def ability_slots(self, who: Combatant[S, T], plan: Plan) -> list[Slot]:
+        """Returns the damage and healing that a plan's ability rolls. Its test is the game's to add."""
+        if not (ability := self.ability(who, plan)):
+            return []
+        found = [
+            Slot("damage", "Damage", ability.damage, DAMAGE_WORDS, (ability.name,)),
+            Slot("healing", "Healing", ability.healing, ("heal",), (ability.name,)),
+        ]
+        return [each for each in found if "d" in each.dice.lower()]
+
+    def alone(self, name: str, sheet: S) -> FightState[S, T, C]:
+        """Returns a state that holds only this sheet, as combatant 1, for use outside a fight."""
+        who = Combatant(id=1, name=name, side="", sheet=sheet, status=self.combat.status_type())
+        return FightState(self.combat.scene_type(), {1: who}, (1,))
+
+    def _abilities(self, who: Combatant[S, T]) -> list[AbilityEntry]:
+        return [each.entry for each in self.combat.abilities_of(who.sheet) if each.left != 0]
+
+
+AnyPostRules = PostRules[Any, Any, Any]
+
+
+def _ability_move(ability: AbilityEntry) -> Move:
+    aims: Literal["", "foe", "friend"] = "foe" if ability.is_hostile else "friend"
+    key, title = f"{ABILITY}:{ability.name}", f"Use {ability.name}"
+    needs = (ability.name, *(word for word in ability.name.split()[-1:] if len(word) > 5))
+    return Move(key, title, aims if ability.is_aimed else "", needs, (ability.name,), ATTACK_WORDS)
