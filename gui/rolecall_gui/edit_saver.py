@@ -1,14 +1,13 @@
 """Saves edits to the library. An edit that can't be written is kept and retried."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rolecall.errors import RolecallError
-from rolecall.library import campaigns, characters
+from rolecall.library import characters
 from rolecall.library.library import Library
-from rolecall.library.safety.pending_edits import Edited, PendingEdits
+from rolecall.library.safety.pending_edits import Edited, PendingEdits, save_edit, with_edit
 from rolecall.library.storage.errors import LibraryError
 from rolecall.model import Campaign, Character
 
@@ -36,16 +35,18 @@ class EditSaver(QObject):
     def edit_character(
         self, shown: Character, label: str, change: Callable[[Character], Character], burst: object = None
     ) -> None:
-        """Applies `change` to the character. Consecutive edits with one `burst` token are one undo step."""
-        store = partial(characters.edit, self._library, [shown.id], label, change, burst)
-        self._save_or_hold(store, label, shown, lambda old: characters.tidied(old, change(old)))
+        """Applies `change` to the character as the user saw them, with any unsaved edits, and stores that.
+
+        It is merged with whatever has changed since. Consecutive edits with one `burst` are one undo step.
+        """
+        self._save_or_hold(label, shown, characters.tidied(shown, change(shown)), burst)
 
     def edit_campaign(
         self, shown: Campaign, label: str, change: Callable[[Campaign], Campaign], burst: object = None
-    ) -> None:
-        """Applies `change` to the campaign. Consecutive edits with one `burst` token are one undo step."""
-        store = partial(campaigns.edit, self._library, shown.id, label, change, burst)
-        self._save_or_hold(store, label, shown, change)
+    ) -> Campaign | None:
+        """Does the same as `edit_character`. If the edit has to wait, it returns the campaign to show."""
+        self._save_or_hold(label, shown, edited := change(shown), burst)
+        return edited if shown.id in self.unsaved.drafts else None
 
     def retry(self) -> None:
         """Tries again to save the unsaved edits, without waiting for a locked library."""
@@ -66,18 +67,16 @@ class EditSaver(QObject):
         self.changed.emit()
         self.discarded.emit()
 
-    def _save_or_hold(
-        self, store: Callable[[], None], label: str, shown: Edited, change: Callable[[Edited], Edited]
-    ) -> None:
-        before, label = self.unsaved.over(shown), label.replace("{}", shown.name, 1)
+    def _save_or_hold(self, label: str, shown: Edited, edited: Edited, burst: object) -> None:
+        label = label.replace("{}", shown.name, 1)
         if shown.id in self.unsaved.drafts:  # queue it behind this record's unsaved edits
-            self.unsaved.hold(label, before, change(before))
+            self.unsaved.hold(label, shown, edited)
             self.retry()
             return
         try:
-            store()
+            save_edit(self._library, label, edited, lambda stored: with_edit(stored, shown, edited), burst)
         except LibraryError as error:
-            self.unsaved.hold(label, before, change(before))
+            self.unsaved.hold(label, shown, edited)
             self._failed(error)
 
     def _failed(self, error: RolecallError) -> None:

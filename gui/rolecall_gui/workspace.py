@@ -37,6 +37,7 @@ class Workspace(QObject):
         self._tile = lru_cache(maxsize=1024)(self._draw_tile)
         library.listeners.append(self.changed.emit)
         library.warn = self.warn
+        library.keep_undo()
         library.database.lock_timeout = 2  # seconds: the window freezes while it waits
         self._warning.connect(self.warned, Qt.ConnectionType.QueuedConnection)
         self.saver = EditSaver(self, library)
@@ -47,7 +48,7 @@ class Workspace(QObject):
 
     def thumbnail(self, portrait_id: str | None, name: str) -> Callable[[int], QPixmap]:
         """Returns a function from a size to the portrait's thumbnail, which is loaded on first use."""
-        return partial(self._tile, portrait_id, "" if portrait_id else name)
+        return partial(self._tile_or_placeholder, portrait_id, "" if portrait_id else name)
 
     def restore_geometry(self, window: QWidget, key: str, width: int, height: int) -> None:
         """Gives the window the geometry saved under `key`, or else centres it at the size given."""
@@ -61,9 +62,15 @@ class Workspace(QObject):
     def save_geometry(self, window: QWidget, key: str) -> None:
         self.settings.setValue(f"geometry/{key}", window.saveGeometry())
 
-    def _draw_tile(self, portrait_id: str | None, name: str, size: int) -> QPixmap:
+    def _tile_or_placeholder(self, portrait_id: str | None, name: str, size: int) -> QPixmap:
+        """This runs while painting, so a failed read gives a placeholder, and is tried again next time."""
         try:
-            image = characters.portrait(self.library, portrait_id, thumbnail=True) if portrait_id else b""
+            return self._tile(portrait_id, name, size)
         except RolecallError:
-            image = b""  # this runs while painting, where a placeholder is all that we can offer
+            return self._tile(None, name, size)
+
+    def _draw_tile(self, portrait_id: str | None, name: str, size: int) -> QPixmap:
+        image = characters.portrait(self.library, portrait_id, thumbnail=True) if portrait_id else b""
+        if portrait_id and not image:
+            raise RolecallError("That portrait is not in the library.")  # an import may yet bring it
         return images.tile(image, name, size, QApplication.primaryScreen().devicePixelRatio())

@@ -11,7 +11,7 @@ from rolecall.gamekit.house_rules import rules_for
 from rolecall.games.registry import GAMES
 from rolecall.library import packs
 from rolecall.library.library import Library
-from rolecall.library.storage.tables import campaigns
+from rolecall.library.storage.tables import campaigns, characters
 from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
 from rolecall.model import Campaign, Character, Encounter
 from rolecall.packs.rules import AnyRules
@@ -104,6 +104,15 @@ def delete(library: Library, campaign: Campaign) -> None:
         write.update(campaigns.c.id, [campaign.id], trashed_at=now())
 
 
+def start_afresh(library: Library, campaign_id: str, name: str) -> None:
+    """Gives an unreadable campaign the usual rules and no notes, so that its characters and fights open."""
+    with library.write(f"Repair campaign {name}") as write:
+        played = select(characters.c.data).filter_by(campaign_id=campaign_id)
+        stored = "".join(write.connection.scalars(played))
+        games = tuple(key for key in GAMES if f'"{key}":{{' in stored) or tuple(GAMES)
+        put_renamed(write, Campaign(id=campaign_id, name=name, games=games))
+
+
 def load(write: Transaction, campaign_id: str) -> Campaign:
     """Does the same as `get`, inside a transaction."""
     return _decode(write.connection.execute(select(campaigns).filter_by(id=campaign_id)).first())
@@ -122,7 +131,7 @@ def put(write: Transaction, campaign: Campaign) -> Campaign:
     for encounter in campaign.encounters:
         if encode(encounter) not in stored:
             _check_encounter(encounter)
-    row = {"id": campaign.id, "name": campaign.name, "data": readable_json(campaign), "trashed_at": None}
+    row = {"id": campaign.id, "name": campaign.name, "data": _readable_json(campaign), "trashed_at": None}
     write.put(campaigns.c.id, [campaign.id], [row])
     return campaign
 
@@ -173,7 +182,7 @@ def from_plain(plain: Any) -> Campaign:
     return campaign
 
 
-def readable_json(campaign: Campaign) -> str:
+def _readable_json(campaign: Campaign) -> str:
     """Returns the campaign as JSON for storing, or raises RolecallError if it could not be read back."""
     with reading_back(campaign.name):
         from_plain(msgspec.json.decode(data := encode(campaign)))

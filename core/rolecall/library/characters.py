@@ -153,15 +153,10 @@ def put(
     return new
 
 
-def readable_json(character: Character) -> str:
-    """Returns the character as JSON for storing, or raises RolecallError if it could not be read back."""
+def _row(character: Character) -> dict[str, str]:
+    """Returns the character's row, or raises RolecallError if it could not be read back."""
     with reading_back(character.name):
         check_readable(data := encode(character))
-    return data
-
-
-def _row(character: Character) -> dict[str, str]:
-    data = readable_json(character)
     return {
         "id": character.id,
         "campaign_id": character.campaign_id,

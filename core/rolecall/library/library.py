@@ -6,36 +6,18 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from msgspec import Struct
 from sqlalchemy import Column, Connection
 
 from rolecall.errors import RolecallError
 from rolecall.library.safety import backups
-from rolecall.library.storage import change_log
-from rolecall.library.storage.change_log import Changes
+from rolecall.library.storage import change_log, portraits, undo
+from rolecall.library.storage.change_log import OUTSIDE, Changes
 from rolecall.library.storage.database import Database
 from rolecall.library.storage.errors import Conflict, Damaged, LibraryError
-from rolecall.library.storage.tables import characters
-from rolecall.library.storage.transaction import Snapshot, Transaction
-
-
-class _UndoStep(Struct):
-    """One step on the undo or redo stack: the rows to put back."""
-
-    label: str
-    snapshots: list[Snapshot]
-    burst: object = None
-    stale: bool = False  # set once another program has changed one of its rows
-
-    def keys(self, column: Column[str]) -> set[str]:
-        return {key for snapshot in self.snapshots if snapshot.column is column for key in snapshot.keys}
-
-    def absorb(self, later: list[Snapshot]) -> None:
-        """Extends the step with a later write's snapshots, for the rows that it does not hold yet."""
-        for snapshot in later:
-            if new_keys := set(snapshot.keys) - self.keys(snapshot.column):
-                rows = [row for row in snapshot.rows if row[snapshot.column.name] in new_keys]
-                self.snapshots.append(Snapshot(snapshot.column, sorted(new_keys), rows))
+from rolecall.library.storage.tables import characters, fight_steps, fights, undo_steps
+from rolecall.library.storage.transaction import Transaction, now
+from rolecall.library.storage.undo import UndoStacks, UndoStep
+from rolecall.structs import replace
 
 
 class Library:
@@ -49,9 +31,10 @@ class Library:
         self.unreadable_campaigns: dict[str, str] = {}  # likewise, as `campaigns.list_all` last found them
         self.warn: Callable[[str], object] = logging.getLogger("rolecall").warning
         self._warnings: set[str] = set()
-        self._undo: list[_UndoStep] = []
-        self._redo: list[_UndoStep] = []
-        self._unannounced: Changes = {}  # changes that the listeners have not been told of yet
+        self._steps = UndoStacks()
+        self._burst: object = None  # that the last step belongs to, while it can still be extended
+        self._prune_on_closing = False
+        self._from_outside: Changes = {}  # other programs' changes that the listeners have not heard of
         try:
             with self.read() as connection:
                 self._last_operation = change_log.latest(connection)
@@ -66,66 +49,83 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        """Lets go of the file, after deleting the portraits that only a step to undo still needed."""
+        if self._prune_on_closing:
+            self._prune_on_closing = False
+            self._try_to_write(portraits.prune)
         self.database.close()
 
     def read(self) -> AbstractContextManager[Connection]:
         """Opens a transaction for reading."""
         return self.database.transaction()
 
+    def keep_undo(self) -> None:
+        """Takes up the undo and redo steps that the file keeps, and keeps later ones there too."""
+        with self.read() as connection:
+            self._steps.read(connection)
+
     @contextmanager
-    def write(self, label: str, burst: object = None) -> Iterator[Transaction]:
+    def write(self, label: str, burst: object = None, final: bool = False) -> Iterator[Transaction]:
         """Runs one operation as one transaction and one undo step, named `label`.
 
         Consecutive writes that pass the same `burst` object, such as a run of typing, are undone as one.
+        After a `final` one, the file keeps nothing with which to undo it or any step before it.
         """
+        steps = self._steps
         with self.database.transaction(write=True) as connection:
             self._catch_up(connection)
             write = Transaction(connection, label)
             yield write
             if not write.snapshots:
                 return
-            last = self._undo[-1] if self._undo and not self._redo and burst is not None else None
-            continued = last if last and last.burst is burst and not last.stale else None
-            write.keep_versions(
-                {s.column.table.name: continued.keys(s.column) for s in continued.snapshots}
-                if continued
-                else {}
-            )
-            change_log.record(connection, self._last_operation + 1, write.changes)
-        self._last_operation += 1
-        if continued:
-            continued.absorb(write.snapshots)
-        else:
-            self._undo.append(_UndoStep(write.label, write.snapshots, burst))
-        self._redo.clear()
+            last = steps.done[-1] if steps.done else None
+            continued = last if burst is not None and burst is self._burst else None
+            if continued:
+                step = replace(continued, snapshots=continued.extended(write.snapshots))
+            else:
+                number = last.number + 1 if last else 1
+                step = UndoStep(number=number, label=write.label, snapshots=write.snapshots, final=final)
+            step.marks = undo.marks(connection, step.snapshots)
+            write.keep_versions(continued.keys if continued else {})
+            steps.forget(connection, steps.undone)
+            steps.store(connection, step)
+            logged = change_log.record(connection, self._last_operation, write.changes)
+        steps.done[len(steps.done) - bool(continued) :] = [step]
+        steps.undone.clear()
+        self._last_operation, self._burst = logged, burst
+        self._prune_on_closing |= final or steps.lasting
         self._announce(write.changes)
 
     @property
     def undo_label(self) -> str | None:
-        return self._undo[-1].label if self._undo else None
+        return self._steps.done[-1].label if self._steps.done else None
 
     @property
     def redo_label(self) -> str | None:
-        return self._redo[-1].label if self._redo else None
+        return self._steps.undone[-1].label if self._steps.undone else None
 
     def undo(self) -> None:
-        self._apply_step(self._undo, self._redo, "Undo")
+        self._apply_step(undoing=True)
 
     def redo(self) -> None:
-        self._apply_step(self._redo, self._undo, "Redo")
+        self._apply_step(undoing=False)
 
     def withdraw_redo(self, column: Column[str], key: str) -> None:
         """Clears the redo stack if it would overwrite these rows, which were changed outside `write`."""
-        if any(key in step.keys(column) for step in self._redo):
-            self._redo.clear()
-            self._announce({})
+        undone = self._steps.undone
+        if not all(step.loaded for step in undone):
+            with suppress(LibraryError), self.read() as connection:
+                for step in undone:
+                    self._steps.load(connection, step)
+        if any(key in step.keys.get(column.table.name, ()) for step in undone):
+            self._drop(undone, len(undone))
 
     def poll_changes(self) -> None:
         """Tells the listeners what other programs have changed. It never waits for a lock."""
         with suppress(LibraryError), self.database.without_waiting(), self.read() as connection:
             self._catch_up(connection)
-        if self._unannounced:
-            self._announce({})
+        if self._from_outside:
+            self._announce(None)
 
     def warn_once(self, words: str) -> None:
         """Warns the user, unless they have had this warning already."""
@@ -141,60 +141,105 @@ class Library:
 
     def restore(self, backup: backups.Backup) -> Path | None:
         """Restores a backup as `backups.restore` does, and clears undo and redo, which no longer apply."""
+        changes: Changes = {}
         with suppress(Damaged), self.read() as connection:
-            change_log.add(self._unannounced, change_log.everything(connection))
+            changes = change_log.everything(connection)
         self.database.close()
         damaged_file = backups.restore(self.database.path, backup)
-        self._undo.clear()
-        self._redo.clear()
+        self._steps.done.clear()
+        self._steps.undone.clear()
+        self._from_outside, self._burst = {}, None
         self.database.prepare()
+        self.database.replaced = False
+        self._try_to_write(lambda connection: connection.execute(undo_steps.delete()))
         with self.read() as connection:
-            self._last_operation, changes = change_log.latest(connection), change_log.everything(connection)
+            self._last_operation = change_log.latest(connection)
+            change_log.add(changes, change_log.everything(connection))
         self._announce(changes)
         return damaged_file
 
     def _catch_up(self, connection: Connection) -> None:
-        """Collects other programs' changes, and marks the undo and redo steps that would overwrite them."""
-        if (newest := change_log.latest(connection)) == self._last_operation:
+        """Collects other programs' changes. If the file is another copy now, everything has changed."""
+        seen, newest = self._last_operation, change_log.latest(connection)
+        if newest == seen and not self.database.replaced:
             return
-        changes = change_log.between(connection, self._last_operation, newest)
-        self._last_operation = newest
-        change_log.add(self._unannounced, changes)
-        for step in (*self._undo, *self._redo):
-            for snapshot in step.snapshots:
-                if not changes.get(snapshot.column.table.name, set()).isdisjoint(snapshot.keys):
-                    step.stale = True
+        if self.database.replaced or change_log.has_parted_from(connection, seen):
+            changes = change_log.everything(connection)
+            if self._steps.lasting:
+                self._steps.read(connection)
+            self.database.replaced = False
+            self.warn("Another program replaced the library's file, so it has been read again.")
+        else:
+            changes = change_log.between(connection, seen.number, newest.number)
+        self._last_operation, self._burst = newest, None
+        change_log.add(self._from_outside, changes | {OUTSIDE: set()})
 
-    def _apply_step(self, source: list[_UndoStep], target: list[_UndoStep], verb: str) -> None:
-        """Applies the top step of `source`, and pushes its reverse on to `target`."""
-        # The overwritten rows are snapshotted too, so the reverse step includes any change made since.
-        if not source:
+    def _apply_step(self, undoing: bool) -> None:
+        """Applies the next step to undo or redo, and puts its reverse on the other stack."""
+        steps = self._steps
+        if not (steps.done if undoing else steps.undone):
             return
-        step = source[-1]
+        step = (steps.done if undoing else steps.undone)[-1]
         try:
             with self.database.transaction(write=True) as connection:
                 self._catch_up(connection)
-                if step.stale:
-                    raise Conflict
-                write = Transaction(connection, f"{verb}: {step.label}")
-                for snapshot in step.snapshots:
-                    write.put(snapshot.column, snapshot.keys, snapshot.rows)
+                source, target = (steps.done, steps.undone) if undoing else (steps.undone, steps.done)
+                if not source or source[-1] is not step:
+                    raise RolecallError("The library's file has been replaced, and its steps with it.")
+                steps.load(connection, step)
+                write = Transaction(connection, f"{'Undo' if undoing else 'Redo'}: {step.label}")
+                remark = _put_back(write, step)
+                reverse = replace(
+                    step, snapshots=write.snapshots, marks=undo.marks(connection, write.snapshots)
+                )
                 write.keep_versions({}, is_undo_or_redo=True)
-                change_log.record(connection, self._last_operation + 1, write.changes)
+                steps.store(connection, reverse, undone=undoing)
+                logged = change_log.record(connection, self._last_operation, write.changes)
         except Conflict as error:
-            source.pop()  # otherwise it would block every earlier step
-            self._announce({})
+            self._drop(source, 1)  # otherwise it would block every earlier step
             raise RolecallError(
-                f"“{step.label}” was skipped: another program has since made a change that would be lost."
+                f"“{step.label}” was skipped: it would destroy later work, from a fight or another program."
             ) from error
-        self._last_operation += 1
-        target.append(_UndoStep(source.pop().label, write.snapshots))
+        source.pop()
+        target.append(reverse)
+        self._last_operation, self._burst = logged, None
         self._announce(write.changes)
+        if remark:
+            self.warn(remark)
 
-    def _announce(self, changes: Changes) -> None:
-        pending, self._unannounced = self._unannounced, {}
-        change_log.add(pending, changes)
-        for character_id in self.unreadable.keys() & pending.get(characters.name, ()):
-            del self.unreadable[character_id]
-        for listener in self.listeners:
-            listener(pending)
+    def _drop(self, stack: list[UndoStep], count: int) -> None:
+        dropped, stack[-count:], self._burst = stack[-count:], [], None
+        self._try_to_write(lambda connection: self._steps.forget(connection, dropped))
+        self._announce({})
+
+    def _try_to_write(self, work: Callable[[Connection], object]) -> None:
+        """Does some tidying that can be left undone if the file is locked, full or gone."""
+        database = self.database
+        with suppress(LibraryError), database.without_waiting(), database.transaction(write=True) as opened:
+            work(opened)
+
+    def _announce(self, own: Changes | None) -> None:
+        """Tells the listeners of other programs' changes, and then apart from those of this one's."""
+        from_outside, self._from_outside = self._from_outside or None, {}
+        for changes in (from_outside, own):
+            if changes is not None:
+                for character_id in self.unreadable.keys() & changes.get(characters.name, ()):
+                    del self.unreadable[character_id]
+                for listener in self.listeners:
+                    listener(changes)
+
+
+def _put_back(write: Transaction, step: UndoStep) -> str:
+    """Puts a step's rows back and returns any remark, or raises Conflict if later work would be lost."""
+    changed = step.changed_since(write.connection)
+    starts_a_fight = step.keys.keys() == {fights.name, fight_steps.name} and not any(
+        snapshot.rows for snapshot in step.snapshots
+    )
+    if changed == {fight_steps.name} and starts_a_fight:
+        write.update(fights.c.id, sorted(step.keys[fights.name]), trashed_at=now())
+        return "That fight has been played, so it is in the trash, with all its steps."
+    if changed or not step.snapshots:
+        raise Conflict
+    for snapshot in step.snapshots:
+        write.put(snapshot.column, snapshot.keys, snapshot.rows)
+    return ""

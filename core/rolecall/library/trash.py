@@ -54,7 +54,7 @@ def restore(library: Library, items: Sequence[Trashed]) -> None:
 
 def empty(library: Library) -> None:
     """Deletes everything in the trash for good, though this can be undone until the library is closed."""
-    with library.write("Empty the trash") as write:
+    with library.write("Empty the trash", final=True) as write:
         trashed_campaigns = select(tables.campaigns.c.id).where(tables.campaigns.c.trashed_at.is_not(None))
         for kind in ("fight", "character", "pack", "campaign"):
             table = _TABLES[kind]

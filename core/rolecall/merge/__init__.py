@@ -4,6 +4,7 @@ from typing import Any
 
 from rolecall.merge.changes import Answer, Change
 from rolecall.merge.engine import Merge
+from rolecall.merge.fields import Parts, Rule
 
 
 def fight_merge(start: Any, end: Any, now: Any) -> Merge:
@@ -14,9 +15,9 @@ def fight_merge(start: Any, end: Any, now: Any) -> Merge:
     return Merge(start, now, end, settle=_fight_wins, add_equal_tallies=True)
 
 
-def edit_merge(before: Any, after: Any, now: Any) -> Merge:
+def edit_merge(before: Any, after: Any, now: Any, rule: Rule | None = None) -> Merge:
     """Returns the merge of a user's edit into a record that has changed since they saw it."""
-    return Merge(before, now, after, settle=_edit_wins)
+    return Merge(before, now, after, rule or Parts(), settle=_edit_wins, add_equal_tallies=True)
 
 
 def merge(start: Any, end: Any, now: Any) -> Any:

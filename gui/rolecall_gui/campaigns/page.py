@@ -68,10 +68,11 @@ class CampaignPage(CampaignView):
         workspace.changed.connect(self._library_changed)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
+        """Shows a campaign, which already has any edits that are waiting to be saved."""
         fresh = (campaign and campaign.id) != (self._campaign and self._campaign.id)
         if fresh:
             commit_typing(self)
-        self._campaign = campaign = campaign and self._saver.unsaved.over(campaign)
+        self._campaign = campaign
         if campaign is None:
             return
         self.name.show_value(campaign.name)
@@ -90,13 +91,17 @@ class CampaignPage(CampaignView):
     def _edit(self, undo_label: str, change: Callable[[Campaign], Campaign]) -> None:
         if self._campaign:
             with reporting(self):
-                self._saver.edit_campaign(self._campaign, undo_label, change)
+                self._save(undo_label, change)
             self.show_campaign(self._campaign)
 
     def _save_notes(self, text: str, burst: object) -> None:
-        if self._campaign:
-            undo_label = tr("Edit campaign notes")
-            self._saver.edit_campaign(self._campaign, undo_label, lambda old: replace(old, notes=text), burst)
+        self._save(tr("Edit campaign notes"), lambda old: replace(old, notes=text), burst)
+
+    def _save(self, undo_label: str, change: Callable[[Campaign], Campaign], burst: object = None) -> None:
+        if self._campaign and (
+            waiting := self._saver.edit_campaign(self._campaign, undo_label, change, burst)
+        ):
+            self._campaign = waiting
 
     def _toggle_game(self, _: str) -> None:
         games = tuple(game_id for game_id, box in self._games.items() if box.isChecked())

@@ -5,15 +5,16 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
-from rolecall.library.storage.change_log import Changes
+from rolecall.library.storage.change_log import OUTSIDE, Changes
 from rolecall.model import Campaign
 from rolecall.structs import replace
+from rolecall.text import listed
 from rolecall_gui.widgets.controls import Choice, Field, action, button, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import tooltip, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -21,6 +22,7 @@ class CampaignsPane(QWidget):
     """The list of campaigns. `picked` fires when another is selected, or the selected one is edited."""
 
     picked = Signal()
+    history_wanted = Signal(str, str)  # a campaign's id and name
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -30,6 +32,7 @@ class CampaignsPane(QWidget):
         self.actions_offered = [
             action(self.list, tr("&New campaign…"), self._create, "Ctrl+Shift+N", "add"),
             action(self.list, tr("Rena&me campaign…"), self._rename),
+            action(self.list, tr("Campaign &history…"), self._open_history),
             action(self.list, tr("&Delete campaign"), self._delete),
         ]
         self.trash_action = action(self, tr("&Trash…"), self._open_trash, icon="trash")
@@ -41,7 +44,9 @@ class CampaignsPane(QWidget):
         )
         top.setContentsMargins(8, 2, 0, 0)
         bottom = row(button(tr("Trash"), self._open_trash, "link", "trash"), None)
-        self.setLayout(column(top, (self.list, 1), bottom, margin=8, gap=4))
+        self._unreadable = button(tr("Repair…"), self._repair, "link", "flag")
+        self._unreadable.hide()
+        self.setLayout(column(top, (self.list, 1), row(self._unreadable, None), bottom, margin=8, gap=4))
         self.setMinimumWidth(150)
         self.list.changed.connect(self._remember)
         self.list.chosen.connect(self._rename)
@@ -63,14 +68,57 @@ class CampaignsPane(QWidget):
             for each in self._campaigns.values()
         ]
         self.list.offer(entries, campaign_id)
+        self._show_unreadable()
         for each in self.actions_offered[1:]:
             each.setEnabled(bool(entries))
         self._remember()
 
     def _library_changed(self, changes: Changes) -> None:
-        if changed := changes.get("campaigns"):
-            arrived = changed - self._campaigns.keys()
+        """Selects a campaign that the user has just made, but never one that another program has."""
+        if "campaigns" not in changes:
+            return
+        if OUTSIDE not in changes:
+            arrived = changes["campaigns"] - self._campaigns.keys()
             self.select(arrived.pop() if len(arrived) == 1 else None)
+            return
+        before = self.current
+        self.select(None)
+        if before and before.id not in self._campaigns:
+            if focused := self.window().focusWidget():
+                focused.clearFocus()  # or the rest of a sentence would land in the next campaign
+            self._workspace.warn(tr("Another program has removed the campaign {}.").format(before.name))
+
+    def _show_unreadable(self) -> None:
+        names = self._library.unreadable_campaigns.values()
+        self._unreadable.setText(tr("{} can't be read…").format(len(names)))
+        self._unreadable.setAccessibleName(tr("Repair {}").format(listed(names)))
+        self._unreadable.setToolTip(tooltip(self._unreadable.accessibleName()))
+        self._unreadable.setVisible(bool(names))
+
+    def _repair(self) -> None:
+        campaign_id, name = next(iter(self._library.unreadable_campaigns.items()))
+
+        def open_history() -> None:
+            form.reject()
+            self.history_wanted.emit(campaign_id, name)
+
+        words = tr(
+            "Its rules, notes and encounters can't be read. Its history or a backup may hold them. "
+            "Or start those afresh, and keep its characters and fights."
+        )
+        form = Form(
+            self.window(),
+            tr("Repair {}").format(name),
+            tr("Start afresh"),
+            lambda: campaigns.start_afresh(self._library, campaign_id, name),
+            label(words, wrap=True),
+        )
+        form.buttons.insertWidget(0, button(tr("History…"), open_history))
+        form.open()
+
+    def _open_history(self) -> None:
+        if campaign := self.current:
+            self.history_wanted.emit(campaign.id, campaign.name)
 
     def _remember(self) -> None:
         self._workspace.settings.setValue("campaign", self.list.value or "")

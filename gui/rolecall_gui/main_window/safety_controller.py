@@ -51,6 +51,14 @@ class SafetyController(QObject):
         commit_typing(self._window)
         RestoreDialog(self._window, self._library.database.path, self._restore, problem).open()
 
+    def show_history(self, record_id: str, name: str) -> None:
+        """Opens the history of a character or campaign."""
+        from rolecall_gui.safety.history import HistoryDialog
+
+        commit_typing(self._window)
+        with reporting(self._window):
+            HistoryDialog(self._window, self._library, record_id, name).open()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close:
             commit_typing(self._window)
@@ -73,12 +81,8 @@ class SafetyController(QObject):
         self.backup_scheduler.back_up()
 
     def _open_history(self) -> None:
-        from rolecall_gui.safety.history import HistoryDialog
-
-        commit_typing(self._window)
         for chosen in self._roster.table.selected()[:1]:
-            with reporting(self._window):
-                HistoryDialog(self._window, self._library, chosen.id, chosen.name).open()
+            self.show_history(chosen.id, chosen.name)
 
     def _restore(self, backup: Backup) -> None:
         for dialog in self._window.findChildren(QDialog):  # the restore replaces the data that they show

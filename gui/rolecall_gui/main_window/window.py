@@ -49,6 +49,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, self)
 
         self.campaigns.picked.connect(self._show_campaign)
+        self.campaigns.history_wanted.connect(self.safety.show_history)
         self.roster.picked.connect(self.sheet.show_character)
         self.roster.created.connect(self._show_roster)
         self.fights.running.connect(self._count_fights)
@@ -119,7 +120,7 @@ class MainWindow(QMainWindow):
     def _show_campaign(self) -> None:
         campaign = self.campaigns.current
         self.setWindowTitle(f"{campaign.name} – Rolecall" if campaign else "Rolecall")
-        self.pages.setCurrentIndex(1 if campaign else 0)
+        self.pages.setCurrentIndex(1 if campaign or self.workspace.library.unreadable_campaigns else 0)
         for each in self.menus.in_campaign:
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from rolecall.library import campaigns, characters, roster
-from rolecall.library.storage.change_log import Changes
+from rolecall.library.storage.change_log import OUTSIDE, RELOADED, Changes
 from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.model import Campaign, Character, State
 from rolecall.structs import replace
@@ -39,6 +39,8 @@ class RosterPane(QWidget):
         self._campaign: Campaign | None = None
         self._selection: set[str] = set()  # kept by id, through every sort, search and edit
         self._restoring = False
+        self._pinned = False  # set while another program's changes are shown, which never move the selection
+        self._picked: str | None = None
         self.model = RosterModel(self)
         self.table = RosterTable(workspace, self.model)
         self.search = search_field(tr("Search names, roles, players and tags"))
@@ -139,13 +141,27 @@ class RosterPane(QWidget):
             GenerateDialog(self.window(), self._workspace, self._campaign, taken, self.reveal).open()
 
     def _library_changed(self, changes: Changes) -> None:
-        if self._campaign and (ids := changes.get("characters")):
-            place, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
-            rows = roster.rows(self._library, self._campaign.id, list(ids))
-            if self._selection <= ids - {each.id for each in rows}:
-                self._selection = self._neighbour(place, ids)
-            self.model.update(ids, rows)
-            self.table.verticalScrollBar().setValue(scrolled)
+        ids = changes.get("characters", set())
+        if not (self._campaign and (ids or RELOADED in changes)):
+            return
+        place, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
+        # Someone whom another program took out of the roster stays picked until the user picks again.
+        self._pinned = self._picked is not None and (OUTSIDE in changes or not self.table.selected())
+        try:
+            if RELOADED in changes:
+                self._load()
+            else:
+                rows = roster.rows(self._library, self._campaign.id, list(ids))
+                if (
+                    not self._pinned
+                    and self._selection
+                    and self._selection <= ids - {each.id for each in rows}
+                ):
+                    self._selection = self._neighbour(place, ids)
+                self.model.update(ids, rows)
+        finally:
+            self._pinned = False
+        self.table.verticalScrollBar().setValue(scrolled)
 
     def _neighbour(self, place: int, gone: Collection[str]) -> set[str]:
         """Returns the id to select after a deletion, as a set: the nearest remaining row's, if any."""
@@ -158,7 +174,7 @@ class RosterPane(QWidget):
         self.count.setText(f"{shown:,}" if shown == everyone else tr("{:,} of {:,}").format(shown, everyone))
         self._restoring = True
         self.table.select(self._selection)
-        if shown and not self.table.selectionModel().hasSelection():
+        if shown and not self._pinned and not self.table.selectionModel().hasSelection():
             self.table.select({self.model.rows[0].id})
         self._restoring = False
         self._selection_changed()
@@ -167,11 +183,13 @@ class RosterPane(QWidget):
         if self._restoring:
             return
         selected = self.table.selected()
-        self._selection = {each.id for each in selected}
         for each in self.actions_offered:
             each.setEnabled(bool(selected))
         self._retire.setText(tr("&Return to play") if self._all_retired() else tr("&Retire"))
-        self.picked.emit(selected[0].id if selected else None)
+        if not self._pinned:
+            self._selection = {each.id for each in selected}
+            self._picked = selected[0].id if selected else None
+            self.picked.emit(self._picked)
 
     def _all_retired(self) -> bool:
         return {each.state for each in self.table.selected()} == {"retired"}

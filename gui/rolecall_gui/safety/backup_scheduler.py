@@ -105,8 +105,8 @@ class BackupScheduler(QObject):
                     self.message,
                     str(error) if asked else tr("No backup was made. {}").format(error),
                 )
-            if words and (asked or words != self._last_message):  # a scheduled job's fault is reported once
-                self._last_message = words
+            repeated, self._last_message = words == self._last_message, words
+            if words and (asked or not repeated):  # a fault is reported once, until a job succeeds
                 signal.emit(words)
         if not self._jobs:
             self._collect_timer.stop()

@@ -1,13 +1,15 @@
 """The selected character: who they are, each game's sheet, counters and notes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
+from rolecall.errors import RolecallError
 from rolecall.gamekit.house_rules import rules_for
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs
@@ -22,6 +24,7 @@ from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
 from rolecall_gui.sheet.rules_bar import RulesBar
 from rolecall_gui.widgets.controls import button
+from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import Notes, commit_typing
@@ -30,12 +33,16 @@ from rolecall_gui.workspace import Workspace
 
 
 class SheetPane(QStackedWidget):
+    """Shows one character. Every edit goes to the character who was on show when it was begun."""
+
     def __init__(self, workspace: Workspace, tray: DiceTray) -> None:
         super().__init__()
         self._library, self._tray = workspace.library, tray
         self._saver = workspace.saver
         self.character: Character | None = None
+        self._stored: Character | None = None  # the last one shown, without any unsaved edits
         self._wanted: str | None = None
+        self._selected: str | None = None  # shown in place of `_wanted` once no dialog is open
         self._game_id = ""
         self.views: dict[str, SheetView[Any, Any]] = {}
         self.header = Header(self._edit, self._set_portrait)
@@ -43,19 +50,25 @@ class SheetPane(QStackedWidget):
         self.rules_bar.switched.connect(self._switch_game)
         self.notice = self.rules_bar.notice
         self._views = column()
-        self._host = SheetHost(self._edit_sheet, self._play, tray.roller, self.header.name.text)
         self.counters = counters_table(
             lambda words, rows: self._edit(tr("{}: ") + words, lambda old: replace(old, counters=rows))
         )
         add = button(tr("Add a counter"), lambda: self.counters.append(Counter(tr("Counter"))), "link")
         self.notes = Notes(tr("Notes"), tr("History, looks, debts, plans…"), self._save_notes)
         self.notes.setMinimumHeight(110)
+        self.gm_notes = Notes(
+            tr("GM's notes"), tr("Never printed, posted or put in a player's file."), self._save_gm_notes
+        )
+        self.gm_notes.setMinimumHeight(80)
+        self._gm_card = Card(tr("GM's notes, hidden from players"), self.gm_notes)
+        self._add_gm_notes = button(tr("Add GM's notes"), self._open_gm_notes, "link")
         page = column(
             self.header,
             self.rules_bar,
             self._views,
             Card(tr("Counters"), self.counters, tools=(add,)),
-            (Card(tr("Notes"), self.notes), 1),
+            (Card(tr("Notes"), self.notes, tools=(self._add_gm_notes,)), 1),
+            self._gm_card,
             margin=14,
             gap=10,
         )
@@ -70,12 +83,30 @@ class SheetPane(QStackedWidget):
         workspace.saver.discarded.connect(self._load)
 
     def show_character(self, character_id: str | None) -> None:
-        if character_id == self._wanted:
+        self._selected = character_id
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        """Shows the selected character, but not under an open dialog, which may be about to edit this one."""
+        if self._selected == self._wanted:
             return
-        self._wanted = character_id
+        if self.character and (dialog := self._open_dialog()):
+            dialog.finished.connect(self._follow_selection, Qt.ConnectionType.SingleShotConnection)
+            return
         commit_typing(self)
+        self._wanted = self._selected
         self._tray.roller.cancel()
         self._load()
+
+    def _open_dialog(self) -> Dialog | None:
+        dialog = QApplication.activeModalWidget()
+        if (
+            isinstance(dialog, Dialog)
+            and (owner := dialog.parentWidget())
+            and owner.window() is self.window()
+        ):
+            return dialog
+        return None
 
     def _library_changed(self, changes: Changes) -> None:
         if self._wanted in changes.get("characters", ()) or changes.keys() & {"campaigns", "packs"}:
@@ -94,11 +125,23 @@ class SheetPane(QStackedWidget):
             if not (self.character and self.character.id == self._wanted):
                 self._show_trouble(str(error))
             return
+        except RolecallError as error:  # their campaign can't be read
+            self._show_trouble(str(error))
+            return
+        if stored is None and self.character and self.character.id == self._wanted:
+            self._let_go()
         if name := self._library.unreadable.get(self._wanted or ""):
             words = tr("“{}” can't be read, and is set aside. Restore them from their history or a backup.")
             self._show_trouble(words.format(name))
         else:
             self._show(stored)
+
+    def _let_go(self) -> None:
+        """Saves what was being typed for someone who has gone, and leaves no control to catch the rest."""
+        self.character = None
+        commit_typing(self)
+        if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
+            focused.clearFocus()
 
     def _load_again(self) -> None:
         with self._library.database.without_waiting():
@@ -116,9 +159,12 @@ class SheetPane(QStackedWidget):
         self.setCurrentIndex(1 if character else 0)
         if character is None:
             return
+        self._stored, fresh = stored, before is None or before.id != character.id
         self.header.show_character(character, self._image)
         self.counters.show_records(character.counters)
-        self.notes.show_value(character.notes, fresh=before is None or before.id != character.id)
+        self.notes.show_value(character.notes, fresh)
+        self.gm_notes.show_value(character.gm_notes, fresh)
+        self._show_gm_notes(bool(character.gm_notes) or not (fresh or self._gm_card.isHidden()))
         self._show_game(character)
 
     def _show_game(self, character: Character) -> None:
@@ -126,7 +172,9 @@ class SheetPane(QStackedWidget):
         if self._game_id not in played:
             self._game_id = played[0]
         if self._game_id not in self.views:
-            self.views[self._game_id] = GAME_UIS[self._game_id].sheet_view(self._host)
+            edit, play = (partial(each, self._game_id) for each in (self._edit_sheet, self._play))
+            host = SheetHost[Any](edit, play, self._tray.roller, self.header.name.text)
+            self.views[self._game_id] = GAME_UIS[self._game_id].sheet_view(host)
             self._views.addWidget(self.views[self._game_id])
         for game_id, view in self.views.items():
             view.setVisible(game_id == self._game_id)
@@ -141,24 +189,35 @@ class SheetPane(QStackedWidget):
             self._game_id = game_id
             self._show_game(self.character)
 
+    def _save(self, words: str, change: Callable[[Character], Character], burst: object = None) -> None:
+        """Edits the character on show, or the last one if they have just been deleted."""
+        if shown := self.character or self._stored:
+            self._saver.edit_character(shown, words, change, burst)
+        if self.character and self._stored:
+            self.character = self._saver.unsaved.over(self._stored)
+
     def _edit(self, words: str, change: Callable[[Character], Character]) -> None:
-        if before := self.character:
-            with reporting(self):
-                self._saver.edit_character(before, words, change)
-        if self.character and self.character is before and before.id == self._wanted:
-            self._show(before)  # a refused edit goes back, and one that is waiting stays
+        stored = self._stored
+        with reporting(self):
+            self._save(words, change)
+        if self.character and self._stored is stored:
+            self._show(stored)  # a refused edit goes back, and one that is waiting stays
 
-    def _edit_sheet(self, words: str, change: Callable[[Any], Any]) -> None:
-        game_id = self._game_id
-        self._edit(tr("{}: ") + words, lambda old: old.with_sheet(game_id, change(old.sheets[game_id])))
+    def _edit_sheet(self, game_id: str, words: str, change: Callable[[Any], Any]) -> None:
+        def edited(old: Character) -> Character:
+            if game_id not in old.sheets:
+                raise RolecallError(tr("That sheet has been removed."))
+            return old.with_sheet(game_id, change(old.sheets[game_id]))
 
-    def _play(self, rule: Callable[[Any, Dice], tuple[Any, Result]]) -> None:
+        self._edit(tr("{}: ") + words, edited)
+
+    def _play(self, game_id: str, rule: Callable[[Any, Dice], tuple[Any, Result]]) -> None:
         def job(dice: Dice) -> None:
-            if self.character:
-                sheet, result = rule(self.character.sheets[self._game_id], dice)
+            if self.character and game_id in self.character.sheets:
+                sheet, result = rule(self.character.sheets[game_id], dice)
                 self._tray.add(result, self.character.name)
-                if sheet != self.character.sheets[self._game_id]:
-                    self._edit_sheet(result.title, lambda _: sheet)
+                if sheet != self.character.sheets[game_id]:
+                    self._edit_sheet(game_id, result.title, lambda _: sheet)
 
         self._tray.roller.run(job)
 
@@ -167,7 +226,20 @@ class SheetPane(QStackedWidget):
             characters.set_portrait(self._library, self.character.id, picture)
 
     def _save_notes(self, text: str, burst: object) -> None:
-        if self.character:
-            words = tr("Edit the notes of {}")
-            self._saver.edit_character(self.character, words, lambda old: replace(old, notes=text), burst)
-            self.character = self.character and self._saver.unsaved.over(self.character)
+        self._save(tr("Edit the notes of {}"), lambda old: replace(old, notes=text), burst)
+
+    def _save_gm_notes(self, text: str, burst: object) -> None:
+        self._save(tr("Edit the GM's notes on {}"), lambda old: replace(old, gm_notes=text), burst)
+
+    def _show_gm_notes(self, shown: bool) -> None:
+        self._gm_card.setVisible(shown)
+        self._add_gm_notes.setVisible(not shown)
+
+    def _open_gm_notes(self) -> None:
+        self._show_gm_notes(True)
+        self.gm_notes.setFocus()
+        QTimer.singleShot(0, self, self._scroll_to_end)
+
+    def _scroll_to_end(self) -> None:
+        bar = self.scroller.verticalScrollBar()
+        bar.setValue(bar.maximum())

@@ -97,7 +97,8 @@ class NumberColumn(Column):
 
     def editor(self, record: Any) -> QWidget:
         high = self.high if isinstance(self.high, int) else self.high(record)
-        number = Number(self.title, self.low, high, self.read(record))
+        value = self.read(record)  # which the editor must not bring within bounds just by being opened
+        number = Number(self.title, min(self.low, value), max(high, value), value)
         number.selectAll()
         return number
 
@@ -113,8 +114,10 @@ class ChoiceColumn(Column):
         return self.shown(record) if self.shown else self.choices().get(value, str(value))
 
     def editor(self, record: Any) -> QWidget:
-        choice = Choice(self.title, self.choices())
-        choice.show_value(self.read(record))
+        """The cell's value is always on offer, so that opening the list and leaving it changes nothing."""
+        value, choices = self.read(record), self.choices()
+        choice = Choice(self.title, choices if value in choices else {value: self.text(record), **choices})
+        choice.show_value(value)
         return choice
 
     def paint(self, painter: QPainter, rect: QRect, record: Any) -> None:

@@ -54,10 +54,14 @@ class HitPoints(QWidget):
     def show_hp(self, now: int, most: Figure, overridden: bool, unrolled: str = "", footer: str = "") -> None:
         """Shows the hit points. If the maximum has not been rolled, pass its dice as `unrolled`."""
         self.most.show_figure(most, overridden, tr("per copy") if unrolled else "", unrolled, footer)
-        self.now.blockSignals(True)
-        self.now.setMaximum(most.value)
-        self.now.blockSignals(False)
-        self.now.show_value(now)
+        if (now, most.value) != (
+            self.now.value(),
+            self.now.maximum(),
+        ):  # or it would wipe what is being typed
+            self.now.blockSignals(True)
+            self.now.setMaximum(most.value)
+            self.now.blockSignals(False)
+            self.now.show_value(now)
         self._bar.health = Health(now, most.value, "")
         self._bar.update()
         self._rest.setEnabled(not unrolled)

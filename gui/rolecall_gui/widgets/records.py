@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from rolecall.errors import RolecallError
 from rolecall.merge.fields import with_new_id
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
@@ -38,8 +39,10 @@ class RecordModel(QAbstractTableModel):
         super().__init__(table)
         self.columns, self.commit, self._table = columns, commit, table
         self.records: Records = ()
+        self.latest: Records = ()  # they differ from `records` while those are held still under an editor
 
     def show(self, records: Records) -> None:
+        self.latest = records
         if len(records) != len(self.records):
             self.beginResetModel()
             self.records = records
@@ -78,17 +81,45 @@ class RecordModel(QAbstractTableModel):
         if role != Role.EditRole or value == column.read(self.records[row]):
             return False
         with reporting(self._table):
-            changed = column.with_value(self.records[row], value)
+            records, row = self.latest, self._row_now(row)
+            changed = column.with_value(records[row], value)
             label = tr("Edit {}").format(self._table.accessibleName().lower())
-            self.commit(label, (*self.records[:row], changed, *self.records[row + 1 :]))
+            self.commit(label, (*records[:row], changed, *records[row + 1 :]))
             return True
         return False
+
+    def _row_now(self, row: int) -> int:
+        """Returns where the record that is shown in a row is among the latest."""
+        shown = self.records[row]
+        if self.latest is self.records:
+            return row
+        if shown in self.latest:
+            return self.latest.index(shown)
+        if (identity := _identity(shown)) in (identities := list(map(_identity, self.latest))):
+            return identities.index(identity)
+        raise RolecallError(tr("That line was removed while you were editing it."))
+
+
+def _identity(record: Any) -> object:
+    """Returns what tells a record from the others in its table: its id, or else its name, if it has one."""
+    return getattr(record, "id", None) or getattr(record, "name", None)
+
+
+def _value_of(editor: QWidget) -> Any:
+    return (
+        editor.value()
+        if isinstance(editor, Number)
+        else editor.value
+        if isinstance(editor, Field | Choice)
+        else None
+    )
 
 
 class _Delegate(QStyledItemDelegate):
     def __init__(self, model: RecordModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model
+        self._opened_with: Any = None
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         column, colors = self._model.columns[index.column()], theme.colors()
@@ -105,6 +136,7 @@ class _Delegate(QStyledItemDelegate):
         editor = self._model.columns[index.column()].editor(self._model.records[index.row()])
         assert editor is not None
         editor.setParent(parent)
+        self._opened_with = _value_of(editor)
         if isinstance(editor, Choice):
             editor.changed.connect(self._picked)
             QTimer.singleShot(0, editor, editor.showPopup)
@@ -114,11 +146,12 @@ class _Delegate(QStyledItemDelegate):
         """Does nothing: the column has filled in the editor, and a refresh must not overwrite typing."""
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        """Stores the editor's value, but only if the user has changed it."""
         if isinstance(editor, Number):
             editor.interpretText()
-            model.setData(index, editor.value())
-        elif isinstance(editor, Field | Choice):
-            model.setData(index, editor.value)
+        if (value := _value_of(editor)) != self._opened_with:
+            self._opened_with = value
+            model.setData(index, value)
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         editor.setMinimumWidth(0)
@@ -183,6 +216,12 @@ class RecordTable(QTableView):
         return self._model.records
 
     def show_records(self, records: Sequence[Any]) -> None:
+        """Shows the records. If they would shift the row that is being edited, they wait until it is done."""
+        if self.indexWidget(self.currentIndex()) and self.state() == QTableView.State.EditingState:
+            row, shown = self.currentIndex().row(), self.records
+            if len(records) != len(shown) or _identity(records[row]) != _identity(shown[row]):
+                self._model.latest = tuple(records)
+                return
         self._model.show(tuple(records))
         header = self.horizontalHeader()
         header.setVisible(bool(records))
@@ -192,6 +231,7 @@ class RecordTable(QTableView):
 
     def append(self, record: Any, edit: bool = True) -> None:
         """Adds a record, with an id of its own if it has one, and opens its first editable cell."""
+        self.finish_editing()
         count, record = len(self.records), with_new_id(record)
         with reporting(self):
             self._model.commit(tr("Add to {}").format(self.accessibleName().lower()), (*self.records, record))
@@ -211,6 +251,11 @@ class RecordTable(QTableView):
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
             self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        if self._model.latest is not self.records:
+            self.show_records(self._model.latest)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.currentIndex()

@@ -2,13 +2,14 @@ import pytest
 
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
-from rolecall.fight.actions import EndTurn, Finish, Narrate
+from rolecall.fight.actions import Amend, EndTurn, Finish, Narrate
 from rolecall.games.roles.combat.actions import Attack, Healing
-from rolecall.library import characters, fights
+from rolecall.library import characters, fights, trash
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
 from tests.core.games.roles.helpers import role, sheet
-from tests.core.library.helpers import HOME, committed, names, stock
+from tests.core.library import swapping
+from tests.core.library.helpers import HOME, committed, damage, names, person, stock
 
 
 def take(fight, action, *faces):
@@ -112,3 +113,39 @@ def test_a_window_that_has_fallen_behind_cannot_write(library, fight, replaced):
     take(fight, Narrate("Meanwhile"))
     with pytest.raises(RolecallError, match="moved on"):
         take(stale, EndTurn())
+
+
+def test_undoing_the_start_of_a_fight_that_was_played_puts_it_in_the_trash(library, fight):
+    library.warn = (warnings := []).append
+    library.undo()
+    characters.add(library, HOME, [person("Cy")])
+    assert (fights.list_all(library, HOME.id), ["in the trash" in each for each in warnings]) == ([], [True])
+    trash.restore(library, trash.contents(library))
+    assert OpenFight(library, fight.row).record.state == fight.record.state
+
+
+def test_undoing_an_import_spares_a_fight_that_was_played_on_since(library, fight, tmp_path):
+    with Library(tmp_path / "other.sqlite") as other:
+        swapping.take(other, swapping.campaign_file(library))
+        take(OpenFight(other, fight.row), EndTurn())
+        before = committed(other)
+        with pytest.raises(RolecallError, match="would destroy later work"):
+            other.undo()
+        assert committed(other) == before
+
+
+def test_a_conflict_with_the_roster_is_listed_before_the_fight_ends(library, fight):
+    take(fight, Amend(1, sheet(role(dice=6, lost=1))))
+    characters.edit(library, ["Ann"], "Edit", lambda old: old.with_sheet("roles", sheet(role(dice=5))))
+    (ending,) = fight.consequences(finish(fight))
+    assert ending.changes[-1].startswith(
+        "Conflict in Fighter, Dice. The roster's: Fighter: 3 of 4 dice → 4 of 5"
+    )
+    assert ending.changes[-1].endswith("Kept the fight's.")
+
+
+def test_an_unreadable_fight_is_left_out_of_an_export_with_a_warning(library, fight):
+    damage(library.path, "UPDATE fight_steps SET data = '7'")
+    library.warn = (warnings := []).append
+    assert b'"fights":[]' in swapping.campaign_file(library)
+    assert ["“Brawl” can't be read" in each for each in warnings] == [True]

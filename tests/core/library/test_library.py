@@ -3,9 +3,10 @@ import pytest
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Finish
-from rolecall.library import campaigns, characters, fights, samples, trash
+from rolecall.games.roles.sheet import BonusTool, Sheet
+from rolecall.library import campaigns, characters, encounters, fights, samples, trash
 from rolecall.library.library import Library
-from rolecall.model import Campaign, Counter, Portrait
+from rolecall.model import Campaign, Counter, Encounter, Member, Portrait
 from rolecall.structs import replace
 from tests.core.library.helpers import AWAY, HOME, committed, names, person, start_fight, stock
 
@@ -68,6 +69,14 @@ REFUSALS = {
     "campaign needs a name": lambda library: campaigns.create(library, replace(NEW, name=" ")),
     "character needs a name": lambda library: characters.add(library, NEW, [person("Di"), person("\n")]),
     "no longer": lambda library: characters.edit(library, ["Nobody"], "", setting(notes="Hi")),
+    "“Ann” unreadable.*got `null`": lambda library: characters.edit(
+        library, ["Ann"], "", setting(sheets={"roles": Sheet(bonus_tools=(BonusTool("Pan", None),))})
+    ),
+    "“Bo” unreadable": lambda library: characters.edit(library, ["Bo"], "", setting(sheets={})),
+    "“Home” unreadable": lambda library: campaigns.edit(library, "home", "", setting(access={"a": None})),
+    "“Raid” unreadable": lambda library: encounters.save(
+        library, "home", Encounter(name="Raid", game="roles", members=(Member("Orc", "Foes", sheet=7),))
+    ),
     "broken character": lambda library: characters.add(
         library, NEW, [person("Di", counters=(Counter("\ud800"),))]
     ),

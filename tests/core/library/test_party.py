@@ -3,6 +3,8 @@ import pytest
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
 from rolecall.games.encounter_critical import downtime
+from rolecall.games.encounter_critical.content import Item
+from rolecall.games.encounter_critical.sheet import Gear, Sheet
 from rolecall.games.registry import GAMES
 from rolecall.library import characters, party, samples
 from tests.core.library.helpers import committed
@@ -80,3 +82,10 @@ def test_passing_gear_neither_makes_nor_loses_any(library, crew, game):
         library.undo()
     with pytest.raises(RolecallError, match="doesn't have that"):
         party.hand_over(library, giver.id, taker.id, game, holding, holding.count + 1)
+
+
+def test_passing_gear_takes_from_one_line_when_two_share_a_name():
+    game, rope = GAMES["encounter-critical"], Item(name="Rope")
+    giver, taker = (Sheet(gear=(Gear(rope), Gear(rope, note=note))) for note in ("frayed", "silk"))
+    giver, taker = game.party.hand_over(giver, taker, game.party.possessions(giver)[1], 1)
+    assert (giver.gear, [each.count for each in taker.gear]) == ((Gear(rope),), [2, 1])

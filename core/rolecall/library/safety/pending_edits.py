@@ -1,6 +1,8 @@
 """Keeps edits that could not be saved to the library, even across a restart, until they can be."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -13,24 +15,59 @@ from rolecall.exchange import upgrades
 from rolecall.exchange.files import save
 from rolecall.library import campaigns, characters
 from rolecall.library.library import Library
-from rolecall.library.storage.transaction import as_stored, encode
+from rolecall.library.records import CAMPAIGN, CHARACTER, kind_of, stored_rows
+from rolecall.library.storage import tables
+from rolecall.library.storage.transaction import as_stored, encode, reading_back
+from rolecall.merge import edit_merge
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 
 Edited = TypeVar("Edited", Character, Campaign)
 
 
-class PendingEdit(Struct, frozen=True):
-    """An unsaved edit to a character or campaign. `whole` is the edited record as plain JSON values.
+Plain = dict[str, Any]
 
-    Only the `fields` that were edited are saved, so another program's changes to the rest survive.
+
+class PendingEdit(Struct, frozen=True):
+    """The unsaved edits to a character or campaign. `whole` is the edited record as plain JSON values.
+
+    `steps` hold the record before and after each run of edits, which are merged into it as it is when saved.
+    Format 1 kept no steps, so there the edited `fields` are saved whole.
     """
 
     is_campaign: bool
     label: str
-    whole: dict[str, Any]
+    whole: Plain
     fields: set[str]
     format: int = 1
+    steps: tuple[tuple[dict[str, Any], dict[str, Any]], ...] = ()
+
+
+def with_edit(stored: Edited, before: Edited, after: Edited) -> Edited:
+    """Returns the stored record with an edit that was made to it when it was as in `before`."""
+    if stored in (before, after):
+        return after
+    merged: Edited = kind_of(stored).tidied(stored, edit_merge(before, after, stored).run().value)
+    return merged
+
+
+def save_edit(
+    library: Library, label: str, edited: Edited, apply: Callable[[Edited], Edited], burst: object = None
+) -> None:
+    """Stores what `apply` makes of the stored record, even in the trash, or `edited` if that is gone."""
+    with library.write(label, burst) as write:
+        kind = kind_of(edited)
+        data, trashed = stored_rows(write.connection, kind.table, [edited.id]).get(edited.id, ("", False))
+        stored = kind.decoded(data)
+        after = apply(stored) if stored else edited
+        if isinstance(after, Character):
+            if not stored_rows(write.connection, tables.campaigns, [after.campaign_id]):
+                campaigns.ensure_stored_for(
+                    write, Campaign(id=after.campaign_id, name="Recovered", games=()), [after]
+                )
+            characters.put(write, [after], [stored] if stored else [])
+        elif campaigns.tidied(after) != stored:
+            (campaigns.put if stored and not trashed else campaigns.put_renamed)(write, after)
 
 
 class PendingEdits:
@@ -51,23 +88,25 @@ class PendingEdits:
                 }
 
     def hold(self, label: str, before: Edited, after: Edited) -> None:
-        """Records the fields that differ between `before` and `after`, adding to any earlier unsaved edit."""
+        """Records an edit from `before`, as the user saw it, to `after`. An unreadable one is refused."""
         old, new = as_stored(before), as_stored(after)
+        with reading_back(after.name):
+            kind_of(after).from_plain(new)
         if fields := {name for name in new if new[name] != old[name]}:
+            steps: list[tuple[Plain, Plain]] = [(old, new)]
             if earlier := self.drafts.get(after.id):
                 fields |= earlier.fields
+                steps = _joined(earlier.steps, old, new)
+            is_campaign = isinstance(after, Campaign)
             self.drafts[after.id] = PendingEdit(
-                isinstance(after, Campaign), label, new, fields, upgrades.FORMAT
+                is_campaign, label, new, fields, upgrades.FORMAT, tuple(steps)
             )
             self._write_file()
 
     def over(self, stored: Edited) -> Edited:
-        """Returns the stored record with its unsaved edit applied."""
-        if (draft := self.drafts.get(stored.id)) is None:
-            return stored
-        plain = as_stored(stored) | {name: draft.whole[name] for name in draft.fields}
-        edited = msgspec.convert(plain, Campaign) if draft.is_campaign else characters.from_plain(plain)
-        return cast(Edited, edited)
+        """Returns the record with its unsaved edits. Pass it as stored, or they would count twice."""
+        draft = self.drafts.get(stored.id)
+        return _applied(draft, stored) if draft else stored
 
     def save(self) -> None:
         """Saves every edit that it can, and then raises the first failure."""
@@ -75,7 +114,6 @@ class PendingEdits:
         for key, draft in list(self.drafts.items()):
             try:
                 self._save(key, draft)
-                del self.drafts[key]
             except RolecallError as error:
                 failure = failure or error
         self._write_file()
@@ -97,13 +135,15 @@ class PendingEdits:
         return "\n".join(lines)
 
     def _save(self, key: str, draft: PendingEdit) -> None:
-        if draft.is_campaign:
-            campaigns.edit(self._library, key, draft.label, self.over)
-            return
-        with self._library.write(draft.label) as write:
-            stored = characters.load(write.connection, [key], trashed_too=True)
-            after = self.over(stored[0]) if stored else characters.from_plain(draft.whole)
-            characters.put(write, [after], stored)
+        """Saves one record's edits. They are forgotten before any listener shows the record again."""
+        with reading_back(draft.whole["name"]):
+            edited = (CAMPAIGN if draft.is_campaign else CHARACTER).from_plain(draft.whole)
+        del self.drafts[key]
+        try:
+            save_edit(self._library, draft.label, edited, partial(_applied, draft))
+        except RolecallError:
+            self.drafts[key] = draft
+            raise
 
     def _write_file(self) -> None:
         """Writes the edits to the first file that takes them, and removes outdated files."""
@@ -122,8 +162,25 @@ class PendingEdits:
         return False
 
 
+def _applied(draft: PendingEdit, stored: Edited) -> Edited:
+    read = kind_of(stored).from_plain
+    if not draft.steps:
+        return cast(Edited, read(as_stored(stored) | {name: draft.whole[name] for name in draft.fields}))
+    for before, after in draft.steps:
+        stored = with_edit(stored, read(before), read(after))
+    return stored
+
+
+def _joined(steps: Sequence[tuple[Plain, Plain]], old: Plain, new: Plain) -> list[tuple[Plain, Plain]]:
+    """Adds a step, as part of the last if it follows straight on. An edit from format 1 stays without any."""
+    if steps and steps[-1][1] != old:
+        return [*steps, (old, new)]
+    return [*steps[:-1], (steps[-1][0], new)] if steps else []
+
+
 def _upgraded(edit: PendingEdit) -> PendingEdit:
     """Returns an edit that an older version left waiting, in today's format."""
     for old in upgrades.formats_since(edit.format):
-        (upgrades.campaign if edit.is_campaign else upgrades.character)(edit.whole, old)
+        for plain in (edit.whole, *(each for step in edit.steps for each in step)):
+            (upgrades.campaign if edit.is_campaign else upgrades.character)(plain, old)
     return replace(edit, format=upgrades.FORMAT)

@@ -1,5 +1,8 @@
 """The log through which programs that share a library learn what the others have changed."""
 
+import os
+from typing import NamedTuple
+
 import msgspec
 from sqlalchemy import Connection, select
 
@@ -8,19 +11,39 @@ from rolecall.library.storage import tables
 
 Changes = dict[str, set[str]]  # the keys touched, by table name
 
+# Keys of Changes that name no table, and have an empty set.
+OUTSIDE = "outside"  # another program made these changes
+RELOADED = "reloaded"  # anything may have changed, and records that have gone are not listed
+
 _KEPT = 200
 
 
-def latest(connection: Connection) -> int:
-    """Returns the number of the newest logged operation, or 0."""
-    return connection.exec_driver_sql("SELECT max(number) FROM operations").scalar() or 0
+class Operation(NamedTuple):
+    """A place in the log. The random `token` tells it from the same number in another copy of the file."""
+
+    number: int = 0
+    token: str = ""
 
 
-def record(connection: Connection, number: int, changes: Changes) -> None:
-    """Logs an operation's changes under its number, and drops the oldest entries."""
-    encoded = msgspec.json.encode(changes).decode()
-    connection.exec_driver_sql("INSERT INTO operations (number, changes) VALUES (?, ?)", (number, encoded))
-    connection.exec_driver_sql("DELETE FROM operations WHERE number <= ?", (number - _KEPT,))
+def latest(connection: Connection) -> Operation:
+    """Returns the newest logged operation."""
+    query = "SELECT number, token FROM operations ORDER BY number DESC LIMIT 1"
+    return Operation(*connection.exec_driver_sql(query).first() or ())
+
+
+def record(connection: Connection, previous: Operation, changes: Changes) -> Operation:
+    """Logs an operation's changes after `previous`, and drops the oldest entries."""
+    new = Operation(previous.number + 1, os.urandom(8).hex())
+    row = *new, msgspec.json.encode(changes).decode()
+    connection.exec_driver_sql("INSERT INTO operations (number, token, changes) VALUES (?, ?, ?)", row)
+    connection.exec_driver_sql("DELETE FROM operations WHERE number <= ?", (new.number - _KEPT,))
+    return new
+
+
+def has_parted_from(connection: Connection, seen: Operation) -> bool:
+    """Returns whether the file is a copy that never had the operation `seen`."""
+    token = connection.scalar(select(tables.operations.c.token).filter_by(number=seen.number))
+    return latest(connection).number < seen.number or token not in (None, seen.token)
 
 
 def between(connection: Connection, seen: int, newest: int) -> Changes:
@@ -38,7 +61,7 @@ def between(connection: Connection, seen: int, newest: int) -> Changes:
 def everything(connection: Connection) -> Changes:
     """Returns the key of every record, as though all of them had changed."""
     keyed = (tables.campaigns, tables.characters, tables.fights, tables.packs)
-    return {table.name: set(connection.scalars(select(table.c.id))) for table in keyed}
+    return {table.name: set(connection.scalars(select(table.c.id))) for table in keyed} | {RELOADED: set()}
 
 
 def add(changes: Changes, more: Changes) -> None:

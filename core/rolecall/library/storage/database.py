@@ -3,17 +3,23 @@
 import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from rolecall.library.safety import backups
 from rolecall.library.storage import errors, roster_rows
-from rolecall.library.storage.errors import LibraryError
+from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.library.storage.tables import REVISION
+
+
+class _FileState(NamedTuple):
+    identity: tuple[int, int]
+    size: int
+    modified: int
 
 
 class Database:
@@ -25,6 +31,10 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.lock_timeout = 20.0  # seconds to wait for another program's lock
+        self.replaced = False  # set when another file has taken this one's name, as a sync program's does
+        self._last_seen: _FileState | None = None  # as of the last transaction, while the file is open
+        self._has_written = False
+        self._depth = 0  # how many transactions are open
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -36,7 +46,7 @@ class Database:
             self.close()
             raise
 
-    def prepare(self) -> None:
+    def prepare(self, may_be_new: bool = True) -> None:
         """Brings the file to today's schema, or refuses it."""
         existed = self.path.exists()
         with self.transaction() as connection:
@@ -45,13 +55,14 @@ class Database:
             return
         if revision:
             backups.take(self.path, "upgrade")
-        elif existed and backups.list_all(self.path):
+        elif existed and (not may_be_new or backups.list_all(self.path)):
             raise errors.empty_file_error(self.path)
         self._migrate()
 
     def close(self) -> None:
         """Lets go of the file. A later transaction opens it again."""
         self._engine.dispose()
+        self._last_seen = None
 
     @contextmanager
     def without_waiting(self) -> Iterator[None]:
@@ -65,6 +76,9 @@ class Database:
     @contextmanager
     def transaction(self, write: bool = False, engine: Engine | None = None) -> Iterator[Connection]:
         """Opens a transaction. Keep it short: even a reader holds up other programs' writes."""
+        if not self._depth:
+            self._follow_file(write)
+        self._depth += 1
         try:
             with (engine or self._engine).connect() as connection:
                 driver = _driver(connection)
@@ -76,6 +90,7 @@ class Database:
                         yield connection
                         if driver.total_changes != written:  # tells a backup that there is something new
                             driver.execute(f"PRAGMA user_version = {secrets.randbits(31)}")
+                            self._has_written = True
                 finally:
                     if not connection.invalidated:
                         driver.rollback()  # a commit that is refused leaves its transaction open
@@ -83,6 +98,44 @@ class Database:
             raise errors.from_sqlite_error(self.path, error.orig) from error
         except (sqlite3.Error, UnicodeDecodeError) as error:
             raise errors.from_sqlite_error(self.path, error) from error
+        finally:
+            self._depth -= 1
+            state, last = self._file_state(), self._last_seen
+            if state and (last is None or (write and state.identity == last.identity)):
+                self._last_seen = state
+
+    def _file_state(self) -> _FileState | None:
+        try:
+            found = self.path.stat()
+        except OSError:
+            return None
+        return _FileState((found.st_dev, found.st_ino), found.st_size, found.st_mtime_ns)
+
+    def _follow_file(self, write: bool) -> None:
+        """Opens the file again if another program has changed it.
+
+        SQLite would go on reading a file that has been replaced, and can miss one being copied over.
+        """
+        last, state = self._last_seen, self._file_state()
+        if last is None or state == last:
+            return
+        still_open = cast(QueuePool, self._engine.pool).checkedin() > 0
+        if state is None:  # a sync program may be about to put the new one there, so none is created
+            if write or not still_open:
+                raise Damaged(f"{self.path} has been moved or deleted. Nothing was changed.")
+            return
+        if state.identity != last.identity:
+            self.replaced = True
+            if self._has_written and still_open:  # the old file may hold work that the new one lacks
+                with suppress(LibraryError), self._engine.connect() as connection:
+                    backups.take(self.path, "replaced", opened=_driver(connection))
+            self._has_written = False
+        self.close()
+        try:
+            self.prepare(may_be_new=False)
+        except LibraryError:
+            self._last_seen = last  # it may be half copied, so it is looked at again next time
+            raise
 
     def _connect(self, foreign_keys: bool) -> Engine:
         engine = create_engine(URL.create("sqlite", database=str(self.path)))

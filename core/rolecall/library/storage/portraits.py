@@ -18,7 +18,7 @@ _HOLDERS = (
     ("fights", "setup"),
     ("undo_steps", "data"),
     ("fight_steps", "data"),
-    ("versions", "data"),
+    ("versions WHERE record_id IN (SELECT id FROM characters UNION SELECT id FROM campaigns)", "data"),
     ("characters", "data"),
 )
 
@@ -34,10 +34,10 @@ def put(connection: Connection, picture: Portrait) -> str:
 def prune(connection: Connection) -> None:
     """Deletes each portrait that no character, earlier version, encounter, fight or kept undo step shows."""
     unused = set(connection.scalars(select(portraits.c.id)))
-    for table, column in _HOLDERS:
+    for rows, column in _HOLDERS:
         if not unused:
             return
-        for text in connection.exec_driver_sql(f"SELECT CAST({column} AS TEXT) FROM {table}").scalars():
+        for text in connection.exec_driver_sql(f"SELECT CAST({column} AS TEXT) FROM {rows}").scalars():
             if len(unused) > 20:
                 unused.difference_update(_ID.findall(text))
             else:

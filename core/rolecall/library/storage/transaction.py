@@ -73,7 +73,9 @@ class Transaction:
         if new_keys:
             seen.update(new_keys)
             queries = (column.table.select().where(column.in_(batch)) for batch in batches(new_keys))
-            rows = [dict(row) for query in queries for row in self.connection.execute(query).mappings()]
+            names = [str(name) for name in column.table.c.keys()]  # noqa: SIM118 (it is no dict)
+            found = (row for query in queries for row in self.connection.execute(query))
+            rows = [dict(zip(names, row, strict=True)) for row in found]
             self.snapshots.append(Snapshot(column, new_keys, rows))
 
     def put(self, column: Column[str], keys: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:

@@ -12,7 +12,7 @@ from rolecall.library.library import Library
 from rolecall.library.records import StoredRows, kind_of, stored_rows
 from rolecall.library.safety import backups
 from rolecall.library.storage import ancestors, portraits, tables
-from rolecall.library.storage.change_log import Changes
+from rolecall.library.storage.change_log import RELOADED, Changes
 from rolecall.library.storage.transaction import Transaction, encode
 from rolecall.library.transfer.incoming import Choice, Incoming
 from rolecall.model import Campaign, Character, Portrait, new_id
@@ -54,7 +54,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     def is_touched_by(self, changes: Changes) -> bool:
         """Returns whether any record that the plan holds is among these changes to the library."""
         records = (each.mine for each in (*self.settings, *self.incoming))
-        return any(each.id in changes.get(kind_of(each).table.name, ()) for each in records)
+        return RELOADED in changes or any(
+            each.id in changes.get(kind_of(each).table.name, ()) for each in records
+        )
 
 
 def apply_plan(

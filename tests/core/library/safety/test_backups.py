@@ -94,3 +94,15 @@ def test_an_older_library_is_backed_up_before_a_migration_that_fails(library, mo
         Library(library.path)
     assert committed(library) == file
     assert [each.reason for each in backups.list_all(library.path)] == ["upgrade"]
+
+
+def test_backups_dated_in_the_future_neither_push_out_new_ones_nor_hasten_them(library):
+    stock(library)
+    now = datetime.now(UTC)
+    for day in range(1, 7):
+        backups.take(library.path, "automatic", now + timedelta(day))
+    characters.add(library, HOME, [person("Cy")])
+    made = [backups.take(library.path, "automatic", now - timedelta(seconds=age)) for age in (3, 2, 1)]
+    backups.prune(library.path)
+    assert backups.list_all(library.path)[6:] == made[::-1]
+    assert backups.take_if_due(library.path) is None

@@ -61,3 +61,8 @@ def test_a_library_is_made_under_any_name_and_stays_put_when_the_folder_changes(
         campaigns.create(library, HOME)
     with Library(tmp_path / path) as reopened:
         assert campaigns.list_all(reopened) == [HOME]
+
+
+def test_commits_ask_macos_for_a_full_sync(library):
+    with library.read() as connection:
+        assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
