@@ -9,11 +9,17 @@ from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QCheckBox, QRadioBu
 
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.merge.changes import Answer, Change
+from rolecall_gui import theme
 from rolecall_gui.widgets.controls import button, label, show_text
 from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
 from rolecall_gui.widgets.text import tr
 
 _AT_ONCE = 40  # changes that are put into words before the user asks for more
+_RADIO_STYLE = """
+QRadioButton::indicator {{ width: 14px; height: 14px; border: 1px solid {colors.muted}; border-radius: 8px }}
+QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 5px solid {colors.accent} }}
+QRadioButton::indicator:focus {{ border-color: {colors.text} }}
+"""
 
 
 class _Line(QWidget):
@@ -24,7 +30,7 @@ class _Line(QWidget):
         self._control = control
         control.setAccessibleName(words)
         control.clicked.connect(lambda: on_click())
-        line = row(control, (label(words, wrap=True), 1), gap=2 if isinstance(control, QCheckBox) else 8)
+        line = row(control, (label(words, wrap=True), 1), gap=2)
         line.setAlignment(control, Qt.AlignmentFlag.AlignTop)
         self.setLayout(line)
 
@@ -85,6 +91,7 @@ class MergePreview(QWidget):
         card = Card(
             "", label(tr("You both changed {}. Which stays?").format(subject), wrap=True), look="callout"
         )
+        card.setStyleSheet(_RADIO_STYLE.format(colors=theme.colors()))
         group = QButtonGroup(card)
         for answer, words in effects.items():
             radio = QRadioButton()
