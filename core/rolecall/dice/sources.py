@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 class Dice(Protocol):
     def roll(self, count: int, sides: int, why: str) -> tuple[int, ...]:
-        """`why` tells someone with real dice what the roll is for."""
+        """Returns the faces. `why` tells someone with real dice what the roll is for."""
 
 
 class RandomDice:
@@ -46,7 +46,7 @@ class FacesNeeded(Exception):
         self.count, self.sides, self.why = count, sides, why
 
     def read(self, text: str) -> tuple[int, ...]:
-        """The faces in what the user typed: "3 5 1", "3, 5, 1", or for small dice "351"."""
+        """Returns the faces in what the user typed: "3 5 1", "3, 5, 1", or for small dice "351"."""
         words = re.findall(r"[^\s,;+]+", text)
         if len(words) == 1 and self.sides < 10 and self.count > 1:
             if words[0].isdecimal() and self.count <= int(words[0][:9]) <= self.count * self.sides:

@@ -38,7 +38,10 @@ def dice_terms(text: str) -> tuple[DiceTerm, ...]:
 
 @lru_cache(maxsize=256)
 def distribution(text: str) -> dict[int, float]:
-    """The chance of each total, lowest first. A plain sum does without icepool, which is slow to import."""
+    """Returns the chance of each total, lowest first.
+
+    A plain sum does without icepool, which is slow to import.
+    """
     plain = _plain(text)
     if plain is None or sum(pool.count * pool.sides for pool in plain[1]) > _MOST_FACES:
         return odds(text).distribution
@@ -54,7 +57,7 @@ def distribution(text: str) -> dict[int, float]:
 
 @lru_cache(maxsize=512)
 def _plain(text: str) -> tuple[int, tuple[DiceTerm, ...]] | None:
-    """A number and the dice added to it, or None where the roll is anything more."""
+    """Returns a roll's constant and the dice added to it, or None where it is more than a sum."""
     root = parse(text).root
     number, pools = 0, []
     for sign, term in root.terms if isinstance(root, Sum) else ((1, root),):

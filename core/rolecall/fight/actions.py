@@ -60,7 +60,7 @@ class PlayTurns(Action, frozen=True):
 
 
 class Withdraw(Action, frozen=True):
-    """They all flee, or with `surrender` give up."""
+    """Takes combatants out of the fight: they flee, or with `surrender` give up."""
 
     who: tuple[int, ...]
     surrender: bool = False
@@ -118,7 +118,7 @@ class SetScene(Action, frozen=True):
 
 
 class Finish(Action, frozen=True):
-    """`aftermath` is whatever the game asks at the end, such as how much heals."""
+    """Ends the fight. `aftermath` is whatever the game asks at the end, such as how much heals."""
 
     fates: dict[int, str] = {}
     aftermath: Any = None

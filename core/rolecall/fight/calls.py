@@ -1,7 +1,7 @@
 """Reads real dice as players call them out: a total, the faces, or a word such as "hit"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -17,11 +17,12 @@ _WORD = re.compile(r"[^\W\d_]++")
 GAP = " \t,;/"
 # What else people say for a verdict, by the word that the game has for it.
 _SYNONYMS = {
-    "avoided": ("miss", "missed", "dodged", "pass"),
-    "miss": ("missed",),
-    "success": ("pass", "passed", "made", "saved", "yes"),
+    "avoided": ("misses", "missed", "dodged", "passed", "success"),
+    "hit": ("hits",),
+    "miss": ("misses", "missed"),
+    "success": ("passed", "made", "saved", "yes"),
     "failure": ("failed", "missed", "no"),
-    "before": ("pass", "passed", "success"),
+    "before": ("passed", "success"),
     "after": ("failure", "failed"),
 }
 
@@ -69,17 +70,25 @@ def as_text(request: RollRequest, throw: Throw) -> str:
 
 
 def _verdicts(request: RollRequest, word: str, text: str) -> Iterator[Call]:
-    """The word may be a verdict's, cut short, or a run of first letters such as "hmmh"."""
+    """Reads a verdict's word, which may be cut short, or the first of a run of letters such as "hmmh".
+
+    The game's own words come before their synonyms. A start that could mean two verdicts is refused.
+    """
     own = {verdict: words.split()[0].lower() for verdict, words in request.verdicts.items()}
-    every = [*own.items(), *((v, other) for v, words in own.items() for other in _SYNONYMS.get(words, ()))]
+    others = [(verdict, other) for verdict, words in own.items() for other in _SYNONYMS.get(words, ())]
     found = False
     for start in dict.fromkeys((word, word[0])):
-        if verdict := next((verdict for verdict, words in every if words.startswith(start.lower())), None):
+        meant = _starting_with(start, own.items()) or _starting_with(start, others)
+        if len(meant) == 1:
             found = True
-            yield Call(request.with_verdict(verdict), text[len(start) :])
+            yield Call(request.with_verdict(meant.pop()), text[len(start) :])
     if not found:
         wanted = f"a number, or {listed(own.values()).replace(' and ', ' or ')}" if own else "a number"
         raise DiceError(f"{request.label}: type {wanted}, not “{word[:12]}”.")
+
+
+def _starting_with(start: str, words: Iterable[tuple[str, str]]) -> set[str]:
+    return {verdict for verdict, word in words if word.startswith(start.lower())}
 
 
 def _numbers(request: RollRequest, number: str, text: str) -> Iterator[Call]:
@@ -87,7 +96,7 @@ def _numbers(request: RollRequest, number: str, text: str) -> Iterator[Call]:
     digits = _faces_or_none(request, list(number) if len(sizes) > 1 and max(sizes) < 10 else [number])
     total = int(number[:10].replace("−", "-"))
     found = []
-    if len(sizes) == 1 and digits and (request.is_test or total == 0 or not low <= total <= high):
+    if len(sizes) == 1 and digits and (request.is_test or not low <= total <= high):
         found.append(Call(digits, rest))
     elif low <= total <= high and (len(sizes) > 1 or not request.is_test):
         throw = _with_total(request, total)
@@ -103,7 +112,7 @@ def _numbers(request: RollRequest, number: str, text: str) -> Iterator[Call]:
 
 
 def _with_total(request: RollRequest, total: int) -> Throw:
-    """The total of a single die gives its face away, so the face is kept."""
+    """Returns the throw for a total. The total of a single die gives its face away, so that is kept."""
     sides, *others = request.sizes
     for face in () if others or sides > 100 else range(1, sides + 1):
         if request.as_roll(throw := request.with_faces([face])).total == total:

@@ -18,10 +18,12 @@ V = TypeVar("V")
 
 
 class ActionContext(ABC, Generic[S, T, C]):
-    """Every change applies at once, so a rule always reads the state as it now is.
+    """Gives a rule the state, the dice and the log.
 
-    A real step uses a RecordingContext and a forecast a SimulationContext, and no rule can tell which.
-    Each roll and result has a `name`: a stable word such as "damage", which the game's wording knows.
+    Every change applies at once, so a rule always reads the state as it now is.
+
+    A real step uses a RecordingContext and a forecast a SimulationContext, and no rule can tell which. Each
+    roll and result has a `name`: a stable word such as "damage", which the game's wording knows.
     """
 
     state: FightState[S, T, C]
@@ -63,6 +65,11 @@ class ActionContext(ABC, Generic[S, T, C]):
     def ask(self, name: str, target: int, about: object = None) -> bool | None:
         """Returns the GM's answer to a question, or None while there is none. Play does not wait for it."""
 
+    @property
+    def awaits_dice(self) -> bool:
+        """Whether some roll so far is a placeholder. A rule that rolls until dice differ must then stop."""
+        return False
+
     def cached(self, key: Hashable, compute: Callable[[], V]) -> V:
         """Returns `compute()`, which a forecast calls only once for each key.
 
@@ -88,8 +95,13 @@ class RecordingContext(ActionContext[S, T, C]):
         self.state = state
         self.events: list[Event] = []
         self.label = ""  # what Undo calls this step
+        self.last_title = ""  # of the latest action in it
         self._wording, self._dice, self._rulings = wording, dice, rulings or {}
         self._repeats = Counter[Hashable]()
+
+    @property
+    def awaits_dice(self) -> bool:
+        return bool(self._dice.missing)
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
@@ -193,7 +205,10 @@ class RecordingContext(ActionContext[S, T, C]):
 
     def _log(self, line: Line, kind: str, actor: int, targets: tuple[int, ...], result: str | int) -> None:
         state = self.state
-        self.label = self.label or fill_names(line.title, state)
+        if line.title:
+            title = fill_names(line.title, state)
+            self.label = self.label or title
+            self.last_title = title if line.tone == "action" else self.last_title or title
         if not (line.text or line.rolls):
             return
         public = (line.text or line.rolls[0].label) if line.public is None else line.public
@@ -207,6 +222,7 @@ class RecordingContext(ActionContext[S, T, C]):
             result,
             public=split_names(public, state),
             title=split_names(line.title, state) if line.tone == "action" else (),
+            brief=fill_names(line.brief, state),
         )
         if public and not any(self[who].hidden for who in event.involves):
             event = replace(event, audience="everyone")

@@ -1,5 +1,6 @@
 """Corrects an earlier step, and plays what followed again with the same dice."""
 
+from collections import Counter
 from functools import reduce
 from typing import Any, cast
 
@@ -10,13 +11,16 @@ from rolecall.errors import RuleError
 from rolecall.fight import actions
 from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
-from rolecall.fight.events import LogLine, RoundBegan, apply
+from rolecall.fight.events import LogLine, TurnEnded, apply
 from rolecall.fight.record import FightRecord, Played, decide_step, with_rulings
 from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step, action_of
 from rolecall.fight.throws import RollRequest, StepDice, Throw, ThrowKey
-from rolecall.fight.wording import INITIATIVE_ROLL
+from rolecall.fight.wording import INITIATIVE_ROLL, TARGET_ROLL
 from rolecall.structs import differences, replace, with_fields
+
+CORRECTION = "correction"  # the kind of the log's line that says so
+_AIMED = ("attack", "ability", "aid", "start grapple", "hurt", "heal", "give condition")
 
 
 class Replayed(Struct, frozen=True):
@@ -33,7 +37,7 @@ class Replayed(Struct, frozen=True):
 
 
 class Replay(Struct, frozen=True):
-    """`rolls` are those of the corrected step. `state` is how the fight would then stand."""
+    """The steps as they now come out, the `rolls` of the corrected one, and the `state` that they lead to."""
 
     steps: list[Replayed]
     rolls: list[tuple[RollRequest, Throw]]
@@ -56,18 +60,19 @@ class Correction:
         self.rulings = dict(self.original.step.rulings)
         self.removed = False  # whether the step is to be taken out altogether
         self._throws = [{each.key: each for each in played.step.keyed_throws} for played in self._history]
-        self._initiative: dict[
-            int, dict[ThrowKey, Throw]
-        ] = {}  # by round, since another step may now begin it
+        self._rolled: list[dict[tuple[ThrowKey, str], Throw]] = [{} for _ in self._history]
+        # Initiative is kept by round, since another step may now be the one that begins that round.
+        self._initiative: dict[int, dict[ThrowKey, Throw]] = {}
         for played in self._history:
             if played.after.round > played.before.round:
-                self._keep_initiative(played.after.round, played.step)
+                rolls = (each for each in played.step.keyed_throws if each.key.name == INITIATIVE_ROLL)
+                self._initiative[played.after.round] = {each.key: each for each in rolls}
 
     def set_throw(self, throw: Throw) -> None:
         self._throws[0][throw.key] = throw
 
     def set_ruling(self, step: Step, key: str, value: str | int) -> None:
-        """`step` is the corrected step as it now comes out."""
+        """Rules on one result of `step`, which is the corrected step as it now comes out."""
         self.rulings = with_rulings(step, {key: value})
 
     def set_target(self, actor: int, old: int, new: int) -> None:
@@ -106,19 +111,19 @@ class Correction:
         """Returns the one step that applies a replay. Whatever is no longer possible is dropped."""
         steps = [each.new for each in replay.steps if each.new]
         done = "removed" if self.removed else "corrected"
-        words = f"The GM {done} a step: {self.original.step.label.removeprefix('Override: ')}."
-        note = LogLine(words, "ruling", kind="correction")
+        name = self.original.step.label.removeprefix("Override: ")
+        note = LogLine(
+            f"The GM {done} a step: {name}.",
+            "ruling",
+            kind=CORRECTION,
+            brief=f"The GM {done} this." * (not self.removed),
+        )
         if self.removed or not steps:
-            steps.insert(
-                0,
-                decide_step(
-                    self._combat, self.original.before, actions.Narrate(""), StepDice(self._dice), paused=True
-                ),
-            )
-        steps[0] = replace(steps[0], events=(*steps[0].events, note))
-        label = f"Correct: {self.original.step.label}"
+            nothing, dice = actions.Narrate(""), StepDice(self._dice)
+            steps.insert(0, decide_step(self._combat, self.original.before, nothing, dice, paused=True))
+        steps[0] = _with_notes(steps[0], [note])
         return replace(
-            steps[-1], label=label, overrides=True, reach=len(self._history), earlier=tuple(steps[:-1])
+            steps[-1], overrides=True, reach=len(self._history), earlier=tuple(steps[:-1]), corrects=name
         )
 
     def _replay_one(
@@ -127,7 +132,7 @@ class Correction:
         combat, old, place = self._combat, played.step, self.place + offset
         found = []
         while offset and (catch_up := self._catch_up(state, played)):
-            step = self._decide(state, catch_up, {}, {}, paused=False)[0]
+            step = self._decide(state, catch_up, offset, {}, {}, paused=False)[0]
             found.append(Replayed(place, None, step))
             state = reduce(apply, step.events, state)
         action = self.action if offset == 0 else action_of(combat, old)
@@ -137,16 +142,16 @@ class Correction:
         if isinstance(action, actions.Amend):  # only what the GM changed, and not the whole old sheet
             edits = differences(played.before.combatants[action.who].sheet, action.sheet)
             action = replace(action, sheet=with_fields(state.combatants[action.who].sheet, edits))
+        if isinstance(action, actions.PlayTurns):
+            action = replace(action, aims=_sole_targets(old) | action.aims)
         rulings = self.rulings if offset == 0 else old.rulings
-        step, dice = self._decide(state, action, self._throws[offset], rulings, old.paused)
-        had = {throw.key for throw in old.keyed_throws}
-        new_rolls = any(each.key not in had and each.key.name != INITIATIVE_ROLL for each, _ in dice.made)
-        return [*found, Replayed(place, old, step, new_rolls=new_rolls)], dice.made
+        step, dice = self._decide(state, action, offset, self._throws[offset], rulings, old.paused)
+        notes = [each for each in old.events if isinstance(each, LogLine) and each.kind == CORRECTION]
+        new_rolls = any(key.name != TARGET_ROLL for key in dice.fresh)
+        return [*found, Replayed(place, old, _with_notes(step, notes), new_rolls=new_rolls)], dice.made
 
     def _catch_up(self, state: AnyState, played: Played) -> Action | None:
-        """Returns what brings play to the turn in which a step was taken, if someone new is now in the
-        way.
-        """
+        """Returns the action that brings play to the turn in which a step was taken, if any is needed."""
         combat = self._combat
         wanted, acting = combat.current(played.before), combat.current(state)
         if wanted is None or combat.is_over(state) or combat.choosers(state):
@@ -160,21 +165,20 @@ class Correction:
         return actions.GiveTurn(wanted.id) if same_round and has_turn and acting.id != wanted.id else None
 
     def _decide(
-        self, state: AnyState, action: Action, throws: dict[ThrowKey, Throw], rulings: Rulings, paused: bool
+        self,
+        state: AnyState,
+        action: Action,
+        offset: int,
+        own: dict[ThrowKey, Throw],
+        rulings: Rulings,
+        paused: bool,
     ) -> tuple[Step, StepDice]:
-        next_round = self._initiative.get(state.round + 1, {})
-        dice = StepDice(self._dice, (next_round | throws).values())
+        """Decides an action for the step at `offset`, with its `own` throws and any round's initiative."""
+        known = (self._initiative.get(state.round + 1, {}) | own).values()
+        dice = StepDice(self._dice, known, rolled=self._rolled[offset])
         step = decide_step(self._combat, state, action, dice, rulings, paused)
-        used = {throw.key: throw for _, throw in dice.made}
-        throws |= used
-        step = replace(step, throws=tuple(throws.values()))
-        if any(isinstance(event, RoundBegan) for event in step.events):
-            self._keep_initiative(state.round + 1, step)
-        return step, dice
-
-    def _keep_initiative(self, round: int, step: Step) -> None:
-        rolls = {each.key: each for each in step.keyed_throws if each.key.name == INITIATIVE_ROLL}
-        self._initiative[round] = self._initiative.get(round, {}) | rolls
+        throws = own | {throw.key: throw for _, throw in dice.made}
+        return replace(step, throws=tuple(throws.values())), dice
 
     def _retargeted(self, action: Any, actor: int, old: int, new: int) -> Action:
         if isinstance(action, actions.Several):
@@ -199,4 +203,16 @@ def aimed_at(step: Step) -> list[tuple[int, int]]:
     return list(dict.fromkeys(pair for pair in pairs if pair[0] != pair[1]))
 
 
-_AIMED = ("attack", "ability", "aid", "start grapple", "hurt", "heal", "give condition")
+def _sole_targets(step: Step) -> dict[int, int]:
+    """Returns the target of each attacker who had only one, so that a replay keeps to it."""
+    pairs = aimed_at(step)
+    count = Counter(actor for actor, _ in pairs)
+    return {actor: target for actor, target in pairs if count[actor] == 1}
+
+
+def _with_notes(step: Step, notes: list[LogLine]) -> Step:
+    """Returns the step with the notes added once each, before any turn that it goes on to open."""
+    events = step.events
+    end = max((at for at, each in enumerate(events) if isinstance(each, TurnEnded)), default=len(events))
+    new = [note for note in notes if note not in events]
+    return replace(step, events=(*events[:end], *new, *events[end:]))

@@ -39,6 +39,7 @@ class LogLine(_Event, frozen=True, tag="Said"):
     audience: Audience = "gm"
     public: Words = ()
     title: Words = ()  # of the action that it opens
+    brief: str = ""  # `text`, shortened. Unless it opens an action, it may leave out its one target's name
 
     @property
     def involves(self) -> set[int]:

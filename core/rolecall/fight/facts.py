@@ -27,6 +27,7 @@ class Began(Fact, tag="begin"):
 class Arrived(Fact, tag="join"):
     targets: tuple[int, ...]
     side: str
+    kinds: dict[str, int]  # how many there are of each name
 
 
 class Passed(Fact, tag="end turn"):
@@ -86,7 +87,7 @@ class BackInFight(Fact, tag="back in the fight"):
 
 
 class Decided(Fact, tag="verdict"):
-    """`result` is the side that won, or "" where nobody is left."""
+    """The fight is over. `result` is the side that won, or "" where nobody is left."""
 
     result: str
 

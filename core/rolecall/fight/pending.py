@@ -11,7 +11,7 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.calls import GAP, Call, readings
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, StepDice, Throw, ThrowKey
-from rolecall.fight.wording import TARGET_ROLL
+from rolecall.fight.wording import FREE_ROLL, TARGET_ROLL
 
 WhoRolls = Literal["app", "players", "everyone"]
 Decide = Callable[[StepDice, bool], Step]  # given the dice, and whether to stop short of the next turn
@@ -23,7 +23,7 @@ APP_ROLLS = "?"  # typed in place of a roll, which the app then makes
 def called_rolls(who_rolls: WhoRolls, players: Collection[int]) -> Callable[[ThrowKey], bool]:
     """Returns the test of whether a roll is made at the table. `players` are the players' combatants."""
     return lambda key: (
-        key.name != TARGET_ROLL
+        key.name not in (TARGET_ROLL, FREE_ROLL)
         and (who_rolls == "everyone" or (who_rolls == "players" and key.who in players))
     )
 
@@ -50,8 +50,9 @@ class PendingStep:
         self, decide: Decide, dice: Dice, is_called: Callable[[ThrowKey], bool], known: Iterable[Throw] = ()
     ) -> None:
         self._decide, self._dice, self._is_called = decide, dice, is_called
-        self._known = {throw.key: throw for throw in known}
-        self._handed_over: dict[tuple[ThrowKey, str], Throw] = {}
+        self._known = tuple(known)
+        self.title = ""  # what the step is called, once it has been read
+        self._app_rolls: dict[tuple[ThrowKey, str], Throw] = {}
         self._missing: dict[tuple[Throw, ...], list[RollRequest]] = {}
 
     def read(self, text: str) -> Reading:
@@ -72,13 +73,10 @@ class PendingStep:
 
     def _rolled(self, request: RollRequest) -> Throw:
         """Returns the app's roll in place of one at the table. Asking again gives the same."""
-        key = request.key, request.dice
-        if key not in self._handed_over:
-            self._handed_over[key] = request.rolled(self._dice)
-        return self._handed_over[key]
+        return request.with_faces(StepDice(self._dice, rolled=self._app_rolls).app_roll(request))
 
     def _step(self, throws: tuple[Throw, ...]) -> Step:
-        """Rolls that open the next turn or round are asked for apart, so that this result shows first."""
+        """Returns the step. It pauses if the next turn needs real dice, so its own result shows first."""
         step, missing = self._try(throws, paused=False)
         return self._try(throws, paused=True)[0] if missing else step
 
@@ -88,9 +86,9 @@ class PendingStep:
         return self._missing[throws]
 
     def _try(self, throws: tuple[Throw, ...], paused: bool) -> tuple[Step, list[RollRequest]]:
-        dice = StepDice(self._dice, (*self._known.values(), *throws), self._is_called)
+        dice = StepDice(self._dice, (*self._known, *throws), self._is_called, self._app_rolls)
         step = self._decide(dice, paused)
-        self._known |= {key: throw for key, throw in dice.known.items() if not self._is_called(key)}
+        self.title = step.label
         return step, dice.missing
 
     def _readings(self, calls: tuple[tuple[RollRequest, Call], ...], text: str) -> Iterator[Reading]:

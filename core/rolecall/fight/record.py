@@ -117,9 +117,14 @@ class FightRecord:
 
     @property
     def waves_to_come(self) -> list[Wave]:
-        """The encounter's reinforcements that have not arrived, earliest first."""
-        waves = (wave for wave in self.setup.script.waves if wave.round not in self.latest.waves)
-        return sorted(waves, key=lambda wave: wave.round)
+        """The encounter's reinforcements that have not arrived: one wave for each round, earliest first."""
+        due: dict[int, tuple[Entrant, ...]] = {}
+        present = {each.character_id for each in self.state.combatants.values()} - {None}
+        for wave in self.setup.script.waves:
+            if wave.round not in self.latest.waves:
+                absent = tuple(each for each in wave.entrants if each.character_id not in present)
+                due[wave.round] = due.get(wave.round, ()) + absent
+        return [Wave(round, entrants) for round, entrants in sorted(due.items()) if entrants]
 
     def after(self, step: Step) -> AnyState:
         return self._played(step).after

@@ -10,6 +10,10 @@ C = TypeVar("C", bound=Struct)
 
 MAX_COMBATANTS = 500
 
+# The fates of those who withdraw.
+FLED = "Fled"
+SURRENDERED = "Surrendered"
+
 
 class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True):
     """The sheet is the fight's own copy. `character_id` is whose sheet it is written back to, if any."""

@@ -35,6 +35,11 @@ class Step(Struct, frozen=True, omit_defaults=True):
     overrides: bool = False  # it takes the place of the latest `reach` steps of the fight's history
     reach: int = 1
     earlier: "tuple[Step, ...]" = ()  # the steps that take their place too, ahead of this one
+    corrects: str = ""  # the name of the earlier step that was corrected, if that is what this does
+
+    @property
+    def undo_label(self) -> str:
+        return f"Correct: {self.corrects}" if self.corrects else self.label
 
     @property
     def is_replayable(self) -> bool:

@@ -9,6 +9,7 @@ from rolecall.dice.notation import bounds, parse
 from rolecall.dice.rolling import Die, Roll, roll
 from rolecall.dice.sources import Dice, GivenDice
 from rolecall.dice.totals import dice_terms
+from rolecall.structs import replace
 
 
 @runtime_checkable
@@ -77,8 +78,14 @@ class RollRequest(Struct, frozen=True):
         if throw.sides != max(sizes, default=0):
             return False
         if throw.total is not None:
-            return True
+            low, high = self.total_range
+            return low <= throw.total <= high
         return len(throw.faces) == len(sizes) and all(map(int.__le__, throw.faces, sizes))
+
+    def faces_kept_from(self, throw: "Throw") -> tuple[int, ...]:
+        """Returns the faces of an earlier throw that still count, now that its pool has grown or shrunk."""
+        sizes = self.sizes
+        return throw.faces[: len(sizes)] if set(sizes) == {throw.sides} else ()
 
     def as_roll(self, throw: "Throw") -> Roll:
         """Returns the dice and their total, for a throw that is not a bare verdict."""
@@ -108,25 +115,46 @@ class StepDice:
     A roll that `is_called` is for someone at the table to make. It is listed in `missing`, and given a
     placeholder, so that one run of the rules finds everything that the action needs. A step that was
     decided with any roll missing must not be taken.
+
+    `rolled` keeps each new roll. Share it between tries of one step, and no try rolls anything twice.
     """
 
     def __init__(
-        self, dice: Dice, known: Iterable[Throw] = (), is_called: Callable[[ThrowKey], bool] | None = None
+        self,
+        dice: Dice,
+        known: Iterable[Throw] = (),
+        is_called: Callable[[ThrowKey], bool] | None = None,
+        rolled: dict[tuple[ThrowKey, str], Throw] | None = None,
     ) -> None:
+        self._rolled = {} if rolled is None else rolled
         self._dice, self._is_called = dice, is_called
         self.known = {throw.key: throw for throw in known}
         self.made: list[tuple[RollRequest, Throw]] = []
         self.missing: list[RollRequest] = []
+        self.fresh: list[ThrowKey] = []  # the rolls for which the app had to throw any die
 
     def throw(self, request: RollRequest) -> Throw:
         throw = self.known.get(request.key)
         if throw is None or not request.accepts(throw):
-            if self._is_called and self._is_called(request.key):
-                self.missing.append(request)
-                return _placeholder(request)
-            throw = self.known[request.key] = request.rolled(self._dice)
+            kept = request.faces_kept_from(throw) if throw else ()
+            if len(kept) < len(request.sizes):
+                if self._is_called and self._is_called(request.key):
+                    self.missing.append(request)
+                    return _placeholder(request)
+                self.fresh.append(request.key)
+                kept += self.app_roll(request, len(kept))
+            throw = self.known[request.key] = request.with_faces(kept)
         self.made.append((request, throw))
         return throw
+
+    def app_roll(self, request: RollRequest, skipped: int = 0) -> tuple[int, ...]:
+        """Returns the app's faces for a roll's dice, apart from the first `skipped` of a pool."""
+        if skipped:
+            request = replace(request, dice=f"{len(request.sizes) - skipped}d{request.sizes[0]}")
+        key = request.key, request.dice
+        if key not in self._rolled:
+            self._rolled[key] = request.rolled(self._dice)
+        return self._rolled[key].faces
 
 
 def _placeholder(request: RollRequest) -> Throw:

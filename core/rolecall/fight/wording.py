@@ -34,6 +34,7 @@ class Line(Struct, frozen=True):
     public: str | None = None
     title: str = ""
     rolls: tuple[Roll, ...] = ()
+    brief: str = ""  # as in LogLine
 
 
 def name(who: int) -> str:
@@ -46,8 +47,8 @@ def names(group: Iterable[int]) -> str:
 
 
 def heading(doing: str, more: str = "") -> Line:
-    """Returns the line that opens an action, and names its step."""
-    return Line(f"{doing}{more}.", "action", title=doing)
+    """Returns the line that opens an action, and names its step. The short log leaves `more` out."""
+    return Line(f"{doing}{more}.", "action", title=doing, brief=f"{doing}." if more else "")
 
 
 def split_names(text: str, state: AnyState) -> tuple[str | int, ...]:
@@ -116,12 +117,14 @@ class Wording(ABC, Generic[S, T, C]):
                 return Line(text, "narration", title="Narration")
             case facts.Began():
                 return Line("", title="Begin the fight")
-            case facts.Arrived(group, side):
-                return Line(f"Joining for {side}: {names(group)}.", title="Add combatants")
+            case facts.Arrived(group, side, kinds):
+                counts = listed(kind + f" ×{count}" * (count > 1) for kind, count in kinds.items())
+                brief = f"Joining for {side}: {counts}." if len(kinds) < len(group) else ""
+                return Line(f"Joining for {side}: {names(group)}.", title="Add combatants", brief=brief)
             case facts.Passed(who):
                 return Line(f"{name(who)}'s turn ends.", title=f"End {name(who)}'s turn")
             case facts.Proceeded():
-                return Line("", title="Go on")
+                return Line("", title="Begin the next turn")
             case facts.WentAhead(who):
                 return Line(
                     f"{name(who)} goes ahead, this round.", "plain", GM_ONLY, f"Let {name(who)} go now"

@@ -18,7 +18,7 @@ _LOOK_EVERY = 16  # fights, to see whether a count is plainly too few or too man
 
 
 def adjustable(entrants: tuple[Entrant, ...]) -> list[int]:
-    """The places of those who can be copied, and who stand against the first side."""
+    """Returns the places of those who can be copied, and who stand against the first side."""
     return [
         place
         for place, each in enumerate(entrants)
@@ -27,7 +27,10 @@ def adjustable(entrants: tuple[Entrant, ...]) -> list[int]:
 
 
 class Balance(Job):
-    """`wanted` is the first side's chance. `count` is the one being tried, and when done, the answer."""
+    """Searches for the number of one foe.
+
+    `wanted` is the first side's chance. `count` is the one being tried, and when done, the answer.
+    """
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ from time import perf_counter
 
 
 class Job(ABC):
-    """How it is sliced makes no difference to its result."""
+    """Work that can be paused and resumed. How it is sliced makes no difference to its result."""
 
     done = False
 

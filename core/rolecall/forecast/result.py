@@ -11,7 +11,10 @@ _Z = 1.96  # 95% confidence
 
 
 class Risk(Struct, frozen=True):
-    """`dead` is None in a game that leaves death to the GM."""
+    """One character's chances of going down and of dying.
+
+    `dead` is None in a game that leaves death to the GM.
+    """
 
     name: str
     side: str
@@ -20,7 +23,9 @@ class Risk(Struct, frozen=True):
 
 
 class ForecastResult(Struct, frozen=True):
-    """`wins` is by side, and `endings` is the chance that the fight ends in each round, earliest first.
+    """The figures of a forecast.
+
+    `wins` is by side, and `endings` is the chance that the fight ends in each round, earliest first.
 
     A draw leaves nobody standing, or was cut off. `fights` is 0 where the figures are exact.
     """
@@ -46,7 +51,10 @@ class ForecastResult(Struct, frozen=True):
         return max(map(self.margin_of, self.wins.values()))
 
     def margin_of(self, chance: float) -> float:
-        """Agresti and Coull's, which does not shrink to nothing for a thing that has yet to happen."""
+        """Returns the margin of error of a chance, by Agresti and Coull's method.
+
+        That method keeps a margin even for an outcome that no trial has yet produced.
+        """
         if self.exact:
             return 0.0
         trials = self.fights + _Z**2
@@ -54,10 +62,10 @@ class ForecastResult(Struct, frozen=True):
         return _Z * math.sqrt(share * (1 - share) / trials)
 
     def percent(self, chance: float) -> str:
-        """Trials can't show that a thing is certain, or impossible."""
+        """Returns a chance as text. Trials can't show certainty, so they never give 0% or 100%."""
         return percent(chance if self.exact else min(max(chance, 0.001), 0.999))
 
     def over_by(self, share: float) -> int:
-        """The round by which this share of fights has ended."""
+        """Returns the round by which this share of fights has ended."""
         ended = zip(self.endings, accumulate(self.endings.values()), strict=True)
         return next((number for number, so_far in ended if so_far >= share), max(self.endings))

@@ -9,13 +9,13 @@ from msgspec import Struct
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight import joining
-from rolecall.fight.actions import Begin, Entrant, Join
+from rolecall.fight.actions import Begin, Entrant, Join, Proceed
 from rolecall.fight.state import AnyState, FightState
 from rolecall.fight.steps import Wave
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.job import Job
 from rolecall.forecast.result import ForecastResult, Risk
-from rolecall.forecast.tactics import MAX_ROUNDS, AnyTactics
+from rolecall.forecast.tactics import MAX_ROUNDS, AnyTactics, Endings
 
 FIGHTS = 5_000
 
@@ -68,7 +68,7 @@ class Forecast(Job):
 
     @property
     def result(self) -> ForecastResult | None:
-        """None until there is something to tell."""
+        """The figures so far, or None until the first fight has been played."""
         if not (total := self.played or self._solved):
             return None
         risks = (
@@ -90,13 +90,11 @@ class Forecast(Job):
 
     def _work(self) -> Iterator[None]:
         start = self._start
-        endings = (
-            iter([(start, 1.0)])
-            if self._combat.is_over(start)
-            else None
-            if self._waves
-            else self.tactics.solve(start)
-        )
+        endings: Endings[Any, Any, Any] | None = None
+        if self._combat.is_over(start):
+            endings = iter([(start, 1.0)])
+        elif not self._waves:
+            endings = self.tactics.solve(start)
         if endings is not None:
             for ending in endings:
                 if ending:
@@ -118,7 +116,7 @@ class Forecast(Job):
         for who in self._arriving:
             combat.on_join(context, who)
             yield
-        actor = combat.current(context.state) if context.state.round else combat.perform(context, Begin())
+        actor = combat.perform(context, Proceed() if context.state.round else Begin())
         waves = self._waves[::-1]
         while actor and context.state.round <= last:
             if waves and waves[-1].round <= context.state.round:

@@ -18,7 +18,10 @@ Foes = Sequence[Combatant[S, T]]
 
 
 class Tactics(ABC, Generic[S, T, C]):
-    """One serves one forecast, so it may remember whatever a fight leaves unchanged."""
+    """Chooses everyone's actions.
+
+    Each forecast has its own instance, which may therefore cache whatever a fight leaves unchanged.
+    """
 
     statement: str  # the tactics, as the user is told them
     lethal = False  # whether the rules, and not the GM, say who dies
@@ -30,15 +33,15 @@ class Tactics(ABC, Generic[S, T, C]):
 
     @abstractmethod
     def plain_scene(self) -> C:
-        """A physical fight with everyone in reach."""
+        """Returns the settings of a physical fight with everyone in reach."""
 
     @abstractmethod
     def choose(self, state: FightState[S, T, C], actor: Combatant[S, T], dice: Dice) -> Sequence[Action]:
-        """What is done next, all of it legal. It is asked again for as long as the turn stays open."""
+        """Returns the actor's next actions, all legal. It is called again while the turn stays open."""
 
     @abstractmethod
     def strength(self, combatant: Combatant[S, T]) -> int:
-        """The weakest foe is the one with the least."""
+        """Returns how much someone has left. Characters attack the foe with the least."""
 
     def is_character(self, combatant: Combatant[S, T]) -> bool:
         return combatant.character_id is not None
@@ -47,7 +50,7 @@ class Tactics(ABC, Generic[S, T, C]):
         return 0.0
 
     def solve(self, state: FightState[S, T, C]) -> Endings[S, T, C] | None:
-        """None unless this fight can be worked out exactly."""
+        """Returns the exact endings of a fight, or None if it has to be simulated."""
         return None
 
     def target(self, actor: Combatant[S, T], foes: Sequence[Combatant[S, T]], dice: Dice) -> Combatant[S, T]:

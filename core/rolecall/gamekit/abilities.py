@@ -126,9 +126,7 @@ def validated(entry: AbilityEntry) -> AbilityEntry:
 
 
 def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
-    """Returns what an ability does, such as "every foe Nearby, d6 damage, Stunned for 1 turn, once a
-    fight".
-    """
+    """Returns what an ability does, such as "every foe Nearby, d6 damage, once a fight"."""
     lasts = f"until {entry.until} test" if entry.until else duration_words(entry.turns)
     modifier = f" {signed(entry.modifier)}" if entry.modifier else ""
     clauses = (

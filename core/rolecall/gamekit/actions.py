@@ -5,7 +5,10 @@ from rolecall.gamekit.abilities import AbilityEntry
 
 
 class Hurt(Action, frozen=True):
-    """`amount` is a number or dice. Armour or a save applies if `protected`, and `modifier` is the save's."""
+    """Deals damage by the GM's word.
+
+    `amount` is a number or dice. Armour or a save applies if `protected`, and `modifier` is the save's.
+    """
 
     who: int
     amount: str
@@ -41,9 +44,9 @@ class Lift(Action, frozen=True):
 
 
 class UseAbility(Action, frozen=True):
-    """`targets` are those picked, where the ability is aimed.
+    """Uses an ability, on `targets` where it is aimed.
 
-    It holds the ability, so no pack can alter it.
+    It holds the whole ability, so a later change to a pack can't alter the step.
     """
 
     who: int

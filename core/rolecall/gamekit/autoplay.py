@@ -14,6 +14,7 @@ from rolecall.fight.events import TurnGiven
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.wording import TARGET_ROLL
 from rolecall.forecast.tactics import AnyTactics
+from rolecall.text import listed
 
 _MOST_CHOICES = 8  # in one turn, which no tactics reach
 
@@ -41,7 +42,7 @@ class _TargetDice:
 
 
 def play_turns(context: ActionContext[Any, Any, Any], action: PlayTurns, tactics: AnyTactics) -> None:
-    """It stops early when the fight is decided, or when someone outside the group owes a choice."""
+    """Plays the group's turns, until the fight is decided or someone outside the group owes a choice."""
     combat, attacks = tactics.combat, Counter[int]()
     combat.actor(context.state)  # which refuses while it is nobody's turn
     group = [each.id for each in combat.waiting(context.state) if each.id in action.who]
@@ -59,6 +60,8 @@ def play_turns(context: ActionContext[Any, Any, Any], action: PlayTurns, tactics
             each.id not in group for each in combat.choosers(context.state)
         )
 
+    if is_held_up():
+        raise RuleError(f"{listed(each.name for each in combat.choosers(context.state))} must choose first.")
     tactics.shortlist = shortlist
     context.report(facts.PlayedTurns(tuple(group)))
     for who in group:

@@ -61,15 +61,18 @@ class GameWording(Wording[S, T, C]):
                     f"The GM gives {name(who)} a condition.", "aside", GM_ONLY, f"{name(who)}: {condition}"
                 )
             case Afflicted(who, condition, turns):
-                return Line(f"{name(who)}: {condition.rstrip('.')}, {duration_words(turns)}.", "harm")
+                words = f"{condition.rstrip('.')}, {duration_words(turns)}."
+                return Line(f"{name(who)}: {words}", "harm", brief=words)
             case ConditionEnded(who, condition):
                 return Line(
                     f"{condition} ends for {name(who)}.", "good", title=f"End {condition} for {name(who)}"
                 )
             case UsedAbility(who, targets, ability):
-                return heading(
-                    f"{name(who)} uses {ability}", "" if targets == (who,) else f" on {names(targets)}"
+                doing, on = (
+                    f"{name(who)} uses {ability}",
+                    "" if targets == (who,) else f" on {names(targets)}",
                 )
+                return heading(doing, on) if len(targets) > 1 else heading(doing + on)
             case Unaffected(who, targets):
                 return Line("It fails." if targets == (who,) else f"No effect on {names(targets)}.")
             case UsesLeft(_, left, ability):

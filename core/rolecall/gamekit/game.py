@@ -65,36 +65,36 @@ class Game(ABC, Generic[S, P]):
 
     @abstractmethod
     def headline(self, sheet: S) -> str:
-        """The roster's one-line summary."""
+        """Returns the roster's one-line summary of a sheet."""
 
     @abstractmethod
     def health(self, sheet: S) -> Health: ...
 
     @abstractmethod
     def keywords(self, sheet: S) -> list[str]:
-        """What a search should find on the sheet."""
+        """Returns the words by which a search should find the sheet."""
 
     @abstractmethod
     def describe(self, sheet: S) -> list[Section]:
-        """The whole sheet in words. Changes are reported from this, so it leaves nothing out."""
+        """Returns the whole sheet in words. Changes are reported from this, so it leaves nothing out."""
 
     @abstractmethod
     def summary(self, sheet: S) -> dict[str, Any]:
-        """The sheet's entry in `list --json`. Its keys are a public contract."""
+        """Returns the sheet's entry in `list --json`. Its keys are a public contract."""
 
     @abstractmethod
     def tidy(self, sheet: S) -> S:
         """Brings every tally back within its bounds, after an edit or a merge."""
 
     def notices(self, sheet: S, kind: Kind, rules: Rules[P]) -> list[str]:
-        """Where the sheet is off the rules. A notice never blocks anything."""
+        """Returns a sentence for each way in which the sheet is off the rules. None blocks anything."""
         return []
 
     def bestiary(self, rules: Rules[P]) -> Sequence[tuple[str, S]]:
         return ()
 
     def reconcile(self, before: Character | None, after: Character) -> Character:
-        """Run on every write, for the rules that tie a sheet to the rest of its character."""
+        """Returns a character as it is to be stored, with the sheet and the rest made to agree."""
         return after.with_sheet(self.id, self.tidy(after.sheets[self.id]))
 
     def changes(self, before: S, after: S) -> list[str]:
@@ -105,7 +105,7 @@ AnyGame = Game[Any, Any]
 
 
 def compare(before: list[Section], after: list[Section]) -> list[str]:
-    """What differs between two descriptions, a line each."""
+    """Returns a line for each difference between two descriptions."""
     old, new = _lines(before), _lines(after)
     changes = []
     for key in old | new:
@@ -120,7 +120,7 @@ def compare(before: list[Section], after: list[Section]) -> list[str]:
 
 
 def _apart(old: str, new: str) -> str:
-    """Leaves off the clauses that both end with."""
+    """Returns "old → new", without the clauses that both end with."""
     was, now = old.split(", "), new.split(", ")
     while len(was) > 1 and len(now) > 1 and was[-1] == now[-1]:
         was, now = was[:-1], now[:-1]

@@ -15,7 +15,7 @@ def set_conditions(context: _Context, who: int, held: tuple[Condition, ...]) -> 
 
 
 def add_condition(context: _Context, who: int, entry: ConditionEntry, turns: int) -> None:
-    """One that is given during its bearer's own turn does not count that turn."""
+    """Gives a condition. During its bearer's own turn, that turn does not count against it."""
     own_turn = who in context.state.opened and who not in context.state.acted
     new = Condition(entry.name, turns + (own_turn and turns > 0), entry)
     set_conditions(context, who, with_condition(context[who].status.conditions, new))

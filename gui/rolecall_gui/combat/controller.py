@@ -26,7 +26,9 @@ from rolecall_gui.workspace import Workspace
 
 
 class FightController(QObject):
-    """`stepped` carries an action just taken, before `changed`. `gone` is the fight leaving the library.
+    """Decides, stores and undoes the steps of one open fight.
+
+    `stepped` carries an action just taken, before `changed`. `gone` is the fight leaving the library.
 
     `asking` fires when `pending` changes, with any text that has already been typed for it.
     """

@@ -1,21 +1,23 @@
 """Corrects a roll, a target or a ruling in an earlier step, and shows what would come out differently."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.fight import calls
-from rolecall.fight.correction import Correction, Replay, Replayed, aimed_at
+from rolecall.fight.correction import CORRECTION, Correction, Replay, Replayed, aimed_at
 from rolecall.fight.events import LogLine, Outcome
+from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, Throw
 from rolecall.fight.wording import TARGET_ROLL
 from rolecall.text import counted
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.log import short_lines
+from rolecall_gui.combat.roll_prompt import roll_titles
 from rolecall_gui.widgets.controls import Choice, Field, Number, check, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
@@ -27,22 +29,26 @@ _MOST_STEPS_LISTED = 200
 
 
 def _told(step: Step | None) -> str:
-    """Returns what a step's short log says."""
+    """Returns everything that a step says, apart from its working."""
     lines = (each for each in step.events if isinstance(each, LogLine)) if step else ()
-    return " ".join(line.text for line in lines if line.text and line.tone != "aside")
+    return " ".join(
+        line.text for line in lines if line.text and line.tone != "aside" and line.kind != CORRECTION
+    )
 
 
 class CorrectionDialog(Form):
+    """Edits the step at `place` in the history, or else the latest. Nothing is stored until it is applied."""
+
     def __init__(self, parent: QWidget, controller: FightController, place: int | None = None) -> None:
         self._controller, self._record = controller, controller.fight.record
         self._latest = self._record.latest
         listed = [
-            (at, each) for at, each in enumerate(self._record.history) if at and each.step.is_replayable
+            (at, each)
+            for at, each in enumerate(self._record.history)
+            if at and each.step.label and each.step.is_replayable
         ]
         titles = {
-            at: tr("Round {}: {}").format(
-                max(1, each.before.round), each.step.label.removeprefix("Correct: ")
-            )
+            at: tr("Round {}: {}").format(max(1, each.before.round), each.step.label)
             for number, (at, each) in enumerate(reversed(listed))
             if number < _MOST_STEPS_LISTED or at == place
         }
@@ -58,8 +64,9 @@ class CorrectionDialog(Form):
         self.problem = label(look="error", wrap=True)
         self.differences = RollLog(tr("What comes out differently"), tr("Nothing yet."))
         self.drop = check("", self._enable)
-        editors = scrolling(holder(column(self._grid, None)))
-        left = column(self.step, (editors, 1), self.problem, self.remove)
+        self._editors = scrolling(holder(column(self._grid, None)))
+        self._rulings: dict[str, Any] = {}  # the control for each result, by its key
+        left = column(self.step, (self._editors, 1), self.problem, self.remove)
         right = column((Card(tr("What comes out differently"), self.differences), 1), self.drop)
         body = row((left, 1), (right, 1), gap=14)
         super().__init__(parent, tr("Correct a step"), tr("Apply the correction"), self._apply, (body, 1))
@@ -70,6 +77,8 @@ class CorrectionDialog(Form):
         self._correction = Correction(self._record, self.step.value, self._controller.dice)
         self._changed, self._layout = False, None
         self.remove.setChecked(False)
+        self.drop.setChecked(False)
+        self._editors.setEnabled(True)
         self._replay_now()
 
     def _edit(self, change: Callable[[], object]) -> None:
@@ -84,6 +93,7 @@ class CorrectionDialog(Form):
 
     def _toggle_removed(self) -> None:
         self._correction.removed = self.remove.isChecked()
+        self._editors.setEnabled(not self.remove.isChecked())
         self._edit(lambda: None)
 
     def _replay_now(self) -> None:
@@ -105,27 +115,48 @@ class CorrectionDialog(Form):
 
     def _show_editors(self, step: Step, replay: Replay) -> None:
         """Builds the controls again only when the step needs other ones, so that typing is not cut off."""
-        names = {who: each.name for who, each in self._correction.original.after.combatants.items()}
         rolls = [(request, throw) for request, throw in replay.rolls if request.key.name != TARGET_ROLL]
-        pairs, outcomes = aimed_at(step), step.outcomes
-        layout = pairs, [request.key for request, _ in rolls], [each.key for each in outcomes]
+        dice = [(request.key, request.dice) for request, _ in rolls]
+        layout = aimed_at(step), dice, [(each.key, each.label) for each in step.outcomes]
         if layout != self._layout:
-            focused = self.focusWidget()
-            typing = (focused.accessibleName(), focused.text()) if isinstance(focused, Field) else None
-            self._layout, self._rulings = layout, {}
-            clear(self._grid)
-            for actor, target in pairs:
-                title = tr("Target of {}").format(names[actor]) if actor else tr("Target")
-                self._add(title, self._target_choice(title, actor, target, names))
-            for request, throw in rolls:
-                self._add(f"{request.label} ({request.dice})", self._roll_field(request, throw, typing))
-            several = len({each.target for each in outcomes}) > 1
-            for each in outcomes:
-                title = f"{each.label}: {names.get(each.target, '')}" if several else each.label
-                self._rulings[each.key] = self._ruling_control(title, each)
-                self._add(tr("Ruling: {}").format(title), self._rulings[each.key])
-        for each in outcomes:
-            self._rulings[each.key].show_value(each.value)
+            self._layout = layout
+            self._build_editors(step, rolls)
+        for each in step.outcomes:
+            control = self._rulings[each.key]
+            if not (isinstance(control, Number) and control.value() == each.value):
+                control.show_value(each.value)
+
+    def _build_editors(self, step: Step, rolls: list[tuple[RollRequest, Throw]]) -> None:
+        state, focused = self._correction.original.after, self.focusWidget()
+        names = {who: each.name for who, each in state.combatants.items()}
+        in_use = focused.accessibleName() if focused and self._editors.isAncestorOf(focused) else None
+        typed = focused.text() if isinstance(focused, Field) else ""
+        clear(self._grid)
+        controls: list[QWidget] = []
+        for actor, target in aimed_at(step):
+            title = tr("Target of {}").format(names[actor]) if actor else tr("Target")
+            controls.append(self._target_choice(title, actor, target, names))
+        for title, (request, throw) in zip(
+            roll_titles([each for each, _ in rolls], state), rolls, strict=True
+        ):
+            controls.append(self._roll_field(f"{title}: {request.dice}", request, throw))
+        labels, self._rulings = Counter(each.label for each in step.outcomes), {}
+        for each in step.outcomes:
+            title = f"{each.label} ({names.get(each.target)})" if labels[each.label] > 1 else each.label
+            self._rulings[each.key] = self._ruling_control(title, each)
+        previous: QWidget = self.step
+        repeats = Counter[str]()
+        for control in (*controls, *self._rulings.values()):
+            repeats[name := control.accessibleName()] += 1
+            control.setAccessibleName(name if repeats[name] == 1 else f"{name} #{repeats[name]}")
+            self._add(control.accessibleName(), control)
+            self.setTabOrder(previous, control)
+            previous = control
+            if control.accessibleName() == in_use:
+                control.show()
+                control.setFocus()
+                if isinstance(control, Field):
+                    control.setText(typed)
 
     def _add(self, title: str, control: QWidget) -> None:
         place = self._grid.count() // 2
@@ -135,18 +166,19 @@ class CorrectionDialog(Form):
     def _target_choice(self, title: str, actor: int, target: int, names: dict[int, str]) -> Choice:
         choice = Choice(title, {who: name for who, name in names.items() if who != actor})
         choice.show_value(target)
-        choice.changed.connect(
-            lambda: self._edit(lambda: self._correction.set_target(actor, target, choice.value))
-        )
+
+        def aim() -> None:
+            nonlocal target
+            old, target = target, choice.value
+            self._edit(lambda: self._correction.set_target(actor, old, target))
+
+        choice.changed.connect(aim)
         return choice
 
-    def _roll_field(self, request: RollRequest, throw: Throw, typing: tuple[str, str] | None) -> Field:
-        field = Field(request.label)
+    def _roll_field(self, title: str, request: RollRequest, throw: Throw) -> Field:
+        field = Field(title)
         field.setFixedWidth(scaled(150))
         field.setText(calls.as_text(request, throw))
-        if typing and typing[0] == request.label:
-            field.setText(typing[1])
-            QTimer.singleShot(0, field, field.setFocus)
 
         def read() -> None:
             if not field.value:
@@ -167,12 +199,13 @@ class CorrectionDialog(Form):
             choice.changed.connect(lambda: rule(choice.value))
             return choice
         number = Number(name, 0, 9999)
+        number.setKeyboardTracking(True)  # so that the difference shows before Enter applies it
         number.changed.connect(rule)
         return number
 
     def _show_differences(self, replay: Replay) -> None:
         self.differences.keep(0)
-        entries = [lines for each in replay.steps if (lines := _difference(each))]
+        entries = [lines for each in replay.steps if (lines := _difference(each, replay.state))]
         health, now = self._controller.fight.game.health, self._record.state.combatants
         ends = [
             sentence(f"{each.name}: {health(now[who].sheet).text} → {health(each.sheet).text}")
@@ -192,7 +225,7 @@ class CorrectionDialog(Form):
         self._controller.take(self._correction.as_step(self._replay))
 
 
-def _difference(each: Replayed) -> list[str]:
+def _difference(each: Replayed, state: AnyState) -> list[str]:
     """Returns the lines that show how one step changes, or none if it does not."""
     if each.reason and each.old:
         return [sentence(tr("No longer possible: {}.").format(each.old.label), "down"), sentence(each.reason)]
@@ -200,4 +233,8 @@ def _difference(each: Replayed) -> list[str]:
         return []
     was = sentence(tr("Was: {}").format(_told(each.old)) if each.old else tr("Added:"), "aside")
     fresh = [sentence(tr("With dice that were not rolled before."), "ruling")] if each.new_rolls else []
-    return [was, *(short_lines(each.new) if each.new else [sentence(tr("Taken out."), "ruling")]), *fresh]
+    return [
+        was,
+        *(short_lines(each.new, state) if each.new else [sentence(tr("Taken out."), "ruling")]),
+        *fresh,
+    ]

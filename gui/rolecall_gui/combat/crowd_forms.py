@@ -46,7 +46,10 @@ def called(group: Sequence[AnyCombatant]) -> str:
 
 
 class CrowdForm(Form):
-    """It stays open, with what was typed, if the rules refuse the action."""
+    """A dialog for one action on a selection.
+
+    It stays open, with what was typed, if the rules refuse the action.
+    """
 
     def __init__(
         self, parent: QWidget, controller: FightController, title: str, verb: str, *items: Item
@@ -88,10 +91,17 @@ class DamageForm(CrowdForm):
 
     def action(self) -> Action:
         protected, modifier = self.protected.isChecked(), self.modifier.value()
-        return as_one(Hurt(each.id, self.amount.value, protected, modifier) for each in self._group)
+        standing = self._among(self._controller.combat.can_fight)
+        return as_one(Hurt(each.id, self.amount.value, protected, modifier) for each in standing)
 
     def _healing(self) -> Action:
-        return as_one(Heal(each.id, self.amount.value) for each in self._group)
+        return as_one(
+            Heal(each.id, self.amount.value) for each in self._among(self._controller.combat.can_be_helped)
+        )
+
+    def _among(self, applies: Callable[[AnyCombatant], bool]) -> Sequence[AnyCombatant]:
+        """Returns those to whom it applies, so that one fallen member doesn't spoil a crowd's action."""
+        return list(filter(applies, self._group)) or self._group
 
     def _show_save(self) -> None:
         controller = self._controller
@@ -125,7 +135,8 @@ class ConditionForm(CrowdForm):
             Number(tr("Turns"), 1, 99, 1),
         )
         self.costs_action = check(tr("The test costs an Action"))
-        self.lasts.changed.connect(self._show_ending)
+        self._usual = "turns"  # how long a condition lasts unless it has a test of its own
+        self.lasts.changed.connect(self._pick_ending)
         self.modifier = Number(tr("Modifier to their rolls"), -100, 100)
         unit = label(tr("{}. Above 0 helps them.").format(tr(combat.modifier_unit)), "muted")
         held = dict.fromkeys(each.name for who in group for each in combat.conditions_of(who))
@@ -171,8 +182,12 @@ class ConditionForm(CrowdForm):
         self.meaning.setText(entry.text if entry else "")
         if entry:
             self.modifier.show_value(entry.modifier)
-            self.lasts.show_value(self._controller.combat.usual_ending_test(entry.name))
+            self.lasts.show_value(self._controller.combat.usual_ending_test(entry.name) or self._usual)
             self._show_ending()
+
+    def _pick_ending(self) -> None:
+        self._usual = self.lasts.value
+        self._show_ending()
 
     def _show_ending(self) -> None:
         self.turns.setVisible(self.lasts.value == "turns")
@@ -213,7 +228,7 @@ class CheckForm(CrowdForm):
 
 
 class GroupAttackForm(CrowdForm):
-    """They all take their turns now, and spread their attacks over the targets that are picked."""
+    """Picks the targets over which a group spreads its attacks."""
 
     def __init__(
         self, parent: QWidget, controller: FightController, host: FightHost, group: Sequence[AnyCombatant]

@@ -14,7 +14,7 @@ from rolecall_gui.widgets.text import tr
 
 
 class ForecastDialog(Dialog):
-    """Shown with show(), so that the fight can go on beside it."""
+    """Shows the forecast from where the fight stands. It is not modal, and follows each step."""
 
     def __init__(self, parent: QWidget, controller: FightController) -> None:
         super().__init__(parent, tr("Forecast"))

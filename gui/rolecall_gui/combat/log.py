@@ -3,36 +3,34 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from rolecall.fight.events import LogLine, RoundBegan, TurnBegan
+from rolecall.dice.rolling import Roll
+from rolecall.fight.events import LogLine, RoundBegan, Tone
 from rolecall.fight.record import FightRecord, Played
+from rolecall.fight.short_log import paragraphs
+from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step
 from rolecall_gui.widgets.roll_log import RollLog, dice_images, roll_lines, sentence
 from rolecall_gui.widgets.text import tooltip, tr
 
-_INLINE_DICE = 2  # a roll with more dice than this shows only in the working
+_INLINE_ROLLS = 2  # an action that was decided by more rolls shows them only in its working
 
 
-def short_lines(step: Step) -> list[str]:
-    """Returns a paragraph for each action in a step, without its rolls and asides."""
-    lines: list[list[str]] = []
-    is_open = shows_die = False
-    for event in step.events:
-        if isinstance(event, RoundBegan):
-            lines.append([sentence(tr("Round {}").format(event.number), "round")])
-        if isinstance(event, RoundBegan | TurnBegan):
-            is_open = False
-        if not isinstance(event, LogLine) or event.tone == "aside":
-            continue
-        if event.text:
-            if event.tone == "action" or not is_open:
-                lines.append([])
-                is_open, shows_die = True, event.tone == "action"
-            lines[-1].append(_sentence(event))
-        if is_open and shows_die and event.rolls:
-            shows_die = False
-            if len(event.rolls[0].dice) <= _INLINE_DICE:
-                lines[-1].append(dice_images(event.rolls[0].dice, 1.25))
-    return [" ".join(words) for words in lines]
+def short_lines(step: Step, state: AnyState) -> list[str]:
+    """Returns a line for each action in a step, with the roll that decided it."""
+    lines = []
+    for each in paragraphs(step, state):
+        words = [_sentence(*said) for said in each.sentences]
+        if 0 < len(each.rolls) <= _INLINE_ROLLS:
+            words.insert(1, _deciding(each.rolls))
+        lines.append(" ".join(words) or sentence(tr("Round {}").format(each.round), "round"))
+    return lines
+
+
+def _deciding(rolls: list[Roll]) -> str:
+    """Returns the dice of a test, or the totals of pools."""
+    if all(roll.dice and roll.dice[0].sides >= 20 for roll in rolls):
+        return dice_images((die for roll in rolls for die in roll.dice), 1.25)
+    return sentence(tr(" v ").join(str(roll.total) for roll in rolls) + ".", "aside")
 
 
 def full_lines(step: Step) -> list[str]:
@@ -42,13 +40,13 @@ def full_lines(step: Step) -> list[str]:
         if isinstance(event, RoundBegan):
             lines.append(sentence(tr("Round {}").format(event.number), "round"))
         elif isinstance(event, LogLine):
-            lines += [_sentence(event)] if event.text else []
+            lines += [_sentence(event.text, event.tone)] if event.text else []
             lines += [line for roll in event.rolls for line in roll_lines(roll)]
     return lines
 
 
-def _sentence(event: LogLine) -> str:
-    return sentence(f"“{event.text}”" if event.tone == "narration" else event.text, event.tone)
+def _sentence(text: str, tone: Tone) -> str:
+    return sentence(f"“{text}”" if tone == "narration" else text, tone)
 
 
 class FightLog(RollLog):
@@ -66,7 +64,7 @@ class FightLog(RollLog):
         self.setToolTip(tooltip(tr("Click a step to see its dice, or to correct it.")))
 
     def follow(self, record: FightRecord, can_correct: bool) -> None:
-        """Rewrites only the end of the log."""
+        """Shows the fight as it now reads, rewriting only the steps that have changed."""
         history, self._can_correct = record.history, can_correct
         same = min(len(history), len(self._shown))
         while same and history[same - 1] is not self._shown[same - 1]:
@@ -74,12 +72,13 @@ class FightLog(RollLog):
         if not same == len(history) == len(self._shown):
             self._shown, self._opened = history, {place for place in self._opened if place < same}
             self.keep(same)
-            self.add(*(short_lines(played.step) for played in history[same:]))
+            self.add(*(short_lines(played.step, played.after) for played in history[same:]))
 
     def toggle(self, place: int) -> None:
+        """Shows a step's working, or hides it again."""
         step = self._shown[place].step
         self._opened ^= {place}
-        lines = full_lines(step) if place in self._opened else short_lines(step)
+        lines = full_lines(step) if place in self._opened else short_lines(step, self._shown[place].after)
         if place in self._opened and place and self._can_correct and step.is_replayable:
             words = sentence(tr("Correct this step…"), "link")
             lines.append(f"<a href='{place}'>{words}</a>")
@@ -88,11 +87,12 @@ class FightLog(RollLog):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         point = event.position().toPoint()
-        if event.button() != Qt.MouseButton.LeftButton or self.textCursor().hasSelection():
+        if event.button() != Qt.MouseButton.LeftButton:
             return
         if link := self.anchorAt(point):
+            self.setTextCursor(self.cursorForPosition(point))  # Qt has selected the link
             self.correct.emit(int(link))
-        elif (place := self.entry_at(point)) is not None:
+        elif not self.textCursor().hasSelection() and (place := self.entry_at(point)) is not None:
             self.toggle(place)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

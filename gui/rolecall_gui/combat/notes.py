@@ -1,6 +1,7 @@
 """What the GM prepared: the actor's notes, the encounter's, and its reminders and reinforcements."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 
 from rolecall.fight import actions
 from rolecall.fight.joining import without_number
@@ -18,13 +19,14 @@ from rolecall_gui.workspace import Workspace
 
 
 class NotesCard(Card):
-    """It shows only when there is something to read."""
+    """Shows the actor's notes and the encounter's. It hides when there are none."""
 
     def __init__(self, workspace: Workspace, controller: FightController) -> None:
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._area = scrolling(self.text)
+        self.text.setAutoFillBackground(False)  # which the scroll area has just switched on
         super().__init__(tr("Notes"), self._area)
         self._library, self._controller = workspace.library, controller
         self._known: dict[str, str] = {}
@@ -38,19 +40,24 @@ class NotesCard(Card):
             f"{without_number(actor.name)}: {own}" if actor and own else "",
             controller.fight.record.setup.script.notes,
         )
-        self.text.setText("\n\n".join(filter(None, (part.strip() for part in parts))))
-        needed = self.text.heightForWidth(max(200, self.width() - 30))
-        self._area.setFixedHeight(min(needed, 6 * painting.line_height()) + 2)
+        self.text.setText("\n".join(filter(None, (part.strip() for part in parts))))
+        self._fit()
         self.setVisible(bool(self.text.text()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        needed = self.text.heightForWidth(max(200, self.width() - 30))
+        self._area.setFixedHeight(min(needed + 2, painting.line_height() * 5, self.window().height() // 8))
 
     def _library_changed(self) -> None:
         self._known.clear()
         self.refresh()
 
     def _notes_of(self, who: AnyCombatant) -> str:
-        """A copy has the notes of the roster's foe, or the description of the pack's, that it is named
-        after.
-        """
+        """Returns someone's notes. A copy has those of the roster's or pack's foe of that name."""
         key = who.character_id or fold(without_number(who.name))
         if key not in self._known:
             fight = self._controller.fight
@@ -63,15 +70,16 @@ class NotesCard(Card):
 
 
 class Cues(Card):
-    """This round's reminders, and any reinforcements that are due.
+    """Shows this round's reminders, and any reinforcements that are due.
 
-    When a side is beaten, the next are due.
+    Once a side is beaten, the next reinforcements are due whatever the round.
     """
 
     def __init__(self, controller: FightController) -> None:
         self.text = label(wrap=True)
         self.bring = button(tr("Bring them in"), self._bring_in, icon="crowd")
         super().__init__("", row((self.text, 1), self.bring), look="toast")
+        self.body.setContentsMargins(12, 5, 6, 5)
         self._controller = controller
 
     def refresh(self) -> None:
@@ -94,6 +102,4 @@ class Cues(Card):
 
     def _bring_in(self) -> None:
         if wave := self._due():
-            present = {each.character_id for each in self._controller.state.combatants.values()} - {None}
-            entrants = tuple(each for each in wave.entrants if each.character_id not in present)
-            self._controller.perform(actions.Join(entrants, wave=wave.round))
+            self._controller.perform(actions.Join(wave.entrants, wave=wave.round))

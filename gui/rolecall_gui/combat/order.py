@@ -58,7 +58,9 @@ class _Delegate(QStyledItemDelegate):
 
 
 class OrderList(QListView):
-    """A click selects a row's combatants, or on a pip only that copy. Left and Right go through the pips.
+    """Shows the order of play.
+
+    A click selects a row's combatants, or on a pip only that copy. Left and Right go through the pips.
 
     `reordered` carries the new order as a tuple of ids. `fold_toggled` is a click on the row of the fallen.
     """
@@ -104,7 +106,7 @@ class OrderList(QListView):
         return RowLayout(row, self.viewport().width(), self.tight)
 
     def show_rows(self, rows: tuple[OrderRow, ...], order: tuple[int, ...]) -> None:
-        """The same combatants stay selected, and the view follows whoever is acting."""
+        """Replaces the rows, keeps the same combatants selected, and scrolls to whoever is acting."""
         kept, scrolled = [each.id for each in self.selected], self.verticalScrollBar().value()
         self._model.beginResetModel()
         self._model.rows, self._order = rows, order

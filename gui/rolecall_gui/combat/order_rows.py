@@ -153,7 +153,7 @@ def _paint_one_line(painter: QPainter, words: QRect, title: str, member: Member)
 
 
 def _paint_pip(painter: QPainter, pip: QRect, member: Member, selected: bool) -> None:
-    """A pip holds the copy's number over its health."""
+    """Paints one copy's number over its health."""
     colors = theme.colors()
     outline = colors.text if selected else colors.accent if member.acting else colors.edge
     painting.box(

@@ -1,5 +1,6 @@
 """Asks for all of a step's real dice on one line, and shows how the line is read as it is typed."""
 
+from collections.abc import Sequence
 from html import escape
 
 from PySide6.QtCore import Qt, Signal
@@ -7,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from rolecall.errors import RolecallError
 from rolecall.fight.calls import Call
 from rolecall.fight.pending import Reading
+from rolecall.fight.state import AnyState
 from rolecall.fight.throws import RollRequest, Test
 from rolecall.structs import replace
 from rolecall_gui import theme
@@ -14,7 +16,7 @@ from rolecall_gui.combat.controller import FightController
 from rolecall_gui.widgets.controls import Field, action, button, label, restyle
 from rolecall_gui.widgets.layout import Card, fill, row
 from rolecall_gui.widgets.painting import line_height
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import tooltip, tr
 
 _MOST_ROWS = 13
 
@@ -34,8 +36,21 @@ def call_words(request: RollRequest, call: Call) -> str:
     return faces if faces == str(rolled.total) else tr("{} on the dice: total {}").format(faces, rolled.total)
 
 
+def roll_titles(requests: Sequence[RollRequest], state: AnyState) -> list[str]:
+    """Returns a title for each roll. Where an action has several defences, each names its attacker."""
+    several = len({each.key.other for each in requests if each.key.name == "defence"}) > 1
+    others = (
+        state.combatants.get(each.key.other) if several and each.key.name == "defence" else None
+        for each in requests
+    )
+    return [
+        f"{each.label} ({other.name})" if other else each.label
+        for each, other in zip(requests, others, strict=True)
+    ]
+
+
 class RollPrompt(Card):
-    """It shows only while the fight waits for dice. `closed` fires when it goes."""
+    """Takes the dice that the fight is waiting for. `closed` fires when it hides again."""
 
     closed = Signal()
 
@@ -43,18 +58,21 @@ class RollPrompt(Card):
         super().__init__("", look="callout")
         self._controller = controller
         self.reading = Reading((), [])
+        self.title = label(look="small", wrap=True)
         self.rolls, self.hint = label(wrap=True), label(look="small", wrap=True)
         self.rolls.setTextFormat(Qt.TextFormat.RichText)  # every word in it is escaped
         self.hint.setMinimumHeight(2 * line_height())
         self.field = Field(tr("Rolls"))
+        self.field.setToolTip(tooltip(tr("Type ? for any roll that the app should make.")))
         self.field.take_enter(self._submit)
         self.field.textChanged.connect(self._read)
         rest = button(
             tr("Roll the rest"), self.roll_the_rest, hint=tr("The app rolls what is left (Ctrl+Enter)")
         )
         cancel = button("", controller.cancel, "link", "close", tr("Cancel the roll"))
-        action(self, "", self.roll_the_rest, "Ctrl+Return", local=True)
-        fill(self.body, self.rolls, row((self.field, 1), rest, cancel, gap=4), self.hint)
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            action(self, "", self.roll_the_rest, keys, local=True)
+        fill(self.body, self.title, self.rolls, row((self.field, 1), rest, cancel, gap=4), self.hint)
         controller.asking.connect(self._ask)
         self.hide()
 
@@ -87,28 +105,32 @@ class RollPrompt(Card):
         self.reading, colors = reading, theme.colors()
         rows = [(request, call_words(request, call), colors.good) for request, call in reading.calls]
         rows += [(request, request.dice, colors.muted) for request in reading.missing]
-        first = max(0, min(len(reading.calls) - _MOST_ROWS // 2, len(rows) - _MOST_ROWS))
+        titles = roll_titles([request for request, _, _ in rows], self._controller.state)
+        most = max(3, min(_MOST_ROWS, self.window().height() // line_height() // 3))
+        self.title.setText(pending.title)
+        first = max(0, min(len(reading.calls) - most // 2, len(rows) - most))
         cells = []
-        for place, (request, words, color) in list(enumerate(rows))[first : first + _MOST_ROWS]:
-            who, now = escape(self._label(request)), place == len(reading.calls)
+        for place, (_, words, color) in list(enumerate(rows))[first : first + most]:
+            who, now = escape(titles[place]), place == len(reading.calls)
             words = f"<span style='color:{colors.accent if now else color}'><b>{escape(words)}</b></span>"
             cells.append(f"<tr><td>{f'<b>▸ {who}</b>' if now else who}</td><td align=right>{words}</td></tr>")
         self.rolls.setText(f"<table width=100% cellspacing=1>{''.join(cells)}</table>")
         self.field.setAccessibleDescription(
-            "; ".join(f"{self._label(each)}: {words}" for each, words, _ in rows)
+            "; ".join(f"{title}: {words}" for title, (_, words, _) in zip(titles, rows, strict=True))
         )
         self.field.setPlaceholderText(tr("Each roll in turn") if len(rows) > 1 else tr("The roll"))
         self.hint.setText(reading.problem or self._advice(reading))
         restyle(self.hint, "error" if reading.problem else "small")
 
-    def _label(self, request: RollRequest) -> str:
-        """A group's defences differ only in who is attacking."""
-        other = self._controller.state.combatants.get(request.key.other)
-        return f"{request.label} ({other.name})" if other and request.key.name == "defence" else request.label
-
     def _advice(self, reading: Reading) -> str:
         if reading.calls and reading.calls[-1][1].could_be_faces:
-            return tr("That is read as the total. For faces, type them as 3+5, or [5].")
+            request, call = reading.calls[-1]
+            faces = (
+                "+".join(str(call.throw.total))
+                if len(request.sizes) > 1
+                else f"[{request.as_roll(call.throw).total}]"
+            )
+            return tr("That is read as the total. If it is what the dice show, type {}.").format(faces)
         if not reading.missing:
             return tr("Press Enter to take it.")
         request = reading.missing[0]

@@ -36,7 +36,7 @@ from rolecall_gui.combat.roll_prompt import RollPrompt
 from rolecall_gui.combat.turn_bar import TurnBar
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import GAME_UIS
-from rolecall_gui.widgets.controls import Choice, Field, action, button, label, restyle
+from rolecall_gui.widgets.controls import Choice, Field, action, button, label
 from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
@@ -56,7 +56,7 @@ def _bring_up(window: QWidget) -> None:
 
 
 class FightWindow(Dialog):
-    """It is not modal, and closing it loses nothing, since every step is already stored."""
+    """Runs one fight. It is not modal, and closing it loses nothing, since every step is stored."""
 
     def __init__(self, parent: QWidget, workspace: Workspace, fight: FightRow) -> None:
         super().__init__(parent, fight.name)
@@ -113,6 +113,7 @@ class FightWindow(Dialog):
             lambda who: [each.name for each in controller.combat.conditions_of(who)],
             controller.is_friend,
             lambda ids: self.order.list.select(ids),
+            lambda: [each.id for each in self.order.list.selected],
         )
 
     def _make_top(self) -> QWidget:
@@ -151,8 +152,7 @@ class FightWindow(Dialog):
         self._running_only.append(action(self, tr("End the fight…"), self._end, "Ctrl+E", "flag"))
         self.menu.addActions(self._running_only)
         self._close = button(tr("Close"), self.close)
-        more = menu_button(tr("Fight"), self.menu)
-        restyle(more, "")
+        more = menu_button(tr("Fight"), self.menu, look="")
         self._tools = holder(row(self.who_rolls, self.undo, self.redo, more, gap=6))
         return holder(
             row((column(self.title, self.scene, gap=0), 2), (self.party, 3), self._tools, self._close)
@@ -179,7 +179,7 @@ class FightWindow(Dialog):
             each.setEnabled(running)
         for control, step in ((self.undo, record.last), (self.redo, record.undone)):
             control.setEnabled(step is not None)
-            control.setToolTip(tooltip(f"{control.text()}: {step.label}" if step else ""))
+            control.setToolTip(tooltip(f"{control.text()}: {step.undo_label}" if step else ""))
         self.forecast.setVisible(odds_shown(self.fight.rules))
         self._close.setVisible(not running)
         self.questions.show_step(record.last if running else None)
@@ -232,10 +232,10 @@ class FightWindow(Dialog):
             CorrectionDialog(self, self.controller, place).open()
 
     def _roll_or_note(self) -> None:
-        """Text that opens with dice, such as "2d6 + 1", is rolled. Anything else is narration."""
+        """Rolls text that opens with dice, such as "2d6 + 1", and logs anything else as narration."""
         text = self.box.value
         with reporting(self):
-            if is_roll := bool(re.match(r"(?i)[(\s]*[0-9]*d[0-9%]", text)):
+            if is_roll := bool(re.match(r"(?i)[-+*(\s0-9]*d[0-9%]", text)):
                 parse(text)  # a slip is refused while it is still in the box
             if text:
                 self.box.clear()
@@ -270,7 +270,7 @@ class FightWindow(Dialog):
         return False
 
     def _start_with_call(self, typed: str) -> bool:
-        """With real dice, typing the first call starts the action, with no Enter before it."""
+        """Starts the ready action with the first key of a call, and returns whether it asks for dice."""
         if self.controller.who_rolls == "app" or (ready := self.panel.ready_action()) is None:
             return False
         self.controller.perform(ready, typed)

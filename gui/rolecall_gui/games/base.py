@@ -85,7 +85,7 @@ class Page(QWidget):
         raise NotImplementedError
 
     def on_offer(self, *chosen: Entry | None) -> Sequence[Any]:
-        """The templates, and any custom entry that was chosen."""
+        """Returns the templates, and any custom entry that was chosen."""
         return overlaid(self.templates, filter(None, chosen))
 
     def missing(self) -> list[str]:
@@ -118,7 +118,7 @@ class Builder(QObject):
         raise NotImplementedError
 
     def sheet(self) -> Any:
-        """The sheet so far, or None while there is too little to show."""
+        """Returns the sheet so far, or None while there is too little to show."""
         raise NotImplementedError
 
 
@@ -157,6 +157,7 @@ class FightHost:
     conditions: Callable[[AnyCombatant], list[str]]  # their names
     is_friend: Callable[[AnyCombatant], bool]
     select: Callable[[Sequence[int]], object]  # in the order of play
+    selected: Callable[[], list[int]]
 
 
 class ActionPanel(QWidget):

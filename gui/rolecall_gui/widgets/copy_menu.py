@@ -30,7 +30,8 @@ def copy_menu(
     return menu
 
 
-def menu_button(title: str, menu: QMenu) -> QPushButton:
-    """Returns a link-style button that opens `menu`."""
-    made: QPushButton = button(title, lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft())), "link")
+def menu_button(title: str, menu: QMenu, look: str = "link") -> QPushButton:
+    """Returns a button that opens `menu`, with an arrow to say so."""
+    made: QPushButton = button(title, lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft())), look)
+    made.setText(f"{title.removesuffix('…')} ▾")
     return made

@@ -1,11 +1,12 @@
 """A list to choose from, with a second line and a figure at the side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import (
     QAbstractListModel,
+    QItemSelectionModel,
     QMimeData,
     QModelIndex,
     QPersistentModelIndex,
@@ -39,6 +40,7 @@ class PickerItem:
     picture: Callable[[int], QPixmap] | None = None
     health: Health | None = None
     note: str = ""  # after the text, such as conditions
+    friend: bool | None = None  # for a combatant, which gives the picture its shape and colour
 
 
 class PickerModel(QAbstractListModel):
@@ -93,7 +95,11 @@ class _Delegate(QStyledItemDelegate):
         rect = option.rect.adjusted(8, 0, -8, 0)
         if entry.picture:
             size = rect.height() - 10
-            painter.drawPixmap(QRect(rect.x() - 3, rect.y() + 5, size, size), entry.picture(size))
+            face = QRect(rect.x() - 3, rect.y() + 5, size, size)
+            if entry.friend is None:
+                painter.drawPixmap(face, entry.picture(size))
+            else:
+                painting.portrait(painter, face.adjusted(-2, -2, 2, 2), entry.picture(size), entry.friend)
             rect.setLeft(rect.x() + size + 5)
         top, bottom = painting.halves(rect) if entry.detail else (rect, rect)
         if entry.health:
@@ -184,6 +190,18 @@ class Picker(QListView):
         if wanted or (first and entries):
             self.setCurrentIndex(self._model.index(wanted[0] if wanted else 0))
         self._filling = False
+
+    def select(self, values: Collection[Any]) -> None:
+        """Selects exactly the items with these values, and fires `changed` once."""
+        self._filling = True
+        self.clearSelection()
+        for row, entry in enumerate(self.entries):
+            if entry.value in values:
+                self.selectionModel().setCurrentIndex(
+                    self._model.index(row), QItemSelectionModel.SelectionFlag.Select
+                )
+        self._filling = False
+        self.changed.emit()
 
     def sizeHint(self) -> QSize:
         return QSize(160, 120)

@@ -21,7 +21,7 @@ _ONE_LINE = 48  # about how many characters fit beside the dice
 
 
 def sentence(text: str, style: str = "plain") -> str:
-    """`style` is a fight event's tone, "strong" or "round"."""
+    """Returns text as HTML in a style: a fight event's tone, "strong" or "round"."""
     return f"<span class={style}>{escape(text)}</span>"
 
 
@@ -55,7 +55,10 @@ def result_lines(result: Result) -> list[str]:
 
 
 class RollLog(QTextBrowser):
-    """It draws only the latest entries until it is scrolled back, since Qt lays out all that it holds."""
+    """Shows entries of text and dice.
+
+    It draws only the latest entries until it is scrolled back, since Qt lays out all that it holds.
+    """
 
     gap = 12  # between entries
 
@@ -146,7 +149,7 @@ class RollLog(QTextBrowser):
         self._scrolled.start()
 
     def _draw_earlier(self) -> None:
-        """On scrolling to the top. What was on show stays where it is."""
+        """Draws earlier entries once the view reaches the top, without moving what is on show."""
         bar = self.verticalScrollBar()
         if self._first and self.isVisible() and not bar.value():
             was, self._following = self._first, False

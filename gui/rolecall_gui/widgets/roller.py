@@ -58,7 +58,7 @@ class Roller(Card):
         self.hide()
 
     def twin(self) -> "Roller":
-        """For another window: the same cup, and real dice if this one has them now."""
+        """Returns a roller for another window, with the same dice and the same choice of real dice."""
         made = Roller(self.cup)
         made.switch.setChecked(self.switch.isChecked())
         return made

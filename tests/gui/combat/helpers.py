@@ -1,5 +1,6 @@
 """Using the fight window as a GM does."""
 
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -13,9 +14,9 @@ from tests.gui.interact import (
     control,
     dialog,
     message,
-    pick,
     press,
     settle,
+    texts,
     write,
 )
 
@@ -47,12 +48,14 @@ def select(fight, name, modifier=PLAIN):
     """Clicks a row of the order of play, or the pip of one copy."""
     order = fight.order.list
     activate(fight)
-    if any(row.title == name for row in order.rows):
-        pick(order, name, modifier=modifier)
+    if name in texts(order):
+        index = order.model().index(texts(order).index(name), 0)
+        rect, top = order.visualRect(index), order.layout_of(order.rows[index.row()]).top
+        spot = QPoint(rect.center().x(), rect.top() + top + 8)
     else:
-        pip = order.pip_rect(member(fight, name).combatant.id)
-        QTest.mouseClick(order.viewport(), LEFT, modifier, pip.center())
-        settle()
+        spot = order.pip_rect(member(fight, name).combatant.id).center()
+    QTest.mouseClick(order.viewport(), LEFT, modifier, spot)
+    settle()
 
 
 def do_to(fight, name, title):
@@ -90,7 +93,9 @@ def roll(app, where, button, *faces):
 def who_rolls(fight, mode):
     choose(control(fight, "Who rolls"), mode)
     activate(fight.parentWidget())  # offscreen, a closed drop-down never gives the keyboard back
+    settle()
     activate(fight)
+    settle()
 
 
 def asked(fight):
@@ -110,3 +115,11 @@ def correcting(fight):
     """Opens the correction of the latest step."""
     press(fight, Key.Key_F2)
     return dialog(fight)
+
+
+def keys(*presses):
+    """Types text, keys, or pairs of a key and a modifier. Each goes wherever the focus then is."""
+    for each in presses:
+        for one in each if isinstance(each, str) else (each,):
+            QTest.keyClick(QApplication.focusWidget(), *(one if isinstance(one, tuple) else (one,)))
+            settle()

@@ -110,7 +110,8 @@ def test_a_result_is_overridden_and_the_log_says_so(app, fight):
     assert health(fight) == [2, 12, 3, 3]
     correction = correcting(fight)
     choose(control(correction, "Ruling: Exchange"), "Mumbo wins")
-    write(control(correction, "Ruling: Dice lost"), "2")
+    write(control(correction, "Ruling: Dice lost"), "2", enter=False)
+    click(correction, "Apply the correction")
     assert (health(fight), turn(fight)) == ([3, 12, 1, 3], "Odalys Quill")
     assert "GM override. Dice lost: 2" in log(fight)
     click(fight, "Undo")

@@ -26,7 +26,10 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
 
 
 class Check(Struct, frozen=True):
-    """`critical` is the natural face that doubles damage: 1 when attacking, 20 when defending."""
+    """A d20 test with its modifiers and edges.
+
+    `critical` is the natural face that doubles damage: 1 when attacking, 20 when defending.
+    """
 
     attribute: str
     score: int
@@ -129,8 +132,16 @@ def own_check(sheet: Sheet, attribute: str, terms: Adjustments | None = None, ag
     return check
 
 
+def with_foe_modifiers(check: Check, opponent: Sheet) -> Check:
+    """Adds the modifiers of a foe's conditions. A foe rolls no tests, so they work on this one, reversed."""
+    for each in () if opponent.is_character else opponent.effects:
+        check = check.plus(f"foe is {each.name}", each.entry.modifier)
+    return check
+
+
 def opposed_check(sheet: Sheet, attribute: str, opponent: Sheet, terms: Adjustments | None = None) -> Check:
-    check = own_check(sheet, attribute, terms, opponent.level)
+    """Returns a test against someone, with their HD and their conditions counted."""
+    check = with_foe_modifiers(own_check(sheet, attribute, terms, opponent.level), opponent)
     return check.helped(*(f"foe is {each.name}" for each in opponent.effects if each.entry.exposed))
 
 

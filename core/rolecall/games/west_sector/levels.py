@@ -27,7 +27,10 @@ def hp_dice(sheet: Sheet, method: str) -> str:
 
 
 def level_up(sheet: Sheet, method: str, twice: str, dice: Dice) -> tuple[Sheet, Result]:
-    """`twice` is the attribute that rolls two d20, either of which raises it."""
+    """Returns the sheet a level higher, and the rolls.
+
+    `twice` is the attribute that rolls two d20, either of which raises it.
+    """
     if reason := level_forbidden(sheet):
         raise RuleError(reason)
     title, old_max = f"Level {sheet.level + 1}", sheet.max_hp

@@ -86,7 +86,9 @@ def entry_for(
     health, conditions = host.health(who), ", ".join(host.conditions(who))
     about = tooltip("\n".join(filter(None, (who.name, health.text, conditions, detail))))
     picture = host.thumbnail(who.portrait_id, who.name)
-    return PickerItem(who.id, who.name, detail, aside, about, dim, picture, health, conditions)
+    return PickerItem(
+        who.id, who.name, detail, aside, about, dim, picture, health, conditions, host.is_friend(who)
+    )
 
 
 def form_tabs(forms: Mapping[str, QWidget]) -> QTabWidget:

@@ -9,21 +9,23 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from rolecall.fight.actions import Action
+from rolecall.gamekit import ability_use
 from rolecall.gamekit.abilities import AbilityEntry, Usable, ability_words
 from rolecall.gamekit.actions import UseAbility
 from rolecall.gamekit.combat import AnyGameCombat
+from rolecall.structs import replace
 from rolecall.text import listed, percent
 from rolecall_gui.games.base import ActionPanel, FightHost
 from rolecall_gui.games.common.action_forms import ActionForm, FightMoment, entry_for
 from rolecall_gui.widgets.controls import action, button, label
 from rolecall_gui.widgets.copy_menu import menu_button
-from rolecall_gui.widgets.layout import Item, clear, column, holder, row
+from rolecall_gui.widgets.layout import Item, column, holder, row
 from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.picker import Picker
-from rolecall_gui.widgets.text import caption, tr
+from rolecall_gui.widgets.text import caption, tooltip, tr
 
 AnyMoment = FightMoment[Any, Any, Any, AnyGameCombat]
-_MOST_BUTTONS = 4  # the rest of the abilities go in a menu
+_MOST_BUTTONS = 3  # the rest of the abilities go in a menu
 
 
 class AbilityForm(ActionForm[AnyMoment]):
@@ -57,16 +59,37 @@ class AbilityForm(ActionForm[AnyMoment]):
         user = state.combatants[use.who]
         distances = combat.spot_of(state, user) is not None
         words = ability_words(ability, distances)
-        self.about.setText(" ".join((f"{words[0].upper()}{words[1:]}.", ability.text)).strip())
+        self.about.setText(f"{ability.name}: {words}. {ability.text}".strip())
         several = ability.targets == "spot" and not distances
         modes = Picker.SelectionMode
-        self.targets.setSelectionMode(modes.MultiSelection if several else modes.SingleSelection)
-        near = sorted(
-            combat.in_reach(state, use), key=lambda each: (each.side == user.side) == ability.is_hostile
+        self.targets.setSelectionMode(
+            modes.MultiSelection
+            if several
+            else modes.SingleSelection
+            if ability.is_aimed
+            else modes.NoSelection
         )
+        near = sorted(ability_use.in_reach(combat, state, use), key=lambda each: -self._worth(use, each.id))
         entries = [entry_for(self.host, each, self._chance(use, each.id)) for each in near]
         self.targets.offer(entries, first=ability.is_aimed and not several)
         self._show_caught()
+
+    def aim_afresh(self) -> None:
+        """Aims at those who are selected in the order of play, or else at the most useful target."""
+        offered = [each.value for each in self.targets.entries]
+        wanted = [who for who in offered if who in self.host.selected()]
+        if self.targets.selectionMode() == Picker.SelectionMode.SingleSelection:
+            wanted = (wanted or offered)[:1]
+        self.targets.select(wanted if self.ability and self.ability.is_aimed else ())
+
+    def _worth(self, use: UseAbility, target: int) -> float:
+        """Returns how good a target is: by the foes that it would catch, or by the wounds to heal."""
+        state, aimed = self.moment.state, replace(use, targets=(target,))
+        side, victim = state.combatants[use.who].side, state.combatants[target]
+        if not use.ability.is_hostile:
+            return -self.host.health(victim).share
+        caught = ability_use.caught(self.moment.combat, state, aimed)
+        return sum(-2 if each.side == side else 1 for each in caught) + (victim.side != side) / 2
 
     def _chance(self, use: UseAbility, target: int) -> str:
         if not use.ability.test:
@@ -78,20 +101,31 @@ class AbilityForm(ActionForm[AnyMoment]):
     def _show_caught(self) -> None:
         self.check_action()
         if use := self.action():
-            caught = [each.name for each in self.moment.combat.caught(self.moment.state, use)]
+            caught = [each.name for each in ability_use.caught(self.moment.combat, self.moment.state, use)]
             waiting = tr("Click everyone whom it catches.") if use.ability.targets == "spot" else ""
             self.catches.setText(tr("It reaches {}.").format(listed(caught)) if caught else waiting)
 
 
 class TurnPanel(ActionPanel):
-    """A game calls `lay_out` once, and `show_abilities` from its `display`."""
+    """Shows the actor's abilities over a game's own forms.
+
+    A game calls `lay_out` once, and `show_abilities` from its `display`.
+    """
 
     def __init__(self, host: FightHost) -> None:
         super().__init__(host)
         self.ability_form = AbilityForm(host, self.completed)
         self._abilities: list[Usable] = []
-        self._buttons = row(gap=4)
-        self._ability_bar = holder(self._buttons)
+        self._chips = [
+            button("", partial(self._pick_number, place), "chip", "sparkle", tr("Ability"))
+            for place in range(_MOST_BUTTONS)
+        ]
+        for chip in self._chips:
+            chip.setCheckable(True)
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self._more = menu_button(tr("More abilities"), self._menu)
+        self._ability_bar = holder(row(*self._chips, self._more, None, gap=4))
         self._pages = QStackedWidget()
         self._moment: AnyMoment | None = None
         for number in range(1, 10):
@@ -139,6 +173,8 @@ class TurnPanel(ActionPanel):
 
     def _pick(self, ability: AbilityEntry) -> None:
         self._show_ability(None if ability == self.ability_form.ability else ability)
+        if self.ability_form.ability:
+            self.ability_form.aim_afresh()
         self.setFocus()
 
     def _show_ability(self, ability: AbilityEntry | None) -> None:
@@ -148,23 +184,22 @@ class TurnPanel(ActionPanel):
         self._pages.setCurrentIndex(1 if ability else 0)
         if page := self._pages.currentWidget():
             self.setFocusProxy(page)
-        clear(self._buttons)
-        menu = QMenu(self._ability_bar)
-        for place, each in enumerate(self._abilities):
-            title = caption(each.entry.name) + ("" if each.left is None else f" ×{each.left}")
-            if place >= _MOST_BUTTONS:
-                menu.addAction(title, partial(self._pick, each.entry))
-                continue
-            hint = f"{ability_words(each.entry)}\nCtrl+{place + 1}"
-            made = button(title, partial(self._pick, each.entry), "chip", "sparkle", hint)
-            made.setAccessibleName(each.entry.name)
-            made.setCheckable(True)
-            made.setChecked(each.entry == ability)
-            self._buttons.addWidget(made)
-        if menu.isEmpty():
-            menu.deleteLater()
-        else:
-            self._buttons.addWidget(more := menu_button(tr("More abilities"), menu))
-            more.destroyed.connect(menu.deleteLater)
-        self._buttons.addStretch(1)
+        for place, chip in enumerate(self._chips):
+            chip.setVisible(place < len(self._abilities))
+            if place < len(self._abilities):
+                held = self._abilities[place]
+                chip.setText(_title(held))
+                chip.setAccessibleName(held.entry.name)
+                chip.setToolTip(tooltip(f"{ability_words(held.entry)}\nCtrl+{place + 1}"))
+                chip.setChecked(held.entry == ability)
+        self._more.setVisible(len(self._abilities) > _MOST_BUTTONS)
         self._ability_bar.setVisible(bool(self._abilities))
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        for each in self._abilities[_MOST_BUTTONS:]:
+            self._menu.addAction(_title(each), partial(self._pick, each.entry))
+
+
+def _title(held: Usable) -> str:
+    return caption(held.entry.name) + ("" if held.left is None else f" ×{held.left}")

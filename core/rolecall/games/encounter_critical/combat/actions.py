@@ -33,7 +33,7 @@ REDIRECT = Combo("Seduce", kind="redirect")
 
 
 class RollRound(Action, frozen=True):
-    """Attack, damage and the posted save. Someone with no `target` is not engaged."""
+    """Rolls an attack, its damage and the round's save. Someone with no `target` is not engaged."""
 
     who: int
     target: int | None = None
@@ -70,7 +70,7 @@ class RollInitiative(Action, frozen=True):
 
 
 class RecoverWeapon(Action, frozen=True):
-    """It takes their turn, unless the JM makes it `free`."""
+    """Picks up a dropped weapon. It takes their turn, unless the JM makes it `free`."""
 
     who: int
     weapon: str
@@ -79,7 +79,10 @@ class RecoverWeapon(Action, frozen=True):
 
 
 class StartGrapple(Action, frozen=True):
-    """`attack` is unarmed, or a lasso or the like. `manoeuvre` is declared for this first roll."""
+    """Tries to grab a foe.
+
+    `attack` is unarmed, or a lasso or the like. `manoeuvre` is declared for this first roll.
+    """
 
     who: int
     target: int
@@ -133,7 +136,7 @@ class Release(Action, frozen=True):
 
 
 class LeaveGrapple(Action, frozen=True):
-    """Open to someone whose foe is immobilized, or where both let go or the JM says so (`agreed`)."""
+    """Ends a grapple. The foe must be immobilized, unless both let go or the JM says so (`agreed`)."""
 
     who: int
     agreed: bool = False

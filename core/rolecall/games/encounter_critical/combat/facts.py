@@ -45,7 +45,10 @@ class TooManyRolls(Fact, tag="too many rolls"):
 
 
 class Flagged(Fact, tag="critical or fumble"):
-    """`result` is "critical" or "fumble". `confirmed` is the JM's answer, or None while there is none."""
+    """A roll may be a critical or a fumble.
+
+    `result` is "critical" or "fumble". `confirmed` is the JM's answer, or None while there is none.
+    """
 
     actor: int
     result: str
@@ -61,7 +64,7 @@ class CombinationFailed(Fact, tag="combination fails"):
 
 
 class Wounded(Fact, tag="damage"):
-    """`saved` is None where there was no save, and `face` is the save's."""
+    """Someone took damage. `saved` is None where there was no save, and `face` is the save's."""
 
     target: int
     result: int
@@ -81,7 +84,7 @@ class Fell(Fact, tag="down"):
 
 
 class Disarmed(Fact, tag="disarm"):
-    """`result` is the weapon, or "" where they had none to lose."""
+    """Someone was disarmed. `result` is the weapon, or "" where they had none to lose."""
 
     target: int
     result: str
@@ -93,7 +96,7 @@ class WeaponRecovered(Fact, tag="recover weapon"):
 
 
 class Seduced(Fact, tag="seduce"):
-    """A `target` of 0 is whoever strikes."""
+    """Someone is ready to redirect a blow to `target`, or with 0 to whoever strikes."""
 
     actor: int
     target: int
@@ -149,7 +152,10 @@ class StrengthBonus(Fact, tag="strength bonus"):
 
 
 class Declared(Fact, tag="declare"):
-    """`result` is the manoeuvre, or "" where it is withdrawn. It may be `part_of_grab`."""
+    """A manoeuvre was declared.
+
+    `result` is the manoeuvre, or "" where it is withdrawn. It may be `part_of_grab`.
+    """
 
     actor: int
     result: str

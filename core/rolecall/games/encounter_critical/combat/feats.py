@@ -28,7 +28,7 @@ CHOICES: dict[Choice, str] = {
 
 
 class Feat(Struct, frozen=True):
-    """`roll` is the face less any STR bonus."""
+    """A Feat roll as the table reads it. `roll` is the face less any STR bonus."""
 
     grade: Grade
     roll: int
@@ -45,7 +45,7 @@ class FeatChances(Struct, frozen=True):
 
 
 def feat_chances(sheet: Sheet, modifier: int = 0, edge: bool = False) -> FeatChances:
-    """`edge` is the STR bonus, earned in the last opposed roll."""
+    """Returns a sheet's Feat chances. `edge` adds the STR bonus that the last opposed roll earned."""
     return FeatChances(
         figure(sheet, LESSER_FEAT).value + modifier,
         figure(sheet, GREAT_FEAT).value + modifier,
@@ -69,7 +69,10 @@ def table_row(ours: Feat, theirs: Feat) -> TableRow:
 
 
 def offered_choices(stands: TableRow, pinned: bool, pinning: bool, declared: bool) -> tuple[Choice, ...]:
-    """What the table offers a grappler who is immobilized (`pinned`), has the other so, or neither."""
+    """Returns what the table offers a grappler.
+
+    They may be immobilized (`pinned`), or have the other so (`pinning`).
+    """
     if stands in ("beaten", "even"):
         return ()
     if pinned:

@@ -48,7 +48,7 @@ def _ranked(context: Context, totals: dict[int, int]) -> list[int]:
         tied = [who for who in totals if totals[who] == total]
         order += (
             _ranked(context, {who: context.roll("roll-off", "d10", who) for who in tied})
-            if len(tied) > 1
+            if len(tied) > 1 and not context.awaits_dice
             else tied
         )
     return order

@@ -22,7 +22,7 @@ def unsettled(state: State) -> str:
 
 
 def forbidden(state: State, current: Fighter | None, action: AnyAction) -> str:
-    """`current` is whose turn it is."""
+    """Returns why the action is not allowed, or "". `current` is whose turn it is."""
     if not state.round:
         return "The fight has not begun."
     if isinstance(action, actions.RollInitiative):

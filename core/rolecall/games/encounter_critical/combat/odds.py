@@ -31,7 +31,7 @@ class GrappleOdds(Struct, frozen=True):
 
 
 def check_chance(sheet: Sheet, abilities: Iterable[Ability], criticals: str) -> float:
-    """That all of them succeed."""
+    """Returns the chance that all of the abilities succeed."""
     chance, most = 1.0, 98 if criticals == "always" else 100
     for ability in abilities:
         chance *= min(max(chance_of(sheet, ability).value, 0), most) / 100
@@ -45,7 +45,7 @@ def fighter_chance(fighter: Fighter, abilities: Iterable[Ability], criticals: st
 
 
 def damage_odds(sheet: Sheet, attack: Attack, saved: float = 0.0) -> dict[int, float]:
-    """The damage from one hit, where `saved` is the chance that it is halved."""
+    """Returns the chance of each amount of damage from one hit. `saved` is the chance of halving it."""
     modifier = figure(sheet, attack.damage_figure).value
     found: dict[int, float] = {}
     for rolled, chance in totals.distribution(attack.dice).items():
@@ -57,14 +57,14 @@ def damage_odds(sheet: Sheet, attack: Attack, saved: float = 0.0) -> dict[int, f
 
 
 def save_chance(fighter: Fighter, criticals: str, modifier: int = 0) -> float:
-    """Against the next damage, for which a posted save is already known."""
+    """Returns the chance of saving against the next damage, which a posted save has already settled."""
     if (save := fighter.status.save) and not save.spent:
         return float(save.made)
     return fighter_chance(fighter, [Ability(SAVE, modifier)], criticals)
 
 
 def posting_chance(fighter: Fighter, modifier: int, combined: Iterable[Ability], criticals: str) -> float:
-    """That the round's save succeeds, with whatever is combined with it. It may be rolled already."""
+    """Returns the chance that the round's save succeeds, along with whatever is combined with it."""
     save = fighter.status.save
     saves = float(save.made) if save else fighter_chance(fighter, [Ability(SAVE, modifier)], criticals)
     return saves * fighter_chance(fighter, combined, criticals)
@@ -73,7 +73,10 @@ def posting_chance(fighter: Fighter, modifier: int, combined: Iterable[Ability],
 def expected_damage(
     fighter: Fighter, attack: Attack, target: Fighter, criticals: str, modifier: int | None = 0
 ) -> float:
-    """Per attack, with misses and the target's save counted, but no redirect. With no `modifier` it hits."""
+    """Returns the mean damage of one attack, counting misses and saves but no redirect.
+
+    With no `modifier`, the attack hits automatically.
+    """
     spread = damage_odds(fighter.sheet, attack, save_chance(target, criticals))
     hit = fighter_chance(fighter, [] if modifier is None else [Ability(attack.skill, modifier)], criticals)
     return hit * sum(damage * chance for damage, chance in spread.items())
@@ -98,7 +101,7 @@ def grab_odds(
     feat_modifier: int = 0,
     foe_modifier: int = 0,
 ) -> GrappleOdds:
-    """For starting a grapple. The rows stand even where the grab's damage would put the foe down."""
+    """Returns the odds of starting a grapple, ignoring that the grab's damage may fell the foe."""
     hit = fighter_chance(fighter, [Ability(attack.skill, modifier)], criticals)
     ours = _feats(fighter, feat_modifier, criticals)
     made = Counter({feat: faces for feat, faces in ours.items() if feat.grade != "failed"})
@@ -107,7 +110,7 @@ def grab_odds(
 
 
 def _feats(fighter: Fighter, modifier: int, criticals: str) -> Counter[Feat]:
-    """How many faces give each Feat. Only Lesser Feats are ever compared, so the others are lumped."""
+    """Returns how many faces give each Feat. Only Lesser Feats keep their roll, to be compared."""
     modifier += condition_modifier(fighter)
     chances = feat_chances(fighter.sheet, modifier, bool(fighter.status.grip and fighter.status.grip.edge))
     feats = [

@@ -62,7 +62,7 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         Resolver(context, self.criticals).heal(who, healed)
 
     def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
-        """The user rolls the skill once, for all the targets."""
+        """Rolls the user's skill once, for all the targets."""
         name = "attack" if action.ability.is_hostile else "check"
         made = Resolver(context, self.criticals).check(
             action.who, name, _skill_of(context[action.who], action)
@@ -84,16 +84,16 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         return odds.save_chance(combatant, self.criticals, modifier)
 
     def supplies(self, sheet: Sheet) -> dict[str, int | None]:
-        """A mutation has no limit, and an item is used up."""
+        """Returns the count of each item, and no limit for each mutation."""
         carried = Counter[str]()
         for gear in sheet.gear:
             carried[fold(gear.name)] += gear.count
         return {**carried, **{fold(each.name): None for each in sheet.mutations}}
 
     def with_supply_used(self, sheet: Sheet, name: str) -> Sheet:
-        used = next((each for each in sheet.gear if fold(each.name) == fold(name)), None)
-        gear = (replace(each, count=each.count - 1) if each is used else each for each in sheet.gear)
-        return replace(sheet, gear=tuple(each for each in gear if each.count > 0))
+        used = next((each for each in sheet.gear if fold(each.name) == fold(name) and each.count > 0), None)
+        gear = (each for each in sheet.gear if each is not used or each.count > 1)
+        return replace(sheet, gear=tuple(replace(e, count=e.count - 1) if e is used else e for e in gear))
 
     def turn_forbidden(self, state: State, who: Fighter) -> str:
         return legality.unsettled(state) or legality.tied_up(who)
@@ -164,7 +164,7 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
                 resolver.end_grapple(who)
 
     def _round(self, resolver: Resolver, action: actions.RollRound) -> None:
-        """All of the post is rolled before the target answers, which is the order a JM types them in."""
+        """Plays a round's rolls. The actor's all come before the target's, as a JM types them."""
         context, who, target = resolver.context, action.who, action.target
         damage, combined = None, False
         if target is not None:

@@ -31,8 +31,9 @@ _MATCHED = {
 
 
 class EncounterCriticalWording(GameWording[Sheet, Status, Scene]):
-    """A weapon's damage roll is `about` its wielder's sheet and the attack, and initiative about its
-    bonus.
+    """Puts the game's facts and rolls into words.
+
+    A damage roll is `about` its wielder's sheet and the attack, and initiative is about its bonus.
     """
 
     def scene(self, scene: Scene) -> str:
@@ -58,7 +59,7 @@ class EncounterCriticalWording(GameWording[Sheet, Status, Scene]):
         )
 
     def verdicts(self, request: RollRequest) -> dict[str, str]:
-        """A Feat roll has none, since the table compares its face, which is also the save."""
+        """Returns the words for a skill test. A Feat roll has none, since the table needs its face."""
         if not isinstance(request.about, SkillTest):
             return {}
         return _ATTACK_CALLS if request.key.name == "attack" else _RESULTS
@@ -119,7 +120,7 @@ def _using(attack: str, bare: str) -> str:
 def _action_line(fact: Fact) -> Line | None:
     match fact:
         case facts.Attacked(who, target, attack):
-            return heading(f"{name(who)} attacks {name(target)}{_using(attack, ' unarmed')}")
+            return heading(f"{name(who)} attacks {name(target)}", _using(attack, " unarmed"))
         case facts.NotEngaged(who):
             return heading(f"{name(who)} is not engaged")
         case facts.SavePosted(who, skill):
@@ -161,11 +162,18 @@ def _result_line(fact: Fact) -> Line | None:
             if not damage:
                 return Line(f"{subject} is unhurt.")
             taken = f"{subject} takes {damage}"
-            return Line(f"{taken}: HP {before} → {max(0, before - damage)}.", "harm", f"{taken}.")
+            change = f"HP {before} → {max(0, before - damage)}"
+            brief = f"{damage} damage{' after a save' if saved else ''}: {change}."
+            return Line(f"{taken}: {change}.", "harm", f"{taken}.", brief=brief)
         case facts.Healed(who, before, after):
-            return Line(f"{name(who)} heals {after - before}: HP {before} → {after}.", "good", GM_ONLY)
+            return Line(
+                f"{name(who)} heals {after - before}: HP {before} → {after}.",
+                "good",
+                GM_ONLY,
+                brief=f"HP {before} → {after}.",
+            )
         case facts.Fell(who):
-            return Line(f"{name(who)} is down.", "down")
+            return Line(f"{name(who)} is down.", "down", brief="Down.")
         case facts.Disarmed(who, ""):
             return Line(f"{name(who)} has no weapon to lose.")
         case facts.Disarmed(who, weapon):
@@ -176,7 +184,7 @@ def _result_line(fact: Fact) -> Line | None:
         case facts.Redirected(who, target):
             return Line(f"{name(target)}, seduced, takes the blow in place of {name(who)}.", "good")
         case facts.OrderSet(order):
-            return Line(f"The order of play: {names(order)}.")
+            return Line(f"The order of play: {names(order)}.", "aside")
     return None
 
 

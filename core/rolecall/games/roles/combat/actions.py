@@ -6,7 +6,7 @@ from rolecall.fight.actions import Action
 
 
 class Attack(Action, frozen=True):
-    """`allowed` is the GM's tick for an inappropriate role, on either side."""
+    """Makes one exchange. `allowed` is the GM's tick for an inappropriate role, on either side."""
 
     attacker: int
     role: str

@@ -66,7 +66,10 @@ _Chances = defaultdict[tuple[_Condition, _Condition], float]
 
 
 def endings(combat: RolesCombat, state: State, one: Fighter, other: Fighter) -> Endings[Sheet, Status, Scene]:
-    """Who attacks makes no difference to an exchange, so the order of play only says how many are left."""
+    """Yields each way that a duel can end, with its chance.
+
+    Who attacks makes no difference to an exchange, so the order of play only says how many are left.
+    """
     known: dict[Fighter, _Condition] = {}
     first, second = (_Condition(combat, state.scene, each, known) for each in (one, other))
     going: _Chances = defaultdict(float, {(first, second): 1.0})

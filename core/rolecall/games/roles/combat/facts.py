@@ -21,7 +21,7 @@ class TripleLoss(Fact, tag="triple loss"):
 
 
 class DiceLost(Fact, tag="damage"):
-    """`result` dice were lost, of the `before` that the role had left."""
+    """A role lost `result` dice, of the `before` that it had left."""
 
     target: int
     result: int

@@ -81,7 +81,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         self.on_amend(context, who, before)
 
     def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
-        """The user rolls once, and has to beat each target's best role. A friendly ability simply works."""
+        """Rolls the user's pool once, against each target's best role. A friendly ability just works."""
         if not action.ability.is_hostile:
             return dict.fromkeys(targets, 1)
         user, scene = context[action.who], context.state.scene
@@ -112,11 +112,11 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         return Challenge(combatant.id, name, modifier)
 
     def test_chance(self, state: State, combatant: Fighter, name: str, modifier: int) -> float:
-        """A 3 or a 4 succeeds."""
+        """Returns the chance that the best d4 is a 3 or a 4."""
         return 1 - 0.5 ** _challenge_pool(combatant, self.test_action(combatant, name, modifier)).value
 
     def _take_dice(self, context: Context, who: int, dice: int) -> None:
-        """Damage comes off the role that they would defend with."""
+        """Takes dice from the role that they would defend with."""
         if not self.can_fight(fighter := context[who]):
             raise RuleError(f"{fighter.name} has no dice left to lose.")
         self.lose(
@@ -198,7 +198,10 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
             context.report(facts.TieDiceReturned(fighter.id, len(fighter.status.tie_dice)))
 
     def on_amend(self, context: Context, who: int, before: Sheet) -> None:
-        """Only dice given back to the role that fell undo a defeat: not tools, nor healing another role."""
+        """Defeats or revives someone after an edit.
+
+        Only dice given back to the role that fell undo a defeat: not tools, nor healing another role.
+        """
         fighter, status = context[who], context[who].status
         former = roles_before_edit(before.roles, fighter.sheet.roles)
         fell: tuple[str, ...] = ()

@@ -19,7 +19,10 @@ _AMOUNTS = {"loss": "Dice lost", "damage": "Dice lost", "healing": "Dice healed"
 
 
 class RolesWording(GameWording[Sheet, Status, Scene]):
-    """A role's roll is `about` the Figure of its pool, whose first part is named after the role."""
+    """Puts the game's facts and rolls into words.
+
+    A role's roll is `about` the Figure of its pool, whose first part is named after the role.
+    """
 
     def chips(self, state: State, combatant: Fighter) -> list[Chip]:
         sheet, status = combatant.sheet, combatant.status
@@ -75,7 +78,7 @@ class RolesWording(GameWording[Sheet, Status, Scene]):
             case facts.Attacked(who, target, role, target_role):
                 return heading(f"{name(who)} attacks {name(target)}", f": {role} against {target_role}")
             case facts.Challenged(who, role):
-                return heading(f"{name(who)} takes a challenge", f": {role}")
+                return heading(f"{name(who)} takes a challenge: {role}")
             case facts.ChallengeDecided(_, result):
                 return Line(f"{result}.")
             case facts.Tied():
@@ -86,11 +89,12 @@ class RolesWording(GameWording[Sheet, Status, Scene]):
                 loss = (
                     f"{name(who)} loses {counted(dice, 'die', 'dice')}{'' if lasting else ' for this round'}"
                 )
-                return Line(f"{loss}: {role} {before} → {before - dice}.", "harm", f"{loss}.")
+                change = f"{role} {before} → {before - dice}"
+                return Line(f"{loss}: {change}.", "harm", f"{loss}.", brief=f"{change}." if lasting else "")
             case facts.LastDieKept(who, role):
                 return Line(f"{name(who)} keeps the last die of {role}.", public=GM_ONLY)
             case facts.Defeated(who):
-                return Line(f"{name(who)} is defeated.", "down")
+                return Line(f"{name(who)} is defeated.", "down", brief="Defeated.")
             case facts.TieDiceReturned(who, dice):
                 return Line(f"{name(who)} gets {counted(dice, 'tie die', 'tie dice')} back.")
             case facts.Recovered(who, dice):

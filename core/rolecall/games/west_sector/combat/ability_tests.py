@@ -5,7 +5,7 @@ who is caught in a hostile one defends instead.
 """
 
 from rolecall.gamekit.actions import UseAbility
-from rolecall.games.west_sector.checks import Check, opposed_check, own_check
+from rolecall.games.west_sector.checks import Check, opposed_check, own_check, with_foe_modifiers
 from rolecall.games.west_sector.combat import conditions
 from rolecall.games.west_sector.combat.state import Context, State
 from rolecall.games.west_sector.content import ATTRIBUTES
@@ -26,7 +26,7 @@ def check_against(state: State, action: UseAbility, target: int) -> tuple[Check 
     check = (
         opposed_check(user, code, victim.sheet)
         if ability.targets == "foe"
-        else own_check(user, code, None, victim.sheet.level)
+        else with_foe_modifiers(own_check(user, code, None, victim.sheet.level), victim.sheet)
     )
     return replace(check, critical=1 if ability.damage else 0), False
 

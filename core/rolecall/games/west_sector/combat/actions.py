@@ -18,7 +18,10 @@ class Move(TurnAction, frozen=True, kw_only=True):
 
 
 class Attack(TurnAction, frozen=True, kw_only=True):
-    """`weapon` is "" for none. `feature` names the class feature that buys this as an extra attack."""
+    """Attacks one target.
+
+    `weapon` is "" for none. `feature` names the class feature that buys this as an extra attack.
+    """
 
     target: int
     weapon: str = ""

@@ -85,15 +85,9 @@ def _strike(context: Context, attack: Attack, check: Check | None) -> int:
     if check is None:
         context.report(facts.Untested())
         return 1
-    if attacking := check.critical == 1:
-        name, (verdict, _) = (
-            "attack",
-            conditions.make_test(context, "attack", check, attack.who, attack.target),
-        )
-    else:
-        name, (verdict, _) = (
-            "defence",
-            conditions.make_test(context, "defence", check, attack.target, attack.who),
-        )
-    verdict = context.outcome(name, attack.target, verdict)
+    attacking = check.critical == 1
+    name, who, other = (
+        ("attack", attack.who, attack.target) if attacking else ("defence", attack.target, attack.who)
+    )
+    verdict = context.outcome(name, attack.target, conditions.make_test(context, name, check, who, other)[0])
     return 2 if verdict == "critical" else int((verdict == "pass") == attacking)

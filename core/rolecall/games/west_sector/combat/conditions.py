@@ -42,8 +42,8 @@ def shake_off(context: Context, who: int, name: str) -> None:
     effect = next((each for each in fighter.sheet.effects if each.name == name and each.test), None)
     if effect is None:
         raise RuleError(f"{fighter.name} has no {name} that a test would end.")
-    verdict, _ = context.test(f"shake off {name}", own_check(fighter.sheet, effect.test), who)
-    if context.outcome(f"shake off {name}", who, verdict) == "pass":
+    verdict, _ = make_test(context, f"shake off {name}", own_check(fighter.sheet, effect.test), who)
+    if context.outcome(f"shake off {name}", who, verdict) == "pass" and not effect.entry.once:
         lift(context, who, name)
 
 
@@ -55,7 +55,8 @@ def open_turn(context: Context, who: int) -> None:
             context.report(facts.Drained(who, effect.name))
             harm.wound(context, who, context.amount("ongoing", who, sheet.level, effect.name), armour=False)
     for effect in sheet.effects:
-        if effect.test and not effect.costs_action and sheet.is_character and not sheet.dead:
+        is_free = effect.test and not effect.costs_action and sheet.is_character and not sheet.dead
+        if is_free and effect in context[who].sheet.effects:
             shake_off(context, who, effect.name)
 
 

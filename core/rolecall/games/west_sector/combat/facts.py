@@ -100,7 +100,7 @@ class SafeAgain(Fact, tag="safe"):
 
 
 class CameRound(Fact, tag="recovery"):
-    """`result` is the row of the Out of Action table."""
+    """Someone rolled recovery. `result` is the row of the Out of Action table."""
 
     target: int
     result: str
@@ -112,7 +112,7 @@ class Woke(Fact, tag="wake"):
 
 
 class Rested(Fact, tag="rest"):
-    """`unhealed` says why the rest healed nothing: "full", "already" or "" where it did."""
+    """Someone rested. `unhealed` says why the rest healed nothing: "full", "already" or "" where it did."""
 
     target: int
     armour_restored: bool
@@ -121,7 +121,7 @@ class Rested(Fact, tag="rest"):
 
 
 class UsageDieDropped(Fact, tag="usage die"):
-    """`result` is the die's new size, or 0."""
+    """A usage die wore down. `result` is the die's new size, or 0."""
 
     actor: int
     result: int

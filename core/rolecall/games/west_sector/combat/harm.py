@@ -41,7 +41,7 @@ def hurt(context: Context, who: int, amount: str, armour: bool = True) -> None:
 
 
 def heal(context: Context, who: int, amount: str) -> None:
-    """Healing someone Out of Action counts as aid, so their recovery roll comes first."""
+    """Heals by a number or dice. Someone Out of Action makes their recovery roll first."""
     if context[who].sheet.dead:
         raise RuleError(f"{context[who].name} is dead, and beyond healing.")
     parse(amount)  # a slip of the keys must be refused before anyone is asked to roll for their life
@@ -90,7 +90,7 @@ def recover(context: Context, who: int) -> None:
 
 
 def rest(context: Context, who: int) -> None:
-    """An hour's rest restores armour and outlasts being Dazed. Once a day, it heals too."""
+    """Rests for an hour, which restores armour and ends Dazed. Once a day, it heals too."""
     if context[who].sheet.dead:
         raise RuleError(f"{context[who].name} is dead, and beyond rest.")
     if not _survives_any_recovery(context, who):

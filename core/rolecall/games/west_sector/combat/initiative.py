@@ -2,7 +2,7 @@
 
 from rolecall.fight.events import Ordered
 from rolecall.games.west_sector.checks import own_check
-from rolecall.games.west_sector.combat import facts
+from rolecall.games.west_sector.combat import conditions, facts
 from rolecall.games.west_sector.combat.state import Band, Context, Fighter, State
 from rolecall.structs import replace
 
@@ -35,11 +35,11 @@ def roll_for(context: Context, ids: tuple[int, ...]) -> None:
 
 def _test(context: Context, fighter: Fighter) -> str:
     check = context.cached((fighter.id, fighter.sheet.effects), lambda: own_check(fighter.sheet, "DEX"))
-    return context.test("initiative", check, fighter.id)[0]
+    return conditions.make_test(context, "initiative", check, fighter.id)[0]
 
 
 def follow_order(context: Context) -> None:
-    """A character whom the GM has moved past the foes is in that band for the rest of the round."""
+    """Puts a character whom the GM has moved past the foes in that band, for this round."""
     lineup = context.state.lineup()
     foes = [place for place, each in enumerate(lineup) if each.status.band == "foes"]
     for place, each in enumerate(lineup):

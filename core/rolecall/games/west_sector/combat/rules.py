@@ -57,6 +57,8 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         self, content: Content | None = None, new_tactics: Callable[[], AnyTactics] | None = None
     ) -> None:
         super().__init__(content or Content(), new_tactics)
+        # A weapon that is named after one of the pack's abilities is used up by it, as a grenade is.
+        self.thrown = {fold(each.name) for each in self.content.abilities}
 
     def can_fight(self, combatant: Fighter) -> bool:
         return combatant.sheet.hp > 0
@@ -109,7 +111,7 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         harm.wound(context, target, context.amount("damage", target, rolled), not action.ability.piercing)
 
     def abilities_of(self, sheet: Sheet) -> list[Usable]:
-        """A feature with uses counts too, though the pack has no ability for it."""
+        """Adds each feature that has uses to spend, though the pack has no ability for it."""
         found = super().abilities_of(sheet)
         known = {fold(each.entry.name) for each in found}
         bare = (each for each in sheet.features if each.entry.uses and fold(each.name) not in known)
@@ -119,10 +121,10 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         ]
 
     def supplies(self, sheet: Sheet) -> dict[str, int | None]:
-        return supplies(sheet)
+        return supplies(sheet, self.thrown)
 
     def with_supply_used(self, sheet: Sheet, name: str) -> Sheet:
-        return with_supply_used(sheet, name)
+        return with_supply_used(sheet, name, self.thrown)
 
     def spot_of(self, state: State, combatant: Fighter) -> int | None:
         return combatant.status.spot if state.scene.distances else None

@@ -206,7 +206,7 @@ def _result_line(state: State, fact: Fact) -> Line | None:
         case facts.TestDecided(_, verdict):
             return Line(f"{PLAIN[verdict]}.", "good" if verdict == "pass" else "plain")
         case facts.Doubled(_, damage):
-            return Line(f"The critical doubles it: {damage} × 2 = {damage * 2}.")
+            return Line(f"The critical doubles it: {damage} × 2 = {damage * 2}.", brief="Critical!")
         case facts.HighestKept(_, damage, rolls, twice, effects):
             reasons = ", ".join(["the weapon rolls twice"] * twice + effects)
             return Line(f"{damage} is the highest of {rolls} rolls ({reasons}).", "aside")
@@ -215,13 +215,19 @@ def _result_line(state: State, fact: Fact) -> Line | None:
                 f"{name(who)} takes {damage} damage{f', and armour absorbs {absorbed}' if absorbed else ''}"
             )
             change = f"{before} → {after}" if after != before else f"still {before}"
-            return Line(f"{taken}: HP {change}.", "harm", f"{taken}.")
+            brief = f"{damage} damage{f', {absorbed} to armour' if absorbed else ''}: HP {change}."
+            return Line(f"{taken}: HP {change}.", "harm", f"{taken}.", brief=brief)
         case facts.Fell(who):
             fallen = "Out of Action" if state.combatants[who].sheet.is_character else "defeated"
-            return Line(f"{name(who)} is {fallen}.", "down")
+            return Line(f"{name(who)} is {fallen}.", "down", brief=f"{fallen[0].upper()}{fallen[1:]}.")
         case facts.Healed(who, before, after):
             healed = f"{name(who)} heals {after - before}"
-            return Line(f"{healed}: HP {before} → {after}.", "good", f"{name(who)} is healed.")
+            return Line(
+                f"{healed}: HP {before} → {after}.",
+                "good",
+                f"{name(who)} is healed.",
+                brief=f"HP {before} → {after}.",
+            )
         case facts.CameRound(who, row):
             return _recovery_line(name(who), state.combatants[who].sheet, row)
         case facts.Woke(who, hp):
@@ -241,8 +247,8 @@ def _result_line(state: State, fact: Fact) -> Line | None:
         case facts.Afflicted(who, effect, own_turn):
             sheet = state.combatants[who].sheet
             kept = next(each for each in sheet.effects if each.name == effect)
-            title = f"{name(who)}: {effect}"
-            return Line(f"{title}, {ending(kept, sheet, own_turn)}.", "harm", title=title)
+            title, lasts = f"{name(who)}: {effect}", ending(kept, sheet, own_turn)
+            return Line(f"{title}, {lasts}.", "harm", title=title, brief=f"{effect}, {lasts}.")
         case facts.Drained(who, effect):
             return Line(f"{effect} opens {name(who)}'s turn.", "action")
     return None

@@ -56,11 +56,6 @@ class EncounterCriticalPanel(TurnPanel):
         self.show_abilities(dataclasses.replace(moment, actor=None) if in_grapple else moment)
         self.tabs.setVisible(actor is not None and self.ability_form.ability is None)
 
-    def ready_action(self) -> Action | None:
-        if self.tabs.isVisible() and self.tabs.currentWidget() is self.grapple:
-            return self.current_form().ready_action()
-        return super().ready_action()
-
     def stepped(self, action: object) -> None:
         super().stepped(action)
         if isinstance(action, actions.RollRound) and action.target:

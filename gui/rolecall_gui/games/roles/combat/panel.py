@@ -27,7 +27,7 @@ Moment = FightMoment[Sheet, Status, Scene, RolesCombat]
 
 
 class AttackForm(ActionForm[Moment]):
-    """It opens on each side's best role, so an ordinary attack is one click or Enter."""
+    """Picks a target and both roles. It opens on each side's best, so Enter makes the usual attack."""
 
     def __init__(self, host: FightHost) -> None:
         self.allowed = check(tr("The &GM allows it"), self._show_exchange)

@@ -28,7 +28,7 @@ Complete = Callable[[TurnAction], Action]
 
 
 class TurnActionForm(ActionForm[Moment]):
-    """`complete` adds the panel's own choices to an action."""
+    """A form for one kind of action in a turn. `complete` adds the panel's own choices to an action."""
 
     def __init__(self, host: FightHost, complete: Complete, verb: str, *extras: QWidget) -> None:
         super().__init__(host, verb, *extras)
@@ -41,7 +41,7 @@ class TurnActionForm(ActionForm[Moment]):
         self.host.perform(self._complete(action))
 
     def show_moment(self, moment: Moment) -> None:
-        """Ticking Overrule changes nothing in the fight, and must leave the GM's choices as they are."""
+        """Shows the fight. The GM's choices stay if only Overrule has changed."""
         unchanged = hasattr(self, "moment") and self.moment.state is moment.state
         self.moment = moment
         if unchanged:

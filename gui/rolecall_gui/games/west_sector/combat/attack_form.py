@@ -9,7 +9,7 @@ from rolecall.games.west_sector.combat.state import Fighter
 from rolecall.games.west_sector.description import on_a_hit
 from rolecall.games.west_sector.sheet import damage_dice
 from rolecall.structs import replace
-from rolecall.text import percent
+from rolecall.text import fold, percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import entry_for
 from rolecall_gui.games.west_sector.combat.action_forms import Complete, Moment, TurnActionForm
@@ -50,8 +50,7 @@ class AttackForm(TurnActionForm):
             return
         sheet = actor.sheet
         weapons = []
-        abilities = {each.entry.name for each in moment.combat.abilities_of(sheet)}
-        for weapon in (each for each in sheet.weapons if each.name not in abilities):
+        for weapon in (each for each in sheet.weapons if fold(each.name) not in moment.combat.thrown):
             ammo = tr("empty") if weapon.empty else tr("ammo d{}").format(weapon.ammo) if weapon.ammo else ""
             about = f"{weapon.name}\n{damage_dice(sheet, weapon)}, {weapon.entry.reach}\n{ammo}".strip()
             weapons.append(
@@ -75,7 +74,7 @@ class AttackForm(TurnActionForm):
         self._show_targets(best.target)
 
     def ready_action(self) -> Action | None:
-        """A target who is one spot out of reach is closed in on and attacked, as one step."""
+        """Returns the attack, after a Move if the target is one spot out of reach."""
         attack = self.action()
         if not attack or self.moment.overruled or not (step := self._step_that_suffices(attack)):
             return super().ready_action()
@@ -94,7 +93,7 @@ class AttackForm(TurnActionForm):
         return None if self.moment.combat.forbidden(then, attack) else step
 
     def _carry_on(self) -> None:
-        """Enter does the obvious thing: attacks, or else gets ready to."""
+        """Attacks, or else reloads or closes in."""
         if ready := self.ready_action():
             self.host.perform(ready)
             return
@@ -121,22 +120,16 @@ class AttackForm(TurnActionForm):
         return Attack(who=actor.id, target=target, weapon=weapon, feature=feature, terms=self.terms.value)
 
     def _suggestion(self, actor: Fighter, fresh: bool) -> Attack:
-        """What is selected if the rules allow it, or else the last target, with the best weapon in reach."""
+        """Returns the attack to offer: a legal one, on the same target, with the best weapon in reach."""
         state, last = self.moment.state, self._last.get(actor.id)
-        wanted = (
-            (last.weapon, last.target)
-            if fresh and last
-            else ()
-            if fresh
-            else (self.weapons.value, self.targets.value)
-        )
+        weapon, aim = (None, last and last.target) if fresh else (self.weapons.value, self.targets.value)
 
         def merit(attack: Attack) -> Any:
             target = state.combatants[attack.target]
             return (
                 not self.moment.reason(attack),
-                wanted[1:] == (attack.target,),
-                not fresh and wanted[:1] == (attack.weapon,),
+                attack.target == aim,
+                attack.weapon == weapon,
                 -legality.spots_short(state, attack),
                 -legality.distance(state, actor, target),
                 attacks.expected_damage(state, attack),
@@ -187,7 +180,7 @@ class AttackForm(TurnActionForm):
             return
         if closes_in := not self.moment.overruled and self._step_that_suffices(attack) is not None:
             self.go.forbid("")
-        self.go.button.setText(tr("Close in and a&ttack") if closes_in else tr("&Roll the attack"))
+        self.go.button.setText(tr("Close in and &attack") if closes_in else tr("&Roll the attack"))
         state = self.moment.state
         sheet, test = state.combatants[attack.who].sheet, attacks.attack_check(state, attack)
         critical, hit, miss = attacks.hit_odds(state, attack)

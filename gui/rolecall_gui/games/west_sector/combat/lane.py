@@ -15,10 +15,12 @@ from rolecall_gui.widgets.text import tooltip, tr
 
 
 class Lane(QWidget):
-    """Drag a token, or pick one with Up and Down and move it with Left and Right.
+    """Shows where everyone is.
 
-    `moved` carries a combatant and a spot, and `picked` a combatant who was clicked. `spot_picked`
-    carries everyone at a spot whose ground was clicked.
+    Drag a token, or pick one with Up and Down and move it with Left and Right.
+
+    `moved` carries a combatant and a spot, and `picked` a combatant who was clicked. `spot_picked` carries
+    everyone at a spot whose ground was clicked.
     """
 
     moved = Signal(int, int)
@@ -52,7 +54,7 @@ class Lane(QWidget):
         return QSize(SPOTS * 44, 100 + painting.line_height())
 
     def spot_rect(self, spot: int) -> QRect:
-        """Crowded spots are wider than empty ones."""
+        """Returns where a spot is drawn. Crowded spots are wider than empty ones."""
         crowds = [
             sum(each.status.spot == place for each in self._fighters.values()) for place in range(SPOTS)
         ]

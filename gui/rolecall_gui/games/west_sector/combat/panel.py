@@ -65,7 +65,7 @@ class WestSectorPanel(TurnPanel):
         self.attack, self.attempt = AttackForm(host, self.completed), AttemptForm(host, self.completed)
         self.aid = AidForm(host, self.completed)
         self.lane.picked.connect(self._aim)
-        self.lane.spot_picked.connect(host.select)
+        self.lane.spot_picked.connect(self._pick_spot)
         self.tabs = form_tabs({tr("Attack"): self.attack, tr("Test"): self.attempt, tr("Aid"): self.aid})
         self.tabs.setFocusProxy(self.attack)
         self.lay_out(self.tabs, self.lane, self._turn_only)
@@ -125,11 +125,17 @@ class WestSectorPanel(TurnPanel):
     def _aim(self, who: int) -> None:
         form = self.ability_form
         if form.ability:
-            form.targets.offer(form.targets.entries, who)
-            form.targets.changed.emit()
+            form.targets.select((who,))
         else:
             self.attack.aim(who)
         self.setFocus()
+
+    def _pick_spot(self, everyone: list[int]) -> None:
+        """Aims an ability at a spot or, with none picked, selects everyone there."""
+        if self.ability_form.ability and everyone:
+            self._aim(everyone[0])
+        else:
+            self.host.select(everyone)
 
     def _show_forms(self) -> None:
         if self._shown:

@@ -1,0 +1,133 @@
+"""Using an ability in a fight: whom it reaches, whether it is allowed, and what it does and costs."""
+
+from typing import Any, cast, get_args
+
+from rolecall.errors import RuleError
+from rolecall.fight.context import ActionContext
+from rolecall.fight.state import C, Combatant, FightState, S, T
+from rolecall.gamekit import abilities, facts
+from rolecall.gamekit.abilities import AbilityEntry
+from rolecall.gamekit.actions import Afflict, UseAbility
+from rolecall.gamekit.conditions import helpless
+from rolecall.gamekit.kit_rules import KitRules
+from rolecall.structs import replace, with_fields
+from rolecall.text import listed
+
+
+def in_reach(
+    combat: KitRules[S, T, C, Any], state: FightState[S, T, C], action: UseAbility
+) -> list[Combatant[S, T]]:
+    """Returns everyone whom the ability could be aimed at, or would catch, from where its user is."""
+    user, ability = state.combatants[action.who], action.ability
+    here, most = combat.spot_of(state, user), get_args(abilities.Reach).index(ability.reach)
+
+    def suits(each: Combatant[S, T]) -> bool:
+        if not (combat.is_active(each) if ability.is_hostile else combat.can_be_helped(each)):
+            return False
+        if (
+            here is not None
+            and abs((combat.spot_of(state, each) or 0) - here) > most
+            and not action.overruled
+        ):
+            return False
+        if ability.targets in ("spot", "everyone"):
+            return each is not user or (ability.targets == "spot" and here is not None)
+        return each is user if ability.targets == "self" else (each.side != user.side) == ability.is_hostile
+
+    return list(filter(suits, state.lineup()))
+
+
+def caught(
+    combat: KitRules[S, T, C, Any], state: FightState[S, T, C], action: UseAbility
+) -> list[Combatant[S, T]]:
+    """Returns whom the ability would reach. Without distances, a spot is whoever was picked."""
+    near = in_reach(combat, state, action)
+    if not action.ability.is_aimed:
+        return near
+    picked = [each for each in near if each.id in action.targets]
+    if action.ability.targets != "spot":
+        return picked[:1]
+    spot = combat.spot_of(state, picked[0]) if picked else None
+    return picked if spot is None else [each for each in near if combat.spot_of(state, each) == spot]
+
+
+def use_alone(
+    combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], who: int, ability: AbilityEntry
+) -> None:
+    """Uses an ability with nobody else at hand: on its user if it is friendly, and else just rolled."""
+    if all(each.left == 0 for each in combat.abilities_of(context[who].sheet) if each.entry == ability):
+        raise RuleError(f"{ability.name} has no uses left.")
+    action = UseAbility(who, ability, (who,))
+    if not ability.is_hostile:
+        _apply(combat, context, action, [who])
+    elif ability.damage:
+        context.roll("damage", ability.damage, who)
+    if ability.per != "fight" or not ability.uses:
+        _pay(combat, context, action)
+
+
+def forbidden(combat: KitRules[S, T, C, Any], state: FightState[S, T, C], action: UseAbility) -> str:
+    """Returns why the ability can't be used so, or ""."""
+    user, ability = state.combatants[action.who], action.ability
+    held = next((each for each in combat.abilities_of(user.sheet) if each.entry.name == ability.name), None)
+    if held is None or held.left == 0:
+        return f"{user.name} has no {ability.name} left."
+    if unable := helpless(combat.conditions_of(user)):
+        return f"{user.name} is {listed(unable)}, and can't act."
+    if not combat.is_active(user):
+        return f"{user.name} is out of the fight."
+    if not ability.free and not combat.is_over(state):
+        if (acting := combat.current(state)) is None or acting.id != user.id:
+            return f"It is not {user.name}'s turn."
+        if reason := combat.turn_forbidden(state, user):
+            return reason
+    if not caught(combat, state, replace(action, overruled=False)):
+        reach = f" {ability.reach}" if combat.spot_of(state, user) is not None else ""
+        return f"{ability.name} needs {abilities.TARGETS[ability.targets]}{reach}, and reaches nobody."
+    return ""
+
+
+def use(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action: UseAbility) -> None:
+    """Rolls an ability, applies it to everyone whom it catches, and spends its cost."""
+    if not (targets := [each.id for each in caught(combat, context.state, action)]):
+        raise RuleError(f"{action.ability.name} has no target.")
+    acting = combat.current(context.state)
+    context.report(facts.UsedAbility(action.who, tuple(targets), action.ability.name))
+    context.narrate(action.who, action.narration)
+    _apply(combat, context, action, targets)
+    _pay(combat, context, action)
+    if acting and acting.id == action.who and not action.ability.free:
+        combat.spend_turn(context, action)
+
+
+def _apply(
+    combat: KitRules[S, T, C, Any],
+    context: ActionContext[S, T, C],
+    action: UseAbility,
+    targets: list[int],
+) -> None:
+    ability, who = action.ability, action.who
+    hits = combat.ability_hits(context, action, targets) if ability.test else dict.fromkeys(targets, 1)
+    if missed := tuple(target for target in targets if target not in hits):
+        context.report(facts.Unaffected(who, missed))
+    damage = context.roll("damage", ability.damage, who) if ability.damage and hits else 0
+    for target, multiple in hits.items():
+        if ability.damage:
+            combat.ability_damage(context, action, target, max(0, damage) * multiple)
+        if ability.healing:
+            combat.heal(context, target, ability.healing)
+        if ability.condition and combat.can_fight(context[target]):
+            until = ability.until or combat.usual_ending_test(ability.condition)
+            given = Afflict(target, ability.condition, ability.turns, until, modifier=ability.modifier)
+            combat.afflict(context, given)
+
+
+def _pay(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action: UseAbility) -> None:
+    name, sheet = action.ability.name, context[action.who].sheet
+    own = abilities.with_use_spent(cast(Any, sheet).abilities, action.ability)
+    limited = any(each.entry.name == name and each.left is not None for each in combat.abilities_of(sheet))
+    sheet = combat.with_supply_used(with_fields(sheet, {"abilities": own}), name)
+    context.set_sheet(action.who, sheet)
+    if limited:
+        left = next((each.left or 0 for each in combat.abilities_of(sheet) if each.entry.name == name), 0)
+        context.report(facts.UsesLeft(action.who, left, name))
