@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from rolecall.errors import RolecallError
 from rolecall.fight import calls
 from rolecall.fight.correction import CORRECTION, Correction, Replay, Replayed, aimed_at
-from rolecall.fight.events import LogLine, Outcome
+from rolecall.fight.events import Outcome
+from rolecall.fight.short_log import paragraphs
 from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, Throw
 from rolecall.fight.wording import TARGET_ROLL
+from rolecall.structs import replace
 from rolecall.text import counted
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.log import short_lines
@@ -28,12 +30,14 @@ from rolecall_gui.widgets.text import tr
 _MOST_STEPS_LISTED = 200
 
 
-def _told(step: Step | None) -> str:
-    """Returns everything that a step says, apart from its working."""
-    lines = (each for each in step.events if isinstance(each, LogLine)) if step else ()
-    return " ".join(
-        line.text for line in lines if line.text and line.tone != "aside" and line.kind != CORRECTION
-    )
+def _told(step: Step | None, state: AnyState) -> dict[str, str]:
+    """Returns each line of a step's short log, as plain text and as it is drawn."""
+    if step is None:
+        return {}
+    events = tuple(each for each in step.events if getattr(each, "kind", "") != CORRECTION)
+    step = replace(step, events=events)
+    lines = zip(paragraphs(step, state), short_lines(step, state), strict=True)
+    return {" ".join(words for words, _ in each.sentences): drawn for each, drawn in lines if each.sentences}
 
 
 class CorrectionDialog(Form):
@@ -205,7 +209,8 @@ class CorrectionDialog(Form):
 
     def _show_differences(self, replay: Replay) -> None:
         self.differences.keep(0)
-        entries = [lines for each in replay.steps if (lines := _difference(each, replay.state))]
+        everyone = replace(replay.state, combatants=self._record.state.combatants | replay.state.combatants)
+        entries = [lines for each in replay.steps if (lines := _difference(each, everyone))]
         health, now = self._controller.fight.game.health, self._record.state.combatants
         ends = [
             sentence(f"{each.name}: {health(now[who].sheet).text} → {health(each.sheet).text}")
@@ -229,12 +234,11 @@ def _difference(each: Replayed, state: AnyState) -> list[str]:
     """Returns the lines that show how one step changes, or none if it does not."""
     if each.reason and each.old:
         return [sentence(tr("No longer possible: {}.").format(each.old.label), "down"), sentence(each.reason)]
-    if _told(each.old) == _told(each.new):
+    old, new = _told(each.old, state), _told(each.new, state)
+    if old.keys() == new.keys():
         return []
-    was = sentence(tr("Was: {}").format(_told(each.old)) if each.old else tr("Added:"), "aside")
-    fresh = [sentence(tr("With dice that were not rolled before."), "ruling")] if each.new_rolls else []
-    return [
-        was,
-        *(short_lines(each.new, state) if each.new else [sentence(tr("Taken out."), "ruling")]),
-        *fresh,
-    ]
+    lines = [sentence(tr("Was: {}").format(words), "aside") for words in old if words not in new]
+    lines += [] if each.old else [sentence(tr("Added, to keep later steps in their turn:"), "aside")]
+    lines += [drawn for words, drawn in new.items() if words not in old]
+    lines += [] if each.new else [sentence(tr("Taken out."), "ruling")]
+    return lines + [sentence(tr("With dice that were not rolled before."), "ruling")] * each.new_rolls

@@ -30,7 +30,7 @@ def _deciding(rolls: list[Roll]) -> str:
     """Returns the dice of a test, or the totals of pools."""
     if all(roll.dice and roll.dice[0].sides >= 20 for roll in rolls):
         return dice_images((die for roll in rolls for die in roll.dice), 1.25)
-    return sentence(tr(" v ").join(str(roll.total) for roll in rolls) + ".", "aside")
+    return sentence(tr("\u00a0v\u00a0").join(str(roll.total) for roll in rolls) + ".", "aside")
 
 
 def full_lines(step: Step) -> list[str]:
@@ -53,7 +53,7 @@ class FightLog(RollLog):
     """A click on a step shows or hides its working. `correct` carries the place of a step to correct."""
 
     correct = Signal(int)
-    gap = 7
+    gap, line_gap = 7, 5
 
     def __init__(self) -> None:
         super().__init__(tr("Log"))

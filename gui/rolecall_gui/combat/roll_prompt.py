@@ -19,6 +19,7 @@ from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.text import tooltip, tr
 
 _MOST_ROWS = 13
+_OTHER_LINES = 22  # of text that the rest of the column needs. Each row may wrap to two
 
 
 def call_words(request: RollRequest, call: Call) -> str:
@@ -37,16 +38,16 @@ def call_words(request: RollRequest, call: Call) -> str:
 
 
 def roll_titles(requests: Sequence[RollRequest], state: AnyState) -> list[str]:
-    """Returns a title for each roll. Where an action has several defences, each names its attacker."""
-    several = len({each.key.other for each in requests if each.key.name == "defence"}) > 1
-    others = (
-        state.combatants.get(each.key.other) if several and each.key.name == "defence" else None
-        for each in requests
-    )
-    return [
-        f"{each.label} ({other.name})" if other else each.label
-        for each, other in zip(requests, others, strict=True)
-    ]
+    """Returns a title for each roll. In a group's attack, each names the attacker whom it is for."""
+    attackers = {each.key.other for each in requests if each.key.name == "defence"}
+    titles = []
+    for each in requests:
+        attacker = state.combatants.get(each.key.other if each.key.name == "defence" else each.key.who)
+        if len(attackers) > 1 and attacker and attacker.name not in each.label:
+            titles.append(f"{each.label} ({attacker.name})")
+        else:
+            titles.append(each.label)
+    return titles
 
 
 class RollPrompt(Card):
@@ -106,7 +107,7 @@ class RollPrompt(Card):
         rows = [(request, call_words(request, call), colors.good) for request, call in reading.calls]
         rows += [(request, request.dice, colors.muted) for request in reading.missing]
         titles = roll_titles([request for request, _, _ in rows], self._controller.state)
-        most = max(3, min(_MOST_ROWS, self.window().height() // line_height() // 3))
+        most = max(4, min(_MOST_ROWS, (self.window().height() // line_height() - _OTHER_LINES) // 2))
         self.title.setText(pending.title)
         first = max(0, min(len(reading.calls) - most // 2, len(rows) - most))
         cells = []
@@ -114,6 +115,8 @@ class RollPrompt(Card):
             who, now = escape(titles[place]), place == len(reading.calls)
             words = f"<span style='color:{colors.accent if now else color}'><b>{escape(words)}</b></span>"
             cells.append(f"<tr><td>{f'<b>▸ {who}</b>' if now else who}</td><td align=right>{words}</td></tr>")
+        if (unlisted := len(rows) - first - most) > 0:
+            cells.append(f"<tr><td>{escape(tr('and {} more').format(unlisted))}</td></tr>")
         self.rolls.setText(f"<table width=100% cellspacing=1>{''.join(cells)}</table>")
         self.field.setAccessibleDescription(
             "; ".join(f"{title}: {words}" for title, (_, words, _) in zip(titles, rows, strict=True))
@@ -135,7 +138,9 @@ class RollPrompt(Card):
             return tr("Press Enter to take it.")
         request = reading.missing[0]
         if request.verdicts:
-            letters = ", ".join(f"{words[0].lower()} {words.lower()}" for words in request.verdicts.values())
+            letters = ", ".join(
+                f"{words[0].lower()} ({words.lower()})" for words in request.verdicts.values()
+            )
             return tr("{}. Type the die, or {}.").format(request.hint, letters)
         several = len(request.sizes) > 1
         return tr("Type the total, or the faces as 3+5.") if several else tr("Type what it comes to.")

@@ -60,7 +60,7 @@ class RollLog(QTextBrowser):
     It draws only the latest entries until it is scrolled back, since Qt lays out all that it holds.
     """
 
-    gap = 12  # between entries
+    gap, line_gap = 12, 2  # between entries, and between the lines of one
 
     def __init__(self, name: str, placeholder: str = "") -> None:
         super().__init__()
@@ -140,7 +140,7 @@ class RollLog(QTextBrowser):
             for place, line in enumerate(lines):
                 if cursor.position():
                     block = QTextBlockFormat()
-                    block.setTopMargin(2 if place else self.gap)
+                    block.setTopMargin(self.line_gap if place else self.gap)
                     cursor.insertBlock(block, QTextCharFormat())
                 cursor.insertHtml(line)
         cursor.endEditBlock()

@@ -49,6 +49,7 @@ def test_a_changed_roll_shows_the_difference_first_and_is_one_step_to_undo(fight
     assert not form.confirm.isEnabled()
     write(control(form, "Juno Okafor attacks: d20"), "", enter=False)
     keys("miss")
+    assert "Was: Juno Okafor attacks Minion 1. 3 damage: HP 5 → 2." in form.differences.toPlainText()
     assert "Minion 1: 0/5 HP → 3/5 HP" in form.differences.toPlainText()
     assert (health(fight, 6), form.focusWidget().text()) == ([0], "miss")
     click(form, "Apply the correction")

@@ -66,7 +66,7 @@ class Lane(QWidget):
         places = {}
         for spot in range(SPOTS):
             here = [each for each in self._fighters.values() if each.status.spot == spot]
-            room = self.spot_rect(spot).adjusted(4, painting.line_height() + 6, -1, -1)
+            room = self.spot_rect(spot).adjusted(13, painting.line_height() + 6, -3, -1)
             size = next(
                 (s for s in range(48, 8, -1) if (room.width() // s) * (room.height() // s) >= len(here)), 8
             )
