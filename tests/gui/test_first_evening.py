@@ -33,7 +33,7 @@ def test_from_an_empty_library_through_the_wizard_and_a_fight_to_a_restart(app):
     click(fight, "The GM allows it")
     write(fight.panel.attack.go.narration, "Soup, <b>boiling</b> & thrown")
     assert "“Soup, <b>boiling</b> & thrown”" in log(fight)
-    assert "Thug 1 is defeated" in log(fight)
+    assert "Thug 3 → 0. Defeated." in log(fight)
     app.script(2, 2, 2, 1, 1, 1, 3)  # a tie
     click(fight, "Roll the attack")
     told = log(fight)

@@ -8,6 +8,7 @@ from rolecall.library import characters
 from tests.gui.combat.helpers import (
     asked,
     call,
+    click_log,
     do_to,
     from_menu,
     log,
@@ -230,6 +231,7 @@ def test_a_posted_round_is_typed_with_its_damage_as_a_total(app, fight):
     call(fight, "76 13 00")
     assert (dice.left, health(fight)) == ([], [10, 34])
     roll(app, fight, "Roll my round", 45, 5)  # nothing of Thundra's post is left over for the Ogre
+    click_log(fight, "Ogre attacks")
     assert "Thundra Vex fails to save (100) and takes 5: HP 10 → 5." in log(fight)
 
 

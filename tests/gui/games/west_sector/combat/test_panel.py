@@ -171,6 +171,7 @@ def test_a_forbidden_attack_is_disabled_with_its_reason_until_overruled_once(app
     click(fight, "Overrule")
     roll(app, fight, "Roll the attack", FAIL)
     assert "The GM overrules: Thug is Faraway" in log(fight)
+    click_log(fight, "attacks Thug")
     assert "attacks Thug (Vibro-knife)" in log(fight)
     assert not fight.panel.overrule.isChecked()
     click(fight, "Overrule")  # one that is not used lapses with the turn
