@@ -1,5 +1,6 @@
 """The .rolecall file: characters, a campaign's set-up, or a whole campaign."""
 
+import gc
 import hashlib
 import re
 from collections.abc import Iterator
@@ -103,7 +104,7 @@ def write_bundle(bundle: Bundle) -> bytes:
 
 def read_bundle(name: str, text: str) -> Bundle:
     """Reads a file of any format so far. It tries out every record, so nothing unusable gets in."""
-    with _blamed(name):
+    with _blamed(name), _without_collecting():
         if (version := msgspec.json.decode(text, type=_Header).rolecall) > FORMAT:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
         bundle = msgspec.json.decode(text if version == FORMAT else _upgraded(text, version), type=Bundle)
@@ -130,6 +131,18 @@ def _upgraded(text: str, version: int) -> bytes:
     for old in upgrades.formats_since(version):
         upgrades.rolecall_file(plain, old)
     return msgspec.json.encode(plain)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Pauses the garbage collector, which would go over a large file's objects again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @contextmanager

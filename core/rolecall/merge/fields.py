@@ -7,7 +7,6 @@ choice under each key.
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -45,25 +44,21 @@ def with_new_id(item: T) -> T:
     return with_fields(item, {"id": os.urandom(6).hex()}) if isinstance(item, ListItem) else item
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """The value is taken whole from one side or the other."""
 
 
-@dataclass(frozen=True)
-class Summed:
+class Summed(Struct, frozen=True):
     """The value is a tally, so two changes can be added up. It is a choice on a struct that is `unless`."""
 
     unless: Callable[[Any], object] | None = None
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(Struct, frozen=True):
     """The value is text, in which edits to different places are all kept."""
 
 
-@dataclass(frozen=True)
-class Parts:
+class Parts(Struct, frozen=True):
     """The value is a struct or a dict, whose fields or keys merge one by one.
 
     `fields` and `each` give the rule for some or all of those, where they can't declare their own.
@@ -76,8 +71,7 @@ class Parts:
         return (self.fields or {}).get(name, self.each)
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(Struct, frozen=True):
     """The value is a list. Items are matched by `key`, or else by id, by name or by their own value."""
 
     key: Callable[[Any], str] | None = None
@@ -86,8 +80,7 @@ class Listed:
     chosen_together: bool = False  # which items it holds is one choice, though each merges by itself
 
 
-@dataclass(frozen=True)
-class NameIn:
+class NameIn(Struct, frozen=True):
     """The value is a choice that names an item of the sheet's list `field`, and follows a renaming."""
 
     field: str
