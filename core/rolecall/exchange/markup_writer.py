@@ -35,7 +35,11 @@ class Markup:
 
     def spoken(self, text: str) -> str:
         """Returns a line of someone's prose, in quotation marks and italics."""
-        return f"“{one_line(text)}”"
+        return self.italic(f"“{one_line(text)}”")
+
+    def italic(self, text: str) -> str:
+        """Returns a line in italics."""
+        return one_line(text)
 
     def title(self, text: str) -> str:
         return f"=== {one_line(text)} ==="
@@ -68,8 +72,8 @@ class Markdown(Markup):
     def strong(self, text: str) -> str:
         return f"**{self._escaped(one_line(text))}**  "
 
-    def spoken(self, text: str) -> str:
-        return f"*{self._escaped(super().spoken(text))}*  "
+    def italic(self, text: str) -> str:
+        return f"*{self._escaped(one_line(text))}*  "
 
     def title(self, text: str) -> str:
         return f"## {self._escaped(one_line(text))}"
@@ -125,8 +129,8 @@ class BBCode(Markup):
     def strong(self, text: str) -> str:
         return f"[b]{self._escaped(one_line(text))}[/b]"
 
-    def spoken(self, text: str) -> str:
-        return f"[i]{self._escaped(super().spoken(text))}[/i]"
+    def italic(self, text: str) -> str:
+        return f"[i]{self._escaped(one_line(text))}[/i]"
 
     def heading(self, text: str) -> str:
         return f"[b][i]{self._escaped(one_line(text))}[/i][/b]"
@@ -156,8 +160,8 @@ class SimpleHtml(Markup):
     def strong(self, text: str) -> str:
         return f"<b>{self._escaped(one_line(text))}</b>"
 
-    def spoken(self, text: str) -> str:
-        return f"<i>{self._escaped(super().spoken(text))}</i>"
+    def italic(self, text: str) -> str:
+        return f"<i>{self._escaped(one_line(text))}</i>"
 
     def heading(self, text: str) -> str:
         return f"<b><i>{self._escaped(one_line(text))}</i></b>"

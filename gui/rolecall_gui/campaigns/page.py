@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from rolecall.exchange.forum_text import FORUM, forum_of
 from rolecall.gamekit.house_rules import ODDS
 from rolecall.games.registry import GAMES
 from rolecall.library.storage.change_log import Changes
@@ -40,7 +41,7 @@ class CampaignPage(CampaignView):
             game.id: check(game.title, partial(self._toggle_game, game.id)) for game in GAMES.values()
         }
         self.cards = {game.id: GameCard(workspace, game, self._edit) for game in GAMES.values()}
-        self.odds = OptionChoice(ODDS, self._edit)
+        self.odds, self.forum = OptionChoice(ODDS, self._edit), OptionChoice(FORUM, self._edit)
         tools = (
             button(
                 tr("Update sheets…"),
@@ -59,6 +60,7 @@ class CampaignPage(CampaignView):
             tr("Games"),
             row(*self._games.values(), None, gap=14),
             row((label(ODDS.title), 2), (self.odds, 3)),
+            row((label(FORUM.title), 2), (self.forum, 3)),
             tools=tools,
         )
         page = column(
@@ -78,6 +80,7 @@ class CampaignPage(CampaignView):
         self.name.show_value(campaign.name)
         self.notes.show_value(campaign.notes, fresh)
         self.odds.show_option(Rules(None, campaign.options).chosen(ODDS))
+        self.forum.show_option(forum_of(campaign))
         for game_id, card in self.cards.items():
             self._games[game_id].setChecked(game_id in campaign.games)
             card.setVisible(game_id in campaign.games)

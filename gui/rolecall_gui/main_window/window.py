@@ -4,6 +4,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
+from rolecall.exchange.forum_text import forum_of
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
@@ -125,6 +126,7 @@ class MainWindow(QMainWindow):
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)
         self.tray.show_odds(campaign is None or odds_shown(campaign))
+        self.tray.forum = forum_of(campaign) if campaign else "text"
         self.party.show_campaign(campaign)
         self.encounters.show_campaign(campaign)
         self.fights.show_campaign(campaign)

@@ -13,6 +13,7 @@ from rolecall_gui.party import awards
 from rolecall_gui.party.dialog import PartyDialog, games_of
 from rolecall_gui.party.members import Member, MemberList
 from rolecall_gui.party.pass_gear import PassGearDialog, shared_games
+from rolecall_gui.posts.status import open_status
 from rolecall_gui.widgets.controls import button, check
 from rolecall_gui.widgets.layout import EmptyState, column, row
 from rolecall_gui.widgets.lazy_page import CampaignView
@@ -39,7 +40,8 @@ class PartyPane(CampaignView):
             button(tr("Heal…"), partial(self._open_dialog, awards.HealingDialog)),
         ]
         self._pass = button(tr("Pass gear…"), self._pass_gear)
-        top = row(self.everyone, None, self.npcs)
+        self._status = button(tr("Post the status…"), self._post_status, "link")
+        top = row(self.everyone, None, self._status, self.npcs)
         top.setContentsMargins(8, 0, 8, 0)
         tools = row(self._experience, *self._awards, None, self._pass, gap=4)
         self.setLayout(column(top, (self.list, 1), (self._empty, 1), tools, margin=10, gap=6))
@@ -68,6 +70,7 @@ class PartyPane(CampaignView):
         self._experience.setVisible(bool(awards.with_experience(group)))
         self._pass.setEnabled(bool(shared_games(group)))
         self.everyone.setEnabled(bool(group))
+        self._status.setVisible(bool(group))
         self._enable()
 
     def _enable(self) -> None:
@@ -85,6 +88,9 @@ class PartyPane(CampaignView):
 
     def _open_dialog(self, dialog: Callable[[QWidget, Workspace, Sequence[Character]], PartyDialog]) -> None:
         dialog(self.window(), self._workspace, self.list.ticked).open()
+
+    def _post_status(self) -> None:
+        open_status(self.window(), self._workspace, [each.character for each in self.list.members])
 
     def _pass_gear(self) -> None:
         group, giver_id = [each.character for each in self.list.members], None

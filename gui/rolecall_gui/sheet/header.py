@@ -43,9 +43,8 @@ class Header(QWidget):
         )
         for field, icon in ((self.player, "player"), (self.tags, "tag")):
             field.addAction(theme.icon(icon), Field.ActionPosition.LeadingPosition)
-        words = column(
-            self.name, row(self.kind, self.state, None, gap=2), row((self.player, 2), (self.tags, 3)), gap=2
-        )
+        self.tools = row(self.kind, self.state, None, gap=2)
+        words = column(self.name, self.tools, row((self.player, 2), (self.tags, 3)), gap=2)
         self.setLayout(row(self.portrait, (words, 1), gap=12))
 
     def show_character(self, character: Character, image: bytes) -> None:

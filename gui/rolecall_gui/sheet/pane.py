@@ -46,6 +46,8 @@ class SheetPane(QStackedWidget):
         self._game_id = ""
         self.views: dict[str, SheetView[Any, Any]] = {}
         self.header = Header(self._edit, self._set_portrait)
+        self._post = button(tr("Write a post…"), lambda: self._write_post(workspace), "link")
+        self.header.tools.addWidget(self._post)
         self.rules_bar = RulesBar(workspace, self._edit)
         self.rules_bar.switched.connect(self._switch_game)
         self.notice = self.rules_bar.notice
@@ -161,6 +163,7 @@ class SheetPane(QStackedWidget):
             return
         self._stored, fresh = stored, before is None or before.id != character.id
         self.header.show_character(character, self._image)
+        self._post.setVisible(character.kind == "pc")
         self.counters.show_records(character.counters)
         self.notes.show_value(character.notes, fresh)
         self.gm_notes.show_value(character.gm_notes, fresh)
@@ -220,6 +223,21 @@ class SheetPane(QStackedWidget):
                     self._edit_sheet(game_id, result.title, lambda _: sheet)
 
         self._tray.roller.run(job)
+
+    def _write_post(self, workspace: Workspace) -> None:
+        from rolecall_gui.posts.composer import Composer
+
+        commit_typing(self)
+        if self.character:
+            with reporting(self):
+                Composer(
+                    self.window(),
+                    workspace,
+                    self.character,
+                    self._game_id,
+                    self._tray.roller.twin(),
+                    self._tray.add,
+                ).open()
 
     def _set_portrait(self, picture: Portrait | None) -> None:
         if self.character:

@@ -1,0 +1,109 @@
+"""The dialog in which a player writes their post for a round."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from rolecall.dice.rolling import Result
+from rolecall.dice.sources import Dice
+from rolecall.exchange.posts.writing import Rolled, roll_slots, write_post
+from rolecall.fight.posts import Plan
+from rolecall.gamekit.posts.rules import Slot
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns
+from rolecall.model import Character
+from rolecall_gui.posts.forum import ForumChoice, text_area
+from rolecall_gui.posts.plan_form import PlanForm
+from rolecall_gui.widgets.clipboard import copy_text
+from rolecall_gui.widgets.controls import action, button, check, label
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import Card, clear, column, row
+from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import caption, tr
+from rolecall_gui.workspace import Workspace
+
+
+class Composer(Dialog):
+    """Each roll is made once and kept while the post is edited. `log` is given the rolls as they are made."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        character: Character,
+        game_id: str,
+        roller: Roller,
+        log: Callable[[Result, str], object],
+    ) -> None:
+        super().__init__(parent, tr("A post for {}").format(character.name))
+        game, campaign = GAMES[game_id], campaigns.get(workspace.library, character.campaign_id)
+        self._rules = game.post_rules(game.combat(campaigns.rules(workspace.library, campaign, game_id)))
+        self._state = self._rules.alone(character.name, character.sheets[game_id])
+        self._who, self._log, self.roller = self._state.combatants[1], log, roller
+        self._ticks: dict[Slot, QCheckBox] = {}
+        self._rolled: dict[Slot, Rolled] = {}
+        self.form, self._slots = PlanForm(typed_target=True), QGridLayout()
+        self.prose = text_area(tr("Prose"), tr("What they do and say"))
+        self.preview = text_area(tr("The post"), read_only=True)
+        self.forum = ForumChoice(workspace, campaign.id)
+        self.confirm = button(tr("Roll and copy"), self._roll_and_copy, "primary", "dice", "Ctrl+Enter")
+        action(self, "", self.confirm.click, "Ctrl+Return")
+        writing = column(self.form, (self.prose, 1), Card(tr("Rolls"), self._slots, tools=(roller.switch,)))
+        reading = column(row(label(tr("The post"), "heading"), None, self.forum), (self.preview, 1))
+        buttons = row(None, button(tr("Close"), self.accept), self.confirm)
+        title = label(self.windowTitle(), "subtitle", wrap=True)
+        self.setLayout(
+            column(title, (row((writing, 1), (reading, 1), gap=16), 1), roller, buttons, margin=18, gap=12)
+        )
+        self.form.changed.connect(lambda: self._show_plan(self.form.plan))
+        for signal in (
+            self.form.target_name.textChanged,
+            self.form.detail.textChanged,
+            self.prose.textChanged,
+            self.forum.changed,
+        ):
+            signal.connect(self._show_post)
+        self._show_plan(Plan(self._rules.moves(self._state, self._who)[0].key))
+        self.resize(940, 540)
+        self.form.action.setFocus()
+
+    @property
+    def _ticked(self) -> list[Slot]:
+        return [slot for slot, box in self._ticks.items() if box.isChecked()]
+
+    def _show_plan(self, plan: Plan) -> None:
+        self.form.show_plan(self._rules, self._state, self._who.id, plan, {})
+        was = {slot: box.isChecked() for slot, box in self._ticks.items()}
+        self._ticks, before = {}, self.roller.switch
+        clear(self._slots)
+        for place, slot in enumerate(self._rules.slots(self._state, self._who, plan)):
+            box = self._ticks[slot] = check(
+                caption(f"{slot.label}, {slot.dice}"), self._show_post, was.get(slot, slot.usual)
+            )
+            self._slots.addWidget(box, place // 2, place % 2)
+            self.setTabOrder(before, before := box)
+        self._show_post()
+
+    def _show_post(self) -> None:
+        ticked = self._ticked
+        rolled = [each for slot in ticked for each in self._rolled.get(slot, ())]
+        target, prose = self.form.target_name.value, self.prose.toPlainText()
+        post = write_post(self._rules, self._state, self.form.plan, target, prose, rolled, self.forum.value)
+        self.preview.setPlainText(post)
+        self.confirm.setText(
+            tr("Copy") if all(slot in self._rolled for slot in ticked) else tr("Roll and copy")
+        )
+        self.confirm.setAccessibleName(self.confirm.text())
+
+    def _roll_and_copy(self) -> None:
+        self.form.detail.commit()
+        due = [slot for slot in self._ticked if slot not in self._rolled]
+
+        def job(dice: Dice) -> None:
+            if rolled := roll_slots(due, dice):
+                self._log(Result(tr("Post"), tuple(roll for _, roll in rolled)), self._who.name)
+            self._rolled |= {slot: [each for each in rolled if each[0] == slot] for slot in due}
+            self._show_post()
+            copy_text(self, self.preview.toPlainText(), self.forum.value)
+
+        self.roller.run(job)

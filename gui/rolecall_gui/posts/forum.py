@@ -1,0 +1,80 @@
+"""The campaign's forum, and the dialog in which text for it is looked over and copied."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from rolecall.exchange.forum_text import FORUM, forum_of
+from rolecall.library import campaigns
+from rolecall.structs import replace
+from rolecall_gui.widgets.clipboard import copy_text
+from rolecall_gui.widgets.controls import Choice, action, button, label
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class ForumChoice(Choice):
+    """Shows a campaign's forum, and stores any other that is picked."""
+
+    def __init__(self, workspace: Workspace, campaign_id: str) -> None:
+        super().__init__(tr("Forum"), FORUM.choices)
+        self._workspace, self._campaign_id = workspace, campaign_id
+        self.show_value(forum_of(campaigns.get(workspace.library, campaign_id)))
+        self.changed.connect(self._store)
+
+    def _store(self) -> None:
+        chosen = {FORUM.key: self.value}
+        with reporting(self):
+            campaign = campaigns.get(self._workspace.library, self._campaign_id)
+            self._workspace.saver.edit_campaign(
+                campaign, tr("Change the forum"), lambda old: replace(old, options=old.options | chosen)
+            )
+
+
+def text_area(name: str, placeholder: str = "", read_only: bool = False) -> QPlainTextEdit:
+    made = QPlainTextEdit()
+    made.setAccessibleName(name)
+    made.setPlaceholderText(placeholder)
+    made.setTabChangesFocus(True)
+    made.setReadOnly(read_only)
+    return made
+
+
+class PostDialog(Dialog):
+    """Shows what `write` returns for the campaign's forum, to be edited and copied."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        campaign_id: str,
+        title: str,
+        write: Callable[[str], str],
+        *tools: QWidget,
+    ) -> None:
+        super().__init__(parent, title)
+        self._write = write
+        self.forum = ForumChoice(workspace, campaign_id)
+        self.forum.changed.connect(self._rewrite)
+        self.text = text_area(title)
+        self.text.setPlainText(write(self.forum.value))
+        copy = button(tr("Copy"), self._copy, "primary", hint="Ctrl+Enter")
+        copy.setDefault(True)
+        action(self, "", copy.click, "Ctrl+Return")
+        hint = label(tr("Edit it as you like before you copy it."), "muted")
+        top = row(column(label(title, "subtitle"), hint, gap=0), None, self.forum)
+        buttons = row(*tools, None, button(tr("Close"), self.accept), copy)
+        self.setLayout(column(top, (self.text, 1), buttons, margin=18, gap=12))
+        self.resize(900, min(640, 260 + self.text.blockCount() * self.fontMetrics().lineSpacing()))
+        copy.setFocus()
+
+    def _rewrite(self) -> None:
+        """Writes it again for another forum. Ctrl+Z brings back what was there."""
+        self.text.selectAll()
+        self.text.insertPlainText(self._write(self.forum.value))
+
+    def _copy(self) -> None:
+        copy_text(self, self.text.toPlainText(), self.forum.value)
