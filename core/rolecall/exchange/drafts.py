@@ -1,33 +1,31 @@
-"""Collects labelled values from any format into drafts, and builds characters from the drafts."""
+"""Collects labelled values from any format into drafts, one for each character."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
 
-from rolecall.errors import GameUnknown, RolecallError, error_location
-from rolecall.gamekit.parsing.parser import NOTE, AnyParser, Fact, Facts
-from rolecall.gamekit.parsing.tokens import MAX_NUMBER, number, split, take_name, unquote
+from rolecall.errors import RolecallError
+from rolecall.exchange.readings import Corrections, Doubt
+from rolecall.gamekit.parsing.parser import AnyParser, Fact
+from rolecall.gamekit.parsing.tokens import MAX_NUMBER, number, split, take_name, typed_name, unquote
 from rolecall.games.registry import GAMES
-from rolecall.model import KINDS, STATES, Character, Counter
+from rolecall.model import KINDS, STATES, Counter
 from rolecall.packs.rules import AnyRules
-from rolecall.progress import watched
-from rolecall.text import fold, listed, one_line
+from rolecall.text import fold, one_line
 
 MAX_FACTS = 2_000
-_MAX_FIELD_LENGTH = 200_000  # characters
-NAME_LABELS = {"name", "character", "character name", "char name", "pc name", "foe name", "npc name"}
+MAX_FIELD_LENGTH = 200_000  # characters
+NAME_LABELS = {
+    *("name", "character", "character name", "char name", "full name"),
+    *("pc name", "foe name", "npc name", "monster name", "creature name"),
+}
 NOTE_LABELS = {"notes", "note", "description"}
 GROUP_LABELS = {
-    "stats",
-    "scores",
-    "attributes",
-    "abilities",
-    "ability scores",
-    "skills",
-    "combat",
-    "modifiers",
+    *("stats", "statistics", "scores", "attributes", "abilities", "ability scores", "characteristics"),
+    *("skills", "combat", "modifiers", "percentile abilities"),
 }
 _COMMON_LABELS = {
     **dict.fromkeys(("player", "player name", "played by"), "player"),
@@ -39,107 +37,180 @@ _COMMON_LABELS = {
 }
 _CHOICES: dict[str, dict[str, str]] = {
     "kind": {fold(word): kind for kind, title in KINDS.items() for word in (kind, title)}
-    | {"monster": "foe"},
+    | dict.fromkeys(("monster", "enemy", "creature"), "foe"),
     "state": {fold(title): state for state, title in STATES.items()},
 }
+
+
+class Place(Struct, frozen=True):
+    """Where something is in the input: `words` for a message, such as "row 4", and its lines."""
+
+    words: str = ""
+    first: int = 0
+    last: int = 0
 
 
 class ParsedLine(Struct, frozen=True):
     """A line or cell, with the facts or the error that each game's parser found in it, by game id.
 
-    `text` goes to the notes if the character's game found no facts.
+    `text` goes to the notes if the character's game found no facts. It is then searched for figures that
+    went unused, unless it is `meant_as_note`.
     """
 
-    where: str
+    place: Place
     text: str
     facts: dict[str, list[Fact]] = {}
     problems: dict[str, str] = {}
-    game: str = ""  # set if the input says which game the line is for
+    meant_as_note: bool = False
 
     @property
     def is_field(self) -> bool:
         """Whether some game took it for a field, valid or not, and it is not just a loose match."""
         return bool(self.problems) or any(f.evidence != "loose" for each in self.facts.values() for f in each)
 
+    @property
+    def all_facts(self) -> list[Fact]:
+        return [fact for each in self.facts.values() for fact in each]
+
 
 class Draft(Struct):
     """Everything read so far for one character.
 
     `common` holds the fields that every game shares, such as the player. `exact` is set if Rolecall wrote the
-    input.
+    input. `name_doubt` is dropped if the user gives a name.
     """
 
-    where: str
+    place: Place
     name: str = ""
     common: dict[str, Any] = {}
     lines: list[ParsedLine] = []
     games: list[str] = []  # the games that the input names
     exact: bool = False
     facts: dict[str, list[Fact]] = {}
+    doubts: list[Doubt] = []
+    name_doubt: Doubt | None = None
+    used: set[int] = set()  # the lines that gave the name or a common field
+    problem: RolecallError | None = None
 
     def add(self, line: ParsedLine) -> None:
         self.lines.append(line)
         for game_id, facts in line.facts.items():
             self.facts.setdefault(game_id, []).extend(facts)
 
-    def note(self, text: str) -> None:
+    def note(self, text: str, place: Place | None = None) -> None:
         """Adds a line that goes straight to the character's notes."""
-        self.lines.append(ParsedLine("", text))
+        self.lines.append(ParsedLine(place or Place(), text, meant_as_note=True))
 
-    def likely_games(self) -> list[str]:
-        """Returns the games that have the most "telling" facts in this draft."""
-        counts = {game: sum(f.evidence == "telling" for f in facts) for game, facts in self.facts.items()}
-        return [game for game, count in counts.items() if count and count == max(counts.values())]
+    def use(self, place: Place) -> None:
+        self.used.update(range(place.first, place.last + 1))
+
+
+def likely_games(facts: Mapping[str, Iterable[Fact]]) -> list[str]:
+    """Returns the games that the facts point to most strongly. Many kinds of fact beat many of one kind."""
+    weights = {}
+    for game, each in facts.items():
+        firm = [fact for fact in each if fact.evidence != "loose"]
+        telling = [fact.key for fact in firm if fact.evidence == "telling"]
+        if firm:
+            weights[game] = (
+                len(set(telling)),
+                len({fact.key for fact in firm}) if telling else 0,
+                len(telling),
+            )
+    return [game for game, weight in weights.items() if weight == max(weights.values())]
+
+
+def common_field(label: str) -> str:
+    """Returns the field that every game shares under this label, such as "player", or ""."""
+    return _COMMON_LABELS.get(fold(label), "")
 
 
 class SheetParsers:
-    """Every game's parser, set up to read one input. `name` names that input in error messages."""
+    """Every game's parser, set up to read one input. `name` names that input in error messages.
 
-    def __init__(self, name: str, rules: Mapping[str, AnyRules], game_id: str | None) -> None:
-        self.name = name
+    Once a game is requested, no other is guessed: only `active` games are given lines to read.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        rules: Mapping[str, AnyRules],
+        game_id: str | None,
+        corrections: Corrections | None = None,
+    ) -> None:
+        self.name, self.corrections = name, corrections or Corrections()
         self.by_game: dict[str, AnyParser] = {
             key: GAMES[key].parser(each.content) for key, each in rules.items()
         }
         self.requested_game = game_id or ""
         if self.requested_game and self.requested_game not in self.by_game:
             raise RolecallError(f"There is no game called {game_id}.")
+        self.active = [
+            key
+            for key in self.by_game
+            if game_id in (None, "", key) or key in self.corrections.games.values()
+        ]
+        self.knows_label, self.is_figure_label = cache(self._knows_label), cache(self._is_figure_label)
         self._titles = {fold(word): key for key in self.by_game for word in (key, GAMES[key].title)}
-        self._cache: dict[tuple[str, str, str], tuple[dict[str, list[Fact]], dict[str, str]]] = {}
+        self._cache: dict[tuple[str, ...], tuple[dict[str, list[Fact]], dict[str, str]]] = {}
 
     def game_called(self, title: str) -> str:
         """Returns the id of the game with this title or id, or ""."""
         return self._titles.get(fold(title), "")
 
-    def knows_label(self, label: str) -> bool:
+    def _knows_label(self, label: str) -> bool:
         """Returns whether `label` is a common field, or a field of any game."""
         key = fold(label)
         if key in _COMMON_LABELS or key in NAME_LABELS or key in NOTE_LABELS or key in GROUP_LABELS:
             return True
         return any(parser.knows_label(label) for parser in self.by_game.values())
 
-    def read(self, where: str, label: str, value: str, text: str, game: str = "") -> ParsedLine:
-        """Parses a labelled value with every game's parser, or only with that of `game`."""
-        if len(value) > _MAX_FIELD_LENGTH:
-            if self.knows_label(label):
-                raise RolecallError(f"{where}: {label} can be at most {_MAX_FIELD_LENGTH:,} characters long.")
-            return ParsedLine(where, text)
-        key = "" if fold(label) in GROUP_LABELS else label, one_line(value), game
+    def _is_figure_label(self, label: str) -> bool:
+        """Returns whether some game has a number under this label."""
+        return any(fold(label) in parser.figures for parser in self.by_game.values())
+
+    def plain_label(self, label: str) -> str:
+        """Returns a label such as "Equipment (3)" or "HP (max)" in a form that is known, if it has one."""
+        found = None if self.knows_label(label) else re.fullmatch(r"(.{1,40}?) ?[(\[](.{1,30})[)\]]", label)
+        forms = (f"{found[2]} {found[1]}", found[1]) if found else (label, label.rstrip("."))
+        return next(filter(self.knows_label, forms), label)
+
+    def read(self, place: Place, label: str, value: str, text: str, game: str = "") -> ParsedLine:
+        """Parses a labelled value with every active game's parser, or only with that of `game`."""
+        games = [game] if game else self.active
+        if len(value) > MAX_FIELD_LENGTH:
+            problem = f"{label} can be at most {MAX_FIELD_LENGTH:,} characters long."
+            return ParsedLine(place, text, {}, dict.fromkeys(games, problem) if label else {}, True)
+        key = "" if fold(label) in GROUP_LABELS else label, one_line(value), *games
         if key not in self._cache:
             facts, problems = {}, {}
-            for game_id in [game] if game else self.by_game:
+            for game_id in games:
                 try:
                     if found := self.by_game[game_id].read(key[0], key[1]):
                         facts[game_id] = found
                 except RolecallError as error:
                     problems[game_id] = str(error)
             self._cache[key] = facts, problems
-        return ParsedLine(where, text, *self._cache[key], game)
+        return ParsedLine(place, text, *self._cache[key])
+
+    def split_label(self, text: str) -> tuple[str, str]:
+        """Splits "label: value" in two. The label is "" unless the line opens with a known one."""
+        found = re.match(r"([^:\"]{1,60}?) ?(?:[:=\uff1a]|(?<=[a-z]) [–—-] ) ?", text)
+        if found and self.knows_label(label := self.plain_label(found[1])):
+            is_dash = found[0].rstrip()[-1] in "–—-"
+            if not (is_dash and self.is_figure_label(label)):
+                return label, text[found.end() :]
+        return "", text
+
+    def read_line(self, text: str, place: Place | None = None, game: str = "") -> ParsedLine:
+        """Parses a whole line, which may open with a label."""
+        return self.read(place or Place(), *self.split_label(text), text, game)
 
     def set_common_field(self, draft: Draft, label: str, value: str) -> bool:
         """Stores a field that every game shares, such as the player, and returns whether it did."""
-        if len(value) > _MAX_FIELD_LENGTH:
+        if len(value) > MAX_FIELD_LENGTH:
             return False
-        field, value = _COMMON_LABELS.get(fold(label), ""), one_line(value)
+        field, value = common_field(label), one_line(value)
         if field == "game" and (games := [self.game_called(each) for each in split(value)]) and all(games):
             draft.games += [game for game in games if game not in draft.games]
         elif field == "tags":
@@ -152,88 +223,11 @@ class SheetParsers:
             return False
         elif field == "player":
             draft.common[field] = unquote(value)
-        elif choice := _CHOICES.get(field, {}).get(fold(value)):
+        elif choice := _CHOICES.get(field, {}).get(fold(typed_name(value))):
             draft.common[field] = choice
         else:
             return False
         return True
-
-    def build_characters(self, drafts: Sequence[Draft], hint: str = "") -> list[Character]:
-        """Builds a character from each draft.
-
-        A draft whose game can't be detected takes the requested game, or else `hint`, or else the one game
-        that all the other drafts are for.
-        """
-        if not drafts:
-            raise RolecallError(f"{self.name} holds no character that Rolecall can read.")
-        games = [draft.games or self._detect_games(draft) for draft in drafts]
-        seen = {game for each in games for game in each}
-        fallback = self.requested_game or hint or (seen.pop() if len(seen) == 1 else "")
-        characters, unnamed = [], 0
-        for draft, each in zip(watched(drafts), games, strict=True):
-            if not each and not fallback:
-                self._raise_unknown_game(draft)
-            unnamed += not draft.name
-            characters.append(
-                self._build_character(draft, draft.name or f"Unnamed {unnamed}", each or [fallback])
-            )
-        return characters
-
-    def _detect_games(self, draft: Draft) -> list[str]:
-        if any(fact.evidence == "telling" for fact in draft.facts.get(self.requested_game, ())):
-            return [self.requested_game]
-        likely_games = draft.likely_games()
-        return likely_games if len(likely_games) == 1 else []
-
-    def _raise_unknown_game(self, draft: Draft) -> None:
-        """Raises the error for a draft whose game can't be detected."""
-        for line in draft.lines:
-            if line.problems and not line.facts:
-                raise RolecallError(f"{line.where}: {next(iter(line.problems.values()))}")
-        titles = listed(GAMES[key].title for key in self.by_game).replace(" and ", " or ")
-        raise GameUnknown(f"{draft.where}: Nothing shows whether this is for {titles}.")
-
-    def _build_character(self, draft: Draft, name: str, games: list[str]) -> Character:
-        facts: dict[str, list[Fact]] = {game: [] for game in games}
-        single: dict[tuple[str, str], Any] = {}
-        notes = []
-        for line in draft.lines:
-            matching_games = [game for game in games if game in line.facts]
-            for game in games:
-                if game in line.problems and not matching_games:
-                    raise RolecallError(f"{line.where}: {line.problems[game]}")
-            repeated = False
-            for game in matching_games:
-                for fact in line.facts[game]:
-                    if fact.key == NOTE:
-                        notes.append(fact.value)
-                    elif fact.many or single.setdefault((game, fact.key), fact.value) == fact.value:
-                        facts[game].append(fact)
-                    else:
-                        repeated = True
-                if len(facts[game]) > MAX_FACTS:
-                    raise RolecallError(f"{line.where}: A sheet can hold at most {MAX_FACTS} entries.")
-            if repeated or not matching_games:
-                notes.append(line.text)
-        sheets = {}
-        for game in games:
-            gathered = Facts(facts[game], draft.exact)
-            with error_location(f"{draft.where} ({name[:40]})"):
-                sheets[game] = self.by_game[game].build(gathered)
-            notes += gathered.notes
-        foe = all(facts[game] and self.by_game[game].is_foe(sheet) for game, sheet in sheets.items())
-        common = draft.common
-        return Character(
-            campaign_id="",
-            name=name,
-            player=common.get("player", ""),
-            kind=common.get("kind", "foe" if foe and not common.get("player") else "pc"),
-            state=common.get("state", "active"),
-            tags=tuple(common.get("tags", ())),
-            counters=tuple(common.get("counters", ())),
-            notes="\n".join(notes),
-            sheets=sheets,
-        )
 
 
 def _counter(text: str) -> Counter | None:

@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rolecall.errors import RolecallError, error_location
-from rolecall.exchange.drafts import Draft, SheetParsers
+from rolecall.errors import RolecallError
+from rolecall.exchange.drafts import Draft, Place, SheetParsers
+from rolecall.exchange.readings import Doubt
 from rolecall.gamekit.parsing.parser import FoundryActor
-from rolecall.model import Character
-from rolecall.text import listed, one_line, printable
+from rolecall.structs import replace
+from rolecall.text import counted, listed, one_line, printable
 
-_PROSE_FIELDS = ("description", "notes", "biography")
+_PROSE_FIELDS = {"description", "notes", "biography"}
+_COLLECTIONS = ("actors", "entries", "documents", "items")  # where an exported compendium keeps its contents
 _MAX_DEPTH = 12
 _SEPARATORS = re.compile(r"[\s,]*")
 
@@ -22,28 +24,53 @@ def is_foundry_data(text: str) -> bool:
     return bool(re.match(r'\s*+(?:\[\s*+)*+\{\s*+(?:["}]|$)|\s*+\[\s*+\]\s*+$', text))
 
 
-def read(parsers: SheetParsers, text: str) -> list[Character]:
-    """Returns a character for each actor in the text."""
-    found: dict[object, Draft] = {}
-    for where, plain in _actors(parsers.name, text):
+def drafts(parsers: SheetParsers, text: str) -> tuple[list[Draft], list[str]]:
+    """Returns a draft for each actor in the text, and a remark on anything else that it holds."""
+    found: dict[object, Draft | None] = {}
+    for place, plain in _documents(parsers.name, text):
         if not isinstance(plain, dict):
-            raise RolecallError(f"{where}: This is not a Foundry actor.")
+            raise RolecallError(f"{parsers.name}, {place.words}: This is not a Foundry actor.")
         # A `.db` pack is a journal, in which a later line replaces or deletes an earlier one.
         key = plain["_id"] if isinstance(plain.get("_id"), str) else object()
         if plain.get("$$deleted"):
             found.pop(key, None)
+        elif _is_actor(parsers, plain):
+            try:
+                found[key] = _draft(parsers, place, _actor(plain))
+            except RolecallError as error:
+                found[key] = Draft(place, one_line(str(plain.get("name") or "")), problem=error)
         else:
-            with error_location(where):
-                found[key] = _draft(parsers, where, _actor(plain))
-    return parsers.build_characters(list(found.values()))
+            found[key] = None
+    actors = list(filter(None, found.values()))
+    others = counted(
+        len(found) - len(actors), "Foundry item or other entry", "Foundry items or other entries"
+    )
+    if found and not actors:
+        raise RolecallError(f"{parsers.name} holds no character: it has {others}, and no actor.")
+    return actors, [f"Leaves out {others}."] if len(actors) < len(found) else []
 
 
-def _actors(name: str, text: str) -> Iterator[tuple[str, Any]]:
-    """Yields each actor's location, for error messages, and its decoded JSON."""
+def _is_actor(parsers: SheetParsers, plain: dict[str, Any]) -> bool:
+    """Returns False for an item, a folder, a journal or a table, which packs hold as well."""
+    kind = plain.get("type")
+    if any(isinstance(kind, str) and kind in parser.foundry_items for parser in parsers.by_game.values()):
+        return False
+    if "$$indexCreated" in plain or plain.get("name") == "#[CF_tempEntity]":  # a database's own bookkeeping
+        return False
+    return bool({"system", "data", "items"} & plain.keys()) or not (
+        {"_id", "pages", "results"} & plain.keys()
+    )
+
+
+def _documents(name: str, text: str) -> Iterator[tuple[Place, Any]]:
+    """Yields the place and the decoded JSON of each object, whether it stands alone or in an array."""
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
-    at, line = 0, 1
+    at, line, in_array = 0, 1, False
     while (start := _skip_separators(text, at)) < len(text):
         line += text.count("\n", at, start)
+        if text[start] == "[]"[in_array]:
+            at, in_array = start + 1, not in_array
+            continue
         try:
             plain, at = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
@@ -53,11 +80,22 @@ def _actors(name: str, text: str) -> Iterator[tuple[str, Any]]:
             ) from None
         except RecursionError:
             raise RolecallError(f"{name}, line {line}: The JSON is nested too deeply.") from None
-        if isinstance(plain, list):
-            yield from ((f"{name}, actor {place}", each) for place, each in enumerate(plain, 1))
-        else:
-            yield f"{name}, line {line}", plain
-        line += text.count("\n", start, at)
+        place = Place(f"line {line}", line, line := line + text.count("\n", start, at))
+        yield from ((place, each) for each in _contents(plain))
+    if in_array:
+        raise RolecallError(
+            f"{name}, line {line}: The JSON is cut short or damaged (a list is never closed)."
+        )
+
+
+def _contents(plain: Any) -> list[Any]:
+    """Returns what an exported compendium holds. Anything else is returned alone."""
+    if isinstance(plain, dict) and not {"system", "data"} & plain.keys():
+        is_actor = "name" in plain and plain.get("type") != "Actor" and "items" in plain
+        return next(
+            (plain[key] for key in _COLLECTIONS if isinstance(plain.get(key), list) and not is_actor), [plain]
+        )
+    return plain if isinstance(plain, list) else [plain]
 
 
 def _skip_separators(text: str, at: int) -> int:
@@ -94,6 +132,9 @@ def _flattened(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:
 
 
 def _plain_text(markup: str) -> str:
+    markup = re.sub(
+        r"@\w{1,20}\[[^\[\]]{0,200}\]\{([^{}]{0,200})\}|\[\[/\w{1,10} ([^\[\]]{0,80})\]\]", r"\1\2", markup
+    )  # links and rolls
     text = re.sub(r"(?i)<br ?/?>|</(?:p|div|li|h\d|tr)>", "\n", markup)
     text = re.sub(
         r"&#?\w{1,12};", lambda code: html.unescape(code[0]), re.sub(r"</?[a-zA-Z][^<>]*+>", "", text)
@@ -101,34 +142,40 @@ def _plain_text(markup: str) -> str:
     return "\n".join(filter(None, map(one_line, printable(text).split("\n"))))
 
 
-def _draft(parsers: SheetParsers, where: str, actor: FoundryActor) -> Draft:
+def _draft(parsers: SheetParsers, place: Place, actor: FoundryActor) -> Draft:
     """Reads an actor with the first game that recognises it. Whatever is left over becomes notes."""
-    draft = Draft(where, actor.name)
+    draft = Draft(place, actor.name)
+    draft.use(place)
     for game, parser in parsers.by_game.items():
         if (fields := parser.from_foundry(actor)) is not None:
             draft.games = [game]
+            named = replace(place, words=f"{place.words} ({actor.name[:40]})")
             for label, value in fields:
-                draft.add(
-                    parsers.read(f"{where} ({actor.name[:40]})", label, value, f"{label}: {value}", game)
-                )
+                draft.add(parsers.read(named, label, value, f"{label}: {value}", game))
             break
     else:
-        if not (parsers.requested_game and parsers.by_game[parsers.requested_game].foundry_system):
-            systems = listed(
-                parser.foundry_system for parser in parsers.by_game.values() if parser.foundry_system
-            )
-            raise RolecallError(f"Rolecall reads actors of the {systems} systems, and this is of neither.")
-    parsers.set_common_field(draft, "Player", actor.payload.pop("playerName", ""))
-    parsers.set_common_field(
-        draft, "Kind", {"character": "pc", "creature": "foe"}.get(actor.type, actor.type)
-    )
-    for path, value in actor.payload.items():
-        draft.note(value if path.partition(".")[0] in _PROSE_FIELDS else f"{path}: {value}")
-    for item in actor.items:
-        rest = ", ".join(
-            value if path in _PROSE_FIELDS else f"{path} {value}" for path, value in item.payload.items()
+        systems = listed(
+            parser.foundry_system for parser in parsers.by_game.values() if parser.foundry_system
         )
+        raise RolecallError(f"Rolecall reads actors of the {systems} systems, and this is of neither.")
+    draft.doubts = [Doubt(place.first, sentence) for sentence in actor.doubts]
+    parsers.set_common_field(draft, "Player", actor.payload.pop("playerName", ""))
+    parsers.set_common_field(draft, "Kind", "pc" if actor.type == "character" else actor.type)
+    for words in _leftovers(actor):
+        draft.note(words)
+    for item in actor.items:
+        rest = ", ".join(_leftovers(item, " "))
         title = item.name if item.taken or not item.type else f"{item.name} ({item.type})"
         if rest or not item.taken:
             draft.note(f"{title}: {rest}" if rest else title)
     return draft
+
+
+def _leftovers(actor: FoundryActor, joint: str = ": ") -> Iterator[str]:
+    """Yields the values that no game read: prose as it is, and anything else after its field's name."""
+    for path, value in actor.payload.items():
+        steps = [step for step in path.split(".") if step not in ("value", "details")]
+        if _PROSE_FIELDS.intersection(steps):
+            yield value
+        elif (path, value) != ("quantity", "1"):
+            yield re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(steps)).lower() + joint + value

@@ -1,13 +1,31 @@
-"""Strips Markdown and BBCode from text, and records which lines were headings, bullets or quoted notes."""
+"""Strips Markdown, BBCode and inline HTML, and records which lines were headings, bullets or quoted notes."""
 
+import html
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from rolecall.exchange.markup_writer import BREAKER
+from rolecall.structs import replace
 from rolecall.text import one_line, printable
 
+# HTML's inline tags, and the colours and sizes that RPoL adds to them.
+_HTML_TAG = re.compile(
+    r"</?(?:b|i|u|s|em|strong|span|font|a|big|small|sub|sup|tt|code|pre|center|p|div|li|ul|ol|hr|h[1-6]|quote"
+    r"|spoiler|large|larger|smaller|mono|(?:dark)?(?:red|blue|green)|orange|yellow|purple|brown|pink|aqua|gr[ae]y"
+    r"|black|white|coral|gold|lime|navy|olive|royal|sienna|teal|violet|rose|tan|cyan|magenta|silver)"
+    r"(?: [^<>=]{1,20}=[^<>]{0,300})? ?/?>",
+    re.IGNORECASE,
+)
+_HTML_HEADING = re.compile(r"(?i)(?:<\w{1,9}>)*?<(b|strong|h\d)>(?:(?!</\1>).)*+</\1>(?:</\w{1,9}>)*")
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_OWN_KIND = re.compile(
+    r"(?m)^(?:\*\*|\[b\]|<b>)?Kind:(?:\*\*|\[/b\]|</b>)? (?:Player character|NPC|Foe template)"
+)
+_FROM_A_PDF = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]|\xad(?!$)")
 _TAG = re.compile(
     r"\[/?(?:b|i|u|s|\*|list|ul|ol|li|size|color|colour|font|quote|code|spoiler|center|left|right|indent"
     r"|h[1-6]|hr|table|tr|td|th)(?:=[^\[\]\\]{0,80})?\]",
@@ -16,7 +34,9 @@ _TAG = re.compile(
 _BB_HEADING = re.compile(r"(?i)(?:\[(?:center|colou?r|font)[^\]]{0,40}\])*+\[(b|u|size|h\d)[=\]]")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#(9|32|160);")
 _EMPHASIS = re.compile(r"(?<![\w*])([*_])(?=\S)([^*_]{1,200})\1(?![\w*])")
-_BULLET = re.compile(r"[-*+–—] |[•◦▪] ?|\d{1,2}[.)] (?=[^(\[]{1,80}[(\[]\d{1,2}\D)")  # "4. Pilot" is a rating
+_BULLET = re.compile(
+    r"[-*+–—] |[•◦▪●○■□‣►▸➤✦·\uf0b7\uf0a7] ?|\d{1,2}[.)] (?=[^(\[]{1,80}[(\[]\d{1,2}\D)"
+)  # "4. Pilot" is a rating
 _NOTES = re.compile(r"(?i)notes?:?")
 # While markup is stripped, escaped characters are kept in the surrogate range, which `printable` has cleared.
 _SURROGATE_BASE = 0xD800
@@ -27,6 +47,7 @@ class Line(Struct, frozen=True):
     """One line of text without its markup.
 
     `gap` is set if a blank line or a rule came before it, and `verbatim` if it is in a quoted block of notes.
+    A line that was wrapped runs from `number` to `last`, and `doubt` is set if that was only a guess.
     """
 
     number: int
@@ -35,40 +56,124 @@ class Line(Struct, frozen=True):
     heading: bool = False
     bullet: bool = False
     verbatim: bool = False
+    last: int = 0
+    doubt: str = ""
 
 
-def lines(text: str) -> Iterator[Line]:
-    """Yields the lines that hold text, without their markup."""
-    plain = False  # set inside Rolecall's own plain-text format, where nothing is markup
-    after_notes_label = in_quote = False
-    gap = True
-    for number, raw in enumerate(map(printable, text.split("\n")), 1):
-        if in_quote or (after_notes_label and raw.startswith("[quote]")):
-            body = raw if in_quote else raw.removeprefix("[quote]")
-            in_quote, after_notes_label = not body.rstrip().endswith("[/quote]"), False
-            body = body if in_quote else body.rstrip().removesuffix("[/quote]")
-            yield Line(number, body.replace(f"[{BREAKER}", "["), verbatim=True)
-            continue
-        if after_notes_label and raw.startswith(">"):
-            body = raw[1:].removeprefix(" ")
-            yield Line(number, body if plain else _unescaped(body.strip(" ")), verbatim=True)
-            continue
-        raw = one_line(raw)
-        banner = re.fullmatch(r"(===|---) (?!\1 )(.+) \1", raw)
-        if not banner and (not raw.strip("-=_*~`|: ") or raw.lower() == "[hr]"):
-            gap = gap or "|" not in raw
-            continue
-        if banner:
-            plain = True
-            line = Line(number, banner[2], gap, heading=True)
-        elif plain and not re.match(r"[#*\[]", raw):
-            line = Line(number, raw.removeprefix("- "), gap, bullet=raw.startswith("- "))
+def is_own_sheet(text: str) -> bool:
+    """Returns whether the text holds a sheet that Rolecall wrote."""
+    return bool(_OWN_KIND.search(text))
+
+
+def tidied(text: str) -> str:
+    """Returns pasted text without the ligatures, split accents and invisible marks that PDFs leave in it."""
+    if text.isascii():
+        return text
+    return "\n".join(
+        _INVISIBLE.sub("", line.rstrip())
+        for line in unicodedata.normalize("NFC", text).translate(_FROM_A_PDF).split("\n")
+    )
+
+
+def with_whole_rows(source: Sequence[str]) -> list[str]:
+    """Returns the lines with each wrapped row of a Markdown table joined. A bare bar keeps the numbering."""
+    found, row = list(source), -1
+    for at, line in enumerate(source):
+        is_open = row >= 0 and not found[row].rstrip().endswith("|") and line.count("|") < 3
+        if row >= 0 and at < row + 6 and "|" in line and (is_open or not line.startswith("|")):
+            found[row], found[at] = f"{found[row]} {line}", "|"
         else:
-            plain = False
-            line = _bbcode(number, raw, gap) if _TAG.search(raw) else _markdown(number, raw, gap)
-        if line.text:
-            after_notes_label, gap = bool(_NOTES.fullmatch(line.text)), False
-            yield line
+            row = at if line.startswith("|") and len(line) < 400 and found[at].count("|") > 1 else -1
+    return found
+
+
+def plain_cell(cell: str) -> str:
+    """Returns a table's cell without its markup."""
+    if not re.search(r"[*_`<\[&\\]", cell):
+        return one_line(cell)
+    cell = one_line(_TAG.sub("", _without_html(re.sub(r"(?i)<br ?/?>", " ", cell))))
+    return _inline_markdown(_ESCAPE.sub(_to_surrogate, cell)).translate(_RESTORED)
+
+
+def lines(source: Sequence[str]) -> list[Line]:
+    """Returns the lines that hold text, without their markup."""
+    found: list[Line] = []
+    style = ""  # "plain" or "html" inside such a sheet, where an asterisk is not markup
+    notes = ""  # "label" just after a label for notes, and then "quote" or "html" inside them
+    gap, is_own = True, any(map(_OWN_KIND.match, source))
+    for number, raw in enumerate(map(printable, source), 1):
+        if notes == "label" and raw.strip():
+            notes = "quote" if raw.startswith("[quote]") else notes if raw.startswith(">") else ""
+            raw = raw.removeprefix("[quote]")
+            if not notes and style == "html" and is_own:
+                notes = "html"
+        if notes == "html" and _OWN_KIND.match("".join(source[number : number + 1])):
+            notes, gap = "", True
+            _drop_blank_notes(found)
+        if notes and (raw.strip() or notes != "label"):
+            found.append(Line(number, _note_text(raw, notes, style), verbatim=True))
+            notes = "" if notes == "quote" and raw.rstrip().endswith("[/quote]") else notes
+            continue
+        for piece in (
+            [raw] if style == "plain" or _TAG.search(raw) else re.split(r"(?i)(?<!\\)<br ?/?>(?=.)", raw)
+        ):
+            piece = one_line(piece)
+            if re.fullmatch(r"={3,}|-{3,}", piece) and not gap and (len(found) < 2 or found[-1].gap):
+                found[-1] = replace(found[-1], heading=True)  # it is underlined
+            line, style = _line(number, piece, gap, style)
+            if line and line.text:
+                found.append(line)
+                notes, gap = "label" if _NOTES.fullmatch(line.text) else "", False
+            elif line is None:
+                gap = gap or "|" not in piece
+    if notes == "html":
+        _drop_blank_notes(found)
+    return found
+
+
+def _drop_blank_notes(found: list[Line]) -> None:
+    while found[-1].verbatim and not found[-1].text:
+        found.pop()
+
+
+def _note_text(raw: str, notes: str, style: str) -> str:
+    """Returns a line of quoted notes as it was written."""
+    if notes == "quote":
+        return (raw.rstrip().removesuffix("[/quote]") if raw.rstrip().endswith("[/quote]") else raw).replace(
+            f"[{BREAKER}", "["
+        )
+    if notes == "html":
+        return _without_html(raw.removesuffix("<br>"))
+    body = raw[1:].removeprefix(" ")
+    return (
+        body if style == "plain" else _without_html(body) if style == "html" else _unescaped(body.strip(" "))
+    )
+
+
+def _line(number: int, raw: str, gap: bool, style: str) -> tuple[Line | None, str]:
+    """Returns the line, or None if it is blank or a rule, and the style that holds from there on."""
+    if banner := re.fullmatch(r"(===|---) (?!\1 )(.+) \1", raw):
+        return Line(number, banner[2], gap, heading=True), "plain"
+    if not raw.strip("-=_*~`|: ") or raw.lower() in ("[hr]", "<hr>", "<br>", "&nbsp;"):
+        return None, style
+    if style == "plain" and not re.match(r"[#*\[<]", raw):
+        return _bulleted(Line(number, raw, gap)), style
+    if _TAG.search(raw) and not raw.startswith("<") and not (style == "html" and raw[0] != "["):
+        return _bbcode(number, raw, gap), ""
+    if _HTML_TAG.search(_ESCAPE.sub("", raw)) or (style == "html" and not re.match(r"#|\*\*", raw)):
+        raw = re.sub(r"(?i)<br ?/?>$", "", raw)
+        heading, is_item = bool(_HTML_HEADING.fullmatch(raw)), raw.lower().startswith("<li>")
+        return _bulleted(Line(number, one_line(_without_html(raw)), gap, heading, is_item)), "html"
+    return _markdown(number, re.sub(r"(?i)(?<!\\)<br ?/?>$", "", raw), gap), ""
+
+
+def _bulleted(line: Line) -> Line:
+    mark = _BULLET.match(line.text)
+    return replace(line, text=line.text[mark.end() :], bullet=True) if mark else line
+
+
+def _without_html(text: str) -> str:
+    return printable(_ENTITY.sub(lambda code: html.unescape(code[0]), _HTML_TAG.sub("", text)))
 
 
 def _bbcode(number: int, raw: str, gap: bool) -> Line:
@@ -88,13 +193,18 @@ def _markdown(number: int, raw: str, gap: bool) -> Line:
         text = text[hashes.end() :].rstrip("# ")
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
-    bold = not bullet and re.fullmatch(r"\*\*[^*]++\*\*|__[^_]++__", text)
-    text = re.sub(r"(\*\*|__|`)(?=[^\s_*])(.{1,200}?)\1", r"\2", text)
-    text = _EMPHASIS.sub(r"\2", text)
+    bold = not bullet and re.fullmatch(r"\*{2,3}[^*]++\*{2,3}|__[^_]++__", text)
+    text = _inline_markdown(text)
     if cells := re.fullmatch(r"\| ?([^|]{1,60}?):? ?\| ?([^|]*+)\|", text):
         text = f"{cells[1]}: {cells[2]}"
     text = text.strip("| ")
     return Line(number, text.translate(_RESTORED), gap, bool(hashes or bold), bool(bullet))
+
+
+def _inline_markdown(text: str) -> str:
+    text = re.sub(r"!?\[([^\[\]]{0,200})\]\((?:https?:|[/#.])[^() ]{0,400}\)", r"\1", text)  # a link
+    text = re.sub(r"(\*\*|__|`)(?=[^\s_*]|\*[^\s_*])(.{1,200}?)\1(?!\*)", r"\2", text)
+    return _EMPHASIS.sub(r"\2", text).replace("&nbsp;", " ").replace("&amp;", "&")
 
 
 def _to_surrogate(escape: re.Match[str]) -> str:

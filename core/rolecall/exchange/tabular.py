@@ -6,6 +6,8 @@ import io
 import re
 from typing import Any
 
+from msgspec import Struct
+
 from rolecall.errors import RolecallError
 from rolecall.exchange.workbooks import MAX_COLUMNS, MAX_ROWS, is_workbook, read_workbook
 
@@ -60,7 +62,20 @@ def unfenced(text: str) -> str:
     return text
 
 
+class Row(Struct, frozen=True):
+    """A row of a table, and the first and last lines of the text that it takes up."""
+
+    cells: list[str]
+    first: int
+    last: int
+
+
 def split_rows(text: str, file_name: str = "") -> list[list[str]]:
+    """Returns just the cells of `numbered_rows`."""
+    return [row.cells for row in numbered_rows(text, file_name)]
+
+
+def numbered_rows(text: str, file_name: str = "") -> list[Row]:
     """Splits delimited text into rows of stripped cells. An empty row stays as [], to keep row numbers.
 
     Pass `file_name` if the text is a whole file. A quotation mark that is never closed is then refused.
@@ -74,14 +89,16 @@ def split_rows(text: str, file_name: str = "") -> list[list[str]]:
         raise RolecallError(
             f"{file_name}, row {number}: A quotation mark is never closed. Is the file cut short?"
         )
-    rows: list[list[str]] = []
-    for row in _reader(text, delimiter):
+    rows: list[Row] = []
+    reader, skipped = _reader(text, delimiter), int(bool(declared))
+    for row in reader:
         if file_name and len(rows) >= MAX_ROWS and any(row):
             raise RolecallError(f"{file_name} has more than the limit of {MAX_ROWS:,} rows.")
         if file_name and any(row[MAX_COLUMNS:]):
             raise RolecallError(f"{file_name} has more than the limit of {MAX_COLUMNS} columns.")
         cells = [cell.strip() for cell in row[:MAX_COLUMNS]]
-        rows.append(cells if any(cells) else [])
+        first = (rows[-1].last if rows else skipped) + 1
+        rows.append(Row(cells if any(cells) else [], first, reader.line_num + skipped))
     return rows
 
 

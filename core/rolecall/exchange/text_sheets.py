@@ -1,286 +1,267 @@
-"""Finds the characters in typed text: where each begins, and which label each line has."""
+"""Groups the statements of typed text into characters: where each begins, and what they are called."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from typing import get_args
 
 from msgspec import Struct
 
-from rolecall.errors import RolecallError
-from rolecall.exchange.drafts import (
-    GROUP_LABELS,
-    MAX_FACTS,
-    NAME_LABELS,
-    NOTE_LABELS,
-    Draft,
-    ParsedLine,
-    SheetParsers,
-)
-from rolecall.exchange.markup_reader import Line, lines
-from rolecall.gamekit.parsing.parser import BLANK
-from rolecall.gamekit.parsing.tokens import is_blank
-from rolecall.model import Character
-from rolecall.progress import watched
+from rolecall.exchange import names
+from rolecall.exchange.drafts import MAX_FACTS, Draft, ParsedLine, SheetParsers, common_field, likely_games
+from rolecall.exchange.markup_reader import Line
+from rolecall.exchange.names import Rank
+from rolecall.exchange.readings import Doubt
+from rolecall.exchange.statements import Statement, statements
+from rolecall.exchange.unwrapping import unwrapped
+from rolecall.gamekit.parsing.parser import Fact, Likelihood
+from rolecall.gamekit.parsing.tokens import shortened
 from rolecall.structs import replace
-from rolecall.text import fold
 
-_SHORT_FIELDS = {*NAME_LABELS, "player", "class", "race", "species"}
-_LISTS = {*NOTE_LABELS, "gear", "equipment", "inventory"}
-_PROSE = re.compile(r"(?: [^\W\d_]++){2}")
-_MAX_LINES = 1_000_000
+_FULL_SHEET = 6  # figures: a foe seldom has more
+_LOOKAHEAD = 6  # sections
 
 
-class _Block(Struct):
-    """A paragraph, which may turn out to continue the character before it.
+class _Section(Struct):
+    """A run of fields, and the asides that lead up to it. `name` is the index of the likeliest name there."""
 
-    `named` is set if it states a character's name, and `has_fields` if some game has read a field in it.
-    """
+    lead: list[Statement] = []
+    fields: list[Statement] = []
+    name: int | None = None
+    rival: str = ""  # another line that could as well be the name
+    forced: bool = False  # whether the user has said that a character starts here
 
-    draft: Draft
-    named: bool = False
-    has_fields: bool = False
+    @property
+    def rank(self) -> Rank:
+        return Rank.NONE if self.name is None else self.lead[self.name].rank
 
-
-def read(parsers: SheetParsers, text: str) -> list[Character]:
-    """Returns the characters in typed or pasted text."""
-    if text.count("\n") > _MAX_LINES:
-        raise RolecallError(f"{parsers.name} has more than the limit of {_MAX_LINES:,} lines.")
-    reader = _Reader(parsers)
-    found = list(_merge_label_rows(lines(text)))
-    for place, line in enumerate(watched(found)):
-        reader.read_line(line, found[place + 1] if place + 1 < len(found) else Line(0, ""))
-    return parsers.build_characters(_merge_blocks(parsers, reader.blocks), reader.hint)
+    @property
+    def is_named(self) -> bool:
+        return self.name is not None and self.lead[self.name].kind == "name"
 
 
-def _merge_label_rows(source: Iterable[Line]) -> Iterator[Line]:
-    """Yields the lines, merging each row of labels with a row of numbers under it into one line."""
-    previous: Line | None = None
-    for line in source:
-        if (
-            previous
-            and not line.verbatim
-            and not previous.verbatim
-            and re.fullmatch(r"[\d |%+/-]+", line.text)
-        ):
-            labels, values = (
-                [cell.strip() for cell in each.split("|" if "|" in each else None)]
-                for each in (previous.text, line.text)
-            )
-            if len(labels) == len(values) > 2:
-                previous = replace(previous, text=", ".join(map(" ".join, zip(labels, values, strict=True))))
-                continue
-        if previous:
-            yield previous
-        previous = line
-    if previous:
-        yield previous
+class _Group(Struct):
+    """The statements of one character, with the facts in them so far."""
+
+    statements: list[Statement] = []
+    name: Statement | None = None
+    name_doubt: str = ""
+    doubts: list[Doubt] = []
+    facts: dict[str, list[Fact]] = {}
+    common: set[str] = set()
+    is_firm: bool = False  # whether it has a line that can only be a field
+    has_gap: bool = False
+    forced: bool = False
+
+    def extend(self, more: Sequence[Statement]) -> None:
+        for each in more:
+            self.has_gap = self.has_gap or (each.line.gap and bool(self.statements))
+            self.statements.append(each)
+            self.common.add(common_field(each.common[0]) if each.common else "")
+            if each.kind == "field":
+                self.is_firm = self.is_firm or each.parsed.is_field
+                for game, facts in each.parsed.facts.items():
+                    self.facts.setdefault(game, []).extend(facts)
 
 
-def _split_label(text: str) -> tuple[str, str]:
-    """Splits "label: value" into its two parts. The label is "" if the line has none."""
-    found = re.match(r"([^:\"]{1,60}?) ?[:=\uff1a] ?", text)
-    return (found[1], text[found.end() :]) if found else ("", text)
+def drafts(parsers: SheetParsers, lines: Sequence[Line]) -> tuple[list[Draft], str]:
+    """Returns a draft for each character, and the id of a game that is named outside any sheet, or ""."""
+    found, hint = statements(parsers, unwrapped(parsers, lines))
+    preamble, *groups = _groups(parsers, list(_sections(found, parsers.corrections.splits)))
+    kept = _without_strays(preamble, groups, parsers.corrections.joins)
+    shared = _draft(parsers, preamble) if kept and preamble.statements else None
+    result = [_draft(parsers, group) for group in kept]
+    if shared:
+        result[0].lines[:0] = shared.lines
+        result[0].common = shared.common | result[0].common
+        for draft in result:
+            draft.games = draft.games or shared.games
+    return result, hint
 
 
-class _Reader:
-    """Groups lines into blocks, and parses each line into its block's draft."""
+def _sections(found: Sequence[Statement], splits: frozenset[int]) -> Iterator[_Section]:
+    section, has_name, previous = _Section(), False, 0
+    for each in found:
+        forced = bool(splits) and any(previous < line <= each.parsed.place.last for line in splits)
+        previous = each.parsed.place.last
+        ends_fields = section.fields and (each.kind != "field" or each.line.gap)
+        if forced or ends_fields or (has_name and (each.kind == "name" or each.rank == Rank.STATED)):
+            yield _with_name(section)
+            section, has_name = _Section(forced=forced), False
+        (section.fields if each.kind == "field" else section.lead).append(each)
+        has_name = has_name or each.kind == "name"
+    yield _with_name(section)
 
-    def __init__(self, parsers: SheetParsers) -> None:
-        self.parsers = parsers
-        self.blocks: list[_Block] = []
-        self.hint = ""  # a game that is named outside any sheet
-        self._game = ""  # the game whose heading the line is under
-        self._list_label = ""  # the label that the lines below may belong to
-        self._after_stat_line = False  # whether the last line was a whole stat block, such as "Orc: HD 1"
 
-    def _begin_block(self, where: str, name: str = "", named: bool = False) -> None:
-        self.blocks.append(_Block(Draft(where, name), named))
-        self._game = self._list_label = ""
-
-    def read_line(self, line: Line, following: Line) -> None:
-        """Reads one line, looking ahead to the next to tell names from fields."""
-        where, parsers = f"{self.parsers.name}, line {line.number}", self.parsers
-        if not self.blocks:
-            self._begin_block(where)
-        block = self.blocks[-1]
-        label, value = _split_label(line.text)
-        after_stat_line, self._after_stat_line = self._after_stat_line, False
-        if line.verbatim:
-            block.draft.note(line.text)
-        elif line.heading and following.text.startswith("Kind: ") and not following.verbatim:
-            self._begin_block(where, line.text, named=True)
-        elif self._list_label and line.bullet and (self._game or fold(self._list_label) == "counters"):
-            self._read_field(where, self._list_label, line.text, line.text)
-        elif (
-            line.heading and (game := parsers.game_called(line.text)) and self._read_game_heading(game, line)
-        ):
-            self._list_label = ""
-        elif fold(label) in NAME_LABELS:
-            if block.draft.name or line.gap or block.named:
-                self._begin_block(where)
-            self.blocks[-1].named = not is_blank(value)
-            self._read_field(where, label, value, line.text)
-        elif (
-            parsers.knows_label(label or line.text)
-            and is_blank(value if label else "")
-            and not line.text[0].isdigit()
-        ):
-            if line.gap and not self._game and block.has_fields:
-                self._begin_block(where)
-            self._list_label = label or line.text
-        else:
-            self._read_other_line(where, line, following, after_stat_line)
-
-    def _read_game_heading(self, game: str, line: Line) -> bool:
-        """Reads a heading that names a game. Returns False if it is a field's label, such as "Roles"."""
-        block = self.blocks[-1]
-        if "kind" in block.draft.common and block.named:
-            self._game, block.draft.exact = game, True
-            if game not in block.draft.games:
-                block.draft.games.append(game)
-        elif self.parsers.knows_label(line.text):
-            return False
-        else:
-            self.hint = game
-        return True
-
-    def _read_other_line(self, where: str, line: Line, following: Line, after_stat_line: bool) -> None:
-        """Reads any other line: a one-line stat block, a name, a field, a list item or prose."""
-        parsers, block = self.parsers, self.blocks[-1]
-        label, value = _split_label(line.text)
-        known = bool(label) and parsers.knows_label(label)
-        parsed = parsers.read(where, *((label, value) if known else ("", line.text)), line.text, self._game)
-        fresh = line.gap or after_stat_line or bool(not self._game and re.match(r"(?i)H[DP] ?\d", value))
-        if label and not known and not parsed.is_field and (fresh or not block.has_fields):
-            rest = parsers.read(where, "", value, line.text)
-            if (rest.is_field or parsers.requested_game in rest.facts) and (fresh or not block.draft.name):
-                self._begin_block(where, label, named=True)
-                self._add_line(rest)
-                self._after_stat_line = True
-                return
-        opens_paragraph = line.gap and not (self._list_label and (line.bullet or not block.has_fields))
-        titled = line.heading or (opens_paragraph and not self._game and _could_be_a_name(line))
-        if (
-            titled
-            and not known
-            and not parsed.is_field
-            and (line.heading or self._is_name(parsed, following))
-        ):
-            self._begin_block(where, line.text.rstrip(":"))
-            return
-        if opens_paragraph and not self._game and block.has_fields:
-            self._begin_block(where)
-        if known:
-            self._list_label = label if fold(label) in NOTE_LABELS else ""
-            self._read_field(where, label, value, line.text)
-        elif (
-            self._list_label
-            and (line.bullet or not (label or line.gap))
-            and (not parsed.is_field or self._belongs_to_list(line))
-        ):
-            self._read_field(where, self._list_label, line.text, line.text)
-        else:
-            self._add_line(parsed)
-
-    def _belongs_to_list(self, line: Line) -> bool:
-        """Returns whether a line that could pass for a role or a figure belongs to the list above it."""
-        key = fold(self._list_label)
-        if key in NOTE_LABELS and line.text.endswith((".", "!", "?")):
-            return bool(_PROSE.search(line.text[:500]))
-        return line.bullet and key in _LISTS and not self.parsers.knows_label(line.text.partition(" ")[0])
-
-    def _is_name(self, parsed: ParsedLine, following: Line) -> bool:
-        """Returns whether a line such as "Thug 2" is a name, and not the first in a list of similar lines."""
-        if not parsed.facts:
-            return True
-        below = self.parsers.read(
-            f"{self.parsers.name}, line {following.number}", *_split_label(following.text), ""
+def _with_name(section: _Section) -> _Section:
+    """Picks the line of the lead that is most likely a name."""
+    lead = section.lead
+    stated = [at for at, each in enumerate(lead) if each.kind == "name" or each.rank == Rank.STATED]
+    strong = [at for at, each in enumerate(lead) if each.rank >= Rank.TITLE]
+    if stated or not (section.fields or section.forced):
+        section.name = stated[0] if stated else None
+    elif strong:
+        openers = [at for at in strong if lead[at].line.gap or lead[at].line.heading]
+        at = openers[-1] if openers else strong[-1]
+        if lead[at].rank < Rank.HEADING and strong[-1] == len(lead) - 1 > at + 1:
+            at = strong[-1]  # a name that follows the last character's prose, with no blank line
+        section.name = at
+        is_attached = not any(
+            each.line.gap for each in [*lead[at + 1 :], section.fields[0] if section.fields else lead[at]]
         )
-        return below.is_field and (following.bullet or not below.facts.keys() <= parsed.facts.keys())
-
-    def _read_field(self, where: str, label: str, value: str, text: str) -> None:
-        draft, key = self.blocks[-1].draft, fold(label)
-        clauses: list[tuple[str, str]] = []
-        if key in _SHORT_FIELDS and not self._game and "kind" not in draft.common:
-            value, clauses = self._split_clauses(value)
-        if key in NAME_LABELS:
-            draft.name = "" if is_blank(value) else value
-        elif key in NOTE_LABELS:
-            draft.note(value)
-        elif not self.parsers.set_common_field(draft, label, value):
-            self._add_line(
-                self.parsers.read(where, label, value, f"{label}: {value}" if clauses else text, self._game)
-            )
-        for clause_label, clause_value in clauses:
-            self._read_field(where, clause_label, clause_value, f"{clause_label}: {clause_value}")
-
-    def _split_clauses(self, value: str) -> tuple[str, list[tuple[str, str]]]:
-        """Splits `Kara, Class: Soldier | Level 2` at each label."""
-        marks = re.finditer(r"(?:[,;|] ?| )([^\W\d_]{2,12})(:|(?= \d))", value[:500])
-        cuts = [m for m in marks if self.parsers.knows_label(m[1]) and (m[2] or m[0][0] != " ")]
-        ends = [*(cut.start() for cut in cuts), len(value)]
-        clauses = [
-            (cut[1], value[cut.end() : end].strip(" ,;|")) for cut, end in zip(cuts, ends[1:], strict=True)
-        ]
-        return value[: ends[0]].strip(" |") if cuts else value, clauses
-
-    def _add_line(self, parsed: ParsedLine) -> None:
-        """Adds a parsed line to the current block, unless it is an unfilled line of a form."""
-        block = self.blocks[-1]
-        if any(fact.key == BLANK for facts in parsed.facts.values() for fact in facts):
-            return
-        block.draft.add(parsed)
-        block.has_fields = block.has_fields or parsed.is_field or bool(parsed.facts)
-
-
-def _could_be_a_name(line: Line) -> bool:
-    text = line.text.removesuffix(":")
-    return (
-        not line.bullet and len(text.split()) <= 6 and ":" not in text and not text.endswith((".", "!", "?"))
-    )
-
-
-def _merge_blocks(parsers: SheetParsers, blocks: list[_Block]) -> list[Draft]:
-    """Returns one draft for each character, merging every block into the character that it continues."""
-    drafts: list[Draft] = []
-    preamble = Draft("")  # whatever comes before the first character
-    for block in blocks:
-        draft = block.draft
-        if block.named or (
-            block.has_fields and (not drafts or _is_new_character(parsers, drafts[-1], draft))
+        rivals = [other for other in strong if abs(other - at) == 1 or other > at]
+        if (
+            lead[at].rank < Rank.HEADING
+            and rivals
+            and not (is_attached and lead[at].line.gap and rivals[-1] < at)
         ):
-            drafts.append(draft)
-        else:
-            _merge_into(drafts[-1] if drafts else preamble, draft)
-    if drafts:
-        drafts[0].lines[:0] = preamble.lines
-        drafts[0].common = preamble.common | drafts[0].common
-        for draft in drafts:
-            draft.games = draft.games or preamble.games
-    return drafts
+            section.rival = lead[rivals[-1]].line.text
+    elif any(each.rank for each in lead):
+        section.name = max(range(len(lead)), key=lambda at: (lead[at].rank, lead[at].line.gap, at))
+    return section
 
 
-def _is_new_character(parsers: SheetParsers, current: Draft, following: Draft) -> bool:
-    """Returns whether the draft `following` is a different character from `current`."""
+def _groups(parsers: SheetParsers, sections: list[_Section]) -> list[_Group]:
+    """Returns whatever comes before the first character, and then a group for each character."""
+    groups = [_Group()]
+    for at, section in enumerate(sections):
+        current, everything = groups[-1], [*section.lead, *section.fields]
+        if not everything:
+            continue
+        name = None if section.name is None else section.lead[section.name]
+        verdict = _is_new(parsers, groups, sections[at : at + _LOOKAHEAD])
+        if verdict in ("yes", "probably"):
+            start = 0 if section.forced else _start(section)
+            current.extend(section.lead[:start])
+            groups.append(
+                current := _Group(name=name, name_doubt=_name_doubt(section), forced=section.forced)
+            )
+            everything = everything[start:]
+        elif section.is_named:
+            current.name, current.name_doubt = name, ""
+        if name and verdict in ("probably", "probably not"):
+            how = (
+                "a new character, and may be part of the one above"
+                if verdict == "probably"
+                else "a note, and may be another character"
+            )
+            current.doubts.append(Doubt(name.line.number, f"{shortened(name.line.text)} is read as {how}."))
+        current.extend(everything)
+    return groups
+
+
+def _start(section: _Section) -> int:
+    """Returns the index in the lead at which a new character's lines start."""
+    lead = section.lead
+    end = len(lead) if section.name is None else section.name
+    opener = [*lead, *section.fields][end]
+    if opener.line.gap or (section.name is not None and not section.is_named):
+        return end
+    return next((at for at in range(end - 1, -1, -1) if lead[at].line.gap), end)
+
+
+def _name_doubt(section: _Section) -> str:
+    if section.name is None or section.is_named:
+        return ""
+    if section.rival:
+        return f"The name could also be {shortened(section.rival)}."
+    line = section.lead[section.name].line.text
+    return f"{shortened(line)} may not be a name." if section.rank == Rank.WEAK else ""
+
+
+def _is_new(parsers: SheetParsers, groups: list[_Group], sections: list[_Section]) -> Likelihood:
+    """Returns whether the first of these sections starts a new character."""
+    current, section = groups[-1], sections[0]
+    opens_paragraph = any(each.line.gap for each in [*section.lead[section.name or 0 :], *section.fields[:1]])
+    if section.forced:
+        return "yes"
+    if section.is_named:
+        is_same_paragraph = not current.has_gap and not any(each.line.gap for each in section.lead)
+        return "no" if len(groups) > 1 and current.name is None and is_same_paragraph else "yes"
+    if not section.fields or section.fields[0].game:
+        return "no"
+    if len(groups) == 1:
+        return "yes"
+    titled = section.rank >= Rank.FAIR
+    if not current.is_firm and current.name and current.name.kind == "name" and not current.facts:
+        return "yes" if section.rank == Rank.STATED and opens_paragraph else "no"
     if any(len(facts) > MAX_FACTS for facts in current.facts.values()):
-        return False  # it is over the limit, and will be refused when it is built
-    old, new = current.likely_games(), following.likely_games()
-    if current.common.keys() & following.common.keys() or (old and new and not set(old) & set(new)):
-        return True
-    games = new or old or list(following.facts)
-    return any(
+        return "yes" if titled else "no"  # it is over the limit, and will be refused when it is built
+    following = _Group()
+    following.extend([*section.lead[section.name or 0 :], *section.fields])
+    for later in sections[1:] if titled else ():
+        if later.rank >= Rank.FAIR or later.is_named:
+            break
+        following.extend(later.fields)
+    old, new = likely_games(current.facts), likely_games(following.facts)
+    if titled and following.is_firm and (section.rank == Rank.STATED or not current.is_firm):
+        return "yes"
+    if (titled or opens_paragraph) and (current.common & following.common) - {"", "tags", "counters"}:
+        return "yes"
+    if old and new and not set(old) & set(new):
+        telling = sum(fact.evidence == "telling" for fact in following.facts[new[0]])
+        return "yes" if (titled and telling) or (opens_paragraph and telling > 1) else "no"
+    verdicts = [
         parsers.by_game[game].starts_new_character(
-            current.facts.get(game, ()), following.facts.get(game, ()), bool(following.name)
+            current.facts.get(game, ()), following.facts.get(game, ()), titled, opens_paragraph
         )
-        for game in games
-    )
+        for game in [game for game in old if game in new] or old or new or following.facts
+    ]
+    verdict: Likelihood = next((each for each in get_args(Likelihood) if each in verdicts), "no")
+    return "no" if verdict == "yes" and not (section.name is not None or opens_paragraph) else verdict
 
 
-def _merge_into(draft: Draft, continuation: Draft) -> None:
-    if continuation.name and fold(continuation.name) not in GROUP_LABELS:
-        draft.note(continuation.name)
-    for parsed in continuation.lines:
-        draft.add(parsed)
-    for field, value in continuation.common.items():
-        if draft.common.setdefault(field, value) != value:
-            draft.note(f"{field.capitalize()}: {value}")
-    draft.games += [game for game in continuation.games if game not in draft.games]
+def _without_strays(preamble: _Group, groups: list[_Group], joins: frozenset[int]) -> list[_Group]:
+    """Merges each group that the user joined, or that has only loose matches, into the one above."""
+    games = {game for group in groups for game in likely_games(group.facts)}
+    kept: list[_Group] = []
+    for group in groups:
+        is_stated = group.forced or (group.name and group.name.kind == "name")
+        fields = sum(each.kind == "field" for each in group.statements)
+        fits = not games or (games & group.facts.keys() and (group.name or fields > 1))
+        is_joined = kept and any(
+            group.statements[0].line.number <= line <= group.statements[0].parsed.place.last for line in joins
+        )
+        if is_joined or not (is_stated or group.is_firm or fits):
+            more = [
+                each if is_joined else replace(each, parsed=replace(each.parsed, facts={}))
+                for each in group.statements
+            ]
+            (kept[-1] if kept else preamble).extend(more)
+        else:
+            kept.append(group)
+    return kept
+
+
+def _draft(parsers: SheetParsers, group: _Group) -> Draft:
+    draft = Draft(group.statements[0].parsed.place, doubts=group.doubts)
+    for each in group.statements:
+        place = each.parsed.place
+        if each.line.doubt:
+            draft.doubts.append(Doubt(place.first, each.line.doubt))
+        if each is group.name:
+            draft.name, tagline = (
+                (each.parsed.text, "") if each.kind == "name" else names.split_tagline(each.line.text)
+            )
+            draft.name_doubt = Doubt(place.first, group.name_doubt) if group.name_doubt else None
+            draft.use(place)
+            if tagline:
+                draft.add(_tagline(parsers, replace(each.parsed, text=tagline)))
+        elif each.common and parsers.set_common_field(draft, *each.common):
+            draft.exact = draft.exact or bool(each.game)
+            draft.use(place)
+        else:
+            draft.add(each.parsed)
+    if " the " in draft.name and not draft.exact:  # as in "Sella the Conjurer", on a sheet that has no class
+        epithet = _tagline(parsers, ParsedLine(draft.place, draft.name.partition(" the ")[2]))
+        for game, facts in epithet.facts.items():
+            keys = {fact.key for fact in draft.facts.get(game, ())}
+            is_new = not keys & {fact.key for fact in facts if not fact.many}
+            if is_new and len(keys) > _FULL_SHEET and likely_games(draft.facts) == [game]:
+                draft.add(ParsedLine(draft.place, "", {game: facts}))
+    return draft
+
+
+def _tagline(parsers: SheetParsers, line: ParsedLine) -> ParsedLine:
+    """Reads the words after a name, which may give a race, a class or a level."""
+    read = parsers.read(line.place, "", line.text.strip("()"), line.text)
+    facts = {game: each for game, each in read.facts.items() if any(not fact.many for fact in each)}
+    return ParsedLine(line.place, line.text, facts)

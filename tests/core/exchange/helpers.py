@@ -5,7 +5,7 @@ from pathlib import Path
 
 import openpyxl
 
-from rolecall.exchange.character_reader import read_characters
+from rolecall.exchange.character_reader import read_document
 from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
@@ -14,8 +14,12 @@ RULES = {game_id: Rules(game.shipped) for game_id, game in GAMES.items()}
 INPUTS = Path(__file__).with_name("inputs")
 
 
+def document(text, game=None, name="pasted.txt", corrections=None):
+    return read_document(name, text if isinstance(text, bytes) else text.encode(), RULES, game, corrections)
+
+
 def read(text, game=None, name="pasted.txt"):
-    return read_characters(name, text if isinstance(text, bytes) else text.encode(), RULES, game)
+    return document(text, game, name).characters()
 
 
 def sample(name):

@@ -14,7 +14,21 @@ _DAMAGE = re.compile(
     r"|\d{1,9}(?= ?(?:\.?$|,|(?:ongoing |points? (?:of )?)?(?:damage|dmg))))",
     re.IGNORECASE,
 )
-_NAME_END = r"[(,]|: | [–—-] | \d{0,9}[dD][\d%]| \d{1,9}(?: ?[−–—%+-]|\.?$| (?i:damage|dmg))"
+_NAME_END = r"[(,]| for \d|: | [–—-] | \d{0,9}[dD][\d%]| \d{1,9}(?: ?[−–—%+-]|\.?$| (?i:damage|dmg))"
+_WORDS = r"[^\W\d_][\w'’-]{0,30}+(?: [^\W\d_][\w'’-]{0,30}+){0,3}?"
+_BARE_ATTACK = re.compile(
+    rf"(?:\d ?x? )?{_WORDS}(?::| [–—-])? \(?(?=\d*d\d|\d+[–-]\d){DICE}(?i: damage| dmg)?\)?"
+    r"(?: \([^()]{1,40}\))?"
+)
+_NAMED_DICE = re.compile(
+    rf"(?:^|(?<=[+,;.:&] )|(?<=\d )|(?<=\) ))(?P<name>{_WORDS}) "
+    rf"(?:\((?P<dice>{DICE})(?i: damage| dmg| each)?(?:[,;] [^()]{{1,60}})?\)"
+    r"|(?P<bare>\d?d\d{1,2}(?:\+\d+)?)(?=$|[,;.]| [+(]| or ))"
+)
+_NOT_AN_ATTACK = re.compile(
+    r"(?i)\b(?:tests?|for|in|by|to|takes?|loses?|heals?|regenerates?|appears?|only|has|hp|hd|deals?|does"
+    r"|rolls?|number|appearing|no|size|treasure|gold|loot|coins|range|duration|group|age|move|speed|uses)\b"
+)
 _WORDS_FOR_DAMAGE = ("", "damage", "dmg", "dam", "for", "does", "points of damage")
 
 
@@ -27,15 +41,34 @@ class ParsedAttack(Struct, frozen=True):
 
 
 def could_be_an_attack(text: str) -> bool:
-    """Returns whether the text starts with a short name followed by damage or a reach."""
-    return bool(
-        re.match(r"[^:.]{1,40}(?:\b\d{0,3}d\d| \d{1,2}[–-]\d{1,2}\b|\((?:melee|missile|ranged)\))", text)
-    )
+    """Returns whether the text starts with damage, or with a short name followed by damage or a reach."""
+    marks = r"\b\d{0,3}d\d| \d{1,2}[–-]\d{1,2}\b|\((?:melee|missile|ranged)\)| [A-Z]{3} ?\(\d "
+    return bool(re.match(rf"[^:.]{{1,40}}(?:{marks})|{DICE} (?:damage|dmg)", text))
+
+
+def is_only_an_attack(text: str) -> bool:
+    """Returns whether the text is no more than names with their dice, such as `Bite 1d6, 2 claws (d4)`."""
+    if len(text) > 200 or not re.search(r"d\d|\d[–-]\d", text):
+        return False
+    is_other = _NOT_AN_ATTACK.search(re.split(r"[\d(]", text.lstrip("0123456789"))[0].removesuffix(" for "))
+    return not is_other and all(map(_BARE_ATTACK.fullmatch, _alternatives(text.rstrip("."))))
+
+
+def attacks_in_prose(text: str) -> list[ParsedAttack]:
+    """Returns the attacks in words such as `2 claws (1d3) + bite (1d6), then a CON test or Stuck`."""
+    found = []
+    for each in _NAMED_DICE.finditer(text):
+        name = re.sub(r"(?i)^(?:(?:and|or|plus|an?|with|then|has|its) )+", "", each["name"])
+        if not _NOT_AN_ATTACK.search(name):
+            found.append(ParsedAttack(name[0].upper() + name[1:], damage(each["dice"] or each["bare"]), ()))
+    return found
 
 
 def parse_attack(text: str) -> ParsedAttack:
     """Parses one attack, such as `Claws (melee) 2d4`, `Claws 2d4` or `Claws (2d4, melee)`."""
     name, rest = ("Attack", text) if _starts_with_damage(text) else take_name(text, _NAME_END)
+    if (several := re.fullmatch(r"\d ?x? ([^\W\d_].*)", name)) and not text.startswith('"'):
+        name, rest = several[1], f"{rest}, {name[0]} attacks"
     dice = ""
     if literal := re.fullmatch(rf'(\((?:{QUOTED}|[^")])*+\)) ({QUOTED})', rest):
         rest, dice = literal[1], damage(literal[2])
@@ -53,6 +86,8 @@ def parse_attack(text: str) -> ParsedAttack:
         else:
             details.append(word)
     stripped = (each.strip(" .:–—-") for each in details)
+    if dice and "d" in dice:  # a number after the dice, as in "2d4 (4)", is their average
+        stripped = (each for each in stripped if not each.isdecimal())
     return ParsedAttack(name, dice, tuple(each for each in stripped if fold(each) not in _WORDS_FOR_DAMAGE))
 
 
@@ -79,7 +114,12 @@ def parse_attacks(text: str) -> list[ParsedAttack]:
         seen_damage = False
         for place, item in enumerate(_alternatives(part)):
             has_damage = bool(_DAMAGE.search(item)) and not item.lower().startswith("ammo")
-            if place and (_DAMAGE.match(item) or (seen_damage and not has_damage and item[0].islower())):
+            if place and (
+                _DAMAGE.match(item)
+                or (
+                    seen_damage and not has_damage and (item[0].islower() or re.match(r"[A-Z]{3} test", item))
+                )
+            ):
                 groups[-1].append(item)
             else:
                 groups.append([item])

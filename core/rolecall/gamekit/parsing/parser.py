@@ -1,7 +1,7 @@
 """The interface through which each game reads and writes its sheets as text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal
 
 from msgspec import Struct
@@ -14,20 +14,46 @@ from rolecall.text import fold
 # game, and "telling" identifies this one.
 Evidence = Literal["loose", "shared", "telling"]
 NOTE = "note"
+DOUBT = "doubt"
 BLANK = "blank"
+BARE = "bare"
+Likelihood = Literal["yes", "probably", "probably not", "no"]  # the two in the middle are shown as doubts
 
 
 class Fact(Struct, frozen=True):
     """One value read from a line of text, such as a score or an attack.
 
     `evidence` says how strongly the line points to this game. `many` is set if a sheet can hold several facts
-    with this key. The key NOTE holds text that fitted no field, and BLANK marks an unfilled line of a form.
+    with this key. The key NOTE holds text that fitted no field, and DOUBT a sentence for the user. BLANK
+    marks an unfilled line of a form, and BARE a line such as "Thug 2" or "Elf" that could be a name instead.
     """
 
     key: str
     value: Any
     evidence: Evidence = "shared"
     many: bool = False
+
+
+BARE_LINE = Fact(BARE, True, "loose", many=True)
+
+
+def doubt(sentence: str) -> Fact:
+    """Returns a fact that tells the user what the reader was unsure of."""
+    return Fact(DOUBT, sentence, "loose", many=True)
+
+
+class LineBreak(Struct, frozen=True):
+    """The end of a line, which may only have been wrapped.
+
+    `text` is the line so far, `previous` the one before it and `following` the next few. `full` is set if the
+    next word would not have fitted on the line, and `before_label` if the next line opens with a known label.
+    """
+
+    previous: str
+    text: str
+    following: Sequence[str]
+    full: bool
+    before_label: bool = False
 
 
 class Field(Struct, frozen=True):
@@ -49,6 +75,7 @@ class FoundryActor(Struct):
     payload: dict[str, str]
     items: "list[FoundryActor]" = []
     taken: bool = False
+    doubts: list[str] = []
 
     def take(self, *types: str) -> "list[FoundryActor]":
         """Returns the items of these types, and marks them as read so that the notes don't list them."""
@@ -62,14 +89,16 @@ class Facts:
     """All the facts read for one sheet, by key.
 
     `exact` is set if Rolecall wrote the text, which then leaves nothing out. A parser adds whatever it can't
-    place on the sheet to `notes`.
+    place on the sheet to `notes`, and whatever it is unsure of to `doubts`.
     """
 
     def __init__(self, facts: Iterable[Fact], exact: bool) -> None:
         self.exact = exact
         self.notes: list[str] = []
         self._values: dict[str, list[Any]] = {}
-        for fact in facts:
+        self.doubts: list[str] = []
+        self.in_order = list(facts)
+        for fact in self.in_order:
             self._values.setdefault(fact.key, []).append(fact.value)
 
     def __contains__(self, key: str) -> bool:
@@ -95,10 +124,12 @@ class SheetParser(ABC, Generic[S, P]):
     """Reads and writes one game's sheets. Lines, table cells and Foundry fields all go through `read`."""
 
     foundry_system: ClassVar[str] = ""
+    foundry_items: ClassVar[Collection[str]] = ()  # the types of that system's items
 
     def __init__(self, content: P) -> None:
         self.content = content
         self.readers: Mapping[str, Reader] = {}  # by folded label
+        self.figures: Mapping[str, Reader] = {}  # those that read one number, which may be part of a run
 
     def knows_label(self, label: str) -> bool:
         """Returns whether `label` is a field or a column heading of this game."""
@@ -114,14 +145,37 @@ class SheetParser(ABC, Generic[S, P]):
     def read_line(self, text: str) -> list[Fact]:
         """Returns the facts in a line that has none of the labels in `readers`."""
 
-    def starts_new_character(self, current: Sequence[Fact], following: Sequence[Fact], titled: bool) -> bool:
-        """Returns whether the next paragraph starts a new character.
+    def continues(self, wrap: LineBreak) -> Likelihood:
+        """Returns whether the line stops in the middle of something that the next line goes on with."""
+        return "no"
 
-        `current` holds the facts so far, `following` holds the paragraph's, and `titled` is set if it has a
-        title.
+    def starts_new_character(
+        self, current: Sequence[Fact], following: Sequence[Fact], titled: bool, gap: bool
+    ) -> Likelihood:
+        """Returns whether the next lines are another character's.
+
+        `current` holds the facts so far, and `following` those of the next lines. `titled` is set if they
+        have what looks like a name above them, and `gap` if they open a paragraph.
         """
         keys = {fact.key for fact in current if not fact.many}
-        return any(fact.key in keys for fact in following)
+        if any(fact.key in keys for fact in following):
+            return "yes"
+        return "probably not" if titled and gap and any(not fact.many for fact in following) else "no"
+
+    def is_stat_line(self, facts: Sequence[Fact]) -> bool:
+        """Returns whether a line with these facts sums up someone, so that words before them are a name."""
+        return False
+
+    def guess_label(self, heading: str, cells: Sequence[str], others: Collection[str]) -> tuple[str, bool]:
+        """Returns the label that a table's unknown heading means, or "", and whether that is certain.
+
+        `cells` are some of the values under it, and `others` the table's folded headings.
+        """
+        return "", False
+
+    @abstractmethod
+    def unused_figure(self, text: str, facts: Facts) -> str:
+        """Returns the part of a line of notes that looks as if it belonged on the sheet, or ""."""
 
     @abstractmethod
     def build(self, facts: Facts) -> S:

@@ -4,18 +4,18 @@ Text arrives with single spaces. Patterns are anchored or bounded, so that none 
 """
 
 import re
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from typing import Generic
 
 from msgspec import Struct
 
 from rolecall.dice.notation import parse
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import NOTE, Fact, Facts, Reader
+from rolecall.gamekit.parsing.parser import NOTE, Fact
 from rolecall.packs.entries import E
 from rolecall.text import fold, one_line
 
+GEAR_LABELS = ("gear", "equipment", "inventory", "items", "possessions", "belongings", "carries", "kit")
 MAX_NUMBER = 10**15
 QUOTED = r'"(?:[^"]|"")*+"'
 _TERM = r"(?:\d{0,9}d(?:\d{1,9}|%)(?:[kd][hl]?\d{0,4})?|\d{1,9})"
@@ -23,16 +23,49 @@ DICE = rf"{_TERM}(?: ?[+−–*×-] ?{_TERM}){{0,20}}"  # dice or a number, and 
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})([+-]\d{1,9})?")
 _SIGNS = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
 _PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|(?:[ '’-]|' )[^\W\d_])*+")
+_LIST_WORDS = re.compile(r"^(?:an?|some|his|her|their|and|or) | and ")
 _PLAIN_NOTE = re.compile(r"\w[\w\u0300-\u036f '’.!?:-]*+")
-_TOKEN = re.compile(rf'(?<![^ ,;/(]){QUOTED}|(?:[^",;/()\[\]·|]|(?<=\d),(?=\d{{3}}\b))++|.')
-_GROUPED = r"[1-9]\d{0,2}(?:[,. ]\d{3})++(?!\d)"  # thousands, as any country writes them
-_PAIR = re.compile(
-    rf"(?P<label>{QUOTED}|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f '’.-]){{0,40}}?) ?[:=]? ?"
-    rf"(?P<value>(?:[+−–-] ?)?(?>{_GROUPED}|\d++(?:\.0+|,\d++)?)"
-    r"(?: ?(?:/|of) ?\d++)?(?: ?%)?(?: ?\((?:[+−–-] ?\d+|0)\))?)"
-    r"(?:\.?$|(?=[ ,;·|]))[ ,;·|/]*"
+_TOKEN = re.compile(rf'(?<![^ ,;/(]){QUOTED}|(?:[^",;/()\[\]·•|]|(?<=\d),(?=\d{{3}}\b))++|.')
+GROUPED = r"[1-9]\d{0,2}(?:[,. ]\d{3})++(?!\d)"  # thousands, as any country writes them
+_SMALL_WORDS = frozenset(
+    [
+        "a",
+        "aka",
+        "al",
+        "an",
+        "and",
+        "at",
+        "bin",
+        "by",
+        "da",
+        "de",
+        "del",
+        "della",
+        "der",
+        "des",
+        "di",
+        "du",
+        "el",
+        "for",
+        "from",
+        "ibn",
+        "in",
+        "la",
+        "le",
+        "o",
+        "of",
+        "on",
+        "or",
+        "son",
+        "the",
+        "to",
+        "van",
+        "von",
+        "with",
+        "y",
+    ]
 )
-_NOTHING = {"none", "-", "—", "n/a", "nothing"}
+_NOTHING = {"none", "-", "—", "n/a", "nothing", "none."}
 
 
 class EntryIndex(Generic[E]):
@@ -66,7 +99,8 @@ class Phrase(Struct, frozen=True):
 def quote(name: str) -> str:
     """Returns the name, in quotation marks if any of it could be read as something other than a name."""
     name = one_line(name)
-    return name if len(name) <= 40 and _PLAIN_NAME.fullmatch(name) and not is_nothing(name) else _quoted(name)
+    plain = len(name) <= 40 and _PLAIN_NAME.fullmatch(name)
+    return name if plain and not is_nothing(name) and not _LIST_WORDS.search(name) else _quoted(name)
 
 
 def _quoted(text: str) -> str:
@@ -80,6 +114,25 @@ def unquote(text: str) -> str:
     return text[1:-1].replace('""', '"') if re.fullmatch(QUOTED, text) else text
 
 
+def typed_name(text: str) -> str:
+    """Returns a name without its quotation marks, or without the full stop that ends its sentence."""
+    name = unquote(text)
+    return name if name != text.strip() else re.sub(r"(?<=[^\W\d_]{3})[.,;]$", "", name)
+
+
+def masked(text: str, brackets: bool = False) -> str:
+    """Returns the text with filler inside its quotations, and inside its brackets if asked, to search it."""
+    pattern = rf"(?<![^ ,;/(]){QUOTED}" + (r"|\([^()]*+\)" if brackets else "")
+    return re.sub(pattern, lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], text)
+
+
+def is_title(text: str) -> bool:
+    """Returns whether the words are capitalised as in a name, where "of" and "the" need no capital."""
+    words = re.findall(r"[^\W\d_][\w'’-]*", text)
+    lower = [word for word in words if word.islower()]
+    return bool(words) and not words[0].islower() and all(word in _SMALL_WORDS for word in lower)
+
+
 def take_name(text: str, until: str) -> tuple[str, str]:
     """Splits text into its leading name and the rest. An unquoted name ends at the pattern `until`."""
     if (quoted := re.match(f"{QUOTED}|“[^“”]++”", text)) and not re.match(
@@ -88,7 +141,7 @@ def take_name(text: str, until: str) -> tuple[str, str]:
         return unquote(quoted[0]), text[quoted.end() :].strip()
     end = re.search(until, text[1:])
     at = end.start() + 1 if end else len(text)
-    return text[:at].strip(), text[at:].strip()
+    return typed_name(text) if at == len(text) else text[:at].strip(), text[at:].strip()
 
 
 def is_nothing(text: str) -> bool:
@@ -101,7 +154,7 @@ def is_blank(value: str) -> bool:
     return not value.strip(" _.") or (is_nothing(value) and fold(value) not in ("none", "nothing"))
 
 
-def split(text: str, marks: str = ",;·|") -> list[str]:
+def split(text: str, marks: str = ",;·•|") -> list[str]:
     """Splits a list at any of `marks` outside brackets and quotation marks, dropping empty items."""
     items: list[list[str]] = [[]]
     depth = 0
@@ -133,6 +186,16 @@ def phrases(text: str) -> list[Phrase]:
     return list(map(phrase, split(text)))
 
 
+def belongings(text: str) -> list[str]:
+    """Splits a list that may be a sentence, such as `a club, a rope and 12 GC.`, into its items."""
+    items = split(text)
+    if items and '"' not in items[-1]:
+        last = items.pop().removeprefix("and ")
+        joint = re.search(r" and (?=an? |some |\d)" if not items else " and ", masked(last, brackets=True))
+        items += [last[: joint.start()], last[joint.end() :]] if joint and " - " not in last else [last]
+    return [re.sub(r"^(?:an?|some|his|her|their) ", "", item) for item in items]
+
+
 def leftover_note(name: str, words: Iterable[str]) -> list[Fact]:
     """Returns a note of the words about `name` that fitted no field, or no fact if there are none."""
     text = ", ".join(filter(None, words))
@@ -149,7 +212,7 @@ def number(what: str, text: str, least: int = 0, most: int = MAX_NUMBER) -> int:
     plain = text.translate(_SIGNS).strip()
     if least >= 0:
         plain = plain.removeprefix("- ")  # as in "Luck - 9"
-    if re.fullmatch(rf"[+-]?{_GROUPED}", plain):
+    if re.fullmatch(rf"[+-]?{GROUPED}", plain):
         plain = re.sub("[,. ]", "", plain)
     found = re.fullmatch(r"([+-]?) ?(\d++)(?:[.,]00?)? ?%?", plain)
     if not found:
@@ -160,44 +223,11 @@ def number(what: str, text: str, least: int = 0, most: int = MAX_NUMBER) -> int:
 
 
 def read_count(key: str, title: str, text: str) -> list[Fact]:
-    """Reads a whole number of 0 or more as the fact `key`. An error calls it `title`."""
-    return [Fact(key, number(title, text))]
+    """Reads a whole number of 0 or more as the fact `key`. An error calls it `title`.
 
-
-def _hit_points(key: str, text: str) -> list[Fact]:
-    now, *most = re.split("/|of", text, maxsplit=1)
-    return [Fact(key, number("HP", now)), *(Fact("max hp", number("Maximum HP", each)) for each in most)]
-
-
-HP_READERS: dict[str, Reader] = {
-    **dict.fromkeys(("hp", "hit points"), partial(_hit_points, "hp")),
-    **dict.fromkeys(("current hp", "hp left"), partial(_hit_points, "current hp")),
-    **dict.fromkeys(("max hp", "hp max", "maxhp", "maximum hp"), partial(read_count, "max hp", "Maximum HP")),
-}
-
-
-def hit_points(facts: Facts) -> tuple[int, int] | None:
-    """Returns the current and maximum HP, or None. A plain "HP" stands for whichever is not given."""
-    plain, now, most = (facts.get(key) for key in ("hp", "current hp", "max hp"))
-    if not (given := [each for each in (now, plain, most) if each is not None]):
-        return None
-    if given[0] > given[-1]:
-        raise RolecallError(f"HP of {given[0]} is over the maximum of {given[-1]}.")
-    return given[0], given[-1]
-
-
-def read_pairs(text: str, read: Callable[[str, str], list[Fact]]) -> tuple[list[Fact], str]:
-    """Returns the facts in a leading run such as `STR 12, DEX 14`, and the text after the run."""
-    facts: list[Fact] = []
-    at = 0
-    while pair := _PAIR.match(text, at):
-        label = pair["label"]
-        found = read(unquote(label) if label[0] == '"' else label.rstrip(" .-"), pair["value"])
-        if not found:
-            break
-        facts += found
-        at = pair.end()
-    return facts, text[at:]
+    Text with no digit gives no fact, since "Experience: ten years at sea" is a note.
+    """
+    return [Fact(key, number(title, text))] if re.search(r"\d", text) else []
 
 
 def damage(text: str) -> str:

@@ -1,21 +1,27 @@
 """Reads Encounter Critical sheets from text, as people type them."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
 from rolecall.gamekit.parsing.attacks import parse_attacks
+from rolecall.gamekit.parsing.hit_points import HP_READERS
 from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
-    HP_READERS,
+    GEAR_LABELS,
     MAX_NUMBER,
     EntryIndex,
+    belongings,
+    is_title,
     leftover_note,
     number,
+    phrase,
     phrases,
     read_count,
     split,
     take_name,
+    typed_name,
     unquote,
 )
 from rolecall.games.encounter_critical.content import (
@@ -41,6 +47,22 @@ from rolecall.structs import replace
 from rolecall.text import fold
 
 _MAX_LEVEL = 999
+_SHORT_FORMS = {
+    **dict.fromkeys(("adapt", "adaptability"), "ADA"),
+    **dict.fromkeys(("lead", "ldr"), "LEA"),
+    **dict.fromkeys(("attack %", "att %", "melee %", "% to hit"), MELEE),
+    "missile %": MISSILE,
+    "save %": SAVE,
+    "magic": "MAG",
+    "robot": "ROB",
+    **dict.fromkeys(("saving", "saving throws", "saves"), SAVE),
+    **dict.fromkeys(("melee dmg", "melee damage bonus"), MELEE_DAMAGE),
+    **dict.fromkeys(("missile dmg", "missile damage bonus"), MISSILE_DAMAGE),
+    **dict.fromkeys(("ranged", "ranged attack"), MISSILE),
+}
+_MONEY_LABELS = ("gold credits", "gold credit", "credits", "gc", "gold", "money", "cash", "wealth")
+_TO_HIT = ("att", "atk", "to hit")
+_MONEY = re.compile(r"(?i)(\d[\d,]{0,14}) ?(?:gc|gold credits?|credits?|gold)\.?")
 _DAMAGE_OF = {MELEE: MELEE_DAMAGE, MISSILE: MISSILE_DAMAGE}
 
 
@@ -56,23 +78,26 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         names = {form: skill.name for skill in content.skills for form in skill.known_as}
         names |= {fold(name): code for code, title in SCORES.items() for name in (code, title)}
         names |= {fold(name): name for name in MODIFIERS}
-        names |= {"intelligence": "INT", "init": INITIATIVE, "save": SAVE}
+        names |= {"intelligence": "INT", "init": INITIATIVE, "save": SAVE, **_SHORT_FORMS}
         self.figures = {
             **{label: partial(_figure, name) for label, name in names.items()},
             **HP_READERS,
             **dict.fromkeys(("xp", "experience"), partial(read_count, "xp", "XP")),
             **dict.fromkeys(("level", "lvl"), lambda text: [Fact("level", _level(text))]),
-            **dict.fromkeys(("gold credits", "credits", "gc"), _credits),
+            **dict.fromkeys(_MONEY_LABELS, _credits),
         }
         self._counts = self.figures.keys() - names.keys()  # never percentages, so free as a skill's name
         self.readers = {
             **self.figure_readers(),
+            **dict.fromkeys(_MONEY_LABELS, self._read_money),
             **dict.fromkeys(("race", "races", "species"), self._read_races),
             **dict.fromkeys(("class", "classes"), self._read_classes),
             **dict.fromkeys(("mutations", "mutation"), self._read_mutations),
             **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), self.attacks),
-            **dict.fromkeys(("gear", "equipment", "inventory", "armour", "armor"), self._read_gear),
-            "damage": lambda text: self.attacks(text) if re.match(r"(?i)\d*d\d|\d+ ?[−–-] ?\d", text) else [],
+            **dict.fromkeys((*GEAR_LABELS, "armour", "armor"), self._read_gear),
+            **dict.fromkeys(("damage", "dmg", "damage bonus"), self._read_damage),
+            **dict.fromkeys(("race/class", "race and class", "race & class"), self._read_identity_line),
+            **dict.fromkeys(("att", "atk", "attack chance", "to hit"), self.attacks),
             "form": lambda text: [self._form(unquote(name)) for name in split(text)],
             "shrinks": lambda text: [Fact("shrinks", [code.upper() for code in split(text)])],
             "figures": lambda text: [Fact("foe", True)] if text == writer.BY_HAND else [],
@@ -81,13 +106,64 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         }
 
     def attacks(self, text: str) -> list[Fact]:
+        if re.match(r"(?i)(?:melee|missile):? \d+ ?%", text):
+            return self._read_run(text, labelled=True)
+        if chance := re.fullmatch(r"(\d{1,3} ?%)[,;]? ?(.*)", text):  # a monster's one chance to hit
+            return [
+                *_figure(MELEE, chance[1]),
+                *self.attacks(re.sub(r"(?i)^(?:damage|dmg):? ", "", chance[2])),
+            ]
         return [Fact("attack", each, many=True) for each in parse_attacks(text)]
 
+    def _read_damage(self, text: str) -> list[Fact]:
+        if re.fullmatch(r"[+−–-] ?\d{1,4}|0", text):
+            return [Fact(sheet_builder.DAMAGE_MODIFIER, number("Damage", text, -9999), many=True)]
+        return self.attacks(text) if re.match(r"(?i)\d*d\d|\d", text) else []
+
+    def read_identity(self, words: Sequence[str], levelled: bool) -> list[Fact]:
+        found: dict[str, list[str]] = {"races": [], "classes": [], "forms": []}
+        rest = [word for word in words if fold(word) not in ("/", "-", "–", "mutant", "hybrid")]
+        while rest:
+            for size in range(min(3, len(rest)), 0, -1):
+                name = " ".join(rest[:size])
+                race = self._races.get(re.sub(r"(?i)^half[- ]", "", name))
+                if (
+                    kind := "races"
+                    if race
+                    else "classes"
+                    if self._classes.get(name)
+                    else "forms" * bool(self._forms.get(name))
+                ):
+                    break
+            else:
+                size, name, kind = len(rest), " ".join(rest), "classes"
+                if not (levelled and found["races"] and not found[kind] and size <= 2 and is_title(name)):
+                    return []
+            found[kind].append(name)
+            rest = rest[size:]
+        races, classes = (" / ".join(found[kind]) for kind in ("races", "classes"))
+        facts = [
+            *(self._read_races(races) if races else ()),
+            *(self._read_classes(classes) if classes else ()),
+        ]
+        return [*facts, *map(self._form, found["forms"])] if facts else []
+
     def read_pair(self, label: str, value: str) -> list[Fact]:
+        if fold(label) in _TO_HIT and "%" in value:
+            label = MELEE
         own_skill = value.endswith("%") and label
         if not (own_skill and fold(label) in self._counts) and (facts := super().read_pair(label, value)):
             return facts
         return [replace(fact, evidence="loose") for fact in _figure(label, value)] if own_skill else []
+
+    def _read_money(self, text: str) -> list[Fact]:
+        return (
+            _credits(text)
+            if _MONEY.fullmatch(text)
+            else self._read_labelled("gc", text)
+            if re.match(r"\W?\d", text)
+            else []
+        )
 
     def _form(self, name: str) -> Fact:
         return Fact("form", self._forms.get(name) or Form(name=name), many=True)
@@ -95,7 +171,10 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
     def _read_races(self, text: str) -> list[Fact]:
         facts, races = [], []
         for item in split(text, "/,"):
-            words = item.split(" ", 4)
+            if aside := re.fullmatch(r'([^"(]+) \(([^()]+)\)\.?', item):
+                is_form = self._forms.get(aside[2])
+                facts += [self._form(aside[2])] if is_form else leftover_note(aside[1], [aside[2]])
+            words = (aside[1] if aside else item).split(" ", 4)
             while len(words) > 1 and not self._races.get(" ".join(words)) and self._forms.get(words[0]):
                 facts.append(self._form(words.pop(0)))
             name = " ".join(words)
@@ -103,7 +182,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             if half and self._races.get(half[2]):
                 races += ["Human", half[2]] if half[1] or "/" not in text else [half[2]]
             else:
-                races.append(unquote(name))
+                races.append(typed_name(name))
         entries = tuple(self._races.get(name) or Race(name=name) for name in races)
         telling = any((known := self._races.get(name)) and not known.human for name in races)
         return [Fact("races", entries, "telling" if telling else "shared"), *facts]
@@ -139,7 +218,11 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
 
     def _read_gear(self, text: str) -> list[Fact]:
         facts = []
-        for item in phrases(text):
+        for typed in belongings(text):
+            if money := _MONEY.fullmatch(typed):
+                facts += _credits(money[1])
+                continue
+            item = phrase(typed)
             entry = self._items.get(item.name) or Item(name=item.name)
             note = ", ".join(filter(None, [*(d for d in item.details if d != writer.STOWED), item.note]))
             facts.append(
@@ -148,6 +231,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         return facts
 
     def build(self, facts: Facts) -> Sheet:
+        self.check_scores({code: facts.get(FIGURE + code, 0) for code in SCORES}, facts)
         return sheet_builder.build(facts, self.content, self._items)
 
     def is_foe(self, sheet: Sheet) -> bool:
@@ -164,7 +248,10 @@ def _figure(name: str, text: str) -> list[Fact]:
     if name in MODIFIERS:
         return [Fact(FIGURE + name, number(name, text, -MAX_NUMBER))]
     chance, bracket, modifier = text.partition("(")
-    facts = [Fact(FIGURE + name, number(name, _percentage(chance)), "telling")]
+    value = number(name, _percentage(chance))
+    facts = [
+        Fact(FIGURE + name, value, "telling" if "%" in chance or value > 6 else "shared")
+    ]  # "Sneak 3" is a role
     if bracket and name in _DAMAGE_OF:
         return facts + _figure(_DAMAGE_OF[name], modifier.rstrip(")"))
     return facts + leftover_note(name, [modifier.rstrip(")")])
@@ -181,4 +268,10 @@ def _level(text: str) -> int:
 
 
 def _credits(text: str) -> list[Fact]:
-    return [Fact("credits", number("Gold Credits", text, -MAX_NUMBER))]
+    money = _MONEY.fullmatch(text)
+    has_figure = re.search(r"\d", text)
+    return (
+        [Fact("credits", number("Gold Credits", money[1] if money else text, -MAX_NUMBER))]
+        if has_figure
+        else []
+    )

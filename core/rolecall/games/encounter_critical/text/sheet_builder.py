@@ -2,19 +2,23 @@
 
 import re
 
+from rolecall.dice.notation import bounds, parse
 from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
+from rolecall.gamekit.parsing.hit_points import HP_DICE, hit_points
 from rolecall.gamekit.parsing.parser import Facts
 from rolecall.gamekit.parsing.tokens import (
     EntryIndex,
-    hit_points,
     same_damage,
+    shortened,
 )
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.content import (
     GREAT_FEAT,
     HP,
     MELEE,
+    MELEE_DAMAGE,
     MISSILE,
+    MISSILE_DAMAGE,
     MODIFIERS,
     SCORES,
     Attack,
@@ -24,8 +28,9 @@ from rolecall.games.encounter_critical.content import (
 from rolecall.games.encounter_critical.figures import attacks, figure, shrinkable, skills, tidy
 from rolecall.games.encounter_critical.sheet import Career, Score, Sheet
 from rolecall.structs import replace, with_fields
-from rolecall.text import fold
+from rolecall.text import fold, listed
 
+DAMAGE_MODIFIER = "damage modifier"  # the key of one that belongs to the attack skill before it
 FIGURE = "figure "  # the prefix of the key of a fact that holds a score, skill or modifier
 
 
@@ -47,6 +52,9 @@ def build(facts: Facts, content: Content, items: EntryIndex[Item]) -> Sheet:
         next((c for c in facts.get("shrinks", ()) if c in codes), "") for codes in shrinkable(sheet)
     )
     typed_figures: dict[str, int] = facts.under(FIGURE)
+    typed_figures |= {
+        name: value for name, value in _damage_modifiers(facts).items() if name not in typed_figures
+    }
     scores = {code: typed_figures.pop(code) for code in SCORES if code in typed_figures}
     sheet = _with_scores(creation.set_half_human(sheet, bonus, penalty), scores, content, "foe" in facts)
     for each in join_damage_to_attacks(facts.all("attack")):
@@ -54,12 +62,37 @@ def build(facts: Facts, content: Content, items: EntryIndex[Item]) -> Sheet:
     if health := hit_points(facts):
         left, typed_figures[HP] = health
         sheet = replace(sheet, damage=typed_figures[HP] - left)
+    elif dice := facts.get(HP_DICE):
+        typed_figures[HP] = max(1, sum(bounds(parse(dice).root)) // 2)
+        facts.doubts.append(f"HP are given as dice, so they are read as the average, {typed_figures[HP]}.")
     # Our own sheets list every figure, and to override them all would stop the character growing.
     derived = {*skills(sheet), *MODIFIERS, HP} if facts.exact and sheet.classes else set()
     for name in sorted(typed_figures, key=lambda name: name == GREAT_FEAT):
         if name not in derived or figure(sheet, name).value != typed_figures[name]:
             sheet = sheet.with_override(name, typed_figures[name])
+    if not facts.exact:
+        _check_gaps(sheet, scores, facts)
     return tidy(sheet)
+
+
+def _damage_modifiers(facts: Facts) -> dict[str, int]:
+    """Returns each modifier that was labelled only "Damage", by the figure of the attack skill before it."""
+    found: dict[str, int] = {}
+    name = MELEE_DAMAGE
+    for fact in facts.in_order:
+        name = {FIGURE + MELEE: MELEE_DAMAGE, FIGURE + MISSILE: MISSILE_DAMAGE}.get(fact.key, name)
+        if fact.key == DAMAGE_MODIFIER and found.setdefault(name, fact.value) != fact.value:
+            facts.doubts.append(f"Damage {fact.value:+} belongs to no attack skill, and is left out.")
+    return found
+
+
+def _check_gaps(sheet: Sheet, scores: dict[str, int], facts: Facts) -> None:
+    """Adds a doubt for figures that such a sheet nearly always gives, and that were not found."""
+    missing = [code for code in SCORES if code not in scores]
+    if missing and len(scores) > len(SCORES) // 2:
+        facts.doubts.append(f"No score was found for {listed(missing)}.")
+    if HP not in sheet.overrides and not sheet.classes:
+        facts.doubts.append("No number was found for HP.")
 
 
 def _careers(facts: Facts) -> tuple[Career, ...]:
@@ -123,10 +156,14 @@ def _with_attack(
             chance = int(word[:-1])
         else:
             facts.notes.append(f"{parsed.name}: {detail}")
+            if re.search(r"d\d|[+−–-] ?\d", detail):
+                facts.doubts.append(f"{shortened(detail)} is only a note on {shortened(parsed.name)}.")
     if chance is not None and typed_figures.setdefault(attack.skill, chance) != chance:
         facts.notes.append(f"{parsed.name}: {chance}%")
+        facts.doubts.append(f"{shortened(parsed.name)} uses {attack.skill}, and not its own {chance}%.")
     if not attack.dice:
         facts.notes.append(f"Attack: {parsed.name}")
+        facts.doubts.append(f"No damage was found for {shortened(parsed.name)}, so it is only a note.")
         return sheet
     if not facts.exact and (flat := re.fullmatch(r"(.*d[0-9]+)([+-][0-9]{1,4})", parsed.damage)):
         # The bonus typed with the dice is the whole bonus, so the damage modifier must not add to it.

@@ -4,9 +4,20 @@ import re
 from collections.abc import Sequence
 
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import BLANK, Evidence, Fact, Facts, Field, FoundryActor, SheetParser
+from rolecall.gamekit.parsing.parser import (
+    BARE_LINE,
+    BLANK,
+    Evidence,
+    Fact,
+    Facts,
+    Field,
+    FoundryActor,
+    Likelihood,
+    LineBreak,
+    SheetParser,
+    doubt,
+)
 from rolecall.gamekit.parsing.tokens import (
-    QUOTED,
     EntryIndex,
     leftover_note,
     number,
@@ -18,37 +29,33 @@ from rolecall.gamekit.parsing.tokens import (
 )
 from rolecall.games.roles.content import Content, RoleEntry
 from rolecall.games.roles.sheet import BonusTool, Role, Sheet, tidy, with_roles
-from rolecall.games.roles.text import foundry, writer
+from rolecall.games.roles.text import foundry, role_lists, writer
 from rolecall.games.roles.text.rating_parser import parse_rating
+from rolecall.games.roles.text.role_lists import ASIDES, RATING, TypedRole
 from rolecall.structs import replace
 from rolecall.text import fold
 
 _USUAL_ROLES = 5
+_FULL_SET = 10  # dice: what a Risus character starts with, where ours start with 13
+_MOST_DICE = 15  # more than this are seldom one character's
+_LIST_LABELS = ("roles", "cliches", "cliche(s)", "klischees")
 # On a sheet whose roles are labelled or bracketed, a line such as "Age 5" is a note and not a role.
-_CLEARLY_MARKED = Fact("plainly marked", True, many=True)
-_DICE = r"(?P<dice>\d++)(?: ?(?:d6?|dice|die)\b)?"
-_NAME = rf"(?P<name>{QUOTED}|[\w\"“‘'][^:()\[\]]{{0,80}}?(?: ?\([^\d()][^()]{{0,80}}\))?)"
-_BRACKETED = re.compile(rf"{_NAME}:? ?[(\[] ?{_DICE}(?P<flags>,[^()]*)? ?[)\]](?P<note>.*)", re.IGNORECASE)
-_DICE_FIRST = re.compile(
-    rf"[(\[]?{_DICE}(?P<mark> ?[:=)\].–—-] ?| )(?P<name>(?:[^\W\d_]|[\"“]).*)", re.IGNORECASE
-)
-_DICE_LAST = re.compile(rf"{_NAME}(?: ?[:=] ?| [–—-] | ){_DICE}(?P<note>(?: [–—(-]|:).*|\.?)", re.IGNORECASE)
-_ROLE_SEPARATOR = re.compile(
-    r"(?<=[\d)\]])(?: and | & | ?/ ?)(?=[^\W\d_]|“)|(?<=\d[)\]]) (?=[^\W\d_][^()\[\]]{0,80}[(\[]\d)"
-)
-_BLANK = re.compile(r"\d ?[:.)-][ _.]*")
+_CLEARLY_MARKED = Fact("plainly marked", True, "loose", many=True)
+_WHOLE_LIST = Fact("whole list", True, "loose", many=True)  # a line that seems to hold all of someone's roles
+_BLANK = re.compile(r"\d ?[:.)-][ _.]*|[_. ]{3,}\([ _\d]*\)")
 _COLUMN = re.compile(r"(role|cliche|dice|rating) ?#?\d{0,2}|(?:role|cliche) ?\d{0,2} (dice|rating)")
 _RATED_COLUMN = re.compile(r"(?:role |cliche )?\((\d)(?:d6?| dice)?\)|(\d)(?:d6?| dice)?(?: role)?")
 
 
 class RolesParser(SheetParser[Sheet, Content]):
     foundry_system = "risus"
+    foundry_items = foundry.ITEM_TYPES
 
     def __init__(self, content: Content) -> None:
         super().__init__(content)
         self._roles = EntryIndex(content.roles)
         self.readers = {
-            **dict.fromkeys(("roles", "role", "cliches", "cliche"), self._read_roles),
+            **dict.fromkeys((*_LIST_LABELS, "role", "cliche"), self._read_roles),
             **dict.fromkeys(("bonus tools", "bonus tool"), self._read_tools),
             "vehicle": self._read_vehicle,
         }
@@ -71,66 +78,64 @@ class RolesParser(SheetParser[Sheet, Content]):
     def read_line(self, text: str) -> list[Fact]:
         if _BLANK.fullmatch(text.strip()):
             return [Fact(BLANK, None, many=True)]
-        items = self._split_roles(text)
-        if len(items) > 1 and all(found := [self._read_role(item) for item in items]):
-            return [fact for fact in found if fact]
-        fact = self._read_role(text)
-        if fact and fact.evidence == "loose":
-            return [fact, Fact("doubtful", (fact.value, text), "loose", many=True)]
-        return [fact, *([_CLEARLY_MARKED] if _BRACKETED.fullmatch(text) else [])] if fact else []
-
-    def _split_roles(self, text: str) -> list[str]:
-        """Splits a list of roles, also at "and" or a slash, or after dice in brackets."""
-        items: list[str] = []
-        for item in split(text):
-            pieces = _ROLE_SEPARATOR.split(item.removeprefix("and ") if items else item)
-            roles = [] if '"' in item else [self._read_role(piece) for piece in pieces]
-            all_roles = roles and all(roles) and not any(each and each.value.note for each in roles[:-1])
-            items += pieces if all_roles else [item]
-        return items
+        if re.match(rf"{ASIDES} ?(?::|[(\[]?\d)", text):
+            return [replace(fact, evidence="loose") for fact in _aside(text)]
+        items = role_lists.cut(text, labelled=False)
+        facts = [fact for item in items for fact in self._read_item(item, len(items) > 1)]
+        roles = [fact for fact in facts if fact.key == "role"]
+        if not roles:
+            return []
+        if any(item.marked for item in items):
+            return [*facts, _CLEARLY_MARKED, *[_WHOLE_LIST] * (len(roles) > 1)]
+        if len(roles) > 1:
+            firm = (
+                replace(f, evidence="shared") if (f.key, f.evidence) == ("role", "loose") else f
+                for f in facts
+            )
+            return [*firm, _WHOLE_LIST]
+        unsure = [Fact("doubtful", (roles[0].value, text), "loose", many=True)] * (
+            roles[0].evidence == "loose"
+        )
+        return [*facts, *unsure, BARE_LINE]
 
     def _read_roles(self, text: str) -> list[Fact]:
         """Reads the value of a "Roles" field. A role without dice gets 0, for a later column to fill in."""
-        items: list[str] = []
-        for item in self._split_roles(text):
-            # An item that is not a role may be the rest of the previous role's note, after a comma.
-            if items and not self._read_role(item) and re.search(r"[)\]\d] ?[:–—-] ", items[-1][:200]):
-                items[-1] += f", {item}"
-            else:
-                items.append(item)
-        facts = (
-            self._read_role(item, True) or Fact("role", self._role_named(item, 0), many=True)
-            for item in items
-        )
-        rated = [replace(fact, evidence="telling") if fact.value.dice else fact for fact in facts]
-        return [*rated, _CLEARLY_MARKED] if rated else []
+        items = role_lists.cut(text, labelled=True)
+        if not any(item.dice for item in items):
+            return [Fact("role", self._role_named(item.name, 0), many=True) for item in items]
+        facts = [fact for item in items for fact in self._read_item(item, len(items) > 1, labelled=True)]
+        return [*facts, _CLEARLY_MARKED, *[_WHOLE_LIST] * (len(items) > 1)]
 
-    def _read_role(self, text: str, labelled: bool = False) -> Fact | None:
-        """Reads one role with its dice, or returns None. Text `labelled` as a role is read less strictly."""
-        found = _BRACKETED.fullmatch(text) or _DICE_FIRST.fullmatch(text) or _DICE_LAST.fullmatch(text)
-        if not found:
-            return None
-        parts = found.groupdict()
-        role = self._role_named(found["name"], 0)
-        marked = found.re is _BRACKETED or ":" in parts.get("mark", "")
-        sign: Evidence = "telling" if marked or self._roles.get(role.name) else "loose"
-        prose = len(role.name.split()) > 6 or role.name.endswith((".", "!", "?"))
-        if sign == "loose" and not labelled:
-            if prose or len(found["dice"]) > 1 or not 1 <= int(found["dice"]) <= 6:
-                return None
-        elif len(found["dice"]) > 3 and not labelled:
-            return None
-        notes = [role.note, unquote(parts.get("note", "").lstrip(" .,:–—-"))]
-        role = replace(role, dice=parse_rating(found["dice"]))
-        for flag in split(parts.get("flags") or ""):
-            flagged = _with_flag(role, fold(flag))
-            role = flagged or role
-            notes.append("" if flagged else flag)
-        return Fact("role", replace(role, note=" ".join(filter(None, notes))), sign, many=True)
+    def _read_item(self, item: TypedRole, in_list: bool, labelled: bool = False) -> list[Fact]:
+        """Reads one item of a list. Text `labelled` as roles is read less strictly."""
+        aside = re.fullmatch(rf"({ASIDES})(?:: ?(.+))?", item.name)
+        if aside and (aside[2] or in_list or not labelled):
+            return _aside(f"{item.name} ({item.dice}) {item.note}".strip() if item.dice else item.name)
+        if not item.dice:
+            is_sentence = item.name.endswith(".") and len(item.name.split()) > 3
+            unsure = (
+                [] if is_sentence else [doubt(f"{shortened(item.name)} has no dice, so it is only a note.")]
+            )
+            return [*leftover_note("", [item.name]), *unsure]
+        role = self._role_named(item.name, 0, whole=item.bracketed)
+        sign: Evidence = "shared" if item.sides else "telling" if item.marked else "loose"
+        if labelled or self._roles.get(role.name):
+            sign = "telling"
+        elif not re.search(r"[^\W\d_]{2}|[^\x00-\x7f]", role.name) and not item.name[:1].isupper():
+            return []  # dice or a number, as in a table of damage
+        prose = len(role.name.split()) > 6 or item.name.endswith((".", "!", "?"))
+        is_code = role.name.isupper() and len(role.name) <= 3  # another game's figure, such as "HD 5"
+        if sign == "loose" and (prose or is_code or not 1 <= int(item.dice) <= 6):
+            return self._read_item(TypedRole(f"{item.name} {item.dice}"), in_list) if in_list else []
+        role, doubts = _with_details(replace(role, dice=parse_rating(item.dice)), item)
+        return [Fact("role", role, sign, many=True), *map(doubt, doubts)]
 
-    def _role_named(self, text: str, dice: int) -> Role:
-        """Returns the role that the text names. A custom one copies a catalogue role in brackets after it."""
-        name, rest = take_name(text, r"\(|:| [–—-] ")
+    def _role_named(self, text: str, dice: int, whole: bool = False) -> Role:
+        """Returns the role that the text names. A custom one copies a catalogue role in brackets after it.
+
+        What follows a colon or a dash is a note, unless the name is known to be `whole`.
+        """
+        name, rest = take_name(text, r"\([^()]*\)$" if whole else r"\(|:| [–—-] ")
         entry = self._roles.get(name)
         bracket = re.match(r"\(([^()]*)\)", rest)
         if entry is None and bracket and (like := self._roles.get(bracket[1])):
@@ -157,11 +162,35 @@ class RolesParser(SheetParser[Sheet, Content]):
             return [Fact("vehicle", (vehicle.name, damage), "loose")]
         return [Fact("vehicle", (unquote(text), 0), "loose")]
 
-    def starts_new_character(self, current: Sequence[Fact], following: Sequence[Fact], titled: bool) -> bool:
-        old, new = ([f.value for f in facts if isinstance(f.value, Role)] for facts in (current, following))
+    def continues(self, wrap: LineBreak) -> Likelihood:
+        labels = re.findall(r"(\S{1,12}):", wrap.text[:200])
+        return role_lists.continues(wrap, any(fold(each) in _LIST_LABELS for each in labels))
+
+    def starts_new_character(
+        self, current: Sequence[Fact], following: Sequence[Fact], titled: bool, gap: bool
+    ) -> Likelihood:
+        old, new = (
+            [f.value.dice for f in facts if isinstance(f.value, Role)] for facts in (current, following)
+        )
         if not old or not new:
-            return False
-        return titled or len(old) + len(new) > _USUAL_ROLES or new[0].dice > old[-1].dice
+            return "no"
+        rises, both_lists = new[0] > old[-1], _WHOLE_LIST in current and _WHOLE_LIST in following
+        if titled:
+            return "yes" if gap or rises or both_lists or sum(old) >= _FULL_SET else "probably"
+        if sum(old) + sum(new) <= _FULL_SET and not (both_lists and rises):
+            return "no"
+        if gap and len(new) > 1:
+            return "yes" if rises or len(old) + len(new) > _USUAL_ROLES else "no"
+        return "yes" if rises and sum(old) >= _FULL_SET and (gap or both_lists) else "no"
+
+    def is_stat_line(self, facts: Sequence[Fact]) -> bool:
+        return any(fact.key == "role" for fact in facts)
+
+    def unused_figure(self, text: str, facts: Facts) -> str:
+        found = RATING.search(text)
+        if found and 0 < int(found["dice"]) <= 12:
+            return " ".join(text[: found.end()][-60:].split()[-4:])
+        return text if re.fullmatch(r"[1-6]", text) else ""
 
     def build(self, facts: Facts) -> Sheet:
         roles: list[Role] = []
@@ -169,17 +198,25 @@ class RolesParser(SheetParser[Sheet, Content]):
         for each in facts.all("role"):
             if each in doubtful:
                 facts.notes.append(doubtful[each])
+                facts.doubts.append(f"{shortened(doubtful[each])} is only a note, and may be a role.")
             elif isinstance(each, Role):
                 roles.append(each)
             elif roles and not roles[-1].dice:
                 roles[-1] = replace(roles[-1], dice=each)
             else:
                 facts.notes.append(f"Dice: {each}")
+                facts.doubts.append(f"{each} dice belong to no role, and went to the notes.")
+        if roles and not any(role.dice for role in roles):
+            raise RolecallError(f"The role {shortened(roles[0].name)} needs its dice, as in “Gambler (3)”.")
+        kept: dict[str, Role] = {}
         for role in roles:
-            if not role.dice:
-                raise RolecallError(f"The role {shortened(role.name)} needs its dice, as in “Gambler (3)”.")
+            if not role.dice or kept.setdefault(fold(role.name), role) is not role:
+                facts.notes.append(f"{role.name} ({role.dice})" if role.dice else role.name)
+                cause = "is there twice" if role.dice else "has no dice"
+                facts.doubts.append(f"{shortened(role.name)} {cause}, so it is only a note.")
+        _check_roles(list(kept.values()), facts)
         vehicle, damage = facts.get("vehicle", ("", 0))
-        return tidy(with_roles(Sheet((), tuple(facts.all("tool")), vehicle, damage), tuple(roles)))
+        return tidy(with_roles(Sheet((), tuple(facts.all("tool")), vehicle, damage), tuple(kept.values())))
 
     def is_foe(self, sheet: Sheet) -> bool:
         return len(sheet.roles) == 1
@@ -189,6 +226,40 @@ class RolesParser(SheetParser[Sheet, Content]):
 
     def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:
         return foundry.fields(actor)
+
+
+def _with_details(role: Role, item: TypedRole) -> tuple[Role, list[str]]:
+    """Returns the role with its state and note as typed, and a doubt for any dice that went unused."""
+    notes, doubts = [role.note, item.note], [item.doubt] if item.doubt else []
+    for flag in split(item.flags) + ([f"d{item.sides}"] if item.sides not in ("", "6") else []):
+        if flagged := _with_flag(role, fold(flag)):
+            role = flagged
+            continue
+        notes.append(flag)
+        if re.search(r"\d", flag):
+            doubts.append(f"{shortened(role.name)} is read as {role.dice} ordinary dice, without “{flag}”.")
+    if RATING.search(item.note):
+        doubts.append(f"The dice in {shortened(item.note)} are only a note on {shortened(role.name)}.")
+    return replace(role, note=" ".join(filter(None, notes))), doubts
+
+
+def _aside(text: str) -> list[Fact]:
+    """Returns a note of something that is listed beside roles, with a doubt if it is someone with dice."""
+    someone = re.match("(?i)sidekick|shield", text) and RATING.search(text)
+    unsure = [doubt(f"{shortened(text)} is only a note, and not a character of its own.")] if someone else []
+    return [*leftover_note("", [text]), *unsure]
+
+
+def _check_roles(roles: list[Role], facts: Facts) -> None:
+    """Adds a doubt if the ratings look like several characters' roles, or like the numbers of a list."""
+    dice = [role.dice for role in roles]
+    restarts = any(dice[at] > dice[at - 1] for at in range(2, len(dice) - 1))
+    if not dice:
+        facts.doubts.append("No roles were found.")
+    elif len(dice) > 8 or (restarts and sum(dice) > _MOST_DICE):
+        facts.doubts.append(f"These {len(dice)} roles may belong to more than one character.")
+    elif len(dice) > 2 and dice == list(range(1, len(dice) + 1)) and _CLEARLY_MARKED.key not in facts:
+        facts.doubts.append("The roles are rated 1, 2, 3, which may be only the numbers of a list.")
 
 
 def _with_flag(role: Role, flag: str) -> Role | None:

@@ -1,59 +1,67 @@
-"""West Sector sheets as people type them."""
+"""Reads West Sector sheets from text, as people type them and as The Black Hack prints them."""
 
 import re
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.attacks import parse_attacks
-from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field, FoundryActor
+from rolecall.gamekit.parsing.attacks import attacks_in_prose, parse_attacks
+from rolecall.gamekit.parsing.hit_points import HP_DICE, HP_READERS, hit_points
+from rolecall.gamekit.parsing.parser import (
+    Evidence,
+    Fact,
+    Facts,
+    Field,
+    FoundryActor,
+    Likelihood,
+    LineBreak,
+)
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
-    HP_READERS,
+    GEAR_LABELS,
     EntryIndex,
     Phrase,
+    belongings,
     damage,
-    hit_points,
     is_nothing,
+    is_title,
     leftover_note,
     number,
     phrase,
-    phrases,
     read_count,
-    unquote,
+    same_damage,
+    shortened,
+    typed_name,
 )
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
     ArmourEntry,
     CharacterClass,
     Content,
-    EffectEntry,
-    FeatureEntry,
     GearEntry,
     Species,
 )
 from rolecall.games.west_sector.sheet import (
-    FOE_HIT_DIE,
     HP,
     MAX_LEVEL,
-    Effect,
-    Feature,
     Gear,
     Injury,
     Sheet,
     tidy,
     with_class,
 )
-from rolecall.games.west_sector.text import foundry, weapon_parser, writer
+from rolecall.games.west_sector.text import black_hack, foundry, list_parser, weapon_parser, writer
 from rolecall.structs import replace, with_fields
 from rolecall.text import fold, listed
 
-_FLAGS = {fold(title): flag for flag, title in writer.FLAGS.items()}
+_CLASSLESS = "Classless"  # holds the dice of someone whose class is not given
 
 
 class WestSectorParser(StatBlockParser[Sheet, Content]):
     scores = ATTRIBUTES
-    reach_mark = r"\((?:melee|ranged)\)"
+    reach_mark = r"\((?i:melee|ranged|close|nearby|far ?away)[,)]"
     foundry_system = "bh2e"
+    foundry_items = foundry.ITEM_TYPES
 
     def __init__(self, content: Content) -> None:
         super().__init__(content)
@@ -65,47 +73,91 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             **{fold(n): partial(_score, code) for code, title in ATTRIBUTES.items() for n in (code, title)},
             **HP_READERS,
             **dict.fromkeys(("level", "lvl", "lv"), partial(_level, "Level", "shared")),
-            **dict.fromkeys(("hd", "hit dice"), _hit_dice),
+            **dict.fromkeys(black_hack.HIT_DICE_LABELS, black_hack.hit_dice),
+            **dict.fromkeys(
+                ("ap", "av", "armour points", "armor points", "armour value", "armor value"), _armour_points
+            ),
             **dict.fromkeys(("xp", "experience"), partial(read_count, "xp", "Experience")),
             "times out of action": partial(read_count, "falls", "Times Out of Action"),
         }
         self.readers = {
             **self.figure_readers(),
             **dict.fromkeys(("species", "race"), self._read_species),
-            **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), self.attacks),
+            **dict.fromkeys(("attack", "attacks", "weapon", "weapons", "atk", "att"), self.attacks),
+            **dict.fromkeys(black_hack.ACTION_LABELS, _actions),
+            **dict.fromkeys(("damage", "dmg"), self._read_damage),
             **dict.fromkeys(("armour", "armor"), self._read_armour),
-            **dict.fromkeys(("gear", "equipment", "inventory"), self._read_gear),
+            **dict.fromkeys(GEAR_LABELS, self._read_gear),
             **dict.fromkeys(("conditions", "condition", "effects"), self._read_conditions),
             "class": self._read_class,
             "hit die": lambda text: [
                 Fact("hit_die", number("The Hit Die", text.lower().split("d")[-1], 1, 1000))
             ],
-            "armed damage": lambda text: [Fact("armed", damage(text))],
+            **dict.fromkeys(("armed damage", "weapon damage", "attack damage"), black_hack.class_damage),
             "unarmed damage": lambda text: [Fact("unarmed", damage(text))],
-            "damage": lambda text: self.attacks(damage(text)),
-            "features": _features,
-            "injuries": lambda text: [Fact("injury", Injury(name), many=True) for name in _names(text)],
+            **dict.fromkeys(("features", "special features", "class features"), list_parser.features),
+            "injuries": lambda text: [
+                Fact("injury", Injury(name), many=True) for name in list_parser.names(text)
+            ],
         }
 
     def attacks(self, text: str) -> list[Fact]:
         if is_nothing(text):
             return [Fact("no weapons", True, many=True)]
-        return [Fact("weapon", each, many=True) for each in parse_attacks(text)]
+        found = black_hack.attack_lines(text) or parse_attacks(text)
+        return [Fact("weapon", each, many=True) for each in found]
+
+    def read_line(self, text: str) -> list[Fact]:
+        if found := black_hack.attack_lines(text):
+            return [Fact("weapon", each, "telling", many=True) for each in found]
+        return super().read_line(text)
+
+    def continues(self, wrap: LineBreak) -> Likelihood:
+        return "yes" if black_hack.attack_line_continues(wrap) else super().continues(wrap)
+
+    def guess_label(self, heading: str, cells: Sequence[str], others: Collection[str]) -> tuple[str, bool]:
+        if not {"level", *black_hack.HIT_DICE_LABELS} & set(others):
+            small = all(re.fullmatch(r"[12]?\d", cell) for cell in cells)
+            is_new = not self.figures.keys() & set(others)
+            return "HD" if small and is_new and heading.isupper() and 1 < len(heading) <= 3 else "", False
+        is_named = re.match(r"action|attack|attaque|special", fold(heading))
+        has_attacks = "name" in others and any(
+            len(cell) < 2_000 and attacks_in_prose(cell) and re.search(r"d\d\)", cell) for cell in cells
+        )
+        return "Actions" if is_named or has_attacks else "", True
+
+    def read_identity(self, words: Sequence[str], levelled: bool) -> list[Fact]:
+        for cut in range(len(words), -1, -1):
+            species, rest = self._species.get(" ".join(words[:cut])), " ".join(words[cut:])
+            known = self._classes.get(rest) or fold(rest) in black_hack.CLASSES
+            custom = levelled and is_title(rest) and re.fullmatch(r"[^\W\d]+(?:[ -][^\W\d]+)?", rest)
+            if (species or not cut) and (known or custom or not rest):
+                return [
+                    *([Fact("species", species)] if species else []),
+                    *(self._read_class(rest) if rest else []),
+                ]
+        return []
+
+    def _read_damage(self, text: str) -> list[Fact]:
+        if "unarmed" in text.lower():
+            return black_hack.class_damage(text)
+        found = self.attacks(text)
+        return found if all(fact.key != "weapon" or fact.value.damage for fact in found) else _actions(text)
 
     def _read_species(self, text: str) -> list[Fact]:
-        name = unquote(text)
+        name = typed_name(text)
         return [Fact("species", self._species.get(name) or Species(name=name))]
 
     def _read_class(self, text: str) -> list[Fact]:
-        levelled = re.fullmatch(r"(?i)([^\"\d]{1,60}?),? \(?(?:level |lvl )?(\d{1,2})\)?", text)
-        name = levelled[1] if levelled else unquote(text)
+        levelled = re.fullmatch(r"(?i)([^\"\d]{1,60}?),? \(?(?:level |lvl )?(\d{1,2})\)?\.?", text)
+        name = levelled[1] if levelled else typed_name(text)
         known = self._classes.get(name)
         fact = Fact("class", known or writer.custom_class(name), "telling" if known else "shared")
         return [fact, *(_level("Level", "shared", levelled[2]) if levelled else ())]
 
     def _read_armour(self, text: str) -> list[Fact]:
         said = phrase(text)
-        points = re.compile(r"(?:(\d{1,6}) ?(?:/|of) ?)?(\d{1,6})(?: points?)?")
+        points = re.compile(r"(?:(\d{1,6}) ?(?:/|of) ?)?(?:A[PV] ?)?(\d{1,6})(?: points?| ?A[PV])?")
         if bare := points.fullmatch(text):
             said = Phrase("Armour", details=(bare[0],))
         entry = self._armour.get(said.name)
@@ -113,14 +165,14 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         if found:
             entry = replace(entry or ArmourEntry(name=said.name, points=0), points=int(found[2]))
         if entry is None:
-            return []
+            return [] if is_nothing(text) else [Fact("armour name", typed_name(text), "loose")]
         spent = entry.points - int(found[1]) if found and found[1] else 0
         more = leftover_note(said.name, [*said.details[bool(found) :], said.note])
         return [Fact("armour", (entry, spent)), *more]
 
     def _read_gear(self, text: str) -> list[Fact]:
         facts = []
-        for said in phrases(text):
+        for said in map(phrase, belongings(text)):
             entry = self._gear.get(said.name) or GearEntry(name=said.name)
             note = ", ".join(filter(None, [*(d for d in said.details if d != writer.NIMBLE), said.note]))
             gear = Gear(replace(entry, text=note or entry.text), said.count)
@@ -128,16 +180,22 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         return facts
 
     def _read_conditions(self, text: str) -> list[Fact]:
-        return _conditions(text, self._conditions)
+        return list_parser.conditions(text, self._conditions)
 
     def build(self, facts: Facts) -> Sheet:
         scores = {code: facts.get(code) for code in ATTRIBUTES if code in facts}
+        if 0 < len(scores) <= 2 and black_hack.has_hit_dice(facts):
+            given = ", ".join(f"{code} {value}" for code, value in scores.items())
+            facts.notes.append(given)
+            facts.doubts.append(f"A foe has no attributes, so {given} went to the notes.")
+            scores = {}
+        self.check_scores(scores, facts)
         if scores and (lacking := [code for code in ATTRIBUTES if code not in scores]):
             raise RolecallError(
                 f"A character needs all six attributes, and this one lacks {listed(lacking)}."
             )
         left, most = hit_points(facts) or (0, 0)
-        armour, spent = facts.get("armour", (None, 0))
+        armour, spent = _worn_armour(facts)
         flags = facts.all("flag")
         sheet = Sheet(
             kind="character" if scores else "foe",
@@ -160,17 +218,28 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         sheet = with_fields(sheet, dict.fromkeys(flags, True))
         changes = {key: facts.get(key) for key in ("hit_die", "armed", "unarmed") if key in facts}
         chosen: CharacterClass | None = facts.get(
-            "class", writer.custom_class("Classless") if changes else None
+            "class", writer.custom_class(_CLASSLESS) if changes else None
         )
         if chosen:
             sheet = with_class(sheet, replace(chosen, **changes))
         if not scores and self.content.foe_damage:
             sheet = replace(sheet, foe_damage=self.content.foe_damage[-1])
-        sheet = _with_features(sheet, facts)
+        sheet = list_parser.with_features(sheet, facts)
+        _check_level(sheet, facts)
+        if unused := next(
+            filter(
+                None,
+                (self.unused_figure(each, facts) for each in facts.all("actions") if "HP" in each.upper()),
+            ),
+            "",
+        ):
+            facts.doubts.append(f"{shortened(unused)} is only a note, and is not on the sheet.")
         return tidy(weapon_parser.with_parsed_weapons(sheet, facts, self._weapons, self._conditions))
 
     def is_foe(self, sheet: Sheet) -> bool:
-        return not sheet.is_character and not sheet.character_class
+        return not sheet.is_character and (
+            not sheet.character_class or sheet.character_class.name == _CLASSLESS
+        )
 
     def write(self, sheet: Sheet) -> list[Field]:
         return writer.fields(sheet, self._classes, self._gear)
@@ -180,74 +249,49 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
 
 
 def _score(code: str, text: str) -> list[Fact]:
-    score, _, aside = text.partition("(")  # a modifier, of which this game has none
     sign: Evidence = "telling" if code in ("CON", "WIS", "CHA") else "shared"
-    return [Fact(code, number(code, score), sign), *leftover_note(code, [aside.rstrip(")")])]
-
-
-def _hit_dice(text: str) -> list[Fact]:
-    """A count, or dice: `3d8` is three of the usual kind, and `d10` a character's Hit Die."""
-    if dice := re.fullmatch(r"(?i)(\d{0,2})d(\d{1,3})", text):
-        usual = dice[1] and int(dice[2]) == FOE_HIT_DIE
-        count = _level("HD", "telling", dice[1]) if dice[1] else []
-        return count if usual else [*count, Fact("hit_die", number("The Hit Die", dice[2], 1, 1000))]
-    return _level("HD", "telling", text)
+    return [Fact(code, number(code, text), sign)]
 
 
 def _level(title: str, sign: Evidence, text: str) -> list[Fact]:
     return [Fact("level", number(title, text, 1, MAX_LEVEL), sign)]
 
 
-def _names(text: str) -> list[str]:
-    return [said.name if said == Phrase(said.name) else str(said) for said in phrases(text)]
+def _actions(text: str) -> list[Fact]:
+    """Reads what a monster does. The words go to the notes, and any attacks in them become weapons."""
+    found = black_hack.attack_lines(text) or attacks_in_prose(text)
+    return [
+        *(Fact("weapon", each, many=True) for each in found),
+        *leftover_note("", [text]),
+        Fact("actions", text, "loose", many=True),
+    ]
 
 
-def _features(text: str) -> list[Fact]:
-    return [Fact("feature", said, many=True) for said in phrases(text)]
+def _armour_points(text: str) -> list[Fact]:
+    left, _, most = text.partition("/")
+    points = number("Armour points", most or left)
+    return [Fact("armour points", (points, points - number("Armour points", left)))]
 
 
-def _with_features(sheet: Sheet, facts: Facts) -> Sheet:
-    known = {fold(each.name): each for each in sheet.features}
-    features: dict[object, Feature] = {} if facts.exact else dict(known.items())
-    for place, said in enumerate(facts.all("feature")):
-        feature = known.get(fold(said.name)) or Feature(FeatureEntry(name=said.name))
-        for detail in said.details:
-            if uses := re.fullmatch(r"(\d{1,6}) of (\d{1,6}) uses", detail):
-                feature = Feature(replace(feature.entry, uses=int(uses[2])), int(uses[1]))
-            elif die := re.fullmatch(r"(?:d(\d{1,2})|empty) of d(\d{1,2})", detail):
-                feature = Feature(replace(feature.entry, extra_attack_die=int(die[2])), int(die[1] or 0))
-            elif defence := re.fullmatch(r"([+-]\d{1,2}) on STR defence", detail):
-                feature = replace(feature, entry=replace(feature.entry, strength_defence=int(defence[1])))
-            else:
-                facts.notes.append(f"{said.name}: {detail}")
-        feature = replace(feature, entry=replace(feature.entry, text=said.note or feature.entry.text))
-        features[place if facts.exact else fold(said.name)] = feature
-    return replace(sheet, features=tuple(features.values()))
+def _worn_armour(facts: Facts) -> tuple[ArmourEntry | None, int]:
+    """Returns the armour and its points spent, whose name and points may have come in separate fields."""
+    armour, spent = facts.get("armour", (None, 0))
+    name = facts.get("armour name")
+    if "armour points" in facts:
+        points, spent = facts.get("armour points")
+        armour = (
+            replace(armour or ArmourEntry(name=name or "Armour", points=0), points=points) if points else None
+        )
+    elif name:
+        facts.notes.append(f"Armour: {name}")
+        facts.doubts.append(f"No points are given for the armour {shortened(name)}, so it is only a note.")
+    return armour, spent
 
 
-def _conditions(text: str, known: EntryIndex[EffectEntry]) -> list[Fact]:
-    facts = []
-    for said in phrases(text):
-        unread = [said.note]
-        if flag := _FLAGS.get(fold(said.name)):
-            facts.append(Fact("flag", flag, many=True))
-            unread += said.details
-        elif entry := known.get(said.name):
-            effect = Effect(entry.name, entry=entry)
-            for detail in said.details:
-                if turns := re.fullmatch(r"(\d{1,6}) turns?", detail):
-                    effect = replace(effect, turns=int(turns[1]))
-                elif detail.startswith("until ") and detail[6:].upper() in ATTRIBUTES:
-                    effect = replace(effect, test=detail[6:].upper())
-                elif detail == writer.BY_HAND:
-                    effect = replace(effect, turns=0)
-                elif detail == writer.COSTLY:
-                    effect = replace(effect, costs_action=True)
-                else:
-                    unread.append(detail)
-            facts.append(Fact("effect", effect, many=True))
-        else:
-            facts += leftover_note("Condition", [str(said)])
-            continue
-        facts += leftover_note(said.name, unread)
-    return facts
+def _check_level(sheet: Sheet, facts: Facts) -> None:
+    """Adds a doubt where a foe's Hit Dice are a default, or where dice for its HP can't be used."""
+    if not sheet.is_character and "level" not in facts and not facts.exact:
+        facts.doubts.append("No Hit Dice or attributes were found, so this is read as HD 1.")
+    dice = facts.get(HP_DICE)
+    if dice and not sheet.max_hp and not same_damage(dice, f"{sheet.level}d{sheet.hit_die}"):
+        facts.doubts.append(f"HP will be rolled on {sheet.level}d{sheet.hit_die}, and not on {dice}.")

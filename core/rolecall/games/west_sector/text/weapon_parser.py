@@ -1,11 +1,11 @@
-"""Weapons from typed attacks. Typed damage is final, so it takes the place of any bonus."""
+"""Makes weapons from typed attacks. Typed damage is final, so it takes the place of any bonus."""
 
 import re
 from typing import Any
 
 from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
 from rolecall.gamekit.parsing.parser import Facts
-from rolecall.gamekit.parsing.tokens import EntryIndex, same_damage, unquote
+from rolecall.gamekit.parsing.tokens import EntryIndex, same_damage, shortened, unquote
 from rolecall.games.west_sector.content import ATTRIBUTES, RANGES, EffectEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, loaded_weapon
 from rolecall.structs import replace, with_fields
@@ -56,6 +56,12 @@ def _weapon(
         elif word.startswith("inflicts "):
             name = unquote(detail.split(" ", 1)[1])
             entry = replace(entry, inflicts=effect.name if (effect := effects.get(name)) else name)
+        elif word == "unarmed" and sheet.character_class:
+            entry = replace(entry, damage=sheet.character_class.unarmed)
+        elif word.startswith("defended with ") or word.endswith(" targets"):
+            if word != f"defended with {'dex' if entry.ranged else 'str'}":
+                facts.notes.append(f"{typed.name}: {detail}")
+                facts.doubts.append(f"“{detail}” is only a note on {shortened(typed.name)}.")
         elif word in ("ranged", "missile", "thrown"):
             entry = entry if entry.ranged else replace(entry, reach="Nearby")
         elif ammo := re.fullmatch(r"ammo (?:(?:d([0-9]{1,2})|(empty)) of )?d([0-9]{1,2})", word):
@@ -63,6 +69,8 @@ def _weapon(
             left = 0 if ammo[2] else int(ammo[1] or ammo[3])
         else:
             facts.notes.append(f"{typed.name}: {detail}")
+            if re.search(r"d\d", detail) or (not typed.damage and re.search(r"\d", detail)):
+                facts.doubts.append(f"{shortened(detail)} is only a note on {shortened(typed.name)}.")
     if typed.damage and not same_damage(damage_dice(sheet, loaded_weapon(entry)), typed.damage):
         entry = replace(entry, damage=typed.damage, bonus=0)
     return Weapon(entry, entry.ammo if left is None else left)
