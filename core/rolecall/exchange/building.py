@@ -1,12 +1,13 @@
 """Turns drafts into readings: it settles each one's game, builds its sheets and gathers its doubts."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rolecall.errors import GameUnknown, RolecallError, error_location
 from rolecall.exchange.drafts import MAX_FACTS, Draft, ParsedLine, SheetParsers, likely_games
-from rolecall.exchange.readings import Doubt, Reading
+from rolecall.exchange.readings import Doubt, Key, Reading
 from rolecall.exchange.tabular import garbled_word
 from rolecall.gamekit.parsing.parser import BARE, DOUBT, NOTE, Fact, Facts
 from rolecall.gamekit.parsing.tokens import shortened
@@ -31,7 +32,7 @@ def readings(parsers: SheetParsers, drafts: Sequence[Draft], hint: str = "") -> 
     games = [[chosen[at]] if at in chosen else _games(parsers, draft) for at, draft in enumerate(drafts)]
     seen = {game for each in games for game in each}
     fallback = [hint] if hint else list(seen) if len(seen) == 1 else []
-    found, unnamed = [], 0
+    found, unnamed, starts = [], 0, Counter[tuple[int, int]]()
     for at, draft in enumerate(watched(drafts)):
         if at in kinds:
             draft.common["kind"] = kinds[at]
@@ -45,7 +46,8 @@ def readings(parsers: SheetParsers, drafts: Sequence[Draft], hint: str = "") -> 
             draft.doubts.append(
                 Doubt(spans[at][0], f"Little shows the game. It is read as {GAMES[loose].title}.")
             )
-        reading = Reading(draft.name, *spans[at])
+        reading = Reading(draft.name, *spans[at], others_on_line=starts[spans[at]])
+        starts[spans[at]] += 1
         try:
             found.append(_Builder(parsers, draft, games[at] or fallback).build(reading))
         except RolecallError as error:
@@ -60,11 +62,14 @@ def _span(draft: Draft) -> tuple[int, int]:
     )
 
 
-def _by_draft(corrections: Mapping[int, Any], spans: list[tuple[int, int]]) -> dict[int, Any]:
+def _by_draft(corrections: Mapping[Key, Any], spans: list[tuple[int, int]]) -> dict[int, Any]:
     """Returns corrections by the index of the draft that holds their line."""
     order = sorted(range(len(spans)), key=lambda at: spans[at][1]) if corrections else []
     ends = [spans[at][1] for at in order]
-    places = ((bisect_left(ends, line), value) for line, value in corrections.items())
+    places = (
+        (bisect_left(ends, line) + others, value)
+        for (line, others), value in sorted(corrections.items(), reverse=True)
+    )
     return {order[place]: value for place, value in places if place < len(order)}
 
 

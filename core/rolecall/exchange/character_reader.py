@@ -19,19 +19,11 @@ from rolecall.exchange.drafts import Draft, SheetParsers, likely_games
 from rolecall.exchange.readings import Corrections, Document, Doubt
 from rolecall.exchange.tabular import Row
 from rolecall.games.registry import GAMES
-from rolecall.model import Character
 from rolecall.packs.rules import AnyRules
 from rolecall.text import counted, listed
 
 _MAX_LINES = 1_000_000
 _SAMPLE = 20_000  # characters that are enough to tell a table from text
-
-
-def read_characters(
-    name: str, data: bytes, rules: Mapping[str, AnyRules], game_id: str | None = None
-) -> list[Character]:
-    """Returns the characters in a file, in no campaign yet, or raises RolecallError if any can't be read."""
-    return read_document(name, data, rules, game_id).characters()
 
 
 def read_document(

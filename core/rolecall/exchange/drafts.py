@@ -24,7 +24,7 @@ NAME_LABELS = {
 }
 NOTE_LABELS = {"notes", "note", "description"}
 GROUP_LABELS = {
-    *("stats", "statistics", "scores", "attributes", "abilities", "ability scores", "characteristics"),
+    *("stats", "statistics", "scores", "attributes", "ability scores", "characteristics"),
     *("skills", "combat", "modifiers", "percentile abilities"),
 }
 _COMMON_LABELS = {

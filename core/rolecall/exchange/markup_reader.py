@@ -99,55 +99,35 @@ def lines(source: Sequence[str]) -> list[Line]:
     """Returns the lines that hold text, without their markup."""
     found: list[Line] = []
     style = ""  # "plain" or "html" inside such a sheet, where an asterisk is not markup
-    notes = ""  # "label" just after a label for notes, and then "quote" or "html" inside them
-    gap, is_own = True, any(map(_OWN_KIND.match, source))
+    after_notes_label = in_quote = False
+    gap = True
     for number, raw in enumerate(map(printable, source), 1):
-        if notes == "label" and raw.strip():
-            notes = "quote" if raw.startswith("[quote]") else notes if raw.startswith(">") else ""
-            raw = raw.removeprefix("[quote]")
-            if not notes and style == "html" and is_own:
-                notes = "html"
-        if notes == "html" and _OWN_KIND.match("".join(source[number : number + 1])):
-            notes, gap = "", True
-            _drop_blank_notes(found)
-        if notes and (raw.strip() or notes != "label"):
-            found.append(Line(number, _note_text(raw, notes, style), verbatim=True))
-            notes = "" if notes == "quote" and raw.rstrip().endswith("[/quote]") else notes
-            continue
-        for piece in (
-            [raw] if style == "plain" or _TAG.search(raw) else re.split(r"(?i)(?<!\\)<br ?/?>(?=.)", raw)
-        ):
-            piece = one_line(piece)
-            if re.fullmatch(r"={3,}|-{3,}", piece) and not gap and (len(found) < 2 or found[-1].gap):
-                found[-1] = replace(found[-1], heading=True)  # it is underlined
-            line, style = _line(number, piece, gap, style)
-            if line and line.text:
-                found.append(line)
-                notes, gap = "label" if _NOTES.fullmatch(line.text) else "", False
-            elif line is None:
-                gap = gap or "|" not in piece
-    if notes == "html":
-        _drop_blank_notes(found)
+        if in_quote or (after_notes_label and raw.startswith("[quote]")):
+            body = raw if in_quote else raw.removeprefix("[quote]")
+            in_quote, after_notes_label = not body.rstrip().endswith("[/quote]"), False
+            body = body if in_quote else body.rstrip().removesuffix("[/quote]")
+            found.append(Line(number, body.replace(f"[{BREAKER}", "["), verbatim=True))
+        elif after_notes_label and (mark := re.match("(?:>|&gt;) ?", raw)):
+            found.append(Line(number, _quoted_note(raw[mark.end() :], style), verbatim=True))
+        else:
+            has_breaks = style != "plain" and not _TAG.search(raw)
+            for piece in map(one_line, re.split(r"(?i)(?<!\\)<br ?/?>(?=.)", raw) if has_breaks else [raw]):
+                if re.fullmatch(r"={3,}|-{3,}", piece) and not gap and found[-1].gap:
+                    found[-1] = replace(found[-1], heading=True)  # it is underlined
+                line, style = _line(number, piece, gap, style)
+                if line is None:
+                    gap = gap or "|" not in piece
+                elif line.text:
+                    found.append(line)
+                    after_notes_label, gap = bool(_NOTES.fullmatch(line.text)), False
     return found
 
 
-def _drop_blank_notes(found: list[Line]) -> None:
-    while found[-1].verbatim and not found[-1].text:
-        found.pop()
-
-
-def _note_text(raw: str, notes: str, style: str) -> str:
+def _quoted_note(body: str, style: str) -> str:
     """Returns a line of quoted notes as it was written."""
-    if notes == "quote":
-        return (raw.rstrip().removesuffix("[/quote]") if raw.rstrip().endswith("[/quote]") else raw).replace(
-            f"[{BREAKER}", "["
-        )
-    if notes == "html":
-        return _without_html(raw.removesuffix("<br>"))
-    body = raw[1:].removeprefix(" ")
-    return (
-        body if style == "plain" else _without_html(body) if style == "html" else _unescaped(body.strip(" "))
-    )
+    if style == "html":
+        return _without_html(body)
+    return body if style == "plain" else _unescaped(body.strip(" ")).replace(f"@{BREAKER}", "@")
 
 
 def _line(number: int, raw: str, gap: bool, style: str) -> tuple[Line | None, str]:

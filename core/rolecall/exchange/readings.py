@@ -5,6 +5,9 @@ from msgspec import Struct
 from rolecall.errors import RolecallError
 from rolecall.model import Character, Kind
 
+# A character's first line, and how many others start on that line before them, as in JSON with no breaks.
+Key = tuple[int, int]
+
 
 class Doubt(Struct, frozen=True):
     """Something that the reader was unsure of, and the line that it is about."""
@@ -26,6 +29,11 @@ class Reading(Struct, frozen=True):
     problem: RolecallError | None = None
     doubts: tuple[Doubt, ...] = ()
     used: frozenset[int] = frozenset()
+    others_on_line: int = 0
+
+    @property
+    def key(self) -> Key:
+        return self.first, self.others_on_line
 
 
 class Document(Struct, frozen=True):
@@ -47,11 +55,11 @@ class Corrections(Struct, frozen=True):
     """What the user has settled by hand, by line number.
 
     A character starts at each line in `splits`, and none starts at a line in `joins`. The names, kinds and
-    games are for whichever character holds that line.
+    games are for whichever character holds the key's line.
     """
 
     splits: frozenset[int] = frozenset()
     joins: frozenset[int] = frozenset()
-    names: dict[int, str] = {}
-    kinds: dict[int, Kind] = {}
-    games: dict[int, str] = {}
+    names: dict[Key, str] = {}
+    kinds: dict[Key, Kind] = {}
+    games: dict[Key, str] = {}

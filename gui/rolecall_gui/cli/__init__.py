@@ -70,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
         "import", "add characters from .rolecall files, typed sheets, rosters or Foundry actors"
     )
     importing.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    importing.add_argument("--game", choices=list(GAMES), help="where the input does not show it")
+    importing.add_argument("--game", choices=list(GAMES), help="the game, in place of a guess")
     importing.add_argument("--campaign", type=printable, metavar="NAME", help="created if absent")
 
     importing.add_argument(
@@ -78,6 +78,8 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         help="take the file's version of what is already here, without merging",
     )
+    importing.add_argument("--dry-run", action="store_true", help="show the reading, and write nothing")
+    importing.add_argument("--json", action="store_true", help="with --dry-run, show it as JSON")
 
     export = command("export", "write characters to one file")
     export.add_argument("--format", required=True, choices=list(FORMATS))
@@ -136,7 +138,7 @@ def _use_library(path: Path, arguments: argparse.Namespace) -> None:
     {"import": transfer.import_files, "export": transfer.export}.get(arguments.command, roster.run)(
         path, arguments
     )
-    if arguments.command in ("generate", "import"):
+    if arguments.command == "generate" or (arguments.command == "import" and not arguments.dry_run):
         check.back_up(path)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from rolecall.errors import RolecallError
@@ -13,6 +14,7 @@ from rolecall.library.transfer import sources
 from rolecall.model import Character
 from rolecall.packs.rules import Rules
 from rolecall.text import counted, listed
+from rolecall_gui.cli import dry_run
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -43,7 +45,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _read(path: Path, game_id: str | None) -> tuple[Character, ...]:
-    found = sources.read_source(path.name, sources.file_bytes(path), game_id).bundle.characters
+    source = sources.read_source(path.name, sources.file_bytes(path), game_id)
+    for reading in source.document.readings if source.document else ():
+        for line in dry_run.doubt_lines(reading):
+            print(f"rolecall: {path.name}, {reading.name}: {line}", file=sys.stderr)
+    found = source.bundle.characters
     if not found:
         raise RolecallError(f"{path.name} holds no characters.")
     return found

@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.files import save
@@ -11,16 +12,22 @@ from rolecall.library import campaigns
 from rolecall.library.records import kind_of
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.incoming import Incoming
-from rolecall.library.transfer.sources import file_bytes, read_source
+from rolecall.library.transfer.sources import file_bytes, preview_source, read_source
 from rolecall.model import Character
 from rolecall.text import counted
+from rolecall_gui.cli import dry_run
 from rolecall_gui.cli.check import open_library
 from rolecall_gui.transfer.formats import export_bytes
 
 
 def import_files(path: Path, arguments: Namespace) -> None:
     """Imports the files into the library, and prints what happened to each character."""
+    if arguments.json and not arguments.dry_run:
+        raise RolecallError("--json goes with --dry-run.")
     inputs = [(str(each), file_bytes(each)) for each in arguments.files]
+    if arguments.dry_run:
+        _preview(path, inputs, arguments)
+        return
     # Where there is no library yet, bad input must not leave an empty one behind.
     sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
     with open_library(path) as library:
@@ -34,12 +41,33 @@ def import_files(path: Path, arguments: Namespace) -> None:
             _report(setting, f"the {kind_of(setting.mine).name} ")
     for incoming in plan.incoming:
         _report(incoming)
+        for line in dry_run.doubt_lines(plan.readings.get(incoming.mine.id, (0, None))[1]):
+            print(f"  {line}")
     done = Counter(map(_outcome, plan.incoming))
     added, updated = done["Added"], done["Updated"] + done["Replaced"]
     kept = len(plan.incoming) - added - updated
     print(f"Added {counted(added, 'character')}, updated {updated} and kept {kept}.")
     if any(each.choice == "update" and each.merged.conflicts for each in (*plan.settings, *plan.incoming)):
         print("Each conflict was settled your way. With --replace, the file's version is taken whole.")
+
+
+def _preview(path: Path, inputs: list[tuple[str, bytes]], arguments: Namespace) -> None:
+    """Prints what an import would do, and then raises whatever would stop it."""
+    with (
+        TemporaryDirectory() as folder,
+        open_library(path if path.exists() else Path(folder, "empty")) as library,
+    ):
+        into = campaigns.named_or_new(library, arguments.campaign)
+        read = read_source if arguments.json else preview_source
+        sources = [read(*each, arguments.game, library, into) for each in inputs]
+        if arguments.json:
+            dry_run.print_json(importing.plan(library, sources, into, arguments.replace), library)
+            return
+        is_empty = all(each.typed and not each.bundle.characters for each in sources)
+        plan = None if is_empty else importing.plan(library, sources, into, arguments.replace)
+    dry_run.print_readings(plan, sources)
+    for source in sources:
+        source.check()
 
 
 def _outcome(incoming: Incoming) -> str:

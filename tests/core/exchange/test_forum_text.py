@@ -10,6 +10,7 @@ from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.exchange import rosters
 from rolecall.exchange.forum_text import FORMATS, fight_log, results, sheets
 from rolecall.fight.actions import EndTurn, Narrate
+from rolecall.gamekit.abilities import PERIODS, TARGETS, Ability, AbilityEntry
 from rolecall.games.encounter_critical import content as critical
 from rolecall.games.encounter_critical import sheet as critical_sheet
 from rolecall.games.encounter_critical.figures import attacks
@@ -21,7 +22,7 @@ from rolecall.games.west_sector import sheet as west_sheet
 from rolecall.model import KINDS, STATES, Character, Counter
 from rolecall.structs import replace
 from rolecall.text import one_line, printable
-from tests.core.exchange.helpers import RULES, read
+from tests.core.exchange.helpers import RULES, document, read
 from tests.core.games.roles.helpers import Fight, foe, hero, role
 from tests.core.games.west_sector.helpers import effect
 
@@ -60,6 +61,29 @@ DAMAGE = st.sampled_from(
 )
 
 
+ABILITY = st.builds(
+    Ability,
+    st.builds(
+        AbilityEntry,
+        name=NAME,
+        text=NAME_OR_NONE,
+        free=st.booleans(),
+        uses=st.integers(1, 99),
+        per=st.sampled_from(list(PERIODS)),
+        targets=st.sampled_from(list(TARGETS)),
+        reach=st.sampled_from(["Close", "Faraway"]),
+        test=NAME_OR_NONE,
+        damage=DAMAGE,
+        piercing=st.booleans(),
+        healing=st.just("") | DAMAGE,
+        condition=NAME_OR_NONE,
+        turns=SMALL,
+        modifier=st.integers(-100, 100),
+    ),
+    st.integers(0, 1),
+)
+
+
 def played_roles(draw, sheet):
     own = Role(
         RoleEntry(name=draw(NAME), combat=draw(st.booleans())),
@@ -85,6 +109,7 @@ def played_west_sector(draw, sheet):
         inflicts="Stuck",
     )
     gear = west.GearEntry(name=draw(NAME_OR_NONE), text=draw(NAME_OR_NONE), melee_dex=draw(st.booleans()))
+    own = west.EffectEntry(name=draw(NAME), modifier=draw(st.integers(-20, 20)))
     feature = west_sheet.Feature(west.FeatureEntry(name=draw(NAME_OR_NONE), text=draw(NAME_OR_NONE)))
     return replace(
         sheet,
@@ -95,7 +120,10 @@ def played_west_sector(draw, sheet):
         gear=(*sheet.gear, west_sheet.Gear(gear, draw(SMALL))),
         features=(*sheet.features, feature, feature),
         overrides=draw(st.dictionaries(st.sampled_from(["STR", "CHA", "HP"]), FIGURE)),
-        effects=(effect("Stunned", draw(SMALL), draw(st.sampled_from(["", "CON"]))),),
+        effects=(
+            effect("Stunned", draw(SMALL), draw(st.sampled_from(["", "CON"]))),
+            west_sheet.Effect(own.name, draw(SMALL), entry=own),
+        ),
         injuries=(west_sheet.Injury(draw(NAME)),),
         dazed=draw(st.booleans()),
         falls=draw(SMALL),
@@ -132,6 +160,7 @@ def characters(draw):
     for game_id in draw(st.lists(st.sampled_from(list(GAMES)), min_size=1, unique=True)):
         game = GAMES[game_id]
         sheet = game.generate(RULES[game_id], RandomDice(draw(st.integers(0, 9999))))
+        sheet = replace(sheet, abilities=tuple(draw(st.lists(ABILITY, max_size=1))))
         found[game_id] = game.tidy(PLAYED[game_id](draw, sheet) if draw(st.booleans()) else sheet)
     return Character(
         campaign_id="",
@@ -156,18 +185,25 @@ def essence(character):
         if isinstance(sheet, critical_sheet.Sheet):
             kept = (sheet.gear, attacks(sheet), [(each.level, each.xp) for each in sheet.classes])
         elif isinstance(sheet, west_sheet.Sheet):
-            kept = (game.describe(sheet), sheet.gear, [each.entry.text for each in sheet.features])
+            kept = (
+                game.describe(sheet),
+                sheet.gear,
+                [each.entry.text for each in sheet.features],
+                [each.entry.modifier for each in sheet.effects],
+            )
         else:
             kept = game.describe(sheet)
-        found[game_id] = (game.summary(sheet), kept)
+        found[game_id] = (game.summary(sheet), kept, [(each.entry, each.spent) for each in sheet.abilities])
     return replace(character, id="", sheets=found)
 
 
-@pytest.mark.parametrize("format", ["text", "markdown", "bbcode"])
+@pytest.mark.parametrize("format", ["text", "markdown", "bbcode", "simple-html", "html"])
 @settings(max_examples=25)
 @given(st.lists(characters(), min_size=1, max_size=2))
 def test_our_sheets_read_back(format, party):
-    assert list(map(essence, read(sheets(party, format)))) == list(map(essence, party))
+    found = document(sheets(party, format))
+    assert list(map(essence, found.characters())) == list(map(essence, party))
+    assert [each.doubts for each in found.readings] == [()] * len(party)
 
 
 @settings(max_examples=25)

@@ -42,6 +42,7 @@ def test_every_format_exports_and_ours_read_back(themed, source, tmp_path, capsy
     assert main(["--library", str(source), "export", "--format", form, "--out", str(out)]) == 0
     if form in ("pdf", "html"):
         assert out.read_bytes()[:9].lower().startswith(b"%pdf" if form == "pdf" else b"<!doctype")
+    if form == "pdf":
         return
     for _ in range(2):
         assert main(["--library", str(tmp_path / "b"), "import", str(out), "--campaign", "Ours"]) == 0
@@ -117,3 +118,46 @@ def test_a_huge_level_is_brought_within_bounds(tmp_path, capsys):
     (tmp_path / "x.rolecall").write_text(json.dumps({"rolecall": 1, "characters": [who]}))
     assert main(["--library", str(tmp_path / "b"), "import", str(tmp_path / "x.rolecall")]) == 0
     assert "Brought within bounds. Wrestler: level 999999999 → level 99" in capsys.readouterr().out
+
+
+CREW = "Odile\nChef (4), Pal (3)\n\n4: Spy\n3: Medic\n2: Kid\n2: Nova\n"
+
+
+def run_import(tmp_path, text, *flags):
+    (tmp_path / "crew.txt").write_text(text, "utf-8")
+    return main(["--library", str(tmp_path / "lib" / "b"), "import", str(tmp_path / "crew.txt"), *flags])
+
+
+def test_a_dry_run_gives_what_list_would_with_the_doubts_and_writes_nothing(tmp_path, capsys):
+    assert run_import(tmp_path, CREW, "--dry-run", "--json") == 0
+    found = json.loads(capsys.readouterr().out)["characters"]
+    assert [each["doubts"] for each in found] == [[], ["No name was found."]]
+    assert not (tmp_path / "lib").exists()
+    assert run_import(tmp_path, CREW) == 0
+    assert listed(capsys, tmp_path / "lib" / "b") == [(e["name"], e["campaign"], e["sheets"]) for e in found]
+    assert set(found[0]) == {"id", "name", "campaign", "kind", "sheets", "doubts"}
+
+
+def test_a_dry_run_leaves_an_existing_library_as_it_was(tmp_path, capsys):
+    run_import(tmp_path, "Tam: Chef (3)")
+    before = (tmp_path / "lib" / "b").read_bytes()
+    assert run_import(tmp_path, CREW, "--dry-run") == 0
+    shown = capsys.readouterr().out
+    assert all(part in shown for part in ("Would add: Odile", "+   2 | Chef (4), Pal (3)", "?   4 | 4: Spy"))
+    assert (tmp_path / "lib" / "b").read_bytes() == before
+
+
+def test_a_dry_run_shows_the_good_beside_the_bad_and_then_fails(tmp_path, capsys):
+    assert run_import(tmp_path, "Rat: HD 1\n\nName: Bat\nHD: lots", "--dry-run") == 1
+    shown = capsys.readouterr()
+    assert all(part in shown.out for part in ("Would add: Rat", "Can't read: Bat"))
+    assert "line 4: HD must be a whole number" in shown.err
+
+
+def test_an_import_prints_its_doubts_and_nothing_about_a_clean_reading(tmp_path, capsys):
+    assert run_import(tmp_path, CREW) == 0
+    assert capsys.readouterr().out.splitlines()[1:4] == [
+        "Added: Odile",
+        "Added: Unnamed 1",
+        "  Doubt, line 4: No name was found.",
+    ]

@@ -40,7 +40,8 @@ def test_pasted_sheets_are_previewed_and_then_imported_as_one_undo(window, clipb
     press(window.roster.table, Key.Key_V, CTRL)
     form = dialog(window)
     assert texts(form.table) == ["Ana", "Dock Thugs"]
-    assert "These roles are rated 4/3" in form.preview.toPlainText()
+    assert "Chef" in form.preview.toPlainText()
+    assert "These roles are rated" not in form.preview.toPlainText()
     assert len(texts(window.roster.table)) == 9
     click(form, "Import")
     assert len(texts(window.roster.table)) == 11

@@ -176,7 +176,7 @@ def phrase(text: str) -> Phrase:
     if times := re.match(r"[x×] ?(\d{1,9})\b ?", rest):
         count, rest = int(times[1]), rest[times.end() :]
     details: list[str] = []
-    if bracket := re.match(r"\(([^()]*)\)", rest):
+    if bracket := re.match(rf"\(((?:(?<= ){QUOTED}|[^()])*+)\)", rest):
         details, rest = split(bracket[1]), rest[bracket.end() :]
     return Phrase(name, count, tuple(details), unquote(rest.lstrip(" :–—-")))
 

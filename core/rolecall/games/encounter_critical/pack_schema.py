@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import get_args
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit import abilities
 from rolecall.games.encounter_critical.content import (
     NOT_SKILLS,
     SCORES,
@@ -191,8 +192,10 @@ SCHEMA = Schema(
         "items": "Weapons, armour, gear",
         "skills": "Skills",
         "foes": "Foes",
+        **abilities.TABLES,
     },
     rules={
+        **abilities.FIELD_RULES,
         "target": _FIGURE,
         "skill": _FIGURE,
         "columns": replace(_FIGURE, title="Columns"),

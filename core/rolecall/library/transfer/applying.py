@@ -6,6 +6,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from rolecall.errors import RolecallError
+from rolecall.exchange.readings import Reading
 from rolecall.exchange.rolecall_file import StoredFight
 from rolecall.library import campaigns, characters, packs
 from rolecall.library.library import Library
@@ -41,6 +42,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     remarks: list[str]
     rows: dict[str, StoredRows]  # by kind of record, as the plan found them
     live_campaigns: set[str]
+    readings: dict[str, tuple[int, Reading]]  # by id of each typed character, with its source's index
 
     def with_answers(self, revised: Sequence[Incoming]) -> "Plan":
         """Returns the plan with these records, as the user has answered them, in place of its own."""

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.lineage import PARTS
+from rolecall.exchange.readings import Document, Reading
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
@@ -34,11 +35,21 @@ _ATTEMPTS = 3
 
 
 class Source(Struct, frozen=True):
-    """The contents of one file. `typed` is set if it was not a .rolecall file, and so had no ids."""
+    """The contents of one file. `document` says how it was read, unless it is a .rolecall file."""
 
     name: str
     bundle: Bundle
-    typed: bool = False
+    document: Document | None = None
+
+    @property
+    def typed(self) -> bool:
+        """Whether the characters were read from text, and so had no ids."""
+        return self.document is not None
+
+    def check(self) -> None:
+        """Raises the problem of the first character in the file that could not be read."""
+        if self.document:
+            self.document.characters()
 
 
 def plan(
@@ -62,6 +73,7 @@ def plan(
         for fight in source.bundle.fights
     ]
     remarks = list(planner.remarks())
+    remarks += [remark for each in sources if each.document for remark in each.document.remarks]
     if fights:
         remarks.append(f"Holds {counted(len(fights), 'fight')}. Any that you already have stay as they are.")
     return Plan(
@@ -73,6 +85,7 @@ def plan(
         fights=fights,
         remarks=remarks,
         rows=planner.rows,
+        readings=planner.readings,
         live_campaigns=set(planner.live),
     )
 
@@ -102,6 +115,7 @@ class _Planner:
         self.homes: list[dict[str, str]] = []  # for each source, the target of each of its campaigns
         self.arriving: dict[str, dict[str, Incoming]] = {"character": {}, "campaign": {}, "pack": {}}
         self.rows: dict[str, StoredRows] = {kind: {} for kind in self.arriving}
+        self.readings: dict[str, tuple[int, Reading]] = {}
         self._corrections: dict[str, list[str]] = {}
         self._elsewhere: set[str] = set()
 
@@ -125,9 +139,13 @@ class _Planner:
             seen = Counter[str]()
             group = [_with_content_id(each, seen) for each in group]
         group = [self._tidied(each) for each in watched(group)]
-        if source.typed:
+        if source.document:
             with self._library.read() as connection:
                 group = _recognised(connection, group)
+            read = (each for each in source.document.readings if each.character)
+            self.readings |= {
+                who.id: (len(self.homes) - 1, each) for who, each in zip(group, read, strict=True)
+            }
         self._merge(CHARACTER, group, source)
 
     def _merge(
@@ -195,7 +213,12 @@ class _Planner:
                     home = homes[who.campaign_id]
                     used = [all_packs[pack_id] for pack_id in home.packs if pack_id in all_packs]
                     rules[key] = house_rules.rules_for(GAMES[game_id], home, used)
-                notices += house_rules.notices(who, GAMES[game_id], rules[key])
+                game = GAMES[game_id]
+                # A pasted sheet is seldom a new character by our rules, and saying so would bury its doubts.
+                usual = (
+                    game.notices(who.sheets[game_id], who.kind, rules[key]) if who.id in self.readings else []
+                )
+                notices += [line for line in house_rules.notices(who, game, rules[key]) if line not in usual]
             found.append(replace(each, notices=notices) if notices else each)
         return found
 

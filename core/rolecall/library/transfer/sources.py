@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.character_reader import read_characters
+from rolecall.exchange.character_reader import read_document
+from rolecall.exchange.readings import Corrections
 from rolecall.exchange.rolecall_file import MAX_BYTES, Bundle, read_bundle
 from rolecall.exchange.tabular import decode, unfenced
 from rolecall.games.registry import GAMES
@@ -40,7 +41,24 @@ def read_source(
     library: Library | None = None,
     into: Campaign | None = None,
 ) -> Source:
-    """Reads a file of any supported format. Names in text sheets are looked up in the packs of `into`."""
+    """Reads a file of any supported format, or raises RolecallError if any character in it can't be read."""
+    source = preview_source(name, data, game_id, library, into)
+    source.check()
+    return source
+
+
+def preview_source(
+    name: str,
+    data: bytes,
+    game_id: str | None = None,
+    library: Library | None = None,
+    into: Campaign | None = None,
+    corrections: Corrections | None = None,
+) -> Source:
+    """Reads a file, leaving out any character that can't be read. Its `document` says which, and why.
+
+    Names in text sheets are looked up in the packs of `into`.
+    """
     if name.lower().endswith(".rolecall") or _is_bundle(data):
         try:
             text = data.decode("utf-8-sig")
@@ -51,4 +69,6 @@ def read_source(
         key: campaigns.rules(library, into, key) if library and into else Rules(game.shipped)
         for key, game in GAMES.items()
     }
-    return Source(name, Bundle(characters=tuple(read_characters(name, data, rules, game_id))), typed=True)
+    document = read_document(name, data, rules, game_id, corrections)
+    found = tuple(each.character for each in document.readings if each.character)
+    return Source(name, Bundle(characters=found), document)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from rolecall.gamekit.ability_field import read_abilities
 from rolecall.gamekit.parsing.attacks import parse_attacks
 from rolecall.gamekit.parsing.hit_points import HP_READERS
 from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field
@@ -101,6 +102,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             "form": lambda text: [self._form(unquote(name)) for name in split(text)],
             "shrinks": lambda text: [Fact("shrinks", [code.upper() for code in split(text)])],
             "figures": lambda text: [Fact("foe", True)] if text == writer.BY_HAND else [],
+            "abilities": lambda text: read_abilities(text) or self.read_line(text),
             "jm": lambda text: [Fact("approved", True)] if fold(text) == "approved" else [],
             "mutation charts": lambda text: [Fact("expanded", "expanded" in fold(text))],
         }

@@ -3,6 +3,7 @@
 import re
 
 from rolecall.dice.notation import bounds, parse
+from rolecall.gamekit.ability_field import ABILITY
 from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
 from rolecall.gamekit.parsing.hit_points import HP_DICE, hit_points
 from rolecall.gamekit.parsing.parser import Facts
@@ -46,6 +47,7 @@ def build(facts: Facts, content: Content, items: EntryIndex[Item]) -> Sheet:
         expanded=facts.get("expanded", False),
         mutations=tuple(facts.all("mutation")),
         gear=tuple(each for each in facts.all("gear") if each.count),
+        abilities=tuple(facts.all(ABILITY)),
         credits=facts.get("credits", 0),
     )
     bonus, penalty = (

@@ -1,5 +1,6 @@
 """Writes an Encounter Critical sheet as the fields that its parser reads back."""
 
+from rolecall.gamekit.ability_field import abilities_field
 from rolecall.gamekit.parsing.parser import Field
 from rolecall.gamekit.parsing.tokens import Phrase, quote, written_damage
 from rolecall.games.encounter_critical.content import FIGHTING_SKILLS, HP, MODIFIERS, SCORES, UNARMED, Attack
@@ -36,6 +37,7 @@ def fields(sheet: Sheet) -> list[Field]:
         ),
         Field("Skills", _figure_list(others)),
         Field("Attacks", tuple(_attack(each) for each in attacks(sheet) if each != UNARMED)),
+        abilities_field(sheet.abilities),
         Field("Mutations", ", ".join(map(str, mutations))),
         Field("Mutation charts", "core and expanded" if sheet.expanded else ""),
         Field("Gear", ", ".join(map(str, gear))),

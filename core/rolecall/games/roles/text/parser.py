@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit.ability_field import ABILITY, read_abilities
 from rolecall.gamekit.parsing.parser import (
     BARE_LINE,
     BLANK,
@@ -57,6 +58,7 @@ class RolesParser(SheetParser[Sheet, Content]):
         self.readers = {
             **dict.fromkeys((*_LIST_LABELS, "role", "cliche"), self._read_roles),
             **dict.fromkeys(("bonus tools", "bonus tool"), self._read_tools),
+            "abilities": lambda text: read_abilities(text) or self.read_line(text),
             "vehicle": self._read_vehicle,
         }
 
@@ -216,7 +218,8 @@ class RolesParser(SheetParser[Sheet, Content]):
                 facts.doubts.append(f"{shortened(role.name)} {cause}, so it is only a note.")
         _check_roles(list(kept.values()), facts)
         vehicle, damage = facts.get("vehicle", ("", 0))
-        return tidy(with_roles(Sheet((), tuple(facts.all("tool")), vehicle, damage), tuple(kept.values())))
+        sheet = Sheet((), tuple(facts.all("tool")), vehicle, damage, abilities=tuple(facts.all(ABILITY)))
+        return tidy(with_roles(sheet, tuple(kept.values())))
 
     def is_foe(self, sheet: Sheet) -> bool:
         return len(sheet.roles) == 1

@@ -1,5 +1,6 @@
 """Writes a Roles sheet as the fields that its parser reads back."""
 
+from rolecall.gamekit.ability_field import abilities_field
 from rolecall.gamekit.parsing.parser import Field
 from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote
 from rolecall.games.roles.content import RoleEntry
@@ -16,6 +17,7 @@ def fields(sheet: Sheet, catalogue: EntryIndex[RoleEntry]) -> list[Field]:
     return [
         Field("Roles", tuple(_role(role, catalogue) for role in sheet.roles)),
         Field("Bonus tools", tools),
+        abilities_field(sheet.abilities),
         Field("Vehicle", str(Phrase(sheet.vehicle, details=(damage,))) if sheet.vehicle else ""),
     ]
 

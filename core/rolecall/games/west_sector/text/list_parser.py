@@ -2,6 +2,7 @@
 
 import re
 
+from rolecall.gamekit.ability_text import read_modifier
 from rolecall.gamekit.parsing.parser import Fact, Facts
 from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, leftover_note, phrases
 from rolecall.games.west_sector.content import ATTRIBUTES, EffectEntry, FeatureEntry
@@ -43,28 +44,35 @@ def with_features(sheet: Sheet, facts: Facts) -> Sheet:
 
 
 def conditions(text: str, known: EntryIndex[EffectEntry]) -> list[Fact]:
+    """Reads a list of conditions. One that the pack lacks is the GM's own, if it says how long it lasts."""
     facts = []
     for said in phrases(text):
-        unread = [said.note]
-        if flag := _FLAGS.get(fold(said.name)):
-            facts.append(Fact("flag", flag, many=True))
-            unread += said.details
-        elif entry := known.get(said.name):
-            effect = Effect(entry.name, entry=entry)
-            for detail in said.details:
-                if turns := re.fullmatch(r"(\d{1,6}) turns?", detail):
-                    effect = replace(effect, turns=int(turns[1]))
-                elif detail.startswith("until ") and detail[6:].upper() in ATTRIBUTES:
-                    effect = replace(effect, test=detail[6:].upper())
-                elif detail == writer.BY_HAND:
-                    effect = replace(effect, turns=0)
-                elif detail == writer.COSTLY:
-                    effect = replace(effect, costs_action=True)
-                else:
-                    unread.append(detail)
-            facts.append(Fact("effect", effect, many=True))
+        entry = known.get(said.name)
+        own = entry or EffectEntry(name=said.name)
+        effect, unread = _with_details(Effect(own.name, entry=own), said.details)
+        if entry or len(unread) < len(said.details):
+            facts += [Fact("effect", effect, many=True), *leftover_note(said.name, [*unread, said.note])]
+        elif flag := _FLAGS.get(fold(said.name)):
+            facts += [Fact("flag", flag, many=True), *leftover_note(said.name, [*unread, said.note])]
         else:
             facts += leftover_note("Condition", [str(said)])
-            continue
-        facts += leftover_note(said.name, unread)
     return facts
+
+
+def _with_details(effect: Effect, details: tuple[str, ...]) -> tuple[Effect, list[str]]:
+    """Returns the effect with its duration and modifier as typed, and the details that fitted nothing."""
+    unread = []
+    for detail in details:
+        if turns := re.fullmatch(r"(\d{1,6}) turns?", detail):
+            effect = replace(effect, turns=int(turns[1]))
+        elif detail.startswith("until ") and detail[6:].upper() in ATTRIBUTES:
+            effect = replace(effect, test=detail[6:].upper())
+        elif detail == writer.BY_HAND:
+            effect = replace(effect, turns=0)
+        elif detail == writer.COSTLY:
+            effect = replace(effect, costs_action=True)
+        elif (modifier := read_modifier(detail)) is not None:
+            effect = replace(effect, entry=replace(effect.entry, modifier=modifier))
+        else:
+            unread.append(detail)
+    return effect, unread

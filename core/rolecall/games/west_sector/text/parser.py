@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit.ability_field import ABILITY, read_abilities
 from rolecall.gamekit.parsing.attacks import attacks_in_prose, parse_attacks
 from rolecall.gamekit.parsing.hit_points import HP_DICE, HP_READERS, hit_points
 from rolecall.gamekit.parsing.parser import (
@@ -89,6 +90,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             **dict.fromkeys(("armour", "armor"), self._read_armour),
             **dict.fromkeys(GEAR_LABELS, self._read_gear),
             **dict.fromkeys(("conditions", "condition", "effects"), self._read_conditions),
+            "abilities": lambda text: read_abilities(text) or self.read_line(text),
             "class": self._read_class,
             "hit die": lambda text: [
                 Fact("hit_die", number("The Hit Die", text.lower().split("d")[-1], 1, 1000))
@@ -213,6 +215,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             ),
             effects=tuple(facts.all("effect")),
             injuries=tuple(facts.all("injury")),
+            abilities=tuple(facts.all(ABILITY)),
             falls=facts.get("falls", 0),
         )
         sheet = with_fields(sheet, dict.fromkeys(flags, True))

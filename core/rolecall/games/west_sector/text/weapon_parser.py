@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
 from rolecall.gamekit.parsing.parser import Facts
 from rolecall.gamekit.parsing.tokens import EntryIndex, same_damage, shortened, unquote
@@ -11,6 +12,7 @@ from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, loaded_
 from rolecall.structs import replace, with_fields
 from rolecall.text import fold
 
+_EVERYONE = ("all targets", "everyone targets", "every targets")
 _WORDS: dict[str, dict[str, Any]] = {
     **{fold(reach): {"reach": reach} for reach in RANGES},
     **{f"until {fold(code)}": {"until": code} for code in ATTRIBUTES},
@@ -28,14 +30,38 @@ def with_parsed_weapons(
     weapons: dict[str, Weapon] = {}
     for typed in join_damage_to_attacks(facts.all("weapon")):
         weapon = _weapon(sheet, typed, known.get(typed.name), facts, effects)
+        if ability := _as_ability(sheet, weapon, typed):
+            sheet = replace(sheet, abilities=(*sheet.abilities, ability))
+            continue
         name, copy = weapon.name, 1
         while name in weapons:
             copy += 1
             name = f"{weapon.name} {copy}"
         weapons[name] = replace(weapon, entry=replace(weapon.entry, name=name))
-    if not weapons and "no weapons" not in facts:
+    if "weapon" not in facts and "no weapons" not in facts:
         weapons[""] = loaded_weapon(WeaponEntry(name="Weapon" if sheet.character_class else "Attack"))
     return replace(sheet, weapons=tuple(weapons.values()))
+
+
+def _as_ability(sheet: Sheet, weapon: Weapon, typed: ParsedAttack) -> Ability | None:
+    """Returns an ability for an attack that no weapon can make: on everyone, or against another attribute."""
+    entry, words = weapon.entry, list(map(fold, typed.details))
+    usual = "DEX" if entry.ranged else "STR"
+    test = next((word[-3:].upper() for word in words if word.startswith("defended with ")), usual)
+    hits_everyone = any(word in _EVERYONE for word in words)
+    if test == usual and not hits_everyone:
+        return None
+    dice = damage_dice(sheet, weapon)
+    return Ability(
+        AbilityEntry(
+            name=entry.name,
+            targets="foes" if hits_everyone else "foe",
+            reach=entry.reach,
+            test=test,
+            damage="" if dice == "0" else dice,
+            condition=entry.inflicts,
+        )
+    )
 
 
 def _weapon(
@@ -58,10 +84,15 @@ def _weapon(
             entry = replace(entry, inflicts=effect.name if (effect := effects.get(name)) else name)
         elif word == "unarmed" and sheet.character_class:
             entry = replace(entry, damage=sheet.character_class.unarmed)
-        elif word.startswith("defended with ") or word.endswith(" targets"):
-            if word != f"defended with {'dex' if entry.ranged else 'str'}":
-                facts.notes.append(f"{typed.name}: {detail}")
-                facts.doubts.append(f"“{detail}” is only a note on {shortened(typed.name)}.")
+        elif word.startswith("defended with ") or word in _EVERYONE:
+            continue  # `_as_ability` reads these
+        elif word.endswith(" targets"):
+            facts.notes.append(f"{typed.name}: {detail}")
+            facts.doubts.append(
+                f"{shortened(typed.name)} attacks one target at a time, and not {detail[:-8]}."
+            )
+        elif effect := effects.get(detail):
+            entry = replace(entry, inflicts=effect.name)
         elif word in ("ranged", "missile", "thrown"):
             entry = entry if entry.ranged else replace(entry, reach="Nearby")
         elif ammo := re.fullmatch(r"ammo (?:(?:d([0-9]{1,2})|(empty)) of )?d([0-9]{1,2})", word):

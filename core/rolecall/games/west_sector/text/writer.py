@@ -1,5 +1,7 @@
 """Writes a West Sector sheet as the fields that its parser reads back."""
 
+from rolecall.gamekit.ability_field import abilities_field
+from rolecall.gamekit.ability_text import modifier_detail
 from rolecall.gamekit.parsing.parser import Field
 from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote, written_damage
 from rolecall.games.west_sector.content import CharacterClass, GearEntry
@@ -55,6 +57,7 @@ def fields(sheet: Sheet, classes: EntryIndex[CharacterClass], gear: EntryIndex[G
         Field("Weapons", tuple(_weapon(sheet, each) for each in sheet.weapons) or "none"),
         Field("Gear", ", ".join(_gear(each, gear.get(each.name)) for each in sheet.gear)),
         Field("Features", ", ".join(_feature(each, usual_texts.get(each.name)) for each in sheet.features)),
+        abilities_field(sheet.abilities),
         Field("Conditions", ", ".join([*map(_effect, sheet.effects), *flags])),
         Field("Injuries", ", ".join(quote(each.name) for each in sheet.injuries)),
         Field("Times Out of Action", str(sheet.falls) if sheet.falls else ""),
@@ -98,4 +101,9 @@ def _effect(effect: Effect) -> str:
     lasts = (
         f"until {effect.test}" if effect.test else counted(effect.turns, "turn") if effect.turns else BY_HAND
     )
-    return str(Phrase(effect.name, details=(lasts, COSTLY if effect.costs_action else "")))
+    return str(
+        Phrase(
+            effect.name,
+            details=(lasts, COSTLY if effect.costs_action else "", modifier_detail(effect.entry.modifier)),
+        )
+    )
