@@ -46,7 +46,9 @@ def readings(parsers: SheetParsers, drafts: Sequence[Draft], hint: str = "") -> 
             draft.doubts.append(
                 Doubt(spans[at][0], f"Little shows the game. It is read as {GAMES[loose].title}.")
             )
-        reading = Reading(draft.name, *spans[at], others_on_line=starts[spans[at]])
+        reading = Reading(
+            draft.name, *spans[at], others_on_line=starts[spans[at]], is_typed_sheet=draft.is_typed_sheet
+        )
         starts[spans[at]] += 1
         try:
             found.append(_Builder(parsers, draft, games[at] or fallback).build(reading))

@@ -86,6 +86,7 @@ class Draft(Struct):
     lines: list[ParsedLine] = []
     games: list[str] = []  # the games that the input names
     exact: bool = False
+    is_typed_sheet: bool = False
     facts: dict[str, list[Fact]] = {}
     doubts: list[Doubt] = []
     name_doubt: Doubt | None = None

@@ -98,7 +98,7 @@ def plain_cell(cell: str) -> str:
 def lines(source: Sequence[str]) -> list[Line]:
     """Returns the lines that hold text, without their markup."""
     found: list[Line] = []
-    style = ""  # "plain" or "html" inside such a sheet, where an asterisk is not markup
+    style = ""  # "plain", "markdown" or "html" inside such a sheet, where other markups are only text
     after_notes_label = in_quote = False
     gap = True
     for number, raw in enumerate(map(printable, source), 1):
@@ -138,9 +138,11 @@ def _line(number: int, raw: str, gap: bool, style: str) -> tuple[Line | None, st
         return None, style
     if style == "plain" and not re.match(r"[#*\[<]", raw):
         return _bulleted(Line(number, raw, gap)), style
+    if raw.startswith(("**", "#")) or (style == "markdown" and raw.startswith("- ")):
+        return _markdown(number, re.sub(r"(?i)(?<!\\)<br ?/?>$", "", raw), gap), "markdown"
     if _TAG.search(raw) and not raw.startswith("<") and not (style == "html" and raw[0] != "["):
         return _bbcode(number, raw, gap), ""
-    if _HTML_TAG.search(_ESCAPE.sub("", raw)) or (style == "html" and not re.match(r"#|\*\*", raw)):
+    if _HTML_TAG.search(_ESCAPE.sub("", raw)) or style == "html":
         raw = re.sub(r"(?i)<br ?/?>$", "", raw)
         heading, is_item = bool(_HTML_HEADING.fullmatch(raw)), raw.lower().startswith("<li>")
         return _bulleted(Line(number, one_line(_without_html(raw)), gap, heading, is_item)), "html"
@@ -148,7 +150,7 @@ def _line(number: int, raw: str, gap: bool, style: str) -> tuple[Line | None, st
 
 
 def _bulleted(line: Line) -> Line:
-    mark = _BULLET.match(line.text)
+    mark = None if line.heading else _BULLET.match(line.text)
     return replace(line, text=line.text[mark.end() :], bullet=True) if mark else line
 
 
@@ -170,8 +172,8 @@ def _bbcode(number: int, raw: str, gap: bool) -> Line:
 def _markdown(number: int, raw: str, gap: bool) -> Line:
     text = _ESCAPE.sub(_to_surrogate, raw).lstrip("> ").removesuffix("\\")
     if hashes := re.match(r"#{1,6} ", text):
-        text = text[hashes.end() :].rstrip("# ")
-    if bullet := _BULLET.match(text):
+        text = re.sub(r" #{1,6}$", "", text[hashes.end() :])
+    if bullet := None if hashes else _BULLET.match(text):
         text = text[bullet.end() :]
     bold = not bullet and re.fullmatch(r"\*{2,3}[^*]++\*{2,3}|__[^_]++__", text)
     text = _inline_markdown(text)

@@ -20,6 +20,7 @@ class Reading(Struct, frozen=True):
     """One character as read from lines `first` to `last`, or else the `problem` that stopped that.
 
     `used` holds the lines that gave the name or something on the sheet. The others went to the notes.
+    Only a typed sheet, and not a row or a Foundry actor, can be split or joined.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Reading(Struct, frozen=True):
     doubts: tuple[Doubt, ...] = ()
     used: frozenset[int] = frozenset()
     others_on_line: int = 0
+    is_typed_sheet: bool = False
 
     @property
     def key(self) -> Key:

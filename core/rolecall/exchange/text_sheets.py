@@ -232,7 +232,7 @@ def _without_strays(preamble: _Group, groups: list[_Group], joins: frozenset[int
 
 
 def _draft(parsers: SheetParsers, group: _Group) -> Draft:
-    draft = Draft(group.statements[0].parsed.place, doubts=group.doubts)
+    draft = Draft(group.statements[0].parsed.place, doubts=group.doubts, is_typed_sheet=True)
     for each in group.statements:
         place = each.parsed.place
         if each.line.doubt:

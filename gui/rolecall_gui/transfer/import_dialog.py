@@ -4,20 +4,23 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rolecall.errors import GameUnknown, RolecallError
+from rolecall.exchange.readings import Reading
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.transfer import importing
 from rolecall.library.transfer.importing import Incoming, Plan, StalePlan
-from rolecall.library.transfer.sources import file_bytes, read_source
 from rolecall.model import Campaign, Character, Section
 from rolecall.structs import replace
-from rolecall.text import counted, printable
+from rolecall.text import counted
+from rolecall_gui.transfer.inputs import Input, PreviewRow, chosen_plan, preview_rows
 from rolecall_gui.transfer.merge_preview import MergePreview
-from rolecall_gui.widgets.columns import ChoiceColumn, Column
+from rolecall_gui.transfer.preview_columns import preview_columns
+from rolecall_gui.transfer.reading_pane import ReadingPane
+from rolecall_gui.transfer.source_pane import SourcePane
 from rolecall_gui.widgets.controls import Choice, label, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
@@ -26,28 +29,6 @@ from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.wizard.preview import SheetPreview
 from rolecall_gui.workspace import Workspace
-
-
-def _status(incoming: Incoming) -> str:
-    titles = {
-        "new": tr("From the trash") if incoming.trashed else tr("New"),
-        "same": tr("Already here"),
-        "older": tr("Older than yours"),
-        "newer": tr("Changed"),
-        "both changed": tr("Both changed"),
-    }
-    return titles[incoming.status] + " ⚠" * bool(incoming.notices)
-
-
-def _questions(incoming: Incoming) -> str:
-    count = len(incoming.merged.conflicts) if incoming.choice in ("add", "update") else 0
-    return counted(count, tr("question")) if count else ""
-
-
-def _headline(incoming: Incoming) -> str:
-    if isinstance(who := incoming.result, Character):
-        return " · ".join(GAMES[key].headline(sheet) for key, sheet in who.sheets.items())
-    return tr("The campaign") if isinstance(who, Campaign) else tr("A rule pack")
 
 
 def _key(incoming: Incoming) -> tuple[type, str]:
@@ -68,7 +49,7 @@ class ImportDialog(Form):
         what: Sequence[Path] | str,
         done: Callable[[str, Sequence[Character]], object],
     ) -> None:
-        self._library, self._what, self._done = workspace.library, what, done
+        self._library, self._done = workspace.library, done
         self._campaigns = {each.id: each for each in campaigns.list_all(self._library)}
         self._plan: Plan | None = None
         self._importing = False
@@ -80,31 +61,23 @@ class ImportDialog(Form):
         self.game = Choice(
             tr("Game"), {None: tr("Tell from the text")} | {key: game.title for key, game in GAMES.items()}
         )
-        self.text = QPlainTextEdit(placeholderText=tr("Paste or type sheets here, one or several."))
-        self.text.setAccessibleName(tr("Sheets to import"))
-        self.text.setTabChangesFocus(True)
+        pasted = isinstance(what, str)
+        self._inputs = (
+            [Input(tr("The pasted text"), text=what)]
+            if isinstance(what, str)
+            else [Input(path.name, path) for path in what]
+        )
+        self.source, self.reading = SourcePane(self._inputs), ReadingPane()
+        self.text = self.source.text
         self.problem, self.remarks = label(look="error", wrap=True), label(wrap=True)
-        choices = {
-            "update": tr("Update"),
-            "replace": tr("Replace mine"),
-            "keep": tr("Keep mine"),
-            "copy": tr("Add a copy"),
-        }
-        columns = [
-            Column(tr("Name"), "mine.name", bold=True, detail=_headline),
-            Column(tr("Status"), _status, 126, detail=_questions),
-            ChoiceColumn(
-                tr("Do"),
-                "choice",
-                116,
-                self._choose,
-                lambda each: choices.get(each.choice, tr("Add")),
-                choices=lambda: choices,
-            ),
-        ]
         empty = tr("Nobody yet. Nothing is written until you click Import.")
         self.table = RecordTable(
-            tr("What was understood"), columns, self._show_rows, empty, removable=False, scrolls=True
+            tr("What was understood"),
+            preview_columns(),
+            self._show_rows,
+            empty,
+            removable=False,
+            scrolls=True,
         )
         self.preview = SheetPreview()
         self.preview.setPlaceholderText(tr("Each sheet shows here, as it was read."))
@@ -116,60 +89,92 @@ class ImportDialog(Form):
         self.details.addTab(holder(column(self.preview, margin=10)), tr("Result"))
         self.notice = label(look="notice", wrap=True)
         self.notice.hide()
-        found = column(
-            (self.text, 2),
-            self.notice,
-            self.problem,
-            self.remarks,
-            (Card(tr("What was understood"), self.table), 3),
-        )
         top = row((headed(tr("Into"), self.into), 1), (headed(tr("Game"), self.game), 1))
-        body = row((column(top, (found, 1)), 6), (Card("", self.details), 5), gap=14)
+        found = Card(tr("What was understood"), (self.table, 1))
+        middle = column(top, (found, 1), self.notice, self.problem, self.remarks)
+        details = Card("", self.reading, (self.details, 1))
+        body = row((self.source, 5), (middle, 6), (details, 5), gap=14)
         super().__init__(parent, tr("Import"), tr("Import"), self._import, (body, 1))
-        self.text.setVisible(isinstance(what, str))
-        self.text.setPlainText(what if isinstance(what, str) else "")
         self._read_timer = QTimer(self, singleShot=True, interval=250)
         self._read_timer.timeout.connect(self._read)
-        self.text.textChanged.connect(self._read_timer.start)
+        self.source.edited.connect(self._read_timer.start)
+        self.source.corrected.connect(self._read)
+        self.source.pointed.connect(self._point_at)
+        self.reading.corrected.connect(self._read_timer.start)  # not in the middle of a click on a row
         self.into.changed.connect(self._read)
         self.game.changed.connect(self._read)
         self.table.selectionModel().currentChanged.connect(self._show_preview)
         workspace.changed.connect(self._library_changed)
-        self.resize(1060, 640)
         self.into.show_value(campaign and campaign.id)
         self._read(first=True)
+        self.resize(1300 if self.source.isVisibleTo(self) else 1060, 660)
+        (self.text if pasted else self.table).setFocus()
+
+    @property
+    def _current(self) -> PreviewRow | None:
+        rows = self.table.records
+        return rows[max(0, self.table.currentIndex().row())] if rows else None
 
     def _read(self, first: bool = False) -> None:
         self._read_timer.stop()
-        self._plan, problem = None, ""
+        self.source.store_edit()
+        self._plan, problems, was = None, [], self._current
         try:
-            if isinstance(self._what, str):
-                text = printable(self.text.toPlainText())
-                inputs = [(tr("The pasted text"), text.encode())] if text.strip() else []
-            else:
-                inputs = [(path.name, file_bytes(path)) for path in self._what]
-            into = self._campaigns.get(self.into.value)
             with progress(self, tr("Reading…")):
-                sources = [read_source(*each, self.game.value, self._library, into) for each in inputs]
+                for each in self._inputs:
+                    each.read(self.game.value, self._library, self._campaigns.get(self.into.value))
+                sources = [each.source for each in self._inputs if each.source]
                 if first and any(source.bundle.campaigns for source in sources):
                     self.into.show_value("")
-                if sources:
+                if any(source.bundle.characters or not source.typed for source in sources):
                     self._plan = importing.plan(self._library, sources, self._campaigns.get(self.into.value))
-        except GameUnknown:
-            problem = tr("Which game is this for? Pick one above.")
-            self.game.setFocus()
         except RolecallError as error:
-            problem = str(error)
-        show_text(self.problem, problem)
+            problems.append(str(error))
+        rows = preview_rows(self._plan, self._inputs)
+        show_text(self.problem, "\n".join([*self._problems(rows), *problems][:3]))
         show_text(self.remarks, " ".join(self._plan.remarks) if self._plan else "")
-        self.confirm.setEnabled(self._plan is not None)
-        settings = (
-            [each for each in self._plan.settings if each.status not in ("new", "same")] if self._plan else []
-        )
-        rows = (*settings, *self._plan.incoming) if self._plan else ()
-        self._show_rows("", rows)
-        if asking := [place for place, each in enumerate(rows) if each.merged.conflicts]:
-            self.table.setCurrentIndex(self.table.model().index(asking[0], 0))
+        self.source.refresh()
+        self.table.show_records(rows)
+        self._select(rows, was)
+        self._show_rows("", tuple(rows))
+
+    def _problems(self, rows: Sequence[PreviewRow]) -> list[str]:
+        """Returns why files can't be read, and what becomes of the characters who can't."""
+        found = [each.problem for each in self._inputs if each.problem]
+        refused = [each.reading.problem for each in rows if each.reading and each.reading.problem]
+        if refused and self._plan:
+            count = counted(len(refused), tr("character"))
+            found.append(tr("{} can't be read, and will be left out unless you mend the text.").format(count))
+        elif refused:
+            found.append(
+                tr("Which game is this for? Pick one above.")
+                if isinstance(refused[0], GameUnknown)
+                else str(refused[0])
+            )
+        return found
+
+    def _select(self, rows: Sequence[PreviewRow], was: PreviewRow | None) -> None:
+        """Selects the character who is being worked on, or else the first row with a question."""
+        origin = was.origin if was else None
+        line = self.text.line if self.text.hasFocus() else was.reading.first if was and was.reading else 0
+        places = [
+            at
+            for at, each in enumerate(rows)
+            if each.reading and each.origin is origin and each.reading.first <= line <= each.reading.last
+        ]
+        places += [at for at, each in enumerate(rows) if each.incoming and each.incoming.merged.conflicts]
+        same = [
+            at
+            for at in places
+            if was and was.reading and (read := rows[at].reading) and read.key == was.reading.key
+        ]
+        if rows:
+            self.table.setCurrentIndex(self.table.model().index([*same, *places, 0][0], 0))
+
+    def _point_at(self, reading: Reading) -> None:
+        for place, each in enumerate(self.table.records):
+            if each.reading is reading:
+                self.table.setCurrentIndex(self.table.model().index(place, 0))
 
     def _library_changed(self, changes: Changes) -> None:
         if self._plan and self.isVisible() and not self._importing and self._plan.is_touched_by(changes):
@@ -177,34 +182,44 @@ class ImportDialog(Form):
 
     def _read_again(self) -> None:
         """Works the plan out afresh. What the user chose is kept for each record that has not changed."""
-        earlier = {_key(each): each for each in self.table.records}
+        earlier = {_key(each.incoming): each for each in self.table.records if each.incoming}
         self._campaigns = {each.id: each for each in campaigns.list_all(self._library)}
         self._read()
         rows = []
         for each in self.table.records:
-            was = earlier.get(_key(each))
-            unchanged = was and (was.mine, was.known, was.offers) == (each.mine, each.known, each.offers)
-            rows.append(replace(each.answered(was.answers), choice=was.choice) if was and unchanged else each)
+            new = each.incoming
+            old = earlier.get(_key(new)) if new else None
+            if (
+                old
+                and (was := old.incoming)
+                and (was.mine, was.known, was.offers) == (new.mine, new.known, new.offers)
+            ):
+                each = replace(
+                    each, incoming=replace(new.answered(was.answers), choice=was.choice), taken=old.taken
+                )
+            rows.append(each)
         self._show_rows("", tuple(rows))
         show_text(self.notice, tr("The library has changed, so this preview is new. Look it over again."))
 
-    def _choose(self, incoming: Incoming, choice: importing.Choice) -> Incoming:
-        if not incoming.known:
-            raise RolecallError(tr("{} is new, so there is nothing to choose.").format(incoming.mine.name))
-        if choice == "copy" and not isinstance(incoming.mine, Character):
-            raise RolecallError(tr("Only a character can be added as a copy."))
-        return replace(incoming, choice=choice)
-
     def _answered(self, answered: Incoming) -> None:
-        self._show_rows("", tuple(answered if _key(e) == _key(answered) else e for e in self.table.records))
+        rows = (
+            replace(each, incoming=answered)
+            if each.incoming and _key(each.incoming) == _key(answered)
+            else each
+            for each in self.table.records
+        )
+        self._show_rows("", tuple(rows))
 
     def _show_rows(self, _: str, arrivals: Records) -> None:
         self.table.show_records(arrivals)
+        is_all_left_out = bool(arrivals) and not any(each.taken for each in arrivals)
+        self.confirm.setEnabled(self._plan is not None and not is_all_left_out)
         self._show_preview()
 
     def _show_preview(self) -> None:
-        rows = self.table.records
-        incoming: Incoming | None = rows[max(0, self.table.currentIndex().row())] if rows else None
+        shown = self._current
+        incoming, more_doubts = shown.incoming if shown else None, self.reading.show_row(shown)
+        self.source.select(shown.origin if shown else None, shown.reading if shown else None)
         merging = bool(incoming and incoming.offers)
         if merging != self.details.tabBar().isVisibleTo(self.details):
             self.details.tabBar().setVisible(merging)
@@ -216,6 +231,7 @@ class ImportDialog(Form):
             self.merge.show_incoming(incoming)
         record = incoming.result
         lists = {
+            tr("More doubts"): more_doubts,
             tr("What would change"): incoming.changes,
             tr("Off the campaign's rules"): incoming.notices,
             tr("Notes"): getattr(record, "notes", "").splitlines(),
@@ -225,14 +241,14 @@ class ImportDialog(Form):
         ]
         sheets = getattr(record, "sheets", {}).items()
         parts = [part for key, sheet in sheets for part in GAMES[key].describe(sheet)]
-        self.preview.show_sheet(record.name, [*sections[:2], *parts, sections[2]], highlight=False)
+        self.preview.show_sheet(record.name, [*sections[:-1], *parts, sections[-1]], highlight=False)
 
     def _import(self) -> None:
         if self._read_timer.isActive():
             self._read()
         if self._plan is None:
             raise RolecallError(self.problem.text() or tr("There is nothing to import."))
-        plan, self._importing = self._plan.with_answers(self.table.records), True
+        plan, self._importing = chosen_plan(self._plan, self.table.records), True
         try:
             with progress(self, tr("Importing…")):
                 imported = importing.apply_plan(self._library, plan)
@@ -241,4 +257,6 @@ class ImportDialog(Form):
             raise RolecallError(tr("{} Nothing was imported.").format(error)) from error
         finally:
             self._importing = False
-        self._done(imported[0].campaign_id if imported else plan.campaigns[0].id, imported)
+        self._done(
+            imported[0].campaign_id if imported else (plan.campaigns or self._plan.campaigns)[0].id, imported
+        )
