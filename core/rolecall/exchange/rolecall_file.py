@@ -1,6 +1,5 @@
 """The .rolecall file: characters, a campaign's set-up, or a whole campaign."""
 
-import gc
 import hashlib
 import re
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from rolecall.collector import without_collecting
 from rolecall.errors import UNREADABLE, RolecallError, error_location
 from rolecall.exchange import lineage, pack_file, upgrades
 from rolecall.exchange.upgrades import FORMAT
@@ -32,6 +32,7 @@ MAX_ITEMS = 2_000  # in any one list of a character
 
 _STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
 _HUGE_NUMBER = re.compile(rb"[0-9]{10,}")
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 class StoredFight(Struct, frozen=True):
@@ -76,13 +77,27 @@ def with_struct_sheets(character: Character) -> Character:
     return replace(character, sheets=sheets)
 
 
+class _Packed(Character, frozen=True, kw_only=True):
+    """A character whose sheets are still JSON."""
+
+    sheets: dict[str, msgspec.Raw] = msgspec.field(default_factory=dict)
+
+
+_PACKED = msgspec.json.Decoder(_Packed)
+
+
 @cache
-def _typed_decoder() -> msgspec.json.Decoder[Any]:
-    """Returns a decoder of a character and their sheets in one pass."""
-    sheets = msgspec.defstruct("Sheets", _sheet_fields(), forbid_unknown_fields=True)
-    return msgspec.json.Decoder(
-        msgspec.defstruct("Typed", [("sheets", sheets)], bases=(Character,), frozen=True, kw_only=True)
-    )
+def _sheet_decoder(game_id: str) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(GAMES[game_id].sheet_type)
+
+
+def read_character(data: str) -> Character:
+    """Returns the character in stored JSON, with their sheets, or raises one of UNREADABLE."""
+    fields = msgspec.structs.asdict(_PACKED.decode(data))
+    sheets = {key: _sheet_decoder(key).decode(raw) for key, raw in fields.pop("sheets").items()}
+    if not sheets:
+        raise ValueError("no sheet")
+    return Character(**fields, sheets=sheets)
 
 
 def _sheet_fields() -> list[tuple[str, Any, Any]]:
@@ -92,19 +107,13 @@ def _sheet_fields() -> list[tuple[str, Any, Any]]:
     ]
 
 
-def check_readable(character_json: str) -> None:
-    """Raises one of UNREADABLE if a character's JSON could not be read."""
-    if not any(msgspec.structs.astuple(_typed_decoder().decode(character_json).sheets)):
-        raise ValueError("no sheet")
-
-
 def write_bundle(bundle: Bundle) -> bytes:
     return msgspec.json.encode(bundle) + b"\n"
 
 
 def read_bundle(name: str, text: str) -> Bundle:
     """Reads a file of any format so far. It tries out every record, so nothing unusable gets in."""
-    with _blamed(name), _without_collecting():
+    with _blamed(name), without_collecting():
         if (version := msgspec.json.decode(text, type=_Header).rolecall) > FORMAT:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
         bundle = msgspec.json.decode(text if version == FORMAT else _upgraded(text, version), type=Bundle)
@@ -131,18 +140,6 @@ def _upgraded(text: str, version: int) -> bytes:
     for old in upgrades.formats_since(version):
         upgrades.rolecall_file(plain, old)
     return msgspec.json.encode(plain)
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Pauses the garbage collector, which would go over a large file's objects again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 @contextmanager
@@ -188,7 +185,8 @@ def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]
         if not one_line(character.name):
             raise RolecallError("A character needs a name.")
         figures = msgspec.json.encode((character.sheets, character.counters))
-        if _HUGE_NUMBER.search(figures) and (huge := _HUGE_NUMBER.search(_STRING.sub(b"", figures))):
+        has_ten_digits = b"0" * 10 in figures.translate(_DIGITS_AS_ZEROS)  # far quicker than the pattern
+        if has_ten_digits and (huge := _HUGE_NUMBER.search(_STRING.sub(b"", figures))):
             raise RolecallError(f"{huge[0][:20].decode()} is past the limit of 999,999,999.")
         if character.portrait_id and character.portrait_id not in bundle.portraits:
             raise RolecallError("Their portrait is not in the file.")
@@ -196,8 +194,7 @@ def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]
         if len(figures) > MAX_ITEMS or len(character.tags) > MAX_ITEMS:
             _check_lengths(character)
         for game_id, sheet in character.sheets.items():
-            for entry in entries_in(sheet):
-                _check_entry(game_id, entry, seen)
+            _check_entries(game_id, sheet, seen)
             GAMES[game_id].describe(tidy := GAMES[game_id].tidy(sheet))
             if tidy != sheet:
                 GAMES[game_id].describe(sheet)
@@ -211,13 +208,27 @@ def _check_lengths(character: Character) -> None:
                 raise RolecallError(f"Their list of {name} is past the limit of {MAX_ITEMS:,} items.")
 
 
-def _check_entry(game_id: str, entry: Entry, seen: set[tuple[type, bytes]]) -> None:
-    """Most sheets hold the same few entries, so each is checked once."""
-    if (key := (type(entry), msgspec.json.encode(entry))) not in seen:
+def _check_entries(game_id: str, sheet: Struct, seen: set[tuple[type, bytes]]) -> None:
+    """Checks the pack entries in a sheet. Most sheets hold the same few, so each is gone through once."""
+
+    def is_new(value: object) -> bool:
+        key = type(value), msgspec.json.encode(value)
+        found = key not in seen
         seen.add(key)
-        for problem in entry_problems(GAMES[game_id].schema, "sheet", entry):
-            if problem.fatal and problem.field != "name":
-                raise RolecallError(str(problem))
+        return found
+
+    fields = msgspec.structs.astuple(sheet)
+    for item in (each for value in fields for each in (value if isinstance(value, tuple) else (value,))):
+        if isinstance(item, Struct | tuple) and is_new(item):
+            for entry in entries_in(item):
+                if entry is item or is_new(entry):
+                    _check_entry(game_id, entry)
+
+
+def _check_entry(game_id: str, entry: Entry) -> None:
+    for problem in entry_problems(GAMES[game_id].schema, "sheet", entry):
+        if problem.fatal and problem.field != "name":
+            raise RolecallError(str(problem))
 
 
 def _check_fight(fight: StoredFight) -> None:

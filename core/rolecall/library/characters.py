@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE, RolecallError
-from rolecall.exchange.rolecall_file import check_readable, with_struct_sheets
+from rolecall.exchange.rolecall_file import read_character, with_struct_sheets
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.library import Library
@@ -124,7 +124,7 @@ def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) 
 def decoded(data: str) -> Character | None:
     """Returns the character in stored JSON, or None if it can't be read."""
     try:
-        return with_struct_sheets(msgspec.json.decode(data, type=Character))
+        return read_character(data)
     except UNREADABLE:
         return None
 
@@ -156,7 +156,7 @@ def put(
 def _row(character: Character) -> dict[str, str]:
     """Returns the character's row, or raises RolecallError if it could not be read back."""
     with reading_back(character.name):
-        check_readable(data := encode(character))
+        read_character(data := encode(character))
     return {
         "id": character.id,
         "campaign_id": character.campaign_id,

@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import func, select
 
 from rolecall.errors import UNREADABLE
-from rolecall.exchange.rolecall_file import with_struct_sheets
+from rolecall.exchange.rolecall_file import read_character
 from rolecall.library.library import Library
 from rolecall.library.storage.roster_rows import RosterRow, row_for
 from rolecall.library.storage.tables import characters
@@ -45,6 +45,6 @@ def _salvaged(library: Library, stored: str, character_id: str, name: str, data:
     with suppress(*UNREADABLE):
         return msgspec.json.decode(stored, type=RosterRow)
     with suppress(*UNREADABLE):
-        return row_for(with_struct_sheets(msgspec.json.decode(data, type=Character)))
+        return row_for(read_character(data))
     library.mark_unreadable(character_id, name)
     return replace(row_for(Character(id=character_id, campaign_id="", name=name)), headline="Can't be read")

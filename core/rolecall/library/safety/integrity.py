@@ -10,13 +10,13 @@ from msgspec import Struct
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
-from rolecall.exchange.rolecall_file import check_campaign, with_struct_sheets
+from rolecall.exchange.rolecall_file import check_campaign, read_character
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.library.storage import errors
 from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.library.storage.tables import REVISION, metadata
-from rolecall.model import Campaign, Character
+from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
 
 
@@ -85,7 +85,7 @@ def _unreadable(connection: sqlite3.Connection) -> Iterator[str]:
 
     readers: dict[str, tuple[str, Callable[..., object]]] = {
         "campaign": ("data", _read_campaign),
-        "character": ("data", lambda data: with_struct_sheets(msgspec.json.decode(data, type=Character))),
+        "character": ("data", read_character),
         "pack": ("data", lambda data: pack_file.from_plain(msgspec.json.decode(data))),
         "fight": ("id, game, setup", fight),
     }

@@ -2,12 +2,11 @@
 
 from contextlib import suppress
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE
-from rolecall.exchange.rolecall_file import with_struct_sheets
+from rolecall.exchange.rolecall_file import read_character
 from rolecall.games.registry import GAMES
 from rolecall.library.storage.tables import characters
 from rolecall.library.storage.transaction import encode
@@ -60,7 +59,7 @@ def rebuild(connection: Connection) -> None:
         select(characters.c.id, characters.c.listing, characters.c.data)
     ):
         with suppress(*UNREADABLE):
-            line = encode(row_for(with_struct_sheets(msgspec.json.decode(data, type=Character))))
+            line = encode(row_for(read_character(data)))
             if line != stored:
                 changed.append((line, key))
     if changed:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
+from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
 from rolecall.exchange.readings import Reading
 from rolecall.exchange.rolecall_file import StoredFight
@@ -61,6 +62,7 @@ class Plan(Struct, frozen=True, kw_only=True):
         )
 
 
+@without_collecting()
 def apply_plan(
     library: Library, planned: Plan, choices: Mapping[str, Choice] | None = None
 ) -> list[Character]:

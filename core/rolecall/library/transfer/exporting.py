@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import select
 
+from rolecall.collector import without_collecting
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
 from rolecall.games.registry import GAMES
@@ -21,6 +22,7 @@ from rolecall.structs import replace
 from rolecall.text import fold
 
 
+@without_collecting()
 def members(library: Library, campaign: Campaign, name: str | None = None) -> list[Character]:
     """Returns the campaign's characters sorted by name, or only those called `name`."""
     rows = [row for row in roster.rows(library, campaign.id) if name is None or fold(row.name) == fold(name)]

@@ -4,17 +4,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from sqlalchemy import select
+
+from rolecall.collector import without_collecting
 from rolecall.exchange.lineage import PARTS, Lineage, descendant
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.library.library import Library
-from rolecall.library.records import CAMPAIGN, CHARACTER, PACK, kind_of, stored_rows
+from rolecall.library.records import CAMPAIGN, CHARACTER, PACK, kind_of
 from rolecall.library.storage import ancestors
 from rolecall.library.storage.ancestors import Descent
 from rolecall.library.storage.errors import LibraryError
-from rolecall.library.storage.transaction import encode
+from rolecall.library.storage.transaction import batches
 from rolecall.structs import replace
 
 
+@without_collecting()
 def with_ancestry(library: Library, bundle: Bundle, for_gm: bool) -> Bundle:
     """Returns the bundle with each record's lineage, and keeps its versions for when copies come back."""
     parts = {
@@ -45,24 +49,20 @@ def _keep_versions(
     new: Mapping[str, tuple[Any, str]],
     descents: Mapping[str, Descent],
 ) -> None:
-    """Stores the new version of each record that is still as it was read."""
+    """Stores each new version, unless its record has been erased or has taken in another meanwhile.
+
+    A record that has only been edited since it was read still descends from the version that leaves.
+    """
     with library.database.transaction(write=True) as connection:
         now = ancestors.descents(connection, list(new))
-        rows = {
-            kind: stored_rows(connection, kind.table, [r.id for r, _ in new.values() if kind_of(r) is kind])
-            for kind in (CHARACTER, CAMPAIGN, PACK)
+        present: set[str] = set()
+        for kind in (CHARACTER, CAMPAIGN, PACK):
+            ids = kind.table.c.id
+            for batch in batches([record.id for record, _ in new.values() if kind_of(record) is kind]):
+                present.update(connection.scalars(select(ids).where(ids.in_(batch))))
+        moved = {
+            key: Descent((ancestry[key].version,), ancestry[key].parents)
+            for key, (record, _) in new.items()
+            if record.id in present and now.get(key) == descents.get(key)
         }
-        moved = {}
-        for key, (record, _) in new.items():
-            data, _ = rows[kind_of(record)].get(record.id, ("", False))
-            if now.get(key) == descents.get(key) and _is_as_stored(record, key, data):
-                moved[key] = Descent((ancestry[key].version,), ancestry[key].parents)
         ancestors.store(connection, moved, [(key, ancestry[key].version, new[key][1]) for key in moved])
-
-
-def _is_as_stored(record: Any, key: str, data: str) -> bool:
-    if encode(record) == data:
-        return True
-    stored = kind_of(record).decoded(data)
-    (part,) = (each for each in PARTS[type(record)] if each.key(record) == key)
-    return stored is not None and part.values(stored) == part.values(record)
