@@ -28,16 +28,24 @@ class UnreadableCampaign(RolecallError):
 
 def list_all(library: Library) -> list[Campaign]:
     """Returns the campaigns outside the trash, by name. An unreadable one is left out, with a warning."""
+    return _readable(library)
+
+
+def _readable(library: Library, wanted: str | None = None) -> list[Campaign]:
+    """Does the work of `list_all`, but raises UnreadableCampaign if `wanted` is the name of one."""
     with library.read() as connection:
         stored = connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
     found, unreadable = [], {}
     for row in sorted(stored, key=lambda row: natural_sort_key(row.name)):
         try:
             found.append(_decode(row))
-        except UnreadableCampaign as error:
+        except UnreadableCampaign:
             unreadable[row.id] = row.name
-            if row.id not in library.unreadable_campaigns:
-                library.warn(str(error))
+    for key, name in unreadable.items():
+        if wanted is not None and fold(name) == fold(wanted):
+            raise UnreadableCampaign(name)
+        if key not in library.unreadable_campaigns:
+            library.warn(str(UnreadableCampaign(name)))
     library.unreadable_campaigns = unreadable
     return found
 
@@ -50,10 +58,7 @@ def get(library: Library, campaign_id: str) -> Campaign:
 
 def named(library: Library, name: str) -> Campaign | None:
     """Returns the campaign of that name, ignoring case and accents, or None."""
-    found = next((campaign for campaign in list_all(library) if fold(campaign.name) == fold(name)), None)
-    if found is None and fold(name) in map(fold, library.unreadable_campaigns.values()):
-        raise UnreadableCampaign(one_line(name))
-    return found
+    return next((each for each in _readable(library, name) if fold(each.name) == fold(name)), None)
 
 
 def named_or_new(library: Library, name: str | None) -> Campaign | None:

@@ -59,6 +59,7 @@ def test_other_commands_name_an_unreadable_campaign_and_mention_a_missing_librar
     for campaign, status in (("Home", 0), ("Away", 1)):
         words = "generate", "--game", "roles", "--campaign", campaign
         assert main(["--library", str(library.path), *words]) == status
+        assert capsys.readouterr().err.count("can't be read") == 1
     library.path.unlink()
     assert main(["--library", str(library.path), "list"]) == 0
     assert "is missing. The window can restore a backup" in capsys.readouterr().err
