@@ -1,4 +1,8 @@
+from typing import Annotated
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from msgspec import Struct
 
 from rolecall.games.encounter_critical.content import Attack
@@ -9,7 +13,7 @@ from rolecall.games.west_sector.sheet import Feature, Weapon
 from rolecall.games.west_sector.sheet import Sheet as WestSector
 from rolecall.merge import merge
 from rolecall.merge.engine import Merge
-from rolecall.merge.fields import Parts, Prose, with_new_id
+from rolecall.merge.fields import Listed, Parts, Prose, with_new_id
 from rolecall.model import Counter
 from rolecall.structs import replace
 from tests.core.games.roles.helpers import role, sheet
@@ -76,6 +80,9 @@ def test_the_same_damage_in_two_fights_counts_twice():
         ("Owes Bo ten crowns.", "Owes Cy ten crowns.", "Owes Bo six crowns.", "Owes Cy six crowns."),
         ("Tall.", "Tall. Has a cat.", "Tall. Has a scar.", "Tall. Has a cat. Has a scar."),
         ("Tall.", "Tall. Bald.\nRich.", "Tall. Old.", "Tall. Bald.\nRich. Old."),
+        ("", "Scars\n\nOne eye", "Week 1\n\nWe ran", "Scars\n\nOne eye\nWeek 1\n\nWe ran"),
+        ("a", "a\nMon\nLoot:\nrope", "a\nTue\nLoot:\ngem", "a\nMon\nLoot:\nrope\nTue\nLoot:\ngem"),
+        ("a", "a\nx\n\nz", "a\nw\nx\n\ny\nz", "a\nw\nx\n\ny\nz"),
     ],
 )
 def test_edits_to_different_places_in_text_are_all_kept(base, mine, theirs, merged):
@@ -89,8 +96,38 @@ def test_the_same_words_rewritten_are_a_question_about_that_passage_alone(answer
     assert merging.run({conflict.path: answer}).value == f"A\nb\n{middle}\nc\nd"
 
 
+@pytest.mark.parametrize(
+    ("answer", "middle"), [("mine", "Has rats."), ("theirs", "Has dogs."), ("both", "Has dogs. Has rats.")]
+)
+def test_a_clash_in_a_paragraph_is_about_one_sentence_and_keeps_the_other_edits(answer, middle):
+    paragraph = "Born on {}. Tall. {} Bald. Owes {}.".format
+    base, mine = paragraph("Vesta", "Has cats.", "Bo"), paragraph("Ceres", "Has rats.", "Bo")
+    merging = Merge(base, mine, paragraph("Vesta", "Has dogs.", "Cy"), Prose())
+    (conflict,) = merging.run().conflicts
+    assert merging.run({conflict.path: answer}).value == paragraph("Ceres", middle, "Cy")
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["A.", " B!", " c", "d", "\n", " "])).map("".join), min_size=3, max_size=3
+    )
+)
+def test_refusing_every_change_to_a_text_leaves_mine_exactly(versions):
+    merging = Merge(*versions, Prose())
+    assert merging.run({each.path: "mine" for each in merging.run().changes}).value == versions[1]
+
+
 def renamed(item, name):
     return replace(item, entry=replace(item.entry, name=name))
+
+
+@pytest.mark.parametrize(("text", "names"), [("Kicks like a mule", ["Betsy"]), ("", ["Betsy", "Rifle"])])
+def test_an_item_renamed_in_format_1_is_known_by_its_description(text, names):
+    rifle, betsy = (Weapon(WeaponEntry(name=name, text=text), ammo=8) for name in ("Rifle", "Betsy"))
+    base, mine, theirs = (WestSector(weapons=(each,)) for each in (rifle, replace(rifle, ammo=4), betsy))
+    weapons = Merge(base, mine, theirs).run().value.weapons
+    assert (sorted(each.name for each in weapons), min(each.ammo for each in weapons)) == (names, 4)
 
 
 def test_an_item_renamed_on_one_side_keeps_the_others_edit():
@@ -138,3 +175,15 @@ def test_a_field_that_declares_nothing_is_a_choice_and_a_tuple_of_items_is_a_lis
         Later(1, (pan, pot)),
         [("mine", "theirs")],
     )
+
+
+class Climber(Struct, frozen=True):
+    level: int
+    badges: Annotated[tuple[int, ...], Listed(fits=lambda climber, badge: badge <= climber.level)]
+
+
+def test_what_a_level_brought_goes_when_the_level_is_refused():
+    base, lower, higher = Climber(1, (9,)), Climber(2, (9, 2)), Climber(3, (9, 2, 3))
+    assert Merge(base, lower, higher).run().value == lower
+    assert Merge(base, lower, higher).run({("level",): "theirs"}).value == higher
+    assert Merge(base, higher, lower).run({("level",): "theirs"}).value == lower

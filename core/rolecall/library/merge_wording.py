@@ -7,9 +7,12 @@ from msgspec import Struct
 
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
 from rolecall.merge.lists import name_of
+from rolecall.merge.text import shared_start
+from rolecall.structs import differences as changed_fields
 from rolecall.text import one_line
 
 _MOST_LINES, _MOST_LETTERS = 3, 300
+_CONTEXT = 4  # unchanged words that are quoted on each side of an edit
 _TITLES = {
     "gm_notes": "GM's notes",
     "hp": "HP",
@@ -51,13 +54,20 @@ def worded(
             words = _passage(old, new)
         elif change.kind == "order":
             words = ", ".join(place.name for place in new)
+        elif change.path[-1] == "portrait_id":
+            words = (
+                "no picture" if not new else "the picture here" if answer == "mine" else "the file's picture"
+            )
         else:
             lines = differences(without, run({change.path: answer}).value)
             if lines := [line for line in lines if not line.startswith("Details of")]:
-                effects[answer] = _shortened(_summary(change, lines))
+                effects[answer] = _shortened(_summary(change, _with_swap(lines, old, new)))
                 continue
             words = _values(old, new)
         effects[answer] = _shortened(words if change.conflict else f"{subject}: {words}")
+    if change.conflict and effects["mine"] == effects["theirs"]:  # as where both are past a maximum
+        plain = {answer: _shortened(_values(change.base, getattr(change, answer))) for answer in effects}
+        effects = plain if plain["mine"] != plain["theirs"] and change.kind != "text" else effects
     return WordedChange(change, subject, effects)
 
 
@@ -65,31 +75,78 @@ def _subject(path: Path) -> str:
     """Returns a name for the value at a path: its field, after the list item or dict that holds it."""
     steps = [step for step in path if not isinstance(step, int) and step != "entry"]
     steps = steps[2:] or ["sheet"] if steps[0] == "sheets" else steps
-    words = [step.name if isinstance(step, Place) else _title(step) for step in steps[-2:]]
-    return ": ".join(words) if isinstance(steps[-1], Place) else ", ".join(words)
+    match steps[-2:]:
+        case [Place() as item, "value"]:
+            return item.name
+        case [Place() as item, str() as field]:
+            return f"{item.name}'s {_TITLES.get(field) or field.replace('_', ' ')}"
+        case ["overrides", str() as figure]:
+            return f"{figure}, set by hand"
+    return ": ".join(step.name if isinstance(step, Place) else _title(step) for step in steps[-2:])
 
 
 def _title(field: str) -> str:
     return _TITLES.get(field) or field[:1].upper() + field[1:].replace("_", " ")
 
 
+def _with_swap(lines: list[str], old: Any, new: Any) -> list[str]:
+    """Says that one thing becomes another, where the lines have it lost under one name and gained as new."""
+    was, now = _shown(old), _shown(new)
+    gains = [line for line in lines if line == f"Gains {now}" or line.startswith(f"Gains {now}: ")]
+    if not gains or f"Loses {was}" not in lines:
+        return lines
+    others = [line for line in lines if line not in (*gains, f"Loses {was}")]
+    return [f"{was} → {max(gains, key=len).removeprefix('Gains ')}", *others]
+
+
 def _summary(change: Change, lines: list[str]) -> str:
+    """Returns the first few lines as one. Those about the item come before what follows from it."""
+    item = next((step.name for step in reversed(change.path) if isinstance(step, Place)), "")
+    fuller = {line.partition(": ")[0] for line in lines if ": " in line}
+    lines = sorted(
+        dict.fromkeys(line for line in lines if line not in fuller), key=lambda line: item not in line
+    )
     more = len(lines) - _MOST_LINES
     words = "; ".join(lines[:_MOST_LINES]) + (f"; and {more} more" if more > 0 else "")
-    item = next((step.name for step in reversed(change.path) if isinstance(step, Place)), "")
     return words if change.conflict or item in words else f"{item}: {words}"
 
 
 def _passage(old: list[str], new: list[str]) -> str:
-    was, now = (one_line(" ".join(line for line in a if line not in b)) for a, b in ((old, new), (new, old)))
-    if was and now:
-        return f"“{_shortened(now)}” in place of “{_shortened(was)}”"
-    return f"adds “{now}”" if now else f"removes “{was}”" if was else "changes the layout"
+    """Quotes what differs, with only a few of the words around it."""
+    was, now = (" ".join(line for line in a if line not in b).split() for a, b in ((old, new), (new, old)))
+    head = shared_start(was, now)
+    tail = shared_start(was[head:][::-1], now[head:][::-1])
+
+    def quoted(words: list[str], context: int = _CONTEXT) -> str:
+        start, end = max(0, head - context), len(words) - max(0, tail - context)
+        dots = "…" if context else ""
+        text = dots * (start > 0) + one_line(" ".join(words[start:end])) + dots * (end < len(words))
+        return f"“{_shortened(text, _MOST_LETTERS // 2 - 12 if context else _MOST_LETTERS - 40)}”"
+
+    if was == now:
+        return "changes the layout"
+    if head == len(was):
+        return f"adds {quoted(now, 0)}"
+    if head == len(now):
+        return f"removes {quoted(was, 0)}"
+    return f"{quoted(now)} in place of {quoted(was)}"
 
 
 def _values(old: Any, new: Any) -> str:
     was, now = _shown(old), _shown(new)
-    return "changed" if was == now else now if old is ABSENT else f"{was} → {now}"
+    if was != now:
+        return now if old is ABSENT else f"{was} → {now}"
+    if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new) == 1:
+        return _values(old[0], new[0])
+    if isinstance(old, Struct) and type(old) is type(new):
+        fields = [(name, getattr(old, name), value) for name, value in changed_fields(old, new).items()]
+        plain = [f"{_title(name)}: {_values(a, b)}" for name, a, b in fields if _is_plain(a) and _is_plain(b)]
+        return "; ".join(plain) or "changed"
+    return "changed"
+
+
+def _is_plain(value: Any) -> bool:
+    return all(map(_is_plain, value)) if isinstance(value, tuple) else not isinstance(value, Struct | dict)
 
 
 def _shown(value: Any) -> str:
@@ -102,5 +159,5 @@ def _shown(value: Any) -> str:
     return "nothing" if value in (ABSENT, None, "") else one_line(name_of(value))
 
 
-def _shortened(words: str) -> str:
-    return words if len(words) <= _MOST_LETTERS else f"{words[:_MOST_LETTERS]}…"
+def _shortened(words: str, most: int = _MOST_LETTERS) -> str:
+    return words if len(words) <= most else f"{words[:most]}…"

@@ -1,7 +1,7 @@
 """Merges two versions of a struct, field by field, by the rules that its fields declare."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,7 +84,8 @@ class _Walk:
                 fields[name] = their if my == old else my if their == old else min(my, their)
             else:
                 fields[name] = self.value((*path, name), rule.of(name) or own, old, my, their)
-        return lists.following_renames(with_fields(mine, fields), mine, theirs)
+        merged = lists.without_misfits(with_fields(mine, fields), mine, theirs)
+        return lists.following_renames(merged, mine, theirs)
 
     def _dict(self, path: Path, rule: Parts, base: Any, mine: Any, theirs: Any) -> Any:
         """Two values that were added under one key have nothing in common, so they are one choice."""
@@ -104,15 +105,22 @@ class _Walk:
                 whole = text.lines(mine), text.lines(theirs)
                 return "\n".join(self._decide(Change(path, "text", [], *whole, True, text.union(*whole))))
             base = mine
+        return "\n".join(self._passages(path, text.passages(base, mine, theirs)))
+
+    def _passages(self, path: Path, passages: Iterable[text.Passage], divide: bool = True) -> list[str]:
         merged: list[str] = []
-        for number, each in enumerate(text.passages(base, mine, theirs)):
-            if each.merged is None:
-                both = text.union(each.mine, each.theirs)
-                change = Change((*path, number), "text", each.base, each.mine, each.theirs, True, both)
+        for number, each in enumerate(passages):
+            here = (*path, number)
+            if each.merged == each.mine:
+                merged += each.mine
+            elif each.merged is not None:
+                merged += self._decide(Change(here, "text", each.base, each.mine, each.merged, False))
+            elif divide and (sentences := text.sentences(each)):
+                merged += text.joined(self._passages(here, sentences, divide=False))
             else:
-                change = Change((*path, number), "text", each.base, each.mine, each.merged, False)
-            merged += each.mine if each.merged == each.mine else self._decide(change)
-        return "\n".join(merged)
+                both = text.union(each.mine, each.theirs)
+                merged += self._decide(Change(here, "text", each.base, each.mine, each.theirs, True, both))
+        return merged
 
     def _list(self, path: Path, rule: Listed, base: Any, mine: Any, theirs: Any) -> Any:
         old = lists.placed(base, rule)

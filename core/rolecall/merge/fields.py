@@ -78,6 +78,7 @@ class Listed(Struct, frozen=True):
     whole: bool = False  # each item is one choice, and does not merge field by field
     unique_names: bool = False  # the rules find an item by its name, so no two may share one
     chosen_together: bool = False  # which items it holds is one choice, though each merges by itself
+    fits: Callable[[Any, Any], bool] | None = None  # whether a struct can hold an item, as a level its gains
 
 
 class NameIn(Struct, frozen=True):

@@ -58,8 +58,16 @@ def matched(base: Items, items: Sequence[Any], rule: Listed) -> Items:
 
 
 def _only_renamed(old: Any, new: Any) -> bool:
-    """An item that has no id is recognised after a renaming by its position and its other fields."""
-    return isinstance(old, Struct) and type(old) is type(new) and differences(old, new).keys() == {"name"}
+    """An item that has no id is recognised after a renaming by its position and its other fields.
+
+    One from format 1 has its name as its id, and counts only if its entry has a description to know it by.
+    """
+    if not isinstance(old, Struct) or type(old) is not type(new):
+        return False
+    changed = differences(old, new)
+    if changed.keys() == {"id", "entry"} and changed["id"] == fold(name_of(new)):
+        return bool(changed["entry"].text) and _only_renamed(getattr(old, "entry", None), changed["entry"])
+    return changed.keys() == {"name"}
 
 
 def in_order(shared: Sequence[Place], kept: Collection[Place], *sides: Items) -> list[Place]:
@@ -101,6 +109,16 @@ def _renamed(item: Any, name: str) -> Any:
     if "name" in item.__struct_fields__:
         return with_fields(item, {"name": name})
     return with_fields(item, {"entry": _renamed(item.entry, name)})
+
+
+def without_misfits(merged: Any, *versions: Any) -> Any:
+    """Returns the struct without the items that fitted the version they came from, and don't fit this one."""
+    for field, rule in declared(merged).items():
+        if isinstance(rule, Listed) and (fits := rule.fits):
+            strays = [item for each in versions for item in getattr(each, field) if not fits(each, item)]
+            items = tuple(item for item in getattr(merged, field) if fits(merged, item) or item in strays)
+            merged = with_fields(merged, {field: items})
+    return merged
 
 
 def following_renames(merged: Any, *versions: Any) -> Any:

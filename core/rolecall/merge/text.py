@@ -1,4 +1,7 @@
-"""Merges text line by line, and word by word where both sides changed the same lines."""
+"""Merges text line by line, and word by word where both sides changed the same lines.
+
+Where the words clash too, the lines are cut into sentences, to keep the question narrow.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,13 +9,15 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 _WORD = re.compile(r"\s*(?:\w+|\S)|\s+")
+_SENTENCE_END = re.compile(r"(?<=[.!?…])(?=\s)|(?=\n)")
+_LEAST_SHARED = 30  # letters that two additions must share in a row, or it is taken for chance
 _MOST_COMPARISONS = 4_000_000  # past this, all between the first and last difference counts as one edit
 
 Tokens = Sequence[str]
 
 
 class Passage(Struct, frozen=True):
-    """A run of lines in all three versions. `merged` has both sides' edits, or is None if they clash."""
+    """Lines or sentences in all three versions. `merged` has both sides' edits, or is None if they clash."""
 
     base: Tokens
     mine: Tokens
@@ -42,14 +47,60 @@ def passages(base: str, mine: str, theirs: str) -> Iterator[Passage]:
         yield Passage(old, my, their, merged)
 
 
+def sentences(clash: Passage) -> list[Passage]:
+    """Returns a clash's lines as passages of sentences, or none if each line is only one sentence.
+
+    Each sentence begins with the space or line break before it. `joined` puts them together again.
+    """
+    versions = [
+        [each for each in _SENTENCE_END.split("\n".join(version)) if each]
+        for version in (clash.base, clash.mine, clash.theirs)
+    ]
+    if not (clash.mine and clash.theirs) or len(versions[0]) <= len(clash.base):
+        return []
+    found = []
+    for old, my, their in _aligned(*versions):
+        merged = _without_clash(old, my, their)
+        if merged is None and my and their:
+            words = _by_words(*("".join(each) for each in (old, my, their)))
+            merged = None if words is None else ["\n".join(words)]
+        found.append(Passage(old, my, their, merged))
+    return found
+
+
+def joined(pieces: Tokens) -> list[str]:
+    """Returns the lines that sentences make up. One that used to come first gets a space before it."""
+    spaced = (each if at == 0 or each[:1].isspace() else f" {each}" for at, each in enumerate(pieces) if each)
+    return "".join(spaced).split("\n")
+
+
 def union(one: Tokens, other: Tokens) -> list[str]:
-    """Returns the tokens of both, with what they share only once. Either order gives the same result."""
+    """Returns the tokens of both, with what they share only once. Either order gives the same result.
+
+    A blank line or a heading that both happen to have does not shuffle one's passage into the other's.
+    """
     first, second = sorted((list(one), list(other)))
+    edits = _edits(first, second, False)
+    if any(edit.tokens for edit in edits) and any(edit.start < edit.end for edit in edits):
+        edits = _without_chance_matches(first, edits)
     found, at = [], 0
-    for edit in _edits(first, second, False):
+    for edit in edits:
         found += [*first[at : edit.end], *edit.tokens]
         at = edit.end
     return found + first[at:]
+
+
+def _without_chance_matches(old: Tokens, edits: list[_Edit]) -> list[_Edit]:
+    """Joins edits that have only a few letters between them."""
+    found = edits[:1]
+    for edit in edits[1:]:
+        last = found[-1]
+        between = old[last.end : edit.start]
+        if len("".join(between).strip()) < _LEAST_SHARED:
+            found[-1] = _Edit(last.start, edit.end, edit.is_mine, [*last.tokens, *between, *edit.tokens])
+        else:
+            found.append(edit)
+    return found
 
 
 def _without_clash(base: Tokens, mine: Tokens, theirs: Tokens) -> Tokens | None:
@@ -100,8 +151,8 @@ def _applied(base: Tokens, start: int, end: int, edits: list[_Edit]) -> list[str
 def _edits(old: Tokens, new: Tokens, is_mine: bool) -> list[_Edit]:
     from difflib import SequenceMatcher
 
-    head = _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    head = shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     if len(old) * len(new) > _MOST_COMPARISONS:
         return [_Edit(head, head + len(old), is_mine, new)]
@@ -112,6 +163,7 @@ def _edits(old: Tokens, new: Tokens, is_mine: bool) -> list[_Edit]:
     ]
 
 
-def _shared_start(one: Tokens, other: Tokens) -> int:
+def shared_start(one: Tokens, other: Tokens) -> int:
+    """Returns how many tokens both begin with."""
     differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))

@@ -139,7 +139,7 @@ def test_a_conflict_with_the_roster_is_listed_before_the_fight_ends(library, fig
     characters.edit(library, ["Ann"], "Edit", lambda old: old.with_sheet("roles", sheet(role(dice=5))))
     (ending,) = fight.consequences(finish(fight))
     assert ending.changes[-1].startswith(
-        "Conflict in Fighter, Dice. The roster's: Fighter: 3 of 4 dice → 4 of 5"
+        "Conflict in Fighter's dice. The roster's: Fighter: 3 of 4 dice → 4 of 5"
     )
     assert ending.changes[-1].endswith("Kept the fight's.")
 
