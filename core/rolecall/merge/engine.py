@@ -84,7 +84,11 @@ class _Walk:
                 fields[name] = their if my == old else my if their == old else min(my, their)
             else:
                 fields[name] = self.value((*path, name), rule.of(name) or own, old, my, their)
-        merged = lists.without_misfits(with_fields(mine, fields), mine, theirs)
+        merged = with_fields(mine, fields)
+        if isinstance(mine, ListItem) and lists.name_of(mine) != lists.name_of(theirs):
+            named = theirs if lists.name_of(merged) == lists.name_of(theirs) else mine
+            merged = with_fields(merged, {"id": named.id})  # it may have been made from the name
+        merged = lists.without_misfits(merged, mine, theirs)
         return lists.following_renames(merged, mine, theirs)
 
     def _dict(self, path: Path, rule: Parts, base: Any, mine: Any, theirs: Any) -> Any:
