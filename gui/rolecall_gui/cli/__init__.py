@@ -55,6 +55,10 @@ def _parser() -> argparse.ArgumentParser:
     odds.add_argument("expression", nargs="+", metavar="EXPR")
     odds.add_argument("--json", action="store_true")
 
+    rolls = command("rolls", "show the dice rolls in posted text")
+    rolls.add_argument("file", type=Path, metavar="FILE")
+    rolls.add_argument("--json", action="store_true")
+
     generate = command("generate", "add random, legal, new player characters")
     generate.add_argument("--game", required=True, choices=list(GAMES))
     generate.add_argument("--count", type=_how_many, default=1, metavar="N")
@@ -152,6 +156,10 @@ def _run(arguments: argparse.Namespace) -> int:
             dice.roll(" ".join(arguments.expression), arguments.seed)
         case "odds":
             dice.odds(" ".join(arguments.expression), arguments.json)
+        case "rolls":
+            from rolecall_gui.cli import rolls
+
+            rolls.run(arguments.file, arguments.json)
         case "forecast":
             from rolecall_gui.cli import forecast
 

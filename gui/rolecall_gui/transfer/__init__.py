@@ -5,6 +5,7 @@ FORMATS = {
     "rolecall": ("Rolecall file, which loses nothing", ".rolecall"),
     "pdf": ("PDF, to print", ".pdf"),
     "html": ("HTML", ".html"),
+    "simple-html": ("Simple HTML, for RPoL and blog comments", ".txt"),
     "markdown": ("Markdown", ".md"),
     "bbcode": ("BBCode", ".txt"),
     "text": ("Plain text", ".txt"),

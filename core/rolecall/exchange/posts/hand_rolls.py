@@ -10,7 +10,8 @@ from rolecall.structs import replace
 
 # What people call a roll, in any game.
 ROLL_WORDS = (
-    r"attacks?|atk|att|to[- ]hit|melee|missile|ranged|shot|damage|dmg|dam|saving throw|saves?|st|sv"
+    r"attacks?|atk|att|to[- ]hit|melee|missile|ranged|shot|damage|dmg|dam|saving throw|save[sd]?|st"
+    r"|sv|hit(?= with)"
     r"|initiative|init|defen[cs]e|defend|def|dodge|(?:lesser |great )?feat|grapple|ammo|ammunition|usage"
     r"|[a-z]{3,12} (?:test|check)"
 )
@@ -18,17 +19,17 @@ _NUMBER = r"[0-9]{1,3}(?![0-9])"
 _VERDICT = r"hits?|miss(?:e[sd])?|fail(?:s|ed|ure)?|pass(?:e[sd])?|succe(?:ss|eds)|made|saved|crit\w*|fumble"
 _CHANCE = (
     rf" ?\(?(?:vs\.?|v\.?|versus|against|under|out of|needed|need|needing|/|<=?) ?"
-    rf"(?:[a-z]{{2,9}} )?{_NUMBER} ?%?\)?"
+    rf"(?:[a-z]{{2,9}} ){{0,2}}{_NUMBER} ?%?\)?"
 )
 _RESULT = (
     rf"(?:(?P<faces>{_NUMBER}(?:(?: ?[-+,] ?| ){_NUMBER}){{1,40}}) ?(?:="
-    rf"|,? total:?) ?)?(?P<total>{_NUMBER}){UNIT}"
+    rf"|,? total:?) ?)?(?P<total>{_NUMBER})(?:%(?= ?vs)|{UNIT})"
     rf"(?P<more>(?: ?[+,] ?[0-9](?![0-9])(?! ?[a-z]{{2}})){{1,20}})?"
     rf"(?: ?(?:\(|on an? |on )(?P<dice>{DICE})\)?)?(?P<chance>{_CHANCE})?"
     rf"(?P<verdict>[ ,–-]*\(?(?:an? )?(?:{_VERDICT})\b[!)]*)?"
 )
 _LINK = (
-    r"(?: roll)?(?: ?\([^()]{1,30}\))?(?: ?[:=→–—] ?| - | )(?:(?:i )?(?:rolled|roll|got|is|was|of) "
+    r"(?: roll(?: is)?)?(?: ?\([^()]{1,30}\))?(?: ?[:=→–—] ?| - | )(?:(?:i )?(?:rolled|roll|got|was|of|with) "
     r"(?:an? )?)?"
 )
 _ROLLED = re.compile(
@@ -36,8 +37,8 @@ _ROLLED = re.compile(
     r"(?:,? (?:for|on|to) (?:my |the |his |her |their )?(?P<label>[a-z]+(?: (?!and\b)[a-z]+)?))?"
 )
 _NUMBER_FIRST = re.compile(
-    rf"(?i)(?<![\w+/-])(?P<total>{_NUMBER}) (?:points? (?:of )?)?(?P<label>to[- ]hit|damage"
-    rf"|dmg)\b(?!:? ?[0-9])"
+    rf"(?i)(?<![\w+/-])(?P<total>{_NUMBER}) (?:points? (?:of )?)?"
+    rf"(?:(?:for|on) (?:my|the) |(?=to[- ]hit|damage|dmg))(?P<label>{ROLL_WORDS})\b(?!:? ?[0-9])"
 )
 _ANY_LABEL = re.compile(rf"(?i)\b(?P<label>[a-z]{{3,20}}(?: (?-i:[A-Z])[a-z]{{1,20}})?){_LINK}{_RESULT}")
 _SUFFERED = re.compile(
@@ -75,9 +76,9 @@ def _candidates(line: str, words: tuple[str, ...]) -> Iterator[Match]:
         if marked or not _RUNS_ON.match(line, found.end()) or name.match(line, found.end()):
             yield _match(found)
     for found in _ROLLED.finditer(line):
-        if found["label"] or not _RUNS_ON.match(line, found.end()):
+        if found["label"] or found["chance"] or not _RUNS_ON.match(line, found.end()):
             before = re.search(r"[^.!?;,]{0,80}$", line[max(0, found.start() - 80) : found.start()])
-            earlier = name.search(before[0]) if before else None
+            earlier = (before and name.search(before[0])) or name.match(line, found.end())
             yield _match(found, earlier[0].strip() if earlier else "")
     for found in _NUMBER_FIRST.finditer(line):
         if not _SUFFERED.search(line[max(0, found.start() - 40) : found.start()]):

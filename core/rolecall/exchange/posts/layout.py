@@ -24,6 +24,7 @@ _OPENINGS = [
     for pattern in (
         rf"(?:(?:unread )?post(?:ed)? ?)?by {_AUTHOR}(?: ?[»\u203a] ?| on |,? ){_WHEN}.{{0,12}}",
         rf"(?:post(?:ed)? by|from:|author:) {_AUTHOR}",
+        rf"{_AUTHOR}(?<=\w) (?={_DAY})(?!today|yesterday){_WHEN}",
         rf"(?:#[0-9]+ )?{_AUTHOR}(?: ?(?:app|bot))?(?: ?[—–·•|»] ?| - |, | \(| on | (?=today"
         rf"|yesterday)){_WHEN}\)?:?(?: #[0-9]+)?",
         rf"{_AUTHOR} (?:said ?(?:\.\.\.|…)|says:|replied:|posted:)",
@@ -34,6 +35,7 @@ _STAMP = re.compile(rf"(?i)[«\s]*(?:(?:posted|reply #[0-9]+ on|on):? )?{_WHEN}[
 _PROFILE = re.compile(
     r"(?i)(?:(?:well-known|new|active|full|hero|senior|junior|sr\.|jr\.) )?member|newbie|"
     r"(?:global )?moderator"
+    r"|(?:fe)?male [^.!?]{0,120}|[^.!?]{0,100}\| ?hp:? [0-9][^.!?]{0,100}"
     r"|administrator|site admin|offline|online|(?:player|gm|npc), [0-9,]+ posts?"
     r"|(?:posts|joined|join date|location|messages|reaction score|karma|gender|registered|likes)"
     r"(?::.{0,40}| [0-9].{0,20})"
@@ -42,12 +44,13 @@ _FURNITURE = re.compile(
     r"(?i)re: .*|#[0-9]+|\(edited\)|(?:last edit(?:ed)?|edited by|this message was last"
     r"|sent from my)\b.*|«.*»"
     r"|page [0-9]+ of [0-9]+.*|[0-9]+ (?:likes?|replies)|reactions?:.*|click to (?:expand|show).*|app|bot|\W*"
-    r"|(?:(?:top|quote|reply|report|like|share|edit|delete|logged|permalink|profile|pm|flag|multi-?quote"
+    r"|(?:(?:top|quote|reply|report|like|share|edit|replydelete|delete|logged|permalink|profile|pm|flag|multi-?quote"
     r"|with quote|to moderator|show|hide|spoiler|code|select all|contact)\b[\s|·•:+]*)+"
 )
 _CITES = re.compile(
     r"(?i)(?:(?P<author>[^:]{1,50}) (?:wrote|said):|quote(?: from:?|:)|originally posted by)(?P<rest>.*)"
 )
+_SIGNATURE = re.compile("_{10,}|--")
 _REPORT_TITLE = re.compile(r"(?i).{1,120}: round [0-9]+(?: =+)?")
 
 
@@ -64,7 +67,7 @@ def author_in(text: str) -> str | None:
 
 def is_profile(text: str) -> bool:
     """Whether a line is of the kind that stands under an author's name: their rank, post count or a date."""
-    return len(text) < 80 and bool(_PROFILE.fullmatch(text) or _STAMP.fullmatch(text))
+    return len(text) < 200 and bool(_PROFILE.fullmatch(text) or _STAMP.fullmatch(text))
 
 
 def is_furniture(text: str) -> bool:
@@ -84,6 +87,8 @@ def without_quotations(lines: Sequence[PastedLine]) -> list[PastedLine]:
             pass
         elif _REPORT_TITLE.fullmatch(text):
             end = _report_end(kept, number)
+        elif in_post and _SIGNATURE.fullmatch(kept[number].raw.strip()):
+            end = _paragraph_end(kept, number + 1)
         elif not cited:
             in_post = in_post or is_profile(text) or author_in(text) is not None
         kept[number:end] = [replace(line, text="") for line in kept[number:end]]
@@ -111,12 +116,20 @@ def _quotation_end(lines: list[PastedLine], start: int, cited: re.Match[str], in
     body = [n for n, line in enumerate(following, start + 1) if not is_furniture(line.text)]
     if not body:
         return start + 1
-    end = body[0] + 1
-    while end < len(lines) and lines[end].text and not author_in(lines[end].text):
-        end += 1
-    after = next((line.text for line in lines[end : end + 8] if not is_furniture(line.text)), "")
-    # Where nothing would be left of the post, no blank line marked the quotation's end.
-    return end if after and not author_in(after) else body[0] + 1
+    earlier, end = {line.text for line in lines[max(0, start - 400) : start]} - {""}, body[0] + 1
+    if lines[body[0]].text in earlier:  # what it quotes is in the paste, and shows where it ends
+        while end < len(lines) and lines[end].text in earlier:
+            end += 1
+        return end
+    paragraph = _paragraph_end(lines, end)
+    after = [line.text for line in lines[paragraph : paragraph + 8] if line.text][:3]
+    ends_post = not after or is_furniture(after[0]) or author_in(after[0]) or any(map(is_profile, after))
+    return end if ends_post else paragraph  # in which case no blank line marked the quotation's end
+
+
+def _paragraph_end(lines: list[PastedLine], start: int) -> int:
+    ends = (n for n in range(start, len(lines)) if not lines[n].raw.strip() or author_in(lines[n].text))
+    return next(ends, len(lines))
 
 
 def _report_end(lines: list[PastedLine], start: int) -> int:

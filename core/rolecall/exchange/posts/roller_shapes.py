@@ -43,7 +43,7 @@ _ALONE = re.compile(
     rf"| {_TERM}=(?P<listed>{_FACES}))?",
     re.I,
 )
-_NAME = r"(?P<who>[^\W\d][\w'’.-]{0,30}(?: [A-Z0-9][\w'’.-]{0,30}){0,3})"
+_NAME = r"(?P<who>[^\W\d][\w'’-]{0,30}(?: (?:the |of |van |von |de )?[A-Z0-9][\w'’-]{0,30}){0,3})"
 _USING = re.compile(
     rf"(?:[0-9]{{1,2}}:[0-9]{{2}},? [\w ]{{1,20}}: )?(?:{_NAME} )?(?i:rolled (?P<total>-?{_NUMBER}) using "
     rf"(?P<dice>{DICE})(?:,? ?(?:with rolls? of )?(?P<faces>\(*{_FACES}\)*))?\.?)"
@@ -61,8 +61,14 @@ class Match(Struct, frozen=True):
     end: int
 
 
-def separated(line: str) -> str:
-    """Puts a space between a total and the dice of the next roll, where copying ran them together."""
+def tidied(line: str) -> str:
+    """Returns a line with each roll in one piece, and apart from the next where copying ran them together."""
+    line = re.sub(r"(?i)(results: [0-9, ]{0,400}?[0-9]) d[0-9]+ results:", r"\1,", line)
+    line = re.sub(
+        rf"(?i)(request: ?\[?{DICE}) ?! ?([^\]]{{1,80}}?)(\]? roll: .{{1,400}}?result: -?[0-9]+)(?! reason)",
+        r"\1\3 Reason: \2",
+        line,
+    )
 
     def split(found: re.Match[str]) -> str:
         count = str(found[4].count(",") + 1 if found[4] else 1)
@@ -133,7 +139,9 @@ def numbers_in(text: str) -> tuple[int, ...]:
 def _rolled_using(line: str, found: re.Match[str]) -> Match:
     """Reads "Brisa rolled 12 using 4d6 with rolls of 3,1,6,2. Dune Scout.", whose label comes last."""
     rolled = checked(found["dice"], numbers_in(found["faces"] or ""), int(found["total"]))
-    label = re.match(r" ?((?:(?![0-9]{1,2}:[0-9]{2},)[^.]){1,120}+)(?:\.|$|(?=[0-9]))", line[found.end() :])
+    label = re.match(
+        r" ?((?:(?![0-9]{1,2}:[0-9]{2},)(?:\bvs?\.|[^.])){1,120}+)(?:\.|$|(?=[0-9]))", line[found.end() :]
+    )
     if label and _START.search(label[1]) and "rolled" in label[1]:
         label = None
     words = label[1].strip(" –-") if label else ""

@@ -8,14 +8,14 @@ from msgspec import Struct
 from rolecall.exchange.posts.hand_rolls import ROLL_WORDS, typed_rolls
 from rolecall.exchange.posts.layout import without_quotations
 from rolecall.exchange.posts.pasted import PastedLine, pasted_lines
-from rolecall.exchange.posts.roller_shapes import DICE, Match, printed_rolls, separated
+from rolecall.exchange.posts.roller_shapes import DICE, Match, printed_rolls, tidied
 from rolecall.fight.posts import PostedRoll
 from rolecall.structs import replace
 from rolecall.text import one_line
 
 _HAS_DICE = re.compile(rf"(?i)(?<![a-z]){DICE}")
 _CONTINUES = re.compile(
-    r"(?i)(?:[0-9]*d[0-9]+ )?results?: ?[-0-9(\[]+(?![0-9]*d[0-9])|\(?total\b ?[:=]? ?-?[0-9]"
+    r"(?i)(?:[0-9]*d[0-9]+ )?results?: ?[-0-9(\[]++(?!d[0-9])|\(?total\b ?[:=]? ?-?[0-9]"
     r"|roll: ?\[|reason:"
     r"|[(\[][0-9 ,+]+[)\]].{0,20}(?:total|=)"
 )
@@ -75,7 +75,7 @@ def _joined(lines: Sequence[PastedLine]) -> list[PastedLine]:
 def _read_line(line: PastedLine, above: str, words: tuple[str, ...]) -> ReadLine:
     if not re.search("[0-9]", line.text):
         return ReadLine(line, (), line.text)
-    text, rolls, prose, position = separated(line.text), list[PostedRoll](), list[str](), 0
+    text, rolls, prose, position = tidied(line.text), list[PostedRoll](), list[str](), 0
 
     def read_by_hand(stretch: str) -> str:
         """Takes the rolls out of some text, and returns what follows the last of them."""
@@ -106,6 +106,9 @@ def _read_line(line: PastedLine, above: str, words: tuple[str, ...]) -> ReadLine
         comment = _COMMENT.match(text, end)
         position = comment.end() if comment else end
     prose.append(read_by_hand(text[position:]))
+    shared = re.split(" ?[,/] ?", rolls[0].label) if rolls else []
+    if len(shared) == len(rolls) > 1 and not any(each.label for each in rolls[1:]):  # "Attack, damage: …"
+        rolls = [replace(each, label=label) for each, label in zip(rolls, shared, strict=True)]
     return ReadLine(line, tuple(rolls), _sentences(prose) if rolls else line.text)
 
 
@@ -134,7 +137,12 @@ def _is_heading(text: str) -> bool:
     return len(text.split()) <= _LONGEST_LABEL and bool(text.endswith(":") or named)
 
 
+def _is_scrap(piece: str) -> bool:
+    most = 4 if piece[:1].islower() else 1 if piece.endswith((".", "!", "?")) else 2
+    return len(piece.split()) <= most
+
+
 def _sentences(pieces: list[str]) -> str:
     """Joins what was left between rolls, without the scraps that only linked one roll to the next."""
     kept = (re.sub(r"^[\s.,;:!)\]|·-]+|[\s,;(\[|·-]+$", "", piece) for piece in pieces)
-    return one_line(" ".join(piece for piece in kept if len(piece.split()) > 2 or piece.endswith(":")))
+    return one_line(" ".join(piece for piece in kept if not _is_scrap(piece)))
