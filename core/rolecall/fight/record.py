@@ -62,6 +62,7 @@ class Played(Struct, frozen=True, eq=False):
     previous: "Played | None"
     entrances: tuple[Joined | Changed, ...]  # so far: whenever someone joined, or was hidden or revealed
     waves: frozenset[int]  # the rounds of those that have arrived so far
+    place: int = 0  # in the history
 
 
 class FightRecord:
@@ -173,7 +174,15 @@ class FightRecord:
                 reduce(apply, each.events, latest.after),
                 latest.waves | {wave} if wave else latest.waves,
             )
-            latest = Played(each, latest.after, after, latest, latest.entrances + _entrances(each), waves)
+            latest = Played(
+                each,
+                latest.after,
+                after,
+                latest,
+                latest.entrances + _entrances(each),
+                waves,
+                latest.place + 1,
+            )
         return latest
 
 

@@ -86,6 +86,10 @@ class Turns(ABC, Generic[S, T, C]):
             return None
         return each if (each := self._next_up(state)) and each.id in state.opened else None
 
+    def is_next(self, state: FightState[S, T, C], who: int) -> bool:
+        """Whether their turn is the open one. It is quicker than `current`, and ignores the fight's end."""
+        return who in state.opened and (each := self._next_up(state)) is not None and each.id == who
+
     def is_paused(self, state: FightState[S, T, C]) -> bool:
         """Whether play waits for `Proceed`, between two turns or rounds."""
         return state.round > 0 and not self.is_over(state) and self.current(state) is None

@@ -65,14 +65,16 @@ class FightLog(RollLog):
 
     def follow(self, record: FightRecord, can_correct: bool) -> None:
         """Shows the fight as it now reads, rewriting only the steps that have changed."""
-        history, self._can_correct = record.history, can_correct
-        same = min(len(history), len(self._shown))
-        while same and history[same - 1] is not self._shown[same - 1]:
-            same -= 1
-        if not same == len(history) == len(self._shown):
-            self._shown, self._opened = history, {place for place in self._opened if place < same}
+        self._can_correct, shown, new = can_correct, self._shown, []
+        played: Played | None = record.latest
+        while played and not (played.place < len(shown) and shown[played.place] is played):
+            new.append(played)
+            played = played.previous
+        same = played.place + 1 if played else 0
+        if new or same < len(shown):
+            shown[same:], self._opened = new[::-1], {place for place in self._opened if place < same}
             self.keep(same)
-            self.add(*(short_lines(played.step, played.after) for played in history[same:]))
+            self.add(*(short_lines(each.step, each.after) for each in shown[same:]))
 
     def toggle(self, place: int) -> None:
         """Shows a step's working, or hides it again."""

@@ -73,6 +73,7 @@ class OrderList(QListView):
         super().__init__()
         self.setAccessibleName(tr("Order of play"))
         self.tight = False  # whether the rows are cut to one line, so that they fit
+        self._full_height = 0  # of all the rows
         self._order: tuple[int, ...] = ()
         self._pips: set[int] = set()  # where only some of a selected group are meant
         self._model = _Model(self)
@@ -100,7 +101,7 @@ class OrderList(QListView):
 
     @property
     def overflows(self) -> bool:
-        return self._height() > self.viewport().height()
+        return self._full_height > self.viewport().height()
 
     def layout_of(self, row: OrderRow) -> RowLayout:
         return RowLayout(row, self.viewport().width(), self.tight)
@@ -205,7 +206,10 @@ class OrderList(QListView):
 
     def _fit(self) -> None:
         self.tight = False
-        self.tight = self.overflows
+        self._full_height = self._height()
+        if self.overflows:
+            self.tight = True
+            self._full_height = self._height()
         self.doItemsLayout()
 
     def _move_to(self, place: int) -> None:

@@ -85,10 +85,18 @@ def health_bar(painter: QPainter, rect: QRect, health: Health, height: int = 6) 
     """Draws a bar of the health that is left, which turns from green to amber to red."""
     colors = theme.colors()
     track = QRect(rect.x(), rect.center().y() - height // 2 + 1, rect.width(), height)
-    box(painter, track, colors.line, radius=height / 2)
+    _bar(painter, track, colors.line)
     if health.now > 0:
         track.setWidth(max(6, round(track.width() * min(1.0, health.share))))
-        box(painter, track, health_color(health), radius=height / 2)
+        _bar(painter, track, health_color(health))
+
+
+def _bar(painter: QPainter, rect: QRect, color: str) -> None:
+    """Fills a bar. A crowd has dozens of thin ones, whose rounded ends would cost time and not show."""
+    if rect.height() > 3:
+        box(painter, rect, color, radius=rect.height() / 2)
+    else:
+        painter.fillRect(rect.adjusted(0, 0, 0, -1), QColor(color))
 
 
 def chip_places(chips: Iterable[Chip], width: int) -> list[tuple[Chip, QRect]]:

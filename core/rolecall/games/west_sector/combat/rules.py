@@ -154,7 +154,7 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
 
     def _take_turn_action(self, context: Context, action: TurnAction) -> None:
         who = action.who
-        own_turn = who == self._acting(context.state)
+        own_turn = self.is_next(context.state, who)
         acted, moved, extra_attack = True, False, False
         match action:
             case actions.Attack():

@@ -92,9 +92,8 @@ class AttackForm(ActionForm[Moment]):
 
     def _show_defences(self) -> None:
         if self.targets.value:
-            self.defences.offer(
-                self._entries(self._target), best_role(self.moment.state.scene, self._target).name
-            )
+            best = best_role(self.moment.state.scene, self._target)
+            self.defences.offer(self._entries(self._target), best.name)
             self._show_exchange()
 
     def _show_exchange(self) -> None:
