@@ -108,6 +108,7 @@ class WentAhead(Fact, tag="go ahead"):
 class Withdrew(Fact, tag="withdraw"):
     targets: tuple[int, ...]
     surrender: bool
+    kinds: dict[str, int]
 
 
 class Proceeded(Fact, tag="proceed"):

@@ -31,7 +31,7 @@ def play(combat: Turns[S, T, C], context: ActionContext[S, T, C], action: action
             context.report(facts.WentAhead(who))
             context.emit(TurnGiven(who))
         case actions.Withdraw(group, surrender):
-            context.report(facts.Withdrew(group, surrender))
+            context.report(facts.Withdrew(group, surrender, _kinds(context, group)))
             for who in group:
                 context.emit(Changed(who, {"left": True, "fate": SURRENDERED if surrender else FLED}))
                 combat.on_leave(context, who)
@@ -89,8 +89,7 @@ def _join(combat: Turns[S, T, C], context: ActionContext[S, T, C], action: actio
     _hide(context, arrivals, action.hidden)
     for side in dict.fromkeys(context[who].side for who in arrivals):
         group = tuple(who for who in arrivals if context[who].side == side)
-        kinds = Counter(joining.without_number(context[who].name) for who in group)
-        context.report(facts.Arrived(group, side, kinds))
+        context.report(facts.Arrived(group, side, _kinds(context, group)))
     if action.hidden:
         context.report(facts.Concealed(arrivals, True))
     for who in arrivals:
@@ -105,6 +104,10 @@ def finish(combat: Turns[S, T, C], context: ActionContext[S, T, C], action: acti
             context.report(facts.FateMet(who, fate))
             context.emit(Changed(who, {"fate": fate}))
     combat.on_finish(context, action.aftermath)
+
+
+def _kinds(context: ActionContext[S, T, C], group: tuple[int, ...]) -> Counter[str]:
+    return Counter(joining.without_number(context[who].name) for who in group)
 
 
 def _hide(context: ActionContext[S, T, C], group: tuple[int, ...], hidden: bool) -> None:

@@ -13,6 +13,7 @@ from rolecall.fight.events import Tone
 from rolecall.fight.state import AnyState, C, Combatant, FightState, S, T
 from rolecall.fight.throws import RollRequest, Throw
 from rolecall.model import Chip
+from rolecall.structs import replace
 from rolecall.text import counted, listed
 
 GM_ONLY = ""  # as a line's `public`
@@ -61,6 +62,11 @@ def split_names(text: str, state: AnyState) -> tuple[str | int, ...]:
 def fill_names(text: str, state: AnyState) -> str:
     parts = split_names(text, state)
     return "".join(part if isinstance(part, str) else state.combatants[part].name for part in parts)
+
+
+def _tally(kinds: dict[str, int]) -> str:
+    """Returns, for instance, "Boss and Orc ×8"."""
+    return listed(kind + f" ×{count}" * (count > 1) for kind, count in kinds.items())
 
 
 def verdict_words(winner: str) -> str:
@@ -118,8 +124,7 @@ class Wording(ABC, Generic[S, T, C]):
             case facts.Began():
                 return Line("", title="Begin the fight")
             case facts.Arrived(group, side, kinds):
-                counts = listed(kind + f" ×{count}" * (count > 1) for kind, count in kinds.items())
-                brief = f"Joining for {side}: {counts}." if len(kinds) < len(group) else ""
+                brief = f"Joining for {side}: {_tally(kinds)}." if len(kinds) < len(group) else ""
                 return Line(f"Joining for {side}: {names(group)}.", title="Add combatants", brief=brief)
             case facts.Passed(who):
                 return Line(f"{name(who)}'s turn ends.", title=f"End {name(who)}'s turn")
@@ -129,9 +134,10 @@ class Wording(ABC, Generic[S, T, C]):
                 return Line(
                     f"{name(who)} goes ahead, this round.", "plain", GM_ONLY, f"Let {name(who)} go now"
                 )
-            case facts.Withdrew(group, surrender):
-                ending = "s" * (len(group) == 1)
-                return heading(f"{names(group)} {'surrender' if surrender else 'flee'}{ending}")
+            case facts.Withdrew(group, surrender, kinds):
+                verb = ("surrender" if surrender else "flee") + "s" * (len(group) == 1)
+                brief = f"{_tally(kinds)} {verb}." if len(kinds) < len(group) else ""
+                return replace(heading(f"{names(group)} {verb}"), brief=brief)
             case facts.RolledDice(dice):
                 return Line("", title=f"Roll {dice}")
             case facts.PlayedTurns(group):

@@ -20,7 +20,7 @@ from rolecall.library import fights, roster
 from rolecall.library.fights import FightRow
 from rolecall.library.open_fight import OpenFight
 from rolecall.library.storage.change_log import Changes
-from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.messages import dismiss, reporting
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.workspace import Workspace
 
@@ -105,6 +105,7 @@ class FightController(QObject):
     def take(self, step: Step, action: Action | None = None) -> None:
         """Stores a step. If it stopped short of the next turn, that turn's dice are then asked for."""
         self.fight.take(step)
+        dismiss(self._window)  # an earlier refusal no longer applies
         self.cancel()
         self.stepped.emit(action)
         self.changed.emit()

@@ -30,7 +30,7 @@ class TurnBar(QWidget):
         self.foes = button(
             tr("Play the foes' turn"), lambda: self._play(self._foes), icon="swords", hint=hint
         )
-        self.skip = button(tr("&End turn"), lambda: controller.perform(actions.EndTurn()))
+        self.skip = button(tr("End &turn"), lambda: controller.perform(actions.EndTurn()))
         self.begin = button(
             tr("&Begin the fight"), lambda: controller.perform(actions.Begin()), "primary", "swords"
         )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QFrame,
+    QLabel,
     QLineEdit,
     QTabBar,
     QWidget,
@@ -50,6 +51,12 @@ def notify(origin: QWidget, message: str, seconds: int = 12) -> None:
     toast.timer.start(1000 * seconds)
 
 
+def dismiss(window: QWidget) -> None:
+    """Hides the window's message, if it has one."""
+    if toast := window.findChild(Toast, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        toast.hide()
+
+
 def _clear_place(window: QWidget, size: QSize) -> QRect:
     """Returns the place that covers least of the window's controls, and above all of the one in use.
 
@@ -57,7 +64,7 @@ def _clear_place(window: QWidget, size: QSize) -> QRect:
     """
     taken = []
     for each in window.findChildren(QWidget):
-        weight = 1 if isinstance(each, QAbstractItemView) else 20 * isinstance(each, _CONTROLS)
+        weight = 1 if isinstance(each, QAbstractItemView | QLabel) else 20 * isinstance(each, _CONTROLS)
         if weight and each.isVisible() and each.window() is window and not _in_toast(each):
             seen = each.visibleRegion().boundingRect().translated(each.mapTo(window, QPoint()))
             taken.append((seen, weight * (10 if each is window.focusWidget() else 1)))

@@ -165,6 +165,7 @@ def test_a_group_attacks_apart_from_its_boss_and_can_be_given_its_targets(app):
 def test_a_side_gives_up_at_once(app, verb):
     fight = begun(app, ROLES)
     do_to(fight, "Boss", f"Their whole side {verb}")
+    assert f"Boss and Minion ×8 {verb[:-1]}." in log(fight)
     assert turn(fight) == "Victory for Party"
 
 

@@ -128,3 +128,11 @@ def test_a_message_never_covers_a_control_where_there_is_room_elsewhere(app, nam
     notify(fight, "That is not allowed, for a reason that takes a good many words to give.")
     about = control(fight, name)
     assert not fight.findChild(Toast).geometry().intersects(QRect(about.mapTo(fight, QPoint()), about.size()))
+
+
+def test_a_refusal_goes_away_with_the_next_step(app):
+    fight = begun(app, ROLES)
+    keys((Key.Key_R, CTRL), "d0", Key.Key_Return)
+    assert "has no sides" in message(fight)
+    click(fight, "End turn")
+    assert message(fight) == ""

@@ -15,6 +15,7 @@ from tests.gui.combat.helpers import (
     do_to,
     keys,
     log,
+    roll,
     turn,
     who_rolls,
 )
@@ -25,6 +26,7 @@ from tests.gui.interact import (
     control,
     dialog,
     pick,
+    tab,
     write,
 )
 
@@ -99,3 +101,13 @@ def test_encounter_critical_opens_by_asking_the_players_for_initiative_on_one_li
     assert len([each for each in asked(fight) if "initiative" in each]) == 4
     keys((Key.Key_Return, CTRL))
     assert fight.controller.state.round == 1
+
+
+def test_typing_a_call_takes_a_grapples_choice_too(app):
+    fight = begun(app, CRITICAL)
+    tab(fight.panel.tabs, "Grapple")
+    roll(app, fight, "Try to grab", 10, 40, 90, 1)
+    who_rolls(fight, "The players")
+    pick(control(fight, "What the table allows"), "Attack unarmed")
+    keys("m", Key.Key_Return)
+    assert log(fight).endswith("attacks Boss unarmed. A miss.")

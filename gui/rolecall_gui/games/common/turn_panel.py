@@ -147,7 +147,7 @@ class TurnPanel(ActionPanel):
 
     def ready_action(self) -> Action | None:
         form = self.ability_form if self.ability_form.ability else self.current_form()
-        return form.ready_action() if form and self._moment and self._moment.actor else None
+        return form.ready_action() if form and form.isVisibleTo(self) else None
 
     def show_abilities(self, moment: AnyMoment) -> None:
         self._moment, picked = moment, self.ability_form.ability

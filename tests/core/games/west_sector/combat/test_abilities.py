@@ -9,9 +9,11 @@ from rolecall.games.west_sector.combat.actions import Attack, Attempt, Move
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.games.west_sector.sheet import Gear, Weapon
 from rolecall.packs.entries import find
+from rolecall.packs.rules import Rules
 from tests.core.games.west_sector.helpers import (
     CONTENT,
     FAIL,
+    GAME,
     PASS,
     WRENCH,
     duel,
@@ -139,3 +141,12 @@ def test_a_named_condition_moves_the_test_whether_it_is_on_the_character_or_the_
     table.undo()
     table.do(SWING, highest, 4)
     assert hp(table)[1] == 16
+
+
+def test_the_bestiarys_foes_come_with_their_special_attacks():
+    bestiary = GAME.bestiary(Rules(CONTENT))
+    assert {name: each.name for name, sheet in bestiary for each in sheet.abilities} == {
+        "Canyon Drake": "Acid spray",
+        "Brood Queen": "Brood shriek",
+        "Siege Walker": "Shell burst",
+    }
