@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.conditions import ConditionEntry
+from rolecall.games.west_sector.ships.sheet import ShipActionEntry, ShipEntry
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.rules import Option, score_dice_option
 
@@ -114,6 +115,8 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     foes: tuple[FoeEntry, ...] = ()
     abilities: tuple[AbilityEntry, ...] = ()
     conditions: tuple[EffectEntry, ...] = ()
+    ships: tuple[ShipEntry, ...] = ()
+    ship_actions: tuple[ShipActionEntry, ...] = ()
 
     def condition(self, name: str) -> EffectEntry:
         """Returns the pack's effect of that name. For any other name, the effect does nothing."""

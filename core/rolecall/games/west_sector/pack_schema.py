@@ -13,6 +13,7 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.sheet import MAX_LEVEL
+from rolecall.games.west_sector.ships import pack_schema as ships
 from rolecall.packs.schema import FieldRule, Problem, Schema
 
 
@@ -40,6 +41,7 @@ def _check(own: Content, layered: Content) -> Iterator[Problem]:
     for table, name, field, die in dice:
         if die not in USAGE_DICE:
             yield Problem(table, name, field, f"A usage die is 4, 6, 8, 10, 12 or 20, not {die}.", fatal=True)
+    yield from ships.check(own)
 
 
 SCHEMA = Schema(
@@ -52,6 +54,7 @@ SCHEMA = Schema(
         **abilities.TABLES,
         "foes": "Foes",
         "foe_damage": "Foe damage",
+        **ships.TABLES,
     },
     rules={
         "hit_die": FieldRule("Hit Die", low=1, high=100),
@@ -87,6 +90,7 @@ SCHEMA = Schema(
         "melee_dex": FieldRule("Lets melee use DEX"),
         "by_hd": FieldRule("Damage, from HD 1", dice=True, required=True),
         "hd": FieldRule("HD", low=1, high=MAX_LEVEL),
+        **ships.FIELD_RULES,
     },
     brief=_brief,
     check=_check,

@@ -21,6 +21,7 @@ from rolecall.games.west_sector.content import (
     Species,
     WeaponEntry,
 )
+from rolecall.games.west_sector.ships.sheet import Ship
 from rolecall.merge.fields import Listed, ListItem, Parts, Summed, Tally, with_new_id
 from rolecall.structs import replace
 from rolecall.text import fold, unused_name
@@ -91,7 +92,7 @@ class Injury(ListItem, frozen=True):
 class Sheet(Struct, frozen=True):
     """A character, who has `scores`, or a foe. One with no HP yet has it rolled on joining a fight."""
 
-    kind: Literal["character", "foe"] = "character"
+    kind: Literal["character", "foe", "ship"] = "character"
     level: int = 1
     hp: Tally = 0
     scores: dict[str, int] = {}
@@ -114,6 +115,7 @@ class Sheet(Struct, frozen=True):
     cracked_bones: bool = False
     healed_today: bool = False
     dead: bool = False
+    ship: Annotated[Ship | None, Parts()] = None  # all that a sheet of that kind uses
 
     @property
     def is_character(self) -> bool:

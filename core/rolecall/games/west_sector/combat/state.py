@@ -7,6 +7,7 @@ from msgspec import Struct
 from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
 from rolecall.games.west_sector.sheet import Sheet
+from rolecall.games.west_sector.ships.state import SpaceStatus
 
 SPOTS = 7
 
@@ -26,6 +27,7 @@ class Status(Struct, frozen=True):
     acted: bool = False
     extra_attack_made: bool = False
     fresh: tuple[str, ...] = ()  # effects applied during this, their bearer's own turn
+    space: SpaceStatus | None = None  # only in a space battle
 
 
 Fighter = Combatant[Sheet, Status]

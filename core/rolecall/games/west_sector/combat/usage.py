@@ -13,7 +13,7 @@ def wear_chance(die: int) -> float:
 
 
 def spend_ammo(context: Context, who: int, weapon: Weapon) -> None:
-    if weapon.ammo and (left := _roll_usage(context, who, weapon.ammo, "")) != weapon.ammo:
+    if weapon.ammo and (left := roll_usage(context, who, weapon.ammo, "")) != weapon.ammo:
         context.set_sheet(who, context[who].sheet.with_ammo(weapon.name, left))
 
 
@@ -21,14 +21,14 @@ def use_feature(context: Context, who: int, feature: Feature) -> None:
     if not feature.left:
         return
     if feature.entry.extra_attack_die:
-        left = _roll_usage(context, who, feature.left, feature.name)
+        left = roll_usage(context, who, feature.left, feature.name)
     else:
         left = feature.left - 1
         context.report(facts.FeatureUsed(who, left, feature.entry.uses))
     context.set_sheet(who, context[who].sheet.with_left(feature.name, left))
 
 
-def _roll_usage(context: Context, who: int, die: int, feature: str) -> int:
+def roll_usage(context: Context, who: int, die: int, feature: str) -> int:
     """Rolls a feature's usage die, or with no feature the ammunition's. Returns its new size, or 0."""
     about = feature, die
     rolled = "drops" if context.roll("usage", f"d{die}", who, 0, about) <= STEPS_DOWN else "holds"

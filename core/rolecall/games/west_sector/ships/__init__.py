@@ -1,0 +1,1 @@
+"""Starships: their sheets, their crews and space battles."""

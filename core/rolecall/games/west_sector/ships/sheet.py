@@ -1,0 +1,63 @@
+"""What a pack and a sheet hold about a starship."""
+
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from rolecall.merge.fields import ListItem, Parts
+from rolecall.packs.entries import Entry
+
+Post = Literal["Commander", "Operator", "Pilot", "Gunner", "Passenger"]
+POSTS: tuple[Post, ...] = ("Commander", "Operator", "Pilot", "Gunner", "Passenger")  # in the order they act
+
+MAX_ATTACKS = 8
+MAX_DEX_MODIFIER = 20
+MAX_OCCUPANTS = 9_999
+MAX_SEATS = 99
+
+
+class ShipEntry(Entry, frozen=True, kw_only=True):
+    """A type of ship, with its dice at full size. An enemy ship has `hd` and `attacks` in place of a crew."""
+
+    ship_die: int = 6
+    shield_die: int = 0
+    dex_modifier: int = 0
+    seats: int = 0
+    occupants: int = 1
+    hd: int = 0
+    attacks: int = 1
+
+
+class ShipActionEntry(Entry, frozen=True, kw_only=True):
+    """The attribute that one of a crew's actions tests. The rules find it by name."""
+
+    attribute: Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"] = "DEX"
+
+
+class CrewMember(ListItem, frozen=True):
+    """Someone's post on a ship. `name` is their name in the roster."""
+
+    name: str
+    post: Post = "Passenger"
+
+
+class Ship(Struct, frozen=True):
+    """A ship, with its usage dice as they now stand. With no `owner` it is the party's."""
+
+    entry: Annotated[ShipEntry, Parts()]
+    ship_die: int = 0
+    shield_die: int = 0
+    owner: str = ""
+    crew: tuple[CrewMember, ...] = ()
+
+    @property
+    def is_crewed(self) -> bool:
+        return not self.entry.hd
+
+    def places(self, post: Post) -> int:
+        """Returns how many people can hold a post."""
+        return {"Gunner": self.entry.seats, "Passenger": self.entry.occupants}.get(post, 1)
+
+    def holders(self, post: Post) -> list[str]:
+        """Returns the names of those who hold a post."""
+        return [each.name for each in self.crew if each.post == post]
