@@ -156,7 +156,7 @@ def walking(app, qtbot, monkeypatch, tmp_path):
     installed = samples.install(app.library)
 
     def run(game_id, seed, in_fight):
-        (campaign,) = (each for each in installed if each.games == (game_id,))
+        campaign = next(each for each in installed if each.games == (game_id,))
         pick(app.window.campaigns.list, campaign.name)
         root = app.window
         if in_fight:

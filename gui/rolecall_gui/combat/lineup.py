@@ -18,6 +18,7 @@ from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
 from rolecall.text import fold, listed, matches
 from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.vehicles import crew_of
 from rolecall_gui.widgets.columns import Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, Number, button, label, search_field
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
@@ -124,10 +125,31 @@ class Lineup(QWidget):
         """Those who are there from the start."""
         return entrants_in(self.arrivals)
 
-    def add_characters(self, ids: Sequence[str]) -> None:
+    def add_characters(self, ids: Sequence[str], vehicles: bool = True) -> None:
+        """Adds roster characters. A vehicle brings its crew or, without `vehicles`, is left out."""
         picked = characters.get_many(self._workspace.library, ids)
         self._lacking |= {each.id: each.name for each in picked if self._game.id not in each.sheets}
-        self._join([self._entrant(each) for each in picked if self._game.id in each.sheets])
+        added = [self._entrant(each) for each in picked if self._game.id in each.sheets]
+        crews = [crew_of(GAME_UIS[self._game.id], each.sheet) for each in added]
+        if not vehicles:
+            added = [each for each, crew in zip(added, crews, strict=True) if crew is None]
+        else:
+            for vehicle, crew in list(zip(added, crews, strict=True)):
+                added += self._crew(crew, vehicle.side, added) if crew else []
+        self._join(added)
+
+    def _crew(self, names: Sequence[str], side: str, added: Sequence[Entrant]) -> list[Entrant]:
+        """Returns the roster's characters of these names who are not in the fight yet."""
+        taken = {*self._present, *(each.character_id for each in (*self.arrivals, *added))}
+        wanted = set(map(fold, names))
+        able = (each for each in self.rows if each.kind != "foe" and each.state == "active")
+        ids = [
+            e.id for e in able if fold(e.name) in wanted and e.id not in taken and self._game.id in e.games
+        ]
+        return [
+            replace(self._entrant(each), side=side)
+            for each in characters.get_many(self._workspace.library, ids)
+        ]
 
     def set_arrivals(self, arrivals: Sequence[Arrival]) -> None:
         self._set("", tuple(arrivals))

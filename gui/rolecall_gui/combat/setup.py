@@ -118,7 +118,7 @@ class SetupDialog(Form):
         if len(chosen := set(self._selected)) > 1:
             self.lineup.add_characters([each.id for each in rows if each.id in chosen][:MAX_COMBATANTS])
         else:
-            self.lineup.add_characters(party if len(party) <= _LARGEST_PARTY else [])
+            self.lineup.add_characters(party if len(party) <= _LARGEST_PARTY else [], vehicles=False)
 
     def _lineup_changed(self) -> None:
         self.scene.show_entrants(self.lineup.arrivals)

@@ -15,7 +15,7 @@ ROLES, WEST, CRITICAL = GAMES.values()
 @pytest.fixture
 def crew(library):
     """The sample party of a game."""
-    homes = {campaign.games: campaign.id for campaign in samples.install(library)}
+    homes = {campaign.games: campaign.id for campaign in reversed(samples.install(library))}
     return lambda game: party.members(library, homes[game.id,])
 
 

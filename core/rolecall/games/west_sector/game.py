@@ -1,7 +1,6 @@
 """The Game class for West Sector."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, ClassVar
 
 from rolecall.dice.sources import Dice
@@ -10,10 +9,7 @@ from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game, Milestone
 from rolecall.games.west_sector import creation, downtime
 from rolecall.games.west_sector.combat.actions import Recover
-from rolecall.games.west_sector.combat.posts import WestSectorPosts
-from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Fighter
-from rolecall.games.west_sector.combat.tactics import WestSectorTactics
 from rolecall.games.west_sector.content import (
     HP_METHOD,
     SCORE_DICE,
@@ -24,14 +20,20 @@ from rolecall.games.west_sector.content import (
 )
 from rolecall.games.west_sector.description import describe
 from rolecall.games.west_sector.pack_schema import SCHEMA
-from rolecall.games.west_sector.party import WestSectorParty
 from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy, with_new_gear, with_new_weapon
-from rolecall.games.west_sector.text.parser import WestSectorParser
+from rolecall.games.west_sector.ships import description as ships
+from rolecall.games.west_sector.ships.parser import ShipParser
+from rolecall.games.west_sector.ships.party import NO_CARGO, PartyWithShips
+from rolecall.games.west_sector.ships.posts import ShipPosts
+from rolecall.games.west_sector.ships.rules import ShipCombat
+from rolecall.games.west_sector.ships.shipyard import crew_problems, new_ship, with_ship
+from rolecall.games.west_sector.ships.tactics import ShipTactics
 from rolecall.games.west_sector.upgrades import FromFormat1
-from rolecall.model import Character, Health, Section
+from rolecall.model import Character, Health, Kind, Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from rolecall.text import fold
 
 
 class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
@@ -40,46 +42,58 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     blurb = "Blasters and bounties, where the players roll every d20."
     sheet_type = Sheet
     content_type = Content
-    parser = WestSectorParser
+    parser = ShipParser
     options = (HP_METHOD, SCORE_DICE)
     schema = SCHEMA
     upgrades: ClassVar = {1: FromFormat1()}
-    party = WestSectorParty()
-    post_rules = WestSectorPosts
+    party = PartyWithShips()
+    post_rules = ShipPosts
     milestones = (
         Milestone("west-sector.mission", "Mission", "End mission", downtime.end_mission),
         Milestone("west-sector.day", "Day", "Start a new day", downtime.new_day),
     )
 
-    def combat(self, rules: Rules[Content]) -> WestSectorCombat:
-        return WestSectorCombat(rules.content, partial(self.tactics, rules))
+    def combat(self, rules: Rules[Content]) -> ShipCombat:
+        return ShipCombat(rules.content, lambda: ShipTactics(self.combat(rules)))
 
-    def tactics(self, rules: Rules[Content]) -> WestSectorTactics:
-        return WestSectorTactics(self.combat(rules))
+    def tactics(self, rules: Rules[Content]) -> ShipTactics:
+        combat = self.combat(rules)
+        combat.drifts = False
+        return ShipTactics(combat)
 
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
         return creation.build(creation.random_draft(rules.content, dice, rules.chosen(SCORE_DICE)))
 
     def bestiary(self, rules: Rules[Content]) -> Sequence[tuple[str, Sheet]]:
-        return [(entry.name, creation.foe(entry, rules.content)) for entry in rules.content.foes]
+        foes = [(entry.name, creation.foe(entry, rules.content)) for entry in rules.content.foes]
+        return foes + [(entry.name, new_ship(entry)) for entry in rules.content.ships if entry.hd]
 
     def headline(self, sheet: Sheet) -> str:
+        if sheet.ship:
+            return ships.headline(sheet.ship)
         if sheet.is_character:
             names = (entry.name for entry in (sheet.species, sheet.character_class) if entry)
             return " ".join([f"Level {sheet.level}", *names])
         return ", ".join([f"HD {sheet.level}", *(f"{w.name} {damage_dice(sheet, w)}" for w in sheet.weapons)])
 
     def health(self, sheet: Sheet) -> Health:
+        if sheet.ship:
+            return ships.health(sheet.ship)
         if most := sheet.max_hp:
             return Health(sheet.hp, most, f"{sheet.hp}/{most} HP")
         return Health(1, 1, f"{sheet.level}d{sheet.hit_die} HP")
 
     def keywords(self, sheet: Sheet) -> list[str]:
+        if ship := sheet.ship:
+            return ["starship", *ship.entry.known_as, *(fold(each.name) for each in ship.crew)]
         named = (sheet.species, sheet.character_class, *(each.entry for each in sheet.weapons))
         return [name for entry in named if entry for name in entry.known_as]
 
     def describe(self, sheet: Sheet) -> list[Section]:
-        return describe(sheet, self.shipped)
+        sections = describe(sheet, self.shipped)
+        if sheet.ship:
+            return [*ships.describe(sheet.ship), *(each for each in sections if each.title == "Conditions")]
+        return sections
 
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {
@@ -88,10 +102,13 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
             "max_hp": sheet.max_hp or None,
             "class": sheet.character_class.name if sheet.character_class else "",
             "scores": {code: figure(sheet, code).value for code in sheet.scores},
-        }
+        } | ({"ship": ships.summary(sheet.ship)} if sheet.ship else {})
 
     def tidy(self, sheet: Sheet) -> Sheet:
-        return tidy(sheet)
+        return with_ship(tidy(sheet), sheet.ship) if sheet.ship else tidy(sheet)
+
+    def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:
+        return crew_problems(sheet.ship) if sheet.ship else []
 
     def recovery(self, combatant: Fighter) -> Recover | None:
         """A fight that is broken off leaves them safe too, which the GM has ruled by ending it."""
@@ -102,6 +119,8 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
 
     def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
         """Adds the item. Armour is put on, or carried as gear if they already wear some."""
+        if sheet.ship:
+            raise RuleError(NO_CARGO)
         if isinstance(item, WeaponEntry):
             return with_new_weapon(sheet, item)
         if isinstance(item, ArmourEntry) and not sheet.armour:
@@ -121,4 +140,4 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
             after = replace(after, state="active")
         elif sheet.dead and after.state != "dead":
             sheet = replace(sheet, dead=False, hp=1)
-        return after.with_sheet(self.id, tidy(sheet))
+        return after.with_sheet(self.id, self.tidy(sheet))

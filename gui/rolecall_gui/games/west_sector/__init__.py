@@ -1,18 +1,21 @@
 """West Sector, in the window."""
 
-from rolecall_gui.games.base import GameUi
-from rolecall_gui.games.west_sector.combat.panel import WestSectorPanel
-from rolecall_gui.games.west_sector.combat.setup import WestSectorFoeForm, WestSectorSceneEditor
-from rolecall_gui.games.west_sector.paper import paper
-from rolecall_gui.games.west_sector.sheet.view import WestSectorSheet
+from rolecall_gui.games.vehicles import GameUiWithVehicles
+from rolecall_gui.games.west_sector.combat.setup import WestSectorFoeForm
+from rolecall_gui.games.west_sector.ships.new_ship import Starships
+from rolecall_gui.games.west_sector.ships.panel import PanelWithShips
+from rolecall_gui.games.west_sector.ships.paper import paper
+from rolecall_gui.games.west_sector.ships.setup import SceneEditorWithShips
+from rolecall_gui.games.west_sector.ships.view import SheetOrShip
 from rolecall_gui.games.west_sector.wizard.pages import WestSectorBuilder
 
-UI = GameUi(
+UI = GameUiWithVehicles(
     "west-sector",
     WestSectorBuilder,
-    WestSectorSheet,
-    WestSectorSceneEditor,
+    SheetOrShip,
+    SceneEditorWithShips,
     WestSectorFoeForm,
-    WestSectorPanel,
+    PanelWithShips,
     paper,
+    vehicles=Starships(),
 )

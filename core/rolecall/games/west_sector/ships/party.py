@@ -1,0 +1,43 @@
+"""The party's ships between fights."""
+
+from rolecall.dice.rolling import Result
+from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.gamekit.party import Possession
+from rolecall.games.west_sector.party import WestSectorParty
+from rolecall.games.west_sector.sheet import Sheet
+from rolecall.games.west_sector.ships.sheet import POSTS
+from rolecall.model import Chip
+
+NO_CARGO = "A ship's sheet holds no items. List its cargo in its notes."
+
+
+class PartyWithShips(WestSectorParty):
+    """A ship is listed with the party, but neither rests, heals nor carries anything."""
+
+    def figures(self, sheet: Sheet) -> list[str]:
+        if (ship := sheet.ship) is None:
+            return super().figures(sheet)
+        return [ship.entry.name, *(f"{post} {name}" for post in POSTS[:-1] for name in ship.holders(post))]
+
+    def conditions(self, sheet: Sheet) -> list[Chip]:
+        damaged = sheet.ship is not None and sheet.ship.ship_die < sheet.ship.entry.ship_die
+        return [Chip("Needs repairs", bad=True)] * damaged + super().conditions(sheet)
+
+    def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+        _refuse_a_ship(sheet)
+        return super().rest(name, sheet, dice)
+
+    def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
+        _refuse_a_ship(sheet)
+        return super().heal(name, sheet, amount, dice)
+
+    def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
+        if taker.ship:
+            raise RuleError(NO_CARGO)
+        return super().hand_over(giver, taker, holding, count)
+
+
+def _refuse_a_ship(sheet: Sheet) -> None:
+    if sheet.ship:
+        raise RuleError("A ship takes repairs in dock, from its sheet.")

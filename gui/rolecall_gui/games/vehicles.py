@@ -1,0 +1,49 @@
+"""What the window needs from a game that has vehicles: sheets in the roster that carry a crew."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.model import Kind
+from rolecall.packs.rules import AnyRules
+from rolecall_gui.games.base import GameUi
+
+
+class VehicleForm(QWidget):
+    """The figures of a new vehicle, apart from its name. `people` names those who could crew it."""
+
+    def __init__(self, rules: AnyRules, people: Sequence[str]) -> None:
+        super().__init__()
+
+    def kind(self) -> Kind:
+        """Returns how the roster is to list it."""
+        raise NotImplementedError
+
+    def sheet(self) -> Any:
+        raise NotImplementedError
+
+
+class Vehicles:
+    """A game's vehicles."""
+
+    form: type[VehicleForm]
+
+    def noun(self) -> str:
+        """Returns what one is called, in lower case."""
+        raise NotImplementedError
+
+    def crew(self, sheet: Any) -> list[str] | None:
+        """Returns the roster names of a vehicle's crew, or None if the sheet is not a vehicle's."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameUiWithVehicles(GameUi):
+    vehicles: Vehicles
+
+
+def crew_of(ui: GameUi, sheet: Any) -> list[str] | None:
+    """Returns the names of a vehicle's crew, or None for any other sheet."""
+    return ui.vehicles.crew(sheet) if isinstance(ui, GameUiWithVehicles) else None

@@ -1,0 +1,1 @@
+"""Starships in the window: their sheets, paper and space battles."""

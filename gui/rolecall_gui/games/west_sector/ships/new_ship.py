@@ -1,0 +1,87 @@
+"""The form that makes a ship for the roster."""
+
+from collections.abc import Sequence
+
+from rolecall.games.west_sector.content import Content
+from rolecall.games.west_sector.sheet import Sheet
+from rolecall.games.west_sector.ships import shipyard
+from rolecall.games.west_sector.ships.sheet import CrewMember, Ship, ShipEntry
+from rolecall.model import Kind
+from rolecall.packs.rules import Rules
+from rolecall.structs import with_fields
+from rolecall_gui.games.vehicles import VehicleForm, Vehicles
+from rolecall_gui.games.west_sector.ships.controls import ShipFigures, crew_table
+from rolecall_gui.widgets.controls import Choice, label
+from rolecall_gui.widgets.layout import column, headed, holder, row
+from rolecall_gui.widgets.painting import line_height
+from rolecall_gui.widgets.records import Records
+from rolecall_gui.widgets.text import tr
+
+
+class NewShipForm(VehicleForm):
+    def __init__(self, rules: Rules[Content], people: Sequence[str]) -> None:
+        super().__init__(rules, people)
+        self._people = people
+        types = rules.content.ships or (ShipEntry(name=tr("Ship")),)
+        self.type = Choice(tr("Type"), {each: _type_title(each) for each in types})
+        self.owner = Choice(tr("Owner"), {"": tr("The party")} | {name: name for name in people})
+        self.figures, self._stand_in = ShipFigures(), label(tr("These figures are stand-ins."), "muted")
+        self.crew = crew_table(self._show_crew, lambda: people, scrolls=True)
+        self.crew.setFixedHeight(9 * line_height())
+        self.recruit = Choice(tr("Add to the crew"))
+        self._owner, self._crew = (
+            holder(headed(tr("Owner"), self.owner)),
+            holder(headed(tr("Crew"), self.crew, self.recruit)),
+        )
+        self.type.changed.connect(self._take_type)
+        self.figures.changed.connect(self._set_figure)
+        self.recruit.changed.connect(self._add_member)
+        top = row((headed(tr("Type"), self.type), 1), (self._owner, 1))
+        self.setLayout(column(top, self.figures, self._stand_in, self._crew, gap=10))
+        self._take_type()
+        self._show_crew("", ())
+
+    def kind(self) -> Kind:
+        return "foe" if self._entry.hd else "pc"
+
+    def sheet(self) -> Sheet:
+        if self._entry.hd:
+            return shipyard.new_ship(self._entry)
+        return shipyard.with_crew(shipyard.new_ship(self._entry, self.owner.value), self.crew.records)
+
+    def _take_type(self) -> None:
+        self._entry: ShipEntry = self.type.value
+        self.figures.show_entry(self._entry)
+        self._stand_in.setVisible(self._entry.stand_in)
+        for part in (self._owner, self._crew):
+            part.setVisible(not self._entry.hd)
+
+    def _set_figure(self, field: str, value: int) -> None:
+        self._entry = with_fields(self._entry, {field: value})
+
+    def _add_member(self) -> None:
+        if name := self.recruit.value:
+            post = shipyard.vacant_post(Ship(self._entry, crew=self.crew.records))
+            self._show_crew("", (*self.crew.records, CrewMember(name, post)))
+
+    def _show_crew(self, _: str, crew: Records) -> None:
+        self.crew.show_records(crew)
+        aboard = {each.name for each in crew}
+        self.recruit.offer(
+            {"": tr("Add someone…")} | {name: name for name in self._people if name not in aboard}
+        )
+        self.recruit.show_value("")
+
+
+class Starships(Vehicles):
+    form = NewShipForm
+
+    def noun(self) -> str:
+        return tr("starship")
+
+    def crew(self, sheet: Sheet) -> list[str] | None:
+        return [each.name for each in sheet.ship.crew] if sheet.ship else None
+
+
+def _type_title(entry: ShipEntry) -> str:
+    return tr("{} (enemy)").format(entry.name) if entry.hd else entry.name

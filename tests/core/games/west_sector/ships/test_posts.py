@@ -1,0 +1,34 @@
+from rolecall.fight.posts import Plan
+from rolecall.games.west_sector.ships.actions import Fire, Order, Repair
+from tests.core.games.west_sector.helpers import GAME
+from tests.core.games.west_sector.ships.helpers import CAM, PIA, REN, RIVAL, battle, dogfight
+
+
+def test_each_post_can_post_its_own_actions_at_the_right_targets():
+    table = battle()
+    posts, state = GAME.post_rules(table.combat), table.state
+    aims = {
+        name: {
+            move.title: [each.name for each in posts.targets(state, table[name], move)]
+            for move in posts.moves(state, table[name])
+            if move.key.startswith(("ship", "attack")) and "repair" not in move.key
+        }
+        for name in ("Cam", "Opal", "Pia", "Gus")
+    }
+    assert aims == {
+        "Cam": {"Give an order": ["Opal", "Pia", "Gus"]},
+        "Opal": {"Boost the shield": [], "Boost a Gunner": ["Gus"]},
+        "Pia": {"Evade": [], "Line up": [], "Flee": []},
+        "Gus": {"Fire": ["Patrol fighter"]},
+    }
+    assert posts.actions(state, table["Cam"], Plan("ship:order", PIA)) == [Order(who=CAM, member=PIA)]
+    assert [each.goal for each in posts.slots(state, table["Cam"], Plan("ship:order"))] == ["under CHA 10"]
+
+
+def test_a_lone_pilot_posts_a_repair_beside_a_shot_and_the_ships_tests():
+    table = dogfight(ship_die=4)
+    posts, plan = GAME.post_rules(table.combat), Plan("ship:fire", RIVAL, ("ship:repair",))
+    given = table.state, table["Ren"], plan
+    assert [each.purpose for each in posts.slots(*given)] == ["initiative", "test", "attack", "defence"]
+    assert posts.side_actions(*given, "before") == [Repair(who=REN)]
+    assert posts.actions(*given) == [Fire(who=REN, target=RIVAL)]

@@ -1,0 +1,158 @@
+import pytest
+
+from rolecall.fight.actions import Begin
+from rolecall.games.west_sector.ships.sheet import CrewMember
+from rolecall.library import samples
+from tests.gui.combat.helpers import asked, call, do_to, log, member, roll, turn, who_rolls
+from tests.gui.interact import (
+    choose,
+    click,
+    control,
+    dialog,
+    edit_cell,
+    menu,
+    message,
+    pick,
+    tab,
+    texts,
+    write,
+)
+
+PASS, FAIL, DROPS = 2, 19, 1
+
+
+@pytest.fixture
+def window(app):
+    """The sample with a ship, whose sheet is open: a Freighter with someone at each post."""
+    samples.install(app.library)
+    pick(app.window.campaigns.list, "The Tallow Moon Blockade")
+    pick(app.window.roster.table, "Second Notice")
+    return app.window
+
+
+@pytest.fixture
+def ship(sheet):
+    return lambda name="Second Notice": sheet(name).ship
+
+
+@pytest.fixture
+def fight(app, window):
+    """The sample's space battle, in which the ship has won the initiative."""
+    tab(window.tabs, "Encounters")
+    pick(window.encounters.page.list, "Running the blockade")
+    click(window.encounters.page, "Start")
+    opened = dialog(window)
+    app.script(PASS)
+    opened.controller.perform(Begin())
+    return opened
+
+
+def take(app, fight, title, *faces):
+    pick(control(fight, "Actions at this post"), title)
+    roll(app, fight, "Roll it", *faces)
+
+
+def test_a_new_ship_takes_its_crew_from_the_roster(app, window, ship):
+    window.roster.foe_action.trigger()
+    form = dialog(window)
+    choose(control(form, "What to add"), "A starship")
+    write(control(form, "Starship's name"), "Kestrel", enter=False)
+    choose(control(form, "Owner"), "Ren Ovo")
+    for name in ("Ren Ovo", "Big Sal"):
+        choose(control(form, "Add to the crew"), name)
+    click(form, "Add to the roster")
+    assert "room for 1, and 2 are aboard" in message(form)
+    choose(control(form, "Type"), "Transport")
+    choose(control(form, "Full Ship die"), "d10")
+    click(form, "Add to the roster")
+    made = ship("Kestrel")
+    assert (app.stored("Kestrel").kind, made.owner, made.ship_die, made.shield_die) == (
+        "pc",
+        "Ren Ovo",
+        10,
+        6,
+    )
+    assert made.crew == (CrewMember("Ren Ovo", "Pilot"), CrewMember("Big Sal", "Operator"))
+
+
+def test_an_enemy_ship_is_a_foe_template(app, window, ship):
+    window.roster.foe_action.trigger()
+    form = dialog(window)
+    choose(control(form, "What to add"), "A starship")
+    write(control(form, "Starship's name"), "Old Grudge", enter=False)
+    choose(control(form, "Type"), "Warship")
+    write(control(form, "Attacks"), "4", enter=False)
+    click(form, "Add to the roster")
+    assert (app.stored("Old Grudge").kind, ship("Old Grudge").entry.attacks) == ("foe", 4)
+
+
+def test_a_ship_is_repaired_in_dock_and_that_can_be_undone(app, window, ship):
+    choose(control(window.sheet, "Ship die"), "d4")
+    write(control(window.sheet, "Mechanic's INT"), "15")
+    roll(app, window.sheet, "A day in dock", 14)
+    assert ship().ship_die == 6
+    menu(window, "Edit", "Undo")
+    assert ship().ship_die == 4
+
+
+def test_the_sheet_edits_the_crew_and_gives_way_to_a_characters(window, ship):
+    click(window.sheet, "Add to the crew")
+    table = control(window.sheet, "Crew")
+    table.finish_editing()
+    edit_cell(table, 4, "Name in the roster", "Wren")
+    assert ship().holders("Gunner") == ["Big Sal", "Wren"]
+    edit_cell(table, 4, "Name in the roster", "big sal")
+    assert "listed twice" in message(window)
+    pick(window.roster.table, "Big Sal")
+    assert control(window.sheet, "Level").value() == 2
+    assert not table.isVisible()
+
+
+def test_a_ship_joins_a_line_up_only_when_picked_and_brings_its_crew(window):
+    menu(window, "Play", "Start a fight")
+    setup = dialog(window)
+    assert "Second Notice" not in texts(setup.lineup.table)
+    setup.lineup.set_arrivals(())
+    pick(setup.lineup.roster, "Second Notice", double=True)
+    assert len(setup.lineup.entrants) == 5
+    assert "Ships fight only ships" in setup.scene.ships.text()
+    pick(setup.lineup.roster, "Raider for Hire", double=True)
+    setup.lineup.table.remove(texts(setup.lineup.table).index("Ren Ovo"))
+    assert "Second Notice lacks Ren Ovo (Pilot)" in setup.scene.ships.text()
+
+
+def test_each_post_takes_its_turn_with_the_odds_shown(app, fight):
+    assert turn(fight) == "Odile Marchetti"
+    assert fight.panel.space.post.odds.accessibleName() == "Success 70%, Failure 30%"
+    take(app, fight, "Order Ren Ovo (Pilot)", PASS)
+    take(app, fight, "Boost Big Sal's guns", PASS)
+    take(app, fight, "Evade", FAIL, PASS)
+    take(app, fight, "Fire at Raider for Hire", FAIL, PASS, DROPS)
+    assert member(fight, "Raider for Hire").combatant.sheet.ship.shield_die == 0
+    assert (turn(fight), fight.panel.space.station.text()) == ("Toll Gunboat", "Attack 1 of 2")
+    take(app, fight, "Fire at Second Notice", FAIL, FAIL, DROPS)
+    assert "Shield die drops to d4" in log(fight)
+
+
+def test_a_forbidden_action_says_why_until_it_is_overruled(fight):
+    form = fight.panel.space.post
+    pick(form.choices, "Repair the ship")
+    assert (form.go.button.isEnabled(), form.go.reason.text()) == (
+        False,
+        "Second Notice's Ship die is at its full size.",
+    )
+    click(fight, "Overrule")
+    assert form.go.button.isEnabled()
+
+
+def test_real_dice_are_asked_for_by_name(fight):
+    who_rolls(fight, "The players")
+    click(fight, "Roll it")
+    assert asked(fight) == ["Odile Marchetti, CHA test d20"]
+    call(fight, "3")
+    assert "Big Sal has Advantage" in log(fight)
+
+
+def test_a_post_is_changed_from_the_order_of_play(fight):
+    do_to(fight, "Odile Marchetti", "Gunner of Second Notice")
+    assert "Odile Marchetti is aboard Second Notice as Gunner" in log(fight)
