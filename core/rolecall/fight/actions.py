@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from rolecall.dice.rolling import Result
+from rolecall.fight.posts import Inbox
 
 
 class Action(Struct, frozen=True, tag=True):
@@ -101,7 +102,23 @@ class Reorder(Action, frozen=True):
 
 
 class Narrate(Action, frozen=True):
+    """A line of prose, by the player of `who` or else by the GM."""
+
     text: str
+    who: int = 0
+
+
+class SetInbox(Action, frozen=True):
+    """Stores the posts and standing orders, and plays nothing. `resolved` is a round that it closes."""
+
+    inbox: Inbox
+    resolved: int = 0
+
+
+class Postpone(Action, frozen=True):
+    """Ends these turns though the first of them owes a choice, which then waits for the end of the round."""
+
+    who: tuple[int, ...]
 
 
 class Amend(Action, frozen=True):
@@ -140,6 +157,8 @@ SharedAction = (
     | Hide
     | Reorder
     | Narrate
+    | SetInbox
+    | Postpone
     | Amend
     | SetScene
     | Finish

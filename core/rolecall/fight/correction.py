@@ -12,6 +12,7 @@ from rolecall.fight import actions
 from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
 from rolecall.fight.events import LogLine, TurnEnded, apply
+from rolecall.fight.posts import NO_POST, ROLLED_FOR
 from rolecall.fight.record import FightRecord, Played, decide_step, with_rulings
 from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step, action_of
@@ -20,6 +21,7 @@ from rolecall.fight.wording import INITIATIVE_ROLL, TARGET_ROLL
 from rolecall.structs import differences, replace, with_fields
 
 CORRECTION = "correction"  # the kind of the log's line that says so
+_KEPT_NOTES = (CORRECTION, ROLLED_FOR, NO_POST)  # which no action writes, so no replay would
 _AIMED = ("attack", "ability", "aid", "start grapple", "hurt", "heal", "give condition")
 
 
@@ -146,7 +148,7 @@ class Correction:
             action = replace(action, aims=_sole_targets(old) | action.aims)
         rulings = self.rulings if offset == 0 else old.rulings
         step, dice = self._decide(state, action, offset, self._throws[offset], rulings, old.paused)
-        notes = [each for each in old.events if isinstance(each, LogLine) and each.kind == CORRECTION]
+        notes = [each for each in old.events if isinstance(each, LogLine) and each.kind in _KEPT_NOTES]
         new_rolls = any(key.name != TARGET_ROLL for key in dice.fresh)
         return [*found, Replayed(place, old, _with_notes(step, notes), new_rolls=new_rolls)], dice.made
 
@@ -154,6 +156,8 @@ class Correction:
         """Returns the action that brings play to the turn in which a step was taken, if any is needed."""
         combat = self._combat
         wanted, acting = combat.current(played.before), combat.current(state)
+        if isinstance(action_of(combat, played.step), actions.SetInbox):
+            return None
         if wanted is None or combat.is_over(state) or combat.choosers(state):
             return None
         if acting is None:

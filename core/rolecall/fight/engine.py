@@ -54,10 +54,6 @@ class Combat(Turns[S, T, C], Generic[S, T, C, A]):
         """Whether the GM has allowed this action in spite of `forbidden`."""
         return False
 
-    def choosers(self, state: FightState[S, T, C]) -> list[Combatant[S, T]]:
-        """Returns those who owe a choice before play can go on, whoever's turn it is."""
-        return []
-
     def retargeted(self, state: FightState[S, T, C], action: A, target: int) -> A:
         """Returns one of the game's actions that has a `target`, aimed at someone else."""
         return with_fields(action, {"target": target})

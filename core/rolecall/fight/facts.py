@@ -121,3 +121,11 @@ class RolledDice(Fact, tag="dice"):
 
 class PlayedTurns(Fact, tag="turns"):
     targets: tuple[int, ...]
+
+
+class InboxSet(Fact, tag="inbox"):
+    resolved: int
+
+
+class Postponed(Fact, tag="postpone"):
+    actor: int

@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+# The kinds of the log's lines about a roll that was not posted, and about following a standing order.
+ROLLED_FOR, NO_POST = "rolled for", "no post"
+
 
 class PostedRoll(Struct, frozen=True, omit_defaults=True):
     """A roll as someone posted it. What the text did not give is left empty.

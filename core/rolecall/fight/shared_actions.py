@@ -62,8 +62,14 @@ def play(combat: Turns[S, T, C], context: ActionContext[S, T, C], action: action
             context.report(facts.Reordered())
             context.emit(Ordered(order))
             combat.on_reorder(context)
-        case actions.Narrate(text):
-            context.narrate(0, text)
+        case actions.Narrate(text, who):
+            context.narrate(who, text)
+        case actions.SetInbox(_, resolved):
+            context.report(facts.InboxSet(resolved))
+        case actions.Postpone(group):
+            context.report(facts.Postponed(group[0]))
+            for who in group:
+                combat.end_turn(context, who)
         case actions.Amend():
             _amend(combat, context, action)
         case actions.SetScene(scene):

@@ -94,6 +94,10 @@ class Turns(ABC, Generic[S, T, C]):
         """Whether play waits for `Proceed`, between two turns or rounds."""
         return state.round > 0 and not self.is_over(state) and self.current(state) is None
 
+    def choosers(self, state: FightState[S, T, C]) -> list[Combatant[S, T]]:
+        """Returns those who owe a choice before play can go on, whoever's turn it is."""
+        return []
+
     def waiting(self, state: FightState[S, T, C]) -> list[Combatant[S, T]]:
         """Returns those who still have a turn to take this round, in the order that they will."""
         waiting = [each for each in state.lineup() if each.id not in state.acted and self.is_active(each)]
@@ -131,6 +135,8 @@ class Turns(ABC, Generic[S, T, C]):
         while context.state.round > 0 and not self.is_over(context.state):
             current = self._next_up(context.state)
             if current is None:
+                if self.choosers(context.state):  # a postponed choice belongs to this round
+                    break
                 self.on_round_end(context)
                 self.begin_round(context)
             elif current.id in context.state.opened:

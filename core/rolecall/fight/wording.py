@@ -121,6 +121,10 @@ class Wording(ABC, Generic[S, T, C]):
         match fact:
             case facts.Narrated(_, text):
                 return Line(text, "narration", title="Narration")
+            case facts.InboxSet(resolved):
+                return Line("", title=f"Resolve round {resolved}" if resolved else "Change the inbox")
+            case facts.Postponed(who):
+                return Line(f"{name(who)} has a choice to make.", title=f"Wait for {name(who)}'s choice")
             case facts.Began():
                 return Line("", title="Begin the fight")
             case facts.Arrived(group, side, kinds):

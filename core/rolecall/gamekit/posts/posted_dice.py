@@ -1,0 +1,75 @@
+"""Answers the rules' rolls from the players' posts, and keeps account of what had to be rolled instead."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from rolecall.dice.sources import Dice
+from rolecall.fight.events import LogLine
+from rolecall.fight.posts import ROLLED_FOR, PostedRoll
+from rolecall.fight.throws import RollRequest, StepDice, Throw
+from rolecall.fight.wording import TARGET_ROLL
+from rolecall.gamekit.posts.fitting import fit
+from rolecall.gamekit.posts.inbox import PostedFight
+from rolecall.gamekit.posts.rules import kind_of
+
+
+class PostedRolls:
+    """The rolls of one round's posts that have not been used yet."""
+
+    def __init__(self, fight: PostedFight) -> None:
+        self.fight = fight
+        self.left: dict[tuple[int, str], list[PostedRoll]] = defaultdict(list)
+        self.labels = {
+            (post.who, slot.purpose): slot.label for post in fight.inbox.posts for slot in fight.slots(post)
+        }
+        for post in fight.inbox.posts:
+            for roll in post.rolls:
+                self.left[post.who, roll.purpose].append(roll)
+
+
+class PostedDice(StepDice):
+    """The dice of one step. `notes` are lines for the log, on each roll that a post did not wholly give."""
+
+    def __init__(self, dice: Dice, posted: PostedRolls, known: Iterable[Throw] = ()) -> None:
+        super().__init__(dice, known)
+        self._source, self._posted = dice, posted
+        self.notes: list[LogLine] = []
+
+    def throw(self, request: RollRequest) -> Throw:
+        key, known = request.key, self.known.get(request.key)
+        is_new = key.name != TARGET_ROLL and not (known and request.accepts(known))
+        if is_new and self._posted.fight.inbox.post_of(key.who) and (throw := self._from_post(request)):
+            self.known[key] = throw
+        return super().throw(request)
+
+    def _from_post(self, request: RollRequest) -> Throw | None:
+        purpose = self._posted.fight.rules.purpose(request)
+        place = request.key.who, purpose
+        label = self._posted.labels.get(place) or (kind_of(purpose)[1] or purpose).capitalize()
+        if not (rolls := self._posted.left[place]):
+            self._note(request, label, "which was not posted")
+            return None
+        found = fit(rolls.pop(0), request.dice)
+        if not found.is_usable:
+            self._note(request, label, f"since the posted roll does not fit {request.dice}")
+            return None
+        if found.total is not None:
+            return request.with_total(found.total)
+        if lacking := request.sizes[len(found.faces) :]:
+            self._note(request, f"more dice for {label}", f"which is now {request.dice}")
+        return request.with_faces((*found.faces, *(self._source.roll(1, size, label)[0] for size in lacking)))
+
+    def _note(self, request: RollRequest, label: str, why: str) -> None:
+        who = self._posted.fight.state.combatants[request.key.who]
+        self.notes.append(
+            LogLine(
+                f"Rolecall rolled for {who.name}: {label}, {why}.",
+                "ruling",
+                kind=ROLLED_FOR,
+                actor=who.id,
+                targets=tuple(filter(None, (request.key.other,))),
+                result=label,
+                audience="everyone",
+                public=("Rolled for ", who.id, f": {label}."),
+            )
+        )

@@ -1,0 +1,306 @@
+"""Resolves a round: the posts, the standing orders and the foes, in the game's order."""
+
+from collections import Counter
+from collections.abc import Generator, Mapping, Sequence
+from functools import reduce
+from typing import TypeVar
+
+from msgspec import Struct
+
+from rolecall.dice.sources import Dice, RandomDice
+from rolecall.errors import RuleError
+from rolecall.fight import actions
+from rolecall.fight.actions import Action
+from rolecall.fight.context import Rulings
+from rolecall.fight.events import LogLine, TurnBegan, apply
+from rolecall.fight.groups import copies_of
+from rolecall.fight.posts import NO_POST, Plan
+from rolecall.fight.record import decide_step
+from rolecall.fight.state import AnyCombatant
+from rolecall.fight.steps import Step, action_of
+from rolecall.fight.throws import StepDice
+from rolecall.fight.wording import INITIATIVE_ROLL
+from rolecall.forecast.tactics import AnyTactics
+from rolecall.gamekit.posts.inbox import PostedFight
+from rolecall.gamekit.posts.posted_dice import PostedDice, PostedRolls
+from rolecall.gamekit.posts.rules import FIGHT_ON, HOLD, Moment
+from rolecall.structs import replace
+
+_MOST_ACTIONS = 8  # that tactics take in one turn
+V = TypeVar("V")
+
+
+class Question(Struct, frozen=True):
+    """A decision for the GM, who answers with the place of one of the `options`."""
+
+    text: str
+    options: tuple[str, ...]
+
+
+Asking = Generator[Question, int, V]
+
+
+def resolve(fight: PostedFight, tactics: AnyTactics, dice: Dice) -> Asking[Step]:
+    """Yields each question for the GM, and returns the whole round as one step. It stores nothing."""
+    if fight.combat.is_over(fight.state):
+        raise RuleError("The fight is over.")
+    if lacks := next(filter(None, map(fight.lacks, fight.inbox.posts)), ""):
+        raise RuleError(lacks)
+    return (yield from _Round(fight, tactics, dice).play())
+
+
+def _ask(text: str, options: Mapping[str, V]) -> Asking[V]:
+    return list(options.values())[(yield Question(text, tuple(options)))]
+
+
+class _Round:
+    """Plays a round on a state of its own, and gathers the steps."""
+
+    def __init__(self, fight: PostedFight, tactics: AnyTactics, dice: Dice) -> None:
+        self._fight, self._tactics, self._dice = fight, tactics, dice
+        self._combat, self._rules, self._inbox = fight.combat, fight.rules, fight.inbox
+        self._state, self._posted = fight.state, PostedRolls(fight)
+        self._plans = {who: fight.order_of(who) for who in fight.players}
+        self._plans |= {post.who: post.plan for post in fight.inbox.posts}
+        self._steps: list[Step] = []
+        self._notes: list[LogLine] = []  # for the next step
+        self._attacks = Counter[int]()  # by target, to spread the foes' out
+        self._moves = Counter[tuple[int, int]]()  # by round and combatant
+        self._told: set[int] = set()  # whose prose is in the log
+        self._lurking: dict[int, bool] = {}  # whether each hidden combatant sits this round out
+        tactics.shortlist = self._shortlist
+
+    def play(self) -> Asking[Step]:
+        number, replaced = self._inbox.round, self._use_posted_initiative()
+        if self._state.round < number:
+            yield from self._finish_round()
+            if not self._combat.is_over(self._state) and self._state.round < number:
+                yield from self._take(actions.Proceed() if self._state.round else actions.Begin())
+        for each in self._combat.waiting(self._state):
+            yield from self._side_actions(each.id, "round")
+        yield from self._finish_round()
+        self._go_on_unless_initiative_is_due()
+        emptied = actions.SetInbox(replace(self._inbox, round=number + 1, posts=()), resolved=number)
+        last = decide_step(self._combat, self._state, emptied, StepDice(self._dice), paused=True)
+        last = replace(last, events=(*self._notes, *last.events), earlier=tuple(self._steps))
+        return replace(last, overrides=True, reach=replaced) if replaced else last
+
+    def _use_posted_initiative(self) -> int:
+        """Decides the start of the round again, if it began before the posts that give its initiative came.
+
+        Returns how many of the history's steps that replaces.
+        """
+        posted = {
+            who for (who, purpose), left in self._posted.left.items() if purpose == INITIATIVE_ROLL and left
+        }
+        history, number = self._fight.record.history, self._inbox.round
+        since = [played for played in history if played.after.round == number]
+        rolled = [each.key for each in since[0].step.keyed_throws] if since else []
+        if not any(key.name == INITIATIVE_ROLL and key.who in posted for key in rolled):
+            return 0
+        try:
+            if self._state.acted or not all(played.step.is_replayable for played in since):
+                raise RuleError("it is under way")
+            self._state = since[0].before
+            for old in (played.step for played in since):
+                kept = [
+                    t for t in old.keyed_throws if not (t.key.name == INITIATIVE_ROLL and t.key.who in posted)
+                ]
+                dice = PostedDice(self._dice, self._posted, kept)
+                action = action_of(self._combat, old)
+                self._keep(
+                    decide_step(self._combat, self._state, action, dice, old.rulings, old.paused), dice
+                )
+        except RuleError:
+            self._state, self._steps, self._posted = self._fight.state, [], PostedRolls(self._fight)
+            self._note("The round was already under way, so the posted initiative is not used.")
+            return 0
+        return len(since)
+
+    def _finish_round(self) -> Asking[None]:
+        combat, number = self._combat, self._state.round
+        while number and self._state.round == number and not combat.is_over(self._state):
+            if owing := combat.choosers(self._state):
+                if not (yield from self._settle(owing)):
+                    return
+            elif actor := combat.current(self._state):
+                yield from self._turn(actor)
+            elif combat.waiting(self._state):
+                yield from self._take(actions.Proceed())
+            else:
+                break
+            for who in sorted(self._state.acted):  # a turn may have been spent by someone else's action
+                yield from self._tell(who)
+
+    def _go_on_unless_initiative_is_due(self) -> None:
+        """Begins the next round, unless that takes rolls, which the next posts will bring."""
+        if self._combat.is_paused(self._state) and not self._combat.choosers(self._state):
+            dice = StepDice(self._dice, is_called=lambda _: True)
+            step = decide_step(self._combat, self._state, actions.Proceed(), dice)
+            if not dice.missing:
+                self._keep(step)
+
+    def _settle(self, owing: list[AnyCombatant]) -> Asking[bool]:
+        """Makes or postpones a choice that is owed. Returns False if it is all that is left of the round."""
+        who = next((each for each in owing if self._inbox.post_of(each.id)), None)
+        who = who or next((each for each in owing if each.id in self._plans), owing[0])
+        plan, is_old = self._plans.get(who.id, Plan()), self._state.round < self._inbox.round
+        made = self._rules.choice_made(self._state, who, plan) if who.id in self._plans else None
+        if made is None and self._inbox.post_of(who.id):
+            if is_old:
+                question = f"{who.name} owes a choice from last round, and the post does not make it."
+                made = yield from _ask(question, self._rules.choices(self._state, who, plan))
+            elif set(tied := self._rules.tied_to_choice(who)) <= self._state.acted:
+                return False
+            else:
+                made = actions.Postpone(tied)
+        for action in [made] if made else self._tactics.choose(self._state, who, self._dice):
+            yield from self._take(action)
+        return True
+
+    def _turn(self, actor: AnyCombatant) -> Asking[None]:
+        """Plays the next part of a turn."""
+        who, key = actor.id, (self._state.round, actor.id)
+        self._moves[key] += 1
+        plan = self._plans.get(who, Plan(FIGHT_ON))
+        if self._moves[key] == 1 and who in self._plans:
+            if not self._inbox.post_of(who):
+                text = f"{actor.name} has not posted, and follows their standing order."
+                public = (who, " follows their standing order.")
+                self._notes.append(LogLine(text, "ruling", (), NO_POST, who, (), "", "everyone", public))
+            yield from self._tell(who)
+            yield from self._side_actions(who, "before")
+            if self._is_acting(who):
+                yield from self._play_plan(who, plan)
+        elif self._moves[key] > _MOST_ACTIONS or plan.move != FIGHT_ON or (yield from self._lurks(actor)):
+            if self._moves[key] == 2:
+                yield from self._side_actions(who, "after")
+            if self._is_acting(who):
+                yield from self._take(actions.EndTurn())
+        else:
+            for action in self._tactics.choose(self._state, self._state.combatants[who], self._dice):
+                self._attacks[getattr(action, "target", 0)] += 1
+                yield from self._take((yield from self._as_answered(action)))
+
+    def _play_plan(self, who: int, plan: Plan) -> Asking[None]:
+        """Plays a post or a standing order. Only a post is worth a question when it can't be played."""
+        actor, asks = self._state.combatants[who], self._inbox.post_of(who) is not None
+        move = self._rules.move(self._state, actor, plan)
+        targets = dict(sorted((each.id, each.name) for each in self._rules.targets(self._state, actor, move)))
+        if targets and plan.target not in targets:
+            gone = self._state.combatants.get(plan.target)
+            why = f"{gone.name} is no longer a target" if gone else "The post names no target"
+            plan = replace(plan, target=min(targets))
+            if asks and len(targets) > 1:
+                options = {name: replace(plan, target=each) for each, name in targets.items()}
+                plan = yield from _ask(f"{why}. Whom does {actor.name} go for?", options)
+            elif asks:
+                self._note(f"{why}, so {actor.name} goes for {targets[plan.target]}.")
+        planned, reason = ([], "") if plan.move == FIGHT_ON else self._tried(actor, plan)
+        if reason and asks:
+            ways: dict[str, tuple[Plan, bool]] = {}
+            if not self._tried(actor, plan, allowed=True)[1]:
+                ways["Allow it"] = plan, True
+            for each, name in targets.items():
+                if not self._tried(actor, other := replace(plan, target=each))[1]:
+                    ways[f"Go for {name}"] = other, False
+            ways |= {"Fight on as seems best": (Plan(FIGHT_ON), False), "Lose the turn": (Plan(HOLD), False)}
+            title = move.title if move else "The posted action"
+            plan, allowed = yield from _ask(f"{actor.name}: {title}. {reason}", ways)
+            planned = [] if plan.move == FIGHT_ON else self._tried(actor, plan, allowed)[0]
+        self._plans[who] = plan if planned else replace(plan, move=FIGHT_ON, target=0)
+        for action in planned:
+            yield from self._take(action)
+
+    def _tried(self, actor: AnyCombatant, plan: Plan, allowed: bool = False) -> tuple[list[Action], str]:
+        """Returns a plan's actions, or else why it can't be played now."""
+        move = self._rules.move(self._state, actor, plan)
+        if move and move.aims and plan.target not in self._state.combatants:
+            return [], "There is nobody in sight to aim it at."
+        try:
+            planned = self._rules.actions(self._state, actor, plan)
+        except RuleError as error:
+            return [], str(error)
+        planned = [self._rules.allowed(each) for each in planned] if allowed else planned
+        reason = self._refusal(*planned)
+        return [] if reason else planned, reason
+
+    def _refusal(self, *planned: Action) -> str:
+        """Returns why the rules would refuse these actions, found by trying them with other dice."""
+        try:
+            self._combat.decide(self._state, actions.Several(planned), StepDice(RandomDice(0)), paused=True)
+        except RuleError as error:
+            return str(error)
+        return ""
+
+    def _side_actions(self, who: int, moment: Moment) -> Asking[None]:
+        if who not in self._plans:
+            return
+        for action in self._rules.side_actions(
+            self._state, self._state.combatants[who], self._plans[who], moment
+        ):
+            if reason := self._refusal(action):
+                self._note(f"Part of {self._state.combatants[who].name}'s plan is left out. {reason}")
+            else:
+                yield from self._take(action)
+
+    def _as_answered(self, action: Action) -> Asking[Action]:
+        answered = self._rules.answered(self._state, action, self._plans)
+        if answered == action or not (reason := self._refusal(answered)):
+            return answered
+        if self._refusal(allowed := self._rules.allowed(answered)):
+            return action
+        target = self._state.combatants[getattr(action, "target", 0)]
+        options = {"Allow it": allowed, "Defend as usual": action}
+        return (yield from _ask(f"{target.name} is attacked. {reason}", options))
+
+    def _lurks(self, actor: AnyCombatant) -> Asking[bool]:
+        """Returns whether someone hidden sits the round out, which the GM says once for all their copies."""
+        if actor.hidden and actor.id not in self._lurking and actor.id not in self._plans:
+            group = tuple(each.id for each in copies_of(self._state, actor) if each.hidden)
+            options = {"Wait in hiding": "wait", "Come out and fight": "reveal", "Fight unseen": "fight"}
+            answer = yield from _ask(f"{actor.name} is hidden. What do they do this round?", options)
+            self._lurking |= dict.fromkeys(group, answer == "wait")
+            if answer == "reveal":
+                yield from self._take(actions.Hide(group, hidden=False))
+        return self._lurking.get(actor.id, False)
+
+    def _shortlist(self, actor: AnyCombatant, foes: Sequence[AnyCombatant]) -> Sequence[AnyCombatant]:
+        seen = [each for each in foes if not each.hidden] or foes
+        if actor.id in self._plans:
+            return seen
+        fewest = min(self._attacks[each.id] for each in seen)
+        return [each for each in seen if self._attacks[each.id] == fewest]
+
+    def _tell(self, who: int) -> Asking[None]:
+        post, is_due = self._inbox.post_of(who), self._state.round == self._inbox.round
+        if post and post.prose and is_due and who not in self._told:
+            self._told.add(who)
+            yield from self._take(actions.Narrate(post.prose, who))
+
+    def _is_acting(self, who: int) -> bool:
+        current = self._combat.current(self._state)
+        return current is not None and current.id == who and not self._combat.choosers(self._state)
+
+    def _take(self, action: Action) -> Asking[None]:
+        """Plays an action, and on to the next turn of this round. It asks what the rules ask the GM."""
+        dice, rulings = PostedDice(self._dice, self._posted), Rulings()
+        paused = not isinstance(action, actions.Begin)
+        while True:
+            step = decide_step(self._combat, self._state, action, dice, dict(rulings), paused)
+            if asked := next((each for each in step.outcomes if each.ask), None):
+                rulings[asked.key] = yield from _ask(asked.ask, {"Confirm": "yes", "Wave off": "no"})
+            elif paused and self._combat.waiting(reduce(apply, step.events, self._state)):
+                paused = False
+            else:
+                return self._keep(step, dice)
+
+    def _keep(self, step: Step, dice: PostedDice | None = None) -> None:
+        """Adds a step, with any notes ahead of the turn that it opens."""
+        events, notes = step.events, (*self._notes, *(dice.notes if dice else ()))
+        place = next((n for n, event in enumerate(events) if isinstance(event, TurnBegan)), len(events))
+        self._steps.append(replace(step, events=(*events[:place], *notes, *events[place:])))
+        self._state, self._notes = reduce(apply, events, self._state), []
+
+    def _note(self, text: str) -> None:
+        self._notes.append(LogLine(text, "ruling", kind="post note"))
