@@ -1,14 +1,16 @@
 """Stored fights: listing, starting, renaming and deleting them. `open_fight` plays one."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from sqlalchemy import select
 
 from rolecall.errors import RolecallError
-from rolecall.fight.steps import Setup, read_setup
+from rolecall.fight.steps import Setup, Step, read_setup
 from rolecall.games.registry import GAMES
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import fight_steps, fights
-from rolecall.library.storage.transaction import encode, now, reading_back
+from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
 from rolecall.model import new_id
 from rolecall.packs.rules import Rules
 from rolecall.text import one_line
@@ -42,15 +44,28 @@ def get(library: Library, fight_id: str) -> FightRow | None:
     return FightRow(*row) if row else None
 
 
+def new_row(campaign_id: str, game_id: str, name: str) -> FightRow:
+    return FightRow(new_id(), campaign_id, game_id, one_line(name) or "A fight", now(), None)
+
+
 def start(library: Library, campaign_id: str, game_id: str, name: str, setup: Setup) -> FightRow:
-    row = FightRow(new_id(), campaign_id, game_id, one_line(name) or "A fight", now(), None)
-    with reading_back(row.name):
-        read_setup(GAMES[game_id].combat(Rules(GAMES[game_id].shipped)), encode(setup))
+    row = new_row(campaign_id, game_id, name)
     with library.write(f"Start {row.name}") as write:
-        values = {field: getattr(row, field) for field in row.__struct_fields__}
-        write.put(fights.c.id, [row.id], [values | {"setup": encode(setup)}])
-        write.touch(fight_steps.c.fight_id, [row.id])
+        put(write, row, setup)
     return row
+
+
+def put(write: Transaction, row: FightRow, setup: Setup, steps: Sequence[Step] = ()) -> None:
+    """Stores a new fight, as part of a larger operation."""
+    with reading_back(row.name):
+        read_setup(GAMES[row.game].combat(Rules(GAMES[row.game].shipped)), encode(setup))
+    values = {field: getattr(row, field) for field in row.__struct_fields__}
+    write.put(fights.c.id, [row.id], [values | {"setup": encode(setup)}])
+    stored = [
+        {"fight_id": row.id, "number": number, "undone": False, "data": encode(step)}
+        for number, step in enumerate(steps, 1)
+    ]
+    write.put(fight_steps.c.fight_id, [row.id], stored)
 
 
 def rename(library: Library, row: FightRow, name: str) -> None:

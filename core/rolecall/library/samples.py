@@ -4,11 +4,16 @@ from typing import Any
 
 import msgspec
 
-from rolecall.fight.actions import Entrant
+from rolecall.dice.sources import RandomDice
+from rolecall.exchange.posts.reading import read_thread
+from rolecall.fight.actions import Begin, Entrant
+from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import Script, Wave
+from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, encounters
+from rolecall.library import campaigns, characters, encounters, fights
 from rolecall.library.library import Library
+from rolecall.library.storage.transaction import Transaction
 from rolecall.model import Campaign, Character, Encounter, Portrait, Reminder
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
@@ -38,7 +43,31 @@ def install(library: Library) -> list[Campaign]:
                 cast += characters.put(write, [character])
             prepared = tuple(_encounter(plain, campaign, cast) for plain in sample.get("encounters", ()))
             installed.append(campaigns.put_renamed(write, replace(campaign, encounters=prepared)))
+            for plain, encounter in zip(sample.get("encounters", ()), prepared, strict=True):
+                if "thread" in plain:
+                    _start_with_posts(write, campaign, encounter, cast, plain["thread"])
     return installed
+
+
+def _start_with_posts(
+    write: Transaction, campaign: Campaign, encounter: Encounter, cast: list[Character], thread: str
+) -> None:
+    """Stores a fight that has just begun, with the posts of a thread waiting in its inbox."""
+    game, dice, own = GAMES[encounter.game], RandomDice(1), {each.id: each for each in cast}
+    combat = game.combat(Rules(game.shipped))
+    entrants = tuple(
+        Entrant(each.name, each.side, own[each.character_id].sheets[game.id], each.character_id)
+        if each.character_id
+        else Entrant(each.name, each.side, msgspec.convert(each.sheet, game.sheet_type), count=each.count)
+        for each in encounter.members
+    )
+    scene = msgspec.convert(encounter.scene, combat.scene_type)
+    record = FightRecord(combat, set_up(combat, scene, entrants, dice, Script(encounter.notes)))
+    record.append(record.plan(Begin(), dice))
+    players = {each.id: own[each.character_id].player for each in record.state.lineup() if each.character_id}
+    fight = PostedFight(record, game.post_rules(combat), players)
+    record.append(fight.step_for(fight.with_posts(read_thread(thread, fight, players).posts)))
+    fights.put(write, fights.new_row(campaign.id, game.id, encounter.name), record.setup, record.steps)
 
 
 def _encounter(plain: dict[str, Any], campaign: Campaign, cast: list[Character]) -> Encounter:

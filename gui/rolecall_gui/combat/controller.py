@@ -104,13 +104,17 @@ class FightController(QObject):
 
     def take(self, step: Step, action: Action | None = None) -> None:
         """Stores a step. If it stopped short of the next turn, that turn's dice are then asked for."""
+        self.keep(step, action)
+        if self.combat.is_paused(self.state) and not self.combat.choosers(self.state):
+            self.perform(actions.Proceed())
+
+    def keep(self, step: Step, action: Action | None = None) -> None:
+        """Stores a step, and leaves the fight where the step leaves it."""
         self.fight.take(step)
         dismiss(self._window)  # an earlier refusal no longer applies
         self.cancel()
         self.stepped.emit(action)
         self.changed.emit()
-        if self.combat.is_paused(self.state):
-            self.perform(actions.Proceed())
 
     def cancel(self) -> None:
         if self.pending:

@@ -15,6 +15,7 @@ from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, Throw
 from rolecall.fight.wording import TARGET_ROLL
+from rolecall.gamekit.posts.inbox import changes_inbox
 from rolecall.structs import replace
 from rolecall.text import counted
 from rolecall_gui.combat.controller import FightController
@@ -49,7 +50,7 @@ class CorrectionDialog(Form):
         listed = [
             (at, each)
             for at, each in enumerate(self._record.history)
-            if at and each.step.label and each.step.is_replayable
+            if at and each.step.label and each.step.is_replayable and not changes_inbox(each.step)
         ]
         titles = {
             at: tr("Round {}: {}").format(max(1, each.before.round), each.step.label)

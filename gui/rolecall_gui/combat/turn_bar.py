@@ -73,7 +73,7 @@ class TurnBar(QWidget):
             self.foes.setText(tr("Play the allies' turn") if friendly else tr("Play the foes' turn"))
         self.skip.setVisible(actor is not None and not choosers)
         self.begin.setVisible(not state.round)
-        self.go_on.setVisible(paused)
+        self.go_on.setVisible(paused and not choosers)
         self.wrap_up.setVisible(over)
 
     def _play(self, who: tuple[int, ...]) -> None:

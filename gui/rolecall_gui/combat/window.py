@@ -20,6 +20,7 @@ from rolecall.dice.notation import parse
 from rolecall.exchange import forum_text
 from rolecall.fight import actions
 from rolecall.fight.pending import WhoRolls
+from rolecall.gamekit.posts.inbox import stored_inbox
 from rolecall.library.fights import FightRow
 from rolecall.library.open_fight import OpenFight
 from rolecall_gui.combat.controller import FightController
@@ -143,6 +144,7 @@ class FightWindow(Dialog):
         self._running_only = [
             self.forecast,
             action(self, tr("Player view"), self._open_player_view, "Ctrl+Shift+V"),
+            action(self, tr("Posts…"), self._open_inbox, "Ctrl+M", "import"),
             action(self, tr("Correct a step…"), self._correct, "F2", "pencil"),
         ]
         if controller.state.scene.__struct_fields__:
@@ -153,7 +155,8 @@ class FightWindow(Dialog):
         self.menu.addActions(self._running_only)
         self._close = button(tr("Close"), self.close)
         more = menu_button(tr("Fight"), self.menu, look="")
-        self._tools = holder(row(self.who_rolls, self.undo, self.redo, more, gap=6))
+        self.posts = button(tr("Posts"), self._open_inbox, icon="import", hint="Ctrl+M")
+        self._tools = holder(row(self.posts, self.who_rolls, self.undo, self.redo, more, gap=6))
         return holder(
             row((column(self.title, self.scene, gap=0), 2), (self.party, 3), self._tools, self._close)
         )
@@ -182,8 +185,10 @@ class FightWindow(Dialog):
             control.setToolTip(tooltip(f"{control.text()}: {step.undo_label}" if step else ""))
         self.forecast.setVisible(odds_shown(self.fight.rules))
         self._close.setVisible(not running)
+        self.posts.setVisible(forum_text.FORUM.key in self.fight.rules.options or bool(stored_inbox(record)))
         self.questions.show_step(record.last if running else None)
-        self.panel.display(state, combat, actor)
+        owing = combat.choosers(state) if running else []  # a postponed choice outlasts every turn
+        self.panel.display(state, combat, actor or next(iter(owing), None))
         self._show_party()
         left_the_list = focused is self.order.list and not self.order.list.selected
         if actor is None or spent or left_the_list or not (focused and focused.isVisibleTo(self)):
@@ -214,12 +219,28 @@ class FightWindow(Dialog):
         for old in self.copy.findChildren(QMenu):
             old.deleteLater()
         self.copy.clear()
+        self.copy.addAction(tr("A report for the players…"), self._open_report)
         rounds = {
             tr("Round {}").format(number): number for number in range(self.controller.state.round, 0, -1)
         }
         for title, number in ({tr("The whole log"): None} | rounds).items():
             write = partial(forum_text.fight_log, self.fight.row.name, self.fight.record, round=number)
-            self.copy.addMenu(copy_menu(self.copy, title, write, message_parent=self))
+            self.copy.addMenu(copy_menu(self.copy, title, write, message_parent=self, forum=self._forum))
+
+    def _forum(self) -> str:
+        return self.fight.rules.chosen(forum_text.FORUM)
+
+    def _open_inbox(self) -> None:
+        from rolecall_gui.combat.inbox.dialog import InboxDialog
+
+        with reporting(self):
+            InboxDialog(self, self._workspace, self.controller).open()
+
+    def _open_report(self) -> None:
+        from rolecall_gui.combat.inbox.report import open_report
+
+        with reporting(self):
+            open_report(self, self._workspace, self.controller)
 
     def _open_forecast(self) -> None:
         _bring_up(self.findChild(ForecastDialog) or ForecastDialog(self, self.controller))

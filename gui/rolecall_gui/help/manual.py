@@ -17,7 +17,7 @@ from rolecall_resources import FOLDER
 # An installed copy carries the manual as package data. In a clone, it is the docs folder itself.
 MANUAL = FOLDER / "manual" if (FOLDER / "manual").is_dir() else FOLDER.parents[1] / "docs"
 _FIRST = (
-    *("players", "gms", "fights", "roles", "west-sector", "encounter-critical", "table", "forecast"),
+    *("players", "gms", "fights", "posts", "roles", "west-sector", "encounter-critical", "table", "forecast"),
     *("packs", "formats", "safety", "commands", "shortcuts", "install", "performance"),
 )
 

@@ -43,7 +43,10 @@ class TransferController(QObject):
         ]
         self.import_actions[0].setIconText(tr("Import"))
         self.copy = copy_menu(
-            window, tr("&Copy as"), lambda format_id: forum_text.sheets(self._selected(), format_id)
+            window,
+            tr("&Copy as"),
+            lambda format_id: forum_text.sheets(self._selected(), format_id),
+            forum=lambda: forum_text.forum_of(campaigns.current) if campaigns.current else "text",
         )
         roster.add_selection_action(self.copy.menuAction())
 

@@ -1,7 +1,39 @@
 from PySide6.QtWidgets import QApplication
 
 from rolecall.library import campaigns
-from tests.gui.interact import choose, click, dialog, tab, write
+from tests.gui.combat.test_inbox import SAMPLE, open_fight, open_inbox
+from tests.gui.interact import CTRL, Key, choose, click, dialog, press, tab, write
+
+
+def test_a_post_from_a_sheet_keeps_its_rolls_while_it_is_edited_and_reads_back(app):
+    window = app.open_sample(SAMPLE, "Moss")
+    click(window.sheet, "Write a post…")
+    composer = dialog(window)
+    choose(composer.form.action, "Attack with Longbow")
+    choose(composer.form.extras[0], "Combine with Sneak Attack")
+    write(composer.form.target_name, "lizard 2", enter=False)
+    click(
+        composer,
+        next(
+            box.text()
+            for box in composer.findChildren(type(composer.roller.switch))
+            if "Initiative" in box.text() and box.isVisible()
+        ),
+    )
+    dice = app.script(7, 12, 3, 40, 90)
+    click(composer, "Roll and copy")
+    composer.prose.setPlainText("I never liked queues.")
+    click(composer, "Copy")
+    assert not dice.left
+    assert QApplication.clipboard().text().startswith("[b]Moss:[/b] Attack with Longbow → lizard 2\n")
+    assert "Moss: Post" in window.tray.history.toPlainText()
+    composer.close()
+    inbox = open_inbox(open_fight(app))
+    press(inbox, Key.Key_V, CTRL)
+    assert inbox.list.model().entries[3].detail == "Attack with Longbow"
+    form = inbox.reading.form
+    assert (form.target.currentText(), form.plan.extras) == ("Toll Lizard 2", ("with:Sneak Attack",))
+    assert inbox.reading.prose.text() == "I never liked queues."
 
 
 def test_a_post_can_be_rolled_with_real_dice(app, window):
@@ -28,3 +60,5 @@ def test_the_campaigns_forum_is_used_for_the_status_rolls_and_sheets(app, window
     click(window.tray, "Copy…")
     click(dialog(window), "Copy")
     assert QApplication.clipboard().text().startswith("<b>luck:</b> d6")
+    window.transfer.copy.aboutToShow.emit()
+    assert window.transfer.copy.actions()[0].text() == "Simple HTML"

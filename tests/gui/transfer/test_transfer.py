@@ -86,7 +86,7 @@ def test_a_sheet_a_roll_and_a_round_are_copied_for_a_forum(app, window, clipboar
     fight = dialog(window)
     write(fight.box, "The lights go out")
     click(fight, "Copy as…")
-    fight.copy.actions()[1].menu().actions()[1].trigger()
+    fight.copy.actions()[2].menu().actions()[1].trigger()
     fight.copy.hide()
     assert "The lights go out" in clipboard.text()
 

@@ -1,0 +1,1 @@
+"""A fight's inbox: the pasted posts, their reading, and resolving the round."""
