@@ -43,6 +43,8 @@ def fire(context: Context, action: Fire, content: Content, drifts: bool) -> None
         hits = {"pass": 1, "fail": 0, "critical": 2}[_shot(context, "attack", check, action.who, action)]
     if crew.space(ship).lined_up:
         crew.mark(context, ship.id, lined_up=False)
+    if crew.space(context[action.who]).boosted:
+        crew.mark(context, action.who, boosted=False)
     if hits:
         harm.take_hits(context, target.id, hits, drifts)
     else:

@@ -24,6 +24,10 @@ class PartyWithShips(WestSectorParty):
         damaged = sheet.ship is not None and sheet.ship.ship_die < sheet.ship.entry.ship_die
         return [Chip("Needs repairs", bad=True)] * damaged + super().conditions(sheet)
 
+    def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
+        """An award to the whole party passes a ship by."""
+        return sheet if sheet.ship else super().award_xp(sheet, amount)
+
     def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
         _refuse_a_ship(sheet)
         return super().rest(name, sheet, dice)

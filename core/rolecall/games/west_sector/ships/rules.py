@@ -22,12 +22,19 @@ from rolecall.structs import replace
 from rolecall.text import listed
 
 MAX_HITS = 99  # that the GM can deal at once
+_MOVES_A_SHIP = (Return, ChangeSide)
 
 
 class ShipCombat(WestSectorCombat):
     action_types = (*WestSectorCombat.action_types, *get_args(AnyShipAction))
     wording = ShipWording()
     drifts = True  # False in a forecast, where a ship has lost as soon as its Ship die is gone
+
+    def leave_out_ships(self) -> None:
+        """Sends the busiest rules straight to those for a fight on foot, for a forecast with no ships."""
+        on_foot = super()
+        for rule in ("can_fight", "play", "on_join", "on_round", "open_turn"):
+            setattr(self, rule, getattr(on_foot, rule))
 
     def can_fight(self, combatant: Fighter) -> bool:
         sheet = combatant.sheet
@@ -63,7 +70,7 @@ class ShipCombat(WestSectorCombat):
             if isinstance(action, Begin):
                 crew.muster(context)
             super().play(context, action)
-            if isinstance(action, Return | ChangeSide) and context[action.who].sheet.ship:
+            if isinstance(action, _MOVES_A_SHIP) and context[action.who].sheet.ship:
                 _crew_follow(context, action.who)
 
     def hurt(self, context: Context, action: Hurt) -> None:

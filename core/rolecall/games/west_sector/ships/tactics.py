@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
-from rolecall.games.west_sector.combat.state import Fighter, State
+from rolecall.forecast.tactics import Endings
+from rolecall.games.west_sector.combat.state import Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.tactics import WestSectorTactics
+from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import crew, description, legality
 from rolecall.games.west_sector.ships.actions import Boost, Fire
+from rolecall.games.west_sector.ships.rules import ShipCombat
 from rolecall.games.west_sector.ships.shipyard import ship_of
 
 
@@ -15,6 +18,17 @@ class ShipTactics(WestSectorTactics):
     statement = WestSectorTactics.statement + (
         " In space, guns fire and worn shields are boosted, and a ship is lost with its Ship die."
     )
+
+    combat: ShipCombat
+
+    def solve(self, state: State) -> Endings[Sheet, Status, Scene] | None:
+        """A forecast with no waves starts here, so one with no ships can skip their rules from now on."""
+        if not any(each.sheet.ship for each in state.combatants.values()):
+            self.combat.leave_out_ships()
+            on_foot = super()
+            for rule in ("choose", "strength"):
+                setattr(self, rule, getattr(on_foot, rule))
+        return super().solve(state)
 
     def strength(self, combatant: Fighter) -> int:
         sheet = combatant.sheet

@@ -58,8 +58,14 @@ class CrewForm(ActionForm[Moment]):
         if isinstance(action, Fire):
             target = entry_for(self.host, state.combatants[action.target], aside, dim=not allowed)
             shield = shield_words(ship_of(state.combatants[action.target].sheet))
-            note = ", ".join(filter(None, (shield, target.note)))
-            return dataclasses.replace(target, value=action, text=title, note=note)
+            dice = ", ".join(filter(None, (target.health.text if target.health else "", shield)))
+            return dataclasses.replace(
+                target,
+                value=action,
+                text=title,
+                health=None,
+                note=", ".join(filter(None, (dice, target.note))),
+            )
         return PickerItem(action, title, "", aside, tooltip(self.moment.reason(action)), not allowed)
 
     def _show_odds(self) -> None:

@@ -223,7 +223,7 @@ def test_a_starfighter_takes_one_operators_action_and_then_one_other():
     table.do(Boost(who=REN, gunner=REN), PASS)
     assert "already boosted or repaired" in refused(table, Repair(who=REN))
     table.do(AT_RIVAL, FAIL, FAIL)
-    assert table.turn == "Raider"
+    assert (table.turn, chips(table, "Ren")) == ("Raider", ["Pilot"])
     until(table, "Ren", PASS).do(Repair(who=REN), PASS)
     assert (dice_of(table, "Kestrel"), table.turn) == ((6, 4), "Ren")
 

@@ -89,6 +89,7 @@ def test_a_whole_ship_needs_no_dock():
 def test_neither_rest_nor_coming_home_restores_the_ship_die():
     sheet = ship("Freighter", ship_die=4)
     assert [each.passes(sheet).ship for each in GAME.milestones] == [sheet.ship] * len(GAME.milestones)
+    assert GAME.party.award_xp(sheet, 1) == sheet
     with pytest.raises(RuleError, match="repairs in dock"):
         GAME.party.rest("Mule", sheet, None)
     assert [each.text for each in GAME.party.conditions(sheet)] == ["Needs repairs"]
