@@ -1,7 +1,20 @@
 from rolecall.fight.posts import Plan
+from rolecall.fight.record import FightRecord, set_up
+from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.ships.actions import Fire, Order, Repair
+from tests.core.gamekit.posts.helpers import Steady, Table
 from tests.core.games.west_sector.helpers import GAME
-from tests.core.games.west_sector.ships.helpers import CAM, PIA, REN, RIVAL, battle, dogfight
+from tests.core.games.west_sector.ships.helpers import (
+    CAM,
+    CREW,
+    PIA,
+    REN,
+    RIVAL,
+    battle,
+    crewed,
+    dogfight,
+    enemy,
+)
 
 
 def test_each_post_can_post_its_own_actions_at_the_right_targets():
@@ -32,3 +45,42 @@ def test_a_lone_pilot_posts_a_repair_beside_a_shot_and_the_ships_tests():
     assert [each.purpose for each in posts.slots(*given)] == ["initiative", "test", "attack", "defence"]
     assert posts.side_actions(*given, "before") == [Repair(who=REN)]
     assert posts.actions(*given) == [Fire(who=REN, target=RIVAL)]
+
+
+THREAD = """
+[b]Gus:[/b]
+Gus fires at the Raider.
+Fire: 1d20 ⇒ 3
+
+[b]Pia:[/b]
+Pia tries to evade.
+Initiative: 1d20 ⇒ 4
+Evade: 1d20 ⇒ 5
+
+[b]Opal:[/b]
+Opal boosts the shield.
+Boost: 1d20 ⇒ 6
+
+[b]Cam:[/b]
+Cam gives Gus an order.
+Order: 1d20 ⇒ 18
+"""
+
+
+def test_a_pasted_thread_plays_the_crews_round_with_their_own_dice():
+    table = Table(GAME.id, tuple(CREW), dice=Steady(d20=19, d4=1))
+    entrants = (*crewed("Mule", "Freighter", CREW, shield_die=4), enemy("Raider"))
+    table.record, table.players = (
+        FightRecord(table.combat, set_up(table.combat, Scene(), entrants, None)),
+        {2, 3, 4, 5},
+    )
+    table.paste(THREAD).resolve()
+    assert table.asked == []
+    for said in (
+        "Cam gives Gus an order. Failure.",
+        "Mule's Shield die rises to d6",
+        "Mule defends with Advantage",
+        "Raider takes a hit",
+        "Raider fires at Mule",
+    ):
+        assert said in table.log
