@@ -26,9 +26,12 @@ _MOVES_A_SHIP = (Return, ChangeSide)
 
 
 class ShipCombat(WestSectorCombat):
-    action_types = (*WestSectorCombat.action_types, *get_args(AnyShipAction))
     wording = ShipWording()
     drifts = True  # False in a forecast, where a ship has lost as soon as its Ship die is gone
+
+    @property
+    def all_action_types(self) -> tuple[type[Action], ...]:
+        return (*super().all_action_types, *get_args(AnyShipAction))
 
     def leave_out_ships(self) -> None:
         """Sends the busiest rules straight to those for a fight on foot, for a forecast with no ships."""
