@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
 
+from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.fight.state import S
 from rolecall.forecast.tactics import Tactics
@@ -21,6 +22,16 @@ from rolecall.packs.schema import Schema
 from rolecall.packs.shipped import shipped_content
 
 
+class OwedRoll(Struct, frozen=True):
+    """A roll that must be made before a milestone passes.
+
+    `words` describes it for a sheet that owes it, and returns "" for any other. `roll` takes a name too.
+    """
+
+    words: Callable[[Any], str]
+    roll: Callable[[str, Any, Dice], tuple[Any, Result]]
+
+
 class Milestone(Struct, frozen=True):
     """Something that a campaign counts, such as missions. `passes` is what its end does to a sheet."""
 
@@ -28,6 +39,11 @@ class Milestone(Struct, frozen=True):
     title: str
     verb: str
     passes: Callable[[Any], Any]
+    first: OwedRoll | None = None
+
+    def owed(self, sheet: Any) -> str:
+        """Returns the roll that this sheet must make first, in words, or ""."""
+        return self.first.words(sheet) if self.first else ""
 
     def number(self, campaign: Campaign) -> int:
         return int(campaign.options.get(self.key, 1))

@@ -10,6 +10,7 @@ from rolecall.packs.shipped import random_name
 from rolecall.text import fold, unused_name_among
 
 MAX_COUNT = 100_000
+MAX_LEVEL = 50  # a game may stop lower, and then refuses
 
 
 def generate(
@@ -21,7 +22,10 @@ def generate(
     taken: Iterable[str] = (),
     level: int = 1,
 ) -> Iterator[Character]:
-    """Yields characters with a sheet for each game in `rules`, and names that are not yet taken."""
+    """Yields characters with a sheet for each game in `rules`, and names that are not yet taken.
+
+    They start at `level` in each of those games that has levels.
+    """
     names = set(map(fold, taken))
     for _ in range(count):
         name = unused_name_among(random_name(dice), names)

@@ -6,15 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QLabel
 
 from rolecall.gamekit.game import AnyGame, Milestone
-from rolecall.library import campaigns, milestones, packs
+from rolecall.library import campaigns, packs
 from rolecall.model import Campaign
 from rolecall.packs.rules import Option
 from rolecall.structs import replace
 from rolecall_gui.campaigns.access import AccessDialog
+from rolecall_gui.campaigns.milestone_dialog import MilestoneDialog
 from rolecall_gui.packs.editor import PackEditor
-from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import Choice, button, check, label
-from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, fill, row
 from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
@@ -101,8 +100,4 @@ class GameCard(Card):
         AccessDialog(self.window(), self._library, self._campaign, self._game).open()
 
     def _advance(self, milestone: Milestone) -> None:
-        step = (self._library, self._campaign.id, self._game, milestone)
-        changes = ChangesView()
-        changes.show_changes(milestones.preview(*step))
-        card, verb = Card(tr("What changes on the roster"), changes), tr(milestone.verb)
-        Form(self.window(), verb, verb, partial(milestones.advance, *step), (card, 1)).open()
+        MilestoneDialog(self.window(), self._workspace, self._campaign.id, self._game, milestone).open()

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
-from rolecall.library.generation import MAX_COUNT, generate
+from rolecall.library.generation import MAX_COUNT, MAX_LEVEL, generate
 from rolecall.model import KINDS, Campaign, Character
 from rolecall.structs import replace
 from rolecall_gui.widgets.controls import Choice, Field, Number
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import headed, row
+from rolecall_gui.widgets.layout import headed, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -37,6 +38,8 @@ class GenerateDialog(Form):
         self.count = Number(tr("How many"), 1, MAX_COUNT, 5)
         self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
         self.kind.show_value("npc")
+        self.level = Number(tr("Level"), 1, MAX_LEVEL, 1)
+        level = holder(headed(tr("Level"), self.level))
         self.tag = Field(tr("Tag"), tr("Optional"))
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
@@ -44,11 +47,13 @@ class GenerateDialog(Form):
         fields = row(
             headed(tr("How many"), self.count),
             headed(tr("Kind"), self.kind),
+            level,
             (headed(tr("Tag"), self.tag), 1),
         )
         super().__init__(
             parent, tr("Generate characters"), tr("Generate"), self._start, fields, self.progress
         )
+        level.setVisible(any(GAMES[game].has_levels for game in campaign.games))
         self._made: list[Character] = []
         self._generator: Iterator[Character] = iter(())
         self._timer = QTimer(self)
@@ -67,7 +72,7 @@ class GenerateDialog(Form):
         count, dice = self.count.value(), self._workspace.dice
         self._made, self._generator = (
             [],
-            generate(campaign.id, rules, self.kind.value, count, dice, self._taken),
+            generate(campaign.id, rules, self.kind.value, count, dice, self._taken, self.level.value()),
         )
         self.progress.setRange(0, count)
         self.progress.show()

@@ -13,7 +13,7 @@ from rolecall.structs import replace
 from rolecall.text import listed
 
 Edge = Literal["", "advantage", "disadvantage"]
-Verdict = Literal["pass", "fail", "critical"]
+Verdict = Literal["pass", "fail", "critical", "fumble"]  # only a duel has fumbles
 _DICE = {"": "d20", "advantage": "2d20kl1", "disadvantage": "2d20kh1"}
 
 
@@ -66,7 +66,8 @@ class Check(Struct, frozen=True):
         chances: dict[Verdict, float] = {"pass": 0.0, "fail": 0.0, "critical": 0.0}
         for face in range(1, 21):
             pairs = {"": 20, "advantage": 41 - 2 * face, "disadvantage": 2 * face - 1}[self.edge]
-            chances[self.verdict(face)] += pairs / 400
+            verdict = self.verdict(face)
+            chances[verdict] = chances.get(verdict, 0.0) + pairs / 400
         return chances
 
     def sum_words(self, die: str) -> str:
@@ -98,7 +99,7 @@ class Check(Struct, frozen=True):
         verdict, face = self.read(tuple(die.face for die in rolled.dice))
         total = face + self.modifier
         working = self.sum_words(f"d20 {face}") + (f" = {total}" if self.parts else "")
-        if verdict == "critical":
+        if verdict in ("critical", "fumble"):
             working += f", a natural {face}: {words[verdict].lower()}"
         else:
             under = "under" if verdict == "pass" else "not under"

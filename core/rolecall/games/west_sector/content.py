@@ -1,10 +1,11 @@
 """What a West Sector pack holds."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
 
-from rolecall.gamekit.abilities import AbilityEntry
+from rolecall.gamekit.abilities import AbilityEntry, Reach, Targets
 from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.games.west_sector.ships.sheet import ShipActionEntry, ShipEntry
 from rolecall.packs.entries import Entry, find
@@ -20,6 +21,13 @@ ATTRIBUTES = {
 }
 RANGES = ("Close", "Nearby", "Faraway")  # by distance in spots
 USAGE_DICE = (20, 12, 10, 8, 6, 4, 0)
+
+# A weapon of no kind needs no training, and can't be paired.
+WeaponKind = Literal["", "pistol", "heavy pistol", "carbine", "rifle", "heavy rifle", "lightsaber"]
+LIGHTSABER = "lightsaber"
+WEIGHTS = {"pistol": 1, "heavy pistol": 2, "carbine": 2, "rifle": 3, "heavy rifle": 4}
+PAIRED = ("pistol", "heavy pistol")
+NEEDS_TRAINING = ("heavy pistol", "carbine", "rifle", "heavy rifle")
 
 
 SCORE_DICE = score_dice_option("west-sector")
@@ -49,6 +57,8 @@ class CharacterClass(Entry, frozen=True, kw_only=True):
     unarmed: str
     rolls_twice: tuple[str, ...] = ()
     features: tuple[FeatureEntry, ...] = ()
+    untrained: tuple[str, ...] = ()  # the kinds of weapon that it is not proficient with
+    sensitive: bool = False  # to the Force
 
 
 class EffectEntry(ConditionEntry, frozen=True, kw_only=True):
@@ -59,6 +69,7 @@ class EffectEntry(ConditionEntry, frozen=True, kw_only=True):
 
     cannot_move: bool = False
     advantage: bool = False  # on every test
+    defends: bool = False  # Advantage in defence
     disadvantage: bool = False
     once: bool = False  # it ends with the next test that its bearer makes in a fight
     exposed: bool = False  # characters have Advantage against its bearer
@@ -78,6 +89,7 @@ class WeaponEntry(Entry, frozen=True, kw_only=True):
     twice: bool = False  # damage is rolled twice, and the higher kept
     inflicts: str = ""  # the condition that a hit leaves, for one turn or `until` that test is passed
     until: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""
+    kind: WeaponKind = ""
 
     @property
     def ranged(self) -> bool:
@@ -90,6 +102,34 @@ class ArmourEntry(Entry, frozen=True, kw_only=True):
 
 class GearEntry(Entry, frozen=True, kw_only=True):
     melee_dex: bool = False
+
+
+class FormEntry(Entry, frozen=True, kw_only=True):
+    """A lightsaber form. Each flag is one thing that the form bonus counts in."""
+
+    counter: bool = False  # the damage of a free counter-attack, after a passed melee defence
+    defence: bool = False
+    attack: bool = False  # in melee
+    powers: bool = False  # the tests of offensive ones
+    adds_damage: bool = False  # in melee
+
+    @property
+    def helps_in_melee(self) -> bool:
+        return self.counter or self.defence or self.attack or self.adds_damage
+
+
+class PowerEntry(Entry, frozen=True, kw_only=True):
+    """A Force power, and what follows when its WIS test is passed. It is offensive if it targets foes."""
+
+    targets: Targets = "self"
+    reach: Reach = "Nearby"
+    deals: Literal["", "armed", "unarmed"] = ""  # its user's damage
+    damage: str = ""  # dice of its own, in place of those
+    piercing: bool = False
+    leaves: tuple[str, ...] = ()  # status effects, for one turn
+    pushes: bool = False  # the target moves a spot away
+    mends: bool = False  # the target heals a roll of their Hit Die
+    weaker_only: bool = False  # the target has no more HD than the user's level
 
 
 class DamageTable(Entry, frozen=True, kw_only=True):
@@ -117,7 +157,15 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     conditions: tuple[EffectEntry, ...] = ()
     ships: tuple[ShipEntry, ...] = ()
     ship_actions: tuple[ShipActionEntry, ...] = ()
+    forms: tuple[FormEntry, ...] = ()
+    powers: tuple[PowerEntry, ...] = ()
 
     def condition(self, name: str) -> EffectEntry:
         """Returns the pack's effect of that name. For any other name, the effect does nothing."""
         return find(self.conditions, name) or EffectEntry(name=name)
+
+
+def usual_kind(content: Content, weapon_name: str) -> WeaponKind:
+    """Returns the kind of the pack's weapon of that name, ignoring the number on a copy's name."""
+    known = find(content.weapons, weapon_name) or find(content.weapons, re.sub(r" [0-9]+$", "", weapon_name))
+    return known.kind if known else ""

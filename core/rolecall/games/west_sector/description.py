@@ -1,6 +1,7 @@
 """Describes a West Sector sheet in short lines of text."""
 
 from rolecall.gamekit.abilities import abilities_section
+from rolecall.games.west_sector import force
 from rolecall.games.west_sector.content import Content, WeaponEntry
 from rolecall.games.west_sector.sheet import Effect, Feature, Sheet, Weapon, damage_dice, figure, inflicted
 from rolecall.model import Section
@@ -20,6 +21,8 @@ def describe(sheet: Sheet, content: Content) -> list[Section]:
         who.append((sheet.armour.name, f"{sheet.armour_left}/{sheet.armour.points}"))
     if sheet.is_character:
         who += [("Experience", str(sheet.xp)), ("Times Out of Action", str(sheet.falls))]
+    if sheet.untrained:
+        who.append(("Not proficient", ", ".join(sheet.untrained)))
     flags = {
         "Dazed": sheet.dazed,
         "Cracked bones": sheet.cracked_bones,
@@ -37,9 +40,17 @@ def describe(sheet: Sheet, content: Content) -> list[Section]:
             "Gear", tuple((each.name, "" if each.count == 1 else f"×{each.count}") for each in sheet.gear)
         ),
         Section("Features", tuple((each.name, feature_state(each)) for each in sheet.features)),
+        Section("The Force", _force(sheet)),
         abilities_section(sheet.abilities, distances=True),
         Section("Conditions", tuple(conditions)),
     ]
+
+
+def _force(sheet: Sheet) -> tuple[tuple[str, str], ...]:
+    die = force.force_die(sheet)
+    lines = [("Force-sensitive", ""), ("Force die", f"d{die}" if die else "gone")] if sheet.sensitive else []
+    lines += [(each.name, "form") for each in sheet.forms]
+    return (*lines, *((each.name, "power") for each in sheet.powers))
 
 
 def ending(effect: Effect, sheet: Sheet, fresh: bool = False) -> str:

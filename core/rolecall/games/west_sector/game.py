@@ -48,8 +48,11 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     upgrades: ClassVar = {1: FromFormat1()}
     party = PartyWithShips()
     post_rules = ShipPosts
+    has_levels = True
     milestones = (
-        Milestone("west-sector.mission", "Mission", "End mission", downtime.end_mission),
+        Milestone(
+            "west-sector.mission", "Mission", "End mission", downtime.end_mission, downtime.RECOVERY_FIRST
+        ),
         Milestone("west-sector.day", "Day", "Start a new day", downtime.new_day),
     )
 
@@ -62,7 +65,7 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         return ShipTactics(combat)
 
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
-        return creation.build(creation.random_draft(rules.content, dice, rules.chosen(SCORE_DICE)))
+        return creation.build(creation.random_draft(rules.content, dice, rules.chosen(SCORE_DICE), level))
 
     def bestiary(self, rules: Rules[Content]) -> Sequence[tuple[str, Sheet]]:
         foes = [(entry.name, creation.foe(entry, rules.content)) for entry in rules.content.foes]
@@ -81,7 +84,7 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
             return ships.health(sheet.ship)
         if most := sheet.max_hp:
             return Health(sheet.hp, most, f"{sheet.hp}/{most} HP")
-        return Health(1, 1, f"{sheet.level}d{sheet.hit_die} HP")
+        return Health(1, 1, f"{sheet.hp_dice} HP")
 
     def keywords(self, sheet: Sheet) -> list[str]:
         if ship := sheet.ship:

@@ -17,7 +17,9 @@ from rolecall.games.west_sector.content import (
     DamageTable,
     EffectEntry,
     FeatureEntry,
+    FormEntry,
     GearEntry,
+    PowerEntry,
     Species,
     WeaponEntry,
 )
@@ -77,6 +79,22 @@ class Feature(ListItem, frozen=True):
         return self.entry.name
 
 
+class Form(ListItem, frozen=True):
+    entry: FormEntry
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+
+class Power(ListItem, frozen=True):
+    entry: PowerEntry
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+
 class Effect(Condition, frozen=True, kw_only=True):
     """A status effect on someone. It ends on passing `test`, or else after its `turns`, or else by hand."""
 
@@ -116,6 +134,11 @@ class Sheet(Struct, frozen=True):
     healed_today: bool = False
     dead: bool = False
     ship: Annotated[Ship | None, Parts()] = None  # all that a sheet of that kind uses
+    untrained: tuple[str, ...] = ()  # the kinds of weapon that they are not proficient with
+    sensitive: bool = False  # to the Force
+    forms: tuple[Form, ...] = ()  # apart from the default
+    powers: tuple[Power, ...] = ()
+    force_spent: Tally = 0  # the sizes that the Force die has dropped
 
     @property
     def is_character(self) -> bool:
@@ -130,13 +153,19 @@ class Sheet(Struct, frozen=True):
         return self.character_class.hit_die if self.character_class else FOE_HIT_DIE
 
     @property
+    def hp_dice(self) -> str:
+        """The dice that are rolled for someone who has no HP yet."""
+        bonus = self.character_class.hp_bonus if self.character_class else 0
+        return f"{self.level}d{self.hit_die}" + (f"+{bonus}" if bonus else "")
+
+    @property
     def armour_left(self) -> int:
         return max(0, self.armour.points - self.armour_spent) if self.armour else 0
 
     @property
     def out_of_action(self) -> bool:
         """Whether they are unconscious, with the recovery roll still to come."""
-        return self.is_character and self.hp == 0 and not self.dead
+        return self.is_character and self.hp == 0 and not self.dead and self.max_hp > 0
 
     def weapon(self, name: str) -> Weapon | None:
         """Returns the weapon of that name, or None for "". Raises RuleError for any other name."""
@@ -177,14 +206,16 @@ def gain(sheet: Sheet, name: str, target: str, amount: int) -> Sheet:
     return replace(sheet, gains=(*sheet.gains, Gain(name, target, amount)), overrides=overrides)
 
 
+def class_damage(sheet: Sheet, armed: bool) -> str:
+    """Returns the damage dice of their class, or with no class of their HD."""
+    if sheet.character_class:
+        return sheet.character_class.armed if armed else sheet.character_class.unarmed
+    by_hd = sheet.foe_damage.by_hd if sheet.foe_damage else ("d4",)
+    return by_hd[min(sheet.level, len(by_hd)) - 1]
+
+
 def damage_dice(sheet: Sheet, weapon: Weapon | None) -> str:
-    if weapon and weapon.entry.damage:
-        dice = weapon.entry.damage
-    elif sheet.character_class:
-        dice = sheet.character_class.armed if weapon else sheet.character_class.unarmed
-    else:
-        by_hd = sheet.foe_damage.by_hd if sheet.foe_damage else ("d4",)
-        dice = by_hd[min(sheet.level, len(by_hd)) - 1]
+    dice = (weapon and weapon.entry.damage) or class_damage(sheet, weapon is not None)
     return f"{dice}{weapon.entry.bonus:+}" if weapon and weapon.entry.bonus else dice
 
 
@@ -210,6 +241,16 @@ def inflicted(weapon: WeaponEntry, content: Content) -> Effect | None:
 def usage_die(most: int) -> int:
     """Returns the largest usage die of no more than `most` sides, or 0."""
     return next((die for die in USAGE_DICE if die <= most), 0)
+
+
+def raised_usage_die(die: int, full: int) -> int:
+    """Returns a usage die one size larger, unless it is already full. One that is gone comes back as a d4."""
+    return die if die >= full else min(full, *(size for size in USAGE_DICE if size > die))
+
+
+def force_die_sizes(level: int) -> tuple[int, ...]:
+    """Returns the sizes of a Force die at this level, from full down to 0."""
+    return USAGE_DICE[max(0, USAGE_DICE.index(6) - (level - 1) // 2) :]
 
 
 def loaded_weapon(entry: WeaponEntry) -> Weapon:
@@ -263,11 +304,15 @@ def with_weapons(sheet: Sheet, weapons: tuple[Weapon, ...]) -> Sheet:
 
 
 def with_class(sheet: Sheet, chosen: CharacterClass) -> Sheet:
-    """Swaps the old class's features for the new one's. Hit points already rolled stay."""
+    """Swaps the old class's features and proficiencies for the new one's. Hit points already rolled stay."""
     old = {entry.name for entry in sheet.character_class.features} if sheet.character_class else set()
     new = tuple(Feature(entry, entry.extra_attack_die or entry.uses) for entry in chosen.features)
     return replace(
-        sheet, character_class=chosen, features=(*new, *(f for f in sheet.features if f.name not in old))
+        sheet,
+        character_class=chosen,
+        features=(*new, *(f for f in sheet.features if f.name not in old)),
+        untrained=chosen.untrained,
+        sensitive=sheet.sensitive or chosen.sensitive,
     )
 
 
@@ -304,6 +349,7 @@ def tidy(sheet: Sheet) -> Sheet:
         hp=0 if sheet.dead else min(max(sheet.hp, 0), sheet.max_hp),
         xp=max(0, sheet.xp),
         falls=max(0, sheet.falls),
+        force_spent=min(max(sheet.force_spent, 0), len(force_die_sizes(max(sheet.level, 1))) - 1),
         weapons=tuple(map(_tidy_weapon, sheet.weapons)),
         features=tuple(map(_tidy_feature, sheet.features)),
         armour_spent=min(max(sheet.armour_spent, 0), sheet.armour.points if sheet.armour else 0),

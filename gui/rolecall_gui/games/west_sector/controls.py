@@ -5,7 +5,15 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.games.west_sector.checks import Adjustments
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
-from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, CharacterClass, Content, WeaponEntry
+from rolecall.games.west_sector.content import (
+    ATTRIBUTES,
+    ArmourEntry,
+    CharacterClass,
+    Content,
+    FormEntry,
+    PowerEntry,
+    WeaponEntry,
+)
 from rolecall.games.west_sector.sheet import Effect
 from rolecall.structs import replace
 from rolecall.text import one_line, signed
@@ -17,12 +25,19 @@ RULES = WestSectorCombat()  # for the rules that a sheet runs outside a fight
 CODES = {code: code for code in ATTRIBUTES}
 
 
+def borrowed() -> str:
+    """Returns the credit for a stand-in that Rolecall did not make up."""
+    return tr("A stand-in, borrowed from The Black Hack.")
+
+
 def entry_figures(entry: object) -> str:
     if isinstance(entry, WeaponEntry):
         damage = entry.damage + (signed(entry.bonus) if entry.bonus else "")
         return ", ".join(filter(None, (tr("melee") if entry.reach == "Close" else entry.reach, damage)))
     if isinstance(entry, ArmourEntry):
         return tr("armour {}").format(entry.points)
+    if isinstance(entry, FormEntry | PowerEntry):
+        return tr("form") if isinstance(entry, FormEntry) else tr("power")
     if isinstance(entry, CharacterClass):
         return tr("d{}+{} HP, damage {}/{}").format(entry.hit_die, entry.hp_bonus, entry.armed, entry.unarmed)
     return ""

@@ -1,15 +1,26 @@
 """The printed layout of a West Sector sheet."""
 
+from rolecall.dice.notation import bounds, parse
 from rolecall.gamekit.ability_text import modifier_detail
+from rolecall.games.west_sector import force
 from rolecall.games.west_sector.content import ATTRIBUTES, USAGE_DICE
 from rolecall.games.west_sector.description import ending, on_a_hit
 from rolecall.games.west_sector.game import WestSectorGame
-from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, attack_attribute, damage_dice, figure
+from rolecall.games.west_sector.proficiency import handicap
+from rolecall.games.west_sector.sheet import (
+    Feature,
+    Sheet,
+    Weapon,
+    attack_attribute,
+    damage_dice,
+    figure,
+    force_die_sizes,
+)
 from rolecall.packs.entries import Entry
 from rolecall_gui.games.common.abilities import abilities_block
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
-from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.paper.boxes import STAND_IN, Score, scores, starred, ticks
 from rolecall_gui.widgets.text import tr
 
 
@@ -20,20 +31,44 @@ def paper(sheet: Sheet) -> Block:
     entries: list[Entry | None] = [sheet.species, sheet.character_class, sheet.armour, sheet.foe_damage]
     for held in (sheet.weapons, sheet.gear, sheet.features, sheet.abilities):
         entries += [each.entry for each in held]
+    has_die = sheet.sensitive or any(each.entry.ammo for each in sheet.weapons)
     return stack(
         scores(attributes, 26),
         beside((scores(_key_figures(sheet), 16), 1), (_health(sheet), 1)),
         _attacks(sheet),
+        _force(sheet),
         abilities_block(sheet.abilities, distances=True),
         beside((_features(sheet), 3), (stack(_gear(sheet), _conditions(sheet), gap=10), 2)),
-        stand_in_note(any(each and each.stand_in for each in entries)),
+        _stand_in_note() if has_die or any(each and each.stand_in for each in entries) else None,
         gap=12,
+    )
+
+
+def _stand_in_note() -> Block:
+    words = tr(
+        "{} Rests on a stand-in, not the book's figures. Class dice, foe damage, armour and the steps of a "
+        "usage die are from The Black Hack, by David Black. The rest are Rolecall's own."
+    )
+    return text(words.format(STAND_IN), drawing.Style(7, color=drawing.MUTED))
+
+
+def _force(sheet: Sheet) -> Block | None:
+    if not sheet.sensitive:
+        return None
+    die = _usage(force_die_sizes(sheet.level)[0], force.force_die(sheet))
+    known = [entry(each.name, each.text) for each in force.known_forms(sheet)[1:]]
+    powers = [entry(starred(each.name, each.entry.stand_in), each.entry.text) for each in sheet.powers]
+    known.insert(0, entry(starred(tr("Force die"), True), tally=die))
+    bonus = tr("Form bonus {}").format(force.form_bonus(sheet.level))
+    return beside(
+        (section(tr("Force powers"), *map(ruled, powers), aside=tr("Test WIS, then roll the Force die")), 3),
+        (section(tr("Force die and forms"), *map(ruled, known), aside=bonus), 2),
     )
 
 
 def _key_figures(sheet: Sheet) -> list[Score]:
     die = f"d{sheet.hit_die}"
-    hp = Score(tr("Max HP"), str(sheet.max_hp or f"{sheet.level}{die}"))
+    hp = Score(tr("Max HP"), str(sheet.max_hp or sheet.hp_dice))
     armour = Score(tr("Armour"), str(sheet.armour.points if sheet.armour else 0))
     if not sheet.is_character:
         return [Score(tr("Hit Dice"), str(sheet.level)), hp, armour]
@@ -46,7 +81,7 @@ def _health(sheet: Sheet) -> Block:
     if sheet.max_hp:
         hp, aside = ticks(sheet.max_hp, sheet.max_hp - sheet.hp, 13), tr("{} left").format(sheet.hp)
     else:
-        hp, aside = ticks(sheet.level * sheet.hit_die), tr("Roll them, and strike out the rest")
+        hp, aside = ticks(bounds(parse(sheet.hp_dice).root)[1]), tr("Roll them, and strike out the rest")
     armour = None
     if worn := sheet.armour:
         points, left = ticks(worn.points, sheet.armour_spent, 13), tr("{} left").format(sheet.armour_left)
@@ -55,10 +90,22 @@ def _health(sheet: Sheet) -> Block:
 
 
 def _attacks(sheet: Sheet) -> Block:
-    columns = (tr("Weapon"), 5), (tr("Test"), 1.5), (tr("Damage"), 1.7), (tr("Range"), 1.6), (tr("Ammo"), 3)
+    has_ammo = any(each.entry.ammo for each in sheet.weapons)
+    columns = (
+        (tr("Weapon"), 5),
+        (tr("Test"), 1.5),
+        (tr("Damage"), 1.7),
+        (tr("Range"), 1.6),
+        (starred(tr("Ammo"), has_ammo), 3),
+    )
     unarmed = [None] if sheet.is_character or not sheet.weapons else []
     rows = [_attack(sheet, weapon) for weapon in (*sheet.weapons, *unarmed)]
-    return section(tr("Attacks"), table(columns, rows, 2 if sheet.is_character else 0))
+    untrained = tr("Not proficient: {}").format(", ".join(sheet.untrained)) if sheet.untrained else ""
+    return section(
+        tr("Attacks"),
+        table(columns, rows, 2 if sheet.is_character and not sheet.sensitive else 0),
+        aside=untrained,
+    )
 
 
 def _attack(sheet: Sheet, weapon: Weapon | None) -> list[Block]:
@@ -71,7 +118,8 @@ def _attack(sheet: Sheet, weapon: Weapon | None) -> list[Block]:
     if not weapon:
         return [entry(tr("Unarmed")), test, damage, text(tr("Close")), stack()]
     arm = weapon.entry
-    name = entry(starred(arm.name, arm.stand_in), on_a_hit(arm, WestSectorGame().shipped), arm.text)
+    awkward = tr("Disadvantage: {}").format(why) if (why := handicap(sheet, arm)) else ""
+    name = entry(starred(arm.name, arm.stand_in), awkward, on_a_hit(arm, WestSectorGame().shipped), arm.text)
     return [name, test, damage, text(tr(arm.reach)), _usage(arm.ammo, weapon.ammo)]
 
 

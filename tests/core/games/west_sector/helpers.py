@@ -3,8 +3,9 @@
 from functools import partial
 
 from rolecall.fight.actions import Begin, Entrant
+from rolecall.gamekit.actions import UseAbility
 from rolecall.games.registry import GAMES
-from rolecall.games.west_sector import creation
+from rolecall.games.west_sector import creation, force
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, FoeEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import HP, Effect, Gain, Sheet, loaded_weapon, with_class, with_override
@@ -67,3 +68,18 @@ def outside(rule, sheet, *faces, **given):
     """The sheet after a rule of `harm` is applied out of a fight."""
     combat, rule = GAME.combat(Rules(CONTENT)), partial(rule, **given)
     return scripted(lambda dice: combat.outside_fight("", "Ann", sheet, dice, rule), faces)[0]
+
+
+SABER = "Lightsaber"
+
+
+def adept(*lessons, carries=(SABER,), **fields):
+    """An Adept, who deals d6 armed and d4 unarmed, with the forms and powers named."""
+    known = [find((*CONTENT.forms, *CONTENT.powers), name) for name in lessons]
+    return force.with_lessons(hero("Adept", carries, **fields), known)
+
+
+def ability(table, name, *targets, who=1, **fields):
+    """The action that uses someone's ability or power."""
+    held = table.combat.abilities_of(table.state.combatants[who].sheet)
+    return UseAbility(who, next(each.entry for each in held if each.entry.name == name), targets, **fields)

@@ -1,12 +1,12 @@
 """The tests that an ability calls for.
 
 A character who uses one makes a single test, to which each foe's own Powerful Foes applies. Each character
-who is caught in a hostile one defends instead.
+who is caught in a hostile one defends instead, unless it is a Force power, which its user always tests.
 """
 
 from rolecall.gamekit.actions import UseAbility
 from rolecall.games.west_sector.checks import Check, opposed_check, own_check, with_foe_modifiers
-from rolecall.games.west_sector.combat import conditions
+from rolecall.games.west_sector.combat import conditions, forms, powers
 from rolecall.games.west_sector.combat.state import Context, State
 from rolecall.games.west_sector.content import ATTRIBUTES
 from rolecall.structs import replace
@@ -16,9 +16,10 @@ def check_against(state: State, action: UseAbility, target: int) -> tuple[Check 
     """Returns the test that decides whether a target is affected, if any, and whether the target makes it."""
     user, victim, ability = state.combatants[action.who].sheet, state.combatants[target], action.ability
     code = ability.test.upper() if ability.test.upper() in ATTRIBUTES else "DEX"
-    if ability.is_hostile and victim.sheet.is_character:
+    is_power = powers.power_of(state, action) is not None
+    if ability.is_hostile and victim.sheet.is_character and not is_power:
         check = replace(opposed_check(victim.sheet, code, user), critical=20 if ability.damage else 0)
-        return check.helped("cover") if victim.status.cover else check, True
+        return forms.in_defence(check, victim), True
     if not user.is_character:
         return None, False
     if not ability.is_hostile:
@@ -28,6 +29,8 @@ def check_against(state: State, action: UseAbility, target: int) -> tuple[Check 
         if ability.targets == "foe"
         else with_foe_modifiers(own_check(user, code, None, victim.sheet.level), victim.sheet)
     )
+    caster = state.combatants[action.who]
+    check = forms.with_bonus(check, caster, is_power and forms.held(caster).powers)
     return replace(check, critical=1 if ability.damage else 0), False
 
 

@@ -1,7 +1,12 @@
 """What can be done in a West Sector fight."""
 
+from typing import Literal
+
 from rolecall.fight.actions import Action
 from rolecall.games.west_sector.checks import Adjustments
+
+Style = Literal["", "Press", "Feint", "Guard"]
+STYLES: tuple[Style, ...] = ("Press", "Feint", "Guard")
 
 
 class TurnAction(Action, frozen=True, kw_only=True):
@@ -26,6 +31,28 @@ class Attack(TurnAction, frozen=True, kw_only=True):
     target: int
     weapon: str = ""
     feature: str = ""
+    terms: Adjustments = Adjustments()
+    off_hand: str = ""  # the second of a pair of pistols
+
+
+class TakeAim(TurnAction, frozen=True, kw_only=True):
+    """One turn of Careful Aim."""
+
+    target: int
+    weapon: str
+
+
+class TakeForm(TurnAction, frozen=True, kw_only=True):
+    """Takes a lightsaber form. The first of a fight is free, and can be taken on anyone's turn."""
+
+    form: str
+
+
+class Exchange(TurnAction, frozen=True, kw_only=True):
+    """Either duellist's Action. `style` is the character's. A style that is not given is rolled."""
+
+    style: Style = ""
+    foe_style: Style = ""
     terms: Adjustments = Adjustments()
 
 
@@ -59,4 +86,27 @@ class TakeCover(Action, frozen=True):
     cover: bool
 
 
-AnyAction = Move | Attack | Reload | Attempt | Aid | ShakeOff | Recover | TakeCover
+class DeclareDuel(Action, frozen=True):
+    who: int
+    target: int
+
+
+class EndDuel(Action, frozen=True):
+    who: int
+
+
+AnyAction = (
+    Move
+    | Attack
+    | TakeAim
+    | TakeForm
+    | Exchange
+    | DeclareDuel
+    | EndDuel
+    | Reload
+    | Attempt
+    | Aid
+    | ShakeOff
+    | Recover
+    | TakeCover
+)

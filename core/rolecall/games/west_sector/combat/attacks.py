@@ -2,12 +2,23 @@
 
 from rolecall.errors import RuleError
 from rolecall.games.west_sector.checks import Check, opposed_check
-from rolecall.games.west_sector.combat import conditions, facts, harm, usage
+from rolecall.games.west_sector.combat import (
+    aim,
+    conditions,
+    facts,
+    forms,
+    harm,
+    interruptions,
+    technique_facts,
+    usage,
+)
 from rolecall.games.west_sector.combat.actions import Attack
-from rolecall.games.west_sector.combat.state import Context, State
-from rolecall.games.west_sector.content import Content
+from rolecall.games.west_sector.combat.state import Context, Fighter, State
+from rolecall.games.west_sector.content import WEIGHTS, Content
+from rolecall.games.west_sector.force import form_bonus
 from rolecall.games.west_sector.odds import mean_of_highest
-from rolecall.games.west_sector.sheet import attack_attribute, damage_dice, inflicted
+from rolecall.games.west_sector.proficiency import handicap, lightsaber
+from rolecall.games.west_sector.sheet import Weapon, attack_attribute, damage_dice, inflicted
 from rolecall.structs import replace
 
 
@@ -19,6 +30,10 @@ def attack_check(state: State, attack: Attack) -> Check | None:
     if attacker.sheet.is_character:
         attribute = "DEX" if attack.feature else attack_attribute(attacker.sheet, weapon)
         check = replace(opposed_check(attacker.sheet, attribute, target.sheet, attack.terms), critical=1)
+        arms = filter(None, (weapon, attacker.sheet.weapon(attack.off_hand)))
+        check = check.hindered(*{handicap(attacker.sheet, each.entry) for each in arms} - {""})
+        check = check.plus("off hand", off_hand_weight(attacker, attack))
+        check = forms.with_bonus(check, attacker, not ranged and forms.held(attacker).attack)
         return check.hindered("foe in cover") if ranged and target.status.cover else check
     if not target.sheet.is_character:
         return None
@@ -28,7 +43,23 @@ def attack_check(state: State, attack: Attack) -> Check | None:
     if check.attribute == "STR":
         for feature in target.sheet.features:
             check = check.plus(feature.name, feature.entry.strength_defence)
-    return check.helped("cover") if target.status.cover else check
+    return forms.in_defence(check, target)
+
+
+def off_hand_weight(attacker: Fighter, attack: Attack) -> int:
+    off_hand = attacker.sheet.weapon(attack.off_hand)
+    return WEIGHTS.get(off_hand.entry.kind, 0) if off_hand else 0
+
+
+def attack_damage(attacker: Fighter, attack: Attack, weapon: Weapon | None, counter: bool = False) -> str:
+    """Returns the damage dice of an attack with `weapon`, with what an off hand or a form adds."""
+    dice = damage_dice(attacker.sheet, weapon)
+    if not (attack.off_hand or attacker.status.form):
+        return dice
+    melee = not (weapon and weapon.entry.ranged)
+    bonuses = counter + (melee and forms.held(attacker).adds_damage)
+    more = off_hand_weight(attacker, attack) + bonuses * form_bonus(attacker.sheet.level)
+    return f"{dice}+{more}" if more else dice
 
 
 def hit_odds(state: State, attack: Attack) -> tuple[float, float, float]:
@@ -47,37 +78,79 @@ def expected_damage(state: State, attack: Attack) -> float:
     attacker, target = state.combatants[attack.who].sheet, state.combatants[attack.target].sheet
     weapon = attacker.weapon(attack.weapon)
     doublings = bool(weapon and weapon.entry.twice) + sum(each.entry.vulnerable for each in target.effects)
-    mean = mean_of_highest(damage_dice(attacker, weapon), 2**doublings)
+    mean = mean_of_highest(attack_damage(state.combatants[attack.who], attack, weapon), 2**doublings)
     critical, hit, _ = hit_odds(state, attack)
     return mean * (hit + 2 * critical)
 
 
-def resolve(context: Context, attack: Attack, content: Content) -> None:
-    """Plays an attack: its test, its damage, any effect, and what it spends."""
+def resolve(context: Context, attack: Attack, content: Content, counter: bool = False) -> None:
+    """Plays an attack: its test, its damage, any effect, what it spends, and any counter-attack."""
     attacker, target = context[attack.who], context[attack.target]
     if target.left or not target.sheet.hp or target.id == attacker.id:
         raise RuleError(f"{target.name} can't be attacked.")
     weapon = attacker.sheet.weapon(attack.weapon)
-    context.report(facts.Attacked(attacker.id, target.id, attack.weapon, attack.feature))
+    if not counter:
+        context.report(facts.Attacked(attacker.id, target.id, attack.weapon, attack.feature, attack.off_hand))
     context.narrate(attacker.id, attack.narration)
-    terms = attack.who, attack.target, attack.weapon, attack.feature, attack.terms
-    key = terms, attacker.sheet.effects, target.sheet.effects, target.status.cover
-    if multiple := _strike(context, attack, context.cached(key, lambda: attack_check(context.state, attack))):
-        dice, twice = damage_dice(attacker.sheet, weapon), bool(weapon and weapon.entry.twice)
-        damage = harm.roll_damage(context, attacker.id, dice, target.id, twice)
-        if multiple == 2:
-            context.report(facts.Doubled(target.id, damage))
-        harm.wound(context, target.id, context.amount("damage", target.id, damage * multiple))
-        effect = inflicted(weapon.entry, content) if weapon and context[target.id].sheet.hp else None
-        if effect and context.outcome("effect", target.id, "yes", effect.name) == "yes":
-            conditions.afflict(context, target.id, effect, own_turn=False)
+    if target.status.duel and target.status.duel.opponent != attacker.id:
+        interruptions.end_duel(context, target.id)
+    aimed = attacker.status.aim is not None and _release_aim(context, attack)
+    terms = attack.who, attack.target, attack.weapon, attack.feature, attack.terms, attack.off_hand
+    stances = target.status.cover, attacker.status.form, target.status.form
+    key = terms, attacker.sheet.effects, target.sheet.effects, stances
+    multiple = _strike(context, attack, context.cached(key, lambda: attack_check(context.state, attack)))
+    if aimed and multiple:
+        aim.kill(context, attack)
+    elif aimed or multiple:
+        _hit(context, attack, weapon, attack_damage(attacker, attack, weapon, counter), multiple, content)
     else:
         context.report(facts.Missed(attacker.id, target.id))
     if weapon:
         usage.spend_ammo(context, attacker.id, weapon)
+    if attack.off_hand and (off_hand := attacker.sheet.weapon(attack.off_hand)):
+        usage.spend_ammo(context, attacker.id, off_hand)
     for feature in attacker.sheet.features if attack.feature else ():
         if feature.name == attack.feature:
             usage.use_feature(context, attacker.id, feature)
+    if target.status.form and not (
+        multiple or attacker.sheet.is_character or (weapon and weapon.entry.ranged)
+    ):
+        _counter(context, context[target.id], attacker, content)
+
+
+def _release_aim(context: Context, attack: Attack) -> bool:
+    """Ends the attacker's aim, and returns whether this is the shot that it was for."""
+    attacker = context[attack.who]
+    if not aim.is_aimed(attacker, attack):
+        interruptions.lose_aim(context, attacker.id)
+        return False
+    context.set_status(attacker.id, replace(attacker.status, aim=None))
+    return True
+
+
+def _hit(
+    context: Context, attack: Attack, weapon: Weapon | None, dice: str, multiple: int, content: Content
+) -> None:
+    """Deals the damage, doubled if `multiple` is 2, and leaves the weapon's effect."""
+    target = attack.target
+    damage = harm.roll_damage(context, attack.who, dice, target, bool(weapon and weapon.entry.twice))
+    if multiple == 2:
+        context.report(facts.Doubled(target, damage))
+        damage *= 2
+    harm.wound(context, target, context.amount("damage", target, damage))
+    effect = inflicted(weapon.entry, content) if weapon and context[target].sheet.hp else None
+    if effect and context.outcome("effect", target, "yes", effect.name) == "yes":
+        conditions.afflict(context, target, effect, own_turn=False)
+
+
+def _counter(context: Context, defender: Fighter, attacker: Fighter, content: Content) -> None:
+    """Makes the free attack that the defender's form may give after a passed melee defence."""
+    if (saber := lightsaber(defender.sheet)) and forms.can_counter(defender, context.state.round):
+        context.set_status(defender.id, replace(defender.status, countered_in=context.state.round))
+        context.report(technique_facts.Countered(defender.id, attacker.id, defender.status.form))
+        resolve(
+            context, Attack(who=defender.id, target=attacker.id, weapon=saber.name), content, counter=True
+        )
 
 
 def _strike(context: Context, attack: Attack, check: Check | None) -> int:

@@ -8,6 +8,7 @@ class Attacked(Fact, tag="attack"):
     target: int
     weapon: str
     feature: str
+    off_hand: str
 
 
 class Untested(Fact, tag="no test"):

@@ -2,7 +2,7 @@
 
 from rolecall.dice.notation import parse
 from rolecall.errors import RuleError
-from rolecall.games.west_sector.combat import facts
+from rolecall.games.west_sector.combat import facts, interruptions
 from rolecall.games.west_sector.combat.state import Context
 from rolecall.games.west_sector.sheet import HP, Injury, Sheet, figure, gain, with_hp
 from rolecall.structs import replace
@@ -33,6 +33,16 @@ def wound(context: Context, who: int, damage: int, armour: bool = True) -> None:
     context.report(facts.Wounded(who, damage, absorbed, sheet.hp, after.hp))
     if sheet.hp and not after.hp:
         context.report(facts.Fell(who))
+        interruptions.interrupt(context, who)
+    elif context[who].status.aim and damage:
+        interruptions.lose_aim(context, who)
+
+
+def drop(context: Context, who: int, dead: bool = False) -> None:
+    """Takes someone straight to 0 HP."""
+    context.set_sheet(who, replace(with_hp(context[who].sheet, 0), dead=dead))
+    context.report(facts.Fell(who))
+    interruptions.interrupt(context, who)
 
 
 def hurt(context: Context, who: int, amount: str, armour: bool = True) -> None:
@@ -108,8 +118,9 @@ def rest(context: Context, who: int) -> None:
 
 
 def roll_foe_hp(context: Context, who: int) -> None:
+    """Rolls the HP of anyone who has none yet, with their class's bonus if they have a class."""
     sheet = context[who].sheet
-    dice = f"{sheet.level}d{sheet.hit_die}"
+    dice = sheet.hp_dice
     hp = context.roll("hp", dice, who)
     context.set_sheet(who, replace(gain(sheet, dice, HP, hp), hp=hp))
 

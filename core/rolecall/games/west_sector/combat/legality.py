@@ -1,17 +1,23 @@
 """What the rules forbid in a fight. Each answer is the reason, or "" where the action is allowed."""
 
+from rolecall.games.west_sector.combat import aim, forms
 from rolecall.games.west_sector.combat.actions import (
     Aid,
     Attack,
     Attempt,
+    Exchange,
     Move,
     Recover,
     Reload,
     ShakeOff,
+    TakeAim,
+    TakeForm,
     TurnAction,
 )
 from rolecall.games.west_sector.combat.state import Fighter, State
 from rolecall.games.west_sector.content import RANGES
+from rolecall.games.west_sector.proficiency import off_hands
+from rolecall.structs import replace
 from rolecall.text import listed
 
 
@@ -32,6 +38,8 @@ def forbidden(state: State, action: TurnAction, acting: int | None, over: bool) 
         return _move(who, action) if who.id == acting else ""  # out of turn, it is the GM placing a token
     if isinstance(action, Attempt) and not action.uses_action:
         return ""
+    if isinstance(action, TakeForm) and ((reason := forms.forbidden(who, action.form)) or forms.is_free(who)):
+        return reason
     if who.id != acting:
         return f"It is not {who.name}'s turn."
     helpless = cannot_act(who)
@@ -39,8 +47,15 @@ def forbidden(state: State, action: TurnAction, acting: int | None, over: bool) 
         return f"{who.name} is {listed(helpless)}, and can't act."
     if who.status.acted and not (isinstance(action, Attack) and action.feature):
         return f"{who.name} has used their Action."
+    if isinstance(action, TakeAim | TakeForm) and (who.status.moved or who.status.extra_attack_made):
+        return f"That takes a whole turn, and {who.name} has used part of this one."
+    if isinstance(action, TakeAim):
+        shot = Attack(who=who.id, target=action.target, weapon=action.weapon)
+        return aim.unsuited(who, action.weapon) or _attack(state, who, shot)
+    if isinstance(action, Exchange) and not who.status.duel:
+        return f"{who.name} is not in a duel."
     if isinstance(action, Attack):
-        return _attack(state, who, action)
+        return _attack(state, who, action) or _off_hand(state, who, action)
     if isinstance(action, Aid):
         return _aid(state, who, state.combatants[action.target])
     if (
@@ -55,6 +70,8 @@ def forbidden(state: State, action: TurnAction, acting: int | None, over: bool) 
 def finishes_turn(state: State, action: TurnAction) -> bool:
     """Whether it spends the Action with no extra attack left to make, so that the turn may as well end."""
     who = state.combatants[action.who]
+    if isinstance(action, TakeAim | TakeForm):
+        return isinstance(action, TakeAim) or not forms.is_free(who)
     spot, acted, extra_made = who.status.spot, True, who.status.extra_attack_made
     if isinstance(action, Move):
         spot, acted = action.spot, who.status.acted or who.status.moved or abs(action.spot - spot) > 1
@@ -109,7 +126,22 @@ def can_shake_off(who: Fighter, effect: str) -> bool:
 
 def extra_attack_feature(who: Fighter) -> str:
     """Returns the name of a feature that can still buy extra attacks, or ""."""
+    if who.status.duel:
+        return ""
     return next((each.name for each in who.sheet.features if each.left and each.entry.extra_attack_die), "")
+
+
+def in_a_duel(who: Fighter) -> str:
+    """Returns the reason that a duellist can't attack."""
+    return f"{who.name} is in a duel, which replaces their attacks."
+
+
+def _off_hand(state: State, who: Fighter, action: Attack) -> str:
+    if not action.off_hand:
+        return ""
+    if all(each.name != action.off_hand for each in off_hands(who.sheet, action.weapon)):
+        return "Only two pistols or heavy pistols can be wielded as a pair."
+    return _attack(state, who, replace(action, weapon=action.off_hand))
 
 
 def _move(who: Fighter, action: Move) -> str:
@@ -126,6 +158,8 @@ def _move(who: Fighter, action: Move) -> str:
 def _attack(state: State, who: Fighter, action: Attack) -> str:
     target, weapon = state.combatants[action.target], who.sheet.weapon(action.weapon)
     spots = distance(state, who, target)
+    if who.status.duel:
+        return in_a_duel(who)
     if target.side == who.side:
         return f"{target.name} is on {who.name}'s side."
     if action.feature:
@@ -147,4 +181,4 @@ def _attack(state: State, who: Fighter, action: Attack) -> str:
 def _aid(state: State, who: Fighter, target: Fighter) -> str:
     if spots := distance(state, who, target):
         return f"{target.name} is {range_name(spots)}, and aid needs Close."
-    return "" if who.sheet.is_character else f"{who.name} has no INT to test."
+    return ""

@@ -7,6 +7,7 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.events import Changed
 from rolecall.forecast.tactics import AnyTactics
+from rolecall.gamekit import ability_use
 from rolecall.gamekit.abilities import AbilityEntry, Usable
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
@@ -14,12 +15,17 @@ from rolecall.games.west_sector.checks import Adjustments, Check, opposed_check,
 from rolecall.games.west_sector.combat import (
     ability_tests,
     actions,
+    aim,
     attacks,
     conditions,
+    duels,
     facts,
+    forms,
     harm,
     initiative,
+    interruptions,
     legality,
+    powers,
 )
 from rolecall.games.west_sector.combat.actions import AnyAction, TurnAction
 from rolecall.games.west_sector.combat.state import SPOTS, Context, Fighter, Scene, State, Status
@@ -64,15 +70,33 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         return combatant.sheet.hp > 0
 
     def forbidden(self, state: State, action: Action) -> str:
+        if isinstance(action, actions.DeclareDuel):
+            return duels.forbidden(state, action)
+        if isinstance(action, actions.EndDuel) and not state.combatants[action.who].status.duel:
+            return f"{state.combatants[action.who].name} is not in a duel."
+        if isinstance(action, UseAbility) and (reason := powers.forbidden(state, action)):
+            return reason
         if not isinstance(action, TurnAction):
             return super().forbidden(state, action)
         return legality.forbidden(state, action, self._acting(state), self.is_over(state))
+
+    def play(self, context: Context, action: Action) -> None:
+        if isinstance(action, self.action_types):
+            self.act(context, action)
+        elif isinstance(action, UseAbility):
+            self._use_ability(context, action)
+        else:
+            super().play(context, action)
 
     def act(self, context: Context, action: AnyAction) -> None:
         who = action.who
         match action:
             case TurnAction():
                 self._take_turn_action(context, action)
+            case actions.DeclareDuel():
+                duels.declare(context, action)
+            case actions.EndDuel():
+                interruptions.end_duel(context, who)
             case actions.TakeCover(_, cover):
                 context.report(facts.TookCover(who, cover))
                 context.set_status(who, replace(context[who].status, cover=cover))
@@ -100,7 +124,35 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         conditions.lift(context, who, name)
 
     def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
-        return ability_tests.hits(context, action, targets)
+        hits = ability_tests.hits(context, action, targets)
+        if power := powers.power_of(context.state, action):
+            for target in hits:
+                powers.affect(context, power, action.who, target, self.content)
+        return hits
+
+    def _use_ability(self, context: Context, action: UseAbility) -> None:
+        """Uses an ability, and settles the Force die and whatever it interrupts before the turn ends."""
+        power = powers.power_of(context.state, action)
+        targets = [each.id for each in ability_use.caught(self, context.state, action)]
+        spends_turn = action.who == self._acting(context.state) and not action.ability.free
+        super().play(context, replace(action, end_turn=False))
+        powers.interrupt_for(context, action, targets)
+        if power:
+            powers.spend_force(context, action.who)
+        if spends_turn and action.end_turn:
+            self.end_turn(context, action.who)
+
+    def use_from_sheet(self, context: Context, who: int, ability: AbilityEntry) -> None:
+        action = UseAbility(who, ability)
+        if reason := powers.forbidden(context.state, action):
+            raise RuleError(reason)
+        power = powers.power_of(context.state, action)
+        if power and ability.is_hostile:
+            powers.roll_from_sheet(context, action)
+        else:
+            super().use_from_sheet(context, who, ability)
+        if power:
+            powers.spend_force(context, who)
 
     def ability_chance(self, state: State, action: UseAbility, target: int) -> float:
         return ability_tests.chance(state, action, target)
@@ -112,7 +164,7 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
 
     def abilities_of(self, sheet: Sheet) -> list[Usable]:
         """Adds each feature that has uses to spend, though the pack has no ability for it."""
-        found = super().abilities_of(sheet)
+        found = powers.usable(sheet) + super().abilities_of(sheet)
         known = {fold(each.entry.name) for each in found}
         bare = (each for each in sheet.features if each.entry.uses and fold(each.name) not in known)
         return found + [
@@ -156,12 +208,22 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         who = action.who
         own_turn = self.is_next(context.state, who)
         acted, moved, extra_attack = True, False, False
+        if own_turn and context[who].status.aim and aim.is_spoiled_by(action):
+            interruptions.lose_aim(context, who)
         match action:
             case actions.Attack():
                 attacks.resolve(context, action, self.content)
                 acted, extra_attack = not action.feature, bool(action.feature)
             case actions.Move():
                 acted, moved = self._move(context, action, own_turn), True
+            case actions.TakeAim():
+                aim.take(context, action)
+                moved = extra_attack = True
+            case actions.TakeForm():
+                acted = moved = extra_attack = not forms.is_free(context[who])
+                forms.take(context, action)
+            case actions.Exchange():
+                duels.resolve(context, action)
             case actions.Reload():
                 self._reload(context, action)
             case actions.Attempt():
@@ -200,6 +262,8 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         else:
             context.report(facts.Placed(move.who, move.spot))
         context.set_status(move.who, replace(status, spot=move.spot))
+        if status.duel:
+            interruptions.end_duel(context, move.who)
         return uses_action
 
     def _reload(self, context: Context, reload: actions.Reload) -> None:
@@ -222,7 +286,11 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
             raise RuleError(f"{patient.name} is not Out of Action.")
         context.report(facts.GaveAid(aid.who, aid.target))
         context.narrate(aid.who, aid.narration)
-        if not helper.is_character or _passes(context, "aid", own_check(helper, "INT", aid.terms), aid.who):
+        if helper.is_character:
+            works = _passes(context, "aid", own_check(helper, "INT", aid.terms), aid.who)
+        else:  # with no INT to test, it works unless the GM rules otherwise
+            works = context.outcome("aid", aid.who, "pass") == "pass"
+        if works:
             harm.recover(context, patient.id)
 
     def _recover(self, context: Context, action: actions.Recover) -> None:
@@ -266,7 +334,14 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     def on_turn_end(self, context: Context, who: int) -> None:
         conditions.close_turn(context, who)
 
+    def on_leave(self, context: Context, who: int) -> None:
+        interruptions.interrupt(context, who)
+
     def on_amend(self, context: Context, who: int, before: Sheet) -> None:
+        if not context[who].sheet.hp:
+            interruptions.interrupt(context, who)
+        elif context[who].sheet.hp < before.hp:
+            interruptions.lose_aim(context, who)
         self._roll_missing_hp(context, who)  # a fixed maximum may just have been removed
         new = tuple(each.name for each in context[who].sheet.effects if each not in before.effects)
         if new and who == self._acting(context.state):

@@ -19,6 +19,17 @@ class Scene(Struct, frozen=True):
     gap: int = 1  # spots between the sides as they join
 
 
+class Aim(Struct, frozen=True):
+    target: int
+    weapon: str
+    turns: int  # spent so far
+
+
+class Duel(Struct, frozen=True):
+    opponent: int
+    momentum: int  # the character's, on both duellists
+
+
 class Status(Struct, frozen=True):
     spot: int = 0
     cover: bool = False
@@ -28,6 +39,10 @@ class Status(Struct, frozen=True):
     extra_attack_made: bool = False
     fresh: tuple[str, ...] = ()  # effects applied during this, their bearer's own turn
     space: SpaceStatus | None = None  # only in a space battle
+    form: str = ""  # until they take their first of the fight
+    countered_in: int = 0  # the round of their last counter-attack
+    aim: Aim | None = None
+    duel: Duel | None = None
 
 
 Fighter = Combatant[Sheet, Status]

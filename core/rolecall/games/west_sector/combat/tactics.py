@@ -6,12 +6,13 @@ from operator import itemgetter
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
 from rolecall.forecast.tactics import Tactics
-from rolecall.games.west_sector.combat import harm, legality
+from rolecall.games.west_sector.combat import harm, legality, technique_tactics
 from rolecall.games.west_sector.combat.actions import Attack, Move, Reload, ShakeOff
 from rolecall.games.west_sector.combat.attacks import expected_damage
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import SPOTS, Fighter, Scene, State, Status
 from rolecall.games.west_sector.content import RANGES
+from rolecall.games.west_sector.proficiency import off_hands
 from rolecall.games.west_sector.sheet import Sheet
 
 _REACH = {name: spots for spots, name in enumerate(RANGES)}
@@ -23,7 +24,9 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
     statement = (
         "Everyone attacks each turn for their best expected damage, moving a spot if need be, and makes any "
         "extra attack. Characters pick the foe in reach with the fewest HP, and foes pick at random. Whoever "
-        "can't attack reloads or closes in. Nobody takes cover, gives aid, uses an ability or flees."
+        "can't attack reloads or closes in. Nobody takes cover, gives aid, uses an ability or flees. "
+        "Pistols are paired where that is better. A sensitive takes the first form they learned that helps "
+        "in melee. A duel or an aim that is under way goes on, and others leave the duellists alone."
     )
     lethal = True
 
@@ -31,6 +34,7 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         super().__init__(combat)
         self._used_up = {each.name for each in combat.content.abilities}  # as a grenade is
         self._ranked: dict[Hashable, _Arms] = {}
+        self._has_pair: dict[int, bool] = {}
 
     def plain_scene(self) -> Scene:
         return Scene(gap=0)
@@ -56,6 +60,8 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
             target = self.target(actor, close, dice)
             weapon = self._best(state, actor, target, self._arms(sheet), extra)[0][0]
             return (Attack(who=actor.id, target=target.id, weapon=weapon, feature=extra, end_turn=True),)
+        if (status.duel or status.aim or sheet.forms) and (first := technique_tactics.opening(state, actor)):
+            return (first,)
         arms, step = self._arms(sheet), not (status.moved or (sheet.effects and legality.cannot_move(actor)))
         in_reach = _foes_within(state, actor, max(arms, key=_reach)[1] + step) if arms else []
         if not in_reach:
@@ -65,14 +71,19 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         for weapon, reach in self._best(state, actor, target, arms):
             if spots <= reach + step:
                 attack = Attack(who=actor.id, target=target.id, weapon=weapon, end_turn=not extra)
-                return (attack,) if spots <= reach else (_towards(actor, target, 1), attack)
+                if (has_pair := self._has_pair.get(actor.id)) is None:
+                    has_pair = any(off_hands(sheet, each.name) for each in sheet.weapons)
+                    self._has_pair[actor.id] = has_pair
+                if spots <= reach:
+                    return (technique_tactics.paired(state, attack) if has_pair else attack,)
+                return (_towards(actor, target, 1),) if has_pair else (_towards(actor, target, 1), attack)
         raise AssertionError("the target was picked from those in reach")
 
     def _best(self, state: State, actor: Fighter, target: Fighter, arms: _Arms, feature: str = "") -> _Arms:
         """Returns `arms` by expected damage, best first. Of two that are equal, the longer reach wins."""
         if len(arms) == 1:
             return arms
-        key = actor.id, target.id, arms, feature, actor.sheet.effects, target.sheet.effects
+        key = actor.id, target.id, arms, feature, actor.sheet.effects, target.sheet.effects, actor.status.form
         if (ranked := self._ranked.get(key)) is None:
 
             def worth(arm: tuple[str, int]) -> tuple[float, int]:
@@ -108,6 +119,7 @@ def _foes_within(state: State, actor: Fighter, spots: int) -> list[Fighter]:
         and each.sheet.hp
         and not each.left
         and -spots <= each.status.spot - spot <= spots
+        and not each.status.duel
     ]
 
 
@@ -116,7 +128,9 @@ def _get_ready(state: State, actor: Fighter) -> Sequence[Action]:
         return (Reload(who=actor.id, weapon=empty.name, end_turn=True),)
     if held := legality.cannot_move(actor):
         return _struggle(actor, held)
-    nearest = min(_foes_within(state, actor, SPOTS), key=lambda each: legality.distance(state, actor, each))
+    if not (foes := _foes_within(state, actor, SPOTS)):
+        return (EndTurn(),)
+    nearest = min(foes, key=lambda each: legality.distance(state, actor, each))
     return _towards(actor, nearest, 1 if actor.status.moved else 2), EndTurn()
 
 

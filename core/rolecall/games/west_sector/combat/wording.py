@@ -8,7 +8,7 @@ from rolecall.fight.wording import GM_ONLY, Line, heading, name
 from rolecall.figures import Part
 from rolecall.gamekit.facts import GameWording
 from rolecall.games.west_sector.checks import PLAIN, Check
-from rolecall.games.west_sector.combat import facts, harm, initiative
+from rolecall.games.west_sector.combat import facts, harm, initiative, technique_wording
 from rolecall.games.west_sector.combat.state import Band, Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.usage import STEPS_DOWN
 from rolecall.games.west_sector.description import ending
@@ -34,6 +34,7 @@ RECOVERY = {
 _VERDICTS = {
     "attack": {"pass": "Hit", "fail": "Miss", "critical": "Critical hit"},
     "defence": {"pass": "Avoided", "fail": "Hit", "critical": "Critical hit"},
+    "duel": technique_wording.DUEL_VERDICTS,
     "initiative": {"pass": "Before", "fail": "After"},
 }
 _LABELS = {"recovery": "Out of Action table", "damage": "Damage", "healing": "Healing", "aid": "First aid"}
@@ -65,6 +66,7 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
             return [Chip("Dead" if sheet.dead else "Defeated", bad=True)]
         if initiative.is_powerful(state, combatant):
             chips.append(Chip(f"★ Powerful, HD {sheet.level}", "Of higher level than anyone in the party."))
+        chips += technique_wording.chips(combatant)
         if combatant.status.cover:
             chips.append(Chip("In cover"))
         for effect in sheet.effects:
@@ -91,6 +93,10 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
                 return f"{who}, initiative"
             case "test":
                 return f"{who}, {cast(Check, request.about).attribute} test"
+            case "duel":
+                return f"{who} duels"
+            case "style":
+                return f"Style of {who}"
             case "hp":
                 return f"HP of {who}"
             case "usage":
@@ -98,6 +104,8 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
         return _LABELS.get(kind, kind)
 
     def roll_hint(self, request: RollRequest) -> str:
+        if request.key.name == "style":
+            return "1 is Press, 2 Feint and 3 Guard"
         return request.about.words if isinstance(request.about, Check) else ""
 
     def verdicts(self, request: RollRequest) -> dict[str, str]:
@@ -110,7 +118,7 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
         rolled = replace(request.as_roll(throw), label=label)
         if isinstance(request.about, Check):
             rolled = request.about.explained(rolled, request.verdicts)
-        elif not request.sizes:
+        elif not request.sizes or request.key.name == "style":
             return None
         elif len(rolled.dice) == 1 and rolled.total == rolled.dice[0].face:
             rolled = replace(rolled, working="")
@@ -135,7 +143,7 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
         if result.startswith(_SHAKE_OFF):
             return f"Ending {result.removeprefix(_SHAKE_OFF)}", PLAIN
         match result:
-            case "attack" | "defence":
+            case "attack" | "defence" | "duel":
                 return result.capitalize(), _VERDICTS[result]
             case "test":
                 return f"{about} test", PLAIN
@@ -152,13 +160,18 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
         return _LABELS.get(result, result), {}
 
     def line(self, state: State, fact: Fact) -> Line:
-        return _action_line(fact) or _result_line(state, fact) or super().line(state, fact)
+        return (
+            _action_line(fact)
+            or _result_line(state, fact)
+            or technique_wording.line(fact)
+            or super().line(state, fact)
+        )
 
 
 def _effect_chip(effect: Effect, ends: str) -> Chip:
     entry = effect.entry
     modifier = f" {signed(entry.modifier)}" if entry.modifier else ""
-    helps = entry.advantage or entry.modifier > 0
+    helps = entry.advantage or entry.defends or entry.modifier > 0
     return Chip(f"{effect.name}{modifier} {ends}", entry.text and f"{entry.text}.", not helps)
 
 
@@ -171,8 +184,8 @@ def _usage(about: object) -> tuple[str, dict[str, str]]:
 
 def _action_line(fact: Fact) -> Line | None:
     match fact:
-        case facts.Attacked(who, target, weapon, feature):
-            means = ", ".join(filter(None, (weapon or "unarmed", feature)))
+        case facts.Attacked(who, target, weapon, feature, off_hand):
+            means = ", ".join(filter(None, (weapon or "unarmed", off_hand, feature)))
             return heading(f"{name(who)} attacks {name(target)}", f" ({means})")
         case facts.Moved(who, spot, uses_action):
             return heading(f"{name(who)} moves to spot {spot + 1}{', using the Action' * uses_action}")
@@ -218,7 +231,8 @@ def _result_line(state: State, fact: Fact) -> Line | None:
             brief = f"{damage} damage{f', {absorbed} to armour' if absorbed else ''}: HP {change}."
             return Line(f"{taken}: HP {change}.", "harm", f"{taken}.", brief=brief)
         case facts.Fell(who):
-            fallen = "Out of Action" if state.combatants[who].sheet.is_character else "defeated"
+            sheet = state.combatants[who].sheet
+            fallen = "dead" if sheet.dead else "Out of Action" if sheet.is_character else "defeated"
             return Line(f"{name(who)} is {fallen}.", "down", brief=f"{fallen[0].upper()}{fallen[1:]}.")
         case facts.Healed(who, before, after):
             healed = f"{name(who)} heals {after - before}"

@@ -52,6 +52,7 @@ from rolecall.games.west_sector.sheet import (
     with_class,
 )
 from rolecall.games.west_sector.text import black_hack, foundry, list_parser, weapon_parser, writer
+from rolecall.games.west_sector.text.training import TrainingText
 from rolecall.structs import replace, with_fields
 from rolecall.text import fold, listed
 
@@ -70,6 +71,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         self._weapons, self._armour = EntryIndex(content.weapons), EntryIndex(content.armour)
         self._conditions = EntryIndex(content.conditions)
         self._gear = EntryIndex(content.gear)
+        self._training = TrainingText(content)
         self.figures = {
             **{fold(n): partial(_score, code) for code, title in ATTRIBUTES.items() for n in (code, title)},
             **HP_READERS,
@@ -83,6 +85,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         }
         self.readers = {
             **self.figure_readers(),
+            **self._training.readers,
             **dict.fromkeys(("species", "race"), self._read_species),
             **dict.fromkeys(("attack", "attacks", "weapon", "weapons", "atk", "att"), self.attacks),
             **dict.fromkeys(black_hack.ACTION_LABELS, _actions),
@@ -237,7 +240,8 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             "",
         ):
             facts.doubts.append(f"{shortened(unused)} is only a note, and is not on the sheet.")
-        return tidy(weapon_parser.with_parsed_weapons(sheet, facts, self._weapons, self._conditions))
+        sheet = weapon_parser.with_parsed_weapons(sheet, facts, self._weapons, self._conditions)
+        return tidy(self._training.applied(sheet, facts))
 
     def is_foe(self, sheet: Sheet) -> bool:
         return not sheet.is_character and (
@@ -245,7 +249,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         )
 
     def write(self, sheet: Sheet) -> list[Field]:
-        return writer.fields(sheet, self._classes, self._gear)
+        return [*writer.fields(sheet, self._classes, self._gear), *self._training.fields(sheet)]
 
     def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:
         return foundry.fields(actor)

@@ -11,6 +11,7 @@ from rolecall.games.west_sector.combat.actions import (
     Aid,
     Attack,
     Attempt,
+    Exchange,
     Move,
     ShakeOff,
     TakeCover,
@@ -26,6 +27,7 @@ from rolecall_gui.games.common.turn_panel import TurnPanel
 from rolecall_gui.games.west_sector.combat.action_forms import AidForm, AttemptForm, Moment, TurnActionForm
 from rolecall_gui.games.west_sector.combat.attack_form import AttackForm
 from rolecall_gui.games.west_sector.combat.lane import Lane
+from rolecall_gui.games.west_sector.combat.technique_forms import DuelForm, SaberFormPicker, technique_actions
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.layout import holder, row
 from rolecall_gui.widgets.odds_bar import if_odds
@@ -40,6 +42,11 @@ def _budget(actor: Fighter, distances: bool) -> str:
         return tr("{}: no Move").format(held) + f"   {act}"
     move = tr("Move used") if actor.status.moved else tr("● Move")
     return f"{move}   {act}" if distances else act
+
+
+def _stance(actor: Fighter | None) -> tuple[str, bool] | None:
+    """Returns their form and whether they are duelling. A change in either picks the tab again."""
+    return (actor.status.form, actor.status.duel is not None) if actor else None
 
 
 class WestSectorPanel(TurnPanel):
@@ -66,7 +73,11 @@ class WestSectorPanel(TurnPanel):
         self.aid = AidForm(host, self.completed)
         self.lane.picked.connect(self._aim)
         self.lane.spot_picked.connect(self._pick_spot)
-        self.tabs = form_tabs({tr("Attack"): self.attack, tr("Test"): self.attempt, tr("Aid"): self.aid})
+        self.saber_form, self.duel = SaberFormPicker(host, self.completed), DuelForm(host, self.completed)
+        forms = {tr("Attack"): self.attack, tr("Test"): self.attempt, tr("Aid"): self.aid}
+        forms |= {tr("Form"): self.saber_form, tr("Duel"): self.duel}
+        self._forms = list(forms.values())
+        self.tabs = form_tabs(forms)
         self.tabs.setFocusProxy(self.attack)
         self.lay_out(self.tabs, self.lane, self._turn_only)
 
@@ -81,11 +92,15 @@ class WestSectorPanel(TurnPanel):
         self.lane.show_state(state, actor)
         self._turn_only.setVisible(actor is not None)
         fallen = any(each.sheet.out_of_action and not each.left for each in state.lineup())
-        for place, applies in enumerate((actor is not None, actor is not None, fallen)):
+        techniques = SaberFormPicker.applies(actor), DuelForm.applies(state, actor)
+        for place, applies in enumerate((actor is not None, actor is not None, fallen, *techniques)):
             self.tabs.setTabVisible(place, applies)
         if fresh:
             self.overrule.setChecked(False)
-            self.tabs.setCurrentIndex(0 if actor else 2)
+        if fresh or (was and _stance(was.actor) != _stance(actor)):
+            usual = self.duel if actor and actor.status.duel else self.attack
+            self.tabs.setCurrentWidget(usual if actor else self.aid)
+            self.tabs.setFocusProxy(usual)
         if actor:
             self.budget.setText(_budget(actor, state.scene.distances))
             self.cover.setChecked(actor.status.cover)
@@ -102,9 +117,10 @@ class WestSectorPanel(TurnPanel):
         if isinstance(action, TurnAction | UseAbility):
             self.overrule.setChecked(False)
             rolled = {Attack: self.attack.terms, Attempt: self.attempt.terms, Aid: self.aid.terms}
+            rolled[Exchange] = self.duel.terms
             if terms := rolled.get(type(action)):
                 terms.reset()
-            for form in (self.attack, self.attempt, self.aid):
+            for form in self._forms:
                 if action.narration == form.go.narration.value:
                     form.go.narration.clear()
 
@@ -116,11 +132,9 @@ class WestSectorPanel(TurnPanel):
         return replace(action, overruled=self.overrule.isChecked(), end_turn=ends)
 
     def combatant_actions(self, who: Fighter) -> dict[str, Action]:
-        return {
-            tr("Leave cover") if who.status.cover else tr("Take cover"): TakeCover(
-                who.id, not who.status.cover
-            )
-        }
+        cover = tr("Leave cover") if who.status.cover else tr("Take cover")
+        techniques = technique_actions(self._shown.state, who) if self._shown else {}
+        return {cover: TakeCover(who.id, not who.status.cover), **techniques}
 
     def _aim(self, who: int) -> None:
         form = self.ability_form
@@ -140,7 +154,7 @@ class WestSectorPanel(TurnPanel):
     def _show_forms(self) -> None:
         if self._shown:
             moment = dataclasses.replace(self._shown, overruled=self.overrule.isChecked())
-            for form in (self.attack, self.attempt, self.aid):
+            for form in self._forms:
                 form.show_moment(moment)
             self.show_abilities(moment)
             self._shown = dataclasses.replace(moment, fresh=False)

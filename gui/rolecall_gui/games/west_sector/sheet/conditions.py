@@ -1,6 +1,7 @@
 """The Conditions card: status effects, the results of being Out of Action, and lasting injuries."""
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit.conditions import with_condition
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.description import ending
 from rolecall.games.west_sector.sheet import Effect, Injury, Sheet
@@ -82,7 +83,8 @@ class Conditions(Card):
             if not form.value.name:
                 raise RolecallError(tr("Name the effect."))
             self._host.edit(
-                form.value.name, lambda sheet: replace(sheet, effects=(*sheet.effects, form.value))
+                form.value.name,
+                lambda sheet: replace(sheet, effects=with_condition(sheet.effects, form.value)),
             )
 
         Form(self.window(), tr("Add an effect"), tr("Add"), add, form, None).open()

@@ -34,7 +34,9 @@ from rolecall.text import percent, signed
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.common.abilities import AbilityList
 from rolecall_gui.games.west_sector.controls import RULES, entry_figures
+from rolecall_gui.games.west_sector.sheet.force import ForceCard
 from rolecall_gui.games.west_sector.sheet.hit_effects import HitEffects
+from rolecall_gui.games.west_sector.sheet.training import Training
 from rolecall_gui.packs.catalogue import ask_entry
 from rolecall_gui.widgets.columns import (
     ButtonColumn,
@@ -59,7 +61,7 @@ class SheetLists(QWidget):
     def __init__(self, view: SheetView[Sheet, Content], abilities: AbilityList) -> None:
         super().__init__()
         self._view, self._abilities, host = view, abilities, view.host
-        self.hits = HitEffects(view)
+        self.hits, self.training, self.force = HitEffects(view), Training(view), ForceCard(view)
         ammo: dict[int | None, str] = {None: "–"}
         ammo |= {die: f"d{die}" if die else tr("empty") for die in USAGE_DICE}
         weapons = [
@@ -136,16 +138,18 @@ class SheetLists(QWidget):
             tr("Weapons"),
             self.weapons,
             self.hits,
+            self.training,
             tools=(
                 self.hits.add,
                 button(tr("Add a weapon"), self._add_weapon, "link"),
             ),
         )
-        self.setLayout(column(arms, abilities, *self._characters_only, gap=10))
+        self.setLayout(column(arms, self.force, abilities, *self._characters_only, gap=10))
 
     def show_sheet(self, sheet: Sheet) -> None:
         self.weapons.show_records(sheet.weapons)
-        self.hits.show_sheet(sheet)
+        for part in (self.hits, self.training, self.force):
+            part.show_sheet(sheet)
         self.gear.show_records(sheet.gear)
         self.features.show_records(sheet.features)
         for card in self._characters_only:
@@ -158,7 +162,7 @@ class SheetLists(QWidget):
         elif sheet.character_class:
             words = tr("The armed damage of a {}").format(sheet.character_class.name)
         else:
-            words = tr("The stand-in damage for HD {}").format(sheet.level)
+            words = tr("The Black Hack's damage for HD {}, as a stand-in").format(sheet.level)
         bonus = tr(", {} for the weapon").format(signed(weapon.entry.bonus)) if weapon.entry.bonus else ""
         twice = tr(", rolled twice for the higher") if weapon.entry.twice else ""
         leaves = on_a_hit(weapon.entry, self._view.rules.content)

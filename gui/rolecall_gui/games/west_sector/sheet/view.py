@@ -2,13 +2,12 @@
 
 from functools import partial
 
-from rolecall.games.west_sector import levels, odds
+from rolecall.games.west_sector import levels
 from rolecall.games.west_sector import sheet as rules
 from rolecall.games.west_sector.checks import Check, own_check, roll_check
 from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
-    HP_METHOD,
     CharacterClass,
     Content,
     Species,
@@ -19,9 +18,9 @@ from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.common.abilities import AbilityList
-from rolecall_gui.games.common.roll_dialog import RollDialog
-from rolecall_gui.games.west_sector.controls import RULES, AdjustmentsRow, entry_figures
+from rolecall_gui.games.west_sector.controls import RULES, AdjustmentsRow, borrowed, entry_figures
 from rolecall_gui.games.west_sector.sheet.conditions import Conditions
+from rolecall_gui.games.west_sector.sheet.level_up import open_level_up
 from rolecall_gui.games.west_sector.sheet.lists import SheetLists
 from rolecall_gui.packs.catalogue import ask_entry
 from rolecall_gui.widgets.controls import Choice, Number, button, check, label
@@ -53,9 +52,9 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         self.species = button(tr("Species"), self._pick_species, "link")
         self.character_class = button(tr("Class"), self._pick_class, "link")
         self.level, self.xp = Number(tr("Level"), 1, MAX_LEVEL), Number(tr("Experience"), 0, 999)
-        self.level.changed.connect(host.setter(tr("Level"), lambda sheet, level: replace(sheet, level=level)))
+        self.level.changed.connect(self._set_level)
         self.xp.changed.connect(host.setter(tr("Experience"), lambda sheet, xp: replace(sheet, xp=xp)))
-        self.level_up = button(tr("Level up…"), self._level_up)
+        self.level_up = button(tr("Level up…"), partial(open_level_up, self))
         self._level_word, self._needed = label(look="muted"), label(look="muted")
         self._growth = holder(row(label(tr("XP"), "muted"), self.xp, self._needed, self.level_up, gap=6))
         self._who = holder(row(self.species, self.character_class, gap=0))
@@ -95,7 +94,10 @@ class WestSectorSheet(SheetView[Sheet, Content]):
             ),
         )
         self._rest = button(tr("Rest an hour"), partial(host.run_rule, RULES, tr("Rest"), harm.rest))
-        self._rest.setToolTip(tooltip(tr("Restores armour and, once a day, heals one roll of the Hit Die.")))
+        self._rest.setToolTip(
+            tooltip(tr("Restores armour and, once a day, heals one roll of the Hit Die.") + f" {borrowed()}")
+        )
+        self.armour.setToolTip(tooltip(borrowed()))
         worn = row(self.armour, self.points, label(tr("left"), "muted"), None, self.healed, self._rest, gap=6)
         return Card(tr("Health"), self.hp, worn)
 
@@ -117,7 +119,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         self.level_up.setEnabled(not levels.level_forbidden(sheet))
         self.level_up.setToolTip(tooltip(levels.level_forbidden(sheet)))
         self._show_scores()
-        unrolled = "" if sheet.max_hp else f"{sheet.level}d{sheet.hit_die}"
+        unrolled = "" if sheet.max_hp else sheet.hp_dice
         self.hp.show_hp(sheet.hp, rules.figure(sheet, HP), HP in sheet.overrides, unrolled)
         worn = (*self.rules.content.armour, *filter(None, [sheet.armour]))
         self.armour.offer({None: tr("No armour")} | {each: f"{each.name} ({each.points})" for each in worn})
@@ -174,32 +176,10 @@ class WestSectorSheet(SheetView[Sheet, Content]):
 
         ask_entry(self, tr("Class"), self.rules.content.classes, entry_figures, take)
 
-    def _level_up(self) -> None:
-        sheet, method = self.sheet, self.rules.chosen(HP_METHOD)
-        favoured = sheet.character_class.rolls_twice if sheet.character_class else ()
-        twice = Choice(
-            tr("Rolls twice"), {code: tr("{} rolls twice").format(ATTRIBUTES[code]) for code in favoured}
-        )
-        hp = tr("Hit points rise by {}.") if method == "add" else tr("Hit points become {}, if that is more.")
-        lead = hp.format(levels.hp_dice(sheet, method)) + tr(
-            " Each attribute rises by 1 if a d20 rolls over it."
-        )
-        title = tr("Level {}").format(sheet.level + 1)
-        chances = label(look="muted", wrap=True)
-
-        def show_chances() -> None:
-            rises = (
-                f"{code} {percent(each)}" for code, each in odds.rise_chances(sheet, twice.value).items()
-            )
-            chances.setText(if_odds(self.rules, tr("Chance to rise: {}.").format(", ".join(rises))))
-
-        twice.changed.connect(show_chances)
-        show_chances()
-        RollDialog(
-            self,
-            title,
-            lead,
-            lambda old, dice: levels.level_up(old, method, twice.value, dice),
-            twice,
-            chances,
-        ).open()
+    def _set_level(self, level: int) -> None:
+        """A foe who already has HP rolls a Hit Die for each level that it gains."""
+        if self.sheet.kind == "foe" and self.sheet.max_hp and level > self.sheet.level:
+            self.level.show_value(self.sheet.level)  # in case the roll is cancelled
+            self.host.play(lambda sheet, dice: levels.with_hit_dice(sheet, level, dice))
+        else:
+            self.host.edit(tr("Level"), lambda sheet: levels.with_level(sheet, level))

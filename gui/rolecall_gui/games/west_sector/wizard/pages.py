@@ -2,23 +2,26 @@
 
 from typing import Any
 
+from PySide6.QtCore import QSignalBlocker
+
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice, pick
 from rolecall.games.west_sector import creation
 from rolecall.games.west_sector.checks import Check
-from rolecall.games.west_sector.content import ATTRIBUTES, SCORE_DICE, Content
+from rolecall.games.west_sector.content import ATTRIBUTES, SCORE_DICE, CharacterClass, Content
 from rolecall.games.west_sector.creation import Draft
-from rolecall.games.west_sector.sheet import Sheet
+from rolecall.games.west_sector.sheet import MAX_LEVEL, Sheet
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
 from rolecall_gui.games.west_sector.controls import entry_figures
+from rolecall_gui.games.west_sector.wizard.force_page import ForcePage
 from rolecall_gui.packs.catalogue import listed_entry
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.dice_faces import DiceRow
-from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.roller import Roller
@@ -31,10 +34,16 @@ class WestSectorBuilder(Builder):
     def __init__(self, rules: Rules[Content], roller: Roller) -> None:
         super().__init__(rules, roller)
         self.draft = Draft()
-        self.pages = [AttributesPage(self), SpeciesPage(self), ClassPage(self), KitPage(self)]
+        self.pages = [
+            AttributesPage(self),
+            SpeciesPage(self),
+            ClassPage(self),
+            KitPage(self),
+            ForcePage(self),
+        ]
 
     def roll_everything(self, dice: Dice) -> None:
-        self.draft = Draft()
+        self.draft = Draft(level=self.draft.level)
         for page in self.pages:
             page.refresh()
             page.roll_for_me(dice)
@@ -112,13 +121,21 @@ class SpeciesPage(Page):
         )
 
 
+def _class_words(chosen: CharacterClass) -> str:
+    lines = [f"{each.name}: {each.text}" for each in chosen.features]
+    if chosen.untrained:
+        lines.append(tr("Not proficient: {}").format(", ".join(chosen.untrained)))
+    return "\n".join(lines)
+
+
 class ClassPage(Page):
     def __init__(self, builder: WestSectorBuilder) -> None:
         super().__init__()
         self._builder = builder
         self.title = tr("Class")
         self.lead = tr(
-            "It sets hit points and damage, armed and unarmed. All but the Bounty Hunter are stand-ins."
+            "It sets hit points, damage and proficiencies. All but the Bounty Hunter are stand-ins, with "
+            "dice from The Black Hack."
         )
         self.templates = builder.rules.content.classes
         self.list, self.about = Picker(tr("Class")), label(wrap=True)
@@ -133,8 +150,15 @@ class ClassPage(Page):
         self.face.setSpecialValueText("–")
         self.face.changed.connect(self._typed)
         roll = button(tr("Roll &HP"), lambda: builder.roller.run(self._roll_hp), icon="dice")
-        self._hp = Card(tr("Hit points"), row(self.die, self.face, (self.total, 1), roll, gap=12))
-        self.setLayout(column((self.list, 1), Card(tr("Features"), self.about), self._hp, gap=10))
+        self.level = Number(tr("Starting level"), 1, MAX_LEVEL, 1)
+        self.level.changed.connect(lambda level: builder.revise(creation.with_level(builder.draft, level)))
+        self._hp = holder(
+            row(label(tr("Rolled"), "muted"), self.die, self.face, (self.total, 1), roll, gap=12)
+        )
+        start = Card(
+            tr("Level and hit points"), row(label(tr("Level"), "muted"), self.level, (self._hp, 1), gap=12)
+        )
+        self.setLayout(column((self.list, 1), Card(tr("Features"), self.about), start, gap=10))
         self.setFocusProxy(self.list)
 
     def missing(self) -> list[str]:
@@ -152,18 +176,18 @@ class ClassPage(Page):
         chosen = draft.character_class
         self.list.offer([listed_entry(each, entry_figures(each)) for each in classes], chosen, False)
         self._hp.setEnabled(chosen is not None)
-        self.about.setText(
-            "\n".join(f"{each.name}: {each.text}" for each in chosen.features)
-            if chosen
-            else tr("Pick a class.")
-        )
+        self.about.setText(_class_words(chosen) if chosen else tr("Pick a class."))
+        self.level.show_value(draft.level)
         self.die.show_dice([Die(chosen.hit_die, draft.hp_roll)] if chosen else [])
-        self.face.show_value(draft.hp_roll)
-        self.face.setMaximum(chosen.hit_die if chosen else 20)
-        self.face.show_value(draft.hp_roll)
-        self.total.setText(
+        self.die.setVisible(draft.level == 1)
+        with QSignalBlocker(self.face):
+            self.face.setRange(draft.level - 1, draft.level * (chosen.hit_die if chosen else 20))
+            self.face.setValue(draft.hp_roll)
+        dice = f"({draft.level}d{chosen.hit_die}) " if chosen and draft.level > 1 else ""
+        total = (
             f"+ {chosen.hp_bonus} = {draft.hp_roll + chosen.hp_bonus} HP" if chosen and draft.hp_roll else ""
         )
+        self.total.setText(dice + total)
 
     def take(self, entry: Any) -> None:
         self._builder.revise(replace(self._builder.draft, character_class=entry))
@@ -173,6 +197,7 @@ class ClassPage(Page):
 
     def _typed(self, face: int) -> None:
         draft = self._builder.draft
+        face = face if face >= draft.level else 0  # the lowest value of the box is its blank
         if draft.character_class:
             self._builder.revise(
                 replace(self._builder.draft, hp_rolls=draft.hp_rolls | {draft.character_class.hit_die: face})
@@ -184,7 +209,10 @@ class KitPage(Page):
         super().__init__()
         self._builder = builder
         self.title = tr("Equipment")
-        self.lead = tr("Take what your GM allows. Melee weapons, armour and gear are stand-ins.")
+        self.lead = tr(
+            "Take what your GM allows. Melee weapons, gear and the ammunition die are stand-ins, and "
+            "so is armour, with points from The Black Hack."
+        )
         content = builder.rules.content
         self.templates = [*content.weapons, *content.armour, *content.gear]
         self.shop = EquipmentPicker(self.templates, entry_figures, self.take, self._put_back)
@@ -192,7 +220,8 @@ class KitPage(Page):
         self.setFocusProxy(self.shop)
 
     def roll_for_me(self, dice: Dice) -> None:
-        self._carry(creation.random_kit(self._builder.rules.content, dice))
+        builder = self._builder
+        self._carry(creation.random_kit(builder.rules.content, dice, builder.draft.character_class))
 
     def refresh(self) -> None:
         self.shop.show_taken(self._builder.draft.kit)

@@ -9,7 +9,7 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight import actions
 from rolecall.fight.events import LogLine, RoundBegan
-from rolecall.gamekit.actions import Afflict, Heal, Hurt, Lift
+from rolecall.gamekit.actions import Afflict, Heal, Hurt, Lift, UseAbility
 from rolecall.games.west_sector.checks import Adjustments
 from rolecall.games.west_sector.combat import actions as deeds
 from rolecall.games.west_sector.combat.state import SPOTS, Scene
@@ -20,6 +20,7 @@ from tests.core.games.west_sector.helpers import (
     CONTENT,
     GAME,
     GUN,
+    adept,
     effect,
     foes,
     hero,
@@ -31,6 +32,14 @@ BLEEDING = (effect("Ongoing Damage", 0, "CON", costs_action=True),)
 CAST = (
     party(sheet=hero("Bounty Hunter", armour=4, effects=BLEEDING)),
     party("Bo", hero("Technician", carries=["Lightsaber", "Blaster rifle"], level=3, hp=5)),
+    party(
+        "Cy",
+        adept(
+            "Makashi",
+            *(each.name for each in CONTENT.powers),
+            carries=("Lightsaber", "Blaster pistol", "Heavy blaster pistol"),
+        ),
+    ),
     party("Dog", monster()),
     foes(sheet=monster(2, effects=BLEEDING), count=2),
     foes("Wasp", monster(5, attacks=(GUN, WeaponEntry(name="Sting", inflicts="Ongoing Damage")))),
@@ -49,6 +58,16 @@ def possible(table, rng):
     return [
         deeds.Attack(**own, target=other.id, weapon=weapon),
         deeds.Attack(**own, target=other.id, weapon=weapon, feature="Armour systems", terms=terms),
+        deeds.Attack(**own, target=other.id, weapon=weapon, off_hand=pick(["Blaster pistol", weapon])),
+        deeds.TakeAim(**own, target=other.id, weapon=weapon),
+        deeds.TakeForm(**own, form=pick(["Makashi", "Sii-Cho"])),
+        deeds.DeclareDuel(actor.id, other.id),
+        deeds.EndDuel(other.id),
+        deeds.Exchange(**own, style=pick(["", "Press"])),
+        *(
+            UseAbility(actor.id, each.entry, (other.id,), own["overruled"])
+            for each in table.combat.abilities_of(actor.sheet)
+        ),
         deeds.Move(**own, spot=rng.randrange(SPOTS)),
         deeds.Reload(**own, weapon=weapon),
         deeds.Attempt(**own, terms=terms, against=other.id),
@@ -114,6 +133,14 @@ def test_undoing_everything_passes_through_each_state_and_restores_the_start(pla
         table.undo()
         assert table.state == earlier
     assert table.state == ScriptedFight(GAME.id, Scene(), *CAST, begin=False).state
+
+
+@fights
+def test_a_duel_always_has_two_duellists_who_are_in_the_fight(played):
+    for state in played[1]:
+        for each in (each for each in state.lineup() if each.status.duel):
+            assert state.combatants[each.status.duel.opponent].status.duel.opponent == each.id
+            assert (each.sheet.hp > 0, each.left) == (True, False)
 
 
 @fights

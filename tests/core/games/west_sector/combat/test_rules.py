@@ -177,7 +177,7 @@ def test_a_natural_twenty_fails_any_defence_and_doubles_before_armour():
 
 
 def test_a_lightsaber_keeps_the_higher_of_two_damage_rolls():
-    table = duel(hero(carries=["Lightsaber"]))
+    table = duel(hero(carries=["Lightsaber"], sensitive=True))
     table.do(Attack(who=1, target=2, weapon="Lightsaber"), PASS, 2, 7)
     assert table["Orc"].sheet.hp == 13
 
