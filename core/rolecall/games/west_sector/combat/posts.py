@@ -1,15 +1,19 @@
 """Posts in West Sector: initiative, an Action with the Move that it needs, and the tests to defend."""
 
+from collections.abc import Mapping
+
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
 from rolecall.fight.throws import RollRequest
 from rolecall.gamekit.posts import rules
 from rolecall.gamekit.posts.rules import Moment, Move, PostRules, Slot, kind_of
+from rolecall.games.west_sector import force
 from rolecall.games.west_sector.checks import Adjustments, own_check
-from rolecall.games.west_sector.combat import actions, legality
+from rolecall.games.west_sector.combat import actions, attacks, forms, legality, technique_posts
 from rolecall.games.west_sector.combat.state import SPOTS, Fighter, Scene, State, Status
-from rolecall.games.west_sector.sheet import Sheet, Weapon, attack_attribute, damage_dice
+from rolecall.games.west_sector.proficiency import handicap
+from rolecall.games.west_sector.sheet import Sheet, Weapon, attack_attribute
 from rolecall.structs import replace
 
 _TESTS = ("test", "check", "roll")
@@ -28,6 +32,7 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
                 for each in sheet.weapons
                 if each.entry.ammo
             ),
+            *technique_posts.moves(state, who),
             Move("aid", "Give first aid", "friend", ("first aid", "bandage", "patch up", "revive")),
             Move(
                 "close", "Close in", "foe", verbs=("close in", "closes in", "advance", "run toward"), rank=0
@@ -56,7 +61,7 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         ]
         if feature := legality.extra_attack_feature(who):
             found.append(Move("extra", f"Extra attack, with {feature}", needs=("extra attack", feature)))
-        return found + super().extras(state, who)
+        return found + technique_posts.extras(who) + super().extras(state, who)
 
     def slots(self, state: State, who: Fighter, plan: Plan) -> list[Slot]:
         sheet, (kind, name), ability = who.sheet, kind_of(plan.move), self.ability(who, plan)
@@ -65,12 +70,21 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         powerful = tuple(max(0, each.sheet.level - sheet.level) for each in self.combat.foes(state, who))
 
         def test(purpose: str, label: str, code: str, words: rules.Words, *hints: str) -> Slot:
-            check = own_check(sheet, code)
-            added = (*(check.modifier + more + own for more in (0, *powerful) for own in (0, feature_bonus)),)
+            check = own_check(sheet, code).hindered(*handicaps * (purpose == "attack"))
+            added = (*(check.modifier + more + own for more in (0, *powerful) for own in own_modifiers),)
             goal = f"under {code} {check.score}"
             return Slot(purpose, label, check.dice, words, hints, goal, modifiers=added)
 
-        feature_bonus = sum(each.entry.strength_defence for each in sheet.features)
+        off_hand = technique_posts.off_hand(who, plan) if kind == "attack" else None
+        shot = actions.Attack(who=who.id, target=plan.target, off_hand=off_hand.name if off_hand else "")
+        arms = [each for each in (sheet.weapon(name), off_hand) if each] if kind == "attack" else []
+        handicaps = [why for each in arms if (why := handicap(sheet, each.entry))]
+        own_modifiers = (
+            0,
+            sum(each.entry.strength_defence for each in sheet.features),
+            attacks.off_hand_weight(who, shot),
+            -force.form_bonus(sheet.level) * bool(forms.available(who)),
+        )
         found = [test("initiative", "Initiative", "DEX", rules.INITIATIVE_WORDS)]
         if kind == "attack":
             weapon, times = sheet.weapon(name), 1 + ("extra" in plan.extras)
@@ -79,12 +93,17 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
                 "attack", "Attack", code, ("attack",), name, code, *rules.ATTACK_WORDS, *rules.UNARMED_NAMES
             )
             found.append(replace(attack, times=times))
-            if "d" in (dice := damage_dice(sheet, weapon)):
+            if "d" in (dice := attacks.attack_damage(who, shot, weapon)):
                 found.append(
                     Slot("damage", "Damage", dice, rules.DAMAGE_WORDS, (name,), times=times * (1 + twice))
                 )
             if weapon and weapon.ammo:
-                found.append(Slot("usage", "Ammunition", f"d{weapon.ammo}", _AMMO, times=times))
+                found.append(
+                    Slot("usage", "Ammunition", f"d{weapon.ammo}", _AMMO, times=times + bool(off_hand))
+                )
+        elif kind == "duel":
+            code = max(("STR", "DEX"), key=lambda code: own_check(sheet, code).score)
+            found.append(replace(test("duel", "Duel", code, ("duel",), name, code, *_TESTS), times=2))
         elif kind in ("aid", "test"):
             code = name or "INT"
             found.append(test(kind, f"{code} test" if name else "First aid", code, ("aid",), code, *_TESTS))
@@ -93,6 +112,11 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
             purpose = "attack" if ability.is_hostile else "test"
             found.append(
                 test(purpose, f"{code} test", code, ("attack",), code, ability.name, *rules.ATTACK_WORDS)
+            )
+        if ability and any(each.name == ability.name for each in sheet.powers):
+            die = f"d{force.force_die(sheet)}"
+            found.append(
+                Slot(f"usage:{force.FORCE_DIE}", force.FORCE_DIE, die, ("force die",), ("force", "usage"))
             )
         for each in sheet.features if "extra" in plan.extras else ():
             if each.left and each.name == legality.extra_attack_feature(who):
@@ -111,12 +135,16 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         return f"usage:{feature}" if feature else request.key.name
 
     def own_actions(self, state: State, who: Fighter, plan: Plan) -> list[Action]:
+        if technique := technique_posts.action(who, plan):
+            return [technique]
         kind, name = kind_of(plan.move)
         match kind:
             case "attack":
                 attack = actions.Attack(
                     who=who.id, target=plan.target, weapon=name, end_turn="extra" not in plan.extras
                 )
+                if off_hand := technique_posts.off_hand(who, plan):
+                    attack = replace(attack, off_hand=off_hand.name)
                 return [*filter(None, [legality.step_into_reach(state, attack)]), attack]
             case "aid":
                 step = legality.step_into_reach(state, actions.Attack(who=who.id, target=plan.target))
@@ -137,8 +165,15 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         spot = who.status.spot + (max(-2, min(gap, 2)) if kind == "close" else 2 if gap < 0 else -2)
         return [actions.Move(who=who.id, spot=max(0, min(spot, SPOTS - 1)), end_turn=True)]
 
+    def answered(self, state: State, action: Action, plans: Mapping[int, Plan]) -> Action:
+        if isinstance(action, actions.Exchange) and (duel := state.combatants[action.who].status.duel):
+            return technique_posts.with_posted_style(action, plans.get(duel.opponent, Plan()))
+        return action
+
     def side_actions(self, state: State, who: Fighter, plan: Plan, moment: Moment) -> list[Action]:
         found = super().side_actions(state, who, plan, moment)
+        if moment == "round":
+            found += technique_posts.first_form(who, plan)
         if moment == "before" and ("leave cover" if who.status.cover else "cover") in plan.extras:
             found.append(actions.TakeCover(who.id, not who.status.cover))
         (kind, name), feature = kind_of(plan.move), legality.extra_attack_feature(who)

@@ -12,6 +12,7 @@ from rolecall.fight.events import LogLine, RoundBegan
 from rolecall.gamekit.actions import Afflict, Heal, Hurt, Lift, UseAbility
 from rolecall.games.west_sector.checks import Adjustments
 from rolecall.games.west_sector.combat import actions as deeds
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import SPOTS, Scene
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.games.west_sector.sheet import HP, with_override
@@ -115,7 +116,7 @@ def fights(test):
 
 def test_random_fights_draw_on_every_type_of_action():
     table, _ = random_fight(0)
-    assert set(map(type, possible(table, Random(0)))) > set(table.combat.action_types)
+    assert set(map(type, possible(table, Random(0)))) > set(WestSectorCombat.action_types)
 
 
 @fights
