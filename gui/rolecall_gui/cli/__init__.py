@@ -62,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     generate = command("generate", "add random, legal, new player characters")
     generate.add_argument("--game", required=True, choices=list(GAMES))
     generate.add_argument("--count", type=_how_many, default=1, metavar="N")
+    generate.add_argument("--level", type=_count, default=1, metavar="N", help="in a game that has levels")
     generate.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same characters")
     generate.add_argument("--campaign", type=printable, metavar="NAME", help="created if absent")
 

@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from rolecall.dice.sources import RandomDice
+from rolecall.errors import RolecallError
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, generation, roster
 from rolecall.library.library import Library
@@ -24,11 +25,15 @@ def run(path: Path, arguments: Namespace) -> None:
 
 def _generate(library: Library, arguments: Namespace) -> None:
     game = GAMES[arguments.game]
+    if arguments.level > 1 and not game.has_levels:
+        raise RolecallError(f"{game.title} has no levels, so leave out --level.")
     name = one_line(arguments.campaign or game.title)
     campaign = campaigns.named(library, name) or Campaign(name=name, games=(game.id,))
     rules = {game.id: campaigns.rules(library, campaign, game.id)}
     taken = [row.name for row in roster.rows(library, campaign.id)]
-    new = generation.generate(campaign.id, rules, "pc", arguments.count, RandomDice(arguments.seed), taken)
+    new = generation.generate(
+        campaign.id, rules, "pc", arguments.count, RandomDice(arguments.seed), taken, arguments.level
+    )
     added = characters.add(library, campaign, list(new))
     for character in added:
         print(f"{character.name}: {game.headline(character.sheets[game.id])}")

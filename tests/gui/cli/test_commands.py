@@ -62,6 +62,14 @@ def test_generate_adds_player_characters_to_a_campaign_called_after_the_game(run
     assert len({each["id"] for each in found}) == len({each["name"] for each in found}) == 4
 
 
+def test_generate_starts_at_a_level_where_the_game_has_that_level(run, listed, capsys):
+    run("generate", "--game", "west-sector", "--level", "4")
+    for game, level, reason in (("west-sector", "51", "from 1 to 50"), ("roles", "2", "has no levels")):
+        assert main(["generate", "--game", game, "--level", level]) != 0
+        assert reason in capsys.readouterr().err
+    assert [each["sheets"]["west-sector"]["level"] for each in listed()] == [4]
+
+
 def test_generated_roles_characters_are_legal(run, listed):
     run("generate", "--game", "roles", "--count", "50", "--seed", "3")
     sheets = [each["sheets"]["roles"]["roles"] for each in listed()]
