@@ -132,14 +132,19 @@ class Skill(Entry, frozen=True, kw_only=True):
     pass
 
 
+def gained_by(level: int, gains: tuple[int, ...]) -> int:
+    """Returns the sum of what each level adds. The last of `gains` repeats for the levels after it."""
+    return sum(gains[:level]) + sum(gains[-1:]) * max(0, level - len(gains))
+
+
 class SkillBonus(Struct, frozen=True, array_like=True):
-    """A class's bonus to a skill. `gains` has what each level adds, and its last repeats after that."""
+    """A class's bonus to a skill or a damage modifier. `gains` has what each level adds."""
 
     skill: str
     gains: tuple[int, ...]
 
     def at(self, level: int) -> int:
-        return sum(self.gains[:level]) + sum(self.gains[-1:]) * max(0, level - len(self.gains))
+        return gained_by(level, self.gains)
 
 
 class CharacterClass(Entry, frozen=True, kw_only=True):
@@ -154,13 +159,17 @@ class CharacterClass(Entry, frozen=True, kw_only=True):
     deed: str = ""
     subclass_of: str = ""
     credits: str = "3d6 * 10"
+    specials: tuple[str, ...] = ()  # the names of abilities that come with the class
+    spells: tuple[str, ...] = ()  # the names of abilities that it can learn
+    spells_gained: tuple[int, ...] = ()  # how many of those each level adds
 
     def bonus(self, name: str, level: int) -> int:
+        total = sum([each.at(level) for each in self.skills if each.skill == name])
         if name == MELEE_DAMAGE:
-            return self.melee_damage
-        if name == MISSILE_DAMAGE or (name == INITIATIVE and self.quick):
-            return self.missile_damage
-        return sum([each.at(level) for each in self.skills if each.skill == name])
+            return total + self.melee_damage
+        if name == MISSILE_DAMAGE:
+            return total + self.missile_damage
+        return total + self.bonus(MISSILE_DAMAGE, level) if name == INITIATIVE and self.quick else total
 
     def xp_for(self, level: int) -> int:
         """Returns the XP that a level needs. Past the end of `xp`, each level costs what the last one did."""

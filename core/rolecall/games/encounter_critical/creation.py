@@ -7,8 +7,10 @@ from rolecall.dice.sources import Dice, pick
 from rolecall.errors import RuleError
 from rolecall.games.encounter_critical.content import SCORES, CharacterClass, Content, Form, Item, Race
 from rolecall.games.encounter_critical.figures import shrinkable, tidy
+from rolecall.games.encounter_critical.levels import roll_hit_dice, starting_at
 from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS, mutate
 from rolecall.games.encounter_critical.sheet import Career, Gear, Score, Sheet
+from rolecall.games.encounter_critical.spells import random_spells
 from rolecall.packs.entries import Entry
 from rolecall.structs import replace
 from rolecall.text import counted, fold
@@ -232,12 +234,13 @@ def missing(sheet: Sheet) -> list[str]:
     return [*missing_scores(sheet), *missing_race(sheet), *missing_classes(sheet), *missing_gear(sheet)]
 
 
-def generate(content: Content, dice: Dice, score_dice: str = "3d6") -> Sheet:
-    """Returns a complete random character."""
+def generate(content: Content, dice: Dice, score_dice: str = "3d6", level: int = 1) -> Sheet:
+    """Returns a complete random character, with each class at `level`."""
     sheet = random_race(roll_scores(Sheet(), content, dice, score_dice), content, dice)
     sheet = replace(sheet, expanded=dice.roll(1, 6, "Use the expanded mutation chart (on 4–6)")[0] > 3)
     sheet = random_classes(random_mutations(sheet, content, dice), content, dice)
-    return random_gear(sheet, content, dice)
+    sheet = starting_at(random_gear(sheet, content, dice), level)
+    return random_spells(roll_hit_dice(sheet, dice), content, dice)
 
 
 def _check_one_or_two(entries: Sequence[Entry], kind: str) -> None:

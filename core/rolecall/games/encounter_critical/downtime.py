@@ -6,10 +6,12 @@ from rolecall.errors import RuleError
 from rolecall.gamekit.abilities import restored
 from rolecall.games.encounter_critical.content import HP, Content
 from rolecall.games.encounter_critical.figures import figure, hp, tidy, xp
+from rolecall.games.encounter_critical.levels import raised_figures
 from rolecall.games.encounter_critical.mutations import mutate
 from rolecall.games.encounter_critical.sheet import Career, Sheet
+from rolecall.games.encounter_critical.spells import spells_due
 from rolecall.structs import replace
-from rolecall.text import listed
+from rolecall.text import counted, listed
 
 REST = "d6"
 
@@ -36,7 +38,7 @@ def level_forbidden(sheet: Sheet, career: Career) -> str:
 
 
 def level_up(sheet: Sheet, name: str, dice: Dice) -> tuple[Sheet, Result]:
-    """Raises the named class by a level, and rolls its hit die."""
+    """Raises the named class by a level, rolls its hit die, and reports the figures that rose."""
     career = _career_named(sheet, name)
     if reason := level_forbidden(sheet, career):
         raise RuleError(reason)
@@ -48,6 +50,10 @@ def level_up(sheet: Sheet, name: str, dice: Dice) -> tuple[Sheet, Result]:
     note = " Two classes take half the roll, rounded up." if len(sheet.classes) > 1 else ""
     if HP in sheet.overrides:
         note = " It is set by hand, so the roll waits until that is removed."
+    if gains := raised_figures(sheet, raised):
+        note += f" {', '.join(gains)}."
+    if due := spells_due(raised):
+        note += f" {counted(due, 'spell')} to learn."
     return raised, Result(title, (rolled,), f"Maximum HP {before} → {after}.{note}")
 
 

@@ -46,6 +46,9 @@ def _derive(sheet: Sheet, name: str) -> _Derived:
         total, stand_in = _hit_points(sheet)
     else:
         total, stand_in = _from_charts(sheet, name)
+    if name == INITIATIVE and MISSILE_DAMAGE in sheet.overrides:
+        derived = figure(sheet.with_override(MISSILE_DAMAGE, None), MISSILE_DAMAGE).value
+        total = total.plus(f"{MISSILE_DAMAGE} {BY_HAND}", sheet.overrides[MISSILE_DAMAGE] - derived)
     scalings = []
     for trait in sheet.traits:
         for effect in trait.effects:

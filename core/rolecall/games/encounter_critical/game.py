@@ -39,6 +39,7 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     schema = SCHEMA
     upgrades: ClassVar = {1: FromFormat1()}
     party = EncounterCriticalParty()
+    has_levels = True
     post_rules = EncounterCriticalPosts
 
     def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
@@ -48,7 +49,7 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         return EncounterCriticalTactics(self.combat(rules), rules.chosen(CRITICALS))
 
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
-        return creation.generate(rules.content, dice, rules.chosen(SCORE_DICE))
+        return creation.generate(rules.content, dice, rules.chosen(SCORE_DICE), level)
 
     def headline(self, sheet: Sheet) -> str:
         classes = "/".join(f"{career.name} {career.level}" for career in sheet.classes)

@@ -6,14 +6,17 @@ from rolecall.games.encounter_critical.content import (
     HP,
     MODIFIERS,
     SCORES,
+    UNARMED,
     Trait,
     figure_text,
 )
 from rolecall.games.encounter_critical.sheet import Career, Gear, Sheet
+from rolecall.games.encounter_critical.skill_groups import grouped_skills
 from rolecall_gui.games.common.abilities import abilities_block
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import (
     Block,
+    Strip,
     beside,
     blank_lines,
     entry,
@@ -25,7 +28,11 @@ from rolecall_gui.paper.blocks import (
     text,
 )
 from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.paper.drawing import at
 from rolecall_gui.widgets.text import tr
+
+_SKILL_COLUMNS = 5
+_SKILL_LINE = 9.5  # points
 
 
 def paper(sheet: Sheet) -> Block:
@@ -49,9 +56,6 @@ def paper(sheet: Sheet) -> Block:
         top = scores(boxes(*FIGHTING_SKILLS, *filter(sheet.has_score, SCORES)))
     origins = stack(_classes(sheet), _traits(sheet), gap=8)
     has_origins = sheet.classes or sheet.races or sheet.forms or sheet.mutations
-    others = [
-        (starred(name, name in stand_ins), value[name]) for name in skills if name not in FIGHTING_SKILLS
-    ]
     entries = (*sheet.traits, *(each.entry for each in sheet.gear), *(each.entry for each in sheet.abilities))
     return stack(
         top,
@@ -60,11 +64,50 @@ def paper(sheet: Sheet) -> Block:
             (_attacks(sheet), 1),
         ),
         abilities_block(sheet.abilities),
-        section(tr("Skills"), figure_list(others, 4 if len(others) > 15 else 3)),
+        _skills(sheet, value, stand_ins),
         beside((origins, 1), (_gear(sheet), 1)) if has_origins else _gear(sheet),
-        stand_in_note(bool(stand_ins) or any(each.stand_in for each in entries)),
-        gap=9,
+        stand_in_note(
+            bool(stand_ins) or UNARMED in figures.attacks(sheet) or any(each.stand_in for each in entries)
+        ),
+        gap=7,
     )
+
+
+def _skills(sheet: Sheet, value: dict[str, str], stand_ins: set[str]) -> Block:
+    """Returns the skills that have no box of their own, under their scores, in columns of like length."""
+    groups = {
+        code: rest
+        for code, names in grouped_skills(sheet).items()
+        if (
+            rest := [
+                (starred(name, name in stand_ins), value[name])
+                for name in names
+                if name not in FIGHTING_SKILLS
+            ]
+        )
+    }
+    if len(groups) < _SKILL_COLUMNS:
+        return section(tr("Skills"), figure_list([each for rest in groups.values() for each in rest], 3))
+    down = -(-sum(len(rest) + 1 for rest in groups.values()) // _SKILL_COLUMNS)
+    lines: list[Block] = []
+    for code, rest in groups.items():
+        if len(lines) % down == down - 1:  # a heading never ends a column
+            lines.append(stack())
+        lines += [_skill_line(tr(SCORES.get(code, code)).upper(), ""), *(_skill_line(*each) for each in rest)]
+    columns = (stack(*lines[top : top + down]) for top in range(0, len(lines), down))
+    return section(tr("Skills"), beside(*((each, 1) for each in columns), gap=8))
+
+
+def _skill_line(name: str, chance: str) -> Block:
+    """Returns one line of the small list of skills. With no `chance` it is a group's heading."""
+
+    def lay_out(width: float) -> list[Strip]:
+        if not chance:
+            return [Strip(_SKILL_LINE, (at(0, 1.5, drawing.line(name, drawing.LABEL, width)),))]
+        shown = drawing.line(chance, drawing.Style(7, True, align=drawing.RIGHT), width)
+        return [Strip(_SKILL_LINE, (drawing.line(name, drawing.Style(7), width - 18), shown))]
+
+    return lay_out
 
 
 def _hit_points(sheet: Sheet, stand_in: bool) -> Block:
@@ -79,7 +122,7 @@ def _attacks(sheet: Sheet) -> Block:
             entry(attack.name),
             text(tr(attack.reach)),
             text(figure_text(attack.skill, figures.figure(sheet, attack.skill).value), drawing.STRONG),
-            text(figures.damage_text(sheet, attack), drawing.STRONG),
+            text(starred(figures.damage_text(sheet, attack), attack == UNARMED), drawing.STRONG),
         )
         for attack in figures.attacks(sheet)
     ]
@@ -110,14 +153,15 @@ def _traits(sheet: Sheet) -> Block:
 
 
 def _trait(trait: Trait, note: str = "", suffix: str = "") -> Block:
-    words = " · ".join(filter(None, (trait.does, trait.text, note)))
-    return entry(starred(trait.name, trait.stand_in) + suffix, words)
+    words = " · ".join(filter(None, (trait.does or trait.text, note)))
+    name = entry(starred(trait.name, trait.stand_in) + suffix)
+    return beside((name, 5), (text(words, drawing.Style(8, color=drawing.MUTED)), 6), gap=4, middle=True)
 
 
 def _gear(sheet: Sheet) -> Block:
     aside = tr("{} Gold Credits").format(sheet.credits) if sheet.credits or sheet.kind == "character" else ""
     lines = [ruled(_item(each)) for each in sheet.gear]
-    return section(tr("Gear"), *lines, blank_lines(max(1, 4 - len(lines))), aside=aside)
+    return section(tr("Gear"), *lines, blank_lines(max(1, 3 - len(lines))), aside=aside)
 
 
 def _item(gear: Gear) -> Block:

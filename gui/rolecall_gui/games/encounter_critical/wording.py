@@ -1,5 +1,6 @@
 """Short descriptions of pack entries and figures."""
 
+from rolecall.gamekit.abilities import AbilityEntry, ability_words
 from rolecall.games.encounter_critical.content import CharacterClass, Item, Trait
 from rolecall.games.encounter_critical.figures import rests_on_stand_in
 from rolecall.games.encounter_critical.sheet import Sheet
@@ -10,6 +11,8 @@ def entry_figures(entry: object) -> str:
     """Returns an entry's key figures, such as its price or hit die, to show beside it in a list."""
     if isinstance(entry, Item):
         return ", ".join(filter(None, (entry.does, tr("{} GC").format(entry.price))))
+    if isinstance(entry, AbilityEntry):
+        return ability_words(entry)
     if isinstance(entry, CharacterClass):
         return tr("{} HP").format(entry.hit_die)
     return entry.does if isinstance(entry, Trait) else ""

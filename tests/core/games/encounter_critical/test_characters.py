@@ -118,9 +118,10 @@ def test_a_mutation_can_grant_an_attack_or_a_new_skill():
     assert GAME.summary(sheet)["skills"]["Yodel"] == 30
 
 
-@pytest.mark.parametrize(("classes", "most"), [(["Warrior"], 10), (["Warrior", "Warlock"], 8)])
-def test_starting_hp_is_the_maximum_or_the_mean_rounded_down(classes, most):
-    assert value(hero(classes=classes), "HP") == most
+@pytest.mark.parametrize(("maxima", "most"), [([10], 10), ([10, 7], 8)])
+def test_starting_hp_is_the_maximum_or_the_mean_rounded_down(maxima, most):
+    classes = [replace(entry, hit_die=die) for entry, die in zip(PACK.classes, maxima, strict=False)]
+    assert value(creation.set_classes(hero(classes=()), classes), "HP") == most
 
 
 def test_a_dual_class_takes_the_better_of_two_bonuses():
@@ -216,7 +217,7 @@ def test_the_pack_is_complete():
     assert set(figures.skills(hero())) == known
     traits = (*PACK.races, *PACK.forms, *PACK.mutations, *PACK.items)
     assert {effect.target for each in traits for effect in each.effects} <= known | NOT_SKILLS
-    assert {bonus.skill for each in PACK.classes for bonus in each.skills} <= known
+    assert {bonus.skill for each in PACK.classes for bonus in each.skills} <= known | NOT_SKILLS
     assert all(parse(each.attack.dice) for each in traits if each.attack)
     assert [each.name for each in (*traits, *PACK.classes, *PACK.charts) if not each.stand_in] == [
         "Human",

@@ -12,7 +12,7 @@ Grade = Literal["failed", "lesser", "great"]
 GRADES: dict[str, str] = {"failed": "Failed", "lesser": "Lesser Feat", "great": "Great Feat"}
 
 # How a grappler stands after an opposed roll.
-TableRow = Literal["both great", "great", "wins", "lower", "even", "both fail", "beaten"]
+TableRow = Literal["both great", "great", "great over lesser", "wins", "lower", "even", "both fail", "beaten"]
 
 Choice = Literal["hit", "manoeuvre", "immobilize", "attack", "break", "escape", "leave", "hold"]
 CHOICES: dict[Choice, str] = {
@@ -57,7 +57,9 @@ def table_row(ours: Feat, theirs: Feat) -> TableRow:
     match ours.grade, theirs.grade:
         case "great", "great":
             return "both great"
-        case "great", _:
+        case "great", "lesser":
+            return "great over lesser"
+        case "great", "failed":
             return "great"
         case "lesser", "failed":
             return "wins"
@@ -84,5 +86,6 @@ def offered_choices(stands: TableRow, pinned: bool, pinning: bool, declared: boo
     choices: list[Choice] = []
     if stands != "wins":
         choices += ["hit", "manoeuvre"] if declared else ["hit"]
-    choices += ["attack"] if pinning else ["immobilize", "attack"]
+    if stands != "great over lesser":
+        choices += ["attack"] if pinning else ["immobilize", "attack"]
     return (*choices, "hold") if pinning or stands == "both great" else tuple(choices)

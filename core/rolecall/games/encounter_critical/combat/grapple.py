@@ -60,7 +60,7 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
     ours, save = _roll_feat(resolver, who, action.feat_modifier)
     grabs = hit and ours.grade != "failed"
     if grabs or not context[who].status.save:
-        resolver.set_save(who, save)
+        resolver.set_save(who, replace(save, grappler=foe) if grabs else save)
     context.report(facts.GrabDecided(who, foe, "grabbed" if grabs else "feat failed" if hit else "missed"))
     if not grabs:
         resolver.end_turns(who)
@@ -68,7 +68,7 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
     theirs, save = _roll_feat(resolver, foe, action.foe_modifier)
     _set_grip(context, who, Grip(foe, manoeuvre=manoeuvre))
     _set_grip(context, foe, Grip(who, grabbed=True))
-    resolver.set_save(foe, save)
+    resolver.set_save(foe, replace(save, grappler=who))
     resolver.hurt(foe, resolver.damage(who, foe, attack_named(context[who].sheet, UNARMED.name)), by=who)
     if context[who].status.grip:
         _read_table(resolver, who, ours, foe, theirs)
@@ -83,8 +83,8 @@ def oppose(resolver: Resolver, action: actions.Oppose) -> None:
     context.narrate(who, action.narration)
     ours, our_save = _roll_feat(resolver, who, action.modifier)
     theirs, their_save = _roll_feat(resolver, foe, action.foe_modifier)
-    resolver.set_save(who, our_save)
-    resolver.set_save(foe, their_save)
+    resolver.set_save(who, replace(our_save, grappler=foe))
+    resolver.set_save(foe, replace(their_save, grappler=who))
     _read_table(resolver, who, ours, foe, theirs)
 
 
@@ -113,7 +113,7 @@ def _read_table(resolver: Resolver, who: int, ours: Feat, foe: int, theirs: Feat
         )
         edge = feat.grade != "failed" and against.grade == "failed"
         _set_grip(context, one, replace(grip, choices=choices, edge=edge))
-        if row in ("great", "wins"):
+        if row in ("great", "great over lesser", "wins"):
             context.report(facts.FeatWon(one, feat.grade))
         elif row == "lower":
             context.report(facts.LowerRoll(one, bool(choices)))

@@ -125,4 +125,6 @@ def _rows(ours: Counter[Feat], theirs: Counter[Feat], scale: float) -> dict[str,
         for against, their_faces in theirs.items():
             stands = table_row(feat, against)
             pairs[f"foe {table_row(against, feat)}" if stands == "beaten" else stands] += faces * their_faces
+    for side in ("", "foe "):  # the odds show a winning Great Feat as one row, whatever it beat
+        pairs[f"{side}great"] += pairs.pop(f"{side}great over lesser", 0)
     return {row.replace(" ", "_"): scale * count / 10_000 for row, count in pairs.items()}

@@ -121,12 +121,15 @@ class Resolver:
     def hurt(
         self, who: int, damage: int, by: int | None = None, redirected: bool = False, modifier: int = 0
     ) -> None:
-        """Deals damage that meets the posted save if that is unspent, and a fresh one if not."""
+        """Deals damage that meets the posted save if that is unspent, and a fresh one if not.
+
+        A grappler's Feat roll answers every blow from the other grappler.
+        """
         if not damage:
             self.wound(who, 0)
             return
         context, save = self.context, self.context[who].status.save
-        if not save or save.spent:
+        if not save or (save.spent and save.grappler != by):
             # A first roll stands as the round's post, so that nobody rolls twice for one blow.
             save = Save(*self.check(who, "save", Ability(SAVE, modifier)))
         if not ((posted := context[who].status.save) and posted.spent):

@@ -84,11 +84,14 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         return odds.save_chance(combatant, self.criticals, modifier)
 
     def supplies(self, sheet: Sheet) -> dict[str, int | None]:
-        """Returns the count of each item, and no limit for each mutation."""
+        """Returns the count of each item, and no limit for each mutation or special of a class."""
         carried = Counter[str]()
         for gear in sheet.gear:
             carried[fold(gear.name)] += gear.count
-        return {**carried, **{fold(each.name): None for each in sheet.mutations}}
+        lasting = [each.name for each in sheet.mutations] + [
+            name for each in sheet.classes for name in each.entry.specials
+        ]
+        return {**carried, **dict.fromkeys(map(fold, lasting))}
 
     def with_supply_used(self, sheet: Sheet, name: str) -> Sheet:
         used = next((each for each in sheet.gear if fold(each.name) == fold(name) and each.count > 0), None)

@@ -26,6 +26,7 @@ class Save(Struct, frozen=True, omit_defaults=True):
     combined: bool = False
     redirects: bool = False
     seduced: int | None = None
+    grappler: int = 0  # where it is a Feat roll, the foe whose every blow it answers
 
 
 class Grip(Struct, frozen=True, omit_defaults=True):

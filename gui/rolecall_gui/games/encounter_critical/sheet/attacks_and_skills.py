@@ -7,16 +7,24 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RuleError
 from rolecall.gamekit.parsing.tokens import damage
-from rolecall.games.encounter_critical import checks, figures
+from rolecall.games.encounter_critical import checks, figures, skill_groups
 from rolecall.games.encounter_critical.combat import odds
-from rolecall.games.encounter_critical.content import CRITICALS, NOT_SKILLS, SAVE, Attack, Content
+from rolecall.games.encounter_critical.content import (
+    CRITICALS,
+    NOT_SKILLS,
+    SAVE,
+    SCORES,
+    UNARMED,
+    Attack,
+    Content,
+)
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
 from rolecall.text import listed, percent, unused_name
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.encounter_critical.wording import stand_in_remark
 from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, ChoiceColumn, Column, TextColumn
-from rolecall_gui.widgets.controls import Number, button, label, show_text
+from rolecall_gui.widgets.controls import Choice, Number, button, label, search_field, show_text
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.figures import SetByHand, ask_override
 from rolecall_gui.widgets.layout import Card, column, row
@@ -30,6 +38,7 @@ class _Skill(Struct, frozen=True):
     chance: int
     by_hand: bool
     combined: bool
+    group: str
 
 
 class AttacksAndSkills(QWidget):
@@ -75,7 +84,13 @@ class AttacksAndSkills(QWidget):
         ]
         self.modifier = Number(tr("Modifier to the chance"), -100, 100)
         self.modifier.changed.connect(self.show_sheet)
-        self.footnote = label(look="muted", wrap=True)
+        self.footnote, self.unarmed_note = label(look="muted", wrap=True), label(look="muted", wrap=True)
+        self.search, self.group = search_field(tr("Find a skill")), Choice(tr("Skills to show"))
+        self.search.textChanged.connect(self.show_sheet)
+        self.search.take_enter(self._roll_first_found)
+        self.search.setToolTip(tooltip(tr("Enter rolls the first skill found")))
+        self.group.changed.connect(self.search.clear)
+        self.group.changed.connect(self.show_sheet)
         self._idle = button(tr("Not engaged"), partial(self._round, None), "link")
         tools = (
             label(tr("Modifier"), "muted"),
@@ -88,9 +103,10 @@ class AttacksAndSkills(QWidget):
                 Card(
                     tr("Attacks"),
                     self.attacks,
+                    self.unarmed_note,
                     tools=(self._idle, button(tr("Add an attack"), self._add_attack, "link")),
                 ),
-                Card(tr("Skills"), tables, self.footnote, tools=tools),
+                Card(tr("Skills"), row((self.search, 1), self.group), tables, self.footnote, tools=tools),
                 gap=10,
             )
         )
@@ -109,6 +125,7 @@ class AttacksAndSkills(QWidget):
                 lambda each: tr("{} (by hand)").format(each.name) if each.by_hand else each.name,
                 tooltip=lambda each: self._explain(each.name),
             ),
+            Column(tr("Under"), "group", 44),
             CheckColumn(
                 tr("With"),
                 "combined",
@@ -125,25 +142,47 @@ class AttacksAndSkills(QWidget):
         sheet = self._view.sheet
         names = figures.skills(sheet)
         self._combined = [name for name in self._combined if name in names]
+        groups = skill_groups.grouped_skills(sheet)
+        under = {name: code for code, members in groups.items() for name in members if code in SCORES}
         rows = [
             _Skill(
                 name,
                 figures.figure(sheet, name).value,
                 sheet.kind == "character" and name in sheet.overrides,
                 name in self._combined,
+                under.get(name, ""),
             )
-            for name in names
+            for name in dict.fromkeys([*self._shown(groups), *self._combined])
         ]
         middle = (len(rows) + 1) // 2
         self.skills[0].show_records(rows[:middle])
         self.skills[1].show_records(rows[middle:])
+        self.skills[0].setVisible(bool(rows))
+        self.skills[1].setVisible(len(rows) > 1)
         save = if_odds(self._view.rules, f": {self._chance([SAVE], self.modifier.value())}")
         self._idle.setToolTip(tooltip(tr("Roll only the round's Saving Throw") + save))
         self.attacks.show_records(figures.attacks(sheet))
+        unarmed = tr("Unarmed damage of {} is a stand-in.").format(UNARMED.dice)
+        show_text(self.unarmed_note, unarmed if UNARMED in self.attacks.records else "")
         made_up = sum(figures.rests_on_stand_in(sheet, name) for name in names)
         count = tr("All") if made_up == len(names) else made_up
-        words = tr("{} of these rest on Rolecall's stand-ins, not the book's charts.").format(count)
-        show_text(self.footnote, words if made_up else "")
+        words = tr("{} of the skills rest on Rolecall's stand-ins, not the book's charts.").format(count)
+        show_text(self.footnote, (words if made_up else "") if rows else tr("No skill has that in its name."))
+
+    def _shown(self, groups: dict[str, list[str]]) -> list[str]:
+        """Offers the groups, and returns the skills that the search or the chosen group lets through."""
+        sheet, every = self._view.sheet, [name for names in groups.values() for name in names]
+        lists = {"main": skill_groups.main_skills(sheet), "all": every, **groups}
+        titles = {"main": tr("Main skills"), "all": tr("All {}, by score").format(len(every))}
+        self.group.offer(titles | {code: tr(SCORES.get(code, code)) for code in groups})
+        if self.search.value:
+            return skill_groups.skills_matching(sheet, self._view.rules.content, self.search.value)
+        return lists[self.group.value]
+
+    def _roll_first_found(self) -> None:
+        if self.search.value and self.skills[0].records:
+            self._roll(0, 0)
+            self.search.selectAll()
 
     def _explain(self, name: str, chance: str = "") -> str:
         footer = f"{chance}\n{stand_in_remark(self._view.sheet, name)}".strip()

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from rolecall.figures import Figure
-from rolecall.games.encounter_critical import creation, downtime
+from rolecall.gamekit.abilities import AbilityEntry
+from rolecall.games.encounter_critical import creation, downtime, spells
 from rolecall.games.encounter_critical.content import CharacterClass, Content, Item, Mutation
 from rolecall.games.encounter_critical.figures import xp
 from rolecall.games.encounter_critical.sheet import Career, Mutated, Sheet
@@ -73,8 +74,9 @@ class SheetLists(QWidget):
             tr("No class."),
         )
         self._award = button(tr("Award XP…"), self._ask_award, "link")
+        self._learn = button(tr("Learn a spell…"), self._ask_spell, "link")
         self._add_class = button(tr("Add a class"), self._ask_class, "link")
-        return Card(tr("Classes"), self.classes, tools=(self._award, self._add_class))
+        return Card(tr("Classes"), self.classes, tools=(self._learn, self._award, self._add_class))
 
     def _mutations(self) -> Card:
         columns = [
@@ -144,6 +146,7 @@ class SheetLists(QWidget):
         self.gear.show_records(sheet.gear)
         self.expanded.setChecked(sheet.expanded)
         self.credits.show_value(sheet.credits)
+        self._learn.setVisible(bool(spells.missing_spells(sheet, self._view.rules.content)))
         self._award.setEnabled(bool(sheet.classes))
         self._add_class.setEnabled(len(sheet.classes) < 2)
 
@@ -185,6 +188,13 @@ class SheetLists(QWidget):
             )
 
         ask_entry(self, tr("Add a class"), self._view.rules.content.classes, entry_figures, take)
+
+    def _ask_spell(self) -> None:
+        def take(spell: AbilityEntry) -> None:
+            self._host.edit(tr("Learn {}").format(spell.name), lambda sheet: spells.learn(sheet, spell))
+
+        fresh = spells.learnable(self._view.sheet, self._view.rules.content)
+        ask_entry(self, tr("Learn a spell"), fresh, entry_figures, take)
 
     def _mutate(self) -> None:
         content = self._view.rules.content

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from msgspec import Struct
+
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice
-from rolecall.games.encounter_critical import creation
-from rolecall.games.encounter_critical.content import SCORE_DICE, SCORES, Content, Item
-from rolecall.games.encounter_critical.figures import figure
+from rolecall.gamekit.abilities import AbilityEntry
+from rolecall.games.encounter_critical import creation, levels, spells
+from rolecall.games.encounter_critical.content import HP, SCORE_DICE, SCORES, CharacterClass, Content, Item
+from rolecall.games.encounter_critical.figures import MAX_LEVEL, figure
 from rolecall.games.encounter_critical.mutations import rolls_left
 from rolecall.games.encounter_critical.sheet import Mutated, Sheet
 from rolecall.packs.rules import Rules
@@ -17,10 +20,12 @@ from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
 from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.wording import entry_figures
 from rolecall_gui.packs.catalogue import listed_entry
-from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.columns import CheckColumn, Column
+from rolecall_gui.widgets.controls import Choice, Number, button, check, label
 from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
 from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 
@@ -32,11 +37,11 @@ class EncounterCriticalBuilder(Builder):
 
     def __init__(self, rules: Rules[Content], roller: Roller) -> None:
         super().__init__(rules, roller)
-        self.draft = Sheet()
+        self.draft, self.level = Sheet(), 1
         self.pages = [ScoresPage(self), RacePage(self), MutationsPage(self), ClassPage(self), GearPage(self)]
 
     def roll_everything(self, dice: Dice) -> None:
-        self.revise(creation.generate(self.rules.content, dice, self.rules.chosen(SCORE_DICE)))
+        self.revise(creation.generate(self.rules.content, dice, self.rules.chosen(SCORE_DICE), self.level))
 
     def sheet(self) -> Sheet:
         return self.draft
@@ -173,6 +178,11 @@ class MutationsPage(_Step):
         )
 
 
+class _Spell(Struct, frozen=True):
+    entry: AbilityEntry
+    known: bool
+
+
 class ClassPage(_Step):
     def __init__(self, builder: EncounterCriticalBuilder) -> None:
         super().__init__(
@@ -181,22 +191,44 @@ class ClassPage(_Step):
         self.list, self.second, self.about = Picker(tr("Class")), Choice(tr("Second class")), label(wrap=True)
         self.list.changed.connect(self._pick)
         self.second.changed.connect(self._pick)
-        self.setLayout(
-            column((self.list, 1), Card("", row(label(tr("Second class")), (self.second, 1)), self.about))
+        self.level, self.hp = Number(tr("Starting level"), 1, MAX_LEVEL, 1), label(look="muted")
+        self.level.changed.connect(self._set_level)
+        self.hit_dice = button(
+            tr("Roll the &hit dice"), lambda: builder.roller.run(self._roll_hp), icon="dice"
         )
+        columns = [
+            CheckColumn(tr("Known"), "known", 54),
+            Column(tr("Spell"), "entry.name", 130, bold=True),
+            Column(tr("Does"), lambda each: entry_figures(each.entry)),
+        ]
+        self.spells = RecordTable(tr("Spells"), columns, self._tick_spell, removable=False, scrolls=True)
+        choices = row(
+            label(tr("Second class")),
+            (self.second, 1),
+            label(tr("Level")),
+            self.level,
+            self.hit_dice,
+            self.hp,
+        )
+        self.setLayout(column((self.list, 1), Card("", choices, self.about), (self.spells, 1)))
         self.setFocusProxy(self.list)
         self.templates = self.content.classes
 
     def take(self, entry: Any) -> None:
-        self.builder.revise(
-            creation.set_classes(self.draft, [entry, *(c.entry for c in self.draft.classes[1:])])
-        )
+        self._set_classes([entry, *(c.entry for c in self.draft.classes[1:])])
 
     def missing(self) -> list[str]:
-        return creation.missing_classes(self.draft)
+        unrolled = [tr("a roll of the hit dice")] if levels.unrolled_hit_dice(self.draft) else []
+        return [
+            *creation.missing_classes(self.draft),
+            *unrolled,
+            *spells.missing_spells(self.draft, self.content),
+        ]
 
     def roll_for_me(self, dice: Dice) -> None:
-        self.builder.revise(creation.random_classes(self.draft, self.content, dice))
+        draft = creation.random_classes(replace(self.draft, abilities=()), self.content, dice)
+        draft = levels.roll_hit_dice(levels.starting_at(draft, self.builder.level), dice)
+        self.builder.revise(spells.random_spells(draft, self.content, dice))
 
     def refresh(self) -> None:
         chosen: list[Any] = [career.entry for career in self.draft.classes]
@@ -209,14 +241,47 @@ class ClassPage(_Step):
         )
         self.second.show_value(second)
         self.second.setEnabled(first is not None)
-        bonuses = (", ".join(f"{b.skill} {signed(b.at(1))}" for b in each.skills) for each in chosen)
+        level, known = self.builder.level, [each.entry for each in self.draft.abilities]
+        self.hit_dice.setVisible(bool(chosen) and level > 1)
+        is_rolled = chosen and not levels.unrolled_hit_dice(self.draft)
+        self.hp.setText(tr("{} HP").format(figure(self.draft, HP).value) if is_rolled else "")
+        self.spells.show_records(
+            [_Spell(each, each in known) for each in spells.class_spells(self.draft, self.content)]
+        )
+        self.spells.setVisible(bool(self.spells.records))
+        bonuses = (
+            ", ".join(f"{b.skill} {signed(b.at(level))}" for b in each.skills if b.at(level))
+            for each in chosen
+        )
         self.about.setText(
             "\n".join(f"{each.name}: {words}" for each, words in zip(chosen, bonuses, strict=True))
         )
 
     def _pick(self) -> None:
         classes = dict.fromkeys(each for each in (self.list.value, self.second.value) if each)
-        self.builder.revise(creation.set_classes(self.draft, list(classes)))
+        self._set_classes(list(classes))
+
+    def _set_classes(self, classes: list[CharacterClass]) -> None:
+        draft = levels.starting_at(creation.set_classes(self.draft, classes), self.builder.level)
+        self.builder.revise(spells.with_spells(draft, [each.entry for each in draft.abilities]))
+
+    def _set_level(self, level: int) -> None:
+        self.builder.level = level
+        self._set_classes([career.entry for career in self.draft.classes])
+
+    def _roll_hp(self, dice: Dice) -> None:
+        self.builder.revise(levels.roll_hit_dice(self.draft, dice))
+
+    def _tick_spell(self, _: str, rows: Records) -> None:
+        """Learns the ticked spells. One too many takes the place of the earliest choice."""
+        ticked, known = (
+            [each.entry for each in rows if each.known],
+            [each.entry for each in self.draft.abilities],
+        )
+        newest_first = [each for each in ticked if each not in known] + [
+            each for each in known if each in ticked
+        ]
+        self.builder.revise(spells.with_spells(self.draft, newest_first))
 
 
 class GearPage(_Step):

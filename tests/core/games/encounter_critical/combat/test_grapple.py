@@ -38,7 +38,7 @@ def locked(*sheets, **options):
 
 def pinned():
     """Round 3, with Bob immobilized and no STR bonus."""
-    return locked().do(Oppose(1), GREAT, LESSER).do(Choose(1, "immobilize"))
+    return locked().do(Oppose(1), GREAT, GREAT).do(Choose(1, "immobilize"))
 
 
 @pytest.mark.parametrize("faces", [(61, GREAT), (60, 41)])
@@ -72,9 +72,9 @@ def test_a_lasso_grabs_with_a_missile_attack_and_a_sword_does_not_grab():
         (LOW, LESSER, ({"attack"}, set()), ({"attack"}, set())),
         (LESSER, LESSER, (set(), set()), (set(), set())),
         (LESSER, LOW, (set(), {"attack"}), (set(), set())),
-        (LESSER, GREAT, (set(), WINS | {"hit"}), (set(), BREAKS)),
+        (LESSER, GREAT, (set(), {"hit"}), (set(), BREAKS)),
         (GREAT, FAILED, (WINS | {"hit"}, set()), ({"attack", "hit"}, set())),
-        (GREAT, LESSER, (WINS | {"hit"}, set()), ({"attack", "hit"}, set())),
+        (GREAT, LESSER, ({"hit"}, set()), ({"hit"}, set())),
         (GREAT, GREAT, (WINS | {"hit"}, WINS | {"hit"}), ({"attack", "hit"}, BREAKS)),
     ],
 )
@@ -203,3 +203,9 @@ def test_a_grappler_can_neither_roll_an_ordinary_round_nor_land_the_automatic_hi
     fight.do(Oppose(1), GREAT, FAILED)
     assert fight.why_not(Choose(1, "hit", "Bow")) == "That takes a melee attack."
     assert fight.why_not(Choose(1, "hit", "Sword")) == ""
+
+
+@pytest.mark.parametrize(("feat", "left"), [(30, 18), (31, 14)])
+def test_the_feat_roll_is_still_the_save_for_the_unarmed_attack_after_a_grab(feat, left):
+    fight = Fight().do(StartGrapple(1, 2), 60, LOW, feat, 3)
+    assert fight.do(Choose(1, "attack"), 60, 3).hp == [20, left]

@@ -25,7 +25,7 @@ SWING = RollRound(1, 2, "Sword")
 
 
 def test_a_pioneers_bonus_counts_for_initiative_and_a_warriors_does_not():
-    rolls = (10, 14, *[10] * 7)
+    rolls = (10, 12, *[10] * 7)
     fight = Fight(hero(rolls=rolls), hero(classes=["Pioneer"], rolls=rolls), initiative=(5, 5))
     assert ([fight[who].status.initiative for who in (1, 2)], fight.state.order) == ([7, 10], (2, 1))
 

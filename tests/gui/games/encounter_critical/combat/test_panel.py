@@ -50,7 +50,7 @@ def start(app, hero):
 
 @pytest.fixture
 def fight(app):
-    """Thundra has 10 HP, a d10+5 Battle Axe at 76, a save of 57, Feats of 65 and 20, and STR 16."""
+    """Thundra has 10 HP, a d10+6 Battle Axe at 84, a save of 57, Feats of 92 and 20, and STR 16."""
     window = app.open_sample("The Vaults of Gorm")
     characters.delete(
         app.library, [row.id for row in window.roster.model.everyone if row.name != "Thundra Vex"]
@@ -132,7 +132,7 @@ def test_a_dual_class_half_human_mutant_goes_from_the_wizard_through_a_grapple(a
     write(control(fight, "Own manoeuvre"), "Suplex")
     assert "Declared: Suplex" in chips(fight, HERO)
     roll(app, fight, "Roll the Feats", great + 14, 40)  # Great only with STR off, against a Lesser Feat
-    choices = ["Hit automatically", "Make the manoeuvre: Suplex", "Attack unarmed", "Carry on grappling"]
+    choices = ["Hit automatically", "Make the manoeuvre: Suplex", "Carry on grappling"]
     assert offered(fight) == [("Rrowl", each) for each in choices]
     pick(control(fight, "What the table allows"), choices[1])
     fill(fight, Damage="2d6")
@@ -155,7 +155,7 @@ def test_a_grapple_resumes_after_a_restart_at_the_choice_that_was_waiting(app, f
     who_rolls(fight, "The players")
     app.script(90)
     click(fight, "Try to grab")
-    call(fight, "10 20 6")
+    call(fight, "10 20 7")
     before = offered(fight), log(fight)
     assert ("Thundra Vex", "Make the manoeuvre: Throw") in before[0]
     window = app.restart()
@@ -163,10 +163,10 @@ def test_a_grapple_resumes_after_a_restart_at_the_choice_that_was_waiting(app, f
     pick(window.fights.list, "Against Ogre", double=True)
     fight = dialog(window)
     assert (offered(fight), log(fight)) == before
-    app.script(30)  # the Feat roll was spent as a save on the grab
+    app.script()  # the Ogre's failed Feat roll is still its save
     click(fight, "Do it")
     call(fight, "11")
-    assert (health(fight), chips(fight, HERO)) == ([10, 29], ["Holds Ogre", "Next Feat −16"])
+    assert (health(fight), chips(fight, HERO)) == ([10, 22], ["Holds Ogre", "Next Feat −16"])
 
 
 def test_a_shortcut_rolls_with_the_manoeuvre_or_modifier_still_being_typed(app, fight, qtbot):
@@ -180,7 +180,7 @@ def test_a_shortcut_rolls_with_the_manoeuvre_or_modifier_still_being_typed(app, 
     by_shortcut("Own manoeuvre", "Slam", 20, 40)
     take(app, fight, "Make the manoeuvre: Slam")
     by_shortcut("Own modifier", "10", 30, 40)
-    assert [text for _, text in offered(fight)] == ["Hit automatically", "Immobilize", "Attack unarmed"]
+    assert [text for _, text in offered(fight)] == ["Hit automatically"]
 
 
 def test_a_hold_is_released_or_a_grapple_ended_from_the_combatants_menu(app, fight):
@@ -197,7 +197,7 @@ def test_a_hold_is_released_or_a_grapple_ended_from_the_combatants_menu(app, fig
 def test_a_fumble_hits_until_the_jm_confirms_it(app, fight):
     fill(fight, Modifier_to_the_attack=28)
     roll(app, fight, "Roll my round", 99, 2, 50, 30)
-    assert (health(fight), turn(fight)) == ([10, 37], "Ogre")  # 7, halved
+    assert (health(fight), turn(fight)) == ([10, 36], "Ogre")  # 8, halved
     roll(app, fight, "Confirm")
     assert (health(fight), turn(fight)) == ([10, 40], "Ogre")
     assert "Thundra Vex, Melee Attack: a fumble!" in log(fight)
@@ -243,7 +243,7 @@ def test_a_save_posted_ahead_of_the_turn_meets_the_first_damage(app, fight):
     assert control(fight, "Modifier").value() == 0
     tab(fight.panel.tabs, "Round")
     roll(app, fight, "Roll my round", 50, 2, 50)
-    assert health(fight) == [10, 37]
+    assert health(fight) == [10, 36]
 
 
 def test_the_app_rolls_whatever_was_not_posted(app, fight):
@@ -251,7 +251,7 @@ def test_the_app_rolls_whatever_was_not_posted(app, fight):
     roll(app, fight, "Roll my round")
     assert asked(fight) == [
         "Thundra Vex, Melee Attack d100",
-        "Thundra Vex, Battle Axe damage d10+5",
+        "Thundra Vex, Battle Axe damage d10+6",
         "Thundra Vex, Saving Throw d100",
         "Ogre, Saving Throw d100",
     ]
@@ -264,7 +264,7 @@ def test_initiative_holds_until_the_jm_asks_for_it_again(app, fight):
     roll(app, fight, "End turn")
     roll(app, fight, "End turn")
     assert (fight.scene.text()[:7], turn(fight)) == ("Round 2", "Thundra Vex")
-    app.script(5, 7, 3, 4)  # 5 + 2 ties with 7, and the roll-off is unmodified
+    app.script(4, 7, 3, 4)  # 4 + 3 ties with 7, and the roll-off is unmodified
     from_menu(fight, "Fight", "Roll initiative again")
     assert (texts(fight.order.list), turn(fight)) == (["Ogre", "Thundra Vex"], "Ogre")
 
@@ -274,4 +274,4 @@ def test_the_choice_after_a_feat_shows_its_odds(app, fight):
     roll(app, fight, "Try to grab", 10, 10, 90, 1)
     form = fight.panel.grapple.choice
     pick(form.offers, "Attack unarmed")
-    assert (form.odds.accessibleName(), form.working.text()) == ("Hit 76%, Miss 24%", "Average damage 4.5.")
+    assert (form.odds.accessibleName(), form.working.text()) == ("Hit 84%, Miss 16%", "Average damage 5.6.")

@@ -11,6 +11,7 @@ from tests.gui.interact import (
     control,
     dialog,
     drop,
+    menu,
     pick,
     write,
 )
@@ -18,7 +19,7 @@ from tests.gui.interact import (
 
 @pytest.fixture
 def window(app):
-    """Nib is a Criminal and Pioneer with 7 HP, Missile Attack 80, Saving Throw 55, Argue 35 and Sneak 70."""
+    """Nib is a Criminal and Pioneer with 7 HP, Missile Attack 80, Saving Throw 55, Argue 64 and Sneak 70."""
     return app.open_sample("The Vaults of Gorm", "Nib Underfoot")
 
 
@@ -45,10 +46,11 @@ def test_a_percentage_shows_its_contributions_and_loses_a_removed_mutations(app,
     assert all(
         part in why for part in ("DEX 17", "Criminal", "Glows When Lying", "Felt Slippers", "stand-in")
     )
+    choose(view.abilities.group, "All 50, by score")
     before = {each.name: each.chance for table in view.abilities.skills for each in table.records}
     click_cell(view.possessions.mutations, 0, "")
     after = {each.name: each.chance for table in view.abilities.skills for each in table.records}
-    assert after == before | {"Argue": 45, "Sneak": 80}
+    assert after == before | {"Argue": 74, "Sneak": 80}
     assert [each.name for each in stored(app).mutations] == ["Frog Tongue"]
 
 
@@ -66,7 +68,7 @@ def test_a_skill_set_by_hand_is_the_one_rolled_until_the_override_is_removed(app
 def test_combined_skills_must_both_succeed_and_the_terms_last_one_roll(app, window, view):
     click_cell(*skill(view, "Argue", "With"))
     write(view.abilities.modifier, "10")
-    app.script(75, 46, 75)
+    app.script(75, 75, 75)
     click_cell(*skill(view, "Sneak"))
     assert window.tray.history.toPlainText().endswith("Failure. Sneak: success by 5. Argue: failure by 1.")
     click_cell(*skill(view, "Sneak"))
@@ -77,7 +79,7 @@ def test_a_round_is_rolled_from_the_sheet_and_the_unengaged_owe_a_save(app, wind
     app.script(80, 4, 56, 55)
     click_index(view.abilities.attacks, view.abilities.attacks.model().index(2, 0))
     assert (
-        "Six-Shooter: a hit for 10 damage. Saving Throw: failure by 1." in window.tray.history.toPlainText()
+        "Six-Shooter: a hit for 11 damage. Saving Throw: failure by 1." in window.tray.history.toPlainText()
     )
     click(view, "Not engaged")
     assert window.tray.history.toPlainText().endswith("Saving Throw: success by 0.")
@@ -129,3 +131,48 @@ def test_a_further_race_awaits_approval_until_the_jm_ticks_it(app, window, view)
     assert stored(app).awaiting_approval
     click(view, "JM approves")
     assert not stored(app).awaiting_approval
+
+
+def shown(view):
+    return [each.name for table in view.abilities.skills for each in table.records]
+
+
+def test_skills_are_shown_by_group_and_enter_rolls_the_first_one_found(app, window, view):
+    assert "Logic" not in shown(view)
+    choose(view.abilities.group, "Robot Nature")
+    assert shown(view) == ["Guard", "Labor", "Logic", "Machine Friend", "Unpleasant Order"]
+    app.script(80)
+    write(view.abilities.search, "ranged")
+    assert shown(view) == ["Missile Attack"]
+    assert window.tray.history.toPlainText().endswith("Success by 0.")
+    assert view.abilities.unarmed_note.text() == "Unarmed damage of d3 is a stand-in."
+
+
+def test_the_wizard_starts_a_warlock_at_level_two_who_learns_a_spell_later(app, window, view):
+    menu(window, "Character", "New character")
+    wizard = dialog(window)
+    click(wizard, "Surprise me")
+    name = wizard.identity.name.text()
+    while wizard.page.title != "Class":
+        click(wizard, "Back" if wizard.page.title == "Gear" else "Next")
+    page = wizard.page
+    choose(page.second, "None")
+    pick(page.list, "Warlock")
+    write(page.level, "2", enter=False)
+    page.list.setFocus()
+    app.script(7)
+    click(page, "Roll the hit dice")
+    for row in (0, 1, 2, 3):
+        if not page.spells.records[row].known:
+            click_cell(page.spells, row, "Known")
+    click(wizard, "Create")
+    sheet = app.stored(name).sheets["encounter-critical"]
+    assert ([(each.level, each.xp, each.hp_rolls) for each in sheet.classes], len(sheet.abilities)) == (
+        [(2, 1200, (7,))],
+        2,
+    )
+    view = window.sheet.views["encounter-critical"]
+    click_cell(view.ability_list.table, 0, "")
+    click(view, "Learn a spell…")
+    pick(dialog(window).findChild(type(page.list)), "Knit Flesh", double=True)
+    assert "Knit Flesh" in [each.name for each in app.stored(name).sheets["encounter-critical"].abilities]
