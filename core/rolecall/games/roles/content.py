@@ -14,6 +14,12 @@ TIE_DICE = Option(
     {"fight": "Stay lost, like any other", "round": "Come back when the round ends"},
 )
 
+TEAMS = Option("roles.teams", "Teams", {"off": "Everyone fights alone", "on": "Allies may fight as one"})
+PUMPING = Option("roles.pumping", "Pumping", {"off": "Not allowed", "on": "Dice may be spent on one roll"})
+ADVANCEMENT = Option(
+    "roles.advancement", "Advancement", {"off": "None", "on": "Roles may grow after an adventure"}
+)
+
 
 class RoleEntry(Entry, frozen=True, kw_only=True):
     """A role in the catalogue. `numbers` are the rolls that pick it at random, and `text` is its hint."""
@@ -32,6 +38,7 @@ class FightType(Entry, frozen=True, kw_only=True):
     roles: tuple[str, ...] = ()
     unfit: tuple[str, ...] = ()
     vehicles: bool = False
+    suggested_by: tuple[str, ...] = ()  # roles that suit other types too, but usually start this one
 
     def suits(self, role: RoleEntry) -> bool:
         name = fold(role.name)
@@ -58,6 +65,11 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     def role(self, name: str) -> RoleEntry:
         """Returns the catalogue's role of that name, or else a custom role, which starts as a combat role."""
         return find(self.roles, name) or RoleEntry(name=one_line(name))
+
+    def suggested_type(self, role: RoleEntry) -> FightType | None:
+        """Returns the type of fight that an aggressor starts by attacking with this role, if any suits it."""
+        suited = [each for each in self.fight_types if each.suits(role)]
+        return min(suited, key=lambda each: fold(role.name) not in map(fold, each.suggested_by), default=None)
 
     def result(self, face: int) -> str:
         """Returns the name of the challenge result for a face. If two share it, the later pack's wins."""

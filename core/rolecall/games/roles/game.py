@@ -12,7 +12,7 @@ from rolecall.games.roles import creation
 from rolecall.games.roles.combat.posts import RolesPosts
 from rolecall.games.roles.combat.rules import RolesCombat
 from rolecall.games.roles.combat.tactics import RolesTactics
-from rolecall.games.roles.content import TIE_DICE, Content
+from rolecall.games.roles.content import ADVANCEMENT, PUMPING, TEAMS, TIE_DICE, Content
 from rolecall.games.roles.pack_schema import SCHEMA
 from rolecall.games.roles.party import RolesParty
 from rolecall.games.roles.sheet import BonusTool, Role, Sheet, tidy
@@ -32,7 +32,7 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     sheet_type = Sheet
     content_type = Content
     parser = RolesParser
-    options = (TIE_DICE, creation.ALLOTMENT)
+    options = (TIE_DICE, creation.ALLOTMENT, TEAMS, PUMPING, ADVANCEMENT)
     schema = SCHEMA
     party = RolesParty()
     post_rules = RolesPosts
@@ -69,11 +69,13 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
             for tool in sheet.bonus_tools
         )
         damage = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else "undamaged"
+        damage += ", the party's" * sheet.party_vehicle
         return [
             Section("Roles", tuple((role.name, _describe(role)) for role in sheet.roles)),
             Section("Bonus tools", tools),
             abilities_section(sheet.abilities),
             Section("Vehicle", ((sheet.vehicle, damage),) if sheet.vehicle else ()),
+            Section("Advancement", (("Grown in play", "yes"),) * sheet.grown),
         ]
 
     def summary(self, sheet: Sheet) -> dict[str, Any]:
@@ -84,7 +86,7 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
 
     def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:
         dice = tuple(sorted((role.dice for role in sheet.roles), reverse=True))
-        if kind != "pc" or dice == creation.allotment(rules):
+        if kind != "pc" or sheet.grown or dice == creation.allotment(rules):
             return []
         ours, usual = ("/".join(map(str, each)) or "none" for each in (dice, creation.allotment(rules)))
         return [f"These roles are rated {ours}. A new character's are {usual}."]
@@ -114,6 +116,8 @@ def _describe(role: Role) -> str:
     words = [f"{role.dice - role.lost} of {dice}" if role.lost else dice]
     if role.tools != "held":
         words.append("tools lost" if role.tools == "lost" else "substitute tools")
+    if role.last_die:
+        words.append("last die kept")
     if role.tools_required:
         words.append("tools required")
     return ", ".join(filter(None, [*words, role.note]))

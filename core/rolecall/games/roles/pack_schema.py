@@ -43,6 +43,7 @@ SCHEMA = Schema(
         "combat_roles": FieldRule("Suits combat roles"),
         "roles": FieldRule("Suits these roles", known=_role_names, noun="role"),
         "unfit": FieldRule("But not these", known=_role_names, noun="role"),
+        "suggested_by": FieldRule("Suggested by these", known=_role_names, noun="role"),
         "vehicles": FieldRule("Damages vehicles"),
         "face": FieldRule("Best d4", low=1, high=4),
     },

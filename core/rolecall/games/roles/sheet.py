@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from rolecall.dice.notation import DiceTerm
-from rolecall.dice.rolling import Result, Roll, roll_pool
+from rolecall.dice.rolling import Result, Roll, roll, roll_pool
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
@@ -29,6 +29,7 @@ class Role(ListItem, frozen=True):
     tools_required: bool = False
     note: Text = ""
     worn_at: int = 0  # the rating at which it wore out, kept while the loss of required tools hides that
+    last_die: bool = False  # a change of tools would have left it no die, so it keeps one until its next loss
 
     @property
     def name(self) -> str:
@@ -48,12 +49,15 @@ class Role(ListItem, frozen=True):
 
     @property
     def left(self) -> int:
-        return max(0, (self.dice if self.tools == "held" else self.rating.value) - self.lost)
+        if self.tools == "held":
+            return max(0, self.dice - self.lost)
+        rating = self.rating.value
+        return max(int(self.last_die and rating > 0), rating - self.lost)
 
     @property
     def worn_out(self) -> bool:
         """Whether lost dice have brought it to zero. A role that only lacks its tools is not worn out."""
-        return self.lost >= (self.rating.value or self.worn_at or self.dice)
+        return not self.last_die and self.lost >= (self.rating.value or self.worn_at or self.dice)
 
 
 class BonusTool(ListItem, frozen=True):
@@ -69,6 +73,8 @@ class Sheet(Struct, frozen=True):
     vehicle: str = ""
     vehicle_damage: Tally = 0
     abilities: tuple[Ability, ...] = ()
+    party_vehicle: bool = False  # the vehicle is the party's, and this sheet keeps its damage
+    grown: bool = False  # by advancement, so that the allotment no longer applies
 
     def role(self, name: str) -> Role:
         for role in self.roles:
@@ -88,7 +94,9 @@ def pool(sheet: Sheet, role: Role, in_vehicle: bool = False) -> Figure:
     """Returns the dice that a role rolls. Bonus dice never bring back a role that has none left."""
     figure = role.rating.plus("dice lost", -min(role.lost, role.rating.value))
     if not figure.value:
-        return figure
+        if not role.left:
+            return figure
+        figure = figure.set_to("its last die is kept", 1)
     for tool in sheet.bonus_tools:
         if tool.in_use and tool.role == role.name:
             figure = figure.plus(tool.name, tool.dice)
@@ -98,13 +106,12 @@ def pool(sheet: Sheet, role: Role, in_vehicle: bool = False) -> Figure:
 
 
 def with_tools_changed(old: Role, new: Role) -> Role:
-    """Returns `new`, adjusted so that a change of tools never takes the role's last die."""
+    """Returns `new`, marked so that a change of tools never takes the role's last die."""
     if (new.tools, new.tools_required) == (old.tools, old.tools_required):
-        return new
+        return replace(new, last_die=False) if new.lost > old.lost else new
     if old.worn_out:
         return replace(new, worn_at=0 if new.rating.value else old.rating.value or old.worn_at)
-    new = replace(new, worn_at=0)
-    return replace(new, lost=new.rating.value - 1) if new.worn_out and new.rating.value else new
+    return replace(new, worn_at=0, last_die=0 < new.rating.value <= new.lost < new.dice)
 
 
 def roles_before_edit(old: tuple[Role, ...], new: tuple[Role, ...]) -> dict[str, Role]:
@@ -152,7 +159,15 @@ def _need(role: Role) -> tuple[bool, int]:
 def tidy(sheet: Sheet) -> Sheet:
     rated = (replace(role, dice=min(max(role.dice, 1), MAX_RATING)) for role in sheet.roles)
     roles = tuple(replace(role, lost=min(max(role.lost, 0), role.dice)) for role in rated)
-    return replace(sheet, roles=roles, vehicle_damage=max(0, sheet.vehicle_damage) if sheet.vehicle else 0)
+    return replace(
+        sheet,
+        roles=tuple(
+            replace(role, last_die=role.last_die and 0 < role.rating.value <= role.lost < role.dice)
+            for role in roles
+        ),
+        vehicle_damage=max(0, sheet.vehicle_damage) if sheet.vehicle else 0,
+        party_vehicle=sheet.party_vehicle and bool(sheet.vehicle),
+    )
 
 
 def challenge_odds(dice: int, content: Content) -> dict[str, float]:
@@ -160,15 +175,37 @@ def challenge_odds(dice: int, content: Content) -> dict[str, float]:
     return {content.result(face): (face / 4) ** dice - ((face - 1) / 4) ** dice for face in (4, 3, 2, 1)}
 
 
-def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice) -> Result:
-    """Rolls d4s and keeps the highest."""
+def with_situation(figure: Figure, dice: int) -> Figure:
+    """Returns a pool with the dice that the GM adds or takes away for one roll."""
+    return figure.plus("the situation", dice).at_least("never below one die", 1)
+
+
+def pool_outside_fight(sheet: Sheet, role: Role | None, situation: int = 0) -> Figure:
+    """Returns the dice for a challenge or a contest. Raises RuleError for a role that has none."""
     figure = pool(sheet, role) if role else Figure.of("no fitting role", 1)
+    if role and not figure.value:
+        raise RuleError(f"{role.name} has no dice to roll: {figure.working}.")
+    return with_situation(figure, situation)
+
+
+def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice, situation: int = 0) -> Result:
+    """Rolls d4s and keeps the highest."""
+    figure = pool_outside_fight(sheet, role, situation)
     name = role.name if role else "No fitting role"
-    if not figure.value:
-        raise RuleError(f"{name} has no dice to roll: {figure.working}.")
     thrown = roll_pool(DiceTerm(figure.value, 4, keep=1), dice, f"{name} challenge")
     best = max(die.face for die in thrown)
     verdict = content.result(best)
     return Result(
         f"{name} challenge", (Roll(name, thrown, best, f"Pool: {figure.working}", figure.parts),), verdict
     )
+
+
+def contest(sheet: Sheet, role: Role | None, against: int, dice: Dice, situation: int = 0) -> Result:
+    """Rolls a pool of d6 against so many dice. Nobody loses any."""
+    figure = pool_outside_fight(sheet, role, situation)
+    name = role.name if role else "No fitting role"
+    ours = roll(f"{figure.value}d6", dice, name)
+    theirs = roll(f"{against}d6", dice, "The opponent")
+    verdict = "Wins" if ours.total > theirs.total else "Loses" if ours.total < theirs.total else "Ties"
+    ours = replace(ours, working=f"Pool: {figure.working}", parts=figure.parts)
+    return Result(f"{name} contest", (ours, theirs), f"{verdict}, {ours.total} to {theirs.total}.")

@@ -1,8 +1,10 @@
 """The printed layout of a Roles sheet."""
 
+from rolecall.games.roles.game import RolesGame
 from rolecall.games.roles.sheet import Role, Sheet, pool
 from rolecall.text import signed
 from rolecall_gui.games.common.abilities import abilities_block
+from rolecall_gui.games.roles.wording import outcomes_line
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
 from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
@@ -17,6 +19,7 @@ def paper(sheet: Sheet) -> Block:
         section(
             tr("Roles"), *roles, blank_lines(2 * (not sheet.roles)), aside=tr("Tick a box for each die lost")
         ),
+        text(outcomes_line(RolesGame().shipped) + tr(" A pack may replace them."), drawing.SMALL),
         abilities_block(sheet.abilities),
         beside((_bonus_tools(sheet), 3), (_vehicle(sheet), 2)),
         stand_in_note(any(each.stand_in for each in entries)),
@@ -68,4 +71,10 @@ def _vehicle(sheet: Sheet) -> Block:
     if sheet.vehicle_damage > 30:
         damage = text(str(sheet.vehicle_damage), drawing.STRONG)
     name = ruled(entry(sheet.vehicle))
-    return section(tr("Vehicle"), name, stack(text(tr("Damage").upper(), drawing.LABEL), damage), gap=6)
+    return section(
+        tr("Vehicle"),
+        name,
+        stack(text(tr("Damage").upper(), drawing.LABEL), damage),
+        gap=6,
+        aside=tr("The party's") * sheet.party_vehicle,
+    )

@@ -2,7 +2,16 @@ import pytest
 
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RuleError
-from rolecall.games.roles.sheet import BonusTool, challenge, challenge_odds, heal, pool, tidy, with_roles
+from rolecall.games.roles.sheet import (
+    BonusTool,
+    challenge,
+    challenge_odds,
+    contest,
+    heal,
+    pool,
+    tidy,
+    with_roles,
+)
 from tests.core.games.roles.helpers import CONTENT, edited, role, sheet
 
 SWORD = (BonusTool("Sword", "Fighter"),)
@@ -126,3 +135,36 @@ def test_a_spell_without_required_tools_neither_costs_nor_gives_a_die(tools, lef
 def test_a_role_that_is_moved_while_another_is_replaced_keeps_its_bonus_tools():
     before = sheet(role(), role("Thief"), bonus_tools=SWORD)
     assert with_roles(before, (role("Nova"), role())).bonus_tools == SWORD
+
+
+def test_dropping_the_tools_and_picking_them_up_gives_no_dice_back():
+    dropped = tidy(edited(sheet(role(lost=3)), "Fighter", tools="lost"))
+    assert (pool(dropped, dropped.roles[0]).value, dropped.roles[0].worn_out) == (1, False)
+    assert edited(dropped, "Fighter", tools="held").roles == (role(lost=3),)
+    assert edited(dropped, "Fighter", lost=4).roles[0].worn_out
+
+
+@pytest.mark.parametrize(
+    ("last", "verdict"), [(1, "Wins, 7 to 6."), (2, "Ties, 7 to 7."), (3, "Loses, 7 to 8.")]
+)
+def test_a_contest_is_one_opposed_roll_of_d6(last, verdict):
+    assert contest(sheet(), role(), 2, GivenDice((1, 2, 4, 5, last)), situation=-1).verdict == verdict
+
+
+def test_the_situation_never_takes_a_challenges_last_die():
+    assert challenge(sheet(), role(), CONTENT, GivenDice((2,)), situation=-9).verdict == "Fails"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("Fighter", "Physical"),
+        ("Scoundrel", "Physical"),
+        ("Ace Pilot", "Vehicle"),
+        ("Diplomat", "Social"),
+        ("Witch", "Mystical duel"),
+        ("Chef", None),
+    ],
+)
+def test_an_aggressors_role_suggests_the_type_of_fight(name, kind):
+    assert getattr(CONTENT.suggested_type(CONTENT.role(name)), "name", None) == kind

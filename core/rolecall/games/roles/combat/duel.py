@@ -7,6 +7,7 @@ from rolecall.dice.sources import GivenDice
 from rolecall.fight.state import FightState
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.tactics import MAX_ROUNDS, Endings
+from rolecall.games.roles.combat.losses import lose
 from rolecall.games.roles.combat.odds import exchange_odds
 from rolecall.games.roles.combat.rules import RolesCombat
 from rolecall.games.roles.combat.state import (
@@ -40,10 +41,12 @@ class _Condition:
 
     def beaten_by(self, winner: "_Condition") -> "_Condition":
         dice = dice_at_stake(self._scene, winner.role, self.role)
-        return self._after(dice, lambda context: self._combat.lose(context, self.fighter, self.role, dice))
+        return self._after(dice, lambda context: lose(context, self.fighter, self.role, dice))
 
     def tied(self) -> "_Condition":
-        return self._after("tie", lambda context: self._combat.tie(context, self.fighter, self.role))
+        return self._after(
+            "tie", lambda context: self._combat.exchanges.tie(context, self.fighter, self.role)
+        )
 
     def rested(self) -> "_Condition":
         return self._after("round", self._combat.on_round_end)

@@ -8,6 +8,8 @@ class Attacked(Fact, tag="attack"):
     target: int
     role: str
     target_role: str
+    with_team: bool = False
+    against_team: bool = False
 
 
 class Tied(Fact, tag="tie"):
@@ -63,3 +65,38 @@ class Challenged(Fact, tag="test"):
 class ChallengeDecided(Fact, tag="test result"):
     actor: int
     result: str
+
+
+class TeamFormed(Fact, tag="team"):
+    targets: tuple[int, ...]
+
+
+class Disbanded(Fact, tag="team disbanded"):
+    targets: tuple[int, ...]
+
+
+class TeamTotal(Fact, tag="team total"):
+    actor: int
+    result: int
+
+
+class TeamOwes(Fact, tag="team loss"):
+    """A team has to say which of `targets` loses `result` dice."""
+
+    targets: tuple[int, ...]
+    result: int
+
+
+class TookLoss(Fact, tag="loss taken"):
+    actor: int
+    volunteer: bool
+
+
+class Pumped(Fact, tag="pump"):
+    actor: int
+    result: int
+
+
+class Boarded(Fact, tag="vehicle"):
+    actor: int
+    vehicle: str

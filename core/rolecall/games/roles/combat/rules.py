@@ -1,42 +1,59 @@
 """Roles combat: two pools of d6, and the lower sum loses a die."""
 
 from collections.abc import Callable
+from typing import get_args
 
 from rolecall.errors import RuleError
-from rolecall.fight.actions import Action
+from rolecall.fight.actions import Action, EndTurn, GiveTurn
 from rolecall.fight.events import Ordered
 from rolecall.fight.facts import BackInFight
 from rolecall.figures import Figure
 from rolecall.forecast.tactics import AnyTactics
 from rolecall.gamekit.actions import Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
-from rolecall.games.roles.combat import facts, legality
-from rolecall.games.roles.combat.actions import AnyAction, Attack, Challenge, Healing
+from rolecall.gamekit.conditions import helpless
+from rolecall.games.roles.combat import facts, legality, losses, teams, vehicles
+from rolecall.games.roles.combat.actions import (
+    AnyAction,
+    Attack,
+    Challenge,
+    Disband,
+    Fly,
+    FormTeam,
+    Healing,
+    Intend,
+    TakeLoss,
+)
+from rolecall.games.roles.combat.exchange import Exchanges, roll_pool
 from rolecall.games.roles.combat.odds import exchange_odds
 from rolecall.games.roles.combat.state import (
-    TRIPLE_LOSS,
     Context,
     Fighter,
     Scene,
     State,
     Status,
     best_role,
-    dice_at_stake,
+    can_fight,
     fight_pool,
+    open_loss,
+    takers,
+    team_of,
 )
 from rolecall.games.roles.combat.wording import RolesWording
-from rolecall.games.roles.content import TIE_DICE, Content
-from rolecall.games.roles.sheet import Role, Sheet, heal, roles_before_edit
+from rolecall.games.roles.content import PUMPING, TEAMS, TIE_DICE, Content
+from rolecall.games.roles.sheet import Role, Sheet, heal, roles_before_edit, with_situation
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall.text import fold
+
+_WAIT_FOR_A_LOSS = (Attack, FormTeam, Disband, UseAbility, EndTurn, GiveTurn)
 
 
 class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     sheet_type = Sheet
     status_type = Status
     scene_type = Scene
-    action_types = (Attack, Challenge)
+    action_types = get_args(AnyAction)
     wording = RolesWording()
 
     modifier_unit = "dice"
@@ -44,27 +61,65 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
 
     def __init__(self, rules: Rules[Content], new_tactics: Callable[[], AnyTactics]) -> None:
         super().__init__(rules.content, new_tactics)
-        self._ties_return = rules.chosen(TIE_DICE) == "round"
+        self.exchanges = Exchanges(rules.chosen(TIE_DICE) == "round", self.end_turn)
+        self.allows_teams, self.allows_pumping = rules.chosen(TEAMS) == "on", rules.chosen(PUMPING) == "on"
 
     def can_fight(self, combatant: Fighter) -> bool:
-        return legality.can_fight(combatant)
+        return can_fight(combatant)
+
+    def choosers(self, state: State) -> list[Fighter]:
+        """Returns the leader of a team that has yet to say who takes its loss."""
+        waiting = open_loss(state)
+        return [takers(state, waiting[1])[0][0]] if waiting else []
 
     def forbidden(self, state: State, action: Action) -> str:
-        if not isinstance(action, Attack):
-            return super().forbidden(state, action)
-        acting = self.current(state)
-        return legality.forbidden(state, acting, action) if acting else self.why_no_turn(state)
+        if isinstance(action, _WAIT_FOR_A_LOSS) and open_loss(state):
+            return "The team has yet to say who takes its loss."
+        match action:
+            case Attack() if acting := self.current(state):
+                return legality.attack_forbidden(state, acting, action, self.allows_pumping)
+            case Attack():
+                return self.why_no_turn(state)
+            case FormTeam():
+                return legality.team_forbidden(state, action, self.allows_teams)
+            case Disband():
+                return legality.disband_forbidden(state, action)
+            case TakeLoss():
+                return legality.loss_forbidden(state, action)
+            case Fly():
+                return legality.flying_forbidden(state, action)
+        return super().forbidden(state, action)
 
     def retargeted(self, state: State, action: AnyAction, target: int) -> AnyAction:
         if not (isinstance(action, Attack) and state.combatants[target].sheet.usable):
             return super().retargeted(state, action, target)
         role = best_role(state.scene, state.combatants[target])
-        return replace(action, target=target, target_role=role.name, allowed=True)
+        picks = tuple(each for each in action.picks if each.who not in (action.target, target))
+        return replace(action, target=target, target_role=role.name, allowed=True, picks=picks)
 
     def act(self, context: Context, action: AnyAction) -> None:
-        if isinstance(action, Attack):
-            self._attack(context, action)
-            return
+        match action:
+            case Attack():
+                self.exchanges.attack(context, action)
+            case Challenge():
+                self._challenge(context, action)
+            case FormTeam(members):
+                teams.form(context, members)
+            case Disband(who):
+                losses.disband(context, who)
+            case TakeLoss():
+                self.exchanges.take_loss(context, action)
+            case Intend(who, intent):
+                context.set_status(who, replace(context[who].status, intent=intent))
+            case Fly(who, party_vehicle):
+                fighter = context[who]
+                context.set_status(who, replace(fighter.status, own_vehicle=not party_vehicle))
+                shared = fighter.status.party_vehicle
+                context.report(
+                    facts.Boarded(who, shared.name if shared and party_vehicle else fighter.sheet.vehicle)
+                )
+
+    def _challenge(self, context: Context, action: Challenge) -> None:
         pool = _challenge_pool(context[action.who], action)
         context.report(facts.Challenged(action.who, pool.parts[0].label))
         best = context.roll("challenge", f"{pool.value}d4kh1", action.who, 0, pool)
@@ -85,10 +140,10 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         if not action.ability.is_hostile:
             return dict.fromkeys(targets, 1)
         user, scene = context[action.who], context.state.scene
-        ours = _roll_pool(context, "attack", user, _ability_role(scene, user, action), 0)
+        ours = roll_pool(context, "attack", user, _ability_role(scene, user, action), 0)
         hits = {}
         for target in targets:
-            theirs = _roll_pool(
+            theirs = roll_pool(
                 context, "defence", context[target], best_role(scene, context[target]), user.id
             )
             if ours > theirs:
@@ -119,62 +174,30 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         """Takes dice from the role that they would defend with."""
         if not self.can_fight(fighter := context[who]):
             raise RuleError(f"{fighter.name} has no dice left to lose.")
-        self.lose(
+        losses.lose(
             context, fighter, best_role(context.state.scene, fighter), context.amount("damage", who, dice)
         )
 
-    def _attack(self, context: Context, action: Attack) -> None:
-        attacker, target = context[action.attacker], context[action.target]
-        attack, defence = attacker.sheet.role(action.role), target.sheet.role(action.target_role)
-        context.report(facts.Attacked(attacker.id, target.id, attack.name, defence.name))
-        context.narrate(attacker.id, action.narration)
-        ours = _roll_pool(context, "attack", attacker, attack, target.id)
-        theirs = _roll_pool(context, "defence", target, defence, attacker.id)
-        rolled = "win" if ours > theirs else "lose" if ours < theirs else "tie"
-        match context.outcome("winner", target.id, rolled, attacker.id):
-            case "win":
-                self._beat(context, attack, target, defence)
-            case "lose":
-                self._beat(context, defence, attacker, attack)
-            case _:
-                context.report(facts.Tied(attacker.id, target.id))
-                self.tie(context, attacker, attack)
-                self.tie(context, target, defence)
-        self.end_turn(context, attacker.id)
+    def on_turn_end(self, context: Context, who: int) -> None:
+        """Ends a whole team's turn with that of any member who was able to act."""
+        fighter = context[who]
+        super().on_turn_end(context, who)
+        if fighter.status.leader and not helpless(fighter.status.conditions):
+            teams.end_turns(context, team_of(context.state, fighter)[1:])
 
-    def _beat(self, context: Context, winning: Role, loser: Fighter, role: Role) -> None:
-        dice = dice_at_stake(context.state.scene, winning, role)
-        if dice == TRIPLE_LOSS:
-            context.report(facts.TripleLoss(loser.id, winning.name))
-        self.lose(context, loser, role, context.amount("loss", loser.id, dice))
+    def on_join(self, context: Context, who: int) -> None:
+        if context.state.round:
+            vehicles.share_party_vehicles(context)
 
-    def tie(self, context: Context, fighter: Fighter, role: Role) -> None:
-        """Applies a tie to one of the two who tied."""
-        if not self._ties_return:
-            self.lose(context, fighter, role, 1)
-        elif role.left == 1:
-            context.report(facts.LastDieKept(fighter.id, role.name))
-        else:
-            self.lose(context, fighter, role, 1, lasting=False)
-
-    def lose(self, context: Context, fighter: Fighter, role: Role, dice: int, lasting: bool = True) -> None:
-        """Takes dice from a role. A loss that is not `lasting` comes back when the round ends."""
-        dice, status = min(dice, role.left), fighter.status
-        worn = replace(role, lost=role.lost + dice)
-        context.set_sheet(fighter.id, fighter.sheet.with_role(role.name, worn))
-        context.report(facts.DiceLost(fighter.id, dice, role.name, role.left, lasting))
-        if not lasting:
-            context.set_status(fighter.id, replace(status, tie_dice=(*status.tie_dice, role.name)))
-        elif context.state.scene.vehicles:
-            context.set_status(fighter.id, replace(status, vehicle_hits=status.vehicle_hits + dice))
-        if not worn.left:
-            self._defeat(context, fighter.id, (role.name,))
-
-    def _defeat(self, context: Context, who: int, roles: tuple[str, ...]) -> None:
-        context.set_status(who, replace(context[who].status, defeated=True, fell=roles))
-        context.report(facts.Defeated(who))
+    def on_leave(self, context: Context, who: int) -> None:
+        if context[who].status.leader:
+            losses.leave_team(context, who)
 
     def on_round(self, context: Context) -> None:
+        if context.state.round == 1:
+            vehicles.share_party_vehicles(context)
+            if self.allows_teams:
+                teams.form_starting_teams(context)
         state = context.state
         if state.round == 1 and state.scene.aggressor:
             aggressor = fold(state.scene.aggressor)
@@ -187,6 +210,8 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
 
     def on_round_end(self, context: Context) -> None:
         for fighter in context.state.lineup():
+            if fighter.status.intent:
+                context.set_status(fighter.id, replace(fighter.status, intent=None))
             if not fighter.status.tie_dice:
                 continue
             roles = tuple(
@@ -194,7 +219,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
                 for role in fighter.sheet.roles
             )
             context.set_sheet(fighter.id, replace(fighter.sheet, roles=roles))
-            context.set_status(fighter.id, replace(fighter.status, tie_dice=()))
+            context.set_status(fighter.id, replace(context[fighter.id].status, tie_dice=()))
             context.report(facts.TieDiceReturned(fighter.id, len(fighter.status.tie_dice)))
 
     def on_amend(self, context: Context, who: int, before: Sheet) -> None:
@@ -202,6 +227,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
 
         Only dice given back to the role that fell undo a defeat: not tools, nor healing another role.
         """
+        vehicles.share_party_vehicles(context)
         fighter, status = context[who], context[who].status
         former = roles_before_edit(before.roles, fighter.sheet.roles)
         fell: tuple[str, ...] = ()
@@ -215,7 +241,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
                 fell += (role.name,)
         context.set_status(who, replace(status, fell=fell, tie_dice=tie_dice))
         if fell and not status.defeated:
-            self._defeat(context, who, fell)
+            losses.defeat(context, who, fell)
         elif status.defeated and not fell:
             context.set_status(who, replace(context[who].status, defeated=False))
             context.report(BackInFight(who))
@@ -229,15 +255,8 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
             sheet = heal(fighter.sheet, (aftermath or Healing()).dice)
             if back := _dice_lost(fighter.sheet) - _dice_lost(sheet):
                 context.report(facts.Recovered(fighter.id, back))
-            if sheet.vehicle and fighter.status.vehicle_hits:
-                sheet = replace(sheet, vehicle_damage=sheet.vehicle_damage + fighter.status.vehicle_hits)
-                context.report(facts.VehicleDamaged(fighter.id, sheet.vehicle_damage, sheet.vehicle))
             context.set_sheet(fighter.id, sheet)
-
-
-def _roll_pool(context: Context, name: str, fighter: Fighter, role: Role, against: int) -> int:
-    pool = fight_pool(context.state.scene, fighter, role)
-    return context.roll(name, f"{pool.value}d6", fighter.id, against, pool)
+        vehicles.keep_damage(context)
 
 
 def _dice_lost(sheet: Sheet) -> int:
@@ -253,4 +272,4 @@ def _ability_role(scene: Scene, user: Fighter, action: UseAbility) -> Role:
 def _challenge_pool(fighter: Fighter, action: Challenge) -> Figure:
     role = next((each for each in fighter.sheet.usable if each.name == action.role), None)
     figure = fight_pool(Scene(), fighter, role) if role else Figure.of("no fitting role", 1)
-    return figure.plus("modifier", action.modifier).at_least("never below one die", 1)
+    return with_situation(figure, action.modifier)

@@ -8,6 +8,7 @@ from rolecall.figures import Figure
 from rolecall.gamekit.conditions import Condition, modified
 from rolecall.games.roles.content import FightType, RoleEntry
 from rolecall.games.roles.sheet import Role, Sheet, pool
+from rolecall.structs import replace
 
 TRIPLE_LOSS = 3
 
@@ -18,6 +19,7 @@ class Scene(Struct, frozen=True):
     types: tuple[FightType, ...] = ()
     flips: dict[str, bool] = {}
     aggressor: str = ""
+    teams: tuple[str, ...] = ()  # the sides that start the fight as a team
 
     @property
     def vehicles(self) -> bool:
@@ -30,12 +32,48 @@ class Scene(Struct, frozen=True):
         return self.flips[role.name] if role.name in self.flips else self.by_type(role)
 
 
+class Loss(Struct, frozen=True):
+    """The dice that one side of an exchange owes. `roles` has each member's id, with the role they used."""
+
+    roles: tuple[tuple[int, str], ...]
+    dice: int
+    tie: bool = False
+    taker: int = 0  # who takes it, once that is settled
+    doubled: bool = False
+
+
+class PartyVehicle(Struct, frozen=True):
+    """The party's vehicle, as the sheet of the fighter `keeper` has it."""
+
+    keeper: int
+    name: str
+    damage: int
+
+
+class Intent(Struct, frozen=True, omit_defaults=True):
+    """A team member's posted plan: their role and pump in its attack, and what they offer after a loss."""
+
+    role: str = ""
+    pump: int = 0
+    joins: bool = False
+    takes_loss: bool = False
+    volunteers: bool = False
+
+
 class Status(Struct, frozen=True):
     defeated: bool = False
     tie_dice: tuple[str, ...] = ()  # a role's name for each die that comes back when the round ends
     vehicle_hits: int = 0  # added to the vehicle's damage after the fight, so that no die counts twice
     fell: tuple[str, ...] = ()  # the roles worn down in this fight, as against those that came to it at zero
     conditions: tuple[Condition, ...] = ()
+    leader: int = 0  # of their team, or 0 if they fight alone
+    team_role: str = ""  # the role that they last used in the team
+    avenging: bool = False  # a teammate volunteered, so the leader's dice are doubled in the next attack
+    intent: Intent | None = None  # for this round
+    losses: tuple[Loss, ...] = ()  # of their attack, while a team has yet to say who takes one
+    party_vehicle: PartyVehicle | None = None  # if their side has one on another sheet
+    own_vehicle: bool | None = None  # whether they fly their own in its place, where they have said
+    party_hits: int = 0  # as `vehicle_hits`, for the party's vehicle
 
 
 Fighter = Combatant[Sheet, Status]
@@ -43,8 +81,56 @@ State = FightState[Sheet, Status, Scene]
 Context = ActionContext[Sheet, Status, Scene]
 
 
+def borrowed_vehicle(fighter: Fighter) -> PartyVehicle | None:
+    """Returns the party's vehicle if they fly it, as someone with none of their own does unless told."""
+    own = fighter.status.own_vehicle
+    return None if (bool(fighter.sheet.vehicle) if own is None else own) else fighter.status.party_vehicle
+
+
+def can_fight(fighter: Fighter) -> bool:
+    return not fighter.status.defeated and any(role.left for role in fighter.sheet.roles)
+
+
+def is_standing(fighter: Fighter) -> bool:
+    return not fighter.left and can_fight(fighter)
+
+
+def team_of(state: State, fighter: Fighter) -> list[Fighter]:
+    """Returns the fighter, and then their teammates who are still standing."""
+    if not (leader := fighter.status.leader):
+        return [fighter]
+    mates = (each for each in state.lineup() if each.status.leader == leader and each.id != fighter.id)
+    return [fighter, *(each for each in mates if each.side == fighter.side and is_standing(each))]
+
+
+def takers(state: State, loss: Loss) -> list[tuple[Fighter, Role]]:
+    """Returns those who could take a loss, each with the role that would lose the dice."""
+    found = ((state.combatants[who], name) for who, name in loss.roles)
+    return [
+        (each, role)
+        for each, name in found
+        if is_standing(each)
+        for role in each.sheet.usable
+        if role.name == name
+    ]
+
+
+def sturdiest(state: State, loss: Loss) -> Fighter:
+    """Returns whoever has the most dice left, of those who could take a loss."""
+    return max(takers(state, loss), key=lambda pair: pair[1].left)[0]
+
+
+def open_loss(state: State) -> tuple[Fighter, Loss] | None:
+    """Returns a loss that waits for a team's choice, with the attacker whose turn waits for it."""
+    waiting = ((each, loss) for each in state.combatants.values() for loss in each.status.losses)
+    return next(((each, loss) for each, loss in waiting if not loss.taker and takers(state, loss)), None)
+
+
 def fight_pool(scene: Scene, fighter: Fighter, role: Role) -> Figure:
-    figure = pool(fighter.sheet, role, scene.vehicles)
+    sheet = fighter.sheet
+    if fighter.status.party_vehicle and (flown := borrowed_vehicle(fighter)):
+        sheet = replace(sheet, vehicle=flown.name, vehicle_damage=flown.damage)
+    figure = pool(sheet, role, scene.vehicles)
     if not (fighter.status.conditions and figure.value):
         return figure
     return modified(figure, fighter.status.conditions).at_least("never below one die", 1)

@@ -7,9 +7,17 @@ from rolecall.fight.actions import Action, EndTurn
 from rolecall.forecast.tactics import Endings, Tactics
 from rolecall.gamekit.conditions import helpless
 from rolecall.games.roles.combat import duel
-from rolecall.games.roles.combat.actions import Attack
+from rolecall.games.roles.combat.actions import Attack, TakeLoss
 from rolecall.games.roles.combat.rules import RolesCombat
-from rolecall.games.roles.combat.state import Fighter, Scene, State, Status, best_role
+from rolecall.games.roles.combat.state import (
+    Fighter,
+    Scene,
+    State,
+    Status,
+    best_role,
+    open_loss,
+    sturdiest,
+)
 from rolecall.games.roles.content import Content
 from rolecall.games.roles.sheet import Sheet
 from rolecall.packs.entries import find
@@ -19,7 +27,8 @@ class RolesTactics(Tactics[Sheet, Status, Scene]):
     statement = (
         "Everyone attacks each turn, and always uses their largest appropriate pool, or their largest if "
         "none is appropriate. Characters pick the foe with the fewest dice left, and foes pick at random. "
-        "Nobody uses an ability."
+        "A team stays together, and gives each loss to whoever has the most dice left. Nobody pumps, "
+        "volunteers or uses an ability."
     )
 
     def __init__(self, combat: RolesCombat, content: Content) -> None:
@@ -35,6 +44,8 @@ class RolesTactics(Tactics[Sheet, Status, Scene]):
         return sum(role.left for role in combatant.sheet.roles)
 
     def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
+        if (actor.status.leader or actor.status.losses) and (waiting := open_loss(state)):
+            return (TakeLoss(sturdiest(state, waiting[1]).id),)
         if actor.status.conditions and helpless(actor.status.conditions):
             return (EndTurn(),)
         target = self.target(actor, self._combat.foes(state, actor), dice)
@@ -45,7 +56,8 @@ class RolesTactics(Tactics[Sheet, Status, Scene]):
         if (
             len(standing) != 2
             or standing[0].side == standing[1].side
-            or any(each.status.conditions for each in standing)
+            or any(each.status.conditions or each.status.leader or each.status.losses for each in standing)
+            or (not state.round and any(each.sheet.party_vehicle for each in state.lineup()))
         ):
             return None
         return duel.endings(self._combat, state, *standing)

@@ -1,20 +1,22 @@
 """What a Roles fight asks before it starts and when it ends."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
+from PySide6.QtWidgets import QCheckBox
 
 from rolecall.fight.actions import Entrant
 from rolecall.fight.arrivals import Arrival
 from rolecall.games.roles.combat.actions import Healing
 from rolecall.games.roles.combat.state import Scene
-from rolecall.games.roles.content import Content, FightType, RoleEntry
+from rolecall.games.roles.content import TEAMS, Content, FightType, RoleEntry
 from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import Aftermath, FoeForm, SceneEditor
 from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, show_text, suggest
-from rolecall_gui.widgets.layout import Card, column, headed, row
+from rolecall_gui.widgets.layout import Card, clear, column, fill, headed, row
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import caption, tooltip, tr
 
@@ -39,13 +41,21 @@ class RolesSceneEditor(SceneEditor):
             self._types.append((each, box))
         self.own = Field(tr("A type of your own"), tr("Or your own type"))
         self.stand_in = label(look="muted", wrap=True)
-        self.aggressor = Choice(tr("Aggressor"))
+        self.aggressor, self.way = Choice(tr("Aggressor")), Choice(tr("Aggressor's role"))
+        self.aggressor.changed.connect(self._offer_ways)
+        self.way.changed.connect(self._suggest_type)
+        self._content, self._allows_teams = rules.content, rules.chosen(TEAMS) == "on"
+        self._ways: dict[str, list[RoleEntry]] = {}
+        self._suggested = ""  # the name of a type of its own that a role suggested
+        self._teams: dict[str, QCheckBox] = {}
+        self._team_boxes = column(gap=6)
         columns = [Column(tr("Role"), "role.name"), CheckColumn(tr("Appropriate"), "appropriate", 86)]
         self.table = RecordTable(tr("Appropriate roles"), columns, self._flip, removable=False, scrolls=True)
         self.table.setMinimumHeight(150)
         kinds = column(*(box for _, box in self._types), self.own, gap=6)
         if scene is None:
-            kinds.addLayout(headed(tr("Aggressor"), self.aggressor))
+            kinds.addLayout(headed(tr("Aggressor"), self.aggressor, self.way))
+        kinds.addLayout(self._team_boxes)
         kinds.addStretch(1)
         self.setLayout(column((row((kinds, 2), (self.table, 3), gap=12), 1), self.stand_in))
 
@@ -53,15 +63,51 @@ class RolesSceneEditor(SceneEditor):
         roles = [role.entry for each in entrants for role in each.sheet.roles]
         # Where a quick foe shares a role with someone else, the row is about that someone.
         self._roles = {role.name: role for role in sorted(roles, key=lambda role: not role.any_fight)}
-        starters = (each for each in entrants if not (isinstance(each, Arrival) and each.round))
+        starters = [each for each in entrants if not (isinstance(each, Arrival) and each.round)]
+        self._ways = {each.name: [role.entry for role in each.sheet.usable] for each in starters}
         self.aggressor.offer({each.name: each.name for each in starters})
+        self._offer_ways()
+        if self._allows_teams:
+            self._offer_teams(starters)
+        self._show_roles()
+
+    def _offer_teams(self, starters: Sequence[Entrant]) -> None:
+        """Shows a box for each side that has enough fighters for a team."""
+        sizes = Counter(each.side for each in starters for _ in range(each.count))
+        sides = [side for side, size in sizes.items() if size > 1]
+        if sides != list(self._teams):
+            ticked = self.scene().teams
+            clear(self._team_boxes)
+            self._teams = {
+                side: check(caption(tr("{} start as a team").format(side)), checked=side in ticked)
+                for side in sides
+            }
+            fill(self._team_boxes, *self._teams.values())
+
+    def _offer_ways(self) -> None:
+        roles = {entry: entry.name for entry in self._ways.get(self.aggressor.value, ())}
+        self.way.offer({None: tr("Attacking as…")} | roles)
+
+    def _suggest_type(self) -> None:
+        """Ticks the type that the aggressor's role suggests. A role that suits none gets its own."""
+        if (role := self.way.value) is None:
+            return
+        suggested = self._content.suggested_type(role)
+        for each, box in self._types:
+            box.setChecked(suggested is not None and each.name == suggested.name)
+        if self.own.value == self._suggested or not suggested:
+            self._suggested = "" if suggested else tr("{} contest").format(role.name)
+            self.own.setText(self._suggested)
         self._show_roles()
 
     def scene(self) -> Scene:
         types = [each for each, box in self._types if box.isChecked()]
         if self.own.value:
-            types.append(FightType(name=self.own.value))
-        return Scene(tuple(types), dict(self._flips), self._start.aggressor or self.aggressor.value or "")
+            is_suggested = self._suggested and self.way.value
+            types.append(FightType(name=self.own.value, roles=(self.way.value.name,) if is_suggested else ()))
+        teams = tuple(side for side, box in self._teams.items() if box.isChecked())
+        aggressor = self._start.aggressor or self.aggressor.value or ""
+        return Scene(tuple(types), dict(self._flips), aggressor, teams if self._teams else self._start.teams)
 
     def _show_roles(self) -> None:
         scene = self.scene()

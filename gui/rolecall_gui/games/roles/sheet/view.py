@@ -3,8 +3,9 @@
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
+from rolecall.figures import Figure
 from rolecall.games.roles import sheet as rules
-from rolecall.games.roles.content import Content, RoleEntry
+from rolecall.games.roles.content import ADVANCEMENT, Content, RoleEntry
 from rolecall.games.roles.game import RolesGame
 from rolecall.games.roles.sheet import MAX_RATING, TOOLS, BonusTool, Role, Sheet
 from rolecall.packs.entries import find
@@ -13,6 +14,8 @@ from rolecall.text import percent, signed, unused_name
 from rolecall_gui import theme
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.common.abilities import AbilityList
+from rolecall_gui.games.roles.sheet.dialogs import ContestForm, ask_advancement
+from rolecall_gui.games.roles.wording import outcomes_line
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.columns import (
     ButtonColumn,
@@ -23,7 +26,7 @@ from rolecall_gui.widgets.columns import (
     PaintedColumn,
     TextColumn,
 )
-from rolecall_gui.widgets.controls import Field, Number, button, label
+from rolecall_gui.widgets.controls import Field, Number, button, check, label
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.records import Records, RecordTable
@@ -100,18 +103,38 @@ class RolesSheet(SheetView[Sheet, Content]):
         )
         self._unfitted = button(tr("Roll with no role"), lambda: self._challenge(None), "link")
         self._add_bonus = button(tr("Add a bonus tool"), self._new_bonus, "link")
+        self.situation = Number(tr("Dice for the situation"), -MAX_RATING, MAX_RATING)
+        self.situation.setToolTip(tooltip(tr("Dice that the GM adds or takes away, for the next roll")))
+        self.situation.changed.connect(self.refresh)
+        self._advance = button(tr("Advance…"), lambda: ask_advancement(self), "link")
+        contest = button(tr("Contest…"), lambda: ContestForm(self, self._take_situation()).open(), "link")
+        self.outcomes = label(look="muted", wrap=True)
+        self.shared = check(tr("The party's"), self._share_vehicle)
+        self.shared.setToolTip(tooltip(tr("Its damage counts for whoever flies it")))
         self.ability_list = AbilityList(self, RolesGame())
         self.setLayout(
             column(
                 Card(
                     tr("Roles"),
                     self.roles,
-                    tools=(self._unfitted, *self._healing, button(tr("Add a role"), self._new_role, "link")),
+                    row(
+                        label(tr("Situation"), "muted"),
+                        self.situation,
+                        self._unfitted,
+                        contest,
+                        None,
+                        self._advance,
+                    ),
+                    self.outcomes,
+                    tools=(*self._healing, button(tr("Add a role"), self._new_role, "link")),
                 ),
                 self.ability_list,
                 Card(tr("Tools"), self.tools),
                 Card(tr("Bonus tools"), self.bonus, tools=(self._add_bonus,)),
-                Card(tr("Vehicle"), row((self.vehicle, 1), label(tr("Damage")), self.damage, self.repair)),
+                Card(
+                    tr("Vehicle"),
+                    row((self.vehicle, 1), self.shared, label(tr("Damage")), self.damage, self.repair),
+                ),
                 gap=10,
             )
         )
@@ -120,7 +143,7 @@ class RolesSheet(SheetView[Sheet, Content]):
         return [
             ButtonColumn(
                 tr("Roll"),
-                lambda role: f"{pool}d4" if (pool := rules.pool(self.sheet, role).value) else "",
+                lambda role: f"{pool}d4" if (pool := self._pool(role).value) else "",
                 56,
                 tooltip=self._explain,
                 press=lambda place: self._challenge(self.sheet.roles[place].name),
@@ -144,7 +167,12 @@ class RolesSheet(SheetView[Sheet, Content]):
 
     def refresh(self) -> None:
         sheet = self.sheet
-        self._unfitted.setToolTip(tooltip((tr("One d4") + "\n" + self._chances(1)).strip()))
+        unfitted = rules.pool_outside_fight(sheet, None, self.situation.value()).value
+        self._unfitted.setToolTip(tooltip((f"{unfitted}d4\n{self._chances(unfitted)}").strip()))
+        self._advance.setVisible(self.rules.chosen(ADVANCEMENT) == "on" and bool(sheet.roles))
+        self.outcomes.setText(outcomes_line(self.rules.content))
+        self.shared.setChecked(sheet.party_vehicle)
+        self.shared.setEnabled(bool(sheet.vehicle))
         self.ability_list.refresh()
         self.roles.show_records(sheet.roles)
         self.tools.show_records(sheet.roles)
@@ -161,8 +189,23 @@ class RolesSheet(SheetView[Sheet, Content]):
         pool = rules.pool(self.sheet, role)
         return pool.working if len(pool.parts) > 1 else role.note or role.entry.text
 
-    def _explain(self, role: Role) -> str:
+    def _pool(self, role: Role) -> Figure:
+        """Returns the dice of the role's next roll, with those for the situation."""
         pool = rules.pool(self.sheet, role)
+        return rules.with_situation(pool, self.situation.value()) if pool.value else pool
+
+    def _take_situation(self) -> int:
+        """Returns the dice for the situation, which last one roll."""
+        dice = self.situation.value()
+        self.situation.setValue(0)
+        return dice
+
+    def _share_vehicle(self) -> None:
+        shared = self.shared.isChecked()
+        self.host.edit(tr("Whose vehicle it is"), lambda sheet: replace(sheet, party_vehicle=shared))
+
+    def _explain(self, role: Role) -> str:
+        pool = self._pool(role)
         return breakdown(tr("Pool"), pool, self._chances(pool.value))
 
     def _chances(self, dice: int) -> str:
@@ -187,7 +230,9 @@ class RolesSheet(SheetView[Sheet, Content]):
         self.bonus.append(BonusTool(tr("Special tool"), self.sheet.roles[0].name))
 
     def _challenge(self, name: str | None) -> None:
-        content = self.rules.content
+        content, situation = self.rules.content, self._take_situation()
         self.host.roll(
-            lambda sheet, dice: rules.challenge(sheet, sheet.role(name) if name else None, content, dice)
+            lambda sheet, dice: rules.challenge(
+                sheet, sheet.role(name) if name else None, content, dice, situation
+            )
         )
