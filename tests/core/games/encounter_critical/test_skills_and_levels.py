@@ -135,3 +135,9 @@ def test_a_sheet_made_on_earlier_charts_keeps_its_figures_until_it_takes_the_upd
     assert value(GAME.tidy(old), "Lesser Feat") == 54
     assert "Lesser Feat: 54% → 81%" in pack_update_changes(GAME, old, EntryUpdater(PACK))
     assert updated_sheet(GAME, old, EntryUpdater(PACK)) == warlock()
+
+
+def test_a_draft_keeps_only_as_many_spells_as_its_class_can_learn():
+    chosen = spells.class_spells(warlock(), PACK)
+    assert [each.entry for each in spells.with_spells(warlock(), chosen).abilities] == chosen[:1]
+    assert spells.with_spells(hero(), chosen).abilities == ()

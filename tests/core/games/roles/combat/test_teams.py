@@ -252,3 +252,17 @@ def test_teams_played_by_tactics_always_finish(seed, ties):
         fight.do_at_random(PlayTurns(fight.state.order), seed + step)
     assert fight.verdict
     assert fight.reread().state == fight.state
+
+
+def test_a_volunteer_doubles_the_leaders_own_dice_and_not_those_pumped():
+    fight = beaten()
+    fight.do(TakeLoss(2, volunteer=True))
+    attack = Attack(1, "Fighter", 4, MONSTER, picks=(Pick(1, pump=1),))
+    assert sides_of(fight.state, attack)[0].leader.pool.value == 9
+
+
+def test_the_leader_stays_when_another_member_leaves():
+    fight = crew()
+    fight.attack("Ogre", *[6] * 5, *[1] * 6, *ogre_rolls(6), picks=(Pick(2, pump=2),))
+    fight.do(Leave(3))
+    assert leaders(fight) == [2, 2, 0]
