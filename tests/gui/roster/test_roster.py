@@ -70,7 +70,7 @@ def test_several_can_be_tagged_retired_and_deleted_each_as_one_undo(app, window)
     assert texts(table)[-2:] == ["Mumbo", "Odalys Quill"]
     table.setFocus()
     press(table, Key.Key_Delete)
-    assert len(texts(table)) == 7
+    assert len(texts(table)) == 8
     menu(window, "Edit", "Undo: Delete 2 characters")
     menu(window, "Edit", "Undo: Retire 2 characters")
     assert app.stored("Odalys Quill").state == "active"
@@ -109,7 +109,7 @@ def test_generating_many_npcs_is_one_undo(window, qtbot):
     assert {(row.kind, row.tags) for row in made} == {("npc", ("crowd",))}
     assert len({row.name for row in made}) == 300
     menu(window, "Edit", "Undo: Create 300 characters")
-    assert len(texts(window.roster.table)) == 9
+    assert len(texts(window.roster.table)) == 10
 
 
 def test_a_campaigns_name_notes_and_options_are_kept(app, window):
@@ -122,4 +122,5 @@ def test_a_campaigns_name_notes_and_options_are_kept(app, window):
     write(page.notes, "Still typing", enter=False)
     campaign = app.restart().campaigns.current
     assert (campaign.name, campaign.notes) == ("Cake Run", "Still typing")
-    assert campaign.options == {"roles.tie_dice": "round"}
+    sample = dict.fromkeys(("roles.teams", "roles.pumping", "roles.advancement"), "on")
+    assert campaign.options == sample | {"roles.tie_dice": "round"}

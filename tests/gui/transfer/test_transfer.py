@@ -42,11 +42,11 @@ def test_pasted_sheets_are_previewed_and_then_imported_as_one_undo(window, clipb
     assert texts(form.table) == ["Ana", "Dock Thugs"]
     assert "Chef" in form.preview.toPlainText()
     assert "These roles are rated" not in form.preview.toPlainText()
-    assert len(texts(window.roster.table)) == 9
+    assert len(texts(window.roster.table)) == 10
     click(form, "Import")
-    assert len(texts(window.roster.table)) == 11
+    assert len(texts(window.roster.table)) == 12
     menu(window, "Edit", "Undo: Import")
-    assert len(texts(window.roster.table)) == 9
+    assert len(texts(window.roster.table)) == 10
 
 
 @pytest.mark.parametrize(

@@ -48,15 +48,14 @@ class RolesSceneEditor(SceneEditor):
         self._ways: dict[str, list[RoleEntry]] = {}
         self._suggested = ""  # the name of a type of its own that a role suggested
         self._teams: dict[str, QCheckBox] = {}
-        self._team_boxes = column(gap=6)
+        self._team_boxes = row(gap=6)
         columns = [Column(tr("Role"), "role.name"), CheckColumn(tr("Appropriate"), "appropriate", 86)]
         self.table = RecordTable(tr("Appropriate roles"), columns, self._flip, removable=False, scrolls=True)
         self.table.setMinimumHeight(150)
-        kinds = column(*(box for _, box in self._types), self.own, gap=6)
+        kinds = column(*(box for _, box in self._types), self.own, gap=4)
         if scene is None:
-            kinds.addLayout(headed(tr("Aggressor"), self.aggressor, self.way))
-        kinds.addLayout(self._team_boxes)
-        kinds.addStretch(1)
+            fill(kinds, row(label(tr("Aggressor"), "muted"), (self.aggressor, 1)), self.way)
+        fill(kinds, self._team_boxes, None)
         self.setLayout(column((row((kinds, 2), (self.table, 3), gap=12), 1), self.stand_in))
 
     def show_entrants(self, entrants: Sequence[Entrant]) -> None:
@@ -79,10 +78,11 @@ class RolesSceneEditor(SceneEditor):
             ticked = self.scene().teams
             clear(self._team_boxes)
             self._teams = {
-                side: check(caption(tr("{} start as a team").format(side)), checked=side in ticked)
-                for side in sides
+                side: check(caption(tr("{} team").format(side)), checked=side in ticked) for side in sides
             }
             fill(self._team_boxes, *self._teams.values())
+            for box in self._teams.values():
+                box.setToolTip(tooltip(tr("This side starts the fight as one team")))
 
     def _offer_ways(self) -> None:
         roles = {entry: entry.name for entry in self._ways.get(self.aggressor.value, ())}
