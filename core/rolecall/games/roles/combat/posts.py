@@ -9,19 +9,41 @@ from rolecall.gamekit.posts.rules import (
     ATTACK_VERBS,
     ATTACK_WORDS,
     DEFENCE_WORDS,
+    Moment,
     Move,
     PostRules,
     Slot,
     chosen,
     kind_of,
 )
-from rolecall.games.roles.combat.actions import Attack
-from rolecall.games.roles.combat.state import Fighter, Scene, State, Status, best_role, fight_pool
+from rolecall.games.roles.combat.actions import Attack, Disband, FormTeam, Intend, Pick, TakeLoss
+from rolecall.games.roles.combat.rules import RolesCombat
+from rolecall.games.roles.combat.state import (
+    Fighter,
+    Intent,
+    Scene,
+    State,
+    Status,
+    best_role,
+    fight_pool,
+    is_standing,
+    open_loss,
+    sturdiest,
+    takers,
+    team_of,
+)
 from rolecall.games.roles.content import Content
 from rolecall.games.roles.sheet import Role, Sheet
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 from rolecall.text import fold
+
+_TEAM_EXTRAS = [
+    Move("team:join", "Team up", needs=("team up", "teams up", "join the team", "joins the team")),
+    Move("team:disband", "Disband the team", needs=("disband",)),
+    Move("team:loss", "Take the team's loss", needs=("take the loss", "take any loss", "takes the loss")),
+    Move("team:volunteer", "Volunteer for double", needs=("volunteer",)),
+]
 
 
 class RolesPosts(PostRules[Sheet, Status, Scene]):
@@ -44,8 +66,54 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
                 Move(f"defend:{role.name}", f"Defend as {role.name}", needs=_defending_as(role))
                 for role in who.sheet.usable
             ),
+            *self._optional_extras(who),
             *super().extras(state, who),
         ]
+
+    def _optional_extras(self, who: Fighter) -> list[Move]:
+        """Returns the extras of the campaign's options: pumping, and teams."""
+        combat, most = cast(RolesCombat, self.combat), max((role.left for role in who.sheet.roles), default=0)
+        pumps = [Move(f"pump:{dice}", f"Pump by {dice}", needs=_pumping(dice)) for dice in range(1, most)]
+        return [*pumps * combat.allows_pumping, *_TEAM_EXTRAS * combat.allows_teams]
+
+    def side_actions(self, state: State, who: Fighter, plan: Plan, moment: Moment) -> list[Action]:
+        """Forms and breaks teams as the round starts, and notes each member's part."""
+        found, wants = super().side_actions(state, who, plan, moment), chosen(plan, "team")
+        if moment != "round" or not (wants or who.status.leader):
+            return found
+        if "disband" in wants:
+            return [Disband(who.id), *found]
+        kind, name = kind_of(plan.move)
+        intent = Intent(
+            name * (kind == "attack"), _pump(plan), "join" in wants, "loss" in wants, "volunteer" in wants
+        )
+        allies = [
+            each
+            for each in state.lineup()
+            if each.side == who.side and each.id != who.id and is_standing(each)
+        ]
+        willing = [
+            each.id
+            for each in allies
+            if each.status.leader or (each.status.intent and each.status.intent.joins)
+        ]
+        joins = intent.joins and bool(willing) and not who.status.leader
+        return [Intend(who.id, intent), *[FormTeam((who.id, *willing[:1]))] * joins, *found]
+
+    def choices(self, state: State, who: Fighter, plan: Plan) -> dict[str, Action]:
+        waiting = open_loss(state)
+        able = takers(state, waiting[1]) if waiting else []
+        return {f"{each.name} takes the loss": TakeLoss(each.id) for each, _ in able}
+
+    def choice_made(self, state: State, who: Fighter, plan: Plan) -> Action | None:
+        """Gives a team's loss to a volunteer, or else to whoever offered, or else to the sturdiest."""
+        if not (waiting := open_loss(state)):
+            return None
+        loss = waiting[1]
+        offers = [(each.id, each.status.intent) for each, _ in takers(state, loss) if each.status.intent]
+        volunteers = [TakeLoss(who, not loss.tie) for who, intent in offers if intent.volunteers]
+        willing = [TakeLoss(who) for who, intent in offers if intent.takes_loss]
+        return next(iter(volunteers + willing), None) or TakeLoss(sturdiest(state, loss).id)
 
     def slots(self, state: State, who: Fighter, plan: Plan) -> list[Slot]:
         if not who.sheet.usable:
@@ -54,7 +122,15 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
         if kind == "attack" or (ability and ability.test and ability.is_hostile):
             role = _role(state, who, ability.test if ability else name)
             hints = (*role.entry.known_as, name, *ATTACK_WORDS)
-            found.append(Slot("attack", "Attack", _pool(state, who, role), ("attack",), hints))
+            found.append(
+                Slot(
+                    "attack",
+                    "Attack",
+                    _pool(state, who, role, _pump(plan) * (kind == "attack")),
+                    ("attack",),
+                    hints,
+                )
+            )
         role = _role(state, who, *chosen(plan, "defend"))
         defence = Slot("defence", "Defence", _pool(state, who, role), DEFENCE_WORDS, repeats=True)
         return [*found, *self.ability_slots(who, plan), defence]
@@ -63,7 +139,9 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
         target = state.combatants[plan.target]
         defence = best_role(state.scene, target) if target.sheet.usable else target.sheet.roles[0]
         role = who.sheet.role(kind_of(plan.move)[1])
-        return [Attack(who.id, role.name, target.id, defence.name, state.scene.appropriate(role.entry))]
+        attack = Attack(who.id, role.name, target.id, defence.name, state.scene.appropriate(role.entry))
+        pumped = (Pick(who.id, pump=_pump(plan)),) * bool(_pump(plan))
+        return [_with_picks(state, attack, (*pumped, *_teammates_picks(state, who)))]
 
     def alone(self, name: str, sheet: Sheet) -> State:
         """A player who names no role to defend with is taken to be in a physical fight."""
@@ -75,12 +153,41 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
 
     def answered(self, state: State, action: Action, plans: Mapping[int, Plan]) -> Action:
         """An inappropriate role needs the GM's tick in defence too."""
-        if not (isinstance(action, Attack) and action.target in plans):
+        if not isinstance(action, Attack):
             return action
-        role = _role(state, state.combatants[action.target], *chosen(plans[action.target], "defend"))
-        if role.name == action.target_role:
-            return action
-        return replace(action, target_role=role.name, allowed=state.scene.appropriate(role.entry))
+        picks = _teammates_picks(state, state.combatants[action.attacker])
+        for each in team_of(state, state.combatants[action.target]):
+            role = _role(state, each, *chosen(plans.get(each.id, Plan()), "defend"))
+            if each.id != action.target and role != best_role(state.scene, each):
+                picks += (Pick(each.id, role.name),)
+            elif each.id == action.target and each.id in plans and role.name != action.target_role:
+                action = replace(action, target_role=role.name, allowed=state.scene.appropriate(role.entry))
+        return _with_picks(state, action, picks)
+
+
+def _pump(plan: Plan) -> int:
+    return max(map(int, chosen(plan, "pump")), default=0)
+
+
+def _pumping(dice: int) -> tuple[str, ...]:
+    return tuple(f"{verb}{by} {dice}" for verb in ("pump", "pumps", "pumping") for by in ("", " by"))
+
+
+def _teammates_picks(state: State, who: Fighter) -> tuple[Pick, ...]:
+    """Returns the role and pump that each teammate posted for the attack, as far as they still can."""
+    picks = []
+    for each in team_of(state, who)[1:]:
+        if intent := each.status.intent:
+            role = _role(state, each, intent.role)
+            picks.append(Pick(each.id, role.name, min(intent.pump, role.left - 1)))
+    return tuple(picks)
+
+
+def _with_picks(state: State, attack: Attack, picks: tuple[Pick, ...]) -> Attack:
+    """Returns the attack with these picks. One of an inappropriate role takes back the GM's tick."""
+    roles = (state.combatants[each.who].sheet.role(each.role) for each in picks if each.role)
+    is_fitting = all(state.scene.appropriate(role.entry) for role in roles)
+    return replace(attack, picks=picks, allowed=attack.allowed and is_fitting) if picks else attack
 
 
 def _role(state: State, who: Fighter, *names: str) -> Role:
@@ -89,8 +196,8 @@ def _role(state: State, who: Fighter, *names: str) -> Role:
     return next(named, None) or best_role(state.scene, who)
 
 
-def _pool(state: State, who: Fighter, role: Role) -> str:
-    return f"{fight_pool(state.scene, who, role).value}d6"
+def _pool(state: State, who: Fighter, role: Role, pump: int = 0) -> str:
+    return f"{fight_pool(state.scene, who, role).value + pump}d6"
 
 
 def _defending_as(role: Role) -> tuple[str, ...]:

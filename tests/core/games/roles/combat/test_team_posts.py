@@ -1,0 +1,58 @@
+import pytest
+
+from rolecall.games.roles.combat.actions import FormTeam
+from rolecall.structs import replace
+from tests.core.gamekit.posts.helpers import SHEETS, Steady, Table
+from tests.core.games.roles.helpers import role, sheet
+
+HERO = SHEETS["roles"][0]
+
+
+@pytest.fixture
+def table(monkeypatch):
+    """Ann and Bob have Fighter 4, Thief 3 and Chef 2. The Guard has 6 dice, which always make 18."""
+    game = Table("roles").game
+    plain, options = type(game).combat, {"roles.teams": "on", "roles.pumping": "on"}
+    monkeypatch.setattr(
+        type(game), "combat", lambda self, rules: plain(self, replace(rules, options=options))
+    )
+    return Table("roles", ("Ann Vex", "Bob"), 1, Steady(d6=3), (HERO, sheet(role("Gangster", 6))))
+
+
+def left(table, who):
+    return [each.left for each in table.state.combatants[who].sheet.roles]
+
+
+def test_posts_form_a_team_in_which_each_has_their_own_role_and_dice(table):
+    table.paste(
+        "Ann: I team up with Bob. Fighter: 4d6 ⇒ (3, 3, 3, 4) = 13\n"
+        "Bob: I team up with Ann. Thief: 3d6 ⇒ (6, 1, 1) = 8"
+    ).resolve()
+    assert "Ann Vex leads, and the team makes 19." in table.log
+    assert (table.thrown(2, "attack"), table.state.round) == ([(6, 1, 1)], 2)
+    assert [each.status.intent for each in table.state.lineup()] == [None] * 3
+
+
+def test_a_posted_volunteer_takes_the_teams_loss(table):
+    table.do(FormTeam((1, 2)))
+    table.paste(
+        "Ann: Fighter: 4d6 ⇒ (1, 1, 1, 1) = 4. Defence: 4d6 ⇒ (6, 6, 6, 6) = 24\n"
+        "Bob: I volunteer. Thief: 3d6 ⇒ (1, 1, 1) = 3"
+    ).resolve()
+    assert (left(table, 1), left(table, 2)) == ([4, 3, 2], [4, 1, 2])
+
+
+def test_a_helpers_bare_total_is_rolled_again_and_the_log_says_so(table):
+    table.do(FormTeam((1, 2)))
+    table.paste("Ann: Fighter: 20\nBob: Thief: 12").resolve()
+    assert "a total of 12 does not show its sixes" in table.log
+    assert "Ann Vex leads, and the team makes 20." in table.log
+
+
+def test_a_post_can_pump_and_disband(table):
+    table.do(FormTeam((1, 2)))
+    table.paste(
+        "Ann: We disband, and I pump 2. Fighter: 5d6 ⇒ (6, 6, 6, 6, 6) = 30\nBob: I do nothing"
+    ).resolve()
+    assert "disbands" in table.log
+    assert "Ann Vex loses 2 dice: Fighter 3 → 1." in table.log
