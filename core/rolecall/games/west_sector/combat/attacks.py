@@ -95,14 +95,23 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     if target.status.duel and target.status.duel.opponent != attacker.id:
         interruptions.end_duel(context, target.id)
     aimed = attacker.status.aim is not None and _release_aim(context, attack)
-    terms = attack.who, attack.target, attack.weapon, attack.feature, attack.terms, attack.off_hand
-    stances = target.status.cover, attacker.status.form, target.status.form
-    key = terms, attacker.sheet.effects, target.sheet.effects, stances
-    multiple = _strike(context, attack, context.cached(key, lambda: attack_check(context.state, attack)))
+    key = (
+        attack,
+        counter,
+        attacker.sheet.effects,
+        attacker.status.form,
+        target.sheet.effects,
+        target.status.form,
+        target.status.cover,
+    )
+    check, dice = context.cached(
+        key, lambda: (attack_check(context.state, attack), attack_damage(attacker, attack, weapon, counter))
+    )
+    multiple = _strike(context, attack, check)
     if aimed and multiple:
         aim.kill(context, attack)
     elif aimed or multiple:
-        _hit(context, attack, weapon, attack_damage(attacker, attack, weapon, counter), multiple, content)
+        _hit(context, attack, weapon, dice, multiple, content)
     else:
         context.report(facts.Missed(attacker.id, target.id))
     if weapon:
@@ -138,8 +147,8 @@ def _hit(
         context.report(facts.Doubled(target, damage))
         damage *= 2
     harm.wound(context, target, context.amount("damage", target, damage))
-    effect = inflicted(weapon.entry, content) if weapon and context[target].sheet.hp else None
-    if effect and context.outcome("effect", target, "yes", effect.name) == "yes":
+    effect = inflicted(weapon.entry, content) if weapon and weapon.entry.inflicts else None
+    if effect and context[target].sheet.hp and context.outcome("effect", target, "yes", effect.name) == "yes":
         conditions.afflict(context, target, effect, own_turn=False)
 
 

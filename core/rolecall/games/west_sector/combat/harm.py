@@ -26,15 +26,17 @@ def roll_damage(context: Context, who: int, dice: str, target: int, twice: bool 
 
 
 def wound(context: Context, who: int, damage: int, armour: bool = True) -> None:
-    sheet = context[who].sheet
+    victim = context[who]
+    sheet, status = victim.sheet, victim.status
     absorbed = min(damage, sheet.armour_left) if armour else 0
     after = with_hp(replace(sheet, armour_spent=sheet.armour_spent + absorbed), sheet.hp - damage + absorbed)
     context.set_sheet(who, after)
     context.report(facts.Wounded(who, damage, absorbed, sheet.hp, after.hp))
     if sheet.hp and not after.hp:
         context.report(facts.Fell(who))
-        interruptions.interrupt(context, who)
-    elif context[who].status.aim and damage:
+        if status.aim or status.duel:
+            interruptions.interrupt(context, who)
+    elif status.aim and damage:
         interruptions.lose_aim(context, who)
 
 
