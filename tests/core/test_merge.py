@@ -53,8 +53,6 @@ LUCK = Feature(FeatureEntry(name="Luck", extra_attack_die=20), 20)
 @pytest.mark.parametrize(
     ("field", "start", "both"),
     [
-        ("weapons", (RIFLE,), (replace(RIFLE, ammo=12),)),
-        ("features", (LUCK,), (replace(LUCK, left=12),)),
         ("armour", VEST, PLATE),
         ("level", 3, 4),
         ("overrides", {"HP": 9}, {"HP": 12}),
@@ -63,6 +61,14 @@ LUCK = Feature(FeatureEntry(name="Luck", extra_attack_die=20), 20)
 def test_a_choice_made_alike_on_both_sides_is_not_added_up(field, start, both):
     changed = WestSector(**{field: both})
     assert merge(WestSector(**{field: start}), changed, changed) == changed
+
+
+def test_a_usage_die_that_drops_in_two_fights_drops_two_sizes():
+    start, once, twice = (
+        WestSector(weapons=(replace(RIFLE, ammo=die),), features=(replace(LUCK, left=die),))
+        for die in (20, 12, 10)
+    )
+    assert merge(start, once, once) == twice
 
 
 def test_the_same_damage_in_two_fights_counts_twice():

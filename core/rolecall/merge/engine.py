@@ -1,7 +1,7 @@
 """Merges two versions of a struct, field by field, by the rules that its fields declare."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -78,9 +78,9 @@ class _Walk:
         fields = {}
         for name, own in declared(mine).items():
             old, my, their = getattr(base, name, ABSENT), getattr(mine, name), getattr(theirs, name)
-            if isinstance(own, Summed) and own.unless and (own.unless(mine) or own.unless(theirs)):
-                own = Choice()
-            if name == "id" and isinstance(mine, ListItem):  # nobody sees an id, so it is no question
+            if isinstance(own, Summed) and own.steps and (steps := own.steps(mine) or own.steps(theirs)):
+                fields[name] = self._stepped((*path, name), steps, old, my, their)
+            elif name == "id" and isinstance(mine, ListItem):  # nobody sees an id, so it is no question
                 fields[name] = their if my == old else my if their == old else min(my, their)
             else:
                 fields[name] = self.value((*path, name), rule.of(name) or own, old, my, their)
@@ -90,6 +90,14 @@ class _Walk:
             merged = with_fields(merged, {"id": named.id})  # it may have been made from the name
         merged = lists.without_misfits(merged, mine, theirs)
         return lists.following_renames(merged, mine, theirs)
+
+    def _stepped(self, path: Path, steps: Sequence[int], base: Any, mine: int, theirs: int) -> Any:
+        both_moved = base not in (mine, theirs) and (mine != theirs or self._merge.add_equal_tallies)
+        if not (both_moved and {base, mine, theirs} <= set(steps)):
+            return self.value(path, Choice(), base, mine, theirs)
+        at = steps.index(mine) + steps.index(theirs) - steps.index(base)
+        both = steps[min(max(at, 0), len(steps) - 1)]
+        return self._decide(Change(path, "tally", base, mine, theirs, True, both))
 
     def _dict(self, path: Path, rule: Parts, base: Any, mine: Any, theirs: Any) -> Any:
         """Two values that were added under one key have nothing in common, so they are one choice."""

@@ -6,7 +6,7 @@ choice under each key.
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -49,9 +49,13 @@ class Choice(Struct, frozen=True):
 
 
 class Summed(Struct, frozen=True):
-    """The value is a tally, so two changes can be added up. It is a choice on a struct that is `unless`."""
+    """The value is a tally, so two changes can be added up.
 
-    unless: Callable[[Any], object] | None = None
+    `steps` returns the only values that it can take on its struct, in order, such as a usage die's sizes. A
+    change is then so many steps.
+    """
+
+    steps: Callable[[Any], Sequence[int]] | None = None
 
 
 class Prose(Struct, frozen=True):

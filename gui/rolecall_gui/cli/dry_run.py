@@ -8,7 +8,9 @@ from rolecall.exchange.readings import Reading
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
-from rolecall.library.transfer.importing import Incoming, Plan, Source
+from rolecall.library.transfer.applying import Plan
+from rolecall.library.transfer.importing import Source
+from rolecall.library.transfer.incoming import Incoming
 from rolecall.model import KINDS
 from rolecall.text import counted, one_line
 

@@ -12,7 +12,8 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.transfer import importing
-from rolecall.library.transfer.importing import Incoming, Plan, StalePlan
+from rolecall.library.transfer.applying import Plan, StalePlan
+from rolecall.library.transfer.incoming import Incoming
 from rolecall.model import Campaign, Character, Section
 from rolecall.structs import replace
 from rolecall.text import counted

@@ -11,7 +11,9 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.character_reader import source_text
 from rolecall.exchange.readings import Corrections, Key, Reading
 from rolecall.library.library import Library
-from rolecall.library.transfer.importing import Incoming, Plan, Source
+from rolecall.library.transfer.applying import Plan
+from rolecall.library.transfer.importing import Source
+from rolecall.library.transfer.incoming import Incoming
 from rolecall.library.transfer.sources import file_bytes, preview_source
 from rolecall.model import Campaign
 from rolecall.structs import replace

@@ -46,10 +46,16 @@ class Gain(ListItem, frozen=True):
         if self.target != HP and self.target not in ATTRIBUTES:
             raise ValueError(f"“{self.target}” is not HP or an attribute")
 
+    @property
+    def level(self) -> int:
+        """The level that gave it, or 0 if something else did."""
+        number = self.name.removeprefix("Level ")
+        return int(number) if number != self.name and number.isdecimal() and len(number) < 4 else 0
+
 
 class Weapon(ListItem, frozen=True):
     entry: Annotated[WeaponEntry, Parts()]
-    ammo: int = 0  # the usage die as it now stands
+    ammo: Annotated[int, Summed(steps=lambda _: USAGE_DICE)] = 0  # the usage die as it now stands
 
     @property
     def name(self) -> str:
@@ -72,7 +78,7 @@ class Gear(ListItem, frozen=True):
 class Feature(ListItem, frozen=True):
     entry: Annotated[FeatureEntry, Parts()]
     # Uses, or the size of its usage die.
-    left: Annotated[int, Summed(unless=lambda feature: feature.entry.extra_attack_die)] = 0
+    left: Annotated[int, Summed(steps=lambda each: USAGE_DICE if each.entry.extra_attack_die else ())] = 0
 
     @property
     def name(self) -> str:
@@ -114,7 +120,7 @@ class Sheet(Struct, frozen=True):
     level: int = 1
     hp: Tally = 0
     scores: dict[str, int] = {}
-    gains: tuple[Gain, ...] = ()
+    gains: Annotated[tuple[Gain, ...], Listed(fits=lambda sheet, gain: gain.level <= sheet.level)] = ()
     overrides: dict[str, int] = {}
     species: Species | None = None
     character_class: CharacterClass | None = None

@@ -167,7 +167,7 @@ def test_death_in_a_fight_reaches_the_roster_and_the_gm_can_take_it_back(library
     assert (stored(library).dead, stored(library).hp) == (False, 1)
 
 
-@pytest.mark.parametrize(("meanwhile", "left"), [(0, 6), (4, 6), (6, 6)])
+@pytest.mark.parametrize(("meanwhile", "left"), [(0, 0), (4, 0), (6, 4)])
 def test_ammunition_spent_both_in_a_fight_and_on_the_roster_is_still_a_die(library, meanwhile, left):
     enrol(library, hero())
     shot = (Attack(who=1, target=2, weapon=PISTOL), FAIL, 1)

@@ -280,3 +280,12 @@ def test_a_list_past_the_limit_is_refused(player):
     many = by_hand(character_file(player), lambda plain: plain.update(counters=[{"name": "C"}] * 2001))
     with pytest.raises(RolecallError, match="counters is past the limit of 2,000"):
         planned(player, many)
+
+
+def test_a_level_that_is_refused_leaves_none_of_its_gains(player, gm):
+    for _ in range(2):
+        level_up(player, hp=2)
+    level_up(gm, hp=3)
+    mine = sheet_of(gm)
+    take(gm, character_file(player))
+    assert sheet_of(gm) == mine
