@@ -31,6 +31,7 @@ def ability_phrase(ability: Ability) -> Phrase:
         modifier_detail(entry.modifier),
         f"{left}{counted(entry.uses, 'use')} {PERIODS[entry.per]}" if entry.uses else "",
         "free" * entry.free,
+        "stand-in" * entry.stand_in,
     )
     return Phrase(entry.name, details=details, note=entry.text)
 
@@ -47,6 +48,8 @@ def read_ability(said: Phrase) -> tuple[Ability, list[str]]:
             fields["reach"] = key.capitalize()
         elif key in ("piercing", "free"):
             fields[key] = True
+        elif key == fold("stand-in"):
+            fields["stand_in"] = True
         elif fold(word) in _TEXTS and rest:
             fields[_TEXTS[fold(word)]] = unquote(rest)
         elif turns := re.fullmatch(r"([0-9]{1,2}) turns?", key):

@@ -17,7 +17,8 @@ from rolecall_resources import FOLDER
 # An installed copy carries the manual as package data. In a clone, it is the docs folder itself.
 MANUAL = FOLDER / "manual" if (FOLDER / "manual").is_dir() else FOLDER.parents[1] / "docs"
 _FIRST = (
-    *("players", "gms", "fights", "posts", "roles", "west-sector", "encounter-critical", "table", "forecast"),
+    *("players", "gms", "fights", "abilities", "posts", "merging"),
+    *("roles", "west-sector", "west-sector-ships", "encounter-critical", "table", "forecast"),
     *("packs", "formats", "safety", "commands", "shortcuts", "install", "performance"),
 )
 

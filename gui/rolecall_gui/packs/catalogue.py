@@ -25,7 +25,7 @@ def listed_entry(entry: PackEntry, figures: str = "", dim: bool = False) -> Pick
         entry.name,
         figures,
         entry.text,
-        tr("A stand-in: Rolecall's own figures.") if entry.stand_in else "",
+        tr("A stand-in: not the book's figures.") if entry.stand_in else "",
     ]
     return PickerItem(entry, entry.name, entry.text, figures, tooltip("\n".join(filter(None, about))), dim)
 

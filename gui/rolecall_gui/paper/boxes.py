@@ -28,7 +28,7 @@ def starred(words: str, stand_in: bool) -> str:
 
 def stand_in_note(any_used: bool) -> Block | None:
     """Returns the footnote that explains the stand-in asterisk, or None if the sheet uses none."""
-    words = tr("{} Rests on a stand-in: Rolecall's own figures, not the book's.").format(STAND_IN)
+    words = tr("{} Rests on a stand-in: not the book's figures.").format(STAND_IN)
     return text(words, Style(7, color=drawing.MUTED)) if any_used else None
 
 

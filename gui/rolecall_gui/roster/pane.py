@@ -72,7 +72,7 @@ class RosterPane(QWidget):
         table = self.table
         self.create_action = action(self, tr("&New character…"), self.new_character, "Ctrl+N", "person")
         self.generate_action = action(self, tr("&Generate NPCs…"), self._generate, "Ctrl+G", "crowd")
-        self.foe_action = action(self, tr("New &foe…"), self._new_foe)
+        self.foe_action = action(self, tr("New &foe or ship…"), self._new_foe)
         action(table, tr("D&uplicate"), self._duplicate, "Ctrl+D")
         self._move_menu = QMenu(tr("&Move to"), self)
         self._move_menu.aboutToShow.connect(self._list_campaigns)

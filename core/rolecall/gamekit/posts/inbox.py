@@ -71,6 +71,7 @@ class PostedFight:
             each
             for each in self.posters
             if self.combat.is_active(each) and each.id not in done and not self.inbox.post_of(each.id)
+            if self.rules.own_moves(self.state, each)  # a ship has none, for its crew post
         ]
 
     def waiting_line(self) -> str:

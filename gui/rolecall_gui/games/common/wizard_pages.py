@@ -90,6 +90,7 @@ class EquipmentPicker(QWidget):
     """A catalogue of equipment, beside a list of what the character carries.
 
     `take` is called with the entry to add, and `give_back` with the index of the carried item to remove.
+    `title` heads that list, where "Carried" won't do.
     """
 
     def __init__(
@@ -98,18 +99,18 @@ class EquipmentPicker(QWidget):
         figures: Figures,
         take: Callable[[Any], object],
         give_back: Callable[[int], object],
+        title: str = "",
     ) -> None:
         super().__init__()
+        title = title or tr("Carried")
         self._figures, self._take, self._give_back = figures, take, give_back
         self.catalogue = Catalogue(tr("On offer"), entries, figures)
-        self.taken = Picker(tr("Carried"), empty=tr("Double-click something to take it."))
+        self.taken = Picker(title, empty=tr("Double-click something to take it."))
         self.catalogue.list.chosen.connect(self._add)
         self.taken.chosen.connect(self._remove)
         action(self.taken, "", self._remove, "Del", local=True)
         left = column((self.catalogue, 1), row(None, button(tr("&Take"), self._add, icon="add")))
-        right = column(
-            (headed(tr("Carried"), self.taken), 1), row(None, button(tr("&Put back"), self._remove))
-        )
+        right = column((headed(title, self.taken), 1), row(None, button(tr("&Put back"), self._remove)))
         self.setLayout(row((left, 3), (right, 2), gap=14))
         self.setFocusProxy(self.catalogue)
 

@@ -104,7 +104,7 @@ class Lane(QWidget):
     def _paint_token(self, painter: QPainter, rect: QRect, fighter: Fighter) -> None:
         colors, host = theme.colors(), self._host
         friend = host.is_friend(fighter)
-        bar, side = QRect(rect.x(), rect.bottom() - 3, rect.width(), 4), rect.width() - 6
+        bar, side = QRect(rect.x(), rect.bottom() - 3, rect.width(), 4), max(1, rect.width() - 6)
         rect = QRect(rect.x() + 3, rect.y(), side, side)
         if fighter.id == self._acting or (fighter.id == self.held and self.hasFocus()):
             ring = colors.text if fighter.id == self.held and self.hasFocus() else colors.accent

@@ -26,7 +26,7 @@ class ForcePage(Page):
         )
         self.sensitive, self.due = check(tr("Force-sensitive"), self._toggle), label(look="muted", wrap=True)
         lessons = [*self._content.powers, *self._content.forms]
-        self.shop = EquipmentPicker(lessons, entry_figures, self.take, self._put_back)
+        self.shop = EquipmentPicker(lessons, entry_figures, self.take, self._put_back, tr("Learned"))
         self.setLayout(column(row(self.sensitive, (self.due, 1), gap=16), (self.shop, 1)))
         self.setFocusProxy(self.sensitive)
 

@@ -84,3 +84,11 @@ def test_a_pasted_thread_plays_the_crews_round_with_their_own_dice():
         "Raider fires at Mule",
     ):
         assert said in table.log
+
+
+def test_the_thread_waits_on_a_crew_and_not_on_their_ship():
+    table = Table(GAME.id, tuple(CREW), dice=Steady(d20=19, d4=1))
+    entrants = (*crewed("Mule", "Freighter", CREW), enemy("Raider"))
+    table.record = FightRecord(table.combat, set_up(table.combat, Scene(), entrants, None))
+    table.players = {1, 2, 3, 4, 5}
+    assert {each.name for each in table.fight.waiting_on} == set(CREW)
