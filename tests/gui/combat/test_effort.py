@@ -57,7 +57,7 @@ AS_FACES = "10 10 18 19", "10 6 4", "8 7 5", "10 10 19 10 10 18 10 10 10", "10 3
 @pytest.mark.parametrize(
     ("lines", "most"), [(AS_WORDS, 45), (AS_FACES, 75)], ids=["hit or miss", "every d20"]
 )
-def test_a_round_of_thirteen_takes_few_prompts_and_inputs(app, lines, most, record_property):
+def test_a_round_of_thirteen_takes_few_prompts_and_inputs(app, lines, most):
     fight = open_crowd(app, WEST)
     who_rolls(fight, "The players")
     app.window.workspace.dice.source = RandomDice(2)
@@ -81,13 +81,12 @@ def test_a_round_of_thirteen_takes_few_prompts_and_inputs(app, lines, most, reco
 
     assert (turn(fight), log(fight).count(" attacks ")) == ("Round 1 is over", 13)
     assert health(fight, BOSS, *MINIONS) == [17, 5, 5, 5, 0, 5, 5, 5, 5]
-    record_property("prompts and inputs", (effort.prompts, effort.inputs))
     assert effort.prompts <= 7  # with the next round's initiative, which is now being asked for
     assert effort.inputs <= most
 
 
 @pytest.mark.parametrize(("mode", "line"), [("The app", ""), ("The players", "h7")])
-def test_a_grenade_on_four_foes_takes_at_most_five_inputs(app, mode, line, record_property):
+def test_a_grenade_on_four_foes_takes_at_most_five_inputs(app, mode, line):
     fight = open_crowd(app, WEST, equip=with_grenades, minions=3)
     app.script(1, 1, 1, 1)
     click(fight, "Begin the fight")
@@ -101,5 +100,4 @@ def test_a_grenade_on_four_foes_takes_at_most_five_inputs(app, mode, line, recor
 
     assert health(fight, BOSS, 6, 7, 8) == [23, 0, 0, 0]
     assert fight.controller.state.combatants[1].sheet.gear[0].count == 1
-    record_property("inputs", effort.inputs)
     assert effort.inputs <= 5

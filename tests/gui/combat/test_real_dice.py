@@ -106,6 +106,7 @@ def test_encounter_critical_opens_by_asking_the_players_for_initiative_on_one_li
 def test_typing_a_call_takes_a_grapples_choice_too(app):
     fight = begun(app, CRITICAL)
     tab(fight.panel.tabs, "Grapple")
+    pick(control(fight, "Whom to grab"), "Boss")
     roll(app, fight, "Try to grab", 10, 40, 90, 1)
     who_rolls(fight, "The players")
     pick(control(fight, "What the table allows"), "Attack unarmed")
