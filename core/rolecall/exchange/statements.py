@@ -234,7 +234,10 @@ class _Reader:
         elif key in NOTE_LABELS:
             self._add("aside", line, ParsedLine(place, value), common=("Notes", ""))
         elif common_field(label):
-            self._add("aside", line, ParsedLine(place, text), common=(label, value))
+            parsed = ParsedLine(place, text)
+            if key == "type":  # if it is no kind of character, it may be a ship's type
+                parsed = self._parsers.read(place, "", text, text, self._game)
+            self._add("aside", line, parsed, common=(label, value))
         else:
             parsed = self._parsers.read(place, label, value, text, self._game)
             is_list = (

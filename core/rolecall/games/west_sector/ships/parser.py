@@ -81,7 +81,7 @@ class ShipParser(WestSectorParser):
         return [*_fields(sheet.ship), *(each for each in fields if each.label == "Conditions")]
 
     def _read_ship_line(self, label: str, text: str) -> list[Fact]:
-        known = _FIELDS[label] == "type" and find(self.content.ships, typed_name(text))
+        known = label == "Ship type" and find(self.content.ships, typed_name(text))
         return [Fact(_LINE, (label, text), "telling" if known else "loose", many=True)]
 
     def _build_ship(self, facts: Facts) -> Sheet:

@@ -80,3 +80,9 @@ def test_a_post_is_still_a_role_in_roles(form):
     posts = [("Pilot", 4), ("Gunner", 3), ("Commander", 2)]
     (jo,) = read("\n".join(["Name: Jo", *(form.format(*each) for each in posts)]))
     assert [dice for _, dice in roles(jo)] == [4, 3, 2]
+
+
+def test_a_plain_type_is_a_ships_only_beside_a_ship_die():
+    tub, thug = read("Name: Tub\nType: Freighter\nShip die: d12\n\nName: Thug\nType: Raider\nHD: 2")
+    assert (tub.sheets[GAME.id].ship.entry.name, tub.notes) == ("Freighter", "")
+    assert (thug.sheets[GAME.id].ship, thug.notes) == (None, "Type: Raider")
