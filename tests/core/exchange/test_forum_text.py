@@ -193,9 +193,7 @@ def essence(character):
             )
         else:
             kept = game.describe(sheet)
-        # Text does not say which of a pack's entries are stand-ins.
-        abilities = [(replace(each.entry, stand_in=False), each.spent) for each in sheet.abilities]
-        found[game_id] = (game.summary(sheet), kept, abilities)
+        found[game_id] = (game.summary(sheet), kept, [(each.entry, each.spent) for each in sheet.abilities])
     return replace(character, id="", sheets=found)
 
 
