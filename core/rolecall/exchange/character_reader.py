@@ -84,6 +84,11 @@ def _drafts(parsers: SheetParsers, text: str) -> tuple[list[Draft], list[str], s
         roster = roster_reader.find(parsers, tabular.numbered_rows(text, parsers.name), is_table)
         if roster:
             return roster_reader.drafts(parsers, roster), [], ""
+    headings = (
+        row.cells for row in first_rows[:5] if len(row.cells) > 1 and not re.search(r"\d", "".join(row.cells))
+    )
+    if is_table and any(parsers.is_figure_label(cell) for cells in headings for cell in cells):
+        raise _no_name_column_error(parsers.name)
     drafts, remarks, hint = _read_text(parsers, text.split("\n"), is_own)
     if not is_own and not any(draft.facts for draft in drafts):
         if roster := roster_reader.find(parsers, first_rows, False) and roster_reader.find(

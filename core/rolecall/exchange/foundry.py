@@ -11,7 +11,7 @@ from rolecall.exchange.drafts import Draft, Place, SheetParsers
 from rolecall.exchange.readings import Doubt
 from rolecall.gamekit.parsing.parser import FoundryActor
 from rolecall.structs import replace
-from rolecall.text import counted, listed, one_line, printable
+from rolecall.text import counted, fold, listed, one_line, printable
 
 _PROSE_FIELDS = {"description", "notes", "biography"}
 _COLLECTIONS = ("actors", "entries", "documents", "items")  # where an exported compendium keeps its contents
@@ -64,7 +64,9 @@ def _is_actor(parsers: SheetParsers, plain: dict[str, Any]) -> bool:
 
 def _documents(name: str, text: str) -> Iterator[tuple[Place, Any]]:
     """Yields the place and the decoded JSON of each object, whether it stands alone or in an array."""
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
+    decoder = json.JSONDecoder(
+        parse_int=str, parse_float=lambda text: re.sub(r"\.0$", "", text), parse_constant=str, strict=False
+    )
     at, line, in_array = 0, 1, False
     while (start := _skip_separators(text, at)) < len(text):
         line += text.count("\n", at, start)
@@ -114,7 +116,7 @@ def _actor(plain: Any, is_item: bool = False) -> FoundryActor:
     kind = plain.get("type")
     return FoundryActor(
         one_line(plain["name"]),
-        one_line(kind) if isinstance(kind, str) else "",
+        fold(kind).rstrip(".") if isinstance(kind, str) else "",
         dict(_flattened(payload, ())),
         [_actor(item, is_item=True) for item in items],
     )

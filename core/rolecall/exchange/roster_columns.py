@@ -56,6 +56,9 @@ def columns(
 
 def describes_people(parsers: SheetParsers, found: Sequence[Column], rows: Sequence[Sequence[str]]) -> bool:
     """Returns whether the rows have figures that only a character has, and a list of spells or arms lacks."""
+    labels = [fold(each.label) for each in found]
+    if rows and any(map(_NAME_WORDS.fullmatch, labels)) and any(map(parsers.is_figure_label, labels)):
+        return True
     for row in rows[:SAMPLE_ROWS]:
         for column, cell in zip(found, row, strict=False):
             if cell and parsers.knows_label(column.label):

@@ -1,5 +1,6 @@
 """Groups the statements of typed text into characters: where each begins, and what they are called."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
@@ -164,6 +165,8 @@ def _name_doubt(section: _Section) -> str:
     if section.rival:
         return f"The name could also be {shortened(section.rival)}."
     line = section.lead[section.name].line.text
+    if re.search(r"\b(?:HD|HP|Hit Dice|Hit Points)\b", names.split_tagline(line)[0]):
+        return f"{shortened(line)} looks like the headings of a table that could not be read."
     return f"{shortened(line)} may not be a name." if section.rank == Rank.WEAK else ""
 
 

@@ -9,7 +9,7 @@ from rolecall.exchange.drafts import SheetParsers
 from rolecall.exchange.markup_reader import plain_cell
 from rolecall.exchange.roster_columns import SAMPLE_ROWS, columns, describes_people
 from rolecall.exchange.roster_reader import Roster
-from rolecall.exchange.tabular import Row
+from rolecall.exchange.tabular import Row, split_rows
 from rolecall.exchange.unwrapping import PAGE_NUMBER, joined
 from rolecall.structs import replace
 
@@ -30,6 +30,21 @@ def rosters(parsers: SheetParsers, lines: Sequence[str]) -> Iterator[Roster]:
         if roster:
             yield roster
         at = max(row.last for row in roster.rows) if roster else at + 1
+
+
+def pasted_rows(text: str) -> list[list[str]]:
+    """Returns the cells of a table of anything: delimited, in Markdown, or lined up with spaces."""
+    lines = text.split("\n")
+    filled = [line for line in lines if line.strip()]
+    if "\t" not in text and any("--" in line and "|" in line and _RULE.fullmatch(line) for line in filled):
+        cells = (_PIPE.split(line.strip().removeprefix("|").removesuffix("|").lstrip("# ")) for line in lines)
+        return [
+            [] if _RULE.fullmatch(line) else list(map(plain_cell, row))
+            for line, row in zip(lines, cells, strict=True)
+        ]
+    if not re.search("[\t;]", text) and 3 * sum("  " in line.strip() for line in filled) > 2 * len(filled):
+        return [re.split(r" {2,}", line.strip()) if line.strip() else [] for line in lines]
+    return split_rows(text)
 
 
 def _roster_at(parsers: SheetParsers, lines: Sequence[str], at: int) -> Roster | None:

@@ -1,37 +1,52 @@
-"""Reads pack entries from the cells of a spreadsheet."""
+"""Converts the fields of pack entries to and from the cells of a spreadsheet."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, get_type_hints
 
+import msgspec
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
-from rolecall.packs.entries import Entry, find
-from rolecall.packs.layers import after_edit
-from rolecall.packs.schema import FieldInfo, Rows, Schema, blank, fields_of
+from rolecall.packs.schema import FieldInfo, Schema, blank, fields_of
 from rolecall.structs import replace
-from rolecall.text import fold, listed, one_line
+from rolecall.text import fold, one_line
 
-_FLAGS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(
-    ("no", "n", "false", "0", ""), False
+_FLAGS = {
+    **dict.fromkeys(("yes", "y", "true", "x", "1", "✓"), True),
+    **dict.fromkeys(("no", "n", "false", "0", "-", ""), False),
+}
+_GROUPED = r"[1-9][0-9]{0,2}(?:[,. ][0-9]{3})+"
+_OPEN_SPAN = re.compile(
+    r"(?:up to|<=?|≤) ?(?P<up_to>[0-9]{1,4})|(?P<or_less>[0-9]{1,4}) (?:or|and) (?:less|under|lower|below)"
+    r"|(?P<or_more>[0-9]{1,4}) ?(?:\+|(?:or|and) (?:more|over|higher|above|up))"
 )
-_ROLL_HEADINGS = ("roll", "d100", "d%", "range")
 
 
 def number(text: str) -> int:
-    """Reads a whole number such as "12", "+3", "−1", "45%" or "12.0". A lone dash or an empty cell is 0."""
-    plain = fold(text).replace("—", "-").replace(" ", "").removesuffix("%")
-    if plain in ("", "-"):
+    """Reads a whole number such as "12", "+3", "−1", "45%" or "1,500". A dash or an empty cell is 0."""
+    plain = fold(text).replace("—", "-").rstrip("*†").removesuffix("%").strip()
+    if plain in ("", "-", "--", "none", "n/a"):
         return 0
-    if not (found := re.fullmatch(r"([-+]?[0-9]{1,9})(?:[.,]0)?", plain)):
+    found = re.fullmatch(rf"([-+]?) ?(?:({_GROUPED})|([0-9]{{1,9}})(?:[.,]00?)?)(?: ?(?:gc|xp))?", plain)
+    if not found:
         raise RolecallError(f"“{text}” is not a whole number.")
-    return int(found[1])
+    return int(found[1] + re.sub("[,. ]", "", found[2] or found[3])[:12])
+
+
+def die(text: str) -> int:
+    """Reads the size of one die, written as "6", "d6", "1d6" or "1-6"."""
+    found = re.fullmatch(r"(?:1?d|1 ?- ?)([0-9]{1,4})", fold(text))
+    return int(found[1]) if found else number(text)
 
 
 def span(text: str) -> tuple[int, int]:
-    """Reads a range such as "7", "4-6", "4 to 6", "18+" or "96-00", and returns its two ends."""
-    found = re.fullmatch(r"([0-9]{1,4})(?:\+| ?(?:-|—|to|\.\.) ?([0-9]{1,4}))?", fold(text))
+    """Reads a range such as "7", "4-6", "4 to 6", "18+", "3 or less" or "96-00", and returns its two ends."""
+    if edge := _OPEN_SPAN.fullmatch(fold(text)):
+        end = int(edge["up_to"] or edge["or_less"] or edge["or_more"])
+        return (end if edge["or_more"] else min(1, end)), end
+    found = re.fullmatch(r"([0-9]{1,4})(?:\.0)?(?: ?(?:-|—|to|\.\.) ?([0-9]{1,4}))?", fold(text))
     if not found:
         dated = " A spreadsheet may have turned it into a date." if re.search(r"[0-9][-/. ]\w+", text) else ""
         raise RolecallError(f"“{text}” is not a number or a range such as 4-6.{dated}")
@@ -43,7 +58,7 @@ def span(text: str) -> tuple[int, int]:
 
 def items(text: str) -> tuple[str, ...]:
     """Splits a cell at commas and semicolons."""
-    return tuple(filter(None, map(one_line, re.split("[,;]", text))))
+    return tuple(filter(None, map(one_line, re.split("[,;\n]", text))))
 
 
 def from_text(field: FieldInfo, text: str, schema: Schema) -> Any:
@@ -59,7 +74,10 @@ def from_text(field: FieldInfo, text: str, schema: Schema) -> Any:
         case "texts":
             return items(text)
         case "numbers":
-            return tuple(map(number, items(text)))
+            is_grouped = re.search("[,;] |;", text) or re.fullmatch(r"[0-9]{1,2},[0-9]{3}", text.strip())
+            return tuple(
+                map(number, items(re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text) if is_grouped else text))
+            )
         case "flag" | "choice":
             choices = _FLAGS if field.shape == "flag" else {fold(each or ""): each for each in field.inner}
             if fold(text) not in choices:
@@ -82,55 +100,75 @@ def _record(owner: type[Struct], words: Sequence[str], schema: Schema) -> Struct
     return record
 
 
-def read_entries(
-    schema: Schema,
-    kind: type[Entry],
-    rows: Rows,
-    known: Sequence[Entry],
-    content: Any,
-    start: Entry | None = None,
-) -> tuple[list[Entry], list[str]]:
-    """Returns the entries in a table, and the headings that matched no field.
+def read_cell(owner: type[Struct], field: FieldInfo, text: str, schema: Schema, content: Any) -> Any:
+    """Converts a cell to a value, in any of the forms that people type or that `write_cell` gives."""
+    rule = schema.rule(owner, field.name)
+    if text.startswith(("[", "{", '"')):
+        with suppress(msgspec.MsgspecError, RecursionError):
+            return msgspec.json.decode(text, type=get_type_hints(owner)[field.name])
+    if rule.read:
+        return rule.read(text, content)
+    if rule.is_die:
+        return die(text)
+    if field.shape in ("record", "records") and re.search("[|\n]", text):
+        lines = filter(str.strip, text.split("\n"))
+        records = tuple(_labelled_record(field.inner, line, schema, content) for line in lines)
+        return records if field.shape == "records" else next(iter(records), None)
+    return from_text(field, text, schema)
 
-    A row whose name is among `known` is an edit of that entry. A new entry copies its choice fields, such as
-    its chart, from `start`.
-    """
-    fields = {
-        fold(title): field
-        for field in fields_of(kind)
-        for title in (field.name, schema.rule(kind, field.name).title)
+
+def _labelled_record(owner: type[Struct], line: str, schema: Schema, content: Any) -> Struct:
+    """Reads a record such as `Gore | Damage: d6 | Natural`, which opens with its first field."""
+    first, *parts = (part.strip() for part in line.split("|"))
+    fields = fields_of(owner)
+    titled = {
+        fold(title): each for each in fields for title in (each.name, schema.rule(owner, each.name).title)
     }
-    header_index = next((place for place, row in enumerate(rows) if "name" in map(fold, row)), None)
-    if header_index is None:
-        titles = listed(
-            schema.rule(kind, field.name).title for field in fields_of(kind) if field.name != "stand_in"
-        )
-        raise RolecallError(f"No row has the heading Name. The headings for this list are {titles}.")
-    headings, entries = rows[header_index], []
-    has_range = "low" in fields and "high" in fields
-    defaults = {
-        field.name: getattr(start, field.name)
-        for field in fields_of(kind)
-        if start and field.shape == "choice"
-    }
-    for line, row in enumerate(rows[header_index + 1 :], header_index + 2):
-        values: dict[str, Any] = {}
-        for heading, text in zip(headings, row, strict=False):
-            try:
-                if has_range and fold(heading) in _ROLL_HEADINGS and text:
-                    values["low"], values["high"] = span(text)
-                elif (field := fields.get(fold(heading))) and text:
-                    read = schema.rule(kind, field.name).read
-                    values[field.name] = read(text, content) if read else from_text(field, text, schema)
-            except RolecallError as error:
-                raise RolecallError(f"Row {line}, {heading}: {error}") from error
-        if not values:
-            continue
-        if not (name := values.get("name")):
-            raise RolecallError(f"Row {line} has no name.")
-        old = find(known, name) or replace(blank(kind, schema, name), **defaults)
-        entries.append(after_edit(old, replace(old, **values | {"name": old.name})))
-    if not entries:
-        raise RolecallError("There are no rows under the headings.")
-    used = {*fields, *(_ROLL_HEADINGS if has_range else ()), ""}
-    return entries, [heading for heading in headings if fold(heading) not in used]
+    values = {fields[0].name: read_cell(owner, fields[0], first, schema, content)}
+    for part in filter(None, parts):
+        title, colon, text = part.partition(":")
+        if (field := titled.get(fold(title))) is None:
+            raise RolecallError(f"“{title}” is not a part of {first}.")
+        values[field.name] = read_cell(owner, field, text.strip() if colon else "yes", schema, content)
+    record: Struct = replace(blank(owner, schema, "New"), **values)
+    return record
+
+
+def write_cell(record: Struct, field: FieldInfo, schema: Schema, content: Any) -> str:
+    """Returns a field as text that `read_cell` reads back. It is JSON if nothing plainer would do."""
+    value = getattr(record, field.name)
+    text = _plain_cell(record, field, schema, content)
+    with suppress(RolecallError):
+        if read_cell(type(record), field, text, schema, content) == value and text == text.strip():
+            return text
+    return msgspec.json.encode(value).decode()
+
+
+def _plain_cell(record: Struct, field: FieldInfo, schema: Schema, content: Any) -> str:
+    value, rule = getattr(record, field.name), schema.rule(type(record), field.name)
+    if rule.write:
+        return rule.write(value)
+    match field.shape:
+        case "flag":
+            return "yes" if value else ""
+        case "number":
+            return f"d{value}" if rule.is_die and value else str(value)
+        case "texts" | "numbers":
+            return ", ".join(map(str, value))
+        case "pairs":
+            return ", ".join(f"{name} {number}" for name, number in value.items())
+        case "record" | "records":
+            records = value if field.shape == "records" else filter(None, [value])
+            return "\n".join(_labelled_text(each, schema, content) for each in records)
+    return str(value or "")
+
+
+def _labelled_text(record: Struct, schema: Schema, content: Any) -> str:
+    first, *others = fields_of(type(record))
+    usual, parts = blank(type(record), schema, "New"), []
+    for field in others:
+        rule, value = schema.rule(type(record), field.name), getattr(record, field.name)
+        if value != getattr(usual, field.name) or rule.required:
+            text = write_cell(record, field, schema, content) or "no" * (field.shape == "flag")
+            parts.append(rule.title if value is True else f"{rule.title}: {text}")
+    return f"{write_cell(record, first, schema, content)} | {' | '.join(parts)}".strip()

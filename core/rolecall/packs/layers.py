@@ -51,6 +51,19 @@ def layered(shipped: Any, packs: Iterable[Pack]) -> Any:
     return content
 
 
+def with_changes(pack: Pack, before: Pack, after: Pack) -> Pack:
+    """Returns `pack` with whatever differs between `before` and `after`, and with its other edits kept."""
+    for table in pack.content.__struct_fields__:
+        old, new = ({fold(entry.name): entry for entry in each.entries(table)} for each in (before, after))
+        kept = (
+            entry for entry in pack.entries(table) if fold(entry.name) in new or fold(entry.name) not in old
+        )
+        pack = pack.with_entries(
+            table, overlaid(kept, (entry for key, entry in new.items() if old.get(key) != entry))
+        )
+    return pack if before.replaces == after.replaces else replace(pack, replaces=after.replaces)
+
+
 def after_edit(old: Entry, new: Entry) -> Entry:
     """Returns `new`, no longer marked as a stand-in if anything but its wording differs from `old`."""
     wording = ("name", "text", "aliases", "stand_in")

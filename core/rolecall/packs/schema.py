@@ -1,6 +1,7 @@
 """What a game says about its pack, so that one editor, one checker and one importer serve every game."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
@@ -8,8 +9,10 @@ from typing import Any, Literal, Union, get_args, get_origin
 import msgspec
 from msgspec import Struct
 
+from rolecall.errors import RolecallError
 from rolecall.packs.entries import Entry
 from rolecall.structs import replace
+from rolecall.text import fold
 
 Rows = Sequence[Sequence[str]]
 Shape = Literal["text", "number", "flag", "choice", "texts", "numbers", "record", "records", "pairs"]
@@ -19,7 +22,8 @@ class FieldRule(Struct, frozen=True):
     """The title and the allowed values of one field of a pack entry.
 
     `known` takes the layered content and returns the names that the field usually holds. Any other name gets
-    a warning, which calls it a `noun`.
+    a warning, which calls it a `noun`, and can be added to the table `listed_in`. `headings` are what else a
+    book may call the field's column.
     """
 
     title: str = ""
@@ -30,6 +34,10 @@ class FieldRule(Struct, frozen=True):
     known: Callable[[Any], Iterable[str]] | None = None
     noun: str = "name"
     read: Callable[[str, Any], Any] | None = None  # parses a spreadsheet cell, given the content
+    write: Callable[[Any], str] | None = None  # the reverse of `read`
+    is_die: bool = False  # a number that is the size of a die, and is written as d6
+    headings: tuple[str, ...] = ()
+    listed_in: str = ""
 
 
 class Problem(Struct, frozen=True):
@@ -49,6 +57,50 @@ class Problem(Struct, frozen=True):
         return f"{self.table}, “{self.entry}”, {self.field}: {self.message}"
 
 
+class CellProblem(Struct, frozen=True):
+    """Something wrong in a table's cell. A `row` of 0 is the whole table. Only a `fatal` one stops it."""
+
+    row: int
+    column: str
+    message: str
+    fatal: bool = True
+    sheet: str = ""
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, (self.sheet, f"row {self.row}" if self.row else "", self.column)))
+        return f"{place[0].upper()}{place[1:]}: {self.message}" if place else self.message
+
+
+class TableReading(Struct):
+    """The entries in a table, every problem with it, and the headings that fitted no field."""
+
+    entries: list[Entry] = []
+    problems: list[CellProblem] = []
+    ignored: list[str] = []
+    rows: dict[str, int] = {}  # the row of each entry, by folded name
+
+    def add(self, entry: Entry, row: int) -> None:
+        if fold(entry.name) in self.rows:
+            self.problems.append(CellProblem(row, "", f"{entry.name} is in an earlier row too."))
+        else:
+            self.entries.append(entry)
+            self.rows[fold(entry.name)] = row
+
+    @contextmanager
+    def cell(self, row: int, column: str) -> Iterator[None]:
+        """Records a RolecallError that is raised inside as a problem with this cell, and carries on."""
+        try:
+            yield
+        except RolecallError as error:
+            self.problems.append(CellProblem(row, column, str(error)))
+
+
+# (rows, content, the selected entry or None) -> their reading, or None if they have another shape
+Layout = Callable[[Rows, Any, Any], TableReading | None]
+# (entry type, heading, the cells under it, content) -> what applies one cell to an entry, or None
+ExtraColumn = Callable[[type, str, Sequence[str], Any], Callable[[Any, str], Any] | None]
+
+
 class Grid(Struct, frozen=True):
     """Converts an entry that is itself a chart to and from rows of text.
 
@@ -58,7 +110,6 @@ class Grid(Struct, frozen=True):
     fields: tuple[str, ...]
     cells: Callable[[Any], Rows]
     read: Callable[[Any, Rows, Any], Any]  # (entry, new cells, content) -> the edited entry
-    named: Callable[[Rows, Any], Any]  # (pasted cells, content) -> the entry that they name, or None
 
 
 class Schema(Struct, frozen=True):
@@ -74,6 +125,10 @@ class Schema(Struct, frozen=True):
     check: Callable[[Any, Any], Iterable[Problem]]  # called with the pack's own and the layered content
     restrictable_tables: tuple[str, ...] = ()
     grids: dict[str, Grid] = {}
+    layouts: dict[str, Layout] = {}  # by table, for shapes other than an entry in each row
+    extra_column: ExtraColumn | None = (
+        None  # for a column that is no field, such as a race's bonus to a score
+    )
 
     def rule(self, owner: type, name: str) -> FieldRule:
         """Returns the most specific rule for a field of `owner`, with its title filled in."""
@@ -87,7 +142,7 @@ class Schema(Struct, frozen=True):
 
 _COMMON = {
     "name": FieldRule(required=True),
-    "text": FieldRule("Description"),
+    "text": FieldRule("Description", headings=("notes", "note", "details", "special")),
     "aliases": FieldRule("Other names"),
     "stand_in": FieldRule("Its figures are stand-ins"),
 }

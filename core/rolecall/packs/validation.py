@@ -78,6 +78,17 @@ def problems(schema: Schema, own: Struct, layered: Struct) -> list[Problem]:
     return [*found, *schema.check(own, layered)]
 
 
+def unknown_names(schema: Schema, record: Struct, content: Any) -> Iterator[tuple[str, str]]:
+    """Yields a table and a name for each name in a record that the content lacks and could gain."""
+    for info in fields_of(type(record)):
+        value, rule = getattr(record, info.name), schema.rule(type(record), info.name)
+        for each in value if isinstance(value, tuple | dict) else [value]:
+            if isinstance(each, Struct):
+                yield from unknown_names(schema, each, content)
+            elif rule.listed_in and rule.known and isinstance(each, str) and each not in rule.known(content):
+                yield rule.listed_in, each
+
+
 def spans(numbers: Iterable[int]) -> str:
     """Formats numbers as ranges, such as "4–6, 9"."""
     runs: list[list[int]] = []

@@ -6,12 +6,16 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from rolecall.exchange.pack_file import read_pack, write_pack
+from rolecall.exchange.pack_workbook import PackBook, read_book, write_book
+from rolecall.exchange.workbooks import is_workbook
 from rolecall.games.registry import GAMES
 from rolecall.library import house_rules, packs
 from rolecall.library.transfer.sources import file_bytes
 from rolecall.model import Campaign
-from rolecall.packs.layers import Pack
+from rolecall.packs.layers import Pack, with_changes
 from rolecall.structs import replace
+from rolecall.text import unused_name
+from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.packs.entries_pane import EntriesPane
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice, Field, action, button, check
@@ -46,10 +50,16 @@ class PackEditor(Dialog):
             button(tr("Delete"), self._delete),
         )
         new, load = button(tr("New pack…"), self._new, "primary", "add"), button(tr("Import…"), self._import)
+        book = button(
+            tr("Export a workbook…"),
+            self._export_book,
+            hint=tr("Every list, shipped entries included, to overtype and import"),
+        )
         top = row(
             (self.choice, 1),
             new,
             load,
+            book,
             *self._for_own,
             self.undo,
             self.redo,
@@ -146,13 +156,44 @@ class PackEditor(Dialog):
             packs.delete(self._library, self.pack)
 
     def _import(self) -> None:
-        for path in files.ask_open(self, tr("Import a pack"), tr("Rule packs (*.toml)")):
+        for path in files.ask_open(self, tr("Import a pack"), tr("Rule packs and workbooks (*.toml *.xlsx)")):
             with reporting(self):
-                self._add(read_pack(path.name, file_bytes(path)), use=False)
-                notify(
-                    self,
-                    tr("Imported {}. Tick it on a campaign's page to play with it.").format(self.pack.name),
+                if is_workbook(data := file_bytes(path)):
+                    self._import_book(read_book(path.name, data), path.stem)
+                else:
+                    self._add_imported(read_pack(path.name, data))
+
+    def _add_imported(self, pack: Pack) -> None:
+        self._add(pack, use=False)
+        notify(self, tr("Imported {}. Tick it on a campaign's page to play with it.").format(pack.name))
+
+    def _import_book(self, book: PackBook, name: str) -> None:
+        """Offers a new pack, after the selected one if that is the user's own and for the same game."""
+        game, current = GAMES[book.game or self.pack.game], self.pack
+        new = Pack(
+            name=unused_name(name, (each.name for each in self._packs.values())),
+            game=game.id,
+            content=game.content_type(),
+        )
+        targets = {current.name: current} if current.game == game.id and current.id not in GAMES else {}
+
+        def store(after: Pack) -> None:
+            if after.id == new.id:
+                self._add_imported(after)
+            else:
+                packs.edit(
+                    self._library,
+                    current.id,
+                    tr("{}: Import a workbook").format(current.name),
+                    lambda pack: with_changes(pack, current, after),
                 )
+
+        BookDialog(self, book, targets | {tr("A new pack, {}").format(new.name): new}, store).open()
+
+    def _export_book(self) -> None:
+        commit_typing(self)
+        with reporting(self):
+            files.save_as(self, self.pack.name, ".xlsx", lambda: write_book(self.pack))
 
     def _export(self) -> None:
         with reporting(self):

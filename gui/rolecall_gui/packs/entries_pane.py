@@ -9,7 +9,7 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.pack_file import problems
 from rolecall.games.registry import GAMES
 from rolecall.packs.entries import Entry as PackEntry
-from rolecall.packs.layers import Pack, layered, overlaid
+from rolecall.packs.layers import Pack, layered, overlaid, with_changes
 from rolecall.packs.schema import blank, entry_type
 from rolecall.structs import replace
 from rolecall.text import fold, matches, unused_name
@@ -193,10 +193,11 @@ class EntriesPane(QWidget):
     def _paste(self) -> None:
         commit_typing(self)
         selected = self._entries.get(self.list.value)
-        PasteDialog(
-            self.window(),
-            self._pack,
-            self._table,
-            selected,
-            lambda entries: self._store(tr("Paste"), entries),
-        ).open()
+        before = self._pack
+
+        def store(after: Pack, first: str) -> None:
+            self._edit(tr("Paste"), lambda pack: with_changes(pack, before, after))
+            self.search.clear()
+            self._refresh(select=first)
+
+        PasteDialog(self.window(), before, self._table, selected, store).open()

@@ -1,11 +1,12 @@
 """Tables for the lists inside an entry: its effects, attacks and the like, and a chart's cells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct
+from PySide6.QtWidgets import QStyledItemDelegate
 
 from rolecall.packs import cells
 from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, blank, fields_of
@@ -57,6 +58,19 @@ def _column(schema: Schema, info: FieldInfo, rule: FieldRule, known: Known, on_t
     )
 
 
+class _TabbingTable(RecordTable):
+    """A table in which Tab goes from a cell that is being edited to the next, even under a list of names."""
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        # An open list of suggestions hands Tab straight to the editor, past the delegate that would do this.
+        if editor := self.indexWidget(self.currentIndex()):
+            hints = QStyledItemDelegate.EndEditHint
+            self.commitData(editor)
+            self.closeEditor(editor, hints.EditNextItem if forwards else hints.EditPreviousItem)
+            return True
+        return super().focusNextPrevChild(forwards)
+
+
 class NestedList(Card):
     """A table for a field that holds a record, a list of records, or name and number pairs."""
 
@@ -82,7 +96,7 @@ class NestedList(Card):
             shown = (each for each in fields_of(info.inner) if each.name not in ("aliases", "stand_in"))
             parts = [(each, schema.rule(info.inner, each.name)) for each in shown]
         self._first = next(iter(known(parts[0][1])), tr("New"))
-        self.table = RecordTable(
+        self.table = _TabbingTable(
             rule.title,
             [_column(schema, *part, known, on_typing) for part in parts],
             self._edited,
@@ -112,19 +126,26 @@ class NestedList(Card):
 
 
 def text_table(
-    name: str, headings: list[str], commit: Callable[[str, Records], object] | None = None
+    name: str,
+    headings: list[str],
+    commit: Callable[[str, Records], object] | None = None,
+    widths: Sequence[int] = (),
 ) -> RecordTable:
     """Returns a table whose records are tuples of text. It is read-only unless `commit` is given."""
 
     def write(place: int, row: tuple[str, ...], text: str) -> tuple[str, ...]:
         return (*row[:place], text, *row[place + 1 :])
 
+    if not widths:  # the first column of a chart holds a range
+        widths = [
+            _width(each if place else each.ljust(7)) if commit else 0 for place, each in enumerate(headings)
+        ]
     kind = TextColumn if commit else Column
     columns = [
         kind(
             heading,
             itemgetter(place),
-            _width(heading if place else heading.ljust(7)) if commit else 0,  # the first holds a range
+            widths[place],
             partial(write, place),
             centred=bool(commit),
             bold=not place,

@@ -1,31 +1,36 @@
 """A chart or a list, pasted from a spreadsheet or loaded from a file, with a preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QWidget
 
-from rolecall.errors import RolecallError
-from rolecall.exchange.pack_file import problems
-from rolecall.exchange.tabular import read_rows, split_rows
+from rolecall.exchange.tabular import joined_rows, read_rows
+from rolecall.exchange.text_tables import pasted_rows
 from rolecall.games.registry import GAMES
 from rolecall.library.transfer.sources import file_bytes
-from rolecall.packs.cells import read_entries
+from rolecall.packs.additions import Addition, checked
+from rolecall.packs.cells import write_cell
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Pack, layered, overlaid
-from rolecall.packs.schema import Rows, entry_type
-from rolecall.structs import replace
-from rolecall.text import listed, one_line
+from rolecall.packs.schema import Rows, blank, fields_of
+from rolecall.packs.tables import read_table
+from rolecall.text import one_line
 from rolecall_gui.packs.nested import text_table
-from rolecall_gui.widgets.controls import button, label, show_text
+from rolecall_gui.packs.problem_list import ProblemList
+from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
 
 
 class PasteDialog(Form):
-    """Reads pasted cells as entries of one pack table, previews them, and passes them to `submit`."""
+    """Reads pasted cells as entries of one pack table, previews them, and adds them.
+
+    `store` gets the pack with the entries in it, and the name of the first.
+    """
 
     def __init__(
         self,
@@ -33,17 +38,21 @@ class PasteDialog(Form):
         pack: Pack,
         table: str,
         selected: Entry | None,
-        submit: Callable[[list[Entry]], object],
+        store: Callable[[Pack, str], object],
     ) -> None:
         self._pack, self._table, self._selected, self._game = pack, table, selected, GAMES[pack.game]
+        self._store = store
         self._entries: list[Entry] = []
+        self._addition: Addition | None = None
         self.text = QPlainTextEdit(
             placeholderText=tr("Copy the cells, headings included, and paste them here.")
         )
         self.text.setAccessibleName(tr("Pasted cells"))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setTabChangesFocus(True)
-        self.problem, self._preview = label(look="error", wrap=True), scrolling(QWidget())
+        self.problems, self._preview = ProblemList(self._read), scrolling(QWidget())
+        self.problem = self.problems.text
+        self.problems.setMaximumHeight(scaled(120))
         self.preview = Card(tr("Preview"), (self._preview, 1))
         grid = table in self._game.schema.grids
         lead = (
@@ -57,10 +66,10 @@ class PasteDialog(Form):
             parent,
             title,
             tr("Add to the pack"),
-            lambda: submit(self._entries),
+            self._add,
             top,
-            (self.text, 2),
-            self.problem,
+            (self.text, 3),
+            self.problems,
             (self.preview, 5),
         )
         self.resize(860, 660)
@@ -75,51 +84,55 @@ class PasteDialog(Form):
         if path := QFileDialog.getOpenFileName(self, tr("Load a chart"), "", kinds)[0]:
             with reporting(self):
                 rows = read_rows(Path(path).name, file_bytes(Path(path)))
-                self.text.setPlainText("\n".join("\t".join(map(one_line, cells)) for cells in rows))
+                self.text.setPlainText(joined_rows(rows))
 
     def _read(self) -> None:
-        text, fatal, shown = self.text.toPlainText(), False, QWidget()
-        self._entries, remarks = [], list[str]()
-        try:
-            if text.strip():
-                cells, remarks = self._parse(split_rows(text))
-                table = text_table(tr("Preview"), list(cells[0]))
-                table.show_records([tuple(each) for each in cells[1:]])
-                shown = holder(column(table, None))
-                merged = self._pack.with_entries(
-                    self._table, overlaid(self._pack.entries(self._table), self._entries)
-                )
-                found = [each for each in problems(merged) if each.table == self._table]
-                fatal = any(each.fatal for each in found)
-                remarks += [
-                    f"{each.entry}: {each.message}" for each in sorted(found, key=lambda each: not each.fatal)
-                ]
-        except RolecallError as error:
-            remarks = [str(error)]
+        text, shown, game, table = self.text.toPlainText(), QWidget(), self._game, self._table
+        self._entries, self._addition = [], None
+        if text.strip():
+            content = layered(game.shipped, [self._pack])
+            reading = read_table(game.schema, table, pasted_rows(text), content, self._selected)
+            pack = self._pack.with_entries(table, overlaid(self._pack.entries(table), reading.entries))
+            add_unknown = self.problems.add_unknown.isChecked()
+            self._entries = reading.entries
+            self._addition = checked(game.schema, game.shipped, pack, [("", table, reading)], add_unknown)
+            shown = holder(column(*self._preview_tables(getattr(content, table)), None))
         self._preview.setWidget(shown)
-        show_text(self.problem, "\n".join(remarks[:4]))
-        self.confirm.setEnabled(bool(self._entries) and not fatal)
+        self.problems.show_addition(self._addition)
+        self.confirm.setEnabled(bool(self._entries and self._addition and self._addition.is_usable))
 
-    def _parse(self, rows: Rows) -> tuple[Rows, list[str]]:
-        """Sets the entries, and returns the preview's cells and any remarks."""
-        schema, content = self._game.schema, layered(self._game.shipped, [self._pack])
-        known = getattr(content, self._table)
+    def _preview_tables(self, known: Sequence[Entry]) -> Iterator[QWidget]:
+        """Yields a table of the entries that were read, or one for each chart."""
+        schema, names = self._game.schema, {entry.name for entry in known}
+        previews: list[Rows]
         if grid := schema.grids.get(self._table):
-            target = grid.named(rows, content) or self._selected
-            if target is None:
-                raise RolecallError(tr("Put the score's name in the top left cell."))
-            self._entries = [grid.read(replace(target, stand_in=False), rows, content)]
-            return grid.cells(self._entries[0]), []
-        kind = entry_type(self._game.content_type, self._table)
-        self._entries, ignored = read_entries(schema, kind, rows, known, content, self._selected)
-        names = {entry.name for entry in known}
-        cells = [
-            [e.name, tr("Replaces") if e.name in names else tr("New"), schema.brief(e), e.text]
-            for e in self._entries
-        ]
-        remarks = (
-            [tr("These columns fit no field, and are left out: {}.").format(listed(ignored))]
-            if ignored
-            else []
+            previews = [grid.cells(entry) for entry in self._entries]
+        else:
+            rows = (
+                [e.name, tr("Replaces") if e.name in names else tr("New"), self._figures(e)]
+                for e in self._entries
+            )
+            previews = [[[tr("Name"), "", tr("As it was read")], *rows]]
+        for headings, *cells in previews:
+            widths = () if grid else (150, 90, 0)
+            table = text_table(tr("Preview"), list(headings), widths=widths)
+            table.show_records([tuple(each) for each in cells])
+            yield table
+
+    def _figures(self, entry: Entry) -> str:
+        """Returns an entry's fields on one line, leaving out those that are as a new entry has them."""
+        schema, kind = self._game.schema, type(entry)
+        usual = blank(kind, schema, entry.name)
+        fields = (
+            f
+            for f in fields_of(kind)
+            if getattr(entry, f.name) != getattr(usual, f.name) and f.name != "stand_in"
         )
-        return [[tr("Name"), "", tr("Figures"), tr("Description")], *cells], remarks
+        return " · ".join(
+            f"{schema.rule(kind, field.name).title}: {one_line(write_cell(entry, field, schema, self._game.shipped))}"
+            for field in sorted(fields, key=lambda field: field.shape == "text")
+        )
+
+    def _add(self) -> None:
+        if self._addition:
+            self._store(self._addition.pack, self._entries[0].name)

@@ -38,9 +38,7 @@ class SourcePane(QWidget):
             self._join,
             hint=tr("Makes the character at the cursor part of the one before"),
         )
-        key = label(
-            tr("✓ used   ? in doubt   ✕ can't be read. Other lines go to the notes."), "muted", wrap=True
-        )
+        key = label(tr("✓ used   ? in doubt   ✕ can't be read   no mark: a note"), "muted", wrap=True)
         self.setLayout(column(self.file, (self.text, 1), key, row(self.split, self.join, None, gap=6), gap=8))
         self.file.changed.connect(self._file_picked)
         self.text.textChanged.connect(self._text_changed)

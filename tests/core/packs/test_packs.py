@@ -8,9 +8,10 @@ from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.content import Content, Effect, Mutation, Race
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.games.registry import GAMES
-from rolecall.packs.cells import read_entries, span
+from rolecall.packs.cells import span
 from rolecall.packs.entries import find
 from rolecall.packs.layers import Pack, layered
+from rolecall.packs.tables import read_table
 from rolecall.structs import replace
 
 EC = GAMES["encounter-critical"]
@@ -68,7 +69,8 @@ def test_only_the_replaced_cell_of_a_chart_stops_being_a_stand_in():
 def test_a_pasted_list_reads_rolls_and_effects_and_names_what_it_left_out():
     text = "My chart\n\nRoll;NAME;Effects;Page\n01-97;Meek;strength −1, Saving Throw ×0.5;12\n"
     text += "98-00;death prone;;13\n"
-    entries, ignored = read_entries(EC.schema, Mutation, split_rows(text), EC.shipped.mutations, EC.shipped)
+    reading = read_table(EC.schema, "mutations", split_rows(text), EC.shipped)
+    entries, ignored = reading.entries, reading.ignored
     assert entries[0] == Mutation(
         name="Meek", low=1, high=97, effects=(Effect("STR", -1), Effect("Saving Throw", 50, "percent"))
     )

@@ -1,7 +1,10 @@
+import openpyxl
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from rolecall.gamekit import house_rules
+from rolecall.games.encounter_critical.content import Effect
 from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, packs
@@ -18,6 +21,7 @@ from tests.gui.interact import (
     message,
     pick,
     press,
+    settle,
     tab,
     texts,
     write,
@@ -236,3 +240,50 @@ def test_a_fight_offers_to_roll_a_missing_sheet_and_the_sheet_adds_one_later(app
     click(setup, "Roll a sheet")
     assert texts(setup.lineup.table) == ["Bosun Adaeze", "Wren Tallow"]
     assert EC in app.stored("Wren Tallow").sheets
+
+
+@pytest.mark.parametrize("target", ["LEA", "Unheard of"], ids=["with suggestions", "with none"])
+def test_tab_goes_from_an_effects_target_to_its_amount(editor, target):
+    pick(editor.entries.tables, "Races")
+    click(editor, "New")
+    click(editor, "Add to effects")
+    write(editor.focusWidget(), target, enter=False)
+    QTest.keyClick(QApplication.activePopupWidget() or editor.focusWidget(), Key.Key_Tab)
+    settle()
+    write(editor.focusWidget(), "2")
+    assert editor.pack.content.races[0].effects == (Effect(target, 2),)
+
+
+def test_a_paste_lists_every_problem_and_offers_to_add_unknown_skills(app, editor):
+    form = paste(app, editor, "DEX\tCamping\n3-9\tsome\n10-18\tlots\n")
+    assert [line[:15] for line in form.problem.text().splitlines()] == ["Row 2, Camping:", "Row 3, Camping:"]
+    form.text.setPlainText("DEX\tCamping\n3-9\t5\n10-18\t9\n")
+    assert (form.problems.unknown.text(), form.problem.text()) == ("Camping", "")
+    click(form, "Add the unknown skills to the pack")
+    assert "“Camping” is not a known" in form.problem.text()
+    click(form, "Add the unknown skills to the pack")
+    click(form, "Add to the pack")
+    assert [each.name for each in (*editor.pack.content.charts, *editor.pack.content.skills)] == [
+        "DEX",
+        "Camping",
+    ]
+
+
+def test_a_pack_is_exported_as_a_workbook_overtyped_and_imported_in_one_go(
+    app, editor, tmp_path, monkeypatch
+):
+    path = tmp_path / "book.xlsx"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+    click(editor, "Export a workbook…")
+    book = openpyxl.load_workbook(path)
+    book["Races"]["B2"], book["Score charts"]["B2"] = "+2 LEA, +5 Camping", 40
+    book.save(path)
+    click(editor, "Import…")
+    form = dialog(app.window)
+    assert texts(form.changes) == ["Score charts", "Races", "Skills"]
+    click(form, "Import")
+    assert editor.pack.content.races[0].effects == (Effect("LEA", 2), Effect("Camping", 5))
+    assert editor.pack.content.charts[0].look_up(1, "Saving Throw") == 40
+    click(editor, "Undo")
+    assert (editor.pack.name, editor.pack.content.races) == ("My Book", ())

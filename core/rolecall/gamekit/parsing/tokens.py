@@ -214,6 +214,8 @@ def number(what: str, text: str, least: int = 0, most: int = MAX_NUMBER) -> int:
         plain = plain.removeprefix("- ")  # as in "Luck - 9"
     if re.fullmatch(rf"[+-]?{GROUPED}", plain):
         plain = re.sub("[,. ]", "", plain)
+    if re.fullmatch(r"(?i)-?[0-9](?:\.[0-9]{1,15})?e\+?[0-9]{1,2}", plain):  # as a spreadsheet may show it
+        plain = f"{float(plain):.2f}"
     found = re.fullmatch(r"([+-]?) ?(\d++)(?:[.,]00?)? ?%?", plain)
     if not found:
         raise RolecallError(f"{what} must be a whole number, not {shortened(text)}.")

@@ -105,6 +105,7 @@ def _around_ratings(text: str, ratings: list[re.Match[str]], labelled: bool) -> 
         else None
     )
     ends.append(kept[-1].end() if more else len(text))
+    in_comma_list = len(kept) > 1 and "); " not in text and "]; " not in text
     for rating, start, end in zip(kept, starts, ends, strict=True):
         *before, name = _leading_items(text[start : rating.start()].strip(" :–—-"))
         note = _note(text[rating.end() : end])
@@ -118,7 +119,7 @@ def _around_ratings(text: str, ratings: list[re.Match[str]], labelled: bool) -> 
                 rating["flags"] or "",
                 rating["sides"] or "",
                 True,
-                _doubt(name, len(kept) > 1 and "); " not in text and "]; " not in text),
+                _doubt(name, in_comma_list),
             )
         )
     return items + [_without_brackets(each) for each in split(text[ends[-1] + more.end() :] if more else "")]

@@ -1,0 +1,71 @@
+"""Previews what a workbook would do to a pack, before it is imported."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from rolecall.exchange.pack_workbook import PackBook, added
+from rolecall.games.registry import GAMES
+from rolecall.packs.layers import Pack, layered
+from rolecall.packs.schema import Rows
+from rolecall.text import fold
+from rolecall_gui.packs.nested import text_table
+from rolecall_gui.packs.problem_list import ProblemList
+from rolecall_gui.widgets.controls import Choice, label, show_text
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.layout import Card, headed
+from rolecall_gui.widgets.text import tr
+
+
+class BookDialog(Form):
+    """Reads a workbook into one of `targets`, which are keyed by title, and passes the result to `submit`."""
+
+    def __init__(
+        self, parent: QWidget, book: PackBook, targets: dict[str, Pack], submit: Callable[[Pack], object]
+    ) -> None:
+        self._book, self._targets = book, targets
+        self.into = Choice(tr("Into"), {title: title for title in targets})
+        self.changes = text_table(
+            tr("What would change"), [tr("List"), tr("New"), tr("Changed"), tr("Removed")]
+        )
+        self._unchanged = label(look="muted")
+        self.problems = ProblemList(self._read)
+        super().__init__(
+            parent,
+            tr("Import a workbook"),
+            tr("Import"),
+            lambda: submit(self._addition.pack),
+            headed(tr("Into"), self.into),
+            Card(tr("What would change"), self.changes, self._unchanged),
+            (self.problems, 1),
+            None,
+        )
+        self.into.changed.connect(self._read)
+        self.resize(760, 600)
+        self._read()
+
+    def _read(self) -> None:
+        before = self._targets[self.into.value]
+        self._addition = added(self._book, before, self.problems.add_unknown.isChecked())
+        changes = _changes(before, self._addition.pack)
+        self.changes.show_records([tuple(each) for each in changes])
+        self.changes.setVisible(bool(changes))
+        show_text(self._unchanged, "" if changes else tr("Nothing."))
+        self.problems.show_addition(self._addition)
+        self.confirm.setEnabled(self._addition.is_usable)
+
+
+def _changes(before: Pack, after: Pack) -> Rows:
+    """Returns the title of each list that differs, and how many entries are new, changed and gone."""
+    game, rows = GAMES[before.game], []
+    contents = [layered(game.shipped, [pack]) for pack in (before, after)]
+    for table, title in game.schema.tables.items():
+        old, new = ({fold(each.name): each for each in getattr(content, table)} for content in contents)
+        counts = (
+            len(new.keys() - old.keys()),
+            sum(old.get(key, each) != each for key, each in new.items()),
+            len(old.keys() - new.keys()),
+        )
+        if any(counts):
+            rows.append([title, *(str(count or "–") for count in counts)])
+    return rows
