@@ -47,7 +47,7 @@ _COLLECTION = re.compile(
 def split_tagline(text: str) -> tuple[str, str]:
     """Splits a line such as `3. Heron – lighthouse keeper` into the name and the words after it."""
     number = _NUMBERING.match(text)
-    text = text[number.end() if number else 0 :].rstrip(": ")
+    text = text[number.end() if number else 0 :].rstrip(":, ")
     if subject := _SENTENCE_SUBJECT.match(text):
         return subject[1].strip(), text
     cut = None if _INVERTED.fullmatch(text) else _TAGLINE.search(text, 1, 120)

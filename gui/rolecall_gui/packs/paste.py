@@ -128,10 +128,11 @@ class PasteDialog(Form):
             for f in fields_of(kind)
             if getattr(entry, f.name) != getattr(usual, f.name) and f.name != "stand_in"
         )
-        return " · ".join(
-            f"{schema.rule(kind, field.name).title}: {one_line(write_cell(entry, field, schema, self._game.shipped))}"
+        cells = {
+            schema.rule(kind, field.name).title: write_cell(entry, field, schema, self._game.shipped)
             for field in sorted(fields, key=lambda field: field.shape == "text")
-        )
+        }
+        return one_line(" · ".join(f"{title}: {text}" for title, text in cells.items()))
 
     def _add(self) -> None:
         if self._addition:

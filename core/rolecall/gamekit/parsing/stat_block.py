@@ -200,7 +200,8 @@ class StatBlockParser(SheetParser[S, P]):
     def unused_figure(self, text: str, facts: Facts) -> str:
         short = len(text.split()) <= 5 and not _HARMLESS.match(text)
         if short and re.fullmatch(
-            r"[^\d]{1,30}(?:: ?[+−–-]?\d+%?|\d%|\b\d*d\d+\)?)\.?|[A-Z]{2,3} ?\d+|[\d ,|%]+", text
+            r"[^\d]{1,30}(?:: ?[+−–-]?\d+%?|\d%|\b\d*d\d+\)?)\.?|[A-Z]{2,3} ?\d+|[A-Z][a-z]+ \d+|[\d ,|%]+",
+            text,
         ):
             return text
         for found in self._any_figure.finditer(text):

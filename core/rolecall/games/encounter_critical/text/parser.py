@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rolecall.gamekit.ability_field import read_abilities
-from rolecall.gamekit.parsing.attacks import parse_attacks
+from rolecall.gamekit.parsing.attacks import is_only_an_attack, parse_attacks
 from rolecall.gamekit.parsing.hit_points import HP_READERS
 from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
@@ -225,6 +225,8 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
                 facts += _credits(money[1])
                 continue
             item = phrase(typed)
+            if item.details and is_only_an_attack(typed):  # as in "staff (1-6)"
+                facts += self.attacks(typed)
             entry = self._items.get(item.name) or Item(name=item.name)
             note = ", ".join(filter(None, [*(d for d in item.details if d != writer.STOWED), item.note]))
             facts.append(
@@ -252,7 +254,7 @@ def _figure(name: str, text: str) -> list[Fact]:
     chance, bracket, modifier = text.partition("(")
     value = number(name, _percentage(chance))
     facts = [
-        Fact(FIGURE + name, value, "telling" if "%" in chance or value > 6 else "shared")
+        Fact(FIGURE + name, value, "telling" if "%" in chance or value > 20 else "shared")
     ]  # "Sneak 3" is a role
     if bracket and name in _DAMAGE_OF:
         return facts + _figure(_DAMAGE_OF[name], modifier.rstrip(")"))

@@ -8,7 +8,8 @@ from rolecall.gamekit.parsing.parser import Likelihood, LineBreak
 from rolecall.gamekit.parsing.tokens import QUOTED, is_title, masked, shortened, split, unquote
 
 RATING = re.compile(
-    r"[(\[{] ?(?P<dice>\d{1,3})(?: ?(?:dice|die|d(?P<sides>\d{0,3})))?"
+    r"[(\[{] ?(?!(?:[7-9]|\d\d) dice)"  # "(10 dice)" is a character's total
+    r"(?P<dice>\d{1,3})(?: ?(?:dice|die|d(?P<sides>\d{0,3})))?"
     r"(?P<flags> ?[,;+/][^()\[\]]{0,120})? ?[)\]}]",
     re.IGNORECASE,
 )
@@ -174,6 +175,8 @@ def continues(wrap: LineBreak, labelled: bool) -> Likelihood:
         return "no"
     if (opening := RATING.match(following)) and re.match(r"$|[,;.]| [–—-] |: ", following[opening.end() :]):
         return "yes"
+    if opening and wrap.full and not ratings and re.match(r" [a-z]", following[opening.end() :]):
+        return "yes"  # a sentence with a number in brackets
     if ratings:
         in_list = re.match(r" ?[,;/&]| and ", tail) or (len(ratings) > 1 and re.match(r"\.? [A-Z]", tail))
         return "yes" if in_list and ahead else "no"

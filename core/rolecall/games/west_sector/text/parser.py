@@ -115,6 +115,8 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
     def read_line(self, text: str) -> list[Fact]:
         if found := black_hack.attack_lines(text):
             return [Fact("weapon", each, "telling", many=True) for each in found]
+        if points := re.fullmatch(r"(?i)armou?r (\d{1,2})", text):
+            return _armour_points(points[1])
         return super().read_line(text)
 
     def continues(self, wrap: LineBreak) -> Likelihood:
@@ -232,14 +234,10 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             sheet = replace(sheet, foe_damage=self.content.foe_damage[-1])
         sheet = list_parser.with_features(sheet, facts)
         _check_level(sheet, facts)
-        if unused := next(
-            filter(
-                None,
-                (self.unused_figure(each, facts) for each in facts.all("actions") if "HP" in each.upper()),
-            ),
-            "",
-        ):
-            facts.doubts.append(f"{shortened(unused)} is only a note, and is not on the sheet.")
+        for words in facts.all("actions"):
+            own_hp = re.search(r"\d?d\d+ ?(?:HP|PV|PG|PF|TP)\b", words) if len(words.split()) < 6 else None
+            if unused := own_hp[0] if own_hp else "HP" in words.upper() and self.unused_figure(words, facts):
+                facts.doubts.append(f"{shortened(unused)} is only a note, and is not on the sheet.")
         sheet = weapon_parser.with_parsed_weapons(sheet, facts, self._weapons, self._conditions)
         return tidy(self._training.applied(sheet, facts))
 
