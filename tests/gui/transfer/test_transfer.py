@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QCheckBox
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -56,7 +57,7 @@ def test_a_known_character_shows_what_changed_and_the_gm_picks(app, window, tmp_
     sent = replace(app.stored("Mumbo"), player="Sam")
     (tmp_path / "m.rolecall").write_bytes(write_bundle(exporting.bundle_characters(app.library, [sent])))
     form = drop_file(window, tmp_path / "m.rolecall")
-    assert "Player: nothing → Sam" in form.preview.toPlainText()
+    assert [box.accessibleName() for box in form.merge.findChildren(QCheckBox)] == ["Player: nothing → Sam"]
     edit_cell(form.table, 0, "Do", choice)
     click(form, "Import")
     assert [row.player for row in window.roster.model.rows if row.name.startswith("Mumbo")] == players

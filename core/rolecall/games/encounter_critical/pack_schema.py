@@ -99,6 +99,9 @@ def _brief(entry: object) -> str:
 _FIGURE = FieldRule(
     "Score or skill", low=-999, required=True, known=_figure_names, noun="score or skill", listed_in="skills"
 )
+_ABILITY = FieldRule(
+    "Abilities", known=lambda content: [each.name for each in content.abilities], noun="ability"
+)
 
 SCHEMA = Schema(
     tables={
@@ -114,6 +117,9 @@ SCHEMA = Schema(
     },
     rules={
         **abilities.FIELD_RULES,
+        "specials": _ABILITY,
+        "spells": replace(_ABILITY, title="Spells to learn from"),
+        "spells_gained": FieldRule("Spells gained at each level", high=99),
         "target": _FIGURE,
         "skill": _FIGURE,
         "columns": replace(_FIGURE, title="Columns"),

@@ -41,6 +41,7 @@ from rolecall.games.encounter_critical.content import (
     Mutation,
     Race,
 )
+from rolecall.games.encounter_critical.figures import PORTRAIT_XP
 from rolecall.games.encounter_critical.sheet import Career, Gear, Mutated, Sheet
 from rolecall.games.encounter_critical.text import sheet_builder, writer
 from rolecall.games.encounter_critical.text.sheet_builder import FIGURE
@@ -202,6 +203,8 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
                     career = replace(career, level=_level(level[1]))
                 elif earned := re.fullmatch(r"(?i)(\d+) XP", detail):
                     career = replace(career, xp=number("XP", earned[1]))
+                elif detail == writer.PORTRAIT:
+                    career = replace(career, xp=max(0, career.xp - PORTRAIT_XP))
                 elif detail == writer.DEED:
                     career = replace(career, deed=True)
                 else:

@@ -8,6 +8,7 @@ from rolecall.games.encounter_critical.figures import attacks, figure, hp, skill
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 
 DEED = "deed done"
+PORTRAIT = "counting the portrait"  # which text does not carry, so that its XP comes off on reading
 BY_HAND = "all set by hand"  # marks a foe whose full set of scores would pass for a character's
 STOWED = "not in use"
 
@@ -50,7 +51,8 @@ def _figure_list(figures: dict[str, str]) -> str:
 
 
 def _career(sheet: Sheet, career: Career) -> str:
-    details = (f"level {career.level}", f"{xp(sheet, career).value} XP", DEED if career.deed else "")
+    total = xp(sheet, career).value
+    details = (f"level {career.level}", f"{total} XP", PORTRAIT * (total > career.xp), DEED * career.deed)
     return str(Phrase(career.name, details=details))
 
 

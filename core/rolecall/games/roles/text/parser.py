@@ -60,6 +60,7 @@ class RolesParser(SheetParser[Sheet, Content]):
             **dict.fromkeys(("bonus tools", "bonus tool"), self._read_tools),
             "abilities": lambda text: read_abilities(text) or self.read_line(text),
             "vehicle": self._read_vehicle,
+            "advancement": self._read_advancement,
         }
 
     def knows_label(self, label: str) -> bool:
@@ -159,10 +160,20 @@ class RolesParser(SheetParser[Sheet, Content]):
 
     def _read_vehicle(self, text: str) -> list[Fact]:
         vehicle = phrase(text)
-        if len(vehicle.details) == 1 and vehicle.details[0].endswith(" damage") and not vehicle.note:
-            damage = number("A vehicle's damage", vehicle.details[0].removesuffix(" damage"))
-            return [Fact("vehicle", (vehicle.name, damage), "loose")]
-        return [Fact("vehicle", (unquote(text), 0), "loose")]
+        shared = [Fact("party vehicle", True, "loose")] * (writer.PARTYS in vehicle.details)
+        rest = [detail for detail in vehicle.details if detail != writer.PARTYS]
+        if len(rest) == 1 and rest[0].endswith(" damage") and not vehicle.note:
+            damage = number("A vehicle's damage", rest[0].removesuffix(" damage"))
+            return [Fact("vehicle", (vehicle.name, damage), "loose"), *shared]
+        name = vehicle.name if shared and not (rest or vehicle.note) else unquote(text)
+        return [Fact("vehicle", (name, 0), "loose"), *shared]
+
+    def _read_advancement(self, text: str) -> list[Fact]:
+        return (
+            [Fact("grown", True, "loose")]
+            if fold(text) == writer.GROWN
+            else leftover_note("Advancement", [text])
+        )
 
     def continues(self, wrap: LineBreak) -> Likelihood:
         labels = re.findall(r"(\S{1,12}):", wrap.text[:200])
@@ -219,6 +230,7 @@ class RolesParser(SheetParser[Sheet, Content]):
         _check_roles(list(kept.values()), facts)
         vehicle, damage = facts.get("vehicle", ("", 0))
         sheet = Sheet((), tuple(facts.all("tool")), vehicle, damage, abilities=tuple(facts.all(ABILITY)))
+        sheet = replace(sheet, party_vehicle="party vehicle" in facts, grown="grown" in facts)
         return tidy(with_roles(sheet, tuple(kept.values())))
 
     def is_foe(self, sheet: Sheet) -> bool:
@@ -274,6 +286,8 @@ def _with_flag(role: Role, flag: str) -> Role | None:
             return replace(role, tools="lost")
         case "substitute tools":
             return replace(role, tools="substitute")
+        case writer.LAST_DIE:
+            return replace(role, last_die=True)
         case "tools required":
             return replace(role, tools_required=True)
         case "combat" | "non-combat":

@@ -6,6 +6,10 @@ from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote
 from rolecall.games.roles.content import RoleEntry
 from rolecall.games.roles.sheet import Role, Sheet
 
+PARTYS = "party vehicle"
+GROWN = "grown in play"
+LAST_DIE = "last die kept"
+
 
 def fields(sheet: Sheet, catalogue: EntryIndex[RoleEntry]) -> list[Field]:
     """Returns the sheet's fields. A role is marked combat or non-combat only where `catalogue` differs."""
@@ -18,7 +22,13 @@ def fields(sheet: Sheet, catalogue: EntryIndex[RoleEntry]) -> list[Field]:
         Field("Roles", tuple(_role(role, catalogue) for role in sheet.roles)),
         Field("Bonus tools", tools),
         abilities_field(sheet.abilities),
-        Field("Vehicle", str(Phrase(sheet.vehicle, details=(damage,))) if sheet.vehicle else ""),
+        Field(
+            "Vehicle",
+            str(Phrase(sheet.vehicle, details=(damage, PARTYS * sheet.party_vehicle)))
+            if sheet.vehicle
+            else "",
+        ),
+        Field("Advancement", GROWN * sheet.grown),
     ]
 
 
@@ -28,6 +38,7 @@ def _role(role: Role, catalogue: EntryIndex[RoleEntry]) -> str:
         str(role.dice),
         f"{role.lost} lost" if role.lost else "",
         {"held": "", "lost": "tools lost", "substitute": "substitute tools"}[role.tools],
+        LAST_DIE * role.last_die,
         "tools required" if role.tools_required else "",
         "" if role.entry.combat == usual else "combat" if role.entry.combat else "non-combat",
     )
