@@ -1,7 +1,6 @@
 import pytest
-from PySide6.QtWidgets import QCheckBox
 from PySide6.QtCore import QMimeData, QUrl
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog
 
 from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.library.transfer import exporting
@@ -54,8 +53,9 @@ def test_pasted_sheets_are_previewed_and_then_imported_as_one_undo(window, clipb
     ("choice", "players"), [("Update", ["Sam"]), ("Keep mine", [""]), ("Add a copy", ["", "Sam"])]
 )
 def test_a_known_character_shows_what_changed_and_the_gm_picks(app, window, tmp_path, choice, players):
-    sent = replace(app.stored("Mumbo"), player="Sam")
-    (tmp_path / "m.rolecall").write_bytes(write_bundle(exporting.bundle_characters(app.library, [sent])))
+    sent = exporting.bundle_characters(app.library, [app.stored("Mumbo")])
+    edited = replace(sent, characters=(replace(sent.characters[0], player="Sam"),))
+    (tmp_path / "m.rolecall").write_bytes(write_bundle(edited))
     form = drop_file(window, tmp_path / "m.rolecall")
     assert [box.accessibleName() for box in form.merge.findChildren(QCheckBox)] == ["Player: nothing → Sam"]
     edit_cell(form.table, 0, "Do", choice)

@@ -78,6 +78,9 @@ def _lines(text: str, fight: PostedFight) -> list[ReadLine]:
     if len(lines := pasted_lines(text)) > MAX_LINES:
         raise RolecallError(f"A paste can hold {MAX_LINES:,} lines, and this has more. Copy just this round.")
     words = {name for each in fight.posters for name in fight.combat.tests_for(each) if len(name) > 3}
+    # Guard is a skill, but beside a foe of that name "Guard 2" is no roll.
+    numbered = [f" {fold(name).rstrip('0123456789')}" for name in fight.names.values()]
+    words = {word for word in words if not any(name.endswith(f" {fold(word)} ") for name in numbered)}
     return list(read_lines(without_quotations(lines), tuple(sorted(words))))
 
 
