@@ -1,9 +1,11 @@
 # The PyInstaller spec for every platform. Build it with `python3 packaging/dev.py bundle`.
 
 import sys
+from importlib import metadata
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 sys.path.insert(0, SPECPATH)
 import notices
@@ -32,8 +34,14 @@ analysis = Analysis(
         *files(ROOT / "docs", "**/*", Path("rolecall_resources/manual")),
         # Alembic reads its environment and revisions as files.
         *files(ROOT / "core/rolecall/library/storage/migrations", "**/*.py", Path("rolecall/library/storage/migrations")),
+        *collect_data_files("chardet", includes=["**/*.bin"]),
     ],
-    hiddenimports=["alembic.context", "alembic.op", "PySide6.QtSvg", "sqlalchemy.dialects.sqlite"],
+    hiddenimports=[
+        *("alembic.context", "alembic.op", "PySide6.QtSvg", "sqlalchemy.dialects.sqlite"),
+        # chardet is compiled, so its imports can't be followed.
+        *collect_submodules("chardet"),
+        *(path.name.partition(".")[0] for path in metadata.files("chardet") if "__mypyc" in path.name),
+    ],
     noarchive=True,  # unpacking each module from an archive made it start slower than the source
     excludes=[
         # Optional imports of our dependencies, which a developer's environment would satisfy.

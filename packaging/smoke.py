@@ -113,6 +113,11 @@ def try_late_imports(user: User) -> None:
     user.run("export", "--format", "csv", "--out", "roster.csv", "--campaign", "roles A")
     user.run("import", "roster.csv", "--game", "roles", "--campaign", "Copy")
     expect(len(json.loads(user.run("list", "--campaign", "Copy", "--json"))) == 2, "a table, out and in")
+    name = "Фёдор Михайлович"
+    (user.folder / "old.txt").write_bytes(f"Name: {name}\nRoles: Корабельный повар (4)".encode("cp1251"))
+    user.run("import", "old.txt", "--campaign", "Old")
+    (found,) = json.loads(user.run("list", "--campaign", "Old", "--json"))
+    expect(found["name"] == name, "a file whose encoding has to be guessed")
 
 
 def try_fixtures(user: User) -> None:
