@@ -110,7 +110,7 @@ def lines(source: Sequence[str]) -> list[Line]:
         elif after_notes_label and (mark := re.match("(?:>|&gt;) ?", raw)):
             found.append(Line(number, _quoted_note(raw[mark.end() :], style), verbatim=True))
         else:
-            has_breaks = style != "plain" and not _TAG.search(raw)
+            has_breaks = style != "plain" and not (raw.startswith("=== ") or _TAG.search(raw))
             for piece in map(one_line, re.split(r"(?i)(?<!\\)<br ?/?>(?=.)", raw) if has_breaks else [raw]):
                 if re.fullmatch(r"={3,}|-{3,}", piece) and not gap and found[-1].gap:
                     found[-1] = replace(found[-1], heading=True)  # it is underlined
@@ -132,7 +132,7 @@ def _quoted_note(body: str, style: str) -> str:
 
 def _line(number: int, raw: str, gap: bool, style: str) -> tuple[Line | None, str]:
     """Returns the line, or None if it is blank or a rule, and the style that holds from there on."""
-    if banner := re.fullmatch(r"(===|---) (?!\1 )(.+) \1", raw):
+    if banner := re.fullmatch(r"(===|---(?! --- )) (.+) \1", raw):
         return Line(number, banner[2], gap, heading=True), "plain"
     if not raw.strip("-=_*~`|: ") or raw.lower() in ("[hr]", "<hr>", "<br>", "&nbsp;"):
         return None, style

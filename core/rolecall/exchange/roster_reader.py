@@ -20,6 +20,7 @@ from rolecall.exchange.roster_columns import SAMPLE_ROWS, Column, columns
 from rolecall.exchange.rosters import FORMULA_START
 from rolecall.exchange.tabular import Row
 from rolecall.gamekit.parsing.tokens import is_blank, shortened
+from rolecall.model import KINDS
 from rolecall.packs.dates import typed_pair
 from rolecall.progress import watched
 from rolecall.structs import replace
@@ -117,6 +118,8 @@ def drafts(parsers: SheetParsers, roster: Roster, sheet: str = "") -> list[Draft
 
 def _could_be_headings(parsers: SheetParsers, cells: Sequence[str]) -> bool:
     short = [cell for cell in cells if cell and len(cell) < 30]
+    if any(cell in KINDS.values() for cell in short[1:]):  # a character who is called "Name"
+        return False
     return (
         not any(cell[0].isdigit() for cell in short)
         and 2 * sum(map(parsers.knows_label, short)) >= max(2, len(short))
@@ -149,7 +152,8 @@ def _draft(parsers: SheetParsers, place: Place, found: list[Column], row: Sequen
         label, key = column.label, fold(column.label)
         cell = printable(raw[1:] if raw.startswith("'") and FORMULA_START.match(raw) else raw)
         draft.doubts += [Doubt(place.first, column.doubt)] if column.doubt else []
-        if _NO_VALUE.fullmatch(raw) and parsers.knows_label(label) and key not in NOTE_LABELS:
+        is_data = parsers.knows_label(label) and key not in NOTE_LABELS and common_field(label) != "player"
+        if _NO_VALUE.fullmatch(raw) and is_data:
             sentence = (
                 f"{label} is {shortened(raw)}: a formula with no value. Save the file again in a spreadsheet."
             )

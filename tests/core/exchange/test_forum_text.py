@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -41,6 +42,10 @@ AWKWARD = [
     "-",
     "none",
     "Level",
+    "Name",
+    "===",
+    "<br>",
+    "###",
     "Soldier.",
     "Class: Y",
     "HD 3",
@@ -172,7 +177,7 @@ def characters(draw):
         counters=tuple(
             draw(st.lists(st.builds(Counter, NAME_OR_NONE, st.integers(-9, 9), SMALL), max_size=2))
         ),
-        notes=draw(TEXT),
+        notes=re.sub(r"[^\S \n]", "", draw(TEXT)),  # Markdown drops other white space at the end
         sheets=found,
     )
 
