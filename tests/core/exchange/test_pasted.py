@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from rolecall.errors import RolecallError
-from rolecall.games.encounter_critical.figures import damage_text, hp
+from rolecall.games.encounter_critical.figures import hp
 from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.sheet import damage_dice
 from tests.core.exchange.helpers import INPUTS, document, read, summary
@@ -80,7 +80,7 @@ def encounter_critical_words(sheet):
     yield (sheet.races or sheet.classes) and GAMES["encounter-critical"].headline(sheet)
     yield sheet.scores and f"{len(sheet.scores)} scores"
     yield from (f"{name} {value}" for name, value in sheet.overrides.items())
-    yield from (f"{each.name} {damage_text(sheet, each)}" for each in sheet.own_attacks)
+    yield from (f"{each.name} {each.dice}" for each in sheet.own_attacks)
     yield sheet.gear and "gear " + " + ".join(each.name for each in sheet.gear)
     yield sheet.credits and f"{sheet.credits} GC"
 

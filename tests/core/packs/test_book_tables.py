@@ -143,13 +143,13 @@ def test_every_problem_is_reported_with_its_row_and_column():
 
 
 def test_unknown_skills_are_a_warning_or_are_added():
-    text = "ADA\tCamping\tSneak\n1-18\t5\t5"
+    text = "ADA\tYodeling\tSneak\n1-18\t5\t5"
     assert [str(each) for each in paste("charts", text).problems] == [
-        "Row 1, ADA: “Camping” is not a known score or skill."
+        "Row 1, ADA: “Yodeling” is not a known score or skill."
     ]
     addition = paste("charts", text, add_unknown=True)
-    assert (addition.problems, addition.unknown) == ([], ["Camping"])
-    assert addition.pack.content.skills == (Skill(name="Camping"),)
+    assert (addition.problems, addition.unknown) == ([], ["Yodeling"])
+    assert addition.pack.content.skills == (Skill(name="Yodeling"),)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))

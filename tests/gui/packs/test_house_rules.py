@@ -85,7 +85,7 @@ def test_a_character_built_from_a_pack_outlives_it(app, editor):
     click(wizard, "Next")
     click(wizard, "Roll a mutation")
     click(wizard, "Next")
-    pick(wizard.page.list, "Warlock")
+    pick(wizard.page.list, "Doxy")
     click(wizard, "Next")
     click(wizard, "Roll Gold Credits")
     click(wizard, "Create")
@@ -255,17 +255,20 @@ def test_tab_goes_from_an_effects_target_to_its_amount(editor, target):
 
 
 def test_a_paste_lists_every_problem_and_offers_to_add_unknown_skills(app, editor):
-    form = paste(app, editor, "DEX\tCamping\n3-9\tsome\n10-18\tlots\n")
-    assert [line[:15] for line in form.problem.text().splitlines()] == ["Row 2, Camping:", "Row 3, Camping:"]
-    form.text.setPlainText("DEX\tCamping\n3-9\t5\n10-18\t9\n")
-    assert (form.problems.unknown.text(), form.problem.text()) == ("Camping", "")
+    form = paste(app, editor, "DEX\tYodeling\n3-9\tsome\n10-18\tlots\n")
+    assert [line[:16] for line in form.problem.text().splitlines()] == [
+        "Row 2, Yodeling:",
+        "Row 3, Yodeling:",
+    ]
+    form.text.setPlainText("DEX\tYodeling\n3-9\t5\n10-18\t9\n")
+    assert (form.problems.unknown.text(), form.problem.text()) == ("Yodeling", "")
     click(form, "Add the unknown skills to the pack")
-    assert "“Camping” is not a known" in form.problem.text()
+    assert "“Yodeling” is not a known" in form.problem.text()
     click(form, "Add the unknown skills to the pack")
     click(form, "Add to the pack")
     assert [each.name for each in (*editor.pack.content.charts, *editor.pack.content.skills)] == [
         "DEX",
-        "Camping",
+        "Yodeling",
     ]
 
 
@@ -277,13 +280,13 @@ def test_a_pack_is_exported_as_a_workbook_overtyped_and_imported_in_one_go(
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
     click(editor, "Export a workbook…")
     book = openpyxl.load_workbook(path)
-    book["Races"]["B2"], book["Score charts"]["B2"] = "+2 LEA, +5 Camping", 40
+    book["Races"]["B2"], book["Score charts"]["B2"] = "+2 LEA, +5 Yodeling", 40
     book.save(path)
     click(editor, "Import…")
     form = dialog(app.window)
     assert texts(form.changes) == ["Score charts", "Races", "Skills"]
     click(form, "Import")
-    assert editor.pack.content.races[0].effects == (Effect("LEA", 2), Effect("Camping", 5))
+    assert editor.pack.content.races[0].effects == (Effect("LEA", 2), Effect("Yodeling", 5))
     assert editor.pack.content.charts[0].look_up(1, "Saving Throw") == 40
     click(editor, "Undo")
     assert (editor.pack.name, editor.pack.content.races) == ("My Book", ())
