@@ -10,10 +10,10 @@ from rolecall.exchange.posts.writing import Rolled, roll_slots, write_post
 from rolecall.fight.posts import Plan
 from rolecall.gamekit.posts.rules import Slot
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns
+from rolecall.library import campaigns, party
 from rolecall.model import Character
 from rolecall_gui.posts.forum import ForumChoice, text_area
-from rolecall_gui.posts.plan_form import PlanForm
+from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
 from rolecall_gui.widgets.clipboard import copy_text
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.dialogs import Dialog
@@ -38,7 +38,13 @@ class Composer(Dialog):
         super().__init__(parent, tr("A post for {}").format(character.name))
         game, campaign = GAMES[game_id], campaigns.get(workspace.library, character.campaign_id)
         self._rules = game.post_rules(game.combat(campaigns.rules(workspace.library, campaign, game_id)))
-        self._state = self._rules.alone(character.name, character.sheets[game_id])
+        sheet, members = character.sheets[game_id], party.members(workspace.library, campaign.id)
+        others = {each.name: each.sheets[game_id] for each in members if game_id in each.sheets}
+        self._state = self._rules.alone(character.name, sheet)
+        self._stations = {tr("On foot"): self._state} | self._rules.stations(character.name, sheet, others)
+        self.station = narrow_choice(tr("Posting as"))
+        self.station.offer({title: title for title in self._stations})
+        self.station.changed.connect(self._take_station)
         self._who, self._log, self.roller = self._state.combatants[1], log, roller
         self._ticks: dict[Slot, QCheckBox] = {}
         self._rolled: dict[Slot, Rolled] = {}
@@ -48,7 +54,9 @@ class Composer(Dialog):
         self.forum = ForumChoice(workspace, campaign.id)
         self.confirm = button(tr("Roll and copy"), self._roll_and_copy, "primary", "dice", "Ctrl+Enter")
         action(self, "", self.confirm.click, "Ctrl+Return")
-        writing = column(self.form, (self.prose, 1), Card(tr("Rolls"), self._slots, tools=(roller.switch,)))
+        writing = column(
+            self.station, self.form, (self.prose, 1), Card(tr("Rolls"), self._slots, tools=(roller.switch,))
+        )
         reading = column(row(label(tr("The post"), "heading"), None, self.forum), (self.preview, 1))
         buttons = row(None, button(tr("Close"), self.accept), self.confirm)
         title = label(self.windowTitle(), "subtitle", wrap=True)
@@ -63,13 +71,19 @@ class Composer(Dialog):
             self.forum.changed,
         ):
             signal.connect(self._show_post)
-        self._show_plan(Plan(self._rules.moves(self._state, self._who)[0].key))
+        self.station.setVisible(len(self._stations) > 1)
+        self._take_station()
         self.resize(940, 540)
         self.form.action.setFocus()
 
     @property
     def _ticked(self) -> list[Slot]:
         return [slot for slot, box in self._ticks.items() if box.isChecked()]
+
+    def _take_station(self) -> None:
+        self._state = self._stations[self.station.value]
+        self._who = self._state.combatants[1]
+        self._show_plan(Plan(self._rules.moves(self._state, self._who)[0].key))
 
     def _show_plan(self, plan: Plan) -> None:
         self.form.show_plan(self._rules, self._state, self._who.id, plan, {})

@@ -220,6 +220,13 @@ class PostRules(ABC, Generic[S, T, C]):
         who = Combatant(id=1, name=name, side="", sheet=sheet, status=self.combat.status_type())
         return FightState(self.combat.scene_type(), {1: who}, (1,))
 
+    def stations(self, name: str, sheet: S, party: Mapping[str, S]) -> dict[str, FightState[S, T, C]]:
+        """Returns a state like `alone`'s for each other place that they could post from, under its title.
+
+        `party` has the party's sheets by name, a ship that they crew among them.
+        """
+        return {}
+
     def _abilities(self, who: Combatant[S, T]) -> list[AbilityEntry]:
         return [each.entry for each in self.combat.abilities_of(who.sheet) if each.left != 0]
 

@@ -1,5 +1,7 @@
 """Posts in a space battle: each of a crew posts their post's action, and the Pilot the ship's tests too."""
 
+from collections.abc import Mapping
+
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
@@ -8,6 +10,7 @@ from rolecall.gamekit.posts.rules import Moment, Move, Slot, kind_of
 from rolecall.games.west_sector.checks import Check, own_check
 from rolecall.games.west_sector.combat.posts import WestSectorPosts
 from rolecall.games.west_sector.combat.state import Fighter, State
+from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import checks, crew, legality
 from rolecall.games.west_sector.ships.actions import (
     Boost,
@@ -20,7 +23,11 @@ from rolecall.games.west_sector.ships.actions import (
     Repair,
 )
 from rolecall.games.west_sector.ships.rules import ShipCombat
+from rolecall.games.west_sector.ships.sheet import CrewMember
+from rolecall.games.west_sector.ships.shipyard import ship_of
+from rolecall.games.west_sector.ships.state import SpaceStatus
 from rolecall.structs import replace
+from rolecall.text import fold
 
 _REPAIR = ("repair", "fix", "patch", "weld")
 _MOVES: dict[type[CrewAction], tuple[Move, ...]] = {
@@ -121,6 +128,29 @@ class ShipPosts(WestSectorPosts):
         return [
             _action(who, key, who.id) for key in plan.extras if moment == "before" and key in _FIRST_ACTIONS
         ]
+
+    def stations(self, name: str, sheet: Sheet, party: Mapping[str, Sheet]) -> dict[str, State]:
+        return {
+            f"{member.post} of {called}": self._at_post(name, sheet, member, called, vessel)
+            for called, vessel in party.items()
+            if vessel.ship and sheet.is_character
+            for member in vessel.ship.crew
+            if fold(member.name) == fold(name)
+        }
+
+    def _at_post(self, name: str, sheet: Sheet, member: CrewMember, called: str, vessel: Sheet) -> State:
+        """A player may not have their crewmates' sheets, so copies of their own fill the other posts."""
+        state = self.alone(name, sheet)
+        who = state.combatants[1]
+        ship = replace(who, id=2, name=called, sheet=vessel, status=replace(who.status, space=SpaceStatus()))
+        mates = [each for each in ship_of(vessel).crew if each is not member]
+        everyone = {ship.id: ship}
+        for number, each in ((who.id, member), *enumerate(mates, ship.id + 1)):
+            status = replace(who.status, space=SpaceStatus(aboard=ship.id, post=each.post))
+            everyone[number] = replace(
+                who, id=number, name=name if each is member else each.name, status=status
+            )
+        return replace(state, combatants=everyone)
 
     def _slot(self, state: State, who: Fighter, action: CrewAction) -> Slot:
         check = own_check(who.sheet, checks.action_entry(self.combat.content, action.title).attribute)

@@ -1,3 +1,7 @@
+import pytest
+
+from rolecall.dice.sources import RandomDice
+from rolecall.exchange.posts.writing import roll_slots, write_post
 from rolecall.fight.posts import Plan
 from rolecall.fight.record import FightRecord, set_up
 from rolecall.games.west_sector.combat.state import Scene
@@ -92,3 +96,23 @@ def test_the_thread_waits_on_a_crew_and_not_on_their_ship():
     table.record = FightRecord(table.combat, set_up(table.combat, Scene(), entrants, None))
     table.players = {1, 2, 3, 4, 5}
     assert {each.name for each in table.fight.waiting_on} == set(CREW)
+
+
+@pytest.mark.parametrize("name", CREW)
+def test_a_crew_members_own_post_offers_their_actions_and_reads_back(name):
+    table = Table(GAME.id, tuple(CREW), dice=Steady(d20=19, d4=1))
+    entrants = (*crewed("Mule", "Freighter", CREW, shield_die=4), enemy("Raider"))
+    table.record = FightRecord(table.combat, set_up(table.combat, Scene(), entrants, None))
+    table.players = {2, 3, 4, 5}
+    table.paste(THREAD).resolve()
+    rules, fighter = table.fight.rules, next(each for each in table.state.lineup() if each.name == name)
+    ((title, state),) = rules.stations(name, fighter.sheet, {"Mule": entrants[0].sheet}).items()
+    who = state.combatants[1]
+    moves = [each for each in rules.moves(state, who) if each.key.startswith("ship:")]
+    assert title == f"{CREW[name]} of Mule"
+    assert moves == [each for each in rules.moves(table.state, fighter) if each.key.startswith("ship:")]
+    for move in moves:
+        rolled = roll_slots(rules.slots(state, who, Plan(move.key)), RandomDice(1))
+        target = "Raider" if move.aims == "foe" else "Gus"
+        (post,) = table.read(write_post(rules, state, Plan(move.key), target, "", rolled, "text"))
+        assert (post.who, post.plan.move, table.fight.count_doubts(post)) == (fighter.id, move.key, 0)

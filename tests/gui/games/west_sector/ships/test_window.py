@@ -156,3 +156,16 @@ def test_real_dice_are_asked_for_by_name(fight):
 def test_a_post_is_changed_from_the_order_of_play(fight):
     do_to(fight, "Odile Marchetti", "Gunner of Second Notice")
     assert "Odile Marchetti is aboard Second Notice as Gunner" in log(fight)
+
+
+def test_a_gunner_writes_a_post_from_their_seat(app, window, ship):
+    (gunner, *_) = ship().holders("Gunner")
+    pick(window.roster.table, gunner)
+    click(window.sheet, "Write a post…")
+    composer = dialog(window)
+    choose(composer.station, "Gunner of Second Notice")
+    write(composer.form.target_name, "Raider", enter=False)
+    app.script(7)
+    click(composer, "Roll and copy")
+    assert "Fire → Raider" in composer.preview.toPlainText()
+    assert "d20 → 7" in composer.preview.toPlainText()
