@@ -20,7 +20,6 @@ ATTRIBUTES = {
     "CHA": "Charisma",
 }
 RANGES = ("Close", "Nearby", "Faraway")  # by distance in spots
-USAGE_DICE = (20, 12, 10, 8, 6, 4, 0)
 
 # A weapon of no kind needs no training, and can't be paired.
 WeaponKind = Literal["", "pistol", "heavy pistol", "carbine", "rifle", "heavy rifle", "lightsaber"]

@@ -6,7 +6,6 @@ from rolecall.gamekit import abilities
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
     NEEDS_TRAINING,
-    USAGE_DICE,
     ArmourEntry,
     CharacterClass,
     Content,
@@ -15,6 +14,7 @@ from rolecall.games.west_sector.content import (
 )
 from rolecall.games.west_sector.sheet import MAX_LEVEL
 from rolecall.games.west_sector.ships import pack_schema as ships
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.packs.schema import FieldRule, Problem, Schema
 
 

@@ -10,7 +10,6 @@ from rolecall.gamekit.abilities import Ability
 from rolecall.gamekit.conditions import Condition
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
-    USAGE_DICE,
     ArmourEntry,
     CharacterClass,
     Content,
@@ -24,6 +23,7 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.ships.sheet import Ship
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.merge.fields import Listed, ListItem, Parts, Summed, Tally, with_new_id
 from rolecall.structs import replace
 from rolecall.text import fold, unused_name

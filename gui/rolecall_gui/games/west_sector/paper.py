@@ -3,7 +3,7 @@
 from rolecall.dice.notation import bounds, parse
 from rolecall.gamekit.ability_text import modifier_detail
 from rolecall.games.west_sector import force
-from rolecall.games.west_sector.content import ATTRIBUTES, USAGE_DICE
+from rolecall.games.west_sector.content import ATTRIBUTES
 from rolecall.games.west_sector.description import ending, on_a_hit
 from rolecall.games.west_sector.game import WestSectorGame
 from rolecall.games.west_sector.proficiency import handicap
@@ -16,6 +16,7 @@ from rolecall.games.west_sector.sheet import (
     figure,
     force_die_sizes,
 )
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.packs.entries import Entry
 from rolecall_gui.games.common.abilities import abilities_block
 from rolecall_gui.paper import drawing

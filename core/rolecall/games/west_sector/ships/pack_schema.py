@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from rolecall.games.west_sector.content import USAGE_DICE, Content
+from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import MAX_LEVEL
 from rolecall.games.west_sector.ships import sheet
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.packs.schema import FieldRule, Problem
 
 TABLES = {"ships": "Ships", "ship_actions": "Crew actions"}

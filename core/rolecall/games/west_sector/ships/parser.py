@@ -6,13 +6,14 @@ from functools import partial
 from rolecall.errors import RolecallError
 from rolecall.gamekit.parsing.parser import Fact, Facts, Field
 from rolecall.gamekit.parsing.tokens import is_nothing, number, quote, shortened, split, typed_name
-from rolecall.games.west_sector.content import USAGE_DICE, Content
+from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import sheet as limits
 from rolecall.games.west_sector.ships.description import die_words
 from rolecall.games.west_sector.ships.sheet import POSTS, CrewMember, Post, Ship, ShipEntry
 from rolecall.games.west_sector.ships.shipyard import crew_problems, with_ship
 from rolecall.games.west_sector.text.parser import WestSectorParser
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.packs.entries import find
 from rolecall.structs import differences, replace, with_fields
 from rolecall.text import fold, listed

@@ -1,10 +1,10 @@
 """Makes and edits ships, and keeps their figures within bounds."""
 
 from rolecall.errors import RuleError
-from rolecall.games.west_sector.content import USAGE_DICE
 from rolecall.games.west_sector.sheet import MAX_LEVEL, Sheet, usage_die
 from rolecall.games.west_sector.ships import sheet as limits
 from rolecall.games.west_sector.ships.sheet import POSTS, CrewMember, Post, Ship, ShipEntry
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.structs import replace
 from rolecall.text import counted, fold, listed
 

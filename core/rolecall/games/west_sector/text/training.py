@@ -22,7 +22,6 @@ from rolecall.games.west_sector import force
 from rolecall.games.west_sector.content import (
     NEEDS_TRAINING,
     RANGES,
-    USAGE_DICE,
     CharacterClass,
     Content,
     FormEntry,
@@ -32,6 +31,7 @@ from rolecall.games.west_sector.content import (
 )
 from rolecall.games.west_sector.proficiency import lightsaber, untrained_apart_from_held
 from rolecall.games.west_sector.sheet import Sheet
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.packs.entries import find
 from rolecall.structs import replace, with_fields
 from rolecall.text import fold, listed

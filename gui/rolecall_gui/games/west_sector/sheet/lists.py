@@ -9,14 +9,7 @@ from rolecall.gamekit.parsing.tokens import damage
 from rolecall.games.west_sector import odds
 from rolecall.games.west_sector.combat import harm, usage
 from rolecall.games.west_sector.combat.state import Context
-from rolecall.games.west_sector.content import (
-    RANGES,
-    USAGE_DICE,
-    Content,
-    FeatureEntry,
-    GearEntry,
-    WeaponEntry,
-)
+from rolecall.games.west_sector.content import RANGES, Content, FeatureEntry, GearEntry, WeaponEntry
 from rolecall.games.west_sector.description import feature_state, on_a_hit
 from rolecall.games.west_sector.sheet import (
     Feature,
@@ -29,6 +22,7 @@ from rolecall.games.west_sector.sheet import (
     with_uses_left,
     with_weapons,
 )
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.structs import replace
 from rolecall.text import percent, signed
 from rolecall_gui.games.base import SheetView

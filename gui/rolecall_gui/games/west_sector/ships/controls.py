@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from rolecall.games.west_sector.content import USAGE_DICE
 from rolecall.games.west_sector.sheet import MAX_LEVEL
 from rolecall.games.west_sector.ships import sheet as limits
 from rolecall.games.west_sector.ships.sheet import POSTS, CrewMember, ShipEntry
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall_gui.widgets.columns import ChoiceColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Number
 from rolecall_gui.widgets.layout import column, headed, holder, row

@@ -1,10 +1,10 @@
 """A ship's sheet, on paper."""
 
-from rolecall.games.west_sector.content import USAGE_DICE
 from rolecall.games.west_sector.game import WestSectorGame
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships.actions import CrewAction
 from rolecall.games.west_sector.ships.sheet import POSTS, Ship
+from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.text import signed
 from rolecall_gui.games.west_sector import paper as person
 from rolecall_gui.paper.blocks import Block, beside, entry, section, stack, table, text
