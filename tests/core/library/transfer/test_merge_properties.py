@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec import Struct
 
@@ -107,9 +107,23 @@ def facts(value, path=()):
     return found
 
 
+def holds(found, path, value, old):
+    """Whether a fact is there, be it under the new id of an item that the other side renamed."""
+    if found.get(path) == value:
+        return True
+    return value is not None and any(
+        found.get((*path[:at], key[at], *path[at + 1 :])) == value
+        for at in range(len(path))
+        if (*path[: at + 1], "id") in old and (*path[: at + 1], "id") not in found
+        for key in found
+        if key[:at] == path[:at] and key[at + 1 :] == ("id",) and key not in old
+    )
+
+
 @each_game
 @settings(max_examples=60)
 @given(seeds)
+@example(360091)  # a note on a role that the other side renamed
 def test_merging_loses_no_change_that_only_one_side_made(game_id, seed):
     chance, base = random.Random(seed), start(game_id, seed)
     sides = after_edits(base, chance), after_edits(base, chance)
@@ -121,10 +135,10 @@ def test_merging_loses_no_change_that_only_one_side_made(game_id, seed):
         for path in old | my | their:
             was, left, right = old.get(path), my.get(path), their.get(path)
             if left != was and right == was:
-                assert result.get(path) == left, path
+                assert holds(result, path, left, old), path
             if right != was and left == was:  # it is kept, unless it is inside something that is asked about
-                assert their_way.get(path) == right, path
-                assert merged.conflicts or result.get(path) == right, path
+                assert holds(their_way, path, right, old), path
+                assert merged.conflicts or holds(result, path, right, old), path
 
 
 @each_game
