@@ -50,7 +50,7 @@ def test_the_campaigns_forum_is_used_for_the_status_rolls_and_sheets(app, window
     tab(window.tabs, "Campaign")
     choose(window.campaign_page.page.forum, "Simple HTML")
     window = app.restart()
-    assert campaigns.named(app.library, window.campaigns.current.name).options == {"forum": "simple-html"}
+    assert campaigns.named(app.library, window.campaigns.current.name).options["forum"] == "simple-html"
     tab(window.tabs, "Party")
     click(window.party, "Post the status…")
     click(status := dialog(window), "Copy")

@@ -91,13 +91,13 @@ def test_declining_changes_nothing(library, start):
 
 @pytest.mark.parametrize("way", ["History…", "Start afresh"])
 def test_one_unreadable_campaign_blocks_no_other_and_can_be_repaired(app, window, way):
-    home = window.campaigns.current
+    home, others = window.campaigns.current, len(texts(window.campaigns.list)) - 1
     campaigns.edit(app.library, home.id, "Edit", lambda old: replace(old, notes="Later"))
     damage(app.library.path, f"UPDATE campaigns SET data = '{{' WHERE id = '{home.id}'")
     window = app.restart()
     settle()
     assert f"“{home.name}” can't be read" in message(window)
-    assert (len(texts(window.campaigns.list)), window.sheet.character is None) == (3, False)
+    assert (len(texts(window.campaigns.list)), window.sheet.character is None) == (others, False)
     click(window, f"Repair {home.name}")
     click(dialog(window), way)
     if way == "History…":
