@@ -29,6 +29,8 @@ def number(text: str) -> int:
     plain = fold(text).replace("—", "-").rstrip("*†").removesuffix("%").strip()
     if plain in ("", "-", "--", "none", "n/a"):
         return 0
+    if re.fullmatch(r"-?[0-9](?:\.[0-9]{1,15})?e\+?0?[0-8]", plain):  # as a spreadsheet may show it
+        plain = f"{float(plain):.2f}"
     found = re.fullmatch(rf"([-+]?) ?(?:({_GROUPED})|([0-9]{{1,9}})(?:[.,]00?)?)(?: ?(?:gc|xp))?", plain)
     if not found:
         raise RolecallError(f"“{text}” is not a whole number.")

@@ -1,6 +1,7 @@
 """Reads a table from a book or a spreadsheet as entries of a pack, and gathers every problem with it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -86,6 +87,11 @@ def read_table(
     """
     if len(rows) > _MAX_ENTRIES:
         return TableReading(problems=[CellProblem(0, "", f"A table can have at most {_MAX_ENTRIES:,} rows.")])
+    if table in schema.grids and not whole:  # a pasted figure is the book's, even where ours was the same
+        content = replace(
+            content, **{table: [replace(each, stand_in=False) for each in getattr(content, table)]}
+        )
+        selected = selected and replace(selected, stand_in=False)
     layout = schema.layouts.get(table)
     if layout and (reading := layout(rows, content, selected)) is not None:
         return reading
@@ -139,15 +145,15 @@ class _ListReader:
 
     def _is_heading_row(self, row: Sequence[str]) -> bool:
         keys = [fold(cell) for cell in row if cell]
-        known = sum(key in self._fields or key in self._name_headings for key in keys)
         if self._has_range and keys[0] in ROLL_HEADINGS:
             return len(keys) > 1
-        is_named = "name" in keys or (keys[0] in self._name_headings and len(keys) > 1)
-        return (
-            is_named
-            and (known > 1 or not any(re.fullmatch(r"[-+]?[0-9d%+-]+", key) for key in keys))
-            and ("name" in keys or keys[0] not in self._known)
-        )
+        known = sum(key in self._fields or key in self._name_headings for key in keys)
+        has_figures = any(re.fullmatch(r"[-+]?[0-9d%+-]+", key) for key in keys)
+        if "name" in keys:
+            return known > 1 or not has_figures
+        # "Weapon" heads the names only if it is not a value, as in an item's Kind.
+        is_named = keys[0] in self._name_headings or any(key in self._name_headings[-3:] for key in keys)
+        return is_named and len(keys) > 1 and not has_figures and keys[0] not in self._known
 
     def _side_by_side(self, block: Block) -> Iterator[Block]:
         """Yields the tables that a book prints next to each other, under repeated headings or one roll."""
@@ -191,7 +197,9 @@ class _ListReader:
                         )
                     elif at != name_at and (field := self._fields.get(keys[at])) and (text or self._whole):
                         values[field.name] = self._value(field, text)
-            if row[name_at]:
+            if fold(row[name_at]) in ("total", "totals"):
+                self._reading.problems.append(CellProblem(number, "", "A row of totals is left out.", False))
+            elif row[name_at]:
                 entry, old = self._entry(row[name_at], values, bool(chart))
                 for at, apply in extras.items():
                     with self._reading.cell(number, block.headings[at]):
@@ -222,7 +230,7 @@ class _ListReader:
 
     def _entry(self, cell: str, values: dict[str, Any], is_on_a_chart: bool) -> tuple[Entry, Entry]:
         """Returns the entry that a row gives, and the one that it started from."""
-        name = one_line(cell)
+        name = one_line(cell if self._whole else unicodedata.normalize("NFC", cell))
         if not ("text" in values or self._whole) and (
             described := re.fullmatch(r"(.{2,50}?)(?::|\.| [–—-]) (.{12,})", name)
         ):

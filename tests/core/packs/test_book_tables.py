@@ -212,3 +212,21 @@ def test_an_addition_keeps_what_was_edited_meanwhile():
     before = empty()
     after, meanwhile = (before.with_entries("races", [Race(name=name)]) for name in ("Moth", "Newt"))
     assert [each.name for each in with_changes(meanwhile, before, after).content.races] == ["Newt", "Moth"]
+
+
+def test_columns_in_any_order_with_remarks_and_totals():
+    (chart,) = entries("charts", "Sneak\tDEX\tRemarks\n2.0E+01\t1-18\tchecked")
+    assert (chart.name, chart.columns, chart.look_up(5, "Sneak")) == ("DEX", ("Sneak",), 20)
+    assert [each.name for each in entries("races", "ADA\tRace\n1\tMoth\n1\tTotal")] == ["Moth"]
+
+
+def test_a_title_that_makes_a_new_class_is_a_warning():
+    (warning,) = paste("classes", "My report\nXP\tArgue\tLevel\n0\t5\t1\n900\t8\t2").problems
+    assert (warning.message, warning.fatal) == ("“My report” is read as the name of a new class.", False)
+
+
+def test_a_pasted_chart_is_no_stand_in_even_where_its_figures_match_ours():
+    (chart,) = entries(
+        "charts", "\n".join(map("\t".join, EC.schema.grids["charts"].cells(EC.shipped.charts[0])))
+    )
+    assert (chart.stand_in, chart.rows) == (False, EC.shipped.charts[0].rows)

@@ -168,7 +168,7 @@ def read_class_levels(rows: Rows, content: Content, selected: CharacterClass | N
     Each is for the class in its title or its Class column, or else for `selected`.
     """
     found = blocks(
-        rows, lambda row: any(fold(cell) in ("level", "lvl", "lv") for cell in row[:2]) and len(row) > 1
+        rows, lambda row: any(fold(cell) in ("level", "lvl", "lv") for cell in row) and len(row) > 1
     )
     if not found:
         return None
@@ -182,6 +182,9 @@ def read_class_levels(rows: Rows, content: Content, selected: CharacterClass | N
                     CellProblem(block.number, "", "Put the class's name in a row above this.")
                 )
                 continue
+            if not find(content.classes, name):
+                message = f"“{name}” is read as the name of a new class."
+                reading.problems.append(CellProblem(block.number, "", message, fatal=False))
             old = find(content.classes, name) or CharacterClass(name=name)
             reading.add(after_edit(old, _levelled(old, part, content, reading)), block.number)
     return reading

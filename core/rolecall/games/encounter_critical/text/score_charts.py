@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from rolecall.errors import RolecallError
 from rolecall.games.encounter_critical.content import SCORES, Chart, Content, Row
@@ -45,7 +46,7 @@ def read_charts(rows: Rows, content: Content, selected: Chart | None) -> TableRe
         return not _is_span(row[0]) and 2 * len(words) > sum(map(bool, row[1:]))
 
     found = blocks(rows, is_heading_row)
-    for block in found:
+    for block in found if across else map(partial(_scores_first, content), found):
         code = _score(block.headings[0], content) or _score(block.title, content)
         old = (
             (find(content.charts, code) or Chart(name=code))
@@ -64,6 +65,18 @@ def read_charts(rows: Rows, content: Content, selected: Chart | None) -> TableRe
         message = "A chart needs a row of headings, then a row for each score or range of scores."
         reading.problems.append(CellProblem(0, "", message))
     return reading
+
+
+def _scores_first(content: Content, block: Block) -> Block:
+    """Returns the block with its column of scores moved to the left, if it is elsewhere."""
+    at = next((at for at, text in enumerate(block.headings) if _is_named_score(text, content)), 0)
+
+    def moved(row: Sequence[str]) -> list[str]:
+        return [*row[at : at + 1], *row[:at], *row[at + 1 :]]
+
+    return Block(
+        block.title, block.number, moved(block.headings), [(number, moved(row)) for number, row in block.rows]
+    )
 
 
 def _is_span(text: str) -> bool:
@@ -85,6 +98,13 @@ def _chart(old: Chart, block: Block, content: Content, reading: TableReading) ->
     names = {
         at: content.figure_name(text.rstrip(" %")) for at, text in enumerate(block.headings) if at and text
     }
+    for at in [at for at, name in names.items() if not find(content.skills, name)]:
+        if (
+            (below := block.column(at))
+            and all(re.fullmatch(r"\D*[^\W\d]{2}\D*", cell) for cell in below)
+            and len(names) > 1
+        ):
+            reading.ignored.append(names.pop(at))  # remarks
     rows = []
     for number, row in block.rows:
         if sum(map(bool, row)) == 1 and not _is_span(row[0]):
