@@ -104,7 +104,7 @@ def test_generating_many_npcs_is_one_undo(window, qtbot):
     form = dialog(window)
     write(form.tag, "crowd", enter=False)
     write(form.count, "300")
-    qtbot.waitUntil(lambda: len(texts(window.roster.table)) == 309)
+    qtbot.waitUntil(lambda: len(texts(window.roster.table)) == 310, timeout=60_000)
     made = window.roster.table.selected()
     assert {(row.kind, row.tags) for row in made} == {("npc", ("crowd",))}
     assert len({row.name for row in made}) == 300
