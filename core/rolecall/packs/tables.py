@@ -214,19 +214,13 @@ class _ListReader:
         return cells.read_cell(self._kind, field, text, self._schema, self._content)
 
     def _chart(self, block: Block, has_own_chart: bool) -> dict[str, str]:
-        """Returns the chart that a table's title puts its entries on, if the entries have charts."""
-        field = self._fields.get("chart")
-        if field is None or not block.title:
+        """Returns the chart that a table's title names. One of several tables may start a new chart."""
+        if "chart" not in self._fields or not block.title:
             return {}
-        choices = field.inner or dict.fromkeys(getattr(each, field.name) for each in self._known.values())
-        if named := [
-            each for each in choices if re.search(rf"\b{re.escape(fold(each))}\b", fold(block.title))
-        ]:
+        known = {getattr(each, "chart", "") for each in self._known.values()}
+        if named := [each for each in known if re.search(rf"\b{re.escape(fold(each))}\b", fold(block.title))]:
             return {"chart": max(named, key=len)}
-        if has_own_chart and field.shape == "choice":
-            message = f"“{block.title}” should name its chart: {' or '.join(field.inner)}."
-            self._reading.problems.append(CellProblem(block.number, "", message))
-        return {"chart": block.title} if has_own_chart and field.shape == "text" else {}
+        return {"chart": re.sub(r"(?i) (?:chart|table)$", "", block.title)} if has_own_chart else {}
 
     def _entry(self, cell: str, values: dict[str, Any], is_on_a_chart: bool) -> tuple[Entry, Entry]:
         """Returns the entry that a row gives, and the one that it started from."""

@@ -2,10 +2,13 @@
 
 import pytest
 
+from rolecall.dice.sources import GivenDice
 from rolecall.exchange.pack_workbook import PackBook, added, read_book, write_book
 from rolecall.exchange.text_tables import pasted_rows
 from rolecall.exchange.workbooks import write_workbook
 from rolecall.games.encounter_critical.content import Attack, Effect, Race, Skill
+from rolecall.games.encounter_critical.mutations import mutate
+from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.games.registry import GAMES
 from rolecall.packs.additions import checked
 from rolecall.packs.entries import find
@@ -230,3 +233,10 @@ def test_a_pasted_chart_is_no_stand_in_even_where_its_figures_match_ours():
         "charts", "\n".join(map("\t".join, EC.schema.grids["charts"].cells(EC.shipped.charts[0])))
     )
     assert (chart.stand_in, chart.rows) == (False, EC.shipped.charts[0].rows)
+
+
+def test_any_number_of_mutation_charts_can_be_pasted_and_rolled_on():
+    text = "Plant chart\nRoll\tName\n1-100\tThorny\n\nMental chart\nRoll\tName\n1-100\tMoody"
+    content = layered(EC.shipped, [paste("mutations", text).pack])
+    sheet, _ = mutate(Sheet(expanded=True), content, GivenDice([5, 3, 40]), granted=False)
+    assert [(each.name, each.entry.chart) for each in sheet.mutations] == [("Moody", "Mental")]

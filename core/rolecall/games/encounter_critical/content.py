@@ -46,7 +46,6 @@ MODIFIERS = (MELEE_DAMAGE, MISSILE_DAMAGE, INITIATIVE)
 NOT_SKILLS = frozenset({*SCORES, HP, *MODIFIERS})
 
 Reach = Literal["melee", "missile"]
-MutationChart = Literal["core", "expanded"]
 ItemKind = Literal["weapon", "armour", "gear"]
 
 
@@ -118,7 +117,7 @@ class Form(Trait, frozen=True, kw_only=True):
 class Mutation(Trait, frozen=True, kw_only=True):
     """A mutation, which comes up on `low` to `high` of a d100. With no range it is never rolled."""
 
-    chart: MutationChart = "core"
+    chart: str = "core"
     low: int = 0
     high: int = 0
 

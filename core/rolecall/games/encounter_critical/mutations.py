@@ -3,7 +3,7 @@
 from rolecall.dice.rolling import Die, Roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.games.encounter_critical.content import Content, MutationChart
+from rolecall.games.encounter_critical.content import Content
 from rolecall.games.encounter_critical.sheet import Mutated, Sheet
 from rolecall.structs import replace
 from rolecall.text import fold
@@ -21,12 +21,19 @@ def mutate(sheet: Sheet, content: Content, dice: Dice, granted: bool) -> tuple[S
     if not granted and not rolls_left(sheet):
         raise RuleError(f"More than {MAX_MUTATIONS} mutations takes the JM's grant.")
     rolls: list[Roll] = []
-    chart: MutationChart = "core"
-    chart_roll = 0
-    if sheet.expanded:
+    chart, chart_roll = "core", 0
+    others = list(
+        dict.fromkeys(each.chart for each in content.mutations if each.low and each.chart != "core")
+    )
+    if sheet.expanded and others:
         (chart_roll,) = dice.roll(1, 6, "Which mutation chart (1–3 core, 4–6 expanded)")
-        chart = "core" if chart_roll <= 3 else "expanded"
-        rolls.append(Roll("Which chart", (Die(6, chart_roll),), chart_roll, f"The {chart} chart"))
+        thrown = [Die(6, chart_roll)]
+        if chart_roll > 3 and len(others) > 1:
+            key = ", ".join(f"{face} {name}" for face, name in enumerate(others, 1))
+            thrown.append(Die(len(others), dice.roll(1, len(others), f"Which other chart ({key})")[0]))
+        if chart_roll > 3:
+            chart = others[thrown[-1].face - 1 if len(others) > 1 else 0]
+        rolls.append(Roll("Which chart", tuple(thrown), chart_roll, f"The {chart} chart"))
     held = {fold(each.name) for each in sheet.mutations}
     # Where ranges overlap, a mutation from the user's pack wins over a stand-in.
     faces = {

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import get_args
 
 from rolecall.gamekit import abilities
 from rolecall.games.encounter_critical.content import (
@@ -14,7 +13,6 @@ from rolecall.games.encounter_critical.content import (
     Content,
     Foe,
     Mutation,
-    MutationChart,
     Trait,
 )
 from rolecall.games.encounter_critical.text import book_tables, score_charts
@@ -56,7 +54,7 @@ def _chart_problems(chart: Chart) -> Iterator[Problem]:
 def _check(own: Content, layered: Content) -> Iterator[Problem]:
     for chart in own.charts:
         yield from _chart_problems(chart)
-    for name in get_args(MutationChart):
+    for name in dict.fromkeys(each.chart for each in layered.mutations):
         holders: dict[int, Mutation] = {}
         for entry in (each for each in own.mutations if each.chart == name and (each.low or each.high)):
             faces = range(entry.low, min(entry.high, 100) + 1)
@@ -137,6 +135,7 @@ SCHEMA = Schema(
         "credits": FieldRule(
             "Starting Gold Credits", dice=True, required=True, headings=("gold credits", "money")
         ),
+        "chart": FieldRule(required=True),
         "Mutation.low": FieldRule("From roll", high=100),
         "Mutation.high": FieldRule("To roll", high=100),
         "hit_die": FieldRule(low=1, high=100, is_die=True, headings=("hit dice", "hd", "hit points")),
