@@ -79,6 +79,14 @@ class Encounter(Struct, frozen=True, kw_only=True):
     reminders: tuple[Reminder, ...] = ()
 
 
+class Tie(ListItem, frozen=True):
+    """How one character stands to another: `source` "owes 200 to" `target`. Both are ids."""
+
+    source: str
+    words: str
+    target: str
+
+
 class Campaign(Struct, frozen=True, kw_only=True):
     id: str = field(default_factory=new_id)
     name: str
@@ -88,6 +96,7 @@ class Campaign(Struct, frozen=True, kw_only=True):
     packs: Annotated[tuple[str, ...], Listed()] = ()  # ids, each laid over those before it
     access: dict[str, Access] = {}  # by "game/table/name"; absent means as the pack has it
     encounters: tuple[Encounter, ...] = ()
+    ties: tuple[Tie, ...] = ()
 
 
 class Portrait(Struct, frozen=True):
