@@ -86,6 +86,11 @@ class Tie(ListItem, frozen=True):
     words: str
     target: str
 
+    @property
+    def name(self) -> str:
+        """What a merge calls it."""
+        return self.words
+
 
 class Campaign(Struct, frozen=True, kw_only=True):
     id: str = field(default_factory=new_id)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rolecall.errors import RolecallError
-from rolecall.library import characters
+from rolecall.journal.pages import Page
+from rolecall.library import characters, journal
 from rolecall.library.library import Library
 from rolecall.library.safety.pending_edits import Edited, PendingEdits, save_edit, with_edit
 from rolecall.library.storage.errors import LibraryError
@@ -13,7 +14,7 @@ from rolecall.model import Campaign, Character
 
 
 class EditSaver(QObject):
-    """Saves edits to characters and campaigns, and keeps those that fail in `unsaved`.
+    """Saves edits to characters, campaigns and pages, and keeps those that fail in `unsaved`.
 
     A LibraryError, such as a locked file, is not raised: `problem` holds its message, and the save is retried
     every five seconds. An edit that the rules refuse still raises. `changed` fires when `unsaved` or
@@ -47,6 +48,12 @@ class EditSaver(QObject):
         """Does the same as `edit_character`. If the edit has to wait, it returns the campaign to show."""
         self._save_or_hold(label, shown, edited := change(shown), burst)
         return edited if shown.id in self.unsaved.drafts else None
+
+    def edit_page(
+        self, shown: Page, label: str, change: Callable[[Page], Page], burst: object = None
+    ) -> None:
+        """Does the same as `edit_character`."""
+        self._save_or_hold(label, shown, journal.tidied(change(shown)), burst)
 
     def retry(self) -> None:
         """Tries again to save the unsaved edits, without waiting for a locked library."""

@@ -1,4 +1,4 @@
-"""How a .rolecall file names the versions that its characters, campaigns and packs descend from.
+"""How a .rolecall file names the versions that its characters, campaigns, packs and pages descend from.
 
 A record has two parts, each with versions of its own: what players see, and what only the GM does. So a
 player's file, which lacks the second, says nothing about it.
@@ -6,17 +6,19 @@ player's file, which lacks the second, says nothing about it.
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from rolecall.journal.pages import Page
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack
 
 MOST_VERSIONS = 200  # that one part of a record remembers
 
 Parents = Mapping[str, tuple[str, ...]]
+Record = TypeVar("Record", Character, Campaign)
 
 
 class Lineage(Struct, frozen=True):
@@ -57,9 +59,17 @@ def _parts(record_type: type[Struct], *gm_only: str) -> tuple[Part, ...]:
 
 PARTS: dict[type, tuple[Part, ...]] = {
     Character: _parts(Character, "gm_notes"),
-    Campaign: _parts(Campaign, "notes", "encounters"),
+    Campaign: _parts(Campaign, "notes", "encounters", "ties"),
     Pack: _parts(Pack),
+    Page: _parts(Page),
 }
+
+
+def without_gm_part(record: Record) -> Record:
+    """Returns a character or campaign as players may have it."""
+    hidden = {name for part in PARTS[type(record)] if part.gm_only for name in part.fields}
+    fields = msgspec.structs.asdict(record)
+    return type(record)(**{name: value for name, value in fields.items() if name not in hidden})
 
 
 def version_id(content: bytes, parents: Iterable[str]) -> str:

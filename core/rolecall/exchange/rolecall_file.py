@@ -18,6 +18,7 @@ from rolecall.exchange.upgrades import FORMAT
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.registry import GAMES
+from rolecall.journal.pages import Page
 from rolecall.model import Campaign, Character, Portrait
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Pack, entries_in
@@ -62,7 +63,13 @@ class Bundle(Struct, frozen=True, kw_only=True):
     characters: tuple[Character, ...] = ()
     portraits: dict[str, Portrait] = {}
     fights: tuple[StoredFight, ...] = ()
+    pages: tuple[Page, ...] = ()
     ancestry: dict[str, lineage.Lineage] = {}
+
+    @property
+    def records(self) -> tuple[Campaign | Pack | Character | Page, ...]:
+        """Everything in it that merges."""
+        return (*self.campaigns, *self.packs, *self.characters, *self.pages)
 
 
 class _Header(Struct):
@@ -128,9 +135,10 @@ def read_bundle(name: str, text: str) -> Bundle:
             if all(campaign.id != fight.campaign_id for campaign in bundle.campaigns):
                 raise RolecallError(f"The campaign of the fight “{fight.name}” is not in the file.")
             _check_fight(fight)
+        _check_pages(bundle)
         seen: set[tuple[type, bytes]] = set()
         characters = tuple(_checked(each, bundle, seen) for each in watched(bundle.characters))
-        ancestry = lineage.verified(bundle.ancestry, (*bundle.campaigns, *bundle.packs, *bundle.characters))
+        ancestry = lineage.verified(bundle.ancestry, bundle.records)
         packs = tuple(map(_checked_pack, bundle.packs))
         return replace(bundle, packs=packs, characters=characters, ancestry=ancestry)
 
@@ -172,6 +180,15 @@ def check_campaign(campaign: Campaign) -> None:
             for option in game.options:
                 if option.key in campaign.options:
                     option.accept(str(campaign.options[option.key]))
+
+
+def _check_pages(bundle: Bundle) -> None:
+    homes = {campaign.id for campaign in bundle.campaigns}
+    if len(homes | {page.id for page in bundle.pages}) < len(homes) + len(bundle.pages):
+        raise RolecallError("A page of the journal has the id of another, or of its campaign.")
+    for page in bundle.pages:
+        if page.campaign_id not in homes:
+            raise RolecallError(f"The campaign of the page “{page.name}” is not in the file.")
 
 
 def _checked_pack(pack: Pack) -> Pack:

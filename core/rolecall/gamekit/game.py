@@ -106,6 +106,10 @@ class Game(ABC, Generic[S, P]):
         """Returns a sentence for each way in which the sheet is off the rules. None blocks anything."""
         return []
 
+    def level(self, sheet: S) -> int:
+        """Returns a number that rises whenever the sheet goes up a level."""
+        return 0
+
     def bestiary(self, rules: Rules[P]) -> Sequence[tuple[str, S]]:
         return ()
 

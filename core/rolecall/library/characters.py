@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.rolecall_file import read_character, with_struct_sheets
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns
+from rolecall.library import campaigns, journal
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage.roster_rows import row_for
@@ -139,8 +139,8 @@ def put(
 ) -> list[Character]:
     """Stores the characters that differ from their versions in `before`, and returns all of `new`.
 
-    They are tidied first, unless `skip_tidying` is set. A character in `before` who is in the trash stays
-    there.
+    They are tidied first, and their levels and deaths go in the journal, unless `skip_tidying` is set for
+    versions that were stored before. A character in `before` who is in the trash stays there.
     """
     old = {character.id: character for character in before}
     new = [each if skip_tidying else tidied(old.get(each.id), each) for each in new]
@@ -150,6 +150,8 @@ def put(
     write.touch(characters.c.id, rows)
     for key in rows.keys() & old.keys():
         write.update(characters.c.id, [key], **rows[key])
+    if not skip_tidying:
+        journal.record_levels_and_deaths(write, [(old[each.id], each) for each in new if each.id in old])
     return new
 
 

@@ -1,8 +1,12 @@
-"""How two versions of a character, campaign or pack differ."""
+"""How two versions of a character, campaign, pack or journal page differ."""
+
+from collections import Counter
 
 from rolecall.gamekit.game import compare
 from rolecall.gamekit.house_rules import ODDS
 from rolecall.games.registry import GAMES
+from rolecall.journal import links
+from rolecall.journal.pages import PAGE_KINDS, Page, date_in_words
 from rolecall.model import KINDS, STATES, Campaign, Character, Encounter, Section
 from rolecall.packs.layers import Pack
 from rolecall.structs import differences
@@ -39,7 +43,22 @@ def campaign_changes(old: Campaign, new: Campaign) -> list[str]:
             lines += [f"{encounter.name}: {line}" for line in _encounter_changes(was[key], encounter)]
         else:
             lines.append(f"{'Gains' if key in now else 'Loses'} the encounter {encounter.name}")
+    lines += _list_changes("the tie", *([f"“{tie.words}”" for tie in each.ties] for each in (old, new)))
     return lines + _text_changes("Notes", old.notes, new.notes)
+
+
+def page_changes(old: Page, new: Page) -> list[str]:
+    """Returns a line for each difference between two versions of a journal's page."""
+
+    def outline(page: Page) -> list[Section]:
+        date = date_in_words(page.date) if page.date else ""
+        readers = "the GM alone" if page.gm_only else "everyone"
+        lines = ("Name", page.name), ("Kind", PAGE_KINDS[page.kind]), ("Date", date), ("For", readers)
+        return [Section("", lines)]
+
+    told = ([event.name for event in each.events] for each in (old, new))
+    lines = compare(outline(old), outline(new)) + _list_changes("the event:", *told)
+    return lines + _text_changes("The words", old.text, new.text)
 
 
 def pack_changes(old: Pack, new: Pack) -> list[str]:
@@ -57,10 +76,16 @@ def pack_changes(old: Pack, new: Pack) -> list[str]:
     return lines
 
 
+def _list_changes(noun: str, old: list[str], new: list[str]) -> list[str]:
+    lost, gained = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    lines = [f"Loses {noun} {each}" for each in lost.elements()]
+    return lines + [f"Gains {noun} {each}" for each in gained.elements()]
+
+
 def _text_changes(title: str, old: str, new: str) -> list[str]:
     if old == new:
         return []
-    was, now = (dict.fromkeys(filter(str.strip, text.splitlines())) for text in (old, new))
+    was, now = (dict.fromkeys(filter(str.strip, links.plain(text).splitlines())) for text in (old, new))
     lost = [f"{title} lose: {line}" for line in was if line not in now]
     return lost + [f"{title} gain: {line}" for line in now if line not in was] or [f"{title}: new layout"]
 

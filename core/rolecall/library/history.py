@@ -1,19 +1,20 @@
-"""The earlier versions of characters and campaigns. `Transaction.keep_versions` stores them."""
+"""The earlier versions of characters, campaigns and pages. `Transaction.keep_versions` stores them."""
 
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from rolecall.errors import RolecallError
-from rolecall.library import campaigns, characters
+from rolecall.journal.pages import Page
+from rolecall.library import campaigns, characters, journal
 from rolecall.library.library import Library
-from rolecall.library.records import CAMPAIGN, CHARACTER
+from rolecall.library.records import KINDS_BY_NAME
 from rolecall.library.storage import tables
 from rolecall.library.storage.tables import versions
 from rolecall.library.storage.transaction import Transaction
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 
-_KINDS = {kind.name: kind for kind in (CHARACTER, CAMPAIGN)}
+Record = Character | Campaign | Page
 
 
 class Version(Struct, frozen=True):
@@ -27,7 +28,7 @@ class Version(Struct, frozen=True):
 
 
 def list_all(library: Library, record_id: str) -> list[Version]:
-    """Returns the earlier versions of a character or campaign, newest first."""
+    """Returns the earlier versions of a record, newest first."""
     query = select(*(versions.c[name] for name in Version.__struct_fields__))
     query = query.where(versions.c.record_id == record_id).order_by(versions.c.number.desc())
     with library.read() as connection:
@@ -40,20 +41,20 @@ def records(connection: Connection, kind: str, record_id: str) -> list[str]:
     return list(connection.scalars(query))
 
 
-def get(library: Library, version: Version) -> Character | Campaign | None:
+def get(library: Library, version: Version) -> Record | None:
     """Returns the record as it was in that version, or None if it can't be read."""
     query = select(versions.c.data).filter_by(record_id=version.record_id, number=version.number)
     with library.read() as connection:
-        found: Character | Campaign | None = _KINDS[version.kind].decoded(connection.scalar(query) or "")
+        found: Record | None = KINDS_BY_NAME[version.kind].decoded(connection.scalar(query) or "")
     return found
 
 
-def present(library: Library, version: Version) -> Character | Campaign | None:
+def present(library: Library, version: Version) -> Record | None:
     """Returns the record that the version belongs to as it is now, or None if it can't be read."""
-    kind = _KINDS[version.kind]
+    kind = KINDS_BY_NAME[version.kind]
     with library.read() as connection:
         data = connection.scalar(select(kind.table.c.data).filter_by(id=version.record_id))
-    found: Character | Campaign | None = kind.decoded(data or "")
+    found: Record | None = kind.decoded(data or "")
     return found
 
 
@@ -64,6 +65,8 @@ def restore(library: Library, version: Version) -> None:
     with library.write(f"Restore an earlier version of {old.name}") as write:
         if isinstance(old, Campaign):
             campaigns.put_renamed(write, old)
+        elif isinstance(old, Page):
+            journal.put(write, old)
         else:
             _restore_character(write, old)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from rolecall.journal import links
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
 from rolecall.merge.lists import name_of
 from rolecall.merge.text import shared_start
@@ -15,6 +16,7 @@ _MOST_LINES, _MOST_LETTERS = 3, 300
 _CONTEXT = 4  # unchanged words that are quoted on each side of an edit
 _TITLES = {
     "gm_notes": "GM's notes",
+    "gm_only": "For the GM alone",
     "hp": "HP",
     "xp": "XP",
     "hp_rolls": "HP rolls",
@@ -113,7 +115,10 @@ def _summary(change: Change, lines: list[str]) -> str:
 
 def _passage(old: list[str], new: list[str]) -> str:
     """Quotes what differs, with only a few of the words around it."""
-    was, now = (" ".join(line for line in a if line not in b).split() for a, b in ((old, new), (new, old)))
+    was, now = (
+        links.plain(" ".join(line for line in a if line not in b)).split()
+        for a, b in ((old, new), (new, old))
+    )
     head = shared_start(was, now)
     tail = shared_start(was[head:][::-1], now[head:][::-1])
 

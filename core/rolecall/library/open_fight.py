@@ -10,7 +10,8 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import Step, read_setup, read_step
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, fight_results, fight_rewards
+from rolecall.journal.pages import JournalEvent
+from rolecall.library import campaigns, characters, fight_results, fight_rewards, journal
 from rolecall.library.fight_results import Consequence
 from rolecall.library.fight_rewards import NO_REWARDS, Rewards
 from rolecall.library.fights import LIVE_ROWS, FightRow
@@ -70,6 +71,8 @@ class OpenFight:
         with self._library.write(f"End {self.row.name}") as write:
             self._check(write.connection)
             changed = self._consequences(write.connection, finish, rewards)
+            told = JournalEvent(kind="fight", who=f"“{self.row.name}”", what="was fought", why=verdict)
+            journal.record(write, self.row.campaign_id, [told])
             characters.put(write, self.new_npcs(finish, rewards))
             characters.put(write, [each.after for each in changed], [each.before for each in changed])
             write.touch(fight_steps.c.fight_id, [self.row.id])

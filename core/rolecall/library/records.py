@@ -1,4 +1,4 @@
-"""What merging needs to know about each kind of record: characters, campaigns and packs."""
+"""What merging needs to know about each kind of record: characters, campaigns, packs and journal pages."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from sqlalchemy import Connection, Table, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
-from rolecall.library import campaigns, characters, comparison
+from rolecall.journal.pages import Page
+from rolecall.library import campaigns, characters, comparison, journal
 from rolecall.library.storage import tables
 from rolecall.library.storage.transaction import batches
 from rolecall.merge.fields import Listed, Parts, Rule
@@ -60,7 +61,15 @@ PACK = RecordKind(
     comparison.pack_changes,
     Parts(fields={"replaces": Listed(), "content": Parts(each=Listed(whole=True))}),
 )
-_KINDS: dict[type, RecordKind] = {Character: CHARACTER, Campaign: CAMPAIGN, Pack: PACK}
+PAGE = RecordKind(
+    "page",
+    tables.pages,
+    journal.from_plain,
+    lambda _, merged: journal.tidied(merged),
+    comparison.page_changes,
+)
+_KINDS: dict[type, RecordKind] = {Character: CHARACTER, Campaign: CAMPAIGN, Pack: PACK, Page: PAGE}
+KINDS_BY_NAME = {kind.name: kind for kind in _KINDS.values()}
 
 
 def stored_rows(connection: Connection, table: Table, ids: Sequence[str]) -> StoredRows:

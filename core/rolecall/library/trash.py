@@ -14,11 +14,12 @@ _TABLES = {
     "character": tables.characters,
     "fight": tables.fights,
     "pack": tables.packs,
+    "page": tables.pages,
 }
 
 
 class Trashed(Struct, frozen=True):
-    """A campaign, character, fight or pack in the trash."""
+    """A campaign, character, fight, pack or journal page in the trash."""
 
     kind: str
     id: str
@@ -56,7 +57,7 @@ def empty(library: Library) -> None:
     """Deletes everything in the trash for good, though this can be undone until the library is closed."""
     with library.write("Empty the trash", final=True) as write:
         trashed_campaigns = select(tables.campaigns.c.id).where(tables.campaigns.c.trashed_at.is_not(None))
-        for kind in ("fight", "character", "pack", "campaign"):
+        for kind in ("fight", "character", "page", "pack", "campaign"):
             table = _TABLES[kind]
             doomed = table.c.trashed_at.is_not(None)
             in_doomed_campaign = table.c.get("campaign_id", table.c.id).in_(trashed_campaigns)

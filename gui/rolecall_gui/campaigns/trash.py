@@ -37,6 +37,7 @@ class TrashDialog(Dialog):
             "campaign": tr("A campaign, with everything in it"),
             "character": tr("A character from {}"),
             "pack": tr("A rule pack"),
+            "page": tr("A page from the journal of {}"),
             "fight": tr("A fight from {}"),
         }
         entries = [

@@ -1,11 +1,10 @@
-"""A character's or campaign's earlier versions, each compared with the next or with the present."""
+"""A character's, campaign's or page's earlier versions, each compared with the next or with the present."""
 
 from PySide6.QtWidgets import QWidget
 
 from rolecall.library import history
 from rolecall.library.library import Library
 from rolecall.library.records import kind_of
-from rolecall.model import Campaign, Character
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
@@ -70,7 +69,7 @@ class HistoryDialog(Dialog):
             self.accept()
 
 
-def _differences(old: Character | Campaign | None, new: Character | Campaign | None) -> list[str]:
+def _differences(old: history.Record | None, new: history.Record | None) -> list[str]:
     if old is None or new is None:
         return [tr("One of the two versions can't be read, so they can't be compared.")]
     if lines := kind_of(old).differences(old, new):

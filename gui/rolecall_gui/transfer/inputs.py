@@ -10,6 +10,7 @@ from msgspec import Struct
 from rolecall.errors import RolecallError
 from rolecall.exchange.character_reader import source_text
 from rolecall.exchange.readings import Corrections, Key, Reading
+from rolecall.journal.pages import Page
 from rolecall.library.library import Library
 from rolecall.library.transfer.applying import Plan
 from rolecall.library.transfer.importing import Source
@@ -126,5 +127,6 @@ def chosen_plan(plan: Plan, rows: Sequence[PreviewRow]) -> Plan:
     needed |= (
         plan.live_campaigns | {each.mine.id for each in plan.settings} | {f.campaign_id for f in plan.fights}
     )
+    needed |= {each.mine.campaign_id for each in plan.settings if isinstance(each.mine, Page)}
     unneeded = {each.character.campaign_id for each in plan.incoming} - needed
     return replace(plan, campaigns=[each for each in plan.campaigns if each.id not in unneeded])

@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from rolecall.games.registry import GAMES
+from rolecall.journal.pages import Page
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 from rolecall.text import counted
@@ -48,6 +49,8 @@ def _headline(shown: PreviewRow) -> str:
         return tr("From line {}").format(shown.reading and shown.reading.first)
     if isinstance(who := shown.incoming.result, Character):
         return " · ".join(GAMES[key].headline(sheet) for key, sheet in who.sheets.items())
+    if isinstance(who, Page):
+        return tr("A page of the journal")
     return tr("The campaign") if isinstance(who, Campaign) else tr("A rule pack")
 
 

@@ -51,6 +51,9 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
         return creation.generate(rules.content, dice, rules.chosen(SCORE_DICE), level)
 
+    def level(self, sheet: Sheet) -> int:
+        return sum(career.level - 1 for career in sheet.classes)
+
     def headline(self, sheet: Sheet) -> str:
         classes = "/".join(f"{career.name} {career.level}" for career in sheet.classes)
         if words := " ".join(filter(None, ["Mutant" if sheet.mutations else "", sheet.lineage, classes])):

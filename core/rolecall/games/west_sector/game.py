@@ -71,6 +71,9 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         foes = [(entry.name, creation.foe(entry, rules.content)) for entry in rules.content.foes]
         return foes + [(entry.name, new_ship(entry)) for entry in rules.content.ships if entry.hd]
 
+    def level(self, sheet: Sheet) -> int:
+        return sheet.level
+
     def headline(self, sheet: Sheet) -> str:
         if sheet.ship:
             return ships.headline(sheet.ship)

@@ -13,6 +13,7 @@ from rolecall.exchange import pack_file
 from rolecall.exchange.rolecall_file import check_campaign, read_character
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.registry import GAMES
+from rolecall.journal.pages import Page
 from rolecall.library.storage import errors
 from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.library.storage.tables import REVISION, metadata
@@ -87,6 +88,7 @@ def _unreadable(connection: sqlite3.Connection) -> Iterator[str]:
         "campaign": ("data", _read_campaign),
         "character": ("data", read_character),
         "pack": ("data", lambda data: pack_file.from_plain(msgspec.json.decode(data))),
+        "page": ("data", lambda data: msgspec.json.decode(data, type=Page)),
         "fight": ("id, game, setup", fight),
     }
     for noun, (columns, read) in readers.items():

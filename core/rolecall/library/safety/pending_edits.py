@@ -13,23 +13,25 @@ from rolecall import folders
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import upgrades
 from rolecall.exchange.files import save
-from rolecall.library import campaigns, characters
+from rolecall.games.registry import GAMES
+from rolecall.journal.pages import Page
+from rolecall.library import campaigns, characters, journal
 from rolecall.library.library import Library
-from rolecall.library.records import CAMPAIGN, CHARACTER, kind_of, stored_rows
+from rolecall.library.records import CAMPAIGN, CHARACTER, PAGE, RecordKind, kind_of, stored_rows
 from rolecall.library.storage import tables
 from rolecall.library.storage.transaction import as_stored, encode, reading_back
 from rolecall.merge import edit_merge
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 
-Edited = TypeVar("Edited", Character, Campaign)
+Edited = TypeVar("Edited", Character, Campaign, Page)
 
 
 Plain = dict[str, Any]
 
 
 class PendingEdit(Struct, frozen=True):
-    """The unsaved edits to a character or campaign. `whole` is the edited record as plain JSON values.
+    """The unsaved edits to a character, campaign or page. `whole` is the edited record as plain JSON values.
 
     `steps` hold the record before and after each run of edits, which are merged into it as it is when saved.
     Format 1 kept no steps, so there the edited `fields` are saved whole.
@@ -41,6 +43,11 @@ class PendingEdit(Struct, frozen=True):
     fields: set[str]
     format: int = 1
     steps: tuple[tuple[dict[str, Any], dict[str, Any]], ...] = ()
+    is_page: bool = False
+
+    @property
+    def kind(self) -> RecordKind:
+        return PAGE if self.is_page else CAMPAIGN if self.is_campaign else CHARACTER
 
 
 def with_edit(stored: Edited, before: Edited, after: Edited) -> Edited:
@@ -60,14 +67,17 @@ def save_edit(
         data, trashed = stored_rows(write.connection, kind.table, [edited.id]).get(edited.id, ("", False))
         stored = kind.decoded(data)
         after = apply(stored) if stored else edited
+        if isinstance(after, Campaign):
+            if campaigns.tidied(after) != stored:
+                (campaigns.put if stored and not trashed else campaigns.put_renamed)(write, after)
+            return
+        if not stored_rows(write.connection, tables.campaigns, [after.campaign_id]):
+            games = tuple(after.sheets if isinstance(after, Character) else GAMES)
+            campaigns.put_renamed(write, Campaign(id=after.campaign_id, name="Recovered", games=games))
         if isinstance(after, Character):
-            if not stored_rows(write.connection, tables.campaigns, [after.campaign_id]):
-                campaigns.ensure_stored_for(
-                    write, Campaign(id=after.campaign_id, name="Recovered", games=()), [after]
-                )
             characters.put(write, [after], [stored] if stored else [])
-        elif campaigns.tidied(after) != stored:
-            (campaigns.put if stored and not trashed else campaigns.put_renamed)(write, after)
+        elif journal.tidied(after) != stored:
+            journal.put(write, after)
 
 
 class PendingEdits:
@@ -97,9 +107,9 @@ class PendingEdits:
             if earlier := self.drafts.get(after.id):
                 fields |= earlier.fields
                 steps = _joined(earlier.steps, old, new)
-            is_campaign = isinstance(after, Campaign)
+            is_campaign, is_page = isinstance(after, Campaign), isinstance(after, Page)
             self.drafts[after.id] = PendingEdit(
-                is_campaign, label, new, fields, upgrades.FORMAT, tuple(steps)
+                is_campaign, label, new, fields, upgrades.FORMAT, tuple(steps), is_page
             )
             self._write_file()
 
@@ -137,7 +147,7 @@ class PendingEdits:
     def _save(self, key: str, draft: PendingEdit) -> None:
         """Saves one record's edits. They are forgotten before any listener shows the record again."""
         with reading_back(draft.whole["name"]):
-            edited = (CAMPAIGN if draft.is_campaign else CHARACTER).from_plain(draft.whole)
+            edited = draft.kind.from_plain(draft.whole)
         del self.drafts[key]
         try:
             save_edit(self._library, draft.label, edited, partial(_applied, draft))

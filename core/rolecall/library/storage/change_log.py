@@ -60,7 +60,7 @@ def between(connection: Connection, seen: int, newest: int) -> Changes:
 
 def everything(connection: Connection) -> Changes:
     """Returns the key of every record, as though all of them had changed."""
-    keyed = (tables.campaigns, tables.characters, tables.fights, tables.packs)
+    keyed = (tables.campaigns, tables.characters, tables.fights, tables.packs, tables.pages)
     return {table.name: set(connection.scalars(select(table.c.id))) for table in keyed} | {RELOADED: set()}
 
 

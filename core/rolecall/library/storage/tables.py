@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "rolecall_0002"
+REVISION = "rolecall_0003"
 
 metadata = MetaData(
     naming_convention={
@@ -57,6 +57,17 @@ characters = Table(
     Index("ix_characters_roster", "campaign_id", "trashed_at", "id", "listing"),  # all that the roster reads
 )
 
+# The journal's entries and other pages.
+pages = Table(
+    "pages",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("campaign_id", Text, _refers_to("campaigns.id"), nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("trashed_at", Text),
+    Column("data", Text, nullable=False),
+)
+
 fights = Table(
     "fights",
     metadata,
@@ -79,7 +90,7 @@ fight_steps = Table(
     Column("data", Text, nullable=False),
 )
 
-# What a character or campaign was until an operation replaced it. The present version is not here.
+# What a character, campaign or page was until an operation replaced it. The present version is not here.
 versions = Table(
     "versions",
     metadata,

@@ -11,7 +11,7 @@ from sqlalchemy import Column, Connection, Table, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.library.storage.change_log import Changes
-from rolecall.library.storage.tables import campaigns, characters, versions
+from rolecall.library.storage.tables import campaigns, characters, pages, versions
 
 _INSERT_VERSION = """INSERT INTO versions
     SELECT :id, coalesce(max(number), 0) + 1, :at, :label, :data, :kind FROM versions WHERE record_id = :id"""
@@ -93,13 +93,13 @@ class Transaction:
             self.connection.execute(column.table.update().where(column.in_(batch)).values(**values))
 
     def keep_versions(self, skipped: Changes, is_undo_or_redo: bool = False) -> None:
-        """Adds the previous version of each changed character and campaign to its history.
+        """Adds the previous version of each changed character, campaign and page to its history.
 
         The keys in `skipped` are left out: their previous version was only a midpoint in a burst of edits.
         Undo and redo add no version that the history already has.
         """
         erased = self.changes.get(versions.name, set())
-        for kind, table in (("character", characters), ("campaign", campaigns)):
+        for kind, table in (("character", characters), ("campaign", campaigns), ("page", pages)):
             before = self._replaced(table, erased | skipped.get(table.name, set()), is_undo_or_redo)
             if before:
                 shared = {"at": now(), "label": self.label, "kind": kind}

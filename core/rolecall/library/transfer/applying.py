@@ -9,7 +9,8 @@ from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
 from rolecall.exchange.readings import Reading
 from rolecall.exchange.rolecall_file import StoredFight
-from rolecall.library import campaigns, characters, packs
+from rolecall.journal.pages import Page
+from rolecall.library import campaigns, characters, journal, packs
 from rolecall.library.library import Library
 from rolecall.library.records import StoredRows, kind_of, stored_rows
 from rolecall.library.safety import backups
@@ -30,8 +31,8 @@ class StalePlan(RolecallError):
 class Plan(Struct, frozen=True, kw_only=True):
     """Everything that an import would write.
 
-    `incoming` holds the characters, and `settings` the file's own campaigns and packs. `campaigns` are the
-    destinations. `remarks` describe what else is added.
+    `incoming` holds the characters, and `settings` the file's own campaigns, packs and journal pages.
+    `campaigns` are the destinations. `remarks` describe what else is added.
     """
 
     label: str
@@ -83,6 +84,8 @@ def apply_plan(
         for each in filter(_is_written, planned.settings):
             if isinstance(each.result, Pack):
                 packs.put(write, each.result)
+            elif isinstance(each.result, Page):
+                journal.put(write, each.result)
             else:
                 campaigns.put_renamed(write, each.result)
         new = [_character(each) for each in arrivals if _is_written(each)]

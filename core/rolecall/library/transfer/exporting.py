@@ -8,9 +8,10 @@ from sqlalchemy import select
 
 from rolecall.collector import without_collecting
 from rolecall.errors import UNREADABLE
+from rolecall.exchange.lineage import without_gm_part
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, fights, packs, roster
+from rolecall.library import campaigns, characters, fights, journal, packs, roster
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
 from rolecall.library.storage import tables
@@ -58,12 +59,12 @@ def bundle_characters(library: Library, group: Sequence[Character]) -> Bundle:
 def bundle_setup(library: Library, campaign: Campaign) -> Bundle:
     """Returns a bundle of the campaign's rules and packs, without the GM's notes and encounters."""
     used = packs.get_many(library, campaign.packs)
-    shared = replace(campaign, notes="", encounters=())
+    shared = without_gm_part(campaign)
     return with_ancestry(library, Bundle(campaigns=(shared,), packs=tuple(used)), for_gm=False)
 
 
 def bundle_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[Character] = ()) -> Bundle:
-    """Returns a bundle of whole campaigns, with their packs, characters, portraits, fights and GM's notes.
+    """Returns a bundle of whole campaigns, with their packs, characters, portraits, fights and journals.
 
     A caller that has already read all their characters can pass them as `group`.
     """
@@ -83,6 +84,7 @@ def bundle_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequen
         characters=tuple(group),
         portraits=_portraits(library, portrait_ids),
         fights=tuple(_stored_fight(library, fight.row) for fight in played),
+        pages=tuple(page for campaign in chosen for page in journal.list_all(library, campaign.id)),
     )
     return with_ancestry(library, bundle, for_gm=True)
 

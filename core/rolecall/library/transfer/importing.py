@@ -14,9 +14,19 @@ from rolecall.exchange.readings import Document, Reading
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, packs
+from rolecall.library import campaigns, characters, journal, packs
 from rolecall.library.library import Library
-from rolecall.library.records import CAMPAIGN, CHARACTER, PACK, RecordKind, StoredRows, kind_of, stored_rows
+from rolecall.library.records import (
+    CAMPAIGN,
+    CHARACTER,
+    KINDS_BY_NAME,
+    PACK,
+    PAGE,
+    RecordKind,
+    StoredRows,
+    kind_of,
+    stored_rows,
+)
 from rolecall.library.storage import ancestors, tables
 from rolecall.library.storage.transaction import encode
 from rolecall.library.transfer import incoming
@@ -79,7 +89,7 @@ def plan(
     return Plan(
         label=f"Import {sources[0].name if len(sources) == 1 else counted(len(sources), 'file')}",
         campaigns=list(planner.targets.values()),
-        settings=[*planner.arriving["campaign"].values(), *planner.arriving["pack"].values()],
+        settings=[each for kind in (CAMPAIGN, PACK, PAGE) for each in planner.arriving[kind.name].values()],
         incoming=planner.characters_with_notices(),
         portraits={key: each for source in sources for key, each in source.bundle.portraits.items()},
         fights=fights,
@@ -113,7 +123,7 @@ class _Planner:
         self.live = {campaign.id: campaign for campaign in campaigns.list_all(library)}
         self.targets: dict[str, Campaign] = {}
         self.homes: list[dict[str, str]] = []  # for each source, the target of each of its campaigns
-        self.arriving: dict[str, dict[str, Incoming]] = {"character": {}, "campaign": {}, "pack": {}}
+        self.arriving: dict[str, dict[str, Incoming]] = {kind: {} for kind in KINDS_BY_NAME}
         self.rows: dict[str, StoredRows] = {kind: {} for kind in self.arriving}
         self.readings: dict[str, tuple[int, Reading]] = {}
         self._corrections: dict[str, list[str]] = {}
@@ -134,6 +144,8 @@ class _Planner:
             target = _target_campaign(bundle, key, self._into, self.live | self.targets)
             self.targets[target.id], homes[key] = target, target.id
         self.homes.append(homes)
+        pages = [journal.tidied(replace(each, campaign_id=homes[each.campaign_id])) for each in bundle.pages]
+        self._merge(PAGE, pages, source)
         group = [replace(each, campaign_id=homes[each.campaign_id]) for each in bundle.characters]
         if source.typed:
             seen = Counter[str]()
@@ -169,15 +181,15 @@ class _Planner:
                     )
 
     def _stored(self, record: Any) -> Incoming | None:
-        """Returns the library's copy. A character who is not in the trash stays in their campaign."""
+        """Returns the library's copy. A character or page that is not in the trash stays in its campaign."""
         kind = kind_of(record)
         data, trashed = self.rows[kind.name].get(record.id, (None, False))
         if data is None or (mine := kind.decoded(data)) is None:
             return None
-        if kind is CHARACTER:
+        if kind in (CHARACTER, PAGE):
             if trashed := trashed or mine.campaign_id not in self.live | self.targets:
                 mine = replace(mine, campaign_id=record.campaign_id)
-            elif mine.campaign_id != record.campaign_id:
+            elif kind is CHARACTER and mine.campaign_id != record.campaign_id:
                 self._elsewhere.add(mine.id)
         return incoming.stored(mine, trashed)
 
@@ -231,6 +243,8 @@ class _Planner:
         for each in self.arriving["pack"].values():
             if each.status == "new":
                 yield f"Adds the pack {each.result.name}."
+        if pages := sum(each.status == "new" for each in self.arriving["page"].values()):
+            yield f"Adds {counted(pages, 'page')} to the journal."
         if self._elsewhere:
             count = counted(len(self._elsewhere), "character")
             yield f"Leaves {count} in the campaign where you already have them."

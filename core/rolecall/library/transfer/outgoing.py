@@ -10,7 +10,7 @@ from rolecall.collector import without_collecting
 from rolecall.exchange.lineage import PARTS, Lineage, descendant
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.library.library import Library
-from rolecall.library.records import CAMPAIGN, CHARACTER, PACK, kind_of
+from rolecall.library.records import KINDS_BY_NAME, kind_of
 from rolecall.library.storage import ancestors
 from rolecall.library.storage.ancestors import Descent
 from rolecall.library.storage.errors import LibraryError
@@ -23,7 +23,7 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool) -> Bundle:
     """Returns the bundle with each record's lineage, and keeps its versions for when copies come back."""
     parts = {
         part.key(record): (part, record)
-        for record in (*bundle.campaigns, *bundle.packs, *bundle.characters)
+        for record in bundle.records
         for part in PARTS[type(record)]
         if for_gm or not part.gm_only
     }
@@ -56,7 +56,7 @@ def _keep_versions(
     with library.database.transaction(write=True) as connection:
         now = ancestors.descents(connection, list(new))
         present: set[str] = set()
-        for kind in (CHARACTER, CAMPAIGN, PACK):
+        for kind in KINDS_BY_NAME.values():
             ids = kind.table.c.id
             for batch in batches([record.id for record, _ in new.values() if kind_of(record) is kind]):
                 present.update(connection.scalars(select(ids).where(ids.in_(batch))))

@@ -1,0 +1,1 @@
+"""The journal's pages and links. `library.journal` stores them."""

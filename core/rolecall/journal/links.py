@@ -1,0 +1,132 @@
+"""Links from a journal's text to characters and pages.
+
+A link is stored as `[[Name@id]]`, so that it follows a renaming, and is edited as `[[Name]]`. Either may end
+in `|other words`, which are shown in place of the name.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from rolecall.text import fold, listed, one_line
+
+LINK = re.compile(r"\[\[([^\[\]|\n]{1,400})(?:\|([^\[\]\n]{0,400}))?\]\]")
+_ID = re.compile(r"[\w-]{1,80}")
+_SYNTAX = str.maketrans("[]|", "()/")
+_MOST_LETTERS = 200  # of a name in a link
+_MOST_NAMED = 12  # in one list of people
+
+
+class Named(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+
+class Target(Struct, frozen=True, gc=False):
+    """Something that a link can lead to. One that is not `offered` is in the trash or another campaign."""
+
+    id: str
+    name: str
+    kind: Literal["character", "page"]
+    detail: str = ""
+    offered: bool = True
+
+
+class Link(Struct, frozen=True):
+    """A link as it is shown. It has no `target` if nothing goes by its `name`."""
+
+    name: str
+    alias: str
+    target: Target | None
+
+    @property
+    def words(self) -> str:
+        return self.alias or self.name
+
+
+class Directory:
+    """Everything that one campaign's links can lead to. Of namesakes, all but the first get a number."""
+
+    def __init__(self, targets: Iterable[Target] = ()) -> None:
+        self.targets: dict[str, Target] = {}
+        self._labels: dict[str, str] = {}  # by id: the name that is typed between the brackets
+        self._by_label: dict[str, Target] = {}
+        repeats = Counter[str]()
+        for target in targets:
+            label = name = _label(target.name)
+            while (folded := fold(label)) in self._by_label:
+                repeats[name] += 1
+                label = f"{name} ({repeats[name] + 1})"
+            self.targets[target.id], self._labels[target.id], self._by_label[folded] = target, label, target
+
+    def read(self, found: re.Match[str]) -> Link:
+        """Returns what a match of LINK stands for, whether it is as stored or as typed."""
+        name, alias = found[1].strip(), (found[2] or "").strip()
+        last_known, key = _split(name)
+        target = self.targets.get(key) or self._by_label.get(fold(name))
+        return Link(target.name if target else last_known, alias, target)
+
+    def typed_link(self, target: Target) -> str:
+        return f"[[{self._labels[target.id]}]]"
+
+    def for_editing(self, stored: str) -> str:
+        """Returns the text with today's names in its links, and no ids."""
+        return self._relinked(stored, lambda target: self._labels[target.id])
+
+    def for_storing(self, typed: str) -> str:
+        """Returns the text with an id in each link that leads somewhere."""
+        return self._relinked(typed, lambda target: f"{_label(target.name)}@{target.id}")
+
+    def rewritten(self, text: str, write: Callable[[Link], str]) -> str:
+        """Returns the text with whatever `write` makes of each link."""
+        return LINK.sub(lambda found: write(self.read(found)), text)
+
+    def plain(self, text: str) -> str:
+        """Returns the text with just the words of each link."""
+        return self.rewritten(text, lambda link: link.words)
+
+    def _relinked(self, text: str, name_of: Callable[[Target], str]) -> str:
+        def relink(found: re.Match[str]) -> str:
+            if (target := self.read(found).target) is None or not _ID.fullmatch(target.id):
+                return found[0]
+            return f"[[{name_of(target)}{'' if found[2] is None else '|' + found[2]}]]"
+
+        return LINK.sub(relink, text)
+
+
+def to(named: Named) -> str:
+    """Returns a link, as it is stored, to a character or page."""
+    return f"[[{_label(named.name)}@{named.id}]]" if _ID.fullmatch(named.id) else named.name
+
+
+def to_each(group: Sequence[Named]) -> str:
+    """Returns links to each of a group, joined as in a sentence. Most of a crowd is only counted."""
+    if len(group) <= _MOST_NAMED:
+        return listed(map(to, group))
+    return listed([*map(to, group[:3]), f"{len(group) - 3:,} others"])
+
+
+def plain(text: str) -> str:
+    """Returns the text with just the words of each link, under the names that they had when it was stored."""
+    return Directory().plain(text)
+
+
+def linked_ids(text: str) -> set[str]:
+    """Returns the ids in the text's stored links."""
+    return {key for name, _ in LINK.findall(text) if (key := _split(name.strip())[1])}
+
+
+def _label(name: str) -> str:
+    return one_line(name.translate(_SYNTAX)[:_MOST_LETTERS]) or "?"
+
+
+def _split(name: str) -> tuple[str, str]:
+    """Returns the name and the id in what stands between a link's brackets. A typed link has no id."""
+    before, _, key = name.rpartition("@")
+    return (before, key) if before and _ID.fullmatch(key) else (name, "")

@@ -1,0 +1,173 @@
+"""A campaign's journal: reading its pages, what a user does to them, and what play writes into them."""
+
+import datetime
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.games.registry import GAMES
+from rolecall.journal import links
+from rolecall.journal.pages import MOST_LETTERS, EventKind, JournalEvent, Page, front_page, reading_order
+from rolecall.library.library import Library
+from rolecall.library.storage.tables import pages
+from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
+from rolecall.merge.fields import with_new_id
+from rolecall.model import Campaign, Character
+from rolecall.structs import replace
+from rolecall.text import fold, one_line, printable
+
+_EVENING = "Evening"
+
+
+def today() -> datetime.date:
+    return datetime.date.today()
+
+
+def list_all(library: Library, campaign_id: str) -> list[Page]:
+    """Returns the campaign's pages in reading order. An unreadable one is left out, with a warning."""
+    with library.read() as connection:
+        stored = list(_stored(connection, campaign_id))
+    for name, page in stored:
+        if page is None:
+            library.warn_once(f"The journal's page “{name}” can't be read. A backup may hold it.")
+    return sorted((page for _, page in stored if page), key=reading_order)
+
+
+def get(library: Library, page_id: str) -> Page | None:
+    """Returns the page, or None if it is gone, in the trash or unreadable."""
+    with library.read() as connection:
+        return _decoded(connection.scalar(select(pages.c.data).filter_by(id=page_id, trashed_at=None)) or "")
+
+
+def mentioning(library: Library, campaign: Campaign, target_id: str) -> list[Page]:
+    """Returns the campaign's pages that link to a character or page, with the newest entry first."""
+    mark = f"@{target_id}"
+    query = select(pages.c.data).filter_by(campaign_id=campaign.id, trashed_at=None)
+    with library.read() as connection:
+        stored = connection.scalars(query.where(pages.c.data.contains(mark, autoescape=True))).all()
+    found = sorted(filter(None, map(_decoded, stored)), key=reading_order)
+    entries = [page for page in found if page.kind == "entry"]
+    candidates = [*reversed(entries), *found[len(entries) :], front_page(campaign)]
+    return [page for page in candidates if page.id != target_id and target_id in linked_from(page)]
+
+
+def linked_from(page: Page) -> set[str]:
+    """Returns the ids of whatever the page's text and events link to."""
+    return links.linked_ids("\n".join([page.text, *(each.sentence for each in page.events)]))
+
+
+def events(
+    library: Library, campaign_id: str, kinds: Collection[EventKind]
+) -> list[tuple[datetime.date | None, JournalEvent]]:
+    """Returns the campaign's events of these kinds, oldest first, each with the date of its entry."""
+    found = list_all(library, campaign_id)
+    return [(page.date, event) for page in found for event in page.events if event.kind in kinds]
+
+
+def create(library: Library, page: Page) -> Page:
+    with library.write(f"Add {one_line(page.name)} to the journal") as write:
+        return put(write, page)
+
+
+def start_entry(library: Library, campaign_id: str) -> Page:
+    """Adds an entry for today, in which events land from now on."""
+    with library.write("") as write:
+        entry = _new_entry(campaign_id, _entries(write.connection, campaign_id))
+        write.label = f"Add {entry.name} to the journal"
+        return put(write, entry)
+
+
+def delete(library: Library, page: Page) -> None:
+    """Moves the page to the trash."""
+    with library.write(f"Delete {page.name}") as write:
+        write.update(pages.c.id, [page.id], trashed_at=now())
+
+
+def current_entry(entries: Sequence[Page]) -> Page | None:
+    """Returns the entry in which events land: the last of today or yesterday that players may see.
+
+    Yesterday counts so that an evening can run past midnight, and awards can wait for the morning.
+    """
+    recent = today(), today() - datetime.timedelta(days=1)
+    open_to_all = (page for page in entries if page.kind == "entry" and not page.gm_only)
+    return max((page for page in open_to_all if page.date in recent), key=reading_order, default=None)
+
+
+def record(write: Transaction, campaign_id: str, happened: Sequence[JournalEvent]) -> None:
+    """Adds events to the current entry, or to a new one, as part of the operation that caused them."""
+    if happened:
+        entries = _entries(write.connection, campaign_id)
+        entry = current_entry(entries) or _new_entry(campaign_id, entries)
+        tidy = (replace(each, what=one_line(each.what), why=one_line(each.why)) for each in happened)
+        put(write, replace(entry, events=(*entry.events, *map(with_new_id, tidy))))
+
+
+def record_levels_and_deaths(write: Transaction, changed: Sequence[tuple[Character, Character]]) -> None:
+    """Records what is worth telling in these pairs of a character before and after an edit."""
+    happened: dict[str, list[JournalEvent]] = {}
+    dead: dict[str, list[Character]] = {}
+    for old, new in changed:
+        if new.kind != "foe" and new.state == "dead" != old.state:
+            dead.setdefault(new.campaign_id, []).append(new)
+        for game_id in new.sheets.keys() & old.sheets.keys() if new.kind == "pc" else ():
+            game, sheet = GAMES[game_id], new.sheets[game_id]
+            if game.level(sheet) > game.level(old.sheets[game_id]):
+                what = f"went up a level: {game.headline(sheet)}"
+                event = JournalEvent(kind="level", who=links.to(new), what=what)
+                happened.setdefault(new.campaign_id, []).append(event)
+    for key, group in dead.items():
+        happened.setdefault(key, []).append(JournalEvent(kind="death", who=links.to_each(group), what="died"))
+    for key, found in happened.items():
+        record(write, key, found)
+
+
+def put(write: Transaction, page: Page) -> Page:
+    """Validates and stores the page, out of the trash, and returns it as stored."""
+    page = tidied(page)
+    with reading_back(page.name):
+        msgspec.json.decode(data := encode(page), type=Page)
+    row = {"id": page.id, "campaign_id": page.campaign_id, "name": page.name, "data": data}
+    write.put(pages.c.id, [page.id], [row | {"trashed_at": None}])
+    return page
+
+
+def tidied(page: Page) -> Page:
+    """Returns the page as it would be stored, with its text cleaned and a date if it is an entry."""
+    if not (name := one_line(page.name)):
+        raise RolecallError("A page needs a name.")
+    if len(page.text) > MOST_LETTERS:
+        raise RolecallError(f"“{name}” is past the limit of {MOST_LETTERS:,} characters for one page.")
+    date = page.date or (today() if page.kind == "entry" else None)
+    return replace(page, name=name, text=printable(page.text), date=date)
+
+
+def from_plain(plain: Any) -> Page:
+    return msgspec.convert(plain, Page)
+
+
+def _decoded(data: str) -> Page | None:
+    with suppress(*UNREADABLE):
+        return msgspec.json.decode(data, type=Page)
+    return None
+
+
+def _stored(connection: Connection, campaign_id: str) -> Iterator[tuple[str, Page | None]]:
+    query = select(pages.c.name, pages.c.data).filter_by(campaign_id=campaign_id, trashed_at=None)
+    return ((name, _decoded(data)) for name, data in connection.execute(query))
+
+
+def _entries(connection: Connection, campaign_id: str) -> list[Page]:
+    return [page for _, page in _stored(connection, campaign_id) if page and page.kind == "entry"]
+
+
+def _new_entry(campaign_id: str, entries: Sequence[Page]) -> Page:
+    """Returns an entry for today, numbered after those that players may see."""
+    taken, number = {fold(page.name) for page in entries}, sum(not page.gm_only for page in entries) + 1
+    while fold(name := f"{_EVENING} {number}") in taken:
+        number += 1
+    last = max((page.number for page in entries), default=0)
+    return Page(campaign_id=campaign_id, name=name, kind="entry", date=today(), number=last + 1)
