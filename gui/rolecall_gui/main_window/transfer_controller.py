@@ -86,7 +86,7 @@ class TransferController(QObject):
             ExportDialog(self._window, self._workspace, campaign, self._roster.selected_ids()).open()
 
     def _print(self, whole: bool) -> None:
-        from rolecall_gui.printing import pdf, preview
+        from rolecall_gui.printing import party, pdf, preview
 
         library, campaign, group = self._workspace.library, self._campaigns.current, self._selected()
         if campaign and whole:
@@ -94,7 +94,9 @@ class TransferController(QObject):
         if not (campaign and group):
             notify(self._window, tr("There is nobody to print yet."))
             return
-        paper = str(self._workspace.settings.value("paper") or pdf.default_paper())
+        paper = pdf.chosen_paper(self._workspace.settings)
         title = group[0].name if len(group) == 1 else campaign.name
         with reporting(self._window):
-            preview.open_preview(self._window, title, group, partial(characters.portrait, library), paper)
+            preview.open_preview(
+                self._window, party.party_document(title, group, partial(characters.portrait, library), paper)
+            )

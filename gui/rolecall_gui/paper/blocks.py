@@ -18,12 +18,14 @@ _TALLEST = 380  # columns can't be split between pages, so any taller than this 
 class Strip:
     """A horizontal slice of a page, such as one line of text, with the marks that draw it.
 
-    A page breaks only between strips, and where possible not after one that has `keep_with_next`.
+    A page breaks only between strips, and where possible not after one that has `keep_with_next`. If a
+    page starts with this strip, its `headings` are printed again above it.
     """
 
     height: float
     marks: tuple[Mark, ...] = ()
     keep_with_next: bool = False
+    headings: tuple["Strip", ...] = ()
 
 
 Block = Callable[[float], list[Strip]]
@@ -46,6 +48,12 @@ def joined(strips: Iterable[Strip]) -> Mark:
 def keep_together(strips: Iterable[Strip]) -> list[Strip]:
     """Returns copies of the strips that stay on one page with each other and with the strip after them."""
     return [replace(strip, keep_with_next=True) for strip in strips]
+
+
+def headed(heading: Sequence[Strip], body: Iterable[Strip]) -> list[Strip]:
+    """Returns the body under a heading, which is repeated on each page that the body runs on to."""
+    under = (Strip(each.height, each.marks, each.keep_with_next, (*heading, *each.headings)) for each in body)
+    return [*keep_together(heading), *under]
 
 
 def text(words: str, style: Style = drawing.BODY) -> Block:
@@ -108,7 +116,7 @@ def section(title: str, *blocks: Block | None, aside: str = "", gap: float = 0) 
                     drawing.line(aside, Style(7, False, drawing.MUTED, drawing.RIGHT), width - taken),
                 )
             )
-        return [Strip(16, tuple(marks), keep_with_next=True), *body] if body else []
+        return headed([Strip(16, tuple(marks))], body) if body else []
 
     return lay_out
 
@@ -141,7 +149,7 @@ def table(columns: Sequence[tuple[str, float]], rows: Iterable[Sequence[Block]],
     shares = [share for _, share in columns]
     titles = beside(*((text(title.upper(), drawing.LABEL), share) for title, share in columns), gap=6)
     body = [ruled(beside(*zip(cells, shares, strict=True), gap=6, middle=True)) for cells in rows]
-    return stack(lambda width: keep_together(titles(width)), *body, blank_lines(spare))
+    return lambda width: headed(titles(width), stack(*body, blank_lines(spare))(width))
 
 
 def entry(name: str, *details: str, tally: Block | None = None) -> Block:

@@ -4,7 +4,7 @@ A `Mark` is a function that draws something with its top left corner at the pain
 fonts are fixed, and do not follow the screen's theme.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -71,19 +71,27 @@ def measure(text: str, style: Style) -> float:
 
 def lines(text: str, style: Style, width: float) -> list[Mark]:
     """Wraps the text to `width`, and returns a mark for each line. Each is `style.leading` high."""
+    return [mark for each in text.expandtabs(4).splitlines() for mark in paragraph(each, style, width)]
+
+
+def paragraph(
+    text: str, style: Style, width: float, emphases: Sequence[QTextLayout.FormatRange] = ()
+) -> list[Mark]:
+    """Returns a mark for each line of one paragraph. `emphases` make parts of it bold, italic and so on."""
     marks = []
     option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
-    for paragraph in text.expandtabs(4).splitlines():
-        layout = QTextLayout(paragraph, font(style.size, style.bold))
-        layout.setTextOption(option)
-        layout.setCacheEnabled(True)
-        layout.beginLayout()
-        while (each := layout.createLine()).isValid():
-            each.setLineWidth(width * _TEXT_SCALE)
-            marks.append(_line_of(layout, each.lineNumber(), style, width))
-        layout.endLayout()
+    layout = QTextLayout(text, font(style.size, style.bold))
+    layout.setTextOption(option)
+    if emphases:
+        layout.setFormats(emphases)
+    layout.setCacheEnabled(True)
+    layout.beginLayout()
+    while (each := layout.createLine()).isValid():
+        each.setLineWidth(width * _TEXT_SCALE)
+        marks.append(_line_of(layout, each.lineNumber(), style, width))
+    layout.endLayout()
     return marks
 
 

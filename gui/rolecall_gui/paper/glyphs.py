@@ -5,12 +5,11 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import msgspec
 from PySide6.QtGui import QTextLayout
 
-from rolecall.model import Character
 from rolecall_gui.paper import drawing
 
 _RADICALS = range(0x2E80, 0x2FE0)
@@ -19,11 +18,11 @@ _RANGES = re.compile(rb"(?<=beginbfrange\n)[<>\[\]0-9A-Fa-f\s]+(?=endbfrange)")
 _LETTERS = re.compile(rb"(?P<glyph><\w{4}> )(?P=glyph)(?P<one><\w{4}>)|(?P<many>\[[^\]]*\])")
 
 
-def non_ascii_letters(characters: Sequence[Character]) -> set[str]:
-    """Returns every non-ASCII letter in the characters' data."""
+def non_ascii_letters(records: Iterable[object]) -> set[str]:
+    """Returns every non-ASCII letter in the records, which are structs or plain data."""
     found: set[str] = set()
-    for character in characters:
-        found.update(msgspec.json.encode(character).decode())
+    for record in records:
+        found.update(msgspec.json.encode(record).decode())
     return {letter for letter in found if not letter.isascii()}
 
 

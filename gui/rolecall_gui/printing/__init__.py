@@ -1,1 +1,1 @@
-"""Sheets on paper: their layout, the PDF and the print preview."""
+"""Sheets, cards and text on paper: their layout, the PDF and the print preview."""

@@ -1,4 +1,4 @@
-"""A printable document: a party summary, and then each character's pages."""
+"""A printable document: parts that are laid out as pages, each with its margins and footer."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,11 +7,8 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter
 
 from rolecall.errors import RolecallError
-from rolecall.model import Character
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.drawing import Mark, Style, at
-from rolecall_gui.printing.sheets import character_pages
-from rolecall_gui.printing.summary import summary_page
 from rolecall_gui.widgets.text import tr
 
 PAGE_SIZES = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
@@ -19,16 +16,29 @@ _MARGIN, _FOOTER = 36, 16
 
 
 @dataclass(frozen=True)
+class Part:
+    """A run of pages that starts on a new one, such as a character's sheet. `name` goes in their footers.
+
+    `lay_out` takes the width and height inside the margins, and returns a mark for each page. `characters`
+    is how many it prints, for counting progress.
+    """
+
+    name: str
+    lay_out: Callable[[float, float], list[Mark]]
+    characters: int = 0
+
+
+@dataclass(frozen=True)
 class Document:
-    """The characters to print and the paper size. `portrait` returns an image's bytes, given its id.
+    """The parts to print and the paper size. `sources` are the structs and strings that its text comes from.
 
     It is laid out one part at a time, so that a preview need not wait for every page.
     """
 
     title: str
-    characters: Sequence[Character]
-    portrait: Callable[[str], bytes]
+    parts: Sequence[Part]
     paper: str
+    sources: Sequence[object] = ()
 
     @property
     def page_size(self) -> QPageSize:
@@ -40,22 +50,18 @@ class Document:
         return QSizeF(self.page_size.sizePoints())
 
     @property
-    def parts(self) -> range:
-        """The part numbers. Part n is the nth character. Part 0 is the summary, unless there is only one."""
-        return range(len(self.characters) == 1, len(self.characters) + 1)
+    def characters(self) -> int:
+        """How many characters it prints."""
+        return sum(part.characters for part in self.parts)
 
-    def pages(self, part: int) -> list[Mark]:
+    def pages(self, part: Part) -> list[Mark]:
         """Lays out one part, and returns a mark for each of its pages."""
-        width, page_height = self.size.width() - 2 * _MARGIN, self.size.height() - 2 * _MARGIN - _FOOTER
-        if not part:
-            return [summary_page(self.title, self.characters, self._image, width, page_height)]
-        character = self.characters[part - 1]
-        return character_pages(character, self._image(character), width, page_height)
+        return part.lay_out(self.size.width() - 2 * _MARGIN, self.size.height() - 2 * _MARGIN - _FOOTER)
 
-    def draw(self, painter: QPainter, page: Mark, part: int, number: int, scale: float) -> None:
+    def draw(self, painter: QPainter, page: Mark, part: Part, number: int, scale: float) -> None:
         """Draws a page of `part` with a footer for page `number`. `scale` is painter units per point."""
         width = self.size.width() - 2 * _MARGIN
-        names = dict.fromkeys((self.title, self.characters[part - 1].name if part else ""))
+        names = dict.fromkeys((self.title, part.name))
         footer = drawing.line(" · ".join(filter(None, names)), drawing.SMALL, width - 70)
         count = drawing.line(
             tr("Page {}").format(number), Style(7.5, False, drawing.MUTED, drawing.RIGHT), width
@@ -82,7 +88,7 @@ class Document:
             raise RolecallError(tr("Printing could not start. Check the printer, or the file's folder."))
         try:
             scale = min(device.width() / self.size.width(), device.height() / self.size.height())
-            number, begun = 0, False
+            number, done, begun = 0, 0, False
             for part in self.parts:
                 for page in self.pages(part):
                     number += 1
@@ -92,10 +98,8 @@ class Document:
                         raise RolecallError(tr("Printing stopped at page {}.").format(number))
                     self.draw(painter, page, part, number, scale)
                     begun = True
-                if part and progress:
-                    progress(part)
+                done += part.characters
+                if part.characters and progress:
+                    progress(done)
         finally:
             painter.end()
-
-    def _image(self, character: Character) -> bytes:
-        return self.portrait(character.portrait_id) if character.portrait_id else b""

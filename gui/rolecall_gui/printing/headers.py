@@ -1,4 +1,4 @@
-"""The headers on a character's printed pages."""
+"""The headers of printed pages."""
 
 from rolecall.model import KINDS, STATES, Character
 from rolecall_gui.paper import drawing
@@ -70,5 +70,19 @@ def _at_most(count: int, block: Block) -> Block:
         last = strips[count - 1]
         more = at(width - 10, last.height - drawing.BODY.leading, drawing.line("…", drawing.BODY, 10))
         return [*strips[: count - 1], Strip(last.height, (*last.marks, more))]
+
+    return lay_out
+
+
+def title_header(title: str, kicker: str = "") -> Block:
+    """Returns the header of a page that is not a character's: a large title, under a small `kicker`."""
+
+    def lay_out(width: float) -> list[Strip]:
+        size = next((s for s in (26, 20) if drawing.measure(title, Style(s, True)) < width - 10), 15)
+        words = stack(
+            text(kicker.upper(), Style(8.5, True, drawing.ACCENT)),
+            _at_most(3, text(title, Style(size, True))),
+        )
+        return [*words(width), Strip(6, (at(0, 5, drawing.stroke(width, 0, drawing.ACCENT, 1)),))]
 
     return lay_out

@@ -1,11 +1,10 @@
-"""Sheets as a PDF."""
+"""A document as a PDF."""
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QSettings
 from PySide6.QtGui import QPdfWriter
 
-from rolecall.model import Character
 from rolecall_gui.paper import glyphs
 from rolecall_gui.printing.document import Document
 from rolecall_gui.widgets.text import tr
@@ -22,31 +21,30 @@ def default_paper() -> str:
     return "Letter" if QLocale.territoryToCode(QLocale().territory()) in _LETTER else "A4"
 
 
-def pdf_bytes(
-    title: str,
-    characters: Sequence[Character],
-    portrait: Callable[[str], bytes],
-    paper: str,
-    progress: Callable[[int], None] | None = None,
-) -> bytes:
-    """Returns the sheets as a PDF. `progress` gets the number of characters done, and may raise to cancel."""
-    document = Document(title, characters, portrait, paper)
+def chosen_paper(settings: QSettings) -> str:
+    """Returns the paper that the user chose in Settings, or else the usual one."""
+    chosen = str(settings.value("paper"))
+    return chosen if chosen in PAPERS else default_paper()
+
+
+def pdf_bytes(document: Document, progress: Callable[[int], None] | None = None) -> bytes:
+    """Returns the document as a PDF. `progress` gets the count of characters done, and may raise to stop."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(title)
+    writer.setTitle(document.title)
     writer.setCreator("Rolecall")
     writer.setPageSize(document.page_size)
     writer.setPageMargins(QMarginsF())
     document.print_on(writer, progress)
     return glyphs.fix_ideograph_codes(
-        bytes(buffer.data().data()), glyphs.non_ascii_letters(characters) | set(title)
+        bytes(buffer.data().data()), glyphs.non_ascii_letters((document.title, *document.sources))
     )
 
 
-def missing_font_warning(characters: Sequence[Character]) -> str:
+def missing_font_warning(sources: Sequence[object]) -> str:
     """Returns a sentence that names the letters for which the system has no font, or "" if none."""
-    missing = sorted(filter(glyphs.lacks_a_font, glyphs.non_ascii_letters(characters)))
+    missing = sorted(filter(glyphs.lacks_a_font, glyphs.non_ascii_letters(sources)))
     if not missing:
         return ""
     # The screen can't show these letters either, so each is given with its code point.

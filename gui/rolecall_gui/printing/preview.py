@@ -1,6 +1,6 @@
 """The print preview."""
 
-from collections.abc import Callable, Sequence
+import sys
 from dataclasses import replace
 from functools import partial
 
@@ -9,18 +9,20 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.model import Character
 from rolecall.progress import Watcher
 from rolecall_gui.printing.document import Document
 from rolecall_gui.printing.page_view import PageView
 from rolecall_gui.printing.pdf import PAPERS, missing_font_warning, pdf_bytes
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice, button, check, label, show_text
-from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.text import tr
+
+# With no printer, the print dialog of these systems never appears. Qt's own dialog can print to a file.
+_NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")
 
 
 class PrintPreview(Dialog):
@@ -42,7 +44,7 @@ class PrintPreview(Dialog):
             label(tr("Paper")), self.paper, self.whole, None, self.place, None, close, save, confirm
         )
         self.setLayout(column((self.view, 1), self.warning, controls, margin=12))
-        show_text(self.warning, missing_font_warning(document.characters))
+        show_text(self.warning, missing_font_warning(document.sources))
         confirm.setDefault(True)
         self.resize(820, min(960, self.screen().availableGeometry().height() - 80))
         self.view.setFocus()
@@ -60,14 +62,8 @@ class PrintPreview(Dialog):
 
         def make() -> bytes:
             with progress(self, tr("Exporting…")) as advance:
-                count = len(shown.characters)
-                return pdf_bytes(
-                    shown.title,
-                    shown.characters,
-                    shown.portrait,
-                    shown.paper,
-                    lambda done: advance(done, count),
-                )
+                count = shown.characters
+                return pdf_bytes(shown, lambda done: advance(done, count))
 
         with reporting(self):
             files.save_as(self, shown.title, ".pdf", make)
@@ -75,12 +71,19 @@ class PrintPreview(Dialog):
     def _choose_printer(self) -> None:
         # Made only now, since finding the system's printers can be slow.
         self.printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        if _NEEDS_A_PRINTER and self.printer.outputFormat() != QPrinter.OutputFormat.NativeFormat:
+            self._offer_pdf()
+            return
         self.printer.setDocName(self.view.document.title)
         self.printer.setPageSize(self.view.document.page_size)
         dialog = QPrintDialog(self.printer, self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.finished.connect(self._print, Qt.ConnectionType.QueuedConnection)
         QDialog.open(dialog)  # PySide hides this overload on QPrintDialog
+
+    def _offer_pdf(self) -> None:
+        words = tr("This computer has no printer installed. You can save a PDF, and print that elsewhere.")
+        Form(self, tr("No printer"), tr("Save as PDF…"), self._save, label(words, wrap=True)).open()
 
     def _print(self, accepted: int) -> None:
         if not accepted:
@@ -98,16 +101,14 @@ class PrintPreview(Dialog):
 
     def _advance(self, advance: Watcher, done: int) -> None:
         try:
-            advance(done, len(self.view.document.characters))
+            advance(done, self.view.document.characters)
         except RolecallError:
             self.printer.abort()  # before the painter ends, which would send the pages so far
             raise
 
 
-def open_preview(
-    parent: QWidget, title: str, characters: Sequence[Character], portrait: Callable[[str], bytes], paper: str
-) -> PrintPreview:
-    """Opens and returns a print preview of the characters' sheets."""
-    preview = PrintPreview(parent, Document(title, characters, portrait, paper))
+def open_preview(parent: QWidget, document: Document) -> PrintPreview:
+    """Opens and returns a print preview of the document."""
+    preview = PrintPreview(parent, document)
     preview.open()
     return preview

@@ -32,9 +32,10 @@ def export_bytes(
             else exporting.bundle_characters(library, group)
         )
     if format_id == "pdf":
-        from rolecall_gui.printing import pdf
+        from rolecall_gui.printing import party, pdf
 
+        portrait = partial(characters.portrait, library)
         return pdf.pdf_bytes(
-            title, group, partial(characters.portrait, library), paper or pdf.default_paper(), progress
+            party.party_document(title, group, portrait, paper or pdf.default_paper()), progress
         )
     return rosters.write(group) if format_id == "csv" else forum_text.sheets(group, format_id).encode()

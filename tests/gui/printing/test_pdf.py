@@ -11,12 +11,16 @@ from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.printing import pdf
-from rolecall_gui.printing.document import Document
+from rolecall_gui.printing.party import party_document
 from rolecall_gui.widgets.images import portrait_from_image
 
 
 def read(*characters, paper="Letter", image=b""):
-    return PdfReader(BytesIO(pdf.pdf_bytes("Night Run", characters, lambda _: image, paper))).pages
+    return pages_of(party_document("Night Run", characters, lambda _: image, paper))
+
+
+def pages_of(document):
+    return PdfReader(BytesIO(pdf.pdf_bytes(document))).pages
 
 
 def words(page):
@@ -31,7 +35,7 @@ def test_pages_are_the_size_of_the_paper(make, paper, size):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_new_character_fits_one_page(make, game):
-    document = Document("", make(15, game), bytes, "Letter")
+    document = party_document("", make(15, game), bytes, "Letter")
     assert {len(document.pages(part)) for part in document.parts} == {1}
 
 
@@ -140,7 +144,7 @@ def test_progress_counts_characters_and_can_cancel(make):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        pdf.pdf_bytes("", make(4, "roles"), bytes, "A4", progress)
+        pdf.pdf_bytes(party_document("", make(4, "roles"), bytes, "A4"), progress)
     assert seen == [1, 2]
 
 

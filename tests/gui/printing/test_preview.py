@@ -1,9 +1,13 @@
+import sys
+
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
-from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
+from rolecall_gui.printing import preview as preview_module
+from rolecall_gui.printing.party import party_document
 from rolecall_gui.printing.preview import open_preview
 from tests.gui import interact
 
@@ -12,17 +16,21 @@ from tests.gui import interact
 def preview(make, qtbot):
     parent = QWidget()
     qtbot.addWidget(parent)
-    opened = open_preview(parent, "Night Run", make(3, "roles"), bytes, "A4")
+    opened = open_preview(parent, party_document("Night Run", make(3, "roles"), bytes, "A4"))
     qtbot.waitUntil(lambda: opened.place.text() == "Page 1 of 4")
     yield opened
     parent.close()
 
 
 def answer_print_dialog(preview, path, code):
-    interact.click(preview, "Print…")
+    """Prints to a file. The system's own dialog is never shown, since a test could not answer it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(preview_module, "_NEEDS_A_PRINTER", False)
+        patch.setattr(preview_module, "QPrintDialog", lambda printer, parent: QDialog(parent))
+        interact.click(preview, "Print…")
     preview.printer.setOutputFileName(str(path))
     preview.printer.setFromTo(2, 3)
-    QDialog.done(preview.findChild(QPrintDialog), code)
+    preview.findChild(QDialog).done(code)
     interact.settle()
 
 
@@ -56,3 +64,20 @@ def test_the_preview_saves_a_pdf(preview, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *asked: (str(tmp_path / asked[2]), ""))
     interact.click(preview, "Save as PDF…")
     assert len(PdfReader(tmp_path / "Night Run.pdf").pages) == 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere the dialog is the system's, and it blocks")
+def test_qts_own_print_dialog_opens_with_or_without_a_printer(preview):
+    interact.click(preview, "Print…")
+    assert preview.findChild(QPrintDialog).isVisible()
+
+
+def test_with_no_printer_print_says_so_and_offers_the_pdf(preview, tmp_path, monkeypatch):
+    monkeypatch.setattr(preview_module, "_NEEDS_A_PRINTER", True)
+    monkeypatch.setattr(QPrinter, "outputFormat", lambda _: QPrinter.OutputFormat.PdfFormat)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.pdf"), ""))
+    interact.click(preview, "Print…")
+    offer = interact.dialog(preview)
+    assert offer.windowTitle() == "No printer"
+    interact.click(offer, "Save as PDF…")
+    assert len(PdfReader(tmp_path / "out.pdf").pages) == 4
