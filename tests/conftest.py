@@ -1,11 +1,17 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from PySide6.QtGui import QFont
 
 from rolecall.library.library import Library
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":
+    # Offscreen, Qt finds no fonts on Windows unless it is shown where, and has no default among them.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%SystemRoot%\Fonts"))
+    QFont.insertSubstitutions("Sans Serif", ["Segoe UI", "DejaVu Sans"])
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
