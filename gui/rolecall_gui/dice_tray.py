@@ -1,21 +1,28 @@
 """The dice tray: type a roll, or click one on a sheet."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from rolecall.dice.notation import DiceError, DiceTerm, parse
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
+from rolecall.exchange.forum_text import forum_of
+from rolecall.model import Campaign
 from rolecall.structs import replace
 from rolecall_gui.posts.copy_rolls import CopyRollsDialog
-from rolecall_gui.widgets.controls import Field, button, label, show_text
-from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.controls import Field, button, label, restyle, show_text
+from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.messages import notify
+from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.odds_chart import OddsChart
+from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.roll_log import RollLog, result_lines
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
+
+_WIDTH_BESIDE = 226
+_NO_LIMIT = 16_777_215  # Qt's QWIDGETSIZE_MAX
 
 
 class _RollField(Field):
@@ -42,13 +49,16 @@ class _RollField(Field):
             super().keyPressEvent(event)
 
 
-class DiceTray(QWidget):
-    """Rolls typed dice expressions, charts their odds, and logs rolls made here or on a sheet."""
+class DiceTray(QFrame):
+    """Rolls typed dice expressions, charts their odds, and logs rolls made here or on a sheet.
+
+    Under a pane, it folds to one line while its log is empty. Beside a sheet, it is a tall, narrow column.
+    """
 
     def __init__(self, dice: Dice) -> None:
         super().__init__()
         self.roller = Roller(dice)
-        self.history = RollLog(tr("Rolls"), tr("Rolls land here. Type one below, or click one on a sheet."))
+        self.history = RollLog(tr("Rolls"), tr("Click a roll, or type one below."))
         self.history.setMinimumHeight(40)
         self._results: list[Result] = []
         self.forum = "text"  # the current campaign's
@@ -62,16 +72,49 @@ class DiceTray(QWidget):
         top = row(
             label(tr("Dice tray"), "heading"),
             None,
-            self.roller.switch,
             button(tr("Copy…"), self._copy, "link", hint=tr("Copy any of these rolls for a forum")),
             button(tr("Clear"), self._clear, "link"),
         )
-        entry = row((self.field, 1), self.chart, button(tr("Roll"), self._roll_typed, icon="dice"))
-        self.setLayout(column(top, (self.history, 1), self.roller, self.problem, entry, margin=10, gap=4))
+        self._log = holder(column(top, (self.history, 1), gap=4))
+        typing = row((self.field, 1), button(tr("Roll"), self._roll_typed, icon="dice"))
+        self._entry = row((typing, 1), self.roller.switch)
+        self.setLayout(
+            column((self._log, 1), self.roller, self.problem, self.chart, self._entry, margin=10, gap=4)
+        )
+        self._beside = False
+        self._fold_or_unfold()
+
+    def stand_beside(self, beside: bool) -> None:
+        """Shapes the tray to stand beside a sheet, or else to lie under a pane."""
+        self._beside = beside
+        restyle(self, "rail" if beside else "")
+        direction = QBoxLayout.Direction.TopToBottom if beside else QBoxLayout.Direction.LeftToRight
+        for each in (self._entry, self.roller.answers):
+            each.setDirection(direction)
+        self._fold_or_unfold()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # a question, a problem or the odds came or went
+            self._fold_or_unfold()
+        return super().event(event)
+
+    def show_campaign(self, campaign: Campaign | None) -> None:
+        """Follows a campaign's choice of forum, and of whether odds are shown."""
+        self.show_odds(campaign is None or odds_shown(campaign))
+        self.forum = forum_of(campaign) if campaign else "text"
+
+    def _fold_or_unfold(self) -> None:
+        unfolded = self._beside or bool(self._results)
+        self._log.setVisible(unfolded)
+        tallest = max(self.heightForWidth(self.width()), self.minimumSizeHint().height())
+        widest = max(scaled(_WIDTH_BESIDE), self.minimumSizeHint().width())
+        self.setMinimumWidth(widest if self._beside else 0)
+        self.setMaximumSize(widest if self._beside else _NO_LIMIT, _NO_LIMIT if unfolded else tallest)
 
     def add(self, result: Result, who: str = "") -> None:
         """Adds a result to the log, under the name `who` if one is given."""
         self._results.append(replace(result, title=f"{who}: {result.title}") if who else result)
+        self._fold_or_unfold()
         self.history.add(result_lines(self._results[-1]))
 
     def show_odds(self, shown: bool) -> None:
@@ -92,6 +135,8 @@ class DiceTray(QWidget):
     def _clear(self) -> None:
         self._results.clear()
         self.history.keep(0)
+        self.field.setFocus()  # since the button that had it may fold away
+        self._fold_or_unfold()
 
     def _roll_typed(self) -> None:
         text = self.field.text()

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import QDir, QSettings, Qt
+from PySide6.QtCore import QDir, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -47,6 +47,16 @@ DARK = Colors(
 )
 
 
+class TextSize(QObject):
+    """The user's text size, as a `scale` of the system's. `changed` fires once a new one has been applied."""
+
+    changed = Signal()
+    scale = 1.0
+
+
+text_size = TextSize()
+
+
 def colors() -> Colors:
     """Returns the colours of the scheme that is in use."""
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
@@ -58,16 +68,22 @@ def _setting(key: str) -> str:
 
 def initialize(app: QApplication) -> None:
     """Applies the saved text size and theme, and refreshes the theme when the system's scheme changes."""
-    if (percent := _setting("text_size")).isdecimal() and 50 <= int(percent) <= 300:
-        app.setFont(font(int(percent) / 100))
     app.styleHints().colorSchemeChanged.connect(lambda: refresh(app))
     refresh(app)
 
 
 def refresh(app: QApplication) -> None:
-    """Applies the scheme that Settings names, or else the system's."""
+    """Applies the text size and the scheme that Settings names, or else the system's."""
+    percent = _setting("text_size")
+    scale = int(percent) / 100 if percent.isdecimal() and 50 <= int(percent) <= 300 else 1.0
+    resized = scale != text_size.scale
+    if resized:
+        app.setFont(font(scale / text_size.scale))
+        text_size.scale = scale
     system = DARK if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
     apply(app, {"light": LIGHT, "dark": DARK}.get(_setting("theme"), system))
+    if resized:
+        text_size.changed.emit()
 
 
 def apply(app: QApplication, scheme: Colors) -> None:

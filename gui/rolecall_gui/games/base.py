@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
 from rolecall.fight.actions import Action, Entrant
 from rolecall.fight.context import ActionContext
 from rolecall.fight.engine import Combat
@@ -18,8 +19,10 @@ from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
 from rolecall_gui.paper.blocks import Block
+from rolecall_gui.widgets.card_columns import CardColumns
 from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.text import tr
 
 P = TypeVar("P")
 
@@ -56,7 +59,10 @@ class SheetHost(Generic[S]):
 
 
 class SheetView(QWidget, Generic[S, P]):
-    """A game's sheet on screen. `refresh` shows `sheet`, and every change goes through `host`."""
+    """A game's sheet on screen. `refresh` shows `sheet`, and every change goes through `host`.
+
+    A subclass passes its cards to `set_cards`, with those that are used most in play first.
+    """
 
     sheet: S
     rules: Rules[P]
@@ -64,6 +70,18 @@ class SheetView(QWidget, Generic[S, P]):
     def __init__(self, host: SheetHost[S]) -> None:
         super().__init__()
         self.host = host
+
+    def set_cards(self, *cards: QWidget) -> None:
+        self._columns = CardColumns(*cards)
+        self.setLayout(self._columns)
+
+    def columns(self) -> CardColumns:
+        """Returns the layout of the cards that are on show."""
+        return self._columns
+
+    def start_level_up(self) -> None:
+        """Opens the game's dialog for gaining a level, or raises a RuleError that says why they can't."""
+        raise RuleError(tr("This sheet has no levels to gain."))
 
     def display(self, sheet: S, rules: Rules[P]) -> None:
         self.sheet, self.rules = sheet, rules

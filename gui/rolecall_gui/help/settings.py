@@ -37,8 +37,7 @@ class SettingsDialog(Form):
             choice.show_value(default)
             choice.show_value(str(self._settings.value(key)))
             form.addRow(label(title), choice)
-        note = label(tr("A new text size applies the next time that Rolecall starts."), "muted", wrap=True)
-        super().__init__(parent, tr("Settings"), tr("Apply"), self._apply, Card("", form), note)
+        super().__init__(parent, tr("Settings"), tr("Apply"), self._apply, Card("", form))
 
     def _apply(self) -> None:
         for key, choice in self._choices.items():

@@ -10,12 +10,12 @@ from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.main_window.safety_controller import SafetyController
+from rolecall_gui.main_window.sheet_controller import SheetController
 from rolecall_gui.main_window.transfer_controller import TransferController
 from rolecall_gui.roster.pane import RosterPane
+from rolecall_gui.safety.undo_actions import UndoActions
 from rolecall_gui.widgets.controls import action
-from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.text import caption, tooltip, tr
+from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -29,6 +29,7 @@ class MenuOwner(Protocol):
     tray: DiceTray
     transfer: TransferController
     safety: SafetyController
+    sheets: SheetController
 
     def search(self) -> None: ...
 
@@ -47,8 +48,7 @@ class Menus(QObject):
         self._campaigns = owner.campaigns
         keys = QKeySequence.StandardKey
         roster, fights, campaigns, transfer = owner.roster, owner.fights, owner.campaigns, owner.transfer
-        self._undo = action(window, "", lambda: self._undo_or_redo(undo=True), keys.Undo, "undo")
-        self._redo = action(window, "", lambda: self._undo_or_redo(undo=False), keys.Redo, "redo")
+        history = UndoActions(window, owner.workspace)
         search = action(window, tr("&Search the roster"), owner.search, keys.Find, "search")
         roll = action(window, tr("&Roll dice"), owner.tray.field.setFocus, "Ctrl+R", "dice")
         quit_action = action(window, tr("&Quit"), window.close, "Ctrl+Q")
@@ -71,14 +71,20 @@ class Menus(QObject):
                 quit_action,
             ],
             tr("&Edit"): [
-                self._undo,
-                self._redo,
+                history.undo,
+                history.redo,
                 None,
                 search,
                 None,
                 action(window, tr("Se&ttings…"), self._settings, "Ctrl+,", "sliders"),
             ],
-            tr("&Character"): [roster.create_action, *makers, None, *roster.actions_offered],
+            tr("&Character"): [
+                roster.create_action,
+                *makers,
+                None,
+                owner.sheets.fill_action,
+                *roster.actions_offered,
+            ],
             tr("&Play"): [fights.start_action, roll],
             tr("&Help"): [
                 action(window, tr("&Manual"), lambda: self._manual("players"), "F1", "book"),
@@ -99,26 +105,7 @@ class Menus(QObject):
         bar.addSeparator()
         bar.addActions([transfer.import_actions[0], *transfer.export_actions[:2]])
         bar.addSeparator()
-        bar.addActions([self._undo, self._redo])
-        self._workspace.changed.connect(self._label_undo_and_redo)
-        self._label_undo_and_redo()
-
-    def _label_undo_and_redo(self) -> None:
-        library = self._workspace.library
-        for each, verb, label in (
-            (self._undo, tr("Undo"), library.undo_label),
-            (self._redo, tr("Redo"), library.redo_label),
-        ):
-            words = f"{verb}: {label}" if label else verb
-            each.setEnabled(label is not None)
-            each.setText(caption(words))
-            each.setIconText(verb)
-            each.setToolTip(tooltip(words))
-
-    def _undo_or_redo(self, undo: bool) -> None:
-        commit_typing(self._window)
-        with reporting(self._window):
-            self._workspace.library.undo() if undo else self._workspace.library.redo()
+        bar.addActions([history.undo, history.redo])
 
     def _packs(self) -> None:
         from rolecall_gui.packs.editor import PackEditor

@@ -1,15 +1,19 @@
 """The main window, which only wires panes together."""
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+from itertools import islice
 
-from rolecall.exchange.forum_text import forum_of
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget
+
+from rolecall.library import characters, roster
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.main_window.menus import Menus
+from rolecall_gui.main_window.panes import Panes
 from rolecall_gui.main_window.safety_controller import SafetyController
+from rolecall_gui.main_window.sheet_controller import SheetController
 from rolecall_gui.main_window.transfer_controller import TransferController
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.sheet.pane import SheetPane
@@ -18,15 +22,8 @@ from rolecall_gui.widgets.layout import EmptyState
 from rolecall_gui.widgets.lazy_page import CampaignView, LazyPage
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.odds_bar import odds_shown
-from rolecall_gui.widgets.painting import line_height, scaled
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
-
-
-def _settings_key(splitter: str) -> str:
-    """Returns the key that stores a splitter's sizes, which are kept apart for each text size."""
-    return f"splitter/{splitter}-{line_height()}"
 
 
 class MainWindow(QMainWindow):
@@ -47,16 +44,21 @@ class MainWindow(QMainWindow):
         self.safety = SafetyController(self, workspace, self.roster)
         self.setAcceptDrops(True)
         self._lay_out()
+        self.sheets = SheetController(self, workspace, self.panes, self.sheet)
+        self.roster.add_selection_action(self.sheets.window_action, first=True)
         self.menus = Menus(self, self)
 
         self.campaigns.picked.connect(self._show_campaign)
         self.campaigns.history_wanted.connect(self.safety.show_history)
         self.roster.picked.connect(self.sheet.show_character)
         self.roster.created.connect(self._show_roster)
+        self.roster.table.doubleClicked.connect(self.sheets.open_window)
+        self.sheets.filling.connect(self._sheet_filling)
         self.fights.running.connect(self._count_fights)
         self.tabs.currentChanged.connect(self._show_or_hide_sheet)
         self._show_campaign()
         self.roster.table.setFocus()
+        self._open_lone_character()
 
     def _party(self) -> CampaignView:
         from rolecall_gui.party.pane import PartyPane
@@ -86,27 +88,11 @@ class MainWindow(QMainWindow):
             button(tr("Import a file"), self.transfer.import_actions[0].trigger, icon="import"),
             size=112,
         )
-        middle, across = QSplitter(Qt.Orientation.Vertical), QSplitter()
+        self.panes = Panes(self.workspace.settings)
         self.pages.addWidget(self.welcome)
-        self.pages.addWidget(across)
+        self.pages.addWidget(self.panes)
         self.tabs = QTabWidget()
-        self._splitters = {"middle": middle, "across": across}
-        more = min(scaled(600) - 600, 130)  # larger text widens the sheet first
-        for splitter, panes, sizes in (
-            (
-                across,
-                (self.campaigns, middle, self.sheet),
-                [200 - more // 3, 530 - 2 * more // 3, 636 + more],
-            ),
-            (middle, (self.tabs, self.tray), [470, 210]),
-        ):
-            for pane in panes:
-                splitter.addWidget(pane)
-            splitter.setHandleWidth(1)
-            splitter.setChildrenCollapsible(False)
-            splitter.setSizes(sizes)
-        for splitter, place in ((middle, 0), (across, 1), (across, 2)):
-            splitter.setStretchFactor(place, 1)
+        self.panes.hold(self.campaigns, self.tabs, self.tray, self.sheet)
         self.tabs.tabBar().setAccessibleName(tr("Campaign pages"))
         self.tabs.addTab(self.roster, tr("Roster"))
         self.tabs.addTab(self.party, tr("Party"))
@@ -114,37 +100,74 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.fights, tr("Fights"))
         self.tabs.addTab(self.campaign_page, tr("Campaign"))
         self.workspace.restore_geometry(self, "main", 1366, 768)
-        for key, splitter in self._splitters.items():
-            if isinstance(stored := self.workspace.settings.value(_settings_key(key)), QByteArray):
-                splitter.restoreState(stored)
 
     def _show_campaign(self) -> None:
         campaign = self.campaigns.current
+        if campaign and self.sheet.campaign and campaign.id != self.sheet.campaign.id:
+            self.sheets.fill(False)
         self.setWindowTitle(f"{campaign.name} – Rolecall" if campaign else "Rolecall")
         self.pages.setCurrentIndex(1 if campaign or self.workspace.library.unreadable_campaigns else 0)
         for each in self.menus.in_campaign:
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)
-        self.tray.show_odds(campaign is None or odds_shown(campaign))
-        self.tray.forum = forum_of(campaign) if campaign else "text"
+        self.tray.show_campaign(campaign)
         self.party.show_campaign(campaign)
         self.encounters.show_campaign(campaign)
         self.fights.show_campaign(campaign)
         self.campaign_page.show_campaign(campaign)
 
     def _show_or_hide_sheet(self) -> None:
-        """Hides the sheet while the Party or Encounters tab is open, since they need its width."""
-        self.sheet.setVisible(self.tabs.currentWidget() not in (self.party, self.encounters))
+        """Shows the sheet beside the Roster and Fights tabs. The others need its width."""
+        self.sheets.fill(False)
+        self.panes.show_sheet(self.tabs.currentWidget() in (self.roster, self.fights))
+
+    def _sheet_filling(self, filled: bool) -> None:
+        if filled:
+            with QSignalBlocker(self.tabs):
+                self.tabs.setCurrentWidget(self.roster)
+            self.panes.show_sheet(True)
+        (self.tray.field if filled else self.roster.table).setFocus()
+
+    def _open_lone_character(self) -> None:
+        """Fills the window with the sheet, if the library holds only one character."""
+        if len(self.roster.model.everyone) > 1:
+            return
+        everyone = (
+            each
+            for campaign in self.campaigns.list.entries
+            for each in roster.rows(self.workspace.library, campaign.value)
+        )
+        with reporting(self):
+            if len(found := list(islice(everyone, 2))) == 1 and self.open_character(found[0].id):
+                self.sheets.fill(True)
+
+    def open_character(self, character_id: str) -> bool:
+        """Goes to a character's campaign and shows their sheet. It returns whether that could be done."""
+        with reporting(self):
+            if character := characters.get(self.workspace.library, character_id):
+                if character.campaign_id != self.campaigns.list.value:
+                    self.campaigns.select(character.campaign_id)
+                self.roster.reveal([character])
+        return self.sheet.character is not None and self.sheet.character.id == character_id
+
+    def start_level_up(self, character_id: str, game_id: str) -> None:
+        """Shows a character's sheet for a game, and opens their level-up in it."""
+        if self.open_character(character_id):
+            self.sheet.start_level_up(game_id)
 
     def _count_fights(self, running: int) -> None:
         title = tr("Fights ({})").format(running) if running else tr("Fights")
         self.tabs.setTabText(self.tabs.indexOf(self.fights), title)
 
     def _show_roster(self) -> None:
+        """Turns to the Roster tab. A sheet that has the roster to itself goes on filling the window."""
+        if len(self.roster.model.everyone) > 1:
+            self.sheets.fill(False)
         self.tabs.setCurrentWidget(self.roster)
 
     def search(self) -> None:
         """Switches to the roster, and puts the focus in its search field."""
+        self.sheets.fill(False)
         self._show_roster()
         self.roster.search.setFocus()
         self.roster.search.selectAll()
@@ -169,9 +192,8 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing(self)
         self.fights.close_dialogs()
-        self.sheet.show()  # or its width would be stored as nothing
+        self.sheets.close_windows()
         self.workspace.save_geometry(self, "main")
-        for key, splitter in self._splitters.items():
-            self.workspace.settings.setValue(_settings_key(key), splitter.saveState())
+        self.panes.save_sizes()
         self.workspace.settings.sync()
         super().closeEvent(event)

@@ -83,9 +83,9 @@ class RosterPane(QWidget):
         self.actions_offered = table.actions()
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def add_selection_action(self, extra: QAction) -> None:
+    def add_selection_action(self, extra: QAction, first: bool = False) -> None:
         """Adds an action on the selected characters to the context menu and to `actions_offered`."""
-        self.table.insertAction(self.actions_offered[-1], extra)
+        self.table.insertAction(self.actions_offered[0 if first else -1], extra)
         self.actions_offered = self.table.actions()
 
     def selected_ids(self) -> list[str]:

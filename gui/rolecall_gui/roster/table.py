@@ -62,15 +62,20 @@ class RosterTable(QTableView):
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(2 * painting.line_height() + 18)
         header = self.horizontalHeader()
         header.setDefaultAlignment(painting.LEFT)
         header.setHighlightSections(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        for place, width in ((PLAYER, 66), (KIND, 58), (HEALTH, 80)):
-            header.resizeSection(place, painting.scaled(width))
         header.setSortIndicator(KIND, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        theme.text_size.changed.connect(self._measure)
+        self._measure()
+
+    def _measure(self) -> None:
+        """Sizes the rows and columns to suit the text."""
+        self.verticalHeader().setDefaultSectionSize(2 * painting.line_height() + 18)
+        for place, width in ((PLAYER, 66), (KIND, 58), (HEALTH, 80)):
+            self.horizontalHeader().resizeSection(place, painting.scaled(width))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setColumnHidden(PLAYER, self.width() < painting.scaled(400))  # the name matters more

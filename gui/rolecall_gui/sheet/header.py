@@ -22,7 +22,7 @@ class Header(QWidget):
         set_portrait: Callable[[Portrait | None], object],
     ) -> None:
         super().__init__()
-        self.portrait = PortraitButton(96, set_portrait)
+        self.portrait = PortraitButton(58, set_portrait)
         self.name = Field(tr("Name"), look="title")
         self.player = Field(tr("Player"), tr("Who plays them?"), "quiet")
         self.tags = Field(tr("Tags"), tr("Tags, with commas between"), "quiet")
@@ -43,8 +43,9 @@ class Header(QWidget):
         )
         for field, icon in ((self.player, "player"), (self.tags, "tag")):
             field.addAction(theme.icon(icon), Field.ActionPosition.LeadingPosition)
-        self.tools = row(self.kind, self.state, None, gap=2)
-        words = column(self.name, self.tools, row((self.player, 2), (self.tags, 3)), gap=2)
+        self.tools = row((self.name, 1), gap=0)
+        details = row(self.kind, self.state, (self.player, 1), (self.tags, 2), gap=2)
+        words = column(self.tools, details, gap=0)
         self.setLayout(row(self.portrait, (words, 1), gap=12))
 
     def show_character(self, character: Character, image: bytes) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QStackedWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
@@ -15,25 +16,38 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.errors import LibraryError
-from rolecall.model import Character, Counter, Portrait
+from rolecall.model import Campaign, Character, Counter, Portrait
 from rolecall.structs import replace
+from rolecall_gui import theme
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
 from rolecall_gui.sheet.rules_bar import RulesBar
+from rolecall_gui.widgets.card_columns import GAP
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import Notes, commit_typing
+from rolecall_gui.widgets.painting import line_height
+from rolecall_gui.widgets.tab_order import order_tabs
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
+_MARGIN = 10
+_SCROLL_BAR = 10
+
 
 class SheetPane(QStackedWidget):
-    """Shows one character. Every edit goes to the character who was on show when it was begun."""
+    """Shows one character. Every edit goes to the character who was on show when it was begun.
+
+    The header stays in view, and the cards under it take as many columns as fit. `shown` fires whenever
+    `character` has been shown afresh, or has gone.
+    """
+
+    shown = Signal()
 
     def __init__(self, workspace: Workspace, tray: DiceTray) -> None:
         super().__init__()
@@ -43,13 +57,14 @@ class SheetPane(QStackedWidget):
         self._stored: Character | None = None  # the last one shown, without any unsaved edits
         self._wanted: str | None = None
         self._selected: str | None = None  # shown in place of `_wanted` once no dialog is open
-        self._game_id = ""
+        self.game_id = ""
+        self.campaign: Campaign | None = None  # that of the character on show
         self.views: dict[str, SheetView[Any, Any]] = {}
         self.header = Header(self._edit, self._set_portrait)
         self._post = button(tr("Write a post…"), lambda: self._write_post(workspace), "link")
         self.header.tools.addWidget(self._post)
         self.rules_bar = RulesBar(workspace, self._edit)
-        self.rules_bar.switched.connect(self._switch_game)
+        self.rules_bar.switched.connect(self.switch_game)
         self.notice = self.rules_bar.notice
         self._views = column()
         self.counters = counters_table(
@@ -57,32 +72,67 @@ class SheetPane(QStackedWidget):
         )
         add = button(tr("Add a counter"), lambda: self.counters.append(Counter(tr("Counter"))), "link")
         self.notes = Notes(tr("Notes"), tr("History, looks, debts, plans…"), self._save_notes)
-        self.notes.setMinimumHeight(110)
         self.gm_notes = Notes(
             tr("GM's notes"), tr("Never printed, posted or put in a player's file."), self._save_gm_notes
         )
-        self.gm_notes.setMinimumHeight(80)
+        for notes in (self.notes, self.gm_notes):
+            notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._gm_card = Card(tr("GM's notes, hidden from players"), self.gm_notes)
         self._add_gm_notes = button(tr("Add GM's notes"), self._open_gm_notes, "link")
-        page = column(
-            self.header,
-            self.rules_bar,
-            self._views,
+        self._notes_card = Card(tr("Notes"), self.notes, tools=(self._add_gm_notes,))
+        self._cards: list[QWidget] = [
             Card(tr("Counters"), self.counters, tools=(add,)),
-            (Card(tr("Notes"), self.notes, tools=(self._add_gm_notes,)), 1),
+            self._notes_card,
             self._gm_card,
-            margin=14,
-            gap=10,
-        )
+        ]
+        page = column(self.rules_bar, (self._views, 1))
+        page.setContentsMargins(_MARGIN, 0, _MARGIN, GAP)
         self.scroller = scrolling(holder(page))
-        self.addWidget(EmptyState("sheet", tr("No sheet open"), tr("Select someone in the roster.")))
-        self.addWidget(self.scroller)
+        for card in self._cards:  # or one that is shown before the first sheet would be a window
+            card.setParent(self.scroller.widget())
+        self.header.setContentsMargins(_MARGIN, 5, _MARGIN, 5)
+        self.empty = EmptyState("sheet", tr("No sheet open"), tr("Select someone in the roster."))
+        self.addWidget(self.empty)
+        self.addWidget(holder(column(self.header, (self.scroller, 1), gap=0)))
         self.trouble = EmptyState("flag", tr("This sheet can't be shown"), "")
         self.addWidget(self.trouble)
         self._again = QTimer(self, singleShot=True, interval=1000)
         self._again.timeout.connect(self._load_again)
         workspace.changed.connect(self._library_changed)
+        theme.text_size.changed.connect(self._arrange)
         workspace.saver.discarded.connect(self._load)
+
+    def add_card(self, card: QWidget) -> None:
+        """Adds a card to every sheet's columns, above the notes. It can follow `shown` to fill itself in."""
+        card.setParent(self.scroller.widget())
+        self._cards.insert(self._cards.index(self._notes_card), card)
+        self._arrange()
+
+    def start_level_up(self, game_id: str) -> None:
+        """Turns to the character's sheet for a game, and opens its level-up, or says why they can't."""
+        if self.character and game_id in self.character.sheets:
+            self.switch_game(game_id)
+            with reporting(self):
+                self.views[game_id].start_level_up()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._arrange()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_tabs(self)  # at each press of Tab, since cards move between columns
+        return super().focusNextPrevChild(forwards)
+
+    def _arrange(self) -> None:
+        """Deals the cards into as many columns as the width allows."""
+        if self.character and self.game_id in self.views:
+            columns = self.views[self.game_id].columns()
+            columns.arrange(self.width() - 2 * _MARGIN - _SCROLL_BAR, self._cards, self._notes_card)
+            self.notes.setMinimumHeight(line_height() * (3 if columns.column_count > 1 else 12))
+            self.gm_notes.setMinimumHeight(line_height() * 5)
 
     def show_character(self, character_id: str | None) -> None:
         self._selected = character_id
@@ -120,8 +170,8 @@ class SheetPane(QStackedWidget):
             if stored:
                 key = stored.portrait_id
                 self._image = characters.portrait(self._library, key) if key else b""
-                self._campaign = campaigns.get(self._library, stored.campaign_id)
-                self._packs = packs.get_many(self._library, self._campaign.packs)
+                self.campaign = campaigns.get(self._library, stored.campaign_id)
+                self._packs = packs.get_many(self._library, self.campaign.packs)
         except LibraryError as error:
             self._again.start()
             if not (self.character and self.character.id == self._wanted):
@@ -153,6 +203,7 @@ class SheetPane(QStackedWidget):
         self.character = None
         self.trouble.text.setText(words)
         self.setCurrentWidget(self.trouble)
+        self.shown.emit()
 
     def _show(self, stored: Character | None) -> None:
         """With any edits that are waiting to be saved. It reads nothing, since the file may be locked."""
@@ -160,6 +211,7 @@ class SheetPane(QStackedWidget):
         character = self.character = stored and self._saver.unsaved.over(stored)
         self.setCurrentIndex(1 if character else 0)
         if character is None:
+            self.shown.emit()
             return
         self._stored, fresh = stored, before is None or before.id != character.id
         self.header.show_character(character, self._image)
@@ -168,29 +220,36 @@ class SheetPane(QStackedWidget):
         self.notes.show_value(character.notes, fresh)
         self.gm_notes.show_value(character.gm_notes, fresh)
         self._show_gm_notes(bool(character.gm_notes) or not (fresh or self._gm_card.isHidden()))
-        self._show_game(character)
+        self._show_game(character, fresh)
 
-    def _show_game(self, character: Character) -> None:
+    def _show_game(self, character: Character, fresh: bool) -> None:
+        """Shows the current game's sheet. One that is `fresh` is laid out anew, and starts at its top."""
+        assert self.campaign
         played = list(character.sheets)
-        if self._game_id not in played:
-            self._game_id = played[0]
-        if self._game_id not in self.views:
-            edit, play = (partial(each, self._game_id) for each in (self._edit_sheet, self._play))
+        if self.game_id not in played:
+            self.game_id = played[0]
+        if self.game_id not in self.views:
+            edit, play = (partial(each, self.game_id) for each in (self._edit_sheet, self._play))
             host = SheetHost[Any](edit, play, self._tray.roller, self.header.name.text)
-            self.views[self._game_id] = GAME_UIS[self._game_id].sheet_view(host)
-            self._views.addWidget(self.views[self._game_id])
+            self.views[self.game_id] = GAME_UIS[self.game_id].sheet_view(host)
+            self._views.addWidget(self.views[self.game_id])
         for game_id, view in self.views.items():
-            view.setVisible(game_id == self._game_id)
-        sheet = character.sheets[self._game_id]
-        rules = rules_for(GAMES[self._game_id], self._campaign, self._packs)
-        self.views[self._game_id].display(sheet, rules)
-        self.rules_bar.show_sheet(character, self._campaign, self._game_id, rules)
+            view.setVisible(game_id == self.game_id)
+        sheet = character.sheets[self.game_id]
+        rules = rules_for(GAMES[self.game_id], self.campaign, self._packs)
+        self.views[self.game_id].display(sheet, rules)
+        self.rules_bar.show_sheet(character, self.campaign, self.game_id, rules)
+        self.shown.emit()
+        if fresh or not self.views[self.game_id].columns().holds(self._notes_card):
+            self._arrange()
+            self.scroller.verticalScrollBar().setValue(0)
 
-    def _switch_game(self, game_id: str) -> None:
+    def switch_game(self, game_id: str) -> None:
+        """Turns to the character's sheet for that game."""
         commit_typing(self)
         if self.character:
-            self._game_id = game_id
-            self._show_game(self.character)
+            self.game_id = game_id
+            self._show_game(self.character, fresh=True)
 
     def _save(self, words: str, change: Callable[[Character], Character], burst: object = None) -> None:
         """Edits the character on show, or the last one if they have just been deleted."""
@@ -234,7 +293,7 @@ class SheetPane(QStackedWidget):
                     self.window(),
                     workspace,
                     self.character,
-                    self._game_id,
+                    self.game_id,
                     self._tray.roller.twin(),
                     self._tray.add,
                 ).open()
@@ -256,8 +315,7 @@ class SheetPane(QStackedWidget):
     def _open_gm_notes(self) -> None:
         self._show_gm_notes(True)
         self.gm_notes.setFocus()
-        QTimer.singleShot(0, self, self._scroll_to_end)
+        QTimer.singleShot(0, self, self._scroll_to_gm_notes)
 
-    def _scroll_to_end(self) -> None:
-        bar = self.scroller.verticalScrollBar()
-        bar.setValue(bar.maximum())
+    def _scroll_to_gm_notes(self) -> None:
+        self.scroller.ensureWidgetVisible(self._gm_card)

@@ -38,6 +38,7 @@ class Column:
     placeholder: str = ""
     bold: bool = False
     centred: bool = False
+    optional: bool = False  # left out when the table is narrow
 
     editable = False
 
@@ -152,7 +153,7 @@ class ButtonColumn(Column):
     def paint(self, painter: QPainter, rect: QRect, record: Any) -> None:
         if not self.text(record):
             return
-        colors, pill = theme.colors(), QRect(0, 0, rect.width() + 6, painting.line_height() + 8)
+        colors, pill = theme.colors(), QRect(0, 0, rect.width() + 6, painting.line_height() + 6)
         pill.moveCenter(rect.center())
         if self.icon:
             theme.icon(self.icon).paint(painter, QRect(rect.center().x() - 6, rect.center().y() - 6, 14, 14))

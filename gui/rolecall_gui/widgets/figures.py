@@ -62,6 +62,7 @@ class FigureTile(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._name, self._title, self._by_hand, self._low = name, title, by_hand, low
         self.figure, self.overridden, self.shown, self.note = Figure(), False, "", ""
+        self._width = 76
         self._pencil = QToolButton(self)
         self._pencil.setIcon(theme.icon("pencil"))
         self._pencil.setIconSize(QSize(11, 11))
@@ -87,8 +88,13 @@ class FigureTile(QAbstractButton):
         self.setAccessibleDescription(figure.working)
         self.update()
 
+    def keep_width(self, width: int) -> None:
+        """Stops the tile from stretching. `width` is for the usual text size, and grows with the text."""
+        self._width = width
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
     def sizeHint(self) -> QSize:
-        return QSize(painting.scaled(76), 4 * painting.line_height() + 4)
+        return QSize(painting.scaled(self._width), 4 * painting.line_height() + 4)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(painting.scaled(50), self.sizeHint().height())
@@ -104,7 +110,8 @@ class FigureTile(QAbstractButton):
             painting.box(painter, self.rect(), colors.tint if lit else colors.window, outline, 8)
             write = partial(painting.text, painter, align=painting.CENTRE)
             write(QRect(2, 4, width - 4, line), self._title, colors.muted, 0.9, True)
-            write(QRect(2, line + 1, width - 4, 2 * line), self.shown, colors.text, 1.65, True)
+            room = width - 4 if width > painting.scaled(60) else width - 13  # clear of the pencil
+            write(QRect(2, line + 1, room, 2 * line), self.shown, colors.text, 1.65, True)
             note = tr("by hand") if self.overridden else self.note
             write(
                 QRect(2, 3 * line - 1, width - 4, line),

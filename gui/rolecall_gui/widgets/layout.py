@@ -77,10 +77,10 @@ class Card(QFrame):
         super().__init__()
         self.setProperty("look", look)
         self.heading = label(title, "heading")
-        self.body = column(gap=6)
-        self.body.setContentsMargins(12, 9, 12, 10)
+        self.body = column(gap=5)
+        self.body.setContentsMargins(12, 6 if title else 7, 12, 7)
         if title:
-            self.body.addLayout(row(self.heading, None, *tools, gap=2))
+            self.body.addLayout(row(self.heading, None, *tools, gap=4))
         self.setLayout(fill(self.body, *items))
 
 

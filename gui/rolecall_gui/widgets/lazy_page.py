@@ -6,7 +6,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from rolecall.model import Campaign
-from rolecall_gui.widgets.layout import column
+from rolecall_gui import theme
+from rolecall_gui.widgets.layout import clear, column
+from rolecall_gui.widgets.notes import commit_typing
 
 
 class CampaignView(QWidget):
@@ -28,6 +30,7 @@ class LazyPage(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._column = column()
         self.setLayout(self._column)
+        theme.text_size.changed.connect(self._build_again)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
         self._campaign = campaign
@@ -36,7 +39,18 @@ class LazyPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.page is None:
-            self.page = self._make()
-            self.page.show_campaign(self._campaign)
-            self._column.addWidget(self.page)
-            self.page.show()
+            self._build()
+
+    def _build(self) -> None:
+        self.page = self._make()
+        self.page.show_campaign(self._campaign)
+        self._column.addWidget(self.page)
+        self.page.show()
+
+    def _build_again(self) -> None:
+        """Replaces the page, which measured itself for another text size."""
+        commit_typing(self)
+        clear(self._column)
+        self.page = None
+        if self.isVisible():
+            self._build()

@@ -98,7 +98,7 @@ class OddsChart(QWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(painting.scaled(230), painting.line_height())
+        return QSize(painting.scaled(230), 2 * painting.line_height())
 
     def _plot(self) -> QRect:
         words = max(self.fontMetrics().horizontalAdvance(each) for each in self.captions)

@@ -35,15 +35,16 @@ def text(
     align: Qt.AlignmentFlag = LEFT,
 ) -> int:
     """Draws one line, cut short with an ellipsis if need be, and returns its width."""
-    font, words, width = _fitted(words, rect.width(), scale, bold)
+    font, words, width = _fitted(words, rect.width(), scale, bold, theme.text_size.scale)
     painter.setFont(font)
     painter.setPen(QColor(color))
     painter.drawText(rect, align, words)
     return width
 
 
-@lru_cache(maxsize=4096)  # the app's font is set once, before anything is drawn
-def _fitted(words: str, room: int, scale: float, bold: bool) -> tuple[QFont, str, int]:
+@lru_cache(maxsize=4096)
+def _fitted(words: str, room: int, scale: float, bold: bool, text_size: float) -> tuple[QFont, str, int]:
+    """Returns the font, the words that fit and their width. `text_size` is only part of the cache's key."""
     metrics = QFontMetrics(font := theme.font(scale, bold))
     words = metrics.elidedText(words.replace("\n", " "), Qt.TextElideMode.ElideRight, room)
     return font, words, metrics.horizontalAdvance(words)

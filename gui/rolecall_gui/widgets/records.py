@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -194,22 +194,38 @@ class RecordTable(QTableView):
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setEditTriggers(QTableView.EditTrigger.EditKeyPressed | QTableView.EditTrigger.AnyKeyPressed)
-        lines = 2 if any(column.detail for column in columns) else 1
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(lines * painting.line_height() + 14)
         header = self.horizontalHeader()
         header.setMinimumSectionSize(24)
         header.setSectionsClickable(False)
         for place, column in enumerate(columns):
             mode = QHeaderView.ResizeMode.Fixed if column.width else QHeaderView.ResizeMode.Stretch
             header.setSectionResizeMode(place, mode)
-            header.resizeSection(place, painting.scaled(column.width))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(sum(painting.scaled(column.width or 70) for column in columns))
         if not scrolls:
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(self._activate)
-        self.show_records(())
+        theme.text_size.changed.connect(self._measure)
+        self._measure()
+
+    def _measure(self) -> None:
+        """Sizes the rows and columns to suit the text."""
+        columns = self._model.columns
+        lines = 2 if any(column.detail for column in columns) else 1
+        padding = 14 if self._scrolls else 10 - lines
+        self.verticalHeader().setDefaultSectionSize(lines * painting.line_height() + padding)
+        for place, column in enumerate(columns):
+            self.horizontalHeader().resizeSection(place, painting.scaled(column.width))
+        self.setMinimumWidth(sum(painting.scaled(each.width or 70) for each in columns if not each.optional))
+        self.show_records(self._model.latest)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        columns = self._model.columns
+        for place, column in enumerate(columns):
+            if column.optional:
+                roomy = sum(painting.scaled(each.width or 104) for each in columns)
+                self.setColumnHidden(place, self.width() < roomy)
+        super().resizeEvent(event)
 
     @property
     def records(self) -> Records:

@@ -45,16 +45,15 @@ class Roller(Card):
         self.question, self.problem = label(wrap=True), label(look="error", wrap=True)
         self.field = Field(tr("Faces rolled"))
         self.field.take_enter(self._answer)
-        answers = row(
-            (self.field, 1),
-            button(tr("Enter"), self._answer),
+        self.answers = row(
+            (row((self.field, 1), button(tr("Enter"), self._answer)), 1),
             button(tr("Roll it for me"), self._roll_instead),
             button(
                 tr("Roll the rest"), self._roll_the_rest, hint=tr("Roll all that this action still needs")
             ),
             button("", self.cancel, "link", "close", tr("Cancel the roll")),
         )
-        fill(self.body, self.question, answers, self.problem)
+        fill(self.body, self.question, self.answers, self.problem)
         self.hide()
 
     def twin(self) -> "Roller":

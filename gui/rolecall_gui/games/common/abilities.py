@@ -1,10 +1,8 @@
 """The abilities on a sheet of any game, on screen and on paper."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
-
-from PySide6.QtWidgets import QWidget
 
 from rolecall.fight.state import Combatant
 from rolecall.gamekit import sheet_abilities
@@ -19,7 +17,7 @@ from rolecall_gui.paper.blocks import Block, entry, ruled, section
 from rolecall_gui.paper.boxes import starred, ticks
 from rolecall_gui.widgets.columns import ButtonColumn, Column, NumberColumn
 from rolecall_gui.widgets.controls import button
-from rolecall_gui.widgets.layout import Card, column, holder, row
+from rolecall_gui.widgets.layout import Card
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tooltip, tr
 
@@ -43,11 +41,12 @@ def _left_words(held: Usable) -> str:
     return f"{held.left}/{held.entry.uses}" if held.entry.uses else str(held.left)
 
 
-class AbilityList(QWidget):
-    """A card of the sheet's abilities, to use and edit. With none, it is only a link that adds one."""
+class AbilityList(Card):
+    """A card of the sheet's abilities, to use and edit. With none, it is only its heading."""
 
     def __init__(self, view: SheetView[Any, Any], game: AnyGame) -> None:
-        super().__init__()
+        add = button(tr("Add an ability"), lambda: self._open(None), "link")
+        super().__init__(tr("Abilities"), tools=(add,))
         self._view, self._game = view, game
         columns = [
             ButtonColumn(tr("Use"), lambda held: tr("Use") * (held.left != 0), 46, press=self._use_row),
@@ -63,17 +62,13 @@ class AbilityList(QWidget):
             ButtonColumn(tr("Edit"), lambda _: tr("Edit"), 38, press=self._edit, icon="pencil"),
         ]
         self.table = RecordTable(tr("Abilities"), columns, self._table_edited)
-        add: Callable[[], QWidget] = partial(button, tr("Add an ability"), partial(self._open, None), "link")
-        self._card, self._link = Card(tr("Abilities"), self.table, tools=(add(),)), holder(row(None, add()))
-        self._link.setContentsMargins(0, 0, 12, 0)
-        self.setLayout(column(self._card, self._link))
+        self.body.addWidget(self.table)
 
     def refresh(self) -> None:
         self._combat: AnyGameCombat = self._game.combat(self._view.rules)
         held = sheet_abilities.listed_abilities(self._combat, self._view.sheet)
         self.table.show_records(held)
-        self._card.setVisible(bool(held))
-        self._link.setVisible(not held)
+        self.table.setVisible(bool(held))
 
     def named(self, name: str) -> AbilityEntry | None:
         """Returns the listed ability that has the name of a feature or item, if there is one."""

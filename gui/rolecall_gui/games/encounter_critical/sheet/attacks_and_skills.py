@@ -3,7 +3,7 @@
 from functools import partial
 
 from msgspec import Struct
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject
 
 from rolecall.errors import RuleError
 from rolecall.gamekit.parsing.tokens import damage
@@ -41,11 +41,14 @@ class _Skill(Struct, frozen=True):
     group: str
 
 
-class AttacksAndSkills(QWidget):
-    """Skills that are ticked join the next roll: combined with a skill, or alongside a round."""
+class AttacksAndSkills(QObject):
+    """Builds and fills the `cards` of attacks and skills.
+
+    Skills that are ticked join the next roll: combined with a skill, or alongside a round.
+    """
 
     def __init__(self, view: SheetView[Sheet, Content], by_hand: SetByHand) -> None:
-        super().__init__()
+        super().__init__(view)
         self._view, self._by_hand = view, by_hand
         self._combined: list[str] = []
         reaches = {"melee": tr("Melee"), "missile": tr("Missile")}
@@ -53,30 +56,30 @@ class AttacksAndSkills(QWidget):
             ButtonColumn(
                 "",
                 lambda _: tr("Roll my round"),
-                120,
+                104,
                 tooltip=self._round_odds,
                 press=lambda place: self._round(self.attacks.records[place]),
             ),
             TextColumn(tr("Attack"), "name", bold=True),
-            ChoiceColumn(tr("Kind"), "reach", 76, choices=lambda: reaches),
+            ChoiceColumn(tr("Kind"), "reach", 70, choices=lambda: reaches),
             Column(
                 tr("Hit"),
                 lambda each: f"{figures.figure(view.sheet, each.skill).value}%",
-                48,
+                42,
                 tooltip=lambda each: self._explain(each.skill),
                 centred=True,
             ),
             TextColumn(
                 tr("Damage"),
                 "dice",
-                76,
+                64,
                 lambda attack, dice: replace(attack, dice=damage(dice)),
                 lambda each: figures.damage_text(view.sheet, each),
                 tooltip=lambda each: self._explain(each.damage_figure),
                 centred=True,
             ),
-            CheckColumn(tr("Grabs"), "grapples", 48, tooltip=lambda _: tooltip(tr("It can start a grapple"))),
-            CheckColumn(tr("Natural"), "natural", 56, tooltip=lambda _: tooltip(tr("It can't be disarmed"))),
+            CheckColumn(tr("Grabs"), "grapples", 44, tooltip=lambda _: tooltip(tr("It can start a grapple"))),
+            CheckColumn(tr("Natural"), "natural", 52, tooltip=lambda _: tooltip(tr("It can't be disarmed"))),
         ]
         self.attacks = RecordTable(tr("Attacks"), attacks, self._set_attacks)
         self.skills = [
@@ -84,7 +87,7 @@ class AttacksAndSkills(QWidget):
         ]
         self.modifier = Number(tr("Modifier to the chance"), -100, 100)
         self.modifier.changed.connect(self.show_sheet)
-        self.footnote, self.unarmed_note = label(look="muted", wrap=True), label(look="muted", wrap=True)
+        self.footnote, self.unarmed_note = label(look="small", wrap=True), label(look="small")
         self.search, self.group = search_field(tr("Find a skill")), Choice(tr("Skills to show"))
         self.search.textChanged.connect(self.show_sheet)
         self.search.take_enter(self._roll_first_found)
@@ -93,22 +96,20 @@ class AttacksAndSkills(QWidget):
         self.group.changed.connect(self.show_sheet)
         self._idle = button(tr("Not engaged"), partial(self._round, None), "link")
         tools = (
+            self.search,
+            self.group,
             label(tr("Modifier"), "muted"),
             self.modifier,
             button(tr("Add a skill"), self._add_skill, "link"),
         )
         tables = row(*((column(table, None), 1) for table in self.skills), gap=12)
-        self.setLayout(
-            column(
-                Card(
-                    tr("Attacks"),
-                    self.attacks,
-                    self.unarmed_note,
-                    tools=(self._idle, button(tr("Add an attack"), self._add_attack, "link")),
-                ),
-                Card(tr("Skills"), row((self.search, 1), self.group), tables, self.footnote, tools=tools),
-                gap=10,
-            )
+        self.cards = (
+            Card(
+                tr("Attacks"),
+                self.attacks,
+                tools=(self.unarmed_note, self._idle, button(tr("Add an attack"), self._add_attack, "link")),
+            ),
+            Card(tr("Skills"), tables, self.footnote, tools=tools),
         )
 
     def _skill_table(self, half: int, name: str) -> RecordTable:
@@ -116,7 +117,7 @@ class AttacksAndSkills(QWidget):
             ButtonColumn(
                 tr("Roll"),
                 lambda each: f"{each.chance}%",
-                54,
+                48,
                 tooltip=lambda each: self._explain(each.name, self._check_odds(each.name)),
                 press=partial(self._roll, half),
             ),
@@ -125,7 +126,7 @@ class AttacksAndSkills(QWidget):
                 lambda each: tr("{} (by hand)").format(each.name) if each.by_hand else each.name,
                 tooltip=lambda each: self._explain(each.name),
             ),
-            Column(tr("Under"), "group", 44),
+            Column(tr("Under"), "group", 44, optional=True),
             CheckColumn(
                 tr("With"),
                 "combined",
@@ -237,7 +238,9 @@ class AttacksAndSkills(QWidget):
 
     def _override(self, half: int, place: int) -> None:
         sheet, name = self._view.sheet, self.skills[half].records[place].name
-        ask_override(self, name, figures.figure(sheet, name), name in sheet.overrides, self._by_hand, low=0)
+        ask_override(
+            self._view, name, figures.figure(sheet, name), name in sheet.overrides, self._by_hand, low=0
+        )
 
     def _add_skill(self) -> None:
         def submit(typed: str) -> None:
@@ -246,9 +249,11 @@ class AttacksAndSkills(QWidget):
                 raise RuleError(
                     tr("{} is already on this sheet.").format(name) if name else tr("A skill needs a name.")
                 )
-            ask_override(self, name, figures.figure(self._view.sheet, name), False, self._by_hand, low=0)
+            ask_override(
+                self._view, name, figures.figure(self._view.sheet, name), False, self._by_hand, low=0
+            )
 
-        ask_text(self.window(), tr("Add a skill"), tr("Skill"), tr("Next"), submit)
+        ask_text(self._view.window(), tr("Add a skill"), tr("Skill"), tr("Next"), submit)
 
     def _add_attack(self) -> None:
         name = unused_name(tr("Attack"), (each.name for each in self.attacks.records))

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
-
+from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.games.encounter_critical import creation, downtime, spells
@@ -20,7 +19,7 @@ from rolecall_gui.packs.catalogue import ask_entry
 from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Number, button, check, label
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.records import RecordTable
 from rolecall_gui.widgets.text import breakdown, tooltip, tr
 
@@ -32,11 +31,19 @@ def _about(held: Any) -> str:
     )
 
 
-class SheetLists(QWidget):
+class SheetLists:
+    """Builds and fills the `cards` of a sheet's gear, classes and mutations."""
+
     def __init__(self, view: SheetView[Sheet, Content]) -> None:
-        super().__init__()
         self._view, self._host = view, view.host
-        self.setLayout(column(self._classes(), self._mutations(), self._gear(), gap=10))
+        self.cards = self._gear(), self._classes(), self._mutations()
+
+    def start_level_up(self) -> None:
+        """Opens the level-up of the first class that has earned one."""
+        reasons = [self._not_yet(career) for career in self._view.sheet.classes]
+        if all(reasons):
+            raise RuleError(" ".join(reasons) or tr("They have no class to gain a level in."))
+        self._level_up(reasons.index(""))
 
     def _classes(self) -> Card:
         columns = [
@@ -175,7 +182,7 @@ class SheetLists(QWidget):
         def award() -> None:
             self._host.play(lambda sheet, _: downtime.award_xp(sheet, amount.value(), to.value))
 
-        Form(self.window(), tr("Award XP"), tr("Award"), award, row((amount, 1), (to, 1))).open()
+        Form(self._view.window(), tr("Award XP"), tr("Award"), award, row((amount, 1), (to, 1))).open()
         to.setVisible(len(classes) > 1)
         amount.setFocus()
         amount.selectAll()
@@ -187,14 +194,14 @@ class SheetLists(QWidget):
                 lambda old: creation.set_classes(old, [*(c.entry for c in old.classes), entry]),
             )
 
-        ask_entry(self, tr("Add a class"), self._view.rules.content.classes, entry_figures, take)
+        ask_entry(self._view, tr("Add a class"), self._view.rules.content.classes, entry_figures, take)
 
     def _ask_spell(self) -> None:
         def take(spell: AbilityEntry) -> None:
             self._host.edit(tr("Learn {}").format(spell.name), lambda sheet: spells.learn(sheet, spell))
 
         fresh = spells.learnable(self._view.sheet, self._view.rules.content)
-        ask_entry(self, tr("Learn a spell"), fresh, entry_figures, take)
+        ask_entry(self._view, tr("Learn a spell"), fresh, entry_figures, take)
 
     def _mutate(self) -> None:
         content = self._view.rules.content
@@ -206,7 +213,9 @@ class SheetLists(QWidget):
 
         held = {each.name for each in self._view.sheet.mutations}
         fresh = [each for each in self._view.rules.content.mutations if each.name not in held]
-        ask_entry(self, tr("Choose a mutation"), fresh, entry_figures, take, lambda name: Mutation(name=name))
+        ask_entry(
+            self._view, tr("Choose a mutation"), fresh, entry_figures, take, lambda name: Mutation(name=name)
+        )
 
     def _ask_item(self, title: str, acquire: Callable[[Sheet, Item], Sheet]) -> None:
         def take(item: Item) -> None:
@@ -214,7 +223,12 @@ class SheetLists(QWidget):
             self._host.edit(f"{title}: {item.name}", lambda _: sheet)
 
         ask_entry(
-            self, title, self._view.rules.content.items, entry_figures, take, lambda name: Item(name=name)
+            self._view,
+            title,
+            self._view.rules.content.items,
+            entry_figures,
+            take,
+            lambda name: Item(name=name),
         )
 
     def _sell(self, place: int) -> None:

@@ -23,12 +23,11 @@ from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.sheet.attacks_and_skills import AttacksAndSkills
 from rolecall_gui.games.encounter_critical.sheet.lists import SheetLists
 from rolecall_gui.games.encounter_critical.wording import stand_in_remark
-from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.controls import button, check
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.figures import FigureTile, ScoreGrid
 from rolecall_gui.widgets.hit_points import HitPoints
-from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.text import caption, tr
 
 
@@ -60,27 +59,25 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
             name: FigureTile(name, title, self._by_hand, low=-99) for name, title in titles.items()
         }
         for tile in (self.hp.most, *self.modifiers.values()):
-            tile.setFixedWidth(painting.scaled(66))
+            tile.keep_width(64)
         self.abilities, self.possessions = AttacksAndSkills(self, self._by_hand), SheetLists(self)
         self.ability_list = AbilityList(self, EncounterCriticalGame())
         rolls = button(tr("Rolled scores…"), self._edit_rolled, "link")
         rest = button(
             tr("Rest a night"), partial(host.play, downtime.rest), "link", hint=tr("Heals d6, a stand-in")
         )
-        self.setLayout(
-            column(
-                Card(tr("Scores"), self.scores, tools=(self.approved, self.race, rolls)),
-                Card(
-                    tr("Health and modifiers"),
-                    row((self.hp, 1), *self.modifiers.values(), gap=4),
-                    tools=(rest,),
-                ),
-                self.abilities,
-                self.ability_list,
-                self.possessions,
-                gap=10,
-            )
+        self.set_cards(
+            Card(tr("Scores"), self.scores, tools=(self.approved, self.race, rolls)),
+            Card(
+                tr("Health and modifiers"), row((self.hp, 1), *self.modifiers.values(), gap=4), tools=(rest,)
+            ),
+            *self.abilities.cards,
+            self.ability_list,
+            *self.possessions.cards,
         )
+
+    def start_level_up(self) -> None:
+        self.possessions.start_level_up()
 
     def refresh(self) -> None:
         sheet = self.sheet

@@ -27,7 +27,7 @@ from rolecall_gui.widgets.columns import (
     TextColumn,
 )
 from rolecall_gui.widgets.controls import Field, Number, button, check, label
-from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import breakdown, tooltip, tr
@@ -52,13 +52,13 @@ class RolesSheet(SheetView[Sheet, Content]):
         super().__init__(host)
         self.roles = RecordTable(tr("Roles"), self._role_columns(), self._set_roles, tr("No roles yet."))
         tools = [
-            Column(tr("Role"), "name", 118),
+            Column(tr("Role"), "name", 104),
             TextColumn(tr("Tools"), "entry.tools", placeholder=tr("Its tools")),
             ChoiceColumn(
                 tr("State"), "tools", 92, choices=lambda: {key: tr(text) for key, text in TOOLS.items()}
             ),
-            CheckColumn(tr("Required"), "tools_required", 66),
-            TextColumn(tr("Note"), "note", 110, placeholder="…"),
+            CheckColumn(tr("Required"), "tools_required", 60),
+            TextColumn(tr("Note"), "note", 76, placeholder="…"),
         ]
         self.tools = RecordTable(tr("Tools"), tools, self._set_roles, removable=False)
         bonus = [
@@ -112,32 +112,34 @@ class RolesSheet(SheetView[Sheet, Content]):
         self.shared = check(tr("The party's"), self._share_vehicle)
         self.shared.setToolTip(tooltip(tr("Its damage counts for whoever flies it")))
         self.ability_list = AbilityList(self, RolesGame())
-        self.setLayout(
-            column(
-                Card(
-                    tr("Roles"),
-                    self.roles,
-                    row(
-                        label(tr("Situation"), "muted"),
-                        self.situation,
-                        self._unfitted,
-                        contest,
-                        None,
-                        self._advance,
-                    ),
-                    self.outcomes,
-                    tools=(*self._healing, button(tr("Add a role"), self._new_role, "link")),
+        self.set_cards(
+            Card(
+                tr("Roles"),
+                self.roles,
+                row(
+                    label(tr("Situation"), "muted"),
+                    self.situation,
+                    self._unfitted,
+                    contest,
+                    None,
+                    self._advance,
                 ),
-                self.ability_list,
-                Card(tr("Tools"), self.tools),
-                Card(tr("Bonus tools"), self.bonus, tools=(self._add_bonus,)),
-                Card(
-                    tr("Vehicle"),
-                    row((self.vehicle, 1), self.shared, label(tr("Damage")), self.damage, self.repair),
-                ),
-                gap=10,
-            )
+                self.outcomes,
+                tools=(*self._healing, button(tr("Add a role"), self._new_role, "link")),
+            ),
+            self.ability_list,
+            Card(tr("Tools"), self.tools),
+            Card(tr("Bonus tools"), self.bonus, tools=(self._add_bonus,)),
+            Card(
+                tr("Vehicle"),
+                row((self.vehicle, 1), self.shared, label(tr("Damage")), self.damage, self.repair),
+            ),
         )
+
+    def start_level_up(self) -> None:
+        if self._advance.isHidden():
+            super().start_level_up()
+        ask_advancement(self)
 
     def _role_columns(self) -> list[Column]:
         return [
@@ -159,7 +161,7 @@ class RolesSheet(SheetView[Sheet, Content]):
                 bold=True,
                 suggestions=lambda: [entry.name for entry in self.rules.content.roles],
             ),
-            PaintedColumn(tr("Left"), "left", 88, tooltip=self._explain, draw=_paint_dice),
+            PaintedColumn(tr("Left"), "left", 84, tooltip=self._explain, draw=_paint_dice),
             NumberColumn(tr("Dice"), "dice", 46, bold=True, low=1, high=MAX_RATING),
             NumberColumn(tr("Lost"), "lost", 46, high=lambda role: role.dice),
             CheckColumn(tr("Combat"), "entry.combat", 58),

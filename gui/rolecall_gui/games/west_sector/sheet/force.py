@@ -11,7 +11,7 @@ from rolecall.games.west_sector.sheet import Sheet, force_die_sizes
 from rolecall.structs import replace
 from rolecall.text import counted, listed, percent
 from rolecall_gui.games.base import SheetView
-from rolecall_gui.games.west_sector.controls import entry_figures
+from rolecall_gui.games.west_sector.controls import entry_figures, usage_die_choices
 from rolecall_gui.packs.catalogue import ask_entry
 from rolecall_gui.widgets.columns import ButtonColumn, Column
 from rolecall_gui.widgets.controls import Choice, button, label, show_text
@@ -66,7 +66,7 @@ class ForceCard(Card):
         if self.isHidden():
             return
         rules, die = self._view.rules, force.force_die(sheet)
-        self.die.offer({size: f"d{size}" if size else tr("gone") for size in force_die_sizes(sheet.level)})
+        self.die.offer(usage_die_choices(tr("gone"), max(force_die_sizes(sheet.level))))
         self.die.show_value(die)
         odds = tr(" A power passes {}, and wears the die {} of the time.").format(
             percent(own_check(sheet, "WIS").odds()["pass"]), percent(wear_chance(die) if die else 0)

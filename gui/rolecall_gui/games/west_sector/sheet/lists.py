@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
-
 from rolecall.gamekit.parsing.tokens import damage
 from rolecall.games.west_sector import odds
 from rolecall.games.west_sector.combat import harm, usage
@@ -22,12 +20,11 @@ from rolecall.games.west_sector.sheet import (
     with_uses_left,
     with_weapons,
 )
-from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.structs import replace
 from rolecall.text import percent, signed
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.common.abilities import AbilityList
-from rolecall_gui.games.west_sector.controls import RULES, entry_figures
+from rolecall_gui.games.west_sector.controls import RULES, entry_figures, usage_die_choices
 from rolecall_gui.games.west_sector.sheet.force import ForceCard
 from rolecall_gui.games.west_sector.sheet.hit_effects import HitEffects
 from rolecall_gui.games.west_sector.sheet.training import Training
@@ -41,7 +38,7 @@ from rolecall_gui.widgets.columns import (
     with_field,
 )
 from rolecall_gui.widgets.controls import button
-from rolecall_gui.widgets.layout import Card, column
+from rolecall_gui.widgets.layout import Card
 from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tooltip, tr
@@ -51,13 +48,14 @@ def _own_damage(weapon: Weapon, dice: str) -> Any:
     return with_field(weapon, "entry.damage", damage(dice) if dice else "")
 
 
-class SheetLists(QWidget):
+class SheetLists:
+    """Builds and fills the card of weapons, `arms`, and the `cards` of the other lists."""
+
     def __init__(self, view: SheetView[Sheet, Content], abilities: AbilityList) -> None:
-        super().__init__()
         self._view, self._abilities, host = view, abilities, view.host
         self.hits, self.training, self.force = HitEffects(view), Training(view), ForceCard(view)
         ammo: dict[int | None, str] = {None: "–"}
-        ammo |= {die: f"d{die}" if die else tr("empty") for die in USAGE_DICE}
+        ammo |= usage_die_choices(tr("empty")).items()
         weapons = [
             ButtonColumn(
                 tr("Damage"),
@@ -128,7 +126,7 @@ class SheetLists(QWidget):
             ),
             Card(tr("Gear"), self.gear, tools=(button(tr("Add gear"), self._add_gear, "link"),)),
         )
-        arms = Card(
+        self.arms = Card(
             tr("Weapons"),
             self.weapons,
             self.hits,
@@ -138,7 +136,7 @@ class SheetLists(QWidget):
                 button(tr("Add a weapon"), self._add_weapon, "link"),
             ),
         )
-        self.setLayout(column(arms, self.force, abilities, *self._characters_only, gap=10))
+        self.cards = (self.force, abilities, *self._characters_only)
 
     def show_sheet(self, sheet: Sheet) -> None:
         self.weapons.show_records(sheet.weapons)
@@ -202,7 +200,7 @@ class SheetLists(QWidget):
             self._view.host.edit(tr("Add {}").format(entry.name), lambda sheet: with_new_weapon(sheet, entry))
 
         ask_entry(
-            self,
+            self._view,
             tr("Add a weapon"),
             self._view.rules.content.weapons,
             entry_figures,
@@ -215,7 +213,7 @@ class SheetLists(QWidget):
             self.gear.append(Gear(entry), edit=False)
 
         ask_entry(
-            self,
+            self._view,
             tr("Add gear"),
             self._view.rules.content.gear,
             entry_figures,

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rolecall.errors import RuleError
 from rolecall.games.west_sector import levels
 from rolecall.games.west_sector import sheet as rules
 from rolecall.games.west_sector.checks import Check, own_check, roll_check
@@ -26,7 +27,7 @@ from rolecall_gui.packs.catalogue import ask_entry
 from rolecall_gui.widgets.controls import Choice, Number, button, check, label
 from rolecall_gui.widgets.figures import ScoreGrid
 from rolecall_gui.widgets.hit_points import HitPoints
-from rolecall_gui.widgets.layout import Card, column, holder, row
+from rolecall_gui.widgets.layout import Card, holder, row
 from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.text import caption, tooltip, tr
 
@@ -45,7 +46,12 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         self.ability_list = AbilityList(self, WestSectorGame())
         self.conditions, self.lists = Conditions(self), SheetLists(self, self.ability_list)
         cards = self._level_and_class(), self._attributes(), self._health()
-        self.setLayout(column(self._fallen, *cards, self.lists, self.conditions, gap=10))
+        self.set_cards(self._fallen, *cards, self.lists.arms, self.conditions, *self.lists.cards)
+
+    def start_level_up(self) -> None:
+        if reason := levels.level_forbidden(self.sheet):
+            raise RuleError(reason)
+        open_level_up(self)
 
     def _level_and_class(self) -> Card:
         host = self.host

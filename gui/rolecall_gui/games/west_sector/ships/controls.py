@@ -8,17 +8,12 @@ from PySide6.QtWidgets import QWidget
 from rolecall.games.west_sector.sheet import MAX_LEVEL
 from rolecall.games.west_sector.ships import sheet as limits
 from rolecall.games.west_sector.ships.sheet import POSTS, CrewMember, ShipEntry
-from rolecall.games.west_sector.usage_dice import USAGE_DICE
+from rolecall_gui.games.west_sector.controls import usage_die_choices
 from rolecall_gui.widgets.columns import ChoiceColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Number
 from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
-
-
-def dice_up_to(most: int, nothing: str = "") -> dict[int, str]:
-    """Returns the usage dice up to a size, largest first. With words for `nothing`, that is last."""
-    return {die: f"d{die}" if die else nothing for die in USAGE_DICE if die <= most and (die or nothing)}
 
 
 def crew_table(
@@ -45,8 +40,8 @@ class ShipFigures(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._dice = {
-            "ship_die": Choice(tr("Full Ship die"), dice_up_to(20)),
-            "shield_die": Choice(tr("Full Shield die"), dice_up_to(20, tr("None"))),
+            "ship_die": Choice(tr("Full Ship die"), usage_die_choices()),
+            "shield_die": Choice(tr("Full Shield die"), usage_die_choices(tr("None"))),
         }
         self._numbers = {
             "dex_modifier": Number(tr("DEX modifier"), -limits.MAX_DEX_MODIFIER, limits.MAX_DEX_MODIFIER),

@@ -12,8 +12,10 @@ from rolecall.games.west_sector.ships.shipyard import ship_of
 from rolecall.structs import with_fields
 from rolecall.text import percent
 from rolecall_gui.games.base import SheetHost, SheetView
+from rolecall_gui.games.west_sector.controls import usage_die_choices
 from rolecall_gui.games.west_sector.sheet.view import WestSectorSheet
-from rolecall_gui.games.west_sector.ships.controls import ShipFigures, crew_table, dice_up_to, unnamed_member
+from rolecall_gui.games.west_sector.ships.controls import ShipFigures, crew_table, unnamed_member
+from rolecall_gui.widgets.card_columns import CardColumns
 from rolecall_gui.widgets.controls import Choice, Field, Number, button, label
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.odds_bar import if_odds
@@ -29,7 +31,7 @@ class ShipSheet(SheetView[Sheet, Content]):
         about = tr("In a space battle, each takes their post. Anyone aboard may act as Mechanic.")
         add = button(tr("Add to the crew"), self._add_member, "link")
         self._crew = Card(tr("Crew"), self.crew, label(about, "muted", wrap=True), tools=(add,))
-        self.setLayout(column(self._condition(), self._crew, self._design(), gap=10))
+        self.set_cards(self._condition(), self._crew, self._design())
 
     def _condition(self) -> Card:
         self.ship_die, self.shield_die = Choice(tr("Ship die")), Choice(tr("Shield die"))
@@ -66,8 +68,10 @@ class ShipSheet(SheetView[Sheet, Content]):
     def refresh(self) -> None:
         ship = ship_of(self.sheet)
         entry = ship.entry
-        self.ship_die.offer(dice_up_to(entry.ship_die, tr("Gone")))
-        self.shield_die.offer(dice_up_to(entry.shield_die, tr("Gone") if entry.shield_die else tr("None")))
+        self.ship_die.offer(usage_die_choices(tr("Gone"), entry.ship_die))
+        self.shield_die.offer(
+            usage_die_choices(tr("Gone") if entry.shield_die else tr("None"), entry.shield_die)
+        )
         self.ship_die.show_value(ship.ship_die)
         self.shield_die.show_value(ship.shield_die)
         others = (
@@ -121,11 +125,12 @@ class SheetOrShip(WestSectorSheet):
     def __init__(self, host: SheetHost[Sheet]) -> None:
         super().__init__(host)
         self.ship: ShipSheet | None = None  # built on first use
-        cards = self.layout()
-        assert cards
-        self._person = holder(cards)
+        self._person = holder(super().columns())
         self._pages = column(self._person)
         self.setLayout(self._pages)
+
+    def columns(self) -> CardColumns:
+        return self.ship.columns() if self.ship and self.sheet.ship else super().columns()
 
     def refresh(self) -> None:
         if self.sheet.ship and self.ship is None:

@@ -71,6 +71,7 @@ def test_a_shot_rolls_the_ammunition_die_until_the_blaster_needs_reloading(app, 
 def test_a_level_shows_its_rolls_under_either_method(app, window, view, sheet, method, faces, most):
     tab(window.tabs, "Campaign")
     choose(control(window, "Hit points at a new level"), method)
+    tab(window.tabs, "Roster")
     click(view, "Level up…")
     rolling = dialog(window)
     choose(control(rolling, "Rolls twice"), "Dexterity")
