@@ -12,6 +12,7 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.state import S
 from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.combat import GameCombat
+from rolecall.gamekit.keywords import Keyword
 from rolecall.gamekit.parsing.parser import SheetParser
 from rolecall.gamekit.party import PartyRules
 from rolecall.gamekit.posts.rules import PostRules
@@ -87,8 +88,8 @@ class Game(ABC, Generic[S, P]):
     def health(self, sheet: S) -> Health: ...
 
     @abstractmethod
-    def keywords(self, sheet: S) -> list[str]:
-        """Returns the words by which a search should find the sheet."""
+    def keywords(self, sheet: S) -> list[Keyword]:
+        """Returns the things on the sheet by which a search should find it."""
 
     @abstractmethod
     def describe(self, sheet: S) -> list[Section]:

@@ -1,6 +1,6 @@
 """Characters: reading them, and one function for each thing that a user does to them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 import msgspec
@@ -12,13 +12,18 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, journal
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits as portrait_store
-from rolecall.library.storage.roster_rows import row_for
+from rolecall.library.storage import search_texts
+from rolecall.library.storage.roster_rows import listing_and_search_text
 from rolecall.library.storage.tables import characters, portraits
 from rolecall.library.storage.transaction import Transaction, batches, encode, now, reading_back
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.progress import watched
 from rolecall.structs import replace
 from rolecall.text import fold, one_line, printable
+
+_PUT = """INSERT INTO characters (id, campaign_id, name, listing, data) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET campaign_id = excluded.campaign_id, name = excluded.name,
+        listing = excluded.listing, data = excluded.data, trashed_at = CASE WHEN ? THEN trashed_at END"""
 
 
 def get(library: Library, character_id: str) -> Character | None:
@@ -144,28 +149,29 @@ def put(
     """
     old = {character.id: character for character in before}
     new = [each if skip_tidying else tidied(old.get(each.id), each) for each in new]
-    rows = {character.id: _row(character) for character in watched(new) if character != old.get(character.id)}
-    added = [key for key in rows if key not in old]
-    write.put(characters.c.id, added, [rows[key] for key in added])
-    write.touch(characters.c.id, rows)
-    for key in rows.keys() & old.keys():
-        write.update(characters.c.id, [key], **rows[key])
+    _store(write, [character for character in new if character != old.get(character.id)], old)
     if not skip_tidying:
         journal.record_levels_and_deaths(write, [(old[each.id], each) for each in new if each.id in old])
     return new
 
 
-def _row(character: Character) -> dict[str, str]:
-    """Returns the character's row, or raises RolecallError if it could not be read back."""
-    with reading_back(character.name):
-        read_character(data := encode(character))
-    return {
-        "id": character.id,
-        "campaign_id": character.campaign_id,
-        "name": character.name,
-        "listing": encode(row_for(character)),
-        "data": data,
-    }
+def _store(write: Transaction, changed: Sequence[Character], known: Container[str]) -> None:
+    """Writes the characters' rows, or raises RolecallError if one could not be read back.
+
+    Any who are not `known` are taken out of the trash.
+    """
+    rows, texts = [], {}
+    for character in watched(changed):
+        with reading_back(character.name):
+            read_character(data := encode(character))
+        listing, texts[character.id] = listing_and_search_text(character)
+        rows.append(
+            (character.id, character.campaign_id, character.name, listing, data, character.id in known)
+        )
+    if rows:
+        write.touch(characters.c.id, texts)
+        write.connection.exec_driver_sql(_PUT, rows)
+        search_texts.store(write.connection, texts)
 
 
 def put_portrait(write: Transaction, picture: Portrait) -> str:

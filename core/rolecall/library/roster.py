@@ -9,12 +9,14 @@ from sqlalchemy import func, select
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
 from rolecall.library.library import Library
+from rolecall.library.storage import tables
 from rolecall.library.storage.roster_rows import RosterRow, row_for
 from rolecall.library.storage.tables import characters
 from rolecall.library.storage.transaction import batches
 from rolecall.model import Character
 from rolecall.structs import replace
 
+_FEW = 500  # for more characters than this, it is quicker to read a whole table
 _SALVAGE_COLUMNS = characters.c.id, characters.c.name, characters.c.data
 
 
@@ -35,6 +37,16 @@ def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -
                 row for each in queries for row in connection.execute(each.add_columns(*_SALVAGE_COLUMNS))
             ]
         return [_salvaged(library, *row) for row in full_rows]
+
+
+def search_texts(library: Library, ids: Sequence[str]) -> dict[str, str]:
+    """Returns, by id, the folded text that finds each character. Unlike a row's own, it has their notes."""
+    query = select(tables.search_texts)
+    with library.read() as connection:
+        if len(ids) <= _FEW:
+            query = query.where(tables.search_texts.c.id.in_(ids))
+        stored: dict[str, str] = dict(connection.execute(query).all())
+    return {key: stored[key] for key in ids if key in stored}
 
 
 def _salvaged(library: Library, stored: str, character_id: str, name: str, data: str) -> RosterRow:

@@ -43,9 +43,10 @@ def _generate(library: Library, arguments: Namespace) -> None:
 def _list(library: Library, arguments: Namespace) -> None:
     entries = []
     for campaign in campaigns.named_or_all(library, arguments.campaign):
-        rows = [
-            row for row in roster.rows(library, campaign.id) if matches(arguments.search, row.search_text)
-        ]
+        rows = roster.rows(library, campaign.id)
+        if arguments.search:
+            texts = roster.search_texts(library, [row.id for row in rows])
+            rows = [row for row in rows if matches(arguments.search, texts.get(row.id, row.search_text))]
         rows.sort(key=lambda row: row.sort_name)
         if arguments.json:
             found = characters.get_many(library, [row.id for row in rows])

@@ -2,11 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
+from rolecall.library import roster
+from rolecall.library.library import Library
+from rolecall.library.storage.errors import LibraryError
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import KINDS, STATES
 from rolecall.text import fold
@@ -24,19 +28,24 @@ _KEYS: dict[int, Callable[[RosterRow], Any]] = {
 
 
 class RosterModel(QAbstractTableModel):
-    """Holds a campaign's rows, sorted, in `everyone`, and those that match the search in `rows`."""
+    """Holds a campaign's rows, sorted, in `everyone`, and those that match the search in `rows`.
+
+    With a `library`, the search finds notes too. Those are not read until something is searched for.
+    """
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.rows: list[RosterRow] = []  # those that match the search
         self.everyone: list[RosterRow] = []  # sorted
         self._by_id: dict[str, RosterRow] = {}  # filled at the first edit
+        self.library: Library | None = None
         self._words: list[str] = []
+        self._texts: dict[str, str] = {}  # by id, all that finds a character
         self._column, self._descending = KIND, False
 
     def load(self, rows: Iterable[RosterRow]) -> None:
         """Replaces every row."""
-        self.everyone, self._by_id = list(rows), {}
+        self.everyone, self._by_id, self._texts = list(rows), {}, {}
         self._sort_and_filter()
 
     def update(self, ids: Collection[str], rows: list[RosterRow]) -> None:
@@ -50,7 +59,10 @@ class RosterModel(QAbstractTableModel):
         old, key = self._by_id.get(new.id), _KEYS[self._column]
         if old is None or (key(old), old.sort_name) != (key(new), new.sort_name):
             return False
-        if (shown := self._matches(new)) != self._matches(old):
+        shown = bool(self._matching([old]))
+        if self._texts:
+            self._texts |= self._read_texts([new])
+        if bool(self._matching([new])) != shown:
             return False
         self._by_id[new.id] = self.everyone[self._index_of(self.everyone, old)] = new
         if shown:
@@ -58,8 +70,15 @@ class RosterModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(place, NAME), self.index(place, HEALTH))
         return True
 
-    def _matches(self, row: RosterRow) -> bool:
-        return all(word in row.search_text for word in self._words)
+    def _matching(self, rows: list[RosterRow]) -> list[RosterRow]:
+        """Returns those of the rows that have every word of the search."""
+        texts = self._texts
+        for word in self._words:
+            rows = [row for row in rows if word in texts.get(row.id, row.search_text)]
+        return rows
+
+    def _read_texts(self, rows: list[RosterRow]) -> dict[str, str]:
+        return roster.search_texts(self.library, [row.id for row in rows]) if self.library else {}
 
     def _index_of(self, rows: list[RosterRow], wanted: RosterRow) -> int:
         """Finds a row in a sorted list by binary search."""
@@ -87,9 +106,10 @@ class RosterModel(QAbstractTableModel):
         self._filter()
 
     def _filter(self) -> None:
-        rows = list(self.everyone)
-        for word in self._words:
-            rows = [row for row in rows if word in row.search_text]
+        if self._words and not self._texts:
+            with suppress(LibraryError):  # the rows' own texts serve until the next keystroke tries again
+                self._texts = self._read_texts(self.everyone)
+        rows = self._matching(list(self.everyone))
         self.beginResetModel()
         self.rows = rows
         self.endResetModel()

@@ -35,6 +35,9 @@ def test_emptying_takes_all_that_a_deleted_campaign_held_and_no_more(library):
     before = committed(library)
     trash.empty(library)
     tables = [line.split('"')[1] for line in committed(library) if line.startswith("INSERT")]
-    assert (tables, names(library, AWAY)) == (["alembic_version", "campaigns", "characters"], ["Bo"])
+    assert (tables, names(library, AWAY)) == (
+        ["alembic_version", "campaigns", "characters", "search_texts"],
+        ["Bo"],
+    )
     library.undo()
     assert committed(library) == before

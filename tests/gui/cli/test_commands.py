@@ -4,8 +4,15 @@ import sys
 
 import pytest
 
+from rolecall import folders
 from rolecall.games.registry import GAMES
+from rolecall.games.roles.sheet import BonusTool
+from rolecall.library import characters
+from rolecall.library.library import Library
+from rolecall.structs import replace
 from rolecall_gui.cli import dice, main
+from tests.core.games.roles.helpers import sheet
+from tests.core.library.helpers import HOME, person
 
 
 @pytest.fixture
@@ -161,3 +168,12 @@ def test_with_no_screen_the_window_is_refused_in_a_sentence(monkeypatch, capsys)
         monkeypatch.delenv(name, raising=False)
     assert main([]) == 1
     assert "no screen" in capsys.readouterr().err
+
+
+def test_list_searches_notes_and_gear(listed):
+    with Library(folders.default_library()) as library:
+        geared = replace(sheet(), bonus_tools=(BonusTool("Grappling hook", "Fighter"),))
+        group = [person("Ann", notes="Fears géese"), person("Bo").with_sheet("roles", geared)]
+        characters.add(library, HOME, group)
+    for words, name in (("GEESE", "Ann"), ("hook grap", "Bo")):
+        assert [each["name"] for each in listed("--search", words)] == [name]

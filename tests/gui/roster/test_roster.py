@@ -1,8 +1,11 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from rolecall.library import roster
+from rolecall.library import characters, roster
+from rolecall.structs import replace
 from rolecall_gui.roster.model import HEALTH, RosterModel
 from tests.gui.interact import (
     CTRL,
@@ -41,6 +44,15 @@ def test_search_finds_a_player(window):
     write(window.sheet.header.player, "Jörg")
     write(window.roster.search, "jorg")
     assert texts(window.roster.table) == ["Odalys Quill"]
+
+
+def test_search_finds_notes_and_follows_each_edit_of_them(app, window):
+    window.roster.model.library = app.library
+    write(window.roster.search, "GEESE", enter=False)
+    mumbo = app.stored("Mumbo").id
+    for notes, found in (("Fears géese", ["Mumbo"]), ("Loves geese", ["Mumbo"]), ("Fears ducks", [])):
+        characters.edit(app.library, [mumbo], "Edit", partial(replace, notes=notes))
+        assert texts(window.roster.table) == found
 
 
 def test_sorting_keeps_the_selection(window):

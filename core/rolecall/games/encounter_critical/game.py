@@ -8,6 +8,7 @@ from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
+from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.combat.posts import EncounterCriticalPosts
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
@@ -66,14 +67,15 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         now, most = hp(sheet), figure(sheet, HP).value
         return Health(now, most, f"{now}/{most} HP")
 
-    def keywords(self, sheet: Sheet) -> list[str]:
-        entries: list[Entry] = [*sheet.races, *sheet.forms]
-        for held in (sheet.mutations, sheet.classes, sheet.gear):
-            entries += [each.entry for each in held]
+    def keywords(self, sheet: Sheet) -> list[Keyword]:
         return [
-            *(name for entry in entries for name in entry.known_as),
-            *(career.entry.subclass_of for career in sheet.classes),
-            *(attack.name for attack in sheet.own_attacks),
+            *from_entries("Race", (*sheet.races, *sheet.forms)),
+            *from_entries("Class", (career.entry for career in sheet.classes)),
+            *from_names("Subclass of", (career.entry.subclass_of for career in sheet.classes)),
+            *(from_entry("Mutation", each.entry, each.note) for each in sheet.mutations),
+            *(from_entry("Gear", each.entry, each.note) for each in sheet.gear),
+            *from_names("Attack", (attack.name for attack in sheet.own_attacks)),
+            *from_entries("Ability", (each.entry for each in sheet.abilities)),
         ]
 
     def describe(self, sheet: Sheet) -> list[Section]:

@@ -8,6 +8,7 @@ from rolecall.errors import RuleError
 from rolecall.gamekit.abilities import abilities_section
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
+from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
 from rolecall.games.roles import creation
 from rolecall.games.roles.combat.posts import RolesPosts
 from rolecall.games.roles.combat.rules import RolesCombat
@@ -60,8 +61,13 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         most = role.rating.value or role.dice
         return Health(role.left, most, f"{role.name} {role.left}/{most}")
 
-    def keywords(self, sheet: Sheet) -> list[str]:
-        return [sheet.vehicle, *(name for role in sheet.roles for name in role.entry.known_as)]
+    def keywords(self, sheet: Sheet) -> list[Keyword]:
+        return [
+            *(from_entry("Role", role.entry, role.note) for role in sheet.roles),
+            *from_names("Tool", (tool.name for tool in sheet.bonus_tools)),
+            *from_names("Vehicle", [sheet.vehicle]),
+            *from_entries("Ability", (each.entry for each in sheet.abilities)),
+        ]
 
     def describe(self, sheet: Sheet) -> list[Section]:
         tools = tuple(

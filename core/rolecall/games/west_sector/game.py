@@ -7,6 +7,7 @@ from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game, Milestone
+from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
 from rolecall.games.west_sector import creation, downtime
 from rolecall.games.west_sector.combat.actions import Recover
 from rolecall.games.west_sector.combat.state import Fighter
@@ -33,7 +34,6 @@ from rolecall.model import Character, Health, Kind, Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
-from rolecall.text import fold
 
 
 class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
@@ -89,11 +89,23 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
             return Health(sheet.hp, most, f"{sheet.hp}/{most} HP")
         return Health(1, 1, f"{sheet.hp_dice} HP")
 
-    def keywords(self, sheet: Sheet) -> list[str]:
+    def keywords(self, sheet: Sheet) -> list[Keyword]:
         if ship := sheet.ship:
-            return ["starship", *ship.entry.known_as, *(fold(each.name) for each in ship.crew)]
-        named = (sheet.species, sheet.character_class, *(each.entry for each in sheet.weapons))
-        return [name for entry in named if entry for name in entry.known_as]
+            return [
+                *from_names("Kind", ["Starship"]),
+                from_entry("Ship", ship.entry),
+                *from_names("Crew", (each.name for each in ship.crew)),
+            ]
+        return [
+            *from_entries("Species", [sheet.species]),
+            *from_entries("Class", [sheet.character_class]),
+            *from_entries("Weapon", (each.entry for each in sheet.weapons)),
+            *from_entries("Armour", [sheet.armour]),
+            *from_entries("Gear", (each.entry for each in sheet.gear)),
+            *from_entries("Form", (each.entry for each in sheet.forms)),
+            *from_entries("Power", (each.entry for each in sheet.powers)),
+            *from_entries("Ability", (each.entry for each in sheet.abilities)),
+        ]
 
     def describe(self, sheet: Sheet) -> list[Section]:
         sections = describe(sheet, self.shipped)

@@ -1,5 +1,6 @@
 """The roster line that is stored with each character, so that the roster never has to read a sheet."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -7,11 +8,14 @@ from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
+from rolecall.gamekit.keywords import Keyword
 from rolecall.games.registry import GAMES
+from rolecall.library.storage import search_texts, undo
 from rolecall.library.storage.tables import characters
 from rolecall.library.storage.transaction import encode
 from rolecall.model import Character, Health, Kind, State
-from rolecall.text import fold, natural_sort_key
+from rolecall.progress import watched
+from rolecall.text import natural_sort_key
 
 
 class RosterRow(Struct, frozen=True, array_like=True, gc=False):
@@ -28,14 +32,22 @@ class RosterRow(Struct, frozen=True, array_like=True, gc=False):
     headline: str
     health: Health
     sort_name: str
-    search_text: str
+    search_text: str  # without the notes
 
 
 def row_for(character: Character) -> RosterRow:
+    return _row(character, search_texts.keywords_of(character))
+
+
+def listing_and_search_text(character: Character) -> tuple[str, str]:
+    """Returns what is stored beside a character: their roster line, and the text that finds them."""
+    keywords = search_texts.keywords_of(character)
+    return encode(_row(character, keywords)), search_texts.full_text(character, keywords)
+
+
+def _row(character: Character, keywords: Sequence[Keyword]) -> RosterRow:
     sheets = [(GAMES[game_id], sheet) for game_id, sheet in character.sheets.items()]
     healths = [game.health(sheet) for game, sheet in sheets]
-    words = [character.name, character.player, *character.tags]
-    words += [word for game, sheet in sheets for word in game.keywords(sheet)]
     return RosterRow(
         character.id,
         character.name,
@@ -48,19 +60,22 @@ def row_for(character: Character) -> RosterRow:
         " · ".join(game.headline(sheet) for game, sheet in sheets),
         min(healths, key=lambda health: health.share, default=Health(0, 0, "")),
         natural_sort_key(character.name),
-        fold(" ".join(words)),
+        search_texts.short_text(character, keywords),
     )
 
 
 def rebuild(connection: Connection) -> None:
-    """Works out every stored line again, after an upgrade. One whose character can't be read is kept."""
-    changed = []
-    for key, stored, data in connection.execute(
-        select(characters.c.id, characters.c.listing, characters.c.data)
-    ):
+    """Works out every roster line and search text again, after an upgrade.
+
+    A line stays as it is if its character can't be read, or if a kept undo step holds a digest of its row.
+    """
+    held, changed, texts = undo.kept_keys(connection, characters), [], {}
+    query = select(characters.c.id, characters.c.listing, characters.c.data)
+    for key, stored, data in watched(connection.execute(query).all()):
         with suppress(*UNREADABLE):
-            line = encode(row_for(read_character(data)))
-            if line != stored:
+            line, texts[key] = listing_and_search_text(read_character(data))
+            if line != stored and key not in held:
                 changed.append((line, key))
     if changed:
         connection.exec_driver_sql("UPDATE characters SET listing = ? WHERE id = ?", changed)
+    search_texts.store(connection, texts)

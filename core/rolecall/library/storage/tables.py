@@ -57,6 +57,14 @@ characters = Table(
     Index("ix_characters_roster", "campaign_id", "trashed_at", "id", "listing"),  # all that the roster reads
 )
 
+# What a search goes through for each character. It is apart from `listing`, since notes can be long.
+search_texts = Table(
+    "search_texts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+)
+
 # The journal's entries and other pages.
 pages = Table(
     "pages",

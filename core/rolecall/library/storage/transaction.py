@@ -10,6 +10,7 @@ from msgspec import Struct
 from sqlalchemy import Column, Connection, Table, select
 
 from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.library.storage import search_texts
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.tables import campaigns, characters, pages, versions
 
@@ -85,6 +86,8 @@ class Transaction:
             self.connection.execute(column.table.delete().where(column.in_(batch)))
         if rows:
             self.connection.execute(column.table.insert(), rows)
+        if column is characters.c.id:
+            search_texts.work_out(self.connection, keys, ((row["id"], row["data"]) for row in rows))
 
     def update(self, column: Column[str], keys: Sequence[str], **values: object) -> None:
         """Sets `values` in the rows whose `column` is one of `keys`."""

@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Column, Connection, select
+from sqlalchemy import Column, Connection, Table, select
 
 from rolecall.errors import UNREADABLE
 from rolecall.library.storage import tables
@@ -75,6 +76,16 @@ def marks(connection: Connection, snapshots: Iterable[Snapshot]) -> dict[str, st
 class _StoredStep(Struct):
     marks: dict[str, str]
     snapshots: list[tuple[str, str, list[str], list[dict[str, object]]]]  # table, column, keys and rows
+
+
+def kept_keys(connection: Connection, table: Table) -> set[str]:
+    """Returns the keys of the table's rows that the steps in the file would overwrite."""
+    found: set[str] = set()
+    for data in connection.scalars(select(undo_steps.c.data)):
+        with suppress(*UNREADABLE):
+            for name, _, keys, _ in msgspec.json.decode(data, type=_StoredStep).snapshots:
+                found.update(keys if name == table.name else ())
+    return found
 
 
 class UndoStacks:

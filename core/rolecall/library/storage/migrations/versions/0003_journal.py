@@ -1,4 +1,4 @@
-"""Adds the journal's pages."""
+"""Adds the journal's pages, and the table of search texts, which is filled after every upgrade."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,3 +23,8 @@ def upgrade() -> None:
         ),
     )
     op.create_index("ix_pages_campaign_id", "pages", ["campaign_id"])
+    op.create_table(
+        "search_texts",
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("id", "text")),
+        sa.PrimaryKeyConstraint("id", name="pk_search_texts"),
+    )
