@@ -1,0 +1,1 @@
+"""One search for everything in the library, and for the menus' commands."""
