@@ -118,7 +118,7 @@ def responsiveness():
 
     app = QApplication([])
     theme.apply(app, theme.LIGHT)
-    view = ForecastView(wide=True)
+    view = ForecastView()
     view.show_message("Ready")
     view.show()
     app.processEvents()

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterable, Sequence
+from math import floor
 from typing import Protocol, TypeVar
 
 from rolecall.dice.notation import DiceError
@@ -18,13 +19,13 @@ class Dice(Protocol):
 
 class RandomDice:
     def __init__(self, seed: int | None = None) -> None:
-        self._random = random.Random(seed).random
+        self._generator = random.Random(seed)
 
     def roll(self, count: int, sides: int, why: str) -> tuple[int, ...]:
         # Only random() is promised to give the same run for a seed in every version of Python.
         if count == 1:
-            return (int(self._random() * sides) + 1,)
-        return tuple([int(self._random() * sides) + 1 for _ in range(count)])
+            return (floor(self._generator.random() * sides) + 1,)
+        return tuple([floor(self._generator.random() * sides) + 1 for _ in range(count)])
 
 
 def read_face(word: str, sides: int) -> int:

@@ -8,7 +8,7 @@ from rolecall.dice.rolling import Result
 from rolecall.fight.posts import Inbox
 
 
-class Action(Struct, frozen=True, tag=True):
+class Action(Struct, frozen=True, tag=True, gc=False):
     """Steps store their actions, tagged by class name. Pin the old tag when you rename one."""
 
 

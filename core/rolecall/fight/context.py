@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, TypeVarTuple
 
-from rolecall.fight.events import Changed, Event, LogLine, Outcome, apply
+from rolecall.fight.events import Changed, Event, LogLine, Outcome, TurnBegan, TurnEnded, apply
 from rolecall.fight.facts import Fact, Narrated
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.fight.throws import RollRequest, StepDice, Test, Throw, ThrowKey
@@ -15,6 +15,7 @@ from rolecall.text import printable
 
 Rulings = dict[str, str | int]  # by Outcome.key
 V = TypeVar("V")
+Inputs = TypeVarTuple("Inputs")
 
 
 class ActionContext(ABC, Generic[S, T, C]):
@@ -34,6 +35,14 @@ class ActionContext(ABC, Generic[S, T, C]):
     @abstractmethod
     def emit(self, event: Event) -> None:
         """Applies an event to the state."""
+
+    def mark_opened(self, who: int) -> None:
+        """Notes that someone's turn has begun."""
+        self.emit(TurnBegan(who))
+
+    def mark_acted(self, who: int) -> None:
+        """Notes that someone's turn has ended."""
+        self.emit(TurnEnded(who))
 
     @abstractmethod
     def set_sheet(self, who: int, sheet: S) -> None: ...
@@ -70,12 +79,12 @@ class ActionContext(ABC, Generic[S, T, C]):
         """Whether some roll so far is a placeholder. A rule that rolls until dice differ must then stop."""
         return False
 
-    def cached(self, key: Hashable, compute: Callable[[], V]) -> V:
-        """Returns `compute()`, which a forecast calls only once for each key.
+    def cached(self, key: Hashable, compute: Callable[[*Inputs], V], *inputs: *Inputs) -> V:
+        """Returns `compute(*inputs)`, which a forecast calls only once for each key.
 
         The key must include every input that can change during a fight.
         """
-        return compute()
+        return compute(*inputs)
 
     def narrate(self, who: int, text: str) -> None:
         if text and (text := printable(text).strip()):

@@ -96,6 +96,13 @@ class Combat(Turns[S, T, C], Generic[S, T, C, A]):
         else:
             shared_actions.play(self, context, cast(actions.SharedAction, action))
 
+    def play_on_turn(self, context: ActionContext[S, T, C], action: Action) -> None:
+        """Plays a legal action that was chosen for the open turn, so a game need not ask whose turn it is."""
+        if isinstance(action, self.action_types):
+            self.act(context, action)
+        else:
+            self.play(context, action)
+
     def perform(self, context: ActionContext[S, T, C], action: Action) -> Combatant[S, T] | None:
         """Plays a legal action, and on to the start of the next turn. Returns whose turn that is."""
         self.play(context, action)

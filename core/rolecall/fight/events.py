@@ -128,6 +128,10 @@ Event = (
 def apply(state: AnyState, event: Event) -> AnyState:
     """Returns the state after the event. It neither rolls dice nor applies a rule."""
     match event:
+        case RoundBegan():
+            return replace(state, round=event.number, opened=frozenset(), acted=frozenset(), called=0)
+        case Ordered():
+            return replace(state, order=event.order)
         case TurnBegan():
             return replace(state, opened=state.opened | {event.who})
         case TurnEnded():
@@ -139,12 +143,8 @@ def apply(state: AnyState, event: Event) -> AnyState:
                 old, {"sheet": sheet, "status": with_fields(old.status, event.status), **event.own}
             )
             return replace(state, combatants=state.combatants | {new.id: new})
-        case RoundBegan():
-            return replace(state, round=event.number, opened=frozenset(), acted=frozenset(), called=0)
         case TurnGiven():
             return replace(state, called=event.who)
-        case Ordered():
-            return replace(state, order=event.order)
         case Joined():
             new = event.combatant
             return replace(state, combatants=state.combatants | {new.id: new}, order=(*state.order, new.id))

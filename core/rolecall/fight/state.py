@@ -1,5 +1,9 @@
-"""A fight at one moment. S is the game's sheet, T its in-fight status, and C its scene."""
+"""A fight at one moment. S is the game's sheet, T its in-fight status, and C its scene.
 
+A forecast copies these structs often, and none can be in a reference cycle, so they have `gc=False`.
+"""
+
+from collections.abc import Set
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -15,7 +19,7 @@ FLED = "Fled"
 SURRENDERED = "Surrendered"
 
 
-class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True):
+class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True, gc=False):
     """The sheet is the fight's own copy. `character_id` is whose sheet it is written back to, if any."""
 
     id: int
@@ -30,15 +34,15 @@ class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True):
     hidden: bool = False  # from the players. No rule takes any notice of it
 
 
-class FightState(Struct, Generic[S, T, C], frozen=True):
+class FightState(Struct, Generic[S, T, C], frozen=True, gc=False):
     """Turns are tracked by who has had one, never by place, so the order can be edited at any time."""
 
     scene: C
     combatants: dict[int, Combatant[S, T]] = {}
     order: tuple[int, ...] = ()
     round: int = 0  # 0 until the fight begins
-    opened: frozenset[int] = frozenset()  # whose turn has begun this round
-    acted: frozenset[int] = frozenset()  # whose turn has ended this round
+    opened: Set[int] = frozenset()  # whose turn has begun this round
+    acted: Set[int] = frozenset()  # whose turn has ended this round
     called: int = 0  # who has been let go ahead of the order, this round
 
     def lineup(self) -> list[Combatant[S, T]]:

@@ -14,10 +14,12 @@ from rolecall.structs import replace
 
 @runtime_checkable
 class Test(Protocol):
-    """A roll that comes to a verdict, such as "pass", and not to a total."""
+    """A roll that comes to a verdict, such as "pass", and not to a total. It never changes."""
 
     @property
     def dice(self) -> str: ...
+
+    def __hash__(self) -> int: ...
 
     def read(self, faces: tuple[int, ...]) -> tuple[str, int]:
         """Returns the verdict, and the face that decided it."""

@@ -7,8 +7,6 @@ from rolecall.errors import RuleError
 from rolecall.fight.context import ActionContext
 from rolecall.fight.events import (
     RoundBegan,
-    TurnBegan,
-    TurnEnded,
 )
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.fight.wording import verdict_words
@@ -121,7 +119,7 @@ class Turns(ABC, Generic[S, T, C]):
     def end_turn(self, context: ActionContext[S, T, C], who: int) -> None:
         if who not in context.state.acted:
             self.on_turn_end(context, who)
-            context.emit(TurnEnded(who))
+            context.mark_acted(who)
 
     def _next_up(self, state: FightState[S, T, C]) -> Combatant[S, T] | None:
         acted, combatants = state.acted, state.combatants
@@ -147,7 +145,7 @@ class Turns(ABC, Generic[S, T, C]):
 
     def open_turn(self, context: ActionContext[S, T, C], who: int) -> bool:
         """Begins a turn, and returns whether they are still able to take it."""
-        context.emit(TurnBegan(who))
+        context.mark_opened(who)
         self.on_turn(context, who)
         return self.can_fight(context[who])
 

@@ -1,16 +1,20 @@
 """Plays a fight for its result alone."""
 
 from collections.abc import Callable, Hashable
+from functools import cache
 from typing import Any
 
 from rolecall.dice import totals
+from rolecall.dice.notation import DiceTerm
 from rolecall.dice.sources import Dice
-from rolecall.fight.context import ActionContext, V
+from rolecall.fight.context import ActionContext, Inputs, V
 from rolecall.fight.events import Event, apply
 from rolecall.fight.facts import Fact
 from rolecall.fight.state import C, FightState, S, T
 from rolecall.fight.throws import Test
 from rolecall.structs import replace
+
+_Read = Callable[[tuple[int, ...]], tuple[str, int]]
 
 
 class SimulationContext(ActionContext[S, T, C]):
@@ -19,14 +23,24 @@ class SimulationContext(ActionContext[S, T, C]):
     def __init__(self, state: FightState[S, T, C], dice: Dice) -> None:
         self._dice = dice
         self._cache: dict[Hashable, Any] = {}
+        self._tests: dict[Test, tuple[DiceTerm, _Read]] = {}
         self.restart(state)
 
     def restart(self, state: FightState[S, T, C]) -> None:
-        """Goes back to `state`. It takes a copy, because it changes the combatants in place for speed."""
-        self.state = replace(state, combatants=state.combatants.copy())
+        """Goes on from `state`. It takes a copy, because it changes combatants and turns in place."""
+        self._opened, self._acted = set(state.opened), set(state.acted)
+        self.state = replace(
+            state, combatants=state.combatants.copy(), opened=self._opened, acted=self._acted
+        )
 
     def emit(self, event: Event) -> None:
-        self.state = apply(self.state, event)
+        self.restart(apply(self.state, event))
+
+    def mark_opened(self, who: int) -> None:
+        self._opened.add(who)
+
+    def mark_acted(self, who: int) -> None:
+        self._acted.add(who)
 
     def set_sheet(self, who: int, sheet: S) -> None:
         combatants = self.state.combatants
@@ -43,8 +57,12 @@ class SimulationContext(ActionContext[S, T, C]):
         return totals.total(dice, self._dice, name)
 
     def test(self, name: str, test: Test, who: int, other: int = 0) -> tuple[str, int]:
-        (pool,) = totals.dice_terms(test.dice)
-        return test.read(self._dice.roll(pool.count, pool.sides, name))
+        try:
+            pool, read = self._tests[test]
+        except KeyError:
+            (pool,), read = totals.dice_terms(test.dice), cache(test.read)
+            self._tests[test] = pool, read
+        return read(self._dice.roll(pool.count, pool.sides, name))
 
     def outcome(self, name: str, target: int, rolled: str, about: object = None) -> str:
         return rolled
@@ -55,9 +73,9 @@ class SimulationContext(ActionContext[S, T, C]):
     def ask(self, name: str, target: int, about: object = None) -> bool | None:
         return None
 
-    def cached(self, key: Hashable, compute: Callable[[], V]) -> V:
+    def cached(self, key: Hashable, compute: Callable[[*Inputs], V], *inputs: *Inputs) -> V:
         try:
             known: V = self._cache[key]
         except KeyError:
-            known = self._cache[key] = compute()
+            known = self._cache[key] = compute(*inputs)
         return known

@@ -36,8 +36,10 @@ class Forecast(Job):
         arriving: Sequence[int] = (),
         waves: Sequence[Wave] = (),
     ) -> None:
-        self.tactics = tactics
         self._waves = sorted(waves, key=lambda wave: wave.round)
+        sheets = [each.sheet for each in state.combatants.values()]
+        sheets += [each.sheet for wave in waves for each in wave.entrants]
+        self.tactics = tactics = tactics.suited_to(sheets)
         self.dice = RandomDice(seed)
         self.played = 0
         self._combat, self._start, self._fights, self._arriving = tactics.combat, state, fights, arriving
@@ -123,7 +125,8 @@ class Forecast(Job):
                 actor = combat.perform(context, Join(waves.pop().entrants))
                 continue
             for action in choose(context.state, actor, dice):
-                actor = combat.perform(context, action)
+                combat.play_on_turn(context, action)
+            actor = combat.advance(context)
             yield
 
     def _count(self, end: AnyState, weight: float) -> None:

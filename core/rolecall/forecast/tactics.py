@@ -1,7 +1,8 @@
 """How everyone fights when nobody is choosing for them. Each game has its own."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic
 
 from rolecall.dice.sources import Dice, pick
@@ -43,6 +44,10 @@ class Tactics(ABC, Generic[S, T, C]):
     def strength(self, combatant: Combatant[S, T]) -> int:
         """Returns how much someone has left. Characters attack the foe with the least."""
 
+    def suited_to(self, sheets: Iterable[S]) -> "Tactics[S, T, C]":
+        """Returns the tactics for a fight among only these, which may leave out rules that none can meet."""
+        return self
+
     def is_character(self, combatant: Combatant[S, T]) -> bool:
         return combatant.character_id is not None
 
@@ -58,7 +63,13 @@ class Tactics(ABC, Generic[S, T, C]):
             foes = self.shortlist(actor, foes)
         if len(foes) == 1:
             return foes[0]
-        return min(foes, key=self.strength) if self.is_character(actor) else pick(dice, foes, "Target")
+        if not self.is_character(actor):
+            return pick(dice, foes, "Target")
+        weakest, least = foes[0], math.inf
+        for each in foes:
+            if (strength := self.strength(each)) < least:
+                weakest, least = each, strength
+        return weakest
 
 
 AnyTactics = Tactics[Any, Any, Any]

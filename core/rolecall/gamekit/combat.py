@@ -46,9 +46,6 @@ class GameCombat(KitRules[S, T, C, A]):
         return bool(getattr(action, "overruled", False))
 
     def play(self, context: ActionContext[S, T, C], action: Action) -> None:
-        if isinstance(action, self.action_types):
-            self.act(context, action)
-            return
         match action:
             case Hurt():
                 context.report(facts.HurtByHand(action.who))

@@ -160,7 +160,8 @@ def play_both_ways(tactics, state, seed, steps):
         for action in tactics.choose(state, actor, choosing):
             for event in combat.decide(state, action, StepDice(dice))[1]:
                 state = apply(state, event)
-            assert combat.perform(quiet, action) == combat.current(state)
+            combat.play_on_turn(quiet, action)
+            assert combat.advance(quiet) == combat.current(state)
             assert quiet.state == state
 
 

@@ -15,6 +15,8 @@ from rolecall.text import listed
 Edge = Literal["", "advantage", "disadvantage"]
 Verdict = Literal["pass", "fail", "critical", "fumble"]  # only a duel has fumbles
 _DICE = {"": "d20", "advantage": "2d20kl1", "disadvantage": "2d20kh1"}
+# For each face from 1 to 20, how many of the 400 throws of two d20s keep it.
+_PAIRS = {"": (20,) * 20, "advantage": range(39, 0, -2), "disadvantage": range(1, 40, 2)}
 
 
 class Adjustments(Struct, frozen=True, omit_defaults=True):
@@ -25,7 +27,7 @@ class Adjustments(Struct, frozen=True, omit_defaults=True):
     edge: Edge = ""
 
 
-class Check(Struct, frozen=True):
+class Check(Struct, frozen=True, cache_hash=True):
     """A d20 test with its modifiers and edges.
 
     `critical` is the natural face that doubles damage: 1 when attacking, 20 when defending.
@@ -64,8 +66,7 @@ class Check(Struct, frozen=True):
 
     def odds(self) -> dict[Verdict, float]:
         chances: dict[Verdict, float] = {"pass": 0.0, "fail": 0.0, "critical": 0.0}
-        for face in range(1, 21):
-            pairs = {"": 20, "advantage": 41 - 2 * face, "disadvantage": 2 * face - 1}[self.edge]
+        for face, pairs in enumerate(_PAIRS[self.edge], 1):
             verdict = self.verdict(face)
             chances[verdict] = chances.get(verdict, 0.0) + pairs / 400
         return chances

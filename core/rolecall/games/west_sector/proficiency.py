@@ -23,8 +23,13 @@ def lightsaber(sheet: Sheet) -> Weapon | None:
     return next((each for each in sheet.weapons if each.entry.kind == LIGHTSABER), None)
 
 
+def pistols(sheet: Sheet) -> list[Weapon]:
+    """Returns a character's weapons of the kinds that can be paired."""
+    return [each for each in sheet.weapons if each.entry.kind in PAIRED] if sheet.is_character else []
+
+
 def off_hands(sheet: Sheet, main: str) -> list[Weapon]:
     """Returns the weapons that a character could wield in a pair with the one named."""
-    pistols = [each for each in sheet.weapons if each.entry.kind in PAIRED and sheet.is_character]
-    others = [each for each in pistols if each.name != main]
-    return others if len(others) < len(pistols) else []
+    held = pistols(sheet)
+    others = [each for each in held if each.name != main]
+    return others if len(others) < len(held) else []

@@ -1,6 +1,5 @@
 """Checks, saves and damage in a fight. The JM may override each result."""
 
-from rolecall.fight.events import TurnEnded
 from rolecall.fight.facts import BackInFight
 from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.gamekit.status_conditions import add_condition, count_down
@@ -181,4 +180,4 @@ class Resolver:
         for who in whose:
             if who not in self.context.state.acted:
                 count_down(self.context, who)
-                self.context.emit(TurnEnded(who))
+                self.context.mark_acted(who)

@@ -7,7 +7,7 @@ from rolecall.games.encounter_critical.checks import Ability, passes
 from rolecall.games.encounter_critical.combat.feats import FeatChances
 
 
-class SkillTest(Struct, frozen=True):
+class SkillTest(Struct, frozen=True, cache_hash=True):
     """A percentile check. Its `chance` already holds the ability's modifier."""
 
     ability: Ability

@@ -1,7 +1,6 @@
 """Teams: forming one, its single turn, and the rolls of a side in an exchange."""
 
 from rolecall.errors import RuleError
-from rolecall.fight.events import TurnEnded
 from rolecall.gamekit.status_conditions import count_down
 from rolecall.games.roles.combat import facts
 from rolecall.games.roles.combat.losses import lose, set_leader
@@ -37,7 +36,7 @@ def end_turns(context: Context, fighters: list[Fighter]) -> None:
     for each in fighters:
         if each.id not in context.state.acted:
             count_down(context, each.id)
-            context.emit(TurnEnded(each.id))
+            context.mark_acted(each.id)
 
 
 def roll_side(context: Context, name: str, side: Side, against: int) -> int:

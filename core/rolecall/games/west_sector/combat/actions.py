@@ -22,7 +22,7 @@ class Move(TurnAction, frozen=True, kw_only=True):
     spot: int
 
 
-class Attack(TurnAction, frozen=True, kw_only=True):
+class Attack(TurnAction, frozen=True, kw_only=True, cache_hash=True):
     """Attacks one target.
 
     `weapon` is "" for none. `feature` names the class feature that buys this as an extra attack.

@@ -91,7 +91,8 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     weapon = attacker.sheet.weapon(attack.weapon)
     if not counter:
         context.report(facts.Attacked(attacker.id, target.id, attack.weapon, attack.feature, attack.off_hand))
-    context.narrate(attacker.id, attack.narration)
+    if attack.narration:
+        context.narrate(attacker.id, attack.narration)
     if target.status.duel and target.status.duel.opponent != attacker.id:
         interruptions.end_duel(context, target.id)
     aimed = attacker.status.aim is not None and _release_aim(context, attack)
@@ -104,9 +105,7 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
         target.status.form,
         target.status.cover,
     )
-    check, dice = context.cached(
-        key, lambda: (attack_check(context.state, attack), attack_damage(attacker, attack, weapon, counter))
-    )
+    check, dice = context.cached(key, _check_and_damage, context.state, attack, counter)
     multiple = _strike(context, attack, check)
     if aimed and multiple:
         aim.kill(context, attack)
@@ -119,12 +118,18 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     if attack.off_hand and (off_hand := attacker.sheet.weapon(attack.off_hand)):
         usage.spend_ammo(context, attacker.id, off_hand)
     for feature in attacker.sheet.features if attack.feature else ():
-        if feature.name == attack.feature:
+        if feature.entry.name == attack.feature:
             usage.use_feature(context, attacker.id, feature)
     if target.status.form and not (
         multiple or attacker.sheet.is_character or (weapon and weapon.entry.ranged)
     ):
         _counter(context, context[target.id], attacker, content)
+
+
+def _check_and_damage(state: State, attack: Attack, counter: bool) -> tuple[Check | None, str]:
+    attacker = state.combatants[attack.who]
+    weapon = attacker.sheet.weapon(attack.weapon)
+    return attack_check(state, attack), attack_damage(attacker, attack, weapon, counter)
 
 
 def _release_aim(context: Context, attack: Attack) -> bool:
@@ -142,7 +147,7 @@ def _hit(
 ) -> None:
     """Deals the damage, doubled if `multiple` is 2, and leaves the weapon's effect."""
     target = attack.target
-    damage = harm.roll_damage(context, attack.who, dice, target, bool(weapon and weapon.entry.twice))
+    damage = harm.roll_damage(context, attack.who, dice, target, weapon is not None and weapon.entry.twice)
     if multiple == 2:
         context.report(facts.Doubled(target, damage))
         damage *= 2
@@ -172,4 +177,6 @@ def _strike(context: Context, attack: Attack, check: Check | None) -> int:
         ("attack", attack.who, attack.target) if attacking else ("defence", attack.target, attack.who)
     )
     verdict = context.outcome(name, attack.target, conditions.make_test(context, name, check, who, other)[0])
-    return 2 if verdict == "critical" else int((verdict == "pass") == attacking)
+    if verdict == "critical":
+        return 2
+    return 1 if (verdict == "pass") == attacking else 0

@@ -61,7 +61,8 @@ def open_turn(context: Context, who: int) -> None:
 
 
 def close_turn(context: Context, who: int) -> None:
-    sheet, status = context[who].sheet, context[who].status
+    fighter = context[who]
+    sheet, status = fighter.sheet, fighter.status
     if sheet.effects:
         left = after_a_turn(sheet.effects, status.fresh)
         context.set_sheet(who, replace(sheet, effects=left))

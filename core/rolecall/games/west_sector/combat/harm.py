@@ -16,20 +16,23 @@ def roll_damage(context: Context, who: int, dice: str, target: int, twice: bool 
     The highest counts. `who` is 0 for the GM, and `target` is 0 for nobody.
     """
     effects = context[target].sheet.effects if target else ()
-    vulnerable = [each.name for each in effects if each.entry.vulnerable]
     damage = context.roll("damage", dice, who, target)
+    vulnerable = [each.name for each in effects if each.entry.vulnerable] if effects else []
     if twice or vulnerable:
         rolls = 2 ** (twice + len(vulnerable))
-        damage = max(damage, *[context.roll("damage", dice, who, target) for _ in range(rolls - 1)])
+        for _ in range(rolls - 1):
+            damage = max(damage, context.roll("damage", dice, who, target))
         context.report(facts.HighestKept(target, damage, rolls, twice, vulnerable))
-    return max(0, damage)
+    return damage if damage > 0 else 0
 
 
 def wound(context: Context, who: int, damage: int, armour: bool = True) -> None:
     victim = context[who]
     sheet, status = victim.sheet, victim.status
-    absorbed = min(damage, sheet.armour_left) if armour else 0
-    after = with_hp(replace(sheet, armour_spent=sheet.armour_spent + absorbed), sheet.hp - damage + absorbed)
+    absorbed = min(damage, sheet.armour_left) if armour and sheet.armour else 0
+    after = replace(sheet, armour_spent=sheet.armour_spent + absorbed) if absorbed else sheet
+    if damage > absorbed:
+        after = with_hp(after, sheet.hp - damage + absorbed)
     context.set_sheet(who, after)
     context.report(facts.Wounded(who, damage, absorbed, sheet.hp, after.hp))
     if sheet.hp and not after.hp:

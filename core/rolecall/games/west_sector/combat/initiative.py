@@ -6,12 +6,13 @@ from rolecall.games.west_sector.combat import conditions, facts
 from rolecall.games.west_sector.combat.state import Band, Context, Fighter, State
 from rolecall.structs import replace
 
-_RANKS: dict[Band, int] = {"before": 0, "allies": 1, "foes": 2, "after": 3}
-
 
 def party_side(state: State) -> str | None:
     """Returns the side of the first character to join."""
-    return next((each.side for each in state.combatants.values() if each.sheet.is_character), None)
+    for each in state.combatants.values():
+        if each.sheet.is_character:
+            return each.side
+    return None
 
 
 def roll_for(context: Context, ids: tuple[int, ...]) -> None:
@@ -26,16 +27,19 @@ def roll_for(context: Context, ids: tuple[int, ...]) -> None:
             if not rolled_any:
                 context.report(facts.InitiativeBegan())
                 rolled_any = True
-            band = "before" if _test(context, fighter) == "pass" else "after"
+            check = context.cached((who, fighter.sheet.effects), own_check, fighter.sheet, "DEX")
+            verdict, _ = conditions.make_test(context, "initiative", check, who)
+            band = "before" if verdict == "pass" else "after"
         if band != fighter.status.band:
             context.set_status(who, replace(fighter.status, band=band))
-    ranks = {who: _RANKS[each.status.band] for who, each in context.state.combatants.items()}
-    context.emit(Ordered(tuple(sorted(context.state.order, key=ranks.__getitem__))))
+    context.emit(Ordered(_by_band(context.state)))
 
 
-def _test(context: Context, fighter: Fighter) -> str:
-    check = context.cached((fighter.id, fighter.sheet.effects), lambda: own_check(fighter.sheet, "DEX"))
-    return conditions.make_test(context, "initiative", check, fighter.id)[0]
+def _by_band(state: State) -> tuple[int, ...]:
+    bands: dict[Band, list[int]] = {"before": [], "allies": [], "foes": [], "after": []}
+    for who in state.order:
+        bands[state.combatants[who].status.band].append(who)
+    return (*bands["before"], *bands["allies"], *bands["foes"], *bands["after"])
 
 
 def follow_order(context: Context) -> None:

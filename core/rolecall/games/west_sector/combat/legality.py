@@ -128,7 +128,10 @@ def extra_attack_feature(who: Fighter) -> str:
     """Returns the name of a feature that can still buy extra attacks, or ""."""
     if who.status.duel:
         return ""
-    return next((each.name for each in who.sheet.features if each.left and each.entry.extra_attack_die), "")
+    for each in who.sheet.features:
+        if each.entry.extra_attack_die and each.left:
+            return each.name
+    return ""
 
 
 def in_a_duel(who: Fighter) -> str:

@@ -1,47 +1,37 @@
-"""A West Sector fight: turns of a Move and an Action."""
+"""Joins West Sector's rules to the fight engine: which rule plays each action, and each moment of a round."""
 
 from collections.abc import Callable
 from typing import get_args
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
-from rolecall.fight.events import Changed
 from rolecall.forecast.tactics import AnyTactics
 from rolecall.gamekit import ability_use
 from rolecall.gamekit.abilities import AbilityEntry, Usable
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
-from rolecall.games.west_sector.checks import Adjustments, Check, opposed_check, own_check
+from rolecall.games.west_sector.checks import Adjustments
 from rolecall.games.west_sector.combat import (
     ability_tests,
     actions,
-    aim,
-    attacks,
     conditions,
     duels,
     facts,
-    forms,
     harm,
     initiative,
     interruptions,
     legality,
     powers,
+    turn_actions,
 )
 from rolecall.games.west_sector.combat.actions import AnyAction, TurnAction
-from rolecall.games.west_sector.combat.state import SPOTS, Context, Fighter, Scene, State, Status
+from rolecall.games.west_sector.combat.state import Context, Fighter, Scene, State, Status, starting_spot
 from rolecall.games.west_sector.combat.wording import WestSectorWording
 from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.sheet import Effect, Sheet
 from rolecall.games.west_sector.supplies import supplies, with_supply_used
 from rolecall.structs import replace
 from rolecall.text import fold, one_line
-
-
-def attempt_check(state: State, attempt: actions.Attempt) -> Check:
-    sheet, terms = state.combatants[attempt.who].sheet, attempt.terms
-    if attempt.against is None:
-        return own_check(sheet, terms.attribute, terms)
-    return opposed_check(sheet, terms.attribute, state.combatants[attempt.against].sheet, terms)
 
 
 class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
@@ -81,18 +71,22 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         return legality.forbidden(state, action, self._acting(state), self.is_over(state))
 
     def play(self, context: Context, action: Action) -> None:
-        if isinstance(action, self.action_types):
-            self.act(context, action)
-        elif isinstance(action, UseAbility):
+        if isinstance(action, UseAbility):
             self._use_ability(context, action)
         else:
             super().play(context, action)
+
+    def play_on_turn(self, context: Context, action: Action) -> None:
+        if isinstance(action, TurnAction):
+            turn_actions.play(self, context, action, self.content, True)
+        else:
+            self.play(context, action)
 
     def act(self, context: Context, action: AnyAction) -> None:
         who = action.who
         match action:
             case TurnAction():
-                self._take_turn_action(context, action)
+                turn_actions.play(self, context, action, self.content, self.is_next(context.state, who))
             case actions.DeclareDuel():
                 duels.declare(context, action)
             case actions.EndDuel():
@@ -199,122 +193,21 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         return actions.Attempt(who=combatant.id, terms=Adjustments(name, -modifier), uses_action=False)
 
     def test_chance(self, state: State, combatant: Fighter, name: str, modifier: int) -> float:
-        return attempt_check(state, self.test_action(combatant, name, modifier)).odds()["pass"]
+        attempt = self.test_action(combatant, name, modifier)
+        return turn_actions.attempt_check(state, attempt).odds()["pass"]
 
     def _acting(self, state: State) -> int | None:
         return current.id if (current := self.current(state)) else None
-
-    def _take_turn_action(self, context: Context, action: TurnAction) -> None:
-        who = action.who
-        own_turn = self.is_next(context.state, who)
-        acted, moved, extra_attack = True, False, False
-        if own_turn and context[who].status.aim and aim.is_spoiled_by(action):
-            interruptions.lose_aim(context, who)
-        match action:
-            case actions.Attack():
-                attacks.resolve(context, action, self.content)
-                acted, extra_attack = not action.feature, bool(action.feature)
-            case actions.Move():
-                acted, moved = self._move(context, action, own_turn), True
-            case actions.TakeAim():
-                aim.take(context, action)
-                moved = extra_attack = True
-            case actions.TakeForm():
-                acted = moved = extra_attack = not forms.is_free(context[who])
-                forms.take(context, action)
-            case actions.Exchange():
-                duels.resolve(context, action)
-            case actions.Reload():
-                self._reload(context, action)
-            case actions.Attempt():
-                self._attempt(context, action)
-                acted = action.uses_action
-            case actions.Aid():
-                self._aid(context, action)
-            case actions.ShakeOff():
-                context.report(facts.Struggled(who, action.effect))
-                context.narrate(who, action.narration)
-                conditions.shake_off(context, who, action.effect)
-            case actions.Recover():
-                self._recover(context, action)
-        if own_turn:
-            status = context[who].status
-            spent = replace(
-                status,
-                acted=status.acted or acted,
-                moved=status.moved or moved,
-                extra_attack_made=status.extra_attack_made or extra_attack,
-            )
-            context.set_status(who, spent)
-            if action.end_turn:
-                self.end_turn(context, who)
-
-    def _move(self, context: Context, move: actions.Move, own_turn: bool) -> bool:
-        """Moves them, and returns whether that took the Action too."""
-        status = context[move.who].status
-        spots = abs(move.spot - status.spot)
-        if not spots or not 0 <= move.spot < SPOTS:
-            raise RuleError("There is no spot to move to there.")
-        uses_action = status.moved or spots > 1
-        if own_turn:
-            context.report(facts.Moved(move.who, move.spot, uses_action))
-            context.narrate(move.who, move.narration)
-        else:
-            context.report(facts.Placed(move.who, move.spot))
-        context.set_status(move.who, replace(status, spot=move.spot))
-        if status.duel:
-            interruptions.end_duel(context, move.who)
-        return uses_action
-
-    def _reload(self, context: Context, reload: actions.Reload) -> None:
-        sheet = context[reload.who].sheet
-        if (weapon := sheet.weapon(reload.weapon)) is None or not weapon.entry.ammo:
-            raise RuleError("That takes no ammunition.")
-        context.report(facts.Reloaded(reload.who, weapon.name, weapon.entry.ammo))
-        context.narrate(reload.who, reload.narration)
-        context.set_sheet(reload.who, sheet.with_ammo(weapon.name, weapon.entry.ammo))
-
-    def _attempt(self, context: Context, attempt: actions.Attempt) -> None:
-        check = attempt_check(context.state, attempt)
-        context.report(facts.Tested(attempt.who, attempt.against or 0, check.attribute))
-        context.narrate(attempt.who, attempt.narration)
-        _passes(context, "test", check, attempt.who)
-
-    def _aid(self, context: Context, aid: actions.Aid) -> None:
-        helper, patient = context[aid.who].sheet, context[aid.target]
-        if not patient.sheet.out_of_action:
-            raise RuleError(f"{patient.name} is not Out of Action.")
-        context.report(facts.GaveAid(aid.who, aid.target))
-        context.narrate(aid.who, aid.narration)
-        if helper.is_character:
-            works = _passes(context, "aid", own_check(helper, "INT", aid.terms), aid.who)
-        else:  # with no INT to test, it works unless the GM rules otherwise
-            works = context.outcome("aid", aid.who, "pass") == "pass"
-        if works:
-            harm.recover(context, patient.id)
-
-    def _recover(self, context: Context, action: actions.Recover) -> None:
-        who = context[action.who]
-        lost = self.is_over(context.state) and who.side not in self.sides_left(context.state)
-        context.report(facts.SafeAgain(who.id))
-        context.narrate(who.id, action.narration)
-        harm.recover(context, who.id)
-        if lost and context[who.id].sheet.hp:
-            context.emit(Changed(who.id, {"left": True}))  # or waking would start a lost fight again
 
     def _roll_missing_hp(self, context: Context, who: int) -> None:
         if not context[who].sheet.max_hp:
             harm.roll_foe_hp(context, who)
 
     def on_join(self, context: Context, who: int) -> None:
-        fighter, state = context[who], context.state
         self._roll_missing_hp(context, who)
-        lineup = map(state.combatants.__getitem__, reversed(state.order))
-        comrade = next((e for e in lineup if e.id < who and e.side == fighter.side and not e.left), None)
-        left = (SPOTS - 1 - state.scene.gap) // 2
-        start = left if fighter.side == context[1].side else left + state.scene.gap
-        context.set_status(who, replace(fighter.status, spot=comrade.status.spot if comrade else start))
-        if state.round:
+        fighter = context[who]
+        context.set_status(who, replace(fighter.status, spot=starting_spot(context.state, fighter)))
+        if context.state.round:
             initiative.roll_for(context, (who,))
 
     def on_round(self, context: Context) -> None:
@@ -324,12 +217,14 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         initiative.follow_order(context)
 
     def on_turn(self, context: Context, who: int) -> None:
-        status = context[who].status
+        fighter = context[who]
+        status = fighter.status
         if status.acted or status.moved or status.extra_attack_made or status.fresh:
             context.set_status(
                 who, replace(status, moved=False, acted=False, extra_attack_made=False, fresh=())
             )
-        conditions.open_turn(context, who)
+        if fighter.sheet.effects:
+            conditions.open_turn(context, who)
 
     def on_turn_end(self, context: Context, who: int) -> None:
         conditions.close_turn(context, who)
@@ -353,9 +248,3 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         for fighter in context.state.lineup():
             lasting = tuple(each for each in fighter.sheet.effects if not each.turns)
             context.set_sheet(fighter.id, replace(fighter.sheet, effects=lasting))
-
-
-def _passes(context: Context, name: str, check: Check, who: int) -> bool:
-    verdict = context.outcome(name, who, conditions.make_test(context, name, check, who)[0], check.attribute)
-    context.report(facts.TestDecided(who, verdict))
-    return verdict == "pass"

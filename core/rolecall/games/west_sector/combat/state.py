@@ -30,7 +30,7 @@ class Duel(Struct, frozen=True):
     momentum: int  # the character's, on both duellists
 
 
-class Status(Struct, frozen=True):
+class Status(Struct, frozen=True, gc=False):
     spot: int = 0
     cover: bool = False
     band: Band = "foes"
@@ -48,3 +48,12 @@ class Status(Struct, frozen=True):
 Fighter = Combatant[Sheet, Status]
 State = FightState[Sheet, Status, Scene]
 Context = ActionContext[Sheet, Status, Scene]
+
+
+def starting_spot(state: State, fighter: Fighter) -> int:
+    """Returns where someone joins: beside a comrade who came earlier, or else at their side's own end."""
+    for who in reversed(state.order):
+        if who < fighter.id and (each := state.combatants[who]).side == fighter.side and not each.left:
+            return each.status.spot
+    left = (SPOTS - 1 - state.scene.gap) // 2
+    return left if fighter.side == state.combatants[1].side else left + state.scene.gap

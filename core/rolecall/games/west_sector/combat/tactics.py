@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from operator import itemgetter
 
+from msgspec import Struct
+
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
 from rolecall.forecast.tactics import Tactics
@@ -12,12 +14,23 @@ from rolecall.games.west_sector.combat.attacks import expected_damage
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import SPOTS, Fighter, Scene, State, Status
 from rolecall.games.west_sector.content import RANGES
-from rolecall.games.west_sector.proficiency import off_hands
-from rolecall.games.west_sector.sheet import Sheet
+from rolecall.games.west_sector.proficiency import pistols
+from rolecall.games.west_sector.sheet import Sheet, Weapon
+from rolecall.structs import replace
 
 _REACH = {name: spots for spots, name in enumerate(RANGES)}
 _Arms = tuple[tuple[str, int], ...]  # each weapon's name and reach
+_Attacks = list[tuple[Attack, int]]  # each with its reach
 _reach = itemgetter(1)
+
+
+class _Loadout(Struct, frozen=True):
+    """What someone can attack with, for as long as their `weapons` stay as they are."""
+
+    weapons: tuple[Weapon, ...]
+    arms: _Arms
+    reach: int  # the longest
+    has_pair: bool  # of pistols
 
 
 class WestSectorTactics(Tactics[Sheet, Status, Scene]):
@@ -33,8 +46,8 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
     def __init__(self, combat: WestSectorCombat) -> None:
         super().__init__(combat)
         self._used_up = {each.name for each in combat.content.abilities}  # as a grenade is
-        self._ranked: dict[Hashable, _Arms] = {}
-        self._has_pair: dict[int, bool] = {}
+        self._ranked: dict[Hashable, _Attacks] = {}
+        self._loadouts: dict[int, _Loadout] = {}
 
     def plain_scene(self) -> Scene:
         return Scene(gap=0)
@@ -52,75 +65,76 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         sheet, status = actor.sheet, actor.status
         if sheet.effects and (helpless := legality.cannot_act(actor)):
             return _struggle(actor, helpless)
-        extra = self._extra_attack(actor) if sheet.features else ""
+        loadout = self._loadouts.get(actor.id)
+        if loadout is None or loadout.weapons is not sheet.weapons:
+            loadout = self._loadouts[actor.id] = self._loadout(sheet)
+        arms = loadout.arms
+        has_extra = arms and sheet.features and not status.extra_attack_made
+        extra = legality.extra_attack_feature(actor) if has_extra else ""
         if status.acted:
             close = _foes_within(state, actor, 0) if extra else []
             if not close:
                 return (EndTurn(),)
             target = self.target(actor, close, dice)
-            weapon = self._best(state, actor, target, self._arms(sheet), extra)[0][0]
-            return (Attack(who=actor.id, target=target.id, weapon=weapon, feature=extra, end_turn=True),)
+            best, _ = self._attacks(state, actor, target, arms, extra, True)[0]
+            return (best,)
         if (status.duel or status.aim or sheet.forms) and (first := technique_tactics.opening(state, actor)):
             return (first,)
-        arms, step = self._arms(sheet), not (status.moved or (sheet.effects and legality.cannot_move(actor)))
-        in_reach = _foes_within(state, actor, max(arms, key=_reach)[1] + step) if arms else []
+        step = not (status.moved or (sheet.effects and legality.cannot_move(actor)))
+        in_reach = _foes_within(state, actor, loadout.reach + step) if arms else []
         if not in_reach:
             return _get_ready(state, actor)
         target = self.target(actor, in_reach, dice)
         spots = legality.distance(state, actor, target)
-        for weapon, reach in self._best(state, actor, target, arms):
+        for attack, reach in self._attacks(state, actor, target, arms, "", not extra):
             if spots <= reach + step:
-                attack = Attack(who=actor.id, target=target.id, weapon=weapon, end_turn=not extra)
-                if (has_pair := self._has_pair.get(actor.id)) is None:
-                    has_pair = any(off_hands(sheet, each.name) for each in sheet.weapons)
-                    self._has_pair[actor.id] = has_pair
                 if spots <= reach:
-                    return (technique_tactics.paired(state, attack) if has_pair else attack,)
-                return (_towards(actor, target, 1),) if has_pair else (_towards(actor, target, 1), attack)
+                    return (technique_tactics.paired(state, attack) if loadout.has_pair else attack,)
+                move = _towards(actor, target, 1)
+                return (move,) if loadout.has_pair else (move, attack)
         raise AssertionError("the target was picked from those in reach")
 
-    def _best(self, state: State, actor: Fighter, target: Fighter, arms: _Arms, feature: str = "") -> _Arms:
-        """Returns `arms` by expected damage, best first. Of two that are equal, the longer reach wins."""
-        if len(arms) == 1:
-            return arms
-        key = actor.id, target.id, arms, feature, actor.sheet.effects, target.sheet.effects, actor.status.form
+    def _attacks(
+        self, state: State, actor: Fighter, target: Fighter, arms: _Arms, feature: str, end_turn: bool
+    ) -> _Attacks:
+        """Returns an attack with each of `arms`, best first."""
+        effects, foe_effects = actor.sheet.effects, target.sheet.effects
+        key = actor.id, target.id, arms, feature, end_turn, effects, foe_effects, actor.status.form
         if (ranked := self._ranked.get(key)) is None:
-
-            def worth(arm: tuple[str, int]) -> tuple[float, int]:
-                attack = Attack(who=actor.id, target=target.id, weapon=arm[0], feature=feature)
-                return expected_damage(state, attack), arm[1]
-
-            ranked = self._ranked[key] = tuple(sorted(arms, key=worth, reverse=True))
+            attack = Attack(who=actor.id, target=target.id, feature=feature, end_turn=end_turn)
+            ranked = self._ranked[key] = _by_damage(state, attack, arms)
         return ranked
 
-    def _arms(self, sheet: Sheet) -> _Arms:
+    def _loadout(self, sheet: Sheet) -> _Loadout:
         """Returns what they could attack with now. A foe that lists attacks has no others."""
         arms = [
             (w.entry.name, _REACH[w.entry.reach])
             for w in sheet.weapons
-            if (w.ammo or not w.entry.ammo) and w.entry.name not in self._used_up
+            if not w.empty and w.entry.name not in self._used_up
         ]
         if sheet.is_character or not (arms or any(each.empty for each in sheet.weapons)):
             arms.append(("", 0))
-        return tuple(arms)
+        longest = max(map(_reach, arms), default=0)
+        return _Loadout(sheet.weapons, tuple(arms), longest, len(pistols(sheet)) > 1)
 
-    def _extra_attack(self, actor: Fighter) -> str:
-        """Returns the feature that would buy an extra attack now, or ""."""
-        feature = "" if actor.status.extra_attack_made else legality.extra_attack_feature(actor)
-        return feature if feature and self._arms(actor.sheet) else ""
+
+def _by_damage(state: State, attack: Attack, arms: _Arms) -> _Attacks:
+    """Returns the attack with each of `arms`, by expected damage. Between equals, the longer reach wins."""
+    attacks = [(replace(attack, weapon=weapon), reach) for weapon, reach in arms]
+    if len(attacks) > 1:
+        attacks.sort(key=lambda each: (expected_damage(state, each[0]), each[1]), reverse=True)
+    return attacks
 
 
 def _foes_within(state: State, actor: Fighter, spots: int) -> list[Fighter]:
     side, spot, spots = actor.side, actor.status.spot, spots if state.scene.distances else SPOTS
-    return [
-        each
-        for each in state.combatants.values()
-        if each.side != side
-        and each.sheet.hp
-        and not each.left
-        and -spots <= each.status.spot - spot <= spots
-        and not each.status.duel
-    ]
+    nearest, furthest, foes = spot - spots, spot + spots, []
+    for each in state.combatants.values():
+        if each.side != side and each.sheet.hp and not each.left:
+            status = each.status
+            if nearest <= status.spot <= furthest and not status.duel:
+                foes.append(each)
+    return foes
 
 
 def _get_ready(state: State, actor: Fighter) -> Sequence[Action]:

@@ -25,7 +25,8 @@ def use_feature(context: Context, who: int, feature: Feature) -> None:
     else:
         left = feature.left - 1
         context.report(facts.FeatureUsed(who, left, feature.entry.uses))
-    context.set_sheet(who, context[who].sheet.with_left(feature.name, left))
+    if left != feature.left:
+        context.set_sheet(who, context[who].sheet.with_left(feature.name, left))
 
 
 def roll_usage(context: Context, who: int, die: int, feature: str) -> int:

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action, Begin, ChangeSide, Return
-from rolecall.fight.events import Changed, TurnBegan
+from rolecall.fight.events import Changed
 from rolecall.gamekit.actions import Hurt, UseAbility
 from rolecall.games.west_sector.combat.actions import Attack, Move
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
@@ -32,12 +32,6 @@ class ShipCombat(WestSectorCombat):
     @property
     def all_action_types(self) -> tuple[type[Action], ...]:
         return (*super().all_action_types, *get_args(AnyShipAction))
-
-    def leave_out_ships(self) -> None:
-        """Sends the busiest rules straight to those for a fight on foot, for a forecast with no ships."""
-        on_foot = super()
-        for rule in ("can_fight", "play", "on_join", "on_round", "open_turn"):
-            setattr(self, rule, getattr(on_foot, rule))
 
     def can_fight(self, combatant: Fighter) -> bool:
         sheet = combatant.sheet
@@ -128,7 +122,7 @@ class ShipCombat(WestSectorCombat):
         if fighter.status.space.shots or fighter.status.space.operated:
             crew.mark(context, who, shots=0, operated=False)
         if fighter is ship and crew.able_crew(context.state, who):
-            context.emit(TurnBegan(who))
+            context.mark_opened(who)
             self.end_turn(context, who)
             return False
         return super().open_turn(context, who)

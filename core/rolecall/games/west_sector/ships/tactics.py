@@ -1,11 +1,11 @@
 """How a space battle is played in a forecast."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
-from rolecall.forecast.tactics import Endings
-from rolecall.games.west_sector.combat.state import Fighter, Scene, State, Status
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
+from rolecall.games.west_sector.combat.state import Fighter, State
 from rolecall.games.west_sector.combat.tactics import WestSectorTactics
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import crew, description, legality
@@ -21,14 +21,10 @@ class ShipTactics(WestSectorTactics):
 
     combat: ShipCombat
 
-    def solve(self, state: State) -> Endings[Sheet, Status, Scene] | None:
-        """A forecast with no waves starts here, so one with no ships can skip their rules from now on."""
-        if not any(each.sheet.ship for each in state.combatants.values()):
-            self.combat.leave_out_ships()
-            on_foot = super()
-            for rule in ("choose", "strength"):
-                setattr(self, rule, getattr(on_foot, rule))
-        return super().solve(state)
+    def suited_to(self, sheets: Iterable[Sheet]) -> WestSectorTactics:
+        if any(each.ship for each in sheets):
+            return self
+        return WestSectorTactics(WestSectorCombat(self.combat.content))
 
     def strength(self, combatant: Fighter) -> int:
         sheet = combatant.sheet

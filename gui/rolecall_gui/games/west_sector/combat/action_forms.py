@@ -8,8 +8,9 @@ from rolecall.fight.actions import Action
 from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.combat import harm, legality
 from rolecall.games.west_sector.combat.actions import Aid, Attempt, Recover, TurnAction
-from rolecall.games.west_sector.combat.rules import WestSectorCombat, attempt_check
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Scene, Status
+from rolecall.games.west_sector.combat.turn_actions import attempt_check
 from rolecall.games.west_sector.content import ATTRIBUTES
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.structs import replace
