@@ -92,6 +92,16 @@ class Tie(ListItem, frozen=True):
         return self.words
 
 
+class Goods(ListItem, frozen=True):
+    """Gear that is on no sheet, as in the party's stash. `details` is plain JSON, in its game's shape."""
+
+    name: str
+    game: str
+    kind: str = "gear"
+    count: Tally = 1
+    details: Any = None
+
+
 class Campaign(Struct, frozen=True, kw_only=True):
     id: str = field(default_factory=new_id)
     name: str
@@ -102,6 +112,12 @@ class Campaign(Struct, frozen=True, kw_only=True):
     access: dict[str, Access] = {}  # by "game/table/name"; absent means as the pack has it
     encounters: tuple[Encounter, ...] = ()
     ties: tuple[Tie, ...] = ()
+    purse: tuple[Counter, ...] = ()  # the party's, by currency. A merge can repeat one, and those add up
+    stash: tuple[Goods, ...] = ()
+
+    def in_purse(self, currency: str) -> int:
+        """Returns how much of a currency the party's purse holds."""
+        return sum(each.value for each in self.purse if each.name == currency)
 
 
 class Portrait(Struct, frozen=True):

@@ -1,15 +1,21 @@
 """What the party overview needs from a game."""
 
 from abc import ABC, abstractmethod
-from typing import Generic
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.fight.state import S
-from rolecall.model import Chip
+from rolecall.model import Chip, Goods
+from rolecall.packs.entries import Entry
+from rolecall.packs.rules import AnyRules
+
+T = TypeVar("T")
 
 
 class Possession(Struct, frozen=True):
@@ -21,8 +27,29 @@ class Possession(Struct, frozen=True):
     count: int = 1
 
 
+class Offer(Struct, frozen=True):
+    """Something in a game's shop. `price` is None if the packs give none. `stand_in` is about the price."""
+
+    entry: Entry
+    price: int | None
+    stand_in: bool = False
+
+
+def packed(game_id: str, kind: str, name: str, details: Struct, count: int = 1) -> Goods:
+    """Returns goods that hold a part of a sheet, just as they would come back from the library."""
+    return Goods(name, game_id, kind, count, msgspec.json.decode(msgspec.json.encode(details)))
+
+
+def unpacked(goods: Goods, shape: type[T]) -> T:
+    """Returns the part of a sheet that the goods hold, or raises RuleError if a file has damaged it."""
+    try:
+        return msgspec.convert(goods.details, shape)
+    except msgspec.ValidationError as error:
+        raise RuleError(f"{goods.name} can't be read: {error}.") from error
+
+
 class PartyRules(ABC, Generic[S]):
-    """A game's rules for resting, healing, rewarding and trading between fights.
+    """A game's rules for resting, healing, testing, rewarding and trading between fights.
 
     A rule that can't apply to a sheet raises RuleError. That character is skipped, and the others are not.
     """
@@ -31,10 +58,15 @@ class PartyRules(ABC, Generic[S]):
     currency = ""  # the name of the sheet's money. If it is empty, money is a counter on the character
     rest_description: str  # a sentence that tells the user what a rest does
     heal_description: str  # a sentence that tells the user what healing does
+    columns: ClassVar[dict[str, int]]  # the title of each of `cells`, and its width in digits
 
     @abstractmethod
+    def cells(self, sheet: S) -> dict[str, str]:
+        """Returns those of the `columns` that the sheet has: its key numbers, apart from health and money."""
+
     def figures(self, sheet: S) -> list[str]:
-        """Returns the sheet's key numbers as short texts, apart from health and money."""
+        """Returns the key numbers as short texts that need no column titles."""
+        return [f"{title} {text}" for title, text in self.cells(sheet).items()]
 
     @abstractmethod
     def conditions(self, sheet: S) -> list[Chip]:
@@ -53,8 +85,36 @@ class PartyRules(ABC, Generic[S]):
         """Returns everything on the sheet that can be given away."""
 
     @abstractmethod
-    def hand_over(self, giver: S, taker: S, holding: Possession, count: int) -> tuple[S, S]:
-        """Returns both sheets after `count` of the possession changes hands. The giver has that many."""
+    def remove(self, sheet: S, holding: Possession, count: int) -> tuple[S, Goods]:
+        """Returns the sheet without `count` of a possession, and those as goods. The sheet has that many."""
+
+    @abstractmethod
+    def add(self, sheet: S, goods: Goods) -> tuple[S, Goods | None]:
+        """Returns the sheet with the goods, and anything that had to come off it to make room."""
+
+    @abstractmethod
+    def new_goods(self, entry: Entry, count: int) -> Goods:
+        """Returns unused goods for an entry of the game's packs, or for a bare Entry that the GM named."""
+
+    def shop(self, content: Any) -> list[Offer]:
+        """Returns what the packs have for sale."""
+        return []
+
+    @abstractmethod
+    def tests(self, sheets: Sequence[S]) -> list[str]:
+        """Returns the names of the tests that a party with these sheets can make, the usual one first."""
+
+    @abstractmethod
+    def test(self, sheet: S, name: str, rules: AnyRules, dice: Dice) -> tuple[bool, Result]:
+        """Rolls one of `tests`, and returns whether it was passed, with the result to show."""
+
+    def can_level(self, sheet: S) -> bool:
+        """Returns whether the character has all that a new level takes."""
+        return False
+
+    def takes_a_share(self, sheet: S) -> bool:
+        """Returns whether the sheet counts as a person when money is split."""
+        return True
 
     def award_xp(self, sheet: S, amount: int) -> S:
         raise RuleError("This game has no experience.")

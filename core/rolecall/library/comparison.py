@@ -43,6 +43,7 @@ def campaign_changes(old: Campaign, new: Campaign) -> list[str]:
             lines += [f"{encounter.name}: {line}" for line in _encounter_changes(was[key], encounter)]
         else:
             lines.append(f"{'Gains' if key in now else 'Loses'} the encounter {encounter.name}")
+    lines += _purse_changes(old, new) + _stash_changes(old, new)
     lines += _list_changes("the tie", *([f"“{tie.words}”" for tie in each.ties] for each in (old, new)))
     return lines + _text_changes("Notes", old.notes, new.notes)
 
@@ -74,6 +75,22 @@ def pack_changes(old: Pack, new: Pack) -> list[str]:
             elif fields := differences(was[name], entry):
                 lines.append(f"{name} ({table}): new {listed(each.replace('_', ' ') for each in fields)}")
     return lines
+
+
+def _purse_changes(old: Campaign, new: Campaign) -> list[str]:
+    currencies = dict.fromkeys(each.name for each in (*old.purse, *new.purse))
+    balances = ((name, old.in_purse(name), new.in_purse(name)) for name in currencies)
+    return [f"{name} in the purse: {was:,} → {now:,}" for name, was, now in balances if was != now]
+
+
+def _stash_changes(old: Campaign, new: Campaign) -> list[str]:
+    was, now = Counter[str](), Counter[str]()
+    for counts, campaign in ((was, old), (now, new)):
+        for each in campaign.stash:
+            counts[each.name] += max(0, each.count)
+    changed = (name for name in dict.fromkeys([*was, *now]) if was[name] != now[name])
+    lines = [f"{name} in the stash: {was[name]:,} → {now[name]:,}" for name in changed]
+    return lines or ["Details of the stash differ"] * (old.stash != new.stash)
 
 
 def _list_changes(noun: str, old: list[str], new: list[str]) -> list[str]:

@@ -1,6 +1,8 @@
 """What the GM adds when a fight ends: recovery rolls, experience, loot, and foes who are kept as NPCs."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -17,17 +19,20 @@ from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, StepDice, Throw
 from rolecall.gamekit.fight_hooks import hooks_of
 from rolecall.gamekit.game import AnyGame
+from rolecall.journal.pages import EventKind, JournalEvent
 from rolecall.library import characters, party
 from rolecall.library.fight_results import Consequence
 from rolecall.library.fights import FightRow
-from rolecall.model import Character, Counter
+from rolecall.library.party_holdings import PARTY, PURSE, STASH, Holdings, amount_of
+from rolecall.library.storage.transaction import Transaction
+from rolecall.model import Character
 from rolecall.packs.entries import Entry
 from rolecall.structs import replace
-from rolecall.text import fold
+from rolecall.text import fold, listed
 
 
 class Loot(Struct, frozen=True):
-    """`count` of an item, for the roster character whose id is `taker`."""
+    """`count` of an item, for the roster character whose id is `taker`, or for the stash if that is PARTY."""
 
     item: Entry
     taker: str
@@ -35,16 +40,29 @@ class Loot(Struct, frozen=True):
 
 
 class Rewards(Struct, frozen=True):
-    """Each of the `earners` (character ids) gets `xp` and `money`. The `kept` (combatant ids) become NPCs."""
+    """Each of the `earners` (character ids) gets `xp` and `money`. The `kept` (combatant ids) become NPCs.
+
+    `purse` is money for the party as a whole.
+    """
 
     earners: tuple[str, ...] = ()
     xp: int = 0
     money: int = 0
     loot: tuple[Loot, ...] = ()
     kept: tuple[int, ...] = ()
+    purse: int = 0
 
 
 NO_REWARDS = Rewards()
+
+
+class _Share(Struct, frozen=True):
+    """One reward for one character. A refusal calls it by `name`, and the journal by `amount`."""
+
+    kind: EventKind
+    name: str
+    amount: str
+    give: Callable[[Character], Character]
 
 
 class _NamedThrows(StepDice):
@@ -92,6 +110,38 @@ def with_rewards(
     return [each for each in by_id.values() if each.changes]
 
 
+def reward_party(write: Transaction, game: AnyGame, campaign_id: str, rewards: Rewards) -> None:
+    """Stores the money for the party's purse, and the loot for its stash."""
+    holdings = Holdings(write, campaign_id, ())
+    holdings.pay(PARTY, game, rewards.purse)
+    for loot in rewards.loot:
+        if loot.taker == PARTY:
+            holdings.give(PARTY, game.party.new_goods(loot.item, loot.count))
+    holdings.save()
+
+
+def reward_events(
+    game: AnyGame, changed: Sequence[Consequence], rewards: Rewards, why: str
+) -> list[JournalEvent]:
+    """Returns the journal's events for the rewards, without any that a character could not be given."""
+    takers: dict[tuple[EventKind, str], list[Character]] = defaultdict(list)
+    for each in changed:
+        who = replace(each.before, state=each.after.state)
+        for share in _shares(who, game, rewards) if game.id in who.sheets else ():
+            with suppress(RuleError):
+                if share.give(who) != who:
+                    takers[share.kind, share.amount].append(who)
+    events = [
+        party.award_event(kind, group, f"got {amount}", why) for (kind, amount), group in takers.items()
+    ]
+    if rewards.purse:
+        what = f"got {rewards.purse:,} {party.currency(game)}"
+        events.append(JournalEvent(kind="money", who=PURSE, what=what, why=why))
+    if stashed := [amount_of(each.item.name, each.count) for each in rewards.loot if each.taker == PARTY]:
+        events.append(JournalEvent(kind="item", who=STASH, what=f"got {listed(stashed)}", why=why))
+    return events
+
+
 def kept_as_npc(game: AnyGame, fight: FightRow, foe: AnyCombatant) -> Character:
     """Returns a new NPC who has the foe's sheet as the fight left it."""
     return Character(
@@ -108,21 +158,19 @@ def kept_as_npc(game: AnyGame, fight: FightRow, foe: AnyCombatant) -> Character:
 def _rewarded(old: Character, game: AnyGame, rewards: Rewards) -> tuple[Character, list[str]]:
     """Returns the character with their share, and a line for each change and each reward that was refused."""
     new, refusals = old, []
-    for what, give in _shares(old, game, rewards):
+    for share in _shares(old, game, rewards):
         try:
-            new = give(new)
+            new = share.give(new)
         except RuleError as refusal:
-            refusals.append(f"Does not get {what}. {refusal}")
+            refusals.append(f"Does not get {share.name}. {refusal}")
     lines = game.changes(old.sheets[game.id], new.sheets[game.id])
     if new.counters != old.counters:
         lines.append(f"{party.currency(game)}: {party.money(old, game):,} → {party.money(new, game):,}")
     return new, lines + refusals
 
 
-def _shares(
-    character: Character, game: AnyGame, rewards: Rewards
-) -> Iterator[tuple[str, Callable[[Character], Character]]]:
-    """Yields the name of each reward that is due to the character, and a function that gives it."""
+def _shares(character: Character, game: AnyGame, rewards: Rewards) -> Iterator[_Share]:
+    """Yields each reward that is due to the character."""
 
     def on_sheet(change: Callable[[Any], Any], old: Character) -> Character:
         return old.with_sheet(game.id, change(old.sheets[game.id]))
@@ -134,22 +182,15 @@ def _shares(
 
     if character.id in rewards.earners and character.state != "dead":
         if rewards.xp:
-            yield "the experience", partial(on_sheet, lambda sheet: game.party.award_xp(sheet, rewards.xp))
+            award = partial(on_sheet, lambda sheet: game.party.award_xp(sheet, rewards.xp))
+            yield _Share("xp", "the experience", f"{rewards.xp:,} XP", award)
         if rewards.money:
-            yield "the money", partial(_paid, game, rewards.money)
+            pay = partial(party.paid, game=game, amount=rewards.money)
+            yield _Share("money", "the money", f"{rewards.money:,} {party.currency(game)}", pay)
+    counts = Counter[Entry]()
     for loot in rewards.loot:
         if loot.taker == character.id:
-            yield loot.item.name, partial(on_sheet, partial(with_loot, loot))
-
-
-def _paid(game: AnyGame, amount: int, old: Character) -> Character:
-    total = party.money(old, game) + amount
-    if game.party.currency:
-        return old.with_sheet(game.id, game.party.with_purse(old.sheets[game.id], total))
-    purse = next((each for each in old.counters if fold(each.name) == fold(party.CREDITS)), None)
-    if purse is None:
-        return replace(old, counters=(*old.counters, Counter(party.CREDITS, total)))
-    if 0 < purse.most < total:
-        raise RuleError(f"Their {purse.name} counter stops at {purse.most:,}.")
-    counters = (replace(each, value=total) if each is purse else each for each in old.counters)
-    return replace(old, counters=tuple(counters))
+            counts[loot.item] += loot.count
+    for item, count in counts.items():
+        give = partial(on_sheet, partial(with_loot, Loot(item, character.id, count)))
+        yield _Share("item", item.name, amount_of(item.name, count), give)

@@ -77,6 +77,9 @@ def _subject(path: Path) -> str:
     """Returns a name for the value at a path: its field, after the list item or dict that holds it."""
     steps = [step for step in path if not isinstance(step, int) and step != "entry"]
     steps = steps[2:] or ["sheet"] if steps[0] == "sheets" else steps
+    match steps[:2]:
+        case ["purse" | "stash" as where, Place() as item]:
+            return f"{item.name} in the {where}"
     match steps[-2:]:
         case [Place() as item, "value"]:
             return item.name

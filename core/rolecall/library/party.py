@@ -1,6 +1,8 @@
 """Lists a campaign's party, and changes several members at once. Each operation is one step to undo."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -9,14 +11,18 @@ from rolecall.dice.rolling import Result, Roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError, RuleError
 from rolecall.gamekit.game import AnyGame
-from rolecall.gamekit.party import Possession
-from rolecall.library import characters, roster
+from rolecall.games.registry import GAMES
+from rolecall.journal import links
+from rolecall.journal.pages import EventKind, JournalEvent
+from rolecall.library import campaigns, characters, journal, roster
 from rolecall.library.library import Library
-from rolecall.model import Character, Counter
+from rolecall.library.storage.roster_rows import RosterRow
+from rolecall.model import Campaign, Character, Counter
 from rolecall.structs import replace
 from rolecall.text import counted, fold
 
 CREDITS = "Credits"
+_MOST_REASONS = 4
 
 
 class Report(Struct, frozen=True):
@@ -28,15 +34,29 @@ class Report(Struct, frozen=True):
     rolls: tuple[Roll, ...] = ()
 
 
-_Rule = Callable[[Character, AnyGame], tuple[Character, Result | None]]
+class Tested(Struct, frozen=True):
+    """How the character of this id and name did in a test, on their sheet for the game of this id."""
+
+    id: str
+    name: str
+    game: str
+    passed: bool
+    result: Result
+
+
+_Rule = Callable[[Character, AnyGame], tuple[Character, Result]]
+
+
+def rows(library: Library, campaign_id: str, npcs: bool = False) -> list[RosterRow]:
+    """Returns the roster rows of the active player characters, then of the active NPCs if `npcs` is set."""
+    kinds = ("pc", "npc") if npcs else ("pc",)
+    found = [row for row in roster.rows(library, campaign_id) if row.state == "active" and row.kind in kinds]
+    return sorted(found, key=lambda row: (row.kind != "pc", row.sort_name))
 
 
 def members(library: Library, campaign_id: str, npcs: bool = False) -> list[Character]:
-    """Returns the active player characters, followed by the active NPCs if `npcs` is set."""
-    kinds = ("pc", "npc") if npcs else ("pc",)
-    rows = [row for row in roster.rows(library, campaign_id) if row.state == "active" and row.kind in kinds]
-    rows.sort(key=lambda row: (row.kind != "pc", row.sort_name))
-    return characters.get_many(library, [row.id for row in rows])
+    """Returns the characters whom `rows` lists."""
+    return characters.get_many(library, [row.id for row in rows(library, campaign_id, npcs)])
 
 
 def currency(game: AnyGame) -> str:
@@ -51,37 +71,69 @@ def money(character: Character, game: AnyGame) -> int:
     return _credits_counter(character).value
 
 
-def award_xp(library: Library, ids: Sequence[str], game: AnyGame, amount: int) -> list[Report]:
-    """Gives `amount` XP to each character."""
+def paid(character: Character, game: AnyGame, amount: int) -> Character:
+    """Returns the character with `amount` more money. Raises RuleError if they can't pay or hold it."""
+    balance = money(character, game)
+    total = balance + amount
+    if amount < 0 and total < 0:
+        raise RuleError(f"They have only {balance:,} {currency(game)}.")
+    if game.party.currency:
+        return character.with_sheet(game.id, game.party.with_purse(character.sheets[game.id], total))
+    counter, counters = _credits_counter(character), list(character.counters)
+    if 0 < counter.most < total and amount > 0:
+        raise RuleError(f"Their {counter.name} counter stops at {counter.most:,}.")
+    place = counters.index(counter) if counter in counters else len(counters)
+    counters[place : place + 1] = [replace(counter, value=total)]
+    return replace(character, counters=tuple(counters))
 
-    def rule(old: Character, game: AnyGame) -> tuple[Character, None]:
-        return old.with_sheet(game.id, game.party.award_xp(old.sheets[game.id], amount)), None
 
-    return _apply_to_each(library, ids, [game], f"Award {amount:,} XP to", rule)
+def names(group: Sequence[links.Named]) -> str:
+    """Returns the group's names as in a sentence. Most of a crowd is only counted."""
+    return links.plain(links.to_each(group))
 
 
-def award_money(library: Library, ids: Sequence[str], game: AnyGame, amount: int) -> list[Report]:
-    """Gives `amount` to each character. A negative amount is a charge, which skips anyone who can't pay."""
+def group_label(group: Sequence[links.Named]) -> str:
+    """Returns one character's name, or how many there are, for the name of a step to undo."""
+    return group[0].name if len(group) == 1 else counted(len(group), "character")
 
-    def rule(old: Character, game: AnyGame) -> tuple[Character, Result | None]:
-        balance = money(old, game)
-        if amount < 0 and balance + amount < 0:
-            raise RuleError(f"They have only {balance:,} {currency(game)}.")
-        if game.party.currency:
-            return old.with_sheet(game.id, game.party.with_purse(old.sheets[game.id], balance + amount)), None
-        counter, counters = _credits_counter(old), list(old.counters)
-        if 0 < counter.most < balance + amount and amount > 0:
-            raise RuleError(f"Their {counter.name} counter stops at {counter.most:,}.")
-        place = counters.index(counter) if counter in counters else len(counters)
-        counters[place : place + 1] = [replace(counter, value=balance + amount)]
-        return replace(old, counters=tuple(counters)), Result(
-            "", (), f"{CREDITS}: {balance:,} → {balance + amount:,}"
-        )
 
-    amount_text = f"{abs(amount):,} {currency(game)}"
-    return _apply_to_each(
-        library, ids, [game], f"Take {amount_text} from" if amount < 0 else f"Give {amount_text} to", rule
-    )
+def left_out(refused: Mapping[str, Sequence[Character]]) -> list[str]:
+    """Returns a sentence for each reason why some characters were skipped."""
+    lines = [f"{names(group)}: {reason[:1].lower()}{reason[1:]}" for reason, group in refused.items()]
+    more = sum(map(len, list(refused.values())[_MOST_REASONS:]))
+    return lines[:_MOST_REASONS] + [f"{more:,} more were skipped."] * (more > 0)
+
+
+def award_event(
+    kind: EventKind, group: Sequence[Character], what: str, why: str, tail: str = ""
+) -> JournalEvent:
+    """Returns the event in which each of a group did `what`, such as "got 2 XP". `tail` follows "each"."""
+    words = [what, "each" * (len(group) > 1), tail]
+    return JournalEvent(kind=kind, who=links.to_each(group), what=" ".join(filter(None, words)), why=why)
+
+
+def award_xp(library: Library, ids: Sequence[str], game: AnyGame, amount: int, why: str = "") -> str:
+    """Gives `amount` XP to each character, and returns a line on who got it and who can now level up."""
+    with library.write("") as write:
+        before, earners, refused = characters.load(write.connection, ids), [], defaultdict(list)
+        for old in before:
+            try:
+                if game.id not in old.sheets:
+                    raise RuleError(f"They have no {game.title} sheet.")
+                new = old.with_sheet(game.id, game.party.award_xp(old.sheets[game.id], amount))
+            except RuleError as refusal:
+                refused[str(refusal)].append(old)
+            else:
+                earners += [new] * (new != old)
+        if not earners:
+            raise RolecallError(" ".join(["Nobody gains any experience.", *left_out(refused)]))
+        write.label = f"Award {amount:,} XP to {group_label(earners)}"
+        earners = characters.put(write, earners, before)
+        event = award_event("xp", earners, f"got {amount:,} XP", why)
+        journal.record(write, earners[0].campaign_id, [event])
+    ready = [each for each in earners if game.party.can_level(each.sheets[game.id])]
+    levels = f"{names(ready)} can now level up." if ready else "Nobody can level up yet."
+    return " ".join([f"{group_label(earners)} {event.what}.", levels, *left_out(refused)])
 
 
 def rest(library: Library, ids: Sequence[str], games: Sequence[AnyGame], dice: Dice) -> list[Report]:
@@ -107,25 +159,20 @@ def heal(
     return _apply_to_each(library, ids, games, "Heal", rule)
 
 
-def hand_over(
-    library: Library, giver_id: str, taker_id: str, game: AnyGame, possession: Possession, count: int = 1
-) -> list[Report]:
-    """Moves `count` of a possession from one character to another."""
-    with library.write("") as write:
-        before = characters.load(write.connection, [giver_id, taker_id])
-        if giver_id == taker_id or sum(game.id in each.sheets for each in before) < 2:
-            raise RolecallError(f"Passing gear takes two characters with {game.title} sheets.")
-        giver, taker = before
-        if (
-            possession not in game.party.possessions(giver.sheets[game.id])
-            or not 0 < count <= possession.count
-        ):
-            raise RolecallError(f"{giver.name} doesn't have that to give.")
-        write.label = f"Pass {possession.name} to {taker.name}"
-        sheets = game.party.hand_over(giver.sheets[game.id], taker.sheets[game.id], possession, count)
-        after = [each.with_sheet(game.id, sheet) for each, sheet in zip(before, sheets, strict=True)]
-        after = characters.put(write, after, before)
-    return [_report(old, new, game, None) for old, new in zip(before, after, strict=True)]
+def roll_test(
+    library: Library, campaign: Campaign, ids: Sequence[str], tests: Mapping[str, str], dice: Dice
+) -> list[Tested]:
+    """Rolls for each character who can make a test, and stores nothing. `tests` names one for each game."""
+    rules, found = {key: campaigns.rules(library, campaign, key) for key in tests}, []
+    for who in characters.get_many(library, ids):
+        for key in (key for key in tests if key in who.sheets):
+            with suppress(RuleError):
+                named = _NamedDice(who.name, dice)
+                passed, result = GAMES[key].party.test(who.sheets[key], tests[key], rules[key], named)
+                found.append(Tested(who.id, who.name, key, passed, result))
+    if not found:
+        raise RolecallError("Nobody who is ticked can make that test.")
+    return found
 
 
 class _NamedDice:
@@ -162,13 +209,13 @@ def _apply_to_each(
                 reports.append(_report(character, changed, game, result))
                 character = changed
             after.append(character)
-        names = [new.name for old, new in zip(before, after, strict=True) if new != old]
-        write.label = f"{verb} {names[0] if len(names) == 1 else counted(len(names), 'character')}"
+        affected = [new for old, new in zip(before, after, strict=True) if new != old]
+        write.label = f"{verb} {group_label(affected)}"
         characters.put(write, after, before)
     return reports
 
 
-def _report(old: Character, new: Character, game: AnyGame, result: Result | None) -> Report:
-    verdict = [result.verdict] if result and result.verdict else []
+def _report(old: Character, new: Character, game: AnyGame, result: Result) -> Report:
+    verdict = [result.verdict] if result.verdict else []
     lines = verdict or game.changes(old.sheets[game.id], new.sheets[game.id]) or ["No change."]
-    return Report(old.name, game.title, tuple(lines), result.rolls if result else ())
+    return Report(old.name, game.title, tuple(lines), result.rolls)

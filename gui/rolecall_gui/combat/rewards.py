@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout
 from rolecall.gamekit.fight_hooks import hooks_of
 from rolecall.library import party
 from rolecall.library.fight_rewards import Loot, Rewards
+from rolecall.library.party_holdings import PARTY
 from rolecall.packs.entries import Entry
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.packs.catalogue import ask_entry
@@ -18,6 +19,8 @@ from rolecall_gui.widgets.text import caption, tr
 
 class RewardsCard(Card):
     """Takes an amount of experience and money for each ticked character, and items for any of them.
+
+    Money can also go to the party's purse, and items to its stash.
 
     `earners` has a tick for each roster character in the fight, by id. The players' own start ticked.
     """
@@ -40,13 +43,15 @@ class RewardsCard(Card):
             ticks.addWidget(tick, place // 2, place % 2)
         self.xp = Number(tr("Experience for each"), 0, 999_999)
         self.money = Number(tr("Money for each"), 0, 999_999)
+        self.purse = Number(tr("Money for the party's purse"), 0, 999_999_999)
         amounts = row((headed(tr("{} for each").format(party.currency(game)), self.money), 1))
+        amounts.addLayout(headed(tr("To the purse"), self.purse), 1)
         if game.party.has_experience:
-            amounts.insertLayout(0, headed(self.xp.accessibleName(), self.xp), 1)
-        for amount in (self.xp, self.money):
+            amounts.insertLayout(0, headed(tr("XP for each"), self.xp), 1)
+        for amount in (self.xp, self.money, self.purse):
             amount.setKeyboardTracking(True)
             amount.changed.connect(self.changed)
-        names = {key: each.name for key, each in cast.items()}
+        names = {key: each.name for key, each in cast.items()} | {PARTY: tr("The stash")}
         columns = [
             Column(tr("Item"), "item.name", bold=True),
             NumberColumn(tr("Count"), "count", 50, low=1, high=99),
@@ -61,7 +66,9 @@ class RewardsCard(Card):
     @property
     def value(self) -> Rewards:
         earners = tuple(key for key, tick in self.earners.items() if tick.isChecked())
-        return Rewards(earners, self.xp.value(), self.money.value(), self.loot.records)
+        return Rewards(
+            earners, self.xp.value(), self.money.value(), self.loot.records, purse=self.purse.value()
+        )
 
     def _show_loot(self, _: str, loot: Records) -> None:
         self.loot.show_records(loot)

@@ -1,6 +1,7 @@
-"""The base class of the dialogs that act on several party members at once."""
+"""The base classes of the dialogs that act on the party, and what they know of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,10 +9,11 @@ from rolecall.dice.sources import Dice
 from rolecall.gamekit.game import AnyGame
 from rolecall.games.registry import GAMES
 from rolecall.library.party import Report
-from rolecall.model import Character
-from rolecall_gui.widgets.controls import Choice, button, label
-from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import Card, Item, column, holder, row
+from rolecall.library.storage.roster_rows import RosterRow
+from rolecall.model import Campaign
+from rolecall_gui.widgets.controls import Choice, Field, button, label
+from rolecall_gui.widgets.dialogs import Dialog, Form
+from rolecall_gui.widgets.layout import Card, Item, column, fill, headed, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.roll_log import RollLog, roll_lines, sentence
 from rolecall_gui.widgets.roller import Roller
@@ -19,23 +21,97 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-def games_of(group: Sequence[Character]) -> list[AnyGame]:
+def games_of(group: Sequence[RosterRow]) -> list[AnyGame]:
     """Returns the games for which anyone in the group has a sheet."""
-    return [game for game in GAMES.values() if any(game.id in each.sheets for each in group)]
+    played = {key for games in {each.games for each in group} for key in games}
+    return [game for game in GAMES.values() if game.id in played]
 
 
-class PartyDialog(Dialog):
-    """Applies one action to a group of characters, and then stays open to report what it did.
+def group_name(group: Sequence[RosterRow]) -> str:
+    return group[0].name if len(group) == 1 else tr("{:,} characters").format(len(group))
+
+
+@dataclass(frozen=True)
+class Party:
+    """The party as the tab shows it when a dialog opens. `announce` puts a line on the tab."""
+
+    workspace: Workspace
+    campaign: Campaign
+    games_on_show: Sequence[AnyGame]
+    everyone: Sequence[RosterRow]
+    ticked: Sequence[RosterRow]
+    announce: Callable[[str], object]
+
+    @property
+    def games(self) -> list[AnyGame]:
+        """The games on show, followed by the campaign's others."""
+        own = (GAMES[key] for key in self.campaign.games)
+        return list(dict.fromkeys([*self.games_on_show, *games_of(self.everyone), *own]))
+
+    def games_of(self, group: Sequence[RosterRow]) -> list[AnyGame]:
+        """Returns the games for which anyone in the group has a sheet, with those on show first."""
+        return sorted(games_of(group), key=self.games.index)
+
+    def names(self, *games: AnyGame) -> dict[str, str]:
+        """Returns by id the names of those who have a sheet for any of the games."""
+        wanted = {game.id for game in games}
+        return {each.id: each.name for each in self.everyone if not wanted.isdisjoint(each.games)}
+
+
+def holder_choice(name: str) -> Choice:
+    """Returns a drop-down for members, whose width depends neither on their names nor on their number."""
+    choice = Choice(name)
+    choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    choice.setMinimumContentsLength(14)
+    return choice
+
+
+class LedgerForm(Form):
+    """A dialog for something that the ledger records, with an optional reason. It closes once that is done.
 
     A subclass calls `build` with its controls, and implements `apply`.
     """
 
-    rolls = False  # if true, the action may roll dice, and can apply to every game at once
+    def __init__(self, parent: QWidget, party: Party, title: str, verb: str) -> None:
+        self.party, self.library, self.campaign_id = party, party.workspace.library, party.campaign.id
+        self.game = Choice(tr("Game"))
+        self.why = Field(tr("Why"), tr("For the ledger, if you like"))
+        self.why.setMaxLength(200)
+        self.note = label(look="muted", wrap=True)
+        self._body = column(self.game, gap=12)
+        super().__init__(parent, title, verb, lambda: party.announce(self.apply()), (self._body, 1))
+        self.game.changed.connect(self.refresh)
+        self.setMinimumWidth(scaled(460))
 
-    def __init__(self, parent: QWidget, workspace: Workspace, group: Sequence[Character]) -> None:
+    def build(self, games: Mapping[AnyGame, str], *controls: Item) -> None:
+        """Lays out the dialog, with a choice of `games` if there are several."""
+        self.game.offer(games)
+        self.game.setVisible(len(games) > 1)
+        fill(self._body, *controls, headed(tr("Why"), self.why), self.note)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Updates the controls for the chosen game. Subclasses override it."""
+
+    def apply(self) -> str:
+        """Changes the library, and returns a line on what was done."""
+        raise NotImplementedError
+
+
+def titled(games: Sequence[AnyGame]) -> dict[AnyGame, str]:
+    return {game: game.title for game in games}
+
+
+class ReportDialog(Dialog):
+    """Rolls something for each ticked character, and then stays open to report what came of it.
+
+    A subclass calls `build` with its controls, and implements `apply`.
+    """
+
+    def __init__(self, parent: QWidget, party: Party) -> None:
         super().__init__(parent, "")
-        self.library, self.group, self.ids = workspace.library, group, [each.id for each in group]
-        self.roller, self.lead = Roller(workspace.dice), label(look="muted", wrap=True)
+        self.library, self.ids = party.workspace.library, [each.id for each in party.ticked]
+        self.roller, self.lead = Roller(party.workspace.dice), label(look="muted", wrap=True)
         self.game = Choice(tr("Game"))
         self.game.changed.connect(self.refresh)
         self.report = RollLog(tr("What was done"))
@@ -44,7 +120,7 @@ class PartyDialog(Dialog):
         """Lays out the dialog, with a choice of `games`, the `controls`, and a button labelled `verb`."""
         self.setWindowTitle(title)
         choices = {(game,): game.title for game in games}
-        self.game.offer({tuple(games): tr("Every game")} | choices if self.rolls else choices)
+        self.game.offer({tuple(games): tr("Every game")} | choices)
         self._form = holder(column(self.game, *controls, self.lead))
         self._done = Card("", self.report)
         self._go = button(verb, self._confirmed, "primary")
@@ -53,7 +129,6 @@ class PartyDialog(Dialog):
         top = label(title, "subtitle", wrap=True)
         self.setLayout(column(top, self._form, (self._done, 1), self.roller, bottom, margin=18, gap=12))
         self.game.setVisible(len(games) > 1)
-        self.roller.switch.setVisible(self.rolls)
         self._done.hide()
         self._go.setDefault(True)
         self.setMinimumWidth(scaled(440))

@@ -1,99 +1,209 @@
 """The party on one page, and what can be done for several of them at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog
 
-from rolecall.library import party
+from rolecall.gamekit.game import AnyGame
+from rolecall.games.registry import GAMES
+from rolecall.journal import links
+from rolecall.library import campaigns, characters, party, party_money, roster
 from rolecall.library.storage.change_log import Changes
-from rolecall.model import Campaign, Character
+from rolecall.library.storage.roster_rows import RosterRow
+from rolecall.model import Campaign
 from rolecall_gui.party import awards
-from rolecall_gui.party.dialog import PartyDialog, games_of
-from rolecall_gui.party.members import Member, MemberList
-from rolecall_gui.party.pass_gear import PassGearDialog, shared_games
+from rolecall_gui.party.dialog import Party, games_of
+from rolecall_gui.party.model import PartyModel
+from rolecall_gui.party.money import MoneyDialog, currencies
+from rolecall_gui.party.pass_gear import PassGearDialog, SellDialog
+from rolecall_gui.party.roll_bar import RollBar
+from rolecall_gui.party.shared import LedgerCard, PurseCard, StashCard
+from rolecall_gui.party.shop import FoundGearDialog, ShopDialog, with_shops
+from rolecall_gui.party.table import PartyTable
 from rolecall_gui.posts.status import open_status
-from rolecall_gui.widgets.controls import button, check
+from rolecall_gui.widgets.controls import Choice, button, check, label
 from rolecall_gui.widgets.layout import EmptyState, column, row
 from rolecall_gui.widgets.lazy_page import CampaignView
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.tab_order import order_tabs
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
 class PartyPane(CampaignView):
-    """The Party tab. It refreshes only while it is visible, since that loads every member's sheets."""
+    """The Party tab. It refreshes only while it is visible.
+
+    `sheet_wanted` carries a character's id, and `level_up_wanted` a character's id and a game's.
+    """
+
+    sheet_wanted = Signal(str)
+    level_up_wanted = Signal(str, str)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
-        self._campaign_id: str | None = None
-        self.list = MemberList(workspace)
-        self.list.selectionModel().selectionChanged.connect(self._enable)
+        self._workspace, self._library = workspace, workspace.library
+        self._campaign: Campaign | None = None
+        self._people: list[RosterRow] = []
+        self._game_was_picked = False
+        self.model = PartyModel(self, self._library)
+        self.list = PartyTable(workspace, self.model)
+        self.tests = RollBar(workspace, self.model)
+        self.purse, self.stash, self.ledger = PurseCard(), StashCard(), LedgerCard()
         self.everyone = check(tr("Everyone"), self._tick_all)
         self.npcs = check(tr("Show NPCs"), self._refresh)
-        self._empty = EmptyState("crowd", tr("No party yet"), tr("Active player characters show here."))
-        self._experience = button(tr("Experience…"), partial(self._open_dialog, awards.ExperienceDialog))
-        self._awards = [
-            button(tr("Money…"), partial(self._open_dialog, awards.MoneyDialog)),
-            button(tr("Rest…"), partial(self._open_dialog, awards.RestDialog)),
-            button(tr("Heal…"), partial(self._open_dialog, awards.HealingDialog)),
-        ]
-        self._pass = button(tr("Pass gear…"), self._pass_gear)
-        self._status = button(tr("Post the status…"), self._post_status, "link")
-        top = row(self.everyone, None, self._status, self.npcs)
-        top.setContentsMargins(8, 0, 8, 0)
-        tools = row(self._experience, *self._awards, None, self._pass, gap=4)
-        self.setLayout(column(top, (self.list, 1), (self._empty, 1), tools, margin=10, gap=6))
+        self.game = Choice(tr("Game on show"))
+        self.news = label(wrap=True)
+        self.news.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._lay_out()
+
+        self.game.changed.connect(self._pick_game)
+        self.model.ticks_changed.connect(self._enable)
+        self.list.sheet_wanted.connect(self.sheet_wanted)
+        self.list.level_up_wanted.connect(self.level_up_wanted)
+        self.list.paid.connect(self._pay_member)
+        self.tests.rolled.connect(self._announce)
+        self.purse.adjusted.connect(self._pay_purse)
+        self.purse.split_wanted.connect(partial(self._open, MoneyDialog))
+        self.stash.add_wanted.connect(partial(self._open, FoundGearDialog))
+        self.stash.take_wanted.connect(partial(self._open, PassGearDialog))
+        self.stash.sell_wanted.connect(partial(self._open, SellDialog))
         workspace.changed.connect(self._library_changed)
 
+    def _lay_out(self) -> None:
+        self._empty = EmptyState("crowd", tr("No party yet"), tr("Active player characters show here."))
+        self._experience = button(tr("Experience…"), partial(self._open, awards.ExperienceDialog))
+        money = button(tr("Money…"), partial(self._open, MoneyDialog))
+        self._rest = button(tr("Rest…"), partial(self._open, awards.RestDialog))
+        self._heal = button(tr("Heal…"), partial(self._open, awards.HealingDialog))
+        self._pass = button(tr("Pass gear…"), partial(self._open, PassGearDialog))
+        self._buy = button(tr("Buy…"), partial(self._open, ShopDialog))
+        self._status = button(tr("Post the status…"), self._post_status, "link")
+        top = row(self.everyone, self.npcs, self.game, None, self.tests, gap=12)
+        top.setContentsMargins(8, 0, 0, 0)
+        actions = self._experience, money, self._rest, self._heal, self._pass, self._buy
+        self.news.setMinimumHeight(self.news.fontMetrics().lineSpacing() + 2)
+        self.setLayout(
+            column(
+                top,
+                self.tests.roller,
+                (self.list, 3),
+                (self._empty, 3),
+                row(*actions, None, self._status, gap=4),
+                self.news,
+                (row((column(self.purse, (self.stash, 1), gap=6), 2), (self.ledger, 3), gap=6), 2),
+                margin=10,
+                gap=6,
+            )
+        )
+
     def show_campaign(self, campaign: Campaign | None) -> None:
-        self._campaign_id = campaign.id if campaign else None
+        if not (campaign and self._campaign and campaign.id == self._campaign.id):
+            self._game_was_picked = False
+            self._announce("")
+            self.ledger.search.clear()
+        self._campaign = campaign
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():  # as it is when the window comes back from being minimised
+            self.model.show_tests(())
+            self._announce("")
         self._refresh()
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_tabs(self)  # at each press of Tab, since the purse replaces its controls
+        return super().focusNextPrevChild(forwards)
+
     def _library_changed(self, changes: Changes) -> None:
-        if "characters" in changes:
+        self._announce("")  # or it could describe something that has been undone
+        if changes.keys() & {"characters", "campaigns", "pages"}:
             self._refresh()
 
+    def _announce(self, line: str) -> None:
+        self.news.setText(line)
+
     def _refresh(self) -> None:
-        if not self.isVisible():
+        if not (self.isVisible() and self._campaign):
             return
-        library, campaign_id = self._workspace.library, self._campaign_id
-        group = party.members(library, campaign_id, self.npcs.isChecked()) if campaign_id else []
-        mixed = len(games_of(group)) > 1
-        self.list.show_members(tuple(Member.of(each, mixed) for each in group))
-        self.list.setVisible(bool(group))
-        self._empty.setVisible(not group)
-        self._experience.setVisible(bool(awards.with_experience(group)))
-        self._pass.setEnabled(bool(shared_games(group)))
-        self.everyone.setEnabled(bool(group))
-        self._status.setVisible(bool(group))
-        self._enable()
+        with reporting(self):
+            campaign = self._campaign = campaigns.get(self._library, self._campaign.id)
+            self._people = party.rows(self._library, campaign.id, self.npcs.isChecked())
+            self.purse.show_purse(campaign, list(self._currencies(campaign)))
+            self.stash.show_stash(campaign)
+            self._show_members(campaign)
+            self._show_ledger(campaign)
+
+    def _currencies(self, campaign: Campaign) -> dict[str, AnyGame]:
+        """Returns the currencies of the campaign's games, and any other that the purse still holds."""
+        held = (game for game in GAMES.values() if campaign.in_purse(party.currency(game)))
+        return currencies([*(GAMES[key] for key in campaign.games), *held])
+
+    def _show_members(self, campaign: Campaign) -> None:
+        games = games_of(self._people)
+        choices = {(game,): game.title for game in games}
+        self.game.offer({tuple(games): tr("Every game")} | choices)
+        if not self._game_was_picked:  # a game that everyone plays can show them all, and in columns
+            common = (game for game in games if all(game.id in each.games for each in self._people))
+            self.game.show_value(next(((game,) for game in common), tuple(games)))
+        self.game.setVisible(len(games) > 1)
+        self.model.show_party(self._people, self.game.value)
+        self.tests.show_tests(campaign.id)
+        for each in (self.list, self.tests, self._status):
+            each.setVisible(bool(games))
+        self.everyone.setEnabled(bool(games))
+        self._pass.setEnabled(bool(games))
+        self._empty.setVisible(not games)
+        self._experience.setVisible(any(game.party.has_experience for game in self.model.games))
+        self._buy.setVisible(bool(with_shops([*games, *(GAMES[key] for key in campaign.games)])))
+
+    def _show_ledger(self, campaign: Campaign) -> None:
+        events = party_money.ledger(self._library, campaign.id)
+        linked = links.linked_ids("\n".join(event.sentence for _, event in events))
+        named = roster.rows(self._library, campaign.id, list(linked))
+        names = links.Directory(links.Target(each.id, each.name, "character") for each in named)
+        self.ledger.show_events(events, names)
+
+    def _pick_game(self) -> None:
+        self._game_was_picked = True
+        self._refresh()
 
     def _enable(self) -> None:
-        ticked = self.list.ticked
-        self.everyone.setChecked(0 < len(ticked) == len(self.list.members))
+        ticked = self.model.ticked
+        self.everyone.setChecked(0 < len(ticked) == len(self.model.people))
         self._experience.setEnabled(bool(awards.with_experience(ticked)))
-        for each in self._awards:
+        self.purse.allow_splits(len(ticked) > 1)
+        for each in (self._rest, self._heal, self.tests.go):
             each.setEnabled(bool(ticked))
 
     def _tick_all(self) -> None:
-        if self.everyone.isChecked():
-            self.list.selectAll()
-        else:
-            self.list.clearSelection()
+        self.model.tick(self.model.people, self.everyone.isChecked())
 
-    def _open_dialog(self, dialog: Callable[[QWidget, Workspace, Sequence[Character]], PartyDialog]) -> None:
-        dialog(self.window(), self._workspace, self.list.ticked).open()
+    def _open(self, dialog: Callable[..., QDialog], *details: object) -> None:
+        if self._campaign:
+            people, ticked, games = self.model.people, self.model.ticked, self.model.games
+            shown = Party(self._workspace, self._campaign, games, people, ticked, self._announce)
+            with reporting(self):
+                dialog(self.window(), shown, *details).open()
+
+    def _pay_member(self, character_id: str, game_id: str, amount: int) -> None:
+        if campaign := self._campaign:
+            with reporting(self):
+                line = party_money.pay_each(
+                    self._library, campaign.id, [character_id], GAMES[game_id], amount
+                )
+                self._announce(line)
+
+    def _pay_purse(self, currency: str, amount: int) -> None:
+        if campaign := self._campaign:
+            game = self._currencies(campaign)[currency]
+            self.purse.show_purse(campaign, list(self.purse.balances))  # as stored, in case it is refused
+            with reporting(self):
+                self._announce(party_money.pay_purse(self._library, campaign.id, game, amount))
 
     def _post_status(self) -> None:
-        open_status(self.window(), self._workspace, [each.character for each in self.list.members])
-
-    def _pass_gear(self) -> None:
-        group, giver_id = [each.character for each in self.list.members], None
-        if ticked := self.list.ticked:
-            giver_id = ticked[0].id
-        PassGearDialog(self.window(), self._workspace, group, giver_id).open()
+        with reporting(self):
+            if group := characters.get_many(self._library, [each.id for each in self.model.people]):
+                open_status(self.window(), self._workspace, group)

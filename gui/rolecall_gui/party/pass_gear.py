@@ -1,72 +1,93 @@
-"""Passing gear from one character to another."""
-
-from collections.abc import Sequence
+"""The dialogs that move gear between members and the stash, and out of the stash for good."""
 
 from PySide6.QtWidgets import QWidget
 
-from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
-from rolecall.gamekit.game import AnyGame
-from rolecall.library import party
-from rolecall.library.party import Report
-from rolecall.model import Character
-from rolecall_gui.party.dialog import PartyDialog, games_of
-from rolecall_gui.widgets.controls import Choice, Number
+from rolecall.games.registry import GAMES
+from rolecall.library import characters, party_gear
+from rolecall.library.party_holdings import MOST_AT_ONCE, PARTY, amount_of
+from rolecall.model import Goods
+from rolecall_gui.party.dialog import LedgerForm, Party, holder_choice, titled
+from rolecall_gui.widgets.balance import MOST
+from rolecall_gui.widgets.controls import Number
 from rolecall_gui.widgets.layout import headed, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
-from rolecall_gui.workspace import Workspace
 
 
-def shared_games(group: Sequence[Character]) -> list[AnyGame]:
-    """Returns the games for which at least two of the group have a sheet."""
-    return [game for game in games_of(group) if sum(game.id in each.sheets for each in group) > 1]
+class PassGearDialog(LedgerForm):
+    """Passes gear. It starts on the first who is ticked, or on a line of the stash if given `stashed`."""
 
-
-class PassGearDialog(PartyDialog):
-    def __init__(
-        self, parent: QWidget, workspace: Workspace, group: Sequence[Character], giver_id: str | None
-    ) -> None:
-        super().__init__(parent, workspace, group)
-        self.giver, self.receiver = Choice(tr("From")), Choice(tr("To"))
-        self.possessions = Picker(tr("What to pass"), lines=1, empty=tr("They have nothing to pass on."))
+    def __init__(self, parent: QWidget, shown: Party, stashed: Goods | None = None) -> None:
+        super().__init__(parent, shown, tr("Pass gear"), tr("Pass it"))
+        self.giver, self.receiver = holder_choice(tr("From")), holder_choice(tr("To"))
+        self.possessions = Picker(tr("What to pass"), lines=1, empty=tr("There is nothing to pass on."))
         self.count = Number(tr("How many"), 1, 1)
         self.giver.changed.connect(self.refresh)
         self.possessions.changed.connect(self._show_count)
-        self.possessions.chosen.connect(self._confirmed)
+        self.possessions.chosen.connect(self.confirm.click)
         self.possessions.setMinimumHeight(170)
         people = row(
             (headed(tr("From"), self.giver), 1),
             (headed(tr("To"), self.receiver), 1),
             headed(tr("How many"), self.count),
         )
-        self.build(shared_games(group), tr("Pass gear"), tr("Pass it"), people, (self.possessions, 1))
-        self.lead.hide()
-        self.giver.show_value(giver_id)
+        games = [GAMES[stashed.game]] if stashed and stashed.game in GAMES else shown.games_of(shown.everyone)
+        self.build(titled(games or shown.games), people, (self.possessions, 1))
+        self.note.hide()
+        self.giver.show_value(PARTY if stashed else next((each.id for each in shown.ticked), None))
         self.refresh()
+        self.receiver.setCurrentIndex(0)
+        if stashed:
+            self.possessions.select([stashed])
+        (self.receiver if stashed else self.possessions).setFocus()
 
     def refresh(self) -> None:
-        game = self.games[0]
-        players = {each.id: each for each in self.group if game.id in each.sheets}
-        self.giver.offer({key: each.name for key, each in players.items()})
-        self.receiver.offer({key: each.name for key, each in players.items() if key != self.giver.value})
-        holdings = game.party.possessions(players[self.giver.value].sheets[game.id])
+        game = self.game.value
+        holders = self.party.names(game) | {PARTY: tr("The stash")}
+        self.giver.offer(holders)
+        self.receiver.offer({key: name for key, name in holders.items() if key != self.giver.value})
+        held = [each for each in self.party.campaign.stash if each.game == game.id and each.count > 0]
+        if self.giver.value != PARTY:
+            who = characters.get(self.library, self.giver.value)
+            held = game.party.possessions(who.sheets[game.id]) if who and game.id in who.sheets else []
         self.possessions.offer(
-            [
-                PickerItem(h, h.name if h.count == 1 else f"{h.name} ×{h.count}", aside=tr(h.kind))
-                for h in holdings
-            ]
+            [PickerItem(each, amount_of(each.name, each.count), aside=tr(each.kind)) for each in held]
         )
         self._show_count()
 
     def _show_count(self) -> None:
-        self.count.setMaximum(self.possessions.value.count if self.possessions.value else 1)
+        self.count.setMaximum(
+            min(MOST_AT_ONCE, self.possessions.value.count) if self.possessions.value else 1
+        )
         self.count.setEnabled(self.count.maximum() > 1)
 
-    def apply(self, dice: Dice) -> list[Report]:
-        if self.possessions.value is None:
+    def apply(self) -> str:
+        thing, giver, taker = self.possessions.value, self.giver.value, self.receiver.value
+        if thing is None:
             raise RolecallError(tr("Pick something to pass on."))
-        people = self.giver.value, self.receiver.value
-        return party.hand_over(
-            self.library, *people, self.games[0], self.possessions.value, self.count.value()
-        )
+        if taker is None:
+            raise RolecallError(tr("Nobody on show has a {} sheet to take it.").format(self.game.value.title))
+        terms = thing, self.count.value(), self.why.value
+        if giver == PARTY:
+            return party_gear.take_from_stash(self.library, self.campaign_id, taker, *terms)
+        return party_gear.hand_over(self.library, self.campaign_id, giver, taker, self.game.value, *terms)
+
+
+class SellDialog(LedgerForm):
+    """Takes something out of the stash for good, for money or for nothing."""
+
+    def __init__(self, parent: QWidget, shown: Party, stashed: Goods) -> None:
+        super().__init__(parent, shown, tr("Sell or drop {}").format(stashed.name), tr("Remove it"))
+        self._stashed = stashed
+        self.count = Number(tr("How many"), 1, min(MOST, stashed.count))
+        self.proceeds = Number(tr("Sold for, in all"), 0, MOST)
+        self.note.setText(tr("The money goes to the purse. Leave it at 0 for something used up or lost."))
+        fields = ((headed(each.accessibleName(), each), 1) for each in (self.count, self.proceeds))
+        self.build({}, row(*fields))
+        self.proceeds.setFocus()
+        self.proceeds.selectAll()
+
+    def apply(self) -> str:
+        terms = self._stashed, self.count.value(), self.proceeds.value(), self.why.value
+        return party_gear.remove_from_stash(self.library, self.campaign_id, *terms)

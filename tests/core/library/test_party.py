@@ -6,7 +6,7 @@ from rolecall.games.encounter_critical import downtime
 from rolecall.games.encounter_critical.content import Item
 from rolecall.games.encounter_critical.sheet import Gear, Sheet
 from rolecall.games.registry import GAMES
-from rolecall.library import characters, party, samples
+from rolecall.library import characters, party, party_gear, party_money, samples
 from tests.core.library.helpers import committed
 
 ROLES, WEST, CRITICAL = GAMES.values()
@@ -37,10 +37,10 @@ def test_experience_for_several_is_one_step(library, crew):
 def test_a_charge_passes_by_whoever_cannot_pay(library, crew, game):
     rich, poor = crew(game)[:2]
     had = party.money(rich, game), party.money(poor, game)
-    party.award_money(library, [rich.id], game, 5_000)
-    reports = party.award_money(library, [rich.id, poor.id], game, -4_000)
+    party_money.pay_each(library, rich.campaign_id, [rich.id], game, 5_000)
+    line = party_money.pay_each(library, rich.campaign_id, [rich.id, poor.id], game, -4_000)
     assert [party.money(each, game) for each in crew(game)[:2]] == [had[0] + 1_000, had[1]]
-    assert reports[1].lines[0].startswith("They have only")
+    assert f"{poor.name}: they have only" in line
 
 
 def test_healing_is_rolled_for_each(library, crew):
@@ -74,18 +74,19 @@ def test_passing_gear_neither_makes_nor_loses_any(library, crew, game):
     giver = max(group, key=held)
     taker = next(each for each in group if each is not giver)
     for holding in game.party.possessions(giver.sheets[game.id]):
-        party.hand_over(library, giver.id, taker.id, game, holding)
+        party_gear.hand_over(library, giver.campaign_id, giver.id, taker.id, game, holding)
         after = characters.get_many(library, [giver.id, taker.id])
         assert sum(map(held, after)) == held(giver) + held(taker)
         assert after[1] != taker
         assert [party.money(each, game) for each in after] == [party.money(e, game) for e in (giver, taker)]
         library.undo()
     with pytest.raises(RolecallError, match="doesn't have that"):
-        party.hand_over(library, giver.id, taker.id, game, holding, holding.count + 1)
+        party_gear.hand_over(library, giver.campaign_id, giver.id, taker.id, game, holding, holding.count + 1)
 
 
 def test_passing_gear_takes_from_one_line_when_two_share_a_name():
     game, rope = GAMES["encounter-critical"], Item(name="Rope")
     giver, taker = (Sheet(gear=(Gear(rope), Gear(rope, note=note))) for note in ("frayed", "silk"))
-    giver, taker = game.party.hand_over(giver, taker, game.party.possessions(giver)[1], 1)
+    giver, goods = game.party.remove(giver, game.party.possessions(giver)[1], 1)
+    taker, _ = game.party.add(taker, goods)
     assert (giver.gear, [each.count for each in taker.gear]) == ((Gear(rope),), [2, 1])

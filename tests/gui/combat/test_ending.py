@@ -3,7 +3,7 @@
 import pytest
 
 from rolecall.gamekit.actions import Hurt
-from rolecall.library import characters, party, roster
+from rolecall.library import campaigns, characters, party, party_money, roster
 from rolecall.library.open_fight import OpenFight
 from rolecall.model import Counter
 from rolecall.structs import replace
@@ -120,3 +120,23 @@ def test_a_reward_that_someone_cannot_take_is_said_so(app):
     write(ending.rewards.money, "5", enter=False)
     assert "Does not get the money. Their Credits counter stops at 10." in ending.changes.toPlainText()
     assert not ending.rewards.xp.isVisible()
+
+
+@pytest.mark.parametrize("sample", [ROLES, WEST_SECTOR, ENCOUNTER_CRITICAL])
+def test_spoils_go_to_the_purse_the_stash_and_the_ledger_in_one_step(app, sample):
+    fight = start(app, sample)
+    key, unit = fight.fight.row.campaign_id, party.currency(fight.fight.game)
+    before, told = campaigns.get(app.library, key), party_money.ledger(app.library, key)
+    ending = ending_of(fight)
+    write(ending.rewards.money, "25", enter=False)
+    write(ending.rewards.purse, "300", enter=False)
+    add_item(ending, "Brass key")
+    edit_cell(ending.rewards.loot, 0, "Goes to", "The stash")
+    click(ending, "End the fight")
+    after = campaigns.get(app.library, key)
+    assert (after.in_purse(unit) - before.in_purse(unit), after.stash[-1].name) == (300, "Brass key")
+    latest = [(event.what, event.why) for _, event in party_money.ledger(app.library, key)[:3]]
+    wanted = ("got Brass key", f"got 300 {unit}", f"got 25 {unit} each")
+    assert latest == [(what, fight.fight.row.name) for what in wanted]
+    app.library.undo()
+    assert (campaigns.get(app.library, key), party_money.ledger(app.library, key)) == (before, told)

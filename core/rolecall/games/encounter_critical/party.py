@@ -1,13 +1,18 @@
-"""The party rules for Encounter Critical: XP, Gold Credits, rest, healing and passing gear."""
+"""The party rules for Encounter Critical: XP, Gold Credits, rest, healing, tests and gear."""
+
+from collections.abc import Sequence
+from typing import ClassVar
 
 from rolecall.dice.rolling import Result
-from rolecall.dice.sources import Dice
-from rolecall.gamekit.party import PartyRules, Possession
-from rolecall.games.encounter_critical import creation, downtime
-from rolecall.games.encounter_critical.content import SAVE
-from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, total_xp
-from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.model import Chip
+from rolecall.dice.sources import Dice, GivenDice
+from rolecall.gamekit.party import Offer, PartyRules, Possession, packed, unpacked
+from rolecall.games.encounter_critical import checks, creation, downtime
+from rolecall.games.encounter_critical.content import CRITICALS, MELEE, MISSILE, SAVE, Content, Item
+from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, total_xp
+from rolecall.games.encounter_critical.sheet import Gear, Sheet
+from rolecall.model import Chip, Goods
+from rolecall.packs.entries import Entry
+from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
 from rolecall.text import unused_name
 
@@ -17,22 +22,30 @@ class EncounterCriticalParty(PartyRules[Sheet]):
     currency = "Gold Credits"
     rest_description = f"A night heals {downtime.REST} hit points, a stand-in."
     heal_description = "So many hit points come back."
+    columns: ClassVar = {"Level": 3, "XP": 6, "Melee": 4, "Missile": 4, "Save": 4, "Attack": 18}
 
-    def figures(self, sheet: Sheet) -> list[str]:
-        return [
-            *(f"{career.name} {career.level}" for career in sheet.classes),
-            *([f"XP {total_xp(sheet)}"] if sheet.classes else []),
-            f"Save {figure(sheet, SAVE).value}%",
-            *(
-                f"{each.name} {figure(sheet, each.skill).value}% ({damage_text(sheet, each)})"
-                for each in attacks(sheet)[:1]
-            ),
-        ]
+    def cells(self, sheet: Sheet) -> dict[str, str]:
+        levels = "/".join(str(career.level) for career in sheet.classes)
+        found = {"Level": levels, "XP": f"{total_xp(sheet):,}"} if levels else {}
+        for title, skill in (("Melee", MELEE), ("Missile", MISSILE), ("Save", SAVE)):
+            found[title] = f"{figure(sheet, skill).value}%"
+        usual = attacks(sheet)[0]
+        return found | {"Attack": f"{usual.name} {damage_text(sheet, usual)}"}
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
-        ready = [career for career in sheet.classes if not downtime.level_forbidden(sheet, career)]
-        chips = [] if hp(sheet) else [Chip("Down", bad=True)]
-        return chips + [Chip(f"Can level up: {career.name}") for career in ready]
+        return [] if hp(sheet) else [Chip("Down", bad=True)]
+
+    def can_level(self, sheet: Sheet) -> bool:
+        return any(not downtime.level_forbidden(sheet, career) for career in sheet.classes)
+
+    def tests(self, sheets: Sequence[Sheet]) -> list[str]:
+        return [SAVE, *sorted({name for sheet in sheets for name in skills(sheet)} - {SAVE})]
+
+    def test(self, sheet: Sheet, name: str, rules: AnyRules, dice: Dice) -> tuple[bool, Result]:
+        criticals = rules.chosen(CRITICALS)
+        check = checks.roll_check(sheet, checks.Ability(name), criticals, dice)
+        result = checks.check(sheet, [name], 0, criticals, GivenDice([check.face]))
+        return check.made, replace(result, verdict=result.verdict.removesuffix("."))
 
     def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
         return downtime.award_xp(sheet, amount)[0]
@@ -56,13 +69,27 @@ class EncounterCriticalParty(PartyRules[Sheet]):
             if g.count > 0
         ]
 
-    def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
-        """Moves gear from one line. Armour is changed on both sides just as in the shop."""
-        gear = giver.gear[holding.place]
+    def remove(self, sheet: Sheet, holding: Possession, count: int) -> tuple[Sheet, Goods]:
+        gear = sheet.gear[holding.place]
+        return creation.take_away(sheet, holding.place, count), _goods(gear.entry, count, gear.note)
+
+    def add(self, sheet: Sheet, goods: Goods) -> tuple[Sheet, None]:
+        """Adds the gear to any of its kind. Armour is changed just as in the shop."""
+        gear = unpacked(goods, Gear)
         # Items stack by name, so another thing of the same name needs a name of its own.
-        name = unused_name(gear.name, (each.name for each in taker.gear if each.entry != gear.entry))
-        taker = creation.give(taker, replace(gear.entry, name=name), count)
+        name = unused_name(gear.name, (each.name for each in sheet.gear if each.entry != gear.entry))
+        sheet = creation.give(sheet, replace(gear.entry, name=name), goods.count)
         gear_with_note = (
-            replace(each, note=each.note or gear.note) if each.name == name else each for each in taker.gear
+            replace(each, note=each.note or gear.note) if each.name == name else each for each in sheet.gear
         )
-        return creation.take_away(giver, holding.place, count), replace(taker, gear=tuple(gear_with_note))
+        return replace(sheet, gear=tuple(gear_with_note)), None
+
+    def new_goods(self, entry: Entry, count: int) -> Goods:
+        return _goods(entry if isinstance(entry, Item) else Item(name=entry.name, text=entry.text), count)
+
+    def shop(self, content: Content) -> list[Offer]:
+        return [Offer(item, item.price, item.stand_in) for item in content.items]
+
+
+def _goods(item: Item, count: int, note: str = "") -> Goods:
+    return packed("encounter-critical", item.kind, item.name, Gear(item, note=note), count)

@@ -103,6 +103,15 @@ class GearEntry(Entry, frozen=True, kw_only=True):
     melee_dex: bool = False
 
 
+class PriceEntry(Entry, frozen=True, kw_only=True):
+    """What the weapon, armour or gear of this name costs, in Credits.
+
+    It stands apart from the item, so that a made-up price neither marks a real weapon nor outdates a sheet.
+    """
+
+    price: int
+
+
 class FormEntry(Entry, frozen=True, kw_only=True):
     """A lightsaber form. Each flag is one thing that the form bonus counts in."""
 
@@ -158,6 +167,12 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     ship_actions: tuple[ShipActionEntry, ...] = ()
     forms: tuple[FormEntry, ...] = ()
     powers: tuple[PowerEntry, ...] = ()
+    prices: tuple[PriceEntry, ...] = ()
+
+    @property
+    def equipment(self) -> tuple[Entry, ...]:
+        """Every weapon, suit of armour and piece of gear."""
+        return (*self.weapons, *self.armour, *self.gear)
 
     def condition(self, name: str) -> EffectEntry:
         """Returns the pack's effect of that name. For any other name, the effect does nothing."""

@@ -10,6 +10,7 @@ from rolecall.games.west_sector.content import (
     CharacterClass,
     Content,
     FoeEntry,
+    PriceEntry,
     WeaponEntry,
 )
 from rolecall.games.west_sector.sheet import MAX_LEVEL
@@ -26,6 +27,8 @@ def _brief(entry: object) -> str:
             return entry.reach
         case ArmourEntry():
             return f"{entry.points} points"
+        case PriceEntry():
+            return f"{entry.price:,} Credits"
         case FoeEntry():
             return f"HD {entry.hd}"
     return ""
@@ -52,6 +55,7 @@ SCHEMA = Schema(
         "weapons": "Weapons",
         "armour": "Armour",
         "gear": "Gear",
+        "prices": "Prices",
         "forms": "Lightsaber forms",
         "powers": "Force powers",
         **abilities.TABLES,
@@ -101,6 +105,7 @@ SCHEMA = Schema(
         "vulnerable": FieldRule("Damage to them is rolled twice"),
         "drains": FieldRule("Loses their level in HP each turn"),
         "test": FieldRule("Usually ended by a test of"),
+        "price": FieldRule("Price in Credits", high=999_999, headings=("cost", "credits")),
         "points": FieldRule(high=99),
         "armour": FieldRule(high=99),
         "melee_dex": FieldRule("Lets melee use DEX"),

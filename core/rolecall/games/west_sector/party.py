@@ -1,37 +1,51 @@
 """A West Sector party between fights."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import ClassVar
+
+from msgspec import Struct
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.gamekit.party import PartyRules, Possession
-from rolecall.games.west_sector import levels
+from rolecall.gamekit.party import Offer, PartyRules, Possession, packed, unpacked
+from rolecall.games.west_sector import checks, levels
 from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
+from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, Content, GearEntry, WeaponEntry
 from rolecall.games.west_sector.description import ending
-from rolecall.games.west_sector.sheet import Gear, Sheet, figure
-from rolecall.model import Chip
+from rolecall.games.west_sector.sheet import Gear, Sheet, Weapon, figure, loaded_weapon, with_new_weapon
+from rolecall.model import Chip, Goods
+from rolecall.packs.entries import Entry
+from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
-from rolecall.text import unused_name
+from rolecall.text import fold
 
 _RECOVERY = " Anyone Out of Action first rolls on that table, and may die."
+_GAME = "west-sector"
+
+
+class _Suit(Struct, frozen=True):
+    """Armour that nobody is wearing, with the points that it has lost. It is stored in the party's stash."""
+
+    entry: ArmourEntry
+    spent: int = 0
 
 
 class WestSectorParty(PartyRules[Sheet]):
     has_experience = True
     rest_description = "An hour restores armour and, once a day, heals one roll of the Hit Die." + _RECOVERY
     heal_description = "So many hit points come back." + _RECOVERY
+    columns: ClassVar = {"Level": 3, "XP": 4, "Armour": 4} | dict.fromkeys(ATTRIBUTES, 2)
 
-    def figures(self, sheet: Sheet) -> list[str]:
-        found = (
-            [f"Level {sheet.level}", f"XP {sheet.xp}/{sheet.level}"]
-            if sheet.is_character
-            else [f"HD {sheet.level}"]
-        )
+    def cells(self, sheet: Sheet) -> dict[str, str]:
+        found = {"Level": str(sheet.level)}
+        if sheet.is_character:
+            found["XP"] = f"{sheet.xp}/{sheet.level}"
         if sheet.armour:
-            found.append(f"Armour {sheet.armour_left}/{sheet.armour.points}")
-        return [*found, *(f"{code} {figure(sheet, code).value}" for code in sheet.scores)]
+            found["Armour"] = f"{sheet.armour_left}/{sheet.armour.points}"
+        return found | {code: str(figure(sheet, code).value) for code in sheet.scores}
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
         marks = {
@@ -47,9 +61,17 @@ class WestSectorParty(PartyRules[Sheet]):
         chips = [Chip(words, bad=True) for words in troubles]
         if sheet.healed_today:
             chips.append(Chip("Healed today"))
-        if sheet.is_character and not levels.level_forbidden(sheet):
-            chips.append(Chip("Can level up"))
         return chips
+
+    def can_level(self, sheet: Sheet) -> bool:
+        return sheet.is_character and not levels.level_forbidden(sheet)
+
+    def tests(self, sheets: Sequence[Sheet]) -> list[str]:
+        return list(ATTRIBUTES)
+
+    def test(self, sheet: Sheet, name: str, rules: AnyRules, dice: Dice) -> tuple[bool, Result]:
+        result = checks.roll_check(checks.own_check(sheet, name), dice)
+        return result.verdict == checks.PLAIN["pass"], result
 
     def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
         if not sheet.is_character:
@@ -75,26 +97,60 @@ class WestSectorParty(PartyRules[Sheet]):
             ),
         ]
 
-    def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
-        if holding.kind == "armour":  # a sheet holds one suit, so the taker's own goes the other way
-            return (
-                replace(giver, armour=taker.armour, armour_spent=taker.armour_spent),
-                replace(taker, armour=giver.armour, armour_spent=giver.armour_spent),
-            )
+    def remove(self, sheet: Sheet, holding: Possession, count: int) -> tuple[Sheet, Goods]:
+        if holding.kind == "armour" and sheet.armour:
+            return replace(sheet, armour=None, armour_spent=0), _suit(sheet.armour, sheet.armour_spent)
         if holding.kind == "weapon":
-            kept = list(giver.weapons)
+            kept = list(sheet.weapons)
             weapon = kept.pop(holding.place)
-            name = unused_name(weapon.name, (each.name for each in taker.weapons))
-            weapon = replace(weapon, entry=replace(weapon.entry, name=name))
-            return replace(giver, weapons=tuple(kept)), replace(taker, weapons=(*taker.weapons, weapon))
-        if not taker.is_character:
+            goods = packed(_GAME, "weapon", weapon.name, Weapon(weapon.entry, weapon.ammo))
+            return replace(sheet, weapons=tuple(kept)), goods
+        entry = sheet.gear[holding.place].entry
+        return _recounted(sheet, holding.place, -count), self.new_goods(entry, count)
+
+    def add(self, sheet: Sheet, goods: Goods) -> tuple[Sheet, Goods | None]:
+        """Adds the goods. A sheet holds one suit of armour, so a new one displaces the old."""
+        if goods.kind == "armour":
+            if goods.count > 1:
+                raise RuleError("Nobody wears more than one suit of armour.")
+            suit = unpacked(goods, _Suit)
+            old = _suit(sheet.armour, sheet.armour_spent) if sheet.armour else None
+            return replace(sheet, armour=suit.entry, armour_spent=suit.spent), old
+        if goods.kind == "weapon":
+            weapon = unpacked(goods, Weapon)
+            for _ in range(goods.count):
+                sheet = with_new_weapon(sheet, weapon.entry)
+                sheet = sheet.with_ammo(sheet.weapons[-1].name, weapon.ammo)
+            return sheet, None
+        if not sheet.is_character:
             raise RuleError("Only characters with attributes carry gear.")
-        entry = giver.gear[holding.place].entry
-        if entry not in (entries := [each.entry for each in taker.gear]):
-            return _recounted(giver, holding.place, -count), replace(
-                taker, gear=(*taker.gear, Gear(entry, count))
-            )
-        return _recounted(giver, holding.place, -count), _recounted(taker, entries.index(entry), count)
+        entry = unpacked(goods, GearEntry)
+        if entry in (entries := [each.entry for each in sheet.gear]):
+            return _recounted(sheet, entries.index(entry), goods.count), None
+        return replace(sheet, gear=(*sheet.gear, Gear(entry, goods.count))), None
+
+    def new_goods(self, entry: Entry, count: int) -> Goods:
+        if isinstance(entry, WeaponEntry):
+            return packed(_GAME, "weapon", entry.name, loaded_weapon(entry), count)
+        if isinstance(entry, ArmourEntry):
+            return replace(_suit(entry, 0), count=count)
+        gear = entry if isinstance(entry, GearEntry) else GearEntry(name=entry.name, text=entry.text)
+        return packed(_GAME, "gear", entry.name, gear, count)
+
+    def shop(self, content: Content) -> list[Offer]:
+        """Returns every weapon, suit and piece of gear. A price that names none of them is for plain gear."""
+        prices, offers = {fold(each.name): each for each in content.prices}, []
+        for entry in content.equipment:
+            price = prices.pop(fold(entry.name), None)
+            offers.append(Offer(entry, price.price, price.stand_in) if price else Offer(entry, None))
+        return offers + [
+            Offer(GearEntry(name=each.name, text=each.text), each.price, each.stand_in)
+            for each in prices.values()
+        ]
+
+
+def _suit(entry: ArmourEntry, spent: int) -> Goods:
+    return packed(_GAME, "armour", entry.name, _Suit(entry, spent))
 
 
 def _recounted(sheet: Sheet, place: int, change: int) -> Sheet:

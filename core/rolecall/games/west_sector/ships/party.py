@@ -3,17 +3,19 @@
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.gamekit.party import Possession
 from rolecall.games.west_sector.party import WestSectorParty
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships.sheet import POSTS
-from rolecall.model import Chip
+from rolecall.model import Chip, Goods
 
 NO_CARGO = "A ship's sheet holds no items. List its cargo in its notes."
 
 
 class PartyWithShips(WestSectorParty):
     """A ship is listed with the party, but neither rests, heals nor carries anything."""
+
+    def cells(self, sheet: Sheet) -> dict[str, str]:
+        return {} if sheet.ship else super().cells(sheet)
 
     def figures(self, sheet: Sheet) -> list[str]:
         if (ship := sheet.ship) is None:
@@ -36,10 +38,13 @@ class PartyWithShips(WestSectorParty):
         _refuse_a_ship(sheet)
         return super().heal(name, sheet, amount, dice)
 
-    def hand_over(self, giver: Sheet, taker: Sheet, holding: Possession, count: int) -> tuple[Sheet, Sheet]:
-        if taker.ship:
+    def add(self, sheet: Sheet, goods: Goods) -> tuple[Sheet, Goods | None]:
+        if sheet.ship:
             raise RuleError(NO_CARGO)
-        return super().hand_over(giver, taker, holding, count)
+        return super().add(sheet, goods)
+
+    def takes_a_share(self, sheet: Sheet) -> bool:
+        return sheet.ship is None
 
 
 def _refuse_a_ship(sheet: Sheet) -> None:
