@@ -7,6 +7,7 @@ from msgspec import Struct
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Entrant
 from rolecall.fight.state import MAX_COMBATANTS
+from rolecall.forecast import stopping
 from rolecall.forecast.job import Job
 from rolecall.forecast.simulation import Forecast
 from rolecall.forecast.tactics import AnyTactics
@@ -14,7 +15,6 @@ from rolecall.structs import replace
 from rolecall.text import fold
 
 _FIGHTS = 1_000
-_LOOK_EVERY = 16  # fights, to see whether a count is plainly too few or too many
 
 
 def adjustable(entrants: tuple[Entrant, ...]) -> list[int]:
@@ -57,11 +57,18 @@ class Balance(Job):
             for place, each in enumerate(self._entrants)
         )
 
+    @property
+    def played(self) -> int:
+        """The fights played so far, over every count that was tried."""
+        return sum(each.played for each in self._tried.values())
+
+    def _new_forecast(self, fights: int) -> Forecast:
+        return Forecast.of_lineup(self._new_tactics(), self._scene, self.entrants, fights)
+
     def _forecast(self) -> Forecast:
         if self.count not in self._tried:
-            self._tried[self.count] = Forecast.of_lineup(
-                self._new_tactics(), self._scene, self.entrants, _FIGHTS
-            )
+            forecast = self._tried[self.count] = self._new_forecast(_FIGHTS)
+            forecast.stops_when_sure = True
         return self._tried[self.count]
 
     def _work(self) -> Iterator[None]:
@@ -80,15 +87,22 @@ class Balance(Job):
         self.chance = chances[self.count]
 
     def _measure(self, count: int, roughly: bool) -> Generator[None, None, float]:
+        """Returns the first side's chance against `count`.
+
+        If `roughly`, it plays only until that is sure to be above the chance wanted, or sure to be below it.
+        """
         self.count = count
-        forecast = self._forecast()
-        look = forecast.played + _LOOK_EVERY
+        forecast, looked = self._forecast(), 0
         for _ in forecast.steps:
             yield
-            if roughly and forecast.played >= look and (outlook := forecast.result):
-                look, chance = look + _LOOK_EVERY, next(iter(outlook.wins.values()))
-                if abs(chance - self._wanted) > 1.5 * outlook.margin_of(chance):
+            if roughly and forecast.played > looked:
+                looked = forecast.played
+                if stopping.rules_out(self._wanted, round(_first_chance(forecast) * looked), looked):
                     break
-        outlook = forecast.result
-        assert outlook
-        return next(iter(outlook.wins.values()))
+        return _first_chance(forecast)
+
+
+def _first_chance(forecast: Forecast) -> float:
+    result = forecast.result
+    assert result
+    return next(iter(result.wins.values()))

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from msgspec import Struct
 
+from rolecall.forecast.stopping import SURE_WITHIN
 from rolecall.text import percent
 
 _Z = 1.96  # 95% confidence
@@ -35,6 +36,7 @@ class ForecastResult(Struct, frozen=True):
     endings: dict[int, float]
     risks: tuple[Risk, ...]
     fights: int
+    stopped_early: bool = False  # because every side's chance was sure
 
     @property
     def exact(self) -> bool:
@@ -53,10 +55,13 @@ class ForecastResult(Struct, frozen=True):
     def margin_of(self, chance: float) -> float:
         """Returns the margin of error of a chance, by Agresti and Coull's method.
 
-        That method keeps a margin even for an outcome that no trial has yet produced.
+        That method keeps a margin even for an outcome that no trial has yet produced. It assumes a number of
+        fights that was fixed beforehand, so a forecast that stopped early gives the margin that stopped it.
         """
         if self.exact:
             return 0.0
+        if self.stopped_early:
+            return SURE_WITHIN
         trials = self.fights + _Z**2
         share = (chance * self.fights + _Z**2 / 2) / trials
         return _Z * math.sqrt(share * (1 - share) / trials)

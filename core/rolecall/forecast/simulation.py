@@ -10,22 +10,27 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight import joining
 from rolecall.fight.actions import Begin, Entrant, Join, Proceed
+from rolecall.fight.engine import AnyCombat
 from rolecall.fight.state import AnyState, FightState
 from rolecall.fight.steps import Wave
+from rolecall.forecast import stopping
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.job import Job
 from rolecall.forecast.result import ForecastResult, Risk
 from rolecall.forecast.tactics import MAX_ROUNDS, AnyTactics, Endings
 
 FIGHTS = 5_000
+_LOOK_EVERY = 50  # fights, to see whether the result is sure
 
 
 class Forecast(Job):
     """Plays a fight many times from one state, with dice of its own.
 
     Those `arriving` join afresh each time, so that what they roll on joining varies too. Each of the `waves`
-    joins in its round, if the fight lasts that long.
+    joins in its round, or as soon as a side is beaten.
     """
+
+    stops_when_sure = False  # set it to play fewer than `fights`, where more would change little
 
     def __init__(
         self,
@@ -37,22 +42,20 @@ class Forecast(Job):
         waves: Sequence[Wave] = (),
     ) -> None:
         self._waves = sorted(waves, key=lambda wave: wave.round)
-        sheets = [each.sheet for each in state.combatants.values()]
-        sheets += [each.sheet for wave in waves for each in wave.entrants]
-        self.tactics = tactics = tactics.suited_to(sheets)
+        if not state.round and len({each.side for each in state.combatants.values()}) < 2:
+            raise RuleError("A forecast needs someone on each of two sides.")
+        everyone = _with_waves(tactics.combat, state, self._waves).combatants.values()
+        self.tactics = tactics = tactics.suited_to(each.sheet for each in everyone)
         self.dice = RandomDice(seed)
         self.played = 0
         self._combat, self._start, self._fights, self._arriving = tactics.combat, state, fights, arriving
-        self._wins = {each.side: 0.0 for each in state.combatants.values()}
-        if len(self._wins) < 2 and not state.round:
-            raise RuleError("A forecast needs someone on each of two sides.")
-        present = (each for each in state.combatants.values() if not each.left)
-        self._characters = [each for each in present if self.tactics.is_character(each)]
+        self._wins = {each.side: 0.0 for each in everyone}
+        self._characters = [each for each in everyone if not each.left and tactics.is_character(each)]
         self._draws = 0.0
         self._endings: defaultdict[int, float] = defaultdict(float)
         self._down: defaultdict[int, float] = defaultdict(float)
         self._dead: defaultdict[int, float] = defaultdict(float)
-        self._solved = False
+        self._solved = self._stopped_early = False
 
     @classmethod
     def of_lineup(
@@ -88,15 +91,14 @@ class Forecast(Job):
             {number: self._endings[number] / total for number in sorted(self._endings)},
             tuple(risks),
             self.played,
+            self._stopped_early,
         )
 
     def _work(self) -> Iterator[None]:
         start = self._start
         endings: Endings[Any, Any, Any] | None = None
-        if self._combat.is_over(start):
-            endings = iter([(start, 1.0)])
-        elif not self._waves:
-            endings = self.tactics.solve(start)
+        if not self._waves:
+            endings = iter([(start, 1.0)]) if self._combat.is_over(start) else self.tactics.solve(start)
         if endings is not None:
             for ending in endings:
                 if ending:
@@ -106,10 +108,18 @@ class Forecast(Job):
             return
         context = SimulationContext(start, self.dice)
         while self.played < self._fights:
+            if self.stops_when_sure and self._is_sure():
+                self._stopped_early = True
+                return
             yield from self._fight(context)
             self._count(context.state, 1)
             self.played += 1
             yield
+
+    def _is_sure(self) -> bool:
+        if not self.played or self.played % _LOOK_EVERY:
+            return False
+        return all(stopping.is_sure(round(wins), self.played) for wins in self._wins.values())
 
     def _fight(self, context: SimulationContext[Any, Any, Any]) -> Iterator[None]:
         combat, choose, dice = self._combat, self.tactics.choose, self.dice
@@ -120,24 +130,33 @@ class Forecast(Job):
             yield
         actor = combat.perform(context, Proceed() if context.state.round else Begin())
         waves = self._waves[::-1]
-        while actor and context.state.round <= last:
-            if waves and waves[-1].round <= context.state.round:
-                actor = combat.perform(context, Join(waves.pop().entrants))
-                continue
-            for action in choose(context.state, actor, dice):
-                combat.play_on_turn(context, action)
+        while context.state.round <= last:
+            if waves and (actor is None or waves[-1].round <= context.state.round):
+                combat.play(context, Join(waves.pop().entrants))
+            elif actor is None:
+                return
+            else:
+                for action in choose(context.state, actor, dice):
+                    combat.play_on_turn(context, action)
             actor = combat.advance(context)
             yield
 
     def _count(self, end: AnyState, weight: float) -> None:
         sides = self._combat.sides_left(end)
         if len(sides) == 1:
-            winner = sides.pop()
-            self._wins[winner] = self._wins.get(winner, 0.0) + weight
+            self._wins[sides.pop()] += weight
         else:
             self._draws += weight
         self._endings[min(end.round, self._start.round + MAX_ROUNDS)] += weight
         for each in self._characters:
-            if not self._combat.can_fight(fallen := end.combatants[each.id]):
+            if (fallen := end.combatants.get(each.id)) and not self._combat.can_fight(fallen):
                 self._down[each.id] += weight
                 self._dead[each.id] += weight * self.tactics.death_chance(fallen)
+
+
+def _with_waves(combat: AnyCombat, state: AnyState, waves: Sequence[Wave]) -> AnyState:
+    """Returns the state with everyone who is still to come. Raises RuleError if any could not join."""
+    context = SimulationContext(state, RandomDice(0))
+    for wave in waves:
+        joining.add_combatants(context, wave.entrants, combat.status_type())
+    return context.state

@@ -9,7 +9,7 @@ from rolecall.fight.arrivals import Arrival, entrants_in, waves_in
 from rolecall.fight.engine import AnyCombat
 from rolecall.fight.joining import add_combatants
 from rolecall.fight.state import FightState
-from rolecall.forecast.balance import _FIGHTS, Balance
+from rolecall.forecast.balance import Balance
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.simulation import FIGHTS, Forecast
 from rolecall.forecast.tactics import AnyTactics
@@ -24,17 +24,13 @@ def check_lineup(combat: AnyCombat, scene: Struct, lineup: tuple[Arrival, ...]) 
 def forecast_lineup(
     tactics: AnyTactics, scene: Struct, lineup: tuple[Arrival, ...], fights: int = FIGHTS
 ) -> Forecast:
-    """Returns the forecast of a line-up, in which each wave joins if the fight lasts until its round."""
-    if waves := waves_in(lineup):
-        check_lineup(tactics.combat, scene, lineup)
-    return Forecast.of_lineup(tactics, scene, entrants_in(lineup), fights, waves=waves)
+    """Returns the forecast of a line-up, with its waves."""
+    return Forecast.of_lineup(tactics, scene, entrants_in(lineup), fights, waves=waves_in(lineup))
 
 
 class WaveBalance(Balance):
     """A Balance whose entrants are Arrivals. It counts the waves, and can vary a foe in one."""
 
-    def _forecast(self) -> Forecast:
-        if self.count not in self._tried:
-            lineup = cast(tuple[Arrival, ...], self.entrants)
-            self._tried[self.count] = forecast_lineup(self._new_tactics(), self._scene, lineup, _FIGHTS)
-        return self._tried[self.count]
+    def _new_forecast(self, fights: int) -> Forecast:
+        lineup = cast(tuple[Arrival, ...], self.entrants)
+        return forecast_lineup(self._new_tactics(), self._scene, lineup, fights)

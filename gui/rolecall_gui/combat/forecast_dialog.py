@@ -31,11 +31,10 @@ class ForecastDialog(Dialog):
         fight, state = self._controller.fight, self._controller.state
         self.title.setText(tr("From round {}").format(state.round) if state.round else tr("From the start"))
         self.view.tactics.hide()
+        waves = fight.record.waves_to_come
         if not odds_shown(fight.rules):
             self.view.show_message(tr("This campaign hides the odds."))
-        elif not self._controller.running or fight.record.combat.is_over(state):
+        elif not self._controller.running or (fight.record.combat.is_over(state) and not waves):
             self.view.show_message(tr("The fight is over."))
         else:
-            self.view.show_forecast(
-                lambda: Forecast(fight.game.tactics(fight.rules), state, waves=fight.record.waves_to_come)
-            )
+            self.view.show_forecast(lambda: Forecast(fight.game.tactics(fight.rules), state, waves=waves))

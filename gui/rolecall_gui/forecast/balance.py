@@ -79,4 +79,7 @@ class BalanceBar(QWidget):
             return
         self.stop()
         self.found.emit(search.entrants)
-        self.note.setText(tr("Nearest is {}, at about {}.").format(search.count, percent(search.chance)))
+        words = tr("Nearest is {}, at about {}.").format(search.count, percent(search.chance))
+        if search.played:
+            words += " " + tr("It took {:,} trial fights.").format(search.played)
+        self.note.setText(words)

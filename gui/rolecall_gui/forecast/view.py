@@ -49,6 +49,7 @@ class ForecastView(QWidget):
             return
         self.show_message(tr("Working it out…"))
         self.forecast = forecast
+        forecast.stops_when_sure = True
         show_text(self.tactics, tr("Tactics: {}").format(tr(forecast.tactics.statement)))
         self.job_runner.run(forecast)
 
@@ -98,5 +99,7 @@ def _basis(result: ForecastResult, done: bool) -> str:
     """Returns a sentence on how accurate the result is."""
     if result.exact:
         return tr("Solved exactly.")
+    if result.stopped_early:
+        return tr("Sure to within ±{:.0%} after {:,} trial fights.").format(result.margin, result.fights)
     words = tr("Margin of error ±{:.1%}. Trial fights: {:,}").format(result.margin, result.fights)
     return words + ("." if done else "…")

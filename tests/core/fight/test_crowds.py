@@ -138,10 +138,11 @@ def chance(table, state=None, waves=()):
     return forecast.result.wins["Party"]
 
 
-def test_a_forecast_counts_a_wave_if_the_fight_lasts_until_its_round():
+def test_a_forecast_counts_a_wave_however_late_its_round():
     table, trolls = duel(orc=monster(hp=10)), (foes("Troll", monster(hd=6, hp=60), 3),)
     assert chance(table, waves=[Wave(1, trolls)]) == 0
-    assert chance(table, waves=[Wave(150, trolls)]) == chance(table) > 0.5
+    assert chance(table, waves=[Wave(150, trolls)]) == 0
+    assert chance(table) > 0.5
 
 
 def test_a_forecast_plays_on_from_a_pause_between_rounds():

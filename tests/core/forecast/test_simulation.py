@@ -7,6 +7,7 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, Entrant, Leave
 from rolecall.fight.events import apply
+from rolecall.fight.steps import Wave
 from rolecall.fight.throws import StepDice
 from rolecall.forecast.balance import Balance
 from rolecall.forecast.context import SimulationContext
@@ -125,6 +126,34 @@ def test_a_fight_that_is_over_has_a_certain_result():
     table.do(Leave(2))
     found = outlook(Forecast(table.tactics(), table.state))
     assert (found.wins, found.exact) == ({"Party": 1, "Foes": 0}, True)
+
+
+def club(damage, hp):
+    """Someone who has no tests to make, and so always deals this damage."""
+    return west.monster(hp=hp, attacks=(WeaponEntry(name="Club", damage=str(damage)),))
+
+
+def test_a_wave_joins_at_once_when_a_side_is_beaten_before_its_round():
+    sides = west.party(sheet=club(5, hp=10)), west.foes(sheet=club(0, hp=5))
+    waves = Wave(7, (west.foes("Runt", club(0, hp=5)),)), Wave(9, (west.foes("Ogre", club(10, hp=99)),))
+    tactics = west.duel().tactics()
+    found = outlook(Forecast.of_lineup(tactics, tactics.plain_scene(), sides, 5, waves=waves))
+    assert (found.wins, found.endings) == ({"Party": 0, "Foes": 1}, {2: 1})
+
+
+def test_a_fight_is_not_over_while_a_wave_is_to_come_and_its_characters_run_risks_too():
+    table = west.duel(orc=club(99, hp=999))
+    table.do(Leave(1))
+    rescue = Wave(5, (Entrant("Bo", "party", west.hero(), "bo"),))
+    found = outlook(Forecast(table.tactics(), table.state, 5, waves=[rescue]))
+    assert (found.wins, found.fights) == ({"Party": 0, "Foes": 1}, 5)
+    assert [(each.name, each.down) for each in found.risks] == [("Bo", 1)]
+
+
+def test_a_wave_that_could_not_join_is_refused_before_any_fight_is_played():
+    table = west.duel()
+    with pytest.raises(RuleError, match="at most 500"):
+        Forecast(table.tactics(), table.state, waves=[Wave(5, (west.foes(count=499),))])
 
 
 def test_a_forecast_needs_two_sides():

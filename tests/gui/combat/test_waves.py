@@ -3,10 +3,11 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from rolecall.fight.actions import EndTurn, Join
+from rolecall.fight.actions import EndTurn, Join, Leave
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, samples
 from rolecall.model import Reminder
+from rolecall_gui.combat.forecast_dialog import ForecastDialog
 from rolecall_gui.combat.lineup import Lineup
 from tests.core.library.helpers import HOME, person
 from tests.gui.interact import (
@@ -102,6 +103,18 @@ def test_the_forecast_and_balance_count_the_waves(setup, qtbot):
     click(setup, "Balance")
     qtbot.waitUntil(lambda: setup.balance.note.text().startswith("Nearest is 1"), timeout=30_000)
     assert [(each.count, each.round) for each in setup.lineup.arrivals] == [(1, 0), (1, 0), (1, 2)]
+
+
+def test_a_running_fight_has_a_forecast_while_a_beaten_side_has_a_wave_to_come(app, setup, qtbot):
+    add_wave(setup)
+    edit_cell(setup.lineup.table, 2, "Copies", "9")
+    click(setup, "Start the fight")
+    fight = dialog(app.window)
+    fight.controller.perform(Leave(2))
+    following = ForecastDialog(fight, fight.controller)
+    following.show()
+    qtbot.waitUntil(lambda: following.view.result is not None and following.view.result.fights > 20)
+    assert following.view.result.wins["Party"] < 0.2
 
 
 def test_a_quick_foe_suits_a_vehicle_fight_whenever_it_joins(app, setup):

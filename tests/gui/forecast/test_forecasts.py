@@ -3,6 +3,8 @@ import pytest
 from rolecall.library import campaigns, characters
 from rolecall.structs import replace
 from rolecall_gui.combat.forecast_dialog import ForecastDialog
+from rolecall_gui.forecast.view import ForecastView
+from tests.core.forecast.test_stopping import scripted
 from tests.core.library.helpers import HOME, person
 from tests.gui import interact
 
@@ -45,6 +47,14 @@ def test_the_forecast_follows_the_lineup_and_the_scene(pane, qtbot):
     assert setup.forecast.status.text().startswith("Margin of error")
 
 
+def test_a_sure_forecast_stops_early_and_says_how_many_fights_it_took(qtbot):
+    qtbot.addWidget(view := ForecastView())
+    view.show()
+    view.show_forecast(lambda: scripted([True], stops=False))
+    qtbot.waitUntil(lambda: not view.job_runner.running, timeout=30_000)
+    assert view.status.text() == "Sure to within ±2% after 550 trial fights."
+
+
 def test_a_forecast_rests_while_it_is_hidden_and_leaves_the_dice_alone(app, pane, qtbot):
     app.script()
     setup = prepare(pane)
@@ -64,6 +74,7 @@ def test_balance_sets_the_number_of_the_foe(pane, qtbot):
     interact.click(setup, "Balance")
     qtbot.waitUntil(lambda: setup.balance.note.text().startswith("Nearest is 2"), timeout=30_000)
     assert setup.lineup.entrants[1].count == 2
+    assert setup.balance.note.text().endswith("trial fights.")
 
 
 def test_an_encounter_is_saved_edited_deleted_and_brought_back(app, pane, qtbot):
