@@ -28,6 +28,23 @@ class Markup:
     """Writes plain text, and is the base class of the other markups."""
 
     longest = 0  # the most characters in one message, or 0 where there is no limit
+    _bold = _italics = ("", "")  # what stands before and after such words
+    _line_end = ""
+
+    def _escaped(self, text: str) -> str:
+        return text
+
+    def styled(self, runs: Sequence[tuple[str, bool, bool]]) -> str:
+        """Returns a line of several runs, each with its words and whether they are bold and italic."""
+        line = ""
+        for text, bold, italic in runs:
+            if not (words := self._escaped(text.strip())):
+                line += text
+                continue
+            for before, after in (self._italics,) * italic + (self._bold,) * bold:
+                words = f"{before}{words}{after}"
+            line += " " * text[0].isspace() + words + " " * text[-1].isspace()
+        return line + self._line_end
 
     def strong(self, text: str) -> str:
         """Returns a line in bold."""
@@ -65,6 +82,8 @@ class Markup:
 
 
 class Markdown(Markup):
+    _bold, _italics, _line_end = ("**", "**"), ("*", "*"), "  "
+
     def _escaped(self, text: str) -> str:
         text = re.sub(r"[\\`*_\[\]<>&~|#$^]", r"\\\g<0>", text)
         return re.sub(r"^(\d*)([.)](?<=\d.)|(?<!\d)[-+=])", r"\1\\\2", text)
@@ -120,6 +139,8 @@ class Discord(Markdown):
 class BBCode(Markup):
     """Writes only the tags that phpBB, SMF and XenForo all show alike."""
 
+    _bold, _italics = ("[b]", "[/b]"), ("[i]", "[/i]")
+
     def _escaped(self, text: str) -> str:
         return re.sub(r"\[(?![\d(])", f"[{BREAKER}", text)
 
@@ -150,6 +171,7 @@ class SimpleHtml(Markup):
     """Writes a fragment with only <b>, <i> and plain line breaks, for RPoL and blog comments."""
 
     longest = 51_200
+    _bold, _italics = ("<b>", "</b>"), ("<i>", "</i>")
 
     def _escaped(self, text: str) -> str:
         return html.escape(text, quote=False)
@@ -178,6 +200,9 @@ class SimpleHtml(Markup):
 
 
 class Html(Markup):
+    def styled(self, runs: Sequence[tuple[str, bool, bool]]) -> str:
+        return f"<p>{SimpleHtml().styled(runs)}</p>"
+
     def title(self, text: str) -> str:
         return f"<h2>{html.escape(one_line(text))}</h2>"
 

@@ -13,6 +13,8 @@ from msgspec import Struct
 
 from rolecall.text import fold, listed, one_line
 
+TargetKind = Literal["character", "page"]
+
 LINK = re.compile(r"\[\[([^\[\]|\n]{1,400})(?:\|([^\[\]\n]{0,400}))?\]\]")
 _ID = re.compile(r"[\w-]{1,80}")
 _SYNTAX = str.maketrans("[]|", "()/")
@@ -33,7 +35,7 @@ class Target(Struct, frozen=True, gc=False):
 
     id: str
     name: str
-    kind: Literal["character", "page"]
+    kind: TargetKind
     detail: str = ""
     offered: bool = True
 
@@ -59,11 +61,11 @@ class Directory:
         self._by_label: dict[str, Target] = {}
         repeats = Counter[str]()
         for target in targets:
-            label = name = _label(target.name)
-            while (folded := fold(label)) in self._by_label:
+            unique = name = label(target.name)
+            while (folded := fold(unique)) in self._by_label:
                 repeats[name] += 1
-                label = f"{name} ({repeats[name] + 1})"
-            self.targets[target.id], self._labels[target.id], self._by_label[folded] = target, label, target
+                unique = f"{name} ({repeats[name] + 1})"
+            self.targets[target.id], self._labels[target.id], self._by_label[folded] = target, unique, target
 
     def read(self, found: re.Match[str]) -> Link:
         """Returns what a match of LINK stands for, whether it is as stored or as typed."""
@@ -81,11 +83,15 @@ class Directory:
 
     def for_storing(self, typed: str) -> str:
         """Returns the text with an id in each link that leads somewhere."""
-        return self._relinked(typed, lambda target: f"{_label(target.name)}@{target.id}")
+        return self._relinked(typed, lambda target: f"{label(target.name)}@{target.id}")
 
-    def rewritten(self, text: str, write: Callable[[Link], str]) -> str:
-        """Returns the text with whatever `write` makes of each link."""
-        return LINK.sub(lambda found: write(self.read(found)), text)
+    def rewritten(self, text: str, write: Callable[[Link], str], between: Callable[[str], str] = str) -> str:
+        """Returns whatever `write` makes of each link, and `between` of the text around them."""
+        parts, end = [], 0
+        for found in LINK.finditer(text):
+            parts += [between(text[end : found.start()]), write(self.read(found))]
+            end = found.end()
+        return "".join(parts) + between(text[end:])
 
     def plain(self, text: str) -> str:
         """Returns the text with just the words of each link."""
@@ -102,7 +108,7 @@ class Directory:
 
 def to(named: Named) -> str:
     """Returns a link, as it is stored, to a character or page."""
-    return f"[[{_label(named.name)}@{named.id}]]" if _ID.fullmatch(named.id) else named.name
+    return f"[[{label(named.name)}@{named.id}]]" if _ID.fullmatch(named.id) else named.name
 
 
 def to_each(group: Sequence[Named]) -> str:
@@ -122,7 +128,8 @@ def linked_ids(text: str) -> set[str]:
     return {key for name, _ in LINK.findall(text) if (key := _split(name.strip())[1])}
 
 
-def _label(name: str) -> str:
+def label(name: str) -> str:
+    """Returns a name as it can stand between a link's brackets."""
     return one_line(name.translate(_SYNTAX)[:_MOST_LETTERS]) or "?"
 
 

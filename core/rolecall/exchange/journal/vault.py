@@ -1,0 +1,107 @@
+"""The journal as a folder of Markdown files with `[[links]]`, which Obsidian opens as a vault."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from rolecall.errors import RolecallError
+from rolecall.exchange import forum_text
+from rolecall.exchange.files import file_name
+from rolecall.exchange.journal.recap import HAPPENED
+from rolecall.exchange.markup_writer import Markdown
+from rolecall.journal import links
+from rolecall.journal.links import Directory, Link
+from rolecall.journal.pages import Page, PageKind, is_front_page
+from rolecall.model import Character, Tie
+from rolecall.text import fold, unused_name, unused_name_among
+
+_FOLDERS: dict[PageKind, str] = {
+    "entry": "Journal",
+    "place": "Places",
+    "faction": "Factions",
+    "other": "Pages",
+}
+_CHARACTERS = "Characters"
+
+
+def files(
+    pages: Sequence[Page], cast: Sequence[Character], ties: Sequence[Tie], directory: Directory
+) -> dict[str, str]:
+    """Returns each file's text by its path. A link to anything else is written as its words."""
+    titles = {page.id: f"{page.date} {page.name}" if page.kind == "entry" else page.name for page in pages}
+    vault = _Vault(titles | {each.id: each.name for each in cast}, directory)
+    found = {}
+    for page in pages:
+        folder = "" if is_front_page(page) else f"{_FOLDERS[page.kind]}/"
+        found[f"{folder}{vault.stems[page.id]}.md"] = "\n\n".join(vault.page(page)) + "\n"
+    named = {each.id: each for each in cast}
+    for each in cast:
+        told = [
+            f"{links.to(named[tie.source])} {tie.words} {links.to(named[tie.target])}"
+            for tie in ties
+            if each.id in (tie.source, tie.target) and {tie.source, tie.target} <= named.keys()
+        ]
+        blocks = [forum_text.sheets([each], "markdown").rstrip("\n"), *vault.section("Ties", told)]
+        if each.gm_notes:
+            blocks += ["### GM's notes", Markdown().quoted(each.gm_notes).rstrip("\n")]
+        found[f"{_CHARACTERS}/{vault.stems[each.id]}.md"] = "\n\n".join(blocks) + "\n"
+    return found
+
+
+def save(parent: Path, title: str, contents: Mapping[str, str]) -> Path:
+    """Writes the files into a new folder inside `parent`, so that nothing there is overwritten."""
+    made = None
+    try:
+        folder = parent / unused_name(file_name(title, ""), (each.name for each in parent.iterdir()))
+        folder.mkdir()
+        made = folder
+        for path, text in contents.items():
+            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).write_bytes(text.encode())
+    except OSError as error:
+        if made:
+            with suppress(OSError):
+                shutil.rmtree(made)
+        raise RolecallError(f"Couldn't write in {parent}: {error.strerror or error}.") from error
+    return folder
+
+
+class _Vault:
+    """Names the files, and writes links to them. Obsidian finds a file by its name in any folder."""
+
+    def __init__(self, titles: Mapping[str, str], directory: Directory) -> None:
+        self._directory = directory
+        self.stems: dict[str, str] = {}
+        taken: set[str] = set()
+        for key, title in titles.items():
+            stem = file_name(re.sub(r"[#^\[\]]", " ", title), "")  # these would end or break a link
+            self.stems[key] = unused_name_among(stem, taken)
+            taken.add(fold(self.stems[key]))
+
+    def page(self, page: Page) -> Iterator[str]:
+        """Yields the blocks of a page's file."""
+        properties = [f"title: {json.dumps(page.name, ensure_ascii=False)}", f"type: {page.kind}"]
+        properties += [f"date: {page.date}"] * (page.kind == "entry") + ["gm_only: true"] * page.gm_only
+        yield "\n".join(["---", *properties, "---"])
+        if page.text.strip():
+            yield self._directory.rewritten(page.text, self._link).strip("\n")
+        yield from self.section(HAPPENED, [event.sentence for event in page.events])
+
+    def section(self, title: str, lines: Sequence[str]) -> list[str]:
+        """Returns a heading and a list of lines that hold links but no Markdown, or nothing for no lines."""
+        items = [f"- {self._directory.rewritten(line, self._link, _as_text)}" for line in lines]
+        return [f"### {title}", "\n".join(items)] if items else []
+
+    def _link(self, link: Link) -> str:
+        if link.target and link.target.id not in self.stems:
+            return _as_text(link.words)
+        stem = self.stems[link.target.id] if link.target else link.name
+        words = links.label(link.words)
+        return f"[[{stem}]]" if words == stem else f"[[{stem}|{words}]]"
+
+
+def _as_text(words: str) -> str:
+    return Markdown().styled([(words, False, False)]).removesuffix("  ")

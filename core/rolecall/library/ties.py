@@ -1,0 +1,52 @@
+"""Ties between characters. A campaign holds them, so that both ends see the same one."""
+
+from msgspec import Struct
+from sqlalchemy import select
+
+from rolecall.errors import RolecallError
+from rolecall.library.library import Library
+from rolecall.library.storage.tables import characters
+from rolecall.merge.fields import with_new_id
+from rolecall.model import Campaign, Tie
+from rolecall.structs import replace
+from rolecall.text import one_line
+
+_MOST_LETTERS = 200
+
+
+class NamedTie(Struct, frozen=True):
+    """A tie, with today's name of each end."""
+
+    tie: Tie
+    source: str
+    target: str
+
+
+def of(library: Library, campaign: Campaign, character_id: str) -> list[NamedTie]:
+    """Returns a character's ties, from either end. One to someone who is in the trash waits for them."""
+    if not (ties := [tie for tie in campaign.ties if character_id in (tie.source, tie.target)]):
+        return []
+    ends = characters.c.id.in_({key for tie in ties for key in (tie.source, tie.target)})
+    query = select(characters.c.id, characters.c.name).where(ends, characters.c.trashed_at.is_(None))
+    with library.read() as connection:
+        names = {row.id: row.name for row in connection.execute(query)}
+    whole = (tie for tie in ties if tie.source in names and tie.target in names)
+    return [NamedTie(tie, names[tie.source], names[tie.target]) for tie in whole]
+
+
+def with_tie(campaign: Campaign, tie: Tie, old: Tie | None = None) -> Campaign:
+    """Returns the campaign with a new tie, or with this one in place of `old`."""
+    if not (words := one_line(tie.words)):
+        raise RolecallError("Say what the tie is, such as “owes 200 to” or “is the sister of”.")
+    if len(words) > _MOST_LETTERS:
+        raise RolecallError(f"A tie's words are past the limit of {_MOST_LETTERS} characters.")
+    if tie.source == tie.target:
+        raise RolecallError("A tie takes two characters.")
+    if old is None:
+        return replace(campaign, ties=(*campaign.ties, with_new_id(replace(tie, words=words))))
+    new = replace(tie, id=old.id, words=words)
+    return replace(campaign, ties=tuple(new if each.id == old.id else each for each in campaign.ties))
+
+
+def without_tie(campaign: Campaign, tie: Tie) -> Campaign:
+    return replace(campaign, ties=tuple(each for each in campaign.ties if each.id != tie.id))
