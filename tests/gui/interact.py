@@ -149,3 +149,10 @@ def drop(widget, data: QMimeData, spot):
 def message(window):
     shown = [each for each in window.findChildren(Toast) if each.isVisible()]
     return shown[-1].text.text() if shown else ""
+
+
+def campaign_notes(window):
+    """Opens the campaign's notes for writing, and returns their text area."""
+    tab(window.tabs, "Journal")
+    pick(window.journal.page.list, "Campaign notes", double=True)
+    return window.journal.page.view.editor

@@ -31,14 +31,15 @@ class Markup:
     _bold = _italics = ("", "")  # what stands before and after such words
     _line_end = ""
 
-    def _escaped(self, text: str) -> str:
+    def escaped(self, text: str) -> str:
+        """Returns the text so that none of it reads as markup."""
         return text
 
     def styled(self, runs: Sequence[tuple[str, bool, bool]]) -> str:
         """Returns a line of several runs, each with its words and whether they are bold and italic."""
         line = ""
         for text, bold, italic in runs:
-            if not (words := self._escaped(text.strip())):
+            if not (words := self.escaped(text.strip())):
                 line += text
                 continue
             for before, after in (self._italics,) * italic + (self._bold,) * bold:
@@ -84,32 +85,32 @@ class Markup:
 class Markdown(Markup):
     _bold, _italics, _line_end = ("**", "**"), ("*", "*"), "  "
 
-    def _escaped(self, text: str) -> str:
+    def escaped(self, text: str) -> str:
         text = re.sub(r"[\\`*_\[\]<>&~|#$^]", r"\\\g<0>", text)
         return re.sub(r"^(\d*)([.)](?<=\d.)|(?<!\d)[-+=])", r"\1\\\2", text)
 
     def strong(self, text: str) -> str:
-        return f"**{self._escaped(one_line(text))}**  "
+        return f"**{self.escaped(one_line(text))}**  "
 
     def italic(self, text: str) -> str:
-        return f"*{self._escaped(one_line(text))}*  "
+        return f"*{self.escaped(one_line(text))}*  "
 
     def title(self, text: str) -> str:
-        return f"## {self._escaped(one_line(text))}"
+        return f"## {self.escaped(one_line(text))}"
 
     def heading(self, text: str) -> str:
-        return f"### {self._escaped(one_line(text))}"
+        return f"### {self.escaped(one_line(text))}"
 
     def line(self, label: str, value: str) -> str:
-        label = f"**{self._escaped(one_line(label))}:** " if label else ""
-        return f"{label}{self._escaped(one_line(value))}".rstrip() + "  "
+        label = f"**{self.escaped(one_line(label))}:** " if label else ""
+        return f"{label}{self.escaped(one_line(value))}".rstrip() + "  "
 
     def items(self, values: Sequence[str]) -> str:
-        return "\n" + "".join(f"- {self._escaped(one_line(value))}\n" for value in values)
+        return "\n" + "".join(f"- {self.escaped(one_line(value))}\n" for value in values)
 
     def quoted(self, text: str) -> str:
         kept = (
-            re.sub(r"^[ \t]| $", lambda s: f"&#{ord(s[0])};", self._escaped(line)) for line in _lines(text)
+            re.sub(r"^[ \t]| $", lambda s: f"&#{ord(s[0])};", self.escaped(line)) for line in _lines(text)
         )
         return "\n".join(f"> {line}  " if line else ">" for line in kept) + "\n"
 
@@ -122,7 +123,7 @@ class Discord(Markdown):
 
     longest = 2_000
 
-    def _escaped(self, text: str) -> str:
+    def escaped(self, text: str) -> str:
         text = re.sub(r"[\\`*_~|<]|\](?=\()|^[-#>]", r"\\\g<0>", text)
         return re.sub(r"@(?=everyone|here)", f"@{BREAKER}", text)
 
@@ -130,7 +131,7 @@ class Discord(Markdown):
         return super().items(values).strip("\n")
 
     def quoted(self, text: str) -> str:
-        return "\n".join(f"> {self._escaped(line)}" for line in _lines(text))
+        return "\n".join(f"> {self.escaped(line)}" for line in _lines(text))
 
     def document(self, title: str, blocks: Sequence[Sequence[str]]) -> str:
         return re.sub(r"(?m)(?<=\S)  $", "", super().document(title, blocks))
@@ -141,30 +142,30 @@ class BBCode(Markup):
 
     _bold, _italics = ("[b]", "[/b]"), ("[i]", "[/i]")
 
-    def _escaped(self, text: str) -> str:
+    def escaped(self, text: str) -> str:
         return re.sub(r"\[(?![\d(])", f"[{BREAKER}", text)
 
     def title(self, text: str) -> str:
         return self.strong(text)
 
     def strong(self, text: str) -> str:
-        return f"[b]{self._escaped(one_line(text))}[/b]"
+        return f"[b]{self.escaped(one_line(text))}[/b]"
 
     def italic(self, text: str) -> str:
-        return f"[i]{self._escaped(one_line(text))}[/i]"
+        return f"[i]{self.escaped(one_line(text))}[/i]"
 
     def heading(self, text: str) -> str:
-        return f"[b][i]{self._escaped(one_line(text))}[/i][/b]"
+        return f"[b][i]{self.escaped(one_line(text))}[/i][/b]"
 
     def line(self, label: str, value: str) -> str:
-        label = f"[b]{self._escaped(one_line(label))}:[/b] " if label else ""
-        return f"{label}{self._escaped(one_line(value))}".rstrip()
+        label = f"[b]{self.escaped(one_line(label))}:[/b] " if label else ""
+        return f"{label}{self.escaped(one_line(value))}".rstrip()
 
     def items(self, values: Sequence[str]) -> str:
-        return "\n".join(["[list]", *(f"[*]{self._escaped(one_line(value))}" for value in values), "[/list]"])
+        return "\n".join(["[list]", *(f"[*]{self.escaped(one_line(value))}" for value in values), "[/list]"])
 
     def quoted(self, text: str) -> str:
-        return "[quote]" + "\n".join(map(self._escaped, _lines(text))) + "[/quote]"
+        return "[quote]" + "\n".join(map(self.escaped, _lines(text))) + "[/quote]"
 
 
 class SimpleHtml(Markup):
@@ -173,30 +174,30 @@ class SimpleHtml(Markup):
     longest = 51_200
     _bold, _italics = ("<b>", "</b>"), ("<i>", "</i>")
 
-    def _escaped(self, text: str) -> str:
+    def escaped(self, text: str) -> str:
         return html.escape(text, quote=False)
 
     def title(self, text: str) -> str:
         return self.strong(text)
 
     def strong(self, text: str) -> str:
-        return f"<b>{self._escaped(one_line(text))}</b>"
+        return f"<b>{self.escaped(one_line(text))}</b>"
 
     def italic(self, text: str) -> str:
-        return f"<i>{self._escaped(one_line(text))}</i>"
+        return f"<i>{self.escaped(one_line(text))}</i>"
 
     def heading(self, text: str) -> str:
-        return f"<b><i>{self._escaped(one_line(text))}</i></b>"
+        return f"<b><i>{self.escaped(one_line(text))}</i></b>"
 
     def line(self, label: str, value: str) -> str:
-        label = f"<b>{self._escaped(one_line(label))}:</b> " if label else ""
-        return f"{label}{self._escaped(one_line(value))}".rstrip()
+        label = f"<b>{self.escaped(one_line(label))}:</b> " if label else ""
+        return f"{label}{self.escaped(one_line(value))}".rstrip()
 
     def items(self, values: Sequence[str]) -> str:
-        return self._escaped(super().items(values))
+        return self.escaped(super().items(values))
 
     def quoted(self, text: str) -> str:
-        return self._escaped(super().quoted(text))
+        return self.escaped(super().quoted(text))
 
 
 class Html(Markup):

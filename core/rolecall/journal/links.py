@@ -4,6 +4,7 @@ A link is stored as `[[Name@id]]`, so that it follows a renaming, and is edited 
 in `|other words`, which are shown in place of the name.
 """
 
+import heapq
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -19,6 +20,7 @@ LINK = re.compile(r"\[\[([^\[\]|\n]{1,400})(?:\|([^\[\]\n]{0,400}))?\]\]")
 _ID = re.compile(r"[\w-]{1,80}")
 _SYNTAX = str.maketrans("[]|", "()/")
 _MOST_LETTERS = 200  # of a name in a link
+_UUID_LETTERS = 32  # what follows an @ and is shorter, and leads nowhere, is part of a name
 _MOST_NAMED = 12  # in one list of people
 
 
@@ -71,8 +73,19 @@ class Directory:
         """Returns what a match of LINK stands for, whether it is as stored or as typed."""
         name, alias = found[1].strip(), (found[2] or "").strip()
         last_known, key = _split(name)
-        target = self.targets.get(key) or self._by_label.get(fold(name))
-        return Link(target.name if target else last_known, alias, target)
+        if target := self.targets.get(key) or self._by_label.get(fold(name)):
+            return Link(target.name, alias, target)
+        return Link(last_known if len(key) >= _UUID_LETTERS else name, alias, None)
+
+    def matching(self, query: str, most: int) -> list[Target]:
+        """Returns the offered targets whose names hold each word, first those with a word that starts so."""
+        words, start = fold(query).split(), fold(query)
+        found = [
+            (not name.startswith(start), f" {start}" not in name, place, target)
+            for place, (name, target) in enumerate(self._by_label.items())
+            if target.offered and all(word in name for word in words)
+        ]
+        return [each[-1] for each in heapq.nsmallest(most, found)]
 
     def typed_link(self, target: Target) -> str:
         return f"[[{self._labels[target.id]}]]"
@@ -84,6 +97,10 @@ class Directory:
     def for_storing(self, typed: str) -> str:
         """Returns the text with an id in each link that leads somewhere."""
         return self._relinked(typed, lambda target: f"{label(target.name)}@{target.id}")
+
+    def with_waiting_linked(self, stored: str) -> str:
+        """Returns the text with an id in each link that had none and now leads somewhere."""
+        return LINK.sub(lambda found: self.for_storing(found[0]) if _waits(found) else found[0], stored)
 
     def rewritten(self, text: str, write: Callable[[Link], str], between: Callable[[str], str] = str) -> str:
         """Returns whatever `write` makes of each link, and `between` of the text around them."""
@@ -99,9 +116,12 @@ class Directory:
 
     def _relinked(self, text: str, name_of: Callable[[Target], str]) -> str:
         def relink(found: re.Match[str]) -> str:
-            if (target := self.read(found).target) is None or not _ID.fullmatch(target.id):
-                return found[0]
-            return f"[[{name_of(target)}{'' if found[2] is None else '|' + found[2]}]]"
+            link = self.read(found)
+            if link.target and _ID.fullmatch(link.target.id):
+                name = name_of(link.target)
+            else:  # what is half typed keeps its spaces, and what has been erased loses its id
+                name = found[1] if link.target or link.name == found[1].strip() else link.name
+            return f"[[{name}{'' if found[2] is None else '|' + found[2]}]]"
 
         return LINK.sub(relink, text)
 
@@ -120,12 +140,23 @@ def to_each(group: Sequence[Named]) -> str:
 
 def plain(text: str) -> str:
     """Returns the text with just the words of each link, under the names that they had when it was stored."""
-    return Directory().plain(text)
+    return LINK.sub(lambda found: (found[2] or "").strip() or _split(found[1].strip())[0], text)
 
 
 def linked_ids(text: str) -> set[str]:
     """Returns the ids in the text's stored links."""
     return {key for name, _ in LINK.findall(text) if (key := _split(name.strip())[1])}
+
+
+def has_waiting_link(stored: str) -> bool:
+    """Returns whether the text has a link without an id, to something that did not exist when it was
+    typed.
+    """
+    return any(map(_waits, LINK.finditer(stored)))
+
+
+def _waits(found: re.Match[str]) -> bool:
+    return not _split(found[1].strip())[1]
 
 
 def label(name: str) -> str:

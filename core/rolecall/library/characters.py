@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.rolecall_file import read_character, with_struct_sheets
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, journal
+from rolecall.library import campaigns, journal_updates
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage import search_texts
@@ -149,9 +149,10 @@ def put(
     """
     old = {character.id: character for character in before}
     new = [each if skip_tidying else tidied(old.get(each.id), each) for each in new]
-    _store(write, [character for character in new if character != old.get(character.id)], old)
+    changed = [character for character in new if character != old.get(character.id)]
+    _store(write, changed, old)
     if not skip_tidying:
-        journal.record_levels_and_deaths(write, [(old[each.id], each) for each in new if each.id in old])
+        journal_updates.follow(write, old, changed)
     return new
 
 

@@ -9,9 +9,18 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE, RolecallError
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
-from rolecall.journal.pages import MOST_LETTERS, EventKind, JournalEvent, Page, front_page, reading_order
+from rolecall.journal.links import Directory, Target
+from rolecall.journal.pages import (
+    MOST_LETTERS,
+    EventKind,
+    JournalEvent,
+    Page,
+    front_page,
+    is_front_page,
+    reading_order,
+)
+from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import pages
 from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
@@ -52,7 +61,15 @@ def mentioning(library: Library, campaign: Campaign, target_id: str) -> list[Pag
     found = sorted(filter(None, map(_decoded, stored)), key=reading_order)
     entries = [page for page in found if page.kind == "entry"]
     candidates = [*reversed(entries), *found[len(entries) :], front_page(campaign)]
-    return [page for page in candidates if page.id != target_id and target_id in linked_from(page)]
+    return [page for page in candidates if mentions(page, target_id)]
+
+
+def mentions(page: Page, target_id: str) -> bool:
+    """Returns whether the page links to a character or to another page."""
+    texts = (page.text, *(each.sentence for each in page.events))
+    return page.id != target_id and any(
+        target_id in text and target_id in links.linked_ids(text) for text in texts
+    )
 
 
 def linked_from(page: Page) -> set[str]:
@@ -70,7 +87,9 @@ def events(
 
 def create(library: Library, page: Page) -> Page:
     with library.write(f"Add {one_line(page.name)} to the journal") as write:
-        return put(write, page)
+        page = put(write, page)
+        link_waiting_names(write, page.campaign_id, [page])
+        return page
 
 
 def start_entry(library: Library, campaign_id: str) -> Page:
@@ -81,10 +100,10 @@ def start_entry(library: Library, campaign_id: str) -> Page:
         return put(write, entry)
 
 
-def delete(library: Library, page: Page) -> None:
-    """Moves the page to the trash."""
-    with library.write(f"Delete {page.name}") as write:
-        write.update(pages.c.id, [page.id], trashed_at=now())
+def delete(library: Library, doomed: Sequence[Page]) -> None:
+    """Moves the pages to the trash."""
+    with library.write(f"Delete {doomed[0].name if len(doomed) == 1 else f'{len(doomed):,} pages'}") as write:
+        write.update(pages.c.id, [page.id for page in doomed], trashed_at=now())
 
 
 def current_entry(entries: Sequence[Page]) -> Page | None:
@@ -106,23 +125,27 @@ def record(write: Transaction, campaign_id: str, happened: Sequence[JournalEvent
         put(write, replace(entry, events=(*entry.events, *map(with_new_id, tidy))))
 
 
-def record_levels_and_deaths(write: Transaction, changed: Sequence[tuple[Character, Character]]) -> None:
-    """Records what is worth telling in these pairs of a character before and after an edit."""
-    happened: dict[str, list[JournalEvent]] = {}
-    dead: dict[str, list[Character]] = {}
-    for old, new in changed:
-        if new.kind != "foe" and new.state == "dead" != old.state:
-            dead.setdefault(new.campaign_id, []).append(new)
-        for game_id in new.sheets.keys() & old.sheets.keys() if new.kind == "pc" else ():
-            game, sheet = GAMES[game_id], new.sheets[game_id]
-            if game.level(sheet) > game.level(old.sheets[game_id]):
-                what = f"went up a level: {game.headline(sheet)}"
-                event = JournalEvent(kind="level", who=links.to(new), what=what)
-                happened.setdefault(new.campaign_id, []).append(event)
-    for key, group in dead.items():
-        happened.setdefault(key, []).append(JournalEvent(kind="death", who=links.to_each(group), what="died"))
-    for key, found in happened.items():
-        record(write, key, found)
+def fight_event(name: str, verdict: str) -> JournalEvent:
+    return JournalEvent(kind="fight", who=f"“{name}”", what=f"ended: {verdict[:1].lower()}{verdict[1:]}")
+
+
+def link_waiting_names(write: Transaction, campaign_id: str, named: Sequence[Character | Page]) -> None:
+    """Gives ids to the links that were typed before these characters or pages had their names."""
+    pages_now = [page for _, page in _stored(write.connection, campaign_id) if page]
+    with suppress(campaigns.UnreadableCampaign):
+        pages_now.append(front_page(campaigns.load(write, campaign_id)))
+    if not (waiting := [page for page in pages_now if links.has_waiting_link(page.text)]):
+        return
+    directory = Directory(
+        Target(each.id, each.name, "page" if isinstance(each, Page) else "character") for each in named
+    )
+    for page in waiting:
+        if (text := directory.with_waiting_linked(page.text)) == page.text:
+            continue
+        if is_front_page(page):
+            campaigns.put_renamed(write, replace(campaigns.load(write, campaign_id), notes=text))
+        else:
+            put(write, replace(page, text=text))
 
 
 def put(write: Transaction, page: Page) -> Page:

@@ -10,7 +10,6 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import Step, read_setup, read_step
 from rolecall.games.registry import GAMES
-from rolecall.journal.pages import JournalEvent
 from rolecall.library import campaigns, characters, fight_results, fight_rewards, journal
 from rolecall.library.fight_results import Consequence
 from rolecall.library.fight_rewards import NO_REWARDS, Rewards
@@ -71,7 +70,7 @@ class OpenFight:
         with self._library.write(f"End {self.row.name}") as write:
             self._check(write.connection)
             changed = self._consequences(write.connection, finish, rewards)
-            told = JournalEvent(kind="fight", who=f"“{self.row.name}”", what="was fought", why=verdict)
+            told = journal.fight_event(self.row.name, verdict)
             given = fight_rewards.reward_events(self.game, changed, rewards, self.row.name)
             journal.record(write, self.row.campaign_id, [told, *given])
             fight_rewards.reward_party(write, self.game, self.row.campaign_id, rewards)

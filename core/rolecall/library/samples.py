@@ -1,5 +1,6 @@
 """Installs the sample campaigns."""
 
+from datetime import timedelta
 from typing import Any
 
 import msgspec
@@ -11,10 +12,12 @@ from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import Script, Wave
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, encounters, fights
+from rolecall.journal.links import Directory, Target
+from rolecall.library import campaigns, characters, encounters, fights, journal
 from rolecall.library.library import Library
 from rolecall.library.storage.transaction import Transaction
-from rolecall.model import Campaign, Character, Encounter, Portrait, Reminder
+from rolecall.merge.fields import with_new_id
+from rolecall.model import Campaign, Character, Encounter, Portrait, Reminder, Tie
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.packs.shipped import read_resource
@@ -24,11 +27,12 @@ from rolecall_resources import FOLDER
 
 def install(library: Library) -> list[Campaign]:
     """Adds the samples that the library lacks, and returns them all."""
-    samples = [read_resource(f"samples/{path.name}") for path in sorted((FOLDER / "samples").glob("*.toml"))]
+    files = sorted(path.name for path in (FOLDER / "samples").glob("*.toml"))
     names = {campaign.name: campaign for campaign in campaigns.list_all(library)}
     installed = []
     with library.write("Add the sample campaigns") as write:
-        for sample in samples:
+        for name in files:
+            sample = read_resource(f"samples/{name}")
             if campaign := names.get(sample["campaign"]["name"]):
                 installed.append(campaign)
                 continue
@@ -42,11 +46,31 @@ def install(library: Library) -> list[Campaign]:
                 character = characters.from_plain(plain | {"campaign_id": campaign.id, "sheets": sheets})
                 cast += characters.put(write, [character])
             prepared = tuple(_encounter(plain, campaign, cast) for plain in sample.get("encounters", ()))
-            installed.append(campaigns.put_renamed(write, replace(campaign, encounters=prepared)))
+            ties = _write_journal(write, campaign, cast, read_resource(f"samples/journals/{name}"))
+            installed.append(campaigns.put_renamed(write, replace(campaign, encounters=prepared, ties=ties)))
             for plain, encounter in zip(sample.get("encounters", ()), prepared, strict=True):
                 if "thread" in plain:
                     _start_with_posts(write, campaign, encounter, cast, plain["thread"])
     return installed
+
+
+def _write_journal(
+    write: Transaction, campaign: Campaign, cast: list[Character], sample: dict[str, Any]
+) -> tuple[Tie, ...]:
+    """Stores a sample's pages, with its entries dated back from today, and returns its ties."""
+    pages = []
+    for plain in sample["pages"]:
+        date = journal.today() - timedelta(days=plain["days_ago"]) if "days_ago" in plain else None
+        pages.append(replace(journal.from_plain(plain | {"campaign_id": campaign.id}), date=date))
+    targets = [Target(each.id, each.name, "character") for each in cast]
+    linked = Directory([*targets, *(Target(each.id, each.name, "page") for each in pages)]).for_storing
+    for page in pages:
+        events = tuple(with_new_id(replace(each, who=linked(each.who))) for each in page.events)
+        journal.put(write, replace(page, text=linked(page.text), events=events))
+    ids = {each.name: each.id for each in cast}
+    return tuple(
+        with_new_id(Tie(ids[source], words, ids[target])) for source, words, target in sample["ties"]
+    )
 
 
 def _start_with_posts(

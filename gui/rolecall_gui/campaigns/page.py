@@ -1,4 +1,4 @@
-"""A campaign's own page: its name, games, house rules and notes."""
+"""A campaign's own page: its name, games and house rules."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +17,7 @@ from rolecall_gui.widgets.controls import Field, button, check, label
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.notes import Notes, commit_typing
+from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -33,10 +33,6 @@ class CampaignPage(CampaignView):
         self.name.committed.connect(
             lambda name: self._edit(tr("Rename campaign"), lambda old: replace(old, name=name))
         )
-        self.notes = Notes(
-            tr("Campaign notes"), tr("The story so far, and what comes next."), self._save_notes
-        )
-        self.notes.setMinimumHeight(170)
         self._games = {
             game.id: check(game.title, partial(self._toggle_game, game.id)) for game in GAMES.values()
         }
@@ -63,22 +59,18 @@ class CampaignPage(CampaignView):
             row((label(FORUM.title), 2), (self.forum, 3)),
             tools=tools,
         )
-        page = column(
-            self.name, setup, *self.cards.values(), (Card(tr("Notes"), self.notes), 1), margin=10, gap=10
-        )
+        page = column(self.name, setup, *self.cards.values(), None, margin=10, gap=10)
         self.setLayout(column(scrolling(holder(page))))
         workspace.changed.connect(self._library_changed)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
         """Shows a campaign, which already has any edits that are waiting to be saved."""
-        fresh = (campaign and campaign.id) != (self._campaign and self._campaign.id)
-        if fresh:
+        if (campaign and campaign.id) != (self._campaign and self._campaign.id):
             commit_typing(self)
         self._campaign = campaign
         if campaign is None:
             return
         self.name.show_value(campaign.name)
-        self.notes.show_value(campaign.notes, fresh)
         self.odds.show_option(Rules(None, campaign.options).chosen(ODDS))
         self.forum.show_option(forum_of(campaign))
         for game_id, card in self.cards.items():
@@ -94,17 +86,10 @@ class CampaignPage(CampaignView):
     def _edit(self, undo_label: str, change: Callable[[Campaign], Campaign]) -> None:
         if self._campaign:
             with reporting(self):
-                self._save(undo_label, change)
+                self._campaign = (
+                    self._saver.edit_campaign(self._campaign, undo_label, change) or self._campaign
+                )
             self.show_campaign(self._campaign)
-
-    def _save_notes(self, text: str, burst: object) -> None:
-        self._save(tr("Edit campaign notes"), lambda old: replace(old, notes=text), burst)
-
-    def _save(self, undo_label: str, change: Callable[[Campaign], Campaign], burst: object = None) -> None:
-        if self._campaign and (
-            waiting := self._saver.edit_campaign(self._campaign, undo_label, change, burst)
-        ):
-            self._campaign = waiting
 
     def _toggle_game(self, _: str) -> None:
         games = tuple(game_id for game_id, box in self._games.items() if box.isChecked())

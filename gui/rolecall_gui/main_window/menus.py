@@ -33,6 +33,8 @@ class MenuOwner(Protocol):
 
     def search(self) -> None: ...
 
+    def write_journal(self) -> None: ...
+
     def open_samples(self) -> None: ...
 
 
@@ -51,10 +53,11 @@ class Menus(QObject):
         history = UndoActions(window, owner.workspace)
         search = action(window, tr("&Search the roster"), owner.search, keys.Find, "search")
         roll = action(window, tr("&Roll dice"), owner.tray.field.setFocus, "Ctrl+R", "dice")
+        write = action(window, tr("Write in the &journal"), owner.write_journal, "Ctrl+J", "pencil")
         quit_action = action(window, tr("&Quit"), window.close, "Ctrl+Q")
         quit_action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         makers = [roster.foe_action, roster.generate_action]
-        self.in_campaign = [*makers, fights.start_action, search, roll, *transfer.export_actions]
+        self.in_campaign = [*makers, fights.start_action, search, roll, write, *transfer.export_actions]
         menus: dict[str, list[QAction | None]] = {
             tr("&File"): [
                 *campaigns.actions_offered,
@@ -85,7 +88,7 @@ class Menus(QObject):
                 owner.sheets.fill_action,
                 *roster.actions_offered,
             ],
-            tr("&Play"): [fights.start_action, roll],
+            tr("&Play"): [fights.start_action, roll, write],
             tr("&Help"): [
                 action(window, tr("&Manual"), lambda: self._manual("players"), "F1", "book"),
                 action(window, tr("&Keyboard shortcuts"), lambda: self._manual("shortcuts")),

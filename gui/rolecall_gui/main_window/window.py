@@ -1,6 +1,7 @@
 """The main window, which only wires panes together."""
 
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -25,6 +26,9 @@ from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
+if TYPE_CHECKING:
+    from rolecall_gui.journal.pane import JournalPane
+
 
 class MainWindow(QMainWindow):
     """Shows the campaigns, the current campaign's tabs, the dice tray and the selected sheet."""
@@ -35,6 +39,7 @@ class MainWindow(QMainWindow):
         self.campaigns = CampaignsPane(workspace)
         self.roster = RosterPane(workspace)
         self.fights = FightsPane(workspace, self.roster.selected_ids)
+        self.journal = LazyPage(self._journal)
         self.party = LazyPage(self._party)
         self.encounters = LazyPage(self._encounters)
         self.campaign_page = LazyPage(self._campaign_page)
@@ -54,11 +59,20 @@ class MainWindow(QMainWindow):
         self.roster.created.connect(self._show_roster)
         self.roster.table.doubleClicked.connect(self.sheets.open_window)
         self.sheets.filling.connect(self._sheet_filling)
+        workspace.character_wanted.connect(self.open_character)
+        workspace.page_wanted.connect(self.open_page)
         self.fights.running.connect(self._count_fights)
         self.tabs.currentChanged.connect(self._show_or_hide_sheet)
         self._show_campaign()
         self.roster.table.setFocus()
         self._open_lone_character()
+
+    def _journal(self) -> "JournalPane":
+        from rolecall_gui.journal.pane import JournalPane
+
+        pane = JournalPane(self.workspace)
+        pane.history_wanted.connect(self.safety.show_history)
+        return pane
 
     def _party(self) -> CampaignView:
         from rolecall_gui.party.pane import PartyPane
@@ -98,6 +112,7 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.party, tr("Party"))
         self.tabs.addTab(self.encounters, tr("Encounters"))
         self.tabs.addTab(self.fights, tr("Fights"))
+        self.tabs.addTab(self.journal, tr("Journal"))
         self.tabs.addTab(self.campaign_page, tr("Campaign"))
         self.workspace.restore_geometry(self, "main", 1366, 768)
 
@@ -112,6 +127,7 @@ class MainWindow(QMainWindow):
         self.roster.show_campaign(campaign)
         self.tray.show_campaign(campaign)
         self.party.show_campaign(campaign)
+        self.journal.show_campaign(campaign)
         self.encounters.show_campaign(campaign)
         self.fights.show_campaign(campaign)
         self.campaign_page.show_campaign(campaign)
@@ -149,6 +165,18 @@ class MainWindow(QMainWindow):
                     self.campaigns.select(character.campaign_id)
                 self.roster.reveal([character])
         return self.sheet.character is not None and self.sheet.character.id == character_id
+
+    def open_page(self, campaign_id: str, page_id: str) -> None:
+        """Goes to a campaign's journal, and shows one of its pages."""
+        if campaign_id != self.campaigns.list.value:
+            self.campaigns.select(campaign_id)
+        self.tabs.setCurrentWidget(self.journal)
+        self.journal.built().open_page(page_id)
+
+    def write_journal(self) -> None:
+        """Opens the journal's current entry for writing."""
+        self.tabs.setCurrentWidget(self.journal)
+        self.journal.built().write_today()
 
     def start_level_up(self, character_id: str, game_id: str) -> None:
         """Shows a character's sheet for a game, and opens their level-up in it."""

@@ -1,6 +1,7 @@
 """A campaign's tab that is built when it is first shown, to keep start-up short."""
 
 from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -18,14 +19,17 @@ class CampaignView(QWidget):
         raise NotImplementedError
 
 
-class LazyPage(QWidget):
+View = TypeVar("View", bound=CampaignView)
+
+
+class LazyPage(QWidget, Generic[View]):
     """Stands in for a tab, and calls `make` to build it when it is first shown."""
 
-    def __init__(self, make: Callable[[], CampaignView]) -> None:
+    def __init__(self, make: Callable[[], View]) -> None:
         super().__init__()
         self._make = make
         self._campaign: Campaign | None = None
-        self.page: CampaignView | None = None
+        self.page: View | None = None
         # Or a wide page would take room from the sheet, even while another tab is on show.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._column = column()
@@ -38,14 +42,16 @@ class LazyPage(QWidget):
             self.page.show_campaign(campaign)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.page is None:
-            self._build()
+        self.built()
 
-    def _build(self) -> None:
-        self.page = self._make()
-        self.page.show_campaign(self._campaign)
-        self._column.addWidget(self.page)
-        self.page.show()
+    def built(self) -> View:
+        """Returns the tab, which is built now if it has not been."""
+        if self.page is None:
+            self.page = self._make()
+            self.page.show_campaign(self._campaign)
+            self._column.addWidget(self.page)
+            self.page.show()
+        return self.page
 
     def _build_again(self) -> None:
         """Replaces the page, which measured itself for another text size."""
@@ -53,4 +59,4 @@ class LazyPage(QWidget):
         clear(self._column)
         self.page = None
         if self.isVisible():
-            self._build()
+            self.built()

@@ -1,5 +1,6 @@
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, roster, samples
+from rolecall.journal.links import LINK
+from rolecall.library import campaigns, characters, journal, journal_links, roster, samples
 from tests.core.library.helpers import committed
 
 
@@ -19,3 +20,15 @@ def test_the_roles_sample_has_a_legal_party_of_five_and_foes_with_portraits(libr
 def test_samples_are_added_only_once(library):
     first, before = samples.install(library), committed(library)
     assert (samples.install(library), committed(library)) == (first, before)
+
+
+def test_every_sample_has_a_journal_whose_links_all_lead_somewhere(library):
+    for campaign in samples.install(library):
+        pages = journal.list_all(library, campaign.id)
+        directory = journal_links.directory(library, campaign, pages)
+        texts = [text for page in pages for text in (page.text, *(each.sentence for each in page.events))]
+        found = [link for text in texts for link in LINK.finditer(text)]
+        assert len(found) > 3
+        assert [link[0] for link in found if link[1].rpartition("@")[2] not in directory.targets] == []
+        assert campaign.ties
+        assert journal.current_entry(pages) is None  # tonight's play gets an entry of its own

@@ -11,6 +11,7 @@ from rolecall.library import campaigns, packs
 from tests.gui.interact import (
     CTRL,
     Key,
+    campaign_notes,
     choose,
     click,
     click_cell,
@@ -117,9 +118,9 @@ def test_a_set_up_carries_into_another_library(app, editor, tmp_path, monkeypatc
     window, path = app.window, tmp_path / "setup.rolecall"
     add_entry(editor, "Races", "Moth Folk", "DEX", "2")
     click(editor, "Close")
+    write(campaign_notes(window), "The butler did it", enter=False)
     tab(window.tabs, "Campaign")
     page = window.campaign_page.page
-    write(page.notes, "The butler did it", enter=False)
     write(control(page, "Dice for each score").lineEdit(), "d4 + 14")
     click(page, "What is allowed…")
     access = dialog(window)

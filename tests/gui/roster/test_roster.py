@@ -11,6 +11,7 @@ from tests.gui.interact import (
     CTRL,
     LEFT,
     Key,
+    campaign_notes,
     choose,
     click,
     control,
@@ -131,7 +132,7 @@ def test_a_campaigns_name_notes_and_options_are_kept(app, window):
     assert (message(window), page.name.text()) == ("A campaign needs a name.", "The Long Way to Tessaly")
     write(page.name, "Cake Run")
     choose(control(page, "Dice lost in a tie"), "Come back")
-    write(page.notes, "Still typing", enter=False)
+    write(campaign_notes(window), "Still typing", enter=False)
     campaign = app.restart().campaigns.current
     assert (campaign.name, campaign.notes) == ("Cake Run", "Still typing")
     sample = dict.fromkeys(("roles.teams", "roles.pumping", "roles.advancement"), "on")

@@ -14,7 +14,7 @@ from rolecall.model import Campaign
 from rolecall.structs import replace
 from rolecall_gui.app import open_or_recover
 from tests.core.library.helpers import SPOILED, damage, stock
-from tests.gui.interact import click, dialog, menu, message, pick, settle, tab, texts, write
+from tests.gui.interact import campaign_notes, click, dialog, menu, message, pick, settle, texts, write
 
 
 def test_a_version_is_compared_and_restored_after_a_restart(app, window):
@@ -110,12 +110,11 @@ def test_one_unreadable_campaign_blocks_no_other_and_can_be_repaired(app, window
 
 def test_a_campaigns_earlier_notes_are_compared_and_restored(app, window):
     home = window.campaigns.current
-    tab(window.tabs, "Campaign")
-    write(window.campaign_page.page.notes, "Overwritten", enter=False)
+    write(campaign_notes(window), "Overwritten", enter=False)
     menu(window, "File", "Campaign history")
     assert "Notes lose: Overwritten" in dialog(window).changes.toPlainText()
     click(dialog(window), "Restore this version")
-    assert window.campaign_page.page.notes.toPlainText() == home.notes
+    assert campaign_notes(window).toPlainText() == home.notes
 
 
 def test_undo_and_redo_outlast_a_restart(app, window):

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from rolecall.library import campaigns
-from tests.gui.interact import click, pick, tab, write
+from tests.gui.interact import campaign_notes, click, pick, write
 
 LONG = "A long tale. " * 3000
 
@@ -68,12 +68,11 @@ def test_a_waiting_edit_outlives_a_quit(app, window):
 
 
 def test_a_campaigns_notes_wait_too(app, window):
-    tab(window.tabs, "Campaign")
-    notes, home = window.campaign_page.page.notes, window.campaigns.current.id
+    notes, home = campaign_notes(window), window.campaigns.current.id
     with locked(app.library):
         type_notes(notes, "The butler did it")
         for name in ("The Vaults of Gorm", "The Long Way to Tessaly"):
             pick(window.campaigns.list, name)
-        assert notes.toPlainText() == "The butler did it"
+        assert campaign_notes(window).toPlainText() == "The butler did it"
     click(window.safety.bar, "Try again")
     assert campaigns.get(app.library, home).notes == "The butler did it"

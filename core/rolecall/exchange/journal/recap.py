@@ -11,7 +11,7 @@ from markdown_it.tree import SyntaxTreeNode
 from rolecall.errors import RolecallError
 from rolecall.exchange.forum_text import markup_for
 from rolecall.exchange.journal import markdown
-from rolecall.exchange.markup_writer import Markup
+from rolecall.exchange.markup_writer import Markdown, Markup
 from rolecall.journal.links import Directory
 from rolecall.journal.pages import Page, date_in_words, reading_order
 
@@ -21,8 +21,7 @@ HAPPENED = "What happened"
 def recap(pages: Sequence[Page], directory: Directory, format: str) -> str:
     """Returns those of the pages that players may see, oldest first, in a forum's format."""
     markup, blocks = markup_for(format), []
-    if not (shared := sorted((page for page in pages if not page.gm_only), key=reading_order)):
-        raise RolecallError("That is for the GM alone, so it has no recap.")
+    shared = _shared(pages)
     for page in shared:
         blocks.append([markup.title(page.name)])
         if page.kind == "entry" and page.date:
@@ -33,6 +32,27 @@ def recap(pages: Sequence[Page], directory: Directory, format: str) -> str:
             told = [directory.plain(event.sentence) for event in page.events]
             blocks.append([markup.heading(HAPPENED), markup.items(told)])
     return markup.document(shared[0].name, blocks)
+
+
+def for_paper(pages: Sequence[Page], directory: Directory) -> str:
+    """Returns the same as `recap` in Markdown, but with each page's own tables and nested lists."""
+    markup, blocks = Markdown(), []
+    for page in _shared(pages):
+        blocks.append(markup.title(page.name).removeprefix("#"))
+        if page.kind == "entry" and page.date:
+            blocks.append(markup.italic(date_in_words(page.date)))
+        text = directory.rewritten(page.text, lambda link: markup.escaped(link.words))
+        blocks.append("\n".join(f"{line.rstrip()}  " for line in text.splitlines()))
+        if page.events:
+            told = [directory.plain(event.sentence) for event in page.events]
+            blocks += [markup.heading(HAPPENED), markup.items(told)]
+    return "\n\n".join(blocks)
+
+
+def _shared(pages: Sequence[Page]) -> list[Page]:
+    if shared := sorted((page for page in pages if not page.gm_only), key=reading_order):
+        return shared
+    raise RolecallError("That is for the GM alone, so it has no recap.")
 
 
 def _lines(node: SyntaxTreeNode, markup: Markup) -> Iterator[str]:

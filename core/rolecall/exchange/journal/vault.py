@@ -92,16 +92,12 @@ class _Vault:
 
     def section(self, title: str, lines: Sequence[str]) -> list[str]:
         """Returns a heading and a list of lines that hold links but no Markdown, or nothing for no lines."""
-        items = [f"- {self._directory.rewritten(line, self._link, _as_text)}" for line in lines]
+        items = [f"- {self._directory.rewritten(line, self._link, Markdown().escaped)}" for line in lines]
         return [f"### {title}", "\n".join(items)] if items else []
 
     def _link(self, link: Link) -> str:
         if link.target and link.target.id not in self.stems:
-            return _as_text(link.words)
+            return Markdown().escaped(link.words)
         stem = self.stems[link.target.id] if link.target else link.name
         words = links.label(link.words)
         return f"[[{stem}]]" if words == stem else f"[[{stem}|{words}]]"
-
-
-def _as_text(words: str) -> str:
-    return Markdown().styled([(words, False, False)]).removesuffix("  ")

@@ -77,7 +77,9 @@ def save_edit(
         if isinstance(after, Character):
             characters.put(write, [after], [stored] if stored else [])
         elif journal.tidied(after) != stored:
-            journal.put(write, after)
+            page = journal.put(write, after)
+            if stored and stored.name != page.name:
+                journal.link_waiting_names(write, page.campaign_id, [page])
 
 
 class PendingEdits:

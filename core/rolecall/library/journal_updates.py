@@ -1,0 +1,37 @@
+"""What a change to characters writes in their campaign's journal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rolecall.games.registry import GAMES
+from rolecall.journal import links
+from rolecall.journal.pages import JournalEvent
+from rolecall.library import journal
+from rolecall.library.storage.transaction import Transaction
+from rolecall.model import Character
+
+
+def follow(write: Transaction, old: Mapping[str, Character], changed: Sequence[Character]) -> None:
+    """Records levels and deaths, and completes the links that new names answer. `old` is by id."""
+    for campaign_id in dict.fromkeys(each.campaign_id for each in changed):
+        group = [each for each in changed if each.campaign_id == campaign_id]
+        edits = [(old[each.id], each) for each in group if each.id in old]
+        journal.record(write, campaign_id, [*_levels(edits), *_deaths(edits)])
+        if named := [each for each in group if each.id not in old or old[each.id].name != each.name]:
+            journal.link_waiting_names(write, campaign_id, named)
+
+
+def _levels(edits: Sequence[tuple[Character, Character]]) -> Iterator[JournalEvent]:
+    for old, new in edits:
+        for game_id, sheet in new.sheets.items():
+            game = GAMES[game_id]
+            if new.kind == "pc" and game.level(sheet) > game.level(old.sheets.get(game_id, sheet)):
+                yield JournalEvent(
+                    kind="level", who=links.to(new), what=f"advanced to {game.headline(sheet)}"
+                )
+
+
+def _deaths(edits: Sequence[tuple[Character, Character]]) -> Iterator[JournalEvent]:
+    if dead := [
+        new for old, new in edits if new.kind != "foe" and old.state != "dead" and new.state == "dead"
+    ]:
+        yield JournalEvent(kind="death", who=links.to_each(dead), what="died")

@@ -1,0 +1,229 @@
+"""The Journal tab: a campaign's entries and pages, and the one that is open."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMenu
+
+from rolecall.exchange.forum_text import forum_of
+from rolecall.exchange.journal.recap import recap
+from rolecall.journal.links import Directory, Link
+from rolecall.journal.pages import PAGE_KINDS, Page, PageKind, date_in_words, front_page, is_front_page
+from rolecall.library import journal, journal_links
+from rolecall.library.storage.change_log import Changes
+from rolecall.model import Campaign
+from rolecall.structs import replace
+from rolecall.text import unused_name
+from rolecall_gui.journal.page_view import PageView
+from rolecall_gui.widgets.controls import action, button
+from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
+from rolecall_gui.widgets.layout import column, holder, row
+from rolecall_gui.widgets.lazy_page import CampaignView
+from rolecall_gui.widgets.messages import notify, reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class JournalPane(CampaignView):
+    """It reads the library only while it is on show."""
+
+    history_wanted = Signal(str, str)  # a record's id and name
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._library, self._saver = workspace, workspace.library, workspace.saver
+        self._campaign: Campaign | None = None
+        self._stored: list[Page] | None = None  # None until the campaign's pages are read again
+        self._directory: Directory | None = None  # likewise
+        self._named: list[tuple[str, str, PageKind]] = []  # the pages that the directory was made for
+        self._pages: dict[str, Page] = {}  # as they are listed, with any unsaved edits
+        self.list = Picker(tr("Journal pages"), look="")
+        self.list.setSelectionMode(Picker.SelectionMode.ExtendedSelection)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        action(self.list, tr("History…"), self._open_history)
+        action(self.list, tr("Delete"), self._delete, "Del", "trash", local=True)
+        recaps = copy_menu(self, tr("Recap"), self._recap, forum=self._forum)
+        recaps.insertActions(recaps.actions()[0], [action(recaps, tr("Print…"), self._print, icon="print")])
+        self._recaps = menu_button(tr("Recap for the players"), recaps)
+        self._remove = button(tr("Delete"), self._delete, "link")
+        tools = self._recaps, button(tr("History…"), self._open_history, "link"), self._remove
+        self.view = PageView(self._save, tools)
+        kinds = QMenu(self)
+        for kind in ("place", "faction", "other"):
+            kinds.addAction(tr(PAGE_KINDS[kind]), partial(self._add_page, kind))
+        adding = row(
+            (button(tr("New entry"), self._add_entry, "primary", "add", tr("For this evening's play")), 1),
+            menu_button(tr("New page"), kinds, look=""),
+        )
+        export = button(tr("Export as Markdown…"), self._export, "link", "export")
+        side = holder(column(adding, (self.list, 1), row(export, None)))
+        side.setFixedWidth(scaled(264))
+        self.setLayout(row(side, (self.view, 1), margin=10, gap=14))
+
+        self.list.changed.connect(self._show_chosen)
+        self.list.chosen.connect(self.view.write)
+        self.view.followed.connect(self._follow)
+        self.view.page_wanted.connect(self._add_linked_page)
+        workspace.changed.connect(self._library_changed)
+        workspace.saver.discarded.connect(self._refresh)
+
+    def show_campaign(self, campaign: Campaign | None) -> None:
+        """Shows a campaign, which already has any edits that are waiting to be saved."""
+        if (campaign and campaign.id) != (self._campaign and self._campaign.id):
+            commit_typing(self)
+            self._stored = self._directory = None
+        self._campaign = campaign
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def open_page(self, page_id: str) -> None:
+        commit_typing(self)
+        self._refresh(page_id)
+
+    def write_today(self) -> None:
+        """Opens the current entry for writing, and starts one if there is none."""
+        if entry := journal.current_entry(list(self._pages.values())):
+            self.open_page(entry.id)
+            self.view.write()
+        else:
+            self._add_entry()
+
+    def _library_changed(self, changes: Changes) -> None:
+        if "characters" in changes:
+            self._directory = None
+        if "pages" in changes:
+            self._stored = None
+        if changes.keys() & {"characters", "pages"}:
+            self._refresh()
+
+    def _refresh(self, select: str | None = None) -> None:
+        """Lists the pages and shows the chosen one. At first that is the newest entry."""
+        if not (self._campaign and self.isVisible()):
+            return
+        with reporting(self):
+            if self._stored is None:
+                self._stored = journal.list_all(self._library, self._campaign.id)
+            pages = [self._saver.unsaved.over(page) for page in self._stored]
+            named = sorted((page.id, page.name, page.kind) for page in pages)
+            if self._directory is None or named != self._named:
+                self._directory = journal_links.directory(self._library, self._campaign, pages)
+                self._named = named
+            entries = [page for page in reversed(pages) if page.kind == "entry"]
+            listed = [front_page(self._campaign), *entries, *(page for page in pages if page.kind != "entry")]
+            self._pages = {page.id: page for page in listed}
+            if select is None and self.list.value not in self._pages and entries:
+                select = (journal.current_entry(entries) or entries[0]).id
+            if (items := list(map(self._item, listed))) != self.list.entries or select:
+                self.list.offer(items, select)
+            self._show_chosen()
+
+    def _item(self, page: Page) -> PickerItem:
+        if is_front_page(page):
+            return PickerItem(page.id, tr("Campaign notes"), tr("Plans and secrets"), tr("GM"))
+        detail = date_in_words(page.date) if page.kind == "entry" and page.date else tr(PAGE_KINDS[page.kind])
+        return PickerItem(page.id, page.name, detail, tr("GM") * page.gm_only)
+
+    def _show_chosen(self) -> None:
+        if self.view.page and self.view.page.id != self.list.value:
+            commit_typing(self)
+        if (page := self._pages.get(self.list.value)) and self._directory:
+            mentions = [each for each in self._pages.values() if journal.mentions(each, page.id)]
+            self.view.show_page(page, mentions, self._directory)
+            self._recaps.setVisible(any(not each.gm_only for each in self._chosen()))
+            self._remove.setVisible(not is_front_page(page))
+
+    def _chosen(self) -> list[Page]:
+        return [self._pages[key] for key in self.list.values]
+
+    def _save(self, shown: Page, words: str, change: Callable[[Page], Page], burst: object) -> None:
+        if not is_front_page(shown):
+            self._saver.edit_page(shown, words, change, burst)
+        elif self._campaign and self._campaign.id == shown.id:
+            notes = change(shown).text
+            self._campaign = (
+                self._saver.edit_campaign(
+                    self._campaign, tr("Edit campaign notes"), lambda old: replace(old, notes=notes), burst
+                )
+                or self._campaign
+            )
+        if shown.id in self._saver.unsaved.drafts:
+            self._refresh()
+
+    def _add_entry(self) -> None:
+        if self._campaign:
+            commit_typing(self)
+            with reporting(self):
+                self.open_page(journal.start_entry(self._library, self._campaign.id).id)
+                self.view.write()
+
+    def _add_page(self, kind: PageKind) -> None:
+        commit_typing(self)
+        name = unused_name(tr("Untitled"), (page.name for page in self._pages.values()))
+        if page := self._create(name, kind):
+            self.open_page(page.id)
+            self.view.name.setFocus()
+            self.view.name.selectAll()
+
+    def _add_linked_page(self, name: str) -> Page | None:
+        """Adds a page that a link names. It is the GM's alone if the page with the link is."""
+        return self._create(name, "other", bool(self.view.page and self.view.page.gm_only))
+
+    def _create(self, name: str, kind: PageKind, gm_only: bool = False) -> Page | None:
+        with reporting(self):
+            if self._campaign:
+                page = Page(campaign_id=self._campaign.id, name=name, kind=kind, gm_only=gm_only)
+                return journal.create(self._library, page)
+        return None
+
+    def _follow(self, link: Link) -> None:
+        commit_typing(self)
+        if link.target is None:
+            if page := self._add_linked_page(link.name):
+                self.open_page(page.id)
+                self.view.write()
+        elif link.target.id in self._pages:
+            self.open_page(link.target.id)
+        elif link.target.offered:
+            self._workspace.character_wanted.emit(link.target.id)
+        else:
+            notify(self, tr("{} is in the trash, or in another campaign.").format(link.name))
+
+    def _delete(self) -> None:
+        commit_typing(self)
+        if doomed := [page for page in self._chosen() if not is_front_page(page)]:
+            with reporting(self):
+                journal.delete(self._library, doomed)
+
+    def _open_history(self) -> None:
+        if self.view.page and self._campaign:
+            page = self.view.page
+            self.history_wanted.emit(page.id, self._campaign.name if is_front_page(page) else page.name)
+
+    def _forum(self) -> str:
+        return forum_of(self._campaign) if self._campaign else "text"
+
+    def _recap(self, format_id: str) -> str:
+        commit_typing(self)
+        return recap(self._chosen(), self._directory or Directory(), format_id)
+
+    def _print(self) -> None:
+        from rolecall_gui.journal.sharing import print_recap
+
+        commit_typing(self)
+        with reporting(self):
+            if self._campaign and self._directory:
+                print_recap(self.window(), self._workspace, self._campaign, self._chosen(), self._directory)
+
+    def _export(self) -> None:
+        from rolecall_gui.journal.sharing import export_folder
+
+        commit_typing(self)
+        if self._campaign:
+            export_folder(self.window(), self._library, self._campaign)

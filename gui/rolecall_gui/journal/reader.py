@@ -1,0 +1,129 @@
+"""Shows a page, or just its events, as text to read with links to follow."""
+
+from collections.abc import Sequence
+from html import escape
+from urllib.parse import quote, unquote
+
+from PySide6.QtCore import QEvent, Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QTextBrowser
+
+from rolecall.exchange.journal import markdown
+from rolecall.journal import links
+from rolecall.journal.links import Directory, Link
+from rolecall.journal.pages import EventKind, JournalEvent, Page
+from rolecall_gui import theme
+from rolecall_gui.widgets.text import tr
+
+_REMOVE = "remove"
+_OUTSIDE = ("http", "https", "mailto")
+_STYLE = """
+p, li {{ line-height: 128%; font-size: {size}pt; }}
+p {{ margin-top: 0; margin-bottom: 9px; }}
+ul, ol {{ margin-top: 0; margin-bottom: 9px; -qt-list-indent: 1; }}
+h1, h2, h3, h4 {{ margin-top: 12px; margin-bottom: 5px; }}
+h1 {{ font-size: x-large; }} h2 {{ font-size: large; }} h3 {{ font-size: medium; }}
+a {{ color: {c.accent}; text-decoration: none; font-weight: 600; }}
+a.missing {{ color: {c.muted}; text-decoration: underline; font-weight: 400; }}
+a.quiet {{ color: {c.muted}; text-decoration: underline; font-weight: 400; }}
+blockquote {{ color: {c.muted}; font-style: italic; margin-left: 18px; }}
+pre {{ white-space: pre-wrap; }}
+table {{ border-collapse: collapse; margin-bottom: 9px; }}
+th, td {{ padding: 4px 14px 4px 0; border-bottom: 1px solid {c.line}; }}
+th {{ text-align: left; }}
+td.kind, p.heading {{ color: {c.muted}; font-size: {small}pt; font-weight: 700; }}
+td.kind {{ vertical-align: middle; white-space: nowrap; }}
+p.heading {{ margin-top: 14px; margin-bottom: 2px; }}
+"""
+
+
+def events_html(events: Sequence[JournalEvent], directory: Directory, removable: bool = False) -> str:
+    """Returns the events as a table under a heading, or nothing if there are none."""
+    kinds: dict[EventKind, str] = {
+        "fight": tr("Fight"),
+        "xp": tr("XP"),
+        "money": tr("Money"),
+        "item": tr("Gear"),
+        "level": tr("Level"),
+        "death": tr("Death"),
+    }
+    rows = ""
+    for event in events:
+        remove = f'<a class="quiet" href="{_REMOVE}:{quote(event.id, safe="")}">{escape(tr("Remove"))}</a>'
+        rows += f'<tr><td class="kind">{escape(kinds[event.kind].upper())}</td>'
+        sentence = markdown.line_as_html(event.sentence, directory)
+        rows += f'<td width="100%">{sentence}{f" &nbsp;{remove}" * removable}</td></tr>'
+    return rows and _heading(tr("What happened")) + f'<table width="100%">{rows}</table>'
+
+
+def page_html(page: Page, mentions: Sequence[Page], directory: Directory) -> str:
+    """Returns the page's text, its events, and the pages that link to it."""
+    named = " · ".join(markdown.line_as_html(links.to(each), directory) for each in mentions)
+    mentioned = named and _heading(tr("Mentioned in")) + f"<p>{named}</p>"
+    return markdown.html(page.text, directory) + events_html(page.events, directory) + mentioned
+
+
+def _heading(words: str) -> str:
+    return f'<p class="heading">{escape(words.upper())}</p>'
+
+
+class Reader(QTextBrowser):
+    """`followed` carries a Link, and `removed` an event's id.
+
+    `writing_wanted` fires on a double-click, Enter or typing, and carries whatever was typed.
+    """
+
+    followed = Signal(object)
+    removed = Signal(str)
+    writing_wanted = Signal(str)
+    _html, _directory = "", Directory()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setOpenLinks(False)
+        self.document().setIndentWidth(22)
+        self.anchorClicked.connect(self._follow)
+
+    def show_html(self, html: str, directory: Directory, fresh: bool) -> None:
+        """Shows the HTML, from its top if it is `fresh` and otherwise scrolled as before."""
+        self._directory = directory
+        if fresh or html != self._html:
+            self._html = html
+            self._draw(0 if fresh else self.verticalScrollBar().value())
+
+    def _draw(self, scrolled: int) -> None:
+        size, small = (theme.font(scale).pointSizeF() for scale in (1.1, 0.9))
+        self.document().setDefaultStyleSheet(_STYLE.format(c=theme.colors(), size=size, small=small))
+        self.setHtml(self._html)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self._html:
+            self._draw(self.verticalScrollBar().value())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self.anchorAt(event.position().toPoint()):
+            self.writing_wanted.emit("")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        has_command_key = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if is_enter and not self.textCursor().hasSelection():  # Tab selects a link, for Enter to follow
+            self.writing_wanted.emit("")
+        elif event.text().strip() and event.text().isprintable() and not has_command_key:
+            self.writing_wanted.emit(event.text())
+        else:
+            super().keyPressEvent(event)
+
+    def _follow(self, address: QUrl) -> None:
+        scheme, key = address.scheme(), unquote(address.path(QUrl.ComponentFormattingOption.FullyEncoded))
+        if scheme in _OUTSIDE:
+            QDesktopServices.openUrl(address)
+        elif scheme == _REMOVE:
+            self.removed.emit(key)
+        elif scheme == markdown.MISSING:
+            self.followed.emit(Link(key, "", None))
+        elif scheme in (markdown.CHARACTER, markdown.PAGE) and (target := self._directory.targets.get(key)):
+            self.followed.emit(Link(target.name, "", target))

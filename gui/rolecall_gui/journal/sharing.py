@@ -1,0 +1,46 @@
+"""Sends the journal out: a recap for a forum or for paper, and a folder of Markdown."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from rolecall.exchange.journal import recap, vault
+from rolecall.journal.links import Directory
+from rolecall.journal.pages import Page
+from rolecall.library import journal_links
+from rolecall.library.library import Library
+from rolecall.model import Campaign
+from rolecall.text import counted
+from rolecall_gui.printing.prose import preview_markdown
+from rolecall_gui.widgets.controls import check, label
+from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.messages import notify
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+def print_recap(
+    parent: QWidget, workspace: Workspace, campaign: Campaign, pages: Sequence[Page], directory: Directory
+) -> None:
+    preview_markdown(parent, workspace, campaign.name, recap.for_paper(pages, directory))
+
+
+def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None:
+    """Asks whose copy it is and where it goes, and writes the journal there as a new folder."""
+
+    def export() -> None:
+        if chosen := QFileDialog.getExistingDirectory(form, tr("Choose where to put the folder")):
+            files = journal_links.vault_files(library, campaign, for_gm.isChecked())
+            folder = vault.save(Path(chosen), campaign.name, files)
+            notify(parent, tr("Saved {} in {}.").format(counted(len(files), tr("file")), folder))
+
+    words = tr(
+        "This makes a new folder, with a Markdown file for each page and for the characters that they link "
+        "to. Obsidian opens it as a vault."
+    )
+    for_gm = check(tr("Include what is the GM's alone, and NPCs' sheets"), checked=True)
+    form = Form(
+        parent, tr("Export the journal"), tr("Choose a place…"), export, label(words, wrap=True), for_gm
+    )
+    form.open()

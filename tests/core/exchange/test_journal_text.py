@@ -1,0 +1,98 @@
+"""The journal as HTML, as a recap and as a folder."""
+
+import datetime
+import re
+
+import pytest
+
+from rolecall.errors import RolecallError
+from rolecall.exchange.forum_text import FORMATS
+from rolecall.exchange.journal import markdown, vault
+from rolecall.exchange.journal.recap import for_paper, recap
+from rolecall.journal.links import Directory, Target
+from rolecall.journal.pages import JournalEvent, Page
+from rolecall.structs import replace
+
+DIRECTORY = Directory([Target("kara", "Kara <b>*Dune*", "character"), Target("docks", "Docks", "page")])
+ENTRY = Page(
+    id="one",
+    campaign_id="c",
+    name="The heist",
+    kind="entry",
+    date=datetime.date(2026, 3, 7),
+    text="# At night\nWe **robbed *all* of** the [[Old docks@docks]].\nThen left.\n\n- one\n  - two\n\n> Go",
+    events=(JournalEvent(kind="xp", who="[[Kara@kara|Kara]]", what="got 2 XP", why="a *bold* plan"),),
+)
+SECRET = Page(id="secret", campaign_id="c", name="Who did it", gm_only=True, text="The butler")
+
+
+def test_html_in_a_page_or_a_name_stays_text_and_nothing_is_loaded():
+    shown = markdown.html('<img src="x"> ![a](file:///b.png) [[K@kara]] `[[K@kara]]` [[New]]', DIRECTORY)
+    assert "<img" not in shown
+    assert '<a href="character:kara">Kara &lt;b&gt;*Dune*</a>' in shown
+    assert shown.count("character:kara") == 1
+    assert 'href="missing:New"' in shown
+
+
+def test_a_recap_keeps_emphasis_lists_and_todays_names():
+    assert recap([ENTRY], DIRECTORY, "bbcode") == (
+        "[b]The heist[/b]\n[i]7 March 2026[/i]\n\n[b][i]At night[/i][/b]\n\n"
+        "We [b]robbed[/b] [b][i]all[/i][/b] [b]of[/b] the Docks.\nThen left.\n\n"
+        "- one\n   - two\n\n[quote]Go[/quote]\n\n"
+        "[b][i]What happened[/i][/b]\n[list]\n[*]Kara got 2 XP (a *bold* plan).\n[/list]\n"
+    )
+
+
+def test_a_recap_keeps_tables_numbers_addresses_and_what_was_struck_out():
+    text = "| A | B |\n|---|---|\n| 1 | 2 |\n\n3. [map](http://example.org) ~~rich~~"
+    lines = recap([replace(ENTRY, text=text, events=())], DIRECTORY, "text").splitlines()
+    assert lines[3:] == ["A · B", "1 · 2", "", "3. map (http://example.org) (struck out: rich)"]
+
+
+@pytest.mark.parametrize(
+    ("format", "live"),
+    [("bbcode", "[url=x]"), ("simple-html", "<script>"), ("discord", "@everyone"), ("markdown", " <script>")],
+)
+def test_a_recap_makes_no_markup_of_what_was_text(format, live):
+    page = replace(ENTRY, name=f"A {live}", text=f"Say {live} now")
+    written = recap([page], DIRECTORY, format)
+    assert "now" in written
+    assert live not in written
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "paper"])
+def test_a_recap_holds_nothing_that_is_the_gms_alone(format):
+    def write(pages):
+        return for_paper(pages, DIRECTORY) if format == "paper" else recap(pages, DIRECTORY, format)
+
+    earlier = replace(ENTRY, name="The plan", date=datetime.date(2026, 2, 28))
+    written = write([ENTRY, SECRET, earlier])
+    assert written.index("The plan") < written.index("The heist")
+    assert not re.search("butler|Who did|@docks", written)
+    with pytest.raises(RolecallError, match="GM alone"):
+        write([SECRET])
+
+
+def test_every_page_gets_a_file_that_its_links_name_whatever_it_is_called():
+    names = ["Docks", "docks", "../A/B: #1 [x]?", "CON"]
+    pages = [
+        Page(id=f"p{place}", campaign_id="c", name=name, kind="place") for place, name in enumerate(names)
+    ]
+    directory = Directory(Target(each.id, each.name, "page") for each in pages)
+    entry = replace(ENTRY, text=" ".join(f"[[x@{each.id}]]" for each in pages), events=())
+    files = vault.files([entry, *pages], [], [], directory)
+    stems = ["Docks", "docks 2", "A B 1 x", "_CON"]
+    assert list(files) == ["Journal/2026-03-07 The heist.md", *(f"Places/{stem}.md" for stem in stems)]
+    assert files["Journal/2026-03-07 The heist.md"] == (
+        '---\ntitle: "The heist"\ntype: entry\ndate: 2026-03-07\n---\n\n'
+        "[[Docks]] [[docks 2|docks]] [[A B 1 x|../A/B: #1 (x)?]] [[_CON|CON]]\n"
+    )
+
+
+def test_exporting_again_overwrites_nothing(tmp_path):
+    first = vault.save(tmp_path, "Run: 2", {"Places/Dök.md": "é\n"})
+    second = vault.save(tmp_path, "Run: 2", {"Places/Dök.md": "new"})
+    assert (first.name, second.name) == ("Run 2", "Run 2 2")
+    assert (first / "Places" / "Dök.md").read_bytes() == "é\n".encode()
+    with pytest.raises(RolecallError, match="Couldn't write in"):
+        vault.save(tmp_path / "missing", "Run", {})
