@@ -1,9 +1,8 @@
 """A chart or a list, pasted from a spreadsheet or loaded from a file, with a preview."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from rolecall.exchange.tabular import joined_rows, read_rows
 from rolecall.exchange.text_tables import pasted_rows
@@ -18,6 +17,7 @@ from rolecall.packs.tables import read_table
 from rolecall.text import one_line
 from rolecall_gui.packs.nested import text_table
 from rolecall_gui.packs.problem_list import ProblemList
+from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
@@ -80,10 +80,10 @@ class PasteDialog(Form):
         self.text.setFocus()
 
     def _load(self) -> None:
-        kinds = tr("Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)")
-        if path := QFileDialog.getOpenFileName(self, tr("Load a chart"), "", kinds)[0]:
+        kinds = tr("Tables (*.csv *.tsv *.txt *.xlsx)")
+        if path := files.ask_one(self, tr("Load a chart"), kinds):
             with reporting(self):
-                rows = read_rows(Path(path).name, file_bytes(Path(path)))
+                rows = read_rows(path.name, file_bytes(path))
                 self.text.setPlainText(joined_rows(rows))
 
     def _read(self) -> None:

@@ -1,19 +1,37 @@
-"""The dialogs for opening and saving files."""
+"""The dialogs for opening and saving files. Each opens in the folder that was used last."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QDir, QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from rolecall import folders
 from rolecall.exchange.files import file_name, save
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.text import tr
 
+_Place = QStandardPaths.StandardLocation
+# Pictures are seldom kept with sheets, so each of the two has a folder of its own.
+DOCUMENTS, PICTURES = _Place.DocumentsLocation, _Place.PicturesLocation
+_TEXT_SUFFIXES = {".txt", ".md", ".html", ".htm"}  # any one of these is taken as meant for any other
+
 
 def ask_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
     """Asks for files that match the filter `kinds`, and returns them. Cancelling returns none."""
-    filters = kinds + ";;" + tr("All files (*)")
-    return list(map(Path, QFileDialog.getOpenFileNames(parent, title, "", filters)[0]))
+    chosen = QFileDialog.getOpenFileNames(parent, title, _last_folder(DOCUMENTS), _or_any(kinds))[0]
+    if chosen:
+        _remember_folder(DOCUMENTS, Path(chosen[0]))
+    return list(map(Path, chosen))
+
+
+def ask_one(parent: QWidget, title: str, kinds: str, place: _Place = DOCUMENTS) -> Path | None:
+    """Asks for one file that matches the filter `kinds`, and returns it, or None if the user cancels."""
+    chosen = QFileDialog.getOpenFileName(parent, title, _last_folder(place), _or_any(kinds))[0]
+    if not chosen:
+        return None
+    _remember_folder(place, Path(chosen))
+    return Path(chosen)
 
 
 def save_as(parent: QWidget, title: str, suffix: str, make: Callable[[], bytes], remark: str = "") -> bool:
@@ -21,9 +39,52 @@ def save_as(parent: QWidget, title: str, suffix: str, make: Callable[[], bytes],
 
     A failure raises, and leaves any existing file as it was. `remark` is added to the confirmation.
     """
-    chosen = QFileDialog.getSaveFileName(parent, tr("Export"), file_name(title, suffix), f"*{suffix}")[0]
-    if chosen:
-        save(Path(chosen), make())
-        saved = tr("Saved {}.").format(chosen)
+    path = _ask_save(parent, Path(_last_folder(DOCUMENTS), file_name(title, suffix)), suffix)
+    if path:
+        save(path, make())
+        _remember_folder(DOCUMENTS, path)
+        saved = tr("Saved {}.").format(path)
         notify(parent, f"{saved} {remark}".strip())
-    return bool(chosen)
+    return path is not None
+
+
+def _ask_save(parent: QWidget, suggested: Path, suffix: str) -> Path | None:
+    """Returns the chosen path, with the suffix added if it was left out, or None if the user cancels."""
+    accepted = tuple(_TEXT_SUFFIXES) if suffix in _TEXT_SUFFIXES else suffix
+    while chosen := QFileDialog.getSaveFileName(parent, tr("Export"), str(suggested), f"*{suffix}")[0]:
+        if chosen.lower().endswith(accepted):
+            return Path(chosen)
+        suggested = Path(chosen.rstrip(".") + suffix)
+        # The dialog asked only about the name as it was typed.
+        if not QDir().exists(str(suggested)) or _may_replace(parent, suggested):
+            return suggested
+    return None
+
+
+def _may_replace(parent: QWidget, path: Path) -> bool:
+    answers = QMessageBox.StandardButton
+    question = tr("{} already exists. Replace it?").format(path.name)
+    box = QMessageBox(QMessageBox.Icon.Warning, tr("Export"), question, answers.Yes | answers.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(answers.No)
+    answer = box.exec()
+    box.deleteLater()
+    return answer == answers.Yes
+
+
+def _or_any(kinds: str) -> str:
+    return kinds + ";;" + tr("All files (*)")
+
+
+def _settings() -> QSettings:
+    return QSettings(str(folders.settings_file()), QSettings.Format.IniFormat)
+
+
+def _last_folder(place: _Place) -> str:
+    """Returns the folder that was used last if it is still there, or else the system's own, or else ""."""
+    offered = (str(_settings().value(f"folders/{place.name}", "")), QStandardPaths.writableLocation(place))
+    return next((folder for folder in offered if folder and QDir(folder).exists()), "")
+
+
+def _remember_folder(place: _Place, file: Path) -> None:
+    _settings().setValue(f"folders/{place.name}", str(file.absolute().parent))

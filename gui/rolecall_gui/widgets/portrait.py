@@ -5,13 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from rolecall.errors import RolecallError
 from rolecall.model import Portrait
 from rolecall_gui import theme
 from rolecall_gui.widgets import images, painting
 from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.files import PICTURES, ask_one
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tooltip, tr
 
@@ -72,10 +73,10 @@ class PortraitButton(QAbstractButton):
         self._menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def _browse(self) -> None:
-        kinds = tr("Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp);;All files (*)")
-        if path := QFileDialog.getOpenFileName(self, tr("Choose a portrait"), "", kinds)[0]:
+        kinds = tr("Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)")
+        if path := ask_one(self, tr("Choose a portrait"), kinds, PICTURES):
             with reporting(self):
-                self._save(images.portrait_from_file(Path(path)))
+                self._save(images.portrait_from_file(path))
 
     def _paste(self) -> None:
         self._take(QApplication.clipboard().mimeData())

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
@@ -61,7 +62,9 @@ def test_a_print_that_cannot_start_says_so(preview, tmp_path):
 
 
 def test_the_preview_saves_a_pdf(preview, tmp_path, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *asked: (str(tmp_path / asked[2]), ""))
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *asked: (str(tmp_path / Path(asked[2]).name), "")
+    )
     interact.click(preview, "Save as PDF…")
     assert len(PdfReader(tmp_path / "Night Run.pdf").pages) == 4
 

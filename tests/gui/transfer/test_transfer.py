@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog
@@ -105,7 +107,7 @@ def test_an_export_suggests_a_valid_name_and_a_failure_says_so(window, tmp_path,
         click(dialog(window), "Export…")
         assert "jo.pdf" in message(window)
         assert message(window).startswith("Saved") == target.exists()
-    assert not set(asked[0]) & set('"/:?')
+    assert Path(asked[0]).name == "Jo 'Ace' Mk 2.pdf"
     assert (tmp_path / "jo.pdf").read_bytes().startswith(b"%PDF")
 
 
