@@ -8,6 +8,7 @@ from rolecall.fight import player_view
 from rolecall.library import roster
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.player_canvas import PlayerCanvas
+from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column
@@ -24,7 +25,9 @@ class PlayerWindow(Dialog):
         self._workspace, self._controller = workspace, controller
         self.stage = PlayerCanvas(workspace.library)
         self.setLayout(column(self.stage))
-        action(self, "", self._toggle_full_screen, "F11")
+        keys = "Ctrl+Meta+F" if window_menus.SHARED_MENU_BAR else "F11"  # macOS keeps F11 for itself
+        full_screen = action(self, tr("Full screen"), self._toggle_full_screen, keys)
+        window_menus.give(self, {tr("Window"): [full_screen, window_menus.close_action(self)]})
         workspace.restore_geometry(self, "players", 1100, 660)
         controller.changed.connect(self._refresh)
         self._refresh()

@@ -37,6 +37,7 @@ from rolecall_gui.combat.roll_prompt import RollPrompt
 from rolecall_gui.combat.turn_bar import TurnBar
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.controls import Choice, Field, action, button, label
 from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.dialogs import Dialog, Form
@@ -135,10 +136,11 @@ class FightWindow(Dialog):
         self.who_rolls.changed.connect(self._change_who_rolls)
         self.undo = button(tr("Undo"), controller.undo, icon="undo")
         self.redo = button(tr("Redo"), controller.redo, icon="redo")
-        action(self, "", self.undo.click, keys.Undo)
-        action(self, "", self.redo.click, keys.Redo)
-        action(self, "", self.close, keys.Close)
-        action(self, "", self.box.setFocus, "Ctrl+R")
+        editing = [
+            action(self, tr("Undo"), self.undo.click, keys.Undo),
+            action(self, tr("Redo"), self.redo.click, keys.Redo),
+            action(self, tr("Roll dice, or add a line"), self.box.setFocus, "Ctrl+R"),
+        ]
         self.menu = QMenu(self)
         self.forecast = action(self, tr("Forecast"), self._open_forecast, "Ctrl+F")
         self._running_only = [
@@ -153,6 +155,8 @@ class FightWindow(Dialog):
             self._running_only.append(action(self, title, partial(controller.perform, own)))
         self._running_only.append(action(self, tr("End the fight…"), self._end, "Ctrl+E", "flag"))
         self.menu.addActions(self._running_only)
+        closing = [window_menus.close_action(self)]
+        window_menus.give(self, {tr("Edit"): editing, tr("Fight"): self._running_only, tr("Window"): closing})
         self._close = button(tr("Close"), self.close)
         more = menu_button(tr("Fight"), self.menu, look="")
         self.posts = button(tr("Posts"), self._open_inbox, icon="import", hint="Ctrl+M")

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QTextBlockFormat, QTextCursor, QTextFrameForma
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from rolecall_gui import theme
+from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.painting import scaled
@@ -43,6 +44,7 @@ class ManualWindow(Dialog):
         self.page.anchorClicked.connect(self._follow)
         self.contents.changed.connect(self._show)
         self.setLayout(row(self.contents, (Card("", self.page), 1), margin=14, gap=12))
+        window_menus.give(self, {tr("Window"): [window_menus.close_action(self)]})
         self.resize(1040, 680)
         self._open(start)
 

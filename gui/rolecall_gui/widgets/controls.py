@@ -3,12 +3,14 @@
 A `look` is the name of a style in `style.qss`, such as "muted" or "primary".
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QCheckBox,
     QComboBox,
     QCompleter,
@@ -22,6 +24,8 @@ from PySide6.QtWidgets import (
 from rolecall.text import one_line
 from rolecall_gui import theme
 from rolecall_gui.widgets.text import tooltip
+
+_FOR_ALT = "Ctrl+Shift+"
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -56,11 +60,26 @@ def button(
     made.setProperty("look", look)
     made.setAutoDefault(False)
     made.setAccessibleName(text.replace("&", "") or hint)
-    made.setToolTip(tooltip(hint))
     if icon:
         made.setIcon(theme.icon(icon, "#ffffff" if look == "primary" else ""))
     made.clicked.connect(lambda: slot())
+    _add_shortcut(made)
+    set_hint(made, hint)
     return made
+
+
+def _add_shortcut(control: QAbstractButton) -> None:
+    """Makes Ctrl+Shift with the control's underlined letter press it, since macOS has no Alt for that."""
+    if letter := re.search(r"&(\w)", control.text().replace("&&", "")):
+        QShortcut(QKeySequence(_FOR_ALT + letter[1].upper()), control).activated.connect(control.click)
+
+
+def set_hint(control: QAbstractButton, hint: str) -> None:
+    """Sets the control's tooltip to `hint`, followed by its shortcut if it has one."""
+    if "&" in control.text() and (shortcut := control.findChild(QShortcut)):
+        keys = shortcut.key().toString(QKeySequence.SequenceFormat.NativeText)
+        hint = f"{hint} ({keys})" if hint else keys
+    control.setToolTip(tooltip(hint))
 
 
 def action(
@@ -71,12 +90,17 @@ def action(
     icon: str = "",
     local: bool = False,
 ) -> QAction:
-    """Adds an action to `owner` and returns it. A `local` shortcut works only while `owner` has the focus."""
+    """Adds an action to `owner` and returns it. A `local` shortcut works only while `owner` has the focus.
+
+    A shortcut with Alt also works with Ctrl+Shift in its place.
+    """
     made = QAction(text, owner)
-    if isinstance(keys, str):
-        made.setShortcut(QKeySequence(keys))
-    else:
+    if not isinstance(keys, str):
         made.setShortcuts(keys)
+    elif keys.startswith("Alt+"):
+        made.setShortcuts([QKeySequence(keys), QKeySequence(keys.replace("Alt+", _FOR_ALT))])
+    else:
+        made.setShortcut(QKeySequence(keys))
     if local:
         made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
     if icon:
@@ -86,11 +110,15 @@ def action(
     return made
 
 
-def check(text: str, slot: Callable[[], object] | None = None, checked: bool = False) -> QCheckBox:
-    """Returns a check box that calls `slot` when the user toggles it."""
+def check(
+    text: str, slot: Callable[[], object] | None = None, checked: bool = False, hint: str = ""
+) -> QCheckBox:
+    """Returns a check box that calls `slot` when the user toggles it. `hint` is its tooltip."""
     made = QCheckBox(text)
     made.setAccessibleName(text.replace("&", ""))
     made.setChecked(checked)
+    _add_shortcut(made)
+    set_hint(made, hint)
     if slot:
         made.clicked.connect(lambda: slot())
     return made

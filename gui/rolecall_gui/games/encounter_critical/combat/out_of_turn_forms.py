@@ -99,7 +99,7 @@ class SaveForm(_AnyoneForm):
         )
         self.whom = Choice(tr("On whom"))
         lead = label(tr("Posts the round's save ahead of their turn."), "muted", wrap=True)
-        super().__init__(host, tr("&Post the save"), lead, self.combo, self.whom)
+        super().__init__(host, tr("Post the &save"), lead, self.combo, self.whom)
         self.combo.changed.connect(self._show_odds)
         self.whom.changed.connect(self._show_odds)
 

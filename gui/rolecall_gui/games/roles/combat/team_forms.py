@@ -51,8 +51,8 @@ class LossForm(ActionForm[Moment]):
     """Asks a team who takes its loss. It opens on whoever has the most dice left."""
 
     def __init__(self, host: FightHost) -> None:
-        self.volunteer = check(tr("&Volunteer for double"), self._show_takers)
-        super().__init__(host, tr("&Take the loss"), self.volunteer)
+        self.volunteer = check(tr("Volunteer for &double"), self._show_takers)
+        super().__init__(host, tr("Take the &loss"), self.volunteer)
         self.about, self.takers = label(wrap=True), Picker(tr("Who takes the loss"))
         self.takers.changed.connect(self.check_action)
         self.takers.chosen.connect(self.go.button.click)

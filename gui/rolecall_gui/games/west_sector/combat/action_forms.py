@@ -18,11 +18,11 @@ from rolecall.text import percent
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import ActionForm, FightMoment, entry_for
 from rolecall_gui.games.west_sector.controls import AdjustmentsRow
-from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.controls import Choice, button, check, label, set_hint
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker
-from rolecall_gui.widgets.text import tooltip, tr
+from rolecall_gui.widgets.text import tr
 
 Moment = FightMoment[Sheet, Status, Scene, WestSectorCombat]
 Complete = Callable[[TurnAction], Action]
@@ -152,7 +152,7 @@ class AidForm(TurnActionForm):
         actor, patient = self.moment.actor, self.patients.value
         reason = self.moment.reason(Recover(who=patient)) if patient else ""
         self.safe.setEnabled(bool(patient) and (self.moment.overruled or not reason))
-        self.safe.setToolTip(tooltip(reason))
+        set_hint(self.safe, reason)
         test = own_check(actor.sheet, "INT", self.terms.value) if actor and actor.sheet.is_character else None
         chance = if_odds(self.host.rules(), f": {percent(test.odds()['pass'])}") if test else ""
         self.working.setText(f"{test.words}{chance}." if test and patient else "")

@@ -15,7 +15,7 @@ from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import entry_for
 from rolecall_gui.games.west_sector.combat.action_forms import Complete, Moment, TurnActionForm
 from rolecall_gui.games.west_sector.controls import AdjustmentsRow
-from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.controls import Choice, button, check, label, set_hint
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -233,12 +233,12 @@ class AttackForm(TurnActionForm):
         reason = self.moment.reason(Reload(who=attack.who, weapon=attack.weapon))
         self.reload.setVisible(weapon is not None and weapon.ammo < weapon.entry.ammo)
         self.reload.setEnabled(self.moment.overruled or not reason)
-        self.reload.setToolTip(tooltip(reason))
+        set_hint(self.reload, reason)
         step = legality.step_into_reach(state, attack)
         reason = self.moment.reason(step) if step else ""
         self.close_in.setVisible(step is not None and not closes_in)
         self.close_in.setEnabled(self.moment.overruled or not reason)
-        self.close_in.setToolTip(tooltip(reason or tr("Move one spot towards the target")))
+        set_hint(self.close_in, reason or tr("Move one spot towards the target"))
 
     def _show_aim(self, attacker: Fighter, attack: Attack) -> None:
         turns = self._turns_aimed()
@@ -247,7 +247,7 @@ class AttackForm(TurnActionForm):
         reason = self.moment.reason(TakeAim(who=attack.who, target=attack.target, weapon=attack.weapon))
         self.take_aim.setEnabled(self.moment.overruled or not reason)
         about = tr("Careful Aim: two whole turns, and then a DEX test that kills outright on a pass.")
-        self.take_aim.setToolTip(tooltip(reason or about))
+        set_hint(self.take_aim, reason or about)
 
     def _take_aim(self) -> None:
         if attack := self.action():

@@ -31,7 +31,7 @@ from rolecall_gui.games.west_sector.combat.technique_forms import DuelForm, Sabe
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.layout import holder, row
 from rolecall_gui.widgets.odds_bar import if_odds
-from rolecall_gui.widgets.text import caption, tooltip, tr
+from rolecall_gui.widgets.text import caption, tr
 
 
 def _budget(actor: Fighter, distances: bool) -> str:
@@ -63,10 +63,10 @@ class WestSectorPanel(TurnPanel):
             "", self._struggle, "link", hint=tr("Spend the Action on the test that ends it")
         )
         self.cover = check(tr("In &cover"), self._toggle_cover)
-        self.then_end = check(tr("Then e&nd the turn"), checked=True)
-        self.then_end.setToolTip(tooltip(tr("Untick this to move, or to apply an effect, after the Action.")))
-        self.overrule = check(tr("&Overrule"), self._show_forms)
-        self.overrule.setToolTip(tooltip(tr("Allow one thing that the rules forbid. The log will say so.")))
+        hint = tr("Untick this to move, or to apply an effect, after the Action")
+        self.then_end = check(tr("Then e&nd the turn"), checked=True, hint=hint)
+        hint = tr("Allow one thing that the rules forbid. The log will say so")
+        self.overrule = check(tr("&Overrule"), self._show_forms, hint=hint)
         ticks = row((self.budget, 1), self.struggle, self.cover, self.then_end, self.overrule, gap=10)
         self._turn_only = holder(ticks)
         self.attack, self.attempt = AttackForm(host, self.completed), AttemptForm(host, self.completed)

@@ -38,7 +38,7 @@ class SaberFormPicker(TurnActionForm):
     """Takes one of the actor's lightsaber forms."""
 
     def __init__(self, host: FightHost, complete: Complete) -> None:
-        super().__init__(host, complete, tr("&Take the form"))
+        super().__init__(host, complete, tr("Take the &form"))
         self.forms, self.cost = Picker(tr("Lightsaber form"), lines=1), label(look="muted", wrap=True)
         self.forms.changed.connect(self._show_odds)
         self.forms.chosen.connect(self.go.button.click)

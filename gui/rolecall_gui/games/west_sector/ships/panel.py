@@ -20,7 +20,7 @@ from rolecall_gui.games.west_sector.combat.panel import WestSectorPanel
 from rolecall_gui.games.west_sector.ships.crew_form import CrewForm
 from rolecall_gui.widgets.controls import check, label
 from rolecall_gui.widgets.layout import column, holder, row
-from rolecall_gui.widgets.text import tooltip, tr
+from rolecall_gui.widgets.text import tr
 
 
 class SpacePanel(TurnPanel):
@@ -28,8 +28,8 @@ class SpacePanel(TurnPanel):
         super().__init__(host)
         self._shown: Moment | None = None
         self.station = label(look="muted", wrap=True)
-        self.overrule = check(tr("&Overrule"), self._show_forms)
-        self.overrule.setToolTip(tooltip(tr("Allow one thing that the rules forbid. The log will say so.")))
+        hint = tr("Allow one thing that the rules forbid. The log will say so")
+        self.overrule = check(tr("&Overrule"), self._show_forms, hint=hint)
         self.post, self.attempt, self.aid = (
             CrewForm(host),
             AttemptForm(host, self.completed),
