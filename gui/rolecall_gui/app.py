@@ -7,7 +7,16 @@ from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QMessageLogContext,
+    QObject,
+    Qt,
+    QTimer,
+    QtMsgType,
+    Signal,
+    qInstallMessageHandler,
+)
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -15,47 +24,119 @@ from rolecall.errors import RolecallError
 from rolecall.library.library import Library
 from rolecall.library.safety import backups, integrity
 from rolecall.library.storage.errors import Damaged, LibraryError
-from rolecall_gui import logs, theme
+from rolecall_gui import alerts, logs, theme
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.safety.single_instance import SingleInstance
+from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-class Application(QApplication):
-    """The Qt application. On macOS, `opened` carries the files that the user opens with Rolecall.
+class OpenedFiles(QObject):
+    """Collects the files that macOS opens with Rolecall. Other systems pass them as command-line arguments.
 
-    Other systems pass those files as command-line arguments.
+    They come one at a time, perhaps before there is a window. After `deliver`, `opened` carries each batch.
     """
 
     opened = Signal(object)
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: list[Path] = []
+        self._is_delivering = False
+
+    def add(self, path: Path) -> None:
+        self._waiting.append(path)
+        if self._is_delivering:
+            QTimer.singleShot(0, self.deliver)
+
+    def deliver(self) -> None:
+        """Emits the files that are waiting, and from now on those that come."""
+        self._is_delivering = True
+        files, self._waiting = self._waiting, []
+        if files:
+            self.opened.emit(files)
+
+
+class Application(QApplication):
+    """The Qt application, with the `files` that the system asks it to open."""
+
+    def __init__(self) -> None:
+        self.files = OpenedFiles()
+        super().__init__(["rolecall"])
+
     if sys.platform == "darwin":
 
         def event(self, event: QEvent) -> bool:
-            if isinstance(event, QFileOpenEvent):
-                self.opened.emit([Path(event.file())])
+            if isinstance(event, QFileOpenEvent) and event.file():
+                self.files.add(Path(event.file()))
             return super().event(event)
 
 
 def report_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Shows an uncaught error as a message, and logs it if it was unexpected. This is `sys.excepthook`."""
     message = str(error) if isinstance(error, RolecallError) else logs.log_error(error)
-    if window := QApplication.activeWindow():
+    shown = (
+        each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow) and each.isVisible()
+    )
+    if window := QApplication.activeWindow() or next(shown, None):
         notify(window, message)
     else:
+        _show_failure(message)
+
+
+def _show_failure(message: str) -> None:
+    """Shows an error for which there is no window, in a box and on standard error."""
+    if sys.stderr:
         print(f"rolecall: {message}", file=sys.stderr)
+    box = QMessageBox(QMessageBox.Icon.Critical, "Rolecall", message)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
+
+
+def _start_qt() -> Application:
+    """Returns the application. If Qt can't reach the screen it ends the process, so the reason is shown."""
+    said = []
+
+    def note(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
+        said.append(text)
+        if sys.stderr:
+            print(text, file=sys.stderr)
+        if kind == QtMsgType.QtFatalMsg:
+            message = f"Rolecall could not open its window. {logs.log_error(RuntimeError(*said))}"
+            if alerts.is_windowed():
+                alerts.show(message)
+
+    qInstallMessageHandler(note)
+    app = Application()
+    qInstallMessageHandler(None)
+    app.setApplicationName("Rolecall")
+    app.setDesktopFileName("rolecall")
+    return app
 
 
 def open_window(path: Path, files: Sequence[Path] = ()) -> int:
-    """Runs the window on the library at `path`, offers to import `files`, and returns the exit status."""
-    app = Application(["rolecall"])
-    app.setApplicationName("Rolecall")
-    app.setDesktopFileName("rolecall")
+    """Runs the window on the library at `path`, offers to import `files`, and returns the exit status.
+
+    Whatever stops it from opening is shown in a box, since there may be no console.
+    """
+    app = _start_qt()
+    sys.excepthook = report_error
+    try:
+        return _run(app, path, files)
+    except RolecallError as error:
+        _show_failure(str(error))
+    except PermissionError as error:
+        _show_failure(tr("{} can't be used: {}.").format(error.filename or path, error.strerror))
+    except Exception as error:
+        _show_failure(logs.log_error(error))
+    return 1
+
+
+def _run(app: Application, path: Path, files: Sequence[Path]) -> int:
     app.setWindowIcon(theme.icon("rolecall"))
     theme.initialize(app)
-    sys.excepthook = report_error
     instance = SingleInstance(path)
     try:
         if not instance.claim(files):
@@ -64,19 +145,17 @@ def open_window(path: Path, files: Sequence[Path] = ()) -> int:
             return 1
         with window.workspace.library:
             instance.second_start.connect(partial(bring_forward, window))
-            app.opened.connect(partial(bring_forward, window))
+            app.files.opened.connect(partial(bring_forward, window))
             app.lastWindowClosed.connect(instance.stop_listening)
+            if window_menus.SHARED_MENU_BAR:
+                app.focusWindowChanged.connect(window_menus.give_to_active_window)
             window.show()
             gc.freeze()
             gc.enable()
             if files:
                 bring_forward(window, files)
+            app.files.deliver()
             return app.exec()
-    except RolecallError as error:
-        box = QMessageBox(QMessageBox.Icon.Critical, "Rolecall", str(error))
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.exec()
-        raise
     finally:
         instance.release()
 
@@ -87,7 +166,33 @@ def bring_forward(window: MainWindow, files: Sequence[Path]) -> None:
     window.raise_()
     window.activateWindow()
     if files:
-        window.transfer.offer_import(files)
+        _offer_import(window, files)
+
+
+def _offer_import(window: MainWindow, files: Sequence[Path]) -> None:
+    """Hands rule packs to the pack editor, and the other files to the Import dialog."""
+    packs = [path for path in files if _is_pack(path)]
+    if others := [path for path in files if path not in packs]:
+        window.transfer.offer_import(others)
+    if packs:
+        from rolecall_gui.packs.editor import PackEditor
+
+        editor = PackEditor(window, window.workspace, window.campaigns.current)
+        editor.open()
+        editor.import_files(packs)
+
+
+def _is_pack(path: Path) -> bool:
+    """Returns whether the file is a rule pack, or a workbook that Rolecall wrote from one."""
+    if path.suffix.lower() != ".xlsx":
+        return path.suffix.lower() == ".toml"
+    from rolecall.exchange.pack_workbook import read_book
+    from rolecall.library.transfer.sources import file_bytes
+
+    try:
+        return bool(read_book(path.name, file_bytes(path)).game)
+    except RolecallError:
+        return False  # the Import dialog says what is wrong with it
 
 
 def open_or_recover(path: Path) -> MainWindow | None:

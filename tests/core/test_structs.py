@@ -19,5 +19,6 @@ def slips(context: Context, host: SheetHost[Sheet], action: AnyAction) -> None:
 def test_mypy_catches_a_misspelt_field(monkeypatch, request):
     monkeypatch.chdir(request.config.rootpath)
     monkeypatch.setenv("MYPYPATH", os.pathsep.join(["core", "gui", "resources"]))
-    report = api.run(["-c", MISSPELT, "--config-file=", "--strict", "--ignore-missing-imports"])[0]
+    options = ["--config-file=", "--strict", "--ignore-missing-imports"]
+    report = api.run(["-c", MISSPELT, *options, "--no-native-parser"])[0]  # which Wine 8 can't load
     assert [word for word in ("spoot", "levle", "whoo") if f'"{word}"' not in report] == []

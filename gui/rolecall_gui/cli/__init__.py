@@ -16,11 +16,25 @@ from rolecall.text import one_line, printable
 from rolecall_gui import logs
 from rolecall_gui.cli import dice
 from rolecall_gui.transfer import FORMATS
+from rolecall_gui.transfer.file_types import IMPORTED
+
+_COMMANDS = {"roll", "odds", "rolls", "generate", "list", "import", "export", "forecast", "check", "open"}
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+        _complain(f"{message}. See {self.prog} --help.", self.prog)
+        self.exit(2)
+
+
+def _complain(message: str, program: str = "rolecall") -> None:
+    """Prints an error, or shows it in a box if the program was started without a console."""
+    if sys.stderr:
+        print(f"{program}: {message}", file=sys.stderr)
+    else:
+        from rolecall_gui import alerts
+
+        alerts.show(message)
 
 
 def _count(text: str) -> int:
@@ -109,14 +123,23 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _is_file(word: str) -> bool:
+    """Returns whether a word in the command's place names a file to open."""
+    if word in _COMMANDS or word.startswith("-"):
+        return False
+    return word.lower().endswith(tuple(IMPORTED)) or os.path.isfile(word)  # noqa: PTH113 (never raises)
+
+
 def _disambiguate(arguments: Sequence[str]) -> list[str]:
     """Rewrites the arguments that argparse would misread.
 
-    A leading .rolecall file, as a double-click passes it, becomes `open FILE`. A roll such as "-1+d6" gains a
-    leading space, so that it is not taken for a flag.
+    A file in the command's place, as a double-click or "Open with" passes it, becomes `open FILE`. A roll
+    such as "-1+d6" gains a leading space, so that it is not taken for a flag.
     """
-    if arguments and arguments[0].lower().endswith(".rolecall") and arguments[0][0] != "-":
-        return ["open", *arguments]
+    first = arguments[0] if arguments else ""
+    place = 2 if first == "--library" else 1 if first.startswith("--library=") else 0
+    if len(arguments) > place and _is_file(arguments[place]):
+        return [*arguments[:place], "open", *arguments[place:]]
     rolling = not {"roll", "odds"}.isdisjoint(arguments)
     return [
         f" {word}" if rolling and word[:1] == "-" and word[1:2] in "0123456789dD(" else word
@@ -129,8 +152,15 @@ def _open_window(path: Path, files: Sequence[Path]) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
         raise RolecallError("There is no screen to open the window on. See rolecall --help for the commands.")
     gc.disable()  # until the window is up: starting makes many objects, and little garbage
-    from rolecall_gui.app import open_window
+    try:
+        from rolecall_gui.app import open_window
+    except Exception as error:  # such as a library of Qt's that is missing
+        from rolecall_gui import alerts
 
+        message = f"Rolecall could not start ({error}). {logs.log_error(error)}"
+        if sys.stderr and alerts.is_windowed():
+            alerts.show(message)
+        raise RolecallError(message) from error
     return open_window(path, files)
 
 
@@ -174,30 +204,39 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Runs the command line and returns the exit status. An error is printed without a traceback."""
+def _prepare_output() -> None:
+    """Makes the output able to carry any name.
+
+    Windows writes to a file or a pipe in a code page that lacks most characters, so it is given UTF-8.
+    """
+    use_utf8 = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8" if use_utf8 else None, errors="backslashreplace")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command line and returns the exit status. An error is printed without a traceback."""
+    _prepare_output()
     parsed = _parser().parse_args(_disambiguate(sys.argv[1:] if arguments is None else arguments))
     try:
         status = _run(parsed)
         if sys.stdout:  # a program started without a console has none
             sys.stdout.flush()
     except GameUnknown as error:
-        print(f"rolecall: {error} Name the game with --game.", file=sys.stderr)
+        _complain(f"{error} Name the game with --game.")
     except RolecallError as error:
-        print(f"rolecall: {error}", file=sys.stderr)
+        _complain(str(error))
     except BrokenPipeError:
         os.dup2(
             os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
         )  # a reader such as head has closed the pipe
     except PermissionError as error:
-        print(f"rolecall: {error.filename or 'A file'} can't be used: {error.strerror}.", file=sys.stderr)
+        _complain(f"{error.filename or 'A file'} can't be used: {error.strerror}.")
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        print(f"rolecall: {logs.log_error(error)}", file=sys.stderr)
+        _complain(logs.log_error(error))
     else:
         return status
     return 1

@@ -1,6 +1,7 @@
 """The rule-pack editor's window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
@@ -156,7 +157,12 @@ class PackEditor(Dialog):
             packs.delete(self._library, self.pack)
 
     def _import(self) -> None:
-        for path in files.ask_open(self, tr("Import a pack"), tr("Rule packs and workbooks (*.toml *.xlsx)")):
+        kinds = tr("Rule packs and workbooks (*.toml *.xlsx)")
+        self.import_files(files.ask_open(self, tr("Import a pack"), kinds))
+
+    def import_files(self, paths: Iterable[Path]) -> None:
+        """Adds each pack file to the library, and previews each workbook."""
+        for path in paths:
             with reporting(self):
                 if is_workbook(data := file_bytes(path)):
                     self._import_book(read_book(path.name, data), path.stem)

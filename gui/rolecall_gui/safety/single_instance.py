@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -60,10 +61,19 @@ class SingleInstance(QObject):
         socket.connectToServer(self._name)
         if not socket.waitForConnected(500):
             return False
+        self._yield_foreground()
         socket.write(json.dumps([str(path.absolute()) for path in files]).encode() + b"\n")
         socket.waitForBytesWritten(2000)
         socket.disconnectFromServer()
         return True
+
+    def _yield_foreground(self) -> None:
+        """Lets the lock's holder come forward. Windows gives that right only to the program just started."""
+        if sys.platform == "win32":
+            import ctypes
+
+            process_id = self._lock.getLockInfo()[0]
+            ctypes.windll.user32.AllowSetForegroundWindow(process_id)
 
     def _receive_files(self) -> None:
         while socket := self._server.nextPendingConnection():
