@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Result, Roll
@@ -17,9 +18,11 @@ from rolecall.journal.pages import EventKind, JournalEvent
 from rolecall.library import campaigns, characters, journal, roster
 from rolecall.library.library import Library
 from rolecall.library.storage.roster_rows import RosterRow
+from rolecall.library.storage.transaction import batches
 from rolecall.model import Campaign, Character, Counter
+from rolecall.progress import watched
 from rolecall.structs import replace
-from rolecall.text import counted, fold
+from rolecall.text import fold
 
 CREDITS = "Credits"
 _MOST_REASONS = 4
@@ -59,6 +62,11 @@ def members(library: Library, campaign_id: str, npcs: bool = False) -> list[Char
     return characters.get_many(library, [row.id for row in rows(library, campaign_id, npcs)])
 
 
+def load(connection: Connection, ids: Sequence[str]) -> list[Character]:
+    """Returns the characters as `characters.load` does, and reports its progress through a crowd."""
+    return [each for batch in watched(list(batches(ids))) for each in characters.load(connection, batch)]
+
+
 def currency(game: AnyGame) -> str:
     """Returns the name of the game's money."""
     return game.party.currency or CREDITS
@@ -94,7 +102,7 @@ def names(group: Sequence[links.Named]) -> str:
 
 def group_label(group: Sequence[links.Named]) -> str:
     """Returns one character's name, or how many there are, for the name of a step to undo."""
-    return group[0].name if len(group) == 1 else counted(len(group), "character")
+    return group[0].name if len(group) == 1 else f"{len(group):,} characters"
 
 
 def left_out(refused: Mapping[str, Sequence[Character]]) -> list[str]:
@@ -115,8 +123,8 @@ def award_event(
 def award_xp(library: Library, ids: Sequence[str], game: AnyGame, amount: int, why: str = "") -> str:
     """Gives `amount` XP to each character, and returns a line on who got it and who can now level up."""
     with library.write("") as write:
-        before, earners, refused = characters.load(write.connection, ids), [], defaultdict(list)
-        for old in before:
+        before, earners, refused = load(write.connection, ids), [], defaultdict(list)
+        for old in watched(before):
             try:
                 if game.id not in old.sheets:
                     raise RuleError(f"They have no {game.title} sheet.")
@@ -164,7 +172,9 @@ def roll_test(
 ) -> list[Tested]:
     """Rolls for each character who can make a test, and stores nothing. `tests` names one for each game."""
     rules, found = {key: campaigns.rules(library, campaign, key) for key in tests}, []
-    for who in characters.get_many(library, ids):
+    with library.read() as connection:
+        group = load(connection, ids)
+    for who in watched(group):
         for key in (key for key in tests if key in who.sheets):
             with suppress(RuleError):
                 named = _NamedDice(who.name, dice)
@@ -195,8 +205,8 @@ def _apply_to_each(
     """Applies `rule` to each character's sheets in one operation. A RuleError skips only that sheet."""
     reports, after = [], []
     with library.write(verb) as write:
-        before = characters.load(write.connection, ids)
-        for character in before:
+        before = load(write.connection, ids)
+        for character in watched(before):
             if not (played := [game for game in games if game.id in character.sheets]):
                 reports.append(Report(character.name, games[0].title, ("They have no sheet for this game.",)))
             for game in played:

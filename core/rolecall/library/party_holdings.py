@@ -57,7 +57,7 @@ class Holdings:
     def __init__(self, write: Transaction, campaign_id: str, holders: Sequence[str]) -> None:
         self.write = write
         self.campaign = self._stored_campaign = campaigns.load(write, campaign_id)
-        self._stored = characters.load(write.connection, list(dict.fromkeys(holders)))
+        self._stored = party.load(write.connection, list(dict.fromkeys(holders)))
         self.members = {each.id: each for each in self._stored}
         self.events: list[JournalEvent] = []
 

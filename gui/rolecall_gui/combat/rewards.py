@@ -11,7 +11,7 @@ from rolecall.packs.entries import Entry
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.packs.catalogue import ask_entry
 from rolecall_gui.widgets.columns import ChoiceColumn, Column, NumberColumn
-from rolecall_gui.widgets.controls import Number, button, check
+from rolecall_gui.widgets.controls import Number, button, check, label
 from rolecall_gui.widgets.layout import Card, fill, headed, row
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import caption, tr
@@ -45,7 +45,6 @@ class RewardsCard(Card):
         self.money = Number(tr("Money for each"), 0, 999_999)
         self.purse = Number(tr("Money for the party's purse"), 0, 999_999_999)
         amounts = row((headed(tr("{} for each").format(party.currency(game)), self.money), 1))
-        amounts.addLayout(headed(tr("To the purse"), self.purse), 1)
         if game.party.has_experience:
             amounts.insertLayout(0, headed(tr("XP for each"), self.xp), 1)
         for amount in (self.xp, self.money, self.purse):
@@ -60,7 +59,8 @@ class RewardsCard(Card):
         self.loot = RecordTable(tr("Loot"), columns, self._show_loot)
         add = button(tr("Add an item"), self._ask_item, "link", "add")
         self.body.setSpacing(10)
-        fill(self.body, amounts, ticks, self.loot, row(add, None))
+        shared = row(label(tr("To the party's purse")), (self.purse, 1))
+        fill(self.body, amounts, ticks, shared, self.loot, row(add, None))
         self.loot.hide()
 
     @property

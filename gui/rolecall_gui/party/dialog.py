@@ -15,6 +15,7 @@ from rolecall_gui.widgets.controls import Choice, Field, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, Item, column, fill, headed, holder, row
 from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.roll_log import RollLog, roll_lines, sentence
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
@@ -79,7 +80,7 @@ class LedgerForm(Form):
         self.why.setMaxLength(200)
         self.note = label(look="muted", wrap=True)
         self._body = column(self.game, gap=12)
-        super().__init__(parent, title, verb, lambda: party.announce(self.apply()), (self._body, 1))
+        super().__init__(parent, title, verb, self._apply_and_announce, (self._body, 1))
         self.game.changed.connect(self.refresh)
         self.setMinimumWidth(scaled(460))
 
@@ -96,6 +97,11 @@ class LedgerForm(Form):
     def apply(self) -> str:
         """Changes the library, and returns a line on what was done."""
         raise NotImplementedError
+
+    def _apply_and_announce(self) -> None:
+        with progress(self, tr("Working through the party…")):
+            line = self.apply()
+        self.party.announce(line)
 
 
 def titled(games: Sequence[AnyGame]) -> dict[AnyGame, str]:
@@ -152,10 +158,14 @@ class ReportDialog(Dialog):
         self.roller.run(self._job)
 
     def _job(self, dice: Dice) -> None:
-        for each in self.apply(dice):
+        with progress(self, tr("Working through the party…")):
+            reports = self.apply(dice)
+        entries = []
+        for each in reports:
             name = f"{each.name} · {each.game}" if len(self.games) > 1 else each.name
             rolls = [line for roll in each.rolls for line in roll_lines(roll)]
-            self.report.add([sentence(name, "strong"), *rolls, *map(sentence, each.lines)])
+            entries.append([sentence(name, "strong"), *rolls, *map(sentence, each.lines)])
+        self.report.add(*entries)
         for spent in (self._form, self._go, self.roller.switch):
             spent.hide()
         self._go.setEnabled(False)

@@ -16,6 +16,7 @@ from rolecall_gui.widgets.layout import headed, row
 from rolecall_gui.widgets.text import tr
 
 EACH, SPLIT, PURSE = "each", "split", "purse"
+_MOST_PREVIEWED = 500  # members, since counting the shares reads their sheets
 
 
 def currencies(games: list[AnyGame]) -> dict[str, AnyGame]:
@@ -71,7 +72,11 @@ class MoneyDialog(LedgerForm):
     def _explain(self) -> None:
         amount, unit = self.amount.value(), party.currency(self.game.value)
         words = tr("In {}. A negative amount goes the other way, as a charge.").format(unit)
-        if self.way.value == SPLIT:
+        if self.way.value == SPLIT and len(self.party.ticked) > _MOST_PREVIEWED:
+            words = tr(
+                "In whole shares of {}. What is left over stays with the payer, or in the purse."
+            ).format(unit)
+        elif self.way.value == SPLIT:
             shares = len(party_money.sharers(self._ticked, self.game.value))
             share, left = divmod(max(0, amount), max(1, shares))
             words = tr("{} shares of {:,} {}.").format(shares, share, unit)

@@ -17,6 +17,7 @@ from rolecall_gui.widgets.controls import Choice, button
 from rolecall_gui.widgets.layout import row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -64,9 +65,9 @@ class RollBar(QWidget):
 
     def _roll(self, tests: dict[str, str], dice: Dice) -> None:
         campaign = campaigns.get(self._library, self._campaign_id)
-        results = party.roll_test(
-            self._library, campaign, [each.id for each in self._model.ticked], tests, dice
-        )
+        ids = [each.id for each in self._model.ticked]
+        with progress(self, tr("Rolling…")):
+            results = party.roll_test(self._library, campaign, ids, tests, dice)
         self._model.show_tests(results)
         failed = [each for each in results if not each.passed]
         words = tr("{}: {:,} of {:,} pass.").format(

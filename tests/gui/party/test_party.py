@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QProgressDialog
 
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, party
@@ -254,3 +254,15 @@ def test_a_long_roster_reads_only_the_sheets_in_view(app, page, monkeypatch):
     page.list.scrollToBottom()
     settle()
     assert (shown(page, "Name")[-1], len(read) < 150) == ("Ratchet", True)
+
+
+def test_a_long_award_can_be_cancelled(app, page, monkeypatch):
+    before = [sheet(app, name).xp for name in POSSE]
+    monkeypatch.setattr("rolecall_gui.widgets.progress._DELAY", 0)
+    monkeypatch.setattr(QProgressDialog, "wasCanceled", lambda _: True)
+    click(page, "Experience…")
+    click(award := dialog(app.window), "Award")
+    assert (message(award), [sheet(app, name).xp for name in POSSE]) == (
+        "Cancelled. Nothing was changed.",
+        before,
+    )
