@@ -18,7 +18,7 @@ from rolecall.model import Health
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
-from rolecall_gui.paper.blocks import Block
+from rolecall_gui.paper.layout import PaperLayout
 from rolecall_gui.widgets.card_columns import CardColumns
 from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
@@ -221,5 +221,5 @@ class GameUi:
     scene_editor: type[SceneEditor]
     foe_form: type[FoeForm]
     action_panel: type[ActionPanel]
-    paper: Callable[[Any], Block]  # lays a sheet out for printing
+    paper: PaperLayout
     aftermath: type[Aftermath] = Aftermath

@@ -6,12 +6,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from rolecall.exchange import forum_text
+from rolecall.games.registry import GAMES
 from rolecall.library import characters
+from rolecall.library.campaigns import rules as rules_in
 from rolecall.library.transfer import exporting
 from rolecall.model import Character
+from rolecall.packs.rules import Rules
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.widgets import files
@@ -35,6 +38,7 @@ class TransferController(QObject):
         self.import_actions = [
             action(window, tr("&Import files…"), self._browse, keys.Open, "import"),
             action(window, tr("&Paste sheets…"), self._paste, keys.Paste),
+            self._blank_sheet_menu().menuAction(),  # with these, since it needs no campaign either
         ]
         self.export_actions = [
             action(window, tr("&Export…"), self._export, "Ctrl+E", "export"),
@@ -85,6 +89,21 @@ class TransferController(QObject):
         if campaign := self._campaigns.current:
             ExportDialog(self._window, self._workspace, campaign, self._roster.selected_ids()).open()
 
+    def _blank_sheet_menu(self) -> QMenu:
+        menu = QMenu(tr("Print a bl&ank sheet"), self._window)
+        for game_id, game in GAMES.items():
+            menu.addAction(action(self._window, tr(game.title) + "…", partial(self._print_blank, game_id)))
+        return menu
+
+    def _print_blank(self, game_id: str) -> None:
+        from rolecall_gui.printing import blank, pdf, preview
+
+        game, campaign = GAMES[game_id], self._campaigns.current
+        with reporting(self._window):
+            rules = rules_in(self._workspace.library, campaign, game_id) if campaign else Rules(game.shipped)
+            paper = pdf.chosen_paper(self._workspace.settings)
+            preview.open_preview(self._window, blank.blank_document(game, rules, paper))
+
     def _print(self, whole: bool) -> None:
         from rolecall_gui.printing import party, pdf, preview
 
@@ -97,6 +116,4 @@ class TransferController(QObject):
         paper = pdf.chosen_paper(self._workspace.settings)
         title = group[0].name if len(group) == 1 else campaign.name
         with reporting(self._window):
-            preview.open_preview(
-                self._window, party.party_document(title, group, partial(characters.portrait, library), paper)
-            )
+            preview.open_preview(self._window, party.library_document(library, title, group, paper))

@@ -97,6 +97,32 @@ def beside(*columns: tuple[Block, float], gap: float = 14, middle: bool = False)
     return lay_out
 
 
+def grid(cells: Sequence[Block], narrowest: float, gap: float = 14, row_gap: float = 0) -> Block:
+    """Returns the cells in rows, with as many to a row as can each be at least `narrowest` wide."""
+
+    def lay_out(width: float) -> list[Strip]:
+        across = min(len(cells), int((width + gap) // (narrowest + gap)))
+        if across < 2:
+            return stack(*cells, gap=row_gap)(width)
+        padded = [(cell, 1) for cell in (*cells, *[stack()] * (-len(cells) % across))]
+        rows = (beside(*padded[first : first + across], gap=gap) for first in range(0, len(cells), across))
+        return stack(*rows, gap=row_gap)(width)
+
+    return lay_out
+
+
+def indented(left: float, margin: Mark, block: Block) -> Block:
+    """Returns the block moved right by `left`, with `margin` drawn beside its first line."""
+
+    def lay_out(width: float) -> list[Strip]:
+        return [
+            Strip(each.height, (*[margin] * (not place), at(left, 0, *each.marks)), each.keep_with_next)
+            for place, each in enumerate(block(width - left))
+        ]
+
+    return lay_out
+
+
 def section(title: str, *blocks: Block | None, aside: str = "", gap: float = 0) -> Block:
     """Returns the blocks under a heading, with `aside` at its right. If they are empty, so is the section."""
 
@@ -157,19 +183,3 @@ def entry(name: str, *details: str, tally: Block | None = None) -> Block:
     small = (text(detail, Style(8, color=drawing.MUTED)) for detail in details)
     title = text(name, drawing.STRONG)
     return stack(beside((title, 1), (tally, 1), gap=6, middle=True) if tally else title, *small)
-
-
-def figure_list(figures: Sequence[tuple[str, str]], across: int) -> Block:
-    """Returns names and their values in `across` columns, which read downwards."""
-
-    def cell(name: str, value: str) -> Block:
-        def lay_out(width: float) -> list[Strip]:
-            shown = drawing.line(value, Style(8.5, True, align=drawing.RIGHT), 34)
-            marks = at(0, 1, drawing.line(name, Style(8.5), width - 34), at(width - 34, 0, shown))
-            return [Strip(13, (marks, at(0, 13, drawing.stroke(width))))]
-
-        return lay_out
-
-    down = -(-len(figures) // across)
-    cells = [cell(*each) for each in figures] + [stack()] * (down * across - len(figures))
-    return stack(*(beside(*((each, 1) for each in cells[row::down]), gap=12) for row in range(down)))

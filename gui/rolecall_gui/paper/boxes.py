@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rolecall_gui.paper import drawing
-from rolecall_gui.paper.blocks import Block, Strip, beside, text
+from rolecall_gui.paper.blocks import Block, Strip, beside, height, indented, joined, stack, text
 from rolecall_gui.paper.drawing import Style, at
 from rolecall_gui.widgets.text import tr
 
-STAND_IN = "*"
+HEALTH_HEIGHT = 60  # of a health box at its full size
 _MOST_TICKS = 120
 
 
@@ -21,26 +21,19 @@ class Score:
     note: str = ""
 
 
-def starred(words: str, stand_in: bool) -> str:
-    """Returns the text, with the stand-in asterisk after it if `stand_in` is true."""
-    return words + STAND_IN * stand_in
+def scores(shown: Sequence[Score], size: float = 22, at_least: float = 0) -> Block:
+    """Returns a row of score boxes, `at_least` so tall, with values at font size `size`.
 
-
-def stand_in_note(any_used: bool) -> Block | None:
-    """Returns the footnote that explains the stand-in asterisk, or None if the sheet uses none."""
-    words = tr("{} Rests on a stand-in: not the book's figures.").format(STAND_IN)
-    return text(words, Style(7, color=drawing.MUTED)) if any_used else None
-
-
-def scores(shown: Sequence[Score], size: float = 22) -> Block:
-    """Returns a row of score boxes with values at font size `size`. An empty value is left to fill in."""
-    tall = 17 + size * 1.34 + 9 * any(score.note for score in shown)
+    An empty value is left to fill in. The boxes are equally wide, unless that would cut a title.
+    """
+    needed = 17 + size * 1.34 + 9 * any(score.note for score in shown)
+    tall = max(needed, at_least)
 
     def one(score: Score) -> Block:
         def lay_out(width: float) -> list[Strip]:
             words = (
                 (2.3, score.title.upper(), Style(7, True, drawing.ACCENT, drawing.CENTRE)),
-                (15, score.value, Style(size, True, align=drawing.CENTRE)),
+                (15 + (tall - needed) / 2, score.value, Style(size, True, align=drawing.CENTRE)),
                 (tall - 12, score.note, Style(6.5, False, drawing.MUTED, drawing.CENTRE)),
             )
             band = (
@@ -52,7 +45,47 @@ def scores(shown: Sequence[Score], size: float = 22) -> Block:
 
         return lay_out
 
-    return beside(*((one(score), 1) for score in shown), gap=5) if shown else text("")
+    def row(width: float) -> list[Strip]:
+        even = (width + 5) / len(shown) - 5
+        shares = (max(even, drawing.measure(score.title.upper(), drawing.LABEL) + 8) for score in shown)
+        return beside(*zip(map(one, shown), shares, strict=True), gap=5)(width)
+
+    return row if shown else stack()
+
+
+def health(score: Score, track: Block, size: float = 34) -> Block:
+    """Returns the figure that keeps someone in a fight, in the page's boldest box, with `track` beside it."""
+    wide, tall = size * 1.7 + 30, HEALTH_HEIGHT + (size - 34) * 1.3
+    track = stack(text(score.note.upper(), Style(7, True, drawing.ACCENT)), track)
+    words = (
+        (2, score.title.upper(), Style(7.5, True, drawing.WHITE, drawing.CENTRE)),
+        (14, score.value, Style(size, True, align=drawing.CENTRE)),
+    )
+
+    def lay_out(width: float) -> list[Strip]:
+        box = at(
+            0,
+            0,
+            drawing.box(wide, 14, "", drawing.ACCENT),
+            at(0, 7, drawing.box(wide, 7, "", drawing.ACCENT, 0)),
+            drawing.box(wide, tall, drawing.ACCENT, weight=1.6),
+            *(at(3, top, drawing.line(each, style, wide - 6)) for top, each, style in words),
+        )
+        strips = indented(wide + 9, box, track)(width) or [Strip(0, (box,))]
+        # A long track may run on to another page, but only below the box.
+        level = next((n for n in range(len(strips)) if height(strips[:n]) >= tall), len(strips))
+        return [Strip(max(tall, height(strips[:level])), (joined(strips[:level]),)), *strips[level:]]
+
+    return lay_out
+
+
+def for_each_copy(copies: int, track: Block) -> Block:
+    """Returns the track, or a numbered one for each copy if there are several."""
+    if copies == 1:
+        return track
+    style = Style(7.5, True, drawing.MUTED)
+    numbers = (at(0, 1, drawing.line(str(number), style, 12)) for number in range(1, copies + 1))
+    return stack(*(indented(13, number, track) for number in numbers), gap=3)
 
 
 def ticks(count: int, spent: int = 0, size: float = 10, labels: Sequence[str] = ()) -> Block:

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPen,
+    QTextCharFormat,
     QTextLayout,
     QTextOption,
 )
@@ -95,6 +96,14 @@ def paragraph(
     return marks
 
 
+def emphasis(before: str, words: str, form: QTextCharFormat) -> QTextLayout.FormatRange:
+    """Returns the emphasis that gives `form` to `words`, which follow `before` in a paragraph."""
+    made = QTextLayout.FormatRange()
+    made.start, made.length = (len(each.encode("utf-16-le", "replace")) // 2 for each in (before, words))
+    made.format = form
+    return made
+
+
 def _line_of(layout: QTextLayout, number: int, style: Style, width: float) -> Mark:
     def draw(painter: QPainter) -> None:
         shown = layout.lineAt(number)
@@ -132,11 +141,25 @@ def at(x: float, y: float, *marks: Mark) -> Mark:
     return draw
 
 
-def box(width: float, height: float, edge: str = EDGE, fill: str = "", radius: float = 4) -> Mark:
+def scaled(factor: float, mark: Mark) -> Mark:
+    """Returns the mark at `factor` times its size."""
+
+    def draw(painter: QPainter) -> None:
+        painter.save()
+        painter.scale(factor, factor)
+        mark(painter)
+        painter.restore()
+
+    return draw
+
+
+def box(
+    width: float, height: float, edge: str = EDGE, fill: str = "", radius: float = 4, weight: float = 0.7
+) -> Mark:
     """Returns a rounded rectangle. An empty `edge` or `fill` colour leaves that part undrawn."""
 
     def draw(painter: QPainter) -> None:
-        painter.setPen(QPen(QColor(edge), 0.7) if edge else QPen(Qt.PenStyle.NoPen))
+        painter.setPen(QPen(QColor(edge), weight) if edge else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(QRectF(0, 0, width, height), radius, radius)
 

@@ -13,7 +13,6 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextDocument,
     QTextFormat,
-    QTextLayout,
     QTextListFormat,
     QTextTable,
     QTextTableCell,
@@ -103,16 +102,10 @@ def _bullet(item: QTextBlock) -> Mark:
 
 
 def _lines(block: QTextBlock, style: Style, width: float) -> list[Strip]:
-    words, emphases, start = "", [], 0
+    words, emphases = "", []
     for piece, form in _pieces(block):
-        emphasis = QTextLayout.FormatRange()
-        emphasis.start, emphasis.length = (
-            start,
-            len(piece.encode("utf-16-le", "replace")) // 2,
-        )  # as Qt counts
-        emphasis.format = _emphasis(form, _is_code(block))
-        words, start = words + piece, start + emphasis.length
-        emphases.append(emphasis)
+        emphases.append(drawing.emphasis(words, piece, _emphasis(form, _is_code(block))))
+        words += piece
     return [Strip(style.leading, (mark,)) for mark in drawing.paragraph(words, style, width, emphases)]
 
 

@@ -1,8 +1,10 @@
 """Breaks a column of strips into pages."""
 
+from collections.abc import Sequence
+
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import LINE, Strip, blank_lines, height, joined, section
-from rolecall_gui.paper.drawing import Mark, Style
+from rolecall_gui.paper.drawing import Mark, Style, at
 from rolecall_gui.widgets.text import tr
 
 GAP = 10
@@ -12,19 +14,21 @@ class Paginator:
     """Fills pages with strips, and starts a new page when one is full. `room` is the height left.
 
     Each page after the first is headed with `name`, and repeats the headings of whatever runs on to it.
+    `foot` is printed at the bottom of every page.
     """
 
-    def __init__(self, name: str, width: float, page_height: float) -> None:
+    def __init__(self, name: str, width: float, page_height: float, foot: Sequence[Strip] = ()) -> None:
         self._pages: list[list[Strip]] = [[]]
         self._width = width
-        self.room = self._page_height = page_height
+        self.room = self._page_height = page_height - height(foot)
+        self._foot = at(0, self._page_height, joined(foot))
         words = drawing.line(tr("{}, continued").format(name), Style(11, True), width)
         self._head = Strip(26, (words,))
 
     @property
     def pages(self) -> list[Mark]:
         """A mark for each page so far."""
-        return [joined(page) for page in self._pages]
+        return [at(0, 0, joined(page), self._foot) for page in self._pages]
 
     def add(self, strips: list[Strip], whole: bool = False) -> None:
         """Adds strips after a gap. With `whole`, they stay on one page if they fit on one."""
@@ -32,6 +36,7 @@ class Paginator:
             return
         if self._pages[-1]:
             self._place([Strip(GAP)])
+        whole = whole and self._head.height + height(strips) <= self._page_height
         run: list[Strip] = []
         for strip in strips:
             run.append(strip)

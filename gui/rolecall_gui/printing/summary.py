@@ -1,89 +1,73 @@
-"""The summary page, which lists the party before their sheets."""
+"""The summary, which lists the party before their sheets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from rolecall.games.registry import GAMES
-from rolecall.model import KINDS, Character
+from PySide6.QtGui import QPainter
+
 from rolecall_gui.paper import drawing
-from rolecall_gui.paper.blocks import LINE, Strip, blank_lines, height, joined, section
+from rolecall_gui.paper.blocks import Block, Strip, beside, headed, height, joined, stack, text
 from rolecall_gui.paper.drawing import Mark, Style, at
-from rolecall_gui.printing.headers import kind_and_state
+from rolecall_gui.printing.headers import at_most, kind_and_state, title_header
+from rolecall_gui.printing.paginator import GAP, Paginator
+from rolecall_gui.printing.subject import GameSheet, Subject
 from rolecall_gui.widgets.text import tr
 
-_HEAD, _FOOT, _MAX_ROW_HEIGHT, _LEADING = 66, 22, 54, 12
+_PORTRAIT_COLUMN, _SHORTEST_ROW, _TALLEST_ROW, _MOST_LINES = 52, 28, 54, 8
 
 
-def summary_page(
-    title: str,
-    party: Sequence[Character],
-    image: Callable[[Character], bytes],
-    width: float,
-    page_height: float,
-) -> Mark:
-    """Returns a page with a row for each character that fits. Active player characters have priority."""
-    room = page_height - _HEAD - _FOOT
-    listed = []
-    for each in sorted(party, key=lambda each: (each.state != "active", list(KINDS).index(each.kind))):
-        if _min_row_height(each) > room:
-            break
-        listed.append(each)
-        room -= _min_row_height(each)
-    extra = room / max(1, len(listed))
-    strips = [_head(title, len(party), width)]
-    for each in listed:
-        strips.append(
-            _row(
-                each,
-                image(each),
-                width,
-                max(_min_row_height(each), min(_min_row_height(each) + extra, _MAX_ROW_HEIGHT)),
-            )
-        )
-    if left_off := len(party) - len(listed):
-        words = tr("{} more left off this page. Everyone's sheet follows.").format(left_off)
-        strips.append(Strip(_FOOT, (at(0, 7, drawing.line(words, drawing.STRONG, width)),)))
-    elif (spare := int((page_height - height(strips) - 34) // LINE)) > 2:
-        strips += [Strip(18), *section(tr("Notes"), blank_lines(spare))(width)]
-    return joined(strips)
-
-
-def _min_row_height(character: Character) -> float:
-    return max(2, len(character.sheets)) * _LEADING + 4
-
-
-def _head(title: str, count: int, width: float) -> Strip:
-    words = tr("Party summary · {} characters").format(count).upper()
-    marks = (
-        drawing.line(words, Style(8.5, True, drawing.ACCENT), width),
-        at(0, 14, drawing.line(title, Style(26, True), width)),
-        at(0, _HEAD - 6, drawing.stroke(width, 0, drawing.ACCENT, 1)),
+def summary_pages(
+    title: str, count: int, listed: Sequence[Subject], width: float, page_height: float
+) -> list[Mark]:
+    """Returns pages with a row for each one listed, of `count` in all. The rows of a few are taller."""
+    paginator = Paginator(tr("Party summary"), width, page_height)
+    paginator.add(title_header(title, tr("Party summary · {} characters").format(count))(width))
+    room = width - _PORTRAIT_COLUMN
+    name, about, health = tr("Name").upper(), tr("Sheet").upper(), tr("Health").upper()
+    right = Style(6.5, True, drawing.MUTED, drawing.RIGHT)
+    titles = _columns(
+        text(name, drawing.LABEL), _sheet_columns(text(about, drawing.LABEL), text(health, right))
     )
-    return Strip(_HEAD - 6, marks)
+    heading = Strip(12, (at(_PORTRAIT_COLUMN, 0, joined(titles(room))), at(0, 12, drawing.stroke(width))))
+    words = [_words(each)(room) for each in listed]
+    least = [max(_SHORTEST_ROW, height(each) + 6) for each in words]
+    extra = max(0, paginator.room - GAP - heading.height - 1 - sum(least)) / max(1, len(listed))
+    heights = [max(tall, min(tall + extra, _TALLEST_ROW)) for tall in least]
+    side = min([_TALLEST_ROW - 4, *heights]) - 6
+    rows = (_row(*each, width, side) for each in zip(listed, words, heights, strict=True))
+    paginator.add(headed([heading], rows))
+    paginator.rule_the_rest(tr("Notes"))
+    return paginator.pages
 
 
-def _row(character: Character, image: bytes, width: float, tall: float) -> Strip:
-    side = min(tall - 6, 44)
-    wide, portrait = drawing.picture(image, side, side) or (
-        side,
-        drawing.box(side, side, drawing.RULE, radius=0),
-    )
+def _columns(name: Block, sheets: Block) -> Block:
+    return beside((name, 1), (sheets, 2), gap=8, middle=True)
+
+
+def _sheet_columns(headline: Block, health: Block) -> Block:
+    return beside((headline, 5), (health, 2), gap=8, middle=True)
+
+
+def _words(subject: Subject) -> Block:
+    character = subject.character
     about = " · ".join(filter(None, (character.player, *kind_and_state(character))))
-    top = (tall - (24 if about else 13)) / 2
-    marks = [
-        at((44 - wide) / 2, (tall - side) / 2, portrait),
-        at(52, top, drawing.line(character.name, Style(10, True), 134)),
-        at(52, top + 13, drawing.line(about, drawing.SMALL, 134)),
-        at(0, tall, drawing.stroke(width)),
-    ]
-    played = [(game, character.sheets[key]) for key, game in GAMES.items() if key in character.sheets]
-    top, room = (tall - len(played) * _LEADING) / 2, width - 194 - 62
-    for game, sheet in played:
-        headline = drawing.lines(game.headline(sheet), Style(8.5), room)
-        if len(played) == 1 and len(headline) == 2:
-            marks += [at(194, top - _LEADING / 2, headline[0]), at(194, top + _LEADING / 2, headline[1])]
-        else:
-            marks.append(at(194, top, drawing.line(game.headline(sheet), Style(8.5), room)))
-        health = drawing.line(game.health(sheet).text, Style(8.5, True, align=drawing.RIGHT), 58)
-        marks.append(at(width - 58, top, health))
-        top += _LEADING
-    return Strip(tall, tuple(marks))
+    name = stack(
+        at_most(_MOST_LINES, text(character.name, Style(10, True))), at_most(2, text(about, drawing.SMALL))
+    )
+    return _columns(name, stack(*map(_sheet, subject.sheets), gap=1))
+
+
+def _sheet(played: GameSheet) -> Block:
+    health = text(played.game.health(played.sheet).text, Style(11, True, align=drawing.RIGHT))
+    return _sheet_columns(at_most(_MOST_LINES, text(played.headline, Style(8.5))), health)
+
+
+def _row(subject: Subject, words: list[Strip], tall: float, width: float, side: float) -> Strip:
+    """Returns a row that is `tall`, with a portrait that fits a square of `side`."""
+
+    def portrait(painter: QPainter) -> None:  # it is read only when its page is drawn
+        frame = drawing.box(side, side, drawing.RULE, radius=0)
+        wide, picture = drawing.picture(subject.image(), side, side) or (side, frame)
+        at((44 - wide) / 2, (tall - side) / 2, picture)(painter)
+
+    lines = at(_PORTRAIT_COLUMN, (tall - height(words)) / 2, joined(words))
+    return Strip(tall, (portrait, lines, at(0, tall, drawing.stroke(width))))

@@ -1,11 +1,9 @@
 """Exports characters in any format, for the window and the command line. Only PDF needs Qt."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from rolecall.exchange import forum_text, rosters
 from rolecall.exchange.rolecall_file import write_bundle
-from rolecall.library import characters
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
 from rolecall.model import Campaign, Character
@@ -34,8 +32,7 @@ def export_bytes(
     if format_id == "pdf":
         from rolecall_gui.printing import party, pdf
 
-        portrait = partial(characters.portrait, library)
         return pdf.pdf_bytes(
-            party.party_document(title, group, portrait, paper or pdf.default_paper()), progress
+            party.library_document(library, title, group, paper or pdf.default_paper()), progress
         )
     return rosters.write(group) if format_id == "csv" else forum_text.sheets(group, format_id).encode()

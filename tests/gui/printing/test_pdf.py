@@ -1,4 +1,7 @@
+import dataclasses
+import re
 from io import BytesIO
+from itertools import combinations
 
 import pytest
 from pypdf import PdfReader
@@ -6,6 +9,8 @@ from PySide6.QtCore import QLocale
 from PySide6.QtGui import QColor, QImage
 
 from rolecall.games.registry import GAMES
+from rolecall.games.west_sector.content import WeaponEntry
+from rolecall.games.west_sector.sheet import loaded_weapon
 from rolecall.model import Character, Counter
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
@@ -69,13 +74,63 @@ def test_a_party_comes_behind_its_summary_on_numbered_pages(make):
         assert sheet.endswith(f"Page {number}")
 
 
-def test_the_summary_of_a_crowd_stays_one_page_and_counts_those_left_off(themed):
-    crowd = [Character(campaign_id="", name=f"Extra {number}", kind="npc") for number in range(30)]
-    pages = read(*crowd, Character(campaign_id="", name="Hero"))
-    summary = words(pages[0])
-    assert len(pages) == 32
-    assert "Hero" in summary
-    assert f"{30 - summary.count('Extra')} more left off" in summary
+def test_the_summary_holds_a_crowd_under_repeated_headings_with_the_players_first(themed):
+    crowd = [Character(campaign_id="", name=f"Extra{number}", kind="npc") for number in range(60)]
+    document = party_document("Night Run", [*crowd, Character(campaign_id="", name="Hero")], bytes, "A4")
+    pages = list(map(words, pages_of(dataclasses.replace(document, parts=document.parts[:1]))))
+    assert len(pages) > 1
+    assert all("NAME SHEET HEALTH" in page for page in pages)
+    assert re.findall("Hero|Extra[0-9]+", " ".join(pages)) == ["Hero", *(each.name for each in crowd)]
+
+
+def test_the_summary_cuts_no_long_name(make):
+    name = "Her Serene Highness the Dowager Margravine Ottoline Featherstonehaugh of the Outer Marches"
+    first, second = make(2, *GAMES)
+    assert name in words(read(replace(first, name=name), second)[0])
+
+
+@pytest.mark.parametrize("paper", pdf.PAPERS)
+@pytest.mark.parametrize("games", [*combinations(GAMES, 2), tuple(GAMES)], ids="+".join)
+def test_a_new_mixed_character_fits_one_page(make, games, paper):
+    document = party_document("", make(5, *games), bytes, paper)
+    assert {len(document.pages(part)) for part in document.parts} == {1}
+
+
+@pytest.mark.parametrize("game", ["west-sector", "encounter-critical"])
+def test_hp_is_the_largest_figure_on_the_page(make, game):
+    (character,) = make(1, game)
+    sizes = {}
+
+    def note(text, matrix, _, __, size):
+        if text.strip():
+            sizes[size * abs(matrix[0])] = text.strip()
+
+    read(character)[0].extract_text(visitor_text=note)
+    assert sizes[max(sizes)] == str(GAMES[game].health(character.sheets[game]).most)
+
+
+def test_a_tables_headings_repeat_on_each_page(make):
+    (character,) = make(1, "west-sector")
+    many = tuple(loaded_weapon(WeaponEntry(name=f"Pike{number}")) for number in range(80))
+    pages = read(character.with_sheet("west-sector", replace(character.sheets["west-sector"], weapons=many)))
+    armed = [
+        words(page) for page in pages if "WEAPON TEST DAMAGE" in words(page) and "ATTACKS" in words(page)
+    ]
+    assert len(armed) > 1
+    assert sum(page.count("Pike") for page in armed) == 80
+
+
+def test_a_half_humans_race_prints_what_is_left_of_its_modifiers(make):
+    (character,) = make(1, "encounter-critical")
+    races = tuple(
+        each for each in GAMES["encounter-critical"].shipped.races if each.name in ("Human", "Wooky")
+    )
+    sheet = replace(
+        character.sheets["encounter-critical"], races=races, shrunk_bonus="ROB", shrunk_penalty="INT"
+    )
+    assert "Wooky LEA −1, STR +3" in words(read(character.with_sheet("encounter-critical", sheet))[0])
+    sheet = replace(sheet, shrunk_bonus="STR")
+    assert "Wooky LEA −1, ROB +1, STR +2" in words(read(character.with_sheet("encounter-critical", sheet))[0])
 
 
 def test_long_notes_flow_on_and_lose_nothing(make):
@@ -91,7 +146,7 @@ def test_a_list_longer_than_a_page_flows_on(make):
     feature = sheet.features[0]
     many = tuple(replace(feature, entry=replace(feature.entry, name=f"Knack{n}")) for n in range(50))
     pages = read(character.with_sheet("west-sector", replace(sheet, features=many)))
-    counts = [words(page).count("Knack") for page in pages]
+    counts = [words(page).partition("Stand-ins")[0].count("Knack") for page in pages]
     assert sum(counts) == 50
     assert max(counts) < 50
 

@@ -14,6 +14,7 @@ from rolecall.games.encounter_critical.content import (
     SCORES,
     UNARMED,
     Attack,
+    Race,
 )
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 from rolecall.structs import replace
@@ -138,6 +139,22 @@ def _shrinkage(sheet: Sheet, code: str) -> int:
     if code == sheet.shrunk_bonus and code in bonuses:
         return -1
     return 1 if code == sheet.shrunk_penalty and code in penalties else 0
+
+
+def races_in_force(sheet: Sheet) -> list[Race]:
+    """Returns the races with a half-human's shrinking applied. A modifier that shrinks to 0 is left out."""
+
+    def shrunk(race: Race) -> Race:
+        left = {code: _shrinkage(sheet, code) for code in SCORES}
+        effects = (
+            replace(each, amount=each.amount + left.pop(each.target, 0)) if each.operation == "add" else each
+            for each in race.effects
+        )
+        return replace(
+            race, effects=tuple(each for each in effects if each.amount or each.operation != "add")
+        )
+
+    return [shrunk(race) if race is sheet.other_half else race for race in sheet.races]
 
 
 def skills(sheet: Sheet) -> list[str]:

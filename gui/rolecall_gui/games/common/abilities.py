@@ -1,38 +1,22 @@
-"""The abilities on a sheet of any game, on screen and on paper."""
+"""The abilities on a sheet of any game, on screen."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from rolecall.fight.state import Combatant
 from rolecall.gamekit import sheet_abilities
-from rolecall.gamekit.abilities import Ability, AbilityEntry, Usable, ability_words
+from rolecall.gamekit.abilities import AbilityEntry, Usable, ability_words
 from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.gamekit.game import AnyGame
 from rolecall.structs import replace
 from rolecall.text import fold
 from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.common.ability_form import AbilityForm
-from rolecall_gui.paper.blocks import Block, entry, ruled, section
-from rolecall_gui.paper.boxes import starred, ticks
 from rolecall_gui.widgets.columns import ButtonColumn, Column, NumberColumn
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import Card
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tooltip, tr
-
-
-def abilities_block(own: Sequence[Ability], distances: bool = False) -> Block:
-    """Returns the block that prints a sheet's own abilities, with a box for each use. It may be empty."""
-
-    def printed(ability: Ability) -> Block:
-        held = ability.entry
-        tally = ticks(held.uses, ability.spent) if held.uses else None
-        return entry(
-            starred(held.name, held.stand_in), ability_words(held, distances), held.text, tally=tally
-        )
-
-    return section(tr("Abilities"), *(ruled(printed(each)) for each in own))
 
 
 def _left_words(held: Usable) -> str:

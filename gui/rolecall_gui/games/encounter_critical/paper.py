@@ -1,4 +1,7 @@
-"""The printed layout of an Encounter Critical sheet."""
+"""The printed layouts of an Encounter Critical sheet."""
+
+from collections.abc import Callable
+from functools import partial
 
 from rolecall.games.encounter_critical import figures
 from rolecall.games.encounter_critical.content import (
@@ -7,12 +10,16 @@ from rolecall.games.encounter_critical.content import (
     MODIFIERS,
     SCORES,
     UNARMED,
+    Content,
     Trait,
     figure_text,
 )
-from rolecall.games.encounter_critical.sheet import Career, Gear, Sheet
+from rolecall.games.encounter_critical.game import EncounterCriticalGame
+from rolecall.games.encounter_critical.sheet import Career, Sheet
+from rolecall.games.encounter_critical.sheet import Score as RolledScore
 from rolecall.games.encounter_critical.skill_groups import grouped_skills
-from rolecall_gui.games.common.abilities import abilities_block
+from rolecall.packs.rules import Rules
+from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import (
     Block,
@@ -20,150 +27,252 @@ from rolecall_gui.paper.blocks import (
     beside,
     blank_lines,
     entry,
-    figure_list,
+    grid,
     ruled,
     section,
     stack,
     table,
     text,
 )
-from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
-from rolecall_gui.paper.drawing import at
+from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores, ticks
+from rolecall_gui.paper.drawing import Style, at
+from rolecall_gui.paper.items import WIDEST_CARD, Item, full_list, packed, packed_line, packed_list
+from rolecall_gui.paper.layout import PaperLayout, stand_in_names
 from rolecall_gui.widgets.text import tr
 
-_SKILL_COLUMNS = 5
-_SKILL_LINE = 9.5  # points
+_GAME = EncounterCriticalGame()
+_SKILL_WIDTH, _SKILL_LINE, _BLANK_SKILL_LINE = 94, 9.5, 13  # points
+_BLANK_HP = 30
+
+_Value = Callable[[str], str]  # returns a figure as it is printed, given its name
 
 
-def paper(sheet: Sheet) -> Block:
-    """Returns the block that prints the sheet."""
-    skills = figures.skills(sheet)
-    named = (*SCORES, HP, *MODIFIERS, *skills)
-    stand_ins = {name for name in named if figures.rests_on_stand_in(sheet, name)}
-    value = {name: figure_text(name, figures.figure(sheet, name).value) for name in named}
-
-    def boxes(*names: str) -> list[Score]:
-        return [Score(starred(tr(name), name in stand_ins), value[name]) for name in names]
-
-    rolled = [
-        Score(starred(code, code in stand_ins), value[code], tr(name))
-        for code, name in SCORES.items()
-        if sheet.has_score(code)
+def _full(sheet: Sheet, rules: Rules[Content]) -> Block:
+    most = figures.figure(sheet, HP).value
+    attacks = [
+        (
+            entry(attack.name),
+            text(tr(attack.reach)),
+            text(_value(sheet, attack.skill), drawing.STRONG),
+            text(figures.damage_text(sheet, attack), drawing.STRONG),
+        )
+        for attack in figures.attacks(sheet)
     ]
-    if len(rolled) > 2:
-        top = stack(scores(rolled), scores(boxes(*FIGHTING_SKILLS), 14), gap=5)
-    else:  # a foe's one or two scores are too few for a row of their own
-        top = scores(boxes(*FIGHTING_SKILLS, *filter(sheet.has_score, SCORES)))
-    origins = stack(_classes(sheet), _traits(sheet), gap=8)
-    has_origins = sheet.classes or sheet.races or sheet.forms or sheet.mutations
-    entries = (*sheet.traits, *(each.entry for each in sheet.gear), *(each.entry for each in sheet.abilities))
+    gear = _gear(sheet)
+    credits = _credits(sheet) if sheet.credits or sheet.kind == "character" else ""
+    approval = tr("Awaiting the JM's approval") * sheet.awaiting_approval
     return stack(
-        top,
-        beside(
-            (stack(_hit_points(sheet, HP in stand_ins), scores(boxes(*MODIFIERS), 14), gap=5), 1),
-            (_attacks(sheet), 1),
+        _figures(
+            sheet, partial(_value, sheet), health(_hp(sheet), _hp_track(sheet, 13 if most <= 40 else 9))
         ),
-        abilities_block(sheet.abilities),
-        _skills(sheet, value, stand_ins),
-        beside((origins, 1), (_gear(sheet), 1)) if has_origins else _gear(sheet),
-        stand_in_note(
-            bool(stand_ins) or UNARMED in figures.attacks(sheet) or any(each.stand_in for each in entries)
+        beside(
+            (_attack_table(attacks, max(0, 3 - len(attacks))), 1),
+            (
+                section(
+                    tr("Gear"), *map(_two_columns, gear), blank_lines(max(1, 3 - len(gear))), aside=credits
+                ),
+                1,
+            ),
+        ),
+        abilities_block(_GAME.combat(rules), sheet),
+        section(tr("Skills"), _skills(sheet, partial(_value, sheet))),
+        beside(
+            (full_list(tr("Class"), [_career(sheet, each) for each in sheet.classes]), 1),
+            (section(_traits_title(sheet), *map(_two_columns, _traits(sheet)), aside=approval), 1),
         ),
         gap=7,
     )
 
 
-def _skills(sheet: Sheet, value: dict[str, str], stand_ins: set[str]) -> Block:
-    """Returns the skills that have no box of their own, under their scores, in columns of like length."""
-    groups = {
-        code: rest
+def _blank(rules: Rules[Content]) -> Block:
+    sheet = Sheet(scores=tuple(RolledScore(code, 10) for code in SCORES), charts=rules.content.charts)
+    return stack(
+        _figures(sheet, lambda _: "", health(Score(tr("Hit points"), ""), ticks(_BLANK_HP, size=13))),
+        beside((_attack_table([], 4), 1), (full_list(tr("Gear and Gold Credits"), (), 4), 1)),
+        section(tr("Skills"), _skills(sheet, lambda _: "", _BLANK_SKILL_LINE)),
+        beside(
+            (full_list(tr("Class, level and XP"), (), 3), 1), (full_list(tr("Race and mutations"), (), 3), 1)
+        ),
+        gap=8,
+    )
+
+
+def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
+    value = partial(_value, sheet)
+
+    def fighting(width: float) -> list[Strip]:
+        short = tr("Melee"), tr("Missile"), tr("Save"), tr("Lesser Feat"), tr("Great Feat")
+        titles = map(tr, FIGHTING_SKILLS) if width > WIDEST_CARD else short
+        return scores(
+            [Score(title, value(name)) for title, name in zip(titles, FIGHTING_SKILLS, strict=True)], 12
+        )(width)
+
+    own = [Score(code, value(code)) for code in SCORES if sheet.has_score(code)]
+    others = [f"{each.title} {each.value}" for each in own if len(own) <= 2]
+    others += [f"{tr(name)} {value(name)}" for name in MODIFIERS if figures.figure(sheet, name).value]
+    attacks = [
+        Item(each.name, (tr(each.reach),), figure=f"{value(each.skill)}, {figures.damage_text(sheet, each)}")
+        for each in figures.attacks(sheet)
+    ]
+    hit_points = health(_hp(sheet), for_each_copy(copies, _hp_track(sheet, 8)), 20)
+    return stack(
+        grid([hit_points, scores(own, 12, 42)], 215, row_gap=4) if len(own) > 2 else hit_points,
+        fighting,
+        packed_list(tr("Attacks"), attacks),
+        packed_line(tr("Also"), *others),
+        packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
+        packed(tr("Skills"), _skills(sheet, value)),
+        packed_list(tr("Origins"), [*(_career(sheet, each) for each in sheet.classes), *_traits(sheet)]),
+        packed_list(tr("Gear"), [*_gear(sheet), *[Item(_credits(sheet))] * bool(sheet.credits)]),
+        gap=4,
+    )
+
+
+def _stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
+    def resting(*names: str) -> list[str]:
+        return [tr(name) for name in names if figures.rests_on_stand_in(sheet, name)]
+
+    skills = figures.skills(sheet)
+    made_up = resting(*skills)
+    if len(made_up) > len(FIGHTING_SKILLS):
+        made_up = [
+            tr("every skill") if len(made_up) == len(skills) else tr("the skills from charts and classes")
+        ]
+    return [
+        *[tr("hit points")] * bool(resting(HP)),
+        *made_up,
+        *[tr("damage and initiative modifiers")] * bool(resting(*MODIFIERS)),
+        *[tr("unarmed damage")] * (UNARMED in figures.attacks(sheet)),
+        *stand_in_names(
+            [*(each.entry for each in sheet.classes), *sheet.traits, *(each.entry for each in sheet.gear)]
+        ),
+        *stand_in_names(ability_entries(_GAME.combat(rules), sheet)),
+    ]
+
+
+def _value(sheet: Sheet, name: str) -> str:
+    return figure_text(name, figures.figure(sheet, name).value)
+
+
+def _figures(sheet: Sheet, value: _Value, hit_points: Block) -> Block:
+    """Returns the boxes at the top of a sheet: HP and modifiers, the scores, and the fighting skills."""
+
+    def boxes(*names: str) -> list[Score]:
+        return [Score(tr(name), value(name)) for name in names]
+
+    rolled = [Score(code, value(code), tr(name)) for code, name in SCORES.items() if sheet.has_score(code)]
+    few = len(rolled) <= 2  # a foe's one or two scores are too few for a row of their own
+    return stack(
+        beside((hit_points, 4), (scores(boxes(*MODIFIERS), 16, HEALTH_HEIGHT), 3)),
+        None if few else scores(rolled, 20),
+        scores(boxes(*FIGHTING_SKILLS, *(each.title for each in rolled if few)), 14),
+        gap=6,
+    )
+
+
+def _hp(sheet: Sheet) -> Score:
+    return Score(
+        tr("Hit points"), _value(sheet, HP), tr("{} left").format(figures.hp(sheet)) * bool(sheet.damage)
+    )
+
+
+def _hp_track(sheet: Sheet, size: float) -> Block:
+    most = figures.figure(sheet, HP).value
+    return ticks(most, most - figures.hp(sheet), size)
+
+
+def _attack_table(rows: list[tuple[Block, Block, Block, Block]], spare: int) -> Block:
+    columns = (tr("Attack"), 4), (tr("Reach"), 1.7), (tr("To hit"), 1.5), (tr("Damage"), 2)
+    return section(tr("Attacks"), table(columns, rows, spare))
+
+
+def _skills(sheet: Sheet, value: _Value, tall: float = _SKILL_LINE) -> Block:
+    """Returns the skills that have no box of their own, in columns. A long list is grouped by score."""
+    listed = {
+        code: [name for name in names if name not in FIGHTING_SKILLS]
         for code, names in grouped_skills(sheet).items()
-        if (
-            rest := [
-                (starred(name, name in stand_ins), value[name])
-                for name in names
-                if name not in FIGHTING_SKILLS
-            ]
-        )
     }
-    if len(groups) < _SKILL_COLUMNS:
-        return section(tr("Skills"), figure_list([each for rest in groups.values() for each in rest], 3))
-    down = -(-sum(len(rest) + 1 for rest in groups.values()) // _SKILL_COLUMNS)
-    lines: list[Block] = []
-    for code, rest in groups.items():
-        if len(lines) % down == down - 1:  # a heading never ends a column
-            lines.append(stack())
-        lines += [_skill_line(tr(SCORES.get(code, code)).upper(), ""), *(_skill_line(*each) for each in rest)]
-    columns = (stack(*lines[top : top + down]) for top in range(0, len(lines), down))
-    return section(tr("Skills"), beside(*((each, 1) for each in columns), gap=8))
-
-
-def _skill_line(name: str, chance: str) -> Block:
-    """Returns one line of the small list of skills. With no `chance` it is a group's heading."""
+    groups = {code: names for code, names in listed.items() if names}
+    runs: list[list[Block]] = []  # a heading shares a run with its first skill, so it never ends a column
+    for code, names in groups.items():
+        first, *rest = (_skill(name, value(name), tall) for name in names)
+        heading = [_group_heading(tr(SCORES.get(code, code)), tall)] * (len(groups) > 2)
+        runs += [[*heading, first], *([each] for each in rest)]
 
     def lay_out(width: float) -> list[Strip]:
-        if not chance:
-            return [Strip(_SKILL_LINE, (at(0, 1.5, drawing.line(name, drawing.LABEL, width)),))]
-        shown = drawing.line(chance, drawing.Style(7, True, align=drawing.RIGHT), width)
-        return [Strip(_SKILL_LINE, (drawing.line(name, drawing.Style(7), width - 18), shown))]
+        across = max(1, int((width + 8) // (_SKILL_WIDTH + 8)))
+        down = max(1, -(-sum(map(len, runs)) // across))
+        while len(columns := _in_columns(runs, down)) > across:
+            down += 1
+        columns += [[]] * (across - len(columns))
+        return beside(*((stack(*each), 1) for each in columns), gap=8)(width)
 
     return lay_out
 
 
-def _hit_points(sheet: Sheet, stand_in: bool) -> Block:
-    most, now = figures.figure(sheet, HP).value, figures.hp(sheet)
-    boxes = ticks(most, most - now, 13 if most <= 30 else 9)
-    return section(starred(tr("Hit points"), stand_in), boxes, aside=tr("{} of {}").format(now, most))
+def _in_columns(runs: list[list[Block]], down: int) -> list[list[Block]]:
+    """Returns the lines in columns of at most `down`, without splitting any run."""
+    columns: list[list[Block]] = [[]]
+    for run in runs:
+        if columns[-1] and len(columns[-1]) + len(run) > down:
+            columns.append([])
+        columns[-1] += run
+    return columns
 
 
-def _attacks(sheet: Sheet) -> Block:
-    rows = [
-        (
-            entry(attack.name),
-            text(tr(attack.reach)),
-            text(figure_text(attack.skill, figures.figure(sheet, attack.skill).value), drawing.STRONG),
-            text(starred(figures.damage_text(sheet, attack), attack == UNARMED), drawing.STRONG),
-        )
-        for attack in figures.attacks(sheet)
-    ]
-    columns = (tr("Attack"), 4), (tr("Reach"), 1.7), (tr("To hit"), 1.5), (tr("Damage"), 2)
-    return section(tr("Attacks"), table(columns, rows, max(0, 3 - len(rows))))
+def _group_heading(title: str, tall: float) -> Block:
+    return lambda width: [Strip(tall, (at(0, tall - 8, drawing.line(title.upper(), drawing.LABEL, width)),))]
 
 
-def _classes(sheet: Sheet) -> Block:
-    return section(tr("Class"), *(ruled(_career(sheet, career)) for career in sheet.classes))
+def _skill(name: str, chance: str, tall: float) -> Block:
+    """Returns one line of the list of skills. With no `chance` it has a rule to write one on."""
+
+    def lay_out(width: float) -> list[Strip]:
+        shown = drawing.line(chance, Style(7, True, align=drawing.RIGHT), width)
+        figure = shown if chance else at(width - 20, _SKILL_LINE, drawing.stroke(20, 0, drawing.EDGE))
+        return [Strip(tall, (at(0, tall - _SKILL_LINE, drawing.line(name, Style(7), width - 21), figure),))]
+
+    return lay_out
 
 
-def _career(sheet: Sheet, career: Career) -> Block:
+def _career(sheet: Sheet, career: Career) -> Item:
     held = career.entry
-    name = tr("{}, level {}").format(starred(held.name, held.stand_in), career.level)
     xp = tr("{} of {} XP").format(figures.xp(sheet, career).value, held.xp_for(career.level + 1))
     deed = (tr("Deed, done: {}") if career.deed else tr("Deed: {}")).format(held.deed) if held.deed else ""
-    title = beside((entry(name), 3), (text(xp, drawing.Style(align=drawing.RIGHT)), 2), gap=4)
-    return stack(title, text(deed, drawing.Style(8, color=drawing.MUTED)))
+    return Item(tr("{}, level {}").format(held.name, career.level), (" · ".join(filter(None, (xp, deed))),))
 
 
-def _traits(sheet: Sheet) -> Block:
-    lines = [_trait(each) for each in (*sheet.races, *sheet.forms)]
-    lines += [_trait(each.entry, each.note) for each in sheet.mutations]
-    aside = tr("Awaiting the JM's approval") * sheet.awaiting_approval
-    return section(
-        tr("Race and mutations") if sheet.mutations else tr("Race"), *map(ruled, lines), aside=aside
-    )
+def _traits_title(sheet: Sheet) -> str:
+    return tr("Race and mutations") if sheet.mutations else tr("Race")
 
 
-def _trait(trait: Trait, note: str = "", suffix: str = "") -> Block:
-    words = " · ".join(filter(None, (trait.does or trait.text, note)))
-    name = entry(starred(trait.name, trait.stand_in) + suffix)
-    return beside((name, 5), (text(words, drawing.Style(8, color=drawing.MUTED)), 6), gap=4, middle=True)
+def _traits(sheet: Sheet) -> list[Item]:
+    born = (_trait(each) for each in (*figures.races_in_force(sheet), *sheet.forms))
+    return [*born, *(_trait(each.entry, each.note) for each in sheet.mutations)]
 
 
-def _gear(sheet: Sheet) -> Block:
-    aside = tr("{} Gold Credits").format(sheet.credits) if sheet.credits or sheet.kind == "character" else ""
-    lines = [ruled(_item(each)) for each in sheet.gear]
-    return section(tr("Gear"), *lines, blank_lines(max(1, 3 - len(lines))), aside=aside)
+def _gear(sheet: Sheet) -> list[Item]:
+    return [
+        _trait(
+            each.entry,
+            each.note,
+            f" ×{each.count}" * (each.count > 1) + (" " + tr("(not in use)")) * (not each.in_use),
+        )
+        for each in sheet.gear
+    ]
 
 
-def _item(gear: Gear) -> Block:
-    suffix = f" ×{gear.count}" * (gear.count > 1) + (" " + tr("(not in use)")) * (not gear.in_use)
-    return _trait(gear.entry, gear.note, suffix)
+def _credits(sheet: Sheet) -> str:
+    return tr("{} Gold Credits").format(sheet.credits)
+
+
+def _trait(trait: Trait, note: str = "", suffix: str = "") -> Item:
+    return Item(trait.name + suffix, (trait.does or trait.text, note))
+
+
+def _two_columns(item: Item) -> Block:
+    words = text(" · ".join(filter(None, item.details)), Style(8, color=drawing.MUTED))
+    return ruled(beside((entry(item.name), 5), (words, 6), gap=4, middle=True))
+
+
+paper = PaperLayout(_full, _brief, _blank, _stand_ins)

@@ -1,48 +1,115 @@
-"""The printed layout of a Roles sheet."""
+"""The printed layouts of a Roles sheet."""
 
+from rolecall.games.roles.content import Content
 from rolecall.games.roles.game import RolesGame
 from rolecall.games.roles.sheet import Role, Sheet, pool
+from rolecall.packs.rules import Rules
 from rolecall.text import signed
-from rolecall_gui.games.common.abilities import abilities_block
+from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items
 from rolecall_gui.games.roles.wording import outcomes_line
 from rolecall_gui.paper import drawing
-from rolecall_gui.paper.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
-from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.paper.blocks import (
+    Block,
+    beside,
+    blank_lines,
+    entry,
+    grid,
+    indented,
+    ruled,
+    section,
+    stack,
+    table,
+    text,
+)
+from rolecall_gui.paper.boxes import Score, for_each_copy, scores, ticks
+from rolecall_gui.paper.drawing import Style, at
+from rolecall_gui.paper.items import WIDEST_CARD, Item, packed_line, packed_list
+from rolecall_gui.paper.layout import PaperLayout, stand_in_names
 from rolecall_gui.widgets.text import tr
 
+_GAME = RolesGame()
+_BLANK_ROLES, _BLANK_DICE = 6, 5
 
-def paper(sheet: Sheet) -> Block:
-    """Returns the block that prints the sheet."""
-    roles = (_role(sheet, role) for role in sheet.roles)
-    entries = (*(role.entry for role in sheet.roles), *(each.entry for each in sheet.abilities))
+
+def _full(sheet: Sheet, rules: Rules[Content]) -> Block:
+    roles = [_role(sheet, role) for role in sheet.roles] or [blank_lines(2)]
+    return _page(roles, abilities_block(_GAME.combat(rules), sheet), sheet, rules)
+
+
+def _blank(rules: Rules[Content]) -> Block:
+    lines = stack(
+        ruled(text(tr("Role").upper(), drawing.LABEL), 5), ruled(text(tr("Tools").upper(), drawing.LABEL), 5)
+    )
+    role = _role_row("", lines, ticks(_BLANK_DICE, size=20))
+    return _page([role] * _BLANK_ROLES, stack(), Sheet(), rules)
+
+
+def _page(roles: list[Block], abilities: Block, sheet: Sheet, rules: Rules[Content]) -> Block:
     return stack(
-        section(
-            tr("Roles"), *roles, blank_lines(2 * (not sheet.roles)), aside=tr("Tick a box for each die lost")
-        ),
-        text(outcomes_line(RolesGame().shipped) + tr(" A pack may replace them."), drawing.SMALL),
-        abilities_block(sheet.abilities),
+        section(tr("Roles"), *roles, aside=tr("Tick a box for each die lost")),
+        section(tr("Challenges"), text(outcomes_line(rules.content), Style(8))),
+        abilities,
         beside((_bonus_tools(sheet), 3), (_vehicle(sheet), 2)),
-        stand_in_note(any(each.stand_in for each in entries)),
         gap=12,
     )
 
 
+def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
+    roles = [_brief_role(sheet, role, copies) for role in sheet.roles]
+    tools = [
+        Item(each.name, (each.role, tr("not in use") * (not each.in_use)), figure=signed(each.dice))
+        for each in sheet.bonus_tools
+    ]
+    about = (tr("The party's") * sheet.party_vehicle, tr("{} damage").format(sheet.vehicle_damage))
+    outcomes = packed_line(tr("Challenges"), outcomes_line(rules.content))
+    return stack(
+        grid(roles, 116, 12, 4),
+        lambda width: outcomes(width) if width > WIDEST_CARD else [],  # a foe takes no challenges
+        packed_list(tr("Bonus tools"), tools),
+        packed_list(tr("Vehicle"), [Item(sheet.vehicle, about)] * bool(sheet.vehicle)),
+        packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
+        gap=3,
+    )
+
+
+def _stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
+    entries = (*(role.entry for role in sheet.roles), *ability_entries(_GAME.combat(rules), sheet))
+    return stand_in_names(entries)
+
+
 def _role(sheet: Sheet, role: Role) -> Block:
     about = " · ".join(filter(None, (tr("Combat role") * role.entry.combat, role.entry.text)))
-    figure = pool(sheet, role)
     words = stack(
-        text(starred(role.name, role.entry.stand_in), drawing.Style(13, True)),
-        text(about, drawing.Style(8.5, color=drawing.MUTED)),
-        text(_tools(role), drawing.Style(8.5)),
-        text(role.note, drawing.Style(8.5)),
+        text(role.name, Style(13, True)),
+        text(about, Style(8.5, color=drawing.MUTED)),
+        text(_tools(role), Style(8.5)),
+        text(role.note, Style(8.5)),
     )
     dice = stack(
-        ticks(role.dice, role.lost, 20 if role.dice <= 5 else 11),
-        text(tr("Pool: {}").format(figure.working), drawing.SMALL) if len(figure.parts) > 1 else None,
+        ticks(role.dice, role.lost, 20 if role.dice <= 5 else 11), text(_pool(sheet, role), drawing.SMALL)
     )
-    return ruled(
-        beside((scores([Score(tr("Dice"), str(role.dice))]), 1), (words, 6), (dice, 2.5), middle=True), 5
+    return _role_row(str(role.dice), words, dice)
+
+
+def _role_row(dice: str, words: Block, boxes: Block) -> Block:
+    return ruled(beside((scores([Score(tr("Dice"), dice)]), 1), (words, 6), (boxes, 2.5), middle=True), 5)
+
+
+def _brief_role(sheet: Sheet, role: Role, copies: int) -> Block:
+    number = drawing.line(str(role.dice), Style(15, True, align=drawing.CENTRE), 20)
+    box = at(0, 1, drawing.box(24, 24, drawing.ACCENT, weight=1.4), at(2, 2, number))
+    about = (tr("Combat role") * role.entry.combat, _tools(role), _pool(sheet, role), role.note)
+    words = stack(
+        text(role.name, drawing.STRONG),
+        for_each_copy(copies, ticks(role.dice, role.lost)),
+        text(" · ".join(filter(None, about)), Style(7, color=drawing.MUTED)),
     )
+    return indented(30, box, words)
+
+
+def _pool(sheet: Sheet, role: Role) -> str:
+    figure = pool(sheet, role)
+    return tr("Pool: {}").format(figure.working) if len(figure.parts) > 1 else ""
 
 
 def _tools(role: Role) -> str:
@@ -78,3 +145,6 @@ def _vehicle(sheet: Sheet) -> Block:
         gap=6,
         aside=tr("The party's") * sheet.party_vehicle,
     )
+
+
+paper = PaperLayout(_full, _brief, _blank, _stand_ins)

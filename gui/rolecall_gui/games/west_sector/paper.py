@@ -1,9 +1,9 @@
-"""The printed layout of a West Sector sheet."""
+"""The printed layouts of a West Sector character or foe."""
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.gamekit.ability_text import modifier_detail
 from rolecall.games.west_sector import force
-from rolecall.games.west_sector.content import ATTRIBUTES
+from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.description import ending, on_a_hit
 from rolecall.games.west_sector.game import WestSectorGame
 from rolecall.games.west_sector.proficiency import handicap
@@ -18,145 +18,113 @@ from rolecall.games.west_sector.sheet import (
 )
 from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.packs.entries import Entry
-from rolecall_gui.games.common.abilities import abilities_block
+from rolecall.packs.rules import Rules
+from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items
 from rolecall_gui.paper import drawing
-from rolecall_gui.paper.blocks import Block, beside, blank_lines, entry, ruled, section, stack, table, text
-from rolecall_gui.paper.boxes import STAND_IN, Score, scores, starred, ticks
+from rolecall_gui.paper.blocks import Block, beside, entry, grid, section, stack, table, text
+from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores, ticks
+from rolecall_gui.paper.items import Item, full_list, packed_line, packed_list
+from rolecall_gui.paper.layout import stand_in_names
 from rolecall_gui.widgets.text import tr
 
+_GAME = WestSectorGame()
+_BLANK_HP = 45
 
-def paper(sheet: Sheet) -> Block:
-    attributes = [
-        Score(code, str(figure(sheet, code).value), tr(ATTRIBUTES.get(code, code))) for code in sheet.scores
-    ]
-    entries: list[Entry | None] = [sheet.species, sheet.character_class, sheet.armour, sheet.foe_damage]
-    for held in (sheet.weapons, sheet.gear, sheet.features, sheet.abilities):
-        entries += [each.entry for each in held]
-    has_die = sheet.sensitive or any(each.entry.ammo for each in sheet.weapons)
+
+def full(sheet: Sheet, rules: Rules[Content]) -> Block:
+    """Returns the whole sheet, with room to write."""
+    features, gear = _features(sheet), _gear(sheet)
+    lists = stack(
+        full_list(tr("Gear"), gear, max(2, 5 * sheet.is_character - len(gear))),
+        full_list(tr("Conditions"), conditions(sheet), 1),
+        gap=10,
+    )
+    track = stack(_hp_track(sheet, 12), _armour_track(sheet, 12), gap=4)
     return stack(
-        scores(attributes, 26),
-        beside((scores(_key_figures(sheet), 16), 1), (_health(sheet), 1)),
-        _attacks(sheet),
+        beside((health(_hp(sheet), track), 5), (scores(_key_figures(sheet), 16, HEALTH_HEIGHT), 3)),
+        scores([Score(code, _score(sheet, code), tr(ATTRIBUTES.get(code, code))) for code in sheet.scores]),
+        _attacks(sheet, rules.content),
         _force(sheet),
-        abilities_block(sheet.abilities, distances=True),
-        beside((_features(sheet), 3), (stack(_gear(sheet), _conditions(sheet), gap=10), 2)),
-        _stand_in_note() if has_die or any(each and each.stand_in for each in entries) else None,
-        gap=12,
+        abilities_block(_GAME.combat(rules), sheet),
+        beside((full_list(tr("Features"), features, 1 if features else 2), 3), (lists, 2)),
+        gap=10,
     )
 
 
-def _stand_in_note() -> Block:
-    words = tr(
-        "{} Rests on a stand-in, not the book's figures. Class dice, foe damage, armour and the steps of a "
-        "usage die are from The Black Hack, by David Black. The rest are Rolecall's own."
-    )
-    return text(words.format(STAND_IN), drawing.Style(7, color=drawing.MUTED))
-
-
-def _force(sheet: Sheet) -> Block | None:
-    if not sheet.sensitive:
-        return None
-    die = _usage(force_die_sizes(sheet.level)[0], force.force_die(sheet))
-    known = [entry(each.name, each.text) for each in force.known_forms(sheet)[1:]]
-    powers = [entry(starred(each.name, each.entry.stand_in), each.entry.text) for each in sheet.powers]
-    known.insert(0, entry(starred(tr("Force die"), True), tally=die))
-    bonus = tr("Form bonus {}").format(force.form_bonus(sheet.level))
-    return beside(
-        (section(tr("Force powers"), *map(ruled, powers), aside=tr("Test WIS, then roll the Force die")), 3),
-        (section(tr("Force die and forms"), *map(ruled, known), aside=bonus), 2),
-    )
-
-
-def _key_figures(sheet: Sheet) -> list[Score]:
-    die = f"d{sheet.hit_die}"
-    hp = Score(tr("Max HP"), str(sheet.max_hp or sheet.hp_dice))
-    armour = Score(tr("Armour"), str(sheet.armour.points if sheet.armour else 0))
-    if not sheet.is_character:
-        return [Score(tr("Hit Dice"), str(sheet.level)), hp, armour]
-    made_up = bool(sheet.character_class and sheet.character_class.stand_in)
-    level, xp = Score(tr("Level"), str(sheet.level)), Score(tr("XP"), str(sheet.xp or ""))
-    return [level, xp, Score(tr("Hit Die"), starred(die, made_up)), hp, armour]
-
-
-def _health(sheet: Sheet) -> Block:
-    if sheet.max_hp:
-        hp, aside = ticks(sheet.max_hp, sheet.max_hp - sheet.hp, 13), tr("{} left").format(sheet.hp)
-    else:
-        hp, aside = ticks(bounds(parse(sheet.hp_dice).root)[1]), tr("Roll them, and strike out the rest")
-    armour = None
-    if worn := sheet.armour:
-        points, left = ticks(worn.points, sheet.armour_spent, 13), tr("{} left").format(sheet.armour_left)
-        armour = section(starred(worn.name, worn.stand_in), points, aside=left)
-    return stack(section(tr("Hit points"), hp, aside=aside), armour, gap=6)
-
-
-def _attacks(sheet: Sheet) -> Block:
-    has_ammo = any(each.entry.ammo for each in sheet.weapons)
-    columns = (
-        (tr("Weapon"), 5),
-        (tr("Test"), 1.5),
-        (tr("Damage"), 1.7),
-        (tr("Range"), 1.6),
-        (starred(tr("Ammo"), has_ammo), 3),
-    )
-    unarmed = [None] if sheet.is_character or not sheet.weapons else []
-    rows = [_attack(sheet, weapon) for weapon in (*sheet.weapons, *unarmed)]
-    untrained = tr("Not proficient: {}").format(", ".join(sheet.untrained)) if sheet.untrained else ""
-    return section(
-        tr("Attacks"),
-        table(columns, rows, 2 if sheet.is_character and not sheet.sensitive else 0),
-        aside=untrained,
+def brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
+    """Returns the sheet packed tight, with boxes for the HP and armour of each copy."""
+    track = for_each_copy(copies, stack(_hp_track(sheet, 8, hint=copies == 1), _armour_track(sheet, 8)))
+    top = [health(_hp(sheet), track, 20)]
+    if sheet.scores:
+        top.append(scores([Score(code, _score(sheet, code)) for code in sheet.scores], 16))
+    attacks = [_brief_attack(sheet, weapon, rules.content) for weapon in _weapons(sheet)]
+    training = tr("{} XP").format(sheet.xp), tr("Hit Die d{}").format(sheet.hit_die), _untrained(sheet)
+    the_force = [*_forms(sheet, 11), *_powers(sheet)] if sheet.sensitive else []
+    return stack(
+        grid(top, 215, row_gap=4),
+        packed_list(tr("Attacks"), attacks),
+        packed_list(tr("The Force"), the_force),
+        packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
+        packed_list(tr("Features"), _features(sheet, 11)),
+        packed_line(tr("Training"), *training) if sheet.is_character else None,
+        packed_list(tr("Gear"), _gear(sheet)),
+        packed_list(tr("Conditions"), conditions(sheet)),
+        gap=4,
     )
 
 
-def _attack(sheet: Sheet, weapon: Weapon | None) -> list[Block]:
-    code = attack_attribute(sheet, weapon)
-    test = text(f"{code} {figure(sheet, code).value}" if sheet.is_character else "–")
-    source = weapon.entry if weapon and weapon.entry.damage else sheet.character_class or sheet.foe_damage
-    damage = text(
-        starred(damage_dice(sheet, weapon), bool(source and source.stand_in)), drawing.Style(11, True)
+def blank(rules: Rules[Content]) -> Block:
+    """Returns a character's sheet to fill in by hand."""
+    figures = [Score(each.title, "") for each in _key_figures(Sheet())]
+    return stack(
+        beside(
+            (health(Score(tr("Hit points"), ""), ticks(_BLANK_HP, size=12)), 5),
+            (scores(figures, 16, HEALTH_HEIGHT), 3),
+        ),
+        scores([Score(code, "", tr(name)) for code, name in ATTRIBUTES.items()]),
+        section(tr("Attacks"), table(_attack_columns(), (), 4)),
+        beside((full_list(tr("Force powers"), (), 3), 3), (full_list(tr("Force die and forms"), (), 3), 2)),
+        beside(
+            (full_list(tr("Features"), (), 10), 3),
+            (stack(full_list(tr("Gear"), (), 6), full_list(tr("Conditions"), (), 2), gap=18), 2),
+        ),
+        gap=10,
     )
-    if not weapon:
-        return [entry(tr("Unarmed")), test, damage, text(tr("Close")), stack()]
-    arm = weapon.entry
-    awkward = tr("Disadvantage: {}").format(why) if (why := handicap(sheet, arm)) else ""
-    name = entry(starred(arm.name, arm.stand_in), awkward, on_a_hit(arm, WestSectorGame().shipped), arm.text)
-    return [name, test, damage, text(tr(arm.reach)), _usage(arm.ammo, weapon.ammo)]
 
 
-def _usage(full: int, now: int) -> Block:
+def stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
+    """Returns the names of whatever on the sheet is a stand-in."""
+    entries: list[Entry | None] = [sheet.species, sheet.character_class, sheet.armour]
+    for held in (sheet.weapons, sheet.gear, sheet.features, sheet.powers):
+        entries += [each.entry for each in held]
+    source = sheet.character_class or sheet.foe_damage
+    uses_source = any(not (weapon and weapon.entry.damage) for weapon in _weapons(sheet))
+    figures = {
+        tr("the Hit Die"): sheet.character_class and sheet.character_class.stand_in,
+        tr("damage dice"): source and source.stand_in and uses_source,
+        tr("ammunition dice"): any(each.entry.ammo for each in sheet.weapons),
+        tr("the Force die"): sheet.sensitive,
+    }
+    named = stand_in_names([*entries, *ability_entries(_GAME.combat(rules), sheet)])
+    return [name for name, is_stand_in in figures.items() if is_stand_in] + named
+
+
+def credit() -> str:
+    """Returns the sentence that says where the game's stand-ins come from."""
+    return tr(
+        "West Sector's class dice, foe damage, armour and the steps of a usage die are from The Black Hack, "
+        "by David Black. The rest are Rolecall's own."
+    )
+
+
+def usage_track(full: int, now: int, size: float = 16) -> Block:
     """Returns a box for each step of a usage die, with those already taken struck out."""
     dice = [die for die in USAGE_DICE if 0 < die <= max(full, now)]
-    return ticks(len(dice), sum(die > now for die in dice), 16, [f"d{die}" for die in dice])
+    return ticks(len(dice), sum(die > now for die in dice), size, [f"d{die}" for die in dice])
 
 
-def _features(sheet: Sheet) -> Block:
-    origins = (each for each in (sheet.species, sheet.character_class) if each)
-    lines = [entry(starred(each.name, each.stand_in), each.text) for each in origins]
-    lines += map(_feature, sheet.features)
-    return section(tr("Features"), *map(ruled, lines), blank_lines(1 if lines else 2))
-
-
-def _feature(feature: Feature) -> Block:
-    held, tally = feature.entry, None
-    if held.extra_attack_die:
-        tally = _usage(held.extra_attack_die, feature.left)
-    elif held.uses:
-        tally = ticks(max(held.uses, feature.left), held.uses - feature.left)
-    return entry(starred(held.name, held.stand_in), held.text, tally=tally)
-
-
-def _gear(sheet: Sheet) -> Block:
-    lines = [
-        entry(
-            starred(each.name, each.entry.stand_in) + f" ×{each.count}" * (each.count != 1), each.entry.text
-        )
-        for each in sheet.gear
-    ]
-    return section(tr("Gear"), *map(ruled, lines), blank_lines(max(2, 5 * sheet.is_character - len(lines))))
-
-
-def _conditions(sheet: Sheet) -> Block:
+def conditions(sheet: Sheet) -> list[Item]:
+    """Returns an item for each effect, injury and other state that the sheet is in."""
     flags = {
         tr("Out of Action"): sheet.out_of_action,
         tr("Dazed"): sheet.dazed,
@@ -164,10 +132,138 @@ def _conditions(sheet: Sheet) -> Block:
         tr("Healed by rest today"): sheet.healed_today,
         tr("Times Out of Action: {}").format(sheet.falls): sheet.falls,
     }
-    lines = [
-        entry(tr(each.name), modifier_detail(each.entry.modifier), ending(each, sheet))
-        for each in sheet.effects
+    return [
+        *(
+            Item(tr(each.name), (modifier_detail(each.entry.modifier), ending(each, sheet)))
+            for each in sheet.effects
+        ),
+        *(Item(name) for name, held in flags.items() if held),
+        *(Item(injury.name) for injury in sheet.injuries),
     ]
-    lines += [entry(name) for name, held in flags.items() if held]
-    lines += [entry(injury.name) for injury in sheet.injuries]
-    return section(tr("Conditions"), *map(ruled, lines), blank_lines(1))
+
+
+def _score(sheet: Sheet, code: str) -> str:
+    return str(figure(sheet, code).value)
+
+
+def _hp(sheet: Sheet) -> Score:
+    left = tr("{} left").format(sheet.hp) * (sheet.hp < sheet.max_hp)
+    return Score(tr("Hit points"), str(sheet.max_hp or sheet.hp_dice), left)
+
+
+def _hp_track(sheet: Sheet, size: float, hint: bool = True) -> Block:
+    if sheet.max_hp:
+        return ticks(sheet.max_hp, sheet.max_hp - sheet.hp, size)
+    words = tr("Roll them, and strike out the rest") * hint
+    return stack(
+        ticks(bounds(parse(sheet.hp_dice).root)[1], 0, size),
+        text(words, drawing.Style(6.5, color=drawing.MUTED)),
+    )
+
+
+def _armour_track(sheet: Sheet, size: float) -> Block | None:
+    if not (worn := sheet.armour):
+        return None
+    name = tr("{}: {} of {}").format(worn.name, sheet.armour_left, worn.points)
+    return stack(text(name.upper(), drawing.LABEL), ticks(worn.points, sheet.armour_spent, size))
+
+
+def _key_figures(sheet: Sheet) -> list[Score]:
+    armour = Score(tr("Armour"), str(sheet.armour.points if sheet.armour else 0))
+    if not sheet.is_character:
+        return [Score(tr("Hit Dice"), str(sheet.level)), armour]
+    level, xp = Score(tr("Level"), str(sheet.level)), Score(tr("XP"), str(sheet.xp or ""))
+    return [level, xp, Score(tr("Hit Die"), f"d{sheet.hit_die}"), armour]
+
+
+def _force(sheet: Sheet) -> Block | None:
+    if not sheet.sensitive:
+        return None
+    return beside(
+        (full_list(tr("Force powers"), _powers(sheet), aside=tr("Test WIS, then roll the Force die")), 3),
+        (full_list(tr("Force die and forms"), _forms(sheet)), 2),
+    )
+
+
+def _powers(sheet: Sheet) -> list[Item]:
+    return [Item(each.name, (each.entry.text,)) for each in sheet.powers]
+
+
+def _forms(sheet: Sheet, size: float = 16) -> list[Item]:
+    """Returns the Force die, and then each form but the default."""
+    die = usage_track(force_die_sizes(sheet.level)[0], force.force_die(sheet), size)
+    bonus = tr("Form bonus {}").format(force.form_bonus(sheet.level))
+    return [
+        Item(tr("Force die"), (bonus,), die),
+        *(Item(each.name, (each.text,)) for each in force.known_forms(sheet)[1:]),
+    ]
+
+
+def _weapons(sheet: Sheet) -> list[Weapon | None]:
+    """Returns the weapons, and None for fighting unarmed unless it is a foe that has a weapon."""
+    return [*sheet.weapons, *[None] * (sheet.is_character or not sheet.weapons)]
+
+
+def _attack_columns() -> list[tuple[str, float]]:
+    return [(tr("Weapon"), 5), (tr("Test"), 1.5), (tr("Damage"), 1.7), (tr("Range"), 1.6), (tr("Ammo"), 3)]
+
+
+def _attacks(sheet: Sheet, content: Content) -> Block:
+    rows = [
+        [
+            entry(weapon.name if weapon else tr("Unarmed"), *_remarks(sheet, weapon, content)),
+            text(_test(sheet, weapon) or "–"),
+            text(damage_dice(sheet, weapon), drawing.Style(11, True)),
+            text(_range(weapon)),
+            usage_track(weapon.entry.ammo, weapon.ammo) if weapon else stack(),
+        ]
+        for weapon in _weapons(sheet)
+    ]
+    spare = 2 if sheet.is_character and not sheet.sensitive else 0
+    return section(tr("Attacks"), table(_attack_columns(), rows, spare), aside=_untrained(sheet))
+
+
+def _untrained(sheet: Sheet) -> str:
+    return tr("Not proficient: {}").format(", ".join(sheet.untrained)) if sheet.untrained else ""
+
+
+def _brief_attack(sheet: Sheet, weapon: Weapon | None, content: Content) -> Item:
+    details = (_test(sheet, weapon), _range(weapon), *_remarks(sheet, weapon, content))
+    ammo = usage_track(weapon.entry.ammo, weapon.ammo, 11) if weapon else None
+    return Item(weapon.name if weapon else tr("Unarmed"), details, ammo, damage_dice(sheet, weapon))
+
+
+def _test(sheet: Sheet, weapon: Weapon | None) -> str:
+    code = attack_attribute(sheet, weapon)
+    return f"{code} {_score(sheet, code)}" if sheet.is_character else ""
+
+
+def _range(weapon: Weapon | None) -> str:
+    return tr(weapon.entry.reach) if weapon else tr("Close")
+
+
+def _remarks(sheet: Sheet, weapon: Weapon | None, content: Content) -> tuple[str, ...]:
+    if not weapon:
+        return ()
+    awkward = tr("Disadvantage: {}").format(why) if (why := handicap(sheet, weapon.entry)) else ""
+    return awkward, on_a_hit(weapon.entry, content), weapon.entry.text
+
+
+def _features(sheet: Sheet, size: float = 16) -> list[Item]:
+    origins = (Item(each.name, (each.text,)) for each in (sheet.species, sheet.character_class) if each)
+    return [*origins, *(_feature(each, size) for each in sheet.features)]
+
+
+def _feature(feature: Feature, size: float) -> Item:
+    held, tally = feature.entry, None
+    if held.extra_attack_die:
+        tally = usage_track(held.extra_attack_die, feature.left, size)
+    elif held.uses:
+        tally = ticks(max(held.uses, feature.left), held.uses - feature.left)
+    return Item(held.name, (held.text,), tally)
+
+
+def _gear(sheet: Sheet) -> list[Item]:
+    return [
+        Item(each.name + f" ×{each.count}" * (each.count != 1), (each.entry.text,)) for each in sheet.gear
+    ]

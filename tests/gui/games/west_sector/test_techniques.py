@@ -157,5 +157,7 @@ def test_generated_npcs_can_start_above_level_one(window, qtbot):
 def test_paper_has_the_force_and_says_whose_figures_they_are(themed):
     sheet = adept("Soresu", "Choke", carries=("Lightsaber", "Blaster rifle"))
     (page,) = read(Character(campaign_id="", name="Ann", sheets={"west-sector": sheet}))
-    for expected in ("Soresu", "Choke*", "Force die*", "AMMO*", "not proficient", "The Black Hack"):
+    for expected in ("Soresu", "Choke", "Force die", "AMMO", "not proficient"):
         assert expected.upper() in words(page).upper()
+    note = words(page).partition("Stand-ins")[2]
+    assert all(each in note for each in ("Choke", "the Force die", "ammunition dice", "The Black Hack"))

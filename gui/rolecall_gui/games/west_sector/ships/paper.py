@@ -1,40 +1,76 @@
-"""A ship's sheet, on paper."""
+"""The printed layouts of a West Sector sheet. A ship's are here, and it passes on any other."""
 
-from rolecall.games.west_sector.game import WestSectorGame
+from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships.actions import CrewAction
 from rolecall.games.west_sector.ships.sheet import POSTS, Ship
-from rolecall.games.west_sector.usage_dice import USAGE_DICE
+from rolecall.packs.rules import Rules
 from rolecall.text import signed
 from rolecall_gui.games.west_sector import paper as person
-from rolecall_gui.paper.blocks import Block, beside, entry, section, stack, table, text
-from rolecall_gui.paper.boxes import Score, scores, stand_in_note, starred, ticks
+from rolecall_gui.paper import drawing
+from rolecall_gui.paper.blocks import Block, beside, entry, grid, section, stack, table, text
+from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores
+from rolecall_gui.paper.items import Item, full_list, packed_list
+from rolecall_gui.paper.layout import PaperLayout, stand_in_names
 from rolecall_gui.widgets.text import tr
 
 _MOST_EMPTY_SEATS = 6
 
 
-def paper(sheet: Sheet) -> Block:
-    """Lays out any West Sector sheet."""
+def _full(sheet: Sheet, rules: Rules[Content]) -> Block:
     if (ship := sheet.ship) is None:
-        return person.paper(sheet)
-    design = ship.entry
-    ship_die = section(tr("Ship die"), _steps(design.ship_die, ship.ship_die), aside=tr("Repaired in dock"))
-    shield = section(tr("Shield die"), _steps(design.shield_die, ship.shield_die), aside=tr("Rolled first"))
+        return person.full(sheet, rules)
     return stack(
-        scores(_figures(ship), 22),
-        beside((ship_die, 1), (shield if design.shield_die else stack(), 1)),
-        section(tr("Type"), entry(starred(design.name, design.stand_in), design.text)),
-        *((_crew(ship), _actions()) if ship.is_crewed else ()),
-        stand_in_note(design.stand_in or ship.is_crewed),
+        beside(
+            (health(_ship_die(ship), _tracks(ship, 20)), 1), (scores(_figures(ship), 16, HEALTH_HEIGHT), 1)
+        ),
+        section(tr("Type"), entry(ship.entry.name, ship.entry.text)),
+        full_list(tr("Conditions"), person.conditions(sheet)),
+        *((_crew(ship), _actions(rules.content)) if ship.is_crewed else ()),
         gap=12,
     )
+
+
+def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
+    if (ship := sheet.ship) is None:
+        return person.brief(sheet, rules, copies)
+    top = health(_ship_die(ship), for_each_copy(copies, _tracks(ship, 13)), 20), scores(_figures(ship), 11)
+    return stack(
+        grid(top, 215, row_gap=4),
+        packed_list(tr("Type"), [Item(ship.entry.name, (ship.entry.text,))]),
+        packed_list(tr("Crew"), [Item(each.name, (tr(each.post),)) for each in ship.crew]),
+        packed_list(tr("Conditions"), person.conditions(sheet)),
+        gap=4,
+    )
+
+
+def _stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
+    if (ship := sheet.ship) is None:
+        return person.stand_ins(sheet, rules)
+    return stand_in_names([ship.entry, *(rules.content.ship_actions if ship.is_crewed else ())])
+
+
+def _ship_die(ship: Ship) -> Score:
+    return Score(tr("Ship die"), f"d{ship.entry.ship_die}")
+
+
+def _tracks(ship: Ship, size: float) -> Block:
+    """Returns the steps of the ship die, and of any shield die."""
+    dice = (
+        (tr("Ship: repaired in dock"), ship.entry.ship_die, ship.ship_die),
+        (tr("Shield: rolled first"), ship.entry.shield_die, ship.shield_die),
+    )
+    tracks = (
+        stack(text(title.upper(), drawing.LABEL), person.usage_track(full, now, size))
+        for title, full, now in dice
+        if full
+    )
+    return stack(*tracks, gap=2)
 
 
 def _figures(ship: Ship) -> list[Score]:
     design = ship.entry
     figures = {
-        tr("Ship die"): f"d{design.ship_die}",
         tr("Shield die"): f"d{design.shield_die}" if design.shield_die else "–",
         tr("DEX modifier"): signed(design.dex_modifier),
     }
@@ -42,12 +78,7 @@ def _figures(ship: Ship) -> list[Score]:
         figures |= {tr("Gunner seats"): str(design.seats), tr("Occupants"): str(design.occupants)}
     else:
         figures |= {tr("Hit Dice"): str(design.hd), tr("Attacks"): str(design.attacks)}
-    return [Score(title, starred(value, design.stand_in)) for title, value in figures.items()]
-
-
-def _steps(full: int, now: int) -> Block:
-    dice = [die for die in USAGE_DICE if 0 < die <= full]
-    return ticks(len(dice), sum(die > now for die in dice), 22, [f"d{die}" for die in dice])
+    return [Score(title, value) for title, value in figures.items()]
 
 
 def _crew(ship: Ship) -> Block:
@@ -62,16 +93,19 @@ def _crew(ship: Ship) -> Block:
     return section(tr("Crew"), table(((tr("Post"), 1), (tr("Name"), 4)), rows), aside=owner)
 
 
-def _actions() -> Block:
+def _actions(content: Content) -> Block:
     columns = (tr("Action"), 1.4), (tr("Who"), 1.6), (tr("Test"), 0.8), (tr("On a pass"), 7)
     posts = {kind.title: kind.post or tr("Anyone") for kind in CrewAction.__subclasses__()}
     rows = [
         [
-            entry(starred(each.name, each.stand_in)),
-            text(posts[each.name]),
+            entry(each.name),
+            text(posts.get(each.name, "")),
             text(each.attribute),
             text(each.text),
         ]
-        for each in WestSectorGame().shipped.ship_actions
+        for each in content.ship_actions
     ]
     return section(tr("In a space battle"), table(columns, rows))
+
+
+paper = PaperLayout(_full, _brief, person.blank, _stand_ins, person.credit)

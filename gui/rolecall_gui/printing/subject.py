@@ -1,0 +1,69 @@
+"""A character as it is printed, with what it needs from its campaign."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+from rolecall.gamekit.game import AnyGame
+from rolecall.games.registry import GAMES
+from rolecall.library import campaigns
+from rolecall.library.library import Library
+from rolecall.model import Character
+from rolecall.packs.rules import AnyRules, Rules
+from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.paper.layout import PaperLayout
+
+
+class GameSheet(NamedTuple):
+    """One of a character's sheets, with its game and the campaign's rules for that game."""
+
+    game: AnyGame
+    sheet: Any
+    rules: AnyRules
+
+    @property
+    def layout(self) -> PaperLayout:
+        return GAME_UIS[self.game.id].paper
+
+    @property
+    def headline(self) -> str:
+        return self.game.headline(self.sheet)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A character to print, or `copies` of a foe. `portrait` returns an image's bytes, given its id."""
+
+    character: Character
+    sheets: list[GameSheet]
+    portrait: Callable[[str], bytes]
+    copies: int = 1
+
+    def image(self) -> bytes:
+        """Returns the portrait, or nothing if there is none."""
+        return self.portrait(self.character.portrait_id) if self.character.portrait_id else b""
+
+
+RulesLookup = Callable[[str, str], AnyRules]  # takes the ids of a campaign and a game
+
+
+def shipped_rules(campaign_id: str, game_id: str) -> AnyRules:
+    """Returns a game's rules with no packs or house rules, whatever the campaign."""
+    return Rules(GAMES[game_id].shipped)
+
+
+def campaign_rules(library: Library) -> RulesLookup:
+    """Returns a look-up of the rules in force, which reads each campaign's only once."""
+    return cache(
+        lambda campaign_id, game_id: campaigns.rules(library, campaigns.get(library, campaign_id), game_id)
+    )
+
+
+def sheets_of(character: Character, rules: RulesLookup) -> list[GameSheet]:
+    """Returns the character's sheets, in the usual order of the games."""
+    return [
+        GameSheet(game, character.sheets[key], rules(character.campaign_id, key))
+        for key, game in GAMES.items()
+        if key in character.sheets
+    ]
