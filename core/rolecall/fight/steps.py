@@ -79,13 +79,14 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     scene: Any
     opening: Step
     script: Script = NO_SCRIPT
+    encounter_id: str = ""  # of the encounter that it was started from, if any
 
 
 def read_setup(combat: AnyCombat, stored: str) -> Setup:
     setup = msgspec.json.decode(stored, type=Setup)
     waves = (Wave(wave.round, _with_sheets(combat, wave.entrants)) for wave in setup.script.waves)
     scene, script = msgspec.convert(setup.scene, combat.scene_type), replace(setup.script, waves=tuple(waves))
-    return Setup(scene, _with_structs(combat, setup.opening), script)
+    return replace(setup, scene=scene, opening=_with_structs(combat, setup.opening), script=script)
 
 
 def read_step(combat: AnyCombat, stored: str) -> Step:

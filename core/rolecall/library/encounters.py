@@ -1,10 +1,12 @@
 """Fights that are prepared beforehand, and kept with their campaign."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from sqlalchemy import case, func
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
@@ -18,11 +20,12 @@ from rolecall.gamekit.game import AnyGame
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights
 from rolecall.library.library import Library
+from rolecall.library.storage import tables
 from rolecall.library.storage.transaction import as_stored
-from rolecall.model import Campaign, Encounter, Member, Reminder
+from rolecall.model import Campaign, Encounter, Member, Reminder, new_id
 from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
-from rolecall.text import natural_sort_key, one_line, printable
+from rolecall.text import natural_sort_key, one_line, printable, unused_name
 
 
 class ReadyEncounter(Struct, frozen=True):
@@ -78,11 +81,34 @@ def save(library: Library, campaign_id: str, encounter: Encounter) -> None:
     if not encounter.members:
         raise RolecallError("An encounter needs someone in it.")
 
-    def change(campaign: Campaign) -> Campaign:
-        kept = (*_without(campaign, encounter), encounter)
-        return replace(campaign, encounters=tuple(sorted(kept, key=lambda each: natural_sort_key(each.name))))
+    campaigns.edit(
+        library, campaign_id, f"Save encounter {encounter.name}", lambda old: _with(old, encounter)
+    )
 
-    campaigns.edit(library, campaign_id, f"Save encounter {encounter.name}", change)
+
+def duplicate(library: Library, campaign_id: str, encounter: Encounter) -> None:
+    """Stores a copy of an encounter, with a number after its name. The copy has not been played."""
+
+    def change(campaign: Campaign) -> Campaign:
+        stem = re.sub(r" \d{1,2}$", "", encounter.name)  # so that "Ambush 2" is followed by "Ambush 3"
+        taken = [each.name for each in campaign.encounters]
+        name = unused_name(stem if stem in taken else encounter.name, taken)
+        return _with(campaign, replace(encounter, id=new_id(), name=name))
+
+    campaigns.edit(library, campaign_id, f"Duplicate encounter {encounter.name}", change)
+
+
+def played(library: Library, campaign_id: str) -> dict[str, list[fights.FightRow]]:
+    """Returns the fights that were started from each encounter, newest first, by the encounter's id."""
+    stored = tables.fights.c
+    source = case((func.json_valid(stored.setup), func.json_extract(stored.setup, "$.encounter_id")))
+    query = fights.LIVE_ROWS.add_columns(source).where(stored.campaign_id == campaign_id)
+    found: dict[str, list[fights.FightRow]] = {}
+    with library.read() as connection:
+        for *row, encounter_id in connection.execute(query.order_by(stored.started_at.desc())):
+            if encounter_id:
+                found.setdefault(encounter_id, []).append(fights.FightRow(*row))
+    return found
 
 
 def delete(library: Library, campaign_id: str, encounter: Encounter) -> None:
@@ -129,8 +155,13 @@ def start(library: Library, campaign: Campaign, encounter: Encounter, dice: Dice
         script_of(encounter.notes, encounter.reminders, ready.lineup),
     )
     check_lineup(combat, ready.scene, ready.lineup)
-    setup = set_up(combat, ready.scene, ready.entrants, dice, script)
+    setup = replace(set_up(combat, ready.scene, ready.entrants, dice, script), encounter_id=encounter.id)
     return fights.start(library, campaign.id, encounter.game, encounter.name, setup)
+
+
+def _with(campaign: Campaign, encounter: Encounter) -> Campaign:
+    kept = (*_without(campaign, encounter), encounter)
+    return replace(campaign, encounters=tuple(sorted(kept, key=lambda each: natural_sort_key(each.name))))
 
 
 def _without(campaign: Campaign, encounter: Encounter) -> tuple[Encounter, ...]:

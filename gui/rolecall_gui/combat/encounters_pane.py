@@ -1,4 +1,4 @@
-"""A campaign's saved encounters, each with its forecast."""
+"""A campaign's saved encounters, each with its forecast and the times that it was played."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -25,11 +25,12 @@ from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.picker import Picker, PickerItem
-from rolecall_gui.widgets.text import tooltip, tr
+from rolecall_gui.widgets.text import date_and_time, tooltip, tr
 from rolecall_gui.workspace import Workspace
 
 _ROUGH_FIGHTS = 400
 _NOTES_SHOWN = 300  # characters
+_PLAYS_SHOWN = 3
 
 
 class _RoughForecasts(Job):
@@ -57,27 +58,33 @@ class EncountersPane(CampaignView):
         super().__init__()
         self._workspace, self._library, self._open_fight = workspace, workspace.library, open_fight
         self._campaign: Campaign | None = None
+        self._played: dict[str, list[FightRow]] = {}  # by encounter id
         self._rough, self._runner = _RoughForecasts(self._library, None), JobRunner(self)
         self._runner.progressed.connect(self._list)
         empty = tr("No encounters yet. Prepare a fight now, and start it with one click at the table.")
         self.list = Picker(tr("Encounters"), look="", empty=empty)
         action(self.list, tr("Edit…"), self._edit)
+        action(self.list, tr("Duplicate"), self._duplicate)
+        action(self.list, tr("Print…"), self._print, icon="print")
         action(self.list, tr("Delete"), self._delete, "Del", "trash", local=True)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.changed.connect(self._show_selected)
         self.list.chosen.connect(self._edit)
         self.notes, self.absent = label(wrap=True), label(look="muted", wrap=True)
+        self.played = label(look="muted", wrap=True)
         self.view = ForecastView()
         self._card = Card(tr("Forecast"), self.view)
         self._new = button(tr("New encounter"), self._prepare, icon="add")
         self._tools = (
             button(tr("Edit…"), self._edit),
+            button(tr("Duplicate"), self._duplicate),
+            button(tr("Print…"), self._print),
             button(tr("Delete"), self._delete),
             button(tr("Start"), self._start, "primary", "swords", tr("Start this fight now")),
         )
         top = row(self._new, None, *self._tools, gap=6)
-        self._details = holder(column(self.notes, self.absent, self._card, None))
-        self.setLayout(row((column(top, (self.list, 1)), 1), (self._details, 1), margin=10, gap=14))
+        self._details = holder(column(self.played, self.notes, self.absent, self._card, None))
+        self.setLayout(column(top, (row((self.list, 1), (self._details, 1), gap=14), 1), margin=10))
         workspace.changed.connect(self._library_changed)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
@@ -100,19 +107,49 @@ class EncountersPane(CampaignView):
     def _library_changed(self, changes: Changes) -> None:
         if changes.keys() & {"characters", "packs"}:
             self.show_campaign(self._campaign)
+        elif "fights" in changes and self.isVisible():
+            self._read_played()
+            self._list()
+            self._show_played()
+
+    def _read_played(self) -> None:
+        self._played = encounters.played(self._library, self._campaign.id) if self._campaign else {}
 
     def _refresh(self, select: str | None = None) -> None:
         self._rough = _RoughForecasts(self._library, self._campaign)
         self._runner.run(self._rough)
         self._new.setEnabled(self._campaign is not None)
+        self._read_played()
         self._list(select)
         self._show_selected()
 
     def _list(self, select: str | None = None) -> None:
-        chances = self._rough.words
-        entries = [PickerItem(e.id, e.name, _opposition(e), chances.get(e.id, "")) for e in self._encounters]
+        entries = [self._item(each) for each in self._encounters]
         if select or entries != self.list.entries:
             self.list.offer(entries, select)
+
+    def _item(self, encounter: Encounter) -> PickerItem:
+        """Returns an encounter's row. Once it has been played, how that went takes the place of its odds."""
+        if not (fights := self._played.get(encounter.id)):
+            chance = self._rough.words.get(encounter.id, "")
+            return PickerItem(encounter.id, encounter.name, _opposition(encounter), chance)
+        verdict = fights[0].verdict
+        detail = " · ".join(filter(None, (verdict, _opposition(encounter))))
+        return PickerItem(
+            encounter.id, encounter.name, detail, tr("Played") if verdict else tr("In progress")
+        )
+
+    def _show_played(self) -> None:
+        fights = self._played.get(self.list.value, [])
+        lines = [
+            tr("Played {} · {}").format(date_and_time(each.started_at), each.verdict)
+            if each.verdict
+            else tr("Started {}, and still in progress").format(date_and_time(each.started_at))
+            for each in fights[:_PLAYS_SHOWN]
+        ]
+        if len(fights) > _PLAYS_SHOWN:
+            lines.append(tr("{} more in the Fights tab").format(len(fights) - _PLAYS_SHOWN))
+        show_text(self.played, "\n".join(lines))
 
     def _show_selected(self) -> None:
         encounter, campaign = self._selected, self._campaign
@@ -121,6 +158,7 @@ class EncountersPane(CampaignView):
         notes = " ".join(encounter.notes.split()) if encounter else ""
         show_text(self.notes, notes[:_NOTES_SHOWN] + "…" * (len(notes) > _NOTES_SHOWN))
         self.notes.setToolTip(tooltip(encounter.notes if encounter else ""))
+        self._show_played()
         self.absent.hide()
         self._details.setVisible(encounter is not None)
         self._card.setVisible(bool(encounter and campaign and odds_shown(campaign)))
@@ -148,6 +186,21 @@ class EncountersPane(CampaignView):
                 dialog = SetupDialog(self.window(), self._workspace, campaign, (), self._open_fight)
                 dialog.prepare(encounter, ready)
                 dialog.open()
+
+    def _duplicate(self) -> None:
+        if self._campaign and self._selected:
+            with reporting(self):
+                encounters.duplicate(self._library, self._campaign.id, self._selected)
+
+    def _print(self) -> None:
+        from rolecall_gui.printing import encounter, pdf, preview
+
+        commit_typing(self.window())
+        if self._campaign and self._selected:
+            with reporting(self):
+                paper = pdf.chosen_paper(self._workspace.settings)
+                document = encounter.encounter_document(self._library, self._campaign, self._selected, paper)
+                preview.open_preview(self.window(), document)
 
     def _delete(self) -> None:
         if self._campaign and self._selected:

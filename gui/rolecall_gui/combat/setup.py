@@ -169,13 +169,14 @@ class SetupDialog(Form):
         self.lineup.table.finish_editing()
         self.lineup.add_quick_foe()
 
-    def _store(self) -> None:
+    def _store(self) -> Encounter:
         self._settle()
         scene, script = self.scene.scene(), self._script()
         made = encounters.prepare(self._title(), self.game.value, scene, self.lineup.entrants, script)
         made = replace(made, id=self._encounter.id) if self._encounter else made
         encounters.save(self._workspace.library, self._campaign.id, made)
         self._encounter = made
+        return made
 
     def _start(self) -> None:
         self._settle()
@@ -183,7 +184,7 @@ class SetupDialog(Form):
         check_lineup(self._combat, scene, self.lineup.arrivals)
         setup = set_up(self._combat, scene, self.lineup.entrants, self._workspace.dice, self._script())
         if self._preparing:
-            self._store()
+            setup = replace(setup, encounter_id=self._store().id)
         fight = fights.start(
             self._workspace.library, self._campaign.id, self.game.value, self._title(), setup
         )

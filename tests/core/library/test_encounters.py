@@ -1,10 +1,15 @@
+from contextlib import closing
+
 import pytest
 
+from rolecall import api
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
-from rolecall.fight.actions import Entrant
+from rolecall.exchange.rolecall_file import write_bundle
+from rolecall.fight.actions import Entrant, Finish
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, encounters
+from rolecall.library import campaigns, characters, encounters, fights
+from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
 from rolecall.library.transfer import exporting
 from rolecall.model import Portrait
@@ -65,3 +70,51 @@ def test_a_campaigns_file_carries_the_portrait_of_a_foe_who_is_only_in_an_encoun
         key = characters.put_portrait(write, Portrait(b"face", b"face"))
     ambush = encounters.prepare("Ambush", "roles", scene(), (replace(foe("Orc"), portrait_id=key),))
     assert list(exporting.bundle_campaigns(library, [stored(library, ambush)[0]]).portraits) == [key]
+
+
+def end(library, row):
+    """Ends a fight as it stands, and returns its verdict."""
+    fight = OpenFight(library, row)
+    fight.end(fight.record.plan(Finish(), RandomDice(0)))
+    return fights.get(library, row.id).verdict
+
+
+def test_a_duplicate_has_the_next_free_name_and_has_not_been_played(library):
+    campaign, encounter = stored(library)
+    encounters.start(library, campaign, encounter, RandomDice(0))
+    for place in (0, 1):
+        encounters.duplicate(library, HOME.id, campaigns.get(library, HOME.id).encounters[place])
+    found = campaigns.get(library, HOME.id).encounters
+    assert [each.name for each in found] == ["Ambush", "Ambush 2", "Ambush 3"]
+    assert all(replace(each, id=encounter.id, name="Ambush") == encounter for each in found)
+    assert list(encounters.played(library, HOME.id)) == [encounter.id]
+
+
+def test_an_encounter_is_played_for_as_long_as_its_fight_is_there(library):
+    campaign, encounter = stored(library)
+
+    def verdicts():
+        return [each.verdict for each in encounters.played(library, HOME.id).get(encounter.id, ())]
+
+    row = encounters.start(library, campaign, encounter, RandomDice(0))
+    library.undo()
+    assert verdicts() == []
+    library.redo()
+    verdict = end(library, row)
+    assert verdict
+    assert verdicts() == [verdict]
+    fights.delete(library, row)
+    assert verdicts() == []
+    library.undo()
+    library.undo()
+    assert verdicts() == [None]
+
+
+def test_being_played_travels_in_a_campaigns_file(library, tmp_path):
+    campaign, encounter = stored(library)
+    end(library, encounters.start(library, campaign, encounter, RandomDice(0)))
+    bundle = exporting.bundle_campaigns(library, [campaign], exporting.members(library, campaign))
+    (tmp_path / "home.rolecall").write_bytes(write_bundle(bundle))
+    api.import_file(tmp_path / "home.rolecall", library=tmp_path / "other.sqlite")
+    with closing(Library(tmp_path / "other.sqlite")) as other:
+        assert encounters.played(other, HOME.id) == encounters.played(library, HOME.id) != {}
