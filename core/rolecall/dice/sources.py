@@ -25,7 +25,10 @@ class RandomDice:
         # Only random() is promised to give the same run for a seed in every version of Python.
         if count == 1:
             return (floor(self._generator.random() * sides) + 1,)
-        return tuple([floor(self._generator.random() * sides) + 1 for _ in range(count)])
+        faces = []
+        for _ in range(count):
+            faces.append(floor(self._generator.random() * sides) + 1)
+        return tuple(faces)
 
 
 def read_face(word: str, sides: int) -> int:

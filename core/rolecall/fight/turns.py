@@ -140,14 +140,14 @@ class Turns(ABC, Generic[S, T, C]):
             elif current.id in context.state.opened:
                 return current
             elif self.open_turn(context, current.id):
-                return context[current.id]
+                return context.state.combatants[current.id]
         return None
 
     def open_turn(self, context: ActionContext[S, T, C], who: int) -> bool:
         """Begins a turn, and returns whether they are still able to take it."""
         context.mark_opened(who)
         self.on_turn(context, who)
-        return self.can_fight(context[who])
+        return self.can_fight(context.state.combatants[who])
 
     def begin_round(self, context: ActionContext[S, T, C]) -> None:
         context.emit(RoundBegan(context.state.round + 1))

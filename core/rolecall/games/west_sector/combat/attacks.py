@@ -85,7 +85,8 @@ def expected_damage(state: State, attack: Attack) -> float:
 
 def resolve(context: Context, attack: Attack, content: Content, counter: bool = False) -> None:
     """Plays an attack: its test, its damage, any effect, what it spends, and any counter-attack."""
-    attacker, target = context[attack.who], context[attack.target]
+    combatants = context.state.combatants
+    attacker, target = combatants[attack.who], combatants[attack.target]
     if target.left or not target.sheet.hp or target.id == attacker.id:
         raise RuleError(f"{target.name} can't be attacked.")
     weapon = attacker.sheet.weapon(attack.weapon)

@@ -30,7 +30,7 @@ def lift(context: Context, who: int, name: str) -> None:
 def make_test(context: Context, name: str, check: Check, who: int, other: int = 0) -> tuple[str, int]:
     """Makes a test, which ends any effect that lasts for only one. Returns the verdict and the face."""
     made = context.test(name, check, who, other)
-    for effect in context[who].sheet.effects:
+    for effect in context.state.combatants[who].sheet.effects:
         if effect.entry.once:
             lift(context, who, effect.name)
     return made
@@ -66,8 +66,9 @@ def close_turn(context: Context, who: int) -> None:
     if sheet.effects:
         left = after_a_turn(sheet.effects, status.fresh)
         context.set_sheet(who, replace(sheet, effects=left))
+        lasting = {each.name for each in left}
         for effect in sheet.effects:
-            if all(each.name != effect.name for each in left):
+            if effect.name not in lasting:
                 context.report(ConditionEnded(who, effect.name))
     if status.fresh:
         context.set_status(who, replace(status, fresh=()))

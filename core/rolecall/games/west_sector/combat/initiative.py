@@ -19,7 +19,7 @@ def roll_for(context: Context, ids: tuple[int, ...]) -> None:
     """Rolls initiative for these combatants. Within a band the order stays as the players last left it."""
     rolled_any, party = False, party_side(context.state)
     for who in ids:
-        fighter = context[who]
+        fighter = context.state.combatants[who]
         band: Band = "after"
         if not fighter.sheet.is_character:
             band = "allies" if fighter.side == party else "foes"

@@ -130,7 +130,7 @@ def extra_attack_feature(who: Fighter) -> str:
         return ""
     for each in who.sheet.features:
         if each.entry.extra_attack_die and each.left:
-            return each.name
+            return each.entry.name
     return ""
 
 

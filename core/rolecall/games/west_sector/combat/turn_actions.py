@@ -35,7 +35,7 @@ def play(combat: _Turns, context: Context, action: TurnAction, content: Content,
     """Plays an action. It spends nothing unless it is taken on their `own_turn`."""
     who = action.who
     acted, moved, extra_attack = True, False, False
-    if own_turn and context[who].status.aim and aim.is_spoiled_by(action):
+    if own_turn and context.state.combatants[who].status.aim and aim.is_spoiled_by(action):
         interruptions.lose_aim(context, who)
     match action:
         case actions.Attack():
@@ -65,7 +65,7 @@ def play(combat: _Turns, context: Context, action: TurnAction, content: Content,
         case actions.Recover():
             _recover(combat, context, action)
     if own_turn:
-        status = context[who].status
+        status = context.state.combatants[who].status
         spent = replace(
             status,
             acted=status.acted or acted,
