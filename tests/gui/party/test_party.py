@@ -266,3 +266,17 @@ def test_a_long_award_can_be_cancelled(app, page, monkeypatch):
         "Cancelled. Nothing was changed.",
         before,
     )
+
+
+def test_a_price_from_the_pack_editor_is_the_shops_and_no_stand_in(app, page):
+    menu(app.window, "File", "Rule packs")
+    click(editor := dialog(app.window), "New pack…")
+    write(control(dialog(app.window), "Pack name"), "Port prices")
+    pick(editor.entries.tables, "Prices")
+    click(editor, "New")
+    write(control(editor, "Name"), "Lightsaber")
+    write(control(editor, "Price in Credits"), "9000")
+    editor.close()
+    click(page, "Buy…")
+    write((shop := dialog(app.window)).catalogue.search, "lightsaber", enter=False)
+    assert (shop.catalogue.list.entries[0].aside, shop.price.value()) == ("9,000", 9000)
