@@ -280,3 +280,14 @@ def test_a_price_from_the_pack_editor_is_the_shops_and_no_stand_in(app, page):
     click(page, "Buy…")
     write((shop := dialog(app.window)).catalogue.search, "lightsaber", enter=False)
     assert (shop.catalogue.list.entries[0].aside, shop.price.value()) == ("9,000", 9000)
+
+
+def test_encounter_critical_buys_at_its_own_prices(app):
+    tab(app.open_sample("The Vaults of Gorm").tabs, "Party")
+    game, page = GAMES["encounter-critical"], app.window.party.page
+    item, buyer = min(game.shipped.items, key=lambda each: each.price or 999), texts(page.list)[0]
+    had = party.money(app.stored(buyer), game)
+    click(page, "Buy…")
+    write(dialog(app.window).catalogue.search, item.name)
+    assert party.money(app.stored(buyer), game) == had - item.price
+    assert item.name in [each.name for each in app.stored(buyer).sheets[game.id].gear]
