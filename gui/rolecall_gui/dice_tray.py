@@ -79,7 +79,15 @@ class DiceTray(QFrame):
         typing = row((self.field, 1), button(tr("Roll"), self._roll_typed, icon="dice"))
         self._entry = row((typing, 1), self.roller.switch)
         self.setLayout(
-            column((self._log, 1), self.roller, self.problem, self.chart, self._entry, margin=10, gap=4)
+            column(
+                (self._log, 1),
+                self.roller,
+                self.problem,
+                row(self.chart, None),
+                self._entry,
+                margin=10,
+                gap=4,
+            )
         )
         self._beside = False
         self._fold_or_unfold()

@@ -69,7 +69,7 @@ class Panes(QSplitter):
 
     def _restore_sizes(self) -> None:
         more = min(scaled(600) - 600, 130)  # larger text widens the sheet first
-        self.setSizes([200 - more // 3, 530 - 2 * more // 3, 636 + more])
+        self.setSizes([200 - more // 8, 530 - 7 * more // 8, 636 + more])
         self._middle.setSizes([470, 210])
         for key, splitter in self._splitters.items():
             if isinstance(stored := self._settings.value(_settings_key(key)), QByteArray):

@@ -142,7 +142,7 @@ class MainWindow(QMainWindow):
             with QSignalBlocker(self.tabs):
                 self.tabs.setCurrentWidget(self.roster)
             self.panes.show_sheet(True)
-        (self.tray.field if filled else self.roster.table).setFocus()
+        (self.sheet if filled else self.roster.table).setFocus()
 
     def _open_lone_character(self) -> None:
         """Fills the window with the sheet, if the library holds only one character."""

@@ -79,6 +79,7 @@ class RosterTable(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setColumnHidden(PLAYER, self.width() < painting.scaled(400))  # the name matters more
+        self.setColumnHidden(KIND, self.width() < painting.scaled(320))
         super().resizeEvent(event)
 
     def selected(self) -> list[RosterRow]:

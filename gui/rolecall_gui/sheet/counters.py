@@ -5,7 +5,7 @@ from functools import partial
 
 from rolecall.model import Counter
 from rolecall.structs import replace
-from rolecall_gui.widgets.columns import ButtonColumn, NumberColumn, TextColumn
+from rolecall_gui.widgets.columns import BalanceColumn, ButtonColumn, NumberColumn, TextColumn
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 
@@ -26,7 +26,7 @@ def counters_table(commit: Callable[[str, Records], object], empty: str = "") ->
     columns = [
         TextColumn(tr("Counter"), "name"),
         ButtonColumn("", lambda _: "−", 34, press=partial(step, -1)),
-        NumberColumn(tr("Now"), "value", 84, bold=True, low=-_LIMIT, high=lambda each: each.most or _LIMIT),
+        BalanceColumn(tr("Now"), "value", 84, bold=True, low=-_LIMIT, high=lambda each: each.most or _LIMIT),
         ButtonColumn("", lambda _: "+", 34, press=partial(step, 1)),
         NumberColumn(
             tr("Out of"), "most", 84, shown=lambda each: str(each.most or ""), placeholder="–", high=_LIMIT

@@ -25,7 +25,7 @@ from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
 from rolecall_gui.sheet.rules_bar import RulesBar
-from rolecall_gui.widgets.card_columns import GAP
+from rolecall_gui.widgets.card_columns import GAP, finish_layouts
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
@@ -146,6 +146,8 @@ class SheetPane(QStackedWidget):
             dialog.finished.connect(self._follow_selection, Qt.ConnectionType.SingleShotConnection)
             return
         commit_typing(self)
+        if view := self.views.get(self.game_id):
+            view.commit_balances()
         self._wanted = self._selected
         self._tray.roller.cancel()
         self._load()
@@ -243,6 +245,7 @@ class SheetPane(QStackedWidget):
         if fresh or not self.views[self.game_id].columns().holds(self._notes_card):
             self._arrange()
             self.scroller.verticalScrollBar().setValue(0)
+            finish_layouts()
 
     def switch_game(self, game_id: str) -> None:
         """Turns to the character's sheet for that game."""

@@ -41,7 +41,7 @@ class SheetWindow(QMainWindow):
         workspace.restore_geometry(self, "sheet", 1366, 768)
         self.sheet.shown.connect(self._follow_sheet)
         self.sheet.show_character(character_id)
-        self.tray.field.setFocus()
+        self.sheet.setFocus()  # not a field, which would keep Undo for its own text
 
     def _build_menus(self) -> None:
         history = UndoActions(self, self._workspace)

@@ -12,8 +12,15 @@ from rolecall_gui.widgets.painting import scaled
 GAP = 6
 _NARROWEST = 480  # of a column, at the usual text size
 _MOST_COLUMNS = 4
+_DEEPEST = 6  # how many layouts lie inside one another on a sheet
 
 Deal = list[list[QWidget]]  # the cards of each column
+
+
+def finish_layouts() -> None:
+    """Carries out every layout that is waiting. Qt would do one level at a time, and repaint after each."""
+    for _ in range(_DEEPEST):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def _is_put_away(card: QWidget) -> bool:
@@ -75,29 +82,29 @@ class CardColumns(QHBoxLayout):
 
         `filler` is the card that takes up the spare height of its column.
         """
-        for card in extras:
-            if not self.holds(card):
-                shown = not _is_put_away(card)
-                card.setParent(self.parentWidget())
-                card.setVisible(shown)
-                self._deal = []
+        newcomers = [card for card in extras if not self.holds(card)]
+        for card in newcomers:
+            shown = not _is_put_away(card)
+            card.setParent(self.parentWidget())
+            card.setVisible(shown)
         deal = self._best_deal(width, extras)
-        if deal != self._deal:
+        if newcomers or deal != self._deal:
             self._place(deal, filler)
 
     def _best_deal(self, width: int, extras: Sequence[QWidget]) -> Deal:
         for count in range(min(_MOST_COLUMNS, width // scaled(_NARROWEST)), 1, -1):
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # or the heights are stale
+            finish_layouts()  # or the heights are stale
             heights = {card: _height(card, width // count - GAP) for card in (*self._cards, *extras)}
             if _least_width(deal := _dealt(self._cards, extras, heights, count)) <= width:
                 return deal
         return [[*self._cards, *extras]]
 
     def _place(self, deal: Deal, filler: QWidget | None = None) -> None:
+        for each, cards in zip(self._columns, self._deal, strict=False):
+            for card in cards:
+                each.removeWidget(card)  # not takeAt, after which Qt would go on using the card's old height
+            each.takeAt(0)  # the space under the cards
         self._deal = deal
-        for each in self._columns:
-            while each.takeAt(0):
-                pass
         while len(self._columns) < len(deal):
             self._columns.append(column(gap=GAP))
             self.addLayout(self._columns[-1])
@@ -105,7 +112,7 @@ class CardColumns(QHBoxLayout):
             cards = deal[place] if place < len(deal) else []
             for card in cards:
                 each.addWidget(card, int(card is filler))
-            if cards:
+            if place < len(deal):
                 each.addStretch(int(filler not in cards))
             self.setStretch(place, int(bool(cards)))
         if page := self.parentWidget():

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.controls import Choice, Field, Number, suggest
 
 
@@ -102,6 +103,17 @@ class NumberColumn(Column):
         number = Number(self.title, min(self.low, value), max(high, value), value)
         number.selectAll()
         return number
+
+
+@dataclass
+class BalanceColumn(NumberColumn):
+    """A column of amounts, in which `-25` takes off 25 and `+25` adds it."""
+
+    def editor(self, record: Any) -> QWidget:
+        high = self.high if isinstance(self.high, int) else self.high(record)
+        balance = BalanceField(self.title, self.low, high, self.read(record))
+        balance.selectAll()
+        return balance
 
 
 @dataclass

@@ -26,6 +26,7 @@ _SHAPES: dict[int, tuple[str, list[tuple[float, float]], int]] = {
     12: ("#bd6414", _regular_polygon(5), 2),
     20: ("#cc3d55", _regular_polygon(6), 0),
 }
+_SMALLEST, _MOST_KEPT_LARGE = 34, 5
 _PIPS = ("4", "08", "048", "0268", "02468", "023568")  # places on a 3 by 3 grid, for each face
 
 
@@ -74,7 +75,7 @@ def die_image(die: Die, pixels: int) -> QImage:
 
 
 class DiceRow(QWidget):
-    """A row of dice, which shrink to fit its width."""
+    """A row of dice, which shrink to fit its width, but not below a size that can be read."""
 
     def __init__(self, size: int = 30) -> None:
         super().__init__()
@@ -91,7 +92,7 @@ class DiceRow(QWidget):
         return QSize(len(self.dice) * (self._size + 2), self._size)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, self._size)
+        return QSize(min(len(self.dice), _MOST_KEPT_LARGE) * (min(self._size, _SMALLEST) + 2), self._size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         size = min(self._size, self.width() / max(1, len(self.dice)) - 2)

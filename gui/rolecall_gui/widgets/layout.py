@@ -71,16 +71,27 @@ def scrolling(widget: QWidget) -> QScrollArea:
 
 
 class Card(QFrame):
-    """A framed panel of items. With a title, it has a heading with `tools` at its right."""
+    """A framed panel of items. With a title, it has a heading, then any `note`, and `tools` at its right."""
 
-    def __init__(self, title: str, *items: Item, tools: tuple[QWidget, ...] = (), look: str = "card") -> None:
+    def __init__(
+        self,
+        title: str,
+        *items: Item,
+        tools: tuple[QWidget, ...] = (),
+        look: str = "card",
+        note: QWidget | None = None,
+    ) -> None:
         super().__init__()
         self.setProperty("look", look)
         self.heading = label(title, "heading")
         self.body = column(gap=5)
         self.body.setContentsMargins(12, 6 if title else 7, 12, 7)
         if title:
-            self.body.addLayout(row(self.heading, None, *tools, gap=4))
+            top = row(self.heading, None, *tools, gap=4)
+            if note:
+                note.setContentsMargins(6, 0, 0, 0)
+                top.insertWidget(1, note, 100)
+            self.body.addLayout(top)
         self.setLayout(fill(self.body, *items))
 
 

@@ -18,6 +18,7 @@ from rolecall.errors import RolecallError
 from rolecall.merge.fields import with_new_id
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Field, Number
 from rolecall_gui.widgets.messages import reporting
@@ -108,7 +109,7 @@ def _identity(record: Any) -> object:
 def _value_of(editor: QWidget) -> Any:
     return (
         editor.value()
-        if isinstance(editor, Number)
+        if isinstance(editor, Number | BalanceField)
         else editor.value
         if isinstance(editor, Field | Choice)
         else None
@@ -149,6 +150,8 @@ class _Delegate(QStyledItemDelegate):
         """Stores the editor's value, but only if the user has changed it."""
         if isinstance(editor, Number):
             editor.interpretText()
+        elif isinstance(editor, BalanceField):
+            editor.commit()
         if (value := _value_of(editor)) != self._opened_with:
             self._opened_with = value
             model.setData(index, value)

@@ -9,6 +9,7 @@ from shiboken6 import isValid
 
 from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import Dice, FacesNeeded, GivenDice, RandomDice
+from rolecall.gamekit.score_rolls import Source
 from rolecall_gui.widgets.controls import Field, button, check, label, show_text
 from rolecall_gui.widgets.layout import Card, fill, row
 from rolecall_gui.widgets.messages import reporting
@@ -40,6 +41,7 @@ class Roller(Card):
         self.switch.setToolTip(tooltip(tr("Roll at the table, and type in the faces.")))
         self._job: Job | None = None
         self._faces: list[int] = []
+        self._rolled_by_app = 0  # how many of those faces
         self._came_from: QWidget | None = None
         self._needed: FacesNeeded | None = None
         self.question, self.problem = label(wrap=True), label(look="error", wrap=True)
@@ -65,11 +67,17 @@ class Roller(Card):
     def run(self, job: Job) -> None:
         self.cancel()
         if self.switch.isChecked():
-            self._job, self._faces = job, []
+            self._job, self._faces, self._rolled_by_app = job, [], 0
             self._resume(())
         else:
             with reporting(self):
                 job(self.cup)
+
+    def source_of(self, dice: Dice) -> Source:
+        """Returns whose dice these are, which a job has been given."""
+        if dice is self.cup or self._rolled_by_app == len(self._faces):
+            return "app"
+        return "mixed" if self._rolled_by_app else "real"
 
     def cancel(self) -> None:
         if self._job:
@@ -94,6 +102,7 @@ class Roller(Card):
 
     def _roll_instead(self) -> None:
         if needed := self._needed:
+            self._rolled_by_app += needed.count
             self._resume(self.cup.roll(needed.count, needed.sides, needed.why))
 
     def _roll_the_rest(self) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
@@ -15,7 +16,7 @@ from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.packs.custom import CustomDialog
 from rolecall_gui.widgets.controls import action, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
-from rolecall_gui.widgets.layout import Card, column, row
+from rolecall_gui.widgets.layout import Card, column, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
@@ -23,8 +24,11 @@ from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.wizard.identity import IdentityPage
+from rolecall_gui.wizard.keys import PageKeys
 from rolecall_gui.wizard.preview import SheetPreview
 from rolecall_gui.workspace import Workspace
+
+_MARGINS = 80  # those of the dialog, the gaps between its parts, and a scroll bar
 
 
 class Wizard(Dialog):
@@ -50,14 +54,16 @@ class Wizard(Dialog):
         self.identity = IdentityPage(self._campaign.games, workspace.dice, self._roll_everything)
         self.identity.changed.connect(self._changed)
         self.steps = Picker(tr("Steps"), lines=2 if len(self._campaign.games) > 1 else 1, look="")
-        self.steps.setFixedWidth(scaled(140))
+        self.steps.setFixedWidth(scaled(140 if len(self._campaign.games) > 1 else 120))
         self.steps.changed.connect(self._refresh)
+        self.steps.chosen.connect(lambda: self.page.setFocus())
         self.stack = QStackedWidget()
         self.stack.addWidget(self.identity)
         self.heading, self.lead = label(look="title"), label(look="muted", wrap=True)
         self.preview, self.status = SheetPreview(), label(look="muted", wrap=True)
         self.back = button(tr("&Back"), lambda: self._move_by(-1))
         self.next = button(tr("&Next"), lambda: self._move_by(1))
+        self.next.setDefault(True)  # never Create, or an Enter that was meant for the page would end it all
         self.finish = button(tr("&Create"), self._finish, "primary")
         action(self, "", self._finish, "Ctrl+Return")
         self.own = button(tr("Make your own…"), self._make_own, "link")
@@ -68,12 +74,16 @@ class Wizard(Dialog):
             self.roller.switch,
             button(tr("&Roll for me"), self._roll, icon="dice"),
         )
-        sheet = Card("", self.preview)
-        sheet.setFixedWidth(scaled(270))
-        middle = row(self.steps, (column(top, self.lead, self.roller, (self.stack, 1)), 1), sheet, gap=16)
+        self._sheet = Card("", self.preview)
+        self._scroller = scrolling(self.stack)
+        middle = row(
+            self.steps, (column(top, self.lead, self.roller, (self._scroller, 1)), 1), self._sheet, gap=16
+        )
         bottom = row((self.status, 1), button(tr("Cancel"), self.reject), self.back, self.next, self.finish)
         self.setLayout(column((middle, 1), bottom, margin=16, gap=12))
-        workspace.restore_geometry(self, "wizard", 1180, 680)
+        self._keys = PageKeys(self, lambda: self.page, self.next)
+        self._keys.watch(self)
+        workspace.restore_geometry(self, "wizard", scaled(1180), scaled(680))
         if existing:
             self.setWindowTitle(tr("A new sheet for {}").format(existing.name))
             self.identity.name.setText(existing.name)
@@ -93,6 +103,7 @@ class Wizard(Dialog):
                 builder.changed.connect(self._changed)
                 for page in builder.pages:
                     self.stack.addWidget(page)
+                    self._keys.watch(page)
         return {game_id: self.builders[game_id] for game_id in self.identity.games}
 
     def _pages(self) -> list[Page]:
@@ -120,6 +131,10 @@ class Wizard(Dialog):
         if page is not self.stack.currentWidget():
             self.roller.cancel()
             self.stack.setCurrentWidget(page)
+        for each in self.stack.findChildren(Page):  # or the stack would be as large as its largest page
+            policy = QSizePolicy.Policy.Preferred if each is page else QSizePolicy.Policy.Ignored
+            each.setSizePolicy(policy, policy)
+        self._share_width()
         self.heading.setText(page.title)
         self.lead.setText(page.lead)
         self.own.setVisible(bool(page.templates))
@@ -130,7 +145,6 @@ class Wizard(Dialog):
         self.back.setEnabled(page is not pages[0])
         self.next.setEnabled(page is not pages[-1])
         self.finish.setEnabled(not missing)
-        (self.finish if page is pages[-1] else self.next).setDefault(True)
         character = replace(self._character(), portrait_id="chosen" if self.identity.picture else None)
         for game_id in character.sheets:
             character = GAMES[game_id].reconcile(None, character)
@@ -145,6 +159,17 @@ class Wizard(Dialog):
         shown = [key for key in character.sheets if page in self.builders[key].pages] or character.sheets
         sections = [part for key in shown for part in GAMES[key].describe(character.sheets[key])]
         self.preview.show_sheet(self.identity.name.value, sections)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+        super().resizeEvent(event)
+
+    def _share_width(self) -> None:
+        """Gives the page the width that it needs, and the preview what is left, if that is worth having."""
+        needed = max(scaled(520), self.page.minimumSizeHint().width())
+        spare = self.width() - self.steps.width() - needed - _MARGINS
+        self._sheet.setFixedWidth(min(max(spare, 0), scaled(270)))
+        self._sheet.setVisible(spare >= scaled(170))
 
     def _move_by(self, step: int) -> None:
         pages = self._pages()

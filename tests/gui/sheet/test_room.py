@@ -240,3 +240,15 @@ def test_a_further_card_joins_every_games_columns(app, window):
         settle()
         assert card.isVisible()
         assert card.parentWidget() is window.sheet.counters.parentWidget().parentWidget()
+
+
+def test_a_card_grows_with_its_list_after_the_columns_have_changed(app):
+    window = app.open_sample("The Vaults of Gorm", "Grelda Twice-Bolted")
+    window.resize(1366, 738)
+    click(window, "Fill the window")
+    attacks = window.sheet.views["encounter-critical"].abilities.attacks
+    for _ in range(3):
+        click(window, "Add an attack")
+    for _ in range(3):  # a layout settles one level at a time
+        settle()
+    assert attacks.parentWidget().rect().contains(attacks.geometry())

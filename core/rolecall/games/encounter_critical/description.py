@@ -40,6 +40,8 @@ def _character(sheet: Sheet) -> Lines:
         lines.append(("Shrinks", shrunk))
     if any(race.needs_approval for race in sheet.races):
         lines.append(("JM", "approved" if sheet.approved else "awaiting approval"))
+    if sheet.how_rolled:
+        lines.append(("How rolled", sheet.how_rolled))
     if sheet.expanded:
         lines.append(("Mutation charts", "core and expanded"))
     lines += [(career.name, _career(sheet, career)) for career in sheet.classes]

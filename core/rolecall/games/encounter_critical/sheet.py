@@ -7,6 +7,7 @@ from msgspec import Struct
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Roll
 from rolecall.gamekit.abilities import Ability
+from rolecall.gamekit.score_rolls import ScoreRolls, how_rolled
 from rolecall.games.encounter_critical.content import (
     HP,
     SAVE,
@@ -112,6 +113,12 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     portrait: bool = False
     damage: Tally = 0
     overrides: dict[str, int] = {}
+    score_rolls: ScoreRolls | None = None  # None where the wizard did not make the scores
+
+    @property
+    def how_rolled(self) -> str:
+        """How the scores were made, in words, or "" where that is not known."""
+        return how_rolled(self.score_rolls, {score.name: score.rolled for score in self.scores})
 
     @property
     def traits(self) -> list[Trait]:

@@ -21,6 +21,8 @@ def describe(sheet: Sheet, content: Content) -> list[Section]:
         who.append((sheet.armour.name, f"{sheet.armour_left}/{sheet.armour.points}"))
     if sheet.is_character:
         who += [("Experience", str(sheet.xp)), ("Times Out of Action", str(sheet.falls))]
+    if sheet.how_rolled:
+        who.append(("How rolled", sheet.how_rolled))
     if sheet.untrained:
         who.append(("Not proficient", ", ".join(sheet.untrained)))
     flags = {

@@ -8,6 +8,7 @@ from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.gamekit.abilities import Ability
 from rolecall.gamekit.conditions import Condition
+from rolecall.gamekit.score_rolls import ScoreRolls, how_rolled
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
     ArmourEntry,
@@ -145,6 +146,12 @@ class Sheet(Struct, frozen=True):
     forms: tuple[Form, ...] = ()  # apart from the default
     powers: tuple[Power, ...] = ()
     force_spent: Tally = 0  # the sizes that the Force die has dropped
+    score_rolls: ScoreRolls | None = None  # None where the wizard did not make the scores
+
+    @property
+    def how_rolled(self) -> str:
+        """How the scores were made, in words, or "" where that is not known."""
+        return how_rolled(self.score_rolls, self.scores)
 
     @property
     def is_character(self) -> bool:

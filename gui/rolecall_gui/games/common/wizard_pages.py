@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from rolecall.dice.notation import bounds, parse
 from rolecall.dice.rolling import Die, Roll, roll
 from rolecall.dice.sources import Dice, RandomDice
+from rolecall.gamekit.score_rolls import ScoreRolls, Source
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.structs import replace
 from rolecall_gui.packs.catalogue import Catalogue, Figures, listed_entry
 from rolecall_gui.widgets.controls import Number, action, button, label
 from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.layout import Card, column, headed, row
-from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
 
@@ -24,6 +25,7 @@ class ScoreRoller(Card):
     """A row for each score, which is rolled with the dice in `each` or typed as a total.
 
     `names` maps each score's code to its name. When the user types one, `revise` gets all the totals so far.
+    `record` follows every roll and every typed total.
     """
 
     def __init__(
@@ -33,6 +35,7 @@ class ScoreRoller(Card):
         self._names, self._revise, self._each = names, revise, each
         self._unrolled = [replace(die, face=0) for die in roll(each, RandomDice()).dice]
         self._rolls: dict[str, Roll] = {}
+        self.record = ScoreRolls(each)
         low, high = bounds(parse(each).root)
         self._blank = low - 1
         self.faces: dict[str, tuple[int, ...]] = {}
@@ -45,7 +48,7 @@ class ScoreRoller(Card):
             dice, total, remark = self._rows[code] = (
                 DiceRow(42),
                 Number(name, low - 1, high),
-                label(look="muted"),
+                label(look="muted", wrap=True),
             )
             total.setSpecialValueText("–")
             total.changed.connect(partial(self._typed, code))
@@ -54,7 +57,7 @@ class ScoreRoller(Card):
                 grid.addWidget(widget, place, across)
         self.body.addLayout(grid, 1)
 
-    def roll(self, dice: Dice) -> dict[str, int]:
+    def roll(self, dice: Dice, source: Source) -> dict[str, int]:
         """Rolls the blank scores, or all of them if none is blank, and returns every total."""
         wanted = [code for code in self._names if code not in self.totals] or list(self._names)
         self._rolls |= {code: roll(self._each, dice, self._names[code]) for code in wanted}
@@ -62,7 +65,9 @@ class ScoreRoller(Card):
             self.faces[code] = tuple(
                 die.face for die in self._rolls[code].dice if die.kept and die.sides == 6
             )
-        return self._ordered(self.totals | {code: self._rolls[code].total for code in wanted})
+        rolled = {code: self._rolls[code].total for code in wanted}
+        self.record = self.record.with_totals(rolled, source)
+        return self._ordered(self.totals | rolled)
 
     def show_scores(self, totals: dict[str, int], remarks: Mapping[str, str]) -> None:
         """Shows each total with its remark, and with its dice if they still add up to it."""
@@ -79,6 +84,7 @@ class ScoreRoller(Card):
             remark.setText(remarks.get(code, ""))
 
     def _typed(self, code: str, total: int) -> None:
+        self.record = self.record.with_totals({code: total}, "typed")
         others = {key: value for key, value in self.totals.items() if key != code}
         self._revise(self._ordered(others if total == self._blank else others | {code: total}))
 
@@ -105,8 +111,9 @@ class EquipmentPicker(QWidget):
         title = title or tr("Carried")
         self._figures, self._take, self._give_back = figures, take, give_back
         self.catalogue = Catalogue(tr("On offer"), entries, figures)
-        self.taken = Picker(title, empty=tr("Double-click something to take it."))
+        self.taken = Picker(title, empty=tr("Type a name and press Enter, or double-click something."))
         self.catalogue.list.chosen.connect(self._add)
+        self.catalogue.search.take_enter(self._add_found)
         self.taken.chosen.connect(self._remove)
         action(self.taken, "", self._remove, "Del", local=True)
         left = column((self.catalogue, 1), row(None, button(tr("&Take"), self._add, icon="add")))
@@ -124,6 +131,15 @@ class EquipmentPicker(QWidget):
         if self.catalogue.list.value:
             with reporting(self):
                 self._take(self.catalogue.list.value)
+
+    def _add_found(self) -> None:
+        """Takes what the search found, and leaves its words selected, for another Enter or the next name."""
+        search = self.catalogue.search
+        if search.value and self.catalogue.list.value is None:
+            notify(self, tr("Nothing on offer matches “{}”.").format(search.value))
+        elif search.value:
+            self._add()
+        search.selectAll()
 
     def _remove(self) -> None:
         if self.taken.value is not None:

@@ -87,7 +87,7 @@ class AttacksAndSkills(QObject):
         ]
         self.modifier = Number(tr("Modifier to the chance"), -100, 100)
         self.modifier.changed.connect(self.show_sheet)
-        self.footnote, self.unarmed_note = label(look="small", wrap=True), label(look="small")
+        self.footnote, self.unarmed_note = label(look="small", wrap=True), label(look="small", wrap=True)
         self.search, self.group = search_field(tr("Find a skill")), Choice(tr("Skills to show"))
         self.search.textChanged.connect(self.show_sheet)
         self.search.take_enter(self._roll_first_found)
@@ -107,7 +107,8 @@ class AttacksAndSkills(QObject):
             Card(
                 tr("Attacks"),
                 self.attacks,
-                tools=(self.unarmed_note, self._idle, button(tr("Add an attack"), self._add_attack, "link")),
+                note=self.unarmed_note,
+                tools=(self._idle, button(tr("Add an attack"), self._add_attack, "link")),
             ),
             Card(tr("Skills"), tables, self.footnote, tools=tools),
         )

@@ -16,6 +16,7 @@ from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.common.roll_dialog import RollDialog
 from rolecall_gui.games.encounter_critical.wording import entry_figures
 from rolecall_gui.packs.catalogue import ask_entry
+from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Number, button, check, label
 from rolecall_gui.widgets.dialogs import Form
@@ -137,7 +138,7 @@ class SheetLists:
             self._host.records(lambda sheet, rows: replace(sheet, gear=rows)),
             tr("Nothing but ambition."),
         )
-        self.credits = Number(tr("Gold Credits"), -999_999, 99_999_999)
+        self.credits = BalanceField(tr("Gold Credits"), -999_999, 99_999_999)
         self.credits.changed.connect(
             lambda credits: self._host.edit(tr("Gold Credits"), lambda sheet: replace(sheet, credits=credits))
         )

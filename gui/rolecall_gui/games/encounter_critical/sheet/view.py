@@ -18,12 +18,13 @@ from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.common.abilities import AbilityList
+from rolecall_gui.games.common.how_rolled import how_rolled_label
 from rolecall_gui.games.common.wizard_pages import ScoreRoller
 from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.sheet.attacks_and_skills import AttacksAndSkills
 from rolecall_gui.games.encounter_critical.sheet.lists import SheetLists
 from rolecall_gui.games.encounter_critical.wording import stand_in_remark
-from rolecall_gui.widgets.controls import button, check
+from rolecall_gui.widgets.controls import button, check, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.figures import FigureTile, ScoreGrid
 from rolecall_gui.widgets.hit_points import HitPoints
@@ -41,7 +42,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
                 tr("Approval"), lambda sheet: replace(sheet, approved=self.approved.isChecked())
             ),
         )
-        self.scores = ScoreGrid(SCORES, self._by_hand)
+        self.scores, self.how_rolled = ScoreGrid(SCORES, self._by_hand), how_rolled_label()
         self.hp = HitPoints(
             lambda left: host.edit(
                 tr("Set HP"), lambda sheet: replace(sheet, damage=figure(self.sheet, HP).value - left)
@@ -67,7 +68,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
             tr("Rest a night"), partial(host.play, downtime.rest), "link", hint=tr("Heals d6, a stand-in")
         )
         self.set_cards(
-            Card(tr("Scores"), self.scores, tools=(self.approved, self.race, rolls)),
+            Card(tr("Scores"), self.scores, tools=(self.approved, self.race, rolls), note=self.how_rolled),
             Card(
                 tr("Health and modifiers"), row((self.hp, 1), *self.modifiers.values(), gap=4), tools=(rest,)
             ),
@@ -83,6 +84,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
         sheet = self.sheet
         self.race.setText(caption(sheet.lineage or tr("No race")))
         self.approved.setVisible(any(race.needs_approval for race in sheet.races))
+        show_text(self.how_rolled, sheet.how_rolled)
         self.approved.setChecked(sheet.approved)
         for code, tile in self.scores.tiles.items():
             final, rolled = figure(sheet, code), sheet.rolled(code)

@@ -38,13 +38,17 @@ class EncounterCriticalBuilder(Builder):
     def __init__(self, rules: Rules[Content], roller: Roller) -> None:
         super().__init__(rules, roller)
         self.draft, self.level = Sheet(), 1
-        self.pages = [ScoresPage(self), RacePage(self), MutationsPage(self), ClassPage(self), GearPage(self)]
+        self._scores = ScoresPage(self)
+        self.pages = [self._scores, RacePage(self), MutationsPage(self), ClassPage(self), GearPage(self)]
 
     def roll_everything(self, dice: Dice) -> None:
-        self.revise(creation.generate(self.rules.content, dice, self.rules.chosen(SCORE_DICE), self.level))
+        made = creation.generate(self.rules.content, dice, self.rules.chosen(SCORE_DICE), self.level)
+        scores, totals = self._scores.scores, {score.name: score.rolled for score in made.scores}
+        scores.record = scores.record.with_totals(totals, self.roller.source_of(dice))
+        self.revise(made)
 
     def sheet(self) -> Sheet:
-        return self.draft
+        return replace(self.draft, score_rolls=self._scores.scores.record)
 
 
 class _Step(Page):
@@ -75,7 +79,7 @@ class ScoresPage(_Step):
         return creation.missing_scores(self.draft)
 
     def roll_for_me(self, dice: Dice) -> None:
-        self._set(self.scores.roll(dice))
+        self._set(self.scores.roll(dice, self.builder.roller.source_of(dice)))
 
     def refresh(self) -> None:
         totals = {score.name: score.rolled for score in self.draft.scores}
@@ -99,6 +103,7 @@ class RacePage(_Step):
         self.race_editor = RaceEditor(self.content, builder.revise)
         self.setLayout(column(self.race_editor))
         self.setFocusProxy(self.race_editor)
+        self.finder = self.race_editor.races
         self.templates = self.content.races
 
     def take(self, entry: Any) -> None:
@@ -212,6 +217,7 @@ class ClassPage(_Step):
         )
         self.setLayout(column((self.list, 1), Card("", choices, self.about), (self.spells, 1)))
         self.setFocusProxy(self.list)
+        self.finder = self.list
         self.templates = self.content.classes
 
     def take(self, entry: Any) -> None:
@@ -301,7 +307,8 @@ class GearPage(_Step):
                 Card("", row(self.dice, (self.credits_left, 1), self.credits, gap=12)), (self.shop, 1), gap=10
             )
         )
-        self.setFocusProxy(self.credits)
+        self.setFocusProxy(self.shop)
+        self.finder = self.shop.catalogue.search
         self.templates = self.content.items
 
     def missing(self) -> list[str]:
@@ -326,7 +333,16 @@ class GearPage(_Step):
         self.builder.revise(creation.roll_credits(self.draft, dice))
 
     def take(self, item: Any) -> None:
-        self.builder.revise(creation.buy(self.draft, item))
+        """Buys the item. If the Gold Credits are still to be rolled, that comes first."""
+
+        def roll_and_buy(dice: Dice) -> None:
+            self._roll_credits(dice)
+            self.take(item)
+
+        if self.draft.credits_roll:
+            self.builder.revise(creation.buy(self.draft, item))
+        else:
+            self.builder.roller.run(roll_and_buy)
 
     def _sell(self, place: int) -> None:
         self.builder.revise(creation.sell(self.draft, self._carried()[place].name))

@@ -112,6 +112,7 @@ class RolesPage(Page):
         left = column(row((self.search, 1), self.filter), (self.catalogue, 1))
         self.setLayout(row((left, 4), (column(self.slots, tools, own, None, gap=12), 3), gap=14))
         self.setFocusProxy(self.search)
+        self.finder = self.search
         self.refresh()
         self.slots.setFixedHeight(self.slots.sizeHintForRow(0) * len(builder.draft) + 10)
 

@@ -19,12 +19,13 @@ from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.common.abilities import AbilityList
+from rolecall_gui.games.common.how_rolled import how_rolled_label
 from rolecall_gui.games.west_sector.controls import RULES, AdjustmentsRow, borrowed, entry_figures
 from rolecall_gui.games.west_sector.sheet.conditions import Conditions
 from rolecall_gui.games.west_sector.sheet.level_up import open_level_up
 from rolecall_gui.games.west_sector.sheet.lists import SheetLists
 from rolecall_gui.packs.catalogue import ask_entry
-from rolecall_gui.widgets.controls import Choice, Number, button, check, label
+from rolecall_gui.widgets.controls import Choice, Number, button, check, label, show_text
 from rolecall_gui.widgets.figures import ScoreGrid
 from rolecall_gui.widgets.hit_points import HitPoints
 from rolecall_gui.widgets.layout import Card, holder, row
@@ -73,8 +74,13 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         self.terms.changed.connect(self._show_scores)
         self.against.changed.connect(self._show_scores)
         controls = row(self.terms, label(tr("Against HD"), "muted"), self.against, None, gap=6)
+        self.how_rolled = how_rolled_label()
         self._scores = Card(
-            tr("Attributes"), self.scores, controls, tools=(label(tr("Click one to test it"), "muted"),)
+            tr("Attributes"),
+            self.scores,
+            controls,
+            tools=(label(tr("Click one to test it"), "muted"),),
+            note=self.how_rolled,
         )
         return self._scores
 
@@ -120,6 +126,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         )
         self._level_word.setText(tr("Level") if character else tr("Hit Dice"))
         self.level.show_value(sheet.level)
+        show_text(self.how_rolled, sheet.how_rolled)
         self.xp.show_value(sheet.xp)
         self._needed.setText(tr("of {}").format(sheet.level))
         self.level_up.setEnabled(not levels.level_forbidden(sheet))

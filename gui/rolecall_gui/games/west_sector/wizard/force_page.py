@@ -29,6 +29,7 @@ class ForcePage(Page):
         self.shop = EquipmentPicker(lessons, entry_figures, self.take, self._put_back, tr("Learned"))
         self.setLayout(column(row(self.sensitive, (self.due, 1), gap=16), (self.shop, 1)))
         self.setFocusProxy(self.sensitive)
+        self.finder = self.shop.catalogue.search
 
     def missing(self) -> list[str]:
         due = lessons_words(creation.build(self._builder.draft), self._content)

@@ -34,8 +34,9 @@ class WestSectorBuilder(Builder):
     def __init__(self, rules: Rules[Content], roller: Roller) -> None:
         super().__init__(rules, roller)
         self.draft = Draft()
+        self._attributes = AttributesPage(self)
         self.pages = [
-            AttributesPage(self),
+            self._attributes,
             SpeciesPage(self),
             ClassPage(self),
             KitPage(self),
@@ -49,7 +50,10 @@ class WestSectorBuilder(Builder):
             page.roll_for_me(dice)
 
     def sheet(self) -> Sheet | None:
-        return creation.build(self.draft) if self.draft.rolled else None
+        if not self.draft.rolled:
+            return None
+        record, swap = self._attributes.scores.record, self.draft.swap
+        return replace(creation.build(self.draft), score_rolls=record.swapped(*swap) if swap else record)
 
 
 class AttributesPage(Page):
@@ -74,7 +78,8 @@ class AttributesPage(Page):
         return [] if len(self._builder.draft.rolled) == len(ATTRIBUTES) else [tr("attributes")]
 
     def roll_for_me(self, dice: Dice) -> None:
-        self._builder.revise(replace(self._builder.draft, rolled=self.scores.roll(dice)))
+        rolled = self.scores.roll(dice, self._builder.roller.source_of(dice))
+        self._builder.revise(replace(self._builder.draft, rolled=rolled))
 
     def refresh(self) -> None:
         draft, remarks = self._builder.draft, {}
@@ -101,6 +106,7 @@ class SpeciesPage(Page):
         self.setLayout(column(self.list))
         self.templates = builder.rules.content.species
         self.setFocusProxy(self.list)
+        self.finder = self.list
 
     def missing(self) -> list[str]:
         return [] if self._builder.draft.species else [tr("a species")]
@@ -160,6 +166,7 @@ class ClassPage(Page):
         )
         self.setLayout(column((self.list, 1), Card(tr("Features"), self.about), start, gap=10))
         self.setFocusProxy(self.list)
+        self.finder = self.list
 
     def missing(self) -> list[str]:
         draft = self._builder.draft
@@ -218,6 +225,7 @@ class KitPage(Page):
         self.shop = EquipmentPicker(self.templates, entry_figures, self.take, self._put_back)
         self.setLayout(column(self.shop))
         self.setFocusProxy(self.shop)
+        self.finder = self.shop.catalogue.search
 
     def roll_for_me(self, dice: Dice) -> None:
         builder = self._builder
