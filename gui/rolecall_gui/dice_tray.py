@@ -1,6 +1,6 @@
 """The dice tray: type a roll, or click one on a sheet."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
@@ -53,7 +53,10 @@ class DiceTray(QFrame):
     """Rolls typed dice expressions, charts their odds, and logs rolls made here or on a sheet.
 
     Under a pane, it folds to one line while its log is empty. Beside a sheet, it is a tall, narrow column.
+    `refolded` fires when its greatest height has changed.
     """
+
+    refolded = Signal()
 
     def __init__(self, dice: Dice) -> None:
         super().__init__()
@@ -111,13 +114,19 @@ class DiceTray(QFrame):
         self.show_odds(campaign is None or odds_shown(campaign))
         self.forum = forum_of(campaign) if campaign else "text"
 
+    @property
+    def folded(self) -> bool:
+        return not (self._beside or self._results)
+
     def _fold_or_unfold(self) -> None:
-        unfolded = self._beside or bool(self._results)
-        self._log.setVisible(unfolded)
+        self._log.setVisible(not self.folded)
         tallest = max(self.heightForWidth(self.width()), self.minimumSizeHint().height())
         widest = max(scaled(_WIDTH_BESIDE), self.minimumSizeHint().width())
         self.setMinimumWidth(widest if self._beside else 0)
-        self.setMaximumSize(widest if self._beside else _NO_LIMIT, _NO_LIMIT if unfolded else tallest)
+        self.setMaximumWidth(widest if self._beside else _NO_LIMIT)
+        if (height := tallest if self.folded else _NO_LIMIT) != self.maximumHeight():
+            self.setMaximumHeight(height)
+            self.refolded.emit()
 
     def add(self, result: Result, who: str = "") -> None:
         """Adds a result to the log, under the name `who` if one is given."""

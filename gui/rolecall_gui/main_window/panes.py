@@ -8,10 +8,12 @@ from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.widgets.layout import holder, row
 from rolecall_gui.widgets.painting import line_height, scaled
 
+_TRAY_HEIGHT = 210
 
-def _settings_key(splitter: str) -> str:
-    """Returns the key that stores a splitter's sizes, which are kept apart for each text size."""
-    return f"splitter/{splitter}-{line_height()}"
+
+def _settings_key(name: str) -> str:
+    """Returns the key that stores some sizes, which are kept apart for each text size."""
+    return f"splitter/{name}-{line_height()}"
 
 
 class Panes(QSplitter):
@@ -24,7 +26,6 @@ class Panes(QSplitter):
         self._middle = QSplitter(Qt.Orientation.Vertical)
         self._beside = row(gap=0)
         self._right = holder(self._beside)
-        self._splitters = {"middle": self._middle, "across": self}
 
     def hold(self, campaigns: QWidget, tabs: QWidget, tray: DiceTray, sheet: QWidget) -> None:
         """Takes the panes, outermost first, since Qt restyles a whole widget tree when it is reparented."""
@@ -38,6 +39,8 @@ class Panes(QSplitter):
         for splitter, place in ((self._middle, 0), (self, 1), (self, 2)):
             splitter.setStretchFactor(place, 1)
         self._restore_sizes()
+        tray.refolded.connect(self._size_tray)
+        self._middle.splitterMoved.connect(self._keep_tray_height)
         theme.text_size.changed.connect(self._restore_sizes)
 
     def show_sheet(self, shown: bool) -> None:
@@ -63,14 +66,23 @@ class Panes(QSplitter):
         if not self.filled:
             hidden = self._right.isHidden()
             self._right.show()  # or its width would be stored as nothing
-            for key, splitter in self._splitters.items():
-                self._settings.setValue(_settings_key(key), splitter.saveState())
+            self._settings.setValue(_settings_key("across"), self.saveState())
             self._right.setHidden(hidden)
 
     def _restore_sizes(self) -> None:
         more = min(scaled(600) - 600, 130)  # larger text widens the sheet first
         self.setSizes([200 - more // 8, 530 - 7 * more // 8, 636 + more])
-        self._middle.setSizes([470, 210])
-        for key, splitter in self._splitters.items():
-            if isinstance(stored := self._settings.value(_settings_key(key)), QByteArray):
-                splitter.restoreState(stored)
+        if isinstance(stored := self._settings.value(_settings_key("across")), QByteArray):
+            self.restoreState(stored)
+        self._size_tray()
+
+    def _size_tray(self) -> None:
+        """Gives the tray the height that the user left it at, or no more than it needs while it is folded."""
+        stored = str(self._settings.value(_settings_key("tray"), ""))
+        height = min(int(stored) if stored.isdecimal() else _TRAY_HEIGHT, self._tray.maximumHeight())
+        if not self.filled:
+            self._middle.setSizes([max(1, self._middle.height() - height - 1), height])
+
+    def _keep_tray_height(self) -> None:
+        if not self._tray.folded:
+            self._settings.setValue(_settings_key("tray"), self._tray.height())

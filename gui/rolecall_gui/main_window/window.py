@@ -77,7 +77,10 @@ class MainWindow(QMainWindow):
     def _party(self) -> CampaignView:
         from rolecall_gui.party.pane import PartyPane
 
-        return PartyPane(self.workspace)
+        pane = PartyPane(self.workspace)
+        pane.sheet_wanted.connect(self.open_character)
+        pane.level_up_wanted.connect(self.start_level_up)
+        return pane
 
     def _encounters(self) -> CampaignView:
         from rolecall_gui.combat.encounters_pane import EncountersPane

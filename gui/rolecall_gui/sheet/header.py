@@ -44,7 +44,7 @@ class Header(QWidget):
         for field, icon in ((self.player, "player"), (self.tags, "tag")):
             field.addAction(theme.icon(icon), Field.ActionPosition.LeadingPosition)
         self.tools = row((self.name, 1), gap=0)
-        details = row(self.kind, self.state, (self.player, 1), (self.tags, 2), gap=2)
+        details = row(self.kind, self.state, (self.player, 4), (self.tags, 5), gap=2)
         words = column(self.tools, details, gap=0)
         self.setLayout(row(self.portrait, (words, 1), gap=12))
 

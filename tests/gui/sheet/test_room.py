@@ -144,6 +144,7 @@ def test_the_tray_is_one_line_until_it_has_something_to_show(window):
     tray = window.tray
     folded = tray.height()
     assert folded < 2 * tray.field.height() + 10
+    assert tray.geometry().bottom() == tray.parentWidget().rect().bottom()
     click(tray, "Real dice")
     click_cell(window.sheet.views["roles"].roles, 0, "Roll")
     assert tray.roller.field.visibleRegion().boundingRect() == tray.roller.field.rect()
@@ -151,6 +152,7 @@ def test_the_tray_is_one_line_until_it_has_something_to_show(window):
     assert tray.history.height() > 80
     click(tray, "Clear")
     assert tray.height() == folded
+    assert tray.geometry().bottom() == tray.parentWidget().rect().bottom()
 
 
 def test_the_campaign_tab_has_the_full_width(window):
@@ -252,3 +254,9 @@ def test_a_card_grows_with_its_list_after_the_columns_have_changed(app):
     for _ in range(3):  # a layout settles one level at a time
         settle()
     assert attacks.parentWidget().rect().contains(attacks.geometry())
+
+
+def test_a_double_click_in_the_party_shows_that_sheet(window):
+    tab(window.tabs, "Party")
+    pick(window.party.page.list, "Mumbo", double=True)
+    assert (window.sheet.isVisible(), window.sheet.character.name) == (True, "Mumbo")
