@@ -10,6 +10,7 @@ from rolecall_gui.games.roles.wording import outcomes_line
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import (
     Block,
+    Strip,
     beside,
     blank_lines,
     entry,
@@ -62,9 +63,14 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
     ]
     about = (tr("The party's") * sheet.party_vehicle, tr("{} damage").format(sheet.vehicle_damage))
     outcomes = packed_line(tr("Challenges"), outcomes_line(rules.content))
+
+    def top(width: float) -> list[Strip]:
+        if width < WIDEST_CARD:  # a card is for a foe, who takes no challenges
+            return stack(*roles, gap=4)(width)
+        return stack(grid(roles, 116, 12, 4), outcomes, gap=3)(width)
+
     return stack(
-        grid(roles, 116, 12, 4),
-        lambda width: outcomes(width) if width > WIDEST_CARD else [],  # a foe takes no challenges
+        top,
         packed_list(tr("Bonus tools"), tools),
         packed_list(tr("Vehicle"), [Item(sheet.vehicle, about)] * bool(sheet.vehicle)),
         packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
