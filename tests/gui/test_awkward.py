@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 
 import pytest
 from pypdf import PdfReader
@@ -63,7 +64,10 @@ def test_the_text_stays_text_in_every_export(export):
 
 @pytest.mark.parametrize("form", ["rolecall", "csv", "markdown", "bbcode", "text"])
 def test_the_name_comes_back_from_an_export(export, home, capsys, form):
-    other = "--library", str(home / "other ?.sqlite")
+    other = (
+        "--library",
+        str(home / ("other #.sqlite" if os.name == "nt" else "other ?.sqlite")),
+    )  # Windows forbids ?
     assert main([*other, "import", str(export(form))]) == 0
     capsys.readouterr()
     main([*other, "list", "--json"])

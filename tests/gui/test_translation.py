@@ -2,9 +2,9 @@
 
 import ast
 import runpy
-import shutil
 import subprocess
-import sysconfig
+import sys
+from importlib import metadata
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -42,7 +42,10 @@ FRENCH = {
 
 
 def run_tool(name, *arguments):
-    subprocess.run([shutil.which(name, path=sysconfig.get_path("scripts")), *arguments], check=True)
+    """Runs one of PySide6's commands through its entry point, wherever pip has put the script."""
+    (tool,) = metadata.entry_points(group="console_scripts", name=name)
+    script = f"from {tool.module} import {tool.attr} as main; main()"
+    subprocess.run([sys.executable, "-c", script, *arguments], check=True)
 
 
 @pytest.fixture(scope="module")

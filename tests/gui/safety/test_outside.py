@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -30,6 +31,10 @@ from tests.gui.interact import (
     write,
 )
 from tests.gui.safety.test_unsaved import locked
+
+moves_the_open_file = pytest.mark.skipif(
+    sys.platform == "win32", reason="Windows lets no program move or replace a file that SQLite has open"
+)
 
 
 def type_on(text):
@@ -173,6 +178,7 @@ def test_a_replaced_library_is_read_again_and_a_waiting_edit_is_kept(app, window
         assert characters.get(reopened, who.id) == replace(who, notes="From the laptop", player="Sam")
 
 
+@moves_the_open_file
 def test_the_file_that_was_replaced_is_backed_up_and_the_next_edit_goes_to_the_new_one(app, window, tmp_path):
     who = window.sheet.character
     synced = synced_copy(app, tmp_path, editing(who.id, notes="From the laptop"))
@@ -186,6 +192,7 @@ def test_the_file_that_was_replaced_is_backed_up_and_the_next_edit_goes_to_the_n
         assert old.execute("SELECT count(*) FROM characters WHERE data LIKE '%only here%'").fetchone() == (1,)
 
 
+@moves_the_open_file
 def test_an_edit_waits_while_the_file_is_away_and_no_empty_one_is_made(app, window, tmp_path):
     away = shutil.move(app.library.path, tmp_path / "away")
     write(window.sheet.header.player, "Sam")
