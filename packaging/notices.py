@@ -66,8 +66,11 @@ def write(folder: Path, modules: Iterable[str], system_libraries: Iterable[Path]
     texts = {path.stem: read([path]) for path in (HERE / "licences").glob("*.txt")}
     if sys.platform != "linux":  # there, Python's own installer supplies these libraries
         texts |= {path.stem: read([path]) for path in (HERE / "licences" / "python").glob("*.txt")}
+    version = metadata.version("PySide6_Essentials")
+    if f"Qt {'.'.join(version.split('.')[:2])}." not in texts["Qt-notices"].partition("\n")[0]:
+        sys.exit(f"Qt's notices are not those of {version}. Renew them with packaging/qt_notices.py.")
     for name in ("Qt", "PySide6"):
-        texts[name] = texts[name].replace("@VERSION@", metadata.version("PySide6_Essentials"))
+        texts[name] = texts[name].replace("@VERSION@", version)
     texts |= of_distributions([*modules, "PyInstaller"])
     texts |= dict(map(of_system_library, system_libraries))
     texts |= {"Python": of_python(), "Rolecall": read([HERE.parent / "LICENSE"])}
