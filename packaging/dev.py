@@ -2,11 +2,13 @@
 
     python3 packaging/dev.py run [ARGUMENTS FOR ROLECALL]
     python3 packaging/dev.py test [ARGUMENTS FOR PYTEST]
+    python3 packaging/dev.py floors [ARGUMENTS FOR PYTEST]    tests on the oldest dependencies allowed
     python3 packaging/dev.py bench     runs each script in tests/benchmarks
     python3 packaging/dev.py bundle    builds the app and this system's packages into dist
     python3 packaging/dev.py smoke     tries the app in dist as a user without Python would
 
-Everything is installed into .venv beside the source. Only the standard library may be used here.
+Everything is installed beside the source: into .venv, or for floors into build/floors.
+Only the standard library may be used here.
 """
 
 from __future__ import annotations
@@ -149,6 +151,22 @@ def test(arguments: list[str]) -> None:
     call(SCRIPTS / "python", "-m", "pytest", *arguments)
 
 
+def oldest_dependencies() -> list[str]:
+    """Returns a requirement for exactly the minimum version of each dependency in pyproject.toml."""
+    import tomllib  # which an older Python lacks, and it must get as far as the message in main
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return [each.partition(",")[0].replace(">=", "==") for each in project["dependencies"]]
+
+
+def floors(arguments: list[str]) -> None:
+    environment = ROOT / "build" / "floors"
+    python = environment / SCRIPTS.name / "python"
+    call(sys.executable, "-m", "venv", environment)
+    call(python, "-m", "pip", "install", "-q", *oldest_dependencies(), "-e", ".[dev]")
+    call(python, "-m", "pytest", *arguments)
+
+
 def bench(arguments: list[str]) -> None:
     ensure_environment("[dev]")
     for script in sorted((ROOT / "tests" / "benchmarks").glob("[!_]*.py")):
@@ -169,7 +187,7 @@ def smoke(arguments: list[str]) -> None:
 
 
 def main() -> None:
-    commands = {"run": run, "test": test, "bench": bench, "bundle": bundle, "smoke": smoke}
+    commands = {"run": run, "test": test, "floors": floors, "bench": bench, "bundle": bundle, "smoke": smoke}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets first)

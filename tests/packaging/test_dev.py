@@ -82,6 +82,17 @@ def test_the_test_command_runs_every_check_and_hands_its_arguments_to_pytest(dev
     assert dev.ran[-5:] == checks
 
 
+def test_floors_installs_exactly_the_minimum_versions_apart_from_the_usual_environment(dev):
+    (dev.ROOT / "pyproject.toml").write_text('[project]\ndependencies = ["a>=1.2", "b>=2,<3"]')
+    dev.sys.argv = ["dev.py", "floors", "-x"]
+    dev.main()
+    assert dev.ran == [
+        f"python3 -m venv {dev.ROOT / 'build' / 'floors'}",
+        "python -m pip install -q a==1.2 b==2 -e .[dev]",
+        "python -m pytest -x",
+    ]
+
+
 @pytest.mark.parametrize(("command", "failing"), [("test", "mypy"), ("run", "rolecall_gui")])
 def test_a_failure_stops_the_script_with_its_status(dev, command, failing):
     dev.sys.argv, dev.failing = ["dev.py", command], failing
