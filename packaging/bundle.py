@@ -1,6 +1,5 @@
 """Builds the app, then this system's packages, into dist. dev.py runs it inside .venv."""
 
-import os
 import platform
 import shutil
 import subprocess
@@ -8,9 +7,10 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QImageReader
+from PySide6.QtGui import QColor, QImage, QImageReader, QPainter
 
 import debian
+import installer
 from rolecall import __version__
 
 HERE = Path(__file__).resolve().parent
@@ -57,14 +57,21 @@ def for_linux() -> None:
         sys.exit(f"The bundle must stay within {MOST_UNPACKED} MB, and {MOST_XZ} MB as xz.")
 
 
+def draw_banner() -> None:
+    """Draws the picture beside the installer's first and last pages, at twice its size for sharp screens."""
+    draw_icon("banner.png", 216)
+    banner = QImage(328, 628, QImage.Format.Format_RGB888)
+    banner.fill(QColor("#e9e7fc"))
+    with QPainter(banner) as painter:
+        painter.drawImage(56, 72, QImage(str(BUILD / "icons" / "banner.png")))
+    banner.save(str(BUILD / "icons" / "banner.bmp"))
+
+
 def for_windows() -> None:
-    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "Inno Setup 6")
-    compiler = shutil.which("iscc") or shutil.which("iscc", path=usual)
     draw_icon("rolecall.ico", 256)
+    draw_banner()
     freeze()
-    if not compiler:
-        sys.exit("The app is in dist/rolecall. To make its installer too, install Inno Setup 6.")
-    call(compiler, f"/DVersion={__version__}", HERE / "windows" / "rolecall.iss")
+    installer.build(__version__)
 
 
 def for_macos() -> None:

@@ -12,6 +12,7 @@ import notices
 import trimming
 
 from rolecall import __version__
+from rolecall_gui.transfer.file_types import IMPORTED
 
 ROOT = Path(SPECPATH).parent
 ICONS = ROOT / "build" / "icons"
@@ -40,7 +41,7 @@ analysis = Analysis(
         *("alembic.context", "alembic.op", "PySide6.QtSvg", "sqlalchemy.dialects.sqlite"),
         # chardet is compiled, so its imports can't be followed.
         *collect_submodules("chardet"),
-        *(path.name.partition(".")[0] for path in metadata.files("chardet") if "__mypyc" in path.name),
+        *(str(path).partition(".")[0].replace("/", ".") for path in metadata.files("chardet") if "__mypyc" in path.name),
     ],
     noarchive=True,  # unpacking each module from an archive made it start slower than the source
     excludes=[
@@ -95,13 +96,20 @@ if MACOS:
         version=__version__,
         info_plist={
             "LSApplicationCategoryType": "public.app-category.role-playing-games",
+            "LSMinimumSystemVersion": "14.4",  # that of the Qt libraries in PySide6 6.12's wheel
             "CFBundleDocumentTypes": [
                 {
                     "CFBundleTypeName": "Rolecall characters",
                     "CFBundleTypeExtensions": ["rolecall"],
                     "CFBundleTypeRole": "Viewer",
                     "LSHandlerRank": "Owner",
-                }
+                },
+                {
+                    "CFBundleTypeName": "Characters or rules",
+                    "CFBundleTypeExtensions": [suffix[1:] for suffix in IMPORTED if suffix != ".rolecall"],
+                    "CFBundleTypeRole": "Viewer",
+                    "LSHandlerRank": "Alternate",  # under "Open With", but not the usual program
+                },
             ],
         },
     )

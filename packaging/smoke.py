@@ -2,7 +2,7 @@
 
     python3 packaging/dev.py smoke [PROGRAM]
 
-PROGRAM is the one in dist unless given. The window is tried on Linux only. Standard library only.
+PROGRAM is the one in dist unless given. The window is not tried on macOS. Standard library only.
 """
 
 import json
@@ -12,9 +12,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+
+import screens
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILT = {"win32": "rolecall/rolecall-cli.exe", "darwin": "Rolecall.app/Contents/MacOS/rolecall"}
@@ -26,6 +28,16 @@ def expect(holds: object, what: str) -> None:
     if not holds:
         sys.exit(f"FAILED  {what}")
     print(f"ok      {what}", flush=True)
+
+
+def waited_for(holds: Callable[[], object]) -> bool:
+    """Waits until `holds` is true, and returns False if that takes too long."""
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.01)
+    return True
 
 
 @contextmanager
@@ -55,6 +67,7 @@ class User:
         for folder in (self.folder, self.home):
             folder.mkdir(exist_ok=True)
         self.environment = {"HOME": str(self.home), "PATH": str(place / "nothing"), "LANG": "C.UTF-8"}
+        self.display, self.has_screen = display, bool(display) or sys.platform == "win32"
         if display:
             self.environment["DISPLAY"] = display
         if sys.platform == "win32":  # where the data folder does not follow HOME
@@ -73,24 +86,21 @@ class User:
             sys.exit(f"FAILED  rolecall {' '.join(words)}\n{done.stderr.decode(errors='replace')}")
         return done.stdout.decode(errors="replace")
 
-    def sees_main_window(self) -> bool:
-        """An error box is also titled Rolecall, but is small."""
-        search = ["xdotool", "search", "--onlyvisible", "--name", "Rolecall", "getwindowgeometry", "--shell"]
-        environment = os.environ | {"DISPLAY": self.environment["DISPLAY"]}
-        lines = subprocess.run([*search, "%@"], env=environment, capture_output=True, text=True).stdout
-        return any(int(line[7:]) > 400 for line in lines.split() if line.startswith("HEIGHT="))
+    def start(self, *words: str) -> "AbstractContextManager[subprocess.Popen[str]]":
+        """Starts the app as the desktop does, and ends it when the block does."""
+        program = self.program.with_name(self.program.name.replace("-cli", ""))  # on Windows, its twin
+        return stopping(
+            subprocess.Popen([str(program), *words], cwd=self.folder, env=self.environment, text=True)
+        )
 
     def open_window(self, *words: str) -> float | None:
-        """The seconds until the window shows, if it does and stays."""
+        """Returns the seconds until the window shows, if it does and stays."""
         started = time.perf_counter()
-        app = subprocess.Popen([str(self.program), *words], cwd=self.folder, env=self.environment, text=True)
-        with stopping(app):
-            while app.poll() is None and time.perf_counter() - started < PATIENCE:
-                if self.sees_main_window():
-                    took = time.perf_counter() - started
-                    time.sleep(1)
-                    return took if app.poll() is None else None
-                time.sleep(0.01)
+        with self.start(*words) as app:
+            if waited_for(lambda: app.poll() is not None or screens.shows_main_window(app.pid, self.display)):
+                took = time.perf_counter() - started
+                time.sleep(1)
+                return took if app.poll() is None else None
         return None
 
 
@@ -118,6 +128,7 @@ def try_late_imports(user: User) -> None:
     user.run("import", "old.txt", "--campaign", "Old")
     (found,) = json.loads(user.run("list", "--campaign", "Old", "--json"))
     expect(found["name"] == name, "a file whose encoding has to be guessed")
+    expect(name in user.run("list", "--campaign", "Old"), "that name in redirected output")
 
 
 def try_fixtures(user: User) -> None:
@@ -126,17 +137,36 @@ def try_fixtures(user: User) -> None:
     for library in libraries:
         shutil.copyfile(library, user.folder / library.name)
         expect(json.loads(user.run("--library", library.name, "list", "--json")), f"listing {library.name}")
-        if "DISPLAY" in user.environment:
+        if user.has_screen:
             expect(user.open_window("--library", library.name), f"the window on {library.name}")
+
+
+def try_starts(user: User) -> None:
+    """Tries a start that fails, and a second start while the window is open."""
+    with user.start("--library", str(user.folder / "roster.csv" / "library.sqlite")) as app:
+        shown = waited_for(lambda: app.poll() is not None or screens.shows_only_a_box(app.pid, user.display))
+        expect(shown and app.poll() is None, "a message when the window can't open")
+    with user.start() as app:
+        waited_for(lambda: screens.shows_main_window(app.pid, user.display))
+        if sys.platform == "win32":
+            (handle,) = screens.windows(app.pid)
+            screens.minimise(handle)
+            waited_for(lambda: not screens.shows_main_window(app.pid))
+        with user.start() as second:
+            expect(second.wait(PATIENCE) == 0, "a second start leaves")
+        if sys.platform == "win32":
+            expect(waited_for(lambda: screens.is_in_front(handle)), "and brings the first window forward")
 
 
 def try_everything(user: User) -> None:
     try:
-        if "DISPLAY" in user.environment:
+        if user.has_screen:
             expect(user.open_window(), "the window, on first launch")
         try_games(user)
         try_late_imports(user)
         try_fixtures(user)
+        if user.has_screen:
+            try_starts(user)
     finally:
         logged = "".join(log.read_text(encoding="utf-8") for log in user.home.rglob("rolecall.log"))
         print(logged, end="")

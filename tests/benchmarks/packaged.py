@@ -11,6 +11,7 @@ PROGRAMS = ROOT / "dist" / "rolecall" / "rolecall", Path(sys.executable).with_na
 
 
 def main():
+    sys.path.append(str(ROOT / "packaging"))
     smoke = runpy.run_path(str(ROOT / "packaging" / "smoke.py"))
     with tempfile.TemporaryDirectory() as place, smoke["virtual_screen"]() as display:
         users = [smoke["User"](program, Path(place), display) for program in PROGRAMS]

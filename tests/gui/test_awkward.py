@@ -64,10 +64,8 @@ def test_the_text_stays_text_in_every_export(export):
 
 @pytest.mark.parametrize("form", ["rolecall", "csv", "markdown", "bbcode", "text"])
 def test_the_name_comes_back_from_an_export(export, home, capsys, form):
-    other = (
-        "--library",
-        str(home / ("other #.sqlite" if os.name == "nt" else "other ?.sqlite")),
-    )  # Windows forbids ?
+    odd = "#" if os.name == "nt" else "?"  # Windows forbids ? in a file's name
+    other = "--library", str(home / f"other {odd}.sqlite")
     assert main([*other, "import", str(export(form))]) == 0
     capsys.readouterr()
     main([*other, "list", "--json"])
