@@ -1,6 +1,7 @@
 """Brings West Sector's stored data up from older formats."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import msgspec
 
@@ -28,7 +29,7 @@ class FromFormat1(Upgrade):
 
     def sheet_fields(self, fields: Json) -> None:
         for effect in objects_at(fields, "effects"):
-            entry = shipped_content("west-sector", Content).condition(str(effect.get("name")))
+            entry = _shipped().condition(str(effect.get("name")))
             effect.setdefault("entry", msgspec.to_builtins(entry))
         _drop_null_effects(objects_at(fields, "weapons", "entry"))
         _add_training(objects_at(fields, "weapons", "entry"), objects_at(fields, "character_class"))
@@ -38,9 +39,14 @@ class FromFormat1(Upgrade):
         _add_training(objects_at(content, "weapons"), objects_at(content, "classes"))
 
 
+@cache
+def _shipped() -> Content:
+    return shipped_content("west-sector", Content)
+
+
 def _add_training(weapons: Iterable[Json], classes: Iterable[Json]) -> None:
     """Copies the new fields from the shipped entries of the same names."""
-    shipped = shipped_content("west-sector", Content)
+    shipped = _shipped()
     for weapon in weapons:
         if kind := usual_kind(shipped, str(weapon.get("name"))):
             weapon.setdefault("kind", kind)

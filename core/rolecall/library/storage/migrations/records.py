@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange import upgrades
+from rolecall.progress import watched
 
 _GAME_OF_STEP = "(SELECT game FROM fights WHERE id = fight_id)"
 
@@ -20,7 +21,7 @@ def upgrade_records(connection: Connection, old: int) -> None:
     ) -> None:
         changed = []
         query = f"SELECT rowid, {column}{game and ', '}{game} FROM {table} WHERE {where}"
-        for rowid, stored, *game_id in connection.exec_driver_sql(query):
+        for rowid, stored, *game_id in watched(connection.exec_driver_sql(query).all()):
             with suppress(*UNREADABLE):
                 plain = msgspec.json.decode(stored)
                 upgrade(plain, old, *game_id)
