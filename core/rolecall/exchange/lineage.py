@@ -96,12 +96,21 @@ def ancestry(heads: Iterable[str], parents: Parents) -> dict[str, tuple[str, ...
     return found
 
 
-def verified(lineages: Mapping[str, Lineage], records: Iterable[Any]) -> dict[str, Lineage]:
-    """Returns the records' lineages, in which one that was edited by hand is a child of the version named."""
+def verified(
+    lineages: Mapping[str, Lineage], records: Iterable[Any], packed: Iterable[Any]
+) -> dict[str, Lineage]:
+    """Returns the records' lineages, in which one that was edited by hand is a child of the version named.
+
+    `packed` has the same records with their sheets still as the file's JSON. A record from an earlier release
+    gains fields as it is read, so only that JSON gives the version which the file names.
+    """
     found = {}
-    for record in records:
+    for record, as_written in zip(records, packed, strict=True):
         for part in PARTS[type(record)]:
             if named := lineages.get(key := part.key(record)):
-                parents = {named.version: (), **named.parents}
-                found[key] = descendant(part.content(record), (named.version,), parents)
+                heads, parents = (named.version,), {named.version: (), **named.parents}
+                found[key] = descendant(part.content(record), heads, parents)
+                if found[key].version != named.version:
+                    plain = msgspec.json.decode(part.content(as_written))
+                    found[key] = descendant(msgspec.json.encode(plain, order="sorted"), heads, parents)
     return found

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cache
 from typing import Any
 
 import msgspec
@@ -14,16 +13,16 @@ from msgspec import Struct
 from rolecall.collector import without_collecting
 from rolecall.errors import UNREADABLE, RolecallError, error_location
 from rolecall.exchange import lineage, pack_file, upgrades
+from rolecall.exchange.sheet_checks import SheetChecker
+from rolecall.exchange.sheet_decoder import sheet_decoder
 from rolecall.exchange.upgrades import FORMAT
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.games.registry import GAMES
 from rolecall.journal.pages import Page
 from rolecall.model import Campaign, Character, Portrait
-from rolecall.packs.entries import Entry
-from rolecall.packs.layers import Pack, entries_in
+from rolecall.packs.layers import Pack
 from rolecall.packs.rules import Rules
-from rolecall.packs.validation import entry_problems
 from rolecall.progress import watched
 from rolecall.structs import replace
 from rolecall.text import one_line
@@ -31,6 +30,7 @@ from rolecall.text import one_line
 MAX_BYTES = 500_000_000
 MAX_ITEMS = 2_000  # in any one list of a character
 
+_OPENING = f'{{"rolecall":{FORMAT},'  # of a file as we write it, which then needs no search for its format
 _STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
 _HUGE_NUMBER = re.compile(rb"[0-9]{10,}")
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
@@ -90,18 +90,21 @@ class _Packed(Character, frozen=True, kw_only=True):
     sheets: dict[str, msgspec.Raw] = msgspec.field(default_factory=dict)
 
 
+class _PackedBundle(Bundle, frozen=True, kw_only=True):
+    characters: tuple[_Packed, ...] = ()
+
+
 _PACKED = msgspec.json.Decoder(_Packed)
-
-
-@cache
-def _sheet_decoder(game_id: str) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(GAMES[game_id].sheet_type)
 
 
 def read_character(data: str) -> Character:
     """Returns the character in stored JSON, with their sheets, or raises one of UNREADABLE."""
-    fields = msgspec.structs.asdict(_PACKED.decode(data))
-    sheets = {key: _sheet_decoder(key).decode(raw) for key, raw in fields.pop("sheets").items()}
+    return _unpacked(_PACKED.decode(data))
+
+
+def _unpacked(packed: Character) -> Character:
+    fields = msgspec.structs.asdict(packed)
+    sheets = {key: sheet_decoder(key).decode(raw) for key, raw in fields.pop("sheets").items()}
     if not sheets:
         raise ValueError("no sheet")
     return Character(**fields, sheets=sheets)
@@ -115,15 +118,18 @@ def _sheet_fields() -> list[tuple[str, Any, Any]]:
 
 
 def write_bundle(bundle: Bundle) -> bytes:
-    return msgspec.json.encode(bundle) + b"\n"
+    return msgspec.json.Encoder().encode_lines([bundle])
 
 
 def read_bundle(name: str, text: str) -> Bundle:
     """Reads a file of any format so far. It tries out every record, so nothing unusable gets in."""
     with _blamed(name), without_collecting():
-        if (version := msgspec.json.decode(text, type=_Header).rolecall) > FORMAT:
+        version = FORMAT if text.startswith(_OPENING) else msgspec.json.decode(text, type=_Header).rolecall
+        if version > FORMAT:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
-        bundle = msgspec.json.decode(text if version == FORMAT else _upgraded(text, version), type=Bundle)
+        bundle = msgspec.json.decode(
+            text if version == FORMAT else _upgraded(text, version), type=_PackedBundle
+        )
         for campaign in bundle.campaigns:
             check_campaign(campaign)
         if len({each.id for each in bundle.characters}) < len(bundle.characters):
@@ -136,11 +142,11 @@ def read_bundle(name: str, text: str) -> Bundle:
                 raise RolecallError(f"The campaign of the fight “{fight.name}” is not in the file.")
             _check_fight(fight)
         _check_pages(bundle)
-        seen: set[tuple[type, bytes]] = set()
-        characters = tuple(_checked(each, bundle, seen) for each in watched(bundle.characters))
-        ancestry = lineage.verified(bundle.ancestry, bundle.records)
-        packs = tuple(map(_checked_pack, bundle.packs))
-        return replace(bundle, packs=packs, characters=characters, ancestry=ancestry)
+        checker = SheetChecker()
+        characters = tuple(_checked(each, bundle, checker) for each in watched(bundle.characters))
+        read = replace(Bundle(**msgspec.structs.asdict(bundle)), characters=characters)
+        ancestry = lineage.verified(bundle.ancestry, read.records, bundle.records)
+        return replace(read, packs=tuple(map(_checked_pack, bundle.packs)), ancestry=ancestry)
 
 
 def _upgraded(text: str, version: int) -> bytes:
@@ -196,7 +202,7 @@ def _checked_pack(pack: Pack) -> Pack:
         return pack_file.validated(pack_file.from_plain(msgspec.to_builtins(pack)))
 
 
-def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]) -> Character:
+def _checked(character: Character, bundle: Bundle, checker: SheetChecker) -> Character:
     with _blamed(f"“{character.name}”"):
         _check_games(character.sheets)
         if not one_line(character.name):
@@ -207,14 +213,11 @@ def _checked(character: Character, bundle: Bundle, seen: set[tuple[type, bytes]]
             raise RolecallError(f"{huge[0][:20].decode()} is past the limit of 999,999,999.")
         if character.portrait_id and character.portrait_id not in bundle.portraits:
             raise RolecallError("Their portrait is not in the file.")
-        character = with_struct_sheets(character)
-        if len(figures) > MAX_ITEMS or len(character.tags) > MAX_ITEMS:
+        character = _unpacked(character)
+        if max(figures.count(b","), len(character.tags), len(character.approved)) >= MAX_ITEMS:
             _check_lengths(character)
         for game_id, sheet in character.sheets.items():
-            _check_entries(game_id, sheet, seen)
-            GAMES[game_id].describe(tidy := GAMES[game_id].tidy(sheet))
-            if tidy != sheet:
-                GAMES[game_id].describe(sheet)
+            checker.check(GAMES[game_id], sheet)
         return character
 
 
@@ -223,29 +226,6 @@ def _check_lengths(character: Character) -> None:
         for name, value in msgspec.structs.asdict(struct).items():
             if isinstance(value, tuple | dict) and len(value) > MAX_ITEMS:
                 raise RolecallError(f"Their list of {name} is past the limit of {MAX_ITEMS:,} items.")
-
-
-def _check_entries(game_id: str, sheet: Struct, seen: set[tuple[type, bytes]]) -> None:
-    """Checks the pack entries in a sheet. Most sheets hold the same few, so each is gone through once."""
-
-    def is_new(value: object) -> bool:
-        key = type(value), msgspec.json.encode(value)
-        found = key not in seen
-        seen.add(key)
-        return found
-
-    fields = msgspec.structs.astuple(sheet)
-    for item in (each for value in fields for each in (value if isinstance(value, tuple) else (value,))):
-        if isinstance(item, Struct | tuple) and is_new(item):
-            for entry in entries_in(item):
-                if entry is item or is_new(entry):
-                    _check_entry(game_id, entry)
-
-
-def _check_entry(game_id: str, entry: Entry) -> None:
-    for problem in entry_problems(GAMES[game_id].schema, "sheet", entry):
-        if problem.fatal and problem.field != "name":
-            raise RolecallError(str(problem))
 
 
 def _check_fight(fight: StoredFight) -> None:

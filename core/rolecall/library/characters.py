@@ -15,12 +15,13 @@ from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage import search_texts
 from rolecall.library.storage.roster_rows import listing_and_search_text
 from rolecall.library.storage.tables import characters, portraits
-from rolecall.library.storage.transaction import Transaction, batches, encode, now, reading_back
+from rolecall.library.storage.transaction import Transaction, batches, encode, now, reading_back, rows_for
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.progress import watched
 from rolecall.structs import replace
 from rolecall.text import fold, one_line, printable
 
+_AT_ONCE = 100  # rows, which are made and written in turn so that a crowd's are never all in memory
 _PUT = """INSERT INTO characters (id, campaign_id, name, listing, data) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET campaign_id = excluded.campaign_id, name = excluded.name,
         listing = excluded.listing, data = excluded.data, trashed_at = CASE WHEN ? THEN trashed_at END"""
@@ -115,14 +116,8 @@ def delete(library: Library, ids: Sequence[str]) -> None:
 
 def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) -> list[Character]:
     """Returns the characters in the order of `ids`, silently leaving out missing and unreadable ones."""
-    query = select(characters.c.id, characters.c.data)
-    if not trashed_too:
-        query = query.where(characters.c.trashed_at.is_(None))
-    stored: dict[str, str] = {}
-    for batch in batches(ids):
-        stored.update(
-            (row.id, row.data) for row in connection.execute(query.where(characters.c.id.in_(batch)))
-        )
+    query = "SELECT id, data FROM characters WHERE id IN ({})" + " AND trashed_at IS NULL" * (not trashed_too)
+    stored: dict[str, str] = dict(rows_for(connection, query, ids))
     return [character for each in ids if each in stored and (character := decoded(stored[each]))]
 
 
@@ -150,27 +145,36 @@ def put(
     old = {character.id: character for character in before}
     new = [each if skip_tidying else tidied(old.get(each.id), each) for each in new]
     changed = [character for character in new if character != old.get(character.id)]
-    _store(write, changed, old)
+    store(write, changed, old)
     if not skip_tidying:
         journal_updates.follow(write, old, changed)
     return new
 
 
-def _store(write: Transaction, changed: Sequence[Character], known: Container[str]) -> None:
-    """Writes the characters' rows, or raises RolecallError if one could not be read back.
+def store(
+    write: Transaction,
+    changed: Sequence[Character],
+    known: Container[str] = (),
+    readable: Container[str] = (),
+) -> None:
+    """Writes the characters' rows as they are, or raises RolecallError if one could not be read back.
 
-    Any who are not `known` are taken out of the trash.
+    Any whose ids are not `known` are taken out of the trash. Those that are `readable` have just been decoded
+    from the same JSON, so they are not read back.
     """
-    rows, texts = [], {}
-    for character in watched(changed):
-        with reading_back(character.name):
-            read_character(data := encode(character))
-        listing, texts[character.id] = listing_and_search_text(character)
-        rows.append(
-            (character.id, character.campaign_id, character.name, listing, data, character.id in known)
-        )
-    if rows:
-        write.touch(characters.c.id, texts)
+    changed = sorted(
+        changed, key=lambda each: each.id
+    )  # the order of the indexes, which is quickest to write
+    write.touch(characters.c.id, [each.id for each in changed])
+    for start in watched(range(0, len(changed), _AT_ONCE)):
+        rows, texts = [], {}
+        for each in changed[start : start + _AT_ONCE]:
+            with reading_back(each.name):
+                data = encode(each)
+                if each.id not in readable:
+                    read_character(data)
+            listing, texts[each.id] = listing_and_search_text(each)
+            rows.append((each.id, each.campaign_id, each.name, listing, data, each.id in known))
         write.connection.exec_driver_sql(_PUT, rows)
         search_texts.store(write.connection, texts)
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Table
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, comparison, journal
 from rolecall.library.storage import tables
-from rolecall.library.storage.transaction import batches
+from rolecall.library.storage.transaction import rows_for
 from rolecall.merge.fields import Listed, Parts, Rule
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack
@@ -74,12 +74,8 @@ KINDS_BY_NAME = {kind.name: kind for kind in _KINDS.values()}
 
 def stored_rows(connection: Connection, table: Table, ids: Sequence[str]) -> StoredRows:
     """Returns the rows that the table has for these ids."""
-    query = select(table.c.id, table.c.data, table.c.trashed_at)
-    return {
-        key: (data, trashed_at is not None)
-        for batch in batches(ids)
-        for key, data, trashed_at in connection.execute(query.where(table.c.id.in_(batch)))
-    }
+    query = f"SELECT id, data, trashed_at FROM {table.name} WHERE id IN ({{}})"
+    return {key: (data, trashed_at is not None) for key, data, trashed_at in rows_for(connection, query, ids)}
 
 
 def kind_of(record: object) -> RecordKind:

@@ -1,4 +1,6 @@
 import json
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -7,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolecall.dice.sources import RandomDice
-from rolecall.errors import RolecallError
+from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.exchange import lineage, sheet_checks
 from rolecall.exchange.rolecall_file import Bundle, json_schema, read_bundle, write_bundle
 from rolecall.fight.actions import Begin, EndTurn, Entrant
 from rolecall.fight.record import set_up
@@ -18,8 +21,10 @@ from rolecall.library.open_fight import OpenFight
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
 from rolecall.model import Character, Counter
-from rolecall.packs.layers import Pack
+from rolecall.packs.layers import Pack, entries_in
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
+from tests.core.library.helpers import person
 
 
 @pytest.fixture
@@ -108,3 +113,77 @@ def test_a_figure_edited_past_its_bounds_gets_a_notice(whole, library):
     planned = take(library, whole.replace(b'"dice":4,"lost"', b'"dice":5000,"lost"', 1))
     (notice,) = (line for each in planned.incoming for line in each.notices if "bounds" in line)
     assert "5000" in notice
+
+
+def spoiled_in_each_place(plain, replacements):
+    """Yields copies of plain JSON, each with one value replaced, or one list cut short."""
+    yield from (each for each in replacements if type(each) is type(plain))
+    if isinstance(plain, list):
+        yield plain[:-1]
+        for place, item in enumerate(plain[:2]):
+            yield from (
+                [*plain[:place], new, *plain[place + 1 :]]
+                for new in spoiled_in_each_place(item, replacements)
+            )
+    elif isinstance(plain, dict):
+        for key, value in plain.items():
+            yield from (plain | {key: new} for new in spoiled_in_each_place(value, replacements))
+
+
+def fails(work, sheet):
+    try:
+        work(sheet)
+    except (RolecallError, *UNREADABLE):
+        return True
+    return False
+
+
+def test_trying_out_a_sheet_fails_just_where_describing_it_does():
+    game, refused = GAMES["encounter-critical"], 0
+    made = game.generate(Rules(game.shipped), RandomDice(2))
+    plain = json.loads(msgspec.json.encode(replace(made, overrides={"Sneak": 5, "HP": 9})))
+    for spoiled in spoiled_in_each_place(plain, [-1, 0, 999, "", "HP", "Sneak", "DEX"]):
+        with suppress(msgspec.ValidationError):
+            sheet = msgspec.convert(spoiled, game.sheet_type)
+            is_broken = fails(game.describe, sheet)
+            assert fails(game.try_out, sheet) == is_broken
+            refused += is_broken
+    assert refused
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+def test_every_pack_entry_on_a_sheet_is_checked_even_after_a_sound_one_of_its_name(game, monkeypatch):
+    checked = []
+    monkeypatch.setattr(sheet_checks, "entry_problems", lambda *asked: checked.append(asked[2]) or [])
+    sheet, checker = game.generate(Rules(game.shipped), RandomDice(1)), sheet_checks.SheetChecker()
+    reworded = msgspec.json.encode(sheet).replace(b'"text":"', b'"text":"New. ')
+    for each in (sheet, other := msgspec.json.decode(reworded, type=game.sheet_type)):
+        checker.check(game, each)
+        assert [entry for entry in entries_in(each) if entry not in checked] == []
+    assert other != sheet
+
+
+def test_a_fault_in_a_shared_entry_is_named_by_its_whole_path(whole):
+    with pytest.raises(RolecallError, match=r"Expected `int`.*character_class\.hit_die"):
+        read_bundle(
+            "all", re.sub(r'("character_class":\{"name":"[^"]*",)', r'\1"hit_die":"x",', whole.decode())
+        )
+
+
+def test_a_file_from_before_a_field_was_added_keeps_its_version_and_one_edited_by_hand_does_not():
+    plain = json.loads(msgspec.json.encode(person("Ann")))
+    del plain["sheets"]["roles"]["grown"]
+    version = lineage.version_id(lineage.PARTS[Character][0].content(msgspec.convert(plain, Character)), ())
+    file = {"rolecall": 2, "characters": [plain], "ancestry": {"character/Ann": {"version": version}}}
+    assert read_bundle("f", json.dumps(file)).ancestry["character/Ann"].version == version
+    plain["notes"] = "Edited"
+    edited = read_bundle("f", json.dumps(file)).ancestry["character/Ann"]
+    assert edited.parents[edited.version] == (version,)
+
+
+def test_a_character_whom_tidying_would_leave_unreadable_is_not_imported(whole, tmp_path, monkeypatch):
+    monkeypatch.setattr(GAMES["roles"], "tidy", lambda sheet: replace(sheet, vehicle_damage=0.5))
+    with Library(tmp_path / "other.sqlite") as other:
+        with pytest.raises(RolecallError, match="unreadable, so it was not saved"):
+            take(other, whole)
+        assert campaigns.list_all(other) == []

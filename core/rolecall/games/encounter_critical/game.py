@@ -81,6 +81,14 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def describe(self, sheet: Sheet) -> list[Section]:
         return describe(sheet)
 
+    def try_out(self, sheet: Sheet) -> None:
+        """Leaves out the scores and skills, which are slow to work out, and only a broken chart can spoil."""
+        has_sound_charts = all(
+            chart.name in SCORES and {len(row.values) for row in chart.rows} <= {len(chart.columns)}
+            for chart in sheet.charts
+        )
+        describe(replace(sheet, scores=(), overrides={}) if has_sound_charts else sheet)
+
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {
             "hp": hp(sheet),

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.lineage import MOST_VERSIONS, Lineage, ancestry
 from rolecall.library.storage.tables import ancestors, lineages
-from rolecall.library.storage.transaction import Transaction, batches, encode
+from rolecall.library.storage.transaction import Transaction, encode, rows_for
 
 Content = tuple[str, str, str]  # a part's key, one of its versions, and that version's JSON
 
@@ -34,10 +35,9 @@ class Descent(Struct, frozen=True, array_like=True):
 def descents(connection: Connection, keys: Sequence[str]) -> dict[str, Descent]:
     """Returns the descent of each part that has a readable one."""
     found = {}
-    for batch in batches(keys):
-        for key, data in connection.execute(select(lineages).where(lineages.c.part.in_(batch))):
-            with suppress(*UNREADABLE):
-                found[key] = msgspec.json.decode(data, type=Descent)
+    for key, data in rows_for(connection, "SELECT part, data FROM lineages WHERE part IN ({})", keys):
+        with suppress(*UNREADABLE):
+            found[key] = msgspec.json.decode(data, type=Descent)
     return found
 
 
@@ -47,13 +47,14 @@ def contents(connection: Connection, key: str) -> dict[str, str]:
     return {row.version: row.data for row in connection.exec_driver_sql(query, (key,))}
 
 
-def store(connection: Connection, changed: Mapping[str, Descent], versions: Sequence[Content]) -> None:
+def store(connection: Connection, changed: Mapping[str, Descent], versions: Iterable[Content]) -> None:
     """Stores descents and versions, and drops the versions that a long descent has forgotten."""
     if changed:
         rows = [(key, encode(descent)) for key, descent in changed.items()]
         connection.exec_driver_sql("INSERT OR REPLACE INTO lineages VALUES (?, ?)", rows)
-    if versions:
-        connection.exec_driver_sql("INSERT OR IGNORE INTO ancestors VALUES (?, ?, ?)", list(versions))
+    versions = iter(versions)
+    while rows_at_once := list(islice(versions, 100)):  # so that a crowd's need not all be in memory
+        connection.exec_driver_sql("INSERT OR IGNORE INTO ancestors VALUES (?, ?, ?)", rows_at_once)
     for key, descent in changed.items():
         if len(descent.parents) >= MOST_VERSIONS:
             forgotten = ancestors.c.part == key, ancestors.c.version.not_in(descent.parents)

@@ -4,7 +4,6 @@ import hashlib
 import re
 
 from sqlalchemy import Connection, select
-from sqlalchemy.dialects.sqlite import insert
 
 from rolecall.library.storage.tables import portraits
 from rolecall.library.storage.transaction import batches
@@ -26,8 +25,8 @@ _HOLDERS = (
 def put(connection: Connection, picture: Portrait) -> str:
     """Stores a portrait and returns its id, which is a hash of the image."""
     portrait_id = hashlib.sha256(picture.image).hexdigest()
-    row = {"id": portrait_id, "image": picture.image, "thumbnail": picture.thumbnail}
-    connection.execute(insert(portraits).on_conflict_do_nothing(), row)
+    query = "INSERT OR IGNORE INTO portraits (id, image, thumbnail) VALUES (?, ?, ?)"
+    connection.exec_driver_sql(query, (portrait_id, picture.image, picture.thumbnail))
     return portrait_id
 
 

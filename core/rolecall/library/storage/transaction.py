@@ -50,6 +50,15 @@ def batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
     return (keys[start : start + 500] for start in range(0, len(keys), 500))
 
 
+def rows_for(connection: Connection, query: str, keys: Sequence[str]) -> Iterator[Any]:
+    """Yields the rows of an SQL query in which {} stands for the list of `keys`.
+
+    For thousands of keys this is several times as fast as SQLAlchemy's `in_`.
+    """
+    for batch in batches(keys):
+        yield from connection.exec_driver_sql(query.format(", ".join("?" * len(batch))), tuple(batch)).all()
+
+
 class Snapshot(Struct, frozen=True):
     """The rows whose `column` was one of `keys`, before a write changed them. There may be none."""
 

@@ -45,6 +45,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     rows: dict[str, StoredRows]  # by kind of record, as the plan found them
     live_campaigns: set[str]
     readings: dict[str, tuple[int, Reading]]  # by id of each typed character, with its source's index
+    as_decoded: dict[str, Character]  # by id, those who are just as they were decoded from a .rolecall file
 
     def with_answers(self, revised: Sequence[Incoming]) -> "Plan":
         """Returns the plan with these records, as the user has answered them, in place of its own."""
@@ -93,7 +94,8 @@ def apply_plan(
             campaigns.ensure_stored_for(write, campaign, [c for c in new if c.campaign_id == campaign.id])
         for fight in planned.fights:
             _put_fight(write, fight)
-        characters.put(write, new, skip_tidying=True)
+        readable = {each.id for each in new if planned.as_decoded.get(each.id) is each}
+        characters.store(write, new, readable=readable)
         if write.snapshots:
             for picture in planned.portraits.values():
                 portraits.put(write.connection, picture)
@@ -140,7 +142,8 @@ def _remember_versions(write: Transaction, everything: Sequence[Incoming]) -> No
     descents = {key: descent for each in taken for key, descent in each.descents.items()}
     if write.snapshots:  # an import that changes nothing is no step to undo
         write.touch(tables.lineages.c.part, descents)
-    ancestors.store(write.connection, descents, [version for each in taken for version in each.versions])
+    versions = ((key, version, encode(fields)) for each in taken for key, version, fields in each.versions)
+    ancestors.store(write.connection, descents, versions)
 
 
 def _put_fight(write: Transaction, fight: StoredFight) -> None:

@@ -98,12 +98,13 @@ def _readable_fights(library: Library, chosen: Sequence[Campaign]) -> Iterator[O
 
 
 def _portraits(library: Library, ids: Iterable[str | None]) -> dict[str, Portrait]:
-    found = {key: characters.portrait(library, key) for key in sorted(set(filter(None, ids)))}
-    return {
-        key: Portrait(image, characters.portrait(library, key, thumbnail=True))
-        for key, image in found.items()
-        if image
-    }
+    query = select(tables.portraits).order_by(tables.portraits.c.id)
+    found: dict[str, Portrait] = {}
+    for batch in batches(sorted(set(filter(None, ids)))):
+        with library.read() as connection:
+            rows = connection.execute(query.where(tables.portraits.c.id.in_(batch)))
+            found |= {row.id: Portrait(row.image, row.thumbnail) for row in rows if row.image}
+    return found
 
 
 def _stored_fight(library: Library, row: fights.FightRow) -> StoredFight:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
+from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
 from rolecall.exchange.lineage import PARTS
 from rolecall.exchange.readings import Document, Reading
@@ -28,7 +29,7 @@ from rolecall.library.records import (
     stored_rows,
 )
 from rolecall.library.storage import ancestors, tables
-from rolecall.library.storage.transaction import encode
+from rolecall.library.storage.transaction import encode, reading_back
 from rolecall.library.transfer import incoming
 from rolecall.library.transfer.applying import Plan, StalePlan, apply_plan
 from rolecall.library.transfer.incoming import Choice, Incoming
@@ -62,6 +63,7 @@ class Source(Struct, frozen=True):
             self.document.characters()
 
 
+@without_collecting()
 def plan(
     library: Library, sources: Sequence[Source], into: Campaign | None = None, replacing: bool = False
 ) -> Plan:
@@ -97,6 +99,7 @@ def plan(
         rows=planner.rows,
         readings=planner.readings,
         live_campaigns=set(planner.live),
+        as_decoded=planner.as_decoded,
     )
 
 
@@ -126,6 +129,7 @@ class _Planner:
         self.arriving: dict[str, dict[str, Incoming]] = {kind: {} for kind in KINDS_BY_NAME}
         self.rows: dict[str, StoredRows] = {kind: {} for kind in self.arriving}
         self.readings: dict[str, tuple[int, Reading]] = {}
+        self.as_decoded: dict[str, Character] = {}
         self._corrections: dict[str, list[str]] = {}
         self._elsewhere: set[str] = set()
 
@@ -150,7 +154,9 @@ class _Planner:
         if source.typed:
             seen = Counter[str]()
             group = [_with_content_id(each, seen) for each in group]
-        group = [self._tidied(each) for each in watched(group)]
+        untidy, group = group, [self._tidied(each) for each in watched(group)]
+        if not source.typed:
+            self.as_decoded |= {old.id: new for old, new in zip(untidy, group, strict=True) if old == new}
         if source.document:
             with self._library.read() as connection:
                 group = _recognised(connection, group)
@@ -196,12 +202,13 @@ class _Planner:
     def _tidied(self, read: Character) -> Character:
         character = characters.tidied(None, read)
         if character.sheets != read.sheets:
-            self._corrections[read.id] = [
-                f"Brought within bounds. {line}"
-                for key, sheet in read.sheets.items()
-                if (tidy := GAMES[key].tidy(sheet)) != sheet
-                for line in GAMES[key].changes(sheet, tidy)
-            ]
+            with reading_back(read.name):
+                self._corrections[read.id] = [
+                    f"Brought within bounds. {line}"
+                    for key, sheet in read.sheets.items()
+                    if (tidy := GAMES[key].tidy(sheet)) != sheet
+                    for line in GAMES[key].changes(sheet, tidy)
+                ]
         return character
 
     def take_whole(self) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from rolecall.exchange.lineage import PARTS, Lineage, Part, descendant
 from rolecall.library.merge_wording import WordedChange, worded
 from rolecall.library.records import kind_of
-from rolecall.library.storage.ancestors import Content, Descent
+from rolecall.library.storage.ancestors import Descent
 from rolecall.library.storage.transaction import encode
 from rolecall.library.transfer.ancestry import AncestorSearch
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path
@@ -43,7 +43,7 @@ class Incoming(Struct, frozen=True, kw_only=True):
     choice: Choice = "add"
     notices: list[str] = []
     descents: dict[str, Descent] = {}  # of its parts once it is imported, where they change
-    versions: tuple[Content, ...] = ()  # to keep as ancestors
+    versions: tuple[tuple[str, str, dict[str, Any]], ...] = ()  # to keep as ancestors: part, version, fields
 
     @property
     def result(self) -> Any:
@@ -158,7 +158,9 @@ def offered(
         if so_far:
             offer = Offer(part, record, record)
             if is_new:
-                arrived = {version: data for owner, version, data in so_far.versions if owner == key}
+                arrived = {
+                    version: encode(fields) for owner, version, fields in so_far.versions if owner == key
+                }
                 search = AncestorSearch(connection, part, so_far.mine, arrived)
                 common = search.common(descent, lineage)
                 # Copies that are known to have parted, at a version that never came here, get no stand-in.
@@ -168,7 +170,7 @@ def offered(
             offers.append(offer)
         if is_new:
             joined[key] = descent.joined(lineage)
-            versions.append((key, lineage.version, encode(part.values(record))))
+            versions.append((key, lineage.version, part.values(record)))
     if so_far is None:
         return Incoming(mine=record, merged=Merged(record, []), descents=joined, versions=tuple(versions))
     found = replace(

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import select
-
 from rolecall.collector import without_collecting
 from rolecall.exchange.lineage import PARTS, Lineage, descendant
 from rolecall.exchange.rolecall_file import Bundle
@@ -14,7 +12,7 @@ from rolecall.library.records import KINDS_BY_NAME, kind_of
 from rolecall.library.storage import ancestors
 from rolecall.library.storage.ancestors import Descent
 from rolecall.library.storage.errors import LibraryError
-from rolecall.library.storage.transaction import batches
+from rolecall.library.storage.transaction import rows_for
 from rolecall.structs import replace
 
 
@@ -35,7 +33,7 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool) -> Bundle:
             descent, content = descents.get(key, Descent()), part.content(record)
             ancestry[key] = descendant(content, descent.heads, descent.parents)
             if descent.heads != (ancestry[key].version,):
-                new[key] = record, content.decode()
+                new[key] = record, content
     # A library that can't be written to can still be exported. Its history then stands in for these versions.
     with suppress(LibraryError):
         if new:
@@ -46,7 +44,7 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool) -> Bundle:
 def _keep_versions(
     library: Library,
     ancestry: Mapping[str, Lineage],
-    new: Mapping[str, tuple[Any, str]],
+    new: Mapping[str, tuple[Any, bytes]],
     descents: Mapping[str, Descent],
 ) -> None:
     """Stores each new version, unless its record has been erased or has taken in another meanwhile.
@@ -57,12 +55,14 @@ def _keep_versions(
         now = ancestors.descents(connection, list(new))
         present: set[str] = set()
         for kind in KINDS_BY_NAME.values():
-            ids = kind.table.c.id
-            for batch in batches([record.id for record, _ in new.values() if kind_of(record) is kind]):
-                present.update(connection.scalars(select(ids).where(ids.in_(batch))))
+            ids = [record.id for record, _ in new.values() if kind_of(record) is kind]
+            query = f"SELECT id FROM {kind.table.name} WHERE id IN ({{}})"
+            present.update(key for (key,) in rows_for(connection, query, ids))
         moved = {
             key: Descent((ancestry[key].version,), ancestry[key].parents)
             for key, (record, _) in new.items()
             if record.id in present and now.get(key) == descents.get(key)
         }
-        ancestors.store(connection, moved, [(key, ancestry[key].version, new[key][1]) for key in moved])
+        ancestors.store(
+            connection, moved, ((key, ancestry[key].version, new[key][1].decode()) for key in moved)
+        )

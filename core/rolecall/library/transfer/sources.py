@@ -64,7 +64,7 @@ def preview_source(
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = decode(name, data)
-        return Source(name, read_bundle(name, unfenced(text)))
+        return Source(name, read_bundle(name, text if text.startswith("{") else unfenced(text)))
     rules = {
         key: campaigns.rules(library, into, key) if library and into else Rules(game.shipped)
         for key, game in GAMES.items()
