@@ -86,7 +86,7 @@ def test_a_spoiled_file_is_refused_with_its_cause(whole):
             b'"dice":4,"lost"', b'"dice":"x","lost"', 1
         ),
         "portrait .* is damaged": whole.replace(b'"image":"iVBORw0K', b'"image":"iVBORw0L', 1),
-        "Fight “Duel”": whole.replace(b'"who":', b'"who":99'),
+        "Fight “Duel”": re.sub(rb'"who":(?=[0-9])', b'"who":99', whole),
     }
     for cause, data in spoiled.items():
         with pytest.raises(RolecallError, match=f"all.rolecall: .*{cause}"):
