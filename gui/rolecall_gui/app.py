@@ -18,7 +18,7 @@ from PySide6.QtCore import (
     qInstallMessageHandler,
 )
 from PySide6.QtGui import QFileOpenEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.library.library import Library
@@ -29,6 +29,7 @@ from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.safety.single_instance import SingleInstance
 from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.messages import notify
+from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -224,7 +225,10 @@ def open_or_recover(path: Path) -> MainWindow | None:
 
 
 def _window(path: Path) -> MainWindow:
-    library = Library(path)
+    unseen = QWidget()  # on which the progress dialog is centred, since there is no window yet
+    unseen.setGeometry(unseen.screen().availableGeometry())
+    with progress(unseen, tr("Upgrading the library for this version of Rolecall…")):
+        library = Library(path)
     try:
         return MainWindow(Workspace(library))
     except Exception as error:
