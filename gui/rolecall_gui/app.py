@@ -201,12 +201,12 @@ def open_or_recover(path: Path) -> MainWindow | None:
 
     While the library is missing or damaged, the user is offered its backups or an empty library.
     """
-    from rolecall_gui.safety.recovery import Recovery
-
     problem = tr("{} is missing.").format(path) if not path.exists() and backups.list_all(path) else ""
     set_aside_path = None
     while True:
         if problem:
+            from rolecall_gui.safety.recovery import Recovery
+
             recovery = Recovery(path, problem)
             if not recovery.run():
                 print(f"rolecall: {problem}", file=sys.stderr)
@@ -230,7 +230,8 @@ def _window(path: Path) -> MainWindow:
     with progress(unseen, tr("Upgrading the library for this version of Rolecall…")):
         library = Library(path)
     try:
-        return MainWindow(Workspace(library))
+        with theme.styled_afterwards():
+            return MainWindow(Workspace(library))
     except Exception as error:
         library.close()
         if not isinstance(error, LibraryError) and (problems := integrity.check(path)):

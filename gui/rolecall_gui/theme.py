@@ -1,5 +1,7 @@
 """Colours, type and icons, in a light and a dark scheme."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -108,6 +110,19 @@ def apply(app: QApplication, scheme: Colors) -> None:
     size = app.font().pointSizeF()
     sizes = {"title": f"{size * 1.9}pt", "subtitle": f"{size * 1.3}pt", "small": f"{size * 0.9}pt"}
     app.setStyleSheet(Template((FOLDER / "style.qss").read_text()).safe_substitute(asdict(scheme) | sizes))
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """Holds back the style sheet while a window is built, since Qt restyles a widget each time it is placed."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    held = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
+        app.setStyleSheet(held)
 
 
 def font(scale: float = 1.0, bold: bool = False) -> QFont:

@@ -59,7 +59,7 @@ def _parts(record_type: type[Struct], *gm_only: str) -> tuple[Part, ...]:
 
 PARTS: dict[type, tuple[Part, ...]] = {
     Character: _parts(Character, "gm_notes"),
-    Campaign: _parts(Campaign, "notes", "encounters", "ties"),
+    Campaign: _parts(Campaign, "notes", "encounters", "ties", "purse", "stash"),
     Pack: _parts(Pack),
     Page: _parts(Page),
 }

@@ -8,7 +8,6 @@ import msgspec
 
 from rolecall.errors import RolecallError
 from rolecall.exchange import upgrades
-from rolecall.exchange.tabular import decode, unfenced
 from rolecall.exchange.upgrades import FORMAT
 from rolecall.games.registry import GAMES
 from rolecall.packs import validation
@@ -71,6 +70,8 @@ def _parsed(text: str) -> dict[str, Any]:
 
 
 def read_pack(name: str, data: bytes) -> Pack:
+    from rolecall.exchange.tabular import decode, unfenced
+
     text = unfenced(decode(name, data))
     try:
         plain = _parsed(text)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from msgspec import Struct
 
@@ -13,14 +13,16 @@ from rolecall.fight.state import S
 from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.combat import GameCombat
 from rolecall.gamekit.keywords import Keyword
-from rolecall.gamekit.parsing.parser import SheetParser
 from rolecall.gamekit.party import PartyRules
-from rolecall.gamekit.posts.rules import PostRules
 from rolecall.gamekit.upgrade import Upgrade
 from rolecall.model import Campaign, Character, Health, Kind, Section
 from rolecall.packs.rules import Option, P, Rules
 from rolecall.packs.schema import Schema
 from rolecall.packs.shipped import shipped_content
+
+if TYPE_CHECKING:
+    from rolecall.gamekit.parsing.parser import SheetParser
+    from rolecall.gamekit.posts.rules import PostRules
 
 
 class OwedRoll(Struct, frozen=True):
@@ -51,16 +53,14 @@ class Milestone(Struct, frozen=True):
 
 
 class Game(ABC, Generic[S, P]):
+    """A game imports its fights, its parser and the like when they are first used, to keep start-up short."""
+
     id: str
     title: str
     blurb: str
     sheet_type: type[S]
     content_type: type[P]
-    parser: type[SheetParser[S, P]]
     options: tuple[Option, ...] = ()
-    schema: Schema
-    party: PartyRules[S]
-    post_rules: type[PostRules[S, Any, Any]]
     milestones: tuple[Milestone, ...] = ()
     has_levels: ClassVar[bool] = False  # whether `generate` can start someone above level 1
     upgrades: ClassVar[Mapping[int, Upgrade]] = {}  # by the format that each one starts from
@@ -68,6 +68,22 @@ class Game(ABC, Generic[S, P]):
     @cached_property
     def shipped(self) -> P:
         return shipped_content(self.id, self.content_type)
+
+    @property
+    @abstractmethod
+    def schema(self) -> Schema: ...
+
+    @property
+    @abstractmethod
+    def parser(self) -> "type[SheetParser[S, P]]": ...
+
+    @property
+    @abstractmethod
+    def post_rules(self) -> "type[PostRules[S, Any, Any]]": ...
+
+    @property
+    @abstractmethod
+    def party(self) -> PartyRules[S]: ...
 
     @abstractmethod
     def combat(self, rules: Rules[P]) -> GameCombat[S, Any, Any, Any]: ...

@@ -8,7 +8,7 @@ from sqlalchemy import Row, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.gamekit.house_rules import rules_for
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import GAMES, TITLES
 from rolecall.library import packs
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import campaigns, characters
@@ -182,8 +182,10 @@ def from_plain(plain: Any) -> Campaign:
     """Builds a campaign from plain JSON values. It raises one of UNREADABLE if the campaign can't be used."""
     campaign = msgspec.convert(plain, Campaign)
     for game_id in campaign.games:
-        for milestone in GAMES[game_id].milestones:
-            milestone.number(campaign)
+        # A game is loaded only if it has something to check. One that is unknown raises here.
+        if game_id not in TITLES or any(key.startswith(f"{game_id}.") for key in campaign.options):
+            for milestone in GAMES[game_id].milestones:
+                milestone.number(campaign)
     return campaign
 
 

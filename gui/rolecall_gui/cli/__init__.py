@@ -13,7 +13,7 @@ from rolecall import __version__, folders
 from rolecall.errors import GameUnknown, RolecallError
 from rolecall.games.registry import GAMES
 from rolecall.text import one_line, printable
-from rolecall_gui import logs
+from rolecall_gui import logs, qt_start
 from rolecall_gui.cli import dice
 from rolecall_gui.transfer import FORMATS
 from rolecall_gui.transfer.file_types import IMPORTED
@@ -153,6 +153,7 @@ def _open_window(path: Path, files: Sequence[Path]) -> int:
         raise RolecallError("There is no screen to open the window on. See rolecall --help for the commands.")
     gc.disable()  # until the window is up: starting makes many objects, and little garbage
     try:
+        qt_start.load()
         from rolecall_gui.app import open_window
     except Exception as error:  # such as a library of Qt's that is missing
         from rolecall_gui import alerts

@@ -10,7 +10,7 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Amend
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.games.base import SheetHost
-from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.registry import sheet_view
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column, holder, row, scrolling
@@ -25,9 +25,7 @@ class CombatantDialog(Dialog):
         super().__init__(parent, name)
         self._controller, self._who, self._game = controller, who, controller.fight.game
         self.roller = controller.new_roller()
-        self.view = GAME_UIS[self._game.id].sheet_view(
-            SheetHost(self._edit, self._play, self.roller, lambda: name)
-        )
+        self.view = sheet_view(self._game.id)(SheetHost(self._edit, self._play, self.roller, lambda: name))
         lead = label(
             tr("The fight's own copy. Edits and rolls here go in the log, and can be undone."), "muted", True
         )

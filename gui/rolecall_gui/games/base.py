@@ -228,7 +228,6 @@ class Aftermath(QWidget):
 class GameUi:
     game_id: str
     builder: type[Builder]
-    sheet_view: type[SheetView[Any, Any]]
     scene_editor: type[SceneEditor]
     foe_form: type[FoeForm]
     action_panel: type[ActionPanel]

@@ -30,9 +30,9 @@ def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None
     """Asks whose copy it is and where it goes, and writes the journal there as a new folder."""
 
     def export() -> None:
-        if chosen := QFileDialog.getExistingDirectory(form, tr("Choose where to put the folder")):
+        if chosen := ask_folder(form, tr("Choose where to put the folder")):
             files = journal_links.vault_files(library, campaign, for_gm.isChecked())
-            folder = vault.save(Path(chosen), campaign.name, files)
+            folder = vault.save(chosen, campaign.name, files)
             notify(parent, tr("Saved {} in {}.").format(counted(len(files), tr("file")), folder))
 
     words = tr(

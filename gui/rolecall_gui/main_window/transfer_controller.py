@@ -9,10 +9,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from rolecall.exchange import forum_text
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import GAMES, TITLES
 from rolecall.library import characters
 from rolecall.library.campaigns import rules as rules_in
-from rolecall.library.transfer import exporting
 from rolecall.model import Character
 from rolecall.packs.rules import Rules
 from rolecall_gui.campaigns.pane import CampaignsPane
@@ -91,8 +90,8 @@ class TransferController(QObject):
 
     def _blank_sheet_menu(self) -> QMenu:
         menu = QMenu(tr("Print a bl&ank sheet"), self._window)
-        for game_id, game in GAMES.items():
-            menu.addAction(action(self._window, tr(game.title) + "…", partial(self._print_blank, game_id)))
+        for game_id, title in TITLES.items():
+            menu.addAction(action(self._window, tr(title) + "…", partial(self._print_blank, game_id)))
         return menu
 
     def _print_blank(self, game_id: str) -> None:
@@ -105,6 +104,7 @@ class TransferController(QObject):
             preview.open_preview(self._window, blank.blank_document(game, rules, paper))
 
     def _print(self, whole: bool) -> None:
+        from rolecall.library.transfer import exporting
         from rolecall_gui.printing import party, pdf, preview
 
         library, campaign, group = self._workspace.library, self._campaigns.current, self._selected()

@@ -9,7 +9,6 @@ from rolecall.errors import RolecallError
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.packs.entries import find
 from rolecall.text import fold, matches
-from rolecall_gui.packs.custom import CustomDialog
 from rolecall_gui.widgets.controls import action, button, search_field
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import column, row
@@ -76,6 +75,8 @@ def ask_entry(
     custom: Callable[[str], PackEntry] | None = None,
 ) -> None:
     """Opens a dialog to choose one of `entries` or make a custom one, and passes it to `submit`."""
+    from rolecall_gui.packs.custom import CustomDialog
+
     catalogue = Catalogue(title, entries, figures, custom)
 
     def take() -> None:

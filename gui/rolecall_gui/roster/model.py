@@ -101,7 +101,8 @@ class RosterModel(QAbstractTableModel):
         self._sort_and_filter()
 
     def _sort_and_filter(self) -> None:
-        self.everyone.sort(key=_KEYS[NAME])
+        if self._column != NAME:
+            self.everyone.sort(key=_KEYS[NAME])
         self.everyone.sort(key=_KEYS[self._column], reverse=self._descending)
         self._filter()
 

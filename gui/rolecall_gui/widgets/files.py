@@ -21,7 +21,7 @@ def ask_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
     """Asks for files that match the filter `kinds`, and returns them. Cancelling returns none."""
     chosen = QFileDialog.getOpenFileNames(parent, title, _last_folder(DOCUMENTS), _or_any(kinds))[0]
     if chosen:
-        _remember_folder(DOCUMENTS, Path(chosen[0]))
+        _remember_folder(DOCUMENTS, Path(chosen[0]).parent)
     return list(map(Path, chosen))
 
 
@@ -30,7 +30,15 @@ def ask_one(parent: QWidget, title: str, kinds: str, place: _Place = DOCUMENTS) 
     chosen = QFileDialog.getOpenFileName(parent, title, _last_folder(place), _or_any(kinds))[0]
     if not chosen:
         return None
-    _remember_folder(place, Path(chosen))
+    _remember_folder(place, Path(chosen).parent)
+    return Path(chosen)
+
+
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    """Asks for a folder, and returns it, or None if the user cancels."""
+    if not (chosen := QFileDialog.getExistingDirectory(parent, title, _last_folder(DOCUMENTS))):
+        return None
+    _remember_folder(DOCUMENTS, Path(chosen))
     return Path(chosen)
 
 
@@ -42,7 +50,7 @@ def save_as(parent: QWidget, title: str, suffix: str, make: Callable[[], bytes],
     path = _ask_save(parent, Path(_last_folder(DOCUMENTS), file_name(title, suffix)), suffix)
     if path:
         save(path, make())
-        _remember_folder(DOCUMENTS, path)
+        _remember_folder(DOCUMENTS, path.parent)
         saved = tr("Saved {}.").format(path)
         notify(parent, f"{saved} {remark}".strip())
     return path is not None
@@ -86,5 +94,5 @@ def _last_folder(place: _Place) -> str:
     return next((folder for folder in offered if folder and QDir(folder).exists()), "")
 
 
-def _remember_folder(place: _Place, file: Path) -> None:
-    _settings().setValue(f"folders/{place.name}", str(file.absolute().parent))
+def _remember_folder(place: _Place, folder: Path) -> None:
+    _settings().setValue(f"folders/{place.name}", str(folder.absolute()))

@@ -1,32 +1,33 @@
 """The Game class for Encounter Critical."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, ClassVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
-from rolecall.games.encounter_critical import creation
-from rolecall.games.encounter_critical.combat.posts import EncounterCriticalPosts
-from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
-from rolecall.games.encounter_critical.combat.tactics import EncounterCriticalTactics
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content, Item
 from rolecall.games.encounter_critical.description import describe
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
 from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS
-from rolecall.games.encounter_critical.pack_schema import SCHEMA
-from rolecall.games.encounter_critical.party import EncounterCriticalParty
 from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
-from rolecall.games.encounter_critical.text.parser import EncounterCriticalParser
 from rolecall.games.encounter_critical.upgrades import FromFormat1
 from rolecall.model import Character, Health, Kind, Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
+from rolecall.packs.schema import Schema
 from rolecall.structs import replace
 from rolecall.text import counted, listed
+
+if TYPE_CHECKING:
+    from rolecall.games.encounter_critical.combat.posts import EncounterCriticalPosts
+    from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
+    from rolecall.games.encounter_critical.combat.tactics import EncounterCriticalTactics
+    from rolecall.games.encounter_critical.party import EncounterCriticalParty
+    from rolecall.games.encounter_critical.text.parser import EncounterCriticalParser
 
 
 class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
@@ -35,21 +36,47 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     blurb = "Science fantasy with mutants, warlocks and percentile dice."
     sheet_type = Sheet
     content_type = Content
-    parser = EncounterCriticalParser
     options = (CRITICALS, SCORE_DICE)
-    schema = SCHEMA
     upgrades: ClassVar = {1: FromFormat1()}
-    party = EncounterCriticalParty()
     has_levels = True
-    post_rules = EncounterCriticalPosts
 
-    def combat(self, rules: Rules[Content]) -> EncounterCriticalCombat:
+    @cached_property
+    def schema(self) -> Schema:
+        from rolecall.games.encounter_critical.pack_schema import SCHEMA
+
+        return SCHEMA
+
+    @cached_property
+    def parser(self) -> "type[EncounterCriticalParser]":
+        from rolecall.games.encounter_critical.text.parser import EncounterCriticalParser
+
+        return EncounterCriticalParser
+
+    @cached_property
+    def post_rules(self) -> "type[EncounterCriticalPosts]":
+        from rolecall.games.encounter_critical.combat.posts import EncounterCriticalPosts
+
+        return EncounterCriticalPosts
+
+    @cached_property
+    def party(self) -> "EncounterCriticalParty":
+        from rolecall.games.encounter_critical.party import EncounterCriticalParty
+
+        return EncounterCriticalParty()
+
+    def combat(self, rules: Rules[Content]) -> "EncounterCriticalCombat":
+        from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
+
         return EncounterCriticalCombat(rules, partial(self.tactics, rules))
 
-    def tactics(self, rules: Rules[Content]) -> EncounterCriticalTactics:
+    def tactics(self, rules: Rules[Content]) -> "EncounterCriticalTactics":
+        from rolecall.games.encounter_critical.combat.tactics import EncounterCriticalTactics
+
         return EncounterCriticalTactics(self.combat(rules), rules.chosen(CRITICALS))
 
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
+        from rolecall.games.encounter_critical import creation
+
         return creation.generate(rules.content, dice, rules.chosen(SCORE_DICE), level)
 
     def level(self, sheet: Sheet) -> int:
@@ -111,6 +138,8 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         return after.with_sheet(self.id, tidy(sheet))
 
     def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:
+        from rolecall.games.encounter_critical import creation
+
         if kind != "pc":
             return []
         found = []
@@ -144,4 +173,6 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         return content.items
 
     def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
+        from rolecall.games.encounter_critical import creation
+
         return creation.give(sheet, item if isinstance(item, Item) else Item(name=item.name, text=item.text))

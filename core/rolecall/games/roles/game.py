@@ -1,7 +1,7 @@
 """The Game class for Roles."""
 
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
@@ -10,20 +10,22 @@ from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
 from rolecall.games.roles import creation
-from rolecall.games.roles.combat.posts import RolesPosts
-from rolecall.games.roles.combat.rules import RolesCombat
-from rolecall.games.roles.combat.tactics import RolesTactics
 from rolecall.games.roles.content import ADVANCEMENT, PUMPING, TEAMS, TIE_DICE, Content
-from rolecall.games.roles.pack_schema import SCHEMA
-from rolecall.games.roles.party import RolesParty
 from rolecall.games.roles.sheet import BonusTool, Role, Sheet, tidy
-from rolecall.games.roles.text.parser import RolesParser
 from rolecall.merge.fields import with_new_id
 from rolecall.model import Health, Kind, Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
+from rolecall.packs.schema import Schema
 from rolecall.structs import replace
 from rolecall.text import counted
+
+if TYPE_CHECKING:
+    from rolecall.games.roles.combat.posts import RolesPosts
+    from rolecall.games.roles.combat.rules import RolesCombat
+    from rolecall.games.roles.combat.tactics import RolesTactics
+    from rolecall.games.roles.party import RolesParty
+    from rolecall.games.roles.text.parser import RolesParser
 
 
 class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
@@ -32,16 +34,40 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     blurb = "Space opera in five roles and a fistful of d6."
     sheet_type = Sheet
     content_type = Content
-    parser = RolesParser
     options = (TIE_DICE, creation.ALLOTMENT, TEAMS, PUMPING, ADVANCEMENT)
-    schema = SCHEMA
-    party = RolesParty()
-    post_rules = RolesPosts
 
-    def combat(self, rules: Rules[Content]) -> RolesCombat:
+    @cached_property
+    def schema(self) -> Schema:
+        from rolecall.games.roles.pack_schema import SCHEMA
+
+        return SCHEMA
+
+    @cached_property
+    def parser(self) -> "type[RolesParser]":
+        from rolecall.games.roles.text.parser import RolesParser
+
+        return RolesParser
+
+    @cached_property
+    def post_rules(self) -> "type[RolesPosts]":
+        from rolecall.games.roles.combat.posts import RolesPosts
+
+        return RolesPosts
+
+    @cached_property
+    def party(self) -> "RolesParty":
+        from rolecall.games.roles.party import RolesParty
+
+        return RolesParty()
+
+    def combat(self, rules: Rules[Content]) -> "RolesCombat":
+        from rolecall.games.roles.combat.rules import RolesCombat
+
         return RolesCombat(rules, partial(self.tactics, rules))
 
-    def tactics(self, rules: Rules[Content]) -> RolesTactics:
+    def tactics(self, rules: Rules[Content]) -> "RolesTactics":
+        from rolecall.games.roles.combat.tactics import RolesTactics
+
         return RolesTactics(self.combat(rules), rules.content)
 
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:

@@ -4,8 +4,6 @@ from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.abilities import restored
 from rolecall.gamekit.game import OwedRoll
-from rolecall.games.west_sector.combat import harm
-from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.sheet import Feature, Sheet, raised_usage_die
 from rolecall.structs import replace
 
@@ -30,12 +28,17 @@ def end_mission(sheet: Sheet) -> Sheet:
 
 def waiting_recovery(sheet: Sheet) -> str:
     """Returns a sentence about the recovery roll that they still have to make, or ""."""
+    from rolecall.games.west_sector.combat import harm
+
     if not sheet.out_of_action:
         return ""
     return f"Rolls on the Out of Action table first, and dies on {round(harm.death_chance(sheet) * 6)} in 6"
 
 
 def roll_recovery(name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+    from rolecall.games.west_sector.combat import harm
+    from rolecall.games.west_sector.combat.rules import WestSectorCombat
+
     return WestSectorCombat().outside_fight("Recovery", name, sheet, dice, harm.recover)
 
 

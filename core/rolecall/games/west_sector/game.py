@@ -1,15 +1,15 @@
 """The Game class for West Sector."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game, Milestone
 from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
-from rolecall.games.west_sector import creation, downtime
-from rolecall.games.west_sector.combat.actions import Recover
+from rolecall.games.west_sector import downtime
 from rolecall.games.west_sector.combat.state import Fighter
 from rolecall.games.west_sector.content import (
     HP_METHOD,
@@ -20,20 +20,23 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.description import describe
-from rolecall.games.west_sector.pack_schema import SCHEMA
 from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy, with_new_gear, with_new_weapon
 from rolecall.games.west_sector.ships import description as ships
-from rolecall.games.west_sector.ships.parser import ShipParser
-from rolecall.games.west_sector.ships.party import NO_CARGO, PartyWithShips
-from rolecall.games.west_sector.ships.posts import ShipPosts
-from rolecall.games.west_sector.ships.rules import ShipCombat
 from rolecall.games.west_sector.ships.shipyard import crew_problems, new_ship, with_ship
-from rolecall.games.west_sector.ships.tactics import ShipTactics
 from rolecall.games.west_sector.upgrades import FromFormat1
 from rolecall.model import Character, Health, Kind, Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
+from rolecall.packs.schema import Schema
 from rolecall.structs import replace
+
+if TYPE_CHECKING:
+    from rolecall.games.west_sector.combat.actions import Recover
+    from rolecall.games.west_sector.ships.parser import ShipParser
+    from rolecall.games.west_sector.ships.party import PartyWithShips
+    from rolecall.games.west_sector.ships.posts import ShipPosts
+    from rolecall.games.west_sector.ships.rules import ShipCombat
+    from rolecall.games.west_sector.ships.tactics import ShipTactics
 
 
 class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
@@ -42,12 +45,8 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     blurb = "Blasters and bounties, where the players roll every d20."
     sheet_type = Sheet
     content_type = Content
-    parser = ShipParser
     options = (HP_METHOD, SCORE_DICE)
-    schema = SCHEMA
     upgrades: ClassVar = {1: FromFormat1()}
-    party = PartyWithShips()
-    post_rules = ShipPosts
     has_levels = True
     milestones = (
         Milestone(
@@ -56,18 +55,51 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         Milestone("west-sector.day", "Day", "Start a new day", downtime.new_day),
     )
 
-    def combat(self, rules: Rules[Content]) -> ShipCombat:
+    @cached_property
+    def schema(self) -> Schema:
+        from rolecall.games.west_sector.pack_schema import SCHEMA
+
+        return SCHEMA
+
+    @cached_property
+    def parser(self) -> "type[ShipParser]":
+        from rolecall.games.west_sector.ships.parser import ShipParser
+
+        return ShipParser
+
+    @cached_property
+    def post_rules(self) -> "type[ShipPosts]":
+        from rolecall.games.west_sector.ships.posts import ShipPosts
+
+        return ShipPosts
+
+    @cached_property
+    def party(self) -> "PartyWithShips":
+        from rolecall.games.west_sector.ships.party import PartyWithShips
+
+        return PartyWithShips()
+
+    def combat(self, rules: Rules[Content]) -> "ShipCombat":
+        from rolecall.games.west_sector.ships.rules import ShipCombat
+        from rolecall.games.west_sector.ships.tactics import ShipTactics
+
         return ShipCombat(rules.content, lambda: ShipTactics(self.combat(rules)))
 
-    def tactics(self, rules: Rules[Content]) -> ShipTactics:
+    def tactics(self, rules: Rules[Content]) -> "ShipTactics":
+        from rolecall.games.west_sector.ships.tactics import ShipTactics
+
         combat = self.combat(rules)
         combat.drifts = False
         return ShipTactics(combat)
 
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
+        from rolecall.games.west_sector import creation
+
         return creation.build(creation.random_draft(rules.content, dice, rules.chosen(SCORE_DICE), level))
 
     def bestiary(self, rules: Rules[Content]) -> Sequence[tuple[str, Sheet]]:
+        from rolecall.games.west_sector import creation
+
         foes = [(entry.name, creation.foe(entry, rules.content)) for entry in rules.content.foes]
         return foes + [(entry.name, new_ship(entry)) for entry in rules.content.ships if entry.hd]
 
@@ -128,8 +160,10 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:
         return crew_problems(sheet.ship) if sheet.ship else []
 
-    def recovery(self, combatant: Fighter) -> Recover | None:
+    def recovery(self, combatant: Fighter) -> "Recover | None":
         """A fight that is broken off leaves them safe too, which the GM has ruled by ending it."""
+        from rolecall.games.west_sector.combat.actions import Recover
+
         return Recover(who=combatant.id, overruled=True) if combatant.sheet.out_of_action else None
 
     def loot(self, content: Content) -> Sequence[Entry]:
@@ -137,6 +171,8 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
 
     def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
         """Adds the item. Armour is put on, or carried as gear if they already wear some."""
+        from rolecall.games.west_sector.ships.party import NO_CARGO
+
         if sheet.ship:
             raise RuleError(NO_CARGO)
         if isinstance(item, WeaponEntry):

@@ -1,12 +1,1 @@
 """The widgets for Roles."""
-
-from rolecall_gui.games.base import GameUi
-from rolecall_gui.games.roles.combat.panel import RolesPanel
-from rolecall_gui.games.roles.combat.setup import RolesAftermath, RolesFoeForm, RolesSceneEditor
-from rolecall_gui.games.roles.paper import paper
-from rolecall_gui.games.roles.sheet.view import RolesSheet
-from rolecall_gui.games.roles.wizard.pages import RolesBuilder
-
-UI = GameUi(
-    "roles", RolesBuilder, RolesSheet, RolesSceneEditor, RolesFoeForm, RolesPanel, paper, RolesAftermath
-)

@@ -1,0 +1,19 @@
+"""Everything that the window needs from this game, apart from its sheet."""
+
+from rolecall_gui.games.base import GameUi
+from rolecall_gui.games.encounter_critical.combat.panel import EncounterCriticalPanel
+from rolecall_gui.games.encounter_critical.combat.setup import (
+    EncounterCriticalFoeForm,
+    EncounterCriticalSceneEditor,
+)
+from rolecall_gui.games.encounter_critical.paper import paper
+from rolecall_gui.games.encounter_critical.wizard.pages import EncounterCriticalBuilder
+
+UI = GameUi(
+    "encounter-critical",
+    EncounterCriticalBuilder,
+    EncounterCriticalSceneEditor,
+    EncounterCriticalFoeForm,
+    EncounterCriticalPanel,
+    paper,
+)

@@ -1,0 +1,19 @@
+"""Everything that the window needs from this game, apart from its sheet."""
+
+from rolecall_gui.games.vehicles import GameUiWithVehicles
+from rolecall_gui.games.west_sector.combat.setup import WestSectorFoeForm
+from rolecall_gui.games.west_sector.ships.new_ship import Starships
+from rolecall_gui.games.west_sector.ships.panel import PanelWithShips
+from rolecall_gui.games.west_sector.ships.paper import paper
+from rolecall_gui.games.west_sector.ships.setup import SceneEditorWithShips
+from rolecall_gui.games.west_sector.wizard.pages import WestSectorBuilder
+
+UI = GameUiWithVehicles(
+    "west-sector",
+    WestSectorBuilder,
+    SceneEditorWithShips,
+    WestSectorFoeForm,
+    PanelWithShips,
+    paper,
+    vehicles=Starships(),
+)
