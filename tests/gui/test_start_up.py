@@ -1,10 +1,9 @@
 """What keeps start-up short, and that it changes nothing that is seen."""
 
-from contextlib import nullcontext
-from tests.gui.interact import activate
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
@@ -15,7 +14,7 @@ from rolecall.library.library import Library
 from rolecall_gui import theme
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.workspace import Workspace
-from tests.gui.interact import settle
+from tests.gui.interact import activate, settle
 
 LIST_MODULES = """
 import os, sys
@@ -44,10 +43,12 @@ def test_starting_loads_only_the_open_sheets_game_and_no_other_tab(qapp):
         settings.setValue("campaign", roles.id)
         settings.sync()
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    run = subprocess.run([sys.executable, "-c", LIST_MODULES], capture_output=True, text=True, env=environment)
+    run = subprocess.run(
+        [sys.executable, "-c", LIST_MODULES], capture_output=True, text=True, env=environment
+    )
     loaded = run.stdout.split()
     assert "rolecall_gui.games.roles.sheet.view" in loaded
-    later = ("west_sector", "encounter_critical", "wizard", "parser", "printing", "gui.party", "gui.journal")
+    later = ("west_sector", "encounter_critical", "wizard", "text.parser", "printing", "gui.party", "gui.journal")
     assert [name for name in loaded if name.startswith("rolecall") and any(map(name.count, later))] == []
     assert not {"alembic", "markdown_it", "openpyxl", "icepool"} & set(loaded)
 

@@ -1,9 +1,8 @@
 """Sends the journal out: a recap for a forum or for paper, and a folder of Markdown."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rolecall.exchange.journal import recap, vault
 from rolecall.journal.links import Directory
@@ -15,6 +14,7 @@ from rolecall.text import counted
 from rolecall_gui.printing.prose import preview_markdown
 from rolecall_gui.widgets.controls import check, label
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.files import ask_folder
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
