@@ -48,7 +48,15 @@ def test_starting_loads_only_the_open_sheets_game_and_no_other_tab(qapp):
     )
     loaded = run.stdout.split()
     assert "rolecall_gui.games.roles.sheet.view" in loaded
-    later = ("west_sector", "encounter_critical", "wizard", "text.parser", "printing", "gui.party", "gui.journal")
+    later = (
+        "west_sector",
+        "encounter_critical",
+        "wizard",
+        "text.parser",
+        "printing",
+        "gui.party",
+        "gui.journal",
+    )
     assert [name for name in loaded if name.startswith("rolecall") and any(map(name.count, later))] == []
     assert not {"alembic", "markdown_it", "openpyxl", "icepool"} & set(loaded)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -222,6 +222,10 @@ class RecordTable(QTableView):
         self.setMinimumWidth(sum(painting.scaled(each.width or 70) for each in columns if not each.optional))
         self.show_records(self._model.latest)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_height()  # the heading may have been styled since it was measured
+        super().showEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         columns = self._model.columns
         for place, column in enumerate(columns):
@@ -242,11 +246,13 @@ class RecordTable(QTableView):
                 self._model.latest = tuple(records)
                 return
         self._model.show(tuple(records))
-        header = self.horizontalHeader()
-        header.setVisible(bool(records))
+        self.horizontalHeader().setVisible(bool(records))
+        self._fit_height()
+
+    def _fit_height(self) -> None:
         if not self._scrolls:
-            rows = header.sizeHint().height() + self.verticalHeader().length()
-            self.setFixedHeight(rows if records else painting.line_height() + 4)
+            rows = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
+            self.setFixedHeight(rows if self.records else painting.line_height() + 4)
 
     def append(self, record: Any, edit: bool = True) -> None:
         """Adds a record, with an id of its own if it has one, and opens its first editable cell."""
