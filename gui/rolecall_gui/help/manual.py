@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QColor, QTextBlockFormat, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QImage, QTextBlockFormat, QTextCursor, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from rolecall_gui import theme
@@ -17,28 +17,42 @@ from rolecall_resources import FOLDER
 
 # An installed copy carries the manual as package data. In a clone, it is the docs folder itself.
 MANUAL = FOLDER / "manual" if (FOLDER / "manual").is_dir() else FOLDER.parents[1] / "docs"
-_FIRST = (
-    *("players", "gms", "fights", "abilities", "posts", "merging"),
-    *("roles", "west-sector", "west-sector-ships", "encounter-critical", "table", "forecast"),
-    *("packs", "formats", "safety", "commands", "shortcuts", "install", "performance"),
+# The other pages in that folder are for developers.
+_PAGES = (
+    *("start-player", "start-gm", "start-referee", "players", "gms", "party", "journal"),
+    *("fights", "abilities", "table", "forecast", "posts"),
+    *("roles", "west-sector", "west-sector-ships", "encounter-critical"),
+    *("packs", "printing", "formats", "merging", "safety", "commands", "shortcuts"),
 )
+_PICTURE_WIDTH = 700
 
 
 def pages() -> list[Path]:
     """Returns the manual's Markdown files, in the order of its contents list."""
-    found = sorted(MANUAL.glob("*.md"))
-    return sorted(found, key=lambda path: _FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST))
+    return [MANUAL / f"{name}.md" for name in _PAGES]
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        """Returns one of the manual's pictures, scaled to fit the page."""
+        picture, ratio = QImage(str(MANUAL / QUrl(name).path())), self.devicePixelRatio()
+        if not picture.isNull():
+            picture = picture.scaledToWidth(
+                round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
+            )
+            picture.setDevicePixelRatio(ratio)
+        return picture
 
 
 class ManualWindow(Dialog):
     """Shows the manual, open at the page whose file name is `start`."""
 
-    def __init__(self, parent: QWidget, start: str = _FIRST[0]) -> None:
+    def __init__(self, parent: QWidget, start: str = _PAGES[0]) -> None:
         super().__init__(parent, tr("Rolecall manual"))
         self._texts = {path.stem: path.read_text(encoding="utf-8") for path in pages()}
         self.contents = Picker(tr("Contents"), lines=1, look="")
         self.contents.setFixedWidth(scaled(220))
-        self.page = QTextBrowser()
+        self.page = _Browser()
         self.page.setAccessibleName(tr("Page"))
         self.page.setOpenLinks(False)
         self.page.anchorClicked.connect(self._follow)

@@ -90,7 +90,7 @@ class Menus(QObject):
             ],
             tr("&Play"): [fights.start_action, roll, write],
             tr("&Help"): [
-                action(window, tr("&Manual"), lambda: self._manual("players"), "F1", "book"),
+                action(window, tr("&Manual"), lambda: self._manual("start-player"), "F1", "book"),
                 action(window, tr("&Keyboard shortcuts"), lambda: self._manual("shortcuts")),
                 action(window, tr("&About Rolecall"), self._about),
             ],

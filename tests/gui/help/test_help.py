@@ -1,7 +1,7 @@
 import re
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QTextDocument
 
 from rolecall import __version__, folders
 from rolecall_gui import theme
@@ -12,15 +12,28 @@ from tests.gui.interact import Key, choose, click, control, dialog, menu, press,
 def test_the_manual_opens_offline_and_follows_its_links(app):
     press(app.window, Key.Key_F1)
     manual = dialog(app.window)
-    assert texts(manual.contents)[:2] == ["Player's guide", "GM's guide"]
+    assert texts(manual.contents)[:3] == [
+        f"Quick start: a {who}" for who in ("player", "GM at a table", "referee by post")
+    ]
+    picture = manual.page.document().resource(
+        QTextDocument.ResourceType.ImageResource, QUrl("images/sheet.png")
+    )
+    assert 300 < picture.width() < manual.page.viewport().width()
     manual.page.anchorClicked.emit(QUrl("commands.md#dice-notation"))
     assert "4d6kh3" in manual.page.toPlainText()
 
 
 def test_every_link_in_the_docs_leads_somewhere():
-    for page in [*pages(), MANUAL.parent / "README.md"]:
+    for page in [*MANUAL.glob("*.md"), MANUAL.parent / "README.md"]:
         for link in re.findall(r"\]\((?!https)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / link).exists(), f"{page.name} links to {link}"
+
+
+def test_the_manual_has_every_page_but_the_developers_and_links_to_none_of_those():
+    left_out = {page.name for page in MANUAL.glob("*.md")} - {page.name for page in pages()}
+    assert left_out == {"architecture.md", "install.md", "performance.md", "testing.md"}
+    for page in pages():
+        assert [name for name in left_out if f"]({name}" in page.read_text(encoding="utf-8")] == []
 
 
 def test_the_list_of_shortcuts_has_all_of_the_menus(app):
