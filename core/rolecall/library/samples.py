@@ -91,7 +91,8 @@ def _start_with_posts(
     players = {each.id: own[each.character_id].player for each in record.state.lineup() if each.character_id}
     fight = PostedFight(record, game.post_rules(combat), players)
     record.append(fight.step_for(fight.with_posts(read_thread(thread, fight, players).posts)))
-    fights.put(write, fights.new_row(campaign.id, game.id, encounter.name), record.setup, record.steps)
+    setup = replace(record.setup, encounter_id=encounter.id)
+    fights.put(write, fights.new_row(campaign.id, game.id, encounter.name), setup, record.steps)
 
 
 def _encounter(plain: dict[str, Any], campaign: Campaign, cast: list[Character]) -> Encounter:

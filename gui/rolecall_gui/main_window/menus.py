@@ -64,6 +64,7 @@ class Menus(QObject):
                 None,
                 *transfer.import_actions,
                 *transfer.export_actions,
+                transfer.blank_sheet_action,
                 None,
                 action(window, tr("Rule pac&ks…"), self._packs),
                 action(window, tr("Open the &sample campaigns"), owner.open_samples, icon="book"),

@@ -37,8 +37,8 @@ class TransferController(QObject):
         self.import_actions = [
             action(window, tr("&Import files…"), self._browse, keys.Open, "import"),
             action(window, tr("&Paste sheets…"), self._paste, keys.Paste),
-            self._blank_sheet_menu().menuAction(),  # with these, since it needs no campaign either
         ]
+        self.blank_sheet_action = self._blank_sheet_menu().menuAction()
         self.export_actions = [
             action(window, tr("&Export…"), self._export, "Ctrl+E", "export"),
             action(window, tr("P&rint…"), partial(self._print, whole=False), keys.Print, "print"),

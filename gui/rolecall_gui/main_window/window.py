@@ -175,6 +175,7 @@ class MainWindow(QMainWindow):
             self.campaigns.select(campaign_id)
         self.tabs.setCurrentWidget(self.journal)
         self.journal.built().open_page(page_id)
+        self.activateWindow()  # a sheet's own window may have asked
 
     def write_journal(self) -> None:
         """Opens the journal's current entry for writing."""

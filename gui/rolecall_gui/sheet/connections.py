@@ -11,7 +11,6 @@ from rolecall.library import journal, ties
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.ties import NamedTie
 from rolecall.model import Campaign, Character
-from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import Card
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tr
@@ -25,9 +24,7 @@ class Connections(Card):
 
     def __init__(self, workspace: Workspace) -> None:
         self.text = QLabel()
-        super().__init__(
-            tr("Ties and mentions"), self.text, tools=(button(tr("Add a tie…"), self.add_tie, "link"),)
-        )
+        super().__init__(tr("Ties and mentions"), self.text)
         self._workspace = workspace
         self._shown: tuple[Character, Campaign] | None = None
         self._ties: list[NamedTie] = []

@@ -22,6 +22,7 @@ from rolecall_gui import theme
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.registry import sheet_view
+from rolecall_gui.sheet.connections import Connections
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
 from rolecall_gui.sheet.rules_bar import RulesBar
@@ -79,9 +80,12 @@ class SheetPane(QStackedWidget):
             notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._gm_card = Card(tr("GM's notes, hidden from players"), self.gm_notes)
         self._add_gm_notes = button(tr("Add GM's notes"), self._open_gm_notes, "link")
-        self._notes_card = Card(tr("Notes"), self.notes, tools=(self._add_gm_notes,))
+        self.connections = Connections(workspace)
+        tie = button(tr("Add a tie…"), self.connections.add_tie, "link")
+        self._notes_card = Card(tr("Notes"), self.notes, tools=(tie, self._add_gm_notes))
         self._cards: list[QWidget] = [
             Card(tr("Counters"), self.counters, tools=(add,)),
+            self.connections,
             self._notes_card,
             self._gm_card,
         ]
@@ -101,12 +105,6 @@ class SheetPane(QStackedWidget):
         workspace.changed.connect(self._library_changed)
         theme.text_size.changed.connect(self._arrange)
         workspace.saver.discarded.connect(self._load)
-
-    def add_card(self, card: QWidget) -> None:
-        """Adds a card to every sheet's columns, above the notes. It can follow `shown` to fill itself in."""
-        card.setParent(self.scroller.widget())
-        self._cards.insert(self._cards.index(self._notes_card), card)
-        self._arrange()
 
     def start_level_up(self, game_id: str) -> None:
         """Turns to the character's sheet for a game, and opens its level-up, or says why they can't."""
@@ -222,6 +220,8 @@ class SheetPane(QStackedWidget):
         self.notes.show_value(character.notes, fresh)
         self.gm_notes.show_value(character.gm_notes, fresh)
         self._show_gm_notes(bool(character.gm_notes) or not (fresh or self._gm_card.isHidden()))
+        if self.campaign:
+            self.connections.show_character(character, self._saver.unsaved.over(self.campaign))
         self._show_game(character, fresh)
 
     def _show_game(self, character: Character, fresh: bool) -> None:
