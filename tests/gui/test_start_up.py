@@ -13,6 +13,7 @@ from rolecall.library import samples
 from rolecall.library.library import Library
 from rolecall_gui import theme
 from rolecall_gui.main_window.window import MainWindow
+from rolecall_gui.widgets.card_columns import finish_layouts
 from rolecall_gui.workspace import Workspace
 from tests.gui.interact import activate, settle
 
@@ -72,6 +73,7 @@ def test_a_window_that_is_styled_after_it_is_built_looks_the_same(themed, librar
         window.resize(1366, 768)
         window.show()
         activate(window)
+        finish_layouts()
         settle()
         pictures.append(window.grab().toImage())
         library.listeners.clear()

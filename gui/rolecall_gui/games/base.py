@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.rolling import Result
@@ -20,7 +19,6 @@ from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
 from rolecall_gui.paper.layout import PaperLayout
-from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.card_columns import CardColumns
 from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
@@ -80,14 +78,6 @@ class SheetView(QWidget, Generic[S, P]):
     def columns(self) -> CardColumns:
         """Returns the layout of the cards that are on show."""
         return self._columns
-
-    def commit_balances(self) -> None:
-        """Applies any change to an amount of money that is still being typed."""
-        for each in self.findChildren(BalanceField):
-            each.commit()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.commit_balances()
 
     def start_level_up(self) -> None:
         """Opens the game's dialog for gaining a level, or raises a RuleError that says why they can't."""

@@ -144,8 +144,6 @@ class SheetPane(QStackedWidget):
             dialog.finished.connect(self._follow_selection, Qt.ConnectionType.SingleShotConnection)
             return
         commit_typing(self)
-        if view := self.views.get(self.game_id):
-            view.commit_balances()
         self._wanted = self._selected
         self._tray.roller.cancel()
         self._load()

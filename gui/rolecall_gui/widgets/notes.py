@@ -10,6 +10,7 @@ from rolecall.errors import RolecallError
 from rolecall.merge import edit_merge
 from rolecall.merge.fields import Prose
 from rolecall.text import printable
+from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.controls import Field, Number
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.records import RecordTable
@@ -98,5 +99,7 @@ def commit_typing(within: QWidget) -> None:
         notes.commit()
     for field in within.findChildren(Field):
         field.commit()
+    for balance in within.findChildren(BalanceField):
+        balance.commit()
     if isinstance(focused := within.window().focusWidget(), Number) and within.isAncestorOf(focused):
         focused.interpretText()

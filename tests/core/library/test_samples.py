@@ -1,6 +1,6 @@
 from rolecall.games.registry import GAMES
 from rolecall.journal.links import LINK
-from rolecall.library import campaigns, characters, journal, journal_links, roster, samples
+from rolecall.library import campaigns, characters, journal, journal_links, party, roster, samples
 from tests.core.library.helpers import committed
 
 
@@ -32,3 +32,12 @@ def test_every_sample_has_a_journal_whose_links_all_lead_somewhere(library):
         assert [link[0] for link in found if link[1].rpartition("@")[2] not in directory.targets] == []
         assert campaign.ties
         assert journal.current_entry(pages) is None  # tonight's play gets an entry of its own
+
+
+def test_what_is_in_a_samples_stash_can_be_taken(library):
+    stashed = [(campaign, goods) for campaign in samples.install(library) for goods in campaign.stash]
+    assert stashed
+    for campaign, goods in stashed:
+        rules, taker = GAMES[goods.game].party, party.members(library, campaign.id)[0]
+        sheet, _ = rules.add(taker.sheets[goods.game], goods)
+        assert goods.name in [each.name for each in rules.possessions(sheet)]

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication
 
 from rolecall.library import characters, roster
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import label
 from rolecall_gui.widgets.layout import Card
 from tests.gui.interact import (
     CTRL,
@@ -97,7 +96,7 @@ def test_what_is_used_in_play_fits_one_screen(app, campaign, name):
         for each in cards
         if each.mapTo(viewport, each.rect().bottomLeft()).y() > viewport.height()
     }
-    assert cut_off <= {"MUTATIONS", "NOTES", "GM'S NOTES, HIDDEN FROM PLAYERS"} | (
+    assert cut_off <= {"MUTATIONS", "TIES AND MENTIONS", "NOTES", "GM'S NOTES, HIDDEN FROM PLAYERS"} | (
         set() if pane.character.counters else {"COUNTERS"}
     )
 
@@ -234,9 +233,8 @@ def test_a_level_up_starts_in_the_game_asked_for_or_says_why_not(app, window):
     assert dialog(window).windowTitle() == f"Level {level + 1}"
 
 
-def test_a_further_card_joins_every_games_columns(app, window):
-    card = Card("Ties", label("Owes 200"))
-    window.sheet.add_card(card)
+def test_the_card_of_ties_joins_every_games_columns(app, window):
+    card = window.sheet.connections
     for name in ("Odalys Quill", "Ilse Varga", "Second Notice", "Moss"):
         window.open_character(id_of(app, name))
         settle()
