@@ -23,16 +23,8 @@ from rolecall.games.west_sector.content import (
     Species,
     WeaponEntry,
 )
-from rolecall.games.west_sector.sheet import (
-    HP,
-    MAX_LEVEL,
-    Gear,
-    Sheet,
-    gain,
-    loaded_weapon,
-    with_class,
-    with_new_weapon,
-)
+from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Gear, Sheet, gain, loaded_weapon
+from rolecall.games.west_sector.sheet_edits import with_class, with_new_weapon
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 

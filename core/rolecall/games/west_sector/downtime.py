@@ -4,7 +4,8 @@ from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.abilities import restored
 from rolecall.gamekit.game import OwedRoll
-from rolecall.games.west_sector.sheet import Feature, Sheet, raised_usage_die
+from rolecall.games.west_sector.sheet import Feature, Sheet
+from rolecall.games.west_sector.usage_dice import raised_usage_die
 from rolecall.structs import replace
 
 

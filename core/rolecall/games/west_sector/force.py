@@ -6,8 +6,8 @@ from rolecall.dice.sources import Dice, pick
 from rolecall.errors import RuleError
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.games.west_sector.content import Content, FormEntry, PowerEntry
-from rolecall.games.west_sector.sheet import Form, Power, Sheet, class_damage, force_die_sizes
-from rolecall.games.west_sector.usage_dice import USAGE_DICE
+from rolecall.games.west_sector.sheet import Form, Power, Sheet, class_damage
+from rolecall.games.west_sector.usage_dice import USAGE_DICE, force_die_sizes
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 from rolecall.text import fold

@@ -20,7 +20,8 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.description import describe
-from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy, with_new_gear, with_new_weapon
+from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy
+from rolecall.games.west_sector.sheet_edits import with_new_gear, with_new_weapon
 from rolecall.games.west_sector.ships import description as ships
 from rolecall.games.west_sector.ships.shipyard import crew_problems, new_ship, with_ship
 from rolecall.games.west_sector.upgrades import FromFormat1

@@ -15,7 +15,8 @@ from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, Content, GearEntry, WeaponEntry
 from rolecall.games.west_sector.description import ending
-from rolecall.games.west_sector.sheet import Gear, Sheet, Weapon, figure, loaded_weapon, with_new_weapon
+from rolecall.games.west_sector.sheet import Gear, Sheet, Weapon, figure, loaded_weapon
+from rolecall.games.west_sector.sheet_edits import with_new_weapon
 from rolecall.model import Chip, Goods
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import AnyRules

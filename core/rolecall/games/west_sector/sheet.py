@@ -24,15 +24,13 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.ships.sheet import Ship
-from rolecall.games.west_sector.usage_dice import USAGE_DICE
-from rolecall.merge.fields import Listed, ListItem, Parts, Summed, Tally, with_new_id
+from rolecall.games.west_sector.usage_dice import USAGE_DICE, force_die_sizes, usage_die
+from rolecall.merge.fields import Listed, ListItem, Parts, Summed, Tally
 from rolecall.structs import replace
-from rolecall.text import fold, unused_name
 
 HP = "HP"
 FOE_HIT_DIE = 8
 MAX_LEVEL = 50
-USUAL_AMMO = 8
 
 
 class Gain(ListItem, frozen=True):
@@ -183,7 +181,7 @@ class Sheet(Struct, frozen=True):
     def weapon(self, name: str) -> Weapon | None:
         """Returns the weapon of that name, or None for "". Raises RuleError for any other name."""
         for weapon in self.weapons:
-            if weapon.name == name:
+            if weapon.entry.name == name:
                 return weapon
         if name:
             raise RuleError(f"This sheet has no weapon called {name}.")
@@ -251,82 +249,8 @@ def inflicted(weapon: WeaponEntry, content: Content) -> Effect | None:
     return new_effect(content.condition(weapon.inflicts), weapon.until) if weapon.inflicts else None
 
 
-def usage_die(most: int) -> int:
-    """Returns the largest usage die of no more than `most` sides, or 0."""
-    return next((die for die in USAGE_DICE if die <= most), 0)
-
-
-def raised_usage_die(die: int, full: int) -> int:
-    """Returns a usage die one size larger, unless it is already full. One that is gone comes back as a d4."""
-    return die if die >= full else min(full, *(size for size in USAGE_DICE if size > die))
-
-
-def force_die_sizes(level: int) -> tuple[int, ...]:
-    """Returns the sizes of a Force die at this level, from full down to 0."""
-    return USAGE_DICE[max(0, USAGE_DICE.index(6) - (level - 1) // 2) :]
-
-
 def loaded_weapon(entry: WeaponEntry) -> Weapon:
     return Weapon(entry, entry.ammo)
-
-
-def with_ammo_die(weapon: Weapon, die: int | None) -> Weapon:
-    """Sets the ammunition die by hand. None takes it away, and a die above the loaded size raises that."""
-    if die is None:
-        return replace(weapon, entry=replace(weapon.entry, ammo=0), ammo=0)
-    size = max(weapon.entry.ammo or die or USUAL_AMMO, die)
-    return replace(weapon, entry=replace(weapon.entry, ammo=size), ammo=die)
-
-
-def with_uses_left(feature: Feature, left: int) -> Feature:
-    """Sets what is left of a feature by hand. More uses than it has a day raise that number."""
-    if feature.entry.extra_attack_die:
-        return replace(feature, left=usage_die(left))
-    return replace(feature, entry=replace(feature.entry, uses=max(feature.entry.uses, left)), left=left)
-
-
-def with_armour_points(sheet: Sheet, left: int) -> Sheet:
-    """Sets the armour points left by hand. More than the armour has make it that much stronger."""
-    worn = sheet.armour or ArmourEntry(name="Armour", points=0)
-    worn = replace(worn, points=max(worn.points, left))
-    return replace(sheet, armour=worn, armour_spent=worn.points - left)
-
-
-def with_new_weapon(sheet: Sheet, entry: WeaponEntry) -> Sheet:
-    """Adds a loaded weapon, with a number after its name if the sheet has one of that name."""
-    name = unused_name(entry.name, (each.name for each in sheet.weapons))
-    return replace(sheet, weapons=(*sheet.weapons, loaded_weapon(replace(entry, name=name))))
-
-
-def with_new_gear(sheet: Sheet, entry: GearEntry) -> Sheet:
-    """Adds one piece of gear, to the count of any that has the same name."""
-    held = next((each for each in sheet.gear if fold(each.name) == fold(entry.name)), None)
-    if held is None:
-        return replace(sheet, gear=(*sheet.gear, with_new_id(Gear(entry))))
-    gear = (replace(each, count=each.count + 1) if each is held else each for each in sheet.gear)
-    return replace(sheet, gear=tuple(gear))
-
-
-def with_weapons(sheet: Sheet, weapons: tuple[Weapon, ...]) -> Sheet:
-    """Replaces the weapons. Each needs a different name, since an attack refers to its weapon by name."""
-    names = [weapon.name for weapon in weapons]
-    for name in names:
-        if not name or names.count(name) > 1:
-            raise RuleError(f"There is already a weapon called {name}." if name else "A weapon needs a name.")
-    return replace(sheet, weapons=weapons)
-
-
-def with_class(sheet: Sheet, chosen: CharacterClass) -> Sheet:
-    """Swaps the old class's features and proficiencies for the new one's. Hit points already rolled stay."""
-    old = {entry.name for entry in sheet.character_class.features} if sheet.character_class else set()
-    new = tuple(Feature(entry, entry.extra_attack_die or entry.uses) for entry in chosen.features)
-    return replace(
-        sheet,
-        character_class=chosen,
-        features=(*new, *(f for f in sheet.features if f.name not in old)),
-        untrained=chosen.untrained,
-        sensitive=sheet.sensitive or chosen.sensitive,
-    )
 
 
 def with_hp(sheet: Sheet, hp: int) -> Sheet:
@@ -334,13 +258,6 @@ def with_hp(sheet: Sheet, hp: int) -> Sheet:
     hp = max(hp, 0) if hp <= sheet.hp else min(hp, sheet.max_hp)
     fell = sheet.is_character and hp == 0 and sheet.hp > 0
     return replace(sheet, hp=hp, falls=sheet.falls + fell, dead=sheet.dead and hp == 0)
-
-
-def with_override(sheet: Sheet, name: str, value: int | None) -> Sheet:
-    """Sets a figure by hand, or with None stops doing so. Someone at full HP stays at full HP."""
-    overrides = {key: old for key, old in sheet.overrides.items() if key != name}
-    changed = replace(sheet, overrides=overrides if value is None else overrides | {name: value})
-    return replace(changed, hp=changed.max_hp if sheet.hp == sheet.max_hp else min(sheet.hp, changed.max_hp))
 
 
 def _tidy_weapon(weapon: Weapon) -> Weapon:

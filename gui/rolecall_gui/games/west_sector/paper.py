@@ -7,16 +7,8 @@ from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.description import ending, on_a_hit
 from rolecall.games.west_sector.game import WestSectorGame
 from rolecall.games.west_sector.proficiency import handicap
-from rolecall.games.west_sector.sheet import (
-    Feature,
-    Sheet,
-    Weapon,
-    attack_attribute,
-    damage_dice,
-    figure,
-    force_die_sizes,
-)
-from rolecall.games.west_sector.usage_dice import USAGE_DICE
+from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, attack_attribute, damage_dice, figure
+from rolecall.games.west_sector.usage_dice import USAGE_DICE, force_die_sizes
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items

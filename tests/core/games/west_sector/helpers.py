@@ -8,7 +8,8 @@ from rolecall.games.registry import GAMES
 from rolecall.games.west_sector import creation, force
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, FoeEntry, WeaponEntry
-from rolecall.games.west_sector.sheet import HP, Effect, Gain, Sheet, loaded_weapon, with_class, with_override
+from rolecall.games.west_sector.sheet import HP, Effect, Gain, Sheet, loaded_weapon
+from rolecall.games.west_sector.sheet_edits import with_class, with_override
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace

@@ -6,16 +6,8 @@ from rolecall.games.west_sector import creation, levels
 from rolecall.games.west_sector.checks import Adjustments, own_check, roll_check
 from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.combat.state import Scene
-from rolecall.games.west_sector.sheet import (
-    HP,
-    Gear,
-    attack_attribute,
-    damage_dice,
-    figure,
-    gain,
-    with_hp,
-    with_override,
-)
+from rolecall.games.west_sector.sheet import HP, Gear, attack_attribute, damage_dice, figure, gain, with_hp
+from rolecall.games.west_sector.sheet_edits import with_override
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace

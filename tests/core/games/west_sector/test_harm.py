@@ -10,7 +10,8 @@ from rolecall.games.west_sector import downtime
 from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.combat.actions import Aid, Attack, Move, Recover
 from rolecall.games.west_sector.combat.state import Scene
-from rolecall.games.west_sector.sheet import HP, Injury, figure, with_override
+from rolecall.games.west_sector.sheet import HP, Injury, figure
+from rolecall.games.west_sector.sheet_edits import with_override
 from rolecall.library import campaigns, characters, fights, milestones
 from rolecall.library.open_fight import OpenFight
 from rolecall.model import Campaign, Character

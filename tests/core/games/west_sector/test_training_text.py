@@ -4,7 +4,7 @@ from rolecall.errors import RolecallError
 from rolecall.exchange import forum_text, rosters
 from rolecall.games.west_sector import force
 from rolecall.games.west_sector.content import FormEntry, PowerEntry, WeaponEntry
-from rolecall.games.west_sector.sheet import with_new_weapon
+from rolecall.games.west_sector.sheet_edits import with_new_weapon
 from rolecall.model import Character
 from tests.core.exchange.helpers import read
 from tests.core.games.west_sector.helpers import GAME, SABER, adept, hero

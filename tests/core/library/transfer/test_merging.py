@@ -11,7 +11,7 @@ from rolecall.errors import RolecallError
 from rolecall.exchange import forum_text, rosters
 from rolecall.games.west_sector import levels
 from rolecall.games.west_sector.content import WeaponEntry
-from rolecall.games.west_sector.sheet import with_new_weapon
+from rolecall.games.west_sector.sheet_edits import with_new_weapon
 from rolecall.library import characters, history, trash
 from rolecall.library.library import Library
 from rolecall.library.safety import backups

@@ -2,7 +2,8 @@
 
 from rolecall.games.west_sector.combat import facts
 from rolecall.games.west_sector.combat.state import Context
-from rolecall.games.west_sector.sheet import Feature, Weapon, usage_die
+from rolecall.games.west_sector.sheet import Feature, Weapon
+from rolecall.games.west_sector.usage_dice import usage_die
 
 STEPS_DOWN = 2  # the highest face that wears a usage die down
 

@@ -12,7 +12,8 @@ from rolecall.games.west_sector.combat import facts, harm, initiative, technique
 from rolecall.games.west_sector.combat.state import Band, Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.usage import STEPS_DOWN
 from rolecall.games.west_sector.description import ending
-from rolecall.games.west_sector.sheet import Effect, Sheet, figure, usage_die
+from rolecall.games.west_sector.sheet import Effect, Sheet, figure
+from rolecall.games.west_sector.usage_dice import usage_die
 from rolecall.model import Chip
 from rolecall.structs import replace
 from rolecall.text import percent, signed

@@ -3,7 +3,7 @@
 from typing import Any
 
 from rolecall.games.west_sector.ships.sheet import POSTS, Ship
-from rolecall.games.west_sector.ships.shipyard import sizes
+from rolecall.games.west_sector.usage_dice import steps_left
 from rolecall.model import Health, Section
 from rolecall.text import counted, signed
 
@@ -25,10 +25,10 @@ def headline(ship: Ship) -> str:
 def health(ship: Ship) -> Health:
     """Returns the sizes that the ship's two dice have left."""
     entry = ship.entry
-    most = sizes(entry.ship_die) + sizes(entry.shield_die)
+    most = steps_left(entry.ship_die) + steps_left(entry.shield_die)
     if not ship.ship_die:
         return Health(0, most, "No Ship die")
-    return Health(sizes(ship.ship_die) + sizes(ship.shield_die), most, f"Ship d{ship.ship_die}")
+    return Health(steps_left(ship.ship_die) + steps_left(ship.shield_die), most, f"Ship d{ship.ship_die}")
 
 
 def shield_words(ship: Ship) -> str:

@@ -7,7 +7,8 @@ from rolecall.games.west_sector.combat import usage
 from rolecall.games.west_sector.combat.state import Context
 from rolecall.games.west_sector.sheet import Sheet, with_hp
 from rolecall.games.west_sector.ships import crew, facts
-from rolecall.games.west_sector.ships.shipyard import risen, ship_of
+from rolecall.games.west_sector.ships.shipyard import ship_of
+from rolecall.games.west_sector.usage_dice import raised_usage_die
 from rolecall.structs import replace
 
 SHIP_DIE, SHIELD_DIE = "Ship die", "Shield die"
@@ -51,8 +52,8 @@ def raise_die(context: Context, who: int, shield: bool) -> None:
     ship = ship_of(context[who].sheet)
     die, full = (ship.shield_die, ship.entry.shield_die) if shield else (ship.ship_die, ship.entry.ship_die)
     if die < full:
-        _set_die(context, who, risen(die, full), shield)
-        context.report(facts.DieRose(who, risen(die, full), shield))
+        _set_die(context, who, raised_usage_die(die, full), shield)
+        context.report(facts.DieRose(who, raised_usage_die(die, full), shield))
 
 
 def with_full_shield(sheet: Sheet) -> Sheet:

@@ -16,8 +16,9 @@ from rolecall.games.west_sector.combat.state import Context, Fighter, State
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import crew, crew_actions, harm, initiative, legality
 from rolecall.games.west_sector.ships.actions import AnyShipAction, Boost, CrewAction, Fire, Repair, TakePost
-from rolecall.games.west_sector.ships.shipyard import ship_of, sizes
+from rolecall.games.west_sector.ships.shipyard import ship_of
 from rolecall.games.west_sector.ships.wording import ShipWording
+from rolecall.games.west_sector.usage_dice import steps_left
 from rolecall.structs import replace
 from rolecall.text import listed
 
@@ -84,7 +85,7 @@ class ShipCombat(WestSectorCombat):
         if (ship := context[who].sheet.ship) is None:
             return super().heal(context, who, amount)
         steps = context.amount("healing", who, context.roll("healing", amount, who))
-        for _ in range(min(steps, sizes(ship.entry.ship_die))):
+        for _ in range(min(steps, steps_left(ship.entry.ship_die))):
             harm.raise_die(context, who, shield=False)
         return None
 

@@ -1,10 +1,10 @@
 """Makes and edits ships, and keeps their figures within bounds."""
 
 from rolecall.errors import RuleError
-from rolecall.games.west_sector.sheet import MAX_LEVEL, Sheet, usage_die
+from rolecall.games.west_sector.sheet import MAX_LEVEL, Sheet
 from rolecall.games.west_sector.ships import sheet as limits
 from rolecall.games.west_sector.ships.sheet import POSTS, CrewMember, Post, Ship, ShipEntry
-from rolecall.games.west_sector.usage_dice import USAGE_DICE
+from rolecall.games.west_sector.usage_dice import usage_die
 from rolecall.structs import replace
 from rolecall.text import counted, fold, listed
 
@@ -86,16 +86,6 @@ def vacant_post(ship: Ship) -> Post:
     """Returns the post that a new member of the crew is most needed in."""
     wanted: tuple[Post, ...] = ("Pilot", "Gunner", "Operator", "Commander")
     return next((post for post in wanted if len(ship.holders(post)) < ship.places(post)), "Passenger")
-
-
-def risen(die: int, full: int) -> int:
-    """Returns a usage die one size larger, but no larger than `full`. One that is gone returns as d4."""
-    return min(full, min((size for size in USAGE_DICE if size > die), default=die))
-
-
-def sizes(die: int) -> int:
-    """Returns how many times a usage die can step down before it is gone."""
-    return sum(0 < size <= die for size in USAGE_DICE)
 
 
 def _within(value: int, low: int, high: int) -> int:

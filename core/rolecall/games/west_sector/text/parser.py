@@ -42,15 +42,8 @@ from rolecall.games.west_sector.content import (
     GearEntry,
     Species,
 )
-from rolecall.games.west_sector.sheet import (
-    HP,
-    MAX_LEVEL,
-    Gear,
-    Injury,
-    Sheet,
-    tidy,
-    with_class,
-)
+from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Gear, Injury, Sheet, tidy
+from rolecall.games.west_sector.sheet_edits import with_class
 from rolecall.games.west_sector.text import black_hack, foundry, list_parser, weapon_parser, writer
 from rolecall.games.west_sector.text.training import TrainingText
 from rolecall.structs import replace, with_fields

@@ -4,7 +4,8 @@ from rolecall.gamekit.parsing.tokens import damage
 from rolecall.games.west_sector import creation
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.content import RANGES, Content, FoeEntry, WeaponEntry
-from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, with_override
+from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet
+from rolecall.games.west_sector.sheet_edits import with_override
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import FoeForm, SceneEditor
 from rolecall_gui.widgets.controls import Choice, Field, Number, check, label

@@ -7,7 +7,8 @@ from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.usage import wear_chance
 from rolecall.games.west_sector.content import Content, FormEntry, PowerEntry
-from rolecall.games.west_sector.sheet import Sheet, force_die_sizes
+from rolecall.games.west_sector.sheet import Sheet
+from rolecall.games.west_sector.usage_dice import force_die_sizes
 from rolecall.structs import replace
 from rolecall.text import counted, listed, percent
 from rolecall_gui.games.base import SheetView

@@ -9,12 +9,8 @@ from rolecall.games.west_sector.combat import harm, usage
 from rolecall.games.west_sector.combat.state import Context
 from rolecall.games.west_sector.content import RANGES, Content, FeatureEntry, GearEntry, WeaponEntry
 from rolecall.games.west_sector.description import feature_state, on_a_hit
-from rolecall.games.west_sector.sheet import (
-    Feature,
-    Gear,
-    Sheet,
-    Weapon,
-    damage_dice,
+from rolecall.games.west_sector.sheet import Feature, Gear, Sheet, Weapon, damage_dice
+from rolecall.games.west_sector.sheet_edits import (
     with_ammo_die,
     with_new_weapon,
     with_uses_left,

@@ -3,7 +3,7 @@
 from functools import partial
 
 from rolecall.errors import RuleError
-from rolecall.games.west_sector import levels
+from rolecall.games.west_sector import levels, sheet_edits
 from rolecall.games.west_sector import sheet as rules
 from rolecall.games.west_sector.checks import Check, own_check, roll_check
 from rolecall.games.west_sector.combat import harm
@@ -98,7 +98,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
                 tr("Armour"), lambda sheet: replace(sheet, armour=self.armour.value, armour_spent=0)
             )
         )
-        self.points.changed.connect(host.setter(tr("Armour points"), rules.with_armour_points))
+        self.points.changed.connect(host.setter(tr("Armour points"), sheet_edits.with_armour_points))
         self.healed = check(
             tr("Healed today"),
             lambda: host.edit(
@@ -167,7 +167,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
 
     def _by_hand(self, name: str, value: int | None) -> None:
         self.host.edit(
-            tr("Set {} by hand").format(name), lambda sheet: rules.with_override(sheet, name, value)
+            tr("Set {} by hand").format(name), lambda sheet: sheet_edits.with_override(sheet, name, value)
         )
 
     def _pick_species(self) -> None:
@@ -185,7 +185,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
 
     def _pick_class(self) -> None:
         def take(entry: CharacterClass) -> None:
-            self.host.edit(tr("Class"), lambda sheet: rules.with_class(sheet, entry))
+            self.host.edit(tr("Class"), lambda sheet: sheet_edits.with_class(sheet, entry))
 
         ask_entry(self, tr("Class"), self.rules.content.classes, entry_figures, take)
 

@@ -15,7 +15,8 @@ from rolecall.games.west_sector.combat import actions as deeds
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import SPOTS, Scene
 from rolecall.games.west_sector.content import WeaponEntry
-from rolecall.games.west_sector.sheet import HP, with_override
+from rolecall.games.west_sector.sheet import HP
+from rolecall.games.west_sector.sheet_edits import with_override
 from tests.core.fight.scripted import ScriptedFight
 from tests.core.games.west_sector.helpers import (
     CONTENT,

@@ -10,7 +10,8 @@ from rolecall.games.west_sector.checks import Adjustments, own_check
 from rolecall.games.west_sector.combat import attacks, initiative, legality
 from rolecall.games.west_sector.combat.actions import Attack, Attempt, Move, Reload, TakeCover
 from rolecall.games.west_sector.combat.state import Scene
-from rolecall.games.west_sector.sheet import HP, damage_dice, with_override
+from rolecall.games.west_sector.sheet import HP, damage_dice
+from rolecall.games.west_sector.sheet_edits import with_override
 from tests.core.games.west_sector.helpers import (
     FAIL,
     PASS,

@@ -13,7 +13,7 @@ from rolecall.games.west_sector.combat.actions import (
 )
 from rolecall.games.west_sector.combat.attacks import attack_check
 from rolecall.games.west_sector.content import ArmourEntry
-from rolecall.games.west_sector.sheet import with_new_gear, with_new_weapon
+from rolecall.games.west_sector.sheet_edits import with_new_gear, with_new_weapon
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 from tests.core.games.west_sector.helpers import (
