@@ -150,6 +150,27 @@ def roster(window, size):
     )
 
 
+def search(window, size):
+    """The first opening includes loading the search's code. The library is read just after it is painted."""
+    dialogs = []
+
+    def start():
+        from rolecall_gui.search.dialog import SearchDialog
+
+        if not dialogs:
+            dialogs.append(SearchDialog(window, window.workspace, window.menuBar().actions()))
+        dialogs[0].start(window.campaigns.current.id)
+
+    report(f"Open Ctrl+K, {size:,} / 0.1 s", seconds(start), 0.1, 1)
+    (dialog,) = dialogs
+    report(f"Its first hits, {size:,} / 0.1 s", seconds(lambda: dialog.field.setText("e")), 0.1, 1)
+    queries = [text[:end] for text in ("arlo", "blaster pi", "settings") for end in range(1, len(text) + 1)]
+    taken = [seconds(partial(dialog.field.setText, query)) for query in queries]
+    report(f"Ctrl+K keystroke, {size:,} / a frame", statistics.median(taken), 0.016, 1)
+    report(f"The slowest, {size:,} / two frames", max(taken), 0.033, 1)
+    dialog.reject()
+
+
 def editing(window):
     """The time to select a character and to commit an edit, each the mean over the three games."""
     selects, edits = [], []
@@ -232,6 +253,7 @@ def main(folder):
                 long_fight(window)
             else:
                 roster(window, size)
+                search(window, size)
                 for what, ours, baseline in zip(
                     ("Select", "Commit an edit"), edits[size], edits[100], strict=True
                 ):

@@ -1,4 +1,4 @@
-"""One search across the library: characters, journal pages, encounters, fights and campaigns."""
+"""One search across the library: characters, gear, journal pages, encounters, fights and campaigns."""
 
 import heapq
 from collections import Counter

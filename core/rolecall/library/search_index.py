@@ -19,7 +19,7 @@ from rolecall.model import Campaign, Character, Encounter
 from rolecall.structs import replace
 from rolecall.text import fold
 
-HitKind = Literal["character", "page", "encounter", "fight", "campaign", "command"]
+HitKind = Literal["character", "page", "stash", "encounter", "fight", "campaign", "command"]
 KINDS: tuple[HitKind, ...] = get_args(HitKind)
 
 _MARKDOWN = re.compile(r"^[ \t]*(?:#{1,6}|>|[-+*])[ \t]+|[*`]+", re.MULTILINE)
@@ -140,6 +140,10 @@ class SearchIndex:
             if page.id not in self._pages or self._pages[page.id][:2] != source:
                 self._pages[page.id] = *source, _page(*source)
             yield self._pages[page.id][2]
+        for goods in campaign.stash:
+            yield findable(
+                "stash", campaign.id, goods.id, goods.name, f"× {goods.count:,}" * (goods.count > 1)
+            )
         for encounter in campaign.encounters:
             yield _encounter(campaign, encounter)
         for fight in fights.list_all(self._library, campaign.id):

@@ -40,7 +40,6 @@ class SearchDialog(QDialog):
         self._search, self._campaign_id = Search(workspace.library), ""
         self._commands: dict[Findable, QAction] = {}
         self.field = search_field(tr("Search everything"))
-        self.field.setFont(theme.font(1.25))
         self.field.setTextMargins(2, 4, 2, 4)
         self.field.take_enter(self._choose)
         self.hits, self.count = HitList(workspace), label(look="small")
@@ -55,6 +54,7 @@ class SearchDialog(QDialog):
     def start(self, campaign_id: str = "") -> None:
         """Opens the window, empty, near the top of its parent. That campaign's hits come before others'."""
         self._campaign_id, self._commands = campaign_id, menu_commands.available(self._actions)
+        self.field.setFont(theme.font(1.25))  # here, since the text size can change between searches
         self.field.clear()
         self._find()
         owner, room = self._owner.window(), self.screen().availableGeometry()

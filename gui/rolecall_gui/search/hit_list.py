@@ -16,6 +16,7 @@ from rolecall_gui.workspace import Workspace
 
 _ICONS = {
     "page": "book",
+    "stash": "tag",
     "encounter": "flag",
     "fight": "swords",
     "campaign": "crowd",
@@ -32,6 +33,7 @@ def _item(hit: Hit) -> PickerItem:
     kind = {
         "character": tr("Character"),
         "page": tr("Journal"),
+        "stash": tr("Party stash"),
         "encounter": tr("Encounter"),
         "fight": tr("Fight"),
         "campaign": tr("Campaign"),

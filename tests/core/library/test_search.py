@@ -7,7 +7,7 @@ from rolecall.journal.pages import JournalEvent, Page
 from rolecall.library import campaigns, characters, fights, journal, roster, trash
 from rolecall.library.library import Library
 from rolecall.library.search import MOST_HITS, Search
-from rolecall.model import Campaign, Encounter, Member
+from rolecall.model import Campaign, Encounter, Goods, Member
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
@@ -74,6 +74,12 @@ def test_pages_notes_encounters_fights_and_campaigns_are_found(library, search):
         ("page", "home", "p", (("", "Under the moon"),)),
         ("encounter", "m", "e", (("Line-up", "Moon ogre"),)),
     ]
+
+
+def test_gear_in_the_partys_stash_is_found(library, search):
+    campaigns.create(library, replace(HOME, stash=(Goods("Rope", "roles", count=2, id="r"),)))
+    (hit,) = search.find("rope").hits
+    assert (hit.kind, hit.id, hit.where, hit.summary) == ("stash", "r", "Home", "× 2")
 
 
 def test_a_page_is_found_by_todays_name_of_whoever_it_links_and_never_by_an_id(library, search):
