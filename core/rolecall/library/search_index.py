@@ -23,6 +23,7 @@ HitKind = Literal["character", "page", "stash", "encounter", "fight", "campaign"
 KINDS: tuple[HitKind, ...] = get_args(HitKind)
 
 _MARKDOWN = re.compile(r"^[ \t]*(?:#{1,6}|>|[-+*])[ \t]+|[*`]+", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^\|(?:[-:| ]+|(.*)\| *)$", re.MULTILINE)
 _FEW = 500  # changed characters. With more, all of them are read again.
 _OPENING_LETTERS = 200
 # Only a character who can't be read has no search text, and so needs their name fetched.
@@ -68,7 +69,12 @@ def findable(
 
 def paragraphs(label: str, text: str) -> list[Passage]:
     """Returns a passage for each line of the text that is not blank."""
-    return [Passage(label, line, folded) for line in text.splitlines() if (folded := fold(line))]
+    return [Passage(label, line, _fold_prose(line)) for line in text.splitlines() if line.strip()]
+
+
+def _fold_prose(line: str) -> str:
+    """Folds a line word by word. One curly quote would otherwise send all of it the slow way."""
+    return " ".join([word if word.isascii() else fold(word) for word in line.split()]).lower()
 
 
 class SearchIndex:
@@ -180,7 +186,8 @@ def _detailed(brief: Findable, character: Character) -> Findable:
 def _page(page: Page, names: Mapping[str, str]) -> Findable:
     """Returns a page as it reads: without Markdown's marks, and with today's `names` in its links."""
     directory = links.Directory(links.Target(key, name, "page") for key, name in names.items())
-    passages = paragraphs("", directory.plain(_MARKDOWN.sub("", page.text)))
+    text = directory.plain(_MARKDOWN.sub("", page.text))
+    passages = paragraphs("", _TABLE_ROW.sub(lambda row: (row[1] or "").strip().replace("|", "·"), text))
     passages += paragraphs("", directory.plain("\n".join(each.sentence for each in page.events)))
     opening = passages[0].text[:_OPENING_LETTERS] if passages else ""
     summary = " · ".join(filter(None, [date_in_words(page.date) if page.date else "", opening]))

@@ -76,6 +76,12 @@ def test_pages_notes_encounters_fights_and_campaigns_are_found(library, search):
     ]
 
 
+def test_a_table_on_a_page_is_shown_without_its_rules(library, search):
+    campaigns.create(library, replace(HOME, notes="| Level | Holds |\n|---|:--|\n| Lowest | Geese |"))
+    assert search.find("geese").hits[0].reasons == (("", "Lowest · Geese"),)
+    assert found(search, "--") == []
+
+
 def test_gear_in_the_partys_stash_is_found(library, search):
     campaigns.create(library, replace(HOME, stash=(Goods("Rope", "roles", count=2, id="r"),)))
     (hit,) = search.find("rope").hits
