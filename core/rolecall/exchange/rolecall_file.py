@@ -30,7 +30,7 @@ from rolecall.text import one_line
 MAX_BYTES = 500_000_000
 MAX_ITEMS = 2_000  # in any one list of a character
 
-_OPENING = f'{{"rolecall":{FORMAT},'  # of a file as we write it, which then needs no search for its format
+_OPENING = b'{"rolecall":%d,' % FORMAT  # of a file as we write it, whose format is then known at once
 _STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
 _HUGE_NUMBER = re.compile(rb"[0-9]{10,}")
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
@@ -121,14 +121,15 @@ def write_bundle(bundle: Bundle) -> bytes:
     return msgspec.json.Encoder().encode_lines([bundle])
 
 
-def read_bundle(name: str, text: str) -> Bundle:
+def read_bundle(name: str, text: str | bytes) -> Bundle:
     """Reads a file of any format so far. It tries out every record, so nothing unusable gets in."""
     with _blamed(name), without_collecting():
-        version = FORMAT if text.startswith(_OPENING) else msgspec.json.decode(text, type=_Header).rolecall
+        data = text.encode() if isinstance(text, str) else text
+        version = FORMAT if data.startswith(_OPENING) else msgspec.json.decode(data, type=_Header).rolecall
         if version > FORMAT:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
         bundle = msgspec.json.decode(
-            text if version == FORMAT else _upgraded(text, version), type=_PackedBundle
+            data if version == FORMAT else _upgraded(data, version), type=_PackedBundle
         )
         for campaign in bundle.campaigns:
             check_campaign(campaign)
@@ -149,8 +150,8 @@ def read_bundle(name: str, text: str) -> Bundle:
         return replace(read, packs=tuple(map(_checked_pack, bundle.packs)), ancestry=ancestry)
 
 
-def _upgraded(text: str, version: int) -> bytes:
-    plain = msgspec.json.decode(text)
+def _upgraded(data: bytes, version: int) -> bytes:
+    plain = msgspec.json.decode(data)
     for old in upgrades.formats_since(version):
         upgrades.rolecall_file(plain, old)
     return msgspec.json.encode(plain)

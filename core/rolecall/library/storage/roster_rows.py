@@ -42,7 +42,8 @@ def row_for(character: Character) -> RosterRow:
 def listing_and_search_text(character: Character) -> tuple[str, str]:
     """Returns what is stored beside a character: their roster line, and the text that finds them."""
     keywords = search_texts.keywords_of(character)
-    return encode(_row(character, keywords)), search_texts.full_text(character, keywords)
+    row = _row(character, keywords)
+    return encode(row), row.search_text + search_texts.notes_text(character, keywords)
 
 
 def _row(character: Character, keywords: Sequence[Keyword]) -> RosterRow:

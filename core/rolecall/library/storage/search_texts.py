@@ -29,10 +29,10 @@ def short_text(character: Character, keywords: Sequence[Keyword]) -> str:
     return f"{fold(character.name)}\n{' '.join([each.folded for each in keywords])}"
 
 
-def full_text(character: Character, keywords: Sequence[Keyword]) -> str:
-    """Returns the short text, followed by every note."""
-    notes = [character.notes, character.gm_notes, *(each.note for each in keywords)]
-    return " ".join([short_text(character, keywords), *map(fold, filter(None, notes))])
+def notes_text(character: Character, keywords: Sequence[Keyword]) -> str:
+    """Returns every note, folded, to follow the short text. Together those make the full text."""
+    notes = [character.notes, character.gm_notes, *[each.note for each in keywords]]
+    return "".join([f" {fold(note)}" for note in notes if note])
 
 
 def store(connection: Connection, texts: Mapping[str, str]) -> None:
@@ -49,5 +49,6 @@ def work_out(connection: Connection, ids: Sequence[str], stored: Iterable[tuple[
     for key, data in stored:
         with suppress(*UNREADABLE):
             character = read_character(data)
-            texts[key] = full_text(character, keywords_of(character))
+            keywords = keywords_of(character)
+            texts[key] = short_text(character, keywords) + notes_text(character, keywords)
     store(connection, texts)

@@ -34,6 +34,15 @@ def _is_bundle(data: bytes) -> bool:
     return bool(re.match(rb"\W{0,8}(?:json\s+)?\{", plain) and re.search(rb'"rolecall"\s*:\s*[0-9]', plain))
 
 
+def _json_in(name: str, data: bytes) -> str | bytes:
+    """Returns a .rolecall file's JSON, which an editor or a chat may have re-encoded or fenced."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return unfenced(decode(name, data))
+    return data if data.startswith(b"{") else unfenced(text)
+
+
 def read_source(
     name: str,
     data: bytes,
@@ -60,11 +69,7 @@ def preview_source(
     Names in text sheets are looked up in the packs of `into`.
     """
     if name.lower().endswith(".rolecall") or _is_bundle(data):
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = decode(name, data)
-        return Source(name, read_bundle(name, text if text.startswith("{") else unfenced(text)))
+        return Source(name, read_bundle(name, _json_in(name, data)))
     rules = {
         key: campaigns.rules(library, into, key) if library and into else Rules(game.shipped)
         for key, game in GAMES.items()
