@@ -10,6 +10,7 @@ from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.main_window.safety_controller import SafetyController
+from rolecall_gui.main_window.search_controller import SearchController
 from rolecall_gui.main_window.sheet_controller import SheetController
 from rolecall_gui.main_window.transfer_controller import TransferController
 from rolecall_gui.roster.pane import RosterPane
@@ -30,6 +31,7 @@ class MenuOwner(Protocol):
     transfer: TransferController
     safety: SafetyController
     sheets: SheetController
+    finder: SearchController
 
     def search(self) -> None: ...
 
@@ -78,6 +80,7 @@ class Menus(QObject):
                 history.undo,
                 history.redo,
                 None,
+                owner.finder.action,
                 search,
                 None,
                 action(window, tr("Se&ttings…"), self._settings, "Ctrl+,", "sliders"),
@@ -110,6 +113,8 @@ class Menus(QObject):
         bar.addActions([transfer.import_actions[0], *transfer.export_actions[:2]])
         bar.addSeparator()
         bar.addActions([history.undo, history.redo])
+        bar.addSeparator()
+        bar.addAction(owner.finder.action)
 
     def _packs(self) -> None:
         from rolecall_gui.packs.editor import PackEditor

@@ -14,6 +14,7 @@ from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.main_window.menus import Menus
 from rolecall_gui.main_window.panes import Panes
 from rolecall_gui.main_window.safety_controller import SafetyController
+from rolecall_gui.main_window.search_controller import SearchController
 from rolecall_gui.main_window.sheet_controller import SheetController
 from rolecall_gui.main_window.transfer_controller import TransferController
 from rolecall_gui.roster.pane import RosterPane
@@ -38,6 +39,7 @@ class MainWindow(QMainWindow):
         self.workspace = workspace
         self.campaigns = CampaignsPane(workspace)
         self.roster = RosterPane(workspace)
+        self.roster.model.library = workspace.library
         self.fights = FightsPane(workspace, self.roster.selected_ids)
         self.journal = LazyPage(self._journal)
         self.party = LazyPage(self._party)
@@ -51,6 +53,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.sheets = SheetController(self, workspace, self.panes, self.sheet)
         self.roster.add_selection_action(self.sheets.window_action, first=True)
+        self.finder = SearchController(self, self)
         self.menus = Menus(self, self)
 
         self.campaigns.picked.connect(self._show_campaign)

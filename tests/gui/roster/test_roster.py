@@ -48,7 +48,6 @@ def test_search_finds_a_player(window):
 
 
 def test_search_finds_notes_and_follows_each_edit_of_them(app, window):
-    window.roster.model.library = app.library
     write(window.roster.search, "GEESE", enter=False)
     mumbo = app.stored("Mumbo").id
     for notes, found in (("Fears géese", ["Mumbo"]), ("Loves geese", ["Mumbo"]), ("Fears ducks", [])):

@@ -1,0 +1,88 @@
+"""Opens the search, and takes the main window to whatever is chosen in it."""
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMainWindow, QTabWidget
+
+from rolecall.library import fights
+from rolecall_gui.campaigns.pane import CampaignsPane
+from rolecall_gui.combat.fights_pane import FightsPane
+from rolecall_gui.main_window.sheet_controller import SheetController
+from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.lazy_page import LazyPage
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from rolecall_gui.search.dialog import SearchDialog
+
+
+class SearchOwner(Protocol):
+    """The parts of the main window that a hit can lead to."""
+
+    workspace: Workspace
+    campaigns: CampaignsPane
+    tabs: QTabWidget
+    party: LazyPage[Any]
+    encounters: LazyPage[Any]
+    fights: FightsPane
+    sheets: SheetController
+
+    def open_character(self, character_id: str) -> bool: ...
+
+    def open_page(self, campaign_id: str, page_id: str) -> None: ...
+
+
+class SearchController(QObject):
+    """Owns the action that opens the search. Nothing of the search is loaded until that is first used."""
+
+    def __init__(self, window: QMainWindow, owner: SearchOwner) -> None:
+        super().__init__(window)
+        self._window, self._owner = window, owner
+        self._dialog: SearchDialog | None = None
+        self.action = action(window, tr("Search &everything…"), self._open, "Ctrl+K", "search")
+        self.action.setIconText(tr("Search"))
+
+    def _open(self) -> None:
+        from rolecall_gui.search.dialog import SearchDialog
+
+        commit_typing(self._window)
+        if self._dialog is None:
+            commands = self._window.menuBar().actions()
+            self._dialog = SearchDialog(self._window, self._owner.workspace, commands)
+            self._dialog.chosen.connect(self._go_to)
+            self._dialog.finished.connect(self._closed)
+        self.action.setEnabled(False)  # so that the search does not offer itself
+        self._dialog.start(self._owner.campaigns.list.value or "")
+
+    def _closed(self) -> None:
+        self.action.setEnabled(True)
+
+    def _go_to(self, kind: str, campaign_id: str, record_id: str) -> None:
+        owner = self._owner
+        with reporting(self._window):
+            if kind == "character":
+                owner.open_character(record_id)
+            elif kind == "page":
+                owner.open_page(campaign_id, record_id)
+            else:
+                owner.campaigns.select(campaign_id)
+                owner.sheets.fill(False)
+                self._show_in_campaign(kind, record_id)
+
+    def _show_in_campaign(self, kind: str, record_id: str) -> None:
+        owner = self._owner
+        if kind == "stash":
+            owner.tabs.setCurrentWidget(owner.party)
+        elif kind == "encounter":
+            owner.tabs.setCurrentWidget(owner.encounters)
+            listed = owner.encounters.built().list
+            listed.select([record_id])
+            listed.setFocus()
+        elif kind == "fight" and (fight := fights.get(owner.workspace.library, record_id)):
+            owner.tabs.setCurrentWidget(owner.fights)
+            owner.fights.list.select([fight])
+            owner.fights.open_fight(fight)
