@@ -165,7 +165,7 @@ def bring_forward(window: MainWindow, files: Sequence[Path]) -> None:
     """Raises the window above the others, and offers to import any `files`."""
     window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     window.raise_()
-    window.activateWindow()
+    (QApplication.activeModalWidget() or window).activateWindow()
     if files:
         _offer_import(window, files)
 

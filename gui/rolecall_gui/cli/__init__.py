@@ -158,7 +158,7 @@ def _open_window(path: Path, files: Sequence[Path]) -> int:
     except Exception as error:  # such as a library of Qt's that is missing
         from rolecall_gui import alerts
 
-        message = f"Rolecall could not start ({error}). {logs.log_error(error)}"
+        message = f"Rolecall could not start: {str(error).rstrip('.')}. {logs.log_error(error)}"
         if sys.stderr and alerts.is_windowed():
             alerts.show(message)
         raise RolecallError(message) from error
