@@ -27,6 +27,12 @@ def files(folder, pattern, place):
     ]
 
 
+def modules(folder):
+    """Returns the name of every module in one of our source folders, since some are imported only by name."""
+    paths = (path.relative_to(folder).with_suffix("") for path in folder.rglob("[!_]*.py"))
+    return [".".join(path.parts) for path in paths if "migrations" not in path.parts]
+
+
 analysis = Analysis(
     [str(ROOT / "packaging" / "launch.py")],
     pathex=[str(ROOT / name) for name in ("core", "gui", "resources")],
@@ -38,6 +44,8 @@ analysis = Analysis(
         *collect_data_files("chardet", includes=["**/*.bin"]),
     ],
     hiddenimports=[
+        *modules(ROOT / "core"),
+        *modules(ROOT / "gui"),
         *("alembic.context", "alembic.op", "PySide6.QtSvg", "sqlalchemy.dialects.sqlite"),
         # chardet is compiled, so its imports can't be followed.
         *collect_submodules("chardet"),
