@@ -8,6 +8,7 @@ from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
+from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 
 if importlib.util.find_spec("rolecall.library.store"):  # the names that format 1's release had
@@ -37,6 +38,7 @@ def import_file(library, file):
 
 
 def main(step, path, file=""):
+    list(GAMES.values())  # format 1's release imports its games at the start, so neither is timed doing that
     start = time.process_time()
     with Library(Path(path)) as library:
         if step != "upgrade":

@@ -13,10 +13,9 @@ from rolecall.snippets import snippet
 from rolecall.text import fold, natural_sort_key
 
 MOST_HITS = 40
-_MOST_WORDS = 12
-_CROWD = (
-    8  # more hits of one kind than this follow the other kinds that match as well, and so can't bury them
-)
+_MOST_WORDS = 12  # of a query. Any more are ignored
+# Among hits that match as well, a kind with more than this many goes last, so that it can't bury the others.
+_CROWD = 8
 
 
 class Hit(Struct, frozen=True):
