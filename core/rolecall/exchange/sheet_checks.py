@@ -1,15 +1,17 @@
 """Tries out the sheets in a file, so that none gets in that the app could not use."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import msgspec
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
-from rolecall.gamekit.game import AnyGame
 from rolecall.packs.entries import Entry
 from rolecall.packs.validation import entry_problems
+
+if TYPE_CHECKING:
+    from rolecall.gamekit.game import AnyGame
 
 
 class SheetChecker:
@@ -19,12 +21,12 @@ class SheetChecker:
         self._seen: set[tuple[type, bytes]] = set()
         self._latest: dict[str, Entry] = {}  # by name. Finding the same object here saves encoding it
 
-    def check(self, game: AnyGame, sheet: Struct) -> None:
+    def check(self, game: "AnyGame", sheet: Struct) -> None:
         """Raises RolecallError or one of UNREADABLE if the sheet can't be used."""
         self._check_entries(game, sheet)
         game.try_out(sheet)
 
-    def _check_entries(self, game: AnyGame, holder: Struct) -> None:
+    def _check_entries(self, game: "AnyGame", holder: Struct) -> None:
         for name in _fields_with_entries(type(holder)):
             value = getattr(holder, name)
             for item in value if isinstance(value, tuple) else (value,):
@@ -34,7 +36,7 @@ class SheetChecker:
                     self._check_entry(game, item)
                     self._latest[item.name] = item
 
-    def _check_entry(self, game: AnyGame, entry: Entry) -> None:
+    def _check_entry(self, game: "AnyGame", entry: Entry) -> None:
         if (key := (type(entry), msgspec.json.encode(entry))) not in self._seen:
             self._seen.add(key)
             for problem in entry_problems(game.schema, "sheet", entry):
