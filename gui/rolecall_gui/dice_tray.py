@@ -92,7 +92,7 @@ class DiceTray(QFrame):
                 gap=4,
             )
         )
-        self._beside = False
+        self._beside = self._put_away = False
         self._fold_or_unfold()
 
     def stand_beside(self, beside: bool) -> None:
@@ -116,7 +116,12 @@ class DiceTray(QFrame):
 
     @property
     def folded(self) -> bool:
-        return not (self._beside or self._results)
+        return not self._beside and (self._put_away or not self._results)
+
+    def put_away(self, away: bool) -> None:
+        """Folds the tray until the next roll, to give a page its height, or shows its rolls again."""
+        self._put_away = away
+        self._fold_or_unfold()
 
     def _fold_or_unfold(self) -> None:
         self._log.setVisible(not self.folded)
@@ -131,7 +136,7 @@ class DiceTray(QFrame):
     def add(self, result: Result, who: str = "") -> None:
         """Adds a result to the log, under the name `who` if one is given."""
         self._results.append(replace(result, title=f"{who}: {result.title}") if who else result)
-        self._fold_or_unfold()
+        self.put_away(False)
         self.history.add(result_lines(self._results[-1]))
 
     def show_odds(self, shown: bool) -> None:

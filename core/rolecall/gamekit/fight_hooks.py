@@ -30,6 +30,10 @@ class FightHooks(Generic[S, P]):
         """Returns the pack's entries that can be found as loot."""
         return ()
 
+    def carried(self, sheet: S) -> Sequence[Entry]:
+        """Returns what could be taken from someone as loot."""
+        return ()
+
     def with_loot(self, sheet: S, item: Entry) -> S:
         """Returns the sheet with one more of an item: one from `loot`, or a bare Entry that the GM named."""
         raise RuleError("This game has no items.")

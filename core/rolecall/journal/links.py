@@ -72,6 +72,8 @@ class Directory:
     def read(self, found: re.Match[str]) -> Link:
         """Returns what a match of LINK stands for, whether it is as stored or as typed."""
         name, alias = found[1].strip(), (found[2] or "").strip()
+        if alias:  # Obsidian's users escape the bar in a table
+            name = name.removesuffix("\\")
         last_known, key = _split(name)
         if target := self.targets.get(key) or self._by_label.get(fold(name)):
             return Link(target.name, alias, target)

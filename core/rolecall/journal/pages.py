@@ -1,6 +1,7 @@
 """The pages of a campaign's journal. These structs are stored, so fields only get added."""
 
 import datetime
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct, field
@@ -8,22 +9,28 @@ from msgspec import Struct, field
 from rolecall.journal import links
 from rolecall.merge.fields import ListItem, Text
 from rolecall.model import Campaign, new_id
+from rolecall.structs import replace
 from rolecall.text import natural_sort_key
 
 PageKind = Literal["entry", "place", "faction", "other"]
 EventKind = Literal["fight", "xp", "money", "item", "level", "death"]
 
 PAGE_KINDS: dict[PageKind, str] = {"entry": "Entry", "place": "Place", "faction": "Faction", "other": "Page"}
+LEDGER_KINDS: tuple[EventKind, ...] = ("xp", "money", "item")
 MOST_LETTERS = 1_000_000  # in one page's text
 
 
 class JournalEvent(ListItem, frozen=True, kw_only=True):
-    """Something that happened in play: `who` did `what`, and `why`. Each may hold links, but no Markdown."""
+    """Something that happened in play: `who` did `what`, and `why`. Each may hold links, but no Markdown.
+
+    One that is `gm_only` is left out of what players get, even of a page that they may see.
+    """
 
     kind: EventKind
     who: str
     what: str
     why: str = ""
+    gm_only: bool = False
 
     @property
     def name(self) -> str:
@@ -59,6 +66,12 @@ def front_page(campaign: Campaign) -> Page:
 
 def is_front_page(page: Page) -> bool:
     return page.id == page.campaign_id
+
+
+def for_players(pages: Iterable[Page]) -> list[Page]:
+    """Returns the pages that players may see, without the events that they may not."""
+    shared = (page for page in pages if not page.gm_only)
+    return [replace(page, events=tuple(each for each in page.events if not each.gm_only)) for page in shared]
 
 
 def reading_order(page: Page) -> tuple[int, datetime.date, int, str]:

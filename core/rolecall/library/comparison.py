@@ -57,7 +57,7 @@ def page_changes(old: Page, new: Page) -> list[str]:
         lines = ("Name", page.name), ("Kind", PAGE_KINDS[page.kind]), ("Date", date), ("For", readers)
         return [Section("", lines)]
 
-    told = ([event.name for event in each.events] for each in (old, new))
+    told = ([event.name + " (GM only)" * event.gm_only for event in each.events] for each in (old, new))
     lines = compare(outline(old), outline(new)) + _list_changes("the event:", *told)
     return lines + _text_changes("The words", old.text, new.text)
 

@@ -134,6 +134,12 @@ def reward_events(
     events = [
         party.award_event(kind, group, f"got {amount}", why) for (kind, amount), group in takers.items()
     ]
+    return events + party_events(game, rewards, why)
+
+
+def party_events(game: AnyGame, rewards: Rewards, why: str = "") -> list[JournalEvent]:
+    """Returns the journal's events for what goes to the party's purse and stash."""
+    events = []
     if rewards.purse:
         what = f"got {rewards.purse:,} {party.currency(game)}"
         events.append(JournalEvent(kind="money", who=PURSE, what=what, why=why))

@@ -58,9 +58,17 @@ def present(library: Library, version: Version) -> Record | None:
     return found
 
 
+def as_restored(old: Record | None, now: Record | None) -> Record | None:
+    """Returns what restoring `old` would store. A page keeps its later events, since those did happen."""
+    if not (isinstance(old, Page) and isinstance(now, Page)):
+        return old
+    known = {each.id for each in old.events}
+    return replace(old, events=(*old.events, *(each for each in now.events if each.id not in known)))
+
+
 def restore(library: Library, version: Version) -> None:
     """Restores an earlier version. The version that it replaces joins the history."""
-    if (old := get(library, version)) is None:
+    if (old := as_restored(get(library, version), present(library, version))) is None:
         raise RolecallError("That version can't be read.")
     with library.write(f"Restore an earlier version of {old.name}") as write:
         if isinstance(old, Campaign):

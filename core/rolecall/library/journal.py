@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Table, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.journal import links
-from rolecall.journal.links import Directory, Target
+from rolecall.journal.links import Directory, Target, TargetKind
 from rolecall.journal.pages import (
     MOST_LETTERS,
     EventKind,
@@ -22,13 +22,14 @@ from rolecall.journal.pages import (
 )
 from rolecall.library import campaigns
 from rolecall.library.library import Library
-from rolecall.library.storage.tables import pages
+from rolecall.library.storage.tables import characters, pages
 from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
 from rolecall.merge.fields import with_new_id
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 from rolecall.text import fold, one_line, printable
 
+LINKED_TABLES: dict[TargetKind, Table] = {"character": characters, "page": pages}
 _EVENING = "Evening"
 
 
@@ -121,8 +122,22 @@ def record(write: Transaction, campaign_id: str, happened: Sequence[JournalEvent
     if happened:
         entries = _entries(write.connection, campaign_id)
         entry = current_entry(entries) or _new_entry(campaign_id, entries)
-        tidy = (replace(each, what=one_line(each.what), why=one_line(each.why)) for each in happened)
+        tidy = (
+            replace(each, what=one_line(each.what), why=_linked(write, campaign_id, one_line(each.why)))
+            for each in happened
+        )
         put(write, replace(entry, events=(*entry.events, *map(with_new_id, tidy))))
+
+
+def _linked(write: Transaction, campaign_id: str, typed: str) -> str:
+    """Returns a line with an id in each link that names one of the campaign's characters or pages."""
+    if not links.has_waiting_link(typed):
+        return typed
+    targets = []
+    for kind, table in LINKED_TABLES.items():
+        query = select(table.c.id, table.c.name).filter_by(campaign_id=campaign_id, trashed_at=None)
+        targets += [Target(key, name, kind) for key, name in write.connection.execute(query)]
+    return Directory(targets).with_waiting_linked(typed)
 
 
 def fight_event(name: str, verdict: str) -> JournalEvent:

@@ -2,18 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import Table, select
+from sqlalchemy import select
 
 from rolecall.exchange.lineage import without_gm_part
-from rolecall.journal.links import Directory, Target, TargetKind
-from rolecall.journal.pages import PAGE_KINDS, Page, front_page
+from rolecall.journal.links import Directory, Target
+from rolecall.journal.pages import PAGE_KINDS, Page, for_players, front_page
 from rolecall.library import characters, journal, roster
 from rolecall.library.library import Library
-from rolecall.library.storage import tables
 from rolecall.library.storage.transaction import batches
 from rolecall.model import KINDS, Campaign
-
-_TABLES: dict[TargetKind, Table] = {"character": tables.characters, "page": tables.pages}
 
 
 def directory(library: Library, campaign: Campaign, pages: Sequence[Page]) -> Directory:
@@ -30,7 +27,7 @@ def looked_up(library: Library, ids: Collection[str]) -> list[Target]:
     """Returns the characters and pages that have these ids, even in the trash. None is `offered`."""
     found = []
     with library.read() as connection:
-        for kind, table in _TABLES.items():
+        for kind, table in journal.LINKED_TABLES.items():
             for batch in batches(sorted(ids)):
                 rows = connection.execute(select(table.c.id, table.c.name).where(table.c.id.in_(batch)))
                 found += [Target(key, name, kind, offered=False) for key, name in rows]
@@ -46,7 +43,7 @@ def vault_files(library: Library, campaign: Campaign, for_gm: bool) -> dict[str,
 
     stored = journal.list_all(library, campaign.id)
     pages = [front_page(campaign)] * bool(campaign.notes) + stored
-    pages = [page for page in pages if for_gm or not page.gm_only]
+    pages = pages if for_gm else for_players(pages)
     ids = [row.id for row in roster.rows(library, campaign.id) if row.kind == "pc"]
     if for_gm:
         ids += [key for page in pages for key in sorted(journal.linked_from(page))]

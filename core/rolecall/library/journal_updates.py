@@ -31,7 +31,8 @@ def _levels(edits: Sequence[tuple[Character, Character]]) -> Iterator[JournalEve
 
 
 def _deaths(edits: Sequence[tuple[Character, Character]]) -> Iterator[JournalEvent]:
-    if dead := [
-        new for old, new in edits if new.kind != "foe" and old.state != "dead" and new.state == "dead"
-    ]:
-        yield JournalEvent(kind="death", who=links.to_each(dead), what="died")
+    """Yields the deaths. An NPC's is the GM's alone at first, since the players may not know of it."""
+    dead = [new for old, new in edits if old.state != "dead" and new.state == "dead"]
+    for kind in ("pc", "npc"):
+        if group := [each for each in dead if each.kind == kind]:
+            yield JournalEvent(kind="death", who=links.to_each(group), what="died", gm_only=kind == "npc")

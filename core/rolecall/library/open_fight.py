@@ -10,7 +10,7 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import Step, read_setup, read_step
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, fight_results, fight_rewards, journal
+from rolecall.library import campaigns, characters, fight_results, fight_rewards, journal, roster
 from rolecall.library.fight_results import Consequence
 from rolecall.library.fight_rewards import NO_REWARDS, Rewards
 from rolecall.library.fights import LIVE_ROWS, FightRow
@@ -19,6 +19,7 @@ from rolecall.library.storage.tables import fight_steps, fights
 from rolecall.library.storage.transaction import encode
 from rolecall.model import Character
 from rolecall.structs import replace
+from rolecall.text import unused_name
 
 
 class OpenFight:
@@ -60,13 +61,21 @@ class OpenFight:
             return self._consequences(connection, finish, rewards)
 
     def new_npcs(self, finish: Step, rewards: Rewards) -> list[Character]:
-        """Returns the NPCs that `end` would add to the roster."""
+        """Returns the NPCs that `end` would add to the roster, each under a name that is not yet in it."""
+        if not rewards.kept:
+            return []
         ended = self.record.after(finish).combatants
-        return [fight_rewards.kept_as_npc(self.game, self.row, ended[who]) for who in rewards.kept]
+        taken = [row.name for row in roster.rows(self._library, self.row.campaign_id)]
+        npcs = []
+        for who in rewards.kept:
+            taken.append(unused_name(ended[who].name, taken))
+            npcs.append(replace(fight_rewards.kept_as_npc(self.game, self.row, ended[who]), name=taken[-1]))
+        return npcs
 
     def end(self, finish: Step, rewards: Rewards = NO_REWARDS) -> None:
         """Takes the last step and writes its consequences and the rewards, as one undoable operation."""
         verdict = self.record.combat.verdict(self.record.state)
+        npcs = self.new_npcs(finish, rewards)
         with self._library.write(f"End {self.row.name}") as write:
             self._check(write.connection)
             changed = self._consequences(write.connection, finish, rewards)
@@ -74,7 +83,7 @@ class OpenFight:
             given = fight_rewards.reward_events(self.game, changed, rewards, self.row.name)
             journal.record(write, self.row.campaign_id, [told, *given])
             fight_rewards.reward_party(write, self.game, self.row.campaign_id, rewards)
-            characters.put(write, self.new_npcs(finish, rewards))
+            characters.put(write, npcs)
             characters.put(write, [each.after for each in changed], [each.before for each in changed])
             write.touch(fight_steps.c.fight_id, [self.row.id])
             self._store(write.connection, finish)

@@ -57,6 +57,12 @@ def rows(library: Library, campaign_id: str, npcs: bool = False) -> list[RosterR
     return sorted(found, key=lambda row: (row.kind != "pc", row.sort_name))
 
 
+def departed(library: Library, campaign_id: str) -> list[RosterRow]:
+    """Returns the roster rows of the dead or retired player characters, whose gear can be passed on."""
+    found = (row for row in roster.rows(library, campaign_id) if row.state != "active" and row.kind == "pc")
+    return sorted(found, key=lambda row: row.sort_name)
+
+
 def members(library: Library, campaign_id: str, npcs: bool = False) -> list[Character]:
     """Returns the characters whom `rows` lists."""
     return characters.get_many(library, [row.id for row in rows(library, campaign_id, npcs)])
@@ -105,6 +111,10 @@ def group_label(group: Sequence[links.Named]) -> str:
     return group[0].name if len(group) == 1 else f"{len(group):,} characters"
 
 
+def has_player_character(group: Sequence[Character]) -> bool:
+    return any(each.kind == "pc" for each in group)
+
+
 def left_out(refused: Mapping[str, Sequence[Character]]) -> list[str]:
     """Returns a sentence for each reason why some characters were skipped."""
     lines = [f"{names(group)}: {reason[:1].lower()}{reason[1:]}" for reason, group in refused.items()]
@@ -138,7 +148,9 @@ def award_xp(library: Library, ids: Sequence[str], game: AnyGame, amount: int, w
         write.label = f"Award {amount:,} XP to {group_label(earners)}"
         earners = characters.put(write, earners, before)
         event = award_event("xp", earners, f"got {amount:,} XP", why)
-        journal.record(write, earners[0].campaign_id, [event])
+        journal.record(
+            write, earners[0].campaign_id, [replace(event, gm_only=not has_player_character(earners))]
+        )
     ready = [each for each in earners if game.party.can_level(each.sheets[game.id])]
     levels = f"{names(ready)} can now level up." if ready else "Nobody can level up yet."
     return " ".join([f"{group_label(earners)} {event.what}.", levels, *left_out(refused)])

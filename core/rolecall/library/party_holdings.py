@@ -136,10 +136,12 @@ class Holdings:
         return " ".join(links.plain(replace(each, why="").sentence) for each in self.events)
 
     def save(self) -> None:
+        """Stores the changes. Their events are the GM's alone if only NPCs had a part in them."""
         characters.put(self.write, list(self.members.values()), self._stored)
-        if self.campaign != self._stored_campaign:
+        if shared := self.campaign != self._stored_campaign:
             campaigns.put(self.write, self.campaign)
-        journal.record(self.write, self.campaign.id, self.events)
+        secret = not (shared or party.has_player_character(self._stored))
+        journal.record(self.write, self.campaign.id, [replace(each, gm_only=secret) for each in self.events])
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from rolecall.errors import RolecallError, RuleError
 from rolecall.gamekit.game import AnyGame
 from rolecall.games.registry import GAMES
-from rolecall.journal.pages import JournalEvent
+from rolecall.journal.pages import LEDGER_KINDS, JournalEvent
 from rolecall.library import journal, party
 from rolecall.library.library import Library
 from rolecall.library.party_holdings import OUTSIDE, PARTY, PURSE, Holdings, changing
@@ -19,7 +19,7 @@ from rolecall.model import Character
 
 def ledger(library: Library, campaign_id: str) -> list[tuple[datetime.date | None, JournalEvent]]:
     """Returns the journal's events about experience, money and gear, the latest first."""
-    return journal.events(library, campaign_id, ("xp", "money", "item"))[::-1]
+    return journal.events(library, campaign_id, LEDGER_KINDS)[::-1]
 
 
 def pay_each(

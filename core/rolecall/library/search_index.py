@@ -19,7 +19,7 @@ from rolecall.model import Campaign, Character, Encounter
 from rolecall.structs import replace
 from rolecall.text import fold
 
-HitKind = Literal["character", "page", "stash", "encounter", "fight", "campaign", "command"]
+HitKind = Literal["character", "page", "tie", "stash", "encounter", "fight", "campaign", "command"]
 KINDS: tuple[HitKind, ...] = get_args(HitKind)
 
 _MARKDOWN = re.compile(r"^[ \t]*(?:#{1,6}|>|[-+*])[ \t]+|[*`]+", re.MULTILINE)
@@ -146,6 +146,13 @@ class SearchIndex:
             if page.id not in self._pages or self._pages[page.id][:2] != source:
                 self._pages[page.id] = *source, _page(*source)
             yield self._pages[page.id][2]
+        ends = self._names(
+            [key for tie in campaign.ties for key in (tie.source, tie.target) if key in self._characters]
+        )
+        for tie in (each for each in campaign.ties if each.source in ends and each.target in ends):
+            words = f"{ends[tie.source]} {tie.words} {ends[tie.target]}"
+            # With no folded name, a tie comes after the characters whom it names.
+            yield Findable("tie", campaign.id, tie.id, "", fold(words), words)
         for goods in campaign.stash:
             yield findable(
                 "stash", campaign.id, goods.id, goods.name, f"× {goods.count:,}" * (goods.count > 1)

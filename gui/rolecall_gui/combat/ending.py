@@ -116,6 +116,8 @@ class EndingDialog(Form):
         with reporting(self):
             decided = self._decided()
             changes = [(each.before.name, each.changes) for each in fight.consequences(*decided)]
+            shared = fight_rewards.party_events(fight.game, decided[1])
+            changes += [(each.who, [each.what[:1].upper() + each.what[1:]]) for each in shared]
             self.changes.show_changes(changes + [self._joins(each) for each in fight.new_npcs(*decided)])
 
     def _joins(self, npc: Character) -> tuple[str, list[str]]:

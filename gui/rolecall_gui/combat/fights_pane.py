@@ -11,8 +11,8 @@ from rolecall.library import fights
 from rolecall.library.fights import FightRow
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
-from rolecall_gui.widgets.controls import action, button
-from rolecall_gui.widgets.dialogs import ask_text
+from rolecall_gui.widgets.controls import action, button, once
+from rolecall_gui.widgets.dialogs import ask_text, bring_up, stand_alone
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
@@ -38,7 +38,7 @@ class FightsPane(QWidget):
         action(self.list, tr("Delete"), self._delete, "Del", "trash", local=True)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._open = button(tr("Open"), self._open_selected)
-        self._remove = button(tr("Delete"), self._delete)
+        self._remove = once(button(tr("Delete"), self._delete))
         start = button(tr("Start a fight"), self._set_up, "primary", "swords")
         self.setLayout(column(row(start, None, self._open, self._remove), (self.list, 1), margin=10))
         self.list.chosen.connect(self._open_selected)
@@ -69,9 +69,8 @@ class FightsPane(QWidget):
             if (dialog := self._dialogs.get(fight.id)) is None:
                 dialog = self._dialogs[fight.id] = FightWindow(self.window(), self._workspace, fight)
                 dialog.finished.connect(lambda: self._dialogs.pop(fight.id, None))
-            dialog.show()
-            dialog.raise_()
-            dialog.activateWindow()
+                stand_alone(dialog)
+            bring_up(dialog)
 
     def close_dialogs(self) -> None:
         for dialog in list(self._dialogs.values()):

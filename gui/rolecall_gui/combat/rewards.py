@@ -30,7 +30,17 @@ class RewardsCard(Card):
     def __init__(self, controller: FightController) -> None:
         super().__init__(tr("Rewards"))
         game, players = controller.fight.game, controller.players
-        self._items = hooks_of(game).loot(controller.fight.rules.content)
+        foes = (
+            each
+            for each in controller.state.combatants.values()
+            if not (each.character_id or each.id in players)
+        )
+        self._carriers = {
+            item: each.name for each in reversed(list(foes)) for item in hooks_of(game).carried(each.sheet)
+        }
+        self._items = list(
+            dict.fromkeys([*self._carriers, *hooks_of(game).loot(controller.fight.rules.content)])
+        )
         cast = {each.character_id: each for each in controller.state.combatants.values() if each.character_id}
         self.earners = {
             key: check(caption(each.name), self.changed.emit, each.id in players)
@@ -79,4 +89,7 @@ class RewardsCard(Card):
         def take(item: Entry) -> None:
             self.loot.append(Loot(item, (*self.value.earners, *self.earners)[0]), edit=False)
 
-        ask_entry(self, tr("Add an item"), self._items, lambda _: "", take, lambda name: Entry(name=name))
+        def source(item: Entry) -> str:
+            return tr("From {}").format(self._carriers[item]) if item in self._carriers else ""
+
+        ask_entry(self, tr("Add an item"), self._items, source, take, lambda name: Entry(name=name))

@@ -83,8 +83,8 @@ class SheetView(QWidget, Generic[S, P]):
         """Opens the game's dialog for gaining a level, or raises a RuleError that says why they can't."""
         raise RuleError(tr("This sheet has no levels to gain."))
 
-    def display(self, sheet: S, rules: Rules[P]) -> None:
-        self.sheet, self.rules = sheet, rules
+    def display(self, sheet: S, rules: Rules[P], is_dead: bool = False) -> None:
+        self.sheet, self.rules, self.is_dead = sheet, rules, is_dead
         self.refresh()
 
     def refresh(self) -> None:

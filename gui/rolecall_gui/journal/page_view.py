@@ -13,7 +13,7 @@ from rolecall.structs import replace, with_fields
 from rolecall_gui import theme
 from rolecall_gui.journal.editor import PageEditor
 from rolecall_gui.journal.reader import Reader, events_html, page_html
-from rolecall_gui.widgets.controls import Choice, Field, action, button, check, label
+from rolecall_gui.widgets.controls import Choice, Field, button, check, label
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
@@ -54,14 +54,13 @@ class PageView(QWidget):
         self.gm_only = check(tr("GM only"), self._set_gm_only)
         self.gm_only.setToolTip(tooltip(tr("Left out of recaps, and of the players' copy of the journal")))
         self._about = label(tr("For the GM alone"), "muted")
-        self._switch = button(tr("Write"), self._toggle, icon="pencil", hint=tr("Write or read (F2)"))
+        self._switch = button(tr("Write"), self.toggle, icon="pencil", hint=tr("Write or read (F2)"))
         self.reader, self.events = Reader(tr("Page")), Reader(tr("What happened"))
         self.editor = PageEditor(self._save_text)
         self.editor.hide()
         body = Card("", (self.reader, 1), (self.editor, 1), self.events)
         details = row(self.kind, self.date, self.gm_only, self._about, None, *tools)
         self.setLayout(column(row((self.name, 1), self._switch), details, (body, 1), gap=6))
-        action(self, "", self._toggle, "F2", local=True)
 
         self.name.committed.connect(lambda name: self._edit(tr("Rename {}"), name=name))
         self.name.take_enter(self._named)
@@ -72,6 +71,7 @@ class PageView(QWidget):
         self.editor.page_wanted.connect(self.page_wanted)
         self.reader.writing_wanted.connect(self.write)
         self.events.removed.connect(self._remove_event)
+        self.events.secrecy_toggled.connect(self._toggle_secrecy)
         self.events.document().documentLayout().documentSizeChanged.connect(self._fit_events)
 
     @property
@@ -111,7 +111,8 @@ class PageView(QWidget):
             plain = Qt.KeyboardModifier.NoModifier
             self.editor.keyPressEvent(QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_unknown, plain, typed))
 
-    def _toggle(self) -> None:
+    def toggle(self) -> None:
+        """Turns from reading to writing, or back."""
         if self.writing:
             self.editor.commit()
             self._show_mode(False)
@@ -155,6 +156,13 @@ class PageView(QWidget):
         if self.page:
             kept = tuple(each for each in self.page.events if each.id != event_id)
             self._edit(tr("Remove an event from {}"), events=kept)
+
+    def _toggle_secrecy(self, event_id: str) -> None:
+        if self.page:
+            events = tuple(
+                replace(each, gm_only=each.gm_only != (each.id == event_id)) for each in self.page.events
+            )
+            self._edit(tr("Change who sees an event of {}"), events=events)
 
     def _edit(self, words: str, **fields: object) -> None:
         if self.page and not is_front_page(self.page):

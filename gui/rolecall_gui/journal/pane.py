@@ -10,14 +10,22 @@ from PySide6.QtWidgets import QMenu
 from rolecall.exchange.forum_text import forum_of
 from rolecall.exchange.journal.recap import recap
 from rolecall.journal.links import Directory, Link
-from rolecall.journal.pages import PAGE_KINDS, Page, PageKind, date_in_words, front_page, is_front_page
+from rolecall.journal.pages import (
+    LEDGER_KINDS,
+    PAGE_KINDS,
+    Page,
+    PageKind,
+    date_in_words,
+    front_page,
+    is_front_page,
+)
 from rolecall.library import journal, journal_links
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall.structs import replace
-from rolecall.text import unused_name
+from rolecall.text import counted, unused_name
 from rolecall_gui.journal.page_view import PageView
-from rolecall_gui.widgets.controls import action, button
+from rolecall_gui.widgets.controls import action, button, once
 from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.lazy_page import CampaignView
@@ -48,19 +56,27 @@ class JournalPane(CampaignView):
         action(self.list, tr("History…"), self._open_history)
         action(self.list, tr("Delete"), self._delete, "Del", "trash", local=True)
         recaps = copy_menu(self, tr("Recap"), self._recap, forum=self._forum)
+        for each in recaps.actions():
+            each.setText(tr("Copy: {}").format(each.text()))
         recaps.insertActions(recaps.actions()[0], [action(recaps, tr("Print…"), self._print, icon="print")])
         self._recaps = menu_button(tr("Recap for the players"), recaps)
-        self._remove = button(tr("Delete"), self._delete, "link")
+        self._remove = once(button(tr("Delete"), self._delete, "link"))
         tools = self._recaps, button(tr("History…"), self._open_history, "link"), self._remove
         self.view = PageView(self._save, tools)
+        action(self, "", self.view.toggle, "F2", local=True)
         kinds = QMenu(self)
         for kind in ("place", "faction", "other"):
             kinds.addAction(tr(PAGE_KINDS[kind]), partial(self._add_page, kind))
         adding = row(
-            (button(tr("New entry"), self._add_entry, "primary", "add", tr("For this evening's play")), 1),
+            (
+                once(
+                    button(tr("New entry"), self._add_entry, "primary", "add", tr("For this evening's play"))
+                ),
+                1,
+            ),
             menu_button(tr("New page"), kinds, look=""),
         )
-        export = button(tr("Export as Markdown…"), self._export, "link", "export")
+        export = button(tr("Export as Markdown…"), self.export, "link", "export")
         side = holder(column(adding, (self.list, 1), row(export, None)))
         side.setFixedWidth(scaled(264))
         self.setLayout(row(side, (self.view, 1), margin=10, gap=14))
@@ -200,6 +216,9 @@ class JournalPane(CampaignView):
         if doomed := [page for page in self._chosen() if not is_front_page(page)]:
             with reporting(self):
                 journal.delete(self._library, doomed)
+                if lines := sum(each.kind in LEDGER_KINDS for page in doomed for each in page.events):
+                    words = tr("{} of the ledger went to the trash too. Undo brings everything back.")
+                    notify(self, words.format(counted(lines, tr("line"))))
 
     def _open_history(self) -> None:
         if self.view.page and self._campaign:
@@ -221,7 +240,8 @@ class JournalPane(CampaignView):
             if self._campaign and self._directory:
                 print_recap(self.window(), self._workspace, self._campaign, self._chosen(), self._directory)
 
-    def _export(self) -> None:
+    def export(self) -> None:
+        """Asks how to write the journal as a folder of Markdown, and does it."""
         from rolecall_gui.journal.sharing import export_folder
 
         commit_typing(self)

@@ -11,16 +11,17 @@ from PySide6.QtWidgets import QTextBrowser
 from rolecall.exchange.journal import markdown
 from rolecall.journal import links
 from rolecall.journal.links import Directory, Link
-from rolecall.journal.pages import EventKind, JournalEvent, Page
+from rolecall.journal.pages import LEDGER_KINDS, EventKind, JournalEvent, Page
 from rolecall_gui import theme
 from rolecall_gui.widgets.text import tr
 
-_REMOVE = "remove"
+_REMOVE, _HIDE = "remove", "hide"
 _OUTSIDE = ("http", "https", "mailto")
 _STYLE = """
 p, li {{ line-height: 128%; font-size: {size}pt; }}
 p {{ margin-top: 0; margin-bottom: 9px; }}
-ul, ol {{ margin-top: 0; margin-bottom: 9px; -qt-list-indent: 1; }}
+ul, ol {{ margin-top: 0; margin-bottom: 9px; }}
+li ul, li ol {{ margin-bottom: 0; }}
 h1, h2, h3, h4 {{ margin-top: 12px; margin-bottom: 5px; }}
 h1 {{ font-size: x-large; }} h2 {{ font-size: large; }} h3 {{ font-size: medium; }}
 a {{ color: {c.accent}; text-decoration: none; font-weight: 600; }}
@@ -37,7 +38,7 @@ p.heading {{ margin-top: 14px; margin-bottom: 2px; }}
 """
 
 
-def events_html(events: Sequence[JournalEvent], directory: Directory, removable: bool = False) -> str:
+def events_html(events: Sequence[JournalEvent], directory: Directory, editable: bool = False) -> str:
     """Returns the events as a table under a heading, or nothing if there are none."""
     kinds: dict[EventKind, str] = {
         "fight": tr("Fight"),
@@ -49,11 +50,22 @@ def events_html(events: Sequence[JournalEvent], directory: Directory, removable:
     }
     rows = ""
     for event in events:
-        remove = f'<a class="quiet" href="{_REMOVE}:{quote(event.id, safe="")}">{escape(tr("Remove"))}</a>'
         rows += f'<tr><td class="kind">{escape(kinds[event.kind].upper())}</td>'
         sentence = markdown.line_as_html(event.sentence, directory)
-        rows += f'<td width="100%">{sentence}{f" &nbsp;{remove}" * removable}</td></tr>'
+        rows += f'<td width="100%">{sentence}{_tools(event) * editable}</td>'
+        rows += f'<td class="kind">{escape(tr("GM only").upper()) * event.gm_only}</td></tr>'
     return rows and _heading(tr("What happened")) + f'<table width="100%">{rows}</table>'
+
+
+def _tools(event: JournalEvent) -> str:
+    """Returns the links that change an event. The ledger's lines stay, so that it adds up."""
+    tools = {_HIDE: tr("Share") if event.gm_only else tr("Hide from players")}
+    if event.kind not in LEDGER_KINDS:
+        tools[_REMOVE] = tr("Remove")
+    return "".join(
+        f' &nbsp;<a class="quiet" href="{scheme}:{quote(event.id, safe="")}">{escape(words)}</a>'
+        for scheme, words in tools.items()
+    )
 
 
 def page_html(page: Page, mentions: Sequence[Page], directory: Directory) -> str:
@@ -68,13 +80,14 @@ def _heading(words: str) -> str:
 
 
 class Reader(QTextBrowser):
-    """`followed` carries a Link, and `removed` an event's id.
+    """`followed` carries a Link. `removed` and `secrecy_toggled` carry an event's id.
 
     `writing_wanted` fires on a double-click, Enter or typing, and carries whatever was typed.
     """
 
     followed = Signal(object)
     removed = Signal(str)
+    secrecy_toggled = Signal(str)
     writing_wanted = Signal(str)
     _html, _directory = "", Directory()
 
@@ -123,6 +136,8 @@ class Reader(QTextBrowser):
             QDesktopServices.openUrl(address)
         elif scheme == _REMOVE:
             self.removed.emit(key)
+        elif scheme == _HIDE:
+            self.secrecy_toggled.emit(key)
         elif scheme == markdown.MISSING:
             self.followed.emit(Link(key, "", None))
         elif scheme in (markdown.CHARACTER, markdown.PAGE) and (target := self._directory.targets.get(key)):

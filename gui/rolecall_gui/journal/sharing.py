@@ -12,7 +12,7 @@ from rolecall.library.library import Library
 from rolecall.model import Campaign
 from rolecall.text import counted
 from rolecall_gui.printing.prose import preview_markdown
-from rolecall_gui.widgets.controls import check, label
+from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.files import ask_folder
 from rolecall_gui.widgets.messages import notify
@@ -31,16 +31,21 @@ def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None
 
     def export() -> None:
         if chosen := ask_folder(form, tr("Choose where to put the folder")):
-            files = journal_links.vault_files(library, campaign, for_gm.isChecked())
-            folder = vault.save(chosen, campaign.name, files)
+            files = journal_links.vault_files(library, campaign, whose.value == "gm")
+            title = tr("{} (GM's copy)") if whose.value == "gm" else tr("{} (players' copy)")
+            folder = vault.save(chosen, title.format(campaign.name), files)
             notify(parent, tr("Saved {} in {}.").format(counted(len(files), tr("file")), folder))
 
     words = tr(
         "This makes a new folder, with a Markdown file for each page and for the characters that they link "
         "to. Obsidian opens it as a vault."
     )
-    for_gm = check(tr("Include what is the GM's alone, and NPCs' sheets"), checked=True)
+    copies = {
+        "gm": tr("The GM's copy: everything, secrets too"),
+        "players": tr("The players' copy: shared pages and their own sheets"),
+    }
+    whose = Choice(tr("Whose copy"), copies)
     form = Form(
-        parent, tr("Export the journal"), tr("Choose a place…"), export, label(words, wrap=True), for_gm
+        parent, tr("Export the journal"), tr("Choose a place…"), export, label(words, wrap=True), whose
     )
     form.open()

@@ -37,6 +37,8 @@ class MenuOwner(Protocol):
 
     def write_journal(self) -> None: ...
 
+    def export_journal(self) -> None: ...
+
     def open_samples(self) -> None: ...
 
 
@@ -57,15 +59,26 @@ class Menus(QObject):
         roll = action(window, tr("&Roll dice"), owner.tray.field.setFocus, "Ctrl+R", "dice")
         write = action(window, tr("Write in the &journal"), owner.write_journal, "Ctrl+J", "pencil")
         quit_action = action(window, tr("&Quit"), window.close, "Ctrl+Q")
-        quit_action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        for anywhere in (quit_action, write, owner.finder.action):  # in a fight's or sheet's window too
+            anywhere.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        export_journal = action(window, tr("Export the &journal as Markdown…"), owner.export_journal)
         makers = [roster.foe_action, roster.generate_action]
-        self.in_campaign = [*makers, fights.start_action, search, roll, write, *transfer.export_actions]
+        self.in_campaign = [
+            *makers,
+            fights.start_action,
+            search,
+            roll,
+            write,
+            export_journal,
+            *transfer.export_actions,
+        ]
         menus: dict[str, list[QAction | None]] = {
             tr("&File"): [
                 *campaigns.actions_offered,
                 None,
                 *transfer.import_actions,
                 *transfer.export_actions,
+                export_journal,
                 transfer.blank_sheet_action,
                 None,
                 action(window, tr("Rule pac&ks…"), self._packs),

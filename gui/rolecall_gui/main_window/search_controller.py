@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
-from rolecall.library import fights
+from rolecall.library import campaigns, fights
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.main_window.sheet_controller import SheetController
@@ -33,6 +33,8 @@ class SearchOwner(Protocol):
 
     def open_character(self, character_id: str) -> bool: ...
 
+    def come_forward(self) -> None: ...
+
     def open_page(self, campaign_id: str, page_id: str) -> None: ...
 
 
@@ -50,6 +52,7 @@ class SearchController(QObject):
         from rolecall_gui.search.dialog import SearchDialog
 
         commit_typing(self._window)
+        self._owner.come_forward()
         if self._dialog is None:
             commands = self._window.menuBar().actions()
             self._dialog = SearchDialog(self._window, self._owner.workspace, commands)
@@ -66,6 +69,10 @@ class SearchController(QObject):
         with reporting(self._window):
             if kind == "character":
                 owner.open_character(record_id)
+            elif kind == "tie":
+                ties = campaigns.get(owner.workspace.library, campaign_id).ties
+                if tie := next((each for each in ties if each.id == record_id), None):
+                    owner.open_character(tie.source)
             elif kind == "page":
                 owner.open_page(campaign_id, record_id)
             else:

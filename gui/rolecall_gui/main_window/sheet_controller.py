@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow, QToolBar
 
 from rolecall_gui import theme
 from rolecall_gui.main_window.panes import Panes
 from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.widgets.controls import action, button
+from rolecall_gui.widgets.dialogs import bring_up, stand_alone
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tooltip, tr
 from rolecall_gui.workspace import Workspace
@@ -60,12 +61,10 @@ class SheetController(QObject):
         if character := self._sheet.character:
             if (window := self.windows.get(character.id)) is None:
                 window = self.windows[character.id] = SheetWindow(self._window, self._workspace, character.id)
+                stand_alone(window)
                 window.closed.connect(self._forget)
                 window.sheet.switch_game(self._sheet.game_id)
-            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
-            window.show()
-            window.raise_()
-            window.activateWindow()
+            bring_up(window)
 
     def close_windows(self) -> None:
         for window in list(self.windows.values()):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabWidget
 
 from rolecall.library import characters, roster
 from rolecall_gui.campaigns.pane import CampaignsPane
@@ -20,6 +20,7 @@ from rolecall_gui.main_window.transfer_controller import TransferController
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.widgets.controls import button
+from rolecall_gui.widgets.dialogs import Dialog, bring_up
 from rolecall_gui.widgets.layout import EmptyState
 from rolecall_gui.widgets.lazy_page import CampaignView, LazyPage
 from rolecall_gui.widgets.messages import reporting
@@ -29,6 +30,7 @@ from rolecall_gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from rolecall_gui.journal.pane import JournalPane
+    from rolecall_gui.party.pane import PartyPane
 
 
 class MainWindow(QMainWindow):
@@ -77,7 +79,7 @@ class MainWindow(QMainWindow):
         pane.history_wanted.connect(self.safety.show_history)
         return pane
 
-    def _party(self) -> CampaignView:
+    def _party(self) -> "PartyPane":
         from rolecall_gui.party.pane import PartyPane
 
         pane = PartyPane(self.workspace)
@@ -139,15 +141,18 @@ class MainWindow(QMainWindow):
         self.campaign_page.show_campaign(campaign)
 
     def _show_or_hide_sheet(self) -> None:
-        """Shows the sheet beside the Roster and Fights tabs. The others need its width."""
+        """Shows the sheet beside the Roster and Fights tabs. The others need its room, and the tray's."""
         self.sheets.fill(False)
-        self.panes.show_sheet(self.tabs.currentWidget() in (self.roster, self.fights))
+        with_sheet = self.tabs.currentWidget() in (self.roster, self.fights)
+        self.panes.show_sheet(with_sheet)
+        self.tray.put_away(not with_sheet)
 
     def _sheet_filling(self, filled: bool) -> None:
         if filled:
             with QSignalBlocker(self.tabs):
                 self.tabs.setCurrentWidget(self.roster)
             self.panes.show_sheet(True)
+            self.tray.put_away(False)
         (self.sheet if filled else self.roster.table).setFocus()
 
     def _open_lone_character(self) -> None:
@@ -170,6 +175,7 @@ class MainWindow(QMainWindow):
                 if character.campaign_id != self.campaigns.list.value:
                     self.campaigns.select(character.campaign_id)
                 self.roster.reveal([character])
+                self.come_forward()
         return self.sheet.character is not None and self.sheet.character.id == character_id
 
     def open_page(self, campaign_id: str, page_id: str) -> None:
@@ -178,17 +184,32 @@ class MainWindow(QMainWindow):
             self.campaigns.select(campaign_id)
         self.tabs.setCurrentWidget(self.journal)
         self.journal.built().open_page(page_id)
-        self.activateWindow()  # a sheet's own window may have asked
+        self.come_forward()
+
+    def come_forward(self) -> None:
+        """Raises the window, if the user asked for something from a fight's or a sheet's own window."""
+        if self.isVisible() and not self.isActiveWindow():
+            bring_up(self)
 
     def write_journal(self) -> None:
         """Opens the journal's current entry for writing."""
+        self.come_forward()
         self.tabs.setCurrentWidget(self.journal)
         self.journal.built().write_today()
 
+    def export_journal(self) -> None:
+        self.journal.built().export()
+
     def start_level_up(self, character_id: str, game_id: str) -> None:
-        """Shows a character's sheet for a game, and opens their level-up in it."""
+        """Opens a character's level-up for a game over their sheet, and afterwards goes back to the party."""
         if self.open_character(character_id):
             self.sheet.start_level_up(game_id)
+            if isinstance(dialog := QApplication.activeModalWidget(), Dialog):
+                dialog.finished.connect(self._show_party)
+
+    def _show_party(self) -> None:
+        self.tabs.setCurrentWidget(self.party)
+        self.party.built().list.setFocus()
 
     def _count_fights(self, running: int) -> None:
         title = tr("Fights ({})").format(running) if running else tr("Fights")

@@ -29,6 +29,11 @@ def listed_entry(entry: PackEntry, figures: str = "", dim: bool = False) -> Pick
     return PickerItem(entry, entry.name, entry.text, figures, tooltip("\n".join(filter(None, about))), dim)
 
 
+def _closeness(query: str, name: str) -> tuple[bool, bool]:
+    """Returns a sort key that puts first the names that start with the query, then those with its words."""
+    return not fold(name).startswith(fold(query)), not matches(query, fold(name))
+
+
 class Catalogue(QWidget):
     """A searchable list of pack entries.
 
@@ -61,6 +66,7 @@ class Catalogue(QWidget):
             for each in offered
             if matches(query, f"{each[0].search_text} {fold(each[1])}")
         ]
+        found.sort(key=lambda each: _closeness(query, each.text))
         if query and self._custom and not known:
             found.append(PickerItem(self._custom(query), query, tr("Your own"), dim=True))
         self.list.offer(found, known or (found[0].value if found else None))

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.games.registry import GAMES
-from rolecall.library import characters, party_gear
+from rolecall.library import characters, party, party_gear
 from rolecall.library.party_holdings import MOST_AT_ONCE, PARTY, amount_of
-from rolecall.model import Goods
+from rolecall.model import STATES, Goods
 from rolecall_gui.party.dialog import LedgerForm, Party, holder_choice, titled
 from rolecall_gui.widgets.balance import MOST
 from rolecall_gui.widgets.controls import Number
@@ -20,6 +20,7 @@ class PassGearDialog(LedgerForm):
 
     def __init__(self, parent: QWidget, shown: Party, stashed: Goods | None = None) -> None:
         super().__init__(parent, shown, tr("Pass gear"), tr("Pass it"))
+        self._departed = party.departed(self.library, self.campaign_id)
         self.giver, self.receiver = holder_choice(tr("From")), holder_choice(tr("To"))
         self.possessions = Picker(tr("What to pass"), lines=1, empty=tr("There is nothing to pass on."))
         self.count = Number(tr("How many"), 1, 1)
@@ -45,7 +46,12 @@ class PassGearDialog(LedgerForm):
     def refresh(self) -> None:
         game = self.game.value
         holders = self.party.names(game) | {PARTY: tr("The stash")}
-        self.giver.offer(holders)
+        departed = {
+            each.id: f"{each.name} ({tr(STATES[each.state]).lower()})"
+            for each in self._departed
+            if game.id in each.games
+        }
+        self.giver.offer(holders | departed)
         self.receiver.offer({key: name for key, name in holders.items() if key != self.giver.value})
         held = [each for each in self.party.campaign.stash if each.game == game.id and each.count > 0]
         if self.giver.value != PARTY:

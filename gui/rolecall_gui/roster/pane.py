@@ -43,7 +43,7 @@ class RosterPane(QWidget):
         self._picked: str | None = None
         self.model = RosterModel(self)
         self.table = RosterTable(workspace, self.model)
-        self.search = search_field(tr("Search names, roles, players and tags"))
+        self.search = search_field(tr("Search names, gear, notes and tags"))
         self.count = label(look="muted")
         self._pages = QStackedWidget()
         self._pages.addWidget(self.table)

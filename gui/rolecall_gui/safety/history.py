@@ -56,7 +56,9 @@ class HistoryDialog(Dialog):
         with reporting(self):
             chosen = history.get(self._library, self._versions[place])
             present = history.present(self._library, self._versions[place])
-            parts = [(tr("Restoring it would change"), _differences(present, chosen))]
+            parts = [
+                (tr("Restoring it would change"), _differences(present, history.as_restored(chosen, present)))
+            ]
             if chosen:
                 following = history.get(self._library, self._versions[place - 1]) if place else present
                 parts.append((tr("What changed next"), _differences(chosen, following)))

@@ -16,6 +16,7 @@ from rolecall_gui.workspace import Workspace
 
 _ICONS = {
     "page": "book",
+    "tie": "person",
     "stash": "tag",
     "encounter": "flag",
     "fight": "swords",
@@ -33,6 +34,7 @@ def _item(hit: Hit) -> PickerItem:
     kind = {
         "character": tr("Character"),
         "page": tr("Journal"),
+        "tie": tr("Tie"),
         "stash": tr("Party stash"),
         "encounter": tr("Encounter"),
         "fight": tr("Fight"),

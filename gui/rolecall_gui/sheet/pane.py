@@ -237,7 +237,7 @@ class SheetPane(QStackedWidget):
             view.setVisible(game_id == self.game_id)
         sheet = character.sheets[self.game_id]
         rules = rules_for(GAMES[self.game_id], self.campaign, self._packs)
-        self.views[self.game_id].display(sheet, rules)
+        self.views[self.game_id].display(sheet, rules, character.state == "dead")
         self.rules_bar.show_sheet(character, self.campaign, self.game_id, rules)
         self.shown.emit()
         if fresh or not self.views[self.game_id].columns().holds(self._notes_card):

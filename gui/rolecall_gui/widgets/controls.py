@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -66,6 +66,20 @@ def button(
     _add_shortcut(made)
     set_hint(made, hint)
     return made
+
+
+class _DoubleClickFilter(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.MouseButtonDblClick
+
+
+def once(control: QPushButton) -> QPushButton:
+    """Makes a double-click count as one click, and returns the button.
+
+    It is for a button such as Delete, whose second click would go to whatever is selected next.
+    """
+    control.installEventFilter(_DoubleClickFilter(control))
+    return control
 
 
 def _add_shortcut(control: QAbstractButton) -> None:

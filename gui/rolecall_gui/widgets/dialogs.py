@@ -55,6 +55,23 @@ class Form(Dialog):
             self.accept()
 
 
+def stand_alone(window: QWidget) -> None:
+    """Lets a window go behind its parent's, with a taskbar button of its own. Call it before it is shown.
+
+    Windows otherwise keeps it on top, and on a small screen the parent could not be reached.
+    """
+    window.winId()
+    window.windowHandle().setTransientParent(None)  # type: ignore[arg-type]
+
+
+def bring_up(window: QWidget) -> None:
+    """Shows the window in front of the others, and gives it the keyboard."""
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()
+
+
 def ask_text(
     parent: QWidget, title: str, name: str, verb: str, submit: Callable[[str], object], text: str = ""
 ) -> None:

@@ -1,6 +1,7 @@
 """Long text that saves itself as it is typed."""
 
 from collections.abc import Callable
+from time import monotonic
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent, QTextCursor
@@ -15,12 +16,15 @@ from rolecall_gui.widgets.controls import Field, Number
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.records import RecordTable
 
+_LONG_DELETION = 20  # characters between two saves, which is more than a held Backspace takes
+_PAUSE = 30  # seconds
+
 
 class Notes(QPlainTextEdit):
     """A text area that calls `save` shortly after each edit.
 
-    `save` gets the text and a token. The token stays the same until the focus leaves, so that those saves can
-    be merged into one undo step.
+    `save` gets the text and a token. Saves with the same token can be merged into one undo step. It changes
+    when the focus leaves, after a pause, and before a long deletion, so that Undo can bring that back.
     """
 
     def __init__(self, name: str, placeholder: str, save: Callable[[str, object], object]) -> None:
@@ -30,6 +34,7 @@ class Notes(QPlainTextEdit):
         self.setProperty("look", "quiet")
         self.setTabChangesFocus(True)
         self._save, self._undo_token = save, object()
+        self._saved_at = 0.0
         self._unsaved = self._showing = False
         self._stored = ""  # the text that any unsaved typing started from
         self._save_timer = QTimer(self, singleShot=True, interval=400)
@@ -51,6 +56,9 @@ class Notes(QPlainTextEdit):
         """Saves any unsaved typing now."""
         if self._unsaved:
             before, self._stored, self._unsaved = self._stored, printable(self.toPlainText()), False
+            if len(before) - len(self._stored) >= _LONG_DELETION or monotonic() - self._saved_at > _PAUSE:
+                self._undo_token = object()
+            self._saved_at = monotonic()
             with reporting(self):
                 try:
                     self._save(self._stored, self._undo_token)

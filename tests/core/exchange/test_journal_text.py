@@ -96,3 +96,32 @@ def test_exporting_again_overwrites_nothing(tmp_path):
     assert (first / "Places" / "Dök.md").read_bytes() == "é\n".encode()
     with pytest.raises(RolecallError, match="Couldn't write in"):
         vault.save(tmp_path / "missing", "Run", {})
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "paper"])
+def test_a_recap_leaves_out_an_event_that_is_the_gms_alone(format):
+    bribe = JournalEvent(kind="money", who="The butler", what="got 5 Credits", gm_only=True)
+    pages = [replace(ENTRY, events=(*ENTRY.events, bribe))]
+    written = for_paper(pages, DIRECTORY) if format == "paper" else recap(pages, DIRECTORY, format)
+    assert "got 2 XP" in written
+    assert "butler" not in written
+
+
+@pytest.mark.parametrize("bar", ["|", "\\|"])
+def test_a_link_with_other_words_stays_in_its_cell_of_a_table(bar):
+    text = DIRECTORY.for_storing(
+        f"| Where | Why |\n|---|---|\n| [[Docks{bar}home]] | Fish |\n\n[[Docks|out]]"
+    )
+    assert '<td><a href="page:docks">home</a></td>\n<td>Fish</td>' in markdown.html(text, DIRECTORY)
+    entry, docks = replace(ENTRY, text=text, events=()), Page(id="docks", campaign_id="c", name="Docks")
+    assert "home · Fish" in recap([entry], DIRECTORY, "text")
+    written, _ = vault.files([entry, docks], [], [], DIRECTORY).values()
+    assert written.endswith("| [[Docks\\|home]] | Fish |\n\n[[Docks|out]]\n")
+
+
+def test_a_link_in_code_shows_no_id_and_a_picture_is_a_link():
+    shown = markdown.html("`[[Old@docks|x]]` ![Map](https://example.org/a.png) Wow![[Old@docks]]", DIRECTORY)
+    assert shown == (
+        '<p><code>[[Docks|x]]</code> <a href="https://example.org/a.png">Map</a> '
+        'Wow!<a href="page:docks">Docks</a></p>\n'
+    )

@@ -271,3 +271,32 @@ def test_a_link_typed_ahead_of_its_target_is_completed_when_that_arrives(library
     edit(library, attic.id, name="The Attic")
     assert journal.get(library, "docks").text == "[[Cy@Bo]] hides in [[The Attic@attic]], from [[Ann@Ann]]."
     assert campaigns.get(library, HOME.id).notes == "Ask [[Cy@Bo]]."
+
+
+def test_restoring_a_pages_words_keeps_the_events_that_came_since(library, fight):
+    happen(library, "came")
+    entry = journal.list_all(library, HOME.id)[0]
+    edit(library, entry.id, text="A mistake")
+    happen(library, "stayed")
+    history.restore(library, history.list_all(library, entry.id)[-1])
+    assert journal.get(library, entry.id).text == ""
+    assert told(library) == {"Evening 1": ["Bo came.", "Bo stayed."]}
+
+
+def test_a_link_in_an_events_reason_follows_a_renaming(library, fight):
+    with library.write("Play") as write:
+        event = JournalEvent(kind="xp", who="Bo", what="won", why="saved [[ann]] at [[Docks]]")
+        journal.record(write, HOME.id, [event])
+    assert journal.linked_from(journal.list_all(library, HOME.id)[0]) == {"Ann", "docks"}
+
+
+def test_an_npcs_death_is_not_in_the_players_copy_until_it_is_shared(library, fight):
+    def players_copy():
+        return "".join(journal_links.vault_files(library, campaigns.get(library, HOME.id), False).values())
+
+    characters.edit(library, ["Ann"], "Edit", lambda old: replace(old, kind="npc", state="dead"))
+    assert told(library) == {"Evening 1": ["Ann died."]}
+    assert "died" not in players_copy()
+    entry = journal.list_all(library, HOME.id)[0]
+    edit(library, entry.id, events=(replace(entry.events[0], gm_only=False),))
+    assert "Ann died." in players_copy()

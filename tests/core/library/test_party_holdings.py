@@ -263,3 +263,14 @@ def test_history_words_the_purse_and_the_stash():
         "Credits in the purse: 0 → 1,200",
         "Medkit in the stash: 0 → 2",
     ]
+
+
+def test_what_only_npcs_have_a_part_in_is_the_gms_alone(library):
+    gather(library)
+    characters.edit(library, ["Cy"], "Edit", lambda old: replace(old, kind="npc"))
+    party_money.pay_each(library, TABLE.id, ["Cy"], WEST, 50, why="bribe")
+    party.award_xp(library, ["Cy"], WEST, 1, "training")
+    party_money.pay_each(library, TABLE.id, ["Ann"], WEST, 5, "Cy", "tip")
+    party_money.pay_purse(library, TABLE.id, WEST, 5, "Cy", "fee")
+    secret = {event.why: event.gm_only for _, event in party_money.ledger(library, TABLE.id)}
+    assert secret == {"bribe": True, "training": True, "tip": False, "fee": False}

@@ -140,3 +140,25 @@ def test_spoils_go_to_the_purse_the_stash_and_the_ledger_in_one_step(app, sample
     assert latest == [(what, fight.fight.row.name) for what in wanted]
     app.library.undo()
     assert (campaigns.get(app.library, key), party_money.ledger(app.library, key)) == (before, told)
+
+
+def test_a_foes_weapon_is_offered_first_and_the_preview_has_the_purse(app):
+    fight = start(app, WEST_SECTOR)
+    foe = next(each for each in fight.controller.state.combatants.values() if not each.character_id)
+    ending = ending_of(fight)
+    write(ending.rewards.purse, "300", enter=False)
+    assert "The party's purse\nGot 300 Credits" in ending.changes.toPlainText()
+    click(ending, "Add an item")
+    offered = control(dialog(ending), "Add an item").entries
+    assert (foe.sheet.weapons[0].name, f"From {foe.name}") in [(e.text, e.aside) for e in offered[:6]]
+
+
+def test_a_kept_foe_gets_a_name_that_the_roster_lacks(app):
+    fight = start(app, WEST_SECTOR)
+    foe, namesake = "Deacon's Hand 2", app.stored("Marshal Teague")
+    characters.edit(app.library, [namesake.id], "Rename", lambda old: replace(old, name=foe))
+    ending = ending_of(fight)
+    click(ending, f"Keep {foe}")
+    click(ending, "End the fight")
+    names = [each.name for each in everyone(app, namesake.campaign_id).values()]
+    assert (names.count(foe), sum(each.startswith(foe) for each in names)) == (1, 2)

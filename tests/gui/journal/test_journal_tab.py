@@ -12,7 +12,9 @@ from tests.gui.interact import (
     LEFT,
     PLAIN,
     Key,
+    choose,
     click,
+    control,
     dialog,
     menu,
     message,
@@ -156,6 +158,7 @@ def test_an_event_can_be_removed_and_a_blank_name_is_refused(app, window, pane):
     click(pane, "Write")
     click_words(pane.view.events, "Remove")
     assert [each.kind for each in stored(app, "Something in the flour").events] == ["money"]
+    assert "Remove" not in pane.view.events.toPlainText()  # the ledger's lines stay
     write(pane.view.name, " ")
     assert (message(window), pane.view.name.text()) == ("A page needs a name.", "Something in the flour")
 
@@ -163,7 +166,7 @@ def test_an_event_can_be_removed_and_a_blank_name_is_refused(app, window, pane):
 def test_a_recap_of_several_entries_is_copied_or_printed_without_the_gms_pages(window, pane):
     for name in ("Six tiers, one signature", "What is in the cake"):
         pick(pane.list, name, modifier=CTRL)
-    choose_from(pane, "Recap for the players", "BBCode")
+    choose_from(pane, "Recap for the players", "Copy: BBCode")
     copied = QApplication.clipboard().text()
     assert copied.startswith("[b]Six tiers, one signature[/b]")
     assert "[*]Odalys Quill paid 60 Credits" in copied
@@ -178,7 +181,7 @@ def test_the_journal_exports_as_a_folder(window, pane, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     click(pane, "Export as Markdown…")
     click(dialog(window), "Choose a place…")
-    folder = tmp_path / "The Long Way to Tessaly"
+    folder = tmp_path / "The Long Way to Tessaly (GM's copy)"
     assert str(folder) in message(window)
     assert "[[Baroness Ulm]]" in (folder / "Places" / "Second Opinion.md").read_text(encoding="utf-8")
     assert "owes a ship to" in (folder / "Characters" / "Baroness Ulm.md").read_text(encoding="utf-8")
@@ -208,3 +211,55 @@ def test_an_event_that_lands_while_typing_costs_no_words(app, window, pane):
     pick(window.campaigns.list, "The Long Way to Tessaly")
     entry = stored(app, "Evening 3")
     assert (entry.text, [each.name for each in entry.events]) == ("A sad night.", ["Mumbo died."])
+
+
+def test_the_players_folder_says_whose_it_is_and_has_no_secret(window, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    menu(window, "File", "Export the journal")
+    choose(control(dialog(window), "Whose copy"), "The players'")
+    click(dialog(window), "Choose a place…")
+    names = {each.stem for each in (tmp_path / "The Long Way to Tessaly (players' copy)").rglob("*.md")}
+    assert "Tessaly" in names
+    assert not names & {"What is in the cake", "Campaign notes", "Baroness Ulm"}
+
+
+def test_an_event_is_hidden_from_the_recap_and_shared_again(pane):
+    def copied():
+        choose_from(pane, "Recap for the players", "Copy: Plain text")
+        return QApplication.clipboard().text()
+
+    whole = copied()
+    click(pane, "Write")
+    for _ in pane.view.page.events:
+        click_words(pane.view.events, "Hide from players")
+    assert "GM ONLY" in pane.view.events.toPlainText()
+    assert "paid 60 Credits" not in copied()
+    for _ in pane.view.page.events:
+        click_words(pane.view.events, "Share")
+    assert copied() == whole
+
+
+def test_a_double_click_on_delete_takes_one_page_and_says_what_left_the_ledger(window, pane):
+    before, delete = texts(pane.list), control(pane, "Delete")
+    spot = delete.mapTo(window, delete.rect().center())
+    QTest.mouseDClick(window.windowHandle(), LEFT, PLAIN, spot)
+    assert set(before) - set(texts(pane.list)) == {"Something in the flour"}
+    assert message(window).startswith("1 line of the ledger went to the trash")
+
+
+def test_undo_brings_back_a_long_deletion_with_what_was_typed_before_it(app, window, pane):
+    click(pane, "New entry")
+    editor, words = pane.view.editor, "A whole evening's notes, typed without leaving the page."
+    QTest.keyClicks(editor, words)
+    editor.commit()
+    write(editor, "x", enter=False)
+    editor.commit()
+    menu(window, "Edit", "Undo: Write in Evening 3")
+    assert stored(app, "Evening 3").text == words
+
+
+def test_f2_in_the_list_starts_writing(window, pane):
+    pick(pane.list, "Tessaly")
+    pane.list.setFocus()
+    press(pane.list, Key.Key_F2)
+    assert pane.view.editor.hasFocus()

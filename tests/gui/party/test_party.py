@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QProgressDialog
+from PySide6.QtWidgets import QDialog, QLabel, QProgressDialog
 
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, party
@@ -291,3 +291,45 @@ def test_encounter_critical_buys_at_its_own_prices(app):
     write(dialog(app.window).catalogue.search, item.name)
     assert party.money(app.stored(buyer), game) == had - item.price
     assert item.name in [each.name for each in app.stored(buyer).sheets[game.id].gear]
+
+
+def test_a_level_up_names_its_character_and_ends_back_on_the_party(app, page):
+    party.award_xp(app.library, [app.stored("Fenn Marrow").id], GAMES["west-sector"], 9)
+    level = sheet(app, "Fenn Marrow").level
+    click_cell(page.list, 1, "Next level")
+    rolling = dialog(app.window)
+    assert rolling.windowTitle() == f"Fenn Marrow: Level {level + 1}"
+    assert any("to spare is lost" in each.text() for each in rolling.findChildren(QLabel))
+    click(rolling, "Roll")
+    click(rolling, "Close")
+    assert (sheet(app, "Fenn Marrow").level, page.isVisible()) == (level + 1, True)
+
+
+def test_a_dead_members_gear_can_be_passed_on(app, page):
+    weapon = sheet(app, "Ratchet").weapons[0].name
+    characters.edit(app.library, [app.stored("Ratchet").id], "Edit", lambda old: replace(old, state="dead"))
+    click(page, "Pass gear…")
+    passing = dialog(app.window)
+    choose(passing.giver, "Ratchet (dead)")
+    choose(passing.receiver, "The stash")
+    pick(passing.possessions, weapon, double=True)
+    assert weapon in texts(page.stash.list)
+    assert weapon not in [each.name for each in sheet(app, "Ratchet").weapons]
+
+
+def test_the_dice_tray_gives_the_page_its_height_until_the_next_roll(app, page):
+    tall, tray = page.height(), app.window.tray
+    tab(app.window.tabs, "Roster")
+    write(tray.field, "2d6")
+    tab(app.window.tabs, "Party")
+    assert page.height() > tall - 100
+    assert not tray.history.isVisible()
+    write(tray.field, "1d4")
+    assert tray.history.isVisible()
+
+
+def test_the_item_whose_name_starts_as_typed_is_the_one_preselected(app, page):
+    click(page, "Buy…")
+    shelf = dialog(app.window).catalogue
+    write(shelf.search, "blaster r", enter=False)
+    assert shelf.list.value.name == "Blaster rifle"

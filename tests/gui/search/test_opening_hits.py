@@ -1,10 +1,12 @@
 """Ctrl+K in the main window, by keyboard alone."""
 
+from PySide6.QtWidgets import QApplication
+
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, encounters, journal
 from rolecall.model import Goods
 from rolecall.structs import replace
-from tests.gui.interact import CTRL, Key, dialog, press, texts, write
+from tests.gui.interact import CTRL, Key, dialog, pick, press, texts, write
 
 ELSEWHERE = "Salt Run to Meridian Gate"
 
@@ -75,3 +77,22 @@ def test_commands_run_in_an_empty_library_and_the_search_does_not_offer_itself(a
 def test_a_command_that_takes_the_focus_keeps_it(window):
     find(window, "roll dice")
     assert window.focusWidget() is window.tray.field
+
+
+def test_a_tie_is_found_by_its_words_and_opens_a_sheet_that_shows_it(window):
+    pick(window.roster.table, "Mumbo")
+    find(window, "owes a ship")
+    assert "owes a ship to" in window.sheet.connections.text.text()
+    assert window.sheet.character.name == "Odalys Quill"
+
+
+def test_the_search_and_the_journal_open_from_a_fight(app, window):
+    home = campaigns.named(app.library, ELSEWHERE)
+    window.fights.open_fight(encounters.start(app.library, home, home.encounters[0], window.workspace.dice))
+    fight = dialog(window)
+    assert fight.windowHandle().transientParent() is None  # or Windows would keep it on top
+    press(fight, Key.Key_J, CTRL)
+    assert window.isActiveWindow()
+    assert window.journal.page.view.editor.hasFocus()
+    press(fight, Key.Key_K, CTRL)
+    assert QApplication.activeModalWidget().windowTitle() == "Search everything"

@@ -1,5 +1,6 @@
 """Reads a page's Markdown, in which HTML is only text, every line break counts, and `[[…]]` is a link."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
@@ -17,14 +18,29 @@ LINK_TOKEN = "journal_link"  # its `meta["link"]` is a Link
 # The schemes of the addresses in `html`: a target's id follows the first two, and a name the last.
 CHARACTER, PAGE, MISSING = "character", "page", "missing"
 
+_PICTURE = re.compile(r"!\[[^\[\]\n]+\]\([^()\n]+\)")
+_BAR = "\ufdd0"  # stands for the bar in a link, which would otherwise end a table's cell
+
 
 def tokens(text: str, directory: Directory) -> list[Token]:
-    return _parser().parse(text, {"directory": directory})
+    """Returns the text's tokens. In code, a link reads as it was typed."""
+    hidden = LINK.sub(lambda found: found[0].replace("|", _BAR), text.replace(_BAR, ""))
+    found = _parser().parse(hidden, {"directory": directory})
+    for token in (each for block in found for each in (block, *(block.children or ()))):
+        if token.type != "inline":
+            token.content = directory.for_editing(token.content.replace(_BAR, "|"))
+    return found
+
+
+def table_lines(text: str) -> set[int]:
+    """Returns the numbers of the lines that are in tables, counted from 0."""
+    tables = (each.map for each in tokens(text, Directory()) if each.type == "table_open" and each.map)
+    return {line for start, end in tables for line in range(start, end)}
 
 
 def html(text: str, directory: Directory) -> str:
     """Returns a page's text as HTML, which loads nothing from outside."""
-    return str(_parser().render(text, {"directory": directory}))
+    return str(_parser().renderer.render(tokens(text, directory), _parser().options, {}))
 
 
 def line_as_html(text: str, directory: Directory) -> str:
@@ -41,11 +57,19 @@ def _anchor(link: Link) -> str:
 def _read_link(state: StateInline, silent: bool) -> bool:
     if not (found := LINK.match(state.src, state.pos, state.posMax)):
         return False
-    if not silent:
-        token = state.push(LINK_TOKEN, "", 0)
-        token.meta["link"] = state.env["directory"].read(found)
+    if not silent and (whole := LINK.fullmatch(found[0].replace(_BAR, "|"))):
+        state.push(LINK_TOKEN, "", 0).meta["link"] = state.env["directory"].read(whole)
+    elif not silent:
+        state.pending += found[0]
     state.pos = found.end()
     return True
+
+
+def _skip_picture_mark(state: StateInline, silent: bool) -> bool:
+    """Drops the "!" that would show a picture, which leaves a link to it."""
+    if found := bool(_PICTURE.match(state.src, state.pos, state.posMax)):
+        state.pos += 1
+    return found
 
 
 def _write_link(_: Any, found: Sequence[Token], place: int, *__: Any) -> str:
@@ -57,5 +81,6 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
     parser.enable(["table", "strikethrough"]).disable("image")
     parser.inline.ruler.before("link", LINK_TOKEN, _read_link)
+    parser.inline.ruler.before("link", "picture_mark", _skip_picture_mark)
     parser.add_render_rule(LINK_TOKEN, _write_link)
     return parser

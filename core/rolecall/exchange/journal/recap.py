@@ -13,7 +13,7 @@ from rolecall.exchange.forum_text import markup_for
 from rolecall.exchange.journal import markdown
 from rolecall.exchange.markup_writer import Markdown, Markup
 from rolecall.journal.links import Directory
-from rolecall.journal.pages import Page, date_in_words, reading_order
+from rolecall.journal.pages import Page, date_in_words, for_players, reading_order
 
 HAPPENED = "What happened"
 
@@ -50,7 +50,7 @@ def for_paper(pages: Sequence[Page], directory: Directory) -> str:
 
 
 def _shared(pages: Sequence[Page]) -> list[Page]:
-    if shared := sorted((page for page in pages if not page.gm_only), key=reading_order):
+    if shared := sorted(for_players(pages), key=reading_order):
         return shared
     raise RolecallError("That is for the GM alone, so it has no recap.")
 

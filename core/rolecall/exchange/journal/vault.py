@@ -10,6 +10,7 @@ from pathlib import Path
 from rolecall.errors import RolecallError
 from rolecall.exchange import forum_text
 from rolecall.exchange.files import file_name
+from rolecall.exchange.journal import markdown
 from rolecall.exchange.journal.recap import HAPPENED
 from rolecall.exchange.markup_writer import Markdown
 from rolecall.journal import links
@@ -87,13 +88,20 @@ class _Vault:
         properties += [f"date: {page.date}"] * (page.kind == "entry") + ["gm_only: true"] * page.gm_only
         yield "\n".join(["---", *properties, "---"])
         if page.text.strip():
-            yield self._directory.rewritten(page.text, self._link).strip("\n")
+            in_tables = markdown.table_lines(page.text)
+            yield "\n".join(
+                self._directory.rewritten(line, self._link_in_table if number in in_tables else self._link)
+                for number, line in enumerate(page.text.split("\n"))
+            ).strip("\n")
         yield from self.section(HAPPENED, [event.sentence for event in page.events])
 
     def section(self, title: str, lines: Sequence[str]) -> list[str]:
         """Returns a heading and a list of lines that hold links but no Markdown, or nothing for no lines."""
         items = [f"- {self._directory.rewritten(line, self._link, Markdown().escaped)}" for line in lines]
         return [f"### {title}", "\n".join(items)] if items else []
+
+    def _link_in_table(self, link: Link) -> str:
+        return re.sub(r"(?<!\\)\|", r"\\|", self._link(link))
 
     def _link(self, link: Link) -> str:
         if link.target and link.target.id not in self.stems:

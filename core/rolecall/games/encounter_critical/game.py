@@ -172,6 +172,9 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def loot(self, content: Content) -> Sequence[Entry]:
         return content.items
 
+    def carried(self, sheet: Sheet) -> Sequence[Entry]:
+        return [each.entry for each in sheet.gear]
+
     def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
         from rolecall.games.encounter_critical import creation
 

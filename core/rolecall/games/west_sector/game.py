@@ -170,6 +170,15 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def loot(self, content: Content) -> Sequence[Entry]:
         return (*content.gear, *content.weapons, *content.armour)
 
+    def carried(self, sheet: Sheet) -> Sequence[Entry]:
+        if sheet.ship:
+            return ()
+        return [
+            *(each.entry for each in sheet.weapons),
+            *filter(None, [sheet.armour]),
+            *(each.entry for each in sheet.gear),
+        ]
+
     def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
         """Adds the item. Armour is put on, or carried as gear if they already wear some."""
         from rolecall.games.west_sector.ships.party import NO_CARGO

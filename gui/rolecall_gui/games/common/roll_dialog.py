@@ -26,6 +26,7 @@ class RollDialog(Dialog):
         rule: Callable[[Any, Dice], tuple[Any, Result]],
         *choices: QWidget,
     ) -> None:
+        title = f"{name}: {title}" if (name := view.host.name()) else title
         super().__init__(view.window(), title)
         self._view, self._rule, self._choices = view, rule, choices
         self.roller = view.host.roller.twin()
@@ -33,7 +34,7 @@ class RollDialog(Dialog):
         self._roll = button(tr("&Roll"), lambda: self.roller.run(self._job), "primary", "dice")
         self._close = button(tr("Close"), self.accept)
         bottom = row(self.roller.switch, None, self._close, self._roll)
-        top = label(title, "subtitle"), label(lead, "muted", wrap=True)
+        top = label(title, "subtitle", wrap=True), label(lead, "muted", wrap=True)
         self.setLayout(
             column(*top, *choices, (Card("", self.rolls), 1), self.roller, bottom, margin=18, gap=10)
         )

@@ -22,6 +22,8 @@ def open_level_up(view: SheetView[Sheet, Content]) -> None:
     )
     hp = tr("Hit points rise by {}.") if method == "add" else tr("Hit points become {}, if that is more.")
     lead = hp.format(levels.hp_dice(sheet, method)) + tr(" Each attribute rises by 1 if a d20 rolls over it.")
+    if spare := max(0, sheet.xp - sheet.level):
+        lead += tr(" Experience goes back to 0, so the {} to spare is lost.").format(spare)
     chances = label(look="muted", wrap=True)
     lessons = _lesson_choices(replace(sheet, level=sheet.level + 1), view.rules.content)
 

@@ -115,7 +115,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
 
     def refresh(self) -> None:
         sheet, character = self.sheet, self.sheet.is_character
-        self._fallen.setVisible(sheet.out_of_action)
+        self._fallen.setVisible(sheet.out_of_action and not self.is_dead)
         risk = if_odds(self.rules, tr(": a {} chance of death").format(percent(harm.death_chance(sheet))))
         self.fallen.setText(tr("Out of Action. Roll once they get aid or are safe{}.").format(risk))
         for part in (self._who, self._growth, self._scores):
