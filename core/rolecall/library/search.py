@@ -95,6 +95,8 @@ def _ranks(found: list[Findable], words: Sequence[str]) -> Iterator[list[Findabl
     yield [each for each in named if each.folded_name.startswith(phrase)]
     yield _starting(named, words, attrgetter("folded_name"))
     yield named
+    if len(words) > 1:
+        yield [each for each in found if phrase in each.text]
     yield list({each: None for word in words for each in found if word in each.folded_name})
     yield _starting(found, words, attrgetter("text"))
     yield found

@@ -32,7 +32,7 @@ pre {{ white-space: pre-wrap; }}
 table {{ border-collapse: collapse; margin-bottom: 9px; }}
 th, td {{ padding: 4px 14px 4px 0; border-bottom: 1px solid {c.line}; }}
 th {{ text-align: left; }}
-td.kind, p.heading {{ color: {c.muted}; font-size: {small}pt; font-weight: 700; }}
+td.kind, p.heading, span.mark {{ color: {c.muted}; font-size: {small}pt; font-weight: 700; }}
 td.kind {{ vertical-align: middle; white-space: nowrap; }}
 p.heading {{ margin-top: 14px; margin-bottom: 2px; }}
 """
@@ -52,8 +52,8 @@ def events_html(events: Sequence[JournalEvent], directory: Directory, editable: 
     for event in events:
         rows += f'<tr><td class="kind">{escape(kinds[event.kind].upper())}</td>'
         sentence = markdown.line_as_html(event.sentence, directory)
-        rows += f'<td width="100%">{sentence}{_tools(event) * editable}</td>'
-        rows += f'<td class="kind">{escape(tr("GM only").upper()) * event.gm_only}</td></tr>'
+        mark = f' &nbsp;<span class="mark">{escape(tr("GM only").upper())}</span>' * event.gm_only
+        rows += f'<td width="100%">{sentence}{mark}{_tools(event) * editable}</td></tr>'
     return rows and _heading(tr("What happened")) + f'<table width="100%">{rows}</table>'
 
 
