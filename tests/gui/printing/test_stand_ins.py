@@ -8,13 +8,11 @@ from tests.gui.printing.test_pdf import pages_of, read, words
 
 def test_fifty_skills_print_on_one_page_and_one_note_names_the_stand_ins(make):
     for character in make(6, "encounter-critical"):
-        (page,) = read(character)
-        assert all(
-            name.upper() in words(page).upper() for name in skills(character.sheets["encounter-critical"])
-        )
-        _, note = words(page).split("Stand-ins, not the book's own:")
+        (printed,) = map(words, read(character))
+        assert all(name.upper() in printed.upper() for name in skills(character.sheets["encounter-critical"]))
+        _, note = printed.split("Stand-ins, not the book's own:")
         assert all(each in note for each in ("unarmed damage", "hit points", "skill"))
-        assert "*" not in words(page)
+        assert "*" not in printed
 
 
 def test_the_outcomes_of_a_challenge_print_as_stand_ins(make):
