@@ -141,7 +141,11 @@ def dialog(window):
 
 def drop(widget, data: QMimeData, spot):
     how = Qt.DropAction.CopyAction
-    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(spot), how, data, LEFT, PLAIN))
+    try:
+        entering = QDragEnterEvent(QPointF(spot), how, data, LEFT, PLAIN)
+    except TypeError:  # the oldest Qt that is allowed takes whole pixels, which the newest warns of
+        entering = QDragEnterEvent(spot, how, data, LEFT, PLAIN)
+    QApplication.sendEvent(widget, entering)
     QApplication.sendEvent(widget, QDropEvent(QPointF(spot), how, data, LEFT, PLAIN))
     settle()
 

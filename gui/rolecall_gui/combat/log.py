@@ -30,7 +30,7 @@ def _deciding(rolls: list[Roll]) -> str:
     """Returns the dice of a test, or the totals of pools."""
     if all(roll.dice and roll.dice[0].sides >= 20 for roll in rolls):
         return dice_images((die for roll in rolls for die in roll.dice), 1.25)
-    return sentence(tr("\u00a0v\u00a0").join(str(roll.total) for roll in rolls) + ".", "aside")
+    return sentence(("\u00a0" + tr("v") + "\u00a0").join(str(roll.total) for roll in rolls) + ".", "aside")
 
 
 def full_lines(step: Step) -> list[str]:
@@ -46,7 +46,7 @@ def full_lines(step: Step) -> list[str]:
 
 
 def _sentence(text: str, tone: Tone) -> str:
-    return sentence(f"“{text}”" if tone == "narration" else text, tone)
+    return sentence(f"“{text}”" if tone == "narration" and not set(text) & set('"“”') else text, tone)
 
 
 class FightLog(RollLog):
