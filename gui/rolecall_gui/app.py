@@ -28,6 +28,7 @@ from rolecall_gui import alerts, logs, theme
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.safety.single_instance import SingleInstance
 from rolecall_gui.widgets import window_menus
+from rolecall_gui.widgets.dialogs import bring_up
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.text import tr
@@ -163,37 +164,11 @@ def _run(app: Application, path: Path, files: Sequence[Path]) -> int:
 
 def bring_forward(window: MainWindow, files: Sequence[Path]) -> None:
     """Raises the window above the others, and offers to import any `files`."""
-    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
-    window.raise_()
-    (QApplication.activeModalWidget() or window).activateWindow()
+    bring_up(window)
+    if dialog := QApplication.activeModalWidget():
+        dialog.activateWindow()
     if files:
-        _offer_import(window, files)
-
-
-def _offer_import(window: MainWindow, files: Sequence[Path]) -> None:
-    """Hands rule packs to the pack editor, and the other files to the Import dialog."""
-    packs = [path for path in files if _is_pack(path)]
-    if others := [path for path in files if path not in packs]:
-        window.transfer.offer_import(others)
-    if packs:
-        from rolecall_gui.packs.editor import PackEditor
-
-        editor = PackEditor(window, window.workspace, window.campaigns.current)
-        editor.open()
-        editor.import_files(packs)
-
-
-def _is_pack(path: Path) -> bool:
-    """Returns whether the file is a rule pack, or a workbook that Rolecall wrote from one."""
-    if path.suffix.lower() != ".xlsx":
-        return path.suffix.lower() == ".toml"
-    from rolecall.exchange.pack_workbook import read_book
-    from rolecall.library.transfer.sources import file_bytes
-
-    try:
-        return bool(read_book(path.name, file_bytes(path)).game)
-    except RolecallError:
-        return False  # the Import dialog says what is wrong with it
+        window.transfer.offer_import(files)
 
 
 def open_or_recover(path: Path) -> MainWindow | None:

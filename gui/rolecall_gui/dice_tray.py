@@ -10,10 +10,8 @@ from rolecall.dice.sources import Dice
 from rolecall.exchange.forum_text import forum_of
 from rolecall.model import Campaign
 from rolecall.structs import replace
-from rolecall_gui.posts.copy_rolls import CopyRollsDialog
 from rolecall_gui.widgets.controls import Field, button, label, restyle, show_text
 from rolecall_gui.widgets.layout import column, holder, row
-from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.odds_chart import OddsChart
 from rolecall_gui.widgets.painting import scaled
@@ -72,12 +70,11 @@ class DiceTray(QFrame):
         self.field.textEdited.connect(self.problem.hide)
         self.chart, self._odds_shown = OddsChart(), True
         self.field.textChanged.connect(self._draw_odds)
-        top = row(
-            label(tr("Dice tray"), "heading"),
-            None,
+        self._tools = (
             button(tr("Copy…"), self._copy, "link", hint=tr("Copy any of these rolls for a forum")),
             button(tr("Clear"), self._clear, "link"),
         )
+        top = row(label(tr("Dice tray"), "heading"), None, *self._tools)
         self._log = holder(column(top, (self.history, 1), gap=4))
         typing = row((self.field, 1), button(tr("Roll"), self._roll_typed, icon="dice"))
         self._entry = row((typing, 1), self.roller.switch)
@@ -125,6 +122,8 @@ class DiceTray(QFrame):
 
     def _fold_or_unfold(self) -> None:
         self._log.setVisible(not self.folded)
+        for tool in self._tools:
+            tool.setVisible(bool(self._results))
         tallest = max(self.heightForWidth(self.width()), self.minimumSizeHint().height())
         widest = max(scaled(_WIDTH_BESIDE), self.minimumSizeHint().width())
         self.setMinimumWidth(widest if self._beside else 0)
@@ -149,10 +148,9 @@ class DiceTray(QFrame):
         self.chart.show_expression(self.field.text() if self._odds_shown else "")
 
     def _copy(self) -> None:
-        if self._results:
-            CopyRollsDialog(self, self._results, self.history.selected_entries(), self.forum).open()
-        else:
-            notify(self, tr("Nothing has been rolled yet."))
+        from rolecall_gui.posts.copy_rolls import CopyRollsDialog
+
+        CopyRollsDialog(self, self._results, self.history.selected_entries(), self.forum).open()
 
     def _clear(self) -> None:
         self._results.clear()

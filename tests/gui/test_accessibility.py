@@ -105,7 +105,6 @@ def test_a_character_is_built_and_a_round_fought_by_keyboard_alone(app):
     assert texts(window.roster.table) == ["Ana"]
     press(window, Key.Key_B, CTRL)
     dialog(window)
-    keys((Key.Key_Tab, CTRL))
     keys("Thug", (Key.Key_Return, CTRL))
     fight = dialog(window)
     app.script(*[6] * 4, *[1] * 3, 1, 1, *[6] * 4)

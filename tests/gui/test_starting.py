@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from rolecall import folders
 from rolecall.exchange.pack_file import write_pack
@@ -19,7 +19,7 @@ from rolecall_gui import app as starting
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.transfer.file_types import IMPORTED
 from rolecall_gui.transfer.import_dialog import ImportDialog
-from tests.gui.interact import dialog, message, settle
+from tests.gui.interact import dialog, menu, message, settle
 
 PACK = Pack(name="Table Rules", game="roles", content=GAMES["roles"].content_type())
 
@@ -79,6 +79,13 @@ def test_an_opened_workbook_is_a_pack_only_if_it_was_written_from_one(app, tmp_p
     (path := tmp_path / "book.xlsx").write_bytes(write_book(PACK) if is_pack else b"PK\x03\x04 cut short")
     starting.bring_forward(app.window, [path])
     assert type(dialog(app.window)) is kind
+
+
+def test_a_packs_workbook_goes_to_the_editor_from_import_too(app, tmp_path, monkeypatch):
+    (path := tmp_path / "book.xlsx").write_bytes(write_book(PACK))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+    menu(app.window, "File", "Import files")
+    assert type(dialog(app.window)) is BookDialog
 
 
 def test_files_that_macos_opens_wait_for_the_window_and_come_together(qapp):

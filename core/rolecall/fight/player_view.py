@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
-from itertools import count, takewhile
+from itertools import count
 from typing import Any
 
 from msgspec import Struct
 
 from rolecall.dice.rolling import Result, Roll
+from rolecall.fight.actions import PlayTurns
 from rolecall.fight.events import Joined, LogLine, RoundBegan, TurnBegan, TurnEnded, Words
 from rolecall.fight.joining import without_number
 from rolecall.fight.record import FightRecord, Played
@@ -170,9 +171,25 @@ def _last_roll(record: FightRecord, names: Names) -> Result | None:
 
 
 def _public_roll(step: Step, names: Names) -> Result | None:
-    """Returns the dice of a step's own action, without those that began the next turn or round."""
-    own = list(takewhile(lambda e: not isinstance(e, TurnEnded | TurnBegan | RoundBegan), step.events))
-    lines = [event for event in own if isinstance(event, LogLine)]
+    """Returns the dice of a step's own action, without those that began the next turn or round.
+
+    Of several turns that were played as one step, it is the last that the players may see.
+    """
+    turns: list[list[LogLine]] = [[]]
+    for event in step.events:
+        if isinstance(event, TurnEnded | TurnBegan | RoundBegan):
+            turns.append([])
+        elif isinstance(event, LogLine):
+            turns[-1].append(event)
+    played = step.action["who"] if step.action and step.action["type"] == PlayTurns.__name__ else ()
+    own = [
+        turns[0],
+        *(turn for turn in turns[1:] if any(line.title and line.actor in played for line in turn)),
+    ]
+    return next(filter(None, (_turns_roll(turn, names) for turn in reversed(own))), None)
+
+
+def _turns_roll(lines: list[LogLine], names: Names) -> Result | None:
     title = next((line.title for line in lines if line.title and public_text(line, names)), None)
     if not title or any(not line.involves <= names.keys() for line in lines):
         return None

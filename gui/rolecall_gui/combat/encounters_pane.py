@@ -65,7 +65,7 @@ class EncountersPane(CampaignView):
         self.list = Picker(tr("Encounters"), look="", empty=empty)
         action(self.list, tr("Edit…"), self._edit)
         action(self.list, tr("Duplicate"), self._duplicate)
-        action(self.list, tr("Print…"), self._print, icon="print")
+        action(self.list, tr("Print…"), self.print_shown, icon="print")
         action(self.list, tr("Delete"), self._delete, "Del", "trash", local=True)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.changed.connect(self._show_selected)
@@ -78,7 +78,7 @@ class EncountersPane(CampaignView):
         self._tools = (
             button(tr("Edit…"), self._edit),
             button(tr("Duplicate"), self._duplicate),
-            button(tr("Print…"), self._print),
+            button(tr("Print…"), self.print_shown),
             once(button(tr("Delete"), self._delete)),
             button(tr("Start"), self._start, "primary", "swords", tr("Start this fight now")),
         )
@@ -192,7 +192,7 @@ class EncountersPane(CampaignView):
             with reporting(self):
                 encounters.duplicate(self._library, self._campaign.id, self._selected)
 
-    def _print(self) -> None:
+    def print_shown(self) -> bool:
         from rolecall_gui.printing import encounter, pdf, preview
 
         commit_typing(self.window())
@@ -201,6 +201,7 @@ class EncountersPane(CampaignView):
                 paper = pdf.chosen_paper(self._workspace.settings)
                 document = encounter.encounter_document(self._library, self._campaign, self._selected, paper)
                 preview.open_preview(self.window(), document)
+        return self._selected is not None
 
     def _delete(self) -> None:
         if self._campaign and self._selected:

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rolecall.errors import RolecallError
@@ -66,7 +67,6 @@ class Lineup(QWidget):
         self.roster = Picker(tr("Roster"), empty=tr("Nobody else to add. Try a quick foe."))
         self.bestiary = Picker(tr("Bestiary"), empty=tr("No foe matches."))
         self.foe_name, self.foe_count = Field(tr("Foe's name")), Number(tr("How many"), 1, MAX_COMBATANTS, 1)
-        self.foe_name.take_enter(self._add)
         self.search.take_enter(self._add)
         self.foe_form = GAME_UIS[game.id].foe_form(rules)
         self.sources = QTabWidget()
@@ -184,6 +184,23 @@ class Lineup(QWidget):
         side = self.side.value or self._sides[character.kind != "pc"]
         own_id = None if character.kind == "foe" else character.id
         return Entrant(character.name, side, character.sheets[self._game.id], own_id, character.portrait_id)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Makes Enter in any field of a quick foe add that foe, where it would start the fight."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if (
+            is_enter
+            and self._quick()
+            and (focused := self.focusWidget())
+            and self.sources.isAncestorOf(focused)
+        ):
+            self._add()
+        else:
+            super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not (event.spontaneous() or self.roster.entries or self.sources.currentIndex()):
+            self.sources.setCurrentIndex(1)  # the roster has nobody more to offer
 
     def _source_changed(self) -> None:
         if self.isVisible():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from rolecall.dice.sources import RandomDice
@@ -65,6 +66,7 @@ class OrderPane(QWidget):
         self._hide_action = action(order, "", self._hide, "Ctrl+Shift+H")
         self.menu.aboutToShow.connect(self._fill_menu)
         self._add = button(tr("Add…"), self._join, "link", hint=tr("Add combatants"))
+        self._add.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click, Enter still attacks
         titles = tr("Damage…"), tr("Condition…"), tr("Test…")
         tools = [button(title, each.trigger, "link") for title, each in zip(titles, self._forms, strict=True)]
         self._tools = holder(row(*tools, None, menu_button(tr("More"), self.menu), gap=0))

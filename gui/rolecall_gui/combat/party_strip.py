@@ -19,6 +19,7 @@ class PartyStrip(QWidget):
     def show_party(self, party: list[tuple[str, Health]]) -> None:
         self.party = party
         self.setAccessibleDescription(", ".join(f"{name} {health.text}" for name, health in party))
+        self.setVisible(bool(party))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -10,7 +10,7 @@ from rolecall.forecast.simulation import Forecast
 from rolecall.text import percent
 from rolecall_gui.forecast.charts import Bar, Bars, Histogram
 from rolecall_gui.forecast.job_runner import JobRunner
-from rolecall_gui.widgets.controls import label, show_text
+from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.text import tr
 
@@ -37,7 +37,9 @@ class ForecastView(QWidget):
         policy = self._charts.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # so that nothing jumps as the line-up changes
         self._charts.setSizePolicy(policy)
-        self.setLayout(column(self.status, (self._charts, 1), self.tactics, gap=6))
+        self._explain = button(tr("Tactics"), self._toggle_tactics, "link", hint=tr("How the forecast plays"))
+        self.setLayout(column(row((self.status, 1), self._explain), (self._charts, 1), self.tactics, gap=6))
+        self.tactics.hide()
         self.show_message("")
 
     def show_forecast(self, make: Callable[[], Forecast]) -> None:
@@ -50,7 +52,8 @@ class ForecastView(QWidget):
         self.show_message(tr("Working it out…"))
         self.forecast = forecast
         forecast.stops_when_sure = True
-        show_text(self.tactics, tr("Tactics: {}").format(tr(forecast.tactics.statement)))
+        self.tactics.setText(tr(forecast.tactics.statement))
+        self._explain.show()
         self.job_runner.run(forecast)
 
     def show_message(self, text: str) -> None:
@@ -59,6 +62,10 @@ class ForecastView(QWidget):
         self.job_runner.run(None)
         self.status.setText(text)
         self._charts.hide()
+        self._explain.setVisible(bool(self.tactics.text()))
+
+    def _toggle_tactics(self) -> None:
+        self.tactics.setVisible(self.tactics.isHidden())
 
     def _refresh(self) -> None:
         if self.forecast is None or (result := self.forecast.result) is None:

@@ -58,7 +58,9 @@ class JournalPane(CampaignView):
         recaps = copy_menu(self, tr("Recap"), self._recap, forum=self._forum)
         for each in recaps.actions():
             each.setText(tr("Copy: {}").format(each.text()))
-        recaps.insertActions(recaps.actions()[0], [action(recaps, tr("Print…"), self._print, icon="print")])
+        recaps.insertActions(
+            recaps.actions()[0], [action(recaps, tr("Print…"), self.print_shown, icon="print")]
+        )
         self._recaps = menu_button(tr("Recap for the players"), recaps)
         self._remove = once(button(tr("Delete"), self._delete, "link"))
         tools = self._recaps, button(tr("History…"), self._open_history, "link"), self._remove
@@ -232,13 +234,14 @@ class JournalPane(CampaignView):
         commit_typing(self)
         return recap(self._chosen(), self._directory or Directory(), format_id)
 
-    def _print(self) -> None:
+    def print_shown(self) -> bool:
         from rolecall_gui.journal.sharing import print_recap
 
         commit_typing(self)
         with reporting(self):
             if self._campaign and self._directory:
                 print_recap(self.window(), self._workspace, self._campaign, self._chosen(), self._directory)
+        return True
 
     def export(self) -> None:
         """Asks how to write the journal as a folder of Markdown, and does it."""

@@ -1,6 +1,6 @@
 """Connects the main window to importing, exporting, printing and copying."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from rolecall.errors import RolecallError
 from rolecall.exchange import forum_text
 from rolecall.games.registry import GAMES, TITLES
 from rolecall.library import characters
@@ -16,6 +17,7 @@ from rolecall.model import Character
 from rolecall.packs.rules import Rules
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.roster.pane import RosterPane
+from rolecall_gui.transfer.file_types import IMPORTED
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.copy_menu import copy_menu
@@ -26,12 +28,21 @@ from rolecall_gui.workspace import Workspace
 
 
 class TransferController(QObject):
-    """Owns the Import, Paste, Export, Print and Copy actions, and opens their dialogs."""
+    """Owns the Import, Paste, Export, Print and Copy actions, and opens their dialogs.
+
+    `print_tab` prints what the current tab shows, or returns False to have the roster's selection printed.
+    """
 
     def __init__(
-        self, window: QWidget, workspace: Workspace, campaigns: CampaignsPane, roster: RosterPane
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        campaigns: CampaignsPane,
+        roster: RosterPane,
+        print_tab: Callable[[], bool],
     ) -> None:
         super().__init__(window)
+        self._print_tab = print_tab
         self._window, self._workspace, self._campaigns, self._roster = window, workspace, campaigns, roster
         keys = QKeySequence.StandardKey
         self.import_actions = [
@@ -59,18 +70,29 @@ class TransferController(QObject):
         self.offer_import(paths or offered.text())
 
     def offer_import(self, what: Sequence[Path] | str) -> None:
-        """Opens the Import dialog on a list of files, or on text."""
+        """Opens the Import dialog on a list of files, or on text. Rule packs go to the pack editor."""
         from rolecall_gui.transfer.import_dialog import ImportDialog
 
         commit_typing(self._window)
-        ImportDialog(self._window, self._workspace, self._campaigns.current, what, self._show_imported).open()
+        campaign, packs = self._campaigns.current, []
+        if not isinstance(what, str):
+            packs = [path for path in what if _is_pack(path)]
+            what = [path for path in what if path not in packs]
+        if what or not packs:
+            ImportDialog(self._window, self._workspace, campaign, what, self._show_imported).open()
+        if packs:
+            from rolecall_gui.packs.editor import PackEditor
+
+            editor = PackEditor(self._window, self._workspace, campaign)
+            editor.open()
+            editor.import_files(packs)
 
     def _show_imported(self, campaign_id: str, imported: Sequence[Character]) -> None:
         self._campaigns.select(campaign_id)
         self._roster.reveal(imported)
 
     def _browse(self) -> None:
-        kinds = tr("Characters (*.rolecall *.txt *.md *.csv *.tsv *.xlsx *.json *.jsonl *.db)")
+        kinds = tr("Characters and packs ({})").format(" ".join(f"*{suffix}" for suffix in IMPORTED))
         if paths := files.ask_open(self._window, tr("Import"), kinds):
             self.offer_import(paths)
 
@@ -107,6 +129,8 @@ class TransferController(QObject):
         from rolecall.library.transfer import exporting
         from rolecall_gui.printing import party, pdf, preview
 
+        if not whole and self._print_tab():
+            return
         library, campaign, group = self._workspace.library, self._campaigns.current, self._selected()
         if campaign and whole:
             group = exporting.members(library, campaign)
@@ -117,3 +141,16 @@ class TransferController(QObject):
         title = group[0].name if len(group) == 1 else campaign.name
         with reporting(self._window):
             preview.open_preview(self._window, party.library_document(library, title, group, paper))
+
+
+def _is_pack(path: Path) -> bool:
+    """Returns whether the file is a rule pack, or a workbook that Rolecall wrote from one."""
+    if path.suffix.lower() != ".xlsx":
+        return path.suffix.lower() == ".toml"
+    from rolecall.exchange.pack_workbook import read_book
+    from rolecall.library.transfer.sources import file_bytes
+
+    try:
+        return bool(read_book(path.name, file_bytes(path)).game)
+    except RolecallError:
+        return False  # the Import dialog says what is wrong with it

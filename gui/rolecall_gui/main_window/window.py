@@ -49,7 +49,7 @@ class MainWindow(QMainWindow):
         self.campaign_page = LazyPage(self._campaign_page)
         self.tray = DiceTray(workspace.dice)
         self.sheet = SheetPane(workspace, self.tray)
-        self.transfer = TransferController(self, workspace, self.campaigns, self.roster)
+        self.transfer = TransferController(self, workspace, self.campaigns, self.roster, self._print_tab)
         self.safety = SafetyController(self, workspace, self.roster)
         self.setAcceptDrops(True)
         self._lay_out()
@@ -210,6 +210,10 @@ class MainWindow(QMainWindow):
     def _show_party(self) -> None:
         self.tabs.setCurrentWidget(self.party)
         self.party.built().list.setFocus()
+
+    def _print_tab(self) -> bool:
+        tab = self.tabs.currentWidget()
+        return isinstance(tab, LazyPage) and tab.built().print_shown()
 
     def _count_fights(self, running: int) -> None:
         title = tr("Fights ({})").format(running) if running else tr("Fights")

@@ -59,8 +59,8 @@ class HistoryDialog(Dialog):
             parts = [
                 (tr("Restoring it would change"), _differences(present, history.as_restored(chosen, present)))
             ]
-            if chosen:
-                following = history.get(self._library, self._versions[place - 1]) if place else present
+            if chosen and place:  # after the newest comes the present, which is compared already
+                following = history.get(self._library, self._versions[place - 1])
                 parts.append((tr("What changed next"), _differences(chosen, following)))
             self.changes.show_changes(parts)
             self._restore_button.setEnabled(chosen is not None)

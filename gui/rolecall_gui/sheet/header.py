@@ -52,6 +52,7 @@ class Header(QWidget):
         self.portrait.show_portrait(image, character.name)
         self.name.show_value(character.name)
         self.player.show_value(character.player)
+        self.player.setVisible(character.kind != "foe" or bool(character.player))
         self.tags.show_value(", ".join(character.tags))
         self.kind.show_value(character.kind)
         self.state.show_value(character.state)

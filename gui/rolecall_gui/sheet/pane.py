@@ -29,6 +29,7 @@ from rolecall_gui.sheet.rules_bar import RulesBar
 from rolecall_gui.widgets.card_columns import GAP, finish_layouts
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.hit_points import HitPoints
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import Notes, commit_typing
@@ -239,6 +240,8 @@ class SheetPane(QStackedWidget):
         rules = rules_for(GAMES[self.game_id], self.campaign, self._packs)
         self.views[self.game_id].display(sheet, rules, character.state == "dead")
         self.rules_bar.show_sheet(character, self.campaign, self.game_id, rules)
+        for hit_points in self.views[self.game_id].findChildren(HitPoints) if fresh else ():
+            hit_points.amount.clear()
         self.shown.emit()
         if fresh or not self.views[self.game_id].columns().holds(self._notes_card):
             self._arrange()

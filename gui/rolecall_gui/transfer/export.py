@@ -56,7 +56,7 @@ class ExportDialog(Form):
         if self.what.value == "setup":
             self.format.show_value("rolecall")
         self.format.setEnabled(self.what.value != "setup")
-        self._paper.setEnabled(self.format.value == "pdf")
+        self._paper.setVisible(self.format.value == "pdf")
 
     def _export(self) -> None:
         from rolecall_gui.printing import pdf

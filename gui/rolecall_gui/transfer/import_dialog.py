@@ -90,7 +90,10 @@ class ImportDialog(Form):
         self.details.addTab(holder(column(self.preview, margin=10)), tr("Result"))
         self.notice = label(look="notice", wrap=True)
         self.notice.hide()
-        top = row((headed(tr("Into"), self.into), 1), (headed(tr("Game"), self.game), 1))
+        games = holder(headed(tr("Game"), self.game))
+        if not isinstance(what, str) and all(path.suffix.lower() == ".rolecall" for path in what):
+            games.hide()  # such a file names each sheet's game
+        top = row((headed(tr("Into"), self.into), 1), (games, 1))
         found = Card(tr("What was understood"), (self.table, 1))
         middle = column(top, (found, 1), self.notice, self.problem, self.remarks)
         details = Card("", self.reading, (self.details, 1))

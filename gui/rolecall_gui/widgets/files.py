@@ -89,9 +89,9 @@ def _settings() -> QSettings:
 
 
 def _last_folder(place: _Place) -> str:
-    """Returns the folder that was used last if it is still there, or else the system's own, or else ""."""
+    """Returns the folder that was used last if it is still there, or else the system's own, or else home."""
     offered = (str(_settings().value(f"folders/{place.name}", "")), QStandardPaths.writableLocation(place))
-    return next((folder for folder in offered if folder and QDir(folder).exists()), "")
+    return next((folder for folder in offered if folder and QDir(folder).exists()), QDir.homePath())
 
 
 def _remember_folder(place: _Place, folder: Path) -> None:

@@ -49,7 +49,7 @@ class HitPoints(QWidget):
         )
         self._rest = QWidget()
         self._rest.setLayout(column(row(label(tr("HP")), self.now, (self._bar, 1)), changes, gap=6))
-        self.setLayout(row(self.most, (self._rest, 1), gap=10))
+        self.setLayout(row(self.most, (self._rest, 100), None, gap=10))
 
     def show_hp(self, now: int, most: Figure, overridden: bool, unrolled: str = "", footer: str = "") -> None:
         """Shows the hit points. If the maximum has not been rolled, pass its dice as `unrolled`."""
@@ -64,4 +64,4 @@ class HitPoints(QWidget):
             self.now.show_value(now)
         self._bar.health = Health(now, most.value, "")
         self._bar.update()
-        self._rest.setEnabled(not unrolled)
+        self._rest.setVisible(not unrolled)

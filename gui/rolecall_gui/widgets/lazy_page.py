@@ -18,6 +18,10 @@ class CampaignView(QWidget):
     def show_campaign(self, campaign: Campaign | None) -> None:
         raise NotImplementedError
 
+    def print_shown(self) -> bool:
+        """Opens a preview of what the tab shows, and returns whether it has anything of its own to print."""
+        return False
+
 
 View = TypeVar("View", bound=CampaignView)
 

@@ -46,7 +46,12 @@ def text(
 def _fitted(words: str, room: int, scale: float, bold: bool, text_size: float) -> tuple[QFont, str, int]:
     """Returns the font, the words that fit and their width. `text_size` is only part of the cache's key."""
     metrics = QFontMetrics(font := theme.font(scale, bold))
-    words = metrics.elidedText(words.replace("\n", " "), Qt.TextElideMode.ElideRight, room)
+    words = words.replace("\n", " ")
+    if metrics.horizontalAdvance(words) > room:  # a closing number stays, since it tells copies apart
+        start, _, last = words.rpartition(" ")
+        ending = f" {last}" if start and last.isdecimal() and len(last) <= 3 and start[-1].isalpha() else ""
+        room -= metrics.horizontalAdvance(ending)
+        words = metrics.elidedText(words.removesuffix(ending), Qt.TextElideMode.ElideRight, room) + ending
     return font, words, metrics.horizontalAdvance(words)
 
 

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from rolecall.model import Health
@@ -118,10 +118,15 @@ class _Delegate(QStyledItemDelegate):
         if entry.detail:
             painting.text(painter, bottom, entry.detail, colors.muted, 0.92)
 
+    def _aside_width(self, entry: PickerItem) -> int:
+        """Returns the width of the aside's column, which is the same for all that are only a figure."""
+        needed = QFontMetrics(theme.font()).horizontalAdvance(entry.aside) + 8
+        return max(painting.scaled(56), needed) if entry.aside else 0
+
     def _paint_health(self, painter: QPainter, line: QRect, entry: PickerItem, selected: bool) -> QRect:
-        """Paints the health and the aside in columns of fixed width, and returns the room that is left."""
+        """Paints the health and the aside in columns, and returns the room that is left."""
         assert entry.health
-        colors, aside, wide = theme.colors(), painting.scaled(56) * bool(entry.aside), painting.scaled(44)
+        colors, aside, wide = theme.colors(), self._aside_width(entry), painting.scaled(44)
         ink = colors.accent if selected and not entry.dim else colors.muted
         painting.text(
             painter, line.adjusted(line.width() - aside, 0, 0, 0), entry.aside, ink, align=painting.RIGHT

@@ -10,6 +10,7 @@ from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
 from rolecall.dice.rolling import Die, Result, Roll
+from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.widgets.dice_faces import die_image
 from rolecall_gui.widgets.painting import line_height
@@ -50,6 +51,8 @@ def roll_lines(roll: Roll, labelled: bool = True) -> list[str]:
 def result_lines(result: Result) -> list[str]:
     lines = [sentence(result.title, "strong")]
     for roll in result.rolls:
+        if len(result.rolls) == 1:  # the verdict has a line of its own
+            roll = replace(roll, working=roll.working.removesuffix(f": {result.verdict.lower()}"))
         lines += roll_lines(roll, labelled=len(result.rolls) > 1)
     return [*lines, sentence(result.verdict, "verdict")] if result.verdict else lines
 

@@ -125,7 +125,7 @@ class Roller(Card):
         dice = f"{needed.count if needed.count > 1 else ''}d{needed.sides}"
         self.question.setText(tr("{why}: roll {dice}").format(why=needed.why, dice=dice))
         self.field.setPlaceholderText(
-            tr("The faces, with spaces between") if needed.count > 1 else tr("The face")
+            tr("The faces, with spaces between") if needed.count > 1 else tr("Face")
         )
         self.field.clear()
         self.problem.hide()

@@ -143,7 +143,7 @@ class Wizard(Dialog):
             tr("Still needed: {}.").format(listed(missing)) if missing else tr("Ready to play.")
         )
         self.back.setEnabled(page is not pages[0])
-        self.next.setEnabled(page is not pages[-1])
+        self.next.setEnabled(page is not pages[-1] or self._unfinished() not in (None, page))
         self.finish.setEnabled(not missing)
         character = replace(self._character(), portrait_id="chosen" if self.identity.picture else None)
         for game_id in character.sheets:
@@ -172,8 +172,16 @@ class Wizard(Dialog):
         self._sheet.setVisible(spare >= scaled(170))
 
     def _move_by(self, step: int) -> None:
+        """Turns a page. After the last comes the first that is unfinished."""
         pages = self._pages()
-        self._refresh(pages[pages.index(self.page) + step])
+        place = pages.index(self.page) + step
+        self._turn_to(pages[place] if place < len(pages) else self._unfinished())
+
+    def _unfinished(self) -> Page | None:
+        return next((each for each in self._pages() if each.missing()), None)
+
+    def _turn_to(self, page: Page | None) -> None:
+        self._refresh(page)
         self.page.setFocus()
 
     def _roll(self) -> None:
@@ -200,7 +208,9 @@ class Wizard(Dialog):
 
     def _finish(self) -> None:
         commit_typing(self)
-        if self.finish.isEnabled():
+        if not self.finish.isEnabled():
+            self._turn_to(self._unfinished())
+        else:
             with reporting(self):
                 library, picture = self._workspace.library, self.identity.picture
                 made = self._character()

@@ -9,6 +9,7 @@ from rolecall.dice.sources import Dice
 from rolecall.games.registry import GAMES
 from rolecall.model import KINDS, Portrait
 from rolecall.packs.shipped import random_name
+from rolecall.text import listed
 from rolecall_gui.games.base import Page
 from rolecall_gui.widgets.controls import Choice, Field, button, label
 from rolecall_gui.widgets.layout import Card, column, headed, row
@@ -51,6 +52,9 @@ class IdentityPage(Page):
         page = column(row(self.portrait, (fields, 1), gap=16), gap=18)
         if not games:
             page.addLayout(headed(tr("Game"), self.game))
+        else:
+            words = tr("This campaign plays {}. For another game, start with File → New campaign.")
+            page.addWidget(label(words.format(listed(GAMES[key].title for key in games)), "muted", wrap=True))
         page.addWidget(
             Card(
                 "",

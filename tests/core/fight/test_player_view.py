@@ -2,7 +2,7 @@
 
 import pytest
 
-from rolecall.fight.actions import EndTurn, Hide, Join
+from rolecall.fight.actions import EndTurn, Hide, Join, PlayTurns
 from rolecall.fight.player_view import player_view
 from tests.core.games.roles.helpers import GAME, Fight, foe, hero, role
 
@@ -98,3 +98,10 @@ def test_the_players_read_a_loss_without_the_dice_that_are_left():
     fight.attack("Orc", 6, 6, 6, 6, 1, 1, 1, 1)
     assert "Fighter 4 → 3" in fight.said
     assert seen(fight).last_roll.verdict == "Orc loses 1 die."
+
+
+def test_of_turns_that_are_played_together_the_last_roll_is_shown():
+    fight = Fight(hero("Ann"), foe("Orc"), foe("Troll"))
+    fight.do(EndTurn())
+    fight.do(PlayTurns((fight["Orc"].id, fight["Troll"].id)), *[1] * 4, *[6] * 4, *[1] * 4, *[6] * 4)
+    assert seen(fight).last_roll.title == "Troll attacks Ann"

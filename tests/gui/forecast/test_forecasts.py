@@ -7,6 +7,7 @@ from rolecall_gui.forecast.view import ForecastView
 from tests.core.forecast.test_stopping import scripted
 from tests.core.library.helpers import HOME, person
 from tests.gui import interact
+from tests.gui.printing.test_pdf import pages_of, words
 
 
 @pytest.fixture
@@ -39,6 +40,9 @@ def test_the_forecast_follows_the_lineup_and_the_scene(pane, qtbot):
     setup = prepare(pane)
     assert wins(qtbot, setup.forecast) == "Party: 90%"
     assert setup.forecast.status.text() == "Solved exactly."
+    assert not setup.forecast.tactics.isVisible()
+    interact.click(setup, "Tactics")
+    assert setup.forecast.tactics.isVisible()
     assert "largest appropriate pool" in setup.forecast.tactics.text()
     interact.click_cell(setup.scene.table, 1, "Appropriate")
     qtbot.waitUntil(lambda: wins(qtbot, setup.forecast) == "Party: 77%")
@@ -132,3 +136,19 @@ def test_a_new_encounter_is_selected_and_starting_it_saves_it(pane):
     interact.click(setup, "Save and start")
     assert interact.texts(pane.list) == ["Against Thief", "Zed"]
     assert pane.list.currentIndex().data() == "Zed"
+
+
+def test_enter_in_a_quick_foes_count_adds_them_and_starts_nothing(pane):
+    interact.click(pane, "New encounter")
+    setup = interact.dialog(pane.window())
+    assert setup.lineup.foe_name.isVisible()  # since the roster has nobody more
+    interact.write(setup.lineup.foe_name, "Boss", enter=False)
+    interact.write(setup.lineup.foe_count, "2")
+    assert setup.isVisible()
+    assert [(each.name, each.count) for each in setup.lineup.entrants] == [("Ann", 1), ("Boss", 2)]
+
+
+def test_print_on_the_encounters_tab_prints_the_encounter(app, pane):
+    save(pane)
+    interact.menu(app.window, "File", "Print…")
+    assert "Thief" in " ".join(map(words, pages_of(interact.dialog(app.window).view.document)))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gui.interact import CTRL, Key, control, edit_cell, message, press, write
+from tests.gui.interact import CTRL, Key, control, edit_cell, message, pick, press, write
 
 
 def credits_of(app):
@@ -32,3 +32,10 @@ def test_a_half_typed_change_goes_to_the_character_that_it_was_for(app, then):
     write(control(window, "Gold Credits"), "+25", enter=False)
     app.restart() if then == "quit" else press(window, Key.Key_D, CTRL)
     assert credits_of(app) == before + 25
+
+
+def test_an_amount_of_damage_does_not_follow_to_the_next_character(app):
+    window = app.open_sample("Salt Run to Meridian Gate", "Juno Okafor")
+    write(control(window.sheet, "Amount"), "5", enter=False)
+    pick(window.roster.table, "Ratchet")
+    assert control(window.sheet, "Amount").text() == ""

@@ -230,7 +230,7 @@ def test_a_level_up_starts_in_the_game_asked_for_or_says_why_not(app, window):
     write(window.sheet.views["west-sector"].xp, "9")
     level = window.sheet.character.sheets["west-sector"].level
     window.start_level_up(who, "west-sector")
-    assert dialog(window).windowTitle() == f"Level {level + 1}"
+    assert dialog(window).windowTitle() == f"Wren Tallow: Level {level + 1}"
 
 
 def test_the_card_of_ties_joins_every_games_columns(app, window):

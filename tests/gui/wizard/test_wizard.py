@@ -166,3 +166,13 @@ def test_at_the_largest_text_size_no_page_is_clipped_and_dice_stay_dice(app, set
         assert wizard.page.minimumSizeHint().width() <= wizard.page.visibleRegion().boundingRect().width()
         for dice in wizard.page.findChildren(DiceRow):
             assert not dice.isVisible() or dice.width() >= 32 * len(dice.dice)
+
+
+def test_next_on_the_last_page_and_ctrl_enter_go_to_what_is_missing(app):
+    wizard = open_wizard(app, "Salt Run to Meridian Gate")
+    go_to(wizard, "The Force")
+    click(wizard, "Next")
+    assert wizard.page.title == "Attributes"
+    click(wizard, "Roll for me")
+    press(wizard, Key.Key_Return, CTRL)
+    assert wizard.page.title == "Species"

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     id = "roles"
     title = "Roles"
-    blurb = "Space opera in five roles and a fistful of d6."
+    blurb = "Space opera in five roles and a fistful of dice."
     sheet_type = Sheet
     content_type = Content
     options = (TIE_DICE, creation.ALLOTMENT, TEAMS, PUMPING, ADVANCEMENT)

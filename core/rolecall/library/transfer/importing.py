@@ -14,7 +14,7 @@ from rolecall.exchange.lineage import PARTS
 from rolecall.exchange.readings import Document, Reading
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import GAMES, TITLES
 from rolecall.library import campaigns, characters, journal, packs
 from rolecall.library.library import Library
 from rolecall.library.records import (
@@ -241,12 +241,20 @@ class _Planner:
             found.append(replace(each, notices=notices) if notices else each)
         return found
 
+    def _new_games(self, target: Campaign) -> list[str]:
+        """Returns the titles of the games that its arrivals play, and the campaign does not."""
+        arrivals = (each.result for each in self.arriving["character"].values())
+        played = {game for each in arrivals if each.campaign_id == target.id for game in each.sheets}
+        return [title for key, title in TITLES.items() if key in played and key not in target.games]
+
     def remarks(self) -> Iterator[str]:
         """Yields a sentence for each thing that is added, apart from characters and fights."""
         for key, target in self.targets.items():
             if key not in self.live:
                 known = key in self.rows["campaign"]
                 yield f"{'Brings back' if known else 'Creates'} the campaign {target.name}."
+            elif games := self._new_games(target):
+                yield f"Adds {listed(games)} to the games of {target.name}."
         for each in self.arriving["pack"].values():
             if each.status == "new":
                 yield f"Adds the pack {each.result.name}."

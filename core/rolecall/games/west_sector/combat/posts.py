@@ -72,7 +72,7 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         def test(purpose: str, label: str, code: str, words: rules.Words, *hints: str) -> Slot:
             check = own_check(sheet, code).hindered(*handicaps * (purpose == "attack"))
             added = (*(check.modifier + more + own for more in (0, *powerful) for own in own_modifiers),)
-            goal = f"under {code} {check.score}"
+            goal = f"needs under {code} {check.score}"
             return Slot(purpose, label, check.dice, words, hints, goal, modifiers=added)
 
         off_hand = technique_posts.off_hand(who, plan) if kind == "attack" else None
@@ -127,7 +127,9 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
             if each.test and (not each.costs_action or plan.move == f"shake:{each.name}")
         ]
         scores = " or ".join(f"{code} {own_check(sheet, code).score}" for code in ("STR", "DEX"))
-        defence = replace(test("defence", "Defence", "DEX", _DEFENCE), goal=f"under {scores}", repeats=True)
+        defence = replace(
+            test("defence", "Defence", "DEX", _DEFENCE), goal=f"needs under {scores}", repeats=True
+        )
         return [*found, *self.ability_slots(who, plan), defence]
 
     def purpose(self, request: RollRequest) -> str:

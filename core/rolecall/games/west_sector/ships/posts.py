@@ -107,7 +107,7 @@ class ShipPosts(WestSectorPosts):
         ship = crew.vessel(state, who)
         flying = checks.as_pilot(own_check(who.sheet, "DEX"), ship)
         initiative, defence = (
-            replace(each, goal=f"under DEX {flying.score}", modifiers=_modifiers(state, who, flying))
+            replace(each, goal=f"needs under DEX {flying.score}", modifiers=_modifiers(state, who, flying))
             for each in usual
             if each.purpose in ("initiative", "defence")
         )

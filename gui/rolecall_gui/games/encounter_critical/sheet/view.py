@@ -88,7 +88,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
         self.approved.setChecked(sheet.approved)
         for code, tile in self.scores.tiles.items():
             final, rolled = figure(sheet, code), sheet.rolled(code)
-            note = tr("rolled {}").format(rolled) if rolled else ""
+            note = tr("rolled {}").format(rolled) if rolled and rolled != final.value else ""
             words = "" if sheet.has_score(code) or code == "STR" else "–"
             tile.show_figure(
                 final, code in sheet.overrides, note, words, f"{SCORES[code]}. {stand_in_remark(sheet, code)}"

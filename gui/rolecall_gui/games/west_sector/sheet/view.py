@@ -139,7 +139,8 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         self.armour.show_value(sheet.armour)
         self.points.show_value(sheet.armour_left)
         self.healed.setChecked(sheet.healed_today)
-        self._rest.setEnabled(not unrolled)
+        for control in (self.healed, self._rest):
+            control.setVisible(not unrolled)
         self.ability_list.refresh()
         self.lists.show_sheet(sheet)
         self.conditions.show_sheet(sheet)

@@ -24,10 +24,10 @@ class ForcePage(Page):
             "A sensitive knows Sii-Cho and two powers, then learns a form at each even level and a power at "
             "each odd one. Those numbers, and the powers, are stand-ins."
         )
-        self.sensitive, self.due = check(tr("Force-sensitive"), self._toggle), label(look="muted", wrap=True)
+        self.sensitive, self.due = check(tr("Force-sensitive"), self._toggle), label(look="muted")
         lessons = [*self._content.powers, *self._content.forms]
         self.shop = EquipmentPicker(lessons, entry_figures, self.take, self._put_back, tr("Learned"))
-        self.setLayout(column(row(self.sensitive, (self.due, 1), gap=16), (self.shop, 1)))
+        self.setLayout(column(row(self.sensitive, (self.due, 1), gap=16), (self.shop, 100), None))
         self.setFocusProxy(self.sensitive)
         self.finder = self.shop.catalogue.search
 
@@ -42,6 +42,7 @@ class ForcePage(Page):
         draft = self._builder.draft
         self.sensitive.setChecked(draft.is_sensitive)
         self.shop.setEnabled(draft.is_sensitive)
+        self.shop.setVisible(draft.is_sensitive)
         self.shop.show_taken(draft.lessons)
         due = lessons_words(creation.build(draft), self._content)
         words = tr("Pick {} more.").format(due) if due else tr("They know all that their level allows.")

@@ -28,10 +28,10 @@ def test_a_click_tests_an_attribute_on_the_terms_set_which_then_lapse(app, windo
     write(view.against, "5")
     app.script(18, 11, 12)
     click(view, "STR")
-    working = "d20 11 + 3 (HD 5 against level 2) − 1 (modifier) = 13, not under STR 13: failure"
+    working = "d20 11 + 3 (HD 5 against level 2) − 1 (modifier) = 13, not under STR 13\nFailure"
     assert working in window.tray.history.toPlainText()
     click(view, "STR")
-    assert "d20 12, under STR 13: success" in window.tray.history.toPlainText()
+    assert "d20 12, under STR 13\nSuccess" in window.tray.history.toPlainText()
 
 
 def test_healing_stops_at_the_maximum_which_the_gm_can_set_by_hand(window, view, sheet):
@@ -50,7 +50,7 @@ def test_an_attribute_set_by_hand_is_the_one_tested_until_the_override_is_remove
     write(control(dialog(window), "Value"), "16")
     app.script(15)
     click(view, "CHA")
-    assert "under CHA 16: success" in window.tray.history.toPlainText()
+    assert "under CHA 16\nSuccess" in window.tray.history.toPlainText()
     click(view, "Set CHA by hand")
     click(dialog(window), "Remove the override")
     assert view.scores.tiles["CHA"].shown == "9"
