@@ -120,7 +120,7 @@ def launch(path, size):
     (bare_time, bare_peak), (our_time, our_peak) = (
         map(min, zip(*each, strict=True)) for each in runs.values()
     )
-    report(f"Launch, {size:,}", our_time, bare_time, 1.5)
+    report(f"Launch, {size:,}", our_time, bare_time, 1.3)
     report(f"Peak memory, {size:,}", our_peak, bare_peak, 2, "MiB")
 
 

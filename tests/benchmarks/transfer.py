@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 FORMAT_1 = "901ff45"
-SIZE, ROUNDS = 10_000, 3
+SIZE, ROUNDS = 10_000, 5
 POPULATE = """
 import runpy, sys
 from pathlib import Path

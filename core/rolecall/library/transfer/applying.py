@@ -139,6 +139,7 @@ def _remember_versions(write: Transaction, everything: Sequence[Incoming]) -> No
         for each in everything
         if each.choice != "copy" and not (each.choice == "keep" and each.merged.changes)
     ]
+    taken.sort(key=lambda each: each.mine.id)  # the order of the indexes, which is quickest to write
     descents = {key: descent for each in taken for key, descent in each.descents.items()}
     if write.snapshots:  # an import that changes nothing is no step to undo
         write.touch(tables.lineages.c.part, descents)

@@ -60,8 +60,8 @@ def _keep_versions(
             present.update(key for (key,) in rows_for(connection, query, ids))
         moved = {
             key: Descent((ancestry[key].version,), ancestry[key].parents)
-            for key, (record, _) in new.items()
-            if record.id in present and now.get(key) == descents.get(key)
+            for key in sorted(new)  # the order of the indexes, which is quickest to write
+            if new[key][0].id in present and now.get(key) == descents.get(key)
         }
         ancestors.store(
             connection, moved, ((key, ancestry[key].version, new[key][1].decode()) for key in moved)

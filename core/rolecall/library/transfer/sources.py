@@ -1,6 +1,8 @@
 """Reads anything that can be imported."""
 
+import codecs
 import re
+from collections import deque
 from pathlib import Path
 
 from rolecall.errors import RolecallError
@@ -14,6 +16,8 @@ from rolecall.library.library import Library
 from rolecall.library.transfer.importing import Source
 from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
+
+_PIECE = 65_536  # bytes
 
 
 def file_bytes(path: Path) -> bytes:
@@ -36,11 +40,19 @@ def _is_bundle(data: bytes) -> bool:
 
 def _json_in(name: str, data: bytes) -> str | bytes:
     """Returns a .rolecall file's JSON, which an editor or a chat may have re-encoded or fenced."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
+    if not _is_utf8(data):
         return unfenced(decode(name, data))
-    return data if data.startswith(b"{") else unfenced(text)
+    return data if data.startswith(b"{") else unfenced(data.decode("utf-8-sig"))
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Checks a piece at a time, since a large file's whole text would take twice its memory."""
+    pieces = (data[start : start + _PIECE] for start in range(0, len(data), _PIECE))
+    try:
+        deque(codecs.iterdecode(pieces, "utf-8"), maxlen=0)
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def read_source(
