@@ -60,7 +60,7 @@ def stand_alone(window: QWidget) -> None:
 
     Windows otherwise keeps it on top, and on a small screen the parent could not be reached.
     """
-    window.winId()
+    window.create()  # not winId, which would give each of its parent's widgets a system window too
     window.windowHandle().setTransientParent(None)  # type: ignore[arg-type]
 
 

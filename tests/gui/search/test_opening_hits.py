@@ -91,6 +91,7 @@ def test_the_search_and_the_journal_open_from_a_fight(app, window):
     window.fights.open_fight(encounters.start(app.library, home, home.encounters[0], window.workspace.dice))
     fight = dialog(window)
     assert fight.windowHandle().transientParent() is None  # or Windows would keep it on top
+    assert window.centralWidget().windowHandle() is None
     press(fight, Key.Key_J, CTRL)
     assert window.isActiveWindow()
     assert window.journal.page.view.editor.hasFocus()
