@@ -64,6 +64,11 @@ def _rows(schema: Schema, table: str, content: Any) -> list[list[str]]:
     ]
 
 
+def is_pack_book(name: str, data: bytes) -> bool:
+    """Returns whether Rolecall wrote the workbook from a pack. A roster is told apart without reading it."""
+    return not workbooks.lacks_sheet(data, _ABOUT) and bool(read_book(name, data).game)
+
+
 def read_book(name: str, data: bytes) -> PackBook:
     check_size(name, data)
     book = workbooks.read_workbook(name, data)

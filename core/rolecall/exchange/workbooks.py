@@ -16,6 +16,7 @@ from rolecall.packs.dates import MONTHS
 
 MAX_ROWS = 200_000
 MAX_COLUMNS = 256
+_MAX_LISTING = 1_000_000  # bytes, of the part that lists the sheets
 _MAX_UNPACKED = 200 * 1024 * 1024
 _MAX_CELLS_IN_A_ROW = 16_384  # Excel's own limit, which counts empty cells
 _MAX_CELLS = 2_000_000
@@ -32,6 +33,16 @@ class Workbook(Struct, frozen=True):
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
+
+
+def lacks_sheet(data: bytes, title: str) -> bool:
+    """Returns whether the workbook surely has no sheet of this plain title. It reads none of the cells."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open("xl/workbook.xml") as part:
+            listing = part.read(_MAX_LISTING)
+    except Exception:  # whoever reads it in full says what is wrong
+        return False
+    return listing.rstrip().endswith(b"workbook>") and title.encode() not in listing
 
 
 def read_workbook(name: str, data: bytes) -> Workbook:

@@ -147,10 +147,10 @@ def _is_pack(path: Path) -> bool:
     """Returns whether the file is a rule pack, or a workbook that Rolecall wrote from one."""
     if path.suffix.lower() != ".xlsx":
         return path.suffix.lower() == ".toml"
-    from rolecall.exchange.pack_workbook import read_book
+    from rolecall.exchange.pack_workbook import is_pack_book
     from rolecall.library.transfer.sources import file_bytes
 
     try:
-        return bool(read_book(path.name, file_bytes(path)).game)
+        return is_pack_book(path.name, file_bytes(path))
     except RolecallError:
         return False  # the Import dialog says what is wrong with it

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from rolecall.errors import RolecallError
+from rolecall.exchange import workbooks
 from rolecall.exchange.tabular import decode, split_rows
 from rolecall.exchange.workbooks import read_workbook, write_workbook
 from tests.core.exchange.helpers import workbook
@@ -83,3 +84,10 @@ def test_a_written_workbook_holds_only_text():
 def test_an_older_encoding_is_recognised(name, encoding):
     text = f'Name,Roles\n{name},"Chef (4), Pal (2)"'
     assert decode("a.csv", text.encode(encoding)) == text
+
+
+def test_a_sheet_is_said_to_be_lacking_only_where_that_is_sure():
+    data = workbooks.write_workbook({"Foes": [["Name"], ["About"]]})
+    assert workbooks.lacks_sheet(data, "About")
+    assert not workbooks.lacks_sheet(data, "Foes")
+    assert not workbooks.lacks_sheet(data[:200], "About")

@@ -64,7 +64,6 @@ class Source(Struct, frozen=True):
 
 
 @without_collecting()
-@without_collecting()
 def plan(
     library: Library, sources: Sequence[Source], into: Campaign | None = None, replacing: bool = False
 ) -> Plan:
