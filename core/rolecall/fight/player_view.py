@@ -186,10 +186,10 @@ def _public_roll(step: Step, names: Names) -> Result | None:
         turns[0],
         *(turn for turn in turns[1:] if any(line.title and line.actor in played for line in turn)),
     ]
-    return next(filter(None, (_turns_roll(turn, names) for turn in reversed(own))), None)
+    return next(filter(None, (_roll_in_turn(turn, names) for turn in reversed(own))), None)
 
 
-def _turns_roll(lines: list[LogLine], names: Names) -> Result | None:
+def _roll_in_turn(lines: list[LogLine], names: Names) -> Result | None:
     title = next((line.title for line in lines if line.title and public_text(line, names)), None)
     if not title or any(not line.involves <= names.keys() for line in lines):
         return None

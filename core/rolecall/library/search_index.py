@@ -151,8 +151,8 @@ class SearchIndex:
         )
         for tie in (each for each in campaign.ties if each.source in ends and each.target in ends):
             words = f"{ends[tie.source]} {tie.words} {ends[tie.target]}"
-            # With no folded name, a tie comes after the characters whom it names.
-            yield Findable("tie", campaign.id, tie.id, "", fold(words), words)
+            # With no folded name, a tie comes after the characters whom it names. It opens the first.
+            yield Findable("tie", campaign.id, tie.source, "", fold(words), words)
         for goods in campaign.stash:
             yield findable(
                 "stash", campaign.id, goods.id, goods.name, f"× {goods.count:,}" * (goods.count > 1)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.library import trash
 from rolecall.library.library import Library
-from rolecall_gui.widgets.controls import button, label, once
+from rolecall_gui.widgets.controls import button, label, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
@@ -25,7 +25,7 @@ class TrashDialog(Dialog):
         self.list.chosen.connect(self._restore)
         self._buttons = (
             button(tr("Empty the trash…"), self._confirm),
-            once(button(tr("Restore"), self._restore, "primary")),
+            without_double_click(button(tr("Restore"), self._restore, "primary")),
         )
         bottom = row(self._buttons[0], None, button(tr("Close"), self.reject), self._buttons[1])
         self.setLayout(column(label(tr("Trash"), "subtitle"), (self.list, 1), bottom, margin=18, gap=12))

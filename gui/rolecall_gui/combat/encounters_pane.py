@@ -18,7 +18,7 @@ from rolecall.text import listed
 from rolecall_gui.combat.setup import SetupDialog
 from rolecall_gui.forecast.job_runner import JobRunner
 from rolecall_gui.forecast.view import ForecastView
-from rolecall_gui.widgets.controls import action, button, label, once, show_text
+from rolecall_gui.widgets.controls import action, button, label, show_text, without_double_click
 from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.messages import reporting
@@ -79,7 +79,7 @@ class EncountersPane(CampaignView):
             button(tr("Edit…"), self._edit),
             button(tr("Duplicate"), self._duplicate),
             button(tr("Print…"), self.print_shown),
-            once(button(tr("Delete"), self._delete)),
+            without_double_click(button(tr("Delete"), self._delete)),
             button(tr("Start"), self._start, "primary", "swords", tr("Start this fight now")),
         )
         top = row(self._new, None, *self._tools, gap=6)

@@ -11,7 +11,7 @@ from rolecall.library import fights
 from rolecall.library.fights import FightRow
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
-from rolecall_gui.widgets.controls import action, button, once
+from rolecall_gui.widgets.controls import action, button, without_double_click
 from rolecall_gui.widgets.dialogs import ask_text, bring_up, stand_alone
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
@@ -38,7 +38,7 @@ class FightsPane(QWidget):
         action(self.list, tr("Delete"), self._delete, "Del", "trash", local=True)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._open = button(tr("Open"), self._open_selected)
-        self._remove = once(button(tr("Delete"), self._delete))
+        self._remove = without_double_click(button(tr("Delete"), self._delete))
         start = button(tr("Start a fight"), self._set_up, "primary", "swords")
         self.setLayout(column(row(start, None, self._open, self._remove), (self.list, 1), margin=10))
         self.list.chosen.connect(self._open_selected)

@@ -30,17 +30,11 @@ class RewardsCard(Card):
     def __init__(self, controller: FightController) -> None:
         super().__init__(tr("Rewards"))
         game, players = controller.fight.game, controller.players
-        foes = (
-            each
-            for each in controller.state.combatants.values()
-            if not (each.character_id or each.id in players)
-        )
-        self._carriers = {
-            item: each.name for each in reversed(list(foes)) for item in hooks_of(game).carried(each.sheet)
-        }
-        self._items = list(
-            dict.fromkeys([*self._carriers, *hooks_of(game).loot(controller.fight.rules.content)])
-        )
+        hooks = hooks_of(game)
+        self._carriers: dict[Entry, str] = {}  # the name of the first foe who had each item
+        for foe in reversed([each for each in controller.state.combatants.values() if not each.character_id]):
+            self._carriers |= dict.fromkeys(hooks.carried(foe.sheet), foe.name)
+        self._items = list(dict.fromkeys([*self._carriers, *hooks.loot(controller.fight.rules.content)]))
         cast = {each.character_id: each for each in controller.state.combatants.values() if each.character_id}
         self.earners = {
             key: check(caption(each.name), self.changed.emit, each.id in players)

@@ -52,7 +52,8 @@ from rolecall_gui.workspace import Workspace
 _PLAIN_TYPING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
 
 
-def _bring_up(window: QWidget) -> None:
+def _show_in_front(window: QWidget) -> None:
+    """Shows the window over the others. Unlike `bring_up`, it does not ask for the keyboard."""
     window.show()
     window.raise_()
 
@@ -247,10 +248,10 @@ class FightWindow(Dialog):
             open_report(self, self._workspace, self.controller)
 
     def _open_forecast(self) -> None:
-        _bring_up(self.findChild(ForecastDialog) or ForecastDialog(self, self.controller))
+        _show_in_front(self.findChild(ForecastDialog) or ForecastDialog(self, self.controller))
 
     def _open_player_view(self) -> None:
-        _bring_up(self.findChild(PlayerWindow) or PlayerWindow(self, self._workspace, self.controller))
+        _show_in_front(self.findChild(PlayerWindow) or PlayerWindow(self, self._workspace, self.controller))
 
     def _correct(self, place: int | None = None) -> None:
         with reporting(self):

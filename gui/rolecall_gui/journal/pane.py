@@ -25,7 +25,7 @@ from rolecall.model import Campaign
 from rolecall.structs import replace
 from rolecall.text import counted, unused_name
 from rolecall_gui.journal.page_view import PageView
-from rolecall_gui.widgets.controls import action, button, once
+from rolecall_gui.widgets.controls import action, button, without_double_click
 from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.lazy_page import CampaignView
@@ -62,22 +62,15 @@ class JournalPane(CampaignView):
             recaps.actions()[0], [action(recaps, tr("Print…"), self.print_shown, icon="print")]
         )
         self._recaps = menu_button(tr("Recap for the players"), recaps)
-        self._remove = once(button(tr("Delete"), self._delete, "link"))
+        self._remove = without_double_click(button(tr("Delete"), self._delete, "link"))
         tools = self._recaps, button(tr("History…"), self._open_history, "link"), self._remove
         self.view = PageView(self._save, tools)
         action(self, "", self.view.toggle, "F2", local=True)
         kinds = QMenu(self)
         for kind in ("place", "faction", "other"):
             kinds.addAction(tr(PAGE_KINDS[kind]), partial(self._add_page, kind))
-        adding = row(
-            (
-                once(
-                    button(tr("New entry"), self._add_entry, "primary", "add", tr("For this evening's play"))
-                ),
-                1,
-            ),
-            menu_button(tr("New page"), kinds, look=""),
-        )
+        entry = button(tr("New entry"), self._add_entry, "primary", "add", tr("For this evening's play"))
+        adding = row((without_double_click(entry), 1), menu_button(tr("New page"), kinds, look=""))
         export = button(tr("Export as Markdown…"), self.export, "link", "export")
         side = holder(column(adding, (self.list, 1), row(export, None)))
         side.setFixedWidth(scaled(264))

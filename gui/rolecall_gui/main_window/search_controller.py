@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
-from rolecall.library import campaigns, fights
+from rolecall.library import fights
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.main_window.sheet_controller import SheetController
@@ -67,12 +67,8 @@ class SearchController(QObject):
     def _go_to(self, kind: str, campaign_id: str, record_id: str) -> None:
         owner = self._owner
         with reporting(self._window):
-            if kind == "character":
+            if kind in ("character", "tie"):
                 owner.open_character(record_id)
-            elif kind == "tie":
-                ties = campaigns.get(owner.workspace.library, campaign_id).ties
-                if tie := next((each for each in ties if each.id == record_id), None):
-                    owner.open_character(tie.source)
             elif kind == "page":
                 owner.open_page(campaign_id, record_id)
             else:

@@ -19,7 +19,7 @@ from rolecall.text import unused_name
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.packs.entries_pane import EntriesPane
 from rolecall_gui.widgets import files
-from rolecall_gui.widgets.controls import Choice, Field, action, button, check, once
+from rolecall_gui.widgets.controls import Choice, Field, action, button, check, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog, Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import notify, reporting
@@ -48,7 +48,7 @@ class PackEditor(Dialog):
         self._for_own = (
             button(tr("Rename…"), self._rename),
             button(tr("Export…"), self._export),
-            once(button(tr("Delete"), self._delete)),
+            without_double_click(button(tr("Delete"), self._delete)),
         )
         new, load = button(tr("New pack…"), self._new, "primary", "add"), button(tr("Import…"), self._import)
         book = button(

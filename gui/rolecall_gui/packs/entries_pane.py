@@ -15,7 +15,7 @@ from rolecall.structs import replace
 from rolecall.text import fold, matches, unused_name
 from rolecall_gui.packs.entry_form import EntryForm
 from rolecall_gui.packs.paste import PasteDialog
-from rolecall_gui.widgets.controls import button, check, label, once, search_field, show_text
+from rolecall_gui.widgets.controls import button, check, label, search_field, show_text, without_double_click
 from rolecall_gui.widgets.layout import column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
@@ -45,7 +45,7 @@ class EntriesPane(QWidget):
         self.search.textChanged.connect(self._refresh)
         self.list.changed.connect(self._show_entry)
         self.replaces = check(tr("Hide the shipped entries"), self._toggle_replaces)
-        self.remove = once(button(tr("Remove"), self._remove))
+        self.remove = without_double_click(button(tr("Remove"), self._remove))
         self._tools = holder(
             column(
                 row(button(tr("New"), self._new), button(tr("Copy"), self._copy), self.remove, gap=4),

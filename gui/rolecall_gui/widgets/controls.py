@@ -73,7 +73,7 @@ class _DoubleClickFilter(QObject):
         return event.type() == QEvent.Type.MouseButtonDblClick
 
 
-def once(control: QPushButton) -> QPushButton:
+def without_double_click(control: QPushButton) -> QPushButton:
     """Makes a double-click count as one click, and returns the button.
 
     It is for a button such as Delete, whose second click would go to whatever is selected next.

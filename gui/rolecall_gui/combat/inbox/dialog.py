@@ -28,7 +28,7 @@ from rolecall_gui.combat.inbox.report import open_report, posted_fight
 from rolecall_gui.posts.forum import text_area
 from rolecall_gui.posts.plan_form import PlanForm
 from rolecall_gui.widgets.clipboard import copy_text
-from rolecall_gui.widgets.controls import action, button, label, once
+from rolecall_gui.widgets.controls import action, button, label, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
 from rolecall_gui.widgets.messages import notify, reporting
@@ -75,7 +75,7 @@ class InboxDialog(Dialog):
         self.list.changed.connect(self._show_row)
         self.text, self.reading = text_area(tr("As posted"), read_only=True), Reading()
         self.reading.corrected.connect(self._correct)
-        remove = once(button(tr("Remove this post"), self._remove, "link"))
+        remove = without_double_click(button(tr("Remove this post"), self._remove, "link"))
         posted = Card(tr("As posted"), (self.text, 1), tools=(remove,))
         self.order, self._absent = PlanForm(), label(wrap=True)
         self.order.changed.connect(self._change_order)
