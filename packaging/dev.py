@@ -25,6 +25,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+PYTEST = ("-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal")
 
 # What Qt loads on Linux and its wheel does not carry: library -> (Debian package, Fedora package).
 QT_LIBRARIES = {
@@ -148,7 +149,7 @@ def test(arguments: list[str]) -> None:
     call(SCRIPTS / "ruff", "format", "--check")
     call(SCRIPTS / "mypy")
     call(SCRIPTS / "lint-imports")
-    call(SCRIPTS / "python", "-m", "pytest", *arguments)
+    call(SCRIPTS / "python", *PYTEST, *arguments)
 
 
 def oldest_dependencies() -> list[str]:
@@ -164,7 +165,7 @@ def floors(arguments: list[str]) -> None:
     python = environment / SCRIPTS.name / "python"
     call(sys.executable, "-m", "venv", environment)
     call(python, "-m", "pip", "install", "-q", *oldest_dependencies(), "-e", ".[dev]")
-    call(python, "-m", "pytest", *arguments)
+    call(python, *PYTEST, *arguments)
 
 
 def bench(arguments: list[str]) -> None:

@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -26,7 +27,15 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session")
+def empty_template(tmp_path_factory):
+    """An empty library's file. Copying it is far quicker than running the migrations."""
+    path = tmp_path_factory.mktemp("templates") / "empty.sqlite"
+    Library(path).close()
+    return path
+
+
 @pytest.fixture
-def library(tmp_path):
-    with Library(tmp_path / "library.sqlite") as opened:
+def library(tmp_path, empty_template):
+    with Library(shutil.copyfile(empty_template, tmp_path / "library.sqlite")) as opened:
         yield opened

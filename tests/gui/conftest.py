@@ -1,10 +1,14 @@
+import shutil
+
 import pytest
 from PySide6.QtWidgets import QDialog
 
 from rolecall import folders
 from rolecall.dice.sources import GivenDice, RandomDice
-from rolecall.library import characters
+from rolecall.library import campaigns, characters, samples, trash
 from rolecall.library.library import Library
+from rolecall.library.storage import tables
+from rolecall.library.storage.undo import WORK
 from rolecall_gui import theme
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.workspace import Workspace
@@ -55,8 +59,43 @@ def themed(qapp):
     theme.apply(qapp, theme.LIGHT)
 
 
+@pytest.fixture(scope="session")
+def sample_template(tmp_path_factory, empty_template):
+    """The sample campaigns, and the rows that installing them writes, by each table's key column."""
+    path = shutil.copyfile(empty_template, tmp_path_factory.mktemp("templates") / "samples.sqlite")
+    with Library(path) as library:
+        installed = samples.install(library)
+        with library.read() as connection:
+            return installed, {
+                column: [dict(row) for row in connection.execute(column.table.select()).mappings()]
+                for column in (next(iter(table.primary_key)) for table in (*WORK, tables.portraits))
+            }
+
+
 @pytest.fixture
-def app(themed, qtbot, home):
+def quick_samples(sample_template, monkeypatch):
+    """Makes installing the samples into an empty library copy their rows, in the same one operation."""
+    (installed, rows), install = sample_template, samples.install
+
+    def copy(library):
+        if campaigns.list_all(library) or trash.contents(library):
+            return install(library)
+        with library.write("Add the sample campaigns") as write:
+            for column, found in rows.items():
+                if column.table is tables.portraits:
+                    write.connection.execute(column.table.insert().prefix_with("OR IGNORE"), found)
+                elif found:
+                    write.put(column, list({row[column.name] for row in found}), found)
+        return list(installed)
+
+    monkeypatch.setattr(samples, "install", copy)
+
+
+@pytest.fixture
+def app(themed, qtbot, home, empty_template, quick_samples):
+    if not folders.default_library().exists():
+        home.mkdir(exist_ok=True)
+        shutil.copyfile(empty_template, folders.default_library())
     running = App()
     running.start()
     yield running

@@ -18,7 +18,7 @@ KEPT_STEPS = 100
 KEPT_BYTES = 20_000_000
 
 # The other tables only keep the books, and change without anyone's work being at stake.
-_WORK = (tables.campaigns, tables.characters, tables.pages, tables.packs, tables.fights, tables.fight_steps)
+WORK = (tables.campaigns, tables.characters, tables.pages, tables.packs, tables.fights, tables.fight_steps)
 
 
 class UndoStep(Struct, kw_only=True):
@@ -61,7 +61,7 @@ def marks(connection: Connection, snapshots: Iterable[Snapshot]) -> dict[str, st
     """Returns a digest, for each table, of the rows that the snapshots' keys now have."""
     keys: dict[Column[str], set[str]] = {}
     for snapshot in snapshots:
-        if snapshot.column.table in _WORK:
+        if snapshot.column.table in WORK:
             keys.setdefault(snapshot.column, set()).update(snapshot.keys)
     found = {}
     for column, each in keys.items():
