@@ -38,6 +38,11 @@ def unsaved_files(library: Path) -> tuple[Path, Path]:
     )
 
 
+def drafts_file(library: Path) -> Path:
+    """Returns the file for what was left unfinished in dialogs."""
+    return data_folder() / f"drafts-{_library_key(library)}.json"
+
+
 def _library_key(library: Path) -> str:
     """Returns a name that is unique to the library's path, and survives a move of the data folder."""
     path, home = library.resolve(), data_folder().resolve()

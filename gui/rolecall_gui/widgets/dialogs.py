@@ -1,24 +1,91 @@
 """The base classes for dialogs."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QBoxLayout, QDialog, QPushButton, QWidget
 
+from rolecall.errors import UNREADABLE, RolecallError
 from rolecall_gui.widgets.controls import Field, action, button, label
-from rolecall_gui.widgets.layout import Item, column, row
+from rolecall_gui.widgets.drafts import DraftStore, fill_controls, read_controls
+from rolecall_gui.widgets.layout import Item, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.tab_order import order_tabs
 from rolecall_gui.widgets.text import tr
 
 
 class Dialog(QDialog):
-    """A dialog that deletes itself when it closes, so that none pile up under their parent."""
+    """A dialog that deletes itself when it closes, so that none pile up under their parent.
+
+    Unless it is accepted, what was entered is kept as a draft and is back when it next opens. The draft goes
+    with its `subject`, such as a record's id, or else with its title and the values that it opened with.
+    """
+
+    keeps_draft = True  # False for a window that saves as it goes, or in which nothing is entered
+    draft_outlasts_restart = False
+    subject = ""
 
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._draft_key = ""  # set from when it is first shown until it is accepted
+        self._blank: Any = None
+
+    def draft(self) -> Any:
+        """Returns what has been entered, as plain JSON values."""
+        return read_controls(self)
+
+    def show_draft(self, draft: Any) -> None:
+        """Puts back what `draft` returned."""
+        fill_controls(self, draft)
+
+    def keep_draft(self) -> None:
+        """Stores the draft as it now stands."""
+        if self._draft_key:
+            draft = self.draft()
+            self._store_draft(None if draft == self._blank else draft)
+
+    def setVisible(self, visible: bool) -> None:
+        if not visible and self.isVisible():
+            self.keep_draft()
+        elif visible and self.keeps_draft and self._blank is None:
+            self._take_up_draft()
+        super().setVisible(visible)
+
+    def accept(self) -> None:
+        if self._draft_key:
+            self._store_draft(None)
+            self._draft_key = ""
+        super().accept()
+
+    def _store_draft(self, draft: Any) -> None:
+        DraftStore.of(self).put(self._draft_key, draft, self.draft_outlasts_restart)
+
+    def _take_up_draft(self) -> None:
+        self._blank = self.draft()
+        self._draft_key = f"{type(self).__name__}/{self.subject or (self.windowTitle(), self._blank)}"
+        kept = DraftStore.of(self).get(self._draft_key, self.draft_outlasts_restart)
+        if kept is not None and kept != self._blank:
+            with suppress(RolecallError, *UNREADABLE):  # what it names may have gone since
+                self.show_draft(kept)
+            self._offer_to_start_afresh()
+        if self.draft_outlasts_restart:  # and so a crash too
+            timer = QTimer(self, interval=2000)
+            timer.timeout.connect(self.keep_draft)
+            timer.start()
+
+    def _offer_to_start_afresh(self) -> None:
+        afresh = button(tr("Start afresh"), self._start_afresh, "link")
+        self._draft_bar = holder(row(label(tr("This is as you left it."), "muted"), afresh, None))
+        if isinstance(layout := self.layout(), QBoxLayout):
+            layout.insertWidget(layout.count() - 1, self._draft_bar)
+
+    def _start_afresh(self) -> None:
+        self.show_draft(self._blank)
+        self._draft_bar.hide()
 
 
 class Form(Dialog):
