@@ -78,7 +78,7 @@ def test_an_environment_whose_python_is_gone_is_made_afresh(dev):
 def test_the_test_command_runs_every_check_and_hands_its_arguments_to_pytest(dev):
     dev.sys.argv = ["dev.py", "test", "-k", "dice"]
     dev.main()
-    checks = ["ruff check", "ruff format --check", "mypy", "lint-imports", "python -m pytest -k dice"]
+    checks = ["ruff check", "ruff format --check", "mypy", "lint-imports", "python -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal -k dice"]
     assert dev.ran[-5:] == checks
 
 
@@ -89,7 +89,7 @@ def test_floors_installs_exactly_the_minimum_versions_apart_from_the_usual_envir
     assert dev.ran == [
         f"python3 -m venv {dev.ROOT / 'build' / 'floors'}",
         "python -m pip install -q a==1.2 b==2 -e .[dev]",
-        "python -m pytest -x",
+        "python -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal -x",
     ]
 
 
