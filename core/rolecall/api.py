@@ -46,7 +46,8 @@ def import_file(
 ) -> list[str]:
     """Imports a file as `rolecall import` does, and returns the ids of the characters added or updated.
 
-    A known character is merged, keeping the library's side of a conflict, unless `replace` is set.
+    A known character is merged, unless `replace` is set. A conflict is left as an open question, with the
+    library's side in place.
     """
     if game is not None and game not in GAMES:
         raise RolecallError(f"“{game}” is not one of {', '.join(GAMES)}.")

@@ -40,7 +40,7 @@ class Character(Struct, frozen=True, kw_only=True):
     portrait_id: str | None = None
     notes: Text = ""
     gm_notes: Text = ""  # they leave the library only in the export of a whole campaign
-    counters: tuple[Counter, ...] = ()
+    counters: Annotated[tuple[Counter, ...], Listed(from_zero=True)] = ()
     approved: Annotated[tuple[str, ...], Listed()] = ()  # the approval-only entries that the GM has allowed
     sheets: Annotated[dict[str, Any], Parts(each=Parts())] = {}  # by game id, each of that game's sheet type
 
@@ -112,8 +112,9 @@ class Campaign(Struct, frozen=True, kw_only=True):
     access: dict[str, Access] = {}  # by "game/table/name"; absent means as the pack has it
     encounters: tuple[Encounter, ...] = ()
     ties: tuple[Tie, ...] = ()
-    purse: tuple[Counter, ...] = ()  # the party's, by currency. A merge can repeat one, and those add up
-    stash: tuple[Goods, ...] = ()
+    # The party's, by currency. A merge can repeat one, and those add up.
+    purse: Annotated[tuple[Counter, ...], Listed(from_zero=True)] = ()
+    stash: Annotated[tuple[Goods, ...], Listed(carried=True)] = ()
 
     def in_purse(self, currency: str) -> int:
         """Returns how much of a currency the party's purse holds."""

@@ -78,7 +78,13 @@ def test_an_environment_whose_python_is_gone_is_made_afresh(dev):
 def test_the_test_command_runs_every_check_and_hands_its_arguments_to_pytest(dev):
     dev.sys.argv = ["dev.py", "test", "-k", "dice"]
     dev.main()
-    checks = ["ruff check", "ruff format --check", "mypy", "lint-imports", "python -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal -k dice"]
+    checks = [
+        "ruff check",
+        "ruff format --check",
+        "mypy",
+        "lint-imports",
+        "python -m pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal -k dice",
+    ]
     assert dev.ran[-5:] == checks
 
 

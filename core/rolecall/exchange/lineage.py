@@ -5,6 +5,7 @@ player's file, which lacks the second, says nothing about it.
 """
 
 import hashlib
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -12,20 +13,50 @@ import msgspec
 from msgspec import Struct
 
 from rolecall.journal.pages import Page
+from rolecall.merge.questions import Question
+from rolecall.merge.tallies import TallyChange
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack
+from rolecall.structs import replace, with_fields
 
-MOST_VERSIONS = 200  # that one part of a record remembers
+MOST_VERSIONS = 2_000  # that one part of a record remembers
 
 Parents = Mapping[str, tuple[str, ...]]
 Record = TypeVar("Record", Character, Campaign)
 
 
-class Lineage(Struct, frozen=True):
-    """The `version` that a file holds, and the `parents` of it and of each version before it."""
+class VersionNotes(Struct, frozen=True, omit_defaults=True):
+    """When a version was made, and the changes to its tallies since its parent.
+
+    `fights` has the start and end of the fight that set a gauge, by the gauge's key. A version that
+    `is_merge` is nobody's edit. A record's first version has no notes, and nor has one from format 2 or a
+    text editor.
+    """
+
+    made: str
+    changes: tuple[TallyChange, ...] = ()
+    fights: dict[str, tuple[str, str]] = {}
+    is_merge: bool = False
+
+
+class Lineage(Struct, frozen=True, omit_defaults=True):
+    """The `version` that a file holds, and the `parents` and `notes` of it and of each version before it.
+
+    `writers` are the versions that last wrote each cell, and `questions` are those that are still open.
+    """
 
     version: str
     parents: dict[str, tuple[str, ...]] = {}
+    notes: dict[str, VersionNotes] = {}
+    writers: dict[str, tuple[str, ...]] = {}
+    questions: tuple[Question, ...] = ()
+
+
+class Deletion(Struct, frozen=True):
+    """A record was deleted from a campaign by someone who had seen these `versions` of it."""
+
+    campaign_id: str
+    versions: tuple[str, ...]
 
 
 class Part(Struct, frozen=True):
@@ -37,10 +68,22 @@ class Part(Struct, frozen=True):
 
     def key(self, record: Any) -> str:
         """Returns the name under which files and the library keep this part's lineage."""
-        return f"{self.kind}/{record.id}{'/gm' * self.gm_only}"
+        return f"{self.kind}/{record.id}{'/gm' if self.gm_only else ''}"
 
     def values(self, record: Any) -> dict[str, Any]:
         return {name: getattr(record, name) for name in self.fields}
+
+    def taken_from(self, other: Any, record: Any) -> Any:
+        """Returns the record with this part as `other` has it."""
+        return with_fields(record, self.values(other))
+
+    def emptied(self, record: Any) -> Any:
+        """Returns the record with nothing in this part, which must be the GM's."""
+        return with_fields(record, {name: type(value)() for name, value in self.values(record).items()})
+
+    def holds(self, key: str) -> bool:
+        """Returns whether the cell at a key is in this part."""
+        return key.partition("/")[0] in self.fields
 
     def is_empty(self, record: Any) -> bool:
         return not any(getattr(record, name) for name in self.fields)
@@ -67,30 +110,31 @@ PARTS: dict[type, tuple[Part, ...]] = {
 
 def without_gm_part(record: Record) -> Record:
     """Returns a character or campaign as players may have it."""
-    hidden = {name for part in PARTS[type(record)] if part.gm_only for name in part.fields}
-    fields = msgspec.structs.asdict(record)
-    return type(record)(**{name: value for name, value in fields.items() if name not in hidden})
+    shared: Record = PARTS[type(record)][-1].emptied(record)
+    return shared
 
 
-def version_id(content: bytes, parents: Iterable[str]) -> str:
-    """Returns a version's id. It follows from the content, so an edit made by hand shows."""
-    return hashlib.sha256(content + " ".join(sorted(parents)).encode()).hexdigest()[:16]
+def version_id(content: bytes, parents: Iterable[str], notes: VersionNotes | None = None) -> str:
+    """Returns a version's id. It follows from the content, so an edit made by hand shows.
+
+    It follows from the notes too, since two people who each spend 20 have not made the same version.
+    """
+    words = [*sorted(parents), *([notes.made, *(each.id for each in notes.changes)] if notes else ())]
+    return hashlib.sha256(content + " ".join(words).encode()).hexdigest()[:16]
 
 
-def descendant(content: bytes, heads: tuple[str, ...], parents: Parents) -> Lineage:
-    """Returns the lineage of content that comes from `heads`. It is a new version only if it has changed."""
-    if len(heads) == 1 and version_id(content, parents.get(heads[0], ())) == heads[0]:
-        return Lineage(heads[0], ancestry(heads, parents))
-    version = version_id(content, heads)
-    return Lineage(version, ancestry([version], {**parents, version: heads}))
+def first_version(content: bytes) -> Lineage:
+    """Returns the lineage of content that descends from nothing known."""
+    version = version_id(content, ())
+    return Lineage(version, {version: ()})
 
 
-def ancestry(heads: Iterable[str], parents: Parents) -> dict[str, tuple[str, ...]]:
+def ancestry(heads: Iterable[str], parents: Parents, most: float = math.inf) -> dict[str, tuple[str, ...]]:
     """Returns these versions and the nearest of those that they descend from, each with its parents."""
     found: dict[str, tuple[str, ...]] = {}
     queue = list(heads)
     for version in queue:
-        if version not in found and len(found) < MOST_VERSIONS:
+        if version not in found and len(found) < most:
             found[version] = parents.get(version, ())
             queue += [parent for parent in found[version] if parent in parents]
     return found
@@ -108,9 +152,21 @@ def verified(
     for record, as_written in zip(records, packed, strict=True):
         for part in PARTS[type(record)]:
             if named := lineages.get(key := part.key(record)):
-                heads, parents = (named.version,), {named.version: (), **named.parents}
-                found[key] = descendant(part.content(record), heads, parents)
-                if found[key].version != named.version:
-                    plain = msgspec.json.decode(part.content(as_written))
-                    found[key] = descendant(msgspec.json.encode(plain, order="sorted"), heads, parents)
+                found[key] = _verified(named, part, record, as_written)
     return found
+
+
+def _verified(named: Lineage, part: Part, record: Any, as_written: Any) -> Lineage:
+    version, parents = named.version, {named.version: (), **named.parents}
+
+    def is_named(content: bytes) -> bool:
+        return version_id(content, parents[named.version], named.notes.get(named.version)) == named.version
+
+    if not is_named(part.content(record)):
+        content = msgspec.json.encode(msgspec.json.decode(part.content(as_written)), order="sorted")
+        if not is_named(content):
+            version = version_id(content, [named.version])
+            parents[version] = (named.version,)
+    parents = ancestry([version], parents, MOST_VERSIONS)
+    notes = {key: each for key, each in named.notes.items() if key in parents}
+    return replace(named, version=version, parents=parents, notes=notes)

@@ -54,6 +54,7 @@ class Bundle(Struct, frozen=True, kw_only=True):
     """`origins` names, by id, the campaigns that characters came from and that are not included.
 
     `ancestry` says which versions the records descend from, under the key of each of their parts.
+    `deleted` has the records that whole campaigns have lost, under the key of their first part.
     """
 
     rolecall: int = FORMAT
@@ -65,6 +66,7 @@ class Bundle(Struct, frozen=True, kw_only=True):
     fights: tuple[StoredFight, ...] = ()
     pages: tuple[Page, ...] = ()
     ancestry: dict[str, lineage.Lineage] = {}
+    deleted: dict[str, lineage.Deletion] = {}
 
     @property
     def records(self) -> tuple[Campaign | Pack | Character | Page, ...]:

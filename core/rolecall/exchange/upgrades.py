@@ -7,7 +7,7 @@ is in that game's `upgrades`.
 from rolecall.gamekit.upgrade import Json, Upgrade, objects_at
 from rolecall.games.registry import GAMES
 
-FORMAT = 2
+FORMAT = 3
 _NO_CHANGE = Upgrade()
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rolecall.dice.notation import parse
 from rolecall.errors import RuleError
 from rolecall.gamekit.conditions import duration_words
-from rolecall.merge.fields import ListItem, Parts, Tally
+from rolecall.merge.fields import Gauge, ListItem, Parts
 from rolecall.model import Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.schema import FieldRule
@@ -65,7 +65,7 @@ class Ability(ListItem, frozen=True):
     """An ability on a sheet."""
 
     entry: Annotated[AbilityEntry, Parts()]
-    spent: Tally = 0  # uses, since they were last restored
+    spent: Gauge = 0  # uses, since they were last restored
 
     @property
     def name(self) -> str:

@@ -1,6 +1,7 @@
 """Campaigns: reading them, and one function for each thing that a user does to one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -136,6 +137,8 @@ def put(write: Transaction, campaign: Campaign) -> Campaign:
     for encounter in campaign.encounters:
         if encode(encounter) not in stored:
             _check_encounter(encounter)
+    with suppress(*UNREADABLE):  # a new campaign has no earlier version, and a damaged one is being replaced
+        write.tallies.note(msgspec.json.decode(stored, type=Campaign), campaign)
     row = {"id": campaign.id, "name": campaign.name, "data": _readable_json(campaign), "trashed_at": None}
     write.put(campaigns.c.id, [campaign.id], [row])
     return campaign

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.rolecall_file import read_character, with_struct_sheets
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, journal_updates
+from rolecall.library import campaigns, journal_updates, ties
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage import search_texts
@@ -103,6 +103,7 @@ def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
         write.label = f"Move {_label_for(before)} to {campaign.name}"
         campaigns.ensure_stored_for(write, campaign, before)
         put(write, [replace(character, campaign_id=campaign.id) for character in before], before)
+        ties.follow_move(write, before, campaign.id)
 
 
 def delete(library: Library, ids: Sequence[str]) -> None:
@@ -146,6 +147,9 @@ def put(
     new = [each if skip_tidying else tidied(old.get(each.id), each) for each in new]
     changed = [character for character in new if character != old.get(character.id)]
     store(write, changed, old)
+    for each in changed:
+        if each.id in old:
+            write.tallies.note(old[each.id], each)
     if not skip_tidying:
         journal_updates.follow(write, old, changed)
     return new

@@ -10,7 +10,7 @@ from sqlalchemy import Column, Connection
 
 from rolecall.errors import RolecallError
 from rolecall.library.safety import backups
-from rolecall.library.storage import change_log, portraits, undo
+from rolecall.library.storage import change_log, open_questions, portraits, tally_log, undo
 from rolecall.library.storage.change_log import OUTSIDE, Changes
 from rolecall.library.storage.database import Database
 from rolecall.library.storage.errors import Conflict, Damaged, LibraryError
@@ -59,6 +59,11 @@ class Library:
         """Opens a transaction for reading."""
         return self.database.transaction()
 
+    def has_questions(self) -> bool:
+        """Returns whether any merge has left a question open."""
+        with self.read() as connection:
+            return open_questions.exist(connection)
+
     def keep_undo(self) -> None:
         """Takes up the undo and redo steps that the file keeps, and keeps later ones there too."""
         with self.read() as connection:
@@ -78,6 +83,7 @@ class Library:
             yield write
             if not write.snapshots:
                 return
+            tally_log.store(write)
             last = steps.done[-1] if steps.done else None
             continued = last if burst is not None and burst is self._burst else None
             if continued:

@@ -31,13 +31,14 @@ class WordedChange(Struct, frozen=True):
     subject: str
     effects: dict[Answer, str]
 
-    def as_conflict(self, mine: str, theirs: str) -> str:
+    def as_conflict(self, mine: str, theirs: str, is_open: bool = False) -> str:
         """Returns a sentence on a conflict and how it was settled, given a name for each side."""
         names = {"mine": mine, "theirs": theirs, "both": "both"}
         sides = (
             f"{mine.capitalize()}: {self.effects['mine']}. {theirs.capitalize()}: {self.effects['theirs']}."
         )
-        return f"Conflict in {self.subject}. {sides} Kept {names[self.change.answer]}."
+        outcome = "Both are kept, as an open question" if is_open else f"Kept {names[self.change.answer]}"
+        return f"Conflict in {self.subject}. {sides} {outcome}."
 
 
 def worded(
@@ -46,7 +47,7 @@ def worded(
     differences: Callable[[Any, Any], list[str]],
 ) -> WordedChange:
     """Returns the change in words. `run` merges with an answer given, and `differences` compares results."""
-    subject = _subject(change.path)
+    subject = subject_of(change.path)
     start: Answer = "base" if change.conflict else "mine"
     without = run({change.path: start}).value
     effects: dict[Answer, str] = {}
@@ -63,17 +64,17 @@ def worded(
         else:
             lines = differences(without, run({change.path: answer}).value)
             if lines := [line for line in lines if not line.startswith("Details of")]:
-                effects[answer] = _shortened(_summary(change, _with_swap(lines, old, new)))
+                effects[answer] = shortened(_summary(change, _with_swap(lines, old, new)))
                 continue
-            words = _values(old, new)
-        effects[answer] = _shortened(words if change.conflict else f"{subject}: {words}")
+            words = shown(new) if change.conflict and old == new else _values(old, new)
+        effects[answer] = shortened(words if change.conflict else f"{subject}: {words}")
     if change.conflict and effects["mine"] == effects["theirs"]:  # as where both are past a maximum
-        plain = {answer: _shortened(_values(change.base, getattr(change, answer))) for answer in effects}
+        plain = {answer: shortened(_values(change.base, getattr(change, answer))) for answer in effects}
         effects = plain if plain["mine"] != plain["theirs"] and change.kind != "text" else effects
     return WordedChange(change, subject, effects)
 
 
-def _subject(path: Path) -> str:
+def subject_of(path: Path) -> str:
     """Returns a name for the value at a path: its field, after the list item or dict that holds it."""
     steps = [step for step in path if not isinstance(step, int) and step != "entry"]
     steps = steps[2:] or ["sheet"] if steps[0] == "sheets" else steps
@@ -87,16 +88,17 @@ def _subject(path: Path) -> str:
             return f"{item.name}'s {_TITLES.get(field) or field.replace('_', ' ')}"
         case ["overrides", str() as figure]:
             return f"{figure}, set by hand"
-    return ": ".join(step.name if isinstance(step, Place) else _title(step) for step in steps[-2:])
+    return ": ".join(step.name if isinstance(step, Place) else title_of(step) for step in steps[-2:])
 
 
-def _title(field: str) -> str:
+def title_of(field: str) -> str:
+    """Returns what a user would call a stored field."""
     return _TITLES.get(field) or field[:1].upper() + field[1:].replace("_", " ")
 
 
 def _with_swap(lines: list[str], old: Any, new: Any) -> list[str]:
     """Says that one thing becomes another, where the lines have it lost under one name and gained as new."""
-    was, now = _shown(old), _shown(new)
+    was, now = shown(old), shown(new)
     gains = [line for line in lines if line == f"Gains {now}" or line.startswith(f"Gains {now}: ")]
     if not gains or f"Loses {was}" not in lines:
         return lines
@@ -129,7 +131,7 @@ def _passage(old: list[str], new: list[str]) -> str:
         start, end = max(0, head - context), len(words) - max(0, tail - context)
         dots = "…" if context else ""
         text = dots * (start > 0) + one_line(" ".join(words[start:end])) + dots * (end < len(words))
-        return f"“{_shortened(text, _MOST_LETTERS // 2 - 12 if context else _MOST_LETTERS - 40)}”"
+        return f"“{shortened(text, _MOST_LETTERS // 2 - 12 if context else _MOST_LETTERS - 40)}”"
 
     if was == now:
         return "changes the layout"
@@ -141,14 +143,16 @@ def _passage(old: list[str], new: list[str]) -> str:
 
 
 def _values(old: Any, new: Any) -> str:
-    was, now = _shown(old), _shown(new)
+    was, now = shown(old), shown(new)
     if was != now:
         return now if old is ABSENT else f"{was} → {now}"
     if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new) == 1:
         return _values(old[0], new[0])
     if isinstance(old, Struct) and type(old) is type(new):
         fields = [(name, getattr(old, name), value) for name, value in changed_fields(old, new).items()]
-        plain = [f"{_title(name)}: {_values(a, b)}" for name, a, b in fields if _is_plain(a) and _is_plain(b)]
+        plain = [
+            f"{title_of(name)}: {_values(a, b)}" for name, a, b in fields if _is_plain(a) and _is_plain(b)
+        ]
         return "; ".join(plain) or "changed"
     return "changed"
 
@@ -157,15 +161,16 @@ def _is_plain(value: Any) -> bool:
     return all(map(_is_plain, value)) if isinstance(value, tuple) else not isinstance(value, Struct | dict)
 
 
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
+    """Returns a value in a word or a name."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
-        return ", ".join(map(_shown, value)) or "nothing"
+        return ", ".join(map(shown, value)) or "nothing"
     if isinstance(value, Struct | dict) and not hasattr(value, "name"):
         return "set"
     return "nothing" if value in (ABSENT, None, "") else one_line(name_of(value))
 
 
-def _shortened(words: str, most: int = _MOST_LETTERS) -> str:
+def shortened(words: str, most: int = _MOST_LETTERS) -> str:
     return words if len(words) <= most else f"{words[:most]}…"

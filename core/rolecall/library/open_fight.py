@@ -83,6 +83,7 @@ class OpenFight:
             given = fight_rewards.reward_events(self.game, changed, rewards, self.row.name)
             journal.record(write, self.row.campaign_id, [told, *given])
             fight_rewards.reward_party(write, self.game, self.row.campaign_id, rewards)
+            fight_results.note(write, self.row, changed)
             characters.put(write, npcs)
             characters.put(write, [each.after for each in changed], [each.before for each in changed])
             write.touch(fight_steps.c.fight_id, [self.row.id])
@@ -92,7 +93,7 @@ class OpenFight:
         self.row = replace(self.row, verdict=verdict)
 
     def _consequences(self, connection: Connection, finish: Step, rewards: Rewards) -> list[Consequence]:
-        found = fight_results.consequences(connection, self.game, self.record, finish, self.row.name)
+        found = fight_results.consequences(connection, self.game, self.record, finish, self.row)
         return fight_rewards.with_rewards(connection, self.game, found, rewards)
 
     @contextmanager

@@ -22,7 +22,7 @@ from rolecall.library.storage.transaction import batches
 from rolecall.model import Campaign, Character, Counter
 from rolecall.progress import watched
 from rolecall.structs import replace
-from rolecall.text import fold
+from rolecall.text import fold, one_line
 
 CREDITS = "Credits"
 _MOST_REASONS = 4
@@ -146,6 +146,7 @@ def award_xp(library: Library, ids: Sequence[str], game: AnyGame, amount: int, w
         if not earners:
             raise RolecallError(" ".join(["Nobody gains any experience.", *left_out(refused)]))
         write.label = f"Award {amount:,} XP to {group_label(earners)}"
+        write.tallies.reason = one_line(why)
         earners = characters.put(write, earners, before)
         event = award_event("xp", earners, f"got {amount:,} XP", why)
         journal.record(

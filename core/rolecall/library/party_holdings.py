@@ -14,6 +14,7 @@ from rolecall.library.storage.transaction import Transaction
 from rolecall.merge.fields import with_new_id
 from rolecall.model import Campaign, Character, Counter, Goods
 from rolecall.structs import replace
+from rolecall.text import one_line
 
 # A holder of money or gear is a character's id, or one of these.
 OUTSIDE, PARTY = "", "(the party)"
@@ -129,6 +130,7 @@ class Holdings:
     def tell(self, event: JournalEvent) -> None:
         """Adds the operation's main event, ahead of any that followed from it."""
         self.events.insert(0, event)
+        self.write.tallies.reason = one_line(event.why)
 
     @property
     def summary(self) -> str:
@@ -149,5 +151,6 @@ def changing(library: Library, label: str, campaign_id: str, *holders: str) -> I
     """Runs the block as one operation, and stores what it did to the holdings along with its events."""
     with library.write(label) as write:
         holdings = Holdings(write, campaign_id, holders)
+        write.tallies.passes_gear = True
         yield holdings
         holdings.save()

@@ -5,21 +5,60 @@ Each operation is one step to undo, writes itself into the journal, and returns 
 
 import datetime
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rolecall.errors import RolecallError, RuleError
 from rolecall.gamekit.game import AnyGame
 from rolecall.games.registry import GAMES
-from rolecall.journal.pages import LEDGER_KINDS, JournalEvent
-from rolecall.library import journal, party
+from rolecall.journal import links
+from rolecall.journal.pages import LEDGER_KINDS, EventKind, JournalEvent
+from rolecall.library import journal, party, roster
 from rolecall.library.library import Library
 from rolecall.library.party_holdings import OUTSIDE, PARTY, PURSE, Holdings, changing
+from rolecall.library.storage import tally_log
+from rolecall.merge.cells import steps_of
+from rolecall.merge.tallies import Tally
 from rolecall.model import Character
+from rolecall.text import fold
 
 
 def ledger(library: Library, campaign_id: str) -> list[tuple[datetime.date | None, JournalEvent]]:
-    """Returns the journal's events about experience, money and gear, the latest first."""
-    return journal.events(library, campaign_id, LEDGER_KINDS)[::-1]
+    """Returns the events about experience, money and gear, the latest first.
+
+    They are the journal's, and the changes to money and experience that were made on a sheet.
+    """
+    found = [*journal.events(library, campaign_id, LEDGER_KINDS), *_made_on_sheets(library, campaign_id)]
+    return sorted(found, key=lambda each: each[0] or datetime.date.min)[::-1]
+
+
+def _made_on_sheets(library: Library, campaign_id: str) -> Iterator[tuple[datetime.date, JournalEvent]]:
+    with library.read() as connection:
+        noted = tally_log.outside_journal(connection, campaign_id)
+    people = (
+        {row.id: row for row in roster.rows(library, campaign_id, list({key for key, _ in noted}))}
+        if noted
+        else {}
+    )
+    for who, row in ((people[key], row) for key, row in noted if key in people):
+        for change in row.changes:
+            if unit := _unit_of(change.tally):
+                kind: EventKind = "xp" if unit == "XP" else "money"
+                verb = "got" if change.amount > 0 else "lost" if kind == "xp" else "paid"
+                why = "it may have been noted twice" if change.holds else change.reason or "on the sheet"
+                event = JournalEvent(
+                    kind=kind, who=links.to(who), what=f"{verb} {abs(change.amount):,} {unit}", why=why
+                )
+                yield datetime.datetime.fromisoformat(row.at).astimezone().date(), event
+
+
+def _unit_of(tally: Tally) -> str:
+    """Returns what a character's tally counts, if that is experience or money, and otherwise ""."""
+    holder, game_id, *_ = steps_of(tally.key)
+    if tally.is_gear:
+        return ""
+    if holder == "counters":
+        return party.CREDITS if fold(tally.name) == fold(party.CREDITS) else ""
+    return "XP" if tally.name == "xp" else party.currency(GAMES[game_id]) if game_id in GAMES else ""
 
 
 def pay_each(

@@ -10,9 +10,9 @@ from sqlalchemy import Connection, Table
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
 from rolecall.journal.pages import Page
-from rolecall.library import campaigns, characters, comparison, journal
+from rolecall.library import campaigns, characters, comparison, journal, packs
 from rolecall.library.storage import tables
-from rolecall.library.storage.transaction import rows_for
+from rolecall.library.storage.transaction import Transaction, as_stored, reading_back, rows_for
 from rolecall.merge.fields import Listed, Parts, Rule
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack
@@ -30,7 +30,12 @@ class RecordKind:
     differences: Callable[[Any, Any], list[str]]
     rule: Rule = Parts()  # noqa: RUF009 (it is frozen)
 
-    def decoded(self, data: str, others: dict[str, Any] | None = None) -> Any:
+    def retyped(self, record: Any) -> Any:
+        """Returns a record that holds some plain JSON as one of structs, or refuses it as unreadable."""
+        with reading_back(str(record.name)):
+            return self.from_plain(as_stored(record))
+
+    def decoded(self, data: str | bytes, others: dict[str, Any] | None = None) -> Any:
         """Returns the record in stored JSON, with the `others` that it lacks, or None if unreadable."""
         try:
             return self.from_plain((others or {}) | msgspec.json.decode(data))
@@ -80,3 +85,21 @@ def stored_rows(connection: Connection, table: Table, ids: Sequence[str]) -> Sto
 
 def kind_of(record: object) -> RecordKind:
     return _KINDS[type(record)]
+
+
+def put_record(write: Transaction, before: Any, after: Any) -> None:
+    """Stores a record of any kind, if it differs from what it was."""
+    if isinstance(after, Character):
+        characters.put(write, [after], [before])
+    elif after != before:
+        put_setting(write, after)
+
+
+def put_setting(write: Transaction, record: Campaign | Pack | Page) -> None:
+    """Stores a record that is not a character, out of the trash."""
+    if isinstance(record, Pack):
+        packs.put(write, record)
+    elif isinstance(record, Page):
+        journal.put(write, record)
+    else:
+        campaigns.put_renamed(write, record)

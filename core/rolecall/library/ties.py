@@ -1,13 +1,19 @@
 """Ties between characters. A campaign holds them, so that both ends see the same one."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from msgspec import Struct
 from sqlalchemy import select
 
 from rolecall.errors import RolecallError
+from rolecall.library import campaigns
 from rolecall.library.library import Library
+from rolecall.library.storage import tables
 from rolecall.library.storage.tables import characters
+from rolecall.library.storage.transaction import Transaction
 from rolecall.merge.fields import with_new_id
-from rolecall.model import Campaign, Tie
+from rolecall.model import Campaign, Character, Tie
 from rolecall.structs import replace
 from rolecall.text import one_line
 
@@ -50,3 +56,21 @@ def with_tie(campaign: Campaign, tie: Tie, old: Tie | None = None) -> Campaign:
 
 def without_tie(campaign: Campaign, tie: Tie) -> Campaign:
     return replace(campaign, ties=tuple(each for each in campaign.ties if each.id != tie.id))
+
+
+def follow_move(write: Transaction, moved: Sequence[Character], campaign_id: str) -> None:
+    """Brings into a campaign each tie of those who have moved there, once both of its ends are in it."""
+    ids, arrived = {each.id for each in moved}, list[Tie]()
+    there = set(write.connection.scalars(select(characters.c.id).filter_by(campaign_id=campaign_id)))
+    for key in write.connection.scalars(select(tables.campaigns.c.id).filter_by(trashed_at=None)).all():
+        with suppress(campaigns.UnreadableCampaign):
+            old = campaigns.load(write, key)
+            ends = ((tie, {tie.source, tie.target}) for tie in old.ties if key != campaign_id)
+            if leaving := [tie for tie, both in ends if both & ids and both <= there]:
+                campaigns.put(write, replace(old, ties=tuple(tie for tie in old.ties if tie not in leaving)))
+                arrived += leaving
+    if arrived:
+        home = campaigns.load(write, campaign_id)
+        campaigns.put(
+            write, replace(home, ties=tuple({tie.id: tie for tie in (*home.ties, *arrived)}.values()))
+        )

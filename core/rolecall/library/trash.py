@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from rolecall.library import campaigns
 from rolecall.library.library import Library
-from rolecall.library.storage import ancestors, tables
+from rolecall.library.storage import ancestors, deletions, tables
 
 _TABLES = {
     "campaign": tables.campaigns,
@@ -57,6 +57,7 @@ def empty(library: Library) -> None:
     """Deletes everything in the trash for good, though this can be undone until the library is closed."""
     with library.write("Empty the trash", final=True) as write:
         trashed_campaigns = select(tables.campaigns.c.id).where(tables.campaigns.c.trashed_at.is_not(None))
+        deletions.keep_for_good(write)
         for kind in ("fight", "character", "page", "pack", "campaign"):
             table = _TABLES[kind]
             doomed = table.c.trashed_at.is_not(None)
@@ -66,5 +67,6 @@ def empty(library: Library) -> None:
                 write.put(tables.fight_steps.c.fight_id, ids, [])
             else:
                 write.put(tables.versions.c.record_id, ids, [])
+                write.put(tables.tally_changes.c.record_id, ids, [])
                 ancestors.erase(write, kind, ids)
             write.put(table.c.id, ids, [])

@@ -34,7 +34,7 @@ class Change(Struct, frozen=True):
     """
 
     path: Path
-    kind: Literal["choice", "tally", "text", "item", "order"]
+    kind: Literal["choice", "tally", "gauge", "text", "item", "order"]
     base: Any
     mine: Any
     theirs: Any

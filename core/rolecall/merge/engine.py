@@ -1,15 +1,15 @@
 """Merges two versions of a struct, field by field, by the rules that its fields declare."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct
 
-from rolecall.merge import lists, text
+from rolecall.merge import cells, lists, text
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
-from rolecall.merge.fields import Choice, Listed, ListItem, Parts, Prose, Rule, Summed, declared
+from rolecall.merge.fields import Choice, Gauged, Listed, ListItem, Parts, Prose, Rule, Summed, declared
 from rolecall.structs import replace, with_fields
 
 
@@ -22,7 +22,10 @@ class Merge:
     """Two versions and their common ancestor, `base`, which is ABSENT if it is not known.
 
     `settle` answers each conflict that has no answer yet. Without an ancestor, whatever only one side has is
-    kept, and every other difference is a conflict.
+    kept, and every other difference is a conflict. So is a difference at a key that is `contested`.
+
+    `separate` says, of the key of a tally or gauge, whether the two sides' changes are known to be different
+    events. Those can be added up, even where they are equal.
     """
 
     base: Any
@@ -30,7 +33,8 @@ class Merge:
     theirs: Any
     rule: Rule = Parts()  # noqa: RUF009 (it is frozen)
     settle: Callable[[Change], Answer] = keep_mine
-    add_equal_tallies: bool = False
+    separate: Callable[[str], bool] | None = None
+    contested: Collection[str] = ()
 
     def run(self, answers: Mapping[Path, Answer] | None = None) -> Merged:
         """Returns my version with their changes. The answer "mine" leaves one of them out."""
@@ -43,10 +47,12 @@ class _Walk:
 
     def __init__(self, merge: Merge, answers: Mapping[Path, Answer]) -> None:
         self._merge, self._answers = merge, answers
+        self._contested = {each for key in merge.contested for each in cells.outwards(key)}
         self.changes: list[Change] = []
 
     def value(self, path: Path, rule: Rule, base: Any, mine: Any, theirs: Any) -> Any:
-        if theirs == base or (theirs == mine and not self._merge.add_equal_tallies):
+        contested = self._is_contested(path)
+        if (theirs == base and not contested) or (theirs == mine and not self._merge.separate):
             return mine
         if type(mine) is type(theirs) and (base is ABSENT or type(base) is type(mine)):
             match rule:
@@ -57,12 +63,33 @@ class _Walk:
                 case Listed():
                     return self._list(path, rule, () if base is ABSENT else base, mine, theirs)
                 case Prose():
-                    return self._text(path, base, mine, theirs)
-                case Summed() if base is not ABSENT and mine != base:
-                    return self._decide(Change(path, "tally", base, mine, theirs, True, mine + theirs - base))
+                    return self._text(path, ABSENT if contested else base, mine, theirs)
+                case Summed() | Gauged() if contested or mine != base:
+                    return self._number(path, rule, base, mine, theirs, ())
         if theirs == mine:
             return mine
-        return self._decide(Change(path, "choice", base, mine, theirs, mine != base))
+        return self._decide(Change(path, "choice", base, mine, theirs, contested or mine != base))
+
+    def _is_contested(self, path: Path) -> bool:
+        """Returns whether both sides wrote the cell at this path, or one inside it."""
+        return bool(self._contested) and (not path or cells.key_of(path) in self._contested)
+
+    def _number(
+        self, path: Path, rule: Summed | Gauged, base: Any, mine: int, theirs: int, steps: Sequence[int]
+    ) -> Any:
+        """Merges a tally or a gauge that both sides have changed."""
+        is_tally = isinstance(rule, Summed)
+        separate = bool(self._merge.separate and self._merge.separate(cells.key_of(path)))
+        if mine == theirs and not (separate or (is_tally and self._merge.separate)):
+            return mine
+        both: Any = ABSENT
+        if (is_tally or separate) and base not in (ABSENT, mine, theirs):
+            if not steps:
+                both = mine + theirs - base
+            elif {base, mine, theirs} <= set(steps):
+                at = steps.index(mine) + steps.index(theirs) - steps.index(base)
+                both = steps[min(max(at, 0), len(steps) - 1)]
+        return self._decide(Change(path, "tally" if is_tally else "gauge", base, mine, theirs, True, both))
 
     def _decide(self, change: Change) -> Any:
         """Records a change with its answer, and returns the value that the answer picks."""
@@ -71,6 +98,8 @@ class _Walk:
             answer = self._merge.settle(change) if change.conflict else "theirs"
         if answer == "base" and change.base is ABSENT and self._merge.base is ABSENT:
             answer = "mine"
+        if answer == "both" and change.both is ABSENT:
+            answer = "theirs"
         self.changes.append(replace(change, answer=answer))
         return getattr(change, answer)
 
@@ -78,8 +107,9 @@ class _Walk:
         fields = {}
         for name, own in declared(mine).items():
             old, my, their = getattr(base, name, ABSENT), getattr(mine, name), getattr(theirs, name)
-            if isinstance(own, Summed) and own.steps and (steps := own.steps(mine) or own.steps(theirs)):
-                fields[name] = self._stepped((*path, name), steps, old, my, their)
+            if isinstance(own, Gauged) and own.steps and old not in (my, their):
+                steps = own.steps(mine) or own.steps(theirs)
+                fields[name] = self._number((*path, name), own, old, my, their, steps)
             elif name == "id" and isinstance(mine, ListItem):  # nobody sees an id, so it is no question
                 fields[name] = their if my == old else my if their == old else min(my, their)
             else:
@@ -90,14 +120,6 @@ class _Walk:
             merged = with_fields(merged, {"id": named.id})  # it may have been made from the name
         merged = lists.without_misfits(merged, mine, theirs)
         return lists.following_renames(merged, mine, theirs)
-
-    def _stepped(self, path: Path, steps: Sequence[int], base: Any, mine: int, theirs: int) -> Any:
-        both_moved = base not in (mine, theirs) and (mine != theirs or self._merge.add_equal_tallies)
-        if not (both_moved and {base, mine, theirs} <= set(steps)):
-            return self.value(path, Choice(), base, mine, theirs)
-        at = steps.index(mine) + steps.index(theirs) - steps.index(base)
-        both = steps[min(max(at, 0), len(steps) - 1)]
-        return self._decide(Change(path, "tally", base, mine, theirs, True, both))
 
     def _dict(self, path: Path, rule: Parts, base: Any, mine: Any, theirs: Any) -> Any:
         """Two values that were added under one key have nothing in common, so they are one choice."""
@@ -154,7 +176,7 @@ class _Walk:
             places = lists.in_order(order, kept, my, their)
         items = [kept[place] for place in dict.fromkeys([*places, *kept])]
         clashes = rule.unique_names and tuple(items) not in (mine, theirs)
-        return tuple(lists.with_unique_names(items) if clashes else items)
+        return tuple(lists.with_unique_names(items, rule.carried) if clashes else items)
 
     def _earlier_items(
         self, path: Path, rule: Listed, old: lists.Items, my: lists.Items, their: lists.Items
@@ -167,8 +189,10 @@ class _Walk:
                 kept[place] = self.value((*path, place), inner, item, my[place], their[place])
                 continue
             left, theirs = ((side[place],) if place in side else () for side in (my, their))
-            if theirs not in ((item,), left):
-                left = self._decide(Change((*path, place), "item", (item,), left, theirs, left != (item,)))
+            contested = self._is_contested((*path, place))
+            if theirs != left and (contested or theirs != (item,)):
+                conflict = contested or left != (item,)
+                left = self._decide(Change((*path, place), "item", (item,), left, theirs, conflict))
             if left:
                 kept[place] = left[0]
         return kept

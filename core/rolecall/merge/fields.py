@@ -49,13 +49,21 @@ class Choice(Struct, frozen=True):
 
 
 class Summed(Struct, frozen=True):
-    """The value is a tally, so two changes can be added up.
+    """The value is a tally, such as money or a count of items. Every change to it counts once."""
 
-    `steps` returns the only values that it can take on its struct, in order, such as a usage die's sizes. A
-    change is then so many steps.
+
+class Gauged(Struct, frozen=True):
+    """The value is a gauge, such as HP. Two copies may be tracking the same blows, so they are never summed.
+
+    Changes that are known to be separate, as two fights' are, do add up. `steps` returns the only values
+    that it can take on its struct, in order, such as a usage die's sizes. A change is then so many steps.
     """
 
     steps: Callable[[Any], Sequence[int]] | None = None
+
+
+class Worn(Struct, frozen=True):
+    """The value is a choice of one thing or none, which can be passed to someone else, as armour can."""
 
 
 class Prose(Struct, frozen=True):
@@ -82,6 +90,8 @@ class Listed(Struct, frozen=True):
     whole: bool = False  # each item is one choice, and does not merge field by field
     unique_names: bool = False  # the rules find an item by its name, so no two may share one
     chosen_together: bool = False  # which items it holds is one choice, though each merges by itself
+    carried: bool = False  # its items are things that can be passed on: `count` of each, or else one
+    from_zero: bool = False  # a new item's tallies began at 0, so that what they first hold is a gain
     fits: Callable[[Any, Any], bool] | None = None  # whether a struct can hold an item, as a level its gains
 
 
@@ -91,9 +101,10 @@ class NameIn(Struct, frozen=True):
     field: str
 
 
-Rule = Choice | Summed | Prose | Parts | Listed | NameIn
+Rule = Choice | Summed | Gauged | Worn | Prose | Parts | Listed | NameIn
 
 Tally = Annotated[int, Summed()]
+Gauge = Annotated[int, Gauged()]
 Text = Annotated[str, Prose()]
 
 

@@ -18,7 +18,7 @@ def name_of(item: Any) -> str:
     return str(getattr(item, "name", item))
 
 
-def _identity(item: Any, rule: Listed) -> str:
+def identity_of(item: Any, rule: Listed) -> str:
     return rule.key(item) if rule.key else getattr(item, "id", None) or fold(name_of(item))
 
 
@@ -26,7 +26,7 @@ def placed(items: Sequence[Any], rule: Listed, added: bool = False) -> Items:
     """Returns the items in order, each under a place of its own."""
     found, seen = {}, Counter[tuple[str, str]]()
     for item in items:
-        key = _identity(item, rule), name_of(item)
+        key = identity_of(item, rule), name_of(item)
         found[Place(added, *key, seen[key])] = item
         seen[key] += 1
     return found
@@ -36,8 +36,8 @@ def matched(base: Items, items: Sequence[Any], rule: Listed) -> Items:
     """Returns the items in order, each under its place in `base`, or under a new place if it was added."""
     tests: list[Callable[[Any], object]] = [
         repr,
-        lambda item: (_identity(item, rule), name_of(item)),
-        lambda item: _identity(item, rule),
+        lambda item: (identity_of(item, rule), name_of(item)),
+        lambda item: identity_of(item, rule),
         lambda item: fold(name_of(item)),  # a file that was written by hand, or in format 1, has no ids
     ]
     free, places = dict(base), dict[int, Place]()
@@ -91,13 +91,13 @@ def in_order(shared: Sequence[Place], kept: Collection[Place], *sides: Items) ->
     return [place for place in dict.fromkeys(order) if place]
 
 
-def with_unique_names(items: Sequence[Any]) -> list[Any]:
-    """Drops an item that repeats an earlier one, and numbers one that only shares its name."""
+def with_unique_names(items: Sequence[Any], keep_repeats: bool) -> list[Any]:
+    """Numbers an item that shares an earlier one's name. One that just repeats it may be dropped instead."""
     found: dict[str, Any] = {}
     taken = {fold(item.name) for item in items}
     for item in items:
         if (earlier := found.get(fold(item.name))) is not None:
-            if differences(earlier, item).keys() <= {"id"}:
+            if not keep_repeats and differences(earlier, item).keys() <= {"id"}:
                 continue
             item = _renamed(item, unused_name_among(item.name, taken))
             taken.add(fold(item.name))

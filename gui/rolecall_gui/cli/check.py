@@ -4,6 +4,7 @@ import sys
 from datetime import timedelta
 from pathlib import Path
 
+from rolecall.errors import RolecallError
 from rolecall.library.library import Library
 from rolecall.library.safety import backups, integrity
 from rolecall.library.storage.errors import Damaged, LibraryError
@@ -33,10 +34,19 @@ def run(path: Path) -> None:
     print(f"{path} is sound: {', '.join(counts)} and {counted(len(found), 'backup')}.")
 
 
-def open_library(path: Path) -> Library:
+def open_library(path: Path, writes: bool = False) -> Library:
     """Opens the library for a command, which prints its warnings on standard error."""
     library = Library(path)
     library.warn = lambda words: print(f"rolecall: {words}", file=sys.stderr)
+    if writes and (backup := backups.with_lost_work(path)):  # before this command's backup takes its place
+        from rolecall.library.safety import replacement
+
+        try:
+            if replacement.merge_back(library, backup):
+                library.warn(replacement.MERGED)
+        except RolecallError:
+            library.close()
+            raise
     return library
 
 

@@ -7,6 +7,7 @@ from rolecall.exchange.fields import game_fields
 from rolecall.exchange.readings import Reading
 from rolecall.library import campaigns
 from rolecall.library.library import Library
+from rolecall.library.questions import prompt_for
 from rolecall.library.transfer import exporting
 from rolecall.library.transfer.applying import Plan
 from rolecall.library.transfer.importing import Source
@@ -19,6 +20,8 @@ _OUTCOMES = {
     "new": "Would add",
     "same": "Already here",
     "older": "Would keep, since the file's copy is older",
+    "deleted there": "Would move to the trash",
+    "deleted here": "Would leave out, since it was deleted",
 }
 
 
@@ -26,7 +29,7 @@ def print_json(plan: Plan, library: Library) -> None:
     """Prints each character as `list --json` would after the import, with the reader's doubts."""
     homes = {each.id: each for each in (*campaigns.list_all(library), *plan.campaigns)}
     found = []
-    for each in plan.incoming:
+    for each in (each for each in plan.incoming if not each.deleted):
         home = homes[each.character.campaign_id]
         _, reading = plan.readings.get(each.mine.id, (0, None))
         doubts = [doubt.sentence for doubt in reading.doubts] if reading else []
@@ -51,6 +54,7 @@ def print_readings(plan: Plan | None, sources: Sequence[Source]) -> None:
             *_sheet(each),
             *each.changes,
             *each.conflicts,
+            *map(prompt_for, each.other_questions),
             *each.notices,
         ):
             print(f"  {line}")

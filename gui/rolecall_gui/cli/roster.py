@@ -19,7 +19,7 @@ def run(path: Path, arguments: Namespace) -> None:
     """Opens the library and runs `generate` or `list`."""
     if arguments.command == "list" and arguments.campaign is not None and not path.exists():
         raise campaigns.not_found_error(arguments.campaign)  # before opening, which would create the library
-    with open_library(path) as library:
+    with open_library(path, writes=arguments.command == "generate") as library:
         {"generate": _generate, "list": _list}[arguments.command](library, arguments)
 
 

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from rolecall.errors import RolecallError
 from rolecall.exchange.files import save
 from rolecall.library import campaigns
+from rolecall.library.questions import prompt_for
 from rolecall.library.records import kind_of
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.incoming import Incoming
@@ -30,7 +31,7 @@ def import_files(path: Path, arguments: Namespace) -> None:
         return
     # Where there is no library yet, bad input must not leave an empty one behind.
     sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
-    with open_library(path) as library:
+    with open_library(path, writes=True) as library:
         into = campaigns.named_or_new(library, arguments.campaign)
         sources = sources or [read_source(*each, arguments.game, library, into) for each in inputs]
         plan, _ = importing.import_sources(library, sources, into, arguments.replace)
@@ -45,10 +46,15 @@ def import_files(path: Path, arguments: Namespace) -> None:
             print(f"  {line}")
     done = Counter(map(_outcome, plan.incoming))
     added, updated = done["Added"], done["Updated"] + done["Replaced"]
-    kept = len(plan.incoming) - added - updated
+    kept = sum(not each.deleted for each in plan.incoming) - added - updated
     print(f"Added {counted(added, 'character')}, updated {updated} and kept {kept}.")
-    if any(each.choice == "update" and each.merged.conflicts for each in (*plan.settings, *plan.incoming)):
-        print("Each conflict was settled your way. With --replace, the file's version is taken whole.")
+    if asked := sum(map(_questions_opened, (*plan.settings, *plan.incoming))):
+        print(f"Left {counted(asked, 'open question')}, with every value kept. Answer in the window.")
+
+
+def _questions_opened(incoming: Incoming) -> int:
+    conflicts = incoming.merged.conflicts if incoming.choice in ("add", "update") else []
+    return sum(map(incoming.is_open, conflicts)) + len(incoming.other_questions)
 
 
 def _preview(path: Path, inputs: list[tuple[str, bytes]], arguments: Namespace) -> None:
@@ -71,18 +77,21 @@ def _preview(path: Path, inputs: list[tuple[str, bytes]], arguments: Namespace) 
 
 
 def _outcome(incoming: Incoming) -> str:
+    if incoming.deleted:
+        return "Moved to the trash" if incoming.choice == "delete" else "Left out, since it was deleted"
     if incoming.status == "new":
         return "Added"
     if incoming.overwrites:
         return "Replaced" if incoming.choice == "replace" else "Updated"
     if incoming.status == "older":
         return "Kept, since the file's copy is older"
-    return "Kept" if incoming.merged.conflicts else "Already here"
+    return "Kept" if incoming.has_news else "Already here"
 
 
 def _report(incoming: Incoming, kind: str = "") -> None:
     print(f"{_outcome(incoming)}: {kind}{incoming.result.name}")
-    for line in (*incoming.changes, *incoming.conflicts, *incoming.notices):
+    asked = map(prompt_for, incoming.other_questions)
+    for line in (*incoming.changes, *incoming.conflicts, *asked, *incoming.notices):
         print(f"  {line}")
 
 

@@ -1,15 +1,23 @@
 """Connects the main window to history, backups, unsaved edits and other programs' changes."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
+from rolecall.errors import RolecallError
+from rolecall.library.safety import backups
 from rolecall.library.safety.backups import Backup
+from rolecall.library.storage.change_log import RELOADED, Changes
+from rolecall.model import Campaign
+from rolecall.text import counted
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.safety.backup_scheduler import BackupScheduler
 from rolecall_gui.safety.unsaved_bar import UnsavedBar
-from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.controls import action, button
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.text import date_and_time, tr
 from rolecall_gui.workspace import Workspace
 
@@ -34,6 +42,12 @@ class SafetyController(QObject):
         self.history_action = action(window, tr("&History…"), self._open_history, "Ctrl+Shift+H")
         self.history_action.setEnabled(bool(roster_pane.selected_ids()))
         roster_pane.add_selection_action(self.history_action)
+        self._workspace = workspace
+        self._campaign: Campaign | None = None
+        self.questions = button(tr("Open questions"), self._open_questions, "link", "flag")
+        self.questions.hide()
+        workspace.changed.connect(self._library_changed)
+        QTimer.singleShot(0, self, self._merge_lost_work)
         self.backup_scheduler.message.connect(self._notify)
         self.backup_scheduler.damaged.connect(self.offer_backups)
         workspace.warned.connect(self._notify)
@@ -58,6 +72,41 @@ class SafetyController(QObject):
         commit_typing(self._window)
         with reporting(self._window):
             HistoryDialog(self._window, self._library, record_id, name).open()
+
+    def show_campaign(self, campaign: Campaign | None) -> None:
+        """Makes `questions` count the campaign's open questions. It is hidden while there are none."""
+        self._campaign, count = campaign, 0
+        with suppress(RolecallError):
+            if campaign and self._library.has_questions():
+                from rolecall.library import questions
+
+                count = len(questions.in_campaign(self._library, campaign, worded=False))
+        self.questions.setText(counted(count, tr("question")))
+        self.questions.setVisible(bool(count))
+
+    def _library_changed(self, changes: Changes) -> None:
+        if "questions" in changes or RELOADED in changes or not self.questions.isHidden():
+            self.show_campaign(self._campaign)
+        if RELOADED in changes:
+            QTimer.singleShot(0, self, self._merge_lost_work)
+
+    def _open_questions(self) -> None:
+        from rolecall_gui.safety.question_cards import QuestionsDialog
+
+        commit_typing(self._window)
+        with reporting(self._window):
+            if self._campaign:
+                QuestionsDialog(self._window, self._workspace, self._campaign).open()
+
+    def _merge_lost_work(self) -> None:
+        """Merges back what only the library's earlier file had, if another copy has taken its place."""
+        if backup := backups.with_lost_work(self._library.database.path):
+            from rolecall.library.safety import replacement
+
+            self.backup_scheduler.finish()
+            with reporting(self._window), progress(self._window, tr("Merging…")):
+                if replacement.merge_back(self._library, backup):
+                    self._workspace.warn(replacement.MERGED)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close:

@@ -122,6 +122,7 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.fights, tr("Fights"))
         self.tabs.addTab(self.journal, tr("Journal"))
         self.tabs.addTab(self.campaign_page, tr("Campaign"))
+        self.tabs.setCornerWidget(self.safety.questions)
         self.workspace.restore_geometry(self, "main", 1366, 768)
 
     def _show_campaign(self) -> None:
@@ -134,6 +135,7 @@ class MainWindow(QMainWindow):
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)
         self.tray.show_campaign(campaign)
+        self.safety.show_campaign(campaign)
         self.party.show_campaign(campaign)
         self.journal.show_campaign(campaign)
         self.encounters.show_campaign(campaign)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -37,6 +37,9 @@ from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.tab_order import order_tabs
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from rolecall_gui.safety.question_cards import QuestionCards
 
 _MARGIN = 10
 _SCROLL_BAR = 10
@@ -90,7 +93,9 @@ class SheetPane(QStackedWidget):
             self._notes_card,
             self._gm_card,
         ]
-        page = column(self.rules_bar, (self._views, 1))
+        self._questions = column()
+        self.questions: QuestionCards | None = None  # until there is one to show
+        page = column(self._questions, self.rules_bar, (self._views, 1))
         page.setContentsMargins(_MARGIN, 0, _MARGIN, GAP)
         self.scroller = scrolling(holder(page))
         for card in self._cards:  # or one that is shown before the first sheet would be a window
@@ -160,7 +165,11 @@ class SheetPane(QStackedWidget):
         return None
 
     def _library_changed(self, changes: Changes) -> None:
-        if self._wanted in changes.get("characters", ()) or changes.keys() & {"campaigns", "packs"}:
+        if self._wanted in changes.get("characters", ()) or changes.keys() & {
+            "campaigns",
+            "packs",
+            "questions",
+        }:
             self._load()
 
     def _load(self) -> None:
@@ -171,6 +180,7 @@ class SheetPane(QStackedWidget):
                 self._image = characters.portrait(self._library, key) if key else b""
                 self.campaign = campaigns.get(self._library, stored.campaign_id)
                 self._packs = packs.get_many(self._library, self.campaign.packs)
+                self._show_questions(stored.id)
         except LibraryError as error:
             self._again.start()
             if not (self.character and self.character.id == self._wanted):
@@ -186,6 +196,16 @@ class SheetPane(QStackedWidget):
             self._show_trouble(words.format(name))
         else:
             self._show(stored)
+
+    def _show_questions(self, character_id: str) -> None:
+        if self.questions or self._library.has_questions():
+            from rolecall.library import questions
+            from rolecall_gui.safety.question_cards import QuestionCards
+
+            if self.questions is None:
+                self.questions = QuestionCards(self._library, most=1, named=False)
+                self._questions.addWidget(self.questions)
+            self.questions.show_questions(questions.about(self._library, character_id))
 
     def _let_go(self) -> None:
         """Saves what was being typed for someone who has gone, and leaves no control to catch the rest."""

@@ -125,7 +125,9 @@ def chosen_plan(plan: Plan, rows: Sequence[PreviewRow]) -> Plan:
     plan = plan.with_answers(answered)
     needed = {each.character.campaign_id for each in plan.incoming if each.choice != "keep"}
     needed |= (
-        plan.live_campaigns | {each.mine.id for each in plan.settings} | {f.campaign_id for f in plan.fights}
+        plan.live_campaigns
+        | {each.mine.id for each in plan.settings}
+        | {f.fight.campaign_id for f in plan.fights}
     )
     needed |= {each.mine.campaign_id for each in plan.settings if isinstance(each.mine, Page)}
     unneeded = {each.character.campaign_id for each in plan.incoming} - needed

@@ -1,42 +1,19 @@
 """The changes that an import would make to one record: a tick for each, and a question for each conflict."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QCheckBox, QRadioButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
+from rolecall.library.questions import prompt_for
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.merge.changes import Answer, Change
-from rolecall_gui import theme
 from rolecall_gui.widgets.controls import button, label, show_text
-from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
+from rolecall_gui.widgets.layout import clear, column, holder, row, scrolling
 from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.tickable import Tickable, radio_card
 
 _AT_ONCE = 40  # changes that are put into words before the user asks for more
-_RADIO_STYLE = """
-QRadioButton::indicator {{ width: 14px; height: 14px; border: 1px solid {colors.muted}; border-radius: 8px }}
-QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 5px solid {colors.accent} }}
-QRadioButton::indicator:focus {{ border-color: {colors.text} }}
-"""
-
-
-class _Line(QWidget):
-    """A check box or radio button beside text that wraps. A click on the text presses the button."""
-
-    def __init__(self, control: QAbstractButton, words: str, on_click: Callable[[], object]) -> None:
-        super().__init__()
-        self._control = control
-        control.setAccessibleName(words)
-        control.clicked.connect(lambda: on_click())
-        line = row(control, (label(words, wrap=True), 1), gap=2)
-        line.setAlignment(control, Qt.AlignmentFlag.AlignTop)
-        self.setLayout(line)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._control.setFocus()
-        self._control.click()
 
 
 class MergePreview(QWidget):
@@ -66,6 +43,9 @@ class MergePreview(QWidget):
         changes = incoming.merged.changes if merging else []
         self._waiting = sorted(changes, key=lambda change: not change.conflict)
         show_text(self.lead, _lead(incoming))
+        for question in incoming.other_questions[:_AT_ONCE]:
+            words = tr("{} This waits for you as an open question.").format(prompt_for(question))
+            self._lines.addWidget(label(words, "notice", wrap=True))
         self._show_more()
         self._scroller.verticalScrollBar().setValue(0)
 
@@ -84,25 +64,21 @@ class MergePreview(QWidget):
     def _tick(self, change: Change, words: str) -> QWidget:
         box = QCheckBox()
         box.setChecked(change.answer == "theirs")
-        return _Line(box, words, lambda: self._answer(change, "theirs" if box.isChecked() else "mine"))
+        return Tickable(box, words, lambda: self._answer(change, "theirs" if box.isChecked() else "mine"))
 
     def _question(self, change: Change, subject: str, effects: dict[Answer, str]) -> QWidget:
         titles = {"mine": tr("Mine — {}"), "theirs": tr("Theirs — {}"), "both": tr("Both changes — {}")}
-        card = Card(
-            "", label(tr("You both changed {}. Which stays?").format(subject), wrap=True), look="callout"
-        )
-        card.setStyleSheet(_RADIO_STYLE.format(colors=theme.colors()))
-        group = QButtonGroup(card)
-        for answer, words in effects.items():
-            radio = QRadioButton()
-            radio.setChecked(answer == change.answer)
-            group.addButton(radio)
-            card.body.addWidget(
-                _Line(radio, titles[answer].format(words), partial(self._answer, change, answer))
-            )
-        return card
+        assert self._incoming is not None
+        replies: dict[str, Answer | None] = {
+            titles[each].format(words): each for each, words in effects.items()
+        }
+        if self._incoming.can_wait(change):
+            replies[tr("Keep both for now, and ask me later")] = None
+        chosen = None if self._incoming.is_open(change) else change.answer
+        prompt = tr("You both changed {}. Which stays?").format(subject)
+        return radio_card(prompt, replies, chosen, partial(self._answer, change))
 
-    def _answer(self, change: Change, answer: Answer) -> None:
+    def _answer(self, change: Change, answer: Answer | None) -> None:
         assert self._incoming is not None
         self._incoming = self._incoming.answered({change.path: answer})
         self.answered.emit(self._incoming)
@@ -115,10 +91,16 @@ class MergePreview(QWidget):
 
 
 def _lead(incoming: Incoming) -> str:
+    if incoming.deleted == "there":
+        return tr("It has been deleted from the file's campaign, and you have not edited it since.")
+    if incoming.deleted == "here":
+        return tr("You deleted it, and nobody has edited it since. Pick Add to bring it back.")
     if incoming.choice == "replace":
         return tr("The file's version is taken whole, in place of yours.")
     if incoming.choice == "copy":
         return tr("Yours stays as it is, and the file's version is added beside it.")
+    if incoming.has_news and not incoming.merged.changes:
+        return tr("Only its open questions change.")
     if not incoming.merged.changes:
         older = incoming.status == "older"
         return (

@@ -32,6 +32,8 @@ def _status(shown: PreviewRow) -> str:
         "older": tr("Older than yours"),
         "newer": tr("Changed"),
         "both changed": tr("Both changed"),
+        "deleted there": tr("Deleted there"),
+        "deleted here": tr("Deleted here"),
     }
     return titles[incoming.status] + " ⚠" * bool(incoming.notices or shown.urgency)
 
@@ -40,7 +42,9 @@ def _questions(shown: PreviewRow) -> str:
     if shown.reading and shown.reading.doubts:
         return counted(len(shown.reading.doubts), tr("doubt"))
     incoming = shown.incoming
-    count = len(incoming.merged.conflicts) if incoming and incoming.choice in ("add", "update") else 0
+    count = 0
+    if incoming and incoming.choice in ("add", "update"):
+        count = len(incoming.merged.conflicts) + len(incoming.other_questions)
     return counted(count, tr("question")) if count else ""
 
 
@@ -62,6 +66,10 @@ def _choices(shown: PreviewRow) -> dict[str, str]:
     """Returns what can be done with a row, by the value of each choice."""
     if shown.incoming is None:
         return {"leave": tr("Leave out")}
+    if shown.incoming.deleted == "here":
+        return {"keep": tr("Leave out"), "add": tr("Add")}
+    if shown.incoming.deleted == "there":
+        return {"delete": tr("Delete"), "keep": tr("Keep mine")}
     if not shown.incoming.known:
         is_character = isinstance(shown.incoming.mine, Character)
         return {"add": tr("Add")} | ({"leave": tr("Leave out")} if is_character else {})

@@ -23,7 +23,7 @@ from rolecall.games.encounter_critical.content import (
     Race,
     Trait,
 )
-from rolecall.merge.fields import Listed, ListItem, Parts, Tally, Text
+from rolecall.merge.fields import Gauge, Listed, ListItem, Parts, Tally, Text
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 
@@ -104,14 +104,14 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     expanded: bool = False  # opted into the expanded mutation chart
     mutations: tuple[Mutated, ...] = ()
     classes: Annotated[tuple[Career, ...], Listed(chosen_together=True)] = ()
-    gear: tuple[Gear, ...] = ()
+    gear: Annotated[tuple[Gear, ...], Listed(carried=True)] = ()
     # Typed in, where no item or mutation grants them.
     own_attacks: Annotated[tuple[Attack, ...], Listed(unique_names=True)] = ()
     abilities: tuple[Ability, ...] = ()
     credits: Tally = 0
     credits_roll: Roll | None = None
     portrait: bool = False
-    damage: Tally = 0
+    damage: Gauge = 0
     overrides: dict[str, int] = {}
     score_rolls: ScoreRolls | None = None  # None where the wizard did not make the scores
 

@@ -11,7 +11,7 @@ from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.gamekit.abilities import Ability
 from rolecall.games.roles.content import Content, RoleEntry
-from rolecall.merge.fields import Listed, ListItem, NameIn, Tally, Text
+from rolecall.merge.fields import Gauge, Listed, ListItem, NameIn, Text
 from rolecall.structs import replace
 from rolecall.text import fold
 
@@ -24,7 +24,7 @@ TOOLS: dict[Tools, str] = {"held": "Held", "lost": "Lost", "substitute": "Substi
 class Role(ListItem, frozen=True):
     entry: RoleEntry
     dice: int
-    lost: Tally = 0
+    lost: Gauge = 0
     tools: Tools = "held"
     tools_required: bool = False
     note: Text = ""
@@ -69,9 +69,9 @@ class BonusTool(ListItem, frozen=True):
 
 class Sheet(Struct, frozen=True):
     roles: Annotated[tuple[Role, ...], Listed(unique_names=True)] = ()
-    bonus_tools: tuple[BonusTool, ...] = ()
+    bonus_tools: Annotated[tuple[BonusTool, ...], Listed(carried=True)] = ()
     vehicle: str = ""
-    vehicle_damage: Tally = 0
+    vehicle_damage: Gauge = 0
     abilities: tuple[Ability, ...] = ()
     party_vehicle: bool = False  # the vehicle is the party's, and this sheet keeps its damage
     grown: bool = False  # by advancement, so that the allotment no longer applies

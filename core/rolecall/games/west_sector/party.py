@@ -17,6 +17,7 @@ from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, Content,
 from rolecall.games.west_sector.description import ending
 from rolecall.games.west_sector.sheet import Gear, Sheet, Weapon, figure, loaded_weapon
 from rolecall.games.west_sector.sheet_edits import with_new_weapon
+from rolecall.merge.fields import with_new_id
 from rolecall.model import Chip, Goods
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import AnyRules
@@ -121,14 +122,18 @@ class WestSectorParty(PartyRules[Sheet]):
             weapon = unpacked(goods, Weapon)
             for _ in range(goods.count):
                 sheet = with_new_weapon(sheet, weapon.entry)
-                sheet = sheet.with_ammo(sheet.weapons[-1].name, weapon.ammo)
+                added = with_new_id(replace(sheet.weapons[-1], ammo=weapon.ammo))
+                sheet = replace(sheet, weapons=(*sheet.weapons[:-1], added))
             return sheet, None
         if not sheet.is_character:
             raise RuleError("Only characters with attributes carry gear.")
         entry = unpacked(goods, GearEntry)
         if entry in (entries := [each.entry for each in sheet.gear]):
             return _recounted(sheet, entries.index(entry), goods.count), None
-        return replace(sheet, gear=(*sheet.gear, Gear(entry, goods.count))), None
+        line = Gear(entry, goods.count)
+        if any(each.id == line.id for each in sheet.gear):
+            line = with_new_id(line)
+        return replace(sheet, gear=(*sheet.gear, line)), None
 
     def new_goods(self, entry: Entry, count: int) -> Goods:
         if isinstance(entry, WeaponEntry):

@@ -25,7 +25,7 @@ from rolecall.games.west_sector.content import (
 )
 from rolecall.games.west_sector.ships.sheet import Ship
 from rolecall.games.west_sector.usage_dice import USAGE_DICE, force_die_sizes, usage_die
-from rolecall.merge.fields import Listed, ListItem, Parts, Summed, Tally
+from rolecall.merge.fields import Gauge, Gauged, Listed, ListItem, Parts, Tally, Worn
 from rolecall.structs import replace
 
 HP = "HP"
@@ -54,7 +54,7 @@ class Gain(ListItem, frozen=True):
 
 class Weapon(ListItem, frozen=True):
     entry: Annotated[WeaponEntry, Parts()]
-    ammo: Annotated[int, Summed(steps=lambda _: USAGE_DICE)] = 0  # the usage die as it now stands
+    ammo: Annotated[int, Gauged(steps=lambda _: USAGE_DICE)] = 0  # the usage die as it now stands
 
     @property
     def name(self) -> str:
@@ -77,7 +77,7 @@ class Gear(ListItem, frozen=True):
 class Feature(ListItem, frozen=True):
     entry: Annotated[FeatureEntry, Parts()]
     # Uses, or the size of its usage die.
-    left: Annotated[int, Summed(steps=lambda each: USAGE_DICE if each.entry.extra_attack_die else ())] = 0
+    left: Annotated[int, Gauged(steps=lambda each: USAGE_DICE if each.entry.extra_attack_die else ())] = 0
 
     @property
     def name(self) -> str:
@@ -117,7 +117,7 @@ class Sheet(Struct, frozen=True):
 
     kind: Literal["character", "foe", "ship"] = "character"
     level: int = 1
-    hp: Tally = 0
+    hp: Gauge = 0
     scores: dict[str, int] = {}
     gains: Annotated[tuple[Gain, ...], Listed(fits=lambda sheet, gain: gain.level <= sheet.level)] = ()
     overrides: dict[str, int] = {}
@@ -125,15 +125,15 @@ class Sheet(Struct, frozen=True):
     character_class: CharacterClass | None = None
     foe_damage: DamageTable | None = None
     xp: Tally = 0
-    weapons: Annotated[tuple[Weapon, ...], Listed(unique_names=True)] = ()
-    armour: ArmourEntry | None = None
-    armour_spent: Tally = 0
-    gear: tuple[Gear, ...] = ()
+    weapons: Annotated[tuple[Weapon, ...], Listed(unique_names=True, carried=True)] = ()
+    armour: Annotated[ArmourEntry | None, Worn()] = None
+    armour_spent: Gauge = 0
+    gear: Annotated[tuple[Gear, ...], Listed(carried=True)] = ()
     features: tuple[Feature, ...] = ()
     effects: Annotated[tuple[Effect, ...], Listed(whole=True)] = ()
     abilities: tuple[Ability, ...] = ()
     injuries: tuple[Injury, ...] = ()
-    falls: Tally = 0  # times Out of Action in this mission
+    falls: Gauge = 0  # times Out of Action in this mission
     dazed: bool = False
     cracked_bones: bool = False
     healed_today: bool = False
@@ -143,7 +143,7 @@ class Sheet(Struct, frozen=True):
     sensitive: bool = False  # to the Force
     forms: tuple[Form, ...] = ()  # apart from the default
     powers: tuple[Power, ...] = ()
-    force_spent: Tally = 0  # the sizes that the Force die has dropped
+    force_spent: Gauge = 0  # the sizes that the Force die has dropped
     score_rolls: ScoreRolls | None = None  # None where the wizard did not make the scores
 
     @property

@@ -172,3 +172,24 @@ def _copy(source: sqlite3.Connection, target: Path) -> None:
 def _change_stamp(connection: sqlite3.Connection) -> object:
     """Returns a value that changes whenever the library is written to."""
     return connection.execute("PRAGMA user_version").fetchone()
+
+
+def with_lost_work(library: Path) -> Backup | None:
+    """Returns the newest backup if it has an operation that the library never had.
+
+    Another copy has then taken the library's place. One that the user chose, by restoring it, does not count.
+    """
+    newest = next((each for each in list_all(library) if each.taken <= datetime.now(UTC)), None)
+    if newest is None or newest.reason in ("restore", "upgrade"):
+        return None
+    with suppress(LibraryError):
+        with integrity.read_transaction(newest.path) as connection:
+            last = connection.execute("SELECT * FROM operations ORDER BY number DESC").fetchone()
+        with integrity.read_transaction(library) as connection:
+            ours = connection.execute(
+                "SELECT * FROM operations WHERE number >= ?", (last or [0])[:1]
+            ).fetchone()
+        # A row is its number, its keys, which are dropped in time, and its token.
+        has_parted = last and (not ours or (ours[0] == last[0] and ours[2:] != last[2:]))
+        return newest if has_parted or (newest.reason == "replaced") else None
+    return None

@@ -1,35 +1,77 @@
 """The versions that have left or entered the library in files, which later merges use as ancestors."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
 
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
-from rolecall.exchange.lineage import MOST_VERSIONS, Lineage, ancestry
-from rolecall.library.storage.tables import ancestors, lineages
-from rolecall.library.storage.transaction import Transaction, encode, rows_for
+from rolecall.exchange.lineage import MOST_VERSIONS, Lineage, VersionNotes, ancestry, version_id
+from rolecall.library.storage.tables import ancestors, lineages, questions
+from rolecall.library.storage.transaction import Transaction, driver, encode, rows_for
+from rolecall.merge.questions import Question
+from rolecall.merge.tallies import TallyChange
+from rolecall.structs import replace
 
-Content = tuple[str, str, str]  # a part's key, one of its versions, and that version's JSON
+MOST_CONTENTS = 200  # versions of one part whose content is kept
 
 
 class Descent(Struct, frozen=True, array_like=True):
-    """The versions that a stored part descends from: the latest `heads`, and the `parents` of every one."""
+    """The versions that a stored part descends from, with the fields of a file's `Lineage`.
+
+    Only format 2 left several `heads`. `logged` is how far the tally log has been taken into versions.
+    """
 
     heads: tuple[str, ...] = ()
     parents: dict[str, tuple[str, ...]] = {}
+    notes: dict[str, VersionNotes] = {}
+    writers: dict[str, tuple[str, ...]] = {}
+    questions: tuple[Question, ...] = ()
+    logged: int = 0
 
-    def joined(self, lineage: Lineage) -> "Descent":
-        """Returns the descent of the part once a file's version has been merged into it."""
-        if not self.heads:
-            return Descent((lineage.version,), lineage.parents)
-        if lineage.version in self.parents:
-            return self
-        heads = tuple(sorted({lineage.version, *(set(self.heads) - lineage.parents.keys())}))
-        return Descent(heads, ancestry(heads, lineage.parents | self.parents))
+    @classmethod
+    def of(cls, lineage: Lineage, logged: int) -> "Descent":
+        return cls(
+            (lineage.version,), lineage.parents, lineage.notes, lineage.writers, lineage.questions, logged
+        )
+
+    @property
+    def lineage(self) -> Lineage:
+        return Lineage(self.heads[0], self.parents, self.notes, self.writers, self.questions)
+
+    @property
+    def log(self) -> Iterator[TallyChange]:
+        """Every change to a tally that the versions hold."""
+        return (change for each in self.notes.values() for change in each.changes)
+
+    def is_at(self, content: bytes) -> bool:
+        """Returns whether this is the content of the one latest version."""
+        if len(self.heads) != 1:
+            return False
+        (head,) = self.heads
+        return version_id(content, self.parents.get(head, ()), self.notes.get(head)) == head
+
+    def followed_by(self, content: bytes, notes: VersionNotes | None) -> "Descent":
+        """Returns the descent with a new version after all of its heads. It forgets the very oldest."""
+        version = version_id(content, self.heads, notes)
+        parents = ancestry([version], self.parents | {version: self.heads}, MOST_VERSIONS)
+        kept = {key: each for key, each in self.notes.items() if key in parents}
+        return replace(
+            self, heads=(version,), parents=parents, notes=kept | ({version: notes} if notes else {})
+        )
+
+
+class Versions(Struct, frozen=True):
+    """A part's descent, with the JSON of those of its versions that are not stored yet."""
+
+    descent: Descent = Descent()
+    new: dict[str, bytes] = {}
+
+    def followed_by(self, descent: Descent, content: bytes) -> "Versions":
+        """Returns the versions once `descent`, whose head has this content, has taken over."""
+        return Versions(descent, self.new | {descent.heads[0]: content})
 
 
 def descents(connection: Connection, keys: Sequence[str]) -> dict[str, Descent]:
@@ -44,25 +86,36 @@ def descents(connection: Connection, keys: Sequence[str]) -> dict[str, Descent]:
 def contents(connection: Connection, key: str) -> dict[str, str]:
     """Returns the JSON of each kept version of a part, oldest first."""
     query = "SELECT version, data FROM ancestors WHERE part = ? ORDER BY rowid"
-    return {row.version: row.data for row in connection.exec_driver_sql(query, (key,))}
+    return dict(driver(connection).execute(query, (key,)))
 
 
-def store(connection: Connection, changed: Mapping[str, Descent], versions: Iterable[Content]) -> None:
-    """Stores descents and versions, and drops the versions that a long descent has forgotten."""
-    if changed:
-        rows = [(key, encode(descent)) for key, descent in changed.items()]
-        connection.exec_driver_sql("INSERT OR REPLACE INTO lineages VALUES (?, ?)", rows)
-    versions = iter(versions)
-    while rows_at_once := list(islice(versions, 100)):  # so that a crowd's need not all be in memory
-        connection.exec_driver_sql("INSERT OR IGNORE INTO ancestors VALUES (?, ?, ?)", rows_at_once)
-    for key, descent in changed.items():
-        if len(descent.parents) >= MOST_VERSIONS:
-            forgotten = ancestors.c.part == key, ancestors.c.version.not_in(descent.parents)
-            connection.execute(ancestors.delete().where(*forgotten))
+def content(connection: Connection, key: str, version: str) -> str:
+    """Returns the JSON of one version of a part, or "" if it is not kept."""
+    query = "SELECT data FROM ancestors WHERE part = ? AND version = ?"
+    return str((driver(connection).execute(query, (key, version)).fetchone() or ("",))[0])
+
+
+def store(connection: Connection, changed: Mapping[str, Versions]) -> None:
+    """Stores descents and new versions by their part's key, and drops the content of the oldest."""
+    keys, sqlite = sorted(changed), driver(connection)  # the order of the indexes, which is quickest to write
+    rows = ((key, encode(changed[key].descent)) for key in keys)
+    sqlite.executemany("INSERT OR REPLACE INTO lineages VALUES (?, ?)", rows)
+    versions = ((key, version, data.decode()) for key in keys for version, data in changed[key].new.items())
+    sqlite.executemany("INSERT OR IGNORE INTO ancestors VALUES (?, ?, ?)", versions)
+    oldest = """DELETE FROM ancestors WHERE rowid IN
+        (SELECT rowid FROM ancestors WHERE part = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)"""
+    sqlite.executemany(
+        oldest, ((k, MOST_CONTENTS) for k in keys if len(changed[k].descent.parents) > MOST_CONTENTS)
+    )
+
+
+def part_keys(kind: str, record_id: str) -> tuple[str, str]:
+    """Returns the keys of a record's two parts. A pack or a page has only the first."""
+    return f"{kind}/{record_id}", f"{kind}/{record_id}/gm"
 
 
 def erase(write: Transaction, kind: str, ids: Iterable[str]) -> None:
-    """Erases the descents and versions of records that are being deleted for good."""
-    keys = [f"{kind}/{each}{ending}" for each in ids for ending in ("", "/gm")]
-    write.put(lineages.c.part, keys, [])
-    write.put(ancestors.c.part, keys, [])
+    """Erases the descents, versions and questions of records that are being deleted for good."""
+    keys = [key for each in ids for key in part_keys(kind, each)]
+    for table in (lineages, ancestors, questions):
+        write.put(table.c.part, keys, [])

@@ -15,7 +15,8 @@ Changes = dict[str, set[str]]  # the keys touched, by table name
 OUTSIDE = "outside"  # another program made these changes
 RELOADED = "reloaded"  # anything may have changed, and records that have gone are not listed
 
-_KEPT = 200
+_KEPT = 200  # operations whose keys are kept
+_KEPT_TOKENS = 50_000
 
 
 class Operation(NamedTuple):
@@ -36,7 +37,8 @@ def record(connection: Connection, previous: Operation, changes: Changes) -> Ope
     new = Operation(previous.number + 1, os.urandom(8).hex())
     row = *new, msgspec.json.encode(changes).decode()
     connection.exec_driver_sql("INSERT INTO operations (number, token, changes) VALUES (?, ?, ?)", row)
-    connection.exec_driver_sql("DELETE FROM operations WHERE number <= ?", (new.number - _KEPT,))
+    connection.exec_driver_sql("UPDATE operations SET changes = '' WHERE number = ?", (new.number - _KEPT,))
+    connection.exec_driver_sql("DELETE FROM operations WHERE number <= ?", (new.number - _KEPT_TOKENS,))
     return new
 
 

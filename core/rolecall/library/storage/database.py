@@ -14,6 +14,7 @@ from rolecall.library.safety import backups
 from rolecall.library.storage import errors, roster_rows
 from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.library.storage.tables import REVISION
+from rolecall.library.storage.transaction import driver
 
 
 class _FileState(NamedTuple):
@@ -50,7 +51,7 @@ class Database:
         """Brings the file to today's schema, or refuses it."""
         existed = self.path.exists()
         with self.transaction() as connection:
-            revision = errors.revision(_driver(connection), self.path)
+            revision = errors.revision(driver(connection), self.path)
         if revision == REVISION:
             return
         if revision:
@@ -81,19 +82,19 @@ class Database:
         self._depth += 1
         try:
             with (engine or self._engine).connect() as connection:
-                driver = _driver(connection)
-                driver.execute(f"PRAGMA busy_timeout = {round(1000 * self.lock_timeout)}")
-                written = driver.total_changes
+                sqlite = driver(connection)
+                sqlite.execute(f"PRAGMA busy_timeout = {round(1000 * self.lock_timeout)}")
+                written = sqlite.total_changes
                 try:
                     with connection.begin():
-                        driver.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                        sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                         yield connection
-                        if driver.total_changes != written:  # tells a backup that there is something new
-                            driver.execute(f"PRAGMA user_version = {secrets.randbits(31)}")
+                        if sqlite.total_changes != written:  # tells a backup that there is something new
+                            sqlite.execute(f"PRAGMA user_version = {secrets.randbits(31)}")
                             self._has_written = True
                 finally:
                     if not connection.invalidated:
-                        driver.rollback()  # a commit that is refused leaves its transaction open
+                        sqlite.rollback()  # a commit that is refused leaves its transaction open
         except DBAPIError as error:
             raise errors.from_sqlite_error(self.path, error.orig) from error
         except (sqlite3.Error, UnicodeDecodeError) as error:
@@ -128,7 +129,7 @@ class Database:
             self.replaced = True
             if self._has_written and still_open:  # the old file may hold work that the new one lacks
                 with suppress(LibraryError), self._engine.connect() as connection:
-                    backups.take(self.path, "replaced", opened=_driver(connection))
+                    backups.take(self.path, "replaced", opened=driver(connection))
             self._has_written = False
         self.close()
         try:
@@ -162,7 +163,3 @@ class Database:
                     raise LibraryError(f"{self.path} could not be upgraded. Nothing was changed.")
         finally:
             engine.dispose()
-
-
-def _driver(connection: Connection) -> sqlite3.Connection:
-    return cast(sqlite3.Connection, connection.connection.driver_connection)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 
 from sqlalchemy import Connection, select
 
@@ -15,6 +16,7 @@ _HOLDERS = (
     ("characters", "listing"),
     ("campaigns", "data"),
     ("fights", "setup"),
+    ("questions", "data"),
     ("undo_steps", "data"),
     ("fight_steps", "data"),
     ("versions WHERE record_id IN (SELECT id FROM characters UNION SELECT id FROM campaigns)", "data"),
@@ -30,6 +32,22 @@ def put(connection: Connection, picture: Portrait) -> str:
     return portrait_id
 
 
+def get_many(connection: Connection, ids: Iterable[str]) -> dict[str, Portrait]:
+    """Returns those of the portraits that the library has, by id."""
+    query = select(portraits).order_by(portraits.c.id)
+    rows = (
+        row
+        for batch in batches(sorted(set(ids)))
+        for row in connection.execute(query.where(portraits.c.id.in_(batch)))
+    )
+    return {row.id: Portrait(row.image, row.thumbnail) for row in rows if row.image}
+
+
+def ids_in(text: str) -> list[str]:
+    """Returns whatever in some JSON could be a portrait's id."""
+    return _ID.findall(text)
+
+
 def prune(connection: Connection) -> None:
     """Deletes each portrait that no character, earlier version, encounter, fight or kept undo step shows."""
     unused = set(connection.scalars(select(portraits.c.id)))
@@ -38,7 +56,7 @@ def prune(connection: Connection) -> None:
             return
         for text in connection.exec_driver_sql(f"SELECT CAST({column} AS TEXT) FROM {rows}").scalars():
             if len(unused) > 20:
-                unused.difference_update(_ID.findall(text))
+                unused.difference_update(ids_in(text))
             else:
                 unused -= {key for key in unused if key in text}
     for batch in batches(list(unused)):

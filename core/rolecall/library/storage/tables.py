@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "rolecall_0003"
+REVISION = "rolecall_0004"
 
 metadata = MetaData(
     naming_convention={
@@ -124,6 +124,36 @@ ancestors = Table(
     metadata,
     Column("part", Text, primary_key=True),
     Column("version", Text, primary_key=True),
+    Column("data", Text, nullable=False),
+)
+
+# The gains and losses of each record's tallies, a row for each operation. Those that end a fight have the
+# time at which it began, and the gauges that it set.
+tally_changes = Table(
+    "tally_changes",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("operation", Text, nullable=False, index=True),
+    Column("record_id", Text, nullable=False, index=True),
+    Column("at", Text, nullable=False),
+    Column("in_journal", Boolean, nullable=False),
+    Column("data", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# The open questions of each part of a record.
+questions = Table(
+    "questions",
+    metadata,
+    Column("part", Text, primary_key=True),
+    Column("data", Text, nullable=False),
+)
+
+# The deletions that files have carried, or will. One outlasts the emptying of the trash.
+deletions = Table(
+    "deletions",
+    metadata,
+    Column("part", Text, primary_key=True),
     Column("data", Text, nullable=False),
 )
 

@@ -1,9 +1,11 @@
 """The write transaction, which snapshots the rows that it changes so that they can be restored by undo."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +15,9 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.library.storage import search_texts
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.tables import campaigns, characters, pages, versions
+from rolecall.merge.fields import Parts
+from rolecall.merge.tallies import TallyChange, changes_between
+from rolecall.model import Campaign, Character
 
 _INSERT_VERSION = """INSERT INTO versions
     SELECT :id, coalesce(max(number), 0) + 1, :at, :label, :data, :kind FROM versions WHERE record_id = :id"""
@@ -59,12 +64,35 @@ def rows_for(connection: Connection, query: str, keys: Sequence[str]) -> Iterato
         yield from connection.exec_driver_sql(query.format(", ".join("?" * len(batch))), tuple(batch)).all()
 
 
+def driver(connection: Connection) -> sqlite3.Connection:
+    """Returns SQLite's own connection, which is far quicker for thousands of small queries."""
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
+
+
 class Snapshot(Struct, frozen=True):
     """The rows whose `column` was one of `keys`, before a write changed them. There may be none."""
 
     column: Column[str]
     keys: list[str]
     rows: list[dict[str, Any]]
+
+
+@dataclass
+class TallyNotes:
+    """What an operation has done to tallies so far, and why. `tally_log` stores it as the operation ends."""
+
+    changes: list[tuple[str, TallyChange]] = field(default_factory=list)  # each beside its record's id
+    reason: str = ""
+    operation: str = ""  # its id, where every library that does the same must give it the same one
+    passes_gear: bool = False  # whether gear that one record loses is what another gains
+    fight_began: str = ""  # for the end of a fight
+    gauges: dict[str, dict[str, int]] = field(default_factory=dict)  # that the fight set, by record and key
+    is_off: bool = False  # for an import, whose changes were noted where they were made
+
+    def note(self, before: Character | Campaign, after: Character | Campaign) -> None:
+        """Adds the changes between two versions of a record."""
+        if not self.is_off:
+            self.changes += ((after.id, each) for each in changes_between(Parts(), before, after))
 
 
 class Transaction:
@@ -75,6 +103,7 @@ class Transaction:
         self.label = label
         self.snapshots: list[Snapshot] = []
         self.changes: Changes = {}
+        self.tallies = TallyNotes()
 
     def touch(self, column: Column[str], keys: Iterable[str]) -> None:
         """Snapshots the rows for `keys`, unless this transaction has already done so."""

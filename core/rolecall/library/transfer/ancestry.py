@@ -1,19 +1,17 @@
 """Finds the version that a stored record and a file's copy of it both descend from."""
 
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection
 
-from rolecall.exchange.lineage import Lineage, Parents, Part, ancestry
+from rolecall.exchange.lineage import Parents, Part, ancestry
 from rolecall.library import history
 from rolecall.library.records import kind_of
 from rolecall.library.storage import ancestors
-from rolecall.library.storage.transaction import as_stored
-from rolecall.merge.changes import ABSENT
+from rolecall.library.transfer.own_versions import decoded_version
+from rolecall.merge.changes import ABSENT, Answer, Change
 from rolecall.merge.engine import Merge
-from rolecall.structs import with_fields
 
 _MOST_CROSSINGS = 12  # how far back files that crossed in the post are followed
 _MOST_COMPARED = 300  # earlier versions, from each end of the history, among which the closest is sought
@@ -22,17 +20,21 @@ _MOST_COMPARED = 300  # earlier versions, from each end of the history, among wh
 class AncestorSearch:
     """Looks for the ancestor of one part of `mine`. Every version is `mine` with that part swapped in.
 
-    `arrived` holds the JSON of versions that came in earlier files of the same import.
+    `arrived` holds the JSON of versions that are not stored yet.
     """
 
-    def __init__(self, connection: Connection, part: Part, mine: Any, arrived: Mapping[str, str]) -> None:
+    def __init__(self, connection: Connection, part: Part, mine: Any, arrived: Mapping[str, bytes]) -> None:
         self._connection, self._part, self._mine, self._kind = connection, part, mine, kind_of(mine)
-        self._contents = ancestors.contents(connection, part.key(mine)) | dict(arrived)
+        self._contents: dict[str, str | bytes] = {**ancestors.contents(connection, part.key(mine)), **arrived}
 
-    def common(self, descent: ancestors.Descent, lineage: Lineage) -> Any:
-        """Returns the latest version that both sides descend from, or None if the library has none."""
-        shared = descent.parents.keys() & lineage.parents.keys()
-        return self._latest(shared, lineage.parents | descent.parents, _MOST_CROSSINGS)
+    def common(self, shared: Collection[str], parents: Parents) -> Any:
+        """Returns the latest of the shared versions, or None if the library has none of them."""
+        return self._latest(shared, parents, _MOST_CROSSINGS)
+
+    def is_exact(self, shared: Collection[str], parents: Parents) -> bool:
+        """Returns whether `common` is the very version at which the two parted, and no stand-in."""
+        latest = _newest(shared, parents)
+        return len(latest) == 1 and latest[0] in self._contents and self._version(latest[0]) is not None
 
     def closest(self, theirs: Any, exact_only: bool) -> Any:
         """Returns the version that differs least from theirs, for a file that names no known ancestor.
@@ -41,8 +43,8 @@ class AncestorSearch:
         """
         earlier = history.records(self._connection, self._kind.name, self._mine.id)
         known = [*map(self._kind.decoded, earlier), *map(self._version, self._contents), self._mine]
-        versions = [with_fields(self._mine, self._part.values(each)) for each in known if each]
-        theirs = with_fields(self._mine, self._part.values(theirs))
+        versions = [self._part.taken_from(each, self._mine) for each in known if each]
+        theirs = self._part.taken_from(theirs, self._mine)
         if theirs in versions:
             return theirs
         if exact_only:
@@ -53,8 +55,7 @@ class AncestorSearch:
     def _latest(self, shared: Collection[str], parents: Parents, crossings: int) -> Any:
         """Where files have crossed there are several latest versions, and their merge is the ancestor."""
         kept = [version for version in shared if version in self._contents]
-        older = ancestry((parent for version in kept for parent in parents[version]), parents)
-        latest = sorted(version for version in kept if version not in older)
+        latest = _newest(kept, parents)
         found = [(version, record) for version in latest[:3] if (record := self._version(version))]
         if not found:
             return None
@@ -62,16 +63,23 @@ class AncestorSearch:
         for version, record in found[1:] if crossings > 0 else ():
             both = _ancestors(seen, parents) & _ancestors([version], parents)
             base = self._latest(both, parents, crossings - len(found) ** 2 // 4) or ABSENT
-            merged = Merge(base, merged, record, self._kind.rule, lambda _: "base").run().value
+            merged = Merge(base, merged, record, self._kind.rule, _in_ancestor).run().value
             seen.append(version)
         return merged
 
     def _version(self, version: str) -> Any:
-        return self._kind.decoded(self._contents[version], self._other_fields)
+        return decoded_version(self._part, self._mine, self._contents[version])
 
-    @cached_property
-    def _other_fields(self) -> dict[str, Any]:
-        return {name: value for name, value in as_stored(self._mine).items() if name not in self._part.fields}
+
+def _in_ancestor(conflict: Change) -> Answer:
+    """Settles a conflict between two ancestors: a tally has both changes, and anything else has neither."""
+    return "both" if conflict.kind == "tally" and conflict.both is not ABSENT else "base"
+
+
+def _newest(versions: Collection[str], parents: Parents) -> list[str]:
+    """Returns those of the versions from which none of the others descends."""
+    older = ancestry((parent for version in versions for parent in parents.get(version, ())), parents)
+    return sorted(version for version in versions if version not in older)
 
 
 def _ancestors(versions: Iterable[str], parents: Parents) -> set[str]:

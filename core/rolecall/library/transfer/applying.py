@@ -1,25 +1,26 @@
 """Carries out an import's plan, as one operation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
+from rolecall.exchange.lineage import PARTS, Deletion
 from rolecall.exchange.readings import Reading
-from rolecall.exchange.rolecall_file import StoredFight
-from rolecall.journal.pages import Page
-from rolecall.library import campaigns, characters, journal, packs
+from rolecall.library import campaigns, characters
 from rolecall.library.library import Library
-from rolecall.library.records import StoredRows, kind_of, stored_rows
+from rolecall.library.records import StoredRows, kind_of, put_setting, stored_rows
 from rolecall.library.safety import backups
-from rolecall.library.storage import ancestors, portraits, tables
+from rolecall.library.storage import ancestors, deletions, open_questions, portraits, tables, tally_log
 from rolecall.library.storage.change_log import RELOADED, Changes
-from rolecall.library.storage.transaction import Transaction, encode
+from rolecall.library.storage.tally_log import Noted
+from rolecall.library.storage.transaction import Transaction, now
+from rolecall.library.transfer import fight_copies
+from rolecall.library.transfer.fight_copies import ArrivingFight
 from rolecall.library.transfer.incoming import Choice, Incoming
 from rolecall.model import Campaign, Character, Portrait, new_id
-from rolecall.packs.layers import Pack
 from rolecall.structs import replace
 from rolecall.text import fold
 
@@ -40,7 +41,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     settings: list[Incoming]
     incoming: list[Incoming]
     portraits: dict[str, Portrait]
-    fights: list[StoredFight]
+    fights: list[ArrivingFight]
+    deleted: dict[str, Deletion]  # what the files say has been deleted, by key
     remarks: list[str]
     rows: dict[str, StoredRows]  # by kind of record, as the plan found them
     live_campaigns: set[str]
@@ -77,34 +79,31 @@ def apply_plan(
         for each in planned.incoming
     ]
     everything = [*planned.settings, *arrivals]
-    if any(each.overwrites for each in everything):
+    if any(each.overwrites for each in everything) or any(each.mine for each in planned.fights):
         backups.take(library.database.path, "import")
         backups.prune(library.database.path, days=365, only="import")
     with library.write(planned.label) as write:
         _refuse_if_stale(write.connection, planned, everything)
+        write.tallies.is_off = True
         for each in filter(_is_written, planned.settings):
-            if isinstance(each.result, Pack):
-                packs.put(write, each.result)
-            elif isinstance(each.result, Page):
-                journal.put(write, each.result)
-            else:
-                campaigns.put_renamed(write, each.result)
+            put_setting(write, each.result)
         new = [_character(each) for each in arrivals if _is_written(each)]
         for campaign in {each.id: each for each in planned.campaigns}.values():
             campaigns.ensure_stored_for(write, campaign, [c for c in new if c.campaign_id == campaign.id])
-        for fight in planned.fights:
-            _put_fight(write, fight)
+        for arriving in planned.fights:
+            fight_copies.put(write, arriving.fight)
+        _delete(write, planned, everything)
         readable = {each.id for each in new if planned.as_decoded.get(each.id) is each}
         characters.store(write, new, readable=readable)
+        _remember_versions(write, everything)
         if write.snapshots:
             for picture in planned.portraits.values():
                 portraits.put(write.connection, picture)
-        _remember_versions(write, everything)
     return new
 
 
 def _is_written(each: Incoming) -> bool:
-    return each.choice != "keep" and (
+    return each.choice not in ("keep", "delete") and (
         not each.known or each.trashed or each.choice == "copy" or each.overwrites
     )
 
@@ -124,6 +123,9 @@ def _refuse_if_stale(connection: Connection, planned: Plan, everything: Sequence
             for record in group:
                 if now.get(record.id) != seen.get(record.id):
                     raise stale(record.name)
+    for arriving in planned.fights:
+        if fight_copies.is_stale(connection, arriving):
+            raise stale(arriving.fight.name)
     table = tables.campaigns
     live = {row.id: row.name for row in connection.execute(select(table).filter_by(trashed_at=None))}
     new_names = {fold(name) for key, name in live.items() if key not in planned.live_campaigns}
@@ -132,34 +134,60 @@ def _refuse_if_stale(connection: Connection, planned: Plan, everything: Sequence
             raise stale(campaign.name)
 
 
+def _delete(write: Transaction, planned: Plan, everything: Sequence[Incoming]) -> None:
+    """Moves records to the trash, and notes each deletion so that it is passed on."""
+    changed: dict[str, Deletion | None] = dict(planned.deleted)
+    known = deletions.stored(write.connection)
+    for each in everything if changed or known else ():
+        key = PARTS[type(each.mine)][0].key(each.mine)
+        if each.choice == "delete":
+            write.update(kind_of(each.mine).table.c.id, [each.mine.id], trashed_at=now())
+        elif each.deleted == "there" and each.known:
+            changed.pop(key, None)  # the user keeps it
+        elif key in known and not each.trashed and key in each.versions and _is_taken(each):
+            changed[key] = None  # its new version shows that it was restored
+    changed = {key: each for key, each in changed.items() if each != known.get(key)}
+    if write.snapshots:
+        write.touch(tables.deletions.c.part, changed)
+    deletions.store(write.connection, changed)
+
+
+def _is_taken(each: Incoming) -> bool:
+    """Returns whether the file's version has been taken in.
+
+    One that was passed over can be imported later.
+    """
+    if each.choice == "keep":
+        return each.known and not each.deleted and not each.has_news
+    return each.choice not in ("copy", "delete")
+
+
 def _remember_versions(write: Transaction, everything: Sequence[Incoming]) -> None:
-    """Notes which versions have been taken in. One that the user passed over can be imported later."""
-    taken = [
-        each
-        for each in everything
-        if each.choice != "copy" and not (each.choice == "keep" and each.merged.changes)
-    ]
-    taken.sort(key=lambda each: each.mine.id)  # the order of the indexes, which is quickest to write
-    descents = {key: descent for each in taken for key, descent in each.descents.items()}
-    if write.snapshots:  # an import that changes nothing is no step to undo
-        write.touch(tables.lineages.c.part, descents)
-    versions = ((key, version, encode(fields)) for each in taken for key, version, fields in each.versions)
-    ancestors.store(write.connection, descents, versions)
-
-
-def _put_fight(write: Transaction, fight: StoredFight) -> None:
-    """Stores a fight, unless the library has it. One in the trash is brought back as it was."""
-    fights, steps = tables.fights, tables.fight_steps
-    if known := write.connection.execute(select(fights.c.trashed_at).filter_by(id=fight.id)).first():
-        if known.trashed_at:
-            write.update(fights.c.id, [fight.id], trashed_at=None, campaign_id=fight.campaign_id)
-        return
-    row = {
-        name: getattr(fight, name) for name in ("id", "campaign_id", "game", "name", "started_at", "verdict")
+    """Stores the versions that have been taken in, with their open questions and their tallies' changes."""
+    taken = [each for each in everything if each.versions and _is_taken(each)]
+    asked = {
+        key: questions
+        for each in taken
+        if each.was_asked or any(versions.descent.questions for versions in each.versions.values())
+        for key, questions in each.questions.items()
+        if questions != each.was_asked.get(key, ())
     }
-    write.put(fights.c.id, [fight.id], [row | {"setup": encode(fight.setup)}])
-    rows = [
-        {"fight_id": fight.id, "number": number, "undone": number > fight.position, "data": encode(step)}
-        for number, step in enumerate(fight.steps, 1)
-    ]
-    write.put(steps.c.fight_id, [fight.id], rows)
+    open_questions.put(write, asked)
+    versions = {key: versions for each in taken for key, versions in each.versions.items()}
+    if write.snapshots:  # an import that changes nothing is no step to undo
+        write.touch(tables.lineages.c.part, versions)
+        tally_log.add(write, {each.mine.id: list(_for_ledger(each)) for each in taken})
+    ancestors.store(write.connection, versions)
+
+
+def _for_ledger(found: Incoming) -> Iterator[Noted]:
+    """Yields the changes that are news to the library, and that no journal event tells of."""
+    news = {each.identity for new in found.combined for each in (*new.theirs, *new.holds)}
+    for notes in (notes for each in found.versions.values() for notes in each.descent.notes.values()):
+        changes = tuple(
+            each
+            for each in notes.changes
+            if not each.in_journal and (each.identity in news or not found.known)
+        )
+        if changes:
+            yield Noted(notes.made, changes)

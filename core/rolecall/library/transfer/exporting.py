@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-import msgspec
-from sqlalchemy import select
-
 from rolecall.collector import without_collecting
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.lineage import without_gm_part
@@ -14,8 +11,9 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights, journal, packs, roster
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
-from rolecall.library.storage import tables
+from rolecall.library.storage import portraits
 from rolecall.library.storage.transaction import batches
+from rolecall.library.transfer.fight_copies import stored_fight
 from rolecall.library.transfer.outgoing import with_ancestry
 from rolecall.model import Campaign, Character, Portrait
 from rolecall.progress import watched
@@ -98,32 +96,10 @@ def _readable_fights(library: Library, chosen: Sequence[Campaign]) -> Iterator[O
 
 
 def _portraits(library: Library, ids: Iterable[str | None]) -> dict[str, Portrait]:
-    query = select(tables.portraits).order_by(tables.portraits.c.id)
-    found: dict[str, Portrait] = {}
-    for batch in batches(sorted(set(filter(None, ids)))):
-        with library.read() as connection:
-            rows = connection.execute(query.where(tables.portraits.c.id.in_(batch)))
-            found |= {row.id: Portrait(row.image, row.thumbnail) for row in rows if row.image}
-    return found
+    with library.read() as connection:
+        return portraits.get_many(connection, filter(None, ids))
 
 
 def _stored_fight(library: Library, row: fights.FightRow) -> StoredFight:
-    steps = select(tables.fight_steps).where(tables.fight_steps.c.fight_id == row.id)
     with library.read() as connection:
-        setup = connection.execute(
-            select(tables.fights.c.setup).where(tables.fights.c.id == row.id)
-        ).scalar_one()
-        stored = connection.execute(steps.order_by(tables.fight_steps.c.number)).all()
-    plain = tuple(msgspec.json.decode(step.data) for step in stored)
-    position = sum(not step.undone for step in stored)
-    return StoredFight(
-        row.id,
-        row.campaign_id,
-        row.game,
-        row.name,
-        row.started_at,
-        row.verdict,
-        msgspec.json.decode(setup),
-        plain,
-        position,
-    )
+        return stored_fight(connection, row.id)

@@ -3,14 +3,13 @@
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
-from rolecall.exchange.lineage import PARTS
+from rolecall.exchange.lineage import PARTS, without_gm_part
 from rolecall.exchange.readings import Document, Reading
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
@@ -19,19 +18,15 @@ from rolecall.library import campaigns, characters, journal, packs
 from rolecall.library.library import Library
 from rolecall.library.records import (
     CAMPAIGN,
-    CHARACTER,
-    KINDS_BY_NAME,
     PACK,
     PAGE,
-    RecordKind,
-    StoredRows,
-    kind_of,
-    stored_rows,
 )
-from rolecall.library.storage import ancestors, tables
+from rolecall.library.storage import tables
 from rolecall.library.storage.transaction import encode, reading_back
-from rolecall.library.transfer import incoming
+from rolecall.library.transfer import fight_copies, passed_gear
 from rolecall.library.transfer.applying import Plan, StalePlan, apply_plan
+from rolecall.library.transfer.arrivals import Arrivals
+from rolecall.library.transfer.combining import Origin
 from rolecall.library.transfer.incoming import Choice, Incoming
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack
@@ -51,6 +46,7 @@ class Source(Struct, frozen=True):
     name: str
     bundle: Bundle
     document: Document | None = None
+    origin: Origin = Origin()
 
     @property
     def typed(self) -> bool:
@@ -77,17 +73,21 @@ def plan(
         planner.add(source)
     if not planner.targets:
         raise RolecallError(f"{listed(source.name for source in sources)}: there is nothing in it to import.")
+    passed_gear.follow(planner.arrivals)
     if replacing:
         planner.take_whole()
-    fights = [
+    sent = [
         replace(fight, campaign_id=homes[fight.campaign_id])
         for source, homes in zip(sources, planner.homes, strict=True)
         for fight in source.bundle.fights
     ]
+    with library.read() as connection:
+        fights = fight_copies.arriving(connection, sent)
     remarks = list(planner.remarks())
     remarks += [remark for each in sources if each.document for remark in each.document.remarks]
-    if fights:
-        remarks.append(f"Holds {counted(len(fights), 'fight')}. Any that you already have stay as they are.")
+    if new_fights := sum(each.how == "new" for each in fights):
+        remarks.append(f"Adds {counted(new_fights, 'fight')}.")
+    remarks += [each.remark for each in fights if each.how != "new"]
     return Plan(
         label=f"Import {sources[0].name if len(sources) == 1 else counted(len(sources), 'file')}",
         campaigns=list(planner.targets.values()),
@@ -96,7 +96,8 @@ def plan(
         portraits={key: each for source in sources for key, each in source.bundle.portraits.items()},
         fights=fights,
         remarks=remarks,
-        rows=planner.rows,
+        rows=planner.arrivals.rows,
+        deleted=planner.arrivals.deleted,
         readings=planner.readings,
         live_campaigns=set(planner.live),
         as_decoded=planner.as_decoded,
@@ -126,30 +127,19 @@ class _Planner:
         self.live = {campaign.id: campaign for campaign in campaigns.list_all(library)}
         self.targets: dict[str, Campaign] = {}
         self.homes: list[dict[str, str]] = []  # for each source, the target of each of its campaigns
-        self.arriving: dict[str, dict[str, Incoming]] = {kind: {} for kind in KINDS_BY_NAME}
-        self.rows: dict[str, StoredRows] = {kind: {} for kind in self.arriving}
+        self.arrivals = Arrivals(library, set(self.live))
+        self.arriving = self.arrivals.records
         self.readings: dict[str, tuple[int, Reading]] = {}
         self.as_decoded: dict[str, Character] = {}
         self._corrections: dict[str, list[str]] = {}
-        self._elsewhere: set[str] = set()
 
     def add(self, source: Source) -> None:
         bundle = source.bundle
-        own = [each for each in bundle.campaigns if self._into is None or self._into.id == each.id]
-        # Format 1 kept no history of campaigns or packs, so an old whole campaign could pass for a new one.
-        cautious = any(each.notes or each.encounters for each in own) or bool(own and bundle.characters)
-        self._merge(PACK, bundle.packs, source, cautious)
-        self._merge(CAMPAIGN, own, source, cautious)
-        self.targets |= {each.id: self.arriving["campaign"][each.id].result for each in own}
-        homes = {}
-        for key in dict.fromkeys(
-            [*(c.id for c in bundle.campaigns), *(c.campaign_id for c in bundle.characters)]
-        ):
-            target = _target_campaign(bundle, key, self._into, self.live | self.targets)
-            self.targets[target.id], homes[key] = target, target.id
+        homes = self._add_campaigns(source)
         self.homes.append(homes)
+        whole = bool(bundle.campaigns)
         pages = [journal.tidied(replace(each, campaign_id=homes[each.campaign_id])) for each in bundle.pages]
-        self._merge(PAGE, pages, source)
+        self.arrivals.add(pages, bundle.ancestry, source.origin, whole)
         group = [replace(each, campaign_id=homes[each.campaign_id]) for each in bundle.characters]
         if source.typed:
             seen = Counter[str]()
@@ -164,40 +154,44 @@ class _Planner:
             self.readings |= {
                 who.id: (len(self.homes) - 1, each) for who, each in zip(group, read, strict=True)
             }
-        self._merge(CHARACTER, group, source)
+            self.arrivals.add_typed(group)
+        else:
+            self.arrivals.add(group, bundle.ancestry, source.origin, whole)
+        for key, deletion in bundle.deleted.items():
+            home = homes.get(deletion.campaign_id, deletion.campaign_id)
+            self.arrivals.add_deletion(key, replace(deletion, campaign_id=home))
 
-    def _merge(
-        self, kind: RecordKind, records: Sequence[Any], source: Source, cautious: bool = False
-    ) -> None:
-        arriving, rows = self.arriving[kind.name], self.rows[kind.name]
-        for start in watched(range(0, len(records), 100)):  # the file is not held while progress is shown
-            batch = records[start : start + 100]
-            with self._library.read() as connection:
-                rows |= stored_rows(connection, kind.table, [r.id for r in batch if r.id not in arriving])
-                keys = [part.key(each) for each in batch if each.id in rows for part in PARTS[type(each)]]
-                descents = ancestors.descents(connection, keys)
-                for record in batch:
-                    so_far = arriving.get(record.id) or self._stored(record)
-                    arriving[record.id] = (
-                        incoming.retyped(so_far, record)
-                        if source.typed
-                        else incoming.offered(
-                            connection, so_far, record, source.bundle.ancestry, descents, cautious
-                        )
-                    )
+    def _add_campaigns(self, source: Source) -> dict[str, str]:
+        """Adds a file's packs and campaigns, and returns the id of the target of each campaign that it
+        names.
+        """
+        bundle = source.bundle
+        own = [each for each in bundle.campaigns if self._into is None or self._into.id == each.id]
+        # Format 1 kept no history of campaigns or packs, so an old whole campaign could pass for a new one.
+        cautious = any(each.notes or each.encounters for each in own) or bool(own and bundle.characters)
+        for records in (bundle.packs, own):
+            self.arrivals.add(records, bundle.ancestry, replace(source.origin, cautious=cautious), whole=True)
+        self.targets |= {each.id: self.arriving["campaign"][each.id].result for each in own}
+        homes = {}
+        for key in dict.fromkeys(
+            [*(c.id for c in bundle.campaigns), *(c.campaign_id for c in bundle.characters)]
+        ):
+            target = _target_campaign(bundle, key, self._into, self.live | self.targets)
+            self.targets[target.id], homes[key] = target, target.id
+        self.arrivals.homes |= self.targets.keys()
+        for each in bundle.campaigns:
+            if each.id != homes[each.id]:
+                self._pour(each, self.targets[homes[each.id]], bundle)
+        return homes
 
-    def _stored(self, record: Any) -> Incoming | None:
-        """Returns the library's copy. A character or page that is not in the trash stays in its campaign."""
-        kind = kind_of(record)
-        data, trashed = self.rows[kind.name].get(record.id, (None, False))
-        if data is None or (mine := kind.decoded(data)) is None:
-            return None
-        if kind in (CHARACTER, PAGE):
-            if trashed := trashed or mine.campaign_id not in self.live | self.targets:
-                mine = replace(mine, campaign_id=record.campaign_id)
-            elif kind is CHARACTER and mine.campaign_id != record.campaign_id:
-                self._elsewhere.add(mine.id)
-        return incoming.stored(mine, trashed)
+    def _pour(self, campaign: Campaign, target: Campaign, bundle: Bundle) -> None:
+        """Merges a campaign's notes, encounters, ties, purse and stash into another campaign."""
+        part = PARTS[Campaign][1]
+        lineage = bundle.ancestry.get(part.key(campaign))
+        self.arrivals.start_empty(target)
+        lineages = {part.key(target): lineage} if lineage else {}
+        self.arrivals.add([part.taken_from(campaign, target)], lineages, Origin(unrelated=True), whole=True)
+        self.targets[target.id] = self.arriving["campaign"][target.id].result
 
     def _tidied(self, read: Character) -> Character:
         character = characters.tidied(None, read)
@@ -214,7 +208,9 @@ class _Planner:
     def take_whole(self) -> None:
         for arriving in self.arriving.values():
             for key, each in arriving.items():
-                if each.theirs != each.mine:
+                if each.deleted == "here":
+                    arriving[key] = replace(each, choice="replace" if each.known else "add", deleted="")
+                elif each.theirs != each.mine or (each.overwrites and not each.deleted):
                     arriving[key] = replace(each, choice="replace")
 
     def characters_with_notices(self) -> list[Incoming]:
@@ -227,7 +223,7 @@ class _Planner:
         for each in watched(list(self.arriving["character"].values())):
             who = each.character
             notices = list(self._corrections.get(who.id, ()))
-            for game_id in who.sheets:
+            for game_id in () if each.deleted else who.sheets:
                 if (key := (who.campaign_id, game_id)) not in rules:
                     home = homes[who.campaign_id]
                     used = [all_packs[pack_id] for pack_id in home.packs if pack_id in all_packs]
@@ -251,7 +247,7 @@ class _Planner:
         """Yields a sentence for each thing that is added, apart from characters and fights."""
         for key, target in self.targets.items():
             if key not in self.live:
-                known = key in self.rows["campaign"]
+                known = key in self.arrivals.rows["campaign"]
                 yield f"{'Brings back' if known else 'Creates'} the campaign {target.name}."
             elif games := self._new_games(target):
                 yield f"Adds {listed(games)} to the games of {target.name}."
@@ -260,8 +256,8 @@ class _Planner:
                 yield f"Adds the pack {each.result.name}."
         if pages := sum(each.status == "new" for each in self.arriving["page"].values()):
             yield f"Adds {counted(pages, 'page')} to the journal."
-        if self._elsewhere:
-            count = counted(len(self._elsewhere), "character")
+        if self.arrivals.elsewhere:
+            count = counted(len(self.arrivals.elsewhere), "character")
             yield f"Leaves {count} in the campaign where you already have them."
 
 
@@ -271,7 +267,7 @@ def _target_campaign(
     """Returns the campaign that receives whatever the bundle holds for its campaign with the id `key`."""
     own = next((each for each in bundle.campaigns if each.id == key), None)
     if own and into and into.id not in known:
-        return replace(own, id=into.id, name=into.name)  # a new campaign takes the file's set-up
+        return replace(without_gm_part(own), id=into.id, name=into.name)  # it takes the file's set-up
     if into:
         return known.get(into.id, into)
     if key in known:

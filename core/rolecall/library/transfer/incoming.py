@@ -1,34 +1,24 @@
-"""One character, campaign or pack on its way into the library, and how it merges with the copy there."""
+"""One record on its way into the library, and how it merges with the copy there."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
-from sqlalchemy import Connection
 
-from rolecall.exchange.lineage import PARTS, Lineage, Part, descendant
+from rolecall.exchange.lineage import PARTS
 from rolecall.library.merge_wording import WordedChange, worded
 from rolecall.library.records import kind_of
-from rolecall.library.storage.ancestors import Descent
-from rolecall.library.storage.transaction import encode
-from rolecall.library.transfer.ancestry import AncestorSearch
-from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path
-from rolecall.merge.engine import Merge
+from rolecall.library.storage.ancestors import Versions
+from rolecall.library.storage.open_questions import Questions
+from rolecall.library.transfer.combining import Combined, Offer
+from rolecall.merge.changes import Answer, Change, Merged, Path
+from rolecall.merge.questions import Question
 from rolecall.model import Character
-from rolecall.structs import replace, with_fields
+from rolecall.structs import replace
 
 # "update" merges the file's changes in, and "replace" takes its version whole.
-Choice = Literal["add", "update", "replace", "keep", "copy"]
-Status = Literal["new", "same", "older", "newer", "both changed"]
-
-
-class Offer(Struct, frozen=True):
-    """One part of a record as a file has it, with the ancestor. That is `guessed` if the file names none."""
-
-    part: Part
-    base: Any
-    theirs: Any
-    guessed: bool = False
+Choice = Literal["add", "update", "replace", "keep", "copy", "delete"]
+Status = Literal["new", "same", "older", "newer", "both changed", "deleted there", "deleted here"]
 
 
 class Incoming(Struct, frozen=True, kw_only=True):
@@ -38,19 +28,24 @@ class Incoming(Struct, frozen=True, kw_only=True):
     merged: Merged
     known: bool = False  # whether the library has it, even in the trash
     trashed: bool = False
-    offers: tuple[Offer, ...] = ()
+    deleted: Literal["", "here", "there"] = ""  # by one side, when the other has not edited it since
+    combined: tuple[Combined, ...] = ()
     answers: dict[Path, Answer] = {}
     choice: Choice = "add"
     notices: list[str] = []
-    descents: dict[str, Descent] = {}  # of its parts once it is imported, where they change
-    versions: tuple[tuple[str, str, dict[str, Any]], ...] = ()  # to keep as ancestors: part, version, fields
+    versions: dict[str, Versions] = {}  # of its parts once it is imported, by key, where they change
+    was_asked: dict[str, Questions] = {}  # the open questions of its parts as they are now, by key
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        return tuple(each.offer for each in self.combined)
 
     @property
     def result(self) -> Any:
         """The record as the import would leave it."""
         if self.choice in ("add", "update"):
             return self.merged.value
-        return self.mine if self.choice == "keep" else self.theirs
+        return self.mine if self.choice in ("keep", "delete") else self.theirs
 
     @property
     def character(self) -> Character:
@@ -62,20 +57,26 @@ class Incoming(Struct, frozen=True, kw_only=True):
         """The file's version. It has my GM's notes unless the file has some."""
         record = self.mine
         for offer in self.offers:
-            record = with_fields(record, offer.part.values(offer.theirs))
+            if offer.as_sent is not None:
+                record = offer.part.taken_from(offer.as_sent, record)
         return record
 
     @property
     def status(self) -> Status:
+        if self.deleted:
+            return "deleted here" if self.deleted == "here" else "deleted there"
         if not self.known or self.trashed:
             return "new"
-        if not self.merged.changes:
+        if not self.has_news:
             return "same" if self.theirs == self.mine else "older"
-        unchanged = all(
-            each.base is not ABSENT and each.part.values(each.base) == each.part.values(self.mine)
-            for each in self.offers
+        return "both changed" if any(each.both_changed for each in self.offers) else "newer"
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the file changes the record, or its open questions."""
+        return bool(self.merged.changes) or any(
+            each.descent.questions != self.was_asked.get(key, ()) for key, each in self.versions.items()
         )
-        return "newer" if unchanged else "both changed"
 
     @property
     def guessed(self) -> bool:
@@ -93,90 +94,100 @@ class Incoming(Struct, frozen=True, kw_only=True):
 
     @property
     def conflicts(self) -> list[str]:
-        """A sentence for each conflict, with how it is settled."""
+        """A sentence for each conflict, with how it is settled or that it is left open."""
         found = self.merged.conflicts if self.choice in ("add", "update") else []
-        return [self.in_words(each).as_conflict("mine", "the file's") for each in found]
+        return [self.in_words(each).as_conflict("mine", "the file's", self.is_open(each)) for each in found]
+
+    def is_open(self, conflict: Change) -> bool:
+        """Returns whether a conflict would become an open question, since nobody has answered it."""
+        return conflict.path not in self.answers and self.can_wait(conflict)
+
+    def can_wait(self, conflict: Change) -> bool:
+        """Returns whether a conflict can be left open.
+
+        One about the order of a list loses nothing, and can't.
+        """
+        return conflict.path[1:] in self.offers[conflict.path[0]].asks
+
+    @property
+    def questions(self) -> dict[str, Questions]:
+        """The open questions that the import would leave, by the key of each part whose versions change."""
+        if self.choice == "replace":
+            asked = {each for offer in self.offers for each in offer.asks.values()}
+            asked |= {each.id for each in self._new_questions() if each.kind in ("twice", "overdrawn")}
+        else:
+            asked = {self.offers[path[0]].asks.get(path[1:], "") for path in self.answers}
+        return {
+            key: tuple(question for question in each.descent.questions if question.id not in asked)
+            for key, each in self.versions.items()
+        }
+
+    @property
+    def other_questions(self) -> list[Question]:
+        """The questions that the import would open, apart from its conflicts: about tallies, or the
+        file's.
+        """
+        conflicts = {each for offer in self.offers for each in offer.asks.values()}
+        found = self._new_questions() if self.choice in ("add", "update") else ()
+        return [each for each in found if each.id not in conflicts]
+
+    def _new_questions(self) -> Iterator[Question]:
+        for key, each in self.versions.items():
+            earlier = {question.id for question in self.was_asked.get(key, ())}
+            yield from (question for question in each.descent.questions if question.id not in earlier)
 
     def in_words(self, change: Change) -> WordedChange:
         """Returns one of `merged.changes` in words, which stay the same whatever is answered."""
         return worded(change, self._run, kind_of(self.mine).differences)
 
-    def answered(self, answers: Mapping[Path, Answer]) -> "Incoming":
-        """Returns a copy with more answers, by the path of each change. "mine" leaves a change out."""
-        answers = {**self.answers, **answers}
-        return replace(self, answers=answers, merged=self._run(answers))
+    def answered(self, answers: Mapping[Path, Answer | None]) -> "Incoming":
+        """Returns a copy with more answers, by the path of each change.
+
+        "mine" leaves a change out, and None takes an answer back.
+        """
+        given = {path: each for path, each in {**self.answers, **answers}.items() if each}
+        return replace(self, answers=given, merged=self._run(given))
+
+    def with_combined(self, new: Combined) -> "Incoming":
+        """Returns a copy in which one more offer is merged, before anyone has answered."""
+        before, key = self.merged.value, new.offer.part.key(self.mine)
+        found = replace(
+            self,
+            combined=(*self.combined, new),
+            merged=_followed_by(self.merged, len(self.combined), new.merged or new.offer.run(before, {})),
+            versions=self.versions | ({key: new.versions} if new.versions.new else {}),
+        )
+        return replace(found, choice="update") if found.choice == "keep" and found.has_news else found
 
     def _run(self, answers: Mapping[Path, Answer]) -> Merged:
-        """Merges each offer in turn. The path of a change starts with the number of its offer."""
-        kind, record, changes = kind_of(self.mine), self.mine, []
+        merged = Merged(self.mine, [])
         for number, offer in enumerate(self.offers):
-            base, theirs = (
-                each if each is ABSENT else with_fields(record, offer.part.values(each))
-                for each in (offer.base, offer.theirs)
-            )
             own = {path[1:]: answer for path, answer in answers.items() if path[0] == number}
-            merged = Merge(base, record, theirs, kind.rule).run(own)
-            record = merged.value
-            changes += [replace(change, path=(number, *change.path)) for change in merged.changes]
-        return Merged(record if record == self.mine else kind.tidied(self.mine, record), changes)
+            merged = _followed_by(merged, number, offer.run(merged.value, own))
+        return merged
 
 
-def stored(record: Any, trashed: bool) -> Incoming:
-    """Returns the library's copy of a record, ready for `offered` to merge a file's copy into it."""
+def _followed_by(so_far: Merged, number: int, merged: Merged) -> Merged:
+    """Adds the merge of one more offer. The path of a change starts with the number of its offer."""
+    before, record = so_far.value, merged.value
+    changes = [replace(change, path=(number, *change.path)) for change in merged.changes]
+    return Merged(
+        before if record == before else kind_of(before).tidied(before, record), so_far.changes + changes
+    )
+
+
+def stored(record: Any, trashed: bool, was_asked: dict[str, Questions]) -> Incoming:
+    """Returns the library's copy of a record, ready for a file's copy to be merged into it."""
     choice: Choice = "add" if trashed else "keep"
-    return Incoming(mine=record, merged=Merged(record, []), known=True, trashed=trashed, choice=choice)
+    merged = Merged(record, [])
+    return Incoming(
+        mine=record, merged=merged, known=True, trashed=trashed, choice=choice, was_asked=was_asked
+    )
 
 
 def retyped(so_far: Incoming | None, record: Any) -> Incoming:
     """Returns a record that was read from text. One that is known stays as it is unless the user says."""
     if so_far is None:
         return Incoming(mine=record, merged=Merged(record, []))
-    return replace(so_far, offers=(Offer(PARTS[type(record)][0], so_far.mine, record),)).answered({})
-
-
-def offered(
-    connection: Connection,
-    so_far: Incoming | None,
-    record: Any,
-    lineages: Mapping[str, Lineage],
-    descents: Mapping[str, Descent],
-    cautious: bool = False,
-) -> Incoming:
-    """Returns `so_far` with a file's copy of the record merged in. `descents` are the library's.
-
-    If the file names no known ancestor, the closest earlier version stands in. With `cautious`, only one that
-    is just the same does.
-    """
-    offers, joined, versions = [], {}, []
-    for part in PARTS[type(record)]:
-        key = part.key(record)
-        if key not in lineages and part.gm_only and part.is_empty(record):
-            continue
-        lineage = lineages.get(key) or descendant(part.content(record), (), {})
-        descent = (so_far and (so_far.descents.get(key) or (so_far.known and descents.get(key)))) or Descent()
-        is_new = lineage.version not in descent.parents
-        if so_far:
-            offer = Offer(part, record, record)
-            if is_new:
-                arrived = {
-                    version: encode(fields) for owner, version, fields in so_far.versions if owner == key
-                }
-                search = AncestorSearch(connection, part, so_far.mine, arrived)
-                common = search.common(descent, lineage)
-                # Copies that are known to have parted, at a version that never came here, get no stand-in.
-                parted = not descent.parents.keys().isdisjoint(lineage.parents)
-                base = common or search.closest(record, exact_only=cautious or parted or part.gm_only)
-                offer = Offer(part, base, record, guessed=common is None)
-            offers.append(offer)
-        if is_new:
-            joined[key] = descent.joined(lineage)
-            versions.append((key, lineage.version, part.values(record)))
-    if so_far is None:
-        return Incoming(mine=record, merged=Merged(record, []), descents=joined, versions=tuple(versions))
-    found = replace(
-        so_far,
-        offers=(*so_far.offers, *offers),
-        descents=so_far.descents | joined,
-        versions=(*so_far.versions, *versions),
-    ).answered({})
-    return replace(found, choice="update") if found.choice == "keep" and found.merged.changes else found
+    offer = Offer(part=PARTS[type(record)][0], base=so_far.mine, theirs=record, as_sent=record)
+    return replace(so_far, combined=(Combined(offer, Versions()),)).answered({})

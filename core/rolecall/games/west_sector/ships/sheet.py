@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from rolecall.games.west_sector.usage_dice import USAGE_DICE
-from rolecall.merge.fields import ListItem, Parts, Summed
+from rolecall.merge.fields import Gauged, ListItem, Parts
 from rolecall.packs.entries import Entry
 
 Post = Literal["Commander", "Operator", "Pilot", "Gunner", "Passenger"]
@@ -46,8 +46,8 @@ class Ship(Struct, frozen=True):
     """A ship, with its usage dice as they now stand. With no `owner` it is the party's."""
 
     entry: Annotated[ShipEntry, Parts()]
-    ship_die: Annotated[int, Summed(steps=lambda _: USAGE_DICE)] = 0
-    shield_die: Annotated[int, Summed(steps=lambda _: USAGE_DICE)] = 0
+    ship_die: Annotated[int, Gauged(steps=lambda _: USAGE_DICE)] = 0
+    shield_die: Annotated[int, Gauged(steps=lambda _: USAGE_DICE)] = 0
     owner: str = ""
     crew: tuple[CrewMember, ...] = ()
 

@@ -1,0 +1,203 @@
+"""The open questions that merges have left: putting them into words, and answering them."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from rolecall.errors import RolecallError
+from rolecall.journal import links
+from rolecall.library.library import Library
+from rolecall.library.merge_wording import shortened, shown, title_of
+from rolecall.library.records import (
+    CAMPAIGN,
+    CHARACTER,
+    KINDS_BY_NAME,
+    RecordKind,
+    kind_of,
+    put_record,
+    stored_rows,
+)
+from rolecall.library.storage import open_questions
+from rolecall.merge import cells
+from rolecall.merge.changes import ABSENT
+from rolecall.merge.questions import Option, Question, with_option
+from rolecall.merge.tallies import amount_of, with_amount
+from rolecall.model import Campaign
+from rolecall.structs import replace
+from rolecall.text import one_line, signed
+
+_MOST_LINES = 4  # of one answer's effects
+
+
+class Reply(Struct, frozen=True):
+    """One way to answer, in words. Its `option` is None for leaving things as they are."""
+
+    words: str
+    option: Option | None = None
+
+
+class Asked(Struct, frozen=True):
+    """A question about a record, with its replies. It may stand for several that one answer settles."""
+
+    record: Any
+    question: Question
+    ids: frozenset[str]
+    replies: tuple[Reply, ...] = ()
+
+    @property
+    def prompt(self) -> str:
+        return prompt_for(self.question)
+
+
+def prompt_for(question: Question) -> str:
+    """Returns what a question asks, as a sentence or two."""
+    subject = question.subject if question.kind in ("value", "text") else title_of(question.subject)
+    match question.kind:
+        case "value":
+            return f"Two copies differ in {subject}. Which is right?"
+        case "text":
+            return f"Two copies rewrote the same words in {subject}. Which stay?"
+        case "twice":
+            amount = question.options[0].shifts[0].amount if question.options[0].shifts else 0
+            return f"Two copies each noted {subject} {signed(amount)}. Was that one event, or two?"
+    if any(option.shifts for option in question.options):
+        return f"Two copies gave away or used the same {subject}. Whose is it?"
+    return f"Between them, two copies spent more {subject} than there was."
+
+
+def about(library: Library, record_id: str) -> list[Asked]:
+    """Returns the questions that a record holds, and those whose answers could give it gear or take some."""
+    with library.read() as connection:
+        found = _asked(connection, open_questions.by_part(connection, record_id))
+        mine = (each for each in found if each.record.id == record_id or record_id in each.question.records)
+        return [_with_replies(connection, each) for each in mine]
+
+
+def in_campaign(library: Library, campaign: Campaign, worded: bool = True) -> list[Asked]:
+    """Returns the questions of a campaign, its characters, pages and packs.
+
+    Unless `worded`, with no replies.
+    """
+    owners = {campaign.id, *campaign.packs}
+    with library.read() as connection:
+        found = _asked(connection, open_questions.by_part(connection))
+        own = [each for each in found if getattr(each.record, "campaign_id", each.record.id) in owners]
+        return [_with_replies(connection, each) for each in own] if worded else own
+
+
+def answer(library: Library, asked: Asked, reply: Reply) -> None:
+    """Carries out a reply, and closes the question, as one step to undo."""
+    with library.write(f"Answer a question about {asked.record.name}") as write:
+        stored = open_questions.by_part(write.connection)
+        left = {key: [q for q in each if q.id not in asked.ids] for key, each in stored.items()}
+        closed = {key: each for key, each in left.items() if len(each) < len(stored[key])}
+        if not closed:
+            raise RolecallError("That question has been answered already.")
+        open_questions.put(write, closed)
+        if reply.option:
+            # Two people who give the same answer have made one change between them.
+            write.tallies.operation = f"{asked.question.id}!"
+            for before, after in _effects(write.connection, asked, reply.option):
+                put_record(write, before, after)
+
+
+def _asked(connection: Connection, by_part: Mapping[str, Sequence[Question]]) -> list[Asked]:
+    """Joins the questions about one cell, and those about one event, of the records outside the trash."""
+    found: dict[object, Asked] = {}
+    for key, questions in by_part.items():
+        kind, _, record_id = key.removesuffix("/gm").partition("/")
+        if (record := _live(connection, KINDS_BY_NAME[kind], record_id)) is None:
+            continue
+        for question in questions:
+            group = (record_id, question.key) if question.kind == "value" else question.id
+            if earlier := found.get(group):
+                joined = _joined(earlier.question, question)
+                found[group] = replace(earlier, question=joined, ids=earlier.ids | {question.id})
+            else:
+                found[group] = Asked(record, question, frozenset([question.id]))
+    return list(found.values())
+
+
+def _joined(one: Question, other: Question) -> Question:
+    if one.kind == "twice":
+        shifts = tuple(
+            each for question in (one, other) for option in question.options for each in option.shifts
+        )
+        return replace(one, options=(Option(shifts=shifts),))
+    return replace(one, options=(*one.options, *(each for each in other.options if each not in one.options)))
+
+
+def _live(connection: Connection, kind: RecordKind, record_id: str) -> Any:
+    data, trashed = stored_rows(connection, kind.table, [record_id]).get(record_id, ("", True))
+    return None if trashed else kind.decoded(data)
+
+
+def _effects(connection: Connection, asked: Asked, option: Option) -> list[tuple[Any, Any]]:
+    """Returns each record that an option changes, before and after, or raises RolecallError if it can't
+    be.
+    """
+    kind = kind_of(asked.record)
+    if (record := _live(connection, kind, asked.record.id)) is None:
+        raise RolecallError(f"{asked.record.name} is no longer in the library.")
+    before = {record.id: record}
+    after = {record.id: with_option(kind.rule, record, asked.question, option, kind.retyped)}
+    for shift in option.shifts:
+        key, tally = shift.end.record, shift.end.tally
+        if key not in before:
+            before[key] = after[key] = _live(connection, CHARACTER, key) or _live(connection, CAMPAIGN, key)
+        present = after[key] and amount_of(kind_of(after[key]).rule, after[key], tally)
+        if present is None:
+            raise RolecallError(f"Whoever had {tally.name} is not in this library.")
+        holder = kind_of(after[key])
+        after[key] = holder.retyped(with_amount(holder.rule, after[key], tally, present + shift.amount))
+        if amount_of(holder.rule, after[key], tally) != present + shift.amount:
+            raise RolecallError(f"{after[key].name} has no room for {tally.name}, or no longer has it.")
+    return [(before[key], kind_of(each).tidied(before[key], each)) for key, each in after.items()]
+
+
+def _with_replies(connection: Connection, asked: Asked) -> Asked:
+    replies = {_as_it_is(asked): None} | dict(_other_replies(connection, asked))
+    return replace(asked, replies=tuple(Reply(*each) for each in replies.items()))
+
+
+def _other_replies(connection: Connection, asked: Asked) -> Iterator[tuple[str, Option]]:
+    """Yields each option that can be carried out and would change something, after its words."""
+    for option in asked.question.options:
+        with suppress(RolecallError):
+            changed = [(old, new) for old, new in _effects(connection, asked, option) if old != new]
+            if changed and option.passage is not None:
+                yield _quoted(option.passage), option
+            elif changed:
+                lead = "Two events: " if asked.question.kind == "twice" else ""
+                yield lead + _summary(changed, {asked.record.id}), option
+
+
+def _summary(changed: Sequence[tuple[Any, Any]], unnamed: Collection[str]) -> str:
+    lines = [
+        line if old.id in unnamed and len(changed) == 1 else f"{old.name}: {line}"
+        for old, new in changed
+        for line in kind_of(old).differences(old, new)
+    ]
+    more = f"; and {len(lines) - _MOST_LINES} more" if len(lines) > _MOST_LINES else ""
+    return shortened("; ".join(lines[:_MOST_LINES])) + more
+
+
+def _as_it_is(asked: Asked) -> str:
+    """Returns the words for leaving things as they are, with the present value where that is short."""
+    question = asked.question
+    value = cells.find(kind_of(asked.record).rule, asked.record, question.key)[1]
+    if question.kind == "twice":
+        return "One event: leave it as it is"
+    if question.kind == "text" and isinstance(value, str):
+        passages = sorted((each.passage for each in question.options if each.passage), key=len, reverse=True)
+        return next((f"Keep {_quoted(each)}" for each in passages if each in value), "Leave it as it is")
+    is_short = isinstance(value, int | str) and not question.key.endswith("portrait_id")
+    has_name = question.kind == "value" and value is not ABSENT and hasattr(value, "name")
+    return f"Leave it as it is: {shortened(shown(value))}" if is_short or has_name else "Leave it as it is"
+
+
+def _quoted(passage: str) -> str:
+    return f"“{shortened(one_line(links.plain(passage)))}”" if passage else "Remove those words"

@@ -1,0 +1,115 @@
+"""Makes a version of whatever has been done to a record here since a file last carried it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection
+
+from rolecall.exchange.lineage import Part, VersionNotes
+from rolecall.library.records import kind_of
+from rolecall.library.storage import ancestors, deletions, open_questions, tally_log
+from rolecall.library.storage.ancestors import Versions
+from rolecall.library.storage.tally_log import Noted
+from rolecall.library.storage.transaction import as_stored, now
+from rolecall.merge import cells, writers
+from rolecall.merge.changes import ABSENT
+from rolecall.merge.fields import Rule
+from rolecall.merge.questions import Question
+from rolecall.merge.tallies import TallyChange, changes_between, digest
+from rolecall.structs import replace
+
+
+class VersionMaker:
+    """What the library knows beside its records, as one import or export finds it."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.questions = open_questions.by_part(connection)
+        self.deletions = deletions.stored(connection)
+        self.logged = tally_log.latest(connection)
+
+    def up_to_date(
+        self, connection: Connection, part: Part, record: Any, versions: Versions, is_live: bool = True
+    ) -> Versions:
+        """Returns a part's versions, with one more if it is no longer as the latest has it.
+
+        Answering a question counts as an edit, and so does taking a deleted record out of the trash.
+        """
+        key, descent, content = part.key(record), versions.descent, part.content(record)
+        is_stored = not versions.new
+        asked = self.questions.get(key, ()) if is_stored else descent.questions
+        restored = is_live and is_stored and key in self.deletions
+        if asked == descent.questions and not restored and descent.is_at(content):
+            return versions
+        if len(descent.heads) == 1:
+            old = held_version(connection, part, record, versions, descent.heads[0])
+        else:  # the GM's part of a record begins empty, wherever it is first written
+            old = part.emptied(record) if part.gm_only and not descent.heads else None
+        if old is None:
+            new = descent.followed_by(content, None)
+        else:
+            noted = tally_log.since(connection, record.id, descent.logged)
+            rule = kind_of(record).rule
+            new = descent.followed_by(content, _notes(part, old, record, noted, descent.log))
+            written, removed = _written(rule, old, record, descent.questions, asked)
+            new = replace(new, writers=writers.written(descent.writers, new.heads[0], written, removed))
+        return versions.followed_by(replace(new, questions=asked, logged=self.logged), content)
+
+
+def held_version(connection: Connection, part: Part, record: Any, versions: Versions, version: str) -> Any:
+    """Returns the record with this part as a version had it, or None if its content is not here."""
+    data = versions.new.get(version) or ancestors.content(connection, part.key(record), version)
+    return decoded_version(part, record, data)
+
+
+def decoded_version(part: Part, record: Any, data: str | bytes) -> Any:
+    """Returns the record with this part as it is in some JSON, or None if that can't be read."""
+    others = {name: getattr(record, name) for name in ("id", "campaign_id") if hasattr(record, name)}
+    if part.gm_only:
+        others |= as_stored(part.emptied(record))
+    old = kind_of(record).decoded(data, others)
+    return old and part.taken_from(old, record)
+
+
+def _notes(
+    part: Part, old: Any, new: Any, noted: Sequence[Noted], log: Iterable[TallyChange]
+) -> VersionNotes:
+    rule, made, known = kind_of(new).rule, now(), {each.identity for each in log}
+    changes = [each for row in noted for each in row.changes if part.holds(each.tally.key)]
+    changes = list({each.identity: each for each in changes if each.identity not in known}.values())
+    changes += unexplained(rule, old, new, changes, digest(made, part.content(new)))
+    fights = {
+        key: (row.fight_began, row.at)
+        for row in noted
+        for key, value in row.gauges.items()
+        if part.holds(key) and cells.find(rule, new, key)[1] == value
+    }
+    return VersionNotes(made, tuple(changes), fights)
+
+
+def unexplained(
+    rule: Rule, old: Any, new: Any, noted: Sequence[TallyChange], change_id: str
+) -> Iterator[TallyChange]:
+    """Yields one change for each tally whose difference is not what was noted, as after an undo."""
+    tallies, amounts = {each.tally.key: each.tally for each in noted}, Counter[str]()
+    for each in noted:
+        amounts[each.tally.key] -= each.amount
+    for each in changes_between(rule, old, new):
+        tallies[each.tally.key] = each.tally
+        amounts[each.tally.key] += each.amount
+    return (TallyChange(change_id, tallies[key], amount) for key, amount in amounts.items() if amount)
+
+
+def _written(
+    rule: Rule, old: Any, new: Any, was_asked: Sequence[Question], asked: Sequence[Question]
+) -> tuple[list[str], list[str]]:
+    """Returns the keys that a version writes and those that it removes. An answer writes what it is about."""
+    found = [each for each in cells.differences(rule, old, new) if not writers.is_count(each.key, each.rule)]
+    written = [each.key for each in found if each.new is not ABSENT]
+    written += [writers.answer_key(each) for each in asked if each not in was_asked]
+    for answered in (each for each in was_asked if each not in asked):
+        written.append(writers.answer_key(answered))
+        keys = [key for option in answered.options for key in option.values]
+        keys += [answered.key] if answered.kind == "text" else []
+        written += [key for key in keys if cells.find(rule, new, key)[1] is not ABSENT]
+    return written, [each.key for each in found if each.new is ABSENT]
