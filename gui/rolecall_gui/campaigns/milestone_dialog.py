@@ -19,6 +19,8 @@ from rolecall_gui.workspace import Workspace
 class MilestoneDialog(Form):
     """Lists a milestone's changes, and makes them. Any rolls that come first are shown afterwards."""
 
+    keeps_draft = False
+
     def __init__(
         self, parent: QWidget, workspace: Workspace, campaign_id: str, game: AnyGame, milestone: Milestone
     ) -> None:

@@ -131,14 +131,16 @@ class CampaignsPane(QWidget):
         def submit() -> None:
             campaigns.create(self._library, Campaign(name=name.value, games=(game.value,)))
 
-        Form(
+        form = Form(
             self.window(),
             tr("New campaign"),
             tr("Create"),
             submit,
             headed(tr("Name"), name),
             headed(tr("Game"), game),
-        ).open()
+        )
+        form.subject = ""  # it is for no campaign yet
+        form.open()
         name.setFocus()
 
     def _rename(self) -> None:

@@ -15,6 +15,8 @@ from rolecall_gui.widgets.text import date_and_time, tr
 class TrashDialog(Dialog):
     """Lists what has been deleted, and lets the user restore it or empty the trash."""
 
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, library: Library) -> None:
         super().__init__(parent, tr("Trash"))
         self._library = library

@@ -20,9 +20,12 @@ from rolecall_gui.widgets.text import tr
 
 
 class CombatantDialog(Dialog):
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, controller: FightController, who: int) -> None:
         name = controller.state.combatants[who].name
         super().__init__(parent, name)
+        self.subject = f"{controller.fight.row.id}/{who}"
         self._controller, self._who, self._game = controller, who, controller.fight.game
         self.roller = controller.new_roller()
         self.view = sheet_view(self._game.id)(SheetHost(self._edit, self._play, self.roller, lambda: name))

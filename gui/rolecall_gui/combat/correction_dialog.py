@@ -61,6 +61,7 @@ class CorrectionDialog(Form):
             raise RolecallError(tr("There is no step to correct yet."))
         self.step = Choice(tr("Step to correct"), titles)
         self.step.show_value(place)
+        self._first_place = self.step.value
         self.step.changed.connect(self._start)
         self._grid = QGridLayout()
         self._grid.setColumnStretch(0, 1)
@@ -77,6 +78,21 @@ class CorrectionDialog(Form):
         super().__init__(parent, tr("Correct a step"), tr("Apply the correction"), self._apply, (body, 1))
         self.resize(900, 540)
         self._start()
+
+    def starting_point(self) -> object:
+        return self._first_place, self._latest.step, self._record.state, self._controller.fight.rules
+
+    def draft(self) -> Correction | None:
+        """Returns the correction itself, since that holds any dice that its replay has had to roll."""
+        return self._correction if self._changed else None
+
+    def show_draft(self, draft: Correction | None) -> None:
+        self.step.show_value(draft.place if draft else self._first_place)
+        self._start()
+        if draft:
+            self._correction, self._layout = draft, None
+            self.remove.setChecked(draft.removed)
+            self._toggle_removed()
 
     def _start(self) -> None:
         self._correction = Correction(self._record, self.step.value, self._controller.dice)

@@ -51,11 +51,14 @@ class CrowdForm(Form):
     It stays open, with what was typed, if the rules refuse the action.
     """
 
+    _group: Sequence[AnyCombatant]
+
     def __init__(
         self, parent: QWidget, controller: FightController, title: str, verb: str, *items: Item
     ) -> None:
         self._controller = controller
         super().__init__(parent, title, verb, lambda: self.take(self.action()), *items)
+        self.subject = f"{controller.fight.row.id}/{[each.id for each in self._group]}"
 
     def action(self) -> Action:
         raise NotImplementedError

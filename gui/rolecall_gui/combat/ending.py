@@ -1,5 +1,7 @@
 """The page that ends a fight: fates, recovery rolls and rewards, beside what they change on the roster."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from rolecall.dice.sources import Dice
@@ -49,7 +51,17 @@ class EndingDialog(Form):
         self.rewards.setVisible(bool(self.rewards.earners))
         self.confirm.setDefault(False)  # one Enter too many, after the last blow, must not settle the fates
         self.resize(1200 if self.fates or self.keeps else 860, 560)
-        self._preview()
+        self._show_recovery(None)
+
+    def draft(self) -> dict[str, Any]:
+        rolled_in = self._controller.state if self._recovery else None
+        return {"controls": super().draft(), "recovery": self._recovery, "rolled in": rolled_in}
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        """The recovery rolls come back only while the fight stands as it did when they were made."""
+        self.roller.cancel()
+        super().show_draft(draft["controls"])
+        self._show_recovery(draft["recovery"] if draft["rolled in"] == self._controller.state else None)
 
     def _fates_card(self) -> Card:
         """Returns a row for each loser whose fate is to be decided, and for each foe who could be kept."""
@@ -88,18 +100,24 @@ class EndingDialog(Form):
     def _recovery_card(self) -> Card:
         fight, everyone = self._controller.fight, self._controller.state.combatants
         self._owing = [everyone[who].name for who in fight_rewards.recoveries(fight.game, fight.record)]
-        words = tr("Still to roll: {}. Roll now, or later from the sheet.")
-        self.recovered = label(words.format(listed(self._owing)), wrap=True)
+        self.recovered = label(wrap=True)
         self._roll = button(tr("Roll recovery"), lambda: self.roller.run(self._recover), icon="dice")
         return Card(tr("Recovery"), self.recovered, row(self._roll, self.roller.switch, None), self.roller)
 
     def _recover(self, dice: Dice) -> None:
         fight = self._controller.fight
-        self._recovery = fight_rewards.plan_recovery(fight.game, fight.record, dice)
-        logged = (each for each in self._recovery.events if isinstance(each, LogLine))
-        lines = [each for each in logged if not each.title and each.tone != "ruling"]
-        self.recovered.setText("\n".join(filter(None, map(_words, lines))))
-        self._roll.setText(tr("Roll again"))
+        self._show_recovery(fight_rewards.plan_recovery(fight.game, fight.record, dice))
+
+    def _show_recovery(self, recovery: Step | None) -> None:
+        self._recovery = recovery
+        if recovery:
+            logged = (each for each in recovery.events if isinstance(each, LogLine))
+            lines = [each for each in logged if not each.title and each.tone != "ruling"]
+            self.recovered.setText("\n".join(filter(None, map(_words, lines))))
+        else:
+            words = tr("Still to roll: {}. Roll now, or later from the sheet.")
+            self.recovered.setText(words.format(listed(self._owing)))
+        self._roll.setText(tr("Roll again") if recovery else tr("Roll recovery"))
         self._roll.setAccessibleName(self._roll.text())
         self._preview()
 

@@ -96,7 +96,7 @@ class FightsPane(QWidget):
     def _rename(self) -> None:
         if fight := self.list.value:
             submit = partial(fights.rename, self._library, fight)
-            ask_text(self, tr("Rename fight"), tr("Fight name"), tr("Rename"), submit, fight.name)
+            ask_text(self, tr("Rename fight"), tr("Fight name"), tr("Rename"), submit, fight.name, fight.id)
 
     def _delete(self) -> None:
         if self.list.value:

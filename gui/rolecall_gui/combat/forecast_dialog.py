@@ -16,6 +16,8 @@ from rolecall_gui.widgets.text import tr
 class ForecastDialog(Dialog):
     """Shows the forecast from where the fight stands. It is not modal, and follows each step."""
 
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, controller: FightController) -> None:
         super().__init__(parent, tr("Forecast"))
         self._controller = controller

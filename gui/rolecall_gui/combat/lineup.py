@@ -1,6 +1,7 @@
 """Picks who joins a fight: from the roster, from the bestiary, or made up on the spot."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
@@ -22,6 +23,7 @@ from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.games.vehicles import crew_of
 from rolecall_gui.widgets.columns import Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, Number, button, label, search_field
+from rolecall_gui.widgets.drafts import fill_controls, from_plain, read_controls, to_plain
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -155,6 +157,36 @@ class Lineup(QWidget):
         self._set("", tuple(arrivals))
         if any(each.round for each in arrivals):
             self._show_timing(True)
+
+    def draft(self) -> dict[str, Any]:
+        """Returns who was picked, without the sheets of the roster's characters, and any quick foe."""
+        picked = [replace(each, sheet=None) if each.character_id else each for each in self.arrivals]
+        return {
+            "picked": to_plain(picked),
+            "foe": [self.foe_name.text(), self.foe_count.value(), read_controls(self.foe_form)],
+        }
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        """The roster's characters come back as they now are. Those who are dead or gone are left out."""
+        picked = from_plain(draft["picked"], list[Arrival])
+        able = {each.id for each in self.rows if each.state != "dead" and self._game.id in each.games}
+        ids = able.difference(self._present) & {each.character_id for each in picked}
+        found = {each.id: each for each in characters.get_many(self._workspace.library, list(ids))}
+        arrivals = []
+        for each in picked:
+            if not each.character_id:
+                arrivals.append(replace(each, sheet=from_plain(each.sheet, self._game.sheet_type)))
+            elif own := found.get(each.character_id):
+                sheet = own.sheets[self._game.id]
+                arrivals.append(replace(each, name=own.name, sheet=sheet, portrait_id=own.portrait_id))
+        self.set_arrivals(arrivals)
+        name, count, figures = draft["foe"]
+        self.foe_name.setText(name)
+        self.foe_count.setValue(count)
+        fill_controls(self.foe_form, figures)
+        if name:
+            self.sources.setCurrentIndex(self.sources.count() - 1)
+            self.search.hide()
 
     def _show_timing(self, shown: bool) -> None:
         self._timing.setVisible(shown)

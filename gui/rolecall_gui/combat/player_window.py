@@ -19,6 +19,8 @@ from rolecall_gui.workspace import Workspace
 class PlayerWindow(Dialog):
     """Shows only what the players may see. It leaves out even the fight's name, which may name a foe."""
 
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, workspace: Workspace, controller: FightController) -> None:
         super().__init__(parent, tr("Player view – Rolecall"))
         self.setWindowFlags(Qt.WindowType.Window)

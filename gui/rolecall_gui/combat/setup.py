@@ -16,7 +16,7 @@ from rolecall.forecast.balance import Balance
 from rolecall.forecast.waves import WaveBalance, check_lineup, forecast_lineup
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, encounters, fights
-from rolecall.model import Campaign, Encounter
+from rolecall.model import Campaign, Encounter, Reminder
 from rolecall.structs import replace
 from rolecall.text import listed
 from rolecall_gui.combat.lineup import Lineup
@@ -26,6 +26,7 @@ from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets.controls import Choice, Field, button, restyle
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.odds_bar import odds_shown
@@ -38,6 +39,8 @@ _LARGEST_PARTY = 12
 
 class SetupDialog(Form):
     """The set-up. Its line-up starts as `selected` if that is several characters, or else the party."""
+
+    draft_outlasts_restart = True
 
     def __init__(
         self,
@@ -64,6 +67,7 @@ class SetupDialog(Form):
         super().__init__(
             parent, tr("Start a fight"), tr("Start the fight"), self._start, (scrolling(holder(body)), 1)
         )
+        self.subject = campaign.id
         self._keep = button(tr("Save as an encounter"), self._save)
         self.buttons.insertWidget(2, self._keep)
         if not odds_shown(campaign):
@@ -97,6 +101,30 @@ class SetupDialog(Form):
             self.game.offer({encounter.game: GAMES[encounter.game].title})
             self._lay_out(ready.scene)
             self.lineup.set_arrivals(ready.lineup)
+
+    def starting_point(self) -> object:
+        """It leaves out the party, so that a draft outlasts their wounds and their comings and goings."""
+        return self._preparing, self._encounter, sorted(self._selected) if len(self._selected) > 1 else []
+
+    def draft(self) -> dict[str, Any]:
+        return {
+            "name": self.name.text(),
+            "game": self.game.value,
+            "line-up": self.lineup.draft(),
+            "scene": self.scene.draft(),
+            "notes": self.notes.toPlainText(),
+            "reminders": to_plain(self.script.reminders.records),
+        }
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        if draft["game"] != self.game.value:
+            self.game.setCurrentIndex(self._campaign.games.index(draft["game"]))
+            self._lay_out()
+        self.name.setText(draft["name"])
+        self.lineup.show_draft(draft["line-up"])
+        self.scene.show_draft(draft["scene"])
+        self.notes.setPlainText(draft["notes"])
+        self.script.show_reminders(from_plain(draft["reminders"], list[Reminder]))
 
     def _lay_out(self, scene: Any = None) -> None:
         game = GAMES[self.game.value]

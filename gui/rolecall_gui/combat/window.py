@@ -61,8 +61,11 @@ def _show_in_front(window: QWidget) -> None:
 class FightWindow(Dialog):
     """Runs one fight. It is not modal, and closing it loses nothing, since every step is stored."""
 
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, workspace: Workspace, fight: FightRow) -> None:
         super().__init__(parent, fight.name)
+        self.subject = fight.id
         self.setWindowFlags(Qt.WindowType.Window)
         self._workspace = workspace
         controller = self.controller = FightController(self, workspace, fight)

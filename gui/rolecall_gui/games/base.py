@@ -20,6 +20,7 @@ from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
 from rolecall_gui.paper.layout import PaperLayout
 from rolecall_gui.widgets.card_columns import CardColumns
+from rolecall_gui.widgets.drafts import fill_controls, read_controls
 from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
@@ -136,6 +137,14 @@ class Builder(QObject):
         """Starts again, and makes every decision."""
         raise NotImplementedError
 
+    def saved(self) -> Any:
+        """Returns every choice and roll so far, as plain JSON."""
+        raise NotImplementedError
+
+    def restore(self, saved: Any) -> None:
+        """Takes up what `saved` returned, in a builder that is still new."""
+        raise NotImplementedError
+
     def sheet(self) -> Any:
         """Returns the sheet so far, or None while there is too little to show."""
         raise NotImplementedError
@@ -152,6 +161,13 @@ class SceneEditor(QWidget):
 
     def scene(self) -> Any:
         raise NotImplementedError
+
+    def draft(self) -> dict[str, Any]:
+        """Returns what has been entered, as plain JSON."""
+        return read_controls(self)
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        fill_controls(self, draft)
 
 
 class FoeForm(QWidget):

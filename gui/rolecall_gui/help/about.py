@@ -31,6 +31,8 @@ def licences() -> dict[str, Path]:
 
 
 class AboutDialog(Dialog):
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, library: Path) -> None:
         super().__init__(parent, tr("About Rolecall"))
         picture = label()

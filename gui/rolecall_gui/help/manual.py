@@ -47,6 +47,8 @@ class _Browser(QTextBrowser):
 class ManualWindow(Dialog):
     """Shows the manual, open at the page whose file name is `start`."""
 
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, start: str = _PAGES[0]) -> None:
         super().__init__(parent, tr("Rolecall manual"))
         self._texts = {path.stem: path.read_text(encoding="utf-8") for path in pages()}

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabWidget
 
+from rolecall import folders
 from rolecall.library import characters, roster
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
@@ -21,6 +22,7 @@ from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog, bring_up
+from rolecall_gui.widgets.drafts import DraftStore
 from rolecall_gui.widgets.layout import EmptyState
 from rolecall_gui.widgets.lazy_page import CampaignView, LazyPage
 from rolecall_gui.widgets.messages import reporting
@@ -39,6 +41,7 @@ class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
+        DraftStore(self, folders.drafts_file(workspace.library.path))
         self.campaigns = CampaignsPane(workspace)
         self.roster = RosterPane(workspace)
         self.roster.model.library = workspace.library
@@ -71,6 +74,11 @@ class MainWindow(QMainWindow):
         self._show_campaign()
         self.roster.table.setFocus()
         self._open_lone_character()
+
+    @property
+    def subject(self) -> str:
+        """The id of the current campaign, which a dialog's draft is for unless the dialog says otherwise."""
+        return self.campaigns.list.value or ""
 
     def _journal(self) -> "JournalPane":
         from rolecall_gui.journal.pane import JournalPane
@@ -253,6 +261,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing(self)
+        for dialog in self.findChildren(Dialog):
+            dialog.keep_draft()
         self.fights.close_dialogs()
         self.sheets.close_windows()
         self.workspace.save_geometry(self, "main")

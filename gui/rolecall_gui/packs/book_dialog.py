@@ -20,6 +20,8 @@ from rolecall_gui.widgets.text import tr
 class BookDialog(Form):
     """Reads a workbook into one of `targets`, which are keyed by title, and passes the result to `submit`."""
 
+    keeps_draft = False
+
     def __init__(
         self, parent: QWidget, book: PackBook, targets: dict[str, Pack], submit: Callable[[Pack], object]
     ) -> None:

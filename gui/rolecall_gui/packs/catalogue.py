@@ -11,6 +11,7 @@ from rolecall.packs.entries import find
 from rolecall.text import fold, matches
 from rolecall_gui.widgets.controls import action, button, search_field
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.drafts import left_out_of_drafts
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tooltip, tr
@@ -50,6 +51,8 @@ class Catalogue(QWidget):
         super().__init__()
         self._entries, self._figures, self._custom = entries, figures, custom
         self.search = search_field(tr("Search, or name your own") if custom else tr("Search"))
+        if not custom:
+            left_out_of_drafts(self.search)
         self.list = Picker(name, empty=tr("Nothing matches."))
         self.search.textChanged.connect(self._refresh)
         self.search.take_enter(self.list.chosen.emit)
@@ -95,7 +98,7 @@ def ask_entry(
         form.accept()
 
     own = button(tr("Make your own…"), lambda: CustomDialog(form, entries, take_own).open(), "link")
-    form = Form(parent.window(), title, tr("Choose"), take, (catalogue, 1), row(own, None))
+    form = Form(parent, title, tr("Choose"), take, (catalogue, 1), row(own, None))
     own.setVisible(bool(entries))
     catalogue.list.chosen.connect(form.confirm.click)
     form.resize(560, 540)

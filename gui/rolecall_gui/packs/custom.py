@@ -44,7 +44,7 @@ class CustomDialog(Form):
         self.start = Choice(tr("Start from"), {place: title for place, (_, title) in enumerate(self._starts)})
         self._area = scrolling(QWidget())
         super().__init__(
-            parent.window(),
+            parent,
             tr("Make your own"),
             tr("Use it"),
             self._use,
@@ -54,6 +54,17 @@ class CustomDialog(Form):
         self.start.changed.connect(self._restart)
         self.resize(780, 620)
         self._restart()
+
+    def draft(self) -> tuple[Entry, Entry]:
+        """Returns the entry that was started from, and what has been made of it."""
+        return self._starts[self.start.value][0], self.form.entry
+
+    def show_draft(self, draft: tuple[Entry, Entry]) -> None:
+        (start, made), starts = draft, [entry for entry, _ in self._starts]
+        blank_one = [type(each) for each in starts].index(type(made))
+        self.start.show_value(starts.index(start) if start in starts else blank_one)
+        self._restart()
+        self._show(made)
 
     def _restart(self) -> None:
         entry = self._starts[self.start.value][0]

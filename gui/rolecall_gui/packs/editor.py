@@ -31,6 +31,8 @@ from rolecall_gui.workspace import Workspace
 class PackEditor(Dialog):
     """Chooses a pack to edit, and creates, renames, imports, exports and deletes packs."""
 
+    keeps_draft = False
+
     def __init__(
         self, parent: QWidget, workspace: Workspace, campaign: Campaign | None, game_id: str = ""
     ) -> None:

@@ -170,11 +170,13 @@ class ChartGrid(Card):
             tr("Chart"), tools=tuple(button(title, slot, "link") for title, slot in tools.items())
         )
         self._grid, self._known, self._commit = grid, known, commit
+        self._name = ""
         self._headings: list[str] = []
         self._holder = column()
         fill(self.body, self._holder)
 
     def show_entry(self, entry: Any) -> None:
+        self._name = entry.name
         headings, *rows = self._grid.cells(entry)
         if list(headings) != self._headings:
             self._headings = list(headings)
@@ -199,7 +201,7 @@ class ChartGrid(Card):
                 [[*self._headings, name.value], *([*row, "0"] for row in self.table.records or [("1",)])]
             )
 
-        Form(self.window(), tr("Add a column"), tr("Add"), add, name).open()
+        self._open(Form(self, tr("Add a column"), tr("Add"), add, name))
         name.setFocus()
 
     def _remove_column(self) -> None:
@@ -209,4 +211,8 @@ class ChartGrid(Card):
             rows = (self._headings, *self.table.records)
             self._commit([[text for place, text in enumerate(row) if place != which.value] for row in rows])
 
-        Form(self.window(), tr("Remove a column"), tr("Remove"), remove, which).open()
+        self._open(Form(self, tr("Remove a column"), tr("Remove"), remove, which))
+
+    def _open(self, form: Form) -> None:
+        form.subject += f"/{self._name}"
+        form.open()

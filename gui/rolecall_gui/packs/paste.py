@@ -72,6 +72,7 @@ class PasteDialog(Form):
             self.problems,
             (self.preview, 5),
         )
+        self.subject = f"{pack.id}/{selected.name if selected and grid else ''}"
         self.resize(860, 660)
         self.text.textChanged.connect(self._read)
         copied = QApplication.clipboard().text()

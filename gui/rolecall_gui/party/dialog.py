@@ -53,6 +53,11 @@ class Party:
         """Returns the games for which anyone in the group has a sheet, with those on show first."""
         return sorted(games_of(group), key=self.games.index)
 
+    @property
+    def subject(self) -> str:
+        """Whom a dialog's draft is for: the campaign, and those who are ticked."""
+        return ",".join([self.campaign.id, *(each.id for each in self.ticked)])
+
     def names(self, *games: AnyGame) -> dict[str, str]:
         """Returns by id the names of those who have a sheet for any of the games."""
         wanted = {game.id for game in games}
@@ -81,6 +86,7 @@ class LedgerForm(Form):
         self.note = label(look="muted", wrap=True)
         self._body = column(self.game, gap=12)
         super().__init__(parent, title, verb, self._apply_and_announce, (self._body, 1))
+        self.subject = party.subject
         self.game.changed.connect(self.refresh)
         self.setMinimumWidth(scaled(460))
 
@@ -116,6 +122,7 @@ class ReportDialog(Dialog):
 
     def __init__(self, parent: QWidget, party: Party) -> None:
         super().__init__(parent, "")
+        self.subject = party.subject
         self.library, self.ids = party.workspace.library, [each.id for each in party.ticked]
         self.roller, self.lead = Roller(party.workspace.dice), label(look="muted", wrap=True)
         self.game = Choice(tr("Game"))
@@ -160,6 +167,7 @@ class ReportDialog(Dialog):
     def _job(self, dice: Dice) -> None:
         with progress(self, tr("Working through the party…")):
             reports = self.apply(dice)
+        self.forget_draft()
         entries = []
         for each in reports:
             name = f"{each.name} · {each.game}" if len(self.games) > 1 else each.name

@@ -1,6 +1,7 @@
 """The dialog in which a player writes their post for a round."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
@@ -17,6 +18,7 @@ from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
 from rolecall_gui.widgets.clipboard import copy_text
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, clear, column, row
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import caption, tr
@@ -25,6 +27,8 @@ from rolecall_gui.workspace import Workspace
 
 class Composer(Dialog):
     """Each roll is made once and kept while the post is edited. `log` is given the rolls as they are made."""
+
+    draft_outlasts_restart = True
 
     def __init__(
         self,
@@ -36,6 +40,7 @@ class Composer(Dialog):
         log: Callable[[Result, str], object],
     ) -> None:
         super().__init__(parent, tr("A post for {}").format(character.name))
+        self.subject = f"{character.id}/{game_id}"
         game, campaign = GAMES[game_id], campaigns.get(workspace.library, character.campaign_id)
         self._rules = game.post_rules(game.combat(campaigns.rules(workspace.library, campaign, game_id)))
         sheet, members = character.sheets[game_id], party.members(workspace.library, campaign.id)
@@ -58,7 +63,7 @@ class Composer(Dialog):
             self.station, self.form, (self.prose, 1), Card(tr("Rolls"), self._slots, tools=(roller.switch,))
         )
         reading = column(row(label(tr("The post"), "heading"), None, self.forum), (self.preview, 1))
-        buttons = row(None, button(tr("Close"), self.accept), self.confirm)
+        buttons = row(None, button(tr("Close"), self.reject), self.confirm)
         title = label(self.windowTitle(), "subtitle", wrap=True)
         self.setLayout(
             column(title, (row((writing, 1), (reading, 1), gap=16), 1), roller, buttons, margin=18, gap=12)
@@ -79,6 +84,39 @@ class Composer(Dialog):
     @property
     def _ticked(self) -> list[Slot]:
         return [slot for slot, box in self._ticks.items() if box.isChecked()]
+
+    def starting_point(self) -> object:
+        """Returns nothing of the sheet. Each roll is kept with its slot, and goes if that changes."""
+        return None
+
+    def draft(self) -> dict[str, Any]:
+        return {
+            "station": self.station.value,
+            "plan": to_plain(self.form.plan),
+            "target": self.form.target_name.text(),
+            "prose": self.prose.toPlainText(),
+            "ticks": {slot.label: box.isChecked() for slot, box in self._ticks.items()},
+            "rolled": to_plain(list(self._rolled.items())),
+        }
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        self.roller.cancel()
+        self._rolled = dict(from_plain(draft["rolled"], list[tuple[Slot, Rolled]]))
+        self.station.show_value(draft["station"])
+        self._take_station()
+        plan = from_plain(draft["plan"], Plan)
+        if self._rules.move(self._state, self._who, plan):
+            self._show_plan(plan)
+        for slot, box in self._ticks.items():
+            box.setChecked(draft["ticks"].get(slot.label, slot.usual))
+        self.form.target_name.setText(draft["target"])
+        self.prose.setPlainText(draft["prose"])
+        self._show_post()
+
+    def draft_notice(self) -> str:
+        if self._rolled:
+            return tr("This is as you left it, with the same rolls. For a new round:")
+        return super().draft_notice()
 
     def _take_station(self) -> None:
         self._state = self._stations[self.station.value]

@@ -20,6 +20,8 @@ _STATES = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 class CopyRollsDialog(Form):
     """Lists the rolls to tick. Those at the places in `ticked` start ticked."""
 
+    keeps_draft = False
+
     def __init__(self, tray: QWidget, results: Sequence[Result], ticked: Collection[int], forum: str) -> None:
         self._tray, self._results = tray, list(results)
         self.list = QListWidget()

@@ -10,6 +10,7 @@ from rolecall.structs import replace
 from rolecall_gui.widgets.clipboard import copy_text
 from rolecall_gui.widgets.controls import Choice, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.drafts import left_out_of_drafts
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tr
@@ -24,6 +25,7 @@ class ForumChoice(Choice):
         self._workspace, self._campaign_id = workspace, campaign_id
         self.show_value(forum_of(campaigns.get(workspace.library, campaign_id)))
         self.changed.connect(self._store)
+        left_out_of_drafts(self)
 
     def _store(self) -> None:
         chosen = {FORUM.key: self.value}
@@ -61,20 +63,34 @@ class PostDialog(Dialog):
         self.forum.changed.connect(self._rewrite)
         self.text = text_area(title)
         self.text.setPlainText(write(self.forum.value))
+        self._written = self.text.toPlainText()
         copy = button(tr("Copy"), self._copy, "primary", hint="Ctrl+Enter")
         copy.setDefault(True)
         action(self, "", copy.click, "Ctrl+Return")
         hint = label(tr("Edit it as you like before you copy it."), "muted")
         top = row(column(label(title, "subtitle"), hint, gap=0), None, self.forum)
-        buttons = row(*tools, None, button(tr("Close"), self.accept), copy)
+        buttons = row(*tools, None, button(tr("Close"), self.reject), copy)
         self.setLayout(column(top, (self.text, 1), buttons, margin=18, gap=12))
         self.resize(900, min(640, 260 + self.text.blockCount() * self.fontMetrics().lineSpacing()))
         copy.setFocus()
+
+    def starting_point(self) -> object:
+        """Returns the text without a forum's markup, since the forum can be changed in the dialog."""
+        return self.windowTitle(), self._write("text")
+
+    def draft(self) -> dict[str, str]:
+        """Returns the text under the name of its forum, if it has been edited."""
+        text = self.text.toPlainText()
+        return {self.forum.value: text} if text != self._written else {}
+
+    def show_draft(self, draft: dict[str, str]) -> None:
+        self.text.setPlainText(draft.get(self.forum.value, self._written))
 
     def _rewrite(self) -> None:
         """Writes it again for another forum. Ctrl+Z brings back what was there."""
         self.text.selectAll()
         self.text.insertPlainText(self._write(self.forum.value))
+        self._written = self.text.toPlainText()
 
     def _copy(self) -> None:
         copy_text(self, self.text.toPlainText(), self.forum.value)

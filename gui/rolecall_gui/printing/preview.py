@@ -28,6 +28,8 @@ _NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")
 class PrintPreview(Dialog):
     """Shows a document's pages, and prints them or saves them as a PDF."""
 
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, tr("Print preview"))
         self.view, self.place = PageView(document), label(look="muted")

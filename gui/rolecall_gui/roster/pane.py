@@ -219,7 +219,9 @@ class RosterPane(QWidget):
                 self._library, ids, tr("Tag {}"), lambda old: replace(old, tags=(*old.tags, *tags))
             )
 
-        ask_text(self, tr("Add a tag"), tr("Tags, with commas between"), tr("Add"), submit)
+        ask_text(
+            self, tr("Add a tag"), tr("Tags, with commas between"), tr("Add"), submit, subject=",".join(ids)
+        )
 
     def _toggle_retired(self) -> None:
         state: State = "active" if self._all_retired() else "retired"

@@ -17,6 +17,8 @@ from rolecall_gui.widgets.text import date_and_time, tr
 class HistoryDialog(Dialog):
     """Lists a record's earlier versions, shows how each differs, and restores the chosen one."""
 
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, library: Library, record_id: str, name: str) -> None:
         versions = history.list_all(library, record_id)
         super().__init__(parent, tr("History of {}").format(name))

@@ -26,6 +26,8 @@ _NAMES_SHOWN = 40
 class RestoreDialog(Dialog):
     """Lists a library's backups, and passes the chosen one to `restore`. Any `problem` is shown above."""
 
+    keeps_draft = False
+
     def __init__(
         self, parent: QWidget, library: Path, restore: Callable[[Backup], object], problem: str = ""
     ) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -186,9 +187,15 @@ class ImportDialog(Form):
 
     def _read_again(self) -> None:
         """Works the plan out afresh. What the user chose is kept for each record that has not changed."""
-        earlier = {_key(each.incoming): each for each in self.table.records if each.incoming}
+        earlier = self.table.records
         self._campaigns = {each.id: each for each in campaigns.list_all(self._library)}
         self._read()
+        self._carry_over(earlier)
+        show_text(self.notice, tr("The library has changed, so this preview is new. Look it over again."))
+
+    def _carry_over(self, chosen: Sequence[PreviewRow]) -> None:
+        """Repeats the choices in earlier rows, for each record that has not changed."""
+        earlier = {_key(each.incoming): each for each in chosen if each.incoming}
         rows = []
         for each in self.table.records:
             new = each.incoming
@@ -203,7 +210,29 @@ class ImportDialog(Form):
                 )
             rows.append(each)
         self._show_rows("", tuple(rows))
-        show_text(self.notice, tr("The library has changed, so this preview is new. Look it over again."))
+
+    def starting_point(self) -> object:
+        return [(each.file, each.text) for each in self._inputs]
+
+    def draft(self) -> dict[str, Any]:
+        self.source.store_edit()
+        planned = {id(each) for each in (*self._plan.incoming, *self._plan.settings)} if self._plan else set()
+        rows = (each for each in self.table.records if each.incoming)
+        return {
+            "into": self.into.value,
+            "game": self.game.value,
+            "mended": [each.mending() for each in self._inputs],
+            "chosen": [each for each in rows if not each.taken or id(each.incoming) not in planned],
+        }
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        self.source.store_edit()
+        self.into.show_value(draft["into"])
+        self.game.show_value(draft["game"])
+        for each, mending in zip(self._inputs, draft["mended"], strict=True):
+            each.restore(mending)
+        self._read()
+        self._carry_over(draft["chosen"])
 
     def _answered(self, answered: Incoming) -> None:
         rows = (

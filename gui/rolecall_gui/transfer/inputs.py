@@ -23,11 +23,20 @@ from rolecall.text import printable
 _LONGEST_SHOWN = 2_000_000  # characters: an editor is too slow with more
 
 
+class Mending(Struct, frozen=True):
+    """What the user has done to an input. `text` is None for a file that has not been edited."""
+
+    text: str | None
+    corrections: Corrections
+    left_out: frozenset[Key]
+
+
 class Input:
     """One file, or the pasted text. `text` is None if there is none that could be shown and mended."""
 
     def __init__(self, name: str, path: Path | None = None, text: str | None = None) -> None:
         self.name, self.text = name, text
+        self.file = path
         self._path = path  # None once the text has been edited
         self.corrections = Corrections()
         self.left_out: set[Key] = set()
@@ -41,6 +50,15 @@ class Input:
     def edit(self, text: str) -> None:
         """Makes this text the input, in place of the file. The file itself never changes."""
         self.text, self._path = text, None
+
+    def mending(self) -> Mending:
+        """Returns all that the user has done to it."""
+        return Mending(None if self._path else self.text, self.corrections, frozenset(self.left_out))
+
+    def restore(self, mending: Mending) -> None:
+        """Puts back what `mending` returned. It must then be read again."""
+        self.text, self._path = mending.text, self.file if mending.text is None else None
+        self.corrections, self.left_out = mending.corrections, set(mending.left_out)
 
     def read(self, game_id: str | None, library: Library, into: Campaign | None) -> None:
         """Sets `source`, or else `problem`. Blank text sets neither."""

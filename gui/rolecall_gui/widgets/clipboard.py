@@ -23,6 +23,8 @@ def copy_text(origin: QWidget, text: str, format_id: str) -> None:
 class MessagesDialog(Dialog):
     """Copies the first of several messages at once, and each of the others on request."""
 
+    keeps_draft = False
+
     def __init__(self, parent: QWidget, parts: list[str]) -> None:
         super().__init__(parent, tr("Too long for one message"))
         self._parts, self._copied = parts, 0

@@ -1,91 +1,131 @@
 """The base classes for dialogs."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from hashlib import sha256
 from typing import Any
 
+from msgspec import MsgspecError
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QDialog, QPushButton, QWidget
+from shiboken6 import isValid
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall_gui.widgets.controls import Field, action, button, label
-from rolecall_gui.widgets.drafts import DraftStore, fill_controls, read_controls
+from rolecall_gui.widgets.drafts import DraftStore, fill_controls, read_controls, subject_of
 from rolecall_gui.widgets.layout import Item, column, holder, row
 from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.tab_order import order_tabs
 from rolecall_gui.widgets.text import tr
 
+_DRAFT_BAR = "draftBar"
+
 
 class Dialog(QDialog):
-    """A dialog that deletes itself when it closes, so that none pile up under their parent.
+    """A dialog over the window of `parent`. It deletes itself when it closes, so that none pile up.
 
-    Unless it is accepted, what was entered is kept as a draft and is back when it next opens. The draft goes
-    with its `subject`, such as a record's id, or else with its title and the values that it opened with.
+    Unless it is accepted, what was entered is kept as a draft. That is back when it next opens with the same
+    `subject` and `starting_point`. The subject is that of `parent` unless it is set before the dialog shows.
     """
 
     keeps_draft = True  # False for a window that saves as it goes, or in which nothing is entered
-    draft_outlasts_restart = False
-    subject = ""
+    draft_outlasts_restart = False  # which needs `draft` to return plain JSON
 
     def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._draft_key = ""  # set from when it is first shown until it is accepted
-        self._blank: Any = None
+        self.subject = subject_of(parent)  # the ids of the campaign, sheet or fight that it is for
+        self._was_shown = False
+        self._draft_key = ""  # set from when it is first shown until its work is done
+        self._blank_draft: Any = None
+        self._kept_draft: Any = None
 
     def draft(self) -> Any:
-        """Returns what has been entered, as plain JSON values."""
+        """Returns what has been entered."""
         return read_controls(self)
 
     def show_draft(self, draft: Any) -> None:
-        """Puts back what `draft` returned."""
+        """Puts back what `draft` returned, and stores nothing. It raises if that no longer fits."""
         fill_controls(self, draft)
 
+    def starting_point(self) -> object:
+        """Returns what the dialog opens with, so that no draft goes over a record that has changed since."""
+        return self.windowTitle(), self.draft()
+
+    def draft_notice(self) -> str:
+        """Returns the words that say that a draft is on show."""
+        return tr("This is as you left it.")
+
     def keep_draft(self) -> None:
-        """Stores the draft as it now stands."""
+        """Stores the draft, with whatever is still being typed."""
         if self._draft_key:
-            draft = self.draft()
-            self._store_draft(None if draft == self._blank else draft)
+            commit_typing(self)
+            self._store_draft()
+
+    def forget_draft(self) -> None:
+        """Drops the draft and keeps no other, since the work is done."""
+        if self._draft_key:
+            DraftStore.of(self).put(self._draft_key, None, self.draft_outlasts_restart)
+            self._draft_key = ""
+            self._hide_draft_bar()
 
     def setVisible(self, visible: bool) -> None:
         if not visible and self.isVisible():
             self.keep_draft()
-        elif visible and self.keeps_draft and self._blank is None:
+        elif visible and self.keeps_draft and not self._was_shown:
+            self._was_shown = True
             self._take_up_draft()
         super().setVisible(visible)
 
     def accept(self) -> None:
-        if self._draft_key:
-            self._store_draft(None)
-            self._draft_key = ""
+        self.forget_draft()
         super().accept()
 
-    def _store_draft(self, draft: Any) -> None:
-        DraftStore.of(self).put(self._draft_key, draft, self.draft_outlasts_restart)
+    def _store_draft(self) -> None:
+        if self._draft_key and (draft := self.draft()) != self._kept_draft:
+            self._kept_draft = draft
+            worth_keeping = None if draft == self._blank_draft else draft
+            DraftStore.of(self).put(self._draft_key, worth_keeping, self.draft_outlasts_restart)
 
     def _take_up_draft(self) -> None:
-        self._blank = self.draft()
-        self._draft_key = f"{type(self).__name__}/{self.subject or (self.windowTitle(), self._blank)}"
-        kept = DraftStore.of(self).get(self._draft_key, self.draft_outlasts_restart)
-        if kept is not None and kept != self._blank:
-            with suppress(RolecallError, *UNREADABLE):  # what it names may have gone since
+        self._blank_draft, self._first_focus = self.draft(), self.focusWidget()
+        start = sha256(ascii(self.starting_point()).encode()).hexdigest()[:16]
+        self._draft_key = f"{type(self).__name__}/{self.subject}/{start}"
+        if (kept := DraftStore.of(self).get(self._draft_key, self.draft_outlasts_restart)) is not None:
+            try:
                 self.show_draft(kept)
-            self._offer_to_start_afresh()
+            except (RolecallError, MsgspecError, *UNREADABLE):  # it is damaged, or no longer fits
+                self.show_draft(self._blank_draft)
+        self._kept_draft = self.draft()
+        if self._kept_draft != self._blank_draft:
+            self._show_draft_bar()
         if self.draft_outlasts_restart:  # and so a crash too
             timer = QTimer(self, interval=2000)
-            timer.timeout.connect(self.keep_draft)
+            timer.timeout.connect(self._store_draft)
             timer.start()
 
-    def _offer_to_start_afresh(self) -> None:
+    def _show_draft_bar(self) -> None:
+        """Puts the notice in the row of buttons, where it takes no height from the work."""
         afresh = button(tr("Start afresh"), self._start_afresh, "link")
-        self._draft_bar = holder(row(label(tr("This is as you left it."), "muted"), afresh, None))
-        if isinstance(layout := self.layout(), QBoxLayout):
-            layout.insertWidget(layout.count() - 1, self._draft_bar)
+        bar = holder(row(label(self.draft_notice(), "muted"), afresh, gap=4))
+        bar.setObjectName(_DRAFT_BAR)
+        if layout := self.layout():
+            buttons = [each for each in layout.children() if isinstance(each, QBoxLayout)][-1]
+            gaps = (place for place in range(buttons.count()) if buttons.stretch(place))
+            buttons.insertWidget(next(gaps, 0), bar)
+
+    def _hide_draft_bar(self) -> None:
+        if bar := self.findChild(QWidget, _DRAFT_BAR, Qt.FindChildOption.FindDirectChildrenOnly):
+            bar.hide()
 
     def _start_afresh(self) -> None:
-        self.show_draft(self._blank)
-        self._draft_bar.hide()
+        commit_typing(self)
+        self._hide_draft_bar()
+        if self._first_focus and isValid(self._first_focus):
+            self._first_focus.setFocus()
+        self.show_draft(self._blank_draft)
+        self._store_draft()
 
 
 class Form(Dialog):
@@ -140,11 +180,22 @@ def bring_up(window: QWidget) -> None:
 
 
 def ask_text(
-    parent: QWidget, title: str, name: str, verb: str, submit: Callable[[str], object], text: str = ""
+    parent: QWidget,
+    title: str,
+    name: str,
+    verb: str,
+    submit: Callable[[str], object],
+    text: str = "",
+    subject: str = "",
 ) -> None:
-    """Opens a dialog that asks for one line of text, and passes it to `submit`."""
+    """Opens a dialog that asks for one line of text, and passes it to `submit`.
+
+    `subject` says whose draft it keeps, where `parent` does not.
+    """
     field = Field(name)
     field.setText(text)
     field.selectAll()
-    Form(parent, title, verb, lambda: submit(field.value), field).open()
+    form = Form(parent, title, verb, lambda: submit(field.value), field)
+    form.subject = subject or form.subject
+    form.open()
     field.setFocus()

@@ -34,7 +34,7 @@ def ask_override(
     removal.setEnabled(overridden)
     title = tr("Set {} by hand").format(name)
     entry = row((number, 1), removal)
-    form = Form(parent.window(), title, tr("Set"), lambda: submit(name, number.value()), explanation, entry)
+    form = Form(parent, title, tr("Set"), lambda: submit(name, number.value()), explanation, entry)
     form.open()
     number.setFocus()
     number.selectAll()

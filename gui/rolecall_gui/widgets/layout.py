@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollA
 
 from rolecall_gui import theme
 from rolecall_gui.widgets.controls import label
+from rolecall_gui.widgets.drafts import left_out_of_drafts
 
 # An item of a layout. None is stretchable space, and a pair is a widget or layout with its stretch factor.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -55,7 +56,7 @@ def clear(layout: QLayout) -> None:
     """Removes everything from the layout, and deletes its widgets."""
     while item := layout.takeAt(0):
         if widget := item.widget():
-            widget.hide()
+            left_out_of_drafts(widget).hide()  # it stays a child until it is deleted
             widget.deleteLater()
         elif inner := item.layout():
             clear(inner)

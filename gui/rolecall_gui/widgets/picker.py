@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from rolecall.model import Health
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.drafts import told_apart
 from rolecall_gui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -207,6 +208,17 @@ class Picker(QListView):
                 )
         self._filling = False
         self.changed.emit()
+
+    def draft(self) -> list[str]:
+        """Returns the texts of the selected items."""
+        texts = told_apart(entry.text for entry in self.entries)
+        return [texts[row] for row in sorted(index.row() for index in self.selectedIndexes())]
+
+    def show_draft(self, draft: list[str]) -> None:
+        texts, wanted = told_apart(entry.text for entry in self.entries), set(draft)
+        values = [entry.value for entry, text in zip(self.entries, texts, strict=True) if text in wanted]
+        if values or not wanted:
+            self.select(values)
 
     def sizeHint(self) -> QSize:
         return QSize(160, 120)

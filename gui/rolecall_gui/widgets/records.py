@@ -249,6 +249,14 @@ class RecordTable(QTableView):
         self.horizontalHeader().setVisible(bool(records))
         self._fit_height()
 
+    def draft(self) -> Records | None:
+        """Returns the records, or None if the user can't change them."""
+        can_change = any(each.editable or isinstance(each, CheckColumn) for each in self._model.columns)
+        return self.records if can_change or self._removable else None
+
+    def show_draft(self, draft: Records) -> None:
+        self._model.commit(tr("Edit {}").format(self.accessibleName().lower()), draft)
+
     def _fit_height(self) -> None:
         if not self._scrolls:
             rows = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()

@@ -11,6 +11,7 @@ from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import Dice, FacesNeeded, GivenDice, RandomDice
 from rolecall.gamekit.score_rolls import Source
 from rolecall_gui.widgets.controls import Field, button, check, label, show_text
+from rolecall_gui.widgets.drafts import left_out_of_drafts
 from rolecall_gui.widgets.layout import Card, fill, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tooltip, tr
@@ -37,7 +38,7 @@ class Roller(Card):
     def __init__(self, cup: Dice) -> None:
         super().__init__("", look="callout")
         self.cup = cup
-        self.switch = check(tr("Real dice"), self._roll_the_rest)
+        self.switch = left_out_of_drafts(check(tr("Real dice"), self._roll_the_rest))
         self.switch.setToolTip(tooltip(tr("Roll at the table, and type in the faces.")))
         self._job: Job | None = None
         self._faces: list[int] = []
@@ -45,7 +46,7 @@ class Roller(Card):
         self._came_from: QWidget | None = None
         self._needed: FacesNeeded | None = None
         self.question, self.problem = label(wrap=True), label(look="error", wrap=True)
-        self.field = Field(tr("Faces rolled"))
+        self.field = left_out_of_drafts(Field(tr("Faces rolled")))
         self.field.take_enter(self._answer)
         self.answers = row(
             (row((self.field, 1), button(tr("Enter"), self._answer)), 1),

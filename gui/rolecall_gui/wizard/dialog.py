@@ -1,7 +1,9 @@
 """The wizard: its steps, the page, the sheet so far, and what is still missing."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
@@ -15,7 +17,7 @@ from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.packs.custom import CustomDialog
 from rolecall_gui.widgets.controls import action, button, label
-from rolecall_gui.widgets.dialogs import Dialog, Form
+from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, column, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
@@ -37,6 +39,8 @@ class Wizard(Dialog):
     With no `campaign`, finishing also creates one. With `existing`, it adds sheets to that character instead.
     """
 
+    draft_outlasts_restart = True
+
     def __init__(
         self,
         parent: QWidget,
@@ -49,10 +53,10 @@ class Wizard(Dialog):
         self._workspace, self._done, self._existing = workspace, done, existing
         self._campaign = campaign or Campaign(name=tr("My campaign"), games=())
         self.builders: dict[str, Builder] = {}  # kept when the game is switched, so that nothing is lost
-        self._touched = False
+        self.subject = existing.id if existing else campaign.id if campaign else ""
         self.roller = Roller(workspace.dice)
         self.identity = IdentityPage(self._campaign.games, workspace.dice, self._roll_everything)
-        self.identity.changed.connect(self._changed)
+        self.identity.changed.connect(self._refresh)
         self.steps = Picker(tr("Steps"), lines=2 if len(self._campaign.games) > 1 else 1, look="")
         self.steps.setFixedWidth(scaled(140 if len(self._campaign.games) > 1 else 120))
         self.steps.changed.connect(self._refresh)
@@ -87,7 +91,6 @@ class Wizard(Dialog):
         if existing:
             self.setWindowTitle(tr("A new sheet for {}").format(existing.name))
             self.identity.name.setText(existing.name)
-            self._touched = False
         self._refresh()
         self.page.setFocus()
 
@@ -95,16 +98,53 @@ class Wizard(Dialog):
     def page(self) -> Page:
         return self.steps.value or self.identity
 
+    def starting_point(self) -> object:
+        return self._campaign.games if self._existing else None
+
+    def draft(self) -> dict[str, Any]:
+        pages = self._pages()
+        return {
+            "identity": self.identity.draft(),
+            "builders": {game_id: builder.saved() for game_id, builder in self.builders.items()},
+            "page": pages.index(self.page) if self.page in pages else 0,
+        }
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        self.roller.cancel()
+        self._drop_builders()
+        with QSignalBlocker(self.identity):
+            self.identity.show_draft(draft["identity"])
+        if self._existing:
+            self.identity.name.setText(self._existing.name)
+        for game_id, saved in draft["builders"].items():
+            builder = self._builder(game_id)
+            with QSignalBlocker(builder):
+                builder.restore(saved)
+            for page in builder.pages:
+                page.refresh()
+        pages = self._pages()
+        self._turn_to(pages[min(draft["page"], len(pages) - 1)])
+
+    def _drop_builders(self) -> None:
+        for builder in self.builders.values():
+            for page in builder.pages:
+                self.stack.removeWidget(page)
+                page.deleteLater()
+            builder.deleteLater()
+        self.builders = {}
+
+    def _builder(self, game_id: str) -> Builder:
+        if game_id not in self.builders:
+            rules = campaigns.rules(self._workspace.library, self._campaign, game_id)
+            builder = self.builders[game_id] = GAME_UIS[game_id].builder(rules, self.roller)
+            builder.changed.connect(self._refresh)
+            for page in builder.pages:
+                self.stack.addWidget(page)
+                self._keys.watch(page)
+        return self.builders[game_id]
+
     def _builders(self) -> dict[str, Builder]:
-        for game_id in self.identity.games:
-            if game_id not in self.builders:
-                rules = campaigns.rules(self._workspace.library, self._campaign, game_id)
-                builder = self.builders[game_id] = GAME_UIS[game_id].builder(rules, self.roller)
-                builder.changed.connect(self._changed)
-                for page in builder.pages:
-                    self.stack.addWidget(page)
-                    self._keys.watch(page)
-        return {game_id: self.builders[game_id] for game_id in self.identity.games}
+        return {game_id: self._builder(game_id) for game_id in self.identity.games}
 
     def _pages(self) -> list[Page]:
         pages = [page for builder in self._builders().values() for page in builder.pages]
@@ -118,10 +158,6 @@ class Wizard(Dialog):
         builders = self._builders()
         game = next((GAMES[key].title for key, each in builders.items() if page in each.pages), "")
         return PickerItem(page, page.title, game if len(builders) > 1 else "", "" if page.missing() else "✓")
-
-    def _changed(self) -> None:
-        self._touched = True
-        self._refresh()
 
     def _refresh(self, go_to: Page | None = None) -> None:
         pages = self._pages()
@@ -225,10 +261,3 @@ class Wizard(Dialog):
                     else characters.add(library, self._campaign, [made], picture)
                 )
                 self.accept()
-
-    def reject(self) -> None:
-        if not self._touched:
-            super().reject()
-            return
-        warning = label(tr("They have not been added to the roster yet."), wrap=True)
-        Form(self, tr("Discard this character?"), tr("Discard"), super().reject, warning).open()

@@ -1,6 +1,7 @@
 """The wizard's first page: who the character is, and which games they play."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit
@@ -12,6 +13,7 @@ from rolecall.packs.shipped import random_name
 from rolecall.text import listed
 from rolecall_gui.games.base import Page
 from rolecall_gui.widgets.controls import Choice, Field, button, label
+from rolecall_gui.widgets.drafts import fill_controls, from_plain, read_controls, to_plain
 from rolecall_gui.widgets.layout import Card, column, headed, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.portrait import PortraitButton
@@ -79,6 +81,18 @@ class IdentityPage(Page):
 
     def refresh(self) -> None:
         self.portrait.show_portrait(self.picture.image if self.picture else b"", self.name.value)
+
+    def draft(self) -> dict[str, Any]:
+        return {
+            "controls": read_controls(self),
+            "picture": to_plain(self.picture),
+            "rolled": self.rolled_name,
+        }
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        self.picture = from_plain(draft["picture"], Portrait) if draft["picture"] else None
+        self.rolled_name = draft["rolled"]
+        fill_controls(self, draft["controls"])
 
     def _set_picture(self, picture: Portrait | None) -> None:
         self.picture = picture

@@ -44,6 +44,8 @@ _ANSWERS_ACROSS = 5
 class InboxDialog(Dialog):
     """Every change is stored as a step of the fight, so closing it loses nothing."""
 
+    keeps_draft = False
+
     def __init__(self, window: QWidget, workspace: Workspace, controller: FightController) -> None:
         super().__init__(window, tr("Posts"))
         self._window, self._workspace, self._controller = window, workspace, controller

@@ -104,4 +104,4 @@ class AbilityList(Card):
 
         owner = Combatant(id=1, name="", side="", sheet=view.sheet, status=combat.status_type())
         tests = combat.tests_for(owner) or combat.ending_tests  # a foe with no scores is tested against
-        AbilityForm(self.window(), combat, tests, old, save).open()
+        AbilityForm(self, combat, tests, old, save).open()

@@ -113,6 +113,12 @@ class AbilityForm(Form):
             free=self.free.isChecked(),
         )
 
+    def draft(self) -> AbilityEntry:
+        return self.value
+
+    def show_draft(self, draft: AbilityEntry) -> None:
+        self._show(draft)
+
     def _show(self, entry: AbilityEntry) -> None:
         self._start = entry
         for choice, tests, chosen in (

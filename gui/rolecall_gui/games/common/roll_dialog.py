@@ -27,12 +27,12 @@ class RollDialog(Dialog):
         *choices: QWidget,
     ) -> None:
         title = f"{name}: {title}" if (name := view.host.name()) else title
-        super().__init__(view.window(), title)
+        super().__init__(view, title)
         self._view, self._rule, self._choices = view, rule, choices
         self.roller = view.host.roller.twin()
         self.rolls = RollLog(tr("Rolls"), tr("The rolls show here."))
         self._roll = button(tr("&Roll"), lambda: self.roller.run(self._job), "primary", "dice")
-        self._close = button(tr("Close"), self.accept)
+        self._close = button(tr("Close"), self.reject)
         bottom = row(self.roller.switch, None, self._close, self._roll)
         top = label(title, "subtitle", wrap=True), label(lead, "muted", wrap=True)
         self.setLayout(
@@ -44,6 +44,7 @@ class RollDialog(Dialog):
     def _job(self, dice: Dice) -> None:
         sheet, result = self._rule(self._view.sheet, dice)
         self._view.host.play(lambda *_: (sheet, result))
+        self.forget_draft()
         self.rolls.add(result_lines(result))
         for done in (self._roll, self.roller.switch, *self._choices):
             done.setEnabled(False)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from rolecall.dice.notation import bounds, parse
@@ -15,10 +16,18 @@ from rolecall.structs import replace
 from rolecall_gui.packs.catalogue import Catalogue, Figures, listed_entry
 from rolecall_gui.widgets.controls import Number, action, button, label
 from rolecall_gui.widgets.dice_faces import DiceRow
+from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, column, headed, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
+
+
+class _SavedScores(Struct, frozen=True):
+    rolls: dict[str, Roll]
+    record: ScoreRolls
+    faces: dict[str, tuple[int, ...]]
+    totals: dict[str, int]
 
 
 class ScoreRoller(Card):
@@ -66,8 +75,20 @@ class ScoreRoller(Card):
                 die.face for die in self._rolls[code].dice if die.kept and die.sides == 6
             )
         rolled = {code: self._rolls[code].total for code in wanted}
-        self.record = self.record.with_totals(rolled, source)
+        self.note_rolled(rolled, source)
         return self._ordered(self.totals | rolled)
+
+    def note_rolled(self, totals: dict[str, int], source: Source) -> None:
+        """Adds rolled totals to the record, whose dice may be out of date if it came from a draft."""
+        self.record = replace(self.record, dice=self._each).with_totals(totals, source)
+
+    def draft(self) -> Any:
+        return to_plain(_SavedScores(self._rolls, self.record, self.faces, self.totals))
+
+    def show_draft(self, draft: Any) -> None:
+        saved = from_plain(draft, _SavedScores)
+        self._rolls, self.record, self.faces = saved.rolls, saved.record, saved.faces
+        self._revise(saved.totals)
 
     def show_scores(self, totals: dict[str, int], remarks: Mapping[str, str]) -> None:
         """Shows each total with its remark, and with its dice if they still add up to it."""

@@ -254,7 +254,7 @@ class AttacksAndSkills(QObject):
                 self._view, name, figures.figure(self._view.sheet, name), False, self._by_hand, low=0
             )
 
-        ask_text(self._view.window(), tr("Add a skill"), tr("Skill"), tr("Next"), submit)
+        ask_text(self._view, tr("Add a skill"), tr("Skill"), tr("Next"), submit)
 
     def _add_attack(self) -> None:
         name = unused_name(tr("Attack"), (each.name for each in self.attacks.records))

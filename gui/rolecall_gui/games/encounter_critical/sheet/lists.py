@@ -183,7 +183,7 @@ class SheetLists:
         def award() -> None:
             self._host.play(lambda sheet, _: downtime.award_xp(sheet, amount.value(), to.value))
 
-        Form(self._view.window(), tr("Award XP"), tr("Award"), award, row((amount, 1), (to, 1))).open()
+        Form(self._view, tr("Award XP"), tr("Award"), award, row((amount, 1), (to, 1))).open()
         to.setVisible(len(classes) > 1)
         amount.setFocus()
         amount.selectAll()

@@ -122,7 +122,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
 
         editor = RaceEditor(self.rules.content, revise)
         form = Form(
-            self.window(),
+            self,
             tr("Race"),
             tr("Apply"),
             lambda: self.host.edit(tr("Race"), lambda _: draft),
@@ -143,4 +143,4 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
         roller: ScoreRoller = ScoreRoller(SCORES, lambda totals: roller.show_scores(totals, {}))
         roller.faces = {score.name: score.faces for score in self.sheet.scores}
         roller.show_scores({score.name: score.rolled for score in self.sheet.scores}, {})
-        Form(self.window(), tr("Rolled scores"), tr("Apply"), apply, roller).open()
+        Form(self, tr("Rolled scores"), tr("Apply"), apply, roller).open()

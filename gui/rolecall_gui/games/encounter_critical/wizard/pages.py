@@ -23,6 +23,7 @@ from rolecall_gui.packs.catalogue import listed_entry
 from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Number, button, check, label
 from rolecall_gui.widgets.dice_faces import DiceRow
+from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.records import Records, RecordTable
@@ -44,8 +45,15 @@ class EncounterCriticalBuilder(Builder):
     def roll_everything(self, dice: Dice) -> None:
         made = creation.generate(self.rules.content, dice, self.rules.chosen(SCORE_DICE), self.level)
         scores, totals = self._scores.scores, {score.name: score.rolled for score in made.scores}
-        scores.record = scores.record.with_totals(totals, self.roller.source_of(dice))
+        scores.note_rolled(totals, self.roller.source_of(dice))
         self.revise(made)
+
+    def saved(self) -> Any:
+        return {"sheet": to_plain(self.draft), "level": self.level, "scores": self._scores.scores.draft()}
+
+    def restore(self, saved: Any) -> None:
+        self._scores.scores.show_draft(saved["scores"])
+        self.draft, self.level = from_plain(saved["sheet"], Sheet), from_plain(saved["level"], int)
 
     def sheet(self) -> Sheet:
         return replace(self.draft, score_rolls=self._scores.scores.record)
@@ -248,6 +256,7 @@ class ClassPage(_Step):
         self.second.show_value(second)
         self.second.setEnabled(first is not None)
         level, known = self.builder.level, [each.entry for each in self.draft.abilities]
+        self.level.show_value(level)
         self.hit_dice.setVisible(bool(chosen) and level > 1)
         is_rolled = chosen and not levels.unrolled_hit_dice(self.draft)
         self.hp.setText(tr("{} HP").format(figure(self.draft, HP).value) if is_rolled else "")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
 from PySide6.QtWidgets import QCheckBox
@@ -16,6 +17,7 @@ from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import Aftermath, FoeForm, SceneEditor
 from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, show_text, suggest
+from rolecall_gui.widgets.drafts import from_plain, left_out_of_drafts
 from rolecall_gui.widgets.layout import Card, clear, column, fill, headed, row
 from rolecall_gui.widgets.records import Records, RecordTable
 from rolecall_gui.widgets.text import caption, tooltip, tr
@@ -51,7 +53,7 @@ class RolesSceneEditor(SceneEditor):
         self._team_boxes = row(gap=6)
         columns = [Column(tr("Role"), "role.name"), CheckColumn(tr("Appropriate"), "appropriate", 86)]
         self.table = RecordTable(tr("Appropriate roles"), columns, self._flip, removable=False, scrolls=True)
-        self.table.setMinimumHeight(150)
+        left_out_of_drafts(self.table).setMinimumHeight(150)  # the flips are kept in its place
         kinds = column(*(box for _, box in self._types), self.own, gap=4)
         if scene is None:
             fill(kinds, row(label(tr("Aggressor"), "muted"), (self.aggressor, 1)), self.way)
@@ -108,6 +110,14 @@ class RolesSceneEditor(SceneEditor):
         teams = tuple(side for side, box in self._teams.items() if box.isChecked())
         aggressor = self._start.aggressor or self.aggressor.value or ""
         return Scene(tuple(types), dict(self._flips), aggressor, teams if self._teams else self._start.teams)
+
+    def draft(self) -> dict[str, Any]:
+        return {"controls": super().draft(), "flips": dict(self._flips)}
+
+    def show_draft(self, draft: dict[str, Any]) -> None:
+        super().show_draft(draft["controls"])
+        self._flips = from_plain(draft["flips"], dict[str, bool])
+        self._show_roles()
 
     def _show_roles(self) -> None:
         scene = self.scene()

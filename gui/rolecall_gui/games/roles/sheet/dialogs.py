@@ -34,7 +34,7 @@ class ContestForm(Form):
         choices = row(
             (headed(tr("Role"), role), 1), headed(tr("Situation"), extra), headed(tr("Against"), against)
         )
-        super().__init__(view.window(), tr("Contest"), tr("Roll"), self._roll, lead, choices, odds)
+        super().__init__(view, tr("Contest"), tr("Roll"), self._roll, lead, choices, odds)
         self._view, self.role, self.situation, self.against, self.odds = view, role, extra, against, odds
         for control in (role, extra, against):
             control.changed.connect(self._show_odds)

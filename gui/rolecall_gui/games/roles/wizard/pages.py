@@ -1,6 +1,7 @@
 """The wizard's page for Roles: the catalogue, and five slots."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QPixmap
@@ -17,6 +18,7 @@ from rolecall.text import counted, matches
 from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.widgets.controls import Choice, Field, action, button, check, search_field
 from rolecall_gui.widgets.dice_faces import die_image
+from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -37,6 +39,13 @@ class RolesBuilder(Builder):
 
     def roll_everything(self, dice: Dice) -> None:
         self.revise(creation.roll_slots(creation.empty(self.ratings), self.rules.content, dice))
+
+    def saved(self) -> Any:
+        return to_plain(self.draft)
+
+    def restore(self, saved: Any) -> None:
+        roles = from_plain(saved, list[RoleEntry | None])
+        self.draft = (*roles, *self.draft)[: len(self.ratings)]  # the campaign's allotment may have changed
 
     def sheet(self) -> Sheet:
         return creation.build(self.draft, self.ratings)

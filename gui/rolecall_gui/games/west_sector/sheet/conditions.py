@@ -87,7 +87,7 @@ class Conditions(Card):
                 lambda sheet: replace(sheet, effects=with_condition(sheet.effects, form.value)),
             )
 
-        Form(self.window(), tr("Add an effect"), tr("Add"), add, form, None).open()
+        Form(self, tr("Add an effect"), tr("Add"), add, form, None).open()
         form.name.setFocus()
         if typed := form.name.lineEdit():
             typed.selectAll()

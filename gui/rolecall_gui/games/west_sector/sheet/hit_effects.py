@@ -82,5 +82,5 @@ class HitEffects(RecordTable):
             self.append(replace(new, entry=replace(new.entry, until=until.value)), edit=False)
 
         fields = row(*((headed(each.accessibleName(), each), 1) for each in (weapon, name, until)))
-        Form(self.window(), self.add.text(), tr("Add"), add, fields).open()
+        Form(self, self.add.text(), tr("Add"), add, fields).open()
         name.setFocus()

@@ -58,7 +58,7 @@ class Training(QWidget):
             "pistol. The proficiencies of every class but the Bounty Hunter are stand-ins."
         )
         Form(
-            self.window(),
+            self,
             tr("Proficiencies"),
             tr("Save"),
             save,

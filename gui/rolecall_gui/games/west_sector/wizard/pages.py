@@ -1,6 +1,7 @@
 """The wizard's pages for West Sector."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, get_type_hints
 
 from PySide6.QtCore import QSignalBlocker
 
@@ -8,9 +9,20 @@ from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice, pick
 from rolecall.games.west_sector import creation
 from rolecall.games.west_sector.checks import Check
-from rolecall.games.west_sector.content import ATTRIBUTES, SCORE_DICE, CharacterClass, Content
+from rolecall.games.west_sector.content import (
+    ATTRIBUTES,
+    SCORE_DICE,
+    ArmourEntry,
+    CharacterClass,
+    Content,
+    FormEntry,
+    GearEntry,
+    PowerEntry,
+    WeaponEntry,
+)
 from rolecall.games.west_sector.creation import Draft
 from rolecall.games.west_sector.sheet import MAX_LEVEL, Sheet
+from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall.text import percent
@@ -21,11 +33,25 @@ from rolecall_gui.games.west_sector.wizard.force_page import ForcePage
 from rolecall_gui.packs.catalogue import listed_entry
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.dice_faces import DiceRow
+from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.roller import Roller
 from rolecall_gui.widgets.text import tr
+
+_MIXED = ("kit", "picked")  # the fields of a Draft whose entries JSON alone can't tell apart
+_KINDS = {each.__name__: each for each in (WeaponEntry, ArmourEntry, GearEntry, FormEntry, PowerEntry)}
+
+
+def _with_kinds(entries: Sequence[Entry]) -> list[Any]:
+    """Returns entries of mixed kinds as plain JSON, each with the name of its kind."""
+    return [[type(each).__name__, to_plain(each)] for each in entries]
+
+
+def _by_kinds(saved: list[Any]) -> tuple[Any, ...]:
+    """Returns the entries that `_with_kinds` was given."""
+    return tuple(from_plain(entry, _KINDS[kind]) for kind, entry in saved)
 
 
 class WestSectorBuilder(Builder):
@@ -48,6 +74,18 @@ class WestSectorBuilder(Builder):
         for page in self.pages:
             page.refresh()
             page.roll_for_me(dice)
+
+    def saved(self) -> Any:
+        mixed = {name: _with_kinds(getattr(self.draft, name)) for name in _MIXED}
+        return {"draft": to_plain(self.draft) | mixed, "scores": self._attributes.scores.draft()}
+
+    def restore(self, saved: Any) -> None:
+        self._attributes.scores.show_draft(saved["scores"])
+        kinds = get_type_hints(Draft)
+        fields: dict[str, Any] = {}
+        for name, value in saved["draft"].items():
+            fields[name] = _by_kinds(value) if name in _MIXED else from_plain(value, kinds[name])
+        self.draft = Draft(**fields)
 
     def sheet(self) -> Sheet | None:
         if not self.draft.rolled:
@@ -88,7 +126,10 @@ class AttributesPage(Page):
             swapped = "" if score == draft.rolled[code] else tr("swapped to {}").format(score)
             remarks[code] = ": ".join(filter(None, (swapped, if_odds(self._builder.rules, chance))))
         self.scores.show_scores(draft.rolled, remarks)
-        if draft.swap is None and all(each.value for each in self.swap):
+        if draft.swap:
+            for choice, code in zip(self.swap, draft.swap, strict=True):
+                choice.show_value(code)
+        elif all(each.value for each in self.swap):
             self.swap[1].show_value("")
 
     def _swap(self) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.gui.interact import ALT, Key, choose, click, dialog, drop, menu, pick, press, texts, write
+from tests.gui.interact import ALT, CTRL, Key, choose, click, dialog, drop, menu, pick, press, texts, write
 
 
 @pytest.fixture
@@ -40,11 +40,9 @@ def test_slots_fill_by_drag_and_swap_by_key_and_going_back_loses_nothing(app, wi
     assert texts(slots) == ["Martial Artist", "Chef", "Ace Pilot", "Fighter", "Thief"]
 
 
-def test_a_half_made_character_is_not_discarded_without_asking(window, wizard):
+def test_a_half_made_character_is_kept_without_asking(window, wizard):
     write(wizard.identity.name, "Tam", enter=False)
     press(wizard, Key.Key_Escape)
-    click(dialog(window), "Cancel")
-    assert wizard.identity.name.text() == "Tam"
-    press(wizard, Key.Key_Escape)
-    click(dialog(window), "Discard")
     assert not window.findChildren(type(wizard))
+    press(window, Key.Key_N, CTRL)
+    assert dialog(window).identity.name.text() == "Tam"
