@@ -114,6 +114,9 @@ class Dialog(QDialog):
             buttons = [each for each in layout.children() if isinstance(each, QBoxLayout)][-1]
             gaps = (place for place in range(buttons.count()) if buttons.stretch(place))
             buttons.insertWidget(next(gaps, 0), bar)
+            if self.minimumWidth():  # which, once set, no longer follows the layout's
+                self.ensurePolished()
+                self.setMinimumWidth(max(self.minimumWidth(), layout.totalMinimumSize().width()))
 
     def _hide_draft_bar(self) -> None:
         if bar := self.findChild(QWidget, _DRAFT_BAR, Qt.FindChildOption.FindDirectChildrenOnly):
