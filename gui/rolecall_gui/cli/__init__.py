@@ -117,7 +117,7 @@ def _parser() -> argparse.ArgumentParser:
     forecast.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same forecast")
     forecast.add_argument("--json", action="store_true")
 
-    command("check", "check the library, and exit with 1 if it is damaged")
+    command("check", "check the library, and exit with 1 if it is damaged or missing")
     opening = command("open", "open the window, and offer to import files")
     opening.add_argument("files", nargs="*", type=Path, metavar="FILE")
     return parser

@@ -5,6 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from rolecall.errors import RolecallError
+from rolecall import folders
 from rolecall.library.library import Library
 from rolecall.library.safety import backups, integrity
 from rolecall.library.storage.errors import Damaged, LibraryError
@@ -14,9 +15,9 @@ from rolecall.text import counted
 def run(path: Path) -> None:
     """Prints a summary of the library if it is sound, and otherwise raises a LibraryError that says why."""
     found = backups.list_all(path)
+    if not found:
+        _refuse_if_never_made(path)
     try:
-        if not found and not (path.exists() and path.stat().st_size):
-            Library(path).close()  # a new library, as for any other command
         if not path.exists():
             raise Damaged(f"{path} is missing.")
         problems = integrity.check(path)
@@ -32,6 +33,15 @@ def run(path: Path) -> None:
     characters, fights = sum(len(each.characters) for each in contents), sum(each.fights for each in contents)
     counts = counted(len(contents), "campaign"), counted(characters, "character"), counted(fights, "fight")
     print(f"{path} is sound: {', '.join(counts)} and {counted(len(found), 'backup')}.")
+
+
+def _refuse_if_never_made(path: Path) -> None:
+    if not path.exists():
+        if path == folders.default_library():
+            raise LibraryError(f"There is no library yet. The window will make one at {path}.")
+        raise LibraryError(f"There is no library at {path}: no such file exists.")
+    if path.is_file() and not path.stat().st_size:
+        raise LibraryError(f"There is no library at {path}: the file is empty.")
 
 
 def open_library(path: Path, writes: bool = False) -> Library:

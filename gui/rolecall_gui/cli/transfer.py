@@ -99,8 +99,6 @@ def export(path: Path, arguments: Namespace) -> None:
     """Writes the chosen characters to one file, in the chosen format."""
     if not path.exists():
         raise RolecallError(f"There is no library at {path}, so there is nothing to export.")
-    if arguments.out.exists() and arguments.out.samefile(path):
-        raise RolecallError(f"{arguments.out} is the library itself. Export to another file.")
     with open_library(path) as library:
         chosen = campaigns.named_or_all(library, arguments.campaign)
         group = [each for campaign in chosen for each in exporting.members(library, campaign, arguments.name)]

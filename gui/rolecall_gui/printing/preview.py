@@ -3,12 +3,14 @@
 import sys
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QWidget
 
 from rolecall.errors import RolecallError
+from rolecall.exchange.files import refuse_library
 from rolecall.progress import Watcher
 from rolecall_gui.printing.document import Document
 from rolecall_gui.printing.page_view import PageView
@@ -97,6 +99,8 @@ class PrintPreview(Dialog):
 
         self.printer.setFullPage(True)  # the pages bring their own margins
         with reporting(self):
+            if file := self.printer.outputFileName():  # which Qt writes itself
+                refuse_library(Path(file))
             with progress(self, tr("Printing…")) as advance:
                 document.print_on(self.printer, partial(self._advance, advance), wanted)
             self.accept()

@@ -63,3 +63,23 @@ def test_other_commands_name_an_unreadable_campaign_and_mention_a_missing_librar
     library.path.unlink()
     assert main(["--library", str(library.path), "list"]) == 0
     assert "is missing. The window can restore a backup" in capsys.readouterr().err
+
+
+def test_a_mistyped_path_is_named_and_nothing_is_created(tmp_path, capsys):
+    path = tmp_path / "mistyped" / "library.sqlite"
+    assert main(["--library", str(path), "check"]) == 1
+    assert f"There is no library at {path}" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_before_the_first_run_there_is_no_library_yet(home, capsys):
+    assert main(["check"]) == 1
+    assert "There is no library yet" in capsys.readouterr().err
+    assert not home.exists()
+
+
+def test_an_empty_file_is_not_made_into_a_library(tmp_path, capsys):
+    (path := tmp_path / "empty").touch()
+    assert main(["--library", str(path), "check"]) == 1
+    assert "the file is empty" in capsys.readouterr().err
+    assert path.read_bytes() == b""

@@ -161,3 +161,11 @@ def test_an_import_prints_its_doubts_and_nothing_about_a_clean_reading(tmp_path,
         "Added: Unnamed 1",
         "  Doubt, line 4: No name was found.",
     ]
+
+
+@pytest.mark.parametrize("form", list(FORMATS))
+def test_no_format_overwrites_another_library(themed, source, library, capsys, form):
+    before = library.path.read_bytes()
+    assert main(["--library", str(source), "export", "--format", form, "--out", str(library.path)]) == 1
+    assert "is a library or a backup" in capsys.readouterr().err
+    assert library.path.read_bytes() == before

@@ -84,3 +84,10 @@ def test_with_no_printer_print_says_so_and_offers_the_pdf(preview, tmp_path, mon
     assert offer.windowTitle() == "No printer"
     interact.click(offer, "Save as PDF…")
     assert len(PdfReader(tmp_path / "out.pdf").pages) == 4
+
+
+def test_printing_to_a_file_never_replaces_a_library(preview, library):
+    before = library.path.read_bytes()
+    answer_print_dialog(preview, library.path, QDialog.DialogCode.Accepted)
+    assert "is a library or a backup" in interact.message(preview)
+    assert library.path.read_bytes() == before
