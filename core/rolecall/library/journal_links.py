@@ -10,6 +10,7 @@ from rolecall.journal.pages import PAGE_KINDS, Page, for_players, front_page
 from rolecall.library import characters, journal, roster
 from rolecall.library.library import Library
 from rolecall.library.storage.transaction import batches
+from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import KINDS, Campaign
 
 
@@ -34,10 +35,13 @@ def looked_up(library: Library, ids: Collection[str]) -> list[Target]:
     return found
 
 
-def vault_files(library: Library, campaign: Campaign, for_gm: bool) -> dict[str, str]:
+def vault_files(
+    library: Library, campaign: Campaign, for_gm: bool, omissions: Omissions | None = None
+) -> dict[str, str]:
     """Returns the files of the journal, the party, and everyone who is linked to or tied.
 
     The players' copy has only the shared pages and the player characters, without ties or GM's notes.
+    Pages and characters that can't be read are noted in `omissions`.
     """
     from rolecall.exchange.journal import vault
 
@@ -49,6 +53,9 @@ def vault_files(library: Library, campaign: Campaign, for_gm: bool) -> dict[str,
         ids += [key for page in pages for key in sorted(journal.linked_from(page))]
         ids += [key for tie in campaign.ties for key in (tie.source, tie.target)]
     cast = characters.get_many(library, list(dict.fromkeys(ids)))
+    if omissions is not None:
+        omissions.check_pages([campaign], stored)
+        omissions.check_characters(set(ids), cast)
     if not for_gm:
         cast = [without_gm_part(each) for each in cast]
     return vault.files(pages, cast, campaign.ties if for_gm else (), directory(library, campaign, stored))

@@ -13,6 +13,7 @@ from rolecall.library.questions import prompt_for
 from rolecall.library.records import kind_of
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.incoming import Incoming
+from rolecall.library.transfer.omissions import Omissions
 from rolecall.library.transfer.sources import file_bytes, preview_source, read_source
 from rolecall.model import Character
 from rolecall.text import counted
@@ -96,14 +97,23 @@ def _report(incoming: Incoming, kind: str = "") -> None:
 
 
 def export(path: Path, arguments: Namespace) -> None:
-    """Writes the chosen characters to one file, in the chosen format."""
+    """Writes the chosen characters to one file, in the chosen format.
+
+    If a record had to be left out, it writes the rest and then raises RolecallError.
+    """
     if not path.exists():
         raise RolecallError(f"There is no library at {path}, so there is nothing to export.")
     with open_library(path) as library:
         chosen = campaigns.named_or_all(library, arguments.campaign)
         group = [each for campaign in chosen for each in exporting.members(library, campaign, arguments.name)]
         whole = chosen if arguments.name is None else []
+        omissions = Omissions(library)
+        if arguments.campaign is None:
+            omissions.check_library(arguments.name)
+        omissions.check_members(chosen, group, arguments.name)
         if not group and not (whole and arguments.format == "rolecall"):
+            if omissions:
+                raise RolecallError(f"Nothing was written. {omissions}")
             raise RolecallError(
                 "There is nobody to export."
                 if arguments.name is None
@@ -112,8 +122,13 @@ def export(path: Path, arguments: Namespace) -> None:
         if arguments.format == "pdf":
             _start_qt(group)
         title = chosen[0].name if len(chosen) == 1 else "Rolecall"
-        save(arguments.out, export_bytes(library, arguments.format, title, group, whole, arguments.paper))
+        data = export_bytes(
+            library, arguments.format, title, group, whole, arguments.paper, omissions=omissions
+        )
+        save(arguments.out, data)
     print(f"Exported {counted(len(group), 'character')} to {arguments.out}.")
+    if omissions:
+        raise RolecallError(f"{arguments.out} is incomplete. {omissions}")
 
 
 def _start_qt(group: list[Character]) -> None:

@@ -9,13 +9,13 @@ from rolecall.journal.links import Directory
 from rolecall.journal.pages import Page
 from rolecall.library import journal_links
 from rolecall.library.library import Library
+from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import Campaign
 from rolecall.text import counted
 from rolecall_gui.printing.prose import preview_markdown
 from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.files import ask_folder
-from rolecall_gui.widgets.messages import notify
+from rolecall_gui.widgets.files import ask_folder, confirm_export
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -31,10 +31,12 @@ def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None
 
     def export() -> None:
         if chosen := ask_folder(form, tr("Choose where to put the folder")):
-            files = journal_links.vault_files(library, campaign, whose.value == "gm")
+            omissions = Omissions(library)
+            files = journal_links.vault_files(library, campaign, whose.value == "gm", omissions)
             title = tr("{} (GM's copy)") if whose.value == "gm" else tr("{} (players' copy)")
             folder = vault.save(chosen, title.format(campaign.name), files)
-            notify(parent, tr("Saved {} in {}.").format(counted(len(files), tr("file")), folder))
+            saved = tr("Saved {} in {}.").format(counted(len(files), tr("file")), folder)
+            confirm_export(parent, saved, omissions)
 
     words = tr(
         "This makes a new folder, with a Markdown file for each page and for the characters that they link "

@@ -13,6 +13,7 @@ from rolecall.exchange import forum_text
 from rolecall.games.registry import GAMES, TITLES
 from rolecall.library import characters
 from rolecall.library.campaigns import rules as rules_in
+from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import Character
 from rolecall.packs.rules import Rules
 from rolecall_gui.campaigns.pane import CampaignsPane
@@ -132,15 +133,21 @@ class TransferController(QObject):
         if not whole and self._print_tab():
             return
         library, campaign, group = self._workspace.library, self._campaigns.current, self._selected()
+        omissions = Omissions(library)
         if campaign and whole:
             group = exporting.members(library, campaign)
+            omissions.check_members([campaign], group)
+        else:
+            omissions.check_characters(self._roster.selected_ids(), group)
+        omissions.check_portraits(group)
         if not (campaign and group):
-            notify(self._window, tr("There is nobody to print yet."))
+            notify(self._window, str(omissions) or tr("There is nobody to print yet."))
             return
         paper = pdf.chosen_paper(self._workspace.settings)
         title = group[0].name if len(group) == 1 else campaign.name
         with reporting(self._window):
-            preview.open_preview(self._window, party.library_document(library, title, group, paper))
+            shown = preview.open_preview(self._window, party.library_document(library, title, group, paper))
+            files.confirm_export(shown, "", omissions)
 
 
 def _is_pack(path: Path) -> bool:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.library import characters
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
+from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import Campaign
 from rolecall.text import counted
 from rolecall_gui.transfer import FORMATS
@@ -23,8 +25,12 @@ from rolecall_gui.workspace import Workspace
 
 def export_setup(parent: QWidget, library: Library, campaign: Campaign) -> None:
     """Asks for a file name, and saves the campaign's rules there for its players to import."""
-    title = tr("{} set-up").format(campaign.name)
-    files.save_as(parent, title, ".rolecall", lambda: write_bundle(exporting.bundle_setup(library, campaign)))
+    omissions = Omissions(library)
+
+    def make() -> bytes:
+        return write_bundle(omissions.checked(exporting.bundle_setup(library, campaign)))
+
+    files.save_as(parent, tr("{} set-up").format(campaign.name), ".rolecall", make, omissions=omissions)
 
 
 class ExportDialog(Form):
@@ -72,6 +78,13 @@ class ExportDialog(Form):
                 if whole
                 else characters.get_many(library, self._ids)
             )
+        omissions = Omissions(library)
+        if whole:
+            omissions.check_members(whole, group)
+        else:
+            omissions.check_characters(self._ids, group)
+        if omissions and not group and not (whole and format_id == "rolecall"):
+            raise RolecallError(tr("Nothing was written. {}").format(omissions))
         title = self._campaign.name if whole else self._title
 
         def make() -> bytes:
@@ -84,6 +97,7 @@ class ExportDialog(Form):
                     whole,
                     self.paper.value,
                     lambda done: advance(done, len(group)),
+                    omissions,
                 )
 
         files.save_as(
@@ -92,4 +106,5 @@ class ExportDialog(Form):
             FORMATS[format_id][1],
             make,
             pdf.missing_font_warning(group) if format_id == "pdf" else "",
+            omissions,
         )

@@ -6,6 +6,7 @@ from rolecall.exchange import forum_text, rosters
 from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
+from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import Campaign, Character
 
 
@@ -17,21 +18,25 @@ def export_bytes(
     whole: Sequence[Campaign] = (),
     paper: str = "",
     progress: Callable[[int], None] | None = None,
+    omissions: Omissions | None = None,
 ) -> bytes:
     """Returns the contents of a file that holds `group`, in the format that `FORMATS` calls `format_id`.
 
     `whole` lists the campaigns that are being exported whole. A .rolecall file then also holds their packs
-    and fights.
+    and fights. Whatever the file lacks, apart from characters, is noted in `omissions`.
     """
+    omissions = Omissions(library) if omissions is None else omissions
     if format_id == "rolecall":
-        return write_bundle(
+        bundle = (
             exporting.bundle_campaigns(library, whole, group)
             if whole
             else exporting.bundle_characters(library, group)
         )
+        return write_bundle(omissions.checked(bundle, whole))
     if format_id == "pdf":
         from rolecall_gui.printing import party, pdf
 
+        omissions.check_portraits(group)
         return pdf.pdf_bytes(
             party.library_document(library, title, group, paper or pdf.default_paper()), progress
         )

@@ -8,6 +8,10 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from rolecall import folders
 from rolecall.exchange.files import file_name, save
+from rolecall.library.transfer.omissions import Omissions
+from rolecall_gui.widgets.controls import button, label
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.text import tr
 
@@ -42,18 +46,42 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
     return Path(chosen)
 
 
-def save_as(parent: QWidget, title: str, suffix: str, make: Callable[[], bytes], remark: str = "") -> bool:
+def save_as(
+    parent: QWidget,
+    title: str,
+    suffix: str,
+    make: Callable[[], bytes],
+    remark: str = "",
+    omissions: Omissions | None = None,
+) -> bool:
     """Asks for a file name, and saves what `make` returns there. Returns False if the user cancels.
 
-    A failure raises, and leaves any existing file as it was. `remark` is added to the confirmation.
+    A failure raises, and leaves any existing file as it was. `remark` is added to the confirmation, and so
+    are the `omissions` as they stand once the file is made.
     """
     path = _ask_save(parent, Path(_last_folder(DOCUMENTS), file_name(title, suffix)), suffix)
     if path:
         save(path, make())
         _remember_folder(DOCUMENTS, path.parent)
         saved = tr("Saved {}.").format(path)
-        notify(parent, f"{saved} {remark}".strip())
+        confirm_export(parent, f"{saved} {remark}".strip(), omissions)
     return path is not None
+
+
+def confirm_export(parent: QWidget, words: str, omissions: Omissions | None) -> None:
+    """Says that an export is done. If it lacks anything, a dialog says so, since a message can be missed."""
+    if omissions:
+        notice = Dialog(parent, tr("This copy is incomplete"))
+        heading = label(notice.windowTitle(), "subtitle")
+        text = label(f"{omissions}\n\n{words}".strip(), wrap=True)
+        close = button(tr("Close"), notice.accept, "primary")
+        close.setDefault(True)
+        notice.setLayout(column(heading, text, row(None, close), margin=18, gap=12))
+        notice.setAccessibleDescription(text.text())
+        notice.setMinimumWidth(460)
+        notice.open()
+    elif words:
+        notify(parent, words)
 
 
 def _ask_save(parent: QWidget, suggested: Path, suffix: str) -> Path | None:

@@ -33,14 +33,18 @@ def put(connection: Connection, picture: Portrait) -> str:
 
 
 def get_many(connection: Connection, ids: Iterable[str]) -> dict[str, Portrait]:
-    """Returns those of the portraits that the library has, by id."""
+    """Returns those of the portraits that the library has undamaged, by id."""
     query = select(portraits).order_by(portraits.c.id)
     rows = (
         row
         for batch in batches(sorted(set(ids)))
         for row in connection.execute(query.where(portraits.c.id.in_(batch)))
     )
-    return {row.id: Portrait(row.image, row.thumbnail) for row in rows if row.image}
+    return {row.id: Portrait(row.image, row.thumbnail) for row in rows if _is_whole(row.id, row.image)}
+
+
+def _is_whole(portrait_id: str, image: object) -> bool:
+    return isinstance(image, bytes) and hashlib.sha256(image).hexdigest() == portrait_id
 
 
 def ids_in(text: str) -> list[str]:
