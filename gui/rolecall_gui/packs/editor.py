@@ -1,6 +1,6 @@
 """The rule-pack editor's window."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
@@ -11,13 +11,16 @@ from rolecall.exchange.pack_workbook import PackBook, read_book, write_book
 from rolecall.exchange.workbooks import is_workbook
 from rolecall.games.registry import GAMES
 from rolecall.library import house_rules, packs
+from rolecall.library.transfer import pack_merging
 from rolecall.library.transfer.sources import file_bytes
-from rolecall.model import Campaign
-from rolecall.packs.layers import Pack, with_changes
+from rolecall.merge import changes
+from rolecall.model import Campaign, new_id
+from rolecall.packs.layers import Pack
 from rolecall.structs import replace
 from rolecall.text import unused_name
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.packs.entries_pane import EntriesPane
+from rolecall_gui.packs.merge_dialog import MergeDialog
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice, Field, action, button, check, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog, Form, ask_text
@@ -163,17 +166,32 @@ class PackEditor(Dialog):
         self.import_files(files.ask_open(self, tr("Import a pack"), kinds))
 
     def import_files(self, paths: Iterable[Path]) -> None:
-        """Adds each pack file to the library, and previews each workbook."""
+        """Adds each new pack to the library. A pack that it has already, or a workbook, gets a preview."""
         for path in paths:
             with reporting(self):
                 if is_workbook(data := file_bytes(path)):
                     self._import_book(read_book(path.name, data), path.stem)
                 else:
-                    self._add_imported(read_pack(path.name, data))
+                    self._import_pack(read_pack(path.name, data))
 
-    def _add_imported(self, pack: Pack) -> None:
-        self._add(pack, use=False)
-        notify(self, tr("Imported {}. Tick it on a campaign's page to play with it.").format(pack.name))
+    def _import_pack(self, pack: Pack) -> None:
+        mine = pack_merging.stored_copy(self._library, pack)
+        if mine and mine.game != pack.game:  # two packs that only share an id
+            self._store_imported(replace(pack, id=new_id()), {})
+        elif mine and pack_merging.compared(mine, pack):
+            MergeDialog(self, mine, pack, self._store_imported).open()
+        else:
+            self._store_imported(pack, {})
+
+    def _store_imported(self, pack: Pack, taken: Mapping[changes.Path, bool]) -> None:
+        before = self._packs.get(pack.id)
+        pack_merging.store(self._library, pack, taken)
+        self._refresh(pack.id)
+        if before is None:
+            words = tr("Imported {}. Tick it on a campaign's page to play with it.")
+        else:
+            words = tr("Nothing in {} has changed.") if self.pack == before else tr("Updated {}.")
+        notify(self, words.format(self.pack.name))
 
     def _import_book(self, book: PackBook, name: str) -> None:
         """Offers a new pack, after the selected one if that is the user's own and for the same game."""
@@ -185,18 +203,9 @@ class PackEditor(Dialog):
         )
         targets = {current.name: current} if current.game == game.id and current.id not in GAMES else {}
 
-        def store(after: Pack) -> None:
-            if after.id == new.id:
-                self._add_imported(after)
-            else:
-                packs.edit(
-                    self._library,
-                    current.id,
-                    tr("{}: Import a workbook").format(current.name),
-                    lambda pack: with_changes(pack, current, after),
-                )
-
-        BookDialog(self, book, targets | {tr("A new pack, {}").format(new.name): new}, store).open()
+        BookDialog(
+            self, book, targets | {tr("A new pack, {}").format(new.name): new}, self._store_imported
+        ).open()
 
     def _export_book(self) -> None:
         commit_typing(self)
