@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from rolecall.gamekit.game import AnyGame
 from rolecall.model import Access, Campaign, Character
 from rolecall.packs.entries import Entry
-from rolecall.packs.layers import EntryUpdater, Pack, entries_in, layered
+from rolecall.packs.layers import Pack, entries_in, layered
 from rolecall.packs.rules import AnyRules, Option, Rules
 from rolecall.packs.schema import entry_type
+from rolecall.packs.updates import EntryUpdater
 from rolecall.structs import differences, replace
 from rolecall.text import listed
 
@@ -77,12 +78,17 @@ def pack_update_changes(game: AnyGame, sheet: object, updater: EntryUpdater) -> 
     lines = []
     for old in entries_in(sheet):
         if (new := updater.latest(old)) != old:
-            fields = [name for name in differences(old, new) if name != "stand_in"]
-            titles = listed(game.schema.rule(type(old), name).title.lower() for name in fields)
+            titles = _field_titles(game, old, differences(old, new))
             lines.append(f"{old.name} differs: {titles or 'whether it is a stand-in'}")
+            if kept := _field_titles(game, old, updater.hand_edits(old)):
+                lines.append(f"{old.name} keeps what was edited by hand: {kept}")
     return lines and lines + game.changes(sheet, updated_sheet(game, sheet, updater))
 
 
+def _field_titles(game: AnyGame, entry: Entry, fields: Iterable[str]) -> str:
+    return listed(game.schema.rule(type(entry), name).title.lower() for name in fields if name != "stand_in")
+
+
 def updated_sheet(game: AnyGame, sheet: object, updater: EntryUpdater) -> object:
-    """Returns the sheet with its copies of pack entries replaced by the current ones."""
+    """Returns the sheet with its copies of pack entries brought up to date, apart from hand edits."""
     return game.tidy(updater.updated(sheet))

@@ -8,7 +8,9 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs, roster
 from rolecall.library.library import Library
 from rolecall.model import Campaign, Character
-from rolecall.packs.layers import EntryUpdater, Pack
+from rolecall.packs.layers import Pack
+from rolecall.packs.rules import AnyRules
+from rolecall.packs.updates import EntryUpdater
 from rolecall.structs import replace
 
 
@@ -20,8 +22,14 @@ def add_pack(library: Library, pack: Pack, campaign_id: str | None = None) -> No
             campaigns.put(write, replace(campaign, packs=(*campaign.packs, pack.id)))
 
 
+def updater(library: Library, game_id: str, rules: AnyRules) -> EntryUpdater:
+    """Returns an updater to these rules, which knows every version of an entry that the library does."""
+    versions = [pack.content for pack in packs.every_version(library, game_id)]
+    return EntryUpdater(rules.content, [GAMES[game_id].shipped, *versions])
+
+
 def _updaters(library: Library, campaign: Campaign) -> dict[str, EntryUpdater]:
-    return {game_id: EntryUpdater(campaigns.rules(library, campaign, game_id).content) for game_id in GAMES}
+    return {key: updater(library, key, campaigns.rules(library, campaign, key)) for key in GAMES}
 
 
 def outdated(
@@ -43,7 +51,7 @@ def outdated(
 
 
 def update_sheets(library: Library, campaign: Campaign, ids: Sequence[str]) -> None:
-    """Replaces the characters' copies of pack entries with those in the campaign's current packs."""
+    """Brings the characters' copies of pack entries up to the campaign's packs, keeping hand edits."""
     updaters = _updaters(library, campaign)
 
     def update(old: Character) -> Character:

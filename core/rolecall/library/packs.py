@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
-from sqlalchemy import Connection, Executable, select
+from sqlalchemy import Connection, Executable, func, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.pack_file import from_plain, validated
 from rolecall.library.library import Library
-from rolecall.library.storage.tables import packs
+from rolecall.library.storage.tables import packs, versions
 from rolecall.library.storage.transaction import Transaction, as_stored, encode, now, reading_back
-from rolecall.packs.layers import Pack
+from rolecall.packs.layers import Pack, entries_in
+from rolecall.structs import differences, replace
 from rolecall.text import natural_sort_key
+
+# The kind of a row in `versions` that holds a pack with only the entries that one write replaced or removed.
+FORMER_ENTRIES = "former entries"
 
 _LIVE = select(packs.c.name, packs.c.data).where(packs.c.trashed_at.is_(None))
 
@@ -55,6 +59,14 @@ def get_many(library: Library, ids: Sequence[str]) -> list[Pack]:
         return sorted(found, key=lambda pack: ids.index(pack.id))
 
 
+def every_version(library: Library, game_id: str) -> list[Pack]:
+    """Returns packs that hold between them every entry that the game's packs have had, trash included."""
+    query = select(packs.c.data).union(select(versions.c.data).filter_by(kind=FORMER_ENTRIES))
+    with library.read() as connection:
+        found = [_decode(data) for data in connection.scalars(query)]
+    return [pack for pack in found if pack and pack.game == game_id]
+
+
 def edit(library: Library, pack_id: str, label: str, change: Callable[[Pack], Pack]) -> None:
     """Applies `change` to the pack as it is now stored."""
     with library.write(label) as write:
@@ -74,4 +86,21 @@ def put(write: Transaction, pack: Pack) -> None:
     with reading_back(pack.name):
         from_plain(as_stored(pack := validated(pack)))
     if load(write.connection, [pack.id]) != [pack]:
+        _keep_former_entries(write, pack)
         write.put(packs.c.id, [pack.id], [{"id": pack.id, "name": pack.name, "data": encode(pack)}])
+
+
+def _keep_former_entries(write: Transaction, new: Pack) -> None:
+    """Keeps the stored entries that `new` lacks, so that a sheet's copy is not taken for a hand edit."""
+    old = _decode(write.connection.scalar(select(packs.c.data).filter_by(id=new.id)) or "")
+    if old is None or old.game != new.game:
+        return
+    former = replace(old, content=type(old.content)())
+    for table in differences(old.content, new.content):
+        former = former.with_entries(table, (e for e in old.entries(table) if e not in new.entries(table)))
+    if any(entries_in(former.content)):
+        last = write.connection.scalar(select(func.max(versions.c.number)).filter_by(record_id=new.id)) or 0
+        when = {"number": last + 1, "replaced_at": now(), "replaced_by": write.label}
+        write.connection.execute(
+            versions.insert().values(record_id=new.id, kind=FORMER_ENTRIES, data=encode(former), **when)
+        )

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from msgspec import Struct
 
+from rolecall.merge.fields import Listed
 from rolecall.text import fold
 
 
@@ -20,6 +21,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     text: str = ""
     aliases: tuple[str, ...] = ()
     stand_in: bool = False
+    edited: Annotated[tuple[str, ...], Listed()] = ()  # on a sheet's copy, the fields that were set by hand
+
+    @property
+    def follows_pack(self) -> bool:
+        """Whether a sheet's copy can hold no hand edit, so that an update replaces it whole."""
+        return False
 
     @property
     def known_as(self) -> list[str]:

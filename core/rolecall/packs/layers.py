@@ -7,8 +7,7 @@ from msgspec import Struct, field
 
 from rolecall.model import new_id
 from rolecall.packs.entries import Entry
-from rolecall.packs.schema import fields_of
-from rolecall.structs import replace, with_fields
+from rolecall.structs import replace
 from rolecall.text import fold
 
 
@@ -83,31 +82,3 @@ def entries_in(value: object) -> Iterator[Entry]:
         ):
             if isinstance(part, Struct | tuple):
                 yield from entries_in(part)
-
-
-class EntryUpdater:
-    """Finds the current version of each entry that a sheet copied from a pack."""
-
-    def __init__(self, content: Struct) -> None:
-        top_level = list(entries_in(content))
-        kinds = {type(entry) for entry in top_level}
-        # An entry inside another, such as a class's feature, counts where its kind has no table of its own.
-        inner = (getattr(entry, field.name) for entry in top_level for field in fields_of(type(entry)))
-        nested = [each for each in entries_in(tuple(inner)) if type(each) not in kinds]
-        self._index = {(type(entry), fold(entry.name)): entry for entry in (*nested, *top_level)}
-
-    def latest(self, entry: Entry) -> Entry:
-        """Returns the current version of the entry, or the entry itself if no pack has it any more."""
-        return self._index.get((type(entry), fold(entry.name)), entry)
-
-    def updated(self, value: Any) -> Any:
-        """Returns a copy of a value, such as a sheet, with each entry in it brought up to date."""
-        if isinstance(value, Entry):
-            return self.latest(value)
-        if isinstance(value, tuple):
-            return tuple(map(self.updated, value))
-        if isinstance(value, Struct):
-            return with_fields(
-                value, {name: self.updated(getattr(value, name)) for name in value.__struct_fields__}
-            )
-        return value

@@ -158,8 +158,13 @@ class FieldInfo(Struct, frozen=True):
 
 @cache
 def fields_of(owner: type[Struct]) -> tuple[FieldInfo, ...]:
-    """Returns a struct's fields in display order: as declared, but with aliases and `stand_in` last."""
-    found = [_field_info(field.name, field.type) for field in msgspec.structs.fields(owner)]
+    """Returns a struct's fields in display order: as declared, but with aliases and `stand_in` last.
+
+    `edited` is left out, since only a sheet's copy of an entry has it.
+    """
+    found = [
+        _field_info(each.name, each.type) for each in msgspec.structs.fields(owner) if each.name != "edited"
+    ]
     return tuple(sorted(found, key=lambda info: info.name in ("aliases", "stand_in")))
 
 

@@ -32,7 +32,7 @@ class UpdatesDialog(Form):
         self.list.offer([PickerItem(key, name) for key, (name, _) in self._found.items()])
         self.list.selectAll()
         lead = label(
-            tr("Updating replaces a sheet’s own copy of each entry, and any edits made to it."),
+            tr("Updating brings a sheet’s own copy of each entry up to date. Edits made by hand are kept."),
             "muted",
             True,
         )

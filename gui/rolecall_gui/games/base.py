@@ -1,7 +1,7 @@
 """What the window needs from a game."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -18,6 +18,7 @@ from rolecall.model import Health
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules, Rules
+from rolecall.packs.updates import with_edits_noted
 from rolecall_gui.paper.layout import PaperLayout
 from rolecall_gui.widgets.card_columns import CardColumns
 from rolecall_gui.widgets.drafts import fill_controls, read_controls
@@ -70,7 +71,12 @@ class SheetView(QWidget, Generic[S, P]):
 
     def __init__(self, host: SheetHost[S]) -> None:
         super().__init__()
-        self.host = host
+
+        def edit(label: str, change: Callable[[S], S]) -> object:
+            content = self.rules.content
+            return host.edit(label, lambda sheet: with_edits_noted(sheet, change(sheet), content))
+
+        self.host = replace(host, edit=edit)  # which notes the edits that an update to the packs must keep
 
     def set_cards(self, *cards: QWidget) -> None:
         self._columns = CardColumns(*cards)

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES
+from rolecall.library.house_rules import updater as updater_for
 from rolecall.model import Campaign, Character
-from rolecall.packs.layers import EntryUpdater
 from rolecall.packs.rules import AnyRules
+from rolecall.packs.updates import EntryUpdater
 from rolecall.structs import replace
 from rolecall_gui.widgets.controls import button, label, show_text
 from rolecall_gui.widgets.layout import column, row
@@ -64,7 +65,7 @@ class RulesBar(QWidget):
         self._unapproved = house_rules.unapproved(character, GAMES[game_id], rules)
         content, updater = self._updaters.get(game_id, (None, None))
         if updater is None or content != rules.content:
-            updater = EntryUpdater(rules.content)
+            updater = updater_for(self._workspace.library, game_id, rules)
             self._updaters[game_id] = rules.content, updater
         differs = bool(house_rules.pack_update_changes(game, character.sheets[game_id], updater))
         show_text(self.notice, "\n".join(house_rules.notices(character, GAMES[game_id], rules)))

@@ -8,6 +8,9 @@ from rolecall.games.encounter_critical.content import Effect
 from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, packs
+from rolecall.library.house_rules import add_pack
+from rolecall.packs.layers import Pack
+from rolecall.structs import replace
 from tests.gui.interact import (
     CTRL,
     Key,
@@ -291,3 +294,22 @@ def test_a_pack_is_exported_as_a_workbook_overtyped_and_imported_in_one_go(
     assert editor.pack.content.charts[0].look_up(1, "Saving Throw") == 40
     click(editor, "Undo")
     assert (editor.pack.name, editor.pack.content.races) == ("My Book", ())
+
+
+def test_updating_a_sheet_keeps_an_heirlooms_bonus(app):
+    window = app.open_sample("The Tallow Moon Blockade", "Big Sal")
+    usual = app.stored("Big Sal").sheets["west-sector"].weapons[0].entry
+    ours = Pack(name="Ours", game="west-sector", content=GAMES["west-sector"].content_type())
+    add_pack(
+        app.library, ours.with_entries("weapons", [replace(usual, bonus=7)]), window.campaigns.current.id
+    )
+    packs.edit(
+        app.library, ours.id, "Edit", lambda old: old.with_entries("weapons", [replace(usual, text="Anew")])
+    )
+    edit_cell(control(window.sheet, "Weapons"), 0, "Bonus", "7")  # which the pack once had
+    click(window, "Differs from the packs…")
+    assert "keeps what was edited by hand" in dialog(window).changes.toPlainText()
+    click(dialog(window), "Update the selected")
+    entry = app.stored("Big Sal").sheets["west-sector"].weapons[0].entry
+    assert (entry.bonus, entry.text) == (7, "Anew")
+    assert not window.sheet.rules_bar.review.isVisible()

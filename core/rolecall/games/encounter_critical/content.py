@@ -162,6 +162,11 @@ class CharacterClass(Entry, frozen=True, kw_only=True):
     spells: tuple[str, ...] = ()  # the names of abilities that it can learn
     spells_gained: tuple[int, ...] = ()  # how many of those each level adds
 
+    @property
+    def follows_pack(self) -> bool:
+        """No sheet edits a class, and earlier releases shipped other stand-ins. One's own class is kept."""
+        return self.stand_in
+
     def bonus(self, name: str, level: int) -> int:
         total = sum([each.at(level) for each in self.skills if each.skill == name])
         if name == MELEE_DAMAGE:
@@ -192,6 +197,11 @@ class Chart(Entry, frozen=True, kw_only=True):
 
     columns: tuple[str, ...] = ()
     rows: tuple[Row, ...] = ()
+
+    @property
+    def follows_pack(self) -> bool:
+        """No sheet edits a chart, and its rows mean nothing without its columns."""
+        return True
 
     def look_up(self, score: int, column: str) -> int:
         return self._row(score).values[self.columns.index(column)] if self.rows else 0

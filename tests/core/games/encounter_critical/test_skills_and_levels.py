@@ -10,7 +10,7 @@ from rolecall.games.encounter_critical.content import SCORES, Chart, Row
 from rolecall.games.encounter_critical.figures import skills
 from rolecall.games.encounter_critical.skill_groups import grouped_skills, main_skills, skills_matching
 from rolecall.packs.entries import find
-from rolecall.packs.layers import EntryUpdater
+from rolecall.packs.updates import EntryUpdater
 from rolecall.structs import replace
 from tests.core.games.encounter_critical.helpers import GAME, PACK, RULES, hero, scores, thug, value
 
