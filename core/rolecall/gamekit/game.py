@@ -14,6 +14,7 @@ from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.combat import GameCombat
 from rolecall.gamekit.keywords import Keyword
 from rolecall.gamekit.party import PartyRules
+from rolecall.gamekit.references import Reference
 from rolecall.gamekit.upgrade import Upgrade
 from rolecall.model import Campaign, Character, Health, Kind, Section
 from rolecall.packs.rules import Option, P, Rules
@@ -63,6 +64,7 @@ class Game(ABC, Generic[S, P]):
     options: tuple[Option, ...] = ()
     milestones: tuple[Milestone, ...] = ()
     has_levels: ClassVar[bool] = False  # whether `generate` can start someone above level 1
+    referring_keyword: ClassVar[str] = ""  # among the `keywords` of every sheet that can have `references`
     upgrades: ClassVar[Mapping[int, Upgrade]] = {}  # by the format that each one starts from
 
     @cached_property
@@ -133,6 +135,14 @@ class Game(ABC, Generic[S, P]):
 
     def bestiary(self, rules: Rules[P]) -> Sequence[tuple[str, S]]:
         return ()
+
+    def references(self, sheet: S) -> Sequence[Reference]:
+        """Returns the other characters whom the sheet names."""
+        return ()
+
+    def with_references(self, sheet: S, change: Callable[[Reference], Reference]) -> S:
+        """Returns the sheet with `change` applied to each of its `references`."""
+        return sheet
 
     def reconcile(self, before: Character | None, after: Character) -> Character:
         """Returns a character as it is to be stored, with the sheet and the rest made to agree."""

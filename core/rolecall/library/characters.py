@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.rolecall_file import read_character, with_struct_sheets
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, journal_updates, ties
+from rolecall.library import campaigns, journal_updates, sheet_references, ties
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage import search_texts
@@ -94,7 +94,8 @@ def duplicate(library: Library, ids: Sequence[str]) -> list[Character]:
     with library.write("") as write:
         originals = _load_or_raise(write, ids)
         write.label = f"Duplicate {_label_for(originals)}"
-        return put(write, [replace(each, id=new_id(), name=f"{each.name} (copy)") for each in originals])
+        copies = [replace(each, id=new_id(), name=f"{each.name} (copy)") for each in originals]
+        return put(write, sheet_references.among_copies(originals, copies))
 
 
 def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
@@ -166,8 +167,9 @@ def store(
     Any whose ids are not `known` are taken out of the trash. Those that are `readable` have just been decoded
     from the same JSON, so they are not read back.
     """
+    changed, followers = sheet_references.following(write.connection, changed, readable)
     changed = sorted(
-        changed, key=lambda each: each.id
+        [*changed, *followers], key=lambda each: each.id
     )  # the order of the indexes, which is quickest to write
     write.touch(characters.c.id, [each.id for each in changed])
     for start in watched(range(0, len(changed), _AT_ONCE)):
@@ -178,7 +180,9 @@ def store(
                 if each.id not in readable:
                     read_character(data)
             listing, texts[each.id] = listing_and_search_text(each)
-            rows.append((each.id, each.campaign_id, each.name, listing, data, each.id in known))
+            rows.append(
+                (each.id, each.campaign_id, each.name, listing, data, each.id in known or each in followers)
+            )
         write.connection.exec_driver_sql(_PUT, rows)
         search_texts.store(write.connection, texts)
 

@@ -14,6 +14,7 @@ from rolecall.fight.state import MAX_COMBATANTS
 from rolecall.fight.steps import Wave
 from rolecall.gamekit.fight_hooks import hooks_of
 from rolecall.gamekit.game import AnyGame
+from rolecall.gamekit.references import Reference
 from rolecall.library import characters, house_rules, roster
 from rolecall.model import KINDS, STATES, Character
 from rolecall.packs.rules import AnyRules
@@ -140,13 +141,16 @@ class Lineup(QWidget):
                 added += self._crew(crew, vehicle.side, added) if crew else []
         self._join(added)
 
-    def _crew(self, names: Sequence[str], side: str, added: Sequence[Entrant]) -> list[Entrant]:
-        """Returns the roster's characters of these names who are not in the fight yet."""
+    def _crew(self, crew: Sequence[Reference], side: str, added: Sequence[Entrant]) -> list[Entrant]:
+        """Returns those of a crew who are in the roster, and are not in the fight yet."""
         taken = {*self._present, *(each.character_id for each in (*self.arrivals, *added))}
-        wanted = set(map(fold, names))
         able = (each for each in self.rows if each.kind != "foe" and each.state == "active")
         ids = [
-            e.id for e in able if fold(e.name) in wanted and e.id not in taken and self._game.id in e.games
+            e.id
+            for e in able
+            if e.id not in taken
+            and self._game.id in e.games
+            and any(member.is_to(e.id, e.name) for member in crew)
         ]
         return [
             replace(self._entrant(each), side=side)

@@ -6,15 +6,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.gamekit.references import Reference
 from rolecall.model import Kind
 from rolecall.packs.rules import AnyRules
 from rolecall_gui.games.base import GameUi
 
 
 class VehicleForm(QWidget):
-    """The figures of a new vehicle, apart from its name. `people` names those who could crew it."""
+    """The figures of a new vehicle, apart from its name. `people` are those who could crew it."""
 
-    def __init__(self, rules: AnyRules, people: Sequence[str]) -> None:
+    def __init__(self, rules: AnyRules, people: Sequence[Reference]) -> None:
         super().__init__()
 
     def kind(self) -> Kind:
@@ -34,8 +35,8 @@ class Vehicles:
         """Returns what one is called, in lower case."""
         raise NotImplementedError
 
-    def crew(self, sheet: Any) -> list[str] | None:
-        """Returns the roster names of a vehicle's crew, or None if the sheet is not a vehicle's."""
+    def crew(self, sheet: Any) -> list[Reference] | None:
+        """Returns a vehicle's crew, or None if the sheet is not a vehicle's."""
         raise NotImplementedError
 
 
@@ -44,6 +45,6 @@ class GameUiWithVehicles(GameUi):
     vehicles: Vehicles
 
 
-def crew_of(ui: GameUi, sheet: Any) -> list[str] | None:
-    """Returns the names of a vehicle's crew, or None for any other sheet."""
+def crew_of(ui: GameUi, sheet: Any) -> list[Reference] | None:
+    """Returns a vehicle's crew, or None for any other sheet."""
     return ui.vehicles.crew(sheet) if isinstance(ui, GameUiWithVehicles) else None

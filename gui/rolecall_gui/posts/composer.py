@@ -46,7 +46,9 @@ class Composer(Dialog):
         sheet, members = character.sheets[game_id], party.members(workspace.library, campaign.id)
         others = {each.name: each.sheets[game_id] for each in members if game_id in each.sheets}
         self._state = self._rules.alone(character.name, sheet)
-        self._stations = {tr("On foot"): self._state} | self._rules.stations(character.name, sheet, others)
+        self._stations = {tr("On foot"): self._state} | self._rules.stations(
+            character.name, sheet, others, character.id
+        )
         self.station = narrow_choice(tr("Posting as"))
         self.station.offer({title: title for title in self._stations})
         self.station.changed.connect(self._take_station)

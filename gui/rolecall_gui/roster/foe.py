@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.gamekit.references import Reference
 from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, roster
 from rolecall.model import Campaign, Character, Kind
@@ -75,8 +76,8 @@ class FoeDialog(Form):
         clear(self._figures)
         fill(self._figures, self.form)
 
-    def _people(self) -> list[str]:
-        """Returns the names of those who could crew a vehicle, with the player characters first."""
+    def _people(self) -> list[Reference]:
+        """Returns those who could crew a vehicle, with the player characters first."""
         game_id, rows = self.game.value, roster.rows(self._library, self._campaign.id)
         able = [
             each.id
@@ -86,7 +87,7 @@ class FoeDialog(Form):
         found = characters.get_many(self._library, able)
         people = [each for each in found if crew_of(GAME_UIS[game_id], each.sheets[game_id]) is None]
         return [
-            each.name
+            Reference(each.name, each.id)
             for each in sorted(people, key=lambda each: (each.kind != "pc", natural_sort_key(each.name)))
         ]
 

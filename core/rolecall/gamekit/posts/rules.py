@@ -220,7 +220,9 @@ class PostRules(ABC, Generic[S, T, C]):
         who = Combatant(id=1, name=name, side="", sheet=sheet, status=self.combat.status_type())
         return FightState(self.combat.scene_type(), {1: who}, (1,))
 
-    def stations(self, name: str, sheet: S, party: Mapping[str, S]) -> dict[str, FightState[S, T, C]]:
+    def stations(
+        self, name: str, sheet: S, party: Mapping[str, S], character_id: str | None = None
+    ) -> dict[str, FightState[S, T, C]]:
         """Returns a state like `alone`'s for each other place that they could post from, under its title.
 
         `party` has the party's sheets by name, a ship that they crew among them.

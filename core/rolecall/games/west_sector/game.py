@@ -1,6 +1,6 @@
 """The Game class for West Sector."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,6 +9,7 @@ from rolecall.errors import RuleError
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game, Milestone
 from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
+from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector import downtime
 from rolecall.games.west_sector.combat.state import Fighter
 from rolecall.games.west_sector.content import (
@@ -49,6 +50,7 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     options = (HP_METHOD, SCORE_DICE)
     upgrades: ClassVar = {1: FromFormat1()}
     has_levels = True
+    referring_keyword = "Starship"
     milestones = (
         Milestone(
             "west-sector.mission", "Mission", "End mission", downtime.end_mission, downtime.RECOVERY_FIRST
@@ -125,7 +127,7 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     def keywords(self, sheet: Sheet) -> list[Keyword]:
         if ship := sheet.ship:
             return [
-                *from_names("Kind", ["Starship"]),
+                *from_names("Kind", [self.referring_keyword]),
                 from_entry("Ship", ship.entry),
                 *from_names("Crew", (each.name for each in ship.crew)),
             ]
@@ -160,6 +162,12 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
 
     def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:
         return crew_problems(sheet.ship) if sheet.ship else []
+
+    def references(self, sheet: Sheet) -> Sequence[Reference]:
+        return sheet.ship.references if sheet.ship else ()
+
+    def with_references(self, sheet: Sheet, change: Callable[[Reference], Reference]) -> Sheet:
+        return replace(sheet, ship=sheet.ship.with_references(change)) if sheet.ship else sheet
 
     def recovery(self, combatant: Fighter) -> "Recover | None":
         """A fight that is broken off leaves them safe too, which the GM has ruled by ending it."""

@@ -14,7 +14,7 @@ from rolecall.exchange.readings import Document, Reading
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
 from rolecall.games.registry import GAMES, TITLES
-from rolecall.library import campaigns, characters, journal, packs
+from rolecall.library import campaigns, characters, journal, packs, sheet_references
 from rolecall.library.library import Library
 from rolecall.library.records import (
     CAMPAIGN,
@@ -149,7 +149,7 @@ class _Planner:
             self.as_decoded |= {old.id: new for old, new in zip(untidy, group, strict=True) if old == new}
         if source.document:
             with self._library.read() as connection:
-                group = _recognised(connection, group)
+                group = sheet_references.linked(connection, _recognised(connection, group))
             read = (each for each in source.document.readings if each.character)
             self.readings |= {
                 who.id: (len(self.homes) - 1, each) for who, each in zip(group, read, strict=True)
@@ -298,7 +298,7 @@ def _recognised(connection: Connection, group: list[Character]) -> list[Characte
     for each in characters.load(
         connection, [k for k, name in stored.items() if name in names and k not in ids]
     ):
-        twins.setdefault(encode(replace(each, id="")), []).append(each.id)
+        twins.setdefault(encode(replace(sheet_references.unlinked(each), id="")), []).append(each.id)
     return [
         replace(each, id=same.pop())
         if twins and each.id not in stored and (same := twins.get(encode(replace(each, id=""))))

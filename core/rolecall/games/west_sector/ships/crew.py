@@ -9,7 +9,6 @@ from rolecall.games.west_sector.ships.sheet import POSTS, Post
 from rolecall.games.west_sector.ships.shipyard import post_limit, ship_of
 from rolecall.games.west_sector.ships.state import SpaceStatus
 from rolecall.structs import replace, with_fields
-from rolecall.text import fold
 
 _ASHORE = SpaceStatus()
 
@@ -113,7 +112,7 @@ def muster(context: Context) -> bool:
         mark(context, ship.id)
         for member in ship_of(ship.sheet).crew:
             for each in _waiting(context.state, ship):
-                if fold(each.name) == fold(member.name) and not no_room(
+                if member.who.is_to(each.character_id, each.name) and not no_room(
                     context.state, each, ship, member.post
                 ):
                     board(context, each.id, ship.id, member.post)

@@ -27,7 +27,6 @@ from rolecall.games.west_sector.ships.sheet import CrewMember
 from rolecall.games.west_sector.ships.shipyard import ship_of
 from rolecall.games.west_sector.ships.state import SpaceStatus
 from rolecall.structs import replace
-from rolecall.text import fold
 
 _REPAIR = ("repair", "fix", "patch", "weld")
 _MOVES: dict[type[CrewAction], tuple[Move, ...]] = {
@@ -129,13 +128,15 @@ class ShipPosts(WestSectorPosts):
             _action(who, key, who.id) for key in plan.extras if moment == "before" and key in _FIRST_ACTIONS
         ]
 
-    def stations(self, name: str, sheet: Sheet, party: Mapping[str, Sheet]) -> dict[str, State]:
+    def stations(
+        self, name: str, sheet: Sheet, party: Mapping[str, Sheet], character_id: str | None = None
+    ) -> dict[str, State]:
         return {
             f"{member.post} of {called}": self._at_post(name, sheet, member, called, vessel)
             for called, vessel in party.items()
             if vessel.ship and sheet.is_character
             for member in vessel.ship.crew
-            if fold(member.name) == fold(name)
+            if member.who.is_to(character_id, name)
         }
 
     def _at_post(self, name: str, sheet: Sheet, member: CrewMember, called: str, vessel: Sheet) -> State:

@@ -1,12 +1,15 @@
 """What a pack and a sheet hold about a starship."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
+from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.merge.fields import Gauged, ListItem, Parts
 from rolecall.packs.entries import Entry
+from rolecall.structs import replace
 
 Post = Literal["Commander", "Operator", "Pilot", "Gunner", "Passenger"]
 POSTS: tuple[Post, ...] = ("Commander", "Operator", "Pilot", "Gunner", "Passenger")  # in the order they act
@@ -36,10 +39,18 @@ class ShipActionEntry(Entry, frozen=True, kw_only=True):
 
 
 class CrewMember(ListItem, frozen=True):
-    """Someone's post on a ship. `name` is their name in the roster."""
+    """Someone's post on a ship. `name` and `character_id` make a `Reference` to them in the roster."""
 
     name: str
     post: Post = "Passenger"
+    character_id: str | UnsetType = UNSET  # which is not stored, so an unlinked ship reads as it always did
+
+    @property
+    def who(self) -> Reference:
+        return Reference(self.name, self.character_id or "")
+
+    def held_by(self, who: Reference) -> "CrewMember":
+        return replace(self, name=who.name, character_id=who.character_id or UNSET)
 
 
 class Ship(Struct, frozen=True):
@@ -50,6 +61,24 @@ class Ship(Struct, frozen=True):
     shield_die: Annotated[int, Gauged(steps=lambda _: USAGE_DICE)] = 0
     owner: str = ""
     crew: tuple[CrewMember, ...] = ()
+    owner_id: str | UnsetType = UNSET
+
+    @property
+    def owned_by(self) -> Reference:
+        return Reference(self.owner, self.owner_id or "")
+
+    @property
+    def references(self) -> list[Reference]:
+        """The crew, and the owner if there is one."""
+        crew = [each.who for each in self.crew]
+        return [*crew, self.owned_by] if self.owner else crew
+
+    def with_owner(self, who: Reference) -> "Ship":
+        return replace(self, owner=who.name, owner_id=who.character_id or UNSET)
+
+    def with_references(self, change: Callable[[Reference], Reference]) -> "Ship":
+        ship = replace(self, crew=tuple(each.held_by(change(each.who)) for each in self.crew))
+        return ship.with_owner(change(self.owned_by)) if self.owner else ship
 
     @property
     def is_crewed(self) -> bool:

@@ -64,10 +64,12 @@ def with_crew(sheet: Sheet, crew: tuple[CrewMember, ...]) -> Sheet:
 
 def crew_problems(ship: Ship) -> list[str]:
     """Returns a sentence for each limit that the crew breaks."""
-    names = [fold(each.name) for each in ship.crew]
-    twice = {fold(each.name): each.name for each in ship.crew if names.count(fold(each.name)) > 1}
-    problems = [f"{name} is listed twice, and can hold only one post." for name in twice.values()]
-    if "" in names:
+    namesakes: dict[str, list[CrewMember]] = {}
+    for each in ship.crew:
+        namesakes.setdefault(fold(each.name), []).append(each)
+    twice = [group[-1].name for group in namesakes.values() if _may_repeat(group)]
+    problems = [f"{name} is listed twice, and can hold only one post." for name in twice]
+    if "" in namesakes:
         problems.append("Everyone aboard needs a name.")
     for post in POSTS[:-1]:
         if len(holders := ship.holders(post)) > ship.places(post):
@@ -75,6 +77,11 @@ def crew_problems(ship: Ship) -> list[str]:
     if len(ship.crew) > ship.entry.occupants:
         problems.append(f"This ship has room for {ship.entry.occupants}, and {len(ship.crew)} are aboard.")
     return problems
+
+
+def _may_repeat(namesakes: list[CrewMember]) -> bool:
+    """Returns whether two of those who share a name may be one person. Only their ids can tell them apart."""
+    return len(namesakes) > max(1, len({each.character_id for each in namesakes if each.character_id}))
 
 
 def post_limit(ship: Ship, post: Post) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import shipyard
@@ -19,14 +20,16 @@ from rolecall_gui.widgets.text import tr
 
 
 class NewShipForm(VehicleForm):
-    def __init__(self, rules: Rules[Content], people: Sequence[str]) -> None:
+    def __init__(self, rules: Rules[Content], people: Sequence[Reference]) -> None:
         super().__init__(rules, people)
         self._people = people
         types = rules.content.ships or (ShipEntry(name=tr("Ship")),)
         self.type = Choice(tr("Type"), {each: _type_title(each) for each in types})
-        self.owner = Choice(tr("Owner"), {"": tr("The party")} | {name: name for name in people})
+        self.owner = Choice(
+            tr("Owner"), {Reference(""): tr("The party")} | {each: each.name for each in people}
+        )
         self.figures, self._stand_in = ShipFigures(), label(tr("These figures are stand-ins."), "muted")
-        self.crew = crew_table(self._show_crew, lambda: people, scrolls=True)
+        self.crew = crew_table(self._show_crew, lambda: (each.name for each in people), scrolls=True)
         self.crew.setFixedHeight(9 * line_height())
         self.recruit = Choice(tr("Add to the crew"))
         self._owner, self._crew = (
@@ -47,7 +50,8 @@ class NewShipForm(VehicleForm):
     def sheet(self) -> Sheet:
         if self._entry.hd:
             return shipyard.new_ship(self._entry)
-        return shipyard.with_crew(shipyard.new_ship(self._entry, self.owner.value), self.crew.records)
+        sheet = shipyard.with_crew(shipyard.new_ship(self._entry), self.crew.records)
+        return shipyard.with_ship(sheet, shipyard.ship_of(sheet).with_owner(self.owner.value))
 
     def _take_type(self) -> None:
         self._entry: ShipEntry = self.type.value
@@ -60,17 +64,15 @@ class NewShipForm(VehicleForm):
         self._entry = with_fields(self._entry, {field: value})
 
     def _add_member(self) -> None:
-        if name := self.recruit.value:
+        if who := self.recruit.value:
             post = shipyard.vacant_post(Ship(self._entry, crew=self.crew.records))
-            self._show_crew("", (*self.crew.records, CrewMember(name, post)))
+            self._show_crew("", (*self.crew.records, CrewMember(who.name, post).held_by(who)))
 
     def _show_crew(self, _: str, crew: Records) -> None:
         self.crew.show_records(crew)
-        aboard = {each.name for each in crew}
-        self.recruit.offer(
-            {"": tr("Add someone…")} | {name: name for name in self._people if name not in aboard}
-        )
-        self.recruit.show_value("")
+        ashore = (e for e in self._people if not any(each.who.is_to(e.character_id, e.name) for each in crew))
+        self.recruit.offer({None: tr("Add someone…")} | {each: each.name for each in ashore})
+        self.recruit.show_value(None)
 
 
 class Starships(Vehicles):
@@ -79,8 +81,8 @@ class Starships(Vehicles):
     def noun(self) -> str:
         return tr("starship")
 
-    def crew(self, sheet: Sheet) -> list[str] | None:
-        return [each.name for each in sheet.ship.crew] if sheet.ship else None
+    def crew(self, sheet: Sheet) -> list[Reference] | None:
+        return [each.who for each in sheet.ship.crew] if sheet.ship else None
 
 
 def _type_title(entry: ShipEntry) -> str:

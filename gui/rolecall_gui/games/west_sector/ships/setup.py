@@ -43,8 +43,12 @@ class SceneEditorWithShips(WestSectorSceneEditor):
 def _gaps(entrant: Entrant, everyone: Sequence[Entrant]) -> str:
     """Returns what a crewed ship lacks in this line-up, or ""."""
     ship = entrant.sheet.ship
-    present = {fold(each.name) for each in everyone if fold(each.side) == fold(entrant.side)}
-    absent = [f"{each.name} ({tr(each.post)})" for each in ship.crew if fold(each.name) not in present]
+    present = [each for each in everyone if fold(each.side) == fold(entrant.side)]
+    absent = [
+        f"{member.name} ({tr(member.post)})"
+        for member in ship.crew
+        if not any(member.who.is_to(each.character_id, each.name) for each in present)
+    ]
     if absent:
-        return tr("{} lacks {}, as nobody on its side has that name.").format(entrant.name, listed(absent))
+        return tr("{} lacks {}, who must be on its side to take a post.").format(entrant.name, listed(absent))
     return tr("{} has no Pilot.").format(entrant.name) if ship.is_crewed and not ship.holders("Pilot") else ""

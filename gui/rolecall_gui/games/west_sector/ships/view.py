@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import harm, shipyard
@@ -59,7 +60,9 @@ class ShipSheet(SheetView[Sheet, Content]):
         self.type.changed.connect(
             lambda: self.host.edit(tr("Type"), partial(shipyard.with_entry, entry=self.type.value))
         )
-        self.owner.committed.connect(lambda name: self._set(tr("Owner"), owner=name))
+        self.owner.committed.connect(
+            lambda name: self._edit(tr("Owner"), lambda ship: ship.with_owner(Reference(name)))
+        )
         self.figures.changed.connect(self._set_figure)
         return Card(
             "", row((headed(tr("Type"), self.type), 1), (self._owner, 1)), self.figures, self._stand_in

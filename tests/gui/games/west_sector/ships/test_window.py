@@ -2,11 +2,13 @@ import pytest
 
 from rolecall.fight.actions import Begin
 from rolecall.games.west_sector.ships.sheet import CrewMember
-from rolecall.library import samples
+from rolecall.library import characters, samples
+from rolecall.structs import replace
 from tests.gui.combat.helpers import asked, call, do_to, log, member, roll, turn, who_rolls
 from tests.gui.interact import (
     choose,
     click,
+    click_cell,
     control,
     dialog,
     edit_cell,
@@ -72,7 +74,9 @@ def test_a_new_ship_takes_its_crew_from_the_roster(app, window, ship):
         10,
         6,
     )
-    assert made.crew == (CrewMember("Ren Ovo", "Pilot"), CrewMember("Big Sal", "Operator"))
+    ren, sal = app.stored("Ren Ovo").id, app.stored("Big Sal").id
+    assert made.crew == (CrewMember("Ren Ovo", "Pilot", ren), CrewMember("Big Sal", "Operator", sal))
+    assert made.owner_id == ren
 
 
 def test_an_enemy_ship_is_a_foe_template(app, window, ship):
@@ -169,3 +173,41 @@ def test_a_gunner_writes_a_post_from_their_seat(app, window, ship):
     click(composer, "Roll and copy")
     assert "Fire → Raider" in composer.preview.toPlainText()
     assert "d20 → 7" in composer.preview.toPlainText()
+
+
+def rename(window, old, new):
+    pick(window.roster.table, old)
+    write(control(window.sheet, "Name"), new)
+
+
+def test_a_renamed_pilot_keeps_their_post_on_the_sheet_and_in_battle(app, window, request):
+    rename(window, "Ren Ovo", "Renata")
+    pick(window.roster.table, "Second Notice")
+    assert "Renata" in texts(control(window.sheet, "Crew"))
+    fight = request.getfixturevalue("fight")
+    posts = {each.name: each.status.space.post for each in fight.controller.state.lineup()}
+    assert posts["Renata"] == "Pilot"
+
+
+def test_a_ship_brings_its_own_crew_to_a_fight_and_not_a_namesake(app, window):
+    pilot = app.stored("Ren Ovo").id
+    characters.add(
+        app.library, window.campaigns.current, [replace(app.stored("Ren Ovo"), id="0", kind="npc")]
+    )
+    menu(window, "Play", "Start a fight")
+    lineup = dialog(window).lineup
+    while lineup.arrivals:
+        click_cell(lineup.table, 0, "")
+    tab(lineup.sources, "Roster")
+    pick(lineup.roster, "Second Notice", double=True)
+    assert [each.character_id for each in lineup.arrivals if each.name == "Ren Ovo"] == [pilot]
+
+
+def test_typing_another_name_gives_the_post_or_the_ship_to_that_character(app, window, ship):
+    table = control(window.sheet, "Crew")
+    click_cell(table, texts(table).index("Big Sal"), "")
+    edit_cell(table, texts(table).index("Ren Ovo"), "Name in the roster", "big sal")
+    write(control(window.sheet, "Owner"), "Ren Ovo")
+    rename(window, "Big Sal", "Sal")
+    rename(window, "Ren Ovo", "Renata")
+    assert (ship().holders("Pilot"), ship().owner) == (["Sal"], "Renata")
