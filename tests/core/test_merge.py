@@ -11,12 +11,12 @@ from rolecall.games.roles.sheet import BonusTool
 from rolecall.games.west_sector.content import ArmourEntry, FeatureEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Feature, Weapon
 from rolecall.games.west_sector.sheet import Sheet as WestSector
-from rolecall.merge import merge
 from rolecall.merge.engine import Merge
 from rolecall.merge.fields import Listed, Parts, Prose, with_new_id
 from rolecall.model import Counter
 from rolecall.structs import replace
 from tests.core.games.roles.helpers import role, sheet
+from tests.core.library.swapping import after_two_fights as merge
 
 CHEF, SPY = role("Chef"), role("Spy")
 

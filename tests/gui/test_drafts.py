@@ -38,10 +38,9 @@ from tests.gui.interact import (
 ROLES, WEST_SECTOR, CRITICAL = "The Long Way to Tessaly", "Salt Run to Meridian Gate", "The Vaults of Gorm"
 CREW = "Odile\nSmuggler (4), Fiddler (3)\nLikes herons.\n\n4: Spy\n3: Medic\n2: Kid\n2: Nova\n"
 
-SAVE_AS_THEY_GO = {"CombatantDialog", "FightWindow", "InboxDialog", "PackEditor"}
+SAVE_AS_THEY_GO = {"CombatantDialog", "FightWindow", "InboxDialog", "PackEditor", "QuestionsDialog"}
 HOLD_NOTHING_TYPED = {
     "AboutDialog",
-    "BookDialog",
     "CopyRollsDialog",
     "ForecastDialog",
     "HistoryDialog",

@@ -79,9 +79,11 @@ class RebuiltAncestor:
         )
         if i_wrote and they_wrote and isinstance(rule, Gauged) and (winner := self._outranks(key)):
             i_wrote, they_wrote = winner == "mine", winner == "theirs"
+        if isinstance(rule, Summed):  # its changes are counted, whoever wrote it
+            i_wrote = they_wrote = False
         if not (i_wrote and they_wrote):
             return mine if they_wrote or (self._theirs_leads and not i_wrote) else theirs
-        old = ABSENT if isinstance(rule, Summed) else cells.find(self._rule, self._held, key)[1]
+        old = cells.find(self._rule, self._held, key)[1]
         if old is ABSENT or not isinstance(rule, Prose):
             self._contest(key)
         return mine if old is ABSENT and not is_line else old

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from rolecall.merge import lists
 from rolecall.merge.changes import ABSENT, Path, Place
-from rolecall.merge.fields import Choice, Listed, Parts, Rule, declared
+from rolecall.merge.fields import Choice, Listed, Parts, Rule, Unseen, declared
 from rolecall.structs import with_fields
 
 Cell = tuple[Rule, Any]
@@ -58,7 +58,7 @@ def inside(rule: Rule, value: Any) -> dict[str, Cell] | None:
             return {
                 name: (rule.of(name) or own, getattr(value, name))
                 for name, own in declared(value).items()
-                if name != "id"
+                if name != "id" and not isinstance(own, Unseen)
             }
         if isinstance(value, dict):
             return {name: (rule.of(name) or _WHOLE, each) for name, each in value.items()}

@@ -9,7 +9,18 @@ from msgspec import Struct
 
 from rolecall.merge import cells, lists, text
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
-from rolecall.merge.fields import Choice, Gauged, Listed, ListItem, Parts, Prose, Rule, Summed, declared
+from rolecall.merge.fields import (
+    Choice,
+    Gauged,
+    Listed,
+    ListItem,
+    Parts,
+    Prose,
+    Rule,
+    Summed,
+    Unseen,
+    declared,
+)
 from rolecall.structs import replace, with_fields
 
 
@@ -110,6 +121,8 @@ class _Walk:
             if isinstance(own, Gauged) and own.steps and old not in (my, their):
                 steps = own.steps(mine) or own.steps(theirs)
                 fields[name] = self._number((*path, name), own, old, my, their, steps)
+            elif isinstance(own, Unseen):
+                fields[name] = _unseen(own, fields, name, mine, theirs)
             elif name == "id" and isinstance(mine, ListItem):  # nobody sees an id, so it is no question
                 fields[name] = their if my == old else my if their == old else min(my, their)
             else:
@@ -214,3 +227,12 @@ class _Walk:
                 )
             kept |= {replace(place, repeat=repeat): item for repeat, item in enumerate(left)}
         return kept
+
+
+def _unseen(rule: Unseen, merged: Mapping[str, Any], name: str, mine: Any, theirs: Any) -> Any:
+    """Returns the value of a field that nobody sees, given the `merged` fields before it."""
+    my, their = getattr(mine, name), getattr(theirs, name)
+    if not rule.follows:
+        return my if my == their else tuple(sorted({*my, *their}))
+    sides = [each for each in (mine, theirs) if getattr(each, rule.follows) == merged[rule.follows]]
+    return next(filter(None, (getattr(each, name) for each in sides)), getattr(sides[0], name))

@@ -95,13 +95,22 @@ class Listed(Struct, frozen=True):
     fits: Callable[[Any, Any], bool] | None = None  # whether a struct can hold an item, as a level its gains
 
 
+class Unseen(Struct, frozen=True):
+    """The value is bookkeeping that nobody sees, so it is never asked about.
+
+    It comes from the same side as the field that it `follows`. One that follows none is a set, and has both.
+    """
+
+    follows: str = ""
+
+
 class NameIn(Struct, frozen=True):
     """The value is a choice that names an item of the sheet's list `field`, and follows a renaming."""
 
     field: str
 
 
-Rule = Choice | Summed | Gauged | Worn | Prose | Parts | Listed | NameIn
+Rule = Choice | Summed | Gauged | Worn | Prose | Parts | Listed | Unseen | NameIn
 
 Tally = Annotated[int, Summed()]
 Gauge = Annotated[int, Gauged()]

@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from msgspec import Struct
 
-from rolecall.merge.fields import Listed
+from rolecall.merge.fields import Unseen
 from rolecall.text import fold
 
 
@@ -21,7 +21,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     text: str = ""
     aliases: tuple[str, ...] = ()
     stand_in: bool = False
-    edited: Annotated[tuple[str, ...], Listed()] = ()  # on a sheet's copy, the fields that were set by hand
+    edited: Annotated[tuple[str, ...], Unseen()] = ()  # on a sheet's copy, the fields that were set by hand
 
     @property
     def follows_pack(self) -> bool:

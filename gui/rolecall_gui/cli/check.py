@@ -4,8 +4,8 @@ import sys
 from datetime import timedelta
 from pathlib import Path
 
-from rolecall.errors import RolecallError
 from rolecall import folders
+from rolecall.errors import RolecallError
 from rolecall.library.library import Library
 from rolecall.library.safety import backups, integrity
 from rolecall.library.storage.errors import Damaged, LibraryError

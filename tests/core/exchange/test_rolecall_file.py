@@ -80,7 +80,7 @@ def test_random_characters_survive_the_file(seed, games, text, number):
 def test_a_spoiled_file_is_refused_with_its_cause(whole):
     spoiled = {
         "cut short": whole[:-200],
-        "newer version": whole.replace(b'"rolecall":2', b'"rolecall":3'),
+        "newer version": whole.replace(b'"rolecall":3', b'"rolecall":4'),
         "no game called “chess”": whole.replace(b'"sheets":{"roles"', b'"sheets":{"chess"'),
         r"“Bosun Adaeze”: Expected `int`.*roles\[0\].dice": whole.replace(
             b'"dice":4,"lost"', b'"dice":"x","lost"', 1

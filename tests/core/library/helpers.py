@@ -43,7 +43,7 @@ def committed(library):
     """Every row, as another program would find it. What undo keeps on purpose is left out."""
     kept = tuple(
         f'INSERT INTO "{table}"'
-        for table in ("portraits", "versions", "operations", "ancestors", "undo_steps")
+        for table in ("portraits", "versions", "operations", "ancestors", "undo_steps", "sqlite_sequence")
     )
     with closing(sqlite3.connect(library.path)) as connection:
         return sorted(line for line in connection.iterdump() if not line.startswith(kept))

@@ -6,6 +6,7 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
+from rolecall.merge import fight_merge
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
@@ -57,3 +58,8 @@ def take(library, *files, replacing=False):
     plan = planned(library, *files, replacing=replacing)
     importing.apply_plan(library, plan)
     return [*plan.incoming, *plan.settings][0]
+
+
+def after_two_fights(start, end, now):
+    """A sheet that another fight has left as it is `now`, once this fight's changes are laid over it."""
+    return fight_merge(start, end, now, lambda _: True).run().value

@@ -2,14 +2,14 @@ import pytest
 
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
-from rolecall.fight.actions import Amend, EndTurn, Finish, Narrate
+from rolecall.fight.actions import Amend, Begin, EndTurn, Finish, Narrate
 from rolecall.games.roles.combat.actions import Attack, Healing
 from rolecall.library import characters, fights, trash
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
 from tests.core.games.roles.helpers import role, sheet
 from tests.core.library import swapping
-from tests.core.library.helpers import HOME, committed, damage, names, person, stock
+from tests.core.library.helpers import HOME, committed, damage, names, person, start_fight, stock
 
 
 def take(fight, action, *faces):
@@ -67,12 +67,21 @@ def test_a_past_fight_stays_readable_but_cannot_be_changed(library, fight):
         past.undo()
 
 
-@pytest.mark.parametrize(("lost", "merged"), [(2, 3), (5, 5)])
-def test_ending_merges_with_edits_made_meanwhile(library, fight, lost, merged):
+@pytest.mark.parametrize("lost", [0, 1, 2, 5])
+def test_ending_keeps_edits_made_meanwhile_and_the_fights_own_gauges(library, fight, lost):
     grown = sheet(role(dice=5, lost=lost), role("Chef"))
     characters.edit(library, ["Ann"], "Edit", lambda old: old.with_sheet("roles", grown))
     fight.end(finish(fight))
-    assert ann(library).sheets["roles"] == sheet(role(dice=5, lost=merged), role("Chef"))
+    assert ann(library).sheets["roles"] == sheet(role(dice=5, lost=1), role("Chef"))
+
+
+def test_the_wounds_of_two_fights_add_up(library, fight):
+    second = OpenFight(library, start_fight(library))
+    take(second, Begin())
+    take(second, Attack(1, "Fighter", 2, "Fighter"), 1, 1, 1, 1, 6)
+    for each in (fight, second):
+        each.end(finish(each))
+    assert ann(library).sheets["roles"] == sheet(role(lost=2))
 
 
 @pytest.mark.parametrize(

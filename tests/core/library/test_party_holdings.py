@@ -244,15 +244,15 @@ def test_two_copies_of_a_purse_and_stash_merge_by_adding_up(library, tmp_path, s
             party_gear.add_to_stash(side, TABLE.id, new(found))
         plan = planned(library, campaign_file(laptop))
     (incoming,) = (each for each in plan.settings if each.result.id == TABLE.id)
-    both = incoming.answered({each.path: "both" for each in incoming.merged.conflicts})
-    assert both.result.in_purse("Credits") == start + 37
-    assert {each.name: each.count for each in both.result.stash} == {"Medkit": 2, "Comlink": 1, "Binders": 1}
-    assert [line.split(".")[0] for line in incoming.conflicts] == [
-        "Conflict in Credits in the purse",
-        "Conflict in Medkit in the stash",
-    ]
-    assert f"Credits in the purse: {start} → {start + 7}" in incoming.conflicts[0]
-    campaigns.edit(library, TABLE.id, "Merge", lambda _: both.result)
+    assert incoming.result.in_purse("Credits") == start + 37
+    assert {each.name: each.count for each in incoming.result.stash} == {
+        "Medkit": 2,
+        "Comlink": 1,
+        "Binders": 1,
+    }
+    assert (incoming.conflicts, incoming.other_questions) == ([], [])
+    assert f"Credits in the purse: {start + 30} → {start + 37}" in incoming.changes
+    campaigns.edit(library, TABLE.id, "Merge", lambda _: incoming.result)
     party_money.pay_purse(library, TABLE.id, WEST, -37)
     assert campaigns.get(library, TABLE.id).purse == (Counter("Credits", start),)
 

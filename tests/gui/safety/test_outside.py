@@ -174,20 +174,47 @@ def test_a_replaced_library_is_read_again_and_a_waiting_edit_is_kept(app, window
     assert (window.sheet.notes.toPlainText(), window.sheet.header.player.text()) == ("From the laptop", "Sam")
     assert ("Mumbo" in texts(window.roster.table), window.roster.selected_ids()) == (False, [who.id])
     click(window.safety.bar, "Try again")
+    tags = ("c",) if put_in_place is shutil.move else who.tags  # a file that is copied over leaves no copy
     with Library(app.library.path) as reopened:
-        assert characters.get(reopened, who.id) == replace(who, notes="From the laptop", player="Sam")
+        assert characters.get(reopened, who.id) == replace(
+            who, notes="From the laptop", player="Sam", tags=tags
+        )
+
+
+@pytest.mark.parametrize("while_open", [True, False])
+def test_work_that_only_a_replaced_file_had_is_merged_back_from_its_backup_once(
+    app, window, tmp_path, while_open
+):
+    who = window.sheet.character
+    synced = synced_copy(app, tmp_path, editing(who.id, notes="From the laptop"))
+    write(window.sheet.header.tags, "only here")
+    backups.take(app.library.path, "automatic")
+    if not while_open:
+        app.quit()
+    shutil.copyfile(synced, app.library.path)
+    window = window if while_open else app.start()
+    app.library.poll_changes()
+    settle()
+    assert characters.get(app.library, who.id) == replace(who, notes="From the laptop", tags=("only here",))
+    assert "merged back" in message(window)
+    app.library.undo()
+    app.restart()
+    settle()
+    assert characters.get(app.library, who.id) == replace(who, notes="From the laptop")
 
 
 @moves_the_open_file
-def test_the_file_that_was_replaced_is_backed_up_and_the_next_edit_goes_to_the_new_one(app, window, tmp_path):
+def test_the_file_that_was_replaced_is_merged_back_and_the_next_edit_goes_to_the_new_one(
+    app, window, tmp_path
+):
     who = window.sheet.character
     synced = synced_copy(app, tmp_path, editing(who.id, notes="From the laptop"))
     write(window.sheet.header.tags, "only here")
     shutil.move(synced, app.library.path)
     write(window.sheet.header.player, "Sam")
     assert not window.safety.bar.isVisible()
-    assert app.stored(who.name) == replace(who, notes="From the laptop", player="Sam")
-    (backup,) = backups.list_all(app.library.path)
+    assert app.stored(who.name) == replace(who, notes="From the laptop", player="Sam", tags=("only here",))
+    (backup,) = (each for each in backups.list_all(app.library.path) if each.reason == "replaced")
     with closing(sqlite3.connect(backup.path)) as old:
         assert old.execute("SELECT count(*) FROM characters WHERE data LIKE '%only here%'").fetchone() == (1,)
 

@@ -1,10 +1,11 @@
 """A player and a GM, each with a window on a library of their own."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QFileDialog
+from PySide6.QtWidgets import QAbstractButton, QFileDialog, QRadioButton
 
 from rolecall.library import characters
 from rolecall.library.library import Library
+from rolecall.model import Counter
 from rolecall.structs import replace
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.workspace import Workspace
@@ -102,8 +103,8 @@ def test_a_character_goes_to_the_gm_and_back_twice_and_loses_nothing(player, gm,
     for _ in range(2):
         lose_a_hit_point(gm)
     form = send(player, gm)
-    (both,) = (name for name in offered(form) if name.startswith("Both changes"))
-    click(form, both)
+    (mine,) = (name for name in offered(form) if name.startswith("Mine"))
+    click(form, mine)
     click(form, "Import")
     add_line(player.sheet.notes, "Home again.")
     click(send(gm, player), "Import")
@@ -112,7 +113,7 @@ def test_a_character_goes_to_the_gm_and_back_twice_and_loses_nothing(player, gm,
     assert (kara.name, kara.player, kara.tags) == ("Kara Voss", "Sam", ("crew",))
     assert kara.notes == "Born on Vesta.\nBought a dagger.\nWanted on Ceres.\nHome again."
     assert sorted(each.name for each in kara.counters) == ["Debts", "Grudges"]
-    assert (sheet_of(ours).hp, sheet_of(ours).weapons[0].name) == (start.hp - 4, "Betsy")
+    assert (sheet_of(ours).hp, sheet_of(ours).weapons[0].name) == (start.hp - 3, "Betsy")
     assert stored(theirs) == replace(kara, gm_notes="A spy", notes=kara.notes.removesuffix("\nHome again."))
     assert (kara.gm_notes, player.sheet.gm_notes.isVisible(), gm.sheet.gm_notes.isVisible()) == (
         "",
@@ -154,3 +155,55 @@ def test_a_preview_that_has_gone_stale_is_worked_out_again(player, gm, send, not
     assert (form.notice.isVisible(), cell(form.table, 0, "Status").data()) == (True, "Both changed")
     click(form, "Import")
     assert (stored(library).notes, sheet_of(library).xp) == ("Written meanwhile", 1)
+
+
+def answer(parent, words):
+    (reply,) = (
+        each
+        for each in parent.findChildren(QAbstractButton)
+        if words in each.accessibleName() and each.isVisible()
+    )
+    click(parent, reply.accessibleName())
+    click(parent, "Answer")
+
+
+def test_an_ordinary_swap_adds_up_the_money_and_asks_nothing(player, gm, send):
+    edit(player.workspace.library, counters=(Counter("Credits", 100),))
+    click(send(player, gm), "Import")
+    edit(gm.workspace.library, counters=(Counter("Credits", 600),))
+    edit(player.workspace.library, counters=(Counter("Credits", 70),))
+    for sender, receiver in ((player, gm), (gm, player)):
+        form = send(sender, receiver)
+        assert not form.merge.findChildren(QRadioButton)
+        click(form, "Import")
+        assert receiver.sheet.character.counters[0].value == 570
+        assert (receiver.sheet.questions, receiver.safety.questions.isVisible()) == (None, False)
+
+
+def test_a_conflict_left_for_later_is_asked_on_both_sheets_until_one_answers(player, gm, send):
+    click(send(player, gm), "Import")
+    edit(player.workspace.library, name="Kara Voss")
+    edit(gm.workspace.library, name="Kara Vane")
+    form = send(player, gm)
+    assert control(form, "Keep both for now, and ask me later").isChecked()
+    click(form, "Import")
+    click(send(gm, player), "Import")
+    assert (gm.sheet.questions.isVisible(), player.sheet.questions.isVisible()) == (True, True)
+    answer(player.sheet, "Kara Voss")
+    click(send(player, gm), "Import")
+    assert (gm.sheet.character.name, gm.sheet.questions.isVisible()) == ("Kara Voss", False)
+
+
+def test_the_campaigns_questions_are_answered_in_one_dialog_and_undo_asks_again(player, gm, send):
+    edit(player.workspace.library, counters=(Counter("Credits", 100),))
+    click(send(player, gm), "Import")
+    for window in (player, gm):
+        edit(window.workspace.library, counters=(Counter("Credits", 80),))
+    click(send(player, gm), "Import")
+    activate(gm)
+    assert gm.safety.questions.text() == "1 question"
+    click(gm, "Open questions")
+    answer(dialog(gm), "Credits: 80 → 60")
+    assert (gm.sheet.character.counters[0].value, gm.safety.questions.isVisible()) == (60, False)
+    gm.workspace.library.undo()
+    assert (gm.sheet.character.counters[0].value, gm.safety.questions.isVisible()) == (80, True)

@@ -14,6 +14,7 @@ from rolecall.library import campaigns, history, packs
 from rolecall.library.library import Library
 from rolecall.library.records import kind_of, stored_rows
 from rolecall.library.safety import backups
+from rolecall.library.storage import change_log
 from rolecall.library.storage.change_log import OUTSIDE, Changes
 from rolecall.library.storage.errors import LibraryError
 from rolecall.library.transfer import exporting, importing
@@ -38,6 +39,13 @@ def merge_back(library: Library, backup: backups.Backup) -> bool:
             old.warn = library.warn
             if chosen := campaigns.list_all(old):
                 bundle = exporting.bundle_campaigns(old, chosen)
+                erased = _erased(library, old)
+                bundle = replace(
+                    bundle,
+                    characters=tuple(each for each in bundle.characters if each.id not in erased),
+                    pages=tuple(each for each in bundle.pages if each.id not in erased),
+                    fights=tuple(each for each in bundle.fights if each.id not in erased),
+                )
                 bundle = with_ancestry(old, replace(bundle, packs=tuple(packs.list_all(old))), for_gm=True)
                 source = importing.Source(
                     "the library's earlier file", bundle, origin=Origin(fork=_fork_in(old))
@@ -50,6 +58,18 @@ def merge_back(library: Library, backup: backups.Backup) -> bool:
     with suppress(RolecallError):  # the newest backup is then this file's own, so the merge is not made again
         backups.take(library.database.path, "automatic")
     return any(each and OUTSIDE not in each for each in changed)
+
+
+def _erased(library: Library, old: Library) -> set[str]:
+    """Returns the ids of what the new file has deleted for good, and the old one has not touched since."""
+    with library.read() as ours, old.read() as theirs:
+        logs = change_log.keys_by_token(ours), change_log.keys_by_token(theirs)
+        present = set[str]().union(*change_log.everything(ours).values())
+    new, earlier = (
+        set[str]().union(*(keys for token, keys in own.items() if token not in other))
+        for own, other in (logs, logs[::-1])
+    )
+    return new - earlier - present
 
 
 def _fork_in(old: Library) -> Callable[[Connection, Any], Any]:

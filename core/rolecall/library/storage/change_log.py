@@ -1,6 +1,7 @@
 """The log through which programs that share a library learn what the others have changed."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -58,6 +59,16 @@ def between(connection: Connection, seen: int, newest: int) -> Changes:
     except UNREADABLE:
         return everything(connection)
     return changes if len(logged) == newest - seen else everything(connection)
+
+
+def keys_by_token(connection: Connection) -> dict[str, set[str]]:
+    """Returns the keys that each logged operation touched, as far as those are still kept."""
+    found = {}
+    for token, changes in connection.execute(select(tables.operations.c.token, tables.operations.c.changes)):
+        found[token] = set[str]()
+        with suppress(*UNREADABLE):
+            found[token].update(*msgspec.json.decode(changes, type=Changes).values())
+    return found
 
 
 def everything(connection: Connection) -> Changes:

@@ -66,6 +66,13 @@ def latest(connection: Connection) -> int:
     return int((driver(connection).execute(query).fetchone() or (0,))[0])
 
 
+def latest_by_record(connection: Connection) -> dict[str, int]:
+    """Does the same as `latest`, for each record that has had anything noted."""
+    return dict(
+        driver(connection).execute("SELECT record_id, max(number) FROM tally_changes GROUP BY record_id")
+    )
+
+
 def since(connection: Connection, record_id: str, number: int = 0) -> list[Noted]:
     """Returns what has been noted of a record since `latest` gave that number, oldest first."""
     query = "SELECT record_id, data FROM tally_changes WHERE record_id = ? AND number > ? ORDER BY number"

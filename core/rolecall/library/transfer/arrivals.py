@@ -115,7 +115,7 @@ class Arrivals:
     def up_to_date(self, connection: Connection, so_far: Incoming, part: Part) -> Versions:
         """Returns the versions of a part, with one for whatever has been done to it here since."""
         versions, record = self.versions(so_far, part), so_far.merged.value
-        if part.gm_only and not versions.descent.heads and part.is_empty(record):
+        if not self.maker.has_begun(connection, part, record, versions.descent):
             return Versions(Descent(logged=self.maker.logged))
         return self.maker.up_to_date(connection, part, record, versions, is_live=not so_far.trashed)
 
@@ -177,7 +177,7 @@ class Arrivals:
                     known = self.maker.up_to_date(connection, part, mine, known)
             if lineage.version in known.descent.parents:
                 offer = Offer(part=part, base=record, theirs=record, as_sent=record)
-                new = Combined(offer, known, Merged(mine, []))
+                new = Combined(offer, known, Merged(mine, []), known=lineage.version)
             else:
                 new = Combination(connection, part, mine, known, record, lineage).combined(origin)
             so_far = so_far.with_combined(new)

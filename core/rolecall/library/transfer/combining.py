@@ -84,6 +84,7 @@ class Combined(Struct, frozen=True):
     theirs: Sequence[TallyChange] = ()
     holds: Sequence[TallyChange] = ()
     inferred: bool = False
+    known: str = ""  # the file's version, if the library had it already
 
 
 class Combination:
@@ -108,9 +109,11 @@ class Combination:
         mine = self._changes_in(self._my_past - self._shared, self._their_past)
         theirs = self._changes_in(self._their_past - self._shared, self._my_past)
         offer = Offer(part=self._part, base=self._mine, theirs=self._theirs, as_sent=self._theirs)
-        if self._my_past <= self._their_past:
-            return Combined(offer, with_theirs, theirs=theirs)
         inferred = not (self._my_past ^ self._their_past) <= self._notes.keys()
+        if self._my_past <= self._their_past:
+            if inferred:
+                theirs += unexplained(self._kind.rule, self._mine, self._theirs, theirs, self._their.version)
+            return Combined(offer, with_theirs, theirs=theirs, inferred=inferred)
         offer, can_count = self._from_ancestor(offer, origin) if inferred else self._from_writers(offer)
         if inferred and can_count:
             mine += unexplained(self._kind.rule, offer.base, self._mine, mine, self._my.heads[0])

@@ -36,8 +36,8 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool) -> Bundle:
         descents, maker = ancestors.descents(connection, list(parts)), VersionMaker(connection)
         deleted = deletions.of_campaigns(connection, bundle.campaigns) if for_gm else {}
         for key, (part, record) in parts.items():
-            if key in descents or not part.is_empty(record):
-                stored = Versions(descents[key]) if key in descents else _NONE
+            stored = Versions(descents[key]) if key in descents else _NONE
+            if maker.has_begun(connection, part, record, stored.descent):
                 versions = maker.up_to_date(connection, part, record, stored)
                 ancestry[key] = versions.descent.lineage
                 if versions.new:

@@ -1,7 +1,7 @@
 """Makes a version of whatever has been done to a record here since a file last carried it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection
@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from rolecall.exchange.lineage import Part, VersionNotes
 from rolecall.library.records import kind_of
 from rolecall.library.storage import ancestors, deletions, open_questions, tally_log
-from rolecall.library.storage.ancestors import Versions
+from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.tally_log import Noted
 from rolecall.library.storage.transaction import as_stored, now
 from rolecall.merge import cells, writers
@@ -26,7 +26,14 @@ class VersionMaker:
     def __init__(self, connection: Connection) -> None:
         self.questions = open_questions.by_part(connection)
         self.deletions = deletions.stored(connection)
+        self._last_noted = tally_log.latest_by_record(connection)
         self.logged = tally_log.latest(connection)
+
+    def has_begun(self, connection: Connection, part: Part, record: Any, descent: Descent) -> bool:
+        """Returns whether a part needs versions. The GM's has none until something is first put in it."""
+        return bool(
+            descent.heads or not part.is_empty(record) or self._noted(connection, part, record, descent)
+        )
 
     def up_to_date(
         self, connection: Connection, part: Part, record: Any, versions: Versions, is_live: bool = True
@@ -39,7 +46,8 @@ class VersionMaker:
         is_stored = not versions.new
         asked = self.questions.get(key, ()) if is_stored else descent.questions
         restored = is_live and is_stored and key in self.deletions
-        if asked == descent.questions and not restored and descent.is_at(content):
+        noted = self._noted(connection, part, record, descent)
+        if asked == descent.questions and not (restored or noted) and descent.is_at(content):
             return versions
         if len(descent.heads) == 1:
             old = held_version(connection, part, record, versions, descent.heads[0])
@@ -48,12 +56,25 @@ class VersionMaker:
         if old is None:
             new = descent.followed_by(content, None)
         else:
-            noted = tally_log.since(connection, record.id, descent.logged)
             rule = kind_of(record).rule
-            new = descent.followed_by(content, _notes(part, old, record, noted, descent.log))
+            new = descent.followed_by(content, _notes(part, old, record, noted))
             written, removed = _written(rule, old, record, descent.questions, asked)
             new = replace(new, writers=writers.written(descent.writers, new.heads[0], written, removed))
         return versions.followed_by(replace(new, questions=asked, logged=self.logged), content)
+
+    def _noted(self, connection: Connection, part: Part, record: Any, descent: Descent) -> list[Noted]:
+        """Returns what the tally log has on a part that no version has yet, even if it adds up to nothing."""
+        if self._last_noted.get(record.id, 0) <= descent.logged:
+            return []
+        known, found = {each.identity for each in descent.log}, []
+        for row in tally_log.since(connection, record.id, descent.logged):
+            changes = tuple(
+                each for each in row.changes if part.holds(each.tally.key) and each.identity not in known
+            )
+            known.update(each.identity for each in changes)
+            if changes or any(map(part.holds, row.gauges)):
+                found.append(replace(row, changes=changes))
+        return found
 
 
 def held_version(connection: Connection, part: Part, record: Any, versions: Versions, version: str) -> Any:
@@ -71,18 +92,15 @@ def decoded_version(part: Part, record: Any, data: str | bytes) -> Any:
     return old and part.taken_from(old, record)
 
 
-def _notes(
-    part: Part, old: Any, new: Any, noted: Sequence[Noted], log: Iterable[TallyChange]
-) -> VersionNotes:
-    rule, made, known = kind_of(new).rule, now(), {each.identity for each in log}
-    changes = [each for row in noted for each in row.changes if part.holds(each.tally.key)]
-    changes = list({each.identity: each for each in changes if each.identity not in known}.values())
+def _notes(part: Part, old: Any, new: Any, noted: Sequence[Noted]) -> VersionNotes:
+    rule, made = kind_of(new).rule, now()
+    changes = [each for row in noted for each in row.changes]
     changes += unexplained(rule, old, new, changes, digest(made, part.content(new)))
     fights = {
         key: (row.fight_began, row.at)
         for row in noted
         for key, value in row.gauges.items()
-        if part.holds(key) and cells.find(rule, new, key)[1] == value
+        if cells.find(rule, new, key)[1] == value
     }
     return VersionNotes(made, tuple(changes), fights)
 

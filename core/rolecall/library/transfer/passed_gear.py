@@ -15,7 +15,7 @@ from rolecall.library.storage.transaction import now
 from rolecall.library.transfer.arrivals import Arrivals
 from rolecall.library.transfer.combining import Combined, Offer
 from rolecall.library.transfer.incoming import Incoming
-from rolecall.library.transfer.own_versions import held_version
+from rolecall.library.transfer.own_versions import held_version, unexplained
 from rolecall.merge.counting import MOST_HELD, Count, who_has_it
 from rolecall.merge.questions import Question
 from rolecall.merge.tallies import End, TallyChange, changes_between, with_amount
@@ -121,13 +121,17 @@ def _hold_inferred(connection: Connection, arrivals: Arrivals, holders: Sequence
     theirs: dict[str, list[Gain]] = defaultdict(list)
     overdrawn, lost_once = Counter[str](), Counter[str]()
     for found in holders:
-        for new in (each for each in found.combined if each.inferred):
+        for new in found.combined:
             held = {each.holds for each in new.holds}
-            for gains, changes in ((mine, new.mine), (theirs, new.theirs)):
+            for gains, changes in (
+                (mine, _since_sent(found, new) if new.known else new.mine),
+                (theirs, new.theirs),
+            ):
                 for each in changes:
-                    if each.tally.is_gear and each.amount > 0 and each.id not in held:
+                    is_gain = each.tally.is_gear and each.amount > 0 and not each.holds
+                    if is_gain and each.id not in held and (new.inferred or new.known):
                         gains[fold(each.tally.name)].append((found.mine.id, each))
-            for each in new.holds:
+            for each in new.holds if new.inferred else ():
                 if each.tally.is_gear and each.amount > 0 and not each.other:
                     (lost_once if each.twin else overdrawn)[fold(each.tally.name)] += each.amount
     if mine.keys() & theirs.keys():
@@ -140,20 +144,28 @@ def _hold_inferred(connection: Connection, arrivals: Arrivals, holders: Sequence
             _hold_gain(connection, arrivals, gains_of_both, excess)
 
 
+def _since_sent(found: Incoming, new: Combined) -> list[TallyChange]:
+    """Returns how the library's tallies differ from those of an older copy in a file."""
+    mine = found.mine
+    return list(
+        unexplained(
+            kind_of(mine).rule, new.offer.part.taken_from(new.offer.as_sent, mine), mine, (), new.known
+        )
+    )
+
+
 def _lost_alike(connection: Connection, arrivals: Arrivals, found: Incoming) -> Iterator[TallyChange]:
     """Yields the gear lost in a record's latest version, where both sides may have made that one separately.
 
     In format 2, two copies that gave the same thing away have the same version, whoever got it.
     """
-    kind, record = kind_of(found.mine), found.merged.value
-    for new in found.combined:
-        part, versions = new.offer.part, arrivals.versions(found, new.offer.part)
-        sent = versions.descent.heads[:1] if new.offer.as_sent and not new.inferred else ()
-        for version in (each for each in sent if each not in versions.descent.notes):
-            for parent in versions.descent.parents[version]:
-                if old := held_version(connection, part, record, versions, parent):
-                    changes = changes_between(kind.rule, old, record)
-                    yield from (each for each in changes if each.tally.is_gear and each.amount < 0)
+    for new in (each for each in found.combined if each.known):
+        part, sent = new.offer.part, new.offer.as_sent
+        versions = arrivals.versions(found, part)
+        for parent in () if new.known in versions.descent.notes else versions.descent.parents[new.known]:
+            if old := held_version(connection, part, sent, versions, parent):
+                changes = changes_between(kind_of(sent).rule, old, sent)
+                yield from (each for each in changes if each.tally.is_gear and each.amount < 0)
 
 
 def _hold_gain(connection: Connection, arrivals: Arrivals, gains: Sequence[Gain], excess: int) -> None:

@@ -1,8 +1,8 @@
 from rolecall.games.west_sector.ships.sheet import CrewMember
-from rolecall.merge import merge
 from rolecall.structs import replace
 from tests.core.games.west_sector.helpers import CONTENT, hero
 from tests.core.games.west_sector.ships.helpers import ship
+from tests.core.library.swapping import after_two_fights as merge
 
 
 def test_a_ships_damage_and_its_new_crew_are_both_kept():

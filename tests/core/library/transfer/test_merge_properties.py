@@ -18,7 +18,7 @@ from rolecall.library.library import Library
 from rolecall.library.merge_wording import worded
 from rolecall.library.records import CHARACTER
 from rolecall.merge.engine import Merge
-from rolecall.merge.fields import Listed, ListItem, Prose, Summed, declared
+from rolecall.merge.fields import Gauged, Listed, ListItem, Prose, Summed, declared
 from rolecall.model import Counter
 from rolecall.structs import replace, with_fields
 from tests.core.library.helpers import committed
@@ -39,7 +39,7 @@ def edited(struct, chance):
     value, word = getattr(struct, name), f"w{chance.randrange(10**6)}"
     if name == "sheets":
         value = {key: edited(sheet, chance) for key, sheet in value.items()}
-    elif isinstance(rule, Summed) or name in ("level", "dice", "rolled"):
+    elif isinstance(rule, Summed | Gauged) or name in ("level", "dice", "rolled"):
         value = max(1, value + chance.choice((-2, -1, 1, 2)))
     elif isinstance(rule, Prose) and name != "gm_notes":
         lines = value.split("\n")

@@ -50,12 +50,9 @@ def test_swapped_armour_is_one_line(player, worded):
     assert worded()[1] == {"theirs": f"{worn.name} → Plate: 6/6"}
 
 
-def test_a_question_about_a_counter_names_it(player, gm, worded):
+def test_a_counter_that_both_changed_is_named_with_its_total(player, gm, worded):
     edit(player, counters=(Counter("Cash", 100),))
     take(gm, character_file(player))
     edit(player, counters=(Counter("Cash", 90),))
     edit(gm, counters=(Counter("Cash", 70),))
-    assert worded() == (
-        "Cash",
-        {"mine": "Cash: 100 → 70", "theirs": "Cash: 100 → 90", "both": "Cash: 100 → 60"},
-    )
+    assert worded() == ("Cash", {"theirs": "Cash: 70 → 60"})

@@ -97,19 +97,18 @@ def test_the_same_change_on_both_sides_is_remembered_as_shared(player, gm):
     assert sheet_of(gm).hp == full
 
 
-@pytest.mark.parametrize(("answer", "xp"), [("mine", 2), ("theirs", 5), ("both", 7)])
-def test_a_tally_that_both_changed_is_a_question_with_three_answers(player, gm, answer, xp):
-    edit_sheet(player, xp=5)
-    edit_sheet(gm, xp=2)
+@pytest.mark.parametrize(("answer", "hp"), [("mine", 2), ("theirs", 1)])
+def test_a_gauge_that_both_changed_is_a_question_with_no_sum_on_offer(player, gm, answer, hp):
+    edit_sheet(player, hp=1)
+    edit_sheet(gm, hp=2)
     plan = planned(gm, character_file(player))
     (conflict,) = plan.incoming[0].merged.changes
-    assert plan.incoming[0].in_words(conflict).effects == {
-        "mine": "Experience: 0 → 2",
-        "theirs": "Experience: 0 → 5",
-        "both": "Experience: 0 → 7",
-    }
+    assert list(plan.incoming[0].in_words(conflict).effects) == ["mine", "theirs"]
     importing.apply_plan(gm, plan.with_answers([plan.incoming[0].answered({conflict.path: answer})]))
-    assert sheet_of(gm).xp == xp
+    take(player, character_file(gm))
+    assert (sheet_of(gm).hp, sheet_of(player).hp) == (hp, hp)
+    assert not gm.has_questions()
+    assert not player.has_questions()
 
 
 def test_a_level_gained_on_both_sides_is_one_level_with_one_set_of_rolls(player, gm):
@@ -195,12 +194,12 @@ def test_two_files_of_one_character_in_one_import_both_count(player, gm, tmp_pat
         assert (sheet_of(third).level, sheet_of(third).weapons[-1].name) == (2, "Kris")
 
 
-def test_copies_whose_ancestor_never_came_here_keep_additions_and_ask_about_the_rest(player, gm, tmp_path):
+def test_copies_whose_ancestor_never_came_here_merge_unasked(player, gm, tmp_path):
     buy_a_dagger(player)
     level_up(gm)
     with Library(tmp_path / "third.sqlite") as third:
         take(third, character_file(gm))
-        assert any("Conflict in Level" in each for each in take(third, character_file(player)).conflicts)
+        assert take(third, character_file(player)).conflicts == []
         assert (sheet_of(third).level, sheet_of(third).weapons[-1].name) == (2, "Kris")
 
 

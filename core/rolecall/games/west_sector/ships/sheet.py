@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector.usage_dice import USAGE_DICE
-from rolecall.merge.fields import Gauged, ListItem, Parts
+from rolecall.merge.fields import Gauged, ListItem, Parts, Unseen
 from rolecall.packs.entries import Entry
 from rolecall.structs import replace
 
@@ -43,7 +43,8 @@ class CrewMember(ListItem, frozen=True):
 
     name: str
     post: Post = "Passenger"
-    character_id: str | UnsetType = UNSET  # which is not stored, so an unlinked ship reads as it always did
+    # UNSET is not stored, so an unlinked ship reads as it always did.
+    character_id: Annotated[str | UnsetType, Unseen("name")] = UNSET
 
     @property
     def who(self) -> Reference:
@@ -61,7 +62,7 @@ class Ship(Struct, frozen=True):
     shield_die: Annotated[int, Gauged(steps=lambda _: USAGE_DICE)] = 0
     owner: str = ""
     crew: tuple[CrewMember, ...] = ()
-    owner_id: str | UnsetType = UNSET
+    owner_id: Annotated[str | UnsetType, Unseen("owner")] = UNSET
 
     @property
     def owned_by(self) -> Reference:

@@ -3,11 +3,11 @@ import pytest
 from rolecall.errors import RuleError
 from rolecall.games.west_sector.ships import harm, shipyard
 from rolecall.games.west_sector.ships.sheet import CrewMember
-from rolecall.merge import merge
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.west_sector.helpers import CONTENT, GAME, outside
 from tests.core.games.west_sector.ships.helpers import CREW, ship
+from tests.core.library.swapping import after_two_fights as merge
 
 
 def test_the_pack_has_the_eight_stand_in_ships_and_the_enemies_are_in_the_bestiary():
