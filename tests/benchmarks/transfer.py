@@ -1,7 +1,8 @@
-"""Import, export and upgrade of 10,000 characters, against the format 1 release in the same run.
+"""Import, export and upgrade of 10,000 characters, against release 0.2 in the same run.
 
 Both work on the same crowd, which that release makes. Each figure is the least processor time of a few new
-processes, taken in turns. Every export is a library's first, which also has to store the versions that leave.
+processes, taken in turns. The first export also has to store the versions that leave. Then the other library
+gives everyone a tag, and its file is merged into the first, where a tenth of them have been edited meanwhile.
 """
 
 import io
@@ -14,8 +15,8 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-FORMAT_1 = "901ff45"
-SIZE, ROUNDS = 10_000, 5
+RELEASE = "1d8a2a6"
+SIZE, ROUNDS = 10_000, 3
 POPULATE = """
 import runpy, sys
 from pathlib import Path
@@ -25,11 +26,11 @@ speed["populate"](Path(sys.argv[1]), int(sys.argv[2]))
 """
 
 
-def unpack_format_1(folder):
+def unpack_release(folder):
     """Puts that release's source in the folder. Returns False if git or its history is not here."""
     try:
         archive = subprocess.run(
-            ["git", "archive", "--format=zip", FORMAT_1], cwd=ROOT, capture_output=True, check=True
+            ["git", "archive", "--format=zip", RELEASE], cwd=ROOT, capture_output=True, check=True
         )
     except (OSError, subprocess.CalledProcessError):
         return False
@@ -52,19 +53,23 @@ def one_round(old, crowd, folder):
         return float(python(source, script, name, *(folder / each for each in files)))
 
     os.environ["ROLECALL_HOME"] = str(folder)
-    shutil.copy(crowd, folder / "crowd.sqlite")
-    return {
-        "old export": step(old, "export", "crowd.sqlite", "old.rolecall"),
-        "upgrade": step(ROOT, "upgrade", "crowd.sqlite"),
-        "export": step(ROOT, "export", "crowd.sqlite", "new.rolecall"),
-        "old import": step(old, "import", "old.sqlite", "old.rolecall"),
-        "import": step(ROOT, "import", "new.sqlite", "new.rolecall"),
-    }
+    found = {}
+    for side, source in (("old", old), ("new", ROOT)):
+        ours, theirs, file = f"{side}.sqlite", f"{side}-other.sqlite", f"{side}.rolecall"
+        shutil.copy(crowd, folder / ours)
+        found[side, "upgrade"] = step(source, "upgrade", ours)
+        found[side, "First export"] = step(source, "export", ours, file)
+        found[side, "First import"] = step(source, "import", theirs, file)
+        step(source, "tag", theirs)
+        step(source, "edit", ours)
+        found[side, "Export of changes"] = step(source, "export", theirs, file)
+        found[side, "Merge"] = step(source, "import", ours, file)
+    return found
 
 
 def main(folder):
-    if not unpack_format_1(old := folder / "format-1"):
-        print(f"Skipped: the baseline is commit {FORMAT_1}, and this copy has no git history that holds it.")
+    if not unpack_release(old := folder / "release"):
+        print(f"Skipped: the baseline is commit {RELEASE}, and this copy has no git history that holds it.")
         return
     os.environ["ROLECALL_HOME"] = str(folder)
     python(old, "-c", POPULATE, folder / "crowd.sqlite", SIZE)
@@ -72,16 +77,12 @@ def main(folder):
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             rounds.append(one_round(old, folder / "crowd.sqlite", Path(scratch)))
-    for what, step, baseline, target in (
-        (f"Import, against {FORMAT_1}", "import", "old import", 3),
-        (f"Export, against {FORMAT_1}", "export", "old export", 2),
-        (f"Upgrade, against {FORMAT_1}'s import", "upgrade", "old import", 1),
-        ("Upgrade, against today's import", "upgrade", "import", 1),
-    ):
-        ours, theirs = (min(each[name] for each in rounds) for name in (step, baseline))
-        verdict = "met" if theirs / ours >= target else "MISSED"
-        figures = f"{ours:6.2f} against {theirs:6.2f} s {theirs / ours:5.2f}× faster"
-        print(f"{what:40}{figures}, at least {target}: {verdict}")
+    steps = [(name, name) for name in ("First export", "First import", "Export of changes", "Merge")]
+    for step, baseline in [*steps, ("upgrade", "First import")]:
+        ours, theirs = (min(each[key] for each in rounds) for key in (("new", step), ("old", baseline)))
+        what = f"{step.capitalize()}, against {RELEASE}'s {baseline.lower()}"
+        verdict = "met" if ours <= theirs else "MISSED"
+        print(f"{what:60}{ours:6.2f} against {theirs:6.2f} s {ours / theirs:5.2f}×, at most 1: {verdict}")
 
 
 if __name__ == "__main__":

@@ -3,10 +3,11 @@
 A cell is whatever merges by itself: a field, a dict's value, or a line of a list.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from rolecall.merge import lists
 from rolecall.merge.changes import ABSENT, Path, Place
@@ -58,7 +59,7 @@ def inside(rule: Rule, value: Any) -> dict[str, Cell] | None:
             return {
                 name: (rule.of(name) or own, getattr(value, name))
                 for name, own in declared(value).items()
-                if name != "id" and not isinstance(own, Unseen)
+                if _is_cell(name, own)
             }
         if isinstance(value, dict):
             return {name: (rule.of(name) or _WHOLE, each) for name, each in value.items()}
@@ -131,15 +132,40 @@ def differences(rule: Rule, old: Any, new: Any, key: str = "") -> Iterator[Diffe
     """Yields the innermost cells that differ, and the ORDER of any list whose lines were rearranged."""
     if old == new:
         return
-    was, now = (inside(rule, old), inside(rule, new)) if type(old) is type(new) else (None, None)
-    if was is None or now is None:
+    if (changed := changed_inside(rule, old, new)) is None:
         yield Difference(key, rule, old, new)
         return
-    for step, (inner, _) in (was | now).items():
-        yield from differences(inner, was.get(step, NO_CELL)[1], now.get(step, NO_CELL)[1], under(key, step))
-    if isinstance(rule, Listed) and _among(was, now) != _among(now, was):
-        yield Difference(under(key, ORDER), _WHOLE, ABSENT, tuple(now))
+    for step, inner, before, after in changed:
+        yield from differences(inner, before, after, under(key, step))
+    if isinstance(rule, Listed) and len(old) > 1 < len(new):
+        was, now = _lines(rule, old), _lines(rule, new)
+        if [step for step in was if step in now] != [step for step in now if step in was]:
+            yield Difference(under(key, ORDER), _WHOLE, ABSENT, tuple(now))
 
 
-def _among(steps: Iterable[str], others: Mapping[str, Cell]) -> list[str]:
-    return [step for step in steps if step in others]
+def changed_inside(rule: Rule, old: Any, new: Any) -> list[tuple[str, Rule, Any, Any]] | None:
+    """Returns the step, rule and both values of each cell that differs inside two versions of a value.
+
+    It returns None if the value is not divided.
+    """
+    if type(old) is not type(new):
+        return None
+    if isinstance(rule, Parts) and isinstance(old, Struct):  # as below, but without listing every field
+        fields = zip(declared(old).items(), astuple(old), astuple(new), strict=True)
+        return [
+            (name, rule.of(name) or own, before, after)
+            for (name, own), before, after in fields
+            if before is not after and before != after and _is_cell(name, own)
+        ]
+    was, now = inside(rule, old), inside(rule, new)
+    if was is None or now is None:
+        return None
+    pairs = (
+        (step, inner, was.get(step, NO_CELL)[1], now.get(step, NO_CELL)[1])
+        for step, (inner, _) in (was | now).items()
+    )
+    return [each for each in pairs if each[2] != each[3]]
+
+
+def _is_cell(name: str, rule: Rule) -> bool:
+    return name != "id" and not isinstance(rule, Unseen)

@@ -46,6 +46,8 @@ def matched(base: Items, items: Sequence[Any], rule: Listed) -> Items:
         for place, old in reversed(free.items()):
             waiting[test(old)].append(place)
         for at, item in enumerate(items):
+            if test is tests[3] and _has_own_id(item):
+                continue
             if at not in places and (found := waiting.get(test(item))):
                 places[at] = found.pop()
                 del free[places[at]]
@@ -55,6 +57,11 @@ def matched(base: Items, items: Sequence[Any], rule: Listed) -> Items:
     unmatched = [at for at in range(len(items)) if at not in places]
     places |= zip(unmatched, placed([items[at] for at in unmatched], rule, added=True), strict=True)
     return {places[at]: item for at, item in enumerate(items)}
+
+
+def _has_own_id(item: Any) -> bool:
+    """Returns whether an item was given an id, which tells it from any other of its name."""
+    return isinstance(item, ListItem) and item.id != fold(name_of(item))
 
 
 def _only_renamed(old: Any, new: Any) -> bool:

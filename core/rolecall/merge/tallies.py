@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from rolecall.merge import cells
-from rolecall.merge.cells import NO_CELL
 from rolecall.merge.changes import ABSENT
 from rolecall.merge.fields import Listed, ListItem, Rule, Summed, Worn, declared
 from rolecall.merge.lists import name_of
@@ -78,12 +77,9 @@ def changes_between(rule: Rule, old: Any, new: Any, key: str = "", name: str = "
                 if item:
                     tally = Tally(cells.under(key, fold(item.name)), "worn", item.name, item)
                     yield TallyChange("", tally, amount)
-    elif type(old) is type(new) and (was := cells.inside(rule, old)) is not None:
-        now = cells.inside(rule, new) or {}
-        for step, (inner, line) in (was | now).items():
-            before, after = was.get(step, NO_CELL)[1], now.get(step, NO_CELL)[1]
-            if before == after:
-                continue
+    else:
+        for step, inner, before, after in cells.changed_inside(rule, old, new) or ():
+            line = before if after is ABSENT else after
             here = cells.under(key, step)
             if isinstance(rule, Listed) and rule.carried:
                 if amount := _count(after) - _count(before):

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from rolecall.exchange.lineage import Part, VersionNotes
+from rolecall.library import characters
 from rolecall.library.records import kind_of
 from rolecall.library.storage import ancestors, deletions, open_questions, tally_log
 from rolecall.library.storage.ancestors import Descent, Versions
@@ -17,6 +18,7 @@ from rolecall.merge.changes import ABSENT
 from rolecall.merge.fields import Rule
 from rolecall.merge.questions import Question
 from rolecall.merge.tallies import TallyChange, changes_between, digest
+from rolecall.model import Character
 from rolecall.structs import replace
 
 
@@ -85,6 +87,10 @@ def held_version(connection: Connection, part: Part, record: Any, versions: Vers
 
 def decoded_version(part: Part, record: Any, data: str | bytes) -> Any:
     """Returns the record with this part as it is in some JSON, or None if that can't be read."""
+    if isinstance(record, Character) and not part.gm_only:  # which is far quicker, for a crowd
+        text = data if isinstance(data, str) else data.decode()
+        known = characters.decoded('{"id":"","campaign_id":"",' + text[1:])
+        return known and part.taken_from(known, record)
     others = {name: getattr(record, name) for name in ("id", "campaign_id") if hasattr(record, name)}
     if part.gm_only:
         others |= as_stored(part.emptied(record))
@@ -95,7 +101,7 @@ def decoded_version(part: Part, record: Any, data: str | bytes) -> Any:
 def _notes(part: Part, old: Any, new: Any, noted: Sequence[Noted]) -> VersionNotes:
     rule, made = kind_of(new).rule, now()
     changes = [each for row in noted for each in row.changes]
-    changes += unexplained(rule, old, new, changes, digest(made, part.content(new)))
+    changes += unexplained(rule, old, new, changes, digest(made, part.key(new)))
     fights = {
         key: (row.fight_began, row.at)
         for row in noted

@@ -3,12 +3,15 @@
 ROLECALL_EXCHANGES sets how many files are imported in all.
 """
 
+import itertools
 import os
 import random
 import re
 import shutil
 from collections import Counter
 from contextlib import ExitStack, suppress
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,7 +25,7 @@ from rolecall.library.library import Library
 from rolecall.library.party_holdings import OUTSIDE, PARTY
 from rolecall.library.safety import backups
 from rolecall.library.safety.pending_edits import save_edit
-from rolecall.library.storage import open_questions
+from rolecall.library.storage import open_questions, transaction
 from rolecall.library.transfer import exporting
 from rolecall.merge.cells import differences
 from rolecall.merge.fields import Parts
@@ -189,6 +192,15 @@ class Table:
         pytest.fail("The libraries never stop changing.")
 
 
+def make_repeatable(monkeypatch, seed):
+    """Seeds the ids and the clock, on which ties between changes turn."""
+    ticks, start = itertools.count(), datetime(2030, 1, 1, tzinfo=UTC)
+    clock = SimpleNamespace(now=lambda _: start + timedelta(seconds=next(ticks)))
+    monkeypatch.setattr(transaction, "datetime", clock)
+    monkeypatch.setattr(os, "urandom", random.Random(seed).randbytes)
+    monkeypatch.setattr(backups, "take", lambda *_: None)  # which would take most of the time
+
+
 def state(library):
     home = campaigns.get(library, TABLE.id)
     with library.read() as connection:
@@ -221,7 +233,7 @@ def total_xp(library, game):
 def test_libraries_end_equal_with_money_and_gear_conserved_and_no_word_lost(
     tmp_path, empty_template, monkeypatch, game_id, seed
 ):
-    monkeypatch.setattr(backups, "take", lambda *_: None)  # which would take most of the time
+    make_repeatable(monkeypatch, seed)
     with ExitStack() as stack:
         paths = (shutil.copyfile(empty_template, tmp_path / name) for name in "abcd")
         table = Table([stack.enter_context(Library(each)) for each in paths], GAMES[game_id], seed)
