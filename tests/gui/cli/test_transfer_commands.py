@@ -90,17 +90,17 @@ def test_a_conflict_keeps_mine_and_is_printed_and_replace_takes_the_file(library
     with Library(tmp_path / "gm.sqlite") as gm:
         take(gm, old.read_bytes())
         edit_sheet(library, xp=5, hp=1)
-        edit_sheet(gm, xp=2)
+        edit_sheet(gm, xp=2, hp=2)
         sent.write_bytes(character_file(library))
 
         def run(*words):
             assert main(["--library", str(gm.path), "import", *map(str, words)]) == 0
             return capsys.readouterr().out
 
-        assert "Conflict in XP. Mine: Experience: 0 → 2. The file's: Experience: 0 → 5. Kept mine." in run(
-            sent
-        )
-        assert (sheet_of(gm).xp, sheet_of(gm).hp) == (2, 1)
+        printed = run(sent)
+        assert "Conflict in HP. Mine: HP: 5/5 → 2/5. The file's: HP: 5/5 → 1/5. Both are kept" in printed
+        assert "Left 1 open question" in printed
+        assert (sheet_of(gm).xp, sheet_of(gm).hp, gm.has_questions()) == (7, 2, True)
         assert "the file's copy is older: Kara" in run(old)
         assert "Replaced: Kara" in run(sent, "--replace")
         assert sheet_of(gm) == sheet_of(library)

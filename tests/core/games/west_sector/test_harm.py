@@ -168,9 +168,9 @@ def test_death_in_a_fight_reaches_the_roster_and_the_gm_can_take_it_back(library
     assert (stored(library).dead, stored(library).hp) == (False, 1)
 
 
-@pytest.mark.parametrize(("meanwhile", "left"), [(0, 0), (4, 0), (6, 4)])
-def test_ammunition_spent_both_in_a_fight_and_on_the_roster_is_still_a_die(library, meanwhile, left):
+@pytest.mark.parametrize("meanwhile", [0, 4, 6])
+def test_ammunition_marked_on_the_roster_too_is_as_the_fight_left_it(library, meanwhile):
     enrol(library, hero())
     shot = (Attack(who=1, target=2, weapon=PISTOL), FAIL, 1)
     play(library, shot, meanwhile=hero().with_ammo(PISTOL, meanwhile))
-    assert stored(library).weapon(PISTOL).ammo == left
+    assert stored(library).weapon(PISTOL).ammo == 6
