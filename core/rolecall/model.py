@@ -29,6 +29,14 @@ class Counter(ListItem, frozen=True):
     most: int = 0
 
 
+class Introduction(Struct, frozen=True):
+    """What the players were told of an NPC whom they have met. It does not follow a later renaming."""
+
+    name: str
+    line: str = ""
+    portrait_id: str | None = None
+
+
 class Character(Struct, frozen=True, kw_only=True):
     id: str = field(default_factory=new_id)
     campaign_id: str
@@ -43,6 +51,12 @@ class Character(Struct, frozen=True, kw_only=True):
     counters: Annotated[tuple[Counter, ...], Listed(from_zero=True)] = ()
     approved: Annotated[tuple[str, ...], Listed()] = ()  # the approval-only entries that the GM has allowed
     sheets: Annotated[dict[str, Any], Parts(each=Parts())] = {}  # by game id, each of that game's sheet type
+    met: Introduction | None = None
+
+    @property
+    def is_acquaintance(self) -> bool:
+        """Whether they came in a players' copy, as an NPC with no sheet."""
+        return self.kind != "pc" and not self.sheets
 
     def with_sheet(self, game_id: str, sheet: object) -> "Character":
         return replace(self, sheets=self.sheets | {game_id: sheet})

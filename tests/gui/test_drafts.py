@@ -42,6 +42,7 @@ SAVE_AS_THEY_GO = {"CombatantDialog", "FightWindow", "InboxDialog", "PackEditor"
 HOLD_NOTHING_TYPED = {
     "AboutDialog",
     "CopyRollsDialog",
+    "ExportDialog",
     "ForecastDialog",
     "HistoryDialog",
     "ManualWindow",

@@ -43,6 +43,7 @@ class Lineage(Struct, frozen=True, omit_defaults=True):
     """The `version` that a file holds, and the `parents` and `notes` of it and of each version before it.
 
     `writers` are the versions that last wrote each cell, and `questions` are those that are still open.
+    A `partial` one is of a record as the players' copy has it, which must never take the whole one's place.
     """
 
     version: str
@@ -50,6 +51,7 @@ class Lineage(Struct, frozen=True, omit_defaults=True):
     notes: dict[str, VersionNotes] = {}
     writers: dict[str, tuple[str, ...]] = {}
     questions: tuple[Question, ...] = ()
+    partial: bool = False
 
 
 class Deletion(Struct, frozen=True):
@@ -65,10 +67,11 @@ class Part(Struct, frozen=True):
     kind: str
     fields: tuple[str, ...]
     gm_only: bool = False
+    partial: bool = False  # the versions that a GM has given the players of a record, kept apart from its own
 
     def key(self, record: Any) -> str:
         """Returns the name under which files and the library keep this part's lineage."""
-        return f"{self.kind}/{record.id}{'/gm' if self.gm_only else ''}"
+        return f"{self.kind}/{record.id}{'/gm' if self.gm_only else '/players' if self.partial else ''}"
 
     def values(self, record: Any) -> dict[str, Any]:
         return {name: getattr(record, name) for name in self.fields}
@@ -79,7 +82,7 @@ class Part(Struct, frozen=True):
 
     def emptied(self, record: Any) -> Any:
         """Returns the record with nothing in this part, which must be the GM's."""
-        return with_fields(record, {name: type(value)() for name, value in self.values(record).items()})
+        return shared_part(record)
 
     def holds(self, key: str) -> bool:
         """Returns whether the cell at a key is in this part."""
@@ -94,24 +97,37 @@ class Part(Struct, frozen=True):
         return msgspec.json.encode(values, order="sorted")
 
 
-def _parts(record_type: type[Struct], *gm_only: str) -> tuple[Part, ...]:
-    kind, left_out = record_type.__name__.lower(), ("id", "campaign_id", *gm_only)
-    shared = Part(kind, tuple(name for name in record_type.__struct_fields__ if name not in left_out))
-    return (shared, Part(kind, gm_only, gm_only=True)) if gm_only else (shared,)
+def _parts(record_type: type[Struct], *shared: str) -> tuple[Part, ...]:
+    """Every field that is not named as `shared` is the GM's."""
+    kind, named = record_type.__name__.lower(), ("id", "campaign_id", *shared)
+    rest = tuple(name for name in record_type.__struct_fields__ if name not in named)
+    return (Part(kind, shared), Part(kind, rest, gm_only=True)) if shared else (Part(kind, rest),)
 
 
 PARTS: dict[type, tuple[Part, ...]] = {
-    Character: _parts(Character, "gm_notes"),
-    Campaign: _parts(Campaign, "notes", "encounters", "ties", "purse", "stash"),
+    Character: _parts(
+        Character,
+        "name",
+        "player",
+        "kind",
+        "state",
+        "tags",
+        "portrait_id",
+        "notes",
+        "counters",
+        "approved",
+        "sheets",
+    ),
+    Campaign: _parts(Campaign, "name", "games", "options", "packs", "access"),
     Pack: _parts(Pack),
     Page: _parts(Page),
 }
 
 
-def without_gm_part(record: Record) -> Record:
-    """Returns a character or campaign as players may have it."""
-    shared: Record = PARTS[type(record)][-1].emptied(record)
-    return shared
+def shared_part(record: Record) -> Record:
+    """Returns a character or campaign with only the fields that are named as shared."""
+    ids = {name: getattr(record, name) for name in ("id", "campaign_id") if hasattr(record, name)}
+    return type(record)(**ids, **PARTS[type(record)][0].values(record))
 
 
 def version_id(content: bytes, parents: Iterable[str], notes: VersionNotes | None = None) -> str:

@@ -67,6 +67,7 @@ class Bundle(Struct, frozen=True, kw_only=True):
     pages: tuple[Page, ...] = ()
     ancestry: dict[str, lineage.Lineage] = {}
     deleted: dict[str, lineage.Deletion] = {}
+    for_players: bool = False
 
     @property
     def records(self) -> tuple[Campaign | Pack | Character | Page, ...]:
@@ -80,7 +81,7 @@ class _Header(Struct):
 
 def with_struct_sheets(character: Character) -> Character:
     """Returns the character with each plain JSON sheet turned into its game's struct."""
-    if not character.sheets:
+    if not character.sheets and character.kind == "pc":
         raise ValueError("no sheet")
     sheets = {key: msgspec.convert(sheet, GAMES[key].sheet_type) for key, sheet in character.sheets.items()}
     return replace(character, sheets=sheets)
@@ -107,7 +108,7 @@ def read_character(data: str) -> Character:
 def _unpacked(packed: Character) -> Character:
     fields = msgspec.structs.asdict(packed)
     sheets = {key: sheet_decoder(key).decode(raw) for key, raw in fields.pop("sheets").items()}
-    if not sheets:
+    if not sheets and packed.kind == "pc":
         raise ValueError("no sheet")
     return Character(**fields, sheets=sheets)
 
@@ -207,7 +208,8 @@ def _checked_pack(pack: Pack) -> Pack:
 
 def _checked(character: Character, bundle: Bundle, checker: SheetChecker) -> Character:
     with _blamed(f"“{character.name}”"):
-        _check_games(character.sheets)
+        if not character.is_acquaintance:
+            _check_games(character.sheets)
         if not one_line(character.name):
             raise RolecallError("A character needs a name.")
         figures = msgspec.json.encode((character.sheets, character.counters))

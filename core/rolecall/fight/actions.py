@@ -44,9 +44,13 @@ class GiveTurn(Action, frozen=True):
 
 
 class Several(Action, frozen=True):
-    """Several actions as one step, such as the same damage to each of a crowd."""
+    """Several actions as one step, such as the same damage to each of a crowd.
+
+    They may be `secret` from players.
+    """
 
     actions: tuple[Any, ...]
+    secret: bool = False
 
 
 class PlayTurns(Action, frozen=True):
@@ -102,10 +106,11 @@ class Reorder(Action, frozen=True):
 
 
 class Narrate(Action, frozen=True):
-    """A line of prose, by the player of `who` or else by the GM."""
+    """A line of prose, by the player of `who` or else by the GM. Players read it only if it is `shared`."""
 
     text: str
     who: int = 0
+    shared: bool = False
 
 
 class SetInbox(Action, frozen=True):

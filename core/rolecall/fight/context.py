@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar, TypeVarTuple
 
-from rolecall.fight.events import Changed, Event, LogLine, Outcome, TurnBegan, TurnEnded, apply
+from rolecall.fight.events import SHARED, Changed, Event, LogLine, Outcome, TurnBegan, TurnEnded, apply
 from rolecall.fight.facts import Fact, Narrated
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.fight.throws import RollRequest, StepDice, Test, Throw, ThrowKey
@@ -28,6 +28,7 @@ class ActionContext(ABC, Generic[S, T, C]):
     """
 
     state: FightState[S, T, C]
+    is_secret = False  # while it is set, whatever happens is for the GM alone
 
     def __getitem__(self, who: int) -> Combatant[S, T]:
         return self.state.combatants[who]
@@ -86,9 +87,10 @@ class ActionContext(ABC, Generic[S, T, C]):
         """
         return compute(*inputs)
 
-    def narrate(self, who: int, text: str) -> None:
+    def narrate(self, who: int, text: str, shared: bool = True) -> None:
+        """Logs some prose. An action's own narration is typed for the players, and so is `shared`."""
         if text and (text := printable(text).strip()):
-            self.report(Narrated(who, text))
+            self.report(Narrated(who, text, SHARED if shared else ""))
 
 
 class RecordingContext(ActionContext[S, T, C]):
@@ -210,6 +212,7 @@ class RecordingContext(ActionContext[S, T, C]):
                 result,
             )
         elif request.key.name != TARGET_ROLL and (line := self._wording.roll_line(request, throw)):
+            line = replace(line, public=GM_ONLY) if throw.secret else line
             self._log(line, request.key.name, request.key.who, (request.key.other,), result)
 
     def _log(self, line: Line, kind: str, actor: int, targets: tuple[int, ...], result: str | int) -> None:
@@ -233,6 +236,8 @@ class RecordingContext(ActionContext[S, T, C]):
             title=split_names(line.title, state) if line.tone == "action" else (),
             brief=fill_names(line.brief, state),
         )
-        if public and not any(self[who].hidden for who in event.involves):
+        if hidden := {who for who, each in state.combatants.items() if each.hidden}:
+            event = event.without(hidden)
+        if public and not self.is_secret and hidden.isdisjoint(event.involves):
             event = replace(event, audience="everyone")
         self.events.append(event)

@@ -186,7 +186,8 @@ class Correction:
 
     def _retargeted(self, action: Any, actor: int, old: int, new: int) -> Action:
         if isinstance(action, actions.Several):
-            return actions.Several(tuple(self._retargeted(each, actor, old, new) for each in action.actions))
+            parts = tuple(self._retargeted(each, actor, old, new) for each in action.actions)
+            return replace(action, actions=parts)
         if isinstance(action, actions.PlayTurns):
             return replace(action, aims=action.aims | {actor: new})
         if getattr(action, "target", None) == old:

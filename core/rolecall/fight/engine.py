@@ -91,8 +91,10 @@ class Combat(Turns[S, T, C], Generic[S, T, C, A]):
         if isinstance(action, self.action_types):
             self.act(context, action)
         elif isinstance(action, actions.Several):
+            was_secret, context.is_secret = context.is_secret, context.is_secret or action.secret
             for each in action.actions:
                 self.play_if_allowed(context, each)
+            context.is_secret = was_secret
         else:
             shared_actions.play(self, context, cast(actions.SharedAction, action))
 

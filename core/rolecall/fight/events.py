@@ -3,6 +3,7 @@
 They are stored, so an old fight reads the same whatever is later fixed in a game. Their tags are pinned.
 """
 
+from collections.abc import Container
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from rolecall.structs import replace, with_fields
 # An "action" line opens the account of one action. An "aside" is working, which a short log leaves out.
 Tone = Literal["action", "plain", "harm", "good", "down", "ruling", "narration", "aside"]
 Words = tuple[str | int, ...]  # text, with a combatant's id wherever their name goes
+SHARED = "shared"  # the result of narration that the players may read
 Audience = Literal["everyone", "gm"]
 
 
@@ -44,7 +46,32 @@ class LogLine(_Event, frozen=True, tag="Said"):
     @property
     def involves(self) -> set[int]:
         """The ids of everyone whom the line is about."""
-        return {self.actor, *self.targets, *(part for part in self.public if isinstance(part, int))} - {0}
+        named = {part for part in self.public if isinstance(part, int)}
+        unnamed = self.targets if named.isdisjoint(self.targets) else ()  # a list may leave some out
+        return {self.actor, *named, *unnamed} - {0}
+
+    def without(self, hidden: Container[int]) -> "LogLine":
+        """Returns the line with hidden combatants taken out of any list in which someone else is left."""
+        return replace(self, public=_without(self.public, hidden), title=_without(self.title, hidden))
+
+
+def _without(words: Words, hidden: Container[int]) -> Words:
+    found: list[str | int] = []
+    at = 0
+    while at < len(words):
+        end = at + 1
+        while isinstance(words[at], int) and words[end : end + 1] in ((", ",), (" and ",)):
+            if not isinstance(words[end + 1 : end + 2] and words[end + 1], int):
+                break
+            end += 2
+        seen = [each for each in words[at:end:2] if each not in hidden]
+        if end - at > 1 and seen:
+            joints = [*[", "] * (len(seen) - 2), " and ", ""][-len(seen) :]
+            found += [part for pair in zip(seen, joints, strict=True) for part in pair if part != ""]
+        else:
+            found += words[at:end]
+        at = end
+    return tuple(found)
 
 
 class Outcome(_Event, frozen=True, tag="Called"):

@@ -18,6 +18,7 @@ class Fact(Struct, gc=False):
 class Narrated(Fact, tag="narration"):
     actor: int
     text: str
+    result: str = ""
 
 
 class Began(Fact, tag="begin"):

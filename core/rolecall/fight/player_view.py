@@ -1,7 +1,7 @@
 """What the players may see of a fight, chosen by each event's audience and by whom it involves."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count
 from typing import Any
 
@@ -9,16 +9,18 @@ from msgspec import Struct
 
 from rolecall.dice.rolling import Result, Roll
 from rolecall.fight.actions import PlayTurns
-from rolecall.fight.events import Joined, LogLine, RoundBegan, TurnBegan, TurnEnded, Words
+from rolecall.fight.events import SHARED, Joined, LogLine, RoundBegan, TurnBegan, TurnEnded, Words
 from rolecall.fight.joining import without_number
 from rolecall.fight.record import FightRecord, Played
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
-from rolecall.model import Chip, Health
+from rolecall.model import Chip, Health, Introduction
 from rolecall.structs import replace
+from rolecall.text import listed
 
 Names = Mapping[int, str]  # by combatant
 _NONE: Names = {}
+_AGAINST = "Against "
 _RESULT_TONES = ("plain", "harm", "good", "down")
 _WORDS = ((1, "Unhurt"), (0.75, "Scratched"), (0.5, "Hurt"), (0.25, "Badly hurt"), (0, "Barely standing"))
 
@@ -70,11 +72,12 @@ def player_view(
     players: Collection[str],
     known: Names = _NONE,
     spot_of: Callable[[AnyState, AnyCombatant], int | None] | None = None,
+    met: Mapping[str, Introduction] | None = None,
 ) -> PlayerView:
     """Returns the fight as the players may see it.
 
     `players` are the ids of their own characters, and `known` is as for `public_names`. `spot_of` is the
-    game's function for where someone is.
+    game's function for where someone is. `met` has what the players know of NPCs, by character id.
     """
     combat, names = record.combat, public_names(record, known)
     renamed = {who: replace(each, name=names.get(who, "")) for who, each in record.state.combatants.items()}
@@ -90,7 +93,9 @@ def player_view(
             VisibleCombatant(
                 each.name,
                 each.side,
-                each.portrait_id,
+                shown_as.portrait_id
+                if (shown_as := (met or {}).get(each.character_id or ""))
+                else each.portrait_id,
                 figures if each.character_id in players else _in_words(figures, active),
                 tuple(Chip(chip.text, bad=chip.bad) for chip in chips),
                 active,
@@ -104,7 +109,10 @@ def player_view(
 
 def public_text(line: LogLine, names: Names) -> str | None:
     """Returns a line as the players may read it, or None if they may not. `names` holds those in sight."""
-    if line.audience != "everyone" or not line.involves <= names.keys():
+    if line.audience != "everyone" or (line.tone == "narration" and line.result != SHARED):
+        return None
+    line = line.without(line.involves - names.keys())
+    if not line.involves <= names.keys():
         return None
     return _with_names(line.public, names)
 
@@ -145,6 +153,44 @@ def public_names(record: FightRecord, known: Names = _NONE) -> dict[int, str]:
             else:
                 names[each.id] = each.name
     return names
+
+
+def introduced(state: AnyState, met: Mapping[str, Introduction]) -> dict[int, str]:
+    """Returns the names under which the players have met some combatants, for `known`."""
+    return {
+        who: found.name
+        for who, each in state.combatants.items()
+        if (found := met.get(each.character_id or ""))
+    }
+
+
+def title_after_foes(names: Iterable[str]) -> str:
+    """Returns the name of a fight that nobody has named."""
+    return f"{_AGAINST}{listed(list(dict.fromkeys(names))[:3])}"
+
+
+def public_title(title: str, record: FightRecord, players: Collection[int], known: Names = _NONE) -> str:
+    """Returns a fight's name for the players. One that was named after its foes names those whom they see."""
+    everyone = [each.name for each in record.everyone()]
+    everyone += [each.name for wave in record.setup.script.waves for each in wave.entrants]
+    if not (title.startswith(_AGAINST) and any(without_number(name) in title for name in everyone)):
+        return title
+    combatants, names = record.state.combatants, public_names(record, known)
+    friends = {combatants[who].side for who in players}
+    foes = [
+        name if combatants[who].character_id else without_number(name)
+        for who, name in names.items()
+        if combatants[who].side not in friends
+    ]
+    return title_after_foes(foes) if foes else "A fight"
+
+
+def public_verdict(record: FightRecord) -> str:
+    """Returns how a fight ended, unless that would name a side of which the players have seen nobody."""
+    state, combat = record.state, record.combat
+    seen = {each.side for each in state.combatants.values() if not each.hidden}
+    is_unseen = combat.is_over(state) and not set(combat.sides_left(state)) <= seen
+    return "Defeat" if is_unseen else combat.verdict(state)
 
 
 def _in_words(health: Health, active: bool) -> str:
@@ -190,8 +236,11 @@ def _public_roll(step: Step, names: Names) -> Result | None:
 
 
 def _roll_in_turn(lines: list[LogLine], names: Names) -> Result | None:
-    title = next((line.title for line in lines if line.title and public_text(line, names)), None)
-    if not title or any(not line.involves <= names.keys() for line in lines):
+    opening = next((line for line in lines if line.title), None)
+    if opening is None or not public_text(opening, names):
+        return None
+    title = opening.without(opening.involves - names.keys()).title
+    if any(isinstance(part, int) and part not in names for part in title):
         return None
     rolls = tuple(
         Roll(roll.label if line.text else words, roll.dice, roll.total)

@@ -1,9 +1,18 @@
 """Players' posts, as a fight keeps them until their round is resolved. These structs are stored."""
 
+import re
+
 from msgspec import Struct
 
 # The kinds of the log's lines about a roll that was not posted, and about following a standing order.
 ROLLED_FOR, NO_POST = "rolled for", "no post"
+MOVE = "move"  # among a post's secrets, its main action, whichever that is. Any other is the key of an extra
+
+# A match only makes a post wait for the GM. No prose is published for the lack of one.
+_PRIVATE = re.compile(
+    r"(?i)\|\||\b(?:[gjd]m|(?<![0-9] )pm|ref|referee|judge|private\w*|secret\w*|whisper\w*|spoiler\w*|sblock"
+    r"|confidential|eyes only|(?:don.?t|not) tell|the others|other players)\b"
+)
 
 
 class PostedRoll(Struct, frozen=True, omit_defaults=True):
@@ -19,6 +28,7 @@ class PostedRoll(Struct, frozen=True, omit_defaults=True):
     who: str = ""
     purpose: str = ""
     doubt: str = ""
+    secret: bool = False
 
 
 class Plan(Struct, frozen=True, omit_defaults=True):
@@ -36,7 +46,9 @@ class Plan(Struct, frozen=True, omit_defaults=True):
 class Post(Struct, frozen=True, omit_defaults=True):
     """One player's post for a round. `who` is 0 while nobody knows whose it is.
 
-    `text` is the post as it was pasted, and `doubts` are what its reader was unsure of.
+    `text` is the post as it was pasted, and `doubts` are what its reader was unsure of. The report repeats
+    its prose only if that is `shared`. `secrets` are the keys of its plan that the report leaves out, or None
+    until the GM has said.
     """
 
     who: int = 0
@@ -46,6 +58,13 @@ class Post(Struct, frozen=True, omit_defaults=True):
     text: str = ""
     author: str = ""
     doubts: tuple[str, ...] = ()
+    shared: bool = False
+    secrets: tuple[str, ...] | None = None
+
+    @property
+    def may_be_private(self) -> bool:
+        """Whether the post shows any sign of a part that is meant for the GM alone."""
+        return bool(_PRIVATE.search(self.text))
 
 
 class Inbox(Struct, frozen=True, omit_defaults=True):

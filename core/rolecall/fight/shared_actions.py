@@ -62,8 +62,8 @@ def play(combat: Turns[S, T, C], context: ActionContext[S, T, C], action: action
             context.report(facts.Reordered())
             context.emit(Ordered(order))
             combat.on_reorder(context)
-        case actions.Narrate(text, who):
-            context.narrate(who, text)
+        case actions.Narrate(text, who, shared):
+            context.narrate(who, text, shared)
         case actions.SetInbox(_, resolved):
             context.report(facts.InboxSet(resolved))
         case actions.Postpone(group):

@@ -107,7 +107,7 @@ def _action(combat: AnyCombat, plain: Any) -> Action:
     action: Action = msgspec.convert(plain, kinds, str_keys=True)
     match action:
         case actions.Several(several):
-            return actions.Several(tuple(_action(combat, each) for each in several))
+            return replace(action, actions=tuple(_action(combat, each) for each in several))
         case actions.Join(entrants):
             return replace(action, entrants=_with_sheets(combat, entrants))
         case actions.Amend():

@@ -109,6 +109,7 @@ class Throw(Struct, frozen=True, omit_defaults=True):
     faces: tuple[int, ...] = ()
     total: int | None = None
     verdict: str = ""
+    secret: bool = False  # from the players
 
 
 class StepDice:

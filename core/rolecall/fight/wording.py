@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Generic
 
 from msgspec import Struct
@@ -69,6 +69,10 @@ def _tally(kinds: dict[str, int]) -> str:
     return listed(kind + f" ×{count}" * (count > 1) for kind, count in kinds.items())
 
 
+def _all_do(group: Sequence[int], verb: str) -> str:
+    return f"{names(group)} {verb}{'s' if len(group) == 1 else ''}"
+
+
 def verdict_words(winner: str) -> str:
     return f"Victory for {winner}" if winner else "Nobody is left standing"
 
@@ -119,8 +123,8 @@ class Wording(ABC, Generic[S, T, C]):
     def line(self, state: FightState[S, T, C], fact: facts.Fact) -> Line:
         """Returns the log's line for a fact. A game handles its own, and passes the rest up to here."""
         match fact:
-            case facts.Narrated(_, text):
-                return Line(text, "narration", title="Narration")
+            case facts.Narrated(_, text, shared):
+                return Line(text, "narration", None if shared else GM_ONLY, title="Narration")
             case facts.InboxSet(resolved):
                 return Line("", title=f"Resolve round {resolved}" if resolved else "Change the inbox")
             case facts.Postponed(who):
@@ -139,9 +143,10 @@ class Wording(ABC, Generic[S, T, C]):
                     f"{name(who)} goes ahead, this round.", "plain", GM_ONLY, f"Let {name(who)} go now"
                 )
             case facts.Withdrew(group, surrender, kinds):
-                verb = ("surrender" if surrender else "flee") + "s" * (len(group) == 1)
+                verb = "surrender" if surrender else "flee"
+                seen = [who for who in group if not state.combatants[who].hidden] or group
                 brief = f"{_tally(kinds)} {verb}." if len(kinds) < len(group) else ""
-                return replace(heading(f"{names(group)} {verb}"), brief=brief)
+                return replace(heading(_all_do(group, verb)), public=f"{_all_do(seen, verb)}.", brief=brief)
             case facts.RolledDice(dice):
                 return Line("", title=f"Roll {dice}")
             case facts.PlayedTurns(group):

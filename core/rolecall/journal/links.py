@@ -33,13 +33,17 @@ class Named(Protocol):
 
 
 class Target(Struct, frozen=True, gc=False):
-    """Something that a link can lead to. One that is not `offered` is in the trash or another campaign."""
+    """Something that a link can lead to. One that is not `offered` is in the trash or another campaign.
+
+    The players know the present name of one that is `public`.
+    """
 
     id: str
     name: str
     kind: TargetKind
     detail: str = ""
     offered: bool = True
+    public: bool = False
 
 
 class Link(Struct, frozen=True):
@@ -92,9 +96,19 @@ class Directory:
     def typed_link(self, target: Target) -> str:
         return f"[[{self._labels[target.id]}]]"
 
-    def for_editing(self, stored: str) -> str:
-        """Returns the text with today's names in its links, and no ids."""
-        return self._relinked(stored, lambda target: self._labels[target.id])
+    def for_editing(self, stored: str, shared: bool = False) -> str:
+        """Returns the text with today's names in its links, and no ids.
+
+        On a `shared` page, a link keeps its written words where the players may not know the new name.
+        """
+        kept = LINK.sub(self._with_written_words, stored) if shared else stored
+        return self._relinked(kept, lambda target: self._labels[target.id])
+
+    def _with_written_words(self, found: re.Match[str]) -> str:
+        written, key = _split(found[1].strip())
+        target = self.targets.get(key)
+        is_renamed = target and not target.public and label(target.name) != written
+        return f"[[{found[1]}|{written}]]" if is_renamed and not (found[2] or "").strip() else found[0]
 
     def for_storing(self, typed: str) -> str:
         """Returns the text with an id in each link that leads somewhere."""
@@ -128,9 +142,11 @@ class Directory:
         return LINK.sub(relink, text)
 
 
-def to(named: Named) -> str:
-    """Returns a link, as it is stored, to a character or page."""
-    return f"[[{label(named.name)}@{named.id}]]" if _ID.fullmatch(named.id) else named.name
+def to(named: Named, alias: str = "") -> str:
+    """Returns a link, as it is stored, to a character or page. It shows `alias` in place of the name."""
+    if not _ID.fullmatch(named.id):
+        return alias or named.name
+    return f"[[{label(named.name)}@{named.id}{f'|{alias}' if alias else ''}]]"
 
 
 def to_each(group: Sequence[Named]) -> str:

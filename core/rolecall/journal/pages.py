@@ -1,7 +1,6 @@
 """The pages of a campaign's journal. These structs are stored, so fields only get added."""
 
 import datetime
-from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct, field
@@ -9,7 +8,6 @@ from msgspec import Struct, field
 from rolecall.journal import links
 from rolecall.merge.fields import ListItem, Text
 from rolecall.model import Campaign, new_id
-from rolecall.structs import replace
 from rolecall.text import natural_sort_key
 
 PageKind = Literal["entry", "place", "faction", "other"]
@@ -68,10 +66,9 @@ def is_front_page(page: Page) -> bool:
     return page.id == page.campaign_id
 
 
-def for_players(pages: Iterable[Page]) -> list[Page]:
-    """Returns the pages that players may see, without the events that they may not."""
-    shared = (page for page in pages if not page.gm_only)
-    return [replace(page, events=tuple(each for each in page.events if not each.gm_only)) for page in shared]
+def new_page(campaign_id: str, name: str, kind: PageKind) -> Page:
+    """Returns a page that the GM prepares, which is theirs alone until they share it."""
+    return Page(campaign_id=campaign_id, name=name, kind=kind, gm_only=True)
 
 
 def reading_order(page: Page) -> tuple[int, datetime.date, int, str]:

@@ -144,6 +144,10 @@ def _outline(character: Character) -> list[Section]:
         ("Kind", KINDS[character.kind]),
         ("State", STATES[character.state]),
         ("Tags", "; ".join(character.tags)),
+        (
+            "Known to the players",
+            ": ".join(filter(None, (met.name, met.line))) if (met := character.met) else "",
+        ),
         ("Approved", "; ".join(character.approved)),
     )
     counters = tuple(

@@ -1,7 +1,7 @@
 """What the GM adds when a fight ends: recovery rolls, experience, loot, and foes who are kept as NPCs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -121,18 +121,25 @@ def reward_party(write: Transaction, game: AnyGame, campaign_id: str, rewards: R
 
 
 def reward_events(
-    game: AnyGame, changed: Sequence[Consequence], rewards: Rewards, why: str
+    game: AnyGame, changed: Sequence[Consequence], rewards: Rewards, why: str, unseen: Container[str | None]
 ) -> list[JournalEvent]:
-    """Returns the journal's events for the rewards, without any that a character could not be given."""
-    takers: dict[tuple[EventKind, str], list[Character]] = defaultdict(list)
+    """Returns the journal's events for the rewards, without any that a character could not be given.
+
+    Those of the characters who were `unseen` in the fight are the GM's alone.
+    """
+    takers: dict[tuple[EventKind, str, bool], list[Character]] = defaultdict(list)
     for each in changed:
         who = replace(each.before, state=each.after.state)
         for share in _shares(who, game, rewards) if game.id in who.sheets else ():
             with suppress(RuleError):
                 if share.give(who) != who:
-                    takers[share.kind, share.amount].append(who)
+                    takers[share.kind, share.amount, who.id in unseen].append(who)
     events = [
-        party.award_event(kind, group, f"got {amount}", why) for (kind, amount), group in takers.items()
+        replace(
+            party.award_event(kind, group, f"got {amount}", why),
+            gm_only=hidden or not party.has_player_character(group),
+        )
+        for (kind, amount, hidden), group in takers.items()
     ]
     return events + party_events(game, rewards, why)
 

@@ -17,6 +17,7 @@ _CONTEXT = 4  # unchanged words that are quoted on each side of an edit
 _TITLES = {
     "gm_notes": "GM's notes",
     "gm_only": "For the GM alone",
+    "met": "What the players know",
     "hp": "HP",
     "xp": "XP",
     "hp_rolls": "HP rolls",

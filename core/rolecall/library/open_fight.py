@@ -7,17 +7,18 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.fight.player_view import introduced, public_title, public_verdict
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import Step, read_setup, read_step
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, fight_results, fight_rewards, journal, roster
+from rolecall.library import campaigns, characters, fight_results, fight_rewards, journal, roster, sharing
 from rolecall.library.fight_results import Consequence
 from rolecall.library.fight_rewards import NO_REWARDS, Rewards
 from rolecall.library.fights import LIVE_ROWS, FightRow
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import fight_steps, fights
 from rolecall.library.storage.transaction import encode
-from rolecall.model import Character
+from rolecall.model import Character, Introduction
 from rolecall.structs import replace
 from rolecall.text import unused_name
 
@@ -55,10 +56,25 @@ class OpenFight:
             self._mark(self.record.position + 1, undone=False)
             self.record.position += 1
 
+    def introductions(self) -> dict[str, Introduction]:
+        """Returns what the players know of the NPCs in the fight whom they have met, by character id."""
+        ids = [each.character_id for each in self.record.state.combatants.values() if each.character_id]
+        rows = roster.rows(self._library, self.row.campaign_id, ids) if ids else []
+        return sharing.introductions(self._library, [row.id for row in rows if row.kind != "pc"])
+
+    def public_title(self) -> str:
+        """Returns the fight's name as the players may read it."""
+        state = self.record.state
+        ids = {each.character_id: who for who, each in state.combatants.items() if each.character_id}
+        rows = roster.rows(self._library, self.row.campaign_id, list(ids)) if ids else []
+        players = [ids[row.id] for row in rows if row.kind == "pc"]
+        return public_title(self.row.name, self.record, players, introduced(state, self.introductions()))
+
     def consequences(self, finish: Step, rewards: Rewards = NO_REWARDS) -> list[Consequence]:
         """Returns what `end` would do to those who are already on the roster."""
+        title = self.public_title()
         with self._library.read() as connection:
-            return self._consequences(connection, finish, rewards)
+            return self._consequences(connection, finish, rewards, title)
 
     def new_npcs(self, finish: Step, rewards: Rewards) -> list[Character]:
         """Returns the NPCs that `end` would add to the roster, each under a name that is not yet in it."""
@@ -75,12 +91,13 @@ class OpenFight:
     def end(self, finish: Step, rewards: Rewards = NO_REWARDS) -> None:
         """Takes the last step and writes its consequences and the rewards, as one undoable operation."""
         verdict = self.record.combat.verdict(self.record.state)
-        npcs = self.new_npcs(finish, rewards)
+        npcs, title = self.new_npcs(finish, rewards), self.public_title()
         with self._library.write(f"End {self.row.name}") as write:
             self._check(write.connection)
-            changed = self._consequences(write.connection, finish, rewards)
-            told = journal.fight_event(self.row.name, verdict)
-            given = fight_rewards.reward_events(self.game, changed, rewards, self.row.name)
+            changed = self._consequences(write.connection, finish, rewards, title)
+            told = journal.fight_event(title, public_verdict(self.record))
+            unseen = {each.character_id for each in self.record.state.combatants.values() if each.hidden}
+            given = fight_rewards.reward_events(self.game, changed, rewards, title, unseen)
             journal.record(write, self.row.campaign_id, [told, *given])
             fight_rewards.reward_party(write, self.game, self.row.campaign_id, rewards)
             fight_results.note(write, self.row, changed)
@@ -92,8 +109,12 @@ class OpenFight:
         self._append(finish)
         self.row = replace(self.row, verdict=verdict)
 
-    def _consequences(self, connection: Connection, finish: Step, rewards: Rewards) -> list[Consequence]:
-        found = fight_results.consequences(connection, self.game, self.record, finish, self.row)
+    def _consequences(
+        self, connection: Connection, finish: Step, rewards: Rewards, title: str
+    ) -> list[Consequence]:
+        found = fight_results.consequences(
+            connection, self.game, self.record, finish, replace(self.row, name=title)
+        )
         return fight_rewards.with_rewards(connection, self.game, found, rewards)
 
     @contextmanager

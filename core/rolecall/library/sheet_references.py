@@ -88,11 +88,13 @@ class _Roster:
     ) -> None:
         query = select(characters.c.listing, characters.c.trashed_at).filter_by(campaign_id=campaign_id)
         self._names: dict[str, str] = {}
+        self._npcs: set[str] = set()
         self._stored: dict[str, list[RosterRow]] = {}
         for listing, trashed_at in connection.execute(query):
             with suppress(*UNREADABLE):
                 row = msgspec.json.decode(listing, type=RosterRow)
                 self._names[row.id] = row.name
+                self._npcs |= {row.id} if row.kind != "pc" else set()
                 if not trashed_at:
                     self._stored.setdefault(fold(row.name), []).append(row)
         self._arriving: dict[str, list[Character]] = {}
@@ -102,16 +104,21 @@ class _Roster:
         self._left_out = {each.id for each in (*group, *referring) if _has_references(each)}
 
     def linked(self, character: Character) -> Character:
-        return _with_references(character, self._linked)
+        return _with_references(character, partial(self._linked, character.kind == "pc"))
 
-    def _linked(self, game_id: str, reference: Reference) -> Reference:
-        """An id that is not in this campaign gives way to someone of the same name, if there is anyone."""
+    def _linked(self, is_shared: bool, game_id: str, reference: Reference) -> Reference:
+        """An id that is not in this campaign gives way to someone of the same name, if there is anyone.
+
+        A sheet that `is_shared` with players does not follow an NPC's new name, which may be a secret.
+        """
         key: str | None = reference.character_id
         if key not in self._names:
             name = fold(reference.name)
             arriving = map(row_for, self._arriving.get(name, ()))
             key = self._likeliest(game_id, self._stored.get(name, ())) or self._likeliest(game_id, arriving)
-        return Reference(self._names[key], key) if key else reference
+        if not key:
+            return reference
+        return Reference(reference.name if is_shared and key in self._npcs else self._names[key], key)
 
     def _likeliest(self, game_id: str, rows: Iterable[RosterRow]) -> str | None:
         """Returns the id of whoever is most likely meant. A foe template is nobody in particular."""

@@ -24,6 +24,11 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     edited: Annotated[tuple[str, ...], Unseen()] = ()  # on a sheet's copy, the fields that were set by hand
 
     @property
+    def is_foe(self) -> bool:
+        """Whether it describes an enemy, and so is kept from the players."""
+        return False
+
+    @property
     def follows_pack(self) -> bool:
         """Whether a sheet's copy can hold no hand edit, so that an update replaces it whole."""
         return False

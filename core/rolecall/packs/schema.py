@@ -117,12 +117,14 @@ class Schema(Struct, frozen=True):
 
     `tables` maps names to titles. `rules` is keyed by field name or by "Type.field". `brief` returns a few
     words about an entry for lists. A campaign can ban or restrict entries of `restrictable_tables`.
+    Only `players_tables` go into the players' copy.
     """
 
     tables: dict[str, str]
     rules: dict[str, FieldRule]
     brief: Callable[[Any], str]
     check: Callable[[Any, Any], Iterable[Problem]]  # called with the pack's own and the layered content
+    players_tables: tuple[str, ...] = ()
     restrictable_tables: tuple[str, ...] = ()
     grids: dict[str, Grid] = {}
     layouts: dict[str, Layout] = {}  # by table, for shapes other than an entry in each row

@@ -104,7 +104,10 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--format", required=True, choices=list(FORMATS))
     export.add_argument("--out", required=True, type=Path, metavar="FILE")
     export.add_argument("--campaign", type=printable, metavar="NAME")
-    export.add_argument("--name", type=printable, metavar="NAME", help="only the character of this name")
+    export.add_argument(
+        "--name", type=printable, metavar="NAME", help="only the character of this name or id"
+    )
+    export.add_argument("--for", dest="audience", choices=["players"], help="write the players' copy")
     export.add_argument(
         "--paper", choices=["A4", "Letter"], default="", help="for a PDF; by default the locale's"
     )

@@ -11,6 +11,7 @@ from rolecall.fight import actions
 from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
 from rolecall.fight.pending import Decide, PendingStep, Reading, WhoRolls, called_rolls
+from rolecall.fight.player_view import introduced
 from rolecall.fight.record import decide_step
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
@@ -60,6 +61,11 @@ class FightController(QObject):
     @property
     def running(self) -> bool:
         return self.fight.row.verdict is None
+
+    @property
+    def public_names(self) -> dict[int, str]:
+        """The names that the players already have for some combatants: from meeting them, or from play."""
+        return self.known_as | introduced(self.state, self.fight.introductions())
 
     @property
     def players(self) -> set[int]:

@@ -39,12 +39,14 @@ class PlayerWindow(Dialog):
         ids = [each.character_id for each in self._controller.state.lineup() if each.character_id]
         rows = roster.rows(self._workspace.library, fight.row.campaign_id, ids)
         players = {row.id for row in rows if row.kind == "pc"}
-        known, state = self._controller.known_as, self._controller.state
+        known, state = self._controller.public_names, self._controller.state
         spot_of = self._controller.combat.spot_of
-        view = player_view.player_view(fight.record, fight.game.health, players, known, spot_of)
+        view = player_view.player_view(
+            fight.record, fight.game.health, players, known, spot_of, fight.introductions()
+        )
         self.stage.show_view(view, self._controller.running)
         if state.acted or state.round > 1:  # until someone acts, the GM is still setting the scene
-            known |= player_view.public_names(fight.record, known)
+            self._controller.known_as |= player_view.public_names(fight.record, known)
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

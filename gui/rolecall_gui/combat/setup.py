@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.fight.arrivals import Arrival
+from rolecall.fight.player_view import title_after_foes
 from rolecall.fight.record import set_up
 from rolecall.fight.state import MAX_COMBATANTS
 from rolecall.fight.steps import Script
@@ -18,7 +19,6 @@ from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, encounters, fights
 from rolecall.model import Campaign, Encounter, Reminder
 from rolecall.structs import replace
-from rolecall.text import listed
 from rolecall_gui.combat.lineup import Lineup
 from rolecall_gui.combat.script_editor import ScriptEditor
 from rolecall_gui.forecast.balance import BalanceBar
@@ -54,7 +54,7 @@ class SetupDialog(Form):
         self._encounter: Encounter | None = None
         self._preparing = False
         self._forecast_scene: Any = None
-        self.name = Field(tr("Fight name"), tr("Name the fight, or it is named after the foes"))
+        self.name = Field(tr("Fight name"), tr("A name that players will see, or none"))
         self.game = Choice(tr("Game"), {game_id: GAMES[game_id].title for game_id in campaign.games})
         self.script = ScriptEditor()
         self.notes = self.script.notes
@@ -101,6 +101,8 @@ class SetupDialog(Form):
             self.game.offer({encounter.game: GAMES[encounter.game].title})
             self._lay_out(ready.scene)
             self.lineup.set_arrivals(ready.lineup)
+            if encounter.name == self._default_title():  # so that it goes on following its foes
+                self.name.clear()
 
     def starting_point(self) -> object:
         """It leaves out the party, so that a draft outlasts their wounds and their comings and goings."""
@@ -180,9 +182,12 @@ class SetupDialog(Form):
         return encounters.script_of(self.notes.toPlainText(), reminders, self.lineup.arrivals)
 
     def _title(self) -> str:
+        return self.name.value or self._default_title()
+
+    def _default_title(self) -> str:
         entrants = self.lineup.entrants
         foes = [each.name for each in entrants if each.side != entrants[0].side] or [e.name for e in entrants]
-        return self.name.value or tr("Against {}").format(listed(list(dict.fromkeys(foes))[:3]))
+        return title_after_foes(foes)
 
     def _save(self) -> None:
         self._keep.setFocus()  # commits whatever is still being typed

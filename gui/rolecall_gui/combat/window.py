@@ -1,6 +1,5 @@
 """The fight window: the order of play, the acting combatant's choices, and the log."""
 
-import re
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -16,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rolecall.dice.notation import parse
 from rolecall.exchange import forum_text
 from rolecall.fight import actions
 from rolecall.fight.pending import WhoRolls
@@ -28,6 +26,7 @@ from rolecall_gui.combat.correction_dialog import CorrectionDialog
 from rolecall_gui.combat.ending import EndingDialog
 from rolecall_gui.combat.forecast_dialog import ForecastDialog
 from rolecall_gui.combat.log import FightLog
+from rolecall_gui.combat.note_box import NoteBox
 from rolecall_gui.combat.notes import Cues, NotesCard
 from rolecall_gui.combat.order_pane import OrderPane
 from rolecall_gui.combat.party_strip import PartyStrip
@@ -38,7 +37,7 @@ from rolecall_gui.combat.turn_bar import TurnBar
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import GAME_UIS
 from rolecall_gui.widgets import window_menus
-from rolecall_gui.widgets.controls import Choice, Field, action, button, label
+from rolecall_gui.widgets.controls import Choice, action, button, label
 from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
@@ -75,12 +74,12 @@ class FightWindow(Dialog):
         self.turn_bar, self.cues = TurnBar(controller, self._end), Cues(controller)
         self._middle = holder(column(self.turn_bar, self.cues, (scrolling(self.panel), 1), gap=6))
         self.notes, self.log = NotesCard(workspace, controller), FightLog()
-        self.box = Field(tr("Dice or a note"), tr("Roll dice, or add a line (Ctrl+R)"))
-        self.box.take_enter(self._roll_or_note)
+        self.note_box = NoteBox(controller)
+        self.box = self.note_box.field
         self.questions, self.prompt = Questions(controller.override), RollPrompt(controller)
         self.copy = QMenu(self)
         self.copy.aboutToShow.connect(self._list_copies)
-        story = Card(tr("Log"), (self.log, 1), self.box, tools=(menu_button(tr("Copy as…"), self.copy),))
+        story = Card(tr("Log"), (self.log, 1), self.note_box, tools=(menu_button(tr("Copy as…"), self.copy),))
         story.setMinimumWidth(300)
         right = column(self.notes, (story, 1), self.questions, self.prompt)
         body = row(self.order, (self._middle, 8), (right, 5), gap=14)
@@ -228,10 +227,12 @@ class FightWindow(Dialog):
             old.deleteLater()
         self.copy.clear()
         self.copy.addAction(tr("A report for the players…"), self._open_report)
+        self.copy.addSeparator()
         rounds = {
-            tr("Round {}").format(number): number for number in range(self.controller.state.round, 0, -1)
+            tr("My own log of round {}").format(number): number
+            for number in range(self.controller.state.round, 0, -1)
         }
-        for title, number in ({tr("The whole log"): None} | rounds).items():
+        for title, number in ({tr("My own full log, secrets too"): None} | rounds).items():
             write = partial(forum_text.fight_log, self.fight.row.name, self.fight.record, round=number)
             self.copy.addMenu(copy_menu(self.copy, title, write, message_parent=self, forum=self._forum))
 
@@ -259,16 +260,6 @@ class FightWindow(Dialog):
     def _correct(self, place: int | None = None) -> None:
         with reporting(self):
             CorrectionDialog(self, self.controller, place).open()
-
-    def _roll_or_note(self) -> None:
-        """Rolls text that opens with dice, such as "2d6 + 1", and logs anything else as narration."""
-        text = self.box.value
-        with reporting(self):
-            if is_roll := bool(re.match(r"(?i)[-+*(\s0-9]*d[0-9%]", text)):
-                parse(text)  # a slip is refused while it is still in the box
-            if text:
-                self.box.clear()
-                self.controller.perform(actions.RollDice(text) if is_roll else actions.Narrate(text))
 
     def _edit_scene(self) -> None:
         state = self.controller.state

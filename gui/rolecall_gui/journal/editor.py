@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QTextCursor,
 )
 
+from rolecall.journal import secrets
 from rolecall.journal.links import LINK, Directory, Target, label
 from rolecall.text import fold
 from rolecall_gui import theme
@@ -27,6 +28,7 @@ _QUERY = re.compile(r"(?<![\w@\[])@((?:[^\s@\[\]|][^@\[\]|]{0,59})?)$")  # not i
 _HEADING = re.compile(r"^#{1,6} .*")
 _BOLD = re.compile(r"\*\*[^*\s][^*]*\*\*")
 _ITALIC = re.compile(r"(?<![*\w])[*_][^*_\s][^*_]*[*_](?![*\w])")
+_AWAITED = ("", *secrets.CLOSING_MARKS)  # by the state of a paragraph
 _MOST_OFFERED = 7
 _MOST_WORDS = 4  # in the name of a page that is made from an @
 
@@ -51,6 +53,17 @@ class _Highlighter(QSyntaxHighlighter):
                 leads_nowhere = pattern is LINK and not self.directory.read(found).target
                 start = found.start() if text.isascii() else _units(text[: found.start()])
                 self.setFormat(start, _units(found[0]), missing if leads_nowhere else look)
+        spans, awaited = secrets.in_line(text, _AWAITED[max(0, self.previousBlockState())])
+        self.setCurrentBlockState(_AWAITED.index(awaited))
+        for first, last in spans:
+            self.setFormat(_units(text[:first]), _units(text[first:last]), _secret_format())
+
+
+def _secret_format() -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setBackground(QColor(theme.colors().warm))
+    look.setFontItalic(True)
+    return look
 
 
 class PageEditor(Notes):
@@ -77,22 +90,46 @@ class PageEditor(Notes):
         self.offers.clicked.connect(self._link)
         self.cursorPositionChanged.connect(self._cursor_moved)
 
-    def show_page(self, stored: str, directory: Directory, fresh: bool) -> None:
+    def show_page(self, stored: str, directory: Directory, fresh: bool, shared: bool) -> None:
         old, self._directory = self._directory, directory
         self._highlighter.directory = directory
         if (
             directory is not old and self._unsaved and not fresh
         ):  # what is not yet saved follows a renaming too
             self._stored, typed = (
-                directory.for_editing(old.for_storing(text)) for text in (self._stored, self.toPlainText())
+                directory.for_editing(old.for_storing(text), shared)
+                for text in (self._stored, self.toPlainText())
             )
             if typed != self.toPlainText():
                 self._replace_text(typed, keep_cursor=True)
-        self.show_value(directory.for_editing(stored), fresh)
+        self.show_value(directory.for_editing(stored, shared), fresh)
         if directory is not old:
             self._recolour()
         if fresh:
             self.offers.hide()
+
+    def toggle_secret(self) -> None:
+        """Makes the selection a secret passage, or begins one. Inside one, it takes its marks away."""
+        cursor, start = self.textCursor(), 0
+        for run, is_secret in secrets.pieces(self.toPlainText()):
+            end = start + _units(run)
+            is_inside = start < cursor.position() < end or (
+                cursor.hasSelection() and start <= cursor.selectionStart() and cursor.selectionEnd() <= end
+            )
+            if is_secret and is_inside:
+                cursor.setPosition(start)
+                cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+                cursor.insertText(secrets.bare(run))
+                break
+            start = end
+        else:
+            runs = secrets.pieces(cursor.selection().toPlainText())
+            words = "".join(secrets.bare(run) if is_secret else run for run, is_secret in runs)
+            cursor.insertText(f"{secrets.MARK}{words}{secrets.MARK}")
+            if not words:
+                cursor.setPosition(cursor.position() - len(secrets.MARK))
+        self.setTextCursor(cursor)
+        self.setFocus()
 
     def _recolour(self) -> None:
         self._showing = True  # Qt reports new colours as an edit

@@ -13,7 +13,7 @@ from rolecall.structs import replace, with_fields
 from rolecall_gui import theme
 from rolecall_gui.journal.editor import PageEditor
 from rolecall_gui.journal.reader import Reader, events_html, page_html
-from rolecall_gui.widgets.controls import Choice, Field, button, check, label
+from rolecall_gui.widgets.controls import Choice, Field, action, button, check, label
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
@@ -52,15 +52,18 @@ class PageView(QWidget):
         self.kind = Choice(tr("Kind of page"), {key: tr(title) for key, title in PAGE_KINDS.items()}, "quiet")
         self.date = _DateField()
         self.gm_only = check(tr("GM only"), self._set_gm_only)
-        self.gm_only.setToolTip(tooltip(tr("Left out of recaps, and of the players' copy of the journal")))
+        self.gm_only.setToolTip(tooltip(tr("Left out of everything that is made for the players")))
         self._about = label(tr("For the GM alone"), "muted")
         self._switch = button(tr("Write"), self.toggle, icon="pencil", hint=tr("Write or read (F2)"))
         self.reader, self.events = Reader(tr("Page")), Reader(tr("What happened"))
         self.editor = PageEditor(self._save_text)
         self.editor.hide()
+        hint = tr("Make the selection a passage that players never see, or undo that (Ctrl+/)")
+        self._secret = button(tr("Secret"), self.editor.toggle_secret, hint=hint)
+        action(self.editor, "", self.editor.toggle_secret, "Ctrl+/", local=True)
         body = Card("", (self.reader, 1), (self.editor, 1), self.events)
         details = row(self.kind, self.date, self.gm_only, self._about, None, *tools)
-        self.setLayout(column(row((self.name, 1), self._switch), details, (body, 1), gap=6))
+        self.setLayout(column(row((self.name, 1), self._secret, self._switch), details, (body, 1), gap=6))
 
         self.name.committed.connect(lambda name: self._edit(tr("Rename {}"), name=name))
         self.name.take_enter(self._named)
@@ -96,7 +99,7 @@ class PageView(QWidget):
         if page.date:
             with QSignalBlocker(self.date):
                 self.date.setDate(QDate(page.date.year, page.date.month, page.date.day))
-        self.editor.show_page(page.text, directory, fresh)
+        self.editor.show_page(page.text, directory, fresh, shared=not page.gm_only)
         self._show_mode(not page.text.strip() if fresh else self.writing, fresh)
 
     def write(self, typed: str = "") -> None:
@@ -124,6 +127,7 @@ class PageView(QWidget):
         if self.page is None:
             return
         self.editor.setVisible(writing)
+        self._secret.setVisible(writing and not self.page.gm_only)
         self.reader.setVisible(not writing)
         self.events.setVisible(writing and bool(self.page.events))
         self._switch.setText(tr("Read") if writing else tr("Write"))

@@ -18,8 +18,9 @@ from rolecall.journal.pages import (
     date_in_words,
     front_page,
     is_front_page,
+    new_page,
 )
-from rolecall.library import journal, journal_links
+from rolecall.library import journal, journal_links, sharing
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall.structs import replace
@@ -48,7 +49,7 @@ class JournalPane(CampaignView):
         self._campaign: Campaign | None = None
         self._stored: list[Page] | None = None  # None until the campaign's pages are read again
         self._directory: Directory | None = None  # likewise
-        self._named: list[tuple[str, str, PageKind]] = []  # the pages that the directory was made for
+        self._named: list[tuple[str, str, PageKind, bool]] = []  # the pages that the directory was made for
         self._pages: dict[str, Page] = {}  # as they are listed, with any unsaved edits
         self.list = Picker(tr("Journal pages"), look="")
         self.list.setSelectionMode(Picker.SelectionMode.ExtendedSelection)
@@ -122,7 +123,7 @@ class JournalPane(CampaignView):
             if self._stored is None:
                 self._stored = journal.list_all(self._library, self._campaign.id)
             pages = [self._saver.unsaved.over(page) for page in self._stored]
-            named = sorted((page.id, page.name, page.kind) for page in pages)
+            named = sorted((page.id, page.name, page.kind, page.gm_only) for page in pages)
             if self._directory is None or named != self._named:
                 self._directory = journal_links.directory(self._library, self._campaign, pages)
                 self._named = named
@@ -183,14 +184,13 @@ class JournalPane(CampaignView):
             self.view.name.selectAll()
 
     def _add_linked_page(self, name: str) -> Page | None:
-        """Adds a page that a link names. It is the GM's alone if the page with the link is."""
-        return self._create(name, "other", bool(self.view.page and self.view.page.gm_only))
+        """Adds a page that a link names."""
+        return self._create(name, "other")
 
-    def _create(self, name: str, kind: PageKind, gm_only: bool = False) -> Page | None:
+    def _create(self, name: str, kind: PageKind) -> Page | None:
         with reporting(self):
             if self._campaign:
-                page = Page(campaign_id=self._campaign.id, name=name, kind=kind, gm_only=gm_only)
-                return journal.create(self._library, page)
+                return journal.create(self._library, new_page(self._campaign.id, name, kind))
         return None
 
     def _follow(self, link: Link) -> None:
@@ -225,15 +225,16 @@ class JournalPane(CampaignView):
 
     def _recap(self, format_id: str) -> str:
         commit_typing(self)
-        return recap(self._chosen(), self._directory or Directory(), format_id)
+        assert self._campaign
+        return recap(sharing.journal_of(self._library, self._campaign), self.list.values, format_id)
 
     def print_shown(self) -> bool:
         from rolecall_gui.journal.sharing import print_recap
 
         commit_typing(self)
         with reporting(self):
-            if self._campaign and self._directory:
-                print_recap(self.window(), self._workspace, self._campaign, self._chosen(), self._directory)
+            if self._campaign:
+                print_recap(self.window(), self._workspace, self._campaign, self.list.values)
         return True
 
     def export(self) -> None:

@@ -28,6 +28,7 @@ a {{ color: {c.accent}; text-decoration: none; font-weight: 600; }}
 a.missing {{ color: {c.muted}; text-decoration: underline; font-weight: 400; }}
 a.quiet {{ color: {c.muted}; text-decoration: underline; font-weight: 400; }}
 blockquote {{ color: {c.muted}; font-style: italic; margin-left: 18px; }}
+span.secret {{ background: {c.warm}; font-style: italic; }}
 pre {{ white-space: pre-wrap; }}
 table {{ border-collapse: collapse; margin-bottom: 9px; }}
 th, td {{ padding: 4px 14px 4px 0; border-bottom: 1px solid {c.line}; }}

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from rolecall.exchange.journal import recap, vault
-from rolecall.journal.links import Directory
-from rolecall.journal.pages import Page
-from rolecall.library import journal_links
+from rolecall.library import journal_links, sharing
 from rolecall.library.library import Library
 from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import Campaign
 from rolecall.text import counted
 from rolecall_gui.printing.prose import preview_markdown
+from rolecall_gui.transfer.copies import copy_name, copy_titles
 from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.files import ask_folder, confirm_export
@@ -20,10 +19,9 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-def print_recap(
-    parent: QWidget, workspace: Workspace, campaign: Campaign, pages: Sequence[Page], directory: Directory
-) -> None:
-    preview_markdown(parent, workspace, campaign.name, recap.for_paper(pages, directory))
+def print_recap(parent: QWidget, workspace: Workspace, campaign: Campaign, ids: Sequence[str]) -> None:
+    copy = sharing.journal_of(workspace.library, campaign)
+    preview_markdown(parent, workspace, campaign.name, recap.for_paper(copy, ids))
 
 
 def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None:
@@ -33,8 +31,7 @@ def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None
         if chosen := ask_folder(form, tr("Choose where to put the folder")):
             omissions = Omissions(library)
             files = journal_links.vault_files(library, campaign, whose.value == "gm", omissions)
-            title = tr("{} (GM's copy)") if whose.value == "gm" else tr("{} (players' copy)")
-            folder = vault.save(chosen, title.format(campaign.name), files)
+            folder = vault.save(chosen, copy_name(campaign.name, whose.value), files)
             saved = tr("Saved {} in {}.").format(counted(len(files), tr("file")), folder)
             confirm_export(parent, saved, omissions)
 
@@ -42,11 +39,7 @@ def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None
         "This makes a new folder, with a Markdown file for each page and for the characters that they link "
         "to. Obsidian opens it as a vault."
     )
-    copies = {
-        "gm": tr("The GM's copy: everything, secrets too"),
-        "players": tr("The players' copy: shared pages and their own sheets"),
-    }
-    whose = Choice(tr("Whose copy"), copies)
+    whose = Choice(tr("Whose copy"), copy_titles())
     form = Form(
         parent, tr("Export the journal"), tr("Choose a place…"), export, label(words, wrap=True), whose
     )

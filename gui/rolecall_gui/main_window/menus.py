@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
+from rolecall_gui.main_window.players_switch import PlayersSwitch
 from rolecall_gui.main_window.safety_controller import SafetyController
 from rolecall_gui.main_window.search_controller import SearchController
 from rolecall_gui.main_window.sheet_controller import SheetController
@@ -32,6 +33,7 @@ class MenuOwner(Protocol):
     safety: SafetyController
     sheets: SheetController
     finder: SearchController
+    players: PlayersSwitch
 
     def search(self) -> None: ...
 
@@ -70,6 +72,7 @@ class Menus(QObject):
             roll,
             write,
             export_journal,
+            owner.players.action,
             *transfer.export_actions,
         ]
         menus: dict[str, list[QAction | None]] = {
@@ -105,7 +108,7 @@ class Menus(QObject):
                 owner.sheets.fill_action,
                 *roster.actions_offered,
             ],
-            tr("&Play"): [fights.start_action, roll, write],
+            tr("&Play"): [fights.start_action, roll, write, None, owner.players.action],
             tr("&Help"): [
                 action(window, tr("&Manual"), lambda: self._manual("start-player"), "F1", "book"),
                 action(window, tr("&Keyboard shortcuts"), lambda: self._manual("shortcuts")),

@@ -18,6 +18,7 @@ from rolecall.model import Character
 from rolecall.packs.rules import Rules
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.roster.pane import RosterPane
+from rolecall_gui.transfer.copies import Whose, copy_titles
 from rolecall_gui.transfer.file_types import IMPORTED
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import action
@@ -53,8 +54,8 @@ class TransferController(QObject):
         self.blank_sheet_action = self._blank_sheet_menu().menuAction()
         self.export_actions = [
             action(window, tr("&Export…"), self._export, "Ctrl+E", "export"),
-            action(window, tr("P&rint…"), partial(self._print, whole=False), keys.Print, "print"),
-            action(window, tr("Print the &campaign…"), partial(self._print, whole=True)),
+            action(window, tr("P&rint…"), self._print, keys.Print, "print"),
+            self._campaign_menu().menuAction(),
         ]
         self.import_actions[0].setIconText(tr("Import"))
         self.copy = copy_menu(
@@ -111,6 +112,12 @@ class TransferController(QObject):
         if campaign := self._campaigns.current:
             ExportDialog(self._window, self._workspace, campaign, self._roster.selected_ids()).open()
 
+    def _campaign_menu(self) -> QMenu:
+        menu = QMenu(tr("Print the &campaign"), self._window)
+        for whose, title in copy_titles().items():
+            menu.addAction(action(self._window, title + "…", partial(self._print, whose)))
+        return menu
+
     def _blank_sheet_menu(self) -> QMenu:
         menu = QMenu(tr("Print a bl&ank sheet"), self._window)
         for game_id, title in TITLES.items():
@@ -126,15 +133,20 @@ class TransferController(QObject):
             paper = pdf.chosen_paper(self._workspace.settings)
             preview.open_preview(self._window, blank.blank_document(game, rules, paper))
 
-    def _print(self, whole: bool) -> None:
+    def _print(self, whose: Whose | None = None) -> None:
+        """Prints one of the campaign's copies, or else what the current tab shows."""
+        from rolecall.library import sharing
         from rolecall.library.transfer import exporting
         from rolecall_gui.printing import party, pdf, preview
 
-        if not whole and self._print_tab():
+        if not whose and self._print_tab():
             return
         library, campaign, group = self._workspace.library, self._campaigns.current, self._selected()
         omissions = Omissions(library)
-        if campaign and whole:
+        if campaign and whose == "players":
+            group = list(sharing.copy_of(library, campaign).characters)
+            omissions.check_characters(sharing.shared_ids(library, campaign), group)
+        elif campaign and whose:
             group = exporting.members(library, campaign)
             omissions.check_members([campaign], group)
         else:

@@ -14,6 +14,7 @@ from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.main_window.menus import Menus
 from rolecall_gui.main_window.panes import Panes
+from rolecall_gui.main_window.players_switch import PlayersSwitch
 from rolecall_gui.main_window.safety_controller import SafetyController
 from rolecall_gui.main_window.search_controller import SearchController
 from rolecall_gui.main_window.sheet_controller import SheetController
@@ -58,6 +59,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.sheets = SheetController(self, workspace, self.panes, self.sheet)
         self.roster.add_selection_action(self.sheets.window_action, first=True)
+        self.players = PlayersSwitch(self, workspace, self.pages)
         self.finder = SearchController(self, self)
         self.menus = Menus(self, self)
 
@@ -149,6 +151,7 @@ class MainWindow(QMainWindow):
         self.encounters.show_campaign(campaign)
         self.fights.show_campaign(campaign)
         self.campaign_page.show_campaign(campaign)
+        self.players.show_campaign(campaign)
 
     def _show_or_hide_sheet(self) -> None:
         """Shows the sheet beside the Roster and Fights tabs. The others need its room, and the tray's."""

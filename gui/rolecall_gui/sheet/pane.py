@@ -26,7 +26,7 @@ from rolecall_gui.sheet.connections import Connections
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
 from rolecall_gui.sheet.rules_bar import RulesBar
-from rolecall_gui.widgets.card_columns import GAP, finish_layouts
+from rolecall_gui.widgets.card_columns import GAP, CardColumns, finish_layouts
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.hit_points import HitPoints
@@ -67,11 +67,15 @@ class SheetPane(QStackedWidget):
         self.views: dict[str, SheetView[Any, Any]] = {}
         self.header = Header(self._edit, self._set_portrait)
         self._post = button(tr("Write a post…"), lambda: self._write_post(workspace), "link")
-        self.header.tools.addWidget(self._post)
+        self._met = button(tr("Share with the players"), self._introduce, "link")
+        for each in (self._post, self._met):
+            self.header.tools.addWidget(each)
         self.rules_bar = RulesBar(workspace, self._edit)
         self.rules_bar.switched.connect(self.switch_game)
         self.notice = self.rules_bar.notice
-        self._views = column()
+        self._bare_columns = CardColumns()
+        self._bare = holder(self._bare_columns)
+        self._views = column(self._bare)
         self.counters = counters_table(
             lambda words, rows: self._edit(tr("{}: ") + words, lambda old: replace(old, counters=rows))
         )
@@ -132,8 +136,8 @@ class SheetPane(QStackedWidget):
 
     def _arrange(self) -> None:
         """Deals the cards into as many columns as the width allows."""
-        if self.character and self.game_id in self.views:
-            columns = self.views[self.game_id].columns()
+        if self.character and (self.game_id in self.views or not self.character.sheets):
+            columns = self.views[self.game_id].columns() if self.character.sheets else self._bare_columns
             columns.arrange(self.width() - 2 * _MARGIN - _SCROLL_BAR, self._cards, self._notes_card)
             self.notes.setMinimumHeight(line_height() * (3 if columns.column_count > 1 else 12))
             self.gm_notes.setMinimumHeight(line_height() * 5)
@@ -235,6 +239,12 @@ class SheetPane(QStackedWidget):
         self._stored, fresh = stored, before is None or before.id != character.id
         self.header.show_character(character, self._image)
         self._post.setVisible(character.kind == "pc")
+        self._met.setVisible(
+            bool(character.sheets)
+            and character.kind != "pc"
+            and (character.kind == "npc" or bool(character.met))
+        )
+        self._met.setText(tr("Shared…") if character.met else tr("Share…"))
         self.counters.show_records(character.counters)
         self.notes.show_value(character.notes, fresh)
         self.gm_notes.show_value(character.gm_notes, fresh)
@@ -247,6 +257,10 @@ class SheetPane(QStackedWidget):
         """Shows the current game's sheet. One that is `fresh` is laid out anew, and starts at its top."""
         assert self.campaign
         played = list(character.sheets)
+        self._bare.setVisible(not played)
+        if not played:
+            self._show_without_sheet()
+            return
         if self.game_id not in played:
             self.game_id = played[0]
         if self.game_id not in self.views:
@@ -267,6 +281,14 @@ class SheetPane(QStackedWidget):
             self._arrange()
             self.scroller.verticalScrollBar().setValue(0)
             finish_layouts()
+
+    def _show_without_sheet(self) -> None:
+        """Shows only the cards that everyone has, for an NPC whom a players' copy brought."""
+        self.game_id = ""
+        for each in (self.rules_bar, *self.views.values()):
+            each.hide()
+        self.shown.emit()
+        self._arrange()
 
     def switch_game(self, game_id: str) -> None:
         """Turns to the character's sheet for that game."""
@@ -321,6 +343,13 @@ class SheetPane(QStackedWidget):
                     self._tray.roller.twin(),
                     self._tray.add,
                 ).open()
+
+    def _introduce(self) -> None:
+        from rolecall_gui.sheet.introduction import IntroductionDialog
+
+        commit_typing(self)
+        if self.character:
+            IntroductionDialog(self, self._library, self.character).open()
 
     def _set_portrait(self, picture: Portrait | None) -> None:
         if self.character:

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import write_bundle
-from rolecall.library import characters
+from rolecall.library import characters, sharing
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
 from rolecall.library.transfer.omissions import Omissions
-from rolecall.model import Campaign
+from rolecall.model import Campaign, Character
 from rolecall.text import counted
 from rolecall_gui.transfer import FORMATS
+from rolecall_gui.transfer.copies import copy_name, copy_titles
 from rolecall_gui.transfer.formats import export_bytes
 from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice
@@ -34,6 +35,8 @@ def export_setup(parent: QWidget, library: Library, campaign: Campaign) -> None:
 
 
 class ExportDialog(Form):
+    keeps_draft = False  # so that it never opens on the full copy
+
     def __init__(self, parent: QWidget, workspace: Workspace, campaign: Campaign, ids: Sequence[str]) -> None:
         from rolecall_gui.printing import pdf
 
@@ -43,9 +46,11 @@ class ExportDialog(Form):
         selection = {
             "selection": only.name if only else tr("The {} selected").format(counted(len(ids), "character"))
         }
+        titles = copy_titles()
         whole = {
-            "campaign": tr("The whole campaign, for its GM"),
-            "setup": tr("The campaign's set-up, for players"),
+            "players": titles["players"],
+            "setup": tr("Only the set-up, for players"),
+            "gm": titles["gm"],
         }
         self.what = Choice(tr("What"), selection | whole if ids else whole)
         self.format = Choice(tr("Format"), {key: tr(title) for key, (title, _) in FORMATS.items()})
@@ -71,21 +76,23 @@ class ExportDialog(Form):
         if self.what.value == "setup":
             export_setup(self._parent, library, self._campaign)
             return
-        whole = [self._campaign] if self.what.value == "campaign" else []
+        campaign, whose, omissions = self._campaign, self.what.value, Omissions(library)
+        whole, copies = [campaign] if whose == "gm" else [], None
+        group: Sequence[Character]
         with progress(self, tr("Gathering…")):
-            group = (
-                exporting.members(library, self._campaign)
-                if whole
-                else characters.get_many(library, self._ids)
-            )
-        omissions = Omissions(library)
-        if whole:
-            omissions.check_members(whole, group)
-        else:
-            omissions.check_characters(self._ids, group)
-        if omissions and not group and not (whole and format_id == "rolecall"):
+            if whose == "players":
+                copies = [sharing.copy_of(library, campaign)]
+                group = copies[0].characters
+                omissions.check_players_copy(campaign, copies[0])
+            elif whole:
+                group = exporting.members(library, campaign)
+                omissions.check_members(whole, group)
+            else:
+                group = characters.get_many(library, self._ids)
+                omissions.check_characters(self._ids, group)
+        if omissions and not group and not (whose != "selection" and format_id == "rolecall"):
             raise RolecallError(tr("Nothing was written. {}").format(omissions))
-        title = self._campaign.name if whole else self._title
+        title = self._title if whose == "selection" else campaign.name
 
         def make() -> bytes:
             with progress(self, tr("Exporting…")) as advance:
@@ -98,11 +105,12 @@ class ExportDialog(Form):
                     self.paper.value,
                     lambda done: advance(done, len(group)),
                     omissions,
+                    copies,
                 )
 
         files.save_as(
             self._parent,
-            title,
+            title if whose == "selection" else copy_name(title, whose),
             FORMATS[format_id][1],
             make,
             pdf.missing_font_warning(group) if format_id == "pdf" else "",

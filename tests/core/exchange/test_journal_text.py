@@ -9,8 +9,11 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.forum_text import FORMATS
 from rolecall.exchange.journal import markdown, vault
 from rolecall.exchange.journal.recap import for_paper, recap
+from rolecall.exchange.players_copy import players_copy
+from rolecall.games.registry import GAMES
 from rolecall.journal.links import Directory, Target
 from rolecall.journal.pages import JournalEvent, Page
+from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 
 DIRECTORY = Directory([Target("kara", "Kara <b>*Dune*", "character"), Target("docks", "Docks", "page")])
@@ -24,6 +27,15 @@ ENTRY = Page(
     events=(JournalEvent(kind="xp", who="[[Kara@kara|Kara]]", what="got 2 XP", why="a *bold* plan"),),
 )
 SECRET = Page(id="secret", campaign_id="c", name="Who did it", gm_only=True, text="The butler")
+KARA = Character(
+    id="kara", campaign_id="c", name="Kara <b>*Dune*", sheets={"roles": GAMES["roles"].sheet_type()}
+)
+DOCKS = Page(id="docks", campaign_id="c", name="Docks", kind="place")
+
+
+def told(pages, format):
+    copy, ids = players_copy(Campaign(name="Run"), (), [KARA], [*pages, DOCKS]), [each.id for each in pages]
+    return for_paper(copy, ids) if format == "paper" else recap(copy, ids, format)
 
 
 def test_html_in_a_page_or_a_name_stays_text_and_nothing_is_loaded():
@@ -35,7 +47,7 @@ def test_html_in_a_page_or_a_name_stays_text_and_nothing_is_loaded():
 
 
 def test_a_recap_keeps_emphasis_lists_and_todays_names():
-    assert recap([ENTRY], DIRECTORY, "bbcode") == (
+    assert told([ENTRY], "bbcode") == (
         "[b]The heist[/b]\n[i]7 March 2026[/i]\n\n[b][i]At night[/i][/b]\n\n"
         "We [b]robbed[/b] [b][i]all[/i][/b] [b]of[/b] the Docks.\nThen left.\n\n"
         "- one\n   - two\n\n[quote]Go[/quote]\n\n"
@@ -45,7 +57,7 @@ def test_a_recap_keeps_emphasis_lists_and_todays_names():
 
 def test_a_recap_keeps_tables_numbers_addresses_and_what_was_struck_out():
     text = "| A | B |\n|---|---|\n| 1 | 2 |\n\n3. [map](http://example.org) ~~rich~~"
-    lines = recap([replace(ENTRY, text=text, events=())], DIRECTORY, "text").splitlines()
+    lines = told([replace(ENTRY, text=text, events=())], "text").splitlines()
     assert lines[3:] == ["A · B", "1 · 2", "", "3. map (http://example.org) (struck out: rich)"]
 
 
@@ -55,22 +67,19 @@ def test_a_recap_keeps_tables_numbers_addresses_and_what_was_struck_out():
 )
 def test_a_recap_makes_no_markup_of_what_was_text(format, live):
     page = replace(ENTRY, name=f"A {live}", text=f"Say {live} now")
-    written = recap([page], DIRECTORY, format)
+    written = told([page], format)
     assert "now" in written
     assert live not in written
 
 
 @pytest.mark.parametrize("format", [*FORMATS, "paper"])
 def test_a_recap_holds_nothing_that_is_the_gms_alone(format):
-    def write(pages):
-        return for_paper(pages, DIRECTORY) if format == "paper" else recap(pages, DIRECTORY, format)
-
-    earlier = replace(ENTRY, name="The plan", date=datetime.date(2026, 2, 28))
-    written = write([ENTRY, SECRET, earlier])
+    earlier = replace(ENTRY, id="two", name="The plan", date=datetime.date(2026, 2, 28))
+    written = told([ENTRY, SECRET, earlier], format)
     assert written.index("The plan") < written.index("The heist")
     assert not re.search("butler|Who did|@docks", written)
     with pytest.raises(RolecallError, match="GM alone"):
-        write([SECRET])
+        told([SECRET], format)
 
 
 def test_every_page_gets_a_file_that_its_links_name_whatever_it_is_called():
@@ -102,7 +111,7 @@ def test_exporting_again_overwrites_nothing(tmp_path):
 def test_a_recap_leaves_out_an_event_that_is_the_gms_alone(format):
     bribe = JournalEvent(kind="money", who="The butler", what="got 5 Credits", gm_only=True)
     pages = [replace(ENTRY, events=(*ENTRY.events, bribe))]
-    written = for_paper(pages, DIRECTORY) if format == "paper" else recap(pages, DIRECTORY, format)
+    written = told(pages, format)
     assert "got 2 XP" in written
     assert "butler" not in written
 
@@ -114,7 +123,7 @@ def test_a_link_with_other_words_stays_in_its_cell_of_a_table(bar):
     )
     assert '<td><a href="page:docks">home</a></td>\n<td>Fish</td>' in markdown.html(text, DIRECTORY)
     entry, docks = replace(ENTRY, text=text, events=()), Page(id="docks", campaign_id="c", name="Docks")
-    assert "home · Fish" in recap([entry], DIRECTORY, "text")
+    assert "home · Fish" in told([entry], "text")
     written, _ = vault.files([entry, docks], [], [], DIRECTORY).values()
     assert written.endswith("| [[Docks\\|home]] | Fish |\n\n[[Docks|out]]\n")
 

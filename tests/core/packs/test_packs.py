@@ -96,7 +96,7 @@ def test_a_range_that_a_spreadsheet_made_a_date_is_refused_with_the_cause():
         (HEAD + '[[charts]]\nname = "DEX"\ncolumns = ["Sneak"]\nrows = [[1, 3, []]]', ["“DEX”", "rows"]),
         (HEAD + '[[races]]\nname = "A"\n[[races]]\nname = "a"', ["“a”", "Another entry"]),
         (HEAD + "[[races]\n", ["line 4"]),
-        (HEAD.replace("1", "3"), ["newer version"]),
+        (HEAD.replace("1", "4"), ["newer version"]),
         (HEAD.replace("encounter-critical", "chess"), ["chess"]),
         ("title = 3", ["not a Rolecall pack"]),
     ],

@@ -87,7 +87,8 @@ def test_four_posts_go_from_one_paste_to_a_copied_report_in_seven_inputs(app, ga
     report = QApplication.clipboard().text()
     assert report.startswith("[b]The docks: round 1[/b]\n")
     assert len(report.splitlines()) <= 25
-    assert all(words in report for words in ("Cyra Dune attacks Guard 2", "Bob attacks Guard 3", "bellowing"))
+    assert all(words in report for words in ("Cyra Dune attacks Guard 2", "Bob attacks Guard 3"))
+    assert "bellowing" not in report
     assert "/" not in report.partition("Foes:[/b]")[2].splitlines()[0]
 
 
@@ -163,7 +164,7 @@ def test_the_report_can_be_edited_and_its_forum_is_remembered(app):
     assert QApplication.clipboard().text().startswith("Your move.")
     click(dialog(report), "Close")
     choose(report.forum, "Plain text")
-    click(report, "Copy the full log")
+    click(report, "Copy my own full log")
     assert "HP 20 →" in QApplication.clipboard().text()
     assert campaigns.list_all(app.library)[0].options == {"forum": "text"}
 

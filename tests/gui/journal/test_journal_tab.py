@@ -180,6 +180,7 @@ def test_a_recap_of_several_entries_is_copied_or_printed_without_the_gms_pages(w
 def test_the_journal_exports_as_a_folder(window, pane, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     click(pane, "Export as Markdown…")
+    choose(control(dialog(window), "Whose copy"), "My own full copy")
     click(dialog(window), "Choose a place…")
     folder = tmp_path / "The Long Way to Tessaly (GM's copy)"
     assert str(folder) in message(window)
@@ -216,7 +217,6 @@ def test_an_event_that_lands_while_typing_costs_no_words(app, window, pane):
 def test_the_players_folder_says_whose_it_is_and_has_no_secret(window, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     menu(window, "File", "Export the journal")
-    choose(control(dialog(window), "Whose copy"), "The players'")
     click(dialog(window), "Choose a place…")
     names = {each.stem for each in (tmp_path / "The Long Way to Tessaly (players' copy)").rglob("*.md")}
     assert "Tessaly" in names

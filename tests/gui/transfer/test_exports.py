@@ -31,7 +31,7 @@ def export(window, what):
 
 def test_the_export_dialog_never_replaces_a_library(window, library, tmp_path, save_to):
     path = save_to(shutil.copyfile(library.path, tmp_path / "theirs.rolecall"))
-    assert "is a library or a backup" in message(export(window, "The whole campaign"))
+    assert "is a library or a backup" in message(export(window, "My own full copy"))
     assert path.read_bytes() == library.path.read_bytes()
 
 
@@ -63,7 +63,7 @@ def test_each_export_of_a_campaign_says_who_is_left_out(window, spoil, tmp_path,
     spoil("characters", "Baroness Ulm")
     for name in ("first", "second"):
         path = save_to(tmp_path / f"{name}.rolecall")
-        export(window, "The whole campaign")
+        export(window, "My own full copy")
         words = notice(window)
         assert "Left out, as unreadable: the character “Baroness Ulm”" in words
         assert str(path) in words
@@ -84,7 +84,7 @@ def test_a_set_up_says_which_pack_is_left_out(app, window, spoil, tmp_path, save
     house_rules.add_pack(app.library, ours, window.campaigns.current.id)
     spoil("packs", "Ours")
     save_to(tmp_path / "set-up.rolecall")
-    export(window, "The campaign's set-up")
+    export(window, "Only the set-up")
     assert "Left out, as unreadable: the pack “Ours”" in notice(window)
 
 
@@ -93,11 +93,12 @@ def test_the_journals_folder_says_what_is_left_out(window, spoil, tmp_path, monk
     spoil("characters", "Baroness Ulm")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     menu(window, "File", "Export the journal")
+    choose(control(dialog(window), "Whose copy"), "My own full copy")
     click(dialog(window), "Choose a place…")
     assert "the page “Tessaly” and the character “Baroness Ulm”" in notice(window)
 
 
 def test_the_print_preview_says_who_is_left_out(window, spoil):
     spoil("characters", "Baroness Ulm")
-    menu(window, "File", "Print the campaign")
+    menu(window, "File", "Print the campaign", "My own full copy")
     assert "Left out, as unreadable: the character “Baroness Ulm”" in notice(window)

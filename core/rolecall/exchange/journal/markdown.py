@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from rolecall.journal import secrets
 from rolecall.journal.links import LINK, Directory, Link
 
 LINK_TOKEN = "journal_link"  # its `meta["link"]` is a Link
@@ -18,6 +19,9 @@ LINK_TOKEN = "journal_link"  # its `meta["link"]` is a Link
 # The schemes of the addresses in `html`: a target's id follows the first two, and a name the last.
 CHARACTER, PAGE, MISSING = "character", "page", "missing"
 
+SECRET = "secret"
+
+_OPEN, _CLOSE = "\ufdd1", "\ufdd2"  # stand for a secret's marks while its text is parsed
 _PICTURE = re.compile(r"!\[[^\[\]\n]+\]\([^()\n]+\)")
 _BAR = "\ufdd0"  # stands for the bar in a link, which would otherwise end a table's cell
 
@@ -39,8 +43,35 @@ def table_lines(text: str) -> set[int]:
 
 
 def html(text: str, directory: Directory) -> str:
-    """Returns a page's text as HTML, which loads nothing from outside."""
-    return str(_parser().renderer.render(tokens(text, directory), _parser().options, {}))
+    """Returns a page's text as HTML, which loads nothing from outside.
+
+    Secret passages have the class SECRET.
+    """
+    plain = text.translate({ord(_OPEN): None, ord(_CLOSE): None})
+    marked = "".join(_between_marks(run) if is_secret else run for run, is_secret in secrets.pieces(plain))
+    rendered = str(_parser().renderer.render(tokens(marked, directory), _parser().options, {}))
+    return _with_secret_spans(rendered) if _OPEN in rendered else rendered
+
+
+def _between_marks(secret: str) -> str:
+    """Puts each line of a secret between marks, after whatever makes it a heading or an item of a list."""
+    return re.sub(
+        r"(?m)^([ >]*(?:(?:[-*+|]|#+|[0-9]+[.)]) +)?)(?![-|: ]*$)(.+?)( *\|?)$",
+        rf"\1{_OPEN}\2{_CLOSE}\3",
+        secrets.bare(secret),
+    )
+
+
+def _with_secret_spans(rendered: str) -> str:
+    """Wraps each run of text that stands between the marks, since a secret may cross tags."""
+    found, is_secret = [], False
+    for piece in re.split(f"(<[^>]*>|[{_OPEN}{_CLOSE}])", rendered):
+        if piece in (_OPEN, _CLOSE):
+            is_secret = piece == _OPEN
+        else:
+            is_text = piece.strip("\n") and not piece.startswith("<")
+            found.append(f'<span class="{SECRET}">{piece}</span>' if is_secret and is_text else piece)
+    return "".join(found)
 
 
 def line_as_html(text: str, directory: Directory) -> str:

@@ -1,9 +1,6 @@
-"""A recap of the journal for the players, for a forum or for paper.
+"""A recap of the journal for the players, for a forum or for paper."""
 
-It holds nothing that is the GM's alone.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
@@ -12,16 +9,16 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.forum_text import markup_for
 from rolecall.exchange.journal import markdown
 from rolecall.exchange.markup_writer import Markdown, Markup
-from rolecall.journal.links import Directory
-from rolecall.journal.pages import Page, date_in_words, for_players, reading_order
+from rolecall.exchange.players_copy import PlayersCopy
+from rolecall.journal.pages import Page, date_in_words
 
 HAPPENED = "What happened"
 
 
-def recap(pages: Sequence[Page], directory: Directory, format: str) -> str:
-    """Returns those of the pages that players may see, oldest first, in a forum's format."""
-    markup, blocks = markup_for(format), []
-    shared = _shared(pages)
+def recap(copy: PlayersCopy, ids: Collection[str], format: str) -> str:
+    """Returns those of these pages that the players' copy has, oldest first, in a forum's format."""
+    markup, blocks, directory = markup_for(format), [], copy.directory
+    shared = _shared(copy, ids)
     for page in shared:
         blocks.append([markup.title(page.name)])
         if page.kind == "entry" and page.date:
@@ -34,10 +31,10 @@ def recap(pages: Sequence[Page], directory: Directory, format: str) -> str:
     return markup.document(shared[0].name, blocks)
 
 
-def for_paper(pages: Sequence[Page], directory: Directory) -> str:
+def for_paper(copy: PlayersCopy, ids: Collection[str]) -> str:
     """Returns the same as `recap` in Markdown, but with each page's own tables and nested lists."""
-    markup, blocks = Markdown(), []
-    for page in _shared(pages):
+    markup, blocks, directory = Markdown(), [], copy.directory
+    for page in _shared(copy, ids):
         blocks.append(markup.title(page.name).removeprefix("#"))
         if page.kind == "entry" and page.date:
             blocks.append(markup.italic(date_in_words(page.date)))
@@ -49,8 +46,8 @@ def for_paper(pages: Sequence[Page], directory: Directory) -> str:
     return "\n\n".join(blocks)
 
 
-def _shared(pages: Sequence[Page]) -> list[Page]:
-    if shared := sorted(for_players(pages), key=reading_order):
+def _shared(copy: PlayersCopy, ids: Collection[str]) -> list[Page]:
+    if shared := [page for page in copy.pages if page.id in ids]:
         return shared
     raise RolecallError("That is for the GM alone, so it has no recap.")
 

@@ -107,6 +107,8 @@ def _post(raw: RawPost, fight: PostedFight) -> Post:
     reader = PlanReader(fight, who, "\n".join(line.line.text for line in raw.lines), post.rolls)
     if written := _written_plan(raw.lines, who, fight, reader):
         post = replace(post, plan=written[0], prose=_prose(written[1]))
+        if not post.may_be_private and (spoken := [e for e in written[1] if e.line.spoken is not None]):
+            post = replace(post, prose=_prose(spoken), shared=True)
     else:
         post = replace(post, plan=reader.plan())
     if not fight.combat.is_active(who):

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from rolecall.exchange.forum_text import markup_for
 from rolecall.exchange.markup_writer import Markup
 from rolecall.exchange.posts.layout import STATUS_HEADING
-from rolecall.exchange.posts.mentions import has, plain
 from rolecall.exchange.posts.status import with_chips
 from rolecall.fight.events import LogLine, RoundBegan, TurnBegan
-from rolecall.fight.joining import without_number
-from rolecall.fight.player_view import PlayerView, VisibleCombatant, player_view, public_text
+from rolecall.fight.player_view import PlayerView, VisibleCombatant, player_view, public_text, public_title
 from rolecall.fight.posts import NO_POST, ROLLED_FOR, Plan
+from rolecall.fight.wording import FREE_ROLL
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.posts.inbox import PostedFight, inbox_action
 from rolecall.text import listed, natural_sort_key
@@ -30,6 +29,7 @@ def reported_round(fight: PostedFight) -> int:
 def round_report(title: str, fight: PostedFight, game: AnyGame, format: str) -> str:
     """Returns the report of the latest round: a line for each turn, and then how things stand."""
     markup, number = markup_for(format), reported_round(fight)
+    title = public_title(title, fight.record, fight.players, fight.names)
     accounts = list(_accounts(fight, number))
     own = {fight.state.combatants[who].character_id or "" for who in fight.players}
     view = player_view(fight.record, game.health, own, fight.names)
@@ -43,7 +43,10 @@ def round_report(title: str, fight: PostedFight, game: AnyGame, format: str) -> 
 
 
 def _accounts(fight: PostedFight, number: int) -> Iterator[list[LogLine]]:
-    """Yields the lines of each action since the last report. One that involves anyone hidden is left out."""
+    """Yields the lines of each action since the last report.
+
+    Of an action that the players did not see, only the harm that it did to those in sight is left.
+    """
     history = fight.record.history
     ends = (
         n
@@ -62,12 +65,12 @@ def _accounts(fight: PostedFight, number: int) -> Iterator[list[LogLine]]:
                 accounts.append([])
             if isinstance(event, LogLine) and is_due:
                 accounts[-1].append(event)
-        hidden = {
-            each.id for each in played.after.combatants.values() if each.hidden or each.id not in fight.names
-        }
         for lines in accounts:
-            if lines and not any(line.involves & hidden for line in lines if line.kind != "order"):
-                yield lines
+            seen = [line for line in lines if public_text(line, fight.names)]
+            if lines and lines[0].tone == "action" and lines[0] not in seen and lines[0].kind != FREE_ROLL:
+                seen = [line for line in seen if line.tone in ("harm", "down")]
+            if seen:
+                yield seen
 
 
 def _story(accounts: list[list[LogLine]], fight: PostedFight, markup: Markup) -> Iterator[str]:
@@ -77,8 +80,6 @@ def _story(accounts: list[list[LogLine]], fight: PostedFight, markup: Markup) ->
         for line in lines:
             words = public_text(line, fight.names)
             if not (words and line.text) or line.tone == "aside" or line.kind in _LEFT_OUT:
-                continue
-            if line.tone == "narration" and _names_the_hidden(words, fight):
                 continue
             if line.kind == "end turn" and sentences and actor == line.actor:
                 continue
@@ -111,19 +112,6 @@ def _with_rolls(words: str, lines: list[LogLine], fight: PostedFight) -> str:
         return words
     totals = ", ".join(shown[:_SHOWN_ROLLS])
     return f"{words[:-2]}; {totals})." if words.endswith(").") else f"{words.removesuffix('.')} ({totals})."
-
-
-def _names_the_hidden(words: str, fight: PostedFight) -> bool:
-    seen = {without_number(name) for name in fight.names.values()}
-    unseen = {without_number(each.name) for each in fight.state.combatants.values() if each.hidden} - seen
-    text = plain(words)
-    for name in seen:  # a hidden "Warden" is not named by "Vault Warden"
-        text = (
-            text
-            if any(has(plain(each), name) for each in unseen)
-            else re.sub(rf"\b{re.escape(plain(name))}\b", ".", text)
-        )
-    return any(has(text, name) for name in unseen)
 
 
 def _rolled_for(accounts: list[list[LogLine]], fight: PostedFight) -> str:

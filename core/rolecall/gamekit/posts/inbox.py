@@ -97,7 +97,10 @@ class PostedFight:
         """Returns what a post must be given before the round can be resolved, or ""."""
         if not post.who:
             return f"Say whose the post{f' by {post.author}' if post.author else ''} is, or remove it."
-        return "" if post.plan.move else f"Pick the action of {self.state.combatants[post.who].name}."
+        name = self.state.combatants[post.who].name
+        if post.may_be_private and post.secrets is None:
+            return f"Part of {name}'s post may be private. Say which of its rolls and acts are secret."
+        return "" if post.plan.move else f"Pick the action of {name}."
 
     def doubts(self, post: Post) -> list[str]:
         """Returns everything about a post that the GM should look at, apart from its rolls."""

@@ -11,6 +11,7 @@ from rolecall.fight.wording import TARGET_ROLL
 from rolecall.gamekit.posts.fitting import fit
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.gamekit.posts.rules import kind_of
+from rolecall.structs import replace
 
 
 class PostedRolls:
@@ -49,18 +50,22 @@ class PostedDice(StepDice):
         if not (rolls := self._posted.left[place]):
             self._note(request, label, "which was not posted")
             return None
-        found = fit(rolls.pop(0), request.dice)
+        posted = rolls.pop(0)
+        found = fit(posted, request.dice)
         if not found.is_usable:
             self._note(request, label, f"since the posted roll does not fit {request.dice}")
             return None
         if found.total is not None:
-            return request.with_total(found.total)
+            return replace(request.with_total(found.total), secret=posted.secret)
         if lacking := request.sizes[len(found.faces) :]:
             self._note(request, f"more dice for {label}", f"which is now {request.dice}")
-        return request.with_faces((*found.faces, *(self._source.roll(1, size, label)[0] for size in lacking)))
+        faces = (*found.faces, *(self._source.roll(1, size, label)[0] for size in lacking))
+        return replace(request.with_faces(faces), secret=posted.secret)
 
     def _note(self, request: RollRequest, label: str, why: str) -> None:
         who = self._posted.fight.state.combatants[request.key.who]
+        post = self._posted.fight.inbox.post_of(who.id)
+        has_secrets = bool(post and (post.secrets or any(each.secret for each in post.rolls)))
         self.notes.append(
             LogLine(
                 f"Rolecall rolled for {who.name}: {label}, {why}.",
@@ -69,7 +74,7 @@ class PostedDice(StepDice):
                 actor=who.id,
                 targets=tuple(filter(None, (request.key.other,))),
                 result=label,
-                audience="everyone",
+                audience="gm" if has_secrets else "everyone",
                 public=("Rolled for ", who.id, f": {label}."),
             )
         )

@@ -14,7 +14,7 @@ from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
 from rolecall.fight.events import LogLine, TurnBegan, apply
 from rolecall.fight.groups import copies_of
-from rolecall.fight.posts import NO_POST, Plan
+from rolecall.fight.posts import MOVE, NO_POST, Plan
 from rolecall.fight.record import decide_step
 from rolecall.fight.state import AnyCombatant
 from rolecall.fight.steps import Step, action_of
@@ -180,7 +180,7 @@ class _Round:
         else:
             for action in self._tactics.choose(self._state, self._state.combatants[who], self._dice):
                 self._attacks[getattr(action, "target", 0)] += 1
-                yield from self._take((yield from self._as_answered(action)))
+                yield from self._take(self._as_told(who, (yield from self._as_answered(action))))
 
     def _play_plan(self, who: int, plan: Plan) -> Asking[None]:
         """Plays a post or a standing order. Only a post is worth a question when it can't be played."""
@@ -210,7 +210,20 @@ class _Round:
             planned = [] if plan.move == FIGHT_ON else self._tried(actor, plan, allowed)[0]
         self._plans[who] = plan if planned else replace(plan, move=FIGHT_ON, target=0)
         for action in planned:
-            yield from self._take(action)
+            yield from self._take(self._as_told(who, action))
+
+    def _secrets_of(self, who: int) -> tuple[str, ...]:
+        post = self._inbox.post_of(who)
+        return (post and post.secrets) or ()
+
+    def _as_told(self, who: int, action: Action) -> Action:
+        """Returns a turn's main action, as a secret if the GM made it one. An extra may be a part of it."""
+        secrets, plan = self._secrets_of(who), self._plans.get(who, Plan())
+        is_secret = MOVE in secrets
+        if secrets and not is_secret:
+            told = replace(plan, extras=tuple(each for each in plan.extras if each not in secrets))
+            is_secret = action not in self._tried(self._state.combatants[who], told, allowed=False)[0]
+        return actions.Several((action,), secret=True) if is_secret else action
 
     def _tried(self, actor: AnyCombatant, plan: Plan, allowed: bool = False) -> tuple[list[Action], str]:
         """Returns a plan's actions, or else why it can't be played now."""
@@ -236,13 +249,16 @@ class _Round:
     def _side_actions(self, who: int, moment: Moment) -> Asking[None]:
         if who not in self._plans:
             return
-        for action in self._rules.side_actions(
-            self._state, self._state.combatants[who], self._plans[who], moment
-        ):
+        actor, plan, secrets = self._state.combatants[who], self._plans[who], self._secrets_of(who)
+        told = replace(plan, extras=tuple(each for each in plan.extras if each not in secrets))
+        open_to_all = self._rules.side_actions(
+            self._state, actor, Plan(extras=told.extras) if MOVE in secrets else told, moment
+        )
+        for action in self._rules.side_actions(self._state, actor, plan, moment):
             if reason := self._refusal(action):
                 self._note(f"Part of {self._state.combatants[who].name}'s plan is left out. {reason}")
             else:
-                yield from self._take(action)
+                yield from self._take(action if action in open_to_all else actions.Several((action,), True))
 
     def _as_answered(self, action: Action) -> Asking[Action]:
         answered = self._rules.answered(self._state, action, self._plans)
@@ -276,7 +292,7 @@ class _Round:
         post, is_due = self._inbox.post_of(who), self._state.round == self._inbox.round
         if post and post.prose and is_due and who not in self._told:
             self._told.add(who)
-            yield from self._take(actions.Narrate(post.prose, who))
+            yield from self._take(actions.Narrate(post.prose, who, post.shared))
 
     def _is_acting(self, who: int) -> bool:
         current = self._combat.current(self._state)

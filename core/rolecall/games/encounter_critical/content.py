@@ -227,6 +227,10 @@ class Foe(Entry, frozen=True, kw_only=True):
     figures: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
     specials: tuple[str, ...] = ()  # the names of its abilities
 
+    @property
+    def is_foe(self) -> bool:
+        return True
+
 
 class Content(Struct, frozen=True, forbid_unknown_fields=True):
     skills: tuple[Skill, ...] = ()

@@ -113,6 +113,7 @@ SCHEMA = Schema(
         "foes": "Foes",
         **abilities.TABLES,
     },
+    players_tables=("charts", "races", "forms", "mutations", "classes", "items", "skills", *abilities.TABLES),
     rules={
         **abilities.FIELD_RULES,
         "specials": _ABILITY,

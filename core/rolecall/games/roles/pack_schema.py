@@ -34,6 +34,7 @@ SCHEMA = Schema(
         "challenge": "Challenge results",
         **abilities.TABLES,
     },
+    players_tables=("roles", "fight_types", "challenge", *abilities.TABLES),
     rules={
         **abilities.FIELD_RULES,
         "combat": FieldRule("A combat role"),

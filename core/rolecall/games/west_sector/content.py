@@ -152,6 +152,10 @@ class FoeEntry(Entry, frozen=True, kw_only=True):
     attacks: tuple[WeaponEntry, ...] = ()
     specials: tuple[str, ...] = ()  # the names of its abilities
 
+    @property
+    def is_foe(self) -> bool:
+        return True
+
 
 class Content(Struct, frozen=True, forbid_unknown_fields=True):
     species: tuple[Species, ...] = ()

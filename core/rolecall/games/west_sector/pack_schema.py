@@ -63,6 +63,18 @@ SCHEMA = Schema(
         "foe_damage": "Foe damage",
         **ships.TABLES,
     },
+    players_tables=(
+        "classes",
+        "species",
+        "weapons",
+        "armour",
+        "gear",
+        "prices",
+        "forms",
+        "powers",
+        *abilities.TABLES,
+        *ships.TABLES,
+    ),
     rules={
         "hit_die": FieldRule("Hit Die", low=1, high=100, is_die=True),
         "hp_bonus": FieldRule("HP bonus", high=99),

@@ -30,16 +30,23 @@ class Descent(Struct, frozen=True, array_like=True):
     writers: dict[str, tuple[str, ...]] = {}
     questions: tuple[Question, ...] = ()
     logged: int = 0
+    partial: bool = False
 
     @classmethod
     def of(cls, lineage: Lineage, logged: int) -> "Descent":
         return cls(
-            (lineage.version,), lineage.parents, lineage.notes, lineage.writers, lineage.questions, logged
+            (lineage.version,),
+            lineage.parents,
+            lineage.notes,
+            lineage.writers,
+            lineage.questions,
+            logged,
+            lineage.partial,
         )
 
     @property
     def lineage(self) -> Lineage:
-        return Lineage(self.heads[0], self.parents, self.notes, self.writers, self.questions)
+        return Lineage(self.heads[0], self.parents, self.notes, self.writers, self.questions, self.partial)
 
     @property
     def log(self) -> Iterator[TallyChange]:
@@ -55,8 +62,9 @@ class Descent(Struct, frozen=True, array_like=True):
 
     def followed_by(self, content: bytes, notes: VersionNotes | None) -> "Descent":
         """Returns the descent with a new version after all of its heads. It forgets the very oldest."""
-        version = version_id(content, self.heads, notes)
-        parents = ancestry([version], self.parents | {version: self.heads}, MOST_VERSIONS)
+        after = self.heads or (("players",) if self.partial else ())  # so its first is not the whole record's
+        version = version_id(content, after, notes)
+        parents = ancestry([version], self.parents | {version: after}, MOST_VERSIONS)
         kept = {key: each for key, each in self.notes.items() if key in parents}
         return replace(
             self, heads=(version,), parents=parents, notes=kept | ({version: notes} if notes else {})
@@ -116,6 +124,6 @@ def part_keys(kind: str, record_id: str) -> tuple[str, str]:
 
 def erase(write: Transaction, kind: str, ids: Iterable[str]) -> None:
     """Erases the descents, versions and questions of records that are being deleted for good."""
-    keys = [key for each in ids for key in part_keys(kind, each)]
+    keys = [key for each in ids for key in (*part_keys(kind, each), f"{kind}/{each}/players")]
     for table in (lineages, ancestors, questions):
         write.put(table.c.part, keys, [])

@@ -63,7 +63,25 @@ def joined(deletion: Deletion, earlier: Deletion | None) -> Deletion:
 def of_campaigns(connection: Connection, chosen: Collection[Campaign]) -> dict[str, Deletion]:
     """Returns the deletions that a file of these whole campaigns carries."""
     owners = {key for campaign in chosen for key in (campaign.id, *campaign.packs)}
-    return {key: each for key, each in sorted(current(connection).items()) if each.campaign_id in owners}
+    found = sorted(current(connection).items())
+    return {key: each for key, each in found if each.campaign_id in owners and not key.endswith("/players")}
+
+
+def unshared(connection: Connection, campaign_id: str, shared: Collection[str]) -> dict[str, Deletion]:
+    """Returns a deletion for each page or NPC that was in an earlier players' copy, and is not among
+    `shared`.
+
+    They are by the key under which the players' versions are kept.
+    """
+    keys = [
+        f"{kind}/{key}/players"
+        for kind, table in TABLES.items()
+        if "campaign_id" in table.c
+        for key in connection.scalars(select(table.c.id).filter_by(campaign_id=campaign_id))
+        if key not in shared
+    ]
+    found = ancestors.descents(connection, keys)
+    return {key: Deletion(campaign_id, tuple(sorted(each.parents))) for key, each in found.items()}
 
 
 def store(connection: Connection, changed: Mapping[str, Deletion | None]) -> None:

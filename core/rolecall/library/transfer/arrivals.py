@@ -22,8 +22,9 @@ from rolecall.library.storage.transaction import encode, reading_back
 from rolecall.library.transfer import incoming
 from rolecall.library.transfer.combining import Combination, Combined, Offer, Origin
 from rolecall.library.transfer.incoming import Incoming
-from rolecall.library.transfer.own_versions import VersionMaker
+from rolecall.library.transfer.own_versions import VersionMaker, held_version
 from rolecall.merge.changes import Merged
+from rolecall.packs.layers import Pack
 from rolecall.progress import watched
 from rolecall.structs import replace
 
@@ -169,6 +170,15 @@ class Arrivals:
             return Incoming(mine=record, merged=Merged(record, []), versions=versions)
         for part, lineage in sent.items():
             mine, known = so_far.merged.value, self.versions(so_far, part)
+            if (
+                lineage.partial
+                and not known.descent.partial
+                and self._is_own(connection, part, mine, lineage)
+            ):
+                so_far = so_far.with_combined(Combined(Offer(part=part, base=mine, theirs=mine), known))
+                continue
+            if lineage.partial != known.descent.partial:
+                origin = self._across_copies(connection, part, mine, known)
             if lineage.version not in known.descent.parents:
                 known = self.up_to_date(connection, so_far, part)
                 if not (
@@ -182,6 +192,26 @@ class Arrivals:
                 new = Combination(connection, part, mine, known, record, lineage).combined(origin)
             so_far = so_far.with_combined(new)
         return so_far
+
+    def _is_own(self, connection: Connection, part: Part, mine: Any, lineage: Lineage) -> bool:
+        """Returns whether a players' copy is of a record that the library has whole, and so is passed over.
+
+        A pack may be one that a player was sent whole by an earlier release. That takes the copy's additions.
+        """
+        key = replace(part, partial=True).key(mine)
+        given = ancestors.descents(connection, [key]).get(key, Descent())
+        return not isinstance(mine, Pack) or lineage.version in given.parents
+
+    def _across_copies(self, connection: Connection, part: Part, mine: Any, known: Versions) -> Origin:
+        """Returns how a whole record and a players' copy of it merge, which share no version.
+
+        The whole one takes the place of a copy that only ever came in files. Otherwise nothing is removed.
+        """
+        descent = known.descent
+        if descent.partial and not any(each.is_merge for each in descent.notes.values()):
+            last = held_version(connection, part, mine, known, descent.heads[0])
+            return Origin(cautious=True, fork=lambda *_: last)
+        return Origin(cautious=True)
 
     def _unless_deleted(
         self, found: Incoming, before: Incoming | None, lineages: Mapping[str, Lineage], whole: bool

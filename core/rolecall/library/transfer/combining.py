@@ -210,4 +210,5 @@ class Combination:
             writers=writers.joined(self._kind.rule, versions, *self._sides, descent.heads[0]),
             questions=tuple(questions.values()),
             logged=self._my.logged,
+            partial=self._my.partial and self._their.partial,
         )

@@ -5,10 +5,12 @@ from typing import Any
 
 from rolecall.collector import without_collecting
 from rolecall.errors import UNREADABLE
-from rolecall.exchange.lineage import without_gm_part
+from rolecall.exchange.lineage import shared_part
+from rolecall.exchange.players_copy import PlayersCopy
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
 from rolecall.games.registry import GAMES
-from rolecall.library import campaigns, characters, fights, journal, packs, roster
+from rolecall.journal.links import Named
+from rolecall.library import campaigns, characters, fights, journal, packs, roster, sharing
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
 from rolecall.library.storage import portraits
@@ -17,16 +19,20 @@ from rolecall.library.transfer.fight_copies import stored_fight
 from rolecall.library.transfer.outgoing import with_ancestry
 from rolecall.model import Campaign, Character, Portrait
 from rolecall.progress import watched
-from rolecall.structs import replace
 from rolecall.text import fold
 
 
 @without_collecting()
 def members(library: Library, campaign: Campaign, name: str | None = None) -> list[Character]:
     """Returns the campaign's characters sorted by name, or only those called `name`."""
-    rows = [row for row in roster.rows(library, campaign.id) if name is None or fold(row.name) == fold(name)]
+    rows = [row for row in roster.rows(library, campaign.id) if is_called(row, name)]
     ids = [row.id for row in sorted(rows, key=lambda row: row.sort_name)]
     return [each for batch in watched(list(batches(ids))) for each in characters.get_many(library, batch)]
+
+
+def is_called(who: Named, name: str | None) -> bool:
+    """Returns whether someone has this name or id. Everyone answers to None."""
+    return name in (None, who.id) or fold(who.name) == fold(name or "")
 
 
 def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
@@ -41,24 +47,38 @@ def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
     }
 
 
-def bundle_characters(library: Library, group: Sequence[Character]) -> Bundle:
+def bundle_characters(library: Library, group: Sequence[Character], for_players: bool = False) -> Bundle:
     """Returns a bundle of the characters, with their portraits and the names of their campaigns.
 
-    It is for players too, so it leaves out the GM's notes.
+    It always leaves out the GM's notes. With `for_players`, the group is from the players' copy.
     """
     origins = {key: campaigns.get(library, key).name for key in sorted({each.campaign_id for each in group})}
     pictures = _portraits(library, (each.portrait_id for each in group))
-    shared = tuple(replace(each, gm_notes="") for each in group)
+    shared = tuple(map(shared_part, group))
     return with_ancestry(
-        library, Bundle(origins=origins, characters=shared, portraits=pictures), for_gm=False
+        library,
+        Bundle(origins=origins, characters=shared, portraits=pictures, for_players=for_players),
+        for_gm=False,
     )
 
 
 def bundle_setup(library: Library, campaign: Campaign) -> Bundle:
-    """Returns a bundle of the campaign's rules and packs, without the GM's notes and encounters."""
-    used = packs.get_many(library, campaign.packs)
-    shared = without_gm_part(campaign)
-    return with_ancestry(library, Bundle(campaigns=(shared,), packs=tuple(used)), for_gm=False)
+    """Returns a bundle of the rules and packs in the players' copy of a campaign."""
+    return bundle_for_players(library, [sharing.setup_of(library, campaign)], whole=False)
+
+
+def bundle_for_players(library: Library, copies: Sequence[PlayersCopy], whole: bool = True) -> Bundle:
+    """Returns a bundle of the players' copies of some campaigns, which are `whole` or else just set-ups."""
+    group = tuple(each for copy in copies for each in copy.characters)
+    bundle = Bundle(
+        campaigns=tuple(copy.campaign for copy in copies),
+        packs=tuple({each.id: each for copy in copies for each in copy.packs}.values()),
+        characters=group,
+        portraits=_portraits(library, (each.portrait_id for each in group)),
+        pages=tuple(each for copy in copies for each in copy.pages),
+        for_players=True,
+    )
+    return with_ancestry(library, bundle, for_gm=False, whole=whole)
 
 
 def bundle_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequence[Character] = ()) -> Bundle:
@@ -69,6 +89,7 @@ def bundle_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequen
     group = group or [each for campaign in chosen for each in members(library, campaign)]
     played = list(_readable_fights(library, chosen))
     portrait_ids = [each.portrait_id for each in group]
+    portrait_ids += [each.met.portrait_id for each in group if each.met]
     portrait_ids += [
         each.portrait_id
         for campaign in chosen

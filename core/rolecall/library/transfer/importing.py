@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
-from rolecall.exchange.lineage import PARTS, without_gm_part
+from rolecall.exchange.lineage import PARTS, shared_part
 from rolecall.exchange.readings import Document, Reading
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
@@ -157,7 +157,9 @@ class _Planner:
             self.arrivals.add_typed(group)
         else:
             self.arrivals.add(group, bundle.ancestry, source.origin, whole)
-        for key, deletion in bundle.deleted.items():
+        # What a player deletes from their copy is not deleted from the GM's campaign.
+        is_players_own = not bundle.for_players and any(each.partial for each in bundle.ancestry.values())
+        for key, deletion in () if is_players_own else bundle.deleted.items():
             home = homes.get(deletion.campaign_id, deletion.campaign_id)
             self.arrivals.add_deletion(key, replace(deletion, campaign_id=home))
 
@@ -267,7 +269,7 @@ def _target_campaign(
     """Returns the campaign that receives whatever the bundle holds for its campaign with the id `key`."""
     own = next((each for each in bundle.campaigns if each.id == key), None)
     if own and into and into.id not in known:
-        return replace(without_gm_part(own), id=into.id, name=into.name)  # it takes the file's set-up
+        return replace(shared_part(own), id=into.id, name=into.name)  # it takes the file's set-up
     if into:
         return known.get(into.id, into)
     if key in known:
@@ -275,6 +277,7 @@ def _target_campaign(
     games = tuple(
         dict.fromkeys(game for each in bundle.characters if each.campaign_id == key for game in each.sheets)
     )
+    games = games or tuple(GAMES)[:1]  # for an acquaintance who comes alone
     name = bundle.origins.get(key) or GAMES[games[0]].title
     same_name = (each for each in known.values() if fold(each.name) == fold(name))
     return next(same_name, None) or Campaign(name=name, games=games)

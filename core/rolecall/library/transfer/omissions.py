@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from rolecall.exchange.players_copy import PlayersCopy
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.journal.pages import Page
+from rolecall.library import journal, sharing
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits
 from rolecall.library.storage.transaction import encode, rows_for
@@ -58,6 +60,11 @@ class Omissions:
     def check_pages(self, chosen: Iterable[Campaign], pages: Iterable[Page]) -> None:
         """Notes the pages of the campaigns' journals that are not among these."""
         self._check("page", "campaign_id", _ids(chosen), _ids(pages))
+
+    def check_players_copy(self, campaign: Campaign, copy: PlayersCopy) -> None:
+        """Notes the characters and pages that can't be read, and may belong in the players' copy."""
+        self.check_characters(sharing.shared_ids(self._library, campaign), copy.characters)
+        self.check_pages([campaign], journal.list_all(self._library, campaign.id))
 
     def check_portraits(self, group: Sequence[Character]) -> None:
         """Notes the portraits of these characters that are damaged or gone."""

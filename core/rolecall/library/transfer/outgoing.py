@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from rolecall.collector import without_collecting
-from rolecall.exchange.lineage import PARTS, Deletion
+from rolecall.exchange.lineage import PARTS, Deletion, Lineage, Part
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.library.library import Library
 from rolecall.library.records import KINDS_BY_NAME, kind_of
@@ -14,32 +14,38 @@ from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.errors import LibraryError
 from rolecall.library.storage.transaction import encode, rows_for
 from rolecall.library.transfer.own_versions import VersionMaker
+from rolecall.model import Campaign
 from rolecall.structs import replace
 
-_NONE = Versions()
+_NONE = {False: Versions(), True: Versions(Descent(partial=True))}  # by whether the part is partial
 
 
 @without_collecting()
-def with_ancestry(library: Library, bundle: Bundle, for_gm: bool) -> Bundle:
+def with_ancestry(library: Library, bundle: Bundle, for_gm: bool, whole: bool = False) -> Bundle:
     """Returns the bundle with each record's lineage, and keeps its versions for when copies come back.
 
-    One that is `for_gm` holds whole campaigns, and says what has been deleted from them.
+    One that is `for_gm` holds whole campaigns, and says what has been deleted from them. Any other has no
+    part that is the GM's, and no reason in words. A `whole` players' copy says what is shared no longer.
     """
     parts = {
         part.key(record): (part, record)
         for record in bundle.records
-        for part in PARTS[type(record)]
-        if for_gm or not part.gm_only
+        for part in _parts(record, bundle, for_gm)
     }
     ancestry, new = {}, {}
     with library.read() as connection:
         descents, maker = ancestors.descents(connection, list(parts)), VersionMaker(connection)
         deleted = deletions.of_campaigns(connection, bundle.campaigns) if for_gm else {}
+        if bundle.for_players and whole:
+            shared = {each.id for each in bundle.records if PARTS[type(each)][0].key(each) not in parts}
+            for campaign in bundle.campaigns:
+                deleted |= deletions.unshared(connection, campaign.id, shared)
         for key, (part, record) in parts.items():
-            stored = Versions(descents[key]) if key in descents else _NONE
+            stored = Versions(descents[key]) if key in descents else _NONE[part.partial]
             if maker.has_begun(connection, part, record, stored.descent):
                 versions = maker.up_to_date(connection, part, record, stored)
-                ancestry[key] = versions.descent.lineage
+                lineage = versions.descent.lineage
+                ancestry[key.removesuffix("/players")] = lineage if for_gm else _without_reasons(lineage)
                 if versions.new:
                     new[key] = record, versions
     news: dict[str, Deletion | None] = dict.fromkeys(maker.deletions.keys() & new.keys())
@@ -53,7 +59,27 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool) -> Bundle:
             encode([each.questions for each in ancestry.values() if each.questions])
         )
         pictures = bundle.portraits | portraits.get_many(connection, asked_about)
-    return replace(bundle, ancestry=ancestry, deleted=deleted, portraits=pictures)
+    carried = {key.removesuffix("/players"): each for key, each in deleted.items()}
+    carried = {key: each for key, each in carried.items() if key not in ancestry}
+    return replace(bundle, ancestry=ancestry, deleted=carried, portraits=pictures)
+
+
+def _parts(record: Any, bundle: Bundle, for_gm: bool) -> tuple[Part, ...]:
+    """A players' copy has only some of a page, a pack or an NPC, so those have versions of their own."""
+    parts = PARTS[type(record)]
+    if bundle.for_players and not (isinstance(record, Campaign) or getattr(record, "kind", "") == "pc"):
+        return (replace(parts[0], partial=True),)
+    return parts if for_gm else parts[:1]
+
+
+def _without_reasons(lineage: Lineage) -> Lineage:
+    if not any(change.reason for each in lineage.notes.values() for change in each.changes):
+        return lineage
+    notes = {
+        version: replace(each, changes=tuple(replace(change, reason="") for change in each.changes))
+        for version, each in lineage.notes.items()
+    }
+    return replace(lineage, notes=notes)
 
 
 def _keep_versions(

@@ -16,8 +16,9 @@ from rolecall.library.storage.transaction import as_stored, now
 from rolecall.merge import cells, writers
 from rolecall.merge.changes import ABSENT
 from rolecall.merge.fields import Rule
+from rolecall.merge.lists import name_of
 from rolecall.merge.questions import Question
-from rolecall.merge.tallies import TallyChange, changes_between, digest
+from rolecall.merge.tallies import TallyChange, amount_of, changes_between, digest
 from rolecall.model import Character
 from rolecall.structs import replace
 
@@ -66,7 +67,7 @@ class VersionMaker:
 
     def _noted(self, connection: Connection, part: Part, record: Any, descent: Descent) -> list[Noted]:
         """Returns what the tally log has on a part that no version has yet, even if it adds up to nothing."""
-        if self._last_noted.get(record.id, 0) <= descent.logged:
+        if part.partial or self._last_noted.get(record.id, 0) <= descent.logged:
             return []
         known, found = {each.identity for each in descent.log}, []
         for row in tally_log.since(connection, record.id, descent.logged):
@@ -100,7 +101,7 @@ def decoded_version(part: Part, record: Any, data: str | bytes) -> Any:
 
 def _notes(part: Part, old: Any, new: Any, noted: Sequence[Noted]) -> VersionNotes:
     rule, made = kind_of(new).rule, now()
-    changes = [each for row in noted for each in row.changes]
+    changes = list(_as_they_stand(rule, old, new, [each for row in noted for each in row.changes]))
     changes += unexplained(rule, old, new, changes, digest(made, part.key(new)))
     fights = {
         key: (row.fight_began, row.at)
@@ -109,6 +110,26 @@ def _notes(part: Part, old: Any, new: Any, noted: Sequence[Noted]) -> VersionNot
         if cells.find(rule, new, key)[1] == value
     }
     return VersionNotes(made, tuple(changes), fights)
+
+
+def _as_they_stand(rule: Rule, old: Any, new: Any, changes: Sequence[TallyChange]) -> Iterator[TallyChange]:
+    """Yields changes under their tallies' present names, without those of a line that came and went unseen.
+
+    So a file tells nothing of what a GM wrote on a sheet and then thought better of.
+    """
+    passed_on = {each.tally.key for each in changes if each.other}
+    for each in changes:
+        tally = each.tally
+        line_key = tally.key if tally.is_gear else cells.above(tally.key)
+        line = cells.find(rule, new, line_key)[1]
+        if tally.kind == "worn" or line is ABSENT:
+            stood = amount_of(rule, old, tally) or amount_of(rule, new, tally)
+            if stood or tally.key in passed_on or cells.find(rule, old, line_key)[1] is not ABSENT:
+                yield each
+        elif tally.is_gear or tally.key.endswith("/value"):
+            yield replace(each, tally=replace(tally, name=name_of(line), item=tally.item and line))
+        else:
+            yield each
 
 
 def unexplained(

@@ -11,8 +11,9 @@ from rolecall.fight.posts import Post, PostedRoll
 from rolecall.gamekit.posts.inbox import UNUSED, PostedFight
 from rolecall.gamekit.posts.rules import Slot
 from rolecall.structs import replace
+from rolecall_gui.combat.inbox.secrets import SecretsCard
 from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
-from rolecall_gui.widgets.controls import Choice, Field, button, label, show_text
+from rolecall_gui.widgets.controls import Choice, Field, button, check, label, show_text
 from rolecall_gui.widgets.layout import clear, column, headed, holder, row
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.painting import scaled
@@ -33,7 +34,11 @@ class Reading(QWidget):
             tr("It is right"), lambda: self._correct(replace(self._post, doubts=())), "link"
         )
         self.who, self.form = narrow_choice(tr("Whose post")), PlanForm()
-        self.prose = Field(tr("Prose for the report"), tr("None"))
+        self.prose = Field(tr("Prose"), tr("None"))
+        self.repeat = check(tr("Repeat it in the report"), self._set_shared)
+        self.secrets = SecretsCard()
+        self.secrets.said.connect(self._correct)
+        self._has_secrets = button(tr("Keep something secret…"), self._open_secrets, "link")
         self._rolls = QGridLayout()
         self._rolls.setColumnStretch(2, 1)
         self._rolls.setVerticalSpacing(4)
@@ -41,12 +46,14 @@ class Reading(QWidget):
             column(
                 self.form,
                 headed(tr("Rolls"), self._rolls),
-                headed(tr("Prose for the report"), self.prose),
+                headed(tr("Prose"), column(self.prose, row(self.repeat, None, self._has_secrets), gap=4)),
                 gap=12,
             )
         )
         top = row((self.doubts, 1), self._dismiss)
-        self.setLayout(column(top, row(label(tr("Whose post")), (self.who, 1)), self._known, None))
+        self.setLayout(
+            column(top, self.secrets, row(label(tr("Whose post")), (self.who, 1)), self._known, None)
+        )
         self.who.changed.connect(self._change_who)
         self.form.changed.connect(
             lambda: self._correct(reading.with_plan(self._post, self.form.plan, self._fight))
@@ -61,6 +68,9 @@ class Reading(QWidget):
         self.who.offer(posters if post.who in posters else {post.who: tr("Pick one…"), **posters})
         self.who.show_value(post.who)
         self._known.setVisible(bool(post.who))
+        self.secrets.show_post(fight, post)
+        self._has_secrets.setVisible(self.secrets.isHidden())
+        self.repeat.setChecked(post.shared)
         if post.who:
             self.form.show_plan(fight.rules, fight.state, post.who, post.plan, fight.names)
             self.prose.setModified(False)
@@ -128,12 +138,24 @@ class Reading(QWidget):
             notify(self, tr("Type the total, or the faces with spaces between, not “{}”.").format(text[:20]))
             return
         numbers = tuple(100 if each == "00" else int(each) for each in re.findall("-?[0-9]+", text))
-        typed = PostedRoll(sum(numbers), roll.label, faces=numbers * (len(numbers) > 1), purpose=roll.purpose)
+        typed = PostedRoll(
+            sum(numbers),
+            roll.label,
+            faces=numbers * (len(numbers) > 1),
+            purpose=roll.purpose,
+            secret=roll.secret,
+        )
         self._set_roll(place, *[typed] * bool(numbers))
 
     def _set_roll(self, place: int, *rolls: PostedRoll) -> None:
         old = self._post.rolls
         self._correct(replace(self._post, rolls=(*old[:place], *rolls, *old[place + 1 :])))
+
+    def _set_shared(self) -> None:
+        self._correct(replace(self._post, prose=self.prose.value, shared=self.repeat.isChecked()))
+
+    def _open_secrets(self) -> None:
+        self._correct(replace(self._post, secrets=()))
 
     def _change_who(self) -> None:
         if self.who.value != self._post.who:

@@ -18,7 +18,7 @@ from rolecall_gui.workspace import Workspace
 def posted_fight(controller: FightController) -> PostedFight:
     fight = controller.fight
     return PostedFight(
-        fight.record, fight.game.post_rules(controller.combat), controller.players, controller.known_as
+        fight.record, fight.game.post_rules(controller.combat), controller.players, controller.public_names
     )
 
 
@@ -37,6 +37,6 @@ def open_report(parent: QWidget, workspace: Workspace, controller: FightControll
         fight.row.campaign_id,
         tr("Report of round {}").format(number),
         partial(round_report, fight.row.name, posted, fight.game),
-        button(tr("Copy the full log"), copy_log, "link", hint=hint),
+        button(tr("Copy my own full log"), copy_log, "link", hint=hint),
     )
     dialog.open()

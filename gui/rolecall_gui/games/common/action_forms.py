@@ -107,7 +107,7 @@ class ActionButtonRow(QWidget):
         super().__init__()
         self.reason = label(look="error", wrap=True)
         self.reason.hide()
-        self.narration = Field(tr("Narration"), tr("Describe it"))
+        self.narration = Field(tr("Narration"), tr("Describe it for the players"))
         self._go = go
         self.button = button(verb, self._pressed, "primary", "dice")
         self.narration.take_enter(self.button.click)

@@ -9,6 +9,7 @@ from rolecall.exchange.posts.writing import detail_label, roll_slots, write_post
 from rolecall.fight.posts import Plan
 from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from rolecall.text import one_line
 from tests.core.gamekit.posts.helpers import PLAYERS, SHEETS, THREADS, Table
 
@@ -210,6 +211,8 @@ def test_a_post_written_from_a_sheet_reads_back_exactly(game_id, seed, format, w
     rolled = roll_slots(rules.slots(alone, who, plan), RandomDice(seed))
     written = write_post(rules, alone, plan, table.fight.names.get(plan.target, ""), prose, rolled, format)
     (post,) = table.read(written)
+    assert post.shared != post.may_be_private
+    post = replace(post, secrets=())
     assert (post.who, post.plan, post.prose, table.fight.count_doubts(post)) == (1, plan, one_line(prose), 0)
     assert [(each.purpose, each.faces) for each in post.rolls] == [
         (slot.purpose, tuple(die.face for die in made.dice)) for slot, made in rolled

@@ -27,7 +27,8 @@ def test_a_round_of_four_against_three_takes_at_most_25_lines(game_id, format):
 def test_a_report_has_the_prose_the_actions_and_how_things_stand():
     table = Table("west-sector", NAMES[:1], 1)
     table.do(Afflict(2, "Stuck", turns=0))
-    table.paste("Ann: I swing my wrench. Init 1, attack 3, damage 8, defence 2").resolve()
+    table.paste("Ann: I swing my wrench. Init 1, attack 3, damage 8, defence 2")
+    table.change(1, shared=True).resolve()
     assert table.report("bbcode").splitlines() == [
         "[b]The docks: round 1[/b]",
         "Guard: Stuck, until ended.",

@@ -170,6 +170,13 @@ class Table:
     def store(self, inbox):
         self.record.append(self.fight.step_for(inbox))
 
+    def change(self, who, **fields):
+        """Corrects someone's post, as the GM does in the inbox."""
+        inbox = self.fight.inbox
+        posts = (replace(each, **fields) if each.who == who else each for each in inbox.posts)
+        self.store(replace(inbox, posts=tuple(posts)))
+        return self
+
     def resolve(self, *answers):
         """Answers each question with the next of `answers`, and then with the `usual_answer`."""
         resolving, answer, answers = (

@@ -31,6 +31,10 @@ class ShipEntry(Entry, frozen=True, kw_only=True):
     hd: int = 0
     attacks: int = 1
 
+    @property
+    def is_foe(self) -> bool:
+        return self.hd > 0
+
 
 class ShipActionEntry(Entry, frozen=True, kw_only=True):
     """The attribute that one of a crew's actions tests. The rules find it by name."""
