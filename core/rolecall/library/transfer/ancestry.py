@@ -29,12 +29,11 @@ class AncestorSearch:
 
     def common(self, shared: Collection[str], parents: Parents) -> Any:
         """Returns the latest of the shared versions, or None if the library has none of them."""
-        return self._latest(shared, parents, _MOST_CROSSINGS)
+        return self._latest(shared, parents, _MOST_CROSSINGS)[0]
 
     def is_exact(self, shared: Collection[str], parents: Parents) -> bool:
-        """Returns whether `common` is the very version at which the two parted, and no stand-in."""
-        latest = _newest(shared, parents)
-        return len(latest) == 1 and latest[0] in self._contents and self._version(latest[0]) is not None
+        """Returns whether `common` has the very tallies with which the two parted, and is no stand-in."""
+        return self._latest(shared, parents, _MOST_CROSSINGS)[1]
 
     def closest(self, theirs: Any, exact_only: bool) -> Any:
         """Returns the version that differs least from theirs, for a file that names no known ancestor.
@@ -52,20 +51,26 @@ class AncestorSearch:
         del versions[_MOST_COMPARED:-_MOST_COMPARED]
         return min(versions, key=lambda old: len(Merge(old, old, theirs, self._kind.rule).run().changes))
 
-    def _latest(self, shared: Collection[str], parents: Parents, crossings: int) -> Any:
-        """Where files have crossed there are several latest versions, and their merge is the ancestor."""
+    def _latest(self, shared: Collection[str], parents: Parents, crossings: int) -> tuple[Any, bool]:
+        """Returns the ancestor, and whether it is exact.
+
+        Where files have crossed there are several latest versions, and their merge is the ancestor. It is not
+        exact if they both changed a tally, since each side may have settled that in its own way.
+        """
         kept = [version for version in shared if version in self._contents]
         latest = _newest(kept, parents)
         found = [(version, record) for version in latest[:3] if (record := self._version(version))]
         if not found:
-            return None
-        seen, merged = [found[0][0]], found[0][1]
+            return None, False
+        seen, merged, is_exact = [found[0][0]], found[0][1], True
         for version, record in found[1:] if crossings > 0 else ():
             both = _ancestors(seen, parents) & _ancestors([version], parents)
-            base = self._latest(both, parents, crossings - len(found) ** 2 // 4) or ABSENT
-            merged = Merge(base, merged, record, self._kind.rule, _in_ancestor).run().value
+            base, has_base = self._latest(both, parents, crossings - len(found) ** 2 // 4)
+            result = Merge(base or ABSENT, merged, record, self._kind.rule, _in_ancestor).run()
+            is_exact &= has_base and not any(each.kind in ("tally", "item") for each in result.conflicts)
+            merged = result.value
             seen.append(version)
-        return merged
+        return merged, is_exact and seen == _newest(shared, parents)
 
     def _version(self, version: str) -> Any:
         return decoded_version(self._part, self._mine, self._contents[version])

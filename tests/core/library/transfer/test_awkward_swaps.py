@@ -1,0 +1,58 @@
+"""Swaps that go wrong in small ways, and questions that are answered late."""
+
+import pytest
+
+from rolecall.library import characters
+from rolecall.library.library import Library
+from rolecall.model import Counter
+from tests.core.library.swapping import (
+    TABLE,
+    campaign_file,
+    character_file,
+    edit,
+    edit_sheet,
+    planned,
+    sheet_of,
+    stored,
+    take,
+)
+from tests.core.library.transfer.test_late_files import (
+    INPUTS,
+    answer,
+    asked,
+    award,
+    by_hand,
+    credits,
+    cross,
+    give,
+    holders,
+    person,
+    swap,
+)
+
+
+@pytest.fixture
+def gm(library):
+    kara = person("hero", "Kara", ("Medkit", 3), ("Rope", 1), counters=(Counter("Credits", 100),))
+    characters.add(library, TABLE, [kara, person("bo", "Bo"), person("cy", "Cy")])
+    return library
+
+
+@pytest.fixture
+def laptop(gm, tmp_path):
+    with Library(tmp_path / "laptop.sqlite") as opened:
+        take(opened, campaign_file(gm))
+        yield opened
+
+
+def replies(library):
+    (question,) = asked(library)
+    return [each.words for each in question.replies]
+
+
+def test_payments_add_up_after_format_2_files_that_crossed(library):
+    *crossed, later = (each.read_bytes() for each in sorted(INPUTS.glob("crossed-*")))
+    take(library, *crossed)
+    by_hand(library, 7)
+    take(library, later)
+    assert (credits(library), asked(library)) == (577, [])
