@@ -23,7 +23,7 @@ from rolecall.library.records import (
 from rolecall.library.storage import open_questions
 from rolecall.merge import cells
 from rolecall.merge.changes import ABSENT
-from rolecall.merge.questions import Option, Question, with_option
+from rolecall.merge.questions import Option, Question, present_passage, with_option
 from rolecall.merge.tallies import amount_of, with_amount
 from rolecall.model import Campaign
 from rolecall.structs import replace
@@ -192,8 +192,8 @@ def _as_it_is(asked: Asked) -> str:
     if question.kind == "twice":
         return "One event: leave it as it is"
     if question.kind == "text" and isinstance(value, str):
-        passages = sorted((each.passage for each in question.options if each.passage), key=len, reverse=True)
-        return next((f"Keep {_quoted(each)}" for each in passages if each in value), "Leave it as it is")
+        present = present_passage(value, question)
+        return f"Keep {_quoted(present[1])}" if present else "Leave it as it is"
     is_short = isinstance(value, int | str) and not question.key.endswith("portrait_id")
     has_name = question.kind == "value" and value is not ABSENT and hasattr(value, "name")
     return f"Leave it as it is: {shortened(shown(value))}" if is_short or has_name else "Leave it as it is"

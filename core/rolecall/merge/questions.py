@@ -1,5 +1,6 @@
 """What a merge could not settle. A question holds every value, and stays with its record until answered."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
@@ -14,6 +15,10 @@ from rolecall.merge.tallies import End
 # Two values for one cell; two passages of a text; one event that may have been noted twice; a tally that lost
 # more than it had.
 QuestionKind = Literal["value", "text", "twice", "overdrawn"]
+
+# What comes before and after a passage that is whole.
+_LINES = r"^[ \t]*({})[ \t]*$"
+_SENTENCES = r"(?:^|[.!?…]\s)\s*({})(?:(?<=[.!?…])\s|[ \t]*$)"
 
 
 class Shift(Struct, frozen=True):
@@ -112,9 +117,17 @@ def with_option(
 
 def _with_passage(text: str, question: Question, wanted: str) -> str:
     """Puts a passage in place of the question's other one, or at the end if that has been rewritten since."""
-    passages = sorted((each.passage for each in question.options if each.passage), key=len, reverse=True)
-    if present := next((each for each in passages if each in text), None):
-        if not wanted and f"{present}\n" in text:
-            present += "\n"
-        return text.replace(present, wanted, 1)
+    if present := present_passage(text, question):
+        after = text[present.end(1) :]
+        return text[: present.start(1)] + wanted + (after if wanted else after.removeprefix("\n"))
     return f"{text}\n{wanted}".strip() if wanted else text
+
+
+def present_passage(text: str, question: Question) -> re.Match[str] | None:
+    """Finds the longest of a question's passages that the text has as whole lines, or else as whole sentences.
+
+    The match's first group is the passage. "Red" is not found in "Ship: Red Kite".
+    """
+    passages = sorted((each.passage for each in question.options if each.passage), key=len, reverse=True)
+    patterns = (each.format(re.escape(passage)) for passage in passages for each in (_LINES, _SENTENCES))
+    return next(filter(None, (re.search(each, text, re.MULTILINE) for each in patterns)), None)

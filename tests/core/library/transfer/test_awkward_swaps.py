@@ -2,7 +2,7 @@
 
 import pytest
 
-from rolecall.library import characters
+from rolecall.library import characters, questions
 from rolecall.library.library import Library
 from rolecall.model import Counter
 from tests.core.library.swapping import (
@@ -56,3 +56,15 @@ def test_payments_add_up_after_format_2_files_that_crossed(library):
     by_hand(library, 7)
     take(library, later)
     assert (credits(library), asked(library)) == (577, [])
+
+
+@pytest.mark.parametrize("notes", ["Ship: Red Kite\nPaint:\n{}", "It is Red. Its paint? {}. Owes Bo."])
+def test_an_answer_rewrites_its_own_passage_and_not_the_same_words_elsewhere(gm, laptop, notes):
+    edit(gm, notes=notes.format("Blue"))
+    swap(gm, laptop)
+    edit(gm, notes=notes.format("Red"))
+    edit(laptop, notes=notes.format("Green"))
+    take(gm, character_file(laptop))
+    (question,) = asked(gm)
+    questions.answer(gm, question, question.replies[1])
+    assert stored(gm).notes == notes.format("Green")
