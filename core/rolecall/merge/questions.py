@@ -105,6 +105,8 @@ def with_option(
 
     `retype` makes structs of the JSON in a record.
     """
+    if question.kind == "overdrawn" and not _is_in_debt(rule, record, question.key):
+        return record  # its option writes off a debt, and would now take away what has been gained since
     for key in option.removed:
         record = cells.with_cell(rule, record, key, ABSENT)
     for key, value in option.values.items():
@@ -113,6 +115,11 @@ def with_option(
     if option.passage is not None and isinstance(text, str):
         record = cells.with_cell(rule, record, question.key, _with_passage(text, question, option.passage))
     return record
+
+
+def _is_in_debt(rule: Rule, record: Any, key: str) -> bool:
+    balance = cells.find(rule, record, key)[1]
+    return isinstance(balance, int) and balance < 0
 
 
 def _with_passage(text: str, question: Question, wanted: str) -> str:

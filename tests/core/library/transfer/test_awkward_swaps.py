@@ -68,3 +68,11 @@ def test_an_answer_rewrites_its_own_passage_and_not_the_same_words_elsewhere(gm,
     (question,) = asked(gm)
     questions.answer(gm, question, question.replies[1])
     assert stored(gm).notes == notes.format("Green")
+
+
+def test_a_debt_that_has_been_paid_since_cannot_be_set_to_nothing(gm, laptop):
+    by_hand(gm, -80)
+    by_hand(laptop, -70)
+    take(gm, character_file(laptop))
+    award(gm, 500)
+    assert replies(gm) == ["Leave it as it is: 450"]
