@@ -138,7 +138,7 @@ class Count:
             hold = TallyChange(f"{loss.id}~{number}", loss.tally, 1, other=loss.other, holds=loss.id)
             if self.hold(hold):
                 taken.append(hold.id)
-        if taken:
+        if taken and (loss.other or loss.tally.kind != "worn"):  # two may each take off the same armour
             rival = next((each.other for each in rivals if each is not loss and each.other), None)
             question = who_has_it(taken[0], loss.tally, len(taken), loss.other, rival)
             self.questions[question.id] = question

@@ -18,7 +18,7 @@ from rolecall.library.transfer.incoming import Incoming
 from rolecall.library.transfer.own_versions import held_version, unexplained
 from rolecall.merge.counting import MOST_HELD, Count, who_has_it
 from rolecall.merge.questions import Question
-from rolecall.merge.tallies import End, TallyChange, changes_between, with_amount
+from rolecall.merge.tallies import End, TallyChange, amount_of, changes_between, with_amount
 from rolecall.structs import replace
 from rolecall.text import fold
 
@@ -37,6 +37,34 @@ def follow(arrivals: Arrivals) -> None:
                 waiting = [key for key in waiting if key != giver] + _pass_on_holds(
                     connection, arrivals, giver
                 )
+    _close_impossible_twins(arrivals)
+
+
+def _close_impossible_twins(arrivals: Arrivals) -> None:
+    """Drops each new question of one event or two, at all its ends, if there was only gear enough for one."""
+    holders = [each for kind in (CAMPAIGN, CHARACTER) for each in arrivals.records[kind.name].values()]
+    impossible = {
+        question.id
+        for found in holders
+        if any(new.holds for new in found.combined)
+        for question in found.other_questions
+        if question.kind == "twice" and _would_overdraw(found.merged.value, question)
+    }
+    for found in holders if impossible else ():
+        versions = {}
+        for key, each in found.versions.items():
+            left = tuple(question for question in each.descent.questions if question.id not in impossible)
+            versions[key] = replace(each, descent=replace(each.descent, questions=left))
+        arrivals.put(replace(found, versions=versions))
+
+
+def _would_overdraw(record: Any, question: Question) -> bool:
+    return any(
+        (amount_of(kind_of(record).rule, record, shift.end.tally) or 0) + shift.amount < 0
+        for option in question.options
+        for shift in option.shifts
+        if shift.end.tally.is_gear
+    )
 
 
 def _traders(found: Incoming) -> list[str]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rolecall.games.west_sector.content import ArmourEntry
 from rolecall.library import characters, questions
 from rolecall.library.library import Library
 from rolecall.model import Counter
@@ -76,3 +77,25 @@ def test_a_debt_that_has_been_paid_since_cannot_be_set_to_nothing(gm, laptop):
     take(gm, character_file(laptop))
     award(gm, 500)
     assert replies(gm) == ["Leave it as it is: 450"]
+
+
+@pytest.mark.parametrize("exchange", [swap, cross])
+@pytest.mark.parametrize(("givers", "left"), [(0, {}), (1, {"Bo": 1}), (2, {"Bo": 1})])
+def test_the_only_rope_leaving_both_copies_is_one_event(gm, laptop, exchange, givers, left):
+    for number, each in enumerate((gm, laptop)):
+        if number < givers:
+            give(each, "hero", "bo", "Rope")
+        else:
+            edit_sheet(each, gear=sheet_of(each).gear[:1])
+    exchange(gm, laptop, campaign_file)
+    assert [(holders(each, "Rope"), asked(each)) for each in (gm, laptop)] == [(left, [])] * 2
+
+
+def test_different_new_armour_is_one_question(gm, laptop):
+    edit_sheet(gm, armour=ArmourEntry(name="Vest", points=1))
+    swap(gm, laptop)
+    edit_sheet(gm, armour=ArmourEntry(name="Plate", points=3))
+    edit_sheet(laptop, armour=ArmourEntry(name="Mail", points=2))
+    take(gm, character_file(laptop))
+    answer(gm, "Mail")
+    assert (sheet_of(gm).armour.name, asked(gm)) == ("Mail", [])
