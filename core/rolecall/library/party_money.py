@@ -31,7 +31,9 @@ def ledger(library: Library, campaign_id: str) -> list[tuple[datetime.date | Non
     return sorted(found, key=lambda each: each[0] or datetime.date.min)[::-1]
 
 
-def _made_on_sheets(library: Library, campaign_id: str) -> Iterator[tuple[datetime.date, JournalEvent]]:
+def _made_on_sheets(
+    library: Library, campaign_id: str
+) -> Iterator[tuple[datetime.date | None, JournalEvent]]:
     with library.read() as connection:
         noted = tally_log.outside_journal(connection, campaign_id)
     people = (
@@ -48,14 +50,22 @@ def _made_on_sheets(library: Library, campaign_id: str) -> Iterator[tuple[dateti
                 event = JournalEvent(
                     kind=kind, who=links.to(who), what=f"{verb} {abs(change.amount):,} {unit}", why=why
                 )
-                yield datetime.datetime.fromisoformat(row.at).astimezone().date(), event
+                yield _day_of(row.at), event
+
+
+def _day_of(time: str) -> datetime.date | None:
+    """Returns the local date of a time that may have come in a file, or None if it can't be read."""
+    try:
+        return datetime.datetime.fromisoformat(time).astimezone().date()
+    except (OSError, OverflowError, ValueError):
+        return None
 
 
 def _unit_of(tally: Tally) -> str:
     """Returns what a character's tally counts, if that is experience or money, and otherwise ""."""
-    holder, game_id, *_ = steps_of(tally.key)
-    if tally.is_gear:
+    if tally.is_gear or len(steps := steps_of(tally.key)) < 2:
         return ""
+    holder, game_id, *_ = steps
     if holder == "counters":
         return party.CREDITS if fold(tally.name) == fold(party.CREDITS) else ""
     return "XP" if tally.name == "xp" else party.currency(GAMES[game_id]) if game_id in GAMES else ""

@@ -21,6 +21,7 @@ from rolecall.library.records import (
     stored_rows,
 )
 from rolecall.library.storage import open_questions
+from rolecall.library.storage.transaction import reading_back
 from rolecall.merge import cells
 from rolecall.merge.changes import ABSENT
 from rolecall.merge.questions import Option, Question, present_passage, with_option
@@ -61,7 +62,7 @@ def prompt_for(question: Question) -> str:
         case "text":
             return f"Two copies rewrote the same words in {subject}. Which stay?"
         case "twice":
-            amount = question.options[0].shifts[0].amount if question.options[0].shifts else 0
+            amount = next((shift.amount for option in question.options for shift in option.shifts), 0)
             return f"Two copies each noted {subject} {signed(amount)}. Was that one event, or two?"
     if any(option.shifts for option in question.options):
         return f"Two copies gave away or used the same {subject}. Whose is it?"
@@ -152,7 +153,8 @@ def _effects(connection: Connection, asked: Asked, option: Option) -> list[tuple
         if present is None:
             raise RolecallError(f"Whoever had {tally.name} is not in this library.")
         holder = kind_of(after[key])
-        after[key] = holder.retyped(with_amount(holder.rule, after[key], tally, present + shift.amount))
+        with reading_back(after[key].name):  # a file may have put anything in place of the item
+            after[key] = holder.retyped(with_amount(holder.rule, after[key], tally, present + shift.amount))
         if amount_of(holder.rule, after[key], tally) != present + shift.amount:
             raise RolecallError(f"{after[key].name} has no room for {tally.name}, or no longer has it.")
     return [(before[key], kind_of(each).tidied(before[key], each)) for key, each in after.items()]

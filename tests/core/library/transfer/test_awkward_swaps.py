@@ -1,9 +1,12 @@
 """Swaps that go wrong in small ways, and questions that are answered late."""
 
+import json
+import re
+
 import pytest
 
 from rolecall.games.west_sector.content import ArmourEntry
-from rolecall.library import characters, questions
+from rolecall.library import characters, party_money, questions
 from rolecall.library.library import Library
 from rolecall.model import Counter
 from tests.core.library.swapping import (
@@ -99,3 +102,28 @@ def test_different_new_armour_is_one_question(gm, laptop):
     take(gm, character_file(laptop))
     answer(gm, "Mail")
     assert (sheet_of(gm).armour.name, asked(gm)) == ("Mail", [])
+
+
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [
+        (r'"made": "[^"]*"', '"made": "Tuesday"'),
+        (r'"key": "counters/credits/value"', '"key": ""'),
+        (r'("subject": "Credits", "options": )\[.*?\}\]\}\]', r"\1[]"),
+        (r'"item": \{"entry": \{[^{}]*\}[^{}]*\}', '"item": 3'),
+    ],
+)
+def test_damaged_ancestry_breaks_neither_the_preview_nor_the_ledger_nor_the_questions(
+    gm, laptop, sound, damaged
+):
+    for each, taker in ((gm, "bo"), (laptop, "cy")):
+        by_hand(each, -20)
+        give(each, "hero", taker, "Rope")
+    take(laptop, campaign_file(gm))
+    text, count = re.subn(sound, damaged, json.dumps(json.loads(campaign_file(laptop))))
+    assert count
+    for each in planned(gm, text.encode()).incoming:
+        assert all(map(questions.prompt_for, each.other_questions))
+    take(gm, text.encode())
+    assert party_money.ledger(gm, TABLE.id)
+    assert (credits(gm), len(asked(gm))) == (80, 2)
