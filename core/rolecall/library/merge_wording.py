@@ -67,10 +67,12 @@ def worded(
             if lines := [line for line in lines if not line.startswith("Details of")]:
                 effects[answer] = shortened(_summary(change, _with_swap(lines, old, new)))
                 continue
-            words = shown(new) if change.conflict and old == new else _values(old, new)
+            words = shown(new) if change.conflict and old == new else values_in_words(old, new)
         effects[answer] = shortened(words if change.conflict else f"{subject}: {words}")
     if change.conflict and effects["mine"] == effects["theirs"]:  # as where both are past a maximum
-        plain = {answer: shortened(_values(change.base, getattr(change, answer))) for answer in effects}
+        plain = {
+            answer: shortened(values_in_words(change.base, getattr(change, answer))) for answer in effects
+        }
         effects = plain if plain["mine"] != plain["theirs"] and change.kind != "text" else effects
     return WordedChange(change, subject, effects)
 
@@ -143,16 +145,19 @@ def _passage(old: list[str], new: list[str]) -> str:
     return f"{quoted(now)} in place of {quoted(was)}"
 
 
-def _values(old: Any, new: Any) -> str:
+def values_in_words(old: Any, new: Any) -> str:
+    """Returns "old → new", or that for each plain field that differs between two things of one name."""
     was, now = shown(old), shown(new)
     if was != now:
         return now if old is ABSENT else f"{was} → {now}"
     if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new) == 1:
-        return _values(old[0], new[0])
+        return values_in_words(old[0], new[0])
     if isinstance(old, Struct) and type(old) is type(new):
         fields = [(name, getattr(old, name), value) for name, value in changed_fields(old, new).items()]
         plain = [
-            f"{title_of(name)}: {_values(a, b)}" for name, a, b in fields if _is_plain(a) and _is_plain(b)
+            f"{title_of(name)}: {values_in_words(a, b)}"
+            for name, a, b in fields
+            if _is_plain(a) and _is_plain(b)
         ]
         return "; ".join(plain) or "changed"
     return "changed"

@@ -10,11 +10,12 @@ from sqlalchemy import Connection
 from rolecall.errors import RolecallError
 from rolecall.journal import links
 from rolecall.library.library import Library
-from rolecall.library.merge_wording import shortened, shown, title_of
+from rolecall.library.merge_wording import shortened, shown, title_of, values_in_words
 from rolecall.library.records import (
     CAMPAIGN,
     CHARACTER,
     KINDS_BY_NAME,
+    PACK,
     RecordKind,
     kind_of,
     put_record,
@@ -172,9 +173,19 @@ def _other_replies(connection: Connection, asked: Asked) -> Iterator[tuple[str, 
             changed = [(old, new) for old, new in _effects(connection, asked, option) if old != new]
             if changed and option.passage is not None:
                 yield _quoted(option.passage), option
+            elif changed and asked.question.key == "portrait_id" and changed[0][1].portrait_id:
+                yield "Use the other copy's picture", option
+            elif changed and kind_of(asked.record) is PACK and (words := _entry_change(asked, changed[0][1])):
+                yield words, option
             elif changed:
                 lead = "Two events: " if asked.question.kind == "twice" else ""
                 yield lead + _summary(changed, {asked.record.id}), option
+
+
+def _entry_change(asked: Asked, after: Any) -> str:
+    """Returns the values that a reply changes in a pack's entry, or "" if it adds or removes the entry."""
+    old, new = (cells.find(PACK.rule, each, asked.question.key)[1] for each in (asked.record, after))
+    return shortened(values_in_words(old, new)) if isinstance(old, Struct) and isinstance(new, Struct) else ""
 
 
 def _summary(changed: Sequence[tuple[Any, Any]], unnamed: Collection[str]) -> str:

@@ -5,10 +5,12 @@ import re
 
 import pytest
 
+from rolecall.exchange.pack_file import from_plain
 from rolecall.games.west_sector.content import ArmourEntry
-from rolecall.library import characters, party_money, questions
+from rolecall.library import campaigns, characters, packs, party_money, questions
 from rolecall.library.library import Library
-from rolecall.model import Counter
+from rolecall.model import Counter, Portrait
+from rolecall.structs import replace
 from tests.core.library.swapping import (
     TABLE,
     campaign_file,
@@ -127,3 +129,26 @@ def test_damaged_ancestry_breaks_neither_the_preview_nor_the_ledger_nor_the_ques
     take(gm, text.encode())
     assert party_money.ledger(gm, TABLE.id)
     assert (credits(gm), len(asked(gm))) == (80, 2)
+
+
+def test_a_question_about_a_packs_entry_shows_both_values(gm, laptop):
+    def put(library, text):
+        plain = {"id": "house", "name": "House", "game": "west-sector"}
+        with library.write("Edit") as write:
+            packs.put(write, from_plain(plain | {"content": {"gear": [{"name": "Lamp", "text": text}]}}))
+
+    put(gm, "Old")
+    campaigns.edit(gm, TABLE.id, "Edit", lambda old: replace(old, packs=("house",)))
+    swap(gm, laptop, campaign_file)
+    put(gm, "Bright")
+    put(laptop, "Dim")
+    take(gm, campaign_file(laptop))
+    assert replies(gm)[1:] == ["Text: Bright → Dim"]
+
+
+def test_a_question_about_a_portrait_offers_the_other_picture(gm, laptop):
+    for each, image in ((gm, b"one"), (laptop, b"other")):
+        characters.set_portrait(each, "hero", Portrait(image, image))
+    take(gm, character_file(laptop))
+    answer(gm, "Use the other copy's picture")
+    assert characters.portrait(gm, stored(gm).portrait_id) == b"other"
