@@ -34,7 +34,7 @@ class QuestionCards(QWidget):
     def show_questions(self, asked: Sequence[Asked]) -> None:
         if asked == self._shown or not (asked or self._shown):
             return
-        self._shown, self._picked = asked, {}
+        self._shown = asked
         clear(self._cards)
         for each in asked[: self._most]:
             self._cards.addWidget(self._card(each))
@@ -46,14 +46,19 @@ class QuestionCards(QWidget):
         prompt = f"{asked.record.name}: {asked.prompt}" if self._named else asked.prompt
         replies = {each.words: each for each in asked.replies}
         card = radio_card(
-            prompt, replies, asked.replies[0], partial(self._picked.__setitem__, asked.question.id)
+            prompt, replies, self._chosen(asked), partial(self._picked.__setitem__, asked.question.id)
         )
         card.body.addLayout(row(None, button(tr("Answer"), partial(self._answer, asked))))
         return card
 
+    def _chosen(self, asked: Asked) -> Reply:
+        """Returns the reply that was picked, even if it has been worded anew since, or else the first."""
+        picked = self._picked.get(asked.question.id, asked.replies[0])
+        return next((each for each in asked.replies if each.option == picked.option), asked.replies[0])
+
     def _answer(self, asked: Asked) -> None:
         with reporting(self):
-            questions.answer(self._library, asked, self._picked.get(asked.question.id, asked.replies[0]))
+            questions.answer(self._library, asked, self._chosen(asked))
 
 
 class QuestionsDialog(Dialog):
