@@ -40,7 +40,7 @@ class MergePreview(QWidget):
         self._incoming = incoming
         clear(self._lines)
         merging = incoming.choice in ("add", "update")
-        changes = incoming.merged.changes if merging else []
+        changes = incoming.lasting_changes if merging else []
         self._waiting = sorted(changes, key=lambda change: not change.conflict)
         show_text(self.lead, _lead(incoming))
         for question in incoming.other_questions[:_AT_ONCE]:
@@ -108,6 +108,8 @@ def _lead(incoming: Incoming) -> str:
             if older
             else tr("Nothing differs.")
         )
+    if not incoming.lasting_changes:
+        return tr("The changes cancel out, so yours stays as it is.")
     if incoming.choice == "keep":
         return tr("Yours stays as it is. Pick Update to go through the file's changes.")
     words = tr("Untick any change that you don't want.")

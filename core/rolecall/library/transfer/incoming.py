@@ -1,5 +1,6 @@
 """One record on its way into the library, and how it merges with the copy there."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from rolecall.library.records import kind_of
 from rolecall.library.storage.ancestors import Versions
 from rolecall.library.storage.open_questions import Questions
 from rolecall.library.transfer.combining import Combined, Offer
+from rolecall.merge import cells
 from rolecall.merge.changes import Answer, Change, Merged, Path
 from rolecall.merge.questions import Question
 from rolecall.model import Character
@@ -91,6 +93,22 @@ class Incoming(Struct, frozen=True, kw_only=True):
     def changes(self) -> list[str]:
         """How the library's copy would change, a line each."""
         return kind_of(self.mine).differences(self.mine, self.result) if self.overwrites else []
+
+    @property
+    def lasting_changes(self) -> list[Change]:
+        """The merge's changes, without those that cancel out, as a gift does that is then held back."""
+        if len(self.offers) < 2:
+            return self.merged.changes
+        rule, unanswered = kind_of(self.mine).rule, self._run({}) if self.answers else self.merged
+        counts = Counter(cells.key_of(each.path) for each in unanswered.changes)
+        cancelled = {
+            key
+            for key, count in counts.items()
+            if count > 1 and cells.find(rule, self.mine, key) == cells.find(rule, unanswered.value, key)
+        }
+        return [
+            each for each in self.merged.changes if each.conflict or cells.key_of(each.path) not in cancelled
+        ]
 
     @property
     def conflicts(self) -> list[str]:
