@@ -131,7 +131,7 @@ def _with_passage(text: str, question: Question, wanted: str) -> str:
 
 
 def present_passage(text: str, question: Question) -> re.Match[str] | None:
-    """Finds the longest of a question's passages that the text has as whole lines, or else as whole sentences.
+    """Finds the longest of a question's passages that is whole lines or sentences of the text.
 
     The match's first group is the passage. "Red" is not found in "Ship: Red Kite".
     """
