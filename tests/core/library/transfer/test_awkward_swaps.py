@@ -2,12 +2,13 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
 from rolecall.exchange.pack_file import from_plain
 from rolecall.games.west_sector.content import ArmourEntry
-from rolecall.library import campaigns, characters, packs, party_money, questions
+from rolecall.library import campaigns, characters, packs, party_gear, party_money, questions
 from rolecall.library.library import Library
 from rolecall.model import Counter, Portrait
 from rolecall.structs import replace
@@ -24,6 +25,7 @@ from tests.core.library.swapping import (
 )
 from tests.core.library.transfer.test_late_files import (
     INPUTS,
+    WEST,
     answer,
     asked,
     award,
@@ -152,3 +154,25 @@ def test_a_question_about_a_portrait_offers_the_other_picture(gm, laptop):
     take(gm, character_file(laptop))
     answer(gm, "Use the other copy's picture")
     assert characters.portrait(gm, stored(gm).portrait_id) == b"other"
+
+
+@pytest.mark.xfail(strict=True, reason="A first version names none of the changes that led to it")
+def test_payments_add_up_in_a_library_that_was_copied_before_any_export(gm, tmp_path):
+    award(gm, 500)
+    with Library(shutil.copyfile(gm.database.path, tmp_path / "copy.sqlite")) as copy:
+        by_hand(gm, -7)
+        by_hand(copy, -30)
+        take(gm, campaign_file(copy))
+    assert (credits(gm), asked(gm)) == (563, [])
+
+
+@pytest.mark.xfail(strict=True, reason="The suit that is not chosen does not go to the stash")
+def test_two_suits_of_armour_given_to_one_person_both_still_exist(gm, laptop):
+    for who, name in (("hero", "Vest"), ("cy", "Mail")):
+        party_gear.buy(gm, TABLE.id, WEST.party.new_goods(ArmourEntry(name=name, points=2), 1), 0, who, who)
+    swap(gm, laptop, campaign_file)
+    give(gm, "hero", "bo", "Vest")
+    give(laptop, "cy", "bo", "Mail")
+    take(gm, campaign_file(laptop))
+    answer(gm, "Leave it")
+    assert [sum(holders(gm, name).values()) for name in ("Vest", "Mail")] == [1, 1]
