@@ -205,5 +205,6 @@ class _Builder:
             tags=tuple(common.get("tags", ())),
             counters=tuple(common.get("counters", ())),
             notes="\n".join(self._notes),
+            gm_notes="\n".join(self._draft.gm_notes),
             sheets=sheets,
         )

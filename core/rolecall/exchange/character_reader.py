@@ -16,6 +16,7 @@ from rolecall.exchange import (
     workbooks,
 )
 from rolecall.exchange.drafts import Draft, SheetParsers, likely_games
+from rolecall.exchange.gm_passages import GmPassages
 from rolecall.exchange.readings import Corrections, Document, Doubt
 from rolecall.exchange.tabular import Row
 from rolecall.games.registry import GAMES
@@ -103,14 +104,18 @@ def _drafts(parsers: SheetParsers, text: str) -> tuple[list[Draft], list[str], s
 def _read_text(parsers: SheetParsers, lines: list[str], is_own: bool) -> tuple[list[Draft], list[str], str]:
     """Reads the tables in the text, and then the sheets between them."""
     drafts: list[Draft] = []
+    private = GmPassages(parsers, lines, is_own)
+    lines = private.without_marked()
     for roster in [] if is_own else list(text_tables.rosters(parsers, lines)):
         drafts += roster_reader.drafts(parsers, roster)
         first, last = roster.rows[0].first, roster.rows[-1].last
         lines[first - 1 : last] = [""] * (last - first + 1)
-    sheets, hint = text_sheets.drafts(
-        parsers, rest := markup_reader.lines(lines if is_own else markup_reader.with_whole_rows(lines))
+    rest = private.without_labelled(
+        markup_reader.lines(lines if is_own else markup_reader.with_whole_rows(lines))
     )
+    sheets, hint = text_sheets.drafts(parsers, rest)
     if not drafts:
+        private.give_to(sheets)
         return sheets, [], hint
     sheets = [each for each in sheets if each.name]  # an example in the prose round a table is nobody
     games = {game for draft in drafts for game in likely_games(draft.facts)}
@@ -121,7 +126,9 @@ def _read_text(parsers: SheetParsers, lines: list[str], is_own: bool) -> tuple[l
     remarks = (
         [f"Leaves out {counted(len(rest), 'line')} of text outside the table."] if rest and not sheets else []
     )
-    return sorted(drafts + sheets, key=lambda draft: draft.place.first), remarks, hint
+    drafts = sorted(drafts + sheets, key=lambda draft: draft.place.first)
+    private.give_to(drafts)
+    return drafts, remarks, hint
 
 
 def _read_workbook(parsers: SheetParsers, book: workbooks.Workbook) -> Document:

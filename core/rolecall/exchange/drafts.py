@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
+from rolecall.exchange.gm_labels import is_gm_label
 from rolecall.exchange.readings import Corrections, Doubt
 from rolecall.gamekit.parsing.parser import AnyParser, Fact
 from rolecall.gamekit.parsing.tokens import MAX_NUMBER, number, split, take_name, typed_name, unquote
@@ -84,6 +85,7 @@ class Draft(Struct):
     name: str = ""
     common: dict[str, Any] = {}
     lines: list[ParsedLine] = []
+    gm_notes: list[str] = []
     games: list[str] = []  # the games that the input names
     exact: bool = False
     is_typed_sheet: bool = False
@@ -165,6 +167,10 @@ class SheetParsers:
         if key in _COMMON_LABELS or key in NAME_LABELS or key in NOTE_LABELS or key in GROUP_LABELS:
             return True
         return any(parser.knows_label(label) for parser in self.by_game.values())
+
+    def knows_heading(self, heading: str) -> bool:
+        """Returns whether a table's heading is that of a field, or of the GM's notes."""
+        return self.knows_label(heading) or is_gm_label(heading)
 
     def _is_figure_label(self, label: str) -> bool:
         """Returns whether some game has a number under this label."""

@@ -8,12 +8,14 @@ from typing import Any
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.drafts import Draft, Place, SheetParsers
+from rolecall.exchange.gm_labels import is_gm_label, secrets_as_comments, split_cell
 from rolecall.exchange.readings import Doubt
 from rolecall.gamekit.parsing.parser import FoundryActor
 from rolecall.structs import replace
 from rolecall.text import counted, fold, listed, one_line, printable
 
 _PROSE_FIELDS = {"description", "notes", "biography"}
+_GM_FIELDS = {"gm", "dm", "private"}  # besides those that are named like a label, as `gmNotes` is
 _COLLECTIONS = ("actors", "entries", "documents", "items")  # where an exported compendium keeps its contents
 _MAX_DEPTH = 12
 _SEPARATORS = re.compile(r"[\s,]*")
@@ -113,7 +115,9 @@ def _actor(plain: Any, is_item: bool = False) -> FoundryActor:
     items = [] if is_item else plain.get("items") or []
     if not isinstance(payload, dict) or not isinstance(items, list):
         raise RolecallError(f"{what} needs an object under “system” or “data”, and a list under “items”.")
-    kind = plain.get("type")
+    kind, flags = plain.get("type"), plain.get("flags")
+    if isinstance(flags, dict):  # where a module such as GM Notes keeps its text
+        payload = payload | {key: value for key, value in flags.items() if is_gm_label(key)}
     return FoundryActor(
         one_line(plain["name"]),
         fold(kind).rstrip(".") if isinstance(kind, str) else "",
@@ -137,7 +141,7 @@ def _plain_text(markup: str) -> str:
     markup = re.sub(
         r"@\w{1,20}\[[^\[\]]{0,200}\]\{([^{}]{0,200})\}|\[\[/\w{1,10} ([^\[\]]{0,80})\]\]", r"\1\2", markup
     )  # links and rolls
-    text = re.sub(r"(?i)<br ?/?>|</(?:p|div|li|h\d|tr)>", "\n", markup)
+    text = re.sub(r"(?i)<br ?/?>|</(?:p|div|li|h\d|tr)>", "\n", secrets_as_comments(markup))
     text = re.sub(
         r"&#?\w{1,12};", lambda code: html.unescape(code[0]), re.sub(r"</?[a-zA-Z][^<>]*+>", "", text)
     )
@@ -146,7 +150,9 @@ def _plain_text(markup: str) -> str:
 
 def _draft(parsers: SheetParsers, place: Place, actor: FoundryActor) -> Draft:
     """Reads an actor with the first game that recognises it. Whatever is left over becomes notes."""
-    draft = Draft(place, actor.name)
+    draft = Draft(place, actor.name, gm_notes=_take_gm_notes(actor))
+    for item in actor.items:
+        draft.gm_notes += [f"{item.name}: {text}" for text in _take_gm_notes(item)]
     draft.use(place)
     for game, parser in parsers.by_game.items():
         if (fields := parser.from_foundry(actor)) is not None:
@@ -171,6 +177,23 @@ def _draft(parsers: SheetParsers, place: Place, actor: FoundryActor) -> Draft:
         if rest or not item.taken:
             draft.note(f"{title}: {rest}" if rest else title)
     return draft
+
+
+def _take_gm_notes(actor: FoundryActor) -> list[str]:
+    """Removes the GM's fields from the payload, and the GM's passages from the others, and returns them."""
+    found = []
+    for path, value in list(actor.payload.items()):
+        is_private = any(step.lower() in _GM_FIELDS or is_gm_label(step) for step in path.split("."))
+        if is_private and value != "yes":  # which is only a ticked box
+            shared, private = "", [re.sub(r"<!--|-->", "", value).strip()]
+        else:
+            shared, private = split_cell(value)
+        found += private
+        if shared:
+            actor.payload[path] = shared
+        else:
+            del actor.payload[path]
+    return found
 
 
 def _leftovers(actor: FoundryActor, joint: str = ": ") -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from html.parser import HTMLParser
 
+from rolecall.exchange.gm_labels import secrets_as_comments
 from rolecall.text import one_line
 
 _START = re.compile(
@@ -25,6 +26,7 @@ def plain_text(markup: str) -> str:
     page = _Page()
     # A "<" that opens no complete tag is text. Left as it is, each one would be searched to the page's end.
     markup = re.sub(r"<!--(?:[^-<]|-(?!->)|<(?!!--))*+-->", "", markup)
+    markup = secrets_as_comments(markup, "&lt;!--", "--&gt;")
     page.feed(re.sub(r"<(?!(?:/?[a-zA-Z]|!(?i:doctype))[^<>]*+>)", "&lt;", markup))
     page.close()
     page.end_line()

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from msgspec import Struct
 
 from rolecall.exchange.drafts import NAME_LABELS, Place, SheetParsers
+from rolecall.exchange.gm_labels import is_gm_label
 from rolecall.gamekit.parsing.tokens import shortened
 from rolecall.structs import replace
 from rolecall.text import fold, one_line
@@ -49,7 +50,7 @@ def columns(
     found = _guessed(parsers, found, cells)
     if not is_named:
         found = _with_name_column(parsers, found, cells) if describes_people(parsers, found, rows) else None
-    if not found or not (is_table or sum(parsers.knows_label(each.label) for each in found) > 1):
+    if not found or not (is_table or sum(parsers.knows_heading(each.label) for each in found) > 1):
         return None
     return [_checked(parsers, *each) for each in zip(_guessed(parsers, found, cells), cells, strict=True)]
 
@@ -73,6 +74,8 @@ def describes_people(parsers: SheetParsers, found: Sequence[Column], rows: Seque
 
 def _column(parsers: SheetParsers, heading: str) -> Column:
     label = one_line(heading[:200].replace("_", " ")).strip(":*. ")
+    if is_gm_label(heading):
+        return Column(one_line(heading))
     title, _, rest = label.partition(": ")
     game = parsers.game_called(title) if rest else ""
     label = rest if game else label
@@ -87,7 +90,7 @@ def _guessed(parsers: SheetParsers, found: list[Column], cells: list[list[str]])
     """Returns the columns, with a label for any unknown one that a game can tell from its cells."""
     found = list(found)
     for place, column in enumerate(found):
-        for game in parsers.active if cells[place] and not parsers.knows_label(column.label) else ():
+        for game in parsers.active if cells[place] and not parsers.knows_heading(column.label) else ():
             others = [fold(each.label) for each in found]
             label, is_sure = parsers.by_game[game].guess_label(column.label, cells[place], others)
             if label:
@@ -98,7 +101,7 @@ def _guessed(parsers: SheetParsers, found: list[Column], cells: list[list[str]])
 
 def _checked(parsers: SheetParsers, column: Column, cells: Sequence[str]) -> Column:
     """Adds a doubt to a column of numbers whose unknown heading is nearly that of a figure."""
-    if parsers.knows_label(column.label) or not cells or not all(re.search(r"\d", cell) for cell in cells):
+    if parsers.knows_heading(column.label) or not cells or not all(re.search(r"\d", cell) for cell in cells):
         return column
     labels = [label for game in parsers.active for label in parsers.by_game[game].figures]
     if not get_close_matches(fold(column.label), labels, 1, 0.8):
@@ -116,7 +119,7 @@ def _with_name_column(
     candidates = [
         place
         for place, (column, below) in enumerate(zip(found, cells, strict=True))
-        if not parsers.knows_label(column.label)
+        if not parsers.knows_heading(column.label)
         and 2 * sum(bool(re.search(r"[^\W\d_]{2}", cell)) and len(cell.split()) <= 6 for cell in set(below))
         > filled
     ]

@@ -15,9 +15,10 @@ from rolecall.exchange.drafts import (
     SheetParsers,
     common_field,
 )
+from rolecall.exchange.gm_labels import could_be_a_name, is_gm_label, split_cell
 from rolecall.exchange.readings import Doubt
 from rolecall.exchange.roster_columns import SAMPLE_ROWS, Column, columns
-from rolecall.exchange.rosters import FORMULA_START
+from rolecall.exchange.rosters import FIRST_COLUMNS, FORMULA_START
 from rolecall.exchange.tabular import Row
 from rolecall.gamekit.parsing.tokens import is_blank, shortened
 from rolecall.model import KINDS
@@ -79,7 +80,7 @@ def turned(parsers: SheetParsers, rows: Sequence[Row], is_table: bool) -> Roster
     if len(rows) > 200 or len(filled) < 3 or (not is_table and len(filled[0].cells) < 3):
         return None
     side, top = [row.cells[0].rstrip(":") for row in filled], filled[0].cells[1:]
-    if 2 * sum(map(parsers.knows_label, side)) <= len(side) or any(map(parsers.knows_label, top)):
+    if 2 * sum(map(parsers.knows_heading, side)) <= len(side) or any(map(parsers.knows_label, top)):
         return None
     if sum(map(parsers.is_figure_label, side)) < 2 and fold(side[0]) not in NAME_LABELS:
         return None
@@ -95,7 +96,8 @@ def drafts(parsers: SheetParsers, roster: Roster, sheet: str = "") -> list[Draft
     """Returns a draft for each character in the roster. `sheet` is its title, in a workbook of several."""
     rows, current = roster.rows, roster.columns
     found: list[Draft] = []
-    remarks = []  # rows that are not characters, which go to the notes of the nearest character
+    remarks: list[str] = []  # rows that are not characters, which go to the nearest character's notes
+    private: list[str] = []
     for at in watched(range(roster.header + 1, len(rows))):
         row = rows[at]
         if not any(row.cells) or row.cells == rows[roster.header].cells:
@@ -106,14 +108,42 @@ def drafts(parsers: SheetParsers, roster: Roster, sheet: str = "") -> list[Draft
             continue
         number = row.first if roster.unit == "line" else at + 1
         place = Place(f"{f'sheet {sheet}, ' if sheet else ''}{roster.unit} {number}", row.first, row.last)
-        draft = _draft(parsers, place, current, row.cells)
-        if _is_remark(draft, row.cells, after_gap=bool(found) and not any(rows[at - 1].cells)):
-            remarks.append(", ".join(one_line(cell) for cell in row.cells if cell))
+        cells, passages = _split_row(current, row.cells)
+        private += passages
+        draft = _draft(parsers, place, current, cells)
+        is_lone = sum(map(bool, row.cells)) == 1
+        if _is_remark(draft, is_lone, after_gap=bool(found) and not any(rows[at - 1].cells)):
+            remarks += filter(None, [", ".join(one_line(cell) for cell in cells if cell)])
         else:
             found.append(draft)
         while found and remarks:
             found[-1].note(remarks.pop(0))
+        if found:
+            found[-1].gm_notes += private
+            private = []
     return found
+
+
+def _split_row(found: list[Column], row: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Returns a row's cells without the GM's text, and that text.
+
+    Cells past the last heading may be the rest of that text, and are the GM's too.
+    """
+    labels = tuple(column.label for column in found)
+    size = len(FIRST_COLUMNS)
+    is_own = labels[:size] == FIRST_COLUMNS and len(row) >= size and row[size - 1]
+    if is_gm_label(row[0]) and not (is_own or could_be_a_name(row[0])):  # a footer, and what it says
+        return [], [printable(cell) for cell in row[1:] if cell]
+    cells: list[str] = []
+    private: list[str] = []
+    for at, cell in enumerate(row):
+        if is_gm_label(labels[min(at, len(labels) - 1)]) or (at >= len(labels) and private):
+            shared, passages = "", [] if is_blank(cell) else [cell]
+        else:
+            shared, passages = (cell, []) if is_own else split_cell(cell)
+        cells.append(shared)
+        private += map(printable, passages)
+    return cells, private
 
 
 def _could_be_headings(parsers: SheetParsers, cells: Sequence[str]) -> bool:
@@ -127,14 +157,14 @@ def _could_be_headings(parsers: SheetParsers, cells: Sequence[str]) -> bool:
     )
 
 
-def _is_remark(draft: Draft, row: Sequence[str], after_gap: bool) -> bool:
+def _is_remark(draft: Draft, is_lone: bool, after_gap: bool) -> bool:
     """Returns whether a row is not a character: totals, units, or a line of text under the table."""
     if "kind" in draft.common:
         return False
     if fold(draft.name).rstrip(":") in _TOTALS or not (draft.name or draft.facts):
         return True
     unlike_a_name = len(draft.name.split()) > 4 or ":" in draft.name or fold(draft.name) in _SECTIONS
-    return sum(map(bool, row)) == 1 and (after_gap or unlike_a_name)
+    return is_lone and (after_gap or unlike_a_name)
 
 
 def _draft(parsers: SheetParsers, place: Place, found: list[Column], row: Sequence[str]) -> Draft:

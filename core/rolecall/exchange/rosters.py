@@ -12,6 +12,7 @@ from rolecall.model import Character
 from rolecall.progress import watched
 from rolecall.text import one_line, printable
 
+FIRST_COLUMNS = ("Name", "Player", "Kind", "State", "Tags", "Counters", "Game")
 FORMULA_START = re.compile(r"'*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
@@ -19,11 +20,10 @@ def write(characters: Sequence[Character]) -> bytes:
     """Returns the characters as a CSV file that Excel opens correctly."""
     several_games = len({game for character in characters for game in character.sheets}) > 1
     rows = [_row(character, several_games) for character in watched(characters)]
-    first = ["Name", "Player", "Kind", "State", "Tags", "Counters", "Game"]
-    rest = dict.fromkeys(label for row in rows for label in row if label not in (*first, "Notes"))
+    rest = dict.fromkeys(label for row in rows for label in row if label not in (*FIRST_COLUMNS, "Notes"))
     used = [label for label in rest if any(row.get(label) for row in rows)]
     header = [
-        *first,
+        *FIRST_COLUMNS,
         *sorted(used, key=lambda label: label.partition(":")[0] if several_games else ""),
         "Notes",
     ]

@@ -6,6 +6,7 @@ from itertools import islice
 
 from rolecall.exchange import roster_reader
 from rolecall.exchange.drafts import SheetParsers
+from rolecall.exchange.gm_labels import cut_at_labels, is_gm_label
 from rolecall.exchange.markup_reader import plain_cell
 from rolecall.exchange.roster_columns import SAMPLE_ROWS, columns, describes_people
 from rolecall.exchange.roster_reader import Roster
@@ -105,7 +106,7 @@ def _in_pipes(lines: Sequence[str], at: int) -> Iterator[Row]:
         while end < min(len(lines), at + _MAX_WRAPS) and (more := lines[end].strip()):
             count = len(_PIPE.findall(text))
             is_whole = count >= bars and (has_outer_bars or text.endswith((".", "|")))
-            if is_whole or count + len(_PIPE.findall(more)) > bars:
+            if is_whole or _opens_gm_notes(more) or count + len(_PIPE.findall(more)) > bars:
                 break
             text, end = joined(text, more), end + 1
 
@@ -123,9 +124,8 @@ def _in_tabs(lines: Sequence[str], at: int) -> Iterator[Row]:
                 more_rows or text[0].islower() or (not row.cells[-1].endswith(".") and " " in row.cells[-1])
             ):
                 break
-            if (
-                " " not in row.cells[-1] and not row.cells[-1].isalpha()
-            ):  # a title between rows, after a figure
+            is_after_a_figure = " " not in row.cells[-1] and not row.cells[-1].isalpha()
+            if is_after_a_figure and text != "|":  # a title between rows
                 yield row
                 row = Row([text], row.last + 1, row.last + 1)
             else:
@@ -136,9 +136,14 @@ def _in_tabs(lines: Sequence[str], at: int) -> Iterator[Row]:
 
 def _run_on(row: Row, text: str) -> Row:
     """Returns the row with the next line added to its last cell."""
-    return replace(
-        row, cells=[*row.cells[:-1], joined(row.cells[-1], plain_cell(text)).strip()], last=row.last + 1
-    )
+    start, rest = row.cells[-1], "" if text == "|" else plain_cell(text)  # a bare bar was a comment
+    cell = f"{start}\n{rest}" if _opens_gm_notes(text) else joined(start, rest)
+    return replace(row, cells=[*row.cells[:-1], cell.strip()], last=row.last + 1)
+
+
+def _opens_gm_notes(line: str) -> bool:
+    cut = cut_at_labels(line)
+    return is_gm_label(line) or bool(cut and not cut.shared)
 
 
 def _headings(parsers: SheetParsers, line: str) -> list[str]:
@@ -152,7 +157,7 @@ def _headings(parsers: SheetParsers, line: str) -> list[str]:
             sizes = (
                 size
                 for size in (3, 2, 1)
-                if size <= len(words) and parsers.knows_label(" ".join(words[:size]))
+                if size <= len(words) and parsers.knows_heading(" ".join(words[:size]))
             )
             size = next(sizes, 0)
             if size or not is_unknown:
@@ -178,6 +183,8 @@ def _in_spaces(parsers: SheetParsers, lines: Sequence[str], at: int) -> Iterator
         headings, at = wrapped, at + 1
     is_figure = [parsers.is_figure_label(each) or each.lower() in ("damage", "dmg") for each in headings[1:]]
     figures = [*is_figure, False].index(False)
+    # Words that can't be told apart by column go to the GM's, if there is one.
+    skipped = next(([""] * at for at, each in enumerate(headings[figures + 1 :]) if is_gm_label(each)), [])
     pattern = re.compile(rf"({_ROW_NAME})((?:\s+(?:{_FIGURE})){{{max(1, figures)}}})(?:\s+(.*))?")
 
     def row_at(index: int, after_a_sentence: bool = True) -> Row | None:
@@ -188,9 +195,8 @@ def _in_spaces(parsers: SheetParsers, lines: Sequence[str], at: int) -> Iterator
                 return Row(cells, index + 1, end)
             found = pattern.fullmatch(plain_cell(text)) if figures else None
             if found and (after_a_sentence or not re.match(r"[a-z]|H[PD]\b", found[3] or "")):
-                return Row(
-                    [found[1], *re.findall(_FIGURE, found[2]), *filter(None, [found[3]])], index + 1, end
-                )
+                words = [*skipped, found[3]] if found[3] else []
+                return Row([found[1], *re.findall(_FIGURE, found[2]), *words], index + 1, end)
         return None
 
     yield Row(headings, first + 1, at + 1)

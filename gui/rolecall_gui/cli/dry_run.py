@@ -93,3 +93,5 @@ def _sheet(incoming: Incoming) -> Iterator[str]:
             yield f"  {field.label}: {value}"
     if character.notes:
         yield f"Notes: {one_line(character.notes)[:300]}"
+    if character.gm_notes:
+        yield f"GM's notes: {one_line(character.gm_notes)[:300]}"

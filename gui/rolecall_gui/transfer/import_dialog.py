@@ -268,13 +268,14 @@ class ImportDialog(Form):
             tr("What would change"): incoming.changes,
             tr("Off the campaign's rules"): incoming.notices,
             tr("Notes"): getattr(record, "notes", "").splitlines(),
+            tr("GM's notes"): getattr(record, "gm_notes", "").splitlines(),
         }
         sections = [
             Section(title, tuple((line, "") for line in lines if line)) for title, lines in lists.items()
         ]
         sheets = getattr(record, "sheets", {}).items()
         parts = [part for key, sheet in sheets for part in GAMES[key].describe(sheet)]
-        self.preview.show_sheet(record.name, [*sections[:-1], *parts, sections[-1]], highlight=False)
+        self.preview.show_sheet(record.name, [*sections[:-2], *parts, *sections[-2:]], highlight=False)
 
     def _import(self) -> None:
         if self._read_timer.isActive():

@@ -138,6 +138,11 @@ def test_a_dry_run_gives_what_list_would_with_the_doubts_and_writes_nothing(tmp_
     assert set(found[0]) == {"id", "name", "campaign", "kind", "sheets", "doubts"}
 
 
+def test_a_dry_run_shows_the_gms_notes_under_their_own_heading(tmp_path, capsys):
+    assert run_import(tmp_path, "Tam: Chef (3)\nSecret: a spy", "--dry-run") == 0
+    assert "  GM's notes: a spy" in capsys.readouterr().out.splitlines()
+
+
 def test_a_dry_run_leaves_an_existing_library_as_it_was(tmp_path, capsys):
     run_import(tmp_path, "Tam: Chef (3)")
     before = (tmp_path / "lib" / "b").read_bytes()

@@ -51,6 +51,16 @@ def test_pasted_sheets_are_previewed_and_then_imported_as_one_undo(window, clipb
     assert len(texts(window.roster.table)) == 10
 
 
+def test_typed_gms_notes_are_previewed_and_stored_apart(app, window, clipboard):
+    clipboard.setText("Name: Ana\nRoles: Chef (4)\nGM notes: a spy")
+    window.roster.table.setFocus()
+    press(window.roster.table, Key.Key_V, CTRL)
+    form = dialog(window)
+    assert "a spy" in form.preview.toPlainText().partition("GM's notes")[2]
+    click(form, "Import")
+    assert (app.stored("Ana").notes, app.stored("Ana").gm_notes) == ("", "a spy")
+
+
 @pytest.mark.parametrize(
     ("choice", "players"), [("Update", ["Sam"]), ("Keep mine", [""]), ("Add a copy", ["", "Sam"])]
 )
