@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from rolecall.dice.rolling import Roll
-from rolecall.fight.events import LogLine, RoundBegan, Tone, TurnBegan
+from rolecall.fight.events import SHARED, LogLine, RoundBegan, Tone, TurnBegan
 from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step
 
@@ -36,11 +36,17 @@ def paragraphs(step: Step, state: AnyState) -> list[Paragraph]:
                 words = f"{found[-1].sentences.pop()[0].removesuffix('.')} and {then}"
             elif event.tone == "action" or last is None:
                 found.append(Paragraph())
-            found[-1].sentences.append((words, event.tone))
+            found[-1].sentences.append(told(event, words))
             last = event
         if last and event.kind in _DECIDING:
             found[-1].rolls += event.rolls
     return found
+
+
+def told(line: LogLine, words: str) -> tuple[str, Tone]:
+    """Returns a line's words and tone for the GM's log, where a private note is marked as one."""
+    is_private = line.tone == "narration" and line.result != SHARED
+    return (f"GM only: {words}", "aside") if is_private else (words, line.tone)
 
 
 def _words(line: LogLine, last: LogLine | None) -> str:

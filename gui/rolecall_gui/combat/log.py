@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from rolecall.dice.rolling import Roll
-from rolecall.fight.events import SHARED, LogLine, RoundBegan
+from rolecall.fight.events import LogLine, RoundBegan, Tone
 from rolecall.fight.record import FightRecord, Played
-from rolecall.fight.short_log import paragraphs
+from rolecall.fight.short_log import paragraphs, told
 from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step
 from rolecall_gui.widgets.roll_log import RollLog, dice_images, roll_lines, sentence
@@ -40,16 +40,13 @@ def full_lines(step: Step) -> list[str]:
         if isinstance(event, RoundBegan):
             lines.append(sentence(tr("Round {}").format(event.number), "round"))
         elif isinstance(event, LogLine):
-            lines += [_sentence(event)] if event.text else []
+            lines += [_sentence(*told(event, event.text))] if event.text else []
             lines += [line for roll in event.rolls for line in roll_lines(roll)]
     return lines
 
 
-def _sentence(line: LogLine) -> str:
-    if line.tone != "narration":
-        return sentence(line.text, line.tone)
-    words = line.text if set(line.text) & set('"“”') else f"“{line.text}”"
-    return sentence(words if line.result == SHARED else tr("Only for me: {}").format(words), line.tone)
+def _sentence(text: str, tone: Tone) -> str:
+    return sentence(f"“{text}”" if tone == "narration" and not set(text) & set('"“”') else text, tone)
 
 
 class FightLog(RollLog):

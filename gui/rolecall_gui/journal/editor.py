@@ -109,13 +109,20 @@ class PageEditor(Notes):
             self.offers.hide()
 
     def toggle_secret(self) -> None:
-        """Makes the selection a secret passage, or begins one. Inside one, it takes its marks away."""
+        """Makes the selection a secret passage, or begins one. Inside one, it takes its marks away.
+
+        After a passage's last word it only steps out, as a key for bold would, and shares nothing.
+        """
         cursor, start = self.textCursor(), 0
         for run, is_secret in secrets.pieces(self.toPlainText()):
             end = start + _units(run)
             is_inside = start < cursor.position() < end or (
                 cursor.hasSelection() and start <= cursor.selectionStart() and cursor.selectionEnd() <= end
             )
+            is_last = not cursor.hasSelection() and cursor.position() == end - len(secrets.MARK)
+            if is_secret and is_last and run.endswith(secrets.MARK) and secrets.bare(run):
+                cursor.setPosition(end)
+                break
             if is_secret and is_inside:
                 cursor.setPosition(start)
                 cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
@@ -126,8 +133,8 @@ class PageEditor(Notes):
             runs = secrets.pieces(cursor.selection().toPlainText())
             words = "".join(secrets.bare(run) if is_secret else run for run, is_secret in runs)
             cursor.insertText(f"{secrets.MARK}{words}{secrets.MARK}")
-            if not words:
-                cursor.setPosition(cursor.position() - len(secrets.MARK))
+            cursor.setPosition(cursor.position() - len(secrets.MARK))
+            cursor.setPosition(cursor.position() - _units(words), QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
         self.setFocus()
 

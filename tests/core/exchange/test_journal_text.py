@@ -34,7 +34,10 @@ DOCKS = Page(id="docks", campaign_id="c", name="Docks", kind="place")
 
 
 def told(pages, format):
-    copy, ids = players_copy(Campaign(name="Run"), (), [KARA], [*pages, DOCKS]), [each.id for each in pages]
+    copy, ids = (
+        players_copy(Campaign(name="Run", games=("roles",)), (), [KARA], [*pages, DOCKS]),
+        [each.id for each in pages],
+    )
     return for_paper(copy, ids) if format == "paper" else recap(copy, ids, format)
 
 
