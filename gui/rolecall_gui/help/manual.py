@@ -19,7 +19,7 @@ from rolecall_resources import FOLDER
 MANUAL = FOLDER / "manual" if (FOLDER / "manual").is_dir() else FOLDER.parents[1] / "docs"
 # The other pages in that folder are for developers.
 _PAGES = (
-    *("start-player", "start-gm", "start-referee", "players", "gms", "party", "journal"),
+    *("start-player", "start-gm", "start-referee", "players", "gms", "party", "journal", "secrets"),
     *("fights", "abilities", "table", "forecast", "posts"),
     *("roles", "west-sector", "west-sector-ships", "encounter-critical"),
     *("packs", "printing", "formats", "merging", "safety", "commands", "shortcuts"),

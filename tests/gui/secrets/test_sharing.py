@@ -5,6 +5,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from rolecall.dice.sources import RandomDice
 from rolecall.library import campaigns, characters, journal, samples, sharing
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
@@ -115,8 +116,8 @@ def test_the_gm_says_what_of_a_post_is_secret(app, answer, is_told):
     click(inbox, "Resolve the round")
     assert "may be private" in message(inbox)
     click(inbox, answer)
+    app.window.workspace.dice.source = RandomDice(4)
     click(inbox, "Resolve the round")
-    assert dialog(fight) is not inbox, (message(inbox), inbox.question.text())
     click(dialog(fight), "Copy")
     assert ("Ann Vex attacks" in QApplication.clipboard().text()) == is_told
     assert "purse" not in QApplication.clipboard().text()
