@@ -77,3 +77,8 @@ def percent(chance: float) -> str:
     if 0.995 <= chance < 1 - 1e-12:
         return ">99%"
     return f"{chance:.0%}"
+
+
+def clauses(*phrases: object) -> str:
+    """Joins the phrases with commas, leaving out any that is empty, False or None."""
+    return ", ".join(str(each) for each in phrases if each)

@@ -7,7 +7,7 @@ from rolecall.games.west_sector.combat.actions import AnyAction
 from rolecall.games.west_sector.combat.state import Context
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.structs import replace
-from rolecall_gui.games.base import SheetHost
+from rolecall_gui.games.sheet.host import SheetHost
 
 def slips(context: Context, host: SheetHost[Sheet], action: AnyAction) -> None:
     context.set_status(1, replace(context[1].status, spoot=1))

@@ -1,19 +1,20 @@
 """Abilities: anything with a cost, targets, a test and results, as pack data."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from collections.abc import Callable, Iterable
+from typing import Annotated, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
 from rolecall.dice.notation import parse
 from rolecall.errors import RuleError
 from rolecall.gamekit.conditions import duration_words
+from rolecall.gamekit.outline.groups import Group
+from rolecall.gamekit.outline.parts import Items, always
 from rolecall.merge.fields import Gauge, ListItem, Parts
-from rolecall.model import Section
 from rolecall.packs.entries import Entry
 from rolecall.packs.schema import FieldRule
 from rolecall.structs import replace
-from rolecall.text import fold, one_line, signed
+from rolecall.text import clauses, fold, one_line, signed
 
 Targets = Literal["foe", "friend", "self", "spot", "foes", "friends", "everyone"]
 TARGETS: dict[Targets, str] = {
@@ -141,13 +142,26 @@ def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
     return ", ".join(str(clause) for clause in clauses if clause)
 
 
-def abilities_section(own: Iterable[Ability], distances: bool = False) -> Section:
-    """Returns a sheet's abilities for `Game.describe`."""
-    lines = (
-        (each.name, ability_words(each.entry, distances) + (f", {each.left} left" if each.spent else ""))
-        for each in own
-    )
-    return Section("Abilities", tuple(lines))
+class HasAbilities(Protocol):
+    """A sheet of a game that has fights."""
+
+    @property
+    def abilities(self) -> tuple[Ability, ...]: ...
+
+
+WithAbilities = TypeVar("WithAbilities", bound=HasAbilities)
+ABILITIES = "Abilities"
+
+
+def abilities_group(
+    weight: int, distances: bool = False, when: Callable[[WithAbilities], object] = always
+) -> Group[WithAbilities]:
+    """Returns the group of a sheet's own abilities, for its outline."""
+
+    def state(sheet: WithAbilities, held: Ability) -> str:
+        return clauses(ability_words(held.entry, distances), held.spent and f"{held.left} left")
+
+    return Group(ABILITIES, [Items(ABILITIES, "abilities", keyword="Ability", state=state)], weight, when)
 
 
 # For a game's pack schema.

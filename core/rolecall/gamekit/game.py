@@ -12,7 +12,9 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.state import S
 from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.combat import GameCombat
-from rolecall.gamekit.keywords import Keyword
+from rolecall.gamekit.outline.changes import sheet_changes
+from rolecall.gamekit.outline.groups import Outline
+from rolecall.gamekit.outline.keywords import Keyword
 from rolecall.gamekit.party import PartyRules
 from rolecall.gamekit.references import Reference
 from rolecall.gamekit.upgrade import Upgrade
@@ -73,6 +75,10 @@ class Game(ABC, Generic[S, P]):
 
     @property
     @abstractmethod
+    def outline(self) -> Outline[S]: ...
+
+    @property
+    @abstractmethod
     def schema(self) -> Schema: ...
 
     @property
@@ -105,13 +111,13 @@ class Game(ABC, Generic[S, P]):
     @abstractmethod
     def health(self, sheet: S) -> Health: ...
 
-    @abstractmethod
     def keywords(self, sheet: S) -> list[Keyword]:
         """Returns the things on the sheet by which a search should find it."""
+        return self.outline.keywords(sheet)
 
-    @abstractmethod
     def describe(self, sheet: S) -> list[Section]:
-        """Returns the whole sheet in words. Changes are reported from this, so it leaves nothing out."""
+        """Returns the whole sheet in words."""
+        return self.outline.describe(sheet)
 
     @abstractmethod
     def summary(self, sheet: S) -> dict[str, Any]:
@@ -149,41 +155,7 @@ class Game(ABC, Generic[S, P]):
         return after.with_sheet(self.id, self.tidy(after.sheets[self.id]))
 
     def changes(self, before: S, after: S) -> list[str]:
-        return compare(self.describe(before), self.describe(after))
+        return sheet_changes(self.outline, before, after)
 
 
 AnyGame = Game[Any, Any]
-
-
-def compare(before: list[Section], after: list[Section]) -> list[str]:
-    """Returns a line for each difference between two descriptions."""
-    old, new = _lines(before), _lines(after)
-    changes = []
-    for key in old | new:
-        label = key[1]
-        if key not in old:
-            changes.append(f"Gains {label}" + (f": {new[key]}" if new[key] else ""))
-        elif key not in new:
-            changes.append(f"Loses {label}")
-        elif old[key] != new[key]:
-            changes.append(f"{label}: {_apart(old[key], new[key])}")
-    return changes
-
-
-def _apart(old: str, new: str) -> str:
-    """Returns "old → new", without the clauses that both end with."""
-    was, now = old.split(", "), new.split(", ")
-    while len(was) > 1 and len(now) > 1 and was[-1] == now[-1]:
-        was, now = was[:-1], now[:-1]
-    return f"{', '.join(was) or 'nothing'} → {', '.join(now) or 'nothing'}"
-
-
-def _lines(sections: list[Section]) -> dict[tuple[str, str, int], str]:
-    lines: dict[tuple[str, str, int], str] = {}
-    for section in sections:
-        for label, value in section.lines:
-            repeat = 0
-            while (section.title, label, repeat) in lines:
-                repeat += 1
-            lines[section.title, label, repeat] = value
-    return lines

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -58,15 +58,6 @@ class PartyRules(ABC, Generic[S]):
     currency = ""  # the name of the sheet's money. If it is empty, money is a counter on the character
     rest_description: str  # a sentence that tells the user what a rest does
     heal_description: str  # a sentence that tells the user what healing does
-    columns: ClassVar[dict[str, int]]  # the title of each of `cells`, and its width in digits
-
-    @abstractmethod
-    def cells(self, sheet: S) -> dict[str, str]:
-        """Returns those of the `columns` that the sheet has: its key numbers, apart from health and money."""
-
-    def figures(self, sheet: S) -> list[str]:
-        """Returns the key numbers as short texts that need no column titles."""
-        return [f"{title} {text}" for title, text in self.cells(sheet).items()]
 
     @abstractmethod
     def conditions(self, sheet: S) -> list[Chip]:

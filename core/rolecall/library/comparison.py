@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from rolecall.gamekit.game import compare
 from rolecall.gamekit.house_rules import ODDS
+from rolecall.gamekit.outline.changes import compare
 from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.journal.pages import PAGE_KINDS, Page, date_in_words

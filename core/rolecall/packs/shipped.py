@@ -17,8 +17,15 @@ def read_resource(path: str) -> dict[str, Any]:
     return tomllib.loads((FOLDER / path).read_text(encoding="utf-8"))
 
 
+_SHIPPED: dict[str, Any] = {}
+
+
 def shipped_content(game_id: str, content_type: type[P]) -> P:
-    return msgspec.convert(read_resource(f"packs/{game_id}.toml"), content_type)
+    """Returns a built-in game's own pack, which is read only once."""
+    if game_id not in _SHIPPED:
+        _SHIPPED[game_id] = msgspec.convert(read_resource(f"packs/{game_id}.toml"), content_type)
+    found: P = _SHIPPED[game_id]
+    return found
 
 
 @cache

@@ -9,8 +9,8 @@ from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Amend
 from rolecall_gui.combat.controller import FightController
-from rolecall_gui.games.base import SheetHost
 from rolecall_gui.games.registry import sheet_view
+from rolecall_gui.games.sheet.host import SheetHost
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column, holder, row, scrolling
@@ -28,7 +28,7 @@ class CombatantDialog(Dialog):
         self.subject = f"{controller.fight.row.id}/{who}"
         self._controller, self._who, self._game = controller, who, controller.fight.game
         self.roller = controller.new_roller()
-        self.view = sheet_view(self._game.id)(SheetHost(self._edit, self._play, self.roller, lambda: name))
+        self.view = sheet_view(self._game, SheetHost(self._edit, self._play, self.roller, lambda: name))
         lead = label(
             tr("The fight's own copy. Edits and rolls here go in the log, and can be undone."), "muted", True
         )

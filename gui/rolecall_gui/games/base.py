@@ -1,101 +1,22 @@
 """What the window needs from a game."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
-from rolecall.errors import RuleError
 from rolecall.fight.actions import Action, Entrant
-from rolecall.fight.context import ActionContext
-from rolecall.fight.engine import Combat
-from rolecall.fight.state import AnyCombatant, AnyState, C, S, T
+from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.model import Health
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
-from rolecall.packs.rules import AnyRules, Rules
-from rolecall.packs.updates import with_edits_noted
+from rolecall.packs.rules import AnyRules
 from rolecall_gui.paper.layout import PaperLayout
-from rolecall_gui.widgets.card_columns import CardColumns
 from rolecall_gui.widgets.drafts import fill_controls, read_controls
-from rolecall_gui.widgets.records import Records
 from rolecall_gui.widgets.roller import Roller
-from rolecall_gui.widgets.text import tr
-
-P = TypeVar("P")
-
-
-@dataclass(frozen=True)
-class SheetHost(Generic[S]):
-    """Where a sheet's edits and rolls go: to the library and the dice tray, or into a fight.
-
-    `edit` takes an undo label and a change. `play` takes a rule that rolls, and may change the sheet too.
-    """
-
-    edit: Callable[[str, Callable[[S], S]], object]
-    play: Callable[[Callable[[S, Dice], tuple[S, Result]]], object]
-    roller: Roller
-    name: Callable[[], str]
-
-    def run_rule(
-        self, combat: Combat[S, T, C, Any], title: str, rule: Callable[[ActionContext[S, T, C], int], object]
-    ) -> None:
-        """Runs one of a fight's rules on this sheet alone."""
-        self.play(lambda sheet, dice: combat.outside_fight(title, self.name(), sheet, dice, rule))
-
-    def roll(self, rule: Callable[[S, Dice], Result]) -> None:
-        """Makes a roll that leaves the sheet as it is."""
-        self.play(lambda sheet, dice: (sheet, rule(sheet, dice)))
-
-    def setter(self, label: str, change: Callable[[S, Any], S]) -> Callable[[Any], object]:
-        """Returns a slot that puts the value it is given on the sheet."""
-        return lambda value: self.edit(label, lambda sheet: change(sheet, value))
-
-    def records(self, change: Callable[[S, Records], S]) -> Callable[[str, Records], object]:
-        """Returns a RecordTable's `commit`, for a list on the sheet."""
-        return lambda label, rows: self.edit(label, lambda sheet: change(sheet, rows))
-
-
-class SheetView(QWidget, Generic[S, P]):
-    """A game's sheet on screen. `refresh` shows `sheet`, and every change goes through `host`.
-
-    A subclass passes its cards to `set_cards`, with those that are used most in play first.
-    """
-
-    sheet: S
-    rules: Rules[P]
-
-    def __init__(self, host: SheetHost[S]) -> None:
-        super().__init__()
-
-        def edit(label: str, change: Callable[[S], S]) -> object:
-            content = self.rules.content
-            return host.edit(label, lambda sheet: with_edits_noted(sheet, change(sheet), content))
-
-        self.host = replace(host, edit=edit)  # which notes the edits that an update to the packs must keep
-
-    def set_cards(self, *cards: QWidget) -> None:
-        self._columns = CardColumns(*cards)
-        self.setLayout(self._columns)
-
-    def columns(self) -> CardColumns:
-        """Returns the layout of the cards that are on show."""
-        return self._columns
-
-    def start_level_up(self) -> None:
-        """Opens the game's dialog for gaining a level, or raises a RuleError that says why they can't."""
-        raise RuleError(tr("This sheet has no levels to gain."))
-
-    def display(self, sheet: S, rules: Rules[P], is_dead: bool = False) -> None:
-        self.sheet, self.rules, self.is_dead = sheet, rules, is_dead
-        self.refresh()
-
-    def refresh(self) -> None:
-        raise NotImplementedError
 
 
 class Page(QWidget):

@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from rolecall_gui.games.base import GameUi, SheetView
+from rolecall.gamekit.game import AnyGame
+from rolecall_gui.games.base import GameUi
+from rolecall_gui.games.sheet.host import SheetHost
+from rolecall_gui.games.sheet.view import AnySheetView, SheetView
 
 
 class _Registry:
@@ -22,19 +25,19 @@ class _Registry:
 GAME_UIS = _Registry()
 
 
-def sheet_view(game_id: str) -> type[SheetView[Any, Any]]:
-    """Returns the class of a game's sheet. It stands apart, since it is all that a new window needs."""
-    match game_id:
+def sheet_view(game: AnyGame, host: SheetHost[Any]) -> AnySheetView:
+    """Returns a new view of a game's sheets. It stands apart, since it is all that a new window needs."""
+    match game.id:
         case "roles":
             from rolecall_gui.games.roles.sheet.view import RolesSheet
 
-            return RolesSheet
+            return RolesSheet(host, game)
         case "west-sector":
             from rolecall_gui.games.west_sector.ships.view import SheetOrShip
 
-            return SheetOrShip
+            return SheetOrShip(host, game)
         case "encounter-critical":
             from rolecall_gui.games.encounter_critical.sheet.view import EncounterCriticalSheet
 
-            return EncounterCriticalSheet
-    raise KeyError(game_id)
+            return EncounterCriticalSheet(host, game)
+    return SheetView(host, game)

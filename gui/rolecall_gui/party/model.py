@@ -54,11 +54,12 @@ class Member:
     @classmethod
     def of(cls, who: Character, game: AnyGame) -> "Member":
         sheet, rules = who.sheets[game.id], game.party
+        glances = game.outline.glances(sheet)
         return cls(
             game.headline(sheet),
             game.health(sheet),
-            rules.cells(sheet),
-            " · ".join(rules.figures(sheet)),
+            {each.title: words for each, words in glances if each.digits},
+            " · ".join(f"{each.title} {words}" if each.titled else words for each, words in glances),
             party.money(who, game),
             rules.can_level(sheet),
             rules.conditions(sheet),
@@ -69,7 +70,7 @@ def _columns(games: Sequence[AnyGame], tested: bool) -> list[PartyColumn]:
     """Returns the columns for a table of these games. Several games have no figures in common."""
     figures = [PartyColumn("figures", tr("Figures"), 36)]
     if len(games) == 1:
-        figures = [PartyColumn("figure", *each) for each in games[0].party.columns.items()]
+        figures = [PartyColumn("figure", *each) for each in games[0].outline.columns.items()]
     currencies = {party.currency(game) for game in games}
     money = (currencies.pop(), 7) if len(currencies) == 1 else (tr("Money"), 15)
     return [

@@ -20,8 +20,9 @@ from rolecall.model import Campaign, Character, Counter, Portrait
 from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.dice_tray import DiceTray
-from rolecall_gui.games.base import SheetHost, SheetView
 from rolecall_gui.games.registry import sheet_view
+from rolecall_gui.games.sheet.host import SheetHost
+from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.sheet.connections import Connections
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
@@ -266,7 +267,7 @@ class SheetPane(QStackedWidget):
         if self.game_id not in self.views:
             edit, play = (partial(each, self.game_id) for each in (self._edit_sheet, self._play))
             host = SheetHost[Any](edit, play, self._tray.roller, self.header.name.text)
-            self.views[self.game_id] = sheet_view(self.game_id)(host)
+            self.views[self.game_id] = sheet_view(GAMES[self.game_id], host)
             self._views.addWidget(self.views[self.game_id])
         for game_id, view in self.views.items():
             view.setVisible(game_id == self.game_id)

@@ -9,17 +9,11 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from rolecall.structs import replace
+from rolecall.structs import with_path
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.controls import Choice, Field, Number, suggest
-
-
-def with_field(record: Any, path: str, value: object) -> Any:
-    """Returns a copy of a frozen struct with a new value at a dotted path, such as "entry.name"."""
-    name, _, rest = path.partition(".")
-    return replace(record, **{name: with_field(getattr(record, name), rest, value) if rest else value})
 
 
 @dataclass
@@ -49,7 +43,7 @@ class Column:
 
     def with_value(self, record: Any, value: Any) -> Any:
         """Returns a copy of the record with this column's value replaced."""
-        return self.write(record, value) if self.write else with_field(record, str(self.source), value)
+        return self.write(record, value) if self.write else with_path(record, str(self.source), value)
 
     def text(self, record: Any) -> str:
         """Returns the text that the record's cell shows."""

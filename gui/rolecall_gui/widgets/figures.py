@@ -12,7 +12,7 @@ from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.controls import Number, action, button, label
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import row
+from rolecall_gui.widgets.layout import clear, row
 from rolecall_gui.widgets.text import breakdown, tooltip, tr
 
 SetByHand = Callable[[str, int | None], object]  # a figure's name, and its value or None for no override
@@ -131,9 +131,19 @@ class ScoreGrid(QWidget):
         self, codes: Iterable[str], by_hand: SetByHand, roll: Callable[[str], object] | None = None
     ) -> None:
         super().__init__()
-        self.tiles = {code: FigureTile(code, code, by_hand, roll and partial(roll, code)) for code in codes}
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(4)
-        for place, tile in enumerate(self.tiles.values()):
-            grid.addWidget(tile, 0, place)
+        self._by_hand, self._roll, self._grid = by_hand, roll, QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(4)
+        self.tiles: dict[str, FigureTile] = {}
+        self.show_codes(list(codes))
+
+    def show_codes(self, codes: list[str]) -> None:
+        """Has a tile for just these, in rows of up to nine."""
+        if codes != list(self.tiles):
+            clear(self._grid)
+            roll = self._roll
+            self.tiles = {
+                code: FigureTile(code, code, self._by_hand, roll and partial(roll, code)) for code in codes
+            }
+            for place, tile in enumerate(self.tiles.values()):
+                self._grid.addWidget(tile, *divmod(place, 9))

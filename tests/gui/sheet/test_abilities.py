@@ -10,7 +10,7 @@ from rolecall.games.west_sector.sheet import Gear
 from rolecall.library import characters, samples
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
-from rolecall_gui.games.base import SheetView
+from rolecall_gui.games.sheet.view import SheetView
 from tests.gui.interact import (
     choose,
     click,

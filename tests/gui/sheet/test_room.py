@@ -227,7 +227,7 @@ def test_a_level_up_starts_in_the_game_asked_for_or_says_why_not(app, window):
     window.start_level_up(who, "west-sector")
     assert window.sheet.game_id == "west-sector"
     assert message(window)
-    write(window.sheet.views["west-sector"].xp, "9")
+    write(control(window.sheet, "Experience"), "9")
     level = window.sheet.character.sheets["west-sector"].level
     window.start_level_up(who, "west-sector")
     assert dialog(window).windowTitle() == f"Wren Tallow: Level {level + 1}"

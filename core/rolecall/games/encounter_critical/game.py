@@ -8,14 +8,13 @@ from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
-from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
+from rolecall.gamekit.outline.groups import Outline
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content, Item
-from rolecall.games.encounter_critical.description import describe
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
 from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS
 from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
 from rolecall.games.encounter_critical.upgrades import FromFormat1
-from rolecall.model import Character, Health, Kind, Section
+from rolecall.model import Character, Health, Kind
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.packs.schema import Schema
@@ -39,6 +38,12 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     options = (CRITICALS, SCORE_DICE)
     upgrades: ClassVar = {1: FromFormat1()}
     has_levels = True
+
+    @cached_property
+    def outline(self) -> Outline[Sheet]:
+        from rolecall.games.encounter_critical.outline import OUTLINE
+
+        return OUTLINE
 
     @cached_property
     def schema(self) -> Schema:
@@ -94,27 +99,13 @@ class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         now, most = hp(sheet), figure(sheet, HP).value
         return Health(now, most, f"{now}/{most} HP")
 
-    def keywords(self, sheet: Sheet) -> list[Keyword]:
-        return [
-            *from_entries("Race", (*sheet.races, *sheet.forms)),
-            *from_entries("Class", (career.entry for career in sheet.classes)),
-            *from_names("Subclass of", (career.entry.subclass_of for career in sheet.classes)),
-            *(from_entry("Mutation", each.entry, each.note) for each in sheet.mutations),
-            *(from_entry("Gear", each.entry, each.note) for each in sheet.gear),
-            *from_names("Attack", (attack.name for attack in sheet.own_attacks)),
-            *from_entries("Ability", (each.entry for each in sheet.abilities)),
-        ]
-
-    def describe(self, sheet: Sheet) -> list[Section]:
-        return describe(sheet)
-
     def try_out(self, sheet: Sheet) -> None:
         """Leaves out the scores and skills, which are slow to work out, and only a broken chart can spoil."""
         has_sound_charts = all(
             chart.name in SCORES and {len(row.values) for row in chart.rows} <= {len(chart.columns)}
             for chart in sheet.charts
         )
-        describe(replace(sheet, scores=(), overrides={}) if has_sound_charts else sheet)
+        self.describe(replace(sheet, scores=(), overrides={}) if has_sound_charts else sheet)
 
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {

@@ -1,14 +1,13 @@
 """The party rules for Encounter Critical: XP, Gold Credits, rest, healing, tests and gear."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice, GivenDice
 from rolecall.gamekit.party import Offer, PartyRules, Possession, packed, unpacked
 from rolecall.games.encounter_critical import checks, creation, downtime
-from rolecall.games.encounter_critical.content import CRITICALS, MELEE, MISSILE, SAVE, Content, Item
-from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, total_xp
+from rolecall.games.encounter_critical.content import CRITICALS, SAVE, Content, Item
+from rolecall.games.encounter_critical.figures import hp, skills
 from rolecall.games.encounter_critical.sheet import Gear, Sheet
 from rolecall.model import Chip, Goods
 from rolecall.packs.entries import Entry
@@ -22,15 +21,6 @@ class EncounterCriticalParty(PartyRules[Sheet]):
     currency = "Gold Credits"
     rest_description = f"A night heals {downtime.REST} hit points, a stand-in."
     heal_description = "So many hit points come back."
-    columns: ClassVar = {"Level": 3, "XP": 6, "Melee": 4, "Missile": 4, "Save": 4, "Attack": 18}
-
-    def cells(self, sheet: Sheet) -> dict[str, str]:
-        levels = "/".join(str(career.level) for career in sheet.classes)
-        found = {"Level": levels, "XP": f"{total_xp(sheet):,}"} if levels else {}
-        for title, skill in (("Melee", MELEE), ("Missile", MISSILE), ("Save", SAVE)):
-            found[title] = f"{figure(sheet, skill).value}%"
-        usual = attacks(sheet)[0]
-        return found | {"Attack": f"{usual.name} {damage_text(sheet, usual)}"}
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
         return [] if hp(sheet) else [Chip("Down", bad=True)]

@@ -5,20 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.gamekit.abilities import abilities_section
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
-from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
+from rolecall.gamekit.outline.groups import Outline
 from rolecall.games.roles import creation
 from rolecall.games.roles.content import ADVANCEMENT, PUMPING, TEAMS, TIE_DICE, Content
-from rolecall.games.roles.sheet import BonusTool, Role, Sheet, tidy
+from rolecall.games.roles.sheet import BonusTool, Sheet, tidy
 from rolecall.merge.fields import with_new_id
-from rolecall.model import Health, Kind, Section
+from rolecall.model import Health, Kind
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.packs.schema import Schema
 from rolecall.structs import replace
-from rolecall.text import counted
 
 if TYPE_CHECKING:
     from rolecall.games.roles.combat.posts import RolesPosts
@@ -35,6 +33,12 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
     sheet_type = Sheet
     content_type = Content
     options = (TIE_DICE, creation.ALLOTMENT, TEAMS, PUMPING, ADVANCEMENT)
+
+    @cached_property
+    def outline(self) -> Outline[Sheet]:
+        from rolecall.games.roles.outline import OUTLINE
+
+        return OUTLINE
 
     @cached_property
     def schema(self) -> Schema:
@@ -87,29 +91,6 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         most = role.rating.value or role.dice
         return Health(role.left, most, f"{role.name} {role.left}/{most}")
 
-    def keywords(self, sheet: Sheet) -> list[Keyword]:
-        return [
-            *(from_entry("Role", role.entry, role.note) for role in sheet.roles),
-            *from_names("Tool", (tool.name for tool in sheet.bonus_tools)),
-            *from_names("Vehicle", [sheet.vehicle]),
-            *from_entries("Ability", (each.entry for each in sheet.abilities)),
-        ]
-
-    def describe(self, sheet: Sheet) -> list[Section]:
-        tools = tuple(
-            (tool.name, f"+{tool.dice} to {tool.role}{'' if tool.in_use else ', not in use'}")
-            for tool in sheet.bonus_tools
-        )
-        damage = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else "undamaged"
-        damage += ", the party's" * sheet.party_vehicle
-        return [
-            Section("Roles", tuple((role.name, _describe(role)) for role in sheet.roles)),
-            Section("Bonus tools", tools),
-            abilities_section(sheet.abilities),
-            Section("Vehicle", ((sheet.vehicle, damage),) if sheet.vehicle else ()),
-            Section("Advancement", (("Grown in play", "yes"),) * sheet.grown),
-        ]
-
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {"roles": [{"name": role.name, "dice": role.dice} for role in sheet.roles]}
 
@@ -141,15 +122,3 @@ class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
 def _suiting_any_fight(sheet: Sheet, suits: bool) -> Sheet:
     roles = (replace(role, entry=replace(role.entry, any_fight=suits)) for role in sheet.roles)
     return replace(sheet, roles=tuple(roles))
-
-
-def _describe(role: Role) -> str:
-    dice = counted(role.dice, "die", "dice")
-    words = [f"{role.dice - role.lost} of {dice}" if role.lost else dice]
-    if role.tools != "held":
-        words.append("tools lost" if role.tools == "lost" else "substitute tools")
-    if role.last_die:
-        words.append("last die kept")
-    if role.tools_required:
-        words.append("tools required")
-    return ", ".join(filter(None, [*words, role.note]))

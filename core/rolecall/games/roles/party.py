@@ -1,7 +1,6 @@
 """The party rules for Roles: rest, healing, challenges and bonus tools."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
@@ -21,18 +20,6 @@ _LEAST_SUCCESS = 3
 class RolesParty(PartyRules[Sheet]):
     rest_description = "Every lost die comes back."
     heal_description = "So many lost dice come back, each to the role with the fewest left."
-    columns: ClassVar = {"First role": 20, "Second": 18, "Others": 24}
-
-    def cells(self, sheet: Sheet) -> dict[str, str]:
-        roles, alone = self.figures(sheet), len(self.columns) - 1
-        texts = filter(None, [*roles[:alone], ", ".join(roles[alone:])])
-        return dict(zip(self.columns, texts, strict=False))
-
-    def figures(self, sheet: Sheet) -> list[str]:
-        return [
-            f"{role.name} {role.dice if role.left == role.dice else f'{role.left}/{role.dice}'}"
-            for role in sheet.roles
-        ]
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
         chips = [Chip(f"{role.name} at zero", bad=True) for role in sheet.roles if role.worn_out]

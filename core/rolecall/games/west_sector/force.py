@@ -84,6 +84,11 @@ def force_die(sheet: Sheet) -> int:
     return sizes[min(sheet.force_spent, len(sizes) - 1)]
 
 
+def full_die(sheet: Sheet) -> int:
+    """Returns the size of their Force die when it is whole."""
+    return force_die_sizes(sheet.level)[0]
+
+
 def with_force_die(sheet: Sheet, die: int) -> Sheet:
     """Sets the Force die, to no more than its full size."""
     sizes = force_die_sizes(sheet.level)

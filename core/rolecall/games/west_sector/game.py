@@ -8,7 +8,7 @@ from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game, Milestone
-from rolecall.gamekit.keywords import Keyword, from_entries, from_entry, from_names
+from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector import downtime
 from rolecall.games.west_sector.combat.state import Fighter
@@ -20,13 +20,12 @@ from rolecall.games.west_sector.content import (
     GearEntry,
     WeaponEntry,
 )
-from rolecall.games.west_sector.description import describe
 from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy
 from rolecall.games.west_sector.sheet_edits import with_new_gear, with_new_weapon
 from rolecall.games.west_sector.ships import description as ships
 from rolecall.games.west_sector.ships.shipyard import crew_problems, new_ship, with_ship
 from rolecall.games.west_sector.upgrades import FromFormat1
-from rolecall.model import Character, Health, Kind, Section
+from rolecall.model import Character, Health, Kind
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.packs.schema import Schema
@@ -57,6 +56,12 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         ),
         Milestone("west-sector.day", "Day", "Start a new day", downtime.new_day),
     )
+
+    @cached_property
+    def outline(self) -> Outline[Sheet]:
+        from rolecall.games.west_sector.outline import OUTLINE
+
+        return OUTLINE
 
     @cached_property
     def schema(self) -> Schema:
@@ -123,30 +128,6 @@ class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
         if most := sheet.max_hp:
             return Health(sheet.hp, most, f"{sheet.hp}/{most} HP")
         return Health(1, 1, f"{sheet.hp_dice} HP")
-
-    def keywords(self, sheet: Sheet) -> list[Keyword]:
-        if ship := sheet.ship:
-            return [
-                *from_names("Kind", [self.referring_keyword]),
-                from_entry("Ship", ship.entry),
-                *from_names("Crew", (each.name for each in ship.crew)),
-            ]
-        return [
-            *from_entries("Species", [sheet.species]),
-            *from_entries("Class", [sheet.character_class]),
-            *from_entries("Weapon", (each.entry for each in sheet.weapons)),
-            *from_entries("Armour", [sheet.armour]),
-            *from_entries("Gear", (each.entry for each in sheet.gear)),
-            *from_entries("Form", (each.entry for each in sheet.forms)),
-            *from_entries("Power", (each.entry for each in sheet.powers)),
-            *from_entries("Ability", (each.entry for each in sheet.abilities)),
-        ]
-
-    def describe(self, sheet: Sheet) -> list[Section]:
-        sections = describe(sheet, self.shipped)
-        if sheet.ship:
-            return [*ships.describe(sheet.ship), *(each for each in sections if each.title == "Conditions")]
-        return sections
 
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {

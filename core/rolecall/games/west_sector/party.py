@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
 
 from msgspec import Struct
 
@@ -15,7 +14,7 @@ from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, Content, GearEntry, WeaponEntry
 from rolecall.games.west_sector.description import ending
-from rolecall.games.west_sector.sheet import Gear, Sheet, Weapon, figure, loaded_weapon
+from rolecall.games.west_sector.sheet import Gear, Sheet, Weapon, loaded_weapon
 from rolecall.games.west_sector.sheet_edits import with_new_weapon
 from rolecall.merge.fields import with_new_id
 from rolecall.model import Chip, Goods
@@ -39,15 +38,6 @@ class WestSectorParty(PartyRules[Sheet]):
     has_experience = True
     rest_description = "An hour restores armour and, once a day, heals one roll of the Hit Die." + _RECOVERY
     heal_description = "So many hit points come back." + _RECOVERY
-    columns: ClassVar = {"Level": 3, "XP": 4, "Armour": 4} | dict.fromkeys(ATTRIBUTES, 2)
-
-    def cells(self, sheet: Sheet) -> dict[str, str]:
-        found = {"Level": str(sheet.level)}
-        if sheet.is_character:
-            found["XP"] = f"{sheet.xp}/{sheet.level}"
-        if sheet.armour:
-            found["Armour"] = f"{sheet.armour_left}/{sheet.armour.points}"
-        return found | {code: str(figure(sheet, code).value) for code in sheet.scores}
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
         marks = {

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
-from rolecall.gamekit.keywords import Keyword
+from rolecall.gamekit.outline.keywords import Keyword
 from rolecall.games.registry import GAMES
 from rolecall.library.storage import search_texts, undo
 from rolecall.library.storage.tables import characters

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
-from rolecall.gamekit.keywords import Keyword, from_names
+from rolecall.gamekit.outline.keywords import Keyword, from_names
 from rolecall.games.registry import GAMES
 from rolecall.model import Character
 from rolecall.text import fold

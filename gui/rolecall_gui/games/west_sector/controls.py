@@ -15,7 +15,6 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.sheet import Effect
-from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.structs import replace
 from rolecall.text import one_line, signed
 from rolecall_gui.widgets.controls import Choice, Number, check, label
@@ -29,11 +28,6 @@ CODES = {code: code for code in ATTRIBUTES}
 def borrowed() -> str:
     """Returns the credit for a stand-in that Rolecall did not make up."""
     return tr("A stand-in, borrowed from The Black Hack.")
-
-
-def usage_die_choices(nothing: str = "", most: int = max(USAGE_DICE)) -> dict[int, str]:
-    """Returns the usage dice up to a size, largest first. With words for `nothing`, that is last."""
-    return {die: f"d{die}" if die else nothing for die in USAGE_DICE if die <= most and (die or nothing)}
 
 
 def entry_figures(entry: object) -> str:

@@ -211,7 +211,7 @@ def test_a_post_written_from_a_sheet_reads_back_exactly(game_id, seed, format, w
     rolled = roll_slots(rules.slots(alone, who, plan), RandomDice(seed))
     written = write_post(rules, alone, plan, table.fight.names.get(plan.target, ""), prose, rolled, format)
     (post,) = table.read(written)
-    assert post.shared != post.may_be_private
+    assert post.shared == (bool(post.prose) and not post.may_be_private)
     post = replace(post, secrets=())
     assert (post.who, post.plan, post.prose, table.fight.count_doubts(post)) == (1, plan, one_line(prose), 0)
     assert [(each.purpose, each.faces) for each in post.rolls] == [

@@ -81,9 +81,9 @@ def test_the_sheet_uses_a_power_and_a_level_offers_the_next(app, window, sheet):
     pick(window.roster.table, ILSE)
     view = window.sheet.views["west-sector"]
     app.script(PASS, 3, 2)
-    click_cell(view.lists.force.powers, 0, "Use")
+    click_cell(view.force.powers, 0, "Use")
     assert force.force_die(sheet(ILSE)) == 4
-    write(view.xp, "2")
+    write(control(view, "Experience"), "2")
     click(view, "Level up…")
     choose(control(dialog(window), "Power to learn"), "Learn Choke")
     roll(app, dialog(window), "Roll", *[1] * 8)
@@ -92,9 +92,9 @@ def test_the_sheet_uses_a_power_and_a_level_offers_the_next(app, window, sheet):
 
 def test_anyone_can_be_ticked_as_sensitive_or_lose_a_proficiency(window, sheet):
     view = window.sheet.views["west-sector"]
-    assert not view.lists.force.isVisible()
+    assert not view.force.isVisible()
     click(view, "Force-sensitive")
-    assert view.lists.force.due.text() == "They may learn 1 form and 2 powers."
+    assert view.force.due.text() == "They may learn 1 form and 2 powers."
     click(view, "Learn a form")
     write(control(dialog(window), "Search, or name your own"), "Ataru")
     click(view, "Proficiencies…")

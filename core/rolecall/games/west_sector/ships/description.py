@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from rolecall.games.west_sector.ships.sheet import POSTS, Ship
+from rolecall.games.west_sector.ships.sheet import Ship
 from rolecall.games.west_sector.usage_dice import steps_left
-from rolecall.model import Health, Section
-from rolecall.text import counted, signed
+from rolecall.model import Health
+from rolecall.text import counted
 
 
 def die_words(die: int, full: int) -> str:
@@ -34,23 +34,6 @@ def health(ship: Ship) -> Health:
 def shield_words(ship: Ship) -> str:
     """Returns what is left of the shield, or ""."""
     return f"shield d{ship.shield_die}" if ship.shield_die else ""
-
-
-def describe(ship: Ship) -> list[Section]:
-    entry = ship.entry
-    figures = [
-        ("Type", entry.name),
-        ("Ship die", die_words(ship.ship_die, entry.ship_die)),
-        ("Shield die", die_words(ship.shield_die, entry.shield_die)),
-        ("DEX modifier", signed(entry.dex_modifier)),
-    ]
-    if ship.is_crewed:
-        figures += [("Gunner seats", str(entry.seats)), ("Occupants", str(entry.occupants))]
-        figures.append(("Owner", ship.owner or "The party"))
-    else:
-        figures += [("HD", str(entry.hd)), ("Attacks", str(entry.attacks))]
-    crew = tuple((name, post) for post in POSTS for name in ship.holders(post))
-    return [Section("Ship", tuple(figures)), Section("Crew", crew)]
 
 
 def summary(ship: Ship) -> dict[str, Any]:

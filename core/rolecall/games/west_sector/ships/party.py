@@ -5,7 +5,6 @@ from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.games.west_sector.party import WestSectorParty
 from rolecall.games.west_sector.sheet import Sheet
-from rolecall.games.west_sector.ships.sheet import POSTS
 from rolecall.model import Chip, Goods
 
 NO_CARGO = "A ship's sheet holds no items. List its cargo in its notes."
@@ -13,14 +12,6 @@ NO_CARGO = "A ship's sheet holds no items. List its cargo in its notes."
 
 class PartyWithShips(WestSectorParty):
     """A ship is listed with the party, but neither rests, heals nor carries anything."""
-
-    def cells(self, sheet: Sheet) -> dict[str, str]:
-        return {} if sheet.ship else super().cells(sheet)
-
-    def figures(self, sheet: Sheet) -> list[str]:
-        if (ship := sheet.ship) is None:
-            return super().figures(sheet)
-        return [ship.entry.name, *(f"{post} {name}" for post in POSTS[:-1] for name in ship.holders(post))]
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
         damaged = sheet.ship is not None and sheet.ship.ship_die < sheet.ship.entry.ship_die

@@ -6,8 +6,7 @@ from msgspec import Struct
 from PySide6.QtCore import QObject
 
 from rolecall.errors import RuleError
-from rolecall.gamekit.parsing.tokens import damage
-from rolecall.games.encounter_critical import checks, figures, skill_groups
+from rolecall.games.encounter_critical import checks, figures, outline, skill_groups
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.content import (
     CRITICALS,
@@ -21,9 +20,10 @@ from rolecall.games.encounter_critical.content import (
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
 from rolecall.text import listed, percent, unused_name
-from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.encounter_critical.wording import stand_in_remark
-from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, ChoiceColumn, Column, TextColumn
+from rolecall_gui.games.sheet.editors import Tooltips
+from rolecall_gui.games.sheet.view import SheetView
+from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Number, button, label, search_field, show_text
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.figures import SetByHand, ask_override
@@ -51,37 +51,20 @@ class AttacksAndSkills(QObject):
         super().__init__(view)
         self._view, self._by_hand = view, by_hand
         self._combined: list[str] = []
-        reaches = {"melee": tr("Melee"), "missile": tr("Missile")}
-        attacks = [
-            ButtonColumn(
-                "",
-                lambda _: tr("Roll my round"),
-                104,
-                tooltip=self._round_odds,
-                press=lambda place: self._round(self.attacks.records[place]),
-            ),
-            TextColumn(tr("Attack"), "name", bold=True),
-            ChoiceColumn(tr("Kind"), "reach", 70, choices=lambda: reaches),
-            Column(
-                tr("Hit"),
-                lambda each: f"{figures.figure(view.sheet, each.skill).value}%",
-                42,
-                tooltip=lambda each: self._explain(each.skill),
-                centred=True,
-            ),
-            TextColumn(
-                tr("Damage"),
-                "dice",
-                64,
-                lambda attack, dice: replace(attack, dice=damage(dice)),
-                lambda each: figures.damage_text(view.sheet, each),
-                tooltip=lambda each: self._explain(each.damage_figure),
-                centred=True,
-            ),
-            CheckColumn(tr("Grabs"), "grapples", 44, tooltip=lambda _: tooltip(tr("It can start a grapple"))),
-            CheckColumn(tr("Natural"), "natural", 52, tooltip=lambda _: tooltip(tr("It can't be disarmed"))),
-        ]
-        self.attacks = RecordTable(tr("Attacks"), attacks, self._set_attacks)
+        roll = ButtonColumn(
+            "",
+            lambda _: tr("Roll my round"),
+            104,
+            tooltip=self._round_odds,
+            press=lambda place: self._round(self.attacks.records[place]),
+        )
+        explanations: Tooltips = {
+            "Hit": lambda each: self._explain(each.skill),
+            "Damage": lambda each: self._explain(each.damage_figure),
+            "Grabs": lambda _: tooltip(tr("It can start a grapple")),
+            "Natural": lambda _: tooltip(tr("It can't be disarmed")),
+        }
+        self.attacks = view.table(outline.ATTACKS, {0: roll}, explanations)
         self.skills = [
             self._skill_table(place, name) for place, name in enumerate((tr("Skills"), tr("More skills")))
         ]
@@ -163,7 +146,6 @@ class AttacksAndSkills(QObject):
         self.skills[1].setVisible(len(rows) > 1)
         save = if_odds(self._view.rules, f": {self._chance([SAVE], self.modifier.value())}")
         self._idle.setToolTip(tooltip(tr("Roll only the round's Saving Throw") + save))
-        self.attacks.show_records(figures.attacks(sheet))
         unarmed = tr("Unarmed damage of {} is a stand-in.").format(UNARMED.dice)
         show_text(self.unarmed_note, unarmed if UNARMED in self.attacks.records else "")
         made_up = sum(figures.rests_on_stand_in(sheet, name) for name in names)
@@ -261,6 +243,3 @@ class AttacksAndSkills(QObject):
         self._view.host.edit(
             tr("Add an attack"), lambda old: replace(old, own_attacks=(*old.own_attacks, Attack(name, "d6")))
         )
-
-    def _set_attacks(self, words: str, attacks: Records) -> None:
-        self._view.host.edit(words, lambda sheet: figures.with_attacks(sheet, attacks))

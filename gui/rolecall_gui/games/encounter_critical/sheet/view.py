@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rolecall.games.encounter_critical import creation, downtime
+from rolecall.games.encounter_critical import creation, downtime, outline
 from rolecall.games.encounter_critical.content import (
     HP,
     INITIATIVE,
@@ -13,18 +13,15 @@ from rolecall.games.encounter_critical.content import (
     figure_text,
 )
 from rolecall.games.encounter_critical.figures import figure, hp
-from rolecall.games.encounter_critical.game import EncounterCriticalGame
 from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.structs import replace
-from rolecall_gui.games.base import SheetHost, SheetView
-from rolecall_gui.games.common.abilities import AbilityList
 from rolecall_gui.games.common.how_rolled import how_rolled_label
 from rolecall_gui.games.common.wizard_pages import ScoreRoller
 from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.sheet.attacks_and_skills import AttacksAndSkills
 from rolecall_gui.games.encounter_critical.sheet.lists import SheetLists
-from rolecall_gui.games.encounter_critical.wording import stand_in_remark
-from rolecall_gui.widgets.controls import button, check, show_text
+from rolecall_gui.games.encounter_critical.wording import entry_figures, stand_in_remark
+from rolecall_gui.games.sheet.view import OwnCards, SheetView
+from rolecall_gui.widgets.controls import button, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.figures import FigureTile, ScoreGrid
 from rolecall_gui.widgets.hit_points import HitPoints
@@ -33,21 +30,13 @@ from rolecall_gui.widgets.text import caption, tr
 
 
 class EncounterCriticalSheet(SheetView[Sheet, Content]):
-    def __init__(self, host: SheetHost[Sheet]) -> None:
-        super().__init__(host)
-        self.race = button(tr("Race"), self._edit_race, "link")
-        self.approved = check(
-            tr("JM approves"),
-            lambda: host.edit(
-                tr("Approval"), lambda sheet: replace(sheet, approved=self.approved.isChecked())
-            ),
-        )
-        self.scores, self.how_rolled = ScoreGrid(SCORES, self._by_hand), how_rolled_label()
+    def own_cards(self) -> OwnCards:
+        host, by_hand = self.host, self.by_hand(outline.ROLLED_SCORES)
+        self.race, self.approved = button(tr("Race"), self._edit_race, "link"), self.control(outline.APPROVED)
+        self.scores, self.how_rolled = ScoreGrid(SCORES, by_hand), how_rolled_label()
         self.hp = HitPoints(
-            lambda left: host.edit(
-                tr("Set HP"), lambda sheet: replace(sheet, damage=figure(self.sheet, HP).value - left)
-            ),
-            self._by_hand,
+            host.setter(tr("Set HP"), outline.HIT_POINTS.with_value),
+            by_hand,
             lambda amount: host.play(
                 lambda sheet, dice: downtime.adjust_hp(sheet, amount, dice, healing=False)
             ),
@@ -55,37 +44,38 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
                 lambda sheet, dice: downtime.adjust_hp(sheet, amount, dice, healing=True)
             ),
         )
+        self.edits_by_hand(self.hp, outline.HIT_POINTS)
         titles = {MELEE_DAMAGE: tr("MELEE"), MISSILE_DAMAGE: tr("MISSILE"), INITIATIVE: tr("INIT.")}
-        self.modifiers = {
-            name: FigureTile(name, title, self._by_hand, low=-99) for name, title in titles.items()
-        }
+        self.modifiers = {name: FigureTile(name, title, by_hand, low=-99) for name, title in titles.items()}
         for tile in (self.hp.most, *self.modifiers.values()):
             tile.keep_width(64)
-        self.abilities, self.possessions = AttacksAndSkills(self, self._by_hand), SheetLists(self)
-        self.ability_list = AbilityList(self, EncounterCriticalGame())
+        self.abilities, self.possessions = AttacksAndSkills(self, by_hand), SheetLists(self)
         rolls = button(tr("Rolled scores…"), self._edit_rolled, "link")
         rest = button(
             tr("Rest a night"), partial(host.play, downtime.rest), "link", hint=tr("Heals d6, a stand-in")
         )
-        self.set_cards(
-            Card(tr("Scores"), self.scores, tools=(self.approved, self.race, rolls), note=self.how_rolled),
-            Card(
-                tr("Health and modifiers"), row((self.hp, 1), *self.modifiers.values(), gap=4), tools=(rest,)
-            ),
-            *self.abilities.cards,
-            self.ability_list,
-            *self.possessions.cards,
+        scores = Card(
+            tr("Scores"), self.scores, tools=(self.approved, self.race, rolls), note=self.how_rolled
         )
+        health = row((self.hp, 1), *self.modifiers.values(), gap=4)
+        return {
+            "Scores": [scores],
+            "Modifiers": [Card(tr("Health and modifiers"), health, tools=(rest,))],
+            "Attacks": [self.abilities.cards[0]],
+            "Skills": [self.abilities.cards[1]],
+            **self.possessions.cards,
+        }
+
+    def entry_figures(self, entry: object) -> str:
+        return entry_figures(entry)
 
     def start_level_up(self) -> None:
         self.possessions.start_level_up()
 
-    def refresh(self) -> None:
+    def refresh_own(self) -> None:
         sheet = self.sheet
         self.race.setText(caption(sheet.lineage or tr("No race")))
-        self.approved.setVisible(any(race.needs_approval for race in sheet.races))
         show_text(self.how_rolled, sheet.how_rolled)
-        self.approved.setChecked(sheet.approved)
         for code, tile in self.scores.tiles.items():
             final, rolled = figure(sheet, code), sheet.rolled(code)
             note = tr("rolled {}").format(rolled) if rolled and rolled != final.value else ""
@@ -106,11 +96,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
                 stand_in_remark(sheet, name),
             )
         self.abilities.show_sheet()
-        self.ability_list.refresh()
         self.possessions.show_sheet(sheet)
-
-    def _by_hand(self, name: str, value: int | None) -> None:
-        self.host.edit(tr("Set {} by hand").format(name), lambda sheet: sheet.with_override(name, value))
 
     def _edit_race(self) -> None:
         draft = self.sheet

@@ -9,8 +9,8 @@ from rolecall.games.roles.combat.odds import exchange_odds
 from rolecall.games.roles.content import Content
 from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet, contest, pool_outside_fight
 from rolecall.text import percent
-from rolecall_gui.games.base import SheetView
-from rolecall_gui.games.common.roll_dialog import RollDialog
+from rolecall_gui.games.sheet.roll_dialog import RollDialog
+from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.columns import CheckColumn, Column, TextColumn
 from rolecall_gui.widgets.controls import Choice, Number, label
 from rolecall_gui.widgets.dialogs import Form

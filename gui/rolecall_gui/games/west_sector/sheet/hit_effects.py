@@ -4,7 +4,7 @@ from rolecall.errors import RolecallError
 from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.sheet import Sheet, Weapon, inflicted
 from rolecall.structs import replace
-from rolecall_gui.games.base import SheetView
+from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.columns import ChoiceColumn, Column, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, button, suggest
 from rolecall_gui.widgets.dialogs import Form

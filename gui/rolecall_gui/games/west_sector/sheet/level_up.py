@@ -7,8 +7,8 @@ from rolecall.games.west_sector.content import ATTRIBUTES, HP_METHOD, Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.structs import replace
 from rolecall.text import percent
-from rolecall_gui.games.base import SheetView
-from rolecall_gui.games.common.roll_dialog import RollDialog
+from rolecall_gui.games.sheet.roll_dialog import RollDialog
+from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.text import tr

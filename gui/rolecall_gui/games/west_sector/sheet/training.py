@@ -2,16 +2,17 @@
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.games.west_sector import outline
 from rolecall.games.west_sector.content import NEEDS_TRAINING, WEIGHTS, Content
 from rolecall.games.west_sector.proficiency import handicap
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.structs import replace
 from rolecall.text import listed
-from rolecall_gui.games.base import SheetView
+from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.controls import button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import column, holder, row
-from rolecall_gui.widgets.text import tooltip, tr
+from rolecall_gui.widgets.text import tr
 
 
 class Training(QWidget):
@@ -22,8 +23,7 @@ class Training(QWidget):
         self.ammunition = label(
             tr("The ammunition die is a stand-in, with the steps of The Black Hack."), "muted", True
         )
-        self.sensitive = check(tr("Force-sensitive"), self._toggle_sensitive)
-        self.sensitive.setToolTip(tooltip(tr("Anyone else wields a lightsaber at Disadvantage.")))
+        self.sensitive = view.control(outline.SENSITIVE)
         self._characters_only = holder(
             row(self.sensitive, None, button(tr("Proficiencies…"), self._edit_proficiencies, "link"))
         )
@@ -33,12 +33,7 @@ class Training(QWidget):
         awkward = [f"{each.name} ({why})" for each in sheet.weapons if (why := handicap(sheet, each.entry))]
         show_text(self.handicaps, tr("At Disadvantage with {}.").format(listed(awkward)) if awkward else "")
         self.ammunition.setVisible(any(each.entry.ammo for each in sheet.weapons))
-        self.sensitive.setChecked(sheet.sensitive)
         self._characters_only.setVisible(sheet.is_character)
-
-    def _toggle_sensitive(self) -> None:
-        ticked = self.sensitive.isChecked()
-        self._view.host.edit(tr("Force-sensitive"), lambda sheet: replace(sheet, sensitive=ticked))
 
     def _edit_proficiencies(self) -> None:
         ticks = {

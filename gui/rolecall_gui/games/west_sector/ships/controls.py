@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector.sheet import MAX_LEVEL
 from rolecall.games.west_sector.ships import sheet as limits
+from rolecall.games.west_sector.ships.outline import retyped
 from rolecall.games.west_sector.ships.sheet import POSTS, CrewMember, ShipEntry
-from rolecall_gui.games.west_sector.controls import usage_die_choices
+from rolecall.games.west_sector.usage_dice import usage_die_choices
 from rolecall_gui.widgets.columns import ChoiceColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Number
 from rolecall_gui.widgets.layout import column, headed, holder, row
@@ -22,15 +22,10 @@ def crew_table(
 ) -> RecordTable:
     """Returns a table of CrewMembers, which suggests the names of `people`."""
     columns = [
-        TextColumn(tr("Name in the roster"), "name", write=_retyped, bold=True, suggestions=people),
+        TextColumn(tr("Name in the roster"), "name", write=retyped, bold=True, suggestions=people),
         ChoiceColumn(tr("Post"), "post", 130, choices=lambda: {post: tr(post) for post in POSTS}),
     ]
     return RecordTable(tr("Crew"), columns, commit, tr("Nobody is aboard."), scrolls=scrolls)
-
-
-def _retyped(member: CrewMember, name: str) -> CrewMember:
-    """Gives the post to whoever has this name. The library links them when the ship is stored."""
-    return member if name == member.name else member.held_by(Reference(name))
 
 
 def unnamed_member(post: limits.Post, crew: tuple[CrewMember, ...]) -> CrewMember:

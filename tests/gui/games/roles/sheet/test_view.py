@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.gui.interact import cell, click, click_cell, edit_cell, menu, message, write
+from tests.gui.interact import cell, click, click_cell, control, edit_cell, menu, message, write
 
 
 @pytest.fixture
@@ -27,14 +27,14 @@ def test_a_pool_explains_itself(view):
     roll = cell(view.roles, 0, "Roll")
     assert roll.data() == "4d4"
     assert all(part in roll.data(Qt.ItemDataRole.ToolTipRole) for part in ("dice lost", "star charts"))
-    click_cell(view.bonus, 0, "In use")
+    click_cell(control(view, "Bonus tools"), 0, "In use")
     assert roll.data() == "3d4"
 
 
 def test_tools_halve_a_role_or_make_it_unusable(view):
-    edit_cell(view.tools, 1, "State", "Lost")
+    edit_cell(control(view, "Tools"), 1, "State", "Lost")
     assert cell(view.roles, 1, "Roll").data() == "2d4"
-    click_cell(view.tools, 1, "Required")
+    click_cell(control(view, "Tools"), 1, "Required")
     assert cell(view.roles, 1, "Roll").data() == ""
 
 

@@ -128,8 +128,11 @@ def test_a_mission_of_two_fights_in_which_one_character_falls_twice(app, window,
     tab(window.tabs, "Roster")
     pick(window.roster.table, "Ratchet")
     view = window.sheet.views["west-sector"]
-    assert (view.conditions.falls.value(), view.conditions.cracked.isChecked()) == (0, False)
-    assert (view.scores.tiles["CHA"].shown, texts(view.conditions.injuries)) == ("5", ["Disfigured"])
+    assert (control(view, "Times Out of Action").value(), control(view, "Cracked bones").isChecked()) == (
+        0,
+        False,
+    )
+    assert (view.scores.tiles["CHA"].shown, texts(control(view, "Injuries"))) == ("5", ["Disfigured"])
     assert (sheet("Ratchet").falls, sheet("Ratchet").hp) == (0, 1)
 
 

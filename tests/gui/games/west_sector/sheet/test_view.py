@@ -88,7 +88,7 @@ def test_an_effect_on_the_sheet_changes_the_odds_until_it_is_removed(window, vie
     choose(control(dialog(window), "Effect"), "Weakened")
     click(dialog(window), "Add")
     assert view.scores.tiles["CON"].note == "25%"
-    click_cell(view.conditions.effects, 0, "")
+    click_cell(control(view, "Effects"), 0, "")
     assert view.scores.tiles["CON"].note == "50%"
 
 

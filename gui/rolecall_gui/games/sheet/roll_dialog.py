@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
-from rolecall_gui.games.base import SheetView
+from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, column, row

@@ -1,17 +1,15 @@
 """The abilities on a sheet of any game, on screen."""
 
 from functools import partial
-from typing import Any
 
 from rolecall.fight.state import Combatant
 from rolecall.gamekit import sheet_abilities
 from rolecall.gamekit.abilities import AbilityEntry, Usable, ability_words
 from rolecall.gamekit.combat import AnyGameCombat
-from rolecall.gamekit.game import AnyGame
 from rolecall.structs import replace
 from rolecall.text import fold
-from rolecall_gui.games.base import SheetView
 from rolecall_gui.games.common.ability_form import AbilityForm
+from rolecall_gui.games.sheet.shown import AnyShownSheet
 from rolecall_gui.widgets.columns import ButtonColumn, Column, NumberColumn
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import Card
@@ -28,10 +26,10 @@ def _left_words(held: Usable) -> str:
 class AbilityList(Card):
     """A card of the sheet's abilities, to use and edit. With none, it is only its heading."""
 
-    def __init__(self, view: SheetView[Any, Any], game: AnyGame) -> None:
+    def __init__(self, view: AnyShownSheet) -> None:
         add = button(tr("Add an ability"), lambda: self._open(None), "link")
         super().__init__(tr("Abilities"), tools=(add,))
-        self._view, self._game = view, game
+        self._view = view
         columns = [
             ButtonColumn(tr("Use"), lambda held: tr("Use") * (held.left != 0), 46, press=self._use_row),
             Column(tr("Ability"), "entry.name", bold=True, detail=self._words, tooltip=self._explain),
@@ -49,7 +47,7 @@ class AbilityList(Card):
         self.body.addWidget(self.table)
 
     def refresh(self) -> None:
-        self._combat: AnyGameCombat = self._game.combat(self._view.rules)
+        self._combat: AnyGameCombat = self._view.game.combat(self._view.rules)
         held = sheet_abilities.listed_abilities(self._combat, self._view.sheet)
         self.table.show_records(held)
         self.table.setVisible(bool(held))

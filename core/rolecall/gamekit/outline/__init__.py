@@ -1,0 +1,1 @@
+"""A sheet's outline, from which its screen, its paper, its changes and its search words all come."""

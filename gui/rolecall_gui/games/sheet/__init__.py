@@ -1,0 +1,1 @@
+"""The one sheet view, whose cards follow a game's outline."""
