@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog
 
+from rolecall.errors import RolecallError
+from rolecall.exchange.players_copy import character_for_players
 from rolecall.gamekit.game import AnyGame
 from rolecall.games.registry import GAMES
 from rolecall.journal import links
@@ -218,5 +220,7 @@ class PartyPane(CampaignView):
 
     def _post_status(self) -> None:
         with reporting(self):
-            if group := characters.get_many(self._library, [each.id for each in self.model.people]):
-                open_status(self.window(), self._workspace, group)
+            shown = characters.get_many(self._library, [each.id for each in self.model.people])
+            if not (group := [each for each in map(character_for_players, shown) if each and each.sheets]):
+                raise RolecallError(tr("The status is of player characters, and the party has none."))
+            open_status(self.window(), self._workspace, group)
