@@ -62,7 +62,7 @@ def character_for_players(character: Character) -> Character | None:
             portrait_id=met.portrait_id,
             notes=met.line,
         )
-    return character if character.is_acquaintance else None
+    return shared_part(character) if character.is_acquaintance else None
 
 
 def _directory(characters: Sequence[Character], pages: Sequence[Page]) -> Directory:

@@ -114,3 +114,13 @@ def test_a_link_keeps_the_words_that_were_written(library, campaign):
     put(library, replace(lair, name="The Duke's lair"))
     (shared,) = (each for each in sharing.copy_of(library, campaign).pages if each.id == page.id)
     assert shared.text == "The Stranger went to A cave."
+
+
+def test_notes_kept_on_an_npc_without_a_sheet_stay_out_of_the_copy(library, player, campaign):
+    npc = first(library, campaign, False)
+    sharing.introduce(library, npc.id, Introduction("The Stranger", "Tall"))
+    take(player, for_players(library, campaign))
+    change(player, npc, gm_notes="Not to be trusted")
+    (shared,) = (each for each in sharing.copy_of(player, campaign).characters if each.id == npc.id)
+    assert (shared.name, shared.notes, shared.gm_notes) == ("The Stranger", "Tall", "")
+    assert b"Not to be trusted" not in for_players(player, campaign)
