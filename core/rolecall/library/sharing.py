@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.players_copy import PlayersCopy, players_copy
+from rolecall.journal.secrets import without_secrets
 from rolecall.library import characters, journal, packs, roster
 from rolecall.library.library import Library
 from rolecall.library.storage.transaction import batches
@@ -53,8 +54,11 @@ def _copy_with(library: Library, campaign: Campaign, ids: Sequence[str]) -> Play
 
 def introduce(library: Library, character_id: str, met: Introduction | None) -> None:
     """Sets what the players know of an NPC. None takes them out of the players' copy."""
-    if met and not (met := replace(met, name=one_line(met.name), line=one_line(met.line))).name:
-        raise RolecallError("Say what the players call them.")
+    if met:
+        name, line = (one_line(without_secrets(each)) for each in (met.name, met.line))
+        if not name:
+            raise RolecallError("Say what the players call them.")
+        met = replace(met, name=name, line=line)
     label = "Share {} with the players" if met else "Stop sharing {}"
     characters.edit(library, [character_id], label, lambda old: replace(old, met=met))
 

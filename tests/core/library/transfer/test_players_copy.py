@@ -124,3 +124,10 @@ def test_notes_kept_on_an_npc_without_a_sheet_stay_out_of_the_copy(library, play
     (shared,) = (each for each in sharing.copy_of(player, campaign).characters if each.id == npc.id)
     assert (shared.name, shared.notes, shared.gm_notes) == ("The Stranger", "Tall", "")
     assert b"Not to be trusted" not in for_players(player, campaign)
+
+
+def test_a_secret_passage_in_an_npcs_introduction_is_left_out(library, campaign):
+    npc = first(library, campaign, False)
+    sharing.introduce(library, npc.id, Introduction("The Stranger ||Duke||", "Runs the ferry %%and a cult%%"))
+    (shared,) = (each for each in sharing.copy_of(library, campaign).characters if each.id == npc.id)
+    assert (shared.name, shared.notes) == ("The Stranger", "Runs the ferry")
