@@ -7,7 +7,7 @@ in `|other words`, which are shown in place of the name.
 import heapq
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -35,7 +35,8 @@ class Named(Protocol):
 class Target(Struct, frozen=True, gc=False):
     """Something that a link can lead to. One that is not `offered` is in the trash or another campaign.
 
-    The players know the present name of one that is `public`.
+    The players know the present name of one that is `public`, and know an NPC whom they have met as
+    `known_as`.
     """
 
     id: str
@@ -44,6 +45,7 @@ class Target(Struct, frozen=True, gc=False):
     detail: str = ""
     offered: bool = True
     public: bool = False
+    known_as: str = ""
 
 
 class Link(Struct, frozen=True):
@@ -107,12 +109,15 @@ class Directory:
     def _with_written_words(self, found: re.Match[str]) -> str:
         written, key = _split(found[1].strip())
         target = self.targets.get(key)
-        is_renamed = target and not target.public and label(target.name) != written
+        is_renamed = target and not (target.public or target.known_as) and label(target.name) != written
         return f"[[{found[1]}|{written}]]" if is_renamed and not (found[2] or "").strip() else found[0]
 
     def for_storing(self, typed: str) -> str:
-        """Returns the text with an id in each link that leads somewhere."""
-        return self._relinked(typed, lambda target: f"{label(target.name)}@{target.id}")
+        """Returns the text with an id in each link that leads somewhere.
+
+        An NPC's link is stored under any name that was shared, which players read if the NPC is not any more.
+        """
+        return self._relinked(typed, lambda target: f"{label(target.known_as or target.name)}@{target.id}")
 
     def with_waiting_linked(self, stored: str) -> str:
         """Returns the text with an id in each link that had none and now leads somewhere."""
@@ -159,6 +164,18 @@ def to_each(group: Sequence[Named]) -> str:
 def plain(text: str) -> str:
     """Returns the text with just the words of each link, under the names that they had when it was stored."""
     return LINK.sub(lambda found: (found[2] or "").strip() or _split(found[1].strip())[0], text)
+
+
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """Returns the text with other names stored in the links to these ids."""
+
+    def renamed(found: re.Match[str]) -> str:
+        key = _split(found[1].strip())[1]
+        if key not in names:
+            return found[0]
+        return f"[[{label(names[key])}@{key}{'' if found[2] is None else '|' + found[2]}]]"
+
+    return LINK.sub(renamed, text)
 
 
 def linked_ids(text: str) -> set[str]:

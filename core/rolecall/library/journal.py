@@ -1,7 +1,7 @@
 """A campaign's journal: reading its pages, what a user does to them, and what play writes into them."""
 
 import datetime
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -161,6 +161,21 @@ def link_waiting_names(write: Transaction, campaign_id: str, named: Sequence[Cha
             campaigns.put_renamed(write, replace(campaigns.load(write, campaign_id), notes=text))
         else:
             put(write, replace(page, text=text))
+
+
+def store_shared_name(write: Transaction, campaign_id: str, character_id: str, name: str) -> None:
+    """Stores the links to an NPC under the name that the players now read in them."""
+    names = {character_id: name}
+    for _, page in list(_stored(write.connection, campaign_id)):
+        if page and character_id in linked_from(page):
+            events = tuple(_with_names(each, names) for each in page.events)
+            if (new := replace(page, text=links.with_names(page.text, names), events=events)) != page:
+                put(write, new)
+
+
+def _with_names(event: JournalEvent, names: Mapping[str, str]) -> JournalEvent:
+    who, what, why = (links.with_names(each, names) for each in (event.who, event.what, event.why))
+    return replace(event, who=who, what=what, why=why)
 
 
 def put(write: Transaction, page: Page) -> Page:

@@ -8,6 +8,7 @@ from rolecall.journal.links import Directory, Target
 from rolecall.journal.pages import PAGE_KINDS, Page, front_page
 from rolecall.library import characters, journal, roster, sharing
 from rolecall.library.library import Library
+from rolecall.library.storage import known_names
 from rolecall.library.storage.transaction import batches
 from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import KINDS, Campaign
@@ -17,8 +18,18 @@ def directory(library: Library, campaign: Campaign, pages: Sequence[Page]) -> Di
     """Returns the campaign's characters and these pages, and whatever else the pages link to."""
     order = list(KINDS)
     rows = sorted(roster.rows(library, campaign.id), key=lambda row: (order.index(row.kind), row.id))
+    with library.read() as connection:
+        met = known_names.in_campaign(connection, campaign.id)
     targets = [
-        Target(row.id, row.name, "character", KINDS[row.kind], public=row.kind == "pc") for row in rows
+        Target(
+            row.id,
+            row.name,
+            "character",
+            KINDS[row.kind],
+            public=row.kind == "pc",
+            known_as=met.get(row.id, ""),
+        )
+        for row in rows
     ]
     targets += [
         Target(page.id, page.name, "page", PAGE_KINDS[page.kind], public=not page.gm_only) for page in pages

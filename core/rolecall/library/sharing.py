@@ -7,6 +7,7 @@ from rolecall.exchange.players_copy import PlayersCopy, players_copy
 from rolecall.journal.secrets import without_secrets
 from rolecall.library import characters, journal, packs, roster
 from rolecall.library.library import Library
+from rolecall.library.storage import known_names
 from rolecall.library.storage.transaction import batches
 from rolecall.model import Campaign, Introduction
 from rolecall.progress import watched
@@ -39,9 +40,8 @@ def setup_of(library: Library, campaign: Campaign) -> PlayersCopy:
 
 def shared_ids(library: Library, campaign: Campaign) -> list[str]:
     """Returns the ids of those who may be in the players' copy, without reading anyone's sheet."""
-    query = """SELECT id FROM characters WHERE campaign_id = ? AND instr(data, '"met":{')"""
     with library.read() as connection:
-        met = set(connection.exec_driver_sql(query, (campaign.id,)).scalars())
+        met = known_names.in_campaign(connection, campaign.id)
     rows = roster.rows(library, campaign.id)
     return [row.id for row in rows if row.kind == "pc" or row.id in met or not row.games]
 
@@ -59,8 +59,14 @@ def introduce(library: Library, character_id: str, met: Introduction | None) -> 
         if not name:
             raise RolecallError("Say what the players call them.")
         met = replace(met, name=name, line=line)
-    label = "Share {} with the players" if met else "Stop sharing {}"
-    characters.edit(library, [character_id], label, lambda old: replace(old, met=met))
+    with library.write("") as write:
+        if not (before := characters.load(write.connection, [character_id])):
+            raise RolecallError("That character is no longer in the library.")
+        (old,) = before
+        write.label = f"Share {old.name} with the players" if met else f"Stop sharing {old.name}"
+        characters.put(write, [replace(old, met=met)], before)
+        if met:
+            journal.store_shared_name(write, old.campaign_id, old.id, met.name)
 
 
 def introductions(library: Library, ids: Sequence[str]) -> dict[str, Introduction]:

@@ -1,0 +1,66 @@
+"""An NPC's true name reaches the players only if the GM writes it for them or shares it."""
+
+import pytest
+
+from rolecall.dice.sources import RandomDice
+from rolecall.games.registry import GAMES
+from rolecall.journal.pages import Page
+from rolecall.library import campaigns, characters, journal, journal_links, sharing
+from rolecall.model import Campaign, Character, Introduction
+from rolecall.packs.rules import Rules
+from rolecall.structs import replace
+
+GAME = GAMES["west-sector"]
+PORT = Campaign(id="port", name="Port", games=(GAME.id,))
+DUKE = "0" * 32
+
+
+@pytest.fixture(autouse=True)
+def cast(library):
+    sheets = {GAME.id: GAME.generate(Rules(GAME.shipped), RandomDice(1))}
+    hero = Character(id="ren", campaign_id="", name="Ren", sheets=sheets)
+    characters.add(library, PORT, [hero, replace(hero, id=DUKE, name="Duke Vex", kind="npc")])
+
+
+def directory(library):
+    return journal_links.directory(library, PORT, journal.list_all(library, PORT.id))
+
+
+def write(library, typed):
+    page = Page(campaign_id=PORT.id, name="Ferry", text=directory(library).for_storing(typed))
+    return journal.create(library, page)
+
+
+def told(library):
+    copy = sharing.copy_of(library, campaigns.get(library, PORT.id))
+    words = (text for page in copy.pages for text in (page.text, *(each.sentence for each in page.events)))
+    return copy.directory.plain(" ".join(filter(None, words)))
+
+
+def meet(library):
+    sharing.introduce(library, DUKE, Introduction("The Stranger"))
+
+
+@pytest.mark.parametrize("is_written_first", [True, False])
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_a_link_keeps_the_shared_name_once_an_npc_is_out_of_the_copy(library, is_written_first, is_deleted):
+    if not is_written_first:
+        meet(library)
+    page = write(library, "[[Duke Vex]] rows.")
+    if is_written_first:
+        meet(library)
+    assert told(library) == "The Stranger rows."
+    characters.delete(library, [DUKE]) if is_deleted else sharing.introduce(library, DUKE, None)
+    assert told(library) == "The Stranger rows."
+    assert directory(library).plain(journal.get(library, page.id).text) == "Duke Vex rows."
+
+
+def test_editing_a_page_after_a_renaming_keeps_the_shared_name(library):
+    meet(library)
+    page = write(library, "[[Duke Vex]] rows.")
+    characters.edit(library, [DUKE], "Rename", lambda old: replace(old, name="Duke Orlan Vex"))
+    typed = directory(library).for_editing(page.text, shared=True)
+    assert typed == "[[Duke Orlan Vex]] rows."
+    with library.write("Write") as transaction:
+        journal.put(transaction, replace(page, text=directory(library).for_storing(typed)))
+    assert told(library) == "The Stranger rows."
