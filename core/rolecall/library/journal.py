@@ -22,6 +22,7 @@ from rolecall.journal.pages import (
 )
 from rolecall.library import campaigns
 from rolecall.library.library import Library
+from rolecall.library.storage import known_names
 from rolecall.library.storage.tables import characters, pages
 from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
 from rolecall.merge.fields import with_new_id
@@ -30,6 +31,7 @@ from rolecall.structs import replace
 from rolecall.text import fold, one_line, printable
 
 LINKED_TABLES: dict[TargetKind, Table] = {"character": characters, "page": pages}
+_UNMET = "someone"
 _EVENING = "Evening"
 
 
@@ -126,7 +128,25 @@ def record(write: Transaction, campaign_id: str, happened: Sequence[JournalEvent
             replace(each, what=one_line(each.what), why=_linked(write, campaign_id, one_line(each.why)))
             for each in happened
         )
-        put(write, replace(entry, events=(*entry.events, *map(with_new_id, tidy))))
+        named = (_with_known_names(write, each) for each in tidy)
+        put(write, replace(entry, events=(*entry.events, *map(with_new_id, named))))
+
+
+def _with_known_names(write: Transaction, event: JournalEvent) -> JournalEvent:
+    """Returns the event with each NPC's link stored under the words that the players may read.
+
+    The GM reads the present name whatever is stored. An unmet NPC's name is stored only in the reason, which
+    the GM typed, and in an event that waits for the GM to share it.
+    """
+    known = known_names.of_npcs(write.connection, links.linked_ids(event.sentence))
+    event = _with_names(event, {key: name for key, name in known.items() if name})
+    if event.gm_only:
+        return event
+    unmet = {key: _UNMET for key, name in known.items() if not name}
+    who = links.with_names(event.who, unmet)
+    if who.startswith(f"[[{_UNMET}@"):
+        who = who.replace(_UNMET, _UNMET.capitalize(), 1)
+    return replace(event, who=who, what=links.with_names(event.what, unmet))
 
 
 def _linked(write: Transaction, campaign_id: str, typed: str) -> str:

@@ -5,7 +5,7 @@ import pytest
 from rolecall.dice.sources import RandomDice
 from rolecall.games.registry import GAMES
 from rolecall.journal.pages import Page
-from rolecall.library import campaigns, characters, journal, journal_links, sharing
+from rolecall.library import campaigns, characters, journal, journal_links, party_money, sharing
 from rolecall.model import Campaign, Character, Introduction
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
@@ -64,3 +64,20 @@ def test_editing_a_page_after_a_renaming_keeps_the_shared_name(library):
     with library.write("Write") as transaction:
         journal.put(transaction, replace(page, text=directory(library).for_storing(typed)))
     assert told(library) == "The Stranger rows."
+
+
+def test_an_event_that_play_writes_does_not_name_an_unmet_npc(library):
+    party_money.pay_each(library, PORT.id, [DUKE, "ren"], GAME, 5)
+    party_money.pay_each(library, PORT.id, ["ren"], GAME, 2, source=DUKE)
+    assert told(library) == "Someone and Ren got 5 Credits each. Ren got 2 Credits from someone."
+    (entry,) = journal.list_all(library, PORT.id)
+    assert directory(library).plain(entry.events[1].sentence) == "Ren got 2 Credits from Duke Vex."
+    meet(library)
+    assert told(library).endswith("from The Stranger.")
+
+
+def test_an_event_keeps_the_shared_name_once_an_npc_is_out_of_the_copy(library):
+    meet(library)
+    party_money.pay_each(library, PORT.id, ["ren", DUKE], GAME, 5, why="[[Duke Vex]] asked")
+    sharing.introduce(library, DUKE, None)
+    assert told(library) == "Ren and The Stranger got 5 Credits each (The Stranger asked)."
