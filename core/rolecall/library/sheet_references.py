@@ -15,6 +15,7 @@ from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
 from rolecall.gamekit.references import Reference
 from rolecall.games.registry import GAMES
+from rolecall.library.storage import known_names
 from rolecall.library.storage.roster_rows import RosterRow, row_for
 from rolecall.library.storage.tables import characters
 from rolecall.library.storage.transaction import rows_for
@@ -41,7 +42,7 @@ def following(
     for campaign_id in dict.fromkeys(each.campaign_id for each in changed):
         group = [each for each in changed if each.campaign_id == campaign_id]
         referring = [each for each in group if _has_references(each)]
-        if _has_new_names(connection, group):
+        if any(each.met for each in group) or _has_new_names(connection, group):
             referring += [each for each in _stored_referring(connection, campaign_id) if each.id not in own]
         if not referring:
             continue
@@ -97,6 +98,8 @@ class _Roster:
                 self._npcs |= {row.id} if row.kind != "pc" else set()
                 if not trashed_at:
                     self._stored.setdefault(fold(row.name), []).append(row)
+        self._met = known_names.in_campaign(connection, campaign_id)
+        self._met |= {each.id: each.met.name for each in group if each.met}
         self._arriving: dict[str, list[Character]] = {}
         for each in (each for each in group if each.campaign_id == campaign_id):
             self._names[each.id] = each.name
@@ -109,7 +112,8 @@ class _Roster:
     def _linked(self, is_shared: bool, game_id: str, reference: Reference) -> Reference:
         """An id that is not in this campaign gives way to someone of the same name, if there is anyone.
 
-        A sheet that `is_shared` with players does not follow an NPC's new name, which may be a secret.
+        A sheet that `is_shared` with players has an NPC's shared name, or else does not follow a new name,
+        which may be a secret.
         """
         key: str | None = reference.character_id
         if key not in self._names:
@@ -118,7 +122,9 @@ class _Roster:
             key = self._likeliest(game_id, self._stored.get(name, ())) or self._likeliest(game_id, arriving)
         if not key:
             return reference
-        return Reference(reference.name if is_shared and key in self._npcs else self._names[key], key)
+        if is_shared and key in self._npcs:
+            return Reference(self._met.get(key) or reference.name, key)
+        return Reference(self._names[key], key)
 
     def _likeliest(self, game_id: str, rows: Iterable[RosterRow]) -> str | None:
         """Returns the id of whoever is most likely meant. A foe template is nobody in particular."""

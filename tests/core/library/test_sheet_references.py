@@ -15,11 +15,11 @@ from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.ships.sheet import CrewMember
 from rolecall.games.west_sector.ships.shipyard import crew_problems, new_ship
-from rolecall.library import campaigns, characters, roster, trash
+from rolecall.library import campaigns, characters, roster, sharing, trash
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
-from rolecall.model import Campaign, Character
+from rolecall.model import Campaign, Character, Introduction
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
@@ -183,3 +183,15 @@ def test_a_ship_from_an_earlier_release_keeps_its_crew_through_a_renaming(tmp_pa
         rename(library, pilot.id, "Renata")
         assert ship(library, old.id).holders("Pilot") == ["Renata"]
         assert pilot_in_battle(library, old.id, pilot.id) == pilot.id
+
+
+@pytest.mark.parametrize("is_met_first", [True, False])
+def test_the_partys_ship_lists_an_npc_under_the_shared_name(library, is_met_first):
+    characters.add(library, PORT, [replace(person("ren", "Ren"), kind="npc")])
+    if is_met_first:
+        sharing.introduce(library, "ren", Introduction("The Stranger"))
+    characters.add(library, PORT, [vessel()])
+    if not is_met_first:
+        sharing.introduce(library, "ren", Introduction("The Stranger"))
+    assert (ship(library).owner, ship(library).holders("Pilot")) == ("The Stranger", ["The Stranger"])
+    assert pilot_in_battle(library, "mule", "ren") == "ren"
