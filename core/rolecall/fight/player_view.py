@@ -80,8 +80,7 @@ def player_view(
     game's function for where someone is. `met` has what the players know of NPCs, by character id.
     """
     combat, names = record.combat, public_names(record, known)
-    renamed = {who: replace(each, name=names.get(who, "")) for who, each in record.state.combatants.items()}
-    state = replace(record.state, combatants=renamed)
+    state = with_public_names(record.state, names)
     shown = [each for each in state.lineup() if not (each.hidden or each.left)]
     acting, order = _visible_actor(record, shown), []
     for each in shown:
@@ -105,6 +104,12 @@ def player_view(
             )
         )
     return PlayerView(state.round, combat.is_over(state), tuple(order), _last_roll(record, names))
+
+
+def with_public_names(state: AnyState, names: Names) -> AnyState:
+    """Returns the state with everyone under the name that the players know, and the hidden under none."""
+    renamed = {who: replace(each, name=names.get(who, "")) for who, each in state.combatants.items()}
+    return replace(state, combatants=renamed)
 
 
 def public_text(line: LogLine, names: Names) -> str | None:

@@ -9,7 +9,14 @@ from rolecall.exchange.markup_writer import Markup
 from rolecall.exchange.posts.layout import STATUS_HEADING
 from rolecall.exchange.posts.status import with_chips
 from rolecall.fight.events import LogLine, RoundBegan, TurnBegan
-from rolecall.fight.player_view import PlayerView, VisibleCombatant, player_view, public_text, public_title
+from rolecall.fight.player_view import (
+    PlayerView,
+    VisibleCombatant,
+    player_view,
+    public_text,
+    public_title,
+    with_public_names,
+)
 from rolecall.fight.posts import NO_POST, ROLLED_FOR, Plan
 from rolecall.fight.wording import FREE_ROLL
 from rolecall.gamekit.game import AnyGame
@@ -144,7 +151,10 @@ def _status(view: PlayerView, fight: PostedFight, markup: Markup) -> Iterator[st
         return
     for who in fight.combat.choosers(fight.state):
         if who.id in fight.players and set(fight.rules.tied_to_choice(who)) <= fight.names.keys():
-            options = "; ".join(fight.rules.choices(fight.state, who, Plan()))
+            offered = fight.rules.choices(with_public_names(fight.state, fight.names), who, Plan())
+            options = "; ".join(
+                title for title, action in offered.items() if getattr(action, "who", who.id) in fight.names
+            )
             yield markup.line(f"{fight.names[who.id]}, choose with your next post", options)
     if (
         fight.state.round < fight.inbox.round

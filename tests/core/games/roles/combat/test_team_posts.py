@@ -1,6 +1,9 @@
 import pytest
 
-from rolecall.games.roles.combat.actions import FormTeam
+from rolecall.exchange.posts.report import round_report
+from rolecall.fight.actions import Hide
+from rolecall.gamekit.posts.inbox import PostedFight
+from rolecall.games.roles.combat.actions import Attack, FormTeam
 from rolecall.structs import replace
 from tests.core.gamekit.posts.helpers import SHEETS, Steady, Table
 from tests.core.games.roles.helpers import role, sheet
@@ -56,3 +59,14 @@ def test_a_post_can_pump_and_disband(table):
     ).resolve()
     assert "disbands" in table.log
     assert "Ann Vex loses 2 dice: Fighter 3 → 1." in table.log
+
+
+@pytest.mark.parametrize(("is_hidden", "other"), [(False, "; The Stranger takes the loss"), (True, "")])
+def test_a_report_offers_a_loss_only_to_those_in_sight_by_their_known_names(table, is_hidden, other):
+    table.do(FormTeam((1, 2)))
+    table.do(Attack(1, "Fighter", 3, "Gangster"), *[1] * 8, *[6] * 6)
+    if is_hidden:
+        table.do(Hide((2,)))
+    fight = PostedFight(table.record, table.fight.rules, {1}, {2: "The Stranger"})
+    report = round_report("The docks", fight, table.game, "text")
+    assert f"choose with your next post: Ann Vex takes the loss{other}\n" in report
