@@ -33,6 +33,7 @@ class TransferController(QObject):
     """Owns the Import, Paste, Export, Print and Copy actions, and opens their dialogs.
 
     `print_tab` prints what the current tab shows, or returns False to have the roster's selection printed.
+    While `shows_players_view` holds, Export and Print start from the players' copy instead.
     """
 
     def __init__(
@@ -42,9 +43,10 @@ class TransferController(QObject):
         campaigns: CampaignsPane,
         roster: RosterPane,
         print_tab: Callable[[], bool],
+        shows_players_view: Callable[[], bool],
     ) -> None:
         super().__init__(window)
-        self._print_tab = print_tab
+        self._print_tab, self._shows_players_view = print_tab, shows_players_view
         self._window, self._workspace, self._campaigns, self._roster = window, workspace, campaigns, roster
         keys = QKeySequence.StandardKey
         self.import_actions = [
@@ -110,7 +112,8 @@ class TransferController(QObject):
 
         commit_typing(self._window)
         if campaign := self._campaigns.current:
-            ExportDialog(self._window, self._workspace, campaign, self._roster.selected_ids()).open()
+            ids = [] if self._shows_players_view() else self._roster.selected_ids()
+            ExportDialog(self._window, self._workspace, campaign, ids).open()
 
     def _campaign_menu(self) -> QMenu:
         menu = QMenu(tr("Print the &campaign"), self._window)
@@ -139,6 +142,8 @@ class TransferController(QObject):
         from rolecall.library.transfer import exporting
         from rolecall_gui.printing import party, pdf, preview
 
+        if not whose and self._shows_players_view():
+            whose = "players"
         if not whose and self._print_tab():
             return
         library, campaign, group = self._workspace.library, self._campaigns.current, self._selected()

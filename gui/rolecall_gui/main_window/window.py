@@ -53,7 +53,9 @@ class MainWindow(QMainWindow):
         self.campaign_page = LazyPage(self._campaign_page)
         self.tray = DiceTray(workspace.dice)
         self.sheet = SheetPane(workspace, self.tray)
-        self.transfer = TransferController(self, workspace, self.campaigns, self.roster, self._print_tab)
+        self.transfer = TransferController(
+            self, workspace, self.campaigns, self.roster, self._print_tab, self._shows_players_view
+        )
         self.safety = SafetyController(self, workspace, self.roster)
         self.setAcceptDrops(True)
         self._lay_out()
@@ -227,6 +229,9 @@ class MainWindow(QMainWindow):
     def _print_tab(self) -> bool:
         tab = self.tabs.currentWidget()
         return isinstance(tab, LazyPage) and tab.built().print_shown()
+
+    def _shows_players_view(self) -> bool:
+        return self.players.action.isChecked()
 
     def _count_fights(self, running: int) -> None:
         title = tr("Fights ({})").format(running) if running else tr("Fights")
