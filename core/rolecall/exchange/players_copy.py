@@ -66,7 +66,10 @@ def character_for_players(character: Character) -> Character | None:
 
 
 def _directory(characters: Sequence[Character], pages: Sequence[Page]) -> Directory:
-    people = [Target(each.id, each.name, "character", KINDS[each.kind], public=True) for each in characters]
+    people = [
+        Target(each.id, each.name, "character", KINDS[each.kind], public=each.kind == "pc")
+        for each in characters
+    ]
     return Directory(
         [*people, *(Target(each.id, each.name, "page", PAGE_KINDS[each.kind], public=True) for each in pages)]
     )
@@ -97,8 +100,15 @@ def _with_words(heading: Page, page: Page, directory: Directory) -> Page:
 
 
 def _link(link: Link, escaped: Callable[[str], str]) -> str:
-    """A link to anything outside the copy is just the words that were written, whatever it is called now."""
-    return links.to(link.target, link.alias) if link.target else escaped(link.words)
+    """A link to anything outside the copy is just the words that were written, whatever it is called now.
+
+    So is one that calls an NPC by other words than the shared name, since it would tell who they are.
+    """
+    if not link.target:
+        return escaped(link.words)
+    if link.target.public or (not link.alias and link.written == links.label(link.target.name)):
+        return links.to(link.target, link.alias)
+    return escaped(link.alias or link.written)
 
 
 def _pack(pack: Pack) -> Pack:

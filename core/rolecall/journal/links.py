@@ -54,6 +54,7 @@ class Link(Struct, frozen=True):
     name: str
     alias: str
     target: Target | None
+    written: str = ""  # the name that its target had for whoever wrote it
 
     @property
     def words(self) -> str:
@@ -82,7 +83,7 @@ class Directory:
             name = name.removesuffix("\\")
         last_known, key = _split(name)
         if target := self.targets.get(key) or self._by_label.get(fold(name)):
-            return Link(target.name, alias, target)
+            return Link(target.name, alias, target, last_known if key in self.targets else name)
         return Link(last_known if len(key) >= _UUID_LETTERS else name, alias, None)
 
     def matching(self, query: str, most: int) -> list[Target]:
@@ -109,7 +110,7 @@ class Directory:
     def _with_written_words(self, found: re.Match[str]) -> str:
         written, key = _split(found[1].strip())
         target = self.targets.get(key)
-        is_renamed = target and not (target.public or target.known_as) and label(target.name) != written
+        is_renamed = target and not target.public and label(target.known_as or target.name) != written
         return f"[[{found[1]}|{written}]]" if is_renamed and not (found[2] or "").strip() else found[0]
 
     def for_storing(self, typed: str) -> str:

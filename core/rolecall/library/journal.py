@@ -183,16 +183,6 @@ def link_waiting_names(write: Transaction, campaign_id: str, named: Sequence[Cha
             put(write, replace(page, text=text))
 
 
-def store_shared_name(write: Transaction, campaign_id: str, character_id: str, name: str) -> None:
-    """Stores the links to an NPC under the name that the players now read in them."""
-    names = {character_id: name}
-    for _, page in list(_stored(write.connection, campaign_id)):
-        if page and character_id in linked_from(page):
-            events = tuple(_with_names(each, names) for each in page.events)
-            if (new := replace(page, text=links.with_names(page.text, names), events=events)) != page:
-                put(write, new)
-
-
 def _with_names(event: JournalEvent, names: Mapping[str, str]) -> JournalEvent:
     who, what, why = (links.with_names(each, names) for each in (event.who, event.what, event.why))
     return replace(event, who=who, what=what, why=why)

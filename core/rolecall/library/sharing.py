@@ -59,14 +59,8 @@ def introduce(library: Library, character_id: str, met: Introduction | None) -> 
         if not name:
             raise RolecallError("Say what the players call them.")
         met = replace(met, name=name, line=line)
-    with library.write("") as write:
-        if not (before := characters.load(write.connection, [character_id])):
-            raise RolecallError("That character is no longer in the library.")
-        (old,) = before
-        write.label = f"Share {old.name} with the players" if met else f"Stop sharing {old.name}"
-        characters.put(write, [replace(old, met=met)], before)
-        if met:
-            journal.store_shared_name(write, old.campaign_id, old.id, met.name)
+    label = "Share {} with the players" if met else "Stop sharing {}"
+    characters.edit(library, [character_id], label, lambda old: replace(old, met=met))
 
 
 def introductions(library: Library, ids: Sequence[str]) -> dict[str, Introduction]:

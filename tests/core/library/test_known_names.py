@@ -43,15 +43,19 @@ def meet(library):
 
 @pytest.mark.parametrize("is_written_first", [True, False])
 @pytest.mark.parametrize("is_deleted", [True, False])
-def test_a_link_keeps_the_shared_name_once_an_npc_is_out_of_the_copy(library, is_written_first, is_deleted):
+def test_a_link_keeps_the_name_that_the_players_read_and_never_tells_who_someone_is(
+    library, is_written_first, is_deleted
+):
     if not is_written_first:
         meet(library)
     page = write(library, "[[Duke Vex]] rows.")
     if is_written_first:
         meet(library)
-    assert told(library) == "The Stranger rows."
+    words = "Duke Vex rows." if is_written_first else "The Stranger rows."
+    assert told(library) == words
+    assert (DUKE in sharing.copy_of(library, PORT).pages[0].text) != is_written_first
     characters.delete(library, [DUKE]) if is_deleted else sharing.introduce(library, DUKE, None)
-    assert told(library) == "The Stranger rows."
+    assert told(library) == words
     assert directory(library).plain(journal.get(library, page.id).text) == "Duke Vex rows."
 
 
@@ -73,7 +77,8 @@ def test_an_event_that_play_writes_does_not_name_an_unmet_npc(library):
     (entry,) = journal.list_all(library, PORT.id)
     assert directory(library).plain(entry.events[1].sentence) == "Ren got 2 Credits from Duke Vex."
     meet(library)
-    assert told(library).endswith("from The Stranger.")
+    party_money.pay_each(library, PORT.id, ["ren"], GAME, 3, source=DUKE)
+    assert told(library).endswith("2 Credits from someone. Ren got 3 Credits from The Stranger.")
 
 
 def test_an_event_keeps_the_shared_name_once_an_npc_is_out_of_the_copy(library):

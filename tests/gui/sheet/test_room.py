@@ -14,6 +14,7 @@ from tests.gui.interact import (
     activate,
     click,
     click_cell,
+    control,
     dialog,
     menu,
     message,
