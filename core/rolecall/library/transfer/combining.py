@@ -20,7 +20,7 @@ from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path
 from rolecall.merge.counting import Count, with_totals
 from rolecall.merge.engine import Merge
 from rolecall.merge.questions import Question, from_conflict
-from rolecall.merge.tallies import TallyChange, digest
+from rolecall.merge.tallies import TallyChange, amount_of, digest
 from rolecall.merge.writers import Side
 from rolecall.structs import replace
 
@@ -109,7 +109,7 @@ class Combination:
         mine = self._changes_in(self._my_past - self._shared, self._their_past)
         theirs = self._changes_in(self._their_past - self._shared, self._my_past)
         offer = Offer(part=self._part, base=self._mine, theirs=self._theirs, as_sent=self._theirs)
-        inferred = not (self._my_past ^ self._their_past) <= self._notes.keys()
+        inferred = not all(map(self._is_noted, self._my_past ^ self._their_past))
         if self._my_past <= self._their_past:
             if inferred:
                 theirs += unexplained(self._kind.rule, self._mine, self._theirs, theirs, self._their.version)
@@ -120,8 +120,9 @@ class Combination:
             theirs += unexplained(self._kind.rule, offer.base, self._theirs, theirs, self._their.version)
         count = Count(self._kind.rule, self._mine, self._my.log)
         both_changed = not inferred or offer.base != self._mine
-        if can_count:
-            count.merge(mine, theirs, may_be_twins=not origin.unrelated)
+        counted_changes = (mine, theirs) if can_count else self._accounted_for(offer, mine, theirs)
+        if can_count or any(counted_changes):
+            count.merge(*counted_changes, may_be_twins=not origin.unrelated)
             versions = offer.base, self._mine, self._theirs
             base, counted = with_totals(self._kind.rule, versions, count, self._kind.retyped)
             used_up = frozenset(key for key, total in count.totals.items() if total <= 0)
@@ -136,6 +137,30 @@ class Combination:
         return Combined(
             offer, with_theirs.followed_by(descent, content), merged, mine, theirs, count.holds, inferred
         )
+
+    def _is_noted(self, version: str) -> bool:
+        """Returns whether a version says all that it did. A first one can't, unless its part began empty."""
+        return version in self._notes and bool(self._parents[version] or self._part.gm_only)
+
+    def _accounted_for(
+        self, offer: Offer, mine: Sequence[TallyChange], theirs: Sequence[TallyChange]
+    ) -> tuple[list[TallyChange], list[TallyChange]]:
+        """Returns each side's changes to the tallies whose whole difference they explain.
+
+        Those can be counted though the ancestor is a guess, as when a library was copied before any export.
+        Gear of which one side says nothing is left to the guess, since it may have come and gone there.
+        """
+        if offer.base is ABSENT or self._their.version not in self._notes:
+            return [], []
+        rule, undone = self._kind.rule, [replace(each, amount=-each.amount) for each in mine]
+        unsure = {
+            each.tally.key for each in unexplained(rule, self._mine, self._theirs, [*undone, *theirs], "")
+        }
+        for record, own, other in ((self._mine, mine, theirs), (self._theirs, theirs, mine)):
+            lacked = {e.tally.key for e in other if e.tally.is_gear and not amount_of(rule, record, e.tally)}
+            unsure |= lacked - {each.tally.key for each in own}
+        my, their = ([each for each in side if each.tally.key not in unsure] for side in (mine, theirs))
+        return my, their
 
     def _changes_in(self, versions: Collection[str], known_in: Collection[str]) -> list[TallyChange]:
         """Returns the changes of some versions, oldest first, without any that are also `known_in` others."""

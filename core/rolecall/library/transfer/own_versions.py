@@ -57,7 +57,7 @@ class VersionMaker:
         else:  # the GM's part of a record begins empty, wherever it is first written
             old = part.emptied(record) if part.gm_only and not descent.heads else None
         if old is None:
-            new = descent.followed_by(content, None)
+            new = descent.followed_by(content, None if descent.heads else _first_notes(record, noted))
         else:
             rule = kind_of(record).rule
             new = descent.followed_by(content, _notes(part, old, record, noted))
@@ -110,6 +110,16 @@ def _notes(part: Part, old: Any, new: Any, noted: Sequence[Noted]) -> VersionNot
         if cells.find(rule, new, key)[1] == value
     }
     return VersionNotes(made, tuple(changes), fights)
+
+
+def _first_notes(record: Any, noted: Sequence[Noted]) -> VersionNotes | None:
+    """Returns the changes that led to a first version, which a copy of the library's file may have too.
+
+    They are dated by the last of them, so that two copies in which nothing differs make the same version.
+    """
+    logged = [each for row in noted for each in row.changes]
+    changes = tuple(_as_they_stand(kind_of(record).rule, record, record, logged))
+    return VersionNotes(noted[-1].at, changes) if changes else None
 
 
 def _as_they_stand(rule: Rule, old: Any, new: Any, changes: Sequence[TallyChange]) -> Iterator[TallyChange]:

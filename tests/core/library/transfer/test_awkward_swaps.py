@@ -29,6 +29,7 @@ from tests.core.library.transfer.test_late_files import (
     answer,
     asked,
     award,
+    buy,
     by_hand,
     credits,
     cross,
@@ -156,7 +157,6 @@ def test_a_question_about_a_portrait_offers_the_other_picture(gm, laptop):
     assert characters.portrait(gm, stored(gm).portrait_id) == b"other"
 
 
-@pytest.mark.xfail(strict=True, reason="A first version names none of the changes that led to it")
 def test_payments_add_up_in_a_library_that_was_copied_before_any_export(gm, tmp_path):
     award(gm, 500)
     with Library(shutil.copyfile(gm.database.path, tmp_path / "copy.sqlite")) as copy:
@@ -164,6 +164,28 @@ def test_payments_add_up_in_a_library_that_was_copied_before_any_export(gm, tmp_
         by_hand(copy, -30)
         take(gm, campaign_file(copy))
     assert (credits(gm), asked(gm)) == (563, [])
+
+
+@pytest.mark.parametrize("exchange", [swap, cross])
+def test_libraries_that_were_copied_before_any_export_go_on_adding_up(gm, tmp_path, exchange):
+    award(gm, 500)
+    buy(gm, "Chart", 0)
+    with Library(shutil.copyfile(gm.database.path, tmp_path / "copy.sqlite")) as copy:
+        edit(gm, player="Sam")
+        for total in (563, 526, 489):
+            by_hand(gm, -7)
+            by_hand(copy, -30)
+            exchange(gm, copy, campaign_file)
+            for each in (gm, copy):
+                assert (credits(each), holders(each, "Chart"), asked(each)) == (total, {"Kara": 1}, [])
+                assert stored(each).player == "Sam"
+
+
+def test_a_first_version_tells_nothing_of_gear_that_came_and_went(gm):
+    before = sheet_of(gm).gear
+    buy(gm, "Poison", 5)
+    edit_sheet(gm, gear=before)
+    assert b"poison" not in character_file(gm).lower()
 
 
 @pytest.mark.xfail(strict=True, reason="The suit that is not chosen does not go to the stash")
