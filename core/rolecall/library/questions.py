@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from rolecall.errors import RolecallError
 from rolecall.journal import links
+from rolecall.library import spare_suits
 from rolecall.library.library import Library
 from rolecall.library.merge_wording import shortened, shown, title_of, values_in_words
 from rolecall.library.records import (
@@ -25,7 +26,7 @@ from rolecall.library.storage import open_questions
 from rolecall.library.storage.transaction import reading_back
 from rolecall.merge import cells
 from rolecall.merge.changes import ABSENT
-from rolecall.merge.questions import Option, Question, present_passage, with_option
+from rolecall.merge.questions import ANSWERED, Option, Question, present_passage, with_option
 from rolecall.merge.tallies import amount_of, with_amount
 from rolecall.model import Campaign
 from rolecall.structs import replace
@@ -99,11 +100,13 @@ def answer(library: Library, asked: Asked, reply: Reply) -> None:
         if not closed:
             raise RolecallError("That question has been answered already.")
         open_questions.put(write, closed)
-        if reply.option:
-            # Two people who give the same answer have made one change between them.
-            write.tallies.operation = f"{asked.question.id}!"
-            for before, after in _effects(write.connection, asked, reply.option):
-                put_record(write, before, after)
+        # Two people who give the same answer have made one change between them.
+        write.tallies.operation = asked.question.id + ANSWERED
+        for before, after in _effects(write.connection, asked, reply.option) if reply.option else ():
+            put_record(write, before, after)
+        if who := _live(write.connection, CHARACTER, asked.record.id):
+            suits = spare_suits.offered(write.connection, who, asked.question)
+            spare_suits.stash(write, who, asked.question, suits)
 
 
 def _asked(connection: Connection, by_part: Mapping[str, Sequence[Question]]) -> list[Asked]:
@@ -163,7 +166,14 @@ def _effects(connection: Connection, asked: Asked, option: Option) -> list[tuple
 
 def _with_replies(connection: Connection, asked: Asked) -> Asked:
     replies = {_as_it_is(asked): None} | dict(_other_replies(connection, asked))
-    return replace(asked, replies=tuple(Reply(*each) for each in replies.items()))
+    suits = spare_suits.offered(connection, asked.record, asked.question)
+
+    def worded(words: str, option: Option | None) -> Reply:
+        after = _effects(connection, asked, option)[0][1] if suits and option else asked.record
+        spare = spare_suits.unworn(after, asked.question, suits)
+        return Reply("; ".join([words, *(f"{each.name} goes to the stash" for each in spare)]), option)
+
+    return replace(asked, replies=tuple(worded(*each) for each in replies.items()))
 
 
 def _other_replies(connection: Connection, asked: Asked) -> Iterator[tuple[str, Option]]:

@@ -16,6 +16,8 @@ from rolecall.merge.tallies import End
 # more than it had.
 QuestionKind = Literal["value", "text", "twice", "overdrawn"]
 
+ANSWERED = "!"  # follows a question's id, to make that of the changes which an answer to it makes
+
 # What comes before and after a passage that is whole.
 _LINES = r"^[ \t]*({})[ \t]*$"
 _SENTENCES = r"(?:^|[.!?…]\s)\s*({})(?:(?<=[.!?…])\s|[ \t]*$)"

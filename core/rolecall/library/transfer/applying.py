@@ -9,7 +9,7 @@ from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
 from rolecall.exchange.lineage import PARTS, Deletion
 from rolecall.exchange.readings import Reading
-from rolecall.library import campaigns, characters
+from rolecall.library import campaigns, characters, spare_suits
 from rolecall.library.library import Library
 from rolecall.library.records import StoredRows, kind_of, put_setting, stored_rows
 from rolecall.library.safety import backups
@@ -20,6 +20,7 @@ from rolecall.library.storage.transaction import Transaction, now
 from rolecall.library.transfer import fight_copies
 from rolecall.library.transfer.fight_copies import ArrivingFight
 from rolecall.library.transfer.incoming import Choice, Incoming
+from rolecall.merge.questions import ANSWERED
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.structs import replace
 from rolecall.text import fold
@@ -95,6 +96,7 @@ def apply_plan(
         _delete(write, planned, everything)
         readable = {each.id for each in new if planned.as_decoded.get(each.id) is each}
         characters.store(write, new, readable=readable)
+        _stash_spare_suits(write, arrivals)
         _remember_versions(write, everything)
         if write.snapshots:
             for picture in planned.portraits.values():
@@ -150,6 +152,20 @@ def _delete(write: Transaction, planned: Plan, everything: Sequence[Incoming]) -
     if write.snapshots:
         write.touch(tables.deletions.c.part, changed)
     deletions.store(write.connection, changed)
+
+
+def _stash_spare_suits(write: Transaction, arrivals: Sequence[Incoming]) -> None:
+    """Stashes the armour that answers in the preview turned down.
+
+    Those changes are made here, so are noted.
+    """
+    write.tallies.is_off = False
+    for each in (each for each in arrivals if each.answers and each.choice in ("add", "update")):
+        for key, versions in each.versions.items():
+            for question in (q for q in versions.descent.questions if q not in each.questions[key]):
+                if suits := spare_suits.offered(write.connection, each.result, question, versions.descent):
+                    write.tallies.operation = question.id + ANSWERED
+                    spare_suits.stash(write, each.result, question, suits)
 
 
 def _is_taken(each: Incoming) -> bool:

@@ -10,6 +10,7 @@ from rolecall.exchange.pack_file import from_plain
 from rolecall.games.west_sector.content import ArmourEntry
 from rolecall.library import campaigns, characters, packs, party_gear, party_money, questions
 from rolecall.library.library import Library
+from rolecall.library.transfer import importing
 from rolecall.model import Counter, Portrait
 from rolecall.structs import replace
 from tests.core.library.swapping import (
@@ -188,7 +189,6 @@ def test_a_first_version_tells_nothing_of_gear_that_came_and_went(gm):
     assert b"poison" not in character_file(gm).lower()
 
 
-@pytest.mark.xfail(strict=True, reason="The suit that is not chosen does not go to the stash")
 def test_two_suits_of_armour_given_to_one_person_both_still_exist(gm, laptop):
     for who, name in (("hero", "Vest"), ("cy", "Mail")):
         party_gear.buy(gm, TABLE.id, WEST.party.new_goods(ArmourEntry(name=name, points=2), 1), 0, who, who)
@@ -198,3 +198,56 @@ def test_two_suits_of_armour_given_to_one_person_both_still_exist(gm, laptop):
     take(gm, campaign_file(laptop))
     answer(gm, "Leave it")
     assert [sum(holders(gm, name).values()) for name in ("Vest", "Mail")] == [1, 1]
+
+
+@pytest.fixture
+def two_suits(gm, laptop):
+    """Kara has bought a Vest in the GM's library, and Mail on the laptop."""
+    for each, name, price in ((gm, "Vest", 10), (laptop, "Mail", 30)):
+        goods = WEST.party.new_goods(ArmourEntry(name=name, points=2), 1)
+        party_gear.buy(each, TABLE.id, goods, price, "hero", "hero")
+
+
+def suits(library):
+    return holders(library, "Vest"), holders(library, "Mail")
+
+
+IN_VEST, IN_MAIL = ({"Kara": 1}, {"stash": 1}), ({"stash": 1}, {"Kara": 1})
+
+
+@pytest.mark.usefixtures("two_suits")
+@pytest.mark.parametrize(("reply", "left"), [(0, IN_VEST), (1, IN_MAIL)])
+@pytest.mark.parametrize("answerers", [1, 2])
+def test_of_two_suits_that_were_paid_for_one_goes_to_the_stash(gm, laptop, reply, left, answerers):
+    swap(laptop, gm, campaign_file)
+    assert ["Mail goes to the stash" in each for each in replies(gm)] == [True, False]
+    for each in (gm, laptop)[:answerers]:
+        (question,) = asked(each)
+        questions.answer(each, question, question.replies[reply])
+    cross(gm, laptop, campaign_file)
+    assert [(credits(each), suits(each), asked(each)) for each in (gm, laptop)] == [(60, left, [])] * 2
+
+
+@pytest.mark.usefixtures("two_suits")
+def test_no_suit_is_duplicated_when_two_people_choose_different_ones(gm, laptop):
+    swap(laptop, gm, campaign_file)
+    answer(gm, "Leave it")
+    answer(laptop, "Vest goes to the stash")
+    swap(laptop, gm, campaign_file)
+    answer(gm, "Leave it")
+    assert suits(gm) == IN_VEST
+
+
+@pytest.mark.usefixtures("two_suits")
+@pytest.mark.parametrize(("side", "left"), [("mine", IN_VEST), ("theirs", IN_MAIL)])
+def test_a_suit_that_is_turned_down_in_the_preview_goes_to_the_stash(gm, laptop, side, left):
+    plan = planned(gm, character_file(laptop))
+    (kara,) = plan.incoming
+    (conflict,) = kara.merged.conflicts
+    importing.apply_plan(gm, plan.with_answers([kara.answered({conflict.path: side})]))
+    assert (suits(gm), asked(gm)) == (left, [])
+    gm.undo()
+    assert suits(gm) == ({"Kara": 1}, {})
+    gm.redo()
+    swap(gm, laptop, campaign_file)
+    assert [(suits(each), asked(each)) for each in (gm, laptop)] == [(left, [])] * 2
