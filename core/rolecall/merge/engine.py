@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rolecall.merge import cells, lists, text
+from rolecall.merge import cells, lists, rivals, text
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
 from rolecall.merge.fields import (
     Choice,
@@ -115,6 +115,7 @@ class _Walk:
         return getattr(change, answer)
 
     def _struct(self, path: Path, rule: Parts, base: Any, mine: Any, theirs: Any) -> Any:
+        base, mine, theirs = self._without_rivals(path, base, mine, theirs)
         fields = {}
         for name, own in declared(mine).items():
             old, my, their = getattr(base, name, ABSENT), getattr(mine, name), getattr(theirs, name)
@@ -133,6 +134,16 @@ class _Walk:
             merged = with_fields(merged, {"id": named.id})  # it may have been made from the name
         merged = lists.without_misfits(merged, mine, theirs)
         return lists.following_renames(merged, mine, theirs)
+
+    def _without_rivals(self, path: Path, base: Any, mine: Any, theirs: Any) -> tuple[Any, Any, Any]:
+        """Decides each event that both sides played out, and returns three versions that agree about it."""
+        for name, rule in declared(mine).items():
+            if isinstance(rule, Listed) and (found := rivals.between(name, rule, base, mine, theirs)):
+                self._decide(Change((*path, name, found.place), "item", (), found.mine, found.theirs, True))
+                chosen = {"base": base, "theirs": theirs}.get(self.changes[-1].answer, mine)
+                chosen = mine if chosen is ABSENT else chosen
+                base, mine, theirs = (found.as_in(chosen, each) for each in (base, mine, theirs))
+        return base, mine, theirs
 
     def _dict(self, path: Path, rule: Parts, base: Any, mine: Any, theirs: Any) -> Any:
         """Two values that were added under one key have nothing in common, so they are one choice."""

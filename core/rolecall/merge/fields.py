@@ -93,6 +93,9 @@ class Listed(Struct, frozen=True):
     carried: bool = False  # its items are things that can be passed on: `count` of each, or else one
     from_zero: bool = False  # a new item's tallies began at 0, so that what they first hold is a gain
     fits: Callable[[Any, Any], bool] | None = None  # whether a struct can hold an item, as a level its gains
+    # The keys, in the struct that holds the list, of the cells that change when an item is added. Where both
+    # sides added it differently, it was one event, and those cells are one choice with it.
+    moves: Callable[[Any], Sequence[str]] | None = None
 
 
 class Unseen(Struct, frozen=True):

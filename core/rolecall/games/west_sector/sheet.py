@@ -31,6 +31,7 @@ from rolecall.structs import replace
 HP = "HP"
 FOE_HIT_DIE = 8
 MAX_LEVEL = 50
+_OF_A_LEVEL = "level", "hp", "xp", "forms", "powers"  # the fields that gaining one changes
 
 
 class Gain(ListItem, frozen=True):
@@ -119,7 +120,13 @@ class Sheet(Struct, frozen=True):
     level: int = 1
     hp: Gauge = 0
     scores: dict[str, int] = {}
-    gains: Annotated[tuple[Gain, ...], Listed(fits=lambda sheet, gain: gain.level <= sheet.level)] = ()
+    gains: Annotated[
+        tuple[Gain, ...],
+        Listed(
+            fits=lambda sheet, gain: gain.level <= sheet.level,
+            moves=lambda gain: (*_OF_A_LEVEL, f"overrides/{gain.target}") if gain.level else (),
+        ),
+    ] = ()
     overrides: dict[str, int] = {}
     species: Species | None = None
     character_class: CharacterClass | None = None

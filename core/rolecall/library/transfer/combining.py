@@ -14,7 +14,7 @@ from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.transaction import encode, now
 from rolecall.library.transfer.ancestry import AncestorSearch
 from rolecall.library.transfer.own_versions import unexplained
-from rolecall.merge import cells, writers
+from rolecall.merge import cells, rivals, writers
 from rolecall.merge.ancestor import RebuiltAncestor
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path
 from rolecall.merge.counting import Count, with_totals
@@ -132,6 +132,11 @@ class Combination:
         offer = replace(
             offer, both_changed=both_changed, asks={path: each.id for path, each in asked.items()}
         )
+        # A level that both sides gained is one event, so the XP that both spent on it is no further question.
+        moved = {
+            key for each in merged.conflicts for key in rivals.keys_moved(self._kind.rule, self._mine, each)
+        }
+        count.questions = {key: each for key, each in count.questions.items() if each.key not in moved}
         content = self._part.content(merged.value)
         descent = self._merged_descent(merged.value, content, count, list(asked.values()))
         return Combined(

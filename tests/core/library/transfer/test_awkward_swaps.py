@@ -6,8 +6,11 @@ import shutil
 
 import pytest
 
+from rolecall.dice.sources import GivenDice
 from rolecall.exchange.pack_file import from_plain
-from rolecall.games.west_sector.content import ArmourEntry
+from rolecall.games.west_sector import levels
+from rolecall.games.west_sector.content import ArmourEntry, PowerEntry
+from rolecall.games.west_sector.sheet import gain
 from rolecall.library import campaigns, characters, packs, party_gear, party_money, questions
 from rolecall.library.library import Library
 from rolecall.library.transfer import importing
@@ -251,3 +254,42 @@ def test_a_suit_that_is_turned_down_in_the_preview_goes_to_the_stash(gm, laptop,
     gm.redo()
     swap(gm, laptop, campaign_file)
     assert [(suits(each), asked(each)) for each in (gm, laptop)] == [(left, [])] * 2
+
+
+def level_up(library, hp, face, power):
+    dice, lessons = GivenDice([hp, *[face] * 6]), [PowerEntry(name=power)]
+    edit_sheet(library, lambda sheet: levels.level_up(sheet, "add", "", dice, lessons)[0])
+
+
+@pytest.mark.parametrize("chosen", [0, 1])
+@pytest.mark.parametrize("further", [False, True])
+def test_a_level_gained_on_both_sides_is_one_question_between_two_whole_sheets(gm, laptop, chosen, further):
+    edit_sheet(gm, xp=1, overrides={"HP": 14, "STR": 9})
+    swap(gm, laptop)
+    level_up(gm, 3, 1, "Push")
+    level_up(laptop, 2, 20, "Pull")
+    if further:
+        edit_sheet(laptop, xp=2)
+        level_up(laptop, 4, 1, "Leap")
+    sheets = sheet_of(gm), sheet_of(laptop)
+    swap(laptop, gm)
+    (question,) = asked(gm)
+    assert len(question.replies) == 2
+    questions.answer(gm, question, question.replies[chosen])
+    swap(gm, laptop)
+    assert [(sheet_of(each), asked(each)) for each in (gm, laptop)] == [(sheets[chosen], [])] * 2
+
+
+def test_what_had_no_part_in_a_level_is_kept_whichever_rolls_are_chosen(gm, laptop):
+    edit_sheet(gm, xp=1)
+    swap(gm, laptop)
+    level_up(gm, 3, 1, "Push")
+    level_up(laptop, 2, 1, "Push")
+    edit_sheet(
+        laptop, lambda sheet: gain(replace(sheet, overrides={"HP": 16, "DEX": 5}), "Implant", "STR", 1)
+    )
+    take(gm, character_file(laptop))
+    answer(gm, "Leave it")
+    sheet = sheet_of(gm)
+    assert (sheet.hp, sheet.overrides) == (17, {"HP": 17, "DEX": 5})
+    assert "Implant" in [each.name for each in sheet.gains]
