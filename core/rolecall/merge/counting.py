@@ -6,7 +6,7 @@ from typing import Any
 
 from rolecall.merge import cells
 from rolecall.merge.changes import ABSENT
-from rolecall.merge.fields import Rule
+from rolecall.merge.fields import Listed, Rule
 from rolecall.merge.questions import Option, Question, Shift
 from rolecall.merge.tallies import End, Tally, TallyChange, amount_of, digest, with_amount
 from rolecall.structs import replace
@@ -43,14 +43,24 @@ class Count:
             self.holds.append(change)
         return is_new
 
-    def merge(self, mine: Sequence[TallyChange], theirs: Sequence[TallyChange], may_be_twins: bool) -> None:
-        """Counts `theirs`, which only they have. `mine` are the changes that only I have."""
+    def merge(
+        self,
+        mine: Sequence[TallyChange],
+        theirs: Sequence[TallyChange],
+        may_be_twins: bool,
+        both_added: Callable[[str], bool],
+    ) -> None:
+        """Counts `theirs`, which only they have. `mine` are the changes that only I have.
+
+        `both_added` says, of a tally's key, whether it is a counter that each side added for itself.
+        """
         for change in mine:
             self._log[change.identity] = change
             self._move(change.tally, 0)
         for change in theirs:
             self.add(change)
         if may_be_twins:
+            self._hold_openings(mine, theirs, both_added)
             self._hold_twins(mine, theirs)
         self.hold_overdrafts([*mine, *theirs])
 
@@ -62,6 +72,27 @@ class Count:
         if tally.item is not None or tally.key not in self.tallies:
             self.tallies[tally.key] = tally
         self.totals[tally.key] += amount
+
+    def _hold_openings(
+        self, mine: Sequence[TallyChange], theirs: Sequence[TallyChange], both_added: Callable[[str], bool]
+    ) -> None:
+        """Counts only the larger of two values that were typed into a new counter, and asks which is right.
+
+        They may be two people setting up one counter. A payment, or a change with a reason, is a gain.
+        """
+        my_first, their_first = (
+            {each.tally.key: each for each in reversed(self._unpaired(own, other)) if not each.tally.is_gear}
+            for own, other in ((mine, theirs), (theirs, mine))
+        )
+        for key in sorted(my_first.keys() & their_first.keys()):
+            held, kept = sorted((my_first[key], their_first[key]), key=lambda each: each.amount)
+            is_typed = not any(each.mark or each.in_journal for each in (held, kept))
+            if is_typed and held.amount != kept.amount and both_added(key):
+                self._hold_twin(held, kept, ask=False)
+                amounts = held.amount - kept.amount, held.amount
+                options = tuple(Option(shifts=(self._shift(kept.tally, each),)) for each in amounts)
+                question = Question(f"{held.id}~{digest(key)}", "value", key, kept.tally.name, options)
+                self.questions[question.id] = question
 
     def _hold_twins(self, mine: Sequence[TallyChange], theirs: Sequence[TallyChange]) -> None:
         """Counts two equal changes once, unless both have reasons and those differ."""
@@ -183,7 +214,19 @@ def with_totals(
             continue
         if tally.is_gear and (my_line is not ABSENT or their_line is not ABSENT):
             tally = replace(tally, item=their_line if my_line is ABSENT else my_line)
+        if not tally.is_gear and amount_of(rule, base, tally) is None:
+            base = _with_shared_line(
+                rule, (base, mine, with_amount(rule, theirs, tally, my)), cells.above(key)
+            )
         base, theirs = with_amount(rule, base, tally, my), with_amount(rule, theirs, tally, total)
         if isinstance(tally.item, dict) and total > 0:
             theirs = retype(theirs)
     return base, theirs
+
+
+def _with_shared_line(rule: Rule, versions: tuple[Any, Any, Any], key: str) -> Any:
+    """Returns the ancestor with a line that it lacks, if both sides added that alike."""
+    base, mine, theirs = versions
+    my_line, their_line = (cells.find(rule, each, key)[1] for each in (mine, theirs))
+    is_line = isinstance(cells.find(rule, base, cells.above(key))[0], Listed)
+    return cells.with_cell(rule, base, key, my_line) if is_line and my_line == their_line else base

@@ -1,7 +1,7 @@
 """Combines one part of a stored record with a file's copy of it, by what each side's versions say."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from msgspec import Struct
@@ -19,6 +19,7 @@ from rolecall.merge.ancestor import RebuiltAncestor
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path
 from rolecall.merge.counting import Count, with_totals
 from rolecall.merge.engine import Merge
+from rolecall.merge.fields import Listed
 from rolecall.merge.questions import Question, from_conflict
 from rolecall.merge.tallies import TallyChange, amount_of, digest
 from rolecall.merge.writers import Side
@@ -122,7 +123,8 @@ class Combination:
         both_changed = not inferred or offer.base != self._mine
         counted_changes = (mine, theirs) if can_count else self._accounted_for(offer, mine, theirs)
         if can_count or any(counted_changes):
-            count.merge(*counted_changes, may_be_twins=not origin.unrelated)
+            both_added = partial(self._both_added, offer.base if inferred else None)
+            count.merge(*counted_changes, may_be_twins=not origin.unrelated, both_added=both_added)
             versions = offer.base, self._mine, self._theirs
             base, counted = with_totals(self._kind.rule, versions, count, self._kind.retyped)
             used_up = frozenset(key for key, total in count.totals.items() if total <= 0)
@@ -146,6 +148,20 @@ class Combination:
     def _is_noted(self, version: str) -> bool:
         """Returns whether a version says all that it did. A first one can't, unless its part began empty."""
         return version in self._notes and bool(self._parents[version] or self._part.gm_only)
+
+    def _both_added(self, ancestor: Any, key: str) -> bool:
+        """Returns whether each side added the counter that holds a tally, by the ancestor or else the
+        writers.
+
+        The party's purse has no counters that anyone sets up.
+        """
+        line = cells.above(key)
+        holder = cells.find(self._kind.rule, self._mine, cells.above(line))[0]
+        if self._part.gm_only or not (isinstance(holder, Listed) and holder.from_zero):
+            return False
+        if ancestor is None:
+            return all(side.wrote(line) for side in self._sides)
+        return cells.find(self._kind.rule, ancestor, line)[1] is ABSENT
 
     def _accounted_for(
         self, offer: Offer, mine: Sequence[TallyChange], theirs: Sequence[TallyChange]

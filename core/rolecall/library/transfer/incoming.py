@@ -132,7 +132,11 @@ class Incoming(Struct, frozen=True, kw_only=True):
         """The open questions that the import would leave, by the key of each part whose versions change."""
         if self.choice == "replace":
             asked = {each for offer in self.offers for each in offer.asks.values()}
-            asked |= {each.id for each in self._new_questions() if each.kind in ("twice", "overdrawn")}
+            asked |= {
+                each.id
+                for each in self._new_questions()
+                if each.kind in ("twice", "overdrawn") or each.records
+            }
         else:
             asked = {self.offers[path[0]].asks.get(path[1:], "") for path in self.answers}
         return {

@@ -293,3 +293,53 @@ def test_what_had_no_part_in_a_level_is_kept_whichever_rolls_are_chosen(gm, lapt
     sheet = sheet_of(gm)
     assert (sheet.hp, sheet.overrides) == (17, {"HP": 17, "DEX": 5})
     assert "Implant" in [each.name for each in sheet.gains]
+
+
+def add_luck(library, value):
+    edit(library, counters=(*stored(library).counters[:1], Counter("Luck", value)))
+
+
+def luck(library):
+    (counter,) = stored(library).counters[1:]
+    return counter.value
+
+
+@pytest.mark.parametrize("exchange", [swap, cross])
+@pytest.mark.parametrize(("reply", "left"), [(0, 5), (1, 3), (2, 8)])
+def test_a_counter_that_both_sides_set_up_is_a_question(gm, laptop, exchange, reply, left):
+    add_luck(gm, 3)
+    add_luck(laptop, 5)
+    exchange(gm, laptop)
+    assert replies(gm) == replies(laptop) == ["Leave it as it is: 5", "Luck: 5 → 3", "Luck: 5 → 8"]
+    add_luck(laptop, 4)
+    (question,) = asked(gm)
+    questions.answer(gm, question, question.replies[reply])
+    exchange(gm, laptop)
+    assert [(luck(each), asked(each)) for each in (gm, laptop)] == [(left - 1, [])] * 2
+
+
+def test_gains_to_a_shared_counter_that_stood_at_nothing_add_up(gm, laptop):
+    add_luck(gm, 0)
+    swap(gm, laptop)
+    add_luck(gm, 3)
+    add_luck(laptop, 5)
+    swap(gm, laptop)
+    assert (luck(gm), asked(gm)) == (8, [])
+
+
+@pytest.mark.parametrize("earn", [award, by_hand])
+def test_credits_that_were_earned_from_nothing_add_up(gm, laptop, earn):
+    edit(gm, counters=())
+    swap(gm, laptop)
+    award(gm, 500)
+    earn(laptop, 30)
+    swap(gm, laptop)
+    assert (credits(gm), asked(gm)) == (530, [])
+
+
+def test_a_counter_set_up_in_two_libraries_copied_before_any_export_is_one_question(gm, tmp_path):
+    with Library(shutil.copyfile(gm.database.path, tmp_path / "copy.sqlite")) as copy:
+        add_luck(gm, 3)
+        add_luck(copy, 5)
+        take(gm, campaign_file(copy))
+    assert replies(gm) == ["Leave it as it is: 5", "Luck: 5 → 3", "Luck: 5 → 8"]
