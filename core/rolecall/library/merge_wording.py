@@ -35,9 +35,8 @@ class WordedChange(Struct, frozen=True):
     def as_conflict(self, mine: str, theirs: str, is_open: bool = False) -> str:
         """Returns a sentence on a conflict and how it was settled, given a name for each side."""
         names = {"mine": mine, "theirs": theirs, "both": "both"}
-        sides = (
-            f"{mine.capitalize()}: {self.effects['mine']}. {theirs.capitalize()}: {self.effects['theirs']}."
-        )
+        my, their = (self.effects[each].removeprefix(f"{self.subject}: ") for each in ("mine", "theirs"))
+        sides = f"{mine.capitalize()}: {my}. {theirs.capitalize()}: {their}."
         outcome = "Both are kept, as an open question" if is_open else f"Kept {names[self.change.answer]}"
         return f"Conflict in {self.subject}. {sides} {outcome}."
 

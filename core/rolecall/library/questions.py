@@ -165,7 +165,9 @@ def _effects(connection: Connection, asked: Asked, option: Option) -> list[tuple
 
 
 def _with_replies(connection: Connection, asked: Asked) -> Asked:
-    replies = {_as_it_is(asked): None} | dict(_other_replies(connection, asked))
+    replies = {_where_it_is(connection, asked.question) or _as_it_is(asked): None} | dict(
+        _other_replies(connection, asked)
+    )
     suits = spare_suits.offered(connection, asked.record, asked.question)
 
     def worded(words: str, option: Option | None) -> Reply:
@@ -206,6 +208,26 @@ def _summary(changed: Sequence[tuple[Any, Any]], unnamed: Collection[str]) -> st
     ]
     more = f"; and {len(lines) - _MOST_LINES} more" if len(lines) > _MOST_LINES else ""
     return shortened("; ".join(lines[:_MOST_LINES])) + more
+
+
+def _where_it_is(connection: Connection, question: Question) -> str:
+    """Returns the words for leaving disputed gear where it is, or "" for any other question.
+
+    The first shift takes it from whoever got it. If it was used up instead, that gives it to who went
+    without.
+    """
+    shifts = [each for option in question.options for each in option.shifts]
+    if question.kind != "overdrawn" or not shifts:
+        return ""
+    end = shifts[0].end
+    if (
+        holder := _live(connection, CHARACTER, end.record) or _live(connection, CAMPAIGN, end.record)
+    ) is None:
+        return ""
+    count, is_stash = amount_of(kind_of(holder).rule, holder, end.tally), isinstance(holder, Campaign)
+    if count and shifts[0].amount < 0:
+        return "Leave it in the stash" if is_stash else f"Leave it with {holder.name}"
+    return f"Leave it as it is: {'the stash' if is_stash else holder.name} has {count or 'none'}"
 
 
 def _as_it_is(asked: Asked) -> str:

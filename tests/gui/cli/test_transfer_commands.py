@@ -98,7 +98,7 @@ def test_a_conflict_keeps_mine_and_is_printed_and_replace_takes_the_file(library
             return capsys.readouterr().out
 
         printed = run(sent)
-        assert "Conflict in HP. Mine: HP: 5/5 → 2/5. The file's: HP: 5/5 → 1/5. Both are kept" in printed
+        assert "Conflict in HP. Mine: 5/5 → 2/5. The file's: 5/5 → 1/5. Both are kept" in printed
         assert "Left 1 open question" in printed
         assert (sheet_of(gm).xp, sheet_of(gm).hp, gm.has_questions()) == (7, 2, True)
         assert "the file's copy is older: Kara" in run(old)

@@ -41,6 +41,7 @@ from tests.core.library.transfer.test_late_files import (
     holders,
     person,
     swap,
+    use_medkit,
 )
 
 
@@ -343,3 +344,18 @@ def test_a_counter_set_up_in_two_libraries_copied_before_any_export_is_one_quest
         add_luck(copy, 5)
         take(gm, campaign_file(copy))
     assert replies(gm) == ["Leave it as it is: 5", "Luck: 5 → 3", "Luck: 5 → 8"]
+
+
+def test_whose_is_it_says_who_has_it_now(gm, laptop):
+    give(gm, "hero", "bo", "Rope")
+    give(laptop, "hero", "cy", "Rope")
+    take(gm, campaign_file(laptop))
+    (holder,) = holders(gm, "Rope")
+    assert replies(gm)[0] == f"Leave it with {holder}"
+
+
+def test_whose_is_it_says_who_goes_without_what_was_used(gm, laptop):
+    give(gm, "hero", "bo", "Medkit", 3)
+    use_medkit(laptop)
+    take(gm, campaign_file(laptop))
+    assert replies(gm)[0] == "Leave it as it is: Bo has 2"

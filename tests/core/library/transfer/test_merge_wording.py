@@ -2,7 +2,8 @@
 
 import pytest
 
-from rolecall.games.west_sector.content import ArmourEntry
+from rolecall.games.west_sector.content import ArmourEntry, GearEntry
+from rolecall.games.west_sector.sheet import Gear
 from rolecall.library import characters
 from rolecall.model import Counter, Portrait
 from rolecall.structs import replace
@@ -56,3 +57,11 @@ def test_a_counter_that_both_changed_is_named_with_its_total(player, gm, worded)
     edit(player, counters=(Counter("Cash", 90),))
     edit(gm, counters=(Counter("Cash", 70),))
     assert worded() == ("Cash", {"theirs": "Cash: 70 → 60"})
+
+
+@pytest.mark.parametrize(("was", "now"), [(1, 2), (2, 1)])
+def test_a_count_of_one_is_not_called_nothing(player, gm, worded, was, now):
+    edit_sheet(player, gear=(Gear(GearEntry(name="Chart"), was),))
+    take(gm, character_file(player))
+    edit_sheet(player, gear=(Gear(GearEntry(name="Chart"), now),))
+    assert worded()[1] == {"theirs": f"Chart: ×{was} → ×{now}"}
