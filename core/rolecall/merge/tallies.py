@@ -16,6 +16,8 @@ from rolecall.text import fold
 # A field such as XP; a line of gear with a count; a line that is one thing; the one thing that is `Worn`.
 TallyKind = Literal["number", "stack", "single", "worn"]
 
+MOST_IN_A_TALLY = 999_999_999  # a file is refused if a character has a larger number
+
 
 class Tally(Struct, frozen=True, omit_defaults=True):
     """Where a tally is in a record. `item` is its line, where that may have to be put back."""
@@ -58,6 +60,11 @@ class TallyChange(Struct, frozen=True, omit_defaults=True):
     @property
     def identity(self) -> tuple[str, str]:
         return self.id, self.tally.key
+
+    @property
+    def is_credible(self) -> bool:
+        """Whether a tally could hold the amount. One that none could is taken for damage to a file."""
+        return abs(self.amount) <= MOST_IN_A_TALLY
 
 
 def digest(*things: object) -> str:

@@ -203,7 +203,7 @@ def _for_ledger(found: Incoming) -> Iterator[Noted]:
         changes = tuple(
             each
             for each in notes.changes
-            if not each.in_journal and (each.identity in news or not found.known)
+            if each.is_credible and not each.in_journal and (each.identity in news or not found.known)
         )
         if changes:
             yield Noted(notes.made, changes)

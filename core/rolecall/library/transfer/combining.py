@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from rolecall.errors import RolecallError
 from rolecall.exchange.lineage import Lineage, Part, VersionNotes, ancestry
-from rolecall.library.merge_wording import subject_of
+from rolecall.library.merge_wording import subject_of, title_of
 from rolecall.library.records import kind_of
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.transaction import encode, now
@@ -21,7 +22,7 @@ from rolecall.merge.counting import Count, with_totals
 from rolecall.merge.engine import Merge
 from rolecall.merge.fields import Listed
 from rolecall.merge.questions import Question, from_conflict
-from rolecall.merge.tallies import TallyChange, amount_of, digest
+from rolecall.merge.tallies import MOST_IN_A_TALLY, TallyChange, amount_of, digest
 from rolecall.merge.writers import Side
 from rolecall.structs import replace
 
@@ -125,6 +126,7 @@ class Combination:
         if can_count or any(counted_changes):
             both_added = partial(self._both_added, offer.base if inferred else None)
             count.merge(*counted_changes, may_be_twins=not origin.unrelated, both_added=both_added)
+            self._refuse_past_limit(count)
             versions = offer.base, self._mine, self._theirs
             base, counted = with_totals(self._kind.rule, versions, count, self._kind.retyped)
             used_up = frozenset(key for key, total in count.totals.items() if total <= 0)
@@ -147,7 +149,18 @@ class Combination:
 
     def _is_noted(self, version: str) -> bool:
         """Returns whether a version says all that it did. A first one can't, unless its part began empty."""
-        return version in self._notes and bool(self._parents[version] or self._part.gm_only)
+        if version not in self._notes or not all(each.is_credible for each in self._notes[version].changes):
+            return False
+        return bool(self._parents[version] or self._part.gm_only)
+
+    def _refuse_past_limit(self, count: Count) -> None:
+        """Raises RolecallError if a character's tally would be one that no other library could import."""
+        for key, total in () if self._part.gm_only else count.totals.items():
+            if abs(total) > MOST_IN_A_TALLY:
+                raise RolecallError(
+                    f"{self._mine.name}: after this import, {title_of(count.tallies[key].name)} would be "
+                    f"{total:,}, which is past the limit of {MOST_IN_A_TALLY:,}."
+                )
 
     def _both_added(self, ancestor: Any, key: str) -> bool:
         """Returns whether each side added the counter that holds a tally, by the ancestor or else the
@@ -190,7 +203,7 @@ class Combination:
         for version in known_in if changes else ():
             for change in self._notes[version].changes if version in self._notes else ():
                 changes.pop(change.identity, None)
-        return list(changes.values())
+        return [each for each in changes.values() if each.is_credible]
 
     @cached_property
     def _search(self) -> AncestorSearch:

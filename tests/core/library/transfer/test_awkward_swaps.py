@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from rolecall.dice.sources import GivenDice
+from rolecall.errors import RolecallError
 from rolecall.exchange.pack_file import from_plain
 from rolecall.games.west_sector import levels
 from rolecall.games.west_sector.content import ArmourEntry, PowerEntry
@@ -359,3 +360,27 @@ def test_whose_is_it_says_who_goes_without_what_was_used(gm, laptop):
     use_medkit(laptop)
     take(gm, campaign_file(laptop))
     assert replies(gm)[0] == "Leave it as it is: Bo has 2"
+
+
+def with_damaged_amount(library, amount):
+    by_hand(library, -30)
+    text, count = re.subn(rb'"amount":-30\b', b'"amount":%d' % amount, character_file(library))
+    assert count == 1
+    return text
+
+
+@pytest.mark.parametrize("amount", [10**12, -(10**12), 10**9])
+def test_an_impossible_amount_in_the_ancestry_gives_way_to_the_sheets_own_difference(gm, laptop, amount):
+    by_hand(gm, -7)
+    take(gm, with_damaged_amount(laptop, amount))
+    assert f"{abs(amount)}" not in repr(party_money.ledger(gm, TABLE.id))
+    by_hand(laptop, -1)
+    swap(gm, laptop)
+    assert [(credits(each), asked(each)) for each in (gm, laptop)] == [(62, [])] * 2
+
+
+def test_a_total_that_no_file_could_carry_is_refused(gm, laptop):
+    by_hand(gm, -7)
+    with pytest.raises(RolecallError, match=r"Kara.*Credits.*999,999,999"):
+        take(gm, with_damaged_amount(laptop, 999_999_999))
+    assert credits(gm) == 93
