@@ -1,6 +1,5 @@
 """How two versions of a character, campaign, pack or journal page differ."""
 
-import re
 from collections import Counter
 
 from rolecall.gamekit.house_rules import ODDS
@@ -22,20 +21,11 @@ def character_changes(old: Character, new: Character) -> list[str]:
         if before is None or after is None:
             lines.append(f"{'Gains' if before is None else 'Loses'} a {game.title} sheet")
         elif before != after:
-            changes = [_with_count_of_one(line) for line in game.changes(before, after)]
-            lines += changes or [f"Details of the {game.title} sheet differ"]
+            lines += game.changes(before, after) or [f"Details of the {game.title} sheet differ"]
     if old.portrait_id != new.portrait_id:
         lines.append("The portrait differs" if new.portrait_id else "Loses the portrait")
     lines += _text_changes("Notes", old.notes, new.notes)
     return lines + _text_changes("GM's notes", old.gm_notes, new.gm_notes)
-
-
-def _with_count_of_one(line: str) -> str:
-    """Turns "Chart: nothing → ×2" into "Chart: ×1 → ×2", and back again, since a sheet shows no count
-    of one.
-    """
-    line = re.sub(r": nothing → (× ?)(\d+)$", r": \g<1>1 → \1\2", line)
-    return re.sub(r": (× ?)(\d+) → nothing$", r": \1\2 → \g<1>1", line)
 
 
 def campaign_changes(old: Campaign, new: Campaign) -> list[str]:

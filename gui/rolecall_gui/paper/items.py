@@ -28,7 +28,7 @@ WIDEST_CARD = 300
 
 
 @dataclass(frozen=True)
-class Item:
+class PrintedItem:
     """One thing in a list. `tally` is boxes to tick. In a packed list, `figure` follows the name."""
 
     name: str
@@ -37,13 +37,13 @@ class Item:
     figure: str = ""
 
 
-def full_list(title: str, items: Sequence[Item], spare: int = 0, aside: str = "") -> Block:
+def full_list(title: str, items: Sequence[PrintedItem], spare: int = 0, aside: str = "") -> Block:
     """Returns a section with a ruled entry for each item, and `spare` lines to write on."""
     entries = (ruled(entry(each.name, *each.details, tally=each.tally)) for each in items)
     return section(title, *entries, blank_lines(spare), aside=aside)
 
 
-def packed_list(title: str, items: Sequence[Item]) -> Block:
+def packed_list(title: str, items: Sequence[PrintedItem]) -> Block:
     """Returns the items in as little height as will hold all their words. With none, it takes no room."""
     return packed(title, grid([_run_in(each) for each in items], 185, 12, 1.5))
 
@@ -64,7 +64,7 @@ def packed(title: str, body: Block) -> Block:
     return lay_out
 
 
-def _run_in(item: Item) -> Block:
+def _run_in(item: PrintedItem) -> Block:
     """Returns the item as one paragraph that starts with its name and figure, with its tally at the right."""
     name = " ".join(item.name.split()) + "  "
     figure = item.figure and item.figure + "  "

@@ -7,7 +7,7 @@ from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, Strip, entry, grid, height, joined, ruled, section, stack, text
 from rolecall_gui.paper.boxes import ticks
 from rolecall_gui.paper.drawing import Mark
-from rolecall_gui.paper.items import Item, packed_list
+from rolecall_gui.paper.items import PrintedItem, packed_list
 from rolecall_gui.printing.headers import first_page_header, game_header
 from rolecall_gui.printing.paginator import GAP, Paginator
 from rolecall_gui.printing.stand_ins import stand_in_note
@@ -35,12 +35,12 @@ def character_pages(subject: Subject, width: float, page_height: float) -> list[
     return paginator.pages
 
 
-def counter_item(counter: Counter) -> Item:
+def counter_item(counter: Counter) -> PrintedItem:
     """Returns a counter with boxes to tick if it is small, or else with its value."""
     if 0 < counter.most <= 10 and 0 <= counter.value <= counter.most:
-        return Item(counter.name, tally=ticks(counter.most, counter.most - counter.value, 9))
+        return PrintedItem(counter.name, tally=ticks(counter.most, counter.most - counter.value, 9))
     value = tr("{} of {}").format(counter.value, counter.most) if counter.most else str(counter.value)
-    return Item(counter.name, tally=text(value))
+    return PrintedItem(counter.name, tally=text(value))
 
 
 def _fitted(block: Block, scales: Sequence[float], width: float, room: float) -> Strip | None:

@@ -1,5 +1,6 @@
 """What changed between two versions of a sheet, or of anything else that can be described."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -74,7 +75,9 @@ def _apart(old: str, new: str) -> str:
     was, now = old.split(", "), new.split(", ")
     while len(was) > 1 and len(now) > 1 and was[-1] == now[-1]:
         was, now = was[:-1], now[:-1]
-    return f"{', '.join(was) or 'nothing'} → {', '.join(now) or 'nothing'}"
+    count = re.fullmatch(r"(× ?)\d+", old or new)  # a sheet shows no count of one
+    nothing = f"{count[1]}1" if count else "nothing"
+    return f"{', '.join(was) or nothing} → {', '.join(now) or nothing}"
 
 
 def _stored_changes(outline: Outline[S], before: S, after: S) -> Iterator[str]:

@@ -7,7 +7,7 @@ from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.gamekit.sheet_abilities import listed_abilities, own_ability
 from rolecall_gui.paper.blocks import Block, entry, grid, ruled, section
 from rolecall_gui.paper.boxes import ticks
-from rolecall_gui.paper.items import Item
+from rolecall_gui.paper.items import PrintedItem
 from rolecall_gui.widgets.text import tr
 
 
@@ -16,13 +16,13 @@ def ability_entries(combat: AnyGameCombat, sheet: Any) -> list[AbilityEntry]:
     return [each.entry for each in listed_abilities(combat, sheet)]
 
 
-def ability_items(combat: AnyGameCombat, sheet: Any) -> list[Item]:
+def ability_items(combat: AnyGameCombat, sheet: Any) -> list[PrintedItem]:
     """Returns an item for each of the sheet's abilities, with a box for each use."""
 
-    def item(held: AbilityEntry) -> Item:
+    def item(held: AbilityEntry) -> PrintedItem:
         own = own_ability(sheet, held.name)
         tally = ticks(held.uses, own.spent if own else 0) if held.uses else None
-        return Item(held.name, (ability_words(held, combat.has_distances), held.text), tally)
+        return PrintedItem(held.name, (ability_words(held, combat.has_distances), held.text), tally)
 
     return [item(each) for each in ability_entries(combat, sheet)]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from rolecall.games.encounter_critical import figures
+from rolecall.games.encounter_critical import figures, outline
 from rolecall.games.encounter_critical.content import (
     FIGHTING_SKILLS,
     HP,
@@ -11,12 +11,11 @@ from rolecall.games.encounter_critical.content import (
     SCORES,
     UNARMED,
     Content,
-    Trait,
     figure_text,
 )
 from rolecall.games.encounter_critical.game import EncounterCriticalGame
-from rolecall.games.encounter_critical.sheet import Career, Sheet
 from rolecall.games.encounter_critical.sheet import Score as RolledScore
+from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.games.encounter_critical.skill_groups import grouped_skills
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items
@@ -36,8 +35,9 @@ from rolecall_gui.paper.blocks import (
 )
 from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores, ticks
 from rolecall_gui.paper.drawing import Style, at
-from rolecall_gui.paper.items import WIDEST_CARD, Item, full_list, packed, packed_line, packed_list
+from rolecall_gui.paper.items import WIDEST_CARD, PrintedItem, full_list, packed, packed_line, packed_list
 from rolecall_gui.paper.layout import PaperLayout, stand_in_names
+from rolecall_gui.paper.outline import printed_items
 from rolecall_gui.widgets.text import tr
 
 _GAME = EncounterCriticalGame()
@@ -58,7 +58,7 @@ def _full(sheet: Sheet, rules: Rules[Content]) -> Block:
         )
         for attack in figures.attacks(sheet)
     ]
-    gear = _gear(sheet)
+    gear = printed_items(outline.GEAR, sheet)
     credits = _credits(sheet) if sheet.credits or sheet.kind == "character" else ""
     approval = tr("Awaiting the JM's approval") * sheet.awaiting_approval
     return stack(
@@ -77,7 +77,7 @@ def _full(sheet: Sheet, rules: Rules[Content]) -> Block:
         abilities_block(_GAME.combat(rules), sheet),
         section(tr("Skills"), _skills(sheet, partial(_value, sheet))),
         beside(
-            (full_list(tr("Class"), [_career(sheet, each) for each in sheet.classes]), 1),
+            (full_list(tr("Class"), printed_items(outline.CLASSES, sheet)), 1),
             (section(_traits_title(sheet), *map(_two_columns, _traits(sheet)), aside=approval), 1),
         ),
         gap=7,
@@ -111,7 +111,9 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
     others = [f"{each.title} {each.value}" for each in own if len(own) <= 2]
     others += [f"{tr(name)} {value(name)}" for name in MODIFIERS if figures.figure(sheet, name).value]
     attacks = [
-        Item(each.name, (tr(each.reach),), figure=f"{value(each.skill)}, {figures.damage_text(sheet, each)}")
+        PrintedItem(
+            each.name, (tr(each.reach),), figure=f"{value(each.skill)}, {figures.damage_text(sheet, each)}"
+        )
         for each in figures.attacks(sheet)
     ]
     hit_points = health(_hp(sheet), for_each_copy(copies, _hp_track(sheet, 8)), 20)
@@ -122,8 +124,11 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
         packed_line(tr("Also"), *others),
         packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
         packed(tr("Skills"), _skills(sheet, value)),
-        packed_list(tr("Origins"), [*(_career(sheet, each) for each in sheet.classes), *_traits(sheet)]),
-        packed_list(tr("Gear"), [*_gear(sheet), *[Item(_credits(sheet))] * bool(sheet.credits)]),
+        packed_list(tr("Origins"), [*printed_items(outline.CLASSES, sheet), *_traits(sheet)]),
+        packed_list(
+            tr("Gear"),
+            [*printed_items(outline.GEAR, sheet), *[PrintedItem(_credits(sheet))] * bool(sheet.credits)],
+        ),
         gap=4,
     )
 
@@ -143,10 +148,7 @@ def _stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
         *made_up,
         *[tr("damage and initiative modifiers")] * bool(resting(*MODIFIERS)),
         *[tr("unarmed damage")] * (UNARMED in figures.attacks(sheet)),
-        *stand_in_names(
-            [*(each.entry for each in sheet.classes), *sheet.traits, *(each.entry for each in sheet.gear)]
-        ),
-        *stand_in_names(ability_entries(_GAME.combat(rules), sheet)),
+        *stand_in_names([*_GAME.outline.entries(sheet), *ability_entries(_GAME.combat(rules), sheet)]),
     ]
 
 
@@ -235,42 +237,23 @@ def _skill(name: str, chance: str, tall: float) -> Block:
     return lay_out
 
 
-def _career(sheet: Sheet, career: Career) -> Item:
-    held = career.entry
-    xp = tr("{} of {} XP").format(figures.xp(sheet, career).value, held.xp_for(career.level + 1))
-    deed = (tr("Deed, done: {}") if career.deed else tr("Deed: {}")).format(held.deed) if held.deed else ""
-    return Item(tr("{}, level {}").format(held.name, career.level), (" · ".join(filter(None, (xp, deed))),))
-
-
 def _traits_title(sheet: Sheet) -> str:
     return tr("Race and mutations") if sheet.mutations else tr("Race")
 
 
-def _traits(sheet: Sheet) -> list[Item]:
-    born = (_trait(each) for each in (*figures.races_in_force(sheet), *sheet.forms))
-    return [*born, *(_trait(each.entry, each.note) for each in sheet.mutations)]
-
-
-def _gear(sheet: Sheet) -> list[Item]:
-    return [
-        _trait(
-            each.entry,
-            each.note,
-            f" ×{each.count}" * (each.count > 1) + (" " + tr("(not in use)")) * (not each.in_use),
-        )
-        for each in sheet.gear
-    ]
+def _traits(sheet: Sheet) -> list[PrintedItem]:
+    born = (
+        PrintedItem(each.name, [outline.does(each)])
+        for each in (*figures.races_in_force(sheet), *sheet.forms)
+    )
+    return [*born, *printed_items(outline.MUTATIONS, sheet)]
 
 
 def _credits(sheet: Sheet) -> str:
     return tr("{} Gold Credits").format(sheet.credits)
 
 
-def _trait(trait: Trait, note: str = "", suffix: str = "") -> Item:
-    return Item(trait.name + suffix, (trait.does or trait.text, note))
-
-
-def _two_columns(item: Item) -> Block:
+def _two_columns(item: PrintedItem) -> Block:
     words = text(" · ".join(filter(None, item.details)), Style(8, color=drawing.MUTED))
     return ruled(beside((entry(item.name), 5), (words, 6), gap=4, middle=True))
 

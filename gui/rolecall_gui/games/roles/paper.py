@@ -24,7 +24,7 @@ from rolecall_gui.paper.blocks import (
 )
 from rolecall_gui.paper.boxes import Score, for_each_copy, scores, ticks
 from rolecall_gui.paper.drawing import Style, at
-from rolecall_gui.paper.items import WIDEST_CARD, Item, packed_line, packed_list
+from rolecall_gui.paper.items import WIDEST_CARD, PrintedItem, packed_line, packed_list
 from rolecall_gui.paper.layout import PaperLayout, stand_in_names
 from rolecall_gui.widgets.text import tr
 
@@ -58,7 +58,7 @@ def _page(roles: list[Block], abilities: Block, sheet: Sheet, rules: Rules[Conte
 def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
     roles = [_brief_role(sheet, role, copies) for role in sheet.roles]
     tools = [
-        Item(each.name, (each.role, tr("not in use") * (not each.in_use)), figure=signed(each.dice))
+        PrintedItem(each.name, (each.role, tr("not in use") * (not each.in_use)), figure=signed(each.dice))
         for each in sheet.bonus_tools
     ]
     about = (tr("The party's") * sheet.party_vehicle, tr("{} damage").format(sheet.vehicle_damage))
@@ -72,14 +72,14 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
     return stack(
         top,
         packed_list(tr("Bonus tools"), tools),
-        packed_list(tr("Vehicle"), [Item(sheet.vehicle, about)] * bool(sheet.vehicle)),
+        packed_list(tr("Vehicle"), [PrintedItem(sheet.vehicle, about)] * bool(sheet.vehicle)),
         packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
         gap=3,
     )
 
 
 def _stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
-    entries = (*(role.entry for role in sheet.roles), *ability_entries(_GAME.combat(rules), sheet))
+    entries = (*_GAME.outline.entries(sheet), *ability_entries(_GAME.combat(rules), sheet))
     return stand_in_names(entries)
 
 

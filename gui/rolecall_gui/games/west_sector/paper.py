@@ -1,22 +1,21 @@
 """The printed layouts of a West Sector character or foe."""
 
 from rolecall.dice.notation import bounds, parse
-from rolecall.gamekit.ability_text import modifier_detail
-from rolecall.games.west_sector import force
+from rolecall.games.west_sector import force, outline, usage_dice
 from rolecall.games.west_sector.content import ATTRIBUTES, Content
-from rolecall.games.west_sector.description import ending, on_a_hit
+from rolecall.games.west_sector.description import on_a_hit
 from rolecall.games.west_sector.game import WestSectorGame
 from rolecall.games.west_sector.proficiency import handicap
-from rolecall.games.west_sector.sheet import Feature, Sheet, Weapon, attack_attribute, damage_dice, figure
-from rolecall.games.west_sector.usage_dice import USAGE_DICE, force_die_sizes
-from rolecall.packs.entries import Entry
+from rolecall.games.west_sector.sheet import Sheet, Weapon, attack_attribute, damage_dice, figure
+from rolecall.games.west_sector.usage_dice import force_die_sizes
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, entry, grid, section, stack, table, text
 from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores, ticks
-from rolecall_gui.paper.items import Item, full_list, packed_line, packed_list
+from rolecall_gui.paper.items import PrintedItem, full_list, packed_line, packed_list
 from rolecall_gui.paper.layout import stand_in_names
+from rolecall_gui.paper.outline import figure_boxes, printed_items, track_boxes
 from rolecall_gui.widgets.text import tr
 
 _GAME = WestSectorGame()
@@ -25,7 +24,7 @@ _BLANK_HP = 45
 
 def full(sheet: Sheet, rules: Rules[Content]) -> Block:
     """Returns the whole sheet, with room to write."""
-    features, gear = _features(sheet), _gear(sheet)
+    features, gear = _features(sheet), printed_items(outline.GEAR, sheet)
     lists = stack(
         full_list(tr("Gear"), gear, max(2, 5 * sheet.is_character - len(gear))),
         full_list(tr("Conditions"), conditions(sheet), 1),
@@ -34,7 +33,7 @@ def full(sheet: Sheet, rules: Rules[Content]) -> Block:
     track = stack(_hp_track(sheet, 12), _armour_track(sheet, 12), gap=4)
     return stack(
         beside((health(_hp(sheet), track), 5), (scores(_key_figures(sheet), 16, HEALTH_HEIGHT), 3)),
-        scores([Score(code, _score(sheet, code), tr(ATTRIBUTES.get(code, code))) for code in sheet.scores]),
+        scores(figure_boxes(outline.SCORES, sheet)),
         _attacks(sheet, rules.content),
         _force(sheet),
         abilities_block(_GAME.combat(rules), sheet),
@@ -48,10 +47,10 @@ def brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
     track = for_each_copy(copies, stack(_hp_track(sheet, 8, hint=copies == 1), _armour_track(sheet, 8)))
     top = [health(_hp(sheet), track, 20)]
     if sheet.scores:
-        top.append(scores([Score(code, _score(sheet, code)) for code in sheet.scores], 16))
+        top.append(scores(figure_boxes(outline.SCORES, sheet, titled=False), 16))
     attacks = [_brief_attack(sheet, weapon, rules.content) for weapon in _weapons(sheet)]
     training = tr("{} XP").format(sheet.xp), tr("Hit Die d{}").format(sheet.hit_die), _untrained(sheet)
-    the_force = [*_forms(sheet, 11), *_powers(sheet)] if sheet.sensitive else []
+    the_force = [*_forms(sheet, 11), *printed_items(outline.POWERS, sheet)] if sheet.sensitive else []
     return stack(
         grid(top, 215, row_gap=4),
         packed_list(tr("Attacks"), attacks),
@@ -59,7 +58,7 @@ def brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
         packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
         packed_list(tr("Features"), _features(sheet, 11)),
         packed_line(tr("Training"), *training) if sheet.is_character else None,
-        packed_list(tr("Gear"), _gear(sheet)),
+        packed_list(tr("Gear"), printed_items(outline.GEAR, sheet)),
         packed_list(tr("Conditions"), conditions(sheet)),
         gap=4,
     )
@@ -86,9 +85,6 @@ def blank(rules: Rules[Content]) -> Block:
 
 def stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
     """Returns the names of whatever on the sheet is a stand-in."""
-    entries: list[Entry | None] = [sheet.species, sheet.character_class, sheet.armour]
-    for held in (sheet.weapons, sheet.gear, sheet.features, sheet.powers):
-        entries += [each.entry for each in held]
     source = sheet.character_class or sheet.foe_damage
     uses_source = any(not (weapon and weapon.entry.damage) for weapon in _weapons(sheet))
     figures = {
@@ -97,7 +93,7 @@ def stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
         tr("ammunition dice"): any(each.entry.ammo for each in sheet.weapons),
         tr("the Force die"): sheet.sensitive,
     }
-    named = stand_in_names([*entries, *ability_entries(_GAME.combat(rules), sheet)])
+    named = stand_in_names([*_GAME.outline.entries(sheet), *ability_entries(_GAME.combat(rules), sheet)])
     return [name for name, is_stand_in in figures.items() if is_stand_in] + named
 
 
@@ -111,26 +107,19 @@ def credit() -> str:
 
 def usage_track(full: int, now: int, size: float = 16) -> Block:
     """Returns a box for each step of a usage die, with those already taken struck out."""
-    dice = [die for die in USAGE_DICE if 0 < die <= max(full, now)]
-    return ticks(len(dice), sum(die > now for die in dice), size, [f"d{die}" for die in dice])
+    return track_boxes(usage_dice.usage_track(full, now), size)
 
 
-def conditions(sheet: Sheet) -> list[Item]:
+def conditions(sheet: Sheet) -> list[PrintedItem]:
     """Returns an item for each effect, injury and other state that the sheet is in."""
-    flags = {
-        tr("Out of Action"): sheet.out_of_action,
-        tr("Dazed"): sheet.dazed,
-        tr("Cracked bones"): sheet.cracked_bones,
-        tr("Healed by rest today"): sheet.healed_today,
-        tr("Times Out of Action: {}").format(sheet.falls): sheet.falls,
-    }
+    ticked = (outline.DAZED, outline.CRACKED_BONES, outline.HEALED_TODAY)
+    states = [tr("Out of Action")] if sheet.out_of_action else []
+    states += [tr(each.label) for part in ticked for each in part.lines(sheet)]
+    states += [tr("Times Out of Action: {}").format(sheet.falls)] if sheet.falls else []
     return [
-        *(
-            Item(tr(each.name), (modifier_detail(each.entry.modifier), ending(each, sheet)))
-            for each in sheet.effects
-        ),
-        *(Item(name) for name, held in flags.items() if held),
-        *(Item(injury.name) for injury in sheet.injuries),
+        *printed_items(outline.EFFECTS, sheet),
+        *map(PrintedItem, states),
+        *printed_items(outline.INJURIES, sheet),
     ]
 
 
@@ -172,23 +161,23 @@ def _force(sheet: Sheet) -> Block | None:
     if not sheet.sensitive:
         return None
     return beside(
-        (full_list(tr("Force powers"), _powers(sheet), aside=tr("Test WIS, then roll the Force die")), 3),
+        (
+            full_list(
+                tr("Force powers"),
+                printed_items(outline.POWERS, sheet),
+                aside=tr("Test WIS, then roll the Force die"),
+            ),
+            3,
+        ),
         (full_list(tr("Force die and forms"), _forms(sheet)), 2),
     )
 
 
-def _powers(sheet: Sheet) -> list[Item]:
-    return [Item(each.name, (each.entry.text,)) for each in sheet.powers]
-
-
-def _forms(sheet: Sheet, size: float = 16) -> list[Item]:
+def _forms(sheet: Sheet, size: float = 16) -> list[PrintedItem]:
     """Returns the Force die, and then each form but the default."""
     die = usage_track(force_die_sizes(sheet.level)[0], force.force_die(sheet), size)
     bonus = tr("Form bonus {}").format(force.form_bonus(sheet.level))
-    return [
-        Item(tr("Force die"), (bonus,), die),
-        *(Item(each.name, (each.text,)) for each in force.known_forms(sheet)[1:]),
-    ]
+    return [PrintedItem(tr("Force die"), (bonus,), die), *printed_items(outline.FORMS, sheet)]
 
 
 def _weapons(sheet: Sheet) -> list[Weapon | None]:
@@ -219,10 +208,10 @@ def _untrained(sheet: Sheet) -> str:
     return tr("Not proficient: {}").format(", ".join(sheet.untrained)) if sheet.untrained else ""
 
 
-def _brief_attack(sheet: Sheet, weapon: Weapon | None, content: Content) -> Item:
+def _brief_attack(sheet: Sheet, weapon: Weapon | None, content: Content) -> PrintedItem:
     details = (_test(sheet, weapon), _range(weapon), *_remarks(sheet, weapon, content))
     ammo = usage_track(weapon.entry.ammo, weapon.ammo, 11) if weapon else None
-    return Item(weapon.name if weapon else tr("Unarmed"), details, ammo, damage_dice(sheet, weapon))
+    return PrintedItem(weapon.name if weapon else tr("Unarmed"), details, ammo, damage_dice(sheet, weapon))
 
 
 def _test(sheet: Sheet, weapon: Weapon | None) -> str:
@@ -241,21 +230,8 @@ def _remarks(sheet: Sheet, weapon: Weapon | None, content: Content) -> tuple[str
     return awkward, on_a_hit(weapon.entry, content), weapon.entry.text
 
 
-def _features(sheet: Sheet, size: float = 16) -> list[Item]:
-    origins = (Item(each.name, (each.text,)) for each in (sheet.species, sheet.character_class) if each)
-    return [*origins, *(_feature(each, size) for each in sheet.features)]
-
-
-def _feature(feature: Feature, size: float) -> Item:
-    held, tally = feature.entry, None
-    if held.extra_attack_die:
-        tally = usage_track(held.extra_attack_die, feature.left, size)
-    elif held.uses:
-        tally = ticks(max(held.uses, feature.left), held.uses - feature.left)
-    return Item(held.name, (held.text,), tally)
-
-
-def _gear(sheet: Sheet) -> list[Item]:
-    return [
-        Item(each.name + f" ×{each.count}" * (each.count != 1), (each.entry.text,)) for each in sheet.gear
-    ]
+def _features(sheet: Sheet, size: float = 16) -> list[PrintedItem]:
+    origins = (
+        PrintedItem(each.name, (each.text,)) for each in (sheet.species, sheet.character_class) if each
+    )
+    return [*origins, *printed_items(outline.FEATURES, sheet, size)]

@@ -3,6 +3,7 @@
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships.actions import CrewAction
+from rolecall.games.west_sector.ships.outline import CREW
 from rolecall.games.west_sector.ships.sheet import POSTS, Ship
 from rolecall.packs.rules import Rules
 from rolecall.text import signed
@@ -10,8 +11,9 @@ from rolecall_gui.games.west_sector import paper as person
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, entry, grid, section, stack, table, text
 from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores
-from rolecall_gui.paper.items import Item, full_list, packed_list
+from rolecall_gui.paper.items import PrintedItem, full_list, packed_list
 from rolecall_gui.paper.layout import PaperLayout, stand_in_names
+from rolecall_gui.paper.outline import printed_items
 from rolecall_gui.widgets.text import tr
 
 _MOST_EMPTY_SEATS = 6
@@ -37,8 +39,8 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
     top = health(_ship_die(ship), for_each_copy(copies, _tracks(ship, 13)), 20), scores(_figures(ship), 11)
     return stack(
         grid(top, 215, row_gap=4),
-        packed_list(tr("Type"), [Item(ship.entry.name, (ship.entry.text,))]),
-        packed_list(tr("Crew"), [Item(each.name, (tr(each.post),)) for each in ship.crew]),
+        packed_list(tr("Type"), [PrintedItem(ship.entry.name, (ship.entry.text,))]),
+        packed_list(tr("Crew"), printed_items(CREW, sheet)),
         packed_list(tr("Conditions"), person.conditions(sheet)),
         gap=4,
     )
