@@ -9,7 +9,6 @@ from rolecall.dice import odds as _odds
 from rolecall.dice import rolling
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting, importing, sources
@@ -33,7 +32,11 @@ def characters(*, library: _File | None = None, campaign: str | None = None) -> 
     """Returns the characters in one campaign or in all of them, as `rolecall list --json` does."""
     with _open_library(library) as opened:
         chosen = campaigns.named_or_all(opened, campaign)
-        return [exporting.summary(each, home) for home in chosen for each in exporting.members(opened, home)]
+        return [
+            exporting.summary(opened.games, each, home)
+            for home in chosen
+            for each in exporting.members(opened, home)
+        ]
 
 
 def import_file(
@@ -49,8 +52,6 @@ def import_file(
     A known character is merged, unless `replace` is set. A conflict is left as an open question, with the
     library's side in place.
     """
-    if game is not None and game not in GAMES:
-        raise RolecallError(f"“{game}” is not one of {', '.join(GAMES)}.")
     data = sources.file_bytes(Path(path))
     with _open_library(library) as opened:
         into = campaigns.named_or_new(opened, campaign)

@@ -40,7 +40,7 @@ class EditSaver(QObject):
 
         It is merged with whatever has changed since. Consecutive edits with one `burst` are one undo step.
         """
-        self._save_or_hold(label, shown, characters.tidied(shown, change(shown)), burst)
+        self._save_or_hold(label, shown, characters.tidied(self._library.games, shown, change(shown)), burst)
 
     def edit_campaign(
         self, shown: Campaign, label: str, change: Callable[[Campaign], Campaign], burst: object = None
@@ -81,7 +81,13 @@ class EditSaver(QObject):
             self.retry()
             return
         try:
-            save_edit(self._library, label, edited, lambda stored: with_edit(stored, shown, edited), burst)
+            save_edit(
+                self._library,
+                label,
+                edited,
+                lambda stored: with_edit(self._library.games, stored, shown, edited),
+                burst,
+            )
         except LibraryError as error:
             self.unsaved.hold(label, shown, edited)
             self._failed(error)

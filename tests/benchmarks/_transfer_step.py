@@ -7,7 +7,7 @@ from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
-from rolecall.games.registry import GAMES
+from rolecall.games import registry
 from rolecall.library import campaigns, characters, roster
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting, importing
@@ -38,7 +38,9 @@ def edit(library, _):
 
 
 def main(step, path, file=""):
-    list(GAMES.values())  # so that neither side is timed importing them
+    list(
+        (getattr(registry, "BUILT_IN", None) or registry.GAMES).values()
+    )  # so that neither side is timed importing them
     start = time.process_time()
     with Library(Path(path)) as library:
         if step != "upgrade":

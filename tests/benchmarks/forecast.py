@@ -12,7 +12,7 @@ from time import perf_counter, process_time
 from rolecall.dice.sources import RandomDice
 from rolecall.fight.actions import Entrant
 from rolecall.forecast.simulation import Forecast
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import BUILT_IN
 from rolecall.games.roles.sheet import Role, Sheet
 from rolecall.packs.rules import Rules
 
@@ -21,7 +21,7 @@ FIGHTS = 300
 
 
 def our_duel():
-    game = GAMES["roles"]
+    game = BUILT_IN["roles"]
     tactics, sheet = game.tactics(Rules(game.shipped)), Sheet((Role(game.shipped.role("Fighter"), 10),))
     entrants = Entrant("Ann", "A", sheet), Entrant("Bob", "B", sheet)
     scene = tactics.plain_scene()
@@ -61,7 +61,7 @@ def duel():
 
 def four_against_six(game_id="west-sector", fights=FIGHTS):
     """Four random new characters against six of the first foe in the bestiary."""
-    game = GAMES[game_id]
+    game = BUILT_IN[game_id]
     rules, dice = Rules(game.shipped), RandomDice(1)
     party = [Entrant(name, "Party", game.generate(rules, dice), name) for name in ("Ann", "Bob", "Cy", "Di")]
     name, sheet = next(iter(game.bestiary(rules)), None) or ("Thug", game.generate(rules, dice))
@@ -122,7 +122,7 @@ def responsiveness():
     view.show_message("Ready")
     view.show()
     app.processEvents()
-    for game_id, game in GAMES.items():
+    for game_id, game in BUILT_IN.items():
         forecast, first = four_against_six(game_id, 1_000), None
         start, turns = perf_counter(), [process_time()]
         view.show_forecast(lambda made=forecast: made)

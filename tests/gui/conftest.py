@@ -12,14 +12,18 @@ from rolecall.library.storage.undo import WORK
 from rolecall_gui import theme
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.workspace import Workspace
+from tests.games import GAMES
 from tests.gui import interact
 
 
 class App:
     """Rolecall, which can be quit and started again on the same data."""
 
+    def __init__(self, games=GAMES):
+        self.games = games
+
     def start(self):
-        self.library = Library(folders.default_library())
+        self.library = Library(folders.default_library(), self.games)
         self.window = MainWindow(Workspace(self.library))
         self.window.workspace.dice.source = RandomDice(1)
         self.window.show()

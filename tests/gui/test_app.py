@@ -1,13 +1,14 @@
 from rolecall import folders
-from rolecall.games.registry import GAMES
 from rolecall_gui import theme
 from rolecall_gui.app import report_error
-from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.registry import game_ui
+from tests.games import GAMES
 from tests.gui.interact import message, settle, write
 
 
 def test_every_game_has_its_widgets():
-    assert [GAME_UIS[game_id].game_id for game_id in GAMES] == list(GAMES)
+    modules = [game_ui(game).action_panel.__module__.split(".")[2] for game in GAMES.values()]
+    assert modules == [game_id.replace("-", "_") for game_id in GAMES]
 
 
 def test_an_unexpected_error_is_a_sentence_and_the_log_gets_the_rest(app):

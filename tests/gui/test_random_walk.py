@@ -28,13 +28,13 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from rolecall.errors import RolecallError
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, encounters, fights, samples
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
 from rolecall.library.safety import integrity
 from rolecall_gui.widgets.notes import commit_typing
 from tests.core.library.swapping import campaign_file, take
+from tests.games import GAMES
 from tests.gui.interact import LEFT, Key, click_index, pick, settle, write
 
 SEEDS = range(int(os.environ.get("ROLECALL_WALKS", "1")))

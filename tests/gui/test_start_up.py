@@ -8,13 +8,13 @@ from contextlib import nullcontext
 import pytest
 
 from rolecall import folders
-from rolecall.games.registry import GAMES, TITLES
 from rolecall.library import samples
 from rolecall.library.library import Library
 from rolecall_gui import theme
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.widgets.card_columns import finish_layouts
 from rolecall_gui.workspace import Workspace
+from tests.games import GAMES
 from tests.gui.interact import activate, settle
 
 LIST_MODULES = """
@@ -31,7 +31,7 @@ main([])
 
 
 def test_the_list_of_games_names_each_as_it_names_itself():
-    assert {game.id: game.title for game in GAMES.values()} == TITLES
+    assert {game.id: game.title for game in GAMES.values()} == GAMES.titles
     counted = [(game.id, each.key) for game in GAMES.values() for each in game.milestones]
     assert counted
     assert all(key.startswith(f"{game_id}.") for game_id, key in counted)  # as `campaigns.from_plain` expects

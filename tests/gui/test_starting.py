@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from rolecall import folders
 from rolecall.exchange.pack_file import write_pack
 from rolecall.exchange.pack_workbook import write_book
-from rolecall.games.registry import GAMES
 from rolecall.library import packs
 from rolecall.packs.layers import Pack
 from rolecall_gui import alerts, cli
@@ -19,6 +18,7 @@ from rolecall_gui import app as starting
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.transfer.file_types import IMPORTED
 from rolecall_gui.transfer.import_dialog import ImportDialog
+from tests.games import GAMES
 from tests.gui.interact import dialog, menu, message, settle
 
 PACK = Pack(name="Table Rules", game="roles", content=GAMES["roles"].content_type())
@@ -67,7 +67,7 @@ def test_a_command_is_never_taken_for_a_file_of_its_name(tmp_path, monkeypatch):
 
 def test_opened_sheets_go_to_the_import_and_packs_to_the_editor(app, tmp_path):
     (sheet := tmp_path / "jo.txt").write_text("Name: Jo\nRoles: Cook (4)")
-    (pack := tmp_path / "rules.toml").write_bytes(write_pack(PACK))
+    (pack := tmp_path / "rules.toml").write_bytes(write_pack(GAMES, PACK))
     starting.bring_forward(app.window, [sheet, pack])
     assert message(dialog(app.window)).startswith("Imported Table Rules")
     assert "Table Rules" in [each.name for each in packs.list_all(app.library)]
@@ -76,13 +76,15 @@ def test_opened_sheets_go_to_the_import_and_packs_to_the_editor(app, tmp_path):
 
 @pytest.mark.parametrize(("is_pack", "kind"), [(True, BookDialog), (False, ImportDialog)])
 def test_an_opened_workbook_is_a_pack_only_if_it_was_written_from_one(app, tmp_path, is_pack, kind):
-    (path := tmp_path / "book.xlsx").write_bytes(write_book(PACK) if is_pack else b"PK\x03\x04 cut short")
+    (path := tmp_path / "book.xlsx").write_bytes(
+        write_book(GAMES, PACK) if is_pack else b"PK\x03\x04 cut short"
+    )
     starting.bring_forward(app.window, [path])
     assert type(dialog(app.window)) is kind
 
 
 def test_a_packs_workbook_goes_to_the_editor_from_import_too(app, tmp_path, monkeypatch):
-    (path := tmp_path / "book.xlsx").write_bytes(write_book(PACK))
+    (path := tmp_path / "book.xlsx").write_bytes(write_book(GAMES, PACK))
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
     menu(app.window, "File", "Import files")
     assert type(dialog(app.window)) is BookDialog

@@ -11,7 +11,6 @@ from rolecall.exchange.readings import Doubt, Key, Reading
 from rolecall.exchange.tabular import garbled_word
 from rolecall.gamekit.parsing.parser import BARE, DOUBT, NOTE, Fact, Facts
 from rolecall.gamekit.parsing.tokens import shortened
-from rolecall.games.registry import GAMES
 from rolecall.model import Character
 from rolecall.progress import watched
 from rolecall.structs import replace
@@ -44,7 +43,7 @@ def readings(parsers: SheetParsers, drafts: Sequence[Draft], hint: str = "") -> 
         if not (games[at] or fallback) and (loose := _only_loose_game(draft)):
             games[at] = [loose]
             draft.doubts.append(
-                Doubt(spans[at][0], f"Little shows the game. It is read as {GAMES[loose].title}.")
+                Doubt(spans[at][0], f"Little shows the game. It is read as {parsers.games[loose].title}.")
             )
         reading = Reading(
             draft.name, *spans[at], others_on_line=starts[spans[at]], is_typed_sheet=draft.is_typed_sheet
@@ -134,7 +133,9 @@ class _Builder:
         for line in self._draft.lines:
             if line.problems and not likely_games(line.facts):
                 return self._problem(line, next(iter(line.problems.values())))
-        titles = listed(GAMES[key].title for key in self._parsers.by_game).replace(" and ", " or ")
+        titles = listed(self._parsers.games[key].title for key in self._parsers.by_game).replace(
+            " and ", " or "
+        )
         return GameUnknown(f"{where}: Nothing shows whether this is for {titles}.")
 
     def _problem(self, line: ParsedLine, message: str) -> RolecallError:
@@ -178,7 +179,8 @@ class _Builder:
                 if sum(fact.evidence == "telling" for fact in each) > 1 and key not in self._games
             ]
             if others:
-                sentence = f"{shortened(line.text)} looks like {GAMES[others[0]].title}, and is only a note."
+                title = self._parsers.games.titles[others[0]]
+                sentence = f"{shortened(line.text)} looks like {title}, and is only a note."
             elif figure := self._parsers.by_game[game].unused_figure(line.text, facts):
                 sentence = f"{shortened(figure)} is only a note, and is not on the sheet."
             else:

@@ -19,7 +19,7 @@ from rolecall.exchange.drafts import Draft, SheetParsers, likely_games
 from rolecall.exchange.gm_passages import GmPassages
 from rolecall.exchange.readings import Corrections, Document, Doubt
 from rolecall.exchange.tabular import Row
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.packs.rules import AnyRules
 from rolecall.text import counted, listed
 
@@ -28,6 +28,7 @@ _SAMPLE = 20_000  # characters that are enough to tell a table from text
 
 
 def read_document(
+    catalogue: Catalogue,
     name: str,
     data: bytes,
     rules: Mapping[str, AnyRules],
@@ -38,7 +39,7 @@ def read_document(
 
     `game_id` is the game of every character whose game the file doesn't state.
     """
-    parsers = SheetParsers(name, rules, game_id, corrections)
+    parsers = SheetParsers(catalogue, name, rules, game_id, corrections)
     tabular.check_size(name, data)
     if workbooks.is_workbook(data):
         return _read_workbook(parsers, workbooks.read_workbook(name, data))
@@ -164,9 +165,9 @@ def _numbered(cells: Sequence[list[str]], line: int) -> list[Row]:
 def _no_character_error(parsers: SheetParsers, text: str, rules: Mapping[str, AnyRules]) -> RolecallError:
     message = f"{parsers.name} holds no character that Rolecall can read."
     if parsers.requested_game:
-        drafts = _drafts(SheetParsers(parsers.name, rules, None), text)[0]
+        drafts = _drafts(SheetParsers(parsers.games, parsers.name, rules, None), text)[0]
         if games := [game for draft in drafts for game in likely_games(draft.facts)]:
-            asked, likely = GAMES[parsers.requested_game].title, GAMES[games[0]].title
+            asked, likely = parsers.games[parsers.requested_game].title, parsers.games[games[0]].title
             message = f"{parsers.name} holds no character for {asked}. It looks like {likely}."
     return RolecallError(message)
 

@@ -10,9 +10,9 @@ from msgspec import Struct
 from rolecall.errors import RolecallError
 from rolecall.exchange.gm_labels import is_gm_label
 from rolecall.exchange.readings import Corrections, Doubt
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.parsing.parser import AnyParser, Fact
 from rolecall.gamekit.parsing.tokens import MAX_NUMBER, number, split, take_name, typed_name, unquote
-from rolecall.games.registry import GAMES
 from rolecall.model import KINDS, STATES, Counter
 from rolecall.packs.rules import AnyRules
 from rolecall.text import fold, one_line
@@ -136,25 +136,26 @@ class SheetParsers:
 
     def __init__(
         self,
+        games: Catalogue,
         name: str,
         rules: Mapping[str, AnyRules],
         game_id: str | None,
         corrections: Corrections | None = None,
     ) -> None:
-        self.name, self.corrections = name, corrections or Corrections()
+        self.games, self.name, self.corrections = games, name, corrections or Corrections()
         self.by_game: dict[str, AnyParser] = {
-            key: GAMES[key].parser(each.content) for key, each in rules.items()
+            key: parser(each.content) for key, each in rules.items() if (parser := games[key].parser)
         }
         self.requested_game = game_id or ""
         if self.requested_game and self.requested_game not in self.by_game:
-            raise RolecallError(f"There is no game called {game_id}.")
+            raise RolecallError(f"{games.named(self.requested_game).title} can't read typed sheets.")
         self.active = [
             key
             for key in self.by_game
             if game_id in (None, "", key) or key in self.corrections.games.values()
         ]
         self.knows_label, self.is_figure_label = cache(self._knows_label), cache(self._is_figure_label)
-        self._titles = {fold(word): key for key in self.by_game for word in (key, GAMES[key].title)}
+        self._titles = {fold(word): key for key in self.by_game for word in (key, games.titles[key])}
         self._cache: dict[tuple[str, ...], tuple[dict[str, list[Fact]], dict[str, str]]] = {}
 
     def game_called(self, title: str) -> str:

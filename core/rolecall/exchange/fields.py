@@ -2,9 +2,10 @@
 
 from functools import cache
 
+from rolecall.gamekit.catalogue import Catalogue
+from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.parsing.parser import AnyParser, Field
 from rolecall.gamekit.parsing.tokens import is_blank, quote, unquote
-from rolecall.games.registry import GAMES
 from rolecall.model import KINDS, STATES, Character
 from rolecall.text import one_line
 
@@ -27,11 +28,23 @@ def common_fields(character: Character, always_state: bool = False) -> list[Fiel
     ]
 
 
-def game_fields(character: Character) -> list[tuple[str, list[Field]]]:
+def game_fields(catalogue: Catalogue, character: Character) -> list[tuple[str, list[Field]]]:
     """Returns the game's title and the fields of each of the character's sheets, including empty fields."""
-    return [(GAMES[game].title, _parser(game).write(sheet)) for game, sheet in character.sheets.items()]
+    return [
+        (catalogue[key].title, _written(catalogue[key], sheet)) for key, sheet in character.sheets.items()
+    ]
+
+
+def _written(game: AnyGame, sheet: object) -> list[Field]:
+    """A game that can't read typed sheets writes its outline."""
+    if parser := _parser(game):
+        return parser.write(sheet)
+    return [
+        Field(each.title, tuple(": ".join(filter(None, line)) for line in each.lines))
+        for each in game.describe(sheet)
+    ]
 
 
 @cache
-def _parser(game_id: str) -> AnyParser:
-    return GAMES[game_id].parser(GAMES[game_id].shipped)
+def _parser(game: AnyGame) -> AnyParser | None:
+    return game.parser(game.shipped) if game.parser else None

@@ -10,6 +10,7 @@ from rolecall.exchange.fields import common_fields, game_fields
 from rolecall.exchange.markup_writer import MARKUPS, Markup
 from rolecall.fight.events import LogLine, RoundBegan
 from rolecall.fight.record import FightRecord
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.parsing.parser import Field
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Option, Rules
@@ -54,12 +55,15 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def sheets(characters: Sequence[Character], format: str) -> str:
+def sheets(catalogue: Catalogue, characters: Sequence[Character], format: str) -> str:
     markup = markup_for(format)
     blocks = []
     for character in watched(characters):
         blocks.append([markup.title(character.name), *_fields(markup, common_fields(character))])
-        blocks += [[markup.heading(title), *_fields(markup, each)] for title, each in game_fields(character)]
+        blocks += [
+            [markup.heading(title), *_fields(markup, each)]
+            for title, each in game_fields(catalogue, character)
+        ]
         if character.notes:
             blocks.append([markup.line("Notes", ""), markup.quoted(character.notes)])
     return markup.document(characters[0].name if len(characters) == 1 else "Characters", blocks)

@@ -9,7 +9,7 @@ import msgspec
 from rolecall.errors import RolecallError
 from rolecall.exchange import upgrades
 from rolecall.exchange.upgrades import FORMAT
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.packs import validation
 from rolecall.packs.layers import Pack, layered
 from rolecall.packs.schema import Problem
@@ -17,33 +17,33 @@ from rolecall.structs import replace
 from rolecall.text import one_line
 
 
-def problems(pack: Pack) -> list[Problem]:
-    game = GAMES[pack.game]
+def problems(catalogue: Catalogue, pack: Pack) -> list[Problem]:
+    game = catalogue[pack.game]
     return validation.problems(game.schema, pack.content, layered(game.shipped, [pack]))
 
 
-def validated(pack: Pack, strict: bool = False) -> Pack:
+def validated(catalogue: Catalogue, pack: Pack, strict: bool = False) -> Pack:
     """Returns the pack, or raises if it has a fatal problem or, when `strict`, any problem."""
     if not one_line(pack.name):
         raise RolecallError("A pack needs a name.")
-    if unknown := set(pack.replaces) - set(GAMES[pack.game].schema.tables):
+    if unknown := set(pack.replaces) - set(catalogue[pack.game].schema.tables):
         raise RolecallError(f"replaces: this game has no list called “{min(unknown)}”.")
-    if found := [problem for problem in problems(pack) if strict or problem.fatal]:
+    if found := [problem for problem in problems(catalogue, pack) if strict or problem.fatal]:
         raise RolecallError(
             f"{found[0]}" + (f" There are {len(found) - 1} more problems." if len(found) > 2 else "")
         )
     return replace(pack, name=one_line(pack.name))
 
 
-def from_plain(plain: Any) -> Pack:
+def from_plain(catalogue: Catalogue, plain: Any) -> Pack:
     try:
         pack = msgspec.convert(plain, Pack)
     except msgspec.ValidationError as error:
         raise RolecallError(f"{error}.") from error
-    if pack.game not in GAMES:
-        raise RolecallError(f"game: “{pack.game}” is not one of {', '.join(GAMES)}.")
+    if pack.game not in catalogue:
+        raise RolecallError(f"game: “{pack.game}” is not one of {', '.join(catalogue)}.")
     try:
-        return replace(pack, content=msgspec.convert(pack.content, GAMES[pack.game].content_type))
+        return replace(pack, content=msgspec.convert(pack.content, catalogue[pack.game].content_type))
     except msgspec.ValidationError as error:
         raise RolecallError(_located(str(error), pack.content)) from error
 
@@ -69,7 +69,7 @@ def _parsed(text: str) -> dict[str, Any]:
         return tomllib.loads(text.replace("\u00a0", " "))  # as copied from a web page
 
 
-def read_pack(name: str, data: bytes) -> Pack:
+def read_pack(catalogue: Catalogue, name: str, data: bytes) -> Pack:
     from rolecall.exchange.tabular import decode, unfenced
 
     text = unfenced(decode(name, data))
@@ -84,16 +84,16 @@ def read_pack(name: str, data: bytes) -> Pack:
         pack = header | {"content": plain}
         for old in upgrades.formats_since(version):
             upgrades.pack(pack, old)
-        return validated(from_plain(pack), strict=True)
+        return validated(catalogue, from_plain(catalogue, pack), strict=True)
     except (RolecallError, ValueError, RecursionError) as error:
         raise RolecallError(f"{name}: {error}") from error
 
 
-def write_pack(pack: Pack) -> bytes:
+def write_pack(catalogue: Catalogue, pack: Pack) -> bytes:
     """Only a pack without problems is written, so every file that we write reads back."""
     import tomli_w
 
-    plain = msgspec.to_builtins(validated(pack, strict=True))
+    plain = msgspec.to_builtins(validated(catalogue, pack, strict=True))
     content = plain.pop("content")
     kept = {key: value for key, value in (plain | content).items() if value}
     return tomli_w.dumps({"format": FORMAT} | kept).encode()

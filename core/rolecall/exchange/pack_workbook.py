@@ -8,7 +8,7 @@ from msgspec import Struct
 from rolecall.errors import RolecallError
 from rolecall.exchange import workbooks
 from rolecall.exchange.tabular import check_size
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.packs import additions, cells
 from rolecall.packs.additions import Addition
 from rolecall.packs.entries import Entry
@@ -37,9 +37,9 @@ class PackBook(Struct, frozen=True):
     game: str = ""
 
 
-def write_book(pack: Pack) -> bytes:
+def write_book(catalogue: Catalogue, pack: Pack) -> bytes:
     """Returns a workbook of everything that is in play with the pack, shipped entries included."""
-    game = GAMES[pack.game]
+    game = catalogue[pack.game]
     content = layered(game.shipped, [pack])
     sheets = {title: _rows(game.schema, table, content) for table, title in game.schema.tables.items()}
     about = [[_MARK, pack.name], ["Game", game.title], *(["", line] for line in _HOW)]
@@ -64,19 +64,19 @@ def _rows(schema: Schema, table: str, content: Any) -> list[list[str]]:
     ]
 
 
-def is_pack_book(name: str, data: bytes) -> bool:
+def is_pack_book(catalogue: Catalogue, name: str, data: bytes) -> bool:
     """Returns whether Rolecall wrote the workbook from a pack. A roster is told apart without reading it."""
-    return not workbooks.lacks_sheet(data, _ABOUT) and bool(read_book(name, data).game)
+    return not workbooks.lacks_sheet(data, _ABOUT) and bool(read_book(catalogue, name, data).game)
 
 
-def read_book(name: str, data: bytes) -> PackBook:
+def read_book(catalogue: Catalogue, name: str, data: bytes) -> PackBook:
     check_size(name, data)
     book = workbooks.read_workbook(name, data)
     sheets = dict(book.sheets)
     about = {row[0]: row[1] for row in sheets.get(_ABOUT, ()) if len(row) > 1}
     if _MARK not in about:
         return PackBook(sheets, book.hidden)
-    games = [key for key, game in GAMES.items() if fold(game.title) == fold(about.get("Game", ""))]
+    games = [key for key, game in catalogue.items() if fold(game.title) == fold(about.get("Game", ""))]
     if not games:
         raise RolecallError(
             f"{name}, sheet {_ABOUT}: “{about.get('Game', '')}” is not a game that Rolecall has."
@@ -85,12 +85,12 @@ def read_book(name: str, data: bytes) -> PackBook:
     return PackBook(sheets, book.hidden, about[_MARK], games[0])
 
 
-def added(book: PackBook, pack: Pack, add_unknown: bool) -> Addition:
+def added(catalogue: Catalogue, book: PackBook, pack: Pack, add_unknown: bool) -> Addition:
     """Returns the pack with the workbook's sheets in it, and every problem with them.
 
     In a workbook that Rolecall wrote, a sheet with a list's title is that whole list. Any other adds to it.
     """
-    game = GAMES[pack.game]
+    game = catalogue[pack.game]
     schema, readings = game.schema, list[tuple[str, str, TableReading]]()
     unread = [CellProblem(0, "", "It is hidden, so it is left out.", False, title) for title in book.hidden]
     tables = {title: _table_of(schema, title, rows, game.shipped) for title, rows in book.sheets.items()}
@@ -110,7 +110,7 @@ def added(book: PackBook, pack: Pack, add_unknown: bool) -> Addition:
             offset = 0
         reading = read_table(schema, table, rows, layered(game.shipped, [pack]), whole=is_whole)
         pack = (
-            _with_list(pack, table, reading.entries)
+            _with_list(catalogue, pack, table, reading.entries)
             if is_whole
             else pack.with_entries(table, overlaid(pack.entries(table), reading.entries))
         )
@@ -144,9 +144,9 @@ def _table_of(schema: Schema, title: str, rows: list[list[str]], shipped: Any) -
     return next(fits, "")
 
 
-def _with_list(pack: Pack, table: str, entries: Sequence[Entry]) -> Pack:
+def _with_list(catalogue: Catalogue, pack: Pack, table: str, entries: Sequence[Entry]) -> Pack:
     """Returns the pack with just what it takes to make these the table's only entries."""
-    shipped = {fold(each.name): each for each in getattr(GAMES[pack.game].shipped, table)}
+    shipped = {fold(each.name): each for each in getattr(catalogue[pack.game].shipped, table)}
     hides = bool(shipped.keys() - {fold(each.name) for each in entries})
     own = (each for each in entries if hides or each != shipped.get(fold(each.name)))
     others = tuple(each for each in pack.replaces if each != table)

@@ -4,13 +4,14 @@ Each record here is built by naming what goes in. A field that is added later is
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import msgspec
 from msgspec import Struct
 
 from rolecall.exchange.lineage import shared_part
 from rolecall.exchange.markup_writer import Markdown
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal import links
 from rolecall.journal.links import Directory, Link, Target
 from rolecall.journal.pages import PAGE_KINDS, JournalEvent, Page, is_front_page, reading_order
@@ -36,7 +37,11 @@ class PlayersCopy(Struct, frozen=True):
 
 
 def players_copy(
-    campaign: Campaign, packs: Iterable[Pack], cast: Iterable[Character], pages: Iterable[Page]
+    catalogue: Catalogue,
+    campaign: Campaign,
+    packs: Iterable[Pack],
+    cast: Iterable[Character],
+    pages: Iterable[Page],
 ) -> PlayersCopy:
     """Returns the players' copy of these records."""
     characters = tuple(filter(None, map(character_for_players, cast)))
@@ -46,7 +51,9 @@ def players_copy(
     headings = [_heading(each) for each in shared]
     directory = _directory(characters, headings)
     written = tuple(_with_words(new, old, directory) for new, old in zip(headings, shared, strict=True))
-    return PlayersCopy(shared_part(campaign), tuple(map(_pack, packs)), characters, written)
+    return PlayersCopy(
+        shared_part(campaign), tuple(map(partial(_pack, catalogue), packs)), characters, written
+    )
 
 
 def character_for_players(character: Character) -> Character | None:
@@ -111,9 +118,9 @@ def _link(link: Link, escaped: Callable[[str], str]) -> str:
     return escaped(link.alias or link.written)
 
 
-def _pack(pack: Pack) -> Pack:
+def _pack(catalogue: Catalogue, pack: Pack) -> Pack:
     """Returns the tables that characters are made from, without what is only there for a foe to use."""
-    game, content = GAMES[pack.game], GAMES[pack.game].content_type()
+    game, content = catalogue[pack.game], catalogue[pack.game].content_type()
     shared = Pack(id=pack.id, name=pack.name, game=pack.game, replaces=pack.replaces, content=content)
     tables = {
         table: [each for each in pack.entries(table) if not each.is_foe]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -18,7 +19,8 @@ from rolecall.exchange.sheet_decoder import sheet_decoder
 from rolecall.exchange.upgrades import FORMAT
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import read_setup, read_step
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
+from rolecall.games.registry import BUILT_IN
 from rolecall.journal.pages import Page
 from rolecall.model import Campaign, Character, Portrait
 from rolecall.packs.layers import Pack
@@ -79,11 +81,13 @@ class _Header(Struct):
     rolecall: int
 
 
-def with_struct_sheets(character: Character) -> Character:
+def with_struct_sheets(catalogue: Catalogue, character: Character) -> Character:
     """Returns the character with each plain JSON sheet turned into its game's struct."""
     if not character.sheets and character.kind == "pc":
         raise ValueError("no sheet")
-    sheets = {key: msgspec.convert(sheet, GAMES[key].sheet_type) for key, sheet in character.sheets.items()}
+    sheets = {
+        key: msgspec.convert(sheet, catalogue[key].sheet_type) for key, sheet in character.sheets.items()
+    }
     return replace(character, sheets=sheets)
 
 
@@ -100,23 +104,23 @@ class _PackedBundle(Bundle, frozen=True, kw_only=True):
 _PACKED = msgspec.json.Decoder(_Packed)
 
 
-def read_character(data: str) -> Character:
+def read_character(catalogue: Catalogue, data: str) -> Character:
     """Returns the character in stored JSON, with their sheets, or raises one of UNREADABLE."""
-    return _unpacked(_PACKED.decode(data))
+    return _unpacked(catalogue, _PACKED.decode(data))
 
 
-def _unpacked(packed: Character) -> Character:
+def _unpacked(catalogue: Catalogue, packed: Character) -> Character:
     fields = msgspec.structs.asdict(packed)
-    sheets = {key: sheet_decoder(key).decode(raw) for key, raw in fields.pop("sheets").items()}
+    sheets = {key: sheet_decoder(catalogue[key]).decode(raw) for key, raw in fields.pop("sheets").items()}
     if not sheets and packed.kind == "pc":
         raise ValueError("no sheet")
     return Character(**fields, sheets=sheets)
 
 
-def _sheet_fields() -> list[tuple[str, Any, Any]]:
+def _sheet_fields(catalogue: Catalogue) -> list[tuple[str, Any, Any]]:
     return [
         (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
-        for game in GAMES.values()
+        for game in catalogue.values()
     ]
 
 
@@ -124,7 +128,7 @@ def write_bundle(bundle: Bundle) -> bytes:
     return msgspec.json.Encoder().encode_lines([bundle])
 
 
-def read_bundle(name: str, text: str | bytes) -> Bundle:
+def read_bundle(catalogue: Catalogue, name: str, text: str | bytes) -> Bundle:
     """Reads a file of any format so far. It tries out every record, so nothing unusable gets in."""
     with _blamed(name), without_collecting():
         data = text.encode() if isinstance(text, str) else text
@@ -135,7 +139,7 @@ def read_bundle(name: str, text: str | bytes) -> Bundle:
             data if version == FORMAT else _upgraded(data, version), type=_PackedBundle
         )
         for campaign in bundle.campaigns:
-            check_campaign(campaign)
+            check_campaign(catalogue, campaign)
         if len({each.id for each in bundle.characters}) < len(bundle.characters):
             raise RolecallError("Two characters have the same id.")
         for key, portrait in bundle.portraits.items():
@@ -144,13 +148,15 @@ def read_bundle(name: str, text: str | bytes) -> Bundle:
         for fight in bundle.fights:
             if all(campaign.id != fight.campaign_id for campaign in bundle.campaigns):
                 raise RolecallError(f"The campaign of the fight “{fight.name}” is not in the file.")
-            _check_fight(fight)
+            _check_fight(catalogue, fight)
         _check_pages(bundle)
         checker = SheetChecker()
-        characters = tuple(_checked(each, bundle, checker) for each in watched(bundle.characters))
+        characters = tuple(_checked(catalogue, each, bundle, checker) for each in watched(bundle.characters))
         read = replace(Bundle(**msgspec.structs.asdict(bundle)), characters=characters)
         ancestry = lineage.verified(bundle.ancestry, read.records, bundle.records)
-        return replace(read, packs=tuple(map(_checked_pack, bundle.packs)), ancestry=ancestry)
+        return replace(
+            read, packs=tuple(map(partial(_checked_pack, catalogue), bundle.packs)), ancestry=ancestry
+        )
 
 
 def _upgraded(data: bytes, version: int) -> bytes:
@@ -173,18 +179,18 @@ def _blamed(culprit: str) -> Iterator[None]:
             raise RolecallError(f"Its parts don't fit together ({error!r}).") from error
 
 
-def _check_games(games: Any) -> None:
+def _check_games(catalogue: Catalogue, games: Any) -> None:
     if not games:
         raise RolecallError("It names no game.")
-    if unknown := set(games) - set(GAMES):
+    if unknown := set(games) - set(catalogue):
         raise RolecallError(f"This version of Rolecall has no game called “{min(unknown)}”.")
 
 
-def check_campaign(campaign: Campaign) -> None:
+def check_campaign(catalogue: Catalogue, campaign: Campaign) -> None:
     """Raises RolecallError if the campaign names a game or a house rule that can't be used."""
     with _blamed(f"Campaign “{campaign.name}”"):
-        _check_games(campaign.games)
-        for game in GAMES.values():
+        _check_games(catalogue, campaign.games)
+        for game in catalogue.values():
             for milestone in game.milestones:
                 milestone.number(campaign)
             for option in game.options:
@@ -201,15 +207,15 @@ def _check_pages(bundle: Bundle) -> None:
             raise RolecallError(f"The campaign of the page “{page.name}” is not in the file.")
 
 
-def _checked_pack(pack: Pack) -> Pack:
+def _checked_pack(catalogue: Catalogue, pack: Pack) -> Pack:
     with _blamed(f"Pack “{pack.name}”"):
-        return pack_file.validated(pack_file.from_plain(msgspec.to_builtins(pack)))
+        return pack_file.validated(catalogue, pack_file.from_plain(catalogue, msgspec.to_builtins(pack)))
 
 
-def _checked(character: Character, bundle: Bundle, checker: SheetChecker) -> Character:
+def _checked(catalogue: Catalogue, character: Character, bundle: Bundle, checker: SheetChecker) -> Character:
     with _blamed(f"“{character.name}”"):
         if not character.is_acquaintance:
-            _check_games(character.sheets)
+            _check_games(catalogue, character.sheets)
         if not one_line(character.name):
             raise RolecallError("A character needs a name.")
         figures = msgspec.json.encode((character.sheets, character.counters))
@@ -218,11 +224,11 @@ def _checked(character: Character, bundle: Bundle, checker: SheetChecker) -> Cha
             raise RolecallError(f"{huge[0][:20].decode()} is past the limit of 999,999,999.")
         if character.portrait_id and character.portrait_id not in bundle.portraits:
             raise RolecallError("Their portrait is not in the file.")
-        character = _unpacked(character)
+        character = _unpacked(catalogue, character)
         if max(figures.count(b","), len(character.tags), len(character.approved)) >= MAX_ITEMS:
             _check_lengths(character)
         for game_id, sheet in character.sheets.items():
-            checker.check(GAMES[game_id], sheet)
+            checker.check(catalogue[game_id], sheet)
         return character
 
 
@@ -233,11 +239,11 @@ def _check_lengths(character: Character) -> None:
                 raise RolecallError(f"Their list of {name} is past the limit of {MAX_ITEMS:,} items.")
 
 
-def _check_fight(fight: StoredFight) -> None:
+def _check_fight(catalogue: Catalogue, fight: StoredFight) -> None:
     with _blamed(f"Fight “{fight.name}”"):
-        _check_games([fight.game])
+        _check_games(catalogue, [fight.game])
         datetime.fromisoformat(fight.started_at)
-        game = GAMES[fight.game]
+        game = catalogue[fight.game]
         combat = game.combat(Rules(game.shipped))
         setup, *steps = (msgspec.json.encode(each).decode() for each in (fight.setup, *fight.steps))
         record = FightRecord(
@@ -249,9 +255,9 @@ def _check_fight(fight: StoredFight) -> None:
 
 def json_schema() -> dict[str, Any]:
     """Returns the published schema, in which each game's sheet and pack content are spelled out."""
-    contents = [game.content_type for game in GAMES.values()]
+    contents = [game.content_type for game in BUILT_IN.values()]
     (root, by_game, *kinds), components = msgspec.json.schema_components(
-        [Bundle, msgspec.defstruct("Sheets", _sheet_fields()), *contents]
+        [Bundle, msgspec.defstruct("Sheets", _sheet_fields(BUILT_IN)), *contents]
     )
     for described in components["Sheets"]["properties"].values():
         described.pop("default", None)

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from rolecall.exchange.fields import common_fields, game_fields
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.parsing.parser import Field
-from rolecall.games.registry import GAMES
 from rolecall.model import Character
 from rolecall.progress import watched
 from rolecall.text import one_line, printable
@@ -16,10 +16,10 @@ FIRST_COLUMNS = ("Name", "Player", "Kind", "State", "Tags", "Counters", "Game")
 FORMULA_START = re.compile(r"'*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
-def write(characters: Sequence[Character]) -> bytes:
+def write(catalogue: Catalogue, characters: Sequence[Character]) -> bytes:
     """Returns the characters as a CSV file that Excel opens correctly."""
     several_games = len({game for character in characters for game in character.sheets}) > 1
-    rows = [_row(character, several_games) for character in watched(characters)]
+    rows = [_row(catalogue, character, several_games) for character in watched(characters)]
     rest = dict.fromkeys(label for row in rows for label in row if label not in (*FIRST_COLUMNS, "Notes"))
     used = [label for label in rest if any(row.get(label) for row in rows)]
     header = [
@@ -34,10 +34,10 @@ def write(characters: Sequence[Character]) -> bytes:
     return out.getvalue().encode("utf-8-sig")  # Excel needs the byte order mark to detect UTF-8
 
 
-def _row(character: Character, several_games: bool) -> dict[str, str]:
+def _row(catalogue: Catalogue, character: Character, several_games: bool) -> dict[str, str]:
     row = {"Name": one_line(character.name), **_cells(common_fields(character, always_state=True))}
-    row["Game"] = ", ".join(GAMES[game].title for game in character.sheets)
-    for title, fields in game_fields(character):
+    row["Game"] = ", ".join(catalogue[game].title for game in character.sheets)
+    for title, fields in game_fields(catalogue, character):
         row |= {
             f"{title}: {label}" if several_games else label: cell for label, cell in _cells(fields).items()
         }

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import msgspec
 from msgspec import Raw, Struct
 
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.game import AnyGame
 from rolecall.packs.entries import Entry
 
 _MOST_KEPT = 256  # values of one field
@@ -41,8 +41,8 @@ class SheetDecoder:
 
 
 @cache
-def sheet_decoder(game_id: str) -> SheetDecoder:
-    return SheetDecoder(GAMES[game_id].sheet_type)
+def sheet_decoder(game: AnyGame) -> SheetDecoder:
+    return SheetDecoder(game.sheet_type)
 
 
 def _holds_only_entries(annotation: Any) -> bool:

@@ -9,7 +9,9 @@ from msgspec import Struct
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
-from rolecall.fight.state import S
+from rolecall.errors import RuleError
+from rolecall.fight.actions import Action
+from rolecall.fight.state import Combatant, S
 from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.combat import GameCombat
 from rolecall.gamekit.outline.changes import sheet_changes
@@ -19,6 +21,7 @@ from rolecall.gamekit.party import PartyRules
 from rolecall.gamekit.references import Reference
 from rolecall.gamekit.upgrade import Upgrade
 from rolecall.model import Campaign, Character, Health, Kind, Section
+from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Option, P, Rules
 from rolecall.packs.schema import Schema
 from rolecall.packs.shipped import shipped_content
@@ -55,61 +58,79 @@ class Milestone(Struct, frozen=True):
         return int(campaign.options.get(self.key, 1))
 
 
+class NoContent(Struct, frozen=True):
+    """The packs' content in a game that has no lists."""
+
+
 class Game(ABC, Generic[S, P]):
-    """A game imports its fights, its parser and the like when they are first used, to keep start-up short."""
+    """A game needs only an id, a title, a sheet and its outline. Everything else is optional.
+
+    It imports its fights, its parser and the like when they are first used, to keep start-up short.
+    """
 
     id: str
     title: str
-    blurb: str
     sheet_type: type[S]
-    content_type: type[P]
+    blurb = ""
+    content_type: type[P] = NoContent  # type: ignore[assignment]
     options: tuple[Option, ...] = ()
     milestones: tuple[Milestone, ...] = ()
+    has_fights: ClassVar[bool] = False  # if so, it has `combat`, `tactics` and `post_rules`
     has_levels: ClassVar[bool] = False  # whether `generate` can start someone above level 1
     referring_keyword: ClassVar[str] = ""  # among the `keywords` of every sheet that can have `references`
     upgrades: ClassVar[Mapping[int, Upgrade]] = {}  # by the format that each one starts from
-
-    @cached_property
-    def shipped(self) -> P:
-        return shipped_content(self.id, self.content_type)
 
     @property
     @abstractmethod
     def outline(self) -> Outline[S]: ...
 
-    @property
-    @abstractmethod
-    def schema(self) -> Schema: ...
+    @cached_property
+    def shipped(self) -> P:
+        return shipped_content(self.id, self.content_type) if self.schema.tables else self.content_type()
 
     @property
-    @abstractmethod
-    def parser(self) -> "type[SheetParser[S, P]]": ...
+    def schema(self) -> Schema:
+        return Schema({}, {}, lambda entry: "", lambda own, layered: ())
 
     @property
-    @abstractmethod
-    def post_rules(self) -> "type[PostRules[S, Any, Any]]": ...
+    def parser(self) -> "type[SheetParser[S, P]] | None":
+        """What reads and writes its typed sheets.
+
+        With none, they are written from the outline and not read.
+        """
+        return None
 
     @property
-    @abstractmethod
-    def party(self) -> PartyRules[S]: ...
+    def post_rules(self) -> "type[PostRules[S, Any, Any]]":
+        raise self._has_no_fights()
 
-    @abstractmethod
-    def combat(self, rules: Rules[P]) -> GameCombat[S, Any, Any, Any]: ...
+    @property
+    def party(self) -> PartyRules[S]:
+        return PartyRules()
 
-    @abstractmethod
+    def combat(self, rules: Rules[P]) -> GameCombat[S, Any, Any, Any]:
+        raise self._has_no_fights()
+
     def tactics(self, rules: Rules[P]) -> Tactics[S, Any, Any]:
         """Returns new tactics for one forecast."""
+        raise self._has_no_fights()
 
-    @abstractmethod
+    def _has_no_fights(self) -> RuleError:
+        return RuleError(f"{self.title} has no rules for fights.")
+
     def generate(self, rules: Rules[P], dice: Dice, level: int = 1) -> S:
-        """Returns a random, legal, new character. `level` counts only in a game that `has_levels`."""
+        """Returns a random, legal, new character, or else a blank one.
 
-    @abstractmethod
+        `level` counts where it `has_levels`.
+        """
+        return self.sheet_type()
+
     def headline(self, sheet: S) -> str:
         """Returns the roster's one-line summary of a sheet."""
+        return ", ".join(self.outline.summary(sheet))
 
-    @abstractmethod
-    def health(self, sheet: S) -> Health: ...
+    def health(self, sheet: S) -> Health:
+        return Health(0, 0, "")
 
     def keywords(self, sheet: S) -> list[Keyword]:
         """Returns the things on the sheet by which a search should find it."""
@@ -119,13 +140,13 @@ class Game(ABC, Generic[S, P]):
         """Returns the whole sheet in words."""
         return self.outline.describe(sheet)
 
-    @abstractmethod
     def summary(self, sheet: S) -> dict[str, Any]:
         """Returns the sheet's entry in `list --json`. Its keys are a public contract."""
+        return {"figures": self.outline.numbers(sheet), "attacks": []}
 
-    @abstractmethod
     def tidy(self, sheet: S) -> S:
         """Brings every tally back within its bounds, after an edit or a merge."""
+        return sheet
 
     def try_out(self, sheet: S) -> None:
         """Raises if the sheet can't be described. A game may know a quicker way to tell."""
@@ -141,6 +162,30 @@ class Game(ABC, Generic[S, P]):
 
     def bestiary(self, rules: Rules[P]) -> Sequence[tuple[str, S]]:
         return ()
+
+    def quick_foe(self, sheet: S) -> S:
+        """Returns the sheet of a foe who was made up for one fight, adjusted to belong in it."""
+        return sheet
+
+    def kept_foe(self, sheet: S) -> S:
+        """Returns the sheet of a foe who joins the roster after a fight."""
+        return sheet
+
+    def recovery(self, combatant: Combatant[S, Any]) -> Action | None:
+        """Returns the action that makes the roll which someone owes after a fight, if they owe one."""
+        return None
+
+    def loot(self, content: P) -> Sequence[Entry]:
+        """Returns the pack's entries that can be found as loot."""
+        return ()
+
+    def carried(self, sheet: S) -> Sequence[Entry]:
+        """Returns what could be taken from someone as loot."""
+        return ()
+
+    def with_loot(self, sheet: S, item: Entry) -> S:
+        """Returns the sheet with one more of an item: one from `loot`, or a bare Entry that the GM named."""
+        raise RuleError("This game has no items.")
 
     def references(self, sheet: S) -> Sequence[Reference]:
         """Returns the other characters whom the sheet names."""

@@ -1,6 +1,5 @@
 """What the party overview needs from a game."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
@@ -16,6 +15,7 @@ from rolecall.packs.entries import Entry
 from rolecall.packs.rules import AnyRules
 
 T = TypeVar("T")
+_NO_GEAR = "This game has no gear to pass."
 
 
 class Possession(Struct, frozen=True):
@@ -48,7 +48,7 @@ def unpacked(goods: Goods, shape: type[T]) -> T:
         raise RuleError(f"{goods.name} can't be read: {error}.") from error
 
 
-class PartyRules(ABC, Generic[S]):
+class PartyRules(Generic[S]):
     """A game's rules for resting, healing, testing, rewarding and trading between fights.
 
     A rule that can't apply to a sheet raises RuleError. That character is skipped, and the others are not.
@@ -56,48 +56,48 @@ class PartyRules(ABC, Generic[S]):
 
     has_experience = False
     currency = ""  # the name of the sheet's money. If it is empty, money is a counter on the character
-    rest_description: str  # a sentence that tells the user what a rest does
-    heal_description: str  # a sentence that tells the user what healing does
+    rest_description = ""  # a sentence that tells the user what a rest does
+    heal_description = ""  # a sentence that tells the user what healing does
 
-    @abstractmethod
     def conditions(self, sheet: S) -> list[Chip]:
         """Returns a chip for each condition or reminder to show beside the character."""
+        return []
 
-    @abstractmethod
     def rest(self, name: str, sheet: S, dice: Dice) -> tuple[S, Result]:
         """Returns the sheet after a rest, and the result to report."""
+        raise RuleError("This game has no rule for rest.")
 
-    @abstractmethod
     def heal(self, name: str, sheet: S, amount: str, dice: Dice) -> tuple[S, Result]:
         """Returns the sheet healed by `amount`, a number or dice, and the result to report."""
+        raise RuleError("This game has no rule for healing.")
 
-    @abstractmethod
     def possessions(self, sheet: S) -> list[Possession]:
         """Returns everything on the sheet that can be given away."""
+        return []
 
-    @abstractmethod
     def remove(self, sheet: S, holding: Possession, count: int) -> tuple[S, Goods]:
         """Returns the sheet without `count` of a possession, and those as goods. The sheet has that many."""
+        raise RuleError(_NO_GEAR)
 
-    @abstractmethod
     def add(self, sheet: S, goods: Goods) -> tuple[S, Goods | None]:
         """Returns the sheet with the goods, and anything that had to come off it to make room."""
+        raise RuleError(_NO_GEAR)
 
-    @abstractmethod
     def new_goods(self, entry: Entry, count: int) -> Goods:
         """Returns unused goods for an entry of the game's packs, or for a bare Entry that the GM named."""
+        raise RuleError(_NO_GEAR)
 
     def shop(self, content: Any) -> list[Offer]:
         """Returns what the packs have for sale."""
         return []
 
-    @abstractmethod
     def tests(self, sheets: Sequence[S]) -> list[str]:
         """Returns the names of the tests that a party with these sheets can make, the usual one first."""
+        return []
 
-    @abstractmethod
     def test(self, sheet: S, name: str, rules: AnyRules, dice: Dice) -> tuple[bool, Result]:
         """Rolls one of `tests`, and returns whether it was passed, with the result to show."""
+        raise RuleError("This game has no tests.")
 
     def can_level(self, sheet: S) -> bool:
         """Returns whether the character has all that a new level takes."""

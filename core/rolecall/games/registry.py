@@ -1,14 +1,14 @@
-"""The list of games. Each is imported when it is first used, to keep start-up short."""
+"""The built-in games. Each is imported when it is first used, to keep start-up short."""
 
-from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import TYPE_CHECKING
+
+from rolecall.gamekit.catalogue import Catalogue
 
 if TYPE_CHECKING:
     from rolecall.gamekit.game import AnyGame
 
-# By id, for lists and menus that need no more of a game.
-TITLES = {"roles": "Roles", "west-sector": "West Sector", "encounter-critical": "Encounter Critical"}
+_TITLES = {"roles": "Roles", "west-sector": "West Sector", "encounter-critical": "Encounter Critical"}
 
 
 @cache
@@ -29,15 +29,5 @@ def _load(game_id: str) -> "AnyGame":
     raise KeyError(game_id)
 
 
-class _Games(Mapping[str, "AnyGame"]):
-    def __getitem__(self, game_id: str) -> "AnyGame":
-        return _load(game_id)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(TITLES)
-
-    def __len__(self) -> int:
-        return len(TITLES)
-
-
-GAMES = _Games()
+# What a library's catalogue starts from. All other code asks the library which games there are.
+BUILT_IN = Catalogue(_TITLES, _load)

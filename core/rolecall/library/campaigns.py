@@ -8,8 +8,8 @@ import msgspec
 from sqlalchemy import Row, select
 
 from rolecall.errors import UNREADABLE, RolecallError
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.house_rules import rules_for
-from rolecall.games.registry import GAMES, TITLES
 from rolecall.library import packs
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import campaigns, characters
@@ -39,7 +39,7 @@ def _readable(library: Library, wanted: str | None = None) -> list[Campaign]:
     found, unreadable = [], {}
     for row in sorted(stored, key=lambda row: natural_sort_key(row.name)):
         try:
-            found.append(_decode(row))
+            found.append(_decode(library.games, row))
         except UnreadableCampaign:
             unreadable[row.id] = row.name
     for key, name in unreadable.items():
@@ -54,7 +54,7 @@ def _readable(library: Library, wanted: str | None = None) -> list[Campaign]:
 def get(library: Library, campaign_id: str) -> Campaign:
     """Returns the campaign, even from the trash, or raises RolecallError if it is gone."""
     with library.read() as connection:
-        return _decode(connection.execute(select(campaigns).filter_by(id=campaign_id)).first())
+        return _decode(library.games, connection.execute(select(campaigns).filter_by(id=campaign_id)).first())
 
 
 def named(library: Library, name: str) -> Campaign | None:
@@ -82,7 +82,7 @@ def not_found_error(name: str) -> RolecallError:
 
 def rules(library: Library, campaign: Campaign, game_id: str) -> AnyRules:
     """Returns the game's rules with the campaign's packs and house rules applied."""
-    return rules_for(GAMES[game_id], campaign, packs.get_many(library, campaign.packs))
+    return rules_for(library.games[game_id], campaign, packs.get_many(library, campaign.packs))
 
 
 def create(library: Library, campaign: Campaign) -> Campaign:
@@ -115,13 +115,13 @@ def start_afresh(library: Library, campaign_id: str, name: str) -> None:
     with library.write(f"Repair campaign {name}") as write:
         played = select(characters.c.data).filter_by(campaign_id=campaign_id)
         stored = "".join(write.connection.scalars(played))
-        games = tuple(key for key in GAMES if f'"{key}":{{' in stored) or tuple(GAMES)
+        games = tuple(key for key in library.games if f'"{key}":{{' in stored) or tuple(library.games)
         put_renamed(write, Campaign(id=campaign_id, name=name, games=games))
 
 
 def load(write: Transaction, campaign_id: str) -> Campaign:
     """Does the same as `get`, inside a transaction."""
-    return _decode(write.connection.execute(select(campaigns).filter_by(id=campaign_id)).first())
+    return _decode(write.games, write.connection.execute(select(campaigns).filter_by(id=campaign_id)).first())
 
 
 def put(write: Transaction, campaign: Campaign) -> Campaign:
@@ -136,10 +136,15 @@ def put(write: Transaction, campaign: Campaign) -> Campaign:
     stored = write.connection.scalar(select(campaigns.c.data).filter_by(id=campaign.id)) or ""
     for encounter in campaign.encounters:
         if encode(encounter) not in stored:
-            _check_encounter(encounter)
+            _check_encounter(write.games, encounter)
     with suppress(*UNREADABLE):  # a new campaign has no earlier version, and a damaged one is being replaced
         write.tallies.note(msgspec.json.decode(stored, type=Campaign), campaign)
-    row = {"id": campaign.id, "name": campaign.name, "data": _readable_json(campaign), "trashed_at": None}
+    row = {
+        "id": campaign.id,
+        "name": campaign.name,
+        "data": _readable_json(write.games, campaign),
+        "trashed_at": None,
+    }
     write.put(campaigns.c.id, [campaign.id], [row])
     return campaign
 
@@ -151,7 +156,11 @@ def existing_or_new(write: Transaction, campaign: Campaign) -> Campaign:
     """
     live = write.connection.execute(select(campaigns).where(campaigns.c.trashed_at.is_(None))).all()
     namesakes = [row for row in live if fold(row.name) == fold(campaign.name)]
-    return campaign if not namesakes or any(row.id == campaign.id for row in live) else _decode(namesakes[0])
+    return (
+        campaign
+        if not namesakes or any(row.id == campaign.id for row in live)
+        else _decode(write.games, namesakes[0])
+    )
 
 
 def ensure_stored_for(write: Transaction, campaign: Campaign, arrivals: Sequence[Character]) -> None:
@@ -160,7 +169,7 @@ def ensure_stored_for(write: Transaction, campaign: Campaign, arrivals: Sequence
     A stored campaign keeps its other settings, and comes out of the trash.
     """
     row = write.connection.execute(select(campaigns).filter_by(id=campaign.id)).first()
-    campaign = _decode(row) if row else campaign
+    campaign = _decode(write.games, row) if row else campaign
     games = tuple(dict.fromkeys([*campaign.games, *(game for each in arrivals for game in each.sheets)]))
     if row is None or row.trashed_at or games != campaign.games:
         put_renamed(write, replace(campaign, games=games))
@@ -181,36 +190,36 @@ def _other_names(write: Transaction, campaign_id: str) -> set[str]:
     return set(map(fold, write.connection.scalars(query)))
 
 
-def from_plain(plain: Any) -> Campaign:
+def from_plain(catalogue: Catalogue, plain: Any) -> Campaign:
     """Builds a campaign from plain JSON values. It raises one of UNREADABLE if the campaign can't be used."""
     campaign = msgspec.convert(plain, Campaign)
     for game_id in campaign.games:
         # A game is loaded only if it has something to check. One that is unknown raises here.
-        if game_id not in TITLES or any(key.startswith(f"{game_id}.") for key in campaign.options):
-            for milestone in GAMES[game_id].milestones:
+        if game_id not in catalogue.titles or any(key.startswith(f"{game_id}.") for key in campaign.options):
+            for milestone in catalogue[game_id].milestones:
                 milestone.number(campaign)
     return campaign
 
 
-def _readable_json(campaign: Campaign) -> str:
+def _readable_json(catalogue: Catalogue, campaign: Campaign) -> str:
     """Returns the campaign as JSON for storing, or raises RolecallError if it could not be read back."""
     with reading_back(campaign.name):
-        from_plain(msgspec.json.decode(data := encode(campaign)))
+        from_plain(catalogue, msgspec.json.decode(data := encode(campaign)))
     return data
 
 
-def _check_encounter(encounter: Encounter) -> None:
-    if game := GAMES.get(encounter.game):
+def _check_encounter(catalogue: Catalogue, encounter: Encounter) -> None:
+    if game := catalogue.get(encounter.game):
         with reading_back(encounter.name):
             for member in encounter.members:
                 if not member.character_id:
                     msgspec.json.decode(encode(member.sheet), type=game.sheet_type)
 
 
-def _decode(row: Row[Any] | None) -> Campaign:
+def _decode(catalogue: Catalogue, row: Row[Any] | None) -> Campaign:
     if row is None:
         raise RolecallError("That campaign is no longer in the library.")
     try:
-        return from_plain(msgspec.json.decode(row.data))
+        return from_plain(catalogue, msgspec.json.decode(row.data))
     except UNREADABLE as error:
         raise UnreadableCampaign(row.name) from error

@@ -8,11 +8,12 @@ from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.rolecall_file import read_character, with_struct_sheets
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns, journal_updates, sheet_references, ties
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage import search_texts
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.roster_rows import listing_and_search_text
 from rolecall.library.storage.tables import characters, portraits
 from rolecall.library.storage.transaction import Transaction, batches, encode, now, reading_back, rows_for
@@ -95,7 +96,7 @@ def duplicate(library: Library, ids: Sequence[str]) -> list[Character]:
         originals = _load_or_raise(write, ids)
         write.label = f"Duplicate {_label_for(originals)}"
         copies = [replace(each, id=new_id(), name=f"{each.name} (copy)") for each in originals]
-        return put(write, sheet_references.among_copies(originals, copies))
+        return put(write, sheet_references.among_copies(library.games, originals, copies))
 
 
 def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
@@ -120,20 +121,24 @@ def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) 
     """Returns the characters in the order of `ids`, silently leaving out missing and unreadable ones."""
     query = "SELECT id, data FROM characters WHERE id IN ({})" + " AND trashed_at IS NULL" * (not trashed_too)
     stored: dict[str, str] = dict(rows_for(connection, query, ids))
-    return [character for each in ids if each in stored and (character := decoded(stored[each]))]
+    return [
+        character
+        for each in ids
+        if each in stored and (character := decoded(games_of(connection), stored[each]))
+    ]
 
 
-def decoded(data: str) -> Character | None:
+def decoded(catalogue: Catalogue, data: str) -> Character | None:
     """Returns the character in stored JSON, or None if it can't be read."""
     try:
-        return read_character(data)
+        return read_character(catalogue, data)
     except UNREADABLE:
         return None
 
 
-def from_plain(plain: dict[str, Any]) -> Character:
+def from_plain(catalogue: Catalogue, plain: dict[str, Any]) -> Character:
     """Builds a character, with its sheets, from plain JSON values."""
-    return with_struct_sheets(msgspec.convert(plain, Character))
+    return with_struct_sheets(catalogue, msgspec.convert(plain, Character))
 
 
 def put(
@@ -145,7 +150,7 @@ def put(
     versions that were stored before. A character in `before` who is in the trash stays there.
     """
     old = {character.id: character for character in before}
-    new = [each if skip_tidying else tidied(old.get(each.id), each) for each in new]
+    new = [each if skip_tidying else tidied(write.games, old.get(each.id), each) for each in new]
     changed = [character for character in new if character != old.get(character.id)]
     store(write, changed, old)
     for each in changed:
@@ -178,8 +183,8 @@ def store(
             with reading_back(each.name):
                 data = encode(each)
                 if each.id not in readable:
-                    read_character(data)
-            listing, texts[each.id] = listing_and_search_text(each)
+                    read_character(write.games, data)
+            listing, texts[each.id] = listing_and_search_text(write.games, each)
             rows.append(
                 (each.id, each.campaign_id, each.name, listing, data, each.id in known or each in followers)
             )
@@ -192,7 +197,7 @@ def put_portrait(write: Transaction, picture: Portrait) -> str:
     return portrait_store.put(write.connection, picture)
 
 
-def tidied(before: Character | None, character: Character) -> Character:
+def tidied(catalogue: Catalogue, before: Character | None, character: Character) -> Character:
     """Returns the character as it would be stored: text cleaned, tags sorted and sheets reconciled."""
     tags = {fold(tag): one_line(tag) for tag in reversed(character.tags) if one_line(tag)}
     character = replace(
@@ -207,7 +212,7 @@ def tidied(before: Character | None, character: Character) -> Character:
         raise RolecallError("A character needs a name.")
     with reading_back(character.name):
         for game_id in character.sheets:
-            character = GAMES[game_id].reconcile(before, character)
+            character = catalogue[game_id].reconcile(before, character)
     return character
 
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.house_rules import ODDS
 from rolecall.gamekit.outline.changes import compare
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.journal.pages import PAGE_KINDS, Page, date_in_words
 from rolecall.model import KINDS, STATES, Campaign, Character, Encounter, Section
@@ -13,11 +13,11 @@ from rolecall.structs import differences
 from rolecall.text import counted, listed
 
 
-def character_changes(old: Character, new: Character) -> list[str]:
+def character_changes(catalogue: Catalogue, old: Character, new: Character) -> list[str]:
     """Returns a line for each difference between two versions of a character, apart from the campaign."""
     lines = compare(_outline(old), _outline(new))
     for game_id in old.sheets | new.sheets:
-        game, before, after = GAMES[game_id], old.sheets.get(game_id), new.sheets.get(game_id)
+        game, before, after = catalogue[game_id], old.sheets.get(game_id), new.sheets.get(game_id)
         if before is None or after is None:
             lines.append(f"{'Gains' if before is None else 'Loses'} a {game.title} sheet")
         elif before != after:
@@ -28,9 +28,9 @@ def character_changes(old: Character, new: Character) -> list[str]:
     return lines + _text_changes("GM's notes", old.gm_notes, new.gm_notes)
 
 
-def campaign_changes(old: Campaign, new: Campaign) -> list[str]:
+def campaign_changes(catalogue: Catalogue, old: Campaign, new: Campaign) -> list[str]:
     """Returns a line for each difference between two versions of a campaign."""
-    lines = compare(_settings(old, new), _settings(new, old))
+    lines = compare(_settings(catalogue, old, new), _settings(catalogue, new, old))
     if gained := len(set(new.packs) - set(old.packs)):
         lines.append(f"Uses {counted(gained, 'more pack')}")
     if lost := len(set(old.packs) - set(new.packs)):
@@ -107,11 +107,11 @@ def _text_changes(title: str, old: str, new: str) -> list[str]:
     return lost + [f"{title} gain: {line}" for line in now if line not in was] or [f"{title}: new layout"]
 
 
-def _settings(campaign: Campaign, other: Campaign) -> list[Section]:
+def _settings(catalogue: Catalogue, campaign: Campaign, other: Campaign) -> list[Section]:
     """Describes a campaign's rules. It mentions each option and entry that either campaign sets."""
-    lines = [("Name", campaign.name), ("Games", "; ".join(GAMES[key].title for key in campaign.games))]
-    options = {each.key: each for each in (ODDS, *(o for game in GAMES.values() for o in game.options))}
-    counts = {each.key: each.title for game in GAMES.values() for each in game.milestones}
+    lines = [("Name", campaign.name), ("Games", "; ".join(catalogue[key].title for key in campaign.games))]
+    options = {each.key: each for each in (ODDS, *(o for game in catalogue.values() for o in game.options))}
+    counts = {each.key: each.title for game in catalogue.values() for each in game.milestones}
     for key in sorted(campaign.options | other.options):
         value = campaign.options.get(key)
         if option := options.get(key):

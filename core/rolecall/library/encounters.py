@@ -17,7 +17,6 @@ from rolecall.fight.steps import NO_SCRIPT, Script
 from rolecall.forecast.simulation import FIGHTS, Forecast
 from rolecall.forecast.waves import check_lineup, forecast_lineup
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights
 from rolecall.library.library import Library
 from rolecall.library.storage import tables
@@ -118,7 +117,7 @@ def delete(library: Library, campaign_id: str, encounter: Encounter) -> None:
 
 def get_ready(library: Library, campaign: Campaign, encounter: Encounter) -> ReadyEncounter:
     """Returns the encounter with its characters as the roster now has them."""
-    if (game := GAMES.get(encounter.game)) is None:
+    if (game := library.games.get(encounter.game)) is None:
         raise RolecallError(f"{encounter.name} is for a game that this version of Rolecall lacks.")
     rules = campaigns.rules(library, campaign, game.id)
     found = characters.get_many(

@@ -17,7 +17,6 @@ from rolecall.fight.record import FightRecord, decide_step
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, StepDice, Throw
-from rolecall.gamekit.fight_hooks import hooks_of
 from rolecall.gamekit.game import AnyGame
 from rolecall.journal.pages import EventKind, JournalEvent
 from rolecall.library import characters, party
@@ -79,7 +78,7 @@ class _NamedThrows(StepDice):
 
 def recoveries(game: AnyGame, record: FightRecord) -> dict[int, Action]:
     """Returns the recovery roll of each combatant who owes one, by id."""
-    owed = ((each.id, hooks_of(game).recovery(each)) for each in record.state.lineup())
+    owed = ((each.id, game.recovery(each)) for each in record.state.lineup())
     return {who: action for who, action in owed if action}
 
 
@@ -164,7 +163,7 @@ def kept_as_npc(game: AnyGame, fight: FightRow, foe: AnyCombatant) -> Character:
         state="dead" if fold(foe.fate) == fold(KILLED) else "active",
         portrait_id=foe.portrait_id,
         notes=f"{fight.name}: {foe.fate or 'Fought here'}",
-        sheets={game.id: hooks_of(game).kept_foe(foe.sheet)},
+        sheets={game.id: game.kept_foe(foe.sheet)},
     )
 
 
@@ -190,7 +189,7 @@ def _shares(character: Character, game: AnyGame, rewards: Rewards) -> Iterator[_
 
     def with_loot(loot: Loot, sheet: Any) -> Any:
         for _ in range(loot.count):
-            sheet = hooks_of(game).with_loot(sheet, loot.item)
+            sheet = game.with_loot(sheet, loot.item)
         return sheet
 
     if character.id in rewards.earners and character.state != "dead":

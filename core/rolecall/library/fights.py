@@ -7,7 +7,6 @@ from sqlalchemy import select
 
 from rolecall.errors import RolecallError
 from rolecall.fight.steps import Setup, Step, read_setup
-from rolecall.games.registry import GAMES
 from rolecall.library.library import Library
 from rolecall.library.storage.tables import fight_steps, fights
 from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
@@ -58,7 +57,7 @@ def start(library: Library, campaign_id: str, game_id: str, name: str, setup: Se
 def put(write: Transaction, row: FightRow, setup: Setup, steps: Sequence[Step] = ()) -> None:
     """Stores a new fight, as part of a larger operation."""
     with reading_back(row.name):
-        read_setup(GAMES[row.game].combat(Rules(GAMES[row.game].shipped)), encode(setup))
+        read_setup(write.games[row.game].combat(Rules(write.games[row.game].shipped)), encode(setup))
     values = {field: getattr(row, field) for field in row.__struct_fields__}
     write.put(fights.c.id, [row.id], [values | {"setup": encode(setup)}])
     stored = [

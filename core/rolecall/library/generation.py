@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from rolecall.dice.sources import Dice
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.model import Character, Kind
 from rolecall.packs.rules import AnyRules
 from rolecall.packs.shipped import random_name
@@ -14,6 +14,7 @@ MAX_LEVEL = 50  # a game may stop lower, and then refuses
 
 
 def generate(
+    catalogue: Catalogue,
     campaign_id: str,
     rules: dict[str, AnyRules],
     kind: Kind,
@@ -30,5 +31,5 @@ def generate(
     for _ in range(count):
         name = unused_name_among(random_name(dice), names)
         names.add(fold(name))
-        sheets = {game_id: GAMES[game_id].generate(each, dice, level) for game_id, each in rules.items()}
+        sheets = {game_id: catalogue[game_id].generate(each, dice, level) for game_id, each in rules.items()}
         yield Character(campaign_id=campaign_id, name=name, kind=kind, sheets=sheets)

@@ -45,7 +45,9 @@ def get(library: Library, version: Version) -> Record | None:
     """Returns the record as it was in that version, or None if it can't be read."""
     query = select(versions.c.data).filter_by(record_id=version.record_id, number=version.number)
     with library.read() as connection:
-        found: Record | None = KINDS_BY_NAME[version.kind].decoded(connection.scalar(query) or "")
+        found: Record | None = KINDS_BY_NAME[version.kind].decoded(
+            library.games, connection.scalar(query) or ""
+        )
     return found
 
 
@@ -54,7 +56,7 @@ def present(library: Library, version: Version) -> Record | None:
     kind = KINDS_BY_NAME[version.kind]
     with library.read() as connection:
         data = connection.scalar(select(kind.table.c.data).filter_by(id=version.record_id))
-    found: Record | None = kind.decoded(data or "")
+    found: Record | None = kind.decoded(library.games, data or "")
     return found
 
 

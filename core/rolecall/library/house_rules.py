@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from rolecall.dice.sources import Dice
 from rolecall.gamekit import house_rules
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs, roster
 from rolecall.library.library import Library
 from rolecall.model import Campaign, Character
@@ -25,11 +24,11 @@ def add_pack(library: Library, pack: Pack, campaign_id: str | None = None) -> No
 def updater(library: Library, game_id: str, rules: AnyRules) -> EntryUpdater:
     """Returns an updater to these rules, which knows every version of an entry that the library does."""
     versions = [pack.content for pack in packs.every_version(library, game_id)]
-    return EntryUpdater(rules.content, [GAMES[game_id].shipped, *versions])
+    return EntryUpdater(rules.content, [library.games[game_id].shipped, *versions])
 
 
 def _updaters(library: Library, campaign: Campaign) -> dict[str, EntryUpdater]:
-    return {key: updater(library, key, campaigns.rules(library, campaign, key)) for key in GAMES}
+    return {key: updater(library, key, campaigns.rules(library, campaign, key)) for key in library.games}
 
 
 def outdated(
@@ -44,7 +43,7 @@ def outdated(
         if lines := [
             line
             for key, sheet in sheets
-            for line in house_rules.pack_update_changes(GAMES[key], sheet, updaters[key])
+            for line in house_rules.pack_update_changes(library.games[key], sheet, updaters[key])
         ]:
             found.append((character, lines))
     return found
@@ -56,7 +55,7 @@ def update_sheets(library: Library, campaign: Campaign, ids: Sequence[str]) -> N
 
     def update(old: Character) -> Character:
         sheets = {
-            key: house_rules.updated_sheet(GAMES[key], sheet, updaters[key])
+            key: house_rules.updated_sheet(library.games[key], sheet, updaters[key])
             for key, sheet in old.sheets.items()
         }
         return replace(old, sheets=sheets)
@@ -66,7 +65,10 @@ def update_sheets(library: Library, campaign: Campaign, ids: Sequence[str]) -> N
 
 def roll_sheets(library: Library, campaign_id: str, ids: Sequence[str], game_id: str, dice: Dice) -> None:
     """Gives a random sheet for the game to each of the characters who lacks one."""
-    game, rules = GAMES[game_id], campaigns.rules(library, campaigns.get(library, campaign_id), game_id)
+    game, rules = (
+        library.games[game_id],
+        campaigns.rules(library, campaigns.get(library, campaign_id), game_id),
+    )
 
     def give(old: Character) -> Character:
         return old if game_id in old.sheets else old.with_sheet(game_id, game.generate(rules, dice))

@@ -62,7 +62,7 @@ def vault_files(
     if not for_gm:
         copy = sharing.copy_of(library, campaign)
         omissions.check_players_copy(campaign, copy)
-        return vault.files(copy.pages, copy.characters, (), copy.directory)
+        return vault.files(library.games, copy.pages, copy.characters, (), copy.directory)
     stored = journal.list_all(library, campaign.id)
     pages = [front_page(campaign), *stored] if campaign.notes else stored
     ids = [row.id for row in roster.rows(library, campaign.id) if row.kind == "pc"]
@@ -71,4 +71,4 @@ def vault_files(
     cast = characters.get_many(library, list(dict.fromkeys(ids)))
     omissions.check_pages([campaign], stored)
     omissions.check_characters(set(ids), cast)
-    return vault.files(pages, cast, campaign.ties, directory(library, campaign, stored))
+    return vault.files(library.games, pages, cast, campaign.ties, directory(library, campaign, stored))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal import links
 from rolecall.journal.pages import JournalEvent
 from rolecall.library import journal
@@ -15,15 +15,15 @@ def follow(write: Transaction, old: Mapping[str, Character], changed: Sequence[C
     for campaign_id in dict.fromkeys(each.campaign_id for each in changed):
         group = [each for each in changed if each.campaign_id == campaign_id]
         edits = [(old[each.id], each) for each in group if each.id in old]
-        journal.record(write, campaign_id, [*_levels(edits), *_deaths(edits)])
+        journal.record(write, campaign_id, [*_levels(write.games, edits), *_deaths(edits)])
         if named := [each for each in group if each.id not in old or old[each.id].name != each.name]:
             journal.link_waiting_names(write, campaign_id, named)
 
 
-def _levels(edits: Sequence[tuple[Character, Character]]) -> Iterator[JournalEvent]:
+def _levels(catalogue: Catalogue, edits: Sequence[tuple[Character, Character]]) -> Iterator[JournalEvent]:
     for old, new in edits:
         for game_id, sheet in new.sheets.items():
-            game = GAMES[game_id]
+            game = catalogue[game_id]
             if new.kind == "pc" and game.level(sheet) > game.level(old.sheets.get(game_id, sheet)):
                 yield JournalEvent(
                     kind="level", who=links.to(new), what=f"advanced to {game.headline(sheet)}"

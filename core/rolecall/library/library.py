@@ -9,6 +9,8 @@ from typing import Self
 from sqlalchemy import Column, Connection
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit.catalogue import Catalogue
+from rolecall.games.registry import BUILT_IN
 from rolecall.library.safety import backups
 from rolecall.library.storage import change_log, open_questions, portraits, tally_log, undo
 from rolecall.library.storage.change_log import OUTSIDE, Changes
@@ -23,9 +25,9 @@ from rolecall.structs import replace
 class Library:
     """An open library file, with its undo and redo. `listeners` are called after every change."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.database = Database(path)
+    def __init__(self, path: Path, games: Catalogue = BUILT_IN) -> None:
+        self.path, self.games = path, games
+        self.database = Database(path, games)
         self.listeners: list[Callable[[Changes], None]] = []
         self.unreadable: dict[str, str] = {}  # the names of characters that can't be read, by id
         self.unreadable_campaigns: dict[str, str] = {}  # likewise, as `campaigns.list_all` last found them

@@ -10,7 +10,6 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.fight.player_view import introduced, public_title, public_verdict
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import Step, read_setup, read_step
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fight_results, fight_rewards, journal, roster, sharing
 from rolecall.library.fight_results import Consequence
 from rolecall.library.fight_rewards import NO_REWARDS, Rewards
@@ -29,7 +28,7 @@ class OpenFight:
     def __init__(self, library: Library, row: FightRow) -> None:
         self._library = library
         self.row = row
-        self.game = GAMES[row.game]
+        self.game = library.games[row.game]
         self.rules = campaigns.rules(library, campaigns.get(library, row.campaign_id), row.game)
         combat = self.game.combat(self.rules)
         query = select(fight_steps).where(fight_steps.c.fight_id == row.id).order_by(fight_steps.c.number)

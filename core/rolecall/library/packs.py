@@ -8,7 +8,9 @@ from sqlalchemy import Connection, Executable, func, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.pack_file import from_plain, validated
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.library import Library
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.tables import packs, versions
 from rolecall.library.storage.transaction import Transaction, as_stored, encode, now, reading_back
 from rolecall.packs.layers import Pack, entries_in
@@ -22,10 +24,10 @@ _LIVE = select(packs.c.name, packs.c.data).where(packs.c.trashed_at.is_(None))
 
 
 @lru_cache(maxsize=64)
-def _decode(data: str) -> Pack | None:
+def _decode(catalogue: Catalogue, data: str) -> Pack | None:
     """Returns the pack in stored JSON, or None if it can't be read."""
     try:
-        return from_plain(msgspec.json.decode(data))
+        return from_plain(catalogue, msgspec.json.decode(data))
     except (RolecallError, *UNREADABLE):
         return None
 
@@ -38,13 +40,16 @@ def list_all(library: Library) -> list[Pack]:
 
 def load(connection: Connection, ids: Sequence[str]) -> list[Pack]:
     """Returns the packs in the order of `ids`, leaving out any that were deleted or can't be read."""
-    found = (_decode(row.data) for row in connection.execute(_LIVE.where(packs.c.id.in_(ids))))
+    found = (
+        _decode(games_of(connection), row.data)
+        for row in connection.execute(_LIVE.where(packs.c.id.in_(ids)))
+    )
     return sorted(filter(None, found), key=lambda pack: ids.index(pack.id))
 
 
 def _read(library: Library, connection: Connection, query: Executable) -> Iterator[Pack]:
     for row in connection.execute(query):
-        if pack := _decode(row.data):
+        if pack := _decode(library.games, row.data):
             yield pack
         else:
             library.warn_once(f"The pack “{row.name}” can't be read, and is left out. A backup may hold it.")
@@ -63,7 +68,7 @@ def every_version(library: Library, game_id: str) -> list[Pack]:
     """Returns packs that hold between them every entry that the game's packs have had, trash included."""
     query = select(packs.c.data).union(select(versions.c.data).filter_by(kind=FORMER_ENTRIES))
     with library.read() as connection:
-        found = [_decode(data) for data in connection.scalars(query)]
+        found = [_decode(library.games, data) for data in connection.scalars(query)]
     return [pack for pack in found if pack and pack.game == game_id]
 
 
@@ -84,7 +89,7 @@ def delete(library: Library, pack: Pack) -> None:
 def put(write: Transaction, pack: Pack) -> None:
     """Validates the pack, and stores it if it has changed."""
     with reading_back(pack.name):
-        from_plain(as_stored(pack := validated(pack)))
+        from_plain(write.games, as_stored(pack := validated(write.games, pack)))
     if load(write.connection, [pack.id]) != [pack]:
         _keep_former_entries(write, pack)
         write.put(packs.c.id, [pack.id], [{"id": pack.id, "name": pack.name, "data": encode(pack)}])
@@ -92,7 +97,7 @@ def put(write: Transaction, pack: Pack) -> None:
 
 def _keep_former_entries(write: Transaction, new: Pack) -> None:
     """Keeps the stored entries that `new` lacks, so that a sheet's copy is not taken for a hand edit."""
-    old = _decode(write.connection.scalar(select(packs.c.data).filter_by(id=new.id)) or "")
+    old = _decode(write.games, write.connection.scalar(select(packs.c.data).filter_by(id=new.id)) or "")
     if old is None or old.game != new.game:
         return
     former = replace(old, content=type(old.content)())

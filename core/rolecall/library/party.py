@@ -12,7 +12,6 @@ from rolecall.dice.rolling import Result, Roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError, RuleError
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.journal.pages import EventKind, JournalEvent
 from rolecall.library import campaigns, characters, journal, roster
@@ -191,7 +190,7 @@ def roll_test(
         for key in (key for key in tests if key in who.sheets):
             with suppress(RuleError):
                 named = _NamedDice(who.name, dice)
-                passed, result = GAMES[key].party.test(who.sheets[key], tests[key], rules[key], named)
+                passed, result = library.games[key].party.test(who.sheets[key], tests[key], rules[key], named)
                 found.append(Tested(who.id, who.name, key, passed, result))
     if not found:
         raise RolecallError("Nobody who is ticked can make that test.")
@@ -228,7 +227,7 @@ def _apply_to_each(
                 except RuleError as refusal:
                     reports.append(Report(character.name, game.title, (str(refusal),)))
                     continue
-                changed = characters.tidied(character, changed)
+                changed = characters.tidied(library.games, character, changed)
                 reports.append(_report(character, changed, game, result))
                 character = changed
             after.append(character)

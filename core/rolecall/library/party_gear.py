@@ -6,7 +6,6 @@ Each operation is one step to undo, writes itself into the journal, and returns 
 from rolecall.errors import RolecallError
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.party import Possession
-from rolecall.games.registry import GAMES
 from rolecall.journal.pages import JournalEvent
 from rolecall.library import party
 from rolecall.library.library import Library
@@ -81,7 +80,7 @@ def remove_from_stash(
         holdings.take_from_stash(goods.id, count)
         who, what = STASH, f"gave up {things}"
         if proceeds:
-            game = GAMES.get(goods.game) or GAMES[holdings.campaign.games[0]]
+            game = library.games.get(goods.game) or library.games[holdings.campaign.games[0]]
             holdings.pay(PARTY, game, proceeds)
             who, what = PURSE, f"got {proceeds:,} {party.currency(game)} for {things}"
         holdings.tell(JournalEvent(kind="item", who=who, what=what, why=why))
@@ -94,7 +93,7 @@ def buy(
     """Buys goods at `price` each. As the `payer`, PARTY is the purse, and as the `taker` it is the stash."""
     if price < 0:
         raise RolecallError("A price can't be below 0.")
-    game, things, cost = GAMES[goods.game], amount_of(goods.name, goods.count), price * goods.count
+    game, things, cost = library.games[goods.game], amount_of(goods.name, goods.count), price * goods.count
     with changing(library, f"Buy {things}", campaign_id, payer, taker) as holdings:
         holdings.must_pay(payer, game, -cost)
         holdings.give(taker, goods)

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from rolecall.errors import RolecallError, RuleError
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.journal.pages import JournalEvent
 from rolecall.library import campaigns, characters, journal, party
@@ -86,7 +85,14 @@ class Holdings:
             self.campaign = with_money(self.campaign, currency, amount) if amount else self.campaign
         elif holder != OUTSIDE:
             who = self.member(holder)
-            own = next((GAMES[key] for key in who.sheets if party.currency(GAMES[key]) == currency), None)
+            own = next(
+                (
+                    self.write.games[key]
+                    for key in who.sheets
+                    if party.currency(self.write.games[key]) == currency
+                ),
+                None,
+            )
             if own is None:
                 raise RuleError(f"They have no sheet for a game that uses {currency}.")
             self.members[holder] = party.paid(who, own, amount) if amount else who
@@ -107,7 +113,7 @@ class Holdings:
         if holder == PARTY:
             self.campaign = with_goods(self.campaign, goods)
             return
-        if (game := GAMES.get(goods.game)) is None:
+        if (game := self.write.games.get(goods.game)) is None:
             raise RuleError(f"{goods.name} is from a game that Rolecall doesn't have.")
         sheet, displaced = game.party.add(self.sheet(holder, game), goods)
         self.set_sheet(holder, game, sheet)

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rolecall.errors import RolecallError, RuleError
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.journal.pages import LEDGER_KINDS, EventKind, JournalEvent
 from rolecall.library import journal, party, roster
@@ -43,7 +43,7 @@ def _made_on_sheets(
     )
     for who, row in ((people[key], row) for key, row in noted if key in people):
         for change in row.changes:
-            if unit := _unit_of(change.tally):
+            if unit := _unit_of(library.games, change.tally):
                 kind: EventKind = "xp" if unit == "XP" else "money"
                 verb = "got" if change.amount > 0 else "lost" if kind == "xp" else "paid"
                 why = "it may have been noted twice" if change.holds else change.reason or "on the sheet"
@@ -61,14 +61,14 @@ def _day_of(time: str) -> datetime.date | None:
         return None
 
 
-def _unit_of(tally: Tally) -> str:
+def _unit_of(catalogue: Catalogue, tally: Tally) -> str:
     """Returns what a character's tally counts, if that is experience or money, and otherwise ""."""
     if tally.is_gear or len(steps := steps_of(tally.key)) < 2:
         return ""
     holder, game_id, *_ = steps
     if holder == "counters":
         return party.CREDITS if fold(tally.name) == fold(party.CREDITS) else ""
-    return "XP" if tally.name == "xp" else party.currency(GAMES[game_id]) if game_id in GAMES else ""
+    return "XP" if tally.name == "xp" else party.currency(catalogue[game_id]) if game_id in catalogue else ""
 
 
 def pay_each(
@@ -95,9 +95,9 @@ def pay_each(
     return " ".join([holdings.summary, *skipped])
 
 
-def sharers(group: Sequence[Character], game: AnyGame) -> list[Character]:
+def sharers(catalogue: Catalogue, group: Sequence[Character], game: AnyGame) -> list[Character]:
     """Returns those of the group among whom the game's money is split: people who use that currency."""
-    alike = [each for each in GAMES.values() if party.currency(each) == party.currency(game)]
+    alike = [each for each in catalogue.values() if party.currency(each) == party.currency(game)]
     return [
         who
         for who in group
@@ -122,7 +122,9 @@ def split(
         raise RolecallError("Only an amount above 0 can be split.")
     words, keeper = _money(game, total), source or PARTY
     with changing(library, f"Split {words}", campaign_id, *ids, source) as holdings:
-        group = sharers([holdings.members[key] for key in ids if key in holdings.members], game)
+        group = sharers(
+            library.games, [holdings.members[key] for key in ids if key in holdings.members], game
+        )
         if not group:
             raise RolecallError(f"Nobody who is ticked takes a share of {party.currency(game)}.")
         if not (share := total // len(group)):

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal import links
 from rolecall.library import spare_suits
 from rolecall.library.library import Library
@@ -23,6 +25,7 @@ from rolecall.library.records import (
     stored_rows,
 )
 from rolecall.library.storage import open_questions
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import reading_back
 from rolecall.merge import cells
 from rolecall.merge.changes import ABSENT
@@ -137,7 +140,7 @@ def _joined(one: Question, other: Question) -> Question:
 
 def _live(connection: Connection, kind: RecordKind, record_id: str) -> Any:
     data, trashed = stored_rows(connection, kind.table, [record_id]).get(record_id, ("", True))
-    return None if trashed else kind.decoded(data)
+    return None if trashed else kind.decoded(games_of(connection), data)
 
 
 def _effects(connection: Connection, asked: Asked, option: Option) -> list[tuple[Any, Any]]:
@@ -148,7 +151,11 @@ def _effects(connection: Connection, asked: Asked, option: Option) -> list[tuple
     if (record := _live(connection, kind, asked.record.id)) is None:
         raise RolecallError(f"{asked.record.name} is no longer in the library.")
     before = {record.id: record}
-    after = {record.id: with_option(kind.rule, record, asked.question, option, kind.retyped)}
+    after = {
+        record.id: with_option(
+            kind.rule, record, asked.question, option, partial(kind.retyped, games_of(connection))
+        )
+    }
     for shift in option.shifts:
         key, tally = shift.end.record, shift.end.tally
         if key not in before:
@@ -158,10 +165,15 @@ def _effects(connection: Connection, asked: Asked, option: Option) -> list[tuple
             raise RolecallError(f"Whoever had {tally.name} is not in this library.")
         holder = kind_of(after[key])
         with reading_back(after[key].name):  # a file may have put anything in place of the item
-            after[key] = holder.retyped(with_amount(holder.rule, after[key], tally, present + shift.amount))
+            after[key] = holder.retyped(
+                games_of(connection), with_amount(holder.rule, after[key], tally, present + shift.amount)
+            )
         if amount_of(holder.rule, after[key], tally) != present + shift.amount:
             raise RolecallError(f"{after[key].name} has no room for {tally.name}, or no longer has it.")
-    return [(before[key], kind_of(each).tidied(before[key], each)) for key, each in after.items()]
+    return [
+        (before[key], kind_of(each).tidied(games_of(connection), before[key], each))
+        for key, each in after.items()
+    ]
 
 
 def _with_replies(connection: Connection, asked: Asked) -> Asked:
@@ -191,7 +203,7 @@ def _other_replies(connection: Connection, asked: Asked) -> Iterator[tuple[str, 
                 yield words, option
             elif changed:
                 lead = "Two events: " if asked.question.kind == "twice" else ""
-                yield lead + _summary(changed, {asked.record.id}), option
+                yield lead + _summary(games_of(connection), changed, {asked.record.id}), option
 
 
 def _entry_change(asked: Asked, after: Any) -> str:
@@ -200,11 +212,11 @@ def _entry_change(asked: Asked, after: Any) -> str:
     return shortened(values_in_words(old, new)) if isinstance(old, Struct) and isinstance(new, Struct) else ""
 
 
-def _summary(changed: Sequence[tuple[Any, Any]], unnamed: Collection[str]) -> str:
+def _summary(catalogue: Catalogue, changed: Sequence[tuple[Any, Any]], unnamed: Collection[str]) -> str:
     lines = [
         line if old.id in unnamed and len(changed) == 1 else f"{old.name}: {line}"
         for old, new in changed
-        for line in kind_of(old).differences(old, new)
+        for line in kind_of(old).differences(catalogue, old, new)
     ]
     more = f"; and {len(lines) - _MOST_LINES} more" if len(lines) > _MOST_LINES else ""
     return shortened("; ".join(lines[:_MOST_LINES])) + more

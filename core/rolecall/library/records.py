@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Table
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, comparison, journal, packs
 from rolecall.library.storage import tables
@@ -25,30 +26,31 @@ StoredRows = dict[str, tuple[str, bool]]  # by id, a record's JSON and whether i
 class RecordKind:
     name: str
     table: Table
-    from_plain: Callable[[Any], Any]
-    tidied: Callable[[Any, Any], Any]  # takes a record before and after a merge, and returns it fit to store
-    differences: Callable[[Any, Any], list[str]]
+    from_plain: Callable[[Catalogue, Any], Any]
+    # Takes a record before and after a merge, and returns it fit to store.
+    tidied: Callable[[Catalogue, Any, Any], Any]
+    differences: Callable[[Catalogue, Any, Any], list[str]]
     rule: Rule = Parts()  # noqa: RUF009 (it is frozen)
 
-    def retyped(self, record: Any) -> Any:
+    def retyped(self, catalogue: Catalogue, record: Any) -> Any:
         """Returns a record that holds some plain JSON as one of structs, or refuses it as unreadable."""
         with reading_back(str(record.name)):
-            return self.from_plain(as_stored(record))
+            return self.from_plain(catalogue, as_stored(record))
 
-    def decoded(self, data: str | bytes, others: dict[str, Any] | None = None) -> Any:
+    def decoded(self, catalogue: Catalogue, data: str | bytes, others: dict[str, Any] | None = None) -> Any:
         """Returns the record in stored JSON, with the `others` that it lacks, or None if unreadable."""
         try:
-            return self.from_plain((others or {}) | msgspec.json.decode(data))
+            return self.from_plain(catalogue, (others or {}) | msgspec.json.decode(data))
         except (RolecallError, *UNREADABLE):
             return None
 
 
-def _tidied_character(before: Character, merged: Character) -> Character:
+def _tidied_character(catalogue: Catalogue, before: Character, merged: Character) -> Character:
     # If each side removed a different sheet, none would be left.
-    return characters.tidied(before, replace(merged, sheets=merged.sheets or before.sheets))
+    return characters.tidied(catalogue, before, replace(merged, sheets=merged.sheets or before.sheets))
 
 
-def _tidied_campaign(before: Campaign, merged: Campaign) -> Campaign:
+def _tidied_campaign(catalogue: Catalogue, before: Campaign, merged: Campaign) -> Campaign:
     return campaigns.tidied(replace(merged, games=merged.games or before.games))
 
 
@@ -62,16 +64,16 @@ PACK = RecordKind(
     "pack",
     tables.packs,
     pack_file.from_plain,
-    lambda _, merged: merged,
-    comparison.pack_changes,
+    lambda catalogue, before, merged: merged,
+    lambda _, old, new: comparison.pack_changes(old, new),
     Parts(fields={"replaces": Listed(), "content": Parts(each=Listed(whole=True))}),
 )
 PAGE = RecordKind(
     "page",
     tables.pages,
-    journal.from_plain,
-    lambda _, merged: journal.tidied(merged),
-    comparison.page_changes,
+    lambda _, plain: journal.from_plain(plain),
+    lambda catalogue, before, merged: journal.tidied(merged),
+    lambda _, old, new: comparison.page_changes(old, new),
 )
 _KINDS: dict[type, RecordKind] = {Character: CHARACTER, Campaign: CAMPAIGN, Pack: PACK, Page: PAGE}
 KINDS_BY_NAME = {kind.name: kind for kind in _KINDS.values()}

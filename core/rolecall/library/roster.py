@@ -57,6 +57,9 @@ def _salvaged(library: Library, stored: str, character_id: str, name: str, data:
     with suppress(*UNREADABLE):
         return msgspec.json.decode(stored, type=RosterRow)
     with suppress(*UNREADABLE):
-        return row_for(read_character(data))
+        return row_for(library.games, read_character(library.games, data))
     library.mark_unreadable(character_id, name)
-    return replace(row_for(Character(id=character_id, campaign_id="", name=name)), headline="Can't be read")
+    return replace(
+        row_for(library.games, Character(id=character_id, campaign_id="", name=name)),
+        headline="Can't be read",
+    )

@@ -10,8 +10,8 @@ from rolecall.exchange.posts.reading import read_thread
 from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import Script, Wave
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.posts.inbox import PostedFight
-from rolecall.games.registry import GAMES
 from rolecall.journal.links import Directory, Target
 from rolecall.library import campaigns, characters, encounters, fights, journal
 from rolecall.library.library import Library
@@ -42,10 +42,16 @@ def install(library: Library) -> list[Campaign]:
                 if "portrait" in plain:
                     image = (FOLDER / "samples" / "portraits" / plain.pop("portrait")).read_bytes()
                     plain["portrait_id"] = characters.put_portrait(write, Portrait(image, image))
-                sheets = {key: _resolve(sheet, GAMES[key].shipped) for key, sheet in plain["sheets"].items()}
-                character = characters.from_plain(plain | {"campaign_id": campaign.id, "sheets": sheets})
+                sheets = {
+                    key: _resolve(sheet, library.games[key].shipped) for key, sheet in plain["sheets"].items()
+                }
+                character = characters.from_plain(
+                    library.games, plain | {"campaign_id": campaign.id, "sheets": sheets}
+                )
                 cast += characters.put(write, [character])
-            prepared = tuple(_encounter(plain, campaign, cast) for plain in sample.get("encounters", ()))
+            prepared = tuple(
+                _encounter(library.games, plain, campaign, cast) for plain in sample.get("encounters", ())
+            )
             ties = _write_journal(write, campaign, cast, read_resource(f"samples/journals/{name}"))
             installed.append(campaigns.put_renamed(write, replace(campaign, encounters=prepared, ties=ties)))
             for plain, encounter in zip(sample.get("encounters", ()), prepared, strict=True):
@@ -77,7 +83,7 @@ def _start_with_posts(
     write: Transaction, campaign: Campaign, encounter: Encounter, cast: list[Character], thread: str
 ) -> None:
     """Stores a fight that has just begun, with the posts of a thread waiting in its inbox."""
-    game, dice, own = GAMES[encounter.game], RandomDice(1), {each.id: each for each in cast}
+    game, dice, own = write.games[encounter.game], RandomDice(1), {each.id: each for each in cast}
     combat = game.combat(Rules(game.shipped))
     entrants = tuple(
         Entrant(each.name, each.side, own[each.character_id].sheets[game.id], each.character_id)
@@ -95,9 +101,11 @@ def _start_with_posts(
     fights.put(write, fights.new_row(campaign.id, game.id, encounter.name), setup, record.steps)
 
 
-def _encounter(plain: dict[str, Any], campaign: Campaign, cast: list[Character]) -> Encounter:
+def _encounter(
+    catalogue: Catalogue, plain: dict[str, Any], campaign: Campaign, cast: list[Character]
+) -> Encounter:
     """Returns an encounter of the whole party against the foe templates that `plain` counts by name."""
-    game = GAMES[campaign.games[0]]
+    game = catalogue[campaign.games[0]]
 
     def copies(counts: dict[str, int]) -> tuple[Entrant, ...]:
         return tuple(

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 from sqlalchemy import select
 
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal import links
 from rolecall.journal.pages import Page, date_in_words, front_page
 from rolecall.library import campaigns, characters, fights, journal
@@ -114,7 +114,7 @@ class SearchIndex:
         if wanted := [each.id for each in found if each.kind == "character" and not known[each.id].name]:
             with self._library.read() as connection:
                 for character in characters.load(connection, wanted):
-                    known[character.id] = _detailed(known[character.id], character)
+                    known[character.id] = _detailed(self._library.games, known[character.id], character)
             for key, name in self._names([key for key in wanted if not known[key].name]).items():
                 known[key] = replace(known[key], name=name, summary="Can't be read")
         return [known[each.id] if each.kind == "character" else each for each in found]
@@ -135,7 +135,9 @@ class SearchIndex:
 
     def _rest_of(self, campaign: Campaign) -> Iterator[Findable]:
         """Yields the campaign, and all that is in it but the characters."""
-        games = " + ".join(GAMES[key].title for key in campaign.games if key in GAMES)
+        games = " + ".join(
+            self._library.games[key].title for key in campaign.games if key in self._library.games
+        )
         yield findable("campaign", campaign.id, campaign.id, campaign.name, games)
         pages = journal.list_all(self._library, campaign.id)
         pages += [front_page(campaign)] if campaign.notes else []
@@ -175,12 +177,12 @@ class SearchIndex:
         return names
 
 
-def _detailed(brief: Findable, character: Character) -> Findable:
-    keywords = search_texts.keywords_of(character)
+def _detailed(catalogue: Catalogue, brief: Findable, character: Character) -> Findable:
+    keywords = search_texts.keywords_of(catalogue, character)
     passages = [Passage(each.label, each.name, each.folded) for each in keywords]
     passages += paragraphs("Notes", character.notes) + paragraphs("GM's notes", character.gm_notes)
     passages += [part for each in keywords if each.note for part in paragraphs(each.name, each.note)]
-    summary = " · ".join(GAMES[key].headline(sheet) for key, sheet in character.sheets.items())
+    summary = " · ".join(catalogue[key].headline(sheet) for key, sheet in character.sheets.items())
     return replace(
         brief,
         name=character.name,

@@ -35,7 +35,7 @@ def journal_of(library: Library, campaign: Campaign) -> PlayersCopy:
 
 def setup_of(library: Library, campaign: Campaign) -> PlayersCopy:
     """Returns only the rules and packs of the players' copy."""
-    return players_copy(campaign, packs.get_many(library, campaign.packs), (), ())
+    return players_copy(library.games, campaign, packs.get_many(library, campaign.packs), (), ())
 
 
 def shared_ids(library: Library, campaign: Campaign) -> list[str]:
@@ -49,7 +49,7 @@ def shared_ids(library: Library, campaign: Campaign) -> list[str]:
 def _copy_with(library: Library, campaign: Campaign, ids: Sequence[str]) -> PlayersCopy:
     cast = (each for batch in watched(list(batches(ids))) for each in characters.get_many(library, batch))
     used, pages = packs.get_many(library, campaign.packs), journal.list_all(library, campaign.id)
-    return players_copy(campaign, used, cast, pages)
+    return players_copy(library.games, campaign, used, cast, pages)
 
 
 def introduce(library: Library, character_id: str, met: Introduction | None) -> None:

@@ -13,9 +13,10 @@ from sqlalchemy import Connection, or_, select
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.references import Reference
-from rolecall.games.registry import GAMES
 from rolecall.library.storage import known_names
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.roster_rows import RosterRow, row_for
 from rolecall.library.storage.tables import characters
 from rolecall.library.storage.transaction import rows_for
@@ -26,9 +27,12 @@ from rolecall.text import fold
 
 def linked(connection: Connection, group: Sequence[Character]) -> list[Character]:
     """Returns characters who are about to be stored, with their references linked."""
-    homes = {each.campaign_id for each in group if _has_references(each)}
+    homes = {each.campaign_id for each in group if _has_references(games_of(connection), each)}
     rosters = {key: _Roster(connection, key, group) for key in homes}
-    return [rosters[each.campaign_id].linked(each) if _has_references(each) else each for each in group]
+    return [
+        rosters[each.campaign_id].linked(each) if _has_references(games_of(connection), each) else each
+        for each in group
+    ]
 
 
 def following(
@@ -41,7 +45,7 @@ def following(
     own, others = {each.id: each for each in changed}, []
     for campaign_id in dict.fromkeys(each.campaign_id for each in changed):
         group = [each for each in changed if each.campaign_id == campaign_id]
-        referring = [each for each in group if _has_references(each)]
+        referring = [each for each in group if _has_references(games_of(connection), each)]
         if any(each.met for each in group) or _has_new_names(connection, group):
             referring += [each for each in _stored_referring(connection, campaign_id) if each.id not in own]
         if not referring:
@@ -49,7 +53,10 @@ def following(
         roster = _Roster(connection, campaign_id, group, referring)
         for old in referring:
             new = roster.linked(old)
-            if new == old or (old.id in as_sent and unlinked(new) == unlinked(old) == old):
+            if new == old or (
+                old.id in as_sent
+                and unlinked(games_of(connection), new) == unlinked(games_of(connection), old) == old
+            ):
                 continue
             if old.id in own:
                 own[old.id] = new
@@ -58,12 +65,14 @@ def following(
     return list(own.values()), others
 
 
-def unlinked(character: Character) -> Character:
+def unlinked(catalogue: Catalogue, character: Character) -> Character:
     """Returns the character as they would be read from text, which gives only names."""
-    return _with_references(character, lambda _, each: Reference(each.name))
+    return _with_references(catalogue, character, lambda _, each: Reference(each.name))
 
 
-def among_copies(originals: Sequence[Character], copies: Sequence[Character]) -> list[Character]:
+def among_copies(
+    catalogue: Catalogue, originals: Sequence[Character], copies: Sequence[Character]
+) -> list[Character]:
     """Returns the copies, with each reference to one of the originals made to that one's copy."""
 
     def to_copy(_: str, reference: Reference) -> Reference:
@@ -71,7 +80,7 @@ def among_copies(originals: Sequence[Character], copies: Sequence[Character]) ->
         found = (Reference(new.name, new.id) for old, new in pairs if reference.is_to(old.id, old.name))
         return next(found, reference)
 
-    return [_with_references(each, to_copy) for each in copies]
+    return [_with_references(catalogue, each, to_copy) for each in copies]
 
 
 class _Roster:
@@ -88,6 +97,7 @@ class _Roster:
         referring: Iterable[Character] = (),
     ) -> None:
         query = select(characters.c.listing, characters.c.trashed_at).filter_by(campaign_id=campaign_id)
+        self._games = games_of(connection)
         self._names: dict[str, str] = {}
         self._npcs: set[str] = set()
         self._stored: dict[str, list[RosterRow]] = {}
@@ -104,10 +114,12 @@ class _Roster:
         for each in (each for each in group if each.campaign_id == campaign_id):
             self._names[each.id] = each.name
             self._arriving.setdefault(fold(each.name), []).append(each)
-        self._left_out = {each.id for each in (*group, *referring) if _has_references(each)}
+        self._left_out = {
+            each.id for each in (*group, *referring) if _has_references(games_of(connection), each)
+        }
 
     def linked(self, character: Character) -> Character:
-        return _with_references(character, partial(self._linked, character.kind == "pc"))
+        return _with_references(self._games, character, partial(self._linked, character.kind == "pc"))
 
     def _linked(self, is_shared: bool, game_id: str, reference: Reference) -> Reference:
         """An id that is not in this campaign gives way to someone of the same name, if there is anyone.
@@ -118,7 +130,7 @@ class _Roster:
         key: str | None = reference.character_id
         if key not in self._names:
             name = fold(reference.name)
-            arriving = map(row_for, self._arriving.get(name, ()))
+            arriving = map(partial(row_for, self._games), self._arriving.get(name, ()))
             key = self._likeliest(game_id, self._stored.get(name, ())) or self._likeliest(game_id, arriving)
         if not key:
             return reference
@@ -137,14 +149,17 @@ class _Roster:
         return next((rank[-1] for rank in sorted(ranked)), None)
 
 
-def _has_references(character: Character) -> bool:
-    return any(GAMES[key].references(sheet) for key, sheet in character.sheets.items())
+def _has_references(catalogue: Catalogue, character: Character) -> bool:
+    return any(catalogue[key].references(sheet) for key, sheet in character.sheets.items())
 
 
-def _with_references(character: Character, change: Callable[[str, Reference], Reference]) -> Character:
+def _with_references(
+    catalogue: Catalogue, character: Character, change: Callable[[str, Reference], Reference]
+) -> Character:
     """Returns the character with `change`, which takes a game's id too, applied to each reference."""
     sheets = {
-        key: GAMES[key].with_references(each, partial(change, key)) for key, each in character.sheets.items()
+        key: catalogue[key].with_references(each, partial(change, key))
+        for key, each in character.sheets.items()
     }
     return replace(character, sheets=sheets)
 
@@ -161,11 +176,11 @@ def _stored_referring(connection: Connection, campaign_id: str) -> list[Characte
 
     Their roster lines pick them out, so that nobody else's sheet is read.
     """
-    words = [fold(game.referring_keyword) for game in GAMES.values() if game.referring_keyword]
+    words = [fold(game.referring_keyword) for game in games_of(connection).values() if game.referring_keyword]
     query = select(characters.c.id).filter_by(campaign_id=campaign_id)
     ids = connection.scalars(query.where(or_(*map(characters.c.listing.contains, words)))).all()
     found = []
     for (data,) in rows_for(connection, "SELECT data FROM characters WHERE id IN ({})", ids):
         with suppress(*UNREADABLE):
-            found.append(read_character(data))
-    return list(filter(_has_references, found))
+            found.append(read_character(games_of(connection), data))
+    return list(filter(partial(_has_references, games_of(connection)), found))

@@ -9,11 +9,12 @@ from typing import Any
 from sqlalchemy import Connection
 
 from rolecall.errors import RolecallError
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns
 from rolecall.library.records import CHARACTER, kind_of
 from rolecall.library.storage import ancestors, tally_log
 from rolecall.library.storage.ancestors import Descent
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import Transaction
 from rolecall.merge import cells
 from rolecall.merge.fields import Worn
@@ -46,15 +47,15 @@ def offered(
     values = (option.values.get(question.key) for option in question.options)
     names = [each.get("name") for each in values if isinstance(each, dict)]
     gains = (e for e in latest.values() if e.amount > 0 and e.in_journal and e.tally.name in names)
-    return [suit for each in gains if (suit := _as_goods(who, each))]
+    return [suit for each in gains if (suit := _as_goods(games_of(connection), who, each))]
 
 
-def _as_goods(who: Character, gain: TallyChange) -> Goods | None:
+def _as_goods(catalogue: Catalogue, who: Character, gain: TallyChange) -> Goods | None:
     rule, key = CHARACTER.rule, cells.above(gain.tally.key)
     with suppress(RolecallError):  # a file may have put anything in place of the item
-        wearing = CHARACTER.retyped(with_amount(rule, who, gain.tally, 1))
+        wearing = CHARACTER.retyped(catalogue, with_amount(rule, who, gain.tally, 1))
         if entry := gain.tally.item and cells.find(rule, wearing, key)[1]:
-            goods = GAMES[cells.steps_of(key)[1]].party.new_goods(entry, 1)
+            goods = catalogue[cells.steps_of(key)[1]].party.new_goods(entry, 1)
             return replace(goods, id=digest(who.id, *gain.identity))
     return None
 

@@ -5,7 +5,6 @@ from functools import partial
 
 from rolecall.exchange.forum_text import FORUM, forum_of
 from rolecall.gamekit.house_rules import ODDS
-from rolecall.games.registry import GAMES
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall.packs.rules import Rules
@@ -34,9 +33,12 @@ class CampaignPage(CampaignView):
             lambda name: self._edit(tr("Rename campaign"), lambda old: replace(old, name=name))
         )
         self._games = {
-            game.id: check(game.title, partial(self._toggle_game, game.id)) for game in GAMES.values()
+            game.id: check(game.title, partial(self._toggle_game, game.id))
+            for game in workspace.library.games.values()
         }
-        self.cards = {game.id: GameCard(workspace, game, self._edit) for game in GAMES.values()}
+        self.cards = {
+            game.id: GameCard(workspace, game, self._edit) for game in workspace.library.games.values()
+        }
         self.odds, self.forum = OptionChoice(ODDS, self._edit), OptionChoice(FORUM, self._edit)
         tools = (
             button(

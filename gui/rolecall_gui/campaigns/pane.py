@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from rolecall.games.registry import TITLES
 from rolecall.library import campaigns
 from rolecall.library.storage.change_log import OUTSIDE, Changes
 from rolecall.model import Campaign
@@ -64,7 +63,9 @@ class CampaignsPane(QWidget):
         """Reloads the list and selects that campaign. None keeps the current selection."""
         self._campaigns = {campaign.id: campaign for campaign in campaigns.list_all(self._library)}
         entries = [
-            PickerItem(each.id, each.name, " + ".join(TITLES[game] for game in each.games))
+            PickerItem(
+                each.id, each.name, " + ".join(self._library.games.titles[game] for game in each.games)
+            )
             for each in self._campaigns.values()
         ]
         self.list.offer(entries, campaign_id)
@@ -126,7 +127,7 @@ class CampaignsPane(QWidget):
 
     def _create(self) -> None:
         name = Field(tr("Campaign name"))
-        game = Choice(tr("Game"), TITLES)
+        game = Choice(tr("Game"), self._library.games.titles)
 
         def submit() -> None:
             campaigns.create(self._library, Campaign(name=name.value, games=(game.value,)))

@@ -11,7 +11,6 @@ from typing import NoReturn
 
 from rolecall import __version__, folders
 from rolecall.errors import GameUnknown, RolecallError
-from rolecall.games.registry import GAMES
 from rolecall.text import one_line, printable
 from rolecall_gui import logs, qt_start
 from rolecall_gui.cli import dice
@@ -74,7 +73,7 @@ def _parser() -> argparse.ArgumentParser:
     rolls.add_argument("--json", action="store_true")
 
     generate = command("generate", "add random, legal, new player characters")
-    generate.add_argument("--game", required=True, choices=list(GAMES))
+    generate.add_argument("--game", required=True, help="the game's id, such as west-sector")
     generate.add_argument("--count", type=_how_many, default=1, metavar="N")
     generate.add_argument("--level", type=_count, default=1, metavar="N", help="in a game that has levels")
     generate.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same characters")
@@ -89,7 +88,7 @@ def _parser() -> argparse.ArgumentParser:
         "import", "add characters from .rolecall files, typed sheets, rosters or Foundry actors"
     )
     importing.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    importing.add_argument("--game", choices=list(GAMES), help="the game, in place of a guess")
+    importing.add_argument("--game", help="the game, in place of a guess")
     importing.add_argument("--campaign", type=printable, metavar="NAME", help="created if absent")
 
     importing.add_argument(
@@ -115,7 +114,7 @@ def _parser() -> argparse.ArgumentParser:
     forecast = command("forecast", "show how a fight between two sides is likely to go")
     forecast.add_argument("file_a", type=Path, metavar="FILE_A", help="one side, in any importable format")
     forecast.add_argument("file_b", type=Path, metavar="FILE_B", help="the other side")
-    forecast.add_argument("--game", choices=list(GAMES), help="needed where the files leave it in doubt")
+    forecast.add_argument("--game", help="needed where the files leave it in doubt")
     forecast.add_argument("--fights", type=_count, default=10_000, metavar="N", help="default: %(default)s")
     forecast.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same forecast")
     forecast.add_argument("--json", action="store_true")

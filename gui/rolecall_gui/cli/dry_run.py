@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rolecall.exchange.fields import game_fields
 from rolecall.exchange.readings import Reading
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.library.questions import prompt_for
@@ -33,11 +34,11 @@ def print_json(plan: Plan, library: Library) -> None:
         home = homes[each.character.campaign_id]
         _, reading = plan.readings.get(each.mine.id, (0, None))
         doubts = [doubt.sentence for doubt in reading.doubts] if reading else []
-        found.append(exporting.summary(each.character, home) | {"doubts": doubts})
+        found.append(exporting.summary(library.games, each.character, home) | {"doubts": doubts})
     print(json.dumps({"characters": found}, indent=2))
 
 
-def print_readings(plan: Plan | None, sources: Sequence[Source]) -> None:
+def print_readings(catalogue: Catalogue, plan: Plan | None, sources: Sequence[Source]) -> None:
     """Prints each character's doubts, then their text with what was used marked, then the reading."""
     texts = [source.document.text.split("\n") if source.document else [] for source in sources]
     readings = plan.readings if plan else {}
@@ -51,7 +52,7 @@ def print_readings(plan: Plan | None, sources: Sequence[Source]) -> None:
         for line in (
             *doubt_lines(reading),
             *marked,
-            *_sheet(each),
+            *_sheet(catalogue, each),
             *each.changes,
             *each.conflicts,
             *map(prompt_for, each.other_questions),
@@ -84,9 +85,9 @@ def _marked_text(reading: Reading, lines: Sequence[str]) -> Iterator[str]:
             yield f"{mark} {number:>3} | {text}"
 
 
-def _sheet(incoming: Incoming) -> Iterator[str]:
+def _sheet(catalogue: Catalogue, incoming: Incoming) -> Iterator[str]:
     character = incoming.character
-    for title, fields in game_fields(character):
+    for title, fields in game_fields(catalogue, character):
         yield f"{KINDS[character.kind]}, {title}"
         for field in (each for each in fields if each.value):
             value = field.value if isinstance(field.value, str) else ", ".join(field.value)

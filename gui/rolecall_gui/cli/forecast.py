@@ -9,7 +9,7 @@ from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
 from rolecall.forecast.result import ForecastResult
 from rolecall.forecast.simulation import Forecast
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import BUILT_IN
 from rolecall.library.transfer import sources
 from rolecall.model import Character
 from rolecall.packs.rules import Rules
@@ -21,7 +21,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Reads one side from each file, and prints the forecast of a fight between them."""
     paths = {"A": arguments.file_a, "B": arguments.file_b}
     sides = {side: _read(path, arguments.game) for side, path in paths.items()}
-    game = GAMES[arguments.game or _shared_game(*sides.values())]
+    game = BUILT_IN[arguments.game or _shared_game(*sides.values())]
     entrants: list[Entrant] = []
     for side, group in sides.items():
         if not (able := [each for each in group if game.id in each.sheets and each.state != "dead"]):
@@ -56,7 +56,7 @@ def _read(path: Path, game_id: str | None) -> tuple[Character, ...]:
 
 
 def _shared_game(*sides: tuple[Character, ...]) -> str:
-    shared = [key for key in GAMES if all(any(key in each.sheets for each in side) for side in sides)]
+    shared = [key for key in BUILT_IN if all(any(key in each.sheets for each in side) for side in sides)]
     if not shared:
         raise RolecallError("The two sides have no game in common.")
     if len(shared) > 1:

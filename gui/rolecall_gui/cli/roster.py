@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import BUILT_IN
 from rolecall.library import campaigns, characters, generation, roster
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
@@ -19,12 +19,14 @@ def run(path: Path, arguments: Namespace) -> None:
     """Opens the library and runs `generate` or `list`."""
     if arguments.command == "list" and arguments.campaign is not None and not path.exists():
         raise campaigns.not_found_error(arguments.campaign)  # before opening, which would create the library
+    if arguments.command == "generate" and not path.exists():
+        BUILT_IN.named(arguments.game)  # likewise
     with open_library(path, writes=arguments.command == "generate") as library:
         {"generate": _generate, "list": _list}[arguments.command](library, arguments)
 
 
 def _generate(library: Library, arguments: Namespace) -> None:
-    game = GAMES[arguments.game]
+    game = library.games.named(arguments.game)
     if arguments.level > 1 and not game.has_levels:
         raise RolecallError(f"{game.title} has no levels, so leave out --level.")
     name = one_line(arguments.campaign or game.title)
@@ -32,7 +34,14 @@ def _generate(library: Library, arguments: Namespace) -> None:
     rules = {game.id: campaigns.rules(library, campaign, game.id)}
     taken = [row.name for row in roster.rows(library, campaign.id)]
     new = generation.generate(
-        campaign.id, rules, "pc", arguments.count, RandomDice(arguments.seed), taken, arguments.level
+        library.games,
+        campaign.id,
+        rules,
+        "pc",
+        arguments.count,
+        RandomDice(arguments.seed),
+        taken,
+        arguments.level,
     )
     added = characters.add(library, campaign, list(new))
     for character in added:
@@ -50,7 +59,7 @@ def _list(library: Library, arguments: Namespace) -> None:
         rows.sort(key=lambda row: row.sort_name)
         if arguments.json:
             found = characters.get_many(library, [row.id for row in rows])
-            entries += [exporting.summary(each, campaign) for each in found]
+            entries += [exporting.summary(library.games, each, campaign) for each in found]
         elif rows:
             print(campaign.name)
             for row in rows:

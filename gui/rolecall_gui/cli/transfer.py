@@ -75,7 +75,7 @@ def _preview(path: Path, inputs: list[tuple[str, bytes]], arguments: Namespace) 
             return
         is_empty = all(each.typed and not each.bundle.characters for each in sources)
         plan = None if is_empty else importing.plan(library, sources, into, arguments.replace)
-    dry_run.print_readings(plan, sources)
+    dry_run.print_readings(library.games, plan, sources)
     for source in sources:
         source.check()
 

@@ -17,7 +17,7 @@ from rolecall.structs import replace
 from rolecall.text import listed
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.rewards import RewardsCard
-from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import Choice, button, check, label
 from rolecall_gui.widgets.dialogs import Form
@@ -35,7 +35,7 @@ class EndingDialog(Form):
         self.fates: dict[int, Choice] = {}
         self.keeps: dict[int, QCheckBox] = {}
         self.changes, self.roller = ChangesView(), controller.new_roller()
-        self.aftermath = GAME_UIS[controller.fight.game.id].aftermath()
+        self.aftermath = game_ui(controller.fight.game).aftermath()
         self.rewards = RewardsCard(controller)
         self.aftermath.changed.connect(self._preview)
         self.rewards.changed.connect(self._preview)

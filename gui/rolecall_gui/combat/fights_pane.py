@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
-from rolecall.games.registry import GAMES
 from rolecall.library import fights
 from rolecall.library.fights import FightRow
 from rolecall.library.storage.change_log import Changes
@@ -52,7 +51,7 @@ class FightsPane(QWidget):
                 PickerItem(
                     each,
                     each.name,
-                    f"{GAMES[each.game].title} · {date_and_time(each.started_at)}",
+                    f"{self._library.games[each.game].title} · {date_and_time(each.started_at)}",
                     each.verdict or tr("In progress"),
                 )
                 for each in rows
@@ -85,9 +84,10 @@ class FightsPane(QWidget):
 
         commit_typing(self.window())
         if self._campaign:
-            SetupDialog(
-                self.window(), self._workspace, self._campaign, self._selected_ids(), self.open_fight
-            ).open()
+            with reporting(self):
+                SetupDialog(
+                    self.window(), self._workspace, self._campaign, self._selected_ids(), self.open_fight
+                ).open()
 
     def _open_selected(self) -> None:
         if self.list.value:

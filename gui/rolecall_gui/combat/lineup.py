@@ -12,7 +12,6 @@ from rolecall.fight.actions import Entrant
 from rolecall.fight.arrivals import LATEST_ROUND, Arrival, arriving, entrants_in
 from rolecall.fight.state import MAX_COMBATANTS
 from rolecall.fight.steps import Wave
-from rolecall.gamekit.fight_hooks import hooks_of
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.references import Reference
 from rolecall.library import characters, house_rules, roster
@@ -20,8 +19,7 @@ from rolecall.model import KINDS, STATES, Character
 from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
 from rolecall.text import fold, listed, matches
-from rolecall_gui.games.registry import GAME_UIS
-from rolecall_gui.games.vehicles import crew_of
+from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets.columns import Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, Number, button, label, search_field
 from rolecall_gui.widgets.drafts import fill_controls, from_plain, read_controls, to_plain
@@ -71,7 +69,7 @@ class Lineup(QWidget):
         self.bestiary = Picker(tr("Bestiary"), empty=tr("No foe matches."))
         self.foe_name, self.foe_count = Field(tr("Foe's name")), Number(tr("How many"), 1, MAX_COMBATANTS, 1)
         self.search.take_enter(self._add)
-        self.foe_form = GAME_UIS[game.id].foe_form(rules)
+        self.foe_form = game_ui(game).foe_form(rules)
         self.sources = QTabWidget()
         self.sources.tabBar().setAccessibleName(tr("Where from"))
         self.sources.currentChanged.connect(self._source_changed)
@@ -133,7 +131,7 @@ class Lineup(QWidget):
         picked = characters.get_many(self._workspace.library, ids)
         self._lacking |= {each.id: each.name for each in picked if self._game.id not in each.sheets}
         added = [self._entrant(each) for each in picked if self._game.id in each.sheets]
-        crews = [crew_of(GAME_UIS[self._game.id], each.sheet) for each in added]
+        crews = [game_ui(self._game).crew_of(each.sheet) for each in added]
         if not vehicles:
             added = [each for each, crew in zip(added, crews, strict=True) if crew is None]
         else:
@@ -261,7 +259,7 @@ class Lineup(QWidget):
         """Adds the foe in the Quick foe tab, if one is named. Owners call it before they submit, too."""
         if self._quick() and (name := self.foe_name.value):
             side = self.side.value or self._sides[1]
-            sheet = hooks_of(self._game).quick_foe(self.foe_form.sheet(name))
+            sheet = self._game.quick_foe(self.foe_form.sheet(name))
             self._join([Entrant(name, side, sheet, count=self.foe_count.value())])
             self.foe_name.clear()
 

@@ -3,13 +3,12 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout
 
-from rolecall.gamekit.fight_hooks import hooks_of
 from rolecall.library import party
 from rolecall.library.fight_rewards import Loot, Rewards
 from rolecall.library.party_holdings import PARTY
 from rolecall.packs.entries import Entry
 from rolecall_gui.combat.controller import FightController
-from rolecall_gui.packs.catalogue import ask_entry
+from rolecall_gui.packs.entry_list import ask_entry
 from rolecall_gui.widgets.columns import ChoiceColumn, Column, NumberColumn
 from rolecall_gui.widgets.controls import Number, button, check, label
 from rolecall_gui.widgets.layout import Card, fill, headed, row
@@ -30,11 +29,10 @@ class RewardsCard(Card):
     def __init__(self, controller: FightController) -> None:
         super().__init__(tr("Rewards"))
         game, players = controller.fight.game, controller.players
-        hooks = hooks_of(game)
         self._carriers: dict[Entry, str] = {}  # the name of the first foe who had each item
         for foe in reversed([each for each in controller.state.combatants.values() if not each.character_id]):
-            self._carriers |= dict.fromkeys(hooks.carried(foe.sheet), foe.name)
-        self._items = list(dict.fromkeys([*self._carriers, *hooks.loot(controller.fight.rules.content)]))
+            self._carriers |= dict.fromkeys(game.carried(foe.sheet), foe.name)
+        self._items = list(dict.fromkeys([*self._carriers, *game.loot(controller.fight.rules.content)]))
         cast = {each.character_id: each for each in controller.state.combatants.values() if each.character_id}
         self.earners = {
             key: check(caption(each.name), self.changed.emit, each.id in players)

@@ -15,7 +15,6 @@ from rolecall.fight.state import MAX_COMBATANTS
 from rolecall.fight.steps import Script
 from rolecall.forecast.balance import Balance
 from rolecall.forecast.waves import WaveBalance, check_lineup, forecast_lineup
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, encounters, fights
 from rolecall.model import Campaign, Encounter, Reminder
 from rolecall.structs import replace
@@ -23,7 +22,7 @@ from rolecall_gui.combat.lineup import Lineup
 from rolecall_gui.combat.script_editor import ScriptEditor
 from rolecall_gui.forecast.balance import BalanceBar
 from rolecall_gui.forecast.view import ForecastView
-from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets.controls import Choice, Field, button, restyle
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.drafts import from_plain, to_plain
@@ -50,12 +49,16 @@ class SetupDialog(Form):
         selected: Sequence[str],
         done: Callable[[fights.FightRow], object],
     ) -> None:
+        played = [game for key in campaign.games if (game := workspace.library.games[key]).has_fights]
+        if not played:
+            raise RolecallError(tr("This campaign's game has no rules for fights."))
         self._workspace, self._campaign, self._selected, self._done = workspace, campaign, selected, done
         self._encounter: Encounter | None = None
         self._preparing = False
         self._forecast_scene: Any = None
         self.name = Field(tr("Fight name"), tr("A name that players will see, or none"))
-        self.game = Choice(tr("Game"), {game_id: GAMES[game_id].title for game_id in campaign.games})
+        self._played = [each.id for each in played]
+        self.game = Choice(tr("Game"), {each.id: each.title for each in played})
         self.script = ScriptEditor()
         self.notes = self.script.notes
         self.forecast, self.balance = ForecastView(), BalanceBar(self._balance)
@@ -74,7 +77,7 @@ class SetupDialog(Form):
             outlook.hide()
             self._right.addStretch(1)
         self.balance.found.connect(self._balanced)
-        self.game.setVisible(len(campaign.games) > 1)
+        self.game.setVisible(len(played) > 1)
         self.game.changed.connect(self._lay_out)
         workspace.restore_geometry(self, "setup", 1340, 730)
         self._lay_out()
@@ -98,7 +101,7 @@ class SetupDialog(Form):
             self.name.setText(encounter.name)
             self.notes.setPlainText(encounter.notes)
             self.script.show_reminders(encounter.reminders)
-            self.game.offer({encounter.game: GAMES[encounter.game].title})
+            self.game.offer({encounter.game: self._workspace.library.games[encounter.game].title})
             self._lay_out(ready.scene)
             self.lineup.set_arrivals(ready.lineup)
             if encounter.name == self._default_title():  # so that it goes on following its foes
@@ -120,7 +123,7 @@ class SetupDialog(Form):
 
     def show_draft(self, draft: dict[str, Any]) -> None:
         if draft["game"] != self.game.value:
-            self.game.setCurrentIndex(self._campaign.games.index(draft["game"]))
+            self.game.setCurrentIndex(self._played.index(draft["game"]))
             self._lay_out()
         self.name.setText(draft["name"])
         self.lineup.show_draft(draft["line-up"])
@@ -129,13 +132,13 @@ class SetupDialog(Form):
         self.script.show_reminders(from_plain(draft["reminders"], list[Reminder]))
 
     def _lay_out(self, scene: Any = None) -> None:
-        game = GAMES[self.game.value]
+        game = self._workspace.library.games[self.game.value]
         self._rules = campaigns.rules(self._workspace.library, self._campaign, game.id)
         self._combat = game.combat(self._rules)
         self._new_tactics = partial(game.tactics, self._rules)
         self.lineup = Lineup(self._workspace, self._campaign.id, game, self._rules, waves=True)
         self.lineup.picked.addWidget(self.script)
-        self.scene = GAME_UIS[game.id].scene_editor(self._rules, scene)
+        self.scene = game_ui(game).scene_editor(self._rules, scene)
         self.lineup.changed.connect(self._lineup_changed)
         clear(self._picking)
         clear(self._settings)

@@ -35,7 +35,7 @@ from rolecall_gui.combat.questions import Questions
 from rolecall_gui.combat.roll_prompt import RollPrompt
 from rolecall_gui.combat.turn_bar import TurnBar
 from rolecall_gui.games.base import FightHost
-from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.controls import Choice, action, button, label
 from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
@@ -68,7 +68,7 @@ class FightWindow(Dialog):
         self.setWindowFlags(Qt.WindowType.Window)
         self._workspace = workspace
         controller = self.controller = FightController(self, workspace, fight)
-        self.panel = GAME_UIS[fight.game].action_panel(self._make_host())
+        self.panel = game_ui(self.fight.game).action_panel(self._make_host())
         self.order = OrderPane(workspace, controller, self.panel)
         self.order.setFixedWidth(min(scaled(290), 340))  # large text must still fit a small screen
         self.turn_bar, self.cues = TurnBar(controller, self._end), Cues(controller)
@@ -263,7 +263,7 @@ class FightWindow(Dialog):
 
     def _edit_scene(self) -> None:
         state = self.controller.state
-        editor = GAME_UIS[self.fight.game.id].scene_editor(self.fight.rules, state.scene)
+        editor = game_ui(self.fight.game).scene_editor(self.fight.rules, state.scene)
         editor.show_entrants([actions.Entrant(each.name, each.side, each.sheet) for each in state.lineup()])
 
         def submit() -> None:

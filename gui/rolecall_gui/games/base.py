@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, Entrant
 from rolecall.fight.state import AnyCombatant, AnyState
+from rolecall.gamekit.references import Reference
 from rolecall.model import Health
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import overlaid
 from rolecall.packs.rules import AnyRules
+from rolecall_gui.games.vehicles import Vehicles
 from rolecall_gui.paper.layout import PaperLayout
 from rolecall_gui.widgets.drafts import fill_controls, read_controls
 from rolecall_gui.widgets.roller import Roller
@@ -159,10 +161,16 @@ class Aftermath(QWidget):
 
 @dataclass(frozen=True)
 class GameUi:
-    game_id: str
-    builder: type[Builder]
-    scene_editor: type[SceneEditor]
-    foe_form: type[FoeForm]
-    action_panel: type[ActionPanel]
+    """A game's own parts of the window. One that has fights needs the three for those."""
+
     paper: PaperLayout
+    builder: Callable[[AnyRules, Roller], Builder]
+    scene_editor: type[SceneEditor] = SceneEditor
+    foe_form: Callable[[AnyRules], FoeForm] = FoeForm
+    action_panel: type[ActionPanel] = ActionPanel
     aftermath: type[Aftermath] = Aftermath
+    vehicles: Vehicles | None = None
+
+    def crew_of(self, sheet: object) -> list[Reference] | None:
+        """Returns a vehicle's crew, or None for any other sheet."""
+        return self.vehicles.crew(sheet) if self.vehicles else None

@@ -8,21 +8,20 @@ from rolecall_gui.games.sheet.host import SheetHost
 from rolecall_gui.games.sheet.view import AnySheetView, SheetView
 
 
-class _Registry:
-    def __getitem__(self, game_id: str) -> GameUi:
-        match game_id:  # plain imports, which PyInstaller and import-linter can see
-            case "roles":
-                from rolecall_gui.games.roles.ui import UI
-            case "west-sector":
-                from rolecall_gui.games.west_sector.ui import UI
-            case "encounter-critical":
-                from rolecall_gui.games.encounter_critical.ui import UI
-            case _:
-                raise KeyError(game_id)
-        return UI
+def game_ui(game: AnyGame) -> GameUi:
+    """Returns a game's own parts of the window, or general ones if it has none."""
+    match game.id:  # plain imports, which PyInstaller and import-linter can see
+        case "roles":
+            from rolecall_gui.games.roles.ui import UI
+        case "west-sector":
+            from rolecall_gui.games.west_sector.ui import UI
+        case "encounter-critical":
+            from rolecall_gui.games.encounter_critical.ui import UI
+        case _:
+            from rolecall_gui.games.general import general_ui
 
-
-GAME_UIS = _Registry()
+            return general_ui(game)
+    return UI
 
 
 def sheet_view(game: AnyGame, host: SheetHost[Any]) -> AnySheetView:

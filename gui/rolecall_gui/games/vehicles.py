@@ -1,7 +1,6 @@
 """What the window needs from a game that has vehicles: sheets in the roster that carry a crew."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -9,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from rolecall.gamekit.references import Reference
 from rolecall.model import Kind
 from rolecall.packs.rules import AnyRules
-from rolecall_gui.games.base import GameUi
 
 
 class VehicleForm(QWidget):
@@ -38,13 +36,3 @@ class Vehicles:
     def crew(self, sheet: Any) -> list[Reference] | None:
         """Returns a vehicle's crew, or None if the sheet is not a vehicle's."""
         raise NotImplementedError
-
-
-@dataclass(frozen=True, kw_only=True)
-class GameUiWithVehicles(GameUi):
-    vehicles: Vehicles
-
-
-def crew_of(ui: GameUi, sheet: Any) -> list[Reference] | None:
-    """Returns a vehicle's crew, or None for any other sheet."""
-    return ui.vehicles.crew(sheet) if isinstance(ui, GameUiWithVehicles) else None

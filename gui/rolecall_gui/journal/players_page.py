@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtWidgets import QLabel, QWidget
 
 from rolecall.exchange.players_copy import PlayersCopy
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.links import Link
 from rolecall.journal.pages import PAGE_KINDS, Page, date_in_words
 from rolecall.library import characters, journal, sharing
@@ -66,8 +66,13 @@ class PlayersPage(QWidget):
         people = sorted(copy.characters, key=lambda each: each.kind != "pc")
         entries = [each for each in reversed(copy.pages) if each.kind == "entry"]
         pages = [*entries, *copy.pages[len(entries) :]]
-        self.roster.offer([PickerItem(each.id, each.name, _about(each)) for each in people], first=False)
-        self.pages.offer([PickerItem(each.id, each.name, _about(each)) for each in pages], first=False)
+        self.roster.offer(
+            [PickerItem(each.id, each.name, _about(self._library.games, each)) for each in people],
+            first=False,
+        )
+        self.pages.offer(
+            [PickerItem(each.id, each.name, _about(self._library.games, each)) for each in pages], first=False
+        )
         self._shown.setVisible(bool(self._records))
         self._empty.setVisible(not self._records)
         if first := pages or people:
@@ -89,7 +94,7 @@ class PlayersPage(QWidget):
         record = self._records[key]
         (self.roster if isinstance(record, Page) else self.pages).clearSelection()
         self.title.setText(record.name)
-        show_text(self.about, _about(record))
+        show_text(self.about, _about(self._library.games, record))
         mentions = [each for each in self._copy.pages if journal.mentions(each, key)]
         self.portrait.setVisible(isinstance(record, Character))
         self.sheet.setVisible(isinstance(record, Character) and bool(record.sheets))
@@ -102,16 +107,18 @@ class PlayersPage(QWidget):
         linked = page_html(Page(campaign_id="", name=""), mentions, self._directory)
         self.reader.show_html(notes + linked, self._directory, True)
         sections = [
-            part for game_id, sheet in record.sheets.items() for part in GAMES[game_id].describe(sheet)
+            part
+            for game_id, sheet in record.sheets.items()
+            for part in self._library.games[game_id].describe(sheet)
         ]
         self.sheet.show_sheet(tr("Sheet"), sections, highlight=False)
 
 
-def _about(record: Character | Page) -> str:
+def _about(catalogue: Catalogue, record: Character | Page) -> str:
     if isinstance(record, Page):
         return (
             date_in_words(record.date)
             if record.kind == "entry" and record.date
             else tr(PAGE_KINDS[record.kind])
         )
-    return " · ".join(GAMES[key].headline(sheet) for key, sheet in record.sheets.items()) or record.notes
+    return " · ".join(catalogue[key].headline(sheet) for key, sheet in record.sheets.items()) or record.notes

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.exchange import forum_text
-from rolecall.games.registry import GAMES, TITLES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import characters
 from rolecall.library.campaigns import rules as rules_in
 from rolecall.library.transfer.omissions import Omissions
@@ -63,7 +63,7 @@ class TransferController(QObject):
         self.copy = copy_menu(
             window,
             tr("&Copy as"),
-            lambda format_id: forum_text.sheets(self._selected(), format_id),
+            lambda format_id: forum_text.sheets(workspace.library.games, self._selected(), format_id),
             forum=lambda: forum_text.forum_of(campaigns.current) if campaigns.current else "text",
         )
         roster.add_selection_action(self.copy.menuAction())
@@ -80,7 +80,7 @@ class TransferController(QObject):
         commit_typing(self._window)
         campaign, packs = self._campaigns.current, []
         if not isinstance(what, str):
-            packs = [path for path in what if _is_pack(path)]
+            packs = [path for path in what if _is_pack(self._workspace.library.games, path)]
             what = [path for path in what if path not in packs]
         if what or not packs:
             ImportDialog(self._window, self._workspace, campaign, what, self._show_imported).open()
@@ -123,14 +123,14 @@ class TransferController(QObject):
 
     def _blank_sheet_menu(self) -> QMenu:
         menu = QMenu(tr("Print a bl&ank sheet"), self._window)
-        for game_id, title in TITLES.items():
+        for game_id, title in self._workspace.library.games.titles.items():
             menu.addAction(action(self._window, tr(title) + "…", partial(self._print_blank, game_id)))
         return menu
 
     def _print_blank(self, game_id: str) -> None:
         from rolecall_gui.printing import blank, pdf, preview
 
-        game, campaign = GAMES[game_id], self._campaigns.current
+        game, campaign = self._workspace.library.games[game_id], self._campaigns.current
         with reporting(self._window):
             rules = rules_in(self._workspace.library, campaign, game_id) if campaign else Rules(game.shipped)
             paper = pdf.chosen_paper(self._workspace.settings)
@@ -167,7 +167,7 @@ class TransferController(QObject):
             files.confirm_export(shown, "", omissions)
 
 
-def _is_pack(path: Path) -> bool:
+def _is_pack(catalogue: Catalogue, path: Path) -> bool:
     """Returns whether the file is a rule pack, or a workbook that Rolecall wrote from one."""
     if path.suffix.lower() != ".xlsx":
         return path.suffix.lower() == ".toml"
@@ -175,6 +175,6 @@ def _is_pack(path: Path) -> bool:
     from rolecall.library.transfer.sources import file_bytes
 
     try:
-        return is_pack_book(path.name, file_bytes(path))
+        return is_pack_book(catalogue, path.name, file_bytes(path))
     except RolecallError:
         return False  # the Import dialog says what is wrong with it

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from rolecall.exchange.pack_workbook import PackBook, added
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.transfer.pack_merging import compared, merged
 from rolecall.packs.layers import Pack, layered
 from rolecall.packs.schema import Rows
@@ -23,7 +23,15 @@ class BookDialog(Form):
     Where the workbook would change or remove what the pack holds, the user picks.
     """
 
-    def __init__(self, parent: QWidget, book: PackBook, targets: dict[str, Pack], submit: StorePack) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        catalogue: Catalogue,
+        book: PackBook,
+        targets: dict[str, Pack],
+        submit: StorePack,
+    ) -> None:
+        self._catalogue = catalogue
         self._book, self._targets = book, targets
         self.into = Choice(tr("Into"), {title: title for title in targets})
         self.changes = text_table(
@@ -50,8 +58,8 @@ class BookDialog(Form):
 
     def _read(self) -> None:
         before = self._targets[self.into.value]
-        self._addition = added(self._book, before, self.problems.add_unknown.isChecked())
-        found = compared(before, self._addition.pack)
+        self._addition = added(self._catalogue, self._book, before, self.problems.add_unknown.isChecked())
+        found = compared(self._catalogue, before, self._addition.pack)
         is_contested = any(each.effect != "addition" for each in found)
         self.picker.show_differences(found if is_contested else ())
         self.picker.setVisible(is_contested)
@@ -61,15 +69,15 @@ class BookDialog(Form):
 
     def _show_changes(self) -> None:
         before = self._targets[self.into.value]
-        changes = _changes(before, merged(before, self._addition.pack, self.picker.taken))
+        changes = _changes(self._catalogue, before, merged(before, self._addition.pack, self.picker.taken))
         self.changes.show_records([tuple(each) for each in changes])
         self.changes.setVisible(bool(changes))
         show_text(self._unchanged, "" if changes else tr("Nothing."))
 
 
-def _changes(before: Pack, after: Pack) -> Rows:
+def _changes(catalogue: Catalogue, before: Pack, after: Pack) -> Rows:
     """Returns the title of each list that differs, and how many entries are new, changed and gone."""
-    game, rows = GAMES[before.game], []
+    game, rows = catalogue[before.game], []
     contents = [layered(game.shipped, [pack]) for pack in (before, after)]
     for table, title in game.schema.tables.items():
         old, new = ({fold(each.name): each for each in getattr(content, table)} for content in contents)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.pack_file import validated
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import BUILT_IN
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.layers import Pack
 from rolecall.packs.schema import blank, entry_type
@@ -21,9 +21,14 @@ from rolecall_gui.widgets.text import tr
 
 _GAME_AND_TABLE = {
     entry_type(game.content_type, table): (game, table)
-    for game in GAMES.values()
+    for game in BUILT_IN.values()
     for table in game.schema.tables
 }
+
+
+def can_customise(entries: Sequence[Entry]) -> bool:
+    """Returns whether a CustomDialog can make another of these entries."""
+    return bool(entries) and type(entries[0]) in _GAME_AND_TABLE
 
 
 class CustomDialog(Form):
@@ -88,10 +93,11 @@ class CustomDialog(Form):
         if find(self._entries, entry.name):
             raise RolecallError(tr("There is already a {}. Give yours another name.").format(entry.name))
         validated(
+            BUILT_IN,
             Pack(
                 name=entry.name,
                 game=self._game.id,
                 content=self._game.content_type(**{self._table: (entry,)}),
-            )
+            ),
         )
         self._take(entry)

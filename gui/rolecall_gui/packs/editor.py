@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from rolecall.exchange.pack_file import read_pack, write_pack
 from rolecall.exchange.pack_workbook import PackBook, read_book, write_book
 from rolecall.exchange.workbooks import is_workbook
-from rolecall.games.registry import GAMES
 from rolecall.library import house_rules, packs
 from rolecall.library.transfer import pack_merging
 from rolecall.library.transfer.sources import file_bytes
@@ -42,7 +41,7 @@ class PackEditor(Dialog):
         super().__init__(parent, tr("Rule packs"))
         self._workspace, self._library, self._campaign = workspace, workspace.library, campaign
         self._packs: dict[str, Pack] = {}
-        self.choice, self.entries = Choice(tr("Pack")), EntriesPane(self._edit)
+        self.choice, self.entries = Choice(tr("Pack")), EntriesPane(workspace.library.games, self._edit)
         self.choice.changed.connect(self._refresh)
         self.undo, self.redo = (
             button(tr("Undo"), self._undo, icon="undo"),
@@ -75,7 +74,7 @@ class PackEditor(Dialog):
         self.setLayout(column(top, (self.entries, 1), margin=14, gap=14))
         workspace.restore_geometry(self, "packs", 1320, 720)
         workspace.changed.connect(self._library_changed)
-        game_id = game_id or (campaign.games[0] if campaign else next(iter(GAMES)))
+        game_id = game_id or (campaign.games[0] if campaign else next(iter(workspace.library.games)))
         used = [
             pack.id
             for pack in packs.get_many(self._library, campaign.packs if campaign else ())
@@ -94,15 +93,15 @@ class PackEditor(Dialog):
         own = packs.list_all(self._library)
         shipped = [
             Pack(id=game.id, name=game.title, game=game.id, content=game.content_type())
-            for game in GAMES.values()
+            for game in self._library.games.values()
         ]
         self._packs = {pack.id: pack for pack in (*own, *shipped)}
-        titles = {pack.id: f"{pack.name} ({GAMES[pack.game].title})" for pack in own}
+        titles = {pack.id: f"{pack.name} ({self._library.games[pack.game].title})" for pack in own}
         self.choice.offer(titles | {pack.id: tr("{} (shipped)").format(pack.name) for pack in shipped})
         self.choice.show_value(select)
-        self.entries.show_pack(self.pack, locked=self.pack.id in GAMES)
+        self.entries.show_pack(self.pack, locked=self.pack.id in self._library.games)
         for each in self._for_own:
-            each.setEnabled(self.pack.id not in GAMES)
+            each.setEnabled(self.pack.id not in self._library.games)
         for each, words in ((self.undo, self._library.undo_label), (self.redo, self._library.redo_label)):
             each.setEnabled(words is not None)
             each.setToolTip(tooltip(f"{each.text()}: {words}" if words else ""))
@@ -126,7 +125,7 @@ class PackEditor(Dialog):
     def _new(self) -> None:
         name, game = (
             Field(tr("Pack name")),
-            Choice(tr("Game"), {key: each.title for key, each in GAMES.items()}),
+            Choice(tr("Game"), {key: each.title for key, each in self._library.games.items()}),
         )
         game.show_value(self.pack.game)
         use = check(
@@ -135,7 +134,9 @@ class PackEditor(Dialog):
 
         def create() -> None:
             self._add(
-                Pack(name=name.value, game=game.value, content=GAMES[game.value].content_type()),
+                Pack(
+                    name=name.value, game=game.value, content=self._library.games[game.value].content_type()
+                ),
                 use.isChecked(),
             )
 
@@ -170,16 +171,16 @@ class PackEditor(Dialog):
         for path in paths:
             with reporting(self):
                 if is_workbook(data := file_bytes(path)):
-                    self._import_book(read_book(path.name, data), path.stem)
+                    self._import_book(read_book(self._library.games, path.name, data), path.stem)
                 else:
-                    self._import_pack(read_pack(path.name, data))
+                    self._import_pack(read_pack(self._library.games, path.name, data))
 
     def _import_pack(self, pack: Pack) -> None:
         mine = pack_merging.stored_copy(self._library, pack)
         if mine and mine.game != pack.game:  # two packs that only share an id
             self._store_imported(replace(pack, id=new_id()), {})
-        elif mine and pack_merging.compared(mine, pack):
-            MergeDialog(self, mine, pack, self._store_imported).open()
+        elif mine and pack_merging.compared(self._library.games, mine, pack):
+            MergeDialog(self, self._library.games, mine, pack, self._store_imported).open()
         else:
             self._store_imported(pack, {})
 
@@ -195,26 +196,34 @@ class PackEditor(Dialog):
 
     def _import_book(self, book: PackBook, name: str) -> None:
         """Offers a new pack, after the selected one if that is the user's own and for the same game."""
-        game, current = GAMES[book.game or self.pack.game], self.pack
+        game, current = self._library.games[book.game or self.pack.game], self.pack
         new = Pack(
             name=unused_name(name, (each.name for each in self._packs.values())),
             game=game.id,
             content=game.content_type(),
         )
-        targets = {current.name: current} if current.game == game.id and current.id not in GAMES else {}
+        targets = (
+            {current.name: current}
+            if current.game == game.id and current.id not in self._library.games
+            else {}
+        )
 
         BookDialog(
-            self, book, targets | {tr("A new pack, {}").format(new.name): new}, self._store_imported
+            self,
+            self._library.games,
+            book,
+            targets | {tr("A new pack, {}").format(new.name): new},
+            self._store_imported,
         ).open()
 
     def _export_book(self) -> None:
         commit_typing(self)
         with reporting(self):
-            files.save_as(self, self.pack.name, ".xlsx", lambda: write_book(self.pack))
+            files.save_as(self, self.pack.name, ".xlsx", lambda: write_book(self._library.games, self.pack))
 
     def _export(self) -> None:
         with reporting(self):
-            data = write_pack(self.pack)
+            data = write_pack(self._library.games, self.pack)
             files.save_as(self, self.pack.name, ".toml", lambda: data)
 
     def done(self, result: int) -> None:

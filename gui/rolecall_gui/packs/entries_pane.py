@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.pack_file import problems
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.packs.layers import Pack, layered, overlaid, with_changes
 from rolecall.packs.schema import blank, entry_type
@@ -30,8 +30,9 @@ class EntriesPane(QWidget):
     The shipped entries are listed after the pack's own. Editing one adds the edited copy to the pack.
     """
 
-    def __init__(self, edit: Callable[[str, Callable[[Pack], Pack]], object]) -> None:
+    def __init__(self, catalogue: Catalogue, edit: Callable[[str, Callable[[Pack], Pack]], object]) -> None:
         super().__init__()
+        self._catalogue = catalogue
         self._edit = edit
         self._pack: Pack
         self._locked = True
@@ -81,8 +82,8 @@ class EntriesPane(QWidget):
         return any(entry.name == name for entry in self._pack.entries(self._table))
 
     def _refresh(self, *_: object, select: str | None = None) -> None:
-        pack, game = self._pack, GAMES[self._pack.game]
-        self._content, found = layered(game.shipped, [pack]), problems(pack)
+        pack, game = self._pack, self._catalogue[self._pack.game]
+        self._content, found = layered(game.shipped, [pack]), problems(self._catalogue, pack)
         counts = {
             key: "⚠" if any(p.table == key for p in found) else str(len(pack.entries(key)) or "")
             for key in game.schema.tables
@@ -115,7 +116,7 @@ class EntriesPane(QWidget):
         self._show_entry()
 
     def _show_entry(self) -> None:
-        entry, game = self._entries.get(self.list.value), GAMES[self._pack.game]
+        entry, game = self._entries.get(self.list.value), self._catalogue[self._pack.game]
         if self._built != (game.id, self._table):
             self._built = game.id, self._table
             kind, grid = entry_type(game.content_type, self._table), game.schema.grids.get(self._table)
@@ -167,7 +168,7 @@ class EntriesPane(QWidget):
             self.form.controls["name"].selectAll()
 
     def _new(self) -> None:
-        game = GAMES[self._pack.game]
+        game = self._catalogue[self._pack.game]
         self._add(
             blank(
                 entry_type(game.content_type, self._table),
@@ -200,4 +201,4 @@ class EntriesPane(QWidget):
             self.search.clear()
             self._refresh(select=first)
 
-        PasteDialog(self.window(), before, self._table, selected, store).open()
+        PasteDialog(self.window(), self._catalogue[before.game], before, self._table, selected, store).open()

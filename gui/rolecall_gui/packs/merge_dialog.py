@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.transfer.pack_merging import PackDifference, compared
 from rolecall.merge.changes import Path
 from rolecall.packs.layers import Pack
@@ -77,9 +78,11 @@ def _result(difference: PackDifference) -> str:
 class MergeDialog(Form):
     """Asks which of a file's differences from the library's pack to take, and passes those to `store`."""
 
-    def __init__(self, parent: QWidget, mine: Pack, theirs: Pack, store: StorePack) -> None:
+    def __init__(
+        self, parent: QWidget, catalogue: Catalogue, mine: Pack, theirs: Pack, store: StorePack
+    ) -> None:
         self.picker = DifferencePicker()
-        self.picker.show_differences(compared(mine, theirs))
+        self.picker.show_differences(compared(catalogue, mine, theirs))
         lead = tr("You have this pack already. Your own entries stay as they are, unless you tick them.")
         super().__init__(
             parent,

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from rolecall.exchange.tabular import joined_rows, read_rows
 from rolecall.exchange.text_tables import pasted_rows
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.game import AnyGame
 from rolecall.library.transfer.sources import file_bytes
 from rolecall.packs.additions import Addition, checked
 from rolecall.packs.cells import write_cell
@@ -35,12 +35,13 @@ class PasteDialog(Form):
     def __init__(
         self,
         parent: QWidget,
+        game: AnyGame,
         pack: Pack,
         table: str,
         selected: Entry | None,
         store: Callable[[Pack, str], object],
     ) -> None:
-        self._pack, self._table, self._selected, self._game = pack, table, selected, GAMES[pack.game]
+        self._pack, self._table, self._selected, self._game = pack, table, selected, game
         self._store = store
         self._entries: list[Entry] = []
         self._addition: Addition | None = None

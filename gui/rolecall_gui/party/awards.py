@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.sources import Dice
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
 from rolecall.library import party
 from rolecall.library.party import Report
@@ -15,9 +16,9 @@ from rolecall_gui.widgets.layout import headed
 from rolecall_gui.widgets.text import tr
 
 
-def with_experience(group: Sequence[RosterRow]) -> list[AnyGame]:
+def with_experience(catalogue: Catalogue, group: Sequence[RosterRow]) -> list[AnyGame]:
     """Returns those of the group's games that have experience points."""
-    return [game for game in games_of(group) if game.party.has_experience]
+    return [game for game in games_of(catalogue, group) if game.party.has_experience]
 
 
 def _by_game(words: dict[str, str]) -> str:
@@ -42,7 +43,11 @@ class ExperienceDialog(LedgerForm):
 class RestDialog(ReportDialog):
     def __init__(self, parent: QWidget, shown: Party) -> None:
         super().__init__(parent, shown)
-        self.build(games_of(shown.ticked), tr("Rest for {}").format(group_name(shown.ticked)), tr("Rest"))
+        self.build(
+            games_of(self.library.games, shown.ticked),
+            tr("Rest for {}").format(group_name(shown.ticked)),
+            tr("Rest"),
+        )
 
     def refresh(self) -> None:
         self.lead.setText(_by_game({game.title: tr(game.party.rest_description) for game in self.games}))
@@ -56,7 +61,7 @@ class HealingDialog(ReportDialog):
         super().__init__(parent, shown)
         self.amount = Field(tr("Healing for each"), tr("A number, or dice to roll for each"))
         self.build(
-            games_of(shown.ticked),
+            games_of(self.library.games, shown.ticked),
             tr("Healing for {}").format(group_name(shown.ticked)),
             tr("Heal"),
             self.amount,

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.sources import Dice
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.library.party import Report
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import Campaign
@@ -22,10 +22,10 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-def games_of(group: Sequence[RosterRow]) -> list[AnyGame]:
+def games_of(catalogue: Catalogue, group: Sequence[RosterRow]) -> list[AnyGame]:
     """Returns the games for which anyone in the group has a sheet."""
     played = {key for games in {each.games for each in group} for key in games}
-    return [game for game in GAMES.values() if game.id in played]
+    return [game for game in catalogue.values() if game.id in played]
 
 
 def group_name(group: Sequence[RosterRow]) -> str:
@@ -46,12 +46,14 @@ class Party:
     @property
     def games(self) -> list[AnyGame]:
         """The games on show, followed by the campaign's others."""
-        own = (GAMES[key] for key in self.campaign.games)
-        return list(dict.fromkeys([*self.games_on_show, *games_of(self.everyone), *own]))
+        own = (self.workspace.library.games[key] for key in self.campaign.games)
+        return list(
+            dict.fromkeys([*self.games_on_show, *games_of(self.workspace.library.games, self.everyone), *own])
+        )
 
     def games_of(self, group: Sequence[RosterRow]) -> list[AnyGame]:
         """Returns the games for which anyone in the group has a sheet, with those on show first."""
-        return sorted(games_of(group), key=self.games.index)
+        return sorted(games_of(self.workspace.library.games, group), key=self.games.index)
 
     @property
     def subject(self) -> str:

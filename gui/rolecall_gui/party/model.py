@@ -9,7 +9,6 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from rolecall.errors import RolecallError
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.library import characters, party
 from rolecall.library.library import Library
 from rolecall.library.party import Tested
@@ -54,12 +53,11 @@ class Member:
     @classmethod
     def of(cls, who: Character, game: AnyGame) -> "Member":
         sheet, rules = who.sheets[game.id], game.party
-        glances = game.outline.glances(sheet)
         return cls(
             game.headline(sheet),
             game.health(sheet),
-            {each.title: words for each, words in glances if each.digits},
-            " · ".join(f"{each.title} {words}" if each.titled else words for each, words in glances),
+            {each.title: words for each, words in game.outline.glances(sheet) if each.digits},
+            " · ".join(game.outline.summary(sheet)),
             party.money(who, game),
             rules.can_level(sheet),
             rules.conditions(sheet),
@@ -150,7 +148,7 @@ class PartyModel(QAbstractTableModel):
                 for place, (listed, key) in enumerate(page, start):
                     who = found.get(listed.id)
                     self._members[place] = (
-                        Member.of(who, GAMES[key]) if who and key in who.sheets else Member()
+                        Member.of(who, self._library.games[key]) if who and key in who.sheets else Member()
                     )
         return self._members.get(row) or Member()
 
@@ -201,7 +199,7 @@ class PartyModel(QAbstractTableModel):
             case "figures":
                 return member.figures
             case "money" if member.money is not None:
-                unit = party.currency(GAMES[key])
+                unit = party.currency(self._library.games[key])
                 return f"{member.money:,}" if unit == column.title else f"{member.money:,} {unit}"
             case "level" if member.can_level:
                 return tr("Can level up")

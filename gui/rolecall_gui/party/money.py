@@ -5,7 +5,6 @@ from functools import cached_property
 from PySide6.QtWidgets import QWidget
 
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.library import characters, party, party_money
 from rolecall.library.party_holdings import OUTSIDE, PARTY
 from rolecall.model import Character
@@ -65,7 +64,7 @@ class MoneyDialog(LedgerForm):
         sources = {OUTSIDE: tr("Outside the party")}
         if self.way.value != PURSE:
             sources[PARTY] = tr("The purse ({:,})").format(self.party.campaign.in_purse(unit))
-        alike = (game for game in GAMES.values() if party.currency(game) == unit)
+        alike = (game for game in self.library.games.values() if party.currency(game) == unit)
         self.source.offer(sources | self.party.names(*alike))
         self._explain()
 
@@ -77,7 +76,7 @@ class MoneyDialog(LedgerForm):
                 "In whole shares of {}. What is left over stays with the payer, or in the purse."
             ).format(unit)
         elif self.way.value == SPLIT:
-            shares = len(party_money.sharers(self._ticked, self.game.value))
+            shares = len(party_money.sharers(self.library.games, self._ticked, self.game.value))
             share, left = divmod(max(0, amount), max(1, shares))
             words = tr("{} shares of {:,} {}.").format(shares, share, unit)
             fate = {

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QDialog
 from rolecall.errors import RolecallError
 from rolecall.exchange.players_copy import character_for_players
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.library import campaigns, characters, party, party_money, roster
 from rolecall.library.storage.change_log import Changes
@@ -53,7 +52,7 @@ class PartyPane(CampaignView):
         self.model = PartyModel(self, self._library)
         self.list = PartyTable(workspace, self.model)
         self.tests = RollBar(workspace, self.model)
-        self.purse, self.stash, self.ledger = PurseCard(), StashCard(), LedgerCard()
+        self.purse, self.stash, self.ledger = PurseCard(), StashCard(workspace.library.games), LedgerCard()
         self.everyone = check(tr("Everyone"), self._tick_all)
         self.npcs = check(tr("Show NPCs"), self._refresh)
         self.game = Choice(tr("Game on show"))
@@ -140,11 +139,11 @@ class PartyPane(CampaignView):
 
     def _currencies(self, campaign: Campaign) -> dict[str, AnyGame]:
         """Returns the currencies of the campaign's games, and any other that the purse still holds."""
-        held = (game for game in GAMES.values() if campaign.in_purse(party.currency(game)))
-        return currencies([*(GAMES[key] for key in campaign.games), *held])
+        held = (game for game in self._library.games.values() if campaign.in_purse(party.currency(game)))
+        return currencies([*(self._library.games[key] for key in campaign.games), *held])
 
     def _show_members(self, campaign: Campaign) -> None:
-        games = games_of(self._people)
+        games = games_of(self._library.games, self._people)
         choices = {(game,): game.title for game in games}
         self.game.offer({tuple(games): tr("Every game")} | choices)
         if not self._game_was_picked:  # a game that everyone plays can show them all, and in columns
@@ -159,7 +158,9 @@ class PartyPane(CampaignView):
         self._pass.setEnabled(bool(games))
         self._empty.setVisible(not games)
         self._experience.setVisible(any(game.party.has_experience for game in self.model.games))
-        self._buy.setVisible(bool(with_shops([*games, *(GAMES[key] for key in campaign.games)])))
+        self._buy.setVisible(
+            bool(with_shops([*games, *(self._library.games[key] for key in campaign.games)]))
+        )
 
     def _show_ledger(self, campaign: Campaign) -> None:
         events = party_money.ledger(self._library, campaign.id)
@@ -175,7 +176,7 @@ class PartyPane(CampaignView):
     def _enable(self) -> None:
         ticked = self.model.ticked
         self.everyone.setChecked(0 < len(ticked) == len(self.model.people))
-        self._experience.setEnabled(bool(awards.with_experience(ticked)))
+        self._experience.setEnabled(bool(awards.with_experience(self._library.games, ticked)))
         self.purse.allow_splits(len(ticked) > 1)
         for each in (self._rest, self._heal, self.tests.go):
             each.setEnabled(bool(ticked))
@@ -194,7 +195,7 @@ class PartyPane(CampaignView):
         if campaign := self._campaign:
             with reporting(self):
                 line = party_money.pay_each(
-                    self._library, campaign.id, [character_id], GAMES[game_id], amount
+                    self._library, campaign.id, [character_id], self._library.games[game_id], amount
                 )
                 self._announce(line)
 

@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.games.registry import GAMES
 from rolecall.library import characters, party, party_gear
 from rolecall.library.party_holdings import MOST_AT_ONCE, PARTY, amount_of
 from rolecall.model import STATES, Goods
@@ -33,7 +32,11 @@ class PassGearDialog(LedgerForm):
             (headed(tr("To"), self.receiver), 1),
             headed(tr("How many"), self.count),
         )
-        games = [GAMES[stashed.game]] if stashed and stashed.game in GAMES else shown.games_of(shown.everyone)
+        games = (
+            [self.library.games[stashed.game]]
+            if stashed and stashed.game in self.library.games
+            else shown.games_of(shown.everyone)
+        )
         self.build(titled(games or shown.games), people, (self.possessions, 1))
         self.note.hide()
         self.giver.show_value(PARTY if stashed else next((each.id for each in shown.ticked), None))

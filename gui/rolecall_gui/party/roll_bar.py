@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, party
 from rolecall.text import listed
 from rolecall_gui.party.model import PartyModel
@@ -35,7 +34,9 @@ class RollBar(QWidget):
         super().__init__()
         self._library, self._model, self._campaign_id = workspace.library, model, ""
         self.roller = Roller(workspace.dice)
-        self.choices = {game.id: Choice(tr("{} test").format(game.title)) for game in GAMES.values()}
+        self.choices = {
+            game.id: Choice(tr("{} test").format(game.title)) for game in workspace.library.games.values()
+        }
         for choice in self.choices.values():
             choice.setMaximumWidth(scaled(140))
         self.go = button(tr("Test everyone"), self._ask, icon="dice", hint=tr("Rolls for each who is ticked"))
@@ -47,7 +48,7 @@ class RollBar(QWidget):
         """Offers the tests of the games that the table now shows."""
         self._campaign_id = campaign_id
         for key, choice in self.choices.items():
-            choice.setVisible(GAMES[key] in self._model.games)
+            choice.setVisible(self._library.games[key] in self._model.games)
         for game in self._model.games:
             self.choices[game.id].offer({name: name for name in self._tests(game)})
 

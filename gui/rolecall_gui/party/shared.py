@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QDate, QLocale, Signal
 from PySide6.QtWidgets import QPushButton
 
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.links import Directory
 from rolecall.journal.pages import JournalEvent
 from rolecall.library.party_holdings import amount_of
@@ -68,7 +68,8 @@ class StashCard(Card):
     take_wanted = Signal(object)
     sell_wanted = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         self.list = Picker(tr("The stash"), 1, "", tr("Gear that the party shares goes here."))
         self._take = button(tr("Take…"), self._ask_to_take, "link", hint=tr("Pass it to a member"))
         self._sell = button(tr("Sell or drop…"), lambda: self.sell_wanted.emit(self.list.value), "link")
@@ -81,8 +82,8 @@ class StashCard(Card):
 
     def show_stash(self, campaign: Campaign) -> None:
         def aside(goods: Goods) -> str:
-            named = len(campaign.games) > 1 and goods.game in GAMES
-            return GAMES[goods.game].title if named else tr(goods.kind)
+            named = len(campaign.games) > 1 and goods.game in self._catalogue
+            return self._catalogue[goods.game].title if named else tr(goods.kind)
 
         held = sorted(
             (each for each in campaign.stash if each.count > 0), key=lambda g: natural_sort_key(g.name)

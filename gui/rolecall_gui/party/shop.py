@@ -3,14 +3,13 @@
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.gamekit.fight_hooks import hooks_of
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.party import Offer
 from rolecall.library import campaigns, characters, party, party_gear
 from rolecall.library.party_holdings import MOST_AT_ONCE, PARTY
 from rolecall.model import Goods
 from rolecall.packs.entries import Entry
-from rolecall_gui.packs.catalogue import Catalogue
+from rolecall_gui.packs.entry_list import EntryList
 from rolecall_gui.party.dialog import LedgerForm, Party, holder_choice, titled
 from rolecall_gui.widgets.balance import MOST
 from rolecall_gui.widgets.controls import Number
@@ -37,7 +36,7 @@ class _NewGearDialog(LedgerForm):
 
     def show_entries(self, entries: list[Entry]) -> None:
         clear(self.shelf)
-        self.catalogue = Catalogue(tr("Items"), entries, self.aside, lambda name: Entry(name=name))
+        self.catalogue = EntryList(tr("Items"), entries, self.aside, lambda name: Entry(name=name))
         self.catalogue.list.chosen.connect(self.confirm.click)
         self.shelf.addWidget(self.catalogue)
         self.catalogue.setFocus()
@@ -63,7 +62,7 @@ class FoundGearDialog(_NewGearDialog):
         self.note.hide()
 
     def refresh(self) -> None:
-        self.show_entries(list(hooks_of(self.game.value).loot(self.content())))
+        self.show_entries(list(self.game.value.loot(self.content())))
 
     def apply(self) -> str:
         return party_gear.add_to_stash(self.library, self.campaign_id, self.goods(), self.why.value)

@@ -4,7 +4,6 @@ from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
-from rolecall.games.registry import GAMES
 from rolecall.library import party
 from rolecall_gui import theme
 from rolecall_gui.party.model import PartyModel
@@ -33,7 +32,8 @@ class _Delegate(QStyledItemDelegate):
         who, key = self._model.rows[index.row()]
         self._balance = self._model.member(index.row()).money or 0
         editor = BalanceField(
-            tr("{} of {}").format(party.currency(GAMES[key]), who.name), value=self._balance
+            tr("{} of {}").format(party.currency(self._workspace.library.games[key]), who.name),
+            value=self._balance,
         )
         editor.setParent(parent)
         return editor
@@ -90,7 +90,10 @@ class _Delegate(QStyledItemDelegate):
         face = QRect(rect.x() + _TICK_ROOM - 3, rect.y() + 5, size, size)
         painter.drawPixmap(face, self._workspace.thumbnail(who.portrait_id, who.name)(size))
         top, bottom = painting.halves(rect.adjusted(_TICK_ROOM + size + 4, 0, 0, 0))
-        about = [GAMES[key].title * (len(self._model.games) > 1), self._model.member(row).headline]
+        about = [
+            self._workspace.library.games[key].title * (len(self._model.games) > 1),
+            self._model.member(row).headline,
+        ]
         painting.text(painter, top, who.name, colors.text, bold=True)
         painting.text(painter, bottom, " · ".join(filter(None, about)), colors.muted, 0.92)
 

@@ -10,7 +10,6 @@ from rolecall.dice.sources import Dice
 from rolecall.exchange.posts.writing import Rolled, roll_slots, write_post
 from rolecall.fight.posts import Plan
 from rolecall.gamekit.posts.rules import Slot
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, party
 from rolecall.model import Character
 from rolecall_gui.posts.forum import ForumChoice, text_area
@@ -41,7 +40,10 @@ class Composer(Dialog):
     ) -> None:
         super().__init__(parent, tr("A post for {}").format(character.name))
         self.subject = f"{character.id}/{game_id}"
-        game, campaign = GAMES[game_id], campaigns.get(workspace.library, character.campaign_id)
+        game, campaign = (
+            workspace.library.games[game_id],
+            campaigns.get(workspace.library, character.campaign_id),
+        )
         self._rules = game.post_rules(game.combat(campaigns.rules(workspace.library, campaign, game_id)))
         sheet, members = character.sheets[game_id], party.members(workspace.library, campaign.id)
         others = {each.name: each.sheets[game_id] for each in members if game_id in each.sheets}

@@ -13,5 +13,5 @@ from rolecall_gui.workspace import Workspace
 
 
 def open_status(parent: QWidget, workspace: Workspace, party: Sequence[Character]) -> None:
-    write = partial(party_status, tr("The party"), party)
+    write = partial(party_status, workspace.library.games, tr("The party"), party)
     PostDialog(parent, workspace, party[0].campaign_id, tr("The party's status"), write).open()

@@ -2,7 +2,7 @@
 
 from rolecall.gamekit.game import AnyGame
 from rolecall.packs.rules import AnyRules
-from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.registry import game_ui
 from rolecall_gui.paper.drawing import Mark
 from rolecall_gui.printing.document import Document, Part
 from rolecall_gui.printing.headers import blank_header
@@ -17,7 +17,7 @@ def blank_document(game: AnyGame, rules: AnyRules, paper: str) -> Document:
     def lay_out(width: float, page_height: float) -> list[Mark]:
         paginator = Paginator(title, width, page_height)
         paginator.add(blank_header(tr(game.title))(width))
-        paginator.add(GAME_UIS[game.id].paper.blank(rules)(width))
+        paginator.add(game_ui(game).paper.blank(rules)(width))
         paginator.rule_the_rest(tr("Notes"))
         return paginator.pages
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import characters as stored
 from rolecall.library.library import Library
 from rolecall.model import KINDS, Character
@@ -17,14 +18,16 @@ _ROWS_IN_A_PART, _CARDS_IN_A_PART = 400, 96
 
 
 def party_document(
+    catalogue: Catalogue,
     title: str,
     characters: Sequence[Character],
     portrait: Callable[[str], bytes],
     paper: str,
-    rules: RulesLookup = shipped_rules,
+    rules: RulesLookup | None = None,
 ) -> Document:
     """Returns the characters' sheets, behind a summary if there are several, and then the foes' cards."""
-    subjects = [Subject(each, sheets_of(each, rules), portrait) for each in characters]
+    rules = rules or partial(shipped_rules, catalogue)
+    subjects = [Subject(each, sheets_of(catalogue, each, rules), portrait) for each in characters]
     party = [each for each in subjects if each.character.kind != "foe"]
     foes = [each for each in subjects if each.character.kind == "foe"]
     listed = sorted(party, key=_precedence) if len(party) > 1 else []
@@ -39,7 +42,7 @@ def party_document(
 def library_document(library: Library, title: str, characters: Sequence[Character], paper: str) -> Document:
     """Returns the `party_document` of stored characters, with their portraits and their campaigns' rules."""
     return party_document(
-        title, characters, partial(stored.portrait, library), paper, campaign_rules(library)
+        library.games, title, characters, partial(stored.portrait, library), paper, campaign_rules(library)
     )
 
 

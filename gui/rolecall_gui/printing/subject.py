@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.model import Character
 from rolecall.packs.rules import AnyRules, Rules
-from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.registry import game_ui
 from rolecall_gui.paper.layout import PaperLayout
 
 
@@ -24,7 +24,7 @@ class GameSheet(NamedTuple):
 
     @property
     def layout(self) -> PaperLayout:
-        return GAME_UIS[self.game.id].paper
+        return game_ui(self.game).paper
 
     @property
     def headline(self) -> str:
@@ -48,9 +48,9 @@ class Subject:
 RulesLookup = Callable[[str, str], AnyRules]  # takes the ids of a campaign and a game
 
 
-def shipped_rules(campaign_id: str, game_id: str) -> AnyRules:
+def shipped_rules(catalogue: Catalogue, campaign_id: str, game_id: str) -> AnyRules:
     """Returns a game's rules with no packs or house rules, whatever the campaign."""
-    return Rules(GAMES[game_id].shipped)
+    return Rules(catalogue[game_id].shipped)
 
 
 def campaign_rules(library: Library) -> RulesLookup:
@@ -60,10 +60,10 @@ def campaign_rules(library: Library) -> RulesLookup:
     )
 
 
-def sheets_of(character: Character, rules: RulesLookup) -> list[GameSheet]:
+def sheets_of(catalogue: Catalogue, character: Character, rules: RulesLookup) -> list[GameSheet]:
     """Returns the character's sheets, in the usual order of the games."""
     return [
         GameSheet(game, character.sheets[key], rules(character.campaign_id, key))
-        for key, game in GAMES.items()
+        for key, game in catalogue.items()
         if key in character.sheets
     ]

@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from rolecall.gamekit.references import Reference
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, roster
 from rolecall.model import Campaign, Character, Kind
 from rolecall.text import natural_sort_key
 from rolecall_gui.games.base import FoeForm
-from rolecall_gui.games.registry import GAME_UIS
-from rolecall_gui.games.vehicles import GameUiWithVehicles, VehicleForm, Vehicles, crew_of
+from rolecall_gui.games.registry import game_ui
+from rolecall_gui.games.vehicles import VehicleForm, Vehicles
 from rolecall_gui.widgets.controls import Choice, Field
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import clear, column, fill, headed
@@ -31,7 +30,9 @@ class FoeDialog(Form):
     ) -> None:
         self._library, self._campaign, self._done = workspace.library, campaign, done
         self.name = Field(tr("Foe's name"))
-        self.game = Choice(tr("Game"), {game_id: GAMES[game_id].title for game_id in campaign.games})
+        self.game = Choice(
+            tr("Game"), {game_id: workspace.library.games[game_id].title for game_id in campaign.games}
+        )
         self.bestiary_choice = Choice(tr("Bestiary"))
         self.what = Choice(tr("What to add"))
         self._figures = column()
@@ -52,15 +53,15 @@ class FoeDialog(Form):
         self.name.setFocus()
 
     def _lay_out(self) -> None:
-        game = GAMES[self.game.value]
+        game = self._library.games[self.game.value]
         rules = campaigns.rules(self._library, self._campaign, game.id)
         self._bestiary_sheets = dict(game.bestiary(rules))
         self.bestiary_choice.offer(
             {"": tr("One of your own, or pick from the bestiary")}
             | {name: name for name in self._bestiary_sheets}
         )
-        ui = GAME_UIS[game.id]
-        offered = [ui.vehicles] if isinstance(ui, GameUiWithVehicles) else []
+        ui = game_ui(game)
+        offered = [ui.vehicles] if ui.vehicles else []
         self.what.offer({None: tr("A foe")} | {each: tr("A {}").format(each.noun()) for each in offered})
         self.what.setVisible(bool(offered))
         vehicles: Vehicles | None = self.what.value
@@ -85,7 +86,11 @@ class FoeDialog(Form):
             if each.kind != "foe" and each.state == "active" and game_id in each.games
         ]
         found = characters.get_many(self._library, able)
-        people = [each for each in found if crew_of(GAME_UIS[game_id], each.sheets[game_id]) is None]
+        people = [
+            each
+            for each in found
+            if game_ui(self._library.games[game_id]).crew_of(each.sheets[game_id]) is None
+        ]
         return [
             Reference(each.name, each.id)
             for each in sorted(people, key=lambda each: (each.kind != "pc", natural_sort_key(each.name)))

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
 from rolecall.library.generation import MAX_COUNT, MAX_LEVEL, generate
 from rolecall.model import KINDS, Campaign, Character
@@ -53,7 +52,7 @@ class GenerateDialog(Form):
         super().__init__(
             parent, tr("Generate characters"), tr("Generate"), self._start, fields, self.progress
         )
-        level.setVisible(any(GAMES[game].has_levels for game in campaign.games))
+        level.setVisible(any(workspace.library.games[game].has_levels for game in campaign.games))
         self._made: list[Character] = []
         self._generator: Iterator[Character] = iter(())
         self._timer = QTimer(self)
@@ -72,7 +71,16 @@ class GenerateDialog(Form):
         count, dice = self.count.value(), self._workspace.dice
         self._made, self._generator = (
             [],
-            generate(campaign.id, rules, self.kind.value, count, dice, self._taken, self.level.value()),
+            generate(
+                self._workspace.library.games,
+                campaign.id,
+                rules,
+                self.kind.value,
+                count,
+                dice,
+                self._taken,
+                self.level.value(),
+            ),
         )
         self.progress.setRange(0, count)
         self.progress.show()

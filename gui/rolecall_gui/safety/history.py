@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import history
 from rolecall.library.library import Library
 from rolecall.library.records import kind_of
@@ -59,11 +60,14 @@ class HistoryDialog(Dialog):
             chosen = history.get(self._library, self._versions[place])
             present = history.present(self._library, self._versions[place])
             parts = [
-                (tr("Restoring it would change"), _differences(present, history.as_restored(chosen, present)))
+                (
+                    tr("Restoring it would change"),
+                    _differences(self._library.games, present, history.as_restored(chosen, present)),
+                )
             ]
             if chosen and place:  # after the newest comes the present, which is compared already
                 following = history.get(self._library, self._versions[place - 1])
-                parts.append((tr("What changed next"), _differences(chosen, following)))
+                parts.append((tr("What changed next"), _differences(self._library.games, chosen, following)))
             self.changes.show_changes(parts)
             self._restore_button.setEnabled(chosen is not None)
 
@@ -73,9 +77,9 @@ class HistoryDialog(Dialog):
             self.accept()
 
 
-def _differences(old: history.Record | None, new: history.Record | None) -> list[str]:
+def _differences(catalogue: Catalogue, old: history.Record | None, new: history.Record | None) -> list[str]:
     if old is None or new is None:
         return [tr("One of the two versions can't be read, so they can't be compared.")]
-    if lines := kind_of(old).differences(old, new):
+    if lines := kind_of(old).differences(catalogue, old, new):
         return lines
     return [tr("Nothing that shows.")]

@@ -12,7 +12,6 @@ from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
 from rolecall.gamekit.house_rules import rules_for
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, packs
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.errors import LibraryError
@@ -267,12 +266,12 @@ class SheetPane(QStackedWidget):
         if self.game_id not in self.views:
             edit, play = (partial(each, self.game_id) for each in (self._edit_sheet, self._play))
             host = SheetHost[Any](edit, play, self._tray.roller, self.header.name.text)
-            self.views[self.game_id] = sheet_view(GAMES[self.game_id], host)
+            self.views[self.game_id] = sheet_view(self._library.games[self.game_id], host)
             self._views.addWidget(self.views[self.game_id])
         for game_id, view in self.views.items():
             view.setVisible(game_id == self.game_id)
         sheet = character.sheets[self.game_id]
-        rules = rules_for(GAMES[self.game_id], self.campaign, self._packs)
+        rules = rules_for(self._library.games[self.game_id], self.campaign, self._packs)
         self.views[self.game_id].display(sheet, rules, character.state == "dead")
         self.rules_bar.show_sheet(character, self.campaign, self.game_id, rules)
         for hit_points in self.views[self.game_id].findChildren(HitPoints) if fresh else ():

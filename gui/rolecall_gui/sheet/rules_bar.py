@@ -7,7 +7,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from rolecall.gamekit import house_rules
-from rolecall.games.registry import GAMES
 from rolecall.library.house_rules import updater as updater_for
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import AnyRules
@@ -52,23 +51,26 @@ class RulesBar(QWidget):
         )
 
     def show_sheet(self, character: Character, campaign: Campaign, game_id: str, rules: AnyRules) -> None:
-        self._character, self._campaign, game = character, campaign, GAMES[game_id]
+        self._character, self._campaign, game = character, campaign, self._workspace.library.games[game_id]
         played = list(character.sheets)
         self.games.blockSignals(True)
         while self.games.count():
             self.games.removeTab(0)
         for each in played:
-            self.games.addTab(GAMES[each].title)
+            self.games.addTab(self._workspace.library.games[each].title)
         self.games.setCurrentIndex(played.index(game_id))
         self.games.blockSignals(False)
         mixed = len({*played, *campaign.games}) > 1
-        self._unapproved = house_rules.unapproved(character, GAMES[game_id], rules)
+        self._unapproved = house_rules.unapproved(character, self._workspace.library.games[game_id], rules)
         content, updater = self._updaters.get(game_id, (None, None))
         if updater is None or content != rules.content:
             updater = updater_for(self._workspace.library, game_id, rules)
             self._updaters[game_id] = rules.content, updater
         differs = bool(house_rules.pack_update_changes(game, character.sheets[game_id], updater))
-        show_text(self.notice, "\n".join(house_rules.notices(character, GAMES[game_id], rules)))
+        show_text(
+            self.notice,
+            "\n".join(house_rules.notices(character, self._workspace.library.games[game_id], rules)),
+        )
         for part, wanted in (
             (self.games, mixed),
             (self.sheets, mixed),
@@ -86,11 +88,13 @@ class RulesBar(QWidget):
         for game_id in self._campaign.games:
             if game_id not in self._character.sheets:
                 self.menu.addAction(
-                    tr("Add a sheet for {}…").format(GAMES[game_id].title), partial(self._add, game_id)
+                    tr("Add a sheet for {}…").format(self._workspace.library.games[game_id].title),
+                    partial(self._add, game_id),
                 )
         for game_id in self._character.sheets if len(self._character.sheets) > 1 else ():
             self.menu.addAction(
-                tr("Remove the {} sheet").format(GAMES[game_id].title), partial(self._remove, game_id)
+                tr("Remove the {} sheet").format(self._workspace.library.games[game_id].title),
+                partial(self._remove, game_id),
             )
         self.menu.popup(self.sheets.mapToGlobal(self.sheets.rect().bottomLeft()))
 

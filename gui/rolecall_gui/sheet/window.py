@@ -67,7 +67,12 @@ class SheetWindow(QMainWindow):
             paper = pdf.chosen_paper(self._workspace.settings)
             portrait = partial(characters.portrait, self._workspace.library)
             with reporting(self):
-                preview.open_preview(self, party.party_document(character.name, [character], portrait, paper))
+                preview.open_preview(
+                    self,
+                    party.party_document(
+                        self._workspace.library.games, character.name, [character], portrait, paper
+                    ),
+                )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing(self)

@@ -45,4 +45,8 @@ def export_bytes(
         return pdf.pdf_bytes(
             party.library_document(library, title, group, paper or pdf.default_paper()), progress
         )
-    return rosters.write(group) if format_id == "csv" else forum_text.sheets(group, format_id).encode()
+    return (
+        rosters.write(library.games, group)
+        if format_id == "csv"
+        else forum_text.sheets(library.games, group, format_id).encode()
+    )

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rolecall.errors import GameUnknown, RolecallError
 from rolecall.exchange.readings import Reading
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.transfer import importing
@@ -61,7 +60,9 @@ class ImportDialog(Form):
             | {key: each.name for key, each in self._campaigns.items()},
         )
         self.game = Choice(
-            tr("Game"), {None: tr("Tell from the text")} | {key: game.title for key, game in GAMES.items()}
+            tr("Game"),
+            {None: tr("Tell from the text")}
+            | {key: game.title for key, game in workspace.library.games.items()},
         )
         pasted = isinstance(what, str)
         self._inputs = (
@@ -69,13 +70,13 @@ class ImportDialog(Form):
             if isinstance(what, str)
             else [Input(path.name, path) for path in what]
         )
-        self.source, self.reading = SourcePane(self._inputs), ReadingPane()
+        self.source, self.reading = SourcePane(self._inputs), ReadingPane(workspace.library.games)
         self.text = self.source.text
         self.problem, self.remarks = label(look="error", wrap=True), label(wrap=True)
         empty = tr("Nobody yet. Nothing is written until you click Import.")
         self.table = RecordTable(
             tr("What was understood"),
-            preview_columns(),
+            preview_columns(workspace.library.games),
             self._show_rows,
             empty,
             removable=False,
@@ -274,7 +275,7 @@ class ImportDialog(Form):
             Section(title, tuple((line, "") for line in lines if line)) for title, lines in lists.items()
         ]
         sheets = getattr(record, "sheets", {}).items()
-        parts = [part for key, sheet in sheets for part in GAMES[key].describe(sheet)]
+        parts = [part for key, sheet in sheets for part in self._library.games[key].describe(sheet)]
         self.preview.show_sheet(record.name, [*sections[:-2], *parts, *sections[-2:]], highlight=False)
 
     def _import(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import GameUnknown
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.model import KINDS
 from rolecall.structs import replace
 from rolecall_gui.transfer.inputs import PreviewRow
@@ -20,15 +20,13 @@ class ReadingPane(QWidget):
 
     corrected = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, catalogue: Catalogue) -> None:
         super().__init__()
         self._row: PreviewRow | None = None
         self.doubts = label(look="notice", wrap=True)
         self.name = Field(tr("Character's name"))
         self.kind = Choice(tr("Kind"), {key: tr(title) for key, title in KINDS.items()})
-        self.game = Choice(
-            tr("This character's game"), {None: "–"} | {key: each.title for key, each in GAMES.items()}
-        )
+        self.game = Choice(tr("This character's game"), {None: "–"} | dict(catalogue.titles))
         self.name.committed.connect(self._set_name)
         self.name.take_enter(self.name.commit)
         self.kind.changed.connect(self._set_kind)

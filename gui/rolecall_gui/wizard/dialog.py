@@ -8,13 +8,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from rolecall.gamekit import house_rules
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 from rolecall.text import listed
 from rolecall_gui.games.base import Builder, Page
-from rolecall_gui.games.registry import GAME_UIS
+from rolecall_gui.games.registry import game_ui
 from rolecall_gui.packs.custom import CustomDialog
 from rolecall_gui.widgets.controls import action, button, label
 from rolecall_gui.widgets.dialogs import Dialog
@@ -55,7 +54,9 @@ class Wizard(Dialog):
         self.builders: dict[str, Builder] = {}  # kept when the game is switched, so that nothing is lost
         self.subject = existing.id if existing else campaign.id if campaign else ""
         self.roller = Roller(workspace.dice)
-        self.identity = IdentityPage(self._campaign.games, workspace.dice, self._roll_everything)
+        self.identity = IdentityPage(
+            workspace.library.games, self._campaign.games, workspace.dice, self._roll_everything
+        )
         self.identity.changed.connect(self._refresh)
         self.steps = Picker(tr("Steps"), lines=2 if len(self._campaign.games) > 1 else 1, look="")
         self.steps.setFixedWidth(scaled(140 if len(self._campaign.games) > 1 else 120))
@@ -136,7 +137,9 @@ class Wizard(Dialog):
     def _builder(self, game_id: str) -> Builder:
         if game_id not in self.builders:
             rules = campaigns.rules(self._workspace.library, self._campaign, game_id)
-            builder = self.builders[game_id] = GAME_UIS[game_id].builder(rules, self.roller)
+            builder = self.builders[game_id] = game_ui(self._workspace.library.games[game_id]).builder(
+                rules, self.roller
+            )
             builder.changed.connect(self._refresh)
             for page in builder.pages:
                 self.stack.addWidget(page)
@@ -156,7 +159,14 @@ class Wizard(Dialog):
     def _step_item(self, page: Page) -> PickerItem:
         """Returns a page's item in the list of steps. In a campaign of several games, it names the game."""
         builders = self._builders()
-        game = next((GAMES[key].title for key, each in builders.items() if page in each.pages), "")
+        game = next(
+            (
+                self._workspace.library.games[key].title
+                for key, each in builders.items()
+                if page in each.pages
+            ),
+            "",
+        )
         return PickerItem(page, page.title, game if len(builders) > 1 else "", "" if page.missing() else "✓")
 
     def _refresh(self, go_to: Page | None = None) -> None:
@@ -183,17 +193,21 @@ class Wizard(Dialog):
         self.finish.setEnabled(not missing)
         character = replace(self._character(), portrait_id="chosen" if self.identity.picture else None)
         for game_id in character.sheets:
-            character = GAMES[game_id].reconcile(None, character)
+            character = self._workspace.library.games[game_id].reconcile(None, character)
         if not missing:
             rules = {game_id: builder.rules for game_id, builder in self._builders().items()}
             notices = [
                 each
                 for key in character.sheets
-                for each in house_rules.notices(character, GAMES[key], rules[key])
+                for each in house_rules.notices(character, self._workspace.library.games[key], rules[key])
             ]
             self.status.setText(" ".join([self.status.text(), *notices]))
         shown = [key for key in character.sheets if page in self.builders[key].pages] or character.sheets
-        sections = [part for key in shown for part in GAMES[key].describe(character.sheets[key])]
+        sections = [
+            part
+            for key in shown
+            for part in self._workspace.library.games[key].describe(character.sheets[key])
+        ]
         self.preview.show_sheet(self.identity.name.value, sections)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

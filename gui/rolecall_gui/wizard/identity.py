@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit
 
 from rolecall.dice.sources import Dice
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.model import KINDS, Portrait
 from rolecall.packs.shipped import random_name
 from rolecall.text import listed
@@ -25,7 +25,13 @@ class IdentityPage(Page):
 
     changed = Signal()
 
-    def __init__(self, games: Sequence[str], app_dice: Dice, roll_everything: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        games: Sequence[str],
+        app_dice: Dice,
+        roll_everything: Callable[[], object],
+    ) -> None:
         super().__init__()
         self.title, self.lead = tr("Who"), tr("A name is all that this page needs. The rest can wait.")
         self._games, self._app_dice = games, app_dice
@@ -38,8 +44,8 @@ class IdentityPage(Page):
         self.notes.setAccessibleName(tr("Notes"))
         self.notes.setTabChangesFocus(True)
         self.game = Picker(tr("Game"))
-        self.game.offer([PickerItem(game.id, game.title, game.blurb) for game in GAMES.values()])
-        self.game.setFixedHeight(self.game.sizeHintForRow(0) * len(GAMES) + 10)
+        self.game.offer([PickerItem(game.id, game.title, game.blurb) for game in catalogue.values()])
+        self.game.setFixedHeight(self.game.sizeHintForRow(0) * len(catalogue) + 10)
         for signal in (self.name.textChanged, self.notes.textChanged, self.kind.changed, self.game.changed):
             signal.connect(self.changed)
         fields = column(
@@ -56,7 +62,9 @@ class IdentityPage(Page):
             page.addLayout(headed(tr("Game"), self.game))
         else:
             words = tr("This campaign plays {}. For another game, start with File → New campaign.")
-            page.addWidget(label(words.format(listed(GAMES[key].title for key in games)), "muted", wrap=True))
+            page.addWidget(
+                label(words.format(listed(catalogue[key].title for key in games)), "muted", wrap=True)
+            )
         page.addWidget(
             Card(
                 "",

@@ -6,16 +6,18 @@ from pathlib import Path
 import openpyxl
 
 from rolecall.exchange.character_reader import read_document
-from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from tests.games import GAMES
 
 RULES = {game_id: Rules(game.shipped) for game_id, game in GAMES.items()}
 INPUTS = Path(__file__).with_name("inputs")
 
 
 def document(text, game=None, name="pasted.txt", corrections=None):
-    return read_document(name, text if isinstance(text, bytes) else text.encode(), RULES, game, corrections)
+    return read_document(
+        GAMES, name, text if isinstance(text, bytes) else text.encode(), RULES, game, corrections
+    )
 
 
 def read(text, game=None, name="pasted.txt"):

@@ -15,7 +15,6 @@ from rolecall.gamekit.abilities import PERIODS, TARGETS, Ability, AbilityEntry
 from rolecall.games.encounter_critical import content as critical
 from rolecall.games.encounter_critical import sheet as critical_sheet
 from rolecall.games.encounter_critical.figures import attacks
-from rolecall.games.registry import GAMES
 from rolecall.games.roles.content import RoleEntry
 from rolecall.games.roles.sheet import BonusTool, Role
 from rolecall.games.west_sector import content as west
@@ -26,6 +25,7 @@ from rolecall.text import one_line, printable
 from tests.core.exchange.helpers import RULES, document, read
 from tests.core.games.roles.helpers import Fight, foe, hero, role
 from tests.core.games.west_sector.helpers import effect
+from tests.games import GAMES
 
 AWKWARD = [
     "<b>&",
@@ -206,7 +206,7 @@ def essence(character):
 @settings(max_examples=25)
 @given(st.lists(characters(), min_size=1, max_size=2))
 def test_our_sheets_read_back(format, party):
-    found = document(sheets(party, format))
+    found = document(sheets(GAMES, party, format))
     assert list(map(essence, found.characters())) == list(map(essence, party))
     assert [each.doubts for each in found.readings] == [()] * len(party)
 
@@ -214,7 +214,7 @@ def test_our_sheets_read_back(format, party):
 @settings(max_examples=25)
 @given(st.lists(characters(), min_size=1, max_size=3))
 def test_our_roster_reads_back_and_holds_no_formula(party):
-    data = rosters.write(party)
+    data = rosters.write(GAMES, party)
     expected = [essence(replace(each, notes=each.notes.strip())) for each in party]
     assert list(map(essence, read(data, name="roster.csv"))) == expected
     for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))):
@@ -227,21 +227,21 @@ def test_any_score_and_any_damage_make_the_round_trip(dice, bonus):
     weapon = west_sheet.Weapon(west.WeaponEntry(name="Ram", damage=dice, bonus=bonus))
     sheet = replace(sheet, weapons=(weapon,), overrides={"STR": 9999})
     giant = Character(campaign_id="", name="Giant", sheets={"west-sector": sheet})
-    for data in (sheets([giant], "text"), rosters.write([giant])):
+    for data in (sheets(GAMES, [giant], "text"), rosters.write(GAMES, [giant])):
         assert essence(read(data)[0]) == essence(giant)
 
 
 def test_a_foe_with_all_nine_scores_stays_a_foe():
     sheet = critical_sheet.foe(9, 40, 30, figures=dict.fromkeys(critical.SCORES, 1000))
     titan = Character(campaign_id="", name="Titan", kind="foe", sheets={"encounter-critical": sheet})
-    assert essence(read(sheets([titan], "text"))[0]) == essence(titan)
+    assert essence(read(sheets(GAMES, [titan], "text"))[0]) == essence(titan)
 
 
 @pytest.mark.parametrize("game_id", GAMES)
 def test_every_shipped_foe_reads_back(game_id):
     bestiary = GAMES[game_id].bestiary(RULES[game_id])
     foes = [Character(campaign_id="", name=n, kind="foe", sheets={game_id: sheet}) for n, sheet in bestiary]
-    for data in (sheets(foes, "text"), rosters.write(foes)) if foes else ():
+    for data in (sheets(GAMES, foes, "text"), rosters.write(GAMES, foes)) if foes else ():
         assert list(map(essence, read(data))) == list(map(essence, foes))
 
 
@@ -255,7 +255,7 @@ def test_every_shipped_foe_reads_back(game_id):
 )
 def test_users_text_never_becomes_markup(format, shown):
     text = "<b>& [/url] *x*"
-    written = sheets([Character(campaign_id="", name=text, player=text, notes=text)], format)
+    written = sheets(GAMES, [Character(campaign_id="", name=text, player=text, notes=text)], format)
     assert text not in written
     assert written.count(shown) >= 3
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from rolecall.dice.sources import RandomDice
 from rolecall.exchange.forum_text import FORUM, forum_of, messages, sheets
-from rolecall.games.registry import GAMES
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
+from tests.games import GAMES
 
 EVERYONE = [
     Character(
@@ -22,15 +22,21 @@ EVERYONE = [
 
 
 def test_bbcode_has_only_the_tags_that_every_forum_shows_alike():
-    assert set(re.findall(r"\[/?([a-z*]+)", sheets(EVERYONE, "bbcode"))) == {"b", "i", "quote", "list", "*"}
+    assert set(re.findall(r"\[/?([a-z*]+)", sheets(GAMES, EVERYONE, "bbcode"))) == {
+        "b",
+        "i",
+        "quote",
+        "list",
+        "*",
+    }
 
 
 def test_simple_html_has_only_bold_and_italics():
-    assert set(re.findall(r"</?([^>]*)>", sheets(EVERYONE, "simple-html"))) == {"b", "i"}
+    assert set(re.findall(r"</?([^>]*)>", sheets(GAMES, EVERYONE, "simple-html"))) == {"b", "i"}
 
 
 def test_discord_pings_nobody():
-    assert "@everyone" not in sheets(EVERYONE, "discord")
+    assert "@everyone" not in sheets(GAMES, EVERYONE, "discord")
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)

@@ -12,6 +12,7 @@ from rolecall.structs import replace
 from tests.core.exchange.helpers import read
 from tests.core.games.encounter_critical import helpers as critical
 from tests.core.games.roles import helpers as roles
+from tests.games import GAMES
 
 
 @pytest.fixture(params=["text", "csv"])
@@ -20,7 +21,9 @@ def trip(request):
         party = [Character(campaign_id="", name="Ann", sheets={game.id: sheet})]
         is_text = request.param == "text"
         (back,) = (
-            read(forum_text.sheets(party, "text")) if is_text else read(rosters.write(party), name="a.csv")
+            read(forum_text.sheets(GAMES, party, "text"))
+            if is_text
+            else read(rosters.write(GAMES, party), name="a.csv")
         )
         assert not back.notes
         return back.sheets[game.id]

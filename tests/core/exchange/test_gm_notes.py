@@ -8,6 +8,7 @@ from rolecall.exchange import forum_text, rosters
 from rolecall.exchange.markup_writer import MARKUPS
 from rolecall.structs import replace
 from tests.core.exchange.helpers import anonymous, document, read, roles, workbook
+from tests.games import GAMES
 
 SHEETS = [
     ("Name: Tam\nRoles: Chef (4)", "Tags: crew"),
@@ -145,10 +146,10 @@ def test_a_role_may_be_called_secret():
 def test_our_own_exports_read_back_unchanged(form):
     (tam,) = read("Name: Tam\nRoles: Chef (4)")
     tam = replace(tam, name="Secret", notes="Secret: cake\n\nGM notes\n%% a %% ||b|| <!-- c -->")
-    text = rosters.write([tam]) if form == "csv" else forum_text.sheets([tam], form)
+    text = rosters.write(GAMES, [tam]) if form == "csv" else forum_text.sheets(GAMES, [tam], form)
     assert anonymous(read(text)) == anonymous([tam])
 
 
 def test_a_line_typed_under_our_own_export_is_the_gms():
-    text = forum_text.sheets(read("Name: Tam\nRoles: Chef (4)\nNotes: Big."), "markdown")
+    text = forum_text.sheets(GAMES, read("Name: Tam\nRoles: Chef (4)\nNotes: Big."), "markdown")
     assert gm_notes(f"{text}GM notes: shy", text) == ["shy"]

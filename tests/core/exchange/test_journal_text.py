@@ -10,11 +10,11 @@ from rolecall.exchange.forum_text import FORMATS
 from rolecall.exchange.journal import markdown, vault
 from rolecall.exchange.journal.recap import for_paper, recap
 from rolecall.exchange.players_copy import players_copy
-from rolecall.games.registry import GAMES
 from rolecall.journal.links import Directory, Target
 from rolecall.journal.pages import JournalEvent, Page
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
+from tests.games import GAMES
 
 DIRECTORY = Directory([Target("kara", "Kara <b>*Dune*", "character"), Target("docks", "Docks", "page")])
 ENTRY = Page(
@@ -35,7 +35,7 @@ DOCKS = Page(id="docks", campaign_id="c", name="Docks", kind="place")
 
 def told(pages, format):
     copy, ids = (
-        players_copy(Campaign(name="Run", games=("roles",)), (), [KARA], [*pages, DOCKS]),
+        players_copy(GAMES, Campaign(name="Run", games=("roles",)), (), [KARA], [*pages, DOCKS]),
         [each.id for each in pages],
     )
     return for_paper(copy, ids) if format == "paper" else recap(copy, ids, format)
@@ -92,7 +92,7 @@ def test_every_page_gets_a_file_that_its_links_name_whatever_it_is_called():
     ]
     directory = Directory(Target(each.id, each.name, "page") for each in pages)
     entry = replace(ENTRY, text=" ".join(f"[[x@{each.id}]]" for each in pages), events=())
-    files = vault.files([entry, *pages], [], [], directory)
+    files = vault.files(GAMES, [entry, *pages], [], [], directory)
     stems = ["Docks", "docks 2", "A B 1 x", "_CON"]
     assert list(files) == ["Journal/2026-03-07 The heist.md", *(f"Places/{stem}.md" for stem in stems)]
     assert files["Journal/2026-03-07 The heist.md"] == (
@@ -127,7 +127,7 @@ def test_a_link_with_other_words_stays_in_its_cell_of_a_table(bar):
     assert '<td><a href="page:docks">home</a></td>\n<td>Fish</td>' in markdown.html(text, DIRECTORY)
     entry, docks = replace(ENTRY, text=text, events=()), Page(id="docks", campaign_id="c", name="Docks")
     assert "home · Fish" in told([entry], "text")
-    written, _ = vault.files([entry, docks], [], [], DIRECTORY).values()
+    written, _ = vault.files(GAMES, [entry, docks], [], [], DIRECTORY).values()
     assert written.endswith("| [[Docks\\|home]] | Fish |\n\n[[Docks|out]]\n")
 
 

@@ -11,9 +11,9 @@ import pytest
 
 from rolecall.errors import RolecallError
 from rolecall.games.encounter_critical.figures import hp
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.sheet import damage_dice
 from tests.core.exchange.helpers import INPUTS, document, read, summary
+from tests.games import GAMES
 
 PASTED = Path(__file__).with_name("pasted")
 TAMSIN = "Tamsin: level 1 Thief, 6 HP, scores 9 15 8 13 10 12, armour 2, Weapon d6"

@@ -14,7 +14,6 @@ from rolecall.exchange import lineage, sheet_checks
 from rolecall.exchange.rolecall_file import Bundle, json_schema, read_bundle, write_bundle
 from rolecall.fight.actions import Begin, EndTurn, Entrant
 from rolecall.fight.record import set_up
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, fights, house_rules, samples
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
@@ -25,6 +24,7 @@ from rolecall.packs.layers import Pack, entries_in
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.library.helpers import person
+from tests.games import GAMES
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_random_characters_survive_the_file(seed, games, text, number):
     who = Character(
         campaign_id="c", name=f"A{text}", notes=text, counters=(Counter(text, number),), sheets=sheets
     )
-    assert read_bundle("f", write_bundle(Bundle(characters=(who,))).decode()).characters == (who,)
+    assert read_bundle(GAMES, "f", write_bundle(Bundle(characters=(who,))).decode()).characters == (who,)
 
 
 def test_a_spoiled_file_is_refused_with_its_cause(whole):
@@ -105,12 +105,12 @@ def test_the_published_schema_is_current():
 def test_a_file_is_known_by_its_content_with_its_keys_sorted_or_in_a_code_fence(whole):
     tidied = json.dumps(json.loads(whole), sort_keys=True, indent=1)
     for text in (tidied, f"```json\n{tidied}\n```"):
-        assert read_source("Pasted", text.encode()).bundle == read_bundle("all", whole.decode())
+        assert read_source("Pasted", text.encode()).bundle == read_bundle(GAMES, "all", whole.decode())
 
 
 def test_a_gain_to_nothing_is_refused_and_not_dropped(whole):
     with pytest.raises(RolecallError, match="“hp” is not HP or an attribute"):
-        read_bundle("all", whole.decode().replace('"target":"HP"', '"target":"hp"'))
+        read_bundle(GAMES, "all", whole.decode().replace('"target":"HP"', '"target":"hp"'))
 
 
 def test_a_figure_edited_past_its_bounds_gets_a_notice(whole, library):
@@ -170,7 +170,9 @@ def test_every_pack_entry_on_a_sheet_is_checked_even_after_a_sound_one_of_its_na
 def test_a_fault_in_a_shared_entry_is_named_by_its_whole_path(whole):
     with pytest.raises(RolecallError, match=r"Expected `int`.*character_class\.hit_die"):
         read_bundle(
-            "all", re.sub(r'("character_class":\{"name":"[^"]*",)', r'\1"hit_die":"x",', whole.decode())
+            GAMES,
+            "all",
+            re.sub(r'("character_class":\{"name":"[^"]*",)', r'\1"hit_die":"x",', whole.decode()),
         )
 
 
@@ -179,9 +181,9 @@ def test_a_file_from_before_a_field_was_added_keeps_its_version_and_one_edited_b
     del plain["sheets"]["roles"]["grown"]
     version = lineage.version_id(lineage.PARTS[Character][0].content(msgspec.convert(plain, Character)), ())
     file = {"rolecall": 2, "characters": [plain], "ancestry": {"character/Ann": {"version": version}}}
-    assert read_bundle("f", json.dumps(file)).ancestry["character/Ann"].version == version
+    assert read_bundle(GAMES, "f", json.dumps(file)).ancestry["character/Ann"].version == version
     plain["notes"] = "Edited"
-    edited = read_bundle("f", json.dumps(file)).ancestry["character/Ann"]
+    edited = read_bundle(GAMES, "f", json.dumps(file)).ancestry["character/Ann"]
     assert edited.parents[edited.version] == (version,)
 
 

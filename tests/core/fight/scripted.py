@@ -7,9 +7,9 @@ from rolecall.fight.actions import Begin
 from rolecall.fight.events import LogLine
 from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import read_setup, read_step
-from rolecall.games.registry import GAMES
 from rolecall.library.storage.transaction import encode
 from rolecall.packs.rules import Rules
+from tests.games import GAMES
 
 
 def scripted(plan, faces):

@@ -17,9 +17,9 @@ from rolecall.fight.short_log import paragraphs
 from rolecall.fight.throws import StepDice
 from rolecall.gamekit.abilities import TARGETS, AbilityEntry
 from rolecall.gamekit.actions import Afflict, Heal, Hurt, UseAbility
-from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
 from tests.core.fight.scripted import ScriptedFight
+from tests.games import GAMES
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 SEEDS = st.integers(0, 10**6)

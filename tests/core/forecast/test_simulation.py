@@ -17,7 +17,6 @@ from rolecall.games.encounter_critical import sheet as critical
 from rolecall.games.encounter_critical.combat import actions as moves
 from rolecall.games.encounter_critical.combat import grapple
 from rolecall.games.encounter_critical.content import CRITICALS, Attack
-from rolecall.games.registry import GAMES
 from rolecall.games.roles.content import TIE_DICE
 from rolecall.games.west_sector.combat.actions import Reload
 from rolecall.games.west_sector.content import WeaponEntry
@@ -29,6 +28,7 @@ from tests.core.games.roles import helpers as roles
 from tests.core.games.west_sector import helpers as west
 from tests.core.games.west_sector.combat.test_random_fights import random_fight
 from tests.core.games.west_sector.helpers import effect
+from tests.games import GAMES
 
 FIGHTER, CHEF = roles.role("Fighter", 4), roles.role("Chef", 3)
 THIEF = roles.role("Thief", 3)

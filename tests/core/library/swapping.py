@@ -2,7 +2,6 @@
 
 from rolecall.dice.sources import RandomDice
 from rolecall.exchange.rolecall_file import write_bundle
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
@@ -10,6 +9,7 @@ from rolecall.merge import fight_merge
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from tests.games import GAMES
 
 TABLE = Campaign(id="table", name="Table", games=tuple(GAMES))
 

@@ -7,7 +7,6 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.fight.actions import Entrant, Finish
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, encounters, fights
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
@@ -17,6 +16,7 @@ from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.roles.helpers import foe, hero, role, scene, sheet
 from tests.core.library.helpers import HOME, person
+from tests.games import GAMES
 
 AMBUSH = encounters.prepare("Ambush", "roles", scene(), (hero("Ann"), hero("Bo"), foe("Orc", count=2)))
 

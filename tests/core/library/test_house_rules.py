@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from rolecall.games.encounter_critical import sheet as critical
-from rolecall.games.registry import GAMES
 from rolecall.games.roles import sheet as roles
 from rolecall.games.west_sector import sheet as west
 from rolecall.library import campaigns, characters, house_rules, packs
@@ -16,6 +15,7 @@ from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack, entries_in
 from rolecall.packs.updates import with_edits_noted
 from rolecall.structs import replace, with_fields
+from tests.games import GAMES
 
 # For each game: a table, a field of its entries with two new values, and a sheet that holds an entry.
 CASES = {

@@ -3,12 +3,12 @@
 import pytest
 
 from rolecall.dice.sources import RandomDice
-from rolecall.games.registry import GAMES
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal, journal_links, party_money, sharing
 from rolecall.model import Campaign, Character, Introduction
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from tests.games import GAMES
 
 GAME = GAMES["west-sector"]
 PORT = Campaign(id="port", name="Port", games=(GAME.id,))

@@ -5,9 +5,9 @@ from rolecall.errors import RolecallError
 from rolecall.games.encounter_critical import downtime
 from rolecall.games.encounter_critical.content import Item
 from rolecall.games.encounter_critical.sheet import Gear, Sheet
-from rolecall.games.registry import GAMES
 from rolecall.library import characters, party, party_gear, party_money, samples
 from tests.core.library.helpers import committed
+from tests.games import GAMES
 
 ROLES, WEST, CRITICAL = GAMES.values()
 

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from rolecall.dice.sources import FacesNeeded, GivenDice
 from rolecall.errors import RolecallError
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.content import Content, PriceEntry
 from rolecall.games.west_sector.ships.shipyard import new_ship
 from rolecall.library import campaigns, characters, comparison, party, party_gear, party_money
@@ -18,6 +17,7 @@ from rolecall.packs.layers import Pack, after_edit, layered
 from rolecall.structs import replace
 from tests.core.library.helpers import committed
 from tests.core.library.swapping import TABLE, campaign_file, hero, planned, take
+from tests.games import GAMES
 
 ROLES, WEST, CRITICAL = GAMES.values()
 TRIO = ["Ann", "Bo", "Cy"]
@@ -259,7 +259,7 @@ def test_two_copies_of_a_purse_and_stash_merge_by_adding_up(library, tmp_path, s
 
 def test_history_words_the_purse_and_the_stash():
     richer = replace(TABLE, purse=(Counter("Credits", 1200),), stash=(new("Medkit", 2),))
-    assert comparison.campaign_changes(TABLE, richer) == [
+    assert comparison.campaign_changes(GAMES, TABLE, richer) == [
         "Credits in the purse: 0 → 1,200",
         "Medkit in the stash: 0 → 2",
     ]

@@ -1,7 +1,7 @@
-from rolecall.games.registry import GAMES
 from rolecall.journal.links import LINK
 from rolecall.library import campaigns, characters, journal, journal_links, party, roster, samples
 from tests.core.library.helpers import committed
+from tests.games import GAMES
 
 
 def cast(library, campaign):

@@ -1,7 +1,6 @@
 import pytest
 
 from rolecall.dice.sources import RandomDice
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.journal.pages import JournalEvent, Page
 from rolecall.library import campaigns, characters, fights, journal, roster, trash
@@ -13,6 +12,7 @@ from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.roles.helpers import role, sheet
 from tests.core.library.helpers import AWAY, HOME, committed, damage, person, stock
+from tests.games import GAMES
 
 
 @pytest.fixture

@@ -11,7 +11,6 @@ from rolecall.exchange import forum_text
 from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.record import FightRecord, set_up
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.ships.sheet import CrewMember
 from rolecall.games.west_sector.ships.shipyard import crew_problems, new_ship
@@ -23,6 +22,7 @@ from rolecall.model import Campaign, Character, Introduction
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from tests.games import GAMES
 
 GAME = GAMES["west-sector"]
 RULES = Rules(GAME.shipped)
@@ -81,7 +81,7 @@ def test_a_renaming_reaches_the_ship_in_the_same_step(crewed):
     rename(crewed, "ren", "Renata")
     assert (ship(crewed).holders("Pilot"), ship(crewed).owner) == (["Renata"], "Renata")
     assert roster.rows(crewed, PORT.id, ["mule"])[0].headline == "Renata's Freighter"
-    assert "Pilot: Renata" in forum_text.sheets([characters.get(crewed, "mule")], "text")
+    assert "Pilot: Renata" in forum_text.sheets(GAMES, [characters.get(crewed, "mule")], "text")
     assert pilot_in_battle(crewed, "mule", "ren") == "ren"
     crewed.undo()
     assert (characters.get(crewed, "ren").name, ship(crewed).holders("Pilot")) == ("Ren", ["Ren"])
@@ -137,14 +137,14 @@ def test_a_duplicate_keeps_its_crew_unless_they_are_duplicated_with_it(crewed):
 
 def test_typed_text_links_on_import_and_is_recognised_the_next_time(library):
     campaigns.create(library, PORT)
-    text = forum_text.sheets([vessel(), person("ren", "Ren")], "text").encode()
+    text = forum_text.sheets(GAMES, [vessel(), person("ren", "Ren")], "text").encode()
     take(library, "crew.txt", text)
     assert ship(library, named(library, "Mule").id).crew[0].character_id == named(library, "Ren").id
     assert [each.status for each in take(library, "crew.txt", text).incoming] == ["same", "same"]
 
 
 def test_a_linked_ship_is_recognised_in_its_own_text(crewed):
-    text = forum_text.sheets([characters.get(crewed, "mule")], "text").encode()
+    text = forum_text.sheets(GAMES, [characters.get(crewed, "mule")], "text").encode()
     assert [(each.mine.id, each.status) for each in take(crewed, "mule.txt", text).incoming] == [
         ("mule", "same")
     ]

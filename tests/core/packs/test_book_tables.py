@@ -9,12 +9,12 @@ from rolecall.exchange.workbooks import write_workbook
 from rolecall.games.encounter_critical.content import Attack, Effect, Race, Skill
 from rolecall.games.encounter_critical.mutations import mutate
 from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.games.registry import GAMES
 from rolecall.packs.additions import checked
 from rolecall.packs.entries import find
 from rolecall.packs.layers import Pack, layered, overlaid, with_changes
 from rolecall.packs.tables import read_table
 from rolecall.structs import replace
+from tests.games import GAMES
 
 EC = GAMES["encounter-critical"]
 
@@ -158,8 +158,8 @@ def test_unknown_skills_are_a_warning_or_are_added():
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_an_untouched_workbook_changes_nothing_and_needs_no_json(game):
     pack = empty(game)
-    book = read_book("a.xlsx", write_book(pack))
-    addition = added(book, pack, add_unknown=True)
+    book = read_book(GAMES, "a.xlsx", write_book(GAMES, pack))
+    addition = added(GAMES, book, pack, add_unknown=True)
     assert (addition.pack, addition.problems) == (pack, [])
     assert list(book.sheets) == list(game.schema.tables.values())
     assert not [cell for rows in book.sheets.values() for row in rows for cell in row if cell.startswith("[")]
@@ -170,17 +170,17 @@ def test_a_packs_own_entries_reach_another_library_through_a_workbook():
         name="=Moth", aliases=("a, b",), effects=(Effect("DEX", 2),), attack=Attack("x|y", "d4", natural=True)
     )
     pack = replace(empty().with_entries("races", [odd]), replaces=("forms",))
-    addition = added(read_book("a.xlsx", write_book(pack)), empty(), add_unknown=True)
+    addition = added(GAMES, read_book(GAMES, "a.xlsx", write_book(GAMES, pack)), empty(), add_unknown=True)
     assert (addition.pack.content, addition.pack.replaces) == (pack.content, ("forms",))
 
 
 def test_an_overtyped_workbook_keeps_only_what_differs():
-    book = read_book("a.xlsx", write_book(empty()))
+    book = read_book(GAMES, "a.xlsx", write_book(GAMES, empty()))
     races, charts = book.sheets["Races"], book.sheets["Score charts"]
     next(row for row in races if row[0] == "Elf")[races[0].index("Effects")] = ""
     charts[1][1] = "99"
     book.sheets["Forms"].pop()
-    pack = added(book, empty(), add_unknown=True).pack
+    pack = added(GAMES, book, empty(), add_unknown=True).pack
     (elf,), (chart,) = pack.content.races, pack.content.charts
     assert (elf.effects, elf.stand_in, chart.look_up(1, "Saving Throw")) == ((), False, 99)
     assert [chart.is_stand_in(score, "Saving Throw") for score in (1, 9)] == [False, True]
@@ -195,7 +195,7 @@ def test_a_workbook_of_ones_own_adds_by_each_sheets_title_or_shape():
         "LUC": [["Score", "Sneak"], ["1-18", "4"]],
         "To do": [["Buy dice"]],
     }
-    addition = added(read_book("a.xlsx", write_workbook(sheets)), empty(), add_unknown=True)
+    addition = added(GAMES, read_book(GAMES, "a.xlsx", write_workbook(sheets)), empty(), add_unknown=True)
     content = addition.pack.content
     assert [each.name for each in (content.items[0], *content.classes, *content.charts)] == [
         "Moon Axe",
@@ -208,7 +208,7 @@ def test_a_workbook_of_ones_own_adds_by_each_sheets_title_or_shape():
 
 
 def test_a_workbook_with_no_list_is_refused():
-    assert not added(PackBook({"Sheet": [["a", "b"]]}), empty(), add_unknown=True).is_usable
+    assert not added(GAMES, PackBook({"Sheet": [["a", "b"]]}), empty(), add_unknown=True).is_usable
 
 
 def test_an_addition_keeps_what_was_edited_meanwhile():

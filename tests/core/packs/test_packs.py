@@ -7,12 +7,12 @@ from rolecall.exchange.tabular import split_rows
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.content import Content, Effect, Mutation, Race
 from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.games.registry import GAMES
 from rolecall.packs.cells import span
 from rolecall.packs.entries import find
 from rolecall.packs.layers import Pack, layered
 from rolecall.packs.tables import read_table
 from rolecall.structs import replace
+from tests.games import GAMES
 
 EC = GAMES["encounter-critical"]
 HEAD = 'format = 1\nname = "Mine"\ngame = "encounter-critical"\n'
@@ -25,8 +25,8 @@ def pack(replaces=(), **tables):
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_a_shipped_pack_has_no_problems_and_survives_a_file(game):
     whole = Pack(name="All", game=game.id, content=game.shipped)
-    assert problems(whole) == []
-    assert read_pack("all.toml", write_pack(whole)) == whole
+    assert problems(GAMES, whole) == []
+    assert read_pack(GAMES, "all.toml", write_pack(GAMES, whole)) == whole
 
 
 def test_a_later_pack_replaces_by_name_and_adds_the_rest():
@@ -49,7 +49,7 @@ def test_a_mutation_chart_of_ones_own_is_checked_for_gaps_and_overlaps():
     own = pack(
         ("mutations",), mutations=(Mutation(name="A", low=1, high=50), Mutation(name="B", low=50, high=90))
     )
-    assert [each.message for each in problems(own)] == [
+    assert [each.message for each in problems(GAMES, own)] == [
         "An overlap: A also covers 50.",
         "A gap: nothing comes up on 91–100.",
     ]
@@ -103,19 +103,19 @@ def test_a_range_that_a_spreadsheet_made_a_date_is_refused_with_the_cause():
 )
 def test_a_bad_pack_is_refused_with_the_entry_and_field(text, words):
     with pytest.raises(RolecallError) as refusal:
-        read_pack("mine.toml", text.encode())
+        read_pack(GAMES, "mine.toml", text.encode())
     assert all(word in str(refusal.value) for word in ["mine.toml", *words])
 
 
 def test_a_pack_saved_on_windows_reads_the_same():
     text = HEAD + 'id = "x"\n[[races]]\nname = "Fée"\n'
     saved = [text.replace("\n", "\r\n").encode(each) for each in ("utf-8-sig", "utf-16", "cp1252")]
-    assert {read_pack("p", data).content.races[0].name for data in saved} == {"Fée"}
+    assert {read_pack(GAMES, "p", data).content.races[0].name for data in saved} == {"Fée"}
 
 
 def test_a_pack_or_a_list_copied_from_a_forum_reads_the_same():
     posted = f"```toml\n{HEAD}```".replace(" = ", "\u00a0=\u00a0")
-    assert read_pack("post", posted.encode()).name == "Mine"
+    assert read_pack(GAMES, "post", posted.encode()).name == "Mine"
     assert [row for row in split_rows("```\nName,Roll\nMeek,1\n```") if row] == [
         ["Name", "Roll"],
         ["Meek", "1"],
@@ -125,5 +125,7 @@ def test_a_pack_or_a_list_copied_from_a_forum_reads_the_same():
 def test_a_range_is_not_taken_for_a_subtraction():
     with pytest.raises(RolecallError, match="Write a range as dice"):
         read_pack(
-            "a", b'format = 1\nname = "A"\ngame = "west-sector"\n[[weapons]]\nname = "B"\ndamage = "1-8"'
+            GAMES,
+            "a",
+            b'format = 1\nname = "A"\ngame = "west-sector"\n[[weapons]]\nname = "B"\ndamage = "1-8"',
         )

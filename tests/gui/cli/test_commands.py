@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from rolecall import folders
-from rolecall.games.registry import GAMES
 from rolecall.games.roles.sheet import BonusTool
 from rolecall.library import characters
 from rolecall.library.library import Library
@@ -13,6 +12,7 @@ from rolecall.structs import replace
 from rolecall_gui.cli import dice, main
 from tests.core.games.roles.helpers import sheet
 from tests.core.library.helpers import HOME, person
+from tests.games import GAMES
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ import pytest
 
 from rolecall import api
 from rolecall.fight.actions import Entrant
-from rolecall.games.registry import GAMES
 from rolecall.library import characters, encounters, house_rules, journal
 from rolecall.model import Portrait
 from rolecall.packs.layers import Pack
 from rolecall_gui.cli import main
 from tests.core.games.roles.helpers import scene, sheet
 from tests.core.library.helpers import HOME, damage, stock
+from tests.games import GAMES
 
 BO = "UPDATE characters SET data = '[]' WHERE id = 'Bo'"
 AWAY = "UPDATE campaigns SET data = '{' WHERE id = 'away'"

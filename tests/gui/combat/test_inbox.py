@@ -7,7 +7,6 @@ from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.fight.actions import Entrant
 from rolecall.fight.record import set_up
 from rolecall.gamekit.posts.inbox import stored_inbox
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, fights
 from rolecall.library.library import Library
 from rolecall.library.open_fight import OpenFight
@@ -15,6 +14,7 @@ from rolecall.library.transfer import exporting
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
 from tests.core.gamekit.posts.helpers import NAMES, PLAYERS, SHEETS, THREADS, Steady
+from tests.games import GAMES
 from tests.gui.interact import (
     CTRL,
     Key,

@@ -100,7 +100,7 @@ def test_the_dice_box_rolls_dice_keeps_a_slip_and_logs_anything_else(app):
     keys(
         (Key.Key_R, CTRL), "1+2d6", Key.Key_Return, "3 guards arrive", Key.Key_Return, "2d6+", Key.Key_Return
     )
-    assert log(fight).endswith("1+2d6: 8.\n“3 guards arrive”")
+    assert log(fight).endswith("1+2d6: 8.\nGM only: 3 guards arrive")
     assert (fight.box.text(), "ends too soon" in message(fight)) == ("2d6+", True)
 
 

@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from rolecall.fight.actions import EndTurn, Join, Leave
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, samples
 from rolecall.model import Reminder
 from rolecall_gui.combat.forecast_dialog import ForecastDialog
 from rolecall_gui.combat.lineup import Lineup
 from tests.core.library.helpers import HOME, person
+from tests.games import GAMES
 from tests.gui.interact import (
     choose,
     click,

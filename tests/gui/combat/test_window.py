@@ -137,7 +137,7 @@ def test_joining_leaving_and_reordering_cost_nobody_a_turn(window, fight):
 
 def test_an_edit_to_a_combatants_sheet_is_a_step_and_leaves_the_roster_alone(app, window, fight):
     do_to(fight, "Mumbo", "Open the sheet")
-    edit_cell(dialog(window).view.tools, 0, "State", "Lost")
+    edit_cell(control(dialog(window), "Tools"), 0, "State", "Lost")
     assert "GM override. Mumbo: Tree Bear" in log(fight)
     assert fight.panel.attack.roles.entries[0].detail.startswith("1d6")
     assert app.stored("Mumbo").sheets["roles"].roles[0].tools == "held"

@@ -1,7 +1,7 @@
 import pytest
 
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns
+from tests.games import GAMES
 from tests.gui.interact import choose, click, control, dialog, menu, pick, write
 from tests.gui.packs.test_house_rules import new_campaign
 

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from rolecall.gamekit import house_rules
 from rolecall.games.encounter_critical.content import Effect
 from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, packs
 from rolecall.library.house_rules import add_pack
 from rolecall.packs.layers import Pack
 from rolecall.structs import replace
+from tests.games import GAMES
 from tests.gui.interact import (
     CTRL,
     Key,

@@ -1,17 +1,19 @@
 """A pack file or workbook merges into the pack that the library has."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtWidgets import QFileDialog
 
 from rolecall.exchange.pack_file import write_pack
 from rolecall.exchange.pack_workbook import write_book
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.content import Content, WeaponEntry
 from rolecall.library import house_rules, packs
 from rolecall.library.transfer import pack_merging
 from rolecall.packs.layers import Pack
 from rolecall.structs import replace
+from tests.games import GAMES
 from tests.gui.interact import Key, choose, click, click_cell, control, dialog, drop, menu, message, press
 
 
@@ -45,7 +47,7 @@ def editor(app):
 def offer(app, editor, tmp_path, monkeypatch):
     def run(pack, suffix=".toml"):
         (path := tmp_path / f"armoury{suffix}").write_bytes(
-            (write_pack if suffix == ".toml" else write_book)(pack)
+            (partial(write_pack, GAMES) if suffix == ".toml" else partial(write_book, GAMES))(pack)
         )
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
         click(editor, "Import…")
@@ -93,7 +95,7 @@ class TestEitherKindOfFile:
 
 def test_a_pack_dropped_on_the_window_is_previewed_too(app, tmp_path):
     house_rules.add_pack(app.library, MINE)
-    (path := tmp_path / "armoury.toml").write_bytes(write_pack(THEIRS))
+    (path := tmp_path / "armoury.toml").write_bytes(write_pack(GAMES, THEIRS))
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     drop(app.window, data, app.window.rect().center())
@@ -136,6 +138,6 @@ def test_every_difference_in_any_list_is_put_into_words_and_can_be_taken(game):
     for table in game.schema.tables:
         theirs = theirs.with_entries(table, (replace(each, text="Anew") for each in mine.entries(table)[1:]))
     theirs = replace(theirs, name="Theirs", replaces=("abilities",))
-    found = pack_merging.compared(mine, theirs)
+    found = pack_merging.compared(GAMES, mine, theirs)
     assert all(each.words for each in found)
     assert pack_merging.merged(mine, theirs, {each.path: True for each in found}) == theirs

@@ -1,12 +1,14 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QProgressDialog
 
-from rolecall.games.registry import GAMES
 from rolecall.library import campaigns, characters, party
 from rolecall.structs import replace
 from rolecall_gui.party.pane import PartyPane
+from tests.games import GAMES
 from tests.gui.interact import (
     CTRL,
     LEFT,
@@ -246,10 +248,10 @@ def test_a_party_of_several_games_is_shown_and_tested_together_or_by_game(app, p
 
 def test_a_long_roster_reads_only_the_sheets_in_view(app, page, monkeypatch):
     copies = [replace(app.stored("Ratchet"), id=f"copy-{n}", name=f"Copy {n}") for n in range(400)]
-    read, decode = [], characters.decoded
+    read, decode = [], partial(characters.decoded, GAMES)
     tab(app.window.tabs, "Roster")
     characters.add(app.library, campaign(app), copies)
-    monkeypatch.setattr(characters, "decoded", lambda data: read.append(data) or decode(data))
+    monkeypatch.setattr(characters, "decoded", lambda _, data: read.append(data) or decode(data))
     tab(app.window.tabs, "Party")
     page.list.scrollToBottom()
     settle()

@@ -1,9 +1,9 @@
 import pytest
 
 from rolecall.dice.sources import RandomDice
-from rolecall.games.registry import GAMES
 from rolecall.library.generation import generate
 from rolecall.packs.rules import Rules
+from tests.games import GAMES
 
 
 @pytest.fixture
@@ -12,6 +12,6 @@ def make(themed):
 
     def characters(count, *games):
         rules = {game: Rules(GAMES[game].shipped) for game in games}
-        return list(generate("", rules, "pc", count, RandomDice(1)))
+        return list(generate(GAMES, "", rules, "pc", count, RandomDice(1)))
 
     return characters

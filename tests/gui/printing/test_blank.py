@@ -1,9 +1,9 @@
 import pytest
 
-from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
 from rolecall_gui.printing.blank import blank_document
 from rolecall_gui.printing.pdf import PAPERS
+from tests.games import GAMES
 from tests.gui.interact import dialog, menu
 from tests.gui.printing.test_pdf import pages_of, words
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from rolecall.games.registry import GAMES
 from rolecall.model import Character, Counter
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.west_sector.ships.helpers import ship
+from tests.games import GAMES
 from tests.gui.printing.test_pdf import read, words
 
 pytestmark = pytest.mark.usefixtures("themed")

@@ -8,7 +8,6 @@ from pypdf import PdfReader
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QColor, QImage
 
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.games.west_sector.sheet import loaded_weapon
 from rolecall.model import Character, Counter
@@ -18,10 +17,11 @@ from rolecall_gui import theme
 from rolecall_gui.printing import pdf
 from rolecall_gui.printing.party import party_document
 from rolecall_gui.widgets.images import portrait_from_image
+from tests.games import GAMES
 
 
 def read(*characters, paper="Letter", image=b""):
-    return pages_of(party_document("Night Run", characters, lambda _: image, paper))
+    return pages_of(party_document(GAMES, "Night Run", characters, lambda _: image, paper))
 
 
 def pages_of(document):
@@ -40,7 +40,7 @@ def test_pages_are_the_size_of_the_paper(make, paper, size):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_new_character_fits_one_page(make, game):
-    document = party_document("", make(15, game), bytes, "Letter")
+    document = party_document(GAMES, "", make(15, game), bytes, "Letter")
     assert {len(document.pages(part)) for part in document.parts} == {1}
 
 
@@ -76,7 +76,9 @@ def test_a_party_comes_behind_its_summary_on_numbered_pages(make):
 
 def test_the_summary_holds_a_crowd_under_repeated_headings_with_the_players_first(themed):
     crowd = [Character(campaign_id="", name=f"Extra{number}", kind="npc") for number in range(60)]
-    document = party_document("Night Run", [*crowd, Character(campaign_id="", name="Hero")], bytes, "A4")
+    document = party_document(
+        GAMES, "Night Run", [*crowd, Character(campaign_id="", name="Hero")], bytes, "A4"
+    )
     pages = list(map(words, pages_of(dataclasses.replace(document, parts=document.parts[:1]))))
     assert len(pages) > 1
     assert all("NAME SHEET HEALTH" in page for page in pages)
@@ -92,7 +94,7 @@ def test_the_summary_cuts_no_long_name(make):
 @pytest.mark.parametrize("paper", pdf.PAPERS)
 @pytest.mark.parametrize("games", [*combinations(GAMES, 2), tuple(GAMES)], ids="+".join)
 def test_a_new_mixed_character_fits_one_page(make, games, paper):
-    document = party_document("", make(5, *games), bytes, paper)
+    document = party_document(GAMES, "", make(5, *games), bytes, paper)
     assert {len(document.pages(part)) for part in document.parts} == {1}
 
 
@@ -199,7 +201,7 @@ def test_progress_counts_characters_and_can_cancel(make):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        pdf.pdf_bytes(party_document("", make(4, "roles"), bytes, "A4"), progress)
+        pdf.pdf_bytes(party_document(GAMES, "", make(4, "roles"), bytes, "A4"), progress)
     assert seen == [1, 2]
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from rolecall.gamekit.abilities import Ability, AbilityEntry
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.content import GearEntry
 from rolecall.games.west_sector.sheet import Gear, Sheet
 from rolecall.model import Character
 from rolecall.structs import replace
+from tests.games import GAMES
 from tests.gui.printing.test_pdf import read, words
 
 

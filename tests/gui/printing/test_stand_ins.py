@@ -1,8 +1,8 @@
 from rolecall.games.encounter_critical.figures import skills
-from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall_gui.printing.party import party_document
+from tests.games import GAMES
 from tests.gui.printing.test_pdf import pages_of, read, words
 
 
@@ -29,6 +29,6 @@ def test_a_campaigns_own_outcomes_print_and_are_not_called_stand_ins(make):
     shipped = GAMES["roles"].shipped
     own = tuple(replace(each, name=f"Omen {each.face}", stand_in=False) for each in shipped.challenge)
     rules = Rules(replace(shipped, challenge=own))
-    (page,) = pages_of(party_document("", make(1, "roles"), bytes, "A4", lambda *_: rules))
+    (page,) = pages_of(party_document(GAMES, "", make(1, "roles"), bytes, "A4", lambda *_: rules))
     assert "1: omen 1; 2: omen 2" in words(page)
     assert "stand-in" not in words(page).lower()

@@ -19,7 +19,6 @@ from rolecall.fight.actions import Begin, Entrant, Hide
 from rolecall.fight.player_view import title_after_foes
 from rolecall.fight.posts import Plan, Post
 from rolecall.gamekit.actions import Hurt
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.journal.pages import JournalEvent, Page
 from rolecall.library import campaigns, characters, encounters, house_rules, journal, party_gear, party_money
@@ -33,6 +32,7 @@ from rolecall_gui.combat.inbox.report import posted_fight
 from rolecall_gui.journal.players_page import PlayersPage
 from rolecall_gui.transfer import FORMATS
 from tests.core.gamekit.posts.helpers import SHEETS
+from tests.games import GAMES
 from tests.gui.combat.sample_fights import ids
 from tests.gui.interact import (
     CTRL,
@@ -123,7 +123,7 @@ class Evening:
                 )
 
                 def added(entry, pack=pack, table=table):
-                    return validated(pack.with_entries(table, [*pack.entries(table), entry]))
+                    return validated(GAMES, pack.with_entries(table, [*pack.entries(table), entry]))
 
                 pack = added(self.canaries.planted(entry, f"pack.{audience}.{table}", added))
         return pack

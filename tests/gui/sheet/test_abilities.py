@@ -4,13 +4,13 @@ import pytest
 
 from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.games.encounter_critical.content import Foe
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.content import GearEntry
 from rolecall.games.west_sector.sheet import Gear
 from rolecall.library import characters, samples
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall_gui.games.sheet.view import SheetView
+from tests.games import GAMES
 from tests.gui.interact import (
     choose,
     click,

@@ -5,10 +5,10 @@ import shutil
 import pytest
 from PySide6.QtWidgets import QFileDialog, QLabel
 
-from rolecall.games.registry import GAMES
 from rolecall.library import house_rules
 from rolecall.packs.layers import Pack
 from tests.core.library.helpers import damage
+from tests.games import GAMES
 from tests.gui.interact import choose, click, control, dialog, menu, message
 
 

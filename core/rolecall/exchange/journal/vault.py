@@ -13,6 +13,7 @@ from rolecall.exchange.files import file_name
 from rolecall.exchange.journal import markdown
 from rolecall.exchange.journal.recap import HAPPENED
 from rolecall.exchange.markup_writer import Markdown
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal import links
 from rolecall.journal.links import Directory, Link
 from rolecall.journal.pages import Page, PageKind, is_front_page
@@ -29,7 +30,11 @@ _CHARACTERS = "Characters"
 
 
 def files(
-    pages: Sequence[Page], cast: Sequence[Character], ties: Sequence[Tie], directory: Directory
+    catalogue: Catalogue,
+    pages: Sequence[Page],
+    cast: Sequence[Character],
+    ties: Sequence[Tie],
+    directory: Directory,
 ) -> dict[str, str]:
     """Returns each file's text by its path. A link to anything else is written as its words."""
     titles = {page.id: f"{page.date} {page.name}" if page.kind == "entry" else page.name for page in pages}
@@ -45,7 +50,7 @@ def files(
             for tie in ties
             if each.id in (tie.source, tie.target) and {tie.source, tie.target} <= named.keys()
         ]
-        blocks = [forum_text.sheets([each], "markdown").rstrip("\n"), *vault.section("Ties", told)]
+        blocks = [forum_text.sheets(catalogue, [each], "markdown").rstrip("\n"), *vault.section("Ties", told)]
         if each.gm_notes:
             blocks += ["### GM's notes", Markdown().quoted(each.gm_notes).rstrip("\n")]
         found[f"{_CHARACTERS}/{vault.stems[each.id]}.md"] = "\n\n".join(blocks) + "\n"

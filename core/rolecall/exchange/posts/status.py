@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 from rolecall.exchange.forum_text import markup_for
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.model import Character, Chip
 from rolecall.packs.rules import Rules
 
 
-def party_status(title: str, party: Sequence[Character], format: str) -> str:
+def party_status(catalogue: Catalogue, title: str, party: Sequence[Character], format: str) -> str:
     """Returns a line for each character: their health, conditions and counters."""
     markup = markup_for(format)
     lines = [markup.strong(title)]
     for character in party:
         words = []
         for game_id, sheet in character.sheets.items():
-            game = GAMES[game_id]
+            game = catalogue[game_id]
             combat = game.combat(Rules(game.shipped))
             state = game.post_rules(combat).alone(character.name, sheet)
             figures = (game.health(sheet).text, combat.wording.beside_health(state.combatants[1]))

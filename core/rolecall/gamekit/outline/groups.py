@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Generic
 
 from rolecall.gamekit.outline.keywords import Keyword
-from rolecall.gamekit.outline.parts import Glance, S, SheetLine, SheetPart, always
+from rolecall.gamekit.outline.parts import Amount, Figures, Glance, S, SheetLine, SheetPart, always
 from rolecall.model import Section
 from rolecall.packs.entries import Entry
 
@@ -77,6 +77,20 @@ class Outline(Generic[S]):
         """Returns what the party's table shows of a sheet, apart from its health and money."""
         found = (each for group in self.groups for part in group.parts_of(sheet) for each in part.glances)
         return [(each, words) for each in found if (words := each.words(sheet))]
+
+    def summary(self, sheet: S) -> list[str]:
+        """Returns the same as short texts that need no column titles."""
+        return [f"{each.title} {words}" if each.titled else words for each, words in self.glances(sheet)]
+
+    def numbers(self, sheet: S) -> dict[str, int]:
+        """Returns the present value of each number, by its label."""
+        found: dict[str, int] = {}
+        for part in (part for group in self.groups for part in group.parts_of(sheet)):
+            if isinstance(part, Figures):
+                found |= {name: part.figure(sheet, name).value for name in part.names(sheet)}
+            elif isinstance(part, Amount):
+                found[part.label] = part.value(sheet)
+        return found
 
     def labels(self) -> set[str]:
         """Returns every fixed word that the outline shows, for a translator."""

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
-from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content, Item
@@ -29,11 +28,12 @@ if TYPE_CHECKING:
     from rolecall.games.encounter_critical.text.parser import EncounterCriticalParser
 
 
-class EncounterCriticalGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
+class EncounterCriticalGame(Game[Sheet, Content]):
     id = "encounter-critical"
     title = "Encounter Critical"
     blurb = "Science fantasy with mutants, warlocks and percentile dice."
     sheet_type = Sheet
+    has_fights = True
     content_type = Content
     options = (CRITICALS, SCORE_DICE)
     upgrades: ClassVar = {1: FromFormat1()}

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.games.roles import creation
@@ -26,11 +25,12 @@ if TYPE_CHECKING:
     from rolecall.games.roles.text.parser import RolesParser
 
 
-class RolesGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
+class RolesGame(Game[Sheet, Content]):
     id = "roles"
     title = "Roles"
     blurb = "Space opera in five roles and a fistful of dice."
     sheet_type = Sheet
+    has_fights = True
     content_type = Content
     options = (TIE_DICE, creation.ALLOTMENT, TEAMS, PUMPING, ADVANCEMENT)
 

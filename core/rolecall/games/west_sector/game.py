@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.gamekit.fight_hooks import FightHooks
 from rolecall.gamekit.game import Game, Milestone
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.references import Reference
@@ -40,11 +39,12 @@ if TYPE_CHECKING:
     from rolecall.games.west_sector.ships.tactics import ShipTactics
 
 
-class WestSectorGame(Game[Sheet, Content], FightHooks[Sheet, Content]):
+class WestSectorGame(Game[Sheet, Content]):
     id = "west-sector"
     title = "West Sector"
     blurb = "Blasters and bounties, where the players roll every d20."
     sheet_type = Sheet
+    has_fights = True
     content_type = Content
     options = (HP_METHOD, SCORE_DICE)
     upgrades: ClassVar = {1: FromFormat1()}

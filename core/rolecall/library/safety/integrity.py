@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -12,7 +13,7 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
 from rolecall.exchange.rolecall_file import check_campaign, read_character
 from rolecall.fight.steps import read_setup, read_step
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import BUILT_IN
 from rolecall.journal.pages import Page
 from rolecall.library.storage import errors
 from rolecall.library.storage.errors import Damaged, LibraryError
@@ -74,20 +75,20 @@ def contents(path: Path) -> list[CampaignContents]:
 
 
 def _read_campaign(data: str) -> None:
-    check_campaign(msgspec.json.decode(data, type=Campaign))
+    check_campaign(BUILT_IN, msgspec.json.decode(data, type=Campaign))
 
 
 def _unreadable(connection: sqlite3.Connection) -> Iterator[str]:
     def fight(key: str, game_id: str, setup: str) -> None:
-        combat = GAMES[game_id].combat(Rules(GAMES[game_id].shipped))
+        combat = BUILT_IN[game_id].combat(Rules(BUILT_IN[game_id].shipped))
         read_setup(combat, setup)
         for (step,) in connection.execute("SELECT data FROM fight_steps WHERE fight_id = ?", [key]):
             read_step(combat, step)
 
     readers: dict[str, tuple[str, Callable[..., object]]] = {
         "campaign": ("data", _read_campaign),
-        "character": ("data", read_character),
-        "pack": ("data", lambda data: pack_file.from_plain(msgspec.json.decode(data))),
+        "character": ("data", partial(read_character, BUILT_IN)),
+        "pack": ("data", lambda data: pack_file.from_plain(BUILT_IN, msgspec.json.decode(data))),
         "page": ("data", lambda data: msgspec.json.decode(data, type=Page)),
         "fight": ("id, game, setup", fight),
     }

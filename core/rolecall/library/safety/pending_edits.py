@@ -13,7 +13,7 @@ from rolecall import folders
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import upgrades
 from rolecall.exchange.files import save
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal
 from rolecall.library.library import Library
@@ -50,11 +50,11 @@ class PendingEdit(Struct, frozen=True):
         return PAGE if self.is_page else CAMPAIGN if self.is_campaign else CHARACTER
 
 
-def with_edit(stored: Edited, before: Edited, after: Edited) -> Edited:
+def with_edit(catalogue: Catalogue, stored: Edited, before: Edited, after: Edited) -> Edited:
     """Returns the stored record with an edit that was made to it when it was as in `before`."""
     if stored in (before, after):
         return after
-    merged: Edited = kind_of(stored).tidied(stored, edit_merge(before, after, stored).run().value)
+    merged: Edited = kind_of(stored).tidied(catalogue, stored, edit_merge(before, after, stored).run().value)
     return merged
 
 
@@ -65,14 +65,14 @@ def save_edit(
     with library.write(label, burst) as write:
         kind = kind_of(edited)
         data, trashed = stored_rows(write.connection, kind.table, [edited.id]).get(edited.id, ("", False))
-        stored = kind.decoded(data)
+        stored = kind.decoded(library.games, data)
         after = apply(stored) if stored else edited
         if isinstance(after, Campaign):
             if campaigns.tidied(after) != stored:
                 (campaigns.put if stored and not trashed else campaigns.put_renamed)(write, after)
             return
         if not stored_rows(write.connection, tables.campaigns, [after.campaign_id]):
-            games = tuple(after.sheets if isinstance(after, Character) else GAMES)
+            games = tuple(after.sheets if isinstance(after, Character) else library.games)
             campaigns.put_renamed(write, Campaign(id=after.campaign_id, name="Recovered", games=games))
         if isinstance(after, Character):
             characters.put(write, [after], [stored] if stored else [])
@@ -103,7 +103,7 @@ class PendingEdits:
         """Records an edit from `before`, as the user saw it, to `after`. An unreadable one is refused."""
         old, new = as_stored(before), as_stored(after)
         with reading_back(after.name):
-            kind_of(after).from_plain(new)
+            kind_of(after).from_plain(self._library.games, new)
         if fields := {name for name in new if new[name] != old[name]}:
             steps: list[tuple[Plain, Plain]] = [(old, new)]
             if earlier := self.drafts.get(after.id):
@@ -118,7 +118,7 @@ class PendingEdits:
     def over(self, stored: Edited) -> Edited:
         """Returns the record with its unsaved edits. Pass it as stored, or they would count twice."""
         draft = self.drafts.get(stored.id)
-        return _applied(draft, stored) if draft else stored
+        return _applied(self._library.games, draft, stored) if draft else stored
 
     def save(self) -> None:
         """Saves every edit that it can, and then raises the first failure."""
@@ -149,10 +149,10 @@ class PendingEdits:
     def _save(self, key: str, draft: PendingEdit) -> None:
         """Saves one record's edits. They are forgotten before any listener shows the record again."""
         with reading_back(draft.whole["name"]):
-            edited = draft.kind.from_plain(draft.whole)
+            edited = draft.kind.from_plain(self._library.games, draft.whole)
         del self.drafts[key]
         try:
-            save_edit(self._library, draft.label, edited, partial(_applied, draft))
+            save_edit(self._library, draft.label, edited, partial(_applied, self._library.games, draft))
         except RolecallError:
             self.drafts[key] = draft
             raise
@@ -174,12 +174,12 @@ class PendingEdits:
         return False
 
 
-def _applied(draft: PendingEdit, stored: Edited) -> Edited:
-    read = kind_of(stored).from_plain
+def _applied(catalogue: Catalogue, draft: PendingEdit, stored: Edited) -> Edited:
+    read = partial(kind_of(stored).from_plain, catalogue)
     if not draft.steps:
         return cast(Edited, read(as_stored(stored) | {name: draft.whole[name] for name in draft.fields}))
     for before, after in draft.steps:
-        stored = with_edit(stored, read(before), read(after))
+        stored = with_edit(catalogue, stored, read(before), read(after))
     return stored
 
 

@@ -15,6 +15,7 @@ from rolecall.library.library import Library
 from rolecall.library.records import kind_of, stored_rows
 from rolecall.library.safety import backups
 from rolecall.library.storage import change_log
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.change_log import OUTSIDE, Changes
 from rolecall.library.storage.errors import LibraryError
 from rolecall.library.transfer import exporting, importing
@@ -88,6 +89,6 @@ def _fork_in(old: Library) -> Callable[[Connection, Any], Any]:
                 if ours != theirs:
                     break
                 shared = ours
-        return shared and kind_of(record).decoded(shared)
+        return shared and kind_of(record).decoded(games_of(connection), shared)
 
     return fork

@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.safety import backups
 from rolecall.library.storage import errors, roster_rows
 from rolecall.library.storage.errors import Damaged, LibraryError
@@ -29,7 +30,8 @@ class Database:
     It keeps the rollback journal, since a copy of a WAL database can lack commits.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, games: Catalogue) -> None:
+        self.games = games
         self.path = path.absolute()
         self.lock_timeout = 20.0  # seconds to wait for another program's lock
         self.replaced = False  # set when another file has taken this one's name, as a sync program's does
@@ -139,7 +141,9 @@ class Database:
             raise
 
     def _connect(self, foreign_keys: bool) -> Engine:
-        engine = create_engine(URL.create("sqlite", database=str(self.path)))
+        engine = create_engine(
+            URL.create("sqlite", database=str(self.path)), execution_options={"games": self.games}
+        )
 
         @event.listens_for(engine, "connect")
         def prepare(connection: sqlite3.Connection, _: object) -> None:

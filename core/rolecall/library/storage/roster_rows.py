@@ -8,9 +8,10 @@ from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.outline.keywords import Keyword
-from rolecall.games.registry import GAMES
 from rolecall.library.storage import search_texts, undo
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.tables import characters
 from rolecall.library.storage.transaction import encode
 from rolecall.model import Character, Health, Kind, State
@@ -35,19 +36,19 @@ class RosterRow(Struct, frozen=True, array_like=True, gc=False):
     search_text: str  # without the notes
 
 
-def row_for(character: Character) -> RosterRow:
-    return _row(character, search_texts.keywords_of(character))
+def row_for(catalogue: Catalogue, character: Character) -> RosterRow:
+    return _row(catalogue, character, search_texts.keywords_of(catalogue, character))
 
 
-def listing_and_search_text(character: Character) -> tuple[str, str]:
+def listing_and_search_text(catalogue: Catalogue, character: Character) -> tuple[str, str]:
     """Returns what is stored beside a character: their roster line, and the text that finds them."""
-    keywords = search_texts.keywords_of(character)
-    row = _row(character, keywords)
+    keywords = search_texts.keywords_of(catalogue, character)
+    row = _row(catalogue, character, keywords)
     return encode(row), row.search_text + search_texts.notes_text(character, keywords)
 
 
-def _row(character: Character, keywords: Sequence[Keyword]) -> RosterRow:
-    sheets = [(GAMES[game_id], sheet) for game_id, sheet in character.sheets.items()]
+def _row(catalogue: Catalogue, character: Character, keywords: Sequence[Keyword]) -> RosterRow:
+    sheets = [(catalogue[game_id], sheet) for game_id, sheet in character.sheets.items()]
     healths = [game.health(sheet) for game, sheet in sheets]
     return RosterRow(
         character.id,
@@ -74,7 +75,9 @@ def rebuild(connection: Connection) -> None:
     query = select(characters.c.id, characters.c.listing, characters.c.data)
     for key, stored, data in watched(connection.execute(query).all()):
         with suppress(*UNREADABLE):
-            line, texts[key] = listing_and_search_text(read_character(data))
+            line, texts[key] = listing_and_search_text(
+                games_of(connection), read_character(games_of(connection), data)
+            )
             if line != stored and key not in held:
                 changed.append((line, key))
     if changed:

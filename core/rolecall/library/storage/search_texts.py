@@ -10,17 +10,18 @@ from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.outline.keywords import Keyword, from_names
-from rolecall.games.registry import GAMES
+from rolecall.library.storage.catalogue import games_of
 from rolecall.model import Character
 from rolecall.text import fold
 
 
-def keywords_of(character: Character) -> list[Keyword]:
+def keywords_of(catalogue: Catalogue, character: Character) -> list[Keyword]:
     """Returns everything by which a character is found, apart from their name and their own notes."""
     found = from_names("Player", [character.player]) + from_names("Tag", character.tags)
     for game_id, sheet in character.sheets.items():
-        found += GAMES[game_id].keywords(sheet)
+        found += catalogue[game_id].keywords(sheet)
     return found + from_names("Counter", [each.name for each in character.counters])
 
 
@@ -48,7 +49,7 @@ def work_out(connection: Connection, ids: Sequence[str], stored: Iterable[tuple[
     texts = {}
     for key, data in stored:
         with suppress(*UNREADABLE):
-            character = read_character(data)
-            keywords = keywords_of(character)
+            character = read_character(games_of(connection), data)
+            keywords = keywords_of(games_of(connection), character)
             texts[key] = short_text(character, keywords) + notes_text(character, keywords)
     store(connection, texts)

@@ -13,6 +13,7 @@ from sqlalchemy import Column, Connection, Table, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.library.storage import search_texts
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.tables import campaigns, characters, pages, versions
 from rolecall.merge.fields import Parts
@@ -99,6 +100,7 @@ class Transaction:
     """One write operation in progress. `put` and `update` can be undone; before other SQL, call `touch`."""
 
     def __init__(self, connection: Connection, label: str) -> None:
+        self.games = games_of(connection)
         self.connection = connection
         self.label = label
         self.snapshots: list[Snapshot] = []

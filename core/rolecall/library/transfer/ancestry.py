@@ -1,6 +1,7 @@
 """Finds the version that a stored record and a file's copy of it both descend from."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
@@ -9,6 +10,7 @@ from rolecall.exchange.lineage import Parents, Part, ancestry
 from rolecall.library import history
 from rolecall.library.records import kind_of
 from rolecall.library.storage import ancestors
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.transfer.own_versions import decoded_version
 from rolecall.merge.changes import ABSENT, Answer, Change
 from rolecall.merge.engine import Merge
@@ -41,7 +43,11 @@ class AncestorSearch:
         Of two that are as close it takes the older, which asks more questions and overwrites less.
         """
         earlier = history.records(self._connection, self._kind.name, self._mine.id)
-        known = [*map(self._kind.decoded, earlier), *map(self._version, self._contents), self._mine]
+        known = [
+            *map(partial(self._kind.decoded, games_of(self._connection)), earlier),
+            *map(self._version, self._contents),
+            self._mine,
+        ]
         versions = [self._part.taken_from(each, self._mine) for each in known if each]
         theirs = self._part.taken_from(theirs, self._mine)
         if theirs in versions:
@@ -73,7 +79,7 @@ class AncestorSearch:
         return merged, is_exact and seen == _newest(shared, parents)
 
     def _version(self, version: str) -> Any:
-        return decoded_version(self._part, self._mine, self._contents[version])
+        return decoded_version(games_of(self._connection), self._part, self._mine, self._contents[version])
 
 
 def _in_ancestor(conflict: Change) -> Answer:

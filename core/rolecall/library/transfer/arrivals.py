@@ -54,7 +54,7 @@ class Arrivals:
                 self._read(connection, CHARACTER, [each.id for each in batch])
             for record in batch:
                 so_far = self._so_far(CHARACTER, record.id, record.campaign_id)
-                self.records["character"][record.id] = incoming.retyped(so_far, record)
+                self.records["character"][record.id] = incoming.retyped(self.library.games, so_far, record)
 
     def add(
         self, records: Sequence[Any], lineages: Mapping[str, Lineage], origin: Origin, whole: bool
@@ -76,7 +76,9 @@ class Arrivals:
     def start_empty(self, record: Any) -> None:
         """Adds a record that is in no file, unless it is known, so that another's part can be merged in."""
         kind = kind_of(record)
-        found = self.get(kind, record.id) or Incoming(mine=record, merged=Merged(record, []))
+        found = self.get(kind, record.id) or Incoming(
+            catalogue=self.library.games, mine=record, merged=Merged(record, [])
+        )
         self.records[kind.name][record.id] = found
 
     def add_deletion(self, key: str, deletion: Deletion) -> None:
@@ -136,7 +138,7 @@ class Arrivals:
         if found := self.records[kind.name].get(record_id):
             return found
         data, trashed = self.rows[kind.name].get(record_id, (None, False))
-        if data is None or (mine := kind.decoded(data)) is None:
+        if data is None or (mine := kind.decoded(self.library.games, data)) is None:
             return None
         if kind in (CHARACTER, PAGE):
             if trashed := trashed or mine.campaign_id not in self.homes:
@@ -144,7 +146,9 @@ class Arrivals:
             elif kind is CHARACTER and campaign_id and mine.campaign_id != campaign_id:
                 self.elsewhere.add(mine.id)
         keys, asked = ancestors.part_keys(kind.name, record_id), self.maker.questions
-        return incoming.stored(mine, trashed, {key: asked[key] for key in keys if key in asked})
+        return incoming.stored(
+            self.library.games, mine, trashed, {key: asked[key] for key in keys if key in asked}
+        )
 
     def _merged(
         self,
@@ -167,7 +171,12 @@ class Arrivals:
                 )
                 for part, each in sent.items()
             }
-            return Incoming(mine=record, merged=Merged(record, []), versions=versions)
+            return Incoming(
+                catalogue=self.library.games,
+                mine=record,
+                merged=Merged(record, []),
+                versions=versions,
+            )
         for part, lineage in sent.items():
             mine, known = so_far.merged.value, self.versions(so_far, part)
             if (

@@ -12,6 +12,7 @@ from rolecall.exchange.lineage import Lineage, Part, VersionNotes, ancestry
 from rolecall.library.merge_wording import subject_of, title_of
 from rolecall.library.records import kind_of
 from rolecall.library.storage.ancestors import Descent, Versions
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import encode, now
 from rolecall.library.transfer.ancestry import AncestorSearch
 from rolecall.library.transfer.own_versions import unexplained
@@ -128,7 +129,9 @@ class Combination:
             count.merge(*counted_changes, may_be_twins=not origin.unrelated, both_added=both_added)
             self._refuse_past_limit(count)
             versions = offer.base, self._mine, self._theirs
-            base, counted = with_totals(self._kind.rule, versions, count, self._kind.retyped)
+            base, counted = with_totals(
+                self._kind.rule, versions, count, partial(self._kind.retyped, games_of(self._connection))
+            )
             used_up = frozenset(key for key, total in count.totals.items() if total <= 0)
             offer = replace(offer, base=base, theirs=counted, used_up=used_up)
         merged = offer.run(self._mine, {})

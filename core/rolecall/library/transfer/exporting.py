@@ -8,7 +8,7 @@ from rolecall.errors import UNREADABLE
 from rolecall.exchange.lineage import shared_part
 from rolecall.exchange.players_copy import PlayersCopy
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.links import Named
 from rolecall.library import campaigns, characters, fights, journal, packs, roster, sharing
 from rolecall.library.library import Library
@@ -35,9 +35,9 @@ def is_called(who: Named, name: str | None) -> bool:
     return name in (None, who.id) or fold(who.name) == fold(name or "")
 
 
-def summary(character: Character, campaign: Campaign) -> dict[str, Any]:
+def summary(catalogue: Catalogue, character: Character, campaign: Campaign) -> dict[str, Any]:
     """Returns the character's entry in `list --json`. Its keys are a public contract."""
-    sheets = {key: GAMES[key].summary(sheet) for key, sheet in character.sheets.items()}
+    sheets = {key: catalogue[key].summary(sheet) for key, sheet in character.sheets.items()}
     return {
         "id": character.id,
         "name": character.name,

@@ -13,7 +13,7 @@ from rolecall.exchange.lineage import PARTS, shared_part
 from rolecall.exchange.readings import Document, Reading
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
-from rolecall.games.registry import GAMES, TITLES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns, characters, journal, packs, sheet_references
 from rolecall.library.library import Library
 from rolecall.library.records import (
@@ -22,6 +22,7 @@ from rolecall.library.records import (
     PAGE,
 )
 from rolecall.library.storage import tables
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import encode, reading_back
 from rolecall.library.transfer import fight_copies, passed_gear
 from rolecall.library.transfer.applying import Plan, StalePlan, apply_plan
@@ -178,7 +179,7 @@ class _Planner:
         for key in dict.fromkeys(
             [*(c.id for c in bundle.campaigns), *(c.campaign_id for c in bundle.characters)]
         ):
-            target = _target_campaign(bundle, key, self._into, self.live | self.targets)
+            target = _target_campaign(self._library.games, bundle, key, self._into, self.live | self.targets)
             self.targets[target.id], homes[key] = target, target.id
         self.arrivals.homes |= self.targets.keys()
         for each in bundle.campaigns:
@@ -196,14 +197,14 @@ class _Planner:
         self.targets[target.id] = self.arriving["campaign"][target.id].result
 
     def _tidied(self, read: Character) -> Character:
-        character = characters.tidied(None, read)
+        character = characters.tidied(self._library.games, None, read)
         if character.sheets != read.sheets:
             with reading_back(read.name):
                 self._corrections[read.id] = [
                     f"Brought within bounds. {line}"
                     for key, sheet in read.sheets.items()
-                    if (tidy := GAMES[key].tidy(sheet)) != sheet
-                    for line in GAMES[key].changes(sheet, tidy)
+                    if (tidy := self._library.games[key].tidy(sheet)) != sheet
+                    for line in self._library.games[key].changes(sheet, tidy)
                 ]
         return character
 
@@ -229,8 +230,8 @@ class _Planner:
                 if (key := (who.campaign_id, game_id)) not in rules:
                     home = homes[who.campaign_id]
                     used = [all_packs[pack_id] for pack_id in home.packs if pack_id in all_packs]
-                    rules[key] = house_rules.rules_for(GAMES[game_id], home, used)
-                game = GAMES[game_id]
+                    rules[key] = house_rules.rules_for(self._library.games[game_id], home, used)
+                game = self._library.games[game_id]
                 # A pasted sheet is seldom a new character by our rules, and saying so would bury its doubts.
                 usual = (
                     game.notices(who.sheets[game_id], who.kind, rules[key]) if who.id in self.readings else []
@@ -243,7 +244,11 @@ class _Planner:
         """Returns the titles of the games that its arrivals play, and the campaign does not."""
         arrivals = (each.result for each in self.arriving["character"].values())
         played = {game for each in arrivals if each.campaign_id == target.id for game in each.sheets}
-        return [title for key, title in TITLES.items() if key in played and key not in target.games]
+        return [
+            title
+            for key, title in self._library.games.titles.items()
+            if key in played and key not in target.games
+        ]
 
     def remarks(self) -> Iterator[str]:
         """Yields a sentence for each thing that is added, apart from characters and fights."""
@@ -264,7 +269,7 @@ class _Planner:
 
 
 def _target_campaign(
-    bundle: Bundle, key: str, into: Campaign | None, known: Mapping[str, Campaign]
+    catalogue: Catalogue, bundle: Bundle, key: str, into: Campaign | None, known: Mapping[str, Campaign]
 ) -> Campaign:
     """Returns the campaign that receives whatever the bundle holds for its campaign with the id `key`."""
     own = next((each for each in bundle.campaigns if each.id == key), None)
@@ -277,8 +282,8 @@ def _target_campaign(
     games = tuple(
         dict.fromkeys(game for each in bundle.characters if each.campaign_id == key for game in each.sheets)
     )
-    games = games or tuple(GAMES)[:1]  # for an acquaintance who comes alone
-    name = bundle.origins.get(key) or GAMES[games[0]].title
+    games = games or tuple(catalogue)[:1]  # for an acquaintance who comes alone
+    name = bundle.origins.get(key) or catalogue[games[0]].title
     same_name = (each for each in known.values() if fold(each.name) == fold(name))
     return next(same_name, None) or Campaign(name=name, games=games)
 
@@ -301,7 +306,9 @@ def _recognised(connection: Connection, group: list[Character]) -> list[Characte
     for each in characters.load(
         connection, [k for k, name in stored.items() if name in names and k not in ids]
     ):
-        twins.setdefault(encode(replace(sheet_references.unlinked(each), id="")), []).append(each.id)
+        twins.setdefault(
+            encode(replace(sheet_references.unlinked(games_of(connection), each), id="")), []
+        ).append(each.id)
     return [
         replace(each, id=same.pop())
         if twins and each.id not in stored and (same := twins.get(encode(replace(each, id=""))))

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from rolecall.exchange.lineage import PARTS
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.merge_wording import WordedChange, worded
 from rolecall.library.records import kind_of
 from rolecall.library.storage.ancestors import Versions
@@ -26,6 +28,7 @@ Status = Literal["new", "same", "older", "newer", "both changed", "deleted there
 class Incoming(Struct, frozen=True, kw_only=True):
     """A record to import. `merged` is what would be stored if the `choice` were to add or update it."""
 
+    catalogue: Catalogue
     mine: Any  # the library's copy, or else that of the first file that holds the record
     merged: Merged
     known: bool = False  # whether the library has it, even in the trash
@@ -92,7 +95,9 @@ class Incoming(Struct, frozen=True, kw_only=True):
     @property
     def changes(self) -> list[str]:
         """How the library's copy would change, a line each."""
-        return kind_of(self.mine).differences(self.mine, self.result) if self.overwrites else []
+        return (
+            kind_of(self.mine).differences(self.catalogue, self.mine, self.result) if self.overwrites else []
+        )
 
     @property
     def lasting_changes(self) -> list[Change]:
@@ -160,7 +165,7 @@ class Incoming(Struct, frozen=True, kw_only=True):
 
     def in_words(self, change: Change) -> WordedChange:
         """Returns one of `merged.changes` in words, which stay the same whatever is answered."""
-        return worded(change, self._run, kind_of(self.mine).differences)
+        return worded(change, self._run, partial(kind_of(self.mine).differences, self.catalogue))
 
     def answered(self, answers: Mapping[Path, Answer | None]) -> "Incoming":
         """Returns a copy with more answers, by the path of each change.
@@ -176,7 +181,9 @@ class Incoming(Struct, frozen=True, kw_only=True):
         found = replace(
             self,
             combined=(*self.combined, new),
-            merged=_followed_by(self.merged, len(self.combined), new.merged or new.offer.run(before, {})),
+            merged=_followed_by(
+                self.catalogue, self.merged, len(self.combined), new.merged or new.offer.run(before, {})
+            ),
             versions=self.versions | ({key: new.versions} if new.versions.new else {}),
         )
         return replace(found, choice="update") if found.choice == "keep" and found.has_news else found
@@ -185,31 +192,38 @@ class Incoming(Struct, frozen=True, kw_only=True):
         merged = Merged(self.mine, [])
         for number, offer in enumerate(self.offers):
             own = {path[1:]: answer for path, answer in answers.items() if path[0] == number}
-            merged = _followed_by(merged, number, offer.run(merged.value, own))
+            merged = _followed_by(self.catalogue, merged, number, offer.run(merged.value, own))
         return merged
 
 
-def _followed_by(so_far: Merged, number: int, merged: Merged) -> Merged:
+def _followed_by(catalogue: Catalogue, so_far: Merged, number: int, merged: Merged) -> Merged:
     """Adds the merge of one more offer. The path of a change starts with the number of its offer."""
     before, record = so_far.value, merged.value
     changes = [replace(change, path=(number, *change.path)) for change in merged.changes]
     return Merged(
-        before if record == before else kind_of(before).tidied(before, record), so_far.changes + changes
+        before if record == before else kind_of(before).tidied(catalogue, before, record),
+        so_far.changes + changes,
     )
 
 
-def stored(record: Any, trashed: bool, was_asked: dict[str, Questions]) -> Incoming:
+def stored(catalogue: Catalogue, record: Any, trashed: bool, was_asked: dict[str, Questions]) -> Incoming:
     """Returns the library's copy of a record, ready for a file's copy to be merged into it."""
     choice: Choice = "add" if trashed else "keep"
     merged = Merged(record, [])
     return Incoming(
-        mine=record, merged=merged, known=True, trashed=trashed, choice=choice, was_asked=was_asked
+        catalogue=catalogue,
+        mine=record,
+        merged=merged,
+        known=True,
+        trashed=trashed,
+        choice=choice,
+        was_asked=was_asked,
     )
 
 
-def retyped(so_far: Incoming | None, record: Any) -> Incoming:
+def retyped(catalogue: Catalogue, so_far: Incoming | None, record: Any) -> Incoming:
     """Returns a record that was read from text. One that is known stays as it is unless the user says."""
     if so_far is None:
-        return Incoming(mine=record, merged=Merged(record, []))
+        return Incoming(catalogue=catalogue, mine=record, merged=Merged(record, []))
     offer = Offer(part=PARTS[type(record)][0], base=so_far.mine, theirs=record, as_sent=record)
     return replace(so_far, combined=(Combined(offer, Versions()),)).answered({})

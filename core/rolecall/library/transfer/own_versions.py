@@ -7,10 +7,12 @@ from typing import Any
 from sqlalchemy import Connection
 
 from rolecall.exchange.lineage import Part, VersionNotes
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import characters
 from rolecall.library.records import kind_of
 from rolecall.library.storage import ancestors, deletions, open_questions, tally_log
 from rolecall.library.storage.ancestors import Descent, Versions
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.tally_log import Noted
 from rolecall.library.storage.transaction import as_stored, now
 from rolecall.merge import cells, writers
@@ -83,19 +85,19 @@ class VersionMaker:
 def held_version(connection: Connection, part: Part, record: Any, versions: Versions, version: str) -> Any:
     """Returns the record with this part as a version had it, or None if its content is not here."""
     data = versions.new.get(version) or ancestors.content(connection, part.key(record), version)
-    return decoded_version(part, record, data)
+    return decoded_version(games_of(connection), part, record, data)
 
 
-def decoded_version(part: Part, record: Any, data: str | bytes) -> Any:
+def decoded_version(catalogue: Catalogue, part: Part, record: Any, data: str | bytes) -> Any:
     """Returns the record with this part as it is in some JSON, or None if that can't be read."""
     if isinstance(record, Character) and not part.gm_only:  # which is far quicker, for a crowd
         text = data if isinstance(data, str) else data.decode()
-        known = characters.decoded('{"id":"","campaign_id":"",' + text[1:])
+        known = characters.decoded(catalogue, '{"id":"","campaign_id":"",' + text[1:])
         return known and part.taken_from(known, record)
     others = {name: getattr(record, name) for name in ("id", "campaign_id") if hasattr(record, name)}
     if part.gm_only:
         others |= as_stored(part.emptied(record))
-    old = kind_of(record).decoded(data, others)
+    old = kind_of(record).decoded(catalogue, data, others)
     return old and part.taken_from(old, record)
 
 

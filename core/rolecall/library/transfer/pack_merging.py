@@ -6,10 +6,11 @@ from typing import Any, Literal
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from rolecall.games.registry import GAMES
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import packs
 from rolecall.library.library import Library
 from rolecall.library.records import PACK, stored_rows
+from rolecall.library.storage.catalogue import games_of
 from rolecall.merge.changes import Answer, Change, Path
 from rolecall.merge.engine import Merge
 from rolecall.packs.cells import write_cell
@@ -38,19 +39,19 @@ def stored_copy(library: Library, pack: Pack) -> Pack | None:
         return _stored(connection, pack.id)
 
 
-def compared(mine: Pack, theirs: Pack) -> list[PackDifference]:
+def compared(catalogue: Catalogue, mine: Pack, theirs: Pack) -> list[PackDifference]:
     """Returns the differences. Only additions start as taken, so that nothing is lost unless it is chosen."""
-    merge, content = _merge(mine, theirs), layered(GAMES[mine.game].shipped, [mine, theirs])
+    merge, content = _merge(mine, theirs), layered(catalogue[mine.game].shipped, [mine, theirs])
     changes, found = merge.run().changes, []
     for change in (each for each in changes if each.kind != "order"):
         if change.path[0] == "content":  # packs of just this entry are far quicker to compare
-            blank = replace(mine, content=GAMES[mine.game].content_type())
+            blank = replace(mine, content=catalogue[mine.game].content_type())
             sides = (each if change.kind == "item" else (each,) for each in (change.mine, change.theirs))
             old, new = (blank.with_entries(change.path[1], each) for each in sides)
         else:
             old, new = mine, merge.run({e.path: "mine" for e in changes if e is not change}).value
-        effect, words = _effect(change), "; ".join(PACK.differences(old, new))
-        values = _values(mine, change, content)
+        effect, words = _effect(change), "; ".join(PACK.differences(catalogue, old, new))
+        values = _values(catalogue, mine, change, content)
         found.append(PackDifference(change.path, effect, words, values, effect == "addition"))
     return sorted(found, key=lambda each: _EFFECTS.index(each.effect))
 
@@ -75,7 +76,7 @@ def store(library: Library, theirs: Pack, taken: Mapping[Path, bool]) -> None:
 
 def _stored(connection: Connection, pack_id: str) -> Pack | None:
     row = stored_rows(connection, PACK.table, [pack_id]).get(pack_id)
-    found: Pack | None = PACK.decoded(row[0]) if row else None
+    found: Pack | None = PACK.decoded(games_of(connection), row[0]) if row else None
     return found
 
 
@@ -90,9 +91,9 @@ def _effect(change: Change) -> Effect:
     return "removal" if change.mine else "addition"
 
 
-def _values(pack: Pack, change: Change, content: Any) -> str:
+def _values(catalogue: Catalogue, pack: Pack, change: Change, content: Any) -> str:
     """Returns the fields of a changed entry, such as "Bonus: 2 → 1". A chart has too many figures."""
-    schema = GAMES[pack.game].schema
+    schema = catalogue[pack.game].schema
     if change.kind != "choice" or change.path[0] != "content" or change.path[1] in schema.grids:
         return ""
     kind: type[Struct] = type(change.mine)

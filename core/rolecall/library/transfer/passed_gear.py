@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from rolecall.exchange.lineage import PARTS, Part, VersionNotes
 from rolecall.library.records import CAMPAIGN, CHARACTER, kind_of
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import now
 from rolecall.library.transfer.arrivals import Arrivals
 from rolecall.library.transfer.combining import Combined, Offer
@@ -133,7 +134,9 @@ def _hold(
     count.hold_overdrafts([])
     changed: Any = record
     for key, total in count.totals.items():
-        changed = kind.retyped(with_amount(kind.rule, changed, count.tallies[key], total))
+        changed = kind.retyped(
+            games_of(connection), with_amount(kind.rule, changed, count.tallies[key], total)
+        )
     content = part.content(changed)
     descent = versions.descent.followed_by(content, VersionNotes(now(), tuple(count.holds), is_merge=True))
     asked = (*descent.questions, *count.questions.values(), *filter(None, [question]))

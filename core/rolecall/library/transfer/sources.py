@@ -10,7 +10,7 @@ from rolecall.exchange.character_reader import read_document
 from rolecall.exchange.readings import Corrections
 from rolecall.exchange.rolecall_file import MAX_BYTES, Bundle, read_bundle
 from rolecall.exchange.tabular import decode, unfenced
-from rolecall.games.registry import GAMES
+from rolecall.games.registry import BUILT_IN
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.library.transfer.importing import Source
@@ -80,12 +80,15 @@ def preview_source(
 
     Names in text sheets are looked up in the packs of `into`.
     """
+    games = library.games if library else BUILT_IN
+    if game_id:
+        games.named(game_id)
     if name.lower().endswith(".rolecall") or _is_bundle(data):
-        return Source(name, read_bundle(name, _json_in(name, data)))
+        return Source(name, read_bundle(games, name, _json_in(name, data)))
     rules = {
         key: campaigns.rules(library, into, key) if library and into else Rules(game.shipped)
-        for key, game in GAMES.items()
+        for key, game in games.items()
     }
-    document = read_document(name, data, rules, game_id, corrections)
+    document = read_document(games, name, data, rules, game_id, corrections)
     found = tuple(each.character for each in document.readings if each.character)
     return Source(name, Bundle(characters=found), document)

@@ -13,7 +13,7 @@ from rolecall.dice.sources import Dice, RandomDice
 from rolecall.gamekit.score_rolls import ScoreRolls, Source
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.structs import replace
-from rolecall_gui.packs.catalogue import Catalogue, Figures, listed_entry
+from rolecall_gui.packs.entry_list import EntryList, Figures, listed_entry
 from rolecall_gui.widgets.controls import Number, action, button, label
 from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.drafts import from_plain, to_plain
@@ -131,7 +131,7 @@ class EquipmentPicker(QWidget):
         super().__init__()
         title = title or tr("Carried")
         self._figures, self._take, self._give_back = figures, take, give_back
-        self.catalogue = Catalogue(tr("On offer"), entries, figures)
+        self.catalogue = EntryList(tr("On offer"), entries, figures)
         self.taken = Picker(title, empty=tr("Type a name and press Enter, or double-click something."))
         self.catalogue.list.chosen.connect(self._add)
         self.catalogue.search.take_enter(self._add_found)

@@ -10,7 +10,7 @@ from rolecall.games.encounter_critical.content import SCORES, Content, Form
 from rolecall.games.encounter_critical.figures import shrinkable
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
-from rolecall_gui.packs.catalogue import listed_entry
+from rolecall_gui.packs.entry_list import listed_entry
 from rolecall_gui.widgets.controls import Choice, check, label
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.picker import Picker

@@ -10,10 +10,9 @@ from rolecall_gui.games.encounter_critical.paper import paper
 from rolecall_gui.games.encounter_critical.wizard.pages import EncounterCriticalBuilder
 
 UI = GameUi(
-    "encounter-critical",
+    paper,
     EncounterCriticalBuilder,
     EncounterCriticalSceneEditor,
     EncounterCriticalFoeForm,
     EncounterCriticalPanel,
-    paper,
 )

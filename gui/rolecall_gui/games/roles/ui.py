@@ -6,4 +6,4 @@ from rolecall_gui.games.roles.combat.setup import RolesAftermath, RolesFoeForm, 
 from rolecall_gui.games.roles.paper import paper
 from rolecall_gui.games.roles.wizard.pages import RolesBuilder
 
-UI = GameUi("roles", RolesBuilder, RolesSceneEditor, RolesFoeForm, RolesPanel, paper, RolesAftermath)
+UI = GameUi(paper, RolesBuilder, RolesSceneEditor, RolesFoeForm, RolesPanel, RolesAftermath)

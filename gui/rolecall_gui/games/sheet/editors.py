@@ -21,7 +21,7 @@ from rolecall.gamekit.outline.parts import (
 )
 from rolecall.packs.entries import Entry
 from rolecall_gui.games.sheet.shown import AnyShownSheet
-from rolecall_gui.packs.catalogue import ask_entry
+from rolecall_gui.packs.entry_list import ask_entry
 from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, Number, button, check, label, show_text

@@ -7,10 +7,10 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.posts.report import round_report
 from rolecall.fight.actions import Entrant, Hide, Join, Narrate, Withdraw
 from rolecall.fight.posts import MOVE
-from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.gamekit.posts.helpers import NAMES, SHEETS, THREADS, Table
+from tests.games import GAMES
 
 CRITICAL = "encounter-critical"
 ATTACK = "Ann: Ann stabs Guard 1.\nAttack 30, damage 5, save 61\n"

@@ -7,11 +7,11 @@ from rolecall.exchange.forum_text import FORMATS
 from rolecall.exchange.posts.reading import read_as, read_thread
 from rolecall.exchange.posts.writing import detail_label, roll_slots, write_post
 from rolecall.fight.posts import Plan
-from rolecall.games.registry import GAMES
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall.text import one_line
 from tests.core.gamekit.posts.helpers import PLAYERS, SHEETS, THREADS, Table
+from tests.games import GAMES
 
 CRITICAL, WEST = "encounter-critical", "west-sector"
 READINGS = {

@@ -14,6 +14,7 @@ from rolecall.gamekit.actions import Afflict, Heal, Hurt
 from rolecall.model import Character, Counter, Health
 from tests.core.gamekit.posts.helpers import NAMES, SHEETS, THREADS, Table
 from tests.core.games.west_sector import helpers as west
+from tests.games import GAMES
 
 
 @pytest.mark.parametrize("game_id", THREADS)
@@ -107,6 +108,6 @@ def test_the_party_can_be_posted_outside_a_fight():
         counters=(Counter("Credits", 40),),
         sheets={"west-sector": sheet},
     )
-    assert party_status("The party", [ann], "simple-html") == (
+    assert party_status(GAMES, "The party", [ann], "simple-html") == (
         "<b>The party</b>\n<b>Ann:</b> 9/14 HP, armour 2 (Weakened until ended); Credits 40\n"
     )

@@ -10,13 +10,13 @@ from rolecall.fight.steps import read_setup, read_step
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.gamekit.posts.resolving import resolve
 from rolecall.games.encounter_critical.content import Attack
-from rolecall.games.registry import GAMES
 from rolecall.library.storage.transaction import encode
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.encounter_critical import helpers as critical
 from tests.core.games.roles import helpers as roles
 from tests.core.games.west_sector import helpers as west
+from tests.games import GAMES
 
 NAMES = ("Ann Vex", "Bob", "Cyra Dune", "Old Dag")
 PLAYERS = {1: "Pim", 2: "Brisa", 3: "", 4: ""}

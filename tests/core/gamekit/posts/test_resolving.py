@@ -11,12 +11,12 @@ from rolecall.fight.actions import EndTurn, Entrant, Hide, Join, Narrate
 from rolecall.fight.correction import Correction
 from rolecall.fight.posts import Plan, Post, PostedRoll
 from rolecall.gamekit.actions import Hurt
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.combat.actions import TakeCover
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.gamekit.posts.helpers import NAMES, SHEETS, THREADS, Steady, Table
 from tests.core.games.west_sector import helpers as west
+from tests.games import GAMES
 
 CRITICAL, WEST = "encounter-critical", "west-sector"
 TWO = ("Ann Vex", "Bob")

@@ -1,13 +1,13 @@
 """Short ways to write Roles sheets and fights."""
 
 from rolecall.fight.actions import Amend, Entrant
-from rolecall.games.registry import GAMES
 from rolecall.games.roles.combat.actions import Attack
 from rolecall.games.roles.combat.state import Scene
 from rolecall.games.roles.sheet import Role, Sheet, with_roles
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 from tests.core.fight.scripted import ScriptedFight
+from tests.games import GAMES
 
 GAME = GAMES["roles"]
 CONTENT = GAME.shipped

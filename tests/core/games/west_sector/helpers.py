@@ -4,7 +4,6 @@ from functools import partial
 
 from rolecall.fight.actions import Begin, Entrant
 from rolecall.gamekit.actions import UseAbility
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector import creation, force
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.content import ATTRIBUTES, ArmourEntry, FoeEntry, WeaponEntry
@@ -14,6 +13,7 @@ from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.fight.scripted import ScriptedFight, scripted
+from tests.games import GAMES
 
 GAME = GAMES["west-sector"]
 CONTENT = GAME.shipped

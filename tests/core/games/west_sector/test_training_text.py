@@ -8,6 +8,7 @@ from rolecall.games.west_sector.sheet_edits import with_new_weapon
 from rolecall.model import Character
 from tests.core.exchange.helpers import read
 from tests.core.games.west_sector.helpers import GAME, SABER, adept, hero
+from tests.games import GAMES
 
 TYPED = "Kit\nClass: Technician\nSTR 9, DEX 9, CON 9, INT 9, WIS 9, CHA 9, HP 6\n"
 OWN = (
@@ -41,7 +42,7 @@ def typed(text):
 )
 def test_training_survives_export_and_import(sheet, format):
     party = [Character(campaign_id="", name="Ann", sheets={GAME.id: sheet})]
-    text = rosters.write(party) if format == "csv" else forum_text.sheets(party, format)
+    text = rosters.write(GAMES, party) if format == "csv" else forum_text.sheets(GAMES, party, format)
     assert training(
         read(text, name="party.csv" if format == "csv" else "party.txt")[0].sheets[GAME.id]
     ) == training(sheet)

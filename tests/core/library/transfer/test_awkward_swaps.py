@@ -44,6 +44,7 @@ from tests.core.library.transfer.test_late_files import (
     swap,
     use_medkit,
 )
+from tests.games import GAMES
 
 
 @pytest.fixture
@@ -144,7 +145,9 @@ def test_a_question_about_a_packs_entry_shows_both_values(gm, laptop):
     def put(library, text):
         plain = {"id": "house", "name": "House", "game": "west-sector"}
         with library.write("Edit") as write:
-            packs.put(write, from_plain(plain | {"content": {"gear": [{"name": "Lamp", "text": text}]}}))
+            packs.put(
+                write, from_plain(GAMES, plain | {"content": {"gear": [{"name": "Lamp", "text": text}]}})
+            )
 
     put(gm, "Old")
     campaigns.edit(gm, TABLE.id, "Edit", lambda old: replace(old, packs=("house",)))

@@ -11,7 +11,6 @@ from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Amend, Begin, EndTurn, Entrant, Finish, Narrate
 from rolecall.fight.record import set_up
 from rolecall.gamekit.actions import Hurt
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.content import ArmourEntry, GearEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Gear
 from rolecall.journal.pages import Page
@@ -49,6 +48,7 @@ from tests.core.library.swapping import (
     stored,
     take,
 )
+from tests.games import GAMES
 
 WEST = GAMES["west-sector"]
 INPUTS = Path(__file__).with_name("inputs")

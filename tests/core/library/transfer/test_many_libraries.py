@@ -17,7 +17,6 @@ import pytest
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import write_bundle
-from rolecall.games.registry import GAMES
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal, party, party_gear, party_money, questions
@@ -32,6 +31,7 @@ from rolecall.merge.fields import Parts
 from rolecall.packs.entries import Entry
 from rolecall.structs import replace
 from tests.core.library.swapping import TABLE, campaign_file, hero, take
+from tests.games import GAMES
 
 EXCHANGES_A_GAME = 40
 SEEDS = range(

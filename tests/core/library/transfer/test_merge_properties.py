@@ -3,6 +3,7 @@
 import random
 import shutil
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +13,6 @@ from hypothesis import strategies as st
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
-from rolecall.games.registry import GAMES
 from rolecall.library import characters
 from rolecall.library.library import Library
 from rolecall.library.merge_wording import worded
@@ -23,6 +23,7 @@ from rolecall.model import Counter
 from rolecall.structs import replace, with_fields
 from tests.core.library.helpers import committed
 from tests.core.library.swapping import TABLE, character_file, hero, stored, take
+from tests.games import GAMES
 
 each_game = pytest.mark.parametrize("game_id", GAMES)
 seeds = st.integers(0, 10**6)
@@ -30,7 +31,9 @@ seeds = st.integers(0, 10**6)
 
 def start(game_id, seed):
     counters = Counter("Luck", 3), Counter("Fuel", 9)
-    return characters.tidied(None, hero(game_id, seed, notes="One\nTwo", tags=("a",), counters=counters))
+    return characters.tidied(
+        GAMES, None, hero(game_id, seed, notes="One\nTwo", tags=("a",), counters=counters)
+    )
 
 
 def edited(struct, chance):
@@ -152,7 +155,7 @@ def test_every_change_has_words_and_unticking_them_all_leaves_mine(game_id, seed
     changes = merge.run().changes
     assert merge.run({each.path: "mine" for each in changes}).value == mine
     for change in changes:
-        words = worded(change, merge.run, CHARACTER.differences)
+        words = worded(change, merge.run, partial(CHARACTER.differences, GAMES))
         assert words.subject
         assert all(words.effects.values())
 

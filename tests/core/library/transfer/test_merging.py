@@ -30,6 +30,7 @@ from tests.core.library.swapping import (
     stored,
     take,
 )
+from tests.games import GAMES
 
 
 def buy_a_dagger(library):
@@ -225,8 +226,10 @@ def test_a_locked_library_still_exports_a_file_that_merges(player, gm):
 def test_the_gms_notes_leave_only_in_the_whole_campaign(player, gm, tmp_path):
     edit(gm, gm_notes="A spy")
     who = characters.get(gm, "hero")
-    shown = [forum_text.sheets([who], form).encode() for form in ("html", "markdown", "bbcode", "text")]
-    assert not any(b"A spy" in each for each in (character_file(gm), rosters.write([who]), *shown))
+    shown = [
+        forum_text.sheets(GAMES, [who], form).encode() for form in ("html", "markdown", "bbcode", "text")
+    ]
+    assert not any(b"A spy" in each for each in (character_file(gm), rosters.write(GAMES, [who]), *shown))
     buy_a_dagger(player)
     take(gm, character_file(player))
     with Library(tmp_path / "laptop.sqlite") as laptop:

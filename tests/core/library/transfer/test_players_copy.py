@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from rolecall.exchange.rolecall_file import write_bundle
-from rolecall.games.registry import GAMES
 from rolecall.journal import links
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal, packs, samples, sharing
@@ -14,6 +13,7 @@ from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
 from rolecall.model import Introduction
 from rolecall.structs import replace
+from tests.games import GAMES
 
 
 @pytest.fixture

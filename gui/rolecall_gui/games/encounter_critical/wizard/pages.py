@@ -19,7 +19,7 @@ from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
 from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.wording import entry_figures
-from rolecall_gui.packs.catalogue import listed_entry
+from rolecall_gui.packs.entry_list import listed_entry
 from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Number, button, check, label
 from rolecall_gui.widgets.dice_faces import DiceRow

@@ -91,7 +91,7 @@ class RolesPage(Page):
         self.filter = Choice(
             tr("Kind of role"), {None: tr("All"), True: tr("Combat"), False: tr("Non-combat")}
         )
-        self.catalogue = Picker(tr("Catalogue"), empty=tr("No role matches. Make it up on the right."))
+        self.catalogue = Picker(tr("EntryList"), empty=tr("No role matches. Make it up on the right."))
         self.catalogue.setDragEnabled(True)
         self.slots = _Slots()
         self.custom, self.combat = (

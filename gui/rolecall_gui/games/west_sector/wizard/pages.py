@@ -30,7 +30,7 @@ from rolecall_gui.games.base import Builder, Page
 from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
 from rolecall_gui.games.west_sector.controls import entry_figures
 from rolecall_gui.games.west_sector.wizard.force_page import ForcePage
-from rolecall_gui.packs.catalogue import listed_entry
+from rolecall_gui.packs.entry_list import listed_entry
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.drafts import from_plain, to_plain

@@ -9,6 +9,7 @@ from rolecall.structs import replace
 from tests.core.exchange.helpers import document, read, roles, sample, summary
 from tests.core.games.west_sector.helpers import GAME, effect, hero
 from tests.core.games.west_sector.ships.helpers import CREW, ship
+from tests.games import GAMES
 
 
 def test_the_typed_forms_are_a_starfighter_with_its_pilot_and_an_enemy_ship():
@@ -35,7 +36,11 @@ def test_ships_read_back_beside_other_sheets(format):
         Character(campaign_id="", name=name, kind=kind, sheets={GAME.id: sheet})
         for name, kind, sheet in (("Mule", "pc", worn), ("Cam", "pc", hero()), ("It", "foe", odd))
     ]
-    found = read(rosters.write(cast), name="a.csv") if format == "csv" else read(sheets(cast, format))
+    found = (
+        read(rosters.write(GAMES, cast), name="a.csv")
+        if format == "csv"
+        else read(sheets(GAMES, cast, format))
+    )
     assert [(each.kind, each.notes, GAME.describe(each.sheets[GAME.id])) for each in found] == [
         (each.kind, "", GAME.describe(each.sheets[GAME.id])) for each in cast
     ]

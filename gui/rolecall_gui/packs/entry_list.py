@@ -35,7 +35,7 @@ def _closeness(query: str, name: str) -> tuple[bool, bool]:
     return not fold(name).startswith(fold(query)), not matches(query, fold(name))
 
 
-class Catalogue(QWidget):
+class EntryList(QWidget):
     """A searchable list of pack entries.
 
     With `custom`, a search that names no entry also offers the new entry that `custom` makes from that name.
@@ -84,9 +84,9 @@ def ask_entry(
     custom: Callable[[str], PackEntry] | None = None,
 ) -> None:
     """Opens a dialog to choose one of `entries` or make a custom one, and passes it to `submit`."""
-    from rolecall_gui.packs.custom import CustomDialog
+    from rolecall_gui.packs.custom import CustomDialog, can_customise
 
-    catalogue = Catalogue(title, entries, figures, custom)
+    catalogue = EntryList(title, entries, figures, custom)
 
     def take() -> None:
         if catalogue.list.value is None:
@@ -99,7 +99,7 @@ def ask_entry(
 
     own = button(tr("Make your own…"), lambda: CustomDialog(form, entries, take_own).open(), "link")
     form = Form(parent, title, tr("Choose"), take, (catalogue, 1), row(own, None))
-    own.setVisible(bool(entries))
+    own.setVisible(can_customise(entries))
     catalogue.list.chosen.connect(form.confirm.click)
     form.resize(560, 540)
     form.open()
