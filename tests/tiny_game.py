@@ -7,7 +7,7 @@ from msgspec import Struct
 from rolecall.figures import Figure
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.outline.groups import Group, Outline
-from rolecall.gamekit.outline.parts import AddBlank, Amount, Cell, Figures, Flag, Glance, Items, Wording
+from rolecall.gamekit.outline.parts import AddBlank, Amount, Cell, Figures, Flag, FreeText, Glance, Items
 from rolecall.merge.fields import Listed, ListItem, Tally
 
 
@@ -33,7 +33,7 @@ class Lanterns(Game):
         Group(
             "Delver",
             [
-                Wording("Trade", "trade", keyword="Trade"),
+                FreeText("Trade", "trade", keyword="Trade"),
                 Amount("Grit", "grit", high=9, glances=(Glance("Grit", 3, lambda sheet: str(sheet.grit)),)),
                 Flag("Weary", "weary"),
                 Figures("Nerve", names=lambda _: ["Nerve"], figure=nerve),

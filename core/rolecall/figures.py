@@ -9,7 +9,7 @@ from rolecall.text import signed
 Operation = Literal["add", "percent", "set"]
 
 
-class Part(Struct, frozen=True, omit_defaults=True):
+class Contribution(Struct, frozen=True, omit_defaults=True):
     """One contribution: it adds `amount`, scales to `amount` percent (rounded down), or replaces."""
 
     label: str
@@ -28,23 +28,23 @@ class Figure(Struct, frozen=True):
     """A value and the contributions that made it. Only these methods change one, so the two agree."""
 
     value: int = 0
-    parts: tuple[Part, ...] = ()
+    parts: tuple[Contribution, ...] = ()
 
     @classmethod
     def of(cls, label: str, amount: int) -> Self:
         """Returns a figure with one contribution."""
-        return cls(amount, (Part(label, amount),))
+        return cls(amount, (Contribution(label, amount),))
 
     def plus(self, label: str, amount: int) -> "Figure":
         """Returns the figure with `amount` added. An amount of 0 is not recorded."""
-        return Figure(self.value + amount, (*self.parts, Part(label, amount))) if amount else self
+        return Figure(self.value + amount, (*self.parts, Contribution(label, amount))) if amount else self
 
     def scaled(self, label: str, percent: int) -> "Figure":
         """Returns the figure scaled to `percent` percent, rounded down."""
-        return Figure(self.value * percent // 100, (*self.parts, Part(label, percent, "percent")))
+        return Figure(self.value * percent // 100, (*self.parts, Contribution(label, percent, "percent")))
 
     def set_to(self, label: str, value: int) -> "Figure":
-        return Figure(value, (*self.parts, Part(label, value, "set")))
+        return Figure(value, (*self.parts, Contribution(label, value, "set")))
 
     def at_least(self, label: str, least: int) -> "Figure":
         """Returns the figure raised to `least`, if it is lower."""

@@ -17,12 +17,12 @@ def snippet(text: str, words: Sequence[str]) -> str:
     rest = text.split(maxsplit=start + _WORDS_IN_ALL)[start:]
     shown = " ".join(rest[:_WORDS_IN_ALL])
     is_cut = len(rest) > _WORDS_IN_ALL or len(shown) > _MOST_LETTERS
-    return "…" * bool(start) + shown[:_MOST_LETTERS] + "…" * is_cut
+    return ("…" if start else "") + shown[:_MOST_LETTERS] + ("…" if is_cut else "")
 
 
 def marked(text: str, words: Sequence[str]) -> list[tuple[int, int]]:
     """Returns the start and end of each stretch of `text` that matches one of the folded `words`."""
-    letters = [fold(letter) or " " * letter.isspace() for letter in text]
+    letters = [fold(letter) or (" " if letter.isspace() else "") for letter in text]
     folded = "".join(letters)
     is_marked = bytearray(len(folded) + 1)
     for word in words:

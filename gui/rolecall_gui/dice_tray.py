@@ -12,11 +12,11 @@ from rolecall.model import Campaign
 from rolecall.structs import replace
 from rolecall_gui.widgets.controls import Field, button, label, restyle, show_text
 from rolecall_gui.widgets.layout import column, holder, row
-from rolecall_gui.widgets.odds_bar import odds_shown
-from rolecall_gui.widgets.odds_chart import OddsChart
 from rolecall_gui.widgets.painting import scaled
-from rolecall_gui.widgets.roll_log import RollLog, result_lines
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.odds_bar import odds_shown
+from rolecall_gui.widgets.rolls.odds_chart import OddsChart
+from rolecall_gui.widgets.rolls.roll_log import RollLog, result_lines
+from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tr
 
 _WIDTH_BESIDE = 226

@@ -12,8 +12,8 @@ from rolecall.errors import RolecallError
 from rolecall.library import characters
 from rolecall.library.library import Library
 from rolecall_gui.edit_saver import EditSaver
-from rolecall_gui.widgets import images
-from rolecall_gui.widgets.roller import AppDice
+from rolecall_gui.widgets.pictures import images
+from rolecall_gui.widgets.rolls.roller import AppDice
 
 _TITLE_BAR = 30
 

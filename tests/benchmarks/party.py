@@ -8,8 +8,9 @@ from speed import SIZES, populate, report, seconds  # isort: skip (it sets up Qt
 
 from PySide6.QtWidgets import QApplication
 
-from rolecall.library import campaigns, characters, party
+from rolecall.library import campaigns, characters
 from rolecall.library.library import Library
+from rolecall.library.party import party_members
 from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.party.pane import PartyPane
@@ -22,8 +23,8 @@ def measure(library, size):
     pane.show_campaign(campaign)
     pane.npcs.setChecked(True)
     pane.resize(1160, 680)
-    baseline = seconds(lambda: party.members(library, campaign.id, npcs=True), 3)
-    first = party.members(library, campaign.id, npcs=True)[0].id
+    baseline = seconds(lambda: party_members.members(library, campaign.id, npcs=True), 3)
+    first = party_members.members(library, campaign.id, npcs=True)[0].id
 
     def reopen():
         pane.hide()

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.character_reader import read_document
+from rolecall.exchange.reading.character_reader import read_document
 from rolecall.games.registry import BUILT_IN
 from rolecall.packs.rules import Rules
 

@@ -24,7 +24,8 @@ from rolecall.games.registry import BUILT_IN
 from rolecall.games.roles.combat.actions import Attack
 from rolecall.games.roles.combat.state import Scene
 from rolecall.games.roles.sheet import Role, Sheet
-from rolecall.library import campaigns, characters, fights
+from rolecall.library import campaigns, characters
+from rolecall.library.fighting import fights
 from rolecall.library.generation import generate
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting, importing
@@ -37,7 +38,7 @@ from rolecall_gui.combat.window import FightWindow
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.roster.model import NAME, RosterModel
 from rolecall_gui.transfer.formats import export_bytes
-from rolecall_gui.widgets.images import portrait_from_image
+from rolecall_gui.widgets.pictures.images import portrait_from_image
 from rolecall_gui.workspace import Workspace
 
 SIZES = (100, 1_000, 10_000)

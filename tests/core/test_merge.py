@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import Struct
 
-from rolecall.games.encounter_critical.content import Attack
+from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.sheet import Sheet as EncounterCritical
 from rolecall.games.roles.sheet import BonusTool
 from rolecall.games.west_sector.content import ArmourEntry, FeatureEntry, WeaponEntry
@@ -144,9 +144,9 @@ def test_an_item_renamed_on_one_side_keeps_the_others_edit():
 
 
 def test_an_attack_has_no_id_and_is_still_known_after_a_renaming():
-    attacks = Attack("Bite", "d4"), Attack("Fangs", "d4"), Attack("Bite", "d8")
+    attacks = AttackProfile("Bite", "d4"), AttackProfile("Fangs", "d4"), AttackProfile("Bite", "d8")
     merged = merged_value(*(EncounterCritical(own_attacks=(each,)) for each in attacks))
-    assert merged.own_attacks == (Attack("Fangs", "d8"),)
+    assert merged.own_attacks == (AttackProfile("Fangs", "d8"),)
 
 
 def test_things_added_under_one_placeholder_name_are_both_kept():

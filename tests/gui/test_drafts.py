@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 import rolecall_gui
 from rolecall import folders
 from rolecall.gamekit.actions import Hurt
-from rolecall.library import campaigns, characters, encounters
+from rolecall.library import campaigns, characters
+from rolecall.library.fighting import encounters
 from rolecall.structs import replace
-from rolecall_gui.combat.encounters_pane import EncountersPane
+from rolecall_gui.combat.preparing.encounters_pane import EncountersPane
 from rolecall_gui.widgets.dialogs import Dialog
 from tests.gui.combat import sample_fights
 from tests.gui.combat.helpers import correcting, from_menu

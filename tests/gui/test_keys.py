@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QMenuBar
 
-from rolecall.library import encounters, samples
+from rolecall.library import samples
+from rolecall.library.fighting import encounters
 from rolecall_gui.widgets import window_menus
 from tests.gui.combat.helpers import from_menu, log, select, turn
 from tests.gui.interact import CTRL, Key, activate, control, dialog, menu, press, texts, write

@@ -28,9 +28,10 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from rolecall.errors import RolecallError
-from rolecall.library import campaigns, encounters, fights, samples
+from rolecall.library import campaigns, samples
+from rolecall.library.fighting import encounters, fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
-from rolecall.library.open_fight import OpenFight
 from rolecall.library.safety import integrity
 from rolecall_gui.widgets.notes import commit_typing
 from tests.core.library.swapping import campaign_file, take

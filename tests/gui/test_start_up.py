@@ -12,7 +12,7 @@ from rolecall.library import samples
 from rolecall.library.library import Library
 from rolecall_gui import theme
 from rolecall_gui.main_window.window import MainWindow
-from rolecall_gui.widgets.card_columns import finish_layouts
+from rolecall_gui.widgets.cards.card_columns import finish_layouts
 from rolecall_gui.workspace import Workspace
 from tests.games import GAMES
 from tests.gui.interact import activate, settle

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rolecall.dice.notation import DiceTerm, Node, Product, Sum, parse
 from rolecall.dice.sources import Dice
-from rolecall.figures import Part
+from rolecall.figures import Contribution
 
 
 class Die(Struct, frozen=True, array_like=True):
@@ -22,7 +22,7 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     dice: tuple[Die, ...]
     total: int
     working: str = ""
-    parts: tuple[Part, ...] = ()
+    parts: tuple[Contribution, ...] = ()
 
 
 class Result(Struct, frozen=True):

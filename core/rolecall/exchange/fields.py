@@ -4,13 +4,13 @@ from functools import cache
 
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
-from rolecall.gamekit.parsing.parser import AnyParser, Field
+from rolecall.gamekit.parsing.parser import AnyParser, TypedField
 from rolecall.gamekit.parsing.tokens import is_blank, quote, unquote
 from rolecall.model import KINDS, STATES, Character
 from rolecall.text import one_line
 
 
-def common_fields(character: Character, always_state: bool = False) -> list[Field]:
+def common_fields(character: Character, always_state: bool = False) -> list[TypedField]:
     """Returns the fields that a character has in every game. An active state is blank unless asked for.
 
     Kind comes first, because under a heading it tells the reader that the heading is a name.
@@ -18,29 +18,29 @@ def common_fields(character: Character, always_state: bool = False) -> list[Fiel
     player = one_line(character.player)
     counters = (f"{quote(c.name)} {c.value}{f' of {c.most}' if c.most else ''}" for c in character.counters)
     return [
-        Field("Kind", KINDS[character.kind]),
-        Field(
+        TypedField("Kind", KINDS[character.kind]),
+        TypedField(
             "Player", quote(player) if player and (is_blank(player) or unquote(player) != player) else player
         ),
-        Field("State", STATES[character.state] if always_state or character.state != "active" else ""),
-        Field("Tags", ", ".join(map(quote, character.tags))),
-        Field("Counters", ", ".join(counters)),
+        TypedField("State", STATES[character.state] if always_state or character.state != "active" else ""),
+        TypedField("Tags", ", ".join(map(quote, character.tags))),
+        TypedField("Counters", ", ".join(counters)),
     ]
 
 
-def game_fields(catalogue: Catalogue, character: Character) -> list[tuple[str, list[Field]]]:
+def game_fields(catalogue: Catalogue, character: Character) -> list[tuple[str, list[TypedField]]]:
     """Returns the game's title and the fields of each of the character's sheets, including empty fields."""
     return [
         (catalogue[key].title, _written(catalogue[key], sheet)) for key, sheet in character.sheets.items()
     ]
 
 
-def _written(game: AnyGame, sheet: object) -> list[Field]:
+def _written(game: AnyGame, sheet: object) -> list[TypedField]:
     """A game that can't read typed sheets writes its outline."""
     if parser := _parser(game):
         return parser.write(sheet)
     return [
-        Field(each.title, tuple(": ".join(filter(None, line)) for line in each.lines))
+        TypedField(each.title, tuple(": ".join(filter(None, line)) for line in each.lines))
         for each in game.describe(sheet)
     ]
 

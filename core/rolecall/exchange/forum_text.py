@@ -11,7 +11,7 @@ from rolecall.exchange.markup_writer import MARKUPS, Markup
 from rolecall.fight.events import LogLine, RoundBegan
 from rolecall.fight.record import FightRecord
 from rolecall.gamekit.catalogue import Catalogue
-from rolecall.gamekit.parsing.parser import Field
+from rolecall.gamekit.parsing.parser import TypedField
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Option, Rules
 from rolecall.progress import watched
@@ -108,7 +108,7 @@ def markup_for(format: str) -> Markup:
     return MARKUPS[format]
 
 
-def _fields(markup: Markup, fields: list[Field]) -> Iterator[str]:
+def _fields(markup: Markup, fields: list[TypedField]) -> Iterator[str]:
     for field in fields:
         if isinstance(field.value, str) and field.value:
             yield markup.line(field.label, field.value)

@@ -61,7 +61,7 @@ class Deletion(Struct, frozen=True):
     versions: tuple[str, ...]
 
 
-class Part(Struct, frozen=True):
+class RecordPart(Struct, frozen=True):
     """The fields of one kind of record that share a lineage."""
 
     kind: str
@@ -97,14 +97,18 @@ class Part(Struct, frozen=True):
         return msgspec.json.encode(values, order="sorted")
 
 
-def _parts(record_type: type[Struct], *shared: str) -> tuple[Part, ...]:
+def _parts(record_type: type[Struct], *shared: str) -> tuple[RecordPart, ...]:
     """Every field that is not named as `shared` is the GM's."""
     kind, named = record_type.__name__.lower(), ("id", "campaign_id", *shared)
     rest = tuple(name for name in record_type.__struct_fields__ if name not in named)
-    return (Part(kind, shared), Part(kind, rest, gm_only=True)) if shared else (Part(kind, rest),)
+    return (
+        (RecordPart(kind, shared), RecordPart(kind, rest, gm_only=True))
+        if shared
+        else (RecordPart(kind, rest),)
+    )
 
 
-PARTS: dict[type, tuple[Part, ...]] = {
+PARTS: dict[type, tuple[RecordPart, ...]] = {
     Character: _parts(
         Character,
         "name",
@@ -172,7 +176,7 @@ def verified(
     return found
 
 
-def _verified(named: Lineage, part: Part, record: Any, as_written: Any) -> Lineage:
+def _verified(named: Lineage, part: RecordPart, record: Any, as_written: Any) -> Lineage:
     version, parents = named.version, {named.version: (), **named.parents}
 
     def is_named(content: bytes) -> bool:

@@ -42,9 +42,9 @@ class Markup:
             if not (words := self.escaped(text.strip())):
                 line += text
                 continue
-            for before, after in (self._italics,) * italic + (self._bold,) * bold:
+            for before, after in ((self._italics,) if italic else ()) + ((self._bold,) if bold else ()):
                 words = f"{before}{words}{after}"
-            line += " " * text[0].isspace() + words + " " * text[-1].isspace()
+            line += (" " if text[0].isspace() else "") + words + (" " if text[-1].isspace() else "")
         return line + self._line_end
 
     def strong(self, text: str) -> str:

@@ -70,7 +70,7 @@ def _parsed(text: str) -> dict[str, Any]:
 
 
 def read_pack(catalogue: Catalogue, name: str, data: bytes) -> Pack:
-    from rolecall.exchange.tabular import decode, unfenced
+    from rolecall.exchange.decoding import decode, unfenced
 
     text = unfenced(decode(name, data))
     try:

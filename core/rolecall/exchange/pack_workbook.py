@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rolecall.errors import RolecallError
 from rolecall.exchange import workbooks
-from rolecall.exchange.tabular import check_size
+from rolecall.exchange.decoding import check_size
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.packs import additions, cells
 from rolecall.packs.additions import Addition

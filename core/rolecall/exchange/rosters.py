@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rolecall.exchange.fields import common_fields, game_fields
 from rolecall.gamekit.catalogue import Catalogue
-from rolecall.gamekit.parsing.parser import Field
+from rolecall.gamekit.parsing.parser import TypedField
 from rolecall.model import Character
 from rolecall.progress import watched
 from rolecall.text import one_line, printable
@@ -44,7 +44,7 @@ def _row(catalogue: Catalogue, character: Character, several_games: bool) -> dic
     return row | {"Notes": printable(character.notes)}
 
 
-def _cells(fields: list[Field]) -> dict[str, str]:
+def _cells(fields: list[TypedField]) -> dict[str, str]:
     cells: dict[str, str] = {}
     for field in fields:
         value = field.value if isinstance(field.value, str) else "\n".join(field.value)

@@ -118,7 +118,7 @@ class Correction:
             f"The GM {done} a step: {name}.",
             "ruling",
             kind=CORRECTION,
-            brief=f"The GM {done} this." * (not self.removed),
+            brief="" if self.removed else f"The GM {done} this.",
         )
         if self.removed or not steps:
             nothing, dice = actions.Narrate(""), StepDice(self._dice)

@@ -28,7 +28,7 @@ def called_rolls(who_rolls: WhoRolls, players: Collection[int]) -> Callable[[Thr
     )
 
 
-class Reading(Struct, frozen=True):
+class CallReading(Struct, frozen=True):
     """What a typed line comes to: the rolls that it gives, those still `missing`, and any `problem`."""
 
     calls: tuple[tuple[RollRequest, Call], ...]
@@ -55,7 +55,7 @@ class PendingStep:
         self._app_rolls: dict[tuple[ThrowKey, str], Throw] = {}
         self._missing: dict[tuple[Throw, ...], list[RollRequest]] = {}
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str) -> CallReading:
         """Returns the likeliest reading: one that is complete, or else one that uses all of the text."""
         found = []
         for reading in islice(self._readings((), text), _MOST_READINGS):
@@ -64,7 +64,7 @@ class PendingStep:
             found.append(reading)
         return min(found, key=lambda each: (bool(each.problem), -len(each.calls) * bool(each.problem)))
 
-    def roll_the_rest(self, reading: Reading) -> Step:
+    def roll_the_rest(self, reading: CallReading) -> Step:
         """Returns the step, with the app's dice for whatever the reading lacks."""
         throws = tuple(call.throw for _, call in reading.calls)
         while missing := self._still_missing(throws):
@@ -91,12 +91,12 @@ class PendingStep:
         self.title = step.label
         return step, dice.missing
 
-    def _readings(self, calls: tuple[tuple[RollRequest, Call], ...], text: str) -> Iterator[Reading]:
+    def _readings(self, calls: tuple[tuple[RollRequest, Call], ...], text: str) -> Iterator[CallReading]:
         missing = self._still_missing(tuple(call.throw for _, call in calls))
         if not (text := text.strip(GAP)):
-            yield Reading(calls, missing)
+            yield CallReading(calls, missing)
         elif not missing or len(calls) >= MAX_CALLS:
-            yield Reading(calls, missing, f"No roll is left for “{text[:20]}”.")
+            yield CallReading(calls, missing, f"No roll is left for “{text[:20]}”.")
         elif text.startswith(APP_ROLLS):
             yield from self._readings(
                 (*calls, (missing[0], Call(self._rolled(missing[0]), text[1:]))), text[1:]
@@ -106,6 +106,6 @@ class PendingStep:
                 options = list(readings(missing[0], text))
             except DiceError as error:
                 options = []
-                yield Reading(calls, missing, str(error))
+                yield CallReading(calls, missing, str(error))
             for call in options:
                 yield from self._readings((*calls, (missing[0], call)), call.rest)

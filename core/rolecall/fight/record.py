@@ -139,11 +139,8 @@ class FightRecord:
         """Decides an action without taking it."""
         return decide_step(self.combat, self.state, action, StepDice(dice))
 
-    def plan_override(self, rulings: Rulings, dice: Dice) -> Step:
-        """Decides the last step again with the same faces and the GM's rulings. Any new roll uses `dice`."""
-        return self.decide_override(rulings, StepDice(dice, self.latest.step.keyed_throws))
-
     def decide_override(self, rulings: Rulings, dice: StepDice, paused: bool = False) -> Step:
+        """Decides the last step again with the GM's rulings. `dice` should hold the faces that it had."""
         last, before = self.latest.step, self.latest.before
         if not (self.latest.previous and last.outcomes):
             raise RuleError("The last step has no result to override.")

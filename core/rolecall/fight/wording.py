@@ -66,7 +66,7 @@ def fill_names(text: str, state: AnyState) -> str:
 
 def _tally(kinds: dict[str, int]) -> str:
     """Returns, for instance, "Boss and Orc ×8"."""
-    return listed(kind + f" ×{count}" * (count > 1) for kind, count in kinds.items())
+    return listed(kind + (f" ×{count}" if count > 1 else "") for kind, count in kinds.items())
 
 
 def _all_do(group: Sequence[int], verb: str) -> str:

@@ -133,7 +133,7 @@ def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
     clauses = (
         TARGETS[entry.targets] + (f" {entry.reach}" if distances and entry.targets != "self" else ""),
         entry.test and f"{entry.test} test",
-        entry.damage and f"{entry.damage} {'piercing ' * entry.piercing}damage",
+        entry.damage and f"{entry.damage} {'piercing ' if entry.piercing else ''}damage",
         entry.healing and f"heals {entry.healing}",
         entry.condition and f"{entry.condition}{modifier} {lasts}",
         entry.uses and f"{'once' if entry.uses == 1 else f'{entry.uses} times'} {PERIODS[entry.per]}",

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 
 from rolecall.gamekit.abilities import TARGETS, Ability
 from rolecall.gamekit.ability_text import ability_phrase, read_ability
-from rolecall.gamekit.parsing.parser import Fact, Field, doubt
+from rolecall.gamekit.parsing.parser import ParsedFact, TypedField, doubt
 from rolecall.gamekit.parsing.tokens import leftover_note, phrases, shortened
 from rolecall.text import fold
 
 ABILITY = "ability"  # the key of the facts that `read_abilities` gives
 
 
-def abilities_field(abilities: Iterable[Ability]) -> Field:
-    return Field("Abilities", tuple(str(ability_phrase(each)) for each in abilities))
+def abilities_field(abilities: Iterable[Ability]) -> TypedField:
+    return TypedField("Abilities", tuple(str(ability_phrase(each)) for each in abilities))
 
 
-def read_abilities(text: str) -> list[Fact]:
+def read_abilities(text: str) -> list[ParsedFact]:
     """Returns a fact for each ability, or none unless every item says whom it reaches.
 
     Other sheets put scores, roles or prose under this label.
@@ -26,6 +26,6 @@ def read_abilities(text: str) -> list[Fact]:
     facts = []
     for item in items:
         ability, unread = read_ability(item)
-        facts += [Fact(ABILITY, ability, many=True), *leftover_note(item.name, unread)]
+        facts += [ParsedFact(ABILITY, ability, many=True), *leftover_note(item.name, unread)]
         facts += [doubt(f"{shortened(each)} is only a note on {shortened(item.name)}.") for each in unread]
     return facts

@@ -26,12 +26,12 @@ def ability_phrase(ability: Ability) -> Phrase:
             for word, field in _TEXTS.items()
             if (text := getattr(entry, field))
         ),
-        "piercing" * entry.piercing,
+        "piercing" if entry.piercing else "",
         "" if entry.turns == 1 else counted(entry.turns, "turn"),
         modifier_detail(entry.modifier),
         f"{left}{counted(entry.uses, 'use')} {PERIODS[entry.per]}" if entry.uses else "",
-        "free" * entry.free,
-        "stand-in" * entry.stand_in,
+        "free" if entry.free else "",
+        "stand-in" if entry.stand_in else "",
     )
     return Phrase(entry.name, details=details, note=entry.text)
 

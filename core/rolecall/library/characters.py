@@ -119,7 +119,9 @@ def delete(library: Library, ids: Sequence[str]) -> None:
 
 def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) -> list[Character]:
     """Returns the characters in the order of `ids`, silently leaving out missing and unreadable ones."""
-    query = "SELECT id, data FROM characters WHERE id IN ({})" + " AND trashed_at IS NULL" * (not trashed_too)
+    query = "SELECT id, data FROM characters WHERE id IN ({})" + (
+        "" if trashed_too else " AND trashed_at IS NULL"
+    )
     stored: dict[str, str] = dict(rows_for(connection, query, ids))
     return [
         character

@@ -7,7 +7,7 @@ from rolecall.errors import RolecallError
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal
 from rolecall.library.library import Library
-from rolecall.library.records import KINDS_BY_NAME
+from rolecall.library.merging.records import KINDS_BY_NAME
 from rolecall.library.storage import tables
 from rolecall.library.storage.tables import versions
 from rolecall.library.storage.transaction import Transaction

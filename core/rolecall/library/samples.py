@@ -13,7 +13,8 @@ from rolecall.fight.steps import Script, Wave
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.journal.links import Directory, Target
-from rolecall.library import campaigns, characters, encounters, fights, journal
+from rolecall.library import campaigns, characters, journal
+from rolecall.library.fighting import encounters, fights
 from rolecall.library.library import Library
 from rolecall.library.storage.transaction import Transaction
 from rolecall.merge.fields import with_new_id

@@ -8,7 +8,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from rolecall.library.library import Library
-from rolecall.library.search_index import KINDS, Findable, HitKind, Passage, SearchIndex
+from rolecall.library.search_index import KINDS, Excerpt, Findable, HitKind, SearchIndex
 from rolecall.snippets import snippet
 from rolecall.text import fold, natural_sort_key
 
@@ -132,7 +132,7 @@ def _first(rank: list[Findable], count: int, campaign_id: str) -> list[Findable]
     )
 
 
-def _reasons(passages: Sequence[Passage], words: list[str]) -> tuple[tuple[str, str], ...]:
+def _reasons(passages: Sequence[Excerpt], words: list[str]) -> tuple[tuple[str, str], ...]:
     """Returns a label and a snippet for the few passages that, between them, hold all the words."""
     reasons = []
     while words and (holding := [each for each in passages if any(word in each.folded for word in words)]):

@@ -10,7 +10,8 @@ from sqlalchemy import select
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal import links
 from rolecall.journal.pages import Page, date_in_words, front_page
-from rolecall.library import campaigns, characters, fights, journal
+from rolecall.library import campaigns, characters, journal
+from rolecall.library.fighting import fights
 from rolecall.library.library import Library
 from rolecall.library.storage import search_texts, tables
 from rolecall.library.storage.change_log import RELOADED, Changes
@@ -32,7 +33,7 @@ _CHARACTERS = """SELECT id, campaign_id, text,
     FROM characters AS listed LEFT JOIN search_texts USING (id) WHERE trashed_at IS NULL"""
 
 
-class Passage(Struct, frozen=True, gc=False):
+class Excerpt(Struct, frozen=True, gc=False):
     """A part of a record that a search can match, such as an item or a paragraph of notes."""
 
     label: str
@@ -53,13 +54,13 @@ class Findable(Struct, frozen=True, eq=False, gc=False):
     text: str
     name: str = ""
     summary: str = ""
-    passages: tuple[Passage, ...] = ()
+    passages: tuple[Excerpt, ...] = ()
     where: str = ""
     portrait_id: str | None = None
 
 
 def findable(
-    kind: HitKind, campaign_id: str, key: str, name: str, summary: str = "", passages: Iterable[Passage] = ()
+    kind: HitKind, campaign_id: str, key: str, name: str, summary: str = "", passages: Iterable[Excerpt] = ()
 ) -> Findable:
     """Returns a record that is found by its name and its passages."""
     passages = tuple(passages)
@@ -67,9 +68,9 @@ def findable(
     return Findable(kind, campaign_id, key, fold(name), text, name, summary, passages)
 
 
-def paragraphs(label: str, text: str) -> list[Passage]:
+def paragraphs(label: str, text: str) -> list[Excerpt]:
     """Returns a passage for each line of the text that is not blank."""
-    return [Passage(label, line, _fold_prose(line)) for line in text.splitlines() if line.strip()]
+    return [Excerpt(label, line, _fold_prose(line)) for line in text.splitlines() if line.strip()]
 
 
 def _fold_prose(line: str) -> str:
@@ -157,7 +158,7 @@ class SearchIndex:
             yield Findable("tie", campaign.id, tie.source, "", fold(words), words)
         for goods in campaign.stash:
             yield findable(
-                "stash", campaign.id, goods.id, goods.name, f"× {goods.count:,}" * (goods.count > 1)
+                "stash", campaign.id, goods.id, goods.name, f"× {goods.count:,}" if goods.count > 1 else ""
             )
         for encounter in campaign.encounters:
             yield _encounter(campaign, encounter)
@@ -179,7 +180,7 @@ class SearchIndex:
 
 def _detailed(catalogue: Catalogue, brief: Findable, character: Character) -> Findable:
     keywords = search_texts.keywords_of(catalogue, character)
-    passages = [Passage(each.label, each.name, each.folded) for each in keywords]
+    passages = [Excerpt(each.label, each.name, each.folded) for each in keywords]
     passages += paragraphs("Notes", character.notes) + paragraphs("GM's notes", character.gm_notes)
     passages += [part for each in keywords if each.note for part in paragraphs(each.name, each.note)]
     summary = " · ".join(catalogue[key].headline(sheet) for key, sheet in character.sheets.items())

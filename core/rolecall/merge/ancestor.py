@@ -12,7 +12,7 @@ from rolecall.merge import cells
 from rolecall.merge.cells import NO_CELL, ORDER, Cell
 from rolecall.merge.changes import ABSENT
 from rolecall.merge.fields import Gauged, Listed, Prose, Rule, Summed
-from rolecall.merge.writers import Side
+from rolecall.merge.writers import MergeSide
 
 
 class RebuiltAncestor:
@@ -27,7 +27,7 @@ class RebuiltAncestor:
         self,
         rule: Rule,
         versions: tuple[Any, Any],
-        sides: tuple[Side, Side],
+        sides: tuple[MergeSide, MergeSide],
         held: Callable[[], Any],
         outranks: Callable[[str], str],
         theirs_leads: bool,
@@ -63,7 +63,7 @@ class RebuiltAncestor:
         """Returns the lines in the order of the side that did not rearrange them."""
         return my | their if self._theirs.wrote(cells.under(key, ORDER)) else their | my
 
-    def _lone(self, key: str, rule: Rule, value: Any, holder: Side) -> Any:
+    def _lone(self, key: str, rule: Rule, value: Any, holder: MergeSide) -> Any:
         """What only one side has was added by it, or else removed by the other."""
         if holder.wrote(key):
             return ABSENT

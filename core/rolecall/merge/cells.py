@@ -11,13 +11,13 @@ from msgspec.structs import astuple
 
 from rolecall.merge import lists
 from rolecall.merge.changes import ABSENT, Path, Place
-from rolecall.merge.fields import Choice, Listed, Parts, Rule, Unseen, declared
+from rolecall.merge.fields import Chosen, Listed, Parts, Rule, Unseen, declared
 from rolecall.structs import with_fields
 
 Cell = tuple[Rule, Any]
 ORDER = ""  # the step, under a list's key, that stands for the order of its lines
 
-_WHOLE, _BY_PARTS = Choice(), Parts()
+_WHOLE, _BY_PARTS = Chosen(), Parts()
 NO_CELL: Cell = _WHOLE, ABSENT
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from rolecall.merge import cells
 from rolecall.merge.changes import ABSENT
 from rolecall.merge.fields import Listed, Rule
-from rolecall.merge.questions import Option, Question, Shift
+from rolecall.merge.questions import Alternative, Question, Shift
 from rolecall.merge.tallies import End, Tally, TallyChange, amount_of, digest, with_amount
 from rolecall.structs import replace
 from rolecall.text import fold
@@ -90,7 +90,7 @@ class Count:
             if is_typed and held.amount != kept.amount and both_added(key):
                 self._hold_twin(held, kept, ask=False)
                 amounts = held.amount - kept.amount, held.amount
-                options = tuple(Option(shifts=(self._shift(kept.tally, each),)) for each in amounts)
+                options = tuple(Alternative(shifts=(self._shift(kept.tally, each),)) for each in amounts)
                 question = Question(f"{held.id}~{digest(key)}", "value", key, kept.tally.name, options)
                 self.questions[question.id] = question
 
@@ -130,7 +130,7 @@ class Count:
             shifts = (*(earlier.options[0].shifts if earlier else ()), self._shift(held.tally, held.amount))
             subject = earlier.subject if earlier else held.tally.name
             self.questions[hold.id] = Question(
-                hold.id, "twice", held.tally.key, subject, (Option(shifts=shifts),)
+                hold.id, "twice", held.tally.key, subject, (Alternative(shifts=shifts),)
             )
 
     def hold_overdrafts(self, latest: Sequence[TallyChange]) -> None:
@@ -151,7 +151,7 @@ class Count:
                     self._take_back(loss, [each for each in losses if each.identity in recent])
             elif losses and losses[0].identity in recent and self._is_newly_overdrawn(key, latest):
                 question_id = digest("overdrawn", key, losses[0].id)
-                options = (Option({key: 0}),)
+                options = (Alternative({key: 0}),)
                 self.questions[question_id] = Question(
                     question_id, "overdrawn", key, self.tallies[key].name, options
                 )
@@ -182,9 +182,9 @@ def who_has_it(question_id: str, lost: Tally, count: int, taker: End | None, riv
     """Returns the question about items that `taker` did not get, since they had gone, perhaps to `rival`."""
     options = []
     if taker and rival:
-        options.append(Option(shifts=(Shift(rival, -count), Shift(taker, count))))
+        options.append(Alternative(shifts=(Shift(rival, -count), Shift(taker, count))))
     if taker:
-        options.append(Option(shifts=(Shift(taker, count),)))
+        options.append(Alternative(shifts=(Shift(taker, count),)))
     subject = lost.name if count == 1 else f"{lost.name} ×{count:,}"
     return Question(question_id, "overdrawn", lost.key, subject, tuple(options))
 

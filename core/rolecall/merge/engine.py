@@ -10,7 +10,7 @@ from msgspec import Struct
 from rolecall.merge import cells, lists, rivals, text
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
 from rolecall.merge.fields import (
-    Choice,
+    Chosen,
     Gauged,
     Listed,
     ListItem,
@@ -149,7 +149,7 @@ class _Walk:
         """Two values that were added under one key have nothing in common, so they are one choice."""
         merged, old = {}, {} if base is ABSENT else base
         for key in mine | theirs:
-            inner = (rule.of(key) if base is ABSENT or key in old else None) or Choice()
+            inner = (rule.of(key) if base is ABSENT or key in old else None) or Chosen()
             value = self.value((*path, key), inner, *(each.get(key, ABSENT) for each in (old, mine, theirs)))
             if value is not ABSENT:
                 merged[key] = value
@@ -184,7 +184,7 @@ class _Walk:
         old = lists.placed(base, rule)
         my, their = lists.matched(old, mine, rule), lists.matched(old, theirs, rule)
         if rule.chosen_together and old.keys() != my.keys() != their.keys() != old.keys():
-            return self.value(path, Choice(), base, mine, theirs)
+            return self.value(path, Chosen(), base, mine, theirs)
         kept = self._earlier_items(path, rule, old, my, their) | self._added_items(path, rule, my, their)
         base_order, my_order, order = (
             [place for place in side if place in old and place in my and place in their]
@@ -209,7 +209,7 @@ class _Walk:
         kept = {}
         for place, item in old.items():
             if place in my and place in their:
-                inner = Choice() if rule.whole else Parts()
+                inner = Chosen() if rule.whole else Parts()
                 kept[place] = self.value((*path, place), inner, item, my[place], their[place])
                 continue
             left, theirs = ((side[place],) if place in side else () for side in (my, their))

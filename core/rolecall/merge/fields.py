@@ -44,7 +44,7 @@ def with_new_id(item: T) -> T:
     return with_fields(item, {"id": os.urandom(6).hex()}) if isinstance(item, ListItem) else item
 
 
-class Choice(Struct, frozen=True):
+class Chosen(Struct, frozen=True):
     """The value is taken whole from one side or the other."""
 
 
@@ -113,7 +113,7 @@ class NameIn(Struct, frozen=True):
     field: str
 
 
-Rule = Choice | Summed | Gauged | Worn | Prose | Parts | Listed | Unseen | NameIn
+Rule = Chosen | Summed | Gauged | Worn | Prose | Parts | Listed | Unseen | NameIn
 
 Tally = Annotated[int, Summed()]
 Gauge = Annotated[int, Gauged()]
@@ -141,4 +141,4 @@ def _rule(hint: Any) -> Rule:
         item = get_args(hint)[0]
         if isinstance(item, type) and issubclass(item, Struct) and "id" in item.__struct_fields__:
             return Listed()
-    return Choice()
+    return Chosen()

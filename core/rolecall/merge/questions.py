@@ -30,7 +30,7 @@ class Shift(Struct, frozen=True):
     amount: int
 
 
-class Option(Struct, frozen=True, omit_defaults=True):
+class Alternative(Struct, frozen=True, omit_defaults=True):
     """One answer to a question: cells to set to plain JSON or to remove, a passage to use, or tallies to
     move.
     """
@@ -53,7 +53,7 @@ class Question(Struct, frozen=True):
     kind: QuestionKind
     key: str
     subject: str
-    options: tuple[Option, ...]
+    options: tuple[Alternative, ...]
 
     @property
     def records(self) -> set[str]:
@@ -77,9 +77,11 @@ def from_conflict(
     key = cells.key_of(conflict.path)
     if conflict.kind == "text":
         passages = (_passage(conflict, getattr(conflict, answer)) for answer in conflict.answers)
-        return Question(question_id, "text", key, subject, tuple(Option(passage=each) for each in passages))
+        return Question(
+            question_id, "text", key, subject, tuple(Alternative(passage=each) for each in passages)
+        )
     if conflict.kind == "choice" and isinstance(conflict.path[-1], Place):  # a pack may have hundreds
-        entries = (Option({key: plain(each)}) for each in (conflict.mine, conflict.theirs))
+        entries = (Alternative({key: plain(each)}) for each in (conflict.mine, conflict.theirs))
         return Question(question_id, "value", key, subject, tuple(entries))
     results = [run({conflict.path: answer}).value for answer in conflict.answers]
     found = (each for other in results[1:] for each in cells.differences(rule, results[0], other))
@@ -88,7 +90,7 @@ def from_conflict(
     for result in results:
         values = {each: cells.find(rule, result, each)[1] for each in keys}
         removed = tuple(each for each, value in values.items() if value is ABSENT)
-        options.append(Option(plain({k: v for k, v in values.items() if k not in removed}), removed))
+        options.append(Alternative(plain({k: v for k, v in values.items() if k not in removed}), removed))
     return Question(question_id, "value", key, subject, tuple(options))
 
 
@@ -101,7 +103,7 @@ def _passage(conflict: Change, pieces: list[str]) -> str:
 
 
 def with_option(
-    rule: Rule, record: Any, question: Question, option: Option, retype: Callable[[Any], Any]
+    rule: Rule, record: Any, question: Question, option: Alternative, retype: Callable[[Any], Any]
 ) -> Any:
     """Returns the record with an option's values or passage.
 

@@ -17,7 +17,7 @@ def writers_of(writers: Writers, key: str) -> tuple[str, ...]:
     return next((writers[each] for each in cells.outwards(key) if each in writers), ())
 
 
-class Side:
+class MergeSide:
     """The writes of one version, as seen from another, which descends from the versions in `seen`."""
 
     def __init__(self, writers: Writers, seen: Collection[str]) -> None:
@@ -56,7 +56,7 @@ def is_count(key: str, rule: Rule) -> bool:
 
 
 def joined(
-    rule: Rule, versions: tuple[Any, Any, Any], mine: Side, theirs: Side, version: str
+    rule: Rule, versions: tuple[Any, Any, Any], mine: MergeSide, theirs: MergeSide, version: str
 ) -> dict[str, tuple[str, ...]]:
     """Returns the writers of a merge, given my version, theirs and the result.
 
@@ -98,7 +98,7 @@ def joined(
 
 
 def open_questions(
-    my: Iterable[Question], their: Iterable[Question], mine: Side, theirs: Side
+    my: Iterable[Question], their: Iterable[Question], mine: MergeSide, theirs: MergeSide
 ) -> dict[str, Question]:
     """Returns the questions of both sides by id, without those that the other has answered."""
     my_own, their_own = ({each.id: each for each in side} for side in (my, their))

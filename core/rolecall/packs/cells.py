@@ -171,6 +171,6 @@ def _labelled_text(record: Struct, schema: Schema, content: Any) -> str:
     for field in others:
         rule, value = schema.rule(type(record), field.name), getattr(record, field.name)
         if value != getattr(usual, field.name) or rule.required:
-            text = write_cell(record, field, schema, content) or "no" * (field.shape == "flag")
+            text = write_cell(record, field, schema, content) or ("no" if field.shape == "flag" else "")
             parts.append(rule.title if value is True else f"{rule.title}: {text}")
     return f"{write_cell(record, first, schema, content)} | {' | '.join(parts)}".strip()

@@ -10,11 +10,11 @@ from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.model import Access, Campaign
 from rolecall.structs import replace
-from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card
-from rolecall_gui.widgets.records import RecordTable
+from rolecall_gui.widgets.tables.columns import CheckColumn, Column
+from rolecall_gui.widgets.tables.records import RecordTable
 from rolecall_gui.widgets.text import tr
 
 

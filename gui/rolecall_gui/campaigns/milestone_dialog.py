@@ -10,8 +10,8 @@ from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, row
-from rolecall_gui.widgets.roll_log import RollLog, result_lines
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roll_log import RollLog, result_lines
+from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 

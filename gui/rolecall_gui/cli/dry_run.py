@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 
 from rolecall.exchange.fields import game_fields
-from rolecall.exchange.readings import Reading
+from rolecall.exchange.reading.readings import Reading
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns
 from rolecall.library.library import Library
-from rolecall.library.questions import prompt_for
+from rolecall.library.merging.questions import prompt_for
 from rolecall.library.transfer import exporting
-from rolecall.library.transfer.applying import Plan
+from rolecall.library.transfer.applying import ImportPlan
 from rolecall.library.transfer.importing import Source
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.model import KINDS
@@ -26,7 +26,7 @@ _OUTCOMES = {
 }
 
 
-def print_json(plan: Plan, library: Library) -> None:
+def print_json(plan: ImportPlan, library: Library) -> None:
     """Prints each character as `list --json` would after the import, with the reader's doubts."""
     homes = {each.id: each for each in (*campaigns.list_all(library), *plan.campaigns)}
     found = []
@@ -38,7 +38,7 @@ def print_json(plan: Plan, library: Library) -> None:
     print(json.dumps({"characters": found}, indent=2))
 
 
-def print_readings(catalogue: Catalogue, plan: Plan | None, sources: Sequence[Source]) -> None:
+def print_readings(catalogue: Catalogue, plan: ImportPlan | None, sources: Sequence[Source]) -> None:
     """Prints each character's doubts, then their text with what was used marked, then the reading."""
     texts = [source.document.text.split("\n") if source.document else [] for source in sources]
     readings = plan.readings if plan else {}

@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
+from rolecall.exchange.decoding import decode
 from rolecall.exchange.posts.rolls import read_rolls
-from rolecall.exchange.tabular import decode
 from rolecall.library.transfer.sources import file_bytes
 
 

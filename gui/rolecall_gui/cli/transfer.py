@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from rolecall.errors import RolecallError
 from rolecall.exchange.files import save
 from rolecall.library import campaigns, sharing
-from rolecall.library.questions import prompt_for
-from rolecall.library.records import kind_of
+from rolecall.library.merging.questions import prompt_for
+from rolecall.library.merging.records import kind_of
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.library.transfer.omissions import Omissions

@@ -10,19 +10,20 @@ from PySide6.QtWidgets import QWidget
 from rolecall.fight import actions
 from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
-from rolecall.fight.pending import Decide, PendingStep, Reading, WhoRolls, called_rolls
+from rolecall.fight.pending import CallReading, Decide, PendingStep, WhoRolls, called_rolls
 from rolecall.fight.player_view import introduced
 from rolecall.fight.record import decide_step
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import Throw
 from rolecall.gamekit.combat import AnyGameCombat
-from rolecall.library import fights, roster
-from rolecall.library.fights import FightRow
-from rolecall.library.open_fight import OpenFight
+from rolecall.library import roster
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.fights import FightRow
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.storage.change_log import Changes
 from rolecall_gui.widgets.messages import dismiss, reporting
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.workspace import Workspace
 
 
@@ -101,7 +102,7 @@ class FightController(QObject):
         record = self.fight.record
         self._begin(partial(record.decide_override, rulings), None, known=record.latest.step.keyed_throws)
 
-    def answer(self, reading: Reading) -> None:
+    def answer(self, reading: CallReading) -> None:
         """Takes the pending step with what was typed, and the app's dice for anything else."""
         if pending := self.pending:
             action = self._pending_action

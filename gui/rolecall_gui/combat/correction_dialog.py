@@ -25,7 +25,7 @@ from rolecall_gui.widgets.controls import Choice, Field, Number, check, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
 from rolecall_gui.widgets.painting import scaled
-from rolecall_gui.widgets.roll_log import RollLog, sentence
+from rolecall_gui.widgets.rolls.roll_log import RollLog, sentence
 from rolecall_gui.widgets.text import tr
 
 _MOST_STEPS_LISTED = 200
@@ -258,4 +258,6 @@ def _difference(each: Replayed, state: AnyState) -> list[str]:
     lines += [] if each.old else [sentence(tr("Added, to keep later steps in their turn:"), "aside")]
     lines += [drawn for words, drawn in new.items() if words not in old]
     lines += [] if each.new else [sentence(tr("Taken out."), "ruling")]
-    return lines + [sentence(tr("With dice that were not rolled before."), "ruling")] * each.new_rolls
+    return lines + (
+        [sentence(tr("With dice that were not rolled before."), "ruling")] if each.new_rolls else []
+    )

@@ -10,8 +10,8 @@ from rolecall.fight.actions import Finish
 from rolecall.fight.events import LogLine
 from rolecall.fight.state import AnyCombatant
 from rolecall.fight.steps import Step
-from rolecall.library import fight_rewards
-from rolecall.library.fight_rewards import Rewards
+from rolecall.library.fighting import fight_rewards
+from rolecall.library.fighting.fight_rewards import Rewards
 from rolecall.model import Character
 from rolecall.structs import replace
 from rolecall.text import listed

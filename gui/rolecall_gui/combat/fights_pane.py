@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
-from rolecall.library import fights
-from rolecall.library.fights import FightRow
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.fights import FightRow
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall_gui.widgets.controls import action, button, without_double_click
@@ -80,7 +80,7 @@ class FightsPane(QWidget):
             self.show_campaign(self._campaign)
 
     def _set_up(self) -> None:
-        from rolecall_gui.combat.setup import SetupDialog
+        from rolecall_gui.combat.preparing.setup import SetupDialog
 
         commit_typing(self.window())
         if self._campaign:

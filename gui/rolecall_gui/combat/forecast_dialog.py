@@ -8,8 +8,8 @@ from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, column, row
-from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.text import tr
 
 

@@ -9,7 +9,7 @@ from rolecall.fight.record import FightRecord, Played
 from rolecall.fight.short_log import paragraphs, told
 from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step
-from rolecall_gui.widgets.roll_log import RollLog, dice_images, roll_lines, sentence
+from rolecall_gui.widgets.rolls.roll_log import RollLog, dice_images, roll_lines, sentence
 from rolecall_gui.widgets.text import tooltip, tr
 
 _INLINE_ROLLS = 2  # an action that was decided by more rolls shows them only in its working

@@ -86,7 +86,9 @@ class Cues(Card):
         state, record = self._controller.state, self._controller.fight.record
         lines = [each.text for each in record.setup.script.reminders if each.round == state.round]
         if wave := self._due():
-            arrivals = listed(each.name + f" ×{each.count}" * (each.count > 1) for each in wave.entrants)
+            arrivals = listed(
+                each.name + (f" ×{each.count}" if each.count > 1 else "") for each in wave.entrants
+            )
             lines.append(tr("Reinforcements for round {}: {}.").format(wave.round, arrivals))
         self.text.setText("\n".join(lines))
         self.bring.setVisible(wave is not None)

@@ -3,16 +3,16 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout
 
-from rolecall.library import party
-from rolecall.library.fight_rewards import Loot, Rewards
-from rolecall.library.party_holdings import PARTY
+from rolecall.library.fighting.fight_rewards import Loot, Rewards
+from rolecall.library.party import party_purses
+from rolecall.library.party.party_holdings import PARTY
 from rolecall.packs.entries import Entry
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.packs.entry_list import ask_entry
-from rolecall_gui.widgets.columns import ChoiceColumn, Column, NumberColumn
 from rolecall_gui.widgets.controls import Number, button, check, label
 from rolecall_gui.widgets.layout import Card, fill, headed, row
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.columns import ChoiceColumn, Column, NumberColumn
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import caption, tr
 
 
@@ -46,7 +46,7 @@ class RewardsCard(Card):
         self.xp = Number(tr("Experience for each"), 0, 999_999)
         self.money = Number(tr("Money for each"), 0, 999_999)
         self.purse = Number(tr("Money for the party's purse"), 0, 999_999_999)
-        amounts = row((headed(tr("{} for each").format(party.currency(game)), self.money), 1))
+        amounts = row((headed(tr("{} for each").format(party_purses.currency(game)), self.money), 1))
         if game.party.has_experience:
             amounts.insertLayout(0, headed(tr("XP for each"), self.xp), 1)
         for amount in (self.xp, self.money, self.purse):

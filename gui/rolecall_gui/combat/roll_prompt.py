@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 
 from rolecall.errors import RolecallError
 from rolecall.fight.calls import Call
-from rolecall.fight.pending import Reading
+from rolecall.fight.pending import CallReading
 from rolecall.fight.state import AnyState
 from rolecall.fight.throws import RollRequest, Test
 from rolecall.structs import replace
@@ -58,7 +58,7 @@ class RollPrompt(Card):
     def __init__(self, controller: FightController) -> None:
         super().__init__("", look="callout")
         self._controller = controller
-        self.reading = Reading((), [])
+        self.reading = CallReading((), [])
         self.title = label(look="small", wrap=True)
         self.rolls, self.hint = label(wrap=True), label(look="small", wrap=True)
         self.rolls.setTextFormat(Qt.TextFormat.RichText)  # every word in it is escaped
@@ -125,7 +125,7 @@ class RollPrompt(Card):
         self.hint.setText(reading.problem or self._advice(reading))
         restyle(self.hint, "error" if reading.problem else "small")
 
-    def _advice(self, reading: Reading) -> str:
+    def _advice(self, reading: CallReading) -> str:
         if reading.calls and reading.calls[-1][1].could_be_faces:
             request, call = reading.calls[-1]
             faces = (

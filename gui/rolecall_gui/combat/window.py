@@ -19,8 +19,8 @@ from rolecall.exchange import forum_text
 from rolecall.fight import actions
 from rolecall.fight.pending import WhoRolls
 from rolecall.gamekit.posts.inbox import stored_inbox
-from rolecall.library.fights import FightRow
-from rolecall.library.open_fight import OpenFight
+from rolecall.library.fighting.fights import FightRow
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.correction_dialog import CorrectionDialog
 from rolecall_gui.combat.ending import EndingDialog
@@ -28,23 +28,23 @@ from rolecall_gui.combat.forecast_dialog import ForecastDialog
 from rolecall_gui.combat.log import FightLog
 from rolecall_gui.combat.note_box import NoteBox
 from rolecall_gui.combat.notes import Cues, NotesCard
-from rolecall_gui.combat.order_pane import OrderPane
 from rolecall_gui.combat.party_strip import PartyStrip
-from rolecall_gui.combat.player_window import PlayerWindow
+from rolecall_gui.combat.player_screen.player_window import PlayerWindow
 from rolecall_gui.combat.questions import Questions
 from rolecall_gui.combat.roll_prompt import RollPrompt
 from rolecall_gui.combat.turn_bar import TurnBar
+from rolecall_gui.combat.turn_order.order_pane import OrderPane
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.controls import Choice, action, button, label
-from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.odds_bar import odds_shown
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.rolls.odds_bar import odds_shown
+from rolecall_gui.widgets.sending.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.text import tooltip, tr
 from rolecall_gui.workspace import Workspace
 
@@ -133,7 +133,7 @@ class FightWindow(Dialog):
         self.who_rolls = Choice(tr("Who rolls"), modes)
         settings = self._workspace.settings
         self.who_rolls.show_value(
-            settings.value("who_rolls", "everyone" * (settings.value("real_dice") == "true"))
+            settings.value("who_rolls", "everyone" if settings.value("real_dice") == "true" else "")
         )
         controller.who_rolls = self.who_rolls.value
         self.who_rolls.changed.connect(self._change_who_rolls)

@@ -92,7 +92,9 @@ class ForecastView(QWidget):
     def _show_rounds(self, result: ForecastResult) -> None:
         self.rounds.show_chances(result.endings, result.over_by(0.002), result.over_by(0.99))
         early, middle, late = map(result.over_by, (0.1, 0.5, 0.9))
-        words = tr("About {}").format(middle) + (tr(", mostly {}–{}").format(early, late) * (late > early))
+        words = tr("About {}").format(middle) + (
+            tr(", mostly {}–{}").format(early, late) if late > early else ""
+        )
         self.length.setText(words)
         self.rounds.setAccessibleDescription(words)
 

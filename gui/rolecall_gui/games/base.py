@@ -18,10 +18,10 @@ from rolecall.packs.rules import AnyRules
 from rolecall_gui.games.vehicles import Vehicles
 from rolecall_gui.paper.layout import PaperLayout
 from rolecall_gui.widgets.drafts import fill_controls, read_controls
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roller import Roller
 
 
-class Page(QWidget):
+class WizardPage(QWidget):
     """One decision in the wizard."""
 
     title = ""
@@ -56,7 +56,7 @@ class Builder(QObject):
         super().__init__(roller)
         self.rules, self.roller = rules, roller
         self.draft: Any = None
-        self.pages: list[Page] = []
+        self.pages: list[WizardPage] = []
 
     def revise(self, draft: Any) -> None:
         self.draft = draft

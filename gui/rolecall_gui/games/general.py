@@ -10,7 +10,7 @@ from rolecall.gamekit.game import AnyGame
 from rolecall.packs.rules import AnyRules
 from rolecall_gui.games.base import Builder, FoeForm, GameUi
 from rolecall_gui.paper.outline import general_layout
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roller import Roller
 
 
 class _WholeSheetBuilder(Builder):

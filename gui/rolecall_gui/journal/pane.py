@@ -27,13 +27,13 @@ from rolecall.structs import replace
 from rolecall.text import counted, unused_name
 from rolecall_gui.journal.page_view import PageView
 from rolecall_gui.widgets.controls import action, button, without_double_click
-from rolecall_gui.widgets.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.sending.copy_menu import copy_menu, menu_button
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -140,7 +140,7 @@ class JournalPane(CampaignView):
         if is_front_page(page):
             return PickerItem(page.id, tr("Campaign notes"), tr("Plans and secrets"), tr("GM"))
         detail = date_in_words(page.date) if page.kind == "entry" and page.date else tr(PAGE_KINDS[page.kind])
-        return PickerItem(page.id, page.name, detail, tr("GM") * page.gm_only)
+        return PickerItem(page.id, page.name, detail, tr("GM") if page.gm_only else "")
 
     def _show_chosen(self) -> None:
         if self.view.page and self.view.page.id != self.list.value:

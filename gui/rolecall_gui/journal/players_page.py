@@ -13,11 +13,11 @@ from rolecall.library import characters, journal, sharing
 from rolecall.library.library import Library
 from rolecall.model import Campaign, Character
 from rolecall_gui.journal.reader import Reader, page_html
-from rolecall_gui.widgets import images
 from rolecall_gui.widgets.controls import action, button, label, show_text
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.pictures import images
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.wizard.preview import SheetPreview
 

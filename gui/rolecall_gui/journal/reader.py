@@ -53,7 +53,7 @@ def events_html(events: Sequence[JournalEvent], directory: Directory, editable: 
     for event in events:
         rows += f'<tr><td class="kind">{escape(kinds[event.kind].upper())}</td>'
         sentence = markdown.line_as_html(event.sentence, directory)
-        mark = f' &nbsp;<span class="mark">{escape(tr("GM only").upper())}</span>' * event.gm_only
+        mark = f' &nbsp;<span class="mark">{escape(tr("GM only").upper())}</span>' if event.gm_only else ""
         rows += f'<td width="100%">{sentence}{mark}{_tools(event) * editable}</td></tr>'
     return rows and _heading(tr("What happened")) + f'<table width="100%">{rows}</table>'
 

@@ -14,7 +14,7 @@ from rolecall_gui.printing.prose import preview_markdown
 from rolecall_gui.transfer.copies import copy_name, copy_titles
 from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.files import ask_folder, confirm_export
+from rolecall_gui.widgets.sending.files import ask_folder, confirm_export
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 

@@ -78,7 +78,7 @@ class SafetyController(QObject):
         self._campaign, count = campaign, 0
         with suppress(RolecallError):
             if campaign and self._library.has_questions():
-                from rolecall.library import questions
+                from rolecall.library.merging import questions
 
                 count = len(questions.in_campaign(self._library, campaign, worded=False))
         self.questions.setText(counted(count, tr("question")))

@@ -20,11 +20,11 @@ from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.transfer.copies import Whose, copy_titles
 from rolecall_gui.transfer.file_types import IMPORTED
-from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import action
-from rolecall_gui.widgets.copy_menu import copy_menu
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.sending import files
+from rolecall_gui.widgets.sending.copy_menu import copy_menu
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 

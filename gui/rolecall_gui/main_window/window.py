@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
         return pane
 
     def _encounters(self) -> CampaignView:
-        from rolecall_gui.combat.encounters_pane import EncountersPane
+        from rolecall_gui.combat.preparing.encounters_pane import EncountersPane
 
         return EncountersPane(self.workspace, self.fights.open_fight)
 

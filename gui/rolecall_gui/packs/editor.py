@@ -20,12 +20,12 @@ from rolecall.text import unused_name
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.packs.entries_pane import EntriesPane
 from rolecall_gui.packs.merge_dialog import MergeDialog
-from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice, Field, action, button, check, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog, Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.sending import files
 from rolecall_gui.widgets.text import caption, tooltip, tr
 from rolecall_gui.workspace import Workspace
 

@@ -97,7 +97,7 @@ class EntriesPane(QWidget):
         for entry in sorted(shown, key=lambda entry: not self._is_own(entry.name)):
             whose = tr("Yours") if self._is_own(entry.name) else tr("Shipped")
             detail = " · ".join(
-                filter(None, (whose, tr("stand-in") * entry.stand_in, game.schema.brief(entry)))
+                filter(None, (whose, tr("stand-in") if entry.stand_in else "", game.schema.brief(entry)))
             )
             flawed = any((each.table, each.entry) == (self._table, entry.name) for each in found)
             rows.append(
@@ -105,7 +105,7 @@ class EntriesPane(QWidget):
                     entry.name,
                     entry.name,
                     detail,
-                    "⚠" * flawed,
+                    "⚠" if flawed else "",
                     dim=not (self._locked or self._is_own(entry.name)),
                 )
             )

@@ -11,11 +11,11 @@ from rolecall.library.transfer.pack_merging import PackDifference, compared
 from rolecall.merge.changes import Path
 from rolecall.packs.layers import Pack
 from rolecall.structs import replace
-from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.columns import CheckColumn, Column
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tooltip, tr
 
 # Takes the file's pack, and whether each of its differences is taken.

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QStyledItemDelegate
 from rolecall.packs import cells
 from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, blank, fields_of
 from rolecall.structs import replace
-from rolecall_gui.widgets.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, button, suggest
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, fill
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 
 Known = Callable[[FieldRule], list[str]]  # the names that a field usually holds

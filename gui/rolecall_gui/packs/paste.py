@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
+from rolecall.exchange.reading.text_tables import pasted_rows
 from rolecall.exchange.tabular import joined_rows, read_rows
-from rolecall.exchange.text_tables import pasted_rows
 from rolecall.gamekit.game import AnyGame
 from rolecall.library.transfer.sources import file_bytes
 from rolecall.packs.additions import Addition, checked
@@ -17,12 +17,12 @@ from rolecall.packs.tables import read_table
 from rolecall.text import one_line
 from rolecall_gui.packs.nested import text_table
 from rolecall_gui.packs.problem_list import ProblemList
-from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.sending import files
 from rolecall_gui.widgets.text import tr
 
 

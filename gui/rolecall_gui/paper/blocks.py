@@ -116,7 +116,7 @@ def indented(left: float, margin: Mark, block: Block) -> Block:
 
     def lay_out(width: float) -> list[Strip]:
         return [
-            Strip(each.height, (*[margin] * (not place), at(left, 0, *each.marks)), each.keep_with_next)
+            Strip(each.height, (*([] if place else [margin]), at(left, 0, *each.marks)), each.keep_with_next)
             for place, each in enumerate(block(width - left))
         ]
 

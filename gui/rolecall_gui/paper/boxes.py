@@ -13,7 +13,7 @@ _MOST_TICKS = 120
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreBox:
     """The text of one score box: its title, its large value, and a small note under that."""
 
     title: str
@@ -21,7 +21,7 @@ class Score:
     note: str = ""
 
 
-def scores(shown: Sequence[Score], size: float = 22, at_least: float = 0) -> Block:
+def scores(shown: Sequence[ScoreBox], size: float = 22, at_least: float = 0) -> Block:
     """Returns a row of score boxes, `at_least` so tall, with values at font size `size`.
 
     An empty value is left to fill in. The boxes are equally wide, unless that would cut a title.
@@ -29,7 +29,7 @@ def scores(shown: Sequence[Score], size: float = 22, at_least: float = 0) -> Blo
     needed = 17 + size * 1.34 + 9 * any(score.note for score in shown)
     tall = max(needed, at_least)
 
-    def one(score: Score) -> Block:
+    def one(score: ScoreBox) -> Block:
         def lay_out(width: float) -> list[Strip]:
             words = (
                 (2.3, score.title.upper(), Style(7, True, drawing.ACCENT, drawing.CENTRE)),
@@ -53,7 +53,7 @@ def scores(shown: Sequence[Score], size: float = 22, at_least: float = 0) -> Blo
     return row if shown else stack()
 
 
-def health(score: Score, track: Block, size: float = 34) -> Block:
+def health(score: ScoreBox, track: Block, size: float = 34) -> Block:
     """Returns the figure that keeps someone in a fight, in the page's boldest box, with `track` beside it."""
     wide, tall = size * 1.7 + 30, HEALTH_HEIGHT + (size - 34) * 1.3
     track = stack(text(score.note.upper(), Style(7, True, drawing.ACCENT)), track)

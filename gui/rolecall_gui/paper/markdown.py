@@ -94,7 +94,7 @@ def _paragraph(block: QTextBlock, width: float) -> list[Strip]:
 def _bullet(item: QTextBlock) -> Mark:
     marker, kinds = item.blockFormat().marker(), QTextBlockFormat.MarkerType
     if marker != kinds.NoMarker:
-        tick = [at(1.5, 6.5, drawing.stroke(5, -5, drawing.TEXT, 0.9))] * (marker == kinds.Checked)
+        tick = [at(1.5, 6.5, drawing.stroke(5, -5, drawing.TEXT, 0.9))] if marker == kinds.Checked else []
         return at(_INDENT - 13, 2.7, drawing.box(8, 8, radius=1.3), *tick)
     is_numbered = item.textList().format().style() == QTextListFormat.Style.ListDecimal
     words = item.textList().itemText(item) if is_numbered else "•"

@@ -7,7 +7,7 @@ from rolecall.gamekit.outline.groups import Group
 from rolecall.gamekit.outline.parts import Amount, Figures, Items, S, SheetPart, Track, name_of
 from rolecall.packs.rules import AnyRules
 from rolecall_gui.paper.blocks import Block, section, stack, text
-from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores, ticks
+from rolecall_gui.paper.boxes import HEALTH_HEIGHT, ScoreBox, for_each_copy, health, scores, ticks
 from rolecall_gui.paper.items import PrintedItem, full_list, packed_line, packed_list
 from rolecall_gui.paper.layout import PaperLayout, stand_in_names
 from rolecall_gui.widgets.text import tr
@@ -35,9 +35,11 @@ def printed_items(part: Items[S, Any], sheet: S, size: float = 16) -> list[Print
     ]
 
 
-def figure_boxes(part: Figures[S], sheet: S, titled: bool = True) -> list[Score]:
+def figure_boxes(part: Figures[S], sheet: S, titled: bool = True) -> list[ScoreBox]:
     titles = (titled and part.titles) or {}
-    return [Score(tr(name), part.text(sheet, name), tr(titles.get(name, ""))) for name in part.names(sheet)]
+    return [
+        ScoreBox(tr(name), part.text(sheet, name), tr(titles.get(name, ""))) for name in part.names(sheet)
+    ]
 
 
 def general_layout(game: AnyGame) -> PaperLayout:
@@ -68,14 +70,14 @@ def _health(game: AnyGame, sheet: object, copies: int, size: float) -> Block | N
         return None
     track = for_each_copy(copies, ticks(held.most, held.most - held.now, size))
     return health(
-        Score(tr("Health"), str(held.most), held.text if held.now < held.most else ""), track, size * 2.5
+        ScoreBox(tr("Health"), str(held.most), held.text if held.now < held.most else ""), track, size * 2.5
     )
 
 
 def _group(group: Group[S], sheet: S, spare: int, is_blank: bool = False) -> Block:
     parts = group.parts_of(sheet)
     boxes = [
-        Score(each.title, "" if is_blank else each.value, each.note)
+        ScoreBox(each.title, "" if is_blank else each.value, each.note)
         for part in parts
         for each in _boxes(part, sheet)
     ]
@@ -108,11 +110,13 @@ def _packed(group: Group[S], sheet: S) -> Block:
     )
 
 
-def _boxes(part: SheetPart[S], sheet: S) -> list[Score]:
+def _boxes(part: SheetPart[S], sheet: S) -> list[ScoreBox]:
     if isinstance(part, Figures):
         return figure_boxes(part, sheet)
     return (
-        [Score(tr(each.label), each.value) for each in part.lines(sheet)] if isinstance(part, Amount) else []
+        [ScoreBox(tr(each.label), each.value) for each in part.lines(sheet)]
+        if isinstance(part, Amount)
+        else []
     )
 
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
-from rolecall.library import party
-from rolecall.library.party import Report
+from rolecall.library.party import party_actions
+from rolecall.library.party.party_actions import Report
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall_gui.party.dialog import LedgerForm, Party, ReportDialog, games_of, group_name, titled
 from rolecall_gui.widgets.controls import Field, Number
@@ -37,7 +37,7 @@ class ExperienceDialog(LedgerForm):
 
     def apply(self) -> str:
         ids = [each.id for each in self.party.ticked]
-        return party.award_xp(self.library, ids, self.game.value, self.amount.value(), self.why.value)
+        return party_actions.award_xp(self.library, ids, self.game.value, self.amount.value(), self.why.value)
 
 
 class RestDialog(ReportDialog):
@@ -53,7 +53,7 @@ class RestDialog(ReportDialog):
         self.lead.setText(_by_game({game.title: tr(game.party.rest_description) for game in self.games}))
 
     def apply(self, dice: Dice) -> list[Report]:
-        return party.rest(self.library, self.ids, self.games, dice)
+        return party_actions.rest(self.library, self.ids, self.games, dice)
 
 
 class HealingDialog(ReportDialog):
@@ -72,4 +72,4 @@ class HealingDialog(ReportDialog):
         self.lead.setText(_by_game({game.title: tr(game.party.heal_description) for game in self.games}))
 
     def apply(self, dice: Dice) -> list[Report]:
-        return party.heal(self.library, self.ids, self.games, self.amount.value, dice)
+        return party_actions.heal(self.library, self.ids, self.games, self.amount.value, dice)

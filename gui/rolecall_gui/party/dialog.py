@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
-from rolecall.library.party import Report
+from rolecall.library.party.party_actions import Report
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import Campaign
 from rolecall_gui.widgets.controls import Choice, Field, button, label
@@ -16,8 +16,8 @@ from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, Item, column, fill, headed, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.progress import progress
-from rolecall_gui.widgets.roll_log import RollLog, roll_lines, sentence
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roll_log import RollLog, roll_lines, sentence
+from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 

@@ -9,9 +9,10 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from rolecall.errors import RolecallError
 from rolecall.gamekit.game import AnyGame
-from rolecall.library import characters, party
+from rolecall.library import characters
 from rolecall.library.library import Library
-from rolecall.library.party import Tested
+from rolecall.library.party import party_purses
+from rolecall.library.party.party_actions import PartyRoll
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import Character, Chip, Health
 from rolecall_gui.widgets import painting
@@ -39,7 +40,7 @@ class PartyColumn:
 
 
 @dataclass(frozen=True)
-class Member:
+class PartyRow:
     """What the table shows of one sheet. The defaults stand for a sheet that can't be read."""
 
     headline: str = ""
@@ -51,14 +52,14 @@ class Member:
     chips: Sequence[Chip] = ()
 
     @classmethod
-    def of(cls, who: Character, game: AnyGame) -> "Member":
+    def of(cls, who: Character, game: AnyGame) -> "PartyRow":
         sheet, rules = who.sheets[game.id], game.party
         return cls(
             game.headline(sheet),
             game.health(sheet),
             {each.title: words for each, words in game.outline.glances(sheet) if each.digits},
             " · ".join(game.outline.summary(sheet)),
-            party.money(who, game),
+            party_purses.money(who, game),
             rules.can_level(sheet),
             rules.conditions(sheet),
         )
@@ -69,15 +70,19 @@ def _columns(games: Sequence[AnyGame], tested: bool) -> list[PartyColumn]:
     figures = [PartyColumn("figures", tr("Figures"), 36)]
     if len(games) == 1:
         figures = [PartyColumn("figure", *each) for each in games[0].outline.columns.items()]
-    currencies = {party.currency(game) for game in games}
+    currencies = {party_purses.currency(game) for game in games}
     money = (currencies.pop(), 7) if len(currencies) == 1 else (tr("Money"), 15)
     return [
         PartyColumn("name", tr("Name"), 28),
-        *[PartyColumn("test", tr("Test"), 16)] * tested,
+        *([PartyColumn("test", tr("Test"), 16)] if tested else []),
         PartyColumn("health", tr("Health"), 10),
         *figures,
         PartyColumn("money", *money),
-        *[PartyColumn("level", tr("Next level"), 13)] * any(game.party.has_experience for game in games),
+        *(
+            [PartyColumn("level", tr("Next level"), 13)]
+            if any(game.party.has_experience for game in games)
+            else []
+        ),
         PartyColumn("conditions", tr("Conditions"), 18),
     ]
 
@@ -94,9 +99,9 @@ class PartyModel(QAbstractTableModel):
         self.games: Sequence[AnyGame] = ()
         self.rows: list[tuple[RosterRow, str]] = []  # with a game's id
         self.columns: list[PartyColumn] = []
-        self.tested: dict[tuple[str, str], Tested] = {}  # by the ids of the character and the game
+        self.tested: dict[tuple[str, str], PartyRoll] = {}  # by the ids of the character and the game
         self._ticks: dict[str, bool] = {}
-        self._members: dict[int, Member] = {}  # by row
+        self._members: dict[int, PartyRow] = {}  # by row
 
     def show_party(self, people: Sequence[RosterRow], games: Sequence[AnyGame]) -> None:
         """Shows the people's sheets for these games. If the rows are as before, the view keeps its place."""
@@ -116,7 +121,7 @@ class PartyModel(QAbstractTableModel):
             self.endResetModel()
         self.ticks_changed.emit()
 
-    def show_tests(self, results: Sequence[Tested]) -> None:
+    def show_tests(self, results: Sequence[PartyRoll]) -> None:
         """Shows each result beside its name, in a column that is there only while there are any."""
         if results or self.tested:
             self.beginResetModel()
@@ -136,7 +141,7 @@ class PartyModel(QAbstractTableModel):
         self._repaint()
         self.ticks_changed.emit()
 
-    def member(self, row: int) -> Member:
+    def member(self, row: int) -> PartyRow:
         """Returns a row's figures. This runs while painting, so a failed read is tried again next time."""
         if row not in self._members:
             start = row - row % _READ_AHEAD
@@ -148,11 +153,13 @@ class PartyModel(QAbstractTableModel):
                 for place, (listed, key) in enumerate(page, start):
                     who = found.get(listed.id)
                     self._members[place] = (
-                        Member.of(who, self._library.games[key]) if who and key in who.sheets else Member()
+                        PartyRow.of(who, self._library.games[key])
+                        if who and key in who.sheets
+                        else PartyRow()
                     )
-        return self._members.get(row) or Member()
+        return self._members.get(row) or PartyRow()
 
-    def result(self, row: int) -> Tested | None:
+    def result(self, row: int) -> PartyRoll | None:
         who, key = self.rows[row]
         return self.tested.get((who.id, key))
 
@@ -199,7 +206,7 @@ class PartyModel(QAbstractTableModel):
             case "figures":
                 return member.figures
             case "money" if member.money is not None:
-                unit = party.currency(self._library.games[key])
+                unit = party_purses.currency(self._library.games[key])
                 return f"{member.money:,}" if unit == column.title else f"{member.money:,} {unit}"
             case "level" if member.can_level:
                 return tr("Can level up")

@@ -11,7 +11,8 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.players_copy import character_for_players
 from rolecall.gamekit.game import AnyGame
 from rolecall.journal import links
-from rolecall.library import campaigns, characters, party, party_money, roster
+from rolecall.library import campaigns, characters, roster
+from rolecall.library.party import party_members, party_money, party_purses
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import Campaign
@@ -131,7 +132,7 @@ class PartyPane(CampaignView):
             return
         with reporting(self):
             campaign = self._campaign = campaigns.get(self._library, self._campaign.id)
-            self._people = party.rows(self._library, campaign.id, self.npcs.isChecked())
+            self._people = party_members.rows(self._library, campaign.id, self.npcs.isChecked())
             self.purse.show_purse(campaign, list(self._currencies(campaign)))
             self.stash.show_stash(campaign)
             self._show_members(campaign)
@@ -139,7 +140,9 @@ class PartyPane(CampaignView):
 
     def _currencies(self, campaign: Campaign) -> dict[str, AnyGame]:
         """Returns the currencies of the campaign's games, and any other that the purse still holds."""
-        held = (game for game in self._library.games.values() if campaign.in_purse(party.currency(game)))
+        held = (
+            game for game in self._library.games.values() if campaign.in_purse(party_purses.currency(game))
+        )
         return currencies([*(self._library.games[key] for key in campaign.games), *held])
 
     def _show_members(self, campaign: Campaign) -> None:

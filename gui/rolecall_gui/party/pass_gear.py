@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
-from rolecall.library import characters, party, party_gear
-from rolecall.library.party_holdings import MOST_AT_ONCE, PARTY, amount_of
+from rolecall.library import characters
+from rolecall.library.party import party_gear, party_members
+from rolecall.library.party.party_holdings import MOST_AT_ONCE, PARTY, amount_of
 from rolecall.model import STATES, Goods
 from rolecall_gui.party.dialog import LedgerForm, Party, holder_choice, titled
 from rolecall_gui.widgets.balance import MOST
@@ -19,7 +20,7 @@ class PassGearDialog(LedgerForm):
 
     def __init__(self, parent: QWidget, shown: Party, stashed: Goods | None = None) -> None:
         super().__init__(parent, shown, tr("Pass gear"), tr("Pass it"))
-        self._departed = party.departed(self.library, self.campaign_id)
+        self._departed = party_members.departed(self.library, self.campaign_id)
         self.giver, self.receiver = holder_choice(tr("From")), holder_choice(tr("To"))
         self.possessions = Picker(tr("What to pass"), lines=1, empty=tr("There is nothing to pass on."))
         self.count = Number(tr("How many"), 1, 1)

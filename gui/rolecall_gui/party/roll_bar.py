@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
 from rolecall.gamekit.game import AnyGame
-from rolecall.library import campaigns, characters, party
+from rolecall.library import campaigns, characters
+from rolecall.library.party import party_actions, party_wording
 from rolecall.text import listed
 from rolecall_gui.party.model import PartyModel
 from rolecall_gui.widgets.controls import Choice, button
@@ -17,7 +18,7 @@ from rolecall_gui.widgets.layout import row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.progress import progress
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -68,10 +69,12 @@ class RollBar(QWidget):
         campaign = campaigns.get(self._library, self._campaign_id)
         ids = [each.id for each in self._model.ticked]
         with progress(self, tr("Rolling…")):
-            results = party.roll_test(self._library, campaign, ids, tests, dice)
+            results = party_actions.roll_test(self._library, campaign, ids, tests, dice)
         self._model.show_tests(results)
         failed = [each for each in results if not each.passed]
         words = tr("{}: {:,} of {:,} pass.").format(
             listed(tests.values()), len(results) - len(failed), len(results)
         )
-        self.rolled.emit(f"{words} " + tr("{} failed.").format(party.names(failed)) if failed else words)
+        self.rolled.emit(
+            f"{words} " + tr("{} failed.").format(party_wording.names(failed)) if failed else words
+        )

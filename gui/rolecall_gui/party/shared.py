@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.links import Directory
 from rolecall.journal.pages import JournalEvent
-from rolecall.library.party_holdings import amount_of
+from rolecall.library.party.party_holdings import amount_of
 from rolecall.model import Campaign, Goods
 from rolecall.text import fold, matches, natural_sort_key
 from rolecall_gui.widgets.balance import BalanceField

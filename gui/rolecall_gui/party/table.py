@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
-from rolecall.library import party
+from rolecall.library.party import party_purses
 from rolecall_gui import theme
 from rolecall_gui.party.model import PartyModel
 from rolecall_gui.widgets import painting
@@ -32,7 +32,7 @@ class _Delegate(QStyledItemDelegate):
         who, key = self._model.rows[index.row()]
         self._balance = self._model.member(index.row()).money or 0
         editor = BalanceField(
-            tr("{} of {}").format(party.currency(self._workspace.library.games[key]), who.name),
+            tr("{} of {}").format(party_purses.currency(self._workspace.library.games[key]), who.name),
             value=self._balance,
         )
         editor.setParent(parent)
@@ -91,7 +91,7 @@ class _Delegate(QStyledItemDelegate):
         painter.drawPixmap(face, self._workspace.thumbnail(who.portrait_id, who.name)(size))
         top, bottom = painting.halves(rect.adjusted(_TICK_ROOM + size + 4, 0, 0, 0))
         about = [
-            self._workspace.library.games[key].title * (len(self._model.games) > 1),
+            self._workspace.library.games[key].title if len(self._model.games) > 1 else "",
             self._model.member(row).headline,
         ]
         painting.text(painter, top, who.name, colors.text, bold=True)

@@ -10,16 +10,17 @@ from rolecall.dice.sources import Dice
 from rolecall.exchange.posts.writing import Rolled, roll_slots, write_post
 from rolecall.fight.posts import Plan
 from rolecall.gamekit.posts.rules import Slot
-from rolecall.library import campaigns, party
+from rolecall.library import campaigns
+from rolecall.library.party import party_members
 from rolecall.model import Character
 from rolecall_gui.posts.forum import ForumChoice, text_area
 from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
-from rolecall_gui.widgets.clipboard import copy_text
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, clear, column, row
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roller import Roller
+from rolecall_gui.widgets.sending.clipboard import copy_text
 from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
@@ -45,7 +46,7 @@ class Composer(Dialog):
             campaigns.get(workspace.library, character.campaign_id),
         )
         self._rules = game.post_rules(game.combat(campaigns.rules(workspace.library, campaign, game_id)))
-        sheet, members = character.sheets[game_id], party.members(workspace.library, campaign.id)
+        sheet, members = character.sheets[game_id], party_members.members(workspace.library, campaign.id)
         others = {each.name: each.sheets[game_id] for each in members if game_id in each.sheets}
         self._state = self._rules.alone(character.name, sheet)
         self._stations = {tr("On foot"): self._state} | self._rules.stations(

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from rolecall.dice.rolling import Result
 from rolecall.errors import RolecallError
 from rolecall.exchange import forum_text
-from rolecall_gui.widgets.clipboard import copy_text
 from rolecall_gui.widgets.controls import Choice, button
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import row
+from rolecall_gui.widgets.sending.clipboard import copy_text
 from rolecall_gui.widgets.text import tr
 
 _STATES = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from rolecall.exchange.forum_text import FORUM, forum_of
 from rolecall.library import campaigns
 from rolecall.structs import replace
-from rolecall_gui.widgets.clipboard import copy_text
 from rolecall_gui.widgets.controls import Choice, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.drafts import left_out_of_drafts
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.sending.clipboard import copy_text
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 

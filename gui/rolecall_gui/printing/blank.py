@@ -4,7 +4,7 @@ from rolecall.gamekit.game import AnyGame
 from rolecall.packs.rules import AnyRules
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.paper.drawing import Mark
-from rolecall_gui.printing.document import Document, Part
+from rolecall_gui.printing.document import Document, DocumentPart
 from rolecall_gui.printing.headers import blank_header
 from rolecall_gui.printing.paginator import Paginator
 from rolecall_gui.widgets.text import tr
@@ -21,4 +21,4 @@ def blank_document(game: AnyGame, rules: AnyRules, paper: str) -> Document:
         paginator.rule_the_rest(tr("Notes"))
         return paginator.pages
 
-    return Document(title, [Part("", lay_out)], paper)
+    return Document(title, [DocumentPart("", lay_out)], paper)

@@ -72,7 +72,7 @@ def _contents(foe: Subject) -> Block:
 
 
 def _heading(foe: Subject) -> Block:
-    name = foe.character.name + f" ×{foe.copies}" * (foe.copies > 1)
+    name = foe.character.name + (f" ×{foe.copies}" if foe.copies > 1 else "")
     headline = foe.sheets[0].headline if len(foe.sheets) == 1 else ""
     words = stack(at_most(3, text(name, Style(12.5, True))), at_most(2, text(headline, drawing.SMALL)))
 

@@ -16,7 +16,7 @@ _MARGIN, _FOOTER = 36, 16
 
 
 @dataclass(frozen=True)
-class Part:
+class DocumentPart:
     """A run of pages that starts on a new one, such as a character's sheet. `name` goes in their footers.
 
     `lay_out` takes the width and height inside the margins, and returns a mark for each page. `characters`
@@ -36,7 +36,7 @@ class Document:
     """
 
     title: str
-    parts: Sequence[Part]
+    parts: Sequence[DocumentPart]
     paper: str
     sources: Sequence[object] = ()
 
@@ -54,11 +54,11 @@ class Document:
         """How many characters it prints."""
         return sum(part.characters for part in self.parts)
 
-    def pages(self, part: Part) -> list[Mark]:
+    def pages(self, part: DocumentPart) -> list[Mark]:
         """Lays out one part, and returns a mark for each of its pages."""
         return part.lay_out(self.size.width() - 2 * _MARGIN, self.size.height() - 2 * _MARGIN - _FOOTER)
 
-    def draw(self, painter: QPainter, page: Mark, part: Part, number: int, scale: float) -> None:
+    def draw(self, painter: QPainter, page: Mark, part: DocumentPart, number: int, scale: float) -> None:
         """Draws a page of `part` with a footer for page `number`. `scale` is painter units per point."""
         width = self.size.width() - 2 * _MARGIN
         names = dict.fromkeys((self.title, part.name))

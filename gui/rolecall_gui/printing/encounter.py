@@ -6,8 +6,9 @@ from functools import partial
 import msgspec
 
 from rolecall.fight.arrivals import Arrival
-from rolecall.library import characters, encounters
-from rolecall.library.encounters import ReadyEncounter
+from rolecall.library import characters
+from rolecall.library.fighting import encounters
+from rolecall.library.fighting.encounters import ReadyEncounter
 from rolecall.library.library import Library
 from rolecall.model import Campaign, Character, Encounter
 from rolecall.structs import replace
@@ -16,7 +17,7 @@ from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, entry, ruled, section, table, text
 from rolecall_gui.paper.drawing import Mark, Style
 from rolecall_gui.printing.cards import add_cards, paginator_for
-from rolecall_gui.printing.document import Document, Part
+from rolecall_gui.printing.document import Document, DocumentPart
 from rolecall_gui.printing.headers import title_header
 from rolecall_gui.printing.subject import GameSheet, Subject
 from rolecall_gui.widgets.text import tr
@@ -50,7 +51,9 @@ def encounter_document(library: Library, campaign: Campaign, encounter: Encounte
         add_cards(paginator, foes, width)
         return paginator.pages
 
-    return Document(encounter.name, [Part(campaign.name, lay_out)], paper, [encounter, *roster.values()])
+    return Document(
+        encounter.name, [DocumentPart(campaign.name, lay_out)], paper, [encounter, *roster.values()]
+    )
 
 
 def _without_waves(lineup: Sequence[Arrival]) -> list[Arrival]:
@@ -68,9 +71,9 @@ def _lineup(ready: ReadyEncounter) -> Block:
     rows = [
         (
             text(each.side, Style(8.5, color=drawing.MUTED)),
-            entry(each.name + f" ×{each.count}" * (each.count > 1)),
+            entry(each.name + (f" ×{each.count}" if each.count > 1 else "")),
             text(ready.game.headline(each.sheet), Style(8.5)),
-            text(tr("Round {}").format(each.round) * (each.round > 0), Style(8.5)),
+            text(tr("Round {}").format(each.round) if each.round > 0 else "", Style(8.5)),
             text(ready.game.health(each.sheet).text, Style(10, True)),
         )
         for each in sorted(ready.lineup, key=lambda each: (sides.index(each.side), each.round))

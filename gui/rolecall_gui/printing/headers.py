@@ -12,8 +12,8 @@ _KICKER = Style(8.5, True, drawing.ACCENT)
 
 def kind_and_state(character: Character) -> list[str]:
     """Returns labels for the character's kind and state, leaving out "player character" and "active"."""
-    kind = [tr(KINDS[character.kind])] * (character.kind != "pc")
-    return kind + [tr(STATES[character.state])] * (character.state != "active")
+    kind = [tr(KINDS[character.kind])] if character.kind != "pc" else []
+    return kind + ([tr(STATES[character.state])] if character.state != "active" else [])
 
 
 def first_page_header(character: Character, image: bytes, game: str, headline: str) -> Block:

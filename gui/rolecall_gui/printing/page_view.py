@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from rolecall_gui import theme
 from rolecall_gui.paper import drawing
-from rolecall_gui.printing.document import Document, Part
+from rolecall_gui.printing.document import Document, DocumentPart
 from rolecall_gui.widgets.text import tr
 
 _GAP = 16
 _SLICE_MS = 30
 
 
-class PageView(QAbstractScrollArea):
+class PrintedPages(QAbstractScrollArea):
     """A scrolling view of a document's pages. `changed` fires when it scrolls or finds more pages.
 
     Pages are counted between events and drawn only when visible, so a long document opens at once.
@@ -34,7 +34,7 @@ class PageView(QAbstractScrollArea):
 
     def show_document(self, document: Document) -> None:
         self.document = document
-        self.pages: list[tuple[Part, int]] = []  # each page's part, and its index within that part
+        self.pages: list[tuple[DocumentPart, int]] = []  # each page's part, and its index within that part
         self._laid_out = lru_cache(8)(document.pages)
         self._waiting = iter(document.parts)
         self._counter.start()

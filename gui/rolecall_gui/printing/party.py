@@ -8,7 +8,7 @@ from rolecall.library import characters as stored
 from rolecall.library.library import Library
 from rolecall.model import KINDS, Character
 from rolecall_gui.printing.cards import card_pages
-from rolecall_gui.printing.document import Document, Part
+from rolecall_gui.printing.document import Document, DocumentPart
 from rolecall_gui.printing.sheets import character_pages
 from rolecall_gui.printing.subject import RulesLookup, Subject, campaign_rules, sheets_of, shipped_rules
 from rolecall_gui.printing.summary import summary_pages
@@ -32,11 +32,19 @@ def party_document(
     foes = [each for each in subjects if each.character.kind == "foe"]
     listed = sorted(party, key=_precedence) if len(party) > 1 else []
     parts = [
-        *(Part("", partial(summary_pages, title, len(party), run)) for run in _runs(listed, _ROWS_IN_A_PART)),
-        *(Part(each.character.name, partial(character_pages, each), 1) for each in party),
-        *(Part("", partial(card_pages, title, run), len(run)) for run in _runs(foes, _CARDS_IN_A_PART)),
+        *(
+            DocumentPart("", partial(summary_pages, title, len(party), run))
+            for run in _runs(listed, _ROWS_IN_A_PART)
+        ),
+        *(DocumentPart(each.character.name, partial(character_pages, each), 1) for each in party),
+        *(
+            DocumentPart("", partial(card_pages, title, run), len(run))
+            for run in _runs(foes, _CARDS_IN_A_PART)
+        ),
     ]
-    return Document(title, parts or [Part("", partial(summary_pages, title, 0, ()))], paper, characters)
+    return Document(
+        title, parts or [DocumentPart("", partial(summary_pages, title, 0, ()))], paper, characters
+    )
 
 
 def library_document(library: Library, title: str, characters: Sequence[Character], paper: str) -> Document:

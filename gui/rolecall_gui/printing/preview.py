@@ -13,14 +13,14 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.files import refuse_library
 from rolecall.progress import Watcher
 from rolecall_gui.printing.document import Document
-from rolecall_gui.printing.page_view import PageView
+from rolecall_gui.printing.page_view import PrintedPages
 from rolecall_gui.printing.pdf import PAPERS, missing_font_warning, pdf_bytes
-from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.progress import progress
+from rolecall_gui.widgets.sending import files
 from rolecall_gui.widgets.text import tr
 
 # With no printer, the print dialog of these systems never appears. Qt's own dialog can print to a file.
@@ -34,7 +34,7 @@ class PrintPreview(Dialog):
 
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, tr("Print preview"))
-        self.view, self.place = PageView(document), label(look="muted")
+        self.view, self.place = PrintedPages(document), label(look="muted")
         self.view.changed.connect(self._show_page_number)
         self.paper = Choice(tr("Paper"), {paper: tr(paper) for paper in PAPERS})
         self.paper.show_value(document.paper)

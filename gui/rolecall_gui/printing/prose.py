@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall_gui.paper.drawing import Mark
 from rolecall_gui.paper.markdown import markdown_block
-from rolecall_gui.printing.document import Document, Part
+from rolecall_gui.printing.document import Document, DocumentPart
 from rolecall_gui.printing.headers import title_header
 from rolecall_gui.printing.paginator import Paginator
 from rolecall_gui.printing.pdf import chosen_paper
@@ -23,7 +23,7 @@ def prose_document(title: str, markdown: str, paper: str) -> Document:
         paginator.add(markdown_block(body)(width))
         return paginator.pages
 
-    return Document(title, [Part("", lay_out)], paper, [markdown])
+    return Document(title, [DocumentPart("", lay_out)], paper, [markdown])
 
 
 def preview_markdown(parent: QWidget, workspace: Workspace, title: str, markdown: str) -> None:

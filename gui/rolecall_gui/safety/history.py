@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import history
 from rolecall.library.library import Library
-from rolecall.library.records import kind_of
+from rolecall.library.merging.records import kind_of
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from rolecall.library import questions
 from rolecall.library.library import Library
-from rolecall.library.questions import Asked, Reply
+from rolecall.library.merging import questions
+from rolecall.library.merging.questions import Asked, Reply
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall_gui.widgets.controls import button, label

@@ -5,8 +5,8 @@ from functools import partial
 
 from rolecall.model import Counter
 from rolecall.structs import replace
-from rolecall_gui.widgets.columns import BalanceColumn, ButtonColumn, NumberColumn, TextColumn
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.columns import BalanceColumn, ButtonColumn, NumberColumn, TextColumn
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 
 _LIMIT = 999_999_999

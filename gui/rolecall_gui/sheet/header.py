@@ -9,7 +9,7 @@ from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.widgets.controls import Choice, Field
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.portrait import PortraitButton
+from rolecall_gui.widgets.pictures.portrait import PortraitButton
 from rolecall_gui.widgets.text import tr
 
 

@@ -26,10 +26,10 @@ from rolecall_gui.sheet.connections import Connections
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
 from rolecall_gui.sheet.rules_bar import RulesBar
-from rolecall_gui.widgets.card_columns import GAP, CardColumns, finish_layouts
+from rolecall_gui.widgets.cards.card_columns import GAP, CardColumns, finish_layouts
+from rolecall_gui.widgets.cards.hit_points import HitPoints
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.hit_points import HitPoints
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import Notes, commit_typing
@@ -203,7 +203,7 @@ class SheetPane(QStackedWidget):
 
     def _show_questions(self, character_id: str) -> None:
         if self.questions or self._library.has_questions():
-            from rolecall.library import questions
+            from rolecall.library.merging import questions
             from rolecall_gui.safety.question_cards import QuestionCards
 
             if self.questions is None:

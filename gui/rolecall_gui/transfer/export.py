@@ -15,11 +15,11 @@ from rolecall.text import counted
 from rolecall_gui.transfer import FORMATS
 from rolecall_gui.transfer.copies import copy_name, copy_titles
 from rolecall_gui.transfer.formats import export_bytes
-from rolecall_gui.widgets import files
 from rolecall_gui.widgets.controls import Choice
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, holder
 from rolecall_gui.widgets.progress import progress
+from rolecall_gui.widgets.sending import files
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rolecall.errors import GameUnknown, RolecallError
-from rolecall.exchange.readings import Reading
+from rolecall.exchange.reading.readings import Reading
 from rolecall.library import campaigns
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.transfer import importing
-from rolecall.library.transfer.applying import Plan, StalePlan
+from rolecall.library.transfer.applying import ImportPlan, StalePlan
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.model import Campaign, Character, Section
 from rolecall.structs import replace
@@ -26,7 +26,7 @@ from rolecall_gui.widgets.controls import Choice, label, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.progress import progress
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.wizard.preview import SheetPreview
 from rolecall_gui.workspace import Workspace
@@ -52,7 +52,7 @@ class ImportDialog(Form):
     ) -> None:
         self._library, self._done = workspace.library, done
         self._campaigns = {each.id: each for each in campaigns.list_all(self._library)}
-        self._plan: Plan | None = None
+        self._plan: ImportPlan | None = None
         self._importing = False
         self.into = Choice(
             tr("Into"),

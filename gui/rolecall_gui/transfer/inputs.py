@@ -8,11 +8,11 @@ from typing import Any
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.character_reader import source_text
-from rolecall.exchange.readings import Corrections, Key, Reading
+from rolecall.exchange.reading.character_reader import source_text
+from rolecall.exchange.reading.readings import Corrections, Key, Reading
 from rolecall.journal.pages import Page
 from rolecall.library.library import Library
-from rolecall.library.transfer.applying import Plan
+from rolecall.library.transfer.applying import ImportPlan
 from rolecall.library.transfer.importing import Source
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.library.transfer.sources import file_bytes, preview_source
@@ -120,7 +120,7 @@ class PreviewRow(Struct, frozen=True):
         return 2 if self.incoming is None else int(bool(self.reading and self.reading.doubts))
 
 
-def preview_rows(plan: Plan | None, inputs: Sequence[Input]) -> list[PreviewRow]:
+def preview_rows(plan: ImportPlan | None, inputs: Sequence[Input]) -> list[PreviewRow]:
     """Returns a row for everything read, with the refused and the doubtful first."""
     read = [each for each in inputs if each.source]
     rows = [PreviewRow(None, one, each, False) for each in read for one in each.readings if one.problem]
@@ -135,7 +135,7 @@ def preview_rows(plan: Plan | None, inputs: Sequence[Input]) -> list[PreviewRow]
     return sorted(rows, key=lambda row: -row.urgency)
 
 
-def chosen_plan(plan: Plan, rows: Sequence[PreviewRow]) -> Plan:
+def chosen_plan(plan: ImportPlan, rows: Sequence[PreviewRow]) -> ImportPlan:
     """Returns the plan as the user has answered it. No campaign is made for characters who are left out."""
     answered = [
         row.incoming if row.taken else replace(row.incoming, choice="keep") for row in rows if row.incoming

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
-from rolecall.library.questions import prompt_for
+from rolecall.library.merging.questions import prompt_for
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.merge.changes import Answer, Change
 from rolecall_gui.widgets.controls import button, label, show_text

@@ -11,8 +11,8 @@ from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 from rolecall.text import counted
 from rolecall_gui.transfer.inputs import PreviewRow
-from rolecall_gui.widgets.columns import ChoiceColumn, Column
 from rolecall_gui.widgets.controls import Choice
+from rolecall_gui.widgets.tables.columns import ChoiceColumn, Column
 from rolecall_gui.widgets.text import tr
 
 
@@ -36,7 +36,7 @@ def _status(shown: PreviewRow) -> str:
         "deleted there": tr("Deleted there"),
         "deleted here": tr("Deleted here"),
     }
-    return titles[incoming.status] + " ⚠" * bool(incoming.notices or shown.urgency)
+    return titles[incoming.status] + (" ⚠" if incoming.notices or shown.urgency else "")
 
 
 def _questions(shown: PreviewRow) -> str:

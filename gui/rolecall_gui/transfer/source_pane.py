@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
-from rolecall.exchange.readings import Corrections, Reading
+from rolecall.exchange.reading.readings import Corrections, Reading
 from rolecall.structs import replace
 from rolecall_gui.transfer.inputs import Input
 from rolecall_gui.transfer.source_view import SourceView

@@ -14,7 +14,7 @@ from rolecall.text import printable
 from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.controls import Field, Number
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.records import RecordTable
+from rolecall_gui.widgets.tables.records import RecordTable
 
 _LONG_DELETION = 20  # characters between two saves, which is more than a held Backspace takes
 _PAUSE = 30  # seconds

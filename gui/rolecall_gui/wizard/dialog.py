@@ -12,7 +12,7 @@ from rolecall.library import campaigns, characters
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 from rolecall.text import listed
-from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.base import Builder, WizardPage
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.packs.custom import CustomDialog
 from rolecall_gui.widgets.controls import action, button, label
@@ -22,7 +22,7 @@ from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.wizard.identity import IdentityPage
 from rolecall_gui.wizard.keys import PageKeys
@@ -96,7 +96,7 @@ class Wizard(Dialog):
         self.page.setFocus()
 
     @property
-    def page(self) -> Page:
+    def page(self) -> WizardPage:
         return self.steps.value or self.identity
 
     def starting_point(self) -> object:
@@ -149,14 +149,14 @@ class Wizard(Dialog):
     def _builders(self) -> dict[str, Builder]:
         return {game_id: self._builder(game_id) for game_id in self.identity.games}
 
-    def _pages(self) -> list[Page]:
+    def _pages(self) -> list[WizardPage]:
         pages = [page for builder in self._builders().values() for page in builder.pages]
         return pages if self._existing else [self.identity, *pages]
 
     def _make_own(self) -> None:
         CustomDialog(self, self.page.templates, self.page.take).open()
 
-    def _step_item(self, page: Page) -> PickerItem:
+    def _step_item(self, page: WizardPage) -> PickerItem:
         """Returns a page's item in the list of steps. In a campaign of several games, it names the game."""
         builders = self._builders()
         game = next(
@@ -169,7 +169,7 @@ class Wizard(Dialog):
         )
         return PickerItem(page, page.title, game if len(builders) > 1 else "", "" if page.missing() else "✓")
 
-    def _refresh(self, go_to: Page | None = None) -> None:
+    def _refresh(self, go_to: WizardPage | None = None) -> None:
         pages = self._pages()
         self.steps.offer(list(map(self._step_item, pages)), go_to)
         page = self.page
@@ -177,7 +177,7 @@ class Wizard(Dialog):
         if page is not self.stack.currentWidget():
             self.roller.cancel()
             self.stack.setCurrentWidget(page)
-        for each in self.stack.findChildren(Page):  # or the stack would be as large as its largest page
+        for each in self.stack.findChildren(WizardPage):  # or the stack would be as large as its largest page
             policy = QSizePolicy.Policy.Preferred if each is page else QSizePolicy.Policy.Ignored
             each.setSizePolicy(policy, policy)
         self._share_width()
@@ -227,10 +227,10 @@ class Wizard(Dialog):
         place = pages.index(self.page) + step
         self._turn_to(pages[place] if place < len(pages) else self._unfinished())
 
-    def _unfinished(self) -> Page | None:
+    def _unfinished(self) -> WizardPage | None:
         return next((each for each in self._pages() if each.missing()), None)
 
-    def _turn_to(self, page: Page | None) -> None:
+    def _turn_to(self, page: WizardPage | None) -> None:
         self._refresh(page)
         self.page.setFocus()
 

@@ -11,16 +11,16 @@ from rolecall.gamekit.catalogue import Catalogue
 from rolecall.model import KINDS, Portrait
 from rolecall.packs.shipped import random_name
 from rolecall.text import listed
-from rolecall_gui.games.base import Page
+from rolecall_gui.games.base import WizardPage
 from rolecall_gui.widgets.controls import Choice, Field, button, label
 from rolecall_gui.widgets.drafts import fill_controls, from_plain, read_controls, to_plain
 from rolecall_gui.widgets.layout import Card, column, headed, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
-from rolecall_gui.widgets.portrait import PortraitButton
+from rolecall_gui.widgets.pictures.portrait import PortraitButton
 from rolecall_gui.widgets.text import tr
 
 
-class IdentityPage(Page):
+class IdentityPage(WizardPage):
     """Asks for a name, player, kind, portrait and notes, and also for a game if `games` is empty."""
 
     changed = Signal()

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rolecall_gui.games.base import Page
+from rolecall_gui.games.base import WizardPage
 from rolecall_gui.widgets.picker import Picker
 
 _TAKES_TEXT = (QLineEdit, QPlainTextEdit, QAbstractSpinBox, QComboBox)
@@ -30,7 +30,7 @@ class PageKeys(QObject):
     Enter presses the button that has the focus. In a list that is the page's finder, it presses `onward`.
     """
 
-    def __init__(self, parent: QWidget, page: Callable[[], Page], onward: QAbstractButton) -> None:
+    def __init__(self, parent: QWidget, page: Callable[[], WizardPage], onward: QAbstractButton) -> None:
         super().__init__(parent)
         self._page, self._onward = page, onward
 

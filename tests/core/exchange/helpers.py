@@ -5,7 +5,7 @@ from pathlib import Path
 
 import openpyxl
 
-from rolecall.exchange.character_reader import read_document
+from rolecall.exchange.reading.character_reader import read_document
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.games import GAMES

@@ -144,7 +144,7 @@ def played_encounter_critical(draw, sheet):
             replace(each, level=draw(SMALL), xp=draw(SMALL), hp_rolls=(1,)) for each in sheet.classes
         ),
         gear=(*sheet.gear, gear),
-        own_attacks=(critical.Attack(draw(NAME), draw(DAMAGE), "missile"),),
+        own_attacks=(critical.AttackProfile(draw(NAME), draw(DAMAGE), "missile"),),
         overrides={
             **draw(st.dictionaries(st.sampled_from(["LUC", "HP", "Sneak", "Initiative", "XP"]), FIGURE)),
             draw(NAME): 40,

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.readings import Corrections
+from rolecall.exchange.reading.readings import Corrections
 from rolecall.games.west_sector.sheet import damage_dice
 from tests.core.exchange.helpers import document, read, roles, summary, workbook
 

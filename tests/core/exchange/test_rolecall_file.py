@@ -14,9 +14,10 @@ from rolecall.exchange import lineage, sheet_checks
 from rolecall.exchange.rolecall_file import Bundle, json_schema, read_bundle, write_bundle
 from rolecall.fight.actions import Begin, EndTurn, Entrant
 from rolecall.fight.record import set_up
-from rolecall.library import campaigns, fights, house_rules, samples
+from rolecall.library import campaigns, house_rules, samples
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
-from rolecall.library.open_fight import OpenFight
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
 from rolecall.model import Character, Counter

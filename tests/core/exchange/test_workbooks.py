@@ -7,7 +7,8 @@ import pytest
 
 from rolecall.errors import RolecallError
 from rolecall.exchange import workbooks
-from rolecall.exchange.tabular import decode, split_rows
+from rolecall.exchange.decoding import decode
+from rolecall.exchange.tabular import split_rows
 from rolecall.exchange.workbooks import read_workbook, write_workbook
 from tests.core.exchange.helpers import workbook
 

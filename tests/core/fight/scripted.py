@@ -7,6 +7,7 @@ from rolecall.fight.actions import Begin
 from rolecall.fight.events import LogLine
 from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import read_setup, read_step
+from rolecall.fight.throws import StepDice
 from rolecall.library.storage.transaction import encode
 from rolecall.packs.rules import Rules
 from tests.games import GAMES
@@ -73,7 +74,7 @@ class ScriptedFight:
     def override(self, *faces, **rulings):
         """A ruling may be given by its name alone, where the last step has one result of that name."""
         keyed = {key_of(self.record.last, name): value for name, value in rulings.items()}
-        return self._take(scripted(lambda dice: self.record.plan_override(keyed, dice), faces))
+        return self._take(scripted(lambda dice: plan_override(self.record, keyed, dice), faces))
 
     def undo(self):
         assert self.record.last
@@ -92,3 +93,8 @@ class ScriptedFight:
     def _take(self, step):
         self.record.append(step)
         return step
+
+
+def plan_override(record, rulings, dice):
+    """Decides the last step again with the same faces and some rulings. Any new roll uses `dice`."""
+    return record.decide_override(rulings, StepDice(dice, record.latest.step.keyed_throws))

@@ -10,7 +10,7 @@ import pytest
 from rolecall.dice.sources import RandomDice
 from rolecall.fight.events import Outcome, apply
 from rolecall.fight.throws import StepDice
-from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import RollRound, StartGrapple
 from rolecall.games.encounter_critical.content import MELEE, UNARMED
@@ -79,7 +79,7 @@ def test_a_west_sector_attack_or_defence_with_cover_and_a_powerful_vulnerable_fo
 def test_an_encounter_critical_attack_with_its_save():
     table = critical.Fight(criticals="always")
     played = list(trials(table, RollRound(1, 2, "Sword", modifier=10)))
-    shown = odds.check_chance(table[1].sheet, [Ability(MELEE, 10)], "always")
+    shown = odds.check_chance(table[1].sheet, [TriedSkill(MELEE, 10)], "always")
     assert_frequencies((called["1.attack"] for called, _ in played), {"made": shown})
     expected = odds.expected_damage(table[1], critical.SWORD, table[2], "always", 10)
     assert_mean([state.combatants[2].sheet.damage for _, state in played], expected)

@@ -16,7 +16,7 @@ from rolecall.forecast.tactics import MAX_ROUNDS
 from rolecall.games.encounter_critical import sheet as critical
 from rolecall.games.encounter_critical.combat import actions as moves
 from rolecall.games.encounter_critical.combat import grapple
-from rolecall.games.encounter_critical.content import CRITICALS, Attack
+from rolecall.games.encounter_critical.content import CRITICALS, AttackProfile
 from rolecall.games.roles.content import TIE_DICE
 from rolecall.games.west_sector.combat.actions import Reload
 from rolecall.games.west_sector.content import WeaponEntry
@@ -87,8 +87,8 @@ def test_the_west_sector_duel_comes_within_its_margin():
 
 
 def test_the_encounter_critical_duel_comes_within_its_margin():
-    brakka = critical.foe(10, 70, 56, Attack("Cutlass", "d8+1"), figures={"Initiative": 2})
-    ogre = critical.foe(16, 45, 30, Attack("Girder", "2d6"))
+    brakka = critical.foe(10, 70, 56, AttackProfile("Cutlass", "d8+1"), figures={"Initiative": 2})
+    ogre = critical.foe(16, 45, 30, AttackProfile("Girder", "2d6"))
     sides = Entrant("Brakka", "A", brakka, "brakka"), Entrant("Ogre", "B", ogre)
     found = outlook(lineup("encounter-critical", *sides, fights=4000))
     assert found.wins["A"] == pytest.approx(0.486062, abs=found.margin)

@@ -6,8 +6,9 @@ from contextlib import closing
 from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.record import set_up
-from rolecall.library import campaigns, characters, fights, roster
-from rolecall.library.open_fight import OpenFight
+from rolecall.library import campaigns, characters, roster
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
 from tests.core.games.roles.helpers import CONTENT, GAME, foe, role, scene, sheet

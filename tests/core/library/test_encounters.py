@@ -7,9 +7,10 @@ from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.fight.actions import Entrant, Finish
-from rolecall.library import campaigns, characters, encounters, fights
+from rolecall.library import campaigns, characters
+from rolecall.library.fighting import encounters, fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
-from rolecall.library.open_fight import OpenFight
 from rolecall.library.transfer import exporting
 from rolecall.model import Portrait
 from rolecall.packs.rules import Rules

@@ -4,9 +4,11 @@ from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Amend, Begin, EndTurn, Finish, Narrate
 from rolecall.games.roles.combat.actions import Attack, Healing
-from rolecall.library import characters, fights, trash
+from rolecall.library import characters, trash
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
-from rolecall.library.open_fight import OpenFight
+from tests.core.fight.scripted import plan_override
 from tests.core.games.roles.helpers import role, sheet
 from tests.core.library import swapping
 from tests.core.library.helpers import HOME, committed, damage, names, person, start_fight, stock
@@ -43,7 +45,7 @@ def test_a_fight_resumes_where_it_stood_with_its_redo_and_overrides(library, fig
         resumed.redo()
         assert resumed.record.state == ahead
         resumed.undo()
-        resumed.take(resumed.record.plan_override({"2.winner": "win"}, GivenDice()))
+        resumed.take(plan_override(resumed.record, {"2.winner": "win"}, GivenDice()))
         again = OpenFight(reopened, fight.row).record
     assert (again.combat.verdict(again.state), again.undone) == ("Victory for Crew", None)
 

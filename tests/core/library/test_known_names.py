@@ -4,7 +4,8 @@ import pytest
 
 from rolecall.dice.sources import RandomDice
 from rolecall.journal.pages import Page
-from rolecall.library import campaigns, characters, journal, journal_links, party_money, sharing
+from rolecall.library import campaigns, characters, journal, journal_links, sharing
+from rolecall.library.party import party_money
 from rolecall.model import Campaign, Character, Introduction
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace

@@ -4,7 +4,8 @@ from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Finish
 from rolecall.games.roles.sheet import BonusTool, Sheet
-from rolecall.library import campaigns, characters, encounters, fights, samples, trash
+from rolecall.library import campaigns, characters, samples, trash
+from rolecall.library.fighting import encounters, fights
 from rolecall.library.library import Library
 from rolecall.model import Campaign, Counter, Encounter, Member, Portrait
 from rolecall.structs import replace

@@ -5,7 +5,8 @@ from rolecall.errors import RolecallError
 from rolecall.games.encounter_critical import downtime
 from rolecall.games.encounter_critical.content import Item
 from rolecall.games.encounter_critical.sheet import Gear, Sheet
-from rolecall.library import characters, party, party_gear, party_money, samples
+from rolecall.library import characters, samples
+from rolecall.library.party import party_actions, party_gear, party_members, party_money, party_purses
 from tests.core.library.helpers import committed
 from tests.games import GAMES
 
@@ -16,7 +17,7 @@ ROLES, WEST, CRITICAL = GAMES.values()
 def crew(library):
     """The sample party of a game."""
     homes = {campaign.games: campaign.id for campaign in reversed(samples.install(library))}
-    return lambda game: party.members(library, homes[game.id,])
+    return lambda game: party_members.members(library, homes[game.id,])
 
 
 def ids(group):
@@ -25,7 +26,7 @@ def ids(group):
 
 def test_experience_for_several_is_one_step(library, crew):
     before, file = crew(WEST), committed(library)
-    party.award_xp(library, ids(before[:2]), WEST, 3)
+    party_actions.award_xp(library, ids(before[:2]), WEST, 3)
     pairs = zip(before, crew(WEST), strict=True)
     assert [new.sheets[WEST.id].xp - old.sheets[WEST.id].xp for old, new in pairs] == [3, 3, 0, 0, 0]
     assert library.undo_label == "Award 3 XP to 2 characters"
@@ -36,10 +37,10 @@ def test_experience_for_several_is_one_step(library, crew):
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_a_charge_passes_by_whoever_cannot_pay(library, crew, game):
     rich, poor = crew(game)[:2]
-    had = party.money(rich, game), party.money(poor, game)
+    had = party_purses.money(rich, game), party_purses.money(poor, game)
     party_money.pay_each(library, rich.campaign_id, [rich.id], game, 5_000)
     line = party_money.pay_each(library, rich.campaign_id, [rich.id, poor.id], game, -4_000)
-    assert [party.money(each, game) for each in crew(game)[:2]] == [had[0] + 1_000, had[1]]
+    assert [party_purses.money(each, game) for each in crew(game)[:2]] == [had[0] + 1_000, had[1]]
     assert f"{poor.name}: they have only" in line
 
 
@@ -52,7 +53,7 @@ def test_healing_is_rolled_for_each(library, crew):
         return old.with_sheet(CRITICAL.id, hurt)
 
     characters.edit(library, pair, "", wound)
-    party.heal(library, pair, [CRITICAL], "d4", GivenDice((1, 3)))
+    party_actions.heal(library, pair, [CRITICAL], "d4", GivenDice((1, 3)))
     assert [CRITICAL.health(each.sheets[CRITICAL.id]).now for each in crew(CRITICAL)[:2]] == [2, 4]
 
 
@@ -61,7 +62,7 @@ def test_a_rest_gives_back_every_lost_die(library, crew):
         return {ROLES.health(each.sheets[ROLES.id]).share for each in crew(ROLES)}
 
     assert shares() != {1}
-    party.rest(library, ids(crew(ROLES)), [ROLES], GivenDice())
+    party_actions.rest(library, ids(crew(ROLES)), [ROLES], GivenDice())
     assert shares() == {1}
 
 
@@ -78,7 +79,9 @@ def test_passing_gear_neither_makes_nor_loses_any(library, crew, game):
         after = characters.get_many(library, [giver.id, taker.id])
         assert sum(map(held, after)) == held(giver) + held(taker)
         assert after[1] != taker
-        assert [party.money(each, game) for each in after] == [party.money(e, game) for e in (giver, taker)]
+        assert [party_purses.money(each, game) for each in after] == [
+            party_purses.money(e, game) for e in (giver, taker)
+        ]
         library.undo()
     with pytest.raises(RolecallError, match="doesn't have that"):
         party_gear.hand_over(library, giver.campaign_id, giver.id, taker.id, game, holding, holding.count + 1)

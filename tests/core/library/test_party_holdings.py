@@ -8,9 +8,11 @@ from rolecall.dice.sources import FacesNeeded, GivenDice
 from rolecall.errors import RolecallError
 from rolecall.games.west_sector.content import Content, PriceEntry
 from rolecall.games.west_sector.ships.shipyard import new_ship
-from rolecall.library import campaigns, characters, comparison, party, party_gear, party_money
+from rolecall.library import campaigns, characters
 from rolecall.library.library import Library
-from rolecall.library.party_holdings import OUTSIDE, PARTY
+from rolecall.library.merging import comparison
+from rolecall.library.party import party_actions, party_gear, party_money, party_purses
+from rolecall.library.party.party_holdings import OUTSIDE, PARTY
 from rolecall.model import Counter, Goods
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.layers import Pack, after_edit, layered
@@ -42,8 +44,8 @@ def sheet(library, name, game=WEST):
 
 def balances(library, game=WEST):
     """Each member's money, and then the purse's."""
-    own = [party.money(each, game) for each in characters.get_many(library, TRIO)]
-    return [*own, campaigns.get(library, TABLE.id).in_purse(party.currency(game))]
+    own = [party_purses.money(each, game) for each in characters.get_many(library, TRIO)]
+    return [*own, campaigns.get(library, TABLE.id).in_purse(party_purses.currency(game))]
 
 
 def stash(library):
@@ -205,7 +207,7 @@ def test_damaged_goods_are_refused_by_name_and_can_still_be_dropped(library):
 def test_an_award_says_who_can_now_level(library):
     gather(library)
     change_sheet(library, "Bo", level=3)
-    assert party.award_xp(library, TRIO, WEST, 1, "the gate") == (
+    assert party_actions.award_xp(library, TRIO, WEST, 1, "the gate") == (
         "3 characters got 1 XP each. Ann and Cy can now level up."
     )
     assert ledger(library)[0] == "Ann, Bo and Cy got 1 XP each (the gate)."
@@ -217,16 +219,16 @@ def test_an_award_says_who_can_now_level(library):
 )
 def test_each_game_has_a_test_for_everyone(library, game, test, faces):
     gather(library, game)
-    results = party.roll_test(library, TABLE, TRIO[:2], {game.id: test}, GivenDice(faces))
+    results = party_actions.roll_test(library, TABLE, TRIO[:2], {game.id: test}, GivenDice(faces))
     assert [(each.name, each.passed) for each in results] == [("Ann", True), ("Bo", False)]
     with pytest.raises(FacesNeeded, match=r"^Bo, "):
-        party.roll_test(library, TABLE, TRIO[:2], {game.id: test}, GivenDice(faces[:1]))
+        party_actions.roll_test(library, TABLE, TRIO[:2], {game.id: test}, GivenDice(faces[:1]))
 
 
 def test_the_usual_roles_test_rolls_the_largest_pool(library):
     gather(library, ROLES)
     usual, most = ROLES.party.tests([])[0], max(each.dice for each in sheet(library, "Ann", ROLES).roles)
-    (tested,) = party.roll_test(library, TABLE, ["Ann"], {ROLES.id: usual}, GivenDice([1] * 20))
+    (tested,) = party_actions.roll_test(library, TABLE, ["Ann"], {ROLES.id: usual}, GivenDice([1] * 20))
     assert len(tested.result.rolls[0].dice) == most
 
 
@@ -269,7 +271,7 @@ def test_what_only_npcs_have_a_part_in_is_the_gms_alone(library):
     gather(library)
     characters.edit(library, ["Cy"], "Edit", lambda old: replace(old, kind="npc"))
     party_money.pay_each(library, TABLE.id, ["Cy"], WEST, 50, why="bribe")
-    party.award_xp(library, ["Cy"], WEST, 1, "training")
+    party_actions.award_xp(library, ["Cy"], WEST, 1, "training")
     party_money.pay_each(library, TABLE.id, ["Ann"], WEST, 5, "Cy", "tip")
     party_money.pay_purse(library, TABLE.id, WEST, 5, "Cy", "fee")
     secret = {event.why: event.gm_only for _, event in party_money.ledger(library, TABLE.id)}

@@ -1,5 +1,6 @@
 from rolecall.journal.links import LINK
-from rolecall.library import campaigns, characters, journal, journal_links, party, roster, samples
+from rolecall.library import campaigns, characters, journal, journal_links, roster, samples
+from rolecall.library.party import party_members
 from tests.core.library.helpers import committed
 from tests.games import GAMES
 
@@ -38,6 +39,6 @@ def test_what_is_in_a_samples_stash_can_be_taken(library):
     stashed = [(campaign, goods) for campaign in samples.install(library) for goods in campaign.stash]
     assert stashed
     for campaign, goods in stashed:
-        rules, taker = GAMES[goods.game].party, party.members(library, campaign.id)[0]
+        rules, taker = GAMES[goods.game].party, party_members.members(library, campaign.id)[0]
         sheet, _ = rules.add(taker.sheets[goods.game], goods)
         assert goods.name in [each.name for each in rules.possessions(sheet)]

@@ -3,7 +3,8 @@ import pytest
 from rolecall.dice.sources import RandomDice
 from rolecall.journal import links
 from rolecall.journal.pages import JournalEvent, Page
-from rolecall.library import campaigns, characters, fights, journal, roster, trash
+from rolecall.library import campaigns, characters, journal, roster, trash
+from rolecall.library.fighting import fights
 from rolecall.library.library import Library
 from rolecall.library.search import MOST_HITS, Search
 from rolecall.model import Campaign, Encounter, Goods, Member

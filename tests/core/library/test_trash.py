@@ -1,4 +1,5 @@
-from rolecall.library import campaigns, characters, fights, trash
+from rolecall.library import campaigns, characters, trash
+from rolecall.library.fighting import fights
 from rolecall.structs import replace
 from tests.core.library.helpers import AWAY, HOME, committed, names, stock
 

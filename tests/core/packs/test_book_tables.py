@@ -4,9 +4,9 @@ import pytest
 
 from rolecall.dice.sources import GivenDice
 from rolecall.exchange.pack_workbook import PackBook, added, read_book, write_book
-from rolecall.exchange.text_tables import pasted_rows
+from rolecall.exchange.reading.text_tables import pasted_rows
 from rolecall.exchange.workbooks import write_workbook
-from rolecall.games.encounter_critical.content import Attack, Effect, Race, Skill
+from rolecall.games.encounter_critical.content import AttackProfile, Race, Skill, TraitEffect
 from rolecall.games.encounter_critical.mutations import mutate
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.packs.additions import checked
@@ -81,8 +81,8 @@ def test_a_class_in_one_row_takes_a_die_and_thousands():
 
 def test_races_with_a_column_for_each_score_lose_their_made_up_effects():
     zombie, moth = entries("races", "Race\tADA\tDexterity\tLEA\nZombie\t—\t−1\t\nMoth Folk\t+1\t2\t-3")
-    assert (zombie.effects, zombie.stand_in) == ((Effect("DEX", -1),), False)
-    assert moth.effects == (Effect("ADA", 1), Effect("DEX", 2), Effect("LEA", -3))
+    assert (zombie.effects, zombie.stand_in) == ((TraitEffect("DEX", -1),), False)
+    assert moth.effects == (TraitEffect("ADA", 1), TraitEffect("DEX", 2), TraitEffect("LEA", -3))
 
 
 @pytest.mark.parametrize(
@@ -90,19 +90,19 @@ def test_races_with_a_column_for_each_score_lose_their_made_up_effects():
 )
 def test_the_ways_to_write_effects(cell):
     (race,) = entries("races", f"Name\tEffects\nMoth\t{cell}")
-    assert race.effects == (Effect("LEA", 2), Effect("Sneak", -10))
+    assert race.effects == (TraitEffect("LEA", 2), TraitEffect("Sneak", -10))
 
 
 def test_mutation_charts_one_under_another_with_effects_in_words():
     text = "Core chart\nd100\tMutation\tEffect\n01-50\tMeek\tShy of bright lights. -1 LEA\n51-00\tLoud\t\n\n"
     text += "Expanded mutations\nd100\tMutation\tEffect\n01-00\tMeek\tSaving Throw halved"
     meek, loud, again = entries("mutations", text)
-    assert (meek.effects, meek.text) == ((Effect("LEA", -1),), "Shy of bright lights. -1 LEA")
+    assert (meek.effects, meek.text) == ((TraitEffect("LEA", -1),), "Shy of bright lights. -1 LEA")
     assert (loud.chart, loud.low, loud.high) == ("core", 51, 100)
     assert (again.name, again.chart, again.effects) == (
         "Meek 2",
         "expanded",
-        (Effect("Saving Throw", 50, "percent"),),
+        (TraitEffect("Saving Throw", 50, "percent"),),
     )
 
 
@@ -115,7 +115,7 @@ def test_a_chart_printed_in_two_halves_or_with_a_column_for_each_chart():
 
 def test_weapons_with_damage_ranges_and_prices():
     (axe,) = entries("items", "Weapon\tDamage\tCost\nMoon Axe\t2-12\t1,500 GC")
-    assert (axe.kind, axe.attack, axe.price) == ("weapon", Attack("Moon Axe", "2d6"), 1500)
+    assert (axe.kind, axe.attack, axe.price) == ("weapon", AttackProfile("Moon Axe", "2d6"), 1500)
 
 
 def test_several_score_charts_at_once_with_open_ends_and_dates():
@@ -167,7 +167,10 @@ def test_an_untouched_workbook_changes_nothing_and_needs_no_json(game):
 
 def test_a_packs_own_entries_reach_another_library_through_a_workbook():
     odd = Race(
-        name="=Moth", aliases=("a, b",), effects=(Effect("DEX", 2),), attack=Attack("x|y", "d4", natural=True)
+        name="=Moth",
+        aliases=("a, b",),
+        effects=(TraitEffect("DEX", 2),),
+        attack=AttackProfile("x|y", "d4", natural=True),
     )
     pack = replace(empty().with_entries("races", [odd]), replaces=("forms",))
     addition = added(GAMES, read_book(GAMES, "a.xlsx", write_book(GAMES, pack)), empty(), add_unknown=True)

@@ -5,7 +5,7 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.pack_file import problems, read_pack, write_pack
 from rolecall.exchange.tabular import split_rows
 from rolecall.games.encounter_critical import creation
-from rolecall.games.encounter_critical.content import Content, Effect, Mutation, Race
+from rolecall.games.encounter_critical.content import Content, Mutation, Race, TraitEffect
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.packs.cells import span
 from rolecall.packs.entries import find
@@ -72,7 +72,10 @@ def test_a_pasted_list_reads_rolls_and_effects_and_names_what_it_left_out():
     reading = read_table(EC.schema, "mutations", split_rows(text), EC.shipped)
     entries, ignored = reading.entries, reading.ignored
     assert entries[0] == Mutation(
-        name="Meek", low=1, high=97, effects=(Effect("STR", -1), Effect("Saving Throw", 50, "percent"))
+        name="Meek",
+        low=1,
+        high=97,
+        effects=(TraitEffect("STR", -1), TraitEffect("Saving Throw", 50, "percent")),
     )
     assert entries[1] == replace(find(EC.shipped.mutations, "Death Prone"), low=98, high=100, stand_in=False)
     assert ignored == ["Page"]

@@ -4,7 +4,8 @@ import pytest
 
 from rolecall import api
 from rolecall.fight.actions import Entrant
-from rolecall.library import characters, encounters, house_rules, journal
+from rolecall.library import characters, house_rules, journal
+from rolecall.library.fighting import encounters
 from rolecall.model import Portrait
 from rolecall.packs.layers import Pack
 from rolecall_gui.cli import main

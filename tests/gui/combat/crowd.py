@@ -7,7 +7,8 @@ from rolecall.fight.steps import NO_SCRIPT
 from rolecall.games.encounter_critical.sheet import foe
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.sheet import Gear
-from rolecall.library import encounters, fights, samples
+from rolecall.library import samples
+from rolecall.library.fighting import encounters, fights
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 from tests.core.games.roles import helpers as roles

@@ -2,8 +2,9 @@
 
 import pytest
 
-from rolecall.library import campaigns, encounters, fights
-from rolecall_gui.combat.encounters_pane import EncountersPane
+from rolecall.library import campaigns
+from rolecall.library.fighting import encounters, fights
+from rolecall_gui.combat.preparing.encounters_pane import EncountersPane
 from rolecall_gui.widgets.text import date_and_time
 from tests.core.library.test_encounters import end
 from tests.gui.interact import click, dialog, pick, settle, tab, texts

@@ -7,9 +7,10 @@ from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.fight.actions import Entrant
 from rolecall.fight.record import set_up
 from rolecall.gamekit.posts.inbox import stored_inbox
-from rolecall.library import campaigns, characters, fights
+from rolecall.library import campaigns, characters
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
-from rolecall.library.open_fight import OpenFight
 from rolecall.library.transfer import exporting
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules

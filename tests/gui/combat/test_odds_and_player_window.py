@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
-from rolecall_gui.widgets.odds_bar import OddsBar
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar
 from tests.gui.combat.helpers import (
     do_to,
     from_menu,

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 
 from rolecall.fight.actions import Entrant, Hide, Join
 from rolecall.games.west_sector.combat.actions import Move
-from rolecall_gui.combat.player_cards import group_name
+from rolecall_gui.combat.player_screen.player_cards import group_name
 from tests.gui.combat.sample_fights import ROLES, WEST_SECTOR, fell, ids, start
 from tests.gui.interact import CTRL, Key, dialog, press
 

@@ -7,7 +7,7 @@ from rolecall.fight.actions import EndTurn, Join, Leave
 from rolecall.library import campaigns, characters, samples
 from rolecall.model import Reminder
 from rolecall_gui.combat.forecast_dialog import ForecastDialog
-from rolecall_gui.combat.lineup import Lineup
+from rolecall_gui.combat.preparing.lineup import Lineup
 from tests.core.library.helpers import HOME, person
 from tests.games import GAMES
 from tests.gui.interact import (

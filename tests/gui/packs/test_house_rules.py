@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from rolecall.gamekit import house_rules
-from rolecall.games.encounter_critical.content import Effect
+from rolecall.games.encounter_critical.content import TraitEffect
 from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
 from rolecall.library import campaigns, packs
 from rolecall.library.house_rules import add_pack
@@ -255,7 +255,7 @@ def test_tab_goes_from_an_effects_target_to_its_amount(editor, target):
     QTest.keyClick(QApplication.activePopupWidget() or editor.focusWidget(), Key.Key_Tab)
     settle()
     write(editor.focusWidget(), "2")
-    assert editor.pack.content.races[0].effects == (Effect(target, 2),)
+    assert editor.pack.content.races[0].effects == (TraitEffect(target, 2),)
 
 
 def test_a_paste_lists_every_problem_and_offers_to_add_unknown_skills(app, editor):
@@ -290,7 +290,7 @@ def test_a_pack_is_exported_as_a_workbook_overtyped_and_imported_in_one_go(
     form = dialog(app.window)
     assert texts(form.changes) == ["Score charts", "Races", "Skills"]
     click(form, "Import")
-    assert editor.pack.content.races[0].effects == (Effect("LEA", 2), Effect("Yodeling", 5))
+    assert editor.pack.content.races[0].effects == (TraitEffect("LEA", 2), TraitEffect("Yodeling", 5))
     assert editor.pack.content.charts[0].look_up(1, "Saving Throw") == 40
     click(editor, "Undo")
     assert (editor.pack.name, editor.pack.content.races) == ("My Book", ())

@@ -5,7 +5,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QProgressDialog
 
-from rolecall.library import campaigns, characters, party
+from rolecall.library import campaigns, characters
+from rolecall.library.party import party_actions, party_members, party_purses
 from rolecall.structs import replace
 from rolecall_gui.party.pane import PartyPane
 from tests.games import GAMES
@@ -87,7 +88,7 @@ def campaign(app):
 
 
 def credits(app, name):
-    return party.money(app.stored(name), GAMES["west-sector"])
+    return party_purses.money(app.stored(name), GAMES["west-sector"])
 
 
 def set_purse(page, text):
@@ -133,7 +134,7 @@ def test_a_double_click_or_enter_asks_for_the_sheet_and_a_tick_does_not(app, alo
 
 def test_can_level_up_asks_for_the_level_up(app, alone):
     fenn = app.stored("Fenn Marrow").id
-    party.award_xp(app.library, [fenn], GAMES["west-sector"], 9)
+    party_actions.award_xp(app.library, [fenn], GAMES["west-sector"], 9)
     click_cell(alone.list, 1, "Next level")
     press(alone.list, Key.Key_Return)
     click_cell(alone.list, shown(alone, "Next level").index(""), "Next level")
@@ -219,7 +220,9 @@ def test_found_gear_goes_through_the_stash_to_a_member_or_a_buyer(app, page):
 
 
 def test_the_ledger_follows_a_renaming(app, page):
-    party.award_xp(app.library, [key := app.stored("Ratchet").id], GAMES["west-sector"], 1, "Good work")
+    party_actions.award_xp(
+        app.library, [key := app.stored("Ratchet").id], GAMES["west-sector"], 1, "Good work"
+    )
     characters.edit(app.library, [key], "Rename", lambda old: replace(old, name="Spanner"))
     assert page.ledger.list.entries[0].detail == "Spanner · Good work"
 
@@ -237,7 +240,7 @@ def test_everyone_is_tested_with_real_dice(app, page):
 
 def test_a_party_of_several_games_is_shown_and_tested_together_or_by_game(app, page):
     gorm = campaigns.named(app.library, "The Vaults of Gorm")
-    guest = party.rows(app.library, gorm.id)[0]
+    guest = party_members.rows(app.library, gorm.id)[0]
     characters.move(app.library, [guest.id], campaign(app))
     click(page, "Test everyone")
     assert (len(texts(page.list)), all(shown(page, "Test"))) == (6, True)
@@ -288,15 +291,15 @@ def test_encounter_critical_buys_at_its_own_prices(app):
     tab(app.open_sample("The Vaults of Gorm").tabs, "Party")
     game, page = GAMES["encounter-critical"], app.window.party.page
     item, buyer = min(game.shipped.items, key=lambda each: each.price or 999), texts(page.list)[0]
-    had = party.money(app.stored(buyer), game)
+    had = party_purses.money(app.stored(buyer), game)
     click(page, "Buy…")
     write(dialog(app.window).catalogue.search, item.name)
-    assert party.money(app.stored(buyer), game) == had - item.price
+    assert party_purses.money(app.stored(buyer), game) == had - item.price
     assert item.name in [each.name for each in app.stored(buyer).sheets[game.id].gear]
 
 
 def test_a_level_up_names_its_character_and_ends_back_on_the_party(app, page):
-    party.award_xp(app.library, [app.stored("Fenn Marrow").id], GAMES["west-sector"], 9)
+    party_actions.award_xp(app.library, [app.stored("Fenn Marrow").id], GAMES["west-sector"], 9)
     level = sheet(app, "Fenn Marrow").level
     click_cell(page.list, 1, "Next level")
     rolling = dialog(app.window)

@@ -16,7 +16,7 @@ from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.printing import pdf
 from rolecall_gui.printing.party import party_document
-from rolecall_gui.widgets.images import portrait_from_image
+from rolecall_gui.widgets.pictures.images import portrait_from_image
 from tests.games import GAMES
 
 

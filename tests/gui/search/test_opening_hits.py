@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QApplication
 
 from rolecall.journal.pages import Page
-from rolecall.library import campaigns, encounters, journal
+from rolecall.library import campaigns, journal
+from rolecall.library.fighting import encounters
 from rolecall.model import Goods
 from rolecall.structs import replace
 from tests.gui.interact import CTRL, Key, dialog, pick, press, texts, write

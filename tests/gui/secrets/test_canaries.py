@@ -21,7 +21,9 @@ from rolecall.fight.posts import Plan, Post
 from rolecall.gamekit.actions import Hurt
 from rolecall.journal import links
 from rolecall.journal.pages import JournalEvent, Page
-from rolecall.library import campaigns, characters, encounters, house_rules, journal, party_gear, party_money
+from rolecall.library import campaigns, characters, house_rules, journal
+from rolecall.library.fighting import encounters
+from rolecall.library.party import party_gear, party_money
 from rolecall.model import Campaign, Character, Goods, Tie
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Pack

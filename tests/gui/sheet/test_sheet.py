@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from rolecall.library import characters
 from rolecall.model import Counter
-from rolecall_gui.widgets import images
+from rolecall_gui.widgets.pictures import images
 from tests.gui.interact import (
     CTRL,
     Key,

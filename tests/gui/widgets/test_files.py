@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
-from rolecall_gui.widgets import files
+from rolecall_gui.widgets.sending import files
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from rolecall_gui.widgets.roll_log import RollLog
+from rolecall_gui.widgets.rolls.roll_log import RollLog
 from tests.gui.interact import Key, press, settle
 
 

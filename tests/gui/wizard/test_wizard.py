@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from rolecall.library import characters
 from rolecall_gui import theme
-from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.painting import line_height
+from rolecall_gui.widgets.rolls.dice_faces import DiceRow
 from tests.gui.interact import (
     CTRL,
     Key,

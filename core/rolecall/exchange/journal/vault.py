@@ -90,7 +90,9 @@ class _Vault:
     def page(self, page: Page) -> Iterator[str]:
         """Yields the blocks of a page's file."""
         properties = [f"title: {json.dumps(page.name, ensure_ascii=False)}", f"type: {page.kind}"]
-        properties += [f"date: {page.date}"] * (page.kind == "entry") + ["gm_only: true"] * page.gm_only
+        properties += ([f"date: {page.date}"] if page.kind == "entry" else []) + (
+            ["gm_only: true"] if page.gm_only else []
+        )
         yield "\n".join(["---", *properties, "---"])
         if page.text.strip():
             in_tables = markdown.table_lines(page.text)

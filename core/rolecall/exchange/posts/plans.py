@@ -9,7 +9,7 @@ from rolecall.fight.posts import Plan, PostedRoll
 from rolecall.fight.state import AnyCombatant
 from rolecall.gamekit.posts.fitting import fit, sizes_of
 from rolecall.gamekit.posts.inbox import UNUSED, PostedFight
-from rolecall.gamekit.posts.rules import ATTACK_WORDS, DEFENCE_WORDS, Move, Slot
+from rolecall.gamekit.posts.rules import ATTACK_WORDS, DEFENCE_WORDS, PostMove, Slot
 from rolecall.structs import replace
 
 _AIMING = re.compile(
@@ -37,7 +37,7 @@ class PlanReader:
             return Plan()
         return Plan(move.key, self.target(move), self._extras(move))
 
-    def target(self, move: Move, named: str | None = None) -> int:
+    def target(self, move: PostMove, named: str | None = None) -> int:
         """Returns whom the post aims a move at. `named` is the name of its target, where it gives one."""
         fight = self._fight
         possible = {each.id for each in fight.rules.targets(fight.state, self._who, move)}
@@ -66,7 +66,7 @@ class PlanReader:
                 return 0
         return min(possible) if len(possible) == 1 and not named else 0
 
-    def _move(self) -> Move | None:
+    def _move(self) -> PostMove | None:
         fight = self._fight
         moves = fight.rules.moves(fight.state, self._who)
         own = plain("\n".join(roll.label for roll in self._rolls if not _defends(roll)))
@@ -90,7 +90,7 @@ class PlanReader:
             text = f"{text[: each.start]}_{text[each.end :]}"
         return re.sub(r"\bdefen[cds]\w*(?: \w+){0,5}", ".", _NEGATED.sub(".", text))
 
-    def _misfits(self, move: Move) -> int:
+    def _misfits(self, move: PostMove) -> int:
         slots = self._fight.rules.slots(self._fight.state, self._who, Plan(move.key))
         dice = {slot.purpose: slot for slot in slots}
         return sum(
@@ -99,7 +99,7 @@ class PlanReader:
             for roll in with_purposes(self._rolls, slots)
         )
 
-    def _extras(self, move: Move) -> tuple[str, ...]:
+    def _extras(self, move: PostMove) -> tuple[str, ...]:
         """An extra is read from the words that it needs, or from a roll that is labelled with its name."""
         fight, text, found = self._fight, f"{_NEGATED.sub('.', self._text)} . {self._labels}", list[str]()
 
@@ -180,7 +180,7 @@ def _defends(roll: PostedRoll) -> bool:
     return any(has(plain(roll.label), word) for word in DEFENCE_WORDS)
 
 
-def _score(move: Move, text: str) -> int:
+def _score(move: PostMove, text: str) -> int:
     if move.needs and not any(has(text, word) for word in move.needs):
         return 0
     named = max((sum(has(text, part) for part in parts_of(name) or [name]) for name in move.names), default=0)

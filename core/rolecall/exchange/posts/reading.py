@@ -46,9 +46,12 @@ def read_thread(text: str, fight: PostedFight, players: Mapping[int, str]) -> Th
     posts = tuple(_post(each, fight) for each in merged.values())
     authors = listed(dict.fromkeys(each.author for each in idle if each.author))
     left_out = [
-        *[f"{counted(len(old), 'post')} from an earlier round"] * bool(old),
-        *[f"{counted(len(idle), 'passage')} with no rolls and no character{authors and f' ({authors})'}"]
-        * bool(idle),
+        *([f"{counted(len(old), 'post')} from an earlier round"] if old else []),
+        *(
+            [f"{counted(len(idle), 'passage')} with no rolls and no character{authors and f' ({authors})'}"]
+            if idle
+            else []
+        ),
     ]
     return Thread(posts, f"Left out: {listed(left_out)}." if left_out else "")
 
@@ -97,7 +100,10 @@ def _merged(earlier: RawPost, later: RawPost) -> RawPost:
 
 def _post(raw: RawPost, fight: PostedFight) -> Post:
     rolls = [roll for line in raw.lines for roll in line.rolls]
-    doubts = [*raw.doubts, *[f"Only its first {MAX_ROLLS} rolls are kept."] * (len(rolls) > MAX_ROLLS)]
+    doubts = [
+        *raw.doubts,
+        *([f"Only its first {MAX_ROLLS} rolls are kept."] if len(rolls) > MAX_ROLLS else []),
+    ]
     post = Post(
         raw.who, Plan(), tuple(rolls[:MAX_ROLLS]), _prose(raw.lines), raw.text, raw.author, tuple(doubts)
     )

@@ -122,14 +122,14 @@ def _with_rolls(words: str, lines: list[LogLine], fight: PostedFight) -> str:
 
 
 def _rolled_for(accounts: list[list[LogLine]], fight: PostedFight) -> str:
+    def times(counted: tuple[str, int]) -> str:
+        return f"{counted[0]} ×{counted[1]}" if counted[1] > 1 else counted[0]
+
     rolled: dict[str, Counter[str]] = {}
     for line in (line for lines in accounts for line in lines):
         if line.kind == ROLLED_FOR and public_text(line, fight.names):
             rolled.setdefault(fight.names[line.actor], Counter())[str(line.result)] += 1
-    return "; ".join(
-        f"{name} ({', '.join(label + f' ×{count}' * (count > 1) for label, count in labels.items())})"
-        for name, labels in rolled.items()
-    )
+    return "; ".join(f"{name} ({', '.join(map(times, labels.items()))})" for name, labels in rolled.items())
 
 
 def _status(view: PlayerView, fight: PostedFight, markup: Markup) -> Iterator[str]:

@@ -7,7 +7,7 @@ from rolecall.dice.sources import Dice
 from rolecall.exchange.forum_text import markup_for, roll_working
 from rolecall.fight.posts import Plan
 from rolecall.fight.state import AnyState
-from rolecall.gamekit.posts.rules import AnyPostRules, Move, Slot
+from rolecall.gamekit.posts.rules import AnyPostRules, PostMove, Slot
 from rolecall.text import one_line
 
 AT, ALSO = " → ", "Also"
@@ -45,7 +45,7 @@ def write_post(
     return markup.document("", [lines])
 
 
-def _parts(rules: AnyPostRules, state: AnyState, who: int, plan: Plan) -> list[Move]:
+def _parts(rules: AnyPostRules, state: AnyState, who: int, plan: Plan) -> list[PostMove]:
     """Returns a plan's move, and then its extras."""
     combatant = state.combatants[who]
     extras = {each.key: each for each in rules.extras(state, combatant)}

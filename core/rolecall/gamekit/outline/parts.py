@@ -142,7 +142,7 @@ class Flag(Setting[S]):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Wording(Setting[S]):
+class FreeText(Setting[S]):
     """A line of the user's own text."""
 
     placeholder: str = ""
@@ -155,7 +155,7 @@ class Wording(Setting[S]):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Pick(Setting[S]):
+class EntryPick(Setting[S]):
     """One entry from a `table` of the packs, or none. `custom` makes one that the user has named."""
 
     table: str

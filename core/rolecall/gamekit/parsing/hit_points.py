@@ -4,20 +4,23 @@ import re
 from functools import partial
 
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import Fact, Facts, Reader
+from rolecall.gamekit.parsing.parser import Facts, ParsedFact, Reader
 from rolecall.gamekit.parsing.tokens import DICE, damage, leftover_note, number
 
 HP_DICE = "hp dice"  # the key of the dice that were given in place of a number
 _UNLIKELY = 2_000
 
 
-def _read(key: str, text: str) -> list[Fact]:
+def _read(key: str, text: str) -> list[ParsedFact]:
     if "d" in text.lower() and re.fullmatch(DICE, text.lower()):
-        return [Fact(HP_DICE, text.lower().replace(" ", "")), *leftover_note("HP", [text])]
+        return [ParsedFact(HP_DICE, text.lower().replace(" ", "")), *leftover_note("HP", [text])]
     if re.fullmatch(r"\d{1,3} ?[–-] ?\d{1,3}", text):
-        return [Fact(HP_DICE, damage(text)), *leftover_note("HP", [text])]
+        return [ParsedFact(HP_DICE, damage(text)), *leftover_note("HP", [text])]
     now, *most = re.split("/|out of|of", text, maxsplit=1)
-    return [Fact(key, number("HP", now)), *(Fact("max hp", number("Maximum HP", each)) for each in most)]
+    return [
+        ParsedFact(key, number("HP", now)),
+        *(ParsedFact("max hp", number("Maximum HP", each)) for each in most),
+    ]
 
 
 HP_READERS: dict[str, Reader] = {
@@ -30,7 +33,7 @@ HP_READERS: dict[str, Reader] = {
     ),
     **dict.fromkeys(
         ("max hp", "hp max", "maxhp", "maximum hp", "max hit points", "maximum hit points"),
-        lambda text: [Fact("max hp", number("Maximum HP", text))],
+        lambda text: [ParsedFact("max hp", number("Maximum HP", text))],
     ),
 }
 

@@ -20,7 +20,7 @@ BARE = "bare"
 Likelihood = Literal["yes", "probably", "probably not", "no"]  # the two in the middle are shown as doubts
 
 
-class Fact(Struct, frozen=True):
+class ParsedFact(Struct, frozen=True):
     """One value read from a line of text, such as a score or an attack.
 
     `evidence` says how strongly the line points to this game. `many` is set if a sheet can hold several facts
@@ -34,12 +34,12 @@ class Fact(Struct, frozen=True):
     many: bool = False
 
 
-BARE_LINE = Fact(BARE, True, "loose", many=True)
+BARE_LINE = ParsedFact(BARE, True, "loose", many=True)
 
 
-def doubt(sentence: str) -> Fact:
+def doubt(sentence: str) -> ParsedFact:
     """Returns a fact that tells the user what the reader was unsure of."""
-    return Fact(DOUBT, sentence, "loose", many=True)
+    return ParsedFact(DOUBT, sentence, "loose", many=True)
 
 
 class LineBreak(Struct, frozen=True):
@@ -56,7 +56,7 @@ class LineBreak(Struct, frozen=True):
     before_label: bool = False
 
 
-class Field(Struct, frozen=True):
+class TypedField(Struct, frozen=True):
     """A labelled line or list in a written sheet. In a table it is one column, or the columns in `cells`."""
 
     label: str
@@ -92,7 +92,7 @@ class Facts:
     place on the sheet to `notes`, and whatever it is unsure of to `doubts`.
     """
 
-    def __init__(self, facts: Iterable[Fact], exact: bool) -> None:
+    def __init__(self, facts: Iterable[ParsedFact], exact: bool) -> None:
         self.exact = exact
         self.notes: list[str] = []
         self._values: dict[str, list[Any]] = {}
@@ -117,7 +117,7 @@ class Facts:
         return {key.removeprefix(prefix): self.get(key) for key in self._values if key.startswith(prefix)}
 
 
-Reader = Callable[[str], list[Fact]]
+Reader = Callable[[str], list[ParsedFact]]
 
 
 class SheetParser(ABC, Generic[S, P]):
@@ -135,14 +135,14 @@ class SheetParser(ABC, Generic[S, P]):
         """Returns whether `label` is a field or a column heading of this game."""
         return fold(label) in self.readers
 
-    def read(self, label: str, value: str) -> list[Fact]:
+    def read(self, label: str, value: str) -> list[ParsedFact]:
         """Returns the facts in a labelled value, if any. A bad value in a known field is refused."""
         if reader := self.readers.get(fold(label)):
             return reader(value)
         return self.read_line(f"{label}: {value}" if label else value)
 
     @abstractmethod
-    def read_line(self, text: str) -> list[Fact]:
+    def read_line(self, text: str) -> list[ParsedFact]:
         """Returns the facts in a line that has none of the labels in `readers`."""
 
     def continues(self, wrap: LineBreak) -> Likelihood:
@@ -150,7 +150,7 @@ class SheetParser(ABC, Generic[S, P]):
         return "no"
 
     def starts_new_character(
-        self, current: Sequence[Fact], following: Sequence[Fact], titled: bool, gap: bool
+        self, current: Sequence[ParsedFact], following: Sequence[ParsedFact], titled: bool, gap: bool
     ) -> Likelihood:
         """Returns whether the next lines are another character's.
 
@@ -162,7 +162,7 @@ class SheetParser(ABC, Generic[S, P]):
             return "yes"
         return "probably not" if titled and gap and any(not fact.many for fact in following) else "no"
 
-    def is_stat_line(self, facts: Sequence[Fact]) -> bool:
+    def is_stat_line(self, facts: Sequence[ParsedFact]) -> bool:
         """Returns whether a line with these facts sums up someone, so that words before them are a name."""
         return False
 
@@ -186,7 +186,7 @@ class SheetParser(ABC, Generic[S, P]):
         """Returns whether the sheet looks like a foe's, for input that does not state its kind."""
 
     @abstractmethod
-    def write(self, sheet: S) -> list[Field]:
+    def write(self, sheet: S) -> list[TypedField]:
         """Returns the sheet as fields, which `read` turns back into the same figures."""
 
     def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:

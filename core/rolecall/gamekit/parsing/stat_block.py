@@ -12,10 +12,10 @@ from rolecall.gamekit.parsing.attacks import could_be_an_attack, is_only_an_atta
 from rolecall.gamekit.parsing.figure_pairs import Pair, pair_at
 from rolecall.gamekit.parsing.parser import (
     BARE_LINE,
-    Fact,
     Facts,
     Likelihood,
     LineBreak,
+    ParsedFact,
     Reader,
     SheetParser,
     doubt,
@@ -45,11 +45,11 @@ class StatBlockParser(SheetParser[S, P]):
     reach_mark: ClassVar[str]  # a pattern that marks a line with no label as an attack
 
     @abstractmethod
-    def attacks(self, text: str) -> list[Fact]:
+    def attacks(self, text: str) -> list[ParsedFact]:
         """Returns a fact for each attack in the text."""
 
     @abstractmethod
-    def read_identity(self, words: Sequence[str], levelled: bool) -> list[Fact]:
+    def read_identity(self, words: Sequence[str], levelled: bool) -> list[ParsedFact]:
         """Returns the facts in words such as "Wooky Warrior", or none unless it knows every word.
 
         `levelled` is set if the line opened with a level, which makes an unknown class likely.
@@ -59,12 +59,12 @@ class StatBlockParser(SheetParser[S, P]):
         """Returns entries for `readers` that read a labelled figure and any others after it on the line."""
         return {label: partial(self._read_labelled, label) for label in self.figures}
 
-    def read_pair(self, label: str, value: str) -> list[Fact]:
+    def read_pair(self, label: str, value: str) -> list[ParsedFact]:
         """Returns the facts in one label and number, or none if the label is not a figure's."""
         reader = self.figures.get(fold(label))
         return reader(value) if reader else []
 
-    def read_line(self, text: str) -> list[Fact]:
+    def read_line(self, text: str) -> list[ParsedFact]:
         if facts := self._read_identity_line(text) or self._read_run(text):
             return facts
         label, _, value = text.rpartition(" ")
@@ -79,7 +79,7 @@ class StatBlockParser(SheetParser[S, P]):
             return self._read_field(text) or [replace(f, evidence="loose") for f in self.attacks(text)]
         return []
 
-    def _read_identity_line(self, text: str) -> list[Fact]:
+    def _read_identity_line(self, text: str) -> list[ParsedFact]:
         """Reads a line such as `Wooky Warrior, level 1`."""
         if len(text) > 80:
             return []
@@ -95,14 +95,14 @@ class StatBlockParser(SheetParser[S, P]):
             return [*facts, *self.figures["level"](level[1] or level[2])]
         return [*(replace(fact, evidence="loose") for fact in facts), BARE_LINE] if facts else []
 
-    def _read_labelled(self, label: str, text: str) -> list[Fact]:
+    def _read_labelled(self, label: str, text: str) -> list[ParsedFact]:
         if facts := self._read_run(f"{label}: {text}", labelled=True):
             return facts
         return self.attacks(text) if is_only_an_attack(text) else self.figures[label](text)
 
-    def _read_run(self, text: str, labelled: bool = False) -> list[Fact]:
+    def _read_run(self, text: str, labelled: bool = False) -> list[ParsedFact]:
         """Reads a line that starts with a figure, and every later figure in it. Prose gives no facts."""
-        facts: list[Fact] = []
+        facts: list[ParsedFact] = []
         skipped, hidden, at, pairs = [], "", 0, 0
         while at < len(text):
             pair = pair_at(text, at)
@@ -137,7 +137,7 @@ class StatBlockParser(SheetParser[S, P]):
             rf"{start}{self._label_pattern}[:= ]{{0,2}}[+−–-]?\d|(?<=[,;] )\d+ ?(?:HP|HD|AP|GC)\b"
         )
 
-    def _read_asides(self, pair: Pair) -> list[Fact]:
+    def _read_asides(self, pair: Pair) -> list[ParsedFact]:
         """Reads the brackets beside a figure, which may hold other figures, its dice or a remark."""
         facts = []
         for aside in pair.asides:
@@ -153,14 +153,14 @@ class StatBlockParser(SheetParser[S, P]):
                 )
         return facts
 
-    def _read_field(self, text: str) -> list[Fact]:
+    def _read_field(self, text: str) -> list[ParsedFact]:
         """Reads a field that is not a figure, such as `Damage d6`, with or without its colon."""
         for field in (re.match(r"([^:]{1,30}): ?(.+)", text), re.match(r"([^\d]{1,30}?) (d?\d.*)", text)):
             if field and fold(field[1]) not in self.figures and (reader := self.readers.get(fold(field[1]))):
                 return reader(field[2])
         return []
 
-    def _read_remainder(self, text: str) -> list[Fact]:
+    def _read_remainder(self, text: str) -> list[ParsedFact]:
         """Reads what lies between figures: a field, an attack, or a bad figure, which raises."""
         if facts := self._read_field(text) or self._read_identity_line(text):
             return [fact for fact in facts if fact != BARE_LINE]
@@ -194,7 +194,7 @@ class StatBlockParser(SheetParser[S, P]):
         is_cut = end.endswith(":") or (words[-1].isupper() and wrap.full)
         return "yes" if is_cut and re.match(r"[+−–-]?\d[\d/]*+%?(?:$|[ ,;.()])|\d?d\d", following) else "no"
 
-    def is_stat_line(self, facts: Sequence[Fact]) -> bool:
+    def is_stat_line(self, facts: Sequence[ParsedFact]) -> bool:
         return any(fact.key == "hp" or (fact.key, fact.evidence) == ("level", "telling") for fact in facts)
 
     def unused_figure(self, text: str, facts: Facts) -> str:
@@ -241,7 +241,7 @@ def _goes_on_as_prose(text: str, at: int) -> bool:
     return len(rest.split()) > 3 or rest.endswith(".")
 
 
-def _unread(text: str) -> list[Fact]:
+def _unread(text: str) -> list[ParsedFact]:
     """Returns a note of part of a run that fitted no field, with a doubt if it looks like a figure."""
     is_figure = re.search(r"\d", text) and len(text.split()) <= 8 and not _HARMLESS.match(text)
     unsure = [doubt(f"{shortened(text)} fits no field, and went to the notes.")] if is_figure else []

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from rolecall.dice.notation import parse
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import NOTE, Fact
+from rolecall.gamekit.parsing.parser import NOTE, ParsedFact
 from rolecall.packs.entries import E
 from rolecall.text import fold, one_line
 
@@ -196,10 +196,10 @@ def belongings(text: str) -> list[str]:
     return [re.sub(r"^(?:an?|some|his|her|their) ", "", item) for item in items]
 
 
-def leftover_note(name: str, words: Iterable[str]) -> list[Fact]:
+def leftover_note(name: str, words: Iterable[str]) -> list[ParsedFact]:
     """Returns a note of the words about `name` that fitted no field, or no fact if there are none."""
     text = ", ".join(filter(None, words))
-    return [Fact(NOTE, f"{name}: {text}" if name else text, many=True)] if text else []
+    return [ParsedFact(NOTE, f"{name}: {text}" if name else text, many=True)] if text else []
 
 
 def shortened(text: str) -> str:
@@ -224,12 +224,12 @@ def number(what: str, text: str, least: int = 0, most: int = MAX_NUMBER) -> int:
     return int(found[1] + found[2])
 
 
-def read_count(key: str, title: str, text: str) -> list[Fact]:
+def read_count(key: str, title: str, text: str) -> list[ParsedFact]:
     """Reads a whole number of 0 or more as the fact `key`. An error calls it `title`.
 
     Text with no digit gives no fact, since "Experience: ten years at sea" is a note.
     """
-    return [Fact(key, number(title, text))] if re.search(r"\d", text) else []
+    return [ParsedFact(key, number(title, text))] if re.search(r"\d", text) else []
 
 
 def damage(text: str) -> str:

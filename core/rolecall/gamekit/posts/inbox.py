@@ -107,7 +107,9 @@ class PostedFight:
         if lacks := self.lacks(post):
             return [*post.doubts, lacks]
         move = self.rules.move(self.state, self.state.combatants[post.who], post.plan)
-        return list(post.doubts) or ["Pick a target."] * bool(move and move.aims and not post.plan.target)
+        return list(post.doubts) or (
+            ["Pick a target."] if move and move.aims and not post.plan.target else []
+        )
 
     def roll_problem(self, post: Post, roll: PostedRoll) -> str:
         """Returns what is wrong with one of a post's rolls, or ""."""

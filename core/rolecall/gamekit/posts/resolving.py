@@ -30,14 +30,14 @@ _MOST_ACTIONS = 8  # that tactics take in one turn
 V = TypeVar("V")
 
 
-class Question(Struct, frozen=True):
+class GmQuestion(Struct, frozen=True):
     """A decision for the GM, who answers with the place of one of the `options`."""
 
     text: str
     options: tuple[str, ...]
 
 
-Asking = Generator[Question, int, V]
+Asking = Generator[GmQuestion, int, V]
 
 
 def resolve(fight: PostedFight, tactics: AnyTactics, dice: Dice) -> Asking[Step]:
@@ -50,7 +50,7 @@ def resolve(fight: PostedFight, tactics: AnyTactics, dice: Dice) -> Asking[Step]
 
 
 def _ask(text: str, options: Mapping[str, V]) -> Asking[V]:
-    return list(options.values())[(yield Question(text, tuple(options)))]
+    return list(options.values())[(yield GmQuestion(text, tuple(options)))]
 
 
 class _Round:

@@ -55,7 +55,7 @@ DEFENCE_WORDS = ("defence", "defense", "defend", "def", "dodge", "parry", "block
 INITIATIVE_WORDS = ("initiative", "init", "ini")
 
 
-class Move(Struct, frozen=True):
+class PostMove(Struct, frozen=True):
     """Something that can be posted: a round's main move, or an extra that goes with it.
 
     A post is read as this move only if it has one of the words that it `needs`. Beyond that, its `names`
@@ -111,7 +111,7 @@ class PostRules(ABC, Generic[S, T, C]):
         self.combat = combat
 
     @abstractmethod
-    def own_moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[Move]:
+    def own_moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[PostMove]:
         """Returns the game's own main moves, the likeliest first."""
 
     @abstractmethod
@@ -124,7 +124,7 @@ class PostRules(ABC, Generic[S, T, C]):
 
     # A game overrides whichever of these its rules need.
 
-    def extras(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[Move]:
+    def extras(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[PostMove]:
         """Returns what can be posted beside the main move."""
         return [_ability_move(each) for each in self._abilities(who) if each.free]
 
@@ -165,24 +165,26 @@ class PostRules(ABC, Generic[S, T, C]):
 
     # What follows is the same in every game.
 
-    def moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[Move]:
+    def moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[PostMove]:
         return [
             *self.own_moves(state, who),
             *(_ability_move(each) for each in self._abilities(who) if not each.free),
-            Move(
+            PostMove(
                 HOLD,
                 "Do nothing",
                 verbs=("do nothing", "does nothing", "not engaged", "skip", "wait"),
                 rank=0,
             ),
-            Move(FIGHT_ON, "Fight on as seems best", verbs=("bot me", "npc me", "standing order"), rank=0),
+            PostMove(
+                FIGHT_ON, "Fight on as seems best", verbs=("bot me", "npc me", "standing order"), rank=0
+            ),
         ]
 
-    def move(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> Move | None:
+    def move(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> PostMove | None:
         return next((each for each in self.moves(state, who) if each.key == plan.move), None)
 
     def targets(
-        self, state: FightState[S, T, C], who: Combatant[S, T], move: Move | None
+        self, state: FightState[S, T, C], who: Combatant[S, T], move: PostMove | None
     ) -> list[Combatant[S, T]]:
         """Returns those in the players' sight at whom a move can be aimed."""
         if move is None or not move.aims:
@@ -236,8 +238,8 @@ class PostRules(ABC, Generic[S, T, C]):
 AnyPostRules = PostRules[Any, Any, Any]
 
 
-def _ability_move(ability: AbilityEntry) -> Move:
+def _ability_move(ability: AbilityEntry) -> PostMove:
     aims: Literal["", "foe", "friend"] = "foe" if ability.is_hostile else "friend"
     key, title = f"{ABILITY}:{ability.name}", f"Use {ability.name}"
     needs = (ability.name, *(word for word in ability.name.split()[-1:] if len(word) > 5))
-    return Move(key, title, aims if ability.is_aimed else "", needs, (ability.name,), ATTACK_WORDS)
+    return PostMove(key, title, aims if ability.is_aimed else "", needs, (ability.name,), ATTACK_WORDS)

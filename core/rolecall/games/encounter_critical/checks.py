@@ -12,7 +12,7 @@ from rolecall.dice.rolling import Die, Result, Roll, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
-from rolecall.games.encounter_critical.content import SAVE, Attack
+from rolecall.games.encounter_critical.content import SAVE, AttackProfile
 from rolecall.games.encounter_critical.figures import damage_text, figure
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
@@ -24,7 +24,7 @@ TOO_MANY = "More than two rolls in one action is discouraged."
 Flag = Literal["", "critical", "fumble"]
 
 
-class Ability(Struct, frozen=True, omit_defaults=True):
+class TriedSkill(Struct, frozen=True, omit_defaults=True):
     """A skill to roll. A positive `modifier` eases the roll, by adding to the chance."""
 
     skill: str
@@ -42,7 +42,7 @@ class Check(Struct, frozen=True):
     roll: Roll
 
 
-def chance_of(sheet: Sheet, ability: Ability) -> Figure:
+def chance_of(sheet: Sheet, ability: TriedSkill) -> Figure:
     return Figure.of(ability.skill, figure(sheet, ability.skill).value).plus("modifier", ability.modifier)
 
 
@@ -61,7 +61,7 @@ def passes(face: int, chance: int, criticals: str) -> bool:
     return face <= chance and not (criticals == "always" and flag_of(face, chance, criticals) == "fumble")
 
 
-def read_check(ability: Ability, chance: Figure, face: int, criticals: str) -> Check:
+def read_check(ability: TriedSkill, chance: Figure, face: int, criticals: str) -> Check:
     """Returns what a face comes to. `chance` is from `chance_of`."""
     skill = ability.skill
     flag = flag_of(face, chance.value, criticals)
@@ -74,18 +74,18 @@ def read_check(ability: Ability, chance: Figure, face: int, criticals: str) -> C
     )
 
 
-def roll_check(sheet: Sheet, ability: Ability, criticals: str, dice: Dice) -> Check:
+def roll_check(sheet: Sheet, ability: TriedSkill, criticals: str, dice: Dice) -> Check:
     (face,) = dice.roll(1, 100, ability.skill)
     return read_check(ability, chance_of(sheet, ability), face, criticals)
 
 
-def damage_dice(sheet: Sheet, attack: Attack) -> str:
+def damage_dice(sheet: Sheet, attack: AttackProfile) -> str:
     """Returns the attack's dice with its damage modifier, in dice notation."""
     modifier = figure(sheet, attack.damage_figure).value
     return f"{attack.dice}{modifier:+}" if modifier else attack.dice
 
 
-def explained_damage(sheet: Sheet, attack: Attack, rolled: Roll) -> Roll:
+def explained_damage(sheet: Sheet, attack: AttackProfile, rolled: Roll) -> Roll:
     """Returns a roll of `damage_dice` with its working, and raised to the least damage."""
     modifier = figure(sheet, attack.damage_figure).value
     total = Figure.of(attack.dice, rolled.total - modifier).plus(attack.damage_figure, modifier)
@@ -95,7 +95,7 @@ def explained_damage(sheet: Sheet, attack: Attack, rolled: Roll) -> Roll:
     return replace(rolled, label="Damage", total=total.value, working=working, parts=total.parts)
 
 
-def roll_damage(sheet: Sheet, attack: Attack, dice: Dice, label: str) -> Roll:
+def roll_damage(sheet: Sheet, attack: AttackProfile, dice: Dice, label: str) -> Roll:
     return explained_damage(sheet, attack, roll(damage_dice(sheet, attack), dice, label))
 
 
@@ -103,7 +103,7 @@ def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, di
     """One skill, or several combined, all of which must succeed. The modifier applies to each."""
     if not skills:
         raise RuleError("Pick a skill to roll.")
-    checks = [roll_check(sheet, Ability(skill, modifier), criticals, dice) for skill in skills]
+    checks = [roll_check(sheet, TriedSkill(skill, modifier), criticals, dice) for skill in skills]
     if len(checks) == 1:
         verdict = _verdict(checks[0], criticals)
         words = [f"{verdict[0].upper()}{verdict[1:]}."]
@@ -117,11 +117,11 @@ def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, di
 
 def roll_round(
     sheet: Sheet,
-    attack: Attack | None,
+    attack: AttackProfile | None,
     criticals: str,
     dice: Dice,
     modifier: int = 0,
-    alongside: Sequence[Ability] = (),
+    alongside: Sequence[TriedSkill] = (),
 ) -> Result:
     """A round's post: the attack, its damage on a hit, and the save that even the unengaged owe.
 
@@ -129,14 +129,14 @@ def roll_round(
     """
     rolls, words = [], []
     if attack:
-        swing = roll_check(sheet, Ability(attack.skill, modifier), criticals, dice)
+        swing = roll_check(sheet, TriedSkill(attack.skill, modifier), criticals, dice)
         rolls.append(swing.roll)
         outcome = "a miss"
         if swing.made:
             rolls.append(roll_damage(sheet, attack, dice, f"{attack.name} damage"))
             outcome = f"a hit for {rolls[-1].total} damage"
         words.append(f"{attack.name}: {outcome}{_flagged(swing, criticals)}.")
-    for ability in (Ability(SAVE, 0 if attack else modifier), *alongside):
+    for ability in (TriedSkill(SAVE, 0 if attack else modifier), *alongside):
         rolled = roll_check(sheet, ability, criticals, dice)
         rolls.append(rolled.roll)
         words.append(f"{ability.skill}: {_verdict(rolled, criticals)}.")

@@ -54,7 +54,7 @@ def figure_text(name: str, value: int) -> str:
     return signed(value) if name in MODIFIERS else str(value) if name in NOT_SKILLS else f"{value}%"
 
 
-class Effect(Struct, frozen=True, array_like=True):
+class TraitEffect(Struct, frozen=True, array_like=True):
     """Adds `amount` to a score, skill or other figure, or scales it to `amount` percent."""
 
     target: str
@@ -66,7 +66,7 @@ class Effect(Struct, frozen=True, array_like=True):
         return f"{self.target} {change}"
 
 
-class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class AttackProfile(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """An attack. A `natural` one can't be disarmed, and one that `grapples` can start a grapple."""
 
     name: str
@@ -84,14 +84,14 @@ class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return MELEE_DAMAGE if self.reach == "melee" else MISSILE_DAMAGE
 
 
-UNARMED = Attack("Unarmed", "d3", natural=True)
+UNARMED = AttackProfile("Unarmed", "d3", natural=True)
 
 
 class Trait(Entry, frozen=True, kw_only=True):
     """Anything that changes figures or grants an attack for as long as a sheet has it."""
 
-    effects: tuple[Effect, ...] = ()
-    attack: Attack | None = None
+    effects: tuple[TraitEffect, ...] = ()
+    attack: AttackProfile | None = None
 
     @property
     def does(self) -> str:
@@ -107,7 +107,7 @@ class Race(Trait, frozen=True, kw_only=True):
     human: bool = False
 
 
-class Form(Trait, frozen=True, kw_only=True):
+class BodyForm(Trait, frozen=True, kw_only=True):
     """Modifiers laid over a race. Forms of one `group` exclude each other."""
 
     group: str = ""
@@ -183,7 +183,7 @@ class CharacterClass(Entry, frozen=True, kw_only=True):
         return totals[-1] + (totals[-1] - totals[-2]) * (level - len(totals) + 1)
 
 
-class Row(Struct, frozen=True, array_like=True):
+class ChartRow(Struct, frozen=True, array_like=True):
     """A row of a chart. Among stand-ins, `own` names the columns whose figures the JM has replaced."""
 
     low: int
@@ -196,7 +196,7 @@ class Chart(Entry, frozen=True, kw_only=True):
     """What one score adds to each figure in `columns`. Its name is the score's code, and its rows rise."""
 
     columns: tuple[str, ...] = ()
-    rows: tuple[Row, ...] = ()
+    rows: tuple[ChartRow, ...] = ()
 
     @property
     def follows_pack(self) -> bool:
@@ -209,7 +209,7 @@ class Chart(Entry, frozen=True, kw_only=True):
     def is_stand_in(self, score: int, column: str) -> bool:
         return self.stand_in and not (self.rows and column in self._row(score).own)
 
-    def _row(self, score: int) -> Row:
+    def _row(self, score: int) -> ChartRow:
         """Returns a score's row, or the nearest end row for a score beyond the chart."""
         for row in self.rows:
             if score <= row.high:
@@ -223,7 +223,7 @@ class Foe(Entry, frozen=True, kw_only=True):
     hp: int
     chance: int
     saving_throw: int
-    attacks: tuple[Attack, ...] = ()
+    attacks: tuple[AttackProfile, ...] = ()
     figures: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
     specials: tuple[str, ...] = ()  # the names of its abilities
 
@@ -236,7 +236,7 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     skills: tuple[Skill, ...] = ()
     charts: tuple[Chart, ...] = ()
     races: tuple[Race, ...] = ()
-    forms: tuple[Form, ...] = ()
+    forms: tuple[BodyForm, ...] = ()
     mutations: tuple[Mutation, ...] = ()
     classes: tuple[CharacterClass, ...] = ()
     items: tuple[Item, ...] = ()

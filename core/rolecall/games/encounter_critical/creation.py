@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import Dice, pick
 from rolecall.errors import RuleError
-from rolecall.games.encounter_critical.content import SCORES, CharacterClass, Content, Form, Item, Race
+from rolecall.games.encounter_critical.content import SCORES, BodyForm, CharacterClass, Content, Item, Race
 from rolecall.games.encounter_critical.figures import shrinkable, tidy
 from rolecall.games.encounter_critical.levels import roll_hit_dice, starting_at
 from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS, mutate
@@ -57,13 +57,13 @@ def set_races(sheet: Sheet, races: Sequence[Race]) -> Sheet:
     )
 
 
-def form_forbidden(sheet: Sheet, form: Form) -> str:
+def form_forbidden(sheet: Sheet, form: BodyForm) -> str:
     """Returns why the sheet's races can't take the form, or "" if they can."""
     clash = len(sheet.races) > 1 and not form.suits_hybrids
     return f"A character can be a hybrid or a {form.name}, but not both." if clash else ""
 
 
-def set_forms(sheet: Sheet, forms: Sequence[Form]) -> Sheet:
+def set_forms(sheet: Sheet, forms: Sequence[BodyForm]) -> Sheet:
     """Sets the forms. Of two that exclude each other, such as Evolved and Cave, the later is kept."""
     for form in forms:
         if reason := form_forbidden(sheet, form):
@@ -198,7 +198,9 @@ def take_away(sheet: Sheet, place: int, count: int = 1) -> Sheet:
 
 def _change_count(sheet: Sheet, place: int, change: int) -> Sheet:
     line = replace(sheet.gear[place], count=sheet.gear[place].count + change)
-    return replace(sheet, gear=(*sheet.gear[:place], *[line] * (line.count > 0), *sheet.gear[place + 1 :]))
+    return replace(
+        sheet, gear=(*sheet.gear[:place], *([line] if line.count > 0 else []), *sheet.gear[place + 1 :])
+    )
 
 
 def random_gear(sheet: Sheet, content: Content, dice: Dice) -> Sheet:

@@ -33,7 +33,9 @@ def award_xp(sheet: Sheet, amount: int, to: str = "") -> tuple[Sheet, Result]:
 def level_forbidden(sheet: Sheet, career: Career) -> str:
     """Returns a sentence on what the class's next level still needs, or "" if it can level up."""
     short = career.entry.xp_for(career.level + 1) - xp(sheet, career).value
-    wants = [f"{short} more XP"] * (short > 0) + ["a deed, ticked by the JM"] * (not career.deed)
+    wants = ([f"{short} more XP"] if short > 0 else []) + (
+        [] if career.deed else ["a deed, ticked by the JM"]
+    )
     return f"{career.name} level {career.level + 1} takes {listed(wants)}." if wants else ""
 
 

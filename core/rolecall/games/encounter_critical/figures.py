@@ -13,7 +13,7 @@ from rolecall.games.encounter_critical.content import (
     NOT_SKILLS,
     SCORES,
     UNARMED,
-    Attack,
+    AttackProfile,
     Race,
 )
 from rolecall.games.encounter_critical.sheet import Career, Sheet
@@ -166,16 +166,16 @@ def skills(sheet: Sheet) -> list[str]:
     return [*FIGHTING_SKILLS, *sorted(named.difference(NOT_SKILLS, FIGHTING_SKILLS), key=str.casefold)]
 
 
-def attacks(sheet: Sheet) -> list[Attack]:
+def attacks(sheet: Sheet) -> list[AttackProfile]:
     """Returns the sheet's own attacks, then those from gear and traits, then unarmed, each name only once."""
-    found: dict[str, Attack] = {}
+    found: dict[str, AttackProfile] = {}
     for attack in (*sheet.own_attacks, *[trait.attack for trait in sheet.traits], UNARMED):
         if attack:
             found.setdefault(attack.name, attack)
     return list(found.values())
 
 
-def with_attacks(sheet: Sheet, edited: tuple[Attack, ...]) -> Sheet:
+def with_attacks(sheet: Sheet, edited: tuple[AttackProfile, ...]) -> Sheet:
     """Applies an edited copy of `attacks(sheet)`. Changing an attack from gear or a mutation is refused."""
     granted = [each for each in attacks(sheet) if each not in sheet.own_attacks]
     for attack in granted:
@@ -187,14 +187,14 @@ def with_attacks(sheet: Sheet, edited: tuple[Attack, ...]) -> Sheet:
     return replace(sheet, own_attacks=tuple(each for each in edited if each not in granted))
 
 
-def attack_named(sheet: Sheet, name: str) -> Attack:
+def attack_named(sheet: Sheet, name: str) -> AttackProfile:
     for attack in attacks(sheet):
         if attack.name == name:
             return attack
     raise RuleError(f"This sheet has no attack called {name}.")
 
 
-def damage_text(sheet: Sheet, attack: Attack) -> str:
+def damage_text(sheet: Sheet, attack: AttackProfile) -> str:
     """Returns the attack's damage dice with the sheet's modifier, such as "d8+1"."""
     modifier = figure(sheet, attack.damage_figure).value
     return attack.dice + (signed(modifier) if modifier else "")

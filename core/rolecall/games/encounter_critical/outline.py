@@ -24,7 +24,7 @@ from rolecall.games.encounter_critical.content import (
     MODIFIERS,
     SAVE,
     SCORES,
-    Attack,
+    AttackProfile,
     CharacterClass,
     Content,
     Item,
@@ -204,7 +204,7 @@ MUTATIONS = Items[Sheet, Mutated](
     ),
     empty="None, so far.",
 )
-ATTACKS = Items[Sheet, Attack](
+ATTACKS = Items[Sheet, AttackProfile](
     "Attacks",
     when=_has_figures,
     read=figures.attacks,
@@ -232,7 +232,7 @@ ATTACKS = Items[Sheet, Attack](
         Glance("Attack", 18, _usual_attack),
     ),
 )
-OWN_ATTACKS = Items[Sheet, Attack]("Attacks", "own_attacks", keyword="Attack", is_second_view=True)
+OWN_ATTACKS = Items[Sheet, AttackProfile]("Attacks", "own_attacks", keyword="Attack", is_second_view=True)
 DAMAGE_MODIFIERS = Figures[Sheet](
     "Modifiers",
     when=_has_figures,

@@ -33,7 +33,7 @@ class EncounterCriticalParty(PartyRules[Sheet]):
 
     def test(self, sheet: Sheet, name: str, rules: AnyRules, dice: Dice) -> tuple[bool, Result]:
         criticals = rules.chosen(CRITICALS)
-        check = checks.roll_check(sheet, checks.Ability(name), criticals, dice)
+        check = checks.roll_check(sheet, checks.TriedSkill(name), criticals, dice)
         result = checks.check(sheet, [name], 0, criticals, GivenDice([check.face]))
         return check.made, replace(result, verdict=result.verdict.removesuffix("."))
 

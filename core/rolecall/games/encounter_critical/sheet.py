@@ -12,12 +12,12 @@ from rolecall.games.encounter_critical.content import (
     HP,
     SAVE,
     UNARMED,
-    Attack,
+    AttackProfile,
+    BodyForm,
     CharacterClass,
     Chart,
     Content,
     Foe,
-    Form,
     Item,
     Mutation,
     Race,
@@ -97,7 +97,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     scores: Annotated[tuple[Score, ...], Listed(whole=True)] = ()
     charts: Annotated[tuple[Chart, ...], Listed(whole=True)] = ()
     races: tuple[Race, ...] = ()
-    forms: Annotated[tuple[Form, ...], Listed(lambda form: form.group or form.name, whole=True)] = ()
+    forms: Annotated[tuple[BodyForm, ...], Listed(lambda form: form.group or form.name, whole=True)] = ()
     shrunk_bonus: str = ""  # a half-human's choices, as score codes
     shrunk_penalty: str = ""
     approved: bool = False
@@ -106,7 +106,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     classes: Annotated[tuple[Career, ...], Listed(chosen_together=True)] = ()
     gear: Annotated[tuple[Gear, ...], Listed(carried=True)] = ()
     # Typed in, where no item or mutation grants them.
-    own_attacks: Annotated[tuple[Attack, ...], Listed(unique_names=True)] = ()
+    own_attacks: Annotated[tuple[AttackProfile, ...], Listed(unique_names=True)] = ()
     abilities: tuple[Ability, ...] = ()
     credits: Tally = 0
     credits_roll: Roll | None = None
@@ -160,7 +160,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def foe(
-    hp: int, chance: int, saving_throw: int, *attacks: Attack, figures: dict[str, int] | None = None
+    hp: int, chance: int, saving_throw: int, *attacks: AttackProfile, figures: dict[str, int] | None = None
 ) -> Sheet:
     """Returns a foe's sheet. `chance` is its percentage with each attack. Bad dice raise DiceError."""
     for attack in attacks:

@@ -2,7 +2,7 @@
 
 from rolecall.gamekit.abilities import abilities_group
 from rolecall.gamekit.outline.groups import Group, Outline
-from rolecall.gamekit.outline.parts import AddBlank, Amount, Cell, Flag, Glance, Items, Remark, Wording
+from rolecall.gamekit.outline.parts import AddBlank, Amount, Cell, Flag, FreeText, Glance, Items, Remark
 from rolecall.games.roles.content import RoleEntry
 from rolecall.games.roles.sheet import MAX_RATING, TOOLS, BonusTool, Role, Sheet, with_roles
 from rolecall.text import clauses, counted, signed, unused_name
@@ -90,7 +90,7 @@ BONUS_TOOLS = Items[Sheet, BonusTool](
     ),
     empty="A special tool adds dice to a role while it is in use.",
 )
-VEHICLE = Wording[Sheet](
+VEHICLE = FreeText[Sheet](
     "Vehicle",
     "vehicle",
     keyword="Vehicle",

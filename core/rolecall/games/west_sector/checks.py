@@ -7,7 +7,7 @@ from msgspec import Struct
 from rolecall.dice.rolling import Result, Roll, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.figures import Part
+from rolecall.figures import Contribution
 from rolecall.games.west_sector.sheet import Sheet, figure
 from rolecall.structs import replace
 from rolecall.text import listed
@@ -35,7 +35,7 @@ class Check(Struct, frozen=True, cache_hash=True):
 
     attribute: str
     score: int
-    parts: tuple[Part, ...] = ()
+    parts: tuple[Contribution, ...] = ()
     advantages: tuple[str, ...] = ()
     disadvantages: tuple[str, ...] = ()
     critical: int = 0
@@ -51,7 +51,7 @@ class Check(Struct, frozen=True, cache_hash=True):
         return sum([part.amount for part in self.parts]) if self.parts else 0
 
     def plus(self, label: str, amount: int) -> "Check":
-        return replace(self, parts=(*self.parts, Part(label, amount))) if amount else self
+        return replace(self, parts=(*self.parts, Contribution(label, amount))) if amount else self
 
     def helped(self, *reasons: str) -> "Check":
         return replace(self, advantages=self.advantages + reasons)

@@ -31,7 +31,7 @@ from rolecall.structs import replace
 Kit = tuple[WeaponEntry | ArmourEntry | GearEntry, ...]
 
 
-class Draft(Struct, frozen=True):
+class WizardDraft(Struct, frozen=True):
     """The choices and rolls so far.
 
     `hp_rolls` has the total of one die for each level, by size of die, so changing class never rerolls one.
@@ -76,7 +76,7 @@ class Draft(Struct, frozen=True):
         return self.hp_rolls.get(self.character_class.hit_die, 0) if self.character_class else 0
 
 
-def roll_hp(draft: Draft, dice: Dice) -> Draft:
+def roll_hp(draft: WizardDraft, dice: Dice) -> WizardDraft:
     if draft.character_class is None:
         return draft
     die = draft.character_class.hit_die
@@ -85,14 +85,14 @@ def roll_hp(draft: Draft, dice: Dice) -> Draft:
     )
 
 
-def with_level(draft: Draft, level: int) -> Draft:
+def with_level(draft: WizardDraft, level: int) -> WizardDraft:
     """Sets the starting level. Hit points rolled for another level no longer count."""
     if not 1 <= level <= MAX_LEVEL:
         raise RuleError(f"A West Sector level is from 1 to {MAX_LEVEL}, not {level}.")
     return draft if level == draft.level else replace(draft, level=level, hp_rolls={})
 
 
-def with_lesson(draft: Draft, lesson: force.Lesson) -> Draft:
+def with_lesson(draft: WizardDraft, lesson: force.Lesson) -> WizardDraft:
     """Adds a form or power. Raises RuleError if it is known already, or the level allows no more."""
     force.with_lessons(build(draft), [lesson])
     after = replace(draft, picked=(*draft.lessons, lesson))
@@ -104,14 +104,14 @@ def with_lesson(draft: Draft, lesson: force.Lesson) -> Draft:
     return after
 
 
-def with_random_lessons(draft: Draft, content: Content, dice: Dice) -> Draft:
+def with_random_lessons(draft: WizardDraft, content: Content, dice: Dice) -> WizardDraft:
     """Picks the forms and powers that are still due, or all of them afresh if none are."""
     if more := force.random_lessons(build(draft), content, dice):
         return replace(draft, picked=(*draft.lessons, *more))
     return replace(draft, picked=force.random_lessons(build(replace(draft, picked=())), content, dice))
 
 
-def with_kit(draft: Draft, kit: Kit) -> Draft:
+def with_kit(draft: WizardDraft, kit: Kit) -> WizardDraft:
     """Sets the equipment, keeping one of each weapon or a pair of pistols, and only the last armour."""
     armour = [item for item in kit if isinstance(item, ArmourEntry)][-1:]
     counts = Counter(item for item in kit if isinstance(item, WeaponEntry))
@@ -132,8 +132,8 @@ def random_kit(content: Content, dice: Dice, owner: CharacterClass | None = None
     return tuple(pick(dice, shelf, "Equipment") for shelf in shelves if shelf)
 
 
-def random_draft(content: Content, dice: Dice, score_dice: str = "3d6", level: int = 1) -> Draft:
-    draft = Draft(
+def random_draft(content: Content, dice: Dice, score_dice: str = "3d6", level: int = 1) -> WizardDraft:
+    draft = WizardDraft(
         rolled={code: roll(score_dice, dice, name).total for code, name in ATTRIBUTES.items()},
         species=pick(dice, content.species, "Species"),
         character_class=pick(dice, content.classes, "Class"),
@@ -143,7 +143,7 @@ def random_draft(content: Content, dice: Dice, score_dice: str = "3d6", level: i
     return with_random_lessons(draft, content, dice) if draft.is_sensitive else draft
 
 
-def build(draft: Draft) -> Sheet:
+def build(draft: WizardDraft) -> Sheet:
     gear = [item for item in draft.kit if isinstance(item, GearEntry)]
     sheet = Sheet(
         level=draft.level,

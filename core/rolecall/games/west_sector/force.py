@@ -6,7 +6,7 @@ from rolecall.dice.sources import Dice, pick
 from rolecall.errors import RuleError
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.games.west_sector.content import Content, FormEntry, PowerEntry
-from rolecall.games.west_sector.sheet import Form, Power, Sheet, class_damage
+from rolecall.games.west_sector.sheet import KnownForm, Power, Sheet, class_damage
 from rolecall.games.west_sector.usage_dice import USAGE_DICE, force_die_sizes
 from rolecall.packs.entries import find
 from rolecall.structs import replace
@@ -62,7 +62,7 @@ def with_lessons(sheet: Sheet, lessons: Iterable[Lesson]) -> Sheet:
         if fold(lesson.name) in map(fold, known):
             raise RuleError(f"They already know {lesson.name}.")
         if isinstance(lesson, FormEntry):
-            sheet = replace(sheet, forms=(*sheet.forms, Form(lesson)))
+            sheet = replace(sheet, forms=(*sheet.forms, KnownForm(lesson)))
         else:
             sheet = replace(sheet, powers=(*sheet.powers, Power(lesson)))
     return sheet

@@ -10,11 +10,11 @@ from rolecall.gamekit.outline.parts import (
     AddEntry,
     Amount,
     Cell,
+    EntryPick,
     Figures,
     Flag,
     Glance,
     Items,
-    Pick,
     Remark,
     Setting,
     Track,
@@ -37,9 +37,9 @@ from rolecall.games.west_sector.sheet import (
     MAX_LEVEL,
     Effect,
     Feature,
-    Form,
     Gear,
     Injury,
+    KnownForm,
     Power,
     Sheet,
     Weapon,
@@ -92,10 +92,10 @@ def _with_lesson(sheet: Sheet, lesson: force.Lesson) -> Sheet:
     return force.with_lessons(sheet, [lesson])
 
 
-SPECIES = Pick[Sheet](
+SPECIES = EntryPick[Sheet](
     "Species", "species", table="species", keyword="Species", custom=lambda name: Species(name=name)
 )
-CLASS = Pick[Sheet](
+CLASS = EntryPick[Sheet](
     "Class", "character_class", table="classes", keyword="Class", write=sheet_edits.with_class
 )
 LEVEL = Amount[Sheet](
@@ -120,7 +120,7 @@ HIT_POINTS = Amount[Sheet](
     write=with_hp,
     line=lambda sheet: ("HP", f"{sheet.hp}/{most}") if (most := sheet.max_hp) else None,
 )
-ARMOUR = Pick[Sheet](
+ARMOUR = EntryPick[Sheet](
     "Armour",
     "armour",
     table="armour",
@@ -254,7 +254,7 @@ FORCE_DIE = Setting[Sheet](
     write=force.with_force_die,
     choices=lambda sheet: usage_die_choices("gone", force.full_die(sheet)),
 )
-FORMS = Items[Sheet, Form](
+FORMS = Items[Sheet, KnownForm](
     "Forms",
     "forms",
     keyword="Form",

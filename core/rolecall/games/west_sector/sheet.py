@@ -85,7 +85,7 @@ class Feature(ListItem, frozen=True):
         return self.entry.name
 
 
-class Form(ListItem, frozen=True):
+class KnownForm(ListItem, frozen=True):
     entry: FormEntry
 
     @property
@@ -148,7 +148,7 @@ class Sheet(Struct, frozen=True):
     ship: Annotated[Ship | None, Parts()] = None  # all that a sheet of that kind uses
     untrained: tuple[str, ...] = ()  # the kinds of weapon that they are not proficient with
     sensitive: bool = False  # to the Force
-    forms: tuple[Form, ...] = ()  # apart from the default
+    forms: tuple[KnownForm, ...] = ()  # apart from the default
     powers: tuple[Power, ...] = ()
     force_spent: Gauge = 0  # the sizes that the Force die has dropped
     score_rolls: ScoreRolls | None = None  # None where the wizard did not make the scores

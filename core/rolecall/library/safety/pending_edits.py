@@ -17,7 +17,7 @@ from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal
 from rolecall.library.library import Library
-from rolecall.library.records import CAMPAIGN, CHARACTER, PAGE, RecordKind, kind_of, stored_rows
+from rolecall.library.merging.records import CAMPAIGN, CHARACTER, PAGE, RecordKind, kind_of, stored_rows
 from rolecall.library.storage import tables
 from rolecall.library.storage.transaction import as_stored, encode, reading_back
 from rolecall.merge import edit_merge

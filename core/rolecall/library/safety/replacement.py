@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from rolecall.errors import RolecallError
 from rolecall.library import campaigns, history, packs
 from rolecall.library.library import Library
-from rolecall.library.records import kind_of, stored_rows
+from rolecall.library.merging.records import kind_of, stored_rows
 from rolecall.library.safety import backups
 from rolecall.library.storage import change_log
 from rolecall.library.storage.catalogue import games_of

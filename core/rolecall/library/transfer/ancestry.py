@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from rolecall.exchange.lineage import Parents, Part, ancestry
+from rolecall.exchange.lineage import Parents, RecordPart, ancestry
 from rolecall.library import history
-from rolecall.library.records import kind_of
+from rolecall.library.merging.records import kind_of
 from rolecall.library.storage import ancestors
 from rolecall.library.storage.catalogue import games_of
 from rolecall.library.transfer.own_versions import decoded_version
@@ -25,7 +25,9 @@ class AncestorSearch:
     `arrived` holds the JSON of versions that are not stored yet.
     """
 
-    def __init__(self, connection: Connection, part: Part, mine: Any, arrived: Mapping[str, bytes]) -> None:
+    def __init__(
+        self, connection: Connection, part: RecordPart, mine: Any, arrived: Mapping[str, bytes]
+    ) -> None:
         self._connection, self._part, self._mine, self._kind = connection, part, mine, kind_of(mine)
         self._contents: dict[str, str | bytes] = {**ancestors.contents(connection, part.key(mine)), **arrived}
 

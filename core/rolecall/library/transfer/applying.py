@@ -8,10 +8,11 @@ from sqlalchemy import Connection, select
 from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
 from rolecall.exchange.lineage import PARTS, Deletion
-from rolecall.exchange.readings import Reading
-from rolecall.library import campaigns, characters, spare_suits
+from rolecall.exchange.reading.readings import Reading
+from rolecall.library import campaigns, characters
 from rolecall.library.library import Library
-from rolecall.library.records import StoredRows, kind_of, put_setting, stored_rows
+from rolecall.library.merging import spare_suits
+from rolecall.library.merging.records import StoredRows, kind_of, put_setting, stored_rows
 from rolecall.library.safety import backups
 from rolecall.library.storage import ancestors, deletions, open_questions, portraits, tables, tally_log
 from rolecall.library.storage.change_log import RELOADED, Changes
@@ -30,7 +31,7 @@ class StalePlan(RolecallError):
     """The library has changed since the plan was made, in something that the plan would write."""
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class ImportPlan(Struct, frozen=True, kw_only=True):
     """Everything that an import would write.
 
     `incoming` holds the characters, and `settings` the file's own campaigns, packs and journal pages.
@@ -50,7 +51,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     readings: dict[str, tuple[int, Reading]]  # by id of each typed character, with its source's index
     as_decoded: dict[str, Character]  # by id, those who are just as they were decoded from a .rolecall file
 
-    def with_answers(self, revised: Sequence[Incoming]) -> "Plan":
+    def with_answers(self, revised: Sequence[Incoming]) -> "ImportPlan":
         """Returns the plan with these records, as the user has answered them, in place of its own."""
         found = {(type(each.mine), each.mine.id): each for each in revised}
         settings, incoming = (
@@ -69,7 +70,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 
 @without_collecting()
 def apply_plan(
-    library: Library, planned: Plan, choices: Mapping[str, Choice] | None = None
+    library: Library, planned: ImportPlan, choices: Mapping[str, Choice] | None = None
 ) -> list[Character]:
     """Carries out a plan, and returns the characters added or updated. It backs up before it overwrites.
 
@@ -115,7 +116,7 @@ def _character(each: Incoming) -> Character:
     return replace(who, id=new_id(), name=f"{who.name} (copy)") if each.choice == "copy" else who
 
 
-def _refuse_if_stale(connection: Connection, planned: Plan, everything: Sequence[Incoming]) -> None:
+def _refuse_if_stale(connection: Connection, planned: ImportPlan, everything: Sequence[Incoming]) -> None:
     def stale(name: str) -> StalePlan:
         return StalePlan(f"{name} has changed in the library since this import was worked out.")
 
@@ -136,7 +137,7 @@ def _refuse_if_stale(connection: Connection, planned: Plan, everything: Sequence
             raise stale(campaign.name)
 
 
-def _delete(write: Transaction, planned: Plan, everything: Sequence[Incoming]) -> None:
+def _delete(write: Transaction, planned: ImportPlan, everything: Sequence[Incoming]) -> None:
     """Moves records to the trash, and notes each deletion so that it is passed on."""
     changed: dict[str, Deletion | None] = dict(planned.deleted)
     known = deletions.stored(write.connection)

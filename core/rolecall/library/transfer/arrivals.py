@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from rolecall.exchange.lineage import PARTS, Deletion, Lineage, Part, first_version
+from rolecall.exchange.lineage import PARTS, Deletion, Lineage, RecordPart, first_version
 from rolecall.library.library import Library
-from rolecall.library.records import (
+from rolecall.library.merging.records import (
     CHARACTER,
     KINDS_BY_NAME,
     PAGE,
@@ -20,7 +20,7 @@ from rolecall.library.storage import ancestors, deletions
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.transaction import encode, reading_back
 from rolecall.library.transfer import incoming
-from rolecall.library.transfer.combining import Combination, Combined, Offer, Origin
+from rolecall.library.transfer.combining import Combination, Combined, OfferedCopy, Origin
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.library.transfer.own_versions import VersionMaker, held_version
 from rolecall.merge.changes import Merged
@@ -110,12 +110,12 @@ class Arrivals:
     def put(self, found: Incoming) -> None:
         self.records[kind_of(found.mine).name][found.mine.id] = found
 
-    def versions(self, so_far: Incoming, part: Part) -> Versions:
+    def versions(self, so_far: Incoming, part: RecordPart) -> Versions:
         """Returns the versions of a part as far as files have carried them."""
         key = part.key(so_far.mine)
         return so_far.versions.get(key) or Versions(self._descents.get(key, Descent()))
 
-    def up_to_date(self, connection: Connection, so_far: Incoming, part: Part) -> Versions:
+    def up_to_date(self, connection: Connection, so_far: Incoming, part: RecordPart) -> Versions:
         """Returns the versions of a part, with one for whatever has been done to it here since."""
         versions, record = self.versions(so_far, part), so_far.merged.value
         if not self.maker.has_begun(connection, part, record, versions.descent):
@@ -184,7 +184,7 @@ class Arrivals:
                 and not known.descent.partial
                 and self._is_own(connection, part, mine, lineage)
             ):
-                so_far = so_far.with_combined(Combined(Offer(part=part, base=mine, theirs=mine), known))
+                so_far = so_far.with_combined(Combined(OfferedCopy(part=part, base=mine, theirs=mine), known))
                 continue
             if lineage.partial != known.descent.partial:
                 origin = self._across_copies(connection, part, mine, known)
@@ -195,14 +195,14 @@ class Arrivals:
                 ):  # it may be one that was emptied
                     known = self.maker.up_to_date(connection, part, mine, known)
             if lineage.version in known.descent.parents:
-                offer = Offer(part=part, base=record, theirs=record, as_sent=record)
+                offer = OfferedCopy(part=part, base=record, theirs=record, as_sent=record)
                 new = Combined(offer, known, Merged(mine, []), known=lineage.version)
             else:
                 new = Combination(connection, part, mine, known, record, lineage).combined(origin)
             so_far = so_far.with_combined(new)
         return so_far
 
-    def _is_own(self, connection: Connection, part: Part, mine: Any, lineage: Lineage) -> bool:
+    def _is_own(self, connection: Connection, part: RecordPart, mine: Any, lineage: Lineage) -> bool:
         """Returns whether a players' copy is of a record that the library has whole, and so is passed over.
 
         A pack may be one that a player was sent whole by an earlier release. That takes the copy's additions.
@@ -211,7 +211,7 @@ class Arrivals:
         given = ancestors.descents(connection, [key]).get(key, Descent())
         return not isinstance(mine, Pack) or lineage.version in given.parents
 
-    def _across_copies(self, connection: Connection, part: Part, mine: Any, known: Versions) -> Origin:
+    def _across_copies(self, connection: Connection, part: RecordPart, mine: Any, known: Versions) -> Origin:
         """Returns how a whole record and a players' copy of it merge, which share no version.
 
         The whole one takes the place of a copy that only ever came in files. Otherwise nothing is removed.

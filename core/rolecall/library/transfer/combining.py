@@ -8,9 +8,9 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.lineage import Lineage, Part, VersionNotes, ancestry
-from rolecall.library.merge_wording import subject_of, title_of
-from rolecall.library.records import kind_of
+from rolecall.exchange.lineage import Lineage, RecordPart, VersionNotes, ancestry
+from rolecall.library.merging.merge_wording import subject_of, title_of
+from rolecall.library.merging.records import kind_of
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import encode, now
@@ -24,17 +24,17 @@ from rolecall.merge.engine import Merge
 from rolecall.merge.fields import Listed
 from rolecall.merge.questions import Question, from_conflict
 from rolecall.merge.tallies import MOST_IN_A_TALLY, TallyChange, amount_of, digest
-from rolecall.merge.writers import Side
+from rolecall.merge.writers import MergeSide
 from rolecall.structs import replace
 
 
-class Offer(Struct, frozen=True, kw_only=True):
+class OfferedCopy(Struct, frozen=True, kw_only=True):
     """What a file offers one part of a record: a merge from `base` to `theirs`, whose tallies are totals.
 
     `as_sent` is the file's own copy. The ancestor is `guessed` if the file names none that is known here.
     """
 
-    part: Part
+    part: RecordPart
     base: Any
     theirs: Any
     as_sent: Any = None
@@ -80,7 +80,7 @@ class Combined(Struct, frozen=True):
     here. They are `inferred` where a side's versions noted none.
     """
 
-    offer: Offer
+    offer: OfferedCopy
     versions: Versions
     merged: Merged | None = None
     mine: Sequence[TallyChange] = ()
@@ -94,7 +94,13 @@ class Combination:
     """My copy of a part, whose `versions` are up to date, and their copy, whose version is new here."""
 
     def __init__(
-        self, connection: Connection, part: Part, mine: Any, versions: Versions, theirs: Any, lineage: Lineage
+        self,
+        connection: Connection,
+        part: RecordPart,
+        mine: Any,
+        versions: Versions,
+        theirs: Any,
+        lineage: Lineage,
     ) -> None:
         self._connection, self._part, self._kind = connection, part, kind_of(mine)
         self._mine, self._theirs = mine, part.taken_from(theirs, mine)
@@ -104,14 +110,14 @@ class Combination:
         self._my_past = ancestry(self._my.heads, self._parents).keys()
         self._their_past = ancestry([lineage.version], self._parents).keys()
         self._shared = self._my_past & self._their_past
-        self._sides = Side(self._my.writers, self._their_past), Side(lineage.writers, self._my_past)
+        self._sides = MergeSide(self._my.writers, self._their_past), MergeSide(lineage.writers, self._my_past)
 
     def combined(self, origin: Origin) -> Combined:
         arrived = Descent.of(self._their, self._my.logged)
         with_theirs = self._versions.followed_by(arrived, encode(self._part.values(self._theirs)).encode())
         mine = self._changes_in(self._my_past - self._shared, self._their_past)
         theirs = self._changes_in(self._their_past - self._shared, self._my_past)
-        offer = Offer(part=self._part, base=self._mine, theirs=self._theirs, as_sent=self._theirs)
+        offer = OfferedCopy(part=self._part, base=self._mine, theirs=self._theirs, as_sent=self._theirs)
         inferred = not all(map(self._is_noted, self._my_past ^ self._their_past))
         if self._my_past <= self._their_past:
             if inferred:
@@ -180,7 +186,7 @@ class Combination:
         return cells.find(self._kind.rule, ancestor, line)[1] is ABSENT
 
     def _accounted_for(
-        self, offer: Offer, mine: Sequence[TallyChange], theirs: Sequence[TallyChange]
+        self, offer: OfferedCopy, mine: Sequence[TallyChange], theirs: Sequence[TallyChange]
     ) -> tuple[list[TallyChange], list[TallyChange]]:
         """Returns each side's changes to the tallies whose whole difference they explain.
 
@@ -212,7 +218,7 @@ class Combination:
     def _search(self) -> AncestorSearch:
         return AncestorSearch(self._connection, self._part, self._mine, self._versions.new)
 
-    def _from_writers(self, offer: Offer) -> tuple[Offer, bool]:
+    def _from_writers(self, offer: OfferedCopy) -> tuple[OfferedCopy, bool]:
         """Returns the offer where each side has noted all that it did, and that its tallies can be
         counted.
         """
@@ -237,7 +243,7 @@ class Combination:
                     return name
         return ""
 
-    def _from_ancestor(self, offer: Offer, origin: Origin) -> tuple[Offer, bool]:
+    def _from_ancestor(self, offer: OfferedCopy, origin: Origin) -> tuple[OfferedCopy, bool]:
         """Returns the offer from an earlier version's content, and whether that is sure enough to count
         from.
         """
@@ -251,7 +257,7 @@ class Combination:
         exact_only = origin.cautious or bool(self._shared) or self._part.gm_only
         return replace(offer, base=self._search.closest(self._theirs, exact_only), guessed=True), False
 
-    def _question(self, conflict: Change, offer: Offer) -> Question:
+    def _question(self, conflict: Change, offer: OfferedCopy) -> Question:
         key = cells.key_of(conflict.path)
         wrote = sorted(min(writers.writers_of(side.writers, key), default="") for side in self._sides)
         values = sorted(map(repr, (conflict.mine, conflict.theirs)))

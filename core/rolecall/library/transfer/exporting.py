@@ -10,9 +10,10 @@ from rolecall.exchange.players_copy import PlayersCopy
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.links import Named
-from rolecall.library import campaigns, characters, fights, journal, packs, roster, sharing
+from rolecall.library import campaigns, characters, journal, packs, roster, sharing
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
-from rolecall.library.open_fight import OpenFight
 from rolecall.library.storage import portraits
 from rolecall.library.storage.transaction import batches
 from rolecall.library.transfer.fight_copies import stored_fight

@@ -10,13 +10,13 @@ from sqlalchemy import Connection, select
 from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
 from rolecall.exchange.lineage import PARTS, shared_part
-from rolecall.exchange.readings import Document, Reading
+from rolecall.exchange.reading.readings import InputDocument, Reading
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit import house_rules
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns, characters, journal, packs, sheet_references
 from rolecall.library.library import Library
-from rolecall.library.records import (
+from rolecall.library.merging.records import (
     CAMPAIGN,
     PACK,
     PAGE,
@@ -25,7 +25,7 @@ from rolecall.library.storage import tables
 from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import encode, reading_back
 from rolecall.library.transfer import fight_copies, passed_gear
-from rolecall.library.transfer.applying import Plan, StalePlan, apply_plan
+from rolecall.library.transfer.applying import ImportPlan, StalePlan, apply_plan
 from rolecall.library.transfer.arrivals import Arrivals
 from rolecall.library.transfer.combining import Origin
 from rolecall.library.transfer.incoming import Choice, Incoming
@@ -36,7 +36,7 @@ from rolecall.progress import watched
 from rolecall.structs import replace
 from rolecall.text import counted, fold, listed
 
-__all__ = ["Choice", "Incoming", "Plan", "Source", "StalePlan", "apply_plan", "import_sources", "plan"]
+__all__ = ["Choice", "ImportPlan", "Incoming", "Source", "StalePlan", "apply_plan", "import_sources", "plan"]
 
 _ATTEMPTS = 3
 
@@ -46,7 +46,7 @@ class Source(Struct, frozen=True):
 
     name: str
     bundle: Bundle
-    document: Document | None = None
+    document: InputDocument | None = None
     origin: Origin = Origin()
 
     @property
@@ -63,7 +63,7 @@ class Source(Struct, frozen=True):
 @without_collecting()
 def plan(
     library: Library, sources: Sequence[Source], into: Campaign | None = None, replacing: bool = False
-) -> Plan:
+) -> ImportPlan:
     """Works out what importing the sources would do, without writing anything.
 
     Without `into`, each character goes to the campaign that they came from, or else to one named after their
@@ -89,7 +89,7 @@ def plan(
     if new_fights := sum(each.how == "new" for each in fights):
         remarks.append(f"Adds {counted(new_fights, 'fight')}.")
     remarks += [each.remark for each in fights if each.how != "new"]
-    return Plan(
+    return ImportPlan(
         label=f"Import {sources[0].name if len(sources) == 1 else counted(len(sources), 'file')}",
         campaigns=list(planner.targets.values()),
         settings=[each for kind in (CAMPAIGN, PACK, PAGE) for each in planner.arriving[kind.name].values()],
@@ -107,7 +107,7 @@ def plan(
 
 def import_sources(
     library: Library, sources: Sequence[Source], into: Campaign | None = None, replacing: bool = False
-) -> tuple[Plan, list[Character]]:
+) -> tuple[ImportPlan, list[Character]]:
     """Plans an import and carries it out, planning again if another program writes in between."""
     attempts = _ATTEMPTS
     while True:

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from rolecall.exchange.lineage import PARTS
 from rolecall.gamekit.catalogue import Catalogue
-from rolecall.library.merge_wording import WordedChange, worded
-from rolecall.library.records import kind_of
+from rolecall.library.merging.merge_wording import WordedChange, worded
+from rolecall.library.merging.records import kind_of
 from rolecall.library.storage.ancestors import Versions
 from rolecall.library.storage.open_questions import Questions
-from rolecall.library.transfer.combining import Combined, Offer
+from rolecall.library.transfer.combining import Combined, OfferedCopy
 from rolecall.merge import cells
 from rolecall.merge.changes import Answer, Change, Merged, Path
 from rolecall.merge.questions import Question
@@ -42,7 +42,7 @@ class Incoming(Struct, frozen=True, kw_only=True):
     was_asked: dict[str, Questions] = {}  # the open questions of its parts as they are now, by key
 
     @property
-    def offers(self) -> tuple[Offer, ...]:
+    def offers(self) -> tuple[OfferedCopy, ...]:
         return tuple(each.offer for each in self.combined)
 
     @property
@@ -225,5 +225,5 @@ def retyped(catalogue: Catalogue, so_far: Incoming | None, record: Any) -> Incom
     """Returns a record that was read from text. One that is known stays as it is unless the user says."""
     if so_far is None:
         return Incoming(catalogue=catalogue, mine=record, merged=Merged(record, []))
-    offer = Offer(part=PARTS[type(record)][0], base=so_far.mine, theirs=record, as_sent=record)
+    offer = OfferedCopy(part=PARTS[type(record)][0], base=so_far.mine, theirs=record, as_sent=record)
     return replace(so_far, combined=(Combined(offer, Versions()),)).answered({})

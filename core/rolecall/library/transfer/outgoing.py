@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from rolecall.collector import without_collecting
-from rolecall.exchange.lineage import PARTS, Deletion, Lineage, Part
+from rolecall.exchange.lineage import PARTS, Deletion, Lineage, RecordPart
 from rolecall.exchange.rolecall_file import Bundle
 from rolecall.library.library import Library
-from rolecall.library.records import KINDS_BY_NAME, kind_of
+from rolecall.library.merging.records import KINDS_BY_NAME, kind_of
 from rolecall.library.storage import ancestors, deletions, portraits
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.errors import LibraryError
@@ -64,7 +64,7 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool, whole: bool = 
     return replace(bundle, ancestry=ancestry, deleted=carried, portraits=pictures)
 
 
-def _parts(record: Any, bundle: Bundle, for_gm: bool) -> tuple[Part, ...]:
+def _parts(record: Any, bundle: Bundle, for_gm: bool) -> tuple[RecordPart, ...]:
     """A players' copy has only some of a page, a pack or an NPC, so those have versions of their own."""
     parts = PARTS[type(record)]
     if bundle.for_players and not (isinstance(record, Campaign) or getattr(record, "kind", "") == "pc"):

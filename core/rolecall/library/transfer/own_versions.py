@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from rolecall.exchange.lineage import Part, VersionNotes
+from rolecall.exchange.lineage import RecordPart, VersionNotes
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import characters
-from rolecall.library.records import kind_of
+from rolecall.library.merging.records import kind_of
 from rolecall.library.storage import ancestors, deletions, open_questions, tally_log
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.catalogue import games_of
@@ -34,14 +34,14 @@ class VersionMaker:
         self._last_noted = tally_log.latest_by_record(connection)
         self.logged = tally_log.latest(connection)
 
-    def has_begun(self, connection: Connection, part: Part, record: Any, descent: Descent) -> bool:
+    def has_begun(self, connection: Connection, part: RecordPart, record: Any, descent: Descent) -> bool:
         """Returns whether a part needs versions. The GM's has none until something is first put in it."""
         return bool(
             descent.heads or not part.is_empty(record) or self._noted(connection, part, record, descent)
         )
 
     def up_to_date(
-        self, connection: Connection, part: Part, record: Any, versions: Versions, is_live: bool = True
+        self, connection: Connection, part: RecordPart, record: Any, versions: Versions, is_live: bool = True
     ) -> Versions:
         """Returns a part's versions, with one more if it is no longer as the latest has it.
 
@@ -67,7 +67,7 @@ class VersionMaker:
             new = replace(new, writers=writers.written(descent.writers, new.heads[0], written, removed))
         return versions.followed_by(replace(new, questions=asked, logged=self.logged), content)
 
-    def _noted(self, connection: Connection, part: Part, record: Any, descent: Descent) -> list[Noted]:
+    def _noted(self, connection: Connection, part: RecordPart, record: Any, descent: Descent) -> list[Noted]:
         """Returns what the tally log has on a part that no version has yet, even if it adds up to nothing."""
         if part.partial or self._last_noted.get(record.id, 0) <= descent.logged:
             return []
@@ -82,13 +82,15 @@ class VersionMaker:
         return found
 
 
-def held_version(connection: Connection, part: Part, record: Any, versions: Versions, version: str) -> Any:
+def held_version(
+    connection: Connection, part: RecordPart, record: Any, versions: Versions, version: str
+) -> Any:
     """Returns the record with this part as a version had it, or None if its content is not here."""
     data = versions.new.get(version) or ancestors.content(connection, part.key(record), version)
     return decoded_version(games_of(connection), part, record, data)
 
 
-def decoded_version(catalogue: Catalogue, part: Part, record: Any, data: str | bytes) -> Any:
+def decoded_version(catalogue: Catalogue, part: RecordPart, record: Any, data: str | bytes) -> Any:
     """Returns the record with this part as it is in some JSON, or None if that can't be read."""
     if isinstance(record, Character) and not part.gm_only:  # which is far quicker, for a crowd
         text = data if isinstance(data, str) else data.decode()
@@ -101,7 +103,7 @@ def decoded_version(catalogue: Catalogue, part: Part, record: Any, data: str | b
     return old and part.taken_from(old, record)
 
 
-def _notes(part: Part, old: Any, new: Any, noted: Sequence[Noted]) -> VersionNotes:
+def _notes(part: RecordPart, old: Any, new: Any, noted: Sequence[Noted]) -> VersionNotes:
     rule, made = kind_of(new).rule, now()
     changes = list(_as_they_stand(rule, old, new, [each for row in noted for each in row.changes]))
     changes += unexplained(rule, old, new, changes, digest(made, part.key(new)))

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import packs
 from rolecall.library.library import Library
-from rolecall.library.records import PACK, stored_rows
+from rolecall.library.merging.records import PACK, stored_rows
 from rolecall.library.storage.catalogue import games_of
 from rolecall.merge.changes import Answer, Change, Path
 from rolecall.merge.engine import Merge

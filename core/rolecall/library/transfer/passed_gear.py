@@ -9,12 +9,12 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from rolecall.exchange.lineage import PARTS, Part, VersionNotes
-from rolecall.library.records import CAMPAIGN, CHARACTER, kind_of
+from rolecall.exchange.lineage import PARTS, RecordPart, VersionNotes
+from rolecall.library.merging.records import CAMPAIGN, CHARACTER, kind_of
 from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import now
 from rolecall.library.transfer.arrivals import Arrivals
-from rolecall.library.transfer.combining import Combined, Offer
+from rolecall.library.transfer.combining import Combined, OfferedCopy
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.library.transfer.own_versions import held_version, unexplained
 from rolecall.merge.counting import MOST_HELD, Count, who_has_it
@@ -82,7 +82,7 @@ def _holder(arrivals: Arrivals, record_id: str) -> Incoming | None:
     return found if is_here else None
 
 
-def _part_of(found: Incoming, key: str) -> Part | None:
+def _part_of(found: Incoming, key: str) -> RecordPart | None:
     return next((part for part in PARTS[type(found.mine)] if part.holds(key)), None)
 
 
@@ -141,7 +141,7 @@ def _hold(
     descent = versions.descent.followed_by(content, VersionNotes(now(), tuple(count.holds), is_merge=True))
     asked = (*descent.questions, *count.questions.values(), *filter(None, [question]))
     versions = versions.followed_by(replace(descent, questions=asked), content)
-    offer = Offer(part=part, base=record, theirs=changed, both_changed=True)
+    offer = OfferedCopy(part=part, base=record, theirs=changed, both_changed=True)
     arrivals.put(found.with_combined(Combined(offer, versions, holds=count.holds)))
     return True
 

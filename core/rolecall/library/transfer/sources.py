@@ -6,10 +6,10 @@ from collections import deque
 from pathlib import Path
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.character_reader import read_document
-from rolecall.exchange.readings import Corrections
+from rolecall.exchange.decoding import decode, unfenced
+from rolecall.exchange.reading.character_reader import read_document
+from rolecall.exchange.reading.readings import Corrections
 from rolecall.exchange.rolecall_file import MAX_BYTES, Bundle, read_bundle
-from rolecall.exchange.tabular import decode, unfenced
 from rolecall.games.registry import BUILT_IN
 from rolecall.library import campaigns
 from rolecall.library.library import Library

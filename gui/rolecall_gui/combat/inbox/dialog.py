@@ -18,16 +18,15 @@ from rolecall.exchange.posts.reading import read_thread
 from rolecall.fight.posts import Inbox, Post
 from rolecall.fight.steps import Step
 from rolecall.gamekit.posts.inbox import changes_inbox
-from rolecall.gamekit.posts.resolving import Asking, Question, resolve
+from rolecall.gamekit.posts.resolving import Asking, GmQuestion, resolve
 from rolecall.library import campaigns, characters
 from rolecall.structs import replace
 from rolecall.text import counted
 from rolecall_gui.combat.controller import FightController
-from rolecall_gui.combat.inbox.reading import Reading
+from rolecall_gui.combat.inbox.reading import PostReading
 from rolecall_gui.combat.inbox.report import open_report, posted_fight
 from rolecall_gui.posts.forum import text_area
 from rolecall_gui.posts.plan_form import PlanForm
-from rolecall_gui.widgets.clipboard import copy_text
 from rolecall_gui.widgets.controls import action, button, label, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
@@ -35,6 +34,7 @@ from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.sending.clipboard import copy_text
 from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
@@ -75,7 +75,7 @@ class InboxDialog(Dialog):
         self.list = Picker(tr("Who has posted"))
         self.list.setFixedWidth(scaled(250))
         self.list.changed.connect(self._show_row)
-        self.text, self.reading = text_area(tr("As posted"), read_only=True), Reading()
+        self.text, self.reading = text_area(tr("As posted"), read_only=True), PostReading()
         self.reading.corrected.connect(self._correct)
         remove = without_double_click(button(tr("Remove this post"), self._remove, "link"))
         posted = Card(tr("As posted"), (self.text, 1), tools=(remove,))
@@ -110,8 +110,8 @@ class InboxDialog(Dialog):
         self.title.setText(tr("Posts for round {}").format(inbox.round))
         doubts, waiting = sum(map(fight.count_doubts, inbox.posts)), fight.waiting_on
         parts = [tr("{} in").format(counted(len(inbox.posts), "post"))]
-        parts += [tr("{} to come").format(len(waiting))] * bool(waiting)
-        parts += [tr("{} to look at").format(counted(doubts, "doubt"))] * bool(doubts)
+        parts += [tr("{} to come").format(len(waiting))] if waiting else []
+        parts += [tr("{} to look at").format(counted(doubts, "doubt"))] if doubts else []
         self.summary.setText(" · ".join(parts) if self._rows else tr("No player character is in this fight."))
         self._remind.setVisible(bool(waiting))
         last = self._controller.fight.record.last
@@ -217,7 +217,7 @@ class InboxDialog(Dialog):
                 self.accept()
                 open_report(self._window, self._workspace, self._controller)
 
-    def _ask(self, question: Question) -> None:
+    def _ask(self, question: GmQuestion) -> None:
         self.question.setText(question.text)
         clear(self._answers)
         answers = [

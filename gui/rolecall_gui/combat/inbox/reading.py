@@ -20,7 +20,7 @@ from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
 
 
-class Reading(QWidget):
+class PostReading(QWidget):
     """`corrected` carries the post as the GM has changed it."""
 
     corrected = Signal(object)
@@ -145,7 +145,7 @@ class Reading(QWidget):
             purpose=roll.purpose,
             secret=roll.secret,
         )
-        self._set_roll(place, *[typed] * bool(numbers))
+        self._set_roll(place, *([typed] if numbers else []))
 
     def _set_roll(self, place: int, *rolls: PostedRoll) -> None:
         old = self._post.rolls

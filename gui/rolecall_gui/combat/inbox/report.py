@@ -9,8 +9,8 @@ from rolecall.exchange.posts.report import reported_round, round_report
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.posts.forum import PostDialog
-from rolecall_gui.widgets.clipboard import copy_text
 from rolecall_gui.widgets.controls import button
+from rolecall_gui.widgets.sending.clipboard import copy_text
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 

@@ -18,7 +18,7 @@ from rolecall_gui.widgets.text import tr
 _BLANK = AbilityEntry(name="")
 
 
-class AbilityForm(Form):
+class AbilityEditor(Form):
     """Edits `entry`, or a new ability, and passes the result to `save`. `tests` are what it could test.
 
     It offers only the fields that the game uses, and reads the ability back in words as it is written.

@@ -18,10 +18,10 @@ from rolecall.text import listed, percent
 from rolecall_gui.games.base import ActionPanel, FightHost
 from rolecall_gui.games.common.action_forms import ActionForm, FightMoment, entry_for
 from rolecall_gui.widgets.controls import action, button, label
-from rolecall_gui.widgets.copy_menu import menu_button
 from rolecall_gui.widgets.layout import Item, column, holder, row
-from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
+from rolecall_gui.widgets.sending.copy_menu import menu_button
 from rolecall_gui.widgets.text import caption, tooltip, tr
 
 AnyMoment = FightMoment[Any, Any, Any, AnyGameCombat]

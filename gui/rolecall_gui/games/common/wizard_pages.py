@@ -15,11 +15,11 @@ from rolecall.packs.entries import Entry as PackEntry
 from rolecall.structs import replace
 from rolecall_gui.packs.entry_list import EntryList, Figures, listed_entry
 from rolecall_gui.widgets.controls import Number, action, button, label
-from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, column, headed, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.rolls.dice_faces import DiceRow
 from rolecall_gui.widgets.text import tr
 
 

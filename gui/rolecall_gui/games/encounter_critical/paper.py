@@ -33,7 +33,7 @@ from rolecall_gui.paper.blocks import (
     table,
     text,
 )
-from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores, ticks
+from rolecall_gui.paper.boxes import HEALTH_HEIGHT, ScoreBox, for_each_copy, health, scores, ticks
 from rolecall_gui.paper.drawing import Style, at
 from rolecall_gui.paper.items import WIDEST_CARD, PrintedItem, full_list, packed, packed_line, packed_list
 from rolecall_gui.paper.layout import PaperLayout, stand_in_names
@@ -60,7 +60,7 @@ def _full(sheet: Sheet, rules: Rules[Content]) -> Block:
     ]
     gear = printed_items(outline.GEAR, sheet)
     credits = _credits(sheet) if sheet.credits or sheet.kind == "character" else ""
-    approval = tr("Awaiting the JM's approval") * sheet.awaiting_approval
+    approval = tr("Awaiting the JM's approval") if sheet.awaiting_approval else ""
     return stack(
         _figures(
             sheet, partial(_value, sheet), health(_hp(sheet), _hp_track(sheet, 13 if most <= 40 else 9))
@@ -87,7 +87,7 @@ def _full(sheet: Sheet, rules: Rules[Content]) -> Block:
 def _blank(rules: Rules[Content]) -> Block:
     sheet = Sheet(scores=tuple(RolledScore(code, 10) for code in SCORES), charts=rules.content.charts)
     return stack(
-        _figures(sheet, lambda _: "", health(Score(tr("Hit points"), ""), ticks(_BLANK_HP, size=13))),
+        _figures(sheet, lambda _: "", health(ScoreBox(tr("Hit points"), ""), ticks(_BLANK_HP, size=13))),
         beside((_attack_table([], 4), 1), (full_list(tr("Gear and Gold Credits"), (), 4), 1)),
         section(tr("Skills"), _skills(sheet, lambda _: "", _BLANK_SKILL_LINE)),
         beside(
@@ -104,10 +104,10 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
         short = tr("Melee"), tr("Missile"), tr("Save"), tr("Lesser Feat"), tr("Great Feat")
         titles = map(tr, FIGHTING_SKILLS) if width > WIDEST_CARD else short
         return scores(
-            [Score(title, value(name)) for title, name in zip(titles, FIGHTING_SKILLS, strict=True)], 12
+            [ScoreBox(title, value(name)) for title, name in zip(titles, FIGHTING_SKILLS, strict=True)], 12
         )(width)
 
-    own = [Score(code, value(code)) for code in SCORES if sheet.has_score(code)]
+    own = [ScoreBox(code, value(code)) for code in SCORES if sheet.has_score(code)]
     others = [f"{each.title} {each.value}" for each in own if len(own) <= 2]
     others += [f"{tr(name)} {value(name)}" for name in MODIFIERS if figures.figure(sheet, name).value]
     attacks = [
@@ -127,7 +127,7 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
         packed_list(tr("Origins"), [*printed_items(outline.CLASSES, sheet), *_traits(sheet)]),
         packed_list(
             tr("Gear"),
-            [*printed_items(outline.GEAR, sheet), *[PrintedItem(_credits(sheet))] * bool(sheet.credits)],
+            [*printed_items(outline.GEAR, sheet), *([PrintedItem(_credits(sheet))] if sheet.credits else [])],
         ),
         gap=4,
     )
@@ -144,10 +144,10 @@ def _stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
             tr("every skill") if len(made_up) == len(skills) else tr("the skills from charts and classes")
         ]
     return [
-        *[tr("hit points")] * bool(resting(HP)),
+        *([tr("hit points")] if resting(HP) else []),
         *made_up,
-        *[tr("damage and initiative modifiers")] * bool(resting(*MODIFIERS)),
-        *[tr("unarmed damage")] * (UNARMED in figures.attacks(sheet)),
+        *([tr("damage and initiative modifiers")] if resting(*MODIFIERS) else []),
+        *([tr("unarmed damage")] if UNARMED in figures.attacks(sheet) else []),
         *stand_in_names([*_GAME.outline.entries(sheet), *ability_entries(_GAME.combat(rules), sheet)]),
     ]
 
@@ -159,10 +159,10 @@ def _value(sheet: Sheet, name: str) -> str:
 def _figures(sheet: Sheet, value: _Value, hit_points: Block) -> Block:
     """Returns the boxes at the top of a sheet: HP and modifiers, the scores, and the fighting skills."""
 
-    def boxes(*names: str) -> list[Score]:
-        return [Score(tr(name), value(name)) for name in names]
+    def boxes(*names: str) -> list[ScoreBox]:
+        return [ScoreBox(tr(name), value(name)) for name in names]
 
-    rolled = [Score(code, value(code), tr(name)) for code, name in SCORES.items() if sheet.has_score(code)]
+    rolled = [ScoreBox(code, value(code), tr(name)) for code, name in SCORES.items() if sheet.has_score(code)]
     few = len(rolled) <= 2  # a foe's one or two scores are too few for a row of their own
     return stack(
         beside((hit_points, 4), (scores(boxes(*MODIFIERS), 16, HEALTH_HEIGHT), 3)),
@@ -172,9 +172,9 @@ def _figures(sheet: Sheet, value: _Value, hit_points: Block) -> Block:
     )
 
 
-def _hp(sheet: Sheet) -> Score:
-    return Score(
-        tr("Hit points"), _value(sheet, HP), tr("{} left").format(figures.hp(sheet)) * bool(sheet.damage)
+def _hp(sheet: Sheet) -> ScoreBox:
+    return ScoreBox(
+        tr("Hit points"), _value(sheet, HP), tr("{} left").format(figures.hp(sheet)) if sheet.damage else ""
     )
 
 
@@ -198,7 +198,7 @@ def _skills(sheet: Sheet, value: _Value, tall: float = _SKILL_LINE) -> Block:
     runs: list[list[Block]] = []  # a heading shares a run with its first skill, so it never ends a column
     for code, names in groups.items():
         first, *rest = (_skill(name, value(name), tall) for name in names)
-        heading = [_group_heading(tr(SCORES.get(code, code)), tall)] * (len(groups) > 2)
+        heading = [_group_heading(tr(SCORES.get(code, code)), tall)] if len(groups) > 2 else []
         runs += [[*heading, first], *([each] for each in rest)]
 
     def lay_out(width: float) -> list[Strip]:

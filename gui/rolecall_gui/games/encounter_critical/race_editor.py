@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from rolecall.games.encounter_critical import creation
-from rolecall.games.encounter_critical.content import SCORES, Content, Form
+from rolecall.games.encounter_critical.content import SCORES, BodyForm, Content
 from rolecall.games.encounter_critical.figures import shrinkable
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
@@ -49,7 +49,9 @@ class RaceEditor(QWidget):
         races = list(({race.name: race for race in self._content.races} | held).values())
         first = sheet.races[0] if sheet.races else None
         entries = [
-            listed_entry(race, ", ".join(filter(None, (race.does, tr("ask the JM") * race.needs_approval))))
+            listed_entry(
+                race, ", ".join(filter(None, (race.does, tr("ask the JM") if race.needs_approval else "")))
+            )
             for race in races
         ]
         self.races.offer(entries, first, first=False)
@@ -78,7 +80,7 @@ class RaceEditor(QWidget):
         races = dict.fromkeys(race for race in (self.races.value, self.second.value) if race)
         self._revise(creation.set_races(self._sheet, list(races)))
 
-    def _toggle(self, form: Form) -> None:
+    def _toggle(self, form: BodyForm) -> None:
         others = [each for each in self._sheet.forms if each.name != form.name]
         self._revise(
             creation.set_forms(self._sheet, [*others, form] if self._forms[form].isChecked() else others)

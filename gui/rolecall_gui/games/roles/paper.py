@@ -22,7 +22,7 @@ from rolecall_gui.paper.blocks import (
     table,
     text,
 )
-from rolecall_gui.paper.boxes import Score, for_each_copy, scores, ticks
+from rolecall_gui.paper.boxes import ScoreBox, for_each_copy, scores, ticks
 from rolecall_gui.paper.drawing import Style, at
 from rolecall_gui.paper.items import WIDEST_CARD, PrintedItem, packed_line, packed_list
 from rolecall_gui.paper.layout import PaperLayout, stand_in_names
@@ -58,10 +58,10 @@ def _page(roles: list[Block], abilities: Block, sheet: Sheet, rules: Rules[Conte
 def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
     roles = [_brief_role(sheet, role, copies) for role in sheet.roles]
     tools = [
-        PrintedItem(each.name, (each.role, tr("not in use") * (not each.in_use)), figure=signed(each.dice))
+        PrintedItem(each.name, (each.role, "" if each.in_use else tr("not in use")), figure=signed(each.dice))
         for each in sheet.bonus_tools
     ]
-    about = (tr("The party's") * sheet.party_vehicle, tr("{} damage").format(sheet.vehicle_damage))
+    about = (tr("The party's") if sheet.party_vehicle else "", tr("{} damage").format(sheet.vehicle_damage))
     outcomes = packed_line(tr("Challenges"), outcomes_line(rules.content))
 
     def top(width: float) -> list[Strip]:
@@ -72,7 +72,7 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
     return stack(
         top,
         packed_list(tr("Bonus tools"), tools),
-        packed_list(tr("Vehicle"), [PrintedItem(sheet.vehicle, about)] * bool(sheet.vehicle)),
+        packed_list(tr("Vehicle"), [PrintedItem(sheet.vehicle, about)] if sheet.vehicle else []),
         packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
         gap=3,
     )
@@ -84,7 +84,7 @@ def _stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
 
 
 def _role(sheet: Sheet, role: Role) -> Block:
-    about = " · ".join(filter(None, (tr("Combat role") * role.entry.combat, role.entry.text)))
+    about = " · ".join(filter(None, (tr("Combat role") if role.entry.combat else "", role.entry.text)))
     words = stack(
         text(role.name, Style(13, True)),
         text(about, Style(8.5, color=drawing.MUTED)),
@@ -98,13 +98,13 @@ def _role(sheet: Sheet, role: Role) -> Block:
 
 
 def _role_row(dice: str, words: Block, boxes: Block) -> Block:
-    return ruled(beside((scores([Score(tr("Dice"), dice)]), 1), (words, 6), (boxes, 2.5), middle=True), 5)
+    return ruled(beside((scores([ScoreBox(tr("Dice"), dice)]), 1), (words, 6), (boxes, 2.5), middle=True), 5)
 
 
 def _brief_role(sheet: Sheet, role: Role, copies: int) -> Block:
     number = drawing.line(str(role.dice), Style(15, True, align=drawing.CENTRE), 20)
     box = at(0, 1, drawing.box(24, 24, drawing.ACCENT, weight=1.4), at(2, 2, number))
-    about = (tr("Combat role") * role.entry.combat, _tools(role), _pool(sheet, role), role.note)
+    about = (tr("Combat role") if role.entry.combat else "", _tools(role), _pool(sheet, role), role.note)
     words = stack(
         text(role.name, drawing.STRONG),
         for_each_copy(copies, ticks(role.dice, role.lost)),
@@ -120,7 +120,7 @@ def _pool(sheet: Sheet, role: Role) -> str:
 
 def _tools(role: Role) -> str:
     state = {"held": "", "lost": tr("lost"), "substitute": tr("using a substitute")}[role.tools]
-    notes = ", ".join(filter(None, (tr("required") * role.tools_required, state)))
+    notes = ", ".join(filter(None, (tr("required") if role.tools_required else "", state)))
     words = " ".join(filter(None, (role.entry.tools, notes and f"({notes})")))
     return words and tr("Tools: {}").format(words)
 
@@ -149,7 +149,7 @@ def _vehicle(sheet: Sheet) -> Block:
         name,
         stack(text(tr("Damage").upper(), drawing.LABEL), damage),
         gap=6,
-        aside=tr("The party's") * sheet.party_vehicle,
+        aside=tr("The party's") if sheet.party_vehicle else "",
     )
 
 

@@ -8,12 +8,12 @@ from rolecall.gamekit.abilities import AbilityEntry, Usable, ability_words
 from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.structs import replace
 from rolecall.text import fold
-from rolecall_gui.games.common.ability_form import AbilityForm
+from rolecall_gui.games.common.ability_form import AbilityEditor
 from rolecall_gui.games.sheet.shown import AnyShownSheet
-from rolecall_gui.widgets.columns import ButtonColumn, Column, NumberColumn
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.layout import Card
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.columns import ButtonColumn, Column, NumberColumn
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tooltip, tr
 
 
@@ -31,7 +31,9 @@ class AbilityList(Card):
         super().__init__(tr("Abilities"), tools=(add,))
         self._view = view
         columns = [
-            ButtonColumn(tr("Use"), lambda held: tr("Use") * (held.left != 0), 46, press=self._use_row),
+            ButtonColumn(
+                tr("Use"), lambda held: tr("Use") if held.left != 0 else "", 46, press=self._use_row
+            ),
             Column(tr("Ability"), "entry.name", bold=True, detail=self._words, tooltip=self._explain),
             NumberColumn(
                 tr("Left"),
@@ -72,7 +74,7 @@ class AbilityList(Card):
             self._words(held),
             held.entry.text,
             origin,
-            tr("A stand-in.") * held.entry.stand_in,
+            tr("A stand-in.") if held.entry.stand_in else "",
         )
         return tooltip("\n".join(filter(None, lines)))
 
@@ -102,4 +104,4 @@ class AbilityList(Card):
 
         owner = Combatant(id=1, name="", side="", sheet=view.sheet, status=combat.status_type())
         tests = combat.tests_for(owner) or combat.ending_tests  # a foe with no scores is tested against
-        AbilityForm(self, combat, tests, old, save).open()
+        AbilityEditor(self, combat, tests, old, save).open()

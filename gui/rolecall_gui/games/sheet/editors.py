@@ -10,23 +10,23 @@ from rolecall.gamekit.outline.parts import (
     AddEntry,
     Amount,
     Cell,
+    EntryPick,
     Figures,
     Flag,
+    FreeText,
     Items,
-    Pick,
     Setting,
     SheetPart,
-    Wording,
     name_of,
 )
 from rolecall.packs.entries import Entry
 from rolecall_gui.games.sheet.shown import AnyShownSheet
 from rolecall_gui.packs.entry_list import ask_entry
 from rolecall_gui.widgets.balance import BalanceField
-from rolecall_gui.widgets.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
+from rolecall_gui.widgets.cards.figures import ScoreGrid
 from rolecall_gui.widgets.controls import Choice, Field, Number, button, check, label, show_text
-from rolecall_gui.widgets.figures import ScoreGrid
-from rolecall_gui.widgets.records import RecordTable
+from rolecall_gui.widgets.tables.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
+from rolecall_gui.widgets.tables.records import RecordTable
 from rolecall_gui.widgets.text import caption, tooltip, tr
 
 Editor = tuple[QWidget, Callable[[Any], object]]
@@ -39,7 +39,7 @@ def editor(view: AnyShownSheet, part: SheetPart[Any]) -> Editor:
             return table(view, part, {}, {})
         case Figures():
             return _tiles(view, part)
-        case Pick():
+        case EntryPick():
             return _picker(view, part)
         case Setting():
             control, show = _setting(view, part)
@@ -70,12 +70,12 @@ def _setting(view: AnyShownSheet, part: Setting[Any]) -> Editor:
         number = (BalanceField if part.balance else Number)(title, part.low, part.high)
         number.changed.connect(store)
         return number, lambda sheet: number.show_value(part.value(sheet))
-    field = Field(title, tr(part.placeholder) if isinstance(part, Wording) else "")
+    field = Field(title, tr(part.placeholder) if isinstance(part, FreeText) else "")
     field.committed.connect(store)
     return field, lambda sheet: field.show_value(part.value(sheet))
 
 
-def _picker(view: AnyShownSheet, part: Pick[Any]) -> Editor:
+def _picker(view: AnyShownSheet, part: EntryPick[Any]) -> Editor:
     def ask() -> None:
         entries = getattr(view.rules.content, part.table)
         ask_entry(

@@ -9,8 +9,8 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.context import ActionContext
 from rolecall.fight.engine import Combat
 from rolecall.fight.state import C, S, T
-from rolecall_gui.widgets.records import Records
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.roller import Roller
+from rolecall_gui.widgets.tables.records import Records
 
 
 @dataclass(frozen=True)

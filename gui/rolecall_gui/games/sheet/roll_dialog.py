@@ -11,7 +11,7 @@ from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, column, row
-from rolecall_gui.widgets.roll_log import RollLog, result_lines
+from rolecall_gui.widgets.rolls.roll_log import RollLog, result_lines
 from rolecall_gui.widgets.text import tr
 
 

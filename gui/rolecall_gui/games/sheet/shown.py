@@ -13,7 +13,7 @@ from rolecall.gamekit.outline.parts import Figures, always, entry_of
 from rolecall.packs.rules import P, Rules
 from rolecall.packs.updates import with_edits_noted
 from rolecall_gui.games.sheet.host import SheetHost
-from rolecall_gui.widgets.figures import SetByHand
+from rolecall_gui.widgets.cards.figures import SetByHand
 from rolecall_gui.widgets.text import tr
 
 Control = TypeVar("Control", bound=QWidget)

@@ -23,11 +23,11 @@ from rolecall_gui.games.sheet import editors
 from rolecall_gui.games.sheet.abilities import AbilityList
 from rolecall_gui.games.sheet.host import SheetHost
 from rolecall_gui.games.sheet.shown import Control, ShownSheet
-from rolecall_gui.widgets.card_columns import CardColumns
-from rolecall_gui.widgets.columns import Column
+from rolecall_gui.widgets.cards.card_columns import CardColumns
 from rolecall_gui.widgets.controls import label
 from rolecall_gui.widgets.layout import Card, Item, holder, row
-from rolecall_gui.widgets.records import RecordTable
+from rolecall_gui.widgets.tables.columns import Column
+from rolecall_gui.widgets.tables.records import RecordTable
 from rolecall_gui.widgets.text import tr
 
 OwnCards = dict[str, Sequence[QWidget]]  # by the title of a group

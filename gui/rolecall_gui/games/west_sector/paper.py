@@ -12,7 +12,7 @@ from rolecall.packs.rules import Rules
 from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, entry, grid, section, stack, table, text
-from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores, ticks
+from rolecall_gui.paper.boxes import HEALTH_HEIGHT, ScoreBox, for_each_copy, health, scores, ticks
 from rolecall_gui.paper.items import PrintedItem, full_list, packed_line, packed_list
 from rolecall_gui.paper.layout import stand_in_names
 from rolecall_gui.paper.outline import figure_boxes, printed_items, track_boxes
@@ -66,13 +66,13 @@ def brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
 
 def blank(rules: Rules[Content]) -> Block:
     """Returns a character's sheet to fill in by hand."""
-    figures = [Score(each.title, "") for each in _key_figures(Sheet())]
+    figures = [ScoreBox(each.title, "") for each in _key_figures(Sheet())]
     return stack(
         beside(
-            (health(Score(tr("Hit points"), ""), ticks(_BLANK_HP, size=12)), 5),
+            (health(ScoreBox(tr("Hit points"), ""), ticks(_BLANK_HP, size=12)), 5),
             (scores(figures, 16, HEALTH_HEIGHT), 3),
         ),
-        scores([Score(code, "", tr(name)) for code, name in ATTRIBUTES.items()]),
+        scores([ScoreBox(code, "", tr(name)) for code, name in ATTRIBUTES.items()]),
         section(tr("Attacks"), table(_attack_columns(), (), 4)),
         beside((full_list(tr("Force powers"), (), 3), 3), (full_list(tr("Force die and forms"), (), 3), 2)),
         beside(
@@ -127,15 +127,15 @@ def _score(sheet: Sheet, code: str) -> str:
     return str(figure(sheet, code).value)
 
 
-def _hp(sheet: Sheet) -> Score:
-    left = tr("{} left").format(sheet.hp) * (sheet.hp < sheet.max_hp)
-    return Score(tr("Hit points"), str(sheet.max_hp or sheet.hp_dice), left)
+def _hp(sheet: Sheet) -> ScoreBox:
+    left = tr("{} left").format(sheet.hp) if sheet.hp < sheet.max_hp else ""
+    return ScoreBox(tr("Hit points"), str(sheet.max_hp or sheet.hp_dice), left)
 
 
 def _hp_track(sheet: Sheet, size: float, hint: bool = True) -> Block:
     if sheet.max_hp:
         return ticks(sheet.max_hp, sheet.max_hp - sheet.hp, size)
-    words = tr("Roll them, and strike out the rest") * hint
+    words = tr("Roll them, and strike out the rest") if hint else ""
     return stack(
         ticks(bounds(parse(sheet.hp_dice).root)[1], 0, size),
         text(words, drawing.Style(6.5, color=drawing.MUTED)),
@@ -149,12 +149,12 @@ def _armour_track(sheet: Sheet, size: float) -> Block | None:
     return stack(text(name.upper(), drawing.LABEL), ticks(worn.points, sheet.armour_spent, size))
 
 
-def _key_figures(sheet: Sheet) -> list[Score]:
-    armour = Score(tr("Armour"), str(sheet.armour.points if sheet.armour else 0))
+def _key_figures(sheet: Sheet) -> list[ScoreBox]:
+    armour = ScoreBox(tr("Armour"), str(sheet.armour.points if sheet.armour else 0))
     if not sheet.is_character:
-        return [Score(tr("Hit Dice"), str(sheet.level)), armour]
-    level, xp = Score(tr("Level"), str(sheet.level)), Score(tr("XP"), str(sheet.xp or ""))
-    return [level, xp, Score(tr("Hit Die"), f"d{sheet.hit_die}"), armour]
+        return [ScoreBox(tr("Hit Dice"), str(sheet.level)), armour]
+    level, xp = ScoreBox(tr("Level"), str(sheet.level)), ScoreBox(tr("XP"), str(sheet.xp or ""))
+    return [level, xp, ScoreBox(tr("Hit Die"), f"d{sheet.hit_die}"), armour]
 
 
 def _force(sheet: Sheet) -> Block | None:
@@ -182,7 +182,7 @@ def _forms(sheet: Sheet, size: float = 16) -> list[PrintedItem]:
 
 def _weapons(sheet: Sheet) -> list[Weapon | None]:
     """Returns the weapons, and None for fighting unarmed unless it is a foe that has a weapon."""
-    return [*sheet.weapons, *[None] * (sheet.is_character or not sheet.weapons)]
+    return [*sheet.weapons, *([None] if sheet.is_character or not sheet.weapons else [])]
 
 
 def _attack_columns() -> list[tuple[str, float]]:

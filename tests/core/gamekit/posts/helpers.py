@@ -9,7 +9,7 @@ from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.gamekit.posts.resolving import resolve
-from rolecall.games.encounter_critical.content import Attack
+from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.library.storage.transaction import encode
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
@@ -20,7 +20,7 @@ from tests.games import GAMES
 
 NAMES = ("Ann Vex", "Bob", "Cyra Dune", "Old Dag")
 PLAYERS = {1: "Pim", 2: "Brisa", 3: "", 4: ""}
-BOW = Attack("Longbow", "d6", reach="missile")
+BOW = AttackProfile("Longbow", "d6", reach="missile")
 SHEETS = {
     "roles": (
         roles.sheet(roles.role("Fighter", 4), roles.role("Thief", 3), roles.role("Chef", 2)),

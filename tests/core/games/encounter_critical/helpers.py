@@ -1,5 +1,7 @@
 """Sheets and scripted fights for these tests."""
 
+from functools import partial
+
 from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.events import LogLine
@@ -7,18 +9,19 @@ from rolecall.fight.record import FightRecord, set_up
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.combat import grapple
 from rolecall.games.encounter_critical.combat.state import Scene
-from rolecall.games.encounter_critical.content import CRITICALS, SCORES, Attack
+from rolecall.games.encounter_critical.content import CRITICALS, SCORES, AttackProfile
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.games.encounter_critical.game import EncounterCriticalGame
 from rolecall.games.encounter_critical.sheet import Mutated, Sheet, foe
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from tests.core.fight.scripted import plan_override
 
 GAME = EncounterCriticalGame()
 PACK = GAME.shipped
 RULES = Rules(PACK)
-SWORD = Attack("Sword", "d8")
+SWORD = AttackProfile("Sword", "d8")
 ROLLS = (8, 9, 6, 11, 10, 12, 10, 8, 9)
 
 
@@ -56,7 +59,7 @@ class Fight:
         return self._take(self.record.plan, action, faces)
 
     def rule(self, rulings, *faces):
-        return self._take(self.record.plan_override, rulings, faces)
+        return self._take(partial(plan_override, self.record), rulings, faces)
 
     def _take(self, plan, what, faces):
         dice = GivenDice(faces)

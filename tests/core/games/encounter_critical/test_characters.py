@@ -7,7 +7,14 @@ from rolecall.dice.notation import parse
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.errors import RuleError
 from rolecall.games.encounter_critical import creation, downtime, figures
-from rolecall.games.encounter_critical.content import NOT_SKILLS, SCORES, Attack, Effect, Item, Mutation
+from rolecall.games.encounter_critical.content import (
+    NOT_SKILLS,
+    SCORES,
+    AttackProfile,
+    Item,
+    Mutation,
+    TraitEffect,
+)
 from rolecall.games.encounter_critical.figures import figure, rests_on_stand_in
 from rolecall.games.encounter_critical.sheet import Gear, Mutated, Sheet
 from rolecall.model import Character
@@ -55,7 +62,7 @@ def test_a_half_human_shrinks_one_bonus_and_one_penalty():
 
 
 def test_a_half_human_skips_the_half_that_the_race_lacks():
-    giant = replace(find(PACK.races, "Wooky"), effects=(Effect("STR", 2),))
+    giant = replace(find(PACK.races, "Wooky"), effects=(TraitEffect("STR", 2),))
     sheet = creation.set_races(hero(), [find(PACK.races, "Human"), giant])
     assert not creation.missing_race(creation.set_half_human(sheet, "STR", ""))
 
@@ -114,7 +121,7 @@ def test_additions_come_before_multiplications_which_round_down():
 def test_a_mutation_can_grant_an_attack_or_a_new_skill():
     sheet = hero(mutations=["Tusks"])
     assert [each.name for each in figures.attacks(sheet)] == ["Tusks", "Unarmed"]
-    sheet = replace(sheet, mutations=(Mutated(Mutation(name="Lungs", effects=(Effect("Yodel", 30),))),))
+    sheet = replace(sheet, mutations=(Mutated(Mutation(name="Lungs", effects=(TraitEffect("Yodel", 30),))),))
     assert GAME.summary(sheet)["skills"]["Yodel"] == 30
 
 
@@ -295,7 +302,7 @@ def test_a_second_class_taken_in_play_keeps_the_hp_earned_and_halves_later_rolls
 
 
 def test_each_attack_on_a_sheet_has_a_name_of_its_own():
-    sheet, kick = hero(), Attack("Kick", "d4")
+    sheet, kick = hero(), AttackProfile("Kick", "d4")
     assert figures.with_attacks(sheet, (*figures.attacks(sheet), kick)).own_attacks == (kick,)
     with pytest.raises(RuleError, match="a name of its own"):
         figures.with_attacks(sheet, (*figures.attacks(sheet), kick, replace(kick, dice="d6")))

@@ -2,7 +2,7 @@ import pytest
 
 from rolecall.dice.sources import GivenDice
 from rolecall.games.encounter_critical import checks
-from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
+from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill
 from rolecall.games.encounter_critical.combat import odds
 from tests.core.games.encounter_critical.helpers import SWORD, thug
 
@@ -48,7 +48,7 @@ def test_a_post_has_the_attack_damage_on_a_hit_and_always_a_save(attack, faces, 
 @pytest.mark.parametrize("criticals", ["ask", "always", "never"])
 @pytest.mark.parametrize("modifier", [-70, 0, 39, 70])
 def test_the_chance_shown_is_the_share_of_faces_that_succeed(criticals, modifier):
-    ability = Ability("Melee Attack", modifier)
+    ability = TriedSkill("Melee Attack", modifier)
     made = sum(
         checks.roll_check(thug(), ability, criticals, GivenDice([face])).made for face in range(1, 101)
     )

@@ -6,7 +6,7 @@ from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.errors import RuleError
 from rolecall.gamekit.house_rules import pack_update_changes, updated_sheet
 from rolecall.games.encounter_critical import creation, downtime, levels, spells
-from rolecall.games.encounter_critical.content import SCORES, Chart, Row
+from rolecall.games.encounter_critical.content import SCORES, Chart, ChartRow
 from rolecall.games.encounter_critical.figures import skills
 from rolecall.games.encounter_critical.skill_groups import grouped_skills, main_skills, skills_matching
 from rolecall.packs.entries import find
@@ -130,7 +130,7 @@ def test_the_deeds_are_the_games_own():
 
 
 def test_a_sheet_made_on_earlier_charts_keeps_its_figures_until_it_takes_the_update():
-    earlier = Chart(name="STR", columns=("Lesser Feat",), rows=(Row(1, 25, (48,)),))
+    earlier = Chart(name="STR", columns=("Lesser Feat",), rows=(ChartRow(1, 25, (48,)),))
     old = replace(warlock(), charts=tuple(earlier if each.name == "STR" else each for each in PACK.charts))
     assert value(GAME.tidy(old), "Lesser Feat") == 54
     assert "Lesser Feat: 54% → 81%" in pack_update_changes(GAME, old, EntryUpdater(PACK))

@@ -48,7 +48,7 @@ def test_attributes_are_3d6_in_order_and_two_may_be_swapped():
 )
 def test_a_class_sets_hit_points_and_damage(kind, die, armed, unarmed, twice):
     chosen = find(CONTENT.classes, kind)
-    draft = creation.Draft(character_class=chosen, kit=(find(CONTENT.weapons, WRENCH),))
+    draft = creation.WizardDraft(character_class=chosen, kit=(find(CONTENT.weapons, WRENCH),))
     sheet = creation.build(creation.roll_hp(draft, GivenDice([die])))
     assert (sheet.hp, sheet.max_hp, sheet.hit_die, chosen.rolls_twice) == (die + 4, die + 4, die, twice)
     assert (damage_dice(sheet, sheet.weapons[0]), damage_dice(sheet, None)) == (armed, unarmed)

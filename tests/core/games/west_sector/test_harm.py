@@ -12,8 +12,9 @@ from rolecall.games.west_sector.combat.actions import Aid, Attack, Move, Recover
 from rolecall.games.west_sector.combat.state import Scene
 from rolecall.games.west_sector.sheet import HP, Injury, figure
 from rolecall.games.west_sector.sheet_edits import with_override
-from rolecall.library import campaigns, characters, fights, milestones
-from rolecall.library.open_fight import OpenFight
+from rolecall.library import campaigns, characters, milestones
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace

@@ -113,7 +113,9 @@ def test_a_foe_gains_a_d8_with_each_level_and_loses_it_with_that_level():
 
 
 def test_starting_above_level_one_rolls_a_die_for_each_level():
-    draft = creation.with_level(creation.Draft(character_class=find(CONTENT.classes, "Bounty Hunter")), 3)
+    draft = creation.with_level(
+        creation.WizardDraft(character_class=find(CONTENT.classes, "Bounty Hunter")), 3
+    )
     sheet = creation.build(scripted(lambda dice: creation.roll_hp(draft, dice), (10, 1, 5)))
     assert (sheet.level, sheet.hp, sheet.max_hp) == (3, 20, 20)
     with pytest.raises(RuleError, match="from 1 to 50"):
@@ -149,7 +151,7 @@ def test_an_older_sheet_can_wield_what_it_holds(kind, weapon, untrained, sensiti
 
 
 def test_a_draft_takes_only_as_many_lessons_as_its_level_allows():
-    draft = creation.Draft(character_class=find(CONTENT.classes, "Adept"))
+    draft = creation.WizardDraft(character_class=find(CONTENT.classes, "Adept"))
     for power in CONTENT.powers[:2]:
         draft = creation.with_lesson(draft, power)
     assert draft.lessons == CONTENT.powers[:2]

@@ -12,8 +12,10 @@ from rolecall.exchange.pack_file import from_plain
 from rolecall.games.west_sector import levels
 from rolecall.games.west_sector.content import ArmourEntry, PowerEntry
 from rolecall.games.west_sector.sheet import gain
-from rolecall.library import campaigns, characters, packs, party_gear, party_money, questions
+from rolecall.library import campaigns, characters, packs
 from rolecall.library.library import Library
+from rolecall.library.merging import questions
+from rolecall.library.party import party_gear, party_money
 from rolecall.library.transfer import importing
 from rolecall.model import Counter, Portrait
 from rolecall.structs import replace

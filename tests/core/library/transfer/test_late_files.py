@@ -14,22 +14,13 @@ from rolecall.gamekit.actions import Hurt
 from rolecall.games.west_sector.content import ArmourEntry, GearEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Gear
 from rolecall.journal.pages import Page
-from rolecall.library import (
-    campaigns,
-    characters,
-    fights,
-    journal,
-    party,
-    party_gear,
-    party_money,
-    questions,
-    roster,
-    ties,
-    trash,
-)
+from rolecall.library import campaigns, characters, journal, roster, ties, trash
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
-from rolecall.library.open_fight import OpenFight
-from rolecall.library.party_holdings import PARTY
+from rolecall.library.merging import questions
+from rolecall.library.party import party_gear, party_money, party_purses
+from rolecall.library.party.party_holdings import PARTY
 from rolecall.library.safety.pending_edits import save_edit
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
@@ -97,11 +88,11 @@ def laptop(gm, table):
 
 
 def credits(library):
-    return party.money(stored(library), WEST)
+    return party_purses.money(stored(library), WEST)
 
 
 def by_hand(library, amount):
-    characters.edit(library, ["hero"], "Edit", lambda old: party.paid(old, WEST, amount))
+    characters.edit(library, ["hero"], "Edit", lambda old: party_purses.paid(old, WEST, amount))
 
 
 def award(library, amount, why=""):

@@ -19,9 +19,11 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import write_bundle
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.journal.pages import Page
-from rolecall.library import campaigns, characters, journal, party, party_gear, party_money, questions
+from rolecall.library import campaigns, characters, journal
 from rolecall.library.library import Library
-from rolecall.library.party_holdings import OUTSIDE, PARTY
+from rolecall.library.merging import questions
+from rolecall.library.party import party_actions, party_gear, party_money, party_purses
+from rolecall.library.party.party_holdings import OUTSIDE, PARTY
 from rolecall.library.safety import backups
 from rolecall.library.safety.pending_edits import save_edit
 from rolecall.library.storage import open_questions, transaction
@@ -79,7 +81,9 @@ class Table:
         things = Counter()
         for each in (*carried, *home.stash):
             things[each.name.split()[0]] += each.count
-        money = home.in_purse(party.currency(self.game)) + sum(party.money(each, self.game) for each in group)
+        money = home.in_purse(party_purses.currency(self.game)) + sum(
+            party_purses.money(each, self.game) for each in group
+        )
         return money, {name: things[name] for name in THINGS}
 
     def pay(self, library, who):
@@ -91,11 +95,11 @@ class Table:
 
     def pay_by_hand(self, library, who):
         amount = self.chance.choice((-10, 10, -3))
-        characters.edit(library, [who], "Edit", lambda old: party.paid(old, self.game, amount))
+        characters.edit(library, [who], "Edit", lambda old: party_purses.paid(old, self.game, amount))
         self.money += amount
 
     def award(self, library, who):
-        party.award_xp(library, [who], self.game, 1, self.word())
+        party_actions.award_xp(library, [who], self.game, 1, self.word())
 
     def buy(self, library, who):
         name = self.chance.choice(THINGS)

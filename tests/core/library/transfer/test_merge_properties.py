@@ -15,8 +15,8 @@ from msgspec import Struct
 from rolecall.errors import RolecallError
 from rolecall.library import characters
 from rolecall.library.library import Library
-from rolecall.library.merge_wording import worded
-from rolecall.library.records import CHARACTER
+from rolecall.library.merging.merge_wording import worded
+from rolecall.library.merging.records import CHARACTER
 from rolecall.merge.engine import Merge
 from rolecall.merge.fields import Gauged, Listed, ListItem, Prose, Summed, declared
 from rolecall.model import Counter

@@ -1,5 +1,6 @@
 from rolecall.games.west_sector import force
-from rolecall.library import campaigns, encounters
+from rolecall.library import campaigns
+from rolecall.library.fighting import encounters
 from rolecall.model import Character
 from tests.core.games.west_sector.helpers import adept
 from tests.gui.combat.helpers import asked, call, do_to, log, member, roll, turn, who_rolls

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rolecall.fight.actions import Action
-from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat.feats import Choice
 from rolecall.games.encounter_critical.content import UNARMED
 
@@ -24,8 +24,8 @@ class Combo(Struct, frozen=True, omit_defaults=True):
     target: int | None = None
 
     @property
-    def ability(self) -> Ability:
-        return Ability(self.skill, self.modifier)
+    def ability(self) -> TriedSkill:
+        return TriedSkill(self.skill, self.modifier)
 
 
 DISARM = Combo("Command Matter", kind="disarm")
@@ -40,7 +40,7 @@ class RollRound(Action, frozen=True):
     attack: str = UNARMED.name
     modifier: int = 0
     combo: Combo | None = None
-    alongside: tuple[Ability, ...] = ()
+    alongside: tuple[TriedSkill, ...] = ()
     save_modifier: int = 0
     save_combo: Combo | None = None
     narration: str = ""
@@ -60,7 +60,7 @@ class RollAbilities(Action, frozen=True):
     """A check at any time, which uses no turn. `allowed` is the JM's word for someone immobilized."""
 
     who: int
-    abilities: tuple[Ability, ...]
+    abilities: tuple[TriedSkill, ...]
     allowed: bool = False
     narration: str = ""
 

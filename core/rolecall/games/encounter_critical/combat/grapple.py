@@ -4,7 +4,7 @@ from typing import cast
 
 from msgspec import Struct
 
-from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import actions, facts
 from rolecall.games.encounter_critical.combat.feats import (
     CHOICES,
@@ -31,23 +31,23 @@ from rolecall.structs import replace
 from rolecall.text import one_line
 
 
-class Offer(Struct, frozen=True):
+class GrappleChoice(Struct, frozen=True):
     who: int
     choice: Choice
     label: str
 
 
-def offers(state: State) -> list[Offer]:
+def offers(state: State) -> list[GrappleChoice]:
     """Returns the choices that the table now allows. Taking any one settles the roll for both grapplers."""
     found, carry_on = [], []
     for fighter in choosers(state):
         grip = _grip(state, fighter.id)
         for choice in grip.choices:
             if choice == "hold":
-                carry_on = [Offer(fighter.id, choice, CHOICES[choice])]
+                carry_on = [GrappleChoice(fighter.id, choice, CHOICES[choice])]
             else:
                 label = f"{CHOICES[choice]}: {grip.manoeuvre}" if choice == "manoeuvre" else CHOICES[choice]
-                found.append(Offer(fighter.id, choice, label))
+                found.append(GrappleChoice(fighter.id, choice, label))
     return found + carry_on
 
 
@@ -56,7 +56,7 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
     attack = attack_named(context[who].sheet, action.attack)
     if manoeuvre := one_line(action.manoeuvre):
         context.report(facts.Declared(who, manoeuvre, part_of_grab=True))
-    _, hit = resolver.check(who, "attack", Ability(attack.skill, action.modifier))
+    _, hit = resolver.check(who, "attack", TriedSkill(attack.skill, action.modifier))
     ours, save = _roll_feat(resolver, who, action.feat_modifier)
     grabs = hit and ours.grade != "failed"
     if grabs or not context[who].status.save:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from rolecall.dice import totals
-from rolecall.games.encounter_critical.checks import Ability, chance_of
+from rolecall.games.encounter_critical.checks import TriedSkill, chance_of
 from rolecall.games.encounter_critical.combat.feats import Feat, feat_chances, table_row
 from rolecall.games.encounter_critical.combat.state import Fighter, condition_modifier, in_hand
-from rolecall.games.encounter_critical.content import SAVE, Attack
+from rolecall.games.encounter_critical.content import SAVE, AttackProfile
 from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
@@ -30,7 +30,7 @@ class GrappleOdds(Struct, frozen=True):
     foe_great: float = 0
 
 
-def check_chance(sheet: Sheet, abilities: Iterable[Ability], criticals: str) -> float:
+def check_chance(sheet: Sheet, abilities: Iterable[TriedSkill], criticals: str) -> float:
     """Returns the chance that all of the abilities succeed."""
     chance, most = 1.0, 98 if criticals == "always" else 100
     for ability in abilities:
@@ -38,13 +38,13 @@ def check_chance(sheet: Sheet, abilities: Iterable[Ability], criticals: str) -> 
     return chance
 
 
-def fighter_chance(fighter: Fighter, abilities: Iterable[Ability], criticals: str) -> float:
+def fighter_chance(fighter: Fighter, abilities: Iterable[TriedSkill], criticals: str) -> float:
     """Returns `check_chance`, with their conditions counted."""
     helped = (replace(each, modifier=each.modifier + condition_modifier(fighter)) for each in abilities)
     return check_chance(fighter.sheet, helped, criticals)
 
 
-def damage_odds(sheet: Sheet, attack: Attack, saved: float = 0.0) -> dict[int, float]:
+def damage_odds(sheet: Sheet, attack: AttackProfile, saved: float = 0.0) -> dict[int, float]:
     """Returns the chance of each amount of damage from one hit. `saved` is the chance of halving it."""
     modifier = figure(sheet, attack.damage_figure).value
     found: dict[int, float] = {}
@@ -60,29 +60,29 @@ def save_chance(fighter: Fighter, criticals: str, modifier: int = 0) -> float:
     """Returns the chance of saving against the next damage, which a posted save has already settled."""
     if (save := fighter.status.save) and not save.spent:
         return float(save.made)
-    return fighter_chance(fighter, [Ability(SAVE, modifier)], criticals)
+    return fighter_chance(fighter, [TriedSkill(SAVE, modifier)], criticals)
 
 
-def posting_chance(fighter: Fighter, modifier: int, combined: Iterable[Ability], criticals: str) -> float:
+def posting_chance(fighter: Fighter, modifier: int, combined: Iterable[TriedSkill], criticals: str) -> float:
     """Returns the chance that the round's save succeeds, along with whatever is combined with it."""
     save = fighter.status.save
-    saves = float(save.made) if save else fighter_chance(fighter, [Ability(SAVE, modifier)], criticals)
+    saves = float(save.made) if save else fighter_chance(fighter, [TriedSkill(SAVE, modifier)], criticals)
     return saves * fighter_chance(fighter, combined, criticals)
 
 
 def expected_damage(
-    fighter: Fighter, attack: Attack, target: Fighter, criticals: str, modifier: int | None = 0
+    fighter: Fighter, attack: AttackProfile, target: Fighter, criticals: str, modifier: int | None = 0
 ) -> float:
     """Returns the mean damage of one attack, counting misses and saves but no redirect.
 
     With no `modifier`, the attack hits automatically.
     """
     spread = damage_odds(fighter.sheet, attack, save_chance(target, criticals))
-    hit = fighter_chance(fighter, [] if modifier is None else [Ability(attack.skill, modifier)], criticals)
+    hit = fighter_chance(fighter, [] if modifier is None else [TriedSkill(attack.skill, modifier)], criticals)
     return hit * sum(damage * chance for damage, chance in spread.items())
 
 
-def best_attack(fighter: Fighter, target: Fighter, criticals: str) -> Attack:
+def best_attack(fighter: Fighter, target: Fighter, criticals: str) -> AttackProfile:
     return max(in_hand(fighter), key=lambda attack: expected_damage(fighter, attack, target, criticals))
 
 
@@ -94,7 +94,7 @@ def oppose_odds(
 
 def grab_odds(
     fighter: Fighter,
-    attack: Attack,
+    attack: AttackProfile,
     foe: Fighter,
     criticals: str,
     modifier: int = 0,
@@ -102,7 +102,7 @@ def grab_odds(
     foe_modifier: int = 0,
 ) -> GrappleOdds:
     """Returns the odds of starting a grapple, ignoring that the grab's damage may fell the foe."""
-    hit = fighter_chance(fighter, [Ability(attack.skill, modifier)], criticals)
+    hit = fighter_chance(fighter, [TriedSkill(attack.skill, modifier)], criticals)
     ours = _feats(fighter, feat_modifier, criticals)
     made = Counter({feat: faces for feat, faces in ours.items() if feat.grade != "failed"})
     rows = _rows(made, _feats(foe, foe_modifier, criticals), hit)

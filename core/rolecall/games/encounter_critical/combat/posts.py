@@ -5,8 +5,8 @@ from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
 from rolecall.fight.throws import RollRequest
 from rolecall.gamekit.posts import rules
-from rolecall.gamekit.posts.rules import HOLD, Moment, Move, PostRules, Slot, chosen, kind_of
-from rolecall.games.encounter_critical.checks import Ability, damage_dice
+from rolecall.gamekit.posts.rules import HOLD, Moment, PostMove, PostRules, Slot, chosen, kind_of
+from rolecall.games.encounter_critical.checks import TriedSkill, damage_dice
 from rolecall.games.encounter_critical.combat import actions
 from rolecall.games.encounter_critical.combat.feats import CHOICES, Choice, feat_chances
 from rolecall.games.encounter_critical.combat.rolls import SkillTest
@@ -26,7 +26,7 @@ from rolecall.games.encounter_critical.content import (
     MISSILE,
     SAVE,
     UNARMED,
-    Attack,
+    AttackProfile,
 )
 from rolecall.games.encounter_critical.figures import figure, skills
 from rolecall.games.encounter_critical.sheet import Sheet
@@ -47,14 +47,14 @@ _CHOICE_WORDS: dict[Choice, rules.Words] = {
 
 
 class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
-    def own_moves(self, state: State, who: Fighter) -> list[Move]:
-        struggle = Move("struggle", "Keep grappling", verbs=_GRAPPLING, detail="Manoeuvre")
+    def own_moves(self, state: State, who: Fighter) -> list[PostMove]:
+        struggle = PostMove("struggle", "Keep grappling", verbs=_GRAPPLING, detail="Manoeuvre")
         if who.status.grip:
-            leave = Move("leave", "Let go and step away", verbs=("release", "step away"), rank=1)
+            leave = PostMove("leave", "Let go and step away", verbs=("release", "step away"), rank=1)
             return [replace(struggle, verbs=(*_GRAPPLING, *rules.ATTACK_WORDS, *_SAVE_WORDS)), leave]
         return [
             *map(_attack_move, sorted(in_hand(who), key=lambda each: each.name == UNARMED.name)),
-            Move(
+            PostMove(
                 f"grapple:{UNARMED.name}",
                 "Start a grapple",
                 "foe",
@@ -64,7 +64,7 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
                 detail="Manoeuvre",
             ),
             *(
-                Move(
+                PostMove(
                     f"grapple:{each.name}",
                     f"Grapple with {each.name}",
                     "foe",
@@ -78,29 +78,37 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
             ),
             *([struggle] if len(state.combatants) == 1 else []),
             *(
-                Move(
+                PostMove(
                     f"recover:{name}", f"Recover the {name}", "", ("recover", "pick up", "picks up"), (name,)
                 )
                 for name in who.status.dropped
             ),
-            *(Move(f"try:{skill}", f"Try {skill}", verbs=(skill,), rank=0) for skill in _other_skills(who)),
+            *(
+                PostMove(f"try:{skill}", f"Try {skill}", verbs=(skill,), rank=0)
+                for skill in _other_skills(who)
+            ),
         ]
 
-    def extras(self, state: State, who: Fighter) -> list[Move]:
+    def extras(self, state: State, who: Fighter) -> list[PostMove]:
         others = _other_skills(who)
         return [
-            Move("disarm", f"Disarm, with {actions.DISARM.skill}", needs=("disarm",)),
-            Move("redirect", f"Pass a blow on, with {actions.REDIRECT.skill}", needs=("seduce", "seducing")),
+            PostMove("disarm", f"Disarm, with {actions.DISARM.skill}", needs=("disarm",)),
+            PostMove(
+                "redirect", f"Pass a blow on, with {actions.REDIRECT.skill}", needs=("seduce", "seducing")
+            ),
             *(
-                Move(f"choice:{choice}", f"On winning a grapple: {CHOICES[choice]}", needs=words, rank=0)
+                PostMove(f"choice:{choice}", f"On winning a grapple: {CHOICES[choice]}", needs=words, rank=0)
                 for choice, words in _CHOICE_WORDS.items()
             ),
             *super().extras(state, who),
             *(
-                Move(f"with:{skill}", f"Combine with {skill}", names=(skill,), detail="Effect")
+                PostMove(f"with:{skill}", f"Combine with {skill}", names=(skill,), detail="Effect")
                 for skill in others
             ),
-            *(Move(f"save:{skill}", f"Combine the save with {skill}", detail="Effect") for skill in others),
+            *(
+                PostMove(f"save:{skill}", f"Combine the save with {skill}", detail="Effect")
+                for skill in others
+            ),
         ]
 
     def slots(self, state: State, who: Fighter, plan: Plan) -> list[Slot]:
@@ -126,7 +134,7 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
             damage = Slot(
                 "damage", "Damage", dice, rules.DAMAGE_WORDS, (attack.name,), after="attack", usual=usual
             )
-            found += [replace(damage, repeats=kind != "attack")] * ("d" in dice)
+            found += [replace(damage, repeats=kind != "attack")] if "d" in dice else []
         elif ability and ability.test:
             skill = next(
                 (each for each in skills(who.sheet) if fold(each) == fold(ability.test)), ability.test
@@ -155,7 +163,7 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
         kind, name = kind_of(plan.move)
         if who.status.grip:
             return [actions.LeaveGrapple(who.id) if kind == "leave" else actions.Oppose(who.id)]
-        alongside = tuple(map(Ability, _alongside(plan)))
+        alongside = tuple(map(TriedSkill, _alongside(plan)))
         match kind:
             case "attack":
                 return [
@@ -196,9 +204,11 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
     def choice_made(self, state: State, who: Fighter, plan: Plan) -> Action | None:
         """After two failed Feats, someone who did not ask to leave grapples on."""
         offered = who.status.grip.choices if who.status.grip else ()
-        wanted = ["manoeuvre"] * bool(plan.detail) + chosen(plan, "choice")
-        wanted += ["hit"] * ("attack" in wanted) + ["leave"] * (plan.move == "leave" or "escape" in wanted)
-        wanted += ["hold"] * ("leave" in offered)
+        wanted = (["manoeuvre"] if plan.detail else []) + chosen(plan, "choice")
+        wanted += (["hit"] if "attack" in wanted else []) + (
+            ["leave"] if plan.move == "leave" or "escape" in wanted else []
+        )
+        wanted += ["hold"] if "leave" in offered else []
         return next(
             (actions.Choose(who.id, each) for name in wanted for each in offered if each == name), None
         )
@@ -211,12 +221,12 @@ def _other_skills(who: Fighter) -> list[str]:
     return [each for each in skills(who.sheet) if each not in (MELEE, MISSILE, SAVE, LESSER_FEAT, GREAT_FEAT)]
 
 
-def _verbs(attack: Attack) -> rules.Words:
+def _verbs(attack: AttackProfile) -> rules.Words:
     return (*rules.ATTACK_VERBS, *(rules.MELEE_VERBS if attack.reach == "melee" else rules.RANGED_VERBS))
 
 
-def _attack_move(attack: Attack) -> Move:
-    move = Move(
+def _attack_move(attack: AttackProfile) -> PostMove:
+    move = PostMove(
         f"attack:{attack.name}", f"Attack with {attack.name}", "foe", (), (attack.name,), _verbs(attack)
     )
     return (
@@ -227,7 +237,7 @@ def _attack_move(attack: Attack) -> Move:
 
 
 def _check(who: Fighter, purpose: str, skill: str) -> Slot:
-    chance = fight_chance(who, Ability(skill)).value
+    chance = fight_chance(who, TriedSkill(skill)).value
     words = (skill, "disarm") if skill == actions.DISARM.skill else (skill,)
     return Slot(purpose, skill, "d100", words, goal=f"at or under {chance}", chance=chance)
 
@@ -250,5 +260,5 @@ def _alongside(plan: Plan) -> list[str]:
     """Returns the skills that are rolled with no lasting effect."""
     kind, name = kind_of(plan.move)
     combined = {each.skill for each in (_attack_combo(plan), _save_combo(plan)) if each}
-    tried = dict.fromkeys([name] * (kind == "try") + chosen(plan, "with"))
+    tried = dict.fromkeys(([name] if kind == "try" else []) + chosen(plan, "with"))
     return [each for each in tried if each not in combined]

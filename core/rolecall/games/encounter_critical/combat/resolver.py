@@ -3,12 +3,12 @@
 from rolecall.fight.facts import BackInFight
 from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.gamekit.status_conditions import add_condition, count_down
-from rolecall.games.encounter_critical.checks import LEAST_DAMAGE, Ability, damage_dice, flag_of
+from rolecall.games.encounter_critical.checks import LEAST_DAMAGE, TriedSkill, damage_dice, flag_of
 from rolecall.games.encounter_critical.combat import facts
 from rolecall.games.encounter_critical.combat.actions import Combo
 from rolecall.games.encounter_critical.combat.rolls import SkillTest
 from rolecall.games.encounter_critical.combat.state import Context, Save, fight_chance, in_hand, is_active
-from rolecall.games.encounter_critical.content import HP, SAVE, Attack
+from rolecall.games.encounter_critical.content import HP, SAVE, AttackProfile
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.structs import replace
 from rolecall.text import one_line
@@ -21,7 +21,7 @@ class Resolver:
         self.context = context
         self.criticals = criticals
 
-    def check(self, who: int, name: str, ability: Ability) -> tuple[int, bool]:
+    def check(self, who: int, name: str, ability: TriedSkill) -> tuple[int, bool]:
         """Rolls a percentile check. Returns the face, and whether it succeeds."""
         context = self.context
         key = who, ability, context[who].status.conditions
@@ -52,13 +52,13 @@ class Resolver:
         return self.context.amount(name, target, self.context.roll(name, text, 0, target))
 
     def attack(
-        self, who: int, target: int, attack: Attack, modifier: int | None, combo: Combo | None
+        self, who: int, target: int, attack: AttackProfile, modifier: int | None, combo: Combo | None
     ) -> tuple[int | None, bool]:
         """Returns the damage (None on a miss) and whether the combo worked. With no `modifier` it hits."""
         context, status = self.context, self.context[who].status
         if not attack.natural and status.wielding != attack.name:
             context.set_status(who, replace(status, wielding=attack.name))
-        hit = modifier is None or self.check(who, "attack", Ability(attack.skill, modifier))[1]
+        hit = modifier is None or self.check(who, "attack", TriedSkill(attack.skill, modifier))[1]
         combined = combo is not None and self.check(who, "combo", combo.ability)[1]
         if not hit:
             context.report(facts.Missed(who, target))
@@ -68,7 +68,7 @@ class Resolver:
             context.report(facts.CombinationFailed(who, combo.skill, with_save=False))
         return damage, combined
 
-    def damage(self, who: int, target: int, attack: Attack) -> int:
+    def damage(self, who: int, target: int, attack: AttackProfile) -> int:
         """Returns the damage of one hit, before the target's save."""
         context, sheet = self.context, self.context[who].sheet
         dice = context.cached((who, attack), lambda: damage_dice(sheet, attack))
@@ -105,7 +105,7 @@ class Resolver:
         if save := context[who].status.save:
             context.report(facts.SaveAlreadyRolled(who, save.face))
         else:
-            save = Save(*self.check(who, "save", Ability(SAVE, modifier)))
+            save = Save(*self.check(who, "save", TriedSkill(SAVE, modifier)))
         if combo:
             save = replace(save, combined=True)
             if not (self.check(who, "save combo", combo.ability)[1] and save.made):
@@ -130,7 +130,7 @@ class Resolver:
         context, save = self.context, self.context[who].status.save
         if not save or (save.spent and save.grappler != by):
             # A first roll stands as the round's post, so that nobody rolls twice for one blow.
-            save = Save(*self.check(who, "save", Ability(SAVE, modifier)))
+            save = Save(*self.check(who, "save", TriedSkill(SAVE, modifier)))
         if not ((posted := context[who].status.save) and posted.spent):
             self.set_save(who, replace(save, spent=True))
         seduced = by if save.seduced is None else save.seduced

@@ -3,14 +3,14 @@
 from msgspec import Struct
 
 from rolecall.figures import Figure
-from rolecall.games.encounter_critical.checks import Ability, passes
+from rolecall.games.encounter_critical.checks import TriedSkill, passes
 from rolecall.games.encounter_critical.combat.feats import FeatChances
 
 
 class SkillTest(Struct, frozen=True, cache_hash=True):
     """A percentile check. Its `chance` already holds the ability's modifier."""
 
-    ability: Ability
+    ability: TriedSkill
     chance: Figure
     criticals: str
 

@@ -9,7 +9,7 @@ from rolecall.fight.facts import BackInFight, Fact
 from rolecall.forecast.tactics import AnyTactics
 from rolecall.gamekit.actions import Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
-from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import actions, facts, grapple, initiative, legality, odds
 from rolecall.games.encounter_critical.combat.resolver import Resolver
 from rolecall.games.encounter_critical.combat.state import Context, Fighter, Scene, State, Status, choosers
@@ -110,10 +110,10 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         return skills(combatant.sheet)
 
     def test_action(self, combatant: Fighter, name: str, modifier: int) -> actions.RollAbilities:
-        return actions.RollAbilities(combatant.id, (Ability(name, modifier),), allowed=True)
+        return actions.RollAbilities(combatant.id, (TriedSkill(name, modifier),), allowed=True)
 
     def test_chance(self, state: State, combatant: Fighter, name: str, modifier: int) -> float:
-        return odds.fighter_chance(combatant, [Ability(name, modifier)], self.criticals)
+        return odds.fighter_chance(combatant, [TriedSkill(name, modifier)], self.criticals)
 
     def act(self, context: Context, action: actions.AnyAction) -> None:
         if isinstance(action, actions.RollInitiative):
@@ -207,10 +207,10 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         Resolver(context, self.criticals).end_grapple(who)
 
 
-def _skill_of(user: Fighter, action: UseAbility) -> Ability:
+def _skill_of(user: Fighter, action: UseAbility) -> TriedSkill:
     """Returns the skill that an ability's test names, in whatever case it was typed."""
     named = (skill for skill in skills(user.sheet) if fold(skill) == fold(action.ability.test))
-    return Ability(next(named, action.ability.test))
+    return TriedSkill(next(named, action.ability.test))
 
 
 def _warn_of_too_many(context: Context, rolls: int) -> None:

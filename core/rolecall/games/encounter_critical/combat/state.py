@@ -6,9 +6,9 @@ from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
 from rolecall.figures import Figure
 from rolecall.gamekit.conditions import Condition, modified
-from rolecall.games.encounter_critical.checks import Ability, chance_of
+from rolecall.games.encounter_critical.checks import TriedSkill, chance_of
 from rolecall.games.encounter_critical.combat.feats import Choice
-from rolecall.games.encounter_critical.content import Attack
+from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.figures import attacks, hp
 from rolecall.games.encounter_critical.sheet import Sheet
 
@@ -58,7 +58,7 @@ def is_active(fighter: Fighter) -> bool:
     return not fighter.left and hp(fighter.sheet) > 0
 
 
-def in_hand(fighter: Fighter) -> list[Attack]:
+def in_hand(fighter: Fighter) -> list[AttackProfile]:
     """Returns their attacks, less any weapon that they were disarmed of."""
     return [each for each in attacks(fighter.sheet) if each.name not in fighter.status.dropped]
 
@@ -93,6 +93,6 @@ def condition_modifier(fighter: Fighter) -> int:
     return sum(each.entry.modifier for each in fighter.status.conditions)
 
 
-def fight_chance(fighter: Fighter, ability: Ability) -> Figure:
+def fight_chance(fighter: Fighter, ability: TriedSkill) -> Figure:
     """Returns the chance of a check, with their conditions counted."""
     return modified(chance_of(fighter.sheet, ability), fighter.status.conditions)

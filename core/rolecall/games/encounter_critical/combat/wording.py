@@ -14,7 +14,7 @@ from rolecall.games.encounter_critical.combat.chips import chips
 from rolecall.games.encounter_critical.combat.feats import GRADES
 from rolecall.games.encounter_critical.combat.rolls import FeatTest, SkillTest
 from rolecall.games.encounter_critical.combat.state import Fighter, Scene, State, Status
-from rolecall.games.encounter_critical.content import INITIATIVE, UNARMED, Attack
+from rolecall.games.encounter_critical.content import INITIATIVE, UNARMED, AttackProfile
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.model import Chip
 from rolecall.structs import replace
@@ -49,7 +49,7 @@ class EncounterCriticalWording(GameWording[Sheet, Status, Scene]):
                 return f"{who}, {ability.skill}"
             case FeatTest():
                 return f"{who}, Feat roll"
-            case (Sheet(), Attack() as attack):
+            case (Sheet(), AttackProfile() as attack):
                 return f"{who}, {attack.name} damage"
         return _AMOUNTS.get(request.key.name) or f"{who}, {request.key.name}"
 
@@ -75,7 +75,7 @@ class EncounterCriticalWording(GameWording[Sheet, Status, Scene]):
                 rolled = read_check(ability, chance, rolled.total, criticals).roll
             case FeatTest() as test:
                 rolled = _feat_roll(test, rolled.total)
-            case (Sheet() as sheet, Attack() as attack):
+            case (Sheet() as sheet, AttackProfile() as attack):
                 rolled = explained_damage(sheet, attack, rolled)
             case int(bonus):
                 total = Figure.of("d10", rolled.total - bonus).plus(INITIATIVE, bonus)

@@ -12,14 +12,14 @@ from rolecall.games.encounter_critical.content import (
     MELEE_DAMAGE,
     MISSILE_DAMAGE,
     NOT_SKILLS,
-    Attack,
+    AttackProfile,
     CharacterClass,
     Content,
-    Effect,
     Foe,
     Item,
     SkillBonus,
     Trait,
+    TraitEffect,
 )
 from rolecall.packs import cells
 from rolecall.packs.dates import typed_pair
@@ -45,7 +45,7 @@ _HIT_DIE_HEADINGS = ("hit die", "hit dice", "hd", "hit points", "hp")
 _DAMAGE_FIELDS = {MELEE_DAMAGE: "melee_damage", MISSILE_DAMAGE: "missile_damage"}
 
 
-def read_effects(text: str, content: Content) -> tuple[Effect, ...]:
+def read_effects(text: str, content: Content) -> tuple[TraitEffect, ...]:
     """Parses effects such as "STR +2, +2 LEA, Saving Throw ×0.5"."""
     effects = []
     for item in (each for each in cells.items(text) if fold(each) not in ("-", "—", "none")):
@@ -59,8 +59,8 @@ def read_effects(text: str, content: Content) -> tuple[Effect, ...]:
                 found.end(),
             )
             factor = {"halved": "0.5", "doubled": "2"}.get(parts.get("word") or "", parts.get("factor"))
-            scaled = Effect(target, round(float(factor) * 100), "percent") if factor else None
-            effects.append(scaled or Effect(target, cells.number(found["amount"])))
+            scaled = TraitEffect(target, round(float(factor) * 100), "percent") if factor else None
+            effects.append(scaled or TraitEffect(target, cells.number(found["amount"])))
     return tuple(effects)
 
 
@@ -111,7 +111,7 @@ def extra_column(
     return partial(_with_bonus, name, content) if kind is CharacterClass and name not in NOT_SKILLS else None
 
 
-def _own_effects(entry: Trait) -> tuple[Effect, ...]:
+def _own_effects(entry: Trait) -> tuple[TraitEffect, ...]:
     """Returns the effects to build on. A stand-in's are made up, so a book's row starts without them."""
     return () if entry.stand_in else entry.effects
 
@@ -120,7 +120,7 @@ def _with_effect(name: str, content: Content, entry: Trait, text: str) -> Trait:
     effects = (
         read_effects(f"{name} {text}", content)
         if re.match("[x×*]", text)
-        else (Effect(name, cells.number(text)),)
+        else (TraitEffect(name, cells.number(text)),)
     )
     kept = (each for each in _own_effects(entry) if each.target != name)
     return replace(entry, effects=(*kept, *(each for each in effects if each.amount)), stand_in=False)
@@ -156,9 +156,9 @@ def _with_damage(entry: Trait | Foe, text: str) -> Trait | Foe:
         return entry
     dice = damage("{}-{}".format(*pair) if (pair := typed_pair(text)) else text)
     if isinstance(entry, Foe):
-        first, *others = entry.attacks or [Attack("Attack", dice)]
+        first, *others = entry.attacks or [AttackProfile("Attack", dice)]
         return replace(entry, attacks=(replace(first, dice=dice), *others))
-    entry = replace(entry, attack=replace(entry.attack or Attack(entry.name, dice), dice=dice))
+    entry = replace(entry, attack=replace(entry.attack or AttackProfile(entry.name, dice), dice=dice))
     return replace(entry, kind="weapon") if isinstance(entry, Item) else entry
 
 

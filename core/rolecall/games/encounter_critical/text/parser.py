@@ -7,7 +7,7 @@ from functools import partial
 from rolecall.gamekit.ability_field import read_abilities
 from rolecall.gamekit.parsing.attacks import is_only_an_attack, parse_attacks
 from rolecall.gamekit.parsing.hit_points import HP_READERS
-from rolecall.gamekit.parsing.parser import Evidence, Fact, Facts, Field
+from rolecall.gamekit.parsing.parser import Evidence, Facts, ParsedFact, TypedField
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
     GEAR_LABELS,
@@ -34,9 +34,9 @@ from rolecall.games.encounter_critical.content import (
     MODIFIERS,
     SAVE,
     SCORES,
+    BodyForm,
     CharacterClass,
     Content,
-    Form,
     Item,
     Mutation,
     Race,
@@ -85,7 +85,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             **{label: partial(_figure, name) for label, name in names.items()},
             **HP_READERS,
             **dict.fromkeys(("xp", "experience"), partial(read_count, "xp", "XP")),
-            **dict.fromkeys(("level", "lvl"), lambda text: [Fact("level", _level(text))]),
+            **dict.fromkeys(("level", "lvl"), lambda text: [ParsedFact("level", _level(text))]),
             **dict.fromkeys(_MONEY_LABELS, _credits),
         }
         self._counts = self.figures.keys() - names.keys()  # never percentages, so free as a skill's name
@@ -101,14 +101,14 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             **dict.fromkeys(("race/class", "race and class", "race & class"), self._read_identity_line),
             **dict.fromkeys(("att", "atk", "attack chance", "to hit"), self.attacks),
             "form": lambda text: [self._form(unquote(name)) for name in split(text)],
-            "shrinks": lambda text: [Fact("shrinks", [code.upper() for code in split(text)])],
-            "figures": lambda text: [Fact("foe", True)] if text == writer.BY_HAND else [],
+            "shrinks": lambda text: [ParsedFact("shrinks", [code.upper() for code in split(text)])],
+            "figures": lambda text: [ParsedFact("foe", True)] if text == writer.BY_HAND else [],
             "abilities": lambda text: read_abilities(text) or self.read_line(text),
-            "jm": lambda text: [Fact("approved", True)] if fold(text) == "approved" else [],
-            "mutation charts": lambda text: [Fact("expanded", "expanded" in fold(text))],
+            "jm": lambda text: [ParsedFact("approved", True)] if fold(text) == "approved" else [],
+            "mutation charts": lambda text: [ParsedFact("expanded", "expanded" in fold(text))],
         }
 
-    def attacks(self, text: str) -> list[Fact]:
+    def attacks(self, text: str) -> list[ParsedFact]:
         if re.match(r"(?i)(?:melee|missile):? \d+ ?%", text):
             return self._read_run(text, labelled=True)
         if chance := re.fullmatch(r"(\d{1,3} ?%)[,;]? ?(.*)", text):  # a monster's one chance to hit
@@ -116,14 +116,14 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
                 *_figure(MELEE, chance[1]),
                 *self.attacks(re.sub(r"(?i)^(?:damage|dmg):? ", "", chance[2])),
             ]
-        return [Fact("attack", each, many=True) for each in parse_attacks(text)]
+        return [ParsedFact("attack", each, many=True) for each in parse_attacks(text)]
 
-    def _read_damage(self, text: str) -> list[Fact]:
+    def _read_damage(self, text: str) -> list[ParsedFact]:
         if re.fullmatch(r"[+−–-] ?\d{1,4}|0", text):
-            return [Fact(sheet_builder.DAMAGE_MODIFIER, number("Damage", text, -9999), many=True)]
+            return [ParsedFact(sheet_builder.DAMAGE_MODIFIER, number("Damage", text, -9999), many=True)]
         return self.attacks(text) if re.match(r"(?i)\d*d\d|\d", text) else []
 
-    def read_identity(self, words: Sequence[str], levelled: bool) -> list[Fact]:
+    def read_identity(self, words: Sequence[str], levelled: bool) -> list[ParsedFact]:
         found: dict[str, list[str]] = {"races": [], "classes": [], "forms": []}
         rest = [word for word in words if fold(word) not in ("/", "-", "–", "mutant", "hybrid")]
         while rest:
@@ -135,7 +135,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
                     if race
                     else "classes"
                     if self._classes.get(name)
-                    else "forms" * bool(self._forms.get(name))
+                    else ("forms" if self._forms.get(name) else "")
                 ):
                     break
             else:
@@ -151,7 +151,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         ]
         return [*facts, *map(self._form, found["forms"])] if facts else []
 
-    def read_pair(self, label: str, value: str) -> list[Fact]:
+    def read_pair(self, label: str, value: str) -> list[ParsedFact]:
         if fold(label) in _TO_HIT and "%" in value:
             label = MELEE
         own_skill = value.endswith("%") and label
@@ -159,7 +159,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             return facts
         return [replace(fact, evidence="loose") for fact in _figure(label, value)] if own_skill else []
 
-    def _read_money(self, text: str) -> list[Fact]:
+    def _read_money(self, text: str) -> list[ParsedFact]:
         return (
             _credits(text)
             if _MONEY.fullmatch(text)
@@ -168,10 +168,10 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             else []
         )
 
-    def _form(self, name: str) -> Fact:
-        return Fact("form", self._forms.get(name) or Form(name=name), many=True)
+    def _form(self, name: str) -> ParsedFact:
+        return ParsedFact("form", self._forms.get(name) or BodyForm(name=name), many=True)
 
-    def _read_races(self, text: str) -> list[Fact]:
+    def _read_races(self, text: str) -> list[ParsedFact]:
         facts, races = [], []
         for item in split(text, "/,"):
             if aside := re.fullmatch(r'([^"(]+) \(([^()]+)\)\.?', item):
@@ -188,9 +188,9 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
                 races.append(typed_name(name))
         entries = tuple(self._races.get(name) or Race(name=name) for name in races)
         telling = any((known := self._races.get(name)) and not known.human for name in races)
-        return [Fact("races", entries, "telling" if telling else "shared"), *facts]
+        return [ParsedFact("races", entries, "telling" if telling else "shared"), *facts]
 
-    def _read_classes(self, text: str) -> list[Fact]:
+    def _read_classes(self, text: str) -> list[ParsedFact]:
         careers, notes = [], []
         sign: Evidence = "shared"
         for item in split(text, "/,"):
@@ -210,18 +210,18 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
                 else:
                     notes += leftover_note(name, [detail])
             careers.append(career)
-        return [Fact("classes", tuple(careers), sign), *notes]
+        return [ParsedFact("classes", tuple(careers), sign), *notes]
 
-    def _read_mutations(self, text: str) -> list[Fact]:
+    def _read_mutations(self, text: str) -> list[ParsedFact]:
         facts = []
         for item in phrases(text):
             entry = self._mutations.get(item.name) or Mutation(name=item.name)
             note = ", ".join(filter(None, [*(d for d in item.details if d != "granted"), item.note]))
             mutated = Mutated(entry, granted="granted" in item.details, note=note)
-            facts.append(Fact("mutation", mutated, "telling", many=True))
-        return facts or [Fact("no mutations", True, many=True)]
+            facts.append(ParsedFact("mutation", mutated, "telling", many=True))
+        return facts or [ParsedFact("no mutations", True, many=True)]
 
-    def _read_gear(self, text: str) -> list[Fact]:
+    def _read_gear(self, text: str) -> list[ParsedFact]:
         facts = []
         for typed in belongings(text):
             if money := _MONEY.fullmatch(typed):
@@ -233,7 +233,9 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             entry = self._items.get(item.name) or Item(name=item.name)
             note = ", ".join(filter(None, [*(d for d in item.details if d != writer.STOWED), item.note]))
             facts.append(
-                Fact("gear", Gear(entry, item.count, writer.STOWED not in item.details, note), many=True)
+                ParsedFact(
+                    "gear", Gear(entry, item.count, writer.STOWED not in item.details, note), many=True
+                )
             )
         return facts
 
@@ -244,20 +246,20 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
     def is_foe(self, sheet: Sheet) -> bool:
         return sheet.kind == "foe"
 
-    def write(self, sheet: Sheet) -> list[Field]:
+    def write(self, sheet: Sheet) -> list[TypedField]:
         return writer.fields(sheet)
 
 
-def _figure(name: str, text: str) -> list[Fact]:
+def _figure(name: str, text: str) -> list[ParsedFact]:
     if name in SCORES:
         sign: Evidence = "shared" if name in ("DEX", "INT", "STR") else "telling"
-        return [Fact(FIGURE + name, number(name, text), sign)]
+        return [ParsedFact(FIGURE + name, number(name, text), sign)]
     if name in MODIFIERS:
-        return [Fact(FIGURE + name, number(name, text, -MAX_NUMBER))]
+        return [ParsedFact(FIGURE + name, number(name, text, -MAX_NUMBER))]
     chance, bracket, modifier = text.partition("(")
     value = number(name, _percentage(chance))
     facts = [
-        Fact(FIGURE + name, value, "telling" if "%" in chance or value > 20 else "shared")
+        ParsedFact(FIGURE + name, value, "telling" if "%" in chance or value > 20 else "shared")
     ]  # "Sneak 3" is a role
     if bracket and name in _DAMAGE_OF:
         return facts + _figure(_DAMAGE_OF[name], modifier.rstrip(")"))
@@ -274,11 +276,11 @@ def _level(text: str) -> int:
     return number("Level", text, 1, _MAX_LEVEL)
 
 
-def _credits(text: str) -> list[Fact]:
+def _credits(text: str) -> list[ParsedFact]:
     money = _MONEY.fullmatch(text)
     has_figure = re.search(r"\d", text)
     return (
-        [Fact("credits", number("Gold Credits", money[1] if money else text, -MAX_NUMBER))]
+        [ParsedFact("credits", number("Gold Credits", money[1] if money else text, -MAX_NUMBER))]
         if has_figure
         else []
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rolecall.errors import RolecallError
-from rolecall.games.encounter_critical.content import SCORES, Chart, Content, Row
+from rolecall.games.encounter_critical.content import SCORES, Chart, ChartRow, Content
 from rolecall.packs import cells
 from rolecall.packs.dates import typed_pair
 from rolecall.packs.entries import find
@@ -117,7 +117,7 @@ def _chart(old: Chart, block: Block, content: Content, reading: TableReading) ->
         if any(row[len(block.headings) :]):
             reading.problems.append(CellProblem(number, "", "It has more cells than there are headings."))
         with reading.cell(number, block.headings[0] or "Score"):
-            rows.append(Row(*read_span(row[0], reading, number, block.headings[0]), tuple(values)))
+            rows.append(ChartRow(*read_span(row[0], reading, number, block.headings[0]), tuple(values)))
     new = replace(old, columns=tuple(names.values()), rows=tuple(sorted(rows, key=lambda row: row.low)))
     return _mark_own_values(old, new)
 
@@ -125,7 +125,7 @@ def _chart(old: Chart, block: Block, content: Content, reading: TableReading) ->
 def _mark_own_values(old: Chart, new: Chart) -> Chart:
     """Returns `new` with every value marked as the JM's own, except stand-ins that are the same in `old`."""
 
-    def own(row: Row, column: str, value: int) -> bool:
+    def own(row: ChartRow, column: str, value: int) -> bool:
         kept = column in old.columns and old.look_up(row.low, column) == value
         return not (kept and old.is_stand_in(row.low, column))
 

@@ -22,7 +22,7 @@ from rolecall.games.encounter_critical.content import (
     MISSILE_DAMAGE,
     MODIFIERS,
     SCORES,
-    Attack,
+    AttackProfile,
     Content,
     Item,
 )
@@ -141,7 +141,7 @@ def _with_attack(
     attack = (
         existing
         or (item.attack if item else None)
-        or Attack(parsed.name, "", "missile" if only_shoots else "melee")
+        or AttackProfile(parsed.name, "", "missile" if only_shoots else "melee")
     )
     if parsed.damage and not same_damage(attack.dice, parsed.damage):
         attack = replace(attack, dice=parsed.damage)

@@ -10,7 +10,7 @@ from rolecall.gamekit.posts.rules import (
     ATTACK_WORDS,
     DEFENCE_WORDS,
     Moment,
-    Move,
+    PostMove,
     PostRules,
     Slot,
     chosen,
@@ -39,17 +39,17 @@ from rolecall.structs import replace
 from rolecall.text import fold
 
 _TEAM_EXTRAS = [
-    Move("team:join", "Team up", needs=("team up", "teams up", "join the team", "joins the team")),
-    Move("team:disband", "Disband the team", needs=("disband",)),
-    Move("team:loss", "Take the team's loss", needs=("take the loss", "take any loss", "takes the loss")),
-    Move("team:volunteer", "Volunteer for double", needs=("volunteer",)),
+    PostMove("team:join", "Team up", needs=("team up", "teams up", "join the team", "joins the team")),
+    PostMove("team:disband", "Disband the team", needs=("disband",)),
+    PostMove("team:loss", "Take the team's loss", needs=("take the loss", "take any loss", "takes the loss")),
+    PostMove("team:volunteer", "Volunteer for double", needs=("volunteer",)),
 ]
 
 
 class RolesPosts(PostRules[Sheet, Status, Scene]):
-    def own_moves(self, state: State, who: Fighter) -> list[Move]:
+    def own_moves(self, state: State, who: Fighter) -> list[PostMove]:
         return [
-            Move(
+            PostMove(
                 f"attack:{role.name}",
                 f"Attack as {role.name}",
                 "foe",
@@ -60,20 +60,20 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
             for role in who.sheet.usable
         ]
 
-    def extras(self, state: State, who: Fighter) -> list[Move]:
+    def extras(self, state: State, who: Fighter) -> list[PostMove]:
         return [
             *(
-                Move(f"defend:{role.name}", f"Defend as {role.name}", needs=_defending_as(role))
+                PostMove(f"defend:{role.name}", f"Defend as {role.name}", needs=_defending_as(role))
                 for role in who.sheet.usable
             ),
             *self._optional_extras(who),
             *super().extras(state, who),
         ]
 
-    def _optional_extras(self, who: Fighter) -> list[Move]:
+    def _optional_extras(self, who: Fighter) -> list[PostMove]:
         """Returns the extras of the campaign's options: pumping, and teams."""
         combat, most = cast(RolesCombat, self.combat), max((role.left for role in who.sheet.roles), default=0)
-        pumps = [Move(f"pump:{dice}", f"Pump by {dice}", needs=_pumping(dice)) for dice in range(1, most)]
+        pumps = [PostMove(f"pump:{dice}", f"Pump by {dice}", needs=_pumping(dice)) for dice in range(1, most)]
         return [*pumps * combat.allows_pumping, *_TEAM_EXTRAS * combat.allows_teams]
 
     def side_actions(self, state: State, who: Fighter, plan: Plan, moment: Moment) -> list[Action]:
@@ -98,7 +98,7 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
             if each.status.leader or (each.status.intent and each.status.intent.joins)
         ]
         joins = intent.joins and bool(willing) and not who.status.leader
-        return [Intend(who.id, intent), *[FormTeam((who.id, *willing[:1]))] * joins, *found]
+        return [Intend(who.id, intent), *([FormTeam((who.id, *willing[:1]))] if joins else []), *found]
 
     def choices(self, state: State, who: Fighter, plan: Plan) -> dict[str, Action]:
         waiting = open_loss(state)
@@ -140,7 +140,7 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
         defence = best_role(state.scene, target) if target.sheet.usable else target.sheet.roles[0]
         role = who.sheet.role(kind_of(plan.move)[1])
         attack = Attack(who.id, role.name, target.id, defence.name, state.scene.appropriate(role.entry))
-        pumped = (Pick(who.id, pump=_pump(plan)),) * bool(_pump(plan))
+        pumped = (Pick(who.id, pump=_pump(plan)),) if _pump(plan) else ()
         return [_with_picks(state, attack, (*pumped, *_teammates_picks(state, who)))]
 
     def alone(self, name: str, sheet: Sheet) -> State:

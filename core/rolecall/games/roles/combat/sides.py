@@ -11,7 +11,7 @@ from rolecall.games.roles.sheet import Role, with_situation
 from rolecall.structs import replace
 
 
-class Member(Struct, frozen=True):
+class TeamMember(Struct, frozen=True):
     """One fighter's roll. Their `pool` includes the dice that they `pump`."""
 
     fighter: Fighter
@@ -23,12 +23,12 @@ class Member(Struct, frozen=True):
 class Side(Struct, frozen=True):
     """A team, or one fighter. The leader counts their whole sum, and each helper only their sixes."""
 
-    leader: Member
-    helpers: tuple[Member, ...]
+    leader: TeamMember
+    helpers: tuple[TeamMember, ...]
     appropriate: bool
 
     @property
-    def members(self) -> tuple[Member, ...]:
+    def members(self) -> tuple[TeamMember, ...]:
         return (self.leader, *self.helpers)
 
     @property
@@ -84,7 +84,9 @@ def _side(state: State, team: list[Fighter], picks: dict[int, Pick], situation: 
         pick = picks.get(fighter.id) or Pick(fighter.id)
         role = fighter.sheet.role(pick.role) if pick.role else best_role(state.scene, fighter)
         members.append(
-            Member(fighter, role, fight_pool(state.scene, fighter, role).plus("pumped", pick.pump), pick.pump)
+            TeamMember(
+                fighter, role, fight_pool(state.scene, fighter, role).plus("pumped", pick.pump), pick.pump
+            )
         )
     # Of equal pools, whoever led last leads again.
     leader = max(members, key=lambda each: (each.pool.value, each.fighter.id == each.fighter.status.leader))

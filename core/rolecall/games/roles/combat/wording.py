@@ -100,7 +100,10 @@ class RolesWording(GameWording[Sheet, Status, Scene]):
     def line(self, state: State, fact: Fact) -> Line:
         match fact:
             case facts.Attacked(who, target, role, target_role, with_team, against_team):
-                ours, theirs = name(who) + "'s team" * with_team, name(target) + "'s team" * against_team
+                ours, theirs = (
+                    name(who) + ("'s team" if with_team else ""),
+                    name(target) + ("'s team" if against_team else ""),
+                )
                 return heading(f"{ours} attacks {theirs}", f": {role} against {target_role}")
             case facts.TeamFormed(team):
                 return heading(f"{names(team)} form a team")

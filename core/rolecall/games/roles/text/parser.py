@@ -9,13 +9,13 @@ from rolecall.gamekit.parsing.parser import (
     BARE_LINE,
     BLANK,
     Evidence,
-    Fact,
     Facts,
-    Field,
     FoundryActor,
     Likelihood,
     LineBreak,
+    ParsedFact,
     SheetParser,
+    TypedField,
     doubt,
 )
 from rolecall.gamekit.parsing.tokens import (
@@ -41,8 +41,10 @@ _FULL_SET = 10  # dice: what a Risus character starts with, where ours start wit
 _MOST_DICE = 15  # more than this are seldom one character's
 _LIST_LABELS = ("roles", "cliches", "cliche(s)", "klischees")
 # On a sheet whose roles are labelled or bracketed, a line such as "Age 5" is a note and not a role.
-_CLEARLY_MARKED = Fact("plainly marked", True, "loose", many=True)
-_WHOLE_LIST = Fact("whole list", True, "loose", many=True)  # a line that seems to hold all of someone's roles
+_CLEARLY_MARKED = ParsedFact("plainly marked", True, "loose", many=True)
+_WHOLE_LIST = ParsedFact(
+    "whole list", True, "loose", many=True
+)  # a line that seems to hold all of someone's roles
 _BLANK = re.compile(r"\d ?[:.)-][ _.]*|[_. ]{3,}\([ _\d]*\)")
 _COLUMN = re.compile(r"(role|cliche|dice|rating) ?#?\d{0,2}|(?:role|cliche) ?\d{0,2} (dice|rating)")
 _RATED_COLUMN = re.compile(r"(?:role |cliche )?\((\d)(?:d6?| dice)?\)|(\d)(?:d6?| dice)?(?: role)?")
@@ -67,20 +69,22 @@ class RolesParser(SheetParser[Sheet, Content]):
         key = fold(label)
         return super().knows_label(label) or bool(_COLUMN.fullmatch(key) or _RATED_COLUMN.fullmatch(key))
 
-    def read(self, label: str, value: str) -> list[Fact]:
+    def read(self, label: str, value: str) -> list[ParsedFact]:
         if column := _COLUMN.fullmatch(fold(label)):
             if column[1] in ("role", "cliche"):
                 return self._read_roles(value)
             return [
-                Fact("role", parse_rating(value), "telling" if label[-1].isdigit() else "shared", many=True)
+                ParsedFact(
+                    "role", parse_rating(value), "telling" if label[-1].isdigit() else "shared", many=True
+                )
             ]
         if (rated := _RATED_COLUMN.fullmatch(fold(label))) and value:
             return self.read_line(f"{rated[1] or rated[2]}: {value}")
         return super().read(label, value)
 
-    def read_line(self, text: str) -> list[Fact]:
+    def read_line(self, text: str) -> list[ParsedFact]:
         if _BLANK.fullmatch(text.strip()):
-            return [Fact(BLANK, None, many=True)]
+            return [ParsedFact(BLANK, None, many=True)]
         if re.match(rf"{ASIDES} ?(?::|[(\[]?\d)", text):
             return [replace(fact, evidence="loose") for fact in _aside(text)]
         items = role_lists.cut(text, labelled=False)
@@ -89,27 +93,29 @@ class RolesParser(SheetParser[Sheet, Content]):
         if not roles:
             return []
         if any(item.marked for item in items):
-            return [*facts, _CLEARLY_MARKED, *[_WHOLE_LIST] * (len(roles) > 1)]
+            return [*facts, _CLEARLY_MARKED, *([_WHOLE_LIST] if len(roles) > 1 else [])]
         if len(roles) > 1:
             firm = (
                 replace(f, evidence="shared") if (f.key, f.evidence) == ("role", "loose") else f
                 for f in facts
             )
             return [*firm, _WHOLE_LIST]
-        unsure = [Fact("doubtful", (roles[0].value, text), "loose", many=True)] * (
-            roles[0].evidence == "loose"
+        unsure = (
+            [ParsedFact("doubtful", (roles[0].value, text), "loose", many=True)]
+            if roles[0].evidence == "loose"
+            else []
         )
         return [*facts, *unsure, BARE_LINE]
 
-    def _read_roles(self, text: str) -> list[Fact]:
+    def _read_roles(self, text: str) -> list[ParsedFact]:
         """Reads the value of a "Roles" field. A role without dice gets 0, for a later column to fill in."""
         items = role_lists.cut(text, labelled=True)
         if not any(item.dice for item in items):
-            return [Fact("role", self._role_named(item.name, 0), many=True) for item in items]
+            return [ParsedFact("role", self._role_named(item.name, 0), many=True) for item in items]
         facts = [fact for item in items for fact in self._read_item(item, len(items) > 1, labelled=True)]
-        return [*facts, _CLEARLY_MARKED, *[_WHOLE_LIST] * (len(items) > 1)]
+        return [*facts, _CLEARLY_MARKED, *([_WHOLE_LIST] if len(items) > 1 else [])]
 
-    def _read_item(self, item: TypedRole, in_list: bool, labelled: bool = False) -> list[Fact]:
+    def _read_item(self, item: TypedRole, in_list: bool, labelled: bool = False) -> list[ParsedFact]:
         """Reads one item of a list. Text `labelled` as roles is read less strictly."""
         aside = re.fullmatch(rf"({ASIDES})(?:: ?(.+))?", item.name)
         if aside and (aside[2] or in_list or not labelled):
@@ -131,7 +137,7 @@ class RolesParser(SheetParser[Sheet, Content]):
         if sign == "loose" and (prose or is_code or not 1 <= int(item.dice) <= 6):
             return self._read_item(TypedRole(f"{item.name} {item.dice}"), in_list) if in_list else []
         role, doubts = _with_details(replace(role, dice=parse_rating(item.dice)), item)
-        return [Fact("role", role, sign, many=True), *map(doubt, doubts)]
+        return [ParsedFact("role", role, sign, many=True), *map(doubt, doubts)]
 
     def _role_named(self, text: str, dice: int, whole: bool = False) -> Role:
         """Returns the role that the text names. A custom one copies a catalogue role in brackets after it.
@@ -146,31 +152,33 @@ class RolesParser(SheetParser[Sheet, Content]):
         note = bracket[1] if bracket and bracket[0] == rest else rest.lstrip(" :–—-")
         return Role(entry or RoleEntry(name=name), dice, note=note)
 
-    def _read_tools(self, text: str) -> list[Fact]:
+    def _read_tools(self, text: str) -> list[ParsedFact]:
         facts = []
         for item in split(text):
             name, rest = take_name(item, r"[(:+]")
             found = re.fullmatch(r"[(: ]*([+-]\d{1,3}) (?:to|for) (.+?)(, not in use)?\)?", rest)
             if found:
                 role = self._role_named(found[2], 0).name
-                facts.append(Fact("tool", BonusTool(name, role, int(found[1]), not found[3]), many=True))
+                facts.append(
+                    ParsedFact("tool", BonusTool(name, role, int(found[1]), not found[3]), many=True)
+                )
             else:
                 facts += leftover_note("Bonus tool", [item])
         return facts
 
-    def _read_vehicle(self, text: str) -> list[Fact]:
+    def _read_vehicle(self, text: str) -> list[ParsedFact]:
         vehicle = phrase(text)
-        shared = [Fact("party vehicle", True, "loose")] * (writer.PARTYS in vehicle.details)
+        shared = [ParsedFact("party vehicle", True, "loose")] if writer.PARTYS in vehicle.details else []
         rest = [detail for detail in vehicle.details if detail != writer.PARTYS]
         if len(rest) == 1 and rest[0].endswith(" damage") and not vehicle.note:
             damage = number("A vehicle's damage", rest[0].removesuffix(" damage"))
-            return [Fact("vehicle", (vehicle.name, damage), "loose"), *shared]
+            return [ParsedFact("vehicle", (vehicle.name, damage), "loose"), *shared]
         name = vehicle.name if shared and not (rest or vehicle.note) else unquote(text)
-        return [Fact("vehicle", (name, 0), "loose"), *shared]
+        return [ParsedFact("vehicle", (name, 0), "loose"), *shared]
 
-    def _read_advancement(self, text: str) -> list[Fact]:
+    def _read_advancement(self, text: str) -> list[ParsedFact]:
         return (
-            [Fact("grown", True, "loose")]
+            [ParsedFact("grown", True, "loose")]
             if fold(text) == writer.GROWN
             else leftover_note("Advancement", [text])
         )
@@ -180,7 +188,7 @@ class RolesParser(SheetParser[Sheet, Content]):
         return role_lists.continues(wrap, any(fold(each) in _LIST_LABELS for each in labels))
 
     def starts_new_character(
-        self, current: Sequence[Fact], following: Sequence[Fact], titled: bool, gap: bool
+        self, current: Sequence[ParsedFact], following: Sequence[ParsedFact], titled: bool, gap: bool
     ) -> Likelihood:
         old, new = (
             [f.value.dice for f in facts if isinstance(f.value, Role)] for facts in (current, following)
@@ -196,7 +204,7 @@ class RolesParser(SheetParser[Sheet, Content]):
             return "yes" if rises or len(old) + len(new) > _USUAL_ROLES else "no"
         return "yes" if rises and sum(old) >= _FULL_SET and (gap or both_lists) else "no"
 
-    def is_stat_line(self, facts: Sequence[Fact]) -> bool:
+    def is_stat_line(self, facts: Sequence[ParsedFact]) -> bool:
         return any(fact.key == "role" for fact in facts)
 
     def unused_figure(self, text: str, facts: Facts) -> str:
@@ -236,7 +244,7 @@ class RolesParser(SheetParser[Sheet, Content]):
     def is_foe(self, sheet: Sheet) -> bool:
         return len(sheet.roles) == 1
 
-    def write(self, sheet: Sheet) -> list[Field]:
+    def write(self, sheet: Sheet) -> list[TypedField]:
         return writer.fields(sheet, self._roles)
 
     def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:
@@ -258,7 +266,7 @@ def _with_details(role: Role, item: TypedRole) -> tuple[Role, list[str]]:
     return replace(role, note=" ".join(filter(None, notes))), doubts
 
 
-def _aside(text: str) -> list[Fact]:
+def _aside(text: str) -> list[ParsedFact]:
     """Returns a note of something that is listed beside roles, with a doubt if it is someone with dice."""
     someone = re.match("(?i)sidekick|shield", text) and RATING.search(text)
     unsure = [doubt(f"{shortened(text)} is only a note, and not a character of its own.")] if someone else []

@@ -1,7 +1,7 @@
 """Writes a Roles sheet as the fields that its parser reads back."""
 
 from rolecall.gamekit.ability_field import abilities_field
-from rolecall.gamekit.parsing.parser import Field
+from rolecall.gamekit.parsing.parser import TypedField
 from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote
 from rolecall.games.roles.content import RoleEntry
 from rolecall.games.roles.sheet import Role, Sheet
@@ -11,7 +11,7 @@ GROWN = "grown in play"
 LAST_DIE = "last die kept"
 
 
-def fields(sheet: Sheet, catalogue: EntryIndex[RoleEntry]) -> list[Field]:
+def fields(sheet: Sheet, catalogue: EntryIndex[RoleEntry]) -> list[TypedField]:
     """Returns the sheet's fields. A role is marked combat or non-combat only where `catalogue` differs."""
     tools = tuple(
         f"{quote(tool.name)} ({tool.dice:+} to {quote(tool.role)}{'' if tool.in_use else ', not in use'})"
@@ -19,16 +19,16 @@ def fields(sheet: Sheet, catalogue: EntryIndex[RoleEntry]) -> list[Field]:
     )
     damage = f"{sheet.vehicle_damage} damage" if sheet.vehicle_damage else ""
     return [
-        Field("Roles", tuple(_role(role, catalogue) for role in sheet.roles)),
-        Field("Bonus tools", tools),
+        TypedField("Roles", tuple(_role(role, catalogue) for role in sheet.roles)),
+        TypedField("Bonus tools", tools),
         abilities_field(sheet.abilities),
-        Field(
+        TypedField(
             "Vehicle",
             str(Phrase(sheet.vehicle, details=(damage, PARTYS * sheet.party_vehicle)))
             if sheet.vehicle
             else "",
         ),
-        Field("Advancement", GROWN * sheet.grown),
+        TypedField("Advancement", GROWN * sheet.grown),
     ]
 
 

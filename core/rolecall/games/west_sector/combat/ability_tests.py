@@ -6,8 +6,9 @@ who is caught in a hostile one defends instead, unless it is a Force power, whic
 
 from rolecall.gamekit.actions import UseAbility
 from rolecall.games.west_sector.checks import Check, opposed_check, own_check, with_foe_modifiers
-from rolecall.games.west_sector.combat import conditions, forms, powers
+from rolecall.games.west_sector.combat import conditions, powers
 from rolecall.games.west_sector.combat.state import Context, State
+from rolecall.games.west_sector.combat.techniques import forms
 from rolecall.games.west_sector.content import ATTRIBUTES
 from rolecall.structs import replace
 

@@ -2,18 +2,10 @@
 
 from rolecall.errors import RuleError
 from rolecall.games.west_sector.checks import Check, opposed_check
-from rolecall.games.west_sector.combat import (
-    aim,
-    conditions,
-    facts,
-    forms,
-    harm,
-    interruptions,
-    technique_facts,
-    usage,
-)
+from rolecall.games.west_sector.combat import conditions, facts, harm, interruptions, technique_facts, usage
 from rolecall.games.west_sector.combat.actions import Attack
 from rolecall.games.west_sector.combat.state import Context, Fighter, State
+from rolecall.games.west_sector.combat.techniques import aim, forms
 from rolecall.games.west_sector.content import WEIGHTS, Content
 from rolecall.games.west_sector.force import form_bonus
 from rolecall.games.west_sector.odds import mean_of_highest

@@ -18,7 +18,7 @@ def afflict(context: Context, who: int, effect: Effect, own_turn: bool) -> None:
     context.set_sheet(who, replace(sheet, effects=with_condition(sheet.effects, effect)))
     if own_turn:
         context.set_status(who, replace(status, fresh=(*status.fresh, effect.name)))
-    context.report(facts.Afflicted(who, effect.name, own_turn))
+    context.report(facts.EffectApplied(who, effect.name, own_turn))
 
 
 def lift(context: Context, who: int, name: str) -> None:

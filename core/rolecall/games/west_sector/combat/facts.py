@@ -135,7 +135,7 @@ class FeatureUsed(Fact, tag="use"):
     uses: int
 
 
-class Afflicted(Fact, tag="condition"):
+class EffectApplied(Fact, tag="condition"):
     target: int
     result: str
     own_turn: bool

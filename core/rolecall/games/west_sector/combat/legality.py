@@ -1,6 +1,5 @@
 """What the rules forbid in a fight. Each answer is the reason, or "" where the action is allowed."""
 
-from rolecall.games.west_sector.combat import aim, forms
 from rolecall.games.west_sector.combat.actions import (
     Aid,
     Attack,
@@ -15,6 +14,7 @@ from rolecall.games.west_sector.combat.actions import (
     TurnAction,
 )
 from rolecall.games.west_sector.combat.state import Fighter, State
+from rolecall.games.west_sector.combat.techniques import aim, forms
 from rolecall.games.west_sector.content import RANGES
 from rolecall.games.west_sector.proficiency import off_hands
 from rolecall.structs import replace

@@ -7,11 +7,12 @@ from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
 from rolecall.fight.throws import RollRequest
 from rolecall.gamekit.posts import rules
-from rolecall.gamekit.posts.rules import Moment, Move, PostRules, Slot, kind_of
+from rolecall.gamekit.posts.rules import Moment, PostMove, PostRules, Slot, kind_of
 from rolecall.games.west_sector import force
 from rolecall.games.west_sector.checks import Adjustments, own_check
-from rolecall.games.west_sector.combat import actions, attacks, forms, legality, technique_posts
+from rolecall.games.west_sector.combat import actions, attacks, legality
 from rolecall.games.west_sector.combat.state import SPOTS, Fighter, Scene, State, Status
+from rolecall.games.west_sector.combat.techniques import forms, technique_posts
 from rolecall.games.west_sector.proficiency import handicap
 from rolecall.games.west_sector.sheet import Sheet, Weapon, attack_attribute
 from rolecall.structs import replace
@@ -22,24 +23,24 @@ _AMMO = ("ammunition", "ammo", "usage", "ud")
 
 
 class WestSectorPosts(PostRules[Sheet, Status, Scene]):
-    def own_moves(self, state: State, who: Fighter) -> list[Move]:
+    def own_moves(self, state: State, who: Fighter) -> list[PostMove]:
         sheet, abilities = who.sheet, {each.entry.name for each in self.combat.abilities_of(who.sheet)}
         return [
             *(_attack_move(each) for each in sheet.weapons if each.name not in abilities),
-            Move("attack:", "Attack unarmed", "foe", (), rules.UNARMED_NAMES, _verbs(False), rank=1),
+            PostMove("attack:", "Attack unarmed", "foe", (), rules.UNARMED_NAMES, _verbs(False), rank=1),
             *(
-                Move(f"reload:{each.name}", f"Reload {each.name}", "", ("reload",), (each.name,))
+                PostMove(f"reload:{each.name}", f"Reload {each.name}", "", ("reload",), (each.name,))
                 for each in sheet.weapons
                 if each.entry.ammo
             ),
             *technique_posts.moves(state, who),
-            Move("aid", "Give first aid", "friend", ("first aid", "bandage", "patch up", "revive")),
-            Move(
+            PostMove("aid", "Give first aid", "friend", ("first aid", "bandage", "patch up", "revive")),
+            PostMove(
                 "close", "Close in", "foe", verbs=("close in", "closes in", "advance", "run toward"), rank=0
             ),
-            Move("away", "Fall back", verbs=("fall back", "falls back", "retreat", "back away"), rank=0),
+            PostMove("away", "Fall back", verbs=("fall back", "falls back", "retreat", "back away"), rank=0),
             *(
-                Move(
+                PostMove(
                     f"shake:{each.name}",
                     f"Shake off {each.name}",
                     "",
@@ -49,18 +50,22 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
                 if legality.can_shake_off(who, each.name)
             ),
             *(
-                Move(f"test:{code}", f"Test {code}", verbs=tuple(f"{code} {word}" for word in _TESTS), rank=0)
+                PostMove(
+                    f"test:{code}", f"Test {code}", verbs=tuple(f"{code} {word}" for word in _TESTS), rank=0
+                )
                 for code in sheet.scores
             ),
         ]
 
-    def extras(self, state: State, who: Fighter) -> list[Move]:
+    def extras(self, state: State, who: Fighter) -> list[PostMove]:
         found = [
-            Move("cover", "Take cover", needs=("take cover", "takes cover", "taking cover", "into cover")),
-            Move("leave cover", "Leave cover", needs=("leave cover", "leaves cover", "out of cover")),
+            PostMove(
+                "cover", "Take cover", needs=("take cover", "takes cover", "taking cover", "into cover")
+            ),
+            PostMove("leave cover", "Leave cover", needs=("leave cover", "leaves cover", "out of cover")),
         ]
         if feature := legality.extra_attack_feature(who):
-            found.append(Move("extra", f"Extra attack, with {feature}", needs=("extra attack", feature)))
+            found.append(PostMove("extra", f"Extra attack, with {feature}", needs=("extra attack", feature)))
         return found + technique_posts.extras(who) + super().extras(state, who)
 
     def slots(self, state: State, who: Fighter, plan: Plan) -> list[Slot]:
@@ -190,6 +195,6 @@ def _verbs(ranged: bool) -> rules.Words:
     return (*rules.ATTACK_VERBS, *(rules.RANGED_VERBS if ranged else rules.MELEE_VERBS))
 
 
-def _attack_move(weapon: Weapon) -> Move:
+def _attack_move(weapon: Weapon) -> PostMove:
     title, verbs = f"Attack with {weapon.name}", _verbs(weapon.entry.ranged)
-    return Move(f"attack:{weapon.name}", title, "foe", (), (weapon.name, *weapon.entry.aliases), verbs)
+    return PostMove(f"attack:{weapon.name}", title, "foe", (), (weapon.name, *weapon.entry.aliases), verbs)

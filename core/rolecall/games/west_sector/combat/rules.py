@@ -15,7 +15,6 @@ from rolecall.games.west_sector.combat import (
     ability_tests,
     actions,
     conditions,
-    duels,
     facts,
     harm,
     initiative,
@@ -26,6 +25,7 @@ from rolecall.games.west_sector.combat import (
 )
 from rolecall.games.west_sector.combat.actions import AnyAction, TurnAction
 from rolecall.games.west_sector.combat.state import Context, Fighter, Scene, State, Status, starting_spot
+from rolecall.games.west_sector.combat.techniques import duels
 from rolecall.games.west_sector.combat.wording import WestSectorWording
 from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.sheet import Effect, Sheet

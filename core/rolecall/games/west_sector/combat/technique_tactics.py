@@ -1,10 +1,11 @@
 """How a forecast uses techniques: forms, paired pistols, and any duel or aim that is under way."""
 
 from rolecall.fight.actions import Action
-from rolecall.games.west_sector.combat import aim, forms, legality
+from rolecall.games.west_sector.combat import legality
 from rolecall.games.west_sector.combat.actions import Attack, Exchange, TakeAim, TakeForm
 from rolecall.games.west_sector.combat.attacks import expected_damage
 from rolecall.games.west_sector.combat.state import Fighter, State
+from rolecall.games.west_sector.combat.techniques import aim, forms
 from rolecall.games.west_sector.proficiency import off_hands
 from rolecall.structs import replace
 

@@ -4,19 +4,10 @@ from rolecall.errors import RuleError
 from rolecall.fight.events import Changed
 from rolecall.fight.turns import Turns
 from rolecall.games.west_sector.checks import Check, opposed_check, own_check
-from rolecall.games.west_sector.combat import (
-    actions,
-    aim,
-    attacks,
-    conditions,
-    duels,
-    facts,
-    forms,
-    harm,
-    interruptions,
-)
+from rolecall.games.west_sector.combat import actions, attacks, conditions, facts, harm, interruptions
 from rolecall.games.west_sector.combat.actions import TurnAction
 from rolecall.games.west_sector.combat.state import SPOTS, Context, Scene, State, Status
+from rolecall.games.west_sector.combat.techniques import aim, duels, forms
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.structs import replace

@@ -5,11 +5,12 @@ from typing import cast
 from rolecall.fight.facts import Fact
 from rolecall.fight.throws import RollRequest, Throw
 from rolecall.fight.wording import GM_ONLY, Line, heading, name
-from rolecall.figures import Part
+from rolecall.figures import Contribution
 from rolecall.gamekit.facts import GameWording
 from rolecall.games.west_sector.checks import PLAIN, Check
-from rolecall.games.west_sector.combat import facts, harm, initiative, technique_wording
+from rolecall.games.west_sector.combat import facts, harm, initiative
 from rolecall.games.west_sector.combat.state import Band, Fighter, Scene, State, Status
+from rolecall.games.west_sector.combat.techniques import technique_wording
 from rolecall.games.west_sector.combat.usage import STEPS_DOWN
 from rolecall.games.west_sector.description import ending
 from rolecall.games.west_sector.sheet import Effect, Sheet, figure
@@ -136,7 +137,7 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
                 total = rolled.total + earlier
                 working = f"d6 {rolled.total} + {earlier} (earlier falls this mission) = {total}"
                 working += f", which counts as {harm.DEATH}" if total > harm.DEATH else ""
-                parts = (Part("earlier falls", earlier),)
+                parts = (Contribution("earlier falls", earlier),)
                 rolled = replace(rolled, total=min(harm.DEATH, total), working=working, parts=parts)
         return Line("", rolls=(rolled,))
 
@@ -189,7 +190,9 @@ def _action_line(fact: Fact) -> Line | None:
             means = ", ".join(filter(None, (weapon or "unarmed", off_hand, feature)))
             return heading(f"{name(who)} attacks {name(target)}", f" ({means})")
         case facts.Moved(who, spot, uses_action):
-            return heading(f"{name(who)} moves to spot {spot + 1}{', using the Action' * uses_action}")
+            return heading(
+                f"{name(who)} moves to spot {spot + 1}{', using the Action' if uses_action else ''}"
+            )
         case facts.Placed(who, spot):
             return Line(
                 f"The GM places {name(who)} at spot {spot + 1}.", "plain", GM_ONLY, f"Place {name(who)}"
@@ -222,7 +225,7 @@ def _result_line(state: State, fact: Fact) -> Line | None:
         case facts.Doubled(_, damage):
             return Line(f"The critical doubles it: {damage} × 2 = {damage * 2}.", brief="Critical!")
         case facts.HighestKept(_, damage, rolls, twice, effects):
-            reasons = ", ".join(["the weapon rolls twice"] * twice + effects)
+            reasons = ", ".join((["the weapon rolls twice"] if twice else []) + effects)
             return Line(f"{damage} is the highest of {rolls} rolls ({reasons}).", "aside")
         case facts.Wounded(who, damage, absorbed, before, after):
             taken = (
@@ -259,7 +262,7 @@ def _result_line(state: State, fact: Fact) -> Line | None:
             return Line(f"{feature or 'Ammunition'} {f'drops to d{die}' if die else 'runs out'}.")
         case facts.FeatureUsed(_, left, uses):
             return Line(f"{left} of {uses} left today.", public=GM_ONLY)
-        case facts.Afflicted(who, effect, own_turn):
+        case facts.EffectApplied(who, effect, own_turn):
             sheet = state.combatants[who].sheet
             kept = next(each for each in sheet.effects if each.name == effect)
             title, lasts = f"{name(who)}: {effect}", ending(kept, sheet, own_turn)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rolecall.gamekit.outline.groups import Group
-from rolecall.gamekit.outline.parts import AddBlank, Cell, Glance, Items, Pick, Remark, Setting, Wording
+from rolecall.gamekit.outline.parts import AddBlank, Cell, EntryPick, FreeText, Glance, Items, Remark, Setting
 from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import shipyard
@@ -62,7 +62,7 @@ def _new_member(sheet: Sheet) -> CrewMember:
     return CrewMember(f"Crew {len(ship.crew) + 1}", shipyard.vacant_post(ship))
 
 
-TYPE = Pick[Sheet](
+TYPE = EntryPick[Sheet](
     "Type",
     "ship.entry",
     table="ships",
@@ -71,7 +71,7 @@ TYPE = Pick[Sheet](
     glances=(Glance("Ship", 0, _summary, titled=False),),
 )
 SHIP_DIE, SHIELD_DIE = _die("Ship die", "ship_die"), _die("Shield die", "shield_die")
-OWNER = Wording[Sheet](
+OWNER = FreeText[Sheet](
     "Owner",
     "ship.owner",
     also=("ship.owner_id",),

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import Fact, Facts, Field
+from rolecall.gamekit.parsing.parser import Facts, ParsedFact, TypedField
 from rolecall.gamekit.parsing.tokens import is_nothing, number, quote, shortened, split, typed_name
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
@@ -57,12 +57,12 @@ class ShipParser(WestSectorParser):
             **{fold(title): partial(_read_die, field) for field, title in _DICE.items()},
         }
 
-    def read_line(self, text: str) -> list[Fact]:
+    def read_line(self, text: str) -> list[ParsedFact]:
         found = _PLAIN_LINE.fullmatch(text)
         return self._read_ship_line(found[1].capitalize(), found[2]) if found else super().read_line(text)
 
-    def attacks(self, text: str) -> list[Fact]:
-        count = [Fact(_ATTACKS, text, "loose", many=True)] if text.isdecimal() else []
+    def attacks(self, text: str) -> list[ParsedFact]:
+        count = [ParsedFact(_ATTACKS, text, "loose", many=True)] if text.isdecimal() else []
         return super().attacks(text) + count
 
     def build(self, facts: Facts) -> Sheet:
@@ -75,15 +75,15 @@ class ShipParser(WestSectorParser):
     def is_foe(self, sheet: Sheet) -> bool:
         return not sheet.ship.is_crewed if sheet.ship else super().is_foe(sheet)
 
-    def write(self, sheet: Sheet) -> list[Field]:
+    def write(self, sheet: Sheet) -> list[TypedField]:
         fields = super().write(sheet)
         if sheet.ship is None:
             return fields
         return [*_fields(sheet.ship), *(each for each in fields if each.label == "Conditions")]
 
-    def _read_ship_line(self, label: str, text: str) -> list[Fact]:
+    def _read_ship_line(self, label: str, text: str) -> list[ParsedFact]:
         known = label == "Ship type" and find(self.content.ships, typed_name(text))
-        return [Fact(_LINE, (label, text), "telling" if known else "loose", many=True)]
+        return [ParsedFact(_LINE, (label, text), "telling" if known else "loose", many=True)]
 
     def _build_ship(self, facts: Facts) -> Sheet:
         lines = [(_FIELDS[label], text) for label, text in facts.all(_LINE)]
@@ -126,16 +126,16 @@ class ShipParser(WestSectorParser):
         return next((each for each in self.content.ships if with_fields(each, stated) == each), None)
 
 
-def _read_die(field: str, text: str) -> list[Fact]:
+def _read_die(field: str, text: str) -> list[ParsedFact]:
     """Reads "d8", "d6 of d8", "gone of d8" or "none", as the die's size now and its full size."""
     found = re.fullmatch(r"(?i)(?:(?:1?d ?(\d{1,2})|(gone|empty)) ?(?:of|/) ?)?1?d? ?(\d{1,2})\.?", text)
     if field == "shield_die" and is_nothing(text):
-        return [Fact(field, (0, 0), "telling")]
+        return [ParsedFact(field, (0, 0), "telling")]
     if found:
         full = int(found[3])
         now = 0 if found[2] else int(found[1] or full)
         if now in USAGE_DICE and full in USAGE_DICE and now <= full and (full or field == "shield_die"):
-            return [Fact(field, (now, full), "telling")]
+            return [ParsedFact(field, (now, full), "telling")]
     raise RolecallError(
         f"The {_DICE[field]} must be d4, d6, d8, d10, d12 or d20, or a worn one such as “d4 of d8”, "
         f"not {shortened(text)}."
@@ -154,18 +154,23 @@ def _doubts(ship: Ship, facts: Facts) -> list[str]:
     return doubts
 
 
-def _fields(ship: Ship) -> list[Field]:
+def _fields(ship: Ship) -> list[TypedField]:
     entry = ship.entry
     fields = [
-        Field("Ship type", quote(entry.name)),
-        Field("Ship die", die_words(ship.ship_die, entry.ship_die)),
-        Field("Shield die", die_words(ship.shield_die, entry.shield_die)),
-        Field("DEX modifier", str(entry.dex_modifier)),
+        TypedField("Ship type", quote(entry.name)),
+        TypedField("Ship die", die_words(ship.ship_die, entry.ship_die)),
+        TypedField("Shield die", die_words(ship.shield_die, entry.shield_die)),
+        TypedField("DEX modifier", str(entry.dex_modifier)),
     ]
     if ship.is_crewed:
-        fields += [Field("Gunner seats", str(entry.seats)), Field("Occupants", str(entry.occupants))]
+        fields += [
+            TypedField("Gunner seats", str(entry.seats)),
+            TypedField("Occupants", str(entry.occupants)),
+        ]
     else:
-        fields += [Field("HD", str(entry.hd)), Field("Attacks", str(entry.attacks))]
+        fields += [TypedField("HD", str(entry.hd)), TypedField("Attacks", str(entry.attacks))]
     names = {"Owner": quote(ship.owner) if ship.owner else ""}
     names |= {_POST_LABELS[post]: ", ".join(map(quote, ship.holders(post))) for post in POSTS}
-    return fields + [Field(label, text, {f"Ship {label.lower()}": text}) for label, text in names.items()]
+    return fields + [
+        TypedField(label, text, {f"Ship {label.lower()}": text}) for label, text in names.items()
+    ]

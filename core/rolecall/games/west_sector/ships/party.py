@@ -15,7 +15,7 @@ class PartyWithShips(WestSectorParty):
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
         damaged = sheet.ship is not None and sheet.ship.ship_die < sheet.ship.entry.ship_die
-        return [Chip("Needs repairs", bad=True)] * damaged + super().conditions(sheet)
+        return ([Chip("Needs repairs", bad=True)] if damaged else []) + super().conditions(sheet)
 
     def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
         """An award to the whole party passes a ship by."""

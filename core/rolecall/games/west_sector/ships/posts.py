@@ -6,7 +6,7 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
 from rolecall.gamekit.posts import rules
-from rolecall.gamekit.posts.rules import Moment, Move, Slot, kind_of
+from rolecall.gamekit.posts.rules import Moment, PostMove, Slot, kind_of
 from rolecall.games.west_sector.checks import Check, own_check
 from rolecall.games.west_sector.combat.posts import WestSectorPosts
 from rolecall.games.west_sector.combat.state import Fighter, State
@@ -29,21 +29,21 @@ from rolecall.games.west_sector.ships.state import SpaceStatus
 from rolecall.structs import replace
 
 _REPAIR = ("repair", "fix", "patch", "weld")
-_MOVES: dict[type[CrewAction], tuple[Move, ...]] = {
-    Fire: (Move("ship:fire", "Fire", "foe", verbs=(*rules.ATTACK_VERBS, *rules.RANGED_VERBS)),),
-    Order: (Move("ship:order", "Give an order", "friend", verbs=("order", "command", "tell", "shout")),),
-    Evade: (Move("ship:evade", "Evade", needs=("evade", "evasive", "jink")),),
-    LineUp: (Move("ship:line up", "Line up", needs=("line up", "lines up", "lining up")),),
-    Flee: (Move("ship:flee", "Flee", needs=("flee", "escape", "run for it", "get away")),),
+_MOVES: dict[type[CrewAction], tuple[PostMove, ...]] = {
+    Fire: (PostMove("ship:fire", "Fire", "foe", verbs=(*rules.ATTACK_VERBS, *rules.RANGED_VERBS)),),
+    Order: (PostMove("ship:order", "Give an order", "friend", verbs=("order", "command", "tell", "shout")),),
+    Evade: (PostMove("ship:evade", "Evade", needs=("evade", "evasive", "jink")),),
+    LineUp: (PostMove("ship:line up", "Line up", needs=("line up", "lines up", "lining up")),),
+    Flee: (PostMove("ship:flee", "Flee", needs=("flee", "escape", "run for it", "get away")),),
     Boost: (
-        Move("ship:boost shield", "Boost the shield", "", ("boost", "reroute", "divert"), ("shield",)),
-        Move(
+        PostMove("ship:boost shield", "Boost the shield", "", ("boost", "reroute", "divert"), ("shield",)),
+        PostMove(
             "ship:boost gunner", "Boost a Gunner", "friend", ("boost", "reroute", "divert"), ("gun",), rank=1
         ),
     ),
     Repair: (
-        Move("ship:repair", "Repair the ship", needs=_REPAIR),
-        Move("ship:repair shield", "Repair the shield", "", _REPAIR, ("shield",), rank=1),
+        PostMove("ship:repair", "Repair the ship", needs=_REPAIR),
+        PostMove("ship:repair shield", "Repair the shield", "", _REPAIR, ("shield",), rank=1),
     ),
 }
 _FIRST_ACTIONS = ("ship:boost shield", "ship:boost gunner", "ship:repair", "ship:repair shield")
@@ -55,7 +55,7 @@ class ShipPosts(WestSectorPosts):
 
     combat: ShipCombat
 
-    def own_moves(self, state: State, who: Fighter) -> list[Move]:
+    def own_moves(self, state: State, who: Fighter) -> list[PostMove]:
         if who.sheet.ship:
             return [] if who.sheet.ship.is_crewed else list(_MOVES[Fire])
         usual = super().own_moves(state, who)
@@ -65,7 +65,7 @@ class ShipPosts(WestSectorPosts):
         own = (each for each in _moves_at_post(state, who) if each.key not in extras)
         return [*own, *(each for each in usual if kind_of(each.key)[0] in _KEPT)]
 
-    def extras(self, state: State, who: Fighter) -> list[Move]:
+    def extras(self, state: State, who: Fighter) -> list[PostMove]:
         if not (who.sheet.ship or crew.space(who).aboard):
             return super().extras(state, who)
         if not crew.is_lone_pilot(state, who):
@@ -82,7 +82,7 @@ class ShipPosts(WestSectorPosts):
             if each.key in _FIRST_ACTIONS
         ]
 
-    def targets(self, state: State, who: Fighter, move: Move | None) -> list[Fighter]:
+    def targets(self, state: State, who: Fighter, move: PostMove | None) -> list[Fighter]:
         found = super().targets(state, who, move)
         if move is None or not move.key.startswith("ship:"):
             return found
@@ -171,7 +171,7 @@ class ShipPosts(WestSectorPosts):
         )
 
 
-def _moves_at_post(state: State, who: Fighter) -> list[Move]:
+def _moves_at_post(state: State, who: Fighter) -> list[PostMove]:
     return [move for kind, moves in _MOVES.items() if legality.is_theirs(state, who, kind) for move in moves]
 
 

@@ -44,7 +44,7 @@ class ShipWording(WestSectorWording):
         chips = super().chips(state, combatant)
         if not status.aboard:
             return chips
-        boosted = [Chip("Boosted", "Fires with Advantage this turn.")] * status.boosted
+        boosted = [Chip("Boosted", "Fires with Advantage this turn.")] if status.boosted else []
         marks = (replace(each, text=ORDERED) if each.text.startswith(ORDERED) else each for each in chips)
         return [Chip(status.post), *boosted, *marks]
 
@@ -77,7 +77,9 @@ def _ship_line(fact: Fact) -> Line | None:
             why = "aboard no ship" if in_space else "a fight on foot"
             return Line(f"Taking no part ({why}): {names(group)}.")
         case facts.Worked(who, target, title, shield):
-            return heading(f"{name(who)} " + _TRIES[title].format(name(target) + "'s shield" * shield))
+            return heading(
+                f"{name(who)} " + _TRIES[title].format(name(target) + ("'s shield" if shield else ""))
+            )
         case facts.Fired(who, target):
             return heading(f"{name(who)} fires at {name(target)}")
         case facts.Unpiloted(who):

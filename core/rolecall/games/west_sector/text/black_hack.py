@@ -3,7 +3,7 @@
 import re
 
 from rolecall.gamekit.parsing.attacks import ParsedAttack
-from rolecall.gamekit.parsing.parser import Fact, Facts, LineBreak, doubt
+from rolecall.gamekit.parsing.parser import Facts, LineBreak, ParsedFact, doubt
 from rolecall.gamekit.parsing.tokens import DICE, damage, leftover_note, number, shortened
 from rolecall.games.west_sector.sheet import FOE_HIT_DIE, MAX_LEVEL
 from rolecall.text import fold
@@ -37,18 +37,18 @@ _ATTACK = re.compile(
 _REACHES = {"c": "Close", "n": "Nearby", "f": "Faraway", "d": "Faraway"}
 
 
-def hit_dice(text: str) -> list[Fact]:
+def hit_dice(text: str) -> list[ParsedFact]:
     """Reads a count, or dice: `3d8` is three of the usual kind, and `d10` is a character's Hit Die."""
     if dice := re.fullmatch(r"(?i)(\d{0,2})d(\d{1,3})( ?[+−–-] ?\d+)?", text):
         facts = hit_dice(dice[1]) if dice[1] else []
         if not dice[1] or int(dice[2]) != FOE_HIT_DIE:
-            facts.append(Fact("hit_die", number("The Hit Die", dice[2], 1, 1000)))
+            facts.append(ParsedFact("hit_die", number("The Hit Die", dice[2], 1, 1000)))
         return facts + (leftover_note("HD", [text]) if dice[3] else [])
     if rough := re.fullmatch(r"0|½|0[.,]\d+|1/\d|(\d\d?) ?(?:[+−–-] ?\d\d?|\+|/\d\d?)", text):
         count = max(1, int(rough[1] or 1))
         unsure = doubt(f"HD {shortened(text)} is read as HD {count}.")
         return [*hit_dice(str(count)), *leftover_note("HD", [text]), unsure]
-    return [Fact("level", number("HD", text, 1, MAX_LEVEL), "telling")]
+    return [ParsedFact("level", number("HD", text, 1, MAX_LEVEL), "telling")]
 
 
 def has_hit_dice(facts: Facts) -> bool:
@@ -56,14 +56,14 @@ def has_hit_dice(facts: Facts) -> bool:
     return any((fact.key, fact.evidence) == ("level", "telling") for fact in facts.in_order)
 
 
-def class_damage(text: str) -> list[Fact]:
+def class_damage(text: str) -> list[ParsedFact]:
     """Reads a class's damage, such as `d8` or `1d8 / 1d6 unarmed or improvising`."""
     both = re.fullmatch(
         rf"(?i)({DICE})(?: armed)? ?[/,(] ?(?:unarmed:? )?({DICE})(?: \(?unarmed[^\d]*)?\)?", text
     )
     if both:
-        return [Fact("armed", damage(both[1])), Fact("unarmed", damage(both[2]))]
-    return [Fact("armed", damage(text))]
+        return [ParsedFact("armed", damage(both[1])), ParsedFact("unarmed", damage(both[2]))]
+    return [ParsedFact("armed", damage(text))]
 
 
 def attack_lines(text: str) -> list[ParsedAttack]:

@@ -3,7 +3,7 @@
 import re
 
 from rolecall.gamekit.ability_text import read_modifier
-from rolecall.gamekit.parsing.parser import Fact, Facts
+from rolecall.gamekit.parsing.parser import Facts, ParsedFact
 from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, leftover_note, phrases
 from rolecall.games.west_sector.content import ATTRIBUTES, EffectEntry, FeatureEntry
 from rolecall.games.west_sector.sheet import Effect, Feature, Sheet
@@ -19,8 +19,8 @@ def names(text: str) -> list[str]:
     return [said.name if said == Phrase(said.name) else str(said) for said in phrases(text)]
 
 
-def features(text: str) -> list[Fact]:
-    return [Fact("feature", said, many=True) for said in phrases(text)]
+def features(text: str) -> list[ParsedFact]:
+    return [ParsedFact("feature", said, many=True) for said in phrases(text)]
 
 
 def with_features(sheet: Sheet, facts: Facts) -> Sheet:
@@ -43,7 +43,7 @@ def with_features(sheet: Sheet, facts: Facts) -> Sheet:
     return replace(sheet, features=tuple(features.values()))
 
 
-def conditions(text: str, known: EntryIndex[EffectEntry]) -> list[Fact]:
+def conditions(text: str, known: EntryIndex[EffectEntry]) -> list[ParsedFact]:
     """Reads a list of conditions. One that the pack lacks is the GM's own, if it says how long it lasts."""
     facts = []
     for said in phrases(text):
@@ -51,9 +51,12 @@ def conditions(text: str, known: EntryIndex[EffectEntry]) -> list[Fact]:
         own = entry or EffectEntry(name=said.name)
         effect, unread = _with_details(Effect(own.name, entry=own), said.details)
         if entry or len(unread) < len(said.details):
-            facts += [Fact("effect", effect, many=True), *leftover_note(said.name, [*unread, said.note])]
+            facts += [
+                ParsedFact("effect", effect, many=True),
+                *leftover_note(said.name, [*unread, said.note]),
+            ]
         elif flag := _FLAGS.get(fold(said.name)):
-            facts += [Fact("flag", flag, many=True), *leftover_note(said.name, [*unread, said.note])]
+            facts += [ParsedFact("flag", flag, many=True), *leftover_note(said.name, [*unread, said.note])]
         else:
             facts += leftover_note("Condition", [str(said)])
     return facts

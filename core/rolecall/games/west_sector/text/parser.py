@@ -10,12 +10,12 @@ from rolecall.gamekit.parsing.attacks import attacks_in_prose, parse_attacks
 from rolecall.gamekit.parsing.hit_points import HP_DICE, HP_READERS, hit_points
 from rolecall.gamekit.parsing.parser import (
     Evidence,
-    Fact,
     Facts,
-    Field,
     FoundryActor,
     Likelihood,
     LineBreak,
+    ParsedFact,
+    TypedField,
 )
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
@@ -89,25 +89,25 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             "abilities": lambda text: read_abilities(text) or self.read_line(text),
             "class": self._read_class,
             "hit die": lambda text: [
-                Fact("hit_die", number("The Hit Die", text.lower().split("d")[-1], 1, 1000))
+                ParsedFact("hit_die", number("The Hit Die", text.lower().split("d")[-1], 1, 1000))
             ],
             **dict.fromkeys(("armed damage", "weapon damage", "attack damage"), black_hack.class_damage),
-            "unarmed damage": lambda text: [Fact("unarmed", damage(text))],
+            "unarmed damage": lambda text: [ParsedFact("unarmed", damage(text))],
             **dict.fromkeys(("features", "special features", "class features"), list_parser.features),
             "injuries": lambda text: [
-                Fact("injury", Injury(name), many=True) for name in list_parser.names(text)
+                ParsedFact("injury", Injury(name), many=True) for name in list_parser.names(text)
             ],
         }
 
-    def attacks(self, text: str) -> list[Fact]:
+    def attacks(self, text: str) -> list[ParsedFact]:
         if is_nothing(text):
-            return [Fact("no weapons", True, many=True)]
+            return [ParsedFact("no weapons", True, many=True)]
         found = black_hack.attack_lines(text) or parse_attacks(text)
-        return [Fact("weapon", each, many=True) for each in found]
+        return [ParsedFact("weapon", each, many=True) for each in found]
 
-    def read_line(self, text: str) -> list[Fact]:
+    def read_line(self, text: str) -> list[ParsedFact]:
         if found := black_hack.attack_lines(text):
-            return [Fact("weapon", each, "telling", many=True) for each in found]
+            return [ParsedFact("weapon", each, "telling", many=True) for each in found]
         if points := re.fullmatch(r"(?i)armou?r (\d{1,2})", text):
             return _armour_points(points[1])
         return super().read_line(text)
@@ -126,36 +126,36 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         )
         return "Actions" if is_named or has_attacks else "", True
 
-    def read_identity(self, words: Sequence[str], levelled: bool) -> list[Fact]:
+    def read_identity(self, words: Sequence[str], levelled: bool) -> list[ParsedFact]:
         for cut in range(len(words), -1, -1):
             species, rest = self._species.get(" ".join(words[:cut])), " ".join(words[cut:])
             known = self._classes.get(rest) or fold(rest) in black_hack.CLASSES
             custom = levelled and is_title(rest) and re.fullmatch(r"[^\W\d]+(?:[ -][^\W\d]+)?", rest)
             if (species or not cut) and (known or custom or not rest):
                 return [
-                    *([Fact("species", species)] if species else []),
+                    *([ParsedFact("species", species)] if species else []),
                     *(self._read_class(rest) if rest else []),
                 ]
         return []
 
-    def _read_damage(self, text: str) -> list[Fact]:
+    def _read_damage(self, text: str) -> list[ParsedFact]:
         if "unarmed" in text.lower():
             return black_hack.class_damage(text)
         found = self.attacks(text)
         return found if all(fact.key != "weapon" or fact.value.damage for fact in found) else _actions(text)
 
-    def _read_species(self, text: str) -> list[Fact]:
+    def _read_species(self, text: str) -> list[ParsedFact]:
         name = typed_name(text)
-        return [Fact("species", self._species.get(name) or Species(name=name))]
+        return [ParsedFact("species", self._species.get(name) or Species(name=name))]
 
-    def _read_class(self, text: str) -> list[Fact]:
+    def _read_class(self, text: str) -> list[ParsedFact]:
         levelled = re.fullmatch(r"(?i)([^\"\d]{1,60}?),? \(?(?:level |lvl )?(\d{1,2})\)?\.?", text)
         name = levelled[1] if levelled else typed_name(text)
         known = self._classes.get(name)
-        fact = Fact("class", known or writer.custom_class(name), "telling" if known else "shared")
+        fact = ParsedFact("class", known or writer.custom_class(name), "telling" if known else "shared")
         return [fact, *(_level("Level", "shared", levelled[2]) if levelled else ())]
 
-    def _read_armour(self, text: str) -> list[Fact]:
+    def _read_armour(self, text: str) -> list[ParsedFact]:
         said = phrase(text)
         points = re.compile(r"(?:(\d{1,6}) ?(?:/|of) ?)?(?:A[PV] ?)?(\d{1,6})(?: points?| ?A[PV])?")
         if bare := points.fullmatch(text):
@@ -165,21 +165,21 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         if found:
             entry = replace(entry or ArmourEntry(name=said.name, points=0), points=int(found[2]))
         if entry is None:
-            return [] if is_nothing(text) else [Fact("armour name", typed_name(text), "loose")]
+            return [] if is_nothing(text) else [ParsedFact("armour name", typed_name(text), "loose")]
         spent = entry.points - int(found[1]) if found and found[1] else 0
         more = leftover_note(said.name, [*said.details[bool(found) :], said.note])
-        return [Fact("armour", (entry, spent)), *more]
+        return [ParsedFact("armour", (entry, spent)), *more]
 
-    def _read_gear(self, text: str) -> list[Fact]:
+    def _read_gear(self, text: str) -> list[ParsedFact]:
         facts = []
         for said in map(phrase, belongings(text)):
             entry = self._gear.get(said.name) or GearEntry(name=said.name)
             note = ", ".join(filter(None, [*(d for d in said.details if d != writer.NIMBLE), said.note]))
             gear = Gear(replace(entry, text=note or entry.text), said.count)
-            facts.append(Fact("gear", (gear, writer.NIMBLE in said.details), many=True))
+            facts.append(ParsedFact("gear", (gear, writer.NIMBLE in said.details), many=True))
         return facts
 
-    def _read_conditions(self, text: str) -> list[Fact]:
+    def _read_conditions(self, text: str) -> list[ParsedFact]:
         return list_parser.conditions(text, self._conditions)
 
     def build(self, facts: Facts) -> Sheet:
@@ -239,36 +239,36 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             not sheet.character_class or sheet.character_class.name == _CLASSLESS
         )
 
-    def write(self, sheet: Sheet) -> list[Field]:
+    def write(self, sheet: Sheet) -> list[TypedField]:
         return [*writer.fields(sheet, self._classes, self._gear), *self._training.fields(sheet)]
 
     def from_foundry(self, actor: FoundryActor) -> list[tuple[str, str]] | None:
         return foundry.fields(actor)
 
 
-def _score(code: str, text: str) -> list[Fact]:
+def _score(code: str, text: str) -> list[ParsedFact]:
     sign: Evidence = "telling" if code in ("CON", "WIS", "CHA") else "shared"
-    return [Fact(code, number(code, text), sign)]
+    return [ParsedFact(code, number(code, text), sign)]
 
 
-def _level(title: str, sign: Evidence, text: str) -> list[Fact]:
-    return [Fact("level", number(title, text, 1, MAX_LEVEL), sign)]
+def _level(title: str, sign: Evidence, text: str) -> list[ParsedFact]:
+    return [ParsedFact("level", number(title, text, 1, MAX_LEVEL), sign)]
 
 
-def _actions(text: str) -> list[Fact]:
+def _actions(text: str) -> list[ParsedFact]:
     """Reads what a monster does. The words go to the notes, and any attacks in them become weapons."""
     found = black_hack.attack_lines(text) or attacks_in_prose(text)
     return [
-        *(Fact("weapon", each, many=True) for each in found),
+        *(ParsedFact("weapon", each, many=True) for each in found),
         *leftover_note("", [text]),
-        Fact("actions", text, "loose", many=True),
+        ParsedFact("actions", text, "loose", many=True),
     ]
 
 
-def _armour_points(text: str) -> list[Fact]:
+def _armour_points(text: str) -> list[ParsedFact]:
     left, _, most = text.partition("/")
     points = number("Armour points", most or left)
-    return [Fact("armour points", (points, points - number("Armour points", left)))]
+    return [ParsedFact("armour points", (points, points - number("Armour points", left)))]
 
 
 def _worn_armour(facts: Facts) -> tuple[ArmourEntry | None, int]:

@@ -5,7 +5,7 @@ from typing import get_args
 
 from rolecall.errors import RolecallError
 from rolecall.gamekit.abilities import TARGETS
-from rolecall.gamekit.parsing.parser import Fact, Facts, Field, Reader
+from rolecall.gamekit.parsing.parser import Facts, ParsedFact, Reader, TypedField
 from rolecall.gamekit.parsing.tokens import (
     EntryIndex,
     Phrase,
@@ -98,7 +98,7 @@ class TrainingText:
         )
         return force.with_force_die(sheet, facts.get("force die")) if "force die" in facts else sheet
 
-    def fields(self, sheet: Sheet) -> list[Field]:
+    def fields(self, sheet: Sheet) -> list[TypedField]:
         kinds = (
             str(Phrase(each.name, details=(each.entry.kind or _NO_KIND,)))
             for each in sheet.weapons
@@ -113,12 +113,12 @@ class TrainingText:
         sensitive = "yes" if sheet.sensitive else "no" if _looks_sensitive(usual) else ""
         die = force.force_die(sheet)
         return [
-            Field("Weapon kinds", ", ".join(kinds)),
-            Field("Not proficient", untrained),
-            Field("Force-sensitive", sensitive),
-            Field("Force die", (f"d{die}" if die else "gone") if sheet.force_spent else ""),
-            Field("Lightsaber forms", ", ".join(self._form_words(each.entry) for each in sheet.forms)),
-            Field("Force powers", ", ".join(self._power_words(each.entry) for each in sheet.powers)),
+            TypedField("Weapon kinds", ", ".join(kinds)),
+            TypedField("Not proficient", untrained),
+            TypedField("Force-sensitive", sensitive),
+            TypedField("Force die", (f"d{die}" if die else "gone") if sheet.force_spent else ""),
+            TypedField("Lightsaber forms", ", ".join(self._form_words(each.entry) for each in sheet.forms)),
+            TypedField("Force powers", ", ".join(self._power_words(each.entry) for each in sheet.powers)),
         ]
 
     def _pack_class(self, sheet: Sheet) -> CharacterClass | None:
@@ -144,21 +144,21 @@ class TrainingText:
         )
         return str(Phrase(power.name, details=details, note=power.text))
 
-    def _read_forms(self, text: str) -> list[Fact]:
+    def _read_forms(self, text: str) -> list[ParsedFact]:
         facts = []
         for said in phrases(text):
             if fold(said.name) == fold(force.DEFAULT_FORM.name):
-                facts.append(Fact("default form", True, many=True))
+                facts.append(ParsedFact("default form", True, many=True))
                 continue
             flags = {_FORM_FLAGS[fold(each)]: True for each in said.details if fold(each) in _FORM_FLAGS}
             unread = [each for each in said.details if fold(each) not in (*_FORM_FLAGS, "no effect")]
             known = self._forms.get(said.name) if len(unread) == len(said.details) else None
             form = with_fields(known or FormEntry(name=said.name), flags)
-            facts.append(Fact("form", replace(form, text=said.note or form.text), many=True))
+            facts.append(ParsedFact("form", replace(form, text=said.note or form.text), many=True))
             facts += leftover_note(said.name, unread)
         return facts
 
-    def _read_powers(self, text: str) -> list[Fact]:
+    def _read_powers(self, text: str) -> list[ParsedFact]:
         facts = []
         for said in phrases(text):
             fields, leaves, unread = dict[str, object](), [], []
@@ -175,7 +175,7 @@ class TrainingText:
             known = None if "targets" in fields else self._powers.get(said.name)
             power = with_fields(known or PowerEntry(name=said.name), fields)
             power = replace(power, text=said.note or power.text, leaves=tuple(leaves) or power.leaves)
-            facts += [Fact("power", power, many=True), *leftover_note(said.name, unread)]
+            facts += [ParsedFact("power", power, many=True), *leftover_note(said.name, unread)]
         return facts
 
 
@@ -184,35 +184,35 @@ def _looks_sensitive(sheet: Sheet) -> bool:
     return sheet.is_character and bool(by_class or lightsaber(sheet) or sheet.forms or sheet.powers)
 
 
-def _read_sensitive(text: str) -> list[Fact]:
+def _read_sensitive(text: str) -> list[ParsedFact]:
     if fold(text) not in ("yes", "y", "true", "no", "n", "false"):
         raise RolecallError(f"Force-sensitive must be yes or no, not {shortened(text)}.")
-    return [Fact("sensitive", fold(text)[0] in "yt")]
+    return [ParsedFact("sensitive", fold(text)[0] in "yt")]
 
 
-def _read_force_die(text: str) -> list[Fact]:
+def _read_force_die(text: str) -> list[ParsedFact]:
     found = re.fullmatch(r"(?:1?d([0-9]{1,2})|gone|empty|none)(?: of d[0-9]{1,2})?", fold(text))
     if not found or int(found[1] or 0) not in USAGE_DICE:
         raise RolecallError(
             f"The Force die must be d4, d6, d8, d10, d12, d20 or gone, not {shortened(text)}."
         )
-    return [Fact("force die", int(found[1] or 0))]
+    return [ParsedFact("force die", int(found[1] or 0))]
 
 
-def _read_untrained(text: str) -> list[Fact]:
+def _read_untrained(text: str) -> list[ParsedFact]:
     kinds = [] if is_nothing(text) else [fold(said.name).removesuffix("s") for said in phrases(text)]
     for kind in kinds:
         if kind not in NEEDS_TRAINING:
             raise RolecallError(f"Not proficient takes {listed(NEEDS_TRAINING)}, not {shortened(kind)}.")
-    return [Fact("untrained", tuple(dict.fromkeys(kinds)))]
+    return [ParsedFact("untrained", tuple(dict.fromkeys(kinds)))]
 
 
-def _read_kinds(text: str) -> list[Fact]:
+def _read_kinds(text: str) -> list[ParsedFact]:
     facts = []
     for said in phrases(text):
         kind = fold(" ".join(said.details))
         if kind == _NO_KIND or (kind and kind in get_args(WeaponKind)):
-            facts.append(Fact("weapon kind", (said.name, kind.replace(_NO_KIND, "")), many=True))
+            facts.append(ParsedFact("weapon kind", (said.name, kind.replace(_NO_KIND, "")), many=True))
         else:
             facts += leftover_note("Weapon kind", [str(said)])
     return facts

@@ -2,7 +2,7 @@
 
 from rolecall.gamekit.ability_field import abilities_field
 from rolecall.gamekit.ability_text import modifier_detail
-from rolecall.gamekit.parsing.parser import Field
+from rolecall.gamekit.parsing.parser import TypedField
 from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote, written_damage
 from rolecall.games.west_sector.content import CharacterClass, GearEntry
 from rolecall.games.west_sector.sheet import Effect, Feature, Gear, Sheet, Weapon, damage_dice, figure
@@ -23,23 +23,25 @@ def custom_class(name: str) -> CharacterClass:
     return CharacterClass(name=name, hit_die=8, armed="d6", unarmed="d4", stand_in=True)
 
 
-def fields(sheet: Sheet, classes: EntryIndex[CharacterClass], gear: EntryIndex[GearEntry]) -> list[Field]:
+def fields(
+    sheet: Sheet, classes: EntryIndex[CharacterClass], gear: EntryIndex[GearEntry]
+) -> list[TypedField]:
     """Returns the sheet's fields. Dice and descriptions that the pack already has are left out."""
     pack_class = classes.get(sheet.character_class.name) if sheet.character_class else None
     usual_texts = {each.name: each.text for each in pack_class.features} if pack_class else {}
-    found = [Field("Species", quote(sheet.species.name) if sheet.species else "")]
+    found = [TypedField("Species", quote(sheet.species.name) if sheet.species else "")]
     if chosen := sheet.character_class:
         usual = classes.get(chosen.name)
-        found.append(Field("Class", quote(chosen.name)))
+        found.append(TypedField("Class", quote(chosen.name)))
         if not usual or (usual.hit_die, usual.armed, usual.unarmed) != (
             chosen.hit_die,
             chosen.armed,
             chosen.unarmed,
         ):
             found += [
-                Field("Hit Die", f"d{chosen.hit_die}"),
-                Field("Armed damage", written_damage(chosen.armed)),
-                Field("Unarmed damage", written_damage(chosen.unarmed)),
+                TypedField("Hit Die", f"d{chosen.hit_die}"),
+                TypedField("Armed damage", written_damage(chosen.armed)),
+                TypedField("Unarmed damage", written_damage(chosen.unarmed)),
             ]
     scores = {code: str(figure(sheet, code).value) for code in sheet.scores}
     health = {"HP": str(sheet.hp), "Max HP": str(sheet.max_hp)}
@@ -49,18 +51,20 @@ def fields(sheet: Sheet, classes: EntryIndex[CharacterClass], gear: EntryIndex[G
     flags = [title for flag, title in FLAGS.items() if getattr(sheet, flag)]
     return [
         *found,
-        Field("Level" if sheet.is_character or chosen else "HD", str(sheet.level)),
-        Field("XP", str(sheet.xp) if sheet.xp else ""),
-        Field("HP", f"{sheet.hp}/{sheet.max_hp}" if sheet.max_hp else "", health),
-        Field("Attributes", ", ".join(f"{code} {value}" for code, value in scores.items()), scores),
-        Field("Armour", armour),
-        Field("Weapons", tuple(_weapon(sheet, each) for each in sheet.weapons) or "none"),
-        Field("Gear", ", ".join(_gear(each, gear.get(each.name)) for each in sheet.gear)),
-        Field("Features", ", ".join(_feature(each, usual_texts.get(each.name)) for each in sheet.features)),
+        TypedField("Level" if sheet.is_character or chosen else "HD", str(sheet.level)),
+        TypedField("XP", str(sheet.xp) if sheet.xp else ""),
+        TypedField("HP", f"{sheet.hp}/{sheet.max_hp}" if sheet.max_hp else "", health),
+        TypedField("Attributes", ", ".join(f"{code} {value}" for code, value in scores.items()), scores),
+        TypedField("Armour", armour),
+        TypedField("Weapons", tuple(_weapon(sheet, each) for each in sheet.weapons) or "none"),
+        TypedField("Gear", ", ".join(_gear(each, gear.get(each.name)) for each in sheet.gear)),
+        TypedField(
+            "Features", ", ".join(_feature(each, usual_texts.get(each.name)) for each in sheet.features)
+        ),
         abilities_field(sheet.abilities),
-        Field("Conditions", ", ".join([*map(_effect, sheet.effects), *flags])),
-        Field("Injuries", ", ".join(quote(each.name) for each in sheet.injuries)),
-        Field("Times Out of Action", str(sheet.falls) if sheet.falls else ""),
+        TypedField("Conditions", ", ".join([*map(_effect, sheet.effects), *flags])),
+        TypedField("Injuries", ", ".join(quote(each.name) for each in sheet.injuries)),
+        TypedField("Times Out of Action", str(sheet.falls) if sheet.falls else ""),
     ]
 
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rolecall.fight.actions import Action
-from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import Combo
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.state import Fighter, Scene, Status
-from rolecall.games.encounter_critical.content import Attack
+from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.figures import figure, skills
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
@@ -17,8 +17,8 @@ from rolecall.text import percent
 from rolecall_gui.games.common.action_forms import ActionForm, FightMoment
 from rolecall_gui.widgets.controls import Choice, Field, Number
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.odds_bar import OddsBar
 from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar
 from rolecall_gui.widgets.text import tooltip, tr
 
 Moment = FightMoment[Sheet, Status, Scene, EncounterCriticalCombat]
@@ -39,14 +39,14 @@ def show_attack_odds(
     bar: OddsBar,
     moment: Moment,
     who: Fighter,
-    attack: Attack,
+    attack: AttackProfile,
     target: Fighter,
     modifier: int | None,
     combo: Combo | None,
 ) -> str:
     """Draws the chance to hit, and returns the rest of the odds in words. With no `modifier` it hits."""
     criticals = moment.combat.criticals
-    swing = [] if modifier is None else [Ability(attack.skill, modifier)]
+    swing = [] if modifier is None else [TriedSkill(attack.skill, modifier)]
     hit = odds.fighter_chance(who, swing, criticals)
     bar.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
     if (save := target.status.save) and save.redirects and not save.spent:

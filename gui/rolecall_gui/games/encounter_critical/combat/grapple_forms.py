@@ -23,8 +23,8 @@ from rolecall_gui.games.encounter_critical.combat.action_forms import (
 )
 from rolecall_gui.widgets.controls import Choice, Field, button, check, label
 from rolecall_gui.widgets.layout import Card, column, fill, holder, row
-from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.text import tooltip, tr
 
 

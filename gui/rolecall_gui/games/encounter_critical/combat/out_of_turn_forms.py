@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
+from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill
 from rolecall.games.encounter_critical.combat import actions, odds
 from rolecall.games.encounter_critical.combat.state import Fighter, immobilized
 from rolecall.structs import replace
@@ -17,8 +17,8 @@ from rolecall_gui.games.encounter_critical.combat.action_forms import (
 )
 from rolecall_gui.widgets.controls import Choice, check, label, show_text
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.odds_bar import OddsBar
 from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar
 from rolecall_gui.widgets.text import tr
 
 
@@ -80,8 +80,10 @@ class CheckForm(_AnyoneForm):
             choice.offer({"": tr("Combine with…")} | known if place else known)
         show_text(self.warning, TOO_MANY if all(choice.value for choice in self.skills) else "")
 
-    def _abilities(self) -> tuple[Ability, ...]:
-        return tuple(Ability(choice.value, self.modifier.value()) for choice in self.skills if choice.value)
+    def _abilities(self) -> tuple[TriedSkill, ...]:
+        return tuple(
+            TriedSkill(choice.value, self.modifier.value()) for choice in self.skills if choice.value
+        )
 
     def chance(self, fighter: Fighter, criticals: str) -> float:
         return odds.fighter_chance(fighter, self._abilities(), criticals)

@@ -1,6 +1,6 @@
 """Roll my round: the attack, its damage and the Saving Throw in one go."""
 
-from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
+from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import DISARM, REDIRECT, RecoverWeapon, RollRound
 from rolecall.games.encounter_critical.combat.state import fight_chance, in_hand
@@ -19,8 +19,8 @@ from rolecall_gui.games.encounter_critical.combat.action_forms import (
 )
 from rolecall_gui.widgets.controls import Choice, button, label
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.text import breakdown, tr
 
 
@@ -81,7 +81,7 @@ class RoundForm(ClearingForm):
         )
         attacks = []
         for each in in_hand(actor):
-            chance = fight_chance(actor, Ability(each.skill))
+            chance = fight_chance(actor, TriedSkill(each.skill))
             attacks.append(
                 PickerItem(
                     each.name,
@@ -111,7 +111,9 @@ class RoundForm(ClearingForm):
             self.attacks.value or UNARMED.name,
             self.modifier.value(),
             self.combo.value,
-            (Ability(self.alongside.value, self.alongside_modifier.value()),) if self.alongside.value else (),
+            (TriedSkill(self.alongside.value, self.alongside_modifier.value()),)
+            if self.alongside.value
+            else (),
             self.save_modifier.value(),
             self.save_combo.value,
         )
@@ -127,11 +129,11 @@ class RoundForm(ClearingForm):
         if action is None or actor is None:
             return
 
-        def chance(words: str, *abilities: Ability) -> str:
+        def chance(words: str, *abilities: TriedSkill) -> str:
             return words.format(percent(odds.fighter_chance(actor, abilities, criticals)))
 
         posted = actor.status.save
-        chances = [] if posted else [chance(tr("Save {}."), Ability(SAVE, action.save_modifier))]
+        chances = [] if posted else [chance(tr("Save {}."), TriedSkill(SAVE, action.save_modifier))]
         if action.save_combo:
             both = odds.posting_chance(actor, action.save_modifier, [action.save_combo.ability], criticals)
             chances.append(tr("Combined save: {}.").format(percent(both)))

@@ -2,7 +2,7 @@
 
 from rolecall.gamekit.parsing.tokens import damage
 from rolecall.games.encounter_critical.combat.state import Scene
-from rolecall.games.encounter_critical.content import CRITICALS, Attack, Content
+from rolecall.games.encounter_critical.content import CRITICALS, AttackProfile, Content
 from rolecall.games.encounter_critical.sheet import Sheet, foe
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import FoeForm, SceneEditor
@@ -45,7 +45,7 @@ class EncounterCriticalFoeForm(FoeForm):
         )
 
     def sheet(self, name: str) -> Sheet:
-        attack = Attack(
+        attack = AttackProfile(
             self.attack.value or tr("Attack"), damage(self.damage.value or "d6"), *self.reach.value
         )
         return foe(self.hp.value(), self.chance.value(), self.save.value(), attack)

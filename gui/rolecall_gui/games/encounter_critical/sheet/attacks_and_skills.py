@@ -14,7 +14,7 @@ from rolecall.games.encounter_critical.content import (
     SAVE,
     SCORES,
     UNARMED,
-    Attack,
+    AttackProfile,
     Content,
 )
 from rolecall.games.encounter_critical.sheet import Sheet
@@ -23,13 +23,13 @@ from rolecall.text import listed, percent, unused_name
 from rolecall_gui.games.encounter_critical.wording import stand_in_remark
 from rolecall_gui.games.sheet.editors import Tooltips
 from rolecall_gui.games.sheet.view import SheetView
-from rolecall_gui.widgets.columns import ButtonColumn, CheckColumn, Column
+from rolecall_gui.widgets.cards.figures import SetByHand, ask_override
 from rolecall_gui.widgets.controls import Choice, Number, button, label, search_field, show_text
 from rolecall_gui.widgets.dialogs import ask_text
-from rolecall_gui.widgets.figures import SetByHand, ask_override
 from rolecall_gui.widgets.layout import Card, column, row
-from rolecall_gui.widgets.odds_bar import if_odds
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
+from rolecall_gui.widgets.tables.columns import ButtonColumn, CheckColumn, Column
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import breakdown, tooltip, tr
 
 
@@ -173,7 +173,7 @@ class AttacksAndSkills(QObject):
         return breakdown(name, figures.figure(self._view.sheet, name), footer)
 
     def _chance(self, skills: list[str], modifier: int = 0) -> str:
-        abilities = [checks.Ability(name, modifier) for name in skills]
+        abilities = [checks.TriedSkill(name, modifier) for name in skills]
         return percent(odds.check_chance(self._view.sheet, abilities, self._view.rules.chosen(CRITICALS)))
 
     def _check_odds(self, name: str) -> str:
@@ -183,7 +183,7 @@ class AttacksAndSkills(QObject):
         )
         return if_odds(self._view.rules, words)
 
-    def _round_odds(self, attack: Attack) -> str:
+    def _round_odds(self, attack: AttackProfile) -> str:
         mean = sum(damage * share for damage, share in odds.damage_odds(self._view.sheet, attack).items())
         hit = tr("Hit: {}, for {:.1f} on average").format(
             self._chance([attack.skill], self.modifier.value()), mean
@@ -212,9 +212,9 @@ class AttacksAndSkills(QObject):
         skills = list(dict.fromkeys([name, *others]))
         self._view.host.roll(lambda sheet, dice: checks.check(sheet, skills, modifier, criticals, dice))
 
-    def _round(self, attack: Attack | None) -> None:
+    def _round(self, attack: AttackProfile | None) -> None:
         others, modifier, criticals = self._take_terms()
-        alongside = [checks.Ability(name) for name in others]
+        alongside = [checks.TriedSkill(name) for name in others]
         self._view.host.roll(
             lambda sheet, dice: checks.roll_round(sheet, attack, criticals, dice, modifier, alongside)
         )
@@ -241,5 +241,6 @@ class AttacksAndSkills(QObject):
     def _add_attack(self) -> None:
         name = unused_name(tr("Attack"), (each.name for each in self.attacks.records))
         self._view.host.edit(
-            tr("Add an attack"), lambda old: replace(old, own_attacks=(*old.own_attacks, Attack(name, "d6")))
+            tr("Add an attack"),
+            lambda old: replace(old, own_attacks=(*old.own_attacks, AttackProfile(name, "d6"))),
         )

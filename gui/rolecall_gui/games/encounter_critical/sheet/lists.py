@@ -10,10 +10,10 @@ from rolecall.structs import replace
 from rolecall_gui.games.sheet.editors import entry_adder
 from rolecall_gui.games.sheet.roll_dialog import RollDialog
 from rolecall_gui.games.sheet.view import OwnCards, SheetView
-from rolecall_gui.widgets.columns import ButtonColumn, NumberColumn
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, row
+from rolecall_gui.widgets.tables.columns import ButtonColumn, NumberColumn
 from rolecall_gui.widgets.text import breakdown, tooltip, tr
 
 

@@ -21,10 +21,10 @@ from rolecall_gui.games.encounter_critical.sheet.attacks_and_skills import Attac
 from rolecall_gui.games.encounter_critical.sheet.lists import SheetLists
 from rolecall_gui.games.encounter_critical.wording import entry_figures, stand_in_remark
 from rolecall_gui.games.sheet.view import OwnCards, SheetView
+from rolecall_gui.widgets.cards.figures import FigureTile, ScoreGrid
+from rolecall_gui.widgets.cards.hit_points import HitPoints
 from rolecall_gui.widgets.controls import button, show_text
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.figures import FigureTile, ScoreGrid
-from rolecall_gui.widgets.hit_points import HitPoints
 from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.text import caption, tr
 

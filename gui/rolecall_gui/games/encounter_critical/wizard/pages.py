@@ -15,19 +15,19 @@ from rolecall.games.encounter_critical.sheet import Mutated, Sheet
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall.text import signed
-from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.base import Builder, WizardPage
 from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
 from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.wording import entry_figures
 from rolecall_gui.packs.entry_list import listed_entry
-from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Number, button, check, label
-from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
 from rolecall_gui.widgets.picker import Picker
-from rolecall_gui.widgets.records import Records, RecordTable
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.dice_faces import DiceRow
+from rolecall_gui.widgets.rolls.roller import Roller
+from rolecall_gui.widgets.tables.columns import CheckColumn, Column
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 
 
@@ -59,7 +59,7 @@ class EncounterCriticalBuilder(Builder):
         return replace(self.draft, score_rolls=self._scores.scores.record)
 
 
-class _Step(Page):
+class _Step(WizardPage):
     """The base of this game's pages, which gives them the builder, its draft and the pack content."""
 
     def __init__(self, builder: EncounterCriticalBuilder, title: str, lead: str) -> None:

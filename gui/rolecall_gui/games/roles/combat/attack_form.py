@@ -15,8 +15,8 @@ from rolecall_gui.games.common.action_forms import ActionForm, entry_for
 from rolecall_gui.games.roles.combat.team_forms import ExtraDice, Moment, allies_outside_team, ask_team
 from rolecall_gui.widgets.controls import Choice, button, check, label
 from rolecall_gui.widgets.layout import column, headed, row
-from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.text import breakdown, tr
 
 
@@ -155,7 +155,11 @@ class AttackForm(ActionForm[Moment]):
         """Returns a role's line, with the chance that its side would win if the fighter picked it."""
         state = self.moment.state
         pool, fit = fight_pool(state.scene, fighter, role), state.scene.appropriate(role.entry)
-        words = [f"{pool.value}d6", *[tr("inappropriate")] * (not fit), *[tr("last die")] * (role.left == 1)]
+        words = [
+            f"{pool.value}d6",
+            *([] if fit else [tr("inappropriate")]),
+            *([tr("last die")] if role.left == 1 else []),
+        ]
         pump = min((self.ours.picks | self.theirs.picks)[fighter.id].pump, role.left - 1)
         tried = replace(
             attack,

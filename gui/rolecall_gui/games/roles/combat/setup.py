@@ -15,11 +15,11 @@ from rolecall.games.roles.content import TEAMS, Content, FightType, RoleEntry
 from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import Aftermath, FoeForm, SceneEditor
-from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, show_text, suggest
 from rolecall_gui.widgets.drafts import from_plain, left_out_of_drafts
 from rolecall_gui.widgets.layout import Card, clear, column, fill, headed, row
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.columns import CheckColumn, Column
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import caption, tooltip, tr
 
 

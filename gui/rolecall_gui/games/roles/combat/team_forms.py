@@ -13,12 +13,12 @@ from rolecall.games.roles.sheet import MAX_RATING, Sheet
 from rolecall.text import counted
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.common.action_forms import ActionForm, FightMoment, entry_for
-from rolecall_gui.widgets.columns import CheckColumn, Column
 from rolecall_gui.widgets.controls import Number, check, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.picker import Picker
-from rolecall_gui.widgets.records import RecordTable
+from rolecall_gui.widgets.tables.columns import CheckColumn, Column
+from rolecall_gui.widgets.tables.records import RecordTable
 from rolecall_gui.widgets.text import tooltip, tr
 
 Moment = FightMoment[Sheet, Status, Scene, RolesCombat]
@@ -109,7 +109,7 @@ def ask_team(parent: QWidget, host: FightHost, moment: Moment, actor: Fighter) -
     columns = [
         CheckColumn(tr("Joins"), "joins", 50),
         Column(tr("Ally"), "fighter.name"),
-        Column(tr("This round"), lambda each: tr("has acted") * (each.fighter.id in acted), 90),
+        Column(tr("This round"), lambda each: tr("has acted") if each.fighter.id in acted else "", 90),
     ]
     table: RecordTable = RecordTable(
         tr("Allies"), columns, lambda _, rows: table.show_records(rows), removable=False, scrolls=True

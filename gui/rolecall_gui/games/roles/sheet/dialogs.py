@@ -11,12 +11,12 @@ from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet, contest, pool_ou
 from rolecall.text import percent
 from rolecall_gui.games.sheet.roll_dialog import RollDialog
 from rolecall_gui.games.sheet.view import SheetView
-from rolecall_gui.widgets.columns import CheckColumn, Column, TextColumn
 from rolecall_gui.widgets.controls import Choice, Number, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, row
-from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
-from rolecall_gui.widgets.records import RecordTable
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar, if_odds
+from rolecall_gui.widgets.tables.columns import CheckColumn, Column, TextColumn
+from rolecall_gui.widgets.tables.records import RecordTable
 from rolecall_gui.widgets.text import tr
 
 

@@ -16,10 +16,10 @@ from rolecall_gui.games.roles.sheet.dialogs import ContestForm, ask_advancement
 from rolecall_gui.games.roles.wording import outcomes_line
 from rolecall_gui.games.sheet.view import OwnCards, SheetView
 from rolecall_gui.widgets import painting
-from rolecall_gui.widgets.columns import ButtonColumn, Column, PaintedColumn, TextColumn
 from rolecall_gui.widgets.controls import Number, button, label
 from rolecall_gui.widgets.layout import Card, row
-from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
+from rolecall_gui.widgets.tables.columns import ButtonColumn, Column, PaintedColumn, TextColumn
 from rolecall_gui.widgets.text import breakdown, tooltip, tr
 
 

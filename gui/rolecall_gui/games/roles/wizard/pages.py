@@ -15,14 +15,14 @@ from rolecall.games.roles.sheet import Sheet
 from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.text import counted, matches
-from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.base import Builder, WizardPage
 from rolecall_gui.widgets.controls import Choice, Field, action, button, check, search_field
-from rolecall_gui.widgets.dice_faces import die_image
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.dice_faces import die_image
+from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tooltip, tr
 
 
@@ -78,7 +78,7 @@ def _rating(dice: int, filled: bool, size: int) -> QPixmap:
     return QPixmap.fromImage(die_image(Die(6 if dice <= 6 else 20, dice) if filled else Die(6, 0), size * 3))
 
 
-class RolesPage(Page):
+class RolesPage(WizardPage):
     """Fills each slot with a role from the catalogue, or with one that the user makes up."""
 
     def __init__(self, builder: RolesBuilder) -> None:

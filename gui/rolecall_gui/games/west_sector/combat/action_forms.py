@@ -20,8 +20,8 @@ from rolecall_gui.games.common.action_forms import ActionForm, FightMoment, entr
 from rolecall_gui.games.west_sector.controls import AdjustmentsRow
 from rolecall_gui.widgets.controls import Choice, button, check, label, set_hint
 from rolecall_gui.widgets.layout import column, headed, row
-from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.text import tr
 
 Moment = FightMoment[Sheet, Status, Scene, WestSectorCombat]

@@ -3,9 +3,10 @@
 from typing import Any
 
 from rolecall.fight.actions import Action, Several
-from rolecall.games.west_sector.combat import aim, attacks, legality
+from rolecall.games.west_sector.combat import attacks, legality
 from rolecall.games.west_sector.combat.actions import Attack, Move, Reload, TakeAim
 from rolecall.games.west_sector.combat.state import Fighter
+from rolecall.games.west_sector.combat.techniques import aim
 from rolecall.games.west_sector.description import on_a_hit
 from rolecall.games.west_sector.proficiency import off_hands
 from rolecall.games.west_sector.sheet import damage_dice
@@ -17,8 +18,8 @@ from rolecall_gui.games.west_sector.combat.action_forms import Complete, Moment,
 from rolecall_gui.games.west_sector.controls import AdjustmentsRow
 from rolecall_gui.widgets.controls import Choice, button, check, label, set_hint
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.text import tooltip, tr
 
 

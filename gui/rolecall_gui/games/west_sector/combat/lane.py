@@ -116,10 +116,10 @@ class Lane(QWidget):
         conditions = host.conditions(fighter)
         number = fighter.name.rpartition(" ")[2] if fighter.portrait_id else ""
         marks = (
-            "★" * (fighter.id in self._powerful),
-            "▙" * fighter.status.cover,
+            "★" if fighter.id in self._powerful else "",
+            "▙" if fighter.status.cover else "",
             number * number.isdecimal(),
-            "".join(name[0] for name in conditions[:1]) + "+" * (len(conditions) > 1),
+            "".join(name[0] for name in conditions[:1]) + ("+" if len(conditions) > 1 else ""),
         )
         corners = rect.topRight(), rect.bottomLeft(), rect.bottomRight(), rect.topLeft()
         for mark, corner in zip(marks, corners, strict=True):

@@ -30,7 +30,7 @@ from rolecall_gui.games.west_sector.combat.lane import Lane
 from rolecall_gui.games.west_sector.combat.technique_forms import DuelForm, SaberFormPicker, technique_actions
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.layout import holder, row
-from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import caption, tr
 
 

@@ -1,10 +1,10 @@
 """The turn panel's forms for a duel, and for taking a lightsaber form."""
 
 from rolecall.fight.actions import Action
-from rolecall.games.west_sector.combat import duels, forms
 from rolecall.games.west_sector.combat.actions import STYLES, DeclareDuel, EndDuel, Exchange, TakeForm
 from rolecall.games.west_sector.combat.state import Fighter, State
-from rolecall.games.west_sector.combat.technique_wording import momentum_words
+from rolecall.games.west_sector.combat.techniques import duels, forms
+from rolecall.games.west_sector.combat.techniques.technique_wording import momentum_words
 from rolecall.games.west_sector.force import form_bonus
 from rolecall.games.west_sector.proficiency import lightsaber
 from rolecall.text import percent
@@ -14,8 +14,8 @@ from rolecall_gui.games.west_sector.combat.action_forms import Complete, Moment,
 from rolecall_gui.games.west_sector.controls import AdjustmentsRow
 from rolecall_gui.widgets.controls import Choice, button, label
 from rolecall_gui.widgets.layout import column, holder, row
-from rolecall_gui.widgets.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar, if_odds
 from rolecall_gui.widgets.text import caption, tooltip, tr
 
 _MOST_CHALLENGERS = 5  # in a combatant's menu

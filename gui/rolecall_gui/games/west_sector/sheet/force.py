@@ -10,10 +10,10 @@ from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.text import counted, listed, percent
 from rolecall_gui.games.sheet.view import SheetView
-from rolecall_gui.widgets.columns import ButtonColumn
 from rolecall_gui.widgets.controls import label, show_text
 from rolecall_gui.widgets.layout import Card, fill, row
-from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
+from rolecall_gui.widgets.tables.columns import ButtonColumn
 from rolecall_gui.widgets.text import tr
 
 

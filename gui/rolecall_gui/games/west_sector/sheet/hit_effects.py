@@ -5,11 +5,11 @@ from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.sheet import Sheet, Weapon, inflicted
 from rolecall.structs import replace
 from rolecall_gui.games.sheet.view import SheetView
-from rolecall_gui.widgets.columns import ChoiceColumn, Column, TextColumn
 from rolecall_gui.widgets.controls import Choice, Field, button, suggest
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, row
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.columns import ChoiceColumn, Column, TextColumn
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 
 

@@ -10,7 +10,7 @@ from rolecall.text import percent
 from rolecall_gui.games.sheet.roll_dialog import RollDialog
 from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.controls import Choice, label
-from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import tr
 
 

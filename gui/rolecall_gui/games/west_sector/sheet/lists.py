@@ -13,10 +13,10 @@ from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.games.west_sector.controls import RULES
 from rolecall_gui.games.west_sector.sheet.hit_effects import HitEffects
 from rolecall_gui.games.west_sector.sheet.training import Training
-from rolecall_gui.widgets.columns import (
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
+from rolecall_gui.widgets.tables.columns import (
     ButtonColumn,
 )
-from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.text import tooltip, tr
 
 

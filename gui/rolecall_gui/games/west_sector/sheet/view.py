@@ -22,11 +22,11 @@ from rolecall_gui.games.west_sector.sheet.conditions import conditions_card
 from rolecall_gui.games.west_sector.sheet.force import ForceCard
 from rolecall_gui.games.west_sector.sheet.level_up import open_level_up
 from rolecall_gui.games.west_sector.sheet.lists import SheetLists
+from rolecall_gui.widgets.cards.figures import ScoreGrid
+from rolecall_gui.widgets.cards.hit_points import HitPoints
 from rolecall_gui.widgets.controls import Choice, Number, button, label, show_text
-from rolecall_gui.widgets.figures import ScoreGrid
-from rolecall_gui.widgets.hit_points import HitPoints
 from rolecall_gui.widgets.layout import Card, holder, row
-from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import tooltip, tr
 
 

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QWidget
 from rolecall.games.west_sector.sheet import MAX_LEVEL
 from rolecall.games.west_sector.ships import sheet as limits
 from rolecall.games.west_sector.ships.outline import retyped
-from rolecall.games.west_sector.ships.sheet import POSTS, CrewMember, ShipEntry
+from rolecall.games.west_sector.ships.sheet import POSTS, ShipEntry
 from rolecall.games.west_sector.usage_dice import usage_die_choices
-from rolecall_gui.widgets.columns import ChoiceColumn, TextColumn
 from rolecall_gui.widgets.controls import Choice, Number
 from rolecall_gui.widgets.layout import column, headed, holder, row
-from rolecall_gui.widgets.records import Records, RecordTable
+from rolecall_gui.widgets.tables.columns import ChoiceColumn, TextColumn
+from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
 
 
@@ -26,11 +26,6 @@ def crew_table(
         ChoiceColumn(tr("Post"), "post", 130, choices=lambda: {post: tr(post) for post in POSTS}),
     ]
     return RecordTable(tr("Crew"), columns, commit, tr("Nobody is aboard."), scrolls=scrolls)
-
-
-def unnamed_member(post: limits.Post, crew: tuple[CrewMember, ...]) -> CrewMember:
-    """Returns a new line of the crew, to be named."""
-    return CrewMember(tr("Crew {}").format(len(crew) + 1), post)
 
 
 class ShipFigures(QWidget):

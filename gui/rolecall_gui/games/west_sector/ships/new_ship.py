@@ -15,7 +15,7 @@ from rolecall_gui.games.west_sector.ships.controls import ShipFigures, crew_tabl
 from rolecall_gui.widgets.controls import Choice, label
 from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.painting import line_height
-from rolecall_gui.widgets.records import Records
+from rolecall_gui.widgets.tables.records import Records
 from rolecall_gui.widgets.text import tr
 
 

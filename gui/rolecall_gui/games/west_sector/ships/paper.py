@@ -10,7 +10,7 @@ from rolecall.text import signed
 from rolecall_gui.games.west_sector import paper as person
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import Block, beside, entry, grid, section, stack, table, text
-from rolecall_gui.paper.boxes import HEALTH_HEIGHT, Score, for_each_copy, health, scores
+from rolecall_gui.paper.boxes import HEALTH_HEIGHT, ScoreBox, for_each_copy, health, scores
 from rolecall_gui.paper.items import PrintedItem, full_list, packed_list
 from rolecall_gui.paper.layout import PaperLayout, stand_in_names
 from rolecall_gui.paper.outline import printed_items
@@ -52,8 +52,8 @@ def _stand_ins(sheet: Sheet, rules: Rules[Content]) -> list[str]:
     return stand_in_names([ship.entry, *(rules.content.ship_actions if ship.is_crewed else ())])
 
 
-def _ship_die(ship: Ship) -> Score:
-    return Score(tr("Ship die"), f"d{ship.entry.ship_die}")
+def _ship_die(ship: Ship) -> ScoreBox:
+    return ScoreBox(tr("Ship die"), f"d{ship.entry.ship_die}")
 
 
 def _tracks(ship: Ship, size: float) -> Block:
@@ -70,7 +70,7 @@ def _tracks(ship: Ship, size: float) -> Block:
     return stack(*tracks, gap=2)
 
 
-def _figures(ship: Ship) -> list[Score]:
+def _figures(ship: Ship) -> list[ScoreBox]:
     design = ship.entry
     figures = {
         tr("Shield die"): f"d{design.shield_die}" if design.shield_die else "–",
@@ -80,7 +80,7 @@ def _figures(ship: Ship) -> list[Score]:
         figures |= {tr("Gunner seats"): str(design.seats), tr("Occupants"): str(design.occupants)}
     else:
         figures |= {tr("Hit Dice"): str(design.hd), tr("Attacks"): str(design.attacks)}
-    return [Score(title, value) for title, value in figures.items()]
+    return [ScoreBox(title, value) for title, value in figures.items()]
 
 
 def _crew(ship: Ship) -> Block:

@@ -14,10 +14,10 @@ from rolecall_gui.games.sheet.host import SheetHost
 from rolecall_gui.games.sheet.view import OwnCards, SheetView
 from rolecall_gui.games.west_sector.sheet.view import WestSectorSheet
 from rolecall_gui.games.west_sector.ships.controls import ShipFigures
-from rolecall_gui.widgets.card_columns import CardColumns
+from rolecall_gui.widgets.cards.card_columns import CardColumns
 from rolecall_gui.widgets.controls import Choice, Number, button, label
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
-from rolecall_gui.widgets.odds_bar import if_odds
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import tr
 
 _RULES = ShipCombat()

@@ -4,7 +4,7 @@ from rolecall.dice.sources import Dice
 from rolecall.games.west_sector import creation
 from rolecall.games.west_sector.content import Content, FormEntry, PowerEntry
 from rolecall.structs import replace
-from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.base import Builder, WizardPage
 from rolecall_gui.games.common.wizard_pages import EquipmentPicker
 from rolecall_gui.games.west_sector.controls import entry_figures
 from rolecall_gui.games.west_sector.sheet.force import lessons_words
@@ -14,7 +14,7 @@ from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tr
 
 
-class ForcePage(Page):
+class ForcePage(WizardPage):
     def __init__(self, builder: Builder) -> None:
         super().__init__()
         self._builder = builder

@@ -20,24 +20,24 @@ from rolecall.games.west_sector.content import (
     PowerEntry,
     WeaponEntry,
 )
-from rolecall.games.west_sector.creation import Draft
+from rolecall.games.west_sector.creation import WizardDraft
 from rolecall.games.west_sector.sheet import MAX_LEVEL, Sheet
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall.text import percent
-from rolecall_gui.games.base import Builder, Page
+from rolecall_gui.games.base import Builder, WizardPage
 from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
 from rolecall_gui.games.west_sector.controls import entry_figures
 from rolecall_gui.games.west_sector.wizard.force_page import ForcePage
 from rolecall_gui.packs.entry_list import listed_entry
 from rolecall_gui.widgets.controls import Choice, Number, button, label
-from rolecall_gui.widgets.dice_faces import DiceRow
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, column, holder, row
-from rolecall_gui.widgets.odds_bar import if_odds
 from rolecall_gui.widgets.picker import Picker
-from rolecall_gui.widgets.roller import Roller
+from rolecall_gui.widgets.rolls.dice_faces import DiceRow
+from rolecall_gui.widgets.rolls.odds_bar import if_odds
+from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tr
 
 _MIXED = ("kit", "picked")  # the fields of a Draft whose entries JSON alone can't tell apart
@@ -55,11 +55,11 @@ def _by_kinds(saved: list[Any]) -> tuple[Any, ...]:
 
 
 class WestSectorBuilder(Builder):
-    draft: Draft
+    draft: WizardDraft
 
     def __init__(self, rules: Rules[Content], roller: Roller) -> None:
         super().__init__(rules, roller)
-        self.draft = Draft()
+        self.draft = WizardDraft()
         self._attributes = AttributesPage(self)
         self.pages = [
             self._attributes,
@@ -70,7 +70,7 @@ class WestSectorBuilder(Builder):
         ]
 
     def roll_everything(self, dice: Dice) -> None:
-        self.draft = Draft(level=self.draft.level)
+        self.draft = WizardDraft(level=self.draft.level)
         for page in self.pages:
             page.refresh()
             page.roll_for_me(dice)
@@ -81,11 +81,11 @@ class WestSectorBuilder(Builder):
 
     def restore(self, saved: Any) -> None:
         self._attributes.scores.show_draft(saved["scores"])
-        kinds = get_type_hints(Draft)
+        kinds = get_type_hints(WizardDraft)
         fields: dict[str, Any] = {}
         for name, value in saved["draft"].items():
             fields[name] = _by_kinds(value) if name in _MIXED else from_plain(value, kinds[name])
-        self.draft = Draft(**fields)
+        self.draft = WizardDraft(**fields)
 
     def sheet(self) -> Sheet | None:
         if not self.draft.rolled:
@@ -94,7 +94,7 @@ class WestSectorBuilder(Builder):
         return replace(creation.build(self.draft), score_rolls=record.swapped(*swap) if swap else record)
 
 
-class AttributesPage(Page):
+class AttributesPage(WizardPage):
     def __init__(self, builder: WestSectorBuilder) -> None:
         super().__init__()
         self._builder = builder
@@ -137,7 +137,7 @@ class AttributesPage(Page):
         self._builder.revise(replace(self._builder.draft, swap=(first, second) if first and second else None))
 
 
-class SpeciesPage(Page):
+class SpeciesPage(WizardPage):
     def __init__(self, builder: WestSectorBuilder) -> None:
         super().__init__()
         self._builder = builder
@@ -175,7 +175,7 @@ def _class_words(chosen: CharacterClass) -> str:
     return "\n".join(lines)
 
 
-class ClassPage(Page):
+class ClassPage(WizardPage):
     def __init__(self, builder: WestSectorBuilder) -> None:
         super().__init__()
         self._builder = builder
@@ -252,7 +252,7 @@ class ClassPage(Page):
             )
 
 
-class KitPage(Page):
+class KitPage(WizardPage):
     def __init__(self, builder: WestSectorBuilder) -> None:
         super().__init__()
         self._builder = builder

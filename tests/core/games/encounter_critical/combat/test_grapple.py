@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave
 from rolecall.gamekit.actions import Hurt
-from rolecall.games.encounter_critical.checks import Ability
+from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import grapple, odds
 from rolecall.games.encounter_critical.combat.actions import (
     REDIRECT,
@@ -21,7 +21,7 @@ from rolecall.games.encounter_critical.combat.actions import (
     StartGrapple,
 )
 from rolecall.games.encounter_critical.combat.feats import Feat, feat_chances
-from rolecall.games.encounter_critical.content import UNARMED, Attack
+from rolecall.games.encounter_critical.content import UNARMED, AttackProfile
 from rolecall.games.encounter_critical.sheet import foe
 from rolecall.structs import replace
 from tests.core.games.encounter_critical.helpers import Fight, thug
@@ -56,7 +56,7 @@ def test_a_grab_deals_unarmed_damage_saved_by_the_feat_and_the_table_is_read_at_
 
 
 def test_a_lasso_grabs_with_a_missile_attack_and_a_sword_does_not_grab():
-    fight = Fight(thug(20, Attack("Lasso", "d2", "missile", grapples=True), Missile_Attack=90), thug())
+    fight = Fight(thug(20, AttackProfile("Lasso", "d2", "missile", grapples=True), Missile_Attack=90), thug())
     assert "lasso" in fight.why_not(StartGrapple(1, 2, "Sword"))
     fight.do(StartGrapple(1, 2, "Lasso"), 90, LOW, LOW, 1)
     assert (fight.chips(1), fight.chips(2)) == (["Holds Bob"], ["Held by Ann"])
@@ -138,7 +138,7 @@ def test_a_manoeuvre_must_be_declared_for_that_roll():
 
 
 def test_someone_immobilized_makes_only_feat_rolls_until_released():
-    fight, sneak = pinned(), RollAbilities(2, (Ability("Sneak"),))
+    fight, sneak = pinned(), RollAbilities(2, (TriedSkill("Sneak"),))
     for action in (sneak, LeaveGrapple(2, agreed=True), Declare(2, "Throw")):
         assert "immobilized" in fight.why_not(action)
     assert not fight.why_not(replace(sneak, allowed=True))
@@ -193,12 +193,12 @@ def test_a_manoeuvre_entered_once_the_round_is_under_way_is_logged_as_a_ruling()
 
 
 def test_a_foe_with_only_a_bow_can_grab():
-    archer = foe(20, 60, 30, Attack("Bow", "d6", "missile"))
+    archer = foe(20, 60, 30, AttackProfile("Bow", "d6", "missile"))
     assert "grabs" in Fight(archer, thug()).do(StartGrapple(1, 2), 60, 30, 90, 1).said
 
 
 def test_a_grappler_can_neither_roll_an_ordinary_round_nor_land_the_automatic_hit_with_a_missile():
-    fight = locked(thug(20, Attack("Bow", "d6", "missile")), thug())
+    fight = locked(thug(20, AttackProfile("Bow", "d6", "missile")), thug())
     assert "is in a grapple" in fight.why_not(RollRound(1, 2, "Sword"))
     fight.do(Oppose(1), GREAT, FAILED)
     assert fight.why_not(Choose(1, "hit", "Bow")) == "That takes a melee attack."

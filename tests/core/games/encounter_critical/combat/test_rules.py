@@ -11,14 +11,15 @@ from rolecall.fight.actions import Begin, EndTurn, Entrant, Join, Leave, Return
 from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.gamekit.actions import Heal, Hurt, Lift
-from rolecall.games.encounter_critical.checks import TOO_MANY, Ability
+from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill
 from rolecall.games.encounter_critical.combat import actions as do
 from rolecall.games.encounter_critical.combat import grapple, odds
 from rolecall.games.encounter_critical.combat.actions import DISARM, REDIRECT, Combo, PostSave, RollRound
 from rolecall.games.encounter_critical.combat.state import Scene, grappling, in_hand, is_active
-from rolecall.games.encounter_critical.content import Attack
+from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.sheet import foe
 from rolecall.structs import replace
+from tests.core.fight.scripted import plan_override
 from tests.core.games.encounter_critical.helpers import GAME, RULES, SWORD, Fight, hero, thug
 
 SWING = RollRound(1, 2, "Sword")
@@ -118,7 +119,9 @@ def test_the_seduced_foe_need_not_be_the_attacker():
 
 
 def test_narration_does_nothing_and_a_typed_effect_lasts_until_ended():
-    action = replace(SWING, combo=Combo("Argue", "Doubting"), alongside=(Ability("Argue"),), narration="Die!")
+    action = replace(
+        SWING, combo=Combo("Argue", "Doubting"), alongside=(TriedSkill("Argue"),), narration="Die!"
+    )
     fight = Fight(thug(Argue=50), thug()).do(action, 9, 9, 1, 50, 70, 90)
     assert (fight.hp, fight.chips(2), TOO_MANY in fight.said) == ([20, 19], ["Doubting"], True)
     assert fight.do(Lift(2, "Doubting")).chips(2) == []
@@ -135,7 +138,7 @@ def test_expected_damage_is_the_mean_of_what_the_engine_deals():
 
 
 def test_the_duel_on_the_rules_page_is_won_0_486062_of_the_time():
-    girder = Attack("Girder", "2d6")
+    girder = AttackProfile("Girder", "2d6")
     ours = odds.damage_odds(foe(10, 70, 56, SWORD, figures={"Melee Damage": 1}), SWORD, 0.30)
     theirs = odds.damage_odds(foe(16, 45, 30, girder), girder, 0.56)
 
@@ -165,7 +168,7 @@ def _moves(combat, state, dice):
     moves += [do.Declare(someone.id, "Slam"), do.Release(someone.id), do.LeaveGrapple(someone.id)]
     moves += [
         (Return if someone.left else Leave)(someone.id),
-        do.RollAbilities(someone.id, (Ability("Sneak"),)),
+        do.RollAbilities(someone.id, (TriedSkill("Sneak"),)),
     ]
     if now:
         target, attack = pick(dice, combat.foes(state, now), "").id, pick(dice, in_hand(now), "").name
@@ -192,9 +195,9 @@ def test_a_random_fight_stays_sound_and_its_stored_steps_rebuild_it(seed):
         assert len({call.key for call in calls}) == len(calls)
         if calls and dice.roll(1, 4, "") == (1,):
             before, call = record.state, pick(dice, calls, "")
-            assert record.after(record.plan_override({}, GivenDice())) == before
+            assert record.after(plan_override(record, {}, GivenDice())) == before
             record.append(
-                record.plan_override({call.key: pick(dice, list(call.choices) or [0, 50], "")}, dice)
+                plan_override(record, {call.key: pick(dice, list(call.choices) or [0, 50], "")}, dice)
             )
         for fighter in record.state.lineup():
             if other := grappling(record.state, fighter):
@@ -208,7 +211,7 @@ def test_a_random_fight_stays_sound_and_its_stored_steps_rebuild_it(seed):
 @pytest.mark.parametrize(("face", "chance"), [(30, 0.6), (31, 0)])
 def test_a_combined_save_counts_the_save_that_is_posted(face, chance):
     fight = Fight().do(PostSave(1), face)
-    assert odds.posting_chance(fight[1], 0, [Ability("Melee Attack")], "ask") == chance
+    assert odds.posting_chance(fight[1], 0, [TriedSkill("Melee Attack")], "ask") == chance
 
 
 def test_a_save_against_direct_damage_takes_a_modifier():
@@ -227,7 +230,7 @@ def test_a_round_is_rolled_only_on_ones_own_turn():
 
 
 def test_a_missile_cannot_disarm():
-    fight = Fight(thug(20, Attack("Bow", "d6", "missile")), thug())
+    fight = Fight(thug(20, AttackProfile("Bow", "d6", "missile")), thug())
     assert fight.why_not(RollRound(1, 2, "Bow", combo=DISARM)) == "That takes a melee attack."
 
 

@@ -5,7 +5,7 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import EndTurn, Leave
 from rolecall.forecast.simulation import Forecast
 from rolecall.gamekit.actions import Hurt
-from rolecall.games.west_sector.combat import duels, legality
+from rolecall.games.west_sector.combat import legality
 from rolecall.games.west_sector.combat.actions import (
     Attack,
     DeclareDuel,
@@ -13,6 +13,7 @@ from rolecall.games.west_sector.combat.actions import (
     Exchange,
     Move,
 )
+from rolecall.games.west_sector.combat.techniques import duels
 from tests.core.games.west_sector.helpers import (
     FAIL,
     PASS,

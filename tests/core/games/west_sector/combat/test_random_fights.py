@@ -17,7 +17,7 @@ from rolecall.games.west_sector.combat.state import SPOTS, Scene
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.games.west_sector.sheet import HP
 from rolecall.games.west_sector.sheet_edits import with_override
-from tests.core.fight.scripted import ScriptedFight
+from tests.core.fight.scripted import ScriptedFight, plan_override
 from tests.core.games.west_sector.helpers import (
     CONTENT,
     GAME,
@@ -102,7 +102,7 @@ def random_fight(seed):
             if last.outcomes and rng.random() < 0.3:
                 call = rng.choice(last.outcomes)
                 ruling = rng.choice(list(call.choices) or [0, 2, 40])
-                table.record.append(table.record.plan_override({call.key: ruling}, dice))
+                table.record.append(plan_override(table.record, {call.key: ruling}, dice))
             elif table.record.position > 1 and rng.random() < 0.05:
                 table.undo()
             else:

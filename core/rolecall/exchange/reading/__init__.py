@@ -1,0 +1,1 @@
+"""Reads characters from typed sheets, rosters and Foundry actors."""

@@ -1,0 +1,1 @@
+"""Careful Aim, lightsaber forms and duels."""

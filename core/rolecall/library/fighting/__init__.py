@@ -1,0 +1,1 @@
+"""Encounters and fights in the library, and what a fight's end writes back."""

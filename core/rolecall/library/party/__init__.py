@@ -1,0 +1,1 @@
+"""The party: its members, their money and gear, and what they do together."""

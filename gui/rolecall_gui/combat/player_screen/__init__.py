@@ -1,0 +1,1 @@
+"""The fight as the players see it."""

@@ -1,0 +1,65 @@
+"""The fight as the players see it, in a window for another screen."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from rolecall.fight import player_view
+from rolecall.library import roster
+from rolecall_gui.combat.controller import FightController
+from rolecall_gui.combat.player_screen.player_canvas import PlayerCanvas
+from rolecall_gui.widgets import window_menus
+from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.layout import column
+from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
+
+
+class PlayerWindow(Dialog):
+    """Shows only what the players may see. It leaves out even the fight's name, which may name a foe."""
+
+    keeps_draft = False
+
+    def __init__(self, parent: QWidget, workspace: Workspace, controller: FightController) -> None:
+        super().__init__(parent, tr("Player view – Rolecall"))
+        self.setWindowFlags(Qt.WindowType.Window)
+        self._workspace, self._controller = workspace, controller
+        self.stage = PlayerCanvas(workspace.library)
+        self.setLayout(column(self.stage))
+        keys = "Ctrl+Meta+F" if window_menus.SHARED_MENU_BAR else "F11"  # macOS keeps F11 for itself
+        full_screen = action(self, tr("Full screen"), self._toggle_full_screen, keys)
+        window_menus.give(self, {tr("Window"): [full_screen, window_menus.close_action(self)]})
+        workspace.restore_geometry(self, "players", 1100, 660)
+        controller.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        fight = self._controller.fight
+        ids = [each.character_id for each in self._controller.state.lineup() if each.character_id]
+        rows = roster.rows(self._workspace.library, fight.row.campaign_id, ids)
+        players = {row.id for row in rows if row.kind == "pc"}
+        known, state = self._controller.public_names, self._controller.state
+        spot_of = self._controller.combat.spot_of
+        view = player_view.player_view(
+            fight.record, fight.game.health, players, known, spot_of, fight.introductions()
+        )
+        self.stage.show_view(view, self._controller.running)
+        if state.acted or state.round > 1:  # until someone acts, the GM is still setting the scene
+            self._controller.known_as |= player_view.public_names(fight.record, known)
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._toggle_full_screen()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.isFullScreen():  # closing would show the players whatever lies behind
+            self._toggle_full_screen()
+
+    def done(self, result: int) -> None:
+        self._workspace.save_geometry(self, "players")
+        super().done(result)

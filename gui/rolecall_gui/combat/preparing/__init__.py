@@ -1,0 +1,1 @@
+"""Encounters, and setting up a fight."""

@@ -1,0 +1,1 @@
+"""What a sheet's cards are made of."""

@@ -1,0 +1,1 @@
+"""Portraits, and reading and scaling images."""

@@ -1,0 +1,1 @@
+"""Rolling dice, and showing rolls and their odds."""

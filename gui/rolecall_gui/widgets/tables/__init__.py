@@ -1,0 +1,1 @@
+"""Tables of records that can be edited."""
