@@ -48,6 +48,9 @@ def fight_step(plain: Json, old: int, game_id: object) -> None:
             upgrade.sheet_fields(fields)
         for fields in (*objects_at(event, "status"), *objects_at(event, "combatant", "status")):
             upgrade.status_fields(fields)
+    upgrade.step(plain)
+    for earlier in objects_at(plain, "earlier"):
+        fight_step(earlier, old, game_id)
 
 
 def rolecall_file(plain: Json, old: int) -> None:

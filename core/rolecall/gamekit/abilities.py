@@ -51,6 +51,9 @@ class AbilityEntry(Entry, frozen=True, kw_only=True):
     turns: int = 1  # that the condition lasts. With 0, it lasts until it is ended
     modifier: int = 0  # of a condition that the pack lacks
     until: str = ""  # the test that ends the condition, in a game that has such tests
+    cost: str = ""  # a die of its user's that it wears down, in a game that has such dice
+    effects: tuple[str, ...] = ()  # further conditions, for a turn, or effects that the game knows by name
+    weaker_only: bool = False  # its target must be of no higher level than its user
 
     @property
     def is_aimed(self) -> bool:
@@ -136,6 +139,9 @@ def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
         entry.damage and f"{entry.damage} {'piercing ' if entry.piercing else ''}damage",
         entry.healing and f"heals {entry.healing}",
         entry.condition and f"{entry.condition}{modifier} {lasts}",
+        *entry.effects,
+        entry.weaker_only and "weaker foes only",
+        entry.cost and f"wears the {entry.cost}",
         entry.uses and f"{'once' if entry.uses == 1 else f'{entry.uses} times'} {PERIODS[entry.per]}",
         entry.free and "free",
     )
@@ -177,5 +183,8 @@ FIELD_RULES = {
     "turns": FieldRule("Condition lasts, in turns", high=99),
     "modifier": FieldRule("Modifier to their rolls", low=-100, high=100),
     "AbilityEntry.until": FieldRule("Condition lasts until a test of"),
+    "cost": FieldRule("Wears down the die called"),
+    "AbilityEntry.effects": FieldRule("Further effects"),
+    "AbilityEntry.weaker_only": FieldRule("Only on foes of no higher level"),
     "cannot_act": FieldRule("Can't act"),
 }

@@ -11,7 +11,15 @@ from rolecall.text import counted, fold
 _TARGETS = {words: key for key, words in TARGETS.items()}
 _PERIODS = {words: key for key, words in PERIODS.items()}
 _USES = re.compile(rf"(?:([0-9]{{1,3}}) of )?([0-9]{{1,3}}) uses? ({'|'.join(_PERIODS)})")
-_TEXTS = {"tests": "test", "damage": "damage", "heals": "healing", "leaves": "condition", "until": "until"}
+_TEXTS = {
+    "tests": "test",
+    "damage": "damage",
+    "heals": "healing",
+    "leaves": "condition",
+    "until": "until",
+    "wears": "cost",
+}
+_ALSO, _WEAKER = "also", "weaker foes only"
 
 
 def ability_phrase(ability: Ability) -> Phrase:
@@ -26,6 +34,8 @@ def ability_phrase(ability: Ability) -> Phrase:
             for word, field in _TEXTS.items()
             if (text := getattr(entry, field))
         ),
+        *(f"{_ALSO} {quote(each)}" for each in entry.effects),
+        _WEAKER if entry.weaker_only else "",
         "piercing" if entry.piercing else "",
         "" if entry.turns == 1 else counted(entry.turns, "turn"),
         modifier_detail(entry.modifier),
@@ -39,7 +49,7 @@ def ability_phrase(ability: Ability) -> Phrase:
 def read_ability(said: Phrase) -> tuple[Ability, list[str]]:
     """Returns the ability, and the details that fitted nothing. Raises on dice that can't be rolled."""
     fields: dict[str, object] = {}
-    spent, unread = 0, []
+    spent, unread, effects = 0, [], list[str]()
     for detail in said.details:
         word, _, rest = detail.partition(" ")
         if (key := fold(detail)) in _TARGETS:
@@ -48,6 +58,10 @@ def read_ability(said: Phrase) -> tuple[Ability, list[str]]:
             fields["reach"] = key.capitalize()
         elif key in ("piercing", "free"):
             fields[key] = True
+        elif key == _WEAKER:
+            fields["weaker_only"] = True
+        elif fold(word) == _ALSO and rest:
+            effects.append(unquote(rest))
         elif key == fold("stand-in"):
             fields["stand_in"] = True
         elif fold(word) in _TEXTS and rest:
@@ -62,7 +76,8 @@ def read_ability(said: Phrase) -> tuple[Ability, list[str]]:
         else:
             unread.append(detail)
     return Ability(
-        validated(with_fields(AbilityEntry(name=said.name, text=said.note), fields)), spent
+        validated(with_fields(AbilityEntry(name=said.name, text=said.note, effects=tuple(effects)), fields)),
+        spent,
     ), unread
 
 

@@ -1,6 +1,7 @@
 """Using an ability in a fight: whom it reaches, whether it is allowed, and what it does and costs."""
 
-from typing import Any, cast, get_args
+from itertools import product
+from typing import Any, get_args
 
 from rolecall.errors import RuleError
 from rolecall.fight.context import ActionContext
@@ -9,7 +10,7 @@ from rolecall.gamekit import abilities, facts
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import Afflict, UseAbility
 from rolecall.gamekit.conditions import helpless
-from rolecall.gamekit.kit_rules import KitRules
+from rolecall.gamekit.kit_rules import KitRules, kit_of
 from rolecall.structs import replace, with_fields
 from rolecall.text import listed
 
@@ -57,18 +58,28 @@ def use_alone(
     """Uses an ability with nobody else at hand: on its user if it is friendly, and else just rolled."""
     if all(each.left == 0 for each in combat.abilities_of(context[who].sheet) if each.entry == ability):
         raise RuleError(f"{ability.name} has no uses left.")
+    if reason := ability.cost and combat.cost_unpaid(context[who], ability.cost):
+        raise RuleError(reason)
     action = UseAbility(who, ability, (who,))
     if not ability.is_hostile:
         _apply(combat, context, action, [who])
-    elif ability.damage:
+    elif combat.passes_alone(context, action) and ability.damage:
         context.roll("damage", ability.damage, who)
     if ability.per != "fight" or not ability.uses:
         _pay(combat, context, action)
+    if ability.cost:
+        combat.pay_cost(context, who, ability.cost)
 
 
 def forbidden(combat: KitRules[S, T, C, Any], state: FightState[S, T, C], action: UseAbility) -> str:
     """Returns why the ability can't be used so, or ""."""
     user, ability = state.combatants[action.who], action.ability
+    if reason := ability.cost and combat.cost_unpaid(user, ability.cost):
+        return reason
+    if ability.weaker_only and any(
+        combat.rank(state.combatants[each].sheet) > combat.rank(user.sheet) for each in action.targets
+    ):
+        return f"{ability.name} needs a foe of no more than {combat.rank(user.sheet)} HD."
     held = next((each for each in combat.abilities_of(user.sheet) if each.entry.name == ability.name), None)
     if held is None or held.left == 0:
         return f"{user.name} has no {ability.name} left."
@@ -96,6 +107,9 @@ def use(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action:
     context.narrate(action.who, action.narration)
     _apply(combat, context, action, targets)
     _pay(combat, context, action)
+    combat.after_ability(context, action, targets)
+    if action.ability.cost:
+        combat.pay_cost(context, action.who, action.ability.cost)
     if acting and acting.id == action.who and not action.ability.free:
         combat.spend_turn(context, action)
 
@@ -108,6 +122,9 @@ def _apply(
 ) -> None:
     ability, who = action.ability, action.who
     hits = combat.ability_hits(context, action, targets) if ability.test else dict.fromkeys(targets, 1)
+    for target, name in product(hits, ability.effects):
+        if not combat.own_effect(context, name, who, target):
+            combat.afflict(context, Afflict(target, name, 1, combat.usual_ending_test(name)))
     if missed := tuple(target for target in targets if target not in hits):
         context.report(facts.Unaffected(who, missed))
     damage = context.roll("damage", ability.damage, who) if ability.damage and hits else 0
@@ -124,7 +141,7 @@ def _apply(
 
 def _pay(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action: UseAbility) -> None:
     name, sheet = action.ability.name, context[action.who].sheet
-    own = abilities.with_use_spent(cast(Any, sheet).abilities, action.ability)
+    own = abilities.with_use_spent(kit_of(sheet).abilities, action.ability)
     limited = any(each.entry.name == name and each.left is not None for each in combat.abilities_of(sheet))
     sheet = combat.with_supply_used(with_fields(sheet, {"abilities": own}), name)
     context.set_sheet(action.who, sheet)

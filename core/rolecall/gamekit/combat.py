@@ -1,7 +1,7 @@
 """What every game's combat is built on: damage, healing, conditions, abilities and playing by tactics."""
 
 from collections.abc import Callable
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 from rolecall.fight.actions import Action, PlayTurns
 from rolecall.fight.context import ActionContext
@@ -11,7 +11,7 @@ from rolecall.forecast.tactics import AnyTactics
 from rolecall.gamekit import abilities, ability_use, autoplay, facts
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import Afflict, Heal, Hurt, KitAction, Lift, UseAbility
-from rolecall.gamekit.kit_rules import KitContent, KitRules
+from rolecall.gamekit.kit_rules import KitContent, KitRules, kit_of
 from rolecall.structs import with_fields
 from rolecall.text import one_line
 
@@ -67,8 +67,11 @@ class GameCombat(KitRules[S, T, C, A]):
 
     def on_finish(self, context: ActionContext[S, T, C], aftermath: Any) -> None:
         for each in context.state.lineup():
-            own = abilities.restored(cast(Any, each.sheet).abilities, "fight")
+            own = abilities.restored(kit_of(each.sheet).abilities, "fight")
             context.set_sheet(each.id, with_fields(each.sheet, {"abilities": own}))
+            self.keep_conditions(
+                context, each.id, tuple(held for held in self.conditions_of(each) if not held.turns)
+            )
 
     def use_from_sheet(self, context: ActionContext[S, T, C], who: int, ability: AbilityEntry) -> None:
         """Uses an ability with nobody else at hand: on its user if it is friendly, and else just rolled."""

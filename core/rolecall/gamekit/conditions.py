@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from rolecall.figures import Figure
+from rolecall.gamekit.outline.groups import Group
+from rolecall.gamekit.outline.parts import AddEntry, Cell, Items
 from rolecall.model import Chip
 from rolecall.packs.entries import Entry
 from rolecall.structs import with_fields
-from rolecall.text import counted, fold, signed
+from rolecall.text import clauses, counted, fold, signed
 
 
 class ConditionEntry(Entry, frozen=True, kw_only=True):
@@ -85,3 +87,42 @@ def condition_chip(condition: Condition, unit: str = "") -> Chip:
     words.append(duration_words(condition.turns) if condition.turns else "")
     detail = entry.text or f"A lasting effect, {duration_words(condition.turns)}."
     return Chip(" ".join(filter(None, words)), detail, entry.modifier < 0 or entry.cannot_act)
+
+
+CONDITIONS = "Conditions"
+
+
+def conditions_group(weight: int, unit: str) -> Group[Any]:
+    """Returns the group of a sheet's `conditions`, for its outline. `unit` follows a modifier."""
+
+    def does(sheet: object, held: Condition) -> str:
+        modifier = f"{signed(held.entry.modifier)}{unit}" if held.entry.modifier else ""
+        return clauses(modifier, held.entry.cannot_act and "can't act", held.entry.text)
+
+    def take(sheet: Any, entry: ConditionEntry) -> Any:
+        return with_fields(
+            sheet, {"conditions": with_condition(sheet.conditions, Condition(entry.name, 0, entry))}
+        )
+
+    part = Items[Any, Condition](
+        CONDITIONS,
+        "conditions",
+        keyword="Condition",
+        state=lambda _, held: duration_words(held.turns),
+        details=lambda sheet, held: [does(sheet, held), duration_words(held.turns)],
+        cells=(
+            Cell("Condition", "name", 130, bold=True, fixed=True),
+            Cell("What it does", does),
+            Cell("Modifier", "entry.modifier", 64, kind=int, low=-100, high=100),
+            Cell("Lasts", lambda _, held: duration_words(held.turns), 90),
+        ),
+        adding=(
+            AddEntry(
+                "Add a condition",
+                lambda _, content: content.conditions,
+                take,
+                lambda name: ConditionEntry(name=name),
+            ),
+        ),
+    )
+    return Group(CONDITIONS, [part], weight)

@@ -9,10 +9,10 @@ from rolecall.fight.context import ActionContext
 from rolecall.fight.engine import A, Combat
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.gamekit import abilities, facts
-from rolecall.gamekit.abilities import AbilityEntry, Usable
+from rolecall.gamekit.abilities import Ability, AbilityEntry, Usable
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.conditions import Condition, ConditionEntry
-from rolecall.gamekit.status_conditions import add_condition, count_down, set_conditions
+from rolecall.gamekit.sheet_conditions import add_condition, count_down, set_conditions
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 from rolecall.text import one_line
@@ -28,11 +28,26 @@ class KitContent(Protocol):
     def conditions(self) -> Sequence[ConditionEntry]: ...
 
 
+class KitSheet(Protocol):
+    """The two lists that every game's sheet has."""
+
+    @property
+    def abilities(self) -> tuple[Ability, ...]: ...
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]: ...
+
+
+def kit_of(sheet: object) -> KitSheet:
+    """Returns a sheet of any game that has fights, as what they all have in common."""
+    return cast(KitSheet, sheet)
+
+
 class KitRules(Combat[S, T, C, A]):
     """A game's own rules for damage, healing, tests, conditions and abilities.
 
-    Its sheets have a list of `abilities`. Its statuses have a list of `conditions`, unless it overrides the
-    methods for those.
+    Its sheets are KitSheets. One that stores its conditions in another field overrides the methods that
+    change them.
     """
 
     protection: ClassVar[str] = ""  # what `Hurt.protected` allows, in words, where anything
@@ -82,6 +97,29 @@ class KitRules(Combat[S, T, C, A]):
 
     # A game overrides whichever of these its rules need.
 
+    def own_effect(self, context: ActionContext[S, T, C], name: str, who: int, target: int) -> bool:
+        """Applies one of an ability's `effects`, or returns False if the game has none of that name."""
+        return False
+
+    def passes_alone(self, context: ActionContext[S, T, C], action: UseAbility) -> bool:
+        """Makes any test of a hostile ability that needs no target, and returns whether it is passed."""
+        return True
+
+    def after_ability(self, context: ActionContext[S, T, C], action: UseAbility, targets: list[int]) -> None:
+        """Runs once an ability has done its work on these, hit or missed."""
+        return
+
+    def cost_unpaid(self, user: Combatant[S, T], cost: str) -> str:
+        """Returns why someone can't pay an ability's `cost`, or ""."""
+        return f"{user.name} has no {cost}."
+
+    def pay_cost(self, context: ActionContext[S, T, C], who: int, cost: str) -> None:
+        return
+
+    def rank(self, sheet: S) -> int:
+        """Returns the level or Hit Dice by which an ability tells who is weaker."""
+        return 0
+
     def save_chance(self, combatant: Combatant[S, T], modifier: int) -> float | None:
         """Returns the chance of a save against `Hurt`, or None in a game that has no saves."""
         return None
@@ -114,14 +152,16 @@ class KitRules(Combat[S, T, C, A]):
         self.end_turn(context, action.who)
 
     def conditions_of(self, combatant: Combatant[S, T]) -> tuple[Condition, ...]:
-        held: tuple[Condition, ...] = cast(Any, combatant.status).conditions
-        return held
+        return kit_of(combatant.sheet).conditions
 
     def afflict(self, context: ActionContext[S, T, C], action: Afflict) -> None:
         add_condition(context, action.who, self.condition_entry(action), action.turns)
 
+    def keep_conditions(self, context: ActionContext[S, T, C], who: int, held: tuple[Any, ...]) -> None:
+        set_conditions(context, who, held)
+
     def lift(self, context: ActionContext[S, T, C], who: int, name: str) -> None:
-        set_conditions(
+        self.keep_conditions(
             context, who, tuple(each for each in self.conditions_of(context[who]) if each.name != name)
         )
         context.report(facts.ConditionEnded(who, name))
@@ -137,4 +177,4 @@ class KitRules(Combat[S, T, C, A]):
         return replace(entry, modifier=action.modifier or entry.modifier)
 
     def abilities_of(self, sheet: S) -> list[Usable]:
-        return abilities.usable(cast(Any, sheet).abilities, self.content.abilities, self.supplies(sheet))
+        return abilities.usable(kit_of(sheet).abilities, self.content.abilities, self.supplies(sheet))

@@ -19,8 +19,28 @@ class Upgrade:
     def status_fields(self, fields: Json) -> None:
         """Upgrades some or all of the fields of a combatant's status."""
 
+    def step(self, step: Json) -> None:
+        """Upgrades a whole step of a fight, after its events' sheets and statuses."""
+
     def pack_content(self, content: Json) -> None:
         """Upgrades the lists of a pack."""
+
+
+class ConditionsToSheets(Upgrade):
+    """Moves a fight's conditions from its combatants' statuses to their sheets."""
+
+    def step(self, step: Json) -> None:
+        for event in objects_at(step, "events"):
+            # An empty list in a whole status is simply ignored, so most rows stay as kept undo steps expect.
+            joined = (
+                each
+                for each in objects_at(event, "combatant")
+                if any(objects_at(each, "status", "conditions"))
+            )
+            for holder in (event, *joined):
+                for status in objects_at(holder, "status"):
+                    if "conditions" in status and isinstance(sheet := holder.setdefault("sheet", {}), dict):
+                        sheet["conditions"] = status.pop("conditions")
 
 
 def objects_at(value: Any, *path: str) -> Iterator[Json]:

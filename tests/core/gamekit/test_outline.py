@@ -6,6 +6,7 @@ from msgspec import Struct, inspect
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.gamekit.abilities import Ability, AbilityEntry
+from rolecall.gamekit.conditions import Condition, ConditionEntry
 from rolecall.gamekit.outline.changes import sheet_changes
 from rolecall.gamekit.score_rolls import ScoreRolls
 from rolecall.games.west_sector.content import EffectEntry
@@ -52,10 +53,15 @@ def sheets_of(library, game):
     extras = {
         "abilities": (Ability(AbilityEntry(name="Roar", uses=2)),),
         "effects": (new_effect(EffectEntry(name="Stuck")),),
+        "conditions": (Condition("Dizzy", 2, ConditionEntry(name="Dizzy")),),
         "overrides": {"STR": 9},
         "score_rolls": ScoreRolls("3d6").with_totals({"STR": 9}, "app"),
     }
-    found.append(replace(found[-1], **{key: each for key, each in extras.items() if hasattr(found[-1], key)}))
+    found.append(
+        replace(
+            found[-1], **{key: each for key, each in extras.items() if key in found[-1].__struct_fields__}
+        )
+    )
     return found + [sheet for _, sheet in game.bestiary(rules)]
 
 

@@ -97,9 +97,13 @@ def test_what_is_used_in_play_fits_one_screen(app, campaign, name):
         for each in cards
         if each.mapTo(viewport, each.rect().bottomLeft()).y() > viewport.height()
     }
-    assert cut_off <= {"MUTATIONS", "TIES AND MENTIONS", "NOTES", "GM'S NOTES, HIDDEN FROM PLAYERS"} | (
-        set() if pane.character.counters else {"COUNTERS"}
-    )
+    assert cut_off <= {
+        "MUTATIONS",
+        "CONDITIONS",
+        "TIES AND MENTIONS",
+        "NOTES",
+        "GM'S NOTES, HIDDEN FROM PLAYERS",
+    } | (set() if pane.character.counters else {"COUNTERS"})
 
 
 def test_searching_or_adding_someone_brings_the_roster_back(window):

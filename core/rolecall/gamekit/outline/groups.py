@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic
+from typing import Any, Generic
 
 from rolecall.gamekit.outline.keywords import Keyword
-from rolecall.gamekit.outline.parts import Amount, Figures, Glance, S, SheetLine, SheetPart, always
+from rolecall.gamekit.outline.parts import Amount, Figures, Glance, Items, S, SheetLine, SheetPart, always
 from rolecall.model import Section
 from rolecall.packs.entries import Entry
 
@@ -37,6 +37,10 @@ class Outline(Generic[S]):
     @property
     def parts(self) -> Iterator[SheetPart[S]]:
         return (part for group in self.groups for part in group.parts)
+
+    def items(self, label: str) -> Items[S, Any]:
+        """Returns the first list that has this label."""
+        return next(each for each in self.parts if isinstance(each, Items) and each.label == label)
 
     def describe(self, sheet: S) -> list[Section]:
         """Returns the whole sheet in words."""

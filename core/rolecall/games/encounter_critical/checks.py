@@ -12,6 +12,7 @@ from rolecall.dice.rolling import Die, Result, Roll, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
+from rolecall.gamekit.conditions import modified
 from rolecall.games.encounter_critical.content import SAVE, AttackProfile
 from rolecall.games.encounter_critical.figures import damage_text, figure
 from rolecall.games.encounter_critical.sheet import Sheet
@@ -43,7 +44,9 @@ class Check(Struct, frozen=True):
 
 
 def chance_of(sheet: Sheet, ability: TriedSkill) -> Figure:
-    return Figure.of(ability.skill, figure(sheet, ability.skill).value).plus("modifier", ability.modifier)
+    """Returns the chance of a check, with the sheet's conditions counted."""
+    chance = Figure.of(ability.skill, figure(sheet, ability.skill).value).plus("modifier", ability.modifier)
+    return modified(chance, sheet.conditions)
 
 
 def modifier_note(modifier: int) -> str:

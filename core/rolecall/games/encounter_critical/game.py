@@ -8,6 +8,7 @@ from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.outline.groups import Outline
+from rolecall.gamekit.upgrade import ConditionsToSheets
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content, Item
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
 from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS
@@ -36,7 +37,7 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     has_fights = True
     content_type = Content
     options = (CRITICALS, SCORE_DICE)
-    upgrades: ClassVar = {1: FromFormat1()}
+    upgrades: ClassVar = {1: FromFormat1(), 2: ConditionsToSheets()}
     has_levels = True
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rolecall.gamekit.abilities import abilities_group
+from rolecall.gamekit.conditions import conditions_group
 from rolecall.gamekit.outline.groups import Group, Outline
 from rolecall.gamekit.outline.parts import (
     AddEntry,
@@ -313,4 +314,5 @@ OUTLINE = Outline[Sheet](
     Group("Skills", [SKILLS], 6),
     Group("Gear", [GEAR, CREDITS], 3),
     abilities_group(4),
+    conditions_group(0, "%"),
 )

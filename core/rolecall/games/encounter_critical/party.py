@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice, GivenDice
+from rolecall.gamekit.conditions import condition_chip
 from rolecall.gamekit.party import Offer, PartyRules, Possession, packed, unpacked
 from rolecall.games.encounter_critical import checks, creation, downtime
 from rolecall.games.encounter_critical.content import CRITICALS, SAVE, Content, Item
@@ -23,7 +24,8 @@ class EncounterCriticalParty(PartyRules[Sheet]):
     heal_description = "So many hit points come back."
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
-        return [] if hp(sheet) else [Chip("Down", bad=True)]
+        down = [] if hp(sheet) else [Chip("Down", bad=True)]
+        return down + [condition_chip(each, "%") for each in sheet.conditions]
 
     def can_level(self, sheet: Sheet) -> bool:
         return any(not downtime.level_forbidden(sheet, career) for career in sheet.classes)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Roll
 from rolecall.gamekit.abilities import Ability
+from rolecall.gamekit.conditions import Condition
 from rolecall.gamekit.score_rolls import ScoreRolls, how_rolled
 from rolecall.games.encounter_critical.content import (
     HP,
@@ -114,6 +115,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     damage: Gauge = 0
     overrides: dict[str, int] = {}
     score_rolls: ScoreRolls | None = None  # None where the wizard did not make the scores
+    conditions: Annotated[tuple[Condition, ...], Listed(whole=True)] = ()
 
     @property
     def how_rolled(self) -> str:

@@ -1,12 +1,13 @@
 """The Game class for Roles."""
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.outline.groups import Outline
+from rolecall.gamekit.upgrade import ConditionsToSheets
 from rolecall.games.roles import creation
 from rolecall.games.roles.content import ADVANCEMENT, PUMPING, TEAMS, TIE_DICE, Content
 from rolecall.games.roles.sheet import BonusTool, Sheet, tidy
@@ -33,6 +34,7 @@ class RolesGame(Game[Sheet, Content]):
     has_fights = True
     content_type = Content
     options = (TIE_DICE, creation.ALLOTMENT, TEAMS, PUMPING, ADVANCEMENT)
+    upgrades: ClassVar = {2: ConditionsToSheets()}
 
     @cached_property
     def outline(self) -> Outline[Sheet]:

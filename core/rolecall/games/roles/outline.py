@@ -1,6 +1,7 @@
 """The outline of a Roles sheet."""
 
 from rolecall.gamekit.abilities import abilities_group
+from rolecall.gamekit.conditions import conditions_group
 from rolecall.gamekit.outline.groups import Group, Outline
 from rolecall.gamekit.outline.parts import AddBlank, Amount, Cell, Flag, FreeText, Glance, Items, Remark
 from rolecall.games.roles.content import RoleEntry
@@ -109,5 +110,6 @@ OUTLINE = Outline[Sheet](
     Group("Bonus tools", [BONUS_TOOLS], 2),
     abilities_group(4),
     Group("Vehicle", [VEHICLE, PARTY_VEHICLE, VEHICLE_DAMAGE], 1),
+    conditions_group(0, " dice"),
     Group("Advancement", [GROWN]),
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
+from rolecall.gamekit.conditions import condition_chip
 from rolecall.gamekit.party import PartyRules, Possession, packed, unpacked
 from rolecall.games.roles.sheet import BonusTool, Sheet, challenge, heal, pool
 from rolecall.merge.fields import with_new_id
@@ -26,7 +27,7 @@ class RolesParty(PartyRules[Sheet]):
         chips += [Chip(f"{role.name}: tools {role.tools}") for role in sheet.roles if role.tools != "held"]
         if sheet.vehicle_damage:
             chips.append(Chip(f"{sheet.vehicle} −{sheet.vehicle_damage}", bad=True))
-        return chips
+        return chips + [condition_chip(each) for each in sheet.conditions]
 
     def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
         return heal(sheet), Result("Rest", ())

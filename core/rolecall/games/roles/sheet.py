@@ -10,6 +10,7 @@ from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.gamekit.abilities import Ability
+from rolecall.gamekit.conditions import Condition, modified
 from rolecall.games.roles.content import Content, RoleEntry
 from rolecall.merge.fields import Gauge, Listed, ListItem, NameIn, Text
 from rolecall.structs import replace
@@ -75,6 +76,7 @@ class Sheet(Struct, frozen=True):
     abilities: tuple[Ability, ...] = ()
     party_vehicle: bool = False  # the vehicle is the party's, and this sheet keeps its damage
     grown: bool = False  # by advancement, so that the allotment no longer applies
+    conditions: Annotated[tuple[Condition, ...], Listed(whole=True)] = ()
 
     def role(self, name: str) -> Role:
         for role in self.roles:
@@ -102,7 +104,10 @@ def pool(sheet: Sheet, role: Role, in_vehicle: bool = False) -> Figure:
             figure = figure.plus(tool.name, tool.dice)
     if in_vehicle:
         figure = figure.plus(f"damage to {sheet.vehicle}", -sheet.vehicle_damage)
-    return figure.at_least("never below one die", 1)
+    figure = figure.at_least("never below one die", 1)
+    return (
+        modified(figure, sheet.conditions).at_least("never below one die", 1) if sheet.conditions else figure
+    )
 
 
 def with_tools_changed(old: Role, new: Role) -> Role:

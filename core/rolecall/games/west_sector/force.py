@@ -14,6 +14,7 @@ from rolecall.text import fold
 
 DEFAULT_FORM = FormEntry(name="Sii-Cho", text="The default, with no effect")
 FORCE_DIE = "Force die"
+PUSH, MEND = "push", "mend"  # the effects that an ability can have here, besides a condition
 
 Lesson = FormEntry | PowerEntry
 
@@ -95,8 +96,13 @@ def with_force_die(sheet: Sheet, die: int) -> Sheet:
     return replace(sheet, force_spent=max(0, USAGE_DICE.index(die) - USAGE_DICE.index(sizes[0])))
 
 
+def is_power(ability: AbilityEntry) -> bool:
+    """Whether it draws on the Force, so that its user always makes its test."""
+    return fold(ability.cost) == fold(FORCE_DIE)
+
+
 def as_ability(sheet: Sheet, power: PowerEntry) -> AbilityEntry:
-    """Returns a power as an ability with its user's dice. `combat.powers` applies what that can't say."""
+    """Returns a power as an ability with its user's dice."""
     return AbilityEntry(
         name=power.name,
         text=power.text,
@@ -107,4 +113,13 @@ def as_ability(sheet: Sheet, power: PowerEntry) -> AbilityEntry:
         damage=power.damage or (class_damage(sheet, power.deals == "armed") if power.deals else ""),
         piercing=power.piercing,
         condition=power.leaves[-1] if power.leaves else "",
+        cost=FORCE_DIE,
+        effects=effects_of(power),
+        weaker_only=power.weaker_only,
     )
+
+
+def effects_of(power: PowerEntry) -> tuple[str, ...]:
+    """Returns what a power does besides its damage and its last condition."""
+    own = (name for name, does in ((PUSH, power.pushes), (MEND, power.mends)) if does)
+    return (*own, *power.leaves[:-1])

@@ -23,7 +23,7 @@ from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy
 from rolecall.games.west_sector.sheet_edits import with_new_gear, with_new_weapon
 from rolecall.games.west_sector.ships import description as ships
 from rolecall.games.west_sector.ships.shipyard import crew_problems, new_ship, with_ship
-from rolecall.games.west_sector.upgrades import FromFormat1
+from rolecall.games.west_sector.upgrades import FromFormat1, FromFormat2
 from rolecall.model import Character, Health, Kind
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
@@ -32,11 +32,11 @@ from rolecall.structs import replace
 
 if TYPE_CHECKING:
     from rolecall.games.west_sector.combat.actions import Recover
+    from rolecall.games.west_sector.combat.rules import WestSectorCombat
+    from rolecall.games.west_sector.combat.tactics import WestSectorTactics
+    from rolecall.games.west_sector.party import WestSectorParty
     from rolecall.games.west_sector.ships.parser import ShipParser
-    from rolecall.games.west_sector.ships.party import PartyWithShips
     from rolecall.games.west_sector.ships.posts import ShipPosts
-    from rolecall.games.west_sector.ships.rules import ShipCombat
-    from rolecall.games.west_sector.ships.tactics import ShipTactics
 
 
 class WestSectorGame(Game[Sheet, Content]):
@@ -47,7 +47,7 @@ class WestSectorGame(Game[Sheet, Content]):
     has_fights = True
     content_type = Content
     options = (HP_METHOD, SCORE_DICE)
-    upgrades: ClassVar = {1: FromFormat1()}
+    upgrades: ClassVar = {1: FromFormat1(), 2: FromFormat2()}
     has_levels = True
     referring_keyword = "Starship"
     milestones = (
@@ -82,23 +82,23 @@ class WestSectorGame(Game[Sheet, Content]):
         return ShipPosts
 
     @cached_property
-    def party(self) -> "PartyWithShips":
-        from rolecall.games.west_sector.ships.party import PartyWithShips
+    def party(self) -> "WestSectorParty":
+        from rolecall.games.west_sector.party import WestSectorParty
 
-        return PartyWithShips()
+        return WestSectorParty()
 
-    def combat(self, rules: Rules[Content]) -> "ShipCombat":
-        from rolecall.games.west_sector.ships.rules import ShipCombat
-        from rolecall.games.west_sector.ships.tactics import ShipTactics
+    def combat(self, rules: Rules[Content], drifts: bool = True) -> "WestSectorCombat":
+        from rolecall.games.west_sector.combat.rules import WestSectorCombat
+        from rolecall.games.west_sector.combat.tactics import WestSectorTactics
+        from rolecall.games.west_sector.ships.rules import SpaceBattles
 
-        return ShipCombat(rules.content, lambda: ShipTactics(self.combat(rules)))
+        space = SpaceBattles(rules.content, drifts)
+        return WestSectorCombat(rules.content, lambda: WestSectorTactics(self.combat(rules)), space)
 
-    def tactics(self, rules: Rules[Content]) -> "ShipTactics":
-        from rolecall.games.west_sector.ships.tactics import ShipTactics
+    def tactics(self, rules: Rules[Content]) -> "WestSectorTactics":
+        from rolecall.games.west_sector.combat.tactics import WestSectorTactics
 
-        combat = self.combat(rules)
-        combat.drifts = False
-        return ShipTactics(combat)
+        return WestSectorTactics(self.combat(rules, drifts=False))
 
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
         from rolecall.games.west_sector import creation
@@ -170,7 +170,7 @@ class WestSectorGame(Game[Sheet, Content]):
 
     def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
         """Adds the item. Armour is put on, or carried as gear if they already wear some."""
-        from rolecall.games.west_sector.ships.party import NO_CARGO
+        from rolecall.games.west_sector.party import NO_CARGO
 
         if sheet.ship:
             raise RuleError(NO_CARGO)

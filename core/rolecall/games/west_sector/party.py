@@ -25,6 +25,7 @@ from rolecall.text import fold
 
 _RECOVERY = " Anyone Out of Action first rolls on that table, and may die."
 _GAME = "west-sector"
+NO_CARGO = "A ship's sheet holds no items. List its cargo in its notes."
 
 
 class _Suit(Struct, frozen=True):
@@ -35,12 +36,15 @@ class _Suit(Struct, frozen=True):
 
 
 class WestSectorParty(PartyRules[Sheet]):
+    """A ship is listed with the party, but neither rests, heals, earns nor carries anything."""
+
     has_experience = True
     rest_description = "An hour restores armour and, once a day, heals one roll of the Hit Die." + _RECOVERY
     heal_description = "So many hit points come back." + _RECOVERY
 
     def conditions(self, sheet: Sheet) -> list[Chip]:
         marks = {
+            "Needs repairs": sheet.ship and sheet.ship.ship_die < sheet.ship.entry.ship_die,
             "Dead": sheet.dead,
             "Out of Action": sheet.out_of_action,
             "Dazed": sheet.dazed,
@@ -55,6 +59,9 @@ class WestSectorParty(PartyRules[Sheet]):
             chips.append(Chip("Healed today"))
         return chips
 
+    def takes_a_share(self, sheet: Sheet) -> bool:
+        return sheet.ship is None
+
     def can_level(self, sheet: Sheet) -> bool:
         return sheet.is_character and not levels.level_forbidden(sheet)
 
@@ -66,14 +73,18 @@ class WestSectorParty(PartyRules[Sheet]):
         return result.verdict == checks.PLAIN["pass"], result
 
     def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
+        if sheet.ship:
+            return sheet
         if not sheet.is_character:
             raise RuleError("Only characters with attributes gain experience.")
         return replace(sheet, xp=max(0, sheet.xp + amount))
 
     def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+        _refuse_a_ship(sheet)
         return WestSectorCombat().outside_fight("Rest", name, sheet, dice, harm.rest)
 
     def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
+        _refuse_a_ship(sheet)
         return WestSectorCombat().outside_fight(
             "Healing", name, sheet, dice, partial(harm.heal, amount=amount)
         )
@@ -102,6 +113,8 @@ class WestSectorParty(PartyRules[Sheet]):
 
     def add(self, sheet: Sheet, goods: Goods) -> tuple[Sheet, Goods | None]:
         """Adds the goods. A sheet holds one suit of armour, so a new one displaces the old."""
+        if sheet.ship:
+            raise RuleError(NO_CARGO)
         if goods.kind == "armour":
             if goods.count > 1:
                 raise RuleError("Nobody wears more than one suit of armour.")
@@ -154,3 +167,8 @@ def _recounted(sheet: Sheet, place: int, change: int) -> Sheet:
     return replace(
         sheet, gear=(*sheet.gear[:place], *([gear] if gear.count else []), *sheet.gear[place + 1 :])
     )
+
+
+def _refuse_a_ship(sheet: Sheet) -> None:
+    if sheet.ship:
+        raise RuleError("A ship takes repairs in dock, from its sheet.")

@@ -159,6 +159,11 @@ class Sheet(Struct, frozen=True):
         return how_rolled(self.score_rolls, self.scores)
 
     @property
+    def conditions(self) -> tuple[Effect, ...]:
+        """The `effects`, under the name that every game uses."""
+        return self.effects
+
+    @property
     def is_character(self) -> bool:
         return self.kind == "character"
 

@@ -6,7 +6,8 @@ from functools import cache
 import msgspec
 
 from rolecall.gamekit.upgrade import Json, Upgrade, objects_at
-from rolecall.games.west_sector.content import LIGHTSABER, Content, usual_kind
+from rolecall.games.west_sector.content import LIGHTSABER, Content, PowerEntry, usual_kind
+from rolecall.games.west_sector.force import FORCE_DIE, effects_of
 from rolecall.packs.entries import find
 from rolecall.packs.shipped import shipped_content
 
@@ -37,6 +38,26 @@ class FromFormat1(Upgrade):
     def pack_content(self, content: Json) -> None:
         _drop_null_effects([*objects_at(content, "weapons"), *objects_at(content, "foes", "attacks")])
         _add_training(objects_at(content, "weapons"), objects_at(content, "classes"))
+
+
+class FromFormat2(Upgrade):
+    """A power that was used in a fight gains its cost and effects, so that its step can be decided again."""
+
+    def step(self, step: Json) -> None:
+        keys = (each.get("key") for each in objects_at(step, "throws"))
+        if not any(isinstance(key, list) and "usage" in key for key in keys):
+            return
+        for ability in (
+            *objects_at(step, "action", "ability"),
+            *objects_at(step, "action", "actions", "ability"),
+        ):
+            if ability.get("test") == "WIS":
+                usual = find(_shipped().powers, str(ability.get("name"))) or PowerEntry(name="")
+                ability |= {
+                    "cost": FORCE_DIE,
+                    "effects": list(effects_of(usual)),
+                    "weaker_only": usual.weaker_only,
+                }
 
 
 @cache

@@ -4,10 +4,13 @@ from typing import Any
 
 from rolecall.gamekit.abilities import AbilityEntry, ability_words
 from rolecall.gamekit.combat import AnyGameCombat
+from rolecall.gamekit.conditions import CONDITIONS
+from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.sheet_abilities import listed_abilities, own_ability
 from rolecall_gui.paper.blocks import Block, entry, grid, ruled, section
 from rolecall_gui.paper.boxes import ticks
 from rolecall_gui.paper.items import PrintedItem
+from rolecall_gui.paper.outline import printed_items
 from rolecall_gui.widgets.text import tr
 
 
@@ -34,3 +37,7 @@ def abilities_block(combat: AnyGameCombat, sheet: Any) -> Block:
         for each in ability_items(combat, sheet)
     ]
     return section(tr("Abilities"), grid(entries, 220))
+
+
+def condition_items(game: AnyGame, sheet: object) -> list[PrintedItem]:
+    return printed_items(game.outline.items(CONDITIONS), sheet)

@@ -18,7 +18,7 @@ from rolecall.games.encounter_critical.sheet import Score as RolledScore
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.games.encounter_critical.skill_groups import grouped_skills
 from rolecall.packs.rules import Rules
-from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items
+from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items, condition_items
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import (
     Block,
@@ -75,6 +75,7 @@ def _full(sheet: Sheet, rules: Rules[Content]) -> Block:
             ),
         ),
         abilities_block(_GAME.combat(rules), sheet),
+        full_list(tr("Conditions"), condition_items(_GAME, sheet)),
         section(tr("Skills"), _skills(sheet, partial(_value, sheet))),
         beside(
             (full_list(tr("Class"), printed_items(outline.CLASSES, sheet)), 1),
@@ -123,6 +124,7 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
         packed_list(tr("Attacks"), attacks),
         packed_line(tr("Also"), *others),
         packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
+        packed_list(tr("Conditions"), condition_items(_GAME, sheet)),
         packed(tr("Skills"), _skills(sheet, value)),
         packed_list(tr("Origins"), [*printed_items(outline.CLASSES, sheet), *_traits(sheet)]),
         packed_list(

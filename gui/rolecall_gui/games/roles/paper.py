@@ -5,7 +5,7 @@ from rolecall.games.roles.game import RolesGame
 from rolecall.games.roles.sheet import Role, Sheet, pool
 from rolecall.packs.rules import Rules
 from rolecall.text import signed
-from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items
+from rolecall_gui.games.common.paper import abilities_block, ability_entries, ability_items, condition_items
 from rolecall_gui.games.roles.wording import outcomes_line
 from rolecall_gui.paper import drawing
 from rolecall_gui.paper.blocks import (
@@ -24,7 +24,7 @@ from rolecall_gui.paper.blocks import (
 )
 from rolecall_gui.paper.boxes import ScoreBox, for_each_copy, scores, ticks
 from rolecall_gui.paper.drawing import Style, at
-from rolecall_gui.paper.items import WIDEST_CARD, PrintedItem, packed_line, packed_list
+from rolecall_gui.paper.items import WIDEST_CARD, PrintedItem, full_list, packed_line, packed_list
 from rolecall_gui.paper.layout import PaperLayout, stand_in_names
 from rolecall_gui.widgets.text import tr
 
@@ -50,6 +50,7 @@ def _page(roles: list[Block], abilities: Block, sheet: Sheet, rules: Rules[Conte
         section(tr("Roles"), *roles, aside=tr("Tick a box for each die lost")),
         section(tr("Challenges"), text(outcomes_line(rules.content), Style(8))),
         abilities,
+        full_list(tr("Conditions"), condition_items(_GAME, sheet)),
         beside((_bonus_tools(sheet), 3), (_vehicle(sheet), 2)),
         gap=12,
     )
@@ -74,6 +75,7 @@ def _brief(sheet: Sheet, rules: Rules[Content], copies: int) -> Block:
         packed_list(tr("Bonus tools"), tools),
         packed_list(tr("Vehicle"), [PrintedItem(sheet.vehicle, about)] if sheet.vehicle else []),
         packed_list(tr("Abilities"), ability_items(_GAME.combat(rules), sheet)),
+        packed_list(tr("Conditions"), condition_items(_GAME, sheet)),
         gap=3,
     )
 

@@ -14,7 +14,7 @@ def chips(state: State, fighter: Fighter) -> list[Chip]:
     found += [
         Chip(f"Dropped {name}", "It can't be used until it is recovered.", True) for name in status.dropped
     ]
-    found += [condition_chip(each, "%") for each in status.conditions]
+    found += [condition_chip(each, "%") for each in fighter.sheet.conditions]
     if (save := status.save) and not save.spent:
         text = "Redirect ready" if save.redirects else "Save made" if save.made else "Save failed"
         found.append(Chip(text, "It meets the next damage this round.", not save.made))

@@ -82,7 +82,7 @@ def _turn(state: State, current: Fighter | None, fighter: Fighter) -> str:
         return "It is nobody's turn."
     if current.id != fighter.id:
         return unsettled(state) or f"It is not {fighter.name}'s turn."
-    unable = helpless(fighter.status.conditions)
+    unable = helpless(fighter.sheet.conditions)
     return unsettled(state) or (f"{fighter.name} is {listed(unable)}, and can't act." if unable else "")
 
 

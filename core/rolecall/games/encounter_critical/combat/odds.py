@@ -12,7 +12,6 @@ from rolecall.games.encounter_critical.combat.state import Fighter, condition_mo
 from rolecall.games.encounter_critical.content import SAVE, AttackProfile
 from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.sheet import Sheet
-from rolecall.structs import replace
 
 
 class GrappleOdds(Struct, frozen=True):
@@ -38,12 +37,6 @@ def check_chance(sheet: Sheet, abilities: Iterable[TriedSkill], criticals: str) 
     return chance
 
 
-def fighter_chance(fighter: Fighter, abilities: Iterable[TriedSkill], criticals: str) -> float:
-    """Returns `check_chance`, with their conditions counted."""
-    helped = (replace(each, modifier=each.modifier + condition_modifier(fighter)) for each in abilities)
-    return check_chance(fighter.sheet, helped, criticals)
-
-
 def damage_odds(sheet: Sheet, attack: AttackProfile, saved: float = 0.0) -> dict[int, float]:
     """Returns the chance of each amount of damage from one hit. `saved` is the chance of halving it."""
     modifier = figure(sheet, attack.damage_figure).value
@@ -60,14 +53,14 @@ def save_chance(fighter: Fighter, criticals: str, modifier: int = 0) -> float:
     """Returns the chance of saving against the next damage, which a posted save has already settled."""
     if (save := fighter.status.save) and not save.spent:
         return float(save.made)
-    return fighter_chance(fighter, [TriedSkill(SAVE, modifier)], criticals)
+    return check_chance(fighter.sheet, [TriedSkill(SAVE, modifier)], criticals)
 
 
 def posting_chance(fighter: Fighter, modifier: int, combined: Iterable[TriedSkill], criticals: str) -> float:
     """Returns the chance that the round's save succeeds, along with whatever is combined with it."""
     save = fighter.status.save
-    saves = float(save.made) if save else fighter_chance(fighter, [TriedSkill(SAVE, modifier)], criticals)
-    return saves * fighter_chance(fighter, combined, criticals)
+    saves = float(save.made) if save else check_chance(fighter.sheet, [TriedSkill(SAVE, modifier)], criticals)
+    return saves * check_chance(fighter.sheet, combined, criticals)
 
 
 def expected_damage(
@@ -78,7 +71,9 @@ def expected_damage(
     With no `modifier`, the attack hits automatically.
     """
     spread = damage_odds(fighter.sheet, attack, save_chance(target, criticals))
-    hit = fighter_chance(fighter, [] if modifier is None else [TriedSkill(attack.skill, modifier)], criticals)
+    hit = check_chance(
+        fighter.sheet, [] if modifier is None else [TriedSkill(attack.skill, modifier)], criticals
+    )
     return hit * sum(damage * chance for damage, chance in spread.items())
 
 
@@ -102,7 +97,7 @@ def grab_odds(
     foe_modifier: int = 0,
 ) -> GrappleOdds:
     """Returns the odds of starting a grapple, ignoring that the grab's damage may fell the foe."""
-    hit = fighter_chance(fighter, [TriedSkill(attack.skill, modifier)], criticals)
+    hit = check_chance(fighter.sheet, [TriedSkill(attack.skill, modifier)], criticals)
     ours = _feats(fighter, feat_modifier, criticals)
     made = Counter({feat: faces for feat, faces in ours.items() if feat.grade != "failed"})
     rows = _rows(made, _feats(foe, foe_modifier, criticals), hit)

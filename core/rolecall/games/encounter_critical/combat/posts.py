@@ -6,7 +6,7 @@ from rolecall.fight.posts import Plan
 from rolecall.fight.throws import RollRequest
 from rolecall.gamekit.posts import rules
 from rolecall.gamekit.posts.rules import HOLD, Moment, PostMove, PostRules, Slot, chosen, kind_of
-from rolecall.games.encounter_critical.checks import TriedSkill, damage_dice
+from rolecall.games.encounter_critical.checks import TriedSkill, chance_of, damage_dice
 from rolecall.games.encounter_critical.combat import actions
 from rolecall.games.encounter_critical.combat.feats import CHOICES, Choice, feat_chances
 from rolecall.games.encounter_critical.combat.rolls import SkillTest
@@ -15,7 +15,6 @@ from rolecall.games.encounter_critical.combat.state import (
     Scene,
     State,
     Status,
-    fight_chance,
     in_hand,
 )
 from rolecall.games.encounter_critical.content import (
@@ -237,7 +236,7 @@ def _attack_move(attack: AttackProfile) -> PostMove:
 
 
 def _check(who: Fighter, purpose: str, skill: str) -> Slot:
-    chance = fight_chance(who, TriedSkill(skill)).value
+    chance = chance_of(who.sheet, TriedSkill(skill)).value
     words = (skill, "disarm") if skill == actions.DISARM.skill else (skill,)
     return Slot(purpose, skill, "d100", words, goal=f"at or under {chance}", chance=chance)
 

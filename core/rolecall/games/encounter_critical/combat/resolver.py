@@ -2,12 +2,12 @@
 
 from rolecall.fight.facts import BackInFight
 from rolecall.gamekit.conditions import ConditionEntry
-from rolecall.gamekit.status_conditions import add_condition, count_down
-from rolecall.games.encounter_critical.checks import LEAST_DAMAGE, TriedSkill, damage_dice, flag_of
+from rolecall.gamekit.sheet_conditions import add_condition, count_down
+from rolecall.games.encounter_critical.checks import LEAST_DAMAGE, TriedSkill, chance_of, damage_dice, flag_of
 from rolecall.games.encounter_critical.combat import facts
 from rolecall.games.encounter_critical.combat.actions import Combo
 from rolecall.games.encounter_critical.combat.rolls import SkillTest
-from rolecall.games.encounter_critical.combat.state import Context, Save, fight_chance, in_hand, is_active
+from rolecall.games.encounter_critical.combat.state import Context, Save, in_hand, is_active
 from rolecall.games.encounter_critical.content import HP, SAVE, AttackProfile
 from rolecall.games.encounter_critical.figures import figure, hp
 from rolecall.structs import replace
@@ -24,9 +24,9 @@ class Resolver:
     def check(self, who: int, name: str, ability: TriedSkill) -> tuple[int, bool]:
         """Rolls a percentile check. Returns the face, and whether it succeeds."""
         context = self.context
-        key = who, ability, context[who].status.conditions
+        key = who, ability, context[who].sheet.conditions
         test = context.cached(
-            key, lambda: SkillTest(ability, fight_chance(context[who], ability), self.criticals)
+            key, lambda: SkillTest(ability, chance_of(context[who].sheet, ability), self.criticals)
         )
         verdict, face = context.test(name, test, who)
         if verdict in ("critical", "fumble"):  # as the player called it

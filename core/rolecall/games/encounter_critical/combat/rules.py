@@ -71,7 +71,7 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
 
     def ability_chance(self, state: State, action: UseAbility, target: int) -> float:
         user = state.combatants[action.who]
-        return odds.fighter_chance(user, [_skill_of(user, action)], self.criticals)
+        return odds.check_chance(user.sheet, [_skill_of(user, action)], self.criticals)
 
     def ability_damage(self, context: Context, action: UseAbility, target: int, rolled: int) -> None:
         resolver = Resolver(context, self.criticals)
@@ -113,7 +113,7 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         return actions.RollAbilities(combatant.id, (TriedSkill(name, modifier),), allowed=True)
 
     def test_chance(self, state: State, combatant: Fighter, name: str, modifier: int) -> float:
-        return odds.fighter_chance(combatant, [TriedSkill(name, modifier)], self.criticals)
+        return odds.check_chance(combatant.sheet, [TriedSkill(name, modifier)], self.criticals)
 
     def act(self, context: Context, action: actions.AnyAction) -> None:
         if isinstance(action, actions.RollInitiative):

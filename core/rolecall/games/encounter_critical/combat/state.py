@@ -4,9 +4,6 @@ from msgspec import Struct
 
 from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
-from rolecall.figures import Figure
-from rolecall.gamekit.conditions import Condition, modified
-from rolecall.games.encounter_critical.checks import TriedSkill, chance_of
 from rolecall.games.encounter_critical.combat.feats import Choice
 from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.figures import attacks, hp
@@ -46,7 +43,6 @@ class Status(Struct, frozen=True, omit_defaults=True):
     grip: Grip | None = None
     wielding: str = ""  # the last weapon used, which is the one that a disarm takes
     dropped: tuple[str, ...] = ()
-    conditions: tuple[Condition, ...] = ()
 
 
 Fighter = Combatant[Sheet, Status]
@@ -90,9 +86,4 @@ def choosers(state: State) -> list[Fighter]:
 
 def condition_modifier(fighter: Fighter) -> int:
     """Returns what their conditions add to every chance."""
-    return sum(each.entry.modifier for each in fighter.status.conditions)
-
-
-def fight_chance(fighter: Fighter, ability: TriedSkill) -> Figure:
-    """Returns the chance of a check, with their conditions counted."""
-    return modified(chance_of(fighter.sheet, ability), fighter.status.conditions)
+    return sum(each.entry.modifier for each in fighter.sheet.conditions)

@@ -46,7 +46,7 @@ class EncounterCriticalTactics(Tactics[Sheet, Status, Scene]):
     def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
         if waiting := choosers(state):
             return (_from_the_table(waiting),)
-        if actor.status.conditions and helpless(actor.status.conditions):
+        if actor.sheet.conditions and helpless(actor.sheet.conditions):
             return (EndTurn(),)
         if actor.status.grip:
             return (actions.Oppose(actor.id),)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rolecall.gamekit.ability_field import read_abilities
+from rolecall.gamekit.condition_field import read_conditions
 from rolecall.gamekit.parsing.attacks import is_only_an_attack, parse_attacks
 from rolecall.gamekit.parsing.hit_points import HP_READERS
 from rolecall.gamekit.parsing.parser import Evidence, Facts, ParsedFact, TypedField
@@ -104,6 +105,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             "shrinks": lambda text: [ParsedFact("shrinks", [code.upper() for code in split(text)])],
             "figures": lambda text: [ParsedFact("foe", True)] if text == writer.BY_HAND else [],
             "abilities": lambda text: read_abilities(text) or self.read_line(text),
+            "conditions": lambda text: read_conditions(text, content.conditions),
             "jm": lambda text: [ParsedFact("approved", True)] if fold(text) == "approved" else [],
             "mutation charts": lambda text: [ParsedFact("expanded", "expanded" in fold(text))],
         }

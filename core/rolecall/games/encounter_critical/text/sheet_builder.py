@@ -4,6 +4,7 @@ import re
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.gamekit.ability_field import ABILITY
+from rolecall.gamekit.condition_field import CONDITION
 from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
 from rolecall.gamekit.parsing.hit_points import HP_DICE, hit_points
 from rolecall.gamekit.parsing.parser import Facts
@@ -48,6 +49,7 @@ def build(facts: Facts, content: Content, items: EntryIndex[Item]) -> Sheet:
         mutations=tuple(facts.all("mutation")),
         gear=tuple(each for each in facts.all("gear") if each.count),
         abilities=tuple(facts.all(ABILITY)),
+        conditions=tuple(facts.all(CONDITION)),
         credits=facts.get("credits", 0),
     )
     bonus, penalty = (

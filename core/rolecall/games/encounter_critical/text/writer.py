@@ -1,6 +1,7 @@
 """Writes an Encounter Critical sheet as the fields that its parser reads back."""
 
 from rolecall.gamekit.ability_field import abilities_field
+from rolecall.gamekit.condition_field import conditions_field
 from rolecall.gamekit.parsing.parser import TypedField
 from rolecall.gamekit.parsing.tokens import Phrase, quote, written_damage
 from rolecall.games.encounter_critical.content import (
@@ -46,6 +47,7 @@ def fields(sheet: Sheet) -> list[TypedField]:
         TypedField("Skills", _figure_list(others)),
         TypedField("Attacks", tuple(_attack(each) for each in attacks(sheet) if each != UNARMED)),
         abilities_field(sheet.abilities),
+        conditions_field(sheet.conditions),
         TypedField("Mutations", ", ".join(map(str, mutations))),
         TypedField("Mutation charts", "core and expanded" if sheet.expanded else ""),
         TypedField("Gear", ", ".join(map(str, gear))),
@@ -59,7 +61,12 @@ def _figure_list(figures: dict[str, str]) -> str:
 
 def _career(sheet: Sheet, career: Career) -> str:
     total = xp(sheet, career).value
-    details = (f"level {career.level}", f"{total} XP", PORTRAIT * (total > career.xp), DEED * career.deed)
+    details = (
+        f"level {career.level}",
+        f"{total} XP",
+        PORTRAIT if total > career.xp else "",
+        DEED if career.deed else "",
+    )
     return str(Phrase(career.name, details=details))
 
 

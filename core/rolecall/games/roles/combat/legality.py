@@ -13,7 +13,7 @@ def attack_forbidden(state: State, acting: Fighter, attack: Attack, pumping: boo
     attacker, target = state.combatants[attack.attacker], state.combatants[attack.target]
     if attacker.id != acting.id:
         return f"It is not {attacker.name}'s turn."
-    if unable := helpless(attacker.status.conditions):
+    if unable := helpless(attacker.sheet.conditions):
         return f"{attacker.name} is {listed(unable)}, and can't act."
     if target.side == attacker.side or not is_standing(target):
         return f"{target.name} is not a standing foe of {attacker.name}."

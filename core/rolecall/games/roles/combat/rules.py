@@ -182,7 +182,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         """Ends a whole team's turn with that of any member who was able to act."""
         fighter = context[who]
         super().on_turn_end(context, who)
-        if fighter.status.leader and not helpless(fighter.status.conditions):
+        if fighter.status.leader and not helpless(fighter.sheet.conditions):
             teams.end_turns(context, team_of(context.state, fighter)[1:])
 
     def on_join(self, context: Context, who: int) -> None:

@@ -70,7 +70,7 @@ def sides_of(state: State, attack: Attack) -> tuple[Side, Side]:
         picks[who] = replace(picks.get(who, Pick(who)), role=role)
     attacker, target = state.combatants[attack.attacker], state.combatants[attack.target]
     able = [
-        each for each in team_of(state, attacker) if each is attacker or not helpless(each.status.conditions)
+        each for each in team_of(state, attacker) if each is attacker or not helpless(each.sheet.conditions)
     ]
     return (
         _side(state, able, picks, attack.situation, attacker.status.avenging),

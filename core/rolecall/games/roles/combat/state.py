@@ -5,7 +5,6 @@ from msgspec import Struct
 from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
 from rolecall.figures import Figure
-from rolecall.gamekit.conditions import Condition, modified
 from rolecall.games.roles.content import FightType, RoleEntry
 from rolecall.games.roles.sheet import Role, Sheet, pool
 from rolecall.structs import replace
@@ -65,7 +64,6 @@ class Status(Struct, frozen=True):
     tie_dice: tuple[str, ...] = ()  # a role's name for each die that comes back when the round ends
     vehicle_hits: int = 0  # added to the vehicle's damage after the fight, so that no die counts twice
     fell: tuple[str, ...] = ()  # the roles worn down in this fight, as against those that came to it at zero
-    conditions: tuple[Condition, ...] = ()
     leader: int = 0  # of their team, or 0 if they fight alone
     team_role: str = ""  # the role that they last used in the team
     avenging: bool = False  # a teammate volunteered, so the leader's dice are doubled in the next attack
@@ -130,10 +128,7 @@ def fight_pool(scene: Scene, fighter: Fighter, role: Role) -> Figure:
     sheet = fighter.sheet
     if fighter.status.party_vehicle and (flown := borrowed_vehicle(fighter)):
         sheet = replace(sheet, vehicle=flown.name, vehicle_damage=flown.damage)
-    figure = pool(sheet, role, scene.vehicles)
-    if not (fighter.status.conditions and figure.value):
-        return figure
-    return modified(figure, fighter.status.conditions).at_least("never below one die", 1)
+    return pool(sheet, role, scene.vehicles)
 
 
 def best_role(scene: Scene, fighter: Fighter) -> Role:

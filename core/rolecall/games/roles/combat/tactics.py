@@ -46,7 +46,7 @@ class RolesTactics(Tactics[Sheet, Status, Scene]):
     def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
         if (actor.status.leader or actor.status.losses) and (waiting := open_loss(state)):
             return (TakeLoss(sturdiest(state, waiting[1]).id),)
-        if actor.status.conditions and helpless(actor.status.conditions):
+        if actor.sheet.conditions and helpless(actor.sheet.conditions):
             return (EndTurn(),)
         target = self.target(actor, self._combat.foes(state, actor), dice)
         return (Attack(actor.id, self._role(state, actor), target.id, self._role(state, target), True),)
@@ -56,7 +56,7 @@ class RolesTactics(Tactics[Sheet, Status, Scene]):
         if (
             len(standing) != 2
             or standing[0].side == standing[1].side
-            or any(each.status.conditions or each.status.leader or each.status.losses for each in standing)
+            or any(each.sheet.conditions or each.status.leader or each.status.losses for each in standing)
             or (not state.round and any(each.sheet.party_vehicle for each in state.lineup()))
         ):
             return None

@@ -1,7 +1,7 @@
 """Teams: forming one, its single turn, and the rolls of a side in an exchange."""
 
 from rolecall.errors import RuleError
-from rolecall.gamekit.status_conditions import count_down
+from rolecall.gamekit.sheet_conditions import count_down
 from rolecall.games.roles.combat import facts
 from rolecall.games.roles.combat.losses import lose, set_leader
 from rolecall.games.roles.combat.sides import Side, Sixes

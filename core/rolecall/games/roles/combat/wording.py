@@ -33,7 +33,7 @@ class RolesWording(GameWording[Sheet, Status, Scene]):
         elif not sheet.usable:
             chips.append(Chip("No role to pick", "Every role is unusable or still at zero.", bad=True))
         chips += [Chip(f"{role.name}: tools {role.tools}") for role in sheet.roles if role.tools != "held"]
-        chips += map(condition_chip, status.conditions)
+        chips += map(condition_chip, combatant.sheet.conditions)
         if status.tie_dice:
             chips.append(Chip(f"+{len(status.tie_dice)} next round", "Tie dice come back as the round ends."))
         if len(team := team_of(state, combatant)) > 1:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rolecall.errors import RolecallError
 from rolecall.gamekit.ability_field import ABILITY, read_abilities
+from rolecall.gamekit.condition_field import CONDITION, read_conditions
 from rolecall.gamekit.parsing.parser import (
     BARE_LINE,
     BLANK,
@@ -61,6 +62,7 @@ class RolesParser(SheetParser[Sheet, Content]):
             **dict.fromkeys((*_LIST_LABELS, "role", "cliche"), self._read_roles),
             **dict.fromkeys(("bonus tools", "bonus tool"), self._read_tools),
             "abilities": lambda text: read_abilities(text) or self.read_line(text),
+            "conditions": lambda text: read_conditions(text, content.conditions),
             "vehicle": self._read_vehicle,
             "advancement": self._read_advancement,
         }
@@ -237,7 +239,14 @@ class RolesParser(SheetParser[Sheet, Content]):
                 facts.doubts.append(f"{shortened(role.name)} {cause}, so it is only a note.")
         _check_roles(list(kept.values()), facts)
         vehicle, damage = facts.get("vehicle", ("", 0))
-        sheet = Sheet((), tuple(facts.all("tool")), vehicle, damage, abilities=tuple(facts.all(ABILITY)))
+        sheet = Sheet(
+            (),
+            tuple(facts.all("tool")),
+            vehicle,
+            damage,
+            abilities=tuple(facts.all(ABILITY)),
+            conditions=tuple(facts.all(CONDITION)),
+        )
         sheet = replace(sheet, party_vehicle="party vehicle" in facts, grown="grown" in facts)
         return tidy(with_roles(sheet, tuple(kept.values())))
 

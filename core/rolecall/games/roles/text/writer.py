@@ -1,6 +1,7 @@
 """Writes a Roles sheet as the fields that its parser reads back."""
 
 from rolecall.gamekit.ability_field import abilities_field
+from rolecall.gamekit.condition_field import conditions_field
 from rolecall.gamekit.parsing.parser import TypedField
 from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote
 from rolecall.games.roles.content import RoleEntry
@@ -22,13 +23,14 @@ def fields(sheet: Sheet, catalogue: EntryIndex[RoleEntry]) -> list[TypedField]:
         TypedField("Roles", tuple(_role(role, catalogue) for role in sheet.roles)),
         TypedField("Bonus tools", tools),
         abilities_field(sheet.abilities),
+        conditions_field(sheet.conditions),
         TypedField(
             "Vehicle",
-            str(Phrase(sheet.vehicle, details=(damage, PARTYS * sheet.party_vehicle)))
+            str(Phrase(sheet.vehicle, details=(damage, PARTYS if sheet.party_vehicle else "")))
             if sheet.vehicle
             else "",
         ),
-        TypedField("Advancement", GROWN * sheet.grown),
+        TypedField("Advancement", GROWN if sheet.grown else ""),
     ]
 
 
@@ -38,7 +40,7 @@ def _role(role: Role, catalogue: EntryIndex[RoleEntry]) -> str:
         str(role.dice),
         f"{role.lost} lost" if role.lost else "",
         {"held": "", "lost": "tools lost", "substitute": "substitute tools"}[role.tools],
-        LAST_DIE * role.last_die,
+        LAST_DIE if role.last_die else "",
         "tools required" if role.tools_required else "",
         "" if role.entry.combat == usual else "combat" if role.entry.combat else "non-combat",
     )

@@ -5,8 +5,9 @@ who is caught in a hostile one defends instead, unless it is a Force power, whic
 """
 
 from rolecall.gamekit.actions import UseAbility
+from rolecall.games.west_sector import force
 from rolecall.games.west_sector.checks import Check, opposed_check, own_check, with_foe_modifiers
-from rolecall.games.west_sector.combat import conditions, powers
+from rolecall.games.west_sector.combat import conditions
 from rolecall.games.west_sector.combat.state import Context, State
 from rolecall.games.west_sector.combat.techniques import forms
 from rolecall.games.west_sector.content import ATTRIBUTES
@@ -17,7 +18,7 @@ def check_against(state: State, action: UseAbility, target: int) -> tuple[Check 
     """Returns the test that decides whether a target is affected, if any, and whether the target makes it."""
     user, victim, ability = state.combatants[action.who].sheet, state.combatants[target], action.ability
     code = ability.test.upper() if ability.test.upper() in ATTRIBUTES else "DEX"
-    is_power = powers.power_of(state, action) is not None
+    is_power = force.is_power(ability)
     if ability.is_hostile and victim.sheet.is_character and not is_power:
         check = replace(opposed_check(victim.sheet, code, user), critical=20 if ability.damage else 0)
         return forms.in_defence(check, victim), True

@@ -118,7 +118,7 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
             found.append(
                 test(purpose, f"{code} test", code, ("attack",), code, ability.name, *rules.ATTACK_WORDS)
             )
-        if ability and any(each.name == ability.name for each in sheet.powers):
+        if ability and force.is_power(ability):
             die = f"d{force.force_die(sheet)}"
             found.append(
                 Slot(f"usage:{force.FORCE_DIE}", force.FORCE_DIE, die, ("force die",), ("force", "usage"))

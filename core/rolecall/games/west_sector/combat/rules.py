@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import get_args
 
-from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.forecast.tactics import AnyTactics
-from rolecall.gamekit import ability_use
 from rolecall.gamekit.abilities import AbilityEntry, Usable
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
+from rolecall.games.west_sector import force
 from rolecall.games.west_sector.checks import Adjustments
 from rolecall.games.west_sector.combat import (
     ability_tests,
@@ -29,6 +28,8 @@ from rolecall.games.west_sector.combat.techniques import duels
 from rolecall.games.west_sector.combat.wording import WestSectorWording
 from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.sheet import Effect, Sheet
+from rolecall.games.west_sector.ships import crew
+from rolecall.games.west_sector.ships.rules import SpaceBattles
 from rolecall.games.west_sector.supplies import supplies, with_supply_used
 from rolecall.structs import replace
 from rolecall.text import fold, one_line
@@ -39,7 +40,6 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     status_type = Status
     scene_type = Scene
     action_types = get_args(AnyAction)
-    wording = WestSectorWording()
     begins_at_once = False
     fates = ()
 
@@ -50,31 +50,47 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     content: Content
 
     def __init__(
-        self, content: Content | None = None, new_tactics: Callable[[], AnyTactics] | None = None
+        self,
+        content: Content | None = None,
+        new_tactics: Callable[[], AnyTactics] | None = None,
+        space: SpaceBattles | None = None,
     ) -> None:
+        """Without `space` it knows nothing of ships, and is a little quicker."""
+        self.space, self.wording = space, space.wording if space else WestSectorWording()
         super().__init__(content or Content(), new_tactics)
         # A weapon that is named after one of the pack's abilities is used up by it, as a grenade is.
         self.thrown = {fold(each.name) for each in self.content.abilities}
 
+    @property
+    def all_action_types(self) -> tuple[type[Action], ...]:
+        return (*super().all_action_types, *SpaceBattles.action_types)
+
     def can_fight(self, combatant: Fighter) -> bool:
-        return combatant.sheet.hp > 0
+        sheet = combatant.sheet
+        return sheet.hp > 0 or (sheet.ship is not None and crew.is_flying(combatant))
 
     def forbidden(self, state: State, action: Action) -> str:
+        if self.space and (reason := self.space.forbidden(self, state, action)):
+            return reason
         if isinstance(action, actions.DeclareDuel):
             return duels.forbidden(state, action)
         if isinstance(action, actions.EndDuel) and not state.combatants[action.who].status.duel:
             return f"{state.combatants[action.who].name} is not in a duel."
-        if isinstance(action, UseAbility) and (reason := powers.forbidden(state, action)):
-            return reason
+        if (
+            isinstance(action, UseAbility)
+            and action.ability.is_hostile
+            and (user := state.combatants[action.who]).status.duel
+        ):
+            return legality.in_a_duel(user)
         if not isinstance(action, TurnAction):
             return super().forbidden(state, action)
         return legality.forbidden(state, action, self._acting(state), self.is_over(state))
 
     def play(self, context: Context, action: Action) -> None:
-        if isinstance(action, UseAbility):
-            self._use_ability(context, action)
-        else:
+        if not (self.space and self.space.play(self, context, action)):
             super().play(context, action)
+            if self.space:
+                self.space.after(context, action)
 
     def play_on_turn(self, context: Context, action: Action) -> None:
         if isinstance(action, TurnAction):
@@ -96,13 +112,15 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
                 context.set_status(who, replace(context[who].status, cover=cover))
 
     def hurt(self, context: Context, action: Hurt) -> None:
-        harm.hurt(context, action.who, action.amount, action.protected)
+        if not (self.space and self.space.hurt(context, action)):
+            harm.hurt(context, action.who, action.amount, action.protected)
 
     def heal(self, context: Context, who: int, amount: str) -> None:
-        harm.heal(context, who, amount)
+        if not (self.space and self.space.heal(context, who, amount)):
+            harm.heal(context, who, amount)
 
-    def conditions_of(self, combatant: Fighter) -> tuple[Effect, ...]:
-        return combatant.sheet.effects
+    def keep_conditions(self, context: Context, who: int, held: tuple[Effect, ...]) -> None:
+        context.set_sheet(who, replace(context[who].sheet, effects=held))
 
     def afflict(self, context: Context, action: Afflict) -> None:
         entry = self.content.condition(one_line(action.name))
@@ -114,39 +132,31 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     def usual_ending_test(self, condition: str) -> str:
         return self.content.condition(condition).test
 
-    def lift(self, context: Context, who: int, name: str) -> None:
-        conditions.lift(context, who, name)
-
     def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
         hits = ability_tests.hits(context, action, targets)
-        if power := powers.power_of(context.state, action):
-            for target in hits:
-                powers.affect(context, power, action.who, target, self.content)
+        powers.tell_if_only_words(context, action, hits)
         return hits
 
-    def _use_ability(self, context: Context, action: UseAbility) -> None:
-        """Uses an ability, and settles the Force die and whatever it interrupts before the turn ends."""
-        power = powers.power_of(context.state, action)
-        targets = [each.id for each in ability_use.caught(self, context.state, action)]
-        spends_turn = action.who == self._acting(context.state) and not action.ability.free
-        super().play(context, replace(action, end_turn=False))
-        powers.interrupt_for(context, action, targets)
-        if power:
-            powers.spend_force(context, action.who)
-        if spends_turn and action.end_turn:
-            self.end_turn(context, action.who)
+    def own_effect(self, context: Context, name: str, who: int, target: int) -> bool:
+        return powers.apply_effect(context, name, who, target)
 
-    def use_from_sheet(self, context: Context, who: int, ability: AbilityEntry) -> None:
-        action = UseAbility(who, ability)
-        if reason := powers.forbidden(context.state, action):
-            raise RuleError(reason)
-        power = powers.power_of(context.state, action)
-        if power and ability.is_hostile:
-            powers.roll_from_sheet(context, action)
-        else:
-            super().use_from_sheet(context, who, ability)
-        if power:
+    def passes_alone(self, context: Context, action: UseAbility) -> bool:
+        return not force.is_power(action.ability) or powers.passes_alone(context, action.who)
+
+    def after_ability(self, context: Context, action: UseAbility, targets: list[int]) -> None:
+        powers.interrupt_for(context, action, targets)
+
+    def cost_unpaid(self, user: Fighter, cost: str) -> str:
+        if fold(cost) != fold(force.FORCE_DIE) or not user.sheet.sensitive:
+            return super().cost_unpaid(user, cost)
+        return "" if force.force_die(user.sheet) else f"{user.name}'s Force die is gone."
+
+    def pay_cost(self, context: Context, who: int, cost: str) -> None:
+        if context[who].sheet.sensitive:
             powers.spend_force(context, who)
+
+    def rank(self, sheet: Sheet) -> int:
+        return sheet.level
 
     def ability_chance(self, state: State, action: UseAbility, target: int) -> float:
         return ability_tests.chance(state, action, target)
@@ -176,7 +186,8 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         return combatant.status.spot if state.scene.distances else None
 
     def can_be_helped(self, combatant: Fighter) -> bool:
-        return not combatant.left and (combatant.sheet.hp > 0 or combatant.sheet.out_of_action)
+        sheet = combatant.sheet
+        return not (combatant.left or sheet.ship) and (sheet.hp > 0 or sheet.out_of_action)
 
     def turn_forbidden(self, state: State, who: Fighter) -> str:
         return f"{who.name} has used their Action." if who.status.acted else ""
@@ -200,18 +211,28 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         return current.id if (current := self.current(state)) else None
 
     def _roll_missing_hp(self, context: Context, who: int) -> None:
-        if not context[who].sheet.max_hp:
+        if not (context[who].sheet.max_hp or context[who].sheet.ship):
             harm.roll_foe_hp(context, who)
 
     def on_join(self, context: Context, who: int) -> None:
         self._roll_missing_hp(context, who)
+        if self.space and self.space.on_join(context, who):
+            return
         fighter = context[who]
         context.set_status(who, replace(fighter.status, spot=starting_spot(context.state, fighter)))
         if context.state.round:
             initiative.roll_for(context, (who,))
 
     def on_round(self, context: Context) -> None:
-        initiative.roll_for(context, context.state.order)
+        if not (self.space and self.space.on_round(context)):
+            initiative.roll_for(context, context.state.order)
+
+    def open_turn(self, context: Context, who: int) -> bool:
+        if self.space and context[who].status.space and self.space.passes_turn_to_crew(context, context[who]):
+            context.mark_opened(who)
+            self.end_turn(context, who)
+            return False
+        return super().open_turn(context, who)
 
     def on_reorder(self, context: Context) -> None:
         initiative.follow_order(context)
@@ -231,8 +252,17 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
 
     def on_leave(self, context: Context, who: int) -> None:
         interruptions.interrupt(context, who)
+        if self.space:
+            self.space.on_leave(context, who)
+
+    def on_finish(self, context: Context, aftermath: None) -> None:
+        if self.space:
+            self.space.on_finish(context)
+        super().on_finish(context, aftermath)
 
     def on_amend(self, context: Context, who: int, before: Sheet) -> None:
+        if self.space and self.space.on_amend(context, who, before):
+            return
         if not context[who].sheet.hp:
             interruptions.interrupt(context, who)
         elif context[who].sheet.hp < before.hp:
@@ -242,9 +272,3 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         if new and who == self._acting(context.state):
             status = context[who].status
             context.set_status(who, replace(status, fresh=status.fresh + new))
-
-    def on_finish(self, context: Context, aftermath: None) -> None:
-        super().on_finish(context, aftermath)
-        for fighter in context.state.lineup():
-            lasting = tuple(each for each in fighter.sheet.effects if not each.turns)
-            context.set_sheet(fighter.id, replace(fighter.sheet, effects=lasting))

@@ -1,6 +1,7 @@
 """How a West Sector fight is played in a forecast."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import partial
 from operator import itemgetter
 
 from msgspec import Struct
@@ -16,6 +17,8 @@ from rolecall.games.west_sector.combat.state import SPOTS, Fighter, Scene, State
 from rolecall.games.west_sector.content import RANGES
 from rolecall.games.west_sector.proficiency import pistols
 from rolecall.games.west_sector.sheet import Sheet, Weapon
+from rolecall.games.west_sector.ships import description
+from rolecall.games.west_sector.ships import tactics as ship_tactics
 from rolecall.structs import replace
 
 _REACH = {name: spots for spots, name in enumerate(RANGES)}
@@ -45,9 +48,16 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
 
     def __init__(self, combat: WestSectorCombat) -> None:
         super().__init__(combat)
+        self._content, self._has_space = combat.content, combat.space is not None
+        if combat.space:
+            self.statement += ship_tactics.STATEMENT
         self._used_up = {each.name for each in combat.content.abilities}  # as a grenade is
         self._ranked: dict[Hashable, _Attacks] = {}
         self._loadouts: dict[int, _Loadout] = {}
+
+    def suited_to(self, sheets: Iterable[Sheet]) -> "WestSectorTactics":
+        is_needless = self._has_space and not any(each.ship for each in sheets)
+        return WestSectorTactics(WestSectorCombat(self._content)) if is_needless else self
 
     def plain_scene(self) -> Scene:
         return Scene(gap=0)
@@ -56,12 +66,15 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         return combatant.sheet.is_character
 
     def strength(self, combatant: Fighter) -> int:
-        return combatant.sheet.hp
+        sheet = combatant.sheet
+        return description.health(sheet.ship).now if sheet.ship else sheet.hp
 
     def death_chance(self, fallen: Fighter) -> float:
         return 1.0 if fallen.sheet.dead else harm.death_chance(fallen.sheet)
 
     def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
+        if actor.status.space:
+            return (ship_tactics.choose(state, actor, partial(self.target, actor, dice=dice)),)
         sheet, status = actor.sheet, actor.status
         if sheet.effects and (helpless := legality.cannot_act(actor)):
             return _struggle(actor, helpless)

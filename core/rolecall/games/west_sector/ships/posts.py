@@ -9,6 +9,7 @@ from rolecall.gamekit.posts import rules
 from rolecall.gamekit.posts.rules import Moment, PostMove, Slot, kind_of
 from rolecall.games.west_sector.checks import Check, own_check
 from rolecall.games.west_sector.combat.posts import WestSectorPosts
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Fighter, State
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import checks, crew, legality
@@ -22,7 +23,6 @@ from rolecall.games.west_sector.ships.actions import (
     Order,
     Repair,
 )
-from rolecall.games.west_sector.ships.rules import ShipCombat
 from rolecall.games.west_sector.ships.sheet import CrewMember
 from rolecall.games.west_sector.ships.shipyard import ship_of
 from rolecall.games.west_sector.ships.state import SpaceStatus
@@ -53,7 +53,7 @@ _KEPT = ("aid", "test", "shake")  # the moves that are the same aboard a ship
 class ShipPosts(WestSectorPosts):
     """A lone pilot's boost or repair is an extra beside their main move."""
 
-    combat: ShipCombat
+    combat: WestSectorCombat
 
     def own_moves(self, state: State, who: Fighter) -> list[PostMove]:
         if who.sheet.ship:

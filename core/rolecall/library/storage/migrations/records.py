@@ -13,8 +13,11 @@ from rolecall.progress import watched
 _GAME_OF_STEP = "(SELECT game FROM fights WHERE id = fight_id)"
 
 
-def upgrade_records(connection: Connection, old: int) -> None:
-    """Rewrites every record from the format `old` to the next. One that can't be read is left as it is."""
+def upgrade_records(connection: Connection, old: int, only_fights: bool = False) -> None:
+    """Rewrites every record from the format `old` to the next. One that can't be read is left as it is.
+
+    With `only_fights` the kept undo steps stay, since any that would restore a rewritten row is skipped.
+    """
 
     def rewrite(
         table: str, column: str, upgrade: Callable[..., None], game: str = "", where: str = "1"
@@ -31,10 +34,11 @@ def upgrade_records(connection: Connection, old: int) -> None:
             connection.exec_driver_sql(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", changed)
 
     kinds = {"campaign": upgrades.campaign, "pack": upgrades.pack, "character": upgrades.character}
-    for kind, upgrade in kinds.items():
+    for kind, upgrade in () if only_fights else kinds.items():
         rewrite(f"{kind}s", "data", upgrade)
         rewrite("versions", "data", upgrade, where=f"kind = '{kind}'")
         rewrite("ancestors", "data", upgrade, where=f"part LIKE '{kind}/%'")
     rewrite("fights", "setup", upgrades.fight_setup, "game")
     rewrite("fight_steps", "data", upgrades.fight_step, _GAME_OF_STEP)
-    connection.exec_driver_sql("DELETE FROM undo_steps")  # they hold rows in the old format
+    if not only_fights:
+        connection.exec_driver_sql("DELETE FROM undo_steps")  # they hold rows in the old format

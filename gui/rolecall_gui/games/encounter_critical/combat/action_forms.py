@@ -47,7 +47,7 @@ def show_attack_odds(
     """Draws the chance to hit, and returns the rest of the odds in words. With no `modifier` it hits."""
     criticals = moment.combat.criticals
     swing = [] if modifier is None else [TriedSkill(attack.skill, modifier)]
-    hit = odds.fighter_chance(who, swing, criticals)
+    hit = odds.check_chance(who.sheet, swing, criticals)
     bar.show_odds((tr("Hit"), hit, "good"), (tr("Miss"), 1 - hit, "harm"))
     if (save := target.status.save) and save.redirects and not save.spent:
         words = tr("{} is ready to redirect the blow.").format(target.name)
@@ -56,7 +56,7 @@ def show_attack_odds(
             odds.expected_damage(who, attack, target, criticals, modifier)
         )
     if combo:
-        both = odds.fighter_chance(who, [*swing, combo.ability], criticals)
+        both = odds.check_chance(who.sheet, [*swing, combo.ability], criticals)
         words += " " + tr("Combined: {}.").format(percent(both))
     return words
 

@@ -86,7 +86,7 @@ class CheckForm(_AnyoneForm):
         )
 
     def chance(self, fighter: Fighter, criticals: str) -> float:
-        return odds.fighter_chance(fighter, self._abilities(), criticals)
+        return odds.check_chance(fighter.sheet, self._abilities(), criticals)
 
     def action(self) -> actions.RollAbilities | None:
         if not (who := self.who.value):

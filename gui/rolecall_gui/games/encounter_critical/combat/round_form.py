@@ -1,9 +1,9 @@
 """Roll my round: the attack, its damage and the Saving Throw in one go."""
 
-from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill
+from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill, chance_of
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import DISARM, REDIRECT, RecoverWeapon, RollRound
-from rolecall.games.encounter_critical.combat.state import fight_chance, in_hand
+from rolecall.games.encounter_critical.combat.state import in_hand
 from rolecall.games.encounter_critical.content import SAVE, UNARMED
 from rolecall.games.encounter_critical.figures import attack_named, damage_text
 from rolecall.text import percent
@@ -81,7 +81,7 @@ class RoundForm(ClearingForm):
         )
         attacks = []
         for each in in_hand(actor):
-            chance = fight_chance(actor, TriedSkill(each.skill))
+            chance = chance_of(actor.sheet, TriedSkill(each.skill))
             attacks.append(
                 PickerItem(
                     each.name,
@@ -130,7 +130,7 @@ class RoundForm(ClearingForm):
             return
 
         def chance(words: str, *abilities: TriedSkill) -> str:
-            return words.format(percent(odds.fighter_chance(actor, abilities, criticals)))
+            return words.format(percent(odds.check_chance(actor.sheet, abilities, criticals)))
 
         posted = actor.status.save
         chances = [] if posted else [chance(tr("Save {}."), TriedSkill(SAVE, action.save_modifier))]

@@ -3,10 +3,11 @@
 from functools import partial
 
 from rolecall.gamekit.game import Game
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import harm, outline, shipyard
-from rolecall.games.west_sector.ships.rules import ShipCombat
+from rolecall.games.west_sector.ships.rules import SpaceBattles
 from rolecall.games.west_sector.ships.shipyard import ship_of
 from rolecall.structs import with_fields
 from rolecall.text import percent
@@ -20,7 +21,7 @@ from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import tr
 
-_RULES = ShipCombat()
+_RULES = WestSectorCombat(space=SpaceBattles(Content()))
 
 
 class ShipSheet(SheetView[Sheet, Content]):

@@ -38,7 +38,7 @@ def test_a_free_piercing_ability_allows_no_save_and_keeps_the_turn():
 def test_a_named_condition_moves_every_chance_until_it_ends():
     fight = Fight().do(Afflict(2, "Greased", 1, modifier=-20)).do(EndTurn())
     fight.do(RollRound(2, 1, "Sword"), 41, 11)
-    assert (fight.hp, fight[2].status.conditions) == ([20, 20], ())
+    assert (fight.hp, fight[2].sheet.conditions) == ([20, 20], ())
     assert fight.do(EndTurn()).do(RollRound(2, 1, "Sword"), 41, 5, 50, 50).hp == [15, 20]
 
 

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from rolecall.library.storage.migrations.records import upgrade_records
+
 revision = "rolecall_0004"
 down_revision = "rolecall_0003"
 
@@ -25,3 +27,4 @@ def upgrade() -> None:
         op.create_index(f"ix_tally_changes_{column}", "tally_changes", [column])
     for table in ("questions", "deletions"):
         op.create_table(table, *_texts("part", "data"), sa.PrimaryKeyConstraint("part", name=f"pk_{table}"))
+    upgrade_records(op.get_bind(), 2, only_fights=True)

@@ -1,4 +1,4 @@
-"""Conditions that last no longer than a fight, for a game that keeps them in `status.conditions`."""
+"""Gives, counts down and takes away the conditions that a sheet holds in `conditions`."""
 
 from typing import Any
 
@@ -11,20 +11,20 @@ _Context = ActionContext[Any, Any, Any]
 
 
 def set_conditions(context: _Context, who: int, held: tuple[Condition, ...]) -> None:
-    context.set_status(who, with_fields(context[who].status, {"conditions": held}))
+    context.set_sheet(who, with_fields(context[who].sheet, {"conditions": held}))
 
 
 def add_condition(context: _Context, who: int, entry: ConditionEntry, turns: int) -> None:
     """Gives a condition. During its bearer's own turn, that turn does not count against it."""
     own_turn = who in context.state.opened and who not in context.state.acted
     new = Condition(entry.name, turns + (own_turn and turns > 0), entry)
-    set_conditions(context, who, with_condition(context[who].status.conditions, new))
+    set_conditions(context, who, with_condition(context[who].sheet.conditions, new))
     context.report(facts.Afflicted(who, entry.name, turns))
 
 
 def count_down(context: _Context, who: int) -> None:
     """Takes a turn off each timed condition, as its bearer's turn ends."""
-    if held := context[who].status.conditions:
+    if held := context[who].sheet.conditions:
         set_conditions(context, who, after_a_turn(held, ()))
         for each in held:
             if each.turns == 1:
