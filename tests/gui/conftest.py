@@ -1,3 +1,4 @@
+import gc
 import shutil
 
 import pytest
@@ -56,6 +57,14 @@ class App:
         if character:
             interact.pick(self.window.roster.table, character)
         return self.window
+
+
+@pytest.fixture(autouse=True)
+def collected_on_the_main_thread():
+    """Keeps the collector from destroying Qt's objects on a worker's thread, or in the middle of an event."""
+    gc.disable()
+    yield
+    gc.collect(2 if gc.get_count()[2] > 30 else 1)
 
 
 @pytest.fixture(scope="session")

@@ -96,12 +96,26 @@ def spots_short(state: State, attack: Attack) -> int:
     return max(0, distance(state, who, target) - RANGES.index(weapon.entry.reach if weapon else "Close"))
 
 
+def towards(who: Fighter, other: Fighter, most: int) -> Move:
+    """Returns a Move of at most so many spots towards someone."""
+    gap = other.status.spot - who.status.spot
+    return Move(who=who.id, spot=who.status.spot + max(-most, min(gap, most)))
+
+
 def step_into_reach(state: State, attack: Attack) -> Move | None:
     """Returns a Move of one spot towards a target who is beyond the weapon's reach."""
-    if not spots_short(state, attack):
-        return None
     who, target = state.combatants[attack.who], state.combatants[attack.target]
-    return Move(who=who.id, spot=who.status.spot + (1 if target.status.spot > who.status.spot else -1))
+    return towards(who, target, 1) if spots_short(state, attack) else None
+
+
+def step_that_suffices(state: State, attack: Attack) -> Move | None:
+    """Returns the free Move after which an attack that is out of reach, on its attacker's turn, is legal."""
+    who, step = state.combatants[attack.who], step_into_reach(state, attack)
+    if step is None or who.status.moved or _move(who, step):
+        return None
+    moved = replace(who, status=replace(who.status, spot=step.spot))
+    then = replace(state, combatants=state.combatants | {who.id: moved})
+    return None if forbidden(then, attack, who.id, over=False) else step
 
 
 def cannot_move(who: Fighter) -> list[str]:

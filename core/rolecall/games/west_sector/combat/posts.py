@@ -168,8 +168,8 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         foe = state.combatants.get(plan.target) or min(
             foes, key=lambda each: legality.distance(state, who, each)
         )
-        gap = foe.status.spot - who.status.spot
-        spot = who.status.spot + (max(-2, min(gap, 2)) if kind == "close" else 2 if gap < 0 else -2)
+        away = who.status.spot + (2 if foe.status.spot < who.status.spot else -2)
+        spot = legality.towards(who, foe, 2).spot if kind == "close" else away
         return [actions.Move(who=who.id, spot=max(0, min(spot, SPOTS - 1)), end_turn=True)]
 
     def answered(self, state: State, action: Action, plans: Mapping[int, Plan]) -> Action:

@@ -10,7 +10,7 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
 from rolecall.forecast.tactics import Tactics
 from rolecall.games.west_sector.combat import harm, legality, technique_tactics
-from rolecall.games.west_sector.combat.actions import Attack, Move, Reload, ShakeOff
+from rolecall.games.west_sector.combat.actions import Attack, Reload, ShakeOff
 from rolecall.games.west_sector.combat.attacks import expected_damage
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import SPOTS, Fighter, Scene, State, Status
@@ -103,7 +103,7 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
             if spots <= reach + step:
                 if spots <= reach:
                     return (technique_tactics.paired(state, attack) if loadout.has_pair else attack,)
-                move = _towards(actor, target, 1)
+                move = legality.towards(actor, target, 1)
                 return (move,) if loadout.has_pair else (move, attack)
         raise AssertionError("the target was picked from those in reach")
 
@@ -158,12 +158,7 @@ def _get_ready(state: State, actor: Fighter) -> Sequence[Action]:
     if not (foes := _foes_within(state, actor, SPOTS)):
         return (EndTurn(),)
     nearest = min(foes, key=lambda each: legality.distance(state, actor, each))
-    return _towards(actor, nearest, 1 if actor.status.moved else 2), EndTurn()
-
-
-def _towards(actor: Fighter, foe: Fighter, most: int) -> Move:
-    gap = foe.status.spot - actor.status.spot
-    return Move(who=actor.id, spot=actor.status.spot + max(-most, min(gap, most)))
+    return legality.towards(actor, nearest, 1 if actor.status.moved else 2), EndTurn()
 
 
 def _struggle(actor: Fighter, effects: list[str]) -> Sequence[Action]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from rolecall.fight.actions import Action, Several
 from rolecall.games.west_sector.combat import attacks, legality
-from rolecall.games.west_sector.combat.actions import Attack, Move, Reload, TakeAim
+from rolecall.games.west_sector.combat.actions import Attack, Reload, TakeAim
 from rolecall.games.west_sector.combat.state import Fighter
 from rolecall.games.west_sector.combat.techniques import aim
 from rolecall.games.west_sector.description import on_a_hit
@@ -92,21 +92,13 @@ class AttackForm(TurnActionForm):
     def ready_action(self) -> Action | None:
         """Returns the attack, after a Move if the target is one spot out of reach."""
         attack = self.action()
-        if not attack or self.moment.overruled or not (step := self._step_that_suffices(attack)):
+        if (
+            not attack
+            or self.moment.overruled
+            or not (step := legality.step_that_suffices(self.moment.state, attack))
+        ):
             return super().ready_action()
         return Several((step, self.completed(replace(attack, narration=self.go.narration.value))))
-
-    def _step_that_suffices(self, attack: Attack) -> Move | None:
-        """Returns the Move that would make a forbidden attack a legal one."""
-        state = self.moment.state
-        if (step := legality.step_into_reach(state, attack)) is None or self.moment.reason(step):
-            return None
-        if state.combatants[attack.who].status.moved:
-            return None
-        mover = state.combatants[attack.who]
-        moved = replace(mover, status=replace(mover.status, spot=step.spot))
-        then = replace(state, combatants=state.combatants | {mover.id: moved})
-        return None if self.moment.combat.forbidden(then, attack) else step
 
     def _carry_on(self) -> None:
         """Attacks, or else reloads or closes in. An aim that has been begun is kept up."""
@@ -182,7 +174,8 @@ class AttackForm(TurnActionForm):
         for each in sorted(others, key=lambda each: each.side == actor.side):
             attack = self._chosen_attack(actor, each.id)
             barred, where = (
-                bool(self.moment.reason(attack)) and not self._step_that_suffices(attack),
+                bool(self.moment.reason(attack))
+                and not legality.step_that_suffices(self.moment.state, attack),
                 legality.range_name(legality.distance(state, actor, each)),
             )
             aside = (
@@ -204,7 +197,10 @@ class AttackForm(TurnActionForm):
         self.check_action()
         if (attack := self.action()) is None:
             return
-        if closes_in := not self.moment.overruled and self._step_that_suffices(attack) is not None:
+        if (
+            closes_in := not self.moment.overruled
+            and legality.step_that_suffices(self.moment.state, attack) is not None
+        ):
             self.go.forbid("")
         self.go.button.setText(tr("Close in and &attack") if closes_in else tr("&Roll the attack"))
         state = self.moment.state
