@@ -60,6 +60,8 @@ class VersionMaker:
             old = part.emptied(record) if part.gm_only and not descent.heads else None
         if old is None:
             new = descent.followed_by(content, None if descent.heads else _first_notes(record, noted))
+        elif _joins_the_players(part, old, record):
+            new = replace(descent, notes={}, writers={}).followed_by(content, None)
         else:
             rule = kind_of(record).rule
             new = descent.followed_by(content, _notes(part, old, record, noted))
@@ -114,6 +116,11 @@ def _notes(part: RecordPart, old: Any, new: Any, noted: Sequence[Noted]) -> Vers
         if cells.find(rule, new, key)[1] == value
     }
     return VersionNotes(made, tuple(changes), fights)
+
+
+def _joins_the_players(part: RecordPart, old: Any, new: Any) -> bool:
+    """Returns whether an NPC has become a player's character, whose past must not travel with them."""
+    return "kind" in part.fields and isinstance(new, Character) and new.kind == "pc" != old.kind
 
 
 def _first_notes(record: Any, noted: Sequence[Noted]) -> VersionNotes | None:

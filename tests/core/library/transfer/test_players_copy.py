@@ -11,7 +11,7 @@ from rolecall.library import campaigns, characters, journal, packs, samples, sha
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
-from rolecall.model import Introduction
+from rolecall.model import Counter, Introduction
 from rolecall.structs import replace
 from tests.games import GAMES
 
@@ -131,3 +131,13 @@ def test_a_secret_passage_in_an_npcs_introduction_is_left_out(library, campaign)
     sharing.introduce(library, npc.id, Introduction("The Stranger ||Duke||", "Runs the ferry %%and a cult%%"))
     (shared,) = (each for each in sharing.copy_of(library, campaign).characters if each.id == npc.id)
     assert (shared.name, shared.notes) == ("The Stranger", "Runs the ferry")
+
+
+def test_an_npc_who_becomes_a_players_character_brings_no_past_gains_or_losses(library, campaign):
+    npc = first(library, campaign, False)
+    for counters in ((), (Counter("Bribes", 5),), ()):
+        change(library, npc, counters=counters)
+        in_full(library, campaign)
+    assert b"Bribes" in in_full(library, campaign)
+    change(library, npc, kind="pc")
+    assert b"Bribes" not in for_players(library, campaign)
