@@ -11,14 +11,14 @@ from rolecall.errors import RuleError
 from rolecall.fight import actions
 from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
-from rolecall.fight.events import LogLine, TurnEnded, apply
+from rolecall.fight.events import Changed, LogLine, TurnEnded, apply
 from rolecall.fight.posts import NO_POST, ROLLED_FOR
 from rolecall.fight.record import FightRecord, Played, decide_step, with_rulings
 from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step, action_of
 from rolecall.fight.throws import RollRequest, StepDice, Throw, ThrowKey
 from rolecall.fight.wording import INITIATIVE_ROLL, TARGET_ROLL
-from rolecall.structs import differences, replace, with_fields
+from rolecall.structs import replace, with_fields
 
 CORRECTION = "correction"  # the kind of the log's line that says so
 _KEPT_NOTES = (CORRECTION, ROLLED_FOR, NO_POST)  # which no action writes, so no replay would
@@ -142,7 +142,7 @@ class Correction:
         if isinstance(action, actions.EndTurn) and was_acting and (not acting or acting.id != was_acting.id):
             raise RuleError(f"It is no longer {was_acting.name}'s turn.")
         if isinstance(action, actions.Amend):  # only what the GM changed, and not the whole old sheet
-            edits = differences(played.before.combatants[action.who].sheet, action.sheet)
+            edits = _sheet_edits(old, action.who)
             action = replace(action, sheet=with_fields(state.combatants[action.who].sheet, edits))
         if isinstance(action, actions.PlayTurns):
             action = replace(action, aims=_sole_targets(old) | action.aims)
@@ -206,6 +206,15 @@ def aimed_at(step: Step) -> list[tuple[int, int]]:
     lines = (event for event in step.events if isinstance(event, LogLine) and event.kind in _AIMED)
     pairs = ((line.actor, target) for line in lines if line.text for target in line.targets)
     return list(dict.fromkeys(pair for pair in pairs if pair[0] != pair[1]))
+
+
+def _sheet_edits(step: Step, who: int) -> dict[str, Any]:
+    """Returns the fields that an Amend set, which are in its first change to that sheet.
+
+    The action's own sheet can't tell: one from an older format lacks the conditions that its bearer had.
+    """
+    changes = (each for each in step.events if isinstance(each, Changed) and each.who == who)
+    return next((each.sheet for each in changes if each.sheet), {})
 
 
 def _sole_targets(step: Step) -> dict[int, int]:

@@ -5,6 +5,7 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, PlayTurns
 from rolecall.fight.correction import Correction, aimed_at
 from rolecall.fight.events import LogLine
+from rolecall.gamekit.actions import Afflict
 from rolecall.games.west_sector.combat.actions import Attack
 from rolecall.structs import replace
 from tests.core.games.roles import helpers as roles
@@ -140,3 +141,12 @@ def test_a_pool_that_shrinks_or_grows_keeps_the_faces_that_were_rolled():
 def test_the_set_up_cannot_be_corrected(table):
     with pytest.raises(RuleError, match="it is the set-up"):
         correct(table, 0)
+
+
+def test_an_edit_from_before_sheets_held_conditions_leaves_them_on_when_replayed():
+    table = roles.Fight(roles.hero("Ann"), roles.foe("Orc"))
+    table.do(Afflict(1, "Hexed", 0, modifier=-1))
+    edit = table.record.plan(Amend(1, replace(table["Ann"].sheet, vehicle="Cart")), GivenDice())
+    del edit.action["sheet"]["conditions"]  # as format 2 stored it
+    table.record.append(edit)
+    assert correct(table).replay().state == table.state
