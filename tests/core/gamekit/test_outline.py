@@ -112,3 +112,16 @@ def test_a_search_finds_a_feature():
 
 def test_a_translator_can_list_the_labels():
     assert {"Bonus tools", "Add a role", "In use", "No roles yet."} <= GAMES["roles"].outline.labels()
+
+
+def test_a_west_sector_foe_shows_gear_and_features_only_if_it_has_some():
+    game = GAMES["west-sector"]
+    owner, (_, bare) = (
+        game.generate(Rules(game.shipped), RandomDice(1)),
+        game.bestiary(Rules(game.shipped))[0],
+    )
+    laden = replace(bare, gear=owner.gear, features=owner.features)
+    assert {"Gear", "Features"} <= {each.title for each in game.describe(laden)}
+    assert not {"Gear", "Features"} & {each.title for each in game.describe(bare)}
+    assert ("Gear", owner.gear[0].name) in {(each.label, each.name) for each in game.keywords(laden)}
+    assert f"Loses {owner.gear[0].name}" in game.changes(laden, bare)

@@ -1,6 +1,7 @@
 """The outline of a West Sector sheet. A ship's groups are in `ships/outline.py`."""
 
 from collections.abc import Callable
+from typing import Any
 
 from rolecall.gamekit.abilities import abilities_group
 from rolecall.gamekit.ability_text import modifier_detail
@@ -60,6 +61,11 @@ def _is_character(sheet: Sheet) -> bool:
 
 def _is_person(sheet: Sheet) -> bool:
     return sheet.ship is None
+
+
+def _has_room_for(part: Items[Sheet, Any]) -> Callable[[Sheet], object]:
+    """Returns the test for a list that every character has, and a foe only while it holds something."""
+    return lambda sheet: _is_person(sheet) and (sheet.is_character or part.items(sheet))
 
 
 def _score(code: str) -> Callable[[Sheet], str]:
@@ -318,8 +324,8 @@ PERSON = (
     ),
     Group("Attributes", [SCORES], 8, _is_character),
     Group("Weapons", [WEAPONS], 6, _is_person),
-    Group("Gear", [GEAR], 1, _is_character),
-    Group("Features", [FEATURES], 2, _is_character),
+    Group("Gear", [GEAR], 1, _has_room_for(GEAR)),
+    Group("Features", [FEATURES], 2, _has_room_for(FEATURES)),
     Group("The Force", [SENSITIVE, FORCE_DIE, FORMS, POWERS], 4, _is_person),
     abilities_group(3, distances=True, when=_is_person),
 )
