@@ -43,7 +43,8 @@ def editor(view: AnyShownSheet, part: SheetPart[Any]) -> Editor:
             return _picker(view, part)
         case Setting():
             control, show = _setting(view, part)
-            control.setToolTip(tooltip(tr(part.meaning)))
+            if part.meaning:
+                control.setToolTip(tooltip(tr(part.meaning)))
             return control, show
     words = label(look="muted", wrap=True)
     return words, lambda sheet: show_text(

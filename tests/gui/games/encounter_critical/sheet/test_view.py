@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QImage
 
+from rolecall.games.encounter_critical import outline
 from tests.gui.interact import (
     cell,
     choose,
@@ -176,3 +177,7 @@ def test_the_wizard_starts_a_warlock_at_level_two_who_learns_a_spell_later(app, 
     click(view, "Learn a spell…")
     pick(dialog(window).findChild(type(page.list)), "Knit Flesh", double=True)
     assert "Knit Flesh" in [each.name for each in app.stored(name).sheets["encounter-critical"].abilities]
+
+
+def test_the_credits_field_says_how_to_type_an_amount(view):
+    assert "+25 to add" in view.control(outline.CREDITS).toolTip()
