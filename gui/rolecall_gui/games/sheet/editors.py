@@ -17,6 +17,7 @@ from rolecall.gamekit.outline.parts import (
     Items,
     Setting,
     SheetPart,
+    entry_of,
     name_of,
 )
 from rolecall.packs.entries import Entry
@@ -109,8 +110,10 @@ def table(
     """`own` are a game's further columns, by the place that each is to have."""
 
     def about(item: object) -> str:
-        lines = (name_of(item), *part.about(view.sheet, item), *(view.remarks_on(item)))
-        return tooltip("\n".join(filter(None, lines)))
+        lines = [name_of(item), *part.about(view.sheet, item)]
+        if (entry := entry_of(item)) and not any(entry.text in each for each in lines):
+            lines.append(entry.text)
+        return tooltip("\n".join(filter(None, (*lines, *view.remarks_on(item)))))
 
     cells = part.cells or (Cell(part.label, "name", fixed=True, bold=True), Cell("", part.state))
     columns = [_column(view, each) for each in cells]

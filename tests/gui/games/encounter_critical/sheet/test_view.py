@@ -1,3 +1,5 @@
+import html
+
 import pytest
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QImage
@@ -181,3 +183,12 @@ def test_the_wizard_starts_a_warlock_at_level_two_who_learns_a_spell_later(app, 
 
 def test_the_credits_field_says_how_to_type_an_amount(view):
     assert "+25 to add" in view.control(outline.CREDITS).toolTip()
+
+
+def test_an_items_tooltip_has_the_packs_words_as_well_as_its_figures(view):
+    gear = view.table(outline.GEAR)
+    row, entry = next(
+        (at, each.entry) for at, each in enumerate(gear.records) if each.entry.does and each.entry.text
+    )
+    tip = html.unescape(cell(gear, row, "Item").data(Qt.ItemDataRole.ToolTipRole))
+    assert (tip.count(entry.does), tip.count(entry.text)) == (1, 1)
