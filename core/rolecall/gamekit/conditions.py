@@ -108,7 +108,9 @@ def conditions_group(weight: int, unit: str) -> Group[Any]:
         CONDITIONS,
         "conditions",
         keyword="Condition",
-        state=lambda _, held: duration_words(held.turns),
+        state=lambda _, held: clauses(
+            held.entry.modifier and signed(held.entry.modifier), duration_words(held.turns)
+        ),
         details=lambda sheet, held: [does(sheet, held), duration_words(held.turns)],
         cells=(
             Cell("Condition", "name", 130, bold=True, fixed=True),

@@ -1,5 +1,7 @@
 """What a GM does in the window, or with a command, to share something or to keep it secret."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
@@ -125,7 +127,7 @@ def test_the_gm_says_what_of_a_post_is_secret(app, answer, is_told):
 
 def test_export_opens_on_the_players_copy(window, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        QFileDialog, "getSaveFileName", lambda *asked: (str(tmp_path / asked[2].rpartition("/")[2]), "")
+        QFileDialog, "getSaveFileName", lambda *asked: (str(tmp_path / Path(asked[2]).name), "")
     )
     window.roster.table.clearSelection()
     for _ in range(2):

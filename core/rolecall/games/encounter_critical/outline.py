@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rolecall.gamekit.abilities import abilities_group
-from rolecall.gamekit.conditions import conditions_group
+from rolecall.gamekit.conditions import conditions_group, modified
 from rolecall.gamekit.outline.groups import Group, Outline
 from rolecall.gamekit.outline.parts import (
     AddEntry,
@@ -214,7 +214,12 @@ ATTACKS = Items[Sheet, AttackProfile](
     cells=(
         Cell("Attack", "name", bold=True),
         Cell("Kind", "reach", 70, choices=lambda _: {"melee": "Melee", "missile": "Missile"}),
-        Cell("Hit", lambda sheet, each: f"{figure(sheet, each.skill).value}%", 42, centred=True),
+        Cell(
+            "Hit",
+            lambda sheet, each: f"{modified(figure(sheet, each.skill), sheet.conditions).value}%",
+            42,
+            centred=True,
+        ),
         Cell(
             "Damage",
             "dice",

@@ -187,7 +187,7 @@ def with_situation(figure: Figure, dice: int) -> Figure:
 
 def pool_outside_fight(sheet: Sheet, role: Role | None, situation: int = 0) -> Figure:
     """Returns the dice for a challenge or a contest. Raises RuleError for a role that has none."""
-    figure = pool(sheet, role) if role else Figure.of("no fitting role", 1)
+    figure = pool(sheet, role) if role else modified(Figure.of("no fitting role", 1), sheet.conditions)
     if role and not figure.value:
         raise RuleError(f"{role.name} has no dice to roll: {figure.working}.")
     return with_situation(figure, situation)

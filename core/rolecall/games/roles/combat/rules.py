@@ -41,7 +41,14 @@ from rolecall.games.roles.combat.state import (
 )
 from rolecall.games.roles.combat.wording import RolesWording
 from rolecall.games.roles.content import PUMPING, TEAMS, TIE_DICE, Content
-from rolecall.games.roles.sheet import Role, Sheet, heal, roles_before_edit, with_situation
+from rolecall.games.roles.sheet import (
+    Role,
+    Sheet,
+    heal,
+    pool_outside_fight,
+    roles_before_edit,
+    with_situation,
+)
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall.text import fold
@@ -271,5 +278,5 @@ def _ability_role(scene: Scene, user: Fighter, action: UseAbility) -> Role:
 
 def _challenge_pool(fighter: Fighter, action: Challenge) -> Figure:
     role = next((each for each in fighter.sheet.usable if each.name == action.role), None)
-    figure = fight_pool(Scene(), fighter, role) if role else Figure.of("no fitting role", 1)
+    figure = fight_pool(Scene(), fighter, role) if role else pool_outside_fight(fighter.sheet, None)
     return with_situation(figure, action.modifier)

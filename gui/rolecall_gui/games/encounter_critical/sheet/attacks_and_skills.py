@@ -6,10 +6,12 @@ from msgspec import Struct
 from PySide6.QtCore import QObject
 
 from rolecall.errors import RuleError
+from rolecall.gamekit.conditions import modified
 from rolecall.games.encounter_critical import checks, figures, outline, skill_groups
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.content import (
     CRITICALS,
+    MODIFIERS,
     NOT_SKILLS,
     SAVE,
     SCORES,
@@ -132,7 +134,7 @@ class AttacksAndSkills(QObject):
         rows = [
             _Skill(
                 name,
-                figures.figure(sheet, name).value,
+                modified(figures.figure(sheet, name), sheet.conditions).value,
                 sheet.kind == "character" and name in sheet.overrides,
                 name in self._combined,
                 under.get(name, ""),
@@ -170,7 +172,9 @@ class AttacksAndSkills(QObject):
 
     def _explain(self, name: str, chance: str = "") -> str:
         footer = f"{chance}\n{stand_in_remark(self._view.sheet, name)}".strip()
-        return breakdown(name, figures.figure(self._view.sheet, name), footer)
+        sheet = self._view.sheet
+        held = () if name in MODIFIERS else sheet.conditions
+        return breakdown(name, modified(figures.figure(sheet, name), held), footer)
 
     def _chance(self, skills: list[str], modifier: int = 0) -> str:
         abilities = [checks.TriedSkill(name, modifier) for name in skills]

@@ -4,8 +4,10 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import EndTurn, Finish, PlayTurns
 from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.gamekit.actions import Afflict, Heal, Hurt, UseAbility
+from rolecall.gamekit.conditions import Condition, ConditionEntry
 from rolecall.games.roles.combat.actions import Challenge
-from rolecall.games.roles.sheet import pool
+from rolecall.games.roles.sheet import pool, pool_outside_fight
+from rolecall.structs import replace
 from tests.core.gamekit.posts.helpers import NAMES, Table
 from tests.core.games.roles.helpers import GAME, Fight, foe, hero, role, sheet
 
@@ -15,6 +17,9 @@ ROAR = AbilityEntry(name="Roar", targets="foes", test="Fighter", damage="1", con
 @pytest.fixture
 def fight():
     return Fight(hero("Ann", role(dice=2), abilities=(Ability(ROAR),)), foe("Orc", role(dice=2), count=2))
+
+
+LUCKY = Condition("Lucky", 0, ConditionEntry(name="Lucky", modifier=2))
 
 
 def test_an_ability_is_one_roll_against_each_targets_best_role(fight):
@@ -69,3 +74,4 @@ def test_a_sheet_keeps_a_condition_that_is_not_timed_and_rolls_with_it():
     sheet = table.restart().state.combatants[1].sheet
     assert [each.name for each in sheet.conditions] == ["Limping"]
     assert pool(sheet, sheet.role("Fighter")).value == 3
+    assert pool_outside_fight(replace(sheet, conditions=(LUCKY,)), None).value == 3
