@@ -30,8 +30,6 @@ def differences(old: Struct, new: Struct) -> dict[str, Any]:
 
 def at_path(record: object, path: str) -> Any:
     """Returns the value at a dotted path, such as "entry.name", or None if something on the way is None."""
-    if "." not in path:
-        return getattr(record, path)
     for name in path.split("."):
         record = None if record is None else getattr(record, name)
     return record

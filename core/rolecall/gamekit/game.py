@@ -150,7 +150,7 @@ class Game(ABC, Generic[S, P]):
 
     def try_out(self, sheet: S) -> None:
         """Raises if the sheet can't be described. A game may know a quicker way to tell."""
-        self.outline.try_out(sheet)
+        self.describe(sheet)
 
     def notices(self, sheet: S, kind: Kind, rules: Rules[P]) -> list[str]:
         """Returns a sentence for each way in which the sheet is off the rules. None blocks anything."""

@@ -6,18 +6,7 @@ from functools import cached_property
 from typing import Any, Generic
 
 from rolecall.gamekit.outline.keywords import Keyword
-from rolecall.gamekit.outline.parts import (
-    Amount,
-    Figures,
-    Glance,
-    History,
-    Items,
-    S,
-    Setting,
-    SheetLine,
-    SheetPart,
-    always,
-)
+from rolecall.gamekit.outline.parts import Amount, Figures, Glance, Items, S, SheetLine, SheetPart, always
 from rolecall.model import Section
 from rolecall.packs.entries import Entry
 
@@ -61,31 +50,14 @@ class Outline(Generic[S]):
             if group.when(sheet)
         ]
 
-    def try_out(self, sheet: S) -> None:
-        """Works out every line that could fail, and raises if one does."""
-        for group, parts in self._worked_out:
-            for part in parts if group.when(sheet) else ():
-                if part.when(sheet):
-                    part.lines(sheet)
-
-    @cached_property
-    def _worked_out(self) -> list[tuple[Group[S], list[SheetPart[S]]]]:
-        """Each group's parts, without those that only show what a field holds."""
-
-        def is_plain(part: SheetPart[S]) -> bool:
-            is_bare_value = isinstance(part, Setting) and not (part.read or part.line or part.choices)
-            return is_bare_value or isinstance(part, History) or getattr(part, "is_second_view", False)
-
-        return [(group, [each for each in group.parts if not is_plain(each)]) for group in self.groups]
-
     def keywords(self, sheet: S) -> list[Keyword]:
         """Returns the things on the sheet by which a search should find it."""
         return [
             word
             for group, parts in self._searched
-            if group.when is always or group.when(sheet)
+            if group.when(sheet)
             for part in parts
-            if part.when is always or part.when(sheet)
+            if part.when(sheet)
             for word in part.keywords(sheet)
         ]
 

@@ -5,9 +5,7 @@ A part holds functions of a sheet, and no values, so nothing is worked out until
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
-from operator import attrgetter
-from typing import Any, Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -256,12 +254,8 @@ class Items(SheetPart[S], Generic[S, Item]):
     empty: str = ""  # what the list says while it is empty. With nothing to say, it is hidden
     is_second_view: bool = False  # of what another part already words, so it has no lines and removes nothing
 
-    @cached_property
-    def _stored(self) -> Callable[[S], Any]:
-        return attrgetter(self.field)
-
     def items(self, sheet: S) -> Sequence[Item]:
-        found: Sequence[Item] = self.read(sheet) if self.read else self._stored(sheet)
+        found: Sequence[Item] = self.read(sheet) if self.read else at_path(sheet, self.field)
         return found
 
     def with_items(self, sheet: S, items: tuple[Item, ...]) -> S:
@@ -275,13 +269,11 @@ class Items(SheetPart[S], Generic[S, Item]):
         return filter(None, map(entry_of, self.items(sheet)))
 
     def keywords(self, sheet: S) -> Iterable[Keyword]:
-        label, found = self.keyword, []
         for each in self.items(sheet):
-            if isinstance(entry := getattr(each, "entry", each), Entry) and entry.name:
-                found.append(from_entry(label, entry, getattr(each, "note", "")))
+            if entry := entry_of(each):
+                yield from_entry(self.keyword, entry, getattr(each, "note", ""))
             else:
-                found += from_names(label, [name_of(each)])
-        return found
+                yield from from_names(self.keyword, [name_of(each)])
 
     def about(self, sheet: S, item: Item) -> Sequence[str]:
         """Returns the `details` of an item, or else its state and what the pack says of it."""
@@ -291,12 +283,9 @@ class Items(SheetPart[S], Generic[S, Item]):
         return state, entry.text if (entry := entry_of(item)) else ""
 
 
-class _Named(Protocol):
-    name: str
-
-
 def name_of(item: object) -> str:
-    return cast(_Named, item).name
+    name: str = at_path(item, "name")
+    return name
 
 
 def entry_of(item: object) -> Entry | None:

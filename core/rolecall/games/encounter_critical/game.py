@@ -106,7 +106,7 @@ class EncounterCriticalGame(Game[Sheet, Content]):
             chart.name in SCORES and {len(row.values) for row in chart.rows} <= {len(chart.columns)}
             for chart in sheet.charts
         )
-        super().try_out(replace(sheet, scores=(), overrides={}) if has_sound_charts else sheet)
+        self.describe(replace(sheet, scores=(), overrides={}) if has_sound_charts else sheet)
 
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {

@@ -93,9 +93,6 @@ class RolesGame(Game[Sheet, Content]):
         most = role.rating.value or role.dice
         return Health(role.left, most, f"{role.name} {role.left}/{most}")
 
-    def try_out(self, sheet: Sheet) -> None:
-        """Any sheet that can be decoded can be described."""
-
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {"roles": [{"name": role.name, "dice": role.dice} for role in sheet.roles]}
 
