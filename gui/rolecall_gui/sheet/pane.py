@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
@@ -25,6 +25,7 @@ from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.sheet.connections import Connections
 from rolecall_gui.sheet.counters import counters_table
 from rolecall_gui.sheet.header import Header
+from rolecall_gui.sheet.note_cards import NoteCards
 from rolecall_gui.sheet.rules_bar import RulesBar
 from rolecall_gui.widgets.cards.card_columns import GAP, CardColumns, finish_layouts
 from rolecall_gui.widgets.cards.hit_points import HitPoints
@@ -32,8 +33,7 @@ from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.notes import Notes, commit_typing
-from rolecall_gui.widgets.painting import line_height
+from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.tab_order import order_tabs
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -67,8 +67,8 @@ class SheetPane(QStackedWidget):
         self.views: dict[str, SheetView[Any, Any]] = {}
         self.header = Header(self._edit, self._set_portrait)
         self._post = button(tr("Write a post…"), lambda: self._write_post(workspace), "link")
-        self._met = button(tr("Share with the players"), self._introduce, "link")
-        for each in (self._post, self._met):
+        self._share = button(tr("Share with the players"), self._introduce, "link")
+        for each in (self._post, self._share):
             self.header.tools.addWidget(each)
         self.rules_bar = RulesBar(workspace, self._edit)
         self.rules_bar.switched.connect(self.switch_game)
@@ -80,28 +80,22 @@ class SheetPane(QStackedWidget):
             lambda words, rows: self._edit(tr("{}: ") + words, lambda old: replace(old, counters=rows))
         )
         add = button(tr("Add a counter"), lambda: self.counters.append(Counter(tr("Counter"))), "link")
-        self.notes = Notes(tr("Notes"), tr("History, looks, debts, plans…"), self._save_notes)
-        self.gm_notes = Notes(
-            tr("GM's notes"), tr("Never printed, posted or put in a player's file."), self._save_gm_notes
-        )
-        for notes in (self.notes, self.gm_notes):
-            notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        self._gm_card = Card(tr("GM's notes, hidden from players"), self.gm_notes)
-        self._add_gm_notes = button(tr("Add GM's notes"), self._open_gm_notes, "link")
         self.connections = Connections(workspace)
         tie = button(tr("Add a tie…"), self.connections.add_tie, "link")
-        self._notes_card = Card(tr("Notes"), self.notes, tools=(tie, self._add_gm_notes))
+        notes = self._note_cards = NoteCards(self, self._save, tie)
+        self.notes, self.gm_notes = notes.notes, notes.gm_notes
         self._cards: list[QWidget] = [
             Card(tr("Counters"), self.counters, tools=(add,)),
             self.connections,
-            self._notes_card,
-            self._gm_card,
+            notes.card,
+            notes.gm_card,
         ]
         self._questions = column()
         self.questions: QuestionCards | None = None  # until there is one to show
         page = column(self._questions, self.rules_bar, (self._views, 1))
         page.setContentsMargins(_MARGIN, 0, _MARGIN, GAP)
         self.scroller = scrolling(holder(page))
+        notes.gm_card_opened.connect(lambda: self.scroller.ensureWidgetVisible(notes.gm_card))
         for card in self._cards:  # or one that is shown before the first sheet would be a window
             card.setParent(self.scroller.widget())
         self.header.setContentsMargins(_MARGIN, 5, _MARGIN, 5)
@@ -138,9 +132,8 @@ class SheetPane(QStackedWidget):
         """Deals the cards into as many columns as the width allows."""
         if self.character and (self.game_id in self.views or not self.character.sheets):
             columns = self.views[self.game_id].columns() if self.character.sheets else self._bare_columns
-            columns.arrange(self.width() - 2 * _MARGIN - _SCROLL_BAR, self._cards, self._notes_card)
-            self.notes.setMinimumHeight(line_height() * (3 if columns.column_count > 1 else 12))
-            self.gm_notes.setMinimumHeight(line_height() * 5)
+            columns.arrange(self.width() - 2 * _MARGIN - _SCROLL_BAR, self._cards, self._note_cards.card)
+            self._note_cards.fit(columns.column_count)
 
     def show_character(self, character_id: str | None) -> None:
         self._selected = character_id
@@ -239,16 +232,11 @@ class SheetPane(QStackedWidget):
         self._stored, fresh = stored, before is None or before.id != character.id
         self.header.show_character(character, self._image)
         self._post.setVisible(character.kind == "pc")
-        self._met.setVisible(
-            bool(character.sheets)
-            and character.kind != "pc"
-            and (character.kind == "npc" or bool(character.met))
-        )
-        self._met.setText(tr("Shared…") if character.met else tr("Share…"))
+        can_be_shared = character.kind == "npc" or (character.kind != "pc" and bool(character.met))
+        self._share.setVisible(can_be_shared and bool(character.sheets))
+        self._share.setText(tr("Shared…") if character.met else tr("Share…"))
         self.counters.show_records(character.counters)
-        self.notes.show_value(character.notes, fresh)
-        self.gm_notes.show_value(character.gm_notes, fresh)
-        self._show_gm_notes(bool(character.gm_notes) or not (fresh or self._gm_card.isHidden()))
+        self._note_cards.show_character(character, fresh)
         if self.campaign:
             self.connections.show_character(character, self._saver.unsaved.over(self.campaign))
         self._show_game(character, fresh)
@@ -277,7 +265,7 @@ class SheetPane(QStackedWidget):
         for hit_points in self.views[self.game_id].findChildren(HitPoints) if fresh else ():
             hit_points.amount.clear()
         self.shown.emit()
-        if fresh or not self.views[self.game_id].columns().holds(self._notes_card):
+        if fresh or not self.views[self.game_id].columns().holds(self._note_cards.card):
             self._arrange()
             self.scroller.verticalScrollBar().setValue(0)
             finish_layouts()
@@ -354,21 +342,3 @@ class SheetPane(QStackedWidget):
     def _set_portrait(self, picture: Portrait | None) -> None:
         if self.character:
             characters.set_portrait(self._library, self.character.id, picture)
-
-    def _save_notes(self, text: str, burst: object) -> None:
-        self._save(tr("Edit the notes of {}"), lambda old: replace(old, notes=text), burst)
-
-    def _save_gm_notes(self, text: str, burst: object) -> None:
-        self._save(tr("Edit the GM's notes on {}"), lambda old: replace(old, gm_notes=text), burst)
-
-    def _show_gm_notes(self, shown: bool) -> None:
-        self._gm_card.setVisible(shown)
-        self._add_gm_notes.setVisible(not shown)
-
-    def _open_gm_notes(self) -> None:
-        self._show_gm_notes(True)
-        self.gm_notes.setFocus()
-        QTimer.singleShot(0, self, self._scroll_to_gm_notes)
-
-    def _scroll_to_gm_notes(self) -> None:
-        self.scroller.ensureWidgetVisible(self._gm_card)
