@@ -49,7 +49,7 @@ class WestSectorGame(Game[Sheet, Content]):
     options = (HP_METHOD, SCORE_DICE)
     upgrades: ClassVar = {1: FromFormat1(), 2: FromFormat2()}
     has_levels = True
-    referring_keyword = "Starship"
+    referring_keyword = ships.KEYWORD
     milestones = (
         Milestone(
             "west-sector.mission", "Mission", "End mission", downtime.end_mission, downtime.RECOVERY_FIRST

@@ -1,7 +1,6 @@
 """Brings West Sector's stored data up from older formats."""
 
 from collections.abc import Iterable
-from functools import cache
 
 import msgspec
 
@@ -60,7 +59,6 @@ class FromFormat2(Upgrade):
                 }
 
 
-@cache
 def _shipped() -> Content:
     return shipped_content("west-sector", Content)
 

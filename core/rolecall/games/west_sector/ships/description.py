@@ -7,6 +7,8 @@ from rolecall.games.west_sector.usage_dice import steps_left
 from rolecall.model import Health
 from rolecall.text import counted
 
+KEYWORD = "Starship"  # by which a search finds ships, and those who crew them
+
 
 def die_words(die: int, full: int) -> str:
     """Returns a usage die as "d8", "d6 of d8", "gone of d8", or "none" where the ship has no such die."""

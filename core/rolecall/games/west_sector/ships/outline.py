@@ -7,14 +7,12 @@ from rolecall.gamekit.outline.parts import AddBlank, Cell, EntryPick, FreeText, 
 from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import shipyard
-from rolecall.games.west_sector.ships.description import die_words
+from rolecall.games.west_sector.ships.description import KEYWORD, die_words
 from rolecall.games.west_sector.ships.sheet import POSTS, CrewMember, Ship
 from rolecall.games.west_sector.ships.shipyard import ship_of, with_ship
 from rolecall.games.west_sector.usage_dice import usage_die_choices
 from rolecall.structs import with_fields
 from rolecall.text import signed
-
-KEYWORD = "Starship"
 
 
 def _is_ship(sheet: Sheet) -> bool:
