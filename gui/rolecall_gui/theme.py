@@ -114,9 +114,7 @@ def apply(app: QApplication, scheme: Colors) -> None:
 
 @contextmanager
 def styled_afterwards() -> Iterator[None]:
-    """Holds back the style sheet while a window is built, since Qt restyles a widget each time it is
-    placed.
-    """
+    """Holds back the style sheet while a window is built, as Qt restyles a widget at each placing."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     held = app.styleSheet()

@@ -185,9 +185,7 @@ def linked_ids(text: str) -> set[str]:
 
 
 def has_waiting_link(stored: str) -> bool:
-    """Returns whether the text has a link without an id, to something that did not exist when it was
-    typed.
-    """
+    """Returns whether the text has a link with no id, typed before what it names existed."""
     return any(map(_waits, LINK.finditer(stored)))
 
 

@@ -63,9 +63,7 @@ def bare(secret: str) -> str:
 
 
 def without_secrets(text: str) -> str:
-    """Returns the text as players may read it, with no gap, empty bullet or blank line where a secret
-    stood.
-    """
+    """Returns the text as players may read it, with no gap, bullet or blank line left by a secret."""
     found = list(pieces(text))
     if len(found) == 1:
         return found[0][0]

@@ -31,9 +31,7 @@ class Shift(Struct, frozen=True):
 
 
 class Alternative(Struct, frozen=True, omit_defaults=True):
-    """One answer to a question: cells to set to plain JSON or to remove, a passage to use, or tallies to
-    move.
-    """
+    """One answer to a question: cells to set (as JSON) or remove, a passage, or tallies to move."""
 
     values: dict[str, Any] = {}
     removed: tuple[str, ...] = ()

@@ -14,9 +14,7 @@ from rolecall.structs import with_fields
 
 
 class Rivals(Struct, frozen=True):
-    """The items that each side added to a struct's list `field`, and the keys of the cells that go with
-    them.
-    """
+    """The items that each side added to the list `field`, and the keys of the cells that go with them."""
 
     field: str
     place: Place

@@ -43,9 +43,7 @@ def figure_boxes(part: Figures[S], sheet: S, titled: bool = True) -> list[ScoreB
 
 
 def general_layout(game: AnyGame) -> PaperLayout:
-    """Returns layouts with the health first, and then each group: its numbers in boxes, and then its
-    lists.
-    """
+    """Returns layouts of the health, and then of each group: its numbers in boxes, then its lists."""
 
     def full(sheet: object, rules: AnyRules) -> Block:
         groups = (_group(each, sheet, _SPARE_LINES) for each in game.outline.groups)

@@ -39,9 +39,7 @@ class Tickable(QWidget):
 
 
 def radio_card(prompt: str, replies: Mapping[str, T], chosen: T, pick: Callable[[T], object]) -> Card:
-    """Returns a card that asks something, with a radio button for each of the replies, which are by their
-    words.
-    """
+    """Returns a card that asks something, with a radio button for each reply, labelled by its key."""
     card = Card("", label(prompt, wrap=True), look="callout")
     card.setStyleSheet(_RADIO_STYLE.format(colors=theme.colors()))
     group = QButtonGroup(card)

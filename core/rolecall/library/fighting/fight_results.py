@@ -110,9 +110,7 @@ def _tracked_gauges(record: FightRecord, who: int, start: Any, end: Any) -> dict
 def _noted_twice(
     before: Character, after: Character, home: str, merging: Merge, fight: FightRow
 ) -> tuple[Question, ...]:
-    """Returns a question for each tally that the fight and the roster changed alike, and that counted
-    once.
-    """
+    """Returns a question for each tally that counted once, as the fight and roster changed it alike."""
     found = []
     by_fight = list(changes_between(Parts(), merging.base, merging.theirs, home))
     for change in changes_between(Parts(), merging.base, merging.mine, home):

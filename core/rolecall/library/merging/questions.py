@@ -144,9 +144,7 @@ def _live(connection: Connection, kind: RecordKind, record_id: str) -> Any:
 
 
 def _effects(connection: Connection, asked: Asked, option: Alternative) -> list[tuple[Any, Any]]:
-    """Returns each record that an option changes, before and after, or raises RolecallError if it can't
-    be.
-    """
+    """Returns each record that an option changes, before and after, or raises RolecallError."""
     kind = kind_of(asked.record)
     if (record := _live(connection, kind, asked.record.id)) is None:
         raise RolecallError(f"{asked.record.name} is no longer in the library.")

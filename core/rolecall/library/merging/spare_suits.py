@@ -1,6 +1,4 @@
-"""Where two copies each got someone a suit of armour, the one that is not chosen goes to the party's
-stash.
-"""
+"""Where two copies each got someone a suit of armour, the one not chosen goes to the party's stash."""
 
 from collections.abc import Iterable
 from contextlib import suppress

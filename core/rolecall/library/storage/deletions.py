@@ -68,8 +68,7 @@ def of_campaigns(connection: Connection, chosen: Collection[Campaign]) -> dict[s
 
 
 def unshared(connection: Connection, campaign_id: str, shared: Collection[str]) -> dict[str, Deletion]:
-    """Returns a deletion for each page or NPC that was in an earlier players' copy, and is not among
-    `shared`.
+    """Returns a deletion for each page or NPC of an earlier players' copy that is not in `shared`.
 
     They are by the key under which the players' versions are kept.
     """

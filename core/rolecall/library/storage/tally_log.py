@@ -80,9 +80,7 @@ def since(connection: Connection, record_id: str, number: int = 0) -> list[Noted
 
 
 def outside_journal(connection: Connection, campaign_id: str) -> list[tuple[str, Noted]]:
-    """Returns what no journal event tells of the campaign's characters, each beside their id, oldest
-    first.
-    """
+    """Returns what no journal event tells of the campaign's characters, with ids, oldest first."""
     query = """SELECT record_id, data FROM tally_changes WHERE NOT in_journal AND record_id IN
         (SELECT id FROM characters WHERE campaign_id = ? AND trashed_at IS NULL) ORDER BY at, number"""
     return list(_decoded(driver(connection).execute(query, (campaign_id,))))

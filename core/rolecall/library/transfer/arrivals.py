@@ -82,9 +82,7 @@ class Arrivals:
         self.records[kind.name][record.id] = found
 
     def add_deletion(self, key: str, deletion: Deletion) -> None:
-        """Sends a record to the trash, unless it has been edited in ways that whoever deleted it had not
-        seen.
-        """
+        """Sends a record to the trash, unless it has edits that whoever deleted it had not seen."""
         kind_name, _, record_id = key.partition("/")
         if kind_name not in deletions.TABLES:
             return

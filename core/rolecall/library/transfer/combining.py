@@ -172,8 +172,7 @@ class Combination:
                 )
 
     def _both_added(self, ancestor: Any, key: str) -> bool:
-        """Returns whether each side added the counter that holds a tally, by the ancestor or else the
-        writers.
+        """Returns whether each side added a tally's counter, going by the ancestor or else the writers.
 
         The party's purse has no counters that anyone sets up.
         """
@@ -219,9 +218,7 @@ class Combination:
         return AncestorSearch(self._connection, self._part, self._mine, self._versions.new)
 
     def _from_writers(self, offer: OfferedCopy) -> tuple[OfferedCopy, bool]:
-        """Returns the offer where each side has noted all that it did, and that its tallies can be
-        counted.
-        """
+        """Returns the offer for when both sides noted all they did, so tallies can be counted."""
 
         def held() -> Any:
             blank = self._part.emptied(self._mine) if self._part.gm_only else ABSENT
@@ -244,9 +241,7 @@ class Combination:
         return ""
 
     def _from_ancestor(self, offer: OfferedCopy, origin: Origin) -> tuple[OfferedCopy, bool]:
-        """Returns the offer from an earlier version's content, and whether that is sure enough to count
-        from.
-        """
+        """Returns the offer from an earlier version's content, and whether it is safe to count from."""
         if origin.fork and (fork := origin.fork(self._connection, self._theirs)):
             return replace(offer, base=self._part.taken_from(fork, self._mine)), True
         if common := self._search.common(self._shared, self._parents):

@@ -165,9 +165,7 @@ class _Planner:
             self.arrivals.add_deletion(key, replace(deletion, campaign_id=home))
 
     def _add_campaigns(self, source: Source) -> dict[str, str]:
-        """Adds a file's packs and campaigns, and returns the id of the target of each campaign that it
-        names.
-        """
+        """Adds a file's packs and campaigns, and returns the id of each campaign's target."""
         bundle = source.bundle
         own = [each for each in bundle.campaigns if self._into is None or self._into.id == each.id]
         # Format 1 kept no history of campaigns or packs, so an old whole campaign could pass for a new one.

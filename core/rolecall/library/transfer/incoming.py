@@ -151,9 +151,7 @@ class Incoming(Struct, frozen=True, kw_only=True):
 
     @property
     def other_questions(self) -> list[Question]:
-        """The questions that the import would open, apart from its conflicts: about tallies, or the
-        file's.
-        """
+        """The questions that the import would open besides conflicts: the file's, and about tallies."""
         conflicts = {each for offer in self.offers for each in offer.asks.values()}
         found = self._new_questions() if self.choice in ("add", "update") else ()
         return [each for each in found if each.id not in conflicts]

@@ -87,9 +87,7 @@ def _part_of(found: Incoming, key: str) -> RecordPart | None:
 
 
 def _pass_on_holds(connection: Connection, arrivals: Arrivals, record_id: str) -> list[str]:
-    """Gives each of a record's holds to the other end, and returns the ids of the records that this
-    changed.
-    """
+    """Gives each of a record's holds to the other end, and returns the changed records' ids."""
     by_end, changed = defaultdict(list), []
     if found := _holder(arrivals, record_id):
         for each in (
