@@ -51,7 +51,10 @@ class LogLine(_Event, frozen=True, tag="Said"):
         return {self.actor, *named, *unnamed} - {0}
 
     def without(self, hidden: Container[int]) -> "LogLine":
-        """Returns the line with hidden combatants taken out of any list in which someone else is left."""
+        """Returns the line with hidden combatants taken out of any list in which someone else is left.
+
+        A list that opens the line must keep two, since its verb is plural and would give the others away.
+        """
         return replace(self, public=_without(self.public, hidden), title=_without(self.title, hidden))
 
 
@@ -65,7 +68,7 @@ def _without(words: Words, hidden: Container[int]) -> Words:
                 break
             end += 2
         seen = [each for each in words[at:end:2] if each not in hidden]
-        if end - at > 1 and seen:
+        if end - at > 1 and len(seen) >= (2 if at == 0 else 1):
             joints = [*[", "] * (len(seen) - 2), " and ", ""][-len(seen) :]
             found += [part for pair in zip(seen, joints, strict=True) for part in pair if part != ""]
         else:

@@ -2,6 +2,7 @@ import pytest
 
 from rolecall.exchange.posts.report import round_report
 from rolecall.fight.actions import Hide
+from rolecall.fight.player_view import public_names, public_text
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.games.roles.combat.actions import Attack, FormTeam
 from rolecall.structs import replace
@@ -59,6 +60,17 @@ def test_a_post_can_pump_and_disband(table):
     ).resolve()
     assert "disbands" in table.log
     assert "Ann Vex loses 2 dice: Fighter 3 → 1." in table.log
+
+
+@pytest.mark.parametrize("hides_first", [False, True])
+def test_nobody_is_seen_to_form_a_team_with_someone_hidden(table, hides_first):
+    steps = [FormTeam((1, 2)), Hide((2,))]
+    for step in reversed(steps) if hides_first else steps:
+        table.do(step)
+    events = [event for played in table.record.history for event in played.step.events]
+    (line,) = (each for each in events if getattr(each, "kind", "") == "team")
+    assert line.text == "Ann Vex and Bob form a team."
+    assert public_text(line, public_names(table.record)) is None
 
 
 @pytest.mark.parametrize(("is_hidden", "other"), [(False, "; The Stranger takes the loss"), (True, "")])
