@@ -41,6 +41,7 @@ class Arrivals:
         self.records: dict[str, dict[str, Incoming]] = {kind: {} for kind in KINDS_BY_NAME}
         self.rows: dict[str, StoredRows] = {kind: {} for kind in KINDS_BY_NAME}
         self.elsewhere: set[str] = set()  # characters who stay in another campaign than the file's
+        self.passed_over: dict[str, str] = {}  # names, by id, of the GM's pages that a player has edited
         self.deleted: dict[str, Deletion] = {}
         self._descents: dict[str, Descent] = {}
         with library.read() as connection:
@@ -177,13 +178,15 @@ class Arrivals:
             )
         for part, lineage in sent.items():
             mine, known = so_far.merged.value, self.versions(so_far, part)
-            if (
-                lineage.partial
-                and not known.descent.partial
-                and self._is_own(connection, part, mine, lineage)
-            ):
-                so_far = so_far.with_combined(Combined(OfferedCopy(part=part, base=mine, theirs=mine), known))
-                continue
+            if lineage.partial and not known.descent.partial:  # a players' copy has come back to the GM
+                is_edited = not _was_given(connection, part, mine, lineage)
+                # A player may have been sent a pack whole by an earlier release. It takes the additions.
+                if not (is_edited and isinstance(mine, Pack)):
+                    if is_edited and kind_of(mine) is PAGE:
+                        self.passed_over[mine.id] = mine.name
+                    offer = OfferedCopy(part=part, base=mine, theirs=mine)
+                    so_far = so_far.with_combined(Combined(offer, known))
+                    continue
             if lineage.partial != known.descent.partial:
                 origin = self._across_copies(connection, part, mine, known)
             if lineage.version not in known.descent.parents:
@@ -199,15 +202,6 @@ class Arrivals:
                 new = Combination(connection, part, mine, known, record, lineage).combined(origin)
             so_far = so_far.with_combined(new)
         return so_far
-
-    def _is_own(self, connection: Connection, part: RecordPart, mine: Any, lineage: Lineage) -> bool:
-        """Returns whether a players' copy is of a record that the library has whole, and so is passed over.
-
-        A pack may be one that a player was sent whole by an earlier release. That takes the copy's additions.
-        """
-        key = replace(part, partial=True).key(mine)
-        given = ancestors.descents(connection, [key]).get(key, Descent())
-        return not isinstance(mine, Pack) or lineage.version in given.parents
 
     def _across_copies(self, connection: Connection, part: RecordPart, mine: Any, known: Versions) -> Origin:
         """Returns how a whole record and a players' copy of it merge, which share no version.
@@ -246,3 +240,9 @@ def _is_edited(descents: Collection[Descent | Lineage], seen: Collection[str]) -
         for descent in descents
         for version in descent.parents.keys() - set(seen)
     )
+
+
+def _was_given(connection: Connection, part: RecordPart, mine: Any, lineage: Lineage) -> bool:
+    """Returns whether a players' copy of a record is just as this library once gave it out."""
+    key = replace(part, partial=True).key(mine)
+    return lineage.version in ancestors.descents(connection, [key]).get(key, Descent()).parents

@@ -261,6 +261,8 @@ class _Planner:
                 yield f"Adds the pack {each.result.name}."
         if pages := sum(each.status == "new" for each in self.arriving["page"].values()):
             yield f"Adds {counted(pages, 'page')} to the journal."
+        if edited := self.arrivals.passed_over.values():
+            yield f"Leaves out a player's edits to {listed(edited)}: only the GM changes a shared page."
         if self.arrivals.elsewhere:
             count = counted(len(self.arrivals.elsewhere), "character")
             yield f"Leaves {count} in the campaign where you already have them."

@@ -104,6 +104,21 @@ def test_a_copy_that_comes_back_to_the_gm_removes_nothing(library, player, campa
         assert everything(library, campaign) == before
 
 
+@pytest.mark.parametrize("export", [for_players, in_full])
+def test_the_gm_is_told_of_a_players_edit_to_a_shared_page(library, player, campaign, export):
+    def left_out():
+        source = read_source("back.rolecall", export(player, campaign), None, library, None)
+        plan, _ = importing.import_sources(library, [source], None)
+        return [each for each in plan.remarks if each.startswith("Leaves out")]
+
+    page = journal.create(library, Page(campaign_id=campaign.id, name="Ferry", text="It runs. %%It sinks.%%"))
+    take(player, for_players(library, campaign))
+    assert left_out() == []
+    put(player, replace(journal.get(player, page.id), text="It runs late."))
+    assert left_out() == ["Leaves out a player's edits to Ferry: only the GM changes a shared page."]
+    assert journal.get(library, page.id).text == page.text
+
+
 def test_a_link_keeps_the_words_that_were_written(library, campaign):
     npc = first(library, campaign, False)
     change(library, npc, name="The Stranger")
