@@ -14,7 +14,7 @@ from rolecall.text import counted
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.safety.backup_scheduler import BackupScheduler
 from rolecall_gui.safety.unsaved_bar import UnsavedBar
-from rolecall_gui.widgets.controls import action, button
+from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.progress import progress
@@ -44,8 +44,8 @@ class SafetyController(QObject):
         roster_pane.add_selection_action(self.history_action)
         self._workspace = workspace
         self._campaign: Campaign | None = None
-        self.questions = button(tr("Open questions"), self._open_questions, "link", "flag")
-        self.questions.hide()
+        self.questions = action(window, tr("Open questions"), self._open_questions, icon="flag")
+        self.questions.setVisible(False)
         workspace.changed.connect(self._library_changed)
         QTimer.singleShot(0, self, self._merge_lost_work)
         self.backup_scheduler.message.connect(self._notify)
@@ -85,7 +85,7 @@ class SafetyController(QObject):
         self.questions.setVisible(bool(count))
 
     def _library_changed(self, changes: Changes) -> None:
-        if "questions" in changes or RELOADED in changes or not self.questions.isHidden():
+        if "questions" in changes or RELOADED in changes or self.questions.isVisible():
             self.show_campaign(self._campaign)
         if RELOADED in changes:
             QTimer.singleShot(0, self, self._merge_lost_work)

@@ -134,7 +134,6 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.fights, tr("Fights"))
         self.tabs.addTab(self.journal, tr("Journal"))
         self.tabs.addTab(self.campaign_page, tr("Campaign"))
-        self.tabs.setCornerWidget(self.safety.questions)
         self.workspace.restore_geometry(self, "main", 1366, 768)
 
     def _show_campaign(self) -> None:
