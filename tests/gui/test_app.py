@@ -7,7 +7,7 @@ from tests.gui.interact import message, settle, write
 
 
 def test_every_game_has_its_widgets():
-    modules = [game_ui(game).action_panel.__module__.split(".")[2] for game in GAMES.values()]
+    modules = [game_ui(game).builder.__module__.split(".")[2] for game in GAMES.values()]
     assert modules == [game_id.replace("-", "_") for game_id in GAMES]
 
 

@@ -29,9 +29,9 @@ def test_from_an_empty_library_through_the_wizard_and_a_fight_to_a_restart(app):
     assert [each.combatant.name for each in fight.order.list.rows[1].members] == ["Thug 1", "Thug 2"]
 
     app.script(6, 5, 1, 2, 3)  # Chef is inappropriate and wins: a triple loss
-    pick(fight.panel.attack.roles, "Chef")
+    pick(fight.panel.choices, "Chef")
     click(fight, "The GM allows it")
-    write(fight.panel.attack.go.narration, "Soup, <b>boiling</b> & thrown")
+    write(fight.panel.narration, "Soup, <b>boiling</b> & thrown")
     assert "“Soup, <b>boiling</b> & thrown”" in log(fight)
     assert "Thug 3 → 0. Defeated." in log(fight)
     app.script(2, 2, 2, 1, 1, 1, 3)  # a tie
@@ -45,8 +45,8 @@ def test_from_an_empty_library_through_the_wizard_and_a_fight_to_a_restart(app):
     assert log(fight) == told
     assert (turn(fight), fight.scene.text()) == ("Zoë Marr", "Round 2 · Physical")
     app.script(6, 6, 6, 1, 1, 1, 6, 6, 6)
-    pick(fight.panel.attack.roles, "Fighter")
-    press(fight.panel.attack.roles, Key.Key_Return)
+    pick(fight.panel.choices, "Fighter")
+    press(fight.panel.choices, Key.Key_Return)
     press(fight.focusWidget(), Key.Key_Return)
     assert turn(fight) == "Victory for Party"
     assert app.stored("Zoë Marr").sheets["roles"].role("Fighter").lost == 0

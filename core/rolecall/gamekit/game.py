@@ -27,6 +27,7 @@ from rolecall.packs.schema import Schema
 from rolecall.packs.shipped import shipped_content
 
 if TYPE_CHECKING:
+    from rolecall.gamekit.choices.rules import AnyChoiceRules
     from rolecall.gamekit.parsing.parser import SheetParser
     from rolecall.gamekit.posts.rules import PostRules
 
@@ -50,7 +51,7 @@ class Milestone(Struct, frozen=True):
     passes: Callable[[Any], Any]
     first: OwedRoll | None = None
 
-    def owed(self, sheet: Any) -> str:
+    def owed(self, sheet: object) -> str:
         """Returns the roll that this sheet must make first, in words, or ""."""
         return self.first.words(sheet) if self.first else ""
 
@@ -75,7 +76,7 @@ class Game(ABC, Generic[S, P]):
     content_type: type[P] = NoContent  # type: ignore[assignment]
     options: tuple[Option, ...] = ()
     milestones: tuple[Milestone, ...] = ()
-    has_fights: ClassVar[bool] = False  # if so, it has `combat`, `tactics` and `post_rules`
+    has_fights: ClassVar[bool] = False  # if so, it has `combat`, `choices`, `tactics` and `post_rules`
     has_levels: ClassVar[bool] = False  # whether `generate` can start someone above level 1
     referring_keyword: ClassVar[str] = ""  # among the `keywords` of every sheet that can have `references`
     upgrades: ClassVar[Mapping[int, Upgrade]] = {}  # by the format that each one starts from
@@ -110,6 +111,10 @@ class Game(ABC, Generic[S, P]):
 
     def combat(self, rules: Rules[P]) -> GameCombat[S, Any, Any, Any]:
         raise self._has_no_fights()
+
+    def choices(self, combat: GameCombat[S, Any, Any, Any]) -> "AnyChoiceRules":
+        """Returns what lists the choices in a fight by these rules. Posts are made from the same list."""
+        return self.post_rules.choice_rules(combat)
 
     def tactics(self, rules: Rules[P]) -> Tactics[S, Any, Any]:
         """Returns new tactics for one forecast."""

@@ -53,10 +53,15 @@ class KitRules(Combat[S, T, C, A]):
     protection: ClassVar[str] = ""  # what `Hurt.protected` allows, in words, where anything
     modifier_unit: ClassVar[str] = ""  # what a condition's modifier is counted in, in words
     ending_tests: ClassVar[Sequence[str]] = ()  # the tests that can end a condition
+    turn_cost: ClassVar[str] = "the turn"  # what an ability that is not free takes, in words
     has_distances: ClassVar[bool] = False
     content: KitContent
 
     # Each game has its own rules for these.
+
+    @abstractmethod
+    def health_share(self, sheet: S) -> float:
+        """Returns how much of their health someone has left, from 0 to 1."""
 
     @abstractmethod
     def hurt(self, context: ActionContext[S, T, C], action: Hurt) -> None: ...

@@ -1,26 +1,36 @@
 """Lists and edits the abilities on a sheet of any game."""
 
-from typing import Any
+from typing import cast
+
+from msgspec import Struct
 
 from rolecall.errors import RuleError
-from rolecall.gamekit.abilities import Ability, AbilityEntry, Usable, usable, validated
+from rolecall.gamekit.abilities import (
+    Ability,
+    AbilityEntry,
+    HasAbilities,
+    Usable,
+    WithAbilities,
+    usable,
+    validated,
+)
 from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.merge.fields import with_new_id
 from rolecall.structs import replace, with_fields
 from rolecall.text import fold
 
 
-def listed_abilities(combat: AnyGameCombat, sheet: Any) -> list[Usable]:
+def listed_abilities(combat: AnyGameCombat, sheet: HasAbilities) -> list[Usable]:
     """Returns the sheet's own abilities, and then those that the pack gives its features and items."""
     return usable(sheet.abilities, combat.content.abilities, combat.supplies(sheet))
 
 
-def own_ability(sheet: Any, name: str) -> Ability | None:
+def own_ability(sheet: HasAbilities, name: str) -> Ability | None:
     """Returns the sheet's own ability of that name, if it has one."""
     return next((each for each in sheet.abilities if fold(each.name) == fold(name)), None)
 
 
-def for_editing(combat: AnyGameCombat, sheet: Any, held: Usable) -> AbilityEntry:
+def for_editing(combat: AnyGameCombat, sheet: HasAbilities, held: Usable) -> AbilityEntry:
     """Returns the entry that an edit of an ability starts from.
 
     The sheet's copy of an item's ability outlasts the last of those items, so it is limited to their number.
@@ -34,7 +44,7 @@ def for_editing(combat: AnyGameCombat, sheet: Any, held: Usable) -> AbilityEntry
     return replace(entry, uses=held.left, per="ever") if is_used_up else entry
 
 
-def with_ability(sheet: Any, entry: AbilityEntry, replacing: str = "") -> Any:
+def with_ability(sheet: WithAbilities, entry: AbilityEntry, replacing: str = "") -> WithAbilities:
     """Returns the sheet with an ability of its own, in place of its own one named `replacing` if it has that.
 
     Raises a RolecallError if the ability has no name, has another's name, or has dice that can't be rolled.
@@ -43,18 +53,18 @@ def with_ability(sheet: Any, entry: AbilityEntry, replacing: str = "") -> Any:
     if own_ability(sheet, entry.name) not in (None, old):
         raise RuleError(f"This sheet already has an ability called {entry.name}.")
     if old is None:
-        return with_fields(sheet, {"abilities": (*sheet.abilities, with_new_id(Ability(entry)))})
+        return _holding(sheet, (*sheet.abilities, with_new_id(Ability(entry))))
     return _replaced(sheet, old, replace(old, entry=entry, spent=min(old.spent, entry.uses)))
 
 
-def without_ability(sheet: Any, name: str) -> Any:
+def without_ability(sheet: WithAbilities, name: str) -> WithAbilities:
     """Returns the sheet without one of its own abilities. Raises RuleError for one that the pack gives."""
     if (old := own_ability(sheet, name)) is None:
         raise RuleError(f"{name} comes with the feature or item of that name. Remove that to lose it.")
-    return with_fields(sheet, {"abilities": tuple(each for each in sheet.abilities if each is not old)})
+    return _holding(sheet, tuple(each for each in sheet.abilities if each is not old))
 
 
-def with_uses_left(sheet: Any, entry: AbilityEntry, left: int) -> Any:
+def with_uses_left(sheet: WithAbilities, entry: AbilityEntry, left: int) -> WithAbilities:
     """Returns the sheet with an ability's uses set by hand. More than its limit raise the limit."""
     if not entry.uses:
         raise RuleError(
@@ -67,5 +77,9 @@ def with_uses_left(sheet: Any, entry: AbilityEntry, left: int) -> Any:
     return _replaced(sheet, own, replace(own, spent=entry.uses - left))
 
 
-def _replaced(sheet: Any, old: Ability, new: Ability) -> Any:
-    return with_fields(sheet, {"abilities": tuple(new if each is old else each for each in sheet.abilities)})
+def _replaced(sheet: WithAbilities, old: Ability, new: Ability) -> WithAbilities:
+    return _holding(sheet, tuple(new if each is old else each for each in sheet.abilities))
+
+
+def _holding(sheet: WithAbilities, abilities: tuple[Ability, ...]) -> WithAbilities:
+    return cast(WithAbilities, with_fields(cast(Struct, sheet), {"abilities": abilities}))

@@ -1,6 +1,6 @@
 """How a stored struct declares the way that each of its fields merges.
 
-A field says so in its annotation, as in `xp: Tally` or `races: Annotated[tuple[Race, ...], Choice()]`.
+A field says so in its annotation, as in `xp: Tally` or `races: Annotated[tuple[Race, ...], Chosen()]`.
 One that says nothing is a choice, except that a tuple of `ListItem`s is a list, and a dict holds a separate
 choice under each key.
 """

@@ -13,7 +13,7 @@ from rolecall.structs import replace
 from rolecall_gui.campaigns.access import AccessDialog
 from rolecall_gui.campaigns.milestone_dialog import MilestoneDialog
 from rolecall_gui.packs.editor import PackEditor
-from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.controls import DropDown, button, check, label
 from rolecall_gui.widgets.layout import Card, clear, column, fill, row
 from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
@@ -21,7 +21,7 @@ from rolecall_gui.workspace import Workspace
 Edit = Callable[[str, Callable[[Campaign], Campaign]], object]
 
 
-class OptionChoice(Choice):
+class OptionChoice(DropDown):
     """A drop-down for one campaign option. It saves each change through `edit`."""
 
     def __init__(self, option: Option, edit: Edit) -> None:
@@ -30,7 +30,7 @@ class OptionChoice(Choice):
         self.changed.connect(self._chosen)
         if option.read:
             self.setEditable(True)
-            self.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+            self.setInsertPolicy(DropDown.InsertPolicy.NoInsert)
             if field := self.lineEdit():
                 field.editingFinished.connect(self._chosen)
 

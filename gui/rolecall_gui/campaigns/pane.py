@@ -8,7 +8,7 @@ from rolecall.library.storage.change_log import OUTSIDE, Changes
 from rolecall.model import Campaign
 from rolecall.structs import replace
 from rolecall.text import listed
-from rolecall_gui.widgets.controls import Choice, Field, action, button, label
+from rolecall_gui.widgets.controls import DropDown, Field, action, button, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import reporting
@@ -127,7 +127,7 @@ class CampaignsPane(QWidget):
 
     def _create(self) -> None:
         name = Field(tr("Campaign name"))
-        game = Choice(tr("Game"), self._library.games.titles)
+        game = DropDown(tr("Game"), self._library.games.titles)
 
         def submit() -> None:
             campaigns.create(self._library, Campaign(name=name.value, games=(game.value,)))

@@ -20,7 +20,7 @@ from rolecall_gui.transfer.file_types import IMPORTED
 _COMMANDS = {"roll", "odds", "rolls", "generate", "list", "import", "export", "forecast", "check", "open"}
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         _complain(f"{message}. See {self.prog} --help.", self.prog)
         self.exit(2)
@@ -52,7 +52,9 @@ def _how_many(text: str) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     # Abbreviated flags are off: each would be a promise that a later flag could break.
-    parser = _Parser(prog="rolecall", description="With no command, opens the window.", allow_abbrev=False)
+    parser = _CommandParser(
+        prog="rolecall", description="With no command, opens the window.", allow_abbrev=False
+    )
     parser.add_argument("--version", action="version", version=f"Rolecall {__version__}")
     parser.add_argument("--library", type=Path, metavar="FILE", help="another library, created if absent")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")

@@ -16,6 +16,7 @@ from rolecall.fight.record import decide_step
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import Throw
+from rolecall.gamekit.choices.rules import AnyChoiceRules
 from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.library import roster
 from rolecall.library.fighting import fights
@@ -58,6 +59,10 @@ class FightController(QObject):
     @property
     def combat(self) -> AnyGameCombat:
         return cast(AnyGameCombat, self.fight.record.combat)
+
+    @property
+    def choices(self) -> AnyChoiceRules:
+        return self.fight.game.choices(self.combat)
 
     @property
     def running(self) -> bool:

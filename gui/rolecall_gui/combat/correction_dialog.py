@@ -20,8 +20,8 @@ from rolecall.structs import replace
 from rolecall.text import counted
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.log import short_lines
-from rolecall_gui.combat.roll_prompt import roll_titles
-from rolecall_gui.widgets.controls import Choice, Field, Number, check, label
+from rolecall_gui.combat.turn.roll_prompt import roll_titles
+from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
 from rolecall_gui.widgets.painting import scaled
@@ -59,7 +59,7 @@ class CorrectionDialog(Form):
         }
         if not titles:
             raise RolecallError(tr("There is no step to correct yet."))
-        self.step = Choice(tr("Step to correct"), titles)
+        self.step = DropDown(tr("Step to correct"), titles)
         self.step.show_value(place)
         self._first_place = self.step.value
         self.step.changed.connect(self._start)
@@ -184,8 +184,8 @@ class CorrectionDialog(Form):
         self._grid.addWidget(label(title, wrap=True), place, 0)
         self._grid.addWidget(control, place, 1)
 
-    def _target_choice(self, title: str, actor: int, target: int, names: dict[int, str]) -> Choice:
-        choice = Choice(title, {who: name for who, name in names.items() if who != actor})
+    def _target_choice(self, title: str, actor: int, target: int, names: dict[int, str]) -> DropDown:
+        choice = DropDown(title, {who: name for who, name in names.items() if who != actor})
         choice.show_value(target)
 
         def aim() -> None:
@@ -216,7 +216,7 @@ class CorrectionDialog(Form):
 
         name = tr("Ruling: {}").format(title)
         if outcome.choices:
-            choice = Choice(name, outcome.choices)
+            choice = DropDown(name, outcome.choices)
             choice.changed.connect(lambda: rule(choice.value))
             return choice
         number = Number(name, 0, 9999)

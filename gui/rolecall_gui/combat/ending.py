@@ -19,7 +19,7 @@ from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.rewards import RewardsCard
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets.changes import ChangesView
-from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.controls import DropDown, button, check, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
@@ -32,7 +32,7 @@ class EndingDialog(Form):
     def __init__(self, parent: QWidget, controller: FightController) -> None:
         self._controller = controller
         self._recovery: Step | None = None
-        self.fates: dict[int, Choice] = {}
+        self.fates: dict[int, DropDown] = {}
         self.keeps: dict[int, QCheckBox] = {}
         self.changes, self.roller = ChangesView(), controller.new_roller()
         self.aftermath = game_ui(controller.fight.game).aftermath()
@@ -88,12 +88,12 @@ class EndingDialog(Form):
         lead = label(" ".join(filter(None, leads)), "muted", wrap=True)
         return Card(tr("Fates"), lead, (scrolling(holder(column(grid, None))), 1))
 
-    def _fate_choice(self, loser: AnyCombatant) -> Choice:
+    def _fate_choice(self, loser: AnyCombatant) -> DropDown:
         fates = {each: each for each in self._controller.combat.fates}
-        fate = self.fates[loser.id] = Choice(tr("Fate of {}").format(loser.name), fates)
+        fate = self.fates[loser.id] = DropDown(tr("Fate of {}").format(loser.name), fates)
         fate.setEditable(True)
         fate.setCompleter(None)  # type: ignore[arg-type]
-        fate.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+        fate.setInsertPolicy(DropDown.InsertPolicy.NoInsert)
         fate.currentTextChanged.connect(self._preview)
         return fate
 

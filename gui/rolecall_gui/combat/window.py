@@ -30,14 +30,15 @@ from rolecall_gui.combat.note_box import NoteBox
 from rolecall_gui.combat.notes import Cues, NotesCard
 from rolecall_gui.combat.party_strip import PartyStrip
 from rolecall_gui.combat.player_screen.player_window import PlayerWindow
-from rolecall_gui.combat.questions import Questions
-from rolecall_gui.combat.roll_prompt import RollPrompt
-from rolecall_gui.combat.turn_bar import TurnBar
+from rolecall_gui.combat.turn.bar import TurnBar
+from rolecall_gui.combat.turn.panel import TurnPanel
+from rolecall_gui.combat.turn.questions import Questions
+from rolecall_gui.combat.turn.roll_prompt import RollPrompt
 from rolecall_gui.combat.turn_order.order_pane import OrderPane
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets import window_menus
-from rolecall_gui.widgets.controls import Choice, action, button, label
+from rolecall_gui.widgets.controls import DropDown, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.messages import reporting
@@ -68,8 +69,10 @@ class FightWindow(Dialog):
         self.setWindowFlags(Qt.WindowType.Window)
         self._workspace = workspace
         controller = self.controller = FightController(self, workspace, fight)
-        self.panel = game_ui(self.fight.game).action_panel(self._make_host())
-        self.order = OrderPane(workspace, controller, self.panel)
+        host = self._make_host()
+        self.panel = TurnPanel(host, game_ui(self.fight.game).board(host))
+        self.panel.options.added.connect(self._watch)
+        self.order = OrderPane(workspace, controller, host)
         self.order.setFixedWidth(min(scaled(290), 340))  # large text must still fit a small screen
         self.turn_bar, self.cues = TurnBar(controller, self._end), Cues(controller)
         self._middle = holder(column(self.turn_bar, self.cues, (scrolling(self.panel), 1), gap=6))
@@ -91,7 +94,7 @@ class FightWindow(Dialog):
             *self.findChildren(QSpinBox),
             *self.panel.findChildren(Picker),
         ):
-            typed_in.installEventFilter(self)
+            self._watch(typed_in)
         controller.stepped.connect(self.panel.stepped)
         controller.changed.connect(self._refresh)
         controller.gone.connect(self.close)
@@ -108,11 +111,15 @@ class FightWindow(Dialog):
     def fight(self) -> OpenFight:
         return self.controller.fight
 
+    def _watch(self, control: QWidget) -> None:
+        control.installEventFilter(self)
+
     def _make_host(self) -> FightHost:
         controller = self.controller
         return FightHost(
             controller.perform,
             self._workspace.thumbnail,
+            lambda: controller.combat,
             lambda: self.fight.rules,
             lambda who: self.fight.game.health(who.sheet),
             lambda who: [each.name for each in controller.combat.conditions_of(who)],
@@ -130,7 +137,7 @@ class FightWindow(Dialog):
             "players": tr("The players roll"),
             "everyone": tr("Everyone rolls"),
         }
-        self.who_rolls = Choice(tr("Who rolls"), modes)
+        self.who_rolls = DropDown(tr("Who rolls"), modes)
         settings = self._workspace.settings
         self.who_rolls.show_value(
             settings.value("who_rolls", "everyone" if settings.value("real_dice") == "true" else "")
@@ -154,8 +161,8 @@ class FightWindow(Dialog):
         ]
         if controller.state.scene.__struct_fields__:
             self._running_only.append(action(self, tr("Settings…"), self._edit_scene, icon="sliders"))
-        for title, own in self.panel.fight_actions().items():
-            self._running_only.append(action(self, title, partial(controller.perform, own)))
+        for title, own in controller.choices.fight_actions().items():
+            self._running_only.append(action(self, tr(title), partial(controller.perform, own)))
         self._running_only.append(action(self, tr("End the fight…"), self._end, "Ctrl+E", "flag"))
         self.menu.addActions(self._running_only)
         closing = [window_menus.close_action(self)]
@@ -194,11 +201,17 @@ class FightWindow(Dialog):
         self._close.setVisible(not running)
         self.posts.setVisible(forum_text.FORUM.key in self.fight.rules.options or bool(stored_inbox(record)))
         self.questions.show_step(record.last if running else None)
-        owing = combat.choosers(state) if running else []  # a postponed choice outlasts every turn
-        self.panel.display(state, combat, actor or next(iter(owing), None))
+        self.panel.display(state, self.controller.choices, running)
         self._show_party()
         left_the_list = focused is self.order.list and not self.order.list.selected
-        if actor is None or spent or left_the_list or not (focused and focused.isVisibleTo(self)):
+        in_a_list = focused in (self.panel.choices, self.panel.targets)
+        if (
+            actor is None
+            or spent
+            or left_the_list
+            or in_a_list
+            or not (focused and focused.isVisibleTo(self))
+        ):
             self._focus_next_step()
 
     def _show_party(self) -> None:

@@ -9,7 +9,7 @@ from rolecall.fight.arrivals import Arrival
 from rolecall.forecast.balance import Balance, adjustable
 from rolecall.text import percent
 from rolecall_gui.forecast.job_runner import JobRunner
-from rolecall_gui.widgets.controls import Choice, Number, button, label
+from rolecall_gui.widgets.controls import DropDown, Number, button, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
@@ -35,7 +35,7 @@ class BalanceBar(QWidget):
         self._search: Balance | None = None
         self._runner = JobRunner(self)
         self._runner.progressed.connect(self._progressed)
-        self.foe, self.wanted = Choice(tr("Foe to balance")), Number(tr("Chance wanted"), 1, 99, 75)
+        self.foe, self.wanted = DropDown(tr("Foe to balance")), Number(tr("Chance wanted"), 1, 99, 75)
         self.foe.setMaximumWidth(scaled(180))
         self.wanted.setSuffix("%")
         hint = tr("Finds the number of this foe that brings the first side nearest to this chance")

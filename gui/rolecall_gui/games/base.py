@@ -4,12 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, Entrant
 from rolecall.fight.state import AnyCombatant, AnyState
+from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.gamekit.references import Reference
 from rolecall.model import Health
 from rolecall.packs.entries import Entry
@@ -18,7 +21,9 @@ from rolecall.packs.rules import AnyRules
 from rolecall_gui.games.vehicles import Vehicles
 from rolecall_gui.paper.layout import PaperLayout
 from rolecall_gui.widgets.drafts import fill_controls, read_controls
+from rolecall_gui.widgets.picker import PickerItem
 from rolecall_gui.widgets.rolls.roller import Roller
+from rolecall_gui.widgets.text import tooltip
 
 
 class WizardPage(QWidget):
@@ -66,7 +71,7 @@ class Builder(QObject):
         """Starts again, and makes every decision."""
         raise NotImplementedError
 
-    def saved(self) -> Any:
+    def saved(self) -> object:
         """Returns every choice and roll so far, as plain JSON."""
         raise NotImplementedError
 
@@ -74,7 +79,7 @@ class Builder(QObject):
         """Takes up what `saved` returned, in a builder that is still new."""
         raise NotImplementedError
 
-    def sheet(self) -> Any:
+    def sheet(self) -> Struct | None:
         """Returns the sheet so far, or None while there is too little to show."""
         raise NotImplementedError
 
@@ -88,7 +93,7 @@ class SceneEditor(QWidget):
     def show_entrants(self, entrants: Sequence[Entrant]) -> None:
         return
 
-    def scene(self) -> Any:
+    def scene(self) -> Struct:
         raise NotImplementedError
 
     def draft(self) -> dict[str, Any]:
@@ -106,16 +111,17 @@ class FoeForm(QWidget):
         super().__init__()
         self.rules = rules
 
-    def sheet(self, name: str) -> Any:
+    def sheet(self, name: str) -> Struct:
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class FightHost:
-    """What a game's turn panel may ask of the fight window."""
+    """What the turn panel and a game's board may ask of the fight window."""
 
     perform: Callable[[Action], object]
-    thumbnail: Callable[[str | None, str], Callable[[int], Any]]
+    thumbnail: Callable[[str | None, str], Callable[[int], QPixmap]]
+    combat: Callable[[], AnyGameCombat]
     rules: Callable[[], AnyRules]  # asked each time, since the campaign can change mid-fight
     health: Callable[[AnyCombatant], Health]
     conditions: Callable[[AnyCombatant], list[str]]  # their names
@@ -123,31 +129,33 @@ class FightHost:
     select: Callable[[Sequence[int]], object]  # in the order of play
     selected: Callable[[], list[int]]
 
+    def row_for(self, who: AnyCombatant, aside: str = "", dim: bool = False) -> PickerItem:
+        """Returns a combatant's row in a list, with their health and conditions."""
+        health, conditions = self.health(who), ", ".join(self.conditions(who))
+        about = tooltip("\n".join(filter(None, (who.name, health.text, conditions))))
+        picture = self.thumbnail(who.portrait_id, who.name)
+        return PickerItem(
+            who.id, who.name, "", aside, about, dim, picture, health, conditions, self.is_friend(who)
+        )
 
-class ActionPanel(QWidget):
-    """What the acting combatant can do. `actor` is None whenever it is nobody's turn."""
+
+class Board(QWidget):
+    """A game's picture of the fight, over the turn panel. `switches` go in the line below it.
+
+    `taken` carries a Choice to take, `picked` a combatant who was clicked, and `group_picked` a list of them.
+    """
+
+    taken = Signal(object)
+    picked = Signal(int)
+    group_picked = Signal(object)
+    switches: Sequence[QWidget] = ()
 
     def __init__(self, host: FightHost) -> None:
         super().__init__()
         self.host = host
 
-    def display(self, state: AnyState, combat: Any, actor: AnyCombatant | None) -> None:
-        raise NotImplementedError
-
-    def ready_action(self) -> Action | None:
-        """Returns the action that Enter would take now, if it is allowed."""
-        return None
-
-    def combatant_actions(self, who: AnyCombatant) -> dict[str, Action]:
-        """Returns the game's own items for a combatant's menu."""
-        return {}
-
-    def fight_actions(self) -> dict[str, Action]:
-        """Returns the game's own items for the fight's menu."""
-        return {}
-
-    def stepped(self, action: object) -> None:
-        """Clears whatever was entered for an action, now that it has been taken."""
+    def show_state(self, state: AnyState, actor: AnyCombatant | None) -> None:
+        self.hide()
 
 
 class Aftermath(QWidget):
@@ -155,19 +163,19 @@ class Aftermath(QWidget):
 
     changed = Signal()
 
-    def value(self) -> Any:
+    def value(self) -> object:
         return None
 
 
 @dataclass(frozen=True)
 class GameUi:
-    """A game's own parts of the window. One that has fights needs the three for those."""
+    """A game's own parts of the window."""
 
     paper: PaperLayout
     builder: Callable[[AnyRules, Roller], Builder]
     scene_editor: type[SceneEditor] = SceneEditor
     foe_form: Callable[[AnyRules], FoeForm] = FoeForm
-    action_panel: type[ActionPanel] = ActionPanel
+    board: type[Board] = Board
     aftermath: type[Aftermath] = Aftermath
     vehicles: Vehicles | None = None
 

@@ -1,9 +1,10 @@
 """The wizard, the foe form and the paper of a game that has no window code."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import msgspec
+from msgspec import Struct
 
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.game import AnyGame
@@ -23,7 +24,7 @@ class _WholeSheetBuilder(Builder):
     def roll_everything(self, dice: Dice) -> None:
         self.revise(self._game.generate(self.rules, dice))
 
-    def saved(self) -> Any:
+    def saved(self) -> object:
         return msgspec.to_builtins(self.draft)
 
     def restore(self, saved: Any) -> None:
@@ -38,8 +39,8 @@ class _BlankFoeForm(FoeForm):
         super().__init__(rules)
         self._game = game
 
-    def sheet(self, name: str) -> Any:
-        return self._game.sheet_type()
+    def sheet(self, name: str) -> Struct:
+        return cast(Struct, self._game.sheet_type())
 
 
 def general_ui(game: AnyGame) -> GameUi:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtWidgets import QWidget
 
 from rolecall.gamekit.references import Reference
@@ -20,7 +21,7 @@ class VehicleForm(QWidget):
         """Returns how the roster is to list it."""
         raise NotImplementedError
 
-    def sheet(self) -> Any:
+    def sheet(self) -> Struct:
         raise NotImplementedError
 
 

@@ -6,7 +6,7 @@ from rolecall.library.safety import backups
 from rolecall_gui import theme
 from rolecall_gui.printing import pdf
 from rolecall_gui.safety.backup_scheduler import MINUTES
-from rolecall_gui.widgets.controls import Choice, label
+from rolecall_gui.widgets.controls import DropDown, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card
 from rolecall_gui.widgets.text import tr
@@ -30,10 +30,10 @@ class SettingsDialog(Form):
             "backups/minutes": (tr("Back up changes"), minutes, str(MINUTES)),
             "backups/days": (tr("Keep a daily backup for"), days, str(backups.DAYS)),
         }
-        self._choices: dict[str, Choice] = {}
+        self._choices: dict[str, DropDown] = {}
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=16)
         for key, (title, choices, default) in offered.items():
-            choice = self._choices[key] = Choice(title, choices)
+            choice = self._choices[key] = DropDown(title, choices)
             choice.show_value(default)
             choice.show_value(str(self._settings.value(key)))
             form.addRow(label(title), choice)

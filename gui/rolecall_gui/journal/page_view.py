@@ -13,7 +13,7 @@ from rolecall.structs import replace, with_fields
 from rolecall_gui import theme
 from rolecall_gui.journal.editor import PageEditor
 from rolecall_gui.journal.reader import Reader, events_html, page_html
-from rolecall_gui.widgets.controls import Choice, Field, action, button, check, label
+from rolecall_gui.widgets.controls import DropDown, Field, action, button, check, label
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
@@ -49,7 +49,9 @@ class PageView(QWidget):
         self._mentions: Sequence[Page] = ()
         self._directory = Directory()
         self.name = Field(tr("Page name"), look="title")
-        self.kind = Choice(tr("Kind of page"), {key: tr(title) for key, title in PAGE_KINDS.items()}, "quiet")
+        self.kind = DropDown(
+            tr("Kind of page"), {key: tr(title) for key, title in PAGE_KINDS.items()}, "quiet"
+        )
         self.date = _DateField()
         self.gm_only = check(tr("GM only"), self._set_gm_only)
         self.gm_only.setToolTip(tooltip(tr("Left out of everything that is made for the players")))

@@ -12,7 +12,7 @@ from rolecall.model import Campaign
 from rolecall.text import counted
 from rolecall_gui.printing.prose import preview_markdown
 from rolecall_gui.transfer.copies import copy_name, copy_titles
-from rolecall_gui.widgets.controls import Choice, label
+from rolecall_gui.widgets.controls import DropDown, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.sending.files import ask_folder, confirm_export
 from rolecall_gui.widgets.text import tr
@@ -39,7 +39,7 @@ def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None
         "This makes a new folder, with a Markdown file for each page and for the characters that they link "
         "to. Obsidian opens it as a vault."
     )
-    whose = Choice(tr("Whose copy"), copy_titles())
+    whose = DropDown(tr("Whose copy"), copy_titles())
     form = Form(
         parent, tr("Export the journal"), tr("Choose a place…"), export, label(words, wrap=True), whose
     )

@@ -11,7 +11,7 @@ from rolecall.text import fold
 from rolecall_gui.packs.merge_dialog import DifferencePicker, StorePack
 from rolecall_gui.packs.nested import text_table
 from rolecall_gui.packs.problem_list import ProblemList
-from rolecall_gui.widgets.controls import Choice, label, show_text
+from rolecall_gui.widgets.controls import DropDown, label, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, headed
 from rolecall_gui.widgets.text import tr
@@ -33,7 +33,7 @@ class BookDialog(Form):
     ) -> None:
         self._catalogue = catalogue
         self._book, self._targets = book, targets
-        self.into = Choice(tr("Into"), {title: title for title in targets})
+        self.into = DropDown(tr("Into"), {title: title for title in targets})
         self.changes = text_table(
             tr("What would change"), [tr("List"), tr("New"), tr("Changed"), tr("Removed")]
         )

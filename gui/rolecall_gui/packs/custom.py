@@ -13,7 +13,7 @@ from rolecall.packs.layers import Pack
 from rolecall.packs.schema import blank, entry_type
 from rolecall.structs import replace
 from rolecall_gui.packs.entry_form import EntryForm
-from rolecall_gui.widgets.controls import Choice
+from rolecall_gui.widgets.controls import DropDown
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, scrolling
 from rolecall_gui.widgets.notes import commit_typing
@@ -46,7 +46,9 @@ class CustomDialog(Form):
                 )
             )
         self._starts = starts + [(entry, entry.name) for entry in entries]
-        self.start = Choice(tr("Start from"), {place: title for place, (_, title) in enumerate(self._starts)})
+        self.start = DropDown(
+            tr("Start from"), {place: title for place, (_, title) in enumerate(self._starts)}
+        )
         self._area = scrolling(QWidget())
         super().__init__(
             parent,

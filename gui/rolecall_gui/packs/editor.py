@@ -20,7 +20,7 @@ from rolecall.text import unused_name
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.packs.entries_pane import EntriesPane
 from rolecall_gui.packs.merge_dialog import MergeDialog
-from rolecall_gui.widgets.controls import Choice, Field, action, button, check, without_double_click
+from rolecall_gui.widgets.controls import DropDown, Field, action, button, check, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog, Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import notify, reporting
@@ -41,7 +41,7 @@ class PackEditor(Dialog):
         super().__init__(parent, tr("Rule packs"))
         self._workspace, self._library, self._campaign = workspace, workspace.library, campaign
         self._packs: dict[str, Pack] = {}
-        self.choice, self.entries = Choice(tr("Pack")), EntriesPane(workspace.library.games, self._edit)
+        self.choice, self.entries = DropDown(tr("Pack")), EntriesPane(workspace.library.games, self._edit)
         self.choice.changed.connect(self._refresh)
         self.undo, self.redo = (
             button(tr("Undo"), self._undo, icon="undo"),
@@ -125,7 +125,7 @@ class PackEditor(Dialog):
     def _new(self) -> None:
         name, game = (
             Field(tr("Pack name")),
-            Choice(tr("Game"), {key: each.title for key, each in self._library.games.items()}),
+            DropDown(tr("Game"), {key: each.title for key, each in self._library.games.items()}),
         )
         game.show_value(self.pack.game)
         use = check(

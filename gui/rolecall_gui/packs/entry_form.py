@@ -14,7 +14,7 @@ from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, fields_of
 from rolecall.packs.validation import entry_problems, value_problem
 from rolecall.structs import replace
 from rolecall_gui.packs.nested import ChartGrid, NestedList, as_text, choice_titles
-from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, show_text, suggest
+from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label, show_text, suggest
 from rolecall_gui.widgets.layout import Card, column, fill
 from rolecall_gui.widgets.text import tr
 
@@ -81,7 +81,7 @@ class EntryForm(QWidget):
             box.clicked.connect(lambda checked: self._attempt(lambda: change(checked)))
             return box
         if info.shape == "choice":
-            choice = Choice(rule.title, choice_titles(info))
+            choice = DropDown(rule.title, choice_titles(info))
             choice.changed.connect(lambda: self._attempt(lambda: change(choice.value)))
             return choice
         if info.shape == "number":

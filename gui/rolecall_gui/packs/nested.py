@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStyledItemDelegate
 from rolecall.packs import cells
 from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, blank, fields_of
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import Choice, Field, button, suggest
+from rolecall_gui.widgets.controls import DropDown, Field, button, suggest
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, fill
 from rolecall_gui.widgets.tables.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
@@ -205,7 +205,7 @@ class ChartGrid(Card):
         name.setFocus()
 
     def _remove_column(self) -> None:
-        which = Choice(tr("Column"), dict(list(enumerate(self._headings))[1:]))
+        which = DropDown(tr("Column"), dict(list(enumerate(self._headings))[1:]))
 
         def remove() -> None:
             rows = (self._headings, *self.table.records)

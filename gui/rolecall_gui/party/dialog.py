@@ -11,7 +11,7 @@ from rolecall.gamekit.game import AnyGame
 from rolecall.library.party.party_actions import Report
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import Campaign
-from rolecall_gui.widgets.controls import Choice, Field, button, label
+from rolecall_gui.widgets.controls import DropDown, Field, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, Item, column, fill, headed, holder, row
 from rolecall_gui.widgets.painting import scaled
@@ -66,10 +66,10 @@ class Party:
         return {each.id: each.name for each in self.everyone if not wanted.isdisjoint(each.games)}
 
 
-def holder_choice(name: str) -> Choice:
+def holder_choice(name: str) -> DropDown:
     """Returns a drop-down for members, whose width depends neither on their names nor on their number."""
-    choice = Choice(name)
-    choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    choice = DropDown(name)
+    choice.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     choice.setMinimumContentsLength(14)
     return choice
 
@@ -82,7 +82,7 @@ class LedgerForm(Form):
 
     def __init__(self, parent: QWidget, party: Party, title: str, verb: str) -> None:
         self.party, self.library, self.campaign_id = party, party.workspace.library, party.campaign.id
-        self.game = Choice(tr("Game"))
+        self.game = DropDown(tr("Game"))
         self.why = Field(tr("Why"), tr("For the ledger, if you like"))
         self.why.setMaxLength(200)
         self.note = label(look="muted", wrap=True)
@@ -127,7 +127,7 @@ class ReportDialog(Dialog):
         self.subject = party.subject
         self.library, self.ids = party.workspace.library, [each.id for each in party.ticked]
         self.roller, self.lead = Roller(party.workspace.dice), label(look="muted", wrap=True)
-        self.game = Choice(tr("Game"))
+        self.game = DropDown(tr("Game"))
         self.game.changed.connect(self.refresh)
         self.report = RollLog(tr("What was done"))
 

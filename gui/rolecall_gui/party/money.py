@@ -11,7 +11,7 @@ from rolecall.library.party.party_holdings import OUTSIDE, PARTY
 from rolecall.model import Character
 from rolecall_gui.party.dialog import LedgerForm, Party, group_name, holder_choice
 from rolecall_gui.widgets.balance import MOST
-from rolecall_gui.widgets.controls import Choice, Number
+from rolecall_gui.widgets.controls import DropDown, Number
 from rolecall_gui.widgets.layout import headed, row
 from rolecall_gui.widgets.text import tr
 
@@ -42,7 +42,7 @@ class MoneyDialog(LedgerForm):
         elif shown.ticked:
             who = group_name(shown.ticked)
             ways = {EACH: tr("Each of {}").format(who), SPLIT: tr("{}, split evenly").format(who)} | ways
-        self.way, self.source = Choice(tr("To"), ways), holder_choice(tr("From"))
+        self.way, self.source = DropDown(tr("To"), ways), holder_choice(tr("From"))
         self.way.show_value(SPLIT if splitting else EACH)
         self.way.changed.connect(self.refresh)
         self.source.changed.connect(self._explain)

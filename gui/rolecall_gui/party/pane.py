@@ -26,7 +26,7 @@ from rolecall_gui.party.shared import LedgerCard, PurseCard, StashCard
 from rolecall_gui.party.shop import FoundGearDialog, ShopDialog, with_shops
 from rolecall_gui.party.table import PartyTable
 from rolecall_gui.posts.status import open_status
-from rolecall_gui.widgets.controls import Choice, button, check, label
+from rolecall_gui.widgets.controls import DropDown, button, check, label
 from rolecall_gui.widgets.layout import EmptyState, column, row
 from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.messages import reporting
@@ -56,7 +56,7 @@ class PartyPane(CampaignView):
         self.purse, self.stash, self.ledger = PurseCard(), StashCard(workspace.library.games), LedgerCard()
         self.everyone = check(tr("Everyone"), self._tick_all)
         self.npcs = check(tr("Show NPCs"), self._refresh)
-        self.game = Choice(tr("Game on show"))
+        self.game = DropDown(tr("Game on show"))
         self.news = label(wrap=True)
         self.news.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._lay_out()

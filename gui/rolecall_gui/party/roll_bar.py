@@ -13,7 +13,7 @@ from rolecall.library import campaigns, characters
 from rolecall.library.party import party_actions, party_wording
 from rolecall.text import listed
 from rolecall_gui.party.model import PartyModel
-from rolecall_gui.widgets.controls import Choice, button
+from rolecall_gui.widgets.controls import DropDown, button
 from rolecall_gui.widgets.layout import row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
@@ -36,7 +36,7 @@ class RollBar(QWidget):
         self._library, self._model, self._campaign_id = workspace.library, model, ""
         self.roller = Roller(workspace.dice)
         self.choices = {
-            game.id: Choice(tr("{} test").format(game.title)) for game in workspace.library.games.values()
+            game.id: DropDown(tr("{} test").format(game.title)) for game in workspace.library.games.values()
         }
         for choice in self.choices.values():
             choice.setMaximumWidth(scaled(140))

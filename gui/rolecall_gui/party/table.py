@@ -18,7 +18,7 @@ _PADDING = 6
 _ELASTIC = 16  # digits, from which a column stretches and shrinks with the table
 
 
-class _Delegate(QStyledItemDelegate):
+class _PartyCellPainter(QStyledItemDelegate):
     """Paints the cells, and edits money in a BalanceField."""
 
     paid = Signal(str, str, int)
@@ -124,7 +124,7 @@ class PartyTable(QTableView):
         self.setAccessibleName(tr("The party"))
         self.setAccessibleDescription(tr("Space ticks a member, and Enter opens their sheet."))
         self.setModel(model)
-        self.setItemDelegate(delegate := _Delegate(workspace, model, self))
+        self.setItemDelegate(delegate := _PartyCellPainter(workspace, model, self))
         delegate.paid.connect(self.paid)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)

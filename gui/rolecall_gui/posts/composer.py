@@ -15,10 +15,11 @@ from rolecall.library.party import party_members
 from rolecall.model import Character
 from rolecall_gui.posts.forum import ForumChoice, text_area
 from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
-from rolecall_gui.widgets.controls import action, button, check, label
+from rolecall_gui.widgets.controls import action, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, clear, column, row
+from rolecall_gui.widgets.rolls.odds_bar import OddsBar
 from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.sending.clipboard import copy_text
 from rolecall_gui.widgets.text import caption, tr
@@ -45,7 +46,8 @@ class Composer(Dialog):
             workspace.library.games[game_id],
             campaigns.get(workspace.library, character.campaign_id),
         )
-        self._rules = game.post_rules(game.combat(campaigns.rules(workspace.library, campaign, game_id)))
+        self._campaign_rules = campaigns.rules(workspace.library, campaign, game_id)
+        self._rules = game.post_rules(game.combat(self._campaign_rules))
         sheet, members = character.sheets[game_id], party_members.members(workspace.library, campaign.id)
         others = {each.name: each.sheets[game_id] for each in members if game_id in each.sheets}
         self._state = self._rules.alone(character.name, sheet)
@@ -59,13 +61,19 @@ class Composer(Dialog):
         self._ticks: dict[Slot, QCheckBox] = {}
         self._rolled: dict[Slot, Rolled] = {}
         self.form, self._slots = PlanForm(typed_target=True), QGridLayout()
+        self.odds, self.working = OddsBar(lambda: self._campaign_rules), label(look="muted", wrap=True)
         self.prose = text_area(tr("Prose"), tr("What they do and say"))
         self.preview = text_area(tr("The post"), read_only=True)
         self.forum = ForumChoice(workspace, campaign.id)
         self.confirm = button(tr("Roll and copy"), self._roll_and_copy, "primary", "dice", "Ctrl+Enter")
         action(self, "", self.confirm.click, "Ctrl+Return")
         writing = column(
-            self.station, self.form, (self.prose, 1), Card(tr("Rolls"), self._slots, tools=(roller.switch,))
+            self.station,
+            self.form,
+            self.odds,
+            self.working,
+            (self.prose, 1),
+            Card(tr("Rolls"), self._slots, tools=(roller.switch,)),
         )
         reading = column(row(label(tr("The post"), "heading"), None, self.forum), (self.preview, 1))
         buttons = row(None, button(tr("Close"), self.reject), self.confirm)
@@ -83,7 +91,7 @@ class Composer(Dialog):
             signal.connect(self._show_post)
         self.station.setVisible(len(self._stations) > 1)
         self._take_station()
-        self.resize(940, 540)
+        self.resize(940, 600)
         self.form.action.setFocus()
 
     @property
@@ -130,6 +138,10 @@ class Composer(Dialog):
 
     def _show_plan(self, plan: Plan) -> None:
         self.form.show_plan(self._rules, self._state, self._who.id, plan, {})
+        cost, outlook = self._rules.prospect(self._state, self._who, plan)
+        self.odds.show_odds(*((tr(name), chance, colour) for name, chance, colour in outlook.shares))
+        takes = tr("Takes {}.").format(cost) if cost else ""
+        show_text(self.working, f"{takes} {outlook.working}".strip())
         was = {slot: box.isChecked() for slot, box in self._ticks.items()}
         self._ticks, before = {}, self.roller.switch
         clear(self._slots)

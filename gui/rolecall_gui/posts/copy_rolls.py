@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from rolecall.dice.rolling import Result
 from rolecall.errors import RolecallError
 from rolecall.exchange import forum_text
-from rolecall_gui.widgets.controls import Choice, button
+from rolecall_gui.widgets.controls import DropDown, button
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import row
 from rolecall_gui.widgets.sending.clipboard import copy_text
@@ -32,7 +32,7 @@ class CopyRollsDialog(Form):
             item = QListWidgetItem(f"{result.title} → {totals or result.verdict}", self.list)
             item.setCheckState(_STATES[place in ticked])
         self.list.setCurrentRow(max(ticked, default=0))
-        self.format = Choice(tr("Forum"), forum_text.FORUM.choices)
+        self.format = DropDown(tr("Forum"), forum_text.FORUM.choices)
         self.format.show_value(forum)
         tools = row(button(tr("Tick them all"), self._tick_all, "link"), None, self.format)
         super().__init__(tray.window(), tr("Copy rolls"), tr("Copy"), self._copy, (self.list, 1), tools)

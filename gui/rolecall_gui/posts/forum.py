@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from rolecall.exchange.forum_text import FORUM, forum_of
 from rolecall.library import campaigns
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import Choice, action, button, label
+from rolecall_gui.widgets.controls import DropDown, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.drafts import left_out_of_drafts
 from rolecall_gui.widgets.layout import column, row
@@ -17,7 +17,7 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-class ForumChoice(Choice):
+class ForumChoice(DropDown):
     """Shows a campaign's forum, and stores any other that is picked."""
 
     def __init__(self, workspace: Workspace, campaign_id: str) -> None:

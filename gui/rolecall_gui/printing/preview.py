@@ -15,7 +15,7 @@ from rolecall.progress import Watcher
 from rolecall_gui.printing.document import Document
 from rolecall_gui.printing.page_view import PrintedPages
 from rolecall_gui.printing.pdf import PAPERS, missing_font_warning, pdf_bytes
-from rolecall_gui.widgets.controls import Choice, button, check, label, show_text
+from rolecall_gui.widgets.controls import DropDown, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
@@ -36,7 +36,7 @@ class PrintPreview(Dialog):
         super().__init__(parent, tr("Print preview"))
         self.view, self.place = PrintedPages(document), label(look="muted")
         self.view.changed.connect(self._show_page_number)
-        self.paper = Choice(tr("Paper"), {paper: tr(paper) for paper in PAPERS})
+        self.paper = DropDown(tr("Paper"), {paper: tr(paper) for paper in PAPERS})
         self.paper.show_value(document.paper)
         self.paper.changed.connect(self._change_paper)
         self.whole = check(tr("&Whole page"), lambda: self.view.show_whole_page(self.whole.isChecked()))

@@ -11,7 +11,7 @@ from rolecall.text import natural_sort_key
 from rolecall_gui.games.base import FoeForm
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.games.vehicles import VehicleForm, Vehicles
-from rolecall_gui.widgets.controls import Choice, Field
+from rolecall_gui.widgets.controls import DropDown, Field
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import clear, column, fill, headed
 from rolecall_gui.widgets.text import tr
@@ -30,11 +30,11 @@ class FoeDialog(Form):
     ) -> None:
         self._library, self._campaign, self._done = workspace.library, campaign, done
         self.name = Field(tr("Foe's name"))
-        self.game = Choice(
+        self.game = DropDown(
             tr("Game"), {game_id: workspace.library.games[game_id].title for game_id in campaign.games}
         )
-        self.bestiary_choice = Choice(tr("Bestiary"))
-        self.what = Choice(tr("What to add"))
+        self.bestiary_choice = DropDown(tr("Bestiary"))
+        self.what = DropDown(tr("What to add"))
         self._figures = column()
         fields = (
             self.game,

@@ -10,7 +10,7 @@ from rolecall.library import campaigns, characters
 from rolecall.library.generation import MAX_COUNT, MAX_LEVEL, generate
 from rolecall.model import KINDS, Campaign, Character
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import Choice, Field, Number
+from rolecall_gui.widgets.controls import DropDown, Field, Number
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, holder, row
 from rolecall_gui.widgets.messages import reporting
@@ -35,7 +35,7 @@ class GenerateDialog(Form):
     ) -> None:
         self._workspace, self._campaign, self._taken, self._done = workspace, campaign, taken, done
         self.count = Number(tr("How many"), 1, MAX_COUNT, 5)
-        self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
+        self.kind = DropDown(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
         self.kind.show_value("npc")
         self.level = Number(tr("Level"), 1, MAX_LEVEL, 1)
         level = holder(headed(tr("Level"), self.level))

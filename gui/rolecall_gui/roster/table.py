@@ -16,7 +16,7 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
-class _Delegate(QStyledItemDelegate):
+class _RosterRowPainter(QStyledItemDelegate):
     def __init__(self, workspace: Workspace, model: RosterModel, parent: QTableView) -> None:
         super().__init__(parent)
         self._workspace, self._model = workspace, model
@@ -56,7 +56,7 @@ class RosterTable(QTableView):
         self._model = model
         self.setAccessibleName(tr("Roster"))
         self.setModel(model)
-        self.setItemDelegate(_Delegate(workspace, model, self))
+        self.setItemDelegate(_RosterRowPainter(workspace, model, self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)

@@ -53,7 +53,7 @@ class HitList(Picker):
         super().__init__(tr("Search results"), look="")
         self.words: Sequence[str] = ()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setItemDelegate(_Delegate(self, workspace))
+        self.setItemDelegate(_HitPainter(self, workspace))
 
     def show_hits(self, hits: Sequence[Hit], words: Sequence[str]) -> None:
         """Replaces the hits, and selects the first. The folded `words` are marked in them."""
@@ -69,7 +69,7 @@ class HitList(Picker):
             self.setCurrentIndex(self.model().index(row, 0))
 
 
-class _Delegate(QStyledItemDelegate):
+class _HitPainter(QStyledItemDelegate):
     def __init__(self, hits: HitList, workspace: Workspace) -> None:
         super().__init__(hits)
         self._hits, self._workspace = hits, workspace

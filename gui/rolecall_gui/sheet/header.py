@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.model import KINDS, STATES, Character, Portrait
 from rolecall.structs import replace
 from rolecall_gui import theme
-from rolecall_gui.widgets.controls import Choice, Field
+from rolecall_gui.widgets.controls import DropDown, Field
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.pictures.portrait import PortraitButton
 from rolecall_gui.widgets.text import tr
@@ -26,8 +26,8 @@ class Header(QWidget):
         self.name = Field(tr("Name"), look="title")
         self.player = Field(tr("Player"), tr("Who plays them?"), "quiet")
         self.tags = Field(tr("Tags"), tr("Tags, with commas between"), "quiet")
-        self.kind = Choice(tr("Kind"), {key: tr(title) for key, title in KINDS.items()}, "quiet")
-        self.state = Choice(tr("State"), {key: tr(title) for key, title in STATES.items()}, "quiet")
+        self.kind = DropDown(tr("Kind"), {key: tr(title) for key, title in KINDS.items()}, "quiet")
+        self.state = DropDown(tr("State"), {key: tr(title) for key, title in STATES.items()}, "quiet")
         self.name.committed.connect(lambda name: edit(tr("Rename {}"), lambda old: replace(old, name=name)))
         self.player.committed.connect(
             lambda player: edit(tr("Change the player of {}"), lambda old: replace(old, player=player))

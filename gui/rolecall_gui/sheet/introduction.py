@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.library import sharing
 from rolecall.library.library import Library
 from rolecall.model import Character, Introduction
-from rolecall_gui.widgets.controls import Choice, Field, button, label
+from rolecall_gui.widgets.controls import DropDown, Field, button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, holder
 from rolecall_gui.widgets.messages import reporting
@@ -23,7 +23,7 @@ class IntroductionDialog(Form):
         self.name.setText(met.name)
         self.line.setText(met.line)
         pictures = {met.portrait_id: tr("The one shared before"), character.portrait_id: tr("Their portrait")}
-        self.picture = Choice(tr("Picture"), pictures | {None: tr("None")})
+        self.picture = DropDown(tr("Picture"), pictures | {None: tr("None")})
         self.picture.show_value(met.portrait_id)
         picture = holder(headed(tr("Picture"), self.picture))
         lead = tr("The players get just these, as they are here, even if you rename them later.")

@@ -15,7 +15,7 @@ from rolecall.text import counted
 from rolecall_gui.transfer import FORMATS
 from rolecall_gui.transfer.copies import copy_name, copy_titles
 from rolecall_gui.transfer.formats import export_bytes
-from rolecall_gui.widgets.controls import Choice
+from rolecall_gui.widgets.controls import DropDown
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, holder
 from rolecall_gui.widgets.progress import progress
@@ -52,9 +52,9 @@ class ExportDialog(Form):
             "setup": tr("Only the set-up, for players"),
             "gm": titles["gm"],
         }
-        self.what = Choice(tr("What"), selection | whole if ids else whole)
-        self.format = Choice(tr("Format"), {key: tr(title) for key, (title, _) in FORMATS.items()})
-        self.paper = Choice(tr("Paper"), {each: each for each in pdf.PAPERS})
+        self.what = DropDown(tr("What"), selection | whole if ids else whole)
+        self.format = DropDown(tr("Format"), {key: tr(title) for key, (title, _) in FORMATS.items()})
+        self.paper = DropDown(tr("Paper"), {each: each for each in pdf.PAPERS})
         self.paper.show_value(pdf.chosen_paper(workspace.settings))
         self._paper = holder(headed(tr("Paper"), self.paper))
         fields = headed(tr("What"), self.what), headed(tr("Format"), self.format), self._paper, None

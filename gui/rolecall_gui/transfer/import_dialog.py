@@ -22,7 +22,7 @@ from rolecall_gui.transfer.merge_preview import MergePreview
 from rolecall_gui.transfer.preview_columns import preview_columns
 from rolecall_gui.transfer.reading_pane import ReadingPane
 from rolecall_gui.transfer.source_pane import SourcePane
-from rolecall_gui.widgets.controls import Choice, label, show_text
+from rolecall_gui.widgets.controls import DropDown, label, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.progress import progress
@@ -54,12 +54,12 @@ class ImportDialog(Form):
         self._campaigns = {each.id: each for each in campaigns.list_all(self._library)}
         self._plan: ImportPlan | None = None
         self._importing = False
-        self.into = Choice(
+        self.into = DropDown(
             tr("Into"),
             {"": tr("The campaign that it names")}
             | {key: each.name for key, each in self._campaigns.items()},
         )
-        self.game = Choice(
+        self.game = DropDown(
             tr("Game"),
             {None: tr("Tell from the text")}
             | {key: game.title for key, game in workspace.library.games.items()},

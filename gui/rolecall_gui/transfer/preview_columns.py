@@ -11,7 +11,7 @@ from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 from rolecall.text import counted
 from rolecall_gui.transfer.inputs import PreviewRow
-from rolecall_gui.widgets.controls import Choice
+from rolecall_gui.widgets.controls import DropDown
 from rolecall_gui.widgets.tables.columns import ChoiceColumn, Column
 from rolecall_gui.widgets.text import tr
 
@@ -94,6 +94,6 @@ class _DoColumn(ChoiceColumn):
         return _choices(record).get(_choice(record), tr("Leave out"))
 
     def editor(self, record: PreviewRow) -> QWidget:
-        choice = Choice(self.title, _choices(record))
+        choice = DropDown(self.title, _choices(record))
         choice.show_value(_choice(record))
         return choice

@@ -8,7 +8,7 @@ from rolecall.gamekit.catalogue import Catalogue
 from rolecall.model import KINDS
 from rolecall.structs import replace
 from rolecall_gui.transfer.inputs import PreviewRow
-from rolecall_gui.widgets.controls import Choice, Field, label, restyle, show_text
+from rolecall_gui.widgets.controls import DropDown, Field, label, restyle, show_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.text import tr
 
@@ -25,8 +25,8 @@ class ReadingPane(QWidget):
         self._row: PreviewRow | None = None
         self.doubts = label(look="notice", wrap=True)
         self.name = Field(tr("Character's name"))
-        self.kind = Choice(tr("Kind"), {key: tr(title) for key, title in KINDS.items()})
-        self.game = Choice(tr("This character's game"), {None: "–"} | dict(catalogue.titles))
+        self.kind = DropDown(tr("Kind"), {key: tr(title) for key, title in KINDS.items()})
+        self.game = DropDown(tr("This character's game"), {None: "–"} | dict(catalogue.titles))
         self.name.committed.connect(self._set_name)
         self.name.take_enter(self.name.commit)
         self.kind.changed.connect(self._set_kind)

@@ -9,7 +9,7 @@ from rolecall.exchange.reading.readings import Corrections, Reading
 from rolecall.structs import replace
 from rolecall_gui.transfer.inputs import Input
 from rolecall_gui.transfer.source_view import SourceView
-from rolecall_gui.widgets.controls import Choice, button, label
+from rolecall_gui.widgets.controls import DropDown, button, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.text import tr
 
@@ -29,7 +29,7 @@ class SourcePane(QWidget):
         super().__init__()
         self._inputs, self._shown = inputs, inputs[0]
         self._is_loading = self._is_edited = False
-        self.file, self.text = Choice(tr("File")), SourceView()
+        self.file, self.text = DropDown(tr("File")), SourceView()
         self.split = button(
             tr("&Split here"), self._split, hint=tr("Starts a new character at the cursor's line")
         )

@@ -224,7 +224,7 @@ class Number(QSpinBox):
             event.ignore()  # scrolling down a sheet must not edit it
 
 
-class Choice(QComboBox):
+class DropDown(QComboBox):
     """A drop-down of values and their titles. `changed` fires when the user picks one.
 
     The values are kept in Python, since Qt changes the type of some item data.

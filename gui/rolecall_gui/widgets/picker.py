@@ -75,7 +75,7 @@ class PickerModel(QAbstractListModel):
         return dragged
 
 
-class _Delegate(QStyledItemDelegate):
+class _PickerRowPainter(QStyledItemDelegate):
     def __init__(self, model: PickerModel, lines: int, parent: QListView) -> None:
         super().__init__(parent)
         self._model, self._lines = model, lines
@@ -155,7 +155,7 @@ class Picker(QListView):
         self.empty_text = empty
         self._model, self._filling = PickerModel(self), False
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self._model, lines, self))
+        self.setItemDelegate(_PickerRowPainter(self._model, lines, self))
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -187,18 +187,31 @@ class Picker(QListView):
             self.verticalScrollBar().value(),
         )
         self._filling = True
-        self._model.beginResetModel()
-        self._model.entries = entries
-        self._model.endResetModel()
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(scrolled)
+        if values and values == [entry.value for entry in self.entries]:  # a reset would break a double-click
+            self._model.entries = entries
+            self._model.dataChanged.emit(self._model.index(0), self._model.index(len(values) - 1))
+            self.clearSelection()
+        else:
+            self._model.beginResetModel()
+            self._model.entries = entries
+            self._model.endResetModel()
+            self.doItemsLayout()
+            self.verticalScrollBar().setValue(scrolled)
         wanted = [values.index(value) for value in (select, kept) if value is not None and value in values]
         if wanted or (first and entries):
-            self.setCurrentIndex(self._model.index(wanted[0] if wanted else 0))
+            self.selectionModel().setCurrentIndex(
+                self._model.index(wanted[0] if wanted else 0),
+                QItemSelectionModel.SelectionFlag.ClearAndSelect,
+            )
         self._filling = False
 
     def select(self, values: Collection[Any]) -> None:
         """Selects exactly the items with these values, and fires `changed` once."""
+        self.show_values(values)
+        self.changed.emit()
+
+    def show_values(self, values: Collection[Any]) -> None:
+        """Selects exactly the items with these values, without firing `changed`."""
         self._filling = True
         self.clearSelection()
         for row, entry in enumerate(self.entries):
@@ -207,7 +220,6 @@ class Picker(QListView):
                     self._model.index(row), QItemSelectionModel.SelectionFlag.Select
                 )
         self._filling = False
-        self.changed.emit()
 
     def draft(self) -> list[str]:
         """Returns the texts of the selected items."""

@@ -12,7 +12,7 @@ from rolecall.model import KINDS, Portrait
 from rolecall.packs.shipped import random_name
 from rolecall.text import listed
 from rolecall_gui.games.base import WizardPage
-from rolecall_gui.widgets.controls import Choice, Field, button, label
+from rolecall_gui.widgets.controls import DropDown, Field, button, label
 from rolecall_gui.widgets.drafts import fill_controls, from_plain, read_controls, to_plain
 from rolecall_gui.widgets.layout import Card, column, headed, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -38,7 +38,7 @@ class IdentityPage(WizardPage):
         self.picture: Portrait | None = None
         self.rolled_name = ""
         self.name, self.player = Field(tr("Name")), Field(tr("Player"), tr("Optional"))
-        self.kind = Choice(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
+        self.kind = DropDown(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
         self.portrait = PortraitButton(116, self._set_picture)
         self.notes = QPlainTextEdit(placeholderText=tr("Where are they from, and what do they want?"))
         self.notes.setAccessibleName(tr("Notes"))

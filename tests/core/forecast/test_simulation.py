@@ -15,7 +15,6 @@ from rolecall.forecast.simulation import Forecast
 from rolecall.forecast.tactics import MAX_ROUNDS
 from rolecall.games.encounter_critical import sheet as critical
 from rolecall.games.encounter_critical.combat import actions as moves
-from rolecall.games.encounter_critical.combat import grapple
 from rolecall.games.encounter_critical.content import CRITICALS, AttackProfile
 from rolecall.games.roles.content import TIE_DICE
 from rolecall.games.west_sector.combat.actions import Reload
@@ -23,7 +22,7 @@ from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.fight.scripted import ScriptedFight
-from tests.core.games.encounter_critical.helpers import thug
+from tests.core.games.encounter_critical.helpers import offers, thug
 from tests.core.games.roles import helpers as roles
 from tests.core.games.west_sector import helpers as west
 from tests.core.games.west_sector.combat.test_random_fights import random_fight
@@ -217,7 +216,7 @@ def test_encounter_critical_tactics_are_lawful_in_grapples_and_when_disarmed(see
             break
         play_both_ways(table.tactics(), table.state, step, 6)
         foe = rng.choice(table.combat.foes(table.state, actor)).id
-        picks = [moves.Choose(each.who, each.choice) for each in grapple.offers(table.state)] or [
+        picks = [moves.Choose(each.who.id, each.result) for each in offers(table.combat, table.state)] or [
             moves.StartGrapple(actor.id, foe, modifier=40),
             moves.Oppose(actor.id),
             moves.RollRound(actor.id, foe, "Sword", combo=moves.DISARM),

@@ -32,7 +32,7 @@ def fight(app):
     """Juno hit Minion 1 for 3, and then Dov hit it for 2, which felled it."""
     fight = begun(app, WEST, equip=with_grenades)
     for damage in (2, 2):
-        pick(fight.panel.attack.targets, "Minion 1")
+        pick(fight.panel.targets, "Minion 1")
         roll(app, fight, "Roll the attack", 5, damage, 8)
     return fight
 

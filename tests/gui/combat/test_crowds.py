@@ -38,7 +38,7 @@ from tests.gui.interact import (
     dialog,
     message,
     pick,
-    tab,
+    texts,
     write,
 )
 
@@ -129,7 +129,7 @@ def test_the_whole_party_tests_on_one_line_without_using_a_turn(app, game_id):
 
 def test_a_click_on_a_spot_selects_everyone_there_to_leave(app):
     fight = begun(app, WEST)
-    lane = fight.panel.lane
+    lane = fight.panel.board
     QTest.mouseClick(lane, LEFT, pos=lane.spot_rect(3).topLeft() + QPoint(9, 9))
     assert {each.id for each in fight.order.list.selected} == set(FOE_IDS)
     from_menu(fight, "More", "Leave the fight")
@@ -182,8 +182,8 @@ def test_going_out_of_turn_leaves_the_next_round_in_its_order(app):
 
 def test_a_grapples_choice_is_headed_by_whoever_has_it(app):
     fight = begun(app, CRITICAL)
-    tab(fight.panel.tabs, "Grapple")
-    pick(control(fight, "Whom to grab"), "Boss")
+    pick(fight.panel.choices, "Start a grapple")
+    pick(fight.panel.targets, "Boss")
     roll(app, fight, "Try to grab", 10, 60, 5, 1)
     assert (turn(fight), fight.turn_bar.next.text()) == ("Boss to choose", "")
 
@@ -202,7 +202,7 @@ def test_a_class_feature_heals_and_counts_itself_down(app):
     keys((Key.Key_D, CTRL))
     write(control(dialog(fight), "Amount"), "16")
     activate(fight)
-    click(fight, "Second wind")
+    pick(fight.panel.choices, "Second wind")
     roll(app, fight, "Use it", 5)
     assert (health(fight, 2), turn(fight)) == ([12], "Ilse Varga")
     assert fight.controller.state.combatants[2].sheet.features[0].left == 0
@@ -224,15 +224,14 @@ def test_an_ability_for_every_foe_is_used_by_keys_once_a_fight(app, game_id):
     keys((Key.Key_1, CTRL), Key.Key_Return)
     assert health(fight, *FOE_IDS) == [each - 1 for each in full]
     assert control(fight, "Target").hasFocus()
-    with pytest.raises(AssertionError, match="0 controls"):
-        control(fight, "Stomp")
+    assert "Stomp" not in texts(fight.panel.choices)
 
 
 def test_without_distances_a_blast_catches_those_who_were_selected(app):
     blast = AbilityEntry(name="Blast", targets="spot", damage="1")
     fight = begun(app, ROLES, equip=with_abilities(*(AbilityEntry(name=name) for name in "ABC"), blast))
     select(fight, "Minion")
-    from_menu(fight, "More abilities", "Blast")
-    pick(fight.panel.ability_form.targets, "Minion 8")
+    pick(fight.panel.choices, "Blast")
+    pick(fight.panel.targets, "Minion 8")
     click(fight, "Use it")
     assert health(fight, *FOE_IDS) == [6, *[1] * 7, 2]

@@ -61,7 +61,7 @@ def test_a_round_of_thirteen_takes_few_prompts_and_inputs(app, lines, most):
     fight = open_crowd(app, WEST)
     who_rolls(fight, "The players")
     app.window.workspace.dice.source = RandomDice(2)
-    effort, targets = Effort(fight), fight.panel.attack.targets
+    effort, targets = Effort(fight), fight.panel.targets
     initiative, juno, dov, defences, ilse, fenn = lines
 
     def attack(who, target, line):
@@ -94,8 +94,8 @@ def test_a_grenade_on_four_foes_takes_at_most_five_inputs(app, mode, line):
     app.script(2, 3, 4)
     effort = Effort(fight)
 
-    effort.press("Frag grenade")
-    effort.click(fight.panel.lane, fight.panel.lane.tokens()[BOSS])
+    effort.aim(fight.panel.choices, "Frag grenade")
+    effort.click(fight.panel.board, fight.panel.board.tokens()[BOSS])
     effort.enter(line)
 
     assert health(fight, BOSS, 6, 7, 8) == [23, 0, 0, 0]

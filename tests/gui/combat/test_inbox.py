@@ -26,6 +26,7 @@ from tests.gui.interact import (
     message,
     press,
     tab,
+    texts,
     write,
 )
 
@@ -178,7 +179,7 @@ def test_the_gm_can_make_a_postponed_choice_by_hand(app):
     click(inbox, "Resolve the round")
     dialog(fight).close()
     assert (fight.turn_bar.turn.text(), fight.turn_bar.go_on.isVisible()) == ("Ann Vex to choose", False)
-    assert fight.panel.grapple.isVisible()
+    assert texts(fight.panel.choices) == ["Immobilize", "Attack unarmed"]
 
 
 def test_the_sample_has_a_round_waiting_which_travels_in_an_export(app, tmp_path):

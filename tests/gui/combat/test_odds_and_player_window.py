@@ -102,7 +102,7 @@ def test_the_suggested_weapon_is_the_one_nearest_to_reaching(app):
     fight = start_encounter(app.open_sample("Salt Run to Meridian Gate"))
     if turn(fight) != "Ratchet":
         do_to(fight, "Ratchet", "Go now")
-    assert fight.panel.attack.weapons.value == "Blaster carbine"
+    assert fight.panel.choice.name == "Blaster carbine"
 
 
 def chances(widget):

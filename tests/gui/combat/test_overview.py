@@ -106,9 +106,9 @@ def test_the_dice_box_rolls_dice_keeps_a_slip_and_logs_anything_else(app):
 
 def test_an_action_is_one_line_of_the_log_with_its_working_a_click_away(app):
     fight = begun(app, WEST)
-    pick(fight.panel.attack.weapons, "Vibro-knife")
-    pick(fight.panel.attack.targets, "Minion 2")
-    roll(app, fight, "Roll the attack", 5, 3)
+    pick(fight.panel.choices, "Vibro-knife")
+    pick(fight.panel.targets, "Minion 2")
+    roll(app, fight, "Close in and attack", 5, 3)
     short = log(fight)
     assert short.endswith("\nJuno Okafor moves to spot 4 and attacks Minion 2. 3 damage: HP 5 → 2.")
     click_log(fight, "attacks")

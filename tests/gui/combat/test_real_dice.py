@@ -26,7 +26,6 @@ from tests.gui.interact import (
     control,
     dialog,
     pick,
-    tab,
     write,
 )
 
@@ -61,19 +60,19 @@ def test_enter_waits_for_every_roll_and_escape_drops_the_action(fight):
 
 
 def test_the_app_rolls_the_rest_on_ctrl_enter(app, fight):
-    pick(fight.panel.attack.targets, "Boss")
+    pick(fight.panel.targets, "Boss")
     dice = app.script(4, 8)
     keys("h", (Key.Key_Return, CTRL))
     assert (dice.left, health(fight, BOSS)) == ([], [25])
 
 
 def test_ctrl_z_after_an_attack_undoes_the_attack_and_leaves_no_roll_behind(fight):
-    pick(fight.panel.attack.targets, "Boss")
-    write(fight.panel.attack.go.narration, "From the hip")
+    pick(fight.panel.targets, "Boss")
+    write(fight.panel.narration, "From the hip")
     call(fight, "h5 4")
-    fight.panel.attack.go.narration.setFocus()
+    fight.panel.narration.setFocus()
     keys((Key.Key_Z, CTRL))
-    assert (turn(fight), health(fight, BOSS), fight.panel.attack.go.narration.text()) == (
+    assert (turn(fight), health(fight, BOSS), fight.panel.narration.text()) == (
         "Juno Okafor",
         [30],
         "",
@@ -105,10 +104,10 @@ def test_encounter_critical_opens_by_asking_the_players_for_initiative_on_one_li
 
 def test_typing_a_call_takes_a_grapples_choice_too(app):
     fight = begun(app, CRITICAL)
-    tab(fight.panel.tabs, "Grapple")
-    pick(control(fight, "Whom to grab"), "Boss")
+    pick(fight.panel.choices, "Start a grapple")
+    pick(fight.panel.targets, "Boss")
     roll(app, fight, "Try to grab", 10, 40, 90, 1)
     who_rolls(fight, "The players")
-    pick(control(fight, "What the table allows"), "Attack unarmed")
+    pick(fight.panel.choices, "Attack unarmed")
     keys("m", Key.Key_Return)
     assert log(fight).endswith("attacks Boss unarmed. A miss.")

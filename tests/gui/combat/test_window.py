@@ -66,20 +66,20 @@ def test_the_set_up_picks_the_type_flips_a_role_and_puts_the_aggressor_first(win
     click(setup, "Start the fight")
     fight = dialog(window)
     assert fight.scene.text() == "Round 1 · Vehicle; Mechanic appropriate"
-    assert (turn(fight), fight.panel.attack.roles.value) == ("Sable Wren", "Dogfighter")
+    assert (turn(fight), fight.panel.choice.name) == ("Sable Wren", "Dogfighter")
 
 
 def test_an_inappropriate_role_waits_for_the_gms_tick_and_keeps_the_narration(fight):
-    pick(fight.panel.attack.roles, "Musician")
-    write(fight.panel.attack.go.narration, "A lullaby")
-    assert "needs the GM's tick" in fight.panel.attack.go.reason.text()
-    assert (turn(fight), fight.panel.attack.go.narration.text()) == ("Mumbo", "A lullaby")
+    pick(fight.panel.choices, "Musician")
+    write(fight.panel.narration, "A lullaby")
+    assert "needs the GM's tick" in fight.panel.reason.text()
+    assert (turn(fight), fight.panel.narration.text()) == ("Mumbo", "A lullaby")
 
 
 def test_the_odds_follow_the_roles_picked(fight):
     click(fight, "End turn")
-    pick(fight.panel.attack.roles, "Scoundrel")
-    assert fight.panel.attack.odds.accessibleName() == "Win 45%, Tie 9%, Lose 45%"
+    pick(fight.panel.choices, "Scoundrel")
+    assert fight.panel.odds.accessibleName() == "Win 45%, Tie 9%, Lose 45%"
 
 
 def test_real_dice_are_typed_for_each_side(app, fight):
@@ -139,7 +139,7 @@ def test_an_edit_to_a_combatants_sheet_is_a_step_and_leaves_the_roster_alone(app
     do_to(fight, "Mumbo", "Open the sheet")
     edit_cell(control(dialog(window), "Tools"), 0, "State", "Lost")
     assert "GM override. Mumbo: Tree Bear" in log(fight)
-    assert fight.panel.attack.roles.entries[0].detail.startswith("1d6")
+    assert fight.panel.choices.entries[0].aside.startswith("1d6")
     assert app.stored("Mumbo").sheets["roles"].roles[0].tools == "held"
 
 

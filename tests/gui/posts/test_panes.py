@@ -62,3 +62,15 @@ def test_the_campaigns_forum_is_used_for_the_status_rolls_and_sheets(app, window
     assert QApplication.clipboard().text().startswith("<b>luck:</b> d6")
     window.transfer.copy.aboutToShow.emit()
     assert window.transfer.copy.actions()[0].text() == "Simple HTML"
+
+
+def test_the_composer_shows_the_cost_and_odds_of_the_move_against_an_equal_foe(app):
+    window = app.open_sample("Salt Run to Meridian Gate", "Dov Halloran")
+    click(window.sheet, "Write a post…")
+    composer = dialog(window)
+    assert composer.odds.accessibleName() == "Hit 45%, Critical 5%, Miss 50%"
+    assert (
+        composer.working.text() == "Takes the Action and a roll of ammunition. d20 under DEX 11. Damage d8."
+    )
+    choose(composer.form.action, "Reload")
+    assert (composer.odds.isVisible(), composer.working.text()) == (False, "Takes the Action.")

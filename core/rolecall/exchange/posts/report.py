@@ -17,7 +17,7 @@ from rolecall.fight.player_view import (
     public_title,
     with_public_names,
 )
-from rolecall.fight.posts import NO_POST, ROLLED_FOR, Plan
+from rolecall.fight.posts import NO_POST, ROLLED_FOR
 from rolecall.fight.wording import FREE_ROLL
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.posts.inbox import PostedFight, inbox_action
@@ -151,7 +151,7 @@ def _status(view: PlayerView, fight: PostedFight, markup: Markup) -> Iterator[st
         return
     for who in fight.combat.choosers(fight.state):
         if who.id in fight.players and set(fight.rules.tied_to_choice(who)) <= fight.names.keys():
-            offered = fight.rules.choices(with_public_names(fight.state, fight.names), who, Plan())
+            offered = fight.rules.owed(with_public_names(fight.state, fight.names), who)
             options = "; ".join(
                 title for title, action in offered.items() if getattr(action, "who", who.id) in fight.names
             )

@@ -149,7 +149,7 @@ class _Round:
         if made is None and self._inbox.post_of(who.id):
             if is_old:
                 question = f"{who.name} owes a choice from last round, and the post does not make it."
-                made = yield from _ask(question, self._rules.choices(self._state, who, plan))
+                made = yield from _ask(question, self._rules.owed(self._state, who))
             elif set(tied := self._rules.tied_to_choice(who)) <= self._state.acted:
                 return False
             else:

@@ -2,24 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, Generic, Literal
+from typing import Any, ClassVar, Generic, Literal
 
 from msgspec import Struct
 
+from rolecall.errors import RuleError
 from rolecall.fight.actions import Action, EndTurn
 from rolecall.fight.posts import Plan
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.fight.throws import RollRequest
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import UseAbility
+from rolecall.gamekit.choices import practice
+from rolecall.gamekit.choices.ability import ABILITY, AbilityChoice
+from rolecall.gamekit.choices.choice import AnyChoice, Outlook, Selection
+from rolecall.gamekit.choices.rules import AnyChoiceRules
 from rolecall.gamekit.combat import GameCombat
-from rolecall.structs import with_fields
+from rolecall.structs import replace, with_fields
 
 Moment = Literal["round", "before", "after"]  # as the round begins, and before or after someone's own move
 Words = tuple[str, ...]
 
 # The moves that every game has.
-FIGHT_ON, HOLD, ABILITY = "tactics", "hold", "ability"
+FIGHT_ON, HOLD = "tactics", "hold"
 # What players write, for a game's moves and rolls to be recognised by.
 ATTACK_VERBS = ("attack", "hit", "strike", "atk")
 MELEE_VERBS = (
@@ -73,6 +78,13 @@ class PostMove(Struct, frozen=True):
     detail: str = ""
 
 
+def posted_as(
+    choice: AnyChoice, needs: Words = (), names: Words = (), verbs: Words = (), rank: int = 2
+) -> PostMove:
+    """Returns a choice as a move that is known by these words."""
+    return PostMove(choice.key, choice.title, choice.aims, needs, names, verbs, rank)
+
+
 class Slot(Struct, frozen=True):
     """A roll that a round can use. A posted roll's label is matched to its `words`, or else its `hints`."""
 
@@ -102,27 +114,31 @@ def chosen(plan: Plan, kind: str) -> list[str]:
 
 
 class PostRules(ABC, Generic[S, T, C]):
-    """One game's posts. Holding, fighting on by the tactics and abilities are the same in every game.
+    """One game's posts. Their moves are the game's choices, with holding and fighting on by the tactics.
 
     A player writes a post outside any fight, so `state` may hold only them, and a plan's target may be 0.
     """
 
-    def __init__(self, combat: GameCombat[S, T, C, Any]) -> None:
-        self.combat = combat
+    choice_rules: ClassVar[type[AnyChoiceRules]]
 
-    @abstractmethod
-    def own_moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[PostMove]:
-        """Returns the game's own main moves, the likeliest first."""
+    def __init__(self, combat: GameCombat[S, T, C, Any]) -> None:
+        self.combat, self.choices = combat, self.choice_rules(combat)
 
     @abstractmethod
     def slots(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> list[Slot]:
         """Returns the rolls that a round can use for a plan, in the order in which they are posted."""
 
-    @abstractmethod
-    def own_actions(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> list[Action]:
-        """Returns the actions for one of `own_moves`, now that it is their turn. It may raise RuleError."""
-
     # A game overrides whichever of these its rules need.
+
+    def ways_to_post(self, choice: AnyChoice) -> list[PostMove]:
+        """Returns the moves by which a choice is posted. Each has the choice's key, or adds ":" and more."""
+        if isinstance(choice, AbilityChoice):
+            return [_ability_move(choice.ability)]
+        return [posted_as(choice, (choice.name,))]
+
+    def selection(self, choice: AnyChoice, plan: Plan) -> Selection:
+        """Returns how a plan takes its choice."""
+        return Selection((plan.target,) if plan.target and choice.aims else (), end_turn=True)
 
     def extras(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[PostMove]:
         """Returns what can be posted beside the main move."""
@@ -151,10 +167,6 @@ class PostRules(ABC, Generic[S, T, C]):
         """Returns a foe's action, with whatever its target's plan has to say about how they meet it."""
         return action
 
-    def choices(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> dict[str, Action]:
-        """Returns what one of `Combat.choosers` may choose, by title."""
-        return {}
-
     def choice_made(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> Action | None:
         """Returns the choice that a plan makes in advance, if it makes one that is on offer."""
         return None
@@ -165,10 +177,14 @@ class PostRules(ABC, Generic[S, T, C]):
 
     # What follows is the same in every game.
 
+    def own_moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[PostMove]:
+        """Returns the moves for someone's choices, the likeliest first."""
+        choices = (each for each in self.choices.of(state, who) if each.can_be_posted)
+        return [move for each in choices for move in self.ways_to_post(each)]
+
     def moves(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[PostMove]:
         return [
             *self.own_moves(state, who),
-            *(_ability_move(each) for each in self._abilities(who) if not each.free),
             PostMove(
                 HOLD,
                 "Do nothing",
@@ -187,21 +203,45 @@ class PostRules(ABC, Generic[S, T, C]):
         self, state: FightState[S, T, C], who: Combatant[S, T], move: PostMove | None
     ) -> list[Combatant[S, T]]:
         """Returns those in the players' sight at whom a move can be aimed."""
-        if move is None or not move.aims:
+        choice = self.choice(state, who, move.key) if move and move.aims else None
+        if choice is None:
             return []
-        friends = [
-            each for each in state.lineup() if each.side == who.side and self.combat.can_be_helped(each)
-        ]
-        return [
-            each
-            for each in (self.combat.foes(state, who) if move.aims == "foe" else friends)
-            if not each.hidden
-        ]
+        possible = {
+            each.id for each in choice.targets() if (each.side == who.side) == (choice.aims == "friend")
+        }
+        return [each for each in state.lineup() if each.id in possible and not each.hidden]
+
+    def choice(self, state: FightState[S, T, C], who: Combatant[S, T], move: str) -> AnyChoice | None:
+        """Returns the choice that a move's key stands for, if they still have it."""
+        choices = {each.key: each for each in self.choices.of(state, who)}
+        return choices.get(move) or choices.get(kind_of(move)[0])
 
     def actions(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> list[Action]:
-        if ability := self.ability(who, plan):
-            return [UseAbility(who.id, ability, (plan.target,) if plan.target else ())]
-        return [EndTurn()] if plan.move == HOLD else self.own_actions(state, who, plan)
+        """Returns the actions for a plan's move, now that it is their turn. It may raise RuleError."""
+        if plan.move == HOLD:
+            return [EndTurn()]
+        if (choice := self.choice(state, who, plan.move)) is None:
+            raise RuleError(f"{who.name} can no longer do that.")
+        if choice.aims and not plan.target:
+            raise RuleError(f"{choice.title} needs a target.")
+        return choice.actions(self.selection(choice, plan))
+
+    def prospect(self, state: FightState[S, T, C], who: Combatant[S, T], plan: Plan) -> tuple[str, Outlook]:
+        """Returns what a plan's move costs, and its outlook.
+
+        Someone alone is given an equal foe to aim at.
+        """
+        if len(state.combatants) == 1:
+            state = practice.practice_fight(self.choices, who.name, who.sheet)
+            who, plan = state.combatants[practice.OWN], replace(plan, target=practice.FOE)
+        if (choice := self.choice(state, who, plan.move)) is None:
+            return "", Outlook()
+        picked = self.selection(choice, plan if choice.aims == "foe" else replace(plan, target=0))
+        return choice.cost, choice.outlook(picked) if picked.targets or not choice.aims else Outlook()
+
+    def owed(self, state: FightState[S, T, C], who: Combatant[S, T]) -> dict[str, Action]:
+        """Returns what one of `Combat.choosers` may choose, by title."""
+        return {each.title: each.as_step(Selection()) for each in self.choices.owed(state, who)}
 
     def ability(self, who: Combatant[S, T], plan: Plan) -> AbilityEntry | None:
         """Returns the ability that is a plan's main move, if it is one."""

@@ -32,11 +32,11 @@ from rolecall.structs import replace
 
 if TYPE_CHECKING:
     from rolecall.games.west_sector.combat.actions import Recover
+    from rolecall.games.west_sector.combat.posts import WestSectorPosts
     from rolecall.games.west_sector.combat.rules import WestSectorCombat
     from rolecall.games.west_sector.combat.tactics import WestSectorTactics
     from rolecall.games.west_sector.party import WestSectorParty
     from rolecall.games.west_sector.ships.parser import ShipParser
-    from rolecall.games.west_sector.ships.posts import ShipPosts
 
 
 class WestSectorGame(Game[Sheet, Content]):
@@ -76,10 +76,10 @@ class WestSectorGame(Game[Sheet, Content]):
         return ShipParser
 
     @cached_property
-    def post_rules(self) -> "type[ShipPosts]":
-        from rolecall.games.west_sector.ships.posts import ShipPosts
+    def post_rules(self) -> "type[WestSectorPosts]":
+        from rolecall.games.west_sector.combat.posts import WestSectorPosts
 
-        return ShipPosts
+        return WestSectorPosts
 
     @cached_property
     def party(self) -> "WestSectorParty":

@@ -20,7 +20,7 @@ from rolecall.library.storage.tally_log import Noted
 from rolecall.library.storage.transaction import Transaction, now
 from rolecall.library.transfer import fight_copies
 from rolecall.library.transfer.fight_copies import ArrivingFight
-from rolecall.library.transfer.incoming import Choice, Incoming
+from rolecall.library.transfer.incoming import ImportChoice, Incoming
 from rolecall.merge.questions import ANSWERED
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.structs import replace
@@ -70,7 +70,7 @@ class ImportPlan(Struct, frozen=True, kw_only=True):
 
 @without_collecting()
 def apply_plan(
-    library: Library, planned: ImportPlan, choices: Mapping[str, Choice] | None = None
+    library: Library, planned: ImportPlan, choices: Mapping[str, ImportChoice] | None = None
 ) -> list[Character]:
     """Carries out a plan, and returns the characters added or updated. It backs up before it overwrites.
 

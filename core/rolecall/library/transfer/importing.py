@@ -28,7 +28,7 @@ from rolecall.library.transfer import fight_copies, passed_gear
 from rolecall.library.transfer.applying import ImportPlan, StalePlan, apply_plan
 from rolecall.library.transfer.arrivals import Arrivals
 from rolecall.library.transfer.combining import Origin
-from rolecall.library.transfer.incoming import Choice, Incoming
+from rolecall.library.transfer.incoming import ImportChoice, Incoming
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack
 from rolecall.packs.rules import AnyRules
@@ -36,7 +36,16 @@ from rolecall.progress import watched
 from rolecall.structs import replace
 from rolecall.text import counted, fold, listed
 
-__all__ = ["Choice", "ImportPlan", "Incoming", "Source", "StalePlan", "apply_plan", "import_sources", "plan"]
+__all__ = [
+    "ImportChoice",
+    "ImportPlan",
+    "Incoming",
+    "Source",
+    "StalePlan",
+    "apply_plan",
+    "import_sources",
+    "plan",
+]
 
 _ATTEMPTS = 3
 

@@ -21,7 +21,7 @@ from rolecall.model import Character
 from rolecall.structs import replace
 
 # "update" merges the file's changes in, and "replace" takes its version whole.
-Choice = Literal["add", "update", "replace", "keep", "copy", "delete"]
+ImportChoice = Literal["add", "update", "replace", "keep", "copy", "delete"]
 Status = Literal["new", "same", "older", "newer", "both changed", "deleted there", "deleted here"]
 
 
@@ -36,7 +36,7 @@ class Incoming(Struct, frozen=True, kw_only=True):
     deleted: Literal["", "here", "there"] = ""  # by one side, when the other has not edited it since
     combined: tuple[Combined, ...] = ()
     answers: dict[Path, Answer] = {}
-    choice: Choice = "add"
+    choice: ImportChoice = "add"
     notices: list[str] = []
     versions: dict[str, Versions] = {}  # of its parts once it is imported, by key, where they change
     was_asked: dict[str, Questions] = {}  # the open questions of its parts as they are now, by key
@@ -206,7 +206,7 @@ def _followed_by(catalogue: Catalogue, so_far: Merged, number: int, merged: Merg
 
 def stored(catalogue: Catalogue, record: Any, trashed: bool, was_asked: dict[str, Questions]) -> Incoming:
     """Returns the library's copy of a record, ready for a file's copy to be merged into it."""
-    choice: Choice = "add" if trashed else "keep"
+    choice: ImportChoice = "add" if trashed else "keep"
     merged = Merged(record, [])
     return Incoming(
         catalogue=catalogue,

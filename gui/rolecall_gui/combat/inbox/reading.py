@@ -13,7 +13,7 @@ from rolecall.gamekit.posts.rules import Slot
 from rolecall.structs import replace
 from rolecall_gui.combat.inbox.secrets import SecretsCard
 from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
-from rolecall_gui.widgets.controls import Choice, Field, button, check, label, show_text
+from rolecall_gui.widgets.controls import DropDown, Field, button, check, label, show_text
 from rolecall_gui.widgets.layout import clear, column, headed, holder, row
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.painting import scaled
@@ -106,7 +106,7 @@ class PostReading(QWidget):
 
     def _add_posted(self, place: int, roll: PostedRoll, slots: list[Slot]) -> list[QWidget]:
         purposes = {slot.purpose: slot.label for slot in slots} | {UNUSED: tr("Not used")}
-        purpose = Choice(tr("Purpose of roll {}").format(place + 1))
+        purpose = DropDown(tr("Purpose of roll {}").format(place + 1))
         purpose.offer(purposes if roll.purpose in purposes else {roll.purpose: tr("Pick one…"), **purposes})
         purpose.show_value(roll.purpose)
         purpose.changed.connect(lambda: self._set_roll(place, replace(roll, purpose=purpose.value)))

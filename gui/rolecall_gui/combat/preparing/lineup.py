@@ -20,7 +20,7 @@ from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
 from rolecall.text import fold, listed, matches
 from rolecall_gui.games.registry import game_ui
-from rolecall_gui.widgets.controls import Choice, Field, Number, button, label, search_field
+from rolecall_gui.widgets.controls import DropDown, Field, Number, button, label, search_field
 from rolecall_gui.widgets.drafts import fill_controls, from_plain, read_controls, to_plain
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.messages import reporting
@@ -82,7 +82,7 @@ class Lineup(QWidget):
         for place in range(self.sources.count() - 1):
             if (page := self.sources.widget(place)) and (layout := page.layout()):
                 layout.setContentsMargins(0, 8, 0, 0)
-        self.side = Choice(tr("Side to join"))
+        self.side = DropDown(tr("Side to join"))
         self.round = Number(tr("Round of arrival"), 0, LATEST_ROUND)
         self.round.setPrefix(tr("In round "))
         self.round.setSpecialValueText(tr("At the start"))

@@ -24,7 +24,7 @@ from rolecall_gui.combat.preparing.script_editor import ScriptEditor
 from rolecall_gui.forecast.balance import BalanceBar
 from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.games.registry import game_ui
-from rolecall_gui.widgets.controls import Choice, Field, button, restyle
+from rolecall_gui.widgets.controls import DropDown, Field, button, restyle
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
@@ -59,7 +59,7 @@ class SetupDialog(Form):
         self._forecast_scene: Any = None
         self.name = Field(tr("Fight name"), tr("A name that players will see, or none"))
         self._played = [each.id for each in played]
-        self.game = Choice(tr("Game"), {each.id: each.title for each in played})
+        self.game = DropDown(tr("Game"), {each.id: each.title for each in played})
         self.script = ScriptEditor()
         self.notes = self.script.notes
         self.forecast, self.balance = ForecastView(), BalanceBar(self._balance)

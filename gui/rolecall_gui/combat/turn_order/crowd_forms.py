@@ -15,8 +15,7 @@ from rolecall.packs.entries import find
 from rolecall.text import listed, percent
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.games.base import FightHost
-from rolecall_gui.games.common.action_forms import entry_for
-from rolecall_gui.widgets.controls import Choice, Field, Number, button, check, label, suggest
+from rolecall_gui.widgets.controls import DropDown, Field, Number, button, check, label, suggest
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Item, holder, row
 from rolecall_gui.widgets.messages import reporting
@@ -134,7 +133,7 @@ class ConditionForm(CrowdForm):
         endings = {"turns": tr("For this many turns"), "hand": tr("Until it is ended")}
         tests = {code: tr("Until a {} test").format(code) for code in combat.ending_tests}
         self.lasts, self.turns = (
-            Choice(tr("How long it lasts"), endings | tests),
+            DropDown(tr("How long it lasts"), endings | tests),
             Number(tr("Turns"), 1, 99, 1),
         )
         self.costs_action = check(tr("The test costs an Action"))
@@ -206,7 +205,7 @@ class GroupTestForm(CrowdForm):
         if not self._group:
             raise RolecallError(tr("None of them makes tests."))
         names = dict.fromkeys(name for each in self._group for name in combat.tests_for(each))
-        self.test = Choice(tr("What to test"), {name: name for name in names})
+        self.test = DropDown(tr("What to test"), {name: name for name in names})
         self.modifier, self.odds = Number(tr("Modifier"), -100, 100), label(look="muted", wrap=True)
         self.test.changed.connect(self._show_odds)
         self.modifier.changed.connect(self._show_odds)
@@ -240,7 +239,7 @@ class GroupAttackForm(CrowdForm):
         self.targets = Picker(tr("Targets"), lines=1)
         self.targets.setSelectionMode(Picker.SelectionMode.MultiSelection)
         foes = controller.combat.foes(controller.state, group[0])
-        self.targets.offer([entry_for(host, each) for each in foes], first=False)
+        self.targets.offer([host.row_for(each) for each in foes], first=False)
         self.targets.setMinimumHeight(7 * (line_height() + 13))
         lead = label(tr("Click any targets, or none for everyone in reach."), "muted", wrap=True)
         super().__init__(

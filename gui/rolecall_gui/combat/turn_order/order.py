@@ -38,7 +38,7 @@ class _Model(QAbstractListModel):
         return row.description if role == _ROLES.AccessibleDescriptionRole else None
 
 
-class _Delegate(QStyledItemDelegate):
+class _OrderRowPainter(QStyledItemDelegate):
     def __init__(self, workspace: Workspace, view: "OrderList") -> None:
         super().__init__(view)
         self._workspace, self._view = workspace, view
@@ -78,7 +78,7 @@ class OrderList(QListView):
         self._pips: set[int] = set()  # where only some of a selected group are meant
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(workspace, self))
+        self.setItemDelegate(_OrderRowPainter(workspace, self))
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setDragDropMode(QListView.DragDropMode.DragDrop)
         self.setResizeMode(QListView.ResizeMode.Adjust)

@@ -29,7 +29,7 @@ from rolecall_gui.combat.turn_order.crowd_forms import (
 )
 from rolecall_gui.combat.turn_order.order import OrderList
 from rolecall_gui.combat.turn_order.order_rows import OrderMember, OrderRow
-from rolecall_gui.games.base import ActionPanel
+from rolecall_gui.games.base import FightHost
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
 from rolecall_gui.widgets.layout import column, holder, row
@@ -41,9 +41,9 @@ from rolecall_gui.workspace import Workspace
 
 
 class OrderPane(QWidget):
-    def __init__(self, workspace: Workspace, controller: FightController, panel: ActionPanel) -> None:
+    def __init__(self, workspace: Workspace, controller: FightController, host: FightHost) -> None:
         super().__init__()
-        self._workspace, self._controller, self._panel = workspace, controller, panel
+        self._workspace, self._controller, self._host = workspace, controller, host
         self._unfolded = False
         self.menu = QMenu(self)
         order = self.list = OrderList(workspace)
@@ -173,8 +173,8 @@ class OrderPane(QWidget):
             menu.addAction(tr("Attack with them…"), partial(self._attack_with, waiting))
             if len(group) == 1 and first.id != actor.id:
                 menu.addAction(self._go_now)
-        for title in self._panel.combatant_actions(first):
-            own = (self._panel.combatant_actions(each).get(title) for each in group)
+        for title in controller.choices.gm_actions(controller.state, first):
+            own = (controller.choices.gm_actions(controller.state, each).get(title) for each in group)
             offer(title, as_one(filter(None, own)))
         menu.addActions([self._sheet, *self._moves])
         menu.addSeparator()
@@ -200,7 +200,7 @@ class OrderPane(QWidget):
             form(self.window(), self._controller, group).open()
 
     def _attack_with(self, group: Sequence[AnyCombatant]) -> None:
-        GroupAttackForm(self.window(), self._controller, self._panel.host, group).open()
+        GroupAttackForm(self.window(), self._controller, self._host, group).open()
 
     def _give_turn(self) -> None:
         if selected := self.list.selected:

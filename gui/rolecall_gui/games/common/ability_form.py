@@ -9,7 +9,7 @@ from rolecall.gamekit.abilities import PERIODS, TARGETS, AbilityEntry, Reach, ab
 from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.packs.entries import find
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, suggest
+from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label, suggest
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, headed, holder, row
 from rolecall_gui.widgets.painting import line_height, scaled
@@ -66,9 +66,11 @@ class AbilityEditor(Form):
     def _make_fields(self) -> None:
         content = self._combat.content
         self.name, self.text = Field(tr("Name"), tr("Such as Stomp")), Field(tr("Note"), tr("Anything else"))
-        self.targets = Choice(tr("Affects"), {key: tr(words).capitalize() for key, words in TARGETS.items()})
-        self.reach = Choice(tr("Reach"), {each: tr(each) for each in get_args(Reach)})
-        self.test, self.until = Choice(tr("Test")), Choice(tr("Or until a test of"))
+        self.targets = DropDown(
+            tr("Affects"), {key: tr(words).capitalize() for key, words in TARGETS.items()}
+        )
+        self.reach = DropDown(tr("Reach"), {each: tr(each) for each in get_args(Reach)})
+        self.test, self.until = DropDown(tr("Test")), DropDown(tr("Or until a test of"))
         self.damage = Field(tr("Damage"), tr("Dice, such as d6"))
         self.healing = Field(tr("Healing"), tr("Dice, or a number"))
         self.condition = Field(tr("Condition"), tr("Any name"))
@@ -76,7 +78,7 @@ class AbilityEditor(Form):
         self.turns.setSpecialValueText(tr("Until ended"))
         self.uses.setSpecialValueText(tr("No limit"))
         self.modifier = Number(tr("Modifier"), -100, 100)
-        self.per = Choice(tr("Counted"), {key: tr(words).capitalize() for key, words in PERIODS.items()})
+        self.per = DropDown(tr("Counted"), {key: tr(words).capitalize() for key, words in PERIODS.items()})
         self.piercing = check(tr("Ignores armour and saves"), self._refresh)
         self.free = check(tr("Takes no action"), self._refresh)
         suggest(self.name, (each.name for each in content.abilities))

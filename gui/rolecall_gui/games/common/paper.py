@@ -1,8 +1,6 @@
 """The abilities on a sheet of any game, on paper."""
 
-from typing import Any
-
-from rolecall.gamekit.abilities import AbilityEntry, ability_words
+from rolecall.gamekit.abilities import AbilityEntry, HasAbilities, ability_words
 from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.gamekit.conditions import CONDITIONS
 from rolecall.gamekit.game import AnyGame
@@ -14,12 +12,12 @@ from rolecall_gui.paper.outline import printed_items
 from rolecall_gui.widgets.text import tr
 
 
-def ability_entries(combat: AnyGameCombat, sheet: Any) -> list[AbilityEntry]:
+def ability_entries(combat: AnyGameCombat, sheet: HasAbilities) -> list[AbilityEntry]:
     """Returns the sheet's own abilities, and those that the pack gives its features and items."""
     return [each.entry for each in listed_abilities(combat, sheet)]
 
 
-def ability_items(combat: AnyGameCombat, sheet: Any) -> list[PrintedItem]:
+def ability_items(combat: AnyGameCombat, sheet: HasAbilities) -> list[PrintedItem]:
     """Returns an item for each of the sheet's abilities, with a box for each use."""
 
     def item(held: AbilityEntry) -> PrintedItem:
@@ -30,7 +28,7 @@ def ability_items(combat: AnyGameCombat, sheet: Any) -> list[PrintedItem]:
     return [item(each) for each in ability_entries(combat, sheet)]
 
 
-def abilities_block(combat: AnyGameCombat, sheet: Any) -> Block:
+def abilities_block(combat: AnyGameCombat, sheet: HasAbilities) -> Block:
     """Returns the section of a full sheet that lists its abilities, two across. It may be empty."""
     entries = [
         ruled(entry(each.name, " · ".join(filter(None, each.details)), tally=each.tally))

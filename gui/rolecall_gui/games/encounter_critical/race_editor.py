@@ -11,7 +11,7 @@ from rolecall.games.encounter_critical.figures import shrinkable
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
 from rolecall_gui.packs.entry_list import listed_entry
-from rolecall_gui.widgets.controls import Choice, check, label
+from rolecall_gui.widgets.controls import DropDown, check, label
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.text import caption, tooltip, tr
@@ -23,11 +23,11 @@ class RaceEditor(QWidget):
     def __init__(self, content: Content, revise: Callable[[Sheet], object]) -> None:
         super().__init__()
         self._content, self._revise, self._sheet = content, revise, Sheet()
-        self.races, self.second = Picker(tr("Race")), Choice(tr("Hybrid with"))
+        self.races, self.second = Picker(tr("Race")), DropDown(tr("Hybrid with"))
         self.races.changed.connect(self._pick_races)
         self.second.changed.connect(self._pick_races)
         self._forms = {form: check(caption(form.name), partial(self._toggle, form)) for form in content.forms}
-        self.bonus, self.penalty = Choice(tr("Bonus to shrink")), Choice(tr("Penalty to shrink"))
+        self.bonus, self.penalty = DropDown(tr("Bonus to shrink")), DropDown(tr("Penalty to shrink"))
         self.bonus.changed.connect(self._shrink)
         self.penalty.changed.connect(self._shrink)
         self._half = Card(

@@ -1,7 +1,6 @@
 """Everything that the window needs from this game, apart from its sheet."""
 
 from rolecall_gui.games.base import GameUi
-from rolecall_gui.games.encounter_critical.combat.panel import EncounterCriticalPanel
 from rolecall_gui.games.encounter_critical.combat.setup import (
     EncounterCriticalFoeForm,
     EncounterCriticalSceneEditor,
@@ -14,5 +13,4 @@ UI = GameUi(
     EncounterCriticalBuilder,
     EncounterCriticalSceneEditor,
     EncounterCriticalFoeForm,
-    EncounterCriticalPanel,
 )

@@ -25,7 +25,7 @@ from rolecall_gui.games.sheet.shown import AnyShownSheet
 from rolecall_gui.packs.entry_list import ask_entry
 from rolecall_gui.widgets.balance import BalanceField
 from rolecall_gui.widgets.cards.figures import ScoreGrid
-from rolecall_gui.widgets.controls import Choice, Field, Number, button, check, label, show_text
+from rolecall_gui.widgets.controls import DropDown, Field, Number, button, check, label, show_text
 from rolecall_gui.widgets.tables.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.tables.records import RecordTable
 from rolecall_gui.widgets.text import caption, tooltip, tr
@@ -57,7 +57,7 @@ def _setting(view: AnyShownSheet, part: Setting[Any]) -> Editor:
     title = tr(part.label)
     store = view.host.setter(title, part.with_value)
     if choices := part.choices:
-        choice = Choice(title)
+        choice = DropDown(title)
         choice.changed.connect(lambda: store(choice.value))
 
         def show_choice(sheet: object) -> None:

@@ -17,7 +17,7 @@ from rolecall.games.west_sector.content import (
 from rolecall.games.west_sector.sheet import Effect
 from rolecall.structs import replace
 from rolecall.text import one_line, signed
-from rolecall_gui.widgets.controls import Choice, Number, check, label
+from rolecall_gui.widgets.controls import DropDown, Number, check, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.text import tr
 
@@ -50,10 +50,10 @@ class AdjustmentsRow(QWidget):
 
     def __init__(self, attribute: bool = False) -> None:
         super().__init__()
-        self.attribute = Choice(tr("Attribute"), {"": tr("Usual attribute")} | CODES)
+        self.attribute = DropDown(tr("Attribute"), {"": tr("Usual attribute")} | CODES)
         self.modifier = Number(tr("Modifier to the die"), -20, 20)
         edges = {"": tr("No edge"), "advantage": tr("Advantage"), "disadvantage": tr("Disadvantage")}
-        self.edge = Choice(tr("Advantage or Disadvantage"), edges)
+        self.edge = DropDown(tr("Advantage or Disadvantage"), edges)
         for signal in (self.attribute.changed, self.modifier.changed, self.edge.changed):
             signal.connect(self.changed)
         self.setLayout(row(self.attribute, self.edge, label(tr("Modifier"), "muted"), self.modifier, gap=6))
@@ -76,16 +76,16 @@ class EffectForm(QWidget):
         super().__init__()
         self._content = content
         self.name, self.meaning = (
-            Choice(tr("Effect"), {each.name: each.name for each in content.conditions}),
+            DropDown(tr("Effect"), {each.name: each.name for each in content.conditions}),
             label("", "muted", True),
         )
         self.name.setEditable(True)
-        self.name.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+        self.name.setInsertPolicy(DropDown.InsertPolicy.NoInsert)
         self.name.setCompleter(None)  # type: ignore[arg-type]
         self.modifier = Number(tr("Modifier"), -20, 20)
         helps = row(label(tr("Modifier to their tests. Plus helps"), "muted"), None, self.modifier)
-        self.ends = Choice(tr("How it ends"))
-        self.turns, self.test = Number(tr("Turns"), 1, 99, 1), Choice(tr("Test that ends it"), CODES)
+        self.ends = DropDown(tr("How it ends"))
+        self.turns, self.test = Number(tr("Turns"), 1, 99, 1), DropDown(tr("Test that ends it"), CODES)
         self.test.show_value("CON")
         self.costs_action = check(tr("The test costs an Action"))
         self.name.currentTextChanged.connect(self._refresh)

@@ -1,9 +1,9 @@
 """Everything that the window needs from this game, apart from its sheet."""
 
 from rolecall_gui.games.base import GameUi
+from rolecall_gui.games.west_sector.combat.lane import Lane
 from rolecall_gui.games.west_sector.combat.setup import WestSectorFoeForm
 from rolecall_gui.games.west_sector.ships.new_ship import Starships
-from rolecall_gui.games.west_sector.ships.panel import PanelWithShips
 from rolecall_gui.games.west_sector.ships.paper import paper
 from rolecall_gui.games.west_sector.ships.setup import SceneEditorWithShips
 from rolecall_gui.games.west_sector.wizard.pages import WestSectorBuilder
@@ -13,6 +13,6 @@ UI = GameUi(
     WestSectorBuilder,
     SceneEditorWithShips,
     WestSectorFoeForm,
-    PanelWithShips,
+    Lane,
     vehicles=Starships(),
 )

@@ -13,7 +13,7 @@ from rolecall.structs import with_path
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.balance import BalanceField
-from rolecall_gui.widgets.controls import Choice, Field, Number, suggest
+from rolecall_gui.widgets.controls import DropDown, Field, Number, suggest
 
 
 @dataclass
@@ -123,7 +123,7 @@ class ChoiceColumn(Column):
     def editor(self, record: Any) -> QWidget:
         """The cell's value is always on offer, so that opening the list and leaving it changes nothing."""
         value, choices = self.read(record), self.choices()
-        choice = Choice(self.title, choices if value in choices else {value: self.text(record), **choices})
+        choice = DropDown(self.title, choices if value in choices else {value: self.text(record), **choices})
         choice.show_value(value)
         return choice
 

@@ -19,7 +19,7 @@ from rolecall.merge.fields import with_new_id
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.balance import BalanceField
-from rolecall_gui.widgets.controls import Choice, Field, Number
+from rolecall_gui.widgets.controls import DropDown, Field, Number
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import ROOT, Index
 from rolecall_gui.widgets.tables.columns import ButtonColumn, CheckColumn, Column
@@ -111,12 +111,12 @@ def _value_of(editor: QWidget) -> Any:
         editor.value()
         if isinstance(editor, Number | BalanceField)
         else editor.value
-        if isinstance(editor, Field | Choice)
+        if isinstance(editor, Field | DropDown)
         else None
     )
 
 
-class _Delegate(QStyledItemDelegate):
+class _RecordCellDelegate(QStyledItemDelegate):
     def __init__(self, model: RecordModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model
@@ -138,7 +138,7 @@ class _Delegate(QStyledItemDelegate):
         assert editor is not None
         editor.setParent(parent)
         self._opened_with = _value_of(editor)
-        if isinstance(editor, Choice):
+        if isinstance(editor, DropDown):
             editor.changed.connect(self._picked)
             QTimer.singleShot(0, editor, editor.showPopup)
         return editor
@@ -191,7 +191,7 @@ class RecordTable(QTableView):
             ]
         self._model = RecordModel(self, columns, commit)
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self._model, self))
+        self.setItemDelegate(_RecordCellDelegate(self._model, self))
         self.setShowGrid(False)
         self.setMouseTracking(True)
         self.setTabKeyNavigation(False)

@@ -7,7 +7,6 @@ from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.events import LogLine
 from rolecall.fight.record import FightRecord, set_up
 from rolecall.games.encounter_critical import creation
-from rolecall.games.encounter_critical.combat import grapple
 from rolecall.games.encounter_critical.combat.state import Scene
 from rolecall.games.encounter_critical.content import CRITICALS, SCORES, AttackProfile
 from rolecall.games.encounter_critical.figures import figure, hp
@@ -91,10 +90,15 @@ class Fight:
         return [call.key for call in self.record.last.outcomes if call.ask]
 
     def offered(self, who):
-        return {each.choice for each in grapple.offers(self.state) if each.who == who} - {"hold"}
+        return {each.result for each in offers(self.combat, self.state) if each.who.id == who} - {"hold"}
 
     def chips(self, who):
         return [chip.text for chip in self.combat.wording.chips(self.state, self[who])]
 
     def why_not(self, action):
         return self.combat.forbidden(self.state, action)
+
+
+def offers(combat, state):
+    """What the grappling table now allows."""
+    return GAME.choices(combat).on_offer(state) if combat.choosers(state) else []

@@ -4,7 +4,19 @@ from rolecall.library.fighting import encounters
 from rolecall.model import Character
 from tests.core.games.west_sector.helpers import adept
 from tests.gui.combat.helpers import asked, call, do_to, log, member, roll, turn, who_rolls
-from tests.gui.interact import choose, click, click_cell, control, dialog, menu, message, pick, tab, write
+from tests.gui.interact import (
+    choose,
+    click,
+    click_cell,
+    control,
+    dialog,
+    menu,
+    message,
+    pick,
+    tab,
+    texts,
+    write,
+)
 from tests.gui.printing.test_pdf import read, words
 
 PASS, FAIL, HOLDS = 2, 19, 5
@@ -28,14 +40,14 @@ def chips(fight, who):
 
 def test_the_samples_duel_is_declared_and_fought_with_the_apps_dice_and_then_real_ones(app, window):
     fight = begin(app, window, ILSE)
-    form = fight.panel.duel
-    tab(fight.panel.tabs, "Duel")
+    pick(fight.panel.choices, "Declare a duel")
     roll(app, fight, "Declare the duel")
-    pick(form.styles, "Feint")
+    pick(fight.panel.choices, "Feint")
     roll(app, fight, "Roll the exchange", 3, FAIL, PASS)
-    assert (chips(fight, ILSE), fight.panel.current_form()) == (["Duel: Momentum +1"], form)
+    assert (chips(fight, ILSE), fight.panel.go.text()) == (["Duel: Momentum +1"], "Roll the exchange")
     assert VANE in turn(fight)
-    choose(form.foe_style, "Foe's style: Feint")
+    pick(fight.panel.choices, "Feint")
+    choose(control(fight, "Foe's style"), "Foe's style: Feint")
     who_rolls(fight, "The players")
     roll(app, fight, "Roll the exchange")
     assert asked(fight) == [f"{ILSE} duels d20"]
@@ -45,10 +57,10 @@ def test_the_samples_duel_is_declared_and_fought_with_the_apps_dice_and_then_rea
 
 def test_a_form_is_free_and_a_power_is_a_click_away(app, window):
     fight = begin(app, window, ILSE)
-    tab(fight.panel.tabs, "Form")
+    pick(fight.panel.choices, "Soresu form")
     roll(app, fight, "Take the form")
-    assert (chips(fight, ILSE), fight.panel.current_form()) == (["Soresu"], fight.panel.attack)
-    click(fight.panel, "Push")
+    assert (chips(fight, ILSE), fight.panel.choice.name) == (["Soresu"], "Lightsaber")
+    pick(fight.panel.choices, "Push")
     roll(app, fight, "Use it", PASS, 3, 1)
     assert "Force d4" in chips(fight, ILSE)
     assert "pushed to spot" in log(fight)
@@ -59,7 +71,7 @@ def test_a_combatants_menu_takes_a_form_and_begins_a_duel_out_of_turn(app, windo
     do_to(fight, ILSE, "Take the Soresu form")
     do_to(fight, ILSE, f"Duel with {VANE}")
     assert chips(fight, ILSE) == ["Duel: Momentum 0", "Soresu"]
-    click(fight.panel, "End the duel")
+    pick(fight.panel.choices, "End the duel", double=True)
     assert chips(fight, ILSE) == ["Soresu"]
 
 
@@ -68,13 +80,14 @@ def test_pistols_are_paired_or_aimed_from_the_attack_form(app, window):
     click(window, "Add a weapon")
     write(control(dialog(window), "Search, or name your own"), "Blaster pistol")
     fight = begin(app, window, "Fenn Marrow")
-    form = fight.panel.attack
-    assert not fight.panel.tabs.isTabVisible(3)
-    pick(form.weapons, "Blaster pistol")
-    choose(form.off_hand, "With Blaster pistol 2")
+    form = fight.panel
+    assert not [each for each in texts(form.choices) if each.endswith("form")]
+    pick(form.choices, "Blaster pistol")
+    choose(control(form, "Off hand"), "With Blaster pistol 2")
     assert "+ 1 (off hand)" in form.working.text()
     assert "Damage d6+1" in form.working.text()
-    roll(app, fight, "Aim")
+    pick(form.choices, "Aim Blaster pistol")
+    roll(app, fight, "Take aim")
     assert chips(fight, "Fenn Marrow") == ["Aiming 1/2"]
 
 

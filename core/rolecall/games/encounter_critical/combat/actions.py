@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rolecall.fight.actions import Action
 from rolecall.games.encounter_critical.checks import TriedSkill
-from rolecall.games.encounter_critical.combat.feats import Choice
+from rolecall.games.encounter_critical.combat.feats import TableChoice
 from rolecall.games.encounter_critical.content import UNARMED
 
 
@@ -119,7 +119,7 @@ class Choose(Action, frozen=True):
     """
 
     who: int
-    choice: Choice
+    choice: TableChoice
     attack: str = UNARMED.name
     modifier: int = 0
     combo: Combo | None = None

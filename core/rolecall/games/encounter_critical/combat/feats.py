@@ -14,8 +14,8 @@ GRADES: dict[str, str] = {"failed": "Failed", "lesser": "Lesser Feat", "great": 
 # How a grappler stands after an opposed roll.
 TableRow = Literal["both great", "great", "great over lesser", "wins", "lower", "even", "both fail", "beaten"]
 
-Choice = Literal["hit", "manoeuvre", "immobilize", "attack", "break", "escape", "leave", "hold"]
-CHOICES: dict[Choice, str] = {
+TableChoice = Literal["hit", "manoeuvre", "immobilize", "attack", "break", "escape", "leave", "hold"]
+CHOICES: dict[TableChoice, str] = {
     "hit": "Hit automatically",
     "manoeuvre": "Make the manoeuvre",
     "immobilize": "Immobilize",
@@ -70,7 +70,7 @@ def table_row(ours: Feat, theirs: Feat) -> TableRow:
     return "beaten"
 
 
-def offered_choices(stands: TableRow, pinned: bool, pinning: bool, declared: bool) -> tuple[Choice, ...]:
+def offered_choices(stands: TableRow, pinned: bool, pinning: bool, declared: bool) -> tuple[TableChoice, ...]:
     """Returns what the table offers a grappler.
 
     They may be immobilized (`pinned`), or have the other so (`pinning`).
@@ -83,7 +83,7 @@ def offered_choices(stands: TableRow, pinned: bool, pinning: bool, declared: boo
         return ("attack", "hold")
     if stands == "both fail":
         return ("leave", "hold")
-    choices: list[Choice] = []
+    choices: list[TableChoice] = []
     if stands != "wins":
         choices += ["hit", "manoeuvre"] if declared else ["hit"]
     if stands != "great over lesser":

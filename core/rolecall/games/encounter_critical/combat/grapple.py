@@ -2,13 +2,9 @@
 
 from typing import cast
 
-from msgspec import Struct
-
 from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import actions, facts
 from rolecall.games.encounter_critical.combat.feats import (
-    CHOICES,
-    Choice,
     Feat,
     Grade,
     feat_chances,
@@ -29,26 +25,6 @@ from rolecall.games.encounter_critical.content import SAVE, UNARMED
 from rolecall.games.encounter_critical.figures import attack_named, figure
 from rolecall.structs import replace
 from rolecall.text import one_line
-
-
-class GrappleChoice(Struct, frozen=True):
-    who: int
-    choice: Choice
-    label: str
-
-
-def offers(state: State) -> list[GrappleChoice]:
-    """Returns the choices that the table now allows. Taking any one settles the roll for both grapplers."""
-    found, carry_on = [], []
-    for fighter in choosers(state):
-        grip = _grip(state, fighter.id)
-        for choice in grip.choices:
-            if choice == "hold":
-                carry_on = [GrappleChoice(fighter.id, choice, CHOICES[choice])]
-            else:
-                label = f"{CHOICES[choice]}: {grip.manoeuvre}" if choice == "manoeuvre" else CHOICES[choice]
-                found.append(GrappleChoice(fighter.id, choice, label))
-    return found + carry_on
 
 
 def start(resolver: Resolver, action: actions.StartGrapple) -> None:

@@ -4,11 +4,17 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
 from rolecall.fight.throws import RollRequest
+from rolecall.gamekit.choices.ability import ABILITY
+from rolecall.gamekit.choices.choice import AnyChoice, Selection
 from rolecall.gamekit.posts import rules
-from rolecall.gamekit.posts.rules import HOLD, Moment, PostMove, PostRules, Slot, chosen, kind_of
+from rolecall.gamekit.posts.rules import HOLD, Moment, PostMove, PostRules, Slot, chosen, kind_of, posted_as
 from rolecall.games.encounter_critical.checks import TriedSkill, chance_of, damage_dice
 from rolecall.games.encounter_critical.combat import actions
-from rolecall.games.encounter_critical.combat.feats import CHOICES, Choice, feat_chances
+from rolecall.games.encounter_critical.combat.choices.base import WITH_ATTACK
+from rolecall.games.encounter_critical.combat.choices.grappling import GrabChoice, LetGoChoice, OpposeChoice
+from rolecall.games.encounter_critical.combat.choices.rounds import CheckChoice, PickUpChoice, RoundChoice
+from rolecall.games.encounter_critical.combat.choices.rules import EncounterCriticalChoices
+from rolecall.games.encounter_critical.combat.feats import CHOICES, TableChoice, feat_chances
 from rolecall.games.encounter_critical.combat.rolls import SkillTest
 from rolecall.games.encounter_critical.combat.state import (
     Fighter,
@@ -34,7 +40,7 @@ from rolecall.text import fold
 
 _GRAPPLING = ("grapple", "grappling", "wrestle", "tackle", "headlock", "feat")
 _SAVE_WORDS = (SAVE, "save", "saving", "st", "sv")
-_CHOICE_WORDS: dict[Choice, rules.Words] = {
+_CHOICE_WORDS: dict[TableChoice, rules.Words] = {
     "manoeuvre": ("manoeuvre", "maneuver"),
     "hit": ("automatic hit", "auto hit"),
     "immobilize": ("immobilize", "immobilise", "pin", "pinning"),
@@ -46,47 +52,38 @@ _CHOICE_WORDS: dict[Choice, rules.Words] = {
 
 
 class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
-    def own_moves(self, state: State, who: Fighter) -> list[PostMove]:
-        struggle = PostMove("struggle", "Keep grappling", verbs=_GRAPPLING, detail="Manoeuvre")
-        if who.status.grip:
-            leave = PostMove("leave", "Let go and step away", verbs=("release", "step away"), rank=1)
-            return [replace(struggle, verbs=(*_GRAPPLING, *rules.ATTACK_WORDS, *_SAVE_WORDS)), leave]
-        return [
-            *map(_attack_move, sorted(in_hand(who), key=lambda each: each.name == UNARMED.name)),
-            PostMove(
-                f"grapple:{UNARMED.name}",
-                "Start a grapple",
-                "foe",
-                _GRAPPLING,
-                (),
-                _verbs(UNARMED),
-                detail="Manoeuvre",
-            ),
-            *(
-                PostMove(
-                    f"grapple:{each.name}",
-                    f"Grapple with {each.name}",
-                    "foe",
-                    _GRAPPLING,
-                    (each.name,),
-                    _verbs(each),
-                    1,
-                )
-                for each in in_hand(who)
-                if each.grapples
-            ),
-            *([struggle] if len(state.combatants) == 1 else []),
-            *(
-                PostMove(
-                    f"recover:{name}", f"Recover the {name}", "", ("recover", "pick up", "picks up"), (name,)
-                )
-                for name in who.status.dropped
-            ),
-            *(
-                PostMove(f"try:{skill}", f"Try {skill}", verbs=(skill,), rank=0)
-                for skill in _other_skills(who)
-            ),
-        ]
+    choice_rules = EncounterCriticalChoices
+
+    def ways_to_post(self, choice: AnyChoice) -> list[PostMove]:
+        match choice:
+            case RoundChoice(attack=attack) if attack and attack.name == UNARMED.name:
+                return [posted_as(choice, (), rules.UNARMED_NAMES, _verbs(attack), 1)]
+            case RoundChoice(attack=attack) if attack:
+                return [posted_as(choice, (), (attack.name,), _verbs(attack))]
+            case GrabChoice(means=means):
+                names = () if means.name == UNARMED.name else (means.name,)
+                move = posted_as(choice, _GRAPPLING, names, _verbs(means), 1 if names else 2)
+                return [replace(move, detail="Manoeuvre")]
+            case OpposeChoice():
+                more = (*rules.ATTACK_WORDS, *_SAVE_WORDS) if choice.applies else ()
+                return [replace(posted_as(choice, verbs=(*_GRAPPLING, *more)), detail="Manoeuvre")]
+            case LetGoChoice():
+                return [posted_as(choice, verbs=("release", "step away"), rank=1)]
+            case PickUpChoice():
+                return [posted_as(choice, ("recover", "pick up", "picks up"), (choice.weapon,))]
+            case CheckChoice():
+                tried = _other_skills(choice.who)
+                return [PostMove(f"try:{skill}", f"Try {skill}", verbs=(skill,), rank=0) for skill in tried]
+        return super().ways_to_post(choice)
+
+    def selection(self, choice: AnyChoice, plan: Plan) -> Selection:
+        tried = _alongside(plan)
+        values = WITH_ATTACK.values(_attack_combo(plan)) | {
+            "manoeuvre": plan.detail,
+            "alongside": "\n".join(tried),
+        }
+        values |= {f"skill {place}": skill for place, skill in enumerate(tried)}
+        return replace(super().selection(choice, plan), values=values)
 
     def extras(self, state: State, who: Fighter) -> list[PostMove]:
         others = _other_skills(who)
@@ -152,33 +149,16 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
 
     def actions(self, state: State, who: Fighter, plan: Plan) -> list[Action]:
         """Someone who does nothing still owes a save, or in a grapple the opposed roll."""
-        if plan.move == HOLD and not self.combat.forbidden(
-            state, idle := self.own_actions(state, who, plan)[0]
-        ):
-            return [idle]
+        kind = kind_of(plan.move)[0]
+        if who.status.grip and kind not in ("leave", ABILITY, HOLD):
+            plan = replace(plan, move="struggle")
+        elif kind in ("struggle", "leave") and not who.status.grip:
+            raise RuleError("The grapple is over.")
+        elif kind == HOLD:
+            idle = super().actions(state, who, replace(plan, move="struggle" if who.status.grip else "idle"))
+            if not self.combat.forbidden(state, idle[0]):
+                return idle
         return super().actions(state, who, plan)
-
-    def own_actions(self, state: State, who: Fighter, plan: Plan) -> list[Action]:
-        kind, name = kind_of(plan.move)
-        if who.status.grip:
-            return [actions.LeaveGrapple(who.id) if kind == "leave" else actions.Oppose(who.id)]
-        alongside = tuple(map(TriedSkill, _alongside(plan)))
-        match kind:
-            case "attack":
-                return [
-                    actions.RollRound(
-                        who.id, plan.target, name, combo=_attack_combo(plan), alongside=alongside
-                    )
-                ]
-            case "grapple":
-                return [actions.StartGrapple(who.id, plan.target, name, manoeuvre=plan.detail)]
-            case "recover":
-                return [actions.RecoverWeapon(who.id, name)]
-            case "try":
-                return [actions.RollAbilities(who.id, alongside), actions.RollRound(who.id)]
-            case "struggle" | "leave":
-                raise RuleError("The grapple is over.")
-        return [actions.RollRound(who.id, alongside=alongside)]
 
     def side_actions(self, state: State, who: Fighter, plan: Plan, moment: Moment) -> list[Action]:
         """A combined save has to be there before any foe strikes, and a manoeuvre declared as early."""
@@ -195,10 +175,6 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
             if isinstance(action, actions.LeaveGrapple)
             else super().allowed(action)
         )
-
-    def choices(self, state: State, who: Fighter, plan: Plan) -> dict[str, Action]:
-        offered = who.status.grip.choices if who.status.grip else ()
-        return {CHOICES[each]: actions.Choose(who.id, each) for each in offered}
 
     def choice_made(self, state: State, who: Fighter, plan: Plan) -> Action | None:
         """After two failed Feats, someone who did not ask to leave grapples on."""
@@ -222,17 +198,6 @@ def _other_skills(who: Fighter) -> list[str]:
 
 def _verbs(attack: AttackProfile) -> rules.Words:
     return (*rules.ATTACK_VERBS, *(rules.MELEE_VERBS if attack.reach == "melee" else rules.RANGED_VERBS))
-
-
-def _attack_move(attack: AttackProfile) -> PostMove:
-    move = PostMove(
-        f"attack:{attack.name}", f"Attack with {attack.name}", "foe", (), (attack.name,), _verbs(attack)
-    )
-    return (
-        replace(move, title="Attack unarmed", names=rules.UNARMED_NAMES, rank=1)
-        if attack.name == UNARMED.name
-        else move
-    )
 
 
 def _check(who: Fighter, purpose: str, skill: str) -> Slot:

@@ -14,8 +14,8 @@ from rolecall.games.encounter_critical.combat import actions, facts, grapple, in
 from rolecall.games.encounter_critical.combat.resolver import Resolver
 from rolecall.games.encounter_critical.combat.state import Context, Fighter, Scene, State, Status, choosers
 from rolecall.games.encounter_critical.combat.wording import EncounterCriticalWording
-from rolecall.games.encounter_critical.content import CRITICALS, Content
-from rolecall.games.encounter_critical.figures import attack_named, hp, skills
+from rolecall.games.encounter_critical.content import CRITICALS, HP, Content
+from rolecall.games.encounter_critical.figures import attack_named, figure, hp, skills
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
@@ -49,6 +49,9 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
 
     def choosers(self, state: State) -> list[Fighter]:
         return choosers(state)
+
+    def health_share(self, sheet: Sheet) -> float:
+        return hp(sheet) / max(1, figure(sheet, HP).value)
 
     def hurt(self, context: Context, action: Hurt) -> None:
         resolver, who = Resolver(context, self.criticals), action.who

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
-from rolecall.games.encounter_critical.combat.feats import Choice
+from rolecall.games.encounter_critical.combat.feats import TableChoice
 from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.figures import attacks, hp
 from rolecall.games.encounter_critical.sheet import Sheet
@@ -34,7 +34,7 @@ class Grip(Struct, frozen=True, omit_defaults=True):
     immobilized: bool = False
     edge: bool = False
     manoeuvre: str = ""
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[TableChoice, ...] = ()
 
 
 class Status(Struct, frozen=True, omit_defaults=True):

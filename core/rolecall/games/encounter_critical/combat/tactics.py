@@ -7,7 +7,7 @@ from rolecall.fight.actions import Action, EndTurn
 from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.conditions import helpless
 from rolecall.games.encounter_critical.combat import actions
-from rolecall.games.encounter_critical.combat.feats import Choice
+from rolecall.games.encounter_critical.combat.feats import TableChoice
 from rolecall.games.encounter_critical.combat.odds import damage_odds, expected_damage
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.state import Fighter, Scene, State, Status, choosers, in_hand
@@ -16,7 +16,7 @@ from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
 
-_PREFERRED: tuple[Choice, ...] = ("hit", "attack", "escape", "leave", "hold", "immobilize")
+_PREFERRED: tuple[TableChoice, ...] = ("hit", "attack", "escape", "leave", "hold", "immobilize")
 
 
 class EncounterCriticalTactics(Tactics[Sheet, Status, Scene]):
@@ -81,5 +81,5 @@ def _from_the_table(waiting: list[Fighter]) -> actions.Choose:
     return actions.Choose(fighter.id, choice, max(worth, key=worth.__getitem__))
 
 
-def _can(fighter: Fighter, choice: Choice) -> bool:
+def _can(fighter: Fighter, choice: TableChoice) -> bool:
     return choice != "hit" or any(each.reach == "melee" for each in in_hand(fighter))

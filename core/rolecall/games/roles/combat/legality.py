@@ -33,7 +33,7 @@ def attack_forbidden(state: State, acting: Fighter, attack: Attack, pumping: boo
 def team_forbidden(state: State, action: FormTeam, teams: bool) -> str:
     """Returns why these fighters can't be a team, or ""."""
     if not teams:
-        return "Teams are a campaign option, and it is off."
+        return "Teams are a campaign option. Switch them on in the Campaign tab."
     team = joined(state, action.members)
     if len(team) < 2 or len({each.side for each in team}) > 1 or not all(map(is_standing, team)):
         return "A team takes two or more who are standing, all on one side."

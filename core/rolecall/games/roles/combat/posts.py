@@ -5,6 +5,7 @@ from typing import cast
 
 from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
+from rolecall.gamekit.choices.choice import AnyChoice, ChoiceValue, Selection
 from rolecall.gamekit.posts.rules import (
     ATTACK_VERBS,
     ATTACK_WORDS,
@@ -15,8 +16,10 @@ from rolecall.gamekit.posts.rules import (
     Slot,
     chosen,
     kind_of,
+    posted_as,
 )
 from rolecall.games.roles.combat.actions import Attack, Disband, FormTeam, Intend, Pick, TakeLoss
+from rolecall.games.roles.combat.choices import RoleChoice, RolesChoices
 from rolecall.games.roles.combat.rules import RolesCombat
 from rolecall.games.roles.combat.state import (
     Fighter,
@@ -32,9 +35,7 @@ from rolecall.games.roles.combat.state import (
     takers,
     team_of,
 )
-from rolecall.games.roles.content import Content
 from rolecall.games.roles.sheet import Role, Sheet
-from rolecall.packs.entries import find
 from rolecall.structs import replace
 from rolecall.text import fold
 
@@ -47,18 +48,25 @@ _TEAM_EXTRAS = [
 
 
 class RolesPosts(PostRules[Sheet, Status, Scene]):
-    def own_moves(self, state: State, who: Fighter) -> list[PostMove]:
-        return [
-            PostMove(
-                f"attack:{role.name}",
-                f"Attack as {role.name}",
-                "foe",
-                (),
-                (role.name, *role.entry.aliases),
-                ATTACK_VERBS,
-            )
-            for role in who.sheet.usable
-        ]
+    choice_rules = RolesChoices
+
+    def ways_to_post(self, choice: AnyChoice) -> list[PostMove]:
+        if isinstance(choice, RoleChoice):
+            return [posted_as(choice, (), (choice.name, *choice.role.entry.aliases), ATTACK_VERBS)]
+        return super().ways_to_post(choice)
+
+    def selection(self, choice: AnyChoice, plan: Plan) -> Selection:
+        """Adds what their teammates posted. An inappropriate role on their side waits for the GM's tick."""
+        picked = super().selection(choice, plan)
+        if not isinstance(choice, RoleChoice):
+            return picked
+        state, picks = choice.state, _teammates_picks(choice.state, choice.who)
+        roles = (choice.role, *(state.combatants[each.who].sheet.role(each.role) for each in picks))
+        values: dict[str, ChoiceValue] = {f"pump:{choice.who.id}": _pump(plan)}
+        values["allowed"] = all(state.scene.appropriate(role.entry) for role in roles)
+        for each in picks:
+            values |= {f"role:{each.who}": each.role, f"pump:{each.who}": each.pump}
+        return replace(picked, values=values)
 
     def extras(self, state: State, who: Fighter) -> list[PostMove]:
         return [
@@ -74,7 +82,7 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
         """Returns the extras of the campaign's options: pumping, and teams."""
         combat, most = cast(RolesCombat, self.combat), max((role.left for role in who.sheet.roles), default=0)
         pumps = [PostMove(f"pump:{dice}", f"Pump by {dice}", needs=_pumping(dice)) for dice in range(1, most)]
-        return [*pumps * combat.allows_pumping, *_TEAM_EXTRAS * combat.allows_teams]
+        return (pumps if combat.allows_pumping else []) + (_TEAM_EXTRAS if combat.allows_teams else [])
 
     def side_actions(self, state: State, who: Fighter, plan: Plan, moment: Moment) -> list[Action]:
         """Forms and breaks teams as the round starts, and notes each member's part."""
@@ -85,7 +93,11 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
             return [Disband(who.id), *found]
         kind, name = kind_of(plan.move)
         intent = Intent(
-            name * (kind == "attack"), _pump(plan), "join" in wants, "loss" in wants, "volunteer" in wants
+            name if kind == "attack" else "",
+            _pump(plan),
+            "join" in wants,
+            "loss" in wants,
+            "volunteer" in wants,
         )
         allies = [
             each
@@ -99,11 +111,6 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
         ]
         joins = intent.joins and bool(willing) and not who.status.leader
         return [Intend(who.id, intent), *([FormTeam((who.id, *willing[:1]))] if joins else []), *found]
-
-    def choices(self, state: State, who: Fighter, plan: Plan) -> dict[str, Action]:
-        waiting = open_loss(state)
-        able = takers(state, waiting[1]) if waiting else []
-        return {f"{each.name} takes the loss": TakeLoss(each.id) for each, _ in able}
 
     def choice_made(self, state: State, who: Fighter, plan: Plan) -> Action | None:
         """Gives a team's loss to a volunteer, or else to whoever offered, or else to the sturdiest."""
@@ -126,7 +133,7 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
                 Slot(
                     "attack",
                     "Attack",
-                    _pool(state, who, role, _pump(plan) * (kind == "attack")),
+                    _pool(state, who, role, _pump(plan) if kind == "attack" else 0),
                     ("attack",),
                     hints,
                 )
@@ -135,18 +142,9 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
         defence = Slot("defence", "Defence", _pool(state, who, role), DEFENCE_WORDS, repeats=True)
         return [*found, *self.ability_slots(who, plan), defence]
 
-    def own_actions(self, state: State, who: Fighter, plan: Plan) -> list[Action]:
-        target = state.combatants[plan.target]
-        defence = best_role(state.scene, target) if target.sheet.usable else target.sheet.roles[0]
-        role = who.sheet.role(kind_of(plan.move)[1])
-        attack = Attack(who.id, role.name, target.id, defence.name, state.scene.appropriate(role.entry))
-        pumped = (Pick(who.id, pump=_pump(plan)),) if _pump(plan) else ()
-        return [_with_picks(state, attack, (*pumped, *_teammates_picks(state, who)))]
-
     def alone(self, name: str, sheet: Sheet) -> State:
         """A player who names no role to defend with is taken to be in a physical fight."""
-        physical = find(cast(Content, self.combat.content).fight_types, "Physical")
-        return replace(super().alone(name, sheet), scene=Scene((physical,) if physical else ()))
+        return replace(super().alone(name, sheet), scene=self.choices.practice_scene())
 
     def allowed(self, action: Action) -> Action:
         return replace(action, allowed=True) if isinstance(action, Attack) else super().allowed(action)

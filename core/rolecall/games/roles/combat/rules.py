@@ -132,6 +132,9 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         best = context.roll("challenge", f"{pool.value}d4kh1", action.who, 0, pool)
         context.report(facts.ChallengeDecided(action.who, self.content.result(best)))
 
+    def health_share(self, sheet: Sheet) -> float:
+        return min((1 - role.lost / role.dice for role in sheet.roles), default=0.0)
+
     def hurt(self, context: Context, action: Hurt) -> None:
         self._take_dice(context, action.who, context.roll("damage", action.amount, 0, action.who))
 

@@ -10,14 +10,26 @@ from rolecall.games.west_sector.content import WEIGHTS, Content
 from rolecall.games.west_sector.force import form_bonus
 from rolecall.games.west_sector.odds import mean_of_highest
 from rolecall.games.west_sector.proficiency import handicap, lightsaber
-from rolecall.games.west_sector.sheet import Weapon, attack_attribute, damage_dice, inflicted
+from rolecall.games.west_sector.sheet import (
+    Sheet,
+    Weapon,
+    attack_attribute,
+    class_damage,
+    damage_dice,
+    inflicted,
+)
 from rolecall.structs import replace
+
+
+def weapon_of(sheet: Sheet, attack: Attack) -> Weapon | None:
+    """Returns the weapon that an attack is made with. An extra attack uses none of theirs."""
+    return None if attack.feature else sheet.weapon(attack.weapon)
 
 
 def attack_check(state: State, attack: Attack) -> Check | None:
     """Returns the attack's test, or None where neither has attributes and the damage is simply rolled."""
     attacker, target = state.combatants[attack.who], state.combatants[attack.target]
-    weapon = attacker.sheet.weapon(attack.weapon)
+    weapon = weapon_of(attacker.sheet, attack)
     ranged = weapon is not None and weapon.entry.ranged
     if attacker.sheet.is_character:
         attribute = "DEX" if attack.feature else attack_attribute(attacker.sheet, weapon)
@@ -45,6 +57,8 @@ def off_hand_weight(attacker: Fighter, attack: Attack) -> int:
 
 def attack_damage(attacker: Fighter, attack: Attack, weapon: Weapon | None, counter: bool = False) -> str:
     """Returns the damage dice of an attack with `weapon`, with what an off hand or a form adds."""
+    if attack.feature:  # which brings its own weapons
+        return class_damage(attacker.sheet, armed=True)
     dice = damage_dice(attacker.sheet, weapon)
     if not (attack.off_hand or attacker.status.form):
         return dice
@@ -68,7 +82,7 @@ def hit_odds(state: State, attack: Attack) -> tuple[float, float, float]:
 def expected_damage(state: State, attack: Attack) -> float:
     """Returns the mean damage of one attack, with misses counted and armour left out."""
     attacker, target = state.combatants[attack.who].sheet, state.combatants[attack.target].sheet
-    weapon = attacker.weapon(attack.weapon)
+    weapon = weapon_of(attacker, attack)
     doublings = bool(weapon and weapon.entry.twice) + sum(each.entry.vulnerable for each in target.effects)
     mean = mean_of_highest(attack_damage(state.combatants[attack.who], attack, weapon), 2**doublings)
     critical, hit, _ = hit_odds(state, attack)
@@ -81,9 +95,13 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     attacker, target = combatants[attack.who], combatants[attack.target]
     if target.left or not target.sheet.hp or target.id == attacker.id:
         raise RuleError(f"{target.name} can't be attacked.")
-    weapon = attacker.sheet.weapon(attack.weapon)
+    weapon = weapon_of(attacker.sheet, attack)
     if not counter:
-        context.report(facts.Attacked(attacker.id, target.id, attack.weapon, attack.feature, attack.off_hand))
+        context.report(
+            facts.Attacked(
+                attacker.id, target.id, weapon.name if weapon else "", attack.feature, attack.off_hand
+            )
+        )
     if attack.narration:
         context.narrate(attacker.id, attack.narration)
     if target.status.duel and target.status.duel.opponent != attacker.id:
@@ -121,7 +139,7 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
 
 def _check_and_damage(state: State, attack: Attack, counter: bool) -> tuple[Check | None, str]:
     attacker = state.combatants[attack.who]
-    weapon = attacker.sheet.weapon(attack.weapon)
+    weapon = weapon_of(attacker.sheet, attack)
     return attack_check(state, attack), attack_damage(attacker, attack, weapon, counter)
 
 

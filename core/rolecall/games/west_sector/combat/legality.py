@@ -34,6 +34,8 @@ def forbidden(state: State, action: TurnAction, acting: int | None, over: bool) 
     who = state.combatants[action.who]
     if isinstance(action, Recover):
         return "" if over else f"{who.name} is not safe while the fight goes on."
+    if isinstance(action, Move) and not state.scene.distances:
+        return "This fight has no distances."
     if isinstance(action, Move):
         return _move(who, action) if who.id == acting else ""  # out of turn, it is the GM placing a token
     if isinstance(action, Attempt) and not action.uses_action:
@@ -85,7 +87,7 @@ def finishes_turn(state: State, action: TurnAction) -> bool:
         if each.side != who.side and each.sheet.hp and not each.left
     )
     close = any(each.status.spot == spot or not state.scene.distances for each in foes)
-    has_extra = bool(extra_attack_feature(who))
+    has_extra = bool(extra_attack_feature(who)) and not who.status.space
     return acted and not (has_extra and close and not extra_made)
 
 
@@ -102,20 +104,20 @@ def towards(who: Fighter, other: Fighter, most: int) -> Move:
     return Move(who=who.id, spot=who.status.spot + max(-most, min(gap, most)))
 
 
-def step_into_reach(state: State, attack: Attack) -> Move | None:
-    """Returns a Move of one spot towards a target who is beyond the weapon's reach."""
-    who, target = state.combatants[attack.who], state.combatants[attack.target]
-    return towards(who, target, 1) if spots_short(state, attack) else None
+def after_move(state: State, move: Move) -> State:
+    """Returns the state with someone at another spot, and nothing else changed."""
+    who = state.combatants[move.who]
+    moved = replace(who, status=replace(who.status, spot=move.spot))
+    return replace(state, combatants=state.combatants | {who.id: moved})
 
 
-def step_that_suffices(state: State, attack: Attack) -> Move | None:
-    """Returns the free Move after which an attack that is out of reach, on its attacker's turn, is legal."""
-    who, step = state.combatants[attack.who], step_into_reach(state, attack)
-    if step is None or who.status.moved or _move(who, step):
+def step_that_suffices(state: State, action: Attack | Aid) -> Move | None:
+    """Returns the free Move after which an action that is out of reach is legal, on its actor's turn."""
+    who, target = state.combatants[action.who], state.combatants[action.target]
+    short = spots_short(state, action) if isinstance(action, Attack) else distance(state, who, target)
+    if not short or who.status.moved or _move(who, step := towards(who, target, 1)):
         return None
-    moved = replace(who, status=replace(who.status, spot=step.spot))
-    then = replace(state, combatants=state.combatants | {who.id: moved})
-    return None if forbidden(then, attack, who.id, over=False) else step
+    return None if forbidden(after_move(state, step), action, who.id, over=False) else step
 
 
 def cannot_move(who: Fighter) -> list[str]:
@@ -186,6 +188,7 @@ def _attack(state: State, who: Fighter, action: Attack) -> str:
             return f"{action.feature} has run out."
         if spots:
             return f"{target.name} is {range_name(spots)}, and the extra attack needs Close."
+        return ""
     if weapon and weapon.empty:
         return f"{weapon.name} is empty."
     reach = weapon.entry.reach if weapon else "Close"
@@ -196,6 +199,8 @@ def _attack(state: State, who: Fighter, action: Attack) -> str:
 
 
 def _aid(state: State, who: Fighter, target: Fighter) -> str:
+    if not target.sheet.out_of_action:
+        return f"{target.name} is not Out of Action."
     if spots := distance(state, who, target):
         return f"{target.name} is {range_name(spots)}, and aid needs Close."
     return ""

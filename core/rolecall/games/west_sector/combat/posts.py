@@ -2,62 +2,76 @@
 
 from collections.abc import Mapping
 
-from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
 from rolecall.fight.throws import RollRequest
+from rolecall.gamekit.choices.choice import AnyChoice, Selection
 from rolecall.gamekit.posts import rules
-from rolecall.gamekit.posts.rules import Moment, PostMove, PostRules, Slot, kind_of
+from rolecall.gamekit.posts.rules import Moment, PostMove, PostRules, Slot, kind_of, posted_as
 from rolecall.games.west_sector import force
-from rolecall.games.west_sector.checks import Adjustments, own_check
+from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.combat import actions, attacks, legality
-from rolecall.games.west_sector.combat.state import SPOTS, Fighter, Scene, State, Status
+from rolecall.games.west_sector.combat.choices.rules import WestSectorChoices
+from rolecall.games.west_sector.combat.choices.shooting import AttackChoice
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
+from rolecall.games.west_sector.combat.state import Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.techniques import forms, technique_posts
 from rolecall.games.west_sector.proficiency import handicap
-from rolecall.games.west_sector.sheet import Sheet, Weapon, attack_attribute
+from rolecall.games.west_sector.sheet import Sheet, attack_attribute
+from rolecall.games.west_sector.ships import posts as ship_posts
+from rolecall.games.west_sector.ships.choices import at_post
 from rolecall.structs import replace
 
 _TESTS = ("test", "check", "roll")
 _DEFENCE = (*rules.DEFENCE_WORDS, "save", "resist")
+_NEEDS = {
+    "reload": ("reload",),
+    "aid": ("first aid", "bandage", "patch up", "revive"),
+    "shake": ("shake off", "struggle", "break free"),
+}
+_MOVING = {
+    "close": ("close in", "closes in", "advance", "run toward"),
+    "away": ("fall back", "falls back", "retreat", "back away"),
+}
 _AMMO = ("ammunition", "ammo", "usage", "ud")
 
 
 class WestSectorPosts(PostRules[Sheet, Status, Scene]):
-    def own_moves(self, state: State, who: Fighter) -> list[PostMove]:
-        sheet, abilities = who.sheet, {each.entry.name for each in self.combat.abilities_of(who.sheet)}
-        return [
-            *(_attack_move(each) for each in sheet.weapons if each.name not in abilities),
-            PostMove("attack:", "Attack unarmed", "foe", (), rules.UNARMED_NAMES, _verbs(False), rank=1),
-            *(
-                PostMove(f"reload:{each.name}", f"Reload {each.name}", "", ("reload",), (each.name,))
-                for each in sheet.weapons
-                if each.entry.ammo
-            ),
-            *technique_posts.moves(state, who),
-            PostMove("aid", "Give first aid", "friend", ("first aid", "bandage", "patch up", "revive")),
-            PostMove(
-                "close", "Close in", "foe", verbs=("close in", "closes in", "advance", "run toward"), rank=0
-            ),
-            PostMove("away", "Fall back", verbs=("fall back", "falls back", "retreat", "back away"), rank=0),
-            *(
-                PostMove(
-                    f"shake:{each.name}",
-                    f"Shake off {each.name}",
-                    "",
-                    ("shake off", "struggle", "break free"),
-                )
-                for each in sheet.effects
-                if legality.can_shake_off(who, each.name)
-            ),
-            *(
-                PostMove(
-                    f"test:{code}", f"Test {code}", verbs=tuple(f"{code} {word}" for word in _TESTS), rank=0
-                )
-                for code in sheet.scores
-            ),
-        ]
+    choice_rules = WestSectorChoices
+    combat: WestSectorCombat
+
+    def ways_to_post(self, choice: AnyChoice) -> list[PostMove]:
+        kind, name = kind_of(choice.key)
+        if isinstance(choice, AttackChoice) and (weapon := choice.weapon):
+            return [posted_as(choice, (), (weapon.name, *weapon.entry.aliases), _verbs(weapon.entry.ranged))]
+        if kind == "attack":
+            return [posted_as(choice, (), rules.UNARMED_NAMES, _verbs(False), 1)]
+        if kind == "test":
+            tests = {code: tuple(f"{code} {word}" for word in _TESTS) for code in choice.who.sheet.scores}
+            return [PostMove(f"test:{code}", f"Test {code}", verbs=tests[code], rank=0) for code in tests]
+        if kind in _NEEDS:
+            return [posted_as(choice, _NEEDS[kind], (name,) if kind == "reload" else ())]
+        if kind in _MOVING:
+            return [posted_as(choice, verbs=_MOVING[kind], rank=0)]
+        move = ship_posts.move(choice) if kind == "ship" else technique_posts.move(kind, choice)
+        return [move] if move else super().ways_to_post(choice)
+
+    def selection(self, choice: AnyChoice, plan: Plan) -> Selection:
+        (kind, name), picked = kind_of(plan.move), super().selection(choice, plan)
+        if kind != "attack":
+            return replace(picked, values={"tested": name, f"action:{choice.who.id}": True, "run": True})
+        off_hand = technique_posts.off_hand(choice.who, plan)
+        values = {"off hand": off_hand.name if off_hand else ""}
+        return replace(picked, values=values, end_turn="extra" not in plan.extras)
+
+    def stations(
+        self, name: str, sheet: Sheet, party: Mapping[str, Sheet], character_id: str | None = None
+    ) -> dict[str, State]:
+        return ship_posts.stations(self.alone(name, sheet), party, character_id)
 
     def extras(self, state: State, who: Fighter) -> list[PostMove]:
+        if who.sheet.ship or who.status.space:
+            return ship_posts.extras(at_post(self.combat, state, who))
         found = [
             PostMove(
                 "cover", "Take cover", needs=("take cover", "takes cover", "taking cover", "into cover")
@@ -75,7 +89,7 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         powerful = tuple(max(0, each.sheet.level - sheet.level) for each in self.combat.foes(state, who))
 
         def test(purpose: str, label: str, code: str, words: rules.Words, *hints: str) -> Slot:
-            check = own_check(sheet, code).hindered(*handicaps * (purpose == "attack"))
+            check = own_check(sheet, code).hindered(*(handicaps if purpose == "attack" else ()))
             added = (*(check.modifier + more + own for more in (0, *powerful) for own in own_modifiers),)
             goal = f"needs under {code} {check.score}"
             return Slot(purpose, label, check.dice, words, hints, goal, modifiers=added)
@@ -88,7 +102,7 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
             0,
             sum(each.entry.strength_defence for each in sheet.features),
             attacks.off_hand_weight(who, shot),
-            -force.form_bonus(sheet.level) * bool(forms.available(who)),
+            -force.form_bonus(sheet.level) if forms.available(who) else 0,
         )
         found = [test("initiative", "Initiative", "DEX", rules.INITIATIVE_WORDS)]
         if kind == "attack":
@@ -103,9 +117,7 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
                     Slot("damage", "Damage", dice, rules.DAMAGE_WORDS, (name,), times=times * (1 + twice))
                 )
             if weapon and weapon.ammo:
-                found.append(
-                    Slot("usage", "Ammunition", f"d{weapon.ammo}", _AMMO, times=times + bool(off_hand))
-                )
+                found.append(Slot("usage", "Ammunition", f"d{weapon.ammo}", _AMMO, times=1 + bool(off_hand)))
         elif kind == "duel":
             code = max(("STR", "DEX"), key=lambda code: own_check(sheet, code).score)
             found.append(replace(test("duel", "Duel", code, ("duel",), name, code, *_TESTS), times=2))
@@ -135,42 +147,14 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         defence = replace(
             test("defence", "Defence", "DEX", _DEFENCE), goal=f"needs under {scores}", repeats=True
         )
-        return [*found, *self.ability_slots(who, plan), defence]
+        found += [*self.ability_slots(who, plan), defence]
+        if who.status.space:
+            return ship_posts.slots(state, who, at_post(self.combat, state, who), plan, found)
+        return found
 
     def purpose(self, request: RollRequest) -> str:
         feature = request.about[0] if request.key.name == "usage" and isinstance(request.about, tuple) else ""
         return f"usage:{feature}" if feature else request.key.name
-
-    def own_actions(self, state: State, who: Fighter, plan: Plan) -> list[Action]:
-        if technique := technique_posts.action(who, plan):
-            return [technique]
-        kind, name = kind_of(plan.move)
-        match kind:
-            case "attack":
-                attack = actions.Attack(
-                    who=who.id, target=plan.target, weapon=name, end_turn="extra" not in plan.extras
-                )
-                if off_hand := technique_posts.off_hand(who, plan):
-                    attack = replace(attack, off_hand=off_hand.name)
-                return [*filter(None, [legality.step_into_reach(state, attack)]), attack]
-            case "aid":
-                step = legality.step_into_reach(state, actions.Attack(who=who.id, target=plan.target))
-                return [*filter(None, [step]), actions.Aid(who=who.id, target=plan.target, end_turn=True)]
-            case "reload":
-                return [actions.Reload(who=who.id, weapon=name, end_turn=True)]
-            case "shake":
-                return [actions.ShakeOff(who=who.id, effect=name, end_turn=True)]
-            case "test":
-                return [actions.Attempt(who=who.id, terms=Adjustments(name), end_turn=True)]
-        if not state.scene.distances:
-            raise RuleError("This fight has no distances.")
-        foes = self.combat.foes(state, who)
-        foe = state.combatants.get(plan.target) or min(
-            foes, key=lambda each: legality.distance(state, who, each)
-        )
-        away = who.status.spot + (2 if foe.status.spot < who.status.spot else -2)
-        spot = legality.towards(who, foe, 2).spot if kind == "close" else away
-        return [actions.Move(who=who.id, spot=max(0, min(spot, SPOTS - 1)), end_turn=True)]
 
     def answered(self, state: State, action: Action, plans: Mapping[int, Plan]) -> Action:
         if isinstance(action, actions.Exchange) and (duel := state.combatants[action.who].status.duel):
@@ -178,23 +162,19 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
         return action
 
     def side_actions(self, state: State, who: Fighter, plan: Plan, moment: Moment) -> list[Action]:
+        if who.status.space:
+            first = (each for each in at_post(self.combat, state, who) if each.key in plan.extras)
+            return [each.action(Selection((who.id,))) for each in first if moment == "before"]
         found = super().side_actions(state, who, plan, moment)
         if moment == "round":
             found += technique_posts.first_form(who, plan)
         if moment == "before" and ("leave cover" if who.status.cover else "cover") in plan.extras:
             found.append(actions.TakeCover(who.id, not who.status.cover))
-        (kind, name), feature = kind_of(plan.move), legality.extra_attack_feature(who)
+        kind, feature = kind_of(plan.move)[0], legality.extra_attack_feature(who)
         if moment == "after" and kind == "attack" and "extra" in plan.extras and feature:
-            found.append(
-                actions.Attack(who=who.id, target=plan.target, weapon=name, feature=feature, end_turn=True)
-            )
+            found.append(actions.Attack(who=who.id, target=plan.target, feature=feature, end_turn=True))
         return found
 
 
 def _verbs(ranged: bool) -> rules.Words:
     return (*rules.ATTACK_VERBS, *(rules.RANGED_VERBS if ranged else rules.MELEE_VERBS))
-
-
-def _attack_move(weapon: Weapon) -> PostMove:
-    title, verbs = f"Attack with {weapon.name}", _verbs(weapon.entry.ranged)
-    return PostMove(f"attack:{weapon.name}", title, "foe", (), (weapon.name, *weapon.entry.aliases), verbs)

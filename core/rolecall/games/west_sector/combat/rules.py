@@ -46,6 +46,7 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     protection = "Armour absorbs it"
     modifier_unit = "off the d20"
     ending_tests = tuple(ATTRIBUTES)
+    turn_cost = "the Action"
     has_distances = True
     content: Content
 
@@ -110,6 +111,9 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
             case actions.TakeCover(_, cover):
                 context.report(facts.TookCover(who, cover))
                 context.set_status(who, replace(context[who].status, cover=cover))
+
+    def health_share(self, sheet: Sheet) -> float:
+        return sheet.hp / max(1, sheet.max_hp)
 
     def hurt(self, context: Context, action: Hurt) -> None:
         if not (self.space and self.space.hurt(context, action)):

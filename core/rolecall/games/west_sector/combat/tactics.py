@@ -82,15 +82,15 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         if loadout is None or loadout.weapons is not sheet.weapons:
             loadout = self._loadouts[actor.id] = self._loadout(sheet)
         arms = loadout.arms
-        has_extra = arms and sheet.features and not status.extra_attack_made
+        has_extra = sheet.features and not status.extra_attack_made
         extra = legality.extra_attack_feature(actor) if has_extra else ""
         if status.acted:
             close = _foes_within(state, actor, 0) if extra else []
             if not close:
                 return (EndTurn(),)
-            target = self.target(actor, close, dice)
-            best, _ = self._attacks(state, actor, target, arms, extra, True)[0]
-            return (best,)
+            return (
+                Attack(who=actor.id, target=self.target(actor, close, dice).id, feature=extra, end_turn=True),
+            )
         if (status.duel or status.aim or sheet.forms) and (first := technique_tactics.opening(state, actor)):
             return (first,)
         step = not (status.moved or (sheet.effects and legality.cannot_move(actor)))
@@ -99,7 +99,7 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
             return _get_ready(state, actor)
         target = self.target(actor, in_reach, dice)
         spots = legality.distance(state, actor, target)
-        for attack, reach in self._attacks(state, actor, target, arms, "", not extra):
+        for attack, reach in self._attacks(state, actor, target, arms, not extra):
             if spots <= reach + step:
                 if spots <= reach:
                     return (technique_tactics.paired(state, attack) if loadout.has_pair else attack,)
@@ -108,13 +108,13 @@ class WestSectorTactics(Tactics[Sheet, Status, Scene]):
         raise AssertionError("the target was picked from those in reach")
 
     def _attacks(
-        self, state: State, actor: Fighter, target: Fighter, arms: _Arms, feature: str, end_turn: bool
+        self, state: State, actor: Fighter, target: Fighter, arms: _Arms, end_turn: bool
     ) -> _Attacks:
         """Returns an attack with each of `arms`, best first."""
         effects, foe_effects = actor.sheet.effects, target.sheet.effects
-        key = actor.id, target.id, arms, feature, end_turn, effects, foe_effects, actor.status.form
+        key = actor.id, target.id, arms, end_turn, effects, foe_effects, actor.status.form
         if (ranked := self._ranked.get(key)) is None:
-            attack = Attack(who=actor.id, target=target.id, feature=feature, end_turn=end_turn)
+            attack = Attack(who=actor.id, target=target.id, end_turn=end_turn)
             ranked = self._ranked[key] = _by_damage(state, attack, arms)
         return ranked
 

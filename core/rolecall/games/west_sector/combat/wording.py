@@ -187,7 +187,7 @@ def _usage(about: object) -> tuple[str, dict[str, str]]:
 def _action_line(fact: Fact) -> Line | None:
     match fact:
         case facts.Attacked(who, target, weapon, feature, off_hand):
-            means = ", ".join(filter(None, (weapon or "unarmed", off_hand, feature)))
+            means = ", ".join(filter(None, (weapon or feature or "unarmed", off_hand)))
             return heading(f"{name(who)} attacks {name(target)}", f" ({means})")
         case facts.Moved(who, spot, uses_action):
             return heading(

@@ -5,10 +5,7 @@ from rolecall.games.west_sector.ships import crew
 from rolecall.games.west_sector.ships.actions import (
     Boost,
     CrewAction,
-    Evade,
     Fire,
-    Flee,
-    LineUp,
     Order,
     Repair,
 )
@@ -59,27 +56,6 @@ def forbidden(state: State, action: CrewAction, acting: int | None) -> str:
 def is_theirs(state: State, who: Fighter, kind: type[CrewAction]) -> bool:
     """Whether an action belongs to someone's post. A lone pilot has every post's but the Commander's."""
     return kind.post in (None, crew.space(who).post) or (kind is not Order and crew.is_lone_pilot(state, who))
-
-
-def choices(state: State, who: Fighter) -> list[CrewAction]:
-    """Returns every action of someone's post, with each target that it could have. Some may be forbidden."""
-    ship = crew.vessel(state, who)
-    shots: list[CrewAction] = [Fire(who=who.id, target=each.id) for each in crew.enemy_ships(state, ship)]
-    if ship.sheet.ship is None or who is ship:
-        return shots if ship.sheet.ship and not ship.sheet.ship.is_crewed else []
-    mates, shielded = crew.able_crew(state, ship.id), ship.sheet.ship.entry.shield_die > 0
-    everything = [
-        *shots,
-        *(Order(who=who.id, member=each.id) for each in reversed(mates) if each is not who),
-        Evade(who=who.id),
-        LineUp(who=who.id),
-        Flee(who=who.id),
-        *([Boost(who=who.id)] if shielded else []),
-        *(Boost(who=who.id, gunner=each.id) for each in mates if is_theirs(state, each, Fire)),
-        Repair(who=who.id),
-        *([Repair(who=who.id, shield=True)] if shielded else []),
-    ]
-    return [each for each in everything if is_theirs(state, who, type(each))]
 
 
 def _no_target(target: Fighter) -> str:

@@ -6,7 +6,7 @@ from rolecall.games.encounter_critical.content import CRITICALS, AttackProfile, 
 from rolecall.games.encounter_critical.sheet import Sheet, foe
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import FoeForm, SceneEditor
-from rolecall_gui.widgets.controls import Choice, Field, Number, label
+from rolecall_gui.widgets.controls import DropDown, Field, Number, label
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.text import tooltip, tr
 
@@ -35,7 +35,7 @@ class EncounterCriticalFoeForm(FoeForm):
         self.attack, self.damage = Field(tr("Attack"), tr("Club")), Field(tr("Damage dice"), "d6")
         kinds = {("melee", False): tr("Melee"), ("missile", False): tr("Missile")}
         kinds |= {("melee", True): tr("Natural melee"), ("missile", True): tr("Natural missile")}
-        self.reach = Choice(tr("Kind"), kinds)
+        self.reach = DropDown(tr("Kind"), kinds)
         self.reach.setToolTip(tooltip(tr("A natural attack, such as claws, can't be disarmed.")))
         rows = (self.hp, self.chance, self.save), (self.attack, self.reach, self.damage)
         self.setLayout(

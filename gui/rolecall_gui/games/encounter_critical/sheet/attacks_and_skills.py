@@ -26,7 +26,7 @@ from rolecall_gui.games.encounter_critical.wording import stand_in_remark
 from rolecall_gui.games.sheet.editors import Tooltips
 from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.cards.figures import SetByHand, ask_override
-from rolecall_gui.widgets.controls import Choice, Number, button, label, search_field, show_text
+from rolecall_gui.widgets.controls import DropDown, Number, button, label, search_field, show_text
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.rolls.odds_bar import if_odds
@@ -73,7 +73,7 @@ class AttacksAndSkills(QObject):
         self.modifier = Number(tr("Modifier to the chance"), -100, 100)
         self.modifier.changed.connect(self.show_sheet)
         self.footnote, self.unarmed_note = label(look="small", wrap=True), label(look="small", wrap=True)
-        self.search, self.group = search_field(tr("Find a skill")), Choice(tr("Skills to show"))
+        self.search, self.group = search_field(tr("Find a skill")), DropDown(tr("Skills to show"))
         self.search.textChanged.connect(self.show_sheet)
         self.search.take_enter(self._roll_first_found)
         self.search.setToolTip(tooltip(tr("Enter rolls the first skill found")))

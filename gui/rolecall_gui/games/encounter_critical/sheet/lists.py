@@ -10,7 +10,7 @@ from rolecall.structs import replace
 from rolecall_gui.games.sheet.editors import entry_adder
 from rolecall_gui.games.sheet.roll_dialog import RollDialog
 from rolecall_gui.games.sheet.view import OwnCards, SheetView
-from rolecall_gui.widgets.controls import Choice, Number, button, label
+from rolecall_gui.widgets.controls import DropDown, Number, button, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.tables.columns import ButtonColumn, NumberColumn
@@ -93,7 +93,7 @@ class SheetLists:
 
     def _ask_award(self) -> None:
         amount, classes = Number(tr("XP to award"), -999_999, 999_999, 100), self._view.sheet.classes
-        to = Choice(
+        to = DropDown(
             tr("To which class"), {"": tr("Split evenly")} | {each.name: each.name for each in classes}
         )
 

@@ -20,7 +20,7 @@ from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
 from rolecall_gui.games.encounter_critical.race_editor import RaceEditor
 from rolecall_gui.games.encounter_critical.wording import entry_figures
 from rolecall_gui.packs.entry_list import listed_entry
-from rolecall_gui.widgets.controls import Choice, Number, button, check, label
+from rolecall_gui.widgets.controls import DropDown, Number, button, check, label
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
 from rolecall_gui.widgets.picker import Picker
@@ -201,7 +201,11 @@ class ClassPage(_Step):
         super().__init__(
             builder, tr("Class"), tr("One class or two, whatever your scores. Their figures are stand-ins.")
         )
-        self.list, self.second, self.about = Picker(tr("Class")), Choice(tr("Second class")), label(wrap=True)
+        self.list, self.second, self.about = (
+            Picker(tr("Class")),
+            DropDown(tr("Second class")),
+            label(wrap=True),
+        )
         self.list.changed.connect(self._pick)
         self.second.changed.connect(self._pick)
         self.level, self.hp = Number(tr("Starting level"), 1, MAX_LEVEL, 1), label(look="muted")

@@ -15,7 +15,7 @@ from rolecall.games.roles.content import TEAMS, Content, FightType, RoleEntry
 from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import Aftermath, FoeForm, SceneEditor
-from rolecall_gui.widgets.controls import Choice, Field, Number, check, label, show_text, suggest
+from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label, show_text, suggest
 from rolecall_gui.widgets.drafts import from_plain, left_out_of_drafts
 from rolecall_gui.widgets.layout import Card, clear, column, fill, headed, row
 from rolecall_gui.widgets.tables.columns import CheckColumn, Column
@@ -43,7 +43,7 @@ class RolesSceneEditor(SceneEditor):
             self._types.append((each, box))
         self.own = Field(tr("A type of your own"), tr("Or your own type"))
         self.stand_in = label(look="muted", wrap=True)
-        self.aggressor, self.way = Choice(tr("Aggressor")), Choice(tr("Aggressor's role"))
+        self.aggressor, self.way = DropDown(tr("Aggressor")), DropDown(tr("Aggressor's role"))
         self.aggressor.changed.connect(self._offer_ways)
         self.way.changed.connect(self._suggest_type)
         self._content, self._allows_teams = rules.content, rules.chosen(TEAMS) == "on"
@@ -157,7 +157,7 @@ class RolesAftermath(Aftermath):
             "some": tr("Some come back now"),
             "none": tr("Later, from the sheet"),
         }
-        self.rate, self.dice = Choice(tr("Healing"), rates), Number(tr("Dice healed"), 1, 99, 1)
+        self.rate, self.dice = DropDown(tr("Healing"), rates), Number(tr("Dice healed"), 1, 99, 1)
         self.dice.setSuffix(tr(" each"))
         self.dice.setEnabled(False)
         self.rate.changed.connect(self._rate_changed)

@@ -11,7 +11,7 @@ from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet, contest, pool_ou
 from rolecall.text import percent
 from rolecall_gui.games.sheet.roll_dialog import RollDialog
 from rolecall_gui.games.sheet.view import SheetView
-from rolecall_gui.widgets.controls import Choice, Number, label
+from rolecall_gui.widgets.controls import DropDown, Number, label
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, row
 from rolecall_gui.widgets.rolls.odds_bar import OddsBar, if_odds
@@ -26,7 +26,7 @@ class ContestForm(Form):
     def __init__(self, view: SheetView[Sheet, Content], situation: int) -> None:
         roles = {role.name: role.name for role in view.sheet.usable} | {"": tr("No fitting role")}
         role, extra = (
-            Choice(tr("Role"), roles),
+            DropDown(tr("Role"), roles),
             Number(tr("Dice for the situation"), -MAX_RATING, MAX_RATING, situation),
         )
         against, odds = Number(tr("Opposing dice"), 1, 2 * MAX_RATING, 3), OddsBar(lambda: view.rules)

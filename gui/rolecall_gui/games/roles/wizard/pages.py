@@ -16,7 +16,7 @@ from rolecall.packs.entries import find
 from rolecall.packs.rules import Rules
 from rolecall.text import counted, matches
 from rolecall_gui.games.base import Builder, WizardPage
-from rolecall_gui.widgets.controls import Choice, Field, action, button, check, search_field
+from rolecall_gui.widgets.controls import DropDown, Field, action, button, check, search_field
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import reporting
@@ -88,7 +88,7 @@ class RolesPage(WizardPage):
         self.title = tr("Roles")
         self.lead = tr("Fill each slot: double-click a role, drag it over, or type its name and press Enter.")
         self.search = search_field(tr("Search the catalogue"))
-        self.filter = Choice(
+        self.filter = DropDown(
             tr("Kind of role"), {None: tr("All"), True: tr("Combat"), False: tr("Non-combat")}
         )
         self.catalogue = Picker(tr("EntryList"), empty=tr("No role matches. Make it up on the right."))

@@ -1,44 +1,50 @@
 """The lane of spots, with a token for each combatant."""
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from typing import cast
 
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip
+
+from rolecall.games.west_sector.combat.actions import TakeCover
+from rolecall.games.west_sector.combat.choices.helping import MoveChoice
 from rolecall.games.west_sector.combat.initiative import is_powerful
+from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import SPOTS, Fighter, State
 from rolecall.games.west_sector.content import RANGES
+from rolecall.games.west_sector.ships import crew
 from rolecall_gui import theme
-from rolecall_gui.games.base import FightHost
-from rolecall_gui.games.common.action_forms import entry_for
+from rolecall_gui.games.base import Board, FightHost
 from rolecall_gui.widgets import painting
+from rolecall_gui.widgets.controls import action, check
 from rolecall_gui.widgets.text import tooltip, tr
 
 
-class Lane(QWidget):
+class Lane(Board):
     """Shows where everyone is.
 
     Drag a token, or pick one with Up and Down and move it with Left and Right.
 
-    `moved` carries a combatant and a spot, and `picked` a combatant who was clicked. `spot_picked` carries
-    everyone at a spot whose ground was clicked.
     """
 
-    moved = Signal(int, int)
-    picked = Signal(int)
-    spot_picked = Signal(object)
-    cover_toggled = Signal(int, bool)
-
     def __init__(self, host: FightHost) -> None:
-        super().__init__()
+        super().__init__(host)
         self.setAccessibleName(tr("Positions"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._host = host
+        self._acting, self.held = 0, 0
+        self.cover = check(tr("In &cover"), lambda: self._toggle_cover(self._acting))
+        self.switches = (self.cover,)
+        action(self, "", lambda: self.step(self.held, -1), "Alt+Left")
+        action(self, "", lambda: self.step(self.held, 1), "Alt+Right")
         self._fighters: dict[int, Fighter] = {}
         self._powerful: set[int] = set()
-        self._acting, self.held = 0, 0
         self._dragged_to: QPoint | None = None
 
     def show_state(self, state: State, actor: Fighter | None) -> None:
+        self._state, on_foot = state, not crew.is_space_battle(state)
+        self.setVisible(on_foot and state.scene.distances)
+        self.cover.setVisible(on_foot and actor is not None)
+        self.cover.setChecked(bool(actor and actor.status.cover))
         on_lane = (each for each in state.combatants.values() if not each.left)
         self._fighters = {each.id: each for each in on_lane if each.sheet.hp or each.sheet.out_of_action}
         self._powerful = {each.id for each in self._fighters.values() if is_powerful(state, each)}
@@ -102,7 +108,7 @@ class Lane(QWidget):
                 self._paint_token(painter, rect, self._fighters[who])
 
     def _paint_token(self, painter: QPainter, rect: QRect, fighter: Fighter) -> None:
-        colors, host = theme.colors(), self._host
+        colors, host = theme.colors(), self.host
         friend = host.is_friend(fighter)
         bar, side = QRect(rect.x(), rect.bottom() - 3, rect.width(), 4), max(1, rect.width() - 6)
         rect = QRect(rect.x() + 3, rect.y(), side, side)
@@ -118,7 +124,7 @@ class Lane(QWidget):
         marks = (
             "★" if fighter.id in self._powerful else "",
             "▙" if fighter.status.cover else "",
-            number * number.isdecimal(),
+            number if number.isdecimal() else "",
             "".join(name[0] for name in conditions[:1]) + ("+" if len(conditions) > 1 else ""),
         )
         corners = rect.topRight(), rect.bottomLeft(), rect.bottomRight(), rect.topLeft()
@@ -144,7 +150,7 @@ class Lane(QWidget):
                 "Drag a token to move it, or double-click it for cover. Click a spot to select all there."
             )
             QToolTip.showText(
-                event.globalPos(), entry_for(self._host, under).tooltip if under else tooltip(help_text), self
+                event.globalPos(), self.host.row_for(under).tooltip if under else tooltip(help_text), self
             )
             return True
         return super().event(event)
@@ -159,11 +165,11 @@ class Lane(QWidget):
             self._pick_spot(self._spot_at(event.position().toPoint()))
 
     def _pick_spot(self, spot: int) -> None:
-        self.spot_picked.emit([each.id for each in self._fighters.values() if each.status.spot == spot])
+        self.group_picked.emit([each.id for each in self._fighters.values() if each.status.spot == spot])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if who := self._token_at(event.position().toPoint()):
-            self.cover_toggled.emit(who, not self._fighters[who].status.cover)
+            self._toggle_cover(who)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragged_to is not None:
@@ -179,7 +185,7 @@ class Lane(QWidget):
         if spot == self._fighters[who].status.spot:
             self.picked.emit(who)
         else:
-            self.moved.emit(who, spot)
+            self._move(who, spot)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, ids = event.key(), list(self._fighters)
@@ -194,7 +200,12 @@ class Lane(QWidget):
             super().keyPressEvent(event)
 
     def step(self, who: int, spots: int) -> None:
-        if self.isHidden():  # distances are off, but the shortcuts still arrive
-            return
         if who in self._fighters and 0 <= (spot := self._fighters[who].status.spot + spots) < SPOTS:
-            self.moved.emit(who, spot)
+            self._move(who, spot)
+
+    def _move(self, who: int, spot: int) -> None:
+        combat = cast(WestSectorCombat, self.host.combat())
+        self.taken.emit(MoveChoice(combat, self._state, self._fighters[who], spot))
+
+    def _toggle_cover(self, who: int) -> None:
+        self.host.perform(TakeCover(who, not self._fighters[who].status.cover))

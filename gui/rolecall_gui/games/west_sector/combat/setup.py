@@ -8,7 +8,7 @@ from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet
 from rolecall.games.west_sector.sheet_edits import with_override
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import FoeForm, SceneEditor
-from rolecall_gui.widgets.controls import Choice, Field, Number, check, label
+from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.text import tr
 
@@ -17,7 +17,7 @@ class WestSectorSceneEditor(SceneEditor):
     def __init__(self, rules: Rules[Content], scene: Scene | None) -> None:
         super().__init__(rules, scene)
         self.distances = check(tr("Track distances"), checked=(scene or Scene()).distances)
-        self.gap = Choice(tr("The sides start"), dict(enumerate([*map(tr, RANGES), tr("Out of reach")])))
+        self.gap = DropDown(tr("The sides start"), dict(enumerate([*map(tr, RANGES), tr("Out of reach")])))
         self.gap.show_value((scene or Scene()).gap)
         self.distances.toggled.connect(self.gap.setEnabled)
         about = tr("On the lane, the same spot is Close, the next is Nearby and two away is Faraway.")
@@ -38,11 +38,11 @@ class WestSectorFoeForm(FoeForm):
         self.hd, self.hp = Number(tr("Hit Dice"), 1, MAX_LEVEL, 1), Number(tr("HP"), 0, 9999)
         self.hp.setSpecialValueText(tr("Rolled"))
         self.armour = Number(tr("Armour"), 0, 99)
-        self.reach = Choice(tr("Reach"), {each: tr(each) for each in RANGES})
+        self.reach = DropDown(tr("Reach"), {each: tr(each) for each in RANGES})
         self.damage = Field(tr("Damage dice"), tr("By Hit Dice (a stand-in)"))
         body = row(*((headed(each.accessibleName(), each), 1) for each in (self.hd, self.hp, self.armour)))
         effects = {each.name: each.name for each in rules.content.conditions}
-        self.inflicts = Choice(tr("A hit leaves"), {"": tr("No effect"), **effects})
+        self.inflicts = DropDown(tr("A hit leaves"), {"": tr("No effect"), **effects})
         attack = row(headed(tr("Reach"), self.reach), (headed(tr("Damage"), self.damage), 1))
         self.setLayout(column(body, attack, headed(tr("A hit leaves"), self.inflicts), gap=12))
 

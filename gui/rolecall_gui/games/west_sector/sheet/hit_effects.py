@@ -5,7 +5,7 @@ from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.sheet import Sheet, Weapon, inflicted
 from rolecall.structs import replace
 from rolecall_gui.games.sheet.view import SheetView
-from rolecall_gui.widgets.controls import Choice, Field, button, suggest
+from rolecall_gui.widgets.controls import DropDown, Field, button, suggest
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import headed, row
 from rolecall_gui.widgets.tables.columns import ChoiceColumn, Column, TextColumn
@@ -69,8 +69,8 @@ class HitEffects(RecordTable):
     def _ask(self) -> None:
         plain = {each.name: each for each in self._view.sheet.weapons if not each.entry.inflicts}
         weapon, until = (
-            Choice(tr("A hit with"), {name: name for name in plain}),
-            Choice(tr("Lasts"), _endings()),
+            DropDown(tr("A hit with"), {name: name for name in plain}),
+            DropDown(tr("Lasts"), _endings()),
         )
         name = Field(tr("Leaves"), tr("Such as Stunned"))
         suggest(name, self._names())

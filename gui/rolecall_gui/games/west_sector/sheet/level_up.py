@@ -9,7 +9,7 @@ from rolecall.structs import replace
 from rolecall.text import percent
 from rolecall_gui.games.sheet.roll_dialog import RollDialog
 from rolecall_gui.games.sheet.view import SheetView
-from rolecall_gui.widgets.controls import Choice, label
+from rolecall_gui.widgets.controls import DropDown, label
 from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import tr
 
@@ -17,7 +17,7 @@ from rolecall_gui.widgets.text import tr
 def open_level_up(view: SheetView[Sheet, Content]) -> None:
     sheet, method = view.sheet, view.rules.chosen(HP_METHOD)
     favoured = sheet.character_class.rolls_twice if sheet.character_class else ()
-    twice = Choice(
+    twice = DropDown(
         tr("Rolls twice"), {code: tr("{} rolls twice").format(ATTRIBUTES[code]) for code in favoured}
     )
     hp = tr("Hit points rise by {}.") if method == "add" else tr("Hit points become {}, if that is more.")
@@ -39,7 +39,7 @@ def open_level_up(view: SheetView[Sheet, Content]) -> None:
     RollDialog(view, tr("Level {}").format(sheet.level + 1), lead, level_up, twice, chances, *lessons).open()
 
 
-def _lesson_choices(sheet: Sheet, content: Content) -> list[Choice]:
+def _lesson_choices(sheet: Sheet, content: Content) -> list[DropDown]:
     """Returns a drop-down for a form and another for a power, each only where the sheet may learn one."""
     titles = (
         (tr("Form to learn"), tr("Pick a new form, or leave it for later")),
@@ -49,5 +49,5 @@ def _lesson_choices(sheet: Sheet, content: Content) -> list[Choice]:
     for (title, later), (due, shelf) in zip(titles, force.lessons_due(sheet, content), strict=True):
         if due:
             offered = {each: tr("Learn {}: {}").format(each.name, each.text).rstrip(": ") for each in shelf}
-            choices.append(Choice(title, {None: later, **offered}))
+            choices.append(DropDown(title, {None: later, **offered}))
     return choices

@@ -24,7 +24,7 @@ from rolecall_gui.games.west_sector.sheet.level_up import open_level_up
 from rolecall_gui.games.west_sector.sheet.lists import SheetLists
 from rolecall_gui.widgets.cards.figures import ScoreGrid
 from rolecall_gui.widgets.cards.hit_points import HitPoints
-from rolecall_gui.widgets.controls import Choice, Number, button, label, show_text
+from rolecall_gui.widgets.controls import DropDown, Number, button, label, show_text
 from rolecall_gui.widgets.layout import Card, holder, row
 from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import tooltip, tr
@@ -101,7 +101,7 @@ class WestSectorSheet(SheetView[Sheet, Content]):
             lambda amount: host.run_rule(RULES, tr("Healing"), partial(harm.heal, amount=amount)),
         )
         self.edits_by_hand(self.hp, outline.HIT_POINTS)
-        self.armour = self.edits_by_hand(Choice(tr("Armour")), outline.ARMOUR)
+        self.armour = self.edits_by_hand(DropDown(tr("Armour")), outline.ARMOUR)
         self.armour.changed.connect(
             lambda: host.setter(tr("Armour"), outline.ARMOUR.with_value)(self.armour.value)
         )

@@ -10,7 +10,7 @@ from rolecall.games.west_sector.ships import sheet as limits
 from rolecall.games.west_sector.ships.outline import retyped
 from rolecall.games.west_sector.ships.sheet import POSTS, ShipEntry
 from rolecall.games.west_sector.usage_dice import usage_die_choices
-from rolecall_gui.widgets.controls import Choice, Number
+from rolecall_gui.widgets.controls import DropDown, Number
 from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.tables.columns import ChoiceColumn, TextColumn
 from rolecall_gui.widgets.tables.records import Records, RecordTable
@@ -36,8 +36,8 @@ class ShipFigures(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._dice = {
-            "ship_die": Choice(tr("Full Ship die"), usage_die_choices()),
-            "shield_die": Choice(tr("Full Shield die"), usage_die_choices(tr("None"))),
+            "ship_die": DropDown(tr("Full Ship die"), usage_die_choices()),
+            "shield_die": DropDown(tr("Full Shield die"), usage_die_choices(tr("None"))),
         }
         self._numbers = {
             "dex_modifier": Number(tr("DEX modifier"), -limits.MAX_DEX_MODIFIER, limits.MAX_DEX_MODIFIER),

@@ -12,7 +12,7 @@ from rolecall.packs.rules import Rules
 from rolecall.structs import with_fields
 from rolecall_gui.games.vehicles import VehicleForm, Vehicles
 from rolecall_gui.games.west_sector.ships.controls import ShipFigures, crew_table
-from rolecall_gui.widgets.controls import Choice, label
+from rolecall_gui.widgets.controls import DropDown, label
 from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.tables.records import Records
@@ -24,14 +24,14 @@ class NewShipForm(VehicleForm):
         super().__init__(rules, people)
         self._people = people
         types = rules.content.ships or (ShipEntry(name=tr("Ship")),)
-        self.type = Choice(tr("Type"), {each: _type_title(each) for each in types})
-        self.owner = Choice(
+        self.type = DropDown(tr("Type"), {each: _type_title(each) for each in types})
+        self.owner = DropDown(
             tr("Owner"), {Reference(""): tr("The party")} | {each: each.name for each in people}
         )
         self.figures, self._stand_in = ShipFigures(), label(tr("These figures are stand-ins."), "muted")
         self.crew = crew_table(self._show_crew, lambda: (each.name for each in people), scrolls=True)
         self.crew.setFixedHeight(9 * line_height())
-        self.recruit = Choice(tr("Add to the crew"))
+        self.recruit = DropDown(tr("Add to the crew"))
         self._owner, self._crew = (
             holder(headed(tr("Owner"), self.owner)),
             holder(headed(tr("Crew"), self.crew, self.recruit)),

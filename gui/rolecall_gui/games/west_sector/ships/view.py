@@ -16,7 +16,7 @@ from rolecall_gui.games.sheet.view import OwnCards, SheetView
 from rolecall_gui.games.west_sector.sheet.view import WestSectorSheet
 from rolecall_gui.games.west_sector.ships.controls import ShipFigures
 from rolecall_gui.widgets.cards.card_columns import CardColumns
-from rolecall_gui.widgets.controls import Choice, Number, button, label
+from rolecall_gui.widgets.controls import DropDown, Number, button, label
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import tr
@@ -49,7 +49,7 @@ class ShipSheet(SheetView[Sheet, Content]):
         return Card("", dice, self._dock)
 
     def _design(self) -> Card:
-        self.type, self.figures = self.edits_by_hand(Choice(tr("Type")), outline.TYPE), ShipFigures()
+        self.type, self.figures = self.edits_by_hand(DropDown(tr("Type")), outline.TYPE), ShipFigures()
         self.owner, self._stand_in = self.control(outline.OWNER), label("", "muted", True)
         self._owner = self.show_when(holder(headed(tr("Owner"), self.owner)), outline.OWNER.when)
         self.type.changed.connect(

@@ -31,7 +31,7 @@ from rolecall_gui.games.common.wizard_pages import EquipmentPicker, ScoreRoller
 from rolecall_gui.games.west_sector.controls import entry_figures
 from rolecall_gui.games.west_sector.wizard.force_page import ForcePage
 from rolecall_gui.packs.entry_list import listed_entry
-from rolecall_gui.widgets.controls import Choice, Number, button, label
+from rolecall_gui.widgets.controls import DropDown, Number, button, label
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.picker import Picker
@@ -106,7 +106,7 @@ class AttributesPage(WizardPage):
         self.scores = ScoreRoller(
             ATTRIBUTES, lambda totals: builder.revise(replace(builder.draft, rolled=totals)), dice
         )
-        self.swap = [Choice(name, {"": "–"} | ATTRIBUTES) for name in (tr("Swap"), tr("Swap with"))]
+        self.swap = [DropDown(name, {"": "–"} | ATTRIBUTES) for name in (tr("Swap"), tr("Swap with"))]
         for each in self.swap:
             each.changed.connect(self._swap)
         swapping = row(label(tr("Swap")), self.swap[0], label(tr("with")), self.swap[1], None)

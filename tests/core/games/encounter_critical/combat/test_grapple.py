@@ -7,7 +7,7 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave
 from rolecall.gamekit.actions import Hurt
 from rolecall.games.encounter_critical.checks import TriedSkill
-from rolecall.games.encounter_critical.combat import grapple, odds
+from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import (
     REDIRECT,
     Choose,
@@ -24,7 +24,7 @@ from rolecall.games.encounter_critical.combat.feats import Feat, feat_chances
 from rolecall.games.encounter_critical.content import UNARMED, AttackProfile
 from rolecall.games.encounter_critical.sheet import foe
 from rolecall.structs import replace
-from tests.core.games.encounter_critical.helpers import Fight, thug
+from tests.core.games.encounter_critical.helpers import Fight, offers, thug
 
 GREAT, LOW, LESSER, FAILED = 5, 20, 35, 80
 WINS = {"immobilize", "attack"}
@@ -132,7 +132,7 @@ def test_a_manoeuvre_must_be_declared_for_that_roll():
     fight = locked().do(Declare(1, "Suplex")).do(Oppose(1), LESSER, LESSER)
     assert "manoeuvre" not in fight.do(Oppose(1), GREAT, LESSER).offered(1)
     fight = locked().do(Declare(1, "Suplex")).do(Oppose(1), GREAT, LESSER)
-    assert "Make the manoeuvre: Suplex" in [each.label for each in grapple.offers(fight.state)]
+    assert "Make the manoeuvre: Suplex" in [each.name for each in offers(fight.combat, fight.state)]
     fight.do(Choose(1, "manoeuvre", damage="2d6", ends_grapple=True), 3, 4)
     assert (fight.hp, fight[2].status.grip, fight.turn) == ([20, 13], None, (3, 1))
 

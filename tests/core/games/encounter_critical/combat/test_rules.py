@@ -13,9 +13,9 @@ from rolecall.fight.steps import read_setup, read_step
 from rolecall.gamekit.actions import Heal, Hurt, Lift
 from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill
 from rolecall.games.encounter_critical.combat import actions as do
-from rolecall.games.encounter_critical.combat import grapple, odds
+from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import DISARM, REDIRECT, Combo, PostSave, RollRound
-from rolecall.games.encounter_critical.combat.state import Scene, grappling, in_hand, is_active
+from rolecall.games.encounter_critical.combat.state import Scene, choosers, grappling, in_hand, is_active
 from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.sheet import foe
 from rolecall.structs import replace
@@ -158,7 +158,9 @@ def test_the_duel_on_the_rules_page_is_won_0_486062_of_the_time():
 
 def _moves(combat, state, dice):
     someone, now = pick(dice, state.lineup(), ""), combat.current(state)
-    moves = [do.Choose(each.who, each.choice, damage="d6") for each in grapple.offers(state)] * 3
+    moves = [
+        do.Choose(each.id, pick, damage="d6") for each in choosers(state) for pick in each.status.grip.choices
+    ] * 3
     moves += [
         Hurt(someone.id, "d6"),
         Heal(someone.id, "d6"),

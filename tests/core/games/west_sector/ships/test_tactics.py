@@ -9,9 +9,10 @@ from rolecall.fight.actions import Begin, EndTurn, Finish, Join
 from rolecall.fight.state import FightState
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.simulation import Forecast
+from rolecall.gamekit.choices.choice import Selection
 from rolecall.games.west_sector.combat.state import Scene
-from rolecall.games.west_sector.ships import legality
 from rolecall.games.west_sector.ships.actions import Boost, Fire
+from rolecall.games.west_sector.ships.choices import at_post
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.west_sector.helpers import CONTENT, GAME, PASS, party
@@ -122,7 +123,11 @@ def test_any_legal_play_keeps_the_dice_within_bounds_and_reads_back(random):
     for seed in range(50):
         if table.verdict:
             break
-        offered = legality.choices(table.state, table[table.turn])
+        offered = [
+            choice.action(Selection((who,)))
+            for choice in at_post(table.combat, table.state, table[table.turn])
+            for who in [each.id for each in choice.targets()] or ([] if choice.aims else [0])
+        ]
         allowed = [each for each in offered if not table.combat.forbidden(table.state, each)]
         table.do_at_random(random.choice(allowed or [EndTurn()]), seed + random.randrange(99))
         assert all(GAME.tidy(each.sheet) == each.sheet for each in table.state.lineup())

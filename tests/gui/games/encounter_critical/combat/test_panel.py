@@ -56,7 +56,7 @@ def fight(app):
         app.library, [row.id for row in window.roster.model.everyone if row.name != "Thundra Vex"]
     )
     fight = start(app, "Thundra Vex")
-    pick(fight.panel.round.attacks, "Battle Axe")
+    pick(fight.panel.choices, "Battle Axe")
     return fight
 
 
@@ -74,16 +74,16 @@ def chips(fight, who):
 
 
 def offered(fight):
-    return [(each.detail, each.text) for each in control(fight, "What the table allows").entries]
+    return [(each.aside, each.text) for each in fight.panel.choices.entries]
 
 
 def take(app, fight, choice, *faces):
-    pick(control(fight, "What the table allows"), choice)
+    pick(fight.panel.choices, choice)
     roll(app, fight, "Do it", *faces)
 
 
 def grab(app, fight, *faces):
-    tab(fight.panel.tabs, "Grapple")
+    pick(fight.panel.choices, "Start a grapple")
     roll(app, fight, "Try to grab", *faces)
 
 
@@ -127,14 +127,14 @@ def test_a_dual_class_half_human_mutant_goes_from_the_wizard_through_a_grapple(a
     assert chips(fight, HERO) == ["Holds Ogre", "Next Feat −14"]
     assert chips(fight, OGRE) == ["Held by Rrowl", "Immobilized"]
     assert fight.scene.text().startswith("Round 2")
-    assert not fight.panel.tabs.isTabEnabled(0)
+    assert "Unarmed" not in texts(fight.panel.choices)
 
-    write(control(fight, "Own manoeuvre"), "Suplex")
-    assert "Declared: Suplex" in chips(fight, HERO)
+    fill(fight, Own_manoeuvre="Suplex")
     roll(app, fight, "Roll the Feats", great + 14, 40)  # Great only with STR off, against a Lesser Feat
+    assert "Declared: Suplex" in chips(fight, HERO)
     choices = ["Hit automatically", "Make the manoeuvre: Suplex", "Carry on grappling"]
     assert offered(fight) == [("Rrowl", each) for each in choices]
-    pick(control(fight, "What the table allows"), choices[1])
+    pick(fight.panel.choices, choices[1])
     fill(fight, Damage="2d6")
     roll(app, fight, "Do it", 3, 4)
     assert (health(fight)[1], chips(fight, HERO)) == (40 - 2 - bonus - 7, ["Holds Ogre"])
@@ -146,11 +146,11 @@ def test_a_dual_class_half_human_mutant_goes_from_the_wizard_through_a_grapple(a
     assert offered(fight) == [("Ogre", each) for each in choices]
     take(app, fight, choices[1])
     assert (chips(fight, HERO), chips(fight, OGRE)) == ([], [])
-    assert fight.panel.tabs.currentWidget() is fight.panel.round
+    assert fight.panel.go.text() == "Roll my round"
 
 
 def test_a_grapple_resumes_after_a_restart_at_the_choice_that_was_waiting(app, fight):
-    tab(fight.panel.tabs, "Grapple")
+    pick(fight.panel.choices, "Start a grapple")
     fill(fight, Manoeuvre="Throw")
     who_rolls(fight, "The players")
     app.script(90)
@@ -207,13 +207,14 @@ def test_a_disarmed_foe_fights_unarmed_or_spends_a_turn_on_the_weapon(app, fight
     choose(control(fight, "Combined attack"), "Disarm")
     fill(fight, Modifier_to_the_ability_in_a_combined_attack=90)
     roll(app, fight, "Roll my round", 50, 90, 1, 50, 90)
-    assert (chips(fight, OGRE), texts(fight.panel.round.attacks)) == (["Dropped Club"], ["Unarmed"])
+    assert (chips(fight, OGRE), texts(fight.panel.choices)[0]) == (["Dropped Club"], "Unarmed")
+    pick(fight.panel.choices, "Recover the Club")
     roll(app, fight, "Pick up the weapon")
     assert (chips(fight, OGRE), turn(fight)) == ([], "Thundra Vex")
 
 
 def test_a_seduced_foe_takes_their_own_blow(app, fight):
-    pick(fight.panel.round.targets, "Nobody: not engaged")
+    pick(fight.panel.choices, "Not engaged")
     choose(control(fight, "Combined save"), "Redirect")
     fill(fight, Modifier_to_the_save=10)
     roll(app, fight, "Roll my round", 67, 3)
@@ -236,12 +237,11 @@ def test_a_posted_round_is_typed_with_its_damage_as_a_total(app, fight):
 
 
 def test_a_save_posted_ahead_of_the_turn_meets_the_first_damage(app, fight):
-    tab(fight.panel.tabs, "Save")
-    pick(control(fight, "Whose roll"), "Ogre")
+    pick(fight.panel.choices, "Save early")
+    pick(fight.panel.targets, "Ogre")
     fill(fight, Modifier=5)
     roll(app, fight, "Post the save", 35)
-    assert control(fight, "Modifier").value() == 0
-    tab(fight.panel.tabs, "Round")
+    assert fight.panel.options.values == {}
     roll(app, fight, "Roll my round", 50, 2, 50)
     assert health(fight) == [10, 36]
 
@@ -270,8 +270,8 @@ def test_initiative_holds_until_the_jm_asks_for_it_again(app, fight):
 
 
 def test_the_choice_after_a_feat_shows_its_odds(app, fight):
-    tab(fight.panel.tabs, "Grapple")
+    pick(fight.panel.choices, "Start a grapple")
     roll(app, fight, "Try to grab", 10, 10, 90, 1)
-    form = fight.panel.grapple.choice
-    pick(form.offers, "Attack unarmed")
+    form = fight.panel
+    pick(form.choices, "Attack unarmed")
     assert (form.odds.accessibleName(), form.working.text()) == ("Hit 84%, Miss 16%", "Average damage 5.6.")

@@ -96,14 +96,13 @@ def test_a_mission_of_two_fights_in_which_one_character_falls_twice(app, window,
     fight = start(app, "Ogre", hd=4, apart="Close", initiative=(FAIL, FAIL))
     assert texts(fight.order.list) == ["Ogre", "Juno Okafor", "Ratchet"]
     assert chips(fight, FOE) == ["★ Powerful, HD 4"]
-    pick(fight.panel.attack.targets, "Ratchet")
+    pick(fight.panel.targets, "Ratchet")
     roll(app, fight, "Roll the attack", 20, 7)  # 14 damage, against 10 HP and armour 4
     assert (chips(fight, RATCHET), turn(fight)) == (["Out of Action"], "Juno Okafor")
-    tab(fight.panel.tabs, "Aid")
+    pick(fight.panel.choices, "Give first aid")
     roll(app, fight, "Give first aid", 9, 3, 4)
     assert chips(fight, RATCHET) == ["Cracked bones"]
-    tab(fight.panel.tabs, "Attack")  # Juno still has her armour systems
-    pick(fight.panel.attack.weapons, "Vibro-knife")
+    assert fight.panel.choice.name == "Extra attack"  # Juno still has her armour systems
     roll(app, fight, "Roll the attack", 12, 8, 20)
     assert turn(fight) == "Victory for Party"
     assert "Times Out of Action: 0 → 1" in finish(fight)
@@ -111,11 +110,11 @@ def test_a_mission_of_two_fights_in_which_one_character_falls_twice(app, window,
 
     window = app.restart()
     fight = start(app, "Jackal", apart="Close", initiative=(FAIL, PASS, FAIL))  # cracked bones: two dice
-    pick(fight.panel.attack.targets, "Ratchet")
+    pick(fight.panel.targets, "Ratchet")
     roll(app, fight, "Roll the attack", PASS, 11, 4)
-    pick(fight.panel.attack.weapons, "Vibro-knife")
+    pick(fight.panel.choices, "Vibro-knife")
     roll(app, fight, "Roll the attack", 1, 4)
-    assert fight.panel.aid.patients.entries[0].aside == "33% chance of death"
+    assert fight.panel.odds.accessibleName() == "Wakes 67%, Dies 33%"
     roll(app, fight, "Safe again: roll recovery", 3, 2, 1)
     click_log(fight, "is safe again")
     assert "d6 3 + 1 (earlier falls this mission) = 4" in log(fight)
@@ -137,13 +136,13 @@ def test_a_mission_of_two_fights_in_which_one_character_falls_twice(app, window,
 
 
 def test_tokens_move_by_drag_and_key_and_a_second_move_takes_the_action(fight):
-    lane = fight.panel.lane
+    lane = fight.panel.board
     drag(lane, FOE, 6)
-    assert (spot(fight, FOE), fight.panel.budget.text()) == (6, "● Move   ● Action")
+    assert (spot(fight, FOE), fight.panel.situation.text()) == (6, "● Move   ● Action")
     drag(lane, JUNO, 5)
     assert (spot(fight, JUNO), "too far" in message(fight)) == (2, True)
     drag(lane, JUNO, 3)
-    assert fight.panel.budget.text() == "Move used   ● Action"
+    assert fight.panel.situation.text() == "Move used   ● Action"
     press(lane, Key.Key_Right)
     assert (spot(fight, JUNO), turn(fight)) == (4, "Ratchet")
     press(fight, Key.Key_Left, ALT)
@@ -159,15 +158,15 @@ def test_with_distances_off_anyone_is_in_reach_and_nobody_moves(fight):
     click(dialog(fight), "Track distances")
     click(dialog(fight), "Apply")
     press(fight, Key.Key_Left, ALT)
-    pick(fight.panel.attack.weapons, "Vibro-knife")
-    assert (spot(fight, JUNO), fight.panel.attack.go.button.isEnabled()) == (2, True)
+    pick(fight.panel.choices, "Vibro-knife")
+    assert (spot(fight, JUNO), fight.panel.go.isEnabled()) == (2, True)
 
 
 def test_a_forbidden_attack_is_disabled_with_its_reason_until_overruled_once(app, fight):
-    form = fight.panel.attack
-    drag(fight.panel.lane, FOE, 4)
-    pick(form.weapons, "Vibro-knife")
-    assert (form.go.button.isEnabled(), form.go.reason.text()) == (
+    form = fight.panel
+    drag(fight.panel.board, FOE, 4)
+    pick(form.choices, "Vibro-knife")
+    assert (form.go.isEnabled(), form.reason.text()) == (
         False,
         "Thug is Faraway, and melee needs Close.",
     )
@@ -185,11 +184,9 @@ def test_a_forbidden_attack_is_disabled_with_its_reason_until_overruled_once(app
 def test_the_stuck_cannot_close_in_unless_overruled(fight):
     afflict(fight, "Juno Okafor", "Stuck")
     assert chips(fight, JUNO) == ["Stuck through next turn"]
-    assert fight.panel.budget.text().startswith("Stuck: no Move")
-    tab(fight.panel.tabs, "Attack")
-    pick(fight.panel.attack.weapons, "Vibro-knife")
-    close_in = control(fight, "Close in")
-    assert (close_in.isEnabled(), "is Stuck" in close_in.toolTip()) == (False, True)
+    assert fight.panel.situation.text().startswith("Stuck: no Move")
+    pick(fight.panel.choices, "Close in")
+    assert (fight.panel.go.isEnabled(), "is Stuck" in fight.panel.reason.text()) == (False, True)
     click(fight, "Overrule")
     click(fight, "Close in")
     assert spot(fight, JUNO) == 3
@@ -210,9 +207,9 @@ def test_effects_end_by_themselves_by_a_test_or_by_hand(app, fight):
 
 def test_a_test_against_a_foe_takes_real_dice_and_its_modifier_lapses(app, window):
     fight = start(app, "Boss", hd=5)
-    tab(fight.panel.tabs, "Test")
+    pick(fight.panel.choices, "Test an attribute")
     choose(control(fight, "Attribute tested"), "Charisma")
-    choose(control(fight, "Against whom"), "Boss")
+    choose(control(fight, "Against whom"), "Against Boss")
     write(control(fight, "Modifier to the die"), "-2")
     click(fight, "It takes their Action")
     who_rolls(fight, "The players")
@@ -220,4 +217,4 @@ def test_a_test_against_a_foe_takes_real_dice_and_its_modifier_lapses(app, windo
     call(fight, "7")
     click_log(fight, "tests CHA")
     assert "− 2 (modifier) = 8, under CHA 9: success" in log(fight)
-    assert (turn(fight), fight.panel.attempt.terms.modifier.value()) == ("Juno Okafor", 0)
+    assert (turn(fight), control(fight, "Modifier to the die").value()) == ("Juno Okafor", 0)

@@ -49,8 +49,10 @@ def fight(app, window):
     return opened
 
 
-def take(app, fight, title, *faces):
-    pick(control(fight, "Actions at this post"), title)
+def take(app, fight, choice, target, *faces):
+    pick(fight.panel.choices, choice)
+    if target:
+        pick(fight.panel.targets, target)
     roll(app, fight, "Roll it", *faces)
 
 
@@ -127,26 +129,26 @@ def test_a_ship_joins_a_line_up_only_when_picked_and_brings_its_crew(window):
 
 def test_each_post_takes_its_turn_with_the_odds_shown(app, fight):
     assert turn(fight) == "Odile Marchetti"
-    assert fight.panel.space.post.odds.accessibleName() == "Success 70%, Failure 30%"
-    take(app, fight, "Order Ren Ovo (Pilot)", PASS)
-    take(app, fight, "Boost Big Sal's guns", PASS)
-    take(app, fight, "Evade", FAIL, PASS)
-    take(app, fight, "Fire at Raider for Hire", FAIL, PASS, DROPS)
+    assert fight.panel.odds.accessibleName() == "Success 70%, Failure 30%"
+    take(app, fight, "Give an order", "Ren Ovo", PASS)
+    take(app, fight, "Boost a Gunner", "Big Sal", PASS)
+    take(app, fight, "Evade", "", FAIL, PASS)
+    take(app, fight, "Fire", "Raider for Hire", FAIL, PASS, DROPS)
     assert member(fight, "Raider for Hire").combatant.sheet.ship.shield_die == 0
-    assert (turn(fight), fight.panel.space.station.text()) == ("Toll Gunboat", "Attack 1 of 2")
-    take(app, fight, "Fire at Second Notice", FAIL, FAIL, DROPS)
+    assert (turn(fight), fight.panel.situation.text()) == ("Toll Gunboat", "Attack 1 of 2")
+    take(app, fight, "Fire", "Second Notice", FAIL, FAIL, DROPS)
     assert "Shield die drops to d4" in log(fight)
 
 
 def test_a_forbidden_action_says_why_until_it_is_overruled(fight):
-    form = fight.panel.space.post
+    form = fight.panel
     pick(form.choices, "Repair the ship")
-    assert (form.go.button.isEnabled(), form.go.reason.text()) == (
+    assert (form.go.isEnabled(), form.reason.text()) == (
         False,
         "Second Notice's Ship die is at its full size.",
     )
     click(fight, "Overrule")
-    assert form.go.button.isEnabled()
+    assert form.go.isEnabled()
 
 
 def test_real_dice_are_asked_for_by_name(fight):

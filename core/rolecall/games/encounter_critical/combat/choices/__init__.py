@@ -1,0 +1,1 @@
+"""What an Encounter Critical combatant can choose to do."""

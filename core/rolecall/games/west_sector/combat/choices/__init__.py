@@ -1,0 +1,1 @@
+"""What a West Sector combatant can choose to do."""
