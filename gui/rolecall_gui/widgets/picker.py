@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QMimeData,
     QModelIndex,
+    QObject,
     QPersistentModelIndex,
     QRect,
     QSize,
@@ -42,16 +43,26 @@ class PickerItem:
     health: Health | None = None
     note: str = ""  # after the text, such as conditions
     friend: bool | None = None  # for a combatant, which gives the picture its shape and colour
+    later: Callable[[], "PickerItem"] | None = (
+        None  # makes the real row, which is costly, when it is first seen
+    )
 
 
 class PickerModel(QAbstractListModel):
-    entries: Sequence[PickerItem] = ()
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.entries: list[PickerItem] = []
+
+    def entry(self, row: int) -> PickerItem:
+        if later := self.entries[row].later:
+            self.entries[row] = later()
+        return self.entries[row]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.entries)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        entry = self.entries[index.row()]
+        entry = self.entry(index.row())
         if role == Qt.ItemDataRole.DisplayRole:
             return entry.text
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
@@ -84,7 +95,7 @@ class _PickerRowPainter(QStyledItemDelegate):
         return QSize(80, self._lines * painting.line_height() + 13)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, colors = self._model.entries[index.row()], theme.colors()
+        entry, colors = self._model.entry(index.row()), theme.colors()
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
         if selected or focused:
@@ -164,12 +175,14 @@ class Picker(QListView):
 
     @property
     def entries(self) -> Sequence[PickerItem]:
-        return self._model.entries
+        return [self._model.entry(row) for row in range(len(self._model.entries))]
 
     @property
     def values(self) -> list[Any]:
         """The values of the selected items, from the top down."""
-        return [self.entries[row].value for row in sorted(index.row() for index in self.selectedIndexes())]
+        return [
+            self._model.entries[row].value for row in sorted(index.row() for index in self.selectedIndexes())
+        ]
 
     @property
     def value(self) -> Any:
@@ -187,13 +200,15 @@ class Picker(QListView):
             self.verticalScrollBar().value(),
         )
         self._filling = True
-        if values and values == [entry.value for entry in self.entries]:  # a reset would break a double-click
-            self._model.entries = entries
+        if values and values == [
+            entry.value for entry in self._model.entries
+        ]:  # a reset would break a double-click
+            self._model.entries = list(entries)
             self._model.dataChanged.emit(self._model.index(0), self._model.index(len(values) - 1))
             self.clearSelection()
         else:
             self._model.beginResetModel()
-            self._model.entries = entries
+            self._model.entries = list(entries)
             self._model.endResetModel()
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scrolled)
@@ -214,7 +229,7 @@ class Picker(QListView):
         """Selects exactly the items with these values, without firing `changed`."""
         self._filling = True
         self.clearSelection()
-        for row, entry in enumerate(self.entries):
+        for row, entry in enumerate(self._model.entries):
             if entry.value in values:
                 self.selectionModel().setCurrentIndex(
                     self._model.index(row), QItemSelectionModel.SelectionFlag.Select
@@ -243,7 +258,7 @@ class Picker(QListView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.entries:
+        if not self._model.entries:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(theme.colors().muted)
                 rect = self.viewport().rect().adjusted(12, 12, -12, -12)

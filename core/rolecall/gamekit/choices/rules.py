@@ -90,10 +90,13 @@ def suggested(choices: Sequence[AnyChoice], key: str = "", target: int = 0) -> t
             return ()
         is_open, urgency = choice.reaches(picked), choice.urgency(picked)
         kept = bool(target) and picked.target == target, choice.key == key
-        return is_open, urgency if is_open else -abs(urgency), *kept, choice.merit(picked)
+        return is_open, urgency if is_open else -abs(urgency), *kept
 
     pairs: list[tuple[AnyChoice, Selection]] = []
     for choice in [each for each in choices if each.is_usual] or choices[:1]:
         aimed = [Selection((each.id,)) for each in choice.targets()] if choice.picks == "one" else []
         pairs += [(choice, each) for each in aimed or [Selection()]]
-    return max(pairs, key=worth)
+    worths = list(map(worth, pairs))
+    best = max(worths)
+    tied = [pair for pair, each in zip(pairs, worths, strict=True) if each == best]
+    return max(tied, key=lambda pair: pair[0].merit(pair[1])) if best else tied[0]

@@ -206,7 +206,11 @@ class TurnPanel(QWidget):
         picked, options = choice.settled(raw)
         self.choices.offer([self._choice_row(each, raw) for each in self._offered.values()], choice.key)
         self.targets.empty_text = tr("There is nobody to pick.") if choice.picks != "none" else choice.about
-        self.targets.offer([self._target_row(choice, raw, each) for each in choice.targets()], first=False)
+        rows = [
+            PickerItem(each.id, each.name, later=partial(self._target_row, choice, picked.at(each.id), each))
+            for each in choice.targets()
+        ]
+        self.targets.offer(rows, first=False)
         self.targets.show_values(aimed)
         self.options.show_options(options, picked)
         for before, after in pairwise((self.targets, *self.options.controls, self.narration)):
@@ -225,7 +229,9 @@ class TurnPanel(QWidget):
         """Returns a choice's row, which is dim if the rules forbid it on every target."""
         everyone = [each.id for each in choice.targets()] if choice.picks in _MODES else [0]
         aimed = [raw.target] if raw.target in everyone else everyone[:1]
-        picked = choice.settled(raw.at(*filter(None, aimed)))[0]
+        picked = raw.at(*filter(None, aimed))
+        if raw.values or not choice.is_usual:  # an attack with nothing set needs no settling
+            picked = choice.settled(picked)[0]
         reason = choice.reason(picked)
         if reason and any(not choice.reason(raw.at(who)) for who in everyone if who):
             reason = ""
@@ -235,8 +241,7 @@ class TurnPanel(QWidget):
         aside = " · ".join(filter(None, (choice.aside(picked), odds)))
         return PickerItem(choice.key, tr(choice.name), "", aside, tooltip(about), bool(reason))
 
-    def _target_row(self, choice: AnyChoice, raw: Selection, who: AnyCombatant) -> PickerItem:
-        picked = choice.settled(raw.at(who.id))[0]
+    def _target_row(self, choice: AnyChoice, picked: Selection, who: AnyCombatant) -> PickerItem:
         aside = tr(choice.target_note(picked))
         if not aside and (chance := choice.chance(picked)) is not None:
             aside = if_odds(self.host.rules(), percent(chance))

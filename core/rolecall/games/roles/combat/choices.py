@@ -1,6 +1,7 @@
 """What a Roles fighter can choose to do."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from rolecall.fight.actions import Action
 from rolecall.gamekit.choices.choice import AnyChoice, Choice, ChoiceOption, Outlook, Selection
@@ -131,8 +132,12 @@ class RoleChoice(_Choice):
     def reaches(self, picked: Selection) -> bool:
         return True
 
+    @cached_property
+    def _is_best(self) -> bool:
+        return self.role == best_role(self.state.scene, self.who)
+
     def merit(self, picked: Selection) -> tuple[float, ...]:
-        return (self.role == best_role(self.state.scene, self.who),)
+        return (self._is_best,)
 
     def outlook(self, picked: Selection) -> Outlook:
         ours, theirs = sides_of(self.state, self.attack(picked))

@@ -1,6 +1,7 @@
 """A round's rolls, and what can be rolled out of turn: checks and an early save."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from rolecall.fight.actions import Action
 from rolecall.gamekit.choices.choice import ChoiceOption, Outlook, Selection
@@ -76,9 +77,12 @@ class RoundChoice(EncounterChoice):
         chance = chance_of(self.who.sheet, TriedSkill(attack.skill))
         return f"{chance.value}%, {damage_text(self.who.sheet, attack)}"
 
+    @cached_property
+    def _is_best(self) -> bool:
+        return self.attack == odds.best_attack(self.who, self.targets()[0], self.combat.criticals)
+
     def merit(self, picked: Selection) -> tuple[float, ...]:
-        target = self.state.combatants[picked.target]
-        return (self.attack == odds.best_attack(self.who, target, self.combat.criticals),)
+        return (self._is_best,)
 
     def outlook(self, picked: Selection) -> Outlook:
         who, criticals, action = self.who, self.combat.criticals, self._round(picked)
