@@ -12,12 +12,18 @@ from time import perf_counter, process_time
 from rolecall.dice.sources import RandomDice
 from rolecall.fight.actions import Entrant
 from rolecall.forecast.simulation import Forecast
+from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.games.registry import BUILT_IN
 from rolecall.games.roles.sheet import Role, Sheet
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace, with_fields
 
 RUNS = 5
 FIGHTS = 300
+ABILITIES = (
+    AbilityEntry(name="Grenade", targets="spot", reach="Nearby", test="DEX", damage="d6", uses=1),
+    AbilityEntry(name="Patch", targets="self", healing="d6", uses=1),
+)
 
 
 def our_duel():
@@ -59,12 +65,23 @@ def duel():
     print(f"    {slow / fast:.0f} times as fast (target: 20 or more)")
 
 
-def four_against_six(game_id="west-sector", fights=FIGHTS):
-    """Four random new characters against six of the first foe in the bestiary."""
+def four_against_six(game_id="west-sector", fights=FIGHTS, abilities=()):
+    """Four random new characters against six of the first foe in the bestiary, all with only these
+    abilities.
+    """
     game = BUILT_IN[game_id]
     rules, dice = Rules(game.shipped), RandomDice(1)
     party = [Entrant(name, "Party", game.generate(rules, dice), name) for name in ("Ann", "Bob", "Cy", "Di")]
     name, sheet = next(iter(game.bestiary(rules)), None) or ("Thug", game.generate(rules, dice))
+    own = {"abilities": tuple(map(Ability, abilities))}
+    sheet = with_fields(sheet, own)
+    for place, each in enumerate(party if game_id == "west-sector" else ()):
+        plain = {
+            "features": tuple(f for f in each.sheet.features if not f.entry.uses),
+            "powers": (),
+            "gear": (),
+        }
+        party[place] = replace(each, sheet=with_fields(each.sheet, own | plain))
     tactics = game.tactics(rules)
     return Forecast.of_lineup(
         tactics, tactics.combat.scene_type(), (*party, Entrant(name, "Foes", sheet, count=6)), fights
@@ -87,10 +104,10 @@ class NotedDice:
         return self.source.roll(count, sides, why)
 
 
-def simulation():
+def simulation(abilities=(), target=1):
     import d20
 
-    counted = four_against_six()
+    counted = four_against_six(abilities=abilities)
     counted.dice = NotedDice(counted.dice)
     counted.finish()
     rolls = counted.dice.rolls
@@ -99,13 +116,13 @@ def simulation():
         for text in rolls:
             d20.roll(text)
 
-    pairs = [(timed(four_against_six().finish), timed(roll_them)) for _ in range(RUNS)]
+    pairs = [(timed(four_against_six(abilities=abilities).finish), timed(roll_them)) for _ in range(RUNS)]
     ours, theirs = (min(times) / FIGHTS for times in zip(*pairs, strict=True))
     print(
-        f"West Sector, four against six: {ours * 1e3:.2f} ms a fight, "
+        f"West Sector, four against six, {len(abilities)} abilities each: {ours * 1e3:.2f} ms a fight, "
         f"d20 {theirs * 1e3:.2f} ms for its {len(rolls) / FIGHTS:.0f} rolls"
     )
-    print(f"    {ours / theirs:.2f} times d20's time (target: 1 or less)")
+    print(f"    {ours / theirs:.2f} times d20's time (target: {target} or less)")
 
 
 def responsiveness():
@@ -143,4 +160,5 @@ if __name__ == "__main__":
     else:
         duel()
         simulation()
+        simulation(ABILITIES, 1.5)
         responsiveness()

@@ -21,6 +21,7 @@ class Entrant(Struct, frozen=True):
     character_id: str | None = None
     portrait_id: str | None = None
     count: int = 1
+    is_player: bool = False  # a player's own character
 
 
 class Join(Action, frozen=True):

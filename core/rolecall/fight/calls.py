@@ -1,4 +1,8 @@
-"""Reads real dice as players call them out: a total, the faces, or a word such as "hit"."""
+"""Reads real dice as players call them out: the faces, a total, or a word such as "hit".
+
+A number is the face of the next die. It is a total after "=", or where the roll has several dice and the
+number is too big for a face. What follows a number never changes how it is read.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,12 +12,14 @@ from msgspec import Struct
 from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import read_face
 from rolecall.fight.throws import RollRequest, Throw
+from rolecall.structs import replace
 from rolecall.text import counted, listed
 
 _BRACKETED = re.compile(r"[\[(]([^\])]*)[\])]")
 _JOINED = re.compile(r"[0-9]++(?:\s*+\+\s*+[0-9]++)++")
 _NUMBER = re.compile(r"[-−]?[0-9]++")
 _WORD = re.compile(r"[^\W\d_]++")
+_TOTAL = re.compile(r"=\s*+([-−]?[0-9]++)")
 GAP = " \t,;/"
 # What else people say for a verdict, by the word that the game has for it.
 _SYNONYMS = {
@@ -32,14 +38,16 @@ class Call(Struct, frozen=True):
 
     throw: Throw
     rest: str
-    could_be_faces: bool = False  # it was read as a total, though its digits could also be the faces
+
+
+class TooFewFaces(DiceError):
+    """The text ends part of the way through a roll."""
 
 
 def readings(request: RollRequest, text: str) -> Iterator[Call]:
     """Yields each way that the text can begin with this roll, likeliest first. Raises DiceError if none.
 
-    A lone number is the total, or for a test the die that counts. Faces are `3+5`, `[3 5]` or `3 5`, or `35`
-    where that is no possible total.
+    Only words can be read in several ways: "hm" may be the start of one, or a hit and then a miss.
     """
     text = text.lstrip(GAP)
     if word := _WORD.match(text):
@@ -47,7 +55,11 @@ def readings(request: RollRequest, text: str) -> Iterator[Call]:
     elif marked := _BRACKETED.match(text) or _JOINED.match(text):
         yield Call(_faces(request, re.findall(r"[^\s,;+\[\]()]+", marked[0])), text[marked.end() :])
     elif number := _NUMBER.match(text):
-        yield from _numbers(request, number[0], text)
+        yield _numbers(request, number[0], text)
+    elif total := _TOTAL.match(text):
+        yield Call(_total(request, total[1]), text[total.end() :])
+    elif text == "=":
+        raise TooFewFaces("Now the total.")
     else:
         raise DiceError(f"“{text[:12]}” is not a roll.")
 
@@ -65,8 +77,14 @@ def as_text(request: RollRequest, throw: Throw) -> str:
     if throw.verdict:
         return request.verdicts[throw.verdict].split()[0].lower()
     if throw.total is not None:
-        return str(throw.total)
-    return "+".join(map(str, throw.faces)) if len(throw.faces) > 1 else str(request.as_roll(throw).total)
+        return f"={throw.total}"
+    return " ".join(map(str, throw.faces))
+
+
+def wanted(request: RollRequest) -> str:
+    """Returns what to type for a roll, in a word or two."""
+    dice = len(request.sizes)
+    return "face" if dice == 1 else f"{dice} faces" if dice == 2 or request.is_test else "faces or total"
 
 
 def _verdicts(request: RollRequest, word: str, text: str) -> Iterator[Call]:
@@ -74,7 +92,7 @@ def _verdicts(request: RollRequest, word: str, text: str) -> Iterator[Call]:
 
     The game's own words come before their synonyms. A start that could mean two verdicts is refused.
     """
-    own = {verdict: words.split()[0].lower() for verdict, words in request.verdicts.items()}
+    own = {verdict: words.split()[0].lower() for verdict, words in request.callable_verdicts.items()}
     others = [(verdict, other) for verdict, words in own.items() for other in _SYNONYMS.get(words, ())]
     found = False
     for start in dict.fromkeys((word, word[0])):
@@ -83,32 +101,51 @@ def _verdicts(request: RollRequest, word: str, text: str) -> Iterator[Call]:
             found = True
             yield Call(request.with_verdict(meant.pop()), text[len(start) :])
     if not found:
-        wanted = f"a number, or {listed(own.values()).replace(' and ', ' or ')}" if own else "a number"
-        raise DiceError(f"{request.label}: type {wanted}, not “{word[:12]}”.")
+        allowed = f"a number, or {listed(own.values()).replace(' and ', ' or ')}" if own else "a number"
+        raise DiceError(f"{request.label}: type {allowed}, not “{word[:12]}”.")
 
 
 def _starting_with(start: str, words: Iterable[tuple[str, str]]) -> set[str]:
     return {verdict for verdict, word in words if word.startswith(start.lower())}
 
 
-def _numbers(request: RollRequest, number: str, text: str) -> Iterator[Call]:
-    sizes, rest, (low, high) = request.sizes, text[len(number) :], request.total_range
-    digits = _faces_or_none(request, list(number) if len(sizes) > 1 and max(sizes) < 10 else [number])
-    total = int(number[:10].replace("−", "-"))
-    found = []
-    if len(sizes) == 1 and digits and (request.is_test or not low <= total <= high):
-        found.append(Call(digits, rest))
-    elif low <= total <= high and (len(sizes) > 1 or not request.is_test):
-        throw = _with_total(request, total)
-        found.append(Call(throw, rest, could_be_faces=digits is not None and digits != throw))
-    elif digits:
-        found.append(Call(digits, rest))
-    spaced = re.match(rf"(?:[\s,;]*+[0-9]++){{{len(sizes)}}}", text) if len(sizes) > 1 else None
-    if spaced and (faces := _faces_or_none(request, re.findall("[0-9]+", spaced[0]))):
-        found.append(Call(faces, text[spaced.end() :]))
-    if not found:
+def _numbers(request: RollRequest, number: str, text: str) -> Call:
+    sizes, rest = request.sizes, text[len(number) :]
+    if len(sizes) == 1:
+        if face := _faces_or_none(request, [number]):
+            return Call(face, rest)
+        low, high = request.total_range
+        hint = f" For a total, type ={number}." if low <= _whole(number) <= high else ""
+        raise DiceError(f"{request.label}: a d{sizes[0]} can't show {number[:12]}.{hint}")
+    if _faces_or_none(replace(request, dice=f"d{sizes[0]}"), [number]):
+        spaced = re.match(rf"(?:[\s,;]*+[0-9]++){{1,{len(sizes)}}}", text)
+        assert spaced
+        words = re.findall("[0-9]+", spaced[0])
+        if len(words) == len(sizes) and (faces := _faces_or_none(request, words)):
+            return Call(faces, text[spaced.end() :])
+        is_cut_short = len(words) < len(sizes) and not text[spaced.end() :].strip(GAP + "+")
+        advice = f"{request.label}: {request.dice} has {len(sizes)} faces."
+        if request.total_range[0] <= _whole(number):
+            advice += (
+                f" If {number} is the {'one that counts' if request.is_test else 'total'}, type ={number}."
+            )
+        raise TooFewFaces(advice) if is_cut_short else DiceError(advice)
+    low, high = request.total_range
+    run_together = not low <= _whole(number) <= high and max(sizes) < 10
+    if run_together and (faces := _faces_or_none(request, list(number))):
+        return Call(faces, rest)
+    return Call(_total(request, number), rest)
+
+
+def _whole(number: str) -> int:
+    return int(number[:10].replace("−", "-"))
+
+
+def _total(request: RollRequest, number: str) -> Throw:
+    low, high = request.total_range
+    if not low <= _whole(number) <= high:
         raise DiceError(f"{request.label}: {request.dice} gives {low} to {high}, not {number[:12]}.")
-    yield from found
+    return _with_total(request, _whole(number))
 
 
 def _with_total(request: RollRequest, total: int) -> Throw:

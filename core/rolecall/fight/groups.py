@@ -1,12 +1,11 @@
 """Copies of one foe, which are shown and can act as a group."""
 
-from rolecall.fight.joining import without_number
 from rolecall.fight.state import AnyCombatant, AnyState
 
 
 def group_key(combatant: AnyCombatant) -> tuple[str, str, str | None]:
     """Returns a value that is the same for all the copies of one foe on one side."""
-    return without_number(combatant.name), combatant.side, combatant.character_id
+    return combatant.stem, combatant.side, combatant.character_id
 
 
 def copies_of(state: AnyState, combatant: AnyCombatant) -> list[AnyCombatant]:

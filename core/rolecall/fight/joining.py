@@ -1,12 +1,12 @@
 """Adds combatants to a fight, and gives each a name and a side."""
 
-import re
+from itertools import count, islice
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Entrant
 from rolecall.fight.context import ActionContext
 from rolecall.fight.events import Joined
-from rolecall.fight.state import MAX_COMBATANTS, AnyState, C, Combatant, S, T
+from rolecall.fight.state import MAX_COMBATANTS, AnyCombatant, AnyState, C, Combatant, S, T, numbered
 from rolecall.text import fold, one_line
 
 
@@ -24,7 +24,9 @@ def add_combatants(context: ActionContext[S, T, C], entrants: tuple[Entrant, ...
         if entrant.character_id and any(each.character_id == entrant.character_id for each in present):
             raise RuleError(f"{entrant.name} is already in this fight.")
         total = sum(other.count for other in entrants if fold(other.name) == fold(entrant.name))
-        for name in _numbered(entrant, total > 1, [each.name for each in present]):
+        # Another "Orc 3", where that is one of the Orcs, is one more Orc.
+        stem = next((each.stem for each in present if fold(each.name) == fold(entrant.name)), entrant.name)
+        for name in _numbered(stem, entrant.count, total > 1, list(present)):
             combatant = Combatant(
                 id=len(context.state.combatants) + 1,
                 name=name,
@@ -33,6 +35,8 @@ def add_combatants(context: ActionContext[S, T, C], entrants: tuple[Entrant, ...
                 status=status,
                 character_id=entrant.character_id,
                 portrait_id=entrant.portrait_id,
+                is_player=entrant.is_player,
+                joined_as=stem,
             )
             context.emit(Joined(combatant))
             arrivals.append(combatant.id)
@@ -46,19 +50,11 @@ def side_named(state: AnyState, typed: str) -> str:
     return next((each.side for each in state.combatants.values() if fold(each.side) == fold(name)), name)
 
 
-def without_number(name: str) -> str:
-    """Returns "Orc" for "Orc 3"."""
-    return re.sub(r" [0-9]{1,9}$", "", name)
-
-
-def _numbered(entrant: Entrant, several: bool, taken: list[str]) -> list[str]:
+def _numbered(stem: str, copies: int, several: bool, present: list[AnyCombatant]) -> list[str]:
     """Returns a name for each copy. Nobody is ever removed from a fight, so no number is used twice."""
-    stem = entrant.name
-    if fold(stem) in map(fold, taken):
-        stem = without_number(stem)  # another "Orc 3" is one more Orc
-    pattern = re.compile(re.escape(fold(stem)) + r"(?: ([0-9]{1,9}))?")
-    used = [int(found[1] or 1) for name in taken if (found := pattern.fullmatch(fold(name)))]
-    if not used and not several:
-        return [entrant.name]
-    first = max(used, default=0) + 1
-    return [f"{stem} {number}" for number in range(first, first + entrant.count)]
+    earlier = sum(fold(each.stem) == fold(stem) for each in present)
+    if not earlier and not several:
+        return [stem]
+    taken = {fold(each.name) for each in present}
+    names = (numbered(stem, number) for number in count(earlier + 1))
+    return list(islice((name for name in names if fold(name) not in taken), copies))

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import Dice
-from rolecall.fight.calls import GAP, Call, readings
+from rolecall.fight.calls import GAP, Call, TooFewFaces, readings
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, StepDice, Throw, ThrowKey
 from rolecall.fight.wording import FREE_ROLL, TARGET_ROLL
@@ -29,11 +29,15 @@ def called_rolls(who_rolls: WhoRolls, players: Collection[int]) -> Callable[[Thr
 
 
 class CallReading(Struct, frozen=True):
-    """What a typed line comes to: the rolls that it gives, those still `missing`, and any `problem`."""
+    """What a typed line comes to: the rolls that it gives, those still `missing`, and any `problem`.
+
+    A problem that `is_unfinished` is only that the line stops part of the way through a roll.
+    """
 
     calls: tuple[tuple[RollRequest, Call], ...]
     missing: list[RollRequest]
     problem: str = ""
+    is_unfinished: bool = False
 
     @property
     def is_complete(self) -> bool:
@@ -43,7 +47,9 @@ class CallReading(Struct, frozen=True):
 class PendingStep:
     """Decides an action again after each roll that is called, to learn what it still needs.
 
-    The app's own dice are rolled once and kept, so trying another call never rolls them anew.
+    A roll keeps its place in the list, and one that a call brings on goes to the end. So each number goes to
+    the row that was showing when it was typed. The app's own dice are rolled once and kept, so trying another
+    call never rolls them anew.
     """
 
     def __init__(
@@ -58,7 +64,7 @@ class PendingStep:
     def read(self, text: str) -> CallReading:
         """Returns the likeliest reading: one that is complete, or else one that uses all of the text."""
         found = []
-        for reading in islice(self._readings((), text), _MOST_READINGS):
+        for reading in islice(self._readings((), [], text), _MOST_READINGS):
             if reading.is_complete:
                 return reading
             found.append(reading)
@@ -91,21 +97,26 @@ class PendingStep:
         self.title = step.label
         return step, dice.missing
 
-    def _readings(self, calls: tuple[tuple[RollRequest, Call], ...], text: str) -> Iterator[CallReading]:
-        missing = self._still_missing(tuple(call.throw for _, call in calls))
+    def _readings(
+        self, calls: tuple[tuple[RollRequest, Call], ...], listed: list[RollRequest], text: str
+    ) -> Iterator[CallReading]:
+        """`listed` are the rolls that were showing below the latest call."""
+        places = {each.key: place for place, each in enumerate(listed)}
+        needed = self._still_missing(tuple(call.throw for _, call in calls))
+        missing = sorted(needed, key=lambda each: places.get(each.key, len(places)))
         if not (text := text.strip(GAP)):
             yield CallReading(calls, missing)
-        elif not missing or len(calls) >= MAX_CALLS:
+            return
+        if not missing or len(calls) >= MAX_CALLS:
             yield CallReading(calls, missing, f"No roll is left for “{text[:20]}”.")
-        elif text.startswith(APP_ROLLS):
-            yield from self._readings(
-                (*calls, (missing[0], Call(self._rolled(missing[0]), text[1:]))), text[1:]
+            return
+        try:
+            by_app = text.startswith(APP_ROLLS)
+            options = (
+                [Call(self._rolled(missing[0]), text[1:])] if by_app else list(readings(missing[0], text))
             )
-        else:
-            try:
-                options = list(readings(missing[0], text))
-            except DiceError as error:
-                options = []
-                yield CallReading(calls, missing, str(error))
-            for call in options:
-                yield from self._readings((*calls, (missing[0], call)), call.rest)
+        except DiceError as error:
+            options = []
+            yield CallReading(calls, missing, str(error), isinstance(error, TooFewFaces))
+        for call in options:
+            yield from self._readings((*calls, (missing[0], call)), missing[1:], call.rest)

@@ -10,13 +10,13 @@ from msgspec import Struct
 from rolecall.dice.rolling import Result, Roll
 from rolecall.fight.actions import PlayTurns
 from rolecall.fight.events import SHARED, Joined, LogLine, RoundBegan, TurnBegan, TurnEnded, Words
-from rolecall.fight.joining import without_number
 from rolecall.fight.record import FightRecord, Played
-from rolecall.fight.state import AnyCombatant, AnyState
+from rolecall.fight.short_log import is_deciding
+from rolecall.fight.state import AnyCombatant, AnyState, numbered, without_number
 from rolecall.fight.steps import Step
 from rolecall.model import Chip, Health, Introduction
 from rolecall.structs import replace
-from rolecall.text import listed
+from rolecall.text import listed, natural_sort_key
 
 Names = Mapping[int, str]  # by combatant
 _NONE: Names = {}
@@ -36,12 +36,14 @@ class VisibleCombatant(Struct, frozen=True):
     is_active: bool
     acting: bool
     spot: int | None = None  # on the lane, where distances are tracked
-    is_copy: bool = False  # they are not on the roster, so others may share their name
+    stem: str = ""  # what every copy of them is called, or "" for someone on the roster
+    is_friend: bool = False  # on the players' side
+    beside_health: str = ""  # of the players' own, such as a ship's shield
 
     @property
     def number(self) -> str:
         """The number that ends their name, or ""."""
-        return self.name.removeprefix(without_number(self.name)).strip()
+        return self.name.removeprefix(self.stem).strip(" #") if self.stem else ""
 
     @property
     def share(self) -> float:
@@ -56,14 +58,15 @@ class PlayerView(Struct, frozen=True):
     over: bool
     order: tuple[VisibleCombatant, ...]
     last_roll: Result | None
+    results: tuple[str, ...] = ()  # a line for each, where the latest step had several
 
     def groups(self, active: bool) -> list[list[VisibleCombatant]]:
         """Returns those still fighting, or else the fallen, with the copies of each foe put together."""
         found: dict[object, list[VisibleCombatant]] = defaultdict(list)
         for place, each in enumerate(self.order):
             if each.is_active == active:
-                found[(without_number(each.name), each.side) if each.is_copy else place].append(each)
-        return [sorted(group, key=lambda each: int(each.number or 0)) for group in found.values()]
+                found[(each.stem, each.side) if each.stem else place].append(each)
+        return [sorted(group, key=lambda each: natural_sort_key(each.name)) for group in found.values()]
 
 
 def player_view(
@@ -83,6 +86,9 @@ def player_view(
     state = with_public_names(record.state, names)
     shown = [each for each in state.lineup() if not (each.hidden or each.left)]
     acting, order = _visible_actor(record, shown), []
+    friends = {each.side for each in shown if each.character_id in players} or {
+        each.side for each in shown[:1]
+    }
     for each in shown:
         active, figures = combat.is_active(each), health(each.sheet)
         chips = combat.wording.chips(state, each)
@@ -100,10 +106,12 @@ def player_view(
                 active,
                 each is acting,
                 spot_of(state, each) if spot_of else None,
-                not each.character_id,
+                "" if each.character_id else each.stem,
+                each.side in friends,
+                combat.wording.beside_health(each) if each.character_id in players else "",
             )
         )
-    return PlayerView(state.round, combat.is_over(state), tuple(order), _last_roll(record, names))
+    return PlayerView(state.round, combat.is_over(state), tuple(order), *_latest(record, names))
 
 
 def with_public_names(state: AnyState, names: Names) -> AnyState:
@@ -142,14 +150,14 @@ def public_names(record: FightRecord, known: Names = _NONE) -> dict[int, str]:
             arrivals[event.who] = arrivals.pop(event.who)
     kinds: dict[str, list[AnyCombatant]] = defaultdict(list)
     for each in map(record.state.combatants.__getitem__, arrivals):
-        kinds[without_number(each.name)].append(each)
+        kinds[each.stem].append(each)
     names = {}
     for stem, kind in kinds.items():
         afresh = any(each.id in concealed for each in kind) and not all(each.character_id for each in kind)
         seen = [each for each in kind if not each.hidden]
         taken = {known[each.id] for each in kind if each.id in known}
-        numbered = (f"{stem} {number}" for number in count(2 if stem in taken else 1))
-        unused = (name for name in numbered if name not in taken)
+        in_turn = (numbered(stem, number) for number in count(2 if stem in taken else 1))
+        unused = (name for name in in_turn if name not in taken)
         for each in seen:
             if each.id in known:
                 names[each.id] = known[each.id]
@@ -183,7 +191,7 @@ def public_title(title: str, record: FightRecord, players: Collection[int], know
     combatants, names = record.state.combatants, public_names(record, known)
     friends = {combatants[who].side for who in players}
     foes = [
-        name if combatants[who].character_id else without_number(name)
+        name if combatants[who].character_id else combatants[who].stem
         for who, name in names.items()
         if combatants[who].side not in friends
     ]
@@ -214,18 +222,20 @@ def _visible_actor(record: FightRecord, shown: list[AnyCombatant]) -> AnyCombata
     return next(iter(waiting or active[-1:]), None)
 
 
-def _last_roll(record: FightRecord, names: Names) -> Result | None:
+def _latest(record: FightRecord, names: Names) -> tuple[Result | None, tuple[str, ...]]:
+    """Returns the last roll that the players saw, and every result of its step if there were several."""
     played: Played | None = record.latest
-    while played and not (result := _public_roll(played.step, names)):
+    while played:
+        if seen := _seen_in_step(played.step, names):
+            last, told = seen[-1]
+            each_turn = tuple(f"{result.title}: {result.verdict}" for result, _ in seen)
+            return last, each_turn if len(seen) > 1 else told
         played = played.previous
-    return result if played else None
+    return None, ()
 
 
-def _public_roll(step: Step, names: Names) -> Result | None:
-    """Returns the dice of a step's own action, without those that began the next turn or round.
-
-    Of several turns that were played as one step, it is the last that the players may see.
-    """
+def _seen_in_step(step: Step, names: Names) -> list[tuple[Result, tuple[str, ...]]]:
+    """Returns each turn that a step played, without the dice that began the next turn or round."""
     turns: list[list[LogLine]] = [[]]
     for event in step.events:
         if isinstance(event, TurnEnded | TurnBegan | RoundBegan):
@@ -237,11 +247,13 @@ def _public_roll(step: Step, names: Names) -> Result | None:
         turns[0],
         *(turn for turn in turns[1:] if any(line.title and line.actor in played for line in turn)),
     ]
-    return next(filter(None, (_roll_in_turn(turn, names) for turn in reversed(own))), None)
+    return list(filter(None, (_seen_in_turn(turn, names) for turn in own)))
 
 
-def _roll_in_turn(lines: list[LogLine], names: Names) -> Result | None:
-    opening = next((line for line in lines if line.title), None)
+def _seen_in_turn(lines: list[LogLine], names: Names) -> tuple[Result, tuple[str, ...]] | None:
+    """Returns a turn's roll, and its results one by one if it had several targets."""
+    titled = [line for line in lines if line.title]
+    opening = next((line for line in titled if line.kind != "move"), None)
     if opening is None or not public_text(opening, names):
         return None
     title = opening.without(opening.involves - names.keys()).title
@@ -254,4 +266,8 @@ def _roll_in_turn(lines: list[LogLine], names: Names) -> Result | None:
         for roll in line.rolls
     )
     told = [public_text(line, names) for line in lines if line.text and line.tone in _RESULT_TONES]
-    return Result(_with_names(title, names), rolls, " ".join(filter(None, told))) if rolls else None
+    if not (rolls or (any(told) and any(map(is_deciding, lines)))):
+        return None
+    results = tuple(filter(None, told))
+    is_wide = len(names.keys() & opening.targets) > 1
+    return Result(_with_names(title, names), rolls, " ".join(results)), results if is_wide else ()

@@ -113,7 +113,7 @@ def finish(combat: Turns[S, T, C], context: ActionContext[S, T, C], action: acti
 
 
 def _kinds(context: ActionContext[S, T, C], group: tuple[int, ...]) -> Counter[str]:
-    return Counter(joining.without_number(context[who].name) for who in group)
+    return Counter(context[who].stem for who in group)
 
 
 def _hide(context: ActionContext[S, T, C], group: tuple[int, ...], hidden: bool) -> None:

@@ -3,6 +3,7 @@
 A forecast copies these structs often, and none can be in a reference cycle, so they have `gc=False`.
 """
 
+import re
 from collections.abc import Set
 from typing import Any, Generic, TypeVar
 
@@ -19,6 +20,16 @@ FLED = "Fled"
 SURRENDERED = "Surrendered"
 
 
+def without_number(name: str) -> str:
+    """Returns "Orc" for "Orc 3"."""
+    return re.sub(r" #?[0-9]{1,9}$", "", name)
+
+
+def numbered(stem: str, number: int) -> str:
+    """Returns "Orc 3", or "Model 7 #3" where the name ends in a number already."""
+    return f"{stem} #{number}" if stem[-1:].isdecimal() else f"{stem} {number}"
+
+
 class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True, gc=False):
     """The sheet is the fight's own copy. `character_id` is whose sheet it is written back to, if any."""
 
@@ -32,6 +43,13 @@ class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True, gc=False):
     left: bool = False
     fate: str = ""
     hidden: bool = False  # from the players. No rule takes any notice of it
+    is_player: bool = False  # a player's own character
+    joined_as: str = ""  # their name before it was numbered
+
+    @property
+    def stem(self) -> str:
+        """What every copy of one foe is called. Formats 1 and 2 kept only the numbered name."""
+        return self.joined_as or without_number(self.name)
 
 
 class FightState(Struct, Generic[S, T, C], frozen=True, gc=False):

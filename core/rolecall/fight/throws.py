@@ -57,6 +57,11 @@ class RollRequest(Struct, frozen=True):
     def is_test(self) -> bool:
         return isinstance(self.about, Test)
 
+    @property
+    def callable_verdicts(self) -> dict[str, str]:
+        """The verdicts that may be called out. There are none where one die is read in several ways."""
+        return {} if getattr(self.about, "needs_face", False) else self.verdicts
+
     def rolled(self, dice: Dice) -> "Throw":
         terms = dice_terms(self.dice)
         return self.with_faces(
@@ -75,7 +80,7 @@ class RollRequest(Struct, frozen=True):
     def accepts(self, throw: "Throw") -> bool:
         """Whether a throw that was made earlier can serve for this roll."""
         if throw.verdict:
-            return throw.verdict in self.verdicts
+            return throw.verdict in self.callable_verdicts
         sizes = self.sizes
         if throw.sides != max(sizes, default=0):
             return False

@@ -7,6 +7,7 @@ from rolecall.errors import RuleError
 from rolecall.fight.context import ActionContext
 from rolecall.fight.events import (
     RoundBegan,
+    TurnGiven,
 )
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.fight.wording import verdict_words
@@ -120,6 +121,11 @@ class Turns(ABC, Generic[S, T, C]):
         if who not in context.state.acted:
             self.on_turn_end(context, who)
             context.mark_acted(who)
+
+    def keep_turn(self, context: ActionContext[S, T, C], who: int) -> None:
+        """Lets someone finish their open turn, though a friend who is ahead of them has just got up."""
+        if (ahead := self._next_up(context.state)) and ahead.id != who and self.is_active(context[who]):
+            context.emit(TurnGiven(who))
 
     def _next_up(self, state: FightState[S, T, C]) -> Combatant[S, T] | None:
         acted, combatants = state.acted, state.combatants

@@ -6,8 +6,9 @@ from itertools import accumulate
 from msgspec import Struct
 
 from rolecall.forecast.stopping import SURE_WITHIN
-from rolecall.text import percent
+from rolecall.text import listed, percent
 
+_MOST_NAMED = 5
 _Z = 1.96  # 95% confidence
 
 
@@ -21,6 +22,14 @@ class Risk(Struct, frozen=True):
     side: str
     down: float
     dead: float | None
+
+
+class Without(Struct, frozen=True):
+    """The first side's chance to win if `side` could not use an ability."""
+
+    side: str
+    ability: str
+    chance: float
 
 
 class ForecastResult(Struct, frozen=True):
@@ -37,6 +46,8 @@ class ForecastResult(Struct, frozen=True):
     risks: tuple[Risk, ...]
     fights: int
     stopped_early: bool = False  # because every side's chance was sure
+    without: Without | None = None  # the ability that matters most, if any clearly does
+    unweighed: tuple[str, ...] = ()  # what is on the sheets as text alone
 
     @property
     def exact(self) -> bool:
@@ -69,6 +80,24 @@ class ForecastResult(Struct, frozen=True):
     def percent(self, chance: float) -> str:
         """Returns a chance as text. Trials can't show certainty, so they never give 0% or 100%."""
         return percent(chance if self.exact else min(max(chance, 0.001), 0.999))
+
+    @property
+    def deciding_line(self) -> str:
+        """A sentence on the ability that decides the fight, or ""."""
+        if self.without is None:
+            return ""
+        return f"Without {self.without.ability}: {next(iter(self.wins))} {self.percent(self.without.chance)}."
+
+    @property
+    def unweighed_line(self) -> str:
+        """A sentence on what the figures leave out, or ""."""
+        names = self.unweighed
+        shown = (
+            names
+            if len(names) <= _MOST_NAMED + 1
+            else (*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more")
+        )
+        return f"Not counted, being only text: {listed(shown)}." if names else ""
 
     def over_by(self, share: float) -> int:
         """Returns the round by which this share of fights has ended."""

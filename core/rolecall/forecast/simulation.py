@@ -16,10 +16,12 @@ from rolecall.fight.steps import Wave
 from rolecall.forecast import stopping
 from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.job import Job
-from rolecall.forecast.result import ForecastResult, Risk
+from rolecall.forecast.result import ForecastResult, Risk, Without
+from rolecall.forecast.stopping import SURE_WITHIN
 from rolecall.forecast.tactics import MAX_ROUNDS, AnyTactics, Endings
 
 FIGHTS = 5_000
+_MOST_WITHHELD, _FIGHTS_WITHOUT = 4, 600  # the abilities that are each tried without, and how often
 _LOOK_EVERY = 50  # fights, to see whether the result is sure
 
 
@@ -31,6 +33,7 @@ class Forecast(Job):
     """
 
     stops_when_sure = False  # set it to play fewer than `fights`, where more would change little
+    explains = False  # set it to go on and find the ability that matters most
 
     def __init__(
         self,
@@ -51,6 +54,10 @@ class Forecast(Job):
         self._combat, self._start, self._fights, self._arriving = tactics.combat, state, fights, arriving
         self._wins = {each.side: 0.0 for each in everyone}
         self._characters = [each for each in everyone if not each.left and tactics.is_character(each)]
+        present = [each for each in everyone if tactics.combat.is_active(each) or each.id in arriving]
+        present.sort(key=tactics.is_character)  # the foes' surprises come first
+        self._unweighed = tuple(dict.fromkeys(name for each in present for name in tactics.unweighed(each)))
+        self._without: Without | None = None
         self._draws = 0.0
         self._endings: defaultdict[int, float] = defaultdict(float)
         self._down: defaultdict[int, float] = defaultdict(float)
@@ -92,7 +99,13 @@ class Forecast(Job):
             tuple(risks),
             self.played,
             self._stopped_early,
+            self._without,
+            self._unweighed,
         )
+
+    def played_or_solved(self, fights: int) -> bool:
+        """Whether its figures rest on at least this many fights, or will change no more."""
+        return self.played >= fights or self._solved or self._stopped_early
 
     def _work(self) -> Iterator[None]:
         start = self._start
@@ -110,11 +123,27 @@ class Forecast(Job):
         while self.played < self._fights:
             if self.stops_when_sure and self._is_sure():
                 self._stopped_early = True
-                return
+                break
             yield from self._fight(context)
             self._count(context.state, 1)
             self.played += 1
             yield
+        if self.explains:
+            yield from self._find_what_decides(context)
+
+    def _find_what_decides(self, context: SimulationContext[Any, Any, Any]) -> Iterator[None]:
+        """Plays the fight without each of the abilities most used, and keeps the largest clear difference."""
+        first, fights = next(iter(self._wins)), min(_FIGHTS_WITHOUT, self._fights)
+        chance, found = self._wins[first] / self.played, []
+        for withheld, _ in self.tactics.used.most_common(_MOST_WITHHELD):
+            self.tactics.withheld, wins = withheld, 0
+            for _ in range(fights):
+                yield from self._fight(context)
+                wins += self._combat.sides_left(context.state) == {first}
+            if abs(wins / fights - chance) > SURE_WITHIN and stopping.rules_out(chance, wins, fights):
+                found.append(Without(*withheld, wins / fights))
+        self.tactics.withheld = None
+        self._without = max(found, key=lambda each: abs(each.chance - chance), default=None)
 
     def _is_sure(self) -> bool:
         if not self.played or self.played % _LOOK_EVERY:
@@ -124,6 +153,7 @@ class Forecast(Job):
     def _fight(self, context: SimulationContext[Any, Any, Any]) -> Iterator[None]:
         combat, choose, dice = self._combat, self.tactics.choose, self.dice
         context.restart(self._start)
+        self.tactics.new_fight()
         last = self._start.round + MAX_ROUNDS
         for who in self._arriving:
             combat.on_join(context, who)
@@ -152,6 +182,8 @@ class Forecast(Job):
             if (fallen := end.combatants.get(each.id)) and not self._combat.can_fight(fallen):
                 self._down[each.id] += weight
                 self._dead[each.id] += weight * self.tactics.death_chance(fallen)
+            elif each.id in self.tactics.revived:
+                self._down[each.id] += weight
 
 
 def _with_waves(combat: AnyCombat, state: AnyState, waves: Sequence[Wave]) -> AnyState:

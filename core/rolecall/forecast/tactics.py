@@ -2,7 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any, Generic
 
 from rolecall.dice.sources import Dice, pick
@@ -15,6 +16,7 @@ MAX_ROUNDS = 200  # more rounds of a forecast fight, after which it is a draw
 # Each way that a fight can end, with its chance. None is a moment at which the work can be paused.
 Endings = Iterator[tuple[FightState[S, T, C], float] | None]
 
+SideAbility = tuple[str, str]  # a side, and the name of an ability
 Foes = Sequence[Combatant[S, T]]
 
 
@@ -31,6 +33,10 @@ class Tactics(ABC, Generic[S, T, C]):
         self.combat = combat
         # Narrows the foes that an attacker picks from, where the GM has a say.
         self.shortlist: Callable[[Combatant[S, T], Foes[S, T]], Foes[S, T]] | None = None
+        self.playing: Container[int] | None = None  # those whom it may commit to a team, where not everyone
+        self.used = Counter[SideAbility]()  # how often each ability has been used, in all
+        self.withheld: SideAbility | None = None  # one that is not to be used
+        self.revived: set[int] = set()  # those who fell in this fight and were then helped
 
     @abstractmethod
     def plain_scene(self) -> C:
@@ -47,6 +53,14 @@ class Tactics(ABC, Generic[S, T, C]):
     def suited_to(self, sheets: Iterable[S]) -> "Tactics[S, T, C]":
         """Returns the tactics for a fight among only these, which may leave out rules that none can meet."""
         return self
+
+    def new_fight(self) -> None:
+        """Forgets whatever it has noted of the last fight, before the same one is played again."""
+        self.revived.clear()
+
+    def unweighed(self, combatant: Combatant[S, T]) -> list[str]:
+        """Returns the names of whatever on someone's sheet is only text, and so is left out."""
+        return []
 
     def is_character(self, combatant: Combatant[S, T]) -> bool:
         return combatant.character_id is not None

@@ -110,6 +110,8 @@ def use(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action:
     combat.after_ability(context, action, targets)
     if action.ability.cost:
         combat.pay_cost(context, action.who, action.ability.cost)
+    if acting and not action.ability.is_hostile:
+        combat.keep_turn(context, acting.id)
     if acting and acting.id == action.who and not action.ability.free:
         combat.spend_turn(context, action)
 
@@ -124,19 +126,19 @@ def _apply(
     hits = combat.ability_hits(context, action, targets) if ability.test else dict.fromkeys(targets, 1)
     for target, name in product(hits, ability.effects):
         if not combat.own_effect(context, name, who, target):
-            combat.afflict(context, Afflict(target, name, 1, combat.usual_ending_test(name)))
+            combat.afflict(context, Afflict(target, name, 1, combat.usual_ending_test(name)), who)
     if missed := tuple(target for target in targets if target not in hits):
         context.report(facts.Unaffected(who, missed))
     damage = context.roll("damage", ability.damage, who) if ability.damage and hits else 0
     for target, multiple in hits.items():
         if ability.damage:
-            combat.ability_damage(context, action, target, max(0, damage) * multiple)
+            combat.ability_damage(context, action, target, max(0, damage), multiple)
         if ability.healing:
             combat.heal(context, target, ability.healing)
         if ability.condition and combat.can_fight(context[target]):
             until = ability.until or combat.usual_ending_test(ability.condition)
             given = Afflict(target, ability.condition, ability.turns, until, modifier=ability.modifier)
-            combat.afflict(context, given)
+            combat.afflict(context, given, who)
 
 
 def _pay(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action: UseAbility) -> None:

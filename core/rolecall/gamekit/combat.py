@@ -8,10 +8,11 @@ from rolecall.fight.context import ActionContext
 from rolecall.fight.engine import A
 from rolecall.fight.state import C, FightState, S, T
 from rolecall.forecast.tactics import AnyTactics
-from rolecall.gamekit import abilities, ability_use, autoplay, facts
+from rolecall.gamekit import abilities, ability_use, facts
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import Afflict, Heal, Hurt, KitAction, Lift, UseAbility
 from rolecall.gamekit.kit_rules import KitContent, KitRules, kit_of
+from rolecall.gamekit.tactics import autoplay
 from rolecall.structs import with_fields
 from rolecall.text import one_line
 

@@ -82,9 +82,9 @@ class KitRules(Combat[S, T, C, A]):
 
     @abstractmethod
     def ability_damage(
-        self, context: ActionContext[S, T, C], action: UseAbility, target: int, rolled: int
+        self, context: ActionContext[S, T, C], action: UseAbility, target: int, rolled: int, times: int
     ) -> None:
-        """Deals one target the damage that was rolled for all."""
+        """Deals one target the damage that was rolled for all, as many `times` as `ability_hits` said."""
 
     @abstractmethod
     def tests_for(self, combatant: Combatant[S, T]) -> list[str]:
@@ -159,7 +159,8 @@ class KitRules(Combat[S, T, C, A]):
     def conditions_of(self, combatant: Combatant[S, T]) -> tuple[Condition, ...]:
         return kit_of(combatant.sheet).conditions
 
-    def afflict(self, context: ActionContext[S, T, C], action: Afflict) -> None:
+    def afflict(self, context: ActionContext[S, T, C], action: Afflict, by: int = 0) -> None:
+        """Gives a condition. It is `by` whoever's ability left it, or 0 for the GM."""
         add_condition(context, action.who, self.condition_entry(action), action.turns)
 
     def keep_conditions(self, context: ActionContext[S, T, C], who: int, held: tuple[Any, ...]) -> None:

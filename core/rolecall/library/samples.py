@@ -87,8 +87,8 @@ def _start_with_posts(
     game, dice, own = write.games[encounter.game], RandomDice(1), {each.id: each for each in cast}
     combat = game.combat(Rules(game.shipped))
     entrants = tuple(
-        Entrant(each.name, each.side, own[each.character_id].sheets[game.id], each.character_id)
-        if each.character_id
+        Entrant(each.name, each.side, who.sheets[game.id], who.id, is_player=who.kind == "pc")
+        if (who := own.get(each.character_id or ""))
         else Entrant(each.name, each.side, msgspec.convert(each.sheet, game.sheet_type), count=each.count)
         for each in encounter.members
     )

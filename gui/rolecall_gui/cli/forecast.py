@@ -28,16 +28,25 @@ def run(arguments: argparse.Namespace) -> None:
             raise RolecallError(f"{paths[side].name} holds nobody who can fight in {game.title}.")
         for place, each in enumerate(able):
             own_id = None if each.kind == "foe" else f"{side}{place}"  # both sides may come from one file
-            entrants.append(Entrant(each.name, side, each.sheets[game.id], own_id))
+            entrants.append(
+                Entrant(each.name, side, each.sheets[game.id], own_id, is_player=each.kind == "pc")
+            )
     tactics = game.tactics(Rules(game.shipped))
     scene = tactics.plain_scene()
     forecast = Forecast.of_lineup(tactics, scene, tuple(entrants), arguments.fights, arguments.seed)
+    forecast.explains = True
     forecast.finish()
     result = forecast.result
     assert result
     if arguments.json:
         wins = {"a_wins": result.wins["A"], "b_wins": result.wins["B"], "draws": result.draws}
-        more = {"fights": result.fights, "margin": result.margin}
+        more: dict[str, object] = {
+            "fights": result.fights,
+            "margin": result.margin,
+            "unweighed": result.unweighed,
+        }
+        if found := result.without:
+            more["without"] = {"side": found.side, "ability": found.ability, "a_wins": found.chance}
         print(json.dumps(wins | {"rounds": result.rounds, "exact": result.exact} | more))
     else:
         _report(result, entrants)
@@ -71,6 +80,8 @@ def _report(result: ForecastResult, entrants: list[Entrant]) -> None:
         print(f"{side} wins  {chance:6.1%}  {listed(shown)}")
     print(f"Draws   {result.draws:6.1%}")
     print(f"Rounds  {result.rounds:6.1f}  on average")
+    for line in filter(None, (result.deciding_line, result.unweighed_line)):
+        print(line)
     for risk in result.risks:
         dies = "" if risk.dead is None else f", and dies {risk.dead:.1%}"
         print(f"{risk.name} goes down {risk.down:.1%} of the time{dies}.")

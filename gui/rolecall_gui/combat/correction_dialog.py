@@ -19,7 +19,7 @@ from rolecall.gamekit.posts.inbox import changes_inbox
 from rolecall.structs import replace
 from rolecall.text import counted
 from rolecall_gui.combat.controller import FightController
-from rolecall_gui.combat.log import short_lines
+from rolecall_gui.combat.log import paragraph_lines
 from rolecall_gui.combat.turn.roll_prompt import roll_titles
 from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label
 from rolecall_gui.widgets.dialogs import Form
@@ -37,8 +37,11 @@ def _told(step: Step | None, state: AnyState) -> dict[str, str]:
         return {}
     events = tuple(each for each in step.events if getattr(each, "kind", "") != CORRECTION)
     step = replace(step, events=events)
-    lines = zip(paragraphs(step, state), short_lines(step, state), strict=True)
-    return {" ".join(words for words, _ in each.sentences): drawn for each, drawn in lines if each.sentences}
+    told = {}
+    for each in paragraphs(step, state):
+        words = (words for part in (each, *each.items.values()) for words, _ in part.sentences)
+        told[" ".join(words)] = "<br>".join(paragraph_lines(each))
+    return {words: drawn for words, drawn in told.items() if words}
 
 
 class CorrectionDialog(Form):

@@ -6,31 +6,52 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from rolecall.dice.rolling import Roll
 from rolecall.fight.events import LogLine, RoundBegan, Tone
 from rolecall.fight.record import FightRecord, Played
-from rolecall.fight.short_log import paragraphs, told
+from rolecall.fight.short_log import Paragraph, paragraphs, told
 from rolecall.fight.state import AnyState
 from rolecall.fight.steps import Step
+from rolecall.structs import replace
 from rolecall_gui.widgets.rolls.roll_log import RollLog, dice_images, roll_lines, sentence
 from rolecall_gui.widgets.text import tooltip, tr
-
-_INLINE_ROLLS = 2  # an action that was decided by more rolls shows them only in its working
 
 
 def short_lines(step: Step, state: AnyState) -> list[str]:
     """Returns a line for each action in a step, with the roll that decided it."""
-    lines = []
-    for each in paragraphs(step, state):
-        words = [_sentence(*said) for said in each.sentences]
-        if 0 < len(each.rolls) <= _INLINE_ROLLS:
-            words.insert(1, _deciding(each.rolls))
-        lines.append(" ".join(words) or sentence(tr("Round {}").format(each.round), "round"))
-    return lines
+    return [line for each in paragraphs(step, state) for line in paragraph_lines(each)]
 
 
-def _deciding(rolls: list[Roll]) -> str:
-    """Returns the dice of a test, or the totals of pools."""
-    if all(roll.dice and roll.dice[0].sides >= 20 for roll in rolls):
-        return dice_images((die for roll in rolls for die in roll.dice), 1.25)
-    return sentence(("\u00a0" + tr("v") + "\u00a0").join(str(roll.total) for roll in rolls) + ".", "aside")
+def paragraph_lines(paragraph: Paragraph) -> list[str]:
+    """Returns an action's line, and one more for each of its targets if it had several."""
+    items = (
+        replace(e, sentences=[(f"• {name}:", "plain"), *e.sentences]) for name, e in paragraph.items.items()
+    )
+    return [
+        _short(paragraph) or sentence(tr("Round {}").format(paragraph.round), "round"),
+        *map(_short, items),
+    ]
+
+
+def _short(paragraph: Paragraph) -> str:
+    words = [_sentence(*said) for said in paragraph.sentences]
+    if paragraph.rolls:
+        words.insert(1, _deciding(list(paragraph.rolls.values())))
+    return " ".join(words)
+
+
+def _deciding(kinds: list[list[Roll]]) -> str:
+    """Returns the dice of tests, with what any modifiers made of them, or else each side's total."""
+    rolls = [roll for kind in kinds for roll in kind]
+    if not all(roll.dice and roll.dice[0].sides >= 20 for roll in rolls):
+        totals = (str(sum(roll.total for roll in kind)) for kind in kinds)
+        return sentence(("\u00a0" + tr("v") + "\u00a0").join(totals) + ".", "aside")
+    return " ".join(
+        dice_images(roll.dice, 1.25)
+        + (
+            ""
+            if any(die.kept and die.face == roll.total for die in roll.dice)
+            else sentence(f"\u00a0→\u00a0{roll.total}.", "aside")
+        )
+        for roll in rolls
+    )
 
 
 def full_lines(step: Step) -> list[str]:

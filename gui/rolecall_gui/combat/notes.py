@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from rolecall.fight import actions
-from rolecall.fight.joining import without_number
 from rolecall.fight.state import AnyCombatant
 from rolecall.fight.steps import Wave
 from rolecall.library import characters, roster
@@ -37,7 +36,7 @@ class NotesCard(Card):
         actor = controller.combat.current(controller.state) if controller.running else None
         own = self._notes_of(actor) if actor else ""
         parts = (
-            f"{without_number(actor.name)}: {own}" if actor and own else "",
+            f"{actor.stem}: {own}" if actor and own else "",
             controller.fight.record.setup.script.notes,
         )
         self.text.setText("\n".join(filter(None, (part.strip() for part in parts))))
@@ -58,7 +57,7 @@ class NotesCard(Card):
 
     def _notes_of(self, who: AnyCombatant) -> str:
         """Returns someone's notes. A copy has those of the roster's or pack's foe of that name."""
-        key = who.character_id or fold(without_number(who.name))
+        key = who.character_id or fold(who.stem)
         if key not in self._known:
             fight = self._controller.fight
             templates = [] if who.character_id else roster.rows(self._library, fight.row.campaign_id)

@@ -8,6 +8,7 @@ from rolecall.library.party import party_purses
 from rolecall.library.party.party_holdings import PARTY
 from rolecall.packs.entries import Entry
 from rolecall_gui.combat.controller import FightController
+from rolecall_gui.games.registry import game_ui
 from rolecall_gui.packs.entry_list import ask_entry
 from rolecall_gui.widgets.controls import Number, button, check, label
 from rolecall_gui.widgets.layout import Card, fill, headed, row
@@ -21,7 +22,8 @@ class RewardsCard(Card):
 
     Money can also go to the party's purse, and items to its stash.
 
-    `earners` has a tick for each roster character in the fight, by id. The players' own start ticked.
+    `earners` has a tick for each roster character in the fight, by id. The players' own start ticked,
+    apart from a vehicle.
     """
 
     changed = Signal()
@@ -29,13 +31,16 @@ class RewardsCard(Card):
     def __init__(self, controller: FightController) -> None:
         super().__init__(tr("Rewards"))
         game, players = controller.fight.game, controller.players
+        ui = game_ui(game)
         self._carriers: dict[Entry, str] = {}  # the name of the first foe who had each item
         for foe in reversed([each for each in controller.state.combatants.values() if not each.character_id]):
             self._carriers |= dict.fromkeys(game.carried(foe.sheet), foe.name)
         self._items = list(dict.fromkeys([*self._carriers, *game.loot(controller.fight.rules.content)]))
         cast = {each.character_id: each for each in controller.state.combatants.values() if each.character_id}
         self.earners = {
-            key: check(caption(each.name), self.changed.emit, each.id in players)
+            key: check(
+                caption(each.name), self.changed.emit, each.id in players and ui.crew_of(each.sheet) is None
+            )
             for key, each in cast.items()
         }
         ticks = QGridLayout()

@@ -2,23 +2,26 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.forecast.result import ForecastResult, Risk
 from rolecall.forecast.simulation import Forecast
-from rolecall.text import percent
+from rolecall.text import listed, percent
 from rolecall_gui.forecast.charts import Bar, Bars, Histogram
 from rolecall_gui.forecast.job_runner import JobRunner
-from rolecall_gui.widgets.controls import button, label
+from rolecall_gui.widgets.controls import button, label, show_text
 from rolecall_gui.widgets.layout import column, headed, holder, row
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import tooltip, tr
 
 _SIDE_COLORS = ("good", "harm", "accent", "ruling")
 
 
 class ForecastView(QWidget):
     """Runs a forecast and charts the wins, rounds and risks. `result` holds the figures on screen."""
+
+    refreshed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,7 +36,9 @@ class ForecastView(QWidget):
         wins = headed(tr("Chance to win"), (self.wins, 1))
         rounds = headed(tr("Ends in round"), (self.rounds, 1), self.length)
         risks = column(self._risk_title, (self.risks, 1), gap=4)
-        self._charts = holder(column(row((wins, 3), (rounds, 2), gap=18), (risks, 1), gap=10))
+        self.deciding, self.unweighed = label(wrap=True), label(look="muted", wrap=True)
+        notes = column(self.deciding, self.unweighed, gap=2)
+        self._charts = holder(column(row((wins, 3), (rounds, 2), gap=18), notes, (risks, 1), gap=8))
         policy = self._charts.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # so that nothing jumps as the line-up changes
         self._charts.setSizePolicy(policy)
@@ -51,10 +56,11 @@ class ForecastView(QWidget):
             return
         self.show_message(tr("Working it out…"))
         self.forecast = forecast
-        forecast.stops_when_sure = True
+        forecast.stops_when_sure = forecast.explains = True
         self.tactics.setText(tr(forecast.tactics.statement))
         self._explain.show()
         self.job_runner.run(forecast)
+        self._refresh()  # it may have been begun elsewhere
 
     def show_message(self, text: str) -> None:
         """Stops the forecast, and shows `text` in place of the charts."""
@@ -78,7 +84,11 @@ class ForecastView(QWidget):
         title = tr("Goes down · dies") if self.forecast.tactics.lethal else tr("Goes down")
         self._risk_title.setText(title.upper() if risks else "")
         self.status.setText(_basis(result, self.forecast.done))
+        show_text(self.deciding, result.deciding_line)
+        show_text(self.unweighed, result.unweighed_line)
+        self.unweighed.setToolTip(tooltip(listed(result.unweighed)))
         self._charts.show()
+        self.refreshed.emit()
 
     def _show_wins(self, result: ForecastResult) -> None:
         bars = [

@@ -14,7 +14,7 @@ from rolecall.fight.steps import Script, Wave
 from rolecall.fight.throws import StepDice
 from rolecall.forecast.simulation import Forecast
 from rolecall.gamekit.actions import Hurt, Lift
-from rolecall.gamekit.autoplay import foes_in_a_row
+from rolecall.gamekit.tactics.autoplay import foes_in_a_row
 from rolecall.games.encounter_critical.combat.actions import StartGrapple
 from rolecall.games.west_sector.combat.actions import Attack, Move
 from rolecall.structs import replace

@@ -145,7 +145,11 @@ def test_calling_the_faces_at_the_table_gives_the_step_that_the_app_would_roll(g
 
     rolled = decide(dice := StepDice(RandomDice(seed)), True)
     is_called = called_rolls("everyone", ())
-    line = " ".join(str(list(throw.faces)) for _, throw in dice.made if is_called(throw.key))
+    faces, line = {throw.key: throw.faces for _, throw in dice.made}, ""
     aims = [throw for _, throw in dice.made if not is_called(throw.key)]
     pending = PendingStep(decide, RandomDice(0), is_called, aims)
+    while missing := pending.read(line).missing:
+        shown = missing[0]  # one that an earlier roll will make needless or change is left to the app
+        is_real = len(faces.get(shown.key, ())) == len(shown.sizes)
+        line += " " + " ".join(map(str, faces[shown.key])) if is_real else " ?"
     assert pending.roll_the_rest(pending.read(line)).events == rolled.events

@@ -76,7 +76,7 @@ def test_the_exact_duel_agrees_with_playing_it_out_from_the_middle_of_a_round(ti
 
 
 def test_the_west_sector_duel_comes_within_its_margin():
-    kara = west.hero(carries=[west.WRENCH], level=2, STR=12, DEX=14)
+    kara = west.hero(carries=[west.WRENCH], level=2, STR=12, DEX=14, features=())
     stalker = west.monster(3, 13, (WeaponEntry(name="Claws", damage="2d4"),))
     found = outlook(lineup("west-sector", west.party(sheet=kara), west.foes(sheet=stalker), fights=6000))
     assert found.wins["Party"] == pytest.approx(0.495316, abs=found.margin)

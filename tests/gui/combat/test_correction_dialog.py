@@ -85,7 +85,7 @@ def test_a_target_that_the_rules_refuse_can_be_changed_again(fight, form):
 
 def test_a_roll_that_the_dice_cannot_show_is_refused(form):
     write(control(form, "Juno Okafor attacks: d20"), "21", enter=False)
-    assert ("gives 1 to 20, not 21" in form.problem.text(), form.confirm.isEnabled()) == (True, False)
+    assert ("a d20 can't show 21" in form.problem.text(), form.confirm.isEnabled()) == (True, False)
 
 
 def test_a_step_is_taken_out_by_keyboard_and_that_survives_a_restart(app, fight):

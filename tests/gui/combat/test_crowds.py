@@ -123,7 +123,7 @@ def test_the_whole_party_tests_on_one_line_without_using_a_turn(app, game_id):
     click(fight, "Test…")
     click(dialog(fight), "Roll")
     assert len(asked(fight)) == 4
-    call(fight, "3 4 3 4")
+    call(fight, "=3 =4 =3 =4")
     assert (turn(fight), fight.fight.record.last.label.endswith("and 3 more")) == (first, True)
 
 

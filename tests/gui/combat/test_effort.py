@@ -50,8 +50,8 @@ class Effort:
 
 
 # Initiative, four attacks with their damage and ammunition (or a lightsaber's second die), and nine defences.
-AS_WORDS = "bbaa", "h6 4", "h7 5", "mmhmmhmmm", "h3 5", "m3"
-AS_FACES = "10 10 18 19", "10 6 4", "8 7 5", "10 10 19 10 10 18 10 10 10", "10 3 5", "18 3"
+AS_WORDS = "bbaa", "h5 4", "h7 5", "mmhmmhmmm", "h3 5", "m3"
+AS_FACES = "10 10 18 19", "10 5 4", "8 7 5", "10 10 19 10 10 18 10 10 10", "10 3 5", "18 3"
 
 
 @pytest.mark.parametrize(
@@ -85,8 +85,8 @@ def test_a_round_of_thirteen_takes_few_prompts_and_inputs(app, lines, most):
     assert effort.inputs <= most
 
 
-@pytest.mark.parametrize(("mode", "line"), [("The app", ""), ("The players", "h7")])
-def test_a_grenade_on_four_foes_takes_at_most_five_inputs(app, mode, line):
+@pytest.mark.parametrize(("mode", "line"), [("The app", ""), ("The players", "2 7")])
+def test_a_grenade_on_four_foes_takes_three_inputs_and_its_dice(app, mode, line):
     fight = open_crowd(app, WEST, equip=with_grenades, minions=3)
     app.script(1, 1, 1, 1)
     click(fight, "Begin the fight")
@@ -100,4 +100,4 @@ def test_a_grenade_on_four_foes_takes_at_most_five_inputs(app, mode, line):
 
     assert health(fight, BOSS, 6, 7, 8) == [23, 0, 0, 0]
     assert fight.controller.state.combatants[1].sheet.gear[0].count == 1
-    assert effort.inputs <= 5
+    assert effort.inputs <= 3 + len(line)

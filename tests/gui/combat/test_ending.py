@@ -2,8 +2,11 @@
 
 import pytest
 
+from rolecall.fight.actions import Finish
 from rolecall.gamekit.actions import Hurt
 from rolecall.library import campaigns, characters, roster
+from rolecall.library.fighting import fight_rewards
+from rolecall.library.fighting.fight_rewards import Rewards
 from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.party import party_money, party_purses
 from rolecall.model import Counter
@@ -163,3 +166,12 @@ def test_a_kept_foe_gets_a_name_that_the_roster_lacks(app):
     click(ending, "End the fight")
     names = [each.name for each in everyone(app, namesake.campaign_id).values()]
     assert (names.count(foe), sum(each.startswith(foe) for each in names)) == (1, 2)
+
+
+def test_a_kept_foe_has_its_own_name_though_its_template_is_in_the_roster(app):
+    fight = start(app, WEST_SECTOR)
+    (boss,) = ids(fight, "Deacon Rust")
+    fell(fight, "Deacon")
+    finish = fight_rewards.plan_finish(fight.fight.record, Finish(), None)
+    assert app.stored("Deacon Rust").kind == "foe"
+    assert [each.name for each in fight.fight.new_npcs(finish, Rewards(kept=(boss,)))] == ["Deacon Rust"]

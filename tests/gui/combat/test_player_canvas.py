@@ -28,7 +28,7 @@ def test_copies_share_a_card_and_the_fallen_fold_away(app):
 def test_a_hidden_foe_changes_no_pixel_wherever_it_stands(app):
     fight = start(app, WEST_SECTOR)
     stage = stage_of(fight)
-    assert "Deacon Rust: Unhurt, at spot 5" in stage.accessibleDescription()
+    assert "Deacon Rust: Unhurt, Faraway" in stage.accessibleDescription()
     (deacon,) = ids(fight, "Deacon Rust")
     fight.controller.perform(Hide((deacon,)))
     before = stage.grab().toImage()

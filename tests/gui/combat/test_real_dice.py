@@ -44,9 +44,9 @@ def test_the_choice_of_who_rolls_is_remembered(app, fight):
 
 
 def test_eleven_on_two_dice_is_shown_as_the_total_before_it_is_taken(fight):
-    keys((Key.Key_1, CTRL), "h11")
-    assert fight.prompt.field.accessibleDescription() == "Juno Okafor attacks: Hit; Damage: total 11"
-    assert (fight.prompt.hint.text().endswith("type 1+1."), health(fight, BOSS)) == (True, [30])
+    keys((Key.Key_1, CTRL), "2 11")
+    assert fight.prompt.field.accessibleDescription() == "Juno Okafor attacks: 2; Damage: total 11"
+    assert health(fight, BOSS) == [30]
     keys(Key.Key_Return)
     assert health(fight, BOSS) == [19]
 

@@ -152,3 +152,18 @@ def test_print_on_the_encounters_tab_prints_the_encounter(app, pane):
     save(pane)
     interact.menu(app.window, "File", "Print…")
     assert "Thief" in " ".join(map(words, pages_of(interact.dialog(app.window).view.document)))
+
+
+def test_an_encounters_row_and_its_panel_give_one_figure(app, qtbot):
+    window = app.open_sample("Salt Run to Meridian Gate")
+    interact.tab(window.tabs, "Encounters")
+    page = window.encounters.page
+    for played in (100, 600):
+        qtbot.waitUntil(
+            lambda least=played: bool(
+                page.view.result and (page.view.result.fights >= least or page.view.result.stopped_early)
+            ),
+            timeout=60_000,
+        )
+        bar = page.view.wins.bars[0]
+        assert page.list.entries[0].aside == f"{bar.name} {bar.figure}"

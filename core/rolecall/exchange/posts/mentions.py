@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from rolecall.fight.joining import without_number
+from rolecall.fight.state import without_number
 from rolecall.text import fold
 
 _COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
@@ -60,7 +60,7 @@ def mentions(text: str, names: Mapping[int, str]) -> list[Mention]:
     pattern = (
         rf"\b(?:(?P<place>{'|'.join(_PLACES)}|[0-9]+(?:st|nd|rd|th)) )?"
         rf"(?P<name>{'|'.join(map(re.escape, sorted(called, key=len, reverse=True)))})s?"
-        rf"(?: ?(?:no \. |no |number )?(?P<number>[0-9]{{1,3}}|{'|'.join(_COUNTS)}))?\b"
+        rf"(?: ?(?:no \. |no |number |# ?)?(?P<number>[0-9]{{1,3}}|{'|'.join(_COUNTS)}))?\b"
     )
     found = []
     for each in re.finditer(pattern, text):
@@ -68,9 +68,11 @@ def mentions(text: str, names: Mapping[int, str]) -> list[Mention]:
         words = _COUNTS if said in _COUNTS else _PLACES
         number = str(words.index(said) + 1) if said in words else said.rstrip("stndrh")
         exact = {who for who in group if plain(without_number(names[who])) == each["name"]} or group
-        if numbered := {who for who in exact if number and names[who].endswith(f" {number}")}:
+        if numbered := {who for who in exact if number and names[who].endswith((f" {number}", f"#{number}"))}:
             exact = numbered
         elif number and any(without_number(names[who]) != names[who] for who in exact):
             exact = set()  # there is no copy of that number
+        elif each["name"][-1].isdecimal():  # "Model 7" is the one of that very name, and not Model 7 #2
+            exact = {who for who in names if plain(names[who]) == each["name"]} or exact
         found.append(Mention(each.start(), each.end(), frozenset(exact)))
     return found

@@ -24,7 +24,6 @@ from rolecall.gamekit.posts.inbox import PostedFight, inbox_action
 from rolecall.text import listed, natural_sort_key
 
 _LEFT_OUT = ("order", "verdict", ROLLED_FOR, NO_POST)  # the report has lines of its own for these
-_SHOWN_ROLLS = 3  # beside one action
 _AMOUNTS = ("damage", "healing", "usage", "save")  # rolls whose results the sentences give
 
 
@@ -106,8 +105,11 @@ def _story(accounts: list[list[LogLine]], fight: PostedFight, markup: Markup) ->
 
 def _with_rolls(words: str, lines: list[LogLine], fight: PostedFight) -> str:
     """Returns the sentence that opens an action, with the totals of the rolls that decided it."""
+    defenders = {line.actor for line in lines if line.kind == "defence"}
     shown = [
-        f"{line.kind} {roll.total}"
+        f"{fight.names[line.actor]}'s defence {roll.total}"
+        if line.kind == "defence" and len(defenders & fight.names.keys()) > 1
+        else f"{line.kind} {roll.total}"
         for line in lines
         if not line.text
         and line.tone != "aside"
@@ -117,7 +119,7 @@ def _with_rolls(words: str, lines: list[LogLine], fight: PostedFight) -> str:
     ]
     if not shown:
         return words
-    totals = ", ".join(shown[:_SHOWN_ROLLS])
+    totals = ", ".join(shown)
     return f"{words[:-2]}; {totals})." if words.endswith(").") else f"{words.removesuffix('.')} ({totals})."
 
 

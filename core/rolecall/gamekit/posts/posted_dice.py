@@ -8,7 +8,7 @@ from rolecall.fight.events import LogLine
 from rolecall.fight.posts import ROLLED_FOR, PostedRoll
 from rolecall.fight.throws import RollRequest, StepDice, Throw
 from rolecall.fight.wording import TARGET_ROLL
-from rolecall.gamekit.posts.fitting import fit
+from rolecall.gamekit.posts.fitting import fit, sizes_of
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.gamekit.posts.rules import kind_of
 from rolecall.structs import replace
@@ -20,8 +20,8 @@ class PostedRolls:
     def __init__(self, fight: PostedFight) -> None:
         self.fight = fight
         self.left: dict[tuple[int, str], list[PostedRoll]] = defaultdict(list)
-        self.labels = {
-            (post.who, slot.purpose): slot.label for post in fight.inbox.posts for slot in fight.slots(post)
+        self.slots = {
+            (post.who, slot.purpose): slot for post in fight.inbox.posts for slot in fight.slots(post)
         }
         for post in fight.inbox.posts:
             for roll in post.rolls:
@@ -46,12 +46,22 @@ class PostedDice(StepDice):
     def _from_post(self, request: RollRequest) -> Throw | None:
         purpose = self._posted.fight.rules.purpose(request)
         place = request.key.who, purpose
-        label = self._posted.labels.get(place) or (kind_of(purpose)[1] or purpose).capitalize()
+        slot = self._posted.slots.get(place)
+        label = slot.label if slot else (kind_of(purpose)[1] or purpose).capitalize()
         if not (rolls := self._posted.left[place]):
             self._note(request, label, "which was not posted")
             return None
         posted = rolls.pop(0)
-        found = fit(posted, request.dice)
+        found, rolled_as = fit(posted, request.dice), posted.dice or (slot.dice if slot else request.dice)
+        if (
+            not posted.faces and sizes_of(rolled_as) != request.sizes
+        ):  # the dice have changed since it was posted
+            if (as_posted := fit(posted, rolled_as)).total is not None:
+                changed = f"{label}, as {rolled_as} became {request.dice}"
+                self._note(request, changed, "so the posted total no longer fits")
+                return None
+            if as_posted.faces:
+                found = fit(replace(posted, dice=rolled_as, faces=as_posted.faces), request.dice)
         if not found.is_usable:
             self._note(request, label, f"since the posted roll does not fit {request.dice}")
             return None

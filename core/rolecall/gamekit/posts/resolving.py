@@ -69,6 +69,9 @@ class _Round:
         self._told: set[int] = set()  # whose prose is in the log
         self._lurking: dict[int, bool] = {}  # whether each hidden combatant sits this round out
         tactics.shortlist = self._shortlist
+        tactics.playing = {
+            who for who, each in fight.state.combatants.items() if not (who in fight.players or each.hidden)
+        }
 
     def play(self) -> Asking[Step]:
         number, replaced = self._inbox.round, self._use_posted_initiative()

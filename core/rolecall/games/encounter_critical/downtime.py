@@ -6,7 +6,7 @@ from rolecall.errors import RuleError
 from rolecall.gamekit.abilities import restored
 from rolecall.games.encounter_critical.content import HP, Content
 from rolecall.games.encounter_critical.figures import figure, hp, tidy, xp
-from rolecall.games.encounter_critical.levels import raised_figures
+from rolecall.games.encounter_critical.levels import raised_figures, with_hand_figures_moved
 from rolecall.games.encounter_critical.mutations import mutate
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 from rolecall.games.encounter_critical.spells import spells_due
@@ -48,10 +48,9 @@ def level_up(sheet: Sheet, name: str, dice: Dice) -> tuple[Sheet, Result]:
     rolled = roll(f"d{career.entry.hit_die}", dice, f"Hit die for {title}")
     faces = (*career.level_faces, rolled.total)
     raised = _with_career(sheet, replace(career, level=career.level + 1, deed=False, hp_rolls=faces))
+    raised = with_hand_figures_moved(sheet, raised)
     before, after = figure(sheet, HP).value, figure(raised, HP).value
     note = " Two classes take half the roll, rounded up." if len(sheet.classes) > 1 else ""
-    if HP in sheet.overrides:
-        note = " It is set by hand, so the roll waits until that is removed."
     if gains := raised_figures(sheet, raised):
         note += f" {', '.join(gains)}."
     if due := spells_due(raised):

@@ -40,7 +40,17 @@ def rests_on_stand_in(sheet: Sheet, name: str) -> bool:
     return _derive(sheet, name)[1]
 
 
+def unbounded_figure(sheet: Sheet, name: str) -> Figure:
+    """Returns a figure before any floor or ceiling is applied."""
+    return _unbounded(sheet, name)[0]
+
+
 def _derive(sheet: Sheet, name: str) -> _Derived:
+    total, stand_in = _unbounded(sheet, name)
+    return _bounded(sheet, name, total), stand_in
+
+
+def _unbounded(sheet: Sheet, name: str) -> _Derived:
     if name in SCORES:
         total, stand_in = _score(sheet, name)
     elif name == HP:
@@ -65,7 +75,7 @@ def _derive(sheet: Sheet, name: str) -> _Derived:
         total = total.scaled(label, percent)
     if name in sheet.overrides:
         total, stand_in = total.set_to(BY_HAND, sheet.overrides[name]), False
-    return _bounded(sheet, name, total), stand_in
+    return total, stand_in
 
 
 def _bounded(sheet: Sheet, name: str, total: Figure) -> Figure:

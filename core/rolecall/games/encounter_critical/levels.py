@@ -3,7 +3,7 @@
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.games.encounter_critical.content import MODIFIERS, figure_text
-from rolecall.games.encounter_critical.figures import MAX_LEVEL, figure, skills
+from rolecall.games.encounter_critical.figures import MAX_LEVEL, figure, skills, unbounded_figure
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 from rolecall.structs import replace
 
@@ -45,3 +45,16 @@ def raised_figures(before: Sheet, after: Sheet) -> list[str]:
         for name, old, new in values
         if old != new
     ]
+
+
+def with_hand_figures_moved(before: Sheet, after: Sheet) -> Sheet:
+    """Returns `after`, with each figure that is set by hand moved as far as the rules moved that figure."""
+
+    def derived(sheet: Sheet, name: str) -> int:
+        # Some figures stop at a floor, or below another, which would hide what a typed sheet gains.
+        return unbounded_figure(sheet.with_override(name, None), name).value
+
+    moved = {
+        name: value + derived(after, name) - derived(before, name) for name, value in after.overrides.items()
+    }
+    return replace(after, overrides=moved)

@@ -39,6 +39,7 @@ class Check(Struct, frozen=True, cache_hash=True):
     advantages: tuple[str, ...] = ()
     disadvantages: tuple[str, ...] = ()
     critical: int = 0
+    needs_face: bool = False  # its die serves other tests too, so a bare verdict won't do
 
     @property
     def edge(self) -> Edge:
@@ -135,15 +136,22 @@ def own_check(sheet: Sheet, attribute: str, terms: Adjustments | None = None, ag
 
 
 def with_foe_modifiers(check: Check, opponent: Sheet) -> Check:
-    """Adds the modifiers of a foe's conditions. A foe rolls no tests, so they work on this one, reversed."""
-    for each in () if opponent.is_character else opponent.effects:
+    """Counts the conditions of an opponent who makes no test. Their modifiers work on this one, reversed."""
+    for each in opponent.effects:
         check = check.plus(f"foe is {each.name}", each.entry.modifier)
     return check
 
 
-def opposed_check(sheet: Sheet, attribute: str, opponent: Sheet, terms: Adjustments | None = None) -> Check:
-    """Returns a test against someone, with their HD and their conditions counted."""
-    check = with_foe_modifiers(own_check(sheet, attribute, terms, opponent.level), opponent)
+def opposed_check(
+    sheet: Sheet, attribute: str, opponent: Sheet, terms: Adjustments | None = None, as_foe: bool = False
+) -> Check:
+    """Returns a test against someone, with their HD and their conditions counted.
+
+    With `as_foe`, they make no tests against this character although they have attributes.
+    """
+    check = own_check(sheet, attribute, terms, opponent.level)
+    if as_foe or not opponent.is_character:
+        check = with_foe_modifiers(check, opponent)
     return check.helped(*(f"foe is {each.name}" for each in opponent.effects if each.entry.exposed))
 
 

@@ -121,10 +121,6 @@ class FormEntry(Entry, frozen=True, kw_only=True):
     powers: bool = False  # the tests of offensive ones
     adds_damage: bool = False  # in melee
 
-    @property
-    def helps_in_melee(self) -> bool:
-        return self.counter or self.defence or self.attack or self.adds_damage
-
 
 class PowerEntry(Entry, frozen=True, kw_only=True):
     """A Force power, and what follows when its WIS test is passed. It is offensive if it targets foes."""

@@ -9,6 +9,8 @@ def ending(effect: Effect, sheet: Sheet, fresh: bool = False) -> str:
     """Returns when an effect ends, in a few words. A `fresh` one was applied during its bearer's turn."""
     if effect.test and sheet.is_character:
         return f"until {effect.test} test" + (" (Action)" if effect.costs_action else "")
+    if effect.test:
+        return f"until a failed {effect.test} test"
     if not effect.turns:
         return "until ended"
     return "through next turn" if fresh and effect.turns == 1 else f"for {counted(effect.turns, 'turn')}"

@@ -1,5 +1,6 @@
 """A West Sector sheet, for a character or a foe, and the numbers that follow from it."""
 
+from collections.abc import Hashable
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -166,6 +167,11 @@ class Sheet(Struct, frozen=True):
     @property
     def is_character(self) -> bool:
         return self.kind == "character"
+
+    @property
+    def troubles(self) -> Hashable:
+        """Whatever a fight can change that bears on their tests."""
+        return (self.effects, self.dazed, self.cracked_bones, len(self.gains)) if self.falls else self.effects
 
     @property
     def max_hp(self) -> int:

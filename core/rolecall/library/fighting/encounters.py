@@ -136,10 +136,21 @@ def get_ready(library: Library, campaign: Campaign, encounter: Encounter) -> Rea
             if not member.character_id:
                 sheet = game.tidy(msgspec.convert(member.sheet, game.sheet_type))
                 who = member.name, member.side, sheet, None, member.portrait_id, member.count
-                lineup.append(Arrival(*who, member.round))
+                lineup.append(Arrival(*who, round=member.round))
             elif own := roster.get(member.character_id):
                 sheet = own.sheets[game.id]
-                lineup.append(Arrival(own.name, member.side, sheet, own.id, own.portrait_id, 1, member.round))
+                lineup.append(
+                    Arrival(
+                        own.name,
+                        member.side,
+                        sheet,
+                        own.id,
+                        own.portrait_id,
+                        1,
+                        own.kind == "pc",
+                        member.round,
+                    )
+                )
             else:
                 absent.append(member.name)
     except msgspec.ValidationError as error:

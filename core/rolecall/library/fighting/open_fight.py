@@ -77,11 +77,11 @@ class OpenFight:
             return self._consequences(connection, finish, rewards, title)
 
     def new_npcs(self, finish: Step, rewards: Rewards) -> list[Character]:
-        """Returns the NPCs that `end` would add to the roster, each under a name that is not yet in it."""
+        """Returns the NPCs that `end` would add to the roster, each under a name that only a template has."""
         if not rewards.kept:
             return []
         ended = self.record.after(finish).combatants
-        taken = [row.name for row in roster.rows(self._library, self.row.campaign_id)]
+        taken = [row.name for row in roster.rows(self._library, self.row.campaign_id) if row.kind != "foe"]
         npcs = []
         for who in rewards.kept:
             taken.append(unused_name(ended[who].name, taken))

@@ -1,6 +1,7 @@
 """Paints the player view of a fight, as large as the window allows."""
 
 from functools import lru_cache
+from typing import get_args
 
 from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
@@ -9,9 +10,11 @@ from PySide6.QtWidgets import QWidget
 from rolecall.dice.rolling import Result
 from rolecall.errors import RolecallError
 from rolecall.fight.player_view import PlayerView, VisibleCombatant
+from rolecall.gamekit.abilities import Reach
 from rolecall.library import characters
 from rolecall.library.library import Library
 from rolecall.model import Health
+from rolecall.text import clauses
 from rolecall_gui import theme
 from rolecall_gui.combat.player_screen.player_cards import (
     PAGE,
@@ -58,7 +61,8 @@ class PlayerCanvas(QWidget):
             self.heading = tr("Get ready")
         lines = [self.heading, *(self._describe(each) for each in sight.order)]
         if roll := sight.last_roll:
-            lines += [roll.title, *(f"{each.label}: {each.total}" for each in roll.rolls), roll.verdict]
+            lines += [roll.title, *(f"{each.label}: {each.total}" for each in roll.rolls)]
+            lines += sight.results or [roll.verdict]
         self.setAccessibleDescription("\n".join(lines))
         self.update()
 
@@ -79,7 +83,9 @@ class PlayerCanvas(QWidget):
             write(painter, QRect(area.x(), area.y(), area.width(), 3 * unit), self.heading, colors.text, True)
             area.setTop(area.top() + 7 * unit // 2)
             for_roll = take_from_bottom(9.5)
-            if self.sight.last_roll:
+            if self.sight.results:
+                self._paint_results(painter, for_roll, unit)
+            elif self.sight.last_roll:
                 self._paint_roll(painter, for_roll, self.sight.last_roll, unit)
             if self.lane:
                 paint_lane(painter, take_from_bottom(6), self.lane, self._picture)
@@ -88,21 +94,45 @@ class PlayerCanvas(QWidget):
             paint_cards(painter, area, self.cards, self._picture)
 
     def _describe(self, seen: VisibleCombatant) -> str:
-        spot = tr(", at spot {}").format((seen.spot or 0) + 1) if seen in self.lane else ""
-        return f"{seen.name}: {health_words(seen)}{spot}"
+        origin = next((each.spot for each in self.lane if each.acting), None)
+        away = abs((seen.spot or 0) - origin) if origin is not None and seen in self.lane else None
+        reach = "" if away is None or seen.acting else (*get_args(Reach), "out of reach")[min(away, 3)]
+        return f"{seen.name}: {clauses(health_words(seen), tr(reach))}"
 
     def _picture(self, seen: VisibleCombatant, size: int) -> QPixmap:
-        name = "" if seen.portrait_id and seen.is_copy else seen.name  # copies share one picture
+        name = "" if seen.portrait_id and seen.stem else seen.name  # copies share one picture
         return self._tile(seen.portrait_id, name, max(_SMALLEST_PICTURE, size), self.devicePixelRatioF())
+
+    def _paint_results(self, painter: QPainter, area: QRect, unit: int) -> None:
+        """Paints a line for each result, in as many columns as keep the text largest."""
+        colors, results = theme.colors(), self.sight.results
+        painting.box(painter, area, colors.card, colors.line, unit)
+        room = area.adjusted(unit, unit // 3, -unit, -unit // 3)
+        across = 1 if len(results) <= 4 else 2 if len(results) <= 14 else 3
+        rows = -(-len(results) // across)
+        wide, tall = room.width() // across, min(room.height() // rows, 2 * unit)
+        top = room.center().y() - rows * tall // 2
+        for place, words in enumerate(results):
+            write(
+                painter,
+                QRect(room.x() + place // rows * wide, top + place % rows * tall, wide, tall),
+                words,
+                colors.text,
+            )
 
     def _paint_roll(self, painter: QPainter, area: QRect, result: Result, unit: int) -> None:
         colors = theme.colors()
         painting.box(painter, area, colors.card, colors.line, unit)
         x, y, wide = area.x() + unit, area.y() + unit // 3, area.width() - 2 * unit
         write(painter, QRect(x, y, wide, 2 * unit), result.title, colors.text, True)
-        write(painter, QRect(x, y + 7 * unit, wide, 7 * unit // 4), result.verdict, colors.accent, True)
+        below = (
+            QRect(x, y + 7 * unit, wide, 7 * unit // 4)
+            if result.rolls
+            else QRect(x, y + 3 * unit, wide, 4 * unit)
+        )
+        write(painter, below, result.verdict, colors.accent, True)
         rolls = result.rolls[:_MOST_ROLLS]
-        cell = min(wide // len(rolls), 26 * unit)
+        cell = min(wide // max(1, len(rolls)), 26 * unit)
         for place, roll in enumerate(rolls):
             left, dice = x + (wide - cell * len(rolls)) // 2 + place * cell, roll.dice[:_MOST_DICE]
             size = min(3 * unit, (cell - 5 * unit) // max(1, len(dice)))

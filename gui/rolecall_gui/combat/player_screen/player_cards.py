@@ -8,11 +8,11 @@ from typing import get_args
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QPixmap
 
-from rolecall.fight.joining import without_number
 from rolecall.fight.player_view import VisibleCombatant
 from rolecall.gamekit.abilities import Reach
 from rolecall.model import Health
 from rolecall.structs import replace
+from rolecall.text import clauses
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.text import tr
@@ -37,12 +37,12 @@ def write(painter: QPainter, rect: QRect, words: str, color: str, bold: bool = F
 
 
 def health_words(seen: VisibleCombatant) -> str:
-    return tr(seen.health) if isinstance(seen.health, str) else seen.health.text
+    return tr(seen.health) if isinstance(seen.health, str) else clauses(seen.health.text, seen.beside_health)
 
 
 def group_name(group: Group) -> str:
     """Returns one combatant's name, or a name such as "Orc ×3" for several copies."""
-    return f"{without_number(group[0].name)} ×{len(group)}" if len(group) > 1 else group[0].name
+    return f"{group[0].stem} ×{len(group)}" if len(group) > 1 else group[0].name
 
 
 def paint_cards(painter: QPainter, area: QRect, groups: Sequence[Group], pictures: Pictures) -> None:
@@ -124,11 +124,17 @@ def _band(rect: QRect, start: float, end: float) -> QRect:
     return QRect(rect.x(), top, rect.width(), height)
 
 
-def _paint_frame(painter: QPainter, rect: QRect, acting: bool, radius: int) -> None:
+def _paint_frame(
+    painter: QPainter, rect: QRect, acting: bool, radius: int, friend: bool | None = None
+) -> None:
+    """Paints a card. One that is a `friend`'s, or a foe's, is framed and tinted in that side's colour."""
     colors = theme.colors()
     painting.box(painter, rect, colors.tint if acting else colors.card, colors.line, radius)
-    if acting:
-        painter.setPen(QPen(QColor(colors.accent), max(2, radius // 6)))
+    side = None if friend is None else QColor(colors.good if friend else colors.harm)
+    if side and not acting:
+        painting.box(painter, rect, f"#22{side.name()[1:]}", radius=radius)
+    if ink := QColor(colors.accent) if acting else side:
+        painter.setPen(QPen(ink, max(3, radius // 3) if acting else max(2, radius // 6)))
         painter.drawRoundedRect(rect, radius, radius)
 
 
@@ -146,8 +152,10 @@ def _conditions(seen: VisibleCombatant, brief: bool = False) -> tuple[str, str]:
 def _paint_person(painter: QPainter, card: QRect, group: Group, pictures: Pictures) -> None:
     colors, pad, seen = theme.colors(), card.width() // 16, group[0]
     size = card.width() - 2 * pad
-    _paint_frame(painter, card, seen.acting, 2 * pad)
-    painter.drawPixmap(QRect(card.x() + pad, card.y() + pad, size, size), pictures(seen, size))
+    _paint_frame(painter, card, seen.acting, 2 * pad, seen.is_friend)
+    painting.portrait(
+        painter, QRect(card.x() + pad, card.y() + pad, size, size), pictures(seen, size), seen.is_friend
+    )
     words = card.adjusted(pad // 2, size + 5 * pad // 4, -pad // 2, -pad // 2)
     write(painter, _band(words, 0, 0.35), ("▶ " if seen.acting else "") + seen.name, colors.text, True)
     _paint_health(painter, _band(words, 0.37, 0.45).adjusted(pad // 2, 0, -pad // 2, 0), seen)
@@ -159,10 +167,10 @@ def _paint_person(painter: QPainter, card: QRect, group: Group, pictures: Pictur
 def _paint_group(painter: QPainter, card: QRect, group: Group, pictures: Pictures) -> None:
     """Paints the name once, over a tile with a large number for each copy."""
     colors, pad = theme.colors(), card.height() // 24
-    _paint_frame(painter, card, False, 2 * pad)
+    _paint_frame(painter, card, False, 2 * pad, group[0].is_friend)
     size = card.height() // 5
-    picture = pictures(replace(group[0], name=without_number(group[0].name)), size)
-    painter.drawPixmap(QRect(card.x() + pad, card.y() + pad, size, size), picture)
+    picture = pictures(replace(group[0], name=group[0].stem), size)
+    painting.portrait(painter, QRect(card.x() + pad, card.y() + pad, size, size), picture, group[0].is_friend)
     title = QRect(card.x() + size + 2 * pad, card.y() + pad, card.width() - size - 3 * pad, size)
     write(painter, _band(title, 0.12, 0.88), group_name(group), colors.text, True)
     room = card.adjusted(pad // 2, size + 3 * pad // 2, -pad // 2, -pad // 2)
@@ -189,7 +197,7 @@ def _paint_token(painter: QPainter, rect: QRect, seen: VisibleCombatant, picture
     if seen.acting:
         painting.box(painter, rect.adjusted(-3, -3, 3, 3), colors.accent, radius=size / 4)
     painter.setOpacity(1 if seen.is_active else 0.35)
-    painter.drawPixmap(rect, pictures(seen, size))
+    painting.portrait(painter, rect, pictures(seen, size), seen.is_friend)
     painter.setOpacity(1)
     if seen.number and seen.portrait_id:  # a picture of initials already has the number in it
         badge = rect.adjusted(size // 2, size // 2, 0, 0)

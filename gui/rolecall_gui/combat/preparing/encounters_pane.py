@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
 from rolecall.errors import RolecallError
 from rolecall.forecast.job import Job
-from rolecall.forecast.simulation import Forecast
+from rolecall.forecast.result import ForecastResult
+from rolecall.forecast.simulation import FIGHTS, Forecast
 from rolecall.library.fighting import encounters
+from rolecall.library.fighting.encounters import ReadyEncounter
 from rolecall.library.fighting.fights import FightRow
 from rolecall.library.library import Library
 from rolecall.library.storage.change_log import Changes
@@ -33,24 +36,41 @@ _NOTES_SHOWN = 300  # characters
 _PLAYS_SHOWN = 3
 
 
-class _RoughForecasts(Job):
-    """Makes a rough forecast of each encounter. `words` has each result in a few words, by encounter id."""
+class _EncounterForecasts(Job):
+    """The one forecast of each encounter, which its row and the panel share. All get a rough figure first."""
 
     def __init__(self, library: Library, campaign: Campaign | None) -> None:
         self._library, self._campaign = library, campaign
-        self.words: dict[str, str] = {}
+        self._ready: dict[str, ReadyEncounter] = {}
+        self._made: dict[str, Forecast] = {}
+
+    def lineup(self, encounter: Encounter) -> ReadyEncounter:
+        if encounter.id not in self._ready:
+            assert self._campaign
+            self._ready[encounter.id] = encounters.get_ready(self._library, self._campaign, encounter)
+        return self._ready[encounter.id]
+
+    def of(self, encounter: Encounter) -> Forecast:
+        """Returns an encounter's forecast. Raises RolecallError if it can't be fought."""
+        if encounter.id not in self._made:
+            forecast = self._made[encounter.id] = self.lineup(encounter).forecast()
+            forecast.stops_when_sure = forecast.explains = True
+        return self._made[encounter.id]
+
+    def result(self, encounter: Encounter) -> ForecastResult | None:
+        made = self._made.get(encounter.id)
+        return made.result if made and made.played_or_solved(_ROUGH_FIGHTS) else None
 
     def _work(self) -> Iterator[None]:
         if self._campaign is None or not odds_shown(self._campaign):
             return
-        for encounter in self._campaign.encounters:
+        for fights, encounter in product((_ROUGH_FIGHTS, FIGHTS), self._campaign.encounters):
             with suppress(RolecallError):  # selecting it shows the reason
-                ready = encounters.get_ready(self._library, self._campaign, encounter)
-                forecast = ready.forecast(_ROUGH_FIGHTS)
-                yield from forecast.steps
-                if outlook := forecast.result:
-                    side, chance = next(iter(outlook.wins.items()))
-                    self.words[encounter.id] = f"{side} {outlook.percent(chance)}"
+                forecast = self.of(encounter)
+                for _ in forecast.steps:
+                    if forecast.played_or_solved(fights):
+                        break
+                    yield
 
 
 class EncountersPane(CampaignView):
@@ -59,7 +79,7 @@ class EncountersPane(CampaignView):
         self._workspace, self._library, self._open_fight = workspace, workspace.library, open_fight
         self._campaign: Campaign | None = None
         self._played: dict[str, list[FightRow]] = {}  # by encounter id
-        self._rough, self._runner = _RoughForecasts(self._library, None), JobRunner(self)
+        self._forecasts, self._runner = _EncounterForecasts(self._library, None), JobRunner(self)
         self._runner.progressed.connect(self._list)
         empty = tr("No encounters yet. Prepare a fight now, and start it with one click at the table.")
         self.list = Picker(tr("Encounters"), look="", empty=empty)
@@ -73,6 +93,7 @@ class EncountersPane(CampaignView):
         self.notes, self.absent = label(wrap=True), label(look="muted", wrap=True)
         self.played = label(look="muted", wrap=True)
         self.view = ForecastView()
+        self.view.refreshed.connect(self._list)
         self._card = Card(tr("Forecast"), self.view)
         self._new = button(tr("New encounter"), self._prepare, icon="add")
         self._tools = (
@@ -116,8 +137,8 @@ class EncountersPane(CampaignView):
         self._played = encounters.played(self._library, self._campaign.id) if self._campaign else {}
 
     def _refresh(self, select: str | None = None) -> None:
-        self._rough = _RoughForecasts(self._library, self._campaign)
-        self._runner.run(self._rough)
+        self._forecasts = _EncounterForecasts(self._library, self._campaign)
+        self._runner.run(self._forecasts)
         self._new.setEnabled(self._campaign is not None)
         self._read_played()
         self._list(select)
@@ -131,7 +152,10 @@ class EncountersPane(CampaignView):
     def _item(self, encounter: Encounter) -> PickerItem:
         """Returns an encounter's row. Once it has been played, how that went takes the place of its odds."""
         if not (fights := self._played.get(encounter.id)):
-            chance = self._rough.words.get(encounter.id, "")
+            is_shown = encounter.id == self.list.value and self._card.isVisibleTo(self)
+            result = self.view.result if is_shown else self._forecasts.result(encounter)
+            side = next(iter(result.wins)) if result else ""
+            chance = f"{side} {result.percent(result.wins[side])}" if result else ""
             return PickerItem(encounter.id, encounter.name, _opposition(encounter), chance)
         verdict = fights[0].verdict
         detail = " · ".join(filter(None, (verdict, _opposition(encounter))))
@@ -163,13 +187,13 @@ class EncountersPane(CampaignView):
         self._details.setVisible(encounter is not None)
         self._card.setVisible(bool(encounter and campaign and odds_shown(campaign)))
         if encounter and campaign:
-            self.view.show_forecast(lambda: self._forecast(campaign, encounter))
+            self.view.show_forecast(lambda: self._forecast(encounter))
 
-    def _forecast(self, campaign: Campaign, encounter: Encounter) -> Forecast:
-        ready = encounters.get_ready(self._library, campaign, encounter)
+    def _forecast(self, encounter: Encounter) -> Forecast:
+        ready = self._forecasts.lineup(encounter)
         if ready.absent:
             show_text(self.absent, tr("Left out, being dead or gone: {}.").format(listed(ready.absent)))
-        return ready.forecast()
+        return self._forecasts.of(encounter)
 
     def _prepare(self) -> None:
         self._open(None)

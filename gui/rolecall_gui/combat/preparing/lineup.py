@@ -217,7 +217,15 @@ class Lineup(QWidget):
     def _entrant(self, character: Character) -> Entrant:
         side = self.side.value or self._sides[character.kind != "pc"]
         own_id = None if character.kind == "foe" else character.id
-        return Entrant(character.name, side, character.sheets[self._game.id], own_id, character.portrait_id)
+        return Entrant(
+            character.name,
+            side,
+            character.sheets[self._game.id],
+            own_id,
+            character.portrait_id,
+            1,
+            character.kind == "pc",
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Makes Enter in any field of a quick foe add that foe, where it would start the fight."""

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from rolecall.fight import actions
 from rolecall.fight.groups import copies_of
-from rolecall.gamekit.autoplay import foes_in_a_row
+from rolecall.gamekit.tactics.autoplay import foes_in_a_row
 from rolecall.text import listed
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.widgets.controls import action, button, label

@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt, Signal
 
 from rolecall.errors import RolecallError
-from rolecall.fight.calls import Call
+from rolecall.fight.calls import Call, wanted
 from rolecall.fight.pending import CallReading
 from rolecall.fight.state import AnyState
 from rolecall.fight.throws import RollRequest, Test
@@ -29,7 +29,7 @@ def call_words(request: RollRequest, call: Call) -> str:
         return request.verdicts[throw.verdict]
     rolled = request.as_roll(throw)
     faces = " ".join(str(die.face) for die in rolled.dice)
-    if isinstance(request.about, Test):
+    if isinstance(request.about, Test) and request.callable_verdicts == request.verdicts:
         verdict, _ = request.about.read(tuple(die.face for die in rolled.dice))
         return f"{faces}: {request.verdicts.get(verdict, verdict).lower()}"
     if not throw.faces:
@@ -93,7 +93,7 @@ class RollPrompt(Card):
     def _submit(self) -> None:
         if self.reading.is_complete:
             self._controller.answer(self.reading)
-        elif not self.reading.problem and self.field.text()[-1:].strip():
+        elif (self.reading.is_unfinished or not self.reading.problem) and self.field.text()[-1:].strip():
             self.field.insert(" ")  # for those who press Enter after each roll
 
     def _read(self) -> None:
@@ -105,7 +105,9 @@ class RollPrompt(Card):
             reading = replace(self.reading, problem=str(error))
         self.reading, colors = reading, theme.colors()
         rows = [(request, call_words(request, call), colors.good) for request, call in reading.calls]
-        rows += [(request, request.dice, colors.muted) for request in reading.missing]
+        rows += [
+            (request, f"{request.dice}: {tr(wanted(request))}", colors.muted) for request in reading.missing
+        ]
         titles = roll_titles([request for request, _, _ in rows], self._controller.state)
         most = max(4, min(_MOST_ROWS, (self.window().height() // line_height() - _OTHER_LINES) // 2))
         self.title.setText(pending.title)
@@ -123,24 +125,17 @@ class RollPrompt(Card):
         )
         self.field.setPlaceholderText(tr("Each roll in turn") if len(rows) > 1 else tr("The roll"))
         self.hint.setText(reading.problem or self._advice(reading))
-        restyle(self.hint, "error" if reading.problem else "small")
+        restyle(self.hint, "error" if reading.problem and not reading.is_unfinished else "small")
 
     def _advice(self, reading: CallReading) -> str:
-        if reading.calls and reading.calls[-1][1].could_be_faces:
-            request, call = reading.calls[-1]
-            faces = (
-                "+".join(str(call.throw.total))
-                if len(request.sizes) > 1
-                else f"[{request.as_roll(call.throw).total}]"
-            )
-            return tr("That is read as the total. If it is what the dice show, type {}.").format(faces)
         if not reading.missing:
             return tr("Press Enter to take it.")
         request = reading.missing[0]
-        if request.verdicts:
-            letters = ", ".join(
-                f"{words[0].lower()} ({words.lower()})" for words in request.verdicts.values()
-            )
-            return tr("{}. Type the die, or {}.").format(request.hint, letters)
-        several = len(request.sizes) > 1
-        return tr("Type the total, or the faces as 3+5.") if several else tr("Type what it comes to.")
+        faces = tr("the face") if len(request.sizes) == 1 else tr("each face")
+        if verdicts := request.callable_verdicts.values():
+            letters = ", ".join(f"{words[0].lower()} ({words.lower()})" for words in verdicts)
+            return tr("{}. Type {}, or {}.").format(request.hint, faces, letters)
+        if request.is_test:
+            return tr("Type {}.").format(faces)
+        low, high = request.total_range
+        return tr("Type {}, with no bonus. A total goes as ={}.").format(faces, (low + high) // 2)

@@ -11,7 +11,6 @@ from rolecall.errors import RolecallError
 from rolecall.fight import actions, player_view
 from rolecall.fight.actions import Action
 from rolecall.fight.groups import group_key
-from rolecall.fight.joining import without_number
 from rolecall.fight.state import AnyCombatant
 from rolecall.gamekit.actions import Lift
 from rolecall.model import Chip
@@ -129,7 +128,7 @@ class OrderPane(QWidget):
 
     def _row(self, members: list[OrderMember], band: str = "") -> OrderRow:
         first = members[0].combatant
-        title = without_number(first.name) if len(members) > 1 else first.name
+        title = first.stem if len(members) > 1 else first.name
         headline = self._controller.fight.game.headline(first.sheet)
         members = sorted(members, key=lambda each: each.combatant.id)
         return OrderRow(title, tuple(members), self._controller.is_friend(first), band, headline)

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from rolecall.gamekit.conditions import helpless
 from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import actions, facts
 from rolecall.games.encounter_critical.combat.feats import (
@@ -88,6 +89,8 @@ def _read_table(resolver: Resolver, who: int, ours: Feat, foe: int, theirs: Feat
             row, grip.immobilized, _grip(context.state, other).immobilized, bool(grip.manoeuvre)
         )
         edge = feat.grade != "failed" and against.grade == "failed"
+        if helpless(context[one].sheet.conditions):  # they roll only to resist
+            choices, edge = (), False
         _set_grip(context, one, replace(grip, choices=choices, edge=edge))
         if row in ("great", "great over lesser", "wins"):
             context.report(facts.FeatWon(one, feat.grade))

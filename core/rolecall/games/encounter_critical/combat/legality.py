@@ -59,14 +59,16 @@ def _in_grapple(state: State, current: Fighter | None, fighter: Fighter, action:
         return f"{fighter.name} is not in a grapple."
     match action:
         case actions.Oppose():
-            return _turn(state, current, fighter)
+            return _their_turn(state, current, fighter)  # even someone who can't act rolls, to resist
         case actions.Choose():
+            if action.choice != "hold" and (reason := _unable(fighter)):
+                return reason
             if action.choice not in grip.choices:
                 return f"The grappling table does not offer {fighter.name} that."
             if action.choice == "hit":
                 return _strike(fighter, action.attack, action.combo, melee_only=True)
             return _strike(fighter, UNARMED.name, action.combo) if action.choice == "attack" else ""
-    if reason := unsettled(state):
+    if reason := unsettled(state) or ("" if getattr(action, "agreed", False) else _unable(fighter)):
         return reason
     if grip.immobilized:
         return f"{fighter.name} is immobilized until the hold is broken or released."
@@ -77,13 +79,19 @@ def _in_grapple(state: State, current: Fighter | None, fighter: Fighter, action:
     return ""
 
 
-def _turn(state: State, current: Fighter | None, fighter: Fighter) -> str:
+def _their_turn(state: State, current: Fighter | None, fighter: Fighter) -> str:
     if current is None:
         return "It is nobody's turn."
-    if current.id != fighter.id:
-        return unsettled(state) or f"It is not {fighter.name}'s turn."
+    return unsettled(state) or ("" if current.id == fighter.id else f"It is not {fighter.name}'s turn.")
+
+
+def _unable(fighter: Fighter) -> str:
     unable = helpless(fighter.sheet.conditions)
-    return unsettled(state) or (f"{fighter.name} is {listed(unable)}, and can't act." if unable else "")
+    return f"{fighter.name} is {listed(unable)}, and can't act." if unable else ""
+
+
+def _turn(state: State, current: Fighter | None, fighter: Fighter) -> str:
+    return _their_turn(state, current, fighter) or _unable(fighter)
 
 
 def tied_up(fighter: Fighter) -> str:

@@ -76,7 +76,9 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         user = state.combatants[action.who]
         return odds.check_chance(user.sheet, [_skill_of(user, action)], self.criticals)
 
-    def ability_damage(self, context: Context, action: UseAbility, target: int, rolled: int) -> None:
+    def ability_damage(
+        self, context: Context, action: UseAbility, target: int, rolled: int, times: int
+    ) -> None:
         resolver = Resolver(context, self.criticals)
         if action.ability.piercing:
             resolver.wound(target, context.amount("direct damage", target, rolled))

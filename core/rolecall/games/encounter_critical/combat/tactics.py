@@ -4,26 +4,31 @@ from collections.abc import Hashable, Sequence
 
 from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
-from rolecall.forecast.tactics import Tactics
-from rolecall.gamekit.conditions import helpless
+from rolecall.gamekit.actions import UseAbility
+from rolecall.gamekit.conditions import ConditionEntry, helpless
+from rolecall.gamekit.tactics.race import Harm, Sway, spread_of
+from rolecall.gamekit.tactics.weighing import AbilityTactics
+from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import actions
 from rolecall.games.encounter_critical.combat.feats import TableChoice
-from rolecall.games.encounter_critical.combat.odds import damage_odds, expected_damage
+from rolecall.games.encounter_critical.combat.odds import check_chance, damage_odds, expected_damage
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.state import Fighter, Scene, State, Status, choosers, in_hand
-from rolecall.games.encounter_critical.content import HP
-from rolecall.games.encounter_critical.figures import figure
+from rolecall.games.encounter_critical.content import HP, SAVE
+from rolecall.games.encounter_critical.figures import attack_named, figure
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
+from rolecall.text import fold
 
 _PREFERRED: tuple[TableChoice, ...] = ("hit", "attack", "escape", "leave", "hold", "immobilize")
 
 
-class EncounterCriticalTactics(Tactics[Sheet, Status, Scene]):
+class EncounterCriticalTactics(AbilityTactics[Sheet, Status, Scene]):
     statement = (
-        "Everyone attacks each turn for their best expected damage, with what is in hand. Characters pick "
-        "the foe with the fewest HP, and foes pick at random. Grapplers strike when they can, and otherwise "
-        "get clear. Abilities are left out, as are criticals and fumbles that are the JM's to call."
+        "Everyone attacks for their best expected damage, with what is in hand, unless a spell or other "
+        "ability is worth more. Characters pick the foe with the fewest HP, and foes pick at random. "
+        "Grapplers strike when they can, and otherwise get clear. Criticals and fumbles that are the JM's to"
+        " call are left out."
     )
 
     def __init__(self, combat: EncounterCriticalCombat, criticals: str) -> None:
@@ -43,13 +48,51 @@ class EncounterCriticalTactics(Tactics[Sheet, Status, Scene]):
             self._most_hp[combatant.id] = figure(combatant.sheet, HP).value
         return self._most_hp[combatant.id] - combatant.sheet.damage
 
+    def blow(self, state: State, actor: Fighter, target: Fighter) -> Harm:
+        if (name := self._attack(actor, target)) is None:
+            return Harm(())
+        attack = attack_named(actor.sheet, name)
+        hit = check_chance(actor.sheet, [TriedSkill(attack.skill)], self._criticals)
+        spread = damage_odds(actor.sheet, attack, self._saves(target))
+        return Harm((amount, hit * share) for amount, share in spread.items())
+
+    def footing(self, combatant: Fighter) -> Hashable:
+        return combatant.sheet.conditions, combatant.status.dropped
+
+    def wounds(self, combatant: Fighter) -> int:
+        return combatant.sheet.damage
+
+    def sway(self, condition: ConditionEntry, bearer: Fighter) -> Sway:
+        """A modifier moves a chance to hit of about 60, and a save that is worth half of a blow."""
+        deals = -1.0 if condition.cannot_act else max(-1.0, min(condition.modifier / 60, 0.6))
+        return Sway(deals, max(-0.4, min(-condition.modifier / 160, 0.25)))
+
+    def ability_harm(self, state: State, use: UseAbility, target: int, chance: float) -> Harm:
+        saves = 0.0 if use.ability.piercing else self._saves(state.combatants[target])
+        shares = ((1, chance * (1 - saves)), (2, chance * saves))
+        return Harm(
+            (n // part, share * each)
+            for n, each in spread_of(use.ability.damage).items()
+            for part, share in shares
+        )
+
+    def only_words(self, sheet: Sheet) -> list[str]:
+        abilities = {fold(each.entry.name) for each in self.combat.abilities_of(sheet)}
+        names = [each.name for each in sheet.mutations if not (each.entry.effects or each.entry.attack)]
+        return [name for name in names if fold(name) not in abilities]
+
+    def _saves(self, target: Fighter) -> float:
+        return check_chance(target.sheet, [TriedSkill(SAVE)], self._criticals)
+
     def choose(self, state: State, actor: Fighter, dice: Dice) -> Sequence[Action]:
         if waiting := choosers(state):
             return (_from_the_table(waiting),)
-        if actor.sheet.conditions and helpless(actor.sheet.conditions):
-            return (EndTurn(),)
         if actor.status.grip:
             return (actions.Oppose(actor.id),)
+        if actor.sheet.conditions and helpless(actor.sheet.conditions):
+            return (EndTurn(),)
+        if self.kits.get(actor.id, True) and (chosen := self.better_ability(state, actor)):
+            return chosen
         foes = [e for e in state.lineup() if e.side != actor.side and not e.left and self.strength(e) > 0]
         target = self.target(actor, foes, dice)
         attack = self._attack(actor, target)

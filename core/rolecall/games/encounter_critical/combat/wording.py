@@ -163,7 +163,8 @@ def _result_line(fact: Fact) -> Line | None:
                 return Line(f"{subject} is unhurt.")
             taken = f"{subject} takes {damage}"
             change = f"HP {before} → {max(0, before - damage)}"
-            brief = f"{damage} damage{' after a save' if saved else ''}: {change}."
+            halved = f" after a save{f' ({face:02})' if face else ''}" if saved else ""
+            brief = f"{damage} damage{halved}: {change}."
             return Line(f"{taken}: {change}.", "harm", f"{taken}.", brief=brief)
         case facts.Healed(who, before, after):
             return Line(

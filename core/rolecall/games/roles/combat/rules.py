@@ -167,7 +167,9 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         ours = fight_pool(scene, user, _ability_role(scene, user, action))
         return exchange_odds(ours.value, fight_pool(scene, foe, best_role(scene, foe)).value)[0]
 
-    def ability_damage(self, context: Context, action: UseAbility, target: int, rolled: int) -> None:
+    def ability_damage(
+        self, context: Context, action: UseAbility, target: int, rolled: int, times: int
+    ) -> None:
         self._take_dice(context, target, rolled)
 
     def tests_for(self, combatant: Fighter) -> list[str]:
@@ -213,9 +215,8 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
             aggressor = fold(state.scene.aggressor)
             names = {who: fold(context[who].name) for who in state.order}
             # Where the aggressor was copied, the first copy leads.
-            found = [who for who in names if names[who] == aggressor] or [
-                who for who in names if names[who] == f"{aggressor} 1"
-            ]
+            copies = sorted(who for who in names if fold(context[who].stem) == aggressor)
+            found = [who for who in names if names[who] == aggressor] or copies[:1]
             context.emit(Ordered((*found, *(who for who in state.order if who not in found))))
 
     def on_round_end(self, context: Context) -> None:

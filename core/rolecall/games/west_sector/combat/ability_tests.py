@@ -1,52 +1,70 @@
 """The tests that an ability calls for.
 
 A character who uses one makes a single test, to which each foe's own Powerful Foes applies. Each character
-who is caught in a hostile one defends instead, unless it is a Force power, which its user always tests.
+who is caught in a hostile one defends instead, unless the test is one that its user always makes.
 """
 
 from rolecall.gamekit.actions import UseAbility
 from rolecall.games.west_sector import force
-from rolecall.games.west_sector.checks import Check, opposed_check, own_check, with_foe_modifiers
-from rolecall.games.west_sector.combat import conditions
-from rolecall.games.west_sector.combat.state import Context, State
+from rolecall.games.west_sector.checks import Check, own_check
+from rolecall.games.west_sector.combat import attacks, conditions
+from rolecall.games.west_sector.combat.state import Context, State, always_tests
 from rolecall.games.west_sector.combat.techniques import forms
 from rolecall.games.west_sector.content import ATTRIBUTES
 from rolecall.structs import replace
 
 
-def check_against(state: State, action: UseAbility, target: int) -> tuple[Check | None, bool]:
+def deciding_check(state: State, action: UseAbility, target: int) -> tuple[Check | None, bool]:
     """Returns the test that decides whether a target is affected, if any, and whether the target makes it."""
-    user, victim, ability = state.combatants[action.who].sheet, state.combatants[target], action.ability
+    user, victim, ability = state.combatants[action.who], state.combatants[target], action.ability
     code = ability.test.upper() if ability.test.upper() in ATTRIBUTES else "DEX"
     is_power = force.is_power(ability)
-    if ability.is_hostile and victim.sheet.is_character and not is_power:
-        check = replace(opposed_check(victim.sheet, code, user), critical=20 if ability.damage else 0)
-        return forms.in_defence(check, victim), True
-    if not user.is_character:
-        return None, False
     if not ability.is_hostile:
-        return own_check(user, code), False
-    check = (
-        opposed_check(user, code, victim.sheet)
-        if ability.targets == "foe"
-        else with_foe_modifiers(own_check(user, code, None, victim.sheet.level), victim.sheet)
+        return own_check(user.sheet, code) if user.sheet.is_character else None, False
+    is_in_a_blast = victim.sheet.is_character and ability.targets != "foe" and not is_power
+    if always_tests(victim, user) or (is_in_a_blast and not always_tests(user, victim)):
+        if ability.damage:
+            return attacks.defence_check(victim, code, user), True
+        return forms.in_defence(attacks.check_against(victim, code, user), victim), True
+    if not user.sheet.is_character:
+        return None, False
+    check = forms.with_bonus(
+        attacks.check_against(user, code, victim), user, is_power and forms.held(user).powers
     )
-    caster = state.combatants[action.who]
-    check = forms.with_bonus(check, caster, is_power and forms.held(caster).powers)
+    if victim.status.cover and ability.reach != "Close" and code == "DEX":  # a ranged attack
+        check = check.hindered("foe in cover")
     return replace(check, critical=1 if ability.damage else 0), False
 
 
-def chance(state: State, action: UseAbility, target: int) -> float:
-    check, defends = check_against(state, action, target)
-    return 1.0 if check is None else 1 - check.odds()["pass" if defends else "fail"]
+def multiples(state: State, action: UseAbility, target: int) -> dict[int, float]:
+    """Returns the chance that a target takes the damage twice, once and not at all."""
+    check, defends = deciding_check(state, action, target) if action.ability.test else (None, False)
+    odds = check.odds() if check else {"pass": 1.0, "fail": 0.0, "critical": 0.0}
+    return {
+        2: odds["critical"],
+        1: odds["fail" if defends else "pass"],
+        0: odds["pass" if defends else "fail"],
+    }
 
 
 def hits(context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
     """Makes the tests, and returns how many times each target who is affected takes the damage."""
-    checks = {target: check_against(context.state, action, target) for target in targets}
-    own = [check for check, defends in checks.values() if check and not defends]
+    user, checks = context[action.who], {}
+    for target in targets:
+        victim = context[target]
+        known = (
+            user.sheet.troubles,
+            user.status.form,
+            victim.sheet.troubles,
+            victim.status.form,
+            victim.status.cover,
+        )
+        key = action.who, action.ability.name, target, known
+        checks[target] = context.cached(key, deciding_check, context.state, action, target)
     name = "attack" if action.ability.is_hostile else "test"
-    called, face = conditions.make_test(context, name, own[0], action.who) if own else ("", 0)
+    own = _one_test_for_all(
+        context, name, action.who, [c for c, defends in checks.values() if c and not defends]
+    )
     found = {}
     for target, (check, defends) in checks.items():
         if check is None:
@@ -56,7 +74,22 @@ def hits(context: Context, action: UseAbility, targets: list[int]) -> dict[int, 
             verdict = context.outcome("defence", target, verdict)
             verdict = {"pass": "fail", "fail": "pass"}.get(verdict, verdict)
         else:
-            verdict = context.outcome(name, target, check.verdict(face) if face else called, check.attribute)
+            verdict = context.outcome(name, target, own[check], check.attribute)
         if verdict != "fail":
             found[target] = 2 if verdict == "critical" else 1
     return found
+
+
+def _one_test_for_all(context: Context, name: str, who: int, checks: list[Check]) -> dict[Check, str]:
+    """Returns each check's verdict. Where only some have an edge, a second d20 is rolled for those alone."""
+    if len(different := list(dict.fromkeys(checks))) < 2:
+        return {each: conditions.make_test(context, name, each, who)[0] for each in different}
+    if len({each.edge for each in different}) == 1:
+        is_alike = len({each.modifier for each in different}) == 1
+        called, face = conditions.make_test(
+            context, name, replace(different[0], needs_face=not is_alike), who
+        )
+        return {each: each.verdict(face) if face else called for each in different}
+    plain = replace(different[0], advantages=(), disadvantages=(), needs_face=True)
+    faces = context.test(name, plain, who)[1], conditions.make_test(context, name, plain, who)[1]
+    return {each: each.read(faces if each.edge else faces[:1])[0] for each in different}

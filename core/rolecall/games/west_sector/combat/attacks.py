@@ -1,10 +1,10 @@
-"""An attack. Whichever side has attributes rolls the test, and the attacker if both have."""
+"""An attack. A player's character always tests. Otherwise whoever has attributes does, or the attacker."""
 
 from rolecall.errors import RuleError
-from rolecall.games.west_sector.checks import Check, opposed_check
+from rolecall.games.west_sector.checks import Adjustments, Check, opposed_check
 from rolecall.games.west_sector.combat import conditions, facts, harm, interruptions, technique_facts, usage
 from rolecall.games.west_sector.combat.actions import Attack
-from rolecall.games.west_sector.combat.state import Context, Fighter, State
+from rolecall.games.west_sector.combat.state import Context, Fighter, State, always_tests
 from rolecall.games.west_sector.combat.techniques import aim, forms
 from rolecall.games.west_sector.content import WEIGHTS, Content
 from rolecall.games.west_sector.force import form_bonus
@@ -31,23 +31,32 @@ def attack_check(state: State, attack: Attack) -> Check | None:
     attacker, target = state.combatants[attack.who], state.combatants[attack.target]
     weapon = weapon_of(attacker.sheet, attack)
     ranged = weapon is not None and weapon.entry.ranged
-    if attacker.sheet.is_character:
-        attribute = "DEX" if attack.feature else attack_attribute(attacker.sheet, weapon)
-        check = replace(opposed_check(attacker.sheet, attribute, target.sheet, attack.terms), critical=1)
-        arms = filter(None, (weapon, attacker.sheet.weapon(attack.off_hand)))
-        check = check.hindered(*{handicap(attacker.sheet, each.entry) for each in arms} - {""})
-        check = check.plus("off hand", off_hand_weight(attacker, attack))
-        check = forms.with_bonus(check, attacker, not ranged and forms.held(attacker).attack)
-        return check.hindered("foe in cover") if ranged and target.status.cover else check
-    if not target.sheet.is_character:
+    arms = filter(None, (weapon, attacker.sheet.weapon(attack.off_hand)))
+    handicaps = sorted({handicap(attacker.sheet, each.entry) for each in arms} - {""})
+    in_form = not ranged and not attack.feature and forms.held(attacker).attack
+    if always_tests(target, attacker):  # so what would hinder the attacker's test helps this one
+        check = defence_check(target, "DEX" if ranged else "STR", attacker, attack.terms)
+        check = check.helped(*(f"foe is {each}" for each in handicaps))
+        check = check.plus("foe's off hand", -off_hand_weight(attacker, attack))
+        return check.plus(f"foe's {attacker.status.form}", form_bonus(attacker.sheet.level) if in_form else 0)
+    if not attacker.sheet.is_character:
         return None
-    check = replace(
-        opposed_check(target.sheet, "DEX" if ranged else "STR", attacker.sheet, attack.terms), critical=20
-    )
-    if check.attribute == "STR":
-        for feature in target.sheet.features:
-            check = check.plus(feature.name, feature.entry.strength_defence)
-    return forms.in_defence(check, target)
+    attribute = "DEX" if attack.feature else attack_attribute(attacker.sheet, weapon)
+    check = replace(check_against(attacker, attribute, target, attack.terms), critical=1).hindered(*handicaps)
+    check = forms.with_bonus(check.plus("off hand", off_hand_weight(attacker, attack)), attacker, in_form)
+    return check.hindered("foe in cover") if ranged and target.status.cover else check
+
+
+def check_against(who: Fighter, attribute: str, other: Fighter, terms: Adjustments | None = None) -> Check:
+    return opposed_check(who.sheet, attribute, other.sheet, terms, always_tests(who, other))
+
+
+def defence_check(who: Fighter, attribute: str, attacker: Fighter, terms: Adjustments | None = None) -> Check:
+    """Returns the test to defend against damage, from a weapon or an ability."""
+    check = replace(check_against(who, attribute, attacker, terms), critical=20)
+    for feature in who.sheet.features if check.attribute == "STR" else ():
+        check = check.plus(feature.name, feature.entry.strength_defence)
+    return forms.in_defence(check, who)
 
 
 def off_hand_weight(attacker: Fighter, attack: Attack) -> int:
@@ -110,9 +119,9 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     key = (
         attack,
         counter,
-        attacker.sheet.effects,
+        attacker.sheet.troubles,
         attacker.status.form,
-        target.sheet.effects,
+        target.sheet.troubles,
         target.status.form,
         target.status.cover,
     )
@@ -131,9 +140,8 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     for feature in attacker.sheet.features if attack.feature else ():
         if feature.entry.name == attack.feature:
             usage.use_feature(context, attacker.id, feature)
-    if target.status.form and not (
-        multiple or attacker.sheet.is_character or (weapon and weapon.entry.ranged)
-    ):
+    is_parried = not multiple and check and check.critical == 20 and not (weapon and weapon.entry.ranged)
+    if is_parried and target.status.form and not aimed:
         _counter(context, context[target.id], attacker, content)
 
 
@@ -165,7 +173,7 @@ def _hit(
     harm.wound(context, target, context.amount("damage", target, damage))
     effect = inflicted(weapon.entry, content) if weapon and weapon.entry.inflicts else None
     if effect and context[target].sheet.hp and context.outcome("effect", target, "yes", effect.name) == "yes":
-        conditions.afflict(context, target, effect, own_turn=False)
+        conditions.afflict(context, target, effect, own_turn=False, by=attack.who)
 
 
 def _counter(context: Context, defender: Fighter, attacker: Fighter, content: Content) -> None:

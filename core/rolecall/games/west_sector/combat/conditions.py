@@ -10,14 +10,19 @@ from rolecall.games.west_sector.sheet import Effect
 from rolecall.structs import replace
 
 
-def afflict(context: Context, who: int, effect: Effect, own_turn: bool) -> None:
+def afflict(context: Context, who: int, effect: Effect, own_turn: bool, by: int = 0) -> None:
+    """Applies an effect, which is `by` whoever caused it, or 0 for the GM."""
     sheet, status = context[who].sheet, context[who].status
     effect = replace(effect, turns=0) if effect.test or effect.entry.drains else effect
     if effect.entry.drains and sheet.is_character and not effect.test:
         raise RuleError(f"{effect.name} needs the test that will stop it.")
     context.set_sheet(who, replace(sheet, effects=with_condition(sheet.effects, effect)))
     if own_turn:
-        context.set_status(who, replace(status, fresh=(*status.fresh, effect.name)))
+        context.set_status(who, status := replace(status, fresh=(*status.fresh, effect.name)))
+    if effect.test and not sheet.is_character:
+        context.set_status(
+            who, replace(status, causes=tuple((dict(status.causes) | {effect.name: by}).items()))
+        )
     context.report(facts.EffectApplied(who, effect.name, own_turn))
 
 
@@ -58,6 +63,24 @@ def open_turn(context: Context, who: int) -> None:
         is_free = effect.test and not effect.costs_action and sheet.is_character and not sheet.dead
         if is_free and effect in context[who].sheet.effects:
             shake_off(context, who, effect.name)
+        elif effect.test and not sheet.is_character and context[who].sheet.hp:
+            _keep_up(context, who, effect)
+
+
+def _keep_up(context: Context, foe: int, effect: Effect) -> None:
+    """A foe has no attributes, so whoever caused its effect tests to keep it up.
+
+    With nobody, the GM is asked.
+    """
+    cause = context.state.combatants.get(dict(context[foe].status.causes).get(effect.name, 0))
+    name = f"keep up {effect.name}"
+    if cause and cause.sheet.is_character and cause.sheet.hp and not cause.left:
+        check = own_check(cause.sheet, effect.test, None, context[foe].sheet.level)
+        ends = context.outcome(name, foe, make_test(context, name, check, cause.id, foe)[0]) == "fail"
+    else:
+        ends = bool(context.ask(f"end {effect.name}", foe))
+    if ends:
+        lift(context, foe, effect.name)
 
 
 def close_turn(context: Context, who: int) -> None:

@@ -10,13 +10,16 @@ from rolecall.structs import replace
 DEATH = 6  # the last row of the Out of Action table
 
 
-def roll_damage(context: Context, who: int, dice: str, target: int, twice: bool = False) -> int:
+def roll_damage(
+    context: Context, who: int, dice: str, target: int, twice: bool = False, first: int | None = None
+) -> int:
     """Returns the damage rolled. A weapon that rolls `twice`, and a vulnerable target, each double the rolls.
 
-    The highest counts. `who` is 0 for the GM, and `target` is 0 for nobody.
+    The highest counts. `who` is 0 for the GM, and `target` is 0 for nobody. `first` is a roll already
+    made for everyone in a blast.
     """
     effects = context[target].sheet.effects if target else ()
-    damage = context.roll("damage", dice, who, target)
+    damage = context.roll("damage", dice, who, target) if first is None else first
     vulnerable = [each.name for each in effects if each.entry.vulnerable] if effects else []
     if twice or vulnerable:
         rolls = 2 ** (twice + len(vulnerable))

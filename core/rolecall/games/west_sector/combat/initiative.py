@@ -27,7 +27,7 @@ def roll_for(context: Context, ids: tuple[int, ...]) -> None:
             if not rolled_any:
                 context.report(facts.InitiativeBegan())
                 rolled_any = True
-            check = context.cached((who, fighter.sheet.effects), own_check, fighter.sheet, "DEX")
+            check = context.cached((who, fighter.sheet.troubles), own_check, fighter.sheet, "DEX")
             verdict, _ = conditions.make_test(context, "initiative", check, who)
             band = "before" if verdict == "pass" else "after"
         if band != fighter.status.band:

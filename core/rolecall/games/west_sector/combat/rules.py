@@ -26,7 +26,7 @@ from rolecall.games.west_sector.combat.actions import AnyAction, TurnAction
 from rolecall.games.west_sector.combat.state import Context, Fighter, Scene, State, Status, starting_spot
 from rolecall.games.west_sector.combat.techniques import duels
 from rolecall.games.west_sector.combat.wording import WestSectorWording
-from rolecall.games.west_sector.content import ATTRIBUTES, Content
+from rolecall.games.west_sector.content import ATTRIBUTES, Content, EffectEntry
 from rolecall.games.west_sector.sheet import Effect, Sheet
 from rolecall.games.west_sector.ships import crew
 from rolecall.games.west_sector.ships.rules import SpaceBattles
@@ -126,12 +126,15 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
     def keep_conditions(self, context: Context, who: int, held: tuple[Effect, ...]) -> None:
         context.set_sheet(who, replace(context[who].sheet, effects=held))
 
-    def afflict(self, context: Context, action: Afflict) -> None:
+    def condition_entry(self, action: Afflict) -> EffectEntry:
         entry = self.content.condition(one_line(action.name))
-        entry = replace(entry, modifier=action.modifier or entry.modifier)
+        return replace(entry, modifier=action.modifier or entry.modifier)
+
+    def afflict(self, context: Context, action: Afflict, by: int = 0) -> None:
+        entry = self.condition_entry(action)
         test = action.until.upper() if action.until.upper() in ATTRIBUTES else ""
         effect = Effect(entry.name, action.turns, entry=entry, test=test, costs_action=action.costs_action)
-        conditions.afflict(context, action.who, effect, action.who == self._acting(context.state))
+        conditions.afflict(context, action.who, effect, self.is_next(context.state, action.who), by)
 
     def usual_ending_test(self, condition: str) -> str:
         return self.content.condition(condition).test
@@ -163,12 +166,17 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         return sheet.level
 
     def ability_chance(self, state: State, action: UseAbility, target: int) -> float:
-        return ability_tests.chance(state, action, target)
+        return 1 - ability_tests.multiples(state, action, target)[0]
 
-    def ability_damage(self, context: Context, action: UseAbility, target: int, rolled: int) -> None:
-        if any(each.entry.vulnerable for each in context[target].sheet.effects):
-            rolled = max(rolled, context.roll("damage", action.ability.damage, action.who, target))
-        harm.wound(context, target, context.amount("damage", target, rolled), not action.ability.piercing)
+    def ability_damage(
+        self, context: Context, action: UseAbility, target: int, rolled: int, times: int
+    ) -> None:
+        rolled = harm.roll_damage(context, action.who, action.ability.damage, target, first=rolled)
+        if times > 1:
+            context.report(facts.Doubled(target, rolled))
+        harm.wound(
+            context, target, context.amount("damage", target, rolled * times), not action.ability.piercing
+        )
 
     def abilities_of(self, sheet: Sheet) -> list[Usable]:
         """Adds each feature that has uses to spend, though the pack has no ability for it."""

@@ -43,11 +43,21 @@ class Status(Struct, frozen=True, gc=False):
     countered_in: int = 0  # the round of their last counter-attack
     aim: Aim | None = None
     duel: Duel | None = None
+    causes: tuple[
+        tuple[str, int], ...
+    ] = ()  # of a foe's effects that a test ends: each name, and who gave it
 
 
 Fighter = Combatant[Sheet, Status]
 State = FightState[Sheet, Status, Scene]
 Context = ActionContext[Sheet, Status, Scene]
+
+
+def always_tests(one: Fighter, other: Fighter) -> bool:
+    """Whether the first of the two makes every test between them, whoever attacks."""
+    return one.sheet.is_character and (
+        not other.sheet.is_character or (one.is_player and not other.is_player)
+    )
 
 
 def starting_spot(state: State, fighter: Fighter) -> int:

@@ -1,5 +1,7 @@
 """How a forecast uses techniques: forms, paired pistols, and any duel or aim that is under way."""
 
+from collections.abc import Callable
+
 from rolecall.fight.actions import Action
 from rolecall.games.west_sector.combat import legality
 from rolecall.games.west_sector.combat.actions import Attack, Exchange, TakeAim, TakeForm
@@ -10,7 +12,7 @@ from rolecall.games.west_sector.proficiency import off_hands
 from rolecall.structs import replace
 
 
-def opening(state: State, actor: Fighter) -> Action | None:
+def opening(state: State, actor: Fighter, best_form: Callable[[State, Fighter], str]) -> Action | None:
     """Returns what comes before any ordinary attack: a duel's exchange, an aim's next step or a free form."""
     if actor.status.duel:
         return Exchange(who=actor.id, end_turn=True)
@@ -20,10 +22,8 @@ def opening(state: State, actor: Fighter) -> Action | None:
         carried = any(each.name == held.weapon for each in actor.sheet.weapons)
         if carried and not legality.forbidden(state, action, actor.id, False):
             return action
-    if forms.is_free(actor):
-        useful = (each for each in forms.available(actor) if each.helps_in_melee)
-        if form := next(useful, None):
-            return TakeForm(who=actor.id, form=form.name)
+    if forms.is_free(actor) and (form := best_form(state, actor)):
+        return TakeForm(who=actor.id, form=form)
     return None
 
 

@@ -3,7 +3,7 @@
 from rolecall.errors import RuleError
 from rolecall.fight.events import Changed
 from rolecall.fight.turns import Turns
-from rolecall.games.west_sector.checks import Check, opposed_check, own_check
+from rolecall.games.west_sector.checks import Check, own_check
 from rolecall.games.west_sector.combat import actions, attacks, conditions, facts, harm, interruptions
 from rolecall.games.west_sector.combat.actions import TurnAction
 from rolecall.games.west_sector.combat.state import SPOTS, Context, Scene, State, Status
@@ -19,7 +19,9 @@ def attempt_check(state: State, attempt: actions.Attempt) -> Check:
     sheet, terms = state.combatants[attempt.who].sheet, attempt.terms
     if attempt.against is None:
         return own_check(sheet, terms.attribute, terms)
-    return opposed_check(sheet, terms.attribute, state.combatants[attempt.against].sheet, terms)
+    return attacks.check_against(
+        state.combatants[attempt.who], terms.attribute, state.combatants[attempt.against], terms
+    )
 
 
 def play(combat: _Turns, context: Context, action: TurnAction, content: Content, own_turn: bool) -> None:
@@ -49,6 +51,8 @@ def play(combat: _Turns, context: Context, action: TurnAction, content: Content,
             acted = action.uses_action
         case actions.Aid():
             _aid(context, action)
+            if own_turn:
+                combat.keep_turn(context, who)
         case actions.ShakeOff():
             context.report(facts.Struggled(who, action.effect))
             context.narrate(who, action.narration)

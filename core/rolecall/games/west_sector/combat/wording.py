@@ -40,7 +40,7 @@ _VERDICTS = {
     "initiative": {"pass": "Before", "fail": "After"},
 }
 _LABELS = {"recovery": "Out of Action table", "damage": "Damage", "healing": "Healing", "aid": "First aid"}
-_SHAKE_OFF = "shake off "
+_SHAKE_OFF, _KEEP_UP, _END = "shake off ", "keep up ", "end "
 
 
 class WestSectorWording(GameWording[Sheet, Status, Scene]):
@@ -68,7 +68,7 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
             return [Chip("Dead" if sheet.dead else "Defeated", bad=True)]
         if initiative.is_powerful(state, combatant):
             chips.append(Chip(f"★ Powerful, HD {sheet.level}", "Of higher level than anyone in the party."))
-        chips += technique_wording.chips(combatant)
+        chips += technique_wording.chips(state, combatant)
         if combatant.status.cover:
             chips.append(Chip("In cover"))
         for effect in sheet.effects:
@@ -86,9 +86,12 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
         kind, who = request.key.name, name(request.key.who)
         if kind.startswith(_SHAKE_OFF):
             return f"{who} against {kind.removeprefix(_SHAKE_OFF)}"
+        if kind.startswith(_KEEP_UP):
+            return f"{who} keeps up {kind.removeprefix(_KEEP_UP)} on {name(request.key.other)}"
         match kind:
             case "attack":
-                return f"{who} attacks"
+                is_second = request.key.repeat and cast(Check, request.about).needs_face
+                return f"{who}, second die" if is_second else f"{who} attacks"
             case "defence":
                 return f"{who} defends"
             case "initiative":
@@ -118,7 +121,9 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
         if throw.verdict:
             return Line(f"{label}: {request.verdicts[throw.verdict].lower()}, as called.", "aside")
         rolled = replace(request.as_roll(throw), label=label)
-        if isinstance(request.about, Check):
+        if isinstance(request.about, Check) and request.about.needs_face:
+            rolled = replace(rolled, working="Read against each target in turn")
+        elif isinstance(request.about, Check):
             rolled = request.about.explained(rolled, request.verdicts)
         elif not request.sizes or request.key.name == "style":
             return None
@@ -144,6 +149,10 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
     def ruling(self, result: str, target: int, about: object) -> tuple[str, dict[str, str]]:
         if result.startswith(_SHAKE_OFF):
             return f"Ending {result.removeprefix(_SHAKE_OFF)}", PLAIN
+        if result.startswith(_KEEP_UP):
+            return f"Keeping up {result.removeprefix(_KEEP_UP)}", PLAIN
+        if result.startswith(_END):
+            return result.removeprefix(_END), {"yes": "Ends", "no": "Goes on"}
         match result:
             case "attack" | "defence" | "duel":
                 return result.capitalize(), _VERDICTS[result]
@@ -161,9 +170,12 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
                 return _usage(about)
         return _LABELS.get(result, result), {}
 
+    def question(self, result: str, target: int, about: object) -> str:
+        return f"{name(target)} has no attributes to test. Does {result.removeprefix(_END)} end?"
+
     def line(self, state: State, fact: Fact) -> Line:
         return (
-            _action_line(fact)
+            _action_line(state, fact)
             or _result_line(state, fact)
             or technique_wording.line(fact)
             or super().line(state, fact)
@@ -184,15 +196,24 @@ def _usage(about: object) -> tuple[str, dict[str, str]]:
     return feature or "Ammunition", {"holds": f"Stays d{die}", "drops": drops}
 
 
-def _action_line(fact: Fact) -> Line | None:
+def _way_moved(state: State, who: Fighter, spot: int) -> str:
+    """Returns how a move looks to the players, who know no numbers for spots. Hidden foes don't count."""
+    foes = [e for e in state.lineup() if e.side != who.side and e.sheet.hp and not (e.left or e.hidden)]
+    before, after = (
+        min((abs(e.status.spot - at) for e in foes), default=0) for at in (who.status.spot, spot)
+    )
+    return "closes in" if after < before else "falls back" if after > before else "moves"
+
+
+def _action_line(state: State, fact: Fact) -> Line | None:
     match fact:
         case facts.Attacked(who, target, weapon, feature, off_hand):
             means = ", ".join(filter(None, (weapon or feature or "unarmed", off_hand)))
             return heading(f"{name(who)} attacks {name(target)}", f" ({means})")
         case facts.Moved(who, spot, uses_action):
-            return heading(
-                f"{name(who)} moves to spot {spot + 1}{', using the Action' if uses_action else ''}"
-            )
+            doing = f"{name(who)} {_way_moved(state, state.combatants[who], spot)}"
+            public, more = f"{doing}.", ", using the Action" if uses_action else ""
+            return Line(f"{name(who)} moves to spot {spot + 1}{more}.", "action", public, doing)
         case facts.Placed(who, spot):
             return Line(
                 f"The GM places {name(who)} at spot {spot + 1}.", "plain", GM_ONLY, f"Place {name(who)}"

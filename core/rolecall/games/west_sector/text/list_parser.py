@@ -24,9 +24,14 @@ def features(text: str) -> list[ParsedFact]:
 
 
 def with_features(sheet: Sheet, facts: Facts) -> Sheet:
-    """Returns the sheet with the features that were read, beside its class's own."""
+    """Returns the sheet with the features that were read, beside those that the game gives its class.
+
+    A feature that Rolecall made up is no part of someone's own sheet unless the text names it.
+    """
     known = {fold(each.name): each for each in sheet.features}
-    features: dict[object, Feature] = {} if facts.exact else dict(known.items())
+    features: dict[object, Feature] = {
+        key: each for key, each in known.items() if not (facts.exact or each.entry.stand_in)
+    }
     for place, said in enumerate(facts.all("feature")):
         feature = known.get(fold(said.name)) or Feature(FeatureEntry(name=said.name))
         for detail in said.details:

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave
 from rolecall.gamekit.actions import Hurt
+from rolecall.gamekit.conditions import Condition, ConditionEntry
 from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import (
@@ -209,3 +210,17 @@ def test_a_grappler_can_neither_roll_an_ordinary_round_nor_land_the_automatic_hi
 def test_the_feat_roll_is_still_the_save_for_the_unarmed_attack_after_a_grab(feat, left):
     fight = Fight().do(StartGrapple(1, 2), 60, LOW, feat, 3)
     assert fight.do(Choose(1, "attack"), 60, 3).hp == [20, left]
+
+
+def test_a_grappler_who_cannot_act_rolls_to_resist_and_can_do_nothing_with_a_win():
+    fight = Fight().do(StartGrapple(1, 2), 10, 35, 35, 1)
+    fight.do(
+        Amend(
+            1,
+            replace(
+                fight[1].sheet, conditions=(Condition("Out", 3, ConditionEntry(name="Out", cannot_act=True)),)
+            ),
+        )
+    )
+    fight.do(Oppose(1), 5, 90)
+    assert (fight.offered(1), fight.hp[1], fight[1].status.grip.edge) == (set(), 19, False)

@@ -77,7 +77,7 @@ def test_a_characters_ongoing_damage_needs_a_test_and_a_foes_is_ended_by_hand():
     table.do(Afflict(2, "Ongoing Damage", until="CON"))
     table.do(EndTurn())
     table.do(EndTurn(), PASS)
-    assert (table["Orc"].sheet.hp, chips(table, "Orc")) == (19, ["Ongoing Damage until ended"])
+    assert (table["Orc"].sheet.hp, chips(table, "Orc")) == (19, ["Ongoing Damage until a failed CON test"])
     table.do(Lift(2, "Ongoing Damage"))
     assert chips(table, "Orc") == []
 

@@ -11,15 +11,18 @@ from rolecall.forecast.context import SimulationContext
 from rolecall.forecast.simulation import Forecast
 from rolecall.gamekit.choices.choice import Selection
 from rolecall.games.west_sector.combat.state import Scene
-from rolecall.games.west_sector.ships.actions import Boost, Fire
+from rolecall.games.west_sector.ships import crew
+from rolecall.games.west_sector.ships.actions import Boost, Evade, Fire, Order
 from rolecall.games.west_sector.ships.choices import at_post
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.west_sector.helpers import CONTENT, GAME, PASS, party
 from tests.core.games.west_sector.ships.helpers import (
+    CAM,
     ENEMY,
     GUS,
     OPAL,
+    PIA,
     REN,
     RIVAL,
     battle,
@@ -44,7 +47,7 @@ def outcomes(state, play, faces=()):
         yield replace(context.state, round=min(context.state.round, 1)), 1.0
 
 
-def exact_chance(entrants):
+def exact_chance(entrants, only_firing=False):
     """The party's chance under the forecast's own rules and tactics, solved as a Markov chain."""
     tactics = GAME.tactics(RULES)
     combat = tactics.combat
@@ -53,6 +56,9 @@ def exact_chance(entrants):
         if not context.state.combatants:
             combat.play(context, Join(entrants))
             combat.perform(context, Begin())
+        elif only_firing:
+            actor = combat.actor(context.state)
+            combat.perform(context, Fire(who=actor.id, target=crew.enemy_ships(context.state, actor)[0].id))
         else:
             (action,) = tactics.choose(context.state, combat.actor(context.state), None)
             combat.perform(context, action)
@@ -77,7 +83,8 @@ def exact_chance(entrants):
 
 @pytest.mark.parametrize(("against", "wins"), [("Patrol fighter", 0.965849), ("Raider", 0.830790)])
 def test_a_starfighters_exact_chance(against, wins):
-    assert exact_chance((*starfighter(), enemy(against))) == pytest.approx(wins, abs=5e-7)
+    entrants = *starfighter(), enemy(against)
+    assert exact_chance(entrants, only_firing=True) == pytest.approx(wins, abs=5e-7)
 
 
 def forecast(*entrants, fights=400):
@@ -88,7 +95,10 @@ def forecast(*entrants, fights=400):
 
 def test_the_forecast_samples_that_chance_and_states_its_tactics():
     job = forecast(*starfighter(), enemy("Raider"))
-    assert job.result.wins["Party"] == pytest.approx(0.830790, abs=0.05)
+    assert job.result.wins["Party"] == pytest.approx(
+        exact_chance((*starfighter(), enemy("Raider"))), abs=0.04
+    )
+    assert job.result.wins["Party"] > 0.830790
     assert [(each.name, each.down) for each in job.result.risks] == [("Ren", job.result.wins["Foes"])]
     assert "In space" in job.tactics.statement
 
@@ -101,12 +111,17 @@ def test_a_ship_against_people_on_foot_is_a_draw():
     assert forecast(party(), enemy("Raider"), fights=5).result.draws == 1
 
 
-def test_an_operator_boosts_a_worn_shield_a_gunner_fires_and_the_rest_do_nothing():
+def test_every_post_does_what_helps_most():
     table, chosen = battle(shield_die=4), []
     while table.turn != "Patrol fighter":
         chosen += table.tactics().choose(table.state, table[table.turn], None)
         table.do(EndTurn())
-    assert chosen == [EndTurn(), Boost(who=OPAL), EndTurn(), Fire(who=GUS, target=ENEMY)]
+    assert chosen == [
+        Order(who=CAM, member=GUS),
+        Boost(who=OPAL),
+        Evade(who=PIA),
+        Fire(who=GUS, target=ENEMY),
+    ]
 
 
 def test_a_lone_pilot_boosts_a_worn_shield_and_then_fires():

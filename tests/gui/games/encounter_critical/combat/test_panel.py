@@ -155,7 +155,7 @@ def test_a_grapple_resumes_after_a_restart_at_the_choice_that_was_waiting(app, f
     who_rolls(fight, "The players")
     app.script(90)
     click(fight, "Try to grab")
-    call(fight, "10 20 7")
+    call(fight, "10 20 1")
     before = offered(fight), log(fight)
     assert ("Thundra Vex", "Make the manoeuvre: Throw") in before[0]
     window = app.restart()
@@ -165,7 +165,7 @@ def test_a_grapple_resumes_after_a_restart_at_the_choice_that_was_waiting(app, f
     assert (offered(fight), log(fight)) == before
     app.script()  # the Ogre's failed Feat roll is still its save
     click(fight, "Do it")
-    call(fight, "11")
+    call(fight, "5")
     assert (health(fight), chips(fight, HERO)) == ([10, 22], ["Holds Ogre", "Next Feat −16"])
 
 
@@ -228,8 +228,8 @@ def test_a_posted_round_is_typed_with_its_damage_as_a_total(app, fight):
     dice = app.script(30)
     click(fight, "Roll my round")
     call(fight, "101")
-    assert fight.prompt.hint.text() == "Thundra Vex, Melee Attack: d100 gives 1 to 100, not 101."
-    call(fight, "76 13 00")
+    assert fight.prompt.hint.text() == "Thundra Vex, Melee Attack: a d100 can't show 101."
+    call(fight, "76 =13 00")
     assert (dice.left, health(fight)) == ([], [10, 34])
     roll(app, fight, "Roll my round", 45, 5)  # nothing of Thundra's post is left over for the Ogre
     click_log(fight, "Ogre attacks")
@@ -256,7 +256,7 @@ def test_the_app_rolls_whatever_was_not_posted(app, fight):
         "Ogre, Saving Throw d100",
     ]
     app.script(50, 50)
-    call(fight, "? 12 ? 50")
+    call(fight, "? =12 ? 50")
     assert health(fight) == [10, 28]
 
 

@@ -9,11 +9,11 @@ from tests.core.games.west_sector.ships.helpers import CREW, ship
 from tests.gui.printing.test_pdf import read, words
 
 
-def test_the_typed_ships_are_forecast_within_the_margin(capsys):
+def test_the_typed_ships_do_no_worse_than_by_only_firing(capsys):
     files = (str(INPUTS / f"west-sector-{name}.txt") for name in ("ship", "enemy-ship"))
     main(["forecast", *files, "--fights", "500", "--seed", "1", "--json"])
     found = json.loads(capsys.readouterr().out)
-    assert found["a_wins"] == pytest.approx(0.830790, abs=found["margin"])
+    assert found["a_wins"] > 0.830790
 
 
 @pytest.mark.parametrize(

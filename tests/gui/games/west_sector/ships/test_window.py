@@ -1,10 +1,13 @@
 import pytest
 
-from rolecall.fight.actions import Begin
+from rolecall.dice.sources import RandomDice
+from rolecall.fight.actions import Begin, PlayTurns
 from rolecall.games.west_sector.ships.sheet import CrewMember
 from rolecall.library import characters, samples
 from rolecall.structs import replace
-from tests.gui.combat.helpers import asked, call, do_to, log, member, roll, turn, who_rolls
+from rolecall_gui.combat.player_screen.player_canvas import PlayerCanvas
+from rolecall_gui.combat.rewards import RewardsCard
+from tests.gui.combat.helpers import asked, call, do_to, from_menu, log, member, roll, turn, who_rolls
 from tests.gui.interact import (
     choose,
     click,
@@ -213,3 +216,21 @@ def test_typing_another_name_gives_the_post_or_the_ship_to_that_character(app, w
     rename(window, "Big Sal", "Sal")
     rename(window, "Ren Ovo", "Renata")
     assert (ship().holders("Pilot"), ship().owner) == (["Sal"], "Renata")
+
+
+def test_a_ship_is_not_ticked_for_rewards(fight):
+    card = RewardsCard(fight.controller)
+    ticked = {each.text() for each in card.earners.values() if each.isChecked()}
+    assert ("Second Notice" in ticked, "Big Sal" in ticked) == (False, True)
+
+
+def test_the_player_view_shows_the_sides_the_shield_and_every_result_of_a_batch(app, fight):
+    from_menu(fight, "Fight", "Player view")
+    stage = fight.findChild(PlayerCanvas)
+    assert "shield d6" in next(
+        each for each in stage.accessibleDescription().splitlines() if "Second Notice:" in each
+    )
+    assert {each.side: each.is_friend for each in stage.sight.order} == {"Party": True, "Foes": False}
+    app.window.workspace.dice.source = RandomDice(1)
+    fight.controller.perform(PlayTurns(tuple(each.id for each in fight.controller.state.lineup()[:5])))
+    assert len(stage.sight.results) == 4

@@ -8,7 +8,7 @@ from rolecall.gamekit.choices.choice import ChoiceOption, Outlook, Selection, pa
 from rolecall.games.west_sector.combat.actions import STYLES, DeclareDuel, EndDuel, Exchange, Style, TakeForm
 from rolecall.games.west_sector.combat.choices.base import WestSectorChoice, adjustment_options, adjustments
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
-from rolecall.games.west_sector.combat.state import Fighter, State
+from rolecall.games.west_sector.combat.state import Fighter, State, always_tests
 from rolecall.games.west_sector.combat.techniques import duels, forms
 from rolecall.games.west_sector.combat.techniques.technique_wording import momentum_words
 from rolecall.games.west_sector.content import FormEntry
@@ -45,7 +45,7 @@ class DeclareDuelChoice(WestSectorChoice):
 
     def chance(self, picked: Selection) -> float:
         one, other = self.who, self.state.combatants[picked.target]
-        return duels.win_chance(one, other) if one.sheet.is_character else 1 - duels.win_chance(other, one)
+        return duels.win_chance(one, other) if always_tests(one, other) else 1 - duels.win_chance(other, one)
 
     def outlook(self, picked: Selection) -> Outlook:
         return Outlook(pass_or_fail(self.chance(picked), ("Wins", "Loses")), self.about)

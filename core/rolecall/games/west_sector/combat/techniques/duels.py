@@ -6,7 +6,7 @@ from rolecall.errors import RuleError
 from rolecall.games.west_sector.checks import Check, Verdict, opposed_check
 from rolecall.games.west_sector.combat import conditions, harm, interruptions, technique_facts
 from rolecall.games.west_sector.combat.actions import STYLES, DeclareDuel, Exchange
-from rolecall.games.west_sector.combat.state import Context, Duel, Fighter, State
+from rolecall.games.west_sector.combat.state import Context, Duel, Fighter, State, always_tests
 from rolecall.games.west_sector.proficiency import handicap
 from rolecall.games.west_sector.sheet import figure
 from rolecall.structs import replace
@@ -29,7 +29,7 @@ def duellists(state: State, who: int) -> tuple[Fighter, Fighter]:
     if not one.status.duel:
         raise RuleError(f"{one.name} is not in a duel.")
     other = state.combatants[one.status.duel.opponent]
-    return (one, other) if one.sheet.is_character else (other, one)
+    return (one, other) if always_tests(one, other) else (other, one)
 
 
 def momentum(who: Fighter) -> int:
@@ -40,7 +40,7 @@ def momentum(who: Fighter) -> int:
 def forbidden(state: State, action: DeclareDuel) -> str:
     """Returns why these two can't duel, or ""."""
     one, other = pair = state.combatants[action.who], state.combatants[action.target]
-    if one.sheet.is_character == other.sheet.is_character or one.side == other.side:
+    if not (always_tests(one, other) or always_tests(other, one)) or one.side == other.side:
         return "A duel is between one character and one foe."
     for each in pair:
         if each.left or not each.sheet.hp:
@@ -67,7 +67,7 @@ def exchange_check(character: Fighter, foe: Fighter, exchange: Exchange) -> Chec
     """Returns the character's test, with the edge that the two styles give if both are known."""
     sheet, style, foe_style = character.sheet, exchange.style, exchange.foe_style
     code = "DEX" if figure(sheet, "DEX").value > figure(sheet, "STR").value else "STR"
-    check = opposed_check(sheet, code, foe.sheet, exchange.terms)
+    check = opposed_check(sheet, code, foe.sheet, exchange.terms, as_foe=True)
     handicaps = [handicap(sheet, each.entry) for each in sheet.weapons if not each.entry.ranged]
     if handicaps and all(handicaps):
         check = check.hindered(handicaps[0])

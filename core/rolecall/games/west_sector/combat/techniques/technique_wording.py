@@ -3,7 +3,7 @@
 from rolecall.fight.facts import Fact
 from rolecall.fight.wording import Line, heading, name
 from rolecall.games.west_sector.combat import technique_facts as facts
-from rolecall.games.west_sector.combat.state import Fighter
+from rolecall.games.west_sector.combat.state import Fighter, State
 from rolecall.games.west_sector.combat.techniques import aim, duels, forms
 from rolecall.games.west_sector.force import force_die, form_bonus
 from rolecall.model import Chip
@@ -16,11 +16,11 @@ def momentum_words(momentum: int) -> str:
     return signed(momentum) if momentum else "0"
 
 
-def chips(who: Fighter) -> list[Chip]:
+def chips(state: State, who: Fighter) -> list[Chip]:
     """Returns a chip for their duel, form and aim, and for a Force die that is not full."""
     sheet, status, found = who.sheet, who.status, []
     if status.duel:
-        own = duels.momentum(who) * (1 if sheet.is_character else -1)
+        own = duels.momentum(who) * (1 if duels.duellists(state, who.id)[0].id == who.id else -1)
         ends = f"It is won at +{duels.DECISIVE}, and lost at −{duels.DECISIVE}."
         found.append(Chip(f"Duel: Momentum {momentum_words(own)}", ends, own < 0))
     if status.form and forms.available(who):
@@ -65,7 +65,9 @@ def line(fact: Fact) -> Line | None:
         case facts.DuelWon(who):
             return Line(f"{name(who)} wins the duel.")
         case facts.Pushed(target, spot):
-            return Line(f"{name(target)} is pushed to spot {spot + 1}.")
+            return Line(
+                f"{name(target)} is pushed to spot {spot + 1}.", public=f"{name(target)} is pushed back."
+            )
         case facts.PowerWorked(_, _, text):
             return Line(f"It works: {text.rstrip('.')}." if text else "It works.", "good")
     return None

@@ -16,7 +16,7 @@ from rolecall.fight.wording import TARGET_ROLL
 from rolecall.forecast.tactics import AnyTactics
 from rolecall.text import listed
 
-_MOST_CHOICES = 8  # in one turn, which no tactics reach
+_MOST_CHOICES = 12  # in one turn, to bound someone with a great many free abilities
 
 
 def foes_in_a_row(combat: AnyCombat, state: AnyState, players: Collection[int]) -> tuple[int, ...]:
@@ -62,7 +62,7 @@ def play_turns(context: ActionContext[Any, Any, Any], action: PlayTurns, tactics
 
     if is_held_up():
         raise RuleError(f"{listed(each.name for each in combat.choosers(context.state))} must choose first.")
-    tactics.shortlist = shortlist
+    tactics.shortlist, tactics.playing = shortlist, group
     context.report(facts.PlayedTurns(tuple(group)))
     for who in group:
         waiting = [each.id for each in combat.waiting(context.state)]
