@@ -87,6 +87,11 @@ class ActionContext(ABC, Generic[S, T, C]):
         """
         return compute(*inputs)
 
+    def remark(self, make: Callable[[], Fact | None]) -> None:
+        """Reports a fact that is costly to make, which a forecast therefore never makes."""
+        if fact := make():
+            self.report(fact)
+
     def narrate(self, who: int, text: str, shared: bool = True) -> None:
         """Logs some prose. An action's own narration is typed for the players, and so is `shared`."""
         if text and (text := printable(text).strip()):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from msgspec import Struct
@@ -228,8 +228,8 @@ def _latest(record: FightRecord, names: Names) -> tuple[Result | None, tuple[str
     while played:
         if seen := _seen_in_step(played.step, names):
             last, told = seen[-1]
-            each_turn = tuple(f"{result.title}: {result.verdict}" for result, _ in seen)
-            return last, each_turn if len(seen) > 1 else told
+            lines = (told or (f"{result.title}: {result.verdict}",) for result, told in seen)
+            return last, tuple(chain(*lines)) if told or len(seen) > 1 else ()
         played = played.previous
     return None, ()
 
@@ -269,5 +269,6 @@ def _seen_in_turn(lines: list[LogLine], names: Names) -> tuple[Result, tuple[str
     if not (rolls or (any(told) and any(map(is_deciding, lines)))):
         return None
     results = tuple(filter(None, told))
+    heading = _with_names(title, names)
     is_wide = len(names.keys() & opening.targets) > 1
-    return Result(_with_names(title, names), rolls, " ".join(results)), results if is_wide else ()
+    return Result(heading, rolls, " ".join(results)), (f"{heading}.", *results) if is_wide else ()

@@ -53,6 +53,9 @@ class SimulationContext(ActionContext[S, T, C]):
     def report(self, fact: Fact) -> None:
         return
 
+    def remark(self, make: Callable[[], Fact | None]) -> None:
+        return
+
     def roll(self, name: str, dice: str, who: int, other: int = 0, about: object = None) -> int:
         return totals.total(dice, self._dice, name)
 

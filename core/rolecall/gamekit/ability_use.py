@@ -12,7 +12,9 @@ from rolecall.gamekit.actions import Afflict, UseAbility
 from rolecall.gamekit.conditions import helpless
 from rolecall.gamekit.kit_rules import KitRules, kit_of
 from rolecall.structs import replace, with_fields
-from rolecall.text import listed
+from rolecall.text import fold, listed
+
+_SPOTS = {reach: spots for spots, reach in enumerate(get_args(abilities.Reach))}
 
 
 def in_reach(
@@ -20,29 +22,31 @@ def in_reach(
 ) -> list[Combatant[S, T]]:
     """Returns everyone whom the ability could be aimed at, or would catch, from where its user is."""
     user, ability = state.combatants[action.who], action.ability
-    here, most = combat.spot_of(state, user), get_args(abilities.Reach).index(ability.reach)
-
-    def suits(each: Combatant[S, T]) -> bool:
-        if not (combat.is_active(each) if ability.is_hostile else combat.can_be_helped(each)):
-            return False
-        if (
-            here is not None
-            and abs((combat.spot_of(state, each) or 0) - here) > most
-            and not action.overruled
-        ):
-            return False
-        if ability.targets in ("spot", "everyone"):
-            return each is not user or (ability.targets == "spot" and here is not None)
-        return each is user if ability.targets == "self" else (each.side != user.side) == ability.is_hostile
-
-    return list(filter(suits, state.lineup()))
+    if ability.targets == "self":
+        return [user] if combat.can_be_helped(user) else []
+    here, spot_of, is_hostile = combat.spot_of(state, user), combat.spot_of, ability.is_hostile
+    if ability.targets in ("spot", "everyone"):
+        catches_user = ability.targets == "spot" and here is not None
+        found = [each for each in state.lineup() if catches_user or each is not user]
+    else:
+        found = [each for each in state.lineup() if (each.side != user.side) == is_hostile]
+    if here is not None and not action.overruled:
+        most = _SPOTS[ability.reach]
+        found = [each for each in found if abs((spot_of(state, each) or 0) - here) <= most]
+    return list(filter(combat.is_active if is_hostile else combat.can_be_helped, found))
 
 
 def caught(
-    combat: KitRules[S, T, C, Any], state: FightState[S, T, C], action: UseAbility
+    combat: KitRules[S, T, C, Any],
+    state: FightState[S, T, C],
+    action: UseAbility,
+    near: list[Combatant[S, T]] | None = None,
 ) -> list[Combatant[S, T]]:
-    """Returns whom the ability would reach. Without distances, a spot is whoever was picked."""
-    near = in_reach(combat, state, action)
+    """Returns whom the ability would reach. Without distances, a spot is whoever was picked.
+
+    `near` is what `in_reach` returns, where that is already known.
+    """
+    near = in_reach(combat, state, action) if near is None else near
     if not action.ability.is_aimed:
         return near
     picked = [each for each in near if each.id in action.targets]
@@ -142,11 +146,17 @@ def _apply(
 
 
 def _pay(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action: UseAbility) -> None:
-    name, sheet = action.ability.name, context[action.who].sheet
-    own = abilities.with_use_spent(kit_of(sheet).abilities, action.ability)
-    limited = any(each.entry.name == name and each.left is not None for each in combat.abilities_of(sheet))
-    sheet = combat.with_supply_used(with_fields(sheet, {"abilities": own}), name)
-    context.set_sheet(action.who, sheet)
-    if limited:
-        left = next((each.left or 0 for each in combat.abilities_of(sheet) if each.entry.name == name), 0)
-        context.report(facts.UsesLeft(action.who, left, name))
+    who, name, before = action.who, action.ability.name, context[action.who].sheet
+    sheet = with_fields(
+        before, {"abilities": abilities.with_use_spent(kit_of(before).abilities, action.ability)}
+    )
+    if context.cached((who, "supply", name), lambda: fold(name) in combat.supplies(before)):
+        sheet = combat.with_supply_used(sheet, name)
+    context.set_sheet(who, sheet)
+
+    def left_on(held: S, otherwise: int | None) -> int | None:
+        return next((each.left for each in combat.abilities_of(held) if each.entry.name == name), otherwise)
+
+    context.remark(
+        lambda: None if left_on(before, None) is None else facts.UsesLeft(who, left_on(sheet, 0) or 0, name)
+    )

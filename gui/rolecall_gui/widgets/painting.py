@@ -76,7 +76,7 @@ def health_color(health: Health) -> str:
 
 def portrait(painter: QPainter, rect: QRect, picture: QPixmap, friend: bool) -> None:
     """Paints a combatant's picture: round for a friend and square for a foe, in a frame of their colour."""
-    colors, radius = theme.colors(), rect.width() / 2 if friend else 3
+    colors, radius = theme.colors(), rect.width() / 2 if friend else max(3, rect.width() / 5)
     box(painter, rect, colors.good if friend else colors.harm, radius=radius)
     face, outline = rect.adjusted(2, 2, -2, -2), QPainterPath()
     outline.addRoundedRect(QRectF(face), radius, radius)

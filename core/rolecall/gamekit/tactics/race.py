@@ -13,6 +13,8 @@ from msgspec import Struct
 from rolecall.dice import totals
 from rolecall.dice.notation import bounds, parse
 
+# What comes later is less sure than a blow now: its bearer may fall first, or never be attacked.
+_SURE_OF_HELP, _SURE_OF_HINDRANCE, _FEAR_OF_HARM = 0.55, 0.8, 2.0
 _WIDEST = 2_000  # the range of a roll that is worked out exactly. A wider one counts as its middle
 
 
@@ -91,13 +93,15 @@ class Race:
         worth, theirs, wait, falls = self._foes[who]
         aimed_at = self.ours / (len(self._foes) if wait else 1)
         a_turn = -sway.deals * theirs + (sway.takes * aimed_at + sway.drains) * worth
-        return a_turn * min(turns, max(0.5, falls - 0.5))
+        return _SURE_OF_HINDRANCE * a_turn * min(turns, max(0.5, falls - 0.5))
 
     def swaying_friend(self, sway: Sway, turns: float, usual_harm: float) -> float:
         a_turn = (
             self._turns_of(usual_harm, sway.deals) - sway.takes * self.theirs / self.friends - sway.drains
         )
-        return a_turn * min(turns, max(0.0, self.rounds - 1))
+        if a_turn < 0:
+            return _FEAR_OF_HARM * a_turn * min(turns, 2 * self.rounds + 1)
+        return _SURE_OF_HELP * a_turn * min(turns, max(0.0, self.rounds - 1))
 
     def reviving(self, health: float, usual_harm: float) -> float:
         """Returns the worth of a fallen friend who gets up with this health: a blow drawn, and turns

@@ -21,6 +21,7 @@ from rolecall.text import fold
 _UNTIL_A_TEST = 2  # the turns that a condition usually lasts where a test ends it
 _CLEARLY = 1.05  # times the plain attack's worth, which an ability must beat
 _OUT_OF_REACH = 0.7  # what is left of a plain attack's worth where the turn would go on closing in
+_SURE_OF_HEALING = 0.85  # since healing wins nothing by itself
 _NEARLY_ALL = 0.75  # of a limited healing, which must be of use unless its target is about to fall
 _Aim = tuple[Action | None, UseAbility, tuple[int, ...]]  # any step first, the use, and whom it catches
 
@@ -37,6 +38,7 @@ class AbilityTactics(Tactics[S, T, C]):
         ] = {}  # the abilities that can be weighed, as each one first had them
         self._spent = Counter[tuple[int, str]]()
         self._free_uses: set[tuple[int, int, str]] = set()  # by round, user and name
+        self._harmless_turns: set[tuple[int, int]] = set()  # by round and user
         self._usual: dict[int, Harm] = {}
         self._known: dict[Hashable, Any] = {}
 
@@ -93,6 +95,7 @@ class AbilityTactics(Tactics[S, T, C]):
         super().new_fight()
         self._spent.clear()
         self._free_uses.clear()
+        self._harmless_turns.clear()
 
     def unweighed(self, combatant: Combatant[S, T]) -> list[str]:
         held = (each.entry for each in self.combat.abilities_of(combatant.sheet) if each.left != 0)
@@ -180,6 +183,8 @@ class AbilityTactics(Tactics[S, T, C]):
         self.used[side, name] += 1
         if use.ability.free:
             self._free_uses.add((state.round, use.who, name))
+        elif not use.ability.damage:
+            self._harmless_turns.add((state.round, use.who))
         if not use.ability.is_hostile:
             self.revived.update(who for who in caught if not self.combat.can_fight(state.combatants[who]))
         return (step, use) if step else (use,)
@@ -191,6 +196,10 @@ class AbilityTactics(Tactics[S, T, C]):
         if self.withheld == (actor.side, ability.name):
             return False
         if ability.free and (state.round, actor.id, ability.name) in self._free_uses:
+            return False
+        if not (ability.damage or ability.free) and (state.round - 1, actor.id) in self._harmless_turns:
+            return False  # or two sides could heal and hinder each other for ever
+        if ability.targets == "self" and not (ability.condition or ability.effects or self.wounds(actor)):
             return False
         return not (ability.cost and self.combat.cost_unpaid(actor, ability.cost))
 
@@ -219,23 +228,30 @@ class AbilityTactics(Tactics[S, T, C]):
         self, state: FightState[S, T, C], actor: Combatant[S, T], ability: AbilityEntry, layout: Hashable
     ) -> list[_Aim]:
         """Returns each way to use an ability that catches a different group, those with no step first."""
-        key = actor.id, ability.name, layout
+        key = actor.id, ability.name, None if ability.targets == "self" else layout
         if (aims := self._known.get(key)) is None:
             found: dict[tuple[int, ...], _Aim] = {}
             for step, then in [(None, state), *([] if ability.free else self.steps(state, actor))]:
-                for use in self._uses(then, actor, ability):
-                    if caught := tuple(each.id for each in ability_use.caught(self.combat, then, use)):
+                near = ability_use.in_reach(self.combat, then, UseAbility(actor.id, ability))
+                for use in self._uses(then, actor, ability, near):
+                    if caught := tuple(
+                        [each.id for each in ability_use.caught(self.combat, then, use, near)]
+                    ):
                         found.setdefault(caught, (step, use, caught))
             aims = self._known[key] = list(found.values())
         return aims
 
     def _uses(
-        self, state: FightState[S, T, C], actor: Combatant[S, T], ability: AbilityEntry
+        self,
+        state: FightState[S, T, C],
+        actor: Combatant[S, T],
+        ability: AbilityEntry,
+        near: list[Combatant[S, T]],
     ) -> list[UseAbility]:
         use = UseAbility(actor.id, ability)
         if not ability.is_aimed:
             return [use]
-        near, rank = ability_use.in_reach(self.combat, state, use), self.combat.rank
+        rank = self.combat.rank
         if ability.is_hostile:
             near = [each for each in near if each.side != actor.side]
         if ability.weaker_only:
@@ -281,7 +297,7 @@ class AbilityTactics(Tactics[S, T, C]):
                 not (ability.cost or self._is_limited(user, ability)) or self.strength(target) <= race.theirs
             )
             if is_foe or is_pressing or healed >= _NEARLY_ALL * healing.mean:
-                worth += chance * (-healed if is_foe else healed)
+                worth += chance * (-healed if is_foe else _SURE_OF_HEALING * healed)
         for sway, turns in sways:
             worth += chance * (
                 race.swaying_foe(target.id, sway, turns) if is_foe else race.swaying_friend(sway, turns, own)

@@ -1,10 +1,11 @@
 """Paints the player view of a fight, as large as the window allows."""
 
+import math
 from functools import lru_cache
 from typing import get_args
 
 from PySide6.QtCore import QRect, QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from rolecall.dice.rolling import Result
@@ -82,7 +83,7 @@ class PlayerCanvas(QWidget):
         with QPainter(self) as painter:
             write(painter, QRect(area.x(), area.y(), area.width(), 3 * unit), self.heading, colors.text, True)
             area.setTop(area.top() + 7 * unit // 2)
-            for_roll = take_from_bottom(9.5)
+            for_roll = take_from_bottom(12 if len(self.sight.results) > 8 else 9.5)
             if self.sight.results:
                 self._paint_results(painter, for_roll, unit)
             elif self.sight.last_roll:
@@ -108,17 +109,22 @@ class PlayerCanvas(QWidget):
         colors, results = theme.colors(), self.sight.results
         painting.box(painter, area, colors.card, colors.line, unit)
         room = area.adjusted(unit, unit // 3, -unit, -unit // 3)
-        across = 1 if len(results) <= 4 else 2 if len(results) <= 14 else 3
-        rows = -(-len(results) // across)
+        longest, line = (
+            max(map(QFontMetrics(theme.font()).horizontalAdvance, results)) + 12,
+            painting.line_height(),
+        )
+
+        def scale_in(columns: int) -> float:
+            tall = min(room.height() / math.ceil(len(results) / columns), 2 * unit)
+            return min(tall / line, room.width() / columns / longest)
+
+        across = max(range(1, 5), key=scale_in)
+        rows, scale = math.ceil(len(results) / across), scale_in(across)
         wide, tall = room.width() // across, min(room.height() // rows, 2 * unit)
         top = room.center().y() - rows * tall // 2
         for place, words in enumerate(results):
-            write(
-                painter,
-                QRect(room.x() + place // rows * wide, top + place % rows * tall, wide, tall),
-                words,
-                colors.text,
-            )
+            cell = QRect(room.x() + place // rows * wide, top + place % rows * tall, wide, tall)
+            painting.text(painter, cell, words, colors.text, max(scale, 0.3))
 
     def _paint_roll(self, painter: QPainter, area: QRect, result: Result, unit: int) -> None:
         colors = theme.colors()

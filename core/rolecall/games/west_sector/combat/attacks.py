@@ -116,15 +116,9 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     if target.status.duel and target.status.duel.opponent != attacker.id:
         interruptions.end_duel(context, target.id)
     aimed = attacker.status.aim is not None and _release_aim(context, attack)
-    key = (
-        attack,
-        counter,
-        attacker.sheet.troubles,
-        attacker.status.form,
-        target.sheet.troubles,
-        target.status.form,
-        target.status.cover,
-    )
+    ours, theirs, status = attacker.sheet, target.sheet, target.status
+    troubles = (ours.troubles, theirs.troubles) if ours.falls or theirs.falls else ours.effects
+    key = attack, counter, troubles, theirs.effects, attacker.status.form, status.form, status.cover
     check, dice = context.cached(key, _check_and_damage, context.state, attack, counter)
     multiple = _strike(context, attack, check)
     if aimed and multiple:
@@ -140,8 +134,12 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     for feature in attacker.sheet.features if attack.feature else ():
         if feature.entry.name == attack.feature:
             usage.use_feature(context, attacker.id, feature)
-    is_parried = not multiple and check and check.critical == 20 and not (weapon and weapon.entry.ranged)
-    if is_parried and target.status.form and not aimed:
+    if (
+        target.status.form
+        and not (multiple or aimed or (weapon and weapon.entry.ranged))
+        and check
+        and check.critical == 20
+    ):
         _counter(context, context[target.id], attacker, content)
 
 

@@ -84,7 +84,7 @@ def _keep_up(context: Context, foe: int, effect: Effect) -> None:
 
 
 def close_turn(context: Context, who: int) -> None:
-    fighter = context[who]
+    fighter = context.state.combatants[who]
     sheet, status = fighter.sheet, fighter.status
     if sheet.effects:
         left = after_a_turn(sheet.effects, status.fresh)

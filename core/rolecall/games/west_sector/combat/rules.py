@@ -250,7 +250,7 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         initiative.follow_order(context)
 
     def on_turn(self, context: Context, who: int) -> None:
-        fighter = context[who]
+        fighter = context.state.combatants[who]
         status = fighter.status
         if status.acted or status.moved or status.extra_attack_made or status.fresh:
             context.set_status(

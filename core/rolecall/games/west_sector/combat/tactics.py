@@ -64,6 +64,7 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
             self.statement += ship_tactics.STATEMENT
         self._used_up = {each.name for each in combat.content.abilities}  # as a grenade is
         self._ranked: dict[Hashable, _Attacks] = {}
+        self._most_hp: dict[int, tuple[object, int]] = {}  # with the gains that it was worked out from
         self._forms: dict[int, str] = {}
         self._aid_chances: dict[Hashable, float] = {}
         self._loadouts: dict[int, _Loadout] = {}
@@ -93,7 +94,10 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
         return combatant.sheet.troubles, combatant.status.form, combatant.status.cover
 
     def wounds(self, combatant: Fighter) -> int:
-        return combatant.sheet.max_hp - combatant.sheet.hp
+        gains, most = self._most_hp.get(combatant.id, (None, 0))
+        if gains is not combatant.sheet.gains:
+            _, most = self._most_hp[combatant.id] = combatant.sheet.gains, combatant.sheet.max_hp
+        return most - combatant.sheet.hp
 
     def endurance(self, combatant: Fighter, piercing: bool = False) -> int:
         sheet = combatant.sheet
@@ -146,7 +150,7 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
         has_extra = sheet.features and not status.extra_attack_made
         extra = legality.extra_attack_feature(actor) if has_extra else ""
         if status.acted:
-            close = _foes_within(state, actor, 0) if extra else []
+            close = _look_around(state, actor, 0)[0] if extra else []
             if not close:
                 return (EndTurn(),)
             return (
@@ -157,12 +161,12 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
         ):
             return (first,)
         step = not (status.moved or (sheet.effects and legality.cannot_move(actor)))
-        in_reach = _foes_within(state, actor, loadout.reach + step) if arms else []
+        in_reach, fallen = _look_around(state, actor, loadout.reach + step if arms else -1)
         if self.kits.get(actor.id, True) and (chosen := self.better_ability(state, actor, in_reach)):
             if extra and isinstance(use := chosen[-1], UseAbility):
                 return (*chosen[:-1], replace(use, end_turn=False))
             return chosen
-        if sheet.kind == "character" and (aid := self._first_aid(state, actor, in_reach, step)):
+        if fallen and sheet.is_character and (aid := self._first_aid(state, actor, fallen, in_reach, step)):
             return aid
         if not in_reach:
             return _get_ready(state, actor)
@@ -177,18 +181,18 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
         raise AssertionError("the target was picked from those in reach")
 
     def _first_aid(
-        self, state: State, actor: Fighter, in_reach: list[Fighter], step: bool
+        self, state: State, actor: Fighter, fallen: list[Fighter], in_reach: list[Fighter], step: bool
     ) -> Sequence[Action]:
         """Returns the actions that aid a fallen friend, if their return is worth more than an attack."""
-        for each in state.combatants.values():
-            if each.sheet.hp or each.side != actor.side or each.left or not each.sheet.out_of_action:
+        for each in fallen:
+            if each.left or not each.sheet.out_of_action:
                 continue
             if (spots := legality.distance(state, actor, each)) > step:
                 continue
-            race, foes = self.race(state, actor)
             if (passes := self._aid_chances.get(key := (actor.id, actor.sheet.troubles))) is None:
                 passes = self._aid_chances[key] = own_check(actor.sheet, "INT").odds()["pass"]
             wakes = passes * (1 - harm.death_chance(each.sheet))
+            race, foes = self.race(state, actor)
             worth = wakes * race.reviving(_WAKING_HP, self.usual(state, each, foes[0]).mean)
             if worth > self.plain_worth(state, actor, race, in_reach or foes):
                 self.revived.add(each.id)
@@ -257,15 +261,19 @@ def _by_damage(state: State, attack: Attack, arms: _Arms) -> _Attacks:
     return attacks
 
 
-def _foes_within(state: State, actor: Fighter, spots: int) -> list[Fighter]:
-    side, spot, spots = actor.side, actor.status.spot, spots if state.scene.distances else SPOTS
-    nearest, furthest, foes = spot - spots, spot + spots, []
+def _look_around(state: State, actor: Fighter, spots: int) -> tuple[list[Fighter], list[Fighter]]:
+    """Returns the foes within so many spots who are not in a duel, and the friends who are down."""
+    side, spot, spots = actor.side, actor.status.spot, spots if state.scene.distances or spots < 0 else SPOTS
+    nearest, furthest, foes, fallen = spot - spots, spot + spots, [], []
     for each in state.combatants.values():
-        if each.side != side and each.sheet.hp and not each.left:
+        if not each.sheet.hp:
+            if each.side == side and each.sheet.kind == "character":
+                fallen.append(each)
+        elif each.side != side and not each.left:
             status = each.status
             if nearest <= status.spot <= furthest and not status.duel:
                 foes.append(each)
-    return foes
+    return foes, fallen
 
 
 def _get_ready(state: State, actor: Fighter) -> Sequence[Action]:
@@ -273,7 +281,7 @@ def _get_ready(state: State, actor: Fighter) -> Sequence[Action]:
         return (Reload(who=actor.id, weapon=empty.name, end_turn=True),)
     if held := legality.cannot_move(actor):
         return _struggle(actor, held)
-    if not (foes := _foes_within(state, actor, SPOTS)):
+    if not (foes := _look_around(state, actor, SPOTS)[0]):
         return (EndTurn(),)
     nearest = min(foes, key=lambda each: legality.distance(state, actor, each))
     return legality.towards(actor, nearest, 1 if actor.status.moved else 2), EndTurn()

@@ -59,7 +59,9 @@ def play(combat: _Turns, context: Context, action: TurnAction, content: Content,
             conditions.shake_off(context, who, action.effect)
         case actions.Recover():
             _recover(combat, context, action)
-    if own_turn:
+    if own_turn and action.end_turn:
+        combat.end_turn(context, who)
+    elif own_turn:
         status = context.state.combatants[who].status
         spent = replace(
             status,
@@ -68,8 +70,6 @@ def play(combat: _Turns, context: Context, action: TurnAction, content: Content,
             extra_attack_made=status.extra_attack_made or extra_attack,
         )
         context.set_status(who, spent)
-        if action.end_turn:
-            combat.end_turn(context, who)
 
 
 def _move(context: Context, move: actions.Move, own_turn: bool) -> bool:

@@ -244,7 +244,12 @@ def _result_line(state: State, fact: Fact) -> Line | None:
         case facts.TestDecided(_, verdict):
             return Line(f"{PLAIN[verdict]}.", "good" if verdict == "pass" else "plain")
         case facts.Doubled(_, damage):
-            return Line(f"The critical doubles it: {damage} × 2 = {damage * 2}.", brief="Critical!")
+            return Line(
+                f"The critical doubles it: {damage} × 2 = {damage * 2}.",
+                "plain",
+                "Critical!",
+                brief="Critical!",
+            )
         case facts.HighestKept(_, damage, rolls, twice, effects):
             reasons = ", ".join((["the weapon rolls twice"] if twice else []) + effects)
             return Line(f"{damage} is the highest of {rolls} rolls ({reasons}).", "aside")
