@@ -43,6 +43,11 @@ def drafts_file(library: Path) -> Path:
     return data_folder() / f"drafts-{_library_key(library)}.json"
 
 
+def rolls_file(library: Path) -> Path:
+    """Returns the file for the dice tray's rolls."""
+    return data_folder() / f"rolls-{_library_key(library)}.json"
+
+
 def _library_key(library: Path) -> str:
     """Returns a name that is unique to the library's path, and survives a move of the data folder."""
     path, home = library.resolve(), data_folder().resolve()

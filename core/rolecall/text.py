@@ -76,7 +76,7 @@ def percent(chance: float) -> str:
         return "<1%"
     if 0.995 <= chance < 1 - 1e-12:
         return ">99%"
-    return f"{chance:.0%}"
+    return f"{max(0.0, chance):.0%}"
 
 
 def clauses(*phrases: object) -> str:

@@ -1,13 +1,18 @@
 """The dice tray: type a roll, or click one on a sheet."""
 
+from collections.abc import Callable
+from itertools import takewhile
+from operator import eq
+
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
 
 from rolecall.dice.notation import DiceError, DiceTerm, parse
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.exchange.forum_text import forum_of
+from rolecall.library.kept_rolls import KeptRoll
 from rolecall.model import Campaign
 from rolecall.structs import replace
 from rolecall_gui.widgets.controls import Field, button, label, restyle, show_text
@@ -15,19 +20,25 @@ from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.rolls.odds_chart import OddsChart
-from rolecall_gui.widgets.rolls.roll_log import RollLog, result_lines
+from rolecall_gui.widgets.rolls.roll_log import RollLog, result_lines, sentence
 from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tr
+from rolecall_gui.workspace import Workspace
 
 _WIDTH_BESIDE = 226
 _NO_LIMIT = 16_777_215  # Qt's QWIDGETSIZE_MAX
+
+
+def _titled(kept: KeptRoll, named: bool) -> Result:
+    title = f"{kept.who}: {kept.result.title}" if kept.who and named else kept.result.title
+    return replace(kept.result, title=tr("{} (undone)").format(title) if kept.is_undone else title)
 
 
 class _RollField(Field):
     """The field that a roll is typed in. Up and Down recall earlier rolls."""
 
     def __init__(self) -> None:
-        super().__init__(tr("Dice to roll"), tr("3d6 + 2,  4d6kh3,  d% # a comment"))
+        super().__init__(tr("Dice to roll"), tr("3d6+2, or dex"))
         self._typed: list[str] = []
         self._recalled = 0
 
@@ -51,17 +62,24 @@ class DiceTray(QFrame):
     """Rolls typed dice expressions, charts their odds, and logs rolls made here or on a sheet.
 
     Under a pane, it folds to one line while its log is empty. Beside a sheet, it is a tall, narrow column.
+    There it has only the rolls of the character on show. `call` makes their roll of a name, if they have one.
     `refolded` fires when its greatest height has changed.
     """
 
     refolded = Signal()
 
-    def __init__(self, dice: Dice) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.roller = Roller(dice)
+        self._workspace, self.roller = workspace, Roller(workspace.dice)
+        self.call: Callable[[str], bool] = lambda _: False
+        self._character_id = ""
+        self._opened: list[KeptRoll] = []  # those whose working has been asked for
+        workspace.rolls_changed.connect(self._show_rolls)
         self.history = RollLog(tr("Rolls"), tr("Click a roll, or type one below."))
         self.history.setMinimumHeight(40)
-        self._results: list[Result] = []
+        self.history.anchorClicked.connect(lambda link: self._open_working(int(link.path())))
+        self._shown: list[KeptRoll] = []
+        self._drawn: list[tuple[KeptRoll, bool, bool]] = []
         self.forum = "text"  # the current campaign's
         self.field = _RollField()
         self.problem = label(look="error", wrap=True)
@@ -78,8 +96,12 @@ class DiceTray(QFrame):
         self._log = holder(column(top, (self.history, 1), gap=4))
         typing = row((self.field, 1), button(tr("Roll"), self._roll_typed, icon="dice"))
         self._entry = row((typing, 1), self.roller.switch)
+        self._step_row = row(gap=4)
+        self._steps = holder(self._step_row)
+        self._steps.hide()
         self.setLayout(
             column(
+                self._steps,
                 (self._log, 1),
                 self.roller,
                 self.problem,
@@ -92,14 +114,24 @@ class DiceTray(QFrame):
         self._beside = self._put_away = False
         self._fold_or_unfold()
 
+    def offer_undo(self, *actions: QAction) -> None:
+        """Has buttons for Undo and Redo while it stands beside a sheet, where there is no tool bar."""
+        for each in actions:
+            tool = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            tool.setDefaultAction(each)
+            tool.setAccessibleName(each.iconText())
+            self._step_row.addWidget(tool)
+        self._step_row.addStretch()
+
     def stand_beside(self, beside: bool) -> None:
         """Shapes the tray to stand beside a sheet, or else to lie under a pane."""
         self._beside = beside
+        self._steps.setVisible(beside)
         restyle(self, "rail" if beside else "")
         direction = QBoxLayout.Direction.TopToBottom if beside else QBoxLayout.Direction.LeftToRight
         for each in (self._entry, self.roller.answers):
             each.setDirection(direction)
-        self._fold_or_unfold()
+        self._show_rolls()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:  # a question, a problem or the odds came or went
@@ -113,7 +145,7 @@ class DiceTray(QFrame):
 
     @property
     def folded(self) -> bool:
-        return not self._beside and (self._put_away or not self._results)
+        return not self._beside and (self._put_away or not self._shown)
 
     def put_away(self, away: bool) -> None:
         """Folds the tray until the next roll, to give a page its height, or shows its rolls again."""
@@ -123,7 +155,7 @@ class DiceTray(QFrame):
     def _fold_or_unfold(self) -> None:
         self._log.setVisible(not self.folded)
         for tool in self._tools:
-            tool.setVisible(bool(self._results))
+            tool.setVisible(bool(self._shown))
         tallest = max(self.heightForWidth(self.width()), self.minimumSizeHint().height())
         widest = max(scaled(_WIDTH_BESIDE), self.minimumSizeHint().width())
         self.setMinimumWidth(widest if self._beside else 0)
@@ -132,11 +164,47 @@ class DiceTray(QFrame):
             self.setMaximumHeight(height)
             self.refolded.emit()
 
-    def add(self, result: Result, who: str = "") -> None:
-        """Adds a result to the log, under the name `who` if one is given."""
-        self._results.append(replace(result, title=f"{who}: {result.title}") if who else result)
-        self.put_away(False)
-        self.history.add(result_lines(self._results[-1]))
+    def show_character(self, character_id: str) -> None:
+        """Has that character's rolls from earlier runs too, and keeps typed rolls as theirs."""
+        if character_id != self._character_id:
+            self._character_id = character_id
+            self._show_rolls()
+
+    def add(self, result: Result, who: str = "", store: Callable[[], object] = lambda: None) -> None:
+        """Adds a result to the log, under the name `who` if one is given.
+
+        It first calls `store`, so that the result is marked if the step which that makes is undone.
+        """
+        library, owner = self._workspace.library, self._character_id
+        before = library.latest_step
+        store()
+        step = "" if library.latest_step == before else library.latest_step
+        self._put_away = False
+        self._workspace.rolls.recent.append(KeptRoll(result, owner, who, step))
+        self._workspace.keep_rolls()
+
+    def _show_rolls(self) -> None:
+        """Draws again from the first roll that differs."""
+        rolls, owner = self._workspace.rolls, self._character_id
+        self._shown = [each for each in rolls.earlier if each.character_id == owner]
+        self._shown += (each for each in rolls.recent if not self._beside or each.character_id == owner)
+        drawn, self._drawn = self._drawn, [(each, each.is_undone, self._beside) for each in self._shown]
+        if drawn != self._drawn:
+            same = len(list(takewhile(bool, map(eq, drawn, self._drawn))))
+            self.history.keep(same)
+            self.history.add(*map(self._lines, range(same, len(self._shown))))
+        self._fold_or_unfold()
+
+    def _lines(self, place: int) -> list[str]:
+        kept = self._shown[place]
+        result = _titled(kept, named=not self._beside)
+        if kept.is_undone:
+            return [sentence(result.title, "aside") + " " + sentence(result.verdict, "undone")]
+        return result_lines(result, "" if kept in self._opened else f"working:{place}")
+
+    def _open_working(self, place: int) -> None:
+        self._opened.append(self._shown[place])
+        self.history.rewrite(place, self._lines(place))
 
     def show_odds(self, shown: bool) -> None:
         """Turns the odds chart on or off."""
@@ -150,20 +218,23 @@ class DiceTray(QFrame):
     def _copy(self) -> None:
         from rolecall_gui.posts.copy_rolls import CopyRollsDialog
 
-        CopyRollsDialog(self, self._results, self.history.selected_entries(), self.forum).open()
+        results = [_titled(each, named=True) for each in self._shown]
+        CopyRollsDialog(self, results, self.history.selected_entries(), self.forum).open()
 
     def _clear(self) -> None:
-        self._results.clear()
-        self.history.keep(0)
         self.field.setFocus()  # since the button that had it may fold away
-        self._fold_or_unfold()
+        self._workspace.rolls.forget(self._shown)
+        self._workspace.keep_rolls()
 
     def _roll_typed(self) -> None:
         text = self.field.text()
         try:
             expression = parse(text)
         except DiceError as error:
-            show_text(self.problem, str(error))
+            if self.call(text):
+                self.field.remember()
+            else:
+                show_text(self.problem, str(error))
             return
         self.field.remember()
         title = f"{expression.comment}: {expression.text}" if expression.comment else expression.text

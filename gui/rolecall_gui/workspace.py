@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from rolecall import folders
 from rolecall.errors import RolecallError
 from rolecall.library import characters
+from rolecall.library.kept_rolls import KeptRolls
 from rolecall.library.library import Library
 from rolecall_gui.edit_saver import EditSaver
 from rolecall_gui.widgets.pictures import images
@@ -29,6 +30,7 @@ class Workspace(QObject):
     warned = Signal(str)
     character_wanted = Signal(str)  # their id
     page_wanted = Signal(str, str)  # the ids of its campaign and of the page
+    rolls_changed = Signal()
     _warning = Signal(str)
 
     def __init__(self, library: Library) -> None:
@@ -43,6 +45,17 @@ class Workspace(QObject):
         library.database.lock_timeout = 2  # seconds: the window freezes while it waits
         self._warning.connect(self.warned, Qt.ConnectionType.QueuedConnection)
         self.saver = EditSaver(self, library)
+        self.rolls = KeptRolls(library)
+        self.changed.connect(self._follow_undo)
+
+    def keep_rolls(self) -> None:
+        """Saves `rolls` after a change, and has every dice tray show it."""
+        self.rolls.save()
+        self.rolls_changed.emit()
+
+    def _follow_undo(self) -> None:
+        if self.rolls.follow_undo():
+            self.keep_rolls()
 
     def warn(self, words: str) -> None:
         """Emits `warned` from the event loop, so that a window that is still being built receives it."""

@@ -226,7 +226,8 @@ def _latest(record: FightRecord, names: Names) -> tuple[Result | None, tuple[str
     """Returns the last roll that the players saw, and every result of its step if there were several."""
     played: Played | None = record.latest
     while played:
-        if seen := _seen_in_step(played.step, names):
+        steps = (*(() if played.step.corrects else played.step.earlier), played.step)  # a round of posts
+        if seen := [turn for step in steps for turn in _seen_in_step(step, names)]:
             last, told = seen[-1]
             lines = (told or (f"{result.title}: {result.verdict}",) for result, told in seen)
             return last, tuple(chain(*lines)) if told or len(seen) > 1 else ()

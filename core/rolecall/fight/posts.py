@@ -29,6 +29,7 @@ class PostedRoll(Struct, frozen=True, omit_defaults=True):
     purpose: str = ""
     doubt: str = ""
     secret: bool = False
+    meant_for: str = ""  # where the post gave no dice, those of its purpose when it was read
 
 
 class Plan(Struct, frozen=True, omit_defaults=True):

@@ -45,6 +45,10 @@ class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True, gc=False):
     hidden: bool = False  # from the players. No rule takes any notice of it
     is_player: bool = False  # a player's own character
     joined_as: str = ""  # their name before it was numbered
+    # For tactics, which use a free ability once a turn, and don't go two turns running on harmless ones.
+    free_uses: tuple[str, ...] = ()
+    free_uses_in: int = 0  # a round
+    harmless_in: int = -1
 
     @property
     def stem(self) -> str:

@@ -167,4 +167,6 @@ class StepDice:
 
 def _placeholder(request: RollRequest) -> Throw:
     """Returns low dice. They pass a test and fell nobody, so they lead to the most further rolls."""
+    if request.key.name == "damage":
+        return request.with_total(0)
     return request.with_faces(min(3, sides) if request.is_test else 1 for sides in request.sizes)

@@ -5,9 +5,9 @@ from typing import Any, get_args
 
 from rolecall.errors import RuleError
 from rolecall.fight.context import ActionContext
+from rolecall.fight.events import Changed
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.gamekit import abilities, facts
-from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import Afflict, UseAbility
 from rolecall.gamekit.conditions import helpless
 from rolecall.gamekit.kit_rules import KitRules, kit_of
@@ -33,6 +33,8 @@ def in_reach(
     if here is not None and not action.overruled:
         most = _SPOTS[ability.reach]
         found = [each for each in found if abs((spot_of(state, each) or 0) - here) <= most]
+    if ability.weaker_only:
+        found = [each for each in found if combat.rank(each.sheet) <= combat.rank(user.sheet)]
     return list(filter(combat.is_active if is_hostile else combat.can_be_helped, found))
 
 
@@ -56,25 +58,6 @@ def caught(
     return picked if spot is None else [each for each in near if combat.spot_of(state, each) == spot]
 
 
-def use_alone(
-    combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], who: int, ability: AbilityEntry
-) -> None:
-    """Uses an ability with nobody else at hand: on its user if it is friendly, and else just rolled."""
-    if all(each.left == 0 for each in combat.abilities_of(context[who].sheet) if each.entry == ability):
-        raise RuleError(f"{ability.name} has no uses left.")
-    if reason := ability.cost and combat.cost_unpaid(context[who], ability.cost):
-        raise RuleError(reason)
-    action = UseAbility(who, ability, (who,))
-    if not ability.is_hostile:
-        _apply(combat, context, action, [who])
-    elif combat.passes_alone(context, action) and ability.damage:
-        context.roll("damage", ability.damage, who)
-    if ability.per != "fight" or not ability.uses:
-        _pay(combat, context, action)
-    if ability.cost:
-        combat.pay_cost(context, who, ability.cost)
-
-
 def forbidden(combat: KitRules[S, T, C, Any], state: FightState[S, T, C], action: UseAbility) -> str:
     """Returns why the ability can't be used so, or ""."""
     user, ability = state.combatants[action.who], action.ability
@@ -89,6 +72,8 @@ def forbidden(combat: KitRules[S, T, C, Any], state: FightState[S, T, C], action
         return f"{user.name} has no {ability.name} left."
     if unable := helpless(combat.conditions_of(user)):
         return f"{user.name} is {listed(unable)}, and can't act."
+    if reason := combat.held_fast(user):
+        return reason
     if not combat.is_active(user):
         return f"{user.name} is out of the fight."
     if not ability.free and not combat.is_over(state):
@@ -111,6 +96,7 @@ def use(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action:
     context.narrate(action.who, action.narration)
     _apply(combat, context, action, targets)
     _pay(combat, context, action)
+    _note_use(context, action)
     combat.after_ability(context, action, targets)
     if action.ability.cost:
         combat.pay_cost(context, action.who, action.ability.cost)
@@ -118,6 +104,16 @@ def use(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action:
         combat.keep_turn(context, acting.id)
     if acting and acting.id == action.who and not action.ability.free:
         combat.spend_turn(context, action)
+
+
+def _note_use(context: ActionContext[S, T, C], action: UseAbility) -> None:
+    user, number = context[action.who], context.state.round
+    if action.ability.free:
+        earlier = user.free_uses if user.free_uses_in == number else ()
+        own = {"free_uses_in": number, "free_uses": (*earlier, action.ability.name)}
+        context.emit(Changed(user.id, own))
+    elif not action.ability.damage:
+        context.emit(Changed(user.id, {"harmless_in": number}))
 
 
 def _apply(
@@ -135,9 +131,9 @@ def _apply(
         context.report(facts.Unaffected(who, missed))
     damage = context.roll("damage", ability.damage, who) if ability.damage and hits else 0
     for target, multiple in hits.items():
-        if ability.damage:
+        if ability.damage and combat.can_fight(context[target]):  # one fall may bring on another
             combat.ability_damage(context, action, target, max(0, damage), multiple)
-        if ability.healing:
+        if ability.healing and combat.can_be_helped(context[target]):
             combat.heal(context, target, ability.healing)
         if ability.condition and combat.can_fight(context[target]):
             until = ability.until or combat.usual_ending_test(ability.condition)

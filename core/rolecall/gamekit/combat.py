@@ -9,7 +9,6 @@ from rolecall.fight.engine import A
 from rolecall.fight.state import C, FightState, S, T
 from rolecall.forecast.tactics import AnyTactics
 from rolecall.gamekit import abilities, ability_use, facts
-from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import Afflict, Heal, Hurt, KitAction, Lift, UseAbility
 from rolecall.gamekit.kit_rules import KitContent, KitRules, kit_of
 from rolecall.gamekit.tactics import autoplay
@@ -73,10 +72,6 @@ class GameCombat(KitRules[S, T, C, A]):
             self.keep_conditions(
                 context, each.id, tuple(held for held in self.conditions_of(each) if not held.turns)
             )
-
-    def use_from_sheet(self, context: ActionContext[S, T, C], who: int, ability: AbilityEntry) -> None:
-        """Uses an ability with nobody else at hand: on its user if it is friendly, and else just rolled."""
-        ability_use.use_alone(self, context, who, ability)
 
 
 AnyGameCombat = GameCombat[Any, Any, Any, Any]

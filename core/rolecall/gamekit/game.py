@@ -12,8 +12,10 @@ from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.state import Combatant, S
+from rolecall.figures import Figure
 from rolecall.forecast.tactics import Tactics
 from rolecall.gamekit.combat import GameCombat
+from rolecall.gamekit.levels import LevelRules
 from rolecall.gamekit.outline.changes import sheet_changes
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.outline.keywords import Keyword
@@ -109,6 +111,10 @@ class Game(ABC, Generic[S, P]):
     def party(self) -> PartyRules[S]:
         return PartyRules()
 
+    @property
+    def levels(self) -> LevelRules[S]:
+        return LevelRules()
+
     def combat(self, rules: Rules[P]) -> GameCombat[S, Any, Any, Any]:
         raise self._has_no_fights()
 
@@ -130,12 +136,20 @@ class Game(ABC, Generic[S, P]):
         """
         return self.sheet_type()
 
+    def is_built(self, sheet: S) -> bool:
+        """Whether a sheet was made by the wizard's choices, which can then be made again."""
+        return False
+
     def headline(self, sheet: S) -> str:
         """Returns the roster's one-line summary of a sheet."""
         return ", ".join(self.outline.summary(sheet))
 
     def health(self, sheet: S) -> Health:
         return Health(0, 0, "")
+
+    def most_health(self, sheet: S) -> Figure | None:
+        """Returns the working of the most health that a sheet can have, where that is worked out."""
+        return None
 
     def keywords(self, sheet: S) -> list[Keyword]:
         """Returns the things on the sheet by which a search should find it."""

@@ -106,10 +106,6 @@ class KitRules(Combat[S, T, C, A]):
         """Applies one of an ability's `effects`, or returns False if the game has none of that name."""
         return False
 
-    def passes_alone(self, context: ActionContext[S, T, C], action: UseAbility) -> bool:
-        """Makes any test of a hostile ability that needs no target, and returns whether it is passed."""
-        return True
-
     def after_ability(self, context: ActionContext[S, T, C], action: UseAbility, targets: list[int]) -> None:
         """Runs once an ability has done its work on these, hit or missed."""
         return
@@ -148,6 +144,10 @@ class KitRules(Combat[S, T, C, A]):
     def can_be_helped(self, combatant: Combatant[S, T]) -> bool:
         """Whether someone can be healed or given a condition, though they may be down."""
         return not combatant.left
+
+    def held_fast(self, who: Combatant[S, T]) -> str:
+        """Returns why someone can't use even a free ability, or ""."""
+        return ""
 
     def turn_forbidden(self, state: FightState[S, T, C], who: Combatant[S, T]) -> str:
         """Returns why the combatant whose turn it is can't spend it on an ability, or ""."""

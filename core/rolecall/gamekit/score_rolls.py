@@ -29,6 +29,7 @@ class ScoreRolls(Struct, frozen=True):
 
     dice: str
     scores: dict[str, ScoreRoll] = {}
+    swap: tuple[str, ...] = ()  # the two that changed places, if any did
 
     def with_totals(self, totals: Mapping[str, int], source: Source) -> "ScoreRolls":
         """Returns the record after those scores have been rolled or typed."""
@@ -43,7 +44,8 @@ class ScoreRolls(Struct, frozen=True):
         """Returns the record after two scores have changed places, if it has both."""
         if not {first, second} <= self.scores.keys():
             return self
-        return replace(self, scores=self.scores | {first: self.scores[second], second: self.scores[first]})
+        scores = self.scores | {first: self.scores[second], second: self.scores[first]}
+        return replace(self, scores=scores, swap=() if {first, second} == set(self.swap) else (first, second))
 
 
 def how_rolled(record: ScoreRolls | None, totals: Mapping[str, int]) -> str:

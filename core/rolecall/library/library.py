@@ -34,6 +34,7 @@ class Library:
         self.warn: Callable[[str], object] = logging.getLogger("rolecall").warning
         self._warnings: set[str] = set()
         self._steps = UndoStacks()
+        self.just_redone = False  # whether the latest operation was a redo
         self._burst: object = None  # that the last step belongs to, while it can still be extended
         self._prune_on_closing = False
         self._from_outside: Changes = {}  # other programs' changes that the listeners have not heard of
@@ -100,7 +101,7 @@ class Library:
             logged = change_log.record(connection, self._last_operation, write.changes)
         steps.done[len(steps.done) - bool(continued) :] = [step]
         steps.undone.clear()
-        self._last_operation, self._burst = logged, burst
+        self._last_operation, self._burst, self.just_redone = logged, burst, False
         self._prune_on_closing |= final or steps.lasting
         self._announce(write.changes)
 
@@ -111,6 +112,16 @@ class Library:
     @property
     def redo_label(self) -> str | None:
         return self._steps.undone[-1].label if self._steps.undone else None
+
+    @property
+    def latest_step(self) -> str:
+        """A name for the step that `undo` would take back, or ""."""
+        return self._steps.done[-1].name if self._steps.done else ""
+
+    @property
+    def undone_steps(self) -> set[str]:
+        """The names of the steps that can be redone."""
+        return {step.name for step in self._steps.undone}
 
     def undo(self) -> None:
         self._apply_step(undoing=True)
@@ -210,7 +221,7 @@ class Library:
             ) from error
         source.pop()
         target.append(reverse)
-        self._last_operation, self._burst = logged, None
+        self._last_operation, self._burst, self.just_redone = logged, None, not undoing
         self._announce(write.changes)
         if remark:
             self.warn(remark)

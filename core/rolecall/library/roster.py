@@ -16,6 +16,7 @@ from rolecall.library.storage.transaction import batches
 from rolecall.model import Character
 from rolecall.structs import replace
 
+_MOST_OF_A_PLAYER = 40  # characters, with the NPCs whom they have met
 _FEW = 500  # for more characters than this, it is quicker to read a whole table
 _SALVAGE_COLUMNS = characters.c.id, characters.c.name, characters.c.data
 
@@ -37,6 +38,22 @@ def rows(library: Library, campaign_id: str, ids: Sequence[str] | None = None) -
                 row for each in queries for row in connection.execute(each.add_columns(*_SALVAGE_COLUMNS))
             ]
         return [_salvaged(library, *row) for row in full_rows]
+
+
+def players_own(library: Library) -> dict[str, str]:
+    """Returns the characters' names by id if the library is a player's, and otherwise nothing.
+
+    A player's has a few player characters of one player, and no other sheets.
+    """
+    query = select(characters.c.campaign_id).where(characters.c.trashed_at.is_(None))
+    with library.read() as connection:
+        homes = connection.scalars(query.limit(_MOST_OF_A_PLAYER + 1)).all()
+    if len(homes) > _MOST_OF_A_PLAYER:
+        return {}
+    own = [row for home in set(homes) for row in rows(library, home) if row.games]
+    if any(row.kind != "pc" for row in own) or len({row.player for row in own} - {""}) > 1:
+        return {}
+    return {row.id: row.name for row in sorted(own, key=lambda row: (row.state != "active", row.sort_name))}
 
 
 def search_texts(library: Library, ids: Sequence[str]) -> dict[str, str]:

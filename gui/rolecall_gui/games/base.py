@@ -61,6 +61,7 @@ class Builder(QObject):
         super().__init__(roller)
         self.rules, self.roller = rules, roller
         self.draft: Any = None
+        self.played: Any = None  # the sheet that was reopened, if any
         self.pages: list[WizardPage] = []
 
     def revise(self, draft: Any) -> None:
@@ -70,6 +71,17 @@ class Builder(QObject):
     def roll_everything(self, dice: Dice) -> None:
         """Starts again, and makes every decision."""
         raise NotImplementedError
+
+    def reopen(self, sheet: Any) -> None:
+        """Takes up the choices behind a sheet that `is_built`, and drops the pages that hold none.
+
+        From then on, `sheet` returns that one with the draft's choices, and with every roll kept.
+        """
+        raise NotImplementedError
+
+    def remarks(self) -> list[str]:
+        """Returns what follows from changing a played sheet, beyond the changes that it shows."""
+        return []
 
     def saved(self) -> object:
         """Returns every choice and roll so far, as plain JSON."""

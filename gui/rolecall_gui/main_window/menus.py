@@ -57,6 +57,7 @@ class Menus(QObject):
         keys = QKeySequence.StandardKey
         roster, fights, campaigns, transfer = owner.roster, owner.fights, owner.campaigns, owner.transfer
         history = UndoActions(window, owner.workspace)
+        owner.tray.offer_undo(history.undo, history.redo)
         search = action(window, tr("&Search the roster"), owner.search, keys.Find, "search")
         roll = action(window, tr("&Roll dice"), owner.tray.field.setFocus, "Ctrl+R", "dice")
         write = action(window, tr("Write in the &journal"), owner.write_journal, "Ctrl+J", "pencil")

@@ -1,5 +1,6 @@
 """Opens the search, and takes the main window to whatever is chosen in it."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import QObject
@@ -9,6 +10,7 @@ from rolecall.library.fighting import fights
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.main_window.sheet_controller import SheetController
+from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.lazy_page import LazyPage
 from rolecall_gui.widgets.messages import reporting
@@ -30,6 +32,7 @@ class SearchOwner(Protocol):
     encounters: LazyPage[Any]
     fights: FightsPane
     sheets: SheetController
+    sheet: SheetPane
 
     def open_character(self, character_id: str) -> bool: ...
 
@@ -55,11 +58,17 @@ class SearchController(QObject):
         self._owner.come_forward()
         if self._dialog is None:
             commands = self._window.menuBar().actions()
-            self._dialog = SearchDialog(self._window, self._owner.workspace, commands)
+            self._dialog = SearchDialog(self._window, self._owner.workspace, commands, self._roll_named)
             self._dialog.chosen.connect(self._go_to)
             self._dialog.finished.connect(self._closed)
         self.action.setEnabled(False)  # so that the search does not offer itself
         self._dialog.start(self._owner.campaigns.list.value or "")
+
+    def _roll_named(self, typed: str) -> tuple[str, Callable[[], object]] | None:
+        """Only whole words ask for a roll, since part of one may be the start of any name."""
+        return (
+            self._owner.sheet.roll_named(typed, whole_words=True) if self._owner.sheet.isVisible() else None
+        )
 
     def _closed(self) -> None:
         self.action.setEnabled(True)

@@ -1,21 +1,29 @@
 """Connects the main window to the ways of giving a sheet more room."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMainWindow, QToolBar
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar
 
+from rolecall.library import roster
+from rolecall.library.party import party_members
 from rolecall_gui import theme
 from rolecall_gui.main_window.panes import Panes
 from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.widgets.controls import action, button
 from rolecall_gui.widgets.dialogs import bring_up, stand_alone
+from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.text import tooltip, tr
+from rolecall_gui.widgets.text import caption, tooltip, tr
 from rolecall_gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from rolecall_gui.sheet.window import SheetWindow
+
+
+_MOST_OFFERED = 30
+_ROSTER_WANTED = "sheet/roster-wanted"
 
 
 class SheetController(QObject):
@@ -25,6 +33,8 @@ class SheetController(QObject):
     """
 
     filling = Signal(bool)
+    new_wanted = Signal()
+    switched = Signal(str)  # the id of another of a player's own characters
 
     def __init__(self, window: QMainWindow, workspace: Workspace, panes: Panes, sheet: SheetPane) -> None:
         super().__init__(window)
@@ -37,7 +47,11 @@ class SheetController(QObject):
         )
         self._fill_button = button("", self._toggle, "link")
         own = button("", self.open_window, "link", "window", tr("Open in its own window"))
-        for each in (own, self._fill_button):
+        self._others, self.menu = (
+            button(tr("Characters"), self._offer_others, "link", "person"),
+            QMenu(window),
+        )
+        for each in (self._others, own, self._fill_button):
             sheet.header.tools.addWidget(each)
         sheet.shown.connect(self._follow_sheet)
         self._label_fill_button()
@@ -53,6 +67,11 @@ class SheetController(QObject):
             self._label_fill_button()
             self.filling.emit(filled)
 
+    @property
+    def is_roster_wanted(self) -> bool:
+        """Whether the user's last choice was to bring the roster back, as a GM with a new party would."""
+        return str(self._workspace.settings.value(_ROSTER_WANTED, 0)) == "1"
+
     def open_window(self) -> None:
         """Opens the sheet that is on show in a window of its own, or raises the one that it has."""
         from rolecall_gui.sheet.window import SheetWindow
@@ -66,6 +85,18 @@ class SheetController(QObject):
                 window.sheet.switch_game(self._sheet.game_id)
             bring_up(window)
 
+    def _offer_others(self) -> None:
+        """Lists a player's own characters, or else the party."""
+        self.menu.clear()
+        with reporting(self._window):
+            library, campaign = self._workspace.library, self._sheet.campaign
+            party = party_members.rows(library, campaign.id)[:_MOST_OFFERED] if campaign else []
+            for key, name in (roster.players_own(library) or {each.id: each.name for each in party}).items():
+                self.menu.addAction(caption(name), partial(self.switched.emit, key))
+        self.menu.addSeparator()
+        self.menu.addAction(tr("New character…"), self.new_wanted.emit)
+        self.menu.popup(self._others.mapToGlobal(self._others.rect().bottomLeft()))
+
     def close_windows(self) -> None:
         for window in list(self.windows.values()):
             window.close()
@@ -74,6 +105,7 @@ class SheetController(QObject):
         self.windows.pop(character_id, None)
 
     def _toggle(self) -> None:
+        self._workspace.settings.setValue(_ROSTER_WANTED, int(self._panes.filled))
         self.fill(not self._panes.filled)
 
     def _follow_sheet(self) -> None:
@@ -86,6 +118,7 @@ class SheetController(QObject):
         """Puts words on the button while it is the way back, since a library may open like that."""
         filled = self._panes.filled
         name = tr("Show the roster") if filled else tr("Fill the window")
+        self._others.setVisible(filled)
         self._fill_button.setText(name if filled else "")
         self._fill_button.setIcon(theme.icon("crowd" if filled else "expand"))
         self._fill_button.setAccessibleName(name)

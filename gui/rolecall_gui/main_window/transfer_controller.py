@@ -94,6 +94,7 @@ class TransferController(QObject):
     def _show_imported(self, campaign_id: str, imported: Sequence[Character]) -> None:
         self._campaigns.select(campaign_id)
         self._roster.reveal(imported)
+        self._roster.arrived.emit()
 
     def _browse(self) -> None:
         kinds = tr("Characters and packs ({})").format(" ".join(f"*{suffix}" for suffix in IMPORTED))

@@ -1,6 +1,5 @@
 """The main window, which only wires panes together."""
 
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -51,7 +50,7 @@ class MainWindow(QMainWindow):
         self.party = LazyPage(self._party)
         self.encounters = LazyPage(self._encounters)
         self.campaign_page = LazyPage(self._campaign_page)
-        self.tray = DiceTray(workspace.dice)
+        self.tray = DiceTray(workspace)
         self.sheet = SheetPane(workspace, self.tray)
         self.transfer = TransferController(
             self, workspace, self.campaigns, self.roster, self._print_tab, self._shows_players_view
@@ -69,15 +68,18 @@ class MainWindow(QMainWindow):
         self.campaigns.history_wanted.connect(self.safety.show_history)
         self.roster.picked.connect(self.sheet.show_character)
         self.roster.created.connect(self._show_roster)
+        self.roster.arrived.connect(self._fill_for_a_player)
         self.roster.table.doubleClicked.connect(self.sheets.open_window)
         self.sheets.filling.connect(self._sheet_filling)
+        self.sheets.new_wanted.connect(self.roster.new_character)
+        self.sheets.switched.connect(self._switch_character)
         workspace.character_wanted.connect(self.open_character)
         workspace.page_wanted.connect(self.open_page)
         self.fights.running.connect(self._count_fights)
         self.tabs.currentChanged.connect(self._show_or_hide_sheet)
         self._show_campaign()
         self.roster.table.setFocus()
-        self._open_lone_character()
+        self._fill_for_a_player()
 
     @property
     def subject(self) -> str:
@@ -169,17 +171,16 @@ class MainWindow(QMainWindow):
             self.tray.put_away(False)
         (self.sheet if filled else self.roster.table).setFocus()
 
-    def _open_lone_character(self) -> None:
-        """Fills the window with the sheet, if the library holds only one character."""
-        if len(self.roster.model.everyone) > 1:
+    def _switch_character(self, character_id: str) -> None:
+        self.sheets.fill(self.open_character(character_id))
+
+    def _fill_for_a_player(self) -> None:
+        """Fills the window with a sheet, if the library is a player's."""
+        if self.sheets.is_roster_wanted:
             return
-        everyone = (
-            each
-            for campaign in self.campaigns.list.entries
-            for each in roster.rows(self.workspace.library, campaign.value)
-        )
         with reporting(self):
-            if len(found := list(islice(everyone, 2))) == 1 and self.open_character(found[0].id):
+            own, shown = roster.players_own(self.workspace.library), self.sheet.character
+            if own and ((shown and shown.id in own) or self.open_character(next(iter(own)))):
                 self.sheets.fill(True)
 
     def open_character(self, character_id: str) -> bool:

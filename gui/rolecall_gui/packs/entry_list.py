@@ -82,8 +82,12 @@ def ask_entry(
     figures: Figures,
     submit: Callable[[Any], object],
     custom: Callable[[str], PackEntry] | None = None,
+    verb: str = "",
 ) -> None:
-    """Opens a dialog to choose one of `entries` or make a custom one, and passes it to `submit`."""
+    """Opens a dialog to choose one of `entries`, and passes it to `submit`.
+
+    The user may make a custom one instead, unless choosing has a `verb` of its own.
+    """
     from rolecall_gui.packs.custom import CustomDialog, can_customise
 
     catalogue = EntryList(title, entries, figures, custom)
@@ -98,8 +102,8 @@ def ask_entry(
         form.accept()
 
     own = button(tr("Make your own…"), lambda: CustomDialog(form, entries, take_own).open(), "link")
-    form = Form(parent, title, tr("Choose"), take, (catalogue, 1), row(own, None))
-    own.setVisible(can_customise(entries))
+    form = Form(parent, title, verb or tr("Choose"), take, (catalogue, 1), row(own, None))
+    own.setVisible(not verb and can_customise(entries))
     catalogue.list.chosen.connect(form.confirm.click)
     form.resize(560, 540)
     form.open()

@@ -32,6 +32,7 @@ class RosterPane(QWidget):
 
     picked = Signal(object)
     created = Signal()
+    arrived = Signal()  # after the wizard or an import has brought someone
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -125,7 +126,12 @@ class RosterPane(QWidget):
         """Opens the character wizard."""
         from rolecall_gui.wizard.dialog import Wizard
 
-        Wizard(self.window(), self._workspace, self._campaign, self.reveal).open()
+        Wizard(self.window(), self._workspace, self._campaign, self._go_to_new).open()
+
+    def _go_to_new(self, new: Sequence[Character]) -> None:
+        """Shows someone whom the wizard made, perhaps in another campaign."""
+        self._workspace.character_wanted.emit(new[0].id)
+        self.arrived.emit()
 
     def _new_foe(self) -> None:
         from rolecall_gui.roster.foe import FoeDialog

@@ -1,6 +1,6 @@
 """The search window: a field, and under it what has been found so far."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
@@ -19,6 +19,8 @@ from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
+RollFinder = Callable[[str], tuple[str, Callable[[], object]] | None]  # to a title, and what rolls it
+_ROLL = "roll"  # the id of its hit
 _ROWS = 8
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_PageDown: _ROWS, Qt.Key.Key_PageUp: -_ROWS}
 _READ_AFTER = 30  # milliseconds, in which the window is painted before the library is read
@@ -33,10 +35,13 @@ class SearchDialog(QDialog):
 
     chosen = Signal(str, str, str)
 
-    def __init__(self, parent: QWidget, workspace: Workspace, commands: Sequence[QAction]) -> None:
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, commands: Sequence[QAction], roll_named: RollFinder
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Search everything"))
-        self._owner, self._actions = parent, commands
+        self._owner, self._actions, self._roll_named = parent, commands, roll_named
+        self._roll: tuple[str, Callable[[], object]] | None = None
         self._search, self._campaign_id = Search(workspace.library), ""
         self._commands: dict[Findable, QAction] = {}
         self.field = search_field(tr("Search everything"))
@@ -94,7 +99,9 @@ class SearchDialog(QDialog):
                 if found.words
                 else tr("Find a character, an item, a note, a journal page, a fight or a command.")
             )
-        self.hits.show_hits(found.hits, found.words)
+        self._roll = self._roll_named(self.field.text())
+        rolls = [Hit("command", "", _ROLL, self._roll[0], tr("Roll"), "", (), None)] if self._roll else []
+        self.hits.show_hits([*rolls, *found.hits], found.words)
         if len(found.hits) < found.total:
             self.count.setText(tr("The best {} of {:,}").format(len(found.hits), found.total))
         else:
@@ -106,7 +113,9 @@ class SearchDialog(QDialog):
             return
         self.accept()
         self._owner.activateWindow()
-        if hit.kind == "command":
+        if hit.id == _ROLL and self._roll:
+            self._roll[1]()
+        elif hit.kind == "command":
             next(action for command, action in self._commands.items() if command.id == hit.id).trigger()
         else:
             self.chosen.emit(hit.kind, hit.campaign_id, hit.id)

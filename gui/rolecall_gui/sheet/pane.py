@@ -11,27 +11,29 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
+from rolecall.gamekit.choices.acts import act_called
 from rolecall.gamekit.house_rules import rules_for
 from rolecall.library import campaigns, characters, packs
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.errors import LibraryError
-from rolecall.model import Campaign, Character, Counter, Portrait
-from rolecall.structs import replace
+from rolecall.model import Campaign, Character, Portrait
+from rolecall.packs.rules import AnyRules
 from rolecall_gui import theme
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.games.registry import sheet_view
 from rolecall_gui.games.sheet.host import SheetHost
 from rolecall_gui.games.sheet.view import SheetView
+from rolecall_gui.sheet.build_bar import BuildBar
 from rolecall_gui.sheet.connections import Connections
-from rolecall_gui.sheet.counters import counters_table
+from rolecall_gui.sheet.counters import CountersCard
 from rolecall_gui.sheet.header import Header
 from rolecall_gui.sheet.note_cards import NoteCards
+from rolecall_gui.sheet.play.view import PlayView
 from rolecall_gui.sheet.rules_bar import RulesBar
 from rolecall_gui.widgets.cards.card_columns import GAP, CardColumns, finish_layouts
-from rolecall_gui.widgets.cards.hit_points import HitPoints
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import Card, EmptyState, column, holder, scrolling
+from rolecall_gui.widgets.layout import EmptyState, column, holder, scrolling
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.tab_order import order_tabs
@@ -48,6 +50,7 @@ _SCROLL_BAR = 10
 class SheetPane(QStackedWidget):
     """Shows one character. Every edit goes to the character who was on show when it was begun.
 
+    A sheet opens ready to play, and the Edit switch shows its editor, which is all that some sheets have.
     The header stays in view, and the cards under it take as many columns as fit. `shown` fires whenever
     `character` has been shown afresh, or has gone.
     """
@@ -65,10 +68,18 @@ class SheetPane(QStackedWidget):
         self.game_id = ""
         self.campaign: Campaign | None = None  # that of the character on show
         self.views: dict[str, SheetView[Any, Any]] = {}
+        self._play_views: dict[str, PlayView] = {}
+        self.playing: PlayView | None = None  # the view on show, unless that is an editor
         self.header = Header(self._edit, self._set_portrait)
+        self.edit_switch = button(
+            tr("Edit"), self._switch_view, "chip", "pencil", tr("Add, remove and rebuild")
+        )
+        self.edit_switch.setCheckable(True)
+        self.build_bar = BuildBar(workspace, self._edit_sheet)
+        tray.call = self.roll_called
         self._post = button(tr("Write a post…"), lambda: self._write_post(workspace), "link")
         self._share = button(tr("Share with the players"), self._introduce, "link")
-        for each in (self._post, self._share):
+        for each in (self.edit_switch, self._post, self._share):
             self.header.tools.addWidget(each)
         self.rules_bar = RulesBar(workspace, self._edit)
         self.rules_bar.switched.connect(self.switch_game)
@@ -76,23 +87,20 @@ class SheetPane(QStackedWidget):
         self._bare_columns = CardColumns()
         self._bare = holder(self._bare_columns)
         self._views = column(self._bare)
-        self.counters = counters_table(
-            lambda words, rows: self._edit(tr("{}: ") + words, lambda old: replace(old, counters=rows))
-        )
-        add = button(tr("Add a counter"), lambda: self.counters.append(Counter(tr("Counter"))), "link")
+        self.counters = CountersCard(self._edit)
         self.connections = Connections(workspace)
         tie = button(tr("Add a tie…"), self.connections.add_tie, "link")
         notes = self._note_cards = NoteCards(self, self._save, tie)
         self.notes, self.gm_notes = notes.notes, notes.gm_notes
         self._cards: list[QWidget] = [
-            Card(tr("Counters"), self.counters, tools=(add,)),
+            self.counters,
             self.connections,
             notes.card,
             notes.gm_card,
         ]
         self._questions = column()
         self.questions: QuestionCards | None = None  # until there is one to show
-        page = column(self._questions, self.rules_bar, (self._views, 1))
+        page = column(self._questions, self.rules_bar, self.build_bar, (self._views, 1))
         page.setContentsMargins(_MARGIN, 0, _MARGIN, GAP)
         self.scroller = scrolling(holder(page))
         notes.gm_card_opened.connect(lambda: self.scroller.ensureWidgetVisible(notes.gm_card))
@@ -115,7 +123,29 @@ class SheetPane(QStackedWidget):
         if self.character and game_id in self.character.sheets:
             self.switch_game(game_id)
             with reporting(self):
-                self.views[game_id].start_level_up()
+                self._editor(self.character).start_level_up()
+
+    def set_editing(self, editing: bool) -> None:
+        self.edit_switch.setChecked(editing)
+        self._switch_view()
+
+    def _switch_view(self) -> None:
+        commit_typing(self)
+        if self.character:
+            self._show_game(self.character, fresh=True)
+
+    def roll_named(self, typed: str, whole_words: bool = False) -> tuple[str, Callable[[], object]] | None:
+        """Returns the title of the character's roll that some words ask for, and what makes it."""
+        view = self.playing or (self._play_view(self.character, False) if self.character else None)
+        if self.character and view and (act := act_called(view.play.acts, typed, whole_words)):
+            return f"{self.character.name}: {act.heading}", partial(view.take, act)
+        return None
+
+    def roll_called(self, typed: str) -> bool:
+        """Makes the roll that some words ask for, and returns whether there is one."""
+        if found := self.roll_named(typed):
+            found[1]()
+        return found is not None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -130,10 +160,15 @@ class SheetPane(QStackedWidget):
 
     def _arrange(self) -> None:
         """Deals the cards into as many columns as the width allows."""
-        if self.character and (self.game_id in self.views or not self.character.sheets):
-            columns = self.views[self.game_id].columns() if self.character.sheets else self._bare_columns
+        if self.character:
+            columns = self._columns()
             columns.arrange(self.width() - 2 * _MARGIN - _SCROLL_BAR, self._cards, self._note_cards.card)
             self._note_cards.fit(columns.column_count)
+
+    def _columns(self) -> CardColumns:
+        if self.playing:
+            return self.playing.columns
+        return self.views[self.game_id].columns() if self.game_id in self.views else self._bare_columns
 
     def show_character(self, character_id: str | None) -> None:
         self._selected = character_id
@@ -226,6 +261,7 @@ class SheetPane(QStackedWidget):
         before = self.character
         character = self.character = stored and self._saver.unsaved.over(stored)
         self.setCurrentIndex(1 if character else 0)
+        self._tray.show_character(character.id if character else "")
         if character is None:
             self.shown.emit()
             return
@@ -235,7 +271,6 @@ class SheetPane(QStackedWidget):
         can_be_shared = character.kind == "npc" or (character.kind != "pc" and bool(character.met))
         self._share.setVisible(can_be_shared and bool(character.sheets))
         self._share.setText(tr("Shared…") if character.met else tr("Share…"))
-        self.counters.show_records(character.counters)
         self._note_cards.show_character(character, fresh)
         if self.campaign:
             self.connections.show_character(character, self._saver.unsaved.over(self.campaign))
@@ -247,34 +282,63 @@ class SheetPane(QStackedWidget):
         played = list(character.sheets)
         self._bare.setVisible(not played)
         if not played:
-            self._show_without_sheet()
+            self._show_without_sheet(character)
             return
         if self.game_id not in played:
             self.game_id = played[0]
-        if self.game_id not in self.views:
-            edit, play = (partial(each, self.game_id) for each in (self._edit_sheet, self._play))
-            host = SheetHost[Any](edit, play, self._tray.roller, self.header.name.text)
-            self.views[self.game_id] = sheet_view(self._library.games[self.game_id], host)
-            self._views.addWidget(self.views[self.game_id])
-        for game_id, view in self.views.items():
-            view.setVisible(game_id == self.game_id)
-        sheet = character.sheets[self.game_id]
-        rules = rules_for(self._library.games[self.game_id], self.campaign, self._packs)
-        self.views[self.game_id].display(sheet, rules, character.state == "dead")
-        self.rules_bar.show_sheet(character, self.campaign, self.game_id, rules)
-        for hit_points in self.views[self.game_id].findChildren(HitPoints) if fresh else ():
-            hit_points.amount.clear()
+        playable = self._play_view(character, fresh) if not self.edit_switch.isChecked() else None
+        self.playing, shown = playable, playable or self._editor(character)
+        for view in (*self.views.values(), *self._play_views.values()):
+            view.setVisible(view is shown)
+        self.edit_switch.setVisible(bool(playable) or self.edit_switch.isChecked())
+        self.counters.show_character(character, shown.game if playable else None)
+        self.rules_bar.show_sheet(character, self.campaign, self.game_id, shown.rules, not playable)
+        self.build_bar.show_sheet(None if playable else character, self.campaign, shown.game)
         self.shown.emit()
-        if fresh or not self.views[self.game_id].columns().holds(self._note_cards.card):
+        if fresh or not self._columns().holds(self._note_cards.card):
             self._arrange()
             self.scroller.verticalScrollBar().setValue(0)
             finish_layouts()
 
-    def _show_without_sheet(self) -> None:
+    def _rules(self) -> AnyRules:
+        assert self.campaign
+        return rules_for(self._library.games[self.game_id], self.campaign, self._packs)
+
+    def _host(self) -> SheetHost[Any]:
+        edit, play = (partial(each, self.game_id) for each in (self._edit_sheet, self._play))
+        return SheetHost[Any](edit, play, self._tray.roller, self.header.name.text)
+
+    def _editor(self, character: Character) -> SheetView[Any, Any]:
+        """Returns the current game's editor, with their sheet in it. It is made when it is first needed."""
+        if (view := self.views.get(self.game_id)) is None:
+            view = self.views[self.game_id] = sheet_view(self._library.games[self.game_id], self._host())
+            self._views.addWidget(view)
+            view.hide()
+        view.display(character.sheets[self.game_id], self._rules())
+        return view
+
+    def _play_view(self, character: Character, fresh: bool) -> PlayView | None:
+        """Does the same for the sheet to play from, or returns None if theirs has nothing to play."""
+        if self.game_id not in character.sheets or not (game := self._library.games[self.game_id]).has_fights:
+            return None
+        if (view := self._play_views.get(game.id)) is None:
+            view = PlayView(self._library, self._host(), game, self._edit, self._report)
+            view.progress.level_wanted.connect(partial(self.start_level_up, game.id))
+            self._play_views[game.id] = view
+            self._views.addWidget(view)
+            view.hide()
+        if not view.choices_under(rules := self._rules()).can_be_played(character.sheets[game.id]):
+            return None
+        view.display(character, rules, fresh)
+        return view
+
+    def _show_without_sheet(self, character: Character) -> None:
         """Shows only the cards that everyone has, for an NPC whom a players' copy brought."""
-        self.game_id = ""
-        for each in (self.rules_bar, *self.views.values()):
+        self.game_id, self.playing = "", None
+        views = (*self.views.values(), *self._play_views.values())
+        for each in (self.rules_bar, self.build_bar, self.edit_switch, *views):
             each.hide()
+        self.counters.show_character(character, None)
         self.shown.emit()
         self._arrange()
 
@@ -311,11 +375,12 @@ class SheetPane(QStackedWidget):
         def job(dice: Dice) -> None:
             if self.character and game_id in self.character.sheets:
                 sheet, result = rule(self.character.sheets[game_id], dice)
-                self._tray.add(result, self.character.name)
-                if sheet != self.character.sheets[game_id]:
-                    self._edit_sheet(game_id, result.title, lambda _: sheet)
+                self._report(result, partial(self._edit_sheet, game_id, result.title, lambda _: sheet))
 
         self._tray.roller.run(job)
+
+    def _report(self, result: Result, store: Callable[[], object]) -> None:
+        self._tray.add(result, self.header.name.text(), store)
 
     def _write_post(self, workspace: Workspace) -> None:
         from rolecall_gui.posts.composer import Composer

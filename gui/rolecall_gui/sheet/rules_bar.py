@@ -50,7 +50,9 @@ class RulesBar(QWidget):
             )
         )
 
-    def show_sheet(self, character: Character, campaign: Campaign, game_id: str, rules: AnyRules) -> None:
+    def show_sheet(
+        self, character: Character, campaign: Campaign, game_id: str, rules: AnyRules, editing: bool
+    ) -> None:
         self._character, self._campaign, game = character, campaign, self._workspace.library.games[game_id]
         played = list(character.sheets)
         self.games.blockSignals(True)
@@ -73,7 +75,7 @@ class RulesBar(QWidget):
         )
         for part, wanted in (
             (self.games, mixed),
-            (self.sheets, mixed),
+            (self.sheets, mixed and editing),
             (self.review, differs),
             (self.approve, bool(self._unapproved)),
         ):

@@ -31,7 +31,7 @@ class SheetWindow(QMainWindow):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._workspace, self._character_id = workspace, character_id
-        self.tray = DiceTray(workspace.dice)
+        self.tray = DiceTray(workspace)
         self.tray.stand_beside(True)
         self.sheet = SheetPane(workspace, self.tray)
         self.sheet.empty.text.setText(tr("They have been deleted. Undo or the trash can bring them back."))
@@ -45,6 +45,7 @@ class SheetWindow(QMainWindow):
 
     def _build_menus(self) -> None:
         history = UndoActions(self, self._workspace)
+        self.tray.offer_undo(history.undo, history.redo)
         self._print_action = action(self, tr("&Print…"), self._print, QKeySequence.StandardKey.Print, "print")
         for title, offered in (
             (tr("&File"), [self._print_action, action(self, tr("&Close"), self.close, "Ctrl+W")]),

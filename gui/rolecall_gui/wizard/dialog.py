@@ -15,7 +15,7 @@ from rolecall.text import listed
 from rolecall_gui.games.base import Builder, WizardPage
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.packs.custom import CustomDialog
-from rolecall_gui.widgets.controls import action, button, label
+from rolecall_gui.widgets.controls import action, button, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, column, row, scrolling
 from rolecall_gui.widgets.messages import reporting
@@ -35,7 +35,8 @@ _MARGINS = 80  # those of the dialog, the gaps between its parts, and a scroll b
 class Wizard(Dialog):
     """Builds a character step by step, saves it, and passes it to `done` in a list.
 
-    With no `campaign`, finishing also creates one. With `existing`, it adds sheets to that character instead.
+    Someone of a game that `campaign` doesn't play goes to a campaign of that game's own. Finishing creates
+    a campaign if need be. With `existing`, it adds sheets to that character instead.
     """
 
     draft_outlasts_restart = True
@@ -58,6 +59,7 @@ class Wizard(Dialog):
             workspace.library.games, self._campaign.games, workspace.dice, self._roll_everything
         )
         self.identity.changed.connect(self._refresh)
+        self._others: dict[str, Campaign] = {}  # where the other games' characters go
         self.steps = Picker(tr("Steps"), lines=2 if len(self._campaign.games) > 1 else 1, look="")
         self.steps.setFixedWidth(scaled(140 if len(self._campaign.games) > 1 else 120))
         self.steps.changed.connect(self._refresh)
@@ -72,13 +74,8 @@ class Wizard(Dialog):
         self.finish = button(tr("&Create"), self._finish, "primary")
         action(self, "", self._finish, "Ctrl+Return")
         self.own = button(tr("Make your own…"), self._make_own, "link")
-        top = row(
-            self.heading,
-            None,
-            self.own,
-            self.roller.switch,
-            button(tr("&Roll for me"), self._roll, icon="dice"),
-        )
+        self.roll_page = button(tr("&Roll for me"), self._roll, icon="dice")
+        top = row(self.heading, None, self.own, self.roller.switch, self.roll_page)
         self._sheet = Card("", self.preview)
         self._scroller = scrolling(self.stack)
         middle = row(
@@ -134,12 +131,31 @@ class Wizard(Dialog):
             builder.deleteLater()
         self.builders = {}
 
+    def _campaign_for(self, game_id: str) -> Campaign:
+        if game_id in self._campaign.games or not self._campaign.games:
+            return self._campaign
+        if game_id not in self._others:
+            library = self._workspace.library
+            name = tr("My {} characters").format(library.games[game_id].title)
+            made = (e for e in campaigns.list_all(library) if (e.name, e.games) == (name, (game_id,)))
+            self._others[game_id] = next(made, None) or Campaign(name=name, games=(game_id,))
+        return self._others[game_id]
+
+    @property
+    def _home(self) -> Campaign:
+        """The campaign that the character is to join."""
+        return self._campaign_for(self.identity.games[0]) if self.identity.games else self._campaign
+
+    def new_builder(self, game_id: str) -> Builder:
+        rules = campaigns.rules(self._workspace.library, self._campaign_for(game_id), game_id)
+        return game_ui(self._workspace.library.games[game_id]).builder(rules, self.roller)
+
+    def missing(self) -> list[str]:
+        return list(dict.fromkeys(thing for each in self._pages() for thing in each.missing()))
+
     def _builder(self, game_id: str) -> Builder:
         if game_id not in self.builders:
-            rules = campaigns.rules(self._workspace.library, self._campaign, game_id)
-            builder = self.builders[game_id] = game_ui(self._workspace.library.games[game_id]).builder(
-                rules, self.roller
-            )
+            builder = self.builders[game_id] = self.new_builder(game_id)
             builder.changed.connect(self._refresh)
             for page in builder.pages:
                 self.stack.addWidget(page)
@@ -184,7 +200,11 @@ class Wizard(Dialog):
         self.heading.setText(page.title)
         self.lead.setText(page.lead)
         self.own.setVisible(bool(page.templates))
-        missing = list(dict.fromkeys(thing for each in pages for thing in each.missing()))
+        is_elsewhere = self._home is not self._campaign
+        show_text(
+            self.identity.home, tr("They will join “{}”.").format(self._home.name) if is_elsewhere else ""
+        )
+        missing = self.missing()
         self.status.setText(
             tr("Still needed: {}.").format(listed(missing)) if missing else tr("Ready to play.")
         )
@@ -202,7 +222,10 @@ class Wizard(Dialog):
                 for each in house_rules.notices(character, self._workspace.library.games[key], rules[key])
             ]
             self.status.setText(" ".join([self.status.text(), *notices]))
-        shown = [key for key in character.sheets if page in self.builders[key].pages] or character.sheets
+        self.show_preview(character)
+
+    def show_preview(self, character: Character) -> None:
+        shown = [key for key in character.sheets if self.page in self.builders[key].pages] or character.sheets
         sections = [
             part
             for key in shown
@@ -248,7 +271,7 @@ class Wizard(Dialog):
         who = self.identity
         sheets = {game_id: builder.sheet() for game_id, builder in self._builders().items()}
         return Character(
-            campaign_id=self._campaign.id,
+            campaign_id=self._home.id,
             name=who.name.value,
             player=who.player.value,
             kind=who.kind.value,
@@ -262,16 +285,14 @@ class Wizard(Dialog):
             self._turn_to(self._unfinished())
         else:
             with reporting(self):
-                library, picture = self._workspace.library, self.identity.picture
-                made = self._character()
-                if self._existing:
-                    ids, words = [self._existing.id], tr("Add a sheet to {}")
-                    characters.edit(
-                        library, ids, words, lambda old: replace(old, sheets=old.sheets | made.sheets)
-                    )
-                self._done(
-                    [self._existing]
-                    if self._existing
-                    else characters.add(library, self._campaign, [made], picture)
-                )
+                self._done(self.store(self._character()))
                 self.accept()
+
+    def store(self, made: Character) -> list[Character]:
+        """Saves the character, and returns them as they are to be shown."""
+        library = self._workspace.library
+        if self._existing is None:
+            return characters.add(library, self._home, [made], self.identity.picture)
+        ids, words = [self._existing.id], tr("Add a sheet to {}")
+        characters.edit(library, ids, words, lambda old: replace(old, sheets=old.sheets | made.sheets))
+        return [self._existing]

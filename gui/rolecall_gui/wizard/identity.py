@@ -21,7 +21,7 @@ from rolecall_gui.widgets.text import tr
 
 
 class IdentityPage(WizardPage):
-    """Asks for a name, player, kind, portrait and notes, and also for a game if `games` is empty."""
+    """Asks for a name, player, kind, portrait, game and notes. It starts on the `games` given."""
 
     changed = Signal()
 
@@ -34,7 +34,7 @@ class IdentityPage(WizardPage):
     ) -> None:
         super().__init__()
         self.title, self.lead = tr("Who"), tr("A name is all that this page needs. The rest can wait.")
-        self._games, self._app_dice = games, app_dice
+        self._app_dice = app_dice
         self.picture: Portrait | None = None
         self.rolled_name = ""
         self.name, self.player = Field(tr("Name")), Field(tr("Player"), tr("Optional"))
@@ -44,8 +44,13 @@ class IdentityPage(WizardPage):
         self.notes.setAccessibleName(tr("Notes"))
         self.notes.setTabChangesFocus(True)
         self.game = Picker(tr("Game"))
-        self.game.offer([PickerItem(game.id, game.title, game.blurb) for game in catalogue.values()])
-        self.game.setFixedHeight(self.game.sizeHintForRow(0) * len(catalogue) + 10)
+        offered = [PickerItem(game.id, game.title, game.blurb) for game in catalogue.values()]
+        if len(games) > 1:
+            titles, about = listed(catalogue[key].title for key in games), tr("A sheet for each of them")
+            offered.insert(0, PickerItem(" ".join(games), titles, about))
+        self.game.offer(offered, " ".join(games) or None)
+        self.game.setFixedHeight(self.game.sizeHintForRow(0) * len(offered) + 10)
+        self.home = label(look="muted", wrap=True)
         for signal in (self.name.textChanged, self.notes.textChanged, self.kind.changed, self.game.changed):
             signal.connect(self.changed)
         fields = column(
@@ -58,13 +63,7 @@ class IdentityPage(WizardPage):
             tr("In a hurry? Get a whole legal character, name and all, then change what you like."), wrap=True
         )
         page = column(row(self.portrait, (fields, 1), gap=16), gap=18)
-        if not games:
-            page.addLayout(headed(tr("Game"), self.game))
-        else:
-            words = tr("This campaign plays {}. For another game, start with File → New campaign.")
-            page.addWidget(
-                label(words.format(listed(catalogue[key].title for key in games)), "muted", wrap=True)
-            )
+        page.addLayout(headed(tr("Game"), self.game, self.home))
         page.addWidget(
             Card(
                 "",
@@ -78,7 +77,7 @@ class IdentityPage(WizardPage):
 
     @property
     def games(self) -> Sequence[str]:
-        return self._games or self.game.values
+        return str(self.game.value or "").split()
 
     def missing(self) -> list[str]:
         return ([] if self.name.value else [tr("a name")]) + ([] if self.games else [tr("a game")])

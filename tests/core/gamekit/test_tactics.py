@@ -179,3 +179,23 @@ def test_teams_and_pumping_better_a_sides_chance_where_the_campaign_has_them():
     )
     chef = roles.sheet(roles.role("Chef", 3))
     assert roles_forecast({"roles.pumping": "on"}, chef, three, 1) > roles_forecast({}, chef, three, 1) + 0.1
+
+
+def test_without_distances_a_blast_catches_the_whole_party():
+    hero, foe = SHEETS["encounter-critical"]
+    boss = having(foe, AbilityEntry(name="Fireball", targets="spot", damage="20d6", uses=1))
+    assert forecast("encounter-critical", hero, boss, (4, 1), 200).result.wins.get("Party", 0) < 0.5
+
+
+def test_an_ability_that_heals_what_it_harms_is_left_alone():
+    hero, foe = SHEETS["west-sector"]
+    drain = AbilityEntry(name="Drain", damage="d6", healing="d6", test="DEX")
+    plain, draining = (forecast("west-sector", hero, each, (2, 2), 400) for each in (foe, having(foe, drain)))
+    assert draining.result.wins["Party"] < plain.result.wins["Party"] + 0.05
+
+
+def test_a_blast_passes_over_someone_whom_a_leaders_fall_has_felled():
+    boss = having(
+        roles.sheet(roles.role("Gangster", 5)), AbilityEntry(name="Wave", targets="foes", damage="1")
+    )
+    assert roles_forecast({"roles.teams": "on"}, roles.sheet(roles.role("Fighter", 3)), boss, 3) < 0.5

@@ -1,7 +1,7 @@
 """One thing that a combatant can do. The turn panel, a sheet's rolls and posts all work from these."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -67,6 +67,20 @@ class Selection(Struct, frozen=True):
 
     def tick(self, key: str) -> bool:
         return bool(self.values.get(key))
+
+
+def settle(
+    picked: Selection, offer: Callable[[Selection], Iterable[ChoiceOption]]
+) -> tuple[Selection, list[ChoiceOption]]:
+    """Returns the selection with a fitting value for each option that is offered and no others, and the
+    options.
+    """
+    values: dict[str, ChoiceValue] = {}
+    settled, options = replace(picked, values=values), []
+    for option in offer(settled):
+        values[option.key] = option.fitted(picked.values.get(option.key))
+        options.append(option)
+    return settled, options
 
 
 class Outlook(Struct, frozen=True):
@@ -176,13 +190,7 @@ class Choice(ABC, Generic[S, T, C, K]):
         return self.combat.forbidden(self.state, self.actions(picked)[0])
 
     def settled(self, picked: Selection) -> tuple[Selection, list[ChoiceOption]]:
-        """Returns the selection with a fitting value for each option and no others, and those options."""
-        values: dict[str, ChoiceValue] = {}
-        settled, options = replace(picked, values=values), []
-        for option in self.options(settled):
-            values[option.key] = option.fitted(picked.values.get(option.key))
-            options.append(option)
-        return settled, options
+        return settle(picked, self.options)
 
     def as_step(self, picked: Selection) -> Action:
         """Returns its actions as one, with the narration."""

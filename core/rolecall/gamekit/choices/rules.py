@@ -1,13 +1,18 @@
 """What a game says about choices: the list for each combatant, and the one that a turn opens on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Generic, cast
 
 from rolecall.fight.actions import Action
+from rolecall.fight.context import ActionContext
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.gamekit.choices.ability import AbilityChoice
-from rolecall.gamekit.choices.choice import AnyChoice, K, Selection
+from rolecall.gamekit.choices.acts import SheetAct, ability_acts
+from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, K, Selection
+from rolecall.gamekit.choices.practice import OWN, practice_fight
+from rolecall.gamekit.combat import GameCombat
+from rolecall.gamekit.kit_rules import kit_of
 
 
 class ChoiceRules(ABC, Generic[S, T, C, K]):
@@ -23,8 +28,12 @@ class ChoiceRules(ABC, Generic[S, T, C, K]):
         """Returns what is listed ahead of their abilities, the likeliest first."""
 
     @abstractmethod
-    def plain_foe(self, equal_to: S) -> S:
-        """Returns a foe of the same strength with nothing special about them, to work odds out against."""
+    def plain_foe(self, sheet: S, strength: int) -> S:
+        """Returns a foe with nothing special about them: of this strength, or with 0 the sheet's equal."""
+
+    @abstractmethod
+    def sheet_acts(self, state: FightState[S, T, C], picked: Selection) -> Iterator[SheetAct]:
+        """Yields what can be done from a sheet, apart from abilities, in a state from `practice`."""
 
     # A game overrides whichever of these its rules need.
 
@@ -35,6 +44,22 @@ class ChoiceRules(ABC, Generic[S, T, C, K]):
     def practice_scene(self) -> C:
         """Returns the settings of a physical fight with everyone in reach."""
         return cast(C, self.combat.scene_type())
+
+    def sheet_options(self, sheet: S, picked: Selection) -> Iterator[ChoiceOption]:
+        """Yields what can be set for a sheet's next roll.
+
+        The one with the key "foe" is the plain foe's strength.
+        """
+        return iter(())
+
+    def can_be_played(self, sheet: S) -> bool:
+        """Whether a sheet has anything to play from, as a vehicle's or a mere template's may not."""
+        return True
+
+    def practice(self, name: str, sheet: S, picked: Selection) -> FightState[S, T, C]:
+        """Returns a fight of this sheet alone against a plain foe."""
+        foe = self.plain_foe(sheet, picked.number("foe"))
+        return practice_fight(self.combat, self.practice_scene(), name, sheet, foe)
 
     def owed(self, state: FightState[S, T, C], who: Combatant[S, T]) -> list[AnyChoice]:
         """Returns what one of `Combat.choosers` must pick from before play goes on."""
@@ -67,6 +92,19 @@ class ChoiceRules(ABC, Generic[S, T, C, K]):
         held = (each for each in self.combat.abilities_of(who.sheet) if each.left != 0)
         abilities = (AbilityChoice(self.combat, state, who, each) for each in held)
         return [*self.attacks(state, who), *abilities, *self.others(state, who)]
+
+    def acts(self, state: FightState[S, T, C], picked: Selection) -> list[SheetAct]:
+        """Returns everything that can be done from the sheet in a state from `practice`."""
+        found = [*self.sheet_acts(state, picked), *ability_acts(self.combat, state)]
+        sheet = kit_of(state.combatants[OWN].sheet)
+        if any(each.spent and each.entry.per == "fight" for each in sheet.abilities):
+            about = "Gives back the uses that last for one fight, and ends timed conditions."
+            found.append(SheetAct("The fight is over", self._end_fight, place="button", about=about))
+        return found
+
+    def _end_fight(self, context: ActionContext[S, T, C]) -> str:
+        GameCombat.on_finish(self.combat, context, None)
+        return "Uses are restored."
 
     def on_offer(self, state: FightState[S, T, C]) -> list[AnyChoice]:
         """Returns the choices that the fight is waiting on."""

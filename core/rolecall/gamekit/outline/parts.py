@@ -53,6 +53,8 @@ class SheetPart(Generic[S]):
     """`field` is the dotted path of what it stores, and `also` are any other fields that it accounts for.
 
     It is on a sheet `when` that is true. A search finds it if it has a `keyword`, which says what it is.
+    One that is `in_play` is also on the sheet to play from: a list while it has items, and a tick while it is
+    set.
     """
 
     label: str
@@ -63,6 +65,7 @@ class SheetPart(Generic[S]):
     when: Callable[[S], object] = always
     keyword: str = ""
     glances: tuple[Glance[S], ...] = ()
+    in_play: bool = False
 
     def lines(self, sheet: S) -> Iterable[SheetLine]:
         return ()
@@ -213,6 +216,7 @@ class Cell(Generic[S, Item]):
     placeholder: str = ""
     bold: bool = False
     centred: bool = False
+    in_play: bool = False  # whether it can be changed on the sheet to play from
 
 
 @dataclass(frozen=True, eq=False)
@@ -252,6 +256,7 @@ class Items(SheetPart[S], Generic[S, Item]):
     cells: tuple[Cell[S, Item], ...] = ()
     adding: tuple[AddBlank[S, Item] | AddEntry[S], ...] = ()
     empty: str = ""  # what the list says while it is empty. With nothing to say, it is hidden
+    removable: bool = True
     is_second_view: bool = False  # of what another part already words, so it has no lines and removes nothing
 
     def items(self, sheet: S) -> Sequence[Item]:

@@ -52,7 +52,10 @@ class PostedDice(StepDice):
             self._note(request, label, "which was not posted")
             return None
         posted = rolls.pop(0)
-        found, rolled_as = fit(posted, request.dice), posted.dice or (slot.dice if slot else request.dice)
+        found, rolled_as = (
+            fit(posted, request.dice),
+            posted.dice or posted.meant_for or (slot.dice if slot else request.dice),
+        )
         if (
             not posted.faces and sizes_of(rolled_as) != request.sizes
         ):  # the dice have changed since it was posted

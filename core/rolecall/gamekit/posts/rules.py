@@ -232,7 +232,7 @@ class PostRules(ABC, Generic[S, T, C]):
         Someone alone is given an equal foe to aim at.
         """
         if len(state.combatants) == 1:
-            state = practice.practice_fight(self.choices, who.name, who.sheet)
+            state = self.choices.practice(who.name, who.sheet, Selection())
             who, plan = state.combatants[practice.OWN], replace(plan, target=practice.FOE)
         if (choice := self.choice(state, who, plan.move)) is None:
             return "", Outlook()

@@ -37,8 +37,6 @@ class AbilityTactics(Tactics[S, T, C]):
             int, list[Usable]
         ] = {}  # the abilities that can be weighed, as each one first had them
         self._spent = Counter[tuple[int, str]]()
-        self._free_uses: set[tuple[int, int, str]] = set()  # by round, user and name
-        self._harmless_turns: set[tuple[int, int]] = set()  # by round and user
         self._usual: dict[int, Harm] = {}
         self._known: dict[Hashable, Any] = {}
 
@@ -94,8 +92,6 @@ class AbilityTactics(Tactics[S, T, C]):
     def new_fight(self) -> None:
         super().new_fight()
         self._spent.clear()
-        self._free_uses.clear()
-        self._harmless_turns.clear()
 
     def unweighed(self, combatant: Combatant[S, T]) -> list[str]:
         held = (each.entry for each in self.combat.abilities_of(combatant.sheet) if each.left != 0)
@@ -181,10 +177,6 @@ class AbilityTactics(Tactics[S, T, C]):
         name, side = use.ability.name, state.combatants[use.who].side
         self._spent[use.who, name] += 1
         self.used[side, name] += 1
-        if use.ability.free:
-            self._free_uses.add((state.round, use.who, name))
-        elif not use.ability.damage:
-            self._harmless_turns.add((state.round, use.who))
         if not use.ability.is_hostile:
             self.revived.update(who for who in caught if not self.combat.can_fight(state.combatants[who]))
         return (step, use) if step else (use,)
@@ -195,9 +187,9 @@ class AbilityTactics(Tactics[S, T, C]):
             return False
         if self.withheld == (actor.side, ability.name):
             return False
-        if ability.free and (state.round, actor.id, ability.name) in self._free_uses:
+        if ability.free and actor.free_uses_in == state.round and ability.name in actor.free_uses:
             return False
-        if not (ability.damage or ability.free) and (state.round - 1, actor.id) in self._harmless_turns:
+        if not (ability.damage or ability.free) and actor.harmless_in == state.round - 1:
             return False  # or two sides could heal and hinder each other for ever
         if ability.targets == "self" and not (ability.condition or ability.effects or self.wounds(actor)):
             return False
@@ -251,18 +243,14 @@ class AbilityTactics(Tactics[S, T, C]):
         use = UseAbility(actor.id, ability)
         if not ability.is_aimed:
             return [use]
-        rank = self.combat.rank
         if ability.is_hostile:
             near = [each for each in near if each.side != actor.side]
-        if ability.weaker_only:
-            near = [each for each in near if rank(each.sheet) <= rank(actor.sheet)]
-        if (
-            ability.targets == "spot"
-        ):  # without distances, those who joined as copies of one foe stand together
+        if ability.targets == "spot":  # without distances, a party stands together, as do copies of one foe
             groups: dict[Hashable, list[int]] = {}
             for each in near:
                 spot = self.combat.spot_of(state, each)
-                groups.setdefault(each.stem if spot is None else spot, []).append(each.id)
+                company = (each.side,) if self.is_character(each) else each.stem
+                groups.setdefault(company if spot is None else spot, []).append(each.id)
             return [replace(use, targets=tuple(group)) for group in groups.values()]
         return [replace(use, targets=(each.id,)) for each in near]
 
@@ -291,6 +279,8 @@ class AbilityTactics(Tactics[S, T, C]):
                 if is_foe
                 else race.hurting_friend(harm, health, own)
             )
+            if healing and harm.per_hit:  # which undoes some of it, and any fall
+                worth *= max(0.0, 1 - healing.mean / harm.per_hit)
         if healing and (wounds := self.wounds(target)):
             healed = healing.against(wounds)[0]
             is_pressing = (

@@ -4,14 +4,16 @@ from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.gamekit.abilities import restored
-from rolecall.games.encounter_critical.content import HP, Content
+from rolecall.gamekit.levels import LevelRules, NextLevel
+from rolecall.games.encounter_critical.content import HP, Content, gained_by
 from rolecall.games.encounter_critical.figures import figure, hp, tidy, xp
 from rolecall.games.encounter_critical.levels import raised_figures, with_hand_figures_moved
 from rolecall.games.encounter_critical.mutations import mutate
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 from rolecall.games.encounter_critical.spells import spells_due
+from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
-from rolecall.text import counted, listed
+from rolecall.text import clauses, counted, fold, listed
 
 REST = "d6"
 
@@ -91,3 +93,55 @@ def _career_named(sheet: Sheet, name: str) -> Career:
 
 def _with_career(sheet: Sheet, career: Career) -> Sheet:
     return replace(sheet, classes=tuple(career if old.name == career.name else old for old in sheet.classes))
+
+
+def taken_back(sheet: Sheet, career: Career) -> Sheet:
+    """Returns the sheet without one class's latest level, its hit die or its spells.
+
+    The XP and the deed stay.
+    """
+    level = career.level - 1
+    lower = replace(
+        career, level=level, hp_rolls=career.hp_rolls[: level - 1], alone_until=min(career.alone_until, level)
+    )
+    after = with_hand_figures_moved(sheet, _with_career(sheet, replace(lower, deed=True)))
+    spells = [each for each in sheet.abilities if fold(each.name) in map(fold, career.entry.spells)]
+    allowed = (gained_by(each, career.entry.spells_gained) for each in (level, career.level))
+    lost = spells[slice(*allowed)]
+    return tidy(replace(after, abilities=tuple(each for each in after.abilities if each not in lost)))
+
+
+class EncounterCriticalLevels(LevelRules[Sheet]):
+    def next_level(self, sheet: Sheet, rules: AnyRules) -> NextLevel:
+        def short(career: Career) -> int:
+            return max(0, career.entry.xp_for(career.level + 1) - xp(sheet, career).value)
+
+        if not sheet.classes or sheet.kind == "foe":
+            return NextLevel()
+        career = min(sheet.classes, key=lambda each: (short(each), not each.deed))
+        if not (reason := level_forbidden(sheet, career)):
+            return NextLevel(f"{career.name} level {career.level + 1} is due", True)
+        tick = (
+            "The JM confirms the deed",
+            lambda old: _with_career(old, replace(_career_named(old, career.name), deed=True)),
+        )
+        return NextLevel(reason.removesuffix("."), tick=None if short(career) else tick)
+
+    def growth(self, sheet: Sheet) -> list[tuple[str, str]]:
+        found: list[tuple[str, str]] = []
+        while career := max(
+            (each for each in sheet.classes if each.level > 1), key=lambda e: e.level, default=None
+        ):
+            before = taken_back(sheet, career)
+            gained = figure(sheet, HP).value - figure(before, HP).value
+            found.append(
+                (
+                    f"{career.name} level {career.level}",
+                    clauses(f"+{gained} HP", *raised_figures(before, sheet)),
+                )
+            )
+            sheet = before
+        return [("Level 1", f"{figure(sheet, HP).value} HP"), *reversed(found)] if sheet.classes else []
+
+    def ways_back(self, sheet: Sheet) -> dict[str, Sheet]:
+        return {f"{e.name} level {e.level}": taken_back(sheet, e) for e in sheet.classes if e.level > 1}

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rolecall.dice.notation import bounds, parse
 from rolecall.dice.sources import Dice
+from rolecall.figures import Figure
 from rolecall.gamekit.game import Game
+from rolecall.gamekit.levels import LevelRules
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.upgrade import ConditionsToSheets
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content, Item
@@ -70,6 +72,12 @@ class EncounterCriticalGame(Game[Sheet, Content]):
 
         return EncounterCriticalParty()
 
+    @cached_property
+    def levels(self) -> LevelRules[Sheet]:
+        from rolecall.games.encounter_critical.downtime import EncounterCriticalLevels
+
+        return EncounterCriticalLevels()
+
     def combat(self, rules: Rules[Content]) -> "EncounterCriticalCombat":
         from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 
@@ -88,6 +96,9 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     def level(self, sheet: Sheet) -> int:
         return sum(career.level - 1 for career in sheet.classes)
 
+    def is_built(self, sheet: Sheet) -> bool:
+        return sheet.kind == "character" and bool(sheet.scores)
+
     def headline(self, sheet: Sheet) -> str:
         classes = "/".join(f"{career.name} {career.level}" for career in sheet.classes)
         if words := " ".join(filter(None, ["Mutant" if sheet.mutations else "", sheet.lineage, classes])):
@@ -95,6 +106,9 @@ class EncounterCriticalGame(Game[Sheet, Content]):
         attack = attacks(sheet)[0]
         chance, save = figure(sheet, attack.skill).value, figure(sheet, SAVE).value
         return f"{attack.name} {chance}% ({damage_text(sheet, attack)}), save {save}%"
+
+    def most_health(self, sheet: Sheet) -> Figure:
+        return figure(sheet, HP)
 
     def health(self, sheet: Sheet) -> Health:
         now, most = hp(sheet), figure(sheet, HP).value

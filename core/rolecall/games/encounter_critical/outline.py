@@ -17,7 +17,7 @@ from rolecall.gamekit.outline.parts import (
     Remark,
 )
 from rolecall.gamekit.parsing.tokens import damage
-from rolecall.games.encounter_critical import creation, figures, spells
+from rolecall.games.encounter_critical import creation, downtime, figures, spells
 from rolecall.games.encounter_critical.content import (
     HP,
     MELEE,
@@ -89,6 +89,15 @@ def _gear_title(gear: Gear) -> str:
     return f"{gear.name}{count}{'' if gear.in_use else ' (not in use)'}"
 
 
+def _with_careers(sheet: Sheet, careers: tuple[Career, ...]) -> Sheet:
+    """Whatever came with a level goes when that is lowered."""
+    for place, new in enumerate(careers):
+        while sheet.classes[place].level > new.level:
+            sheet = downtime.taken_back(sheet, sheet.classes[place])
+            careers = sheet.classes
+    return replace(sheet, classes=careers)
+
+
 def _with_class(sheet: Sheet, entry: CharacterClass) -> Sheet:
     return creation.set_classes(sheet, [*(each.entry for each in sheet.classes), entry])
 
@@ -136,6 +145,8 @@ CLASSES = Items[Sheet, Career](
     ),
     title=lambda each: f"{each.name}, level {each.level}",
     details=_progress,
+    write=_with_careers,
+    removable=False,
     cells=(
         Cell("Class", "name", bold=True, fixed=True, detail=lambda _, each: f"Deed: {each.entry.deed}"),
         Cell("Level", "level", 44, kind=int, low=1, high=99),
@@ -181,6 +192,7 @@ ROLLED_SCORES = Figures[Sheet](
     words=_score,
     by_hand=Sheet.with_override,
     titles=SCORES,
+    in_play=True,
 )
 MUTATIONS = Items[Sheet, Mutated](
     "Mutations",
@@ -204,6 +216,7 @@ MUTATIONS = Items[Sheet, Mutated](
         ),
     ),
     empty="None, so far.",
+    in_play=True,
 )
 ATTACKS = Items[Sheet, AttackProfile](
     "Attacks",
@@ -266,8 +279,8 @@ GEAR = Items[Sheet, Gear](
     details=lambda _, each: [does(each.entry), each.note],
     cells=(
         Cell("Item", "entry.name", bold=True, detail=lambda _, each: does(each.entry)),
-        Cell("Count", "count", 48, kind=int, low=1),
-        Cell("In use", "in_use", 50, kind=bool),
+        Cell("Count", "count", 48, kind=int, low=1, in_play=True),
+        Cell("In use", "in_use", 50, kind=bool, in_play=True),
         Cell("Note", "note", 90, placeholder="…"),
     ),
     adding=(
@@ -277,6 +290,7 @@ GEAR = Items[Sheet, Gear](
         ),
     ),
     empty="Nothing but ambition.",
+    in_play=True,
 )
 CREDITS = Amount[Sheet](
     "Gold Credits",

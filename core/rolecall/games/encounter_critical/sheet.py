@@ -75,7 +75,8 @@ class Career(ListItem, frozen=True, omit_defaults=True):
     @property
     def level_faces(self) -> tuple[int, ...]:
         """A face for each level after the first. A level that was set by hand takes half the die."""
-        return (*self.hp_rolls, *[(self.entry.hit_die + 1) // 2] * self.level)[: self.level - 1]
+        faces = (min(face, self.entry.hit_die) for face in self.hp_rolls)  # rolled, perhaps, in another class
+        return (*faces, *[(self.entry.hit_die + 1) // 2] * self.level)[: self.level - 1]
 
 
 class Gear(ListItem, frozen=True, omit_defaults=True):

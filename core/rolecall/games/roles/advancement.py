@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.games.roles.content import Content
+from rolecall.gamekit.levels import LevelRules, NextLevel
+from rolecall.games.roles.content import ADVANCEMENT, Content
 from rolecall.games.roles.sheet import Role, Sheet, with_roles
+from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
 
 MOST_DICE = 6
@@ -38,3 +40,9 @@ def advance(sheet: Sheet, used: Mapping[str, str], content: Content, dice: Dice)
             sheet = replace(sheet.with_role(role.name, replace(role, dice=role.dice + 1)), grown=True)
             words.append(f"{role.name} grows to {role.dice + 1}.")
     return sheet, Result("Advancement", tuple(rolls), " ".join(words))
+
+
+class RolesLevels(LevelRules[Sheet]):
+    def next_level(self, sheet: Sheet, rules: AnyRules) -> NextLevel:
+        """Roles has no levels. Where the campaign has advancement, it is open after any adventure."""
+        return NextLevel(is_due=rules.chosen(ADVANCEMENT) == "on" and bool(sheet.roles), verb="Advance…")

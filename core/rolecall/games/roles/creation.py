@@ -5,8 +5,9 @@ import re
 from rolecall.dice.sources import Dice, pick
 from rolecall.errors import RuleError
 from rolecall.games.roles.content import Content, RoleEntry
-from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet
+from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet, with_roles
 from rolecall.packs.rules import Option, Rules
+from rolecall.structs import replace
 from rolecall.text import counted, fold, listed
 
 Slots = tuple[RoleEntry | None, ...]
@@ -75,3 +76,17 @@ def missing(slots: Slots, ratings: Ratings = USUAL) -> list[str]:
 def build(slots: Slots, ratings: Ratings = USUAL) -> Sheet:
     """Returns a sheet with the role in each filled slot at that slot's rating."""
     return Sheet(tuple(Role(entry, dice) for dice, entry in zip(ratings, slots, strict=True) if entry))
+
+
+def rebuilt(sheet: Sheet, slots: Slots) -> Sheet:
+    """Returns a played sheet with another role in some of its places.
+
+    Each place keeps its dice and its losses.
+    """
+    held = {role.name: role for role in sheet.roles}
+    roles = tuple(
+        replace(held.get(entry.name) or Role(entry, old.dice), dice=old.dice, lost=old.lost)
+        for old, entry in zip(sheet.roles, slots, strict=True)
+        if entry
+    )
+    return with_roles(sheet, roles)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.gamekit.game import Game
+from rolecall.gamekit.levels import LevelRules
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.upgrade import ConditionsToSheets
 from rolecall.games.roles import creation
@@ -66,6 +67,12 @@ class RolesGame(Game[Sheet, Content]):
 
         return RolesParty()
 
+    @cached_property
+    def levels(self) -> LevelRules[Sheet]:
+        from rolecall.games.roles.advancement import RolesLevels
+
+        return RolesLevels()
+
     def combat(self, rules: Rules[Content]) -> "RolesCombat":
         from rolecall.games.roles.combat.rules import RolesCombat
 
@@ -79,6 +86,9 @@ class RolesGame(Game[Sheet, Content]):
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
         ratings = creation.allotment(rules)
         return creation.build(creation.roll_slots(creation.empty(ratings), rules.content, dice), ratings)
+
+    def is_built(self, sheet: Sheet) -> bool:
+        return bool(sheet.roles)
 
     def headline(self, sheet: Sheet) -> str:
         return ", ".join(f"{role.name} {role.dice}" for role in sheet.roles) or "No roles yet"

@@ -63,13 +63,16 @@ ROLE_TOOLS = Items[Sheet, Role](
     "roles",
     write=with_roles,
     is_second_view=True,
+    title=lambda each: each.entry.tools or f"The tools of {each.name}",
+    details=lambda _, each: (),
     cells=(
         Cell("Role", "name", 104, fixed=True),
         Cell("Tools", "entry.tools", placeholder="Its tools"),
-        Cell("State", "tools", 92, choices=lambda _: TOOLS),
+        Cell("State", "tools", 92, choices=lambda _: TOOLS, in_play=True),
         Cell("Required", "tools_required", 60, kind=bool),
         Cell("Note", "note", 76, placeholder="…"),
     ),
+    in_play=True,
 )
 BONUS_TOOLS = Items[Sheet, BonusTool](
     "Bonus tools",
@@ -80,7 +83,7 @@ BONUS_TOOLS = Items[Sheet, BonusTool](
         Cell("Tool", "name"),
         Cell("For", "role", 150, choices=lambda sheet: {role.name: role.name for role in sheet.roles}),
         Cell("Dice", "dice", 52, kind=int, words=lambda _, tool: signed(tool.dice), low=1, high=MAX_RATING),
-        Cell("In use", "in_use", 54, kind=bool),
+        Cell("In use", "in_use", 54, kind=bool, in_play=True),
     ),
     adding=(
         AddBlank(
@@ -90,6 +93,7 @@ BONUS_TOOLS = Items[Sheet, BonusTool](
         ),
     ),
     empty="A special tool adds dice to a role while it is in use.",
+    in_play=True,
 )
 VEHICLE = FreeText[Sheet](
     "Vehicle",
@@ -101,7 +105,9 @@ VEHICLE = FreeText[Sheet](
 PARTY_VEHICLE = Flag[Sheet](
     "The party's", "party_vehicle", meaning="Its damage counts for whoever flies it", line=lambda _: None
 )
-VEHICLE_DAMAGE = Amount[Sheet]("Damage", "vehicle_damage", line=lambda _: None)
+VEHICLE_DAMAGE = Amount[Sheet](
+    "Vehicle damage", "vehicle_damage", when=lambda sheet: sheet.vehicle, line=lambda _: None, in_play=True
+)
 GROWN = Remark[Sheet]("Grown in play", "grown", words=lambda sheet: "yes" if sheet.grown else "")
 
 OUTLINE = Outline[Sheet](

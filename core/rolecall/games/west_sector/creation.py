@@ -23,7 +23,7 @@ from rolecall.games.west_sector.content import (
     Species,
     WeaponEntry,
 )
-from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Gear, Sheet, gain, loaded_weapon
+from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Gear, Sheet, gain, hit_dice_name, loaded_weapon
 from rolecall.games.west_sector.sheet_edits import with_class, with_new_weapon
 from rolecall.packs.entries import find
 from rolecall.structs import replace
@@ -156,7 +156,7 @@ def build(draft: WizardDraft) -> Sheet:
     if chosen := draft.character_class:
         sheet = with_class(sheet, chosen)
         if draft.hp_roll:
-            dice = f"{draft.level if draft.level > 1 else ''}d{chosen.hit_die}"
+            dice = hit_dice_name(draft.level, chosen.hit_die)
             sheet = gain(gain(sheet, dice, HP, draft.hp_roll), chosen.name, HP, chosen.hp_bonus)
     return force.with_lessons(replace(sheet, hp=sheet.max_hp, sensitive=draft.is_sensitive), draft.lessons)
 

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
+from rolecall.figures import Figure
 from rolecall.gamekit.game import Game, Milestone
+from rolecall.gamekit.levels import LevelRules
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.references import Reference
 from rolecall.games.west_sector import downtime
@@ -19,7 +21,7 @@ from rolecall.games.west_sector.content import (
     GearEntry,
     WeaponEntry,
 )
-from rolecall.games.west_sector.sheet import Sheet, damage_dice, figure, tidy
+from rolecall.games.west_sector.sheet import HP, Sheet, damage_dice, figure, tidy
 from rolecall.games.west_sector.sheet_edits import with_new_gear, with_new_weapon
 from rolecall.games.west_sector.ships import description as ships
 from rolecall.games.west_sector.ships.shipyard import crew_problems, new_ship, with_ship
@@ -87,6 +89,12 @@ class WestSectorGame(Game[Sheet, Content]):
 
         return WestSectorParty()
 
+    @cached_property
+    def levels(self) -> LevelRules[Sheet]:
+        from rolecall.games.west_sector.levels import WestSectorLevels
+
+        return WestSectorLevels()
+
     def combat(self, rules: Rules[Content], drifts: bool = True) -> "WestSectorCombat":
         from rolecall.games.west_sector.combat.rules import WestSectorCombat
         from rolecall.games.west_sector.combat.tactics import WestSectorTactics
@@ -114,6 +122,9 @@ class WestSectorGame(Game[Sheet, Content]):
     def level(self, sheet: Sheet) -> int:
         return sheet.level
 
+    def is_built(self, sheet: Sheet) -> bool:
+        return sheet.is_character and bool(sheet.scores)
+
     def headline(self, sheet: Sheet) -> str:
         if sheet.ship:
             return ships.headline(sheet.ship)
@@ -121,6 +132,9 @@ class WestSectorGame(Game[Sheet, Content]):
             names = (entry.name for entry in (sheet.species, sheet.character_class) if entry)
             return " ".join([f"Level {sheet.level}", *names])
         return ", ".join([f"HD {sheet.level}", *(f"{w.name} {damage_dice(sheet, w)}" for w in sheet.weapons)])
+
+    def most_health(self, sheet: Sheet) -> Figure:
+        return figure(sheet, HP)
 
     def health(self, sheet: Sheet) -> Health:
         if sheet.ship:

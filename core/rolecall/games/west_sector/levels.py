@@ -1,15 +1,17 @@
 """Gaining a level."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rolecall.dice.notation import DiceTerm
 from rolecall.dice.rolling import Result, Roll, roll, roll_pool
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
-from rolecall.games.west_sector.force import Lesson, with_lessons
-from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, figure, gain
+from rolecall.gamekit.levels import LevelRules, NextLevel
+from rolecall.games.west_sector.force import Lesson, forms_allowed, powers_allowed, with_lessons
+from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, figure, gain, hit_dice_name
+from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
-from rolecall.text import listed
+from rolecall.text import clauses, listed
 
 
 def level_forbidden(sheet: Sheet) -> str:
@@ -40,13 +42,79 @@ def with_hit_dice(sheet: Sheet, level: int, dice: Dice) -> tuple[Sheet, Result]:
 
 
 def with_level(sheet: Sheet, level: int) -> Sheet:
-    """Sets the level by hand. A foe gives back the HP that it rolled for any level that it loses."""
-    lost = {f"Level {each}" for each in range(level + 1, sheet.level + 1) if not sheet.is_character}
-    less = sum(each.amount for each in sheet.gains if each.name in lost and each.target == HP)
-    overrides = {key: max(1, old - less) if key == HP else old for key, old in sheet.overrides.items()}
-    gains = tuple(each for each in sheet.gains if each.name not in lost)
-    sheet = replace(sheet, level=level, gains=gains, overrides=overrides)
-    return replace(sheet, hp=min(sheet.hp, sheet.max_hp))
+    """Sets the level by hand. Whatever was gained with any level that is lost goes too."""
+    lost = [each for each in sheet.gains if level < each.level <= sheet.level]
+    overrides = {
+        key: max(1, old - sum(each.amount for each in lost if each.target == key))
+        for key, old in sheet.overrides.items()
+    }
+    after = replace(
+        sheet, level=level, gains=tuple(e for e in sheet.gains if e not in lost), overrides=overrides
+    )
+    if level < sheet.level:
+        after = replace(
+            after,
+            forms=sheet.forms[
+                : len(sheet.forms) - _no_longer_allowed(forms_allowed, sheet.level, level, len(sheet.forms))
+            ],
+            powers=sheet.powers[
+                : len(sheet.powers)
+                - _no_longer_allowed(powers_allowed, sheet.level, level, len(sheet.powers))
+            ],
+        )
+    hp = sheet.hp - (sheet.max_hp - after.max_hp) if sheet.is_character else sheet.hp
+    return replace(after, hp=min(max(hp, min(1, sheet.hp)), after.max_hp))
+
+
+def _no_longer_allowed(allowed: Callable[[int], int], was: int, now: int, known: int) -> int:
+    """Returns how many lessons go with the levels that are lost.
+
+    Any that the GM gave beyond the rules stay.
+    """
+    return max(0, min(known, allowed(was)) - allowed(now))
+
+
+def taken_back(sheet: Sheet) -> Sheet:
+    """Returns the sheet without its latest level.
+
+    One that was earned gives back the experience that it cost.
+    """
+    after = with_level(sheet, sheet.level - 1)
+    if any(each.level == sheet.level for each in sheet.gains):
+        return replace(after, xp=sheet.xp + after.level) if sheet.is_character else after
+    start = next((each for each in sheet.gains if each.hit_dice > 1), None)
+    if start is None:
+        return after
+    # They began at this level, with one total for all their dice, so an even share of it goes.
+    name, less = hit_dice_name(start.hit_dice - 1, sheet.hit_die), start.amount // start.hit_dice
+    gains = tuple(
+        replace(e, name=name, amount=e.amount - less, rolled=0) if e is start else e for e in after.gains
+    )
+    after = replace(after, gains=gains)
+    return replace(after, hp=min(after.hp, after.max_hp))
+
+
+class WestSectorLevels(LevelRules[Sheet]):
+    def next_level(self, sheet: Sheet, rules: AnyRules) -> NextLevel:
+        if not sheet.is_character:
+            return NextLevel()
+        if sheet.xp < sheet.level < MAX_LEVEL:
+            return NextLevel(f"{sheet.xp} of {sheet.level} XP for level {sheet.level + 1}")
+        reason = level_forbidden(sheet)
+        return NextLevel(reason or f"Level {sheet.level + 1} is due", not reason)
+
+    def growth(self, sheet: Sheet) -> list[tuple[str, str]]:
+        earned = sorted({each.level for each in sheet.gains} - {0})
+        start = with_level(sheet, earned[0] - 1) if earned else sheet
+        scores = (f"{code} {score}" for code, score in start.scores.items())
+        found = [(f"Level {start.level}", clauses(f"{start.max_hp} HP", *scores))] if sheet.max_hp else []
+        for level in earned:
+            gains = (f"{each.amount:+} {each.target}" for each in sheet.gains if each.level == level)
+            found.append((f"Level {level}", clauses(*gains)))
+        return found
+
+    def ways_back(self, sheet: Sheet) -> dict[str, Sheet]:
+        return {f"level {sheet.level}": taken_back(sheet)} if sheet.level > 1 and not sheet.ship else {}
 
 
 def level_up(

@@ -34,6 +34,7 @@ from rolecall.games.west_sector.content import (
     WeaponEntry,
 )
 from rolecall.games.west_sector.description import ending, feature_state, on_a_hit
+from rolecall.games.west_sector.rebuilding import with_other_class
 from rolecall.games.west_sector.sheet import (
     MAX_LEVEL,
     Effect,
@@ -101,9 +102,7 @@ def _with_lesson(sheet: Sheet, lesson: force.Lesson) -> Sheet:
 SPECIES = EntryPick[Sheet](
     "Species", "species", table="species", keyword="Species", custom=lambda name: Species(name=name)
 )
-CLASS = EntryPick[Sheet](
-    "Class", "character_class", table="classes", keyword="Class", write=sheet_edits.with_class
-)
+CLASS = EntryPick[Sheet]("Class", "character_class", table="classes", keyword="Class", write=with_other_class)
 LEVEL = Amount[Sheet](
     "Level",
     "level",
@@ -139,9 +138,11 @@ ARMOUR_POINTS = Amount[Sheet](
     "Armour points left",
     "armour_spent",
     high=99,
+    when=lambda sheet: sheet.armour,
     read=lambda sheet: sheet.armour_left,
     write=sheet_edits.with_armour_points,
     line=lambda _: None,
+    in_play=True,
 )
 FALLS = Amount[Sheet]("Times Out of Action", "falls", high=99, when=_is_character)
 UNTRAINED = Remark[Sheet]("Not proficient", "untrained", words=lambda sheet: ", ".join(sheet.untrained))
@@ -209,7 +210,7 @@ GEAR = Items[Sheet, Gear](
     cells=(
         Cell("Item", "entry.name", 150),
         Cell("Note", "entry.text", placeholder="…"),
-        Cell("Count", "count", 50, kind=int),
+        Cell("Count", "count", 50, kind=int, in_play=True),
         Cell("Melee DEX", "entry.melee_dex", 76, kind=bool),
     ),
     adding=(
@@ -221,6 +222,7 @@ GEAR = Items[Sheet, Gear](
         ),
     ),
     empty="Empty pockets.",
+    in_play=True,
 )
 FEATURES = Items[Sheet, Feature](
     "Features",
@@ -244,6 +246,7 @@ FEATURES = Items[Sheet, Feature](
     ),
     adding=(AddBlank("Add a feature", lambda _: Feature(FeatureEntry(name="Feature"))),),
     empty="None.",
+    in_play=True,
 )
 SENSITIVE = Flag[Sheet](
     "Force-sensitive",
@@ -259,6 +262,7 @@ FORCE_DIE = Setting[Sheet](
     read=force.force_die,
     write=force.with_force_die,
     choices=lambda sheet: usage_die_choices("gone", force.full_die(sheet)),
+    in_play=True,
 )
 FORMS = Items[Sheet, KnownForm](
     "Forms",
@@ -270,6 +274,7 @@ FORMS = Items[Sheet, KnownForm](
     adding=(
         AddEntry("Learn a form", force.unlearned_forms, _with_lesson, lambda name: FormEntry(name=name)),
     ),
+    in_play=True,
 )
 POWERS = Items[Sheet, Power](
     "Powers",
@@ -295,9 +300,12 @@ EFFECTS = Items[Sheet, Effect](
     ),
     empty="No status effects.",
 )
-DAZED = Flag[Sheet]("Dazed", "dazed", meaning="Disadvantage on every test, for half an hour.")
+DAZED = Flag[Sheet]("Dazed", "dazed", meaning="Disadvantage on every test, for half an hour.", in_play=True)
 CRACKED_BONES = Flag[Sheet](
-    "Cracked bones", "cracked_bones", meaning="Disadvantage on STR, DEX and CON tests until the mission ends."
+    "Cracked bones",
+    "cracked_bones",
+    meaning="Disadvantage on STR, DEX and CON tests until the mission ends.",
+    in_play=True,
 )
 HEALED_TODAY = Flag[Sheet](
     "Healed today",
@@ -310,6 +318,7 @@ INJURIES = Items[Sheet, Injury](
     keyword="Injury",
     cells=(Cell("Lasting injury", "name"),),
     adding=(AddBlank("Add an injury", lambda _: Injury("Injury")),),
+    in_play=True,
 )
 DEAD = Remark[Sheet]("Dead", "dead", words=lambda sheet: "yes" if sheet.dead else "")
 HOW_ROLLED = Remark[Sheet]("How rolled", "score_rolls", words=lambda sheet: sheet.how_rolled)

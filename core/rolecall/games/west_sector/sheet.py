@@ -1,5 +1,6 @@
 """A West Sector sheet, for a character or a foe, and the numbers that follow from it."""
 
+import re
 from collections.abc import Hashable
 from typing import Annotated, Literal
 
@@ -41,6 +42,7 @@ class Gain(ListItem, frozen=True):
     name: str
     target: str
     amount: int
+    rolled: int = 0  # a roll of Hit Dice that is too high for their present class, and so counts for less
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -52,6 +54,17 @@ class Gain(ListItem, frozen=True):
         """The level that gave it, or 0 if something else did."""
         number = self.name.removeprefix("Level ")
         return int(number) if number != self.name and number.isdecimal() and len(number) < 4 else 0
+
+    @property
+    def hit_dice(self) -> int:
+        """How many Hit Dice it is a roll of, if any."""
+        found = re.fullmatch(r"([0-9]{0,2})d[0-9]{1,3}", self.name)
+        return 0 if self.target != HP else int(found[1] or 1) if found else min(1, self.level)
+
+
+def hit_dice_name(dice: int, sides: int) -> str:
+    """Returns the name of the gain that holds a new character's roll for HP."""
+    return f"{dice if dice > 1 else ''}d{sides}"
 
 
 class Weapon(ListItem, frozen=True):

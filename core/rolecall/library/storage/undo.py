@@ -35,6 +35,10 @@ class UndoStep(Struct, kw_only=True):
     final: bool = False
 
     @property
+    def name(self) -> str:
+        return f"{self.number} {self.label}"
+
+    @property
     def keys(self) -> Changes:
         found: Changes = {}
         for snapshot in self.snapshots:

@@ -29,9 +29,7 @@ class CombatantDialog(Dialog):
         self._controller, self._who, self._game = controller, who, controller.fight.game
         self.roller = controller.new_roller()
         self.view = sheet_view(self._game, SheetHost(self._edit, self._play, self.roller, lambda: name))
-        lead = label(
-            tr("The fight's own copy. Edits and rolls here go in the log, and can be undone."), "muted", True
-        )
+        lead = label(tr("The fight's own copy. Edits here go in the log, and can be undone."), "muted", True)
         top = row(
             (label(name, "subtitle", wrap=True), 1), self.roller.switch, button(tr("Close"), self.close)
         )

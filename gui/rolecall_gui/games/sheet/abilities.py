@@ -7,7 +7,6 @@ from rolecall.gamekit import sheet_abilities
 from rolecall.gamekit.abilities import AbilityEntry, Usable, ability_words
 from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.structs import replace
-from rolecall.text import fold
 from rolecall_gui.games.common.ability_form import AbilityEditor
 from rolecall_gui.games.sheet.shown import AnyShownSheet
 from rolecall_gui.widgets.controls import button
@@ -24,16 +23,13 @@ def _left_words(held: Usable) -> str:
 
 
 class AbilityList(Card):
-    """A card of the sheet's abilities, to use and edit. With none, it is only its heading."""
+    """A card of the sheet's abilities, to edit. With none, it is only its heading."""
 
     def __init__(self, view: AnyShownSheet) -> None:
         add = button(tr("Add an ability"), lambda: self._open(None), "link")
         super().__init__(tr("Abilities"), tools=(add,))
         self._view = view
         columns = [
-            ButtonColumn(
-                tr("Use"), lambda held: tr("Use") if held.left != 0 else "", 46, press=self._use_row
-            ),
             Column(tr("Ability"), "entry.name", bold=True, detail=self._words, tooltip=self._explain),
             NumberColumn(
                 tr("Left"),
@@ -54,15 +50,6 @@ class AbilityList(Card):
         self.table.show_records(held)
         self.table.setVisible(bool(held))
 
-    def named(self, name: str) -> AbilityEntry | None:
-        """Returns the listed ability that has the name of a feature or item, if there is one."""
-        return next((each.entry for each in self.table.records if fold(each.entry.name) == fold(name)), None)
-
-    def use(self, ability: AbilityEntry) -> None:
-        """Spends a use of the ability, rolls it, and applies a friendly one to its owner."""
-        rule = partial(self._combat.use_from_sheet, ability=ability)
-        self._view.host.run_rule(self._combat, ability.name, rule)
-
     def _words(self, held: Usable) -> str:
         return ability_words(held.entry, self._combat.has_distances)
 
@@ -77,9 +64,6 @@ class AbilityList(Card):
             tr("A stand-in.") if held.entry.stand_in else "",
         )
         return tooltip("\n".join(filter(None, lines)))
-
-    def _use_row(self, place: int) -> None:
-        self.use(self.table.records[place].entry)
 
     def _table_edited(self, label: str, rows: Records) -> None:
         """Stores the one row that was removed, or whose uses were changed."""

@@ -90,7 +90,7 @@ def _picker(view: AnyShownSheet, part: EntryPick[Any]) -> Editor:
 
 
 def _tiles(view: AnyShownSheet, part: Figures[Any]) -> Editor:
-    grid = ScoreGrid((), view.by_hand(part))
+    grid = ScoreGrid((), view.by_hand(part) if part.by_hand else None)
 
     def show(sheet: object) -> None:
         grid.show_codes(list(part.names(sheet)))
@@ -122,7 +122,9 @@ def table(
     for place, column in sorted(own.items()):
         columns.insert(place, column)
     commit = view.host.records(part.with_items)
-    made = RecordTable(tr(part.label), columns, commit, tr(part.empty), removable=not part.is_second_view)
+    made = RecordTable(
+        tr(part.label), columns, commit, tr(part.empty), removable=part.removable and not part.is_second_view
+    )
     if not (part.empty or part.is_second_view):
         view.show_when(made, part.items)
     return made, lambda sheet: made.show_records(part.items(sheet))

@@ -9,8 +9,11 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.context import ActionContext
 from rolecall.fight.engine import Combat
 from rolecall.fight.state import C, S, T
+from rolecall.model import Character
 from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.tables.records import Records
+
+EditCharacter = Callable[[str, Callable[[Character], Character]], object]  # takes words for Undo too
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,6 @@ class SheetHost(Generic[S]):
     ) -> None:
         """Runs one of a fight's rules on this sheet alone."""
         self.play(lambda sheet, dice: combat.outside_fight(title, self.name(), sheet, dice, rule))
-
-    def roll(self, rule: Callable[[S, Dice], Result]) -> None:
-        """Makes a roll that leaves the sheet as it is."""
-        self.play(lambda sheet, dice: (sheet, rule(sheet, dice)))
 
     def setter(self, label: str, change: Callable[[S, Any], S]) -> Callable[[Any], object]:
         """Returns a slot that puts the value it is given on the sheet."""

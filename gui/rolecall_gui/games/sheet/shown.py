@@ -50,6 +50,11 @@ class ShownSheet(QWidget, Generic[S, P]):
             self._conditions.setdefault(widget, []).append(holds)
         return widget
 
+    def apply_conditions(self) -> None:
+        """Shows or hides whatever was given to `show_when`."""
+        for widget, conditions in self._conditions.items():
+            widget.setVisible(all(holds(self.sheet) for holds in conditions))
+
     def by_hand(self, part: Figures[S]) -> SetByHand:
         """Returns the function that overrides one of a part's figures."""
 

@@ -64,22 +64,17 @@ class SheetView(ShownSheet[S, P]):
         """Opens the game's dialog for gaining a level, or raises a RuleError that says why they can't."""
         raise RuleError(tr("This sheet has no levels to gain."))
 
-    @property
-    def ability_list(self) -> AbilityList:
-        return self._abilities[0]
-
     def columns(self) -> CardColumns:
         """Returns the layout of the cards that are on show."""
         return self._columns
 
-    def display(self, sheet: S, rules: Rules[P], is_dead: bool = False) -> None:
-        self.sheet, self.rules, self.is_dead = sheet, rules, is_dead
+    def display(self, sheet: S, rules: Rules[P]) -> None:
+        self.sheet, self.rules = sheet, rules
         self.refresh()
 
     def refresh(self) -> None:
         sheet = self.sheet
-        for widget, conditions in self._conditions.items():
-            widget.setVisible(all(holds(sheet) for holds in conditions))
+        self.apply_conditions()
         for widget, show in self._showers:
             if widget.isVisibleTo(self):
                 show(sheet)

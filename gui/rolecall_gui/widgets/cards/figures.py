@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from rolecall.figures import Figure
@@ -43,14 +43,14 @@ def ask_override(
 class FigureTile(QAbstractButton):
     """A tile for one figure. A click calls `roll` if there is one, and otherwise edits the override.
 
-    The pencil button and F2 always edit the override.
+    The pencil button and F2 edit the override, if there is a `by_hand`.
     """
 
     def __init__(
         self,
         name: str,
         title: str,
-        by_hand: SetByHand,
+        by_hand: SetByHand | None,
         roll: Callable[[], object] | None = None,
         low: int = 1,
     ) -> None:
@@ -71,6 +71,10 @@ class FigureTile(QAbstractButton):
         self._pencil.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pencil.setStyleSheet("padding: 0")
         self._pencil.clicked.connect(self._edit)
+        self._pencil.setVisible(by_hand is not None)
+        if not (roll or by_hand):
+            self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.unsetCursor()
         action(self, "", self._edit, "F2", local=True)
         self.clicked.connect((lambda: roll()) if roll else self._edit)
 
@@ -99,6 +103,12 @@ class FigureTile(QAbstractButton):
     def minimumSizeHint(self) -> QSize:
         return QSize(painting.scaled(50), self.sizeHint().height())
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._pencil.setGeometry(self.width() - 18, self.height() // 2 - 9, 17, 18)
 
@@ -121,14 +131,15 @@ class FigureTile(QAbstractButton):
             )
 
     def _edit(self) -> None:
-        ask_override(self, self._name, self.figure, self.overridden, self._by_hand, self._low)
+        if self._by_hand:
+            ask_override(self, self._name, self.figure, self.overridden, self._by_hand, self._low)
 
 
 class ScoreGrid(QWidget):
     """A row of figure tiles, one for each score in `codes`."""
 
     def __init__(
-        self, codes: Iterable[str], by_hand: SetByHand, roll: Callable[[str], object] | None = None
+        self, codes: Iterable[str], by_hand: SetByHand | None, roll: Callable[[str], object] | None = None
     ) -> None:
         super().__init__()
         self._by_hand, self._roll, self._grid = by_hand, roll, QGridLayout(self)

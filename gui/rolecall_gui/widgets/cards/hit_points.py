@@ -1,4 +1,4 @@
-"""Hit points on a sheet: the bar, the two numbers, and damage and healing."""
+"""Hit points on a sheet: the bar and the two numbers."""
 
 from collections.abc import Callable
 
@@ -10,12 +10,12 @@ from rolecall.figures import Figure
 from rolecall.model import Health
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.cards.figures import FigureTile, SetByHand
-from rolecall_gui.widgets.controls import Field, Number, button, label
-from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.controls import Number, label
+from rolecall_gui.widgets.layout import holder, row
 from rolecall_gui.widgets.text import tr
 
 
-class _Bar(QWidget):
+class HealthBar(QWidget):
     health = Health(0, 0, "")
 
     def minimumSizeHint(self) -> QSize:
@@ -27,28 +27,14 @@ class _Bar(QWidget):
 
 
 class HitPoints(QWidget):
-    """Shows and edits hit points. `hurt` and `heal` get the typed amount, which is a number or dice."""
+    """Shows and edits hit points."""
 
-    def __init__(
-        self,
-        set_hp: Callable[[int], object],
-        by_hand: SetByHand,
-        hurt: Callable[[str], object],
-        heal: Callable[[str], object],
-    ) -> None:
+    def __init__(self, set_hp: Callable[[int], object], by_hand: SetByHand) -> None:
         super().__init__()
-        self.now, self._bar = Number(tr("Current HP"), 0, 9999), _Bar()
+        self.now, self._bar = Number(tr("Current HP"), 0, 9999), HealthBar()
         self.now.changed.connect(set_hp)
         self.most = FigureTile("HP", tr("MAX HP"), by_hand)
-        self.amount = Field(tr("Amount"), tr("3 or d6"))
-        changes = row(
-            (self.amount, 1),
-            button(tr("Damage"), lambda: hurt(self.amount.value or "1")),
-            button(tr("Heal"), lambda: heal(self.amount.value or "1")),
-            gap=4,
-        )
-        self._rest = QWidget()
-        self._rest.setLayout(column(row(label(tr("HP")), self.now, (self._bar, 1)), changes, gap=6))
+        self._rest = holder(row(label(tr("HP")), self.now, (self._bar, 1)))
         self.setLayout(row(self.most, (self._rest, 100), None, gap=10))
 
     def show_hp(self, now: int, most: Figure, overridden: bool, unrolled: str = "", footer: str = "") -> None:

@@ -48,8 +48,13 @@ def roll_lines(roll: Roll, labelled: bool = True) -> list[str]:
     return [line + sentence(joint + roll.working, "aside") if roll.working else line]
 
 
-def result_lines(result: Result) -> list[str]:
+def result_lines(result: Result, link: str = "") -> list[str]:
+    """With a `link`, several rolls that have a verdict take one line, which links to their working."""
     lines = [sentence(result.title, "strong")]
+    if link and result.verdict and len(result.rolls) > 1:
+        dice = " &nbsp;".join(dice_images(roll.dice[:_MOST_DICE_DRAWN], 1.4) for roll in result.rolls)
+        working = f"<a href='{link}'>" + tr("Working") + "</a>"
+        return [*lines, f"{dice} &nbsp;{working}", sentence(result.verdict, "verdict")]
     for roll in result.rolls:
         if len(result.rolls) == 1:  # the verdict has a line of its own
             roll = replace(roll, working=roll.working.removesuffix(f": {result.verdict.lower()}"))
@@ -178,6 +183,7 @@ class RollLog(QTextBrowser):
             f""".aside {{ color: {colors.muted} }} .harm {{ color: {colors.harm} }}
             .good {{ color: {colors.good}; font-weight: 600 }} .ruling {{ color: {colors.ruling} }}
             .down {{ color: {colors.harm}; font-weight: 600 }} .narration {{ font-style: italic }}
+            .undone {{ color: {colors.muted}; text-decoration: line-through }}
             .strong {{ font-weight: 600 }} .total {{ font-weight: 700; font-size: large }}
             .verdict {{ color: {colors.accent}; font-weight: 600 }}
             .round {{ color: {colors.accent}; font-weight: 700; font-size: large }}

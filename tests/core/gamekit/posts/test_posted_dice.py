@@ -11,16 +11,17 @@ from hypothesis import strategies as st
 from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.fight.actions import Begin, GiveTurn, Reorder, Several
 from rolecall.fight.pending import PendingStep, called_rolls
+from rolecall.fight.player_view import player_view
 from rolecall.fight.posts import Plan, Post, PostedRoll
 from rolecall.fight.record import decide_step
 from rolecall.fight.state import Combatant
 from rolecall.fight.throws import StepDice
 from rolecall.gamekit.abilities import Ability, AbilityEntry
-from rolecall.gamekit.actions import Afflict
+from rolecall.gamekit.actions import Afflict, Hurt
 from rolecall.gamekit.posts.posted_dice import PostedDice, PostedRolls
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
-from tests.core.gamekit.posts.helpers import SHEETS, Steady, Table
+from tests.core.gamekit.posts.helpers import NAMES, SHEETS, THREADS, Steady, Table
 from tests.core.games.west_sector import helpers as west
 from tests.games import GAMES
 
@@ -99,3 +100,23 @@ def test_the_same_faces_give_the_same_result_by_the_apps_dice_real_ones_and_post
     posting(table, move, *rolls)
     theirs = [throw for request, throw in app.made if request.key.who != 1]
     assert decide(PostedDice(GivenDice(), PostedRolls(table.fight), theirs)).events == by_app.events
+
+
+def test_a_bare_roll_gets_a_second_die_if_its_roller_is_weakened_before_the_round_is_resolved():
+    table = Table("west-sector", ("Ann Vex",), 1, Steady(d20=18, d4=1))
+    table.paste("Ann Vex:\nAnn swings the wrench at Guard. Init 2, attack 4, dmg 4\n")
+    table.do(Afflict(1, "Weakened", 3))
+    assert table.resolve().thrown(1, "attack") == [(4, 18)]
+
+
+def test_a_bare_total_is_set_aside_if_a_die_is_lost_before_the_round_is_resolved():
+    table = Table("roles", ("Ann Vex",), 1, Steady(d6=2), SHEETS["roles"])
+    table.paste("Ann Vex:\nAnn attacks Guard. Fighter: 17\n")
+    table.do(Hurt(1, "1", False))
+    assert table.resolve().thrown(1, "attack") == [(2, 2, 2)]
+
+
+@pytest.mark.parametrize("game_id", SHEETS)
+def test_the_players_see_every_result_of_a_resolved_round(game_id):
+    table = Table(game_id).paste(THREADS[game_id]).resolve()
+    assert len(player_view(table.record, table.game.health, set(NAMES)).results) > 4

@@ -103,6 +103,12 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         gear = (each for each in sheet.gear if each is not used or each.count > 1)
         return replace(sheet, gear=tuple(replace(e, count=e.count - 1) if e is used else e for e in gear))
 
+    def held_fast(self, who: Fighter) -> str:
+        grip = who.status.grip
+        return (
+            f"{who.name} is immobilized, and can only make Feat rolls." if grip and grip.immobilized else ""
+        )
+
     def turn_forbidden(self, state: State, who: Fighter) -> str:
         return legality.unsettled(state) or legality.tied_up(who)
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from rolecall.fight.actions import Action
+from rolecall.gamekit.choices.acts import SheetAct
 from rolecall.gamekit.choices.choice import AnyChoice, Choice, ChoiceOption, Outlook, Selection
 from rolecall.gamekit.choices.rules import ChoiceRules
+from rolecall.games.roles.combat import on_sheet
 from rolecall.games.roles.combat.actions import Attack, Disband, Fly, FormTeam, Pick, TakeLoss
 from rolecall.games.roles.combat.rules import RolesCombat
 from rolecall.games.roles.combat.sides import Side, sides_of
@@ -222,9 +224,24 @@ class RolesChoices(ChoiceRules[Sheet, Status, Scene, RolesCombat]):
     def attacks(self, state: State, who: Fighter) -> list[AnyChoice]:
         return [RoleChoice(self.combat, state, who, role) for role in who.sheet.usable]
 
-    def plain_foe(self, equal_to: Sheet) -> Sheet:
-        dice = max((role.dice for role in equal_to.roles), default=1)
+    def plain_foe(self, sheet: Sheet, strength: int) -> Sheet:
+        dice = strength or max((role.dice for role in sheet.roles), default=1)
         return Sheet((Role(RoleEntry(name="Foe", combat=True), dice),))
+
+    def sheet_options(self, sheet: Sheet, picked: Selection) -> Iterator[ChoiceOption]:
+        return on_sheet.options(sheet, self.combat.allows_pumping, picked)
+
+    def practice(self, name: str, sheet: Sheet, picked: Selection) -> State:
+        """Every role counts as appropriate, since that is the GM's to say."""
+        state = super().practice(name, sheet, picked)
+        flying = tuple(
+            each for each in self.combat.content.fight_types if each.vehicles and picked.tick("flying")
+        )
+        everyone = (role.name for each in state.lineup() for role in each.sheet.roles)
+        return replace(state, scene=Scene(flying, dict.fromkeys(everyone, True)))
+
+    def sheet_acts(self, state: State, picked: Selection) -> Iterator[SheetAct]:
+        return on_sheet.acts(self.combat, state, picked)
 
     def practice_scene(self) -> Scene:
         types = self.combat.content.fight_types

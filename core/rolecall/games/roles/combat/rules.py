@@ -127,7 +127,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
                 )
 
     def _challenge(self, context: Context, action: Challenge) -> None:
-        pool = _challenge_pool(context[action.who], action)
+        pool = challenge_pool(context[action.who], action)
         context.report(facts.Challenged(action.who, pool.parts[0].label))
         best = context.roll("challenge", f"{pool.value}d4kh1", action.who, 0, pool)
         context.report(facts.ChallengeDecided(action.who, self.content.result(best)))
@@ -180,7 +180,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
 
     def test_chance(self, state: State, combatant: Fighter, name: str, modifier: int) -> float:
         """Returns the chance that the best d4 is a 3 or a 4."""
-        return 1 - 0.5 ** _challenge_pool(combatant, self.test_action(combatant, name, modifier)).value
+        return 1 - 0.5 ** challenge_pool(combatant, self.test_action(combatant, name, modifier)).value
 
     def _take_dice(self, context: Context, who: int, dice: int) -> None:
         """Takes dice from the role that they would defend with."""
@@ -280,7 +280,7 @@ def _ability_role(scene: Scene, user: Fighter, action: UseAbility) -> Role:
     return next(named, None) or best_role(scene, user)
 
 
-def _challenge_pool(fighter: Fighter, action: Challenge) -> Figure:
+def challenge_pool(fighter: Fighter, action: Challenge) -> Figure:
     role = next((each for each in fighter.sheet.usable if each.name == action.role), None)
     figure = fight_pool(Scene(), fighter, role) if role else pool_outside_fight(fighter.sheet, None)
     return with_situation(figure, action.modifier)

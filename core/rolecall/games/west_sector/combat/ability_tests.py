@@ -4,13 +4,14 @@ A character who uses one makes a single test, to which each foe's own Powerful F
 who is caught in a hostile one defends instead, unless the test is one that its user always makes.
 """
 
+from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import UseAbility
 from rolecall.games.west_sector import force
 from rolecall.games.west_sector.checks import Check, own_check
 from rolecall.games.west_sector.combat import attacks, conditions
 from rolecall.games.west_sector.combat.state import Context, State, always_tests
 from rolecall.games.west_sector.combat.techniques import forms
-from rolecall.games.west_sector.content import ATTRIBUTES
+from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.structs import replace
 
 
@@ -28,12 +29,17 @@ def deciding_check(state: State, action: UseAbility, target: int) -> tuple[Check
         return forms.in_defence(attacks.check_against(victim, code, user), victim), True
     if not user.sheet.is_character:
         return None, False
-    check = forms.with_bonus(
-        attacks.check_against(user, code, victim), user, is_power and forms.held(user).powers
-    )
+    form = forms.held(user)
+    in_form = form.powers if is_power else form.attack and _is_melee(ability)
+    check = forms.with_bonus(attacks.check_against(user, code, victim), user, in_form)
     if victim.status.cover and ability.reach != "Close" and code == "DEX":  # a ranged attack
         check = check.hindered("foe in cover")
-    return replace(check, critical=1 if ability.damage else 0), False
+    return replace(check, critical=1), False
+
+
+def _is_melee(ability: AbilityEntry) -> bool:
+    is_a_blow = ability.reach == "Close" and ability.test.upper() == "STR"
+    return is_a_blow and ability.is_hostile and not force.is_power(ability)
 
 
 def multiples(state: State, action: UseAbility, target: int) -> dict[int, float]:
@@ -47,7 +53,7 @@ def multiples(state: State, action: UseAbility, target: int) -> dict[int, float]
     }
 
 
-def hits(context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
+def hits(context: Context, action: UseAbility, targets: list[int], content: Content) -> dict[int, int]:
     """Makes the tests, and returns how many times each target who is affected takes the damage."""
     user, checks = context[action.who], {}
     for target in targets:
@@ -62,9 +68,8 @@ def hits(context: Context, action: UseAbility, targets: list[int]) -> dict[int, 
         key = action.who, action.ability.name, target, known
         checks[target] = context.cached(key, deciding_check, context.state, action, target)
     name = "attack" if action.ability.is_hostile else "test"
-    own = _one_test_for_all(
-        context, name, action.who, [c for c, defends in checks.values() if c and not defends]
-    )
+    tested = {target: check for target, (check, defends) in checks.items() if check and not defends}
+    own = _one_test_for_all(context, name, action.who, tested)
     found = {}
     for target, (check, defends) in checks.items():
         if check is None:
@@ -73,6 +78,8 @@ def hits(context: Context, action: UseAbility, targets: list[int]) -> dict[int, 
             verdict = conditions.make_test(context, "defence", check, target, action.who)[0]
             verdict = context.outcome("defence", target, verdict)
             verdict = {"pass": "fail", "fail": "pass"}.get(verdict, verdict)
+            if verdict == "fail" and _is_melee(action.ability) and context[action.who].sheet.hp:
+                attacks.counter_attack(context, context[target], context[action.who], content)
         else:
             verdict = context.outcome(name, target, own[check], check.attribute)
         if verdict != "fail":
@@ -80,9 +87,9 @@ def hits(context: Context, action: UseAbility, targets: list[int]) -> dict[int, 
     return found
 
 
-def _one_test_for_all(context: Context, name: str, who: int, checks: list[Check]) -> dict[Check, str]:
+def _one_test_for_all(context: Context, name: str, who: int, checks: dict[int, Check]) -> dict[Check, str]:
     """Returns each check's verdict. Where only some have an edge, a second d20 is rolled for those alone."""
-    if len(different := list(dict.fromkeys(checks))) < 2:
+    if len(different := list(dict.fromkeys(checks.values()))) < 2:
         return {each: conditions.make_test(context, name, each, who)[0] for each in different}
     if len({each.edge for each in different}) == 1:
         is_alike = len({each.modifier for each in different}) == 1
@@ -91,5 +98,9 @@ def _one_test_for_all(context: Context, name: str, who: int, checks: list[Check]
         )
         return {each: each.verdict(face) if face else called for each in different}
     plain = replace(different[0], advantages=(), disadvantages=(), needs_face=True)
-    faces = context.test(name, plain, who)[1], conditions.make_test(context, name, plain, who)[1]
+    readers = [target for target, check in checks.items() if check.edge]
+    unseen = (
+        readers[0] if all(context[each].hidden for each in readers) else 0
+    )  # or the die would betray them
+    faces = context.test(name, plain, who)[1], conditions.make_test(context, name, plain, who, unseen)[1]
     return {each: each.read(faces if each.edge else faces[:1])[0] for each in different}

@@ -140,7 +140,16 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
         and check
         and check.critical == 20
     ):
-        _counter(context, context[target.id], attacker, content)
+        counter_attack(context, context[target.id], attacker, content)
+
+
+def defend(context: Context, attack: Attack, content: Content) -> int:
+    """Makes only the defence against an attack, and any counter-attack. Returns how many times it hits."""
+    attacker, weapon = context[attack.who], context[attack.who].sheet.weapon(attack.weapon)
+    multiple = _strike(context, attack, attack_check(context.state, attack))
+    if not (multiple or (weapon and weapon.entry.ranged)):
+        counter_attack(context, context[attack.target], attacker, content)
+    return multiple
 
 
 def _check_and_damage(state: State, attack: Attack, counter: bool) -> tuple[Check | None, str]:
@@ -174,7 +183,7 @@ def _hit(
         conditions.afflict(context, target, effect, own_turn=False, by=attack.who)
 
 
-def _counter(context: Context, defender: Fighter, attacker: Fighter, content: Content) -> None:
+def counter_attack(context: Context, defender: Fighter, attacker: Fighter, content: Content) -> None:
     """Makes the free attack that the defender's form may give after a passed melee defence."""
     if (saber := lightsaber(defender.sheet)) and forms.can_counter(defender, context.state.round):
         context.set_status(defender.id, replace(defender.status, countered_in=context.state.round))

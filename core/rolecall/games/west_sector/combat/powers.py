@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from rolecall.gamekit.abilities import Usable
 from rolecall.gamekit.actions import UseAbility
 from rolecall.games.west_sector import force
-from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.combat import (
-    facts,
     harm,
     interruptions,
     technique_facts,
@@ -57,13 +55,6 @@ def spend_force(context: Context, who: int) -> None:
     if die := force.force_die(context[who].sheet):
         left = usage.roll_usage(context, who, die, force.FORCE_DIE)
         context.set_sheet(who, force.with_force_die(context[who].sheet, left))
-
-
-def passes_alone(context: Context, who: int) -> bool:
-    """Tests an offensive power with no target at hand."""
-    verdict, _ = context.test("test", own_check(context[who].sheet, "WIS"), who)
-    context.report(facts.TestDecided(who, verdict))
-    return verdict == "pass"
 
 
 def _push(context: Context, user: Fighter, target: Fighter) -> None:

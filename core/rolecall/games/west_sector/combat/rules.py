@@ -140,15 +140,12 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         return self.content.condition(condition).test
 
     def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
-        hits = ability_tests.hits(context, action, targets)
+        hits = ability_tests.hits(context, action, targets, self.content)
         powers.tell_if_only_words(context, action, hits)
         return hits
 
     def own_effect(self, context: Context, name: str, who: int, target: int) -> bool:
         return powers.apply_effect(context, name, who, target)
-
-    def passes_alone(self, context: Context, action: UseAbility) -> bool:
-        return not force.is_power(action.ability) or powers.passes_alone(context, action.who)
 
     def after_ability(self, context: Context, action: UseAbility, targets: list[int]) -> None:
         powers.interrupt_for(context, action, targets)

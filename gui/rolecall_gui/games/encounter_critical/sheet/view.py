@@ -1,8 +1,6 @@
 """An Encounter Critical sheet."""
 
-from functools import partial
-
-from rolecall.games.encounter_critical import creation, downtime, outline
+from rolecall.games.encounter_critical import creation, outline
 from rolecall.games.encounter_critical.content import (
     HP,
     INITIATIVE,
@@ -34,16 +32,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
         host, by_hand = self.host, self.by_hand(outline.ROLLED_SCORES)
         self.race, self.approved = button(tr("Race"), self._edit_race, "link"), self.control(outline.APPROVED)
         self.scores, self.how_rolled = ScoreGrid(SCORES, by_hand), how_rolled_label()
-        self.hp = HitPoints(
-            host.setter(tr("Set HP"), outline.HIT_POINTS.with_value),
-            by_hand,
-            lambda amount: host.play(
-                lambda sheet, dice: downtime.adjust_hp(sheet, amount, dice, healing=False)
-            ),
-            lambda amount: host.play(
-                lambda sheet, dice: downtime.adjust_hp(sheet, amount, dice, healing=True)
-            ),
-        )
+        self.hp = HitPoints(host.setter(tr("Set HP"), outline.HIT_POINTS.with_value), by_hand)
         self.edits_by_hand(self.hp, outline.HIT_POINTS)
         titles = {MELEE_DAMAGE: tr("MELEE"), MISSILE_DAMAGE: tr("MISSILE"), INITIATIVE: tr("INIT.")}
         self.modifiers = {name: FigureTile(name, title, by_hand, low=-99) for name, title in titles.items()}
@@ -51,16 +40,13 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
             tile.keep_width(64)
         self.abilities, self.possessions = AttacksAndSkills(self, by_hand), SheetLists(self)
         rolls = button(tr("Rolled scores…"), self._edit_rolled, "link")
-        rest = button(
-            tr("Rest a night"), partial(host.play, downtime.rest), "link", hint=tr("Heals d6, a stand-in")
-        )
         scores = Card(
             tr("Scores"), self.scores, tools=(self.approved, self.race, rolls), note=self.how_rolled
         )
         health = row((self.hp, 1), *self.modifiers.values(), gap=4)
         return {
             "Scores": [scores],
-            "Modifiers": [Card(tr("Health and modifiers"), health, tools=(rest,))],
+            "Modifiers": [Card(tr("Health and modifiers"), health)],
             "Attacks": [self.abilities.cards[0]],
             "Skills": [self.abilities.cards[1]],
             **self.possessions.cards,

@@ -7,7 +7,7 @@ from msgspec import Struct
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.abilities import AbilityEntry
-from rolecall.games.encounter_critical import creation, levels, spells
+from rolecall.games.encounter_critical import creation, levels, rebuilding, spells
 from rolecall.games.encounter_critical.content import HP, SCORE_DICE, SCORES, CharacterClass, Content, Item
 from rolecall.games.encounter_critical.figures import MAX_LEVEL, figure
 from rolecall.games.encounter_critical.mutations import rolls_left
@@ -48,6 +48,19 @@ class EncounterCriticalBuilder(Builder):
         scores.note_rolled(totals, self.roller.source_of(dice))
         self.revise(made)
 
+    def reopen(self, sheet: Sheet) -> None:
+        self.played = self.draft = sheet
+        self.level = max((each.level for each in sheet.classes), default=1)
+        self.pages = [each for each in self.pages if not isinstance(each, ScoresPage | GearPage)]
+
+    def remarks(self) -> list[str]:
+        return rebuilding.experience_moves(self.played, self.draft)
+
+    def with_spells(self, draft: Sheet, chosen: list[AbilityEntry]) -> Sheet:
+        if self.played:
+            return rebuilding.with_class_spells(self.played, draft, chosen)
+        return spells.with_spells(draft, chosen)
+
     def saved(self) -> Any:
         return {"sheet": to_plain(self.draft), "level": self.level, "scores": self._scores.scores.draft()}
 
@@ -56,6 +69,8 @@ class EncounterCriticalBuilder(Builder):
         self.draft, self.level = from_plain(saved["sheet"], Sheet), from_plain(saved["level"], int)
 
     def sheet(self) -> Sheet:
+        if self.played:
+            return rebuilding.rebuilt(self.played, self.draft)
         return replace(self.draft, score_rolls=self._scores.scores.record)
 
 
@@ -261,7 +276,8 @@ class ClassPage(_Step):
         self.second.setEnabled(first is not None)
         level, known = self.builder.level, [each.entry for each in self.draft.abilities]
         self.level.show_value(level)
-        self.hit_dice.setVisible(bool(chosen) and level > 1)
+        self.level.setEnabled(not self.builder.played)
+        self.hit_dice.setVisible(bool(chosen) and level > 1 and not self.builder.played)
         is_rolled = chosen and not levels.unrolled_hit_dice(self.draft)
         self.hp.setText(tr("{} HP").format(figure(self.draft, HP).value) if is_rolled else "")
         self.spells.show_records(
@@ -281,8 +297,11 @@ class ClassPage(_Step):
         self._set_classes(list(classes))
 
     def _set_classes(self, classes: list[CharacterClass]) -> None:
-        draft = levels.starting_at(creation.set_classes(self.draft, classes), self.builder.level)
-        self.builder.revise(spells.with_spells(draft, [each.entry for each in draft.abilities]))
+        if played := self.builder.played:
+            draft = rebuilding.with_classes(played, self.draft, classes)
+        else:
+            draft = levels.starting_at(creation.set_classes(self.draft, classes), self.builder.level)
+        self.builder.revise(self.builder.with_spells(draft, [each.entry for each in draft.abilities]))
 
     def _set_level(self, level: int) -> None:
         self.builder.level = level
@@ -300,7 +319,7 @@ class ClassPage(_Step):
         newest_first = [each for each in ticked if each not in known] + [
             each for each in known if each in ticked
         ]
-        self.builder.revise(spells.with_spells(self.draft, newest_first))
+        self.builder.revise(self.builder.with_spells(self.draft, newest_first))
 
 
 class GearPage(_Step):

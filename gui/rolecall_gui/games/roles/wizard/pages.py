@@ -40,6 +40,11 @@ class RolesBuilder(Builder):
     def roll_everything(self, dice: Dice) -> None:
         self.revise(creation.roll_slots(creation.empty(self.ratings), self.rules.content, dice))
 
+    def reopen(self, sheet: Sheet) -> None:
+        self.played, self.draft = sheet, tuple(role.entry for role in sheet.roles)
+        self.ratings = tuple(role.dice for role in sheet.roles)
+        self.pages = [RolesPage(self)]
+
     def saved(self) -> Any:
         return to_plain(self.draft)
 
@@ -48,6 +53,8 @@ class RolesBuilder(Builder):
         self.draft = (*roles, *self.draft)[: len(self.ratings)]  # the campaign's allotment may have changed
 
     def sheet(self) -> Sheet:
+        if self.played:
+            return creation.rebuilt(self.played, self.draft)
         return creation.build(self.draft, self.ratings)
 
 

@@ -1,10 +1,7 @@
 """A sensitive's card on the sheet: the Force die, forms and powers."""
 
-from functools import partial
-
 from rolecall.games.west_sector import force, outline
 from rolecall.games.west_sector.checks import own_check
-from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.usage import wear_chance
 from rolecall.games.west_sector.content import Content
 from rolecall.games.west_sector.sheet import Sheet
@@ -13,7 +10,6 @@ from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.controls import label, show_text
 from rolecall_gui.widgets.layout import Card, fill, row
 from rolecall_gui.widgets.rolls.odds_bar import if_odds
-from rolecall_gui.widgets.tables.columns import ButtonColumn
 from rolecall_gui.widgets.text import tr
 
 
@@ -25,11 +21,8 @@ def lessons_words(sheet: Sheet, content: Content) -> str:
 
 class ForceCard(Card):
     def __init__(self, view: SheetView[Sheet, Content]) -> None:
-        use = ButtonColumn(
-            tr("Use"), lambda _: tr("Use") if force.force_die(view.sheet) else "", 46, press=self._use
-        )
         super().__init__(tr("The Force"), tools=(*view.adders(outline.FORMS), *view.adders(outline.POWERS)))
-        self.forms, self.powers = view.table(outline.FORMS), view.table(outline.POWERS, {0: use})
+        self.forms, self.powers = view.table(outline.FORMS), view.table(outline.POWERS)
         self._view, self.die = view, view.control(outline.FORCE_DIE)
         self.about, self.due = label(look="muted", wrap=True), label(wrap=True)
         top = row(label(tr("Force die"), "muted"), self.die, (self.about, 1), gap=8)
@@ -47,8 +40,3 @@ class ForceCard(Card):
         self.about.setText(bonus + (if_odds(rules, odds) if die else ""))
         due = lessons_words(sheet, rules.content)
         show_text(self.due, due and tr("They may learn {}.").format(due))
-
-    def _use(self, place: int) -> None:
-        sheet, combat = self._view.sheet, WestSectorCombat(self._view.rules.content)
-        ability = force.as_ability(sheet, sheet.powers[place].entry)
-        self._view.host.run_rule(combat, ability.name, partial(combat.use_from_sheet, ability=ability))

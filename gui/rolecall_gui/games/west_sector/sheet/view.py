@@ -6,27 +6,22 @@ from rolecall.errors import RuleError
 from rolecall.gamekit.game import Game
 from rolecall.games.west_sector import levels, outline
 from rolecall.games.west_sector import sheet as rules
-from rolecall.games.west_sector.checks import Check, own_check, roll_check
-from rolecall.games.west_sector.combat import harm
 from rolecall.games.west_sector.content import (
-    ATTRIBUTES,
     Content,
 )
 from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet
-from rolecall.text import percent
 from rolecall_gui.games.common.how_rolled import how_rolled_label
 from rolecall_gui.games.sheet.host import SheetHost
 from rolecall_gui.games.sheet.view import OwnCards, SheetView
-from rolecall_gui.games.west_sector.controls import RULES, AdjustmentsRow, borrowed, entry_figures
+from rolecall_gui.games.west_sector.controls import borrowed, entry_figures
 from rolecall_gui.games.west_sector.sheet.conditions import conditions_card
 from rolecall_gui.games.west_sector.sheet.force import ForceCard
+from rolecall_gui.games.west_sector.sheet.hit_effects import HitEffects
 from rolecall_gui.games.west_sector.sheet.level_up import open_level_up
-from rolecall_gui.games.west_sector.sheet.lists import SheetLists
-from rolecall_gui.widgets.cards.figures import ScoreGrid
+from rolecall_gui.games.west_sector.sheet.training import Training
 from rolecall_gui.widgets.cards.hit_points import HitPoints
 from rolecall_gui.widgets.controls import DropDown, Number, button, label, show_text
 from rolecall_gui.widgets.layout import Card, holder, row
-from rolecall_gui.widgets.rolls.odds_bar import if_odds
 from rolecall_gui.widgets.text import tooltip, tr
 
 
@@ -35,26 +30,18 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         super().__init__(host, game, (*outline.PERSON, outline.CONDITIONS))
 
     def own_cards(self) -> OwnCards:
-        self.lists, self.force = SheetLists(self), ForceCard(self)
+        self.hits, self.training, self.force = HitEffects(self), Training(self), ForceCard(self)
+        arms = self.list_card(outline.WEAPONS, self.hits, self.training, tools=[self.hits.add])
         return {
-            "Character": [self._recovery(), self._level_and_class()],
+            "Character": [self._level_and_class()],
             "Attributes": [self._attributes()],
-            "Weapons": [self._health(), self.lists.arms],
+            "Weapons": [self._health(), arms],
             "Conditions": [conditions_card(self)],
             "The Force": [self.force],
-            "Features": [self.list_card(outline.FEATURES)],
         }
 
     def entry_figures(self, entry: object) -> str:
         return entry_figures(entry)
-
-    def _recovery(self) -> Card:
-        self.fallen = label(wrap=True)
-        roll = partial(self.host.run_rule, RULES, tr("Recovery"), harm.recover)
-        card = Card(
-            "", row((self.fallen, 1), button(tr("Roll recovery"), roll, "primary", "dice")), look="callout"
-        )
-        return self.show_when(card, lambda sheet: sheet.out_of_action and not self.is_dead)
 
     def start_level_up(self) -> None:
         if reason := levels.level_forbidden(self.sheet):
@@ -74,31 +61,13 @@ class WestSectorSheet(SheetView[Sheet, Content]):
         return Card("", row(self._level_word, self.level, who, None, growth, gap=6))
 
     def _attributes(self) -> Card:
-        self.scores, self.terms = (
-            ScoreGrid(ATTRIBUTES, self.by_hand(outline.SCORES), self._test),
-            AdjustmentsRow(),
-        )
-        self.against = Number(tr("Opposing HD"), 0, MAX_LEVEL)
-        self.against.setSpecialValueText("–")
-        self.terms.changed.connect(self._show_scores)
-        self.against.changed.connect(self._show_scores)
-        controls = row(self.terms, label(tr("Against HD"), "muted"), self.against, None, gap=6)
         self.how_rolled = how_rolled_label()
-        return Card(
-            tr("Attributes"),
-            self.scores,
-            controls,
-            tools=(label(tr("Click one to test it"), "muted"),),
-            note=self.how_rolled,
-        )
+        return Card(tr("Attributes"), self.control(outline.SCORES), note=self.how_rolled)
 
     def _health(self) -> Card:
         host = self.host
         self.hp = HitPoints(
-            host.setter(tr("Set HP"), outline.HIT_POINTS.with_value),
-            self.by_hand(outline.SCORES),
-            lambda amount: host.run_rule(RULES, tr("Damage"), partial(harm.hurt, amount=amount)),
-            lambda amount: host.run_rule(RULES, tr("Healing"), partial(harm.heal, amount=amount)),
+            host.setter(tr("Set HP"), outline.HIT_POINTS.with_value), self.by_hand(outline.SCORES)
         )
         self.edits_by_hand(self.hp, outline.HIT_POINTS)
         self.armour = self.edits_by_hand(DropDown(tr("Armour")), outline.ARMOUR)
@@ -106,55 +75,28 @@ class WestSectorSheet(SheetView[Sheet, Content]):
             lambda: host.setter(tr("Armour"), outline.ARMOUR.with_value)(self.armour.value)
         )
         self.points, self.healed = self.control(outline.ARMOUR_POINTS), self.control(outline.HEALED_TODAY)
-        self._rest = button(tr("Rest an hour"), partial(host.run_rule, RULES, tr("Rest"), harm.rest))
-        self._rest.setToolTip(
-            tooltip(tr("Restores armour and, once a day, heals one roll of the Hit Die.") + f" {borrowed()}")
-        )
         self.armour.setToolTip(tooltip(borrowed()))
-        worn = row(self.armour, self.points, label(tr("left"), "muted"), None, self.healed, self._rest, gap=6)
-        for control in (self.healed, self._rest):
-            self.show_when(control, lambda sheet: sheet.max_hp)
+        left = self.show_when(label(tr("left"), "muted"), outline.ARMOUR_POINTS.when)
+        worn = row(self.armour, self.points, left, None, self.healed, gap=6)
+        self.show_when(self.healed, lambda sheet: sheet.max_hp)
         return Card(tr("Health"), self.hp, worn)
 
     def refresh_own(self) -> None:
         sheet, character = self.sheet, self.sheet.is_character
-        risk = if_odds(self.rules, tr(": a {} chance of death").format(percent(harm.death_chance(sheet))))
-        self.fallen.setText(tr("Out of Action. Roll once they get aid or are safe{}.").format(risk))
         self._level_word.setText(tr("Level") if character else tr("Hit Dice"))
         self.level.show_value(sheet.level)
         show_text(self.how_rolled, sheet.how_rolled)
         self._needed.setText(tr("of {}").format(sheet.level))
         self.level_up.setEnabled(not levels.level_forbidden(sheet))
         self.level_up.setToolTip(tooltip(levels.level_forbidden(sheet)))
-        self._show_scores()
         unrolled = "" if sheet.max_hp else sheet.hp_dice
         self.hp.show_hp(sheet.hp, rules.figure(sheet, HP), HP in sheet.overrides, unrolled)
         worn = (*self.rules.content.armour, *filter(None, [sheet.armour]))
         self.armour.offer({None: tr("No armour")} | {each: f"{each.name} ({each.points})" for each in worn})
         self.armour.show_value(sheet.armour)
-        self.lists.show_sheet(sheet)
+        self.hits.show_sheet(sheet)
+        self.training.show_sheet(sheet)
         self.force.show_sheet(sheet)
-
-    def _check(self, sheet: Sheet, code: str) -> Check:
-        return own_check(sheet, code, self.terms.value, self.against.value())
-
-    def _show_scores(self) -> None:
-        for code in self.sheet.scores:
-            test = self._check(self.sheet, code)
-            figure, chance = rules.figure(self.sheet, code), if_odds(self.rules, percent(test.odds()["pass"]))
-            self.scores.tiles[code].show_figure(
-                figure,
-                code in self.sheet.overrides,
-                chance,
-                footer=f"{test.words}: {chance}" if chance else test.words,
-            )
-
-    def _test(self, code: str) -> None:
-        test = self._check(self.sheet, code)
-        self.host.roll(lambda _, dice: roll_check(test, dice))
-        self.terms.reset()  # or they would follow the GM, unnoticed, to the next character's test
-        self.against.show_value(0)
-        self._show_scores()
 
     def _set_level(self, level: int) -> None:
         """A foe who already has HP rolls a Hit Die for each level that it gains."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 
 from rolecall.dice.rolling import Die
 from rolecall.dice.sources import Dice, pick
-from rolecall.games.west_sector import creation
+from rolecall.games.west_sector import creation, rebuilding
 from rolecall.games.west_sector.checks import Check
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
@@ -75,6 +75,12 @@ class WestSectorBuilder(Builder):
             page.refresh()
             page.roll_for_me(dice)
 
+    def reopen(self, sheet: Sheet) -> None:
+        self.played, self.draft = sheet, rebuilding.draft_of(sheet)
+        self.pages = [each for each in self.pages if not isinstance(each, KitPage)]
+        self._attributes.scores.setEnabled(False)
+        self._attributes.lead = tr("The rolls stay as they were. The swap can be made, changed or undone.")
+
     def saved(self) -> Any:
         mixed = {name: _with_kinds(getattr(self.draft, name)) for name in _MIXED}
         return {"draft": to_plain(self.draft) | mixed, "scores": self._attributes.scores.draft()}
@@ -88,6 +94,8 @@ class WestSectorBuilder(Builder):
         self.draft = WizardDraft(**fields)
 
     def sheet(self) -> Sheet | None:
+        if self.played:
+            return rebuilding.rebuilt(self.played, self.draft)
         if not self.draft.rolled:
             return None
         record, swap = self._attributes.scores.record, self.draft.swap
@@ -202,16 +210,17 @@ class ClassPage(WizardPage):
         self._hp = holder(
             row(label(tr("Rolled"), "muted"), self.die, self.face, (self.total, 1), roll, gap=12)
         )
-        start = Card(
+        self._start = Card(
             tr("Level and hit points"), row(label(tr("Level"), "muted"), self.level, (self._hp, 1), gap=12)
         )
-        self.setLayout(column((self.list, 1), Card(tr("Features"), self.about), start, gap=10))
+        self.setLayout(column((self.list, 1), Card(tr("Features"), self.about), self._start, gap=10))
         self.setFocusProxy(self.list)
         self.finder = self.list
 
     def missing(self) -> list[str]:
         draft = self._builder.draft
-        return [] if draft.hp_roll else [tr("hit points") if draft.character_class else tr("a class")]
+        is_done = draft.hp_roll or self._builder.played
+        return [] if is_done else [tr("hit points") if draft.character_class else tr("a class")]
 
     def roll_for_me(self, dice: Dice) -> None:
         draft = self._builder.draft
@@ -223,6 +232,7 @@ class ClassPage(WizardPage):
         draft, classes = self._builder.draft, self.on_offer(self._builder.draft.character_class)
         chosen = draft.character_class
         self.list.offer([listed_entry(each, entry_figures(each)) for each in classes], chosen, False)
+        self._start.setVisible(not self._builder.played)
         self._hp.setEnabled(chosen is not None)
         self.about.setText(_class_words(chosen) if chosen else tr("Pick a class."))
         self.level.show_value(draft.level)

@@ -13,7 +13,7 @@ from rolecall.fight.throws import ThrowKey
 from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.gamekit.actions import Afflict
 from rolecall.games.west_sector.combat import attacks
-from rolecall.games.west_sector.combat.actions import Attack, DeclareDuel, TakeCover
+from rolecall.games.west_sector.combat.actions import Attack, DeclareDuel, TakeCover, TakeForm
 from rolecall.structs import replace
 from tests.core.games.west_sector.helpers import (
     FAIL,
@@ -165,3 +165,46 @@ def test_foes_are_grouped_by_what_they_joined_as_and_not_by_a_number_in_the_name
     assert groups == [["Model 7", "Model 7 #2"], ["Model 12"], ["Orc 1", "Orc 2", "Orc 3"]]
     names = {each.id: each.name for each in table.state.lineup()}
     assert [mentions(plain(text), names)[0].candidates for text in ("Model 7", "Model 7 #2")] == [{2}, {6}]
+
+
+def test_a_natural_1_always_hits_with_an_ability_that_does_no_damage():
+    table = duel(adept("Hold", WIS=5), monster(hd=9))
+    assert table.combat.ability_chance(table.state, ability(table, "Hold", 2), 2) == pytest.approx(0.05)
+
+
+def test_ataru_helps_a_blow_that_is_an_ability():
+    table = duel(having(adept("Ataru"), SLAM))
+    plain = table.combat.ability_chance(table.state, ability(table, "Slam", 2), 2)
+    table.do(TakeForm(who=1, form="Ataru"))
+    assert table.combat.ability_chance(table.state, ability(table, "Slam", 2), 2) > plain
+
+
+def test_makashi_counters_a_blow_that_is_an_ability():
+    table = duel(adept("Makashi"), having(monster(), SLAM), rolls=(FAIL,))
+    table.do(TakeForm(who=1, form="Makashi"))
+    table.do(ability(table, "Slam", 1, who=2), 2, 20)
+    assert table.state.combatants[1].status.countered_in == 1
+
+
+def test_an_ability_for_weaker_foes_passes_over_the_strong():
+    cow = AbilityEntry(name="Cow", targets="foes", weaker_only=True, damage="3")
+    table = fight(party(sheet=having(hero(), cow)), foes(sheet=monster(hd=9)), rolls=(PASS,))
+    assert "reaches nobody" in table.combat.forbidden(table.state, ability(table, "Cow"))
+
+
+def test_played_turns_know_of_a_free_ability_that_was_used_by_hand():
+    zap = AbilityEntry(name="Zap", free=True, damage="3")
+    table = fight(party(), foes(sheet=having(monster(), zap)), rolls=(FAIL,))
+    table.do(ability(table, "Zap", 1, who=2))
+    table.do_at_random(PlayTurns((2,)), 1)
+    assert table.state.combatants[2].free_uses == ("Zap",)
+
+
+def test_damage_that_is_not_yet_typed_takes_no_row_away():
+    table = fight(party(sheet=hero(hp=2)), foes(sheet=monster(hd=3), count=3), rolls=(FAIL,))
+
+    def decide(dice, paused):
+        return decide_step(table.combat, table.state, PlayTurns((2, 3, 4)), dice, None, paused)
+
+    reading = PendingStep(decide, RandomDice(0), called_rolls("everyone", ())).read("19 2 3")
+    assert [request.key.name for request, _ in reading.calls] == ["defence"] * 3

@@ -1,10 +1,14 @@
 """Lists Encounter Critical's choices."""
 
+from collections.abc import Iterator
+
 from rolecall.fight.actions import Action
-from rolecall.gamekit.choices.choice import AnyChoice
+from rolecall.gamekit.choices.acts import SheetAct
+from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, Selection
+from rolecall.gamekit.choices.practice import OWN
 from rolecall.gamekit.choices.rules import ChoiceRules
 from rolecall.games.encounter_critical.combat import actions
-from rolecall.games.encounter_critical.combat.choices import rounds
+from rolecall.games.encounter_critical.combat.choices import on_sheet, rounds
 from rolecall.games.encounter_critical.combat.choices.grappling import (
     GrabChoice,
     LetGoChoice,
@@ -36,9 +40,16 @@ class EncounterCriticalChoices(ChoiceRules[Sheet, Status, Scene, EncounterCritic
         release.applies = immobilized(foe)
         return [OpposeChoice(*moment), release, LetGoChoice(*moment, "leave", "Let go and step away")]
 
-    def plain_foe(self, equal_to: Sheet) -> Sheet:
+    def plain_foe(self, sheet: Sheet, strength: int) -> Sheet:
         """Returns a foe who never saves, so that damage shows in full."""
         return Sheet(kind="foe", overrides={HP: 999_999, SAVE: 0})
+
+    def sheet_options(self, sheet: Sheet, picked: Selection) -> Iterator[ChoiceOption]:
+        return on_sheet.options(sheet)
+
+    def sheet_acts(self, state: State, picked: Selection) -> Iterator[SheetAct]:
+        yield from on_sheet.round_acts(self.attacks(state, state.combatants[OWN]), picked)
+        yield from on_sheet.other_acts(self.combat, state, picked)
 
     def others(self, state: State, who: Fighter) -> list[AnyChoice]:
         moment = self.combat, state, who

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 
 from rolecall.fight.actions import Action
-from rolecall.gamekit.choices.choice import AnyChoice
+from rolecall.gamekit.choices.acts import SheetAct
+from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, Selection
+from rolecall.gamekit.choices.practice import OWN
 from rolecall.gamekit.choices.rules import ChoiceRules
 from rolecall.games.west_sector.combat import legality
 from rolecall.games.west_sector.combat.actions import STYLES, DeclareDuel, EndDuel, TakeCover, TakeForm
-from rolecall.games.west_sector.combat.choices import helping, sabers, shooting
+from rolecall.games.west_sector.combat.choices import helping, on_sheet, sabers, shooting
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.techniques import aim, duels, forms
 from rolecall.games.west_sector.proficiency import lightsaber
-from rolecall.games.west_sector.sheet import HP, Sheet, Weapon
+from rolecall.games.west_sector.sheet import Sheet, Weapon
 from rolecall.games.west_sector.ships import choices as in_space
 from rolecall.games.west_sector.ships import crew
 from rolecall.text import fold, listed
 
-_ENDLESS = 999_999  # HP
 _MOST_CHALLENGERS = 5  # in a combatant's menu
 
 
@@ -40,8 +41,25 @@ class WestSectorChoices(ChoiceRules[Sheet, Status, Scene, WestSectorCombat]):
             found += [sabers.ExchangeChoice(*moment, style) for style in STYLES]
         return found
 
-    def plain_foe(self, equal_to: Sheet) -> Sheet:
-        return Sheet("foe", equal_to.level, _ENDLESS, overrides={HP: _ENDLESS})
+    def plain_foe(self, sheet: Sheet, strength: int) -> Sheet:
+        return on_sheet.plain_foe(strength or sheet.level)
+
+    def can_be_played(self, sheet: Sheet) -> bool:
+        return sheet.ship is None and sheet.max_hp > 0
+
+    def sheet_options(self, sheet: Sheet, picked: Selection) -> Iterator[ChoiceOption]:
+        return on_sheet.options(sheet)
+
+    def practice(self, name: str, sheet: Sheet, picked: Selection) -> State:
+        return on_sheet.placed(super().practice(name, sheet, picked), picked)
+
+    def sheet_acts(self, state: State, picked: Selection) -> Iterator[SheetAct]:
+        who = state.combatants[OWN]
+        reloads = (
+            shooting.ReloadChoice(self.combat, state, who, e) for e in who.sheet.weapons if e.entry.ammo
+        )
+        yield from on_sheet.attack_acts((*self.attacks(state, who), *reloads), picked)
+        yield from on_sheet.other_acts(self.combat, state, picked)
 
     def practice_scene(self) -> Scene:
         return Scene(distances=False)

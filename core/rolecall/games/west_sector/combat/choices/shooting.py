@@ -105,11 +105,11 @@ class ExtraAttackChoice(AttackChoice):
 
     def __init__(self, combat: WestSectorCombat, state: State, who: Fighter, feature: str) -> None:
         super().__init__(combat, state, who, None)
-        self._feature, self.key, self.name = feature, "extra", "Extra attack"
+        self.feature, self.key, self.name = feature, "extra", "Extra attack"
         self.title, self.cost = f"Extra attack, with {feature}", f"a roll of {feature}"
 
     def attack(self, picked: Selection) -> Attack:
-        return replace(super().attack(picked), feature=self._feature)
+        return replace(super().attack(picked), feature=self.feature)
 
     def urgency(self, picked: Selection) -> int:
         return -1

@@ -1,0 +1,1 @@
+"""The sheet to play from, which is the same for every game."""

@@ -1,0 +1,205 @@
+"""A sheet to play from. Its rolls are the game's acts, and the rest follows the outline."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from rolecall.dice.rolling import Result
+from rolecall.dice.sources import Dice
+from rolecall.errors import RuleError
+from rolecall.gamekit.choices.acts import SheetAct
+from rolecall.gamekit.choices.in_play import Friend, SheetInPlay
+from rolecall.gamekit.choices.rules import AnyChoiceRules
+from rolecall.gamekit.game import AnyGame
+from rolecall.gamekit.outline.groups import Group
+from rolecall.gamekit.outline.parts import Figures, Flag, Setting, SheetPart
+from rolecall.library import characters
+from rolecall.library.library import Library
+from rolecall.library.party import party_members
+from rolecall.model import Character
+from rolecall.packs.rules import AnyRules
+from rolecall.text import fold
+from rolecall_gui.games.sheet import editors
+from rolecall_gui.games.sheet.host import EditCharacter, SheetHost
+from rolecall_gui.games.sheet.shown import ShownSheet
+from rolecall_gui.sheet.play.acts import ActButtons, ActList, ActRows, ActTiles
+from rolecall_gui.sheet.play.health import HealthCard
+from rolecall_gui.sheet.play.lists import for_play
+from rolecall_gui.sheet.play.progress import ProgressCard
+from rolecall_gui.widgets.cards.card_columns import CardColumns
+from rolecall_gui.widgets.controls import label
+from rolecall_gui.widgets.layout import Card, holder, row
+from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.rolls.odds_bar import odds_shown
+from rolecall_gui.widgets.rolls.options_row import OptionsRow
+from rolecall_gui.widgets.tables.records import RecordTable
+from rolecall_gui.widgets.text import breakdown, caption, tooltip, tr
+
+_MOST_FRIENDS = 30  # in a menu
+
+
+class PlayView(ShownSheet[Any, Any]):
+    """Shows a character's sheet for one game. `play` has what they can do as things stand.
+
+    `report` adds a result to the tray, and is given whatever stores the changes that came with it.
+    """
+
+    play: SheetInPlay
+
+    def __init__(
+        self,
+        library: Library,
+        host: SheetHost[Any],
+        game: AnyGame,
+        edit: EditCharacter,
+        report: Callable[[Result, Callable[[], object]], object],
+    ) -> None:
+        super().__init__(host, game)
+        self._library, self._report = library, report
+        self._choices: tuple[object, AnyChoiceRules] | None = None  # with the rules that they are for
+        self._act_names: set[str] = set()
+        self._showers: list[tuple[QWidget, Callable[[Any], object]]] = []
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.options, self.friends = OptionsRow(), QMenu(self)
+        self.options.changed.connect(self._refresh)
+        rows, buttons = ActRows(), ActButtons(self.take)
+        rows.taken.connect(self.take)
+        rows.aimed.connect(self._offer_friends)
+        rows.pips_set.connect(self._set_pips)
+        tiles, self.skills = ActTiles(self.take), ActList(tr("Skills"), self.take)
+        self._places: dict[str, ActRows | ActButtons | ActTiles | ActList]
+        self._places = {"row": rows, "button": buttons, "tile": tiles, "list": self.skills}
+        groups = sorted(game.outline.groups, key=lambda each: -each.weight)
+        parts = [
+            (group, for_play(part, lambda: self._act_names))
+            for group in groups
+            for part in group.parts
+            if part.in_play
+        ]
+        settings = [self._control(*each) for each in parts if isinstance(each[1], Setting)]
+        self.health = HealthCard(self.take, self._rest, settings)
+        self.health.rest.setToolTip(tooltip(tr(game.party.rest_description)))
+        self.progress = ProgressCard(library, self, edit)
+        self._skills_card = Card(tr("Skills"), self.skills)
+        self.columns = CardColumns(
+            self.health,
+            Card("", tiles, buttons, self.options, rows),
+            self._skills_card,
+            self.progress,
+            *(self._control(*each) for each in parts if not isinstance(each[1], Setting)),
+        )
+        self.setLayout(self.columns)
+
+    def _control(self, group: Group[Any], part: SheetPart[Any]) -> QWidget:
+        """Returns the general control for a part: on a card, or beside its label."""
+        if isinstance(part, Figures):
+            part = dataclasses.replace(part, by_hand=None)
+        control, show = editors.editor(self, part)
+        if isinstance(control, RecordTable):
+            control.horizontalHeader().setVisible(control.model().columnCount() > 1)
+        if not isinstance(part, Setting):
+            control = Card(tr(part.label), control)
+        elif not isinstance(part, Flag):
+            control = holder(row(label(tr(part.label), "muted"), control, gap=5))
+        self._showers.append((control, show))
+        return self.show_when(self.show_when(control, group.when), part.when)
+
+    def choices_under(self, rules: AnyRules) -> AnyChoiceRules:
+        if self._choices is None or self._choices[0] != rules:
+            self._choices = rules, self.game.choices(self.game.combat(rules))
+        return self._choices[1]
+
+    def display(self, character: Character, rules: AnyRules, fresh: bool) -> None:
+        """Shows their sheet. They are `fresh` if someone else was on show before."""
+        self._character, self.sheet, self.rules = character, character.sheets[self.game.id], rules
+        if fresh:
+            self.options.values.clear()
+            self.health.amount.clear()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        focused, sheet = self.window().focusWidget(), self.sheet
+        self.play = SheetInPlay(
+            self.choices_under(self.rules), self._character.name, sheet, self.options.values
+        )
+        acts = self.play.acts if odds_shown(self.rules) else list(map(_without_odds, self.play.acts))
+        self._act_names = {fold(each.name) for each in acts}
+        for place, controls in self._places.items():
+            controls.show_acts(there := [each for each in acts if each.place == place])
+            controls.setVisible(bool(there))
+        self._skills_card.setVisible(not self.skills.isHidden())
+        self.options.show_options(self.play.options, self.play.picked)
+        self.health.show_play(self.play, self.game.health(sheet), self._health_working())
+        self.progress.show_character(self._character)
+        self.apply_conditions()
+        for widget, show in self._showers:
+            if widget.isVisibleTo(self):
+                show(sheet)
+        if focused and self.isAncestorOf(focused) and not focused.isVisibleTo(self):
+            self.setFocus()  # Qt would pass it on, perhaps to a number that the next key would overwrite
+
+    def _health_working(self) -> str:
+        most = self.game.most_health(self.sheet)
+        return breakdown(tr("Most"), most) if most else ""
+
+    def take(self, act: SheetAct, friend: Character | None = None, is_aimed: bool = False) -> None:
+        """Rolls an act, and stores what it changes. One that `is_aimed` at no `friend` is for a stranger."""
+        play, own, game_id = self.play, self._character, self.game.id
+        at: Friend | None = (tr("someone else"), None) if is_aimed else None
+        at = (friend.name, friend.sheets[game_id]) if friend else at
+
+        def job(dice: Dice) -> None:
+            if self.sheet != play.sheet:
+                raise RuleError(tr("The sheet changed while those dice were being rolled. Roll again."))
+            sheet, theirs, result = play.play(act, dice, at)
+            for option in play.options if result.rolls else ():
+                if not option.lasts:
+                    self.options.values.pop(option.key, None)
+
+            def store() -> None:
+                if friend:
+                    sheets = {own.id: sheet, friend.id: theirs}
+                    words = f"{own.name}: {result.title}"
+                    characters.edit(
+                        self._library,
+                        list(sheets),
+                        words,
+                        lambda old: old.with_sheet(game_id, sheets[old.id]),
+                    )
+                elif sheet != play.sheet:
+                    self.host.edit(result.title, lambda _: sheet)
+
+            self._report(result, store)
+            if self.play is play:
+                self._refresh()
+
+        self.host.roller.run(job)
+
+    def _rest(self) -> None:
+        self.host.play(partial(self.game.party.rest, self._character.name))
+
+    def _set_pips(self, act: SheetAct, left: int) -> None:
+        if pips := act.pips:
+            self.host.edit(act.name, lambda sheet: pips.store(sheet, left))
+
+    def _offer_friends(self, act: SheetAct, beside: QWidget) -> None:
+        def use_on(friend_id: str) -> None:
+            with reporting(self):
+                self.take(act, characters.get(self._library, friend_id), True)
+
+        self.friends.clear()
+        with reporting(self):
+            party = party_members.rows(self._library, self._character.campaign_id, npcs=True)
+            others = [each for each in party if self.game.id in each.games and each.id != self._character.id]
+            for each in others[:_MOST_FRIENDS]:
+                self.friends.addAction(caption(f"{each.name}\t{each.health.text}"), partial(use_on, each.id))
+        self.friends.addAction(tr("Someone whose sheet is elsewhere"), partial(self.take, act, None, True))
+        self.friends.popup(beside.mapToGlobal(beside.rect().bottomLeft()))
+
+
+def _without_odds(act: SheetAct) -> SheetAct:
+    return dataclasses.replace(act, chance=None, second=act.second and _without_odds(act.second))
