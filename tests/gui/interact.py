@@ -160,3 +160,37 @@ def campaign_notes(window):
     tab(window.tabs, "Journal")
     pick(window.journal.page.list, "Campaign notes", double=True)
     return window.journal.page.view.editor
+
+
+def editor(window):
+    """Turns the Edit switch on, and returns the editor that is on show."""
+    if window.sheet.playing:
+        click(window.sheet, "Edit")
+    return window.sheet.views[window.sheet.game_id]
+
+
+def playing(window):
+    """Turns the Edit switch off, and returns the sheet to play from."""
+    if not window.sheet.playing:
+        click(window.sheet, "Edit")
+    return window.sheet.playing
+
+
+def act(window, name):
+    return next(each for each in playing(window).play.acts if each.name == name)
+
+
+def verdict(window):
+    """What came of the latest roll in the tray."""
+    return window.workspace.rolls.recent[-1].result.verdict
+
+
+def click_item(menu, text):
+    item = next(each for each in menu.actions() if each.text().startswith(text))
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(item).center())
+    settle()
+
+
+def counters(window):
+    editor(window)
+    return window.sheet.counters.table

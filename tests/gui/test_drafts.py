@@ -28,6 +28,7 @@ from tests.gui.interact import (
     control,
     dialog,
     edit_cell,
+    editor,
     menu,
     pick,
     press,
@@ -336,6 +337,7 @@ def test_start_afresh_brings_back_the_text_that_was_pasted(window):
 
 
 def test_a_new_ability_is_kept_for_its_own_sheet(app, window):
+    editor(window)
     form = open_by(window, window.sheet, "Add an ability")
     write(form.name, "Stomp", enter=False)
     write(form.damage, "d6", enter=False)

@@ -48,7 +48,7 @@ def test_starting_loads_only_the_open_sheets_game_and_no_other_tab(qapp):
         [sys.executable, "-c", LIST_MODULES], capture_output=True, text=True, env=environment
     )
     loaded = run.stdout.split()
-    assert "rolecall_gui.games.roles.sheet.view" in loaded
+    assert "rolecall.games.roles.combat.on_sheet" in loaded
     later = (
         "west_sector",
         "encounter_critical",

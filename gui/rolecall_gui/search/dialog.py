@@ -36,7 +36,11 @@ class SearchDialog(QDialog):
     chosen = Signal(str, str, str)
 
     def __init__(
-        self, parent: QWidget, workspace: Workspace, commands: Sequence[QAction], roll_named: RollFinder
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        commands: Sequence[QAction],
+        roll_named: RollFinder = lambda _: None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Search everything"))

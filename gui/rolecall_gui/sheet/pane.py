@@ -125,10 +125,6 @@ class SheetPane(QStackedWidget):
             with reporting(self):
                 self._editor(self.character).start_level_up()
 
-    def set_editing(self, editing: bool) -> None:
-        self.edit_switch.setChecked(editing)
-        self._switch_view()
-
     def _switch_view(self) -> None:
         commit_typing(self)
         if self.character:

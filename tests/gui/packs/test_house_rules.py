@@ -227,6 +227,7 @@ def test_a_custom_item_is_made_in_the_wizard_without_a_pack(app):
 
 def test_a_fight_offers_to_roll_a_missing_sheet_and_the_sheet_adds_one_later(app):
     window = app.open_sample("Crossover Night", "The Purser")
+    click(window.sheet, "Edit")
     click(window, "Add or remove a sheet")
     window.sheet.rules_bar.menu.actions()[0].trigger()
     window.sheet.rules_bar.menu.hide()
@@ -298,6 +299,7 @@ def test_a_pack_is_exported_as_a_workbook_overtyped_and_imported_in_one_go(
 
 def test_updating_a_sheet_keeps_an_heirlooms_bonus(app):
     window = app.open_sample("The Tallow Moon Blockade", "Big Sal")
+    click(window.sheet, "Edit")
     usual = app.stored("Big Sal").sheets["west-sector"].weapons[0].entry
     ours = Pack(name="Ours", game="west-sector", content=GAMES["west-sector"].content_type())
     add_pack(

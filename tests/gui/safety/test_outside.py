@@ -22,7 +22,9 @@ from tests.gui.interact import (
     click,
     click_cell,
     control,
+    counters,
     dialog,
+    editor,
     message,
     pick,
     press,
@@ -113,6 +115,7 @@ def test_someone_moved_elsewhere_stays_on_show(app, window):
 
 def test_a_figure_set_by_hand_goes_to_the_character_that_its_dialog_opened_on(app, hunter):
     window = app.window
+    editor(window)
     click(window, "Set STR by hand")
     form = dialog(window)
     window.roster.table.selectRow(1)
@@ -123,7 +126,7 @@ def test_a_figure_set_by_hand_goes_to_the_character_that_its_dialog_opened_on(ap
 
 
 def test_a_cell_editor_stays_with_its_line_when_the_list_changes_under_it(app, window):
-    who, table = window.sheet.character, window.sheet.counters
+    who, table = window.sheet.character, counters(window)
     click_cell(table, 1, "Now")
     editor = table.indexWidget(cell(table, 1, "Now"))
     write(editor, "77", enter=False)
@@ -135,6 +138,7 @@ def test_a_cell_editor_stays_with_its_line_when_the_list_changes_under_it(app, w
 
 def test_a_waiting_hp_edit_keeps_another_programs_level_xp_and_damage(app, hunter):
     sheet, window = hunter.sheets["west-sector"], app.window
+    editor(window)
     with locked(app.library):
         for _ in range(2):
             lose_a_hit_point(window)

@@ -9,18 +9,19 @@ from rolecall.games.west_sector.sheet import Gear
 from rolecall.library import characters, samples
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
-from rolecall_gui.games.sheet.view import SheetView
+from rolecall_gui.games.sheet.abilities import AbilityList
 from tests.games import GAMES
 from tests.gui.interact import (
     choose,
     click,
     click_cell,
-    click_index,
     control,
     dialog,
     edit_cell,
+    editor,
     message,
     pick,
+    playing,
     write,
 )
 
@@ -37,8 +38,7 @@ def open_sheet(app, where, **changes):
     ((game, sheet),) = stored.sheets.items()
     characters.edit(app.library, [stored.id], "", lambda old: old.with_sheet(game, replace(sheet, **changes)))
     pick(app.window.roster.table, where[1])
-    (view,) = (each for each in app.window.findChildren(SheetView) if each.isVisible())
-    return view
+    return editor(app.window)
 
 
 def stored(app, where):
@@ -47,7 +47,7 @@ def stored(app, where):
 
 
 def row_of(view, name):
-    return [each.entry.name for each in view.ability_list.table.records].index(name)
+    return [each.entry.name for each in view.findChild(AbilityList).table.records].index(name)
 
 
 def fill_in(form, **texts):
@@ -60,7 +60,7 @@ def fill_in(form, **texts):
 @pytest.mark.parametrize("where", [ROLES, DEACON, WARDEN])
 def test_an_ability_is_written_seen_edited_and_removed(app, where):
     view = open_sheet(app, where)
-    table = view.ability_list.table
+    table = view.findChild(AbilityList).table
     assert not table.isVisible()
     click(view, "Add an ability")
     form = dialog(app.window)
@@ -101,15 +101,10 @@ def test_naming_a_packs_ability_copies_it(app):
     assert [each.entry.damage for each in stored(app, DEACON).abilities] == ["d6"]
 
 
-@pytest.mark.parametrize("place", ["feature", "ability"])
-def test_use_spends_rolls_and_heals(app, place):
-    view = open_sheet(app, SOLDIER, hp=3)
+def test_use_spends_rolls_and_heals(app):
+    open_sheet(app, SOLDIER, hp=3)
     app.script(5)
-    if place == "ability":
-        click_cell(view.ability_list.table, row_of(view, "Second wind"), "Use")
-    else:
-        table = view.lists.features
-        click_index(table, table.model().index(0, 3))
+    click(playing(app.window), "Use: Second wind")
     sheet = stored(app, SOLDIER)
     assert (sheet.hp, sheet.features[0].left) == (8, 0)
 
@@ -122,8 +117,8 @@ def test_an_ability_of_ones_own_heals_in_the_other_games(app, where, changes):
     if where is ROLES:
         edit_cell(view.roles, 0, "Lost", "3")
     before = GAMES[game].health(stored(app, where)).now
-    app.script(2)
-    click_cell(view.ability_list.table, 0, "Use")
+    app.script(2, 50)  # and Encounter Critical's save for the round
+    click(playing(app.window), "Use: Mend")
     assert (GAMES[game].health(stored(app, where)).now, stored(app, where).abilities[0].left) == (
         before + 2,
         1,
@@ -132,17 +127,18 @@ def test_an_ability_of_ones_own_heals_in_the_other_games(app, where, changes):
 
 def test_editing_an_items_ability_makes_a_copy_that_still_runs_out(app):
     view = open_sheet(app, SOLDIER, gear=(Gear(GearEntry(name="Frag grenade"), 2),))
-    table = view.ability_list.table
+    table = view.findChild(AbilityList).table
     click_cell(table, row_of(view, "Frag grenade"), "")
     assert "Remove that" in message(app.window)
     click_cell(table, row_of(view, "Frag grenade"), "Edit")
     fill_in(dialog(app.window), damage="3d6")
     click(dialog(app.window), "Save")
-    dice = app.script(*[1] * 9)
+    dice = app.script(*[2] * 12)
     for _ in range(3):
-        click_cell(table, row_of(view, "Frag grenade"), "Use")
+        click(playing(app.window), "Use: Frag grenade")
     sheet = stored(app, SOLDIER)
-    assert (sheet.gear, sheet.abilities[0].entry.damage, len(dice.left)) == ((), "3d6", 3)
+    assert (sheet.gear, sheet.abilities[0].entry.damage, len(dice.left)) == ((), "3d6", 4)
+    assert app.window.focusWidget().accessibleName() == "Use: Frag grenade"
 
 
 def test_a_weapons_effect_on_a_hit_is_added_edited_and_removed(app):
@@ -156,10 +152,10 @@ def test_a_weapons_effect_on_a_hit_is_added_edited_and_removed(app):
     choose(control(form, "A hit with"), "Censer")
     write(control(form, "Leaves"), "Smoked")
     assert effects() == [("", ""), ("Smoked", "")]
-    edit_cell(view.lists.hits, 0, "Lasts", "Until a CON")
+    edit_cell(view.hits, 0, "Lasts", "Until a CON")
     assert effects() == [("", ""), ("Smoked", "CON")]
-    click_cell(view.lists.hits, 0, "")
-    assert (effects(), view.lists.hits.isVisible()) == ([("", "")] * 2, False)
+    click_cell(view.hits, 0, "")
+    assert (effects(), view.hits.isVisible()) == ([("", "")] * 2, False)
 
 
 def test_an_effect_can_have_any_name_and_a_modifier(app):

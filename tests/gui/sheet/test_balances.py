@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gui.interact import CTRL, Key, control, edit_cell, message, pick, press, write
+from tests.gui.interact import CTRL, Key, control, counters, edit_cell, message, pick, press, write
 
 
 def credits_of(app):
@@ -12,7 +12,7 @@ def credits_of(app):
 def test_a_counter_takes_a_change_or_an_amount(app, window):
     values = []
     for typed in ("100", "-25", "+5", "lots"):
-        edit_cell(window.sheet.counters, 0, "Now", typed)
+        edit_cell(counters(window), 0, "Now", typed)
         values.append(app.stored("Odalys Quill").counters[0].value)
     assert values == [100, 75, 80, 80]
     assert "“lots” is not an amount" in message(window)

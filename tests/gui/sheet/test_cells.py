@@ -6,7 +6,7 @@ from rolecall.library.safety import integrity
 from rolecall.model import Counter
 from rolecall.structs import replace
 from tests.core.games.roles.helpers import sheet
-from tests.gui.interact import click_cell, control, message, settle
+from tests.gui.interact import click_cell, control, counters, editor, message, settle
 
 
 def leave(window, table):
@@ -18,6 +18,7 @@ def leave(window, table):
 
 
 def test_a_bonus_tool_whose_role_has_gone_keeps_its_name(app, window):
+    editor(window)
     armed = replace(sheet(), bonus_tools=(BonusTool("Ladle", "Fighter"),))
     characters.edit(app.library, [window.sheet.character.id], "", lambda old: old.with_sheet("roles", armed))
     click_cell(control(window, "Roles"), 0, "")
@@ -28,8 +29,8 @@ def test_a_bonus_tool_whose_role_has_gone_keeps_its_name(app, window):
 
 
 def test_a_number_that_is_past_its_editors_bounds_stays_as_it_is(app, window):
-    counters = (Counter("Luck", 9, 3),)
-    characters.edit(app.library, [window.sheet.character.id], "", lambda old: replace(old, counters=counters))
-    click_cell(window.sheet.counters, 0, "Now")
-    leave(window, window.sheet.counters)
-    assert app.stored("Odalys Quill").counters == counters
+    luck = (Counter("Luck", 9, 3),)
+    characters.edit(app.library, [window.sheet.character.id], "", lambda old: replace(old, counters=luck))
+    click_cell(counters(window), 0, "Now")
+    leave(window, counters(window))
+    assert app.stored("Odalys Quill").counters == luck

@@ -1,14 +1,14 @@
-from tests.gui.interact import cell, click, control, dialog, edit_cell, write
+from tests.gui.interact import cell, click, control, dialog, edit_cell, editor, write
 
 
 def test_a_condition_is_added_on_the_sheet_and_counts_in_its_chances(app):
     sheet = app.open_sample("The Vaults of Gorm", "Thundra Vex").sheet
 
     def chances():
-        return cell(control(sheet, "Attacks"), 0, "Hit").data(), cell(
-            control(sheet, "Skills"), 0, "Roll"
-        ).data()
+        skill = cell(control(sheet, "Skills"), 0, "Chance")
+        return cell(control(sheet, "Attacks"), 0, "Hit").data(), skill.data()
 
+    editor(app.window)
     assert chances() == ("84%", "84%")
     click(sheet, "Add a condition")
     write(control(dialog(app.window), "Search, or name your own"), "Hexed")

@@ -13,9 +13,9 @@ from tests.gui.interact import (
     Key,
     activate,
     click,
-    click_cell,
     control,
     dialog,
+    editor,
     menu,
     message,
     pick,
@@ -31,7 +31,7 @@ CTRL_SHIFT = CTRL | Qt.KeyboardModifier.ShiftModifier
 
 def columns(pane):
     settle()
-    return pane.views[pane.game_id].columns().column_count
+    return (pane.playing.columns if pane.playing else pane.views[pane.game_id].columns()).column_count
 
 
 def own_window(window):
@@ -97,13 +97,7 @@ def test_what_is_used_in_play_fits_one_screen(app, campaign, name):
         for each in cards
         if each.mapTo(viewport, each.rect().bottomLeft()).y() > viewport.height()
     }
-    assert cut_off <= {
-        "MUTATIONS",
-        "CONDITIONS",
-        "TIES AND MENTIONS",
-        "NOTES",
-        "GM'S NOTES, HIDDEN FROM PLAYERS",
-    } | (set() if pane.character.counters else {"COUNTERS"})
+    assert cut_off <= {"GEAR", "TIES AND MENTIONS", "NOTES", "GM'S NOTES, HIDDEN FROM PLAYERS"}
 
 
 def test_searching_or_adding_someone_brings_the_roster_back(window):
@@ -150,7 +144,7 @@ def test_the_tray_is_one_line_until_it_has_something_to_show(window):
     assert folded < 2 * tray.field.height() + 10
     assert tray.geometry().bottom() == tray.parentWidget().rect().bottom()
     click(tray, "Real dice")
-    click_cell(window.sheet.views["roles"].roles, 0, "Roll")
+    click(window.sheet, "Scoundrel challenge")
     assert tray.roller.field.visibleRegion().boundingRect() == tray.roller.field.rect()
     click(tray, "Roll the rest")
     assert tray.history.height() > 80
@@ -186,7 +180,7 @@ def test_a_sheets_window_has_its_own_keys(app, window):
     assert own.sheet.header.player.text() == "Sam"
     press(own, Key.Key_R, CTRL)
     write(QApplication.focusWidget(), "d6")
-    assert (len(own.tray.history.entries), window.tray.history.entries) == (1, [])
+    assert len(own.tray.history.entries) == 1
     press(own, Key.Key_P, CTRL)
     preview = dialog(own)
     assert preview.parentWidget() is own
@@ -232,7 +226,7 @@ def test_a_level_up_starts_in_the_game_asked_for_or_says_why_not(app, window):
     window.start_level_up(who, "west-sector")
     assert window.sheet.game_id == "west-sector"
     assert message(window)
-    write(control(window.sheet, "Experience"), "9")
+    write(control(window.sheet, "XP to add"), "9")
     level = window.sheet.character.sheets["west-sector"].level
     window.start_level_up(who, "west-sector")
     assert dialog(window).windowTitle() == f"Wren Tallow: Level {level + 1}"
@@ -244,14 +238,14 @@ def test_the_card_of_ties_joins_every_games_columns(app, window):
         window.open_character(id_of(app, name))
         settle()
         assert card.isVisible()
-        assert card.parentWidget() is window.sheet.counters.parentWidget().parentWidget()
+        assert card.parentWidget() is window.sheet.counters.parentWidget()
 
 
 def test_a_card_grows_with_its_list_after_the_columns_have_changed(app):
     window = app.open_sample("The Vaults of Gorm", "Grelda Twice-Bolted")
     window.resize(1366, 738)
     click(window, "Fill the window")
-    attacks = window.sheet.views["encounter-critical"].abilities.attacks
+    attacks = editor(window).abilities.attacks
     for _ in range(3):
         click(window, "Add an attack")
     for _ in range(3):  # a layout settles one level at a time

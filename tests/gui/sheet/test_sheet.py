@@ -11,8 +11,10 @@ from tests.gui.interact import (
     Key,
     click,
     click_cell,
+    counters,
     drop,
     edit_cell,
+    editor,
     menu,
     message,
     pick,
@@ -52,7 +54,7 @@ def test_text_still_being_typed_goes_to_its_own_character(app, window):
 
 
 def test_a_cell_still_being_edited_goes_to_its_own_character(app, window):
-    table = window.sheet.views["roles"].roles
+    table = editor(window).roles
     click_cell(table, 0, "Lost")
     write(window.focusWidget(), "2", enter=False)
     pick(window.roster.table, "Brother Hesk")
@@ -75,7 +77,7 @@ def test_an_empty_name_is_refused_and_the_old_one_comes_back(window):
 
 
 def test_counters_are_added_edited_and_removed(app, window, qtmodeltester):
-    table = window.sheet.counters
+    table = counters(window)
     qtmodeltester.check(table.model())
     click(window, "Add a counter")
     write(window.focusWidget(), "Spells")

@@ -19,6 +19,7 @@ from tests.gui.interact import (
     control,
     dialog,
     edit_cell,
+    editor,
     menu,
     message,
     press,
@@ -81,6 +82,8 @@ def test_a_character_goes_to_the_gm_and_back_twice_and_loses_nothing(player, gm,
     ours, theirs = player.workspace.library, gm.workspace.library
     click(send(player, gm), "Import")
     start = sheet_of(ours)
+    for window in (player, gm):
+        editor(window)
 
     add_counter(player, "Grudges")
     add_line(player.sheet.notes, "Bought a dagger.")
@@ -201,6 +204,7 @@ def test_the_campaigns_questions_are_answered_in_one_dialog_and_undo_asks_again(
         edit(window.workspace.library, counters=(Counter("Credits", 80),))
     click(send(player, gm), "Import")
     activate(gm)
+    click(gm, "Show the roster")
     assert gm.safety.questions.text() == "1 question"
     click(gm, "Open questions")
     answer(dialog(gm), "Credits: 80 → 60")

@@ -15,6 +15,7 @@ from tests.gui.interact import (
     click,
     control,
     dialog,
+    editor,
     menu,
     message,
     pick,
@@ -49,7 +50,7 @@ def type_and_enter(text=""):
 
 
 def sheet_line(window):
-    return window.sheet.views[window.sheet.game_id].how_rolled.text()
+    return editor(window).how_rolled.text()
 
 
 @pytest.mark.parametrize(
@@ -146,7 +147,7 @@ def set_text_size(app, qapp):
 
 
 def test_a_new_text_size_applies_at_once_and_can_be_taken_back(window, set_text_size):
-    tables = window.roster.table, window.sheet.views["roles"].roles
+    tables = window.roster.table, editor(window).roles
     before = line_height(), [each.rowHeight(0) for each in tables]
     set_text_size("150%")
     assert window.tray.field.fontMetrics().height() == line_height() > 1.3 * before[0]

@@ -158,7 +158,9 @@ def _sentences(events: Sequence[Event], own: str, foe_rolls: bool, unknown: Coll
         "test result" if any(isinstance(each, Outcome) for each in events) else "miss",
     )
     for event in events:
-        if isinstance(event, Outcome) and not event.name.endswith(("critical", "fumble")):
+        if isinstance(event, Outcome) and event.ask and event.target not in unknown:
+            yield _without_name(event.ask, own)
+        elif isinstance(event, Outcome) and not event.name.endswith(("critical", "fumble")):
             label, is_unknown = _without_name(event.label, own), event.target in unknown
             if event.choices and not (is_unknown and event.name == "save"):
                 value = event.choices[str(event.value)]

@@ -8,12 +8,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rolecall.dice.rolling import Die, Result, Roll, roll
+from rolecall.dice.rolling import Die, Result, Roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.gamekit.conditions import modified
-from rolecall.games.encounter_critical.content import SAVE, AttackProfile
+from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.figures import damage_text, figure
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
@@ -98,10 +98,6 @@ def explained_damage(sheet: Sheet, attack: AttackProfile, rolled: Roll) -> Roll:
     return replace(rolled, label="Damage", total=total.value, working=working, parts=total.parts)
 
 
-def roll_damage(sheet: Sheet, attack: AttackProfile, dice: Dice, label: str) -> Roll:
-    return explained_damage(sheet, attack, roll(damage_dice(sheet, attack), dice, label))
-
-
 def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, dice: Dice) -> Result:
     """One skill, or several combined, all of which must succeed. The modifier applies to each."""
     if not skills:
@@ -116,38 +112,6 @@ def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, di
     if len(checks) > 2:
         words.append(TOO_MANY)
     return Result(listed(skills), tuple(each.roll for each in checks), " ".join(words))
-
-
-def roll_round(
-    sheet: Sheet,
-    attack: AttackProfile | None,
-    criticals: str,
-    dice: Dice,
-    modifier: int = 0,
-    alongside: Sequence[TriedSkill] = (),
-) -> Result:
-    """A round's post: the attack, its damage on a hit, and the save that even the unengaged owe.
-
-    The modifier is the attack's, or with no attack the save's.
-    """
-    rolls, words = [], []
-    if attack:
-        swing = roll_check(sheet, TriedSkill(attack.skill, modifier), criticals, dice)
-        rolls.append(swing.roll)
-        outcome = "a miss"
-        if swing.made:
-            rolls.append(roll_damage(sheet, attack, dice, f"{attack.name} damage"))
-            outcome = f"a hit for {rolls[-1].total} damage"
-        words.append(f"{attack.name}: {outcome}{_flagged(swing, criticals)}.")
-    for ability in (TriedSkill(SAVE, 0 if attack else modifier), *alongside):
-        rolled = roll_check(sheet, ability, criticals, dice)
-        rolls.append(rolled.roll)
-        words.append(f"{ability.skill}: {_verdict(rolled, criticals)}.")
-    if bool(attack) + len(alongside) > 2:
-        words.append(TOO_MANY)
-    return Result(
-        f"Round with {attack.name}" if attack else "Round, not engaged", tuple(rolls), " ".join(words)
-    )
 
 
 def _verdict(check: Check, criticals: str) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from rolecall.dice.notation import DiceTerm
-from rolecall.dice.rolling import Result, Roll, roll, roll_pool
+from rolecall.dice.rolling import Result, Roll, roll_pool
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
@@ -175,11 +175,6 @@ def tidy(sheet: Sheet) -> Sheet:
     )
 
 
-def challenge_odds(dice: int, content: Content) -> dict[str, float]:
-    """Returns the chance of each result, best first."""
-    return {content.result(face): (face / 4) ** dice - ((face - 1) / 4) ** dice for face in (4, 3, 2, 1)}
-
-
 def with_situation(figure: Figure, dice: int) -> Figure:
     """Returns a pool with the dice that the GM adds or takes away for one roll."""
     return figure.plus("the situation", dice).at_least("never below one die", 1)
@@ -203,14 +198,3 @@ def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice, sit
     return Result(
         f"{name} challenge", (Roll(name, thrown, best, f"Pool: {figure.working}", figure.parts),), verdict
     )
-
-
-def contest(sheet: Sheet, role: Role | None, against: int, dice: Dice, situation: int = 0) -> Result:
-    """Rolls a pool of d6 against so many dice. Nobody loses any."""
-    figure = pool_outside_fight(sheet, role, situation)
-    name = role.name if role else "No fitting role"
-    ours = roll(f"{figure.value}d6", dice, name)
-    theirs = roll(f"{against}d6", dice, "The opponent")
-    verdict = "Wins" if ours.total > theirs.total else "Loses" if ours.total < theirs.total else "Ties"
-    ours = replace(ours, working=f"Pool: {figure.working}", parts=figure.parts)
-    return Result(f"{name} contest", (ours, theirs), f"{verdict}, {ours.total} to {theirs.total}.")

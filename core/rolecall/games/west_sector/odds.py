@@ -2,12 +2,7 @@
 
 from rolecall.dice.odds import odds
 from rolecall.dice.totals import distribution
-from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, figure
-
-
-def mean_damage(sheet: Sheet, weapon: Weapon) -> float:
-    """Returns the mean damage of one ordinary hit."""
-    return mean_of_highest(damage_dice(sheet, weapon), 2 if weapon.entry.twice else 1)
+from rolecall.games.west_sector.sheet import Sheet, figure
 
 
 def mean_of_highest(dice: str, rolls: int) -> float:

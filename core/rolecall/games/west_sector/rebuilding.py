@@ -44,6 +44,11 @@ def rebuilt(sheet: Sheet, draft: WizardDraft) -> Sheet:
         powers = tuple(each for each in sheet.powers if each.entry in draft.lessons)
         new = (each for each in draft.lessons if each not in old.picked)
         after = force.with_lessons(replace(after, forms=forms, powers=powers), new)
+        after = replace(  # in the order that they were picked, which is how levels take them back
+            after,
+            forms=tuple(sorted(after.forms, key=lambda each: draft.lessons.index(each.entry))),
+            powers=tuple(sorted(after.powers, key=lambda each: draft.lessons.index(each.entry))),
+        )
     hp = max(1, after.max_hp - wounds) if sheet.hp else 0
     return replace(after, sensitive=draft.is_sensitive, hp=min(hp, after.max_hp))
 

@@ -1,9 +1,7 @@
 """Controls and wording that the sheet, the wizard and the fight share."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from rolecall.games.west_sector.checks import Adjustments
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
@@ -41,32 +39,6 @@ def entry_figures(entry: object) -> str:
     if isinstance(entry, CharacterClass):
         return tr("d{}+{} HP, damage {}/{}").format(entry.hit_die, entry.hp_bonus, entry.armed, entry.unarmed)
     return ""
-
-
-class AdjustmentsRow(QWidget):
-    """The GM's modifier and edge for a test. With `attribute`, it also offers to test another one."""
-
-    changed = Signal()
-
-    def __init__(self, attribute: bool = False) -> None:
-        super().__init__()
-        self.attribute = DropDown(tr("Attribute"), {"": tr("Usual attribute")} | CODES)
-        self.modifier = Number(tr("Modifier to the die"), -20, 20)
-        edges = {"": tr("No edge"), "advantage": tr("Advantage"), "disadvantage": tr("Disadvantage")}
-        self.edge = DropDown(tr("Advantage or Disadvantage"), edges)
-        for signal in (self.attribute.changed, self.modifier.changed, self.edge.changed):
-            signal.connect(self.changed)
-        self.setLayout(row(self.attribute, self.edge, label(tr("Modifier"), "muted"), self.modifier, gap=6))
-        self.attribute.setVisible(attribute)
-
-    @property
-    def value(self) -> Adjustments:
-        return Adjustments(self.attribute.value, self.modifier.value(), self.edge.value)
-
-    def reset(self) -> None:
-        self.attribute.show_value("")
-        self.modifier.show_value(0)
-        self.edge.show_value("")
 
 
 class EffectForm(QWidget):

@@ -44,6 +44,7 @@ class ActButton(QPushButton):
     def __init__(self, take: Take, look: str = "act") -> None:
         super().__init__()
         self._look = look
+        self.setAccessibleName(tr("No act"))
         self.setProperty("look", look)
         self.clicked.connect(lambda: take(self.act))
 
@@ -90,6 +91,7 @@ class PipRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.most = self.left = 0
+        self.setAccessibleName(tr("Dice left"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(tooltip(tr("Click a full one to lose it, or an empty one to get it back")))
@@ -269,7 +271,7 @@ class ActList(QListWidget):
         self.viewport().update()
 
     def _fit(self) -> None:
-        across, line = max(1, self.width() // painting.scaled(160)), painting.line_height() + 4
+        across, line = max(1, self.width() // painting.scaled(160)), painting.line_height() + 2
         self.setGridSize(QSize(self.width() // across, line))
         self.setFixedHeight(-(-len(self.acts) // across) * line + 4)
 

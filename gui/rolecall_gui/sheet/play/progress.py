@@ -35,7 +35,7 @@ class ProgressCard(Card):
         self.xp = Field(tr("XP to add"), tr("+ XP"))
         self.xp.take_enter(self._add_xp)
         self.xp.setFixedWidth(scaled(62))
-        self._tick = button("", self._confirm)
+        self._tick = button(tr("Confirm"), self._confirm)
         self._level_up = button(tr("Level up…"), lambda: self.level_wanted.emit(), "act")
         self.money = BalanceField(party_purses.currency(view.game))
         self.money.adjusted.connect(self._pay)
@@ -55,7 +55,7 @@ class ProgressCard(Card):
             (self._level_up, self._next.is_due and self._next.verb),
         ):
             control.setText(tr(words or ""))
-            control.setAccessibleName(control.text())
+            control.setAccessibleName(control.text() or control.accessibleName())
             control.setVisible(bool(words))
         self._growth.setVisible(bool(self._next.words or self._next.is_due))
         self.money.show_value(party_purses.money(character, game))

@@ -57,7 +57,7 @@ def result_lines(result: Result, link: str = "") -> list[str]:
         return [*lines, f"{dice} &nbsp;{working}", sentence(result.verdict, "verdict")]
     for roll in result.rolls:
         if len(result.rolls) == 1:  # the verdict has a line of its own
-            roll = replace(roll, working=roll.working.removesuffix(f": {result.verdict.lower()}"))
+            roll = replace(roll, working=roll.working.removesuffix(f": {result.verdict.lower().rstrip('.')}"))
         lines += roll_lines(roll, labelled=len(result.rolls) > 1)
     return [*lines, sentence(result.verdict, "verdict")] if result.verdict else lines
 

@@ -166,13 +166,3 @@ class ButtonColumn(Column):
         else:
             painting.box(painter, pill, colors.tint)
             painting.text(painter, pill, self.text(record), colors.accent, bold=True, align=painting.CENTRE)
-
-
-@dataclass
-class PaintedColumn(Column):
-    """A column whose cells are painted by `draw`. Its text serves screen readers and tooltips."""
-
-    draw: Callable[[QPainter, QRect, Any], object] = print
-
-    def paint(self, painter: QPainter, rect: QRect, record: Any) -> None:
-        self.draw(painter, rect, record)

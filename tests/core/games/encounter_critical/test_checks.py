@@ -4,7 +4,7 @@ from rolecall.dice.sources import GivenDice
 from rolecall.games.encounter_critical import checks
 from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill
 from rolecall.games.encounter_critical.combat import odds
-from tests.core.games.encounter_critical.helpers import SWORD, thug
+from tests.core.games.encounter_critical.helpers import thug
 
 
 @pytest.mark.parametrize(
@@ -36,15 +36,6 @@ def test_combined_abilities_must_all_succeed_and_a_third_gets_a_warning():
     assert (three.startswith("Success."), TOO_MANY in three) == (True, True)
 
 
-@pytest.mark.parametrize(
-    ("attack", "faces", "totals"),
-    [(SWORD, [60, 4, 30], [60, 6, 30]), (SWORD, [61, 30], [61, 30]), (None, [30], [30])],
-)
-def test_a_post_has_the_attack_damage_on_a_hit_and_always_a_save(attack, faces, totals):
-    result = checks.roll_round(thug(Melee_Damage=2), attack, "ask", GivenDice(faces))
-    assert [roll.total for roll in result.rolls] == totals
-
-
 @pytest.mark.parametrize("criticals", ["ask", "always", "never"])
 @pytest.mark.parametrize("modifier", [-70, 0, 39, 70])
 def test_the_chance_shown_is_the_share_of_faces_that_succeed(criticals, modifier):
@@ -53,9 +44,3 @@ def test_the_chance_shown_is_the_share_of_faces_that_succeed(criticals, modifier
         checks.roll_check(thug(), ability, criticals, GivenDice([face])).made for face in range(1, 101)
     )
     assert odds.check_chance(thug(), [ability], criticals) == made / 100
-
-
-def test_with_no_attack_the_modifier_is_the_saves():
-    assert (
-        checks.roll_round(thug(), None, "ask", GivenDice([50]), 20).verdict == "Saving Throw: success by 0."
-    )

@@ -5,8 +5,6 @@ from rolecall.errors import RuleError
 from rolecall.games.roles.sheet import (
     BonusTool,
     challenge,
-    challenge_odds,
-    contest,
     heal,
     pool,
     tidy,
@@ -122,10 +120,6 @@ def test_a_role_with_no_dice_cannot_face_a_challenge():
         challenge(sheet(), role(lost=4), CONTENT, GivenDice())
 
 
-def test_the_best_of_three_d4_is_a_four_37_times_in_64():
-    assert challenge_odds(3, CONTENT)["Succeeds well"] == 37 / 64
-
-
 @pytest.mark.parametrize(("tools", "left"), [("held", 2), ("substitute", 0)])
 def test_a_spell_without_required_tools_neither_costs_nor_gives_a_die(tools, left):
     worn = sheet(role(tools="substitute", tools_required=True, lost=2))
@@ -142,13 +136,6 @@ def test_dropping_the_tools_and_picking_them_up_gives_no_dice_back():
     assert (pool(dropped, dropped.roles[0]).value, dropped.roles[0].worn_out) == (1, False)
     assert edited(dropped, "Fighter", tools="held").roles == (role(lost=3),)
     assert edited(dropped, "Fighter", lost=4).roles[0].worn_out
-
-
-@pytest.mark.parametrize(
-    ("last", "verdict"), [(1, "Wins, 7 to 6."), (2, "Ties, 7 to 7."), (3, "Loses, 7 to 8.")]
-)
-def test_a_contest_is_one_opposed_roll_of_d6(last, verdict):
-    assert contest(sheet(), role(), 2, GivenDice((1, 2, 4, 5, last)), situation=-1).verdict == verdict
 
 
 def test_the_situation_never_takes_a_challenges_last_die():

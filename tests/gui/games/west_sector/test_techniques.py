@@ -7,12 +7,13 @@ from tests.gui.combat.helpers import asked, call, do_to, log, member, roll, turn
 from tests.gui.interact import (
     choose,
     click,
-    click_cell,
     control,
     dialog,
+    editor,
     menu,
     message,
     pick,
+    playing,
     tab,
     texts,
     write,
@@ -77,7 +78,7 @@ def test_a_combatants_menu_takes_a_form_and_begins_a_duel_out_of_turn(app, windo
 
 def test_pistols_are_paired_or_aimed_from_the_attack_form(app, window):
     pick(window.roster.table, "Fenn Marrow")
-    click(window, "Add a weapon")
+    click(editor(window), "Add a weapon")
     write(control(dialog(window), "Search, or name your own"), "Blaster pistol")
     fight = begin(app, window, "Fenn Marrow")
     form = fight.panel
@@ -93,11 +94,11 @@ def test_pistols_are_paired_or_aimed_from_the_attack_form(app, window):
 
 def test_the_sheet_uses_a_power_and_a_level_offers_the_next(app, window, sheet):
     pick(window.roster.table, ILSE)
-    view = window.sheet.views["west-sector"]
+    view = playing(window)
     app.script(PASS, 3, 2)
-    click_cell(view.force.powers, 0, "Use")
+    click(view, "Use: Push")
     assert force.force_die(sheet(ILSE)) == 4
-    write(control(view, "Experience"), "2")
+    write(control(view, "XP to add"), "2")
     click(view, "Level up…")
     choose(control(dialog(window), "Power to learn"), "Learn Choke")
     roll(app, dialog(window), "Roll", *[1] * 8)
@@ -105,7 +106,7 @@ def test_the_sheet_uses_a_power_and_a_level_offers_the_next(app, window, sheet):
 
 
 def test_anyone_can_be_ticked_as_sensitive_or_lose_a_proficiency(window, sheet):
-    view = window.sheet.views["west-sector"]
+    view = editor(window)
     assert not view.force.isVisible()
     click(view, "Force-sensitive")
     assert view.force.due.text() == "They may learn 1 form and 2 powers."
@@ -115,8 +116,8 @@ def test_anyone_can_be_ticked_as_sensitive_or_lose_a_proficiency(window, sheet):
     click(dialog(window), "Heavy pistol (Weight 2)")
     click(dialog(window), "Save")
     assert (sheet().forms[0].name, sheet().untrained) == ("Ataru", ("heavy pistol",))
-    assert "Heavy blaster pistol (not proficient)" in view.lists.training.handicaps.text()
-    assert view.lists.training.ammunition.isVisible()
+    assert "Heavy blaster pistol (not proficient)" in view.training.handicaps.text()
+    assert view.training.ammunition.isVisible()
 
 
 def test_the_wizard_starts_an_adept_at_level_two_with_a_form_and_two_powers(app, window, sheet):
@@ -146,7 +147,7 @@ def test_the_wizard_starts_an_adept_at_level_two_with_a_form_and_two_powers(app,
 
 
 def test_ending_a_mission_asks_for_a_waiting_recovery_roll_with_real_dice(app, window, sheet):
-    write(window.sheet.views["west-sector"].hp.now, "0")
+    write(editor(window).hp.now, "0")
     tab(window.tabs, "Campaign")
     click(window, "End mission…")
     form = dialog(window)

@@ -1,7 +1,10 @@
 import pytest
 
+from rolecall.dice.sources import GivenDice
 from rolecall.errors import RuleError
 from rolecall.fight.actions import EndTurn
+from rolecall.gamekit.choices.acts import act_called
+from rolecall.gamekit.choices.in_play import SheetInPlay
 from rolecall.games.west_sector import force
 from rolecall.games.west_sector.combat.actions import (
     Attack,
@@ -23,7 +26,6 @@ from tests.core.games.west_sector.helpers import (
     foes,
     hero,
     monster,
-    outside,
     party,
 )
 
@@ -112,9 +114,8 @@ def test_foresee_gives_advantage_in_defence_until_the_next_turn_ends():
     ("name", "faces"), [("Push", (PASS, 3, 1)), ("Push", (FAIL, 1)), ("Leap", (PASS, 1))]
 )
 def test_a_power_used_from_the_sheet_is_tested_and_wears_the_die(name, faces):
-    sheet = adept(name)
-    use = force.as_ability(sheet, sheet.powers[0].entry)
-    after = outside(GAME.combat(Rules(CONTENT)).use_from_sheet, sheet, *faces, ability=use)
+    play = SheetInPlay(GAME.choices(GAME.combat(Rules(CONTENT))), "Ann", adept(name))
+    after, _, _ = play.play(act_called(play.acts, name), GivenDice(faces))
     assert (force.force_die(after), after.hp) == (4, 14)
 
 

@@ -24,6 +24,7 @@ from tests.gui.interact import (
     click,
     control,
     dialog,
+    editor,
     menu,
     pick,
     press,
@@ -110,7 +111,7 @@ def test_a_dual_class_half_human_mutant_goes_from_the_wizard_through_a_grapple(a
     app.window.workspace.dice.source = RandomDice(1)
     click(wizard, "Roll Gold Credits")
     click(wizard, "Create")
-    view = window.sheet.views["encounter-critical"]
+    view = editor(window)
     assert [int(tile.shown) for tile in view.scores.tiles.values()] == [8, 9, 6, 11, 9, 12, 10, 9, 14]
     assert (view.race.text(), view.hp.most.shown) == ("Half-Human Wooky", "9")
     assert view.possessions.mutations.records[0].origin == "core 08 (d6: 3)"

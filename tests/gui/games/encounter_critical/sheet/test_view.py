@@ -14,8 +14,11 @@ from tests.gui.interact import (
     control,
     dialog,
     drop,
+    editor,
     menu,
     pick,
+    playing,
+    verdict,
     write,
 )
 
@@ -28,10 +31,10 @@ def window(app):
 
 @pytest.fixture
 def view(window):
-    return window.sheet.views["encounter-critical"]
+    return editor(window)
 
 
-def skill(view, name, title="Roll"):
+def skill(view, name, title="Skill"):
     """The table, row and column, as `cell` takes them."""
     for table in view.abilities.skills:
         for row, each in enumerate(table.records):
@@ -61,31 +64,31 @@ def test_a_skill_set_by_hand_is_the_one_rolled_until_the_override_is_removed(app
     click_cell(*skill(view, "Sneak", ""))
     write(control(dialog(window), "Value"), "104")
     app.script(99)
-    click_cell(*skill(view, "Sneak"))
-    assert "Success by 5, unless the JM calls a fumble." in window.tray.history.toPlainText()
+    pick(playing(window).skills, "Sneak")
+    editor(window)
+    assert "fumble" in window.tray.history.toPlainText()
     click_cell(*skill(view, "Sneak", ""))
     click(dialog(window), "Remove the override")
-    assert (cell(*skill(view, "Sneak")).data(), stored(app).overrides) == ("70%", {})
+    assert (cell(*skill(view, "Sneak", "Chance")).data(), stored(app).overrides) == ("70%", {})
 
 
-def test_combined_skills_must_both_succeed_and_the_terms_last_one_roll(app, window, view):
-    click_cell(*skill(view, "Argue", "With"))
-    write(view.abilities.modifier, "10")
+def test_combined_skills_must_both_succeed_and_the_terms_last_one_roll(app, window):
+    view = playing(window)
+    choose(control(view, "Roll another skill with it"), "With Argue")
+    write(control(view, "Modifier"), "10")
     app.script(75, 75, 75)
-    click_cell(*skill(view, "Sneak"))
-    assert window.tray.history.toPlainText().endswith("Failure. Sneak: success by 5. Argue: failure by 1.")
-    click_cell(*skill(view, "Sneak"))
-    assert window.tray.history.toPlainText().endswith("Failure by 5.")
+    pick(view.skills, "Sneak")
+    assert verdict(window).startswith("Sneak: success. Argue: failure.")
+    pick(view.skills, "Sneak")
+    assert verdict(window) == "Failure."
 
 
-def test_a_round_is_rolled_from_the_sheet_and_the_unengaged_owe_a_save(app, window, view):
+def test_a_round_is_rolled_from_the_sheet_and_the_unengaged_owe_a_save(app, window):
     app.script(80, 4, 56, 55)
-    click_index(view.abilities.attacks, view.abilities.attacks.model().index(2, 0))
-    assert (
-        "Six-Shooter: a hit for 11 damage. Saving Throw: failure by 1." in window.tray.history.toPlainText()
-    )
-    click(view, "Not engaged")
-    assert window.tray.history.toPlainText().endswith("Saving Throw: success by 0.")
+    click(window.sheet, "My round: Six-Shooter")
+    assert verdict(window) == "Missile Attack: success. Damage before the save: 11. Saving Throw: failure."
+    click(window.sheet, "Saving Throw")
+    assert verdict(window) == "Success."
 
 
 def test_a_level_takes_both_the_xp_and_a_deed(app, window, view):
@@ -140,14 +143,15 @@ def shown(view):
     return [each.name for table in view.abilities.skills for each in table.records]
 
 
-def test_skills_are_shown_by_group_and_enter_rolls_the_first_one_found(app, window, view):
+def test_skills_are_shown_by_group_and_are_found_and_rolled_by_any_of_their_names(app, window, view):
     assert "Logic" not in shown(view)
     choose(view.abilities.group, "Robot Nature")
     assert shown(view) == ["Guard", "Labor", "Logic", "Machine Friend", "Unpleasant Order"]
     app.script(80)
     write(view.abilities.search, "ranged")
     assert shown(view) == ["Missile Attack"]
-    assert window.tray.history.toPlainText().endswith("Success by 0.")
+    write(window.tray.field, "ranged attack")
+    assert verdict(window) == "Success."
     assert view.abilities.unarmed_note.text() == "Unarmed damage of d3 is a stand-in."
 
 
@@ -174,8 +178,8 @@ def test_the_wizard_starts_a_warlock_at_level_two_who_learns_a_spell_later(app, 
         [(2, 1200, (7,))],
         2,
     )
-    view = window.sheet.views["encounter-critical"]
-    click_cell(view.ability_list.table, 0, "")
+    view = editor(window)
+    click_cell(control(view, "Abilities"), 0, "")
     click(view, "Learn a spell…")
     pick(dialog(window).findChild(type(page.list)), "Knit Flesh", double=True)
     assert "Knit Flesh" in [each.name for each in app.stored(name).sheets["encounter-critical"].abilities]

@@ -1,36 +1,46 @@
 import pytest
 
-from tests.gui.interact import cell, choose, click, click_cell, control, dialog, write
+from tests.gui.interact import (
+    act,
+    click,
+    click_cell,
+    control,
+    dialog,
+    editor,
+    playing,
+    verdict,
+    write,
+)
 
 
 @pytest.fixture
 def view(window):
     """Odalys has Ace Pilot 4 with a bonus die, then Scoundrel 3."""
-    return window.sheet.views["roles"]
+    return playing(window)
 
 
 def test_dice_for_the_situation_last_one_challenge_whose_outcomes_are_marked(app, window, view):
-    write(view.situation, "-1")
-    assert cell(view.roles, 1, "Roll").data() == "2d4"
+    write(control(view, "Dice for the situation"), "-1")
+    assert act(window, "Scoundrel").second.verb == "2d4"
     app.script(1, 3)
-    click_cell(view.roles, 1, "Roll")
-    assert window.tray.history.toPlainText().endswith("Succeeds at a cost")
-    assert cell(view.roles, 1, "Roll").data() == "3d4"
-    assert view.outcomes.text().endswith("These outcomes are stand-ins.")
+    click(view, "Scoundrel challenge")
+    assert verdict(window) == "Succeeds at a cost."
+    assert act(window, "Scoundrel").second.verb == "3d4"
+    assert editor(window).outcomes.text().endswith("These outcomes are stand-ins.")
 
 
-def test_a_contest_shows_its_odds_and_costs_nothing(app, window, view):
+def test_a_contest_shows_its_odds_and_costs_nothing_but_an_exchange_costs_a_die(app, window, view):
     before = app.stored("Odalys Quill")
-    click(view, "Contest…")
-    form = dialog(window)
-    choose(form.role, "Scoundrel")
-    write(form.situation, "1", enter=False)
-    form.against.setFocus()
-    assert form.odds.shares[0][1] == pytest.approx(0.742831, abs=1e-6)
-    app.script(1, 1, 1, 1, 2, 2, 2)
-    click(form, "Roll")
-    assert window.tray.history.toPlainText().endswith("Loses, 4 to 6.")
-    assert app.stored("Odalys Quill") == before
+    write(control(view, "The foe's dice"), "3")
+    click(view, "A contest: nobody loses a die")
+    write(control(view, "Dice for the situation"), "1")
+    assert act(window, "Scoundrel").chance == pytest.approx(0.742831, abs=1e-6)
+    app.script(1, 1, 1, 1, 2, 2, 2, 1, 1, 1, 2, 2, 2)
+    click(view, "4d6: Scoundrel")
+    assert (verdict(window), app.stored("Odalys Quill")) == ("Loses, 4 to 6.", before)
+    click(view, "A contest: nobody loses a die")
+    click(view, "3d6: Scoundrel")
+    assert app.stored("Odalys Quill").sheets["roles"].roles[1].lost == 1
 
 
 def test_advancement_rolls_for_the_roles_that_are_ticked(app, window, view):
@@ -41,6 +51,6 @@ def test_advancement_rolls_for_the_roles_that_are_ticked(app, window, view):
     assert [role.dice for role in app.stored("Odalys Quill").sheets["roles"].roles] == [4, 4, 2, 2, 2]
 
 
-def test_a_vehicle_stops_being_the_partys_with_one_click(app, view):
-    click(view, "The party's")
+def test_a_vehicle_stops_being_the_partys_with_one_click(app, window):
+    click(editor(window), "The party's")
     assert not app.stored("Odalys Quill").sheets["roles"].party_vehicle

@@ -23,6 +23,7 @@ from tests.gui.interact import (
     click,
     control,
     dialog,
+    editor,
     menu,
     message,
     pick,
@@ -126,12 +127,12 @@ def test_a_mission_of_two_fights_in_which_one_character_falls_twice(app, window,
     click(dialog(window), "End mission")
     tab(window.tabs, "Roster")
     pick(window.roster.table, "Ratchet")
-    view = window.sheet.views["west-sector"]
+    view = editor(window)
     assert (control(view, "Times Out of Action").value(), control(view, "Cracked bones").isChecked()) == (
         0,
         False,
     )
-    assert (view.scores.tiles["CHA"].shown, texts(control(view, "Injuries"))) == ("5", ["Disfigured"])
+    assert (control(view, "CHA").shown, texts(control(view, "Injuries"))) == ("5", ["Disfigured"])
     assert (sheet("Ratchet").falls, sheet("Ratchet").hp) == (0, 1)
 
 

@@ -3,42 +3,47 @@ import pytest
 from rolecall.games.west_sector.sheet import figure
 from tests.gui.interact import (
     Key,
-    cell,
+    act,
     choose,
     click,
     click_cell,
-    click_index,
     control,
     dialog,
     edit_cell,
+    editor,
+    message,
+    playing,
     press,
     tab,
+    verdict,
     write,
 )
 
 
 @pytest.fixture
 def view(window):
-    return window.sheet.views["west-sector"]
+    return editor(window)
 
 
-def test_a_click_tests_an_attribute_on_the_terms_set_which_then_lapse(app, window, view):
-    choose(view.terms.edge, "Advantage")
-    write(view.terms.modifier, "-1")
-    write(view.against, "5")
+def test_a_click_tests_an_attribute_on_the_terms_set_of_which_only_the_foe_lasts(app, window):
+    view = playing(window)
+    choose(control(view, "Advantage or Disadvantage"), "Advantage")
+    write(control(view, "Modifier to the die"), "-1")
+    write(control(view, "The foe's HD"), "5")
     app.script(18, 11, 12)
     click(view, "STR")
-    working = "d20 11 + 3 (HD 5 against level 2) − 1 (modifier) = 13, not under STR 13\nFailure"
+    working = "d20 11 + 3 (HD 5 against level 2) − 1 (modifier) = 13, not under STR 13"
     assert working in window.tray.history.toPlainText()
     click(view, "STR")
-    assert "d20 12, under STR 13\nSuccess" in window.tray.history.toPlainText()
+    assert "d20 12 + 3 (HD 5 against level 2) = 15, not under STR 13" in window.tray.history.toPlainText()
 
 
-def test_healing_stops_at_the_maximum_which_the_gm_can_set_by_hand(window, view, sheet):
-    write(view.hp.amount, "9")
-    click(view, "Damage")
-    assert (sheet().hp, view.points.value()) == (12, 0)
+def test_healing_stops_at_the_maximum_which_the_gm_can_set_by_hand(window, sheet):
+    view = playing(window)
+    write(view.health.amount, "9")
+    assert (sheet().hp, sheet().armour_left) == (12, 0)
     click(view, "Heal")
+    view = editor(window)
     assert (sheet().hp, view.hp.now.maximum()) == (17, 17)
     press(view.hp.most, Key.Key_Space)
     write(control(dialog(window), "Value"), "10")
@@ -49,21 +54,27 @@ def test_an_attribute_set_by_hand_is_the_one_tested_until_the_override_is_remove
     click(view, "Set CHA by hand")
     write(control(dialog(window), "Value"), "16")
     app.script(15)
-    click(view, "CHA")
+    click(playing(window), "CHA")
     assert "under CHA 16\nSuccess" in window.tray.history.toPlainText()
-    click(view, "Set CHA by hand")
+    click(editor(window), "Set CHA by hand")
     click(dialog(window), "Remove the override")
-    assert view.scores.tiles["CHA"].shown == "9"
+    assert control(view, "CHA").shown == "9"
 
 
-def test_a_shot_rolls_the_ammunition_die_until_the_blaster_needs_reloading(app, view, sheet):
-    weapons = view.lists.weapons
-    edit_cell(weapons, 0, "Ammo", "d4")
-    use = cell(weapons, 0, "Ammo").siblingAtColumn(6)
-    app.script(2)
-    click_index(weapons, use)
-    assert (cell(weapons, 0, "Ammo").data(), use.data()) == ("empty", "Reload")
-    click_index(weapons, use)
+def test_a_shot_doubles_on_a_1_and_wears_the_ammunition_and_reload_has_its_own_place(
+    app, window, view, sheet
+):
+    edit_cell(control(view, "Weapons"), 0, "Ammo", "d4")
+    name, view = sheet().weapons[0].name, playing(window)
+    shot = control(view, f"Attack: {name}")
+    place = shot.mapTo(view, shot.rect().center())
+    app.script(1, 3, 2)
+    click(view, f"Attack: {name}")
+    assert f"Damage: {2 * (3 + sheet().weapons[0].entry.bonus)}." in verdict(window)
+    assert (sheet().weapons[0].empty, view.childAt(place), window.focusWidget()) == (True, shot, shot)
+    click(view, f"Attack: {name}")
+    assert message(window) == f"{name} is empty."
+    click(view, act(window, name).second.name)
     assert sheet().weapons[0].ammo == 8
 
 
@@ -87,14 +98,14 @@ def test_an_effect_on_the_sheet_changes_the_odds_until_it_is_removed(window, vie
     click(view, "Add an effect")
     choose(control(dialog(window), "Effect"), "Weakened")
     click(dialog(window), "Add")
-    assert view.scores.tiles["CON"].note == "25%"
-    click_cell(control(view, "Effects"), 0, "")
-    assert view.scores.tiles["CON"].note == "50%"
+    assert control(playing(window), "CON").note == "25%"
+    click_cell(control(editor(window), "Effects"), 0, "")
+    assert control(playing(window), "CON").note == "50%"
 
 
-def test_a_fatal_recovery_roll_on_the_sheet_marks_the_character_dead(app, view):
+def test_a_fatal_recovery_roll_on_the_sheet_marks_the_character_dead(app, window, view):
     write(view.hp.now, "0")
     app.script(6)
-    click(view, "Roll recovery")
+    click(playing(window), "Roll recovery")
     assert app.stored("Juno Okafor").state == "dead"
-    assert not view.fallen.isVisible()
+    assert "Roll recovery" not in [each.name for each in playing(window).play.acts]

@@ -15,6 +15,7 @@ from tests.gui.interact import (
     control,
     dialog,
     edit_cell,
+    editor,
     menu,
     message,
     pick,
@@ -113,7 +114,7 @@ def test_the_sheet_edits_the_crew_and_gives_way_to_a_characters(window, ship):
     edit_cell(table, 4, "Name in the roster", "big sal")
     assert "listed twice" in message(window)
     pick(window.roster.table, "Big Sal")
-    assert control(window.sheet, "Level").value() == 2
+    assert control(editor(window), "Level").value() == 2
     assert not table.isVisible()
 
 
