@@ -15,7 +15,7 @@ from rolecall.exchange.forum_text import forum_of
 from rolecall.library.kept_rolls import KeptRoll
 from rolecall.model import Campaign
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import Field, button, label, restyle, show_text
+from rolecall_gui.widgets.controls import CommandField, button, label, restyle, show_text
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
@@ -34,7 +34,7 @@ def _titled(kept: KeptRoll, named: bool) -> Result:
     return replace(kept.result, title=tr("{} (undone)").format(title) if kept.is_undone else title)
 
 
-class _RollField(Field):
+class _RollField(CommandField):
     """The field that a roll is typed in. Up and Down recall earlier rolls."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class _RollField(Field):
         """Adds the current text to the rolls that Up and Down recall."""
         self._typed = [self.text(), *(text for text in self._typed if text != self.text())]
         self._recalled = 0
-        self.selectAll()
+        self.keep_for_next_time()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._typed and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
@@ -111,7 +111,7 @@ class DiceTray(QFrame):
                 gap=4,
             )
         )
-        self._beside = self._put_away = False
+        self.is_beside = self._put_away = False
         self._fold_or_unfold()
 
     def offer_undo(self, *actions: QAction) -> None:
@@ -125,7 +125,7 @@ class DiceTray(QFrame):
 
     def stand_beside(self, beside: bool) -> None:
         """Shapes the tray to stand beside a sheet, or else to lie under a pane."""
-        self._beside = beside
+        self.is_beside = beside
         self._steps.setVisible(beside)
         restyle(self, "rail" if beside else "")
         direction = QBoxLayout.Direction.TopToBottom if beside else QBoxLayout.Direction.LeftToRight
@@ -145,7 +145,7 @@ class DiceTray(QFrame):
 
     @property
     def folded(self) -> bool:
-        return not self._beside and (self._put_away or not self._shown)
+        return not self.is_beside and (self._put_away or not self._shown)
 
     def put_away(self, away: bool) -> None:
         """Folds the tray until the next roll, to give a page its height, or shows its rolls again."""
@@ -158,8 +158,8 @@ class DiceTray(QFrame):
             tool.setVisible(bool(self._shown))
         tallest = max(self.heightForWidth(self.width()), self.minimumSizeHint().height())
         widest = max(scaled(_WIDTH_BESIDE), self.minimumSizeHint().width())
-        self.setMinimumWidth(widest if self._beside else 0)
-        self.setMaximumWidth(widest if self._beside else _NO_LIMIT)
+        self.setMinimumWidth(widest if self.is_beside else 0)
+        self.setMaximumWidth(widest if self.is_beside else _NO_LIMIT)
         if (height := tallest if self.folded else _NO_LIMIT) != self.maximumHeight():
             self.setMaximumHeight(height)
             self.refolded.emit()
@@ -187,8 +187,8 @@ class DiceTray(QFrame):
         """Draws again from the first roll that differs."""
         rolls, owner = self._workspace.rolls, self._character_id
         self._shown = [each for each in rolls.earlier if each.character_id == owner]
-        self._shown += (each for each in rolls.recent if not self._beside or each.character_id == owner)
-        drawn, self._drawn = self._drawn, [(each, each.is_undone, self._beside) for each in self._shown]
+        self._shown += (each for each in rolls.recent if not self.is_beside or each.character_id == owner)
+        drawn, self._drawn = self._drawn, [(each, each.is_undone, self.is_beside) for each in self._shown]
         if drawn != self._drawn:
             same = len(list(takewhile(bool, map(eq, drawn, self._drawn))))
             self.history.keep(same)
@@ -197,7 +197,7 @@ class DiceTray(QFrame):
 
     def _lines(self, place: int) -> list[str]:
         kept = self._shown[place]
-        result = _titled(kept, named=not self._beside)
+        result = _titled(kept, named=not self.is_beside)
         if kept.is_undone:
             return [sentence(result.title, "aside") + " " + sentence(result.verdict, "undone")]
         return result_lines(result, "" if kept in self._opened else f"working:{place}")

@@ -104,7 +104,11 @@ class SearchDialog(QDialog):
                 else tr("Find a character, an item, a note, a journal page, a fight or a command.")
             )
         self._roll = self._roll_named(self.field.text())
-        rolls = [Hit("command", "", _ROLL, self._roll[0], tr("Roll"), "", (), None)] if self._roll else []
+        rolls = (
+            [Hit("command", "", _ROLL, self._roll[0], "", tr("Makes the roll"), (), None)]
+            if self._roll
+            else []
+        )
         self.hits.show_hits([*rolls, *found.hits], found.words)
         if len(found.hits) < found.total:
             self.count.setText(tr("The best {} of {:,}").format(len(found.hits), found.total))

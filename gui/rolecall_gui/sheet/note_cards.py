@@ -30,7 +30,7 @@ class NoteCards(QObject):
         tool: QWidget,
     ) -> None:
         super().__init__(parent)
-        self._save = save
+        self._save, self._is_gm_offered = save, True
         self.notes = Notes(tr("Notes"), tr("History, looks, debts, plans…"), self._save_notes)
         self.gm_notes = Notes(
             tr("GM's notes"), tr("Never printed, posted or put in a player's file."), self._save_gm_notes
@@ -48,6 +48,10 @@ class NoteCards(QObject):
         stays_open = not fresh and not self.gm_card.isHidden()
         self._show_gm_card(bool(character.gm_notes) or stays_open)
 
+    def offer_gm_notes(self, offered: bool) -> None:
+        self._is_gm_offered = offered
+        self._show_gm_card(not self.gm_card.isHidden())
+
     def fit(self, column_count: int) -> None:
         """Sets the least heights. Among several columns, the notes grow to fill theirs."""
         self.notes.setMinimumHeight(line_height() * (3 if column_count > 1 else 12))
@@ -61,7 +65,7 @@ class NoteCards(QObject):
 
     def _show_gm_card(self, shown: bool) -> None:
         self.gm_card.setVisible(shown)
-        self._add_gm_notes.setVisible(not shown)
+        self._add_gm_notes.setVisible(self._is_gm_offered and not shown)
 
     def _open_gm_card(self) -> None:
         self._show_gm_card(True)

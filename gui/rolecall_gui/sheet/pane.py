@@ -158,6 +158,8 @@ class SheetPane(QStackedWidget):
         """Deals the cards into as many columns as the width allows."""
         if self.character:
             columns = self._columns()
+            is_a_players = self.playing and self._tray.is_beside and self.character.kind == "pc"
+            self._note_cards.offer_gm_notes(not is_a_players)
             columns.arrange(self.width() - 2 * _MARGIN - _SCROLL_BAR, self._cards, self._note_cards.card)
             self._note_cards.fit(columns.column_count)
 

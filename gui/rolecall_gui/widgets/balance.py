@@ -3,10 +3,11 @@
 import re
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from rolecall.errors import RolecallError
+from rolecall_gui.widgets.controls import is_undo_for_window
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tooltip, tr
 
@@ -76,12 +77,7 @@ class BalanceField(QLineEdit):
         return QSize(self.fontMetrics().horizontalAdvance("9,999,999") + 20, super().sizeHint().height())
 
     def event(self, event: QEvent) -> bool:
-        """Leaves Undo and Redo to the window, unless there is typing under way for them to take back."""
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            keys = QKeySequence.StandardKey
-            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
-                return False
-        return super().event(event)
+        return not is_undo_for_window(event, self.isModified()) and super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS:

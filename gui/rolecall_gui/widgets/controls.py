@@ -147,6 +147,13 @@ def suggest(field: QLineEdit, words: Iterable[str]) -> None:
     field.setCompleter(completer)
 
 
+def is_undo_for_window(event: QEvent, is_typing: bool) -> bool:
+    """Whether a field is being offered Undo or Redo, which are the window's unless typing is under way."""
+    if is_typing or event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        return False
+    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+
+
 class Field(QLineEdit):
     """A one-line text field. `committed` fires when the user has edited it and leaves or presses Enter."""
 
@@ -189,6 +196,20 @@ class Field(QLineEdit):
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+
+class CommandField(Field):
+    """A field whose text is acted on at Enter, and stays there to be used again."""
+
+    def event(self, event: QEvent) -> bool:
+        return not is_undo_for_window(event, self.isModified() or self.isRedoAvailable()) and super().event(
+            event
+        )
+
+    def keep_for_next_time(self) -> None:
+        """Selects text that has just been acted on. Undo then takes back the act, and not the typing."""
+        self.setText(self.text())
+        self.selectAll()
 
 
 def search_field(name: str) -> Field:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.catalogue import Catalogue
@@ -43,6 +43,8 @@ class IdentityPage(WizardPage):
         self.notes = QPlainTextEdit(placeholderText=tr("Where are they from, and what do they want?"))
         self.notes.setAccessibleName(tr("Notes"))
         self.notes.setTabChangesFocus(True)
+        self.notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.notes.setMinimumHeight(48)
         self.game = Picker(tr("Game"))
         offered = [PickerItem(game.id, game.title, game.blurb) for game in catalogue.values()]
         if len(games) > 1:
@@ -71,7 +73,7 @@ class IdentityPage(WizardPage):
                 look="callout",
             )
         )
-        page.addLayout(headed(tr("Notes"), self.notes), 1)
+        page.addLayout(headed(tr("Notes"), (self.notes, 1)), 1)
         self.setLayout(page)
         self.setFocusProxy(self.name)
 

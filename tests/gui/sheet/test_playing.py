@@ -127,3 +127,11 @@ def test_healing_someone_whose_sheet_is_elsewhere_spends_the_use_and_heals_nobod
     after = window.sheet.playing.sheet
     assert (after.hp, after.abilities[0].left) == (3, 0)
     assert "4" in verdict(window)
+
+
+def test_undo_in_the_damage_box_takes_back_the_hit(app):
+    window = app.open_sample("The Vaults of Gorm", "Nib Underfoot")
+    write(amount := window.sheet.playing.health.amount, "3")
+    assert window.sheet.playing.sheet.damage == 3
+    press(amount, Key.Key_Z, CTRL)
+    assert window.sheet.playing.sheet.damage == 0

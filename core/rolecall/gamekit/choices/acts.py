@@ -105,6 +105,9 @@ def ability_acts(combat: AnyGameCombat, state: AnyState) -> list[SheetAct]:
     for held in combat.abilities_of(state.combatants[OWN].sheet):
         choice = AbilityChoice(combat, state, state.combatants[OWN], held)
         act = act_of(choice, Selection(), "Use")
+        act = dataclasses.replace(
+            act, aside=" · ".join(filter(None, (act.aside, held.entry.text or act.about)))
+        )
         if choice.aims == "friend":
             act = dataclasses.replace(act, on_friend=playing(combat, *choice.actions(Selection((FRIEND,)))))
         found.append(act)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.games.encounter_critical import creation, spells
 from rolecall.games.encounter_critical.content import CharacterClass
-from rolecall.games.encounter_critical.figures import tidy
+from rolecall.games.encounter_critical.figures import tidy, xp
 from rolecall.games.encounter_critical.levels import with_hand_figures_moved
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 from rolecall.structs import replace
@@ -57,7 +57,7 @@ def experience_moves(played: Sheet, after: Sheet) -> list[str]:
     heirs = [name for name in now if name not in before]
     gone = (each for name, each in before.items() if name not in now and now)
     return [
-        f"{each.name}'s {each.xp:,} XP "
+        f"{each.name}'s {xp(played, each).value:,} XP "
         + (f"and level {each.level} go to {heirs.pop(0)}." if heirs else f"go to {next(iter(now))}.")
         for each in gone
     ]

@@ -10,7 +10,7 @@ from rolecall.gamekit.choices.acts import SheetAct
 from rolecall.gamekit.choices.in_play import SheetInPlay
 from rolecall.model import Health
 from rolecall_gui.widgets.cards.hit_points import HealthBar
-from rolecall_gui.widgets.controls import Field, button, label
+from rolecall_gui.widgets.controls import CommandField, button, label
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.flow import Flow
 from rolecall_gui.widgets.layout import Card, fill, row
@@ -26,7 +26,7 @@ class HealthCard(Card):
         super().__init__("")
         self._take = take
         self.words, self._bar = label(look="subtitle"), HealthBar()
-        self.amount = Field(tr("Amount"), tr("3, d6, or +3 to heal"))
+        self.amount = CommandField(tr("Amount"), tr("3, d6, or +3 to heal"))
         self.amount.take_enter(lambda: self._change(self.amount.value.startswith("+")))
         self.amount.setFixedWidth(self.fontMetrics().horizontalAdvance(self.amount.placeholderText()) + 28)
         self._damage, self.rest = button(tr("Damage"), partial(self._change, False)), button(tr("Rest"), rest)
@@ -61,7 +61,7 @@ class HealthCard(Card):
     def _change(self, is_healing: bool) -> None:
         amount = self.amount.value.lstrip("+-− ") or "1"
         self._take(self._play.healing(amount) if is_healing else self._play.damage(amount))
-        self.amount.selectAll()
+        self.amount.keep_for_next_time()
 
     def _end(self, place: int) -> None:
         self._take(self._play.ending(self._play.conditions[place].name))

@@ -42,12 +42,15 @@ class ProgressCard(Card):
         self._buy = button(tr("Buy…"), self._ask_what_to_buy)
         self._purse = holder(row(label(self.money.accessibleName(), "muted"), self.money, self._buy, gap=6))
         self._growth = holder(row((self.next_level, 1), self._tick, self._level_up, self.xp, gap=6))
-        fill(self.body, row((self._headline, 1), self._purse), self._growth)
+        if view.game.has_levels:
+            fill(self.body, row((self._headline, 1), self._purse), self._growth)
+        else:  # the headline would only repeat the acts
+            fill(self.body, row(self._purse, None, self._growth))
 
     def show_character(self, character: Character) -> None:
         game, sheet, rules = self._game, self._view.sheet, self._view.rules
         self._character, self._next = character, game.levels.next_level(sheet, rules)
-        self._headline.setText(game.headline(sheet) if game.has_levels else "")
+        self._headline.setText(game.headline(sheet))
         self.next_level.setText(self._next.words)
         self.xp.setVisible(game.party.has_experience)
         for control, words in (
@@ -60,6 +63,7 @@ class ProgressCard(Card):
         self._growth.setVisible(bool(self._next.words or self._next.is_due))
         self.money.show_value(party_purses.money(character, game))
         self._purse.setVisible(character.kind != "foe" or self.money.value() != 0)
+        self.setVisible(game.has_levels or not (self._purse.isHidden() and self._growth.isHidden()))
         self._buy.setVisible(bool(self._prices()))
 
     def _confirm(self) -> None:

@@ -31,12 +31,11 @@ from rolecall_gui.sheet.play.health import HealthCard
 from rolecall_gui.sheet.play.lists import for_play
 from rolecall_gui.sheet.play.progress import ProgressCard
 from rolecall_gui.widgets.cards.card_columns import CardColumns
-from rolecall_gui.widgets.controls import label
+from rolecall_gui.widgets.controls import action, label
 from rolecall_gui.widgets.layout import Card, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.rolls.options_row import OptionsRow
-from rolecall_gui.widgets.tables.records import RecordTable
 from rolecall_gui.widgets.text import breakdown, caption, tooltip, tr
 
 _MOST_FRIENDS = 30  # in a menu
@@ -83,6 +82,7 @@ class PlayView(ShownSheet[Any, Any]):
         settings = [self._control(*each) for each in parts if isinstance(each[1], Setting)]
         self.health = HealthCard(self.take, self._rest, settings)
         self.health.rest.setToolTip(tooltip(tr(game.party.rest_description)))
+        action(self, "", self.health.amount.setFocus, "Alt+D")
         self.progress = ProgressCard(library, self, edit)
         self._skills_card = Card(tr("Skills"), self.skills)
         self.columns = CardColumns(
@@ -97,10 +97,8 @@ class PlayView(ShownSheet[Any, Any]):
     def _control(self, group: Group[Any], part: SheetPart[Any]) -> QWidget:
         """Returns the general control for a part: on a card, or beside its label."""
         if isinstance(part, Figures):
-            part = dataclasses.replace(part, by_hand=None)
+            part = dataclasses.replace(part, by_hand=None, words=None)
         control, show = editors.editor(self, part)
-        if isinstance(control, RecordTable):
-            control.horizontalHeader().setVisible(control.model().columnCount() > 1)
         if not isinstance(part, Setting):
             control = Card(tr(part.label), control)
         elif not isinstance(part, Flag):

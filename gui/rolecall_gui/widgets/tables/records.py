@@ -198,7 +198,7 @@ class RecordTable(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setEditTriggers(QTableView.EditTrigger.EditKeyPressed | QTableView.EditTrigger.AnyKeyPressed)
         self.verticalHeader().hide()
-        header = self.horizontalHeader()
+        header, self._has_titles = self.horizontalHeader(), any(each.title for each in columns)
         header.setMinimumSectionSize(24)
         header.setSectionsClickable(False)
         for place, column in enumerate(columns):
@@ -246,7 +246,7 @@ class RecordTable(QTableView):
                 self._model.latest = tuple(records)
                 return
         self._model.show(tuple(records))
-        self.horizontalHeader().setVisible(bool(records))
+        self.horizontalHeader().setVisible(bool(records) and self._has_titles)
         self._fit_height()
 
     def draft(self) -> Records | None:
@@ -259,7 +259,10 @@ class RecordTable(QTableView):
 
     def _fit_height(self) -> None:
         if not self._scrolls:
-            rows = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
+            rows = (
+                self.horizontalHeader().sizeHint().height() * self._has_titles
+                + self.verticalHeader().length()
+            )
             self.setFixedHeight(rows if self.records else painting.line_height() + 4)
 
     def append(self, record: Any, edit: bool = True) -> None:
