@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
+from typing import TypeVar
 
 # Letters that people type without their stroke, and that Unicode does not decompose.
+T = TypeVar("T")
 _PLAIN = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | {"’": "'", "‘": "'", "–": "-", "−": "-"}
@@ -20,9 +22,34 @@ def fold(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+def search_words(query: str) -> list[tuple[str, ...]]:
+    """Returns the folded spellings of each word of a query, the typed one first, without its punctuation.
+
+    "armor" is also "armour", and "k9" is also "k-9".
+    """
+    found = []
+    for typed in fold(query).split():
+        word = re.sub(r"^[^\w#+]+|[^\w%+]+$", "", typed) or typed
+        others = (
+            re.sub(r"(?<=\w\w)o(u?)r", lambda found: "or" if found[1] else "our", word),
+            re.sub(r"(?<=[a-z])(?=[0-9])", "-", word),
+            re.sub(r"\W", "", word) or word,
+        )
+        found.append(tuple(dict.fromkeys((word, *others))))
+    return found
+
+
+def having(spellings: Sequence[str], things: Iterable[T], text: Callable[[T], str]) -> list[T]:
+    """Returns the things whose folded text has one of a word's spellings."""
+    if len(spellings) == 1:
+        return [each for each in things if spellings[0] in text(each)]
+    search = re.compile("|".join(map(re.escape, spellings))).search
+    return [each for each in things if search(text(each))]
+
+
 def matches(query: str, folded_text: str) -> bool:
     """Returns whether every word of the query occurs in `folded_text`."""
-    return all(word in folded_text for word in fold(query).split())
+    return all(any(each in folded_text for each in spellings) for spellings in search_words(query))
 
 
 def natural_sort_key(text: str) -> str:

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from rolecall.exchange.posts.rolls import read_rolls
+from tests.core.exchange.posts.test_rolls import read_rolls
 from tests.gui.interact import Key, choose, click, dialog, press, write
 
 

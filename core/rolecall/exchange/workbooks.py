@@ -29,6 +29,7 @@ class Workbook(Struct, frozen=True):
 
     sheets: dict[str, list[list[str]]]
     hidden: tuple[str, ...] = ()
+    hidden_rows: int = 0  # which are read like the rest
 
 
 def is_workbook(data: bytes) -> bool:
@@ -66,7 +67,7 @@ def read_workbook(name: str, data: bytes) -> Workbook:
         raise
     except Exception as error:  # a damaged workbook fails in whichever parser meets the damage
         raise RolecallError(f"{name} is not an xlsx workbook, or is damaged.") from error
-    return Workbook(sheets, tuple(hidden))
+    return Workbook(sheets, tuple(hidden), survey.hidden_rows)
 
 
 class _Survey:
@@ -75,7 +76,7 @@ class _Survey:
     def __init__(self, name: str, data: bytes) -> None:
         self.has_bare_formula = self.is_wide = False
         self._name = name
-        self._cells = self._others = self._nested = 0
+        self.hidden_rows = self._cells = self._others = self._nested = 0
         self._in_record = self._in_formula = self._is_text = False
         self._column = self._cells_in_row = self._elements_in_record = 0
         self._last_tag = ""
@@ -109,6 +110,7 @@ class _Survey:
         self._elements_in_record += 1
         self._check(self._nested, 4 * _MAX_CELLS, "cells and their parts")
         self._check(self._elements_in_record, 8 * _MAX_CELLS_IN_A_ROW, "parts in one row")
+        self.hidden_rows += tag == "row" and attributes.get("hidden") in ("1", "true")
         if tag == "c" and self._in_record:
             self._start_cell(attributes)
         elif tag == "f":

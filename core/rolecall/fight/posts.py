@@ -29,7 +29,9 @@ class PostedRoll(Struct, frozen=True, omit_defaults=True):
     purpose: str = ""
     doubt: str = ""
     secret: bool = False
-    meant_for: str = ""  # where the post gave no dice, those of its purpose when it was read
+    meant_for: tuple[
+        str, ...
+    ] = ()  # where the post gave no dice: its purpose when it was read, and those dice
 
 
 class Plan(Struct, frozen=True, omit_defaults=True):

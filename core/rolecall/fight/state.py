@@ -46,7 +46,7 @@ class Combatant(Struct, Generic[S, T], frozen=True, kw_only=True, gc=False):
     is_player: bool = False  # a player's own character
     joined_as: str = ""  # their name before it was numbered
     # For tactics, which use a free ability once a turn, and don't go two turns running on harmless ones.
-    free_uses: tuple[str, ...] = ()
+    free_uses: str = ""  # their names, a line for each
     free_uses_in: int = 0  # a round
     harmless_in: int = -1
 

@@ -109,8 +109,8 @@ def use(combat: KitRules[S, T, C, Any], context: ActionContext[S, T, C], action:
 def _note_use(context: ActionContext[S, T, C], action: UseAbility) -> None:
     user, number = context[action.who], context.state.round
     if action.ability.free:
-        earlier = user.free_uses if user.free_uses_in == number else ()
-        own = {"free_uses_in": number, "free_uses": (*earlier, action.ability.name)}
+        earlier = user.free_uses if user.free_uses_in == number else ""
+        own = {"free_uses_in": number, "free_uses": f"{earlier}{action.ability.name}\n"}
         context.emit(Changed(user.id, own))
     elif not action.ability.damage:
         context.emit(Changed(user.id, {"harmless_in": number}))

@@ -46,7 +46,8 @@ class Lift(Action, frozen=True):
 class UseAbility(Action, frozen=True):
     """Uses an ability, on `targets` where it is aimed.
 
-    It holds the whole ability, so a later change to a pack can't alter the step.
+    It holds the whole ability, so a later change to a pack can't alter the step. A positive `modifier`
+    helps its user's test, in the game's own unit, and `edge` is for a game that has Advantage.
     """
 
     who: int
@@ -55,6 +56,8 @@ class UseAbility(Action, frozen=True):
     overruled: bool = False
     end_turn: bool = True
     narration: str = ""
+    modifier: int = 0
+    edge: str = ""
 
 
 KitAction = Hurt | Heal | Afflict | Lift | UseAbility

@@ -10,7 +10,7 @@ from msgspec import Struct
 from rolecall.library.library import Library
 from rolecall.library.search_index import KINDS, Excerpt, Findable, HitKind, SearchIndex
 from rolecall.snippets import snippet
-from rolecall.text import fold, natural_sort_key
+from rolecall.text import having, natural_sort_key, search_words
 
 MOST_HITS = 40
 _MOST_WORDS = 12  # of a query. Any more are ignored
@@ -53,10 +53,12 @@ class Search:
 
         Of hits that are as good, those in the campaign `campaign_id` come first.
         """
-        words = fold(query).split()[:_MOST_WORDS]
-        found = [*self.index.everything(), *others] if words else []
-        for word in words:
-            found = [each for each in found if word in each.text]
+        asked, words = search_words(query)[:_MOST_WORDS], []
+        found = [*self.index.everything(), *others] if asked else []
+        for spellings in asked:
+            found = having(spellings, found, attrgetter("text"))
+        for spellings in asked:
+            words.append(next((w for w in spellings if any(w in each.text for each in found)), spellings[0]))
         best = _best(found, words, campaign_id)
         return Results(words, [self._hit(each, words) for each in self.index.in_detail(best)], len(found))
 

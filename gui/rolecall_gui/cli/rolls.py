@@ -5,13 +5,14 @@ import sys
 from pathlib import Path
 
 from rolecall.exchange.decoding import decode
-from rolecall.exchange.posts.rolls import read_rolls
+from rolecall.exchange.posts.rolls import read_paste
 from rolecall.library.transfer.sources import file_bytes
 
 
 def run(path: Path, as_json: bool) -> None:
-    """Prints the dice rolls in a file of posted text. Any doubt about one goes to standard error."""
-    rolls = read_rolls(decode(path.name, file_bytes(path)))
+    """Prints the dice rolls in a file of posted text. Every doubt goes to standard error."""
+    lines = read_paste(decode(path.name, file_bytes(path)))
+    rolls = [roll for line in lines for roll in line.rolls]
     if as_json:
         given = (
             {"who": each.who, "label": each.label, "dice": each.dice, "faces": each.faces} for each in rolls
@@ -29,3 +30,5 @@ def run(path: Path, as_json: bool) -> None:
     for number, roll in enumerate(rolls, 1):
         if roll.doubt:
             print(f"Roll {number}: {roll.doubt}", file=sys.stderr)
+    for doubt in (each for line in lines for each in line.doubts):
+        print(doubt, file=sys.stderr)

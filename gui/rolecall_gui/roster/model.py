@@ -13,7 +13,7 @@ from rolecall.library.library import Library
 from rolecall.library.storage.errors import LibraryError
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import KINDS, STATES
-from rolecall.text import fold
+from rolecall.text import fold, having, search_words
 from rolecall_gui.widgets.picker import ROOT, Index
 from rolecall_gui.widgets.text import tooltip, tr
 
@@ -39,7 +39,7 @@ class RosterModel(QAbstractTableModel):
         self.everyone: list[RosterRow] = []  # sorted
         self._by_id: dict[str, RosterRow] = {}  # filled at the first edit
         self.library: Library | None = None
-        self._words: list[str] = []
+        self._words: list[tuple[str, ...]] = []
         self._texts: dict[str, str] = {}  # by id, all that finds a character
         self._column, self._descending = KIND, False
 
@@ -73,8 +73,8 @@ class RosterModel(QAbstractTableModel):
     def _matching(self, rows: list[RosterRow]) -> list[RosterRow]:
         """Returns those of the rows that have every word of the search."""
         texts = self._texts
-        for word in self._words:
-            rows = [row for row in rows if word in texts.get(row.id, row.search_text)]
+        for spellings in self._words:
+            rows = having(spellings, rows, lambda row: texts.get(row.id, row.search_text))
         return rows
 
     def _read_texts(self, rows: list[RosterRow]) -> dict[str, str]:
@@ -93,7 +93,7 @@ class RosterModel(QAbstractTableModel):
 
     def search(self, text: str) -> None:
         """Shows only the rows that contain every word of `text`."""
-        self._words = fold(text).split()
+        self._words = search_words(text)
         self._filter()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:

@@ -12,6 +12,7 @@ from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError
 from rolecall.gamekit.choices.acts import act_called
+from rolecall.gamekit.game import Milestone
 from rolecall.gamekit.house_rules import rules_for
 from rolecall.library import campaigns, characters, packs
 from rolecall.library.storage.change_log import Changes
@@ -60,7 +61,7 @@ class SheetPane(QStackedWidget):
     def __init__(self, workspace: Workspace, tray: DiceTray) -> None:
         super().__init__()
         self._library, self._tray = workspace.library, tray
-        self._saver = workspace.saver
+        self._workspace, self._saver = workspace, workspace.saver
         self.character: Character | None = None
         self._stored: Character | None = None  # the last one shown, without any unsaved edits
         self._wanted: str | None = None
@@ -160,6 +161,8 @@ class SheetPane(QStackedWidget):
             columns = self._columns()
             is_a_players = self.playing and self._tray.is_beside and self.character.kind == "pc"
             self._note_cards.offer_gm_notes(not is_a_players)
+            for each in self.playing.milestones if self.playing else ():  # the Campaign tab is out of sight
+                each.setVisible(bool(is_a_players))
             columns.arrange(self.width() - 2 * _MARGIN - _SCROLL_BAR, self._cards, self._note_cards.card)
             self._note_cards.fit(columns.column_count)
 
@@ -322,6 +325,7 @@ class SheetPane(QStackedWidget):
         if (view := self._play_views.get(game.id)) is None:
             view = PlayView(self._library, self._host(), game, self._edit, self._report)
             view.progress.level_wanted.connect(partial(self.start_level_up, game.id))
+            view.milestone_wanted.connect(self._pass_milestone)
             self._play_views[game.id] = view
             self._views.addWidget(view)
             view.hide()
@@ -394,6 +398,13 @@ class SheetPane(QStackedWidget):
                     self._tray.roller.twin(),
                     self._tray.add,
                 ).open()
+
+    def _pass_milestone(self, milestone: Milestone) -> None:
+        from rolecall_gui.campaigns.milestone_dialog import MilestoneDialog
+
+        if self.campaign:
+            game = self._library.games[self.game_id]
+            MilestoneDialog(self.window(), self._workspace, self.campaign.id, game, milestone).open()
 
     def _introduce(self) -> None:
         from rolecall_gui.sheet.introduction import IntroductionDialog

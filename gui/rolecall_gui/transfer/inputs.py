@@ -47,9 +47,16 @@ class Input:
     def readings(self) -> Sequence[Reading]:
         return self.source.document.readings if self.source and self.source.document else ()
 
+    @property
+    def encoding(self) -> str:
+        """The encoding that its file is read in, or "" for Unicode."""
+        document = self.source and self.source.document
+        return self.corrections.encoding or (document.encoding if document else "")
+
     def edit(self, text: str) -> None:
         """Makes this text the input, in place of the file. The file itself never changes."""
         self.text, self._path = text, None
+        self.corrections = replace(self.corrections, encoding="")
 
     def mending(self) -> Mending:
         """Returns all that the user has done to it."""
@@ -98,7 +105,8 @@ class Input:
 
         old = self.corrections
         splits, joins = (frozenset(map(moved, filter(survives, each))) for each in (old.splits, old.joins))
-        self.corrections = Corrections(splits, joins, by_key(old.names), by_key(old.kinds), by_key(old.games))
+        names, kinds, games = by_key(old.names), by_key(old.kinds), by_key(old.games)
+        self.corrections = Corrections(splits, joins, names, kinds, games, old.encoding)
         self.left_out = set(by_key(dict.fromkeys(self.left_out)))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
+from rolecall.exchange.decoding import ENCODINGS
 from rolecall.exchange.reading.readings import Corrections, Reading
 from rolecall.structs import replace
 from rolecall_gui.transfer.inputs import Input
@@ -38,8 +39,15 @@ class SourcePane(QWidget):
             self._join,
             hint=tr("Makes the character at the cursor part of the one before"),
         )
+        titles = {key: tr("Not Unicode: read as {}").format(tr(title)) for key, title in ENCODINGS.items()}
+        self.encoding = DropDown(tr("Encoding"), titles)
+        self.encoding.changed.connect(self._read_in_another_encoding)
         key = label(tr("✓ used   ? in doubt   ✕ can't be read   no mark: a note"), "muted", wrap=True)
-        self.setLayout(column(self.file, (self.text, 1), key, row(self.split, self.join, None, gap=6), gap=8))
+        self.setLayout(
+            column(
+                self.file, self.encoding, (self.text, 1), key, row(self.split, self.join, None, gap=6), gap=8
+            )
+        )
         self.file.changed.connect(self._file_picked)
         self.text.textChanged.connect(self._text_changed)
         self.text.cursorPositionChanged.connect(self._cursor_moved)
@@ -76,7 +84,13 @@ class SourcePane(QWidget):
             self.text.setPlainText(shown.text or "")
             self._is_loading = False
         self.text.show_readings(shown.readings)
+        self.encoding.show_value(shown.encoding)
+        self.encoding.setVisible(bool(shown.encoding))
         self._enable_buttons()
+
+    def _read_in_another_encoding(self) -> None:
+        self._shown.corrections = replace(self._shown.corrections, encoding=self.encoding.value)
+        self.corrected.emit()
 
     def _file_picked(self) -> None:
         self._show(self._inputs[self.file.value])
@@ -120,6 +134,8 @@ class SourcePane(QWidget):
             )
             kinds = {key: kind for key, kind in old.kinds.items() if key[0] not in lines}
             splits = old.splits.difference(lines)
-            self._shown.corrections = Corrections(splits, old.joins | {reading.first}, names, kinds, games)
+            self._shown.corrections = Corrections(
+                splits, old.joins | {reading.first}, names, kinds, games, old.encoding
+            )
             self.text.setFocus()
             self.corrected.emit()

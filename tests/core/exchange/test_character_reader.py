@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from rolecall.errors import GameUnknown, RolecallError
 from rolecall.games.encounter_critical.figures import attacks, damage_text, figure
 from rolecall.games.west_sector.sheet import damage_dice
+from rolecall.library.transfer.sources import preview_source
 from tests.core.exchange.helpers import INPUTS, anonymous, read, roles, sample, summary
 
 SAMPLES = sorted(path.name for path in INPUTS.iterdir())
@@ -101,7 +102,7 @@ def test_typed_encounter_critical_figures_are_final():
 def test_line_ends_and_encodings_change_nothing(name):
     expected = anonymous(sample(name))
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"):
-        for end in ("\r\n", "\r"):
+        for end in ("\r\n", "\n" if encoding == "cp1252" else "\r"):  # a bare return is a sign of an old Mac
             assert anonymous(read(text_of(name).replace("\n", end).encode(encoding))) == expected
 
 
@@ -247,3 +248,32 @@ def test_anything_gives_characters_or_a_message(text, game):
     except RolecallError:
         return
     assert all(each.name and each.sheets for each in found)
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("A love–hate thing with the Café, and with José.", "cp1252"),
+        ("Jiří žije v přístavu a řídí těžký nákladní člun.", "cp1250"),
+        ("Он живёт в порту и водит старую баржу.", "cp1251"),
+    ],
+)
+def test_an_older_encoding_is_read_and_named(words, encoding):
+    data = f"Name: Tam\nRoles: Geezer (4)\nNotes: {words}".encode(encoding)
+    document = preview_source("tam.txt", data).document
+    assert (document.characters()[0].notes, document.encoding) == (words, encoding)
+    assert "not in Unicode" in document.remarks[0]
+
+
+def test_an_xls_is_named_with_what_to_do():
+    with pytest.raises(RolecallError, match=r"is an \.xls .* Save it as \.xlsx"):
+        preview_source("party.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600))
+
+
+def test_hidden_rows_are_mentioned():
+    book = openpyxl.Workbook()
+    for row in (("Name", "Roles"), ("Tam", "Geezer (4)"), ("Bo", "Chef (3)")):
+        book.active.append(row)
+    book.active.row_dimensions[3].hidden = True
+    book.save(data := io.BytesIO())
+    assert preview_source("party.xlsx", data.getvalue()).document.remarks == ("Reads 1 hidden row too.",)

@@ -113,10 +113,6 @@ def test_headings_in_two_rows_or_down_the_side():
         ]
 
 
-def test_a_name_in_the_wrong_encoding_is_a_doubt():
-    assert "garbled" in doubts("ZoÃ« Marr\nChef (4), Spy (3)")[0][0]
-
-
 def test_an_attack_that_no_weapon_can_make_becomes_an_ability():
     text = (
         "Lich – HD 9\nRay – INT (1 Nearby) 12 dmg\nWail – DEX (All Nearby) 3 dmg\nClaws – STR (2 Close) 4 dmg"

@@ -64,7 +64,7 @@ def test_in_roles(first, second):
 @given(seeds, st.sampled_from(["add", "reroll"]))
 def test_a_west_sector_level_that_is_taken_back_leaves_nothing(seed, method):
     dice = RandomDice(seed)
-    sheet = replace(west.build(west.random_draft(WEST.shipped, dice)), xp=1)
+    sheet = replace(west.build(west.random_draft(WEST.shipped, dice)), xp=1 + seed % 3)
     raised, _ = west_levels.level_up(sheet, method, sheet.character_class.rolls_twice[0], dice)
     assert list(WEST.levels.ways_back(raised).values()) == [sheet]
     assert west_levels.with_level(raised, 1).max_hp == sheet.max_hp

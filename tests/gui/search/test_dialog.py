@@ -90,3 +90,14 @@ def test_a_library_that_cannot_be_read_is_reported_and_tried_again(app, search, 
         assert (texts(search.hits), search.hits.empty_text) == ([], "It is locked.")
     write(search.field, "mumbo", enter=False)
     assert texts(search.hits)[0] == "Mumbo"
+
+
+@pytest.mark.parametrize("typed", ['"Sprocket"', '"Eel Cook"', "Vale, Tobin", "armor k9"])
+def test_quotation_marks_punctuation_and_spelling_are_no_bar(app, window, search, typed):
+    fields = {"name": "Tobin “Sprocket” Vale", "notes": "An eel cook, whose K-9 wears armour."}
+    characters.edit(app.library, [window.sheet.character.id], "", lambda old: replace(old, **fields))
+    write(search.field, typed, enter=False)
+    assert search.hits.entries[0].text == fields["name"]
+    search.reject()
+    write(window.roster.search, typed, enter=False)
+    assert texts(window.roster.table) == [fields["name"]]

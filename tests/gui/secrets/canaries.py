@@ -13,7 +13,7 @@ from rolecall.structs import replace
 DICE = {"damage", "healing", "dice"}
 # The fields that hold an id, a key or dice. Any other, including one that is added later, gets a canary.
 KEYS = {"id", "campaign_id", "character_id", "portrait_id", "game", "games", "packs", "replaces", "edited"}
-KEYS |= {"source", "target", "options", "access", "plan", "purpose", "secrets"} | DICE
+KEYS |= {"source", "target", "options", "access", "plan", "purpose", "meant_for", "secrets"} | DICE
 _BLANKS = {inspect.StrType: "", inspect.IntType: 1, inspect.BoolType: False, inspect.VarTupleType: ()}
 
 

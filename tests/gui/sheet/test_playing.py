@@ -18,6 +18,7 @@ from tests.gui.interact import (
     click_item,
     control,
     dialog,
+    message,
     pick,
     press,
     settle,
@@ -135,3 +136,55 @@ def test_undo_in_the_damage_box_takes_back_the_hit(app):
     assert window.sheet.playing.sheet.damage == 3
     press(amount, Key.Key_Z, CTRL)
     assert window.sheet.playing.sheet.damage == 0
+
+
+def test_a_friend_who_changes_while_real_dice_are_rolled_loses_nothing(app):
+    window = app.open_sample(WEST, "Ratchet")
+    click(window.tray, "Real dice")
+    click(window.sheet, "Medkit on a friend")
+    click_item(window.sheet.playing.friends, "Fenn")
+    fenn = app.stored("Fenn Marrow")
+    wounded = replace(fenn.sheets["west-sector"], hp=1, xp=5)
+    characters.edit(app.library, [fenn.id], "", lambda old: old.with_sheet("west-sector", wounded))
+    write(window.tray.roller.field, "3")
+    assert (app.stored("Fenn Marrow").sheets["west-sector"], "Roll again" in message(window)) == (
+        wounded,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("campaign", "name", "test", "option", "typed"),
+    [
+        (WEST, "Ilse Varga", "DEX", "Modifier to the die", "3"),
+        ("The Vaults of Gorm", "Nib Underfoot", "Sneak", "Modifier", "-30"),
+        ("The Long Way to Tessaly", "Odalys Quill", "Scoundrel", "Dice for the situation", "-1"),
+    ],
+)
+def test_a_modifier_counts_for_an_ability(app, campaign, name, test, option, typed):
+    window = app.open_sample(campaign, name)
+    view, bomb = window.sheet.playing, Ability(AbilityEntry(name="Bomb", test=test, damage="1"))
+    view.host.edit("Bomb", lambda sheet: replace(sheet, abilities=(bomb,)))
+    if view.game.id == "roles":
+        assert act(window, "Bomb").chance is None
+        write(control(view, "The foe's dice"), "3")
+    before = act(window, "Bomb").chance
+    write(control(view, option), typed)
+    assert act(window, "Bomb").chance < before
+
+
+def test_the_dead_make_no_rolls_and_a_vague_word_spends_nothing(app):
+    window = app.open_sample(WEST, "Ratchet")
+    write(window.tray.field, "use")
+    characters.edit(app.library, [window.sheet.character.id], "", lambda old: replace(old, state="dead"))
+    click(window.sheet, "Initiative")
+    assert (titles(window), message(window)) == ([], "Ratchet is dead.")
+
+
+def test_a_player_starts_a_new_day_from_their_sheet(app):
+    window = app.open_sample(WEST, "Dov Halloran")
+    click(window.sheet, "Use: Second wind")
+    click(window, "Fill the window")
+    click(window.sheet, "Start a new day…")
+    click(dialog(window), "Start a new day")
+    assert act(window, "Second wind").reason == ""

@@ -29,7 +29,8 @@ _RESULT = (
     rf"(?P<verdict>[ ,–-]*\(?(?:an? )?(?:{_VERDICT})\b[!)]*)?"
 )
 _LINK = (
-    r"(?: roll(?: is)?)?(?: ?\([^()]{1,30}\))?(?: ?[:=→–—] ?| - | )(?:(?:i )?(?:rolled|roll|got|was|of|with) "
+    r"(?: roll(?: is)?)?(?: ?\([^()]{1,30}\))?(?: ?[:=→–—] ?| - | )"
+    r"(?:(?:i )?(?:rolled|roll|got|was|is(?= [0-9]+ ?\()|of|(?:though |too |again )?with) "
     r"(?:an? )?)?"
 )
 _ROLLED = re.compile(
@@ -40,14 +41,20 @@ _NUMBER_FIRST = re.compile(
     rf"(?i)(?<![\w+/-])(?P<total>{_NUMBER}) (?:points? (?:of )?)?"
     rf"(?:(?:for|on) (?:my|the) |(?=to[- ]hit|damage|dmg))(?P<label>{ROLL_WORDS})\b(?!:? ?[0-9])"
 )
+_FACES_ALONE = re.compile(
+    r"(?i)\b(?:gets?|got|roll(?:ed|s)?):? (?P<faces>[1-6](?:, [1-6]){1,19})(?![0-9]| ?[a-z=]|, [0-9])"
+)
 _ANY_LABEL = re.compile(rf"(?i)\b(?P<label>[a-z]{{3,20}}(?: (?-i:[A-Z])[a-z]{{1,20}})?){_LINK}{_RESULT}")
-_SUFFERED = re.compile(
-    r"(?i)\b(?:took|takes?|taken|taking|suffer\w*|lost|heal\w*|absorb\w*|me for|hit me)\b[^.,;]*$"
+NOT_DEALT = re.compile(
+    r"(?i)\b(?:took|takes?|taken|taking|suffer\w*|lost|heal\w*|absorb\w*|me for|hit me|costs?"
+    r"|would(?: have|'ve))\b[^.,;]*$"
 )
 _NOT_A_ROLL = re.compile(
-    r"(?i)(?:hp|health|wounds?|xp|ac|armou?r|round|turn|level|page|post|dice|and|the|have)\b"
+    r"(?i)(?:hp|hd|hit|points|health|wounds?|xp|ac|armou?r|round|turn|level|page|post|dice|and|the|have)\b"
 )
-_RUNS_ON = re.compile(r"(?i) (?!(?:and|but|so|then|for|to|on|with|which|if|again|at|against|vs)\b)[a-z]{2}")
+_RUNS_ON = re.compile(
+    r"(?i) (?!(?:and|but|so|then|for|to|on|with|which|if|again|at|against|vs|not)\b)[a-z]{2}"
+)
 
 
 def typed_rolls(line: str, words: tuple[str, ...] = ()) -> list[Match]:
@@ -80,8 +87,11 @@ def _candidates(line: str, words: tuple[str, ...]) -> Iterator[Match]:
             before = re.search(r"[^.!?;,]{0,80}$", line[max(0, found.start() - 80) : found.start()])
             earlier = (before and name.search(before[0])) or name.match(line, found.end())
             yield _match(found, earlier[0].strip() if earlier else "")
+    for found in _FACES_ALONE.finditer(line):
+        faces = numbers_in(found["faces"])
+        yield Match(PostedRoll(sum(faces), faces=faces), *found.span())
     for found in _NUMBER_FIRST.finditer(line):
-        if not _SUFFERED.search(line[max(0, found.start() - 40) : found.start()]):
+        if not NOT_DEALT.search(line[max(0, found.start() - 40) : found.start()]):
             yield Match(PostedRoll(int(found["total"]), found["label"]), *found.span())
     for found in _ANY_LABEL.finditer(line):
         chance = found["chance"] or ""

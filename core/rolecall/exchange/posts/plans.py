@@ -18,14 +18,18 @@ _AIMING = re.compile(
 )
 _NEGATED = re.compile(
     r"\b(?:(?:don|doesn|won|can|didn) t|instead of|rather than|no longer|drops?|holsters?|sheathes?"
-    r"|stows?)(?: \w+){1,3}"
+    r"|stows?|not|never mind|puts? away|had it with|gives? up on|done with)(?: \w+){1,3}"
 )
 
 
 class PlanReader:
     """Reads one character's post. Whatever it is unsure of, it leaves empty and adds to `doubts`."""
 
-    def __init__(self, fight: PostedFight, who: AnyCombatant, text: str, rolls: Sequence[PostedRoll]) -> None:
+    def __init__(
+        self, fight: PostedFight, who: AnyCombatant, text: str, rolls: Sequence[PostedRoll], edits: str = ""
+    ) -> None:
+        """`edits` is the end of the text, where its writer has corrected it."""
+        self._edits = _NEGATED.sub(".", plain(edits))
         self._fight, self._who, self._rolls = fight, who, rolls
         self._text = plain(text)
         self._labels = plain("\n".join(roll.label for roll in rolls))
@@ -51,7 +55,7 @@ class PlanReader:
             return 0
         if exact := [who for who, name in names.items() if named and plain(name) == plain(named)]:
             return exact[0]
-        for text in (self._labels, self._text) if named is None else (plain(named),):
+        for text in (self._edits, self._labels, self._text) if named is None else (plain(named),):
             found = [each for each in mentions(text, names) if each.candidates != {self._who.id}]
             aimed = [each for each in found if _AIMING.search(text[max(0, each.start - 30) : each.start])]
             groups = [each.candidates & possible or each.candidates for each in aimed or found]
@@ -136,10 +140,23 @@ def with_purposes(rolls: Sequence[PostedRoll], slots: Sequence[Slot]) -> tuple[P
             named = [] if roll.purpose else _named_slots(roll, slots)
             if by_dice and not (roll.purpose or named) and roll.dice:
                 named = _slots_by_dice(found, place, [slot for slot in slots if slot.usual])
+            elif by_dice and not (roll.purpose or roll.label) and all(each.purpose for each in found[1:]):
+                # The first roll of a post, beside others that are all named, is its attack.
+                is_first = place == 0 and len(found) > 1
+                named = [s for s in slots if is_first and s.purpose == "attack" and _same_dice(roll, s)]
             if len(named) == 1 and has_room(named[0]):
                 found[place] = replace(roll, purpose=named[0].purpose)
                 used[named[0].purpose] += 1
-    return tuple(found)
+    dice = {
+        slot.purpose: slot.dice for slot in slots
+    }  # noted, since the sheet may change before they are used
+    return tuple(
+        replace(
+            roll,
+            meant_for=(roll.purpose, dice[roll.purpose]) if roll.purpose in dice and not roll.dice else (),
+        )
+        for roll in found
+    )
 
 
 def _slots_by_dice(rolls: Sequence[PostedRoll], place: int, slots: Sequence[Slot]) -> list[Slot]:

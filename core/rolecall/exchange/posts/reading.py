@@ -1,11 +1,13 @@
 """Reads a pasted thread into posts for a fight's inbox."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.posts.layout import without_quotations
+from rolecall.exchange.posts.mentions import has, plain
 from rolecall.exchange.posts.pasted import pasted_lines
 from rolecall.exchange.posts.plans import PlanReader, with_purposes
 from rolecall.exchange.posts.rolls import ReadLine, read_lines
@@ -14,9 +16,11 @@ from rolecall.exchange.posts.writing import ALSO, AT
 from rolecall.fight.posts import Plan, Post, PostedRoll
 from rolecall.fight.state import AnyCombatant
 from rolecall.gamekit.posts.inbox import PostedFight
+from rolecall.gamekit.posts.rules import ATTACK_WORDS, DAMAGE_WORDS, INITIATIVE_WORDS
 from rolecall.structs import replace
 from rolecall.text import counted, fold, listed, one_line
 
+_EDIT = re.compile(r"(?i)\W{0,3}(?:edit(?:ed)?|eta|correction)\W{0,3}[:-]")
 MAX_ROLLS = 100  # in one post
 MAX_LINES = 5_000  # in one paste
 
@@ -84,7 +88,7 @@ def _lines(text: str, fight: PostedFight) -> list[ReadLine]:
     # Guard is a skill, but beside a foe of that name "Guard 2" is no roll.
     numbered = [f" {fold(name).rstrip('0123456789')}" for name in fight.names.values()]
     words = {word for word in words if not any(name.endswith(f" {fold(word)} ") for name in numbered)}
-    return list(read_lines(without_quotations(lines), tuple(sorted(words))))
+    return read_lines(without_quotations(lines), tuple(sorted(words)), list(fight.names.values()))
 
 
 def _merged(earlier: RawPost, later: RawPost) -> RawPost:
@@ -98,10 +102,33 @@ def _merged(earlier: RawPost, later: RawPost) -> RawPost:
     return earlier
 
 
+def _as_edited(lines: Sequence[ReadLine]) -> tuple[list[PostedRoll], str]:
+    """Returns a post's rolls, and the text of its edits. A roll in an edit replaces the one of its name."""
+    rolls, edits = list[PostedRoll](), list[str]()
+    for line in lines:
+        if edits or _EDIT.match(line.line.text):
+            edits.append(line.line.text)
+        for roll in line.rolls:
+            same = [at for at, old in enumerate(rolls) if edits and _is_named_alike(old, roll)]
+            if len(same) == 1:
+                rolls[same[0]] = replace(roll, label=rolls[same[0]].label)
+            else:
+                rolls.append(roll)
+    return rolls, "\n".join(edits)
+
+
+def _is_named_alike(one: PostedRoll, other: PostedRoll) -> bool:
+    first, second = plain(one.label), plain(other.label)
+    kinds = (ATTACK_WORDS, DAMAGE_WORDS, INITIATIVE_WORDS, ("save", "saving throw"))
+    named = [[any(has(label, word) for word in kind) for kind in kinds] for label in (first, second)]
+    return bool(first and first == second) or (any(named[0]) and named[0] == named[1])
+
+
 def _post(raw: RawPost, fight: PostedFight) -> Post:
-    rolls = [roll for line in raw.lines for roll in line.rolls]
+    rolls, edits = _as_edited(raw.lines)
     doubts = [
         *raw.doubts,
+        *(doubt for line in raw.lines for doubt in line.doubts),
         *([f"Only its first {MAX_ROLLS} rolls are kept."] if len(rolls) > MAX_ROLLS else []),
     ]
     post = Post(
@@ -110,7 +137,7 @@ def _post(raw: RawPost, fight: PostedFight) -> Post:
     if not raw.who:
         return post
     who = fight.state.combatants[raw.who]
-    reader = PlanReader(fight, who, "\n".join(line.line.text for line in raw.lines), post.rolls)
+    reader = PlanReader(fight, who, "\n".join(line.line.text for line in raw.lines), post.rolls, edits)
     if written := _written_plan(raw.lines, who, fight, reader):
         post = replace(post, plan=written[0], prose=_prose(written[1]))
         if not post.may_be_private and (spoken := [e for e in written[1] if e.line.spoken is not None]):

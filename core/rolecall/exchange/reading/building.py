@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rolecall.errors import GameUnknown, RolecallError, error_location
-from rolecall.exchange.decoding import garbled_word
 from rolecall.exchange.reading.drafts import MAX_FACTS, Draft, ParsedLine, SheetParsers, likely_games
 from rolecall.exchange.reading.readings import Doubt, Key, Reading
 from rolecall.gamekit.parsing.parser import BARE, DOUBT, NOTE, Facts, ParsedFact
@@ -117,11 +116,6 @@ class _Builder:
             self._notes += gathered.notes
             self._doubts += [Doubt(reading.first, each) for each in gathered.doubts if not draft.exact]
             self._check_unread(game, gathered)
-        if (garbled := garbled_word(draft.name)) and not draft.exact:
-            sentence = (
-                f"{shortened(garbled)} looks garbled. The file may have been saved in another encoding."
-            )
-            self._doubts.append(Doubt(reading.first, sentence))
         return replace(
             reading,
             character=self._character(sheets),

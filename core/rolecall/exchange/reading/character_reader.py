@@ -22,6 +22,7 @@ from rolecall.gamekit.catalogue import Catalogue
 from rolecall.packs.rules import AnyRules
 from rolecall.text import counted, listed
 
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _MAX_LINES = 1_000_000
 _SAMPLE = 20_000  # characters that are enough to tell a table from text
 
@@ -42,24 +43,28 @@ def read_document(
     decoding.check_size(name, data)
     if workbooks.is_workbook(data):
         return _read_workbook(parsers, workbooks.read_workbook(name, data))
-    text, guessed_encoding = source_text(name, data)
+    chosen = corrections.encoding if corrections else ""
+    text, encoding = source_text(name, data, chosen)
     drafts, remarks, hint = _drafts(parsers, text)
     if not drafts:
         raise _no_character_error(parsers, text, rules)
-    if guessed_encoding not in ("", "cp1252"):
+    if encoding and not chosen:
+        sentence = f"The file is not in Unicode, and was read as {decoding.ENCODINGS[encoding]}."
+        remarks = [*remarks, sentence]
         for draft in (each for each in drafts if not each.name.isascii() and not each.name_doubt):
-            sentence = (
-                f"The file is not in Unicode, and was read as {guessed_encoding}. Check the name's spelling."
-            )
-            draft.name_doubt = Doubt(draft.place.first, sentence)
-    return InputDocument(text, tuple(building.readings(parsers, drafts, hint)), tuple(remarks))
+            draft.name_doubt = Doubt(draft.place.first, f"{sentence} Check the name's spelling.")
+    return InputDocument(text, tuple(building.readings(parsers, drafts, hint)), tuple(remarks), encoding)
 
 
-def source_text(name: str, data: bytes) -> tuple[str, str]:
+def source_text(name: str, data: bytes, chosen: str = "") -> tuple[str, str]:
     """Returns the text that a file is read from, and its encoding if that had to be guessed."""
+    if data.startswith(_OLD_OFFICE):
+        raise RolecallError(
+            f"{name} is an .xls or a locked workbook. Save it as .xlsx or CSV, with no password."
+        )
     if data[:200].lstrip().lower().startswith((b"<?xml", b"%pdf", b"{\\rtf")) and b"<html" not in data[:1000]:
         raise RolecallError(f"{name} is a formatted document. Copy its text, and import that.")
-    text, guessed_encoding = decoding.decode_with_guess(name, data)
+    text, guessed_encoding = decoding.decode_with_guess(name, data, chosen)
     text = decoding.unfenced(text)
     if text.count("\n") > _MAX_LINES:
         raise RolecallError(f"{name} has more than the limit of {_MAX_LINES:,} lines.")
@@ -148,6 +153,7 @@ def _read_workbook(parsers: SheetParsers, book: workbooks.Workbook) -> InputDocu
     if not drafts:
         raise RolecallError(f"{parsers.name} holds no character that Rolecall can read.")
     remarks = [f"Leaves out the hidden sheet {title}." for title in book.hidden]
+    remarks += [f"Reads {counted(book.hidden_rows, 'hidden row')} too."] if book.hidden_rows else []
     remarks += [f"Leaves out {listed(others)}, with no column of names."] if others else []
     return InputDocument("\n".join(texts), tuple(building.readings(parsers, drafts)), tuple(remarks))
 

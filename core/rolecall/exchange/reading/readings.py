@@ -44,6 +44,7 @@ class InputDocument(Struct, frozen=True):
     text: str
     readings: tuple[Reading, ...]
     remarks: tuple[str, ...] = ()
+    encoding: str = ""  # if it is not Unicode
 
     def characters(self) -> list[Character]:
         """Returns every character, or raises the problem of the first that could not be read."""
@@ -65,3 +66,4 @@ class Corrections(Struct, frozen=True):
     names: dict[Key, str] = {}
     kinds: dict[Key, Kind] = {}
     games: dict[Key, str] = {}
+    encoding: str = ""  # in place of the one that is guessed

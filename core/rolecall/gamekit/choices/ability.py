@@ -33,7 +33,8 @@ class AbilityChoice(Choice[S, T, C, AnyGameCombat]):
 
     def _use(self, picked: Selection) -> UseAbility:
         aimed = picked.targets if self.aims else ()
-        return UseAbility(self.who.id, self.ability, aimed, picked.overruled, picked.end_turn is not False)
+        use = UseAbility(self.who.id, self.ability, aimed, picked.overruled, picked.end_turn is not False)
+        return replace(use, modifier=picked.number("help"), edge=picked.text("edge"))
 
     def actions(self, picked: Selection) -> list[Action]:
         return [self._use(picked)]

@@ -99,17 +99,17 @@ def _is_hostile(choice: AnyChoice) -> bool:
     return isinstance(choice, AbilityChoice) and choice.ability.is_hostile
 
 
-def ability_acts(combat: AnyGameCombat, state: AnyState) -> list[SheetAct]:
+def ability_acts(combat: AnyGameCombat, state: AnyState, terms: Selection) -> list[SheetAct]:
     """Returns an act for each ability. One that is spent stays, so that nothing moves under the pointer."""
     found = []
     for held in combat.abilities_of(state.combatants[OWN].sheet):
         choice = AbilityChoice(combat, state, state.combatants[OWN], held)
-        act = act_of(choice, Selection(), "Use")
+        act = act_of(choice, terms, "Use")
         act = dataclasses.replace(
             act, aside=" · ".join(filter(None, (act.aside, held.entry.text or act.about)))
         )
         if choice.aims == "friend":
-            act = dataclasses.replace(act, on_friend=playing(combat, *choice.actions(Selection((FRIEND,)))))
+            act = dataclasses.replace(act, on_friend=playing(combat, *choice.actions(terms.at(FRIEND))))
         found.append(act)
     return found
 
@@ -184,10 +184,11 @@ def act_called(acts: Iterable[SheetAct], typed: str, whole_words: bool = False) 
     def fit(act: SheetAct) -> int:
         names = [fold(each) for each in (act.name, act.heading, *act.words)]
         known = " ".join((*names, fold(act.verb))).split()
-        if not all(any(each.startswith(word) for each in known) for word in words):
+        if not all(word in known or (word[2:] and any(e.startswith(word) for e in known)) for word in words):
             return 0
         return 3 if " ".join(words) in names else 2 if set(words) <= set(known) else 1
 
     everything = [each for act in acts for each in (act, act.second) if each]
     best = max(everything, key=fit, default=None)
-    return best if words and best and fit(best) > whole_words else None
+    is_vague = words in ([], ["use"])  # which would spend whatever came first
+    return best if not is_vague and best and fit(best) > whole_words else None

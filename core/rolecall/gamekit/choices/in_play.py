@@ -1,6 +1,7 @@
 """A sheet as it is played from, outside any fight."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -32,6 +33,13 @@ class SheetInPlay:
     def conditions(self) -> tuple[Condition, ...]:
         held: tuple[Condition, ...] = self.combat.conditions_of(self._state.combatants[OWN])
         return held
+
+    def forbid(self, reason: str) -> None:
+        """Gives every act this reason why not."""
+        self.acts = [
+            replace(each, reason=reason, second=each.second and replace(each.second, reason=reason))
+            for each in self.acts
+        ]
 
     def damage(self, amount: str) -> SheetAct:
         """Armour takes its share. A save is not rolled, since the GM names the damage after it."""

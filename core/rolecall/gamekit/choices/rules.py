@@ -52,6 +52,10 @@ class ChoiceRules(ABC, Generic[S, T, C, K]):
         """
         return iter(())
 
+    def abilities_on_sheet(self, state: FightState[S, T, C], picked: Selection) -> list[SheetAct]:
+        """Returns an act for each ability. A game passes its options on as the values "help" and "edge"."""
+        return ability_acts(self.combat, state, Selection())
+
     def can_be_played(self, sheet: S) -> bool:
         """Whether a sheet has anything to play from, as a vehicle's or a mere template's may not."""
         return True
@@ -95,7 +99,7 @@ class ChoiceRules(ABC, Generic[S, T, C, K]):
 
     def acts(self, state: FightState[S, T, C], picked: Selection) -> list[SheetAct]:
         """Returns everything that can be done from the sheet in a state from `practice`."""
-        found = [*self.sheet_acts(state, picked), *ability_acts(self.combat, state)]
+        found = [*self.sheet_acts(state, picked), *self.abilities_on_sheet(state, picked)]
         sheet = kit_of(state.combatants[OWN].sheet)
         if any(each.spent and each.entry.per == "fight" for each in sheet.abilities):
             about = "Gives back the uses that last for one fight, and ends timed conditions."

@@ -136,19 +136,4 @@ class PostedFight:
 
     def step_for(self, inbox: Inbox) -> Step:
         """Returns the step that stores an inbox. It plays nothing."""
-        inbox = replace(inbox, posts=tuple(map(self._with_dice_noted, inbox.posts)))
         return decide_step(self.combat, self.state, SetInbox(inbox), StepDice(GivenDice()), paused=True)
-
-    def _with_dice_noted(self, post: Post) -> Post:
-        """Notes what each bare number was rolled on, since the sheet may change before it is used."""
-
-        def use(each: Post) -> object:
-            return each.who, each.plan, [roll.purpose for roll in each.rolls], each.text
-
-        if use(post) in map(use, self.inbox.posts):
-            return post
-        dice = {slot.purpose: slot.dice for slot in self.slots(post)}
-        rolls = (
-            each if each.dice else replace(each, meant_for=dice.get(each.purpose, "")) for each in post.rolls
-        )
-        return replace(post, rolls=tuple(rolls))

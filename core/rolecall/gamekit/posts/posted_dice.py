@@ -52,9 +52,10 @@ class PostedDice(StepDice):
             self._note(request, label, "which was not posted")
             return None
         posted = rolls.pop(0)
+        noted = posted.meant_for[-1] if posted.meant_for[:1] == (purpose,) else ""
         found, rolled_as = (
             fit(posted, request.dice),
-            posted.dice or posted.meant_for or (slot.dice if slot else request.dice),
+            posted.dice or noted or (slot.dice if slot else request.dice),
         )
         if (
             not posted.faces and sizes_of(rolled_as) != request.sizes

@@ -1,7 +1,7 @@
 """Resolves a round: the posts, the standing orders and the foes, in the game's order."""
 
 from collections import Counter
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import reduce
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ from rolecall.fight.steps import Step, action_of
 from rolecall.fight.throws import StepDice
 from rolecall.fight.wording import INITIATIVE_ROLL
 from rolecall.forecast.tactics import AnyTactics
+from rolecall.gamekit.actions import Afflict
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.gamekit.posts.posted_dice import PostedDice, PostedRolls
 from rolecall.gamekit.posts.rules import FIGHT_ON, HOLD, Moment
@@ -47,6 +48,16 @@ def resolve(fight: PostedFight, tactics: AnyTactics, dice: Dice) -> Asking[Step]
     if lacks := next(filter(None, map(fight.lacks, fight.inbox.posts)), ""):
         raise RuleError(lacks)
     return (yield from _Round(fight, tactics, dice).play())
+
+
+def resolve_after_doubts(fight: PostedFight, tactics: AnyTactics, dice: Dice) -> Asking[Step]:
+    """Does as `resolve` does, but first puts each post that is still in doubt to the GM."""
+    for post in () if any(map(fight.lacks, fight.inbox.posts)) else fight.inbox.posts:
+        problems = (fight.roll_problem(post, roll) for roll in post.rolls)
+        if doubts := " ".join(dict.fromkeys(filter(None, (*post.doubts, *problems)))):
+            name = fight.state.combatants[post.who].name
+            yield GmQuestion(f"{name}'s post is in doubt. {doubts}", ("Play it as it is read",))
+    return (yield from resolve(fight, tactics, dice))
 
 
 def _ask(text: str, options: Mapping[str, V]) -> Asking[V]:
@@ -212,8 +223,31 @@ class _Round:
             plan, allowed = yield from _ask(f"{actor.name}: {title}. {reason}", ways)
             planned = [] if plan.move == FIGHT_ON else self._tried(actor, plan, allowed)[0]
         self._plans[who] = plan if planned else replace(plan, move=FIGHT_ON, target=0)
+        succeeded: list[str] = []
         for action in planned:
             yield from self._take(self._as_told(who, action))
+            succeeded += self._rules.to_rule_on(plan, self._steps[-1])
+        for skill in succeeded:
+            yield from self._rule_on(actor, skill)
+
+    def _rule_on(self, actor: AnyCombatant, skill: str) -> Asking[None]:
+        """Asks what comes of a skill, before anyone else acts."""
+        foes = [
+            each for each in self._state.lineup() if each.side != actor.side and self._combat.is_active(each)
+        ]
+        effects: dict[str, Callable[[int], Action] | None] = {"Nothing in the fight": None}
+        if foes:
+            effects["A foe is stunned for a turn"] = lambda who: Afflict(who, "Stunned")
+            effects["A foe leaves the fight"] = lambda who: actions.Withdraw((who,))
+            effects["A foe changes sides"] = lambda who: actions.ChangeSide(who, actor.side)
+        effect = yield from _ask(f"{actor.name}'s {skill} succeeds. What comes of it?", effects)
+        if effect:
+            who = (
+                foes[0].id
+                if len(foes) == 1
+                else (yield from _ask("Which foe?", {e.name: e.id for e in foes}))
+            )
+            yield from self._take(effect(who))
 
     def _secrets_of(self, who: int) -> tuple[str, ...]:
         post = self._inbox.post_of(who)

@@ -10,6 +10,7 @@ from rolecall.errors import RuleError
 from rolecall.fight.actions import Action, EndTurn
 from rolecall.fight.posts import Plan
 from rolecall.fight.state import C, Combatant, FightState, S, T
+from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import UseAbility
@@ -158,6 +159,10 @@ class PostRules(ABC, Generic[S, T, C]):
     def purpose(self, request: RollRequest) -> str:
         """Returns the purpose of the posted roll that answers a request."""
         return request.key.name
+
+    def to_rule_on(self, plan: Plan, step: Step) -> list[str]:
+        """Returns each skill of a plan that succeeded in a step, and whose effect is the GM's to say."""
+        return []
 
     def allowed(self, action: Action) -> Action:
         """Returns an action with the GM's leave to take it although the rules forbid it, if there is such."""

@@ -187,7 +187,7 @@ class AbilityTactics(Tactics[S, T, C]):
             return False
         if self.withheld == (actor.side, ability.name):
             return False
-        if ability.free and actor.free_uses_in == state.round and ability.name in actor.free_uses:
+        if ability.free and actor.free_uses_in == state.round and ability.name in actor.free_uses.split("\n"):
             return False
         if not (ability.damage or ability.free) and actor.harmless_in == state.round - 1:
             return False  # or two sides could heal and hinder each other for ever

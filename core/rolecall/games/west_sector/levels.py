@@ -81,7 +81,8 @@ def taken_back(sheet: Sheet) -> Sheet:
     """
     after = with_level(sheet, sheet.level - 1)
     if any(each.level == sheet.level for each in sheet.gains):
-        return replace(after, xp=sheet.xp + after.level) if sheet.is_character else after
+        spare = sum(each.spare_xp for each in sheet.gains if each.level == sheet.level)
+        return replace(after, xp=sheet.xp + after.level + spare) if sheet.is_character else after
     start = next((each for each in sheet.gains if each.hit_dice > 1), None)
     if start is None:
         return after
@@ -133,7 +134,9 @@ def level_up(
     rolls = [
         replace(rolled, label=f"Hit points: {outcome}", working="" if method == "add" else rolled.working)
     ]
-    sheet = replace(gain(sheet, title, HP, more), hp=sheet.hp + more, level=sheet.level + 1, xp=0)
+    grown = gain(sheet, title, HP, more)
+    gains = (*sheet.gains, replace(grown.gains[-1], spare_xp=sheet.xp - sheet.level))
+    sheet = replace(grown, gains=gains, hp=sheet.hp + more, level=sheet.level + 1, xp=0)
     raised = []
     for code in sheet.scores:
         thrown = roll_pool(DiceTerm(2 if code == twice else 1, 20, keep=1), dice, f"Raising {code}")
@@ -143,5 +146,5 @@ def level_up(
             raised.append(code)
         outcome = f"over {score}, so it rises to {score + 1}" if face > score else f"not over {score}"
         rolls.append(Roll(f"{code}: {outcome}", thrown, face))
-    gains = listed([f"+{more} HP", *(f"+1 {code}" for code in raised), *(each.name for each in lessons)])
-    return with_lessons(sheet, lessons), Result(title, tuple(rolls), gains)
+    words = listed([f"+{more} HP", *(f"+1 {code}" for code in raised), *(each.name for each in lessons)])
+    return with_lessons(sheet, lessons), Result(title, tuple(rolls), words)

@@ -63,6 +63,8 @@ def _with_hit_die(sheet: Sheet, old: CharacterClass | None, new: CharacterClass)
             return replace(gain, name=new.name, amount=new.hp_bonus)
         if not (dice := gain.hit_dice):
             return gain
+        if not gain.rolled and gain.amount > dice * old.hit_die:
+            return gain  # it came of rolling all their Hit Dice again
         rolled, most = gain.rolled or gain.amount, dice * new.hit_die
         name = gain.name if gain.level else hit_dice_name(dice, new.hit_die)
         return replace(gain, name=name, amount=min(rolled, most), rolled=rolled if rolled > most else 0)

@@ -43,6 +43,7 @@ class Gain(ListItem, frozen=True):
     target: str
     amount: int
     rolled: int = 0  # a roll of Hit Dice that is too high for their present class, and so counts for less
+    spare_xp: int = 0  # beyond what its level cost, which was cleared with it
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -18,7 +18,7 @@ from rolecall.exchange.posts.reading import read_thread
 from rolecall.fight.posts import Inbox, Post
 from rolecall.fight.steps import Step
 from rolecall.gamekit.posts.inbox import changes_inbox
-from rolecall.gamekit.posts.resolving import Asking, GmQuestion, resolve
+from rolecall.gamekit.posts.resolving import Asking, GmQuestion, resolve_after_doubts
 from rolecall.library import campaigns, characters
 from rolecall.structs import replace
 from rolecall.text import counted
@@ -198,7 +198,7 @@ class InboxDialog(Dialog):
         fight, controller = self._fight, self._controller
         if unready := next((post for post in fight.inbox.posts if fight.lacks(post)), None):
             self._select(unready)
-        self._resolving = resolve(
+        self._resolving = resolve_after_doubts(
             fight, controller.fight.game.tactics(controller.fight.rules), controller.dice
         )
         self._go_on(None)

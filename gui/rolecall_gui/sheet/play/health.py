@@ -27,7 +27,7 @@ class HealthCard(Card):
         self._take = take
         self.words, self._bar = label(look="subtitle"), HealthBar()
         self.amount = CommandField(tr("Amount"), tr("3, d6, or +3 to heal"))
-        self.amount.take_enter(lambda: self._change(self.amount.value.startswith("+")))
+        self.amount.take_enter(self._entered)
         self.amount.setFixedWidth(self.fontMetrics().horizontalAdvance(self.amount.placeholderText()) + 28)
         self._damage, self.rest = button(tr("Damage"), partial(self._change, False)), button(tr("Rest"), rest)
         self._add = button(tr("Add a condition"), self._offer_conditions, "link")
@@ -57,6 +57,10 @@ class HealthCard(Card):
             chip.setAccessibleName(tr("End {}").format(held.name))
             chip.setToolTip(tooltip(f"{held.entry.text}\n{chip.accessibleName()}".strip()))
             chip.show()
+
+    def _entered(self) -> None:
+        if self.amount.value:
+            self._change(self.amount.value.startswith("+"))
 
     def _change(self, is_healing: bool) -> None:
         amount = self.amount.value.lstrip("+-− ") or "1"

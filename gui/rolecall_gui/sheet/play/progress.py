@@ -15,7 +15,7 @@ from rolecall_gui.packs.entry_list import ask_entry
 from rolecall_gui.widgets.balance import MOST, BalanceField, read_balance
 from rolecall_gui.widgets.controls import Field, button, label
 from rolecall_gui.widgets.layout import Card, fill, holder, row
-from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
 
@@ -92,7 +92,8 @@ class ProgressCard(Card):
 
         def buy(entry: Entry) -> None:
             goods = self._game.party.new_goods(entry, 1)
-            party_gear.buy(self._library, who.campaign_id, goods, prices[entry].price or 0, who.id, who.id)
+            cost = prices[entry].price or 0
+            notify(self, party_gear.buy(self._library, who.campaign_id, goods, cost, who.id, who.id))
 
         title = tr("Buy, with {:,} {}").format(self.money.value(), self.money.accessibleName())
         ask_entry(self, title, list(prices), price, buy, verb=tr("Buy it"))

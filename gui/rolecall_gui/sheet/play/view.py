@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rolecall.dice.rolling import Result
@@ -31,7 +31,7 @@ from rolecall_gui.sheet.play.health import HealthCard
 from rolecall_gui.sheet.play.lists import for_play
 from rolecall_gui.sheet.play.progress import ProgressCard
 from rolecall_gui.widgets.cards.card_columns import CardColumns
-from rolecall_gui.widgets.controls import action, label
+from rolecall_gui.widgets.controls import action, button, label
 from rolecall_gui.widgets.layout import Card, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
@@ -47,6 +47,7 @@ class PlayView(ShownSheet[Any, Any]):
     `report` adds a result to the tray, and is given whatever stores the changes that came with it.
     """
 
+    milestone_wanted = Signal(object)
     play: SheetInPlay
 
     def __init__(
@@ -80,7 +81,11 @@ class PlayView(ShownSheet[Any, Any]):
             if part.in_play
         ]
         settings = [self._control(*each) for each in parts if isinstance(each[1], Setting)]
-        self.health = HealthCard(self.take, self._rest, settings)
+        self.milestones = [
+            button(tr("{}…").format(tr(each.verb)), partial(self.milestone_wanted.emit, each), "link")
+            for each in game.milestones
+        ]
+        self.health = HealthCard(self.take, self._rest, [*settings, *self.milestones])
         self.health.rest.setToolTip(tooltip(tr(game.party.rest_description)))
         action(self, "", self.health.amount.setFocus, "Alt+D")
         self.progress = ProgressCard(library, self, edit)
@@ -124,6 +129,8 @@ class PlayView(ShownSheet[Any, Any]):
         self.play = SheetInPlay(
             self.choices_under(self.rules), self._character.name, sheet, self.options.values
         )
+        if self._character.state == "dead":
+            self.play.forbid(tr("{} is dead.").format(self._character.name))
         acts = self.play.acts if odds_shown(self.rules) else list(map(_without_odds, self.play.acts))
         self._act_names = {fold(each.name) for each in acts}
         for place, controls in self._places.items():
@@ -151,10 +158,13 @@ class PlayView(ShownSheet[Any, Any]):
         at = (friend.name, friend.sheets[game_id]) if friend else at
 
         def job(dice: Dice) -> None:
-            if self.sheet != play.sheet:
+            if self.sheet != play.sheet or (friend and characters.get(self._library, friend.id) != friend):
                 raise RuleError(tr("The sheet changed while those dice were being rolled. Roll again."))
             sheet, theirs, result = play.play(act, dice, at)
-            for option in play.options if result.rolls else ():
+            is_listed = any(
+                act.rule is each.rule for listed in play.acts for each in (listed, listed.second) if each
+            )
+            for option in play.options if result.rolls and is_listed else ():
                 if not option.lasts:
                     self.options.values.pop(option.key, None)
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.posts.pasted import MAX_LENGTH
-from rolecall.exchange.posts.rolls import read_rolls
+from rolecall.exchange.posts.rolls import read_paste
 
 # The text, and each roll in it as (label, dice, faces, total).
 SHAPES = {
@@ -78,6 +78,10 @@ SHAPES = {
     "I took 5 damage, so I attack 2 guards with my 2d6 sword 10 feet away at 14:05": [],
     "I attack Orc 2. Round 3, page 2 of 4, 3/4/2026": [],
 }
+
+
+def read_rolls(text):
+    return [roll for line in read_paste(text) for roll in line.rolls]
 
 
 def read(text):

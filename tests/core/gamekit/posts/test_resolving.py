@@ -67,7 +67,7 @@ def test_combined_skills_use_their_posted_rolls():
     )
     table = Table(CRITICAL, TWO, 1, Steady(d100=50), (hero, SHEETS[CRITICAL][1]), begin=(5, 1, 9))
     table.paste("Ann: I disarm him with my sword. Melee 10, Command Matter 20, damage 2, save 77")
-    table.paste("Bob: I seduce the guard. Seduce 15, Save 16")
+    table.paste("Bob: I seduce the guard to take the blow. Seduce 15, Save 16")
     table.dice = Steady(d100=50, d2=2)
     table.resolve()
     assert "Guard, seduced, takes the blow in place of Bob." in table.log
@@ -239,4 +239,8 @@ def test_any_plans_resolve_one_round_at_a_time(game_id, seed):
                 orders[who.id] = plan
         table.usual_answer = pick.randint(0, 2)
         table.store(replace(fight.with_posts(posts), orders=orders))
-        assert table.resolve().restart().report().startswith(f"The docks: round {number}\n")
+        report = table.resolve().restart().report()
+        if table.state.round < number:  # a choice that was owed from the round before has won the fight
+            assert table.combat.is_over(table.state)
+            break
+        assert report.startswith(f"The docks: round {number}\n")

@@ -3,6 +3,7 @@
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.posts import Plan
+from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest
 from rolecall.gamekit.choices.ability import ABILITY
 from rolecall.gamekit.choices.choice import AnyChoice, Selection
@@ -39,6 +40,16 @@ from rolecall.structs import replace
 from rolecall.text import fold
 
 _GRAPPLING = ("grapple", "grappling", "wrestle", "tackle", "headlock", "feat")
+_REDIRECT_WORDS = (
+    "redirect",
+    "with my save",
+    "pass the blow",
+    "pass a blow",
+    "take the blow",
+    "take the hit",
+    "takes the blow",
+    "takes the hit",
+)
 _SAVE_WORDS = (SAVE, "save", "saving", "st", "sv")
 _CHOICE_WORDS: dict[TableChoice, rules.Words] = {
     "manoeuvre": ("manoeuvre", "maneuver"),
@@ -89,9 +100,7 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
         others = _other_skills(who)
         return [
             PostMove("disarm", f"Disarm, with {actions.DISARM.skill}", needs=("disarm",)),
-            PostMove(
-                "redirect", f"Pass a blow on, with {actions.REDIRECT.skill}", needs=("seduce", "seducing")
-            ),
+            PostMove("redirect", f"Pass a blow on, with {actions.REDIRECT.skill}", needs=_REDIRECT_WORDS),
             *(
                 PostMove(f"choice:{choice}", f"On winning a grapple: {CHOICES[choice]}", needs=words, rank=0)
                 for choice, words in _CHOICE_WORDS.items()
@@ -168,6 +177,10 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
         if moment == "round" and who.status.grip and plan.move == "struggle" and plan.detail:
             found.append(actions.Declare(who.id, plan.detail))
         return found
+
+    def to_rule_on(self, plan: Plan, step: Step) -> list[str]:
+        made = [each.label for each in step.outcomes if each.value == "made"]
+        return [skill for skill in _alongside(plan) if any(label.endswith(skill) for label in made)]
 
     def allowed(self, action: Action) -> Action:
         return (

@@ -221,7 +221,7 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
 def _skill_of(user: Fighter, action: UseAbility) -> TriedSkill:
     """Returns the skill that an ability's test names, in whatever case it was typed."""
     named = (skill for skill in skills(user.sheet) if fold(skill) == fold(action.ability.test))
-    return TriedSkill(next(named, action.ability.test))
+    return TriedSkill(next(named, action.ability.test), action.modifier)
 
 
 def _warn_of_too_many(context: Context, rolls: int) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from rolecall.fight.actions import Action
-from rolecall.gamekit.choices.acts import SheetAct
+from rolecall.gamekit.choices.acts import SheetAct, ability_acts
 from rolecall.gamekit.choices.choice import AnyChoice, Choice, ChoiceOption, Outlook, Selection
+from rolecall.gamekit.choices.practice import OWN
 from rolecall.gamekit.choices.rules import ChoiceRules
 from rolecall.games.roles.combat import on_sheet
 from rolecall.games.roles.combat.actions import Attack, Disband, Fly, FormTeam, Pick, TakeLoss
@@ -239,6 +240,14 @@ class RolesChoices(ChoiceRules[Sheet, Status, Scene, RolesCombat]):
         )
         everyone = (role.name for each in state.lineup() for role in each.sheet.roles)
         return replace(state, scene=Scene(flying, dict.fromkeys(everyone, True)))
+
+    def abilities_on_sheet(self, state: State, picked: Selection) -> list[SheetAct]:
+        acts = ability_acts(self.combat, state, Selection(values={"help": picked.number("situation")}))
+        held = self.combat.abilities_of(state.combatants[OWN].sheet)
+        return [
+            on_sheet.opposed(act, picked) if each.entry.is_hostile and each.entry.test else act
+            for act, each in zip(acts, held, strict=True)
+        ]
 
     def sheet_acts(self, state: State, picked: Selection) -> Iterator[SheetAct]:
         return on_sheet.acts(self.combat, state, picked)

@@ -6,6 +6,8 @@ import dataclasses
 from collections.abc import Iterator
 from functools import partial
 
+from rolecall.fight.context import RecordingContext
+from rolecall.fight.events import LogLine
 from rolecall.gamekit.choices.acts import Pips, SheetAct, playing
 from rolecall.gamekit.choices.choice import ChoiceOption, Selection
 from rolecall.gamekit.choices.practice import FOE, OWN
@@ -56,6 +58,22 @@ def acts(combat: RolesCombat, state: State, picked: Selection) -> Iterator[Sheet
             ),
         )
     yield dataclasses.replace(_challenge(combat, state, "", picked), name="No fitting role", place="button")
+
+
+def opposed(act: SheetAct, picked: Selection) -> SheetAct:
+    """Returns an ability whose test the foe rolls against: here if their dice are set, or else at the
+    table.
+    """
+    is_rolled = picked.number("foe") > 0
+
+    def rule(context: Context) -> str:
+        act.rule(context)
+        assert isinstance(context, RecordingContext)
+        if any(isinstance(each, LogLine) and each.kind == "miss" for each in context.events):
+            return "It doesn't beat their roll."
+        return "It beats their roll." if is_rolled else "That is if it beats their roll."
+
+    return dataclasses.replace(act, rule=rule, foe_rolls=is_rolled, chance=act.chance if is_rolled else None)
 
 
 def _with_dice_left(name: str, sheet: Sheet, left: int) -> Sheet:

@@ -150,7 +150,8 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         if not action.ability.is_hostile:
             return dict.fromkeys(targets, 1)
         user, scene = context[action.who], context.state.scene
-        ours = roll_pool(context, "attack", user, _ability_role(scene, user, action), 0)
+        pool = _ability_pool(scene, user, action)
+        ours = context.roll("attack", f"{pool.value}d6", user.id, 0, pool)
         hits = {}
         for target in targets:
             theirs = roll_pool(
@@ -164,7 +165,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         if not action.ability.is_hostile:
             return 1.0
         scene, user, foe = state.scene, state.combatants[action.who], state.combatants[target]
-        ours = fight_pool(scene, user, _ability_role(scene, user, action))
+        ours = _ability_pool(scene, user, action)
         return exchange_odds(ours.value, fight_pool(scene, foe, best_role(scene, foe)).value)[0]
 
     def ability_damage(
@@ -278,6 +279,10 @@ def _ability_role(scene: Scene, user: Fighter, action: UseAbility) -> Role:
     """Returns the role that an ability's test names, or their best if they lack it."""
     named = (role for role in user.sheet.usable if fold(role.name) == fold(action.ability.test))
     return next(named, None) or best_role(scene, user)
+
+
+def _ability_pool(scene: Scene, user: Fighter, action: UseAbility) -> Figure:
+    return with_situation(fight_pool(scene, user, _ability_role(scene, user, action)), action.modifier)
 
 
 def challenge_pool(fighter: Fighter, action: Challenge) -> Figure:

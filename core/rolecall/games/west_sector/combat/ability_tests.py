@@ -4,10 +4,12 @@ A character who uses one makes a single test, to which each foe's own Powerful F
 who is caught in a hostile one defends instead, unless the test is one that its user always makes.
 """
 
+from typing import cast
+
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import UseAbility
 from rolecall.games.west_sector import force
-from rolecall.games.west_sector.checks import Check, own_check
+from rolecall.games.west_sector.checks import Adjustments, Check, Edge, own_check
 from rolecall.games.west_sector.combat import attacks, conditions
 from rolecall.games.west_sector.combat.state import Context, State, always_tests
 from rolecall.games.west_sector.combat.techniques import forms
@@ -20,8 +22,9 @@ def deciding_check(state: State, action: UseAbility, target: int) -> tuple[Check
     user, victim, ability = state.combatants[action.who], state.combatants[target], action.ability
     code = ability.test.upper() if ability.test.upper() in ATTRIBUTES else "DEX"
     is_power = force.is_power(ability)
+    terms = Adjustments("", -action.modifier, cast(Edge, action.edge))
     if not ability.is_hostile:
-        return own_check(user.sheet, code) if user.sheet.is_character else None, False
+        return own_check(user.sheet, code, terms) if user.sheet.is_character else None, False
     is_in_a_blast = victim.sheet.is_character and ability.targets != "foe" and not is_power
     if always_tests(victim, user) or (is_in_a_blast and not always_tests(user, victim)):
         if ability.damage:
@@ -31,7 +34,7 @@ def deciding_check(state: State, action: UseAbility, target: int) -> tuple[Check
         return None, False
     form = forms.held(user)
     in_form = form.powers if is_power else form.attack and _is_melee(ability)
-    check = forms.with_bonus(attacks.check_against(user, code, victim), user, in_form)
+    check = forms.with_bonus(attacks.check_against(user, code, victim, terms), user, in_form)
     if victim.status.cover and ability.reach != "Close" and code == "DEX":  # a ranged attack
         check = check.hindered("foe in cover")
     return replace(check, critical=1), False

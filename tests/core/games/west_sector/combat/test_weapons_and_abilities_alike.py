@@ -197,7 +197,7 @@ def test_played_turns_know_of_a_free_ability_that_was_used_by_hand():
     table = fight(party(), foes(sheet=having(monster(), zap)), rolls=(FAIL,))
     table.do(ability(table, "Zap", 1, who=2))
     table.do_at_random(PlayTurns((2,)), 1)
-    assert table.state.combatants[2].free_uses == ("Zap",)
+    assert table.state.combatants[2].free_uses == "Zap\n"
 
 
 def test_damage_that_is_not_yet_typed_takes_no_row_away():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rolecall.fight.actions import Action
-from rolecall.gamekit.choices.acts import SheetAct
+from rolecall.gamekit.choices.acts import SheetAct, ability_acts
 from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, Selection
 from rolecall.gamekit.choices.practice import OWN
 from rolecall.gamekit.choices.rules import ChoiceRules
@@ -46,6 +46,9 @@ class EncounterCriticalChoices(ChoiceRules[Sheet, Status, Scene, EncounterCritic
 
     def sheet_options(self, sheet: Sheet, picked: Selection) -> Iterator[ChoiceOption]:
         return on_sheet.options(sheet)
+
+    def abilities_on_sheet(self, state: State, picked: Selection) -> list[SheetAct]:
+        return ability_acts(self.combat, state, Selection(values={"help": picked.number("modifier")}))
 
     def sheet_acts(self, state: State, picked: Selection) -> Iterator[SheetAct]:
         yield from on_sheet.round_acts(self.attacks(state, state.combatants[OWN]), picked)

@@ -80,7 +80,8 @@ def attack_acts(choices: Iterable[AnyChoice], picked: Selection) -> Iterator[She
 def other_acts(combat: WestSectorCombat, state: State, picked: Selection) -> Iterator[SheetAct]:
     who = state.combatants[OWN]
     if who.sheet.is_character:
-        yield from _tests(combat, state, picked)
+        reason = "" if combat.can_fight(who) else f"{who.name} is down."
+        yield from (dataclasses.replace(each, reason=reason) for each in _tests(combat, state, picked))
     if who.sheet.out_of_action and not who.sheet.dead:
         chance, about = 1 - harm.death_chance(who.sheet), "Roll once they get aid, or are safe again."
         yield SheetAct(

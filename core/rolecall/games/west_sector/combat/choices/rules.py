@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from rolecall.fight.actions import Action
-from rolecall.gamekit.choices.acts import SheetAct
+from rolecall.gamekit.choices.acts import SheetAct, ability_acts
 from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, Selection
 from rolecall.gamekit.choices.practice import OWN
 from rolecall.gamekit.choices.rules import ChoiceRules
 from rolecall.games.west_sector.combat import legality
 from rolecall.games.west_sector.combat.actions import STYLES, DeclareDuel, EndDuel, TakeCover, TakeForm
 from rolecall.games.west_sector.combat.choices import helping, on_sheet, sabers, shooting
+from rolecall.games.west_sector.combat.choices.base import adjustments
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.techniques import aim, duels, forms
@@ -52,6 +53,12 @@ class WestSectorChoices(ChoiceRules[Sheet, Status, Scene, WestSectorCombat]):
 
     def practice(self, name: str, sheet: Sheet, picked: Selection) -> State:
         return on_sheet.placed(super().practice(name, sheet, picked), picked)
+
+    def abilities_on_sheet(self, state: State, picked: Selection) -> list[SheetAct]:
+        terms = adjustments(picked)
+        return ability_acts(
+            self.combat, state, Selection(values={"help": -terms.modifier, "edge": terms.edge})
+        )
 
     def sheet_acts(self, state: State, picked: Selection) -> Iterator[SheetAct]:
         who = state.combatants[OWN]
