@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout
 
+from rolecall.gamekit import purses
 from rolecall.library.fighting.fight_rewards import Loot, Rewards
-from rolecall.library.party import party_purses
 from rolecall.library.party.party_holdings import PARTY
 from rolecall.packs.entries import Entry
 from rolecall_gui.combat.controller import FightController
@@ -51,7 +51,7 @@ class RewardsCard(Card):
         self.xp = Number(tr("Experience for each"), 0, 999_999)
         self.money = Number(tr("Money for each"), 0, 999_999)
         self.purse = Number(tr("Money for the party's purse"), 0, 999_999_999)
-        amounts = row((headed(tr("{} for each").format(party_purses.currency(game)), self.money), 1))
+        amounts = row((headed(tr("{} for each").format(purses.currency(game)), self.money), 1))
         if game.party.has_experience:
             amounts.insertLayout(0, headed(tr("XP for each"), self.xp), 1)
         for amount in (self.xp, self.money, self.purse):

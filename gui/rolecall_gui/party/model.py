@@ -8,10 +8,10 @@ from typing import Any, Literal
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit import purses
 from rolecall.gamekit.game import AnyGame
 from rolecall.library import characters
 from rolecall.library.library import Library
-from rolecall.library.party import party_purses
 from rolecall.library.party.party_actions import PartyRoll
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import Character, Chip, Health
@@ -59,7 +59,7 @@ class PartyRow:
             game.health(sheet),
             {each.title: words for each, words in game.outline.glances(sheet) if each.digits},
             " · ".join(game.outline.summary(sheet)),
-            party_purses.money(who, game),
+            purses.money(who, game),
             rules.can_level(sheet),
             rules.conditions(sheet),
         )
@@ -70,7 +70,7 @@ def _columns(games: Sequence[AnyGame], tested: bool) -> list[PartyColumn]:
     figures = [PartyColumn("figures", tr("Figures"), 36)]
     if len(games) == 1:
         figures = [PartyColumn("figure", *each) for each in games[0].outline.columns.items()]
-    currencies = {party_purses.currency(game) for game in games}
+    currencies = {purses.currency(game) for game in games}
     money = (currencies.pop(), 7) if len(currencies) == 1 else (tr("Money"), 15)
     return [
         PartyColumn("name", tr("Name"), 28),
@@ -206,7 +206,7 @@ class PartyModel(QAbstractTableModel):
             case "figures":
                 return member.figures
             case "money" if member.money is not None:
-                unit = party_purses.currency(self._library.games[key])
+                unit = purses.currency(self._library.games[key])
                 return f"{member.money:,}" if unit == column.title else f"{member.money:,} {unit}"
             case "level" if member.can_level:
                 return tr("Can level up")

@@ -4,9 +4,10 @@ from functools import cached_property
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.gamekit import purses
 from rolecall.gamekit.game import AnyGame
 from rolecall.library import characters
-from rolecall.library.party import party_money, party_purses
+from rolecall.library.party import party_money
 from rolecall.library.party.party_holdings import OUTSIDE, PARTY
 from rolecall.model import Character
 from rolecall_gui.party.dialog import LedgerForm, Party, group_name, holder_choice
@@ -23,7 +24,7 @@ def currencies(games: list[AnyGame]) -> dict[str, AnyGame]:
     """Returns the first of the games that uses each currency, by its name."""
     found: dict[str, AnyGame] = {}
     for game in games:
-        found.setdefault(party_purses.currency(game), game)
+        found.setdefault(purses.currency(game), game)
     return found
 
 
@@ -61,16 +62,16 @@ class MoneyDialog(LedgerForm):
         return characters.get_many(self.library, [each.id for each in self.party.ticked])
 
     def refresh(self) -> None:
-        unit = party_purses.currency(self.game.value)
+        unit = purses.currency(self.game.value)
         sources = {OUTSIDE: tr("Outside the party")}
         if self.way.value != PURSE:
             sources[PARTY] = tr("The purse ({:,})").format(self.party.campaign.in_purse(unit))
-        alike = (game for game in self.library.games.values() if party_purses.currency(game) == unit)
+        alike = (game for game in self.library.games.values() if purses.currency(game) == unit)
         self.source.offer(sources | self.party.names(*alike))
         self._explain()
 
     def _explain(self) -> None:
-        amount, unit = self.amount.value(), party_purses.currency(self.game.value)
+        amount, unit = self.amount.value(), purses.currency(self.game.value)
         words = tr("In {}. A negative amount goes the other way, as a charge.").format(unit)
         if self.way.value == SPLIT and len(self.party.ticked) > _MOST_PREVIEWED:
             words = tr(

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QDialog
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.players_copy import character_for_players
+from rolecall.gamekit import purses
 from rolecall.gamekit.game import AnyGame
 from rolecall.journal import links
 from rolecall.library import campaigns, characters, roster
-from rolecall.library.party import party_members, party_money, party_purses
+from rolecall.library.party import party_members, party_money
 from rolecall.library.storage.change_log import Changes
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall.model import Campaign
@@ -140,9 +141,7 @@ class PartyPane(CampaignView):
 
     def _currencies(self, campaign: Campaign) -> dict[str, AnyGame]:
         """Returns the currencies of the campaign's games, and any other that the purse still holds."""
-        held = (
-            game for game in self._library.games.values() if campaign.in_purse(party_purses.currency(game))
-        )
+        held = (game for game in self._library.games.values() if campaign.in_purse(purses.currency(game)))
         return currencies([*(self._library.games[key] for key in campaign.games), *held])
 
     def _show_members(self, campaign: Campaign) -> None:

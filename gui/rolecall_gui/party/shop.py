@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit import purses
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.party import Offer
 from rolecall.library import campaigns, characters
-from rolecall.library.party import party_gear, party_purses
+from rolecall.library.party import party_gear
 from rolecall.library.party.party_holdings import MOST_AT_ONCE, PARTY
 from rolecall.model import Goods
 from rolecall.packs.entries import Entry
@@ -122,11 +123,9 @@ class ShopDialog(_NewGearDialog):
 
     def _explain(self) -> None:
         game, price, offer = self.game.value, self.price.value(), self._offers.get(self.catalogue.list.value)
-        unit, who = party_purses.currency(game), characters.get(self.library, self.payer.value)
+        unit, who = purses.currency(game), characters.get(self.library, self.payer.value)
         funds = (
-            party_purses.money(who, game)
-            if who and game.id in who.sheets
-            else self.party.campaign.in_purse(unit)
+            purses.money(who, game) if who and game.id in who.sheets else self.party.campaign.in_purse(unit)
         )
         words = [tr("Costs {:,} {}.").format(price * self.count.value(), unit)]
         if price == _NO_PRICE:

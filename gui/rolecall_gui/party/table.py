@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
-from rolecall.library.party import party_purses
+from rolecall.gamekit import purses
 from rolecall_gui import theme
 from rolecall_gui.party.model import PartyModel
 from rolecall_gui.widgets import painting
@@ -32,7 +32,7 @@ class _PartyCellPainter(QStyledItemDelegate):
         who, key = self._model.rows[index.row()]
         self._balance = self._model.member(index.row()).money or 0
         editor = BalanceField(
-            tr("{} of {}").format(party_purses.currency(self._workspace.library.games[key]), who.name),
+            tr("{} of {}").format(purses.currency(self._workspace.library.games[key]), who.name),
             value=self._balance,
         )
         editor.setParent(parent)

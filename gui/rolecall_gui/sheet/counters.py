@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from rolecall.gamekit import purses
 from rolecall.gamekit.game import AnyGame
-from rolecall.library.party import party_purses
 from rolecall.model import Character, Counter
 from rolecall.structs import replace
 from rolecall.text import fold
@@ -66,7 +66,7 @@ class CountersCard(Card):
 
     def show_character(self, character: Character, played: AnyGame | None) -> None:
         """A game that is being `played` shows their money elsewhere."""
-        money = fold(party_purses.CREDITS) if played and not played.party.currency else None
+        money = fold(purses.CREDITS) if played and not played.party.currency else None
         self._hidden = [(place, e) for place, e in enumerate(character.counters) if fold(e.name) == money][:1]
         shown = [each for place, each in enumerate(character.counters) if (place, each) not in self._hidden]
         (self._in_play if played else self.table).show_records(shown)

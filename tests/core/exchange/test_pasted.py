@@ -56,7 +56,8 @@ RIGHT = {
     27: ["Blimp: Floating 4, Courier 3, Juggler 1"],
     28: ["Ogre: HD 4, 20 HP, Attack d10"],
     29: [
-        "Neg: level 2 Warrior, 0/12 HP, scores 9 15 11 12 10 13, armour 3, Fists d6, Greataxe d8, gear Torch"
+        "Neg: level 2 Warrior, 0/12 HP, scores 9 15 11 12 10 13, armour 3, Fists d6, "
+        "Greataxe d8+d4, gear Torch"
     ],
     30: ["G0: Viking 4 ?"],
     31: ["Gronk: Wooky Warrior 1, 9 scores, HP 10, gear Club + Rope, 12 GC"],

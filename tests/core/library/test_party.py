@@ -2,11 +2,12 @@ import pytest
 
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
+from rolecall.gamekit import purses
 from rolecall.games.encounter_critical import downtime
 from rolecall.games.encounter_critical.content import Item
 from rolecall.games.encounter_critical.sheet import Gear, Sheet
 from rolecall.library import characters, samples
-from rolecall.library.party import party_actions, party_gear, party_members, party_money, party_purses
+from rolecall.library.party import party_actions, party_gear, party_members, party_money
 from tests.core.library.helpers import committed
 from tests.games import GAMES
 
@@ -37,10 +38,10 @@ def test_experience_for_several_is_one_step(library, crew):
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_a_charge_passes_by_whoever_cannot_pay(library, crew, game):
     rich, poor = crew(game)[:2]
-    had = party_purses.money(rich, game), party_purses.money(poor, game)
+    had = purses.money(rich, game), purses.money(poor, game)
     party_money.pay_each(library, rich.campaign_id, [rich.id], game, 5_000)
     line = party_money.pay_each(library, rich.campaign_id, [rich.id, poor.id], game, -4_000)
-    assert [party_purses.money(each, game) for each in crew(game)[:2]] == [had[0] + 1_000, had[1]]
+    assert [purses.money(each, game) for each in crew(game)[:2]] == [had[0] + 1_000, had[1]]
     assert f"{poor.name}: they have only" in line
 
 
@@ -79,9 +80,7 @@ def test_passing_gear_neither_makes_nor_loses_any(library, crew, game):
         after = characters.get_many(library, [giver.id, taker.id])
         assert sum(map(held, after)) == held(giver) + held(taker)
         assert after[1] != taker
-        assert [party_purses.money(each, game) for each in after] == [
-            party_purses.money(e, game) for e in (giver, taker)
-        ]
+        assert [purses.money(each, game) for each in after] == [purses.money(e, game) for e in (giver, taker)]
         library.undo()
     with pytest.raises(RolecallError, match="doesn't have that"):
         party_gear.hand_over(library, giver.campaign_id, giver.id, taker.id, game, holding, holding.count + 1)

@@ -6,12 +6,13 @@ from hypothesis import strategies as st
 
 from rolecall.dice.sources import FacesNeeded, GivenDice
 from rolecall.errors import RolecallError
+from rolecall.gamekit import purses
 from rolecall.games.west_sector.content import Content, PriceEntry
 from rolecall.games.west_sector.ships.shipyard import new_ship
 from rolecall.library import campaigns, characters
 from rolecall.library.library import Library
 from rolecall.library.merging import comparison
-from rolecall.library.party import party_actions, party_gear, party_money, party_purses
+from rolecall.library.party import party_actions, party_gear, party_money
 from rolecall.library.party.party_holdings import OUTSIDE, PARTY
 from rolecall.model import Counter, Goods
 from rolecall.packs.entries import Entry, find
@@ -44,8 +45,8 @@ def sheet(library, name, game=WEST):
 
 def balances(library, game=WEST):
     """Each member's money, and then the purse's."""
-    own = [party_purses.money(each, game) for each in characters.get_many(library, TRIO)]
-    return [*own, campaigns.get(library, TABLE.id).in_purse(party_purses.currency(game))]
+    own = [purses.money(each, game) for each in characters.get_many(library, TRIO)]
+    return [*own, campaigns.get(library, TABLE.id).in_purse(purses.currency(game))]
 
 
 def stash(library):

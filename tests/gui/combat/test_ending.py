@@ -3,12 +3,13 @@
 import pytest
 
 from rolecall.fight.actions import Finish
+from rolecall.gamekit import purses
 from rolecall.gamekit.actions import Hurt
 from rolecall.library import campaigns, characters, roster
 from rolecall.library.fighting import fight_rewards
 from rolecall.library.fighting.fight_rewards import Rewards
 from rolecall.library.fighting.open_fight import OpenFight
-from rolecall.library.party import party_money, party_purses
+from rolecall.library.party import party_money
 from rolecall.model import Counter
 from rolecall.structs import replace
 from tests.gui.combat.sample_fights import ENCOUNTER_CRITICAL, ROLES, WEST_SECTOR, fell, ids, start
@@ -44,7 +45,7 @@ def test_money_loot_and_a_kept_foe_are_one_step_to_undo(app, sample, foe, hero):
     whole = fight.controller.state.combatants[who].sheet
     fight.controller.perform(Hurt(who, "1", False))
     wounded = fight.controller.state.combatants[who].sheet
-    before, purse = everyone(app, campaign), party_purses.money(app.stored(hero), game)
+    before, purse = everyone(app, campaign), purses.money(app.stored(hero), game)
     ending = ending_of(fight)
     write(ending.rewards.money, "25", enter=False)
     add_item(ending, "Brass key")
@@ -53,7 +54,7 @@ def test_money_loot_and_a_kept_foe_are_one_step_to_undo(app, sample, foe, hero):
     assert all(words in shown for words in ("Gains Brass key", f"→ {purse + 25}", "Joins as an NPC"))
     assert everyone(app, campaign) == before
     click(ending, "End the fight")
-    assert party_purses.money(app.stored(hero), game) == purse + 25
+    assert purses.money(app.stored(hero), game) == purse + 25
     assert "Brass key" in [each.name for each in game.party.possessions(app.stored(hero).sheets[game.id])]
     assert (app.stored(foe).kind, app.stored(foe).sheets[game.id]) == ("npc", wounded)
     assert wounded != whole
@@ -129,7 +130,7 @@ def test_a_reward_that_someone_cannot_take_is_said_so(app):
 @pytest.mark.parametrize("sample", [ROLES, WEST_SECTOR, ENCOUNTER_CRITICAL])
 def test_spoils_go_to_the_purse_the_stash_and_the_ledger_in_one_step(app, sample):
     fight = start(app, sample)
-    key, unit = fight.fight.row.campaign_id, party_purses.currency(fight.fight.game)
+    key, unit = fight.fight.row.campaign_id, purses.currency(fight.fight.game)
     before, told = campaigns.get(app.library, key), party_money.ledger(app.library, key)
     ending = ending_of(fight)
     write(ending.rewards.money, "25", enter=False)

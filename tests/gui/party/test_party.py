@@ -5,8 +5,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QProgressDialog
 
+from rolecall.gamekit import purses
 from rolecall.library import campaigns, characters
-from rolecall.library.party import party_actions, party_members, party_purses
+from rolecall.library.party import party_actions, party_members
 from rolecall.structs import replace
 from rolecall_gui.party.pane import PartyPane
 from tests.games import GAMES
@@ -88,7 +89,7 @@ def campaign(app):
 
 
 def credits(app, name):
-    return party_purses.money(app.stored(name), GAMES["west-sector"])
+    return purses.money(app.stored(name), GAMES["west-sector"])
 
 
 def set_purse(page, text):
@@ -291,10 +292,10 @@ def test_encounter_critical_buys_at_its_own_prices(app):
     tab(app.open_sample("The Vaults of Gorm").tabs, "Party")
     game, page = GAMES["encounter-critical"], app.window.party.page
     item, buyer = min(game.shipped.items, key=lambda each: each.price or 999), texts(page.list)[0]
-    had = party_purses.money(app.stored(buyer), game)
+    had = purses.money(app.stored(buyer), game)
     click(page, "Buy…")
     write(dialog(app.window).catalogue.search, item.name)
-    assert party_purses.money(app.stored(buyer), game) == had - item.price
+    assert purses.money(app.stored(buyer), game) == had - item.price
     assert item.name in [each.name for each in app.stored(buyer).sheets[game.id].gear]
 
 

@@ -5,10 +5,11 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from rolecall.gamekit import purses
 from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.gamekit.conditions import Condition
 from rolecall.library import characters
-from rolecall.library.party import party_actions, party_purses
+from rolecall.library.party import party_actions
 from rolecall.structs import replace
 from tests.games import GAMES
 from tests.gui.interact import LEFT, Key, activate, click, click_cell, click_item, control, dialog, press
@@ -150,7 +151,7 @@ def test_buying_is_one_click_and_typing(app, who):
         press(search, Key.Key_Return)
 
     assert player.clicks("Buy…", type_its_name) == 1
-    assert party_purses.money(app.stored(player.name), player.game) == 5000 - offer.price
+    assert purses.money(app.stored(player.name), player.game) == 5000 - offer.price
     assert offer.entry.name in [each.name for each in player.game.party.possessions(player.sheet())]
 
 

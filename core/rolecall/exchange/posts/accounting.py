@@ -57,6 +57,8 @@ def _is_harmless(
     if _AFTER.match(after) or _JOINED.fullmatch(found[0]) or NOT_DEALT.search(before):
         return True
     numbers = numbers_in(found[0])
+    if after.startswith("]") and re.search(r"\[[A-Za-z ]+ $", before):  # a rating, as in "[Spy 4]"
+        return True
     if before.endswith("(") and after.startswith(")"):  # a rating, or the working of a roll
         is_rating = len(numbers) == 1 and numbers[0] < 10 and before[-3:-1].rstrip().isalpha()
         return is_rating or any(sum(numbers) == each.total for each in rolls)

@@ -34,12 +34,12 @@ _LINK = (
     r"(?:an? )?)?"
 )
 _ROLLED = re.compile(
-    rf"(?i)\b(?:roll(?:ed|s)|nat(?:ural)?) (?:an? )?(?:nat(?:ural)? )?{_RESULT}"
+    rf"(?i)\b(?:roll(?:ed|s)|nat(?:ural)?|got(?= an? ))(?: an?)? (?:nat(?:ural)? )?{_RESULT}"
     r"(?:,? (?:for|on|to) (?:my |the |his |her |their )?(?P<label>[a-z]+(?: (?!and\b)[a-z]+)?))?"
 )
 _NUMBER_FIRST = re.compile(
     rf"(?i)(?<![\w+/-])(?P<total>{_NUMBER}) (?:points? (?:of )?)?"
-    rf"(?:(?:for|on) (?:my|the) |(?=to[- ]hit|damage|dmg))(?P<label>{ROLL_WORDS})\b(?!:? ?[0-9])"
+    rf"(?:(?:for|on) (?:my |the )?|(?=to[- ]hit|damage|dmg))(?P<label>{ROLL_WORDS})\b(?!:? ?[0-9])"
 )
 _FACES_ALONE = re.compile(
     r"(?i)\b(?:gets?|got|roll(?:ed|s)?):? (?P<faces>[1-6](?:, [1-6]){1,19})(?![0-9]| ?[a-z=]|, [0-9])"

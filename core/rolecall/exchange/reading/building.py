@@ -8,6 +8,8 @@ from typing import Any
 from rolecall.errors import GameUnknown, RolecallError, error_location
 from rolecall.exchange.reading.drafts import MAX_FACTS, Draft, ParsedLine, SheetParsers, likely_games
 from rolecall.exchange.reading.readings import Doubt, Key, Reading
+from rolecall.gamekit import purses
+from rolecall.gamekit.parsing.money import is_only_money, money_in
 from rolecall.gamekit.parsing.parser import BARE, DOUBT, NOTE, Facts, ParsedFact
 from rolecall.gamekit.parsing.tokens import shortened
 from rolecall.model import Character
@@ -108,7 +110,7 @@ class _Builder:
             raise self._unknown_game(where)
         for line in draft.lines:
             self._take(line)
-        sheets = {}
+        sheets, money = {}, self._money()
         for game in self._games:
             gathered = Facts(self._facts[game], draft.exact)
             with error_location(f"{where} ({draft.name[:40]})"):
@@ -116,11 +118,15 @@ class _Builder:
             self._notes += gathered.notes
             self._doubts += [Doubt(reading.first, each) for each in gathered.doubts if not draft.exact]
             self._check_unread(game, gathered)
+        character = self._character(sheets)
+        if money and not purses.money(character, first := parsers.games[self._games[0]]):
+            character = purses.paid(character, first, money)
         return replace(
             reading,
-            character=self._character(sheets),
+            character=character,
             doubts=self._listed_doubts(),
             used=frozenset(self._used),
+            foundry_id=draft.foundry_id,
         )
 
     def _unknown_game(self, where: str) -> RolecallError:
@@ -163,6 +169,20 @@ class _Builder:
             self._notes.append(line.text)
             sentence = f"{shortened(line.text)} gives a figure a second time, and may be someone else's."
             self._doubts.append(Doubt(line.place.first, sentence))
+
+    def _money(self) -> int:
+        """Returns any money that a line of the notes says they have.
+
+        A line that says only that is dropped.
+        """
+        for text in () if self._draft.exact else self._notes:
+            if amount := money_in(text):
+                self._used.update(each.place.first for each in self._unread if each.text == text)
+                self._unread = [each for each in self._unread if each.text != text]
+                if is_only_money(text):
+                    self._notes.remove(text)
+                return amount
+        return 0
 
     def _check_unread(self, game: str, facts: Facts) -> None:
         """Adds a doubt for each line of the notes that looks as if it belonged on a sheet."""

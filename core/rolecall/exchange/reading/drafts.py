@@ -94,6 +94,7 @@ class Draft(Struct):
     name_doubt: Doubt | None = None
     used: set[int] = set()  # the lines that gave the name or a common field
     problem: RolecallError | None = None
+    foundry_id: str = ""
 
     def add(self, line: ParsedLine) -> None:
         self.lines.append(line)

@@ -38,7 +38,8 @@ def drafts(parsers: SheetParsers, text: str) -> tuple[list[Draft], list[str]]:
             found.pop(key, None)
         elif _is_actor(parsers, plain):
             try:
-                found[key] = _draft(parsers, place, _actor(plain))
+                draft = found[key] = _draft(parsers, place, _actor(plain))
+                draft.foundry_id = key if isinstance(key, str) else ""
             except RolecallError as error:
                 found[key] = Draft(place, one_line(str(plain.get("name") or "")), problem=error)
         else:

@@ -7,7 +7,7 @@ from rolecall.exchange.reading.gm_labels import secrets_as_comments
 from rolecall.text import one_line
 
 _START = re.compile(
-    r"(?i)\s*+(?:<!--.{0,400}?-->\s*+)*+"
+    r"(?i)\s*+(?:<\?xml[^<>]*+>\s*+)?(?:<!--.{0,400}?-->\s*+)*+"
     r"<(?:!doctype html|html|head|meta|body|div|p|table|h[1-6]|ul|section|article)\b"
 )
 _HIDDEN = {"style", "script", "title", "nav", "noscript", "template"}
@@ -25,6 +25,7 @@ def plain_text(markup: str) -> str:
     """Returns the page as text, with headings as banners, lists as bullets and tables in tabs."""
     page = _Page()
     # A "<" that opens no complete tag is text. Left as it is, each one would be searched to the page's end.
+    markup = re.sub(r"^\s*<\?xml[^<>]*>", "", markup)
     markup = re.sub(r"<!--(?:[^-<]|-(?!->)|<(?!!--))*+-->", "", markup)
     markup = secrets_as_comments(markup, "&lt;!--", "--&gt;")
     page.feed(re.sub(r"<(?!(?:/?[a-zA-Z]|!(?i:doctype))[^<>]*+>)", "&lt;", markup))

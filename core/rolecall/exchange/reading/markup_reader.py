@@ -28,7 +28,7 @@ _FROM_A_PDF = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]|\xad(?!$)")
 _TAG = re.compile(
     r"\[/?(?:b|i|u|s|\*|list|ul|ol|li|size|color|colour|font|quote|code|spoiler|center|left|right|indent"
-    r"|h[1-6]|hr|table|tr|td|th)(?:=[^\[\]\\]{0,80})?\]",
+    r"|h[1-6]|hr|table|tr|td|th|url)(?:=[^\[\]\\]{0,400})?\]",
     re.IGNORECASE,
 )
 _BB_HEADING = re.compile(r"(?i)(?:\[(?:center|colou?r|font)[^\]]{0,40}\])*+\[(b|u|size|h\d)[=\]]")

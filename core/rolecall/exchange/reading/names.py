@@ -37,6 +37,11 @@ _PARTS_OF_A_SHEET = re.compile(
     r"|quote|motto|story|bio|biography|details|info|information|stats|rules|treasure|loot|habitat|languages"
     r"|moves|tasks|associated tasks|alignment|gender|sex|occupation|concept|abilities)"
 )
+_KINDS = {
+    "foe": r"\b(?:bestiary|monsters|creatures|foes|enemies|opposition|opponents|villains)\b",
+    "npc": r"\b(?:npcs|non-player characters)\b",
+    "pc": r"\b(?:pcs|player characters|pre-?gens|party|crew|heroes)\b",
+}
 _COLLECTION = re.compile(
     r"\b(?:characters|npcs|pcs|monsters|creatures|foes|enemies|opposition|opponents|villains|bestiary|crew"
     r"|party|cast|roster|chapter|appendix|pre-?gens|pre-?generated|character sheet|samples?|examples?"
@@ -69,6 +74,15 @@ def is_collection_title(text: str) -> bool:
     return bool(_COLLECTION.search(fold(split_tagline(text[:200])[0])))
 
 
+def kind_under(heading: str) -> str:
+    """Returns the kind of the characters under a heading such as "Bestiary", or "" if it names none."""
+    words = fold(heading[:200])
+    found = (
+        kind for kind, pattern in _KINDS.items() if len(words.split()) <= 5 and re.search(pattern, words)
+    )
+    return next(found, "")
+
+
 def rank(line: SourceLine, above_fields: bool) -> Rank:
     """Ranks a line that holds no field. `above_fields` is set if someone's figures are directly under it."""
     name, tagline = split_tagline(line.text[:200])
@@ -81,6 +95,8 @@ def rank(line: SourceLine, above_fields: bool) -> Rank:
         return Rank.HEADING
     if _is_sentence(name) or words > 9:
         return Rank.WEAK if words <= 4 and is_title(name) and line.gap else Rank.NONE
+    if words == 1 and line.text.startswith(f"{name}, ") and tagline[:1].islower() and line.text.endswith("."):
+        return Rank.WEAK  # a description, such as "Stooped, dripping and slow."
     if line.bullet or tagline == line.text[:200] or re.match(r"An? |[\"“].*[\"”]$", name):
         return Rank.WEAK
     if line.text.startswith(f"{name}: "):

@@ -32,6 +32,7 @@ class Reading(Struct, frozen=True):
     used: frozenset[int] = frozenset()
     others_on_line: int = 0
     is_typed_sheet: bool = False
+    foundry_id: str = ""  # by which the same actor is known when they come again
 
     @property
     def key(self) -> Key:

@@ -1,6 +1,7 @@
 """Groups the statements of typed text into characters: where each begins, and what they are called."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
@@ -73,6 +74,7 @@ class _Group(Struct):
 def drafts(parsers: SheetParsers, lines: Sequence[SourceLine]) -> tuple[list[Draft], str]:
     """Returns a draft for each character, and the id of a game that is named outside any sheet, or ""."""
     found, hint = statements(parsers, unwrapped(parsers, lines))
+    found = list(_with_lone_roles_named(found))
     preamble, *groups = _groups(parsers, list(_sections(found, parsers.corrections.splits)))
     kept = _without_strays(preamble, groups, parsers.corrections.joins)
     shared = _draft(parsers, preamble) if kept and preamble.statements else None
@@ -82,7 +84,34 @@ def drafts(parsers: SheetParsers, lines: Sequence[SourceLine]) -> tuple[list[Dra
         result[0].common = shared.common | result[0].common
         for draft in result:
             draft.games = draft.games or shared.games
+    headings = [
+        (each.line.number, kind)
+        for each in found
+        if each.kind == "aside" and not (each.common or each.line.verbatim or each.line.bullet)
+        if each.rank == Rank.WEAK and (kind := names.kind_under(each.line.text))
+    ]
+    for draft, group in zip(result, kept, strict=True) if headings else ():
+        first = next((each for each in group.statements if each.kind != "aside"), group.statements[0])
+        if above := bisect_left(headings, (first.line.number, "")):
+            draft.common.setdefault("kind", headings[above - 1][1])
     return result, hint
+
+
+def _with_lone_roles_named(found: Sequence[Statement]) -> Iterator[Statement]:
+    """Takes a line such as "Goose (2)", between two notes of the same label, for someone of that name."""
+
+    def label(at: int) -> str:
+        before, colon, _ = found[at].line.text.partition(": ") if 0 <= at < len(found) else ("", "", "")
+        return before if colon and found[at].kind == "aside" else ""
+
+    for at, each in enumerate(found):
+        is_between = (
+            each.kind == "field" and not each.line.bullet and label(at - 1) and label(at - 1) == label(at + 1)
+        )
+        if is_between and (name := re.fullmatch(r"([^,;:(]{1,40}) \([0-9]\)", each.line.text)):
+            line = replace(each.line, text=name[1])
+            yield Statement("aside", ParsedLine(each.parsed.place, name[1]), line, Rank.STATED)
+        yield each
 
 
 def _sections(found: Sequence[Statement], splits: frozenset[int]) -> Iterator[_Section]:
@@ -115,7 +144,8 @@ def _with_name(section: _Section) -> _Section:
         is_attached = not any(
             each.line.gap for each in [*lead[at + 1 :], section.fields[0] if section.fields else lead[at]]
         )
-        rivals = [other for other in strong if abs(other - at) == 1 or other > at]
+        called = {each: names.split_tagline(lead[each].line.text)[0] for each in strong}
+        rivals = [each for each in strong if (each == at - 1 or each > at) and called[each] != called[at]]
         if (
             lead[at].rank < Rank.HEADING
             and rivals

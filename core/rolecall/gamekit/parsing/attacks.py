@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from rolecall.dice.notation import bounds, parse
 from rolecall.gamekit.parsing.tokens import DICE, QUOTED, damage, split, take_name
 from rolecall.structs import replace
 from rolecall.text import fold
@@ -28,6 +29,15 @@ _NAMED_DICE = re.compile(
 _NOT_AN_ATTACK = re.compile(
     r"(?i)\b(?:tests?|for|in|by|to|takes?|loses?|heals?|regenerates?|appears?|only|has|hp|hd|deals?|does"
     r"|rolls?|number|appearing|no|size|treasure|gold|loot|coins|range|duration|group|age|move|speed|uses)\b"
+)
+_HOW_MANY_TARGETS = re.compile(r" [–—-] \d?d?\d+ (?:\w+ )?targets?(?= \()")
+_DICE_FIRST = re.compile(
+    rf"(?:([+−-]\d+), )?({DICE}) (?!damage|dmg|points|ongoing|each|per)([a-z][a-z' -]{{2,30}})"
+)
+_IN_A_SENTENCE = re.compile(
+    r"\b(?:with (?:an?|its|his|her|their) (?P<weapon>[a-z]+(?: [a-z]+)?)"
+    r"|(?P<verb>bite|claw|sting|peck|kick|gore|punch|slam|honk|crush|maul|butt|stab|slash|spit)e?s)"
+    rf" for (?P<dice>{DICE}) damage"
 )
 _WORDS_FOR_DAMAGE = ("", "damage", "dmg", "dam", "for", "does", "points of damage")
 
@@ -57,11 +67,17 @@ def is_only_an_attack(text: str) -> bool:
 def attacks_in_prose(text: str) -> list[ParsedAttack]:
     """Returns the attacks in words such as `2 claws (1d3) + bite (1d6), then a CON test or Stuck`."""
     found = []
-    for each in _NAMED_DICE.finditer(text):
+    for each in _NAMED_DICE.finditer(_HOW_MANY_TARGETS.sub("", text)):
         name = re.sub(r"(?i)^(?:(?:and|or|plus|an?|with|then|has|its) )+", "", each["name"])
         if not _NOT_AN_ATTACK.search(name):
             found.append(ParsedAttack(name[0].upper() + name[1:], damage(each["dice"] or each["bare"]), ()))
     return found
+
+
+def attacks_in_a_sentence(text: str) -> str:
+    """Returns "It bites for d6 damage, or stabs with a pike for d8 damage" as "Bite d6; Pike d8"."""
+    found = _IN_A_SENTENCE.finditer(text[:500]) if " damage" in text else ()
+    return "; ".join(f"{(each['weapon'] or each['verb']).capitalize()} {each['dice']}" for each in found)
 
 
 def parse_attack(text: str) -> ParsedAttack:
@@ -87,7 +103,8 @@ def parse_attack(text: str) -> ParsedAttack:
             details.append(word)
     stripped = (each.strip(" .:–—-") for each in details)
     if dice and "d" in dice:  # a number after the dice, as in "2d4 (4)", is their average
-        stripped = (each for each in stripped if not each.isdecimal())
+        low, high = bounds(parse(dice).root)
+        stripped = (each for each in stripped if not (each.isdecimal() and low <= int(each[:9]) <= high))
     return ParsedAttack(name, dice, tuple(each for each in stripped if fold(each) not in _WORDS_FOR_DAMAGE))
 
 
@@ -109,6 +126,9 @@ def join_damage_to_attacks(attacks: Iterable[ParsedAttack]) -> list[ParsedAttack
 
 def parse_attacks(text: str) -> list[ParsedAttack]:
     """Parses a list of attacks. A lower-case item with no damage is a detail of the attack before it."""
+    if found := _DICE_FIRST.fullmatch(text):  # "+1, d6 flint spear"
+        bonus = (f"{found[1]} to hit",) if found[1] else ()
+        return [ParsedAttack(found[3].capitalize(), damage(found[2]), bonus)]
     groups: list[list[str]] = []
     for part in split(text, ";"):
         seen_damage = False

@@ -104,6 +104,10 @@ class Facts:
     def __contains__(self, key: str) -> bool:
         return key in self._values
 
+    @property
+    def keys(self) -> set[str]:
+        return set(self._values)
+
     def get(self, key: str, default: Any = None) -> Any:
         """Returns the first value with this key, or `default`."""
         return self._values[key][0] if key in self._values else default

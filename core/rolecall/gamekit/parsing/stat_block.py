@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from rolecall.errors import RolecallError
 from rolecall.fight.state import S
-from rolecall.gamekit.parsing.attacks import could_be_an_attack, is_only_an_attack
+from rolecall.gamekit.parsing.attacks import attacks_in_a_sentence, could_be_an_attack, is_only_an_attack
 from rolecall.gamekit.parsing.figure_pairs import Pair, pair_at
 from rolecall.gamekit.parsing.parser import (
     BARE_LINE,
@@ -35,6 +35,7 @@ _LEVEL = re.compile(
 _PERSONAL = re.compile(r"(?i)\b(?:an?|the|male|female)\b|[,.()]")
 # Labels whose numbers are never a game's figures.
 _HARMLESS = re.compile(r"(?i)(?:age|height|weight|page|chapter|born|year|date|version|part|room|p)\b")
+_HOW_MANY_ARE_MET = re.compile(r"(?i)(?:number|no\.?|#) (?:appearing|encountered|enc\.?):? \S+ (?:\| )?")
 _UNLIKELY_SCORE = 40
 
 
@@ -42,6 +43,7 @@ class StatBlockParser(SheetParser[S, P]):
     """Reads runs of labelled numbers and lines of attacks. A game supplies the labels and their readers."""
 
     scores: ClassVar[Collection[str]]  # the scores' codes, such as "STR"
+    attack_keys: ClassVar[frozenset[str]] = frozenset({"attack", "weapon", "no weapons"})  # of its facts
     reach_mark: ClassVar[str]  # a pattern that marks a line with no label as an attack
 
     @abstractmethod
@@ -64,12 +66,22 @@ class StatBlockParser(SheetParser[S, P]):
         reader = self.figures.get(fold(label))
         return reader(value) if reader else []
 
+    def read_beside(self, label: str, number: str) -> list[ParsedFact]:
+        """Returns the facts in a bare number in brackets after a figure, where the game knows what that
+        is.
+        """
+        return []
+
     def read_line(self, text: str) -> list[ParsedFact]:
+        if (met := _HOW_MANY_ARE_MET.match(text)) and (rest := self._read_run(text[met.end() :])):
+            return [*leftover_note("", [met[0].strip(" ,;|")]), *rest]
         if facts := self._read_identity_line(text) or self._read_run(text):
             return facts
         label, _, value = text.rpartition(" ")
         if _NUMBER_WORD.fullmatch(value) and (reader := self.figures.get(fold(label))):
             return reader(value)  # raises for a line such as `Strength twelve-ish`
+        if said := attacks_in_a_sentence(text):
+            return [*(replace(f, evidence="loose") for f in self.attacks(said)), *leftover_note("", [text])]
         if carried := _CARRIES.fullmatch(text):
             return self.readers["gear"](carried[1])
         bad_score = text[:3] in self.scores and re.match(r" (?!(?i:tests?|checks?|saves?|or)\b)", text[3:])
@@ -144,6 +156,9 @@ class StatBlockParser(SheetParser[S, P]):
             if found := [fact for fact in self._read_run(aside) if fact.evidence != "loose"]:
                 facts += found
                 continue
+            if aside.isdecimal() and (found := self.read_beside(pair.label, aside)):
+                facts += found
+                continue
             facts += leftover_note(
                 pair.label.upper() if len(pair.label) <= 3 else pair.label.title(), [aside]
             )
@@ -204,6 +219,8 @@ class StatBlockParser(SheetParser[S, P]):
             text,
         ):
             return text
+        if not self.attack_keys & facts.keys and (dice := re.search(r"(?:\S+ ){0,2}\(?\b\d*d\d+\S*", text)):
+            return dice[0]  # or the default attack would be filled in, with nothing said
         for found in self._any_figure.finditer(text):
             pair = pair_at(found[0], 0)
             try:

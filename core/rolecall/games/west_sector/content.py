@@ -85,6 +85,7 @@ class WeaponEntry(Entry, frozen=True, kw_only=True):
     damage: str = ""
     ammo: int = 0
     dex: bool = False  # a melee weapon that may attack with DEX
+    attribute: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""  # its test, if not the usual one
     twice: bool = False  # damage is rolled twice, and the higher kept
     inflicts: str = ""  # the condition that a hit leaves, for one turn or `until` that test is passed
     until: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""

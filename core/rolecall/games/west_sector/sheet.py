@@ -264,8 +264,8 @@ def damage_dice(sheet: Sheet, weapon: Weapon | None) -> str:
 
 def attack_attribute(sheet: Sheet, weapon: Weapon | None) -> str:
     """Returns the attribute that an attack tests. Where melee may use STR or DEX, it is the higher."""
-    if weapon and weapon.entry.ranged:
-        return "DEX"
+    if weapon and (weapon.entry.attribute or weapon.entry.ranged):
+        return weapon.entry.attribute or "DEX"
     nimble = (weapon and weapon.entry.dex) or any(gear.entry.melee_dex and gear.count for gear in sheet.gear)
     return "DEX" if nimble and figure(sheet, "DEX").value > figure(sheet, "STR").value else "STR"
 

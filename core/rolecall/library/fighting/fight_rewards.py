@@ -17,12 +17,13 @@ from rolecall.fight.record import FightRecord, decide_step
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, StepDice, Throw
+from rolecall.gamekit import purses
 from rolecall.gamekit.game import AnyGame
 from rolecall.journal.pages import EventKind, JournalEvent
 from rolecall.library import characters
 from rolecall.library.fighting.fight_results import Consequence
 from rolecall.library.fighting.fights import FightRow
-from rolecall.library.party import party_purses, party_wording
+from rolecall.library.party import party_wording
 from rolecall.library.party.party_holdings import PARTY, PURSE, STASH, Holdings, amount_of
 from rolecall.library.storage.transaction import Transaction
 from rolecall.model import Character
@@ -148,7 +149,7 @@ def party_events(game: AnyGame, rewards: Rewards, why: str = "") -> list[Journal
     """Returns the journal's events for what goes to the party's purse and stash."""
     events = []
     if rewards.purse:
-        what = f"got {rewards.purse:,} {party_purses.currency(game)}"
+        what = f"got {rewards.purse:,} {purses.currency(game)}"
         events.append(JournalEvent(kind="money", who=PURSE, what=what, why=why))
     if stashed := [amount_of(each.item.name, each.count) for each in rewards.loot if each.taker == PARTY]:
         events.append(JournalEvent(kind="item", who=STASH, what=f"got {listed(stashed)}", why=why))
@@ -178,8 +179,8 @@ def _rewarded(old: Character, game: AnyGame, rewards: Rewards) -> tuple[Characte
             refusals.append(f"Does not get {share.name}. {refusal}")
     lines = game.changes(old.sheets[game.id], new.sheets[game.id])
     if new.counters != old.counters:
-        was, now = (party_purses.money(each, game) for each in (old, new))
-        lines.append(f"{party_purses.currency(game)}: {was:,} → {now:,}")
+        was, now = (purses.money(each, game) for each in (old, new))
+        lines.append(f"{purses.currency(game)}: {was:,} → {now:,}")
     return new, lines + refusals
 
 
@@ -199,8 +200,8 @@ def _shares(character: Character, game: AnyGame, rewards: Rewards) -> Iterator[_
             award = partial(on_sheet, lambda sheet: game.party.award_xp(sheet, rewards.xp))
             yield _Share("xp", "the experience", f"{rewards.xp:,} XP", award)
         if rewards.money:
-            pay = partial(party_purses.paid, game=game, amount=rewards.money)
-            yield _Share("money", "the money", f"{rewards.money:,} {party_purses.currency(game)}", pay)
+            pay = partial(purses.paid, game=game, amount=rewards.money)
+            yield _Share("money", "the money", f"{rewards.money:,} {purses.currency(game)}", pay)
     counts = Counter[Entry]()
     for loot in rewards.loot:
         if loot.taker == character.id:

@@ -4,11 +4,11 @@ Each operation is one step to undo, writes itself into the journal, and returns 
 """
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit import purses
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.party import Possession
 from rolecall.journal.pages import JournalEvent
 from rolecall.library.library import Library
-from rolecall.library.party import party_purses
 from rolecall.library.party.party_holdings import PARTY, PURSE, STASH, amount_of, changing
 from rolecall.model import Goods
 
@@ -82,7 +82,7 @@ def remove_from_stash(
         if proceeds:
             game = library.games.get(goods.game) or library.games[holdings.campaign.games[0]]
             holdings.pay(PARTY, game, proceeds)
-            who, what = PURSE, f"got {proceeds:,} {party_purses.currency(game)} for {things}"
+            who, what = PURSE, f"got {proceeds:,} {purses.currency(game)} for {things}"
         holdings.tell(JournalEvent(kind="item", who=who, what=what, why=why))
     return holdings.summary
 
@@ -97,7 +97,7 @@ def buy(
     with changing(library, f"Buy {things}", campaign_id, payer, taker) as holdings:
         holdings.must_pay(payer, game, -cost)
         holdings.give(taker, goods)
-        what = f"bought {things} for {cost:,} {party_purses.currency(game)}"
+        what = f"bought {things} for {cost:,} {purses.currency(game)}"
         what += f", paid by {holdings.named(payer, PURSE)}" if payer != taker else ""
         who = "The party" if taker == PARTY else holdings.named(taker, STASH)
         holdings.tell(JournalEvent(kind="item", who=who, what=what, why=why))

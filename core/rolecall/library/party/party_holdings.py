@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rolecall.errors import RolecallError, RuleError
+from rolecall.gamekit import purses
 from rolecall.gamekit.game import AnyGame
 from rolecall.journal import links
 from rolecall.journal.pages import JournalEvent
 from rolecall.library import campaigns, characters, journal
 from rolecall.library.library import Library
-from rolecall.library.party import party_members, party_purses, party_wording
+from rolecall.library.party import party_members, party_wording
 from rolecall.library.storage.transaction import Transaction
 from rolecall.merge.fields import with_new_id
 from rolecall.model import Campaign, Character, Counter, Goods
@@ -81,7 +82,7 @@ class Holdings:
 
     def pay(self, holder: str, game: AnyGame, amount: int) -> None:
         """Adds `amount` of the game's currency to the holder's money. A negative amount is a charge."""
-        currency = party_purses.currency(game)
+        currency = purses.currency(game)
         if holder == PARTY:
             self.campaign = with_money(self.campaign, currency, amount) if amount else self.campaign
         elif holder != OUTSIDE:
@@ -90,13 +91,13 @@ class Holdings:
                 (
                     self.write.games[key]
                     for key in who.sheets
-                    if party_purses.currency(self.write.games[key]) == currency
+                    if purses.currency(self.write.games[key]) == currency
                 ),
                 None,
             )
             if own is None:
                 raise RuleError(f"They have no sheet for a game that uses {currency}.")
-            self.members[holder] = party_purses.paid(who, own, amount) if amount else who
+            self.members[holder] = purses.paid(who, own, amount) if amount else who
 
     def must_pay(self, holder: str, game: AnyGame, amount: int) -> None:
         """Does the same as `pay`, but a refusal names the character."""

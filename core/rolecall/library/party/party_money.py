@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rolecall.errors import RolecallError, RuleError
+from rolecall.gamekit import purses
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
 from rolecall.journal import links
 from rolecall.journal.pages import LEDGER_KINDS, EventKind, JournalEvent
 from rolecall.library import journal, roster
 from rolecall.library.library import Library
-from rolecall.library.party import party_purses, party_wording
+from rolecall.library.party import party_wording
 from rolecall.library.party.party_holdings import OUTSIDE, PARTY, PURSE, Holdings, changing
 from rolecall.library.storage import tally_log
 from rolecall.merge.cells import steps_of
@@ -68,14 +69,8 @@ def _unit_of(catalogue: Catalogue, tally: Tally) -> str:
         return ""
     holder, game_id, *_ = steps
     if holder == "counters":
-        return party_purses.CREDITS if fold(tally.name) == fold(party_purses.CREDITS) else ""
-    return (
-        "XP"
-        if tally.name == "xp"
-        else party_purses.currency(catalogue[game_id])
-        if game_id in catalogue
-        else ""
-    )
+        return purses.CREDITS if fold(tally.name) == fold(purses.CREDITS) else ""
+    return "XP" if tally.name == "xp" else purses.currency(catalogue[game_id]) if game_id in catalogue else ""
 
 
 def pay_each(
@@ -106,9 +101,7 @@ def pay_each(
 
 def sharers(catalogue: Catalogue, group: Sequence[Character], game: AnyGame) -> list[Character]:
     """Returns those of the group among whom the game's money is split: people who use that currency."""
-    alike = [
-        each for each in catalogue.values() if party_purses.currency(each) == party_purses.currency(game)
-    ]
+    alike = [each for each in catalogue.values() if purses.currency(each) == purses.currency(game)]
     return [
         who
         for who in group
@@ -137,7 +130,7 @@ def split(
             library.games, [holdings.members[key] for key in ids if key in holdings.members], game
         )
         if not group:
-            raise RolecallError(f"Nobody who is ticked takes a share of {party_purses.currency(game)}.")
+            raise RolecallError(f"Nobody who is ticked takes a share of {purses.currency(game)}.")
         if not (share := total // len(group)):
             raise RolecallError(f"{words} is too little to split between {len(group):,}.")
         holdings.must_pay(source, game, -total)
@@ -174,7 +167,7 @@ def _money(game: AnyGame, amount: int) -> str:
     """Returns the size of an amount with its currency, or raises RolecallError if it is nothing."""
     if not amount:
         raise RolecallError("Type an amount other than 0.")
-    return f"{abs(amount):,} {party_purses.currency(game)}"
+    return f"{abs(amount):,} {purses.currency(game)}"
 
 
 def _other_side(holdings: Holdings, source: str, amount: int) -> str:

@@ -1,11 +1,8 @@
 """Works out what an import would do, as a plan that can be shown and changed. `applying` carries it out."""
 
-import uuid
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
 
 from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
@@ -21,10 +18,8 @@ from rolecall.library.merging.records import (
     PACK,
     PAGE,
 )
-from rolecall.library.storage import tables
-from rolecall.library.storage.catalogue import games_of
-from rolecall.library.storage.transaction import encode, reading_back
-from rolecall.library.transfer import fight_copies, passed_gear
+from rolecall.library.storage.transaction import reading_back
+from rolecall.library.transfer import fight_copies, passed_gear, retyping
 from rolecall.library.transfer.applying import ImportPlan, StalePlan, apply_plan
 from rolecall.library.transfer.arrivals import Arrivals
 from rolecall.library.transfer.combining import Origin
@@ -151,20 +146,23 @@ class _Planner:
         pages = [journal.tidied(replace(each, campaign_id=homes[each.campaign_id])) for each in bundle.pages]
         self.arrivals.add(pages, bundle.ancestry, source.origin, whole)
         group = [replace(each, campaign_id=homes[each.campaign_id]) for each in bundle.characters]
-        if source.typed:
-            seen = Counter[str]()
-            group = [_with_content_id(each, seen) for each in group]
+        if source.document:
+            group = retyping.with_ids(group, source.document)
         untidy, group = group, [self._tidied(each) for each in watched(group)]
         if not source.typed:
             self.as_decoded |= {old.id: new for old, new in zip(untidy, group, strict=True) if old == new}
         if source.document:
             with self._library.read() as connection:
-                group = sheet_references.linked(connection, _recognised(connection, group))
+                group, choices = retyping.recognised(connection, group, source.document)
+                group = sheet_references.linked(connection, group)
             read = (each for each in source.document.readings if each.character)
             self.readings |= {
                 who.id: (len(self.homes) - 1, each) for who, each in zip(group, read, strict=True)
             }
             self.arrivals.add_typed(group)
+            for key, choice in choices.items():
+                if (each := self.arriving["character"][key]).has_news and not each.trashed:
+                    self.arrivals.put(replace(each, choice=choice))
         else:
             self.arrivals.add(group, bundle.ancestry, source.origin, whole)
         # What a player deletes from their copy is not deleted from the GM's campaign.
@@ -295,32 +293,3 @@ def _target_campaign(
     name = bundle.origins.get(key) or catalogue[games[0]].title
     same_name = (each for each in known.values() if fold(each.name) == fold(name))
     return next(same_name, None) or Campaign(name=name, games=games)
-
-
-def _with_content_id(character: Character, seen: Counter[str]) -> Character:
-    """Gives a character an id made from their content, so that a repeated import is recognised."""
-    content = encode(replace(character, id=""))
-    seen[content] += 1
-    return replace(character, id=str(uuid.uuid5(uuid.NAMESPACE_OID, f"{seen[content]}{content}")))
-
-
-def _recognised(connection: Connection, group: list[Character]) -> list[Character]:
-    """Gives a typed character the id of a stored one who is just the same, such as one from format 1."""
-    ids, names, table = {each.id for each in group}, {each.name for each in group}, tables.characters
-    query = select(table.c.id, table.c.name).where(
-        table.c.campaign_id.in_({each.campaign_id for each in group}), table.c.trashed_at.is_(None)
-    )
-    stored = {row.id: row.name for row in connection.execute(query)}
-    twins: dict[str, list[str]] = {}
-    for each in characters.load(
-        connection, [k for k, name in stored.items() if name in names and k not in ids]
-    ):
-        twins.setdefault(
-            encode(replace(sheet_references.unlinked(games_of(connection), each), id="")), []
-        ).append(each.id)
-    return [
-        replace(each, id=same.pop())
-        if twins and each.id not in stored and (same := twins.get(encode(replace(each, id=""))))
-        else each
-        for each in group
-    ]

@@ -4,9 +4,10 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
+from rolecall.gamekit import purses
 from rolecall.gamekit.party import Offer
 from rolecall.library.library import Library
-from rolecall.library.party import party_actions, party_gear, party_purses
+from rolecall.library.party import party_actions, party_gear
 from rolecall.model import Character
 from rolecall.packs.entries import Entry
 from rolecall_gui.games.sheet.host import EditCharacter
@@ -37,7 +38,7 @@ class ProgressCard(Card):
         self.xp.setFixedWidth(scaled(62))
         self._tick = button(tr("Confirm"), self._confirm)
         self._level_up = button(tr("Level up…"), lambda: self.level_wanted.emit(), "act")
-        self.money = BalanceField(party_purses.currency(view.game))
+        self.money = BalanceField(purses.currency(view.game))
         self.money.adjusted.connect(self._pay)
         self._buy = button(tr("Buy…"), self._ask_what_to_buy)
         self._purse = holder(row(label(self.money.accessibleName(), "muted"), self.money, self._buy, gap=6))
@@ -61,7 +62,7 @@ class ProgressCard(Card):
             control.setAccessibleName(control.text() or control.accessibleName())
             control.setVisible(bool(words))
         self._growth.setVisible(bool(self._next.words or self._next.is_due))
-        self.money.show_value(party_purses.money(character, game))
+        self.money.show_value(purses.money(character, game))
         self._purse.setVisible(character.kind != "foe" or self.money.value() != 0)
         self.setVisible(game.has_levels or not (self._purse.isHidden() and self._growth.isHidden()))
         self._buy.setVisible(bool(self._prices()))
@@ -78,7 +79,7 @@ class ProgressCard(Card):
 
     def _pay(self, amount: int) -> None:
         words = tr("{}: ") + self.money.accessibleName()
-        self._edit(words, lambda old: party_purses.paid(old, self._game, amount))
+        self._edit(words, lambda old: purses.paid(old, self._game, amount))
 
     def _prices(self) -> dict[Entry, Offer]:
         return {e.entry: e for e in self._game.party.shop(self._view.rules.content) if e.price is not None}

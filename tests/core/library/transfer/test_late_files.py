@@ -10,6 +10,7 @@ import pytest
 from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Amend, Begin, EndTurn, Entrant, Finish, Narrate
 from rolecall.fight.record import set_up
+from rolecall.gamekit import purses
 from rolecall.gamekit.actions import Hurt
 from rolecall.games.west_sector.content import ArmourEntry, GearEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Gear
@@ -19,7 +20,7 @@ from rolecall.library.fighting import fights
 from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
 from rolecall.library.merging import questions
-from rolecall.library.party import party_gear, party_money, party_purses
+from rolecall.library.party import party_gear, party_money
 from rolecall.library.party.party_holdings import PARTY
 from rolecall.library.safety.pending_edits import save_edit
 from rolecall.library.transfer import exporting, importing
@@ -88,11 +89,11 @@ def laptop(gm, table):
 
 
 def credits(library):
-    return party_purses.money(stored(library), WEST)
+    return purses.money(stored(library), WEST)
 
 
 def by_hand(library, amount):
-    characters.edit(library, ["hero"], "Edit", lambda old: party_purses.paid(old, WEST, amount))
+    characters.edit(library, ["hero"], "Edit", lambda old: purses.paid(old, WEST, amount))
 
 
 def award(library, amount, why=""):

@@ -17,12 +17,13 @@ import pytest
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import write_bundle
+from rolecall.gamekit import purses
 from rolecall.games.west_sector.content import WeaponEntry
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal
 from rolecall.library.library import Library
 from rolecall.library.merging import questions
-from rolecall.library.party import party_actions, party_gear, party_money, party_purses
+from rolecall.library.party import party_actions, party_gear, party_money
 from rolecall.library.party.party_holdings import OUTSIDE, PARTY
 from rolecall.library.safety import backups
 from rolecall.library.safety.pending_edits import save_edit
@@ -81,8 +82,8 @@ class Table:
         things = Counter()
         for each in (*carried, *home.stash):
             things[each.name.split()[0]] += each.count
-        money = home.in_purse(party_purses.currency(self.game)) + sum(
-            party_purses.money(each, self.game) for each in group
+        money = home.in_purse(purses.currency(self.game)) + sum(
+            purses.money(each, self.game) for each in group
         )
         return money, {name: things[name] for name in THINGS}
 
@@ -95,7 +96,7 @@ class Table:
 
     def pay_by_hand(self, library, who):
         amount = self.chance.choice((-10, 10, -3))
-        characters.edit(library, [who], "Edit", lambda old: party_purses.paid(old, self.game, amount))
+        characters.edit(library, [who], "Edit", lambda old: purses.paid(old, self.game, amount))
         self.money += amount
 
     def award(self, library, who):

@@ -8,7 +8,7 @@ from rolecall.gamekit.ability_field import read_abilities
 from rolecall.gamekit.condition_field import read_conditions
 from rolecall.gamekit.parsing.attacks import is_only_an_attack, parse_attacks
 from rolecall.gamekit.parsing.hit_points import HP_READERS
-from rolecall.gamekit.parsing.parser import Evidence, Facts, ParsedFact, TypedField
+from rolecall.gamekit.parsing.parser import Evidence, Facts, ParsedFact, TypedField, doubt
 from rolecall.gamekit.parsing.stat_block import StatBlockParser
 from rolecall.gamekit.parsing.tokens import (
     GEAR_LABELS,
@@ -21,6 +21,7 @@ from rolecall.gamekit.parsing.tokens import (
     phrase,
     phrases,
     read_count,
+    shortened,
     split,
     take_name,
     typed_name,
@@ -99,7 +100,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             **dict.fromkeys(("attack", "attacks", "weapon", "weapons"), self.attacks),
             **dict.fromkeys((*GEAR_LABELS, "armour", "armor"), self._read_gear),
             **dict.fromkeys(("damage", "dmg", "damage bonus"), self._read_damage),
-            **dict.fromkeys(("race/class", "race and class", "race & class"), self._read_identity_line),
+            **dict.fromkeys(("race/class", "race and class", "race & class"), self._read_race_and_class),
             **dict.fromkeys(("att", "atk", "attack chance", "to hit"), self.attacks),
             "form": lambda text: [self._form(unquote(name)) for name in split(text)],
             "shrinks": lambda text: [ParsedFact("shrinks", [code.upper() for code in split(text)])],
@@ -160,6 +161,17 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         if not (own_skill and fold(label) in self._counts) and (facts := super().read_pair(label, value)):
             return facts
         return [replace(fact, evidence="loose") for fact in _figure(label, value)] if own_skill else []
+
+    def _read_race_and_class(self, text: str) -> list[ParsedFact]:
+        """Reads as much as it knows, and doubts the rest."""
+        if facts := self._read_identity_line(text):
+            return facts
+        indexes = (self._races, self._classes, self._forms)
+        unknown = [word for word in text.split() if not any(each.get(word) for each in indexes)]
+        known = self._read_identity_line(" ".join(word for word in text.split() if word not in unknown))
+        rest = " ".join(unknown)
+        sentence = f"{shortened(rest)} is no race or class that is known, and is only a note."
+        return [*known, *leftover_note("Race and class", [text]), doubt(sentence)]
 
     def _read_money(self, text: str) -> list[ParsedFact]:
         return (

@@ -119,7 +119,7 @@ class RolesParser(SheetParser[Sheet, Content]):
 
     def _read_item(self, item: TypedRole, in_list: bool, labelled: bool = False) -> list[ParsedFact]:
         """Reads one item of a list. Text `labelled` as roles is read less strictly."""
-        aside = re.fullmatch(rf"({ASIDES})(?:: ?(.+))?", item.name)
+        aside = re.fullmatch(rf"({ASIDES})(?: ?[x×] ?\d+)?(?:: ?(.+))?", item.name)
         if aside and (aside[2] or in_list or not labelled):
             return _aside(f"{item.name} ({item.dice}) {item.note}".strip() if item.dice else item.name)
         if not item.dice:
@@ -211,7 +211,8 @@ class RolesParser(SheetParser[Sheet, Content]):
 
     def unused_figure(self, text: str, facts: Facts) -> str:
         found = RATING.search(text)
-        if found and 0 < int(found["dice"]) <= 12:
+        is_about_rules = role_lists.is_prose(text) and not re.search(r"(?i)\b(?:s?he|her|his|they)\b", text)
+        if found and not is_about_rules and 0 < int(found["dice"]) <= 12:
             return " ".join(text[: found.end()][-60:].split()[-4:])
         return text if re.fullmatch(r"[1-6]", text) else ""
 

@@ -29,6 +29,12 @@ _DICE_LAST = re.compile(
     rf"{_NAME}(?: ?[:=] ?| [–—-] | ?\.{{3,}}+ ?| ){_DICE}(?P<note>(?: [–—(-]|:).*|\.?)", re.IGNORECASE
 )
 _JOINT = re.compile(r" ?(?:[,;/&|·•.+] ?)++(?:and )?| and | (?=[^\W\d_]|[\"“])")
+_SPEAKS_OF_ROLES = re.compile(
+    r"^(?:I|If|When|You|We|Suppose|Say)(?: [a-z']+){2}[^:(]{0,120}[(\[]\d"
+    r"|\b(?:such as|for example,?|e\.g\.,?) [A-Z][^:(]{0,60}[(\[]\d"
+    r"|\d[)\]] (?:is|are|was|were|has|gets|attacks|rolls|beats|fights|meets|vs\.?|versus|against) "
+    r"[^(]{0,40}[(\[]\d"
+)
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})[.!?] (?=[A-Z\"“])")
 
 
@@ -45,8 +51,15 @@ class TypedRole(Struct, frozen=True):
     doubt: str = ""
 
 
+def is_prose(text: str) -> bool:
+    """Whether a line only speaks of roles, as in "If you play a Chef (3), you own a ladle"."""
+    return bool(_SPEAKS_OF_ROLES.search(text[:2_000]))
+
+
 def cut(text: str, labelled: bool) -> list[TypedRole]:
     """Returns the items of a line. Unless it is `labelled` as roles, a line that lists none gives none."""
+    if not labelled and is_prose(text):
+        return []
     first = _DICE_FIRST.fullmatch(text)
     ratings = list(RATING.finditer(masked(text)))
     if ratings and ratings[0].start() and not (first and ":" in first["mark"]):
@@ -120,16 +133,18 @@ def _around_ratings(text: str, ratings: list[re.Match[str]], labelled: bool) -> 
                 rating["flags"] or "",
                 rating["sides"] or "",
                 True,
-                _doubt(name, in_comma_list),
+                _doubt(name, in_comma_list, text[:start].endswith("; ") and "), " in text),
             )
         )
     return items + [_without_brackets(each) for each in split(text[ends[-1] + more.end() :] if more else "")]
 
 
-def _doubt(name: str, in_comma_list: bool) -> str:
+def _doubt(name: str, in_comma_list: bool, is_set_apart: bool) -> str:
     """Returns a doubt about a role's name that could be two items or a sentence, or ""."""
     if in_comma_list and re.search(r", [A-Z][^,]*$", name) and '"' not in name:
         return f"{shortened(name)} is read as one role, and may be two things."
+    if is_set_apart and re.match(r"[^:\"]{1,30}: [A-Z]", name):
+        return f"{shortened(name)} is read as a role, and may be only a note."
     if len(name.split()) > 4 and re.match(r"(?:S?[Hh]e|They|It|When|If|His|Her|In|See|This)\b", name):
         return f"{shortened(name)} is read as a role, and may be only a sentence."
     return ""

@@ -36,9 +36,10 @@ def fields(actor: FoundryActor) -> list[tuple[str, str]] | None:
             path: value for path, value in item.payload.items() if _UNREMARKABLE.get(path) != value
         }
     found = [*_hit_points(actor), *_damage_dice(actor)]
+    armed = dict(found).get("armed damage", "")
     found += [(label, payload.pop(path)) for path, label in _LABELS.items() if path in payload]
     found = [(label, quote(value) if label == "Class" else value) for label, value in found]
-    found += [("Attack", _attack(actor, item)) for item in actor.take("creature-attack", "weapon")]
+    found += [("Attack", _attack(actor, item, armed)) for item in actor.take("creature-attack", "weapon")]
     found += _armour(actor.take("armour"))
     found += [("Gear", _gear(item)) for item in actor.take("equipment")]
     return found + [("Features", _feature(item)) for item in actor.take("ability", "magic")]
@@ -83,7 +84,7 @@ def _dice(actor: FoundryActor, what: str, text: str) -> str:
         return ""
 
 
-def _attack(actor: FoundryActor, item: FoundryActor) -> str:
+def _attack(actor: FoundryActor, item: FoundryActor, armed: str) -> str:
     payload = item.payload
     kind, test = payload.pop("kind", ""), _CODES.get(payload.pop("attribute", ""), "")
     if reach := _REACHES.get(re.sub(r"[ _-]", "", fold(payload.get("range", ""))), ""):
@@ -92,12 +93,16 @@ def _attack(actor: FoundryActor, item: FoundryActor) -> str:
         reach = "ranged"
     details = [reach, "unarmed" if kind == "unarmed" else ""]
     if item.type == "weapon":
-        details.append("STR or DEX" if test == "DEX" and not reach else "")
+        usual = "STR" if reach in ("", "Close") else "DEX"
+        details.append(f"tests {test}" if test not in ("", usual) else "")
     else:
         targets = payload.pop("targetQuantity", "1")
         details += [f"defended with {test}" if test else "", "" if targets == "1" else f"{targets} targets"]
     if dice := _dice(actor, f"The damage of {shortened(item.name)}", payload.get("damage", "")):
         del payload["damage"]
+    if payload.get("size") == "large" and (dice or armed):
+        dice = f"{dice or armed}+d4"
+        del payload["size"]
     return f"{Phrase(item.name, details=tuple(details))} {dice}".strip()
 
 

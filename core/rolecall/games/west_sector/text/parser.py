@@ -112,6 +112,10 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             return _armour_points(points[1])
         return super().read_line(text)
 
+    def read_beside(self, label: str, number: str) -> list[ParsedFact]:
+        """Reads the 14 of "HD 3 (14)" as hit points."""
+        return self.figures["hp"](number) if fold(label) in black_hack.HIT_DICE_LABELS and int(number) else []
+
     def continues(self, wrap: LineBreak) -> Likelihood:
         return "yes" if black_hack.attack_line_continues(wrap) else super().continues(wrap)
 

@@ -16,6 +16,7 @@ _EVERYONE = ("all targets", "everyone targets", "every targets")
 _WORDS: dict[str, dict[str, Any]] = {
     **{fold(reach): {"reach": reach} for reach in RANGES},
     **{f"until {fold(code)}": {"until": code} for code in ATTRIBUTES},
+    **{f"tests {fold(code)}": {"attribute": code} for code in ATTRIBUTES},
     "melee": {"reach": "Close"},
     "far away": {"reach": "Faraway"},
     "str or dex": {"dex": True},
@@ -73,7 +74,7 @@ def _weapon(
 ) -> Weapon:
     entry = entry or WeaponEntry(name=typed.name)
     if facts.exact:
-        entry = replace(entry, ammo=0, dex=False, twice=False, inflicts="", until="")
+        entry = replace(entry, ammo=0, attribute="", dex=False, twice=False, inflicts="", until="")
     left = None
     for detail in typed.details:
         word = fold(detail)

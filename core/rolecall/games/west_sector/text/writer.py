@@ -79,6 +79,7 @@ def _weapon(sheet: Sheet, weapon: Weapon) -> str:
         entry.reach if entry.ranged else "melee",
         f"ammo {ammo}" if entry.ammo else "",
         "STR or DEX" if entry.dex else "",
+        f"tests {entry.attribute}" if entry.attribute else "",
         "damage rolled twice" if entry.twice else "",
         f"inflicts {quote(entry.inflicts)}" if entry.inflicts else "",
         f"until {entry.until}" if entry.until else "",
