@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import TypeVar
 
-# Letters that people type without their stroke, and that Unicode does not decompose.
 T = TypeVar("T")
+# Letters that people type without their stroke, and that Unicode does not decompose.
 _PLAIN = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | {"’": "'", "‘": "'", "–": "-", "−": "-"}

@@ -2,8 +2,8 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import ClassVar
 
 from rolecall.errors import RolecallError
@@ -118,7 +118,7 @@ class StatBlockParser(SheetParser[S, P]):
         skipped, hidden, at, pairs = [], "", 0, 0
         while at < len(text):
             pair = pair_at(text, at)
-            if pair and (found := self.read_pair(pair.label, pair.value)):
+            if pair and (found := self._read_pair_once(pair.label, pair.value)):
                 facts += found + self._read_asides(pair)
                 at, pairs = pair.end, pairs + 1
             elif pair and not facts and pair.label.isupper() and len(pair.label) <= 3:
@@ -136,6 +136,11 @@ class StatBlockParser(SheetParser[S, P]):
                 facts += self._read_remainder(rest) or _unread(rest)
                 at = end
         return facts + [fact for each in skipped for fact in _unread(each)] if facts else []
+
+    @cached_property
+    def _read_pair_once(self) -> Callable[[str, str], list[ParsedFact]]:
+        """A long roster has the same few thousand pairs over and over."""
+        return lru_cache(maxsize=20_000)(self.read_pair)
 
     @cached_property
     def _label_pattern(self) -> str:

@@ -28,6 +28,7 @@ _FOE_FIGURES = {LESSER_FEAT: 40, GREAT_FEAT: 10, "STR": 10}
 _ZERO = Figure()
 
 _Derived = tuple[Figure, bool]  # a figure, and whether it rests on a stand-in
+_latest: list[tuple[Sheet | None, dict[str, _Derived]]] = [(None, {})]  # replaced whole, for threads' sake
 
 
 def figure(sheet: Sheet, name: str) -> Figure:
@@ -46,8 +47,14 @@ def unbounded_figure(sheet: Sheet, name: str) -> Figure:
 
 
 def _derive(sheet: Sheet, name: str) -> _Derived:
-    total, stand_in = _unbounded(sheet, name)
-    return _bounded(sheet, name, total), stand_in
+    """Remembers the figures of the latest sheet, since fifty skills rest on the same nine scores."""
+    latest, known = _latest[0]
+    if latest is not sheet:
+        _latest[0] = sheet, (known := {})
+    if (found := known.get(name)) is None:
+        total, stand_in = _unbounded(sheet, name)
+        found = known[name] = _bounded(sheet, name, total), stand_in
+    return found
 
 
 def _unbounded(sheet: Sheet, name: str) -> _Derived:

@@ -43,14 +43,13 @@ from rolecall.games.encounter_critical.content import (
     Mutation,
     Race,
 )
-from rolecall.games.encounter_critical.figures import PORTRAIT_XP
+from rolecall.games.encounter_critical.figures import MAX_LEVEL, PORTRAIT_XP
 from rolecall.games.encounter_critical.sheet import Career, Gear, Mutated, Sheet
 from rolecall.games.encounter_critical.text import sheet_builder, writer
 from rolecall.games.encounter_critical.text.sheet_builder import FIGURE
 from rolecall.structs import replace
 from rolecall.text import fold
 
-_MAX_LEVEL = 999
 _SHORT_FORMS = {
     **dict.fromkeys(("adapt", "adaptability"), "ADA"),
     **dict.fromkeys(("lead", "ldr"), "LEA"),
@@ -287,7 +286,7 @@ def _percentage(text: str) -> str:
 
 
 def _level(text: str) -> int:
-    return number("Level", text, 1, _MAX_LEVEL)
+    return number("Level", text, 1, MAX_LEVEL)
 
 
 def _credits(text: str) -> list[ParsedFact]:
