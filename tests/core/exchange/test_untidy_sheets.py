@@ -96,6 +96,7 @@ def test_it_is_read_rightly_with_no_doubt(text, expected):
     ("text", "doubted"),
     [
         ("Mud Worm\n\nHit Dice: 6\nNotes: Grip (1d6). It hates salt.", "Grip (1d6)"),
+        ("Bog Owl - Hoots. Clichés: Swooper (3), Loud (2)", "may be a foe"),
         ("Joan Hale\nReeve (4), Boxer (3); Porters: The Dock Lads (3)", "Porters"),
         (f"Name: Gudrun\nRace and class: Cave Dwelling Amazon Warrior\n{CRITICAL_SCORES}", "Dwelling"),
     ],

@@ -6,19 +6,13 @@ import re
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
+from rolecall.exchange.markup import without_markdown, without_markup
 from rolecall.exchange.markup_writer import BREAKER
 from rolecall.text import one_line, printable
 
 MAX_LENGTH = 500_000  # characters in one paste
 MAX_LINE = 20_000
 
-_BB_NAMES = (
-    r"b|i|u|s|\*|list|ul|ol|li|size|colou?r|font|code|icode|center|left|right|indent|hr|table|tr|td|th|url"
-    r"|ooc|ic|smaller|bigger|sub|sup|tt|h[1-6]|user|mention|fieldset|dice|roll\w?|spoiler|sblock|private"
-)
-_TAG = re.compile(
-    rf"\[/?(?:{_BB_NAMES})(?:[= ][^\[\]]{{0,200}})?\]|</?[a-z][a-z0-9]{{0,11}}(?: [^<>]{{0,300}})?/?>", re.I
-)
 _BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|div|li|tr)>")
 _UNRENDERED = re.compile(
     r"(?i)\[(dice|roll\w?)(?:=[^\]]{0,80})?\][-+\dd%khl ]{1,40}\[/\1\]|\[img\].{0,500}?\[/img\]"
@@ -28,9 +22,10 @@ _SECRET = re.compile(r"(?i)\[(/?)(?:spoiler|sblock|private|ooc)(?:[= ][^\]]{0,20
 _ASIDE = re.compile(
     r"(?i)[(\[ ]*(?:ooc\b|out of character|private\b|secret\b.{0,20}:|spoiler\b|pm to|\(\(|//)"
 )
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_STARRED_NUMBER = re.compile(r"\*{1,3}(-?[0-9]{1,6})\*{1,3}(?![0-9(])")
-_EMPHASIS = re.compile(r"\*{2,}|__|~~|`|\|\||(?<![\w)])[*_](?=\S)|(?<=\S)[*_](?![\w(])|^#{1,6} |^-# ")
+_STARRED_NUMBER = re.compile(
+    r"(?<=[^\s*])(\*{2,3}-?[0-9]{1,6}\*{2,3})(?![0-9(])"
+)  # a bot's total, with no space
+_CHAT_MARKS = re.compile(r"(?<!\\)\|\||^#{1,6} |^-# ")
 _SPOKEN = re.compile(r"(\[i\]|<i>|\*|)“(.*)”(?:\[/i\]|</i>|\*|)")
 _ODD = str.maketrans({"−": "-", "\ufeff": "", BREAKER: "", "\u200e": "", "\u200f": "", "\u2060": ""})
 
@@ -51,7 +46,9 @@ class PastedLine(Struct, frozen=True):
         if not (found := _SPOKEN.fullmatch(self.raw.strip())):
             return None
         words = found[2].replace(BREAKER, "")
-        return {"<i>": html.unescape(words), "*": _ESCAPE.sub(r"\1", words)}.get(found[1], words)
+        if found[1] == "*":  # for a chat, which has escapes and no entities
+            return without_markdown(re.sub(r"(\\.)|&", lambda each: each[1] or r"\&", words))
+        return html.unescape(words) if found[1] == "<i>" else words
 
 
 def pasted_lines(text: str) -> list[PastedLine]:
@@ -67,24 +64,21 @@ def pasted_lines(text: str) -> list[PastedLine]:
         if len(raw) > MAX_LINE:
             raise RolecallError(f"Line {number + 1} is longer than {MAX_LINE:,} characters.")
         if not depth and PastedLine(raw, "").spoken is not None:
-            lines.append(PastedLine(raw, without_markup(raw), secret))
+            lines.append(PastedLine(raw, _plain(raw), secret))
             continue
         own, depth = _outside_quotes(raw, depth if number <= last_close else 0)
         marks = list(_SECRET.finditer(own))
         was_secret = secret
         for mark in marks:
             secret = secret if mark[1] is None else not mark[1]
-        plain = "" if re.match(r"\s*(?:>|&gt;)", own) else without_markup(own)
+        plain = "" if re.match(r"\s*(?:>|&gt;)", own) else _plain(own)
         lines.append(PastedLine(raw, plain, bool(was_secret or marks or _ASIDE.match(plain))))
     return lines
 
 
-def without_markup(raw: str) -> str:
-    """Returns one line without BBCode, HTML or Markdown."""
-    text = _TAG.sub("", re.sub(r"(?i)\[/t[dh]\]|</t[dh]>", " ", _UNRENDERED.sub(" ", raw)))
-    pieces = _ESCAPE.split(text)
-    pieces[::2] = [_EMPHASIS.sub("", _STARRED_NUMBER.sub(r" \1 ", piece)) for piece in pieces[::2]]
-    return one_line(html.unescape("".join(pieces)).translate(_ODD))
+def _plain(raw: str) -> str:
+    text = _STARRED_NUMBER.sub(r" \1 ", _CHAT_MARKS.sub("", _UNRENDERED.sub(" ", raw)))
+    return one_line(without_markup(text).translate(_ODD))
 
 
 def _outside_quotes(raw: str, depth: int) -> tuple[str, int]:

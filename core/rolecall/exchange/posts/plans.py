@@ -18,7 +18,7 @@ _AIMING = re.compile(
 )
 _NEGATED = re.compile(
     r"\b(?:(?:don|doesn|won|can|didn) t|instead of|rather than|no longer|drops?|holsters?|sheathes?"
-    r"|stows?|not|never mind|puts? away|had it with|gives? up on|done with)(?: \w+){1,3}"
+    r"|stows?|(?<!if )not|never mind|puts? away|had it with|gives? up on|done with)(?: \w+){1,3}"
 )
 
 
@@ -138,6 +138,8 @@ def with_purposes(rolls: Sequence[PostedRoll], slots: Sequence[Slot]) -> tuple[P
     for by_dice in (False, True):
         for place, roll in enumerate(found):
             named = [] if roll.purpose else _named_slots(roll, slots)
+            if not named and any(has(plain(roll.label), word) for word in ("attack", "damage")):
+                continue  # it is for a move that is yet to be picked
             if by_dice and not (roll.purpose or named) and roll.dice:
                 named = _slots_by_dice(found, place, [slot for slot in slots if slot.usual])
             elif by_dice and not (roll.purpose or roll.label) and all(each.purpose for each in found[1:]):

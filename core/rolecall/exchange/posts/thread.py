@@ -106,7 +106,11 @@ def split_thread(lines: Sequence[ReadLine], cast: Cast) -> list[RawPost]:
                 line = replace(line, prose=line.prose.removeprefix(named[1].strip()).strip(" 🎲"))
             elif roller := next((roll.who for roll in line.rolls if roll.who), ""):
                 _follow_roller(posts, roller, cast.poster(roller))
-            elif (who := cast.subject(text)) and who != post.who and _opens_post(lines, number, post, cast):
+            elif (
+                (who := _subject(text, post, cast))
+                and who != post.who
+                and _opens_post(lines, number, post, cast)
+            ):
                 if post.from_forum and post.who:
                     posts.append(RawPost(who, doubts=["No author's name opens this post. Is it theirs?"]))
                 else:
@@ -117,6 +121,12 @@ def split_thread(lines: Sequence[ReadLine], cast: Cast) -> list[RawPost]:
                         )
         posts[-1].lines.append(line)
     return posts
+
+
+def _subject(text: str, post: RawPost, cast: Cast) -> int:
+    """Returns whom a line is about. In a post that is nobody's yet, an apology may come first."""
+    sentences = [text] if post.who or post.has_rolls else re.split(r"(?<=[a-z][.!?]) ", text, maxsplit=2)
+    return next(filter(None, map(cast.subject, sentences)), 0)
 
 
 def _author(line: ReadLine, following: list[str], cast: Cast) -> str | None:

@@ -119,6 +119,9 @@ class _Builder:
             self._doubts += [Doubt(reading.first, each) for each in gathered.doubts if not draft.exact]
             self._check_unread(game, gathered)
         character = self._character(sheets)
+        is_guessed = character.kind == "pc" and not (draft.exact or {"kind", "player"} & draft.common.keys())
+        if is_guessed and any(parsers.by_game[game].may_be_foe(sheet) for game, sheet in sheets.items()):
+            self._doubts.append(Doubt(reading.first, "This is read as a player character, and may be a foe."))
         if money and not purses.money(character, first := parsers.games[self._games[0]]):
             character = purses.paid(character, first, money)
         return replace(

@@ -24,6 +24,8 @@ from rolecall.text import counted, listed
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _MAX_LINES = 1_000_000
+_MAX_LOOSE_LINES = 50_000  # outside tables, besides those of sheets that state their kind, as ours do
+_MOST_OF_A_SHEET = 200  # lines
 _SAMPLE = 20_000  # characters that are enough to tell a table from text
 
 
@@ -109,6 +111,11 @@ def _drafts(parsers: SheetParsers, text: str) -> tuple[list[Draft], list[str], s
 def _read_text(parsers: SheetParsers, lines: list[str], is_own: bool) -> tuple[list[Draft], list[str], str]:
     """Reads the tables in the text, and then the sheets between them."""
     drafts: list[Draft] = []
+    loose = sum(bool(line.strip()) and "\t" not in line and "|" not in line for line in lines)
+    if loose > _MAX_LOOSE_LINES + _MOST_OF_A_SHEET * sum("Kind:" in line for line in lines):
+        raise RolecallError(
+            f"{parsers.name} has over {_MAX_LOOSE_LINES:,} lines of text. Import it in parts."
+        )
     private = GmPassages(parsers, lines, is_own)
     lines = private.without_marked()
     for roster in [] if is_own else list(text_tables.rosters(parsers, lines)):

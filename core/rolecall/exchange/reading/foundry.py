@@ -1,18 +1,18 @@
 """Reads Foundry VTT actors from JSON: a single actor, an array of them, or one on each line."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from rolecall.errors import RolecallError
+from rolecall.exchange.markup import without_html
 from rolecall.exchange.reading.drafts import Draft, SheetParsers, SourcePlace
 from rolecall.exchange.reading.gm_labels import is_gm_label, secrets_as_comments, split_cell
 from rolecall.exchange.reading.readings import Doubt
 from rolecall.gamekit.parsing.parser import FoundryActor
 from rolecall.structs import replace
-from rolecall.text import counted, fold, listed, one_line, printable
+from rolecall.text import counted, fold, listed, one_line
 
 _PROSE_FIELDS = {"description", "notes", "biography"}
 _GM_FIELDS = {"gm", "dm", "private"}  # besides those that are named like a label, as `gmNotes` is
@@ -143,10 +143,7 @@ def _plain_text(markup: str) -> str:
         r"@\w{1,20}\[[^\[\]]{0,200}\]\{([^{}]{0,200})\}|\[\[/\w{1,10} ([^\[\]]{0,80})\]\]", r"\1\2", markup
     )  # links and rolls
     text = re.sub(r"(?i)<br ?/?>|</(?:p|div|li|h\d|tr)>", "\n", secrets_as_comments(markup))
-    text = re.sub(
-        r"&#?\w{1,12};", lambda code: html.unescape(code[0]), re.sub(r"</?[a-zA-Z][^<>]*+>", "", text)
-    )
-    return "\n".join(filter(None, map(one_line, printable(text).split("\n"))))
+    return "\n".join(filter(None, map(one_line, without_html(text).split("\n"))))
 
 
 def _draft(parsers: SheetParsers, place: SourcePlace, actor: FoundryActor) -> Draft:

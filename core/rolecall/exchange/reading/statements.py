@@ -1,4 +1,10 @@
-"""Sorts the lines of typed text into names, fields and asides, without yet saying whose they are."""
+"""Sorts the lines of typed text into names, fields and asides, without yet saying whose they are.
+
+1. `_Reader.read` sets apart what needs no guessing: quoted notes, and the headings that Rolecall writes.
+2. `_clauses` cuts any other line at each label: `Name: Kara, Class: Soldier` is two clauses.
+3. `_Reader._read_clause` takes a clause as a labelled field, an item of a list, a one-liner or a plain line.
+4. `_rank_asides` marks what could be a name, as `Thug 2` could above `HD 1`.
+"""
 
 import re
 from collections import Counter
@@ -27,6 +33,8 @@ from rolecall.progress import watched
 from rolecall.structs import replace
 from rolecall.text import fold
 
+Kind = Literal["name", "field", "aside"]
+Common = tuple[str, str] | None
 _SHORT_FIELDS = {*NAME_LABELS, "player", "class", "race", "species"}
 _PROSE = re.compile(r"(?: [^\W\d_]++){2}")
 _LABEL_INSIDE = re.compile(r"(?<=[ ,;|])((?:[^\W\d_]{1,12} ){0,2}[^\W\d_]{2,12})(:|(?= \d))")
@@ -40,11 +48,11 @@ class Statement(Struct):
     is set under a game's heading in a sheet that Rolecall wrote.
     """
 
-    kind: Literal["name", "field", "aside"]
+    kind: Kind
     parsed: ParsedLine
     line: SourceLine
     rank: Rank = Rank.NONE
-    common: tuple[str, str] | None = None
+    common: Common = None
     game: str = ""
 
 
@@ -57,13 +65,34 @@ def statements(parsers: SheetParsers, lines: Sequence[SourceLine]) -> tuple[list
     return reader.found, reader.hint
 
 
+def _clauses(parsers: SheetParsers, text: str, label: str) -> Iterator[str]:
+    """Yields `Name: Kara`, `Class: Soldier` and `Level 2` for `Name: Kara, Class: Soldier | Level 2`."""
+    start, hidden = 0, masked(text[:2_000], brackets=True) if ":" in text else ""
+    for mark in _LABEL_INSIDE.finditer(hidden):
+        words = mark[1].split(" ")
+        inner = next(filter(parsers.knows_label, (" ".join(words[n:]) for n in range(len(words)))), "")
+        at = mark.end(1) - len(inner)
+        before, is_short = hidden[start:at].rstrip(), fold(label) in _SHORT_FIELDS
+        if not inner or not before or before.endswith(":") or at < start + len(label):
+            continue
+        if fold(label) in NOTE_LABELS:  # `Notes: Shy. HP: 4`
+            is_cut = mark[2] and before[-1] in ".!?" and likely_games(parsers.read_line(text[at:]).facts)
+        elif mark[2]:  # `Gear: rope; Class: Soldier`, but a run such as `STR 9, DEX: 8` stays whole
+            is_set_off = before[-1] in ",;|.)%" or before[-1].isdigit()
+            is_cut = is_short or (is_set_off and (label or not parsers.is_figure_label(inner)))
+        else:  # `Class: Soldier, Level 2`
+            is_cut = is_short and before[-1] in ",;|"
+        if is_cut:
+            yield text[start:at].strip(" ,;|")
+            start, label = at, inner
+    yield text[start:]
+
+
 class _Reader:
     """Reads lines in order, and keeps track of the list or the game that they are under."""
 
     def __init__(self, parsers: SheetParsers) -> None:
-        self._parsers = parsers
-        self.found: list[Statement] = []
-        self.hint = ""
+        self._parsers, self.found, self.hint = parsers, list[Statement](), ""
         self._own = False  # whether the line is in a sheet that Rolecall wrote
         self._game = ""  # the game whose heading it is under there
         self._list = ""  # the label that the line may belong to
@@ -72,12 +101,12 @@ class _Reader:
 
     def read(self, line: SourceLine, following: SourceLine) -> None:
         parsers = self._parsers
-        if line.verbatim:
+        if line.verbatim:  # `> Owes money.`, under `Notes:`
             self._add("aside", line, ParsedLine(_place(line), line.text, meant_as_note=True))
-        elif line.heading and following.text.startswith("Kind: ") and not following.verbatim:
+        elif line.heading and following.text.startswith("Kind: ") and not following.verbatim:  # our own sheet
             self._own, self._game, self._list = True, "", ""
             self._add("name", line, ParsedLine(_place(line), line.text))
-        elif self._own and self._list and line.bullet:
+        elif self._own and self._list and line.bullet:  # `- Rope`, under its `Gear:`
             self._read_field(line, self._list, line.text)
         elif (game := parsers.game_called(line.text[:40])) and self._read_game_heading(game, line):
             self._list = ""
@@ -85,64 +114,33 @@ class _Reader:
             label = parsers.split_label(line.text)[0]
             if fold(label) in NAME_LABELS or (not label and (line.gap or line.heading)):
                 self._own, self._game = False, ""
-            parts = [line.text] if self._own else list(self._clauses(line.text, label))
+            parts = [line.text] if self._own else list(_clauses(parsers, line.text, label))
+            after = [*(SourceLine(0, text) for text in parts[1:]), following]
             for place, text in enumerate(parts):
                 part = replace(line, text=text, gap=line.gap and not place, doubt="" if place else line.doubt)
-                self._read_clause(
-                    part, following if place == len(parts) - 1 else SourceLine(0, parts[place + 1])
-                )
+                self._read_clause(part, after[place])
 
     def _read_game_heading(self, game: str, line: SourceLine) -> bool:
-        """Reads a line that names a game. Returns False if it is only the label "Roles", or a name."""
+        """Reads `## West Sector`. Returns False if the line is only the label `Roles`, or a name."""
         if self._own and (line.heading or line.gap):
             self._game = game
-            self._add("aside", line, ParsedLine(_place(line), line.text), common=("Game", game))
+            self._add("aside", line, ParsedLine(_place(line), line.text), ("Game", game))
         elif line.heading and not self._parsers.knows_label(line.text):
             self.hint = game
         else:
             return False
         return True
 
-    def _clauses(self, text: str, label: str) -> Iterator[str]:
-        """Splits a line such as `Name: Kara, Class: Soldier | Level 2` at each further label."""
-        parsers, start = self._parsers, 0
-        hidden = masked(text[:2_000], brackets=True) if ":" in text else ""
-        for mark in _LABEL_INSIDE.finditer(hidden):
-            words = mark[1].split(" ")
-            inner = next(filter(parsers.knows_label, (" ".join(words[n:]) for n in range(len(words)))), "")
-            at = mark.end(1) - len(inner)
-            before, is_short = hidden[start:at].rstrip(), fold(label) in _SHORT_FIELDS
-            if not inner or not before or before.endswith(":") or at < start + len(label):
-                continue
-            if fold(label) in NOTE_LABELS:
-                is_cut = mark[2] and before[-1] in ".!?" and likely_games(parsers.read_line(text[at:]).facts)
-            elif mark[2]:
-                is_cut = is_short or (
-                    (before[-1] in ",;|.)%" or before[-1].isdigit())
-                    and (label or not parsers.is_figure_label(inner))
-                )
-            else:
-                is_cut = is_short and before[-1] in ",;|"
-            if is_cut:
-                yield text[start:at].strip(" ,;|")
-                start, label = at, inner
-        yield text[start:]
-
     def _read_clause(self, line: SourceLine, following: SourceLine) -> None:
         parsers = self._parsers
         label, value = parsers.split_label(line.text)
-        alone = parsers.plain_label(line.text) if len(line.text) < 50 else ""
+        alone = "" if label or line.bullet or len(line.text) >= 50 else parsers.plain_label(line.text)
         after_one_liner, self._after_one_liner = self._after_one_liner, False
-        if (
-            not label
-            and parsers.knows_label(alone)
-            and not parsers.is_figure_label(alone)
-            and not line.bullet
-        ):
+        if parsers.knows_label(alone) and not parsers.is_figure_label(alone):
             label, value = alone, ""
-        if label and is_blank(value) and not label[0].isdigit():
+        if label and is_blank(value) and not label[0].isdigit():  # `Equipment`, which opens a list
             self._list, self._list_takes = label, "first item"
-        elif label:
+        elif label:  # `HP: 9`
             self._list, self._list_takes = label if fold(label) in NOTE_LABELS else "", "any line"
             self._read_field(line, label, value, line.text)
         else:
@@ -152,27 +150,18 @@ class _Reader:
             self._list = self._list if self._list_takes == "bullets" and line.bullet else ""
             if not self._read_one_liner(line, parsed, following, after_one_liner):
                 self._add_parsed(line, parsed)
-            if (
-                line.text.endswith(":")
-                and parsed.facts
-                and all(fact.key == NOTE for fact in parsed.all_facts)
-            ):
-                self._list, self._list_takes = "Notes", "bullets"  # a list that the game has no field for
+            if line.text.endswith(":") and {fact.key for fact in parsed.all_facts} == {NOTE}:
+                self._list, self._list_takes = "Notes", "bullets"  # `Hooks:`, a list with no field of its own
 
     def _read_list_item(self, line: SourceLine, parsed: ParsedLine) -> bool:
-        """Reads a line as an item of the list above it, unless it plainly is something else."""
+        """Reads `Rope` under `Equipment`, or `Kara` under `Name`, unless it plainly is something else."""
         key, is_first = fold(self._list), self._list_takes == "first item"
         goes_on = self._list_takes != "bullets" and (is_first or not line.gap) and not line.text.endswith(":")
-        if line.heading or not (line.bullet or goes_on):
-            return False
-        if key in GROUP_LABELS or self._parsers.is_figure_label(self._list):
+        holds_figures = key in GROUP_LABELS or self._parsers.is_figure_label(self._list)
+        if line.heading or holds_figures or not (line.bullet or goes_on):
             return False
         self._list_takes = "bullets" if line.bullet or self._list_takes == "bullets" else "any line"
-        if (
-            key in NAME_LABELS
-            or common_field(key) in ("player", "kind", "state", "game")
-            or key in _SHORT_FIELDS
-        ):
+        if key in _SHORT_FIELDS or common_field(key) in ("player", "kind", "state", "game"):  # it takes one
             label, self._list = self._list, ""
             if parsed.is_field or (line.gap and key not in NAME_LABELS):
                 return False
@@ -187,11 +176,10 @@ class _Reader:
         return True
 
     def _read_game_item(self, line: SourceLine, parsed: ParsedLine) -> bool:
-        """Reads an item under one of a game's labels, such as "Equipment"."""
+        """Reads `Blaster d6` under a game's label such as `Weapons`. A line such as `HP 9` ends the list."""
         firm = [fact for fact in parsed.all_facts if fact.evidence != "loose"]
-        if any(not fact.many for fact in firm) or (
-            not line.bullet and sum(f.evidence == "telling" for f in firm) > 1
-        ):
+        is_a_whole_list = not line.bullet and sum(fact.evidence == "telling" for fact in firm) > 1
+        if is_a_whole_list or any(not fact.many for fact in firm):
             return False
         if common_field(self._list):
             self._read_field(line, self._list, line.text)
@@ -200,20 +188,20 @@ class _Reader:
         stands_alone = likely_games(parsed.facts) and set(likely_games(parsed.facts)) <= item.facts.keys()
         if stands_alone:
             self._list_takes = "bullets"  # so a line with no such item is not one
-        is_field = line.bullet or stands_alone or any(f.evidence == "telling" for f in item.all_facts)
+        is_sure = line.bullet or stands_alone or any(fact.evidence == "telling" for fact in item.all_facts)
         self._add(
-            "field" if is_field and item.is_field else "aside", line, replace(item, meant_as_note=line.bullet)
+            "field" if is_sure and item.is_field else "aside", line, replace(item, meant_as_note=line.bullet)
         )
         return True
 
     def _read_one_liner(
         self, line: SourceLine, whole: ParsedLine, following: SourceLine, after_another: bool
     ) -> bool:
-        """Reads a line that gives a name and then figures. Returns whether it was one."""
+        """Reads `Tam: Chef (4), Spy (3)` as a name and a field. Returns whether the line was of that kind."""
         if self._own or not (found := one_liner(self._parsers, whole)):
             return False
         rank, unsure = Rank.STATED if found.sums_up else Rank.FAIR, line.doubt
-        if found.is_list:
+        if found.is_list:  # so `Tam` could be a label instead, as `Hobbies` would be
             below = self._parsers.read_line(following.text)
             is_long = sum(fact.evidence != "loose" for fact in found.rest.all_facts) > 1
             above = self.found[-1] if self.found and self.found[-1].kind != "field" else None
@@ -224,53 +212,38 @@ class _Reader:
                 return False
             elif above and not line.gap:
                 rank = Rank.FAIR
-        self._add(
-            "aside", replace(line, text=found.name, doubt=unsure), ParsedLine(whole.place, found.name), rank
+        name = replace(line, text=found.name, doubt=unsure)
+        self.found.append(
+            Statement("aside", ParsedLine(whole.place, found.name), name, rank, None, self._game)
         )
         self._add("field", replace(line, gap=False, doubt=""), replace(found.rest, place=whole.place))
         self._after_one_liner = True
         return True
 
     def _read_field(self, line: SourceLine, label: str, value: str, text: str = "") -> None:
-        key, place, text = fold(label), _place(line), text or line.text
-        if key in NAME_LABELS:
+        parsers, key, place, text = self._parsers, fold(label), _place(line), text or line.text
+        if key in NAME_LABELS:  # `Name: Kara`
             self._add("name", line, ParsedLine(place, value))
-        elif key in NOTE_LABELS:
-            self._add("aside", line, ParsedLine(place, value), common=("Notes", ""))
-        elif common_field(label):
-            parsed = ParsedLine(place, text)
-            if key == "type":  # if it is no kind of character, it may be a ship's type
-                parsed = self._parsers.read(place, "", text, text, self._game)
-            self._add("aside", line, parsed, common=(label, value))
-        else:
-            parsed = self._parsers.read(place, label, value, text, self._game)
-            is_list = (
-                key not in GROUP_LABELS
-                and not self._parsers.is_figure_label(label)
-                and not label[0].isdigit()
+        elif key in NOTE_LABELS:  # `Notes: Shy.`
+            self._add("aside", line, ParsedLine(place, value), ("Notes", ""))
+        elif common_field(label):  # `Player: Jo`. `Type` may be a kind of character, or a ship's type
+            parsed = (
+                parsers.read(place, "", text, text, self._game) if key == "type" else ParsedLine(place, text)
             )
-            self._add_parsed(line, replace(parsed, meant_as_note=is_list), labelled=True)
+            self._add("aside", line, parsed, (label, value))
+        else:  # `HP: 9`, or a list such as `Gear: rope`
+            is_figure = key in GROUP_LABELS or parsers.is_figure_label(label) or label[0].isdigit()
+            parsed = replace(parsers.read(place, label, value, text, self._game), meant_as_note=not is_figure)
+            self._add_parsed(line, parsed, ("", ""))
 
-    def _add_parsed(self, line: SourceLine, parsed: ParsedLine, labelled: bool = False) -> None:
+    def _add_parsed(self, line: SourceLine, parsed: ParsedLine, if_aside: Common = None) -> None:
         keys = {fact.key for fact in parsed.all_facts}
-        if BLANK not in keys:  # an unfilled line of a form says nothing
+        if BLANK not in keys:  # an unfilled line of a form, such as `4: ____`, says nothing
             is_field = parsed.problems or keys - {NOTE, DOUBT}
-            self._add(
-                "field" if is_field else "aside",
-                line,
-                parsed,
-                common=("", "") if labelled and not is_field else None,
-            )
+            self._add("field" if is_field else "aside", line, parsed, None if is_field else if_aside)
 
-    def _add(
-        self,
-        kind: Literal["name", "field", "aside"],
-        line: SourceLine,
-        parsed: ParsedLine,
-        rank: Rank = Rank.NONE,
-        common: tuple[str, str] | None = None,
-    ) -> None:
-        self.found.append(Statement(kind, parsed, line, rank, common, self._game))
+    def _add(self, kind: Kind, line: SourceLine, parsed: ParsedLine, common: Common = None) -> None:
+        self.found.append(Statement(kind, parsed, line, Rank.NONE, common, self._game))
 
 
 def _place(line: SourceLine) -> SourcePlace:
@@ -278,7 +251,7 @@ def _place(line: SourceLine) -> SourcePlace:
 
 
 def _is_bare(statement: Statement) -> bool:
-    """Returns whether the line could be a name in every game that it is likely to be for."""
+    """Returns whether the line could be a name in every game that it may be for, as `Elf` could."""
     facts = statement.parsed.facts
     marked = [game for game, each in facts.items() if any(fact.key == BARE for fact in each)]
     return bool(marked) and set(likely_games(facts)) <= set(marked)
@@ -310,9 +283,8 @@ def _rank_as_a_name(field: Statement, below: list[Statement], is_bare: bool, aft
     if following is None:
         return Rank.NONE
     if not is_bare:  # as with "Goblins (3)" above another game's figures
-        is_one_item = [fact.many for fact in facts if fact.evidence != "loose"] == [
-            True
-        ] and ":" not in line.text
+        firm = [fact for fact in facts if fact.evidence != "loose"]
+        is_one_item = len(firm) == 1 and firm[0].many and ":" not in line.text
         differs = not set(likely_games(field.parsed.facts)) & set(likely_games(following.parsed.facts))
         has_figures = following is below[0] and any(
             not f.many and f.evidence != "loose" for f in following.parsed.all_facts

@@ -189,6 +189,10 @@ class SheetParser(ABC, Generic[S, P]):
     def is_foe(self, sheet: S) -> bool:
         """Returns whether the sheet looks like a foe's, for input that does not state its kind."""
 
+    def may_be_foe(self, sheet: S) -> bool:
+        """Returns whether a sheet that `is_foe` passed over is still too slight to be surely a player's."""
+        return False
+
     @abstractmethod
     def write(self, sheet: S) -> list[TypedField]:
         """Returns the sheet as fields, which `read` turns back into the same figures."""

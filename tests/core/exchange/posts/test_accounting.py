@@ -94,6 +94,7 @@ def purposes(post):
             2,
         ),
         (
+            "Sorry, the bus was 20 minutes late. "
             "Kit swings his sword at Guard 1 (not trying to grapple yet). Melee 20, save 30",
             {"attack": 20, "save": 30},
             "attack:Sword",
@@ -122,3 +123,20 @@ def test_resolving_stops_at_an_open_doubt(table):
     table.paste("Kit shoots Guard 1. Attack 9, damage 2, save 12. Oh and 44.")
     question = next(resolve_after_doubts(table.fight, table.game.tactics(table.rules), table.dice))
     assert "“and 44” may be a roll" in question.text
+
+
+def test_a_thread_with_edits_skills_and_private_lines_is_resolved_by_rulings_and_leaks_nothing():
+    hero = replace(critical.thug(30, BOW, Read_Minds=60, Seduce=60, Steal=60), kind="foe")
+    table = Table(
+        CRITICAL, ("Kit", "Una"), 2, Steady(d100=90), (hero, SHEETS[CRITICAL][1]), begin=(9, 8, 2, 1)
+    )
+    posts = table.read(
+        "Ana said...\nKit stares at Guard 1 and tries to read his mind. Read Minds: rolled 18. Saving throw "
+        "44.\nPrivate to GM: Kit palms the opal.\n\nMay 2, 2026 at 9:14 PM\n\nBen said...\nUna tries to "
+        "Seduce Guard 2 into leaving (rolled 09!). If not she punches him, 55 to hit, 2 damage. Save was "
+        "30.\n(PM to JM - Una works for the duke.)\n\nMay 2, 2026 at 9:40 PM"
+    )
+    table.store(table.fight.with_posts(replace(each, secrets=()) for each in posts))
+    report = table.resolve().report()
+    asked = [each.text.partition(" succeeds")[0] for each in table.asked]
+    assert (asked, "opal" in report, "duke" in report) == (["Kit's Read Minds", "Una's Seduce"], False, False)

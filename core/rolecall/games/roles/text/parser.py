@@ -254,6 +254,9 @@ class RolesParser(SheetParser[Sheet, Content]):
     def is_foe(self, sheet: Sheet) -> bool:
         return len(sheet.roles) == 1
 
+    def may_be_foe(self, sheet: Sheet) -> bool:
+        return 0 < sum(role.dice for role in sheet.roles) <= _FULL_SET // 2
+
     def write(self, sheet: Sheet) -> list[TypedField]:
         return writer.fields(sheet, self._roles)
 
