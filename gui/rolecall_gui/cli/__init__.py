@@ -17,7 +17,19 @@ from rolecall_gui.cli import dice
 from rolecall_gui.transfer import FORMATS
 from rolecall_gui.transfer.file_types import IMPORTED
 
-_COMMANDS = {"roll", "odds", "rolls", "generate", "list", "import", "export", "forecast", "check", "open"}
+_COMMANDS = {
+    "roll",
+    "odds",
+    "rolls",
+    "tables",
+    "generate",
+    "list",
+    "import",
+    "export",
+    "forecast",
+    "check",
+    "open",
+}
 
 
 class _CommandParser(argparse.ArgumentParser):
@@ -73,6 +85,10 @@ def _parser() -> argparse.ArgumentParser:
     rolls = command("rolls", "show the dice rolls in posted text")
     rolls.add_argument("file", type=Path, metavar="FILE")
     rolls.add_argument("--json", action="store_true")
+
+    tables = command("tables", "show the random tables in a text")
+    tables.add_argument("file", type=Path, metavar="FILE")
+    tables.add_argument("--json", action="store_true")
 
     generate = command("generate", "add random, legal, new player characters")
     generate.add_argument("--game", required=True, help="the game's id, such as west-sector")
@@ -196,6 +212,10 @@ def _run(arguments: argparse.Namespace) -> int:
             from rolecall_gui.cli import rolls
 
             rolls.run(arguments.file, arguments.json)
+        case "tables":
+            from rolecall_gui.cli import tables
+
+            tables.run(arguments.file, arguments.json)
         case "forecast":
             from rolecall_gui.cli import forecast
 

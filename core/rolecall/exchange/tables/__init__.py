@@ -1,0 +1,1 @@
+"""Random tables, read as books print them."""
