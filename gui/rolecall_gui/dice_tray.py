@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
 from rolecall.dice.notation import DiceError, DiceTerm, parse
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
+from rolecall.dice.tables import roll_in_text
 from rolecall.exchange.forum_text import forum_of
 from rolecall.library.kept_rolls import KeptRoll
 from rolecall.model import Campaign
@@ -72,7 +73,7 @@ class DiceTray(QFrame):
         super().__init__()
         self._workspace, self.roller = workspace, Roller(workspace.dice)
         self.call: Callable[[str], bool] = lambda _: False
-        self._character_id = ""
+        self._character_id = self._campaign_id = ""
         self._opened: list[KeptRoll] = []  # those whose working has been asked for
         workspace.rolls_changed.connect(self._show_rolls)
         self.history = RollLog(tr("Rolls"), tr("Click a roll, or type one below."))
@@ -139,7 +140,8 @@ class DiceTray(QFrame):
         return super().event(event)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
-        """Follows a campaign's choice of forum, and of whether odds are shown."""
+        """Follows a campaign's tables, and its choice of forum and of whether odds are shown."""
+        self._campaign_id = campaign.id if campaign else ""
         self.show_odds(campaign is None or odds_shown(campaign))
         self.forum = forum_of(campaign) if campaign else "text"
 
@@ -182,6 +184,10 @@ class DiceTray(QFrame):
         self._put_away = False
         self._workspace.rolls.recent.append(KeptRoll(result, owner, who, step))
         self._workspace.keep_rolls()
+
+    def roll_notation(self, notation: str) -> None:
+        """Rolls dice that were clicked in a page."""
+        self.roller.run(lambda dice: self.add(Result(notation, (roll_in_text(notation, dice),))))
 
     def _show_rolls(self) -> None:
         """Draws again from the first roll that differs."""
@@ -226,12 +232,17 @@ class DiceTray(QFrame):
         self._workspace.rolls.forget(self._shown)
         self._workspace.keep_rolls()
 
+    def _roll_on_table(self, name: str) -> bool:
+        from rolecall_gui.table_dialog import TableFinder
+
+        return TableFinder(self, self._workspace, self._campaign_id).roll(name)
+
     def _roll_typed(self) -> None:
         text = self.field.text()
         try:
             expression = parse(text)
         except DiceError as error:
-            if self.call(text):
+            if self.call(text) or self._roll_on_table(text):
                 self.field.remember()
             else:
                 show_text(self.problem, str(error))

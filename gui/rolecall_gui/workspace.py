@@ -23,13 +23,14 @@ class Workspace(QObject):
     """The library, dice, settings and edit saver that every pane uses.
 
     `changed` carries the library's Changes after every operation, undo and redo. `warned` carries a warning
-    for the user. Any pane can ask the main window to turn to a character or a page of a journal.
+    for the user. Any pane can ask the main window to turn to a character, a journal's page or a fight.
     """
 
     changed = Signal(object)
     warned = Signal(str)
     character_wanted = Signal(str)  # their id
     page_wanted = Signal(str, str)  # the ids of its campaign and of the page
+    fight_wanted = Signal(object)  # its FightRow
     rolls_changed = Signal()
     _warning = Signal(str)
 

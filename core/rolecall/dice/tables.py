@@ -14,7 +14,8 @@ D66 = "d66"  # two d6, read as tens and units
 MOST_DRAWS = 100  # in one result, with those that rows call for
 _DEEPEST = 10  # tables that call on tables
 _TWICE = re.compile(r"(?i)\broll (?:again )?twice\b")
-_CALLS = re.compile(r"\[\[([^\[\]]{1,200})\]\]|(?<![\w/])([0-9]{0,2}d[0-9]{1,3}(?:[-+x×*][0-9]{1,4})?)\b")
+DICE_IN_TEXT = re.compile(r"(?<![\w/#&])(?!d66\b)((?:[1-9][0-9]?)?d[1-9][0-9]{0,2}(?:[-+x×*][0-9]{1,4})?)\b")
+_CALLS = re.compile(rf"\[\[([^\[\]|]{{1,200}})(?:\|[^\[\]]*)?\]\]|{DICE_IN_TEXT.pattern}")
 
 
 class TableRow(Struct, frozen=True):
@@ -66,6 +67,11 @@ def _modified(dice: str, total: int, modifier: int) -> int:
     return 10 * tens + units + 11
 
 
+def roll_in_text(notation: str, dice: Dice) -> Roll:
+    """Rolls what DICE_IN_TEXT found."""
+    return roll(re.sub("[x×]", "*", notation), dice, notation)
+
+
 class _Draws:
     def __init__(self, dice: Dice, find: Callable[[str], RandomTable | None]) -> None:
         self._dice, self._find = dice, find
@@ -73,7 +79,9 @@ class _Draws:
 
     def row(self, table: RandomTable, modifier: int, unwanted: set[TableRow]) -> TableRow | None:
         """Rolls until a row comes up that is not `unwanted`. It returns None for a gap."""
-        if not any(chance for row, chance in table.odds(modifier).items() if row not in unwanted):
+        if unwanted and not any(
+            chance for row, chance in table.odds(modifier).items() if row not in unwanted
+        ):
             raise RuleError(f"{table.name} has no other row left.")
         while True:
             if len(self.rolls) >= 10 * MOST_DRAWS:
@@ -94,7 +102,7 @@ class _Draws:
 
         def filled(found: re.Match[str]) -> str:
             if found[2]:
-                self.rolls.append(roll(re.sub("[x×]", "*", found[2]), self._dice, found[2]))
+                self.rolls.append(roll_in_text(found[2], self._dice))
                 return str(self.rolls[-1].total)
             if (other := self._find(found[1])) is None:
                 return found[1]

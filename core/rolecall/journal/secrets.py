@@ -62,6 +62,19 @@ def bare(secret: str) -> str:
     return secret.removeprefix(opening).removesuffix(_CLOSING[opening])
 
 
+def closed(text: str) -> str:
+    """Returns the text with any secret that it leaves open closed, so that more can safely follow."""
+    awaited = ""
+    for line in text.split("\n"):
+        _, awaited = in_line(line, awaited)
+    return f"{text} {awaited}" if awaited else text
+
+
+def unmarked(text: str) -> str:
+    """Returns the text as the GM reads it, secrets and all, on the same lines and without the marks."""
+    return "".join(bare(run) if is_secret else run for run, is_secret in pieces(text))
+
+
 def without_secrets(text: str) -> str:
     """Returns the text as players may read it, with no gap, bullet or blank line left by a secret."""
     found = list(pieces(text))

@@ -1,8 +1,10 @@
 """Generates complete random characters."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
 
 from rolecall.dice.sources import Dice
+from rolecall.dice.tables import RandomTable, draw
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.model import Character, Kind
 from rolecall.packs.rules import AnyRules
@@ -22,14 +24,27 @@ def generate(
     dice: Dice,
     taken: Iterable[str] = (),
     level: int = 1,
+    tables: Mapping[str, RandomTable] = MappingProxyType({}),
 ) -> Iterator[Character]:
     """Yields characters with a sheet for each game in `rules`, and names that are not yet taken.
 
-    They start at `level` in each of those games that has levels.
+    They start at `level` in each of those games that has levels. Those of `tables` for names, looks, wants
+    and secrets, by folded name, give an NPC theirs.
     """
+
+    def drawn(name: str) -> str:
+        table = tables.get(name) if kind == "npc" else None
+        return draw(table, dice, lambda other: tables.get(fold(other))).verdict if table else ""
+
+    def lines(**labels: str) -> str:
+        return "\n".join(f"{label}: {words}" for name, label in labels.items() if (words := drawn(name)))
+
     names = set(map(fold, taken))
     for _ in range(count):
-        name = unused_name_among(random_name(dice), names)
+        name = unused_name_among(drawn("names") or random_name(dice), names)
         names.add(fold(name))
         sheets = {game_id: catalogue[game_id].generate(each, dice, level) for game_id, each in rules.items()}
-        yield Character(campaign_id=campaign_id, name=name, kind=kind, sheets=sheets)
+        notes, secret = lines(looks="Looks", wants="Wants"), lines(secrets="Secret")
+        yield Character(
+            campaign_id=campaign_id, name=name, kind=kind, sheets=sheets, notes=notes, gm_notes=secret
+        )

@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Connection, Table, select
 
 from rolecall.errors import UNREADABLE, RolecallError
-from rolecall.journal import links
+from rolecall.journal import links, secrets
 from rolecall.journal.links import Directory, Target, TargetKind
 from rolecall.journal.pages import (
     MOST_LETTERS,
@@ -101,6 +101,15 @@ def start_entry(library: Library, campaign_id: str) -> Page:
         entry = _new_entry(campaign_id, _entries(write.connection, campaign_id))
         write.label = f"Add {entry.name} to the journal"
         return put(write, entry)
+
+
+def append(library: Library, campaign_id: str, paragraph: str) -> Page:
+    """Adds a paragraph to the current entry, or to a new one."""
+    with library.write("") as write:
+        entries = _entries(write.connection, campaign_id)
+        entry = current_entry(entries) or _new_entry(campaign_id, entries)
+        write.label = f"Write in {entry.name}"
+        return put(write, replace(entry, text=f"{secrets.closed(entry.text)}\n\n{paragraph}".lstrip("\n")))
 
 
 def delete(library: Library, doomed: Sequence[Page]) -> None:

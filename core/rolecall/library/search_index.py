@@ -20,7 +20,7 @@ from rolecall.model import Campaign, Character, Encounter
 from rolecall.structs import replace
 from rolecall.text import fold
 
-HitKind = Literal["character", "page", "tie", "stash", "encounter", "fight", "campaign", "command"]
+HitKind = Literal["character", "page", "tie", "stash", "encounter", "fight", "campaign", "command", "rule"]
 KINDS: tuple[HitKind, ...] = get_args(HitKind)
 
 _MARKDOWN = re.compile(r"^[ \t]*(?:#{1,6}|>|[-+*])[ \t]+|[*`]+", re.MULTILINE)

@@ -38,6 +38,7 @@ class FieldRule(Struct, frozen=True):
     is_die: bool = False  # a number that is the size of a die, and is written as d6
     headings: tuple[str, ...] = ()
     listed_in: str = ""
+    has_lines: bool = False  # a text that keeps its line breaks
 
 
 class Problem(Struct, frozen=True):

@@ -33,5 +33,9 @@ def _names() -> dict[str, list[str]]:
     return read_resource("packs/names.toml")
 
 
+def name_parts() -> dict[str, list[str]]:
+    return {"Given names": _names()["given"], "Family names": _names()["family"]}
+
+
 def random_name(dice: Dice) -> str:
     return f"{pick(dice, _names()['given'], 'Given name')} {pick(dice, _names()['family'], 'Family name')}"

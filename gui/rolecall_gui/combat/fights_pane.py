@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rolecall.library.fighting import fights
 from rolecall.library.fighting.fights import FightRow
@@ -19,6 +20,9 @@ from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import date_and_time, tr
 from rolecall_gui.workspace import Workspace
 
+if TYPE_CHECKING:
+    from rolecall_gui.combat.window import FightWindow
+
 
 class FightsPane(QWidget):
     """`running` carries how many of the campaign's fights have not ended."""
@@ -29,7 +33,7 @@ class FightsPane(QWidget):
         super().__init__()
         self._workspace, self._library, self._selected_ids = workspace, workspace.library, selected_ids
         self._campaign: Campaign | None = None
-        self._dialogs: dict[str, QDialog] = {}  # by the fight's id
+        self._dialogs: dict[str, FightWindow] = {}  # by the fight's id
         self.start_action = action(self, tr("Start a &fight…"), self._set_up, "Ctrl+B", "swords")
         empty = tr("No fights yet. They are saved at every step, and stay here to read afterwards.")
         self.list = Picker(tr("Fights"), look="", empty=empty)
@@ -70,6 +74,9 @@ class FightsPane(QWidget):
                 dialog.finished.connect(lambda: self._dialogs.pop(fight.id, None))
                 stand_alone(dialog)
             bring_up(dialog)
+
+    def in_front(self) -> "FightWindow | None":
+        return next((each for each in self._dialogs.values() if each.isActiveWindow()), None)
 
     def close_dialogs(self) -> None:
         for dialog in list(self._dialogs.values()):

@@ -29,6 +29,7 @@ from rolecall_gui.combat.log import FightLog
 from rolecall_gui.combat.note_box import NoteBox
 from rolecall_gui.combat.notes import Cues, NotesCard
 from rolecall_gui.combat.party_strip import PartyStrip
+from rolecall_gui.combat.pinned_clock import PinnedClock
 from rolecall_gui.combat.player_screen.player_window import PlayerWindow
 from rolecall_gui.combat.turn.bar import TurnBar
 from rolecall_gui.combat.turn.panel import TurnPanel
@@ -84,7 +85,8 @@ class FightWindow(Dialog):
         self.copy.aboutToShow.connect(self._list_copies)
         story = Card(tr("Log"), (self.log, 1), self.note_box, tools=(menu_button(tr("Copy as…"), self.copy),))
         story.setMinimumWidth(300)
-        right = column(self.notes, (story, 1), self.questions, self.prompt)
+        self.clock = PinnedClock(workspace, controller)
+        right = column(self.clock, self.notes, (story, 1), self.questions, self.prompt)
         body = row(self.order, (self._middle, 8), (right, 5), gap=14)
         self.setLayout(column(self._make_top(), (body, 1), margin=12, gap=8))
         for each in self._tools.findChildren(QAbstractButton):
@@ -102,6 +104,7 @@ class FightWindow(Dialog):
         self.prompt.closed.connect(self._focus_next_step)
         self.order.list.selection_changed.connect(self._show_party)
         workspace.restore_geometry(self, "combat", 1340, 730)
+        self.clock.refresh()
         self._refresh()
         if controller.running and not self.fight.record.steps and controller.combat.begins_at_once:
             controller.perform(actions.Begin())
@@ -163,6 +166,7 @@ class FightWindow(Dialog):
             self._running_only.append(action(self, tr("Settings…"), self._edit_scene, icon="sliders"))
         for title, own in controller.choices.fight_actions().items():
             self._running_only.append(action(self, tr(title), partial(controller.perform, own)))
+        self._running_only.append(self.clock.menu.menuAction())
         self._running_only.append(action(self, tr("End the fight…"), self._end, "Ctrl+E", "flag"))
         self.menu.addActions(self._running_only)
         closing = [window_menus.close_action(self)]
@@ -268,7 +272,9 @@ class FightWindow(Dialog):
         _show_in_front(self.findChild(ForecastDialog) or ForecastDialog(self, self.controller))
 
     def _open_player_view(self) -> None:
-        _show_in_front(self.findChild(PlayerWindow) or PlayerWindow(self, self._workspace, self.controller))
+        players = self.findChild(PlayerWindow) or PlayerWindow(self, self._workspace, self.controller)
+        players.cover(None)
+        _show_in_front(players)
 
     def _correct(self, place: int | None = None) -> None:
         with reporting(self):

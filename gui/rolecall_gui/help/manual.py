@@ -1,25 +1,34 @@
 """The manual, read offline."""
 
+from operator import attrgetter
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QTextBlockFormat, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeySequence,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextFrameFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
+from rolecall.text import having, search_words
 from rolecall_gui import theme
+from rolecall_gui.help.rules import MANUAL, in_manual
 from rolecall_gui.widgets import window_menus
+from rolecall_gui.widgets.controls import action, search_field
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import Card, row
+from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
-from rolecall_resources import FOLDER
 
-# An installed copy carries the manual as package data. In a clone, it is the docs folder itself.
-MANUAL = FOLDER / "manual" if (FOLDER / "manual").is_dir() else FOLDER.parents[1] / "docs"
 # The other pages in that folder are for developers.
 _PAGES = (
-    *("start-player", "start-gm", "start-referee", "players", "gms", "party", "journal", "secrets"),
+    *("start-player", "start-gm", "start-referee", "players", "gms", "party", "journal", "tables", "secrets"),
     *("fights", "abilities", "table", "forecast", "posts"),
     *("roles", "west-sector", "west-sector-ships", "encounter-critical"),
     *("packs", "printing", "formats", "merging", "safety", "commands", "shortcuts"),
@@ -53,21 +62,52 @@ class ManualWindow(Dialog):
         super().__init__(parent, tr("Rolecall manual"))
         self._texts = {path.stem: path.read_text(encoding="utf-8") for path in pages()}
         self.contents = Picker(tr("Contents"), lines=1, look="")
-        self.contents.setFixedWidth(scaled(220))
+        self.search = search_field(tr("Search the manual"))
+        self.found = Picker(tr("What was found"), look="", empty=tr("Nothing has all of those words."))
+        side = holder(column(self.search, (self.contents, 1), (self.found, 1)))
+        side.setFixedWidth(scaled(260))
+        self.found.hide()
+        self.search.textChanged.connect(self._find)
+        self.search.take_enter(self.found.setFocus)
+        self.found.changed.connect(self._show_found)
+        action(self, "", self.search.setFocus, QKeySequence.StandardKey.Find)
         self.page = _Browser()
         self.page.setAccessibleName(tr("Page"))
         self.page.setOpenLinks(False)
         self.page.anchorClicked.connect(self._follow)
         self.contents.changed.connect(self._show)
-        self.setLayout(row(self.contents, (Card("", self.page), 1), margin=14, gap=12))
+        self.setLayout(row(side, (Card("", self.page), 1), margin=14, gap=12))
         window_menus.give(self, {tr("Window"): [window_menus.close_action(self)]})
-        self.resize(1040, 680)
+        self.resize(1080, 680)
         self._open(start)
 
     def _open(self, name: str) -> None:
         titles = [PickerItem(key, text.partition("\n")[0].lstrip("# ")) for key, text in self._texts.items()]
         self.contents.offer(titles, name)
         self._show()
+
+    def _find(self) -> None:
+        asked = search_words(self.search.text())
+        found = [each for page in pages() for each in in_manual(page)] if asked else []
+        for spellings in asked:
+            found = having(spellings, found, attrgetter("text"))
+        found.sort(key=lambda each: not any(word in each.folded_name for words in asked for word in words))
+        self.found.offer(
+            [PickerItem(each, each.name, f"{each.where}: {each.summary}") for each in found[:200]]
+        )
+        self.found.setVisible(bool(asked))
+        self.contents.setVisible(not asked)
+        self._show_found()
+
+    def _show_found(self) -> None:
+        if hit := self.found.value:
+            page, heading, _ = hit.id.split("#")
+            self._open(page)
+            start = next((each for each in self._headings() if each.block().text() == heading), None)
+            self.page.setTextCursor(start or QTextCursor(self.page.document()))
+            self.page.find(hit.summary.removeprefix("- ")[:30]) or self.page.find(hit.name)
+            bar = self.page.verticalScrollBar()
+            bar.setValue(bar.value() + self.page.cursorRect().top() - self.page.height() // 3)
 
     def _show(self) -> None:
         self.page.setMarkdown(self._texts[self.contents.value])

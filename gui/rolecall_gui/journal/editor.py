@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -22,6 +22,7 @@ from rolecall_gui import theme
 from rolecall_gui.widgets.notes import Notes
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.pictures import images
 from rolecall_gui.widgets.text import tr
 
 _QUERY = re.compile(r"(?<![\w@\[])@((?:[^\s@\[\]|][^@\[\]|]{0,59})?)$")  # not in an e-mail address
@@ -73,6 +74,7 @@ class PageEditor(Notes):
     """
 
     followed = Signal(object)
+    picture_offered = Signal(QMimeData)
     page_wanted = Signal(str)
 
     def __init__(self, save: Callable[[str, object], object]) -> None:
@@ -137,6 +139,15 @@ class PageEditor(Notes):
             cursor.setPosition(cursor.position() - _units(words), QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
         self.setFocus()
+
+    def canInsertFromMimeData(self, offered: QMimeData) -> bool:
+        return images.has_picture(offered) or super().canInsertFromMimeData(offered)
+
+    def insertFromMimeData(self, offered: QMimeData) -> None:
+        if images.has_picture(offered):
+            self.picture_offered.emit(offered)
+        else:
+            super().insertFromMimeData(offered)
 
     def _recolour(self) -> None:
         self._showing = True  # Qt reports new colours as an edit

@@ -3,12 +3,15 @@
 import datetime
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QDate, QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QTextCursor, QWheelEvent
-from PySide6.QtWidgets import QDateEdit, QWidget
+from PySide6.QtCore import QDate, QEvent, QMimeData, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QTextCursor, QWheelEvent
+from PySide6.QtWidgets import QApplication, QDateEdit, QWidget
 
+from rolecall.journal import marks
 from rolecall.journal.links import Directory
 from rolecall.journal.pages import PAGE_KINDS, Page, is_front_page
+from rolecall.library import characters
+from rolecall.library.library import Library
 from rolecall.structs import replace, with_fields
 from rolecall_gui import theme
 from rolecall_gui.journal.editor import PageEditor
@@ -17,6 +20,7 @@ from rolecall_gui.widgets.controls import DropDown, Field, action, button, check
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.pictures import images
 from rolecall_gui.widgets.text import tooltip, tr
 
 # Takes the page as it was shown, the step's name, the change and a token for a run of typing.
@@ -42,9 +46,9 @@ class PageView(QWidget):
     followed = Signal(object)
     page_wanted = Signal(str)
 
-    def __init__(self, save: Save, tools: Sequence[QWidget]) -> None:
+    def __init__(self, library: Library, save: Save, tools: Sequence[QWidget]) -> None:
         super().__init__()
-        self._save = save
+        self._library, self._save = library, save
         self.page: Page | None = None
         self._mentions: Sequence[Page] = ()
         self._directory = Directory()
@@ -57,15 +61,21 @@ class PageView(QWidget):
         self.gm_only.setToolTip(tooltip(tr("Left out of everything that is made for the players")))
         self._about = label(tr("For the GM alone"), "muted")
         self._switch = button(tr("Write"), self.toggle, icon="pencil", hint=tr("Write or read (F2)"))
-        self.reader, self.events = Reader(tr("Page")), Reader(tr("What happened"))
+        self.reader, self.events = Reader(tr("Page"), library), Reader(tr("What happened"), library)
         self.editor = PageEditor(self._save_text)
         self.editor.hide()
         hint = tr("Make the selection a passage that players never see, or undo that (Ctrl+/)")
         self._secret = button(tr("Secret"), self.editor.toggle_secret, hint=hint)
         action(self.editor, "", self.editor.toggle_secret, "Ctrl+/", local=True)
+        hint = tr("Add a clock: a name, and then how many of its segments are filled")
+        self._clock = button(tr("Clock"), self._add_clock, hint=hint)
+        self.setAcceptDrops(True)
+        self.reader.paste_wanted.connect(self._paste)
         body = Card("", (self.reader, 1), (self.editor, 1), self.events)
         details = row(self.kind, self.date, self.gm_only, self._about, None, *tools)
-        self.setLayout(column(row((self.name, 1), self._secret, self._switch), details, (body, 1), gap=6))
+        self.setLayout(
+            column(row((self.name, 1), self._clock, self._secret, self._switch), details, (body, 1), gap=6)
+        )
 
         self.name.committed.connect(lambda name: self._edit(tr("Rename {}"), name=name))
         self.name.take_enter(self._named)
@@ -75,6 +85,8 @@ class PageView(QWidget):
             each.followed.connect(self.followed)
         self.editor.page_wanted.connect(self.page_wanted)
         self.reader.writing_wanted.connect(self.write)
+        self.reader.marked.connect(self._mark)
+        self.editor.picture_offered.connect(self._add_pictures)
         self.events.removed.connect(self._remove_event)
         self.events.secrecy_toggled.connect(self._toggle_secrecy)
         self.events.document().documentLayout().documentSizeChanged.connect(self._fit_events)
@@ -130,6 +142,7 @@ class PageView(QWidget):
             return
         self.editor.setVisible(writing)
         self._secret.setVisible(writing and not self.page.gm_only)
+        self._clock.setVisible(writing)
         self.reader.setVisible(not writing)
         self.events.setVisible(writing and bool(self.page.events))
         self._switch.setText(tr("Read") if writing else tr("Write"))
@@ -141,8 +154,53 @@ class PageView(QWidget):
             )
         else:
             self.reader.show_html(
-                page_html(self.page, self._mentions, self._directory), self._directory, fresh
+                page_html(self.page, self._mentions, self._directory, True), self._directory, fresh
             )
+
+    def _mark(self, change: Callable[[str], str]) -> None:
+        if self.page:
+            with reporting(self):
+                self._save(self.page, tr("Tick in {}"), lambda old: replace(old, text=change(old.text)), None)
+
+    def _add_clock(self) -> None:
+        name, count = tr("Countdown"), " [0/6]"
+        self.editor.moveCursor(QTextCursor.MoveOperation.EndOfBlock)
+        self.editor.insertPlainText("\n" * bool(self.editor.textCursor().positionInBlock()) + name + count)
+        cursor = self.editor.textCursor()
+        cursor.setPosition(cursor.position() - len(count))
+        cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        self.editor.setTextCursor(cursor)
+        self.editor.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(images.has_picture(event.mimeData()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._add_pictures(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def _paste(self) -> None:
+        offered = QApplication.clipboard().mimeData()
+        if offered and images.has_picture(offered):
+            self._add_pictures(offered)
+        elif offered:
+            self.write()
+            self.editor.insertPlainText("\n\n" * bool(self.editor.toPlainText()) + offered.text())
+
+    def _add_pictures(self, offered: QMimeData) -> None:
+        """Puts them at the cursor, or else at the end of a page that is being read."""
+        was_reading = not self.writing
+        with reporting(self):
+            pictures = images.pictures_in(offered, images.PAGE_PICTURE_SIZE)
+            with self._library.write("") as write:
+                added = [marks.picture_mark(characters.put_portrait(write, each)) for each in pictures]
+            self.write()
+            self.editor.insertPlainText(
+                "\n\n" * bool(self.editor.textCursor().positionInBlock()) + "\n\n".join(added) + "\n"
+            )
+            if was_reading:
+                self.toggle()
 
     def _fit_events(self) -> None:
         self.events.setFixedHeight(min(round(self.events.document().size().height()) + 4, scaled(190)))

@@ -20,12 +20,14 @@ from rolecall.journal.pages import (
     is_front_page,
     new_page,
 )
-from rolecall.library import journal, journal_links, sharing
+from rolecall.library import journal, journal_links, random_tables, sharing
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall.structs import replace
 from rolecall.text import counted, unused_name
+from rolecall_gui.journal.handout import parts_of
 from rolecall_gui.journal.page_view import PageView
+from rolecall_gui.table_dialog import TableDialog, TableFinder
 from rolecall_gui.widgets.controls import action, button, without_double_click
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.lazy_page import CampaignView
@@ -34,7 +36,7 @@ from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.sending.copy_menu import copy_menu, menu_button
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -42,6 +44,7 @@ class JournalPane(CampaignView):
     """It reads the library only while it is on show."""
 
     history_wanted = Signal(str, str)  # a record's id and name
+    showing_wanted = Signal(object)  # a Showing
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -64,8 +67,10 @@ class JournalPane(CampaignView):
         )
         self._recaps = menu_button(tr("Recap for the players"), recaps)
         self._remove = without_double_click(button(tr("Delete"), self._delete, "link"))
-        tools = self._recaps, button(tr("History…"), self._open_history, "link"), self._remove
-        self.view = PageView(self._save, tools)
+        self._parts = QMenu(self)
+        self._show = button(tr("Show to the players"), self._offer_parts, "link")
+        tools = self._show, self._recaps, button(tr("History…"), self._open_history, "link"), self._remove
+        self.view = PageView(self._library, self._save, tools)
         action(self, "", self.view.toggle, "F2", local=True)
         kinds = QMenu(self)
         for kind in ("place", "faction", "other"):
@@ -80,6 +85,7 @@ class JournalPane(CampaignView):
         self.list.changed.connect(self._show_chosen)
         self.list.chosen.connect(self.view.write)
         self.view.followed.connect(self._follow)
+        self.view.reader.table_wanted.connect(self._roll_on_table)
         self.view.page_wanted.connect(self._add_linked_page)
         workspace.changed.connect(self._library_changed)
         workspace.saver.discarded.connect(self._refresh)
@@ -149,6 +155,7 @@ class JournalPane(CampaignView):
             mentions = [each for each in self._pages.values() if journal.mentions(each, page.id)]
             self.view.show_page(page, mentions, self._directory)
             self._recaps.setVisible(any(not each.gm_only for each in self._chosen()))
+            self._show.setVisible(not page.gm_only)
             self._remove.setVisible(not is_front_page(page))
 
     def _chosen(self) -> list[Page]:
@@ -196,7 +203,10 @@ class JournalPane(CampaignView):
     def _follow(self, link: Link) -> None:
         commit_typing(self)
         if link.target is None:
-            if page := self._add_linked_page(link.name):
+            is_table = self._campaign and TableFinder(self, self._workspace, self._campaign.id).roll(
+                link.name
+            )
+            if not is_table and (page := self._add_linked_page(link.name)):
                 self.open_page(page.id)
                 self.view.write()
         elif link.target.id in self._pages:
@@ -205,6 +215,27 @@ class JournalPane(CampaignView):
             self._workspace.character_wanted.emit(link.target.id)
         else:
             notify(self, tr("{} is in the trash, or in another campaign.").format(link.name))
+
+    def _offer_parts(self) -> None:
+        """Shows the page, after asking which part of it if it has pictures or clocks."""
+        commit_typing(self)
+        assert self._campaign
+        with reporting(self):
+            shared = sharing.journal_of(self._library, self._campaign).pages
+            self._parts.clear()
+            for title, showing in (
+                part for page in shared if page.id == self.list.value for part in parts_of(page)
+            ):
+                self._parts.addAction(caption(title), partial(self.showing_wanted.emit, showing))
+            if len(offered := self._parts.actions()) == 1:
+                offered[0].trigger()
+            elif offered:
+                self._parts.popup(self._show.mapToGlobal(self._show.rect().bottomLeft()))
+
+    def _roll_on_table(self, place: int) -> None:
+        if self.view.page and self._campaign:
+            for _, table in random_tables.in_page(self.view.page)[place : place + 1]:
+                TableDialog(self, self._workspace, self._campaign, table).open()
 
     def _delete(self) -> None:
         commit_typing(self)

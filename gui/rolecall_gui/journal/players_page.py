@@ -36,7 +36,7 @@ class PlayersPage(QWidget):
             label(look="muted", wrap=True),
             QLabel(),
         )
-        self.reader, self.sheet = Reader(tr("As the players read it")), SheetPreview()
+        self.reader, self.sheet = Reader(tr("As the players read it"), library), SheetPreview()
         self._shown = Card(
             "",
             row(self.portrait, (column(self.title, self.about, gap=2), 1), gap=14),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from rolecall.exchange.journal import recap, vault
-from rolecall.library import journal_links, sharing
+from rolecall.library import characters, journal_links, sharing
 from rolecall.library.library import Library
 from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import Campaign
@@ -30,7 +30,8 @@ def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None
     def export() -> None:
         if chosen := ask_folder(form, tr("Choose where to put the folder")):
             omissions = Omissions(library)
-            files = journal_links.vault_files(library, campaign, whose.value == "gm", omissions)
+            texts = journal_links.vault_files(library, campaign, whose.value == "gm", omissions)
+            files = vault.with_pictures(texts, lambda key: characters.portrait(library, key))
             folder = vault.save(chosen, copy_name(campaign.name, whose.value), files)
             saved = tr("Saved {} in {}.").format(counted(len(files), tr("file")), folder)
             confirm_export(parent, saved, omissions)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
+from rolecall_gui.main_window.handouts import Handouts
 from rolecall_gui.main_window.players_switch import PlayersSwitch
 from rolecall_gui.main_window.safety_controller import SafetyController
 from rolecall_gui.main_window.search_controller import SearchController
@@ -29,6 +30,7 @@ class MenuOwner(Protocol):
     roster: RosterPane
     fights: FightsPane
     tray: DiceTray
+    handouts: Handouts
     transfer: TransferController
     safety: SafetyController
     sheets: SheetController
@@ -109,7 +111,14 @@ class Menus(QObject):
                 owner.sheets.fill_action,
                 *roster.actions_offered,
             ],
-            tr("&Play"): [fights.start_action, roll, write, None, owner.players.action],
+            tr("&Play"): [
+                fights.start_action,
+                roll,
+                write,
+                None,
+                owner.players.action,
+                owner.handouts.blank_action,
+            ],
             tr("&Help"): [
                 action(window, tr("&Manual"), lambda: self._manual("start-player"), "F1", "book"),
                 action(window, tr("&Keyboard shortcuts"), lambda: self._manual("shortcuts")),

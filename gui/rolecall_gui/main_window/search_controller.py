@@ -1,11 +1,14 @@
 """Opens the search, and takes the main window to whatever is chosen in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMainWindow, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
+from rolecall.errors import RolecallError
+from rolecall.library import campaigns
 from rolecall.library.fighting import fights
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
@@ -19,6 +22,7 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from rolecall.library.search_index import Findable
     from rolecall_gui.search.dialog import SearchDialog
 
 
@@ -48,30 +52,50 @@ class SearchController(QObject):
         super().__init__(window)
         self._window, self._owner = window, owner
         self._dialog: SearchDialog | None = None
+        self._over: QWidget = window
+        self._campaign_id = ""
         self.action = action(window, tr("Search &everything…"), self._open, "Ctrl+K", "search")
         self.action.setIconText(tr("Search"))
 
     def _open(self) -> None:
+        """Opens over a fight's window, if that is in front, so that a rule is read without leaving it."""
+        from rolecall_gui.help.rules import at_hand
         from rolecall_gui.search.dialog import SearchDialog
+        from rolecall_gui.table_dialog import TableFinder
 
         commit_typing(self._window)
-        self._owner.come_forward()
+        library, self._over = self._owner.workspace.library, self._window
+        self._campaign_id = self._owner.campaigns.list.value or ""
+        if fight := self._owner.fights.in_front():
+            self._over, self._campaign_id = fight, fight.fight.row.campaign_id
+        else:
+            self._owner.come_forward()
         if self._dialog is None:
             commands = self._window.menuBar().actions()
             self._dialog = SearchDialog(self._window, self._owner.workspace, commands, self._roll_named)
             self._dialog.chosen.connect(self._go_to)
             self._dialog.finished.connect(self._closed)
         self.action.setEnabled(False)  # so that the search does not offer itself
-        self._dialog.start(self._owner.campaigns.list.value or "")
+        self._move_over(self._over)
+        self._tables = TableFinder(self._over, self._owner.workspace, self._campaign_id)
+        rules: Sequence[Findable] = ()
+        with suppress(RolecallError):  # with no campaign that can be read, the rest is still found
+            rules = at_hand(library, campaigns.get(library, self._campaign_id))
+        self._dialog.start(self._campaign_id, rules)
+
+    def _move_over(self, window: QWidget) -> None:
+        if self._dialog and self._dialog.parentWidget() is not window:
+            self._dialog.setParent(window, self._dialog.windowFlags())
 
     def _roll_named(self, typed: str) -> tuple[str, Callable[[], object]] | None:
         """Only whole words ask for a roll, since part of one may be the start of any name."""
-        return (
-            self._owner.sheet.roll_named(typed, whole_words=True) if self._owner.sheet.isVisible() else None
-        )
+        sheet = self._owner.sheet
+        has_sheet = sheet.isVisible() and self._over is self._window
+        return (sheet.roll_named(typed, whole_words=True) if has_sheet else None) or self._tables.named(typed)
 
     def _closed(self) -> None:
         self.action.setEnabled(True)
+        self._move_over(self._window)  # or it would be deleted with the fight's window
 
     def _go_to(self, kind: str, campaign_id: str, record_id: str) -> None:
         owner = self._owner

@@ -11,6 +11,7 @@ from rolecall.library import characters, roster
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.dice_tray import DiceTray
+from rolecall_gui.main_window.handouts import Handouts
 from rolecall_gui.main_window.menus import Menus
 from rolecall_gui.main_window.panes import Panes
 from rolecall_gui.main_window.players_switch import PlayersSwitch
@@ -60,6 +61,8 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.sheets = SheetController(self, workspace, self.panes, self.sheet)
         self.roster.add_selection_action(self.sheets.window_action, first=True)
+        self.handouts = Handouts(self, workspace, self.roster.selected_ids)
+        self.roster.add_selection_action(self.handouts.show_action)
         self.players = PlayersSwitch(self, workspace, self.pages)
         self.finder = SearchController(self, self)
         self.menus = Menus(self, self)
@@ -75,6 +78,7 @@ class MainWindow(QMainWindow):
         self.sheets.switched.connect(self._switch_character)
         workspace.character_wanted.connect(self.open_character)
         workspace.page_wanted.connect(self.open_page)
+        workspace.fight_wanted.connect(self.fights.open_fight)
         self.fights.running.connect(self._count_fights)
         self.tabs.currentChanged.connect(self._show_or_hide_sheet)
         self._show_campaign()
@@ -91,6 +95,8 @@ class MainWindow(QMainWindow):
 
         pane = JournalPane(self.workspace)
         pane.history_wanted.connect(self.safety.show_history)
+        pane.showing_wanted.connect(self.handouts.show)
+        pane.view.reader.dice_wanted.connect(self.tray.roll_notation)
         return pane
 
     def _party(self) -> "PartyPane":

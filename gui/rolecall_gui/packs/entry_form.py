@@ -16,6 +16,8 @@ from rolecall.structs import replace
 from rolecall_gui.packs.nested import ChartGrid, NestedList, as_text, choice_titles
 from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label, show_text, suggest
 from rolecall_gui.widgets.layout import Card, column, fill
+from rolecall_gui.widgets.notes import Notes
+from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.text import tr
 
 
@@ -45,6 +47,9 @@ class EntryForm(QWidget):
 
     def show_entry(self, entry: Entry, content: Any) -> None:
         """Fills in the form. `content` is the game's pack content, which supplies the suggested names."""
+        if self.entry and self.entry.name != entry.name:
+            for lines in self.findChildren(Notes):
+                lines.show_value("", fresh=True)  # so that nothing typed for one goes to another
         self.entry, self._content = entry, content
         if not self.controls:
             self._build()
@@ -76,6 +81,12 @@ class EntryForm(QWidget):
         change = partial(self._set, info.name)
         if info.shape in ("record", "records", "pairs"):
             return NestedList(self._schema, info, rule, self._suggestions, self._check_typing, change)
+        if rule.has_lines:
+            lines = Notes(
+                rule.title, tr("Paste a table, or type a result on each line"), lambda text, _: change(text)
+            )
+            lines.setMinimumHeight(14 * line_height())
+            return lines
         if info.shape == "flag":
             box = check(rule.title)
             box.clicked.connect(lambda checked: self._attempt(lambda: change(checked)))

@@ -194,3 +194,10 @@ def picture(data: bytes, width: float, height: float) -> tuple[float, Mark] | No
         painter.drawImage(QRectF(0, 0, wide, high), image)
 
     return wide, at(0, (height - high) / 2, draw, box(wide, high, radius=0))
+
+
+def picture_at_top(data: bytes, width: float, tallest: float) -> tuple[float, Mark] | None:
+    """Does the same with no room above or below, at a point to a pixel at most, and returns the height."""
+    size = QImage.fromData(data).size()
+    height = min(tallest, size.height(), width * size.height() / max(size.width(), 1))
+    return (height, fitted[1]) if (fitted := picture(data, width, height)) else None

@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
+from rolecall.library import characters
 from rolecall_gui.paper.drawing import Mark
-from rolecall_gui.paper.markdown import markdown_block
+from rolecall_gui.paper.markdown import Pictures, markdown_block
 from rolecall_gui.printing.document import Document, DocumentPart
 from rolecall_gui.printing.headers import title_header
 from rolecall_gui.printing.paginator import Paginator
@@ -12,7 +13,7 @@ from rolecall_gui.printing.preview import open_preview
 from rolecall_gui.workspace import Workspace
 
 
-def prose_document(title: str, markdown: str, paper: str) -> Document:
+def prose_document(title: str, markdown: str, paper: str, pictures: Pictures = lambda _: b"") -> Document:
     """Returns the text under its title. A first heading that only repeats the title is left out."""
     first, _, rest = markdown.lstrip().partition("\n")
     body = rest if first.startswith("#") and first.lstrip("#").strip() == title else markdown
@@ -20,7 +21,7 @@ def prose_document(title: str, markdown: str, paper: str) -> Document:
     def lay_out(width: float, page_height: float) -> list[Mark]:
         paginator = Paginator(title, width, page_height)
         paginator.add(title_header(title)(width))
-        paginator.add(markdown_block(body)(width))
+        paginator.add(markdown_block(body, pictures)(width))
         return paginator.pages
 
     return Document(title, [DocumentPart("", lay_out)], paper, [markdown])
@@ -28,4 +29,6 @@ def prose_document(title: str, markdown: str, paper: str) -> Document:
 
 def preview_markdown(parent: QWidget, workspace: Workspace, title: str, markdown: str) -> None:
     """Opens the print preview of a Markdown text, on the paper that the user chose in Settings."""
-    open_preview(parent, prose_document(title, markdown, chosen_paper(workspace.settings)))
+    paper = chosen_paper(workspace.settings)
+    document = prose_document(title, markdown, paper, lambda key: characters.portrait(workspace.library, key))
+    open_preview(parent, document)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from rolecall.library import campaigns, characters
+from rolecall.library import campaigns, characters, random_tables
 from rolecall.library.generation import MAX_COUNT, MAX_LEVEL, generate
 from rolecall.model import KINDS, Campaign, Character
 from rolecall.structs import replace
@@ -80,6 +80,7 @@ class GenerateDialog(Form):
                 dice,
                 self._taken,
                 self.level.value(),
+                random_tables.on_hand(library, campaign),
             ),
         )
         self.progress.setRange(0, count)

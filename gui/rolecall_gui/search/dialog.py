@@ -13,7 +13,8 @@ from rolecall.library.search_index import Findable
 from rolecall_gui import theme
 from rolecall_gui.search import commands as menu_commands
 from rolecall_gui.search.hit_list import HitList, row_height
-from rolecall_gui.widgets.controls import label, search_field
+from rolecall_gui.widgets.controls import label, search_field, show_text
+from rolecall_gui.widgets.dialogs import bring_up
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
@@ -22,6 +23,7 @@ from rolecall_gui.workspace import Workspace
 RollFinder = Callable[[str], tuple[str, Callable[[], object]] | None]  # to a title, and what rolls it
 _ROLL = "roll"  # the id of its hit
 _ROWS = 8
+_MOST_LETTERS = 1200  # of a rule
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_PageDown: _ROWS, Qt.Key.Key_PageUp: -_ROWS}
 _READ_AFTER = 30  # milliseconds, in which the window is painted before the library is read
 
@@ -30,7 +32,8 @@ class SearchDialog(QDialog):
     """Finds records and commands as the user types. Keep it for the next search, since it holds the index.
 
     `commands` are actions, or those of menus, such as a menu bar's. A chosen command is triggered. For any
-    other hit, `chosen` carries its kind, the id of its campaign and its own id.
+    other hit but a rule, whose words show under the list, `chosen` carries its kind, the id of its campaign
+    and its own id.
     """
 
     chosen = Signal(str, str, str)
@@ -53,20 +56,25 @@ class SearchDialog(QDialog):
         self.field.take_enter(self._choose)
         self.hits, self.count = HitList(workspace), label(look="small")
         keys = label(tr("↑ ↓ to choose  ·  Enter to open  ·  Esc to close"), "small")
-        self.setLayout(column(self.field, (self.hits, 1), row(self.count, None, keys), margin=12))
+        self.rule = label(look="notice", wrap=True)
+        self.rule.hide()
+        self._rules: Sequence[Findable] = ()
+        self.hits.changed.connect(self._show_rule)
+        self.setLayout(column(self.field, (self.hits, 1), self.rule, row(self.count, None, keys), margin=12))
         self._reader = QTimer(self, singleShot=True, interval=_READ_AFTER)
         self._reader.timeout.connect(self._read_ahead)
         self.field.textChanged.connect(self._find)
         self.hits.clicked.connect(self._choose)
         workspace.changed.connect(self._library_changed)
 
-    def start(self, campaign_id: str = "") -> None:
+    def start(self, campaign_id: str = "", rules: Sequence[Findable] = ()) -> None:
         """Opens the window, empty, near the top of its parent. That campaign's hits come before others'."""
         self._campaign_id, self._commands = campaign_id, menu_commands.available(self._actions)
+        self._rules = rules
         self.field.setFont(theme.font(1.25))  # here, since the text size can change between searches
         self.field.clear()
         self._find()
-        owner, room = self._owner.window(), self.screen().availableGeometry()
+        owner, room = self.parentWidget() or self._owner, self.screen().availableGeometry()
         around = self.field.sizeHint().height() + self.count.sizeHint().height() + 40
         rows = max(2, min(_ROWS, (room.height() - around - 140) // row_height()))
         self.resize(min(scaled(680), room.width() - 40), around + rows * row_height())
@@ -94,14 +102,14 @@ class SearchDialog(QDialog):
 
     def _find(self) -> None:
         try:
-            found = self._search.find(self.field.text(), self._campaign_id, list(self._commands))
+            found = self._search.find(self.field.text(), self._campaign_id, [*self._commands, *self._rules])
         except RolecallError as error:
             found, self.hits.empty_text = Results([], [], 0), str(error)
         else:
             self.hits.empty_text = (
                 tr("Nothing has all of those words.")
                 if found.words
-                else tr("Find a character, an item, a note, a journal page, a fight or a command.")
+                else tr("Find a character, an item, a note, a journal page, a rule, a table or a command.")
             )
         self._roll = self._roll_named(self.field.text())
         rolls = (
@@ -110,20 +118,26 @@ class SearchDialog(QDialog):
             else []
         )
         self.hits.show_hits([*rolls, *found.hits], found.words)
+        self._show_rule()
         if len(found.hits) < found.total:
             self.count.setText(tr("The best {} of {:,}").format(len(found.hits), found.total))
         else:
             self.count.setText(tr("{} found").format(found.total) if found.total else "")
 
+    def _show_rule(self) -> None:
+        hit: Hit | None = self.hits.value
+        show_text(self.rule, hit.summary[:_MOST_LETTERS] if hit and hit.kind == "rule" else "")
+
     def _choose(self) -> None:
         hit: Hit | None = self.hits.value
-        if hit is None or not self.isVisible():
+        if hit is None or hit.kind == "rule" or not self.isVisible():
             return
         self.accept()
-        self._owner.activateWindow()
         if hit.id == _ROLL and self._roll:
             self._roll[1]()
-        elif hit.kind == "command":
+            return
+        bring_up(self._owner.window())
+        if hit.kind == "command":
             next(action for command, action in self._commands.items() if command.id == hit.id).trigger()
         else:
             self.chosen.emit(hit.kind, hit.campaign_id, hit.id)

@@ -22,6 +22,7 @@ _ICONS = {
     "fight": "swords",
     "campaign": "crowd",
     "command": "sparkle",
+    "rule": "sheet",
 }
 
 
@@ -39,6 +40,7 @@ def _item(hit: Hit) -> PickerItem:
         "encounter": tr("Encounter"),
         "fight": tr("Fight"),
         "campaign": tr("Campaign"),
+        "rule": tr("Rule"),
         "command": tr("{} menu").format(hit.where) if hit.where else tr("Command"),
     }[hit.kind]
     where = kind if hit.kind in ("campaign", "command") else f"{kind} · {hit.where}"
@@ -91,7 +93,7 @@ class _HitPainter(QStyledItemDelegate):
         taken = painting.text(painter, aside, entry.aside, colors.muted, 0.92, align=painting.RIGHT)
         _paint_marked(painter, top.adjusted(0, 0, -taken - 12, 0), hit.name, words, is_name=True)
         if not hit.reasons:
-            painting.text(painter, bottom, hit.summary, colors.muted, 0.92)
+            painting.text(painter, bottom, " ".join(hit.summary.split()), colors.muted, 0.92)
         for place, (label, snippet) in enumerate(hit.reasons):
             room = QRect(bottom)
             if later := len(hit.reasons) - place - 1:

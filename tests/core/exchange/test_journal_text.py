@@ -9,7 +9,7 @@ from rolecall.errors import RolecallError
 from rolecall.exchange.forum_text import FORMATS
 from rolecall.exchange.journal import markdown, vault
 from rolecall.exchange.journal.recap import for_paper, recap
-from rolecall.exchange.players_copy import players_copy
+from rolecall.exchange.players_copy import PlayersCopy, players_copy
 from rolecall.journal.links import Directory, Target
 from rolecall.journal.pages import JournalEvent, Page
 from rolecall.model import Campaign, Character
@@ -137,3 +137,27 @@ def test_a_link_in_code_shows_no_id_and_a_picture_is_a_link():
         '<p><code>[[Docks|x]]</code> <a href="https://example.org/a.png">Map</a> '
         'Wow!<a href="page:docks">Docks</a></p>\n'
     )
+
+
+@pytest.mark.parametrize("format", ["text", "bbcode", "markdown"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*" * 2000 + "deep" + "*" * 2000,
+        "".join(f"{'  ' * n}- deep\n" for n in range(60)),
+        ">" * 500 + " deep",
+    ],
+    ids=["asterisks", "list", "quotation"],
+)
+def test_no_depth_of_nesting_loses_words(text, format):
+    page = Page(campaign_id="c", name="Deep", text=f"{text}\n\nThe end")
+    copy = PlayersCopy(Campaign(name="C", games=()), (), (), (page,))
+    for shown in (markdown.html(page.text, DIRECTORY), recap(copy, [page.id], format)):
+        assert (shown.count("deep"), "The end" in shown) == (text.count("deep"), True)
+
+
+def test_the_folder_has_each_picture_once_and_points_at_it():
+    mark = f"![Map](picture:{'a' * 64})"
+    found = vault.with_pictures({"Places/A.md": mark, "Notes.md": mark}, lambda _: b"\x89PNG")
+    path = f"Pictures/{'a' * 16}.png"
+    assert found == {path: b"\x89PNG", "Places/A.md": f"![Map](../{path})", "Notes.md": f"![Map]({path})"}

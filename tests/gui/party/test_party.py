@@ -165,7 +165,7 @@ def test_the_purse_takes_changes_and_is_split_with_its_remainder_kept(app, page)
     assert split.note.text() == "5 shares of 100 Credits. The 3 left over stays in the purse."
     write(split.why, "Bounty <b>paid</b>")
     assert [credits(app, name) for name in POSSE] == [each + 100 for each in before]
-    write(page.ledger.search, "bounty <b>", enter=False)
+    write(page.ledger.search, "bounty <b>paid", enter=False)
     assert [each.detail.split(" · ")[1] for each in page.ledger.list.entries] == ["Bounty <b>paid</b>"]
     menu(app.window, "Edit", "Undo: Split 503 Credits")
     assert (control(page, "Credits in the purse").text(), texts(page.ledger.list)) == ("503", [])

@@ -38,8 +38,7 @@ def for_paper(copy: PlayersCopy, ids: Collection[str]) -> str:
         blocks.append(markup.title(page.name).removeprefix("#"))
         if page.kind == "entry" and page.date:
             blocks.append(markup.italic(date_in_words(page.date)))
-        text = directory.rewritten(page.text, lambda link: markup.escaped(link.words))
-        blocks.append("\n".join(f"{line.rstrip()}  " for line in text.splitlines()))
+        blocks.append(directory.rewritten(page.text, lambda link: markup.escaped(link.words)))
         if page.events:
             told = [directory.plain(event.sentence) for event in page.events]
             blocks += [markup.heading(HAPPENED), markup.items(told)]

@@ -3,8 +3,9 @@
 import json
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from rolecall.errors import RolecallError
@@ -14,7 +15,7 @@ from rolecall.exchange.journal import markdown
 from rolecall.exchange.journal.recap import HAPPENED
 from rolecall.exchange.markup_writer import Markdown
 from rolecall.gamekit.catalogue import Catalogue
-from rolecall.journal import links
+from rolecall.journal import links, marks
 from rolecall.journal.links import Directory, Link
 from rolecall.journal.pages import Page, PageKind, is_front_page
 from rolecall.model import Character, Tie
@@ -57,7 +58,23 @@ def files(
     return found
 
 
-def save(parent: Path, title: str, contents: Mapping[str, str]) -> Path:
+def with_pictures(texts: Mapping[str, str], picture: Callable[[str], bytes]) -> dict[str, str | bytes]:
+    """Adds the files of the pictures that the texts show, and points the texts at them."""
+    found: dict[str, str | bytes] = {}
+
+    def filed(way_up: str, mark: re.Match[str]) -> str:
+        if not (data := picture(mark[2])):
+            return mark[1]
+        path = f"Pictures/{mark[2][:16]}.{'png' if data[1:4] == b'PNG' else 'jpg'}"
+        found[path] = data
+        return f"![{mark[1]}]({way_up}{path})"
+
+    for path, text in texts.items():
+        found[path] = marks.PICTURE.sub(partial(filed, "../" * path.count("/")), text)
+    return found
+
+
+def save(parent: Path, title: str, contents: Mapping[str, str | bytes]) -> Path:
     """Writes the files into a new folder inside `parent`, so that nothing there is overwritten."""
     made = None
     try:
@@ -66,7 +83,7 @@ def save(parent: Path, title: str, contents: Mapping[str, str]) -> Path:
         made = folder
         for path, text in contents.items():
             (folder / path).parent.mkdir(exist_ok=True)
-            (folder / path).write_bytes(text.encode())
+            (folder / path).write_bytes(text.encode() if isinstance(text, str) else text)
     except OSError as error:
         if made:
             with suppress(OSError):

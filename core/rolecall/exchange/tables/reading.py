@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, zip_longest
+from itertools import groupby, pairwise, takewhile, zip_longest
 
 from msgspec import Struct
 
@@ -37,10 +37,16 @@ class _Line(Struct, frozen=True):
 
 def read_tables(text: str, untitled: str = "Table") -> list[RandomTable]:
     """Returns the tables in order. One with no heading of its own is called `untitled`."""
+    return [table for _, table in tables_by_line(text, untitled)]
+
+
+def tables_by_line(text: str, untitled: str) -> list[tuple[int, RandomTable]]:
+    """Does the same, with the number of the line on which each begins."""
     if text.count("\n") > MAX_LINES:
         raise RolecallError(f"Tables can be read from {MAX_LINES:,} lines at a time, and this has more.")
-    lines = [_line(raw) for raw in text.split("\n") if not _RULE.fullmatch(raw) or not raw.strip()]
-    found, at = list[RandomTable](), 0
+    kept = [(n, raw) for n, raw in enumerate(text.split("\n")) if not (raw.strip() and _RULE.fullmatch(raw))]
+    lines = [_line(raw) for _, raw in kept]
+    found, at = list[tuple[int, RandomTable]](), 0
     name, dice, is_headed = untitled, "", False  # as the lines above have them
     while at < len(lines):
         line, end, tables = lines[at], at + 1, []
@@ -57,13 +63,15 @@ def read_tables(text: str, untitled: str = "Table") -> list[RandomTable]:
             is_plainly_one = any(row.low != row.high for row in rows) or rows[0].low > 1 or len(rows) > 7
             tables = [table_of(name, dice, rows)] if is_plainly_one and len(rows) > 2 else []
             tables = tables or _as_list(name, dice, rows, is_headed)
+        elif rows := _plain_rows(lines, at, dice):
+            end, tables = at + len(rows), [table_of(name, dice, rows)]
         elif line.text:
             title = _title(line)
             name, is_headed = title or name, bool(title) or (is_headed and bool(dice_in(line.text)))
             dice = dice_in(line.text) or ("" if title else dice)
         if end > at + 1 or tables:
             dice, is_headed = "", False
-        found += (each for each in tables if len(each.rows) <= MAX_ROWS)
+        found += ((kept[at][0], each) for each in tables if len(each.rows) <= MAX_ROWS)
         at = end
     return found
 
@@ -98,6 +106,18 @@ def _as_list(name: str, dice: str, rows: Sequence[TableRow], is_headed: bool) ->
     """
     is_table = len(rows) > 1 and (dice or (is_headed and len(rows) in _SIZES))
     return [table_of(name, dice, rows)] if is_table else []
+
+
+def _plain_rows(lines: Sequence[_Line], start: int, dice: str) -> list[TableRow]:
+    """Returns unmarked lines as rows, if they are just as many as the die named above them has faces."""
+    sides = int(dice[2:]) if dice.startswith("1d") else 0
+    run = list(takewhile(lambda line: line.text and not line.is_heading, lines[start : start + sides + 1]))
+    is_plain = not any(
+        each.is_bullet or len(each.cells) > 1 or _NUMBERED.fullmatch(each.text) for each in run
+    )
+    return (
+        [TableRow(n, n, each.text) for n, each in enumerate(run, 1)] if len(run) == sides and is_plain else []
+    )
 
 
 def _numbered_rows(lines: Sequence[_Line], start: int) -> tuple[list[TableRow], int]:

@@ -8,6 +8,7 @@ from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.rules import Option, score_dice_option
+from rolecall.packs.table_entries import TableEntry
 from rolecall.text import fold, one_line, signed
 
 CRITICALS = Option(
@@ -243,6 +244,7 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     foes: tuple[Foe, ...] = ()
     abilities: tuple[AbilityEntry, ...] = ()
     conditions: tuple[ConditionEntry, ...] = ()
+    random_tables: tuple[TableEntry, ...] = ()
 
     def figure_name(self, typed: str) -> str:
         """Returns the standard name of a figure that someone typed. An unknown name is a custom skill."""

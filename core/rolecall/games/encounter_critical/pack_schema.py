@@ -16,6 +16,7 @@ from rolecall.games.encounter_critical.content import (
     Trait,
 )
 from rolecall.games.encounter_critical.text import book_tables, score_charts
+from rolecall.packs import table_entries
 from rolecall.packs.schema import FieldRule, Grid, Problem, Schema
 from rolecall.packs.validation import spans
 from rolecall.structs import replace
@@ -112,10 +113,12 @@ SCHEMA = Schema(
         "skills": "Skills",
         "foes": "Foes",
         **abilities.TABLES,
+        **table_entries.TABLES,
     },
     players_tables=("charts", "races", "forms", "mutations", "classes", "items", "skills", *abilities.TABLES),
     rules={
         **abilities.FIELD_RULES,
+        **table_entries.FIELD_RULES,
         "specials": _ABILITY,
         "spells": replace(_ABILITY, title="Spells to learn from"),
         "spells_gained": FieldRule("Spells gained at each level", high=99),

@@ -6,6 +6,7 @@ from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.rules import Option
+from rolecall.packs.table_entries import TableEntry
 from rolecall.text import fold, one_line
 
 TIE_DICE = Option(
@@ -61,6 +62,7 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     challenge: tuple[ChallengeResult, ...] = ()
     abilities: tuple[AbilityEntry, ...] = ()
     conditions: tuple[ConditionEntry, ...] = ()
+    random_tables: tuple[TableEntry, ...] = ()
 
     def role(self, name: str) -> RoleEntry:
         """Returns the catalogue's role of that name, or else a custom role, which starts as a combat role."""

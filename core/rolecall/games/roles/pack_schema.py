@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rolecall.gamekit import abilities
 from rolecall.games.roles.content import ChallengeResult, Content, RoleEntry
+from rolecall.packs import table_entries
 from rolecall.packs.schema import FieldRule, Problem, Schema
 from rolecall.packs.validation import spans
 
@@ -33,10 +34,12 @@ SCHEMA = Schema(
         "fight_types": "Fight types",
         "challenge": "Challenge results",
         **abilities.TABLES,
+        **table_entries.TABLES,
     },
     players_tables=("roles", "fight_types", "challenge", *abilities.TABLES),
     rules={
         **abilities.FIELD_RULES,
+        **table_entries.FIELD_RULES,
         "combat": FieldRule("A combat role"),
         "species": FieldRule("A species"),
         "numbers": FieldRule("Numbers for rolling", low=1),

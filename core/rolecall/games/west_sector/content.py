@@ -10,6 +10,7 @@ from rolecall.gamekit.conditions import ConditionEntry
 from rolecall.games.west_sector.ships.sheet import ShipActionEntry, ShipEntry
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.rules import Option, score_dice_option
+from rolecall.packs.table_entries import TableEntry
 
 ATTRIBUTES = {
     "STR": "Strength",
@@ -169,6 +170,7 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True):
     forms: tuple[FormEntry, ...] = ()
     powers: tuple[PowerEntry, ...] = ()
     prices: tuple[PriceEntry, ...] = ()
+    random_tables: tuple[TableEntry, ...] = ()
 
     @property
     def equipment(self) -> tuple[Entry, ...]:

@@ -16,6 +16,7 @@ from rolecall.games.west_sector.content import (
 from rolecall.games.west_sector.sheet import MAX_LEVEL
 from rolecall.games.west_sector.ships import pack_schema as ships
 from rolecall.games.west_sector.usage_dice import USAGE_DICE
+from rolecall.packs import table_entries
 from rolecall.packs.schema import FieldRule, Problem, Schema
 
 
@@ -62,6 +63,7 @@ SCHEMA = Schema(
         "foes": "Foes",
         "foe_damage": "Foe damage",
         **ships.TABLES,
+        **table_entries.TABLES,
     },
     players_tables=(
         "classes",
@@ -93,6 +95,7 @@ SCHEMA = Schema(
             known=lambda content: [each.name for each in content.conditions], noun="effect"
         ),
         **abilities.FIELD_RULES,
+        **table_entries.FIELD_RULES,
         "specials": FieldRule(
             "Abilities", known=lambda content: [each.name for each in content.abilities], noun="ability"
         ),

@@ -1,4 +1,4 @@
-"""Stores portraits, and deletes those that nothing refers to any more."""
+"""Stores portraits and the pictures in pages, and deletes those that nothing refers to any more."""
 
 import hashlib
 import re
@@ -11,15 +11,17 @@ from rolecall.library.storage.transaction import batches
 from rolecall.model import Portrait
 
 _ID = re.compile("[0-9a-f]{64}")
+_RECORDS = "SELECT id FROM characters UNION SELECT id FROM campaigns UNION SELECT id FROM pages"
 # Every column that can hold a portrait's id. The roster's lines come first, since they settle most.
 _HOLDERS = (
     ("characters", "listing"),
     ("campaigns", "data"),
+    ("pages", "data"),
     ("fights", "setup"),
     ("questions", "data"),
     ("undo_steps", "data"),
     ("fight_steps", "data"),
-    ("versions WHERE record_id IN (SELECT id FROM characters UNION SELECT id FROM campaigns)", "data"),
+    (f"versions WHERE record_id IN ({_RECORDS})", "data"),
     ("characters", "data"),
 )
 
@@ -53,7 +55,7 @@ def ids_in(text: str) -> list[str]:
 
 
 def prune(connection: Connection) -> None:
-    """Deletes each portrait that no character, earlier version, encounter, fight or kept undo step shows."""
+    """Deletes each portrait that no record, earlier version or kept undo step shows."""
     unused = set(connection.scalars(select(portraits.c.id)))
     for rows, column in _HOLDERS:
         if not unused:

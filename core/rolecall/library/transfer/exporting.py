@@ -9,6 +9,7 @@ from rolecall.exchange.lineage import shared_part
 from rolecall.exchange.players_copy import PlayersCopy
 from rolecall.exchange.rolecall_file import Bundle, StoredFight
 from rolecall.gamekit.catalogue import Catalogue
+from rolecall.journal import marks
 from rolecall.journal.links import Named
 from rolecall.library import campaigns, characters, journal, packs, roster, sharing
 from rolecall.library.fighting import fights
@@ -71,12 +72,14 @@ def bundle_setup(library: Library, campaign: Campaign) -> Bundle:
 def bundle_for_players(library: Library, copies: Sequence[PlayersCopy], whole: bool = True) -> Bundle:
     """Returns a bundle of the players' copies of some campaigns, which are `whole` or else just set-ups."""
     group = tuple(each for copy in copies for each in copy.characters)
+    pages = tuple(each for copy in copies for each in copy.pages)
+    pictures = marks.picture_ids(each.text for each in pages)
     bundle = Bundle(
         campaigns=tuple(copy.campaign for copy in copies),
         packs=tuple({each.id: each for copy in copies for each in copy.packs}.values()),
         characters=group,
-        portraits=_portraits(library, (each.portrait_id for each in group)),
-        pages=tuple(each for copy in copies for each in copy.pages),
+        portraits=_portraits(library, [*(each.portrait_id for each in group), *pictures]),
+        pages=pages,
         for_players=True,
     )
     return with_ancestry(library, bundle, for_gm=False, whole=whole)
@@ -98,13 +101,15 @@ def bundle_campaigns(library: Library, chosen: Sequence[Campaign], group: Sequen
         for each in encounter.members
     ]
     portrait_ids += [each.portrait_id for fight in played for each in fight.record.everyone()]
+    pages = tuple(page for campaign in chosen for page in journal.list_all(library, campaign.id))
+    portrait_ids += marks.picture_ids([*(each.text for each in pages), *(each.notes for each in chosen)])
     bundle = Bundle(
         campaigns=tuple(chosen),
         packs=tuple(packs.get_many(library, [key for campaign in chosen for key in campaign.packs])),
         characters=tuple(group),
         portraits=_portraits(library, portrait_ids),
         fights=tuple(_stored_fight(library, fight.row) for fight in played),
-        pages=tuple(page for campaign in chosen for page in journal.list_all(library, campaign.id)),
+        pages=pages,
     )
     return with_ancestry(library, bundle, for_gm=True)
 

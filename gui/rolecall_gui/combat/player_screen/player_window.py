@@ -1,8 +1,8 @@
-"""The fight as the players see it, in a window for another screen."""
+"""The window for another screen, with a fight or a handout as the players see it."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from rolecall.fight import player_view
 from rolecall.library import roster
@@ -11,7 +11,6 @@ from rolecall_gui.combat.player_screen.player_canvas import PlayerCanvas
 from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import column
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -21,20 +20,46 @@ class PlayerWindow(Dialog):
 
     keeps_draft = False
 
-    def __init__(self, parent: QWidget, workspace: Workspace, controller: FightController) -> None:
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, controller: FightController | None = None
+    ) -> None:
         super().__init__(parent, tr("Player view – Rolecall"))
         self.setWindowFlags(Qt.WindowType.Window)
         self._workspace, self._controller = workspace, controller
         self.stage = PlayerCanvas(workspace.library)
-        self.setLayout(column(self.stage))
+        self._layers = QStackedLayout(self)
+        self._layers.addWidget(self.stage)
+        for other in QApplication.topLevelWidgets():  # there is one screen, which this takes over
+            if isinstance(other, PlayerWindow) and other is not self:
+                other.close()
         keys = "Ctrl+Meta+F" if window_menus.SHARED_MENU_BAR else "F11"  # macOS keeps F11 for itself
         full_screen = action(self, tr("Full screen"), self._toggle_full_screen, keys)
         window_menus.give(self, {tr("Window"): [full_screen, window_menus.close_action(self)]})
         workspace.restore_geometry(self, "players", 1100, 660)
-        controller.changed.connect(self._refresh)
-        self._refresh()
+        if controller:
+            controller.changed.connect(self._refresh)
+            self._refresh()
+        else:
+            self.cover(QWidget())
+
+    @property
+    def shown(self) -> QWidget:
+        return self._layers.currentWidget() or self.stage
+
+    def cover(self, handout: QWidget | None) -> None:
+        """Shows something in place of whatever was there. None goes back to the fight, if there is one."""
+        if handout is None and self._controller is None:
+            return
+        old = self.shown
+        if handout:
+            self._layers.addWidget(handout)
+        self._layers.setCurrentWidget(handout or self.stage)
+        if old is not self.stage:
+            self._layers.removeWidget(old)
+            old.deleteLater()
 
     def _refresh(self) -> None:
+        assert self._controller
         fight = self._controller.fight
         ids = [each.character_id for each in self._controller.state.lineup() if each.character_id]
         rows = roster.rows(self._workspace.library, fight.row.campaign_id, ids)

@@ -3,7 +3,7 @@
 import zlib
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QByteArray, QMargins, QRect, Qt
+from PySide6.QtCore import QBuffer, QByteArray, QMargins, QMimeData, QRect, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QImageWriter, QPainter, QPixmap
 
 from rolecall.errors import RolecallError
@@ -14,13 +14,34 @@ from rolecall_gui.widgets.text import tr
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 64_000_000
 _STORED_SIZE, _THUMBNAIL_SIZE = 1024, 160
+PAGE_PICTURE_SIZE = 3072  # pixels on the longer side, at which a map's lettering can still be read
 
 
-def portrait_from_file(path: Path) -> Portrait:
+def _files(offered: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in offered.urls() if url.isLocalFile()]
+
+
+def has_picture(offered: QMimeData) -> bool:
+    """Whether a paste or drop is a picture. Copied cells come with one of themselves, but are text."""
+    if files := _files(offered):
+        return all(each.suffix[1:].lower().encode() in QImageReader.supportedImageFormats() for each in files)
+    return offered.hasImage() and "\t" not in offered.text()
+
+
+def pictures_in(offered: QMimeData | None, longest: int = _STORED_SIZE) -> list[Portrait]:
+    """Returns each picture in a paste or drop."""
+    if offered and (files := _files(offered)):
+        return [portrait_from_file(each, longest) for each in files]
+    if offered and offered.hasImage() and not (image := QImage(offered.imageData())).isNull():
+        return [portrait_from_image(image, longest)]
+    raise RolecallError(tr("That holds no picture. Copy the picture itself, or its file."))
+
+
+def portrait_from_file(path: Path, longest: int = _STORED_SIZE) -> Portrait:
     """Reads a picture as a portrait. Raises a RolecallError if it is too large, damaged or unreadable."""
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise RolecallError(tr("{} is over the 50 MB limit for a portrait.").format(path.name))
+            raise RolecallError(tr("{} is over the 50 MB limit for a picture.").format(path.name))
         data = path.read_bytes()
     except OSError as error:
         raise RolecallError(tr("{} can't be read: {}.").format(path.name, error.strerror)) from error
@@ -37,13 +58,13 @@ def portrait_from_file(path: Path) -> Portrait:
         _check_size(reader.size().width() * reader.size().height(), path.name)
     if cut_short or (image := reader.read()).isNull():
         raise RolecallError(tr("{} is damaged or cut short.").format(path.name))
-    return portrait_from_image(image)
+    return portrait_from_image(image, longest)
 
 
-def portrait_from_image(image: QImage) -> Portrait:
+def portrait_from_image(image: QImage, longest: int = _STORED_SIZE) -> Portrait:
     """Returns the image scaled down and encoded for storage, with a thumbnail."""
     _check_size(image.width() * image.height(), tr("The picture"))
-    return Portrait(_encoded(image, _STORED_SIZE), _encoded(image, _THUMBNAIL_SIZE))
+    return Portrait(_encoded(image, longest), _encoded(image, _THUMBNAIL_SIZE))
 
 
 def _jpeg_is_whole(data: bytes) -> bool:
@@ -56,7 +77,7 @@ def _jpeg_is_whole(data: bytes) -> bool:
 
 def _check_size(pixels: int, name: str) -> None:
     if pixels > MAX_PIXELS:
-        raise RolecallError(tr("{} is over the limit of 64 megapixels for a portrait.").format(name))
+        raise RolecallError(tr("{} is over the limit of 64 megapixels for a picture.").format(name))
 
 
 def _encoded(image: QImage, longest: int) -> bytes:

@@ -1,13 +1,11 @@
 """A portrait that takes a new picture from a file, a drop or a paste."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
-from rolecall.errors import RolecallError
 from rolecall.model import Portrait
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
@@ -88,10 +86,4 @@ class PortraitButton(QAbstractButton):
 
     def _take(self, offered: QMimeData | None) -> None:
         with reporting(self):
-            files = [url.toLocalFile() for url in offered.urls() if url.isLocalFile()] if offered else []
-            if files:
-                self._save(images.portrait_from_file(Path(files[0])))
-            elif offered and offered.hasImage() and not (image := QImage(offered.imageData())).isNull():
-                self._save(images.portrait_from_image(image))
-            else:
-                raise RolecallError(tr("That holds no picture. Copy the picture itself, or its file."))
+            self._save(images.pictures_in(offered)[0])

@@ -1,0 +1,47 @@
+import pytest
+
+from rolecall.dice.sources import RandomDice
+from rolecall.dice.tables import draw
+from rolecall.journal.pages import Page
+from rolecall.library import campaigns, house_rules, journal, random_tables, samples, sharing, table_results
+from rolecall.packs.layers import Pack
+from rolecall.packs.table_entries import TableEntry
+from rolecall.text import fold
+
+
+def test_every_shipped_and_sample_table_is_whole_and_its_links_lead_to_tables(library):
+    for campaign in samples.install(library):
+        tables = random_tables.on_hand(library, campaign)
+        assert {"names", "epithets", "looks", "wants", "secrets"} <= tables.keys()
+        for table in tables.values():
+            assert table.doubts == ()
+            assert draw(table, RandomDice(1), lambda name, known=tables: known[fold(name)], times=30).verdict
+
+
+def test_a_packs_table_replaces_ours_stays_private_and_yields_to_the_journal(library):
+    home = samples.install(library)[0]
+    game = library.games[home.games[0]]
+    content = game.content_type(random_tables=(TableEntry(name="Wants", text="Soup, hot\nRevenge\nSleep"),))
+    house_rules.add_pack(library, Pack(name="Mine", game=game.id, content=content), home.id)
+    home = campaigns.get(library, home.id)
+    assert [row.text for row in random_tables.on_hand(library, home)["wants"].rows] == [
+        "Soup, hot",
+        "Revenge",
+        "Sleep",
+    ]
+    assert "Soup, hot" not in str(sharing.copy_of(library, home))
+    journal.create(library, Page(campaign_id=home.id, name="Wants", text="%%1-3 Tea\n4 Gin\n5-6 Milk%%"))
+    assert random_tables.on_hand(library, home)["wants"].rows[0].text == "Tea"
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("two repo drones and a Toll Collector; and 3 Repo Drones", {"Repo Drone": 5, "Toll Collector": 1}),
+        ("Repo Tug.", {"Repo Tug": 1}),
+        ("The tracks of Repo Drones, and a Toll Collector's hat", {}),
+    ],
+)
+def test_only_foes_that_are_counted_are_fought(library, text, counts):
+    _, foes = table_results.foes_in(library, samples.install(library)[0], text)
+    assert {each.name: each.count for each in foes} == counts
