@@ -10,6 +10,7 @@ from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.dice.tables import MOST_DRAWS, RandomTable, draw
 from rolecall.errors import RolecallError
+from rolecall.journal.secrets import unmarked
 from rolecall.library import campaigns, random_tables, table_results
 from rolecall.library.kept_rolls import KeptRoll
 from rolecall.model import Campaign
@@ -87,7 +88,7 @@ class TableDialog(Dialog):
         result = self._result = draw(self._table, dice, lambda name: tables.get(fold(name)), *terms)
         self._workspace.rolls.recent.append(KeptRoll(result))
         self._workspace.keep_rolls()
-        self.verdict.setText(result.verdict)
+        self.verdict.setText(unmarked(result.verdict))
         self.working.setText("  ·  ".join(f"{each.label}: {each.total}" for each in result.rolls[:12]))
         self.rows.select([self._table.row_at(result.rolls[0].total)])
         foes = [

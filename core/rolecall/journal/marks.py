@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from rolecall.journal import links, secrets
-from rolecall.text import one_line
+from rolecall.journal import links
+from rolecall.text import fold, one_line, unused_name_among
 
 MOST_SEGMENTS = 12
-CLOCK = re.compile(r"(?<!\\)\[([0-9]{1,2})/([0-9]{1,2})\](?=[^\w\[\]()]*$)")  # ends a line: "Alarm [2/6]"
+# Such as "Alarm [2/6]", at the end of a line or before a secret, whose marks may have a stand-in.
+CLOCK = re.compile(r"(?<!\\)\[([0-9]{1,2})/([0-9]{1,2})\](?=[^\w\[\]()]*$| *(?:%%|<!--|\|\||\ufdd1))")
+_NOT_IN_A_NAME = re.compile(r"[*_`#>]|%%|<!--|\|\||\[[ xX]\]")
+_CELLS = re.compile(r"(?<!\|)\|(?!\|)")
 PICTURE = re.compile(r"!\[([^\[\]\n]{0,200})\]\(picture:([0-9a-f]{64})\)")
 _BOX = re.compile(r"^(\W*(?:[-*+]|[0-9]+[.)]) +[^\w\s\\\[]*)\[([ xX])\](?= )")
 
@@ -21,17 +24,28 @@ class Clock(Struct, frozen=True):
 
 
 def clock_in(line: str) -> Clock | None:
-    if (found := CLOCK.search(line)) and int(found[1]) <= int(found[2]) <= MOST_SEGMENTS and int(found[2]):
-        name = one_line(re.sub(r"[*_`#>]", "", links.plain(line[: found.start()]))).strip("-+: ")
-        return Clock(name, int(found[1]), int(found[2]))
-    return None
+    """Returns the line's first clock. A row of a table has none."""
+    found = CLOCK.search(line)
+    if (
+        not found
+        or _CELLS.search(links.plain(line))
+        or not max(int(found[1]), 1) <= int(found[2]) <= MOST_SEGMENTS
+    ):
+        return None
+    name = one_line(_NOT_IN_A_NAME.sub("", links.plain(line[: found.start()]))).strip("-+: ")
+    return Clock(name, int(found[1]), int(found[2]))
 
 
 def clocks(text: str) -> Iterator[tuple[int, Clock]]:
-    """Yields each clock, secret or not, after the number of its line."""
-    for number, line in enumerate(secrets.unmarked(text).split("\n")):
+    """Yields each clock, secret or not, after the number of its line.
+
+    Of namesakes, all but the first get a number.
+    """
+    taken = set[str]()
+    for number, line in enumerate(text.split("\n")):
         if clock := clock_in(line):
-            yield number, clock
+            taken.add(fold(name := unused_name_among(clock.name, taken)))
+            yield number, Clock(name, clock.filled, clock.size)
 
 
 def with_clock_moved(text: str, line: int, segments: int) -> str:
@@ -39,7 +53,7 @@ def with_clock_moved(text: str, line: int, segments: int) -> str:
     lines = text.split("\n")
     if line < len(lines) and (clock := clock_in(lines[line])):
         filled = min(max(clock.filled + segments, 0), clock.size)
-        lines[line] = CLOCK.sub(f"[{filled}/{clock.size}]", lines[line])
+        lines[line] = CLOCK.sub(f"[{filled}/{clock.size}]", lines[line], count=1)
     return "\n".join(lines)
 
 

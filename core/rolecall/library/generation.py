@@ -6,6 +6,7 @@ from types import MappingProxyType
 from rolecall.dice.sources import Dice
 from rolecall.dice.tables import RandomTable, draw
 from rolecall.gamekit.catalogue import Catalogue
+from rolecall.journal.secrets import unmarked, without_secrets
 from rolecall.model import Character, Kind
 from rolecall.packs.rules import AnyRules
 from rolecall.packs.shipped import random_name
@@ -29,7 +30,7 @@ def generate(
     """Yields characters with a sheet for each game in `rules`, and names that are not yet taken.
 
     They start at `level` in each of those games that has levels. Those of `tables` for names, looks, wants
-    and secrets, by folded name, give an NPC theirs.
+    and secrets, by folded name, give an NPC theirs. A row's secret passage goes to the GM's notes.
     """
 
     def drawn(name: str) -> str:
@@ -41,10 +42,13 @@ def generate(
 
     names = set(map(fold, taken))
     for _ in range(count):
-        name = unused_name_among(drawn("names") or random_name(dice), names)
+        called = drawn("names")
+        name = unused_name_among(without_secrets(called) or random_name(dice), names)
         names.add(fold(name))
         sheets = {game_id: catalogue[game_id].generate(each, dice, level) for game_id, each in rules.items()}
         notes, secret = lines(looks="Looks", wants="Wants"), lines(secrets="Secret")
+        hidden = [each for each in (called, *notes.split("\n")) if without_secrets(each) != each]
+        notes, secret = without_secrets(notes), unmarked("\n".join(filter(None, (secret, *hidden))))
         yield Character(
             campaign_id=campaign_id, name=name, kind=kind, sheets=sheets, notes=notes, gm_notes=secret
         )

@@ -30,11 +30,28 @@ def in_page(page: Page) -> list[tuple[int, RandomTable]]:
 
 @lru_cache(maxsize=4096)
 def _in_text(text: str, untitled: str) -> list[tuple[int, RandomTable]]:
-    named = links.LINK.sub(lambda found: f"[[{links.plain(f'[[{found[1]}]]')}]]", secrets.unmarked(text))
+    named = links.LINK.sub(
+        lambda found: f"[[{links.plain(f'[[{found[1]}]]')}]]", _with_secrets_only_in_rows(text)
+    )
     try:
         return tables_by_line(named, untitled)
     except RolecallError:  # a page that is too long for this still opens
         return []
+
+
+def _with_secrets_only_in_rows(text: str) -> str:
+    """Takes the marks from a secret that opens a line or spans several. One inside a row stays marked."""
+    found = ""
+    for run, is_secret in secrets.pieces(text):
+        is_in_row = is_secret and "\n" not in run and found[-1:] not in ("", "\n")
+        found += (
+            secrets.MARK.join(("", secrets.bare(run), ""))
+            if is_in_row
+            else secrets.bare(run)
+            if is_secret
+            else run
+        )
+    return found
 
 
 def on_hand(library: Library, campaign: Campaign) -> Tables:
@@ -57,7 +74,8 @@ def _from_entry(entry: Entry) -> RandomTable:
     lines = [one_line(each) for each in entry.text.splitlines() if each.strip()]
     for text in (f"# Rows\n{entry.text}", f"# Rows (d{len(lines)})\n{entry.text}"):
         for _, table in _in_text(text, ""):
-            return replace(table, name=entry.name)
+            if not table.doubts or len(table.rows) == len(lines) or not lines[-1][0].isupper():
+                return replace(table, name=entry.name)
     return _listed(entry.name, lines)
 
 

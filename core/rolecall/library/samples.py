@@ -12,6 +12,7 @@ from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import Script, Wave
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.posts.inbox import PostedFight
+from rolecall.journal import marks
 from rolecall.journal.links import Directory, Target
 from rolecall.library import campaigns, characters, journal
 from rolecall.library.fighting import encounters, fights
@@ -41,8 +42,7 @@ def install(library: Library) -> list[Campaign]:
             cast = []
             for plain in sample["characters"]:
                 if "portrait" in plain:
-                    image = (FOLDER / "samples" / "portraits" / plain.pop("portrait")).read_bytes()
-                    plain["portrait_id"] = characters.put_portrait(write, Portrait(image, image))
+                    plain["portrait_id"] = _stored_picture(write, plain.pop("portrait"))
                 sheets = {
                     key: _resolve(sheet, library.games[key].shipped) for key, sheet in plain["sheets"].items()
                 }
@@ -61,12 +61,19 @@ def install(library: Library) -> list[Campaign]:
     return installed
 
 
+def _stored_picture(write: Transaction, name: str) -> str:
+    image = (FOLDER / "samples" / "portraits" / name).read_bytes()
+    return characters.put_portrait(write, Portrait(image, image))
+
+
 def _write_journal(
     write: Transaction, campaign: Campaign, cast: list[Character], sample: dict[str, Any]
 ) -> tuple[Tie, ...]:
     """Stores a sample's pages, with its entries dated back from today, and returns its ties."""
     pages = []
     for plain in sample["pages"]:
+        if "picture" in plain:
+            plain["text"] += f"\n\n{marks.picture_mark(_stored_picture(write, plain.pop('picture')))}"
         date = journal.today() - timedelta(days=plain["days_ago"]) if "days_ago" in plain else None
         pages.append(replace(journal.from_plain(plain | {"campaign_id": campaign.id}), date=date))
     targets = [Target(each.id, each.name, "character") for each in cast]

@@ -27,7 +27,7 @@ _NUMBERS = dict(
     )
 )
 _COUNTS = {"a": 1, "an": 1} | {word: number for number, word in _NUMBERS.items()}
-_COUNT = rf"(?<![\w,.])([0-9][0-9,]{{0,8}}|{'|'.join(_COUNTS)}) ?[x×]? "
+_COUNT = rf"(?<![\w,.–-])(?<!lose )(?<!pay )(?<!costs )([0-9][0-9,]{{0,8}}|{'|'.join(_COUNTS)}) ?[x×]? "
 
 
 def _counted(text: str, named: Sequence[tuple[Sequence[str], T]]) -> Iterator[tuple[T, int]]:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
+from rolecall.packs.entries import Entry
 from rolecall.packs.schema import FieldInfo, Schema, blank, fields_of
 from rolecall.structs import replace
 from rolecall.text import fold, one_line
@@ -144,6 +145,19 @@ def write_cell(record: Struct, field: FieldInfo, schema: Schema, content: Any) -
         if read_cell(type(record), field, text, schema, content) == value and text == text.strip():
             return text
     return msgspec.json.encode(value).decode()
+
+
+def summary(entry: Entry, schema: Schema, content: Any, without: Sequence[str] = ("stand_in",)) -> str:
+    """Returns an entry's fields on one line, leaving out those that are as a new entry has them."""
+    kind = type(entry)
+    usual = blank(kind, schema, entry.name)
+    fields = (f for f in fields_of(kind) if getattr(entry, f.name) != getattr(usual, f.name))
+    cells = {
+        schema.rule(kind, field.name).title: write_cell(entry, field, schema, content)
+        for field in sorted(fields, key=lambda field: field.shape == "text")
+        if field.name not in without
+    }
+    return one_line(" · ".join(f"{title}: {text}" for title, text in cells.items()))
 
 
 def _plain_cell(record: Struct, field: FieldInfo, schema: Schema, content: Any) -> str:

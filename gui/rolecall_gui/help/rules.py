@@ -5,12 +5,20 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from msgspec import Struct
+
+from rolecall.gamekit.abilities import AbilityEntry, ability_words
+from rolecall.gamekit.game import AnyGame
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.library.search_index import Findable, findable, paragraphs
 from rolecall.model import Campaign
+from rolecall.packs.cells import summary
+from rolecall.packs.entries import Entry
+from rolecall.packs.schema import fields_of
 from rolecall.packs.table_entries import TableEntry
 from rolecall.structs import replace
+from rolecall.text import fold
 from rolecall_resources import FOLDER
 
 # An installed copy carries the manual as package data. In a clone, it is the docs folder itself.
@@ -49,12 +57,44 @@ def at_hand(library: Library, campaign: Campaign) -> Sequence[Findable]:
     return [*_entries(library, campaign), *(each for page in pages for each in in_manual(page))]
 
 
+def _namesakes(game: AnyGame, content: object) -> dict[str, list[tuple[str, Entry]]]:
+    """Returns the entries by folded name, each after its table's title. A weapon's price has its name."""
+    found: dict[str, list[tuple[str, Entry]]] = {}
+    for table, title in game.schema.tables.items():
+        for entry in (each for each in getattr(content, table) if not isinstance(each, TableEntry)):
+            found.setdefault(fold(entry.name), []).append((title, entry))
+    return found
+
+
+def entry_words(library: Library, campaign: Campaign, key: str) -> str:
+    """Returns the description and figures of what `at_hand` gave this id, or nothing for a part of the
+    manual.
+    """
+    if not key.startswith("#"):
+        return ""
+    game_id, name = key[1:].split("/", 1)
+    game, content = library.games[game_id], campaigns.rules(library, campaign, game_id).content
+    lines = []
+    for _, entry in _namesakes(game, content).get(name, ()):
+        kind: type[Struct] = type(entry)
+        nested = (each.name for each in fields_of(kind) if each.shape in ("record", "records"))
+        figures = (
+            f"Affects {ability_words(entry)}."
+            if isinstance(entry, AbilityEntry)
+            else summary(entry, game.schema, content, ("text", "aliases", "numbers", "stand_in", *nested))
+        )
+        lines += [entry.text, figures + " (stand-in)" * bool(figures and entry.stand_in)]
+    return "\n".join(dict.fromkeys(filter(None, lines)))
+
+
 def _entries(library: Library, campaign: Campaign) -> Iterator[Findable]:
     for game in (library.games[key] for key in campaign.games):
-        content = campaigns.rules(library, campaign, game.id).content
-        for table, title in game.schema.tables.items():
-            for entry in (each for each in getattr(content, table) if not isinstance(each, TableEntry)):
-                words = "\n".join(dict.fromkeys(filter(None, (entry.text, game.schema.brief(entry)))))
-                passages = paragraphs("", "\n".join((words, *entry.aliases)))
-                made = findable("rule", "", f"#{game.id}/{table}/{entry.name}", entry.name, words, passages)
-                yield replace(made, where=title)
+        for name, group in _namesakes(game, campaigns.rules(library, campaign, game.id).content).items():
+            title, first = group[0]
+            passages = paragraphs(
+                "", "\n".join(words for _, each in group for words in (each.text, *each.aliases))
+            )
+            words = first.text or game.schema.brief(first)
+            yield replace(
+                findable("rule", "", f"#{game.id}/{name}", first.name, words, passages), where=title
+            )

@@ -177,6 +177,15 @@ class Reader(QTextBrowser):
         if "<img" in self._html and self._drawn_at != self.size():
             self._draw(self.verticalScrollBar().value())
 
+    def event(self, event: QEvent) -> bool:
+        """Takes the Paste shortcut, which the window would otherwise read as sheets to import."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste):
+            if event.type() == QEvent.Type.KeyPress:
+                self.paste_wanted.emit()
+            event.accept()
+            return True
+        return super().event(event)
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self._html:
@@ -189,9 +198,7 @@ class Reader(QTextBrowser):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         has_command_key = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if event.matches(QKeySequence.StandardKey.Paste):
-            self.paste_wanted.emit()
-        elif is_enter and not self.textCursor().hasSelection():  # Tab selects a link, for Enter to follow
+        if is_enter and not self.textCursor().hasSelection():  # Tab selects a link, for Enter to follow
             self.writing_wanted.emit("")
         elif event.text().strip() and event.text().isprintable() and not has_command_key:
             self.writing_wanted.emit(event.text())

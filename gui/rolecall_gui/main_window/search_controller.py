@@ -1,7 +1,7 @@
 """Opens the search, and takes the main window to whatever is chosen in it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import QObject
@@ -22,7 +22,6 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from rolecall.library.search_index import Findable
     from rolecall_gui.search.dialog import SearchDialog
 
 
@@ -59,7 +58,7 @@ class SearchController(QObject):
 
     def _open(self) -> None:
         """Opens over a fight's window, if that is in front, so that a rule is read without leaving it."""
-        from rolecall_gui.help.rules import at_hand
+        from rolecall_gui.help.rules import at_hand, entry_words
         from rolecall_gui.search.dialog import SearchDialog
         from rolecall_gui.table_dialog import TableFinder
 
@@ -78,10 +77,13 @@ class SearchController(QObject):
         self.action.setEnabled(False)  # so that the search does not offer itself
         self._move_over(self._over)
         self._tables = TableFinder(self._over, self._owner.workspace, self._campaign_id)
-        rules: Sequence[Findable] = ()
-        with suppress(RolecallError):  # with no campaign that can be read, the rest is still found
-            rules = at_hand(library, campaigns.get(library, self._campaign_id))
-        self._dialog.start(self._campaign_id, rules)
+        try:
+            campaign = campaigns.get(library, self._campaign_id)
+            rules = at_hand(library, campaign), partial(entry_words, library, campaign)
+        except RolecallError:  # with no campaign that can be read, the rest is still found
+            self._dialog.start(self._campaign_id)
+        else:
+            self._dialog.start(self._campaign_id, *rules)
 
     def _move_over(self, window: QWidget) -> None:
         if self._dialog and self._dialog.parentWidget() is not window:

@@ -9,12 +9,11 @@ from rolecall.exchange.tabular import joined_rows, read_rows
 from rolecall.gamekit.game import AnyGame
 from rolecall.library.transfer.sources import file_bytes
 from rolecall.packs.additions import Addition, checked
-from rolecall.packs.cells import write_cell
+from rolecall.packs.cells import summary
 from rolecall.packs.entries import Entry
 from rolecall.packs.layers import Pack, layered, overlaid
-from rolecall.packs.schema import Rows, blank, fields_of
+from rolecall.packs.schema import Rows
 from rolecall.packs.tables import read_table
-from rolecall.text import one_line
 from rolecall_gui.packs.nested import text_table
 from rolecall_gui.packs.problem_list import ProblemList
 from rolecall_gui.widgets.controls import button, label
@@ -122,19 +121,7 @@ class PasteDialog(Form):
             yield table
 
     def _figures(self, entry: Entry) -> str:
-        """Returns an entry's fields on one line, leaving out those that are as a new entry has them."""
-        schema, kind = self._game.schema, type(entry)
-        usual = blank(kind, schema, entry.name)
-        fields = (
-            f
-            for f in fields_of(kind)
-            if getattr(entry, f.name) != getattr(usual, f.name) and f.name != "stand_in"
-        )
-        cells = {
-            schema.rule(kind, field.name).title: write_cell(entry, field, schema, self._game.shipped)
-            for field in sorted(fields, key=lambda field: field.shape == "text")
-        }
-        return one_line(" · ".join(f"{title}: {text}" for title, text in cells.items()))
+        return summary(entry, self._game.schema, self._game.shipped)
 
     def _add(self) -> None:
         if self._addition:

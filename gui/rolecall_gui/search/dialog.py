@@ -67,10 +67,18 @@ class SearchDialog(QDialog):
         self.hits.clicked.connect(self._choose)
         workspace.changed.connect(self._library_changed)
 
-    def start(self, campaign_id: str = "", rules: Sequence[Findable] = ()) -> None:
-        """Opens the window, empty, near the top of its parent. That campaign's hits come before others'."""
+    def start(
+        self,
+        campaign_id: str = "",
+        rules: Sequence[Findable] = (),
+        in_full: Callable[[str], str] = lambda _: "",
+    ) -> None:
+        """Opens the window, empty, near the top of its parent. That campaign's hits come before others'.
+
+        `in_full` returns more words, if there are any, for the id of one of the `rules`.
+        """
         self._campaign_id, self._commands = campaign_id, menu_commands.available(self._actions)
-        self._rules = rules
+        self._rules, self._in_full = rules, in_full
         self.field.setFont(theme.font(1.25))  # here, since the text size can change between searches
         self.field.clear()
         self._find()
@@ -126,7 +134,8 @@ class SearchDialog(QDialog):
 
     def _show_rule(self) -> None:
         hit: Hit | None = self.hits.value
-        show_text(self.rule, hit.summary[:_MOST_LETTERS] if hit and hit.kind == "rule" else "")
+        words = self._in_full(hit.id) or hit.summary if hit and hit.kind == "rule" else ""
+        show_text(self.rule, words[:_MOST_LETTERS])
 
     def _choose(self) -> None:
         hit: Hit | None = self.hits.value

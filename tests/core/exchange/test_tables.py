@@ -124,3 +124,25 @@ def test_the_command_prints_tables_and_doubts(tmp_path, capsys, name, text):
         [{"name": "Sky", "dice": "1d4", "rows": rows}],
         "Sky: No row has 3.\n",
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (
+            "Road\nd4 Meeting\n1 A cart with\n2 mules\n2 Wolves\n3-4 A long cor-\nridor",
+            "A cart with 2 mules|Wolves|A long corridor",
+        ),
+        (
+            "Road\nd4 Find d4 Find\n1 A bag of 3 teeth 3 A key\n2 A doll 4 A map",
+            "A bag of 3 teeth|A doll|A key|A map",
+        ),
+        ('Road\nd4,Talk\n1-2,"Bo, a spy"\n3,Rain\n4,Gold', "Bo, a spy|Rain|Gold"),
+        ("Road (d3)\n1. Ann\n1. Bo\n1. Cy", "Ann|Bo|Cy"),
+        ("Road\nd4\nOmen\n1\nCrows\n2\nFog\n3\nFish\n4\nCalm", "Crows|Fog|Fish|Calm"),
+        ("Road\nd6 Event\n1, 2 Rain\n3, 4 Sun\n5, 6 Fog", "Rain|Sun|Fog"),
+    ],
+)
+def test_what_copying_does_to_a_table_changes_neither_its_name_nor_its_rows(text, rows):
+    (table,) = read_tables(text)
+    assert (table.name, "|".join(row.text for row in table.rows), table.doubts) == ("Road", rows, ())

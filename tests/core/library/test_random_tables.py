@@ -1,9 +1,15 @@
+import re
+
 import pytest
 
 from rolecall.dice.sources import RandomDice
 from rolecall.dice.tables import draw
+from rolecall.exchange.journal import markdown
+from rolecall.journal import marks
+from rolecall.journal.links import Directory
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, house_rules, journal, random_tables, samples, sharing, table_results
+from rolecall.library.generation import generate
 from rolecall.packs.layers import Pack
 from rolecall.packs.table_entries import TableEntry
 from rolecall.text import fold
@@ -45,3 +51,27 @@ def test_a_packs_table_replaces_ours_stays_private_and_yields_to_the_journal(lib
 def test_only_foes_that_are_counted_are_fought(library, text, counts):
     _, foes = table_results.foes_in(library, samples.install(library)[0], text)
     assert {each.name: each.count for each in foes} == counts
+
+
+def test_a_secret_in_a_row_goes_only_to_the_gms_notes(library):
+    home = samples.install(library)[0]
+    text = (
+        "# Names (d2)\n- Ann %%(a spy)%%\n- Ann %%(a spy)%%\n# Wants (d2)" + "\n- Gold ||for the cult||" * 2
+    )
+    journal.create(library, Page(campaign_id=home.id, name="Mine", text=text))
+    (made,) = generate(
+        library.games, home.id, {}, "npc", 1, RandomDice(1), tables=random_tables.on_hand(library, home)
+    )
+    assert (made.name, made.notes.split("\n")[1]) == ("Ann", "Wants: Gold")
+    assert made.gm_notes.split("\n")[1:] == ["Ann (a spy)", "Wants: Gold for the cult"]
+
+
+def test_each_clock_has_its_own_name_and_a_row_of_cells_has_none():
+    text = "Alarm [1/6] %%why%%\n- [ ] Alarm [4/8]\n\n| a | b |\n|-|-|\n| One [1/6] | Two [2/4] |"
+    assert [(line, each.name) for line, each in marks.clocks(text)] == [(0, "Alarm"), (1, "Alarm 2")]
+    assert re.findall('href="clock:(.)', markdown.html(text, Directory(), {})) == ["0", "1"]
+
+
+@pytest.mark.parametrize("text", ["Lose 40 credits", "A bounty of 10-20 credits"])
+def test_a_loss_or_a_range_is_no_loot(library, text):
+    assert table_results.loot_in(library, samples.install(library)[1], text) == {}

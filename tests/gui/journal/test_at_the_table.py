@@ -8,13 +8,28 @@ from rolecall.dice.sources import GivenDice
 from rolecall.fight.actions import Begin, EndTurn
 from rolecall.journal import marks
 from rolecall.journal.pages import Page
-from rolecall.library import campaigns, clocks, journal, sharing
+from rolecall.library import campaigns, characters, clocks, journal, sharing
 from rolecall.library.fighting import encounters
+from rolecall.library.storage import portraits
 from rolecall.library.transfer import exporting
 from rolecall.model import Introduction
 from rolecall.structs import replace
 from rolecall_gui.combat.player_screen.player_window import PlayerWindow
-from tests.gui.interact import CTRL, LEFT, Key, click, dialog, menu, message, pick, press, settle, tab, write
+from tests.gui.interact import (
+    CTRL,
+    LEFT,
+    Key,
+    click,
+    control,
+    dialog,
+    menu,
+    message,
+    pick,
+    press,
+    settle,
+    tab,
+    write,
+)
 from tests.gui.journal.test_journal_tab import choose_from, click_words, stored
 
 SALT = "Salt Run to Meridian Gate"
@@ -114,7 +129,7 @@ def test_a_pasted_picture_is_stored_shown_and_left_out_of_the_players_file_while
     app, window, pane, home, tmp_path
 ):
     page = opened(app, pane, home, "The map")
-    image = QImage(4000, 1000, QImage.Format.Format_RGB32)
+    image = QImage(4000, 1000, QImage.Format.Format_ARGB32)
     image.fill(QColor("teal"))
     image.save(str(tmp_path / "traitor's lair.png"))
     data = QMimeData()
@@ -181,3 +196,37 @@ def test_the_manual_is_searched(window):
     write(manual.search, "pin clock", enter=False)
     assert manual.contents.value == "tables"
     assert "Pin a clock" in manual.page.textCursor().block().text()
+
+
+def test_a_table_is_typed_into_a_pack_and_rolls_by_name(app, window, home):
+    menu(window, "File", "Rule packs")
+    editor = dialog(window)
+    click(editor, "New pack…")
+    write(control(dialog(window), "Pack name"), "My Book")
+    pick(editor.entries.tables, "Random tables")
+    for name, rows in (("Moods", "1-5 Sour, mostly\n6 Sweet"), ("Noises", "Bang\nHiss")):
+        click(editor, "New")
+        write(control(editor, "Name"), name)
+        control(editor, "Rows").setFocus()
+        control(editor, "Rows").insertPlainText(rows)
+    editor.close()
+    window.workspace.dice.source = GivenDice([5, 2])
+    for name, result in (("moods", "Sour, mostly"), ("noises", "Hiss")):
+        search(window, name, enter=True)
+        assert dialog(window).verdict.text() == result
+        dialog(window).close()
+        settle()
+
+
+def test_an_item_is_looked_up_with_its_figures(window, home):
+    box = search(window, "frag grenade")
+    box.hits.select([next(each.value for each in box.hits.entries if each.value.kind == "rule")])
+    assert "damage" in box.rule.text().lower()
+
+
+def test_a_pages_picture_outlasts_pruning(app, home):
+    (key,) = marks.picture_ids(each.text for each in journal.list_all(app.library, home.id))
+    with app.library.write("") as writing:
+        writing.connection.exec_driver_sql("DELETE FROM undo_steps")
+        portraits.prune(writing.connection)
+    assert characters.portrait(app.library, key).startswith(b"\x89PNG")

@@ -52,9 +52,11 @@ def tokens(text: str, directory: Directory) -> list[Token]:
 
 def _with_marks(children: list[Token], lines: Sequence[str], first: int, is_item: bool) -> list[Token]:
     """Gives each clock its line, and an item its tick box. What only looks like one stays text."""
+    last = -1
     for token in (each for each in children if each.type == CLOCK):
         line = token.meta["line"] = token.meta["line"] + first
-        token.meta["clock"] = marks.clock_in(lines[line]) if line < len(lines) else None
+        token.meta["clock"] = marks.clock_in(lines[line]) if last < line < len(lines) else None
+        last = line
         token.type = CLOCK if token.meta["clock"] else "text"
     box = is_item and children[0].type == "text" and _BOX.match(children[0].content)
     if not (box and first < len(lines) and marks.has_box(lines[first])):

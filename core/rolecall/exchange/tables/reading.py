@@ -44,7 +44,7 @@ def tables_by_line(text: str, untitled: str) -> list[tuple[int, RandomTable]]:
     """Does the same, with the number of the line on which each begins."""
     if text.count("\n") > MAX_LINES:
         raise RolecallError(f"Tables can be read from {MAX_LINES:,} lines at a time, and this has more.")
-    kept = [(n, raw) for n, raw in enumerate(text.split("\n")) if not (raw.strip() and _RULE.fullmatch(raw))]
+    kept = list(_tidied([raw.strip("\r") for raw in text.split("\n")]))
     lines = [_line(raw) for _, raw in kept]
     found, at = list[tuple[int, RandomTable]](), 0
     name, dice, is_headed = untitled, "", False  # as the lines above have them
@@ -61,19 +61,48 @@ def tables_by_line(text: str, untitled: str) -> list[tuple[int, RandomTable]]:
             rows, end = _numbered_rows(lines, at)
             rows = _side_by_side(rows)
             is_plainly_one = any(row.low != row.high for row in rows) or rows[0].low > 1 or len(rows) > 7
-            tables = [table_of(name, dice, rows)] if is_plainly_one and len(rows) > 2 else []
+            tables = [table_of(name, dice, rows)] if is_plainly_one and len(rows) > 2 - is_headed else []
             tables = tables or _as_list(name, dice, rows, is_headed)
         elif rows := _plain_rows(lines, at, dice):
             end, tables = at + len(rows), [table_of(name, dice, rows)]
         elif line.text:
-            title = _title(line)
-            name, is_headed = title or name, bool(title) or (is_headed and bool(dice_in(line.text)))
+            is_under_title = is_headed and lines[at - 1].text and not line.is_heading
+            heads_columns = is_under_title and (DIE.match(line.text) or DIE.fullmatch(lines[at - 1].text))
+            title = "" if heads_columns else _title(line)
+            name, is_headed = (
+                title or name,
+                bool(title) or (is_headed and bool(heads_columns or dice_in(line.text))),
+            )
             dice = dice_in(line.text) or ("" if title else dice)
         if end > at + 1 or tables:
             dice, is_headed = "", False
         found += ((kept[at][0], each) for each in tables if len(each.rows) <= MAX_ROWS)
         at = end
     return found
+
+
+def _tidied(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Yields the lines with their numbers, without rules, and with each row on one line in a usual form."""
+
+    def has(pattern: str, *places: int) -> bool:
+        return any(0 <= at < len(lines) and re.fullmatch(pattern, lines[at]) for at in places)
+
+    for at, raw in enumerate(lines):
+        if raw[:1].isdecimal():
+            if has(RANGE, at) and has(RANGE, at - 2, at + 2) and has(r"\D.*", at + 1):  # a cell on each line
+                raw = f"{raw} {lines[at + 1]}"
+            elif has(r"1\. .+", at) and has(r"1\. .+", at - 1, at + 1):  # Markdown numbers these itself
+                raw = f"-{raw[2:]}"
+            elif (pair := re.match(r"([0-9]{1,3}), ?([0-9]{1,3}) ", raw)) and int(pair[2]) == int(
+                pair[1]
+            ) + 1:
+                raw = f"{pair[1]}-{pair[2]} {raw[pair.end() :]}"
+            elif cells := re.fullmatch(rf'(?P<numbers>{RANGE}),"?(?P<words>[^\s\d].*?)"?', raw):
+                raw = f"{cells['numbers']} {cells['words']}"
+        elif raw and has(RANGE, at - 1) and has(RANGE, at - 3, at + 1):
+            continue
+        if not (raw.strip() and _RULE.fullmatch(raw)):
+            yield at, raw
 
 
 def _line(raw: str) -> _Line:
@@ -135,6 +164,7 @@ def _numbered_rows(lines: Sequence[_Line], start: int) -> tuple[list[TableRow], 
         goes_on = bool(rows and later and 0 < later.low - rows[-1].high <= 5)
         is_out_of_step = bool(rows and row and row.low != rows[-1].high + 1 and goes_on and later)
         is_wrapped_figure = is_out_of_step and later is not None and later.low == rows[-1].high + 1
+        is_wrapped_figure |= bool(rows and row and later and later.low == row.low and row.text[0].islower())
         if row and not is_wrapped_figure and (not rows or row.low > rows[-1].low):
             rows.append(row)
         elif line.is_heading or len(line.cells) > 1 or not rows:
@@ -142,7 +172,8 @@ def _numbered_rows(lines: Sequence[_Line], start: int) -> tuple[list[TableRow], 
         elif line.text and (
             goes_on or (line.text[0].islower() and not dice_in(line.text[:4]) and lines[at - 1].text)
         ):
-            rows[-1] = replace(rows[-1], text=f"{rows[-1].text} {line.text}")
+            joined = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", f"{rows[-1].text}\n{line.text}")
+            rows[-1] = replace(rows[-1], text=one_line(joined))
         elif line.text or not goes_on:
             break
         at += 1
@@ -155,7 +186,8 @@ def _side_by_side(rows: list[TableRow]) -> list[TableRow]:
     while column:
         kept, beside, expected = list[TableRow](), list[TableRow](), column[-1].high + 1
         for row in column:
-            marks = re.finditer(rf"[,;]? ({RANGE})[.):]? (?=\S)", row.text)
+            figures = re.finditer(rf"[,;]? ({RANGE})[.):]? (?=\S)", row.text)
+            marks = sorted(figures, key=lambda each: each.string[each.end()].islower())
             mark = next((each for each in marks if (span(each[1]) or (0,))[0] == expected), None)
             if mark and len(beside) == len(kept) and (numbers := span(mark[1])):
                 beside.append(TableRow(*numbers, row.text[mark.end() :]))

@@ -24,7 +24,7 @@ def _files(offered: QMimeData) -> list[Path]:
 def has_picture(offered: QMimeData) -> bool:
     """Whether a paste or drop is a picture. Copied cells come with one of themselves, but are text."""
     if files := _files(offered):
-        return all(each.suffix[1:].lower().encode() in QImageReader.supportedImageFormats() for each in files)
+        return all(QImageReader(str(each)).canRead() for each in files)
     return offered.hasImage() and "\t" not in offered.text()
 
 
