@@ -42,6 +42,7 @@ CREW = "Odile\nSmuggler (4), Fiddler (3)\nLikes herons.\n\n4: Spy\n3: Medic\n2: 
 
 SAVE_AS_THEY_GO = {"CombatantDialog", "FightWindow", "InboxDialog", "PackEditor", "QuestionsDialog"}
 HOLD_NOTHING_TYPED = {
+    "TableDialog",
     "AboutDialog",
     "CopyRollsDialog",
     "ExportDialog",

@@ -1,5 +1,5 @@
 from rolecall.journal.links import LINK
-from rolecall.library import campaigns, characters, journal, journal_links, roster, samples
+from rolecall.library import campaigns, characters, journal, journal_links, random_tables, roster, samples
 from rolecall.library.party import party_members
 from tests.core.library.helpers import committed
 from tests.games import GAMES
@@ -30,7 +30,8 @@ def test_every_sample_has_a_journal_whose_links_all_lead_somewhere(library):
         texts = [text for page in pages for text in (page.text, *(each.sentence for each in page.events))]
         found = [link for text in texts for link in LINK.finditer(text)]
         assert len(found) > 3
-        assert [link[0] for link in found if link[1].rpartition("@")[2] not in directory.targets] == []
+        loose = {link[1].lower() for link in found if link[1].rpartition("@")[2] not in directory.targets}
+        assert loose <= random_tables.on_hand(library, campaign).keys()
         assert campaign.ties
         assert journal.current_entry(pages) is None  # tonight's play gets an entry of its own
 

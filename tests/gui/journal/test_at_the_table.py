@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtGui import QColor, QImage
@@ -22,6 +24,7 @@ from tests.gui.interact import (
     click,
     control,
     dialog,
+    drop,
     menu,
     message,
     pick,
@@ -230,3 +233,16 @@ def test_a_pages_picture_outlasts_pruning(app, home):
         writing.connection.exec_driver_sql("DELETE FROM undo_steps")
         portraits.prune(writing.connection)
     assert characters.portrait(app.library, key).startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("writing", [False, True])
+def test_a_dropped_picture_goes_into_the_page(app, pane, home, writing):
+    opened(app, pane, home, "The map")
+    if writing:
+        pane.view.write()
+    image, data = QImage(40, 40, QImage.Format.Format_RGB32), QMimeData()
+    image.fill(QColor("red"))
+    data.setImageData(image)
+    drop((pane.view.editor if writing else pane.view.reader).viewport(), data, QPoint(200, 100))
+    pane.view.editor.commit()
+    assert re.fullmatch(r"The map\n\n!\[Picture\]\(picture:\w{64}\)\n", stored(app, "Tonight").text)

@@ -18,6 +18,7 @@ MAX_ROWS = 1_000  # in one table
 _SIZES = (4, 6, 8, 10, 12, 20, 100)  # of a list that is a table although it names no die
 _NUMBERED = re.compile(rf"({RANGE})(?:[.):] ?| [-–—] | )(?=\S)(.*)")
 _BULLET = re.compile(r"[-*+•] +(?!\[[ xX]\])(.+)")
+_ANY_SIGN = re.compile(r"(?m)^[^\w\n]*[0-9]|[-*+•] |[|\t]|[dD][0-9%]")  # prose without one is skipped
 _RULE = re.compile(r"[-|:=+ ]+")
 _HEADING = re.compile(r"#{1,6} +(.+?)[ #]*|(?:===|---) (.+) (?:===|---)")
 _LONGEST_HEADING = 8  # words, in one that is not marked
@@ -44,6 +45,8 @@ def tables_by_line(text: str, untitled: str) -> list[tuple[int, RandomTable]]:
     """Does the same, with the number of the line on which each begins."""
     if text.count("\n") > MAX_LINES:
         raise RolecallError(f"Tables can be read from {MAX_LINES:,} lines at a time, and this has more.")
+    if not _ANY_SIGN.search(text):
+        return []
     kept = list(_tidied([raw.strip("\r") for raw in text.split("\n")]))
     lines = [_line(raw) for _, raw in kept]
     found, at = list[tuple[int, RandomTable]](), 0
