@@ -1,10 +1,13 @@
 """Every screen is opened in turn, and each control on it must tell a screen reader what it is."""
 
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QDialog, QWidget
 
+from rolecall_gui.widgets import messages
 from tests.gui.combat.helpers import (
     do_to,
     from_menu,
@@ -123,3 +126,10 @@ def test_no_two_actions_in_a_window_share_a_shortcut(window):
         taken = [key.toString() for action in wide for key in action.shortcuts()]
         local = {key.toString() for action in offered - set(wide) for key in action.shortcuts()}
         assert sorted([*taken, *local]) == sorted({*taken, *local})
+
+
+def test_a_message_is_announced(window, monkeypatch):
+    heard = []
+    monkeypatch.setattr(messages, "QAccessible", SimpleNamespace(updateAccessibility=heard.append))
+    messages.notify(window, "The disk is full.")
+    assert [each.message() for each in heard] == ["The disk is full."]

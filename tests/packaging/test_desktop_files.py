@@ -16,9 +16,9 @@ def test_the_windows_installer_offers_the_app_for_every_imported_suffix():
     assert {".rolecall", *found(r"!insertmacro \$\{DO\} (\S+)", "windows/rolecall.nsi")} == set(IMPORTED)
 
 
-def test_the_linux_menu_entry_offers_the_app_for_every_imported_type():
+def test_the_linux_menu_entry_claims_only_our_own_type():
     (types,) = found(r"^MimeType=(.*);$", "linux/rolecall.desktop")
-    assert set(types.split(";")) == set(IMPORTED.values())
+    assert types == IMPORTED[".rolecall"]
 
 
 def test_qts_notices_are_for_the_series_that_is_bundled():

@@ -47,7 +47,17 @@ def messages(text: str, format: str) -> list[str]:
                 parts[-1] = joined
             else:
                 parts.append(piece)
-    return [part.strip("\n") for part in parts if part.strip()]
+    parts = [part.strip("\n") for part in parts if part.strip()]
+    return list(_each_closed(parts)) if format == "bbcode" else parts
+
+
+def _each_closed(parts: Sequence[str]) -> Iterator[str]:
+    """Closes a list or quotation that runs past the end of a message, and opens it again in the next."""
+    running: list[str] = []
+    for part in parts:
+        part = "".join(f"[{tag}]" for tag in running) + part
+        running = [tag for tag in ("list", "quote") if part.count(f"[{tag}]") > part.count(f"[/{tag}]")]
+        yield part + "".join(f"[/{tag}]" for tag in running)
 
 
 def _length(text: str) -> int:

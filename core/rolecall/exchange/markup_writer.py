@@ -124,7 +124,9 @@ class Discord(Markdown):
     longest = 2_000
 
     def escaped(self, text: str) -> str:
-        text = re.sub(r"[\\`*_~|<]|\](?=\()|^[-#>]", r"\\\g<0>", text)
+        """A web address is left alone, since Discord would keep a backslash in it."""
+        marks = r"(https?://[\w./:?=&%#~+-]+)|[\\`*_~|<]|\](?=\()|^[-#>]"
+        text = re.sub(marks, lambda found: found[1] or f"\\{found[0]}", text)
         return re.sub(r"@(?=everyone|here)", f"@{BREAKER}", text)
 
     def items(self, values: Sequence[str]) -> str:
@@ -140,10 +142,12 @@ class Discord(Markdown):
 class BBCode(Markup):
     """Writes only the tags that phpBB, SMF and XenForo all show alike."""
 
+    longest = 20_000 - 100  # SMF's, less room to close and reopen a list or quotation
     _bold, _italics = ("[b]", "[/b]"), ("[i]", "[/i]")
 
     def escaped(self, text: str) -> str:
-        return re.sub(r"\[(?![\d(])", f"[{BREAKER}", text)
+        """It breaks up tags, and the "8)" of which SMF makes a smiley."""
+        return re.sub(r"\[(?![\d(])|(?<!\w)8(?=\))", rf"\g<0>{BREAKER}", text)
 
     def title(self, text: str) -> str:
         return self.strong(text)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -48,6 +49,7 @@ def notify(origin: QWidget, message: str, seconds: int = 12) -> None:
     toast.setGeometry(_clear_place(window, QSize(width, height)))
     toast.show()
     toast.raise_()
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(toast, message))  # it takes no focus
     toast.timer.start(1000 * seconds)
 
 

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolecall.dice.sources import RandomDice
-from rolecall.exchange.forum_text import FORUM, forum_of, messages, sheets
+from rolecall.exchange import forum_text
+from rolecall.exchange.forum_text import FORUM, forum_of, markup_for, messages, sheets
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
 from tests.games import GAMES
@@ -55,3 +56,17 @@ def test_messages_are_cut_between_lines():
 @pytest.mark.parametrize(("stored", "forum"), [("discord", "discord"), ("usenet", "text")])
 def test_a_campaign_remembers_its_forum(stored, forum):
     assert forum_of(Campaign(name="", games=(), options={FORUM.key: stored})) == forum
+
+
+def test_discord_keeps_a_web_address_whole_and_smf_gets_no_smiley():
+    assert markup_for("discord").escaped("_a_ https://example.org/a_b*") == r"\_a\_ https://example.org/a_b\*"
+    assert markup_for("bbcode").escaped("[9, (8)] (18)") == "[9, (8\u200b)] (18)"
+
+
+def test_long_bbcode_is_split_into_posts_whose_tags_all_close():
+    markup, lines = markup_for("bbcode"), [f"line {number}" for number in range(4000)]
+    parts = forum_text.messages(markup.items(lines) + "\n" + markup.quoted("\n".join(lines)), "bbcode")
+    assert max(map(len, parts)) <= 20_000
+    assert sum(part.count("line ") for part in parts) == 8000
+    for tag in ("list", "quote"):
+        assert [part.count(f"[{tag}]") for part in parts] == [part.count(f"[/{tag}]") for part in parts]

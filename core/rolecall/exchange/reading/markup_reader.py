@@ -93,7 +93,7 @@ def lines(source: Sequence[str]) -> list[SourceLine]:
             body = raw if in_quote else raw.removeprefix("[quote]")
             in_quote, after_notes_label = not body.rstrip().endswith("[/quote]"), False
             body = body if in_quote else body.rstrip().removesuffix("[/quote]")
-            found.append(SourceLine(number, body.replace(f"[{BREAKER}", "["), verbatim=True))
+            found.append(SourceLine(number, _unbroken(body), verbatim=True))
         elif after_notes_label and (mark := re.match("(?:>|&gt;) ?", raw)):
             found.append(SourceLine(number, _quoted_note(raw[mark.end() :], style), verbatim=True))
         else:
@@ -108,6 +108,10 @@ def lines(source: Sequence[str]) -> list[SourceLine]:
                     found.append(line)
                     after_notes_label, gap = bool(_NOTES.fullmatch(line.text)), False
     return found
+
+
+def _unbroken(bbcode: str) -> str:
+    return bbcode.replace(f"[{BREAKER}", "[").replace(f"8{BREAKER})", "8)")
 
 
 def _quoted_note(body: str, style: str) -> str:
@@ -145,7 +149,7 @@ def _bbcode(number: int, raw: str, gap: bool) -> SourceLine:
     opening = _BB_HEADING.match(raw)
     closed = raw.lower().partition(f"[/{opening[1].lower()}]") if opening else ("", "", "")
     heading = bool(closed[1]) and not without_bbcode(closed[2]).strip()
-    text = one_line(without_bbcode(raw)).replace(f"[{BREAKER}", "[")
+    text = _unbroken(one_line(without_bbcode(raw)))
     bullet = "[*]" in raw or "[li]" in raw.lower()
     if not bullet and (mark := _BULLET.match(raw)):
         text, bullet = text[mark.end() :].strip(), True

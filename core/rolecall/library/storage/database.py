@@ -54,6 +54,8 @@ class Database:
         existed = self.path.exists()
         with self.transaction() as connection:
             revision = errors.revision(driver(connection), self.path)
+        if revision:
+            self._leave_wal()
         if revision == REVISION:
             return
         if revision:
@@ -61,6 +63,12 @@ class Database:
         elif existed and (not may_be_new or backups.list_all(self.path)):
             raise errors.empty_file_error(self.path)
         self._migrate()
+
+    def _leave_wal(self) -> None:
+        """Undoes another tool's switch to WAL. While that tool has the file open, it waits for next time."""
+        with suppress(sqlite3.OperationalError), self._engine.connect() as connection:
+            driver(connection).execute("PRAGMA busy_timeout = 0")
+            driver(connection).execute("PRAGMA journal_mode = DELETE")
 
     def close(self) -> None:
         """Lets go of the file. A later transaction opens it again."""

@@ -9,6 +9,7 @@ from alembic.migration import MigrationContext
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.library.storage import tables
+from rolecall.library.storage.database import Database
 from rolecall.library.storage.errors import LibraryError
 from tests.core.library.helpers import HOME
 
@@ -66,3 +67,12 @@ def test_a_library_is_made_under_any_name_and_stays_put_when_the_folder_changes(
 def test_commits_ask_macos_for_a_full_sync(library):
     with library.read() as connection:
         assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
+
+
+def test_a_library_that_another_tool_switched_to_wal_is_switched_back(library):
+    library.database.close()
+    with closing(sqlite3.connect(library.path)) as other:
+        other.execute("PRAGMA journal_mode = WAL")
+    Database(library.path, library.games).close()
+    with closing(sqlite3.connect(library.path)) as other:
+        assert other.execute("PRAGMA journal_mode").fetchone() == ("delete",)
