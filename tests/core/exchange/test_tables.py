@@ -138,6 +138,7 @@ def test_the_command_prints_tables_and_doubts(tmp_path, capsys, name, text):
             "A bag of 3 teeth|A doll|A key|A map",
         ),
         ('Road\nd4,Talk\n1-2,"Bo, a spy"\n3,Rain\n4,Gold', "Bo, a spy|Rain|Gold"),
+        ("Road\nd6\tSky\n1-2\tRain\n\t\n3-5\tSun\n6\tHail", "Rain|Sun|Hail"),
         ("Road (d3)\n1. Ann\n1. Bo\n1. Cy", "Ann|Bo|Cy"),
         ("Road\nd4\nOmen\n1\nCrows\n2\nFog\n3\nFish\n4\nCalm", "Crows|Fog|Fish|Calm"),
         ("Road\nd6 Event\n1, 2 Rain\n3, 4 Sun\n5, 6 Fog", "Rain|Sun|Fog"),

@@ -9,7 +9,7 @@ from rolecall.errors import GameUnknown, RolecallError, error_location
 from rolecall.exchange.reading.drafts import MAX_FACTS, Draft, ParsedLine, SheetParsers, likely_games
 from rolecall.exchange.reading.readings import Doubt, Key, Reading
 from rolecall.gamekit import purses
-from rolecall.gamekit.parsing.money import is_only_money, money_in
+from rolecall.gamekit.parsing.money import AMONG_GEAR, is_only_money, money_in
 from rolecall.gamekit.parsing.parser import BARE, DOUBT, NOTE, Facts, ParsedFact
 from rolecall.gamekit.parsing.tokens import shortened
 from rolecall.model import Character
@@ -155,6 +155,10 @@ class _Builder:
         repeated = False
         for game in matching:
             for fact in line.facts[game]:
+                if fact.key == AMONG_GEAR:  # in what Rolecall wrote, it is an item with an odd name
+                    fact = (
+                        fact.value[1] if self._draft.exact else ParsedFact(NOTE, f"Credits: {fact.value[0]}")
+                    )
                 if fact.key == NOTE:
                     self._notes.append(fact.value)
                 elif fact.key == DOUBT:

@@ -102,6 +102,10 @@ def _tidied(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
                 raw = f"{pair[1]}-{pair[2]} {raw[pair.end() :]}"
             elif cells := re.fullmatch(rf'(?P<numbers>{RANGE}),"?(?P<words>[^\s\d].*?)"?', raw):
                 raw = f"{cells['numbers']} {cells['words']}"
+        elif (
+            not raw.strip() and has(r".*[|\t].*", at - 1) and has(rf"[| ]*(?!0*1\b){RANGE} *[|\t].*", at + 1)
+        ):
+            continue  # an empty row in a grid
         elif raw and has(RANGE, at - 1) and has(RANGE, at - 3, at + 1):
             continue
         if not (raw.strip() and _RULE.fullmatch(raw)):

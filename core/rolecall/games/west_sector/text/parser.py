@@ -8,6 +8,7 @@ from rolecall.errors import RolecallError
 from rolecall.gamekit.ability_field import ABILITY, read_abilities
 from rolecall.gamekit.parsing.attacks import attacks_in_prose, parse_attacks
 from rolecall.gamekit.parsing.hit_points import HP_DICE, HP_READERS, hit_points
+from rolecall.gamekit.parsing.money import AMONG_GEAR, money_named
 from rolecall.gamekit.parsing.parser import (
     Evidence,
     Facts,
@@ -176,11 +177,16 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
 
     def _read_gear(self, text: str) -> list[ParsedFact]:
         facts = []
-        for said in map(phrase, belongings(text)):
+        for item in belongings(text):
+            said = phrase(item)
             entry = self._gear.get(said.name) or GearEntry(name=said.name)
             note = ", ".join(filter(None, [*(d for d in said.details if d != writer.NIMBLE), said.note]))
             gear = Gear(replace(entry, text=note or entry.text), said.count)
-            facts.append(ParsedFact("gear", (gear, writer.NIMBLE in said.details), many=True))
+            fact, amount = (
+                ParsedFact("gear", (gear, writer.NIMBLE in said.details), many=True),
+                money_named(item),
+            )
+            facts.append(ParsedFact(AMONG_GEAR, (amount, fact), many=True) if amount else fact)
         return facts
 
     def _read_conditions(self, text: str) -> list[ParsedFact]:
