@@ -14,7 +14,7 @@ from rolecall.library import campaigns, characters, journal, roster
 from rolecall.library.fighting import encounters
 from rolecall.library.fighting.fights import FightRow
 from rolecall.library.library import Library
-from rolecall.library.party import party_gear, party_money
+from rolecall.library.party import party_gear, party_members, party_money
 from rolecall.model import Campaign
 from rolecall.packs.entries import Entry
 from rolecall.structs import replace
@@ -64,7 +64,7 @@ def foes_in(library: Library, campaign: Campaign, text: str) -> tuple[str, list[
 def fight(library: Library, campaign: Campaign, result: Result, dice: Dice) -> FightRow:
     """Saves an encounter of the party against the result's foes, and starts it."""
     game_id, foes = foes_in(library, campaign, result.verdict)
-    rows = [row for row in roster.rows(library, campaign.id) if row.kind == "pc" and game_id in row.games]
+    rows = [row for row in party_members.rows(library, campaign.id) if game_id in row.games]
     tactics = library.games[game_id].tactics(campaigns.rules(library, campaign, game_id))
     entrants = (*(Entrant(row.name, "Party", None, row.id) for row in rows), *foes)
     encounter = replace(

@@ -2,16 +2,28 @@ import re
 
 import pytest
 
+from rolecall.dice.rolling import Result
 from rolecall.dice.sources import RandomDice
 from rolecall.dice.tables import draw
 from rolecall.exchange.journal import markdown
 from rolecall.journal import marks
 from rolecall.journal.links import Directory
 from rolecall.journal.pages import Page
-from rolecall.library import campaigns, house_rules, journal, random_tables, samples, sharing, table_results
+from rolecall.library import (
+    campaigns,
+    characters,
+    house_rules,
+    journal,
+    random_tables,
+    samples,
+    sharing,
+    table_results,
+)
 from rolecall.library.generation import generate
+from rolecall.library.party import party_members
 from rolecall.packs.layers import Pack
 from rolecall.packs.table_entries import TableEntry
+from rolecall.structs import replace
 from rolecall.text import fold
 
 
@@ -75,3 +87,13 @@ def test_each_clock_has_its_own_name_and_a_row_of_cells_has_none():
 @pytest.mark.parametrize("text", ["Lose 40 credits", "A bounty of 10-20 credits"])
 def test_a_loss_or_a_range_is_no_loot(library, text):
     assert table_results.loot_in(library, samples.install(library)[1], text) == {}
+
+
+@pytest.mark.parametrize("state", ["dead", "retired"])
+def test_a_tables_fight_leaves_out_those_who_have_left_the_party(library, state):
+    home = samples.install(library)[1]
+    gone, *others = party_members.rows(library, home.id)
+    characters.edit(library, [gone.id], "Leave", lambda old: replace(old, state=state))
+    table_results.fight(library, home, Result("Tonight", (), "2 Deacon's Hands"), RandomDice(1))
+    (saved,) = (each for each in campaigns.get(library, home.id).encounters if each.name == "Tonight")
+    assert {each.character_id for each in saved.members} - {None} == {each.id for each in others}
