@@ -2,14 +2,14 @@
 
 from rolecall.journal import marks
 from rolecall.journal.marks import Clock
-from rolecall.journal.pages import Page, front_page, is_front_page
+from rolecall.journal.pages import Page, is_front_page
 from rolecall.library import campaigns, journal
 from rolecall.library.library import Library
 from rolecall.structs import replace
 
 
 def _found(library: Library, campaign_id: str) -> dict[str, tuple[Page, int, Clock]]:
-    pages = [front_page(campaigns.get(library, campaign_id)), *journal.list_all(library, campaign_id)]
+    pages = journal.with_notes(library, campaigns.get(library, campaign_id))
     return {
         f"{page.id}/{clock.name}": (page, line, clock)
         for page in pages

@@ -49,6 +49,11 @@ def list_all(library: Library, campaign_id: str) -> list[Page]:
     return sorted((page for _, page in stored if page), key=reading_order)
 
 
+def with_notes(library: Library, campaign: Campaign) -> list[Page]:
+    """Returns the campaign's own notes as a page, and then what `list_all` does."""
+    return [front_page(campaign), *list_all(library, campaign.id)]
+
+
 def get(library: Library, page_id: str) -> Page | None:
     """Returns the page, or None if it is gone, in the trash or unreadable."""
     with library.read() as connection:

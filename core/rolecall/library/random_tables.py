@@ -1,6 +1,4 @@
-"""The random tables that a campaign has on hand: those that ship for its games, its packs' and its
-journal's.
-"""
+"""The random tables that a campaign has on hand: from its games, its packs and its journal."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
@@ -9,7 +7,7 @@ from rolecall.dice.tables import RandomTable, TableRow
 from rolecall.errors import RolecallError
 from rolecall.exchange.tables.reading import tables_by_line
 from rolecall.journal import links, secrets
-from rolecall.journal.pages import Page, front_page
+from rolecall.journal.pages import Page
 from rolecall.library import journal, packs
 from rolecall.library.library import Library
 from rolecall.model import Campaign
@@ -43,14 +41,12 @@ def _with_secrets_only_in_rows(text: str) -> str:
     """Takes the marks from a secret that opens a line or spans several. One inside a row stays marked."""
     found = ""
     for run, is_secret in secrets.pieces(text):
-        is_in_row = is_secret and "\n" not in run and found[-1:] not in ("", "\n")
-        found += (
-            secrets.MARK.join(("", secrets.bare(run), ""))
-            if is_in_row
-            else secrets.bare(run)
-            if is_secret
-            else run
-        )
+        if not is_secret:
+            found += run
+        elif "\n" in run or found[-1:] in ("", "\n"):
+            found += secrets.bare(run)
+        else:
+            found += f"{secrets.MARK}{secrets.bare(run)}{secrets.MARK}"
     return found
 
 
@@ -65,7 +61,7 @@ def on_hand(library: Library, campaign: Campaign) -> Tables:
     for pack in packs.get_many(library, campaign.packs):
         entries = (each for table in table_entries.TABLES for each in pack.entries(table))
         found |= {fold(each.name): _from_entry(each) for each in entries if each.text.strip()}
-    pages = [front_page(campaign), *journal.list_all(library, campaign.id)]
+    pages = journal.with_notes(library, campaign)
     found |= {fold(page.name): table for page in pages for _, table in in_page(page)[:1]}
     return found | {fold(table.name): table for page in pages for _, table in in_page(page)}
 

@@ -41,7 +41,8 @@ def _counted(text: str, named: Sequence[tuple[Sequence[str], T]]) -> Iterator[tu
             pattern = re.compile(rf"{_COUNT}{re.escape(name)}(?![\w'’])")
             total = sum(_COUNTS.get(each) or int(each.replace(",", "")) for each in pattern.findall(left))
             left = pattern.sub(";", left)
-            yield from [(thing, total)] * bool(total)
+            if total:
+                yield thing, total
 
 
 def foes_in(library: Library, campaign: Campaign, text: str) -> tuple[str, list[Entrant]]:
