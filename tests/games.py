@@ -1,5 +1,5 @@
 """The catalogue that tests use where they have no library."""
 
-from rolecall.games.registry import BUILT_IN as GAMES
+from rolecall.games.registry import SHIPPED as GAMES
 
 __all__ = ["GAMES"]

@@ -135,6 +135,20 @@ class Campaign(Struct, frozen=True, kw_only=True):
         return sum(each.value for each in self.purse if each.name == currency)
 
 
+class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
+    """A game that is a file, under the `id` and `name` that it has in one library.
+
+    `versions` name each text that it has had, ending with this one. A `partial` one is the players' copy of
+    that version.
+    """
+
+    id: str
+    name: str
+    text: str
+    versions: tuple[str, ...] = ()
+    partial: bool = False
+
+
 class Portrait(Struct, frozen=True):
     """Encoded images, already upright and scaled down."""
 

@@ -8,10 +8,11 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
 
-from rolecall.dice.notation import DiceError, DiceTerm, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.dice.tables import roll_in_text
+from rolecall.dice.tree import DiceError, DiceTerm
 from rolecall.exchange.forum_text import forum_of
 from rolecall.library.kept_rolls import KeptRoll
 from rolecall.model import Campaign

@@ -39,7 +39,7 @@ def edit(library, _):
 
 def main(step, path, file=""):
     list(
-        (getattr(registry, "BUILT_IN", None) or registry.GAMES).values()
+        (getattr(registry, "SHIPPED", None) or registry.GAMES).values()
     )  # so that neither side is timed importing them
     start = time.process_time()
     with Library(Path(path)) as library:

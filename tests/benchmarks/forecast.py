@@ -13,7 +13,7 @@ from rolecall.dice.sources import RandomDice
 from rolecall.fight.actions import Entrant
 from rolecall.forecast.simulation import Forecast
 from rolecall.gamekit.abilities import Ability, AbilityEntry
-from rolecall.games.registry import BUILT_IN
+from rolecall.games.registry import SHIPPED
 from rolecall.games.roles.sheet import Role, Sheet
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace, with_fields
@@ -27,7 +27,7 @@ ABILITIES = (
 
 
 def our_duel():
-    game = BUILT_IN["roles"]
+    game = SHIPPED["roles"]
     tactics, sheet = game.tactics(Rules(game.shipped)), Sheet((Role(game.shipped.role("Fighter"), 10),))
     entrants = Entrant("Ann", "A", sheet), Entrant("Bob", "B", sheet)
     scene = tactics.plain_scene()
@@ -69,7 +69,7 @@ def four_against_six(game_id="west-sector", fights=FIGHTS, abilities=()):
     """Four random new characters against six of the first foe in the bestiary, all with only these
     abilities.
     """
-    game = BUILT_IN[game_id]
+    game = SHIPPED[game_id]
     rules, dice = Rules(game.shipped), RandomDice(1)
     party = [Entrant(name, "Party", game.generate(rules, dice), name) for name in ("Ann", "Bob", "Cy", "Di")]
     name, sheet = next(iter(game.bestiary(rules)), None) or ("Thug", game.generate(rules, dice))
@@ -139,7 +139,7 @@ def responsiveness():
     view.show_message("Ready")
     view.show()
     app.processEvents()
-    for game_id, game in BUILT_IN.items():
+    for game_id, game in SHIPPED.items():
         forecast, first = four_against_six(game_id, 1_000), None
         start, turns = perf_counter(), [process_time()]
         view.show_forecast(lambda made=forecast: made)

@@ -10,10 +10,10 @@ from contextlib import suppress
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.reading.character_reader import read_document
-from rolecall.games.registry import BUILT_IN
+from rolecall.games.registry import SHIPPED
 from rolecall.packs.rules import Rules
 
-RULES = {key: Rules(game.shipped) for key, game in BUILT_IN.items()}
+RULES = {key: Rules(game.shipped) for key, game in SHIPPED.items()}
 SMALL, FACTOR = 400, 8
 
 
@@ -53,7 +53,7 @@ def seconds(text: str) -> float:
         gc.collect()
         start = time.process_time()
         with suppress(RolecallError):
-            read_document(BUILT_IN, "pasted.txt", data, RULES)
+            read_document(SHIPPED, "pasted.txt", data, RULES.__getitem__)
         times.append(time.process_time() - start)
     return min(times)
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication
 from rolecall.dice.sources import RandomDice
 from rolecall.fight.actions import Amend, Entrant
 from rolecall.fight.record import set_up
-from rolecall.games.registry import BUILT_IN
+from rolecall.games.registry import SHIPPED
 from rolecall.games.roles.combat.actions import Attack
 from rolecall.games.roles.combat.state import Scene
 from rolecall.games.roles.sheet import Role, Sheet
@@ -93,13 +93,13 @@ def report(what, ours, baseline, target, unit="ms", faster=False):
 
 def populate(path, size):
     """One campaign, with the three games in equal parts, and a portrait of their own for every tenth."""
-    campaign, dice = Campaign(name="Crowd", games=tuple(BUILT_IN)), RandomDice(1)
+    campaign, dice = Campaign(name="Crowd", games=tuple(SHIPPED)), RandomDice(1)
     with Library(path) as library, library.write("Fill") as write:
         campaigns.put(write, campaign)
-        for place, game in enumerate(BUILT_IN.values()):
+        for place, game in enumerate(SHIPPED.values()):
             crowd = list(
                 generate(
-                    BUILT_IN, campaign.id, {game.id: Rules(game.shipped)}, "npc", (size + place) // 3, dice
+                    SHIPPED, campaign.id, {game.id: Rules(game.shipped)}, "npc", (size + place) // 3, dice
                 )
             )
             for number in range(0, len(crowd), 10):
@@ -177,7 +177,7 @@ def search(window, size):
 def editing(window):
     """The time to select a character and to commit an edit, each the mean over the three games."""
     selects, edits = [], []
-    for game_id in BUILT_IN:
+    for game_id in SHIPPED:
         places = [place for place, row in enumerate(window.roster.model.rows) if game_id in row.games][:16]
         rows, names = iter(places), iter(range(99))
         window.roster.table.selectRow(places[-1])
@@ -208,7 +208,7 @@ def transfer(library, folder):
 
 
 def long_fight(window):
-    game, workspace = BUILT_IN["roles"], window.workspace
+    game, workspace = SHIPPED["roles"], window.workspace
     sheet = Sheet((Role(game.shipped.role("Fighter"), 4),))
     entrants = tuple(Entrant(side, side, sheet, count=25) for side in ("Red", "Blue"))
     setup = set_up(

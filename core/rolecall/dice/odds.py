@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 from msgspec import Struct
 
-from rolecall.dice.notation import DiceTerm, Node, Sum, bounds, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.sources import RandomDice
+from rolecall.dice.tree import OPERATIONS, Call, DiceTerm, Node, Product, Sum, bounds, children, total_of
 
 # Work is counted in pairs of outcomes combined, so that the same roll is exact on every machine.
 # This much work takes about a second, and exact odds are allowed two.
@@ -44,11 +45,12 @@ def odds(text: str) -> Odds:
         effort = expression.dice + len(expression.text)
         samples = min(_MAX_SAMPLES, _ESTIMATE_WORK // effort)
         dice = RandomDice(seed=0)
-        weights = Counter(_sample(expression.root, dice) for _ in range(samples))
+        weights = Counter(total_of(expression.root, dice.roll) for _ in range(samples))
     total = sum(weights.values())
     mean = sum(result * weight for result, weight in weights.items()) / total
     distribution = {result: weights[result] / total for result in sorted(weights)}
-    return Odds(*bounds(expression.root), mean, distribution, samples)
+    low, high = bounds(expression.root) if samples else (min(weights), max(weights))
+    return Odds(low, high, mean, distribution, samples)
 
 
 def _exact(node: Node) -> Any:
@@ -59,12 +61,28 @@ def _exact(node: Node) -> Any:
         return icepool.Die([node])
     if isinstance(node, DiceTerm):
         die: Any = icepool.d(node.sides)
+        if node.success and node.keep < node.count:
+            pool = die.pool(node.count)
+            kept = pool.highest(node.keep) if node.highest else pool.lowest(node.keep)
+            return kept.keep_outcomes({face for face in die.outcomes() if node.worth(face)}).size()
         if node.keep < node.count:
             return (die.highest if node.highest else die.lowest)(node.count, node.keep)
+        die = die.map(lambda face: node.worth(face)) if node.success else die
         return sum((die for _ in range(node.count - 1)), die)
     if isinstance(node, Sum):
         return sum(_exact(term) if sign > 0 else -_exact(term) for sign, term in node.terms)
-    return math.prod(_exact(factor) for factor in node.factors)
+    if isinstance(node, Product):
+        return math.prod(_exact(factor) for factor in node.factors)
+    first, *others = map(_exact, node.arguments)
+
+    def combined(*dice: Any) -> Any:
+        return icepool.map(lambda *numbers: int(OPERATIONS[node.function](*numbers)), *dice, star=False)
+
+    return (
+        combined(first, *others)
+        if len(others) < 2 or node.function == "if"
+        else reduce(combined, others, first)
+    )
 
 
 def _cost(node: Node) -> tuple[int, int]:
@@ -78,9 +96,8 @@ def _cost(node: Node) -> tuple[int, int]:
         if node.keep == 1:
             return results, node.sides * node.count
         return results, node.sides * node.count * node.keep * (results + node.count) // 2
-    children = [term for _, term in node.terms] if isinstance(node, Sum) else node.factors
     results, work, span, bits = 1, 0, 0, 0
-    for child in children:
+    for child in children(node):
         child_results, child_work = _cost(child)
         low, high = bounds(child)
         span += high - low
@@ -91,6 +108,9 @@ def _cost(node: Node) -> tuple[int, int]:
         if isinstance(node, Sum):
             results = min(results, span + 1)
         work += 12 * results
+    if isinstance(node, Call):
+        low, high = bounds(node)
+        return min(results, high - low + 1), work
     return results, work
 
 
@@ -100,14 +120,4 @@ def _bits(node: Node) -> int:
         return 0
     if isinstance(node, DiceTerm):
         return node.count * (node.sides - 1).bit_length()
-    return sum(map(_bits, [term for _, term in node.terms] if isinstance(node, Sum) else node.factors))
-
-
-def _sample(node: Node, dice: RandomDice) -> int:
-    if isinstance(node, int):
-        return node
-    if isinstance(node, DiceTerm):
-        return sum(sorted(dice.roll(node.count, node.sides, ""), reverse=node.highest)[: node.keep])
-    if isinstance(node, Sum):
-        return sum(sign * _sample(term, dice) for sign, term in node.terms)
-    return math.prod(_sample(factor, dice) for factor in node.factors)
+    return sum(map(_bits, children(node)))

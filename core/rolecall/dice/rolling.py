@@ -1,12 +1,15 @@
 """Rolls an expression, keeping every face."""
 
 import math
+from itertools import pairwise
 
 from msgspec import Struct
 
-from rolecall.dice.notation import DiceTerm, Node, Product, Sum, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.sources import Dice
+from rolecall.dice.tree import OPERATIONS, Call, DiceTerm, Node, Product, Sum, call_in_words, is_function
 from rolecall.figures import Contribution
+from rolecall.structs import replace
 
 
 class Die(Struct, frozen=True, array_like=True):
@@ -53,11 +56,23 @@ def roll(text: str, dice: Dice, label: str = "") -> Roll:
             thrown = roll_pool(node, dice, label)
             fallen.extend(thrown)
             faces = ", ".join([str(die.face) if die.kept else f"({die.face})" for die in thrown])
-            return sum([die.face for die in thrown if die.kept]), f"{node} [{faces}]"
+            return sum([node.worth(die.face) for die in thrown if die.kept]), f"{node} [{faces}]"
         if isinstance(node, Product):
             factors = [visit(factor, True) for factor in node.factors]
             return math.prod(value for value, _ in factors), " × ".join(words for _, words in factors)
-        return add(node, bracketed)
+        return call(node) if isinstance(node, Call) else add(node, bracketed)
+
+    def call(node: Call) -> tuple[int, str]:
+        starts, arguments = [], []
+        for each in node.arguments:
+            starts.append(len(fallen))
+            arguments.append(visit(each, not is_function(node)))
+        values = [value for value, _ in arguments]
+        total = int(OPERATIONS[node.function](*values))
+        for place, (start, end) in enumerate(pairwise([*starts, len(fallen)])):
+            if node.function in ("max", "min") and place != values.index(total):
+                fallen[start:end] = [replace(die, kept=False) for die in fallen[start:end]]
+        return total, call_in_words(node.function, [words for _, words in arguments], False)
 
     def add(node: Sum, bracketed: bool) -> tuple[int, str]:
         total, working = 0, ""

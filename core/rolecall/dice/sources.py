@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from math import floor
 from typing import Protocol, TypeVar
 
-from rolecall.dice.notation import DiceError
+from rolecall.dice.tree import DiceError
 from rolecall.text import counted
 
 T = TypeVar("T")

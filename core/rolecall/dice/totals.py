@@ -1,20 +1,23 @@
 """Totals alone, for callers that need many of them and no words."""
 
+import math
 from collections import Counter
 from functools import lru_cache
+from itertools import product
 
-from rolecall.dice.notation import DiceTerm, Node, Product, Sum, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.odds import odds
-from rolecall.dice.rolling import roll
-from rolecall.dice.sources import Dice
+from rolecall.dice.sources import Dice, GivenDice
+from rolecall.dice.tree import DiceTerm, Sum, total_of, walk
 
+_MOST_THROWS = 1_300  # that are tried one by one
 _MOST_FACES = 200  # on all the dice together, past which `odds` and its limits take over
 
 
 def total(text: str, dice: Dice, why: str) -> int:
     """Returns the total that `roll` would give for the same faces, without making its words."""
     if (plain := _plain(text)) is None:
-        return roll(text, dice, why).total
+        return total_of(parse(text).root, dice.roll, why)
     found, pools = plain
     for pool in pools:
         found += sum(dice.roll(pool.count, pool.sides, why))
@@ -25,32 +28,31 @@ def total(text: str, dice: Dice, why: str) -> int:
 def dice_terms(text: str) -> tuple[DiceTerm, ...]:
     """Returns the groups of dice in an expression, in the order in which they are rolled."""
 
-    def within(node: Node) -> list[DiceTerm]:
-        if isinstance(node, int):
-            return []
-        if isinstance(node, DiceTerm):
-            return [node]
-        parts = node.factors if isinstance(node, Product) else [term for _, term in node.terms]
-        return [pool for part in parts for pool in within(part)]
-
-    return tuple(within(parse(text).root))
+    return tuple(each for each in walk(parse(text).root) if isinstance(each, DiceTerm))
 
 
 @lru_cache(maxsize=256)
 def distribution(text: str) -> dict[int, float]:
     """Returns the chance of each total, lowest first.
 
-    A plain sum does without icepool, which is slow to import.
+    A plain sum, or a roll of a few dice, does without icepool, which is slow to import.
     """
-    plain = _plain(text)
-    if plain is None or sum(pool.count * pool.sides for pool in plain[1]) > _MOST_FACES:
+    plain, sizes = _plain(text), [pool.sides for pool in dice_terms(text) for _ in range(pool.count)]
+    if plain is None and math.prod(sizes) <= _MOST_THROWS:
+        throws = product(*(range(1, sides + 1) for sides in sizes))
+        return _as_chances(Counter(total(text, GivenDice(faces), "") for faces in throws))
+    if plain is None or sum(sizes) > _MOST_FACES:
         return odds(text).distribution
     ways = Counter({plain[0]: 1})
-    for sides in (pool.sides for pool in plain[1] for _ in range(pool.count)):
+    for sides in sizes:
         before, ways = ways, Counter()
         for so_far, count in before.items():
             for face in range(1, sides + 1):
                 ways[so_far + face] += count
+    return _as_chances(ways)
+
+
+def _as_chances(ways: Counter[int]) -> dict[int, float]:
     every = ways.total()
     return {result: ways[result] / every for result in sorted(ways)}
 
@@ -63,7 +65,7 @@ def _plain(text: str) -> tuple[int, tuple[DiceTerm, ...]] | None:
     for sign, term in root.terms if isinstance(root, Sum) else ((1, root),):
         if isinstance(term, int):
             number += sign * term
-        elif isinstance(term, DiceTerm) and sign > 0 and term.keep == term.count:
+        elif isinstance(term, DiceTerm) and sign > 0 and term.keep == term.count and not term.success:
             pools.append(term)
         else:
             return None

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from rolecall.dice.notation import DiceTerm
 from rolecall.dice.rolling import Die, Result, Roll
+from rolecall.dice.tree import DiceTerm
 from rolecall.errors import RolecallError
 from rolecall.exchange.fields import common_fields, game_fields
 from rolecall.exchange.markup_writer import MARKUPS, Markup

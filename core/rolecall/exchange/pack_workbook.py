@@ -76,7 +76,7 @@ def read_book(catalogue: Catalogue, name: str, data: bytes) -> PackBook:
     about = {row[0]: row[1] for row in sheets.get(_ABOUT, ()) if len(row) > 1}
     if _MARK not in about:
         return PackBook(sheets, book.hidden)
-    games = [key for key, game in catalogue.items() if fold(game.title) == fold(about.get("Game", ""))]
+    games = [key for key, title in catalogue.titles.items() if fold(title) == fold(about.get("Game", ""))]
     if not games:
         raise RolecallError(
             f"{name}, sheet {_ABOUT}: “{about.get('Game', '')}” is not a game that Rolecall has."

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
@@ -20,9 +20,10 @@ from rolecall.exchange.upgrades import FORMAT
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.gamekit.catalogue import Catalogue
-from rolecall.games.registry import BUILT_IN
+from rolecall.gamekit.game import AnyGame
+from rolecall.games.registry import SHIPPED
 from rolecall.journal.pages import Page
-from rolecall.model import Campaign, Character, Portrait
+from rolecall.model import Campaign, Character, GameFile, Portrait
 from rolecall.packs.layers import Pack
 from rolecall.packs.rules import Rules
 from rolecall.progress import watched
@@ -61,6 +62,7 @@ class Bundle(Struct, frozen=True, kw_only=True):
 
     rolecall: int = FORMAT
     origins: dict[str, str] = {}
+    games: tuple[GameFile, ...] = ()
     campaigns: tuple[Campaign, ...] = ()
     packs: tuple[Pack, ...] = ()
     characters: tuple[Character, ...] = ()
@@ -117,10 +119,10 @@ def _unpacked(catalogue: Catalogue, packed: Character) -> Character:
     return Character(**fields, sheets=sheets)
 
 
-def _sheet_fields(catalogue: Catalogue) -> list[tuple[str, Any, Any]]:
+def _sheet_fields(games: Iterable[AnyGame]) -> list[tuple[str, Any, Any]]:
     return [
         (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
-        for game in catalogue.values()
+        for game in games
     ]
 
 
@@ -138,6 +140,8 @@ def read_bundle(catalogue: Catalogue, name: str, text: str | bytes) -> Bundle:
         bundle = msgspec.json.decode(
             data if version == FORMAT else _upgraded(data, version), type=_PackedBundle
         )
+        if bundle.games:
+            catalogue, bundle = _with_games_placed(catalogue, bundle, data)
         for campaign in bundle.campaigns:
             check_campaign(catalogue, campaign)
         if len({each.id for each in bundle.characters}) < len(bundle.characters):
@@ -157,6 +161,32 @@ def read_bundle(catalogue: Catalogue, name: str, text: str | bytes) -> Bundle:
         return replace(
             read, packs=tuple(map(partial(_checked_pack, catalogue), bundle.packs)), ancestry=ancestry
         )
+
+
+def _with_games_placed(
+    catalogue: Catalogue, bundle: _PackedBundle, data: bytes
+) -> tuple[Catalogue, _PackedBundle]:
+    """Returns the catalogue with a file's games, and the file with each under the id that it has here."""
+    from rolecall.exchange import game_file
+    from rolecall.games.from_file.checking import checked_game
+    from rolecall.games.from_file.loading.loader import GAME_ID
+
+    if len(bundle.games) > game_file.MOST_GAMES:
+        raise RolecallError(f"It has more than the limit of {game_file.MOST_GAMES} games.")
+    games, new_ids = [], {}
+    for sent in bundle.games:
+        with _blamed(f"Game “{one_line(sent.name)[:60]}”"):
+            if not GAME_ID.fullmatch(sent.id):
+                raise RolecallError("Its id is not one that a game can have.")
+            name = one_line(sent.name)[:64] or checked_game(sent.text).title
+            checked_game(sent.text)
+            versions = sent.versions or (game_file.version_of(sent.text),)
+            games.append(game_file.placed(catalogue, replace(sent, name=name, versions=versions)))
+        catalogue, new_ids[sent.id] = catalogue.with_files(games[-1:]), games[-1].id
+    if any(old != new for old, new in new_ids.items()):
+        game_file.with_games_renamed(plain := msgspec.json.decode(data), new_ids)
+        bundle = msgspec.json.decode(msgspec.json.encode(plain), type=_PackedBundle)
+    return catalogue, replace(bundle, games=tuple(games))
 
 
 def _upgraded(data: bytes, version: int) -> bytes:
@@ -190,7 +220,7 @@ def check_campaign(catalogue: Catalogue, campaign: Campaign) -> None:
     """Raises RolecallError if the campaign names a game or a house rule that can't be used."""
     with _blamed(f"Campaign “{campaign.name}”"):
         _check_games(catalogue, campaign.games)
-        for game in catalogue.values():
+        for game in catalogue.among(()):
             for milestone in game.milestones:
                 milestone.number(campaign)
             for option in game.options:
@@ -255,12 +285,14 @@ def _check_fight(catalogue: Catalogue, fight: StoredFight) -> None:
 
 def json_schema() -> dict[str, Any]:
     """Returns the published schema, in which each game's sheet and pack content are spelled out."""
-    contents = [game.content_type for game in BUILT_IN.values()]
-    (root, by_game, *kinds), components = msgspec.json.schema_components(
-        [Bundle, msgspec.defstruct("Sheets", _sheet_fields(BUILT_IN)), *contents]
+    built_in, from_file = SHIPPED.among(()), list(SHIPPED.values())[-1]
+    contents = [game.content_type for game in (*built_in, from_file)]
+    (root, by_game, any_other, *kinds), components = msgspec.json.schema_components(
+        [Bundle, msgspec.defstruct("Sheets", _sheet_fields(built_in)), from_file.sheet_type, *contents]
     )
     for described in components["Sheets"]["properties"].values():
         described.pop("default", None)
+    components["Sheets"]["additionalProperties"] = any_other
     components["Character"]["properties"]["sheets"] = by_game
     components["Pack"]["properties"]["content"] = {"anyOf": kinds}
     components["Bundle"]["required"] = ["rolecall"]

@@ -5,7 +5,7 @@ is in that game's `upgrades`.
 """
 
 from rolecall.gamekit.upgrade import Json, Upgrade, objects_at
-from rolecall.games.registry import BUILT_IN
+from rolecall.games.registry import SHIPPED
 
 FORMAT = 3
 _NO_CHANGE = Upgrade()
@@ -65,5 +65,5 @@ def rolecall_file(plain: Json, old: int) -> None:
 
 
 def _upgrade(game_id: object, old: int) -> Upgrade:
-    game = BUILT_IN.get(str(game_id))  # earlier formats knew no others
+    game = SHIPPED.get(str(game_id))  # earlier formats knew no others
     return game.upgrades.get(old, _NO_CHANGE) if game else _NO_CHANGE

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import read_face
+from rolecall.dice.tree import DiceError
 from rolecall.fight.throws import RollRequest, Throw
 from rolecall.structs import replace
 from rolecall.text import counted, listed

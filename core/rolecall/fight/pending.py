@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import Dice
+from rolecall.dice.tree import DiceError
 from rolecall.fight.calls import GAP, Call, TooFewFaces, readings
 from rolecall.fight.steps import Step
 from rolecall.fight.throws import RollRequest, StepDice, Throw, ThrowKey

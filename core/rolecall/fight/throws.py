@@ -5,10 +5,11 @@ from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Die, Roll, roll
 from rolecall.dice.sources import Dice, GivenDice
 from rolecall.dice.totals import dice_terms
+from rolecall.dice.tree import bounds
 from rolecall.structs import replace
 
 

@@ -1,12 +1,12 @@
 """Plays a fight for its result alone."""
 
 from collections.abc import Callable, Hashable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from rolecall.dice import totals
-from rolecall.dice.notation import DiceTerm
 from rolecall.dice.sources import Dice
+from rolecall.dice.tree import DiceTerm
 from rolecall.fight.context import ActionContext, Inputs, V
 from rolecall.fight.events import Event, apply
 from rolecall.fight.facts import Fact
@@ -23,7 +23,7 @@ class SimulationContext(ActionContext[S, T, C]):
     def __init__(self, state: FightState[S, T, C], dice: Dice) -> None:
         self._dice = dice
         self._cache: dict[Hashable, Any] = {}
-        self._tests: dict[Test, tuple[DiceTerm, _Read]] = {}
+        self._tests: dict[Test, tuple[tuple[DiceTerm, ...], _Read]] = {}
         self.restart(state)
 
     def restart(self, state: FightState[S, T, C]) -> None:
@@ -61,11 +61,13 @@ class SimulationContext(ActionContext[S, T, C]):
 
     def test(self, name: str, test: Test, who: int, other: int = 0) -> tuple[str, int]:
         try:
-            pool, read = self._tests[test]
+            pools, read = self._tests[test]
         except KeyError:
-            (pool,), read = totals.dice_terms(test.dice), cache(test.read)
-            self._tests[test] = pool, read
-        return read(self._dice.roll(pool.count, pool.sides, name))
+            pools, read = self._tests[test] = totals.dice_terms(test.dice), lru_cache(4096)(test.read)
+        faces: tuple[int, ...] = ()
+        for pool in pools:
+            faces += self._dice.roll(pool.count, pool.sides, name)
+        return read(faces)
 
     def outcome(self, name: str, target: int, rolled: str, about: object = None) -> str:
         return rolled

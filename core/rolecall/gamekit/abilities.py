@@ -51,7 +51,7 @@ class AbilityEntry(Entry, frozen=True, kw_only=True):
     turns: int = 1  # that the condition lasts. With 0, it lasts until it is ended
     modifier: int = 0  # of a condition that the pack lacks
     until: str = ""  # the test that ends the condition, in a game that has such tests
-    cost: str = ""  # a die of its user's that it wears down, in a game that has such dice
+    cost: str = ""  # a die of its user's that it wears down or, in a game that is a file, an amount
     effects: tuple[str, ...] = ()  # further conditions, for a turn, or effects that the game knows by name
     weaker_only: bool = False  # its target must be of no higher level than its user
 
@@ -129,6 +129,17 @@ def validated(entry: AbilityEntry) -> AbilityEntry:
     return replace(entry, name=one_line(entry.name))
 
 
+def is_amount(cost: str) -> bool:
+    """Whether a cost is so much of something, as "2 Mana" or "+1 Stress" is, and not the name of a die."""
+    return cost.lstrip("+")[:1].isdecimal()
+
+
+def cost_words(cost: str) -> str:
+    if is_amount(cost):
+        return f"adds {cost[1:]}" if cost[0] == "+" else f"costs {cost}"
+    return cost and f"wears the {cost}"
+
+
 def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
     """Returns what an ability does, such as "every foe Nearby, d6 damage, once a fight"."""
     lasts = f"until {entry.until} test" if entry.until else duration_words(entry.turns)
@@ -141,7 +152,7 @@ def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
         entry.condition and f"{entry.condition}{modifier} {lasts}",
         *entry.effects,
         entry.weaker_only and "weaker foes only",
-        entry.cost and f"wears the {entry.cost}",
+        cost_words(entry.cost),
         entry.uses and f"{'once' if entry.uses == 1 else f'{entry.uses} times'} {PERIODS[entry.per]}",
         entry.free and "free",
     )

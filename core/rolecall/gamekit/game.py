@@ -78,8 +78,12 @@ class Game(ABC, Generic[S, P]):
     content_type: type[P] = NoContent  # type: ignore[assignment]
     options: tuple[Option, ...] = ()
     milestones: tuple[Milestone, ...] = ()
-    has_fights: ClassVar[bool] = False  # if so, it has `combat`, `choices`, `tactics` and `post_rules`
-    has_levels: ClassVar[bool] = False  # whether `generate` can start someone above level 1
+    credit = ""  # for a game that is a file: whose it is, and under what licence
+    telling_labels: Sequence[str] = ()  # for such a game, those that any whole typed sheet of it has
+    is_whole = True  # False for such a game whose stored text can't be read
+    has_rolls = False  # if so, it has `combat` and `choices`, and so a sheet to play from
+    has_fights = False  # if so, it also has `tactics` and `post_rules`
+    has_levels = False  # whether `generate` can start someone above level 1
     referring_keyword: ClassVar[str] = ""  # among the `keywords` of every sheet that can have `references`
     upgrades: ClassVar[Mapping[int, Upgrade]] = {}  # by the format that each one starts from
 
@@ -96,7 +100,7 @@ class Game(ABC, Generic[S, P]):
         return Schema({}, {}, lambda entry: "", lambda own, layered: ())
 
     @property
-    def parser(self) -> "type[SheetParser[S, P]] | None":
+    def parser(self) -> "Callable[[P], SheetParser[S, P]] | None":
         """What reads and writes its typed sheets.
 
         With none, they are written from the outline and not read.

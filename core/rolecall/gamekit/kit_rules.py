@@ -13,6 +13,7 @@ from rolecall.gamekit.abilities import Ability, AbilityEntry, Usable
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.conditions import Condition, ConditionEntry
 from rolecall.gamekit.sheet_conditions import add_condition, count_down, set_conditions
+from rolecall.model import Chip
 from rolecall.packs.entries import find
 from rolecall.structs import replace
 from rolecall.text import one_line
@@ -50,7 +51,7 @@ class KitRules(Combat[S, T, C, A]):
     change them.
     """
 
-    protection: ClassVar[str] = ""  # what `Hurt.protected` allows, in words, where anything
+    protection = ""  # what `Hurt.protected` allows, in words, where anything
     modifier_unit: ClassVar[str] = ""  # what a condition's modifier is counted in, in words
     ending_tests: ClassVar[Sequence[str]] = ()  # the tests that can end a condition
     turn_cost: ClassVar[str] = "the turn"  # what an ability that is not free takes, in words
@@ -158,6 +159,10 @@ class KitRules(Combat[S, T, C, A]):
 
     def conditions_of(self, combatant: Combatant[S, T]) -> tuple[Condition, ...]:
         return kit_of(combatant.sheet).conditions
+
+    def states_of(self, sheet: S) -> list[Chip]:
+        """Returns the conditions that follow from a sheet's figures, in a game that has such."""
+        return []
 
     def afflict(self, context: ActionContext[S, T, C], action: Afflict, by: int = 0) -> None:
         """Gives a condition. It is `by` whoever's ability left it, or 0 for the GM."""

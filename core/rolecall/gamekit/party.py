@@ -1,6 +1,6 @@
 """What the party overview needs from a game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -59,6 +59,14 @@ class PartyRules(Generic[S]):
     rest_description = ""  # a sentence that tells the user what a rest does
     heal_description = ""  # a sentence that tells the user what healing does
 
+    rests: Mapping[
+        str, str
+    ] = {}  # in a game that has several kinds: what each does, by name, the usual first
+
+    def unit_of(self, tally: str) -> str:
+        """Returns what the ledger calls the sheet's tally of this name, or "" to leave it out."""
+        return "XP" if tally == "xp" else self.currency
+
     def conditions(self, sheet: S) -> list[Chip]:
         """Returns a chip for each condition or reminder to show beside the character."""
         return []
@@ -66,6 +74,10 @@ class PartyRules(Generic[S]):
     def rest(self, name: str, sheet: S, dice: Dice) -> tuple[S, Result]:
         """Returns the sheet after a rest, and the result to report."""
         raise RuleError("This game has no rule for rest.")
+
+    def take_rest(self, kind: str, name: str, sheet: S, rules: AnyRules, dice: Dice) -> tuple[S, Result]:
+        """Does the same for one of `rests`, or with "" for the usual one."""
+        return self.rest(name, sheet, dice)
 
     def heal(self, name: str, sheet: S, amount: str, dice: Dice) -> tuple[S, Result]:
         """Returns the sheet healed by `amount`, a number or dice, and the result to report."""

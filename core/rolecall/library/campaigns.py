@@ -115,7 +115,9 @@ def start_afresh(library: Library, campaign_id: str, name: str) -> None:
     with library.write(f"Repair campaign {name}") as write:
         played = select(characters.c.data).filter_by(campaign_id=campaign_id)
         stored = "".join(write.connection.scalars(played))
-        games = tuple(key for key in library.games if f'"{key}":{{' in stored) or tuple(library.games)
+        games = tuple(key for key in library.games if f'"{key}":{{' in stored) or tuple(
+            library.games.built_in
+        )
         put_renamed(write, Campaign(id=campaign_id, name=name, games=games))
 
 

@@ -40,10 +40,10 @@ def generate(
     def lines(**labels: str) -> str:
         return "\n".join(f"{label}: {words}" for name, label in labels.items() if (words := drawn(name)))
 
-    names = set(map(fold, taken))
+    names, pack = set(map(fold, taken)), next((catalogue[each].shipped for each in rules), None)
     for _ in range(count):
         called = drawn("names")
-        name = unused_name_among(without_secrets(called) or random_name(dice), names)
+        name = unused_name_among(without_secrets(called) or random_name(dice, pack), names)
         names.add(fold(name))
         sheets = {game_id: catalogue[game_id].generate(each, dice, level) for game_id, each in rules.items()}
         notes, secret = lines(looks="Looks", wants="Wants"), lines(secrets="Secret")

@@ -1,6 +1,7 @@
 """Operations that apply a campaign's packs and rules to its characters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from rolecall.dice.sources import Dice
 from rolecall.gamekit import house_rules
@@ -27,8 +28,8 @@ def updater(library: Library, game_id: str, rules: AnyRules) -> EntryUpdater:
     return EntryUpdater(rules.content, [library.games[game_id].shipped, *versions])
 
 
-def _updaters(library: Library, campaign: Campaign) -> dict[str, EntryUpdater]:
-    return {key: updater(library, key, campaigns.rules(library, campaign, key)) for key in library.games}
+def _updaters(library: Library, campaign: Campaign) -> Callable[[str], EntryUpdater]:
+    return cache(lambda key: updater(library, key, campaigns.rules(library, campaign, key)))
 
 
 def outdated(
@@ -43,7 +44,7 @@ def outdated(
         if lines := [
             line
             for key, sheet in sheets
-            for line in house_rules.pack_update_changes(library.games[key], sheet, updaters[key])
+            for line in house_rules.pack_update_changes(library.games[key], sheet, updaters(key))
         ]:
             found.append((character, lines))
     return found
@@ -55,7 +56,7 @@ def update_sheets(library: Library, campaign: Campaign, ids: Sequence[str]) -> N
 
     def update(old: Character) -> Character:
         sheets = {
-            key: house_rules.updated_sheet(library.games[key], sheet, updaters[key])
+            key: house_rules.updated_sheet(library.games[key], sheet, updaters(key))
             for key, sheet in old.sheets.items()
         }
         return replace(old, sheets=sheets)

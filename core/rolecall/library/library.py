@@ -10,13 +10,15 @@ from sqlalchemy import Column, Connection
 
 from rolecall.errors import RolecallError
 from rolecall.gamekit.catalogue import Catalogue
-from rolecall.games.registry import BUILT_IN
+from rolecall.games.registry import SHIPPED
 from rolecall.library.safety import backups
 from rolecall.library.storage import change_log, open_questions, portraits, tally_log, undo
+from rolecall.library.storage.catalogue import follow_games, user_of
 from rolecall.library.storage.change_log import OUTSIDE, Changes
 from rolecall.library.storage.database import Database
 from rolecall.library.storage.errors import Conflict, Damaged, LibraryError
 from rolecall.library.storage.tables import characters, fight_steps, fights, undo_steps
+from rolecall.library.storage.tables import games as game_rows
 from rolecall.library.storage.transaction import Transaction, now
 from rolecall.library.storage.undo import UndoStacks, UndoStep
 from rolecall.structs import replace
@@ -25,9 +27,9 @@ from rolecall.structs import replace
 class Library:
     """An open library file, with its undo and redo. `listeners` are called after every change."""
 
-    def __init__(self, path: Path, games: Catalogue = BUILT_IN) -> None:
-        self.path, self.games = path, games
-        self.database = Database(path, games)
+    def __init__(self, path: Path, games: Catalogue = SHIPPED) -> None:
+        self.path, self.games = path, games.with_files(())
+        self.database = Database(path, self.games)
         self.listeners: list[Callable[[Changes], None]] = []
         self.unreadable: dict[str, str] = {}  # the names of characters that can't be read, by id
         self.unreadable_campaigns: dict[str, str] = {}  # likewise, as `campaigns.list_all` last found them
@@ -41,6 +43,7 @@ class Library:
         try:
             with self.read() as connection:
                 self._last_operation = change_log.latest(connection)
+                follow_games(connection)
         except BaseException:
             self.close()
             raise
@@ -80,8 +83,7 @@ class Library:
         After a `final` one, the file keeps nothing with which to undo it or any step before it.
         """
         steps = self._steps
-        with self.database.transaction(write=True) as connection:
-            self._catch_up(connection)
+        with self._writing() as connection:
             write = Transaction(connection, label)
             yield write
             if not write.snapshots:
@@ -173,9 +175,24 @@ class Library:
         self._try_to_write(lambda connection: connection.execute(undo_steps.delete()))
         with self.read() as connection:
             self._last_operation = change_log.latest(connection)
+            follow_games(connection)
             change_log.add(changes, change_log.everything(connection))
         self._announce(changes)
         return damaged_file
+
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        """Opens a transaction for writing. If it fails, the catalogue goes back with it."""
+        files = None
+        try:
+            with self.database.transaction(write=True) as connection:
+                self._catch_up(connection)
+                files = self.games.files
+                yield connection
+        except BaseException:
+            if files is not None:
+                self.games.hold(files.values())
+            raise
 
     def _catch_up(self, connection: Connection) -> None:
         """Collects other programs' changes. If the file is another copy now, everything has changed."""
@@ -191,6 +208,7 @@ class Library:
         else:
             changes = change_log.between(connection, seen.number, newest.number)
         self._last_operation, self._burst = newest, None
+        follow_games(connection)
         change_log.add(self._from_outside, changes | {OUTSIDE: set()})
 
     def _apply_step(self, undoing: bool) -> None:
@@ -200,8 +218,7 @@ class Library:
             return
         step = (steps.done if undoing else steps.undone)[-1]
         try:
-            with self.database.transaction(write=True) as connection:
-                self._catch_up(connection)
+            with self._writing() as connection:
                 source, target = (steps.done, steps.undone) if undoing else (steps.undone, steps.done)
                 if not source or source[-1] is not step:
                     raise RolecallError("The library's file has been replaced, and its steps with it.")
@@ -261,4 +278,8 @@ def _put_back(write: Transaction, step: UndoStep) -> str:
         raise Conflict
     for snapshot in step.snapshots:
         write.put(snapshot.column, snapshot.keys, snapshot.rows)
+    if any(
+        key not in write.games and user_of(write.connection, key) for key in step.keys.get(game_rows.name, ())
+    ):
+        raise Conflict
     return ""

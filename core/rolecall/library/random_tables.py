@@ -58,6 +58,12 @@ def on_hand(library: Library, campaign: Campaign) -> Tables:
     found = dict(_parts_of_names())
     for game_id in reversed(campaign.games):
         found |= _shipped(game_id)
+        if game_id not in library.games.built_in:
+            found |= {
+                fold(each.name): _from_entry(each)
+                for each in library.games[game_id].shipped.random_tables
+                if each.text
+            }
     for pack in packs.get_many(library, campaign.packs):
         entries = (each for table in table_entries.TABLES for each in pack.entries(table))
         found |= {fold(each.name): _from_entry(each) for each in entries if each.text.strip()}

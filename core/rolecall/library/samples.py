@@ -11,7 +11,9 @@ from rolecall.fight.actions import Begin, Entrant
 from rolecall.fight.record import FightRecord, set_up
 from rolecall.fight.steps import Script, Wave
 from rolecall.gamekit.catalogue import Catalogue
+from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.posts.inbox import PostedFight
+from rolecall.games.from_file.game import FileGame
 from rolecall.journal import marks
 from rolecall.journal.links import Directory, Target
 from rolecall.library import campaigns, characters, journal
@@ -43,9 +45,7 @@ def install(library: Library) -> list[Campaign]:
             for plain in sample["characters"]:
                 if "portrait" in plain:
                     plain["portrait_id"] = _stored_picture(write, plain.pop("portrait"))
-                sheets = {
-                    key: _resolve(sheet, library.games[key].shipped) for key, sheet in plain["sheets"].items()
-                }
+                sheets = {key: _sheet(library.games[key], each) for key, each in plain["sheets"].items()}
                 character = characters.from_plain(
                     library.games, plain | {"campaign_id": campaign.id, "sheets": sheets}
                 )
@@ -59,6 +59,13 @@ def install(library: Library) -> list[Campaign]:
                 if "thread" in plain:
                     _start_with_posts(write, campaign, encounter, cast, plain["thread"])
     return installed
+
+
+def _sheet(game: AnyGame, plain: Any) -> Any:
+    """Returns a sample's sheet as plain values. One for a game file is given as it is typed."""
+    if isinstance(game, FileGame):
+        return msgspec.to_builtins(game.parser(game.shipped).sure_sheet(plain))
+    return _resolve(plain, game.shipped)
 
 
 def _stored_picture(write: Transaction, name: str) -> str:

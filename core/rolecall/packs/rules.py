@@ -5,7 +5,8 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
+from rolecall.dice.tree import bounds
 from rolecall.errors import RolecallError
 from rolecall.model import OptionValue
 

@@ -37,5 +37,8 @@ def name_parts() -> dict[str, list[str]]:
     return {"Given names": _names()["given"], "Family names": _names()["family"]}
 
 
-def random_name(dice: Dice) -> str:
-    return f"{pick(dice, _names()['given'], 'Given name')} {pick(dice, _names()['family'], 'Family name')}"
+def random_name(dice: Dice, pack: Any = None) -> str:
+    """Returns a given name and a family name, from a game's own `pack` if it has lists of those."""
+    own = {each.name: each.text.split("\n") for each in (pack.random_tables if pack else ()) if each.text}
+    parts = (pick(dice, own.get(title, words), title[:-1]) for title, words in name_parts().items())
+    return " ".join(parts)

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from rolecall.dice.notation import DiceError, parse
+from rolecall.dice.notation import parse
+from rolecall.dice.tree import DiceError
 from rolecall.packs.entries import Entry
 from rolecall.packs.schema import FieldRule, Problem, Schema, fields_of
 from rolecall.text import fold, printable

@@ -57,7 +57,7 @@ class GameCard(Card):
             button(tr("Rule packs…"), self._open_packs, "link"),
         )
         super().__init__(game.title, tools=tools)
-        self._workspace, self._library, self._game, self._edit = workspace, workspace.library, game, edit
+        self._workspace, self._library, self.game, self._edit = workspace, workspace.library, game, edit
         self._campaign: Campaign
         self._counts: dict[Milestone, QLabel] = {}
         for milestone in game.milestones:
@@ -69,18 +69,20 @@ class GameCard(Card):
         self._choices = [(option, OptionChoice(option, edit)) for option in game.options]
         for option, choice in self._choices:
             fill(self.body, row((label(option.title, wrap=True), 2), (choice, 3)))
+        if game.credit:
+            fill(self.body, label(game.credit, "muted", wrap=True))
         self._packs = column(gap=4)
         fill(self.body, self._packs)
 
     def show_campaign(self, campaign: Campaign) -> None:
         self._campaign = campaign
-        rules = campaigns.rules(self._library, campaign, self._game.id)
+        rules = campaigns.rules(self._library, campaign, self.game.id)
         for milestone, count in self._counts.items():
             count.setText(f"{tr(milestone.title)} {milestone.number(campaign)}")
         for option, choice in self._choices:
             choice.show_option(rules.chosen(option))
         clear(self._packs)
-        own = [pack for pack in packs.list_all(self._library) if pack.game == self._game.id]
+        own = [pack for pack in packs.list_all(self._library) if pack.game == self.game.id]
         order = [*campaign.packs, *(pack.id for pack in own)]
         for pack in sorted(own, key=lambda pack: order.index(pack.id)):
             title = tr("Use the pack {}").format(caption(pack.name))
@@ -94,10 +96,10 @@ class GameCard(Card):
         self._edit(tr("Change the campaign's packs"), lambda old: replace(old, packs=chosen))
 
     def _open_packs(self) -> None:
-        PackEditor(self.window(), self._workspace, self._campaign, self._game.id).open()
+        PackEditor(self.window(), self._workspace, self._campaign, self.game.id).open()
 
     def _open_access(self) -> None:
-        AccessDialog(self.window(), self._library, self._campaign, self._game).open()
+        AccessDialog(self.window(), self._library, self._campaign, self.game).open()
 
     def _advance(self, milestone: Milestone) -> None:
-        MilestoneDialog(self.window(), self._workspace, self._campaign.id, self._game, milestone).open()
+        MilestoneDialog(self.window(), self._workspace, self._campaign.id, self.game, milestone).open()

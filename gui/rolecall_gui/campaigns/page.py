@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QCheckBox, QMenu
+
 from rolecall.exchange.forum_text import FORUM, forum_of
+from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.house_rules import ODDS
 from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
@@ -13,11 +16,12 @@ from rolecall_gui.campaigns.game_card import GameCard, OptionChoice
 from rolecall_gui.campaigns.updates import UpdatesDialog
 from rolecall_gui.transfer.export import export_setup
 from rolecall_gui.widgets.controls import Field, button, check, label
+from rolecall_gui.widgets.flow import Flow
 from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
 from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -32,13 +36,13 @@ class CampaignPage(CampaignView):
         self.name.committed.connect(
             lambda name: self._edit(tr("Rename campaign"), lambda old: replace(old, name=name))
         )
-        self._games = {
-            game.id: check(game.title, partial(self._toggle_game, game.id))
-            for game in workspace.library.games.values()
-        }
-        self.cards = {
-            game.id: GameCard(workspace, game, self._edit) for game in workspace.library.games.values()
-        }
+        self._workspace = workspace
+        self._games: dict[str, QCheckBox] = {}
+        self.cards: dict[str, GameCard] = {}
+        self._ticks, self._card_column = Flow(), column(gap=10)
+        self.more_games = QMenu(self)
+        self._more = button(tr("Another game…"), self._offer_games, "link")
+        self._ticks.addWidget(self._more)
         self.odds, self.forum = OptionChoice(ODDS, self._edit), OptionChoice(FORUM, self._edit)
         tools = (
             button(
@@ -56,12 +60,12 @@ class CampaignPage(CampaignView):
         )
         setup = Card(
             tr("Games"),
-            row(*self._games.values(), None, gap=14),
+            self._ticks,
             row((label(ODDS.title), 2), (self.odds, 3)),
             row((label(FORUM.title), 2), (self.forum, 3)),
             tools=tools,
         )
-        page = column(self.name, setup, *self.cards.values(), None, margin=10, gap=10)
+        page = column(self.name, setup, self._card_column, None, margin=10, gap=10)
         self.setLayout(column(scrolling(holder(page))))
         workspace.changed.connect(self._library_changed)
 
@@ -75,14 +79,43 @@ class CampaignPage(CampaignView):
         self.name.show_value(campaign.name)
         self.odds.show_option(Rules(None, campaign.options).chosen(ODDS))
         self.forum.show_option(forum_of(campaign))
+        games = self._library.games
+        for game in games.among(campaign.games):
+            self._keep_up(game)
         for game_id, card in self.cards.items():
             self._games[game_id].setChecked(game_id in campaign.games)
+            self._games[game_id].setVisible(game_id in (*games.built_in, *campaign.games))
             card.setVisible(game_id in campaign.games)
             if game_id in campaign.games:
                 card.show_campaign(campaign)
 
+    def _keep_up(self, game: AnyGame) -> None:
+        """Makes a game's tick and card when it is first shown, and a new card once its file has changed."""
+        if game.id not in self._games:
+            self._games[game.id] = check(caption(game.title), partial(self._toggle_game, game.id))
+            self._ticks.removeWidget(self._more)
+            self._ticks.addWidget(self._games[game.id])
+            self._ticks.addWidget(self._more)
+        if (old := self.cards.get(game.id)) is None or old.game is not game:
+            self._games[game.id].setText(caption(game.title))
+            self.cards[game.id] = GameCard(self._workspace, game, self._edit)
+            self._card_column.addWidget(self.cards[game.id])
+            if old:
+                old.deleteLater()
+
+    def _offer_games(self) -> None:
+        self.more_games.clear()
+        games, played = self._library.games, self._campaign.games if self._campaign else ()
+        for key in (key for key in games if key not in (*games.built_in, *played)):
+            self.more_games.addAction(caption(games.titles[key]), partial(self._toggle_game, key))
+        self.more_games.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+
     def _library_changed(self, changes: Changes) -> None:
-        if "packs" in changes:
+        if (
+            changes.keys() & {"packs", "games"}
+            and self._campaign
+            and set(self._campaign.games) <= set(self._library.games)
+        ):
             self.show_campaign(self._campaign)
 
     def _edit(self, undo_label: str, change: Callable[[Campaign], Campaign]) -> None:
@@ -93,8 +126,9 @@ class CampaignPage(CampaignView):
                 )
             self.show_campaign(self._campaign)
 
-    def _toggle_game(self, _: str) -> None:
-        games = tuple(game_id for game_id, box in self._games.items() if box.isChecked())
+    def _toggle_game(self, game_id: str) -> None:
+        played = set(self._campaign.games if self._campaign else ()) ^ {game_id}
+        games = tuple(key for key in self._library.games if key in played)
         self._edit(tr("Change the campaign's games"), lambda old: replace(old, games=games))
 
     def _open_updates(self) -> None:

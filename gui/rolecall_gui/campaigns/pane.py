@@ -77,6 +77,8 @@ class CampaignsPane(QWidget):
     def _library_changed(self, changes: Changes) -> None:
         """Selects a campaign that the user has just made, but never one that another program has."""
         if "campaigns" not in changes:
+            if "games" in changes:
+                self.select(None)
             return
         if OUTSIDE not in changes:
             arrived = changes["campaigns"] - self._campaigns.keys()

@@ -22,6 +22,7 @@ _COMMANDS = {
     "odds",
     "rolls",
     "tables",
+    "games",
     "generate",
     "list",
     "import",
@@ -90,6 +91,10 @@ def _parser() -> argparse.ArgumentParser:
     tables.add_argument("file", type=Path, metavar="FILE")
     tables.add_argument("--json", action="store_true")
 
+    games = command("games", "list the games on hand, or check a game file")
+    games.add_argument("--check", type=Path, metavar="FILE", help="check a game file and its examples")
+    games.add_argument("--json", action="store_true")
+
     generate = command("generate", "add random, legal, new player characters")
     generate.add_argument("--game", required=True, help="the game's id, such as west-sector")
     generate.add_argument("--count", type=_how_many, default=1, metavar="N")
@@ -102,9 +107,7 @@ def _parser() -> argparse.ArgumentParser:
     listing.add_argument("--search", default="", metavar="TEXT")
     listing.add_argument("--json", action="store_true")
 
-    importing = command(
-        "import", "add characters from .rolecall files, typed sheets, rosters or Foundry actors"
-    )
+    importing = command("import", "add .rolecall files, typed sheets, rosters, Foundry actors or game files")
     importing.add_argument("files", nargs="+", type=Path, metavar="FILE")
     importing.add_argument("--game", help="the game, in place of a guess")
     importing.add_argument("--campaign", type=printable, metavar="NAME", help="created if absent")
@@ -216,10 +219,14 @@ def _run(arguments: argparse.Namespace) -> int:
             from rolecall_gui.cli import tables
 
             tables.run(arguments.file, arguments.json)
+        case "games":
+            from rolecall_gui.cli import games
+
+            return games.run(path, arguments.check, arguments.json)
         case "forecast":
             from rolecall_gui.cli import forecast
 
-            forecast.run(arguments)
+            forecast.run(path, arguments)
         case "check":
             from rolecall_gui.cli import check
 

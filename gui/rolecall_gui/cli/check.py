@@ -6,6 +6,8 @@ from pathlib import Path
 
 from rolecall import folders
 from rolecall.errors import RolecallError
+from rolecall.gamekit.catalogue import Catalogue
+from rolecall.games.registry import SHIPPED
 from rolecall.library.library import Library
 from rolecall.library.safety import backups, integrity
 from rolecall.library.storage.errors import Damaged, LibraryError
@@ -58,6 +60,14 @@ def open_library(path: Path, writes: bool = False) -> Library:
             library.close()
             raise
     return library
+
+
+def games_at(path: Path) -> Catalogue:
+    """Returns the games of a library, or the shipped ones if there is none yet. It creates nothing."""
+    if not path.exists():
+        return SHIPPED
+    with open_library(path) as library:
+        return library.games
 
 
 def mention_backups(path: Path) -> None:

@@ -34,7 +34,7 @@ def print_json(plan: ImportPlan, library: Library) -> None:
         home = homes[each.character.campaign_id]
         _, reading = plan.readings.get(each.mine.id, (0, None))
         doubts = [doubt.sentence for doubt in reading.doubts] if reading else []
-        found.append(exporting.summary(library.games, each.character, home) | {"doubts": doubts})
+        found.append(exporting.summary(plan.catalogue, each.character, home) | {"doubts": doubts})
     print(json.dumps({"characters": found}, indent=2))
 
 

@@ -3,25 +3,41 @@
 import argparse
 import json
 import sys
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from rolecall.errors import RolecallError
 from rolecall.fight.actions import Entrant
 from rolecall.forecast.result import ForecastResult
 from rolecall.forecast.simulation import Forecast
-from rolecall.games.registry import BUILT_IN
+from rolecall.gamekit.catalogue import Catalogue
+from rolecall.games.registry import SHIPPED
+from rolecall.library.storage.errors import LibraryError
 from rolecall.library.transfer import sources
+from rolecall.library.transfer.importing import Source
 from rolecall.model import Character
 from rolecall.packs.rules import Rules
 from rolecall.text import counted, listed
 from rolecall_gui.cli import dry_run
+from rolecall_gui.cli.check import games_at
 
 
-def run(arguments: argparse.Namespace) -> None:
-    """Reads one side from each file, and prints the forecast of a fight between them."""
+def run(library: Path, arguments: argparse.Namespace) -> None:
+    """Reads one side from each file, and prints the forecast of a fight between them.
+
+    The library supplies only its games, so it is left alone where --game names one that comes with Rolecall.
+    """
     paths = {"A": arguments.file_a, "B": arguments.file_b}
-    sides = {side: _read(path, arguments.game) for side, path in paths.items()}
-    game = BUILT_IN[arguments.game or _shared_game(*sides.values())]
+    files = [(path.name, sources.file_bytes(path)) for path in paths.values()]
+    games = SHIPPED
+    if arguments.game not in SHIPPED:
+        with suppress(LibraryError) if arguments.game is None else nullcontext():
+            games = games_at(library)
+    sides = {}
+    for side, (name, data) in zip(paths, files, strict=True):
+        source = sources.read_source(name, data, arguments.game, games=games)
+        games, sides[side] = games.with_files(source.bundle.games), _characters_in(source)
+    game = games[arguments.game or _shared_game(games, *sides.values())]
     entrants: list[Entrant] = []
     for side, group in sides.items():
         if not (able := [each for each in group if game.id in each.sheets and each.state != "dead"]):
@@ -53,19 +69,18 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"Tactics: {forecast.tactics.statement}")
 
 
-def _read(path: Path, game_id: str | None) -> tuple[Character, ...]:
-    source = sources.read_source(path.name, sources.file_bytes(path), game_id)
+def _characters_in(source: Source) -> tuple[Character, ...]:
     for reading in source.document.readings if source.document else ():
         for line in dry_run.doubt_lines(reading):
-            print(f"rolecall: {path.name}, {reading.name}: {line}", file=sys.stderr)
+            print(f"rolecall: {source.name}, {reading.name}: {line}", file=sys.stderr)
     found = source.bundle.characters
     if not found:
-        raise RolecallError(f"{path.name} holds no characters.")
+        raise RolecallError(f"{source.name} holds no characters.")
     return found
 
 
-def _shared_game(*sides: tuple[Character, ...]) -> str:
-    shared = [key for key in BUILT_IN if all(any(key in each.sheets for each in side) for side in sides)]
+def _shared_game(games: Catalogue, *sides: tuple[Character, ...]) -> str:
+    shared = [key for key in games if all(any(key in each.sheets for each in side) for side in sides)]
     if not shared:
         raise RolecallError("The two sides have no game in common.")
     if len(shared) > 1:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
-from rolecall.games.registry import BUILT_IN
+from rolecall.games.registry import SHIPPED
 from rolecall.library import campaigns, characters, generation, roster
 from rolecall.library.library import Library
 from rolecall.library.transfer import exporting
@@ -20,7 +20,7 @@ def run(path: Path, arguments: Namespace) -> None:
     if arguments.command == "list" and arguments.campaign is not None and not path.exists():
         raise campaigns.not_found_error(arguments.campaign)  # before opening, which would create the library
     if arguments.command == "generate" and not path.exists():
-        BUILT_IN.named(arguments.game)  # likewise
+        SHIPPED.named(arguments.game)  # likewise
     with open_library(path, writes=arguments.command == "generate") as library:
         {"generate": _generate, "list": _list}[arguments.command](library, arguments)
 

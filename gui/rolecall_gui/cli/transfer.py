@@ -15,7 +15,7 @@ from rolecall.library.merging.records import kind_of
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.library.transfer.omissions import Omissions
-from rolecall.library.transfer.sources import file_bytes, preview_source, read_source
+from rolecall.library.transfer.sources import file_bytes, preview_source, read_in_turn, read_source
 from rolecall.model import KINDS, Campaign, Character
 from rolecall.text import counted
 from rolecall_gui.cli import dry_run
@@ -34,10 +34,10 @@ def import_files(path: Path, arguments: Namespace) -> None:
         _preview(path, inputs, arguments)
         return
     # Where there is no library yet, bad input must not leave an empty one behind.
-    sources = [] if path.exists() else [read_source(*each, arguments.game) for each in inputs]
+    sources = [] if path.exists() else read_in_turn(inputs, arguments.game, None, None)
     with open_library(path, writes=True) as library:
         into = campaigns.named_or_new(library, arguments.campaign)
-        sources = sources or [read_source(*each, arguments.game, library, into) for each in inputs]
+        sources = sources or read_in_turn(inputs, arguments.game, library, into)
         plan, _ = importing.import_sources(library, sources, into, arguments.replace)
     for remark in plan.remarks:
         print(remark)
@@ -51,7 +51,8 @@ def import_files(path: Path, arguments: Namespace) -> None:
     done = Counter(map(_outcome, plan.incoming))
     added, updated = done["Added"], done["Updated"] + done["Replaced"]
     kept = sum(not each.deleted for each in plan.incoming) - added - updated
-    print(f"Added {counted(added, 'character')}, updated {updated} and kept {kept}.")
+    if plan.incoming or not plan.games.found:
+        print(f"Added {counted(added, 'character')}, updated {updated} and kept {kept}.")
     if asked := sum(map(_questions_opened, (*plan.settings, *plan.incoming))):
         print(f"Left {counted(asked, 'open question')}, with every value kept. Answer in the window.")
 
@@ -69,13 +70,13 @@ def _preview(path: Path, inputs: list[tuple[str, bytes]], arguments: Namespace) 
     ):
         into = campaigns.named_or_new(library, arguments.campaign)
         read = read_source if arguments.json else preview_source
-        sources = [read(*each, arguments.game, library, into) for each in inputs]
+        sources = read_in_turn(inputs, arguments.game, library, into, read)
         if arguments.json:
             dry_run.print_json(importing.plan(library, sources, into, arguments.replace), library)
             return
         is_empty = all(each.typed and not each.bundle.characters for each in sources)
         plan = None if is_empty else importing.plan(library, sources, into, arguments.replace)
-    dry_run.print_readings(library.games, plan, sources)
+    dry_run.print_readings(plan.catalogue if plan else library.games, plan, sources)
     for source in sources:
         source.check()
 

@@ -31,7 +31,7 @@ class RewardsCard(Card):
     def __init__(self, controller: FightController) -> None:
         super().__init__(tr("Rewards"))
         game, players = controller.fight.game, controller.players
-        ui = game_ui(game)
+        self._game, ui = game, game_ui(game)
         self._carriers: dict[Entry, str] = {}  # the name of the first foe who had each item
         for foe in reversed([each for each in controller.state.combatants.values() if not each.character_id]):
             self._carriers |= dict.fromkeys(game.carried(foe.sheet), foe.name)
@@ -89,4 +89,6 @@ class RewardsCard(Card):
         def source(item: Entry) -> str:
             return tr("From {}").format(self._carriers[item]) if item in self._carriers else ""
 
-        ask_entry(self, tr("Add an item"), self._items, source, take, lambda name: Entry(name=name))
+        ask_entry(
+            self, self._game, tr("Add an item"), self._items, source, take, lambda name: Entry(name=name)
+        )

@@ -42,6 +42,10 @@ class WizardPage(QWidget):
         """Returns the templates, and any custom entry that was chosen."""
         return overlaid(self.templates, filter(None, chosen))
 
+    def applies(self) -> bool:
+        """Whether the choices so far call for this page."""
+        return True
+
     def missing(self) -> list[str]:
         return []
 
@@ -185,7 +189,7 @@ class GameUi:
 
     paper: PaperLayout
     builder: Callable[[AnyRules, Roller], Builder]
-    scene_editor: type[SceneEditor] = SceneEditor
+    scene_editor: Callable[[AnyRules, Any], SceneEditor] = SceneEditor
     foe_form: Callable[[AnyRules], FoeForm] = FoeForm
     board: type[Board] = Board
     aftermath: type[Aftermath] = Aftermath

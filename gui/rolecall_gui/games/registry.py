@@ -18,9 +18,11 @@ def game_ui(game: AnyGame) -> GameUi:
         case "encounter-critical":
             from rolecall_gui.games.encounter_critical.ui import UI
         case _:
+            from rolecall.games.from_file.game import FileGame
+            from rolecall_gui.games.from_file.ui import file_ui
             from rolecall_gui.games.general import general_ui
 
-            return general_ui(game)
+            return file_ui(game) if isinstance(game, FileGame) else general_ui(game)
     return UI
 
 
@@ -39,4 +41,7 @@ def sheet_view(game: AnyGame, host: SheetHost[Any]) -> AnySheetView:
             from rolecall_gui.games.encounter_critical.sheet.view import EncounterCriticalSheet
 
             return EncounterCriticalSheet(host, game)
-    return SheetView(host, game)
+    from rolecall.games.from_file.game import FileGame
+    from rolecall_gui.games.from_file.view import FileSheetView
+
+    return FileSheetView(host, game) if isinstance(game, FileGame) else SheetView(host, game)

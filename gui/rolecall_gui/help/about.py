@@ -43,6 +43,8 @@ class AboutDialog(Dialog):
             ),
             tr("Risus: The Anything RPG and Encounter Critical are by S. John Ross."),
             tr("West Sector is built on The Black Hack, by David Black."),
+            tr("Cairn is by Yochai Gal, and it and our file for it are under CC BY-SA 4.0."),
+            tr("Knave is by Ben Milton, and 24XX rules are CC BY Jason Tocci, both under CC BY 4.0."),
             tr("Data folder: {}").format(folders.data_folder()),
             tr("Library: {}").format(library),
         )

@@ -30,7 +30,8 @@ from rolecall_gui.widgets.text import tr
 _PAGES = (
     *("start-player", "start-gm", "start-referee", "players", "gms", "party", "journal", "tables", "secrets"),
     *("fights", "abilities", "table", "forecast", "posts"),
-    *("roles", "west-sector", "west-sector-ships", "encounter-critical"),
+    *("roles", "west-sector", "west-sector-ships", "encounter-critical", "cairn", "knave", "24xx"),
+    *("game-files", "game-reference"),
     *("packs", "printing", "formats", "merging", "safety", "commands", "shortcuts"),
 )
 _PICTURE_WIDTH = 700

@@ -53,7 +53,12 @@ def in_manual(page: Path) -> tuple[Findable, ...]:
 
 def at_hand(library: Library, campaign: Campaign) -> Sequence[Findable]:
     """Returns the rules of the campaign's games: its pack entries, and those games' pages of the manual."""
-    pages = (page for key in campaign.games for page in sorted(MANUAL.glob(f"{key}*.md")))
+    pages = (
+        page
+        for key in campaign.games
+        if key not in library.games.files
+        for page in sorted(MANUAL.glob(f"{key}*.md"))
+    )
     return [*_entries(library, campaign), *(each for page in pages for each in in_manual(page))]
 
 

@@ -1,10 +1,11 @@
 """The main window's menus and toolbar."""
 
+from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from rolecall_gui.campaigns.pane import CampaignsPane
 from rolecall_gui.combat.fights_pane import FightsPane
@@ -18,7 +19,7 @@ from rolecall_gui.main_window.transfer_controller import TransferController
 from rolecall_gui.roster.pane import RosterPane
 from rolecall_gui.safety.undo_actions import UndoActions
 from rolecall_gui.widgets.controls import action
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -88,6 +89,7 @@ class Menus(QObject):
                 transfer.blank_sheet_action,
                 None,
                 action(window, tr("Rule pac&ks…"), self._packs),
+                self._games_menu().menuAction(),
                 action(window, tr("Open the &sample campaigns"), owner.open_samples, icon="book"),
                 campaigns.trash_action,
                 None,
@@ -142,6 +144,26 @@ class Menus(QObject):
         bar.addActions([history.undo, history.redo])
         bar.addSeparator()
         bar.addAction(owner.finder.action)
+
+    def _games_menu(self) -> QMenu:
+        menu = QMenu(tr("&Games"), self._window)
+
+        def fill() -> None:
+            menu.clear()
+            menu.addAction(tr("&New game…"), partial(self._write_game, None))
+            for each in self._workspace.library.games.files.values():
+                menu.addAction(tr("Edit {}…").format(caption(each.name)), partial(self._write_game, each.id))
+
+        fill()
+        menu.aboutToShow.connect(fill)
+        return menu
+
+    def _write_game(self, game_id: str | None) -> None:
+        from rolecall_gui.game_files.editor import GameEditor
+
+        GameEditor(
+            self._window, self._workspace, self._workspace.library.games.files.get(game_id or "")
+        ).open()
 
     def _packs(self) -> None:
         from rolecall_gui.packs.editor import PackEditor

@@ -25,7 +25,7 @@ from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.sending import files
 from rolecall_gui.widgets.sending.copy_menu import copy_menu
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -97,7 +97,7 @@ class TransferController(QObject):
         self._roster.arrived.emit()
 
     def _browse(self) -> None:
-        kinds = tr("Characters and packs ({})").format(" ".join(f"*{suffix}" for suffix in IMPORTED))
+        kinds = tr("Characters, packs and games ({})").format(" ".join(f"*{suffix}" for suffix in IMPORTED))
         if paths := files.ask_open(self._window, tr("Import"), kinds):
             self.offer_import(paths)
 
@@ -124,8 +124,14 @@ class TransferController(QObject):
 
     def _blank_sheet_menu(self) -> QMenu:
         menu = QMenu(tr("Print a bl&ank sheet"), self._window)
-        for game_id, title in self._workspace.library.games.titles.items():
-            menu.addAction(action(self._window, tr(title) + "…", partial(self._print_blank, game_id)))
+
+        def fill() -> None:
+            menu.clear()
+            for game_id, title in self._workspace.library.games.titles.items():
+                menu.addAction(caption(tr(title)) + "…", partial(self._print_blank, game_id))
+
+        fill()
+        menu.aboutToShow.connect(fill)
         return menu
 
     def _print_blank(self, game_id: str) -> None:
@@ -170,12 +176,12 @@ class TransferController(QObject):
 
 def _is_pack(catalogue: Catalogue, path: Path) -> bool:
     """Returns whether the file is a rule pack, or a workbook that Rolecall wrote from one."""
-    if path.suffix.lower() != ".xlsx":
-        return path.suffix.lower() == ".toml"
     from rolecall.exchange.pack_workbook import is_pack_book
-    from rolecall.library.transfer.sources import file_bytes
+    from rolecall.library.transfer.sources import file_bytes, is_a_game
 
     try:
-        return is_pack_book(catalogue, path.name, file_bytes(path))
+        if path.suffix.lower() == ".toml":
+            return not is_a_game(file_bytes(path))
+        return path.suffix.lower() == ".xlsx" and is_pack_book(catalogue, path.name, file_bytes(path))
     except RolecallError:
         return False  # the Import dialog says what is wrong with it

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.pack_file import validated
-from rolecall.games.registry import BUILT_IN
+from rolecall.gamekit.game import AnyGame
+from rolecall.games.registry import SHIPPED
 from rolecall.packs.entries import Entry, find
 from rolecall.packs.layers import Pack
 from rolecall.packs.schema import blank, entry_type
@@ -19,26 +20,26 @@ from rolecall_gui.widgets.layout import headed, scrolling
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tr
 
-_GAME_AND_TABLE = {
-    entry_type(game.content_type, table): (game, table)
-    for game in BUILT_IN.values()
-    for table in game.schema.tables
-}
+
+def _tables(game: AnyGame) -> dict[type[Entry], str]:
+    return {entry_type(game.content_type, table): table for table in game.schema.tables}
 
 
-def can_customise(entries: Sequence[Entry]) -> bool:
+def can_customise(game: AnyGame, entries: Sequence[Entry]) -> bool:
     """Returns whether a CustomDialog can make another of these entries."""
-    return bool(entries) and type(entries[0]) in _GAME_AND_TABLE
+    return bool(entries) and type(entries[0]) in _tables(game)
 
 
 class CustomDialog(Form):
     """Edits a new entry, starting blank or from a copy of one of `entries`, and passes it to `submit`."""
 
-    def __init__(self, parent: QWidget, entries: Sequence[Entry], submit: Callable[[Any], object]) -> None:
-        self._entries, self._take = entries, submit
+    def __init__(
+        self, parent: QWidget, game: AnyGame, entries: Sequence[Entry], submit: Callable[[Any], object]
+    ) -> None:
+        self._game, self._entries, self._take = game, entries, submit
         starts: list[tuple[Entry, str]] = []
         for kind in dict.fromkeys(map(type, entries)):
-            game, table = _GAME_AND_TABLE[kind]
+            table = _tables(game)[kind]
             starts.append(
                 (
                     blank(kind, game.schema, ""),
@@ -75,7 +76,7 @@ class CustomDialog(Form):
 
     def _restart(self) -> None:
         entry = self._starts[self.start.value][0]
-        self._game, self._table = _GAME_AND_TABLE[type(entry)]
+        self._table = _tables(self._game)[type(entry)]
         self.form = EntryForm(self._game.schema, type(entry), self._show)
         self._area.setWidget(self.form)
         self._show(
@@ -95,7 +96,7 @@ class CustomDialog(Form):
         if find(self._entries, entry.name):
             raise RolecallError(tr("There is already a {}. Give yours another name.").format(entry.name))
         validated(
-            BUILT_IN,
+            SHIPPED.with_game(self._game),
             Pack(
                 name=entry.name,
                 game=self._game.id,

@@ -125,7 +125,7 @@ class PackEditor(Dialog):
     def _new(self) -> None:
         name, game = (
             Field(tr("Pack name")),
-            DropDown(tr("Game"), {key: each.title for key, each in self._library.games.items()}),
+            DropDown(tr("Game"), self._library.games.titles),
         )
         game.show_value(self.pack.game)
         use = check(

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from rolecall.errors import RolecallError
+from rolecall.gamekit.game import AnyGame
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.packs.entries import find
 from rolecall.text import fold, matches
@@ -61,6 +62,12 @@ class EntryList(QWidget):
         self.setFocusProxy(self.search)
         self._refresh()
 
+    def offer(self, entries: Sequence[PackEntry]) -> None:
+        """Lists these entries in place of the others. The selection stays if they are the same."""
+        if list(entries) != list(self._entries):
+            self._entries = entries
+            self._refresh()
+
     def _refresh(self) -> None:
         query, known = self.search.value, find(self._entries, self.search.value)
         offered = [(entry, self._figures(entry)) for entry in self._entries]
@@ -77,6 +84,7 @@ class EntryList(QWidget):
 
 def ask_entry(
     parent: QWidget,
+    game: AnyGame,
     title: str,
     entries: Sequence[PackEntry],
     figures: Figures,
@@ -101,9 +109,9 @@ def ask_entry(
         submit(entry)
         form.accept()
 
-    own = button(tr("Make your own…"), lambda: CustomDialog(form, entries, take_own).open(), "link")
+    own = button(tr("Make your own…"), lambda: CustomDialog(form, game, entries, take_own).open(), "link")
     form = Form(parent, title, verb or tr("Choose"), take, (catalogue, 1), row(own, None))
-    own.setVisible(not verb and can_customise(entries))
+    own.setVisible(not verb and can_customise(game, entries))
     catalogue.list.chosen.connect(form.confirm.click)
     form.resize(560, 540)
     form.open()

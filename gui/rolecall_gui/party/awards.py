@@ -11,7 +11,7 @@ from rolecall.library.party import party_actions
 from rolecall.library.party.party_actions import Report
 from rolecall.library.storage.roster_rows import RosterRow
 from rolecall_gui.party.dialog import LedgerForm, Party, ReportDialog, games_of, group_name, titled
-from rolecall_gui.widgets.controls import Field, Number
+from rolecall_gui.widgets.controls import DropDown, Field, Number
 from rolecall_gui.widgets.layout import headed
 from rolecall_gui.widgets.text import tr
 
@@ -43,17 +43,32 @@ class ExperienceDialog(LedgerForm):
 class RestDialog(ReportDialog):
     def __init__(self, parent: QWidget, shown: Party) -> None:
         super().__init__(parent, shown)
+        games = games_of(self.library.games, shown.ticked)
+        self.kinds = {
+            game.id: DropDown(
+                tr("Kind of rest in {}").format(game.title), {each: each for each in game.party.rests}
+            )
+            for game in games
+            if len(game.party.rests) > 1
+        }
+        for each in self.kinds.values():
+            each.changed.connect(self.refresh)
         self.build(
-            games_of(self.library.games, shown.ticked),
-            tr("Rest for {}").format(group_name(shown.ticked)),
-            tr("Rest"),
+            games, tr("Rest for {}").format(group_name(shown.ticked)), tr("Rest"), *self.kinds.values()
         )
 
     def refresh(self) -> None:
-        self.lead.setText(_by_game({game.title: tr(game.party.rest_description) for game in self.games}))
+        def description(game: AnyGame) -> str:
+            kind = self.kinds.get(game.id)
+            return game.party.rests[kind.value] if kind else tr(game.party.rest_description)
+
+        for key, each in self.kinds.items():
+            each.setVisible(any(game.id == key for game in self.games))
+        self.lead.setText(_by_game({game.title: description(game) for game in self.games}))
 
     def apply(self, dice: Dice) -> list[Report]:
-        return party_actions.rest(self.library, self.ids, self.games, dice)
+        kinds = {key: each.value for key, each in self.kinds.items()}
+        return party_actions.rest(self.library, self.ids, self.games, dice, kinds)
 
 
 class HealingDialog(ReportDialog):

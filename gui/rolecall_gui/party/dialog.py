@@ -25,7 +25,7 @@ from rolecall_gui.workspace import Workspace
 def games_of(catalogue: Catalogue, group: Sequence[RosterRow]) -> list[AnyGame]:
     """Returns the games for which anyone in the group has a sheet."""
     played = {key for games in {each.games for each in group} for key in games}
-    return [game for game in catalogue.values() if game.id in played]
+    return [catalogue[key] for key in catalogue if key in played]
 
 
 def group_name(group: Sequence[RosterRow]) -> str:

@@ -66,7 +66,11 @@ class MoneyDialog(LedgerForm):
         sources = {OUTSIDE: tr("Outside the party")}
         if self.way.value != PURSE:
             sources[PARTY] = tr("The purse ({:,})").format(self.party.campaign.in_purse(unit))
-        alike = (game for game in self.library.games.values() if purses.currency(game) == unit)
+        alike = (
+            game
+            for game in self.library.games.among(self.party.campaign.games)
+            if purses.currency(game) == unit
+        )
         self.source.offer(sources | self.party.names(*alike))
         self._explain()
 

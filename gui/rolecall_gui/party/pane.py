@@ -141,8 +141,11 @@ class PartyPane(CampaignView):
 
     def _currencies(self, campaign: Campaign) -> dict[str, AnyGame]:
         """Returns the currencies of the campaign's games, and any other that the purse still holds."""
+        own = currencies([self._library.games[key] for key in campaign.games])
+        if all(each.name in own or not each.value for each in campaign.purse):
+            return own
         held = (game for game in self._library.games.values() if campaign.in_purse(purses.currency(game)))
-        return currencies([*(self._library.games[key] for key in campaign.games), *held])
+        return currencies([*own.values(), *held])
 
     def _show_members(self, campaign: Campaign) -> None:
         games = games_of(self._library.games, self._people)

@@ -35,23 +35,27 @@ class RollBar(QWidget):
         super().__init__()
         self._library, self._model, self._campaign_id = workspace.library, model, ""
         self.roller = Roller(workspace.dice)
-        self.choices = {
-            game.id: DropDown(tr("{} test").format(game.title)) for game in workspace.library.games.values()
-        }
-        for choice in self.choices.values():
-            choice.setMaximumWidth(scaled(140))
+        self.choices: dict[str, DropDown] = {}  # by game, made when it is first shown
+        self._menus = row(gap=4)
         self.go = button(tr("Test everyone"), self._ask, icon="dice", hint=tr("Rolls for each who is ticked"))
-        self.setLayout(row(*self.choices.values(), self.go, self.roller.switch, gap=4))
+        self.setLayout(row(self._menus, self.go, self.roller.switch, gap=4))
         model.modelReset.connect(self.roller.cancel)
         model.ticks_changed.connect(self.roller.cancel)  # the faces so far were for other people
 
     def show_tests(self, campaign_id: str) -> None:
         """Offers the tests of the games that the table now shows."""
         self._campaign_id = campaign_id
+        tests = {game.id: self._tests(game) for game in self._model.games}
+        for game in (each for each in self._model.games if each.id not in self.choices):
+            choice = self.choices[game.id] = DropDown(tr("{} test").format(game.title))
+            choice.setMaximumWidth(scaled(140))
+            self._menus.addWidget(choice)
         for key, choice in self.choices.items():
-            choice.setVisible(self._library.games[key] in self._model.games)
-        for game in self._model.games:
-            self.choices[game.id].offer({name: name for name in self._tests(game)})
+            choice.setVisible(bool(tests.get(key)))
+            if key in tests:
+                choice.offer({name: name for name in tests[key]})
+        for each in (self.go, self.roller.switch):
+            each.setVisible(any(tests.values()))
 
     def _tests(self, game: AnyGame) -> list[str]:
         ids = islice((who.id for who, key in self._model.rows if key == game.id), _SAMPLED)
@@ -62,7 +66,11 @@ class RollBar(QWidget):
         with reporting(self):
             if self.roller.switch.isChecked() and len(self._model.ticked) > _MOST_WITH_REAL_DICE:
                 raise RolecallError(tr("Real dice test up to {} at once.").format(_MOST_WITH_REAL_DICE))
-            tests = {game.id: self.choices[game.id].value for game in self._model.games}
+            tests = {
+                game.id: self.choices[game.id].value
+                for game in self._model.games
+                if self.choices[game.id].value
+            }
             self.roller.run(partial(self._roll, tests))
 
     def _roll(self, tests: dict[str, str], dice: Dice) -> None:

@@ -63,7 +63,7 @@ def campaign_rules(library: Library) -> RulesLookup:
 def sheets_of(catalogue: Catalogue, character: Character, rules: RulesLookup) -> list[GameSheet]:
     """Returns the character's sheets, in the usual order of the games."""
     return [
-        GameSheet(game, character.sheets[key], rules(character.campaign_id, key))
-        for key, game in catalogue.items()
+        GameSheet(catalogue[key], character.sheets[key], rules(character.campaign_id, key))
+        for key in catalogue
         if key in character.sheets
     ]

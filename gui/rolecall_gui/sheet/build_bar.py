@@ -26,14 +26,17 @@ class BuildBar(QWidget):
         super().__init__()
         self._workspace, self._edit = workspace, edit
         self._levels = button(tr("Level by level…"), self._show_growth)
-        self.setLayout(row(button(tr("Change the build…"), self._rebuild), self._levels, None, gap=6))
+        self._build = button(tr("Change the build…"), self._rebuild)
+        self.setLayout(row(self._build, self._levels, None, gap=6))
 
     def show_sheet(self, character: Character | None, campaign: Campaign, game: AnyGame) -> None:
-        """With no character, or a sheet that the wizard can't have made, the bar is hidden."""
-        is_built = character is not None and game.is_built(character.sheets[game.id])
-        self.setVisible(is_built)
-        if character and is_built:
+        """The bar is hidden with no character, or a sheet with no build to change and no levels to show."""
+        sheet = character.sheets[game.id] if character else None
+        is_built = sheet is not None and game.is_built(sheet)
+        self.setVisible(is_built or (sheet is not None and bool(game.levels.ways_back(sheet))))
+        if character:
             self._character, self._campaign, self._game = character, campaign, game
+            self._build.setVisible(is_built)
             self._levels.setVisible(game.has_levels)
 
     def _rebuild(self) -> None:

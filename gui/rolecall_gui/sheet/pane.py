@@ -198,12 +198,25 @@ class SheetPane(QStackedWidget):
         return None
 
     def _library_changed(self, changes: Changes) -> None:
+        for game_id in changes.get("games", ()):
+            self._drop_views(game_id)
         if self._wanted in changes.get("characters", ()) or changes.keys() & {
+            "games",
             "campaigns",
             "packs",
             "questions",
         }:
             self._load()
+
+    def _drop_views(self, game_id: str) -> None:
+        """Lets go of a game's views, which were built from a text that has changed."""
+        for view in filter(None, (self.views.pop(game_id, None), self._play_views.pop(game_id, None))):
+            for card in (each for each in self._cards if view.isAncestorOf(each)):
+                card.setParent(self.scroller.widget())
+            self.playing = None if view is self.playing else self.playing
+            view.hide()
+            view.deleteLater()
+            self.character = None  # so that they are laid out afresh
 
     def _load(self) -> None:
         try:
@@ -268,7 +281,6 @@ class SheetPane(QStackedWidget):
             return
         self._stored, fresh = stored, before is None or before.id != character.id
         self.header.show_character(character, self._image)
-        self._post.setVisible(character.kind == "pc")
         can_be_shared = character.kind == "npc" or (character.kind != "pc" and bool(character.met))
         self._share.setVisible(can_be_shared and bool(character.sheets))
         self._share.setText(tr("Shared…") if character.met else tr("Share…"))
@@ -282,6 +294,9 @@ class SheetPane(QStackedWidget):
         assert self.campaign
         played = list(character.sheets)
         self._bare.setVisible(not played)
+        self._post.setVisible(
+            character.kind == "pc" and any(self._library.games[key].has_fights for key in played)
+        )
         if not played:
             self._show_without_sheet(character)
             return
@@ -320,7 +335,7 @@ class SheetPane(QStackedWidget):
 
     def _play_view(self, character: Character, fresh: bool) -> PlayView | None:
         """Does the same for the sheet to play from, or returns None if theirs has nothing to play."""
-        if self.game_id not in character.sheets or not (game := self._library.games[self.game_id]).has_fights:
+        if self.game_id not in character.sheets or not (game := self._library.games[self.game_id]).has_rolls:
             return None
         if (view := self._play_views.get(game.id)) is None:
             view = PlayView(self._library, self._host(), game, self._edit, self._report)

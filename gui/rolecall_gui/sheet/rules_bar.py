@@ -14,7 +14,7 @@ from rolecall.packs.updates import EntryUpdater
 from rolecall.structs import replace
 from rolecall_gui.widgets.controls import button, label, show_text
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -59,7 +59,7 @@ class RulesBar(QWidget):
         while self.games.count():
             self.games.removeTab(0)
         for each in played:
-            self.games.addTab(self._workspace.library.games[each].title)
+            self.games.addTab(caption(self._workspace.library.games[each].title))
         self.games.setCurrentIndex(played.index(game_id))
         self.games.blockSignals(False)
         mixed = len({*played, *campaign.games}) > 1
@@ -90,12 +90,12 @@ class RulesBar(QWidget):
         for game_id in self._campaign.games:
             if game_id not in self._character.sheets:
                 self.menu.addAction(
-                    tr("Add a sheet for {}…").format(self._workspace.library.games[game_id].title),
+                    tr("Add a sheet for {}…").format(caption(self._workspace.library.games[game_id].title)),
                     partial(self._add, game_id),
                 )
         for game_id in self._character.sheets if len(self._character.sheets) > 1 else ():
             self.menu.addAction(
-                tr("Remove the {} sheet").format(self._workspace.library.games[game_id].title),
+                tr("Remove the {} sheet").format(caption(self._workspace.library.games[game_id].title)),
                 partial(self._remove, game_id),
             )
         self.menu.popup(self.sheets.mapToGlobal(self.sheets.rect().bottomLeft()))

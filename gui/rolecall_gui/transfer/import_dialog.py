@@ -25,6 +25,7 @@ from rolecall_gui.transfer.source_pane import SourcePane
 from rolecall_gui.widgets.controls import DropDown, label, show_text
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
+from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
@@ -61,8 +62,7 @@ class ImportDialog(Form):
         )
         self.game = DropDown(
             tr("Game"),
-            {None: tr("Tell from the text")}
-            | {key: game.title for key, game in workspace.library.games.items()},
+            {None: tr("Tell from the text"), **workspace.library.games.titles},
         )
         pasted = isinstance(what, str)
         self._inputs = (
@@ -76,7 +76,7 @@ class ImportDialog(Form):
         empty = tr("Nobody yet. Nothing is written until you click Import.")
         self.table = RecordTable(
             tr("What was understood"),
-            preview_columns(workspace.library.games),
+            preview_columns(),
             self._show_rows,
             empty,
             removable=False,
@@ -275,7 +275,7 @@ class ImportDialog(Form):
             Section(title, tuple((line, "") for line in lines if line)) for title, lines in lists.items()
         ]
         sheets = getattr(record, "sheets", {}).items()
-        parts = [part for key, sheet in sheets for part in self._library.games[key].describe(sheet)]
+        parts = [part for key, sheet in sheets for part in incoming.catalogue[key].describe(sheet)]
         self.preview.show_sheet(record.name, [*sections[:-2], *parts, *sections[-2:]], highlight=False)
 
     def _import(self) -> None:
@@ -292,6 +292,11 @@ class ImportDialog(Form):
             raise RolecallError(tr("{} Nothing was imported.").format(error)) from error
         finally:
             self._importing = False
-        self._done(
-            imported[0].campaign_id if imported else (plan.campaigns or self._plan.campaigns)[0].id, imported
-        )
+        homes = [
+            *(each.campaign_id for each in imported),
+            *(each.id for each in (*plan.campaigns, *self._plan.campaigns)),
+        ]
+        if homes:
+            self._done(homes[0], imported)
+        elif window := self.parentWidget():  # it was only a game
+            notify(window, " ".join(plan.remarks[:1]))

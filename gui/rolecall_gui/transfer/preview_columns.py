@@ -1,11 +1,9 @@
 """The columns of the Import dialog's list: who was read, how they stand, and what to do with them."""
 
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal.pages import Page
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
@@ -16,9 +14,9 @@ from rolecall_gui.widgets.tables.columns import ChoiceColumn, Column
 from rolecall_gui.widgets.text import tr
 
 
-def preview_columns(catalogue: Catalogue) -> list[Column]:
+def preview_columns() -> list[Column]:
     return [
-        Column(tr("Name"), "name", bold=True, detail=partial(_headline, catalogue)),
+        Column(tr("Name"), "name", bold=True, detail=_headline),
         Column(tr("Status"), _status, 126, detail=_questions),
         _DoColumn(tr("Do"), _choice, 116, _chosen),
     ]
@@ -49,11 +47,11 @@ def _questions(shown: PreviewRow) -> str:
     return counted(count, tr("question")) if count else ""
 
 
-def _headline(catalogue: Catalogue, shown: PreviewRow) -> str:
+def _headline(shown: PreviewRow) -> str:
     if shown.incoming is None:
         return tr("From line {}").format(shown.reading and shown.reading.first)
     if isinstance(who := shown.incoming.result, Character):
-        return " · ".join(catalogue[key].headline(sheet) for key, sheet in who.sheets.items())
+        return " · ".join(shown.incoming.catalogue[key].headline(sheet) for key, sheet in who.sheets.items())
     if isinstance(who, Page):
         return tr("A page of the journal")
     return tr("The campaign") if isinstance(who, Campaign) else tr("A rule pack")

@@ -166,11 +166,12 @@ class Wizard(Dialog):
         return {game_id: self._builder(game_id) for game_id in self.identity.games}
 
     def _pages(self) -> list[WizardPage]:
-        pages = [page for builder in self._builders().values() for page in builder.pages]
+        pages = [page for builder in self._builders().values() for page in builder.pages if page.applies()]
         return pages if self._existing else [self.identity, *pages]
 
     def _make_own(self) -> None:
-        CustomDialog(self, self.page.templates, self.page.take).open()
+        game_id = next(key for key, each in self.builders.items() if self.page in each.pages)
+        CustomDialog(self, self._workspace.library.games[game_id], self.page.templates, self.page.take).open()
 
     def _step_item(self, page: WizardPage) -> PickerItem:
         """Returns a page's item in the list of steps. In a campaign of several games, it names the game."""
@@ -213,6 +214,8 @@ class Wizard(Dialog):
         self.finish.setEnabled(not missing)
         character = replace(self._character(), portrait_id="chosen" if self.identity.picture else None)
         for game_id in character.sheets:
+            if missing and game_id not in self._workspace.library.games.built_in:
+                continue  # it would be given usual values for whatever is still to be rolled
             character = self._workspace.library.games[game_id].reconcile(None, character)
         if not missing:
             rules = {game_id: builder.rules for game_id, builder in self._builders().items()}

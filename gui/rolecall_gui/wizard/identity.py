@@ -19,6 +19,8 @@ from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.pictures.portrait import PortraitButton
 from rolecall_gui.widgets.text import tr
 
+_GAMES_IN_SIGHT = 4.5  # half a row shows that the list goes on
+
 
 class IdentityPage(WizardPage):
     """Asks for a name, player, kind, portrait, game and notes. It starts on the `games` given."""
@@ -34,7 +36,7 @@ class IdentityPage(WizardPage):
     ) -> None:
         super().__init__()
         self.title, self.lead = tr("Who"), tr("A name is all that this page needs. The rest can wait.")
-        self._app_dice = app_dice
+        self._catalogue, self._app_dice = catalogue, app_dice
         self.picture: Portrait | None = None
         self.rolled_name = ""
         self.name, self.player = Field(tr("Name")), Field(tr("Player"), tr("Optional"))
@@ -51,7 +53,8 @@ class IdentityPage(WizardPage):
             titles, about = listed(catalogue[key].title for key in games), tr("A sheet for each of them")
             offered.insert(0, PickerItem(" ".join(games), titles, about))
         self.game.offer(offered, " ".join(games) or None)
-        self.game.setFixedHeight(self.game.sizeHintForRow(0) * len(offered) + 10)
+        self.game.setFixedHeight(round(self.game.sizeHintForRow(0) * min(len(offered), _GAMES_IN_SIGHT)) + 10)
+        self.game.scrollTo(self.game.currentIndex())
         self.home = label(look="muted", wrap=True)
         for signal in (self.name.textChanged, self.notes.textChanged, self.kind.changed, self.game.changed):
             signal.connect(self.changed)
@@ -85,7 +88,8 @@ class IdentityPage(WizardPage):
         return ([] if self.name.value else [tr("a name")]) + ([] if self.games else [tr("a game")])
 
     def roll_for_me(self, dice: Dice) -> None:
-        self.rolled_name = random_name(self._app_dice)  # never real dice: a name needs an 80-sided die
+        pack = next((self._catalogue[each].shipped for each in self.games), None)
+        self.rolled_name = random_name(self._app_dice, pack)  # never real dice: a name needs an 80-sided die
         self.name.setText(self.rolled_name)
 
     def refresh(self) -> None:

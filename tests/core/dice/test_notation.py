@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolecall.dice.notation import DiceError, bounds, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import GivenDice, RandomDice
+from rolecall.dice.tree import DiceError, bounds
 
 
 @pytest.mark.parametrize(

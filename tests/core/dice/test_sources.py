@@ -1,7 +1,7 @@
 import pytest
 
-from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import FacesNeeded, GivenDice, RandomDice
+from rolecall.dice.tree import DiceError
 
 
 def test_a_seed_gives_the_same_faces_in_every_version():

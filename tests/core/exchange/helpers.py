@@ -16,7 +16,7 @@ INPUTS = Path(__file__).with_name("inputs")
 
 def document(text, game=None, name="pasted.txt", corrections=None):
     return read_document(
-        GAMES, name, text if isinstance(text, bytes) else text.encode(), RULES, game, corrections
+        GAMES, name, text if isinstance(text, bytes) else text.encode(), RULES.__getitem__, game, corrections
     )
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rolecall.dice.notation import DiceError
+from rolecall.dice.tree import DiceError
 from rolecall.fight.calls import as_text, read_one
 from rolecall.fight.throws import RollRequest, ThrowKey
 from rolecall.games.west_sector.checks import PLAIN, Check

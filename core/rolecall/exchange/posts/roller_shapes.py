@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from rolecall.dice.notation import DiceError, bounds, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import GivenDice
 from rolecall.dice.totals import dice_terms
+from rolecall.dice.tree import DiceError, bounds
 from rolecall.fight.posts import PostedRoll
 from rolecall.structs import replace
 

@@ -112,7 +112,11 @@ class _Builder:
             self._take(line)
         sheets, money = {}, self._money()
         for game in self._games:
-            gathered = Facts(self._facts[game], draft.exact)
+            gathered = Facts(
+                self._facts[game],
+                draft.exact,
+                draft.common.get("kind", "pc" if draft.common.get("player") else None),
+            )
             with error_location(f"{where} ({draft.name[:40]})"):
                 sheets[game] = parsers.by_game[game].build(gathered)
             self._notes += gathered.notes

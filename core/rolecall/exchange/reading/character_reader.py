@@ -1,7 +1,8 @@
 """Reads characters from text sheets, rosters and Foundry actors, detecting the format from the content."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from rolecall.errors import RolecallError
 from rolecall.exchange import decoding, tabular, workbooks
@@ -33,23 +34,30 @@ def read_document(
     catalogue: Catalogue,
     name: str,
     data: bytes,
-    rules: Mapping[str, AnyRules],
+    rules: Callable[[str], AnyRules],
     game_id: str | None = None,
     corrections: Corrections | None = None,
+    played: Sequence[str] = (),
 ) -> InputDocument:
     """Returns a reading of each character in a file, or raises RolecallError if there are none.
 
-    `game_id` is the game of every character whose game the file doesn't state.
+    `game_id` is the game of every character whose game the file doesn't state. `played` are the ids of the
+    games of the campaign that they are to join.
     """
-    parsers = SheetParsers(catalogue, name, rules, game_id, corrections)
     decoding.check_size(name, data)
+
+    def parsers_for(text: str, requested: str | None = game_id) -> SheetParsers:
+        return SheetParsers(catalogue, name, rules, requested, corrections, text, played)
+
     if workbooks.is_workbook(data):
-        return _read_workbook(parsers, workbooks.read_workbook(name, data))
+        book = workbooks.read_workbook(name, data)
+        return _read_workbook(parsers_for("\n".join(map(tabular.joined_rows, book.sheets.values()))), book)
     chosen = corrections.encoding if corrections else ""
     text, encoding = source_text(name, data, chosen)
+    parsers = parsers_for(text)
     drafts, remarks, hint = _drafts(parsers, text)
     if not drafts:
-        raise _no_character_error(parsers, text, rules)
+        raise _no_character_error(parsers, text, partial(parsers_for, text, None))
     if encoding and not chosen:
         sentence = f"The file is not in Unicode, and was read as {decoding.ENCODINGS[encoding]}."
         remarks = [*remarks, sentence]
@@ -174,10 +182,12 @@ def _numbered(cells: Sequence[list[str]], line: int) -> list[Row]:
     return rows
 
 
-def _no_character_error(parsers: SheetParsers, text: str, rules: Mapping[str, AnyRules]) -> RolecallError:
+def _no_character_error(
+    parsers: SheetParsers, text: str, guessing: Callable[[], SheetParsers]
+) -> RolecallError:
     message = f"{parsers.name} holds no character that Rolecall can read."
     if parsers.requested_game:
-        drafts = _drafts(SheetParsers(parsers.games, parsers.name, rules, None), text)[0]
+        drafts = _drafts(guessing(), text)[0]
         if games := [game for draft in drafts for game in likely_games(draft.facts)]:
             asked, likely = parsers.games[parsers.requested_game].title, parsers.games[games[0]].title
             message = f"{parsers.name} holds no character for {asked}. It looks like {likely}."

@@ -1,7 +1,8 @@
 """Collects labelled values from any format into drafts, one for each character."""
 
+import html
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -17,6 +18,7 @@ from rolecall.model import KINDS, STATES, Counter
 from rolecall.packs.rules import AnyRules
 from rolecall.text import fold, one_line
 
+_OPENING = 20_000  # characters that are enough to tell which game a text may be for
 MAX_FACTS = 2_000
 MAX_FIELD_LENGTH = 200_000  # characters
 NAME_LABELS = {
@@ -129,32 +131,53 @@ def common_field(label: str) -> str:
     return _COMMON_LABELS.get(fold(label), "")
 
 
+def _names_game(text: str, game_id: str, title: str) -> bool:
+    """Returns whether the text has a game's title or id as a whole line, cell or value."""
+    names = [re.escape(each) for each in (title, game_id, html.escape(title)) if each.lower() in text.lower()]
+    return bool(
+        names
+        and re.search(rf"""(?im)(?:^|[:#>,\t"\]*] ?)(?:{"|".join(names)})\\? ?(?:$|[:<,\t"\[*=])""", text)
+    )
+
+
 class SheetParsers:
     """Every game's parser, set up to read one input. `name` names that input in error messages.
 
-    Once a game is requested, no other is guessed: only `active` games are given lines to read.
+    Once a game is requested, no other is guessed: only `active` games are given lines to read. A game that is
+    a file shares its labels with many others, so it takes part only where something points to it: the `text`
+    names it or has all of its labels, or it is `played` in the campaign. Then that campaign's games are
+    guessed.
     """
 
     def __init__(
         self,
         games: Catalogue,
         name: str,
-        rules: Mapping[str, AnyRules],
+        rules: Callable[[str], AnyRules],
         game_id: str | None,
         corrections: Corrections | None = None,
+        text: str = "",
+        played: Sequence[str] = (),
     ) -> None:
         self.games, self.name, self.corrections = games, name, corrections or Corrections()
+        chosen = [*filter(None, [game_id]), *self.corrections.games.values()]
         self.by_game: dict[str, AnyParser] = {
-            key: parser(each.content) for key, each in rules.items() if (parser := games[key].parser)
+            key: parser(rules(key).content) for key in games.built_in if (parser := games[key].parser)
         }
+        guessed = list(played if set(played) - set(games.built_in) else self.by_game)
+        opening = set(re.findall(r"\w+", fold(text[:_OPENING])))
+        for key in (key for key in games if key not in games.built_in):
+            labels = [] if game_id or key in guessed else games[key].telling_labels
+            if {word for each in labels for word in re.findall(r"\w+", fold(each))} <= opening:
+                guessed += [key] if any(not self._is_figure_label(each) for each in labels) else []
+            if (key in (*chosen, *guessed) or _names_game(text, key, games.titles[key])) and (
+                parser := games[key].parser
+            ):
+                self.by_game[key] = parser(rules(key).content)
         self.requested_game = game_id or ""
         if self.requested_game and self.requested_game not in self.by_game:
             raise RolecallError(f"{games.named(self.requested_game).title} can't read typed sheets.")
-        self.active = [
-            key
-            for key in self.by_game
-            if game_id in (None, "", key) or key in self.corrections.games.values()
-        ]
+        self.active = [key for key in self.by_game if key in chosen or (not game_id and key in guessed)]
         self.knows_label, self.is_figure_label = cache(self._knows_label), cache(self._is_figure_label)
         self._titles = {fold(word): key for key in self.by_game for word in (key, games.titles[key])}
         self._cache: dict[tuple[str, ...], tuple[dict[str, list[ParsedFact]], dict[str, str]]] = {}
@@ -162,6 +185,10 @@ class SheetParsers:
     def game_called(self, title: str) -> str:
         """Returns the id of the game with this title or id, or ""."""
         return self._titles.get(fold(title), "")
+
+    def _games_called(self, titles: str) -> list[str]:
+        """A title may have a comma in it."""
+        return [self.game_called(each) for each in ([titles] if self.game_called(titles) else split(titles))]
 
     def _knows_label(self, label: str) -> bool:
         """Returns whether `label` is a common field, or a field of any game."""
@@ -178,6 +205,12 @@ class SheetParsers:
         """Returns whether some game has a number under this label."""
         return any(fold(label) in parser.figures for parser in self.by_game.values())
 
+    def is_group(self, label: str, games: Iterable[str]) -> bool:
+        """Returns whether a label only stands over some figures, as "Skills" does unless a game has that
+        list.
+        """
+        return fold(label) in GROUP_LABELS and not any(self.by_game[key].knows_label(label) for key in games)
+
     def plain_label(self, label: str) -> str:
         """Returns a label such as "Equipment (3)" or "HP (max)" in a form that is known, if it has one."""
         found = None if self.knows_label(label) else re.fullmatch(r"(.{1,40}?) ?[(\[](.{1,30})[)\]]", label)
@@ -190,12 +223,13 @@ class SheetParsers:
         if len(value) > MAX_FIELD_LENGTH:
             problem = f"{label} can be at most {MAX_FIELD_LENGTH:,} characters long."
             return ParsedLine(place, text, {}, dict.fromkeys(games, problem) if label else {}, True)
-        key = "" if fold(label) in GROUP_LABELS else label, one_line(value), *games
+        key = label, one_line(value), *games
         if key not in self._cache:
             facts, problems = {}, {}
             for game_id in games:
+                parser = self.by_game[game_id]
                 try:
-                    if found := self.by_game[game_id].read(key[0], key[1]):
+                    if found := parser.read("" if self.is_group(label, [game_id]) else label, key[1]):
                         facts[game_id] = found
                 except RolecallError as error:
                     problems[game_id] = str(error)
@@ -220,7 +254,7 @@ class SheetParsers:
         if len(value) > MAX_FIELD_LENGTH:
             return False
         field, value = common_field(label), one_line(value)
-        if field == "game" and (games := [self.game_called(each) for each in split(value)]) and all(games):
+        if field == "game" and (games := self._games_called(value)) and all(games):
             draft.games += [game for game in games if game not in draft.games]
         elif field == "tags":
             draft.common.setdefault(field, []).extend(map(unquote, split(value)))

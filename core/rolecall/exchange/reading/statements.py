@@ -157,7 +157,9 @@ class _Reader:
         """Reads `Rope` under `Equipment`, or `Kara` under `Name`, unless it plainly is something else."""
         key, is_first = fold(self._list), self._list_takes == "first item"
         goes_on = self._list_takes != "bullets" and (is_first or not line.gap) and not line.text.endswith(":")
-        holds_figures = key in GROUP_LABELS or self._parsers.is_figure_label(self._list)
+        holds_figures = self._parsers.is_group(key, self._parsers.active) or self._parsers.is_figure_label(
+            self._list
+        )
         if line.heading or holds_figures or not (line.bullet or goes_on):
             return False
         self._list_takes = "bullets" if line.bullet or self._list_takes == "bullets" else "any line"

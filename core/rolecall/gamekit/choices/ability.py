@@ -3,7 +3,7 @@
 from rolecall.fight.actions import Action
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.gamekit import ability_use
-from rolecall.gamekit.abilities import Usable, ability_words
+from rolecall.gamekit.abilities import Usable, ability_words, is_amount
 from rolecall.gamekit.actions import UseAbility
 from rolecall.gamekit.choices.choice import Choice, Outlook, Selection
 from rolecall.gamekit.combat import AnyGameCombat
@@ -29,7 +29,8 @@ class AbilityChoice(Choice[S, T, C, AnyGameCombat]):
         )
         self.can_be_posted = not ability.free  # a free one is posted beside the main move
         takes = "" if ability.free else combat.turn_cost, "" if held.left is None else "a use"
-        self.cost = listed(filter(None, (*takes, ability.cost and f"a roll of the {ability.cost}")))
+        price = ability.cost if is_amount(ability.cost) else ability.cost and f"a roll of the {ability.cost}"
+        self.cost = listed(filter(None, (*takes, price)))
 
     def _use(self, picked: Selection) -> UseAbility:
         aimed = picked.targets if self.aims else ()

@@ -54,9 +54,11 @@ class SheetAct:
     words: tuple[str, ...] = ()
     aside: str = ""
     chance: float | None = None
+    odds: str = ""  # of each outcome, where there are more than two
     about: str = ""
     reason: str = ""  # why it can't be done now
     figure: Figure | None = None
+    shown: str = ""  # in place of the figure's number
     pips: Pips | None = None
     second: "SheetAct | None" = None
     on_friend: ActRule | None = None  # its rule for the friend in the state, if it can be aimed at one

@@ -13,6 +13,7 @@ from rolecall.gamekit.choices.choice import ChoiceValue, Selection, settle
 from rolecall.gamekit.choices.practice import FOE, FRIEND, OWN, with_friend
 from rolecall.gamekit.choices.rules import AnyChoiceRules
 from rolecall.gamekit.conditions import Condition
+from rolecall.model import Chip
 
 Friend = tuple[str, Any]  # a name and a sheet, or None for someone whose sheet is elsewhere
 
@@ -33,6 +34,12 @@ class SheetInPlay:
     def conditions(self) -> tuple[Condition, ...]:
         held: tuple[Condition, ...] = self.combat.conditions_of(self._state.combatants[OWN])
         return held
+
+    @property
+    def states(self) -> list[Chip]:
+        """The conditions that follow from the sheet, and so can't be ended by hand."""
+        states: list[Chip] = self.combat.states_of(self.sheet)
+        return states
 
     def forbid(self, reason: str) -> None:
         """Gives every act this reason why not."""

@@ -162,6 +162,7 @@ class EntryPick(Setting[S]):
     """One entry from a `table` of the packs, or none. `custom` makes one that the user has named."""
 
     table: str
+    offers: Callable[[Any], object] = always  # which of that table's entries
     custom: Callable[[str], Entry] | None = None
 
     def words(self, sheet: S) -> str | None:
@@ -186,6 +187,7 @@ class Figures(SheetPart[S]):
     words: Callable[[S, str], str] | None = None
     by_hand: Callable[[S, str, int | None], S] | None = None  # None for the value takes the override away
     titles: Mapping[str, str] | None = None
+    low: int = 1  # the least that can be set by hand
 
     def text(self, sheet: S, name: str) -> str:
         return self.words(sheet, name) if self.words else str(self.figure(sheet, name).value)
@@ -256,6 +258,7 @@ class Items(SheetPart[S], Generic[S, Item]):
     cells: tuple[Cell[S, Item], ...] = ()
     adding: tuple[AddBlank[S, Item] | AddEntry[S], ...] = ()
     empty: str = ""  # what the list says while it is empty. With nothing to say, it is hidden
+    aside: Callable[[S], str] | None = None  # beside its title in play, such as the slots that are filled
     removable: bool = True
     is_second_view: bool = False  # of what another part already words, so it has no lines and removes nothing
 

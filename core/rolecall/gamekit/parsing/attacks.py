@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
+from rolecall.dice.tree import bounds
 from rolecall.gamekit.parsing.tokens import DICE, QUOTED, damage, split, take_name
 from rolecall.structs import replace
 from rolecall.text import fold

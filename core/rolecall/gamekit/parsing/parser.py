@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, Literal
 from msgspec import Struct
 
 from rolecall.fight.state import S
+from rolecall.model import Kind
 from rolecall.packs.rules import P
 from rolecall.text import fold
 
@@ -88,12 +89,13 @@ class FoundryActor(Struct):
 class Facts:
     """All the facts read for one sheet, by key.
 
-    `exact` is set if Rolecall wrote the text, which then leaves nothing out. A parser adds whatever it can't
-    place on the sheet to `notes`, and whatever it is unsure of to `doubts`.
+    `exact` is set if Rolecall wrote the text, which then leaves nothing out. `kind` is what the text or the
+    user says that the character is. A parser adds whatever it can't place on the sheet to `notes`, and
+    whatever it is unsure of to `doubts`.
     """
 
-    def __init__(self, facts: Iterable[ParsedFact], exact: bool) -> None:
-        self.exact = exact
+    def __init__(self, facts: Iterable[ParsedFact], exact: bool, kind: Kind | None = None) -> None:
+        self.exact, self.kind = exact, kind
         self.notes: list[str] = []
         self._values: dict[str, list[Any]] = {}
         self.doubts: list[str] = []

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.totals import dice_terms
+from rolecall.dice.tree import bounds
 from rolecall.fight.posts import PostedRoll
 from rolecall.text import counted, signed
 

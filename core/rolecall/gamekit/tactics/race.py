@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from rolecall.dice import totals
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
+from rolecall.dice.tree import bounds
 
 # What comes later is less sure than a blow now: its bearer may fall first, or never be attacked.
 _SURE_OF_HELP, _SURE_OF_HINDRANCE, _FEAR_OF_HARM = 0.55, 0.8, 2.0

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.sources import Dice
+from rolecall.dice.tree import bounds
 from rolecall.figures import Figure
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.levels import LevelRules
@@ -36,7 +37,7 @@ class EncounterCriticalGame(Game[Sheet, Content]):
     title = "Encounter Critical"
     blurb = "Science fantasy with mutants, warlocks and percentile dice."
     sheet_type = Sheet
-    has_fights = True
+    has_rolls = has_fights = True
     content_type = Content
     options = (CRITICALS, SCORE_DICE)
     upgrades: ClassVar = {1: FromFormat1(), 2: ConditionsToSheets()}

@@ -32,7 +32,7 @@ class RolesGame(Game[Sheet, Content]):
     title = "Roles"
     blurb = "Space opera in five roles and a fistful of dice."
     sheet_type = Sheet
-    has_fights = True
+    has_rolls = has_fights = True
     content_type = Content
     options = (TIE_DICE, creation.ALLOTMENT, TEAMS, PUMPING, ADVANCEMENT)
     upgrades: ClassVar = {2: ConditionsToSheets()}

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from rolecall.dice.notation import DiceTerm
 from rolecall.dice.rolling import Result, Roll, roll_pool
 from rolecall.dice.sources import Dice
+from rolecall.dice.tree import DiceTerm
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.gamekit.abilities import Ability

@@ -46,7 +46,7 @@ class WestSectorGame(Game[Sheet, Content]):
     title = "West Sector"
     blurb = "Blasters and bounties, where the players roll every d20."
     sheet_type = Sheet
-    has_fights = True
+    has_rolls = has_fights = True
     content_type = Content
     options = (HP_METHOD, SCORE_DICE)
     upgrades: ClassVar = {1: FromFormat1(), 2: FromFormat2()}

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from rolecall.dice.notation import DiceTerm
 from rolecall.dice.rolling import Result, Roll, roll, roll_pool
 from rolecall.dice.sources import Dice
+from rolecall.dice.tree import DiceTerm
 from rolecall.errors import RuleError
 from rolecall.gamekit.levels import LevelRules, NextLevel
 from rolecall.games.west_sector.force import Lesson, forms_allowed, powers_allowed, with_lessons

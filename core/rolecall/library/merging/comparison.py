@@ -112,8 +112,8 @@ def _text_changes(title: str, old: str, new: str) -> list[str]:
 def _settings(catalogue: Catalogue, campaign: Campaign, other: Campaign) -> list[Section]:
     """Describes a campaign's rules. It mentions each option and entry that either campaign sets."""
     lines = [("Name", campaign.name), ("Games", "; ".join(catalogue[key].title for key in campaign.games))]
-    options = {each.key: each for each in (ODDS, *(o for game in catalogue.values() for o in game.options))}
-    counts = {each.key: each.title for game in catalogue.values() for each in game.milestones}
+    options = {each.key: each for each in (ODDS, *(o for game in catalogue.among(()) for o in game.options))}
+    counts = {each.key: each.title for game in catalogue.among(()) for each in game.milestones}
     for key in sorted(campaign.options | other.options):
         value = campaign.options.get(key)
         if option := options.get(key):

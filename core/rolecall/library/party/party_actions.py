@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 
 from msgspec import Struct
 
@@ -76,11 +77,21 @@ def award_xp(library: Library, ids: Sequence[str], game: AnyGame, amount: int, w
     return " ".join([f"{group_label(earners)} {event.what}.", levels, *left_out(refused)])
 
 
-def rest(library: Library, ids: Sequence[str], games: Sequence[AnyGame], dice: Dice) -> list[Report]:
-    """Rests each character, in each of the games that they have a sheet for."""
+def rest(
+    library: Library,
+    ids: Sequence[str],
+    games: Sequence[AnyGame],
+    dice: Dice,
+    kinds: Mapping[str, str] | None = None,
+) -> list[Report]:
+    """Rests each character, in each of the games that they have a sheet for. `kinds` are by game id."""
+    rules = cache(lambda home, game_id: campaigns.rules(library, campaigns.get(library, home), game_id))
 
     def rule(old: Character, game: AnyGame) -> tuple[Character, Result]:
-        sheet, result = game.party.rest(old.name, old.sheets[game.id], _NamedDice(old.name, dice))
+        kind, named = (kinds or {}).get(game.id, ""), _NamedDice(old.name, dice)
+        sheet, result = game.party.take_rest(
+            kind, old.name, old.sheets[game.id], rules(old.campaign_id, game.id), named
+        )
         return old.with_sheet(game.id, sheet), result
 
     return _apply_to_each(library, ids, games, "Rest", rule)

@@ -70,7 +70,7 @@ def _unit_of(catalogue: Catalogue, tally: Tally) -> str:
     holder, game_id, *_ = steps
     if holder == "counters":
         return purses.CREDITS if fold(tally.name) == fold(purses.CREDITS) else ""
-    return "XP" if tally.name == "xp" else purses.currency(catalogue[game_id]) if game_id in catalogue else ""
+    return catalogue[game_id].party.unit_of(tally.name) if game_id in catalogue else ""
 
 
 def pay_each(
@@ -101,7 +101,11 @@ def pay_each(
 
 def sharers(catalogue: Catalogue, group: Sequence[Character], game: AnyGame) -> list[Character]:
     """Returns those of the group among whom the game's money is split: people who use that currency."""
-    alike = [each for each in catalogue.values() if purses.currency(each) == purses.currency(game)]
+    alike = [
+        each
+        for each in catalogue.among({key for who in group for key in who.sheets})
+        if purses.currency(each) == purses.currency(game)
+    ]
     return [
         who
         for who in group

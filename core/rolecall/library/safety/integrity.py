@@ -13,9 +13,10 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange import pack_file
 from rolecall.exchange.rolecall_file import check_campaign, read_character
 from rolecall.fight.steps import read_setup, read_step
-from rolecall.games.registry import BUILT_IN
+from rolecall.games.registry import SHIPPED
 from rolecall.journal.pages import Page
 from rolecall.library.storage import errors
+from rolecall.library.storage.catalogue import STORED_FILES, stored_files
 from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.library.storage.tables import REVISION, metadata
 from rolecall.model import Campaign
@@ -74,21 +75,24 @@ def contents(path: Path) -> list[CampaignContents]:
         ]
 
 
-def _read_campaign(data: str) -> None:
-    check_campaign(BUILT_IN, msgspec.json.decode(data, type=Campaign))
-
-
 def _unreadable(connection: sqlite3.Connection) -> Iterator[str]:
+    games = SHIPPED.with_files(stored_files(connection.execute(STORED_FILES)))
+    yield from (
+        f"The game “{each.name}” can't be read."
+        for each in games.files.values()
+        if not games[each.id].is_whole
+    )
+
     def fight(key: str, game_id: str, setup: str) -> None:
-        combat = BUILT_IN[game_id].combat(Rules(BUILT_IN[game_id].shipped))
+        combat = games[game_id].combat(Rules(games[game_id].shipped))
         read_setup(combat, setup)
         for (step,) in connection.execute("SELECT data FROM fight_steps WHERE fight_id = ?", [key]):
             read_step(combat, step)
 
     readers: dict[str, tuple[str, Callable[..., object]]] = {
-        "campaign": ("data", _read_campaign),
-        "character": ("data", partial(read_character, BUILT_IN)),
-        "pack": ("data", lambda data: pack_file.from_plain(BUILT_IN, msgspec.json.decode(data))),
+        "campaign": ("data", lambda data: check_campaign(games, msgspec.json.decode(data, type=Campaign))),
+        "character": ("data", partial(read_character, games)),
+        "pack": ("data", lambda data: pack_file.from_plain(games, msgspec.json.decode(data))),
         "page": ("data", lambda data: msgspec.json.decode(data, type=Page)),
         "fight": ("id, game, setup", fight),
     }

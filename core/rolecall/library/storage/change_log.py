@@ -73,7 +73,7 @@ def keys_by_token(connection: Connection) -> dict[str, set[str]]:
 
 def everything(connection: Connection) -> Changes:
     """Returns the key of every record, as though all of them had changed."""
-    keyed = (tables.campaigns, tables.characters, tables.fights, tables.packs, tables.pages)
+    keyed = (tables.campaigns, tables.characters, tables.fights, tables.games, tables.packs, tables.pages)
     return {table.name: set(connection.scalars(select(table.c.id))) for table in keyed} | {RELOADED: set()}
 
 

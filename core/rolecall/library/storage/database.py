@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.safety import backups
 from rolecall.library.storage import errors, roster_rows
+from rolecall.library.storage.catalogue import follow_games
 from rolecall.library.storage.errors import Damaged, LibraryError
 from rolecall.library.storage.tables import REVISION
 from rolecall.library.storage.transaction import driver
@@ -170,6 +171,7 @@ class Database:
         try:
             with self.transaction(write=True, engine=engine) as connection:
                 migrations.upgrade(connection)
+                follow_games(connection)
                 roster_rows.rebuild(connection)
                 if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                     raise LibraryError(f"{self.path} could not be upgraded. Nothing was changed.")

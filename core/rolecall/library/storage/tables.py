@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "rolecall_0004"
+REVISION = "rolecall_0005"
 
 metadata = MetaData(
     naming_convention={
@@ -34,6 +34,14 @@ packs = Table(
     Column("name", Text, nullable=False),
     Column("data", Text, nullable=False),
     Column("trashed_at", Text),
+)
+
+games = Table(
+    "games",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("data", Text, nullable=False),
 )
 
 portraits = Table(

@@ -13,9 +13,9 @@ from sqlalchemy import Column, Connection, Table, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.library.storage import search_texts
-from rolecall.library.storage.catalogue import games_of
+from rolecall.library.storage.catalogue import follow_games, games_of
 from rolecall.library.storage.change_log import Changes
-from rolecall.library.storage.tables import campaigns, characters, pages, versions
+from rolecall.library.storage.tables import campaigns, characters, games, pages, versions
 from rolecall.merge.fields import Parts
 from rolecall.merge.tallies import TallyChange, changes_between
 from rolecall.model import Campaign, Character
@@ -126,6 +126,8 @@ class Transaction:
             self.connection.execute(column.table.delete().where(column.in_(batch)))
         if rows:
             self.connection.execute(column.table.insert(), rows)
+        if column is games.c.id:
+            follow_games(self.connection)
         if column is characters.c.id:
             search_texts.work_out(self.connection, keys, ((row["id"], row["data"]) for row in rows))
 

@@ -9,16 +9,19 @@ from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
 from rolecall.exchange.lineage import PARTS, Deletion
 from rolecall.exchange.reading.readings import Reading
-from rolecall.library import campaigns, characters
+from rolecall.gamekit.catalogue import Catalogue
+from rolecall.library import campaigns, characters, game_files
 from rolecall.library.library import Library
 from rolecall.library.merging import spare_suits
 from rolecall.library.merging.records import StoredRows, kind_of, put_setting, stored_rows
 from rolecall.library.safety import backups
 from rolecall.library.storage import ancestors, deletions, open_questions, portraits, tables, tally_log
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.change_log import RELOADED, Changes
 from rolecall.library.storage.tally_log import Noted
 from rolecall.library.storage.transaction import Transaction, now
 from rolecall.library.transfer import fight_copies
+from rolecall.library.transfer.arriving_games import ArrivingGames
 from rolecall.library.transfer.fight_copies import ArrivingFight
 from rolecall.library.transfer.incoming import ImportChoice, Incoming
 from rolecall.merge.questions import ANSWERED
@@ -39,6 +42,8 @@ class ImportPlan(Struct, frozen=True, kw_only=True):
     """
 
     label: str
+    games: ArrivingGames
+    catalogue: Catalogue  # the library's, with those
     campaigns: list[Campaign]
     settings: list[Incoming]
     incoming: list[Incoming]
@@ -81,11 +86,17 @@ def apply_plan(
         for each in planned.incoming
     ]
     everything = [*planned.settings, *arrivals]
-    if any(each.overwrites for each in everything) or any(each.mine for each in planned.fights):
+    if (
+        any(each.overwrites for each in everything)
+        or planned.games.overwrites
+        or any(each.mine for each in planned.fights)
+    ):
         backups.take(library.database.path, "import")
         backups.prune(library.database.path, days=365, only="import")
     with library.write(planned.label) as write:
         _refuse_if_stale(write.connection, planned, everything)
+        for file in planned.games.files.values():
+            game_files.put(write, file)
         write.tallies.is_off = True
         for each in filter(_is_written, planned.settings):
             put_setting(write, each.result)
@@ -120,6 +131,9 @@ def _refuse_if_stale(connection: Connection, planned: ImportPlan, everything: Se
     def stale(name: str) -> StalePlan:
         return StalePlan(f"{name} has changed in the library since this import was worked out.")
 
+    for key in planned.games.found | planned.games.files:
+        if games_of(connection).files.get(key) != planned.games.found.get(key):
+            raise stale(planned.catalogue.titles[key])
     for kind_name, seen in planned.rows.items():
         if group := [each.mine for each in everything if kind_of(each.mine).name == kind_name]:
             now = stored_rows(connection, kind_of(group[0]).table, [each.id for each in group])

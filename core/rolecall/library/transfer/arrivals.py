@@ -38,6 +38,7 @@ class Arrivals:
 
     def __init__(self, library: Library, homes: set[str]) -> None:
         self.library, self.homes = library, homes
+        self.games = library.games.with_files(())  # which keeps the games that are only arriving
         self.records: dict[str, dict[str, Incoming]] = {kind: {} for kind in KINDS_BY_NAME}
         self.rows: dict[str, StoredRows] = {kind: {} for kind in KINDS_BY_NAME}
         self.elsewhere: set[str] = set()  # characters who stay in another campaign than the file's
@@ -55,7 +56,7 @@ class Arrivals:
                 self._read(connection, CHARACTER, [each.id for each in batch])
             for record in batch:
                 so_far = self._so_far(CHARACTER, record.id, record.campaign_id)
-                self.records["character"][record.id] = incoming.retyped(self.library.games, so_far, record)
+                self.records["character"][record.id] = incoming.retyped(self.games, so_far, record)
 
     def add(
         self, records: Sequence[Any], lineages: Mapping[str, Lineage], origin: Origin, whole: bool
@@ -78,7 +79,7 @@ class Arrivals:
         """Adds a record that is in no file, unless it is known, so that another's part can be merged in."""
         kind = kind_of(record)
         found = self.get(kind, record.id) or Incoming(
-            catalogue=self.library.games, mine=record, merged=Merged(record, [])
+            catalogue=self.games, mine=record, merged=Merged(record, [])
         )
         self.records[kind.name][record.id] = found
 
@@ -137,7 +138,7 @@ class Arrivals:
         if found := self.records[kind.name].get(record_id):
             return found
         data, trashed = self.rows[kind.name].get(record_id, (None, False))
-        if data is None or (mine := kind.decoded(self.library.games, data)) is None:
+        if data is None or (mine := kind.decoded(self.games, data)) is None:
             return None
         if kind in (CHARACTER, PAGE):
             if trashed := trashed or mine.campaign_id not in self.homes:
@@ -145,9 +146,7 @@ class Arrivals:
             elif kind is CHARACTER and campaign_id and mine.campaign_id != campaign_id:
                 self.elsewhere.add(mine.id)
         keys, asked = ancestors.part_keys(kind.name, record_id), self.maker.questions
-        return incoming.stored(
-            self.library.games, mine, trashed, {key: asked[key] for key in keys if key in asked}
-        )
+        return incoming.stored(self.games, mine, trashed, {key: asked[key] for key in keys if key in asked})
 
     def _merged(
         self,
@@ -171,7 +170,7 @@ class Arrivals:
                 for part, each in sent.items()
             }
             return Incoming(
-                catalogue=self.library.games,
+                catalogue=self.games,
                 mine=record,
                 merged=Merged(record, []),
                 versions=versions,

@@ -19,9 +19,10 @@ from rolecall.library.merging.records import (
     PAGE,
 )
 from rolecall.library.storage.transaction import reading_back
-from rolecall.library.transfer import fight_copies, passed_gear, retyping
+from rolecall.library.transfer import arriving_games, fight_copies, passed_gear, retyping
 from rolecall.library.transfer.applying import ImportPlan, StalePlan, apply_plan
 from rolecall.library.transfer.arrivals import Arrivals
+from rolecall.library.transfer.arriving_games import ArrivingGames
 from rolecall.library.transfer.combining import Origin
 from rolecall.library.transfer.incoming import ImportChoice, Incoming
 from rolecall.model import Campaign, Character
@@ -73,10 +74,24 @@ def plan(
     Without `into`, each character goes to the campaign that they came from, or else to one named after their
     game. With `replacing`, the file's version of whatever is already here is taken whole.
     """
+    games = arriving_games.arriving(
+        library, (each for source in sources for each in source.bundle.games), replacing
+    )
+    held = library.games.files
+    library.games.hold({**held, **games.files}.values())  # for as long as it takes to plan
+    try:
+        return _planned(library, sources, into, replacing, games)
+    finally:
+        library.games.hold(held.values())
+
+
+def _planned(
+    library: Library, sources: Sequence[Source], into: Campaign | None, replacing: bool, games: ArrivingGames
+) -> ImportPlan:
     planner = _Planner(library, into)
     for source in sources:
         planner.add(source)
-    if not planner.targets:
+    if not (planner.targets or games.found):
         raise RolecallError(f"{listed(source.name for source in sources)}: there is nothing in it to import.")
     passed_gear.follow(planner.arrivals)
     if replacing:
@@ -88,13 +103,17 @@ def plan(
     ]
     with library.read() as connection:
         fights = fight_copies.arriving(connection, sent)
-    remarks = list(planner.remarks())
+    remarks = [*games.remarks, *planner.remarks()]
+    if not (remarks or planner.targets):
+        remarks.append(f"{listed(library.games.titles[key] for key in games.found)} is already here.")
     remarks += [remark for each in sources if each.document for remark in each.document.remarks]
     if new_fights := sum(each.how == "new" for each in fights):
         remarks.append(f"Adds {counted(new_fights, 'fight')}.")
     remarks += [each.remark for each in fights if each.how != "new"]
     return ImportPlan(
         label=f"Import {sources[0].name if len(sources) == 1 else counted(len(sources), 'file')}",
+        games=games,
+        catalogue=planner.arrivals.games,
         campaigns=list(planner.targets.values()),
         settings=[each for kind in (CAMPAIGN, PACK, PAGE) for each in planner.arriving[kind.name].values()],
         incoming=planner.characters_with_notices(),

@@ -7,6 +7,7 @@ from typing import Any
 from rolecall.collector import without_collecting
 from rolecall.exchange.lineage import PARTS, Deletion, Lineage, RecordPart
 from rolecall.exchange.rolecall_file import Bundle
+from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.library import Library
 from rolecall.library.merging.records import KINDS_BY_NAME, kind_of
 from rolecall.library.storage import ancestors, deletions, portraits
@@ -14,7 +15,7 @@ from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.errors import LibraryError
 from rolecall.library.storage.transaction import encode, rows_for
 from rolecall.library.transfer.own_versions import VersionMaker
-from rolecall.model import Campaign
+from rolecall.model import Campaign, GameFile
 from rolecall.structs import replace
 
 _NONE = {False: Versions(), True: Versions(Descent(partial=True))}  # by whether the part is partial
@@ -61,7 +62,25 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool, whole: bool = 
         pictures = bundle.portraits | portraits.get_many(connection, asked_about)
     carried = {key.removesuffix("/players"): each for key, each in deleted.items()}
     carried = {key: each for key, each in carried.items() if key not in ancestry}
-    return replace(bundle, ancestry=ancestry, deleted=carried, portraits=pictures)
+    games = _game_files(library.games, bundle, for_gm)
+    return replace(bundle, ancestry=ancestry, deleted=carried, portraits=pictures, games=games)
+
+
+def _game_files(catalogue: Catalogue, bundle: Bundle, for_gm: bool) -> tuple[GameFile, ...]:
+    """Returns the library's game files that the bundle needs: whole for a GM, and else the players'
+    copies.
+    """
+    if not catalogue.files:
+        return ()
+    from rolecall.exchange.game_file import players_copy
+
+    needed = {key for each in bundle.characters for key in each.sheets}
+    needed |= {each.game for each in bundle.packs} | {each.game for each in bundle.fights}
+    for campaign in bundle.campaigns:
+        needed |= {*campaign.games, *(e.game for e in campaign.encounters), *(e.game for e in campaign.stash)}
+    return tuple(
+        each if for_gm else players_copy(each) for key, each in catalogue.files.items() if key in needed
+    )
 
 
 def _parts(record: Any, bundle: Bundle, for_gm: bool) -> tuple[RecordPart, ...]:

@@ -3,19 +3,23 @@
 import codecs
 import re
 from collections import deque
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rolecall.errors import RolecallError
+from rolecall.exchange import game_file
 from rolecall.exchange.decoding import decode, unfenced
 from rolecall.exchange.reading.character_reader import read_document
 from rolecall.exchange.reading.readings import Corrections
 from rolecall.exchange.rolecall_file import MAX_BYTES, Bundle, read_bundle
-from rolecall.games.registry import BUILT_IN
-from rolecall.library import campaigns
+from rolecall.gamekit.catalogue import Catalogue
+from rolecall.gamekit.house_rules import rules_for
+from rolecall.games.registry import SHIPPED
+from rolecall.library import packs
 from rolecall.library.library import Library
 from rolecall.library.transfer.importing import Source
 from rolecall.model import Campaign
-from rolecall.packs.rules import Rules
+from rolecall.packs.rules import AnyRules, Rules
 
 _PIECE = 65_536  # bytes
 
@@ -61,11 +65,27 @@ def read_source(
     game_id: str | None = None,
     library: Library | None = None,
     into: Campaign | None = None,
+    games: Catalogue | None = None,
 ) -> Source:
     """Reads a file of any supported format, or raises RolecallError if any character in it can't be read."""
-    source = preview_source(name, data, game_id, library, into)
+    source = preview_source(name, data, game_id, library, into, games=games)
     source.check()
     return source
+
+
+def read_in_turn(
+    files: Sequence[tuple[str, bytes]],
+    game_id: str | None,
+    library: Library | None,
+    into: Campaign | None,
+    read: Callable[..., Source] = read_source,
+) -> list[Source]:
+    """Reads several files, each knowing of the games that those before it brought."""
+    games, found = library.games if library else SHIPPED, []
+    for name, data in files:
+        found.append(read(name, data, game_id, library, into, games=games))
+        games = games.with_files(found[-1].bundle.games)
+    return found
 
 
 def preview_source(
@@ -75,20 +95,34 @@ def preview_source(
     library: Library | None = None,
     into: Campaign | None = None,
     corrections: Corrections | None = None,
+    games: Catalogue | None = None,
 ) -> Source:
     """Reads a file, leaving out any character that can't be read. Its `document` says which, and why.
 
-    Names in text sheets are looked up in the packs of `into`.
+    Names in text sheets are looked up in the packs of `into`. `games` stands in for the library's.
     """
-    games = library.games if library else BUILT_IN
+    games = games or (library.games if library else SHIPPED)
+    if name.lower().endswith(".rolecall") or _is_bundle(data):
+        bundle = read_bundle(games, name, _json_in(name, data))
+        if game_id:
+            games.with_files(bundle.games).named(game_id)
+        return Source(name, bundle)
+    if is_a_game(data):
+        return Source(
+            name, Bundle(games=(game_file.read_game(games, name, game_file.game_text(name, data)),))
+        )
     if game_id:
         games.named(game_id)
-    if name.lower().endswith(".rolecall") or _is_bundle(data):
-        return Source(name, read_bundle(games, name, _json_in(name, data)))
-    rules = {
-        key: campaigns.rules(library, into, key) if library and into else Rules(game.shipped)
-        for key, game in games.items()
-    }
-    document = read_document(games, name, data, rules, game_id, corrections)
+    used = packs.get_many(library, into.packs) if library and into else []
+
+    def rules(key: str) -> AnyRules:
+        return rules_for(games[key], into, used) if into else Rules(games[key].shipped)
+
+    document = read_document(games, name, data, rules, game_id, corrections, into.games if into else ())
     found = tuple(each.character for each in document.readings if each.character)
     return Source(name, Bundle(characters=found), document)
+
+
+def is_a_game(data: bytes) -> bool:
+    """Returns whether data is a game file, whatever it is called and however it is encoded."""
+    return game_file.is_game_file(data[:1_000_000].replace(b"\0", b"").decode("ascii", "ignore"))

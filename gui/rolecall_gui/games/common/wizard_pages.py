@@ -7,9 +7,10 @@ from typing import Any
 from msgspec import Struct
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Die, Roll, roll
 from rolecall.dice.sources import Dice, RandomDice
+from rolecall.dice.tree import bounds
 from rolecall.gamekit.score_rolls import ScoreRolls, Source
 from rolecall.packs.entries import Entry as PackEntry
 from rolecall.structs import replace
@@ -34,19 +35,27 @@ class ScoreRoller(Card):
     """A row for each score, which is rolled with the dice in `each` or typed as a total.
 
     `names` maps each score's code to its name. When the user types one, `revise` gets all the totals so far.
-    `record` follows every roll and every typed total.
+    `own` has the dice of any score that differs. `record` follows every roll and every typed total.
     """
 
     def __init__(
-        self, names: Mapping[str, str], revise: Callable[[dict[str, int]], object], each: str = "3d6"
+        self,
+        names: Mapping[str, str],
+        revise: Callable[[dict[str, int]], object],
+        each: str = "3d6",
+        own: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__("")
         self._names, self._revise, self._each = names, revise, each
-        self._unrolled = [replace(die, face=0) for die in roll(each, RandomDice()).dice]
+        self._dice = {code: (own or {}).get(code, each) for code in names}
+        self._unrolled = {
+            code: [replace(die, face=0) for die in roll(dice, RandomDice()).dice]
+            for code, dice in self._dice.items()
+        }
         self._rolls: dict[str, Roll] = {}
         self.record = ScoreRolls(each)
-        low, high = bounds(parse(each).root)
-        self._blank = low - 1
+        ranges = {code: bounds(parse(dice).root) for code, dice in self._dice.items()}
+        self._blank = {code: low - 1 for code, (low, _) in ranges.items()}
         self.faces: dict[str, tuple[int, ...]] = {}
         self.totals: dict[str, int] = {}
         self._rows: dict[str, tuple[DiceRow, Number, QLabel]] = {}
@@ -56,7 +65,7 @@ class ScoreRoller(Card):
         for place, (code, name) in enumerate(names.items()):
             dice, total, remark = self._rows[code] = (
                 DiceRow(42),
-                Number(name, low - 1, high),
+                Number(name, self._blank[code], ranges[code][1]),
                 label(look="muted", wrap=True),
             )
             total.setSpecialValueText("–")
@@ -69,7 +78,7 @@ class ScoreRoller(Card):
     def roll(self, dice: Dice, source: Source) -> dict[str, int]:
         """Rolls the blank scores, or all of them if none is blank, and returns every total."""
         wanted = [code for code in self._names if code not in self.totals] or list(self._names)
-        self._rolls |= {code: roll(self._each, dice, self._names[code]) for code in wanted}
+        self._rolls |= {code: roll(self._dice[code], dice, self._names[code]) for code in wanted}
         for code in wanted:
             self.faces[code] = tuple(
                 die.face for die in self._rolls[code].dice if die.kept and die.sides == 6
@@ -97,9 +106,9 @@ class ScoreRoller(Card):
             rolled, faces, score = (
                 self._rolls.get(code),
                 self.faces.get(code, ()),
-                totals.get(code, self._blank),
+                totals.get(code, self._blank[code]),
             )
-            kept = [Die(6, face) for face in faces] if faces and sum(faces) == score else self._unrolled
+            kept = [Die(6, face) for face in faces] if faces and sum(faces) == score else self._unrolled[code]
             dice.show_dice(rolled.dice if rolled and rolled.total == score else kept)
             total.show_value(score)
             remark.setText(remarks.get(code, ""))
@@ -107,7 +116,7 @@ class ScoreRoller(Card):
     def _typed(self, code: str, total: int) -> None:
         self.record = self.record.with_totals({code: total}, "typed")
         others = {key: value for key, value in self.totals.items() if key != code}
-        self._revise(self._ordered(others if total == self._blank else others | {code: total}))
+        self._revise(self._ordered(others if total == self._blank[code] else others | {code: total}))
 
     def _ordered(self, totals: dict[str, int]) -> dict[str, int]:
         return {code: totals[code] for code in self._names if code in totals}
@@ -117,7 +126,7 @@ class EquipmentPicker(QWidget):
     """A catalogue of equipment, beside a list of what the character carries.
 
     `take` is called with the entry to add, and `give_back` with the index of the carried item to remove.
-    `title` heads that list, where "Carried" won't do.
+    `title` heads that list, where "Carried" won't do. `custom` makes an entry of a name that is not on offer.
     """
 
     def __init__(
@@ -127,11 +136,12 @@ class EquipmentPicker(QWidget):
         take: Callable[[Any], object],
         give_back: Callable[[int], object],
         title: str = "",
+        custom: Callable[[str], PackEntry] | None = None,
     ) -> None:
         super().__init__()
         title = title or tr("Carried")
         self._figures, self._take, self._give_back = figures, take, give_back
-        self.catalogue = EntryList(tr("On offer"), entries, figures)
+        self.catalogue = EntryList(tr("On offer"), entries, figures, custom)
         self.taken = Picker(title, empty=tr("Type a name and press Enter, or double-click something."))
         self.catalogue.list.chosen.connect(self._add)
         self.catalogue.search.take_enter(self._add_found)

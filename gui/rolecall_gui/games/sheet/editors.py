@@ -66,7 +66,7 @@ def _setting(view: AnyShownSheet, part: Setting[Any]) -> Editor:
 
         return choice, show_choice
     if isinstance(part, Flag):
-        tick = check(title, lambda: store(tick.isChecked()))
+        tick = check(caption(title), lambda: store(tick.isChecked()))
         return tick, lambda sheet: tick.setChecked(part.value(sheet))
     if isinstance(part, Amount):
         number = (BalanceField if part.balance else Number)(title, part.low, part.high)
@@ -79,9 +79,15 @@ def _setting(view: AnyShownSheet, part: Setting[Any]) -> Editor:
 
 def _picker(view: AnyShownSheet, part: EntryPick[Any]) -> Editor:
     def ask() -> None:
-        entries = getattr(view.rules.content, part.table)
+        entries = list(filter(part.offers, getattr(view.rules.content, part.table)))
         ask_entry(
-            view, title, entries, view.entry_figures, view.host.setter(title, part.with_value), part.custom
+            view,
+            view.game,
+            title,
+            entries,
+            view.entry_figures,
+            view.host.setter(title, part.with_value),
+            part.custom,
         )
 
     title, none = tr(part.label), tr("No {}").format(tr(part.label).lower())
@@ -90,7 +96,7 @@ def _picker(view: AnyShownSheet, part: EntryPick[Any]) -> Editor:
 
 
 def _tiles(view: AnyShownSheet, part: Figures[Any]) -> Editor:
-    grid = ScoreGrid((), view.by_hand(part) if part.by_hand else None)
+    grid = ScoreGrid((), view.by_hand(part) if part.by_hand else None, low=part.low)
 
     def show(sheet: object) -> None:
         grid.show_codes(list(part.names(sheet)))
@@ -164,6 +170,8 @@ def entry_adder(view: AnyShownSheet, adding: AddEntry[Any]) -> QPushButton:
 
     def ask() -> None:
         offered = adding.offered(view.sheet, view.rules.content)
-        ask_entry(view, title, offered, view.entry_figures, take, adding.custom)
+        ask_entry(view, view.game, title, offered, view.entry_figures, take, adding.custom)
 
-    return button(tr(adding.verb), ask, "link")
+    made = button(tr(adding.verb), ask, "link")
+    made.setAccessibleName(title if adding.verb == "Add…" else made.accessibleName())
+    return made

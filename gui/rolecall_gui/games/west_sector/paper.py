@@ -1,6 +1,7 @@
 """The printed layouts of a West Sector character or foe."""
 
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
+from rolecall.dice.tree import bounds
 from rolecall.games.west_sector import force, outline, usage_dice
 from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.games.west_sector.description import on_a_hit

@@ -146,7 +146,11 @@ class _ActRow(QWidget):
         """It keeps room for a second button if any of the `others` has one, so that the odds line up."""
         self._main.show_act(act, tr(act.verb), f"{tr(act.verb)}: {act.name}")
         words = self._words
-        words.name, words.aside, words.odds = act.name, act.reason or act.aside, _odds(act)
+        words.name, words.aside, words.odds = (
+            act.name,
+            act.reason or " · ".join(filter(None, (act.aside, act.odds))),
+            _odds(act),
+        )
         words.setToolTip(tooltip("\n".join(filter(None, (act.name, act.aside, act.about)))))
         words.update()
         if act.pips:
@@ -221,7 +225,9 @@ class ActTiles(ScoreGrid):
         self.show_codes(list(self._acts))
         for act in acts:
             if act.figure:
-                self.tiles[act.name].show_figure(act.figure, False, _odds(act), footer=act.about)
+                self.tiles[act.name].show_figure(
+                    act.figure, False, _odds(act), act.shown, f"{act.about}\n{act.odds}".strip()
+                )
 
 
 class _ListPainter(QStyledItemDelegate):

@@ -10,7 +10,7 @@ from rolecall.gamekit.choices.acts import SheetAct
 from rolecall.gamekit.choices.in_play import SheetInPlay
 from rolecall.model import Health
 from rolecall_gui.widgets.cards.hit_points import HealthBar
-from rolecall_gui.widgets.controls import CommandField, button, label
+from rolecall_gui.widgets.controls import CommandField, button, label, show_text
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.flow import Flow
 from rolecall_gui.widgets.layout import Card, fill, row
@@ -33,11 +33,18 @@ class HealthCard(Card):
         self._add = button(tr("Add a condition"), self._offer_conditions, "link")
         self.menu, self._flow = QMenu(self), Flow()
         self._chips: list[QPushButton] = []
-        for each in (*settings, self._add):
+        self._states = label(look="error")
+        for each in (*settings, self._states, self._add):
             self._flow.addWidget(each)
-        heal = button(tr("Heal"), partial(self._change, True))
-        top = row(self.words, (self._bar, 1), self.amount, self._damage, heal, self.rest, gap=6)
+        self._heal = button(tr("Heal"), partial(self._change, True))
+        top = row(self.words, (self._bar, 1), self.amount, self._damage, self._heal, self.rest, gap=6)
         fill(self.body, top, self._flow)
+
+    def offer_rest(self, name: str, description: str) -> None:
+        """Names the game's usual rest, if it has a name. A game with no description of one has none."""
+        self.rest.setText(caption(name) or self.rest.text())
+        self.rest.setToolTip(tooltip(description))
+        self.rest.setVisible(bool(description))
 
     def show_play(self, play: SheetInPlay, health: Health, detail: str) -> None:
         self._play, self._bar.health = play, health
@@ -45,8 +52,12 @@ class HealthCard(Card):
         self.words.setText(health.text)
         self.words.setToolTip(detail)
         has_pips = any(each.pips for each in play.acts)  # which say exactly what is lost
-        self.amount.setVisible(not has_pips)
-        self._damage.setVisible(not has_pips)
+        for each in (self.amount, self._damage):
+            each.setVisible(bool(health.text) and not has_pips)
+        for part in (self.words, self._bar, self._heal):
+            part.setVisible(bool(health.text))
+        show_text(self._states, " · ".join(each.text for each in play.states))
+        self._states.setToolTip(tooltip("\n".join(each.detail for each in play.states)))
         while len(self._chips) < len(play.conditions):
             self._chips.append(button("", partial(self._end, len(self._chips)), "trouble"))
             self._flow.addWidget(self._chips[-1])

@@ -18,7 +18,7 @@ from rolecall_gui.widgets.controls import Field, button, label
 from rolecall_gui.widgets.layout import Card, fill, holder, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.painting import scaled
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import caption, tr
 
 
 class ProgressCard(Card):
@@ -29,7 +29,7 @@ class ProgressCard(Card):
 
     level_wanted = Signal()
 
-    def __init__(self, library: Library, view: AnyShownSheet, edit: EditCharacter) -> None:
+    def __init__(self, library: Library | None, view: AnyShownSheet, edit: EditCharacter) -> None:
         super().__init__("")
         self._library, self._view, self._game, self._edit = library, view, view.game, edit
         self._headline, self.next_level = label(look="subtitle", wrap=True), label(look="muted", wrap=True)
@@ -58,14 +58,14 @@ class ProgressCard(Card):
             (self._tick, self._next.tick and self._next.tick[0]),
             (self._level_up, self._next.is_due and self._next.verb),
         ):
-            control.setText(tr(words or ""))
+            control.setText(caption(tr(words or "")))
             control.setAccessibleName(control.text() or control.accessibleName())
             control.setVisible(bool(words))
         self._growth.setVisible(bool(self._next.words or self._next.is_due))
         self.money.show_value(purses.money(character, game))
         self._purse.setVisible(character.kind != "foe" or self.money.value() != 0)
         self.setVisible(game.has_levels or not (self._purse.isHidden() and self._growth.isHidden()))
-        self._buy.setVisible(bool(self._prices()))
+        self._buy.setVisible(bool(self._library and self._prices()))
 
     def _confirm(self) -> None:
         if tick := self._next.tick:
@@ -74,7 +74,10 @@ class ProgressCard(Card):
     def _add_xp(self) -> None:
         with reporting(self):
             amount = read_balance(self.xp.value, 0, -MOST)
-            party_actions.award_xp(self._library, [self._character.id], self._game, amount)
+            if self._library:
+                party_actions.award_xp(self._library, [self._character.id], self._game, amount)
+            else:
+                self._view.host.edit(tr("XP"), lambda sheet: self._game.party.award_xp(sheet, amount))
             self.xp.clear()
 
     def _pay(self, amount: int) -> None:
@@ -92,9 +95,10 @@ class ProgressCard(Card):
             return (tr("{:,} (stand-in)") if offer.stand_in else "{:,}").format(offer.price)
 
         def buy(entry: Entry) -> None:
+            assert self._library
             goods = self._game.party.new_goods(entry, 1)
             cost = prices[entry].price or 0
             notify(self, party_gear.buy(self._library, who.campaign_id, goods, cost, who.id, who.id))
 
         title = tr("Buy, with {:,} {}").format(self.money.value(), self.money.accessibleName())
-        ask_entry(self, title, list(prices), price, buy, verb=tr("Buy it"))
+        ask_entry(self, self._game, title, list(prices), price, buy, verb=tr("Buy it"))

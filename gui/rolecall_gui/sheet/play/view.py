@@ -16,7 +16,7 @@ from rolecall.gamekit.choices.in_play import Friend, SheetInPlay
 from rolecall.gamekit.choices.rules import AnyChoiceRules
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.outline.groups import Group
-from rolecall.gamekit.outline.parts import Figures, Flag, Setting, SheetPart
+from rolecall.gamekit.outline.parts import Figures, Flag, Items, Setting, SheetPart
 from rolecall.library import characters
 from rolecall.library.library import Library
 from rolecall.library.party import party_members
@@ -36,7 +36,7 @@ from rolecall_gui.widgets.layout import Card, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.rolls.options_row import OptionsRow
-from rolecall_gui.widgets.text import breakdown, caption, tooltip, tr
+from rolecall_gui.widgets.text import breakdown, caption, tr
 
 _MOST_FRIENDS = 30  # in a menu
 
@@ -44,7 +44,8 @@ _MOST_FRIENDS = 30  # in a menu
 class PlayView(ShownSheet[Any, Any]):
     """Shows a character's sheet for one game. `play` has what they can do as things stand.
 
-    `report` adds a result to the tray, and is given whatever stores the changes that came with it.
+    `report` adds a result to the tray, and is given whatever stores the changes that came with it. A sheet
+    that is only being tried out has no `library`.
     """
 
     milestone_wanted = Signal(object)
@@ -52,7 +53,7 @@ class PlayView(ShownSheet[Any, Any]):
 
     def __init__(
         self,
-        library: Library,
+        library: Library | None,
         host: SheetHost[Any],
         game: AnyGame,
         edit: EditCharacter,
@@ -86,13 +87,14 @@ class PlayView(ShownSheet[Any, Any]):
             for each in game.milestones
         ]
         self.health = HealthCard(self.take, self._rest, [*settings, *self.milestones])
-        self.health.rest.setToolTip(tooltip(tr(game.party.rest_description)))
+        self.health.offer_rest(next(iter(game.party.rests), ""), tr(game.party.rest_description))
         action(self, "", self.health.amount.setFocus, "Alt+D")
         self.progress = ProgressCard(library, self, edit)
+        self._acts_card = Card("", tiles, buttons, self.options, rows)
         self._skills_card = Card(tr("Skills"), self.skills)
         self.columns = CardColumns(
             self.health,
-            Card("", tiles, buttons, self.options, rows),
+            self._acts_card,
             self._skills_card,
             self.progress,
             *(self._control(*each) for each in parts if not isinstance(each[1], Setting)),
@@ -102,9 +104,13 @@ class PlayView(ShownSheet[Any, Any]):
     def _control(self, group: Group[Any], part: SheetPart[Any]) -> QWidget:
         """Returns the general control for a part: on a card, or beside its label."""
         if isinstance(part, Figures):
-            part = dataclasses.replace(part, by_hand=None, words=None)
+            part = dataclasses.replace(part, by_hand=None, words=part.words if part.low < 1 else None)
         control, show = editors.editor(self, part)
-        if not isinstance(part, Setting):
+        if isinstance(part, Items) and (aside := part.aside):
+            note = label(look="muted")
+            control = Card(tr(part.label), control, tools=(note,))
+            self._showers.append((control, lambda sheet: note.setText(aside(sheet))))
+        elif not isinstance(part, Setting):
             control = Card(tr(part.label), control)
         elif not isinstance(part, Flag):
             control = holder(row(label(tr(part.label), "muted"), control, gap=5))
@@ -136,6 +142,7 @@ class PlayView(ShownSheet[Any, Any]):
         for place, controls in self._places.items():
             controls.show_acts(there := [each for each in acts if each.place == place])
             controls.setVisible(bool(there))
+        self._acts_card.setVisible(bool(acts))
         self._skills_card.setVisible(not self.skills.isHidden())
         self.options.show_options(self.play.options, self.play.picked)
         self.health.show_play(self.play, self.game.health(sheet), self._health_working())
@@ -158,7 +165,7 @@ class PlayView(ShownSheet[Any, Any]):
         at = (friend.name, friend.sheets[game_id]) if friend else at
 
         def job(dice: Dice) -> None:
-            if self.sheet != play.sheet or (friend and characters.get(self._library, friend.id) != friend):
+            if self.sheet != play.sheet or (friend and self._stored(friend.id) != friend):
                 raise RuleError(tr("The sheet changed while those dice were being rolled. Roll again."))
             sheet, theirs, result = play.play(act, dice, at)
             is_listed = any(
@@ -169,7 +176,7 @@ class PlayView(ShownSheet[Any, Any]):
                     self.options.values.pop(option.key, None)
 
             def store() -> None:
-                if friend:
+                if friend and self._library:
                     sheets = {own.id: sheet, friend.id: theirs}
                     words = f"{own.name}: {result.title}"
                     characters.edit(
@@ -187,8 +194,13 @@ class PlayView(ShownSheet[Any, Any]):
 
         self.host.roller.run(job)
 
+    def _stored(self, character_id: str) -> Character | None:
+        return characters.get(self._library, character_id) if self._library else None
+
     def _rest(self) -> None:
-        self.host.play(partial(self.game.party.rest, self._character.name))
+        self.host.play(
+            lambda sheet, dice: self.game.party.take_rest("", self._character.name, sheet, self.rules, dice)
+        )
 
     def _set_pips(self, act: SheetAct, left: int) -> None:
         if pips := act.pips:
@@ -197,11 +209,12 @@ class PlayView(ShownSheet[Any, Any]):
     def _offer_friends(self, act: SheetAct, beside: QWidget) -> None:
         def use_on(friend_id: str) -> None:
             with reporting(self):
-                self.take(act, characters.get(self._library, friend_id), True)
+                self.take(act, self._stored(friend_id), True)
 
         self.friends.clear()
         with reporting(self):
-            party = party_members.rows(self._library, self._character.campaign_id, npcs=True)
+            home = self._character.campaign_id
+            party = party_members.rows(self._library, home, npcs=True) if self._library else []
             others = [each for each in party if self.game.id in each.games and each.id != self._character.id]
             for each in others[:_MOST_FRIENDS]:
                 self.friends.addAction(caption(f"{each.name}\t{each.health.text}"), partial(use_on, each.id))
@@ -210,4 +223,4 @@ class PlayView(ShownSheet[Any, Any]):
 
 
 def _without_odds(act: SheetAct) -> SheetAct:
-    return dataclasses.replace(act, chance=None, second=act.second and _without_odds(act.second))
+    return dataclasses.replace(act, chance=None, odds="", second=act.second and _without_odds(act.second))

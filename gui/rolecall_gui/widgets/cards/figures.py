@@ -139,9 +139,14 @@ class ScoreGrid(QWidget):
     """A row of figure tiles, one for each score in `codes`."""
 
     def __init__(
-        self, codes: Iterable[str], by_hand: SetByHand | None, roll: Callable[[str], object] | None = None
+        self,
+        codes: Iterable[str],
+        by_hand: SetByHand | None,
+        roll: Callable[[str], object] | None = None,
+        low: int = 1,
     ) -> None:
         super().__init__()
+        self._low = low
         self._by_hand, self._roll, self._grid = by_hand, roll, QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
@@ -154,7 +159,8 @@ class ScoreGrid(QWidget):
             clear(self._grid)
             roll = self._roll
             self.tiles = {
-                code: FigureTile(code, code, self._by_hand, roll and partial(roll, code)) for code in codes
+                code: FigureTile(code, code, self._by_hand, roll and partial(roll, code), self._low)
+                for code in codes
             }
             for place, tile in enumerate(self.tiles.values()):
                 self._grid.addWidget(tile, *divmod(place, 9))

@@ -8,8 +8,9 @@ from PySide6.QtCore import QRect, QRectF, QSize, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from rolecall.dice.notation import DiceError, parse
+from rolecall.dice.notation import parse
 from rolecall.dice.odds import Odds, odds
+from rolecall.dice.tree import DiceError
 from rolecall.text import percent
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting

@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import Dice, FacesNeeded, GivenDice, RandomDice
+from rolecall.dice.tree import DiceError
 from rolecall.gamekit.score_rolls import Source
 from rolecall_gui.widgets.controls import Field, button, check, label, show_text
 from rolecall_gui.widgets.drafts import left_out_of_drafts

@@ -1,7 +1,7 @@
 import pytest
 
-from rolecall.dice.notation import DiceError
 from rolecall.dice.sources import GivenDice
+from rolecall.dice.tree import DiceError
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, EndTurn, Entrant, Finish
 from rolecall.fight.record import set_up

@@ -2,7 +2,8 @@
 
 import re
 
-from rolecall.dice.notation import bounds, parse
+from rolecall.dice.notation import parse
+from rolecall.dice.tree import bounds
 from rolecall.gamekit.ability_field import ABILITY
 from rolecall.gamekit.condition_field import CONDITION
 from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks

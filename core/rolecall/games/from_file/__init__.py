@@ -1,0 +1,1 @@
+"""The one general game that plays every game file."""

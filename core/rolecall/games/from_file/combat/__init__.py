@@ -1,0 +1,1 @@
+"""Fights by a game file's rules."""

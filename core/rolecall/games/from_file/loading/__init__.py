@@ -1,0 +1,1 @@
+"""Reads a game file into a rulebook, and says what is wrong with it, line by line."""

@@ -1,0 +1,1 @@
+"""A game file's rules, ready to be played."""

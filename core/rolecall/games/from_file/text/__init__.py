@@ -1,0 +1,1 @@
+"""Typed sheets of a game that is a file."""

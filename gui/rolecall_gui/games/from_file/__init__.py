@@ -1,0 +1,1 @@
+"""The window's parts for any game that is a file."""
