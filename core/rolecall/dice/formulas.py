@@ -174,7 +174,8 @@ class Formula:
             )
         if len(numbers) < len(arguments):
             what = "The number and size of dice" if function.startswith(_DICE) else "What a chart looks up"
-            raise DiceError(f"{what} can't itself be rolled.")
+            advice = "Roll it first, as a score or with a change such as “roll 3d6”, and name that here."
+            raise DiceError(f"{what} can't itself be rolled. {advice}")
         if function.startswith(_DICE):
             count, sides, some = numbers
             mode = function.removeprefix(_DICE)

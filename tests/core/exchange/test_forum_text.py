@@ -15,6 +15,8 @@ from rolecall.gamekit.abilities import PERIODS, TARGETS, Ability, AbilityEntry
 from rolecall.games.encounter_critical import content as critical
 from rolecall.games.encounter_critical import sheet as critical_sheet
 from rolecall.games.encounter_critical.figures import attacks
+from rolecall.games.from_file.content import GearEntry
+from rolecall.games.from_file.sheet import Carried
 from rolecall.games.roles.content import RoleEntry
 from rolecall.games.roles.sheet import BonusTool, Role
 from rolecall.games.west_sector import content as west
@@ -152,6 +154,16 @@ def played_encounter_critical(draw, sheet):
     )
 
 
+def played_from_a_file(draw, sheet):
+    own = GearEntry(name=draw(NAME), listed_in="Gear", damage=draw(st.sampled_from(["", "d6+d6"])), slots=2)
+    worn = (replace(each, wear=min(1, each.entry.quality), note=draw(NAME)) for each in sheet.gear[:2])
+    return replace(
+        sheet.with_lost("HP", 1) if "HP" in sheet.numbers else sheet,
+        gear=(*worn, *sheet.gear[2:], Carried(own, 1 + draw(SMALL), id="own")),
+        texts=sheet.texts | {"Looks": draw(NAME)},
+    )
+
+
 PLAYED = {
     "roles": played_roles,
     "west-sector": played_west_sector,
@@ -166,7 +178,9 @@ def characters(draw):
         game = GAMES[game_id]
         sheet = game.generate(RULES[game_id], RandomDice(draw(st.integers(0, 9999))))
         sheet = replace(sheet, abilities=tuple(draw(st.lists(ABILITY, max_size=1))))
-        found[game_id] = game.tidy(PLAYED[game_id](draw, sheet) if draw(st.booleans()) else sheet)
+        found[game_id] = game.tidy(
+            PLAYED.get(game_id, played_from_a_file)(draw, sheet) if draw(st.booleans()) else sheet
+        )
     return Character(
         campaign_id="",
         name=draw(NAME),

@@ -161,7 +161,11 @@ def test_every_pack_entry_on_a_sheet_is_checked_even_after_a_sound_one_of_its_na
     checked = []
     monkeypatch.setattr(sheet_checks, "entry_problems", lambda *asked: checked.append(asked[2]) or [])
     sheet, checker = game.generate(Rules(game.shipped), RandomDice(1)), sheet_checks.SheetChecker()
-    reworded = msgspec.json.encode(sheet).replace(b'"text":"', b'"text":"New. ')
+    reworded = (
+        msgspec.json.encode(sheet)
+        .replace(b'"text":"', b'"text":"New. ')
+        .replace(b'"listed_in":"', b'"text":"New.","listed_in":"')
+    )
     for each in (sheet, other := msgspec.json.decode(reworded, type=game.sheet_type)):
         checker.check(game, each)
         assert [entry for entry in entries_in(each) if entry not in checked] == []

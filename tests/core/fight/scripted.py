@@ -28,8 +28,8 @@ def key_of(step, name):
 class ScriptedFight:
     """`table["Ann"]` is that combatant as they now stand. Every face given must be rolled."""
 
-    def __init__(self, game_id, scene, *entrants, options=None, faces=(), begin=True):
-        game = GAMES[game_id]
+    def __init__(self, game, scene, *entrants, options=None, faces=(), begin=True):
+        game = GAMES[game] if isinstance(game, str) else game
         rules = Rules(game.shipped, options or {})
         self.combat, self.tactics = game.combat(rules), partial(game.tactics, rules)
         setup = scripted(lambda dice: set_up(self.combat, scene, entrants, dice), faces)

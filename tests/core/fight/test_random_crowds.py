@@ -19,9 +19,9 @@ from rolecall.gamekit.abilities import TARGETS, AbilityEntry
 from rolecall.gamekit.actions import Afflict, Heal, Hurt, UseAbility
 from rolecall.packs.rules import Rules
 from tests.core.fight.scripted import ScriptedFight
-from tests.games import GAMES
+from tests.games import FIGHTING
 
-pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+pytestmark = pytest.mark.parametrize("game", FIGHTING.values(), ids=FIGHTING)
 SEEDS = st.integers(0, 10**6)
 
 

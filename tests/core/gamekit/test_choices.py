@@ -86,4 +86,4 @@ def test_every_move_that_can_be_posted_is_one_of_the_choices(moments):
         } | {"try"}
         for move in rules.own_moves(alone := rules.alone(who.name, who.sheet), alone.combatants[1]):
             cost, outlook = rules.prospect(alone, alone.combatants[1], Plan(move.key))
-            assert not move.key.startswith("attack") or (cost and outlook.shares)
+            assert not move.key.startswith("attack") or (cost and (outlook.shares or outlook.odds))

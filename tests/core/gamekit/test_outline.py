@@ -15,7 +15,7 @@ from rolecall.library import samples
 from rolecall.library.transfer import exporting
 from rolecall.packs.rules import Rules
 from rolecall.structs import at_path, replace
-from tests.games import GAMES
+from tests.games import BUILT_IN, GAMES
 
 IDS = {"id", "edited", "character_id", "owner_id"}  # which nobody sees
 
@@ -65,13 +65,13 @@ def sheets_of(library, game):
     return found + [sheet for _, sheet in game.bestiary(rules)]
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", BUILT_IN.values(), ids=BUILT_IN)
 def test_every_field_belongs_to_a_part(game):
     named = {path.partition(".")[0] for part in game.outline.parts for path in (part.field, *part.also)}
     assert named - {""} == set(game.sheet_type.__struct_fields__)
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", BUILT_IN.values(), ids=BUILT_IN)
 def test_a_change_to_any_stored_field_is_in_the_outline_and_in_what_changed(library, game):
     def held(sheet):
         paths = (path for part in game.outline.parts for path in (part.field, *part.also) if path)

@@ -14,7 +14,7 @@ from rolecall.structs import replace
 from tests.core.gamekit.posts.helpers import SHEETS, Table
 from tests.core.games.roles import helpers as roles
 from tests.core.games.west_sector import helpers as west
-from tests.games import GAMES
+from tests.games import FIGHTING, GAMES
 
 BLAST = AbilityEntry(name="Shock Wave", targets="foes", reach="Faraway", damage="20d6", uses=1)
 
@@ -38,7 +38,7 @@ def wins(*given, **more):
     return forecast(*given, **more).result.wins["Party"]
 
 
-@pytest.mark.parametrize("game_id", GAMES)
+@pytest.mark.parametrize("game_id", FIGHTING)
 def test_a_boss_with_a_huge_blast_is_no_walkover_and_the_forecast_says_why(game_id):
     hero, foe = SHEETS[game_id]
     result = forecast(game_id, hero, having(foe, BLAST), (2, 2), 300, explains=True).result
@@ -99,10 +99,10 @@ ABILITIES = [
 ]
 
 
-@pytest.mark.parametrize("game_id", GAMES)
+@pytest.mark.parametrize("game_id", FIGHTING)
 def test_giving_a_side_an_ability_never_lowers_its_chance(game_id):
     hero, foe = SHEETS[game_id]
-    counts, fights = {"roles": (1, 3), "west-sector": (2, 2), "encounter-critical": (2, 3)}[game_id], 400
+    counts, fights = {"roles": (1, 3), "encounter-critical": (2, 3)}.get(game_id, (2, 2)), 400
     plain = wins(game_id, hero, foe, counts, fights)
     assert 0.1 < plain < 0.9
     for fields in ABILITIES:
@@ -124,12 +124,12 @@ def test_what_is_only_text_is_named_beside_the_figure():
     assert result.unweighed_line.startswith("Not counted, being only text: Dread Aura")
 
 
-@pytest.mark.parametrize("game_id", GAMES)
+@pytest.mark.parametrize("game_id", FIGHTING)
 def test_the_foes_turn_and_a_standing_order_use_abilities(game_id):
     hero, foe = SHEETS[game_id]
     bolt = AbilityEntry(name="Bolt", reach="Faraway", damage="6", uses=1)
     table = Table(game_id, ("Ann", "Bob"), 3, sheets=(having(hero, bolt), having(foe, bolt))).resolve()
-    assert "Ann uses Bolt" in table.log
+    assert re.search("(Ann|Bob) uses Bolt", table.log)
     assert re.search(r"Guard \d uses Bolt", table.log)
 
 

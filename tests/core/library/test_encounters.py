@@ -17,7 +17,7 @@ from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.roles.helpers import foe, hero, role, scene, sheet
 from tests.core.library.helpers import HOME, person
-from tests.games import GAMES
+from tests.games import FIGHTING
 
 AMBUSH = encounters.prepare("Ambush", "roles", scene(), (hero("Ann"), hero("Bo"), foe("Orc", count=2)))
 
@@ -48,7 +48,7 @@ def test_a_deleted_character_is_left_out_until_they_are_restored(library):
     assert not encounters.get_ready(library, campaign, encounter).absent
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+@pytest.mark.parametrize("game", FIGHTING.values(), ids=list(FIGHTING))
 def test_every_games_foes_and_scene_come_back_as_they_were_saved(library, game):
     rules = Rules(game.shipped)
     setting = game.tactics(rules).plain_scene()

@@ -9,9 +9,9 @@ from rolecall.games.encounter_critical.sheet import Gear, Sheet
 from rolecall.library import characters, samples
 from rolecall.library.party import party_actions, party_gear, party_members, party_money
 from tests.core.library.helpers import committed
-from tests.games import GAMES
+from tests.games import BUILT_IN, GAMES
 
-ROLES, WEST, CRITICAL = GAMES.values()
+ROLES, WEST, CRITICAL = BUILT_IN.values()
 
 
 @pytest.fixture

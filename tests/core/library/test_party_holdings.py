@@ -20,9 +20,9 @@ from rolecall.packs.layers import Pack, after_edit, layered
 from rolecall.structs import replace
 from tests.core.library.helpers import committed
 from tests.core.library.swapping import TABLE, campaign_file, hero, planned, take
-from tests.games import GAMES
+from tests.games import BUILT_IN, GAMES
 
-ROLES, WEST, CRITICAL = GAMES.values()
+ROLES, WEST, CRITICAL = BUILT_IN.values()
 TRIO = ["Ann", "Bo", "Cy"]
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 
@@ -128,7 +128,7 @@ def test_a_purse_that_cannot_pay_everyone_pays_nobody(library):
 
 
 def test_credits_reach_every_game_that_uses_them_and_no_other(library):
-    trio = [replace(hero(key), id=name, name=name) for key, name in zip(GAMES, TRIO, strict=True)]
+    trio = [replace(hero(key), id=name, name=name) for key, name in zip(BUILT_IN, TRIO, strict=True)]
     characters.add(library, TABLE, trio)
     line = party_money.pay_each(library, TABLE.id, TRIO, WEST, 5)
     assert line == "Ann and Bo got 5 Credits each. Cy: they have no sheet for a game that uses Credits."

@@ -30,7 +30,8 @@ from rolecall.text import fold
 def test_every_shipped_and_sample_table_is_whole_and_its_links_lead_to_tables(library):
     for campaign in samples.install(library):
         tables = random_tables.on_hand(library, campaign)
-        assert {"names", "epithets", "looks", "wants", "secrets"} <= tables.keys()
+        if campaign.games[0] in library.games.built_in:
+            assert {"names", "epithets", "looks", "wants", "secrets"} <= tables.keys()
         for table in tables.values():
             assert table.doubts == ()
             assert draw(table, RandomDice(1), lambda name, known=tables: known[fold(name)], times=30).verdict

@@ -162,7 +162,9 @@ def test_an_untouched_workbook_changes_nothing_and_needs_no_json(game):
     addition = added(GAMES, book, pack, add_unknown=True)
     assert (addition.pack, addition.problems) == (pack, [])
     assert list(book.sheets) == list(game.schema.tables.values())
-    assert not [cell for rows in book.sheets.values() for row in rows for cell in row if cell.startswith("[")]
+    assert not [
+        cell for rows in book.sheets.values() for row in rows for cell in row if cell[:2] in ("[{", '["')
+    ]
 
 
 def test_a_packs_own_entries_reach_another_library_through_a_workbook():

@@ -90,7 +90,7 @@ def _drafts(parsers: SheetParsers, text: str) -> tuple[list[Draft], list[str], s
     is_table = parsers.name.lower().endswith((".csv", ".tsv", ".xlsx"))
     is_own = markup_reader.is_own_sheet(text)
     if not is_own and "Kind" not in text[:200]:
-        text = markup_reader.tidied(text)
+        text = markup_reader.without_site_settings(markup_reader.tidied(text))
     if is_own or re.search(r"(?im)^\W{0,4}(?:game|system)\W{0,3}:", text):
         parsers.active = list(parsers.by_game)  # a game that the text states is no guess
     first_rows = tabular.numbered_rows(text[:_SAMPLE])

@@ -18,6 +18,7 @@ from rolecall.model import KINDS, STATES, Counter
 from rolecall.packs.rules import AnyRules
 from rolecall.text import fold, one_line
 
+_WORD = re.compile(r"[^\W\d_]+")
 _OPENING = 20_000  # characters that are enough to tell which game a text may be for
 MAX_FACTS = 2_000
 MAX_FIELD_LENGTH = 200_000  # characters
@@ -136,7 +137,9 @@ def _names_game(text: str, game_id: str, title: str) -> bool:
     names = [re.escape(each) for each in (title, game_id, html.escape(title)) if each.lower() in text.lower()]
     return bool(
         names
-        and re.search(rf"""(?im)(?:^|[:#>,\t"\]*] ?)(?:{"|".join(names)})\\? ?(?:$|[:<,\t"\[*=])""", text)
+        and re.search(
+            rf"""(?im)(?:^|(?:[:#>,\t"\]*]|--) ?)(?:{"|".join(names)})\\? ?(?:$|[:<,\t"\[*=]|--)""", text
+        )
     )
 
 
@@ -165,10 +168,10 @@ class SheetParsers:
             key: parser(rules(key).content) for key in games.built_in if (parser := games[key].parser)
         }
         guessed = list(played if set(played) - set(games.built_in) else self.by_game)
-        opening = set(re.findall(r"\w+", fold(text[:_OPENING])))
+        opening = set(_WORD.findall(fold(text[:_OPENING])))
         for key in (key for key in games if key not in games.built_in):
             labels = [] if game_id or key in guessed else games[key].telling_labels
-            if {word for each in labels for word in re.findall(r"\w+", fold(each))} <= opening:
+            if {word for each in labels for word in _WORD.findall(fold(each))} <= opening:
                 guessed += [key] if any(not self._is_figure_label(each) for each in labels) else []
             if (key in (*chosen, *guessed) or _names_game(text, key, games.titles[key])) and (
                 parser := games[key].parser

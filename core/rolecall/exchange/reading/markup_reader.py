@@ -23,6 +23,10 @@ _OWN_KIND = re.compile(
     r"(?m)^(?:\*\*|\[b\]|<b>)?Kind:(?:\*\*|\[/b\]|</b>)? (?:Player character|NPC|Foe template)"
 )
 _FROM_A_PDF = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_FRONT_MATTER = re.compile(r"(?m)^--- *\n(?:(?:\w+:| +\S|- ).*\n| *\n){1,40}+--- *$")
+_SITE_SETTING = re.compile(
+    r"(?m)^(?:---|(?:layout|title|permalink|\w*parent|(?:redirect|nav|search|has)_\w+):.*(?:\n[ -] .*)*)"
+)
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]|\xad(?!$)")
 _BB_HEADING = re.compile(r"(?i)(?:\[(?:center|colou?r|font)[^\]]{0,40}\])*+\[(b|u|size|h\d)[=\]]")
 _BULLET = re.compile(
@@ -80,6 +84,23 @@ def plain_cell(cell: str) -> str:
     if not re.search(r"[*_`<\[&\\]", cell):
         return one_line(cell)
     return one_line(without_markup(cell))
+
+
+def without_site_settings(text: str) -> str:
+    """Blanks what a web site's front matter says about a page.
+
+    Its title stays as a heading, if there is none.
+    """
+
+    def blanked(found: re.Match[str]) -> str:
+        block = found[0]
+        if not re.search(r"(?m)^(?:layout|parent|permalink):", block):
+            return block
+        if not re.compile(r"\s*#").match(text, found.end()):
+            block = re.sub(r"""(?m)^title: *["']?(.+?)["']?$""", r"# \1", block)
+        return _SITE_SETTING.sub(lambda each: "\n" * each[0].count("\n"), block)
+
+    return _FRONT_MATTER.sub(blanked, text) if "---" in text else text
 
 
 def lines(source: Sequence[str]) -> list[SourceLine]:

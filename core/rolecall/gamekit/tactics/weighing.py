@@ -52,6 +52,9 @@ class AbilityTactics(Tactics[S, T, C]):
     def wounds(self, combatant: Combatant[S, T]) -> int:
         """Returns how much health they have lost."""
 
+    def gets_up_if_healed(self, fallen: Combatant[S, T]) -> bool:
+        return True
+
     @abstractmethod
     def sway(self, condition: ConditionEntry, bearer: Combatant[S, T]) -> Sway: ...
 
@@ -267,7 +270,7 @@ class AbilityTactics(Tactics[S, T, C]):
         if not self.combat.can_fight(target):
             up = (
                 race.reviving(healing.mean, usual.mean if usual else race.ours / race.friends)
-                if healing
+                if healing and self.gets_up_if_healed(target)
                 else 0.0
             )
             return float(chance * up * (1 - self.death_chance(target)))

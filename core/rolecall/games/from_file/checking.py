@@ -168,6 +168,9 @@ class ExampleCheck(Job):
                 test = book.ready_test(changer.sheet, tried, options)
                 total = context.roll("test", test.dice, 1)
                 verdict = test.verdict(total)
+                self._combat.after_test(
+                    context, 1, tried, options, test.passes(verdict), total - test.added.value
+                )
                 return {ROLL: total, "passes": int(test.passes(verdict)), name_key(verdict): 1}
             return {}
 

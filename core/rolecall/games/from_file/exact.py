@@ -49,8 +49,8 @@ class _ForkingContext(SimulationContext[Sheet, Status, Scene]):
 
 
 def _verdicts(name: str, test: Any) -> list[tuple[tuple[str, int], float]]:
-    """Only an attack's natural result is ever used, so any other test forks once for each verdict."""
-    if name != "attack":
+    """A test whose natural result is never used forks only once for each verdict."""
+    if name != "attack" and not test.needs_face:
         return [((verdict, 0), chance) for verdict, chance in test.chances.items() if chance]
     spread = totals.distribution(test.dice)
     return [((test.verdict(total), total - test.added.value), chance) for total, chance in spread.items()]

@@ -151,7 +151,7 @@ class FileGame(Game[Sheet, Content]):
         return Health(max(0, now), most, f"{now}/{most} {gauge.label}")
 
     def most_health(self, sheet: Sheet) -> Figure | None:
-        return gauge.figure(sheet) if (gauge := self.layout.health_of(sheet)) else None
+        return gauge.most_figure(sheet) if (gauge := self.layout.health_of(sheet)) else None
 
     def summary(self, sheet: Sheet) -> dict[str, Any]:
         return {

@@ -11,7 +11,7 @@ from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall.text import one_line
 from tests.core.gamekit.posts.helpers import PLAYERS, SHEETS, THREADS, Table
-from tests.games import GAMES
+from tests.games import FIGHTING, GAMES
 
 CRITICAL, WEST = "encounter-critical", "west-sector"
 READINGS = {
@@ -186,7 +186,7 @@ AWKWARD = [
 ]
 
 
-@pytest.mark.parametrize("game_id", GAMES)
+@pytest.mark.parametrize("game_id", FIGHTING)
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.integers(0, 999),
@@ -202,9 +202,8 @@ def test_a_post_written_from_a_sheet_reads_back_exactly(game_id, seed, format, w
     alone = rules.alone("Ann Vex", sheet)
     who = alone.combatants[1]
     move = data.draw(st.sampled_from(rules.moves(table.state, table.state.combatants[1])))
-    extras = data.draw(
-        st.lists(st.sampled_from([each.key for each in rules.extras(alone, who)]), max_size=2, unique=True)
-    )
+    offered = [each.key for each in rules.extras(alone, who)]
+    extras = data.draw(st.lists(st.sampled_from(offered), max_size=2, unique=True)) if offered else []
     plan = Plan(move.key, 0, tuple(extras))
     detail = "Over the rail" if detail_label(rules, alone, 1, plan) else ""
     plan = Plan(move.key, {"": 0, "foe": 6, "friend": 2}[move.aims], plan.extras, detail)

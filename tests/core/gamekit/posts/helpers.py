@@ -14,6 +14,7 @@ from rolecall.library.storage.transaction import encode
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.encounter_critical import helpers as critical
+from tests.core.games.from_file.helpers import typed
 from tests.core.games.roles import helpers as roles
 from tests.core.games.west_sector import helpers as west
 from tests.games import GAMES
@@ -28,6 +29,14 @@ SHEETS = {
     ),
     "west-sector": (west.hero(), west.monster()),
     "encounter-critical": (replace(critical.thug(30, BOW), kind="foe"), critical.thug(20)),
+    "cairn": (
+        typed("cairn", "HP 6, STR 12, DEX 12, WIL 10", "Gear: Sword"),
+        typed("cairn", "6 HP, 12 STR, 14 WIL, axe (d8)"),
+    ),
+    "knave": (
+        typed("knave", "HP 8, STR +2, CON +1", "Gear: Sword, Chain"),
+        typed("knave", "HD 2, AC 13, Morale 10, axe d8"),
+    ),
 }
 
 # Four posts, out of order, each from another kind of forum or roller.

@@ -23,7 +23,7 @@ from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.gamekit.posts.helpers import NAMES, SHEETS, THREADS, Steady, Table
 from tests.core.games.west_sector import helpers as west
-from tests.games import GAMES
+from tests.games import FIGHTING
 
 
 def posting(table, move, *rolls):
@@ -53,7 +53,7 @@ def test_a_posted_total_is_rolled_afresh_if_a_die_is_lost_first(dice):
     assert "Attack, as 4d6 became 3d6" in table.report()
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", FIGHTING.values(), ids=FIGHTING)
 @settings(max_examples=25)
 @given(seed=st.integers(0, 10**6), hindered=st.booleans())
 def test_the_same_faces_give_the_same_result_by_the_apps_dice_real_ones_and_posted_ones(game, seed, hindered):
@@ -116,7 +116,7 @@ def test_a_bare_total_is_set_aside_if_a_die_is_lost_before_the_round_is_resolved
     assert table.resolve().thrown(1, "attack") == [(2, 2, 2)]
 
 
-@pytest.mark.parametrize("game_id", SHEETS)
+@pytest.mark.parametrize("game_id", THREADS)
 def test_the_players_see_every_result_of_a_resolved_round(game_id):
     table = Table(game_id).paste(THREADS[game_id]).resolve()
     assert len(player_view(table.record, table.game.health, set(NAMES)).results) > 4

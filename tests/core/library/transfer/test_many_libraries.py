@@ -128,6 +128,8 @@ class Table:
                 return old.with_sheet(
                     "roles", sheet.with_role(role.name, replace(role, lost=self.chance.randint(0, 2)))
                 )
+            if self.game.id not in GAMES.built_in:
+                return old.with_sheet(self.game.id, sheet.with_lost("HP", self.chance.randint(1, 4)))
             gauge = "hp" if self.game.id == "west-sector" else "damage"
             return old.with_sheet(self.game.id, replace(sheet, **{gauge: self.chance.randint(1, 4)}))
 

@@ -55,7 +55,7 @@ class Blow:
     def note_test(self, test: ReadyTest | None, is_hit: bool, natural: int) -> None:
         """Gives the formulas that follow the names for how its test went."""
         values = self.scope.values
-        values["hit"], values["natural"] = int(is_hit), 0 if self.is_defended else natural
+        values["hit"], values["natural"] = int(is_hit), natural
         if test and test.needs_face:
             total = values["roll"] = natural + test.added.value
             values["margin"] = test.margin(total)
@@ -78,8 +78,11 @@ class Blow:
         test = self.test
         self.note_test(test, True, 0)
         if test and test.needs_face:
-            hits = (total for total in totals.distribution(test.dice) if test.passes(test.verdict(total)))
-            self.note_test(test, True, min(hits, key=test.margin, default=0) - test.added.value)
+            hits = (
+                e for e in totals.distribution(test.dice) if test.passes(test.verdict(e)) != self.is_defended
+            )
+            least = min(hits, key=lambda total: abs(test.margin(total)), default=0)
+            self.note_test(test, True, least - test.added.value)
         return str(self.damage)
 
     def odds(self) -> dict[int, float]:

@@ -18,6 +18,7 @@ from rolecall.games.from_file.rules.fields import NumberField
 from rolecall.games.from_file.rules.instructions import ROLL, Instruction, Requirement, SheetChange, TestCall
 from rolecall.games.from_file.rules.rolls import ReadyTest
 from rolecall.games.from_file.rules.rulebook import Rulebook
+from rolecall.games.from_file.rules.vocabulary import WEAPON
 from rolecall.games.from_file.sheet import OwedRow, Sheet
 from rolecall.packs.entries import find
 from rolecall.structs import replace
@@ -174,7 +175,7 @@ class Changer:
             case "gain any":
                 self.give(self._any(name), who=who)
             case "lose":
-                self._lose(who, name)
+                self._lose(who, self._weapon.name if name_key(name) == WEAPON else name)
             case "raise":
                 numbers = (each for each in self.book.layout.numbers["foe"] if fold(each) == fold(name))
                 self.raise_one(find(self.content.picks, name) or Thing(name=next(numbers, name)))

@@ -40,6 +40,7 @@ from rolecall.games.from_file.combat.state import (
 from rolecall.games.from_file.combat.wording import FileWording, state_chips
 from rolecall.games.from_file.content import Content, Thing
 from rolecall.games.from_file.rules.belongings import without_gear
+from rolecall.games.from_file.rules.instructions import ROLL
 from rolecall.games.from_file.rules.layout import Layout
 from rolecall.games.from_file.rules.rolls import MODIFIER, ReadyTest
 from rolecall.games.from_file.rules.rulebook import FightRules, GameAction, Rulebook
@@ -93,6 +94,22 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
         self.changer(context, who).run(action.do, action.label)
         sheet = context[who].sheet
         context.set_sheet(who, replace(sheet, abilities=restored(sheet.abilities, *action.restores)))
+
+    def after_test(
+        self, context: Context, who: int, name: str, chosen: OptionValues, has_passed: bool, natural: int
+    ) -> None:
+        """Makes the changes that the file puts after a test."""
+        if (rule := self.book.find_test(name)[0]).after:
+            test = self.book.ready_test(context[who].sheet, name, chosen)
+            total = natural + test.added.value
+            values = {each.offer.key: each.value(chosen) for each in rule.options}
+            values |= {
+                "passes": int(has_passed),
+                "natural": natural,
+                ROLL: total,
+                "margin": test.margin(total),
+            }
+            Changer(self.book, self.content, context, who, values=values).run(rule.after, test.title)
 
     def blow(self, sheet: Sheet, target: Sheet, weapon: Thing, chosen: OptionValues) -> Blow:
         assert self.fight
@@ -157,7 +174,7 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
             test = self.book.ready_test(before, action.test, action.options)
             context.report(reports.Acted(who, f"rolls: {test.title}"))
             context.narrate(who, action.narration)
-            roll_test(context, who, test)
+            self.after_test(context, who, action.test, action.options, *roll_test(context, who, test))
         else:
             context.report(
                 reports.Acted(who, "tries to flee" if isinstance(action, Flee) else f"acts: {action.label}")
@@ -192,7 +209,8 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
         blow = Blow(self.book, fight, context[who].sheet, context[target].sheet, weapon, chosen)
         is_hit, natural = True, 0
         if (test := blow.test) and blow.is_defended:
-            is_hit = not roll_test(context, target, test, "defence", who)[0]
+            is_missed, natural = roll_test(context, target, test, "defence", who)
+            is_hit = not is_missed
         elif test:
             is_hit, natural = roll_test(context, who, test, "attack", target)
         blow.note_test(test, is_hit, natural)
@@ -296,11 +314,16 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
         self.harming.follow_up(context, who, before)
 
     def ability_hits(self, context: Context, action: UseAbility, targets: list[int]) -> dict[int, int]:
+        def passes(who: int, modifier: int) -> bool:
+            before, name = context[who].sheet, action.ability.test
+            has_passed, natural = roll_test(context, who, self._ready(context[who], name, modifier))
+            self.after_test(context, who, name, {MODIFIER: modifier}, has_passed, natural)
+            self.harming.follow_up(context, who, before)
+            return has_passed
+
         if self.book.find_test(action.ability.test)[0].resists and action.ability.is_hostile:
-            saves = {who: self._ready(context[who], action.ability.test, -action.modifier) for who in targets}
-            return {who: 1 for who, test in saves.items() if not roll_test(context, who, test)[0]}
-        own = self._ready(context[action.who], action.ability.test, action.modifier)
-        return dict.fromkeys(targets if roll_test(context, action.who, own)[0] else (), 1)
+            return {who: 1 for who in targets if not passes(who, -action.modifier)}
+        return dict.fromkeys(targets if passes(action.who, action.modifier) else (), 1)
 
     def ability_chance(self, state: State, action: UseAbility, target: int) -> float:
         name = action.ability.test

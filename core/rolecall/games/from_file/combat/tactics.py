@@ -62,6 +62,9 @@ class FileTactics(AbilityTactics[Sheet, Status, Scene]):
     def wounds(self, combatant: Fighter) -> int:
         return combatant.sheet.lost.get(self._layout.health, 0)
 
+    def gets_up_if_healed(self, fallen: Fighter) -> bool:
+        return self._layout.felled_by(fallen.sheet.with_lost(self._layout.health, 0)) is None
+
     def sway(self, condition: ConditionEntry, bearer: Fighter) -> Sway:
         """A modifier moves a chance to hit of about a half, on a d20.
 

@@ -41,6 +41,7 @@ from rolecall.structs import differences, replace
 from rolecall.text import one_line
 
 _RANGE = re.compile(r"(-?[0-9]{1,4})(?:-([0-9]{1,4}))?")
+_QUOTED = re.compile(r'"[^"\n]*"(?! *=)')
 _OF_GEAR = ("slots", "quality", "worn", "price", "used_up")
 
 
@@ -70,6 +71,19 @@ def read_content(file: GameSpec, layout: Layout, problems: Problems) -> Content:
             for name, rows in file.random_tables.items()
         ),
     )
+
+
+def note_misspelt_traits(file: GameSpec, layout: Layout, text: str, problems: Problems) -> None:
+    """Notes each trait or figure of an entry that no formula names, and that is nearly one which some do."""
+    quoted = f" {name_key(' '.join(re.findall(_QUOTED, text)))} "
+    named = [*(key for key in layout.traits if f" {key} " in quoted), *map(name_key, layout.numbers["foe"])]
+    meant = {key: get_close_matches(key, named, 1, 0.82) for key in layout.traits if key not in named}
+    for label, entries in file.entries.items():
+        for name, entry in entries.items():
+            for key in entry.others if isinstance(entry, EntrySpec) else ():
+                for near in meant.get(name_key(key), ()):
+                    message = f"No rule uses {shortened(key)}. Did you mean {layout.traits.get(near, near)}?"
+                    problems.add(("entries", label, name), message, key)
 
 
 def read_charts(file: GameSpec, problems: Problems) -> dict[str, Chart]:
@@ -145,6 +159,9 @@ def _table(name: str, spec: TableSpec, problems: Problems) -> RuleTable:
             problems.add(
                 ("tables", name, key), f"{shortened(key)} should be a total, or a range such as 4-14.{hint}"
             )
+    if re.search(r"[^\W\d_]{2}", re.sub(r"(?i)max|min|if|floor|count|k[hl]|d[hl]", "", spec.roll)):
+        advice = f"For a formula, write “look up {shortened(spec.roll).strip('“”')} on {name}” as the change."
+        problems.add(("tables", name, "roll"), f"A table's roll is plain dice. {advice}")
     dice = spec.roll or f"d{max([1, *(each.high for each in rows)])}"
     return RuleTable(
         name=name, text=spec.text, stand_in=spec.stand_in, dice=dice, into=spec.into, rows=tuple(rows)

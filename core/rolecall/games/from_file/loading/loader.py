@@ -1,14 +1,14 @@
 """Reads a game file's rolls, creation, fights and advancement, and so the whole of it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 
 from rolecall.dice.formulas import name_key
 from rolecall.dice.tree import written
 from rolecall.errors import RuleError
 from rolecall.gamekit.choices.choice import ChoiceOption
-from rolecall.games.from_file.loading.lists import read_charts, read_content
+from rolecall.games.from_file.loading.lists import note_misspelt_traits, read_charts, read_content
 from rolecall.games.from_file.loading.problems import Problems
 from rolecall.games.from_file.loading.shapes import read_spec
 from rolecall.games.from_file.loading.sheet_parts import MAX_FIELDS, SheetReader, plain_roll
@@ -37,6 +37,7 @@ from rolecall.games.from_file.rules.instructions import (
 )
 from rolecall.games.from_file.rules.rolls import SCORE, RollOption, TestRule
 from rolecall.games.from_file.rules.rulebook import (
+    OF_A_TEST,
     OF_ATTACK,
     OF_DAMAGE,
     OF_ITS_TEST,
@@ -64,7 +65,17 @@ def read_rulebook(text: str) -> Rulebook:
     problems = Problems(text)
     book = _RulesReader(read_spec(text, problems), problems).book
     problems.raise_any()
+    note_misspelt_traits(book.file, book.layout, text, problems)
+    problems.raise_any()
     return book
+
+
+def _formulas_in(instructions: Iterable[Instruction]) -> list[Calculation | TestCall | None]:
+    return [part for each in instructions for part in (*each.only_if, *(one.amount for one in each.changes))]
+
+
+def _names_in(formulas: Iterable[Calculation | TestCall | None]) -> set[str]:
+    return {key for each in formulas if isinstance(each, Calculation) for key in each.formula.names}
 
 
 class _RulesReader:
@@ -91,6 +102,8 @@ class _RulesReader:
         self._zero = self._vocabulary.on_sheet(0)
         book.options = {name_key(label): self._option(label, each) for label, each in file.options.items()}
         book.tests = [self._test(label, each, "tests", label) for label, each in file.tests.items()]
+        for test in book.tests:  # now that an "if" in it can find any test
+            self._add_after(test, file.tests[test.label].after)
         book.rests = {label: self._action("rests", label, each) for label, each in file.rests.items()}
         book.actions = {label: self._action("actions", label, each) for label, each in file.actions.items()}
         book.creation = self._creation()
@@ -140,7 +153,7 @@ class _RulesReader:
         return option
 
     def _options_in(self, *formulas: Calculation | TestCall | None) -> list[RollOption]:
-        named = {key for each in formulas if isinstance(each, Calculation) for key in each.formula.names}
+        named = _names_in(formulas)
         return [each for key, each in self.book.options.items() if key in named]
 
     def _test(self, label: str, spec: TestSpec | AttackSpec, *place: str) -> TestRule:
@@ -186,6 +199,11 @@ class _RulesReader:
             test.scores = [] if test.ranked else list(filter(None, named))
         return test
 
+    def _add_after(self, test: TestRule, lines: ChangeLines) -> None:
+        test.after = self._instructions(lines, (*self.book.options, *OF_A_TEST), "tests", test.label, "after")
+        test.options = self._options_in(test.roll, test.goal, *_formulas_in(test.after))
+        test.needs_face = not _names_in(_formulas_in(test.after)).isdisjoint(("natural", "roll", "margin"))
+
     def _number(self, kinds: str, typed: str, *place: str | int) -> str:
         return typed and self._sheet.number_called(kinds, typed, *place)
 
@@ -230,6 +248,8 @@ class _RulesReader:
 
     def _dice_for(self, label: str, *place: str | int) -> str:
         start = self._layout.numbers["character"][label].start
+        if start is None and self._problems.found:  # one of those is most likely its start
+            return "0"
         with self._problems.at(*place):
             if start is None or start.formula.names:
                 raise RuleError(
@@ -338,17 +358,17 @@ class _RulesReader:
         with self._problems.at(*place, "unarmed"):
             if spec.unarmed != "":
                 rules.unarmed = replace(UNARMED, damage=written(plain_roll(spec.unarmed)))
+        later = [rules.damage, rules.piercing, *_formulas_in(rules.after)]
+        uses_total = not _names_in(later).isdisjoint(("roll", "margin"))
         with self._problems.at(*place, "defence"):
             if spec.defence:
                 test, subject = self.book.find_test(spec.defence)
                 rules.defence = test.title_for(subject)
-        later = [rules.damage, rules.piercing, *(part for each in rules.after for part in each.only_if)]
-        later += [change.amount for each in rules.after for change in each.changes]
+                test.needs_face = test.needs_face or uses_total or "natural" in _names_in(later)
         tested = (rules.test.roll, rules.test.goal) if rules.test else ()
         rules.options = self._options_in(*tested, *later, *(when for when, _ in rules.forbidden))
         if rules.test:
-            named = {key for each in later if isinstance(each, Calculation) for key in each.formula.names}
-            rules.test.needs_face = not named.isdisjoint(("roll", "margin"))
+            rules.test.needs_face = uses_total
         return rules
 
     def _morale(self, spec: MoraleSpec, *place: str) -> MoraleRules:

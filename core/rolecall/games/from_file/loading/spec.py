@@ -130,6 +130,7 @@ class _Goal(_Part, frozen=True, kw_only=True):
     passes_from: str = ""
     always_passes: list[Whole] = []
     always_fails: list[Whole] = []
+    after: ChangeLines = []
 
 
 class TestSpec(_Goal, frozen=True, kw_only=True):
@@ -196,7 +197,6 @@ class AttackSpec(_Goal, frozen=True, kw_only=True):
     blast: str = ""
     only_highest: bool = False
     forbidden: list[ForbiddenSpec] = []
-    after: ChangeLines = []
 
 
 class MoraleSpec(_Part, frozen=True, kw_only=True):

@@ -148,6 +148,8 @@ def missing_names(instruction: Instruction, layout: Layout, content: Content) ->
         match change.verb:
             case "table":
                 what, known = "table", [each.name for each in content.tables]
+            case "lose" if name_key(change.name) == WEAPON:
+                continue
             case "gain" | "lose":
                 what, known = "entry or condition", [each.name for each in (*things, *content.conditions)]
             case "raise":

@@ -15,6 +15,7 @@ from rolecall.gamekit.choices.choice import ChoiceOption, ChoiceValue
 from rolecall.gamekit.conditions import modified
 from rolecall.games.from_file.rules.calculations import Calculation, Scope
 from rolecall.games.from_file.rules.fields import ListField
+from rolecall.games.from_file.rules.instructions import Instruction
 from rolecall.structs import replace
 
 PASS, FAIL = "pass", "fail"
@@ -132,6 +133,7 @@ class TestRule:
     resists: bool = False
     needs_face: bool = False
     options: Sequence[RollOption] = ()
+    after: Sequence[Instruction] = ()
     _kept: dict[Hashable, ReadyTest] = field(default_factory=dict)
 
     def title_for(self, subject: str) -> str:

@@ -21,6 +21,7 @@ from rolecall.games.from_file.sheet import Sheet
 # The further names that each kind of formula may use.
 OF_ATTACK = (TARGET, WEAPON)
 OF_ITS_TEST = ("natural", "roll", "margin", "hit")
+OF_A_TEST = ("natural", "roll", "margin", "passes")
 OF_DAMAGE = ("damage", "excess", "before")
 OF_MORALE = ("group", "down", "leader down")
 Instructions = tuple[Instruction, ...]

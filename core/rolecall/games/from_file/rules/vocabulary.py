@@ -122,8 +122,12 @@ class Vocabulary:
         first = name_key(typed).partition(" ")[0]
         if name_key(typed).endswith((PASSES, FAILS)):
             return RuleError(f"{shortened(typed)} rolls a test, which only the “if” of a change can do.")
-        if (first in (TARGET, WEAPON) and first not in words) or name_key(typed) in self.options:
-            return RuleError(f"{shortened(typed)} belongs to a roll or an attack, and has no value here.")
+        if first in (TARGET, WEAPON) and first not in words:
+            return RuleError(
+                f"Only the formulas of [fight.attack] have a {first}, so {shortened(typed)} is unknown."
+            )
+        if name_key(typed) in self.options:
+            return RuleError(f"{shortened(typed)} is an option, which only a test or an attack can name.")
         labels = [each.label for each in self.names.values()]
         known = [*labels, *(self.options.get(each, each) for each in words)]
         known += [f"{TARGET} {each}" for each in labels if first == TARGET]

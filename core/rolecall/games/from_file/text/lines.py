@@ -132,21 +132,24 @@ class LineReader:
 
     def weapons(self, text: str) -> list[ParsedFact]:
         """Reads a list of attacks under a label. One with no damage is the pack's gear of that name."""
-        facts = []
+        facts, plain = [], list[str]()  # those are read together, since "blast" may follow an attack
         for typed in split(text):
             said = phrase(typed)
             if OWN_ENTRY in said.details:
-                facts += self.thing(self._layout.lists[ATTACKS], typed)
+                line, *doubts = self.thing(self._layout.lists[ATTACKS], typed)
+                facts += [*self.attacks(", ".join(plain)), replace(line, key="attack"), *doubts]
+                plain.clear()
             elif (known := self._gear.get(said.name)) and known.damage and not re.search(r"\d", typed):
                 facts.append(ParsedFact("gear", Carried(known), many=True))
             else:
-                facts.append(ParsedFact("", typed))
-        others = ", ".join(each.value for each in facts if not each.key)
-        return [each for each in facts if each.key] + self.attacks(others)
+                plain.append(typed)
+        return facts + self.attacks(", ".join(plain))
 
     def attacks(self, text: str, ticks: Mapping[str, NumberField] | None = None) -> list[ParsedFact]:
         """Reads `hook (d8) or spit (d6, blast)`. What is no attack becomes a note."""
         facts: list[ParsedFact] = []
+        for word in ticks or ():  # as in "dust (d6) detachment", with no comma
+            text = re.sub(rf"(?i)(?<=[\w)]) (?={re.escape(word)}\.?$)", ", ", text)
         for typed in _alternatives(text):
             if tick := (ticks or {}).get(name_key(typed)):
                 facts.append(ParsedFact(f"number {tick.label}", 1))
@@ -173,7 +176,8 @@ class LineReader:
             _ANY_DICE.sub(lambda found: "_" * len(found[0]), typed),
         )
         said = parse_attack(one_line(typed[: bonus.start()] + typed[bonus.end() :]) if bonus else typed)
-        if not said.damage or not said.name:
+        is_a_figure = re.fullmatch(r"\D+ [0-9]+|[0-9]+ \D+", typed)  # perhaps under a misspelt label
+        if is_a_figure or not (said.damage and said.name):
             return []
         known, field = self._gear.get(said.name), self._layout.lists[ATTACKS]
         entry = PickEntry(
@@ -232,7 +236,8 @@ def _alternatives(text: str) -> Iterator[str]:
     for item in split(text):
         hidden, start = masked(item, brackets=True), 0
         for joint in re.finditer(
-            r"(?i)(?<=[\d)]) (?:or|and|plus|&|/|\+) (?=[^\W\d_]{2}|\d [^\W\d_])| or (?=[^()]+\()", hidden
+            r"(?i)(?:(?<=[\d)]) |(?<=\)))(?:or|and|plus|&|/|\+) (?=[^\W\d_]{2}|\d [^\W\d_])| or (?=[^()]+\()",
+            hidden,
         ):
             if re.search(r"\d|\)", item[start : joint.start()]):
                 yield item[start : joint.start()]

@@ -90,14 +90,11 @@ class FileParser(SheetParser[Sheet, Content]):
     def _read_labelled(self, word: str, text: str) -> list[ParsedFact]:
         if found := self._read_run(f"{word}: {text}", is_labelled=True):
             return found
-        field = self._numbers[word][0]
-        if field.kind in ("tally", "figure") and not re.match(r"\W?\d", text):  # as in "Armor: chain"
-            return (
-                self._read_list(gear, text)
-                if (gear := self.book.layout.gear_list) and field.kind == "figure"
-                else []
-            )
-        raise RolecallError(f"{field.label} must be a whole number, not {shortened(text)}.")
+        field, gear = self._numbers[word][0], self.book.layout.gear_list
+        if re.match(r"\W?d?\d", text):
+            raise RolecallError(f"{field.label} must be a whole number, not {shortened(text)}.")
+        is_gear = gear and any(find(self.content.gear, typed_name(each)) for each in split(text))
+        return self._read_list(gear, text) if gear and is_gear else []  # as in "Armor: chain"
 
     def read_line(self, text: str) -> list[ParsedFact]:
         if found := self._read_run(text):
@@ -124,10 +121,10 @@ class FileParser(SheetParser[Sheet, Content]):
             if not pairs:
                 return []
             others += filter(None, [piece[at:].strip(" .")])
-        is_prose = pairs == 1 and others and not is_labelled and not is_only_an_attack(", ".join(others))
-        if not pairs or is_prose:
-            return []
-        return facts + self._read_others(others)
+        is_labelled = is_labelled or any(fold(each.partition(": ")[0]) in self.readers for each in others[:1])
+        is_armed = others and is_only_an_attack(re.sub(r", [^()]*\)", ")", ", ".join(others)))
+        is_prose = pairs == 1 and others and not (is_labelled or is_armed)
+        return facts + self._read_others(others) if pairs and not is_prose else []
 
     def _read_pair(self, pair: re.Match[str]) -> list[ParsedFact]:
         field, is_most = self._numbers[fold(pair["label"])]
@@ -222,10 +219,12 @@ class FileParser(SheetParser[Sheet, Content]):
             if pair := self._pair_at(text, start.start()):
                 field = self._numbers[fold(pair["label"])][0]
                 key = "hp" if field.label == self.book.layout.health else NUMBER + field.label
-                if key not in facts and (len(text.split()) <= 8 or field.label == self.book.layout.health):
+                is_a_price = field.kind == "tally" and _NUMBER_FIRST in facts  # in a foe's description
+                is_near = len(text.split()) <= 8 or field.label == self.book.layout.health
+                if key not in facts and is_near and not is_a_price:
                     return pair[0]
         is_short = len(text.split()) <= 5 and re.fullmatch(
-            r"[^\d]{1,30}:? [+−-]?\d+\.?|.*\b\d*d\d+\b.*", text
+            r"[^\d]{1,30}:? [+−-]?\d+\.?|.*\b\d*d\d+\b(?:.*[^.])?", text
         )
         return text if is_short else ""
 
@@ -290,6 +289,7 @@ class FileParser(SheetParser[Sheet, Content]):
         found: list[ParsedFact] = []
         for line in filter(None, map(one_line, text.splitlines())):
             label, _, value = line.partition(": ")
+            label = BUILT_AS if fold(label) == "kind" else label
             read = self.read(label, value) if value and self.knows_label(label) else self.read_line(line)
             if not read or any(each.key == DOUBT for each in read):
                 unsure = next(
@@ -305,6 +305,10 @@ class FileParser(SheetParser[Sheet, Content]):
 
     def is_foe(self, sheet: Sheet) -> bool:
         return sheet.kind == "foe"
+
+    def may_be_foe(self, sheet: Sheet) -> bool:
+        """A character's weapons are usually gear."""
+        return bool(self.book.attacks(sheet)) and not (sheet.gear or sheet.choices or sheet.texts)
 
     def write(self, sheet: Sheet) -> list[TypedField]:
         return typed_fields(self.book, self.content, sheet)

@@ -43,7 +43,7 @@ class WestSectorChoices(ChoiceRules[Sheet, Status, Scene, WestSectorCombat]):
         return found
 
     def plain_foe(self, sheet: Sheet, strength: int) -> Sheet:
-        return on_sheet.plain_foe(strength or sheet.level)
+        return sheet if sheet.ship else on_sheet.plain_foe(strength or sheet.level)
 
     def can_be_played(self, sheet: Sheet) -> bool:
         return sheet.ship is None and sheet.max_hp > 0
