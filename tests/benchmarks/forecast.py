@@ -125,6 +125,13 @@ def simulation(abilities=(), target=1):
     print(f"    {ours / theirs:.2f} times d20's time (target: {target} or less)")
 
 
+def from_a_file():
+    runs = [[timed(four_against_six(each).finish) for each in ("knave", "west-sector")] for _ in range(RUNS)]
+    ours, west = (min(times) / FIGHTS for times in zip(*runs, strict=True))
+    print(f"Knave, four against six: {ours * 1e3:.2f} ms a fight, West Sector {west * 1e3:.2f} ms")
+    print(f"    {ours / west:.2f} times its time (target: 2 or less)")
+
+
 def responsiveness():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
@@ -139,7 +146,7 @@ def responsiveness():
     view.show_message("Ready")
     view.show()
     app.processEvents()
-    for game_id, game in SHIPPED.items():
+    for game_id, game in ((key, game) for key, game in SHIPPED.items() if game.has_fights):
         forecast, first = four_against_six(game_id, 1_000), None
         start, turns = perf_counter(), [process_time()]
         view.show_forecast(lambda made=forecast: made)
@@ -161,4 +168,5 @@ if __name__ == "__main__":
         duel()
         simulation()
         simulation(ABILITIES, 1.5)
+        from_a_file()
         responsiveness()

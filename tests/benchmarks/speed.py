@@ -93,10 +93,10 @@ def report(what, ours, baseline, target, unit="ms", faster=False):
 
 def populate(path, size):
     """One campaign, with the three games in equal parts, and a portrait of their own for every tenth."""
-    campaign, dice = Campaign(name="Crowd", games=tuple(SHIPPED)), RandomDice(1)
+    campaign, dice = Campaign(name="Crowd", games=tuple(SHIPPED.built_in)), RandomDice(1)
     with Library(path) as library, library.write("Fill") as write:
         campaigns.put(write, campaign)
-        for place, game in enumerate(SHIPPED.values()):
+        for place, game in enumerate(map(SHIPPED.get, SHIPPED.built_in)):
             crowd = list(
                 generate(
                     SHIPPED, campaign.id, {game.id: Rules(game.shipped)}, "npc", (size + place) // 3, dice
@@ -177,7 +177,7 @@ def search(window, size):
 def editing(window):
     """The time to select a character and to commit an edit, each the mean over the three games."""
     selects, edits = [], []
-    for game_id in SHIPPED:
+    for game_id in SHIPPED.built_in:
         places = [place for place, row in enumerate(window.roster.model.rows) if game_id in row.games][:16]
         rows, names = iter(places), iter(range(99))
         window.roster.table.selectRow(places[-1])

@@ -7,8 +7,9 @@ from tests.gui.interact import message, settle, write
 
 
 def test_every_game_has_its_widgets():
-    modules = [game_ui(game).builder.__module__.split(".")[2] for game in GAMES.values()]
-    assert modules == [game_id.replace("-", "_") for game_id in GAMES]
+    builders = [game_ui(game).builder for game in GAMES.values()]
+    modules = [getattr(each, "func", each).__module__.split(".")[2] for each in builders]
+    assert modules == [*(game_id.replace("-", "_") for game_id in GAMES.built_in), *["from_file"] * 3]
 
 
 def test_an_unexpected_error_is_a_sentence_and_the_log_gets_the_rest(app):
@@ -23,7 +24,7 @@ def test_the_dark_scheme_repaints_an_open_window(app, window, qapp):
     theme.apply(qapp, theme.DARK)
     try:
         settle()
-        assert window.grab().toImage().pixelColor(20, 400).name() == theme.DARK.window
+        assert window.grab().toImage().pixelColor(20, window.height() - 90).name() == theme.DARK.window
         assert window.tray.history.toPlainText() == history
     finally:
         theme.apply(qapp, theme.LIGHT)

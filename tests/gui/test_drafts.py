@@ -464,4 +464,4 @@ def test_only_the_listed_dialogs_keep_no_draft():
     dialogs = [each for each in found if issubclass(each, Dialog)]
     assert {each.__name__ for each in dialogs if not each.keeps_draft} == SAVE_AS_THEY_GO | HOLD_NOTHING_TYPED
     lasting = {each.__name__ for each in dialogs if each.draft_outlasts_restart}
-    assert lasting == {"Composer", "SetupDialog", "Wizard"}
+    assert lasting == {"Composer", "GameEditor", "SetupDialog", "Wizard"}

@@ -35,7 +35,7 @@ from rolecall.library.library import Library
 from rolecall.library.safety import integrity
 from rolecall_gui.widgets.notes import commit_typing
 from tests.core.library.swapping import campaign_file, take
-from tests.games import GAMES
+from tests.games import FIGHTING, GAMES
 from tests.gui.interact import LEFT, Key, click_index, pick, settle, write
 
 SEEDS = range(int(os.environ.get("ROLECALL_WALKS", "1")))
@@ -198,7 +198,7 @@ def test_a_walk_through_the_main_window_leaves_everything_readable(app, walking,
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("game_id", GAMES)
+@pytest.mark.parametrize("game_id", FIGHTING)
 def test_a_walk_through_a_fight_leaves_everything_readable(app, walking, game_id, seed):
     walking(game_id, seed, in_fight=True)
     (row,) = fights.list_all(app.library, app.window.campaigns.current.id)

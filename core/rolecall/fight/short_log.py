@@ -103,4 +103,6 @@ def told(line: LogLine, words: str) -> tuple[str, Tone]:
 def _words(line: LogLine, last: LogLine | None) -> str:
     """Returns the line's brief form, unless that would leave unsaid whom it is about."""
     is_clear = line.tone == "action" or len(line.targets) != 1 or (last and last.targets == line.targets)
+    if line.actor and not line.targets and line.tone != "action":
+        is_clear = last and line.actor in last.involves
     return line.brief if line.brief and is_clear else line.text

@@ -26,6 +26,7 @@ TARGETS: dict[Targets, str] = {
     "friends": "every friend",
     "everyone": "everyone else",
 }
+_TEST_WORDS = (" save", " test", " check", " roll")  # a game file's test may have one in its name
 Period = Literal["fight", "day", "ever"]
 PERIODS: dict[Period, str] = {"fight": "a fight", "day": "a day", "ever": "in all"}
 Reach = Literal["Close", "Nearby", "Faraway"]
@@ -146,7 +147,7 @@ def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
     modifier = f" {signed(entry.modifier)}" if entry.modifier else ""
     clauses = (
         TARGETS[entry.targets] + (f" {entry.reach}" if distances and entry.targets != "self" else ""),
-        entry.test and f"{entry.test} test",
+        entry.test if entry.test.endswith(_TEST_WORDS) else entry.test and f"{entry.test} test",
         entry.damage and f"{entry.damage} {'piercing ' if entry.piercing else ''}damage",
         entry.healing and f"heals {entry.healing}",
         entry.condition and f"{entry.condition}{modifier} {lasts}",

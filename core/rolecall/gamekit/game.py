@@ -151,6 +151,12 @@ class Game(ABC, Generic[S, P]):
     def health(self, sheet: S) -> Health:
         return Health(0, 0, "")
 
+    def standing(self, sheet: S) -> str:
+        """Returns what a character is, such as their class and level, for where their figures are in
+        sight.
+        """
+        return self.headline(sheet)
+
     def most_health(self, sheet: S) -> Figure | None:
         """Returns the working of the most health that a sheet can have, where that is worked out."""
         return None

@@ -10,7 +10,7 @@ from rolecall.dice.sources import Dice
 from rolecall.gamekit.game import AnyGame
 from rolecall.packs.rules import AnyRules
 from rolecall_gui.games.base import Builder, FoeForm, GameUi
-from rolecall_gui.paper.outline import general_layout
+from rolecall_gui.games.common.general_paper import general_layout
 from rolecall_gui.widgets.rolls.roller import Roller
 
 

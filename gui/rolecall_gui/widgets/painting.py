@@ -89,6 +89,8 @@ def portrait(painter: QPainter, rect: QRect, picture: QPixmap, friend: bool) -> 
 
 def health_bar(painter: QPainter, rect: QRect, health: Health, height: int = 6) -> None:
     """Draws a bar of the health that is left, which turns from green to amber to red."""
+    if not (health.most or health.text):  # the game has no health
+        return
     colors = theme.colors()
     track = QRect(rect.x(), rect.center().y() - height // 2 + 1, rect.width(), height)
     _bar(painter, track, colors.line)

@@ -11,6 +11,9 @@ LABELS = {
     "roles": ("DICE", "TOOLS", "VEHICLE", "CHALLENGES"),
     "west-sector": ("HIT POINTS", "STR", "WEAPON", "FORCE POWERS"),
     "encounter-critical": ("HIT POINTS", "ADA", "SAVING THROW", "Monster Friend"),
+    "cairn": ("HP", "WIL", "ARMOR", "BACKGROUND", "GEAR", "SCARS"),
+    "knave": ("HP", "CHA", "LEVEL", "COPPER", "GEAR"),
+    "24xx": ("SPECIALITY", "CREDITS", "SKILLS", "GEAR"),
 }
 
 

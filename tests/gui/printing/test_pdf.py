@@ -17,7 +17,7 @@ from rolecall_gui import theme
 from rolecall_gui.printing import pdf
 from rolecall_gui.printing.party import party_document
 from rolecall_gui.widgets.pictures.images import portrait_from_image
-from tests.games import GAMES
+from tests.games import BUILT_IN, GAMES
 
 
 def read(*characters, paper="Letter", image=b""):
@@ -92,7 +92,7 @@ def test_the_summary_cuts_no_long_name(make):
 
 
 @pytest.mark.parametrize("paper", pdf.PAPERS)
-@pytest.mark.parametrize("games", [*combinations(GAMES, 2), tuple(GAMES)], ids="+".join)
+@pytest.mark.parametrize("games", [*combinations(BUILT_IN, 2), tuple(BUILT_IN)], ids="+".join)
 def test_a_new_mixed_character_fits_one_page(make, games, paper):
     document = party_document(GAMES, "", make(5, *games), bytes, paper)
     assert {len(document.pages(part)) for part in document.parts} == {1}

@@ -20,7 +20,7 @@ def test_the_outcomes_of_a_challenge_print_as_stand_ins(make):
 
 
 def test_a_mixed_character_has_one_note_for_all_their_games(make):
-    (page,) = read(*make(1, *GAMES))
+    (page,) = read(*make(1, *GAMES.built_in))
     _, note = words(page).split("Stand-ins, not the book's own:")
     assert all(each in note for each in ("ammunition dice", "unarmed damage", "The Black Hack"))
 

@@ -34,7 +34,7 @@ from rolecall_gui.combat.inbox.report import posted_fight
 from rolecall_gui.journal.players_page import PlayersPage
 from rolecall_gui.transfer import FORMATS
 from tests.core.gamekit.posts.helpers import SHEETS
-from tests.games import GAMES
+from tests.games import FIGHTING, GAMES
 from tests.gui.combat.sample_fights import ids
 from tests.gui.interact import (
     CTRL,
@@ -70,6 +70,8 @@ FOR_PLAYERS = {
     "roles": "roles fight_types challenge",
     "west-sector": "classes species weapons armour gear prices forms powers ships ship_actions",
     "encounter-critical": "charts races forms mutations classes items skills",
+    "cairn": "gear picks tables",
+    "knave": "gear picks tables",
 }
 
 
@@ -307,7 +309,7 @@ def clipboard():
     return " ".join(bytes(held.data(each)).decode() for each in held.formats())
 
 
-@pytest.mark.parametrize("game_id", GAMES)
+@pytest.mark.parametrize("game_id", FIGHTING)
 def test_players_get_only_what_is_shared_and_the_gms_copy_keeps_all(app, game_id, tmp_path, monkeypatch):
     (folder := tmp_path / "out").mkdir()
     evening = Evening(app, game_id, folder, monkeypatch)

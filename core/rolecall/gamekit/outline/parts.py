@@ -188,6 +188,7 @@ class Figures(SheetPart[S]):
     by_hand: Callable[[S, str, int | None], S] | None = None  # None for the value takes the override away
     titles: Mapping[str, str] | None = None
     low: int = 1  # the least that can be set by hand
+    as_words: bool = False  # in play, they stand in a line beside the health
 
     def text(self, sheet: S, name: str) -> str:
         return self.words(sheet, name) if self.words else str(self.figure(sheet, name).value)

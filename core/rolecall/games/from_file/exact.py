@@ -63,6 +63,12 @@ class Solver:
         self._runs_left = most_runs
         self._context = _ForkingContext(FightState(Scene()), GivenDice())
 
+    def _need(self, runs: float) -> None:
+        if runs > self._runs_left:
+            raise RuleError(
+                "There are too many ways for this to go to work it out exactly. Use smaller numbers."
+            )
+
     def outcomes(
         self, state: State, rule: Callable[[Context], T]
     ) -> Generator[None, None, list[tuple[State, T, float]]]:
@@ -72,10 +78,7 @@ class Solver:
         while waiting:
             given, chance = waiting.pop()
             self._runs_left -= 1
-            if self._runs_left < 0:
-                raise RuleError(
-                    "There are too many ways for this to go to work it out exactly. Use smaller numbers."
-                )
+            self._need(0)
             context.restart(state)
             context.given = iter(given)
             try:
@@ -104,6 +107,7 @@ class Solver:
             return msgspec.json.encode((turns, state.combatants))
 
         following: dict[bytes, Counter[bytes]] = {}
+        runs_at_first = self._runs_left
         states[first := key_of(start)] = start
         going, ended = {first: 1.0}, defaultdict[bytes, float](float)
         for _ in range(MAX_ROUNDS * len(start.order)):
@@ -116,6 +120,10 @@ class Solver:
                     ):
                         states.setdefault(after := key_of(state), state)
                         following[key][after] += share  # type: ignore[assignment]
+                    usual = (runs_at_first - self._runs_left) / len(following)
+                    self._need(
+                        usual * (len(states) - len(following)) / 2
+                    )  # half of those in sight may be ends
                 for after, share in following[key].items():
                     going[after] += chance * share
                 ended[key] += 0 if following[key] else chance

@@ -26,7 +26,7 @@ from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.packs.schema import Schema
 from rolecall.structs import replace
-from rolecall.text import fold, one_line
+from rolecall.text import clauses, fold, one_line
 
 if TYPE_CHECKING:
     from rolecall.games.from_file.combat.posts import FilePosts
@@ -133,16 +133,23 @@ class FileGame(Game[Sheet, Content]):
         growth = self.book.advancement
         return self.layout.value(sheet, growth.level) - 1 if growth and growth.level else 0
 
+    def standing(self, sheet: Sheet) -> str:
+        label = self.book.advancement.level if self.book.advancement and sheet.kind != "foe" else ""
+        level = label and f"{label} {self.layout.value(sheet, label)}"
+        return clauses(
+            level, *(each.name for each in sheet.choices if each.entry.listed_in in self.layout.lists)
+        )
+
     def headline(self, sheet: Sheet) -> str:
-        lists = self.layout.lists.values()
-        choices = [line.name for each in lists if each.kind == "choice" for line in each.lines(sheet)]
+        lists, standing = self.layout.lists.values(), self.standing(sheet)
         skills = [
             f"{e.name} {each.rank_words(e.rank)}" for each in lists if each.ranks for e in each.lines(sheet)
         ]
         attacks = [
             f"{each.name} {each.damage}" for each in self.book.attacks(sheet)[:1] if sheet.kind == "foe"
         ]
-        return ", ".join([*choices, *[*self.outline.summary(sheet), *skills][:_MOST_IN_A_HEADLINE], *attacks])
+        figures = [each for each in (*self.outline.summary(sheet), *skills) if each not in standing]
+        return clauses(standing, *figures[:_MOST_IN_A_HEADLINE], *attacks)
 
     def health(self, sheet: Sheet) -> Health:
         if (gauge := self.layout.health_of(sheet)) is None:

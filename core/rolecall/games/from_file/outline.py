@@ -37,6 +37,7 @@ from rolecall.text import clauses
 
 LEFTOVERS, OWED = "No longer in the game", "Still to apply"
 _MOST_COLUMNS = 8  # of the party's table
+_FEW = 3  # figures, which then need no tiles in play
 _Part = SheetPart[Sheet]
 
 
@@ -144,12 +145,14 @@ def _tiles(
     def field(sheet: Sheet, name: str) -> NumberField:
         return layout.numbers[sheet.kind][name.removeprefix(before)]
 
+    shown = [{label: e for label, e in each.items() if e.is_shown} for each in layout.numbers.values()]
     return Figures[Sheet](
         title,
         "numbers",
         also=("adjustments",),
         when=names,
         in_play=in_play,
+        as_words=in_play and all(sum(map(wanted, each.values())) <= _FEW for each in shown),
         names=names,
         figure=lambda sheet, name: field(sheet, name).most_figure(sheet),
         words=lambda sheet, name: field(sheet, name).words(field(sheet, name).most(sheet)),

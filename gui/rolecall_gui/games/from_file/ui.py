@@ -11,8 +11,8 @@ from rolecall.games.from_file.text.writer import BUILT_AS
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from rolecall_gui.games.base import FoeForm, GameUi, SceneEditor
+from rolecall_gui.games.common.general_paper import general_layout
 from rolecall_gui.games.from_file.wizard import FileBuilder
-from rolecall_gui.paper.outline import general_layout
 from rolecall_gui.widgets.controls import Field, Number, check, label
 from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.text import caption, tr

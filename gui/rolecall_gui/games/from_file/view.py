@@ -51,7 +51,7 @@ class LevelDialog(RollDialog):
         }
         super().__init__(view, levels.rules.label, levels.rules.text, self._gain, *self._parts.values())
         for each in self._parts.values():
-            each.setMinimumHeight(scaled(290 if len(self._parts) == 1 else 150))
+            each.setMinimumHeight(scaled(340 if len(self._parts) == 1 else 150))
         self.resize(scaled(640), scaled(620) if self.pickers else 420)
         self._show()
         if self.pickers:

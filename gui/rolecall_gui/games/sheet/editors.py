@@ -28,7 +28,7 @@ from rolecall_gui.widgets.cards.figures import ScoreGrid
 from rolecall_gui.widgets.controls import DropDown, Field, Number, button, check, label, show_text
 from rolecall_gui.widgets.tables.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.tables.records import RecordTable
-from rolecall_gui.widgets.text import caption, tooltip, tr
+from rolecall_gui.widgets.text import breakdown, caption, tooltip, tr
 
 Editor = tuple[QWidget, Callable[[Any], object]]
 Tooltips = Mapping[str, Callable[[Any], str]]  # by the title of a cell
@@ -93,6 +93,19 @@ def _picker(view: AnyShownSheet, part: EntryPick[Any]) -> Editor:
     title, none = tr(part.label), tr("No {}").format(tr(part.label).lower())
     link = button(title, ask, "link")
     return link, lambda sheet: link.setText(caption(entry.name if (entry := part.value(sheet)) else none))
+
+
+def figures_in_words(part: Figures[Any]) -> Editor:
+    """Returns a line such as "Armor 2 · Load 5", whose tooltip has the working."""
+    line = label(look="subtitle")
+    line.setAccessibleName(tr(part.label))
+
+    def show(sheet: object) -> None:
+        names = part.names(sheet)
+        line.setText(" · ".join(f"{name} {part.text(sheet, name)}" for name in names))
+        line.setToolTip("".join(breakdown(name, part.figure(sheet, name)) for name in names))
+
+    return line, show
 
 
 def _tiles(view: AnyShownSheet, part: Figures[Any]) -> Editor:

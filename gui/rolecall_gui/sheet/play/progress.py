@@ -51,7 +51,7 @@ class ProgressCard(Card):
     def show_character(self, character: Character) -> None:
         game, sheet, rules = self._game, self._view.sheet, self._view.rules
         self._character, self._next = character, game.levels.next_level(sheet, rules)
-        self._headline.setText(game.headline(sheet))
+        self._headline.setText(game.standing(sheet))
         self.next_level.setText(self._next.words)
         self.xp.setVisible(game.party.has_experience)
         for control, words in (
@@ -64,7 +64,10 @@ class ProgressCard(Card):
         self._growth.setVisible(bool(self._next.words or self._next.is_due))
         self.money.show_value(purses.money(character, game))
         self._purse.setVisible(character.kind != "foe" or self.money.value() != 0)
-        self.setVisible(game.has_levels or not (self._purse.isHidden() and self._growth.isHidden()))
+        self.setVisible(
+            bool(game.has_levels and self._headline.text())
+            or not (self._purse.isHidden() and self._growth.isHidden())
+        )
         self._buy.setVisible(bool(self._library and self._prices()))
 
     def _confirm(self) -> None:

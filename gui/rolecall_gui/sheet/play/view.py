@@ -41,6 +41,11 @@ from rolecall_gui.widgets.text import breakdown, caption, tr
 _MOST_FRIENDS = 30  # in a menu
 
 
+def _is_small(part: SheetPart[Any]) -> bool:
+    """Whether a part stands beside the health, and not on a card of its own."""
+    return isinstance(part, Setting) or (isinstance(part, Figures) and part.as_words)
+
+
 class PlayView(ShownSheet[Any, Any]):
     """Shows a character's sheet for one game. `play` has what they can do as things stand.
 
@@ -81,7 +86,7 @@ class PlayView(ShownSheet[Any, Any]):
             for part in group.parts
             if part.in_play
         ]
-        settings = [self._control(*each) for each in parts if isinstance(each[1], Setting)]
+        settings = [self._control(*each) for each in parts if _is_small(each[1])]
         self.milestones = [
             button(tr("{}…").format(tr(each.verb)), partial(self.milestone_wanted.emit, each), "link")
             for each in game.milestones
@@ -97,7 +102,7 @@ class PlayView(ShownSheet[Any, Any]):
             self._acts_card,
             self._skills_card,
             self.progress,
-            *(self._control(*each) for each in parts if not isinstance(each[1], Setting)),
+            *(self._control(*each) for each in parts if not _is_small(each[1])),
         )
         self.setLayout(self.columns)
 
@@ -105,14 +110,18 @@ class PlayView(ShownSheet[Any, Any]):
         """Returns the general control for a part: on a card, or beside its label."""
         if isinstance(part, Figures):
             part = dataclasses.replace(part, by_hand=None, words=part.words if part.low < 1 else None)
-        control, show = editors.editor(self, part)
+        control, show = (
+            editors.figures_in_words(part)
+            if isinstance(part, Figures) and part.as_words
+            else editors.editor(self, part)
+        )
         if isinstance(part, Items) and (aside := part.aside):
             note = label(look="muted")
             control = Card(tr(part.label), control, tools=(note,))
             self._showers.append((control, lambda sheet: note.setText(aside(sheet))))
-        elif not isinstance(part, Setting):
+        elif not _is_small(part):
             control = Card(tr(part.label), control)
-        elif not isinstance(part, Flag):
+        elif not isinstance(part, Flag | Figures):
             control = holder(row(label(tr(part.label), "muted"), control, gap=5))
         self._showers.append((control, show))
         return self.show_when(self.show_when(control, group.when), part.when)

@@ -1,11 +1,12 @@
 import json
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from rolecall.dice.sources import RandomDice
 from rolecall.exchange.game_file import game_text
-from rolecall.games.from_file.checking import checked_game, fully_checked
+from rolecall.games.from_file.checking import ExampleCheck, checked_game, fully_checked
 from rolecall.games.from_file.loading.problems import BadGameFile
 from rolecall.games.from_file.loading.spec import GameSpec, game_file_schema
 from rolecall.games.registry import TEMPLATE, shipped_text
@@ -69,6 +70,7 @@ def test_the_reference_names_every_key():
         ('"3/5"', '"2/5"', "is 0.6, and not 2/5"),
         ("{ Armour = 1,", "{ Armoor = 1,", "Did you mean Armour?"),
         ('id = "lantern"', 'id = "../lantern"', "small letters"),
+        ('unarmed = "d2"', 'piercing = "d6 > 3"', "can't have dice"),
         ("game_format = 1", "game_format = 2", "newer"),
     ],
 )
@@ -117,3 +119,11 @@ def test_a_file_as_windows_saves_it_reads_the_same():
     assert (
         checked_game(game_text("lantern.toml", saved.encode())).book.file == checked_game(LANTERN).book.file
     )
+
+
+def test_an_example_that_is_too_big_is_refused_long_before_the_limit():
+    giants = 'sheet = "Grit 999, Brawn 9, axe d100"\nagainst = "999 Grit, 9 Brawn, axe d100"\ncopies = 5'
+    text = f'{LANTERN}[[examples]]\nname = "Giants"\n{giants}\ntry = "fight"\nchance = {{ wins = "1" }}'
+    check = ExampleCheck(checked_game(text), text)
+    assert len(list(islice(check.steps, 2_000))) < 2_000
+    assert "too many ways" in check.problems[0].message

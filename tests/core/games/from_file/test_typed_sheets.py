@@ -1,5 +1,6 @@
 import pytest
 
+from rolecall.errors import RolecallError
 from rolecall.library.transfer.sources import read_source
 from tests.games import GAMES
 
@@ -83,3 +84,10 @@ def test_a_knave_monster_has_four_hp_for_each_hd():
         "figures": {"HD": 2, "HP": 8, "Armor": 13, "Morale": 9, "Bonus": 2},
         "attacks": [{"name": "claw", "damage": "d4"}],
     }
+
+
+def test_a_spreadsheets_whole_number_is_read_and_a_fraction_is_refused():
+    (reading,) = read("Name,Kind,HP,STR,DEX,WIL\nEel,foe,4.0,９,14,3", "cairn")
+    assert (reading.character.sheets["cairn"].numbers["HP"], attacks(reading), reading.doubts) == (4, [], ())
+    with pytest.raises(RolecallError, match="HP must be a whole number"):
+        read("Name,Kind,HP,STR,DEX,WIL\nEel,foe,4.5,9,14,3", "cairn")

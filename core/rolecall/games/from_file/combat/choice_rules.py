@@ -83,7 +83,8 @@ class FileChoices(ChoiceRules[Sheet, Status, Scene, FileCombat]):
             yield _unless_refused(
                 subject or test.label, "Roll", partial(self._test_act, who.sheet, test, subject, picked)
             )
-        for action in (*book.actions.values(), *list(book.rests.values())[1:]):
+        longer_rests = list(book.rests.values())[1:]  # the first has a button of its own
+        for action in (*book.actions.values(), *longer_rests) if who.sheet.kind == "character" else ():
             reason = action.reason(who.name, who.sheet)
             yield SheetAct(
                 action.label, partial(self._take, action), place="button", about=action.text, reason=reason

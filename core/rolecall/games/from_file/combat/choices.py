@@ -64,7 +64,9 @@ class AttackChoice(FileChoice):
     def __init__(self, combat: FileCombat, state: State, who: Fighter, weapon: Thing) -> None:
         title = "Attack unarmed" if weapon.name == UNARMED.name else f"Attack with {weapon.name}"
         super().__init__(combat, state, who, f"attack:{weapon.name}", weapon.name, title)
-        self.weapon, self.about = weapon, clauses(*weapon.traits, weapon.text)
+        worn = next((each for each in who.sheet.gear if each.entry == weapon and each.wear), None)
+        quality = worn and f"quality {worn.entry.quality - worn.wear} of {worn.entry.quality}"
+        self.weapon, self.about = weapon, clauses(quality, *weapon.traits, weapon.text)
         is_blast = any(combat.blow(who.sheet, each.sheet, weapon, {}).is_blast for each in self.targets())
         self.picks = "several" if is_blast else "one"
 

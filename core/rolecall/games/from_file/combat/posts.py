@@ -76,9 +76,8 @@ class FilePosts(PostRules[Sheet, Status, Scene]):
         if fight.initiative and isinstance(dice := fight.initiative.result(Scope(who.sheet, who.sheet)), str):
             found.append(Slot(INITIATIVE_ROLL, "Initiative", dice, INITIATIVE_WORDS, usual=is_ordering))
         if kind == "attack" and (weapon := self.combat.weapon(who.sheet, name)):
-            target = (
-                state.combatants[plan.target].sheet if plan.target else self.choices.plain_foe(who.sheet, 0)
-            )
+            aimed_at = state.combatants.get(plan.target)  # who is not there when a player writes a post alone
+            target = aimed_at.sheet if aimed_at else self.choices.plain_foe(who.sheet, 0)
             blow, hints = self.combat.blow(who.sheet, target, weapon, {}), (weapon.name, *ATTACK_WORDS)
             if test := blow.test:
                 found.append(Slot("attack", "Attack", test.dice, ("attack", "to hit"), hints))
@@ -106,7 +105,7 @@ class FilePosts(PostRules[Sheet, Status, Scene]):
                 test.title,
                 test.dice,
                 words,
-                goal=test.goal_words,
+                goal=f"needs {test.goal_words}",
                 usual=test.title in wanted,
                 repeats=True,
             )

@@ -134,7 +134,7 @@ def _action_line(fact: Fact) -> Line | None:
         case reports.Fell(who, condition):
             return Line(f"{name(who)} is out of the fight: {condition}.", "down", brief=f"Out: {condition}.")
         case reports.SideFirst(side):
-            return Line(f"First to act: {side}.", "aside", GM_ONLY)
+            return Line(f"First to act: {side}.", public=GM_ONLY)
         case reports.LostNerve(group):
             return Line(f"{names(group)} {'flees' if len(group) == 1 else 'flee'}.", "down")
     return None

@@ -128,6 +128,14 @@ class _RulesReader:
             return made
         return self._zero
 
+    def _without_dice(
+        self, text: FormulaText, words: Collection[str], *place: str | int
+    ) -> Calculation | None:
+        found = self._formula(text, words, *place)
+        if found and found.formula.has_dice:
+            self._problems.add(place, "This is worked out without a roll, so it can't have dice.", text)
+        return found
+
     def _requirement(self, text: str, words: Collection[str], *place: str | int) -> Requirement:
         with self._problems.at(*place):
             return self.book.instructions.requirement(text, words) if text else ()
@@ -145,7 +153,7 @@ class _RulesReader:
     def _option(self, label: str, given: bool | int | OptionSpec) -> RollOption:
         spec = given if isinstance(given, OptionSpec) else OptionSpec(start=given)
         offer = ChoiceOption(name_key(label), label, spec.start, None, -999, 999, label, spec.text)
-        option = RollOption(offer, when=self._formula(spec.when, OF_ATTACK, "options", label, "when"))
+        option = RollOption(offer, when=self._without_dice(spec.when, OF_ATTACK, "options", label, "when"))
         with self._problems.at("options", label, "pick"):
             if spec.pick:
                 option.picks = {name: plain_roll(each) for name, each in spec.pick.items()}
@@ -346,11 +354,11 @@ class _RulesReader:
         rules = AttackRules(
             damage=self._formula(spec.damage, after, *place, "damage") or self._zero,
             test=self._test("attack", spec, *place) if has_test else None,
-            piercing=self._formula(spec.piercing, after, *place, "piercing"),
-            blast=self._formula(spec.blast, OF_ATTACK, *place, "blast"),
+            piercing=self._without_dice(spec.piercing, after, *place, "piercing"),
+            blast=self._without_dice(spec.blast, OF_ATTACK, *place, "blast"),
             only_highest=spec.only_highest,
             forbidden=[
-                (self._formula(each.when, before, *place, "forbidden", at) or self._zero, each.text)
+                (self._without_dice(each.when, before, *place, "forbidden", at) or self._zero, each.text)
                 for at, each in enumerate(spec.forbidden)
             ],
             after=self._instructions(spec.after, after, *place, "after"),
@@ -373,7 +381,7 @@ class _RulesReader:
 
     def _morale(self, spec: MoraleSpec, *place: str) -> MoraleRules:
         checks = (
-            self._formula(each, OF_MORALE, *place, "checks") for each in as_list(spec.checks)[:MAX_RULES]
+            self._without_dice(each, OF_MORALE, *place, "checks") for each in as_list(spec.checks)[:MAX_RULES]
         )
         return MoraleRules(
             checks=list(filter(None, checks)),

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -129,18 +129,21 @@ class SheetReader:
         self.layout.numbers["character"][label] = field
         return field
 
+    def _read_stored(
+        self, section: str, kind: NumberKind, found: Mapping[str, FormulaText | NumberSpec]
+    ) -> None:
+        for label, given in found.items():
+            spec = given if isinstance(given, NumberSpec) else NumberSpec(start=given)
+            field = self._add(section, label, kind, spec)
+            field.low = field.low if spec.min is None else spec.min
+            field.high = field.high if spec.max is None else spec.max
+            if field.low > field.high:
+                self._problems.add((section, label), f"The min of {label} is above its max.")
+            self._later(field, "start", spec.start, section, label, "start")
+
     def _read_numbers(self) -> None:
         file = self._file
-        kinds: dict[str, NumberKind] = {"scores": "score", "tallies": "tally"}
-        for section, kind in kinds.items():
-            for label, given in getattr(file, section).items():
-                spec = given if isinstance(given, NumberSpec) else NumberSpec(start=given)
-                field = self._add(section, label, kind, spec)
-                field.low = field.low if spec.min is None else spec.min
-                field.high = field.high if spec.max is None else spec.max
-                if field.low > field.high:
-                    self._problems.add((section, label), f"The min of {label} is above its max.")
-                self._later(field, "start", spec.start, section, label, "start")
+        self._read_stored("scores", "score", file.scores)
         for label, written_as in file.gauges.items():
             gauge = _gauge(written_as)
             field = self._add("gauges", label, "gauge", gauge)
@@ -159,6 +162,7 @@ class SheetReader:
                 "figures",
                 label,
             )
+        self._read_stored("tallies", "tally", file.tallies)
         for label, text in file.ticks.items():
             self._add("ticks", label, "tick", TextSpec(text=text)).high = 1
 

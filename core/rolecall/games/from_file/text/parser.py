@@ -1,6 +1,7 @@
 """Reads the typed sheets of a game that is a file, by the labels that the file gives."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import partial
 from typing import cast, get_args
@@ -88,9 +89,11 @@ class FileParser(SheetParser[Sheet, Content]):
         }
 
     def _read_labelled(self, word: str, text: str) -> list[ParsedFact]:
-        if found := self._read_run(f"{word}: {text}", is_labelled=True):
-            return found
         field, gear = self._numbers[word][0], self.book.layout.gear_list
+        text = re.sub(r"^([+−-]?\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", text))  # from a spreadsheet
+        is_fraction = re.match(r"\W?\d+\.\d", text)
+        if not is_fraction and (found := self._read_run(f"{word}: {text}", is_labelled=True)):
+            return found
         if re.match(r"\W?d?\d", text):
             raise RolecallError(f"{field.label} must be a whole number, not {shortened(text)}.")
         is_gear = gear and any(find(self.content.gear, typed_name(each)) for each in split(text))
