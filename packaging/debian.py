@@ -10,7 +10,6 @@ ICON = HERE.parent / "resources" / "rolecall_resources" / "icons" / "rolecall.sv
 # The system's own triggers refresh the menu, icon and file type caches, so there are no install scripts.
 SHARED = {
     "applications/rolecall.desktop": HERE / "linux" / "rolecall.desktop",
-    "doc/rolecall/copyright": HERE.parent / "LICENSE",
     "icons/hicolor/scalable/apps/rolecall.svg": ICON,
     "metainfo/app.rolecall.Rolecall.metainfo.xml": HERE / "linux" / "rolecall.metainfo.xml",
     "mime/packages/rolecall.xml": HERE / "linux" / "mime.xml",
@@ -44,6 +43,9 @@ def lay_out(app: Path, root: Path) -> None:
         target = root / "usr/share" / place
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
+    (root / "usr/share/doc/rolecall").mkdir(parents=True)
+    own = (path.read_bytes() for path in (HERE.parent / "LICENSE", HERE / "licences" / "Games.txt"))
+    (root / "usr/share/doc/rolecall/copyright").write_bytes(b"\n".join(own))
     (root / "usr/share/doc/rolecall/licences").symlink_to("../../../lib/rolecall/_internal/licences")
     (root / "DEBIAN").mkdir()
     for path in (root, *root.rglob("*")):  # whatever the builder's umask

@@ -16,6 +16,7 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -26,6 +27,7 @@ ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
 PYTEST = ("-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal")
+OLDEST_GLIBC = {"x86_64": (2, 34), "aarch64": (2, 39)}  # that the pinned PySide6 has a build for
 
 # What Qt loads on Linux and its wheel does not carry: library -> (Debian package, Fedora package).
 QT_LIBRARIES = {
@@ -96,6 +98,25 @@ def install_system_packages(packages: list[tuple[str, str]], purpose: str) -> No
     else:
         line = "(your system's equivalents of these Debian packages) " + " ".join(debian)
     sys.exit(f"{purpose} Install what is missing with:\n\n    {line}\n")
+
+
+def unsupported() -> str:
+    """Returns why PySide6 has no build for this system, or ""."""
+
+    def below(version: str, least: tuple[int, int]) -> bool:
+        return tuple(int(part) for part in version.split(".")[:2]) < least
+
+    if sys.maxsize < 2**32:
+        return "a 32-bit Python. Install a 64-bit one"
+    if sys.platform == "darwin" and below(platform.mac_ver()[0], (14, 0)):
+        return f"macOS {platform.mac_ver()[0]}. It needs macOS 14 or newer"
+    if sys.platform == "linux":
+        (library, version), machine = platform.libc_ver(), platform.machine()
+        if library != "glibc" or machine not in OLDEST_GLIBC:
+            return "this kind of Linux. It needs glibc, on x86_64 or aarch64"
+        if below(version, least := OLDEST_GLIBC[machine]):
+            return f"glibc {version} on {machine}. It needs glibc {least[0]}.{least[1]} or newer"
+    return ""
 
 
 def ensure_qt_libraries() -> None:
@@ -193,6 +214,8 @@ def main() -> None:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets first)
         sys.exit("Rolecall needs Python 3.11 or newer.")
+    if reason := unsupported():
+        sys.exit(f"Rolecall can't run here: its window uses PySide6, which has no build for {reason}.")
     ensure_qt_libraries()
     commands[sys.argv[1]](sys.argv[2:])
 

@@ -20,6 +20,7 @@ def read(paths: Iterable[Path]) -> str:
 
 
 def of_distributions(modules: Iterable[str]) -> dict[str, str]:
+    """Returns the licences of whatever installed these top-level modules, given by folder or file name."""
     owners = metadata.packages_distributions()
     texts = {}
     for name in {name for module in modules for name in owners.get(module.partition(".")[0], ())}:

@@ -75,7 +75,9 @@ if LINUX:
         if trimming.is_system_library(entry) and not entry[0].startswith("libpython")
     ]
 
-licences = notices.write(Path(workpath, "licences"), [entry[0] for entry in analysis.pure], system_libraries)
+# With `noarchive`, modules are among the data, and `analysis.pure` is empty.
+tops = {Path(entry[0]).parts[0] for entry in (*datas, *binaries)}
+licences = notices.write(Path(workpath, "licences"), tops, system_libraries)
 datas += [(f"licences/{path.name}", str(path), "DATA") for path in licences]
 
 archive = PYZ(analysis.pure)

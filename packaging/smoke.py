@@ -20,7 +20,8 @@ import screens
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILT = {"win32": "rolecall/rolecall-cli.exe", "darwin": "Rolecall.app/Contents/MacOS/rolecall"}
-GAMES = ("roles", "west-sector", "encounter-critical")
+GAMES = ("roles", "west-sector", "encounter-critical", "cairn", "knave")
+LICENSED_AS = {"markdown_it": "markdown_it_py", "shiboken6": "PySide6"}  # where the names differ
 PATIENCE = 120  # seconds
 
 
@@ -131,6 +132,29 @@ def try_late_imports(user: User) -> None:
     expect(name in user.run("list", "--campaign", "Old"), "that name in redirected output")
 
 
+def try_licences(program: Path) -> None:
+    """Every package in the bundle that is not ours or Python's must have a licence text."""
+    inside = "../Frameworks" if sys.platform == "darwin" else "_internal"
+    folder = program.resolve().parent / inside / "licences"
+    texts = {each.stem.lower().replace("-", "_") for each in folder.iterdir()}
+    packages = {each.parent.name for each in folder.parent.glob("*/__init__.py*")} - sys.stdlib_module_names
+    wanted = {LICENSED_AS.get(each, each).lower() for each in packages if not each.startswith("rolecall")}
+    expect({"sqlalchemy", "msgspec"} <= wanted, f"finding the bundle's {len(wanted)} packages")
+    lacking = (wanted | {"typing_extensions", "python", "python_notices", "games"}) - texts
+    expect(not lacking, f"a licence for each{': not for ' if lacking else ''}{', '.join(sorted(lacking))}")
+
+
+def try_child_environment(user: User) -> None:
+    """With no screen to reach, Rolecall starts kdialog to say so. Ours only notes its environment."""
+    (programs := user.home / "programs").mkdir()
+    (programs / "kdialog").write_text('#!/bin/sh\necho "$QT_PLUGIN_PATH|$LD_LIBRARY_PATH" > "$HOME/seen"\n')
+    (programs / "kdialog").chmod(0o755)
+    changed = {"PATH": str(programs), "QT_QPA_PLATFORM": "none", "QT_PLUGIN_PATH": "/their/own"}
+    changed["ROLECALL_HOME"] = str(user.folder / "failed")  # which takes the log of this failure
+    subprocess.run([user.program], env=user.environment | changed, capture_output=True, timeout=PATIENCE)
+    expect((user.home / "seen").read_text() == "/their/own|\n", "other programs get none of our libraries")
+
+
 def try_fixtures(user: User) -> None:
     libraries = sorted((ROOT / "tests" / "fixtures").rglob("*.sqlite"))
     expect(libraries, "there is a fixture library")
@@ -165,6 +189,9 @@ def try_everything(user: User) -> None:
         try_games(user)
         try_late_imports(user)
         try_fixtures(user)
+        try_licences(user.program)
+        if sys.platform == "linux":
+            try_child_environment(user)
         if user.has_screen:
             try_starts(user)
     finally:

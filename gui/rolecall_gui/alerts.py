@@ -5,6 +5,8 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from rolecall_gui import environment
+
 _TITLE = "Rolecall"
 _ERROR_ICON, _IN_FRONT = 0x10, 0x10000  # flags of Windows' MessageBoxW
 _MACOS_SCRIPT = f'on run words_\ndisplay alert "{_TITLE}" message (item 1 of words_) as critical\nend run'
@@ -22,6 +24,7 @@ def show(message: str) -> None:
 
         ctypes.windll.user32.MessageBoxW(None, message, _TITLE, _ERROR_ICON | _IN_FRONT)
     elif command := _command(message):
+        environment.give_back_plugin_path()
         with suppress(OSError):
             subprocess.call(command)
 

@@ -24,7 +24,7 @@ from rolecall.errors import RolecallError
 from rolecall.library.library import Library
 from rolecall.library.safety import backups, integrity
 from rolecall.library.storage.errors import Damaged, LibraryError
-from rolecall_gui import alerts, logs, theme
+from rolecall_gui import alerts, environment, logs, theme
 from rolecall_gui.main_window.window import MainWindow
 from rolecall_gui.safety.single_instance import SingleInstance
 from rolecall_gui.widgets import window_menus
@@ -113,6 +113,8 @@ def _start_qt() -> Application:
     qInstallMessageHandler(note)
     app = Application()
     qInstallMessageHandler(None)
+    app.setLibraryPaths(app.libraryPaths())  # so that Qt never reads the variable again
+    environment.give_back_plugin_path()
     app.setApplicationName("Rolecall")
     app.setDesktopFileName("rolecall")
     return app

@@ -5,7 +5,7 @@
   <summary>Build characters and run fights for tabletop games</summary>
   <developer_name>The Rolecall authors</developer_name>
   <metadata_license>CC0-1.0</metadata_license>
-  <project_license>MIT</project_license>
+  <project_license>MIT AND CC-BY-SA-4.0 AND CC-BY-4.0</project_license>
   <description>
     <p>
       Rolecall is an offline character manager for Roles, West Sector and Encounter Critical. Players build

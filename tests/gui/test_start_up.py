@@ -53,6 +53,8 @@ def test_starting_loads_only_the_open_sheets_game_and_no_other_tab(qapp):
         "west_sector",
         "encounter_critical",
         "wizard",
+        "from_file",
+        "gui.paper",
         "text.parser",
         "printing",
         "gui.party",

@@ -13,7 +13,7 @@ from rolecall.exchange.pack_file import write_pack
 from rolecall.exchange.pack_workbook import write_book
 from rolecall.library import packs
 from rolecall.packs.layers import Pack
-from rolecall_gui import alerts, cli
+from rolecall_gui import alerts, cli, environment
 from rolecall_gui import app as starting
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.transfer.file_types import IMPORTED
@@ -164,3 +164,13 @@ def test_redirected_output_keeps_its_characters():
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONIOENCODING"}
     done = subprocess.run(command, env=environment, capture_output=True, check=True)
     assert name in done.stdout.decode()
+
+
+@pytest.mark.parametrize("theirs", ["", "/their/plugins"])
+def test_programs_that_the_packaged_app_starts_get_the_users_own_plugin_path(monkeypatch, theirs):
+    monkeypatch.setattr(sys, "_MEIPASS", "/bundle", raising=False)
+    monkeypatch.setenv("QT_PLUGIN_PATH", "/bundle/plugins")
+    monkeypatch.setenv(environment.ORIGINAL, theirs)
+    for _ in range(2):
+        environment.give_back_plugin_path()
+        assert os.environ.get("QT_PLUGIN_PATH", "") == theirs

@@ -33,7 +33,10 @@ def dev(tmp_path):
 
     module.subprocess = SimpleNamespace(call=call, DEVNULL=None)
     module.shutil = SimpleNamespace(which=lambda name, path=None: name in module.programs)
-    module.sys = SimpleNamespace(platform="linux", executable="python3", exit=sys.exit, version_info=(3, 11))
+    module.sys = SimpleNamespace(
+        platform="linux", executable="python3", exit=sys.exit, version_info=(3, 11), maxsize=2**63
+    )
+    module.platform = SimpleNamespace(libc_ver=lambda: ("glibc", "2.36"), machine=lambda: "x86_64")
     module.os = SimpleNamespace(environ={}, geteuid=lambda: 1000, name=os.name)
     module.loads = lambda library: True
     return module
@@ -133,3 +136,24 @@ def test_missing_qt_libraries_are_installed_by_root_on_debian(dev, platform, ins
     dev.sys.platform, dev.os.geteuid = platform, lambda: 0
     dev.ensure_qt_libraries()
     assert count(dev, "apt-get install") == installs
+
+
+@pytest.mark.parametrize(
+    ("system", "version", "machine", "reason"),
+    [
+        ("linux", "2.31", "x86_64", "glibc 2.34 or newer"),
+        ("linux", "2.36", "aarch64", "glibc 2.39 or newer"),
+        ("linux", "2.39", "riscv64", "x86_64 or aarch64"),
+        ("darwin", "13.6.1", "arm64", "macOS 14 or newer"),
+    ],
+)
+def test_a_system_that_qt_has_no_build_for_is_told_so_before_anything_is_installed(
+    dev, system, version, machine, reason
+):
+    dev.sys.platform, dev.sys.argv = system, ["dev.py", "run"]
+    dev.platform = SimpleNamespace(
+        libc_ver=lambda: ("glibc", version), mac_ver=lambda: (version,), machine=lambda: machine
+    )
+    with pytest.raises(SystemExit, match=reason):
+        dev.main()
+    assert dev.ran == []

@@ -86,7 +86,7 @@ class Markdown(Markup):
     _bold, _italics, _line_end = ("**", "**"), ("*", "*"), "  "
 
     def escaped(self, text: str) -> str:
-        text = re.sub(r"[\\`*_\[\]<>&~|#$^]", r"\\\g<0>", text)
+        text = re.sub(r"[\\`*_\[\]<>&~|#$^]|%(?=%)|(?<=%)%", r"\\\g<0>", text)
         return re.sub(r"^(\d*)([.)](?<=\d.)|(?<!\d)[-+=])", r"\1\\\2", text)
 
     def strong(self, text: str) -> str:

@@ -6,13 +6,14 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 from rolecall import __version__, folders
 from rolecall.errors import GameUnknown, RolecallError
 from rolecall.text import one_line, printable
-from rolecall_gui import logs, qt_start
+from rolecall_gui import logs
 from rolecall_gui.cli import dice
 from rolecall_gui.transfer import FORMATS
 from rolecall_gui.transfer.file_types import IMPORTED
@@ -31,6 +32,11 @@ _COMMANDS = {
     "check",
     "open",
 }
+
+_CORE_AT_START = (  # these bring SQLAlchemy, and most of the core that the window starts with
+    *("library.roster", "library.safety.pending_edits", "library.party.party_gear", "library.sharing"),
+    *("gamekit.choices.in_play", "exchange.forum_text"),
+)
 
 
 class _CommandParser(argparse.ArgumentParser):
@@ -176,7 +182,8 @@ def _open_window(path: Path, files: Sequence[Path]) -> int:
         raise RolecallError("There is no screen to open the window on. See rolecall --help for the commands.")
     gc.disable()  # until the window is up: starting makes many objects, and little garbage
     try:
-        qt_start.load()
+        # Before Qt, since PySide then reads the source of each module that is imported.
+        import rolecall.library.library  # noqa: F401
         from rolecall_gui.app import open_window
     except Exception as error:  # such as a library of Qt's that is missing
         from rolecall_gui import alerts

@@ -26,8 +26,9 @@ def licences() -> dict[str, Path]:
             path.stem: path
             for path in sorted(Path(bundle, "licences").iterdir(), key=lambda p: p.name.lower())
         }
-    own = (Path(each.locate()) for each in metadata.files("rolecall") or () if each.name == "LICENSE")
-    return dict(zip(["Rolecall"], own, strict=False))
+    titles = {"LICENSE": "Rolecall", "Games.txt": "Games"}
+    installed = metadata.files("rolecall") or ()
+    return {titles[each.name]: Path(each.locate()) for each in installed if each.name in titles}
 
 
 class AboutDialog(Dialog):

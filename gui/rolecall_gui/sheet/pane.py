@@ -21,9 +21,7 @@ from rolecall.model import Campaign, Character, Portrait
 from rolecall.packs.rules import AnyRules
 from rolecall_gui import theme
 from rolecall_gui.dice_tray import DiceTray
-from rolecall_gui.games.registry import sheet_view
 from rolecall_gui.games.sheet.host import SheetHost
-from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.sheet.build_bar import BuildBar
 from rolecall_gui.sheet.connections import Connections
 from rolecall_gui.sheet.counters import CountersCard
@@ -42,6 +40,7 @@ from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from rolecall_gui.games.sheet.view import SheetView
     from rolecall_gui.safety.question_cards import QuestionCards
 
 _MARGIN = 10
@@ -324,8 +323,10 @@ class SheetPane(QStackedWidget):
         edit, play = (partial(each, self.game_id) for each in (self._edit_sheet, self._play))
         return SheetHost[Any](edit, play, self._tray.roller, self.header.name.text)
 
-    def _editor(self, character: Character) -> SheetView[Any, Any]:
+    def _editor(self, character: Character) -> "SheetView[Any, Any]":
         """Returns the current game's editor, with their sheet in it. It is made when it is first needed."""
+        from rolecall_gui.games.registry import sheet_view
+
         if (view := self.views.get(self.game_id)) is None:
             view = self.views[self.game_id] = sheet_view(self._library.games[self.game_id], self._host())
             self._views.addWidget(view)

@@ -161,3 +161,27 @@ def test_the_folder_has_each_picture_once_and_points_at_it():
     found = vault.with_pictures({"Places/A.md": mark, "Notes.md": mark}, lambda _: b"\x89PNG")
     path = f"Pictures/{'a' * 16}.png"
     assert found == {path: b"\x89PNG", "Places/A.md": f"![Map](../{path})", "Notes.md": f"![Map]({path})"}
+
+
+def test_obsidian_is_given_nothing_that_it_would_hide_embed_or_forbid():
+    odd = Page(id="odd", campaign_id="c", name="50%% off: <now>", kind="place")
+    text = "A <a gift>, %%a secret%% for $5. Look![[x@odd]] [[No/such: one]] `<b>` <https://a.example>\n\n    <code>"
+    event = JournalEvent(kind="money", who="Hey![[x@odd]]", what="is 100%% sure")
+    entry, directory = (
+        replace(ENTRY, text=text, events=(event,)),
+        Directory([Target("odd", odd.name, "page")]),
+    )
+    files = vault.files(GAMES, [entry, odd], [], [], directory)
+    link = "[[50 off now|50% % off: \u2039now\u203a]]"
+    assert list(files)[1] == "Places/50 off now.md"
+    assert files["Journal/2026-03-07 The heist.md"].split("\n")[6:] == [
+        rf"A \<a gift>, \%\%a secret\%\% for \$5. Look\!{link} "
+        "[[No such one|No/such: one]] `<b>` <https://a.example>",
+        "",
+        "    <code>",
+        "",
+        "### What happened",
+        "",
+        rf"- Hey\!{link} is 100\%\% sure.",
+        "",
+    ]

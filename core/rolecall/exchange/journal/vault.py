@@ -28,6 +28,8 @@ _FOLDERS: dict[PageKind, str] = {
     "other": "Pages",
 }
 _CHARACTERS = "Characters"
+_OBSIDIANS_OWN = re.compile(r"(?P<kept>\\[^%]|`[^`]+`|<[a-z]+://[^ <>]+>)|[<$]|%{2,}")
+_ANGLES = str.maketrans("<>", "\u2039\u203a")
 
 
 def files(
@@ -92,6 +94,23 @@ def save(parent: Path, title: str, contents: Mapping[str, str | bytes]) -> Path:
     return folder
 
 
+def _stem(title: str) -> str:
+    """Returns a file's name, without anything that Obsidian forbids in a link."""
+    return file_name(re.sub(r"[#^\[\]]|%{2,}", " ", title), "")
+
+
+def _as_text(markdown_text: str) -> str:
+    """Escapes what Rolecall shows as text, and Obsidian would take for HTML, a comment or mathematics."""
+    return _OBSIDIANS_OWN.sub(
+        lambda found: found["kept"] or "".join(f"\\{each}" for each in found[0]), markdown_text
+    )
+
+
+def _unembedded(line: str) -> str:
+    """Obsidian would show the whole of a page in place of a link that follows an exclamation mark."""
+    return re.sub(r"(?<!\\)!(?=\[\[)", r"\\!", line)
+
+
 class _Vault:
     """Names the files, and writes links to them. Obsidian finds a file by its name in any folder."""
 
@@ -100,8 +119,7 @@ class _Vault:
         self.stems: dict[str, str] = {}
         taken: set[str] = set()
         for key, title in titles.items():
-            stem = file_name(re.sub(r"[#^\[\]]", " ", title), "")  # these would end or break a link
-            self.stems[key] = unused_name_among(stem, taken)
+            self.stems[key] = unused_name_among(_stem(title), taken)
             taken.add(fold(self.stems[key]))
 
     def page(self, page: Page) -> Iterator[str]:
@@ -112,16 +130,25 @@ class _Vault:
         )
         yield "\n".join(["---", *properties, "---"])
         if page.text.strip():
-            in_tables = markdown.table_lines(page.text)
-            yield "\n".join(
-                self._directory.rewritten(line, self._link_in_table if number in in_tables else self._link)
-                for number, line in enumerate(page.text.split("\n"))
-            ).strip("\n")
+            yield "\n".join(self._lines(page.text)).strip("\n")
         yield from self.section(HAPPENED, [event.sentence for event in page.events])
+
+    def _lines(self, text: str) -> Iterator[str]:
+        in_tables, in_code = (
+            markdown.lines_in(text, "table_open"),
+            markdown.lines_in(text, "fence", "code_block"),
+        )
+        for number, line in enumerate(text.split("\n")):
+            link = self._link_in_table if number in in_tables else self._link
+            if number in in_code:
+                yield self._directory.rewritten(line, link)
+            else:
+                yield _unembedded(self._directory.rewritten(line, link, _as_text))
 
     def section(self, title: str, lines: Sequence[str]) -> list[str]:
         """Returns a heading and a list of lines that hold links but no Markdown, or nothing for no lines."""
-        items = [f"- {self._directory.rewritten(line, self._link, Markdown().escaped)}" for line in lines]
+        linked = (self._directory.rewritten(line, self._link, Markdown().escaped) for line in lines)
+        items = [f"- {_unembedded(each)}" for each in linked]
         return [f"### {title}", "\n".join(items)] if items else []
 
     def _link_in_table(self, link: Link) -> str:
@@ -130,6 +157,8 @@ class _Vault:
     def _link(self, link: Link) -> str:
         if link.target and link.target.id not in self.stems:
             return Markdown().escaped(link.words)
-        stem = self.stems[link.target.id] if link.target else link.name
-        words = links.label(link.words)
+        stem = self.stems[link.target.id] if link.target else _stem(link.name)
+        words = re.sub("%(?=%)", "% ", links.label(link.words)).translate(
+            _ANGLES
+        )  # a link's words can't be escaped
         return f"[[{stem}]]" if words == stem else f"[[{stem}|{words}]]"

@@ -87,7 +87,7 @@ def test_a_knave_monster_has_four_hp_for_each_hd():
 
 
 def test_a_spreadsheets_whole_number_is_read_and_a_fraction_is_refused():
-    (reading,) = read("Name,Kind,HP,STR,DEX,WIL\nEel,foe,4.0,９,14,3", "cairn")
+    (reading,) = read("Name,Kind,HP,STR,DEX,WIL\nEel,foe,4.0,\uff19,14,3", "cairn")
     assert (reading.character.sheets["cairn"].numbers["HP"], attacks(reading), reading.doubts) == (4, [], ())
     with pytest.raises(RolecallError, match="HP must be a whole number"):
         read("Name,Kind,HP,STR,DEX,WIL\nEel,foe,4.5,9,14,3", "cairn")

@@ -117,9 +117,7 @@ class Resolver:
                 self.add_effect(who if combo.target is None else combo.target, combo.effect)
         self.set_save(who, save)
 
-    def hurt(
-        self, who: int, damage: int, by: int | None = None, redirected: bool = False, modifier: int = 0
-    ) -> None:
+    def hurt(self, who: int, damage: int, by: int | None = None, modifier: int = 0) -> None:
         """Deals damage that meets the posted save if that is unspent, and a fresh one if not.
 
         A grappler's Feat roll answers every blow from the other grappler.
@@ -134,9 +132,9 @@ class Resolver:
         if not ((posted := context[who].status.save) and posted.spent):
             self.set_save(who, replace(save, spent=True))
         seduced = by if save.seduced is None else save.seduced
-        if save.redirects and not redirected and seduced is not None and is_active(context[seduced]):
+        if save.redirects and seduced is not None and is_active(context[seduced]):
             context.report(facts.Redirected(who, seduced))
-            self.hurt(seduced, damage, redirected=True)
+            self.wound(seduced, damage)
         else:
             self.wound(who, damage // 2 if save.made else damage, save)
 

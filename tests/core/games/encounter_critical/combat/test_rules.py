@@ -113,9 +113,9 @@ def test_seduce_with_the_save_makes_the_foe_take_the_blow(save, seduce, left):
     assert fight.do(RollRound(2, 1, "Sword"), 9, 8, 90).hp == left
 
 
-def test_the_seduced_foe_need_not_be_the_attacker():
+def test_the_seduced_foe_need_not_be_the_attacker_and_has_no_save():
     fight = Fight(thug(Seduce=50), thug(), thug()).do(PostSave(1, combo=replace(REDIRECT, target=3)), 9, 9)
-    assert fight.do(Hurt(1, "8"), 20).hp == [20, 20, 16]
+    assert fight.do(Hurt(1, "8")).hp == [20, 20, 12]
 
 
 def test_narration_does_nothing_and_a_typed_effect_lasts_until_ended():
