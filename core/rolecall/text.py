@@ -59,7 +59,7 @@ def natural_sort_key(text: str) -> str:
 
 def printable(text: str) -> str:
     """Returns the text without the control codes and broken characters that a paste can carry."""
-    return _UNPRINTABLE.sub("", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str) -> str:

@@ -11,12 +11,19 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from pathlib import Path
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "1d8a2a6"
 SIZE, ROUNDS = 10_000, 3
+COMMANDS = {
+    "list --json": ["list", "--json"],
+    **{f"export as {each}": ["export", "--format", each] for each in ("text", "csv", "html")},
+}
 POPULATE = """
 import runpy, sys
 from pathlib import Path
@@ -67,12 +74,29 @@ def one_round(old, crowd, folder):
     return found
 
 
+def commands(old, crowd, folder):
+    """Times whole commands by the clock, each side on a library in its own format."""
+    for title, words in COMMANDS.items():
+        taken = {old: [], ROOT: []}
+        for source in [*taken] * (ROUNDS + 1):
+            if not (library := folder / f"{source.name}.sqlite").exists():
+                shutil.copy(crowd, library)
+            out = [] if words[0] == "list" else ["--out", folder / "out"]
+            start = time.perf_counter()
+            python(source, "-m", "rolecall_gui", "--library", library, *words, *out)
+            taken[source].append(time.perf_counter() - start)
+        theirs, ours = map(min, taken.values())
+        verdict = "met" if ours <= theirs / 2 else "MISSED"
+        print(f"{title:60}{ours:6.2f} against {theirs:6.2f} s {ours / theirs:5.2f}×, at most 0.5: {verdict}")
+
+
 def main(folder):
     if not unpack_release(old := folder / "release"):
         print(f"Skipped: the baseline is commit {RELEASE}, and this copy has no git history that holds it.")
         return
     os.environ["ROLECALL_HOME"] = str(folder)
     python(old, "-c", POPULATE, folder / "crowd.sqlite", SIZE)
+    commands(old, folder / "crowd.sqlite", folder)
     rounds = []
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory(dir=folder) as scratch:

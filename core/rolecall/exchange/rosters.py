@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from rolecall.exchange.fields import common_fields, game_fields
 from rolecall.gamekit.catalogue import Catalogue
@@ -20,8 +21,10 @@ def write(catalogue: Catalogue, characters: Sequence[Character]) -> bytes:
     """Returns the characters as a CSV file that Excel opens correctly."""
     several_games = len({game for character in characters for game in character.sheets}) > 1
     rows = [_row(catalogue, character, several_games) for character in watched(characters)]
-    rest = dict.fromkeys(label for row in rows for label in row if label not in (*FIRST_COLUMNS, "Notes"))
-    used = [label for label in rest if any(row.get(label) for row in rows)]
+    filled = {label for row in rows for label, cell in row.items() if cell}.difference(
+        FIRST_COLUMNS, ["Notes"]
+    )
+    used = [label for label in dict.fromkeys(chain.from_iterable(rows)) if label in filled]
     header = [
         *FIRST_COLUMNS,
         *sorted(used, key=lambda label: label.partition(":")[0] if several_games else ""),
@@ -29,7 +32,7 @@ def write(catalogue: Catalogue, characters: Sequence[Character]) -> bytes:
     ]
     out = io.StringIO()
     csv.writer(out).writerows(
-        [header, *([_escape_formula(row.get(label, "")) for label in header] for row in rows)]
+        [header, *([cell and _escape_formula(cell) for cell in map(row.get, header)] for row in rows)]
     )
     return out.getvalue().encode("utf-8-sig")  # Excel needs the byte order mark to detect UTF-8
 

@@ -22,6 +22,7 @@ from rolecall.forecast.tactics import MAX_ROUNDS, AnyTactics, Endings
 
 FIGHTS = 5_000
 _MOST_WITHHELD, _FIGHTS_WITHOUT = 4, 600  # the abilities that are each tried without, and how often
+_LONG_FIGHT, _MOST_LONG_TURNS = 100, 80_000  # where fights average so many rounds, the turns that are played
 _LOOK_EVERY = 50  # fights, to see whether the result is sure
 
 
@@ -50,7 +51,7 @@ class Forecast(Job):
         everyone = _with_waves(tactics.combat, state, self._waves).combatants.values()
         self.tactics = tactics = tactics.suited_to(each.sheet for each in everyone)
         self.dice = RandomDice(seed)
-        self.played = 0
+        self.played = self._rounds_played = 0
         self._combat, self._start, self._fights, self._arriving = tactics.combat, state, fights, arriving
         self._wins = {each.side: 0.0 for each in everyone}
         self._characters = [each for each in everyone if not each.left and tactics.is_character(each)]
@@ -105,7 +106,7 @@ class Forecast(Job):
 
     def played_or_solved(self, fights: int) -> bool:
         """Whether its figures rest on at least this many fights, or will change no more."""
-        return self.played >= fights or self._solved or self._stopped_early
+        return self.played >= fights or self._solved or self._stopped_early or self._is_too_long()
 
     def _work(self) -> Iterator[None]:
         start = self._start
@@ -120,15 +121,16 @@ class Forecast(Job):
             self._solved = True
             return
         context = SimulationContext(start, self.dice)
-        while self.played < self._fights:
+        while self.played < self._fights and not self._is_too_long():
             if self.stops_when_sure and self._is_sure():
                 self._stopped_early = True
                 break
             yield from self._fight(context)
             self._count(context.state, 1)
             self.played += 1
+            self._rounds_played += context.state.round - start.round
             yield
-        if self.explains:
+        if self.explains and not self._is_too_long():
             yield from self._find_what_decides(context)
 
     def _find_what_decides(self, context: SimulationContext[Any, Any, Any]) -> Iterator[None]:
@@ -144,6 +146,11 @@ class Forecast(Job):
                 found.append(Without(*withheld, wins / fights))
         self.tactics.withheld = None
         self._without = max(found, key=lambda each: abs(each.chance - chance), default=None)
+
+    def _is_too_long(self) -> bool:
+        """Whether these fights are so long that more of them would keep the user waiting for minutes."""
+        rounds = self._rounds_played
+        return rounds > _LONG_FIGHT * self.played and rounds * len(self._start.combatants) >= _MOST_LONG_TURNS
 
     def _is_sure(self) -> bool:
         if not self.played or self.played % _LOOK_EVERY:

@@ -123,11 +123,8 @@ def load(connection: Connection, ids: Sequence[str], trashed_too: bool = False) 
         "" if trashed_too else " AND trashed_at IS NULL"
     )
     stored: dict[str, str] = dict(rows_for(connection, query, ids))
-    return [
-        character
-        for each in ids
-        if each in stored and (character := decoded(games_of(connection), stored[each]))
-    ]
+    games = games_of(connection)
+    return [character for each in ids if each in stored and (character := decoded(games, stored[each]))]
 
 
 def decoded(catalogue: Catalogue, data: str) -> Character | None:

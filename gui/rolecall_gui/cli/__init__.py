@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from rolecall import __version__, folders
+from rolecall.collector import without_collecting
 from rolecall.errors import GameUnknown, RolecallError
 from rolecall.text import one_line, printable
 from rolecall_gui import logs
@@ -183,7 +184,8 @@ def _open_window(path: Path, files: Sequence[Path]) -> int:
     gc.disable()  # until the window is up: starting makes many objects, and little garbage
     try:
         # Before Qt, since PySide then reads the source of each module that is imported.
-        import rolecall.library.library  # noqa: F401
+        for name in _CORE_AT_START:
+            import_module(f"rolecall.{name}")
         from rolecall_gui.app import open_window
     except Exception as error:  # such as a library of Qt's that is missing
         from rolecall_gui import alerts
@@ -195,15 +197,20 @@ def _open_window(path: Path, files: Sequence[Path]) -> int:
     return open_window(path, files)
 
 
+@without_collecting()
 def _use_library(path: Path, arguments: argparse.Namespace) -> None:
-    from rolecall_gui.cli import check, roster, transfer
+    from rolecall_gui.cli import check
 
     if arguments.campaign is not None and not one_line(arguments.campaign):
         raise RolecallError("A campaign needs a name.")
     check.mention_backups(path)
-    {"import": transfer.import_files, "export": transfer.export}.get(arguments.command, roster.run)(
-        path, arguments
-    )
+    if arguments.command == "import":
+        from rolecall_gui.cli.importing import run
+    elif arguments.command == "export":
+        from rolecall_gui.cli.exporting import run
+    else:
+        from rolecall_gui.cli.roster import run
+    run(path, arguments)
     if arguments.command == "generate" or (arguments.command == "import" and not arguments.dry_run):
         check.back_up(path)
 

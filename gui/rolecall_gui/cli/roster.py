@@ -4,6 +4,8 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
+import msgspec
+
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.games.registry import SHIPPED
@@ -66,4 +68,4 @@ def _list(library: Library, arguments: Namespace) -> None:
                 state = "" if row.state == "active" else f", {row.state}"
                 print(f"  {row.name} ({KINDS[row.kind]}{state}): {row.headline}")
     if arguments.json:
-        print(json.dumps(entries, indent=2))
+        print(msgspec.json.format(json.dumps(entries)))  # json would indent in Python, several times slower

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from rolecall.collector import without_collecting
 from rolecall.exchange import forum_text, rosters
 from rolecall.exchange.players_copy import PlayersCopy
 from rolecall.exchange.rolecall_file import write_bundle
@@ -11,6 +12,7 @@ from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import Campaign, Character
 
 
+@without_collecting()
 def export_bytes(
     library: Library,
     format_id: str,

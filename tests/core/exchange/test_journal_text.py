@@ -165,7 +165,8 @@ def test_the_folder_has_each_picture_once_and_points_at_it():
 
 def test_obsidian_is_given_nothing_that_it_would_hide_embed_or_forbid():
     odd = Page(id="odd", campaign_id="c", name="50%% off: <now>", kind="place")
-    text = "A <a gift>, %%a secret%% for $5. Look![[x@odd]] [[No/such: one]] `<b>` <https://a.example>\n\n    <code>"
+    text = "A <a gift>, %%a secret%% for $5. Look![[x@odd]] [[No/such: one]] "
+    text += "`<b>` <https://a.example>\n\n    <code>"
     event = JournalEvent(kind="money", who="Hey![[x@odd]]", what="is 100%% sure")
     entry, directory = (
         replace(ENTRY, text=text, events=(event,)),

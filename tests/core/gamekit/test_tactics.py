@@ -199,3 +199,9 @@ def test_a_blast_passes_over_someone_whom_a_leaders_fall_has_felled():
         roles.sheet(roles.role("Gangster", 5)), AbilityEntry(name="Wave", targets="foes", damage="1")
     )
     assert roles_forecast({"roles.teams": "on"}, roles.sheet(roles.role("Fighter", 3)), boss, 3) < 0.5
+
+
+def test_a_fight_that_cannot_end_is_a_draw_after_few_trials():
+    titan = west.monster(hp=999_999)
+    result = forecast("west-sector", titan, titan, fights=5_000, explains=True).result
+    assert (result.draws, result.fights) == (1, 200)

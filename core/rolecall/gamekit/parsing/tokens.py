@@ -5,6 +5,7 @@ Text arrives with single spaces. Patterns are anchored or bounded, so that none 
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Generic
 
 from msgspec import Struct
@@ -96,6 +97,7 @@ class Phrase(Struct, frozen=True):
         return f"{quote(self.name)}{count}{f' ({details})' if details else ''}{note}"
 
 
+@lru_cache(maxsize=4096)
 def quote(name: str) -> str:
     """Returns the name, in quotation marks if any of it could be read as something other than a name."""
     name = one_line(name)

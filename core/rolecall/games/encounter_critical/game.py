@@ -13,7 +13,16 @@ from rolecall.gamekit.levels import LevelRules
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.upgrade import ConditionsToSheets
 from rolecall.games.encounter_critical.content import CRITICALS, HP, SAVE, SCORE_DICE, SCORES, Content, Item
-from rolecall.games.encounter_critical.figures import attacks, damage_text, figure, hp, skills, tidy, total_xp
+from rolecall.games.encounter_critical.figures import (
+    attacks,
+    damage_text,
+    figure,
+    hp,
+    skills,
+    tidy,
+    total_xp,
+    values,
+)
 from rolecall.games.encounter_critical.mutations import MAX_MUTATIONS
 from rolecall.games.encounter_critical.sheet import Sheet, foe_sheet
 from rolecall.games.encounter_critical.upgrades import FromFormat1
@@ -129,7 +138,7 @@ class EncounterCriticalGame(Game[Sheet, Content]):
             "max_hp": figure(sheet, HP).value,
             "xp": total_xp(sheet),
             "scores": {code: figure(sheet, code).value for code in SCORES if sheet.has_score(code)},
-            "skills": {name: figure(sheet, name).value for name in skills(sheet)},
+            "skills": values(sheet, skills(sheet)),
             "races": [race.name for race in sheet.races],
             "forms": [form.name for form in sheet.forms],
             "classes": [career.name for career in sheet.classes],

@@ -12,7 +12,7 @@ from rolecall.games.encounter_critical.content import (
     UNARMED,
     AttackProfile,
 )
-from rolecall.games.encounter_critical.figures import attacks, figure, hp, skills, xp
+from rolecall.games.encounter_critical.figures import attacks, figure, hp, skills, values, xp
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 
 DEED = "deed done"
@@ -24,8 +24,9 @@ STOWED = "not in use"
 def fields(sheet: Sheet) -> list[TypedField]:
     max_hp = figure(sheet, HP).value
     scores = {code: str(figure(sheet, code).value) for code in SCORES if sheet.has_score(code)}
-    fighting = {name: f"{figure(sheet, name).value}%" for name in FIGHTING_SKILLS}
-    others = {quote(name): f"{figure(sheet, name).value}%" for name in skills(sheet) if name not in fighting}
+    chances = values(sheet, skills(sheet))
+    fighting = {name: f"{chances.pop(name)}%" for name in FIGHTING_SKILLS}
+    others = {quote(name): f"{value}%" for name, value in chances.items()}
     modifiers = {name: figure(sheet, name).value for name in MODIFIERS}
     mutations = (Phrase(m.name, 1, ("granted" if m.granted else "",), m.note) for m in sheet.mutations)
     gear = (Phrase(each.name, each.count, ("" if each.in_use else STOWED,), each.note) for each in sheet.gear)

@@ -1,6 +1,7 @@
 """Reads and writes a sheet's proficiencies, its weapons' kinds, and what it has of the Force."""
 
 import re
+from functools import cache, partial
 from typing import get_args
 
 from rolecall.errors import RolecallError
@@ -64,6 +65,7 @@ class TrainingText:
     """
 
     def __init__(self, content: Content) -> None:
+        self._usual_kind = cache(partial(usual_kind, content))
         self._content = content
         self._forms, self._powers = EntryIndex(content.forms), EntryIndex(content.powers)
         self.readers: dict[str, Reader] = {
@@ -124,9 +126,6 @@ class TrainingText:
     def _pack_class(self, sheet: Sheet) -> CharacterClass | None:
         """Returns the class that reading the sheet's class name would give."""
         return sheet.character_class and find(self._content.classes, sheet.character_class.name)
-
-    def _usual_kind(self, name: str) -> WeaponKind:
-        return usual_kind(self._content, name)
 
     def _form_words(self, form: FormEntry) -> str:
         if form == self._forms.get(form.name):
