@@ -21,7 +21,7 @@ import screens
 ROOT = Path(__file__).resolve().parent.parent
 BUILT = {"win32": "rolecall/rolecall-cli.exe", "darwin": "Rolecall.app/Contents/MacOS/rolecall"}
 GAMES = ("roles", "west-sector", "encounter-critical", "cairn", "knave")
-LICENSED_AS = {"markdown_it": "markdown_it_py", "shiboken6": "PySide6"}  # where the names differ
+LICENSED_AS = {"markdown_it": "markdown_it_py", "shiboken6": "PySide6", "_pyi_rth_utils": "pyinstaller"}
 PATIENCE = 120  # seconds
 
 

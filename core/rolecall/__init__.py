@@ -1,3 +1,3 @@
 """Rolecall's rules and storage. Only `rolecall.api` is public."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

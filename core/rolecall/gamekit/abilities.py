@@ -55,6 +55,7 @@ class AbilityEntry(Entry, frozen=True, kw_only=True):
     cost: str = ""  # a die of its user's that it wears down or, in a game that is a file, an amount
     effects: tuple[str, ...] = ()  # further conditions, for a turn, or effects that the game knows by name
     weaker_only: bool = False  # its target must be of no higher level than its user
+    needs_item: bool = False  # a sheet's own copy of an item's ability can't be used without one
 
     @property
     def is_aimed(self) -> bool:
@@ -102,7 +103,11 @@ def usable(
             held.setdefault(fold(entry.name), Ability(entry))
     found = []
     for key, each in held.items():
-        limits = [left for left in (each.left, supplies.get(key)) if left is not None]
+        limits = [
+            left
+            for left in (each.left, supplies.get(key, 0 if each.entry.needs_item else None))
+            if left is not None
+        ]
         found.append(Usable(each.entry, min(limits, default=None)))
     return found
 
@@ -197,6 +202,7 @@ FIELD_RULES = {
     "AbilityEntry.until": FieldRule("Condition lasts until a test of"),
     "cost": FieldRule("Wears down the die called"),
     "AbilityEntry.effects": FieldRule("Further effects"),
+    "AbilityEntry.needs_item": FieldRule("A sheet's copy needs the item"),
     "AbilityEntry.weaker_only": FieldRule("Only on foes of no higher level"),
     "cannot_act": FieldRule("Can't act"),
 }

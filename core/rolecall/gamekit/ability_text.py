@@ -19,7 +19,7 @@ _TEXTS = {
     "until": "until",
     "wears": "cost",
 }
-_ALSO, _WEAKER = "also", "weaker foes only"
+_ALSO, _WEAKER, _NEEDS_ITEM = "also", "weaker foes only", "needs its item"
 
 
 def ability_phrase(ability: Ability) -> Phrase:
@@ -36,6 +36,7 @@ def ability_phrase(ability: Ability) -> Phrase:
         ),
         *(f"{_ALSO} {quote(each)}" for each in entry.effects),
         _WEAKER if entry.weaker_only else "",
+        _NEEDS_ITEM if entry.needs_item else "",
         "piercing" if entry.piercing else "",
         "" if entry.turns == 1 else counted(entry.turns, "turn"),
         modifier_detail(entry.modifier),
@@ -58,8 +59,8 @@ def read_ability(said: Phrase) -> tuple[Ability, list[str]]:
             fields["reach"] = key.capitalize()
         elif key in ("piercing", "free"):
             fields[key] = True
-        elif key == _WEAKER:
-            fields["weaker_only"] = True
+        elif key in (_WEAKER, _NEEDS_ITEM):
+            fields["weaker_only" if key == _WEAKER else "needs_item"] = True
         elif fold(word) == _ALSO and rest:
             effects.append(unquote(rest))
         elif key == fold("stand-in"):

@@ -33,7 +33,7 @@ def own_ability(sheet: HasAbilities, name: str) -> Ability | None:
 def for_editing(combat: AnyGameCombat, sheet: HasAbilities, held: Usable) -> AbilityEntry:
     """Returns the entry that an edit of an ability starts from.
 
-    The sheet's copy of an item's ability outlasts the last of those items, so it is limited to their number.
+    The sheet's copy of an item's ability outlasts the last of those items, so it is marked as needing one.
     """
     entry = held.entry
     if entry.uses or held.left is None or own_ability(sheet, entry.name):
@@ -41,7 +41,7 @@ def for_editing(combat: AnyGameCombat, sheet: HasAbilities, held: Usable) -> Abi
     for _ in range(held.left):
         sheet = combat.with_supply_used(sheet, entry.name)
     is_used_up = fold(entry.name) not in combat.supplies(sheet)
-    return replace(entry, uses=held.left, per="ever") if is_used_up else entry
+    return replace(entry, needs_item=is_used_up)
 
 
 def with_ability(sheet: WithAbilities, entry: AbilityEntry, replacing: str = "") -> WithAbilities:
@@ -50,6 +50,8 @@ def with_ability(sheet: WithAbilities, entry: AbilityEntry, replacing: str = "")
     Raises a RolecallError if the ability has no name, has another's name, or has dice that can't be rolled.
     """
     entry, old = validated(entry), own_ability(sheet, replacing)
+    if entry.needs_item and replacing and fold(entry.name) != fold(replacing):
+        raise RuleError(f"This ability uses up the item {replacing}, so it keeps that name.")
     if own_ability(sheet, entry.name) not in (None, old):
         raise RuleError(f"This sheet already has an ability called {entry.name}.")
     if old is None:

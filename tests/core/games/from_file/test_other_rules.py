@@ -3,8 +3,10 @@
 import pytest
 
 from rolecall.dice.sources import RandomDice
+from rolecall.gamekit import sheet_abilities
 from rolecall.games.from_file.combat.state import RollTest
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from tests.core.games.from_file.helpers import Fight, small, typed
 from tests.games import GAMES
 
@@ -98,3 +100,13 @@ def test_a_figure_explains_itself_by_what_is_worn():
     sheet = typed("knave", "HP 3", "Gear: Chain, Shield")
     figure = GAMES["knave"].layout.numbers["character"]["Armor"].figure(sheet)
     assert [(each.label, each.amount) for each in figure.parts] == [("base", 11), ("Chain", 3), ("Shield", 1)]
+
+
+def test_an_edited_items_ability_follows_the_count_of_the_item():
+    game = GAMES["cairn"]
+    combat, sheet = game.combat(Rules(game.shipped)), typed("cairn", "HP 3", "Gear: Wound salve")
+    entry = sheet_abilities.for_editing(combat, sheet, combat.abilities_of(sheet)[0])
+    sheet = sheet_abilities.with_ability(sheet, replace(entry, healing="d8"), entry.name)
+    stocks = ((), (replace(sheet.gear[0], count=3),))
+    found = [combat.abilities_of(replace(sheet, gear=each))[0] for each in stocks]
+    assert [(each.entry.healing, each.left) for each in found] == [("d8", 0), ("d8", 3)]
