@@ -36,7 +36,7 @@ from rolecall.library.safety import integrity
 from rolecall_gui.widgets.notes import commit_typing
 from tests.core.library.swapping import campaign_file, take
 from tests.games import FIGHTING, GAMES
-from tests.gui.interact import LEFT, Key, click_index, pick, settle, write
+from tests.gui.interact import LEFT, Key, click_index, menu, pick, settle, tab, write
 
 SEEDS = range(int(os.environ.get("ROLECALL_WALKS", "1")))
 STEPS = 150
@@ -157,14 +157,15 @@ def walking(app, qtbot, monkeypatch, tmp_path):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     installed = samples.install(app.library)
 
-    def run(game_id, seed, in_fight):
+    def run(game_id, seed, in_fight, start=lambda window: None):
         campaign = next(each for each in installed if each.games == (game_id,))
         pick(app.window.campaigns.list, campaign.name)
         root = app.window
+        start(root)
         if in_fight:
             row = encounters.start(app.library, campaign, campaign.encounters[0], root.workspace.dice)
             root.fights.open_fight(row)
-            root = next(each for each in root.findChildren(QDialog) if each.isVisible())
+        root = next((each for each in root.findChildren(QDialog) if each.isVisible()), root)
         with qtbot.capture_exceptions() as raised:
             Walker(root, seed).walk(STEPS)
             commit_typing(app.window)
@@ -203,3 +204,18 @@ def test_a_walk_through_a_fight_leaves_everything_readable(app, walking, game_id
     walking(game_id, seed, in_fight=True)
     (row,) = fights.list_all(app.library, app.window.campaigns.current.id)
     assert OpenFight(app.library, row).record.steps
+
+
+STARTS = {
+    "the game editor": lambda window: menu(window, "File", "Games", "New game"),
+    "the wizard": lambda window: menu(window, "Character", "New character"),
+    "the pack editor": lambda window: menu(window, "File", "Rule packs"),
+    "the journal": lambda window: tab(window.tabs, "Journal"),
+    "the party": lambda window: tab(window.tabs, "Party"),
+}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("start", STARTS)
+def test_a_walk_from_each_screen_leaves_everything_readable(walking, start, seed):
+    walking(("cairn", "knave", "24xx")[seed % 3], seed, in_fight=False, start=STARTS[start])

@@ -18,15 +18,10 @@ from rolecall.library.party import party_gear, party_members, party_money
 from rolecall.model import Campaign
 from rolecall.packs.entries import Entry
 from rolecall.structs import replace
-from rolecall.text import fold
+from rolecall.text import NUMBER_WORDS, fold
 
 T = TypeVar("T")
-_NUMBERS = dict(
-    enumerate(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1
-    )
-)
-_COUNTS = {"a": 1, "an": 1} | {word: number for number, word in _NUMBERS.items()}
+_COUNTS = {"a": 1, "an": 1} | {word: number for number, word in enumerate(NUMBER_WORDS, 1)}
 _COUNT = rf"(?<![\w,.–-])(?<!lose )(?<!pay )(?<!costs )([0-9][0-9,]{{0,8}}|{'|'.join(_COUNTS)}) ?[x×]? "
 
 

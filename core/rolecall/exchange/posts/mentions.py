@@ -7,9 +7,8 @@ from functools import lru_cache
 from msgspec import Struct
 
 from rolecall.fight.state import without_number
-from rolecall.text import fold
+from rolecall.text import NUMBER_WORDS, fold
 
-_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _PLACES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 _SMALL_WORDS = {"the", "and", "of", "from", "old", "big", "little", "for", "with", "von", "van"}
 
@@ -60,12 +59,12 @@ def mentions(text: str, names: Mapping[int, str]) -> list[Mention]:
     pattern = (
         rf"\b(?:(?P<place>{'|'.join(_PLACES)}|[0-9]+(?:st|nd|rd|th)) )?"
         rf"(?P<name>{'|'.join(map(re.escape, sorted(called, key=len, reverse=True)))})s?"
-        rf"(?: ?(?:no \. |no |number |# ?)?(?P<number>[0-9]{{1,3}}|{'|'.join(_COUNTS)}))?\b"
+        rf"(?: ?(?:no \. |no |number |# ?)?(?P<number>[0-9]{{1,3}}|{'|'.join(NUMBER_WORDS)}))?\b"
     )
     found = []
     for each in re.finditer(pattern, text):
         group, said = called[each["name"]], each["number"] or each["place"] or ""
-        words = _COUNTS if said in _COUNTS else _PLACES
+        words = NUMBER_WORDS if said in NUMBER_WORDS else _PLACES
         number = str(words.index(said) + 1) if said in words else said.rstrip("stndrh")
         exact = {who for who in group if plain(without_number(names[who])) == each["name"]} or group
         if numbered := {who for who in exact if number and names[who].endswith((f" {number}", f"#{number}"))}:

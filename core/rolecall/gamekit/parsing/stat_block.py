@@ -23,11 +23,9 @@ from rolecall.gamekit.parsing.parser import (
 from rolecall.gamekit.parsing.tokens import leftover_note, masked, shortened
 from rolecall.packs.rules import P
 from rolecall.structs import replace
-from rolecall.text import fold
+from rolecall.text import NUMBER_WORDS, fold
 
-_NUMBER_WORD = re.compile(
-    r"(?i)(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|twenty)(?:-\w+|ish)?"
-)
+_NUMBER_WORD = re.compile(rf"(?i)(?:{'|'.join(NUMBER_WORDS)}|\w{{3,5}}teen|twenty)(?:-\w+|ish)?")
 _CARRIES = re.compile(r"(?i)(?:s?he |they )?(?:carries|carrying|carry|owns|equipped with) (.+)")
 _LEVEL = re.compile(
     r"(?i)\(?\b(?:(?:level|lvl|lv)\.? ?(\d{1,3})|(\d{1,3})(?:st|nd|rd|th)[ -](?:level|lvl))\b\)?"

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.content import (
     ATTRIBUTES,
     ArmourEntry,
@@ -19,7 +18,6 @@ from rolecall_gui.widgets.controls import DropDown, Number, check, label
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.text import tr
 
-RULES = WestSectorCombat()  # for the rules that a sheet runs outside a fight
 CODES = {code: code for code in ATTRIBUTES}
 
 
