@@ -17,6 +17,7 @@ from rolecall_gui import theme
 from rolecall_gui.journal.editor import PageEditor
 from rolecall_gui.journal.reader import Reader, events_html, page_html
 from rolecall_gui.widgets.controls import DropDown, Field, action, button, check, label
+from rolecall_gui.widgets.flow import Flow
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
@@ -72,7 +73,9 @@ class PageView(QWidget):
         self.setAcceptDrops(True)
         self.reader.paste_wanted.connect(self._paste)
         body = Card("", (self.reader, 1), (self.editor, 1), self.events)
-        details = row(self.kind, self.date, self.gm_only, self._about, None, *tools)
+        details = Flow()
+        for control in (self.kind, self.date, self.gm_only, self._about, *tools):
+            details.addWidget(control)
         self.setLayout(
             column(row((self.name, 1), self._clock, self._secret, self._switch), details, (body, 1), gap=6)
         )

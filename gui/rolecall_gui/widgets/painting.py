@@ -1,5 +1,6 @@
 """Painting helpers for text, boxes, health bars and chips on the screen."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -49,7 +50,10 @@ def _fitted(words: str, room: int, scale: float, bold: bool, text_size: float) -
     words = words.replace("\n", " ")
     if metrics.horizontalAdvance(words) > room:  # a closing number stays, since it tells copies apart
         start, _, last = words.rpartition(" ")
-        ending = f" {last}" if start and last.isdecimal() and len(last) <= 3 and start[-1].isalpha() else ""
+        is_a_copy = (
+            start[-1:].isalpha() and last.isdecimal() and len(last) <= 3 and not re.search(r"\d,", start)
+        )
+        ending = f" {last}" if is_a_copy else ""  # and not the last of a list of figures
         room -= metrics.horizontalAdvance(ending)
         words = metrics.elidedText(words.removesuffix(ending), Qt.TextElideMode.ElideRight, room) + ending
     return font, words, metrics.horizontalAdvance(words)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from rolecall.fight import actions
 from rolecall.fight.groups import copies_of
@@ -11,7 +12,10 @@ from rolecall.text import listed
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.widgets.controls import action, button, label
 from rolecall_gui.widgets.layout import column, row
+from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tooltip, tr
+
+_ROOM_FOR_A_NAME = 140  # pixels
 
 
 class TurnBar(QWidget):
@@ -41,8 +45,19 @@ class TurnBar(QWidget):
         action(self, "", lambda: self._play(self._foes), "Ctrl+P")
         action(self, "", lambda: self._play(self._group or self._foes), "Ctrl+Shift+P")
         names = column(self.turn, self.next, gap=0)
-        self.setLayout(
-            row((names, 1), self.group, self.foes, self.skip, self.begin, self.go_on, self.wrap_up, gap=6)
+        self._buttons = row(self.group, self.foes, self.skip, self.begin, self.go_on, self.wrap_up, gap=6)
+        self._both = row((names, 1), self._buttons, gap=6)
+        self.setLayout(self._both)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Puts the buttons under the name, where beside it they would leave too little of it."""
+        wanted = min(self.turn.sizeHint().width(), scaled(_ROOM_FOR_A_NAME))
+        is_cramped = self.width() - self._buttons.sizeHint().width() < wanted
+        self._both.setDirection(
+            QBoxLayout.Direction.TopToBottom if is_cramped else QBoxLayout.Direction.LeftToRight
         )
 
     def refresh(self) -> None:
@@ -75,6 +90,7 @@ class TurnBar(QWidget):
         self.begin.setVisible(not state.round)
         self.go_on.setVisible(paused and not choosers)
         self.wrap_up.setVisible(over)
+        self._make_room()
 
     def _play(self, who: tuple[int, ...]) -> None:
         if who:

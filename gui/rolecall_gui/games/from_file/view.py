@@ -51,8 +51,8 @@ class LevelDialog(RollDialog):
         }
         super().__init__(view, levels.rules.label, levels.rules.text, self._gain, *self._parts.values())
         for each in self._parts.values():
-            each.setMinimumHeight(scaled(340 if len(self._parts) == 1 else 150))
-        self.resize(scaled(640), scaled(620) if self.pickers else 420)
+            each.setMinimumHeight(340 if len(self._parts) == 1 else 150)
+        self.resize(scaled(640), 660 if self.pickers else 420)
         self._show()
         if self.pickers:
             next(iter(self.pickers.values())).setFocus()

@@ -41,9 +41,8 @@ class HealthCard(Card):
         fill(self.body, top, self._flow)
 
     def offer_rest(self, name: str, description: str) -> None:
-        """Names the game's usual rest, if it has a name. A game with no description of one has none."""
-        self.rest.setText(caption(name) or self.rest.text())
-        self.rest.setToolTip(tooltip(description))
+        """Describes the game's usual rest, which may have a name. A game with no description has no rest."""
+        self.rest.setToolTip(tooltip("\n".join(filter(None, (name, description)))))
         self.rest.setVisible(bool(description))
 
     def show_play(self, play: SheetInPlay, health: Health, detail: str) -> None:
