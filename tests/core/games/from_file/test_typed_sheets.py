@@ -91,3 +91,14 @@ def test_a_spreadsheets_whole_number_is_read_and_a_fraction_is_refused():
     assert (reading.character.sheets["cairn"].numbers["HP"], attacks(reading), reading.doubts) == (4, [], ())
     with pytest.raises(RolecallError, match="HP must be a whole number"):
         read("Name,Kind,HP,STR,DEX,WIL\nEel,foe,4.5,9,14,3", "cairn")
+
+
+def test_bulky_gear_and_listed_fatigue_fill_slots():
+    (reading,) = read("Name: Cy\nHP: 3\nInventory: Longbow (d6, bulky), Fatigue, Rope, Fatigue", "cairn")
+    sheet = reading.character.sheets["cairn"]
+    assert ([each.entry.slots for each in sheet.gear], sheet.tallies["Fatigue"]) == ([2, 1], 2)
+
+
+def test_a_second_figure_in_brackets_is_a_doubt():
+    (reading,) = read("Wolf\nHD 2, AC 7 [12], Morale 8, bite 1d6", "knave")
+    assert [each.sentence for each in reading.doubts] == ["“AC 7 [12]” is read as Armor 7."]

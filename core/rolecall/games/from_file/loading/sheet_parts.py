@@ -37,7 +37,7 @@ from rolecall.games.from_file.rules.fields import (
 )
 from rolecall.games.from_file.rules.layout import Layout
 from rolecall.games.from_file.rules.vocabulary import Vocabulary, unknown
-from rolecall.text import one_line
+from rolecall.text import fold, one_line
 
 MAX_FIELDS = 120
 _LABEL = re.compile(r"[^\W\d_](?:[^\W_]|[ '’./%-]){0,39}")
@@ -180,6 +180,7 @@ class SheetReader:
             self.claim("lists", label)
             kind: ListKind = "gear" if spec.carried and not spec.ranks else "picks"
             field = layout.lists[label] = ListField(label, kind=kind, quality=spec.quality, **_common(spec))
+            field.sizes = {fold(word): slots for word, slots in spec.sizes.items()}
             with self._problems.at("lists", label, "ranks"):
                 field.ranks, field.unranked = (
                     [plain_roll(each) for each in spec.ranks],

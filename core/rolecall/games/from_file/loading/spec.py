@@ -80,6 +80,7 @@ class ListSpec(ChoiceSpec, frozen=True, kw_only=True):
     carried: bool = True
     slots: FormulaText = ""
     filled_by: str = ""
+    sizes: dict[str, Few] = {}
     quality: Few = 0
     ranks: list[FormulaText] = []
     unranked: FormulaText = 0

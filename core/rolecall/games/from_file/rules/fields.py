@@ -1,7 +1,7 @@
 """The things that a game file puts on a sheet, and how each is read and changed there."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, cast
 
@@ -130,6 +130,9 @@ class ListField(SheetField):
 
     kind: ListKind
     slots: Calculation | None = None
+    sizes: Mapping[str, int] = field(
+        default_factory=dict
+    )  # the slots that a typed word, such as "bulky", means
     filled_by: Calculation | None = None
     ranks: Sequence[Node] = ()
     unranked: Node = 0

@@ -112,6 +112,8 @@ class LineReader:
                     if hasattr(entry, name)
                     else None
                 )
+        if isinstance(line, Carried) and key in field.sizes:
+            return having(slots=field.sizes[key])
         if isinstance(line, Carried) and (changed := _with_gear_detail(line, key)):
             return changed
         if figure := re.fullmatch(r"(.+) ([+−-]?[0-9]{1,4})|([+−-]?[0-9]{1,4}) (.+)", detail):
@@ -249,6 +251,8 @@ def written_line(field: ListField, line: Carried | Picked, known: EntryIndex[Thi
     """Returns a line as `LineReader.thing` reads it back."""
     entry = line.entry
     usual = known.get(entry.name) or field.own_entry(entry.name)
+    if isinstance(entry, GearEntry) and isinstance(usual, GearEntry) and not known.get(entry.name):
+        usual = replace(usual, damage=entry.damage, slots=entry.slots)  # which are written in any case
     is_own = field.label == ATTACKS or replace(entry, edited=(), listed_in=usual.listed_in) != usual
     details = [field.rank_words(line.rank)] if isinstance(line, Picked) and field.ranks else []
     if entry.damage:
@@ -270,12 +274,11 @@ def written_line(field: ListField, line: Carried | Picked, known: EntryIndex[Thi
         details += [f"changes {quote(each)}" for each in getattr(entry, "do", ())]
     if isinstance(line, Carried):
         gear = line.entry
+        if gear.slots != 1 and (is_own or not known.get(gear.name)):
+            details.append(counted(gear.slots, "slot"))
         if is_own:
             details += [
-                counted(gear.slots, "slot") if gear.slots != 1 else "",
                 gear.worn and f"worn on {quote(gear.worn)}",
-            ]
-            details += [
                 f"price {gear.price}" if gear.price else "",
                 "used up by its ability" if gear.used_up else "",
             ]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import cast, get_args
@@ -19,6 +20,7 @@ from rolecall.gamekit.parsing.tokens import (
     belongings,
     leftover_note,
     number,
+    phrase,
     phrases,
     shortened,
     split,
@@ -43,6 +45,7 @@ _VALUE = (
     r"(?P<value>[+−–-]?[0-9]{1,3}(?:,[0-9]{3})+|[+−–-]?[0-9]{1,12}+)"
     r"(?: ?(?:/|of|out of) ?(?P<most>[0-9]{1,12}+))?"
 )
+_ASIDE = r"(?P<aside> ?[\[(][+−-]?[0-9]{1,3}[\])])?"  # a second figure, as in "AC 7 [12]"
 _GAP = re.compile(r"[ ,;|·•]*+(?:[–—-] )?")
 _NUMBER_FIRST = "backwards"  # the key of a fact that a line is written as "5 HP, 11 STR", as a foe's is
 
@@ -65,7 +68,9 @@ class FileParser(SheetParser[Sheet, Content]):
         }
         labels = "|".join(map(re.escape, sorted(self._numbers, key=len, reverse=True))) or "(?!)"
         self._label = re.compile(rf"(?i)(?P<label>{labels})\b")
-        self._forward = re.compile(rf"(?i)(?P<label>{labels})\.? ?[:=]? ?\(?{_VALUE}(?![0-9]*[dD][0-9])\)?")
+        self._forward = re.compile(
+            rf"(?i)(?P<label>{labels})\.? ?[:=]? ?\(?{_VALUE}(?![0-9]*[dD][0-9])\)?{_ASIDE}"
+        )
         self._backward = re.compile(rf"(?i){_VALUE} ?(?P<label>{labels})(?![\w:])")
         self.figures = {word: partial(self._read_labelled, word) for word in self._numbers}
         first_gear = layout.gear_list
@@ -136,7 +141,7 @@ class FileParser(SheetParser[Sheet, Content]):
         facts = [ParsedFact(MOST + field.label if is_most else key, value, "telling")]
         if pair["most"] and field.kind == "gauge":
             facts.append(ParsedFact(MOST + field.label, number(field.label, pair["most"], 0, MAX_VALUE)))
-        elif pair["most"]:
+        elif pair["most"] or pair.groupdict().get("aside"):
             facts += [
                 doubt(f"{shortened(pair[0])} is read as {field.label} {value}."),
                 *leftover_note("", [pair[0]]),
@@ -165,10 +170,13 @@ class FileParser(SheetParser[Sheet, Content]):
     def _read_list(self, field: ListField, text: str) -> list[ParsedFact]:
         if field.label == ATTACKS:
             return self._lines.weapons(text)
-        facts = []
+        facts, counts = [], Counter[str]()
         for typed in belongings(text) if field.kind == "gear" else split(text):
-            pair = self._pair_at(typed.rstrip("."), 0)
-            if (
+            pair, said = self._pair_at(typed.rstrip("."), 0), phrase(typed)
+            named = None if said.details or '"' in typed else self._numbers.get(fold(said.name))
+            if field.filled_by and named and named[0].label in field.filled_by.formula.spelled.values():
+                counts[named[0].label] += said.count  # as in "Rope, Fatigue, Fatigue"
+            elif (
                 pair
                 and pair.end() == len(typed.rstrip("."))
                 and self._numbers[fold(pair["label"])][0].kind == "tally"
@@ -176,7 +184,7 @@ class FileParser(SheetParser[Sheet, Content]):
                 facts += self._read_pair(pair)
             else:
                 facts += self._lines.thing(field, typed)
-        return facts
+        return facts + [ParsedFact(NUMBER + label, count) for label, count in counts.items()]
 
     def _read_abilities(self, text: str) -> list[ParsedFact]:
         known = [find(self.content.abilities, typed_name(each)) for each in split(text)]
