@@ -26,6 +26,7 @@ from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.library.helpers import person
 from tests.games import GAMES
+from tests.schemas import read_schema
 
 
 @pytest.fixture
@@ -97,10 +98,7 @@ def test_a_spoiled_file_is_refused_with_its_cause(whole):
 def test_the_published_schema_is_current():
     published = Path(__file__).parents[3] / "docs" / "rolecall.schema.json"
 
-    def read(text):  # versions of msgspec list a union's members in different orders
-        return json.loads(text, object_hook=lambda d: d | {"anyOf": sorted(d.get("anyOf", ()), key=repr)})
-
-    assert read(published.read_bytes()) == read(msgspec.json.encode(json_schema()))
+    assert read_schema(published.read_bytes()) == read_schema(msgspec.json.encode(json_schema()))
 
 
 def test_a_file_is_known_by_its_content_with_its_keys_sorted_or_in_a_code_fence(whole):

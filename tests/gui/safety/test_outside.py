@@ -157,7 +157,11 @@ def synced_copy(app, tmp_path, work):
     return other.path
 
 
-@pytest.mark.parametrize("put_in_place", [shutil.move, shutil.copyfile], ids=["renamed over", "copied over"])
+@pytest.mark.parametrize(
+    "put_in_place",
+    [pytest.param(shutil.move, marks=moves_the_open_file), shutil.copyfile],
+    ids=["renamed over", "copied over"],
+)
 def test_a_replaced_library_is_read_again_and_a_waiting_edit_is_kept(app, window, tmp_path, put_in_place):
     who, mumbo = window.sheet.character, app.stored("Mumbo")
 
@@ -166,6 +170,7 @@ def test_a_replaced_library_is_read_again_and_a_waiting_edit_is_kept(app, window
         characters.delete(other, [mumbo.id])
         trash.empty(other)
 
+    backups.take(app.library.path, "automatic")
     synced = synced_copy(app, tmp_path, work)
     for tag in "abc":  # as many writes as the other copy has had
         write(window.sheet.header.tags, tag)
@@ -178,10 +183,9 @@ def test_a_replaced_library_is_read_again_and_a_waiting_edit_is_kept(app, window
     assert (window.sheet.notes.toPlainText(), window.sheet.header.player.text()) == ("From the laptop", "Sam")
     assert ("Mumbo" in texts(window.roster.table), window.roster.selected_ids()) == (False, [who.id])
     click(window.safety.bar, "Try again")
-    tags = ("c",) if put_in_place is shutil.move else who.tags  # a file that is copied over leaves no copy
     with Library(app.library.path) as reopened:
         assert characters.get(reopened, who.id) == replace(
-            who, notes="From the laptop", player="Sam", tags=tags
+            who, notes="From the laptop", player="Sam", tags=("c",)
         )
 
 

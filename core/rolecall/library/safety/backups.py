@@ -68,12 +68,12 @@ def take_if_due(library: Path, interval: timedelta = timedelta()) -> Backup | No
     if newest and now - newest.taken < interval:
         return None
     with integrity.read_transaction(library) as connection:
-        stamp = _change_stamp(connection)
+        stamp = change_stamp(connection)
         if not connection.execute("SELECT 1 FROM campaigns UNION ALL SELECT 1 FROM packs").fetchone():
             return None
     if newest:
         with suppress(LibraryError), integrity.read_transaction(newest.path) as connection:
-            if _change_stamp(connection) == stamp:
+            if change_stamp(connection) == stamp:
                 return None
     return take(library, "automatic")
 
@@ -169,9 +169,9 @@ def _copy(source: sqlite3.Connection, target: Path) -> None:
         raise errors.from_sqlite_error(target, error) from error
 
 
-def _change_stamp(connection: sqlite3.Connection) -> object:
+def change_stamp(connection: sqlite3.Connection) -> int:
     """Returns a value that changes whenever the library is written to."""
-    return connection.execute("PRAGMA user_version").fetchone()
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def with_lost_work(library: Path) -> Backup | None:

@@ -12,6 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.safety import backups
+from rolecall.library.safety.recent_writes import RecentWrites
 from rolecall.library.storage import errors, roster_rows
 from rolecall.library.storage.catalogue import follow_games
 from rolecall.library.storage.errors import Damaged, LibraryError
@@ -38,6 +39,7 @@ class Database:
         self.replaced = False  # set when another file has taken this one's name, as a sync program's does
         self._last_seen: _FileState | None = None  # as of the last transaction, while the file is open
         self._has_written = False
+        self.recent_writes = RecentWrites()
         self._depth = 0  # how many transactions are open
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -95,15 +97,20 @@ class Database:
             with (engine or self._engine).connect() as connection:
                 sqlite = driver(connection)
                 sqlite.execute(f"PRAGMA busy_timeout = {round(1000 * self.lock_timeout)}")
-                written = sqlite.total_changes
+                written, stamp, committed = sqlite.total_changes, None, None
                 try:
                     with connection.begin():
                         sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                        if write:
+                            self.recent_writes.begin(sqlite)
                         yield connection
                         if sqlite.total_changes != written:  # tells a backup that there is something new
-                            sqlite.execute(f"PRAGMA user_version = {secrets.randbits(31)}")
+                            sqlite.execute(f"PRAGMA user_version = {(stamp := secrets.randbits(31))}")
                             self._has_written = True
+                    committed = stamp
                 finally:
+                    if write:
+                        self.recent_writes.end(committed)
                     if not connection.invalidated:
                         sqlite.rollback()  # a commit that is refused leaves its transaction open
         except DBAPIError as error:
@@ -160,6 +167,10 @@ class Database:
             connection.text_factory = errors.decode_leniently
             connection.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync can lose a commit
             connection.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
+
+        @event.listens_for(engine, "after_cursor_execute", named=True)
+        def note(statement: str, parameters: object, executemany: bool, **_: object) -> None:
+            self.recent_writes.note(statement, parameters, executemany)
 
         return engine
 

@@ -12,6 +12,7 @@ from rolecall.games.from_file.loading.spec import GameSpec, game_file_schema
 from rolecall.games.registry import TEMPLATE, shipped_text
 from rolecall.packs.rules import Rules
 from tests.core.games.from_file.helpers import LANTERN, MANUAL_STAGES, TOP
+from tests.schemas import read_schema
 
 DOCS = Path(__file__).parents[4] / "docs"
 
@@ -44,7 +45,9 @@ def test_the_template_is_about_twenty_lines():
 
 
 def test_the_published_schema_is_current():
-    assert json.loads((DOCS / "game.schema.json").read_text("utf-8")) == game_file_schema()
+    assert read_schema((DOCS / "game.schema.json").read_bytes()) == read_schema(
+        json.dumps(game_file_schema())
+    )
 
 
 def test_the_reference_names_every_key():

@@ -1,0 +1,73 @@
+"""Remembers a program's latest writes, to remake its library if another copy is written over the file."""
+
+import sqlite3
+from collections import deque
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from rolecall.library.safety import backups, integrity
+from rolecall.library.storage.errors import LibraryError
+
+_MOST_ROWS = 20_000
+
+
+class _Write(Struct):
+    """One transaction, between two of the stamps that the file gets with each change."""
+
+    before: int
+    statements: list[tuple[str, list[Any]]] = []  # each with its rows of parameters
+    after: int = 0
+
+    @property
+    def rows(self) -> int:
+        return sum(len(rows) for _, rows in self.statements)
+
+
+class RecentWrites:
+    def __init__(self) -> None:
+        self._done: deque[_Write] = deque()
+        self._open: _Write | None = None
+        self._rows = 0
+
+    def begin(self, connection: sqlite3.Connection) -> None:
+        self._open = _Write(backups.change_stamp(connection))
+
+    def note(self, statement: str, parameters: Any, is_many: bool) -> None:
+        if self._open and not statement.startswith("SELECT"):
+            self._open.statements.append((statement, parameters if is_many else [parameters]))
+
+    def end(self, stamp: int | None) -> None:
+        """Keeps the open transaction if it was committed, with this `stamp`."""
+        write, self._open = self._open, None
+        if write and stamp is not None:
+            write.after = stamp
+            self._done.append(write)
+            self._rows += write.rows
+            while self._rows > _MOST_ROWS:
+                self._rows -= self._done.popleft().rows
+
+    def back_up_again(self, library: Path) -> None:
+        """Makes a backup of the newest one with the later writes, as far as those follow on from it."""
+        writes = {each.before: each for each in self._done}
+        self._done, self._rows = deque(), 0
+        with (
+            suppress(LibraryError, sqlite3.Error),
+            closing(sqlite3.connect("", isolation_level=None)) as copy,
+        ):
+            for newest in backups.list_all(library)[:1]:
+                with integrity.read_transaction(newest.path) as source:
+                    source.backup(copy)
+            if (stamp := backups.change_stamp(copy)) not in writes:
+                return
+            copy.execute("PRAGMA foreign_keys = ON")
+            while write := writes.pop(stamp, None):
+                copy.execute("BEGIN")
+                for statement, rows in write.statements:
+                    for row in rows:
+                        copy.execute(statement, row)
+                copy.execute(f"PRAGMA user_version = {(stamp := write.after)}")
+                copy.execute("COMMIT")
+            backups.take(library, "replaced", opened=copy)
