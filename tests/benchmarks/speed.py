@@ -61,7 +61,8 @@ app = QApplication([]); window = QMainWindow(); window.show(); leave()
 """
 )
 OURS = (
-    LEAVE
+    "from rolecall_gui.cli import import_core; import_core()"  # as the app does, before LEAVE imports Qt
+    + LEAVE
     + """
 import sys
 QApplication.exec = leave

@@ -177,15 +177,19 @@ def _disambiguate(arguments: Sequence[str]) -> list[str]:
     ]
 
 
+def import_core() -> None:
+    """Call it before importing Qt, since PySide then reads the source of each module that is imported."""
+    for name in _CORE_AT_START:
+        import_module(f"rolecall.{name}")
+
+
 def _open_window(path: Path, files: Sequence[Path]) -> int:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
         raise RolecallError("There is no screen to open the window on. See rolecall --help for the commands.")
     gc.disable()  # until the window is up: starting makes many objects, and little garbage
     try:
-        # Before Qt, since PySide then reads the source of each module that is imported.
-        for name in _CORE_AT_START:
-            import_module(f"rolecall.{name}")
+        import_core()
         from rolecall_gui.app import open_window
     except Exception as error:  # such as a library of Qt's that is missing
         from rolecall_gui import alerts
