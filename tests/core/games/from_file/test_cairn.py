@@ -3,6 +3,7 @@ import pytest
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight.actions import EndTurn
+from rolecall.fight.short_log import paragraphs
 from rolecall.games.from_file.combat.state import ApplyOwed, Flee, RollTest, TakeAction
 from rolecall.packs.rules import Rules
 from tests.core.fight.scripted import scripted
@@ -168,3 +169,9 @@ def test_a_spellbook_is_needed_to_cast():
     table = Fight("cairn", {"Ann": ANN}, {"Ogre": OGRE}, PASS)
     with pytest.raises(RuleError, match="spellbook"):
         table.do(TakeAction(1, "Cast a spell"))
+
+
+def test_the_victims_save_is_not_shown_as_the_attacks_own_roll():
+    table = Fight("cairn", {"Ann": ANN}, {"Ogre": OGRE}, FAIL)
+    first, *_ = paragraphs(table.attack("Ann", 8, 7), table.state)
+    assert (first.rolls, first.sentences[-1][0]) == ({}, "STR save: success.")

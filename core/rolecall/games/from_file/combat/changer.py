@@ -24,6 +24,7 @@ from rolecall.packs.entries import find
 from rolecall.structs import replace
 from rolecall.text import fold
 
+FORCED_TEST = "forced test"  # one that a rule calls for, which a log must not show as the action's own roll
 MAX_TABLE_DEPTH = 10
 MAX_CHANGES = 1_000  # that one action can make
 
@@ -42,7 +43,7 @@ def roll_test(
     """Rolls a test, which the GM may override. Returns whether it is passed, and its natural result."""
     verdict, natural = context.test(name, test, who, other)
     verdict = context.outcome(name, who, verdict, test)
-    if name == "test":
+    if name in ("test", FORCED_TEST):
         context.report(reports.TestDecided(who, verdict, test.title))
     return test.passes(verdict), natural
 
@@ -83,10 +84,8 @@ class Changer:
         """Tries each part in turn, and stops at the first that fails. `label` says what any dice are for."""
         for part in requirement:
             if isinstance(part, TestCall):
-                if (
-                    roll_test(self.context, self.who, self.book.ready_test(self.sheet, part.name))[0]
-                    != part.passes
-                ):
+                test = self.book.ready_test(self.sheet, part.name)
+                if roll_test(self.context, self.who, test, FORCED_TEST)[0] != part.passes:
                     return False
             elif not self._is_true(part, label, 0 if by_gm else self.who):
                 return False

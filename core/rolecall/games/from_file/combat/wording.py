@@ -26,7 +26,7 @@ _VERDICTS = {
 
 def verdict_words_of(test: ReadyTest, roll_name: str = "test") -> dict[str, str]:
     """Returns the word for each verdict of a test, the best first."""
-    return {band: band for _, band in reversed(test.bands)} or _VERDICTS[roll_name]
+    return {band: band for _, band in reversed(test.bands)} or _VERDICTS.get(roll_name, _VERDICTS["test"])
 
 
 def state_chips(layout: Layout, sheet: Sheet) -> list[Chip]:
