@@ -1,6 +1,7 @@
 """The command line. It imports Qt only to open the window."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -36,7 +37,8 @@ _COMMANDS = {
 
 _CORE_AT_START = (  # these bring SQLAlchemy, and most of the core that the window starts with
     *("library.roster", "library.safety.pending_edits", "library.party.party_gear", "library.sharing"),
-    *("gamekit.choices.in_play", "exchange.forum_text"),
+    *("library.fighting.fights", "library.party.party_actions", "library.transfer.omissions", "dice.tables"),
+    *("gamekit.choices.in_play", "gamekit.posts.rules", "exchange.forum_text"),
 )
 
 
@@ -179,6 +181,7 @@ def _disambiguate(arguments: Sequence[str]) -> list[str]:
 
 def import_core() -> None:
     """Call it before importing Qt, since PySide then reads the source of each module that is imported."""
+    gc.disable()  # until the window is up: starting makes many objects, and little garbage
     for name in _CORE_AT_START:
         import_module(f"rolecall.{name}")
 
@@ -187,7 +190,6 @@ def _open_window(path: Path, files: Sequence[Path]) -> int:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
         raise RolecallError("There is no screen to open the window on. See rolecall --help for the commands.")
-    gc.disable()  # until the window is up: starting makes many objects, and little garbage
     try:
         import_core()
         from rolecall_gui.app import open_window
@@ -208,6 +210,7 @@ def _use_library(path: Path, arguments: argparse.Namespace) -> None:
     if arguments.campaign is not None and not one_line(arguments.campaign):
         raise RolecallError("A campaign needs a name.")
     check.mention_backups(path)
+    atexit.register(gc.freeze)  # or Python would look through every module for garbage as it leaves
     if arguments.command == "import":
         from rolecall_gui.cli.importing import run
     elif arguments.command == "export":

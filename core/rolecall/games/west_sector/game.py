@@ -97,16 +97,15 @@ class WestSectorGame(Game[Sheet, Content]):
 
     def combat(self, rules: Rules[Content], drifts: bool = True) -> "WestSectorCombat":
         from rolecall.games.west_sector.combat.rules import WestSectorCombat
-        from rolecall.games.west_sector.combat.tactics import WestSectorTactics
         from rolecall.games.west_sector.ships.rules import SpaceBattles
 
         space = SpaceBattles(rules.content, drifts)
-        return WestSectorCombat(rules.content, lambda: WestSectorTactics(self.combat(rules)), space)
+        return WestSectorCombat(rules.content, lambda: self.tactics(rules, drifts=True), space)
 
-    def tactics(self, rules: Rules[Content]) -> "WestSectorTactics":
+    def tactics(self, rules: Rules[Content], drifts: bool = False) -> "WestSectorTactics":
         from rolecall.games.west_sector.combat.tactics import WestSectorTactics
 
-        return WestSectorTactics(self.combat(rules, drifts=False))
+        return WestSectorTactics(self.combat(rules, drifts))
 
     def generate(self, rules: Rules[Content], dice: Dice, level: int = 1) -> Sheet:
         from rolecall.games.west_sector import creation
