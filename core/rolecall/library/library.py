@@ -202,7 +202,7 @@ class Library:
         if self.database.replaced or change_log.has_parted_from(connection, seen):
             changes = change_log.everything(connection)
             if not self.database.replaced:  # it was written over, so nothing is left of the earlier file
-                self.database.recent_writes.back_up_again(self.database.path)
+                self.database.recent_writes.replay_onto_backup(self.database.path)
             if self._steps.lasting:
                 self._steps.read(connection)
             self.database.replaced = False

@@ -1,6 +1,6 @@
 """The random tables that a campaign has on hand: from its games, its packs and its journal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
 from rolecall.dice.tables import RandomTable, TableRow
@@ -59,17 +59,16 @@ def on_hand(library: Library, campaign: Campaign) -> Tables:
     for game_id in reversed(campaign.games):
         found |= _shipped(game_id)
         if game_id not in library.games.built_in:
-            found |= {
-                fold(each.name): _from_entry(each)
-                for each in library.games[game_id].shipped.random_tables
-                if each.text
-            }
+            found |= _from_entries(library.games[game_id].shipped.random_tables)
     for pack in packs.get_many(library, campaign.packs):
-        entries = (each for table in table_entries.TABLES for each in pack.entries(table))
-        found |= {fold(each.name): _from_entry(each) for each in entries if each.text.strip()}
+        found |= _from_entries(each for table in table_entries.TABLES for each in pack.entries(table))
     pages = journal.with_notes(library, campaign)
     found |= {fold(page.name): table for page in pages for _, table in in_page(page)[:1]}
     return found | {fold(table.name): table for page in pages for _, table in in_page(page)}
+
+
+def _from_entries(entries: Iterable[Entry]) -> Tables:
+    return {fold(each.name): _from_entry(each) for each in entries if each.text.strip()}
 
 
 def _from_entry(entry: Entry) -> RandomTable:

@@ -180,7 +180,10 @@ def _disambiguate(arguments: Sequence[str]) -> list[str]:
 
 
 def import_core() -> None:
-    """Call it before importing Qt, since PySide then reads the source of each module that is imported."""
+    """Imports the core and pauses the garbage collector, for the window's start.
+
+    Call it before importing Qt, since PySide then reads the source of each module that is imported.
+    """
     gc.disable()  # until the window is up: starting makes many objects, and little garbage
     for name in _CORE_AT_START:
         import_module(f"rolecall.{name}")

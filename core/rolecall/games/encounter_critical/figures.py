@@ -1,7 +1,6 @@
 """Everything that follows from a sheet: scores, skills, HP, XP and attacks, each with its reasons."""
 
-from collections.abc import Callable, Iterable
-from operator import itemgetter
+from collections.abc import Iterable
 
 from rolecall.errors import RuleError
 from rolecall.figures import Figure
@@ -17,11 +16,9 @@ from rolecall.games.encounter_critical.content import (
     SCORES,
     UNARMED,
     AttackProfile,
-    Chart,
     Race,
-    Trait,
-    TraitEffect,
 )
+from rolecall.games.encounter_critical.figure_index import Derived, index_of
 from rolecall.games.encounter_critical.sheet import Career, Sheet
 from rolecall.structs import replace
 from rolecall.text import signed
@@ -33,52 +30,6 @@ BY_HAND = "set by hand"
 _FOE_FIGURES = {LESSER_FEAT: 40, GREAT_FEAT: 10, "STR": 10}
 _ZERO = Figure()
 
-_Derived = tuple[Figure, bool]  # a figure, and whether it rests on a stand-in
-
-
-class _ChartIndex:
-    """`sources` has the charts that give each figure, with its column in them.
-
-    `by_scores` has, for each skill, what picks out the scores that it rests on, and its value for each set.
-    """
-
-    def __init__(self, charts: tuple[Chart, ...]) -> None:
-        self.charts = charts
-        self.sources: dict[str, list[tuple[Chart, str]]] = {}
-        for name in {INITIATIVE, *(column for chart in charts for column in chart.columns)}:
-            pairs = ((e, MISSILE_DAMAGE if name == INITIATIVE and e.name == "DEX" else name) for e in charts)
-            self.sources[name] = [(chart, column) for chart, column in pairs if column in chart.columns]
-        self.by_scores: dict[str, tuple[Callable[[dict[str, int]], object], dict[object, int]]] = {}
-        for name in self.sources.keys() - NOT_SKILLS - {GREAT_FEAT}:
-            if set(codes := [chart.name for chart, _ in self.sources[name]]) <= set(SCORES):
-                self.by_scores[name] = itemgetter(*codes), {}
-
-
-class _Known:
-    """What has been worked out for one sheet. `touched` are the figures that the charts alone don't give."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        if not sheet.charts:  # a foe's, which should not cost a character's their index
-            self.charts = _NO_CHARTS
-        else:
-            if _latest_charts[0].charts != sheet.charts:
-                _latest_charts[0] = _ChartIndex(sheet.charts)
-            self.charts = _latest_charts[0]
-        self.figures: dict[str, _Derived] = {}
-        self.effects: dict[str, list[tuple[Trait, TraitEffect]]] = {}  # by the figure that they change
-        for trait in sheet.traits:
-            for effect in trait.effects:
-                self.effects.setdefault(effect.target, []).append((trait, effect))
-        self.trained = {bonus.skill for each in sheet.classes for bonus in each.entry.skills}
-        self.touched = self.trained.union(self.effects, sheet.overrides)
-        self.scored = {each.name for each in sheet.scores}.union(sheet.overrides)
-
-
-_NO_CHARTS = _ChartIndex(())
-_latest_charts = [_NO_CHARTS]
-_latest: list[_Known | None] = [None]
-
 
 def figure(sheet: Sheet, name: str) -> Figure:
     """Returns a score (by its code), a skill, HP, a damage modifier or initiative. An unknown skill is 0."""
@@ -87,12 +38,13 @@ def figure(sheet: Sheet, name: str) -> Figure:
 
 def values(sheet: Sheet, names: Iterable[str]) -> dict[str, int]:
     """Returns the values of many figures. A skill that only the charts touch is alike for equal scores."""
-    known = _known(sheet)
+    known = index_of(sheet)
     scores = {code: figure(sheet, code).value for code in SCORES if code in known.scored}
-    remembered, found = known.charts.by_scores if len(scores) == len(SCORES) else {}, {}
+    remembered = known.charts.by_scores if len(scores) == len(SCORES) else {}
+    found = {}
     for name in names:
         if name in known.touched or name not in remembered:
-            found[name] = _derive(sheet, name)[0].value
+            found[name] = figure(sheet, name).value
             continue
         scores_for, seen = remembered[name]
         if (value := seen.get(key := scores_for(scores))) is None:
@@ -111,22 +63,15 @@ def unbounded_figure(sheet: Sheet, name: str) -> Figure:
     return _unbounded(sheet, name)[0]
 
 
-def _known(sheet: Sheet) -> _Known:
-    """Remembers the latest sheet, since fifty skills rest on the same nine scores."""
-    if (known := _latest[0]) is None or known.sheet is not sheet:
-        known = _latest[0] = _Known(sheet)
-    return known
-
-
-def _derive(sheet: Sheet, name: str) -> _Derived:
-    known = _known(sheet).figures
+def _derive(sheet: Sheet, name: str) -> Derived:
+    known = index_of(sheet).figures
     if (found := known.get(name)) is None:
         total, stand_in = _unbounded(sheet, name)
         found = known[name] = _bounded(sheet, name, total), stand_in
     return found
 
 
-def _unbounded(sheet: Sheet, name: str) -> _Derived:
+def _unbounded(sheet: Sheet, name: str) -> Derived:
     if name in SCORES:
         total, stand_in = _score(sheet, name)
     elif name == HP:
@@ -137,7 +82,7 @@ def _unbounded(sheet: Sheet, name: str) -> _Derived:
         derived = figure(sheet.with_override(MISSILE_DAMAGE, None), MISSILE_DAMAGE).value
         total = total.plus(f"{MISSILE_DAMAGE} {BY_HAND}", sheet.overrides[MISSILE_DAMAGE] - derived)
     scalings = []
-    for trait, effect in _known(sheet).effects.get(name, ()):
+    for trait, effect in index_of(sheet).effects.get(name, ()):
         stand_in |= trait.stand_in
         if effect.operation == "add":
             total = total.plus(trait.name, effect.amount)
@@ -162,19 +107,19 @@ def _bounded(sheet: Sheet, name: str, total: Figure) -> Figure:
     return total.at_least("never below 0", 0)
 
 
-def _score(sheet: Sheet, code: str) -> _Derived:
+def _score(sheet: Sheet, code: str) -> Derived:
     rolled = sheet.rolled(code)
     return _default_figure(sheet, code) if rolled is None else (Figure.of("rolled", rolled), False)
 
 
-def _default_figure(sheet: Sheet, name: str) -> _Derived:
+def _default_figure(sheet: Sheet, name: str) -> Derived:
     """Returns the default for a figure that no roll or chart gives: a foe's usual value, or 0."""
     if name in _FOE_FIGURES and name not in sheet.overrides:
         return Figure.of("usual for a foe", _FOE_FIGURES[name]), True
     return _ZERO, False
 
 
-def _hit_points(sheet: Sheet) -> _Derived:
+def _hit_points(sheet: Sheet) -> Derived:
     total, dual = _ZERO, len(sheet.classes) > 1
     starting = [career for career in sheet.classes if career.alone_until] or sheet.classes
     for career in starting:
@@ -189,9 +134,9 @@ def _hit_points(sheet: Sheet) -> _Derived:
     return total, any(career.entry.stand_in for career in sheet.classes)
 
 
-def _from_charts(sheet: Sheet, name: str) -> _Derived:
+def _from_charts(sheet: Sheet, name: str) -> Derived:
     """Returns a figure from the score charts, plus the best class bonus to it."""
-    total, stand_in, found, known = _ZERO, False, False, _known(sheet)
+    total, stand_in, found, known = _ZERO, False, False, index_of(sheet)
     for chart, column in known.charts.sources.get(name, ()):
         if chart.name in known.scored:
             score, score_is_stand_in = _derive(sheet, chart.name)
@@ -244,7 +189,7 @@ def races_in_force(sheet: Sheet) -> list[Race]:
 def skills(sheet: Sheet) -> list[str]:
     """Returns the five fighting skills, then every other skill that the sheet mentions, sorted by name."""
     named = {column for chart in sheet.charts if sheet.has_score(chart.name) for column in chart.columns}
-    named |= _known(sheet).touched
+    named |= index_of(sheet).touched
     return [*FIGHTING_SKILLS, *sorted(named.difference(NOT_SKILLS, FIGHTING_SKILLS), key=str.casefold)]
 
 

@@ -49,17 +49,21 @@ class RecentWrites:
             while self._rows > _MOST_ROWS:
                 self._rows -= self._done.popleft().rows
 
-    def back_up_again(self, library: Path) -> None:
-        """Makes a backup of the newest one with the later writes, as far as those follow on from it."""
+    def replay_onto_backup(self, library: Path) -> None:
+        """Copies the newest backup, repeats on it the writes made since, and keeps that as a new backup.
+
+        It stops at any write by another program, since it has no record of those.
+        """
         writes = {each.before: each for each in self._done}
         self._done, self._rows = deque(), 0
         with (
             suppress(LibraryError, sqlite3.Error),
             closing(sqlite3.connect("", isolation_level=None)) as copy,
         ):
-            for newest in backups.list_all(library)[:1]:
-                with integrity.read_transaction(newest.path) as source:
-                    source.backup(copy)
+            if not (taken := backups.list_all(library)):
+                return
+            with integrity.read_transaction(taken[0].path) as source:
+                source.backup(copy)
             if (stamp := backups.change_stamp(copy)) not in writes:
                 return
             copy.execute("PRAGMA foreign_keys = ON")
