@@ -82,9 +82,8 @@ def test_every_control_in_the_other_dialogs_has_a_name(window):
         ("Help", "Manual"),
         ("Help", "About"),
     ]
-    paths += [
-        ("File", title) for title in ("New campaign", "Paste sheets", "Export", "Print…", "Trash", "Restore")
-    ]
+    paths += [("File", title) for title in ("New campaign", "Paste sheets", "Export", "Print…", "Trash")]
+    paths.append(("File", "Backups", "Restore"))
     for path in paths:
         menu(window, *path)
     assert len([each for each in window.findChildren(QDialog) if each.isVisible()]) == len(paths)

@@ -42,10 +42,9 @@ class CampaignsPane(QWidget):
             button("", self._create, "link", "add", tr("New campaign")),
         )
         top.setContentsMargins(8, 2, 0, 0)
-        bottom = row(button(tr("Trash"), self._open_trash, "link", "trash"), None)
         self._unreadable = button(tr("Repair…"), self._repair, "link", "flag")
         self._unreadable.hide()
-        self.setLayout(column(top, (self.list, 1), row(self._unreadable, None), bottom, margin=8, gap=4))
+        self.setLayout(column(top, (self.list, 1), row(self._unreadable, None), margin=8, gap=4))
         self.setMinimumWidth(150)
         self.list.changed.connect(self._remember)
         self.list.chosen.connect(self._rename)

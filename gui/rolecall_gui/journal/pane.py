@@ -77,7 +77,7 @@ class JournalPane(CampaignView):
             kinds.addAction(tr(PAGE_KINDS[kind]), partial(self._add_page, kind))
         entry = button(tr("New entry"), self._add_entry, "primary", "add", tr("For this evening's play"))
         adding = row((without_double_click(entry), 1), menu_button(tr("New page"), kinds, look=""))
-        export = button(tr("Export as Markdown…"), self.export, "link", "export")
+        export = button(tr("Export as Markdown…"), self._export, "link", "export")
         side = holder(column(adding, (self.list, 1), row(export, None)))
         side.setFixedWidth(scaled(264))
         self.setLayout(row(side, (self.view, 1), margin=10, gap=14))
@@ -268,7 +268,7 @@ class JournalPane(CampaignView):
                 print_recap(self.window(), self._workspace, self._campaign, self.list.values)
         return True
 
-    def export(self) -> None:
+    def _export(self) -> None:
         """Asks how to write the journal as a folder of Markdown, and does it."""
         from rolecall_gui.journal.sharing import export_folder
 

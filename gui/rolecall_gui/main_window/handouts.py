@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.messages import notify, reporting
@@ -25,8 +25,18 @@ class Handouts(QObject):
         super().__init__(window)
         self._window, self._workspace, self._selected = window, workspace, selected
         self.show_action = action(window, tr("Show to the players"), self._show_character, icon="window")
-        self.blank_action = action(window, tr("&Blank the player view"), self._blank, "Ctrl+.")
-        self.blank_action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        self._blank_action = action(window, tr("&Blank the player view"), self._blank, "Ctrl+.")
+        self._blank_action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+
+    def offer_blanking_in(self, menu: QMenu) -> None:
+        """Lists blanking at the end of a menu while a player view is open. Its key works in any case."""
+        self._menu = menu
+        menu.aboutToShow.connect(self._list_blanking)
+
+    def _list_blanking(self) -> None:
+        self._menu.removeAction(self._blank_action)
+        if self._screen():
+            self._menu.addAction(self._blank_action)
 
     def show(self, showing: "Showing") -> None:
         from rolecall_gui.combat.player_screen.player_window import PlayerWindow

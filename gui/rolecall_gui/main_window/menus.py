@@ -42,8 +42,6 @@ class MenuOwner(Protocol):
 
     def write_journal(self) -> None: ...
 
-    def export_journal(self) -> None: ...
-
     def open_samples(self) -> None: ...
 
 
@@ -67,7 +65,8 @@ class Menus(QObject):
         quit_action = action(window, tr("&Quit"), window.close, "Ctrl+Q")
         for anywhere in (quit_action, write, owner.finder.action):  # in a fight's or sheet's window too
             anywhere.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
-        export_journal = action(window, tr("Export the &journal as Markdown…"), owner.export_journal)
+        backups = QMenu(tr("&Backups"), window)
+        backups.addActions(owner.safety.file_actions)
         makers = [roster.foe_action, roster.generate_action]
         self.in_campaign = [
             *makers,
@@ -75,7 +74,6 @@ class Menus(QObject):
             search,
             roll,
             write,
-            export_journal,
             owner.players.action,
             *transfer.export_actions,
         ]
@@ -85,15 +83,13 @@ class Menus(QObject):
                 None,
                 *transfer.import_actions,
                 *transfer.export_actions,
-                export_journal,
                 transfer.blank_sheet_action,
                 None,
                 action(window, tr("Rule pac&ks…"), self._packs),
                 self._games_menu().menuAction(),
                 action(window, tr("Open the &sample campaigns"), owner.open_samples, icon="book"),
                 campaigns.trash_action,
-                None,
-                *owner.safety.file_actions,
+                backups.menuAction(),
                 None,
                 quit_action,
             ],
@@ -119,7 +115,6 @@ class Menus(QObject):
                 write,
                 None,
                 owner.players.action,
-                owner.handouts.blank_action,
             ],
             tr("&Help"): [
                 action(window, tr("&Manual"), lambda: self._manual("start-player"), "F1", "book"),
@@ -131,6 +126,8 @@ class Menus(QObject):
             menu = window.menuBar().addMenu(title)
             for each in offered:
                 menu.addAction(each) if each else menu.addSeparator()
+            if owner.players.action in offered:
+                owner.handouts.offer_blanking_in(menu)
         bar = window.addToolBar(tr("Tools"))
         bar.setMovable(False)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -218,9 +218,6 @@ class MainWindow(QMainWindow):
         self.tabs.setCurrentWidget(self.journal)
         self.journal.built().write_today()
 
-    def export_journal(self) -> None:
-        self.journal.built().export()
-
     def start_level_up(self, character_id: str, game_id: str) -> None:
         """Opens a character's level-up for a game over their sheet, and afterwards goes back to the party."""
         if self.open_character(character_id):

@@ -161,8 +161,13 @@ def test_a_pasted_picture_is_stored_shown_and_left_out_of_the_players_file_while
 
 def test_the_player_view_shows_only_the_players_copy_and_one_key_blanks_it(app, window, pane, home):
     opened(app, pane, home, "A door. %%It bites.%%")
+    with pytest.raises(StopIteration):
+        menu(window, "Play", "Blank")
     click(pane, "Show to the players")
     screen = window.findChild(PlayerWindow)
+    menu(window, "Play", "Blank")
+    assert not hasattr(screen.shown, "reader")
+    click(pane, "Show to the players")
     assert screen.shown.reader.toPlainText().split() == ["Tonight", "A", "door."]
     press(window, Key.Key_Period, CTRL)
     assert not hasattr(screen.shown, "reader")

@@ -216,7 +216,8 @@ def test_an_event_that_lands_while_typing_costs_no_words(app, window, pane):
 
 def test_the_players_folder_says_whose_it_is_and_has_no_secret(window, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
-    menu(window, "File", "Export the journal")
+    tab(window.tabs, "Journal")
+    click(window.journal.page, "Export as Markdown…")
     click(dialog(window), "Choose a place…")
     names = {each.stem for each in (tmp_path / "The Long Way to Tessaly (players' copy)").rglob("*.md")}
     assert "Tessaly" in names

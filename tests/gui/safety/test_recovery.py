@@ -31,10 +31,10 @@ def test_a_version_is_compared_and_restored_after_a_restart(app, window):
 
 
 def test_a_backup_shows_its_contents_and_is_restored(app, window, qtbot):
-    menu(window, "File", "Back up now")
+    menu(window, "File", "Backups", "Back up now")
     qtbot.waitUntil(lambda: message(window) == "The library is backed up.")
     write(window.sheet.header.name, "Nobody")
-    menu(window, "File", "Restore from backup")
+    menu(window, "File", "Backups", "Restore from backup")
     restoring = dialog(window)
     assert "Odalys Quill" in restoring.contents.toPlainText()
     click(restoring, "Restore this backup")

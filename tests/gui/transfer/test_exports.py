@@ -9,7 +9,7 @@ from rolecall.library import house_rules
 from rolecall.packs.layers import Pack
 from tests.core.library.helpers import damage
 from tests.games import GAMES
-from tests.gui.interact import choose, click, control, dialog, menu, message
+from tests.gui.interact import choose, click, control, dialog, menu, message, tab
 
 
 @pytest.fixture
@@ -92,7 +92,8 @@ def test_the_journals_folder_says_what_is_left_out(window, spoil, tmp_path, monk
     spoil("pages", "Tessaly")
     spoil("characters", "Baroness Ulm")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
-    menu(window, "File", "Export the journal")
+    tab(window.tabs, "Journal")
+    click(window.journal.page, "Export as Markdown…")
     choose(control(dialog(window), "Whose copy"), "My own full copy")
     click(dialog(window), "Choose a place…")
     assert "the page “Tessaly” and the character “Baroness Ulm”" in notice(window)
