@@ -131,8 +131,7 @@ class DiceTray(QFrame):
         self._steps.setVisible(beside)
         restyle(self, "rail" if beside else "")
         direction = QBoxLayout.Direction.TopToBottom if beside else QBoxLayout.Direction.LeftToRight
-        for each in (self._entry, self.roller.answers):
-            each.setDirection(direction)
+        self._entry.setDirection(direction)
         self._show_rolls()
 
     def event(self, event: QEvent) -> bool:

@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QApplication
 from rolecall import folders
 from rolecall_resources import FOLDER
 
+TITLE = 1.9  # a title's size, as a multiple of the text's
+
 
 @dataclass(frozen=True)
 class Colors:
@@ -108,7 +110,7 @@ def apply(app: QApplication, scheme: Colors) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(scheme.faint))
     app.setPalette(palette)
     size = app.font().pointSizeF()
-    sizes = {"title": f"{size * 1.9}pt", "subtitle": f"{size * 1.3}pt", "small": f"{size * 0.9}pt"}
+    sizes = {"title": f"{size * TITLE}pt", "subtitle": f"{size * 1.3}pt", "small": f"{size * 0.9}pt"}
     app.setStyleSheet(Template((FOLDER / "style.qss").read_text()).safe_substitute(asdict(scheme) | sizes))
 
 

@@ -12,6 +12,7 @@ from rolecall.model import Access, Campaign
 from rolecall.structs import replace
 from rolecall_gui.widgets.controls import label
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card
 from rolecall_gui.widgets.tables.columns import CheckColumn, Column
 from rolecall_gui.widgets.tables.records import RecordTable
@@ -74,7 +75,7 @@ class AccessDialog(Form):
             lead,
             (Card("", self.table), 1),
         )
-        self.resize(680, 620)
+        resize_for_text(self, 680, 620)
 
     def _apply(self) -> None:
         lines: tuple[_Line, ...] = self.table.records

@@ -9,6 +9,7 @@ from rolecall.structs import replace
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.rolls.roll_log import RollLog, result_lines
 from rolecall_gui.widgets.rolls.roller import Roller
@@ -50,5 +51,5 @@ class MilestoneDialog(Form):
             heading = label(tr("Rolled first"), "subtitle")
             shown.setLayout(column(heading, (Card("", log), 1), row(None, close), margin=18, gap=12))
             close.setDefault(True)
-            shown.resize(480, 380)
+            resize_for_text(shown, 480, 380)
             shown.open()

@@ -17,7 +17,7 @@ from rolecall_gui.campaigns.updates import UpdatesDialog
 from rolecall_gui.transfer.export import export_setup
 from rolecall_gui.widgets.controls import Field, button, check, label
 from rolecall_gui.widgets.flow import Flow
-from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.layout import Card, Scroller, column, holder, row
 from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
@@ -66,7 +66,7 @@ class CampaignPage(CampaignView):
             tools=tools,
         )
         page = column(self.name, setup, self._card_column, None, margin=10, gap=10)
-        self.setLayout(column(scrolling(holder(page))))
+        self.setLayout(column(Scroller(holder(page))))
         workspace.changed.connect(self._library_changed)
 
     def show_campaign(self, campaign: Campaign | None) -> None:

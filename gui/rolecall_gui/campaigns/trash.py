@@ -6,6 +6,7 @@ from rolecall.library import trash
 from rolecall.library.library import Library
 from rolecall_gui.widgets.controls import button, label, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog, Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -31,7 +32,7 @@ class TrashDialog(Dialog):
         )
         bottom = row(self._buttons[0], None, button(tr("Close"), self.reject), self._buttons[1])
         self.setLayout(column(label(tr("Trash"), "subtitle"), (self.list, 1), bottom, margin=18, gap=12))
-        self.resize(540, 440)
+        resize_for_text(self, 540, 440)
         self._refresh()
 
     def _refresh(self) -> None:

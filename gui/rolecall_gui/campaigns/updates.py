@@ -10,6 +10,7 @@ from rolecall.model import Campaign
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import label
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
@@ -50,7 +51,7 @@ class UpdatesDialog(Form):
             (body, 1),
         )
         self.list.changed.connect(self._preview)
-        self.resize(760, 500)
+        resize_for_text(self, 760, 500)
         self._preview()
 
     def _preview(self) -> None:

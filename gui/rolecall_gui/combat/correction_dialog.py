@@ -23,7 +23,8 @@ from rolecall_gui.combat.log import paragraph_lines
 from rolecall_gui.combat.turn.roll_prompt import roll_titles
 from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
+from rolecall_gui.widgets.fitting import resize_for_text
+from rolecall_gui.widgets.layout import Card, Scroller, clear, column, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.rolls.roll_log import RollLog, sentence
 from rolecall_gui.widgets.text import tr
@@ -73,13 +74,13 @@ class CorrectionDialog(Form):
         self.problem = label(look="error", wrap=True)
         self.differences = RollLog(tr("What comes out differently"), tr("Nothing yet."))
         self.drop = check("", self._enable)
-        self._editors = scrolling(holder(column(self._grid, None)))
+        self._editors = Scroller(holder(column(self._grid, None)))
         self._rulings: dict[str, Any] = {}  # the control for each result, by its key
         left = column(self.step, (self._editors, 1), self.problem, self.remove)
         right = column((Card(tr("What comes out differently"), self.differences), 1), self.drop)
         body = row((left, 1), (right, 1), gap=14)
         super().__init__(parent, tr("Correct a step"), tr("Apply the correction"), self._apply, (body, 1))
-        self.resize(900, 540)
+        resize_for_text(self, 900, 540)
         self._start()
 
     def starting_point(self) -> object:

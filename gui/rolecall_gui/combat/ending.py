@@ -21,7 +21,8 @@ from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import DropDown, button, check, label
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.fitting import ColumnScroller, resize_for_text
+from rolecall_gui.widgets.layout import Card, Scroller, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tooltip, tr
 
@@ -42,7 +43,7 @@ class EndingDialog(Form):
         fates, recovery = self._fates_card(), self._recovery_card()
         middle = column(recovery, self.aftermath, self.rewards, None, gap=10)
         changes = Card(tr("What changes on the roster"), self.changes)
-        body = row((fates, 4), (scrolling(holder(middle)), 5), (changes, 4), gap=12)
+        body = row((fates, 4), (ColumnScroller(holder(middle)), 5), (changes, 4), gap=12)
         verdict = controller.combat.verdict(controller.state)
         super().__init__(parent, verdict, tr("End the fight"), self._end, (body, 1))
         fates.setVisible(bool(self.fates or self.keeps))
@@ -50,7 +51,7 @@ class EndingDialog(Form):
         self.aftermath.setVisible(self.aftermath.layout() is not None)
         self.rewards.setVisible(bool(self.rewards.earners))
         self.confirm.setDefault(False)  # one Enter too many, after the last blow, must not settle the fates
-        self.resize(1200 if self.fates or self.keeps else 860, 560)
+        resize_for_text(self, 1200 if self.fates or self.keeps else 860, 560)
         self._show_recovery(None)
 
     def draft(self) -> dict[str, Any]:
@@ -86,7 +87,7 @@ class EndingDialog(Form):
             tr("A foe whom you keep becomes an NPC, with their wounds.") if self.keeps else "",
         )
         lead = label(" ".join(filter(None, leads)), "muted", wrap=True)
-        return Card(tr("Fates"), lead, (scrolling(holder(column(grid, None))), 1))
+        return Card(tr("Fates"), lead, (Scroller(holder(column(grid, None))), 1))
 
     def _fate_choice(self, loser: AnyCombatant) -> DropDown:
         fates = {each: each for each in self._controller.combat.fates}

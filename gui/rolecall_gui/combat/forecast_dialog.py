@@ -7,8 +7,8 @@ from rolecall_gui.combat.controller import FightController
 from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, column, row
-from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.text import tr
 
@@ -24,7 +24,7 @@ class ForecastDialog(Dialog):
         self.title, self.view = label(look="subtitle", wrap=True), ForecastView()
         closing = row(None, button(tr("Close"), self.close))
         self.setLayout(column(self.title, (Card("", self.view), 1), closing, margin=14))
-        self.resize(scaled(480), scaled(440))
+        resize_for_text(self, 480, 440)
         controller.changed.connect(self._follow)
         controller.gone.connect(self.close)
         self._follow()

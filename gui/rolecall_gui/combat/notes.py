@@ -1,7 +1,6 @@
 """What the GM prepared: the actor's notes, the encounter's, and its reminders and reinforcements."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 
 from rolecall.fight import actions
 from rolecall.fight.state import AnyCombatant
@@ -12,7 +11,8 @@ from rolecall.text import fold, listed
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.widgets import painting
 from rolecall_gui.widgets.controls import button, label
-from rolecall_gui.widgets.layout import Card, row, scrolling
+from rolecall_gui.widgets.fitting import ShortScroller
+from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
@@ -24,7 +24,7 @@ class NotesCard(Card):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._area = scrolling(self.text)
+        self._area = ShortScroller(self.text, self._most_height)
         self.text.setAutoFillBackground(False)  # which the scroll area has just switched on
         super().__init__(tr("Notes"), self._area)
         self._library, self._controller = workspace.library, controller
@@ -40,16 +40,11 @@ class NotesCard(Card):
             controller.fight.record.setup.script.notes,
         )
         self.text.setText("\n".join(filter(None, (part.strip() for part in parts))))
-        self._fit()
+        self._area.fit()
         self.setVisible(bool(self.text.text()))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-    def _fit(self) -> None:
-        needed = self.text.heightForWidth(max(200, self.width() - 30))
-        self._area.setFixedHeight(min(needed + 2, painting.line_height() * 5, self.window().height() // 8))
+    def _most_height(self) -> int:
+        return min(painting.line_height() * 5, self.window().height() // 8)
 
     def _library_changed(self) -> None:
         self._known.clear()

@@ -41,7 +41,7 @@ from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.controls import DropDown, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
-from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.layout import Card, Scroller, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker
@@ -76,7 +76,7 @@ class FightWindow(Dialog):
         self.order = OrderPane(workspace, controller, host)
         self.order.setFixedWidth(min(scaled(290), 340))  # large text must still fit a small screen
         self.turn_bar, self.cues = TurnBar(controller, self._end), Cues(controller)
-        self._middle = holder(column(self.turn_bar, self.cues, (scrolling(self.panel), 1), gap=6))
+        self._middle = holder(column(self.turn_bar, self.cues, (Scroller(self.panel), 1), gap=6))
         self.notes, self.log = NotesCard(workspace, controller), FightLog()
         self.note_box = NoteBox(controller)
         self.box = self.note_box.field

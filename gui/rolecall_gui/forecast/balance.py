@@ -10,6 +10,7 @@ from rolecall.forecast.balance import Balance, adjustable
 from rolecall.text import percent
 from rolecall_gui.forecast.job_runner import JobRunner
 from rolecall_gui.widgets.controls import DropDown, Number, button, label
+from rolecall_gui.widgets.fitting import FoldingRow
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
@@ -36,13 +37,14 @@ class BalanceBar(QWidget):
         self._runner = JobRunner(self)
         self._runner.progressed.connect(self._progressed)
         self.foe, self.wanted = DropDown(tr("Foe to balance")), Number(tr("Chance wanted"), 1, 99, 75)
-        self.foe.setMaximumWidth(scaled(180))
         self.wanted.setSuffix("%")
         hint = tr("Finds the number of this foe that brings the first side nearest to this chance")
         self._go, self._stop = button(tr("Balance"), self._start, hint=hint), button(tr("Stop"), self.stop)
         self.note = label(look="muted", wrap=True)
-        controls = (label(tr("Vary")), self.foe, label(tr("to win")), self.wanted, self._go, self._stop)
-        self.setLayout(column(row(*controls, None, gap=6), self.note, gap=2))
+        self.foe.setMinimumWidth(scaled(100))
+        aim = row(label(tr("to win")), self.wanted, self._go, self._stop, None, gap=6)
+        controls = FoldingRow((row(label(tr("Vary")), (self.foe, 1), gap=6), 1), aim, gap=6)
+        self.setLayout(column(controls, self.note, gap=2))
         self.show_entrants(())
 
     def show_entrants(self, entrants: tuple[Arrival, ...]) -> None:

@@ -21,6 +21,7 @@ from rolecall_gui.help.manual import ManualWindow
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import DropDown, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.progress import progress
@@ -141,7 +142,7 @@ class GameEditor(Dialog):
             partial(self._store, text),
             *items,
         )
-        form.resize(560, 480)
+        resize_for_text(form, 560, 480)
         form.open()
 
     def _store(self, text: str) -> None:

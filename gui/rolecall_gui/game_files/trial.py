@@ -18,7 +18,7 @@ from rolecall_gui.games.registry import sheet_view
 from rolecall_gui.games.sheet.host import SheetHost
 from rolecall_gui.sheet.play.view import PlayView
 from rolecall_gui.widgets.controls import button, label
-from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
+from rolecall_gui.widgets.layout import Card, Scroller, clear, column, fill, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.rolls.roll_log import RollLog, result_lines
@@ -44,7 +44,7 @@ class TrialSheet(QWidget):
         self.edit_switch = button(tr("Edit"), self._show, "chip", "pencil", tr("Show all of the sheet"))
         self.edit_switch.setCheckable(True)
         self._views = column()
-        self._scroller = scrolling(holder(self._views))
+        self._scroller = Scroller(holder(self._views))
         top = row(self.name, None, self.edit_switch, self.another)
         self.setLayout(column(top, (self._scroller, 1), self.roller, Card("", self.rolls)))
 

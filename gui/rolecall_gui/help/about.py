@@ -11,6 +11,7 @@ from rolecall import __version__, folders
 from rolecall_gui import theme
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
@@ -59,7 +60,7 @@ class AboutDialog(Dialog):
         top = row(picture, (column(label(f"Rolecall {__version__}", "title"), self.facts, gap=2), 1), gap=16)
         body = row((self.components, 1), (self.text, 3))
         self.setLayout(column(top, (body, 1), row(None, button(tr("Close"), self.accept)), margin=18, gap=12))
-        self.resize(860, 580)
+        resize_for_text(self, 860, 580)
         self._show()
 
     def _show(self) -> None:

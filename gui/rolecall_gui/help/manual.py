@@ -21,6 +21,7 @@ from rolecall_gui.help.rules import MANUAL, in_manual
 from rolecall_gui.widgets import window_menus
 from rolecall_gui.widgets.controls import action, search_field
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -79,7 +80,7 @@ class ManualWindow(Dialog):
         self.contents.changed.connect(self._show)
         self.setLayout(row(side, (Card("", self.page), 1), margin=14, gap=12))
         window_menus.give(self, {tr("Window"): [window_menus.close_action(self)]})
-        self.resize(1080, 680)
+        resize_for_text(self, 1080, 680)
         self._open(start)
 
     def _open(self, name: str) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from rolecall import folders
 from rolecall.library import characters, roster
@@ -24,6 +24,7 @@ from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog, bring_up
 from rolecall_gui.widgets.drafts import DraftStore
+from rolecall_gui.widgets.fitting import FittedTabs
 from rolecall_gui.widgets.layout import EmptyState
 from rolecall_gui.widgets.lazy_page import CampaignView, LazyPage
 from rolecall_gui.widgets.messages import reporting
@@ -133,7 +134,7 @@ class MainWindow(QMainWindow):
         self.panes = Panes(self.workspace.settings)
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.panes)
-        self.tabs = QTabWidget()
+        self.tabs = FittedTabs()
         self.panes.hold(self.campaigns, self.tabs, self.tray, self.sheet)
         self.tabs.tabBar().setAccessibleName(tr("Campaign pages"))
         self.tabs.addTab(self.roster, tr("Roster"))
@@ -239,6 +240,7 @@ class MainWindow(QMainWindow):
     def _count_fights(self, running: int) -> None:
         title = tr("Fights ({})").format(running) if running else tr("Fights")
         self.tabs.setTabText(self.tabs.indexOf(self.fights), title)
+        self.tabs.fit()
 
     def _show_roster(self) -> None:
         """Turns to the Roster tab. A sheet that has the roster to itself goes on filling the window."""

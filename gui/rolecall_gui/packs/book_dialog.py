@@ -13,6 +13,7 @@ from rolecall_gui.packs.nested import text_table
 from rolecall_gui.packs.problem_list import ProblemList
 from rolecall_gui.widgets.controls import DropDown, label, show_text
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, headed
 from rolecall_gui.widgets.text import tr
 
@@ -53,7 +54,7 @@ class BookDialog(Form):
         )
         self.into.changed.connect(self._read)
         self.picker.changed.connect(self._show_changes)
-        self.resize(760, 600)
+        resize_for_text(self, 760, 600)
         self._read()
 
     def _read(self) -> None:

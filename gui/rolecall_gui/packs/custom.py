@@ -16,7 +16,8 @@ from rolecall.structs import replace
 from rolecall_gui.packs.entry_form import EntryForm
 from rolecall_gui.widgets.controls import DropDown
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import headed, scrolling
+from rolecall_gui.widgets.fitting import resize_for_text
+from rolecall_gui.widgets.layout import Scroller, headed
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tr
 
@@ -50,7 +51,7 @@ class CustomDialog(Form):
         self.start = DropDown(
             tr("Start from"), {place: title for place, (_, title) in enumerate(self._starts)}
         )
-        self._area = scrolling(QWidget())
+        self._area = Scroller(QWidget())
         super().__init__(
             parent,
             tr("Make your own"),
@@ -60,7 +61,7 @@ class CustomDialog(Form):
             (self._area, 1),
         )
         self.start.changed.connect(self._restart)
-        self.resize(780, 620)
+        resize_for_text(self, 780, 620)
         self._restart()
 
     def draft(self) -> tuple[Entry, Entry]:

@@ -16,7 +16,7 @@ from rolecall.text import fold, matches, unused_name
 from rolecall_gui.packs.entry_form import EntryForm
 from rolecall_gui.packs.paste import PasteDialog
 from rolecall_gui.widgets.controls import button, check, label, search_field, show_text, without_double_click
-from rolecall_gui.widgets.layout import column, holder, row, scrolling
+from rolecall_gui.widgets.layout import Scroller, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
@@ -56,7 +56,7 @@ class EntriesPane(QWidget):
             )
         )
         self.origin, self.problems = label(look="muted", wrap=True), label(look="notice", wrap=True)
-        self._area = scrolling(QWidget())
+        self._area = Scroller(QWidget())
         entries = holder(column(self.search, (self.list, 1), self._tools))
         self.tables.setFixedWidth(scaled(180))
         entries.setFixedWidth(scaled(270))

@@ -13,6 +13,7 @@ from rolecall.text import fold, matches
 from rolecall_gui.widgets.controls import action, button, search_field
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.drafts import left_out_of_drafts
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tooltip, tr
@@ -113,6 +114,6 @@ def ask_entry(
     form = Form(parent, title, verb or tr("Choose"), take, (catalogue, 1), row(own, None))
     own.setVisible(not verb and can_customise(game, entries))
     catalogue.list.chosen.connect(form.confirm.click)
-    form.resize(560, 540)
+    resize_for_text(form, 560, 540)
     form.open()
     catalogue.setFocus()

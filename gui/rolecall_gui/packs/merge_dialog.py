@@ -13,6 +13,7 @@ from rolecall.packs.layers import Pack
 from rolecall.structs import replace
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, column
 from rolecall_gui.widgets.tables.columns import CheckColumn, Column
 from rolecall_gui.widgets.tables.records import Records, RecordTable
@@ -92,4 +93,4 @@ class MergeDialog(Form):
             label(lead, "muted", wrap=True),
             (self.picker, 1),
         )
-        self.resize(760, 520)
+        resize_for_text(self, 760, 520)

@@ -18,7 +18,8 @@ from rolecall_gui.packs.nested import text_table
 from rolecall_gui.packs.problem_list import ProblemList
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import Card, column, holder, row, scrolling
+from rolecall_gui.widgets.fitting import resize_for_text
+from rolecall_gui.widgets.layout import Card, Scroller, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.sending import files
@@ -50,7 +51,7 @@ class PasteDialog(Form):
         self.text.setAccessibleName(tr("Pasted cells"))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setTabChangesFocus(True)
-        self.problems, self._preview = ProblemList(self._read), scrolling(QWidget())
+        self.problems, self._preview = ProblemList(self._read), Scroller(QWidget())
         self.problem = self.problems.text
         self.problems.setMaximumHeight(scaled(120))
         self.preview = Card(tr("Preview"), (self._preview, 1))
@@ -73,7 +74,7 @@ class PasteDialog(Form):
             (self.preview, 5),
         )
         self.subject = f"{pack.id}/{selected.name if selected and grid else ''}"
-        self.resize(860, 660)
+        resize_for_text(self, 860, 660)
         self.text.textChanged.connect(self._read)
         copied = QApplication.clipboard().text()
         self.text.setPlainText(copied if "\n" in copied.strip() else "")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from rolecall.packs.additions import Addition
 from rolecall.text import listed
 from rolecall_gui.widgets.controls import check, label, restyle, show_text
-from rolecall_gui.widgets.layout import column, holder, row, scrolling
+from rolecall_gui.widgets.layout import Scroller, column, holder, row
 from rolecall_gui.widgets.text import tr
 
 _MOST_SHOWN = 500
@@ -22,7 +22,7 @@ class ProblemList(QWidget):
         self.text = label(look="error", wrap=True)
         self.add_unknown = check(tr("Add the unknown skills to the pack"), toggled, checked=True)
         self.unknown = label(look="muted", wrap=True)
-        self._area = scrolling(holder(column(self.text, None)))
+        self._area = Scroller(holder(column(self.text, None)))
         self._area.setAccessibleName(tr("Problems"))
         self._area.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the keyboard can scroll a long list
         self.setLayout(column(row(self.add_unknown, (self.unknown, 1)), (self._area, 1), gap=6))

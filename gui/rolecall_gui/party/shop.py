@@ -15,8 +15,8 @@ from rolecall_gui.packs.entry_list import EntryList
 from rolecall_gui.party.dialog import LedgerForm, Party, holder_choice, titled
 from rolecall_gui.widgets.balance import MOST
 from rolecall_gui.widgets.controls import Number
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import clear, column, headed, row
-from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
 
 _NO_PRICE = -1
@@ -34,7 +34,7 @@ class _NewGearDialog(LedgerForm):
         super().__init__(parent, shown, title, verb)
         self.count = Number(tr("How many"), 1, MOST_AT_ONCE)
         self.shelf = column()
-        self.resize(scaled(580), 600)
+        resize_for_text(self, 580, 600)
 
     def show_entries(self, entries: list[Entry]) -> None:
         clear(self.shelf)

@@ -18,6 +18,7 @@ from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
 from rolecall_gui.widgets.controls import action, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.drafts import from_plain, to_plain
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, clear, column, row
 from rolecall_gui.widgets.rolls.odds_bar import OddsBar
 from rolecall_gui.widgets.rolls.roller import Roller
@@ -91,7 +92,7 @@ class Composer(Dialog):
             signal.connect(self._show_post)
         self.station.setVisible(len(self._stations) > 1)
         self._take_station()
-        self.resize(940, 600)
+        resize_for_text(self, 940, 600)
         self.form.action.setFocus()
 
     @property

@@ -10,6 +10,7 @@ from rolecall.structs import replace
 from rolecall_gui.widgets.controls import DropDown, action, button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.drafts import left_out_of_drafts
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.sending.clipboard import copy_text
@@ -71,7 +72,7 @@ class PostDialog(Dialog):
         top = row(column(label(title, "subtitle"), hint, gap=0), None, self.forum)
         buttons = row(*tools, None, button(tr("Close"), self.reject), copy)
         self.setLayout(column(top, (self.text, 1), buttons, margin=18, gap=12))
-        self.resize(900, min(640, 260 + self.text.blockCount() * self.fontMetrics().lineSpacing()))
+        resize_for_text(self, 900, min(640, 260 + self.text.blockCount() * self.fontMetrics().lineSpacing()))
         copy.setFocus()
 
     def starting_point(self) -> object:

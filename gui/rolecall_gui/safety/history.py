@@ -9,6 +9,7 @@ from rolecall.library.merging.records import kind_of
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -39,7 +40,7 @@ class HistoryDialog(Dialog):
                 gap=12,
             )
         )
-        self.resize(860, 520)
+        resize_for_text(self, 860, 520)
         self.list.offer(
             [
                 PickerItem(

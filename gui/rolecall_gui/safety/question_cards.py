@@ -12,7 +12,8 @@ from rolecall.library.storage.change_log import Changes
 from rolecall.model import Campaign
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import clear, column, holder, row, scrolling
+from rolecall_gui.widgets.fitting import resize_for_text
+from rolecall_gui.widgets.layout import Scroller, clear, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.widgets.tickable import radio_card
@@ -72,10 +73,10 @@ class QuestionsDialog(Dialog):
         self.cards = QuestionCards(workspace.library, most=20, named=True)
         lead = tr("Files that were swapped disagree on these. Every value is kept until somebody answers.")
         heading = label(self.windowTitle(), "subtitle"), label(lead, "muted", wrap=True)
-        body = scrolling(holder(column(self.cards, None)))
+        body = Scroller(holder(column(self.cards, None)))
         buttons = row(None, button(tr("Close"), self.accept))
         self.setLayout(column(*heading, (body, 1), buttons, margin=18, gap=12))
-        self.resize(620, 520)
+        resize_for_text(self, 620, 520)
         workspace.changed.connect(self._refresh)
         self.cards.show_questions(questions.in_campaign(self._library, campaign))
 

@@ -15,6 +15,7 @@ from rolecall.text import counted
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -55,7 +56,7 @@ class RestoreDialog(Dialog):
             )
         )
         show_text(self.problem, problem)
-        self.resize(860, 520)
+        resize_for_text(self, 860, 520)
         found = backups.list_all(library)
         self.list.offer([_entry(each) for each in found], next((b for b in found if not b.flawed), None))
         folder.setEnabled(bool(found))

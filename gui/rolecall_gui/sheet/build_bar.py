@@ -11,6 +11,7 @@ from rolecall.model import Campaign, Character
 from rolecall_gui.widgets.changes import ChangesView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import caption, tr
@@ -63,5 +64,5 @@ class BuildBar(QWidget):
         ]
         bottom = row(*ways, None, button(tr("Close"), dialog.reject))
         dialog.setLayout(column(label(dialog.windowTitle(), "subtitle", True), (story, 1), bottom, margin=18))
-        dialog.resize(520, 440)
+        resize_for_text(dialog, 520, 440)
         dialog.open()

@@ -2,15 +2,33 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from rolecall.model import KINDS, STATES, Character, Portrait
 from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.widgets.controls import DropDown, Field
+from rolecall_gui.widgets.fitting import shrink_to_fit
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.pictures.portrait import PortraitButton
 from rolecall_gui.widgets.text import tr
+
+
+class _NameField(Field):
+    """The name, in type that is as large as leaves room for all of it."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("Name"), look="title")
+        self.textChanged.connect(self._fit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        if self.isVisible():
+            shrink_to_fit(self, self.text(), self.width() - 16, theme.TITLE, 1.1)
 
 
 class Header(QWidget):
@@ -23,9 +41,9 @@ class Header(QWidget):
     ) -> None:
         super().__init__()
         self.portrait = PortraitButton(58, set_portrait)
-        self.name = Field(tr("Name"), look="title")
-        self.player = Field(tr("Player"), tr("Who plays them?"), "quiet")
-        self.tags = Field(tr("Tags"), tr("Tags, with commas between"), "quiet")
+        self.name = _NameField()
+        self.player = Field(tr("Player"), look="quiet")
+        self.tags = Field(tr("Tags"), tr("Tags, by commas"), "quiet")
         self.kind = DropDown(tr("Kind"), {key: tr(title) for key, title in KINDS.items()}, "quiet")
         self.state = DropDown(tr("State"), {key: tr(title) for key, title in STATES.items()}, "quiet")
         self.name.committed.connect(lambda name: edit(tr("Rename {}"), lambda old: replace(old, name=name)))

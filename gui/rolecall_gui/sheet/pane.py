@@ -32,7 +32,7 @@ from rolecall_gui.sheet.rules_bar import RulesBar
 from rolecall_gui.widgets.cards.card_columns import GAP, CardColumns, finish_layouts
 from rolecall_gui.widgets.controls import button
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import EmptyState, column, holder, scrolling
+from rolecall_gui.widgets.layout import EmptyState, Scroller, column, holder
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.tab_order import order_tabs
@@ -102,7 +102,7 @@ class SheetPane(QStackedWidget):
         self.questions: QuestionCards | None = None  # until there is one to show
         page = column(self._questions, self.rules_bar, self.build_bar, (self._views, 1))
         page.setContentsMargins(_MARGIN, 0, _MARGIN, GAP)
-        self.scroller = scrolling(holder(page))
+        self.scroller = Scroller(holder(page))
         notes.gm_card_opened.connect(lambda: self.scroller.ensureWidgetVisible(notes.gm_card))
         for card in self._cards:  # or one that is shown before the first sheet would be a window
             card.setParent(self.scroller.widget())

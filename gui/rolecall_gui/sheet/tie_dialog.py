@@ -11,6 +11,7 @@ from rolecall.model import KINDS, Campaign, Character, Tie
 from rolecall.text import fold, matches
 from rolecall_gui.widgets.controls import Field, button, check, label, search_field, suggest
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
@@ -48,7 +49,7 @@ class TieDialog(Form):
         self.list.changed.connect(self._preview)
         self.list.chosen.connect(self.confirm.click)
         self._filter()
-        self.resize(460, 480)
+        resize_for_text(self, 460, 480)
 
     def _filter(self) -> None:
         found = (row for row in self._others if matches(self.search.text(), fold(row.name)))

@@ -24,6 +24,7 @@ from rolecall_gui.transfer.reading_pane import ReadingPane
 from rolecall_gui.transfer.source_pane import SourcePane
 from rolecall_gui.widgets.controls import DropDown, label, show_text
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, column, headed, holder, row
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.progress import progress
@@ -113,7 +114,7 @@ class ImportDialog(Form):
         workspace.changed.connect(self._library_changed)
         self.into.show_value(campaign and campaign.id)
         self._read(first=True)
-        self.resize(1300 if self.source.isVisibleTo(self) else 1060, 660)
+        resize_for_text(self, 1300 if self.source.isVisibleTo(self) else 1060, 660)
         (self.text if pasted else self.table).setFocus()
 
     @property

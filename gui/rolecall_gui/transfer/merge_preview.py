@@ -9,7 +9,7 @@ from rolecall.library.merging.questions import prompt_for
 from rolecall.library.transfer.incoming import Incoming
 from rolecall.merge.changes import Answer, Change
 from rolecall_gui.widgets.controls import button, label, show_text
-from rolecall_gui.widgets.layout import clear, column, holder, row, scrolling
+from rolecall_gui.widgets.layout import Scroller, clear, column, holder, row
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.widgets.tickable import Tickable, radio_card
 
@@ -29,7 +29,7 @@ class MergePreview(QWidget):
         self._lines = column(gap=8)
         self._more = button(tr("Show more changes"), self._show_more, "link")
         page = column(self.lead, self._lines, row(self._more, None), None, margin=10, gap=10)
-        self._scroller = scrolling(holder(page))
+        self._scroller = Scroller(holder(page))
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self._scroller))
 

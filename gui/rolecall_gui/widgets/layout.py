@@ -62,13 +62,14 @@ def clear(layout: QLayout) -> None:
             clear(inner)
 
 
-def scrolling(widget: QWidget) -> QScrollArea:
-    """Returns a scroll area around the widget."""
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(widget)
-    return area
+class Scroller(QScrollArea):
+    """A scroll area that its content fills."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(content)
 
 
 class Card(QFrame):

@@ -43,6 +43,11 @@ def text(
     return width
 
 
+def text_width(words: str, scale: float = 1.0, bold: bool = False) -> int:
+    """Returns the width of one line that is not cut short."""
+    return _fitted(words, 100_000, scale, bold, theme.text_size.scale)[2]
+
+
 @lru_cache(maxsize=4096)
 def _fitted(words: str, room: int, scale: float, bold: bool, text_size: float) -> tuple[QFont, str, int]:
     """Returns the font, the words that fit and their width. `text_size` is only part of the cache's key."""

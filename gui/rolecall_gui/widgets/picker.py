@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from rolecall.model import Health
@@ -113,13 +113,15 @@ class _PickerRowPainter(QStyledItemDelegate):
             else:
                 painting.portrait(painter, face.adjusted(-2, -2, 2, 2), entry.picture(size), entry.friend)
             rect.setLeft(rect.x() + size + 5)
-        top, bottom = painting.halves(rect) if entry.detail else (rect, rect)
+        top, bottom = painting.halves(rect) if entry.detail else (QRect(rect), rect)
         if entry.health:
             top = self._paint_health(painter, top, entry, selected)
         elif entry.aside:
             color = colors.accent if selected and not entry.dim else colors.muted
-            top = top.adjusted(
-                0, 0, -8 - painting.text(painter, top, entry.aside, color, align=painting.RIGHT), 0
+            for_text = min(painting.text_width(entry.text, bold=True) + 8, top.width() * 3 // 5)
+            beside = top.adjusted(for_text, 0, 0, 0)  # a long aside is cut short, and not the text
+            top.setWidth(
+                top.width() - 8 - painting.text(painter, beside, entry.aside, color, align=painting.RIGHT)
             )
         color = colors.muted if entry.dim else colors.text
         wide = painting.text(
@@ -132,8 +134,7 @@ class _PickerRowPainter(QStyledItemDelegate):
 
     def _aside_width(self, entry: PickerItem) -> int:
         """Returns the width of the aside's column, which is the same for all that are only a figure."""
-        needed = QFontMetrics(theme.font()).horizontalAdvance(entry.aside) + 8
-        return max(painting.scaled(56), needed) if entry.aside else 0
+        return max(painting.text_width(">99%"), painting.text_width(entry.aside)) + 8 if entry.aside else 0
 
     def _paint_health(self, painter: QPainter, line: QRect, entry: PickerItem, selected: bool) -> QRect:
         """Paints the health and the aside in columns, and returns the room that is left."""

@@ -17,7 +17,7 @@ from rolecall_gui.games.registry import game_ui
 from rolecall_gui.packs.custom import CustomDialog
 from rolecall_gui.widgets.controls import action, button, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import Card, column, row, scrolling
+from rolecall_gui.widgets.layout import Card, Scroller, column, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
@@ -77,7 +77,7 @@ class Wizard(Dialog):
         self.roll_page = button(tr("&Roll for me"), self._roll, icon="dice")
         top = row(self.heading, None, self.own, self.roller.switch, self.roll_page)
         self._sheet = Card("", self.preview)
-        self._scroller = scrolling(self.stack)
+        self._scroller = Scroller(self.stack)
         middle = row(
             self.steps, (column(top, self.lead, self.roller, (self._scroller, 1)), 1), self._sheet, gap=16
         )

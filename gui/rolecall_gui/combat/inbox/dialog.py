@@ -29,7 +29,8 @@ from rolecall_gui.posts.forum import text_area
 from rolecall_gui.posts.plan_form import PlanForm
 from rolecall_gui.widgets.controls import action, button, label, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import Card, clear, column, holder, row, scrolling
+from rolecall_gui.widgets.fitting import ColumnScroller, resize_for_text
+from rolecall_gui.widgets.layout import Card, clear, column, holder, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.painting import scaled
@@ -67,13 +68,13 @@ class InboxDialog(Dialog):
         buttons = row(None, button(tr("Close"), self.reject), self.resolve)
         self.setLayout(column((self._body, 1), self._asking, buttons, margin=16, gap=10))
         controller.changed.connect(self._refresh)
-        self.resize(min(1200, window.width() - 40), min(640, window.height() - 40))
+        resize_for_text(self, min(1200, window.width() - 40), min(640, window.height() - 40))
         self._refresh()
         (self.resolve if self._fight.inbox.posts else self.paste).setFocus()
 
     def _make_pages(self) -> QWidget:
         self.list = Picker(tr("Who has posted"))
-        self.list.setFixedWidth(scaled(250))
+        self.list.setFixedWidth(min(scaled(250), 320))
         self.list.changed.connect(self._show_row)
         self.text, self.reading = text_area(tr("As posted"), read_only=True), PostReading()
         self.reading.corrected.connect(self._correct)
@@ -87,7 +88,7 @@ class InboxDialog(Dialog):
         )
         self._pages = QStackedWidget()
         self._pages.addWidget(holder(row((waiting, 3), None)))
-        self._pages.addWidget(holder(row((posted, 4), (scrolling(self.reading), 5), gap=12)))
+        self._pages.addWidget(holder(row((posted, 4), (ColumnScroller(self.reading), 5), gap=12)))
         return holder(row(self.list, (self._pages, 1), gap=12))
 
     @property

@@ -27,7 +27,8 @@ from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets.controls import DropDown, Field, button, restyle
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.drafts import from_plain, to_plain
-from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
+from rolecall_gui.widgets.fitting import ColumnScroller
+from rolecall_gui.widgets.layout import Card, Scroller, clear, column, fill, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.tables.records import RecordTable
@@ -67,9 +68,9 @@ class SetupDialog(Form):
         self._picking, self._settings = row(), row()
         self._right = column(self._settings, (outlook, 1), gap=10)
         left = column(row((self.name, 1), self.game), (self._picking, 1), gap=10)
-        body = row((left, 8), (self._right, 5), gap=14)
+        body = row((left, 8), (ColumnScroller(holder(self._right)), 5), gap=14)
         super().__init__(
-            parent, tr("Start a fight"), tr("Start the fight"), self._start, (scrolling(holder(body)), 1)
+            parent, tr("Start a fight"), tr("Start the fight"), self._start, (Scroller(holder(body)), 1)
         )
         self.subject = campaign.id
         self._keep = button(tr("Save as an encounter"), self._save)

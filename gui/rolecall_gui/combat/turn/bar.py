@@ -9,10 +9,12 @@ from rolecall.fight import actions
 from rolecall.fight.groups import copies_of
 from rolecall.gamekit.tactics.autoplay import foes_in_a_row
 from rolecall.text import listed
+from rolecall_gui import theme
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.widgets.controls import action, button, label
+from rolecall_gui.widgets.fitting import shrink_to_fit
 from rolecall_gui.widgets.layout import column, row
-from rolecall_gui.widgets.painting import scaled
+from rolecall_gui.widgets.painting import scaled, text_width
 from rolecall_gui.widgets.text import tooltip, tr
 
 _ROOM_FOR_A_NAME = 140  # pixels
@@ -54,11 +56,13 @@ class TurnBar(QWidget):
 
     def _make_room(self) -> None:
         """Puts the buttons under the name, where beside it they would leave too little of it."""
-        wanted = min(self.turn.sizeHint().width(), scaled(_ROOM_FOR_A_NAME))
+        wanted = min(text_width(self.turn.text(), theme.TITLE, bold=True), scaled(_ROOM_FOR_A_NAME))
         is_cramped = self.width() - self._buttons.sizeHint().width() < wanted
         self._both.setDirection(
             QBoxLayout.Direction.TopToBottom if is_cramped else QBoxLayout.Direction.LeftToRight
         )
+        room = self.width() if is_cramped else self.width() - self._buttons.sizeHint().width() - 6
+        shrink_to_fit(self.turn, self.turn.text(), room, theme.TITLE, 1.2)
 
     def refresh(self) -> None:
         state, combat = self._controller.state, self._controller.combat

@@ -13,7 +13,8 @@ from rolecall_gui.games.registry import sheet_view
 from rolecall_gui.games.sheet.host import SheetHost
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
-from rolecall_gui.widgets.layout import column, holder, row, scrolling
+from rolecall_gui.widgets.fitting import resize_for_text
+from rolecall_gui.widgets.layout import Scroller, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tr
@@ -34,9 +35,9 @@ class CombatantDialog(Dialog):
             (label(name, "subtitle", wrap=True), 1), self.roller.switch, button(tr("Close"), self.close)
         )
         self.setLayout(
-            column(top, lead, self.roller, (scrolling(holder(column(self.view, None))), 1), margin=14)
+            column(top, lead, self.roller, (Scroller(holder(column(self.view, None))), 1), margin=14)
         )
-        self.resize(max(660, self.view.minimumSizeHint().width() + 48), 600)
+        resize_for_text(self, max(660, self.view.minimumSizeHint().width() + 48), 600)
         controller.changed.connect(self._refresh)
         self._refresh()
 

@@ -31,6 +31,7 @@ from rolecall_gui.combat.turn_order.order_rows import OrderMember, OrderRow
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.widgets.controls import action, button, check, label
 from rolecall_gui.widgets.dialogs import Form, ask_text
+from rolecall_gui.widgets.fitting import FoldingRow, resize_for_text
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
@@ -68,7 +69,10 @@ class OrderPane(QWidget):
         self._add.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click, Enter still attacks
         titles = tr("Damage…"), tr("Condition…"), tr("Test…")
         tools = [button(title, each.trigger, "link") for title, each in zip(titles, self._forms, strict=True)]
-        self._tools = holder(row(*tools, None, menu_button(tr("More"), self.menu), gap=0))
+        more = menu_button(tr("More"), self.menu)
+        self._tools = holder(
+            FoldingRow(row(*tools[:2], None, gap=0), row(tools[2], None, more, gap=0), gap=0)
+        )
         self._hint = label(tr("Select anyone for damage, a condition or a test."), "small", wrap=True)
         self._foot = QStackedWidget()
         self._foot.addWidget(self._hint)
@@ -243,5 +247,5 @@ class OrderPane(QWidget):
             self._controller.perform(join)
 
         form = Form(self.window(), tr("Add combatants"), tr("Join the fight"), submit, (lineup, 1), hidden)
-        form.resize(880, 560)
+        resize_for_text(form, 880, 560)
         form.open()

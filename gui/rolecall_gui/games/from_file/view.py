@@ -14,8 +14,8 @@ from rolecall_gui.games.from_file.picking import StepPicker, entry_figures
 from rolecall_gui.games.sheet.roll_dialog import RollDialog
 from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.controls import label
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, holder
-from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tr
 
 
@@ -52,7 +52,7 @@ class LevelDialog(RollDialog):
         super().__init__(view, levels.rules.label, levels.rules.text, self._gain, *self._parts.values())
         for each in self._parts.values():
             each.setMinimumHeight(340 if len(self._parts) == 1 else 150)
-        self.resize(scaled(640), 660 if self.pickers else 420)
+        resize_for_text(self, 640, 660 if self.pickers else 420)
         self._show()
         if self.pickers:
             next(iter(self.pickers.values())).setFocus()

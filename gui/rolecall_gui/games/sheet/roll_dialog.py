@@ -10,6 +10,7 @@ from rolecall.dice.sources import Dice
 from rolecall_gui.games.sheet.view import SheetView
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.rolls.roll_log import RollLog, result_lines
 from rolecall_gui.widgets.text import tr
@@ -39,7 +40,7 @@ class RollDialog(Dialog):
             column(*top, *choices, (Card("", self.rolls), 1), self.roller, bottom, margin=18, gap=10)
         )
         self._roll.setDefault(True)
-        self.resize(480, 560)
+        resize_for_text(self, 480, 560)
 
     def _job(self, dice: Dice) -> None:
         sheet, result = self._rule(self._view.sheet, dice)

@@ -244,7 +244,8 @@ class _ListPainter(QStyledItemDelegate):
         act, colors, rect = self._list.acts[index.row()], theme.colors(), option.rect.adjusted(0, 0, -4, 0)
         if option.state & (QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_MouseOver):
             painting.box(painter, rect, colors.tint, colors.accent, 4)
-        write, wide = partial(painting.text, painter, scale=0.95), painting.scaled(36)
+        write = partial(painting.text, painter, scale=0.95)
+        wide = painting.text_width("100%", 0.95, bold=True) + 1
         chance = QRect(rect.x(), rect.y(), wide, rect.height())
         write(chance, act.aside, colors.accent, bold=True, align=painting.RIGHT)
         write(rect.adjusted(wide + 6, 0, 0, 0), act.name, colors.text, bold=act.is_usual)

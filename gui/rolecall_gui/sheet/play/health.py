@@ -12,6 +12,7 @@ from rolecall.model import Health
 from rolecall_gui.widgets.cards.hit_points import HealthBar
 from rolecall_gui.widgets.controls import CommandField, button, label, show_text
 from rolecall_gui.widgets.dialogs import ask_text
+from rolecall_gui.widgets.fitting import FoldingRow
 from rolecall_gui.widgets.flow import Flow
 from rolecall_gui.widgets.layout import Card, fill, row
 from rolecall_gui.widgets.text import caption, tooltip, tr
@@ -37,7 +38,8 @@ class HealthCard(Card):
         for each in (*settings, self._states, self._add):
             self._flow.addWidget(each)
         self._heal = button(tr("Heal"), partial(self._change, True))
-        top = row(self.words, (self._bar, 1), self.amount, self._damage, self._heal, self.rest, gap=6)
+        controls = row(self.amount, self._damage, self._heal, self.rest, gap=6)
+        top = FoldingRow((row(self.words, (self._bar, 1), gap=6), 1), controls, gap=6)
         fill(self.body, top, self._flow)
 
     def offer_rest(self, name: str, description: str) -> None:

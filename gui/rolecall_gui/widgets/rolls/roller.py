@@ -12,8 +12,10 @@ from rolecall.dice.tree import DiceError
 from rolecall.gamekit.score_rolls import Source
 from rolecall_gui.widgets.controls import Field, button, check, label, show_text
 from rolecall_gui.widgets.drafts import left_out_of_drafts
+from rolecall_gui.widgets.fitting import FoldingRow
 from rolecall_gui.widgets.layout import Card, fill, row
 from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.text import tooltip, tr
 
 Job = Callable[[Dice], object]
@@ -48,15 +50,16 @@ class Roller(Card):
         self.question, self.problem = label(wrap=True), label(look="error", wrap=True)
         self.field = left_out_of_drafts(Field(tr("Faces rolled")))
         self.field.take_enter(self._answer)
-        self.answers = row(
-            (row((self.field, 1), button(tr("Enter"), self._answer)), 1),
+        self.field.setMinimumWidth(scaled(70))
+        typing = row((self.field, 1), button(tr("Enter"), self._answer))
+        instead = FoldingRow(
             button(tr("Roll it for me"), self._roll_instead),
             button(
                 tr("Roll the rest"), self._roll_the_rest, hint=tr("Roll all that this action still needs")
             ),
-            button("", self.cancel, "link", "close", tr("Cancel the roll")),
         )
-        fill(self.body, self.question, self.answers, self.problem)
+        cancel = button("", self.cancel, "link", "close", tr("Cancel the roll"))
+        fill(self.body, row((self.question, 1), cancel), FoldingRow((typing, 1), instead), self.problem)
         self.hide()
 
     def twin(self) -> "Roller":

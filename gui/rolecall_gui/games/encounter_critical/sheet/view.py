@@ -23,6 +23,7 @@ from rolecall_gui.widgets.cards.figures import FigureTile, ScoreGrid
 from rolecall_gui.widgets.cards.hit_points import HitPoints
 from rolecall_gui.widgets.controls import button, show_text
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, row
 from rolecall_gui.widgets.text import caption, tr
 
@@ -101,7 +102,7 @@ class EncounterCriticalSheet(SheetView[Sheet, Content]):
             (editor, 1),
         )
         editor.show_sheet(draft)
-        form.resize(700, 640)
+        resize_for_text(form, 700, 640)
         form.open()
 
     def _edit_rolled(self) -> None:

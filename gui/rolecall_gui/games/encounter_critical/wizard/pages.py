@@ -22,7 +22,7 @@ from rolecall_gui.games.encounter_critical.wording import entry_figures
 from rolecall_gui.packs.entry_list import listed_entry
 from rolecall_gui.widgets.controls import DropDown, Number, button, check, label
 from rolecall_gui.widgets.drafts import from_plain, to_plain
-from rolecall_gui.widgets.layout import Card, clear, column, fill, holder, row, scrolling
+from rolecall_gui.widgets.layout import Card, Scroller, clear, column, fill, holder, row
 from rolecall_gui.widgets.picker import Picker
 from rolecall_gui.widgets.rolls.dice_faces import DiceRow
 from rolecall_gui.widgets.rolls.roller import Roller
@@ -154,7 +154,7 @@ class MutationsPage(_Step):
         self._clear = button(tr("No mutations"), lambda: builder.revise(replace(self.draft, mutations=())))
         self.left, self._cards = label(look="muted"), column(gap=10)
         top = row(self.mutate, self.left, None, self.expanded, self._clear, gap=10)
-        self.setLayout(column(top, (scrolling(holder(self._cards)), 1), gap=12))
+        self.setLayout(column(top, (Scroller(holder(self._cards)), 1), gap=12))
         self.setFocusProxy(self.mutate)
         self.templates = self.content.mutations
 

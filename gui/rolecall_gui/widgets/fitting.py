@@ -1,0 +1,97 @@
+"""Ways to fit large text on a small screen: windows that grow, rows that fold, and text that shrinks."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QRect, QSize
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
+
+from rolecall_gui import theme
+from rolecall_gui.widgets.layout import Item, Scroller, fill
+from rolecall_gui.widgets.painting import scaled
+
+_SCROLL_BAR = 10
+_TAB_PADDING = 17  # around each title, as style.qss has it
+_FRAME = QSize(24, 48)  # left free around a window, for its border and title bar
+
+
+def resize_for_text(window: QWidget, width: int, height: int) -> None:
+    """Gives a window a size that suits 9-point text, enlarged for larger text as far as the screen allows."""
+    room = window.screen().availableGeometry().size() - _FRAME
+    window.resize(QSize(scaled(width), scaled(height)).boundedTo(room).expandedTo(QSize(width, height)))
+
+
+def shrink_to_fit(widget: QWidget, text: str, room: int, usual: float, least: float) -> None:
+    """Shrinks a widget's bold type until `text` fits. `usual` and `least` multiply the application's size."""
+    font = theme.font(usual)
+    font.setBold(True)
+    share = room / max(1, QFontMetrics(font).horizontalAdvance(text))
+    points = int(2 * font.pointSizeF() * max(share * 0.98, least / usual)) / 2
+    style = "" if share >= 1 else f"font-size: {points}pt;"
+    if style != widget.styleSheet():
+        widget.setStyleSheet(style)
+
+
+class FittedTabs(QTabWidget):
+    """Tabs whose titles shrink, as far as the system's own text size, before any is scrolled out of sight."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+        super().resizeEvent(event)
+
+    def fit(self) -> None:
+        titles = "".join(map(self.tabText, range(self.count())))
+        room = self.width() - _TAB_PADDING * self.count()
+        shrink_to_fit(self.tabBar(), titles, room, 1, min(1, 1 / theme.text_size.scale))
+
+
+class FoldingRow(QBoxLayout):
+    """A row whose items stand one under another, wherever it is too narrow for them side by side."""
+
+    def __init__(self, *items: Item, gap: int = 8) -> None:
+        super().__init__(QBoxLayout.Direction.LeftToRight)
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setSpacing(gap)
+        fill(self, *items)
+
+    def _least_widths(self) -> list[int]:
+        items = (self.itemAt(place) for place in range(self.count()))
+        return [each.minimumSize().width() for each in items if each and not each.isEmpty()]
+
+    def minimumSize(self) -> QSize:
+        return QSize(max(self._least_widths(), default=0), super().minimumSize().height())
+
+    def setGeometry(self, rect: QRect) -> None:
+        fits = sum(each + self.spacing() for each in self._least_widths()) - self.spacing() <= rect.width()
+        self.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
+        super().setGeometry(rect)
+
+
+class ColumnScroller(Scroller):
+    """Scrolls only up and down: it asks its layout for all the width that its content needs."""
+
+    def minimumSizeHint(self) -> QSize:
+        width = (content.minimumSizeHint().width() if (content := self.widget()) else 0) + _SCROLL_BAR
+        return QSize(width, super().minimumSizeHint().height())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().viewportEvent(event)
+
+
+class ShortScroller(Scroller):
+    """Is only as tall as its content, up to the height that `most` returns. Call `fit` after a change."""
+
+    def __init__(self, content: QWidget, most: Callable[[], int]) -> None:
+        super().__init__(content)
+        self._content, self._most = content, most
+
+    def fit(self) -> None:
+        self.setFixedHeight(
+            min(max(0, self._content.heightForWidth(max(200, self.width()))) + 2, self._most())
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
