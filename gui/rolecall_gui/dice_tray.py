@@ -6,7 +6,7 @@ from operator import eq
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Result, roll
@@ -14,10 +14,11 @@ from rolecall.dice.sources import Dice
 from rolecall.dice.tables import roll_in_text
 from rolecall.dice.tree import DiceError, DiceTerm
 from rolecall.exchange.forum_text import forum_of
+from rolecall.journal.secrets import unmarked, without_secrets
 from rolecall.library.kept_rolls import KeptRoll
 from rolecall.model import Campaign
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import CommandField, button, label, restyle, show_text
+from rolecall_gui.widgets.controls import CommandField, action_button, button, label, restyle, show_text
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
@@ -34,6 +35,12 @@ _NO_LIMIT = 16_777_215  # Qt's QWIDGETSIZE_MAX
 def _titled(kept: KeptRoll, named: bool) -> Result:
     title = f"{kept.who}: {kept.result.title}" if kept.who and named else kept.result.title
     return replace(kept.result, title=tr("{} (undone)").format(title) if kept.is_undone else title)
+
+
+def _for_players(result: Result) -> Result:
+    """Leaves out the secrets in a table's row, and with them the rolls that they may have called for."""
+    public = without_secrets(result.verdict)
+    return result if public == result.verdict else replace(result, verdict=public, rolls=result.rolls[:1])
 
 
 class _RollField(CommandField):
@@ -119,10 +126,7 @@ class DiceTray(QFrame):
     def offer_undo(self, *actions: QAction) -> None:
         """Has buttons for Undo and Redo while it stands beside a sheet, where there is no tool bar."""
         for each in actions:
-            tool = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            tool.setDefaultAction(each)
-            tool.setAccessibleName(each.iconText())
-            self._step_row.addWidget(tool)
+            self._step_row.addWidget(action_button(each))
         self._step_row.addStretch()
 
     def stand_beside(self, beside: bool) -> None:
@@ -203,7 +207,7 @@ class DiceTray(QFrame):
 
     def _lines(self, place: int) -> list[str]:
         kept = self._shown[place]
-        result = _titled(kept, named=not self.is_beside)
+        result = replace(_titled(kept, named=not self.is_beside), verdict=unmarked(kept.result.verdict))
         if kept.is_undone:
             return [sentence(result.title, "aside") + " " + sentence(result.verdict, "undone")]
         return result_lines(result, "" if kept in self._opened else f"working:{place}")
@@ -224,7 +228,7 @@ class DiceTray(QFrame):
     def _copy(self) -> None:
         from rolecall_gui.posts.copy_rolls import CopyRollsDialog
 
-        results = [_titled(each, named=True) for each in self._shown]
+        results = [_for_players(_titled(each, named=True)) for each in self._shown]
         CopyRollsDialog(self, results, self.history.selected_entries(), self.forum).open()
 
     def _clear(self) -> None:

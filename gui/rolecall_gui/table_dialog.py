@@ -21,6 +21,7 @@ from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.painting import line_height, scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
+from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import caption, tooltip, tr
 from rolecall_gui.workspace import Workspace
@@ -71,9 +72,8 @@ class TableDialog(Dialog):
         for each, chance in self._table.odds(self.modifier.value()).items():
             numbers = f"{each.low}–{each.high}" if each.high > each.low else each.low
             words = f"{numbers}   {each.text}"
-            items.append(
-                PickerItem(each, words, aside=percent(chance), tooltip=tooltip(each.text), dim=not chance)
-            )
+            odds = percent(chance) if odds_shown(self._campaign) else ""
+            items.append(PickerItem(each, words, aside=odds, tooltip=tooltip(each.text), dim=not chance))
         self.rows.offer(items, first=False)
 
     def _roll(self) -> None:
@@ -115,7 +115,10 @@ class TableDialog(Dialog):
 
     def _take(self) -> None:
         with reporting(self):
-            told = [self._loot.pop(words)() for words in list(self._loot)]  # so that none is given twice
+            told = []
+            for words, give in list(self._loot.items()):
+                told.append(give())
+                del self._loot[words]  # so that after a failure, another click gives only the rest
             self.take.setEnabled(False)
             notify(self, " ".join(told))
 

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import QDir, QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
-from rolecall import folders
+from rolecall_gui.settings import user_settings
 from rolecall_resources import FOLDER
 
 TITLE = 1.9  # a title's size, as a multiple of the text's
@@ -67,7 +67,7 @@ def colors() -> Colors:
 
 
 def _setting(key: str) -> str:
-    return str(QSettings(str(folders.settings_file()), QSettings.Format.IniFormat).value(key, ""))
+    return str(user_settings().value(key, ""))
 
 
 def initialize(app: QApplication) -> None:

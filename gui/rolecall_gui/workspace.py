@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from rolecall import folders
 from rolecall.errors import RolecallError
 from rolecall.library import characters
 from rolecall.library.kept_rolls import KeptRolls
 from rolecall.library.library import Library
 from rolecall_gui.edit_saver import EditSaver
+from rolecall_gui.settings import user_settings
 from rolecall_gui.widgets.pictures import images
 from rolecall_gui.widgets.rolls.roller import AppDice
 
@@ -38,7 +38,7 @@ class Workspace(QObject):
         super().__init__()
         self.library = library
         self.dice = AppDice()
-        self.settings = QSettings(str(folders.settings_file()), QSettings.Format.IniFormat)
+        self.settings = user_settings()
         self._tile = lru_cache(maxsize=1024)(self._draw_tile)
         library.listeners.append(self.changed.emit)
         library.warn = self.warn
@@ -67,7 +67,12 @@ class Workspace(QObject):
         return partial(self._tile_or_placeholder, portrait_id, "" if portrait_id else name)
 
     def restore_geometry(self, window: QWidget, key: str, width: int, height: int) -> None:
-        """Gives the window the geometry saved under `key`, or else centres it at the size given."""
+        """Gives the window the geometry saved under `key`, or else centres it at the size given.
+
+        A dialog saves its own when it closes.
+        """
+        if isinstance(window, QDialog):
+            window.finished.connect(lambda: self.save_geometry(window, key))
         stored = self.settings.value(f"geometry/{key}")
         if not (isinstance(stored, QByteArray) and window.restoreGeometry(stored)):
             room = window.screen().availableGeometry()

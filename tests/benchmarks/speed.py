@@ -130,7 +130,7 @@ def launch(path, size):
 
 def roster(window, size):
     """The proxy starts from rows in the random order of their ids."""
-    peer = RosterModel()
+    peer = RosterModel(window.workspace.library)
     peer.load(window.roster.model.everyone)
     peer.rows.sort(key=lambda row: row.id)
     proxy = QSortFilterProxyModel()

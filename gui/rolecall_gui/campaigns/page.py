@@ -15,7 +15,7 @@ from rolecall.structs import replace
 from rolecall_gui.campaigns.game_card import GameCard, OptionChoice
 from rolecall_gui.campaigns.updates import UpdatesDialog
 from rolecall_gui.transfer.export import export_setup
-from rolecall_gui.widgets.controls import Field, button, check, label
+from rolecall_gui.widgets.controls import Field, button, check, label, pop_up_under
 from rolecall_gui.widgets.flow import Flow
 from rolecall_gui.widgets.layout import Card, Scroller, column, holder, row
 from rolecall_gui.widgets.lazy_page import CampaignView
@@ -108,7 +108,7 @@ class CampaignPage(CampaignView):
         games, played = self._library.games, self._campaign.games if self._campaign else ()
         for key in (key for key in games if key not in (*games.built_in, *played)):
             self.more_games.addAction(caption(games.titles[key]), partial(self._toggle_game, key))
-        self.more_games.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+        pop_up_under(self.more_games, self._more)
 
     def _library_changed(self, changes: Changes) -> None:
         if (

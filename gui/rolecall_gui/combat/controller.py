@@ -87,8 +87,8 @@ class FightController(QObject):
         return {each.id for each in everyone if each.character_id and self._is_pc[each.character_id]}
 
     def is_friend(self, combatant: AnyCombatant) -> bool:
-        """Whether they are on the side of the first player character, or else of the first to join."""
-        return combatant.side == self.state.combatants[min(self.players, default=1)].side
+        """Whether a player character is on their side or, where there is none, the first to join is."""
+        return any(self.state.combatants[who].side == combatant.side for who in self.players or (1,))
 
     def new_roller(self) -> Roller:
         """Returns a prompt for rolls made from a sheet, which starts on real dice if the fight uses any."""

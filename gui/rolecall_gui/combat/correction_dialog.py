@@ -23,6 +23,7 @@ from rolecall_gui.combat.log import paragraph_lines
 from rolecall_gui.combat.turn.roll_prompt import roll_titles
 from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.drafts import told_apart
 from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, Scroller, clear, column, holder, row
 from rolecall_gui.widgets.painting import scaled
@@ -169,15 +170,13 @@ class CorrectionDialog(Form):
         for each in step.outcomes:
             title = f"{each.label} ({names.get(each.target)})" if labels[each.label] > 1 else each.label
             self._rulings[each.key] = self._ruling_control(title, each)
-        previous: QWidget = self.step
-        repeats = Counter[str]()
-        for control in (*controls, *self._rulings.values()):
-            repeats[name := control.accessibleName()] += 1
-            control.setAccessibleName(name if repeats[name] == 1 else f"{name} #{repeats[name]}")
-            self._add(control.accessibleName(), control)
-            self.setTabOrder(previous, control)
-            previous = control
-            if control.accessibleName() == in_use:
+        controls += self._rulings.values()
+        for control, name in zip(
+            controls, told_apart(each.accessibleName() for each in controls), strict=True
+        ):
+            control.setAccessibleName(name)
+            self._add(name, control)
+            if name == in_use:
                 control.show()
                 control.setFocus()
                 if isinstance(control, Field):

@@ -39,7 +39,7 @@ from rolecall_gui.combat.turn_order.order_pane import OrderPane
 from rolecall_gui.games.base import FightHost
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.widgets import window_menus
-from rolecall_gui.widgets.controls import DropDown, action, button, label
+from rolecall_gui.widgets.controls import DropDown, action, button, is_undo_for_window, label
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import Card, Scroller, column, holder, row
 from rolecall_gui.widgets.messages import reporting
@@ -283,6 +283,7 @@ class FightWindow(Dialog):
     def _edit_scene(self) -> None:
         state = self.controller.state
         editor = game_ui(self.fight.game).scene_editor(self.fight.rules, state.scene)
+        editor.leave_out_the_opening()
         editor.show_entrants([actions.Entrant(each.name, each.side, each.sheet) for each in state.lineup()])
 
         def submit() -> None:
@@ -301,8 +302,7 @@ class FightWindow(Dialog):
         if event.type() == QEvent.Type.ShortcutOverride:
             # Undo belongs to the fight, unless there is typing under way for it to take back.
             is_typing = isinstance(watched, QLineEdit) and watched.isModified() and bool(watched.text())
-            keys = QKeySequence.StandardKey
-            return not is_typing and (event.matches(keys.Undo) or event.matches(keys.Redo))
+            return is_undo_for_window(event, is_typing)
         is_call = event.text().isalnum() and not event.modifiers() & ~_PLAIN_TYPING
         if event.type() == QEvent.Type.KeyPress and isinstance(watched, Picker) and is_call:
             return self._start_with_call(event.text())
@@ -334,5 +334,4 @@ class FightWindow(Dialog):
     def done(self, result: int) -> None:
         if players := self.findChild(PlayerWindow):
             players.close()  # so that it remembers its screen
-        self._workspace.save_geometry(self, "combat")
         super().done(result)

@@ -109,6 +109,9 @@ class SceneEditor(QWidget):
     def show_entrants(self, entrants: Sequence[Entrant]) -> None:
         return
 
+    def leave_out_the_opening(self) -> None:
+        """Hides the settings that say how a fight opens, for one that has been started."""
+
     def scene(self) -> Struct:
         raise NotImplementedError
 

@@ -5,11 +5,11 @@ from importlib import metadata
 from pathlib import Path
 
 from PySide6.QtCore import Qt, qVersion
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rolecall import __version__, folders
 from rolecall_gui import theme
-from rolecall_gui.widgets.controls import button, label
+from rolecall_gui.widgets.controls import button, label, text_area
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import column, row
@@ -52,8 +52,10 @@ class AboutDialog(Dialog):
         )
         self.facts = label("\n".join(lines), wrap=True)
         self.facts.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.components, self.text = Picker(tr("Licences"), lines=1), QPlainTextEdit(readOnly=True)
-        self.text.setAccessibleName(tr("Licence text"))
+        self.components, self.text = (
+            Picker(tr("Licences"), lines=1),
+            text_area(tr("Licence text"), read_only=True),
+        )
         found = licences()
         self.components.offer([PickerItem(path, name) for name, path in found.items()], found.get("Rolecall"))
         self.components.changed.connect(self._show)

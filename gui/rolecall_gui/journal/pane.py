@@ -28,7 +28,7 @@ from rolecall.text import counted, unused_name
 from rolecall_gui.journal.handout import parts_of
 from rolecall_gui.journal.page_view import PageView
 from rolecall_gui.table_dialog import TableDialog, TableFinder
-from rolecall_gui.widgets.controls import action, button, without_double_click
+from rolecall_gui.widgets.controls import action, button, pop_up_under, without_double_click
 from rolecall_gui.widgets.layout import column, holder, row
 from rolecall_gui.widgets.lazy_page import CampaignView
 from rolecall_gui.widgets.messages import notify, reporting
@@ -230,7 +230,7 @@ class JournalPane(CampaignView):
             if len(offered := self._parts.actions()) == 1:
                 offered[0].trigger()
             elif offered:
-                self._parts.popup(self._show.mapToGlobal(self._show.rect().bottomLeft()))
+                pop_up_under(self._parts, self._show)
 
     def _roll_on_table(self, place: int) -> None:
         if self.view.page and self._campaign:

@@ -1,6 +1,7 @@
 """Shows a page, or just its events, as text to read with links to follow."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from html import escape
 from urllib.parse import quote, unquote
@@ -9,6 +10,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QImage, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QTextBrowser
 
+from rolecall.errors import RolecallError
 from rolecall.exchange.journal import markdown
 from rolecall.journal import links, marks
 from rolecall.journal.links import Directory, Link
@@ -16,7 +18,6 @@ from rolecall.journal.pages import LEDGER_KINDS, EventKind, JournalEvent, Page
 from rolecall.library import characters, random_tables
 from rolecall.library.library import Library
 from rolecall_gui import theme
-from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.pictures.marks import clock_face, tick_box
 from rolecall_gui.widgets.text import tr
@@ -162,7 +163,7 @@ class Reader(QTextBrowser):
 
     def _fitted_picture(self, key: str, width: int, height: int) -> QImage:
         image, ratio = QImage(), self.devicePixelRatio()
-        with reporting(self):
+        with suppress(RolecallError):  # a message must not come up on the players' screen
             image = QImage.fromData(characters.portrait(self._library, key))
         room = QSize(max(width, 80), max(height, 80)) * ratio
         if image.width() > room.width() or image.height() > room.height():

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from rolecall.errors import RolecallError
 from rolecall.library import campaigns
@@ -15,6 +15,7 @@ from rolecall_gui.combat.fights_pane import FightsPane
 from rolecall_gui.main_window.sheet_controller import SheetController
 from rolecall_gui.sheet.pane import SheetPane
 from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.fitting import FittedTabs
 from rolecall_gui.widgets.lazy_page import LazyPage
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
@@ -30,7 +31,7 @@ class SearchOwner(Protocol):
 
     workspace: Workspace
     campaigns: CampaignsPane
-    tabs: QTabWidget
+    tabs: FittedTabs
     party: LazyPage[Any]
     encounters: LazyPage[Any]
     fights: FightsPane

@@ -11,7 +11,7 @@ from rolecall.library.party import party_members
 from rolecall_gui import theme
 from rolecall_gui.main_window.panes import Panes
 from rolecall_gui.sheet.pane import SheetPane
-from rolecall_gui.widgets.controls import action, button
+from rolecall_gui.widgets.controls import action, button, pop_up_under
 from rolecall_gui.widgets.dialogs import bring_up, stand_alone
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
@@ -95,7 +95,7 @@ class SheetController(QObject):
                 self.menu.addAction(caption(name), partial(self.switched.emit, key))
         self.menu.addSeparator()
         self.menu.addAction(tr("New character…"), self.new_wanted.emit)
-        self.menu.popup(self._others.mapToGlobal(self._others.rect().bottomLeft()))
+        pop_up_under(self.menu, self._others)
 
     def close_windows(self) -> None:
         for window in list(self.windows.values()):

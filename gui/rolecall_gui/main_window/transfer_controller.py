@@ -135,19 +135,18 @@ class TransferController(QObject):
         return menu
 
     def _print_blank(self, game_id: str) -> None:
-        from rolecall_gui.printing import blank, pdf, preview
+        from rolecall_gui.printing import blank, preview
 
         game, campaign = self._workspace.library.games[game_id], self._campaigns.current
         with reporting(self._window):
             rules = rules_in(self._workspace.library, campaign, game_id) if campaign else Rules(game.shipped)
-            paper = pdf.chosen_paper(self._workspace.settings)
-            preview.open_preview(self._window, blank.blank_document(game, rules, paper))
+            preview.open_preview(self._window, partial(blank.blank_document, game, rules))
 
     def _print(self, whose: Whose | None = None) -> None:
         """Prints one of the campaign's copies, or else what the current tab shows."""
         from rolecall.library import sharing
         from rolecall.library.transfer import exporting
-        from rolecall_gui.printing import party, pdf, preview
+        from rolecall_gui.printing import party, preview
 
         if not whose and self._shows_players_view():
             whose = "players"
@@ -167,10 +166,9 @@ class TransferController(QObject):
         if not (campaign and group):
             notify(self._window, str(omissions) or tr("There is nobody to print yet."))
             return
-        paper = pdf.chosen_paper(self._workspace.settings)
         title = group[0].name if len(group) == 1 else campaign.name
         with reporting(self._window):
-            shown = preview.open_preview(self._window, party.library_document(library, title, group, paper))
+            shown = preview.open_preview(self._window, partial(party.library_document, library, title, group))
             files.confirm_export(shown, "", omissions)
 
 

@@ -27,7 +27,7 @@ from rolecall_gui.widgets.drafts import DraftStore
 from rolecall_gui.widgets.fitting import FittedTabs
 from rolecall_gui.widgets.layout import EmptyState
 from rolecall_gui.widgets.lazy_page import CampaignView, LazyPage
-from rolecall_gui.widgets.messages import reporting
+from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
@@ -46,7 +46,6 @@ class MainWindow(QMainWindow):
         DraftStore(self, folders.drafts_file(workspace.library.path))
         self.campaigns = CampaignsPane(workspace)
         self.roster = RosterPane(workspace)
-        self.roster.model.library = workspace.library
         self.fights = FightsPane(workspace, self.roster.selected_ids)
         self.journal = LazyPage(self._journal)
         self.party = LazyPage(self._party)
@@ -216,6 +215,10 @@ class MainWindow(QMainWindow):
     def write_journal(self) -> None:
         """Opens the journal's current entry for writing."""
         self.come_forward()
+        if self._shows_players_view():  # the players may be looking at it
+            notify(self, tr("Go back to your own view to write in the journal."))
+            return
+        self.sheets.fill(False)
         self.tabs.setCurrentWidget(self.journal)
         self.journal.built().write_today()
 

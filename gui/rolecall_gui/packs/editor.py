@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from rolecall.exchange.pack_file import read_pack, write_pack
@@ -20,13 +19,21 @@ from rolecall.text import unused_name
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.packs.entries_pane import EntriesPane
 from rolecall_gui.packs.merge_dialog import MergeDialog
-from rolecall_gui.widgets.controls import DropDown, Field, action, button, check, without_double_click
+from rolecall_gui.safety.undo_actions import UndoActions
+from rolecall_gui.widgets.controls import (
+    DropDown,
+    Field,
+    action_button,
+    button,
+    check,
+    without_double_click,
+)
 from rolecall_gui.widgets.dialogs import Dialog, Form, ask_text
 from rolecall_gui.widgets.layout import column, headed, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.sending import files
-from rolecall_gui.widgets.text import caption, tooltip, tr
+from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -43,12 +50,8 @@ class PackEditor(Dialog):
         self._packs: dict[str, Pack] = {}
         self.choice, self.entries = DropDown(tr("Pack")), EntriesPane(workspace.library.games, self._edit)
         self.choice.changed.connect(self._refresh)
-        self.undo, self.redo = (
-            button(tr("Undo"), self._undo, icon="undo"),
-            button(tr("Redo"), self._redo, icon="redo"),
-        )
-        action(self, "", self.undo.click, QKeySequence.StandardKey.Undo)
-        action(self, "", self.redo.click, QKeySequence.StandardKey.Redo)
+        history = UndoActions(self, workspace)
+        self.undo, self.redo = action_button(history.undo), action_button(history.redo)
         self._for_own = (
             button(tr("Rename…"), self._rename),
             button(tr("Export…"), self._export),
@@ -102,20 +105,9 @@ class PackEditor(Dialog):
         self.entries.show_pack(self.pack, locked=self.pack.id in self._library.games)
         for each in self._for_own:
             each.setEnabled(self.pack.id not in self._library.games)
-        for each, words in ((self.undo, self._library.undo_label), (self.redo, self._library.redo_label)):
-            each.setEnabled(words is not None)
-            each.setToolTip(tooltip(f"{each.text()}: {words}" if words else ""))
 
     def _edit(self, label: str, change: Callable[[Pack], Pack]) -> None:
         packs.edit(self._library, self.pack.id, f"{self.pack.name}: {label}", change)
-
-    def _undo(self) -> None:
-        with reporting(self):
-            self._library.undo()
-
-    def _redo(self) -> None:
-        with reporting(self):
-            self._library.redo()
 
     def _add(self, pack: Pack, use: bool) -> None:
         campaign = self._campaign if use and self._campaign and pack.game in self._campaign.games else None
@@ -225,8 +217,3 @@ class PackEditor(Dialog):
         with reporting(self):
             data = write_pack(self._library.games, self.pack)
             files.save_as(self, self.pack.name, ".toml", lambda: data)
-
-    def done(self, result: int) -> None:
-        commit_typing(self)
-        self._workspace.save_geometry(self, "packs")
-        super().done(result)

@@ -58,8 +58,8 @@ class EntriesPane(QWidget):
         self.origin, self.problems = label(look="muted", wrap=True), label(look="notice", wrap=True)
         self._area = Scroller(QWidget())
         entries = holder(column(self.search, (self.list, 1), self._tools))
-        self.tables.setFixedWidth(scaled(180))
-        entries.setFixedWidth(scaled(270))
+        self.tables.setFixedWidth(min(scaled(180), 230))
+        entries.setFixedWidth(min(scaled(270), 340))
         self.setLayout(
             row(self.tables, entries, (column(self.problems, self.origin, (self._area, 1)), 1), gap=14)
         )

@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QStyledItemDelegate
 from rolecall.packs import cells
 from rolecall.packs.schema import FieldInfo, FieldRule, Grid, Schema, blank, fields_of
 from rolecall.structs import replace
+from rolecall.text import unused_name
 from rolecall_gui.widgets.controls import DropDown, Field, button, suggest
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.layout import Card, clear, column, fill
+from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.tables.columns import CheckColumn, ChoiceColumn, Column, NumberColumn, TextColumn
 from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import tr
@@ -95,7 +97,7 @@ class NestedList(Card):
         else:
             shown = (each for each in fields_of(info.inner) if each.name not in ("aliases", "stand_in"))
             parts = [(each, schema.rule(info.inner, each.name)) for each in shown]
-        self._first = next(iter(known(parts[0][1])), tr("New"))
+        self._names = [*known(parts[0][1])] or [tr("New")]
         self.table = _TabbingTable(
             rule.title,
             [_column(schema, *part, known, on_typing) for part in parts],
@@ -113,14 +115,19 @@ class NestedList(Card):
         self.table.show_records(value)
 
     def _append(self) -> None:
-        pairs = self._info.shape == "pairs"
-        self.table.append(
-            _Pair(self._first, 0) if pairs else blank(self._info.inner, self._schema, self._first)
-        )
+        if self._info.shape == "pairs":
+            taken = [pair.name for pair in self.table.records]
+            free = (name for name in self._names if name not in taken)
+            self.table.append(_Pair(next(free, unused_name(self._names[0], taken)), 0))
+        else:
+            self.table.append(blank(self._info.inner, self._schema, self._names[0]))
 
     def _edited(self, _: str, rows: Records) -> None:
         if self._info.shape == "pairs":
-            self._commit({pair.name: pair.value for pair in rows})
+            if len(pairs := {pair.name: pair.value for pair in rows}) < len(rows):
+                notify(self, tr("Another row has that name already."))
+            else:
+                self._commit(pairs)
         else:
             self._commit(rows if self._info.shape == "records" else next(iter(rows), None))
 
@@ -152,7 +159,7 @@ def text_table(
         )
         for place, heading in enumerate(headings)
     ]
-    return RecordTable(name, columns, commit or print, removable=commit is not None)
+    return RecordTable(name, columns, commit or (lambda *_: None), removable=commit is not None)
 
 
 class ChartGrid(Card):

@@ -16,7 +16,7 @@ from rolecall.packs.schema import Rows
 from rolecall.packs.tables import read_table
 from rolecall_gui.packs.nested import text_table
 from rolecall_gui.packs.problem_list import ProblemList
-from rolecall_gui.widgets.controls import button, label
+from rolecall_gui.widgets.controls import button, label, text_area
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Card, Scroller, column, holder, row
@@ -45,14 +45,11 @@ class PasteDialog(Form):
         self._store = store
         self._entries: list[Entry] = []
         self._addition: Addition | None = None
-        self.text = QPlainTextEdit(
-            placeholderText=tr("Copy the cells, headings included, and paste them here.")
+        self.text = text_area(
+            tr("Pasted cells"), tr("Copy the cells, headings included, and paste them here.")
         )
-        self.text.setAccessibleName(tr("Pasted cells"))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.text.setTabChangesFocus(True)
         self.problems, self._preview = ProblemList(self._read), Scroller(QWidget())
-        self.problem = self.problems.text
         self.problems.setMaximumHeight(scaled(120))
         self.preview = Card(tr("Preview"), (self._preview, 1))
         grid = table in self._game.schema.grids

@@ -66,14 +66,6 @@ class Party:
         return {each.id: each.name for each in self.everyone if not wanted.isdisjoint(each.games)}
 
 
-def holder_choice(name: str) -> DropDown:
-    """Returns a drop-down for members, whose width depends neither on their names nor on their number."""
-    choice = DropDown(name)
-    choice.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    choice.setMinimumContentsLength(14)
-    return choice
-
-
 class LedgerForm(Form):
     """A dialog for something that the ledger records, with an optional reason. It closes once that is done.
 

@@ -10,9 +10,9 @@ from rolecall.library import characters
 from rolecall.library.party import party_money
 from rolecall.library.party.party_holdings import OUTSIDE, PARTY
 from rolecall.model import Character
-from rolecall_gui.party.dialog import LedgerForm, Party, group_name, holder_choice
+from rolecall_gui.party.dialog import LedgerForm, Party, group_name
 from rolecall_gui.widgets.balance import MOST
-from rolecall_gui.widgets.controls import DropDown, Number
+from rolecall_gui.widgets.controls import DropDown, Number, narrow_choice
 from rolecall_gui.widgets.layout import headed, row
 from rolecall_gui.widgets.text import tr
 
@@ -43,7 +43,7 @@ class MoneyDialog(LedgerForm):
         elif shown.ticked:
             who = group_name(shown.ticked)
             ways = {EACH: tr("Each of {}").format(who), SPLIT: tr("{}, split evenly").format(who)} | ways
-        self.way, self.source = DropDown(tr("To"), ways), holder_choice(tr("From"))
+        self.way, self.source = DropDown(tr("To"), ways), narrow_choice(tr("From"), 14)
         self.way.show_value(SPLIT if splitting else EACH)
         self.way.changed.connect(self.refresh)
         self.source.changed.connect(self._explain)

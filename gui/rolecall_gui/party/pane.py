@@ -212,15 +212,14 @@ class PartyPane(CampaignView):
                 self._announce(party_money.pay_purse(self._library, campaign.id, game, amount))
 
     def print_shown(self) -> bool:
-        from rolecall_gui.printing import pdf, preview
+        from rolecall_gui.printing import preview
         from rolecall_gui.printing.party import library_document
 
         with reporting(self):
             group = characters.get_many(self._library, [each.id for each in self.model.ticked])
             if self._campaign and group:
-                paper = pdf.chosen_paper(self._workspace.settings)
                 preview.open_preview(
-                    self.window(), library_document(self._library, self._campaign.name, group, paper)
+                    self, partial(library_document, self._library, self._campaign.name, group)
                 )
         return bool(self.model.ticked)
 

@@ -7,9 +7,9 @@ from rolecall.library import characters
 from rolecall.library.party import party_gear, party_members
 from rolecall.library.party.party_holdings import MOST_AT_ONCE, PARTY, amount_of
 from rolecall.model import STATES, Goods
-from rolecall_gui.party.dialog import LedgerForm, Party, holder_choice, titled
+from rolecall_gui.party.dialog import LedgerForm, Party, titled
 from rolecall_gui.widgets.balance import MOST
-from rolecall_gui.widgets.controls import Number
+from rolecall_gui.widgets.controls import Number, narrow_choice
 from rolecall_gui.widgets.layout import headed, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.text import tr
@@ -21,7 +21,7 @@ class PassGearDialog(LedgerForm):
     def __init__(self, parent: QWidget, shown: Party, stashed: Goods | None = None) -> None:
         super().__init__(parent, shown, tr("Pass gear"), tr("Pass it"))
         self._departed = party_members.departed(self.library, self.campaign_id)
-        self.giver, self.receiver = holder_choice(tr("From")), holder_choice(tr("To"))
+        self.giver, self.receiver = narrow_choice(tr("From"), 14), narrow_choice(tr("To"), 14)
         self.possessions = Picker(tr("What to pass"), lines=1, empty=tr("There is nothing to pass on."))
         self.count = Number(tr("How many"), 1, 1)
         self.giver.changed.connect(self.refresh)

@@ -12,9 +12,9 @@ from rolecall.library.party.party_holdings import MOST_AT_ONCE, PARTY
 from rolecall.model import Goods
 from rolecall.packs.entries import Entry
 from rolecall_gui.packs.entry_list import EntryList
-from rolecall_gui.party.dialog import LedgerForm, Party, holder_choice, titled
+from rolecall_gui.party.dialog import LedgerForm, Party, titled
 from rolecall_gui.widgets.balance import MOST
-from rolecall_gui.widgets.controls import Number
+from rolecall_gui.widgets.controls import Number, narrow_choice
 from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import clear, column, headed, row
 from rolecall_gui.widgets.text import tr
@@ -79,7 +79,7 @@ class ShopDialog(_NewGearDialog):
         self._priced: Entry | None = None
         self.price = Number(tr("Price of each"), _NO_PRICE, MOST)
         self.price.setSpecialValueText(tr("None"))
-        self.taker, self.payer = holder_choice(tr("For")), holder_choice(tr("Paid by"))
+        self.taker, self.payer = narrow_choice(tr("For"), 14), narrow_choice(tr("Paid by"), 14)
         self.taker.changed.connect(self._follow_taker)
         self.payer.changed.connect(self._explain)
         for number in (self.price, self.count):

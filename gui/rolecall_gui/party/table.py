@@ -1,6 +1,6 @@
 """The party's table: how its cells look, and what clicks and keys do in it."""
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
@@ -83,10 +83,7 @@ class _PartyCellPainter(QStyledItemDelegate):
 
     def _paint_name(self, painter: QPainter, rect: QRect, row: int) -> None:
         (who, key), colors, size = self._model.rows[row], theme.colors(), rect.height() - 10
-        tick, ticked = QRect(rect.x() + 2, rect.center().y() - 8, 16, 16), self._model.is_ticked(who)
-        painting.box(painter, tick, colors.primary if ticked else "", "" if ticked else colors.faint, 4)
-        if ticked:
-            theme.icon("tick").paint(painter, tick)
+        painting.tick_box(painter, QPoint(rect.x() + 9, rect.center().y()), self._model.is_ticked(who))
         face = QRect(rect.x() + _TICK_ROOM - 3, rect.y() + 5, size, size)
         painter.drawPixmap(face, self._workspace.thumbnail(who.portrait_id, who.name)(size))
         top, bottom = painting.halves(rect.adjusted(_TICK_ROOM + size + 4, 0, 0, 0))

@@ -13,9 +13,9 @@ from rolecall.gamekit.posts.rules import Slot
 from rolecall.library import campaigns
 from rolecall.library.party import party_members
 from rolecall.model import Character
-from rolecall_gui.posts.forum import ForumChoice, text_area
-from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
-from rolecall_gui.widgets.controls import action, button, check, label, show_text
+from rolecall_gui.posts.forum import ForumChoice
+from rolecall_gui.posts.plan_form import PlanForm
+from rolecall_gui.widgets.controls import action, button, check, label, narrow_choice, show_text, text_area
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.fitting import resize_for_text

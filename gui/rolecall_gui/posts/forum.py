@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rolecall.exchange.forum_text import FORUM, forum_of
 from rolecall.library import campaigns
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import DropDown, action, button, label
+from rolecall_gui.widgets.controls import DropDown, action, button, label, text_area
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.drafts import left_out_of_drafts
 from rolecall_gui.widgets.fitting import resize_for_text
@@ -35,15 +35,6 @@ class ForumChoice(DropDown):
             self._workspace.saver.edit_campaign(
                 campaign, tr("Change the forum"), lambda old: replace(old, options=old.options | chosen)
             )
-
-
-def text_area(name: str, placeholder: str = "", read_only: bool = False) -> QPlainTextEdit:
-    made = QPlainTextEdit()
-    made.setAccessibleName(name)
-    made.setPlaceholderText(placeholder)
-    made.setTabChangesFocus(True)
-    made.setReadOnly(read_only)
-    return made
 
 
 class PostDialog(Dialog):

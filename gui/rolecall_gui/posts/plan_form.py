@@ -9,18 +9,10 @@ from rolecall.exchange.posts.writing import detail_label
 from rolecall.fight.posts import Plan
 from rolecall.fight.state import AnyState
 from rolecall.gamekit.posts.rules import AnyPostRules
-from rolecall_gui.widgets.controls import DropDown, Field, label
+from rolecall_gui.widgets.controls import Field, label, narrow_choice
 from rolecall_gui.widgets.text import tr
 
 _MOST_EXTRAS = 4
-
-
-def narrow_choice(name: str) -> DropDown:
-    """Returns a drop-down whose longest title does not widen its window."""
-    made = DropDown(name)
-    made.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setMinimumContentsLength(10)
-    return made
 
 
 class PlanForm(QWidget):

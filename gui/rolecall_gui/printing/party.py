@@ -10,7 +10,7 @@ from rolecall.model import KINDS, Character
 from rolecall_gui.printing.cards import card_pages
 from rolecall_gui.printing.document import Document, DocumentPart
 from rolecall_gui.printing.sheets import character_pages
-from rolecall_gui.printing.subject import RulesLookup, Subject, campaign_rules, sheets_of, shipped_rules
+from rolecall_gui.printing.subject import RulesLookup, Subject, campaign_rules, sheets_of
 from rolecall_gui.printing.summary import summary_pages
 
 # A longer run starts a new page, so that no part keeps the preview waiting.
@@ -23,10 +23,9 @@ def party_document(
     characters: Sequence[Character],
     portrait: Callable[[str], bytes],
     paper: str,
-    rules: RulesLookup | None = None,
+    rules: RulesLookup,
 ) -> Document:
     """Returns the characters' sheets, behind a summary if there are several, and then the foes' cards."""
-    rules = rules or partial(shipped_rules, catalogue)
     subjects = [Subject(each, sheets_of(catalogue, each, rules), portrait) for each in characters]
     party = [each for each in subjects if each.character.kind != "foe"]
     foes = [each for each in subjects if each.character.kind == "foe"]

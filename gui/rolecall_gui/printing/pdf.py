@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QSettings
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF
 from PySide6.QtGui import QPdfWriter
 
 from rolecall_gui.paper import glyphs
-from rolecall_gui.printing.document import Document
+from rolecall_gui.printing.document import PAGE_SIZES, Document
+from rolecall_gui.settings import user_settings
 from rolecall_gui.widgets.text import tr
 
-PAPERS = ("A4", "Letter")
+PAPERS = tuple(PAGE_SIZES)
 
 # Unicode's locale data gives these territories US Letter.
 _LETTER = {"BZ", "CA", "CL", "CO", "CR", "GT", "MX", "NI", "PA", "PH", "PR", "SV", "US", "VE"}
@@ -21,9 +22,9 @@ def default_paper() -> str:
     return "Letter" if QLocale.territoryToCode(QLocale().territory()) in _LETTER else "A4"
 
 
-def chosen_paper(settings: QSettings) -> str:
+def chosen_paper() -> str:
     """Returns the paper that the user chose in Settings, or else the usual one."""
-    chosen = str(settings.value("paper"))
+    chosen = str(user_settings().value("paper"))
     return chosen if chosen in PAPERS else default_paper()
 
 

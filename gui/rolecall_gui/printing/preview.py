@@ -1,6 +1,7 @@
 """The print preview."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from rolecall.exchange.files import refuse_library
 from rolecall.progress import Watcher
 from rolecall_gui.printing.document import Document
 from rolecall_gui.printing.page_view import PrintedPages
-from rolecall_gui.printing.pdf import PAPERS, missing_font_warning, pdf_bytes
+from rolecall_gui.printing.pdf import PAPERS, chosen_paper, missing_font_warning, pdf_bytes
 from rolecall_gui.widgets.controls import DropDown, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog, Form
 from rolecall_gui.widgets.layout import column, row
@@ -113,8 +114,8 @@ class PrintPreview(Dialog):
             raise
 
 
-def open_preview(parent: QWidget, document: Document) -> PrintPreview:
-    """Opens and returns a print preview of the document."""
-    preview = PrintPreview(parent, document)
+def open_preview(parent: QWidget, make: Callable[[str], Document]) -> PrintPreview:
+    """Opens and returns a print preview. `make` lays the document out, given the user's paper."""
+    preview = PrintPreview(parent.window(), make(chosen_paper()))
     preview.open()
     return preview

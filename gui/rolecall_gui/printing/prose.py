@@ -1,5 +1,7 @@
 """Prints a titled text that is written in Markdown."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from rolecall.library import characters
@@ -8,7 +10,6 @@ from rolecall_gui.paper.markdown import Pictures, markdown_block
 from rolecall_gui.printing.document import Document, DocumentPart
 from rolecall_gui.printing.headers import title_header
 from rolecall_gui.printing.paginator import Paginator
-from rolecall_gui.printing.pdf import chosen_paper
 from rolecall_gui.printing.preview import open_preview
 from rolecall_gui.workspace import Workspace
 
@@ -29,6 +30,5 @@ def prose_document(title: str, markdown: str, paper: str, pictures: Pictures = l
 
 def preview_markdown(parent: QWidget, workspace: Workspace, title: str, markdown: str) -> None:
     """Opens the print preview of a Markdown text, on the paper that the user chose in Settings."""
-    paper = chosen_paper(workspace.settings)
-    document = prose_document(title, markdown, paper, lambda key: characters.portrait(workspace.library, key))
-    open_preview(parent, document)
+    picture = partial(characters.portrait, workspace.library)
+    open_preview(parent, lambda paper: prose_document(title, markdown, paper, picture))

@@ -10,7 +10,7 @@ from rolecall.gamekit.game import AnyGame
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.model import Character
-from rolecall.packs.rules import AnyRules, Rules
+from rolecall.packs.rules import AnyRules
 from rolecall_gui.games.registry import game_ui
 from rolecall_gui.paper.layout import PaperLayout
 
@@ -46,11 +46,6 @@ class Subject:
 
 
 RulesLookup = Callable[[str, str], AnyRules]  # takes the ids of a campaign and a game
-
-
-def shipped_rules(catalogue: Catalogue, campaign_id: str, game_id: str) -> AnyRules:
-    """Returns a game's rules with no packs or house rules, whatever the campaign."""
-    return Rules(catalogue[game_id].shipped)
 
 
 def campaign_rules(library: Library) -> RulesLookup:

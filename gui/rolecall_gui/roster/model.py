@@ -30,15 +30,15 @@ _KEYS: dict[int, Callable[[RosterRow], Any]] = {
 class RosterModel(QAbstractTableModel):
     """Holds a campaign's rows, sorted, in `everyone`, and those that match the search in `rows`.
 
-    With a `library`, the search finds notes too. Those are not read until something is searched for.
+    The search finds notes too. Those are not read until something is searched for.
     """
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, library: Library, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.rows: list[RosterRow] = []  # those that match the search
         self.everyone: list[RosterRow] = []  # sorted
         self._by_id: dict[str, RosterRow] = {}  # filled at the first edit
-        self.library: Library | None = None
+        self._library = library
         self._words: list[tuple[str, ...]] = []
         self._texts: dict[str, str] = {}  # by id, all that finds a character
         self._column, self._descending = KIND, False
@@ -78,7 +78,7 @@ class RosterModel(QAbstractTableModel):
         return rows
 
     def _read_texts(self, rows: list[RosterRow]) -> dict[str, str]:
-        return roster.search_texts(self.library, [row.id for row in rows]) if self.library else {}
+        return roster.search_texts(self._library, [row.id for row in rows])
 
     def _index_of(self, rows: list[RosterRow], wanted: RosterRow) -> int:
         """Finds a row in a sorted list by binary search."""

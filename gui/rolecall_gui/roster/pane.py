@@ -42,7 +42,7 @@ class RosterPane(QWidget):
         self._restoring = False
         self._pinned = False  # set while another program's changes are shown, which never move the selection
         self._picked: str | None = None
-        self.model = RosterModel(self)
+        self.model = RosterModel(workspace.library, self)
         self.table = RosterTable(workspace, self.model)
         self.search = search_field(tr("Search names, gear, notes and tags"))
         self.count = label(look="muted")

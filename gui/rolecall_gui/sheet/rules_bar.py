@@ -12,7 +12,7 @@ from rolecall.model import Campaign, Character
 from rolecall.packs.rules import AnyRules
 from rolecall.packs.updates import EntryUpdater
 from rolecall.structs import replace
-from rolecall_gui.widgets.controls import button, label, show_text
+from rolecall_gui.widgets.controls import button, label, pop_up_under, show_text
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
@@ -98,7 +98,7 @@ class RulesBar(QWidget):
                 tr("Remove the {} sheet").format(caption(self._workspace.library.games[game_id].title)),
                 partial(self._remove, game_id),
             )
-        self.menu.popup(self.sheets.mapToGlobal(self.sheets.rect().bottomLeft()))
+        pop_up_under(self.menu, self.sheets)
 
     def _add(self, game_id: str) -> None:
         from rolecall_gui.wizard.dialog import Wizard

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from rolecall.library import characters
 from rolecall_gui.dice_tray import DiceTray
 from rolecall_gui.safety.undo_actions import UndoActions
 from rolecall_gui.safety.unsaved_bar import UnsavedBar
@@ -61,18 +60,14 @@ class SheetWindow(QMainWindow):
             self.tray.show_campaign(self.sheet.campaign)
 
     def _print(self) -> None:
-        from rolecall_gui.printing import party, pdf, preview
+        from rolecall_gui.printing import party, preview
 
         commit_typing(self)
         if character := self.sheet.character:
-            paper = pdf.chosen_paper(self._workspace.settings)
-            portrait = partial(characters.portrait, self._workspace.library)
+            library = self._workspace.library
             with reporting(self):
                 preview.open_preview(
-                    self,
-                    party.party_document(
-                        self._workspace.library.games, character.name, [character], portrait, paper
-                    ),
+                    self, partial(party.library_document, library, character.name, [character])
                 )
 
     def closeEvent(self, event: QCloseEvent) -> None:

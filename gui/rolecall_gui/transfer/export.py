@@ -55,7 +55,7 @@ class ExportDialog(Form):
         self.what = DropDown(tr("What"), selection | whole if ids else whole)
         self.format = DropDown(tr("Format"), {key: tr(title) for key, (title, _) in FORMATS.items()})
         self.paper = DropDown(tr("Paper"), {each: each for each in pdf.PAPERS})
-        self.paper.show_value(pdf.chosen_paper(workspace.settings))
+        self.paper.show_value(pdf.chosen_paper())
         self._paper = holder(headed(tr("Paper"), self.paper))
         fields = headed(tr("What"), self.what), headed(tr("Format"), self.format), self._paper, None
         super().__init__(parent, tr("Export"), tr("Export…"), self._export, *fields)

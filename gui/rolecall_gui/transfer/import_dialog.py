@@ -125,7 +125,8 @@ class ImportDialog(Form):
     def _read(self, first: bool = False) -> None:
         self._read_timer.stop()
         self.source.store_edit()
-        self._plan, problems, was = None, [], self._current
+        chosen, was, problems = self._chosen(), self._current, []
+        self._plan = None
         try:
             with progress(self, tr("Reading…")):
                 for each in self._inputs:
@@ -143,7 +144,7 @@ class ImportDialog(Form):
         self.source.refresh()
         self.table.show_records(rows)
         self._select(rows, was)
-        self._show_rows("", tuple(rows))
+        self._carry_over(chosen)
 
     def _problems(self, rows: Sequence[PreviewRow]) -> list[str]:
         """Returns why files can't be read, and what becomes of the characters who can't."""
@@ -189,28 +190,22 @@ class ImportDialog(Form):
 
     def _read_again(self) -> None:
         """Works the plan out afresh. What the user chose is kept for each record that has not changed."""
-        earlier = self.table.records
         self._campaigns = {each.id: each for each in campaigns.list_all(self._library)}
         self._read()
-        self._carry_over(earlier)
         show_text(self.notice, tr("The library has changed, so this preview is new. Look it over again."))
 
+    def _chosen(self) -> list[PreviewRow]:
+        """Returns the rows in which the user has departed from the plan."""
+        planned = {id(each) for each in (*self._plan.incoming, *self._plan.settings)} if self._plan else set()
+        rows = (each for each in self.table.records if each.incoming)
+        return [each for each in rows if not each.taken or id(each.incoming) not in planned]
+
     def _carry_over(self, chosen: Sequence[PreviewRow]) -> None:
-        """Repeats the choices in earlier rows, for each record that has not changed."""
         earlier = {_key(each.incoming): each for each in chosen if each.incoming}
-        rows = []
-        for each in self.table.records:
-            new = each.incoming
-            old = earlier.get(_key(new)) if new else None
-            if (
-                old
-                and (was := old.incoming)
-                and (was.mine, was.known, was.offers) == (new.mine, new.known, new.offers)
-            ):
-                each = replace(
-                    each, incoming=replace(new.answered(was.answers), choice=was.choice), taken=old.taken
-                )
-            rows.append(each)
+        rows = (
+            each.chosen_as(old) if each.incoming and (old := earlier.get(_key(each.incoming))) else each
+            for each in self.table.records
+        )
         self._show_rows("", tuple(rows))
 
     def starting_point(self) -> object:
@@ -218,13 +213,11 @@ class ImportDialog(Form):
 
     def draft(self) -> dict[str, Any]:
         self.source.store_edit()
-        planned = {id(each) for each in (*self._plan.incoming, *self._plan.settings)} if self._plan else set()
-        rows = (each for each in self.table.records if each.incoming)
         return {
             "into": self.into.value,
             "game": self.game.value,
             "mended": [each.mending() for each in self._inputs],
-            "chosen": [each for each in rows if not each.taken or id(each.incoming) not in planned],
+            "chosen": self._chosen(),
         }
 
     def show_draft(self, draft: dict[str, Any]) -> None:
@@ -233,6 +226,7 @@ class ImportDialog(Form):
         self.game.show_value(draft["game"])
         for each, mending in zip(self._inputs, draft["mended"], strict=True):
             each.restore(mending)
+        self.table.show_records(())  # whose choices would otherwise be kept
         self._read()
         self._carry_over(draft["chosen"])
 

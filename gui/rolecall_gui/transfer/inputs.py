@@ -127,6 +127,20 @@ class PreviewRow(Struct, frozen=True):
         """2 for someone who can't be read, 1 for someone in doubt, and otherwise 0."""
         return 2 if self.incoming is None else int(bool(self.reading and self.reading.doubts))
 
+    def chosen_as(self, earlier: "PreviewRow") -> "PreviewRow":
+        """Returns this row with what the user chose for the same record, before the text was read again.
+
+        A choice that overwrites holds only while both versions are as they were.
+        """
+        new, was = self.incoming, earlier.incoming
+        if new is None or was is None:
+            return self
+        if (was.mine, was.known, was.offers) == (new.mine, new.known, new.offers):
+            new = replace(new.answered(was.answers), choice=was.choice)
+        elif was.choice in ("keep", "copy") and was.known and new.known:
+            new = replace(new, choice=was.choice)
+        return replace(self, incoming=new, taken=self.taken if self.reading else earlier.taken)
+
 
 def preview_rows(plan: ImportPlan | None, inputs: Sequence[Input]) -> list[PreviewRow]:
     """Returns a row for everything read, with the refused and the doubtful first."""

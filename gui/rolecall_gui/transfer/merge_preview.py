@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rolecall.library.merging.questions import prompt_for
 from rolecall.library.transfer.incoming import Incoming
@@ -59,7 +59,6 @@ class MergePreview(QWidget):
             else:
                 self._lines.addWidget(self._tick(change, worded.effects["theirs"]))
         self._more.setVisible(bool(self._waiting))
-        self._put_tabs_in_order()
 
     def _tick(self, change: Change, words: str) -> QWidget:
         box = QCheckBox()
@@ -82,12 +81,6 @@ class MergePreview(QWidget):
         assert self._incoming is not None
         self._incoming = self._incoming.answered({change.path: answer})
         self.answered.emit(self._incoming)
-
-    def _put_tabs_in_order(self) -> None:
-        """New controls would otherwise come after the dialog's buttons."""
-        controls = [each for each in self.findChildren(QAbstractButton) if each is not self._more]
-        for before, after in zip([self._scroller, *controls], [*controls, self._more], strict=True):
-            QWidget.setTabOrder(before, after)
 
 
 def _lead(incoming: Incoming) -> str:

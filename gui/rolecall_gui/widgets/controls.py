@@ -16,8 +16,11 @@ from PySide6.QtWidgets import (
     QCompleter,
     QLabel,
     QLineEdit,
+    QMenu,
+    QPlainTextEdit,
     QPushButton,
     QSpinBox,
+    QToolButton,
     QWidget,
 )
 
@@ -65,6 +68,14 @@ def button(
     made.clicked.connect(lambda: slot())
     _add_shortcut(made)
     set_hint(made, hint)
+    return made
+
+
+def action_button(shown: QAction) -> QToolButton:
+    """Returns a button for an action, which follows its icon, tooltip and state."""
+    made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    made.setDefaultAction(shown)
+    made.setAccessibleName(shown.iconText())
     return made
 
 
@@ -286,3 +297,25 @@ class DropDown(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling down a sheet must not edit it
+
+
+def narrow_choice(name: str, letters: int = 10) -> DropDown:
+    """Returns a drop-down that asks for room for so many letters, however long its titles are."""
+    made = DropDown(name)
+    made.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(letters)
+    return made
+
+
+def text_area(name: str, placeholder: str = "", read_only: bool = False) -> QPlainTextEdit:
+    """Returns a field of several lines, which Tab leaves."""
+    made = QPlainTextEdit()
+    made.setAccessibleName(name)
+    made.setPlaceholderText(placeholder)
+    made.setTabChangesFocus(True)
+    made.setReadOnly(read_only)
+    return made
+
+
+def pop_up_under(menu: QMenu, control: QWidget) -> None:
+    menu.popup(control.mapToGlobal(control.rect().bottomLeft()))

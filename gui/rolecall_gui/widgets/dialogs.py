@@ -15,6 +15,7 @@ from rolecall_gui.widgets.drafts import DraftStore, fill_controls, read_controls
 from rolecall_gui.widgets.layout import Item, column, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.notes import commit_typing
+from rolecall_gui.widgets.painting import scaled
 from rolecall_gui.widgets.tab_order import order_tabs
 from rolecall_gui.widgets.text import tr
 
@@ -77,6 +78,10 @@ class Dialog(QDialog):
             self._was_shown = True
             self._take_up_draft()
         super().setVisible(visible)
+
+    def done(self, result: int) -> None:
+        commit_typing(self)
+        super().done(result)
 
     def accept(self) -> None:
         self.forget_draft()
@@ -145,11 +150,11 @@ class Form(Dialog):
         self.confirm = button(verb, self._confirmed, "primary")
         self.buttons = row(None, button(tr("Cancel"), self.reject), self.confirm)
         heading = label(title, "subtitle", wrap=True)
+        heading.setMinimumWidth(scaled(370))  # set on the dialog, it would overrule what the layout needs
         self.windowTitleChanged.connect(heading.setText)
         self.setLayout(column(heading, *items, self.buttons, margin=18, gap=12))
         self.confirm.setDefault(True)
         action(self, "", self._press_default, "Ctrl+Return")  # for when a field or list takes Enter
-        self.setMinimumWidth(420)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         order_tabs(self)  # at each press of Tab, since a form may replace its controls at any time

@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QLayout, QLayoutItem, QWidget
 
 
 class Flow(QLayout):
-    def __init__(self, gap: int = 6) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
         self.line_starts: set[QWidget | None] = set()  # the widgets that begin a line wherever they fall
         self.setContentsMargins(0, 0, 0, 0)
-        self.setSpacing(gap)
+        self.setSpacing(6)
 
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)

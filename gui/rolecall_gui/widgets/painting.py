@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QApplication
 
@@ -62,6 +62,12 @@ def _fitted(words: str, room: int, scale: float, bold: bool, text_size: float) -
         room -= metrics.horizontalAdvance(ending)
         words = metrics.elidedText(words.removesuffix(ending), Qt.TextElideMode.ElideRight, room) + ending
     return font, words, metrics.horizontalAdvance(words)
+
+
+def copy_number(name: str) -> str:
+    """Returns the number that ends "Orc 3" or "Model 7 #3", or else ""."""
+    number = name.rpartition(" ")[2].removeprefix("#")
+    return number if number.isdecimal() else ""
 
 
 def halves(rect: QRect) -> tuple[QRect, QRect]:
@@ -135,3 +141,22 @@ def chip(painter: QPainter, rect: QRect, shown: Chip) -> None:
     box(painter, rect, outline=colors.harm if shown.bad else colors.edge, radius=rect.height() / 2)
     color = colors.harm if shown.bad else colors.muted
     text(painter, rect.adjusted(5, 0, -5, 0), shown.text, color, 0.88, align=CENTRE)
+
+
+def health_cell(painter: QPainter, line: QRect, health: Health) -> QRect:
+    """Draws health as figures over a thin bar, at the right of a line. It returns the room that is left."""
+    wide, figures = scaled(44), f"{health.now}/{health.most}"
+    cell = QRect(line.right() - wide, line.y(), wide, line.height())
+    text(painter, cell.translated(0, -4), figures, theme.colors().muted, 0.85, align=CENTRE)
+    health_bar(painter, cell.translated(0, line_height() // 2), health, 3)
+    return line.adjusted(0, 0, -wide - 6, 0)
+
+
+def tick_box(painter: QPainter, centre: QPoint, is_ticked: bool) -> None:
+    colors, square = theme.colors(), QRect(0, 0, 16, 16)
+    square.moveCenter(centre)
+    if is_ticked:
+        box(painter, square, colors.primary, radius=4)
+        theme.icon("tick").paint(painter, square.adjusted(2, 2, -2, -2))
+    else:
+        box(painter, square, outline=colors.faint, radius=4)

@@ -139,16 +139,12 @@ class _PickerRowPainter(QStyledItemDelegate):
     def _paint_health(self, painter: QPainter, line: QRect, entry: PickerItem, selected: bool) -> QRect:
         """Paints the health and the aside in columns, and returns the room that is left."""
         assert entry.health
-        colors, aside, wide = theme.colors(), self._aside_width(entry), painting.scaled(44)
+        colors, aside = theme.colors(), self._aside_width(entry)
         ink = colors.accent if selected and not entry.dim else colors.muted
         painting.text(
             painter, line.adjusted(line.width() - aside, 0, 0, 0), entry.aside, ink, align=painting.RIGHT
         )
-        cell = QRect(line.right() - aside - wide, line.y(), wide, line.height())
-        figures = f"{entry.health.now}/{entry.health.most}"
-        painting.text(painter, cell.translated(0, -4), figures, colors.muted, 0.85, align=painting.CENTRE)
-        painting.health_bar(painter, cell.translated(0, painting.line_height() // 2), entry.health, 3)
-        return line.adjusted(0, 0, -aside - wide - 6, 0)
+        return painting.health_cell(painter, line.adjusted(0, 0, -aside, 0), entry.health)
 
 
 class Picker(QListView):

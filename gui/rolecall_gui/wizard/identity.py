@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.catalogue import Catalogue
@@ -12,7 +12,7 @@ from rolecall.model import KINDS, Portrait
 from rolecall.packs.shipped import random_name
 from rolecall.text import listed
 from rolecall_gui.games.base import WizardPage
-from rolecall_gui.widgets.controls import DropDown, Field, button, label
+from rolecall_gui.widgets.controls import DropDown, Field, button, label, text_area
 from rolecall_gui.widgets.drafts import fill_controls, from_plain, read_controls, to_plain
 from rolecall_gui.widgets.layout import Card, column, headed, row
 from rolecall_gui.widgets.picker import Picker, PickerItem
@@ -42,9 +42,7 @@ class IdentityPage(WizardPage):
         self.name, self.player = Field(tr("Name")), Field(tr("Player"), tr("Optional"))
         self.kind = DropDown(tr("Kind"), {kind: tr(title) for kind, title in KINDS.items()})
         self.portrait = PortraitButton(116, self._set_picture)
-        self.notes = QPlainTextEdit(placeholderText=tr("Where are they from, and what do they want?"))
-        self.notes.setAccessibleName(tr("Notes"))
-        self.notes.setTabChangesFocus(True)
+        self.notes = text_area(tr("Notes"), tr("Where are they from, and what do they want?"))
         self.notes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.notes.setMinimumHeight(48)
         self.game = Picker(tr("Game"))

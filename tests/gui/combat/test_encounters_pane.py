@@ -2,12 +2,13 @@
 
 import pytest
 
-from rolecall.library import campaigns
+from rolecall.library import campaigns, characters
 from rolecall.library.fighting import encounters, fights
+from rolecall.structs import replace
 from rolecall_gui.combat.preparing.encounters_pane import EncountersPane
 from rolecall_gui.widgets.text import date_and_time
 from tests.core.library.test_encounters import end
-from tests.gui.interact import click, dialog, pick, settle, tab, texts
+from tests.gui.interact import choose, click, control, dialog, pick, settle, tab, texts
 from tests.gui.printing.test_pdf import pages_of, words
 
 TESSALY = "The Long Way to Tessaly"
@@ -64,3 +65,28 @@ def test_an_encounter_prints_its_line_up_notes_and_reminders_and_a_card_for_each
     assert all(" ".join(each.split()) in rest for each in (encounter.notes, encounter.reminders[0].text))
     assert "Repo Drone ×3" in rest  # one at the start, and two later
     assert "Odalys" not in rest
+
+
+def repossession(app):
+    return next(e for e in campaigns.named(app.library, TESSALY).encounters if e.name == "Repossession")
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_editing_an_encounter_keeps_a_place_for_the_absent_unless_told_not_to(app, pane, is_kept):
+    mumbo = app.stored("Mumbo")
+    characters.edit(app.library, [mumbo.id], "Dies", lambda old: replace(old, state="dead"))
+    click(pane, "Edit…")
+    form = dialog(app.window)
+    if not is_kept:
+        click(form, "Keep a place for the absent")
+    click(form, "Save as an encounter")
+    assert (mumbo.id in [each.character_id for each in repossession(app).members]) == is_kept
+
+
+def test_an_encounters_aggressor_can_be_changed_and_is_shown_again(app, pane):
+    click(pane, "Edit…")
+    choose(control(dialog(app.window), "Aggressor"), "Mumbo")
+    click(dialog(app.window), "Save as an encounter")
+    assert repossession(app).scene["aggressor"] == "Mumbo"
+    click(pane, "Edit…")
+    assert control(dialog(app.window), "Aggressor").value == "Mumbo"

@@ -3,10 +3,12 @@
 import pytest
 from PySide6.QtCore import QPoint, QRect
 
-from rolecall.fight.actions import Entrant
+from rolecall.fight.actions import ChangeSide, Entrant
 from rolecall.fight.steps import Script, Wave
-from rolecall.model import Reminder
+from rolecall.library import sharing
+from rolecall.model import Introduction, Reminder
 from rolecall_gui.widgets.messages import Toast, notify
+from rolecall_gui.widgets.painting import copy_number
 from tests.gui.combat.crowd import (
     CRITICAL,
     FOES,
@@ -32,6 +34,7 @@ from tests.gui.interact import (
     dialog,
     message,
     pick,
+    press,
     texts,
     write,
 )
@@ -136,3 +139,24 @@ def test_a_refusal_goes_away_with_the_next_step(app):
     assert "has no sides" in message(fight)
     click(fight, "End turn")
     assert message(fight) == ""
+
+
+def test_the_party_are_still_friends_when_the_first_of_them_changes_side(app):
+    controller = begun(app, "roles").controller
+    controller.perform(ChangeSide(1, "Turncoats"))
+    assert [controller.is_friend(controller.state.combatants[who]) for who in (2, 5)] == [True, False]
+
+
+def test_the_order_says_what_the_players_call_an_npc_whom_they_have_met(app, window):
+    ulm = app.stored("Baroness Ulm")
+    sharing.introduce(app.library, ulm.id, Introduction("The Veiled Lady"))
+    press(window, Key.Key_B, CTRL)
+    pick(dialog(window).lineup.roster, ulm.name, double=True)
+    click(dialog(window), "Start the fight")
+    chips = [chip.text for row in dialog(window).order.list.rows for chip in row.chips]
+    assert "Seen as The Veiled Lady" in chips
+
+
+@pytest.mark.parametrize(("name", "number"), [("Orc 3", "3"), ("Model 7 #3", "3"), ("Orc", "")])
+def test_a_copys_pip_has_its_own_number(name, number):
+    assert copy_number(name) == number

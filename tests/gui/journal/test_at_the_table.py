@@ -1,4 +1,5 @@
 import re
+from unittest.mock import Mock
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QUrl
@@ -7,7 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from rolecall.dice.sources import GivenDice
+from rolecall.errors import RolecallError
 from rolecall.fight.actions import Begin, EndTurn
+from rolecall.gamekit.house_rules import ODDS
 from rolecall.journal import marks
 from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, clocks, journal, sharing
@@ -96,6 +99,48 @@ def test_a_table_rolls_by_name_and_its_money_is_taken_once_and_its_result_kept_s
     click(table, "Keep in the journal")
     assert "70 credits" in journal.current_entry(journal.list_all(app.library, home.id)).text
     assert "wreck" not in str(sharing.copy_of(app.library, home))
+
+
+def test_a_secret_in_a_tables_row_is_read_in_the_tray_and_never_copied(app, window, pane, home):
+    opened(app, pane, home, "Doors (d2)\n1 An oak door %%with 1d6 needles%%\n2 An arch")
+    tab(window.tabs, "Roster")
+    window.workspace.dice.source = GivenDice([1, 4])
+    write(window.tray.field, "doors")
+    dialog(window).close()
+    assert "An oak door with 4 needles" in window.tray.history.toPlainText()
+    click(window.tray, "Copy…")
+    click(dialog(window), "Copy")
+    copied = QApplication.clipboard().text()
+    QApplication.clipboard().clear()
+    assert "An oak door" in copied
+    assert "needles" not in copied
+    assert "d6" not in copied
+
+
+def test_loot_that_could_not_be_stored_can_be_taken_again(app, window, home, monkeypatch):
+    window.workspace.dice.source = GivenDice([3, 2, 5])
+    write(window.tray.field, "on the salt")
+    table = dialog(window)
+    with monkeypatch.context() as locked:
+        locked.setattr(app.library, "write", Mock(side_effect=RolecallError("It is locked.")))
+        table.take.click()
+    assert message(table) == "It is locked."
+    table.take.click()
+    assert campaigns.get(app.library, home.id).in_purse("Credits") == home.in_purse("Credits") + 70
+
+
+def test_a_table_shows_no_odds_in_a_campaign_that_hides_them(app, window, home):
+    campaigns.edit(app.library, home.id, "Hide", lambda old: replace(old, options={ODDS.key: "hidden"}))
+    write(window.tray.field, "on the salt")
+    assert [each.aside for each in dialog(window).rows.entries] == [""] * 4
+
+
+def test_the_journals_key_writes_nothing_behind_the_players_view(app, window, home):
+    before = journal.list_all(app.library, home.id)
+    press(window, Key.Key_L, CTRL)
+    press(window, Key.Key_J, CTRL)
+    assert message(window) == "Go back to your own view to write in the journal."
+    assert journal.list_all(app.library, home.id) == before
 
 
 def test_real_dice_are_asked_for_and_a_gms_own_table_names_npcs(app, window, pane, home):

@@ -181,7 +181,7 @@ def test_edits_are_checked_as_typed_and_can_be_undone(app, editor):
     pick(editor.entries.tables, "Classes")
     form, dice = editor.entries.form, control(editor, "Starting Gold Credits")
     write(dice, "3d6 gold", enter=False)
-    assert "Can't read “gold”" in form.problem.text()
+    assert "Can't read “gold”" in form.problems.text.text()
     press(dice, Key.Key_Return)
     assert (editor.pack.content.classes, dice.text()) == ((), "3d6 gold")
     write(dice, "d100")
@@ -192,7 +192,7 @@ def test_edits_are_checked_as_typed_and_can_be_undone(app, editor):
 
 def test_a_bad_paste_names_its_cell_and_cannot_be_added(app, editor):
     form = paste(app, editor, CHART.replace("77%", "lots"))
-    assert form.problem.text() == "Row 3, Missile Attack: “lots” is not a whole number."
+    assert form.problems.text.text() == "Row 3, Missile Attack: “lots” is not a whole number."
     assert not form.confirm.isEnabled()
 
 
@@ -261,14 +261,14 @@ def test_tab_goes_from_an_effects_target_to_its_amount(editor, target):
 
 def test_a_paste_lists_every_problem_and_offers_to_add_unknown_skills(app, editor):
     form = paste(app, editor, "DEX\tYodeling\n3-9\tsome\n10-18\tlots\n")
-    assert [line[:16] for line in form.problem.text().splitlines()] == [
+    assert [line[:16] for line in form.problems.text.text().splitlines()] == [
         "Row 2, Yodeling:",
         "Row 3, Yodeling:",
     ]
     form.text.setPlainText("DEX\tYodeling\n3-9\t5\n10-18\t9\n")
-    assert (form.problems.unknown.text(), form.problem.text()) == ("Yodeling", "")
+    assert (form.problems.unknown.text(), form.problems.text.text()) == ("Yodeling", "")
     click(form, "Add the unknown skills to the pack")
-    assert "“Yodeling” is not a known" in form.problem.text()
+    assert "“Yodeling” is not a known" in form.problems.text.text()
     click(form, "Add the unknown skills to the pack")
     click(form, "Add to the pack")
     assert [each.name for each in (*editor.pack.content.charts, *editor.pack.content.skills)] == [
@@ -315,3 +315,18 @@ def test_updating_a_sheet_keeps_an_heirlooms_bonus(app):
     entry = app.stored("Big Sal").sheets["west-sector"].weapons[0].entry
     assert (entry.bonus, entry.text) == (7, "Anew")
     assert not window.sheet.rules_bar.review.isVisible()
+
+
+def test_another_figure_for_a_foe_never_overwrites_one_that_it_has(app, editor):
+    pick(editor.entries.tables, "Foes")
+    click(editor, "New")
+    table = editor.entries.form.controls["figures"].table
+    for row in range(2):
+        click(editor, "Add to other figures")
+        table.finish_editing()
+        edit_cell(table, row, "Value", str(7 + row))
+    first, second = table.records
+    assert (first.value, second.value) == (7, 8)
+    edit_cell(table, 1, "Name", first.name)
+    assert message(editor) == "Another row has that name already."
+    assert table.records == (first, second)

@@ -17,11 +17,11 @@ from rolecall_gui import theme
 from rolecall_gui.printing import pdf
 from rolecall_gui.printing.party import party_document
 from rolecall_gui.widgets.pictures.images import portrait_from_image
-from tests.games import BUILT_IN, GAMES
+from tests.games import BUILT_IN, GAMES, shipped_rules
 
 
 def read(*characters, paper="Letter", image=b""):
-    return pages_of(party_document(GAMES, "Night Run", characters, lambda _: image, paper))
+    return pages_of(party_document(GAMES, "Night Run", characters, lambda _: image, paper, shipped_rules))
 
 
 def pages_of(document):
@@ -40,7 +40,7 @@ def test_pages_are_the_size_of_the_paper(make, paper, size):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_new_character_fits_one_page(make, game):
-    document = party_document(GAMES, "", make(15, game), bytes, "Letter")
+    document = party_document(GAMES, "", make(15, game), bytes, "Letter", shipped_rules)
     assert {len(document.pages(part)) for part in document.parts} == {1}
 
 
@@ -77,7 +77,7 @@ def test_a_party_comes_behind_its_summary_on_numbered_pages(make):
 def test_the_summary_holds_a_crowd_under_repeated_headings_with_the_players_first(themed):
     crowd = [Character(campaign_id="", name=f"Extra{number}", kind="npc") for number in range(60)]
     document = party_document(
-        GAMES, "Night Run", [*crowd, Character(campaign_id="", name="Hero")], bytes, "A4"
+        GAMES, "Night Run", [*crowd, Character(campaign_id="", name="Hero")], bytes, "A4", shipped_rules
     )
     pages = list(map(words, pages_of(dataclasses.replace(document, parts=document.parts[:1]))))
     assert len(pages) > 1
@@ -94,7 +94,7 @@ def test_the_summary_cuts_no_long_name(make):
 @pytest.mark.parametrize("paper", pdf.PAPERS)
 @pytest.mark.parametrize("games", [*combinations(BUILT_IN, 2), tuple(BUILT_IN)], ids="+".join)
 def test_a_new_mixed_character_fits_one_page(make, games, paper):
-    document = party_document(GAMES, "", make(5, *games), bytes, paper)
+    document = party_document(GAMES, "", make(5, *games), bytes, paper, shipped_rules)
     assert {len(document.pages(part)) for part in document.parts} == {1}
 
 
@@ -201,7 +201,7 @@ def test_progress_counts_characters_and_can_cancel(make):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        pdf.pdf_bytes(party_document(GAMES, "", make(4, "roles"), bytes, "A4"), progress)
+        pdf.pdf_bytes(party_document(GAMES, "", make(4, "roles"), bytes, "A4", shipped_rules), progress)
     assert seen == [1, 2]
 
 

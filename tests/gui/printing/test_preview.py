@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 from rolecall_gui.printing import preview as preview_module
 from rolecall_gui.printing.party import party_document
 from rolecall_gui.printing.preview import open_preview
-from tests.games import GAMES
+from tests.games import GAMES, shipped_rules
 from tests.gui import interact
 
 
@@ -18,7 +18,9 @@ from tests.gui import interact
 def preview(make, qtbot):
     parent = QWidget()
     qtbot.addWidget(parent)
-    opened = open_preview(parent, party_document(GAMES, "Night Run", make(3, "roles"), bytes, "A4"))
+    opened = open_preview(
+        parent, lambda _: party_document(GAMES, "Night Run", make(3, "roles"), bytes, "A4", shipped_rules)
+    )
     qtbot.waitUntil(lambda: opened.place.text() == "Page 1 of 4")
     yield opened
     parent.close()

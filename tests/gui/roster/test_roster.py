@@ -63,7 +63,7 @@ def test_sorting_keeps_the_selection(window):
 
 
 def test_the_model_keeps_qts_contract(app, window, qtmodeltester):
-    model, rows = RosterModel(), roster.rows(app.library, window.campaigns.current.id)
+    model, rows = RosterModel(app.library), roster.rows(app.library, window.campaigns.current.id)
     qtmodeltester.check(model)
     model.load(rows)
     model.search("crew")

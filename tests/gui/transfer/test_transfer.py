@@ -5,6 +5,7 @@ from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog
 
 from rolecall.exchange.rolecall_file import write_bundle
+from rolecall.library import characters
 from rolecall.library.transfer import exporting
 from rolecall.structs import replace
 from tests.gui.interact import (
@@ -73,6 +74,18 @@ def test_a_known_character_shows_what_changed_and_the_gm_picks(app, window, tmp_
     edit_cell(form.table, 0, "Do", choice)
     click(form, "Import")
     assert [row.player for row in window.roster.model.rows if row.name.startswith("Mumbo")] == players
+
+
+def test_keeping_my_own_version_outlasts_a_change_of_campaign(app, window, tmp_path):
+    before = app.stored("Mumbo")
+    sent = exporting.bundle_characters(app.library, [before])
+    edited = replace(sent, characters=(replace(sent.characters[0], player="Sam"),))
+    (tmp_path / "m.rolecall").write_bytes(write_bundle(edited))
+    form = drop_file(window, tmp_path / "m.rolecall")
+    edit_cell(form.table, 0, "Do", "Keep mine")
+    choose(form.into, "Crossover Night")
+    click(form, "Import")
+    assert characters.get(app.library, before.id) == before
 
 
 def test_a_bad_file_names_its_cause_and_cannot_be_imported(window, tmp_path):

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout
 
 from rolecall_gui.widgets.controls import Field
 from rolecall_gui.widgets.dialogs import Form
-from rolecall_gui.widgets.layout import column, holder, row, scrolling
+from rolecall_gui.widgets.layout import Scroller, column, holder, row
 from tests.gui.interact import PLAIN, Key, dialog, menu, press
 
 
@@ -22,7 +22,7 @@ def test_tab_follows_reading_order_whenever_the_controls_were_added(app):
     late, grid = column(), QGridLayout()
     grid.addWidget(d, 1, 0)
     grid.addWidget(c, 0, 0)
-    Form(app.window, "Title", "Go", print, a, row(late, scrolling(holder(grid))), e).open()
+    Form(app.window, "Title", "Go", print, a, row(late, Scroller(holder(grid))), e).open()
     dialog(app.window)
     late.addWidget(b)
     b.show()

@@ -25,9 +25,8 @@ from rolecall.text import counted
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.inbox.reading import PostReading
 from rolecall_gui.combat.inbox.report import open_report, posted_fight
-from rolecall_gui.posts.forum import text_area
 from rolecall_gui.posts.plan_form import PlanForm
-from rolecall_gui.widgets.controls import action, button, label, without_double_click
+from rolecall_gui.widgets.controls import action, button, label, text_area, without_double_click
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.fitting import ColumnScroller, resize_for_text
 from rolecall_gui.widgets.layout import Card, clear, column, holder, row
@@ -250,7 +249,3 @@ class InboxDialog(Dialog):
             self._stop_resolving()
         else:
             super().keyPressEvent(event)
-
-    def done(self, result: int) -> None:
-        commit_typing(self)
-        super().done(result)

@@ -12,8 +12,8 @@ from rolecall.gamekit.posts.inbox import UNUSED, PostedFight
 from rolecall.gamekit.posts.rules import Slot
 from rolecall.structs import replace
 from rolecall_gui.combat.inbox.secrets import SecretsCard
-from rolecall_gui.posts.plan_form import PlanForm, narrow_choice
-from rolecall_gui.widgets.controls import DropDown, Field, button, check, label, show_text
+from rolecall_gui.posts.plan_form import PlanForm
+from rolecall_gui.widgets.controls import DropDown, Field, button, check, label, narrow_choice, show_text
 from rolecall_gui.widgets.layout import clear, column, headed, holder, row
 from rolecall_gui.widgets.messages import notify
 from rolecall_gui.widgets.painting import scaled

@@ -5,7 +5,6 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from rolecall.fight import player_view
-from rolecall.library import roster
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.combat.player_screen.player_canvas import PlayerCanvas
 from rolecall_gui.widgets import window_menus
@@ -25,7 +24,7 @@ class PlayerWindow(Dialog):
     ) -> None:
         super().__init__(parent, tr("Player view – Rolecall"))
         self.setWindowFlags(Qt.WindowType.Window)
-        self._workspace, self._controller = workspace, controller
+        self._controller = controller
         self.stage = PlayerCanvas(workspace.library)
         self._layers = QStackedLayout(self)
         self._layers.addWidget(self.stage)
@@ -61,10 +60,8 @@ class PlayerWindow(Dialog):
     def _refresh(self) -> None:
         assert self._controller
         fight = self._controller.fight
-        ids = [each.character_id for each in self._controller.state.lineup() if each.character_id]
-        rows = roster.rows(self._workspace.library, fight.row.campaign_id, ids)
-        players = {row.id for row in rows if row.kind == "pc"}
         known, state = self._controller.public_names, self._controller.state
+        players = {state.combatants[who].character_id or "" for who in self._controller.players}
         spot_of = self._controller.combat.spot_of
         view = player_view.player_view(
             fight.record, fight.game.health, players, known, spot_of, fight.introductions()
@@ -84,7 +81,3 @@ class PlayerWindow(Dialog):
             super().keyPressEvent(event)
         elif self.isFullScreen():  # closing would show the players whatever lies behind
             self._toggle_full_screen()
-
-    def done(self, result: int) -> None:
-        self._workspace.save_geometry(self, "players")
-        super().done(result)

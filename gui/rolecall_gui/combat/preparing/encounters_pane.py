@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import product
 
 from PySide6.QtCore import Qt
@@ -217,14 +218,13 @@ class EncountersPane(CampaignView):
                 encounters.duplicate(self._library, self._campaign.id, self._selected)
 
     def print_shown(self) -> bool:
-        from rolecall_gui.printing import encounter, pdf, preview
+        from rolecall_gui.printing import encounter, preview
 
         commit_typing(self.window())
         if self._campaign and self._selected:
             with reporting(self):
-                paper = pdf.chosen_paper(self._workspace.settings)
-                document = encounter.encounter_document(self._library, self._campaign, self._selected, paper)
-                preview.open_preview(self.window(), document)
+                make = partial(encounter.encounter_document, self._library, self._campaign, self._selected)
+                preview.open_preview(self, make)
         return self._selected is not None
 
     def _delete(self) -> None:

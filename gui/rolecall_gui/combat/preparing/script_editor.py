@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QPlainTextEdit
-
 from rolecall.fight.arrivals import LATEST_ROUND
 from rolecall.model import Reminder
-from rolecall_gui.widgets.controls import button
+from rolecall_gui.widgets.controls import button, text_area
 from rolecall_gui.widgets.layout import Card
 from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.tables.columns import NumberColumn, TextColumn
@@ -20,9 +18,7 @@ class ScriptEditor(Card):
     """A box for notes, over a table of reminders that is hidden while there are none."""
 
     def __init__(self) -> None:
-        self.notes = QPlainTextEdit(tabChangesFocus=True)
-        self.notes.setAccessibleName(tr("Encounter notes"))
-        self.notes.setPlaceholderText(tr("Only you see these, beside the fight"))
+        self.notes = text_area(tr("Encounter notes"), tr("Only you see these, beside the fight"))
         self.notes.setFixedHeight(4 * line_height())
         columns = [
             TextColumn(tr("Reminder"), "text", placeholder=tr("What happens")),

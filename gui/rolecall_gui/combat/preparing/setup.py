@@ -17,14 +17,15 @@ from rolecall.forecast.balance import Balance
 from rolecall.forecast.waves import WaveBalance, check_lineup, forecast_lineup
 from rolecall.library import campaigns
 from rolecall.library.fighting import encounters, fights
-from rolecall.model import Campaign, Encounter, Reminder
+from rolecall.model import Campaign, Encounter, Member, Reminder
 from rolecall.structs import replace
+from rolecall.text import listed
 from rolecall_gui.combat.preparing.lineup import Lineup
 from rolecall_gui.combat.preparing.script_editor import ScriptEditor
 from rolecall_gui.forecast.balance import BalanceBar
 from rolecall_gui.forecast.view import ForecastView
 from rolecall_gui.games.registry import game_ui
-from rolecall_gui.widgets.controls import DropDown, Field, button, restyle
+from rolecall_gui.widgets.controls import DropDown, Field, button, check, restyle
 from rolecall_gui.widgets.dialogs import Form
 from rolecall_gui.widgets.drafts import from_plain, to_plain
 from rolecall_gui.widgets.fitting import ColumnScroller
@@ -32,7 +33,7 @@ from rolecall_gui.widgets.layout import Card, Scroller, clear, column, fill, hol
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.tables.records import RecordTable
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace
 
 _LARGEST_PARTY = 12
@@ -57,6 +58,10 @@ class SetupDialog(Form):
         self._workspace, self._campaign, self._selected, self._done = workspace, campaign, selected, done
         self._encounter: Encounter | None = None
         self._preparing = False
+        self._absent: tuple[Member, ...] = ()  # those of the encounter who can't take part now
+        self._keep_absent = check(tr("Keep a place for the absent"), checked=True)
+        self._keep_absent.setMinimumWidth(90)  # or many names would widen the window
+        self._keep_absent.hide()
         self._forecast_scene: Any = None
         self.name = Field(tr("Fight name"), tr("A name that players will see, or none"))
         self._played = [each.id for each in played]
@@ -67,7 +72,7 @@ class SetupDialog(Form):
         outlook = Card("", (self.forecast, 1), self.balance)
         self._picking, self._settings = row(), row()
         self._right = column(self._settings, (outlook, 1), gap=10)
-        left = column(row((self.name, 1), self.game), (self._picking, 1), gap=10)
+        left = column(row((self.name, 1), self.game), (self._picking, 1), self._keep_absent, gap=10)
         body = row((left, 8), (ColumnScroller(holder(self._right)), 5), gap=14)
         super().__init__(
             parent, tr("Start a fight"), tr("Start the fight"), self._start, (Scroller(holder(body)), 1)
@@ -106,6 +111,10 @@ class SetupDialog(Form):
             self.game.offer({encounter.game: self._workspace.library.games[encounter.game].title})
             self._lay_out(ready.scene)
             self.lineup.set_arrivals(ready.lineup)
+            present = {None, *(each.character_id for each in ready.lineup)}
+            self._absent = tuple(each for each in encounter.members if each.character_id not in present)
+            self._keep_absent.setText(caption(tr("Keep a place for {}").format(listed(ready.absent))))
+            self._keep_absent.setVisible(bool(self._absent))
             if encounter.name == self._default_title():  # so that it goes on following its foes
                 self.name.clear()
 
@@ -212,6 +221,8 @@ class SetupDialog(Form):
         scene, script = self.scene.scene(), self._script()
         made = encounters.prepare(self._title(), self.game.value, scene, self.lineup.entrants, script)
         made = replace(made, id=self._encounter.id) if self._encounter else made
+        if self._keep_absent.isChecked():
+            made = replace(made, members=(*made.members, *self._absent))
         encounters.save(self._workspace.library, self._campaign.id, made)
         self._encounter = made
         return made

@@ -16,7 +16,6 @@ from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.fitting import resize_for_text
 from rolecall_gui.widgets.layout import Scroller, column, holder, row
 from rolecall_gui.widgets.messages import reporting
-from rolecall_gui.widgets.notes import commit_typing
 from rolecall_gui.widgets.text import tr
 
 
@@ -40,10 +39,6 @@ class CombatantDialog(Dialog):
         resize_for_text(self, max(660, self.view.minimumSizeHint().width() + 48), 600)
         controller.changed.connect(self._refresh)
         self._refresh()
-
-    def done(self, result: int) -> None:
-        commit_typing(self)
-        super().done(result)
 
     @property
     def _sheet(self) -> Any:

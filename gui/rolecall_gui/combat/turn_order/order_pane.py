@@ -89,7 +89,7 @@ class OrderPane(QWidget):
             controller.combat,
             controller.players,
         )
-        aliases = player_view.public_names(fight.record, controller.known_as)
+        aliases = player_view.public_names(fight.record, controller.public_names)
         actor = combat.current(state) if running else None
         groups: dict[object, list[OrderMember]] = {}
         fallen = []

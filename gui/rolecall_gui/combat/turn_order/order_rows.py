@@ -66,8 +66,7 @@ class OrderRow:
 
 
 def pip_number(member: OrderMember) -> str:
-    number = member.combatant.name.rpartition(" ")[2]
-    return number if number.isdecimal() else "1"
+    return painting.copy_number(member.combatant.name) or "1"
 
 
 class RowLayout:
@@ -139,12 +138,7 @@ def paint_row(
 
 
 def _paint_one_line(painter: QPainter, words: QRect, title: str, member: OrderMember) -> None:
-    colors, wide = theme.colors(), painting.scaled(44)
-    cell = QRect(words.right() - wide, words.y(), wide, words.height())
-    figures = f"{member.health.now}/{member.health.most}"
-    painting.text(painter, cell.translated(0, -3), figures, colors.muted, 0.85, align=painting.CENTRE)
-    painting.health_bar(painter, cell.translated(0, words.height() // 2), member.health, 3)
-    words = words.adjusted(0, 0, -wide - 6, 0)
+    colors, words = theme.colors(), painting.health_cell(painter, words, member.health)
     used = painting.text(painter, words, title, colors.text, bold=True)
     ink = colors.harm if any(chip.bad for chip in member.chips) else colors.muted
     painting.text(

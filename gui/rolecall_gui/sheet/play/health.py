@@ -10,7 +10,7 @@ from rolecall.gamekit.choices.acts import SheetAct
 from rolecall.gamekit.choices.in_play import SheetInPlay
 from rolecall.model import Health
 from rolecall_gui.widgets.cards.hit_points import HealthBar
-from rolecall_gui.widgets.controls import CommandField, button, label, show_text
+from rolecall_gui.widgets.controls import CommandField, button, label, pop_up_under, show_text
 from rolecall_gui.widgets.dialogs import ask_text
 from rolecall_gui.widgets.fitting import FoldingRow
 from rolecall_gui.widgets.flow import Flow
@@ -96,4 +96,4 @@ class HealthCard(Card):
             )
         ask = partial(ask_text, self, tr("Add a condition"), tr("Condition"), tr("Add"), self._gain)
         self.menu.addAction(tr("Another…"), lambda: ask())
-        self.menu.popup(self._add.mapToGlobal(self._add.rect().bottomLeft()))
+        pop_up_under(self.menu, self._add)

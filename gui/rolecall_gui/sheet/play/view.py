@@ -31,7 +31,7 @@ from rolecall_gui.sheet.play.health import HealthCard
 from rolecall_gui.sheet.play.lists import for_play
 from rolecall_gui.sheet.play.progress import ProgressCard
 from rolecall_gui.widgets.cards.card_columns import CardColumns
-from rolecall_gui.widgets.controls import action, button, label
+from rolecall_gui.widgets.controls import action, button, label, pop_up_under
 from rolecall_gui.widgets.layout import Card, holder, row
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
@@ -228,7 +228,7 @@ class PlayView(ShownSheet[Any, Any]):
             for each in others[:_MOST_FRIENDS]:
                 self.friends.addAction(caption(f"{each.name}\t{each.health.text}"), partial(use_on, each.id))
         self.friends.addAction(tr("Someone whose sheet is elsewhere"), partial(self.take, act, None, True))
-        self.friends.popup(beside.mapToGlobal(beside.rect().bottomLeft()))
+        pop_up_under(self.friends, beside)
 
 
 def _without_odds(act: SheetAct) -> SheetAct:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 from rolecall.model import Portrait
 from rolecall_gui import theme
 from rolecall_gui.widgets import painting
-from rolecall_gui.widgets.controls import action
+from rolecall_gui.widgets.controls import action, pop_up_under
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.pictures import images
 from rolecall_gui.widgets.sending.files import PICTURES, ask_one
@@ -69,7 +69,7 @@ class PortraitButton(QAbstractButton):
         event.accept()
 
     def _open_menu(self) -> None:
-        self._menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        pop_up_under(self._menu, self)
 
     def _browse(self) -> None:
         kinds = tr("Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)")

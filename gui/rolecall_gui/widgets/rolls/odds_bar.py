@@ -24,9 +24,9 @@ def odds_shown(source: AnyRules | Campaign) -> bool:
     return source.options.get(ODDS.key) != "hidden"
 
 
-def if_odds(rules: AnyRules, words: str, otherwise: str = "") -> str:
-    """Returns `words` if the campaign shows odds, and `otherwise` if it hides them."""
-    return words if odds_shown(rules) else otherwise
+def if_odds(rules: AnyRules, words: str) -> str:
+    """Returns `words` if the campaign shows odds, and "" if it hides them."""
+    return words if odds_shown(rules) else ""
 
 
 class OddsBar(QWidget):

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from rolecall.exchange.forum_text import FORMATS
-from rolecall_gui.widgets.controls import button
+from rolecall_gui.widgets.controls import button, pop_up_under
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.sending.clipboard import copy_text
 from rolecall_gui.widgets.text import tr
@@ -43,6 +43,6 @@ def copy_menu(
 
 def menu_button(title: str, menu: QMenu, look: str = "link") -> QPushButton:
     """Returns a button that opens `menu`, with an arrow to say so."""
-    made: QPushButton = button(title, lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft())), look)
+    made: QPushButton = button(title, lambda: pop_up_under(menu, made), look)
     made.setText(f"{title.removesuffix('…')} ▾")
     return made

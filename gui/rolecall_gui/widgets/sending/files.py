@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QDir, QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QDir, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from rolecall import folders
 from rolecall.exchange.files import file_name, save
 from rolecall.library.transfer.omissions import Omissions
+from rolecall_gui.settings import user_settings
 from rolecall_gui.widgets.controls import button, label
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import column, row
@@ -112,15 +112,14 @@ def _or_any(kinds: str) -> str:
     return kinds + ";;" + tr("All files (*)")
 
 
-def _settings() -> QSettings:
-    return QSettings(str(folders.settings_file()), QSettings.Format.IniFormat)
-
-
 def _last_folder(place: _Place) -> str:
     """Returns the folder that was used last if it is still there, or else the system's own, or else home."""
-    offered = (str(_settings().value(f"folders/{place.name}", "")), QStandardPaths.writableLocation(place))
+    offered = (
+        str(user_settings().value(f"folders/{place.name}", "")),
+        QStandardPaths.writableLocation(place),
+    )
     return next((folder for folder in offered if folder and QDir(folder).exists()), QDir.homePath())
 
 
 def _remember_folder(place: _Place, folder: Path) -> None:
-    _settings().setValue(f"folders/{place.name}", str(folder.absolute()))
+    user_settings().setValue(f"folders/{place.name}", str(folder.absolute()))

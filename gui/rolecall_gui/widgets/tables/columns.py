@@ -139,13 +139,7 @@ class CheckColumn(Column):
     centred: bool = True
 
     def paint(self, painter: QPainter, rect: QRect, record: Any) -> None:
-        colors, square = theme.colors(), QRect(0, 0, 16, 16)
-        square.moveCenter(rect.center())
-        if self.read(record):
-            painting.box(painter, square, colors.primary, radius=4)
-            theme.icon("tick").paint(painter, square.adjusted(2, 2, -2, -2))
-        else:
-            painting.box(painter, square, outline=colors.faint, radius=4)
+        painting.tick_box(painter, rect.center(), self.read(record))
 
 
 @dataclass
@@ -153,7 +147,7 @@ class ButtonColumn(Column):
     """A column of buttons. `press` gets the row's index. A cell with no text has no button."""
 
     centred: bool = True
-    press: Callable[[int], object] = print
+    press: Callable[[int], object] = lambda _: None
     icon: str = ""
 
     def paint(self, painter: QPainter, rect: QRect, record: Any) -> None:

@@ -17,7 +17,7 @@ from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import Aftermath, FoeForm, SceneEditor
 from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label, show_text, suggest
 from rolecall_gui.widgets.drafts import from_plain, left_out_of_drafts
-from rolecall_gui.widgets.layout import Card, clear, column, fill, headed, row
+from rolecall_gui.widgets.layout import Card, clear, column, fill, headed, holder, row
 from rolecall_gui.widgets.tables.columns import CheckColumn, Column
 from rolecall_gui.widgets.tables.records import Records, RecordTable
 from rolecall_gui.widgets.text import caption, tooltip, tr
@@ -55,9 +55,11 @@ class RolesSceneEditor(SceneEditor):
         self.table = RecordTable(tr("Appropriate roles"), columns, self._flip, removable=False, scrolls=True)
         left_out_of_drafts(self.table).setMinimumHeight(150)  # the flips are kept in its place
         kinds = column(*(box for _, box in self._types), self.own, gap=4)
-        if scene is None:
-            fill(kinds, row(label(tr("Aggressor"), "muted"), (self.aggressor, 1)), self.way)
-        fill(kinds, self._team_boxes, None)
+        self._opening = holder(
+            column(row(label(tr("Aggressor"), "muted"), (self.aggressor, 1)), self.way, gap=4)
+        )
+        self._aggressor_to_show = self._start.aggressor  # once they are in the line-up
+        fill(kinds, self._opening, self._team_boxes, None)
         self.setLayout(column((row((kinds, 2), (self.table, 3), gap=12), 1), self.stand_in))
 
     def show_entrants(self, entrants: Sequence[Entrant]) -> None:
@@ -67,10 +69,16 @@ class RolesSceneEditor(SceneEditor):
         starters = [each for each in entrants if not (isinstance(each, Arrival) and each.round)]
         self._ways = {each.name: [role.entry for role in each.sheet.usable] for each in starters}
         self.aggressor.offer({each.name: each.name for each in starters})
+        if self._aggressor_to_show in self._ways:
+            self.aggressor.show_value(self._aggressor_to_show)
+            self._aggressor_to_show = ""
         self._offer_ways()
         if self._allows_teams:
             self._offer_teams(starters)
         self._show_roles()
+
+    def leave_out_the_opening(self) -> None:
+        self._opening.hide()
 
     def _offer_teams(self, starters: Sequence[Entrant]) -> None:
         """Shows a box for each side that has enough fighters for a team."""
@@ -108,7 +116,7 @@ class RolesSceneEditor(SceneEditor):
             is_suggested = self._suggested and self.way.value
             types.append(FightType(name=self.own.value, roles=(self.way.value.name,) if is_suggested else ()))
         teams = tuple(side for side, box in self._teams.items() if box.isChecked())
-        aggressor = self._start.aggressor or self.aggressor.value or ""
+        aggressor = self._start.aggressor if self._opening.isHidden() else self.aggressor.value or ""
         return Scene(tuple(types), dict(self._flips), aggressor, teams if self._teams else self._start.teams)
 
     def draft(self) -> dict[str, Any]:

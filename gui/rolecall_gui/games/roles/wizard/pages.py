@@ -98,7 +98,9 @@ class RolesPage(WizardPage):
         self.filter = DropDown(
             tr("Kind of role"), {None: tr("All"), True: tr("Combat"), False: tr("Non-combat")}
         )
-        self.catalogue = Picker(tr("EntryList"), empty=tr("No role matches. Make it up on the right."))
+        self.catalogue = Picker(
+            tr("Roles to choose from"), empty=tr("No role matches. Make it up on the right.")
+        )
         self.catalogue.setDragEnabled(True)
         self.slots = _Slots()
         self.custom, self.combat = (

@@ -120,11 +120,11 @@ class Lane(Board):
         painter.setOpacity(1)
         painting.health_bar(painter, bar, host.health(fighter), 4)
         conditions = host.conditions(fighter)
-        number = fighter.name.rpartition(" ")[2] if fighter.portrait_id else ""
+        number = painting.copy_number(fighter.name) if fighter.portrait_id else ""
         marks = (
             "★" if fighter.id in self._powerful else "",
             "▙" if fighter.status.cover else "",
-            number if number.isdecimal() else "",
+            number,
             "".join(name[0] for name in conditions[:1]) + ("+" if len(conditions) > 1 else ""),
         )
         corners = rect.topRight(), rect.bottomLeft(), rect.bottomRight(), rect.topLeft()

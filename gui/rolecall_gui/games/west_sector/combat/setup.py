@@ -9,7 +9,7 @@ from rolecall.games.west_sector.sheet_edits import with_override
 from rolecall.packs.rules import Rules
 from rolecall_gui.games.base import FoeForm, SceneEditor
 from rolecall_gui.widgets.controls import DropDown, Field, Number, check, label
-from rolecall_gui.widgets.layout import column, headed, row
+from rolecall_gui.widgets.layout import column, headed, holder, row
 from rolecall_gui.widgets.text import tr
 
 
@@ -21,12 +21,13 @@ class WestSectorSceneEditor(SceneEditor):
         self.gap.show_value((scene or Scene()).gap)
         self.distances.toggled.connect(self.gap.setEnabled)
         about = tr("On the lane, the same spot is Close, the next is Nearby and two away is Faraway.")
-        page = column(self.distances, label(about, "muted", wrap=True), gap=10)
-        if scene is None:
-            placing = label(tr("You can place each token before the first round."), "muted", wrap=True)
-            page.addLayout(headed(tr("The sides start"), self.gap, placing))
-        page.addStretch(1)
-        self.setLayout(page)
+        placing = label(tr("You can place each token before the first round."), "muted", wrap=True)
+        self._opening = holder(headed(tr("The sides start"), self.gap, placing))
+        self.gap.setEnabled(self.distances.isChecked())
+        self.setLayout(column(self.distances, label(about, "muted", wrap=True), self._opening, None, gap=10))
+
+    def leave_out_the_opening(self) -> None:
+        self._opening.hide()
 
     def scene(self) -> Scene:
         return Scene(self.distances.isChecked(), self.gap.value)
@@ -39,7 +40,7 @@ class WestSectorFoeForm(FoeForm):
         self.hp.setSpecialValueText(tr("Rolled"))
         self.armour = Number(tr("Armour"), 0, 99)
         self.reach = DropDown(tr("Reach"), {each: tr(each) for each in RANGES})
-        self.damage = Field(tr("Damage dice"), tr("By Hit Dice (a stand-in)"))
+        self.damage = Field(tr("Damage dice"), tr("By HD (stand-in)"))
         body = row(*((headed(each.accessibleName(), each), 1) for each in (self.hd, self.hp, self.armour)))
         effects = {each.name: each.name for each in rules.content.conditions}
         self.inflicts = DropDown(tr("A hit leaves"), {"": tr("No effect"), **effects})
