@@ -92,6 +92,12 @@ def test_a_passage_goes_to_its_own_character_and_leaves_the_rest(text, without, 
     assert gm_notes(text, without) == expected
 
 
+@pytest.mark.parametrize("passage", ["||shy||", "%%shy%%", "<!-- shy -->"])
+def test_a_row_that_ends_in_an_empty_cell_does_not_undo_a_later_passage(passage):
+    text = "|Name|HD|Notes|\n|-|-|-|\n|Rat|1||\n\nOgre\nHD 4\nNotes: Big {}and old\n\nCat\nHD 1\n{}"
+    assert gm_notes(text.format(f"{passage} ", "||sad||"), text.format("", "")) == ["", "shy", "sad"]
+
+
 @pytest.mark.parametrize("heading", ["GM's notes", "Secret", "gm_notes", "DM Notes", "Notes (GM only)"])
 def test_a_column_is_the_gms_whatever_it_holds(heading):
     rows = [[heading, "Who", "Roles"], ["Spy (3)", "Tam", "Chef (4)"], ["Liar (2)", "Total", ""]]

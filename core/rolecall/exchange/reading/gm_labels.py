@@ -21,7 +21,8 @@ _OPENING = re.compile(
 )
 _OPEN_BRACKET = re.compile(r"([(\[])((?:[^()\[\]]|\([^()]*+\))*+)$")
 _CLOSING = {"(": ")", "[": "]"}
-_PASSAGE = re.compile(
+# Text in `%% %%`, `<!-- -->` or `|| ||`.
+PASSAGE = re.compile(
     r"(?s)<!--((?:(?!<!--|-->).)*+)-->|(?<![\d%])%%((?:(?!%%).)*+)%%|(?<![|\\])\|\|([^|]++)\|\|"
     r"|(?:<!--|(?<![\d%])%%)([^\n]*+)"  # one that is never closed ends with its line
 )
@@ -86,9 +87,9 @@ def _closed_at(text: str, start: int, bracket: str) -> int:
     return len(text)
 
 
-def marked_passages(text: str) -> list[tuple[re.Match[str], str]]:
-    """Returns each passage in `%% %%`, `<!-- -->` or `|| ||`, with the words inside it."""
-    return [(found, found[found.lastindex or 0].strip()) for found in _PASSAGE.finditer(text)]
+def words_inside(passage: re.Match[str]) -> str:
+    """Returns a match of `PASSAGE` without its marks."""
+    return passage[passage.lastindex or 0].strip()
 
 
 def secrets_as_comments(markup: str, opening: str = "<!--", closing: str = "-->") -> str:
@@ -108,9 +109,9 @@ def secrets_as_comments(markup: str, opening: str = "<!--", closing: str = "-->"
 def split_cell(text: str) -> tuple[str, list[str]]:
     """Returns a cell or a Foundry field without the GM's text, and that text. A blank line ends a passage."""
     marked = secrets_as_comments(text)
-    private = [words for _, words in marked_passages(marked)]
+    private = list(map(words_inside, PASSAGE.finditer(marked)))
     shared, is_open = [], False
-    lines = _PASSAGE.sub("", marked).split("\n")
+    lines = PASSAGE.sub("", marked).split("\n")
     for line in lines:
         if is_open and (line.strip() or not private[-1]):
             private.append(line.strip())

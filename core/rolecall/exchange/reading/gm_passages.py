@@ -31,13 +31,18 @@ class GmPassages:
         typed = ("" if number in self._written else line for number, line in enumerate(self._source, 1))
         text = gm_labels.secrets_as_comments("\n".join(typed))
         pieces, start, number, touched = [], 0, 1, set[int]()
-        for found, words in gm_labels.marked_passages(text):
+        while found := gm_labels.PASSAGE.search(text, start):
             number += text.count("\n", start, found.start())
-            breaks, is_private = found[0].count("\n"), not self._parts_cells(found, words, number)
-            if is_private:
-                self._found.append((number, re.sub(r"</?[a-z]+>", "", words)))
-                touched.update(range(number, number + breaks + 1))
-            pieces += [text[start : found.start()], "\n" * breaks if is_private else found[0]]
+            words, breaks = gm_labels.words_inside(found), found[0].count("\n")
+            if self._parts_cells(found, words, number):
+                # Bars on a later line are not this row's, and may open a spoiler.
+                end = found.start() + len("||") if breaks else found.end()
+                pieces.append(text[start:end])
+                start = end
+                continue
+            self._found.append((number, re.sub(r"</?[a-z]+>", "", words)))
+            touched.update(range(number, number + breaks + 1))
+            pieces += [text[start : found.start()], "\n" * breaks]
             start, number = found.end(), number + breaks
         lines = list(self._source)
         for number, line in enumerate(("".join(pieces) + text[start:]).split("\n"), 1):
