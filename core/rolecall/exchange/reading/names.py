@@ -22,7 +22,7 @@ class Rank(IntEnum):
 _NUMBERING = re.compile(r"(?:#|No\. ?)?\d{1,3}[.):] (?=\D)|#\d{1,3} (?:[–—-] )?")
 _TAGLINE = re.compile(
     r" ?[–—] ?(?=\D|\d+\D)| - | \| |: | (?=[(\[](?:\S+ \S|\d))"
-    r"|, (?!(?:Jr|Sr|Esq|[IVX]+|PhD|MD)\b)"
+    r"|, (?!(?:Jr|Sr|Esq|[IVX]+|PhD|MD)\b|(?:The|THE)(?:$| ?[–—:,|(\[]| - ))"  # but not "Great Hunger, The"
     r"| (?=(?:(?:created |written |submitted )?by|aka|a\.k\.a\.) )"
 )
 _INVERTED = re.compile(r"[\w'’-]+, [A-Z][\w'’-]*")  # as an index lists "Rat, Giant"
