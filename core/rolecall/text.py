@@ -105,10 +105,10 @@ def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number} {singular if number == 1 else plural or singular + 's'}"
 
 
-def listed(words: Iterable[str]) -> str:
-    """Joins words as in a sentence: "a, b and c"."""
+def listed(words: Iterable[str], conjunction: str = "and") -> str:
+    """Joins words as in a sentence: "a, b and c", or "a, b or c"."""
     *first, last = list(words) or [""]
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
 def percent(chance: float) -> str:

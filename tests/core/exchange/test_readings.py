@@ -6,9 +6,13 @@ import json
 import pytest
 
 from rolecall.errors import RolecallError
+from rolecall.exchange.reading.character_reader import read_document
 from rolecall.exchange.reading.readings import Corrections
 from rolecall.games.west_sector.sheet import damage_dice
+from rolecall.model import GameFile
+from rolecall.packs.rules import Rules
 from tests.core.exchange.helpers import document, read, roles, summary, workbook
+from tests.games import GAMES
 
 STATS = dict.fromkeys(("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"), 10)
 
@@ -167,3 +171,12 @@ def test_a_compendium_gives_its_actors_and_counts_the_rest():
         found = document(text)
         assert [each.name for each in found.readings] == ["It"]
         assert found.remarks == ("Leaves out 2 Foundry items or other entries.",)
+
+
+def test_a_game_whose_title_has_and_in_it_is_offered_under_that_title():
+    text = 'game_format = 1\nid = "salt"\ntitle = "Salt and Iron"\n[scores]\nGrit = "d6"\n'
+    games = GAMES.with_files([GameFile(id="salt", name="Salt and Iron", text=text)])
+    found = read_document(
+        games, "a.txt", b"Name: Tam", lambda key: Rules(games[key].shipped), played=["salt"]
+    )
+    assert str(found.readings[0].problem).endswith(" or Salt and Iron.")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rolecall.exchange.posts.mentions import has, mentions, parts_of, plain
 from rolecall.fight.posts import Plan, PostedRoll
@@ -11,6 +11,7 @@ from rolecall.gamekit.posts.fitting import fit, sizes_of
 from rolecall.gamekit.posts.inbox import UNUSED, PostedFight
 from rolecall.gamekit.posts.rules import ATTACK_WORDS, DEFENCE_WORDS, PostMove, Slot
 from rolecall.structs import replace
+from rolecall.text import listed
 
 _AIMING = re.compile(
     rf"\b(?:at|on|vs|against|target(?:s|ing)?|into|towards?|(?:{'|'.join(ATTACK_WORDS)}|grappl|grab)[a-z]*)"
@@ -63,9 +64,8 @@ class PlanReader:
             if len(candidates := frozenset[int]().union(*groups)) == 1:
                 return min(candidates)
             if candidates:
-                self.doubts.append(
-                    f"The target could be {_either(names[who] for who in sorted(candidates))}."
-                )
+                options = listed((names[who] for who in sorted(candidates)), "or")
+                self.doubts.append(f"The target could be {options}.")
             if found:
                 return 0
         return min(possible) if len(possible) == 1 and not named else 0
@@ -83,7 +83,8 @@ class PlanReader:
             fits = {move: (-self._misfits(move), move.rank) for move in best}
             best = [move for move in best if fits[move] == max(fits.values())]
         if len(best) > 1:
-            self.doubts.append(f"The action could be {_either(f'“{move.title}”' for move in best[:4])}.")
+            options = listed((f"“{move.title}”" for move in best[:4]), "or")
+            self.doubts.append(f"The action could be {options}.")
         return best[0] if len(best) == 1 else None
 
     @property
@@ -206,8 +207,3 @@ def _score(move: PostMove, text: str) -> int:
     return (
         4 * bool(move.needs) + (2 + named) * bool(named) + min(3, sum(has(text, verb) for verb in move.verbs))
     )
-
-
-def _either(options: Iterable[str]) -> str:
-    *first, last = options
-    return f"{', '.join(first)} or {last}" if first else last

@@ -140,9 +140,7 @@ class _Builder:
         for line in self._draft.lines:
             if line.problems and not likely_games(line.facts):
                 return self._problem(line, next(iter(line.problems.values())))
-        titles = listed(self._parsers.games[key].title for key in self._parsers.by_game).replace(
-            " and ", " or "
-        )
+        titles = listed((self._parsers.games[key].title for key in self._parsers.by_game), "or")
         return GameUnknown(f"{where}: Nothing shows whether this is for {titles}.")
 
     def _problem(self, line: ParsedLine, message: str) -> RolecallError:
