@@ -28,7 +28,7 @@ class Markup:
     """Writes plain text, and is the base class of the other markups."""
 
     longest = 0  # the most characters in one message, or 0 where there is no limit
-    _bold = _italics = ("", "")  # what stands before and after such words
+    _bold = _italics = "{}"  # the marks round such words
     _line_end = ""
 
     def escaped(self, text: str) -> str:
@@ -42,14 +42,14 @@ class Markup:
             if not (words := self.escaped(text.strip())):
                 line += text
                 continue
-            for before, after in ((self._italics,) if italic else ()) + ((self._bold,) if bold else ()):
-                words = f"{before}{words}{after}"
+            words = self._italics.format(words) if italic else words
+            words = self._bold.format(words) if bold else words
             line += (" " if text[0].isspace() else "") + words + (" " if text[-1].isspace() else "")
         return line + self._line_end
 
     def strong(self, text: str) -> str:
         """Returns a line in bold."""
-        return one_line(text)
+        return self._bold.format(self.escaped(one_line(text))) + self._line_end
 
     def spoken(self, text: str) -> str:
         """Returns a line of someone's prose, in quotation marks and italics."""
@@ -57,7 +57,7 @@ class Markup:
 
     def italic(self, text: str) -> str:
         """Returns a line in italics."""
-        return one_line(text)
+        return self._italics.format(self.escaped(one_line(text))) + self._line_end
 
     def title(self, text: str) -> str:
         return f"=== {one_line(text)} ==="
@@ -82,28 +82,32 @@ class Markup:
         return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
-class Markdown(Markup):
-    _bold, _italics, _line_end = ("**", "**"), ("*", "*"), "  "
+class _ForumMarkup(Markup):
+    """A markup with bold and italics, in which it writes its titles, headings and labels."""
+
+    def title(self, text: str) -> str:
+        return self.strong(text)
+
+    def heading(self, text: str) -> str:
+        return self._bold.format(self._italics.format(self.escaped(one_line(text))))
+
+    def line(self, label: str, value: str) -> str:
+        label = self._bold.format(f"{self.escaped(one_line(label))}:") + " " if label else ""
+        return f"{label}{self.escaped(one_line(value))}".rstrip() + self._line_end
+
+
+class Markdown(_ForumMarkup):
+    _bold, _italics, _line_end = "**{}**", "*{}*", "  "
 
     def escaped(self, text: str) -> str:
         text = re.sub(r"[\\`*_\[\]<>&~|#$^]|%(?=%)|(?<=%)%", r"\\\g<0>", text)
         return re.sub(r"^(\d*)([.)](?<=\d.)|(?<!\d)[-+=])", r"\1\\\2", text)
-
-    def strong(self, text: str) -> str:
-        return f"**{self.escaped(one_line(text))}**  "
-
-    def italic(self, text: str) -> str:
-        return f"*{self.escaped(one_line(text))}*  "
 
     def title(self, text: str) -> str:
         return f"## {self.escaped(one_line(text))}"
 
     def heading(self, text: str) -> str:
         return f"### {self.escaped(one_line(text))}"
-
-    def line(self, label: str, value: str) -> str:
-        label = f"**{self.escaped(one_line(label))}:** " if label else ""
-        return f"{label}{self.escaped(one_line(value))}".rstrip() + "  "
 
     def items(self, values: Sequence[str]) -> str:
         return "\n" + "".join(f"- {self.escaped(one_line(value))}\n" for value in values)
@@ -139,31 +143,15 @@ class Discord(Markdown):
         return re.sub(r"(?m)(?<=\S)  $", "", super().document(title, blocks))
 
 
-class BBCode(Markup):
+class BBCode(_ForumMarkup):
     """Writes only the tags that phpBB, SMF and XenForo all show alike."""
 
     longest = 20_000 - 100  # SMF's, less room to close and reopen a list or quotation
-    _bold, _italics = ("[b]", "[/b]"), ("[i]", "[/i]")
+    _bold, _italics = "[b]{}[/b]", "[i]{}[/i]"
 
     def escaped(self, text: str) -> str:
         """It breaks up tags, and the "8)" of which SMF makes a smiley."""
         return re.sub(r"\[(?![\d(])|(?<!\w)8(?=\))", rf"\g<0>{BREAKER}", text)
-
-    def title(self, text: str) -> str:
-        return self.strong(text)
-
-    def strong(self, text: str) -> str:
-        return f"[b]{self.escaped(one_line(text))}[/b]"
-
-    def italic(self, text: str) -> str:
-        return f"[i]{self.escaped(one_line(text))}[/i]"
-
-    def heading(self, text: str) -> str:
-        return f"[b][i]{self.escaped(one_line(text))}[/i][/b]"
-
-    def line(self, label: str, value: str) -> str:
-        label = f"[b]{self.escaped(one_line(label))}:[/b] " if label else ""
-        return f"{label}{self.escaped(one_line(value))}".rstrip()
 
     def items(self, values: Sequence[str]) -> str:
         return "\n".join(["[list]", *(f"[*]{self.escaped(one_line(value))}" for value in values), "[/list]"])
@@ -172,30 +160,14 @@ class BBCode(Markup):
         return "[quote]" + "\n".join(map(self.escaped, _lines(text))) + "[/quote]"
 
 
-class SimpleHtml(Markup):
+class SimpleHtml(_ForumMarkup):
     """Writes a fragment with only <b>, <i> and plain line breaks, for RPoL and blog comments."""
 
     longest = 51_200
-    _bold, _italics = ("<b>", "</b>"), ("<i>", "</i>")
+    _bold, _italics = "<b>{}</b>", "<i>{}</i>"
 
     def escaped(self, text: str) -> str:
         return html.escape(text, quote=False)
-
-    def title(self, text: str) -> str:
-        return self.strong(text)
-
-    def strong(self, text: str) -> str:
-        return f"<b>{self.escaped(one_line(text))}</b>"
-
-    def italic(self, text: str) -> str:
-        return f"<i>{self.escaped(one_line(text))}</i>"
-
-    def heading(self, text: str) -> str:
-        return f"<b><i>{self.escaped(one_line(text))}</i></b>"
-
-    def line(self, label: str, value: str) -> str:
-        label = f"<b>{self.escaped(one_line(label))}:</b> " if label else ""
-        return f"{label}{self.escaped(one_line(value))}".rstrip()
 
     def items(self, values: Sequence[str]) -> str:
         return self.escaped(super().items(values))
@@ -205,30 +177,32 @@ class SimpleHtml(Markup):
 
 
 class Html(Markup):
-    def styled(self, runs: Sequence[tuple[str, bool, bool]]) -> str:
-        return f"<p>{SimpleHtml().styled(runs)}</p>"
+    """Writes sheets as a whole web page."""
+
+    def escaped(self, text: str) -> str:
+        return html.escape(text)
 
     def title(self, text: str) -> str:
-        return f"<h2>{html.escape(one_line(text))}</h2>"
+        return f"<h2>{self.escaped(one_line(text))}</h2>"
 
     def heading(self, text: str) -> str:
-        return f"<h3>{html.escape(one_line(text))}</h3>"
+        return f"<h3>{self.escaped(one_line(text))}</h3>"
 
     def line(self, label: str, value: str) -> str:
-        label = f"<b>{html.escape(one_line(label))}:</b> " if label else ""
-        return f"<p>{label}{html.escape(one_line(value))}</p>"
+        label = f"<b>{self.escaped(one_line(label))}:</b> " if label else ""
+        return f"<p>{label}{self.escaped(one_line(value))}</p>"
 
     def items(self, values: Sequence[str]) -> str:
-        return "<ul>" + "".join(f"<li>{html.escape(one_line(value))}</li>" for value in values) + "</ul>"
+        return "<ul>" + "".join(f"<li>{self.escaped(one_line(value))}</li>" for value in values) + "</ul>"
 
     def quoted(self, text: str) -> str:
-        return "<blockquote>" + "<br>".join(map(html.escape, _lines(text))) + "</blockquote>"
+        return "<blockquote>" + "<br>".join(map(self.escaped, _lines(text))) + "</blockquote>"
 
     def document(self, title: str, blocks: Sequence[Sequence[str]]) -> str:
         return (
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{html.escape(one_line(title))}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n"
+            f"<title>{self.escaped(one_line(title))}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n"
             f"{super().document(title, blocks)}</body>\n</html>\n"
         )
 
