@@ -5,9 +5,8 @@ from functools import cache
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
 from rolecall.gamekit.parsing.parser import AnyParser, TypedField
-from rolecall.gamekit.parsing.tokens import is_blank, quote, unquote
+from rolecall.gamekit.parsing.tokens import quote, written_text
 from rolecall.model import KINDS, STATES, Character
-from rolecall.text import one_line
 
 
 def common_fields(character: Character, always_state: bool = False) -> list[TypedField]:
@@ -15,13 +14,10 @@ def common_fields(character: Character, always_state: bool = False) -> list[Type
 
     Kind comes first, because under a heading it tells the reader that the heading is a name.
     """
-    player = one_line(character.player)
     counters = (f"{quote(c.name)} {c.value}{f' of {c.most}' if c.most else ''}" for c in character.counters)
     return [
         TypedField("Kind", KINDS[character.kind]),
-        TypedField(
-            "Player", quote(player) if player and (is_blank(player) or unquote(player) != player) else player
-        ),
+        TypedField("Player", written_text(character.player)),
         TypedField("State", STATES[character.state] if always_state or character.state != "active" else ""),
         TypedField("Tags", ", ".join(map(quote, character.tags))),
         TypedField("Counters", ", ".join(counters)),

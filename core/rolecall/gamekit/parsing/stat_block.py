@@ -20,7 +20,7 @@ from rolecall.gamekit.parsing.parser import (
     SheetParser,
     doubt,
 )
-from rolecall.gamekit.parsing.tokens import leftover_note, masked, shortened
+from rolecall.gamekit.parsing.tokens import leftover_note, masked, unplaced
 from rolecall.packs.rules import P
 from rolecall.structs import replace
 from rolecall.text import NUMBER_WORDS, fold
@@ -262,7 +262,5 @@ def _goes_on_as_prose(text: str, at: int) -> bool:
 
 
 def _unread(text: str) -> list[ParsedFact]:
-    """Returns a note of part of a run that fitted no field, with a doubt if it looks like a figure."""
-    is_figure = re.search(r"\d", text) and len(text.split()) <= 8 and not _HARMLESS.match(text)
-    unsure = [doubt(f"{shortened(text)} fits no field, and went to the notes.")] if is_figure else []
-    return [*leftover_note("", [text]), *unsure]
+    """Does as `unplaced` does, but with no doubt about a number such as an age."""
+    return leftover_note("", [text]) if _HARMLESS.match(text) else unplaced(text)

@@ -12,9 +12,9 @@ from msgspec import Struct
 
 from rolecall.dice.notation import parse
 from rolecall.errors import RolecallError
-from rolecall.gamekit.parsing.parser import NOTE, ParsedFact
+from rolecall.gamekit.parsing.parser import NOTE, ParsedFact, doubt
 from rolecall.packs.entries import E
-from rolecall.text import fold, one_line
+from rolecall.text import clauses, fold, one_line
 
 GEAR_LABELS = ("gear", "equipment", "inventory", "items", "possessions", "belongings", "carries", "kit")
 MAX_NUMBER = 10**15
@@ -96,6 +96,10 @@ class Phrase(Struct, frozen=True):
         note = f" - {note if _PLAIN_NOTE.fullmatch(note) else quote(note)}" if note else ""
         return f"{quote(self.name)}{count}{f' ({details})' if details else ''}{note}"
 
+    def remarks_besides(self, flag: str) -> str:
+        """Returns the details and the note as one text, without the detail `flag`."""
+        return clauses(*(each for each in self.details if each != flag), self.note)
+
 
 @lru_cache(maxsize=4096)
 def quote(name: str) -> str:
@@ -114,6 +118,12 @@ def unquote(text: str) -> str:
     if re.fullmatch("“[^“”]++”", text):
         return text[1:-1]
     return text[1:-1].replace('""', '"') if re.fullmatch(QUOTED, text) else text
+
+
+def written_text(text: str) -> str:
+    """Returns a field's free text on one line, quoted only if it would read back as blank or changed."""
+    text = one_line(text)
+    return quote(text) if text and (is_blank(text) or unquote(text) != text) else text
 
 
 def typed_name(text: str) -> str:
@@ -202,6 +212,18 @@ def leftover_note(name: str, words: Iterable[str]) -> list[ParsedFact]:
     """Returns a note of the words about `name` that fitted no field, or no fact if there are none."""
     text = ", ".join(filter(None, words))
     return [ParsedFact(NOTE, f"{name}: {text}" if name else text, many=True)] if text else []
+
+
+def unplaced(text: str) -> list[ParsedFact]:
+    """Returns a note of part of a line that fitted no field, with a doubt if it looks like a figure."""
+    is_figure = re.search(r"\d", text) and len(text.split()) <= 8
+    unsure = [doubt(f"{shortened(text)} fits no field, and went to the notes.")] if is_figure else []
+    return [*leftover_note("", [text]), *unsure]
+
+
+def only_a_note_on(name: str, detail: str) -> str:
+    """Returns the sentence of a doubt about a detail, of the thing called `name`, that fitted no field."""
+    return f"{shortened(detail)} is only a note on {shortened(name)}."
 
 
 def shortened(text: str) -> str:

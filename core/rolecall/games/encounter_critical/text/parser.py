@@ -229,8 +229,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         facts = []
         for item in phrases(text):
             entry = self._mutations.get(item.name) or Mutation(name=item.name)
-            note = ", ".join(filter(None, [*(d for d in item.details if d != "granted"), item.note]))
-            mutated = Mutated(entry, granted="granted" in item.details, note=note)
+            mutated = Mutated(entry, granted="granted" in item.details, note=item.remarks_besides("granted"))
             facts.append(ParsedFact("mutation", mutated, "telling", many=True))
         return facts or [ParsedFact("no mutations", True, many=True)]
 
@@ -244,12 +243,10 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             if item.details and is_only_an_attack(typed):  # as in "staff (1-6)"
                 facts += self.attacks(typed)
             entry = self._items.get(item.name) or Item(name=item.name)
-            note = ", ".join(filter(None, [*(d for d in item.details if d != writer.STOWED), item.note]))
-            facts.append(
-                ParsedFact(
-                    "gear", Gear(entry, item.count, writer.STOWED not in item.details, note), many=True
-                )
+            gear = Gear(
+                entry, item.count, writer.STOWED not in item.details, item.remarks_besides(writer.STOWED)
             )
+            facts.append(ParsedFact("gear", gear, many=True))
         return facts
 
     def build(self, facts: Facts) -> Sheet:

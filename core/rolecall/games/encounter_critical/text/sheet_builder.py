@@ -9,11 +9,7 @@ from rolecall.gamekit.condition_field import CONDITION
 from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
 from rolecall.gamekit.parsing.hit_points import HP_DICE, hit_points
 from rolecall.gamekit.parsing.parser import Facts
-from rolecall.gamekit.parsing.tokens import (
-    EntryIndex,
-    same_damage,
-    shortened,
-)
+from rolecall.gamekit.parsing.tokens import EntryIndex, only_a_note_on, same_damage, shortened
 from rolecall.games.encounter_critical import creation
 from rolecall.games.encounter_critical.content import (
     GREAT_FEAT,
@@ -162,7 +158,7 @@ def _with_attack(
         else:
             facts.notes.append(f"{parsed.name}: {detail}")
             if re.search(r"d\d|[+−–-] ?\d", detail):
-                facts.doubts.append(f"{shortened(detail)} is only a note on {shortened(parsed.name)}.")
+                facts.doubts.append(only_a_note_on(parsed.name, detail))
     if chance is not None and typed_figures.setdefault(attack.skill, chance) != chance:
         facts.notes.append(f"{parsed.name}: {chance}%")
         facts.doubts.append(f"{shortened(parsed.name)} uses {attack.skill}, and not its own {chance}%.")

@@ -1,7 +1,7 @@
 """Reads and writes the lines of a typed list: gear, picks and attacks, each with its details in brackets."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, cast
 
 from rolecall.dice.formulas import name_key
@@ -12,14 +12,14 @@ from rolecall.gamekit.parsing.tokens import (
     EntryIndex,
     Phrase,
     damage,
-    leftover_note,
     masked,
     number,
+    only_a_note_on,
     phrase,
     quote,
     same_damage,
-    shortened,
     split,
+    unplaced,
     unquote,
     written_damage,
 )
@@ -75,21 +75,15 @@ class LineReader:
             if (changed := self._with_detail(field, line, detail, OWN_ENTRY in said.details)) is None:
                 unread.append(detail)
             line = changed or line
-        facts = [
-            ParsedFact(
-                field.kind, replace(line, note=clauses(*unread, said.note)), many=field.kind != "choice"
-            )
-        ]
+        line = replace(line, note=clauses(*unread, said.note))
         if field.kind == "choice":
             facts = [
-                replace(facts[0], key=f"choice {field.label}"),
-                ParsedFact("choice", facts[0].value, "loose", many=True),
+                ParsedFact(f"choice {field.label}", line),  # so that a second one counts as a repeat
+                ParsedFact("choice", line, "loose", many=True),
             ]
-        return facts + [
-            doubt(f"{shortened(e)} is only a note on {shortened(said.name)}.")
-            for e in unread
-            if re.search(r"\d", e)
-        ]
+        else:
+            facts = [ParsedFact(field.kind, line, many=True)]
+        return facts + _doubts_about(said.name, unread)
 
     def _with_detail(self, field: ListField, line: Any, detail: str, is_own: bool) -> Any:
         """Returns the line with one more detail, or None if that means nothing."""
@@ -165,11 +159,7 @@ class LineReader:
             elif self._has_fights and (found := self._attack(typed)):
                 facts += found
             elif fold(typed) not in _NO_ATTACK:
-                is_figure = re.search(r"\d", typed) and len(typed.split()) <= 8
-                facts += leftover_note("", [typed])
-                facts += (
-                    [doubt(f"{shortened(typed)} fits no field, and went to the notes.")] if is_figure else []
-                )
+                facts += unplaced(typed)
         return facts
 
     def _attack(self, typed: str) -> list[ParsedFact]:
@@ -192,12 +182,8 @@ class LineReader:
             line = changed or line
         if trait := self._traits.get(_loosely(said.name)):  # as in "ranged d6"
             line = self._with_detail(field, line, trait, False)
-        unsure = [
-            doubt(f"{shortened(e)} is only a note on {shortened(said.name)}.")
-            for e in unread
-            if re.search(r"\d", e)
-        ]
-        return [*unsure, ParsedFact("attack", replace(line, note=clauses(*unread)), many=True)]
+        attack = ParsedFact("attack", replace(line, note=clauses(*unread)), many=True)
+        return [*_doubts_about(said.name, unread), attack]
 
     def with_lines(self, sheet: Sheet, facts: Facts) -> Sheet:
         """Returns a sheet with the gear, picks and attacks that were read. Gear is not an attack twice."""
@@ -215,6 +201,11 @@ class LineReader:
         return replace(
             sheet, gear=one_in_each_place(gear), picks=picks, choices=tuple(choices.values())[::-1]
         )
+
+
+def _doubts_about(name: str, unread: Iterable[str]) -> list[ParsedFact]:
+    """Returns a doubt for each of a thing's unread details that has a figure in it."""
+    return [doubt(only_a_note_on(name, each)) for each in unread if re.search(r"\d", each)]
 
 
 def _with_gear_detail(line: Carried, key: str) -> Carried | None:

@@ -5,14 +5,13 @@ from weakref import WeakKeyDictionary
 from rolecall.gamekit.ability_field import abilities_field
 from rolecall.gamekit.condition_field import conditions_field
 from rolecall.gamekit.parsing.parser import TypedField
-from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, is_blank, quote, unquote
+from rolecall.gamekit.parsing.tokens import EntryIndex, Phrase, quote, written_text
 from rolecall.games.from_file.content import Content, Thing
 from rolecall.games.from_file.outline import LEFTOVERS, OWED
 from rolecall.games.from_file.rules.fields import ListField, NumberField
 from rolecall.games.from_file.rules.rulebook import Rulebook
 from rolecall.games.from_file.sheet import Sheet
 from rolecall.games.from_file.text.lines import written_line
-from rolecall.text import one_line
 
 BUILT_AS = "Built as"
 
@@ -37,7 +36,7 @@ def typed_fields(book: Rulebook, content: Content, sheet: Sheet) -> list[TypedFi
             for each in shown
             if each.kind == "tick"
         ),
-        *(TypedField(label, _text(sheet.texts.get(label, ""))) for label in layout.texts),
+        *(TypedField(label, written_text(sheet.texts.get(label, ""))) for label in layout.texts),
         *(lines(each) for each in lists if each.kind != "choice"),
         abilities_field(sheet.abilities),
         conditions_field(sheet.conditions),
@@ -65,8 +64,3 @@ def _number(field: NumberField, sheet: Sheet, is_health: bool) -> TypedField:
         f"{left}/{most}" if is_health or left != most else str(left),
         {label: str(left), f"Max {label}": str(most)},
     )
-
-
-def _text(text: str) -> str:
-    text = one_line(text)
-    return quote(text) if text and (is_blank(text) or unquote(text) != text) else text

@@ -180,12 +180,9 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
         for item in belongings(text):
             said = phrase(item)
             entry = self._gear.get(said.name) or GearEntry(name=said.name)
-            note = ", ".join(filter(None, [*(d for d in said.details if d != writer.NIMBLE), said.note]))
-            gear = Gear(replace(entry, text=note or entry.text), said.count)
-            fact, amount = (
-                ParsedFact("gear", (gear, writer.NIMBLE in said.details), many=True),
-                money_named(item),
-            )
+            gear = Gear(replace(entry, text=said.remarks_besides(writer.NIMBLE) or entry.text), said.count)
+            fact = ParsedFact("gear", (gear, writer.NIMBLE in said.details), many=True)
+            amount = money_named(item)
             facts.append(ParsedFact(AMONG_GEAR, (amount, fact), many=True) if amount else fact)
         return facts
 

@@ -6,7 +6,7 @@ from typing import Any
 from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.gamekit.parsing.attacks import ParsedAttack, join_damage_to_attacks
 from rolecall.gamekit.parsing.parser import Facts
-from rolecall.gamekit.parsing.tokens import EntryIndex, same_damage, shortened, unquote
+from rolecall.gamekit.parsing.tokens import EntryIndex, only_a_note_on, same_damage, shortened, unquote
 from rolecall.games.west_sector.content import ATTRIBUTES, RANGES, EffectEntry, WeaponEntry
 from rolecall.games.west_sector.sheet import Sheet, Weapon, damage_dice, loaded_weapon
 from rolecall.structs import replace, with_fields
@@ -102,7 +102,7 @@ def _weapon(
         else:
             facts.notes.append(f"{typed.name}: {detail}")
             if re.search(r"d\d", detail) or (not typed.damage and re.search(r"\d", detail)):
-                facts.doubts.append(f"{shortened(detail)} is only a note on {shortened(typed.name)}.")
+                facts.doubts.append(only_a_note_on(typed.name, detail))
     if typed.damage and not same_damage(damage_dice(sheet, loaded_weapon(entry)), typed.damage):
         entry = replace(entry, damage=typed.damage, bonus=0)
     return Weapon(entry, entry.ammo if left is None else left)
