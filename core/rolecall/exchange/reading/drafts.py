@@ -76,6 +76,16 @@ class ParsedLine(Struct, frozen=True):
     def all_facts(self) -> list[ParsedFact]:
         return [fact for each in self.facts.values() for fact in each]
 
+    @property
+    def firm_facts(self) -> list[ParsedFact]:
+        """Every game's facts, without the loose ones that could be ordinary prose."""
+        return [fact for each in self.facts.values() for fact in each if fact.evidence != "loose"]
+
+    @property
+    def has_figure(self) -> bool:
+        """Whether it firmly gives something that a sheet has only one of, such as its HP."""
+        return any(not fact.many for fact in self.firm_facts)
+
 
 class Draft(Struct):
     """Everything read so far for one character.
@@ -190,7 +200,7 @@ class SheetParsers:
         return self._titles.get(fold(title), "")
 
     def _games_called(self, titles: str) -> list[str]:
-        """A title may have a comma in it."""
+        """Returns the id of each game in a list, or "" for an unknown one. A lone title may have a comma."""
         return [self.game_called(each) for each in ([titles] if self.game_called(titles) else split(titles))]
 
     def _knows_label(self, label: str) -> bool:
@@ -209,9 +219,7 @@ class SheetParsers:
         return any(fold(label) in parser.figures for parser in self.by_game.values())
 
     def is_group(self, label: str, games: Iterable[str]) -> bool:
-        """Returns whether a label only stands over some figures, as "Skills" does unless a game has that
-        list.
-        """
+        """Returns whether a label such as "Skills" only heads figures, and is no field of these games."""
         return fold(label) in GROUP_LABELS and not any(self.by_game[key].knows_label(label) for key in games)
 
     def plain_label(self, label: str) -> str:
@@ -248,9 +256,9 @@ class SheetParsers:
                 return label, text[found.end() :]
         return "", text
 
-    def read_line(self, text: str, place: SourcePlace | None = None, game: str = "") -> ParsedLine:
-        """Parses a whole line, which may open with a label."""
-        return self.read(place or SourcePlace(), *self.split_label(text), text, game)
+    def read_line(self, text: str) -> ParsedLine:
+        """Parses a whole line, which may open with a label, to see what it holds. The result has no place."""
+        return self.read(SourcePlace(), *self.split_label(text), text)
 
     def set_common_field(self, draft: Draft, label: str, value: str) -> bool:
         """Stores a field that every game shares, such as the player, and returns whether it did."""

@@ -144,17 +144,14 @@ class GmPassages:
         if parsers.split_label(text)[0] or parsers.knows_label(text) or self._is_stat_line(text):
             return True
         is_terse = re.search(r"\d[)\]%]$", text) or not _PROSE.search(text)
-        facts = parsers.read_line(text).all_facts if is_terse and re.search(r"\d", text) else []
-        return any(fact.evidence != "loose" for fact in facts)
+        return bool(is_terse and re.search(r"\d", text) and parsers.read_line(text).firm_facts)
 
     def _is_stat_line(self, text: str) -> bool:
         whole = self._parsers.read_line(text[:_WINDOW])
         found = one_liner(self._parsers, whole)
         if found:
             return found.sums_up and names.is_name_like(found.name)
-        return any(not fact.many and fact.evidence != "loose" for fact in whole.all_facts) and not (
-            _PROSE.search(text[:_WINDOW])
-        )
+        return whole.has_figure and not _PROSE.search(text[:_WINDOW])
 
     def _field_follows(self, lines: Sequence[SourceLine], at: int, reach: int) -> bool:
         return any(map(self._is_field, lines[at + 1 : at + 1 + reach]))

@@ -25,7 +25,11 @@ class OneLiner(Struct, frozen=True):
     @property
     def is_list(self) -> bool:
         """Whether the rest is only a list, so that the name could be a label or part of its first item."""
-        return all(fact.many or fact.evidence == "loose" for fact in self.rest.all_facts)
+        return not self.rest.has_figure
+
+    @property
+    def has_several_items(self) -> bool:
+        return len(self.rest.firm_facts) > 1
 
 
 def one_liner(parsers: SheetParsers, whole: ParsedLine) -> OneLiner | None:
@@ -57,9 +61,8 @@ def one_liner(parsers: SheetParsers, whole: ParsedLine) -> OneLiner | None:
         elif found.sums_up and (rest.is_field or parsers.requested_game) and not after[0].isdigit():
             if parsers.split_label(after)[0]:
                 return found
-            is_long = sum(fact.evidence != "loose" for fact in rest.all_facts) > 1
             is_set_off = (
-                is_long
+                found.has_several_items
                 and (is_all_in_brackets or (mark[0] == ". " and len(name) > 4))
                 and names.is_name_like(name)
             )

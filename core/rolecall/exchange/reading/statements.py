@@ -179,9 +179,8 @@ class _Reader:
 
     def _read_game_item(self, line: SourceLine, parsed: ParsedLine) -> bool:
         """Reads `Blaster d6` under a game's label such as `Weapons`. A line such as `HP 9` ends the list."""
-        firm = [fact for fact in parsed.all_facts if fact.evidence != "loose"]
-        is_a_whole_list = not line.bullet and sum(fact.evidence == "telling" for fact in firm) > 1
-        if is_a_whole_list or any(not fact.many for fact in firm):
+        is_a_whole_list = not line.bullet and sum(fact.evidence == "telling" for fact in parsed.all_facts) > 1
+        if is_a_whole_list or parsed.has_figure:
             return False
         if common_field(self._list):
             self._read_field(line, self._list, line.text)
@@ -205,12 +204,13 @@ class _Reader:
         rank, unsure = Rank.STATED if found.sums_up else Rank.FAIR, line.doubt
         if found.is_list:  # so `Tam` could be a label instead, as `Hobbies` would be
             below = self._parsers.read_line(following.text)
-            is_long = sum(fact.evidence != "loose" for fact in found.rest.all_facts) > 1
             above = self.found[-1] if self.found and self.found[-1].kind != "field" else None
             if after_another or (one_liner(self._parsers, below) and not (above and above.kind == "name")):
                 if above and not line.gap and not names.is_collection_title(above.line.text):
                     unsure = f"{shortened(found.name)} is read as a name, and may be only a label."
-            elif not is_long and (not line.gap or (above and below.is_field and not following.gap)):
+            elif not found.has_several_items and (
+                not line.gap or (above and below.is_field and not following.gap)
+            ):
                 return False
             elif above and not line.gap:
                 rank = Rank.FAIR
@@ -285,12 +285,10 @@ def _rank_as_a_name(field: Statement, below: list[Statement], is_bare: bool, aft
     if following is None:
         return Rank.NONE
     if not is_bare:  # as with "Goblins (3)" above another game's figures
-        firm = [fact for fact in facts if fact.evidence != "loose"]
+        firm = field.parsed.firm_facts
         is_one_item = len(firm) == 1 and firm[0].many and ":" not in line.text
         differs = not set(likely_games(field.parsed.facts)) & set(likely_games(following.parsed.facts))
-        has_figures = following is below[0] and any(
-            not f.many and f.evidence != "loose" for f in following.parsed.all_facts
-        )
+        has_figures = following is below[0] and following.parsed.has_figure
         return Rank.TITLE if line.gap and is_one_item and differs and has_figures else Rank.NONE
     is_item = any(fact.many and fact.key not in (BARE, "form") for fact in facts)
     in_a_list = is_item and _is_bare(following) and not (following.line.bullet and line.gap)

@@ -236,7 +236,7 @@ class _Unwrapper:
             is_field
             and self._label(text)
             and re.search(r", [^\d,]+$", text)
-            and not self._has_figure(following)
+            and not self._may_have_figure(following)
         ):
             return "yes"
         if is_field or is_complete or self._parsers.knows_label(self._parsers.plain_label(following[:50])):
@@ -283,9 +283,7 @@ class _Unwrapper:
         if below is None:
             return False
         is_sheet = sums_up(self._parsers, below)
-        keys = {
-            fact.key for fact in below.all_facts if fact.evidence != "loose" and (is_sheet or not fact.many)
-        }
+        keys = {fact.key for fact in below.firm_facts if is_sheet or not fact.many}
         return bool(keys & self._keys_above(at))
 
     def _keys_above(self, at: int) -> set[str]:
@@ -299,7 +297,7 @@ class _Unwrapper:
         below = self._ahead(at)[1:2]
         return names.is_name_like(text) and bool(below) and below[0][0].islower() and self._is_field(below[0])
 
-    def _has_figure(self, text: str) -> bool:
+    def _may_have_figure(self, text: str) -> bool:
         return any(not fact.many for fact in self._parsers.read_line(text[:_WINDOW]).all_facts)
 
     def _label(self, text: str) -> str:
