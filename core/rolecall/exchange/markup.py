@@ -77,9 +77,13 @@ def _without_tags(text: str, bracketed: re.Pattern[str] = _BRACKETED) -> str:
     return bracketed.sub(kept, text) if "<" in text else text
 
 
+def _unescaped(text: str) -> str:
+    return printable(_ENTITY.sub(lambda code: html.unescape(code[0]), text))
+
+
 def without_html(text: str) -> str:
     """Returns "<b>Tom &amp; Jo</b>" as "Tom & Jo"."""
-    return printable(_ENTITY.sub(lambda code: html.unescape(code[0]), _without_tags(text)))
+    return _unescaped(_without_tags(text))
 
 
 def without_bbcode(text: str) -> str:
@@ -90,7 +94,7 @@ def without_bbcode(text: str) -> str:
 def without_markdown(text: str) -> str:
     """Returns "**HP:** [7](#hp) \\*" as "HP: 7 *". Entities are read too."""
     if not _MARKDOWN_SIGN.search(text):
-        return printable(_ENTITY.sub(lambda code: html.unescape(code[0]), text))
+        return _unescaped(text)
     pieces = []
     for token in _markdown().parseInline(_TIMES.sub(r"\\*", text))[0].children or ():
         # People close bold where CommonMark can't, as in "**HP:**7", or on another line.

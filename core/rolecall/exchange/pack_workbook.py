@@ -97,14 +97,14 @@ def added(catalogue: Catalogue, book: PackBook, pack: Pack, add_unknown: bool) -
     # Skills come first, so that other sheets can use them, and whole lists before what is added to them.
     listed_in = {rule.listed_in for rule in schema.rules.values()}
     for title in sorted(
-        tables, key=lambda title: (tables[title] not in listed_in, not _is_list_title(schema, title))
+        tables, key=lambda title: (tables[title] not in listed_in, not _table_titled(schema, title))
     ):
         if not (table := tables[title]):
             unread.append(CellProblem(0, "", "Its title names no list, so it is left out.", False, title))
             continue
-        is_whole = bool(book.game) and _is_list_title(schema, title)
+        is_whole = bool(book.game and _table_titled(schema, title))
         rows = book.sheets[title]
-        if not _is_list_title(schema, title) and rows and sum(map(bool, rows[0])) > 1:
+        if not _table_titled(schema, title) and rows and sum(map(bool, rows[0])) > 1:
             rows, offset = [[title], *rows], 1  # the sheet's title may name a class, a score or a chart
         else:
             offset = 0
@@ -123,15 +123,18 @@ def added(catalogue: Catalogue, book: PackBook, pack: Pack, add_unknown: bool) -
     return replace(addition, problems=addition.problems + unread)
 
 
-def _is_list_title(schema: Schema, title: str) -> bool:
-    return any(fold(title) in (key, fold(workbooks.sheet_title(each))) for key, each in schema.tables.items())
+def _table_titled(schema: Schema, title: str) -> str:
+    """Returns the table whose own title a sheet has, or ""."""
+    found = (
+        key for key, each in schema.tables.items() if fold(title) in (key, fold(workbooks.sheet_title(each)))
+    )
+    return next(found, "")
 
 
 def _table_of(schema: Schema, title: str, rows: list[list[str]], shipped: Any) -> str:
     """Returns the table that a sheet is for, going by its title or else by its shape, or ""."""
-    for table, each in schema.tables.items():
-        if fold(title) in (table, fold(workbooks.sheet_title(each))):
-            return table
+    if table := _table_titled(schema, title):
+        return table
     words = {word.rstrip("s") for word in fold(title).replace(",", " ").split()}
     for table, each in sorted(schema.tables.items(), key=lambda pair: pair[0] in schema.grids):
         if words & {word.rstrip("s") for word in (table, *fold(each).replace(",", " ").split())}:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
@@ -20,7 +20,6 @@ from rolecall.exchange.upgrades import FORMAT
 from rolecall.fight.record import FightRecord
 from rolecall.fight.steps import read_setup, read_step
 from rolecall.gamekit.catalogue import Catalogue
-from rolecall.gamekit.game import AnyGame
 from rolecall.games.registry import SHIPPED
 from rolecall.journal.pages import Page
 from rolecall.model import Campaign, Character, GameFile, Portrait
@@ -119,13 +118,6 @@ def _unpacked(catalogue: Catalogue, packed: Character) -> Character:
     return Character(**fields, sheets=sheets)
 
 
-def _sheet_fields(games: Iterable[AnyGame]) -> list[tuple[str, Any, Any]]:
-    return [
-        (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
-        for game in games
-    ]
-
-
 def write_bundle(bundle: Bundle) -> bytes:
     return msgspec.json.Encoder().encode_lines([bundle])
 
@@ -137,9 +129,8 @@ def read_bundle(catalogue: Catalogue, name: str, text: str | bytes) -> Bundle:
         version = FORMAT if data.startswith(_OPENING) else msgspec.json.decode(data, type=_Header).rolecall
         if version > FORMAT:
             raise RolecallError(f"It is in format {version}, from a newer version of Rolecall.")
-        bundle = msgspec.json.decode(
-            data if version == FORMAT else _upgraded(data, version), type=_PackedBundle
-        )
+        data = data if version == FORMAT else _upgraded(data, version)
+        bundle = msgspec.json.decode(data, type=_PackedBundle)
         if bundle.games:
             catalogue, bundle = _with_games_placed(catalogue, bundle, data)
         for campaign in bundle.campaigns:
@@ -178,8 +169,8 @@ def _with_games_placed(
         with _blamed(f"Game “{one_line(sent.name)[:60]}”"):
             if not GAME_ID.fullmatch(sent.id):
                 raise RolecallError("Its id is not one that a game can have.")
-            name = one_line(sent.name)[:64] or checked_game(sent.text).title
-            checked_game(sent.text)
+            game = checked_game(sent.text)
+            name = one_line(sent.name)[:64] or game.title
             versions = sent.versions or (game_file.version_of(sent.text),)
             games.append(game_file.placed(catalogue, replace(sent, name=name, versions=versions)))
         catalogue, new_ids[sent.id] = catalogue.with_files(games[-1:]), games[-1].id
@@ -287,8 +278,12 @@ def json_schema() -> dict[str, Any]:
     """Returns the published schema, in which each game's sheet and pack content are spelled out."""
     built_in, from_file = SHIPPED.among(()), list(SHIPPED.values())[-1]
     contents = [game.content_type for game in (*built_in, from_file)]
+    sheets = [
+        (game.id.replace("-", "_"), game.sheet_type, msgspec.field(default=None, name=game.id))
+        for game in built_in
+    ]
     (root, by_game, any_other, *kinds), components = msgspec.json.schema_components(
-        [Bundle, msgspec.defstruct("Sheets", _sheet_fields(built_in)), from_file.sheet_type, *contents]
+        [Bundle, msgspec.defstruct("Sheets", sheets), from_file.sheet_type, *contents]
     )
     for described in components["Sheets"]["properties"].values():
         described.pop("default", None)

@@ -34,9 +34,8 @@ class SheetDecoder:
             for name, decode in self._shared.items():
                 fields[name] = decode(bytes(fields[name]))
         except msgspec.ValidationError:
-            return msgspec.json.decode(
-                data, type=self._type
-            )  # which raises, with the whole path to the fault
+            # This raises too, but with the whole path to the fault.
+            return msgspec.json.decode(data, type=self._type)
         return self._type(**fields)
 
 

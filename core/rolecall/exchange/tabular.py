@@ -97,5 +97,4 @@ def _detect_delimiter(text: str) -> str:
         widths = [len(row) for row in rows if len(row) > 1 and any(row)]
         return max(((widths.count(width), width) for width in widths), default=(0, 0))
 
-    found = {delimiter: evidence(delimiter) for delimiter in _DELIMITERS}
-    return max(_DELIMITERS, key=lambda delimiter: found[delimiter])
+    return max(_DELIMITERS, key=evidence)

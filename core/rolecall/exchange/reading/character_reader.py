@@ -96,10 +96,9 @@ def _drafts(parsers: SheetParsers, text: str) -> tuple[list[Draft], list[str], s
     first_rows = tabular.numbered_rows(text[:_SAMPLE])
     # Tabs with no quoted cells are left to `text_tables`, which allows for wrapped rows and text round them.
     is_pasted = not is_table and "\t" in text[:_SAMPLE] and not re.search(r'(?m)(?:^|\t)"|\tKind\t', text)
-    if (is_table or not is_own) and not is_pasted and roster_reader.find(parsers, first_rows, is_table):
-        roster = roster_reader.find(parsers, tabular.numbered_rows(text, parsers.name), is_table)
-        if roster:
-            return roster_reader.drafts(parsers, roster), [], ""
+    may_be_roster = (is_table or not is_own) and not is_pasted
+    if may_be_roster and (roster := _delimited_roster(parsers, text, first_rows, is_table)):
+        return roster_reader.drafts(parsers, roster), [], ""
     headings = (
         row.cells for row in first_rows[:5] if len(row.cells) > 1 and not re.search(r"\d", "".join(row.cells))
     )
@@ -107,13 +106,20 @@ def _drafts(parsers: SheetParsers, text: str) -> tuple[list[Draft], list[str], s
         raise _no_name_column_error(parsers.name)
     drafts, remarks, hint = _read_text(parsers, text.split("\n"), is_own)
     if not is_own and not any(draft.facts for draft in drafts):
-        if roster := roster_reader.find(parsers, first_rows, False) and roster_reader.find(
-            parsers, tabular.numbered_rows(text, parsers.name), False
-        ):
+        if roster := _delimited_roster(parsers, text, first_rows, is_table=False):
             return roster_reader.drafts(parsers, roster), [], ""
         if any(sum(map(parsers.knows_label, row.cells)) > 3 for row in first_rows[:5]):
             raise _no_name_column_error(parsers.name)
     return drafts, remarks, hint
+
+
+def _delimited_roster(
+    parsers: SheetParsers, text: str, first_rows: Sequence[Row], is_table: bool
+) -> roster_reader.Roster | None:
+    """Returns the roster that the whole text is. It is split in full only if its first rows are one."""
+    if not roster_reader.find(parsers, first_rows, is_table):
+        return None
+    return roster_reader.find(parsers, tabular.numbered_rows(text, parsers.name), is_table)
 
 
 def _read_text(parsers: SheetParsers, lines: list[str], is_own: bool) -> tuple[list[Draft], list[str], str]:

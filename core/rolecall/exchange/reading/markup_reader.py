@@ -151,14 +151,14 @@ def _line(number: int, raw: str, gap: bool, style: str) -> tuple[SourceLine | No
     if style == "plain" and not re.match(r"[#*\[<]", raw):
         return _bulleted(SourceLine(number, raw, gap)), style
     if raw.startswith(("**", "#")) or (style == "markdown" and raw.startswith("- ")):
-        return _markdown(number, re.sub(r"(?i)(?<!\\)<br ?/?>$", "", raw), gap), "markdown"
+        return _markdown(number, raw, gap), "markdown"
     if BBCODE_TAG.search(raw) and not raw.startswith("<") and not (style == "html" and raw[0] != "["):
         return _bbcode(number, raw, gap), ""
     if has_html(raw) or style == "html":
         raw = re.sub(r"(?i)<br ?/?>$", "", raw)
         heading, is_item = bool(_HTML_HEADING.fullmatch(raw)), raw.lower().startswith("<li>")
         return _bulleted(SourceLine(number, one_line(without_html(raw)), gap, heading, is_item)), "html"
-    return _markdown(number, re.sub(r"(?i)(?<!\\)<br ?/?>$", "", raw), gap), ""
+    return _markdown(number, raw, gap), ""
 
 
 def _bulleted(line: SourceLine) -> SourceLine:
@@ -178,6 +178,7 @@ def _bbcode(number: int, raw: str, gap: bool) -> SourceLine:
 
 
 def _markdown(number: int, raw: str, gap: bool) -> SourceLine:
+    raw = re.sub(r"(?i)(?<!\\)<br ?/?>$", "", raw)
     text = re.sub(r"(?<!\\)\\$", "", raw.lstrip("> "))  # a backslash there only breaks the line
     if hashes := re.match(r"#{1,6} ", text):
         text = re.sub(r" #{1,6}$", "", text[hashes.end() :])

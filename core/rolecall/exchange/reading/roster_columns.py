@@ -37,7 +37,6 @@ def columns(
     """
     if not is_table and any("Kind:" in cell or re.match(r"(?i)name: ?\w", cell) for cell in headings):
         return None
-    found: list[RosterColumn] | None
     found = [_column(parsers, cell) for cell in headings]
     keys = [fold(each.label) for each in found]
     if "character" in keys:  # a Name column is then the player's name
@@ -51,7 +50,7 @@ def columns(
     cells = [[row[place] for row in rows if place < len(row) and row[place]] for place in range(len(found))]
     found = _guessed(parsers, found, cells)
     if not is_named:
-        found = _with_name_column(parsers, found, cells) if describes_people(parsers, found, rows) else None
+        found = _with_name_column(parsers, found, cells) if describes_people(parsers, found, rows) else []
     if not found or not (is_table or sum(parsers.knows_heading(each.label) for each in found) > 1):
         return None
     return [_checked(parsers, *each) for each in zip(_guessed(parsers, found, cells), cells, strict=True)]
@@ -117,8 +116,8 @@ def _checked(parsers: SheetParsers, column: RosterColumn, cells: Sequence[str]) 
 
 def _with_name_column(
     parsers: SheetParsers, found: list[RosterColumn], cells: list[list[str]]
-) -> list[RosterColumn] | None:
-    """Makes a name column of the first unknown one that holds short, different words."""
+) -> list[RosterColumn]:
+    """Makes a name column of the first unknown one that holds short, different words, or returns none."""
     filled = max(map(len, cells))
     candidates = [
         place
@@ -128,7 +127,7 @@ def _with_name_column(
         > filled
     ]
     if not candidates:
-        return None
+        return []
     said = [place for place in candidates if _NAME_WORDS.fullmatch(fold(found[place].label))]
     place = (said or candidates)[0]
     is_plain = said or not any(re.search(r"[^\W\d_]{2}", cell) for below in cells[:place] for cell in below)

@@ -68,9 +68,8 @@ def _pair_labels_with_numbers(parsers: SheetParsers, lines: Sequence[SourceLine]
             values = [each.text for each in lines[at + count : at + 2 * count]]
         else:
             count = 1
-            labels, values = [_cells(each.text) for each in lines[at : at + 2]] + (
-                [[]] if at + 1 == len(lines) else []
-            )
+            labels = _cells(line.text)
+            values = _cells(lines[at + 1].text) if at + 1 < len(lines) else []
         are_numbers = all(re.fullmatch(r"[+−-]?d?\d[\d/]*%?(?: \([+−-]?\d\))?", each) for each in values)
         are_labels = len(labels) > 2 or all(map(parsers.is_figure_label, labels))
         if (
@@ -105,7 +104,6 @@ class _Unwrapper:
         self._after_page_break: set[int] = set()
         words = (word for line in lines for word in re.findall(r"\b\w++-\w++", line.text))
         self._compounds = frozenset(map(str.lower, words))
-        self._has_wraps = False  # whether some line was clearly wrapped
         self._lines = self._without_page_furniture()
 
     def _without_page_furniture(self) -> list[SourceLine]:
@@ -144,11 +142,12 @@ class _Unwrapper:
         lines = self._lines
         found: list[SourceLine] = []
         parts: list[str] = []  # the text of the last line found, in pieces, so that joining stays linear
+        has_wraps = False  # whether some line was clearly wrapped
         for at, line in enumerate(watched(lines)):
             previous = found[-2].text[-_WINDOW:] if len(found) > 1 else ""
-            verdict = self._goes_on(found[-1], _outline(parts), previous, at) if found else "no"
+            verdict = self._goes_on(found[-1], _abridged(parts), previous, at) if found else "no"
             if verdict in ("yes", "probably"):
-                self._has_wraps = self._has_wraps or verdict == "yes"
+                has_wraps = has_wraps or verdict == "yes"
                 end = parts.pop()
                 whole = joined(end, line.text, self._compounds)
                 parts += [whole] if len(whole) < _WINDOW else [whole[:-100], whole[-100:]]
@@ -168,7 +167,7 @@ class _Unwrapper:
             parts = [line.text]
         if found:
             found[-1] = replace(found[-1], text="".join(parts))
-        if self._has_wraps:  # where other lines were clearly wrapped, a full one probably was too
+        if has_wraps:  # where other lines were clearly wrapped, a full one probably was too
             found = [replace(line, doubt="") if line.doubt.endswith("above it.") else line for line in found]
         return found
 
@@ -177,11 +176,10 @@ class _Unwrapper:
         line, following = self._lines[at], self._lines[at].text
         if line.verbatim or start.verbatim or line.heading or line.number in self._parsers.corrections.splits:
             return "no"
-        full, page_break = self._is_full(at), line.number in self._after_page_break
-        if line.bullet:
+        page_break = line.number in self._after_page_break
+        if line.bullet or (line.gap and not page_break and following[0].isupper()):
             return "no"
-        if line.gap and not (page_break or not following[0].isupper()):
-            return "no"
+        full = self._is_full(at)
         if (
             re.search(r"[^\W\d_][-\u2010\xad]$", text[-2:])
             and following[0].isalpha()
@@ -317,7 +315,7 @@ class _Unwrapper:
         return bool(re.search(r"[(\[][^()\[\]]{0,200}$", text[-201:]))
 
 
-def _outline(parts: list[str]) -> str:
+def _abridged(parts: list[str]) -> str:
     """Returns a line's text, with the middle left out if it is very long."""
     if len(parts) == 1 and len(parts[0]) <= 2 * _WINDOW:
         return parts[0]

@@ -42,7 +42,7 @@ def read_tables(text: str, untitled: str = "Table") -> list[RandomTable]:
 
 
 def tables_by_line(text: str, untitled: str) -> list[tuple[int, RandomTable]]:
-    """Does the same, with the number of the line on which each begins."""
+    """Returns the tables in order, each after the number of the line on which it begins."""
     if text.count("\n") > MAX_LINES:
         raise RolecallError(f"Tables can be read from {MAX_LINES:,} lines at a time, and this has more.")
     if not _ANY_SIGN.search(text):
@@ -137,9 +137,7 @@ def _title(line: _Line) -> str:
 
 
 def _as_list(name: str, dice: str, rows: Sequence[TableRow], is_headed: bool) -> list[RandomTable]:
-    """A list is a table if a die is named for it, or if it is under a heading and as long as one has
-    faces.
-    """
+    """A list is a table if a die is named for it, or if it has a heading and a row for each face of a die."""
     is_table = len(rows) > 1 and (dice or (is_headed and len(rows) in _SIZES))
     return [table_of(name, dice, rows)] if is_table else []
 
