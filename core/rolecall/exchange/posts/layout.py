@@ -56,7 +56,7 @@ _REPORT_TITLE = re.compile(r"(?i).{1,120}: round [0-9]+(?: =+)?")
 
 def author_in(text: str) -> str | None:
     """Returns the author that a line names, if it is one with which a forum opens a post."""
-    if len(text) > 140 or _STAMP.fullmatch(text) or _FURNITURE.fullmatch(text) or _PROFILE.fullmatch(text):
+    if len(text) > 140 or is_furniture(text):
         return None
     found = next(filter(None, (each.fullmatch(text) for each in _OPENINGS)), None)
     if found and len(found["author"].split()) <= 4:
@@ -71,6 +71,7 @@ def is_profile(text: str) -> bool:
 
 
 def is_furniture(text: str) -> bool:
+    """Whether the forum put a line there and no poster did: a profile, a button or a page number."""
     return len(text) < 200 and bool(is_profile(text) or _FURNITURE.fullmatch(text))
 
 

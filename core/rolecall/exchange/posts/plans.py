@@ -44,6 +44,8 @@ class PlanReader:
 
     def target(self, move: PostMove, named: str | None = None) -> int:
         """Returns whom the post aims a move at. `named` is the name of its target, where it gives one."""
+        if not move.aims:
+            return 0
         fight = self._fight
         possible = {each.id for each in fight.rules.targets(fight.state, self._who, move)}
         is_friend = move.aims == "friend"
@@ -52,8 +54,6 @@ class PlanReader:
             for who, name in fight.names.items()
             if (fight.state.combatants[who].side == self._who.side) == is_friend
         }
-        if not move.aims:
-            return 0
         if exact := [who for who, name in names.items() if named and plain(name) == plain(named)]:
             return exact[0]
         for text in (self._edits, self._labels, self._text) if named is None else (plain(named),):
@@ -74,7 +74,8 @@ class PlanReader:
         fight = self._fight
         moves = fight.rules.moves(fight.state, self._who)
         own = plain("\n".join(roll.label for roll in self._rolls if not _defends(roll)))
-        scores = {move: 2 * _score(move, own) + _score(move, self._prose) for move in moves}
+        prose = self._prose()
+        scores = {move: 2 * _score(move, own) + _score(move, prose) for move in moves}
         fitting = [move for move in moves if scores[move] and move.rank] or [
             move for move in moves if scores[move]
         ]
@@ -87,9 +88,8 @@ class PlanReader:
             self.doubts.append(f"The action could be {options}.")
         return best[0] if len(best) == 1 else None
 
-    @property
     def _prose(self) -> str:
-        """The post's words, without anyone's name, what it says it won't do, or how it defends."""
+        """Returns the post's words, without anyone's name, what it says it won't do, or how it defends."""
         text = self._text
         for each in reversed(mentions(text, self._fight.names)):
             text = f"{text[: each.start]}_{text[each.end :]}"
@@ -150,9 +150,8 @@ def with_purposes(rolls: Sequence[PostedRoll], slots: Sequence[Slot]) -> tuple[P
             if len(named) == 1 and has_room(named[0]):
                 found[place] = replace(roll, purpose=named[0].purpose)
                 used[named[0].purpose] += 1
-    dice = {
-        slot.purpose: slot.dice for slot in slots
-    }  # noted, since the sheet may change before they are used
+    # A roll notes the dice that it was meant for, since the sheet may change before it is used.
+    dice = {slot.purpose: slot.dice for slot in slots}
     return tuple(
         replace(
             roll,

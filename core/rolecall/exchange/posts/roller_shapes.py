@@ -8,9 +8,9 @@ from msgspec import Struct
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import GivenDice
-from rolecall.dice.totals import dice_terms
 from rolecall.dice.tree import DiceError, bounds
 from rolecall.fight.posts import PostedRoll
+from rolecall.gamekit.posts.fitting import sizes_of
 from rolecall.structs import replace
 
 _TERM = r"[0-9]{0,3}d(?:[0-9]{1,4}|%)(?:(?:k[hl]?|d[hl])[0-9]{0,2})?"
@@ -109,7 +109,7 @@ def checked(dice: str, faces: tuple[int, ...], total: int | None) -> PostedRoll:
         return PostedRoll(
             total if total is not None else sum(faces), dice=dice, faces=faces, doubt=str(error)
         )
-    sizes = [term.sides for term in dice_terms(dice) for _ in range(term.count)]
+    sizes = sizes_of(dice)
     if len(faces) == len(sizes) + 1 and faces[-1] == low - len(sizes):
         faces = faces[:-1]  # the modifier was listed with them
     if sizes in ([10], [100]):  # their top faces are printed as 0 and 00

@@ -27,6 +27,7 @@ class Fit(Struct, frozen=True):
 
 
 def sizes_of(dice: str) -> list[int]:
+    """Returns the sides of each die, as [6, 6, 4] for "2d6+d4"."""
     return [term.sides for term in dice_terms(dice) for _ in range(term.count)]
 
 

@@ -53,13 +53,9 @@ class PostedDice(StepDice):
             return None
         posted = rolls.pop(0)
         noted = posted.meant_for[-1] if posted.meant_for[:1] == (purpose,) else ""
-        found, rolled_as = (
-            fit(posted, request.dice),
-            posted.dice or noted or (slot.dice if slot else request.dice),
-        )
-        if (
-            not posted.faces and sizes_of(rolled_as) != request.sizes
-        ):  # the dice have changed since it was posted
+        found = fit(posted, request.dice)
+        rolled_as = posted.dice or noted or (slot.dice if slot else request.dice)
+        if not posted.faces and sizes_of(rolled_as) != request.sizes:  # the dice have changed since
             if (as_posted := fit(posted, rolled_as)).total is not None:
                 changed = f"{label}, as {rolled_as} became {request.dice}"
                 self._note(request, changed, "so the posted total no longer fits")
