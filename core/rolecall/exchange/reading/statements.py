@@ -295,5 +295,5 @@ def _rank_as_a_name(field: Statement, below: list[Statement], is_bare: bool, aft
     if in_a_list or (after_bare and field.parsed.is_field):
         return Rank.NONE
     says_two_things = max(sum(not fact.many for fact in each) for each in field.parsed.facts.values()) > 1
-    is_foe = any((fact.key, fact.evidence) == ("level", "telling") for fact in following.parsed.all_facts)
+    is_foe = any(fact.is_hit_dice for fact in following.parsed.all_facts)
     return Rank.HEADING if line.heading or (line.gap and (is_foe or not says_two_things)) else Rank.FAIR

@@ -34,6 +34,11 @@ class ParsedFact(Struct, frozen=True):
     evidence: Evidence = "shared"
     many: bool = False
 
+    @property
+    def is_hit_dice(self) -> bool:
+        """Whether it is a level given as Hit Dice, as a foe's is. Only such a level is telling."""
+        return self.key == "level" and self.evidence == "telling"
+
 
 BARE_LINE = ParsedFact(BARE, True, "loose", many=True)
 

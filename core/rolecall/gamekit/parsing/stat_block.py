@@ -35,13 +35,13 @@ _PERSONAL = re.compile(r"(?i)\b(?:an?|the|male|female)\b|[,.()]")
 _HARMLESS = re.compile(r"(?i)(?:age|height|weight|page|chapter|born|year|date|version|part|room|p)\b")
 _HOW_MANY_ARE_MET = re.compile(r"(?i)(?:number|no\.?|#) (?:appearing|encountered|enc\.?):? \S+ (?:\| )?")
 _UNLIKELY_SCORE = 40
+_ATTACK_KEYS = {"attack", "weapon", "no weapons"}  # of the facts that `attacks` gives
 
 
 class StatBlockParser(SheetParser[S, P]):
     """Reads runs of labelled numbers and lines of attacks. A game supplies the labels and their readers."""
 
     scores: ClassVar[Collection[str]]  # the scores' codes, such as "STR"
-    attack_keys: ClassVar[frozenset[str]] = frozenset({"attack", "weapon", "no weapons"})  # of its facts
     reach_mark: ClassVar[str]  # a pattern that marks a line with no label as an attack
 
     @abstractmethod
@@ -65,9 +65,7 @@ class StatBlockParser(SheetParser[S, P]):
         return reader(value) if reader else []
 
     def read_beside(self, label: str, number: str) -> list[ParsedFact]:
-        """Returns the facts in a bare number in brackets after a figure, where the game knows what that
-        is.
-        """
+        """Returns the facts in a bare number in brackets after a figure, if the game knows what it is."""
         return []
 
     def read_line(self, text: str) -> list[ParsedFact]:
@@ -137,7 +135,7 @@ class StatBlockParser(SheetParser[S, P]):
 
     @cached_property
     def _read_pair_once(self) -> Callable[[str, str], list[ParsedFact]]:
-        """A long roster has the same few thousand pairs over and over."""
+        """`read_pair` with a cache, since a long roster has the same few thousand pairs over and over."""
         return lru_cache(maxsize=20_000)(self.read_pair)
 
     @cached_property
@@ -213,7 +211,7 @@ class StatBlockParser(SheetParser[S, P]):
         return "yes" if is_cut and re.match(r"[+−–-]?\d[\d/]*+%?(?:$|[ ,;.()])|\d?d\d", following) else "no"
 
     def is_stat_line(self, facts: Sequence[ParsedFact]) -> bool:
-        return any(fact.key == "hp" or (fact.key, fact.evidence) == ("level", "telling") for fact in facts)
+        return any(fact.key == "hp" or fact.is_hit_dice for fact in facts)
 
     def unused_figure(self, text: str, facts: Facts) -> str:
         short = len(text.split()) <= 5 and not _HARMLESS.match(text)
@@ -222,7 +220,7 @@ class StatBlockParser(SheetParser[S, P]):
             text,
         ):
             return text
-        if not self.attack_keys & facts.keys and (dice := re.search(r"(?:\S+ ){0,2}\(?\b\d*d\d+\S*", text)):
+        if not _ATTACK_KEYS & facts.keys and (dice := re.search(r"(?:\S+ ){0,2}\(?\b\d*d\d+\S*", text)):
             return dice[0]  # or the default attack would be filled in, with nothing said
         for found in self._any_figure.finditer(text):
             pair = pair_at(found[0], 0)

@@ -40,6 +40,7 @@ _EFFECT_FIRST = re.compile(
     rf"(?P<amount>{_AMOUNT}) ?(?:to |on )?(?P<target>{_TARGET})(?:\.?$| (?:and )?(?=[-+−–]))"
 )
 _EFFECT_HEADINGS = ("effect", "modifier", "modifiers", "adjustments", "bonus", "bonuses", "game effect")
+_LEVEL_HEADINGS = ("level", "lvl", "lv")
 _XP_HEADINGS = ("xp", "experience", "experience points", "exp", "xp needed", "xp required")
 _HIT_DIE_HEADINGS = ("hit die", "hit dice", "hd", "hit points", "hp")
 _DAMAGE_FIELDS = {MELEE_DAMAGE: "melee_damage", MISSILE_DAMAGE: "missile_damage"}
@@ -52,16 +53,17 @@ def read_effects(text: str, content: Content) -> tuple[TraitEffect, ...]:
         pattern, at = _EFFECT_FIRST if re.match(_AMOUNT, item) else _EFFECT_LAST, 0
         while at < len(item):
             if not (found := pattern.match(item, at)):
-                raise RolecallError(f"“{item}” is not an effect such as STR +2 or Saving Throw ×0.5.")
-            target, parts, at = (
-                content.figure_name(found["target"].removeprefix("and ")),
-                found.groupdict(),
-                found.end(),
-            )
+                raise _no_effect_error(item)
+            target = content.figure_name(found["target"].removeprefix("and "))
+            parts, at = found.groupdict(), found.end()
             factor = {"halved": "0.5", "doubled": "2"}.get(parts.get("word") or "", parts.get("factor"))
             scaled = TraitEffect(target, round(float(factor) * 100), "percent") if factor else None
             effects.append(scaled or TraitEffect(target, cells.number(found["amount"])))
     return tuple(effects)
+
+
+def _no_effect_error(text: str) -> RolecallError:
+    return RolecallError(f"“{text}” is not an effect such as STR +2 or Saving Throw ×0.5.")
 
 
 def read_skill_bonuses(text: str, content: Content) -> tuple[SkillBonus, ...]:
@@ -137,7 +139,7 @@ def _with_effects_or_text(content: Content, entry: Trait, text: str) -> Trait:
         fits = [each for each in read if _is_known(each.target, content) or each.target.istitle()]
         if len(fits) < len(read) or not read:
             if re.search(r"[-+−–][0-9]", part) and not re.search(r"[0-9][-–][0-9]|d[0-9]", part):
-                raise RolecallError(f"“{part.strip()}” is not an effect such as STR +2 or Saving Throw ×0.5.")
+                raise _no_effect_error(part.strip())
             is_prose = is_prose or bool(part.strip(" -—"))
         effects += [each for each in fits if each not in effects]
     return replace(
@@ -167,9 +169,7 @@ def read_class_levels(rows: Rows, content: Content, selected: CharacterClass | N
 
     Each is for the class in its title or its Class column, or else for `selected`.
     """
-    found = blocks(
-        rows, lambda row: any(fold(cell) in ("level", "lvl", "lv") for cell in row) and len(row) > 1
-    )
+    found = blocks(rows, lambda row: any(fold(cell) in _LEVEL_HEADINGS for cell in row) and len(row) > 1)
     if not found:
         return None
     reading = TableReading()
@@ -194,14 +194,8 @@ def _by_class(block: Block) -> list[tuple[str, Block]]:
     """Splits a block at its Class column, whose empty cells repeat the one above."""
     keys = list(map(fold, block.headings))
     if "class" not in keys:
-        return [
-            (
-                one_line(
-                    re.sub(r"(?i)^the |\b(?:class|table|chart|advancement|levels?)\b|[:\d]", "", block.title)
-                ),
-                block,
-            )
-        ]
+        title = re.sub(r"(?i)^the |\b(?:class|table|chart|advancement|levels?)\b|[:\d]", "", block.title)
+        return [(one_line(title), block)]
     at, name, parts = keys.index("class"), "", dict[str, Block]()
     for number, row in block.rows:
         name = one_line("".join(row[at : at + 1])) or name
@@ -228,7 +222,7 @@ def _levelled(old: CharacterClass, block: Block, content: Content, reading: Tabl
 
     for at, heading in enumerate(block.headings if rows else ()):
         key, name = fold(heading), _figure_name(heading, content)
-        if key in ("level", "lvl", "lv"):
+        if key in _LEVEL_HEADINGS:
             levels = numbers(at, lambda text: cells.number(re.sub(r"(?i)(?:st|nd|rd|th|\+)$", "", text)))
             if wrong := [rows[n][0] for n, level in enumerate(levels) if level != n + 1]:
                 reading.problems.append(CellProblem(wrong[0], heading, "Levels must run 1, 2, 3 and so on."))
@@ -252,9 +246,9 @@ def _levelled(old: CharacterClass, block: Block, content: Content, reading: Tabl
         ):
             totals = numbers(at, cells.number)
             gains = [after - before for before, after in pairwise([0, *totals])]
-            if min(gains[1:], default=0) < 0:
+            if falls := min(gains[1:], default=0) < 0:
                 warn(at, "The figures fall, so they are read as what each level adds, and not as totals.")
-            skills.append(SkillBonus(name, tuple(totals if min(gains[1:], default=0) < 0 else gains)))
+            skills.append(SkillBonus(name, tuple(totals if falls else gains)))
         elif heading and key != "class" and heading not in reading.ignored:
             reading.ignored.append(heading)
     return with_fields(old, fields | ({"skills": tuple(skills)} if skills else {}))

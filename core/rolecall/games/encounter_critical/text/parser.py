@@ -100,7 +100,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             **dict.fromkeys((*GEAR_LABELS, "armour", "armor"), self._read_gear),
             **dict.fromkeys(("damage", "dmg", "damage bonus"), self._read_damage),
             **dict.fromkeys(("race/class", "race and class", "race & class"), self._read_race_and_class),
-            **dict.fromkeys(("att", "atk", "attack chance", "to hit"), self.attacks),
+            **dict.fromkeys((*_TO_HIT, "attack chance"), self.attacks),
             "form": lambda text: [self._form(unquote(name)) for name in split(text)],
             "shrinks": lambda text: [ParsedFact("shrinks", [code.upper() for code in split(text)])],
             "figures": lambda text: [ParsedFact("foe", True)] if text == writer.BY_HAND else [],
@@ -131,14 +131,7 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         while rest:
             for size in range(min(3, len(rest)), 0, -1):
                 name = " ".join(rest[:size])
-                race = self._races.get(re.sub(r"(?i)^half[- ]", "", name))
-                if (
-                    kind := "races"
-                    if race
-                    else "classes"
-                    if self._classes.get(name)
-                    else ("forms" if self._forms.get(name) else "")
-                ):
+                if kind := self._list_that_has(name):
                     break
             else:
                 size, name, kind = len(rest), " ".join(rest), "classes"
@@ -152,6 +145,14 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
             *(self._read_classes(classes) if classes else ()),
         ]
         return [*facts, *map(self._form, found["forms"])] if facts else []
+
+    def _list_that_has(self, name: str) -> str:
+        """Returns "races", "classes" or "forms" for a name that the pack knows, or else ""."""
+        if self._races.get(re.sub(r"(?i)^half[- ]", "", name)):
+            return "races"
+        if self._classes.get(name):
+            return "classes"
+        return "forms" if self._forms.get(name) else ""
 
     def read_pair(self, label: str, value: str) -> list[ParsedFact]:
         if fold(label) in _TO_HIT and "%" in value:
@@ -173,13 +174,9 @@ class EncounterCriticalParser(StatBlockParser[Sheet, Content]):
         return [*known, *leftover_note("Race and class", [text]), doubt(sentence)]
 
     def _read_money(self, text: str) -> list[ParsedFact]:
-        return (
-            _credits(text)
-            if _MONEY.fullmatch(text)
-            else self._read_labelled("gc", text)
-            if re.match(r"\W?\d", text)
-            else []
-        )
+        if _MONEY.fullmatch(text):
+            return _credits(text)
+        return self._read_labelled("gc", text) if re.match(r"\W?\d", text) else []
 
     def _form(self, name: str) -> ParsedFact:
         return ParsedFact("form", self._forms.get(name) or BodyForm(name=name), many=True)
@@ -268,9 +265,8 @@ def _figure(name: str, text: str) -> list[ParsedFact]:
         return [ParsedFact(FIGURE + name, number(name, text, -MAX_NUMBER))]
     chance, bracket, modifier = text.partition("(")
     value = number(name, _percentage(chance))
-    facts = [
-        ParsedFact(FIGURE + name, value, "telling" if "%" in chance or value > 20 else "shared")
-    ]  # "Sneak 3" is a role
+    is_percentage = "%" in chance or value > 20  # "Sneak 3" could be a role
+    facts = [ParsedFact(FIGURE + name, value, "telling" if is_percentage else "shared")]
     if bracket and name in _DAMAGE_OF:
         return facts + _figure(_DAMAGE_OF[name], modifier.rstrip(")"))
     return facts + leftover_note(name, [modifier.rstrip(")")])
@@ -287,10 +283,7 @@ def _level(text: str) -> int:
 
 
 def _credits(text: str) -> list[ParsedFact]:
+    if not re.search(r"\d", text):
+        return []
     money = _MONEY.fullmatch(text)
-    has_figure = re.search(r"\d", text)
-    return (
-        [ParsedFact("credits", number("Gold Credits", money[1] if money else text, -MAX_NUMBER))]
-        if has_figure
-        else []
-    )
+    return [ParsedFact("credits", number("Gold Credits", money[1] if money else text, -MAX_NUMBER))]

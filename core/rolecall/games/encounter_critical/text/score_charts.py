@@ -14,6 +14,8 @@ from rolecall.packs.tables import Block, blocks, read_span
 from rolecall.packs.validation import spans
 from rolecall.structs import replace
 
+_NOT_A_CHART = "A chart needs a row of headings, then a row for each score or range of scores."
+
 
 def chart_cells(chart: Chart) -> Rows:
     """Returns the chart's headings, and then its rows."""
@@ -24,7 +26,7 @@ def chart_cells(chart: Chart) -> Rows:
 def edited_chart(chart: Chart, rows: Rows, content: Content) -> Chart:
     """Returns the chart with these cells, headings first, or raises RolecallError at the first bad one."""
     if len(rows) < 2:
-        raise RolecallError("A chart needs a row of headings, then a row for each score or range of scores.")
+        raise RolecallError(_NOT_A_CHART)
     reading = TableReading()
     edited = _chart(chart, Block("", 1, rows[0], list(enumerate(rows[1:], 2))), content, reading)
     if fatal := [each for each in reading.problems if each.fatal]:
@@ -48,13 +50,9 @@ def read_charts(rows: Rows, content: Content, selected: Chart | None) -> TableRe
     found = blocks(rows, is_heading_row)
     for block in found if across else map(partial(_scores_first, content), found):
         code = _score(block.headings[0], content) or _score(block.title, content)
-        old = (
-            (find(content.charts, code) or Chart(name=code))
-            if code
-            else selected
-            if len(found) == 1
-            else None
-        )
+        old = selected if len(found) == 1 else None
+        if code:
+            old = find(content.charts, code) or Chart(name=code)
         if old is None:
             reading.problems.append(
                 CellProblem(block.number, "", "Put the score's name in the top left cell.")
@@ -62,8 +60,7 @@ def read_charts(rows: Rows, content: Content, selected: Chart | None) -> TableRe
         elif block.rows:
             reading.add(_chart(old, block.turned() if across else block, content, reading), block.number)
     if not (reading.entries or reading.problems) and any(len(row) > 1 for row in rows):
-        message = "A chart needs a row of headings, then a row for each score or range of scores."
-        reading.problems.append(CellProblem(0, "", message))
+        reading.problems.append(CellProblem(0, "", _NOT_A_CHART))
     return reading
 
 

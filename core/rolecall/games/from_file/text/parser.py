@@ -55,9 +55,8 @@ class FileParser(SheetParser[Sheet, Content]):
         super().__init__(content)
         self.book, layout = book, book.layout
         self._lines = LineReader(book, content)
-        self._numbers: dict[
-            str, tuple[NumberField, bool]
-        ] = {}  # by folded spelling, and whether it is a maximum
+        # By folded spelling: the field, and whether the spelling is of its maximum.
+        self._numbers: dict[str, tuple[NumberField, bool]] = {}
         self._ticks = {name_key(e.label): e for e in layout.numbers["foe"].values() if e.kind == "tick"}
         for field in sorted(layout.numbers["foe"].values(), key=lambda each: each.is_shown):
             for word in () if field.kind == "tick" else _spellings(field):
@@ -134,11 +133,14 @@ class FileParser(SheetParser[Sheet, Content]):
         is_prose = pairs == 1 and others and not (is_labelled or is_armed)
         return facts + self._read_others(others) if pairs and not is_prose else []
 
+    def _key(self, field: NumberField) -> str:
+        """Returns the key of a number's fact. Health has the one by which every reader knows a character."""
+        return "hp" if field.label == self.book.layout.health else NUMBER + field.label
+
     def _read_pair(self, pair: re.Match[str]) -> list[ParsedFact]:
         field, is_most = self._numbers[fold(pair["label"])]
         value = number(field.label, pair["value"], -MAX_VALUE, MAX_VALUE)
-        key = "hp" if field.label == self.book.layout.health else NUMBER + field.label
-        facts = [ParsedFact(MOST + field.label if is_most else key, value, "telling")]
+        facts = [ParsedFact(MOST + field.label if is_most else self._key(field), value, "telling")]
         if pair["most"] and field.kind == "gauge":
             facts.append(ParsedFact(MOST + field.label, number(field.label, pair["most"], 0, MAX_VALUE)))
         elif pair["most"] or pair.groupdict().get("aside"):
@@ -188,19 +190,13 @@ class FileParser(SheetParser[Sheet, Content]):
 
     def _read_abilities(self, text: str) -> list[ParsedFact]:
         known = [find(self.content.abilities, typed_name(each)) for each in split(text)]
-        named = (
-            [ParsedFact(ABILITY, Ability(each), many=True) for each in known if each] if all(known) else []
-        )
-        return read_abilities(text) or named or self.read_line(text)
+        named = [ParsedFact(ABILITY, Ability(each), many=True) for each in known if each]
+        return read_abilities(text) or (named if all(known) else []) or self.read_line(text)
 
     def _read_conditions(self, text: str) -> list[ParsedFact]:
         known = [find(self.content.conditions, typed_name(each)) for each in split(text)]
-        named = (
-            [ParsedFact(CONDITION, Condition(e.name, 0, e), many=True) for e in known if e]
-            if all(known)
-            else []
-        )
-        return read_conditions(text, self.content.conditions) or named
+        named = [ParsedFact(CONDITION, Condition(each.name, 0, each), many=True) for each in known if each]
+        return read_conditions(text, self.content.conditions) or (named if all(known) else [])
 
     def _read_owed(self, text: str) -> list[ParsedFact]:
         items = [
@@ -229,10 +225,9 @@ class FileParser(SheetParser[Sheet, Content]):
         for start in re.finditer(r"(?<![\w+−-])\S", text[:500]):
             if pair := self._pair_at(text, start.start()):
                 field = self._numbers[fold(pair["label"])][0]
-                key = "hp" if field.label == self.book.layout.health else NUMBER + field.label
                 is_a_price = field.kind == "tally" and _NUMBER_FIRST in facts  # in a foe's description
                 is_near = len(text.split()) <= 8 or field.label == self.book.layout.health
-                if key not in facts and is_near and not is_a_price:
+                if self._key(field) not in facts and is_near and not is_a_price:
                     return pair[0]
         is_short = len(text.split()) <= 5 and re.fullmatch(
             r"[^\d]{1,30}:? [+−-]?\d+\.?|.*\b\d*d\d+\b(?:.*[^.])?", text
@@ -318,7 +313,7 @@ class FileParser(SheetParser[Sheet, Content]):
         return sheet.kind == "foe"
 
     def may_be_foe(self, sheet: Sheet) -> bool:
-        """A character's weapons are usually gear."""
+        """Returns whether it has attacks and little else, since a character's weapons are usually gear."""
         return bool(self.book.attacks(sheet)) and not (sheet.gear or sheet.choices or sheet.texts)
 
     def write(self, sheet: Sheet) -> list[TypedField]:

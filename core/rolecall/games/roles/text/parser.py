@@ -43,9 +43,8 @@ _MOST_DICE = 15  # more than this are seldom one character's
 _LIST_LABELS = ("roles", "cliches", "cliche(s)", "klischees")
 # On a sheet whose roles are labelled or bracketed, a line such as "Age 5" is a note and not a role.
 _CLEARLY_MARKED = ParsedFact("plainly marked", True, "loose", many=True)
-_WHOLE_LIST = ParsedFact(
-    "whole list", True, "loose", many=True
-)  # a line that seems to hold all of someone's roles
+# A line that seems to hold all of someone's roles.
+_WHOLE_LIST = ParsedFact("whole list", True, "loose", many=True)
 _BLANK = re.compile(r"\d ?[:.)-][ _.]*|[_. ]{3,}\([ _\d]*\)")
 _COLUMN = re.compile(r"(role|cliche|dice|rating) ?#?\d{0,2}|(?:role|cliche) ?\d{0,2} (dice|rating)")
 _RATED_COLUMN = re.compile(r"(?:role |cliche )?\((\d)(?:d6?| dice)?\)|(\d)(?:d6?| dice)?(?: role)?")
@@ -247,8 +246,9 @@ class RolesParser(SheetParser[Sheet, Content]):
             damage,
             abilities=tuple(facts.all(ABILITY)),
             conditions=tuple(facts.all(CONDITION)),
+            party_vehicle="party vehicle" in facts,
+            grown="grown" in facts,
         )
-        sheet = replace(sheet, party_vehicle="party vehicle" in facts, grown="grown" in facts)
         return tidy(with_roles(sheet, tuple(kept.values())))
 
     def is_foe(self, sheet: Sheet) -> bool:

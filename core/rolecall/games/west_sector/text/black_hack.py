@@ -3,7 +3,7 @@
 import re
 
 from rolecall.gamekit.parsing.attacks import ParsedAttack
-from rolecall.gamekit.parsing.parser import Facts, LineBreak, ParsedFact, doubt
+from rolecall.gamekit.parsing.parser import LineBreak, ParsedFact, doubt
 from rolecall.gamekit.parsing.tokens import DICE, damage, leftover_note, number, shortened
 from rolecall.games.west_sector.sheet import FOE_HIT_DIE, MAX_LEVEL
 from rolecall.text import fold
@@ -49,11 +49,6 @@ def hit_dice(text: str) -> list[ParsedFact]:
         unsure = doubt(f"HD {shortened(text)} is read as HD {count}.")
         return [*hit_dice(str(count)), *leftover_note("HD", [text]), unsure]
     return [ParsedFact("level", number("HD", text, 1, MAX_LEVEL), "telling")]
-
-
-def has_hit_dice(facts: Facts) -> bool:
-    """Returns whether the level was given as Hit Dice."""
-    return any((fact.key, fact.evidence) == ("level", "telling") for fact in facts.in_order)
 
 
 def class_damage(text: str) -> list[ParsedFact]:

@@ -191,7 +191,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
 
     def build(self, facts: Facts) -> Sheet:
         scores = {code: facts.get(code) for code in ATTRIBUTES if code in facts}
-        if 0 < len(scores) <= 2 and black_hack.has_hit_dice(facts):
+        if 0 < len(scores) <= 2 and any(fact.is_hit_dice for fact in facts.in_order):
             given = ", ".join(f"{code} {value}" for code, value in scores.items())
             facts.notes.append(given)
             facts.doubts.append(f"A foe has no attributes, so {given} went to the notes.")
@@ -203,7 +203,6 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             )
         left, most = hit_points(facts) or (0, 0)
         armour, spent = _worn_armour(facts)
-        flags = facts.all("flag")
         sheet = Sheet(
             kind="character" if scores else "foe",
             level=facts.get("level", 1),
@@ -223,7 +222,7 @@ class WestSectorParser(StatBlockParser[Sheet, Content]):
             abilities=tuple(facts.all(ABILITY)),
             falls=facts.get("falls", 0),
         )
-        sheet = with_fields(sheet, dict.fromkeys(flags, True))
+        sheet = with_fields(sheet, dict.fromkeys(facts.all("flag"), True))
         changes = {key: facts.get(key) for key in ("hit_die", "armed", "unarmed") if key in facts}
         chosen: CharacterClass | None = facts.get(
             "class", writer.custom_class(_CLASSLESS) if changes else None

@@ -147,6 +147,7 @@ class TrainingText:
         facts = []
         for said in phrases(text):
             if fold(said.name) == fold(force.DEFAULT_FORM.name):
+                # Nothing is stored, but a field with no fact would go to the notes.
                 facts.append(ParsedFact("default form", True, many=True))
                 continue
             flags = {_FORM_FLAGS[fold(each)]: True for each in said.details if fold(each) in _FORM_FLAGS}

@@ -31,13 +31,9 @@ def fields(
     usual_texts = {each.name: each.text for each in pack_class.features} if pack_class else {}
     found = [TypedField("Species", quote(sheet.species.name) if sheet.species else "")]
     if chosen := sheet.character_class:
-        usual = classes.get(chosen.name)
         found.append(TypedField("Class", quote(chosen.name)))
-        if not usual or (usual.hit_die, usual.armed, usual.unarmed) != (
-            chosen.hit_die,
-            chosen.armed,
-            chosen.unarmed,
-        ):
+        dice = chosen.hit_die, chosen.armed, chosen.unarmed
+        if not pack_class or dice != (pack_class.hit_die, pack_class.armed, pack_class.unarmed):
             found += [
                 TypedField("Hit Die", f"d{chosen.hit_die}"),
                 TypedField("Armed damage", written_damage(chosen.armed)),
