@@ -1,14 +1,14 @@
-"""A game file on its travels: its versions, the players' copy of it, and whether a library has it already."""
+"""A game file that is sent or received: its versions, and the id under which a library takes it."""
 
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from rolecall.errors import RolecallError, error_location
+from rolecall.errors import error_location
 from rolecall.exchange.decoding import decode, unfenced
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.upgrade import objects_at
@@ -19,12 +19,6 @@ from rolecall.text import fold, unused_name
 
 MOST_GAMES = 50  # in one .rolecall file
 _MOST_VERSIONS = 2_000
-# All that a player needs. The bestiary, random tables, examples and comments stay with the GM.
-_FOR_PLAYERS = (
-    *("game_format", "id", "title", "about", "credit", "licence", "health", "money", "traits"),
-    *("scores", "gauges", "figures", "tallies", "ticks", "texts", "choices", "lists", "foe", "charts"),
-    *("conditions", "options", "tests", "rests", "actions", "creation", "advancement", "fight", "entries"),
-)
 
 
 def is_game_file(text: str) -> bool:
@@ -102,73 +96,10 @@ def read_game(catalogue: Catalogue, name: str, text: str) -> GameFile:
 
 @lru_cache(maxsize=16)
 def players_copy(file: GameFile) -> GameFile:
-    """Returns a game file with only its rules, its entries, and the tables and abilities that those
-    call for.
-    """
-    from rolecall.games.from_file.loading.shapes import read_toml
+    """Returns a game file with only what its players need."""
+    from rolecall.exchange.players_game_text import players_text
 
-    if file.partial:
-        return file
-    try:
-        whole = read_toml(file.text)
-    except RolecallError:
-        return replace(file, text="", partial=True)
-    kept = {key: whole[key] for key in _FOR_PLAYERS if key in whole}
-    held = {fold(name) for names in kept.get("entries", {}).values() for name in names}
-    listed_as = (*kept.get("choices", {}).values(), *kept.get("lists", {}).values())
-    held |= {
-        fold(name)
-        for each in listed_as
-        for name in (each if isinstance(each, list) else each.get("options", ()))
-    }
-    kept["abilities"] = {
-        name: each for name, each in whole.get("abilities", {}).items() if fold(name) in held
-    }
-    kept["tables"] = {}
-    while True:
-        text = _as_toml(kept)
-        called = {fold(each) for each in re.findall(r'(?i)\b(?:roll|look up [^;"]+?) on ([^;"]+)', text)}
-        tables = {name: each for name, each in whole.get("tables", {}).items() if fold(name) in called}
-        if tables == kept["tables"]:
-            return replace(file, text=text, partial=True)
-        kept["tables"] = tables
-
-
-def _as_toml(plain: dict[str, Any]) -> str:
-    """Writes TOML in the order given, which is a sheet's. tomli-w would put plain values before the
-    others.
-    """
-
-    def value(given: Any) -> str:
-        if isinstance(given, dict):
-            return f"{{ {', '.join(lines(given))} }}"
-        if isinstance(given, list):
-            is_long = any(isinstance(each, dict) for each in given)
-            return "[{}]".format(
-                "".join(f"\n    {value(e)}," for e in given) + "\n"
-                if is_long
-                else ", ".join(map(value, given))
-            )
-        return str(json.dumps(given, ensure_ascii=False))
-
-    def lines(table: dict[str, Any]) -> Iterator[str]:
-        return (f"{key_of(key)} = {value(each)}" for key, each in table.items())
-
-    def key_of(key: str) -> str:
-        return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else value(key)
-
-    found = list(lines({key: each for key, each in plain.items() if not isinstance(each, dict)}))
-    for key, section in (
-        (key, each) for key, each in plain.items() if isinstance(each, dict) and (each or key == "fight")
-    ):
-        parts = (
-            {f"{key}.{key_of(k)}": e for k, e in section.items()}
-            if key in ("entries", "tables")
-            else {key: section}
-        )
-        for header, table in parts.items():
-            found += ["", f"[{header}]", *lines(table)]
-    return "\n".join(found) + "\n"
+    return file if file.partial else replace(file, text=players_text(file.text), partial=True)
 
 
 def with_games_renamed(plain: dict[str, Any], new_ids: Mapping[str, str]) -> None:
