@@ -7,23 +7,22 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from rolecall.dice.sources import Dice, RandomDice
+from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.fight import actions
 from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
-from rolecall.fight.events import LogLine, TurnBegan, apply
+from rolecall.fight.events import LogLine, apply
 from rolecall.fight.groups import copies_of
 from rolecall.fight.posts import MOVE, NO_POST, Plan
 from rolecall.fight.record import decide_step
-from rolecall.fight.state import AnyCombatant
-from rolecall.fight.steps import Step, action_of
-from rolecall.fight.throws import StepDice
-from rolecall.fight.wording import INITIATIVE_ROLL
+from rolecall.fight.state import AnyCombatant, AnyState
+from rolecall.fight.steps import Step
 from rolecall.forecast.tactics import AnyTactics
 from rolecall.gamekit.actions import Afflict
 from rolecall.gamekit.posts.inbox import PostedFight
-from rolecall.gamekit.posts.posted_dice import PostedDice, PostedRolls
+from rolecall.gamekit.posts.posted_dice import PostedDice
+from rolecall.gamekit.posts.round_steps import RoundSteps
 from rolecall.gamekit.posts.rules import FIGHT_ON, HOLD, Moment
 from rolecall.structs import replace
 
@@ -64,17 +63,19 @@ def _ask(text: str, options: Mapping[str, V]) -> Asking[V]:
     return list(options.values())[(yield GmQuestion(text, tuple(options)))]
 
 
+def _without(extras: Sequence[str], plan: Plan) -> Plan:
+    return replace(plan, extras=tuple(each for each in plan.extras if each not in extras))
+
+
 class _Round:
-    """Plays a round on a state of its own, and gathers the steps."""
+    """Settles what each combatant does in a round, and asks the GM whatever a post leaves open."""
 
     def __init__(self, fight: PostedFight, tactics: AnyTactics, dice: Dice) -> None:
-        self._fight, self._tactics, self._dice = fight, tactics, dice
+        self._tactics, self._dice = tactics, dice
         self._combat, self._rules, self._inbox = fight.combat, fight.rules, fight.inbox
-        self._state, self._posted = fight.state, PostedRolls(fight)
+        self._played = RoundSteps(fight, dice)
         self._plans = {who: fight.order_of(who) for who in fight.players}
         self._plans |= {post.who: post.plan for post in fight.inbox.posts}
-        self._steps: list[Step] = []
-        self._notes: list[LogLine] = []  # for the next step
         self._attacks = Counter[int]()  # by target, to spread the foes' out
         self._moves = Counter[tuple[int, int]]()  # by round and combatant
         self._told: set[int] = set()  # whose prose is in the log
@@ -84,8 +85,13 @@ class _Round:
             who for who, each in fight.state.combatants.items() if not (who in fight.players or each.hidden)
         }
 
+    @property
+    def _state(self) -> AnyState:
+        return self._played.state
+
     def play(self) -> Asking[Step]:
-        number, replaced = self._inbox.round, self._use_posted_initiative()
+        number = self._inbox.round
+        self._played.use_posted_initiative()
         if self._state.round < number:
             yield from self._finish_round()
             if not self._combat.is_over(self._state) and self._state.round < number:
@@ -93,43 +99,8 @@ class _Round:
         for each in self._combat.waiting(self._state):
             yield from self._side_actions(each.id, "round")
         yield from self._finish_round()
-        self._go_on_unless_initiative_is_due()
-        emptied = actions.SetInbox(replace(self._inbox, round=number + 1, posts=()), resolved=number)
-        last = decide_step(self._combat, self._state, emptied, StepDice(self._dice), paused=True)
-        last = replace(last, events=(*self._notes, *last.events), earlier=tuple(self._steps))
-        return replace(last, overrides=True, reach=replaced) if replaced else last
-
-    def _use_posted_initiative(self) -> int:
-        """Decides the start of the round again, if it began before the posts that give its initiative came.
-
-        Returns how many of the history's steps that replaces.
-        """
-        posted = {
-            who for (who, purpose), left in self._posted.left.items() if purpose == INITIATIVE_ROLL and left
-        }
-        history, number = self._fight.record.history, self._inbox.round
-        since = [played for played in history if played.after.round == number]
-        rolled = [each.key for each in since[0].step.keyed_throws] if since else []
-        if not any(key.name == INITIATIVE_ROLL and key.who in posted for key in rolled):
-            return 0
-        try:
-            if self._state.acted or not all(played.step.is_replayable for played in since):
-                raise RuleError("it is under way")
-            self._state = since[0].before
-            for old in (played.step for played in since):
-                kept = [
-                    t for t in old.keyed_throws if not (t.key.name == INITIATIVE_ROLL and t.key.who in posted)
-                ]
-                dice = PostedDice(self._dice, self._posted, kept)
-                action = action_of(self._combat, old)
-                self._keep(
-                    decide_step(self._combat, self._state, action, dice, old.rulings, old.paused), dice
-                )
-        except RuleError:
-            self._state, self._steps, self._posted = self._fight.state, [], PostedRolls(self._fight)
-            self._note("The round was already under way, so the posted initiative is not used.")
-            return 0
-        return len(since)
+        self._played.go_on_unless_initiative_is_due()
+        return self._played.as_one_step()
 
     def _finish_round(self) -> Asking[None]:
         combat, number = self._combat, self._state.round
@@ -145,14 +116,6 @@ class _Round:
                 break
             for who in sorted(self._state.acted):  # a turn may have been spent by someone else's action
                 yield from self._tell(who)
-
-    def _go_on_unless_initiative_is_due(self) -> None:
-        """Begins the next round, unless that takes rolls, which the next posts will bring."""
-        if self._combat.is_paused(self._state) and not self._combat.choosers(self._state):
-            dice = StepDice(self._dice, is_called=lambda _: True)
-            step = decide_step(self._combat, self._state, actions.Proceed(), dice)
-            if not dice.missing:
-                self._keep(step)
 
     def _settle(self, owing: list[AnyCombatant]) -> Asking[bool]:
         """Makes or postpones a choice that is owed. Returns False if it is all that is left of the round."""
@@ -181,7 +144,9 @@ class _Round:
             if not self._inbox.post_of(who):
                 text = f"{actor.name} has not posted, and follows their standing order."
                 public = (who, " follows their standing order.")
-                self._notes.append(LogLine(text, "ruling", (), NO_POST, who, (), "", "everyone", public))
+                self._played.notes.append(
+                    LogLine(text, "ruling", (), NO_POST, who, (), "", "everyone", public)
+                )
             yield from self._tell(who)
             yield from self._side_actions(who, "before")
             if self._is_acting(who):
@@ -209,7 +174,7 @@ class _Round:
                 options = {name: replace(plan, target=each) for each, name in targets.items()}
                 plan = yield from _ask(f"{why}. Whom does {actor.name} go for?", options)
             elif asks:
-                self._note(f"{why}, so {actor.name} goes for {targets[plan.target]}.")
+                self._played.note(f"{why}, so {actor.name} goes for {targets[plan.target]}.")
         planned, reason = ([], "") if plan.move == FIGHT_ON else self._tried(actor, plan)
         if reason and asks:
             ways: dict[str, tuple[Plan, bool]] = {}
@@ -226,7 +191,7 @@ class _Round:
         succeeded: list[str] = []
         for action in planned:
             yield from self._take(self._as_told(who, action))
-            succeeded += self._rules.to_rule_on(plan, self._steps[-1])
+            succeeded += self._rules.to_rule_on(plan, self._played.steps[-1])
         for skill in succeeded:
             yield from self._rule_on(actor, skill)
 
@@ -258,8 +223,7 @@ class _Round:
         secrets, plan = self._secrets_of(who), self._plans.get(who, Plan())
         is_secret = MOVE in secrets
         if secrets and not is_secret:
-            told = replace(plan, extras=tuple(each for each in plan.extras if each not in secrets))
-            is_secret = action not in self._tried(self._state.combatants[who], told, allowed=False)[0]
+            is_secret = action not in self._tried(self._state.combatants[who], _without(secrets, plan))[0]
         return actions.Several((action,), secret=True) if is_secret else action
 
     def _tried(self, actor: AnyCombatant, plan: Plan, allowed: bool = False) -> tuple[list[Action], str]:
@@ -272,36 +236,30 @@ class _Round:
         except RuleError as error:
             return [], str(error)
         planned = [self._rules.allowed(each) for each in planned] if allowed else planned
-        reason = self._refusal(*planned)
+        reason = self._played.refusal(*planned)
         return [] if reason else planned, reason
 
-    def _refusal(self, *planned: Action) -> str:
-        """Returns why the rules would refuse these actions, found by trying them with other dice."""
-        try:
-            self._combat.decide(self._state, actions.Several(planned), StepDice(RandomDice(0)), paused=True)
-        except RuleError as error:
-            return str(error)
-        return ""
-
     def _side_actions(self, who: int, moment: Moment) -> Asking[None]:
+        """Plays those extras of someone's plan that fall at this moment."""
         if who not in self._plans:
             return
         actor, plan, secrets = self._state.combatants[who], self._plans[who], self._secrets_of(who)
-        told = replace(plan, extras=tuple(each for each in plan.extras if each not in secrets))
+        told = _without(secrets, plan)
         open_to_all = self._rules.side_actions(
             self._state, actor, Plan(extras=told.extras) if MOVE in secrets else told, moment
         )
         for action in self._rules.side_actions(self._state, actor, plan, moment):
-            if reason := self._refusal(action):
-                self._note(f"Part of {self._state.combatants[who].name}'s plan is left out. {reason}")
+            if reason := self._played.refusal(action):
+                self._played.note(f"Part of {self._state.combatants[who].name}'s plan is left out. {reason}")
             else:
                 yield from self._take(action if action in open_to_all else actions.Several((action,), True))
 
     def _as_answered(self, action: Action) -> Asking[Action]:
+        """Returns a foe's action, met as its target's plan says if the rules or the GM allow that."""
         answered = self._rules.answered(self._state, action, self._plans)
-        if answered == action or not (reason := self._refusal(answered)):
+        if answered == action or not (reason := self._played.refusal(answered)):
             return answered
-        if self._refusal(allowed := self._rules.allowed(answered)):
+        if self._played.refusal(allowed := self._rules.allowed(answered)):
             return action
         target = self._state.combatants[getattr(action, "target", 0)]
         options = {"Allow it": allowed, "Defend as usual": action}
@@ -319,6 +277,7 @@ class _Round:
         return self._lurking.get(actor.id, False)
 
     def _shortlist(self, actor: AnyCombatant, foes: Sequence[AnyCombatant]) -> Sequence[AnyCombatant]:
+        """Returns the foes whom tactics may pick. The GM's combatants go for the least attacked."""
         seen = [each for each in foes if not each.hidden] or foes
         if actor.id in self._plans:
             return seen
@@ -326,6 +285,7 @@ class _Round:
         return [each for each in seen if self._attacks[each.id] == fewest]
 
     def _tell(self, who: int) -> Asking[None]:
+        """Puts the prose of someone's post in the log, once."""
         post, is_due = self._inbox.post_of(who), self._state.round == self._inbox.round
         if post and post.prose and is_due and who not in self._told:
             self._told.add(who)
@@ -337,7 +297,7 @@ class _Round:
 
     def _take(self, action: Action) -> Asking[None]:
         """Plays an action, and on to the next turn of this round. It asks what the rules ask the GM."""
-        dice, rulings = PostedDice(self._dice, self._posted), Rulings()
+        dice, rulings = PostedDice(self._dice, self._played.posted), Rulings()
         paused = not isinstance(action, actions.Begin)
         while True:
             step = decide_step(self._combat, self._state, action, dice, dict(rulings), paused)
@@ -346,14 +306,4 @@ class _Round:
             elif paused and self._combat.waiting(reduce(apply, step.events, self._state)):
                 paused = False
             else:
-                return self._keep(step, dice)
-
-    def _keep(self, step: Step, dice: PostedDice | None = None) -> None:
-        """Adds a step, with any notes ahead of the turn that it opens."""
-        events, notes = step.events, (*self._notes, *(dice.notes if dice else ()))
-        place = next((n for n, event in enumerate(events) if isinstance(event, TurnBegan)), len(events))
-        self._steps.append(replace(step, events=(*events[:place], *notes, *events[place:])))
-        self._state, self._notes = reduce(apply, events, self._state), []
-
-    def _note(self, text: str) -> None:
-        self._notes.append(LogLine(text, "ruling", kind="post note"))
+                return self._played.keep(step, dice)
