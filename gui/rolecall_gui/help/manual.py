@@ -67,7 +67,7 @@ class ManualWindow(Dialog):
         self.search = search_field(tr("Search the manual"))
         self.found = Picker(tr("What was found"), look="", empty=tr("Nothing has all of those words."))
         side = holder(column(self.search, (self.contents, 1), (self.found, 1)))
-        side.setFixedWidth(scaled(260))
+        side.setFixedWidth(min(scaled(260), 400))
         self.found.hide()
         self.search.textChanged.connect(self._find)
         self.search.take_enter(self.found.setFocus)

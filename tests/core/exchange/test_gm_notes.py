@@ -98,6 +98,12 @@ def test_a_row_that_ends_in_an_empty_cell_does_not_undo_a_later_passage(passage)
     assert gm_notes(text.format(f"{passage} ", "||sad||"), text.format("", "")) == ["", "shy", "sad"]
 
 
+@pytest.mark.parametrize("cell", ["||shy||", "big||shy||", "||shy||big"])
+def test_a_spoiler_in_a_compact_tables_cell_is_the_gms(cell):
+    text = "|Name|HD|Notes|\n|-|-|-|\n|Rat|1|{}|\n|Cat|2|old|"
+    assert gm_notes(text.format(cell), text.format(cell.replace("||shy||", ""))) == ["shy", ""]
+
+
 @pytest.mark.parametrize("heading", ["GM's notes", "Secret", "gm_notes", "DM Notes", "Notes (GM only)"])
 def test_a_column_is_the_gms_whatever_it_holds(heading):
     rows = [[heading, "Who", "Roles"], ["Spy (3)", "Tam", "Chef (4)"], ["Liar (2)", "Total", ""]]

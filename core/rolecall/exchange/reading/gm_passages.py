@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rolecall.exchange.reading import gm_labels, markup_reader, names
 from rolecall.exchange.reading.drafts import NAME_LABELS, NOTE_LABELS, Draft, SheetParsers
@@ -18,6 +18,18 @@ _PROSE = re.compile(r"\b[a-z]+ (?:\d+ )?[a-z]+\b|^[A-Z][a-z]+s (?:an? |\d+ [a-zA
 _NEXT_FIELD = re.compile(r"[,;|.] ?(?=([^\W\d_][^\d,;|.:]{0,24}?)(?:(: )| [\d/d+-]+%? ?(?:[,;|.(]|$)))")
 
 
+def _with_spoilers_set_off(lines: Iterable[str]) -> Iterator[str]:
+    """Puts a space before a spoiler in a compact table's row, as in `|Rat|1|||shy|||`.
+
+    Its bars look like empty cells, but the row then has more bars than the table's first.
+    """
+    bars = 0
+    for line in lines:
+        bars = (bars or line.count("|")) if line.lstrip().startswith("|") else 0
+        has_spoiler = 0 < bars <= line.count("|") - len("||||")
+        yield re.sub(r"(?<=\S)(?=\|\|[^|\s\d][^|]*\|\|)", " ", line) if has_spoiler else line
+
+
 class GmPassages:
     """Collects the GM's text from the lines of `source`. `is_own` is set if Rolecall wrote a sheet there."""
 
@@ -29,7 +41,7 @@ class GmPassages:
     def without_marked(self) -> list[str]:
         """Returns the source without its comments and spoilers. A bare bar keeps an emptied line's number."""
         typed = ("" if number in self._written else line for number, line in enumerate(self._source, 1))
-        text = gm_labels.secrets_as_comments("\n".join(typed))
+        text = gm_labels.secrets_as_comments("\n".join(_with_spoilers_set_off(typed)))
         pieces, start, number, touched = [], 0, 1, set[int]()
         while found := gm_labels.PASSAGE.search(text, start):
             number += text.count("\n", start, found.start())
