@@ -10,8 +10,8 @@ from rolecall.errors import RuleError
 from rolecall.gamekit.conditions import duration_words
 from rolecall.gamekit.outline.groups import Group
 from rolecall.gamekit.outline.parts import Items, always
-from rolecall.merge.fields import Gauge, ListItem, Parts
-from rolecall.packs.entries import Entry
+from rolecall.merge.fields import Gauge, Parts
+from rolecall.packs.entries import Entry, HeldEntry
 from rolecall.packs.schema import FieldRule
 from rolecall.structs import replace
 from rolecall.text import clauses, fold, one_line, signed
@@ -67,15 +67,11 @@ class AbilityEntry(Entry, frozen=True, kw_only=True):
         return self.targets in ("foe", "spot", "foes", "everyone")
 
 
-class Ability(ListItem, frozen=True):
+class Ability(HeldEntry, frozen=True):
     """An ability on a sheet."""
 
     entry: Annotated[AbilityEntry, Parts()]
     spent: Gauge = 0  # uses, since they were last restored
-
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
     @property
     def left(self) -> int | None:

@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from msgspec import Struct
 
-from rolecall.merge.fields import Unseen
+from rolecall.merge.fields import ListItem, Unseen
 from rolecall.text import fold
 
 
@@ -41,6 +41,19 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     @property
     def search_text(self) -> str:
         return " ".join([*self.known_as, fold(self.text)])
+
+
+class HeldEntry(ListItem, frozen=True):
+    """An item in one of a sheet's lists that holds its own copy of an entry, and goes by that entry's name.
+
+    A subclass declares `entry` again, with its own type and its rule for merging.
+    """
+
+    entry: Entry
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
 
 
 E = TypeVar("E", bound=Entry)

@@ -24,8 +24,8 @@ from rolecall.games.encounter_critical.content import (
     Race,
     Trait,
 )
-from rolecall.merge.fields import Gauge, Listed, ListItem, Parts, Tally, Text
-from rolecall.packs.entries import find
+from rolecall.merge.fields import Gauge, Listed, Parts, Tally, Text
+from rolecall.packs.entries import HeldEntry, find
 from rolecall.structs import replace
 
 
@@ -37,7 +37,7 @@ class Score(Struct, frozen=True, omit_defaults=True):
     faces: tuple[int, ...] = ()
 
 
-class Mutated(ListItem, frozen=True, omit_defaults=True):
+class Mutated(HeldEntry, frozen=True, omit_defaults=True):
     """A mutation on a sheet. `roll` is 0 if it was chosen. A `granted` one is beyond the usual three."""
 
     entry: Annotated[Mutation, Parts()]
@@ -47,10 +47,6 @@ class Mutated(ListItem, frozen=True, omit_defaults=True):
     note: Text = ""
 
     @property
-    def name(self) -> str:
-        return self.entry.name
-
-    @property
     def origin(self) -> str:
         """The chart and the rolls that gave it, in words."""
         if not self.roll:
@@ -58,7 +54,7 @@ class Mutated(ListItem, frozen=True, omit_defaults=True):
         return f"{self.entry.chart} {self.roll:02}" + (f" (d6: {self.chart_roll})" if self.chart_roll else "")
 
 
-class Career(ListItem, frozen=True, omit_defaults=True):
+class Career(HeldEntry, frozen=True, omit_defaults=True):
     """Progress in one class. `xp` leaves out the portrait's, and `hp_rolls` are faces from level 2 on."""
 
     entry: CharacterClass
@@ -69,27 +65,19 @@ class Career(ListItem, frozen=True, omit_defaults=True):
     alone_until: int = 0  # the level at which a second class was taken in play, whose HP stay whole
 
     @property
-    def name(self) -> str:
-        return self.entry.name
-
-    @property
     def level_faces(self) -> tuple[int, ...]:
         """A face for each level after the first. A level that was set by hand takes half the die."""
         faces = (min(face, self.entry.hit_die) for face in self.hp_rolls)  # rolled, perhaps, in another class
         return (*faces, *[(self.entry.hit_die + 1) // 2] * self.level)[: self.level - 1]
 
 
-class Gear(ListItem, frozen=True, omit_defaults=True):
+class Gear(HeldEntry, frozen=True, omit_defaults=True):
     """An item on a sheet. Its effects count once, however many are carried."""
 
     entry: Annotated[Item, Parts()]
     count: Tally = 1
     in_use: bool = True
     note: Text = ""
-
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
 
 class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):

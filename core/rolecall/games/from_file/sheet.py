@@ -13,12 +13,13 @@ from rolecall.gamekit.conditions import Condition
 from rolecall.gamekit.score_rolls import ScoreRolls
 from rolecall.games.from_file.content import GearEntry, PickEntry
 from rolecall.merge.fields import Gauge, Gauged, Listed, ListItem, Parts, Prose, Summed, Tally, Text
+from rolecall.packs.entries import HeldEntry
 from rolecall.structs import replace
 
 SheetKind = Literal["character", "foe"]
 
 
-class Carried(ListItem, frozen=True, omit_defaults=True):
+class Carried(HeldEntry, frozen=True, omit_defaults=True):
     """Gear on a sheet. Its figures count once however many there are, and only while it `works`."""
 
     entry: Annotated[GearEntry, Parts()]
@@ -26,10 +27,6 @@ class Carried(ListItem, frozen=True, omit_defaults=True):
     in_use: bool = True
     wear: Gauge = 0  # the quality that it has lost
     note: Text = ""
-
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
     @property
     def is_broken(self) -> bool:
@@ -40,16 +37,12 @@ class Carried(ListItem, frozen=True, omit_defaults=True):
         return self.in_use and self.count > 0 and not self.is_broken
 
 
-class Picked(ListItem, frozen=True, omit_defaults=True):
+class Picked(HeldEntry, frozen=True, omit_defaults=True):
     """Something that was chosen or learned. `rank` counts from 1, in a list that has ranks."""
 
     entry: Annotated[PickEntry, Parts()]
     rank: int = 1
     note: Text = ""
-
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
 
 class OwedRow(ListItem, frozen=True):

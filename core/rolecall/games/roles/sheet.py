@@ -13,6 +13,7 @@ from rolecall.gamekit.abilities import Ability
 from rolecall.gamekit.conditions import Condition, modified
 from rolecall.games.roles.content import Content, RoleEntry
 from rolecall.merge.fields import Gauge, Listed, ListItem, NameIn, Text
+from rolecall.packs.entries import HeldEntry
 from rolecall.structs import replace
 from rolecall.text import fold
 
@@ -22,7 +23,7 @@ Tools = Literal["held", "lost", "substitute"]
 TOOLS: dict[Tools, str] = {"held": "Held", "lost": "Lost", "substitute": "Substitute"}
 
 
-class Role(ListItem, frozen=True):
+class Role(HeldEntry, frozen=True):
     entry: RoleEntry
     dice: int
     lost: Gauge = 0
@@ -31,10 +32,6 @@ class Role(ListItem, frozen=True):
     note: Text = ""
     worn_at: int = 0  # the rating at which it wore out, kept while the loss of required tools hides that
     last_die: bool = False  # a change of tools would have left it no die, so it keeps one until its next loss
-
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
     @property
     def rating(self) -> Figure:

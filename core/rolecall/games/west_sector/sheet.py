@@ -28,6 +28,7 @@ from rolecall.games.west_sector.content import (
 from rolecall.games.west_sector.ships.sheet import Ship
 from rolecall.games.west_sector.usage_dice import USAGE_DICE, force_die_sizes, usage_die
 from rolecall.merge.fields import Gauge, Gauged, Listed, ListItem, Parts, Tally, Worn
+from rolecall.packs.entries import HeldEntry
 from rolecall.structs import replace
 
 HP = "HP"
@@ -68,52 +69,32 @@ def hit_dice_name(dice: int, sides: int) -> str:
     return f"{dice if dice > 1 else ''}d{sides}"
 
 
-class Weapon(ListItem, frozen=True):
+class Weapon(HeldEntry, frozen=True):
     entry: Annotated[WeaponEntry, Parts()]
     ammo: Annotated[int, Gauged(steps=lambda _: USAGE_DICE)] = 0  # the usage die as it now stands
-
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
     @property
     def empty(self) -> bool:
         return self.entry.ammo > 0 and self.ammo == 0
 
 
-class Gear(ListItem, frozen=True):
+class Gear(HeldEntry, frozen=True):
     entry: Annotated[GearEntry, Parts()]
     count: Tally = 1
 
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
-
-class Feature(ListItem, frozen=True):
+class Feature(HeldEntry, frozen=True):
     entry: Annotated[FeatureEntry, Parts()]
     # Uses, or the size of its usage die.
     left: Annotated[int, Gauged(steps=lambda each: USAGE_DICE if each.entry.extra_attack_die else ())] = 0
 
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
-
-class KnownForm(ListItem, frozen=True):
+class KnownForm(HeldEntry, frozen=True):
     entry: FormEntry
 
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
-
-class Power(ListItem, frozen=True):
+class Power(HeldEntry, frozen=True):
     entry: PowerEntry
-
-    @property
-    def name(self) -> str:
-        return self.entry.name
 
 
 class Effect(Condition, frozen=True, kw_only=True):
