@@ -71,13 +71,12 @@ class PartyRules(Generic[S]):
         """Returns a chip for each condition or reminder to show beside the character."""
         return []
 
-    def rest(self, name: str, sheet: S, dice: Dice) -> tuple[S, Result]:
-        """Returns the sheet after a rest, and the result to report."""
-        raise RuleError("This game has no rule for rest.")
-
     def take_rest(self, kind: str, name: str, sheet: S, rules: AnyRules, dice: Dice) -> tuple[S, Result]:
-        """Does the same for one of `rests`, or with "" for the usual one."""
-        return self.rest(name, sheet, dice)
+        """Returns the sheet after a rest, and the result to report.
+
+        `kind` is one of `rests`, or "" for the usual one.
+        """
+        raise RuleError("This game has no rule for rest.")
 
     def heal(self, name: str, sheet: S, amount: str, dice: Dice) -> tuple[S, Result]:
         """Returns the sheet healed by `amount`, a number or dice, and the result to report."""

@@ -48,7 +48,9 @@ class EncounterCriticalParty(PartyRules[Sheet]):
     def with_purse(self, sheet: Sheet, money: int) -> Sheet:
         return replace(sheet, credits=money)
 
-    def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+    def take_rest(
+        self, kind: str, name: str, sheet: Sheet, rules: AnyRules, dice: Dice
+    ) -> tuple[Sheet, Result]:
         return downtime.rest(sheet, dice)
 
     def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:

@@ -42,7 +42,7 @@ class FileParty(PartyRules[Sheet]):
         self, kind: str, name: str, sheet: Sheet, rules: AnyRules, dice: Dice
     ) -> tuple[Sheet, Result]:
         if (rest := self._book.rests.get(kind) or next(iter(self._book.rests.values()), None)) is None:
-            return self.rest(name, sheet, dice)
+            return super().take_rest(kind, name, sheet, rules, dice)
         if reason := f"{name} is dead." if self._layout.is_dead(sheet) else rest.reason(name, sheet):
             raise RuleError(reason)
         combat = self._game.combat(rules)

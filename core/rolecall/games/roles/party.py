@@ -29,7 +29,9 @@ class RolesParty(PartyRules[Sheet]):
             chips.append(Chip(f"{sheet.vehicle} −{sheet.vehicle_damage}", bad=True))
         return chips + [condition_chip(each) for each in sheet.conditions]
 
-    def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+    def take_rest(
+        self, kind: str, name: str, sheet: Sheet, rules: AnyRules, dice: Dice
+    ) -> tuple[Sheet, Result]:
         return heal(sheet), Result("Rest", ())
 
     def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:

@@ -79,7 +79,9 @@ class WestSectorParty(PartyRules[Sheet]):
             raise RuleError("Only characters with attributes gain experience.")
         return replace(sheet, xp=max(0, sheet.xp + amount))
 
-    def rest(self, name: str, sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
+    def take_rest(
+        self, kind: str, name: str, sheet: Sheet, rules: AnyRules, dice: Dice
+    ) -> tuple[Sheet, Result]:
         _refuse_a_ship(sheet)
         return WestSectorCombat().outside_fight("Rest", name, sheet, dice, harm.rest)
 

@@ -91,7 +91,7 @@ def test_neither_rest_nor_coming_home_restores_the_ship_die():
     assert [each.passes(sheet).ship for each in GAME.milestones] == [sheet.ship] * len(GAME.milestones)
     assert GAME.party.award_xp(sheet, 1) == sheet
     with pytest.raises(RuleError, match="repairs in dock"):
-        GAME.party.rest("Mule", sheet, None)
+        GAME.party.take_rest("", "Mule", sheet, None, None)
     assert [each.text for each in GAME.party.conditions(sheet)] == ["Needs repairs"]
 
 
