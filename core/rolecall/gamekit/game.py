@@ -213,8 +213,12 @@ class Game(ABC, Generic[S, P]):
         return ()
 
     def with_loot(self, sheet: S, item: Entry) -> S:
-        """Returns the sheet with one more of an item: one from `loot`, or a bare Entry that the GM named."""
-        raise RuleError("This game has no items.")
+        """Returns the sheet with one more of an item: one from `loot`, or a bare Entry that the GM named.
+
+        By default it is given as the party's goods are. A game in which goods can push something else off the
+        sheet overrides this, so that nothing is lost.
+        """
+        return self.party.add(sheet, self.party.new_goods(item, 1))[0]
 
     def references(self, sheet: S) -> Sequence[Reference]:
         """Returns the other characters whom the sheet names."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from rolecall.dice.sources import Dice
-from rolecall.errors import RolecallError, RuleError
+from rolecall.errors import RolecallError
 from rolecall.fight.actions import Action
 from rolecall.fight.state import Combatant
 from rolecall.figures import Figure
@@ -14,13 +14,13 @@ from rolecall.gamekit.game import AnyGame, Game
 from rolecall.gamekit.levels import LevelRules
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.party import PartyRules
-from rolecall.games.from_file.content import Content, GearEntry
+from rolecall.games.from_file.content import Content
 from rolecall.games.from_file.loading.loader import read_rulebook
 from rolecall.games.from_file.loading.spec import GAME_FORMAT
 from rolecall.games.from_file.outline import outline_of
-from rolecall.games.from_file.rules.belongings import one_in_each_place, with_gear
+from rolecall.games.from_file.rules.belongings import one_in_each_place
 from rolecall.games.from_file.rules.rulebook import Rulebook
-from rolecall.games.from_file.sheet import Carried, Sheet
+from rolecall.games.from_file.sheet import Sheet
 from rolecall.model import GameFile, Health, Kind
 from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
@@ -210,19 +210,6 @@ class FileGame(Game[Sheet, Content]):
 
     def carried(self, sheet: Sheet) -> Sequence[Entry]:
         return [each.entry for each in sheet.gear]
-
-    def as_gear(self, entry: Entry) -> GearEntry:
-        """Returns a pack's gear as it is, and makes gear of a bare entry that the GM named."""
-        if (field := self.layout.gear_list) is None:
-            raise RuleError(f"{self.title} has no list of gear.")
-        return (
-            entry
-            if isinstance(entry, GearEntry)
-            else cast(GearEntry, field.own_entry(entry.name, entry.text))
-        )
-
-    def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
-        return with_gear(sheet, Carried(self.as_gear(item)))
 
 
 def game_in(file: GameFile) -> FileGame:

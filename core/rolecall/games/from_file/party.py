@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from rolecall.dice.rolling import Result, roll
 from rolecall.dice.sources import Dice
 from rolecall.errors import RuleError
 from rolecall.gamekit.combat import AnyGameCombat
 from rolecall.gamekit.party import Offer, PartyRules, Possession, packed, unpacked
-from rolecall.games.from_file.content import Content
+from rolecall.games.from_file.content import Content, GearEntry
 from rolecall.games.from_file.rules.belongings import with_gear, without_gear
 from rolecall.games.from_file.sheet import Carried, Sheet
 from rolecall.model import Chip, Goods
@@ -113,7 +113,11 @@ class FileParty(PartyRules[Sheet]):
         return with_gear(sheet, replace(unpacked(goods, Carried), count=goods.count)), None
 
     def new_goods(self, entry: Entry, count: int) -> Goods:
-        return self._goods(Carried(self._game.as_gear(entry)), count)
+        if (field := self._layout.gear_list) is None:
+            raise RuleError(f"{self._game.title} has no list of gear.")
+        if not isinstance(entry, GearEntry):
+            entry = field.own_entry(entry.name, entry.text)
+        return self._goods(Carried(cast(GearEntry, entry)), count)
 
     def shop(self, content: Content) -> list[Offer]:
         return [Offer(each, each.price or None, each.stand_in) for each in content.gear]

@@ -4,17 +4,14 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rolecall.dice.sources import Dice
-from rolecall.errors import RuleError
 from rolecall.gamekit.game import Game
 from rolecall.gamekit.levels import LevelRules
 from rolecall.gamekit.outline.groups import Outline
 from rolecall.gamekit.upgrade import ConditionsToSheets
 from rolecall.games.roles import creation
 from rolecall.games.roles.content import ADVANCEMENT, PUMPING, TEAMS, TIE_DICE, Content
-from rolecall.games.roles.sheet import BonusTool, Sheet, tidy
-from rolecall.merge.fields import with_new_id
+from rolecall.games.roles.sheet import Sheet, tidy
 from rolecall.model import Health, Kind
-from rolecall.packs.entries import Entry
 from rolecall.packs.rules import Rules
 from rolecall.packs.schema import Schema
 from rolecall.structs import replace
@@ -122,13 +119,6 @@ class RolesGame(Game[Sheet, Content]):
 
     def kept_foe(self, sheet: Sheet) -> Sheet:
         return _suiting_any_fight(sheet, False)
-
-    def with_loot(self, sheet: Sheet, item: Entry) -> Sheet:
-        """Adds the item as a bonus tool, which is not in use until its owner picks a role for it."""
-        if not sheet.roles:
-            raise RuleError("A bonus tool needs a role.")
-        tool = with_new_id(BonusTool(item.name, sheet.roles[0].name, in_use=False))
-        return replace(sheet, bonus_tools=(*sheet.bonus_tools, tool))
 
 
 def _suiting_any_fight(sheet: Sheet, suits: bool) -> Sheet:
