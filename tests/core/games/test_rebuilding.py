@@ -12,6 +12,7 @@ from rolecall.games.west_sector import creation as west
 from rolecall.games.west_sector import levels as west_levels
 from rolecall.games.west_sector import rebuilding
 from rolecall.games.west_sector.content import ATTRIBUTES
+from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.games import GAMES
 
@@ -56,8 +57,13 @@ def test_in_encounter_critical(seed, level, data):
 @quick
 @given(seeds, seeds)
 def test_in_roles(first, second):
-    old, new = (roles.roll_slots(roles.empty(), ROLES.shipped, RandomDice(seed)) for seed in (first, second))
-    assert ROLES.describe(roles.rebuilt(roles.build(old), new)) == ROLES.describe(roles.build(new))
+    ratings = roles.allotment(Rules(ROLES.shipped))
+    old, new = (
+        roles.roll_slots(roles.empty(ratings), ROLES.shipped, RandomDice(seed)) for seed in (first, second)
+    )
+    assert ROLES.describe(roles.rebuilt(roles.build(old, ratings), new)) == ROLES.describe(
+        roles.build(new, ratings)
+    )
 
 
 @quick

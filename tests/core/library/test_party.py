@@ -3,11 +3,11 @@ import pytest
 from rolecall.dice.sources import GivenDice
 from rolecall.errors import RolecallError
 from rolecall.gamekit import purses
-from rolecall.games.encounter_critical import downtime
 from rolecall.games.encounter_critical.content import Item
 from rolecall.games.encounter_critical.sheet import Gear, Sheet
 from rolecall.library import characters, samples
 from rolecall.library.party import party_actions, party_gear, party_members, party_money
+from rolecall.structs import replace
 from tests.core.library.helpers import committed
 from tests.games import BUILT_IN, GAMES
 
@@ -50,7 +50,7 @@ def test_healing_is_rolled_for_each(library, crew):
 
     def wound(old):
         sheet = old.sheets[CRITICAL.id]
-        hurt, _ = downtime.adjust_hp(sheet, str(CRITICAL.health(sheet).now - 1), GivenDice(), healing=False)
+        hurt = replace(sheet, damage=CRITICAL.most_health(sheet).value - 1)
         return old.with_sheet(CRITICAL.id, hurt)
 
     characters.edit(library, pair, "", wound)

@@ -231,11 +231,6 @@ def missing_gear(sheet: Sheet) -> list[str]:
     return [] if sheet.credits_roll else ["a roll for Gold Credits"]
 
 
-def missing(sheet: Sheet) -> list[str]:
-    """Returns a phrase for each thing that the character still needs. Mutations are optional."""
-    return [*missing_scores(sheet), *missing_race(sheet), *missing_classes(sheet), *missing_gear(sheet)]
-
-
 def generate(content: Content, dice: Dice, score_dice: str = "3d6", level: int = 1) -> Sheet:
     """Returns a complete random character, with each class at `level`."""
     sheet = random_race(roll_scores(Sheet(), content, dice, score_dice), content, dice)

@@ -68,12 +68,11 @@ def rest(sheet: Sheet, dice: Dice) -> tuple[Sheet, Result]:
     return rested, Result("A night's rest", (rolled,), f"HP {hp(sheet)} → {hp(rested)}.")
 
 
-def adjust_hp(sheet: Sheet, amount: str, dice: Dice, healing: bool) -> tuple[Sheet, Result]:
-    """Heals or damages the character by a number or dice, with no saving throw."""
-    title = "Healing" if healing else "Damage"
-    rolled = roll(amount, dice, title)
-    after = tidy(replace(sheet, damage=sheet.damage + max(0, rolled.total) * (-1 if healing else 1)))
-    return after, Result(title, (rolled,) if rolled.dice else (), f"HP {hp(sheet)} → {hp(after)}.")
+def heal(sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
+    """Heals the character by a number or dice."""
+    rolled = roll(amount, dice, "Healing")
+    after = tidy(replace(sheet, damage=sheet.damage - max(0, rolled.total)))
+    return after, Result("Healing", (rolled,) if rolled.dice else (), f"HP {hp(sheet)} → {hp(after)}.")
 
 
 def mutate_in_play(sheet: Sheet, content: Content, dice: Dice) -> tuple[Sheet, Result]:

@@ -54,7 +54,7 @@ class EncounterCriticalParty(PartyRules[Sheet]):
         return downtime.rest(sheet, dice)
 
     def heal(self, name: str, sheet: Sheet, amount: str, dice: Dice) -> tuple[Sheet, Result]:
-        return downtime.adjust_hp(sheet, amount, dice, healing=True)
+        return downtime.heal(sheet, amount, dice)
 
     def possessions(self, sheet: Sheet) -> list[Possession]:
         return [

@@ -13,8 +13,6 @@ from rolecall.text import counted, fold, listed
 Slots = tuple[RoleEntry | None, ...]
 Ratings = tuple[int, ...]
 
-USUAL: Ratings = (4, 3, 2, 2, 2)
-
 
 def _read_allotment(text: str) -> str:
     words = re.findall(r"[^\s/,]+", text)
@@ -39,7 +37,7 @@ def allotment(rules: Rules[Content]) -> Ratings:
     return tuple(map(int, rules.chosen(ALLOTMENT).split("/")))
 
 
-def empty(ratings: Ratings = USUAL) -> Slots:
+def empty(ratings: Ratings) -> Slots:
     """Returns an empty slot for each rating."""
     return (None,) * len(ratings)
 
@@ -67,13 +65,13 @@ def roll_slots(slots: Slots, content: Content, dice: Dice) -> Slots:
     return slots
 
 
-def missing(slots: Slots, ratings: Ratings = USUAL) -> list[str]:
+def missing(slots: Slots, ratings: Ratings) -> list[str]:
     """Returns a phrase for the roles that are still to be chosen, or an empty list."""
     lacking = [str(dice) for dice, entry in zip(ratings, slots, strict=True) if entry is None]
     return [f"{counted(len(lacking), 'role')} ({listed(lacking)} dice)"] if lacking else []
 
 
-def build(slots: Slots, ratings: Ratings = USUAL) -> Sheet:
+def build(slots: Slots, ratings: Ratings) -> Sheet:
     """Returns a sheet with the role in each filled slot at that slot's rating."""
     return Sheet(tuple(Role(entry, dice) for dice, entry in zip(ratings, slots, strict=True) if entry))
 

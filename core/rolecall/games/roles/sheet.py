@@ -185,9 +185,9 @@ def pool_outside_fight(sheet: Sheet, role: Role | None, situation: int = 0) -> F
     return with_situation(figure, situation)
 
 
-def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice, situation: int = 0) -> Result:
+def challenge(sheet: Sheet, role: Role | None, content: Content, dice: Dice) -> Result:
     """Rolls d4s and keeps the highest."""
-    figure = pool_outside_fight(sheet, role, situation)
+    figure = pool_outside_fight(sheet, role)
     name = role.name if role else "No fitting role"
     thrown = roll_pool(DiceTerm(figure.value, 4, keep=1), dice, f"{name} challenge")
     best = max(die.face for die in thrown)

@@ -179,7 +179,7 @@ def test_gear_is_bought_worn_one_suit_at_a_time_and_sold_back():
     assert (sheet.credits, value(sheet, "Saving Throw") - value(start, "Saving Throw")) == (5, 15)
     with pytest.raises(RuleError, match="costs 25"):
         creation.buy(sheet, find(PACK.items, "Cutlass"))
-    assert creation.missing(creation.roll_credits(sheet, GivenDice([1] * 4))) == [
+    assert creation.missing_gear(creation.roll_credits(sheet, GivenDice([1] * 4))) == [
         "25 Gold Credits (sell something back)"
     ]
     sheet = creation.sell(sheet, "Chain Mail")
@@ -276,7 +276,7 @@ def test_removing_a_race_mutation_or_item_removes_exactly_its_effect(sheet):
 
 @given(generated)
 def test_generated_characters_are_legal_and_can_be_stored(sheet):
-    assert not creation.missing(sheet)
+    assert not creation.missing_gear(sheet)
     assert not GAME.notices(replace(sheet, approved=True), "pc", RULES)
     assert sheet.credits + sum(each.entry.price for each in sheet.gear) == sheet.credits_roll.total
     assert GAME.tidy(sheet) == sheet == msgspec.json.decode(msgspec.json.encode(sheet), type=Sheet)
@@ -318,6 +318,5 @@ def test_gear_that_has_run_out_leaves_the_sheet():
     assert figures.tidy(hero(gear=(last, gone))).gear == (last,)
 
 
-@pytest.mark.parametrize(("healing", "damage"), [(True, 1), (False, 3)])
-def test_damage_and_healing_out_of_a_fight_move_hp_their_own_way(healing, damage):
-    assert downtime.adjust_hp(replace(thug(), damage=2), "1", GivenDice(), healing)[0].damage == damage
+def test_healing_out_of_a_fight_takes_off_damage():
+    assert downtime.heal(replace(thug(), damage=2), "1", GivenDice())[0].damage == 1

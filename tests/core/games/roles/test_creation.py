@@ -7,6 +7,7 @@ from rolecall.packs.rules import Rules
 from tests.core.games.roles.helpers import CONTENT, GAME, role, sheet
 
 RULES = Rules(CONTENT)
+RATINGS = creation.allotment(RULES)
 CATALOGUE = (
     "Ace Pilot, Fighter, Thief, Nova, General, Diplomat, Defector From The Regime, Gang Member, Dogfighter, "
     "Gangster, Martial Artist, Space Marine, Swashbuckler, Tribal Berserker, Tree Bear, Slug Person, "
@@ -59,16 +60,16 @@ def test_random_creation_rolls_d57_and_again_on_a_repeat():
 
 
 def test_rolling_keeps_the_roles_already_chosen():
-    slots = creation.place(creation.empty(), 1, CONTENT.role("Fighter"))
+    slots = creation.place(creation.empty(RATINGS), 1, CONTENT.role("Fighter"))
     rolled = creation.roll_slots(slots, CONTENT, GivenDice([2, 1, 3, 4, 5]))
     assert [entry.numbers[0] for entry in rolled] == [1, 2, 3, 4, 5]
 
 
 def test_a_role_placed_twice_moves_and_the_gaps_are_named():
     chef = CONTENT.role("Chef")
-    slots = creation.place(creation.place(creation.empty(), 0, chef), 2, chef)
+    slots = creation.place(creation.place(creation.empty(RATINGS), 0, chef), 2, chef)
     assert slots == (None, None, chef, None, None)
-    assert creation.missing(slots) == ["4 roles (4, 3, 2 and 2 dice)"]
+    assert creation.missing(slots, RATINGS) == ["4 roles (4, 3, 2 and 2 dice)"]
 
 
 def test_only_a_player_character_off_the_allotment_gets_a_notice():

@@ -7,6 +7,7 @@ from rolecall.games.roles.sheet import (
     challenge,
     heal,
     pool,
+    pool_outside_fight,
     tidy,
     with_roles,
 )
@@ -139,7 +140,7 @@ def test_dropping_the_tools_and_picking_them_up_gives_no_dice_back():
 
 
 def test_the_situation_never_takes_a_challenges_last_die():
-    assert challenge(sheet(), role(), CONTENT, GivenDice((2,)), situation=-9).verdict == "Fails"
+    assert pool_outside_fight(sheet(), role(), situation=-9).value == 1
 
 
 @pytest.mark.parametrize(
