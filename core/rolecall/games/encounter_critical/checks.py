@@ -102,7 +102,13 @@ def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, di
     """One skill, or several combined, all of which must succeed. The modifier applies to each."""
     if not skills:
         raise RuleError("Pick a skill to roll.")
-    checks = [roll_check(sheet, TriedSkill(skill, modifier), criticals, dice) for skill in skills]
+    return result_of(
+        [roll_check(sheet, TriedSkill(skill, modifier), criticals, dice) for skill in skills], criticals
+    )
+
+
+def result_of(checks: Sequence[Check], criticals: str) -> Result:
+    """Returns checks that were rolled together, with their verdict in words."""
     if len(checks) == 1:
         verdict = _verdict(checks[0], criticals)
         words = [f"{verdict[0].upper()}{verdict[1:]}."]
@@ -111,7 +117,7 @@ def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, di
         words += [f"{each.skill}: {_verdict(each, criticals)}." for each in checks]
     if len(checks) > 2:
         words.append(TOO_MANY)
-    return Result(listed(skills), tuple(each.roll for each in checks), " ".join(words))
+    return Result(listed(each.skill for each in checks), tuple(each.roll for each in checks), " ".join(words))
 
 
 def _verdict(check: Check, criticals: str) -> str:

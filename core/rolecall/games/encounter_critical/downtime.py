@@ -32,12 +32,17 @@ def award_xp(sheet: Sheet, amount: int, to: str = "") -> tuple[Sheet, Result]:
     return sheet, Result(f"Award {amount} XP", (), f"{listed(words)}.")
 
 
+def _xp_lacking(sheet: Sheet, career: Career) -> int:
+    return max(0, career.entry.xp_for(career.level + 1) - xp(sheet, career).value)
+
+
 def level_forbidden(sheet: Sheet, career: Career) -> str:
     """Returns a sentence on what the class's next level still needs, or "" if it can level up."""
-    short = career.entry.xp_for(career.level + 1) - xp(sheet, career).value
-    wants = ([f"{short} more XP"] if short > 0 else []) + (
-        [] if career.deed else ["a deed, ticked by the JM"]
-    )
+    wants = []
+    if lacking := _xp_lacking(sheet, career):
+        wants.append(f"{lacking} more XP")
+    if not career.deed:
+        wants.append("a deed, ticked by the JM")
     return f"{career.name} level {career.level + 1} takes {listed(wants)}." if wants else ""
 
 
@@ -112,19 +117,16 @@ def taken_back(sheet: Sheet, career: Career) -> Sheet:
 
 class EncounterCriticalLevels(LevelRules[Sheet]):
     def next_level(self, sheet: Sheet, rules: AnyRules) -> NextLevel:
-        def short(career: Career) -> int:
-            return max(0, career.entry.xp_for(career.level + 1) - xp(sheet, career).value)
-
         if not sheet.classes or sheet.kind == "foe":
             return NextLevel()
-        career = min(sheet.classes, key=lambda each: (short(each), not each.deed))
+        career = min(sheet.classes, key=lambda each: (_xp_lacking(sheet, each), not each.deed))
         if not (reason := level_forbidden(sheet, career)):
             return NextLevel(f"{career.name} level {career.level + 1} is due", True)
         tick = (
             "The JM confirms the deed",
             lambda old: _with_career(old, replace(_career_named(old, career.name), deed=True)),
         )
-        return NextLevel(reason.removesuffix("."), tick=None if short(career) else tick)
+        return NextLevel(reason.removesuffix("."), tick=None if _xp_lacking(sheet, career) else tick)
 
     def growth(self, sheet: Sheet) -> list[tuple[str, str]]:
         found: list[tuple[str, str]] = []

@@ -149,7 +149,7 @@ CLASSES = Items[Sheet, Career](
     removable=False,
     cells=(
         Cell("Class", "name", bold=True, fixed=True, detail=lambda _, each: f"Deed: {each.entry.deed}"),
-        Cell("Level", "level", 44, kind=int, low=1, high=99),
+        Cell("Level", "level", 44, kind=int, low=1, high=figures.MAX_LEVEL),
         Cell("Next at", lambda _, each: each.entry.xp_for(each.level + 1), 60, centred=True),
         Cell("Deed", "deed", 44, kind=bool),
     ),

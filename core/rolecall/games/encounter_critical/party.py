@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rolecall.dice.rolling import Result
-from rolecall.dice.sources import Dice, GivenDice
+from rolecall.dice.sources import Dice
 from rolecall.gamekit.conditions import condition_chip
 from rolecall.gamekit.party import Offer, PartyRules, Possession, packed, unpacked
 from rolecall.games.encounter_critical import checks, creation, downtime
@@ -36,7 +36,7 @@ class EncounterCriticalParty(PartyRules[Sheet]):
     def test(self, sheet: Sheet, name: str, rules: AnyRules, dice: Dice) -> tuple[bool, Result]:
         criticals = rules.chosen(CRITICALS)
         check = checks.roll_check(sheet, checks.TriedSkill(name), criticals, dice)
-        result = checks.check(sheet, [name], 0, criticals, GivenDice([check.face]))
+        result = checks.result_of([check], criticals)
         return check.made, replace(result, verdict=result.verdict.removesuffix("."))
 
     def award_xp(self, sheet: Sheet, amount: int) -> Sheet:

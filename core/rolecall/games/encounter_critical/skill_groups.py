@@ -1,6 +1,7 @@
 """Sorts a sheet's fifty or so skills into groups, and finds them by name."""
 
 from rolecall.games.encounter_critical.content import FIGHTING_SKILLS, SCORES, Content
+from rolecall.games.encounter_critical.figure_index import index_of
 from rolecall.games.encounter_critical.figures import skills
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.text import fold
@@ -24,9 +25,7 @@ def grouped_skills(sheet: Sheet) -> dict[str, list[str]]:
 
 def main_skills(sheet: Sheet) -> list[str]:
     """Returns the fighting skills, then any that a class, a race, a mutation, gear or an override changes."""
-    changed = {effect.target for trait in sheet.traits for effect in trait.effects}
-    changed.update(bonus.skill for career in sheet.classes for bonus in career.entry.skills)
-    changed.update(FIGHTING_SKILLS, sheet.overrides)
+    changed = index_of(sheet).touched.union(FIGHTING_SKILLS)
     return [name for name in skills(sheet) if name in changed]
 
 
