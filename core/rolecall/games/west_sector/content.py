@@ -20,6 +20,7 @@ ATTRIBUTES = {
     "WIS": "Wisdom",
     "CHA": "Charisma",
 }
+TestedAttribute = Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"]  # "" where none is named
 RANGES = ("Close", "Nearby", "Faraway")  # by distance in spots
 
 # A weapon of no kind needs no training, and can't be paired.
@@ -75,21 +76,21 @@ class EffectEntry(ConditionEntry, frozen=True, kw_only=True):
     exposed: bool = False  # characters have Advantage against its bearer
     vulnerable: bool = False  # damage to its bearer is rolled twice, and the higher counts
     drains: bool = False
-    test: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""
+    test: TestedAttribute = ""
 
 
 class WeaponEntry(Entry, frozen=True, kw_only=True):
     """A weapon. With no `damage` it deals its wielder's. `ammo` is its usage die when loaded, if any."""
 
-    reach: Literal["Close", "Nearby", "Faraway"] = "Close"
+    reach: Reach = "Close"
     bonus: int = 0
     damage: str = ""
     ammo: int = 0
     dex: bool = False  # a melee weapon that may attack with DEX
-    attribute: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""  # its test, if not the usual one
+    attribute: TestedAttribute = ""  # its test, if not the usual one
     twice: bool = False  # damage is rolled twice, and the higher kept
     inflicts: str = ""  # the condition that a hit leaves, for one turn or `until` that test is passed
-    until: Literal["", "STR", "DEX", "CON", "INT", "WIS", "CHA"] = ""
+    until: TestedAttribute = ""
     kind: WeaponKind = ""
 
     @property

@@ -1,8 +1,8 @@
 """A few words on an effect, a weapon's hit or a feature, wherever one is shown."""
 
+from rolecall.gamekit.conditions import duration_words
 from rolecall.games.west_sector.content import Content, WeaponEntry
 from rolecall.games.west_sector.sheet import Effect, Feature, Sheet, inflicted
-from rolecall.text import counted
 
 
 def ending(effect: Effect, sheet: Sheet, fresh: bool = False) -> str:
@@ -11,9 +11,7 @@ def ending(effect: Effect, sheet: Sheet, fresh: bool = False) -> str:
         return f"until {effect.test} test" + (" (Action)" if effect.costs_action else "")
     if effect.test:
         return f"until a failed {effect.test} test"
-    if not effect.turns:
-        return "until ended"
-    return "through next turn" if fresh and effect.turns == 1 else f"for {counted(effect.turns, 'turn')}"
+    return "through next turn" if fresh and effect.turns == 1 else duration_words(effect.turns)
 
 
 def on_a_hit(entry: WeaponEntry, content: Content) -> str:

@@ -1,6 +1,7 @@
 """Gaining a level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import TypeVar
 
 from rolecall.dice.rolling import Result, Roll, roll, roll_pool
 from rolecall.dice.sources import Dice
@@ -12,6 +13,8 @@ from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, figure, gain,
 from rolecall.packs.rules import AnyRules
 from rolecall.structs import replace
 from rolecall.text import clauses, listed
+
+T = TypeVar("T")
 
 
 def level_forbidden(sheet: Sheet) -> str:
@@ -54,24 +57,20 @@ def with_level(sheet: Sheet, level: int) -> Sheet:
     if level < sheet.level:
         after = replace(
             after,
-            forms=sheet.forms[
-                : len(sheet.forms) - _no_longer_allowed(forms_allowed, sheet.level, level, len(sheet.forms))
-            ],
-            powers=sheet.powers[
-                : len(sheet.powers)
-                - _no_longer_allowed(powers_allowed, sheet.level, level, len(sheet.powers))
-            ],
+            forms=_still_known(sheet.forms, forms_allowed(sheet.level), forms_allowed(level)),
+            powers=_still_known(sheet.powers, powers_allowed(sheet.level), powers_allowed(level)),
         )
     hp = sheet.hp - (sheet.max_hp - after.max_hp) if sheet.is_character else sheet.hp
     return replace(after, hp=min(max(hp, min(1, sheet.hp)), after.max_hp))
 
 
-def _no_longer_allowed(allowed: Callable[[int], int], was: int, now: int, known: int) -> int:
-    """Returns how many lessons go with the levels that are lost.
+def _still_known(known: tuple[T, ...], allowed_before: int, allowed_now: int) -> tuple[T, ...]:
+    """Returns the forms or powers that are left at a lower level.
 
-    Any that the GM gave beyond the rules stay.
+    The latest go first. As many as the GM gave beyond the rules are kept.
     """
-    return max(0, min(known, allowed(was)) - allowed(now))
+    lost = max(0, min(len(known), allowed_before) - allowed_now)
+    return known[: len(known) - lost]
 
 
 def taken_back(sheet: Sheet) -> Sheet:

@@ -1,6 +1,5 @@
 """The odds of the rolls that a sheet offers apart from tests."""
 
-from rolecall.dice.odds import odds
 from rolecall.dice.totals import distribution
 from rolecall.games.west_sector.sheet import Sheet, figure
 
@@ -19,7 +18,7 @@ def rise_chances(sheet: Sheet, twice: str) -> dict[str, float]:
     return {
         code: sum(
             chance
-            for face, chance in odds("2d20kh1" if code == twice else "d20").distribution.items()
+            for face, chance in distribution("2d20kh1" if code == twice else "d20").items()
             if face > figure(sheet, code).value
         )
         for code in sheet.scores
