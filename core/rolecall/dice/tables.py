@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rolecall.dice.rolling import Result, Roll, roll
 from rolecall.dice.sources import Dice
+from rolecall.dice.totals import sum_distribution
 from rolecall.errors import RuleError
 from rolecall.structs import replace
 
@@ -50,13 +51,7 @@ def totals_of(dice: str) -> dict[int, float]:
     if dice == D66:
         return {10 * tens + units: 1 / 36 for tens in range(1, 7) for units in range(1, 7)}
     count, sides = map(int, dice.split("d"))
-    found = {0: 1.0}
-    for _ in range(count):
-        before, found = found, {}
-        for total, chance in before.items():
-            for face in range(1, sides + 1):
-                found[total + face] = found.get(total + face, 0.0) + chance / sides
-    return found
+    return sum_distribution([sides] * count)
 
 
 def _modified(dice: str, total: int, modifier: int) -> int:

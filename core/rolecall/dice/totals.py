@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
 
@@ -43,7 +44,12 @@ def distribution(text: str) -> dict[int, float]:
         return _as_chances(Counter(total(text, GivenDice(faces), "") for faces in throws))
     if plain is None or sum(sizes) > _MOST_FACES:
         return odds(text).distribution
-    ways = Counter({plain[0]: 1})
+    return sum_distribution(sizes, plain[0])
+
+
+def sum_distribution(sizes: Iterable[int], added: int = 0) -> dict[int, float]:
+    """Returns the exact chance of each total of some dice and a number, given each die's size."""
+    ways = Counter({added: 1})
     for sides in sizes:
         before, ways = ways, Counter()
         for so_far, count in before.items():
