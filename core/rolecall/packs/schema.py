@@ -41,6 +41,11 @@ class FieldRule(Struct, frozen=True):
     has_lines: bool = False  # a text that keeps its line breaks
 
 
+def names_in(table: str) -> Callable[[Any], list[str]]:
+    """Returns a FieldRule's `known` for a field that names entries of this table."""
+    return lambda content: [each.name for each in getattr(content, table)]
+
+
 class Problem(Struct, frozen=True):
     """Something wrong with one field of a pack entry.
 

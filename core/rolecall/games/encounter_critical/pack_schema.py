@@ -17,7 +17,7 @@ from rolecall.games.encounter_critical.content import (
 )
 from rolecall.games.encounter_critical.text import book_tables, score_charts
 from rolecall.packs import table_entries
-from rolecall.packs.schema import FieldRule, Grid, Problem, Schema
+from rolecall.packs.schema import FieldRule, Grid, Problem, Schema, names_in
 from rolecall.packs.validation import spans
 from rolecall.structs import replace
 
@@ -98,9 +98,7 @@ def _brief(entry: object) -> str:
 _FIGURE = FieldRule(
     "Score or skill", low=-999, required=True, known=_figure_names, noun="score or skill", listed_in="skills"
 )
-_ABILITY = FieldRule(
-    "Abilities", known=lambda content: [each.name for each in content.abilities], noun="ability"
-)
+_ABILITY = FieldRule("Abilities", known=names_in("abilities"), noun="ability")
 
 SCHEMA = Schema(
     tables={
@@ -147,7 +145,7 @@ SCHEMA = Schema(
         "missile_damage": FieldRule(low=-99, high=99),
         "quick": FieldRule("Missile bonus counts for initiative"),
         "xp": FieldRule("XP, from level 2", low=1, high=9_999_999, required=True),
-        "subclass_of": FieldRule(known=lambda content: [each.name for each in content.classes], noun="class"),
+        "subclass_of": FieldRule(known=names_in("classes"), noun="class"),
         "price": FieldRule(high=999_999, headings=("cost", "gc")),
         "hp": FieldRule("HP", low=1, headings=("hit points",)),
         "chance": FieldRule("Attack %", high=999, headings=("att", "to hit")),

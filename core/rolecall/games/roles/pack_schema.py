@@ -5,12 +5,8 @@ from collections.abc import Iterator
 from rolecall.gamekit import abilities
 from rolecall.games.roles.content import ChallengeResult, Content, RoleEntry
 from rolecall.packs import table_entries
-from rolecall.packs.schema import FieldRule, Problem, Schema
+from rolecall.packs.schema import FieldRule, Problem, Schema, names_in
 from rolecall.packs.validation import spans
-
-
-def _role_names(content: Content) -> list[str]:
-    return [role.name for role in content.roles]
 
 
 def _brief(entry: object) -> str:
@@ -45,9 +41,9 @@ SCHEMA = Schema(
         "numbers": FieldRule("Numbers for rolling", low=1),
         "any_fight": FieldRule("Suits every fight"),
         "combat_roles": FieldRule("Suits combat roles"),
-        "roles": FieldRule("Suits these roles", known=_role_names, noun="role"),
-        "unfit": FieldRule("But not these", known=_role_names, noun="role"),
-        "suggested_by": FieldRule("Suggested by these", known=_role_names, noun="role"),
+        "roles": FieldRule("Suits these roles", known=names_in("roles"), noun="role"),
+        "unfit": FieldRule("But not these", known=names_in("roles"), noun="role"),
+        "suggested_by": FieldRule("Suggested by these", known=names_in("roles"), noun="role"),
         "vehicles": FieldRule("Damages vehicles"),
         "face": FieldRule("Best d4", low=1, high=4),
     },

@@ -17,7 +17,7 @@ from rolecall.games.west_sector.sheet import MAX_LEVEL
 from rolecall.games.west_sector.ships import pack_schema as ships
 from rolecall.games.west_sector.usage_dice import USAGE_DICE
 from rolecall.packs import table_entries
-from rolecall.packs.schema import FieldRule, Problem, Schema
+from rolecall.packs.schema import FieldRule, Problem, Schema, names_in
 
 
 def _brief(entry: object) -> str:
@@ -91,14 +91,10 @@ SCHEMA = Schema(
         "ammo": FieldRule("Ammo die", high=20, is_die=True),
         "dex": FieldRule("Uses DEX"),
         "twice": FieldRule("Twice"),
-        "inflicts": FieldRule(
-            known=lambda content: [each.name for each in content.conditions], noun="effect"
-        ),
+        "inflicts": FieldRule(known=names_in("conditions"), noun="effect"),
         **abilities.FIELD_RULES,
         **table_entries.FIELD_RULES,
-        "specials": FieldRule(
-            "Abilities", known=lambda content: [each.name for each in content.abilities], noun="ability"
-        ),
+        "specials": FieldRule("Abilities", known=names_in("abilities"), noun="ability"),
         "advantage": FieldRule("Tests with Advantage"),
         "once": FieldRule("Ends after one test"),
         "defends": FieldRule("Defends with Advantage"),
@@ -110,7 +106,7 @@ SCHEMA = Schema(
         "powers": FieldRule("Helps offensive powers"),
         "adds_damage": FieldRule("Adds to melee damage"),
         "deals": FieldRule("Deals its user's damage"),
-        "leaves": FieldRule(known=lambda content: [each.name for each in content.conditions], noun="effect"),
+        "leaves": FieldRule(known=names_in("conditions"), noun="effect"),
         "pushes": FieldRule("Pushes a spot away"),
         "mends": FieldRule("Heals a Hit Die"),
         "weaker_only": FieldRule("Only on HD up to the user's level"),
