@@ -26,7 +26,6 @@ TARGETS: dict[Targets, str] = {
     "friends": "every friend",
     "everyone": "everyone else",
 }
-_TEST_WORDS = (" save", " test", " check", " roll")  # a game file's test may have one in its name
 Period = Literal["fight", "day", "ever"]
 PERIODS: dict[Period, str] = {"fight": "a fight", "day": "a day", "ever": "in all"}
 Reach = Literal["Close", "Nearby", "Faraway"]
@@ -142,13 +141,18 @@ def cost_words(cost: str) -> str:
     return cost and f"wears the {cost}"
 
 
+def _test_words(test: str) -> str:
+    """Returns "DEX test" for "DEX". A name that already says what it is, such as "DEX save", is kept."""
+    return test if test.endswith((" save", " test", " check", " roll")) else f"{test} test"
+
+
 def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
     """Returns what an ability does, such as "every foe Nearby, d6 damage, once a fight"."""
     lasts = f"until {entry.until} test" if entry.until else duration_words(entry.turns)
     modifier = f" {signed(entry.modifier)}" if entry.modifier else ""
-    clauses = (
+    return clauses(
         TARGETS[entry.targets] + (f" {entry.reach}" if distances and entry.targets != "self" else ""),
-        entry.test if entry.test.endswith(_TEST_WORDS) else entry.test and f"{entry.test} test",
+        entry.test and _test_words(entry.test),
         entry.damage and f"{entry.damage} {'piercing ' if entry.piercing else ''}damage",
         entry.healing and f"heals {entry.healing}",
         entry.condition and f"{entry.condition}{modifier} {lasts}",
@@ -158,7 +162,6 @@ def ability_words(entry: AbilityEntry, distances: bool = False) -> str:
         entry.uses and f"{'once' if entry.uses == 1 else f'{entry.uses} times'} {PERIODS[entry.per]}",
         entry.free and "free",
     )
-    return ", ".join(str(clause) for clause in clauses if clause)
 
 
 class HasAbilities(Protocol):

@@ -9,7 +9,7 @@ from rolecall.fight.context import ActionContext
 from rolecall.fight.engine import A, Combat
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.gamekit import abilities, facts
-from rolecall.gamekit.abilities import Ability, AbilityEntry, Usable
+from rolecall.gamekit.abilities import AbilityEntry, HasAbilities, Usable
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.conditions import Condition, ConditionEntry
 from rolecall.gamekit.sheet_conditions import add_condition, count_down, set_conditions
@@ -29,11 +29,8 @@ class KitContent(Protocol):
     def conditions(self) -> Sequence[ConditionEntry]: ...
 
 
-class KitSheet(Protocol):
-    """The two lists that every game's sheet has."""
-
-    @property
-    def abilities(self) -> tuple[Ability, ...]: ...
+class KitSheet(HasAbilities, Protocol):
+    """The two lists that every game's sheet has: its abilities and its conditions."""
 
     @property
     def conditions(self) -> tuple[Condition, ...]: ...

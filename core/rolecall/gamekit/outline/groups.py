@@ -38,6 +38,10 @@ class Outline(Generic[S]):
     def parts(self) -> Iterator[SheetPart[S]]:
         return (part for group in self.groups for part in group.parts)
 
+    def parts_of(self, sheet: S) -> list[SheetPart[S]]:
+        """Returns those of the parts that this sheet has."""
+        return [part for group in self.groups for part in group.parts_of(sheet)]
+
     def items(self, label: str) -> Items[S, Any]:
         """Returns the first list that has this label."""
         return next(each for each in self.parts if isinstance(each, Items) and each.label == label)
@@ -68,9 +72,7 @@ class Outline(Generic[S]):
 
     def entries(self, sheet: S) -> list[Entry]:
         """Returns the sheet's copies of the packs' entries."""
-        return [
-            each for group in self.groups for part in group.parts_of(sheet) for each in part.entries(sheet)
-        ]
+        return [each for part in self.parts_of(sheet) for each in part.entries(sheet)]
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -79,7 +81,7 @@ class Outline(Generic[S]):
 
     def glances(self, sheet: S) -> list[tuple[Glance[S], str]]:
         """Returns what the party's table shows of a sheet, apart from its health and money."""
-        found = (each for group in self.groups for part in group.parts_of(sheet) for each in part.glances)
+        found = (each for part in self.parts_of(sheet) for each in part.glances)
         return [(each, words) for each in found if (words := each.words(sheet))]
 
     def summary(self, sheet: S) -> list[str]:
@@ -89,7 +91,7 @@ class Outline(Generic[S]):
     def numbers(self, sheet: S) -> dict[str, int]:
         """Returns the present value of each number, by its label."""
         found: dict[str, int] = {}
-        for part in (part for group in self.groups for part in group.parts_of(sheet)):
+        for part in self.parts_of(sheet):
             if isinstance(part, Figures):
                 found |= {name: part.figure(sheet, name).value for name in part.names(sheet)}
             elif isinstance(part, Amount):

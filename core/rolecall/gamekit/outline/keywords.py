@@ -26,11 +26,6 @@ def from_entry(label: str, entry: Entry, note: str = "") -> Keyword:
     return Keyword(label, entry.name, _spellings(entry.name, entry.aliases), note)
 
 
-def from_entries(label: str, entries: Iterable[Entry | None]) -> list[Keyword]:
-    """Returns a keyword for each of the entries that is not None."""
-    return [from_entry(label, entry) for entry in entries if entry]
-
-
 def from_names(label: str, names: Iterable[str]) -> list[Keyword]:
     """Returns a keyword for each of the names that is not empty."""
     return [Keyword(label, name, fold(name)) for name in names if name]

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from rolecall.figures import Figure
-from rolecall.gamekit.outline.keywords import Keyword, from_entries, from_entry, from_names
+from rolecall.gamekit.outline.keywords import Keyword, from_entry, from_names
 from rolecall.packs.entries import Entry
 from rolecall.structs import at_path, with_path
 
@@ -175,7 +175,7 @@ class EntryPick(Setting[S]):
         return filter(None, [self.value(sheet)])
 
     def keywords(self, sheet: S) -> Iterable[Keyword]:
-        return from_entries(self.keyword, self.entries(sheet))
+        return [from_entry(self.keyword, each) for each in self.entries(sheet)]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
