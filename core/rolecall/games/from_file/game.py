@@ -123,10 +123,9 @@ class FileGame(Game[Sheet, Content]):
         from rolecall.games.from_file.levels import FileLevels
 
         sheet = random_sheet(combat := self.combat(rules), dice)
-        for _ in range(level - 1):
-            sheet = (
-                self.levels.at_random(combat, sheet, dice) if isinstance(self.levels, FileLevels) else sheet
-            )
+        if level > 1 and isinstance(self.levels, FileLevels):
+            for _ in range(level - 1):
+                sheet = self.levels.at_random(combat, sheet, dice)
         return sheet
 
     def level(self, sheet: Sheet) -> int:
@@ -178,8 +177,7 @@ class FileGame(Game[Sheet, Content]):
             if each.kind != "gauge" and each.within_limits(value := each.most(sheet)) != value:
                 found.append(f"{each.label} {value} is past the game's limit of {each.within_limits(value)}.")
         for field in self.layout.lists.values() if kind == "pc" else ():
-            used = sum(part.amount for part in field.slots_used(sheet)) if field.slots else 0
-            if field.slots and used > field.slots.on(sheet):
+            if field.slots and (used := field.slots_filled(sheet)) > field.slots.on(sheet):
                 found.append(f"{field.label} fills {used} slots, and there are only {field.slots.on(sheet)}.")
         if kept := self.layout.leftovers(sheet):
             found.append(f"No longer in the game, and kept: {'; '.join(kept)}.")

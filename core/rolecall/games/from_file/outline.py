@@ -273,7 +273,7 @@ def _list_parts(book: Rulebook, field: ListField) -> list[_Part]:
         return [clauses(*said), does(sheet, line), line.note]
 
     def room(sheet: Sheet) -> str:
-        used = sum(each.amount for each in field.slots_used(sheet))
+        used = field.slots_filled(sheet)
         return f"{used} of {field.slots.on(sheet)}" if field.slots and _is_character(sheet) else ""
 
     is_attacks = field.label == ATTACKS

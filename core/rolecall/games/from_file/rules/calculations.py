@@ -54,6 +54,11 @@ class Calculation:
         self.sheet_names = [name for key in formula.names if (name := meanings[key].name)]
         self.is_steady = False
 
+    @property
+    def words(self) -> str:
+        """The formula, with its names as they were typed."""
+        return self.formula.words(self.formula.root)
+
     def part(self, node: Node) -> "Calculation":
         return Calculation(self.formula.part(node), self._meanings)
 
@@ -67,9 +72,7 @@ class Calculation:
     def number(self, scope: Scope) -> int:
         """Returns the result of a formula that must roll nothing."""
         if isinstance(found := self.result(scope), str):
-            raise RuleError(
-                f"“{self.formula.words(self.formula.root)}” gives dice, where a number is needed."
-            )
+            raise RuleError(f"“{self.words}” gives dice, where a number is needed.")
         return found
 
     def on(self, sheet: Sheet) -> int:

@@ -109,7 +109,7 @@ class NumberField(SheetField):
             return figure
         figure = figure.plus("lost", self.left(sheet) - figure.value)
         if self.zero_when and self.value(sheet) != figure.value:
-            return figure.set_to(f"while {self.zero_when.formula.words(self.zero_when.formula.root)}", 0)
+            return figure.set_to(f"while {self.zero_when.words}", 0)
         return figure
 
     def words(self, value: int) -> str:
@@ -186,7 +186,11 @@ class ListField(SheetField):
                     found.append(Contribution(each.name, amount))
         return found
 
+    def slots_filled(self, sheet: Sheet) -> int:
+        return sum(each.amount for each in self.slots_used(sheet))
+
     def slots_used(self, sheet: Sheet) -> list[Contribution]:
+        """Returns each thing that fills its slots, and how many."""
         sizes = (
             (each.name, each.entry.slots * each.count if self.kind == "gear" else 1)
             for each in self.lines(sheet)

@@ -11,7 +11,6 @@ from rolecall.games.from_file.rules.fields import (
     ListField,
     ListKind,
     NumberField,
-    NumberKind,
     SheetField,
 )
 from rolecall.games.from_file.sheet import Carried, Picked, Sheet, SheetKind
@@ -91,14 +90,12 @@ class Layout:
                 if old in store and not store.get(field.label):
                     store[field.label] = store.pop(old)
         for field in shown:
+            # A changed file may have made a tally of a number, or the reverse.
             if field.kind == "tally":
-                tallies.setdefault(
-                    field.label, numbers.pop(field.label, 0) if field.label not in tallies else 0
-                )
-            elif not field.formula:
-                numbers.setdefault(
-                    field.label, tallies.pop(field.label, field.usual) if field.label not in numbers else 0
-                )
+                if field.label not in tallies:
+                    tallies[field.label] = numbers.pop(field.label, 0)
+            elif not field.formula and field.label not in numbers:
+                numbers[field.label] = tallies.pop(field.label, field.usual)
         new = replace(
             sheet, numbers=numbers, adjustments=adjustments, lost=lost, tallies=tallies, texts=texts
         )
@@ -112,31 +109,24 @@ class Layout:
 
     def leftovers(self, sheet: Sheet) -> list[str]:
         """Returns, in words, all that is on a sheet and that the file no longer shows."""
-        shown = {each.label: each for each in self.shown(sheet)}
-
-        def is_kept(label: str, *kinds: NumberKind) -> bool:
-            return label in shown and shown[label].kind in kinds
-
-        found = [
-            f"{label} {value}"
-            for label, value in sheet.numbers.items()
-            if not is_kept(label, "score", "gauge", "tick") or shown[label].formula
-        ]
-        found += [f"{label} {n}" for label, n in sheet.tallies.items() if n and not is_kept(label, "tally")]
-        found += [f"{label} less {n}" for label, n in sheet.lost.items() if n and not is_kept(label, "gauge")]
+        shown = self.without_leftovers(sheet)
+        found = [f"{label} {n}" for label, n in sheet.numbers.items() if label not in shown.numbers]
+        found += [f"{label} {n}" for label, n in sheet.tallies.items() if n and label not in shown.tallies]
+        found += [f"{label} less {n}" for label, n in sheet.lost.items() if n and label not in shown.lost]
         found += [
             f"{label} {signed(amount)} by hand"
             for label, amount in sheet.adjustments.items()
-            if not (label in shown and shown[label].formula)
+            if label not in shown.adjustments
         ]
         found += [
-            f"{label}: {text}" for label, text in sheet.texts.items() if text and label not in self.texts
+            f"{label}: {text}" for label, text in sheet.texts.items() if text and label not in shown.texts
         ]
-        placed = {id(line) for each in self.lists.values() for line in each.lines(sheet)}
+        placed = {id(line) for line in (*shown.choices, *shown.picks, *shown.gear)}
         lines: tuple[Picked | Carried, ...] = (*sheet.choices, *sheet.picks, *sheet.gear)
         return found + [each.name for each in lines if id(each) not in placed]
 
     def without_leftovers(self, sheet: Sheet) -> Sheet:
+        """Returns the sheet with only what the file still shows."""
         shown = self.shown(sheet)
 
         def only(store: dict[str, T], labels: Iterable[str]) -> dict[str, T]:

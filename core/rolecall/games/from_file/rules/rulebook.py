@@ -41,7 +41,7 @@ class GameAction:
         """Returns why they can't do it now, or ""."""
         if self.when is None or self.when.on(sheet):
             return ""
-        return f"{name} can't do that now. It needs: {self.when.formula.words(self.when.formula.root)}."
+        return f"{name} can't do that now. It needs: {self.when.words}."
 
 
 @dataclass(eq=False, kw_only=True)

@@ -219,10 +219,9 @@ def _list_names(field: ListField, traits: Mapping[str, str]) -> Iterator[SheetNa
         )
 
     def free(sheet: Sheet) -> list[Contribution]:
-        used = sum(each.amount for each in field.slots_used(sheet))
         return [
             Contribution("slots", field.slots.on(sheet) if field.slots else 0),
-            Contribution("used", -used),
+            Contribution("used", -field.slots_filled(sheet)),
         ]
 
     yield SheetName(field.label, lambda sheet: sum(getattr(each, "count", 1) for each in field.lines(sheet)))
