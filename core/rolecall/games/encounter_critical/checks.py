@@ -3,21 +3,19 @@
 `criticals` is always the campaign's choice for `content.CRITICALS`.
 """
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from rolecall.dice.rolling import Die, Result, Roll
+from rolecall.dice.rolling import Die, Roll
 from rolecall.dice.sources import Dice
-from rolecall.errors import RuleError
 from rolecall.figures import Figure
 from rolecall.gamekit.conditions import modified
 from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.figures import damage_text, figure
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
-from rolecall.text import listed, signed
+from rolecall.text import signed
 
 LEAST_DAMAGE = 1
 TOO_MANY = "More than two rolls in one action is discouraged."
@@ -98,33 +96,12 @@ def explained_damage(sheet: Sheet, attack: AttackProfile, rolled: Roll) -> Roll:
     return replace(rolled, label="Damage", total=total.value, working=working, parts=total.parts)
 
 
-def check(sheet: Sheet, skills: Sequence[str], modifier: int, criticals: str, dice: Dice) -> Result:
-    """One skill, or several combined, all of which must succeed. The modifier applies to each."""
-    if not skills:
-        raise RuleError("Pick a skill to roll.")
-    return result_of(
-        [roll_check(sheet, TriedSkill(skill, modifier), criticals, dice) for skill in skills], criticals
-    )
-
-
-def result_of(checks: Sequence[Check], criticals: str) -> Result:
-    """Returns checks that were rolled together, with their verdict in words."""
-    if len(checks) == 1:
-        verdict = _verdict(checks[0], criticals)
-        words = [f"{verdict[0].upper()}{verdict[1:]}."]
-    else:
-        words = ["Success." if all(each.made for each in checks) else "Failure."]
-        words += [f"{each.skill}: {_verdict(each, criticals)}." for each in checks]
-    if len(checks) > 2:
-        words.append(TOO_MANY)
-    return Result(listed(each.skill for each in checks), tuple(each.roll for each in checks), " ".join(words))
-
-
-def _verdict(check: Check, criticals: str) -> str:
+def verdict_words(check: Check, criticals: str) -> str:
+    """Returns how a check went, such as "Success by 3, and a critical"."""
     if check.flag == "fumble" and criticals == "always":
-        return "a fumble"
+        return "A fumble"
     margin = abs(check.chance - check.face)
-    return f"{'success' if check.made else 'failure'} by {margin}{_flagged(check, criticals)}"
+    return f"{'Success' if check.made else 'Failure'} by {margin}{_flagged(check, criticals)}"
 
 
 def _flagged(check: Check, criticals: str) -> str:

@@ -36,8 +36,7 @@ class EncounterCriticalParty(PartyRules[Sheet]):
     def test(self, sheet: Sheet, name: str, rules: AnyRules, dice: Dice) -> tuple[bool, Result]:
         criticals = rules.chosen(CRITICALS)
         check = checks.roll_check(sheet, checks.TriedSkill(name), criticals, dice)
-        result = checks.result_of([check], criticals)
-        return check.made, replace(result, verdict=result.verdict.removesuffix("."))
+        return check.made, Result(name, (check.roll,), checks.verdict_words(check, criticals))
 
     def award_xp(self, sheet: Sheet, amount: int) -> Sheet:
         return downtime.award_xp(sheet, amount)[0]

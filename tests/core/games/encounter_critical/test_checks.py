@@ -2,7 +2,7 @@ import pytest
 
 from rolecall.dice.sources import GivenDice
 from rolecall.games.encounter_critical import checks
-from rolecall.games.encounter_critical.checks import TOO_MANY, TriedSkill
+from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import odds
 from tests.core.games.encounter_critical.helpers import thug
 
@@ -10,30 +10,21 @@ from tests.core.games.encounter_critical.helpers import thug
 @pytest.mark.parametrize(
     ("chance", "modifier", "face", "criticals", "verdict"),
     [
-        (50, 0, 50, "ask", "Success by 0."),
-        (50, 0, 51, "ask", "Failure by 1."),
-        (50, 10, 57, "ask", "Success by 3."),
-        (2, 0, 2, "ask", "Success by 0."),
-        (3, 0, 2, "ask", "Success by 1, which the JM may call a critical."),
-        (50, -48, 1, "ask", "Success by 1."),
-        (3, 0, 2, "always", "Success by 1, and a critical."),
-        (104, 0, 99, "ask", "Success by 5, unless the JM calls a fumble."),
-        (104, 0, 99, "always", "A fumble."),
-        (104, 0, 100, "never", "Success by 4."),
+        (50, 0, 50, "ask", "Success by 0"),
+        (50, 0, 51, "ask", "Failure by 1"),
+        (50, 10, 57, "ask", "Success by 3"),
+        (2, 0, 2, "ask", "Success by 0"),
+        (3, 0, 2, "ask", "Success by 1, which the JM may call a critical"),
+        (50, -48, 1, "ask", "Success by 1"),
+        (3, 0, 2, "always", "Success by 1, and a critical"),
+        (104, 0, 99, "ask", "Success by 5, unless the JM calls a fumble"),
+        (104, 0, 99, "always", "A fumble"),
+        (104, 0, 100, "never", "Success by 4"),
     ],
 )
 def test_a_check_shows_its_margin_and_any_flag(chance, modifier, face, criticals, verdict):
-    assert (
-        checks.check(thug(Sneak=chance), ["Sneak"], modifier, criticals, GivenDice([face])).verdict == verdict
-    )
-
-
-def test_combined_abilities_must_all_succeed_and_a_third_gets_a_warning():
-    sheet = thug(Sneak=50, Argue=50, Seduce=50)
-    two = checks.check(sheet, ["Sneak", "Argue"], 0, "ask", GivenDice([10, 60])).verdict
-    three = checks.check(sheet, ["Sneak", "Argue", "Seduce"], 0, "ask", GivenDice([10, 20, 30])).verdict
-    assert (two.startswith("Failure."), TOO_MANY in two) == (True, False)
-    assert (three.startswith("Success."), TOO_MANY in three) == (True, True)
+    check = checks.roll_check(thug(Sneak=chance), TriedSkill("Sneak", modifier), criticals, GivenDice([face]))
+    assert checks.verdict_words(check, criticals) == verdict
 
 
 @pytest.mark.parametrize("criticals", ["ask", "always", "never"])
