@@ -107,6 +107,8 @@ def lines(pattern, count):
             "the limit is 1,000",
         ),
         ("[scores]\n" + lines("S{n} = 1\n", 200), "limit of 120"),
+        (lines('[[advancement.steps]]\ntitle = "S{n}"\n', 61), "at most 60 steps"),
+        ('[fight.morale]\nflees = "1"\nchecks = [' + lines('"down > {n}", ', 61) + "]", "at most 60 checks"),
         ("x = " + "[" * 5_000 + "]" * 5_000, "deep"),
         ("# " + "x" * 600_000, "500,000"),
         ('[tables.A]\nroll = "d6 + Luck"\n1 = "x"', "look up d6 + Luck on A"),

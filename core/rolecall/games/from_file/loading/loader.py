@@ -56,7 +56,7 @@ from rolecall.structs import replace
 from rolecall.text import listed, one_line
 
 GAME_ID = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
-MAX_RULES = 60  # tests, actions or steps
+MAX_RULES = 60  # tests, actions, steps or checks of morale
 _COMPARISONS = {"at_most": "<=", "under": "<", "at_least": ">=", "over": ">"}
 
 
@@ -68,6 +68,16 @@ def read_rulebook(text: str) -> Rulebook:
     note_misspelt_traits(book.file, book.layout, text, problems)
     problems.raise_any()
     return book
+
+
+def _note_too_many_rules(file: GameSpec, problems: Problems) -> None:
+    for section in ("tests", "rests", "actions", "creation"):
+        if len(getattr(file, section)) > MAX_RULES:
+            problems.add((section,), f"[{section}] can hold at most {MAX_RULES}.")
+    if file.advancement and len(file.advancement.steps) > MAX_RULES:
+        problems.add(("advancement", "steps"), f"A level can have at most {MAX_RULES} steps.")
+    if file.fight and file.fight.morale and len(as_list(file.fight.morale.checks)) > MAX_RULES:
+        problems.add(("fight", "morale", "checks"), f"Morale can have at most {MAX_RULES} checks.")
 
 
 def _formulas_in(instructions: Iterable[Instruction]) -> list[Calculation | TestCall | None]:
@@ -85,9 +95,7 @@ class _RulesReader:
             problems.add(("id",), "An id has up to 40 small letters, digits and hyphens, such as my-game.")
         if not 0 < len(one_line(file.title)) <= 60:
             problems.add(("title",), "A title has 1 to 60 characters.")
-        for section in ("tests", "rests", "actions", "creation"):
-            if len(getattr(file, section)) > MAX_RULES:
-                problems.add((section,), f"[{section}] can hold at most {MAX_RULES}.")
+        _note_too_many_rules(file, problems)
         self._sheet = SheetReader(file, problems)
         self._layout = self._sheet.layout
         content = read_content(file, self._layout, problems)
@@ -300,9 +308,7 @@ class _RulesReader:
         return steps
 
     def _advancement(self, spec: AdvancementSpec) -> Advancement:
-        steps = [
-            self._step(each, "advancement", "steps", at) for at, each in enumerate(spec.steps[:MAX_RULES])
-        ]
+        steps = [self._step(each, "advancement", "steps", at) for at, each in enumerate(spec.steps)]
         for at in (at for at, each in enumerate(steps) if each.rolls):
             self._problems.add(
                 ("advancement", "steps", at, "roll"), "A level rolls with “do”, as in max HP += d6."
@@ -380,9 +386,7 @@ class _RulesReader:
         return rules
 
     def _morale(self, spec: MoraleSpec, *place: str) -> MoraleRules:
-        checks = (
-            self._without_dice(each, OF_MORALE, *place, "checks") for each in as_list(spec.checks)[:MAX_RULES]
-        )
+        checks = (self._without_dice(each, OF_MORALE, *place, "checks") for each in as_list(spec.checks))
         return MoraleRules(
             checks=list(filter(None, checks)),
             flees=self._requirement(spec.flees, OF_MORALE, *place, "flees"),
