@@ -1,4 +1,4 @@
-"""The outline of a sheet, from what its game file puts on it."""
+"""The outline of a sheet, from what its game file puts on it. Its lists are in `list_outline.py`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -8,11 +8,7 @@ from rolecall.gamekit.abilities import abilities_group
 from rolecall.gamekit.conditions import conditions_group
 from rolecall.gamekit.outline.groups import Group, Outline
 from rolecall.gamekit.outline.parts import (
-    AddBlank,
-    AddEntry,
     Amount,
-    Cell,
-    EntryPick,
     Figures,
     Flag,
     FreeText,
@@ -21,19 +17,14 @@ from rolecall.gamekit.outline.parts import (
     Items,
     Remark,
     SheetPart,
-    Track,
 )
-from rolecall.gamekit.parsing.tokens import damage
 from rolecall.gamekit.score_rolls import how_rolled
-from rolecall.games.from_file.content import PickEntry, Thing
-from rolecall.games.from_file.rules.belongings import one_in_each_place, thing_words, with_thing
-from rolecall.games.from_file.rules.fields import ATTACKS, ListField, NumberField, SheetField
+from rolecall.games.from_file.list_outline import choice_part, list_parts
+from rolecall.games.from_file.rules.fields import NumberField, SheetField
 from rolecall.games.from_file.rules.layout import Layout
 from rolecall.games.from_file.rules.rulebook import Rulebook
-from rolecall.games.from_file.sheet import Carried, Picked, Sheet, SheetKind
-from rolecall.merge.fields import with_new_id
+from rolecall.games.from_file.sheet import Sheet, SheetKind
 from rolecall.structs import replace
-from rolecall.text import clauses
 
 LEFTOVERS, OWED = "No longer in the game", "Still to apply"
 _MOST_COLUMNS = 8  # of the party's table
@@ -44,9 +35,8 @@ _Part = SheetPart[Sheet]
 def outline_of(book: Rulebook) -> Outline[Sheet]:
     layout, growth = book.layout, book.advancement
     level, experience = (growth.level, growth.experience) if growth else ("", "")
-    tested = {
-        label for test in book.tests for label in test.scores
-    }  # which the sheet to play from has as tiles
+    # The sheet to play from already has these as tiles to roll.
+    tested = {label for test in book.tests for label in test.scores}
     lists = list(layout.lists.values())
 
     def settings(wanted: Callable[[NumberField], bool]) -> list[_Part]:
@@ -65,7 +55,7 @@ def outline_of(book: Rulebook) -> Outline[Sheet]:
         return field.kind == "score" and field.label != level
 
     who = [
-        *(_choice(each) for each in lists if each.kind == "choice"),
+        *(choice_part(each) for each in lists if each.kind == "choice"),
         *settings(lambda field: field.kind == "tick" or field.label == level),
         *map(_text, layout.texts.values()),
     ]
@@ -89,7 +79,7 @@ def outline_of(book: Rulebook) -> Outline[Sheet]:
         _group("Character", who, 6),
         Group("Scores", [*scores, how], 9, lambda sheet: any(each.when(sheet) for each in scores)),
         _group("Figures", figures, 8),
-        *(_group(e.label, _list_parts(book, e), 7 if e.ranks else 4) for e in lists if e.kind != "choice"),
+        *(_group(e.label, list_parts(book, e), 7 if e.ranks else 4) for e in lists if e.kind != "choice"),
         _group("Tallies", settings(lambda field: field.kind == "tally"), 5),
         abilities_group(3),
         conditions_group(2, ""),
@@ -101,10 +91,6 @@ def outline_of(book: Rulebook) -> Outline[Sheet]:
 
 def _group(title: str, parts: Sequence[_Part], weight: int) -> Group[Sheet]:
     return Group(title, parts, weight, lambda sheet: any(each.when(sheet) for each in parts))
-
-
-def _is_character(sheet: Sheet) -> bool:
-    return sheet.kind == "character"
 
 
 def _is_set(field: NumberField, sheet: Sheet) -> bool:
@@ -215,138 +201,12 @@ def _text(field: SheetField) -> _Part:
     return FreeText[Sheet](
         field.label,
         "texts",
-        when=_is_character,
+        when=lambda sheet: sheet.is_character,
         keyword=field.label,
         placeholder=field.text,
         read=lambda sheet: sheet.texts.get(field.label, ""),
         write=lambda sheet, text: replace(sheet, texts=sheet.texts | {field.label: text}),
     )
-
-
-def _choice(field: ListField) -> _Part:
-    return EntryPick[Sheet](
-        field.label,
-        "choices",
-        when=_is_character,
-        keyword=field.label,
-        meaning=field.text,
-        table="picks",
-        offers=field.has,
-        custom=field.own_entry,
-        read=lambda sheet: next((each.entry for each in field.lines(sheet)), None),
-        write=lambda sheet, entry: field.with_lines(sheet, [Picked(replace(entry, listed_in=field.label))]),
-    )
-
-
-def line_state(field: ListField, line: Carried | Picked) -> list[str]:
-    """Returns how a line stands, apart from its count: its rank, or its wear and whether it is in use."""
-    if isinstance(line, Picked):
-        return [field.rank_words(line.rank)] if field.ranks else []
-    quality = line.entry.quality
-    wear = (
-        "broken" if line.is_broken else f"quality {quality - line.wear} of {quality}" if quality > 1 else ""
-    )
-    return list(filter(None, (wear, "" if line.in_use else "not in use")))
-
-
-def _list_parts(book: Rulebook, field: ListField) -> list[_Part]:
-    def write(sheet: Sheet, lines: tuple[Any, ...]) -> Sheet:
-        changed = field.with_lines(sheet, lines)
-        return replace(
-            changed, gear=one_in_each_place(changed.gear, [e for e in lines if e not in sheet.gear])
-        )
-
-    def take(sheet: Sheet, entry: Thing) -> Sheet:
-        return with_thing(
-            book.layout, sheet, entry if field.has(entry) else replace(entry, listed_in=field.label)
-        )
-
-    def state(_: Sheet, line: Any) -> str:
-        count = getattr(line, "count", 1)
-        return clauses(count != 1 and f"× {count}", *line_state(field, line), line.entry.damage, line.note)
-
-    def does(_: Sheet, line: Any) -> str:
-        return " · ".join(filter(None, (clauses(*thing_words(line.entry)), line.entry.text)))
-
-    def details(sheet: Sheet, line: Any) -> list[str]:
-        said = [each for each in line_state(field, line) if not each.startswith("quality")]
-        return [clauses(*said), does(sheet, line), line.note]
-
-    def room(sheet: Sheet) -> str:
-        used = field.slots_filled(sheet)
-        return f"{used} of {field.slots.on(sheet)}" if field.slots and _is_character(sheet) else ""
-
-    is_attacks = field.label == ATTACKS
-    blank = AddBlank[Sheet, Any](
-        "Add an attack",
-        lambda _: with_new_id(Picked(PickEntry(name="Attack", listed_in=ATTACKS, damage="d6"))),
-    )
-    adding = AddEntry[Sheet](
-        "Add…",
-        lambda _, content: field.offered(content),
-        take,
-        field.own_entry,
-        title=f"Add to {field.label}",
-    )
-    items = Items[Sheet, Any](
-        field.label,
-        field.stored_in,
-        when=lambda sheet: is_attacks or field.kind == "gear" or _is_character(sheet) or field.lines(sheet),
-        keyword=field.label,
-        read=field.lines,
-        write=write,
-        state=state,
-        title=lambda line: f"{line.name} ×{line.count}" if getattr(line, "count", 1) != 1 else line.name,
-        details=details,
-        track=lambda line: (
-            Track(line.entry.quality, line.wear) if 0 < getattr(line.entry, "quality", 0) <= 12 else None
-        ),
-        cells=_cells(book, field, does),
-        adding=(blank if is_attacks else adding,),
-        empty=field.text or ("" if is_attacks else "Nothing yet."),
-        in_play=not is_attacks,
-        aside=room,
-    )
-    return [Remark[Sheet]("Slots", words=room), items] if field.slots else [items]
-
-
-def _cells(
-    book: Rulebook, field: ListField, does: Callable[[Sheet, Any], str]
-) -> tuple[Cell[Sheet, Any], ...]:
-    def with_damage(line: Any, typed: str) -> Any:
-        return replace(line, entry=replace(line.entry, damage=damage(typed) if typed.strip() else ""))
-
-    def with_quality(line: Carried, left: int) -> Carried:
-        entry = replace(line.entry, quality=max(left, line.entry.quality))
-        return replace(line, entry=entry, wear=entry.quality - left)
-
-    cells: list[Cell[Sheet, Any]] = [Cell("Name", "entry.name", bold=True, detail=does)]
-    if field.ranks:
-        titles = {rank: field.rank_words(rank) for rank in range(1, len(field.ranks) + 1)}
-        cells.append(Cell("Rank", "rank", 60, choices=lambda _: titles))
-    if book.fight and (field.kind == "gear" or field.label == ATTACKS):
-        cells.append(Cell("Damage", "entry.damage", 62, write=with_damage, centred=True))
-    if field.kind == "gear":
-        cells.append(Cell("Count", "count", 48, kind=int, low=1, in_play=True))
-        if field.slots:
-            cells.append(Cell("Slots", "entry.slots", 42, kind=int))
-        if field.quality or any(each.quality for each in book.content.gear):
-            cells.append(
-                Cell(
-                    "Quality",
-                    lambda _, line: line.entry.quality - line.wear,
-                    56,
-                    kind=int,
-                    high=99,
-                    write=with_quality,
-                    words=lambda _, e: (
-                        f"{e.entry.quality - e.wear}/{e.entry.quality}" if e.entry.quality else "–"
-                    ),
-                    in_play=True,
-                )
-            )
-        cells.append(Cell("In use", "in_use", 48, kind=bool, in_play=bool(book.fight)))
-    return (*cells, Cell("Note", "note", 80, placeholder="…"))
 
 
 def _leftovers(layout: Layout) -> list[_Part]:

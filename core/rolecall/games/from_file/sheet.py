@@ -78,6 +78,10 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     advances: Annotated[tuple[Advance, ...], Listed(whole=True)] = ()
     score_rolls: ScoreRolls | None = None
 
+    @property
+    def is_character(self) -> bool:
+        return self.kind == "character"
+
     # What has been worked out from this sheet, by whatever did so. A copy starts with none of it.
 
     @cached_property
