@@ -184,8 +184,9 @@ class Formula:
         return next((value for key, value in reversed(chart) if key <= numbers[0]), chart[0][1])
 
     def terms(self, node: Node, values: Mapping[str, Node], sign: int = 1) -> Iterator[tuple[int, Node]]:
-        """Yields what is added up in a part of the formula, with each one's sign, through any settled
-        "if".
+        """Yields each term that is added up in a part of the formula, with its sign.
+
+        Where the condition of an "if" needs no roll, its terms are those of the side that counts.
         """
         if isinstance(node, Sum):
             for own, term in node.terms:

@@ -152,9 +152,7 @@ class Game(ABC, Generic[S, P]):
         return Health(0, 0, "")
 
     def standing(self, sheet: S) -> str:
-        """Returns what a character is, such as their class and level, for where their figures are in
-        sight.
-        """
+        """Returns what a character is, such as their class and level, without their figures."""
         return self.headline(sheet)
 
     def most_health(self, sheet: S) -> Figure | None:

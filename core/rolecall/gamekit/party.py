@@ -59,9 +59,8 @@ class PartyRules(Generic[S]):
     rest_description = ""  # a sentence that tells the user what a rest does
     heal_description = ""  # a sentence that tells the user what healing does
 
-    rests: Mapping[
-        str, str
-    ] = {}  # in a game that has several kinds: what each does, by name, the usual first
+    # In a game that has several kinds of rest: what each does, by name, the usual one first.
+    rests: Mapping[str, str] = {}
 
     def unit_of(self, tally: str) -> str:
         """Returns what the ledger calls the sheet's tally of this name, or "" to leave it out."""

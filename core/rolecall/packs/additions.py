@@ -51,11 +51,9 @@ def checked(
         elsewhere = {
             name for _, other, read in sheets if other == table and read is not reading for name in read.rows
         }
-        for each in (
-            each
-            for each in in_pack
-            if each.table == table and (is_whole or each.fatal or "known" in each.message)
-        ):
+        for each in in_pack:
+            if each.table != table or not (is_whole or each.fatal or "known" in each.message):
+                continue
             if row := reading.rows.get(fold(each.entry), 0):
                 column = schema.rule(entry_type(type(content), table), each.field.partition(".")[0]).title
                 own.append(

@@ -134,9 +134,8 @@ class Schema(Struct, frozen=True):
     restrictable_tables: tuple[str, ...] = ()
     grids: dict[str, Grid] = {}
     layouts: dict[str, Layout] = {}  # by table, for shapes other than an entry in each row
-    extra_column: ExtraColumn | None = (
-        None  # for a column that is no field, such as a race's bonus to a score
-    )
+    # For a column that is no field, such as a race's bonus to a score.
+    extra_column: ExtraColumn | None = None
 
     def rule(self, owner: type, name: str) -> FieldRule:
         """Returns the most specific rule for a field of `owner`, with its title filled in."""

@@ -106,9 +106,8 @@ class Setting(SheetPart[S]):
     read: Callable[[S], Any] | None = None
     write: Callable[[S, Any], S] | None = None
     line: Callable[[S], tuple[str, str] | None] | None = None
-    choices: Callable[[S], Mapping[Any, str]] | None = (
-        None  # the title of each value, if there are only a few
-    )
+    # The title of each value, if there are only a few.
+    choices: Callable[[S], Mapping[Any, str]] | None = None
 
     def value(self, sheet: S) -> Any:
         return self.read(sheet) if self.read else at_path(sheet, self.field)

@@ -111,10 +111,9 @@ class ExampleCheck(Job):
         parser, combat, tried = self._game.parser(self._rules.content), self._combat, name_key(example.tried)
         sheet, target = parser.sure_sheet(example.sheet), parser.sure_sheet(example.against)
         options = {name_key(label): value for label, value in example.options.items()}
-        for label in (
-            each for each in example.options if name_key(each) not in (*self._book.options, MODIFIER)
-        ):
-            raise unknown(label, "option", self._book.file.options)
+        for label in example.options:
+            if name_key(label) not in (*self._book.options, MODIFIER):
+                raise unknown(label, "option", self._book.file.options)
         if tried not in ("attack", "fight"):
             outcomes = yield from self._solver.outcomes(alone("", sheet), self._rule(example.tried, options))
             return [
@@ -197,8 +196,9 @@ class ExampleCheck(Job):
 
 
 def _stated_number(text: str) -> tuple[float, float]:
-    """Returns a fraction, a percentage or a decimal, and how near a result must be: right to the last
-    digit.
+    """Returns the value of a fraction, a percentage or a decimal, and how far a result may be from it.
+
+    A result must be right to the last digit that is given.
     """
     if not (
         found := re.fullmatch(

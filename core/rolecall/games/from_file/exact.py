@@ -121,9 +121,8 @@ class Solver:
                         states.setdefault(after := key_of(state), state)
                         following[key][after] += share  # type: ignore[assignment]
                     usual = (runs_at_first - self._runs_left) / len(following)
-                    self._need(
-                        usual * (len(states) - len(following)) / 2
-                    )  # half of those in sight may be ends
+                    # Half of the states in sight may be ends, which take no runs.
+                    self._need(usual * (len(states) - len(following)) / 2)
                 for after, share in following[key].items():
                     going[after] += chance * share
                 ended[key] += 0 if following[key] else chance

@@ -28,12 +28,14 @@ _FIGURE = re.compile(r"(.+?) ?([+−-]?[0-9]{1,4})")
 
 
 def _read_figures(text: str, content: object) -> tuple[NamedNumber, ...]:
-    found = [(each, _FIGURE.fullmatch(each)) for each in split(text)]
-    for typed in (typed for typed, figure in found if not figure):
-        raise RuleError(
-            f"Write a figure as its name and a number, such as Armor 1, and not {shortened(typed)}."
-        )
-    return tuple(NamedNumber(figure[1], int(figure[2].replace("−", "-"))) for _, figure in found if figure)
+    figures = []
+    for typed in split(text):
+        if not (found := _FIGURE.fullmatch(typed)):
+            raise RuleError(
+                f"Write a figure as its name and a number, such as Armor 1, and not {shortened(typed)}."
+            )
+        figures.append(NamedNumber(found[1], int(found[2].replace("−", "-"))))
+    return tuple(figures)
 
 
 def _write_rows(rows: Iterable[RuleRow]) -> str:
@@ -116,9 +118,8 @@ def schema_of(game: "FileGame") -> Schema:
     )
 
 
-EntryFault = tuple[
-    str, Entry, str, str, str
-]  # a table, its entry, the field, what is wrong, and the words at fault
+# A table, its entry, the field, what is wrong, and the words at fault.
+EntryFault = tuple[str, Entry, str, str, str]
 
 
 def entry_faults(game: "FileGame", own: Content, layered: Content) -> Iterator[EntryFault]:

@@ -64,8 +64,9 @@ class Problems:
             raise BadGameFile(self.found)
 
     def line_of(self, place: KeyPath, words: str = "") -> int:
-        """Returns the line of a value. tomllib keeps none, so it goes by the headers and keys that open
-        lines.
+        """Returns the line of a value.
+
+        tomllib keeps no line numbers, so it goes by the headers and keys that open lines.
         """
         known = next((size for size in range(len(place), 0, -1) if place[:size] in self._starts), 0)
         line = self._starts.get(place[:known], 1)

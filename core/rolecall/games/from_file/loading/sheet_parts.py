@@ -98,7 +98,10 @@ class SheetReader:
             self._problems.add((section, label), f"{shortened(label)} {message}")
 
     def number_called(self, kind: str, typed: str, *place: str | int) -> str:
-        """Returns the label of a number of one of some kinds, or "" after noting that there is none."""
+        """Returns the label of the number that was typed, or "" after noting that there is none.
+
+        `kind` names the kinds that will do, as the message says them: "score, gauge or tally".
+        """
         known = [each.label for each in self.layout.numbers["character"].values() if each.kind in kind]
         found = next((each for each in known if name_key(each) == name_key(typed)), "")
         if not found:

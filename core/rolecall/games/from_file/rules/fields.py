@@ -130,9 +130,8 @@ class ListField(SheetField):
 
     kind: ListKind
     slots: Calculation | None = None
-    sizes: Mapping[str, int] = field(
-        default_factory=dict
-    )  # the slots that a typed word, such as "bulky", means
+    # The slots that a typed word, such as "bulky", means.
+    sizes: Mapping[str, int] = field(default_factory=dict)
     filled_by: Calculation | None = None
     ranks: Sequence[Node] = ()
     unranked: Node = 0
