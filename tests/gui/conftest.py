@@ -119,3 +119,16 @@ def app(themed, qtbot, home, empty_template, quick_samples):
 def window(app):
     """The Roles sample, with Odalys's sheet open."""
     return app.open_sample("The Long Way to Tessaly", "Odalys Quill")
+
+
+@pytest.fixture
+def set_text_size(app, qapp):
+    def apply(percent):
+        interact.menu(app.window, "Edit", "Settings")
+        interact.choose(interact.control(interact.dialog(app.window), "Text size"), percent)
+        interact.click(interact.dialog(app.window), "Apply")
+
+    yield apply
+    app.window.workspace.settings.remove("text_size")
+    app.window.workspace.settings.sync()
+    theme.refresh(qapp)

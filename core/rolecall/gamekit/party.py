@@ -56,6 +56,7 @@ class PartyRules(Generic[S]):
 
     has_experience = False
     currency = ""  # the name of the sheet's money. If it is empty, money is a counter on the character
+    has_money = True  # if not, a sheet to play from shows that counter only while it holds something
     rest_description = ""  # a sentence that tells the user what a rest does
     heal_description = ""  # a sentence that tells the user what healing does
 

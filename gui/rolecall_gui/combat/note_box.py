@@ -8,7 +8,8 @@ from rolecall.dice.notation import parse
 from rolecall.fight import actions
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.widgets.controls import Field, check, label
-from rolecall_gui.widgets.layout import column, holder, row
+from rolecall_gui.widgets.fitting import FoldingRow
+from rolecall_gui.widgets.layout import column, holder
 from rolecall_gui.widgets.messages import reporting
 from rolecall_gui.widgets.text import tr
 
@@ -23,7 +24,7 @@ class NoteBox(QWidget):
         self.field.take_enter(self._roll_or_note)
         self.audience = label(look="muted")
         self.tell = check(tr("Tell the pla&yers"), self._told)
-        self._who_sees = holder(row((self.audience, 1), self.tell))
+        self._who_sees = holder(FoldingRow((self.audience, 1), self.tell, gap=4))
         self.setLayout(column(self._who_sees, self.field, gap=2))
         self.field.textChanged.connect(self._refresh)
         self._refresh()

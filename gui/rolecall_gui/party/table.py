@@ -15,6 +15,7 @@ from rolecall_gui.workspace import Workspace
 
 _TICK_ROOM = 30  # pixels at the left of a name, in which a click ticks it
 _PADDING = 6
+_ROOM_FOR_A_NAME = 100  # pixels: the portrait is left out where it would leave less
 _ELASTIC = 16  # digits, from which a column stretches and shrinks with the table
 
 
@@ -84,9 +85,12 @@ class _PartyCellPainter(QStyledItemDelegate):
     def _paint_name(self, painter: QPainter, rect: QRect, row: int) -> None:
         (who, key), colors, size = self._model.rows[row], theme.colors(), rect.height() - 10
         painting.tick_box(painter, QPoint(rect.x() + 9, rect.center().y()), self._model.is_ticked(who))
-        face = QRect(rect.x() + _TICK_ROOM - 3, rect.y() + 5, size, size)
-        painter.drawPixmap(face, self._workspace.thumbnail(who.portrait_id, who.name)(size))
-        top, bottom = painting.halves(rect.adjusted(_TICK_ROOM + size + 4, 0, 0, 0))
+        rect = rect.adjusted(_TICK_ROOM - 3, 0, 0, 0)
+        if rect.width() - size > painting.scaled(_ROOM_FOR_A_NAME):
+            face = self._workspace.thumbnail(who.portrait_id, who.name)(size)
+            painter.drawPixmap(QRect(rect.x(), rect.y() + 5, size, size), face)
+            rect.setLeft(rect.x() + size + 7)
+        top, bottom = painting.halves(rect)
         about = [
             self._workspace.library.games[key].title if len(self._model.games) > 1 else "",
             self._model.member(row).headline,
@@ -214,6 +218,6 @@ class PartyTable(QTableView):
         elastic = [place for place, each in enumerate(columns) if each.digits >= _ELASTIC]
         spare, total = self.viewport().width() - sum(widths), sum(widths[place] for place in elastic)
         for place in elastic:
-            widths[place] += max(spare * widths[place] // total, -widths[place] // 4)
+            widths[place] += max(spare * widths[place] // total, -widths[place] * 9 // 20)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)

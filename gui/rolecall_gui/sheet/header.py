@@ -9,7 +9,7 @@ from rolecall.model import KINDS, STATES, Character, Portrait
 from rolecall.structs import replace
 from rolecall_gui import theme
 from rolecall_gui.widgets.controls import DropDown, Field
-from rolecall_gui.widgets.fitting import shrink_to_fit
+from rolecall_gui.widgets.fitting import fit_title
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.pictures.portrait import PortraitButton
 from rolecall_gui.widgets.text import tr
@@ -28,7 +28,7 @@ class _NameField(Field):
 
     def _fit(self) -> None:
         if self.isVisible():
-            shrink_to_fit(self, self.text(), self.width() - 16, theme.TITLE, 1.1)
+            fit_title(self, self.width() - 16)
 
 
 class Header(QWidget):

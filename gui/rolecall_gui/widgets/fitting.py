@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QRect, QSize
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLabel, QLayoutItem, QLineEdit, QTabWidget, QWidget
 
 from rolecall_gui import theme
 from rolecall_gui.widgets.layout import Item, Scroller, fill
@@ -21,15 +21,26 @@ def resize_for_text(window: QWidget, width: int, height: int) -> None:
     window.resize(QSize(scaled(width), scaled(height)).boundedTo(room).expandedTo(QSize(width, height)))
 
 
-def shrink_to_fit(widget: QWidget, text: str, room: int, usual: float, least: float) -> None:
-    """Shrinks a widget's bold type until `text` fits. `usual` and `least` multiply the application's size."""
+def _shrunk_points(text: str, room: int, usual: float, least: float) -> float | None:
+    """Returns the point size at which bold text fits, or None if it fits already.
+
+    `usual` and `least` are sizes, as multiples of the application's.
+    """
     font = theme.font(usual)
     font.setBold(True)
     share = room / max(1, QFontMetrics(font).horizontalAdvance(text))
-    points = int(2 * font.pointSizeF() * max(share * 0.98, least / usual)) / 2
-    style = "" if share >= 1 else f"font-size: {points}pt;"
-    if style != widget.styleSheet():
+    return None if share >= 1 else int(2 * font.pointSizeF() * max(share * 0.98, least / usual)) / 2
+
+
+def _set_style(widget: QWidget, style: str) -> None:
+    if style != widget.styleSheet():  # since restyling is slow
         widget.setStyleSheet(style)
+
+
+def fit_title(title: QLabel | QLineEdit, room: int) -> None:
+    """Shrinks a title's type until its text fits in `room`, though never below that of the text around it."""
+    points = _shrunk_points(title.text(), room, theme.TITLE, 1.1)
+    _set_style(title, f'[look="title"] {{ font-size: {points}pt; }}' if points else "")
 
 
 class FittedTabs(QTabWidget):
@@ -41,8 +52,14 @@ class FittedTabs(QTabWidget):
 
     def fit(self) -> None:
         titles = "".join(map(self.tabText, range(self.count())))
-        room = self.width() - _TAB_PADDING * self.count()
-        shrink_to_fit(self.tabBar(), titles, room, 1, min(1, 1 / theme.text_size.scale))
+        style = ""
+        if _shrunk_points(titles, self.width() - _TAB_PADDING * self.count(), 1, 1):
+            room = self.width() - _TAB_PADDING // 2 * self.count()
+            points = _shrunk_points(titles, room, 1, min(1, 1 / theme.text_size.scale))
+            style = "QTabBar::tab { padding: 8px 3px; }" + (
+                f"QTabBar {{ font-size: {points}pt; }}" if points else ""
+            )
+        _set_style(self.tabBar(), style)
 
 
 class FoldingRow(QBoxLayout):
@@ -54,15 +71,23 @@ class FoldingRow(QBoxLayout):
         self.setSpacing(gap)
         fill(self, *items)
 
-    def _least_widths(self) -> list[int]:
-        items = (self.itemAt(place) for place in range(self.count()))
-        return [each.minimumSize().width() for each in items if each and not each.isEmpty()]
+    def _shown(self) -> list[QLayoutItem]:
+        return [each for each in map(self.itemAt, range(self.count())) if each and not each.isEmpty()]
+
+    def _unfolded_width(self) -> int:
+        """Returns the least width in which it and any such row inside it stay on one line."""
+        widths = [
+            each._unfolded_width() if isinstance(each, FoldingRow) else each.minimumSize().width()
+            for each in self._shown()
+        ]
+        return sum(widths) + self.spacing() * (len(widths) - 1)
 
     def minimumSize(self) -> QSize:
-        return QSize(max(self._least_widths(), default=0), super().minimumSize().height())
+        width = max((each.minimumSize().width() for each in self._shown()), default=0)
+        return QSize(width, super().minimumSize().height())
 
     def setGeometry(self, rect: QRect) -> None:
-        fits = sum(each + self.spacing() for each in self._least_widths()) - self.spacing() <= rect.width()
+        fits = self._unfolded_width() <= rect.width()
         self.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
         super().setGeometry(rect)
 

@@ -53,12 +53,13 @@ def _fitted(words: str, room: int, scale: float, bold: bool, text_size: float) -
     """Returns the font, the words that fit and their width. `text_size` is only part of the cache's key."""
     metrics = QFontMetrics(font := theme.font(scale, bold))
     words = words.replace("\n", " ")
-    if metrics.horizontalAdvance(words) > room:  # a closing number stays, since it tells copies apart
+    if metrics.horizontalAdvance(words) > room:  # a closing chance or copy's number stays
         start, _, last = words.rpartition(" ")
         is_a_copy = (
             start[-1:].isalpha() and last.isdecimal() and len(last) <= 3 and not re.search(r"\d,", start)
         )
-        ending = f" {last}" if is_a_copy else ""  # and not the last of a list of figures
+        is_a_chance = last.endswith("%") and len(last) <= len(">99%")
+        ending = f" {last}" if is_a_copy or is_a_chance else ""  # and not the last of a list of figures
         room -= metrics.horizontalAdvance(ending)
         words = metrics.elidedText(words.removesuffix(ending), Qt.TextElideMode.ElideRight, room) + ending
     return font, words, metrics.horizontalAdvance(words)

@@ -258,7 +258,7 @@ class Picker(QListView):
         if not self._model.entries:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(theme.colors().muted)
-                rect = self.viewport().rect().adjusted(12, 12, -12, -12)
+                rect = self.viewport().rect().adjusted(12, 0, -12, 0)
                 painter.drawText(rect, painting.CENTRE | Qt.TextFlag.TextWordWrap, self.empty_text)
 
     def _moved(self) -> None:

@@ -87,3 +87,11 @@ def test_a_files_words_stay_text(app, qtbot):
     editor.text.setPlainText(LANTERN.replace("Lamp = ", '"<b>Lamp" = ').replace("gain Lamp", "gain <b>Lamp"))
     qtbot.waitUntil(lambda: "Brawn" in acts(editor))
     assert "<b>Lamp" in [each.name for each in editor.trial.playing.sheet.gear]
+
+
+def test_a_game_with_no_money_has_no_box_for_it(app, qtbot):
+    editor = new_game(app.window)
+    assert not editor.trial.playing.progress.money.isVisible()
+    with_money = editor.draft().replace("[scores]", 'money = "Coins"\n[tallies]\nCoins = 5\n[scores]')
+    editor.text.setPlainText(with_money)
+    qtbot.waitUntil(lambda: editor.trial.playing.progress.money.isVisible())

@@ -36,7 +36,7 @@ def test_tab_follows_reading_order_whenever_the_controls_were_added(app):
     [
         ("The Long Way to Tessaly", ["Foe's role", "Dice", "Cancel"]),
         ("Salt Run to Meridian Gate", ["Hit Dice", "HP", "Armour"]),
-        ("The Vaults of Gorm", ["HP", "Attack %", "Saving Throw %"]),
+        ("The Vaults of Gorm", ["HP", "Attack %", "Save %"]),
     ],
 )
 def test_tab_goes_from_a_new_foes_name_to_its_figures(app, campaign, following):

@@ -5,7 +5,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from rolecall.library import characters
-from rolecall_gui import theme
 from rolecall_gui.widgets.painting import line_height
 from rolecall_gui.widgets.rolls.dice_faces import DiceRow
 from tests.gui.interact import (
@@ -16,7 +15,6 @@ from tests.gui.interact import (
     control,
     dialog,
     editor,
-    menu,
     message,
     pick,
     press,
@@ -131,19 +129,6 @@ def test_real_dice_are_recorded_only_where_they_were_used(app, typed, whose):
     choose(control(wizard, "Swap with"), "Dexterity")
     click(wizard, "Create")
     assert sheet_line(app.window) == f"3d6, {whose}, rolled again once"
-
-
-@pytest.fixture
-def set_text_size(app, qapp):
-    def apply(percent):
-        menu(app.window, "Edit", "Settings")
-        choose(control(dialog(app.window), "Text size"), percent)
-        click(dialog(app.window), "Apply")
-
-    yield apply
-    app.window.workspace.settings.remove("text_size")
-    app.window.workspace.settings.sync()
-    theme.refresh(qapp)
 
 
 def test_a_new_text_size_applies_at_once_and_can_be_taken_back(window, set_text_size):

@@ -22,7 +22,7 @@ from rolecall.packs.layers import overlaid
 from rolecall.structs import replace
 from rolecall.text import fold, listed
 
-_MOST_TRIES = 20
+MOST_TRIES = 20
 _MOST_PICKS = 50  # in one step
 
 
@@ -218,7 +218,7 @@ def can_start(layout: Layout, sheet: Sheet) -> bool:
 def random_sheet(combat: FileCombat, dice: Dice) -> Sheet:
     """Returns a new character. One who could not start is rolled again."""
     layout, steps = combat.layout, Steps(combat, combat.book.creation)
-    for _ in range(_MOST_TRIES):
+    for _ in range(MOST_TRIES):
         sheet = layout.tidy(steps.at_random(blank_sheet(layout), dice))
         if can_start(layout, sheet):
             break

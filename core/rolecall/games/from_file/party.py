@@ -26,6 +26,7 @@ class FileParty(PartyRules[Sheet]):
         self._game, self._book, self._layout = game, game.book, game.book.layout
         self._experience = game.book.advancement.experience if game.book.advancement else ""
         self.has_experience, self.currency = bool(self._experience), self._layout.money
+        self.has_money = bool(self.currency)
         self.rests = {label: each.text for label, each in game.book.rests.items()}
         self.rest_description = next((f"{label}. {text}".strip() for label, text in self.rests.items()), "")
         self.heal_description = f"So much {self._layout.health} comes back." if self._layout.health else ""

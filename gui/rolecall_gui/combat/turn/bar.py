@@ -12,7 +12,7 @@ from rolecall.text import listed
 from rolecall_gui import theme
 from rolecall_gui.combat.controller import FightController
 from rolecall_gui.widgets.controls import action, button, label
-from rolecall_gui.widgets.fitting import shrink_to_fit
+from rolecall_gui.widgets.fitting import fit_title
 from rolecall_gui.widgets.layout import column, row
 from rolecall_gui.widgets.painting import scaled, text_width
 from rolecall_gui.widgets.text import tooltip, tr
@@ -62,7 +62,7 @@ class TurnBar(QWidget):
             QBoxLayout.Direction.TopToBottom if is_cramped else QBoxLayout.Direction.LeftToRight
         )
         room = self.width() if is_cramped else self.width() - self._buttons.sizeHint().width() - 6
-        shrink_to_fit(self.turn, self.turn.text(), room, theme.TITLE, 1.2)
+        fit_title(self.turn, room)
 
     def refresh(self) -> None:
         state, combat = self._controller.state, self._controller.combat

@@ -9,7 +9,14 @@ from PySide6.QtCore import QSignalBlocker
 
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.score_rolls import ScoreRolls
-from rolecall.games.from_file.building import StepAnswer, StepProgress, Steps, blank_sheet, can_start
+from rolecall.games.from_file.building import (
+    MOST_TRIES,
+    StepAnswer,
+    StepProgress,
+    Steps,
+    blank_sheet,
+    can_start,
+)
 from rolecall.games.from_file.content import Content
 from rolecall.games.from_file.game import FileGame
 from rolecall.games.from_file.sheet import Sheet
@@ -24,8 +31,6 @@ from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.rolls.roll_log import RollLog, roll_lines, sentence
 from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import tr
-
-_MOST_TRIES = 10
 
 
 class FileBuilder(Builder):
@@ -60,7 +65,7 @@ class FileBuilder(Builder):
 
     def roll_everything(self, dice: Dice) -> None:
         with QSignalBlocker(self):
-            for _ in range(_MOST_TRIES):
+            for _ in range(MOST_TRIES):
                 self._replay([StepAnswer() for _ in self._pages])
                 for page in self._pages:
                     page.refresh()

@@ -63,7 +63,7 @@ class ProgressCard(Card):
             control.setVisible(bool(words))
         self._growth.setVisible(bool(self._next.words or self._next.is_due))
         self.money.show_value(purses.money(character, game))
-        self._purse.setVisible(character.kind != "foe" or self.money.value() != 0)
+        self._purse.setVisible((game.party.has_money and character.kind != "foe") or self.money.value() != 0)
         self.setVisible(
             bool(game.has_levels and self._headline.text())
             or not (self._purse.isHidden() and self._growth.isHidden())

@@ -101,7 +101,7 @@ class FigureTile(QAbstractButton):
         return QSize(painting.scaled(self._width), 4 * painting.line_height() + 4)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(painting.scaled(50), self.sizeHint().height())
+        return QSize(painting.scaled(48), self.sizeHint().height())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -31,7 +31,7 @@ class EncounterCriticalFoeForm(FoeForm):
     def __init__(self, rules: Rules[Content]) -> None:
         super().__init__(rules)
         self.hp, self.chance = Number(tr("HP"), 1, 9999, 10), Number(tr("Attack %"), 0, 200, 45)
-        self.save = Number(tr("Saving Throw %"), 0, 200, 30)
+        self.save = Number(tr("Save %"), 0, 200, 30)
         self.attack, self.damage = Field(tr("Attack"), tr("Club")), Field(tr("Damage dice"), "d6")
         kinds = {("melee", False): tr("Melee"), ("missile", False): tr("Missile")}
         kinds |= {("melee", True): tr("Natural melee"), ("missile", True): tr("Natural missile")}
