@@ -18,7 +18,7 @@ from rolecall.text import fold, listed, percent
 from rolecall_gui.widgets.controls import Number, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
 from rolecall_gui.widgets.layout import Card, column, row
-from rolecall_gui.widgets.messages import notify, reporting
+from rolecall_gui.widgets.messages import announce, reporting
 from rolecall_gui.widgets.painting import line_height, scaled
 from rolecall_gui.widgets.picker import Picker, PickerItem
 from rolecall_gui.widgets.rolls.odds_bar import odds_shown
@@ -107,11 +107,16 @@ class TableDialog(Dialog):
             each.setEnabled(True)
         self._shown.show()
 
+    def _report(self, done: str) -> None:
+        """Says what was done, under the result. In so small a window, a toast would cover that."""
+        self.working.setText(done)
+        announce(self.working, done)
+
     def _keep(self) -> None:
         with reporting(self):
             entry = table_results.keep(self._workspace.library, self._campaign.id, self._result)
             self.keep.setEnabled(False)
-            notify(self, tr("It is in {}, as a secret.").format(entry))
+            self._report(tr("It is in {}, as a secret.").format(entry))
 
     def _take(self) -> None:
         with reporting(self):
@@ -120,7 +125,7 @@ class TableDialog(Dialog):
                 told.append(give())
                 del self._loot[words]  # so that after a failure, another click gives only the rest
             self.take.setEnabled(False)
-            notify(self, " ".join(told))
+            self._report(" ".join(told))
 
     def _fight(self) -> None:
         with reporting(self):

@@ -96,9 +96,9 @@ class ImportDialog(Form):
         games = holder(headed(tr("Game"), self.game))
         if not isinstance(what, str) and all(path.suffix.lower() == ".rolecall" for path in what):
             games.hide()  # such a file names each sheet's game
-        top = row((headed(tr("Into"), self.into), 1), (games, 1))
+        where = holder(row((headed(tr("Into"), self.into), 1), (games, 1)))
         found = Card(tr("What was understood"), (self.table, 1))
-        middle = column(top, (found, 1), self.notice, self.problem, self.remarks)
+        middle = column(where, (found, 1), self.notice, self.problem, self.remarks)
         details = Card("", self.reading, (self.details, 1))
         body = row((self.source, 5), (middle, 6), (details, 5), gap=14)
         super().__init__(parent, tr("Import"), tr("Import"), self._import, (body, 1))
@@ -114,13 +114,23 @@ class ImportDialog(Form):
         workspace.changed.connect(self._library_changed)
         self.into.show_value(campaign and campaign.id)
         self._read(first=True)
-        resize_for_text(self, 1300 if self.source.isVisibleTo(self) else 1060, 660)
+        if not pasted and self._has_only_games():
+            for each in (self.source, where, found, details):
+                each.hide()
+        else:
+            resize_for_text(self, 1300 if self.source.isVisibleTo(self) else 1060, 660)
         (self.text if pasted else self.table).setFocus()
 
     @property
     def _current(self) -> PreviewRow | None:
         rows = self.table.records
         return rows[max(0, self.table.currentIndex().row())] if rows else None
+
+    def _has_only_games(self) -> bool:
+        """Whether all that was read is game files, which the remarks describe."""
+        plan = self._plan
+        is_clean = not (self.table.records or self.problem.text())
+        return bool(plan and is_clean and (plan.games.files or plan.games.found) and not plan.campaigns)
 
     def _read(self, first: bool = False) -> None:
         self._read_timer.stop()

@@ -49,8 +49,13 @@ def notify(origin: QWidget, message: str, seconds: int = 12) -> None:
     toast.setGeometry(_clear_place(window, QSize(width, height)))
     toast.show()
     toast.raise_()
-    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(toast, message))  # it takes no focus
+    announce(toast, message)
     toast.timer.start(1000 * seconds)
+
+
+def announce(shown_in: QWidget, message: str) -> None:
+    """Has a screen reader say a message, which it would miss in something that takes no focus."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(shown_in, message))
 
 
 def dismiss(window: QWidget) -> None:

@@ -2,6 +2,7 @@
 
 from tests.core.games.from_file.helpers import LANTERN
 from tests.gui.interact import CTRL, Key, activate, choose, click, dialog, menu, message, pick, press, texts
+from tests.gui.transfer.test_transfer import drop_file
 
 
 def new_game(window):
@@ -95,3 +96,12 @@ def test_a_game_with_no_money_has_no_box_for_it(app, qtbot):
     with_money = editor.draft().replace("[scores]", 'money = "Coins"\n[tallies]\nCoins = 5\n[scores]')
     editor.text.setPlainText(with_money)
     qtbot.waitUntil(lambda: editor.trial.playing.progress.money.isVisible())
+
+
+def test_importing_a_game_file_alone_asks_about_no_characters(app, tmp_path):
+    (path := tmp_path / "lantern.toml").write_text(LANTERN, encoding="utf-8")
+    form = drop_file(app.window, path)
+    assert "Lantern" in form.remarks.text()
+    assert not any(each.isVisible() for each in (form.table, form.into, form.preview))
+    click(form, "Import")
+    assert "lantern" in app.library.games

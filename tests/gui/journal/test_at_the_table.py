@@ -96,6 +96,7 @@ def test_a_table_rolls_by_name_and_its_money_is_taken_once_and_its_result_kept_s
     for _ in range(2):
         table.take.click()
     assert campaigns.get(app.library, home.id).in_purse("Credits") == home.in_purse("Credits") + 70
+    assert (table.working.text(), message(table)) == ("The party's purse got 70 Credits.", "")
     click(table, "Keep in the journal")
     assert "70 credits" in journal.current_entry(journal.list_all(app.library, home.id)).text
     assert "wreck" not in str(sharing.copy_of(app.library, home))
