@@ -216,9 +216,15 @@ class RecordingContext(ActionContext[S, T, C]):
                 (),
                 result,
             )
-        elif request.key.name != TARGET_ROLL and (line := self._wording.roll_line(request, throw)):
+        elif request.key.name != TARGET_ROLL and (line := self._roll_line(request, throw)):
             line = replace(line, public=GM_ONLY) if throw.secret else line
             self._log(line, request.key.name, request.key.who, (request.key.other,), result)
+
+    def _roll_line(self, request: RollRequest, throw: Throw) -> Line | None:
+        if not throw.verdict:
+            return self._wording.roll_line(request, throw)
+        called = request.verdicts[throw.verdict].lower()
+        return Line(f"{self._wording.roll_label(request)}: {called}, as called.", "aside")
 
     def _log(self, line: Line, kind: str, actor: int, targets: tuple[int, ...], result: str | int) -> None:
         state = self.state

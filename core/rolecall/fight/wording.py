@@ -94,7 +94,10 @@ class Wording(ABC, Generic[S, T, C]):
 
     @abstractmethod
     def roll_line(self, request: RollRequest, throw: Throw) -> Line | None:
-        """Returns the log's line for a roll, or None where a fact will show the dice instead."""
+        """Returns the log's line for a roll, or None where a fact will show the dice instead.
+
+        It is not asked about a throw that is only a verdict, since that reads the same in every game.
+        """
 
     @abstractmethod
     def ruling(self, result: str, target: int, about: object) -> tuple[str, dict[str, str]]:

@@ -65,10 +65,6 @@ class EncounterCriticalWording(GameWording[Sheet, Status, Scene]):
         return _ATTACK_CALLS if request.key.name == "attack" else _RESULTS
 
     def roll_line(self, request: RollRequest, throw: Throw) -> Line | None:
-        if throw.verdict:
-            return Line(
-                f"{self.roll_label(request)}: {request.verdicts[throw.verdict].lower()}, as called.", "aside"
-            )
         rolled, who = request.as_roll(throw), name(request.key.who)
         match request.about:
             case SkillTest(ability, chance, criticals):

@@ -82,8 +82,6 @@ class FileWording(GameWording[Sheet, Status, Scene]):
 
     def roll_line(self, request: RollRequest, throw: Throw) -> Line | None:
         label, test = self.roll_label(request), request.about
-        if throw.verdict:
-            return Line(f"{label}: {request.verdicts[throw.verdict].lower()}, as called.", "aside")
         if not request.sizes:
             return None
         rolled = replace(request.as_roll(throw), label=label)

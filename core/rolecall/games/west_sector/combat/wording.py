@@ -118,8 +118,6 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
 
     def roll_line(self, request: RollRequest, throw: Throw) -> Line | None:
         label = self.roll_label(request)
-        if throw.verdict:
-            return Line(f"{label}: {request.verdicts[throw.verdict].lower()}, as called.", "aside")
         rolled = replace(request.as_roll(throw), label=label)
         if isinstance(request.about, Check) and request.about.needs_face:
             rolled = replace(rolled, working="Read against each target in turn")
