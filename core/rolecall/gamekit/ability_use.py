@@ -9,10 +9,10 @@ from rolecall.fight.events import Changed
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.gamekit import abilities, facts
 from rolecall.gamekit.actions import Afflict, UseAbility
-from rolecall.gamekit.conditions import helpless
 from rolecall.gamekit.kit_rules import KitRules, kit_of
+from rolecall.gamekit.legality import why_helpless
 from rolecall.structs import replace, with_fields
-from rolecall.text import fold, listed
+from rolecall.text import fold
 
 _SPOTS = {reach: spots for spots, reach in enumerate(get_args(abilities.Reach))}
 
@@ -70,9 +70,7 @@ def forbidden(combat: KitRules[S, T, C, Any], state: FightState[S, T, C], action
     held = next((each for each in combat.abilities_of(user.sheet) if each.entry.name == ability.name), None)
     if held is None or held.left == 0:
         return f"{user.name} has no {ability.name} left."
-    if unable := helpless(combat.conditions_of(user)):
-        return f"{user.name} is {listed(unable)}, and can't act."
-    if reason := combat.held_fast(user):
+    if reason := why_helpless(user) or combat.held_fast(user):
         return reason
     if not combat.is_active(user):
         return f"{user.name} is out of the fight."

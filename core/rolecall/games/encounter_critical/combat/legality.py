@@ -1,6 +1,6 @@
 """Why an action is not open to someone. Each function gives a sentence, or nothing if it is."""
 
-from rolecall.gamekit.conditions import helpless
+from rolecall.gamekit.legality import why_helpless
 from rolecall.games.encounter_critical.combat import actions
 from rolecall.games.encounter_critical.combat.actions import AnyAction, Combo
 from rolecall.games.encounter_critical.combat.state import (
@@ -13,7 +13,6 @@ from rolecall.games.encounter_critical.combat.state import (
     is_active,
 )
 from rolecall.games.encounter_critical.content import GREAT_FEAT, LESSER_FEAT, UNARMED
-from rolecall.text import listed
 
 
 def unsettled(state: State) -> str:
@@ -61,14 +60,14 @@ def _in_grapple(state: State, current: Fighter | None, fighter: Fighter, action:
         case actions.Oppose():
             return _their_turn(state, current, fighter)  # even someone who can't act rolls, to resist
         case actions.Choose():
-            if action.choice != "hold" and (reason := _unable(fighter)):
+            if action.choice != "hold" and (reason := why_helpless(fighter)):
                 return reason
             if action.choice not in grip.choices:
                 return f"The grappling table does not offer {fighter.name} that."
             if action.choice == "hit":
                 return _strike(fighter, action.attack, action.combo, melee_only=True)
             return _strike(fighter, UNARMED.name, action.combo) if action.choice == "attack" else ""
-    if reason := unsettled(state) or ("" if getattr(action, "agreed", False) else _unable(fighter)):
+    if reason := unsettled(state) or ("" if getattr(action, "agreed", False) else why_helpless(fighter)):
         return reason
     if grip.immobilized:
         return f"{fighter.name} is immobilized until the hold is broken or released."
@@ -85,13 +84,8 @@ def _their_turn(state: State, current: Fighter | None, fighter: Fighter) -> str:
     return unsettled(state) or ("" if current.id == fighter.id else f"It is not {fighter.name}'s turn.")
 
 
-def _unable(fighter: Fighter) -> str:
-    unable = helpless(fighter.sheet.conditions)
-    return f"{fighter.name} is {listed(unable)}, and can't act." if unable else ""
-
-
 def _turn(state: State, current: Fighter | None, fighter: Fighter) -> str:
-    return _their_turn(state, current, fighter) or _unable(fighter)
+    return _their_turn(state, current, fighter) or why_helpless(fighter)
 
 
 def tied_up(fighter: Fighter) -> str:

@@ -16,7 +16,7 @@ from rolecall.forecast.tactics import AnyTactics
 from rolecall.gamekit.abilities import restored
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
-from rolecall.gamekit.conditions import helpless
+from rolecall.gamekit.legality import why_helpless
 from rolecall.gamekit.parsing.tokens import shortened
 from rolecall.games.from_file.combat import reports
 from rolecall.games.from_file.combat.attacks import Blow, weapons_of
@@ -48,7 +48,7 @@ from rolecall.games.from_file.rules.vocabulary import unknown
 from rolecall.games.from_file.sheet import Sheet
 from rolecall.model import Chip
 from rolecall.structs import replace
-from rolecall.text import fold, listed
+from rolecall.text import fold
 
 _COST = re.compile(r"(\+?)([0-9]{1,4}) (.+)")
 
@@ -141,8 +141,8 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
         who = state.combatants[action.who]
         if not self.is_active(who):
             return f"{who.name} is out of the fight."
-        if unable := helpless(who.sheet.conditions):
-            return f"{who.name} is {listed(unable)}, and can't act."
+        if reason := why_helpless(who):
+            return reason
         if (acting := self.current(state)) is None or acting.id != who.id:
             return self.why_no_turn(state) if acting is None else f"It is not {who.name}'s turn."
         if isinstance(action, TakeAction):

@@ -1,11 +1,11 @@
 """What the rules forbid in a Roles fight."""
 
-from rolecall.gamekit.conditions import helpless
+from rolecall.gamekit.legality import why_helpless
 from rolecall.games.roles.combat.actions import Attack, Disband, Fly, FormTeam, TakeLoss
 from rolecall.games.roles.combat.sides import sides_of
 from rolecall.games.roles.combat.state import Fighter, State, is_standing, open_loss, takers, team_of
 from rolecall.games.roles.combat.teams import joined
-from rolecall.text import counted, listed
+from rolecall.text import counted
 
 
 def attack_forbidden(state: State, acting: Fighter, attack: Attack, pumping: bool) -> str:
@@ -13,8 +13,8 @@ def attack_forbidden(state: State, acting: Fighter, attack: Attack, pumping: boo
     attacker, target = state.combatants[attack.attacker], state.combatants[attack.target]
     if attacker.id != acting.id:
         return f"It is not {attacker.name}'s turn."
-    if unable := helpless(attacker.sheet.conditions):
-        return f"{attacker.name} is {listed(unable)}, and can't act."
+    if reason := why_helpless(attacker):
+        return reason
     if target.side == attacker.side or not is_standing(target):
         return f"{target.name} is not a standing foe of {attacker.name}."
     for member in (each for side in sides_of(state, attack) for each in side.members):

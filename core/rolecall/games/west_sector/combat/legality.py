@@ -1,5 +1,7 @@
 """What the rules forbid in a fight. Each answer is the reason, or "" where the action is allowed."""
 
+from rolecall.gamekit.conditions import helpless
+from rolecall.gamekit.legality import why_helpless
 from rolecall.games.west_sector.combat.actions import (
     Aid,
     Attack,
@@ -44,9 +46,9 @@ def forbidden(state: State, action: TurnAction, acting: int | None, over: bool) 
         return reason
     if who.id != acting:
         return f"It is not {who.name}'s turn."
-    helpless = cannot_act(who)
-    if helpless and not (isinstance(action, ShakeOff) and action.effect in helpless):
-        return f"{who.name} is {listed(helpless)}, and can't act."
+    is_struggling = isinstance(action, ShakeOff) and action.effect in helpless(who.sheet.effects)
+    if not is_struggling and (reason := why_helpless(who)):
+        return reason
     if who.status.acted and not (isinstance(action, Attack) and action.feature):
         return f"{who.name} has used their Action."
     if isinstance(action, TakeAim | TakeForm) and (who.status.moved or who.status.extra_attack_made):
@@ -125,13 +127,8 @@ def cannot_move(who: Fighter) -> list[str]:
     return [each.name for each in who.sheet.effects if each.entry.cannot_move]
 
 
-def cannot_act(who: Fighter) -> list[str]:
-    """Returns the names of the effects that keep them from acting."""
-    return [each.name for each in who.sheet.effects if each.entry.cannot_act]
-
-
 def has_action_left(who: Fighter) -> bool:
-    return not who.status.acted and not cannot_act(who)
+    return not who.status.acted and not helpless(who.sheet.effects)
 
 
 def can_shake_off(who: Fighter, effect: str) -> bool:

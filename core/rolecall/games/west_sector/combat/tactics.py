@@ -11,7 +11,7 @@ from rolecall.dice.sources import Dice
 from rolecall.fight.actions import Action, EndTurn
 from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import UseAbility
-from rolecall.gamekit.conditions import ConditionEntry
+from rolecall.gamekit.conditions import ConditionEntry, helpless
 from rolecall.gamekit.tactics.race import Harm, Sway, spread_of
 from rolecall.gamekit.tactics.weighing import AbilityTactics
 from rolecall.games.west_sector import force
@@ -141,8 +141,8 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
         if actor.status.space:
             return (ship_tactics.choose(state, actor, partial(self.target, actor, dice=dice)),)
         sheet, status = actor.sheet, actor.status
-        if sheet.effects and (helpless := legality.cannot_act(actor)):
-            return _struggle(actor, helpless)
+        if sheet.effects and (unable := helpless(sheet.effects)):
+            return _struggle(actor, unable)
         loadout = self._loadouts.get(actor.id)
         if loadout is None or loadout.weapons is not sheet.weapons:
             loadout = self._loadouts[actor.id] = self._loadout(sheet)

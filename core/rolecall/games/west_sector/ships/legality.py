@@ -1,5 +1,6 @@
 """What the rules forbid in a space battle. Each answer is the reason, or "" where the action is allowed."""
 
+from rolecall.gamekit.legality import why_helpless
 from rolecall.games.west_sector.combat.state import Fighter, State
 from rolecall.games.west_sector.ships import crew
 from rolecall.games.west_sector.ships.actions import (
@@ -10,7 +11,6 @@ from rolecall.games.west_sector.ships.actions import (
     Repair,
 )
 from rolecall.games.west_sector.ships.shipyard import ship_of
-from rolecall.text import listed
 
 
 def impossible(state: State, action: CrewAction) -> str:
@@ -39,8 +39,8 @@ def forbidden(state: State, action: CrewAction, acting: int | None) -> str:
         return reason
     if who.id != acting:
         return f"It is not {who.name}'s turn."
-    if helpless := [each.name for each in who.sheet.effects if each.entry.cannot_act]:
-        return f"{who.name} is {listed(helpless)}, and can't act."
+    if reason := why_helpless(who):
+        return reason
     if who.status.acted:
         return f"{who.name} has used their Action."
     ship = crew.vessel(state, who)

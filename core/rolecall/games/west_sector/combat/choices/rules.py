@@ -7,6 +7,7 @@ from rolecall.gamekit.choices.acts import SheetAct, ability_acts
 from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, Selection
 from rolecall.gamekit.choices.practice import OWN
 from rolecall.gamekit.choices.rules import ChoiceRules
+from rolecall.gamekit.conditions import helpless
 from rolecall.games.west_sector.combat import legality
 from rolecall.games.west_sector.combat.actions import STYLES, DeclareDuel, EndDuel, TakeCover, TakeForm
 from rolecall.games.west_sector.combat.choices import helping, on_sheet, sabers, shooting
@@ -117,8 +118,8 @@ class WestSectorChoices(ChoiceRules[Sheet, Status, Scene, WestSectorCombat]):
             )
         if actor is None:
             return ""
-        if helpless := legality.cannot_act(actor):
-            return f"{listed(helpless)}: no Move or Action"
+        if unable := helpless(actor.sheet.effects):
+            return f"{listed(unable)}: no Move or Action"
         act = "Action used" if actor.status.acted else "● Action"
         if held := listed(legality.cannot_move(actor)):
             return f"{held}: no Move   {act}"

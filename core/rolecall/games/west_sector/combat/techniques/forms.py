@@ -1,6 +1,7 @@
 """Lightsaber forms in a fight: taking one, and what it adds to tests and damage."""
 
 from rolecall.errors import RuleError
+from rolecall.gamekit.conditions import helpless
 from rolecall.games.west_sector.checks import Check
 from rolecall.games.west_sector.combat import technique_facts
 from rolecall.games.west_sector.combat.actions import TakeForm
@@ -59,5 +60,5 @@ def in_defence(check: Check, who: Fighter) -> Check:
 
 def can_counter(who: Fighter, round_number: int) -> bool:
     """Whether their form gives a counter-attack that they are free to make, and have not made this round."""
-    helpless = any(each.entry.cannot_act for each in who.sheet.effects)
-    return held(who).counter and who.status.countered_in != round_number and not (helpless or who.status.aim)
+    is_able = not (helpless(who.sheet.effects) or who.status.aim)
+    return held(who).counter and who.status.countered_in != round_number and is_able
