@@ -79,13 +79,17 @@ def attack_damage(attacker: Fighter, attack: Attack, weapon: Weapon | None, coun
 
 def hit_odds(state: State, attack: Attack) -> tuple[float, float, float]:
     """Returns the chances of a critical hit, an ordinary hit and no hit."""
-    if (check := attack_check(state, attack)) is None:
+    return strike_odds(attack_check(state, attack))
+
+
+def strike_odds(check: Check | None) -> tuple[float, float, float]:
+    """Returns the chances that `strike` gives 2, 1 and 0 with this test. With none, it is always 1."""
+    if check is None:
         return 0.0, 1.0, 0.0
     chances = check.odds()
-    hit, miss = (
-        (chances["pass"], chances["fail"]) if check.critical == 1 else (chances["fail"], chances["pass"])
-    )
-    return chances["critical"], hit, miss
+    if check.critical == 1:
+        return chances["critical"], chances["pass"], chances["fail"]
+    return chances["critical"], chances["fail"], chances["pass"]
 
 
 def expected_damage(state: State, attack: Attack) -> float:
@@ -120,7 +124,7 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
     troubles = (ours.troubles, theirs.troubles) if ours.falls or theirs.falls else ours.effects
     key = attack, counter, troubles, theirs.effects, attacker.status.form, status.form, status.cover
     check, dice = context.cached(key, _check_and_damage, context.state, attack, counter)
-    multiple = _strike(context, attack, check)
+    multiple = strike(context, check, attacker.id, target.id, target.id)
     if aimed and multiple:
         aim.kill(context, attack)
     elif aimed or multiple:
@@ -146,7 +150,7 @@ def resolve(context: Context, attack: Attack, content: Content, counter: bool = 
 def defend(context: Context, attack: Attack, content: Content) -> int:
     """Makes only the defence against an attack, and any counter-attack. Returns how many times it hits."""
     attacker, weapon = context[attack.who], context[attack.who].sheet.weapon(attack.weapon)
-    multiple = _strike(context, attack, attack_check(context.state, attack))
+    multiple = strike(context, attack_check(context.state, attack), attack.who, attack.target, attack.target)
     if not (multiple or (weapon and weapon.entry.ranged)):
         counter_attack(context, context[attack.target], attacker, content)
     return multiple
@@ -193,16 +197,17 @@ def counter_attack(context: Context, defender: Fighter, attacker: Fighter, conte
         )
 
 
-def _strike(context: Context, attack: Attack, check: Check | None) -> int:
-    """Makes the test, and returns how many times the damage is dealt: 0, 1, or 2 for a critical."""
+def strike(context: Context, check: Check | None, attacker: int, target: int, defender: int) -> int:
+    """Makes an attack's test, and returns how many times it hits: 0, 1, or 2 for a critical.
+
+    A test to defend is made by the `defender`, who is the target unless that is a ship.
+    """
     if check is None:
         context.report(facts.Untested())
         return 1
     attacking = check.critical == 1
-    name, who, other = (
-        ("attack", attack.who, attack.target) if attacking else ("defence", attack.target, attack.who)
-    )
-    verdict = context.outcome(name, attack.target, conditions.make_test(context, name, check, who, other)[0])
+    name, who, other = ("attack", attacker, target) if attacking else ("defence", defender, attacker)
+    verdict = context.outcome(name, target, conditions.make_test(context, name, check, who, other)[0])
     if verdict == "critical":
         return 2
     return 1 if (verdict == "pass") == attacking else 0

@@ -41,6 +41,13 @@ def make_test(context: Context, name: str, check: Check, who: int, other: int = 
     return made
 
 
+def passes(context: Context, name: str, check: Check, who: int) -> bool:
+    """Makes a plain test that the GM may override, logs how it went, and returns whether it is passed."""
+    verdict = context.outcome(name, who, make_test(context, name, check, who)[0], check.attribute)
+    context.report(facts.TestDecided(who, verdict))
+    return verdict == "pass"
+
+
 def shake_off(context: Context, who: int, name: str) -> None:
     """Makes the test that would end an effect."""
     fighter = context[who]

@@ -103,7 +103,7 @@ def _attempt(context: Context, attempt: actions.Attempt) -> None:
     check = attempt_check(context.state, attempt)
     context.report(facts.Tested(attempt.who, attempt.against or 0, check.attribute))
     context.narrate(attempt.who, attempt.narration)
-    _passes(context, "test", check, attempt.who)
+    conditions.passes(context, "test", check, attempt.who)
 
 
 def _aid(context: Context, aid: actions.Aid) -> None:
@@ -113,7 +113,7 @@ def _aid(context: Context, aid: actions.Aid) -> None:
     context.report(facts.GaveAid(aid.who, aid.target))
     context.narrate(aid.who, aid.narration)
     if helper.is_character:
-        works = _passes(context, "aid", own_check(helper, "INT", aid.terms), aid.who)
+        works = conditions.passes(context, "aid", own_check(helper, "INT", aid.terms), aid.who)
     else:  # with no INT to test, it works unless the GM rules otherwise
         works = context.outcome("aid", aid.who, "pass") == "pass"
     if works:
@@ -128,9 +128,3 @@ def _recover(combat: _Turns, context: Context, action: actions.Recover) -> None:
     harm.recover(context, who.id)
     if lost and context[who.id].sheet.hp:
         context.emit(Changed(who.id, {"left": True}))  # or waking would start a lost fight again
-
-
-def _passes(context: Context, name: str, check: Check, who: int) -> bool:
-    verdict = context.outcome(name, who, conditions.make_test(context, name, check, who)[0], check.attribute)
-    context.report(facts.TestDecided(who, verdict))
-    return verdict == "pass"

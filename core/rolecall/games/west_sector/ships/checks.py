@@ -43,16 +43,6 @@ def action_check(state: State, action: CrewAction, content: Content) -> Check | 
     return as_pilot(check, ship) if action.post == "Pilot" else check
 
 
-def hit_odds(check: Check | None) -> tuple[float, float, float]:
-    """Returns the chances that a shot with this test scores two hits, one hit and none."""
-    if check is None:
-        return 0.0, 1.0, 0.0
-    chances = check.odds()
-    if check.critical == 1:
-        return chances["critical"], chances["pass"], chances["fail"]
-    return chances["critical"], chances["fail"], chances["pass"]
-
-
 def _shot(state: State, gunner: Fighter, target: Fighter, check: Check) -> Check:
     check = _against(check.plus("target's DEX modifier", ship_of(target.sheet).entry.dex_modifier), target)
     if crew.space(gunner).boosted:

@@ -6,6 +6,7 @@ from typing import Any
 from rolecall.fight.actions import Action
 from rolecall.gamekit.choices.choice import ChoiceOption, Outlook, Selection
 from rolecall.games.west_sector.checks import Check
+from rolecall.games.west_sector.combat.attacks import strike_odds
 from rolecall.games.west_sector.combat.choices.base import WestSectorChoice, adjustment_options, adjustments
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Fighter, State
@@ -81,7 +82,7 @@ class CrewChoice(WestSectorChoice):
         return checks.action_check(self.state, self.action(picked), self.combat.content)
 
     def chance(self, picked: Selection) -> float | None:
-        return sum(checks.hit_odds(self.test(picked))[:2]) if self.kind is Fire else super().chance(picked)
+        return sum(strike_odds(self.test(picked))[:2]) if self.kind is Fire else super().chance(picked)
 
     def target_note(self, picked: Selection) -> str:
         return "" if self.kind is Fire else crew.space(self.state.combatants[picked.target]).post
@@ -90,7 +91,7 @@ class CrewChoice(WestSectorChoice):
         usual = super().outlook(picked)
         if self.kind is not Fire:
             return replace(usual, working=f"{self.about} {usual.working}") if self.aims else usual
-        (two, one, none), working = checks.hit_odds(self.test(picked)), usual.working
+        (two, one, none), working = strike_odds(self.test(picked)), usual.working
         if self.who.sheet.ship:
             pilot = crew.pilot(self.state, picked.target)
             working = f"{pilot.name} defends: {working}" if pilot else "It has no Pilot, so this is a hit."

@@ -2,8 +2,7 @@
 
 from rolecall.fight.events import Changed
 from rolecall.fight.state import FLED
-from rolecall.games.west_sector.checks import Check
-from rolecall.games.west_sector.combat import conditions
+from rolecall.games.west_sector.combat import attacks, conditions
 from rolecall.games.west_sector.combat import facts as common_facts
 from rolecall.games.west_sector.combat.state import Context
 from rolecall.games.west_sector.content import Content, EffectEntry
@@ -37,10 +36,8 @@ def fire(context: Context, action: Fire, content: Content, drifts: bool) -> None
     if check is None:
         context.report(facts.Unpiloted(target.id))
         hits = 1
-    elif pilot and check.critical == 20:
-        hits = {"pass": 0, "fail": 1, "critical": 2}[_shot(context, "defence", check, pilot.id, action)]
     else:
-        hits = {"pass": 1, "fail": 0, "critical": 2}[_shot(context, "attack", check, action.who, action)]
+        hits = attacks.strike(context, check, action.who, target.id, pilot.id if pilot else 0)
     if crew.space(ship).lined_up:
         crew.mark(context, ship.id, lined_up=False)
     if crew.space(context[action.who]).boosted:
@@ -60,13 +57,10 @@ def work(context: Context, action: CrewAction, content: Content) -> None:
     context.narrate(who, action.narration)
     check = action_check(context.state, action, content)
     assert check, "only a shot can go untested"
-    verdict = context.outcome(
-        "test", who, conditions.make_test(context, "test", check, who)[0], check.attribute
-    )
-    context.report(common_facts.TestDecided(who, verdict))
+    passed = conditions.passes(context, "test", check, who)
     if isinstance(action, Flee):
-        _flee(context, ship, verdict == "pass")
-    elif verdict == "pass":
+        _flee(context, ship, passed)
+    elif passed:
         _succeed(context, action, ship, helped, shield)
 
 
@@ -75,11 +69,6 @@ def drop_orders(context: Context) -> None:
     for each in list(context.state.combatants.values()):
         if any(effect.name == ORDERED for effect in each.sheet.effects):
             conditions.lift(context, each.id, ORDERED)
-
-
-def _shot(context: Context, name: str, check: Check, who: int, action: Fire) -> str:
-    other = action.target if who == action.who else action.who
-    return context.outcome(name, action.target, conditions.make_test(context, name, check, who, other)[0])
 
 
 def _succeed(context: Context, action: CrewAction, ship: int, helped: int, shield: bool) -> None:
