@@ -17,10 +17,15 @@ from rolecall.games.west_sector.content import ATTRIBUTES, Content
 from rolecall.structs import replace
 
 
+def attribute_tested(ability: AbilityEntry) -> str:
+    """Returns the attribute that an ability's test names, or DEX if it names none."""
+    return ability.test.upper() if ability.test.upper() in ATTRIBUTES else "DEX"
+
+
 def deciding_check(state: State, action: UseAbility, target: int) -> tuple[Check | None, bool]:
     """Returns the test that decides whether a target is affected, if any, and whether the target makes it."""
     user, victim, ability = state.combatants[action.who], state.combatants[target], action.ability
-    code = ability.test.upper() if ability.test.upper() in ATTRIBUTES else "DEX"
+    code = attribute_tested(ability)
     is_power = force.is_power(ability)
     terms = Adjustments("", -action.modifier, cast(Edge, action.edge))
     if not ability.is_hostile:

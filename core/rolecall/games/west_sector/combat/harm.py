@@ -15,10 +15,9 @@ def roll_damage(
 ) -> int:
     """Returns the damage rolled. A weapon that rolls `twice`, and a vulnerable target, each double the rolls.
 
-    The highest counts. `who` is 0 for the GM, and `target` is 0 for nobody. `first` is a roll already
-    made for everyone in a blast.
+    The highest counts. `who` is 0 for the GM. `first` is a roll already made for everyone in a blast.
     """
-    effects = context[target].sheet.effects if target else ()
+    effects = context[target].sheet.effects
     damage = context.roll("damage", dice, who, target) if first is None else first
     vulnerable = [each.name for each in effects if each.entry.vulnerable] if effects else []
     if twice or vulnerable:

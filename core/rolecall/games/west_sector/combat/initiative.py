@@ -32,10 +32,11 @@ def roll_for(context: Context, ids: tuple[int, ...]) -> None:
             band = "before" if verdict == "pass" else "after"
         if band != fighter.status.band:
             context.set_status(who, replace(fighter.status, band=band))
-    context.emit(Ordered(_by_band(context.state)))
+    context.emit(Ordered(by_band(context.state)))
 
 
-def _by_band(state: State) -> tuple[int, ...]:
+def by_band(state: State) -> tuple[int, ...]:
+    """Returns the order of play sorted by band, and otherwise as it is."""
     bands: dict[Band, list[int]] = {"before": [], "allies": [], "foes": [], "after": []}
     for who in state.order:
         bands[state.combatants[who].status.band].append(who)

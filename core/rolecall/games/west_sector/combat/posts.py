@@ -10,7 +10,7 @@ from rolecall.gamekit.posts import rules
 from rolecall.gamekit.posts.rules import Moment, PostMove, PostRules, Slot, kind_of, posted_as
 from rolecall.games.west_sector import force
 from rolecall.games.west_sector.checks import own_check
-from rolecall.games.west_sector.combat import actions, attacks, legality
+from rolecall.games.west_sector.combat import ability_tests, actions, attacks, legality
 from rolecall.games.west_sector.combat.choices.rules import WestSectorChoices
 from rolecall.games.west_sector.combat.choices.shooting import AttackChoice
 from rolecall.games.west_sector.combat.rules import WestSectorCombat
@@ -125,7 +125,7 @@ class WestSectorPosts(PostRules[Sheet, Status, Scene]):
             code = name or "INT"
             found.append(test(kind, f"{code} test" if name else "First aid", code, ("aid",), code, *_TESTS))
         elif ability and ability.test:
-            code = ability.test.upper() if ability.test.upper() in sheet.scores else "DEX"
+            code = ability_tests.attribute_tested(ability)
             purpose = "attack" if ability.is_hostile else "test"
             found.append(
                 test(purpose, f"{code} test", code, ("attack",), code, ability.name, *rules.ATTACK_WORDS)

@@ -75,3 +75,10 @@ class TakePost(Action, frozen=True, tag="ShipTakePost"):
 
 
 AnyShipAction = Order | Boost | Repair | Evade | LineUp | Flee | Fire | TakePost
+
+
+def mate_of(action: CrewAction) -> int:
+    """Returns the one of the crew whom an action is for, or 0 if it is for nobody."""
+    if isinstance(action, Order):
+        return action.member
+    return action.gunner if isinstance(action, Boost) else 0

@@ -17,6 +17,7 @@ from rolecall.games.west_sector.ships.actions import (
     LineUp,
     Order,
     Repair,
+    mate_of,
 )
 from rolecall.games.west_sector.ships.checks import action_check
 from rolecall.structs import replace
@@ -51,7 +52,7 @@ def fire(context: Context, action: Fire, content: Content, drifts: bool) -> None
 def work(context: Context, action: CrewAction, content: Content) -> None:
     """Plays any action but Fire."""
     who, ship = action.who, crew.space(context[action.who]).aboard
-    helped = action.member if isinstance(action, Order) else action.gunner if isinstance(action, Boost) else 0
+    helped = mate_of(action)
     shield = action.shield if isinstance(action, Repair) else isinstance(action, Boost) and not helped
     context.report(facts.Worked(who, helped or ship, action.title, shield))
     context.narrate(who, action.narration)

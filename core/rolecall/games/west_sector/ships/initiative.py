@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from rolecall.fight.events import Ordered
 from rolecall.games.west_sector.checks import own_check
 from rolecall.games.west_sector.combat import conditions, facts
+from rolecall.games.west_sector.combat.initiative import by_band
 from rolecall.games.west_sector.combat.state import Band, Context, Fighter
 from rolecall.games.west_sector.ships import crew
 from rolecall.games.west_sector.ships.checks import as_pilot
 from rolecall.games.west_sector.ships.shipyard import ship_of
 from rolecall.structs import replace
-
-_BANDS: tuple[Band, ...] = ("before", "allies", "foes", "after")
 
 
 def roll_for(context: Context, ships: Iterable[Fighter]) -> None:
@@ -27,14 +26,9 @@ def roll_for(context: Context, ships: Iterable[Fighter]) -> None:
                 context.report(facts.InitiativeBegan())
                 rolled_any = True
             check = as_pilot(own_check(pilot.sheet, "DEX"), ship)
-            band = (
-                "before"
-                if conditions.make_test(context, "initiative", check, pilot.id)[0] == "pass"
-                else "after"
-            )
+            verdict, _ = conditions.make_test(context, "initiative", check, pilot.id)
+            band = "before" if verdict == "pass" else "after"
         for each in (context[ship.id], *crew.aboard(context.state, ship.id)):
             if each.status.band != band:
                 context.set_status(each.id, replace(each.status, band=band))
-    context.emit(
-        Ordered(tuple(sorted(context.state.order, key=lambda who: _BANDS.index(context[who].status.band))))
-    )
+    context.emit(Ordered(by_band(context.state)))

@@ -9,6 +9,7 @@ from rolecall.games.west_sector.ships.actions import (
     Fire,
     Order,
     Repair,
+    mate_of,
 )
 from rolecall.games.west_sector.ships.shipyard import ship_of
 
@@ -24,7 +25,7 @@ def impossible(state: State, action: CrewAction) -> str:
     if isinstance(action, Fire):
         target = state.combatants[action.target]
         return "" if crew.is_flying(target) and not target.left and target is not ship else _no_target(target)
-    helped = action.member if isinstance(action, Order) else action.gunner if isinstance(action, Boost) else 0
+    helped = mate_of(action)
     if (helped or isinstance(action, Order)) and all(
         each.id != helped for each in crew.able_crew(state, ship.id)
     ):
