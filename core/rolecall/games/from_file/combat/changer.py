@@ -7,9 +7,9 @@ from rolecall.dice.formulas import name_key
 from rolecall.dice.notation import MAX_SIDES, parse
 from rolecall.dice.tree import COMPARISONS, Call, Node, written
 from rolecall.errors import RuleError
-from rolecall.gamekit import facts
+from rolecall.gamekit.facts import ConditionEnded
 from rolecall.gamekit.sheet_conditions import add_condition
-from rolecall.games.from_file.combat import reports
+from rolecall.games.from_file.combat import facts
 from rolecall.games.from_file.combat.state import Context
 from rolecall.games.from_file.content import Content, GearEntry, PickEntry, Thing
 from rolecall.games.from_file.rules.belongings import can_wear_down, with_thing, without_thing, worn_down
@@ -44,7 +44,7 @@ def roll_test(
     verdict, natural = context.test(name, test, who, other)
     verdict = context.outcome(name, who, verdict, test)
     if name in ("test", FORCED_TEST):
-        context.report(reports.TestDecided(who, verdict, test.title))
+        context.report(facts.TestDecided(who, verdict, test.title))
     return test.passes(verdict), natural
 
 
@@ -123,7 +123,7 @@ class Changer:
         who = who or self.who
         before = self.context[who].sheet
         self.context.set_sheet(who, with_thing(self.book.layout, before, entry, count, again))
-        self.context.report(reports.Gained(who, self._gain_words(who, entry, count)))
+        self.context.report(facts.Gained(who, self._gain_words(who, entry, count)))
         is_new = all(fold(each.name) != fold(entry.name) for each in (*before.picks, *before.choices))
         if isinstance(entry, PickEntry) and entry.do and is_new and who == self.who:
             self.run_lines(entry.do, entry.name)
@@ -154,7 +154,7 @@ class Changer:
             self.context.set_sheet(self.who, replace(self.sheet, owed=self.sheet.owed[1:]))
             table = find(self.content.tables, owed.table)
             if table and (row := table.row_at(owed.total)):
-                self.context.report(reports.Remarked(self.who, f"{owed.table}: {owed.name}"))
+                self.context.report(facts.Remarked(self.who, f"{owed.table}: {owed.name}"))
                 self.run_lines(row.later, table.name)
 
     def _make(self, change: SheetChange, label: str) -> None:
@@ -181,9 +181,9 @@ class Changer:
             case "wear":
                 if line := can_wear_down(context[who].sheet, name_key(name), self._weapon):
                     context.set_sheet(who, worn_down(context[who].sheet, line))
-                    context.report(reports.WoreDown(who, line.name, line.entry.quality - line.wear - 1))
+                    context.report(facts.WoreDown(who, line.name, line.entry.quality - line.wear - 1))
             case "say":
-                context.report(reports.Remarked(who, name))
+                context.report(facts.Remarked(who, name))
             case _:
                 self._set(who, change, amount or 0)
 
@@ -203,14 +203,12 @@ class Changer:
         self.context.set_sheet(who, new)
         if read(new) != read(sheet):
             label = f"max {field.label}" if field.kind == "gauge" and of_most else field.label
-            self.context.report(
-                reports.Adjusted(who, label, field.words(read(sheet)), field.words(read(new)))
-            )
+            self.context.report(facts.Adjusted(who, label, field.words(read(sheet)), field.words(read(new))))
 
     def _write(self, who: int, label: str, text: str) -> None:
         sheet = self.context[who].sheet
         self.context.set_sheet(who, replace(sheet, texts=sheet.texts | {label: text}))
-        self.context.report(reports.Adjusted(who, label, "", text))
+        self.context.report(facts.Adjusted(who, label, "", text))
 
     def _gain(self, who: int, name: str, count: int) -> None:
         if condition := find(self.content.conditions, name):
@@ -226,9 +224,7 @@ class Changer:
         new = without_thing(sheet, name) if held == sheet.conditions else replace(sheet, conditions=held)
         if new != sheet:
             self.context.set_sheet(who, new)
-            self.context.report(
-                (reports.Lost if held == sheet.conditions else facts.ConditionEnded)(who, name)
-            )
+            self.context.report((facts.Lost if held == sheet.conditions else ConditionEnded)(who, name))
 
     def _any(self, what: str) -> Thing:
         """Picks an entry at random, from a list or from those that have a trait."""
@@ -256,7 +252,7 @@ class Changer:
                 again=True,
             )
         if row.text or (row.result and not table.into):
-            self.context.report(reports.RowFound(self.who, table.name, row.result, row.text))
+            self.context.report(facts.RowFound(self.who, table.name, row.result, row.text))
         if row.later:
             owed = OwedRow(result, table.name, total, id=f"{table.name} {total} {len(self.sheet.owed)}")
             self.context.set_sheet(self.who, replace(self.sheet, owed=(*self.sheet.owed, owed)))

@@ -5,7 +5,7 @@ from rolecall.errors import RuleError
 from rolecall.fight.events import Changed
 from rolecall.fight.facts import BackInFight
 from rolecall.fight.state import FLED
-from rolecall.games.from_file.combat import reports
+from rolecall.games.from_file.combat import facts
 from rolecall.games.from_file.combat.attacks import armour_of
 from rolecall.games.from_file.combat.changer import Changer
 from rolecall.games.from_file.combat.state import Context, Fighter
@@ -41,7 +41,7 @@ class Harming:
         after = max(gauge.low, before - damage)
         if after != before:
             context.set_sheet(who, sheet.with_lost(gauge.label, gauge.stored(sheet.lost) + before - after))
-        context.report(reports.Wounded(who, damage, gauge.label, before, after))
+        context.report(facts.Wounded(who, damage, gauge.label, before, after))
         if damage and self._fight and self._fight.after_damage:
             values: dict[str, Node] = {
                 "damage": damage,
@@ -57,7 +57,7 @@ class Harming:
         sheet = context[who].sheet
         gauge = self.gauge(sheet)
         context.set_sheet(who, healed := gauge.with_value(sheet, gauge.left(sheet) + amount))
-        context.report(reports.Healed(who, gauge.label, gauge.value(sheet), gauge.value(healed)))
+        context.report(facts.Healed(who, gauge.label, gauge.value(sheet), gauge.value(healed)))
         self.follow_up(context, who, sheet)
 
     def follow_up(self, context: Context, who: int, before: Sheet) -> None:
@@ -67,7 +67,7 @@ class Harming:
             return
         was, now = self._layout.felled_by(before), self._layout.felled_by(fighter.sheet)
         if now is not was:
-            context.report(reports.Fell(who, now.label) if now else BackInFight(who))
+            context.report(facts.Fell(who, now.label) if now else BackInFight(who))
         if self._fight and self._fight.morale and fighter.sheet.kind == "foe" and context.state.round:
             self._check_morale(context, self._fight.morale, fighter, has_fallen=now is not None)
 
@@ -94,6 +94,6 @@ class Harming:
             if Changer(self._book, self._content, context, roller, values=values).holds(
                 morale.flees, "Morale"
             ):
-                context.report(reports.LostNerve(tuple(group)))
+                context.report(facts.LostNerve(tuple(group)))
                 for who in group:
                     context.emit(Changed(who, {"left": True, "fate": FLED}))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rolecall.fight.events import Ordered
 from rolecall.fight.wording import INITIATIVE_ROLL
-from rolecall.games.from_file.combat import reports
+from rolecall.games.from_file.combat import facts
 from rolecall.games.from_file.combat.changer import Changer
 from rolecall.games.from_file.combat.state import Context, State
 from rolecall.games.from_file.rules.rulebook import FightRules
@@ -27,7 +27,7 @@ def set_order(fight: FightRules, context: Context, changer: Callable[[int], Chan
         first = next((each for each in state.combatants.values() if each.side == party), state.lineup()[0])
         is_party_first = changer(first.id).holds(fight.side_first, "Which side goes first", by_gm=True)
         order = sorted(state.order, key=lambda who: (state.combatants[who].side == party) != is_party_first)
-        context.report(reports.SideFirst(state.combatants[order[0]].side))
+        context.report(facts.SideFirst(state.combatants[order[0]].side))
     else:
         ranks = {who: _roll(fight, context, changer(who), party) for who in state.order}
         order = sorted(state.order, key=lambda who: -ranks[who])

@@ -18,7 +18,7 @@ from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
 from rolecall.gamekit.legality import why_helpless
 from rolecall.gamekit.parsing.tokens import shortened
-from rolecall.games.from_file.combat import reports
+from rolecall.games.from_file.combat import facts
 from rolecall.games.from_file.combat.attacks import Blow, weapons_of
 from rolecall.games.from_file.combat.changer import Changer, roll_test
 from rolecall.games.from_file.combat.harm import Harming
@@ -168,16 +168,16 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
         if isinstance(action, Attack):
             self._attack(context, action)
         elif isinstance(action, ApplyOwed):
-            context.report(reports.Acted(who, "sees what the fight has left"))
+            context.report(facts.Acted(who, "sees what the fight has left"))
             self.changer(context, who).apply_owed()
         elif isinstance(action, RollTest):
             test = self.book.ready_test(before, action.test, action.options)
-            context.report(reports.Acted(who, f"rolls: {test.title}"))
+            context.report(facts.Acted(who, f"rolls: {test.title}"))
             context.narrate(who, action.narration)
             self.after_test(context, who, action.test, action.options, *roll_test(context, who, test))
         else:
             context.report(
-                reports.Acted(who, "tries to flee" if isinstance(action, Flee) else f"acts: {action.label}")
+                facts.Acted(who, "tries to flee" if isinstance(action, Flee) else f"acts: {action.label}")
             )
             context.narrate(who, action.narration)
             if isinstance(action, TakeAction) and (known := self.book.actions.get(action.label)):
@@ -187,7 +187,7 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
                 and self.fight
                 and self.changer(context, who).holds(self.fight.flee, "Fleeing")
             ):
-                context.report(reports.LostNerve((who,)))
+                context.report(facts.LostNerve((who,)))
                 context.emit(Changed(who, {"left": True, "fate": FLED}))
         self.harming.follow_up(context, who, before)
         if not isinstance(action, RollTest | ApplyOwed):
@@ -197,7 +197,7 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
         who, targets = action.who, (action.target, *action.others)
         if not self.fight or (weapon := self.weapon(context[who].sheet, action.weapon)) is None:
             raise RuleError(f"{context[who].name} has no {action.weapon} to attack with.")
-        context.report(reports.Attacked(who, targets, weapon.name))
+        context.report(facts.Attacked(who, targets, weapon.name))
         context.narrate(who, action.narration)
         for target in targets:
             if not action.others or self.is_active(context[target]):  # one fall may put the rest to flight
@@ -220,7 +220,7 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
                 context, who, target, self.harming.through_armour(context, target, rolled, blow.is_piercing)
             )
         else:
-            context.report(reports.Missed(who, target))
+            context.report(facts.Missed(who, target))
         if fight.attack.after:
             before = context[target].sheet
             changer = Changer(self.book, self.content, context, who, target, weapon, blow.scope.values)
@@ -233,7 +233,7 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
             highest = max(damage, status.blow or 0)
             context.set_status(target, replace(status, blow=highest, struck_by=context[who].side))
             if self._side_goes_on(context, who):
-                context.report(reports.BlowWaits(target, highest))
+                context.report(facts.BlowWaits(target, highest))
         else:
             self.harming.wound(context, target, damage)
 
@@ -273,7 +273,7 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
 
     def on_amend(self, context: Context, who: int, before: Sheet) -> None:
         if (now := self.layout.felled_by(context[who].sheet)) is not self.layout.felled_by(before):
-            context.report(reports.Fell(who, now.label) if now else BackInFight(who))
+            context.report(facts.Fell(who, now.label) if now else BackInFight(who))
 
     def on_finish(self, context: Context, aftermath: Any) -> None:
         for each in context.state.lineup():

@@ -6,7 +6,7 @@ from rolecall.fight.wording import GM_ONLY, Line, heading, name, names
 from rolecall.figures import Contribution
 from rolecall.gamekit.conditions import condition_chip
 from rolecall.gamekit.facts import GameWording
-from rolecall.games.from_file.combat import reports
+from rolecall.games.from_file.combat import facts
 from rolecall.games.from_file.combat.state import Fighter, Scene, State, Status
 from rolecall.games.from_file.rules.calculations import UNARMED
 from rolecall.games.from_file.rules.layout import Layout
@@ -107,33 +107,33 @@ class FileWording(GameWording[Sheet, Status, Scene]):
 
 def _action_line(fact: Fact) -> Line | None:
     match fact:
-        case reports.Attacked(who, targets, weapon):
+        case facts.Attacked(who, targets, weapon):
             using = " unarmed" if weapon == UNARMED.name else f" with {weapon}"
             return heading(f"{name(who)} attacks {names(targets)}", using)
-        case reports.Acted(who, doing):
+        case facts.Acted(who, doing):
             return heading(f"{name(who)} {doing}")
-        case reports.Missed(_, target):
+        case facts.Missed(_, target):
             return Line(f"A miss on {name(target)}.", brief="A miss.")
-        case reports.TestDecided(who, verdict, title):
+        case facts.TestDecided(who, verdict, title):
             result = _VERDICTS["test"].get(verdict, verdict).lower()
             return Line(f"{name(who)}, {title}: {result}.", brief=f"{title}: {result}.")
-        case reports.BlowWaits(who, highest):
+        case facts.BlowWaits(who, highest):
             return Line(
                 f"The highest blow on {name(who)} so far is {highest}. It lands once the side has acted."
             )
-        case reports.Wounded(who, 0):
+        case facts.Wounded(who, 0):
             return Line(f"{name(who)} is unhurt.", brief="Unhurt.")
-        case reports.Wounded(who, damage, gauge, before, after):
+        case facts.Wounded(who, damage, gauge, before, after):
             taken, change = f"{name(who)} takes {damage}", f"{gauge} {before} → {after}"
             return Line(f"{taken}: {change}.", "harm", f"{taken}.", brief=f"{damage} damage: {change}.")
-        case reports.Healed(who, gauge, before, after):
+        case facts.Healed(who, gauge, before, after):
             change = f"{gauge} {before} → {after}."
             return Line(f"{name(who)} heals {after - before}: {change}", "good", GM_ONLY, brief=change)
-        case reports.Fell(who, condition):
+        case facts.Fell(who, condition):
             return Line(f"{name(who)} is out of the fight: {condition}.", "down", brief=f"Out: {condition}.")
-        case reports.SideFirst(side):
+        case facts.SideFirst(side):
             return Line(f"First to act: {side}.", public=GM_ONLY)
-        case reports.LostNerve(group):
+        case facts.LostNerve(group):
             return Line(f"{names(group)} {'flees' if len(group) == 1 else 'flee'}.", "down")
     return None
 
@@ -141,19 +141,19 @@ def _action_line(fact: Fact) -> Line | None:
 def _change_line(fact: Fact) -> Line | None:
     """A change to a sheet is for the GM, since it may be a foe's."""
     match fact:
-        case reports.Adjusted(who, label, before, after):
+        case facts.Adjusted(who, label, before, after):
             words = f"{label} {before} → {after}." if before else f"{label}: {after}."
-        case reports.Gained(who, thing):
+        case facts.Gained(who, thing):
             words = f"gains {thing}."
-        case reports.Lost(who, thing):
+        case facts.Lost(who, thing):
             words = f"loses {thing}."
-        case reports.WoreDown(who, thing, left):
+        case facts.WoreDown(who, thing, left):
             words = f"{thing} is down to quality {left}." if left else f"{thing} breaks."
-        case reports.RowFound(who, table, result, text):
+        case facts.RowFound(who, table, result, text):
             words = " ".join(
                 f"{each.rstrip('.')}." for each in (": ".join(filter(None, (table, result))), text) if each
             )
-        case reports.Remarked(who, text):
+        case facts.Remarked(who, text):
             words = f"{text.rstrip('.')}."
         case _:
             return None
