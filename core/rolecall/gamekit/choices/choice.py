@@ -174,10 +174,14 @@ class Choice(ABC, Generic[S, T, C, K]):
 
     def first_targets(self, picked: Selection) -> tuple[int, ...]:
         """Returns whom it is aimed at until someone says otherwise."""
-        aimed = [picked.at(each.id) for each in self.targets()] if self.picks == "one" else []
-        return max(aimed, key=lambda each: (self.reaches(each), self.merit(each))).targets if aimed else ()
+        return self.best_target(picked) if self.picks == "one" else ()
 
     # What follows is the same for every choice.
+
+    def best_target(self, picked: Selection) -> tuple[int, ...]:
+        """Returns the one target with the most merit, a legal one first, or nobody if it has none."""
+        aimed = [picked.at(each.id) for each in self.targets()]
+        return max(aimed, key=lambda each: (self.reaches(each), self.merit(each))).targets if aimed else ()
 
     def is_aimed(self, picked: Selection) -> bool:
         """Whether it has any target that it needs."""

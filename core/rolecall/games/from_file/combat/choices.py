@@ -45,19 +45,6 @@ def shares_of(test: ReadyTest) -> tuple[Share, ...]:
     )
 
 
-def company_of(combat: FileCombat, state: State, target: Fighter) -> tuple[int, ...]:
-    """Returns whom else a blast catches, where nobody says.
-
-    A party stands together, as do copies of a foe.
-    """
-    return tuple(
-        each.id
-        for each in state.lineup()
-        if each.side == target.side and each.id != target.id and combat.is_active(each)
-        if each.stem == target.stem or each.sheet.kind == target.sheet.kind == "character"
-    )
-
-
 class AttackChoice(FileChoice):
     verb, aims, is_usual, is_habit = "Attack", "foe", True, True
 
@@ -100,8 +87,7 @@ class AttackChoice(FileChoice):
         return "" if self.blow(picked).test else self.aside(picked)
 
     def first_targets(self, picked: Selection) -> tuple[int, ...]:
-        aimed = [picked.at(each.id) for each in self.targets()]
-        return max(aimed, key=lambda each: (self.reaches(each), self.merit(each))).targets if aimed else ()
+        return self.best_target(picked)
 
     def merit(self, picked: Selection) -> tuple[float, ...]:
         """Prefers a target whom no blow is waiting for, and then the most damage."""

@@ -65,11 +65,16 @@ class Harming:
         fighter = context[who]
         if fighter.sheet is before:
             return
-        was, now = self._layout.felled_by(before), self._layout.felled_by(fighter.sheet)
+        is_down = self.report_fall_or_return(context, who, before)
+        if self._fight and self._fight.morale and fighter.sheet.kind == "foe" and context.state.round:
+            self._check_morale(context, self._fight.morale, fighter, has_fallen=is_down)
+
+    def report_fall_or_return(self, context: Context, who: int, before: Sheet) -> bool:
+        """Reports either one since their sheet was as `before`, and returns whether they are now down."""
+        was, now = self._layout.felled_by(before), self._layout.felled_by(context[who].sheet)
         if now is not was:
             context.report(facts.Fell(who, now.label) if now else BackInFight(who))
-        if self._fight and self._fight.morale and fighter.sheet.kind == "foe" and context.state.round:
-            self._check_morale(context, self._fight.morale, fighter, has_fallen=now is not None)
+        return now is not None
 
     def _check_morale(self, context: Context, morale: MoraleRules, hurt: Fighter, has_fallen: bool) -> None:
         felled_by = self._layout.felled_by
@@ -94,6 +99,11 @@ class Harming:
             if Changer(self._book, self._content, context, roller, values=values).holds(
                 morale.flees, "Morale"
             ):
-                context.report(facts.LostNerve(tuple(group)))
-                for who in group:
-                    context.emit(Changed(who, {"left": True, "fate": FLED}))
+                flee(context, *group)
+
+
+def flee(context: Context, *group: int) -> None:
+    """Takes those who run away out of the fight."""
+    context.report(facts.LostNerve(group))
+    for who in group:
+        context.emit(Changed(who, {"left": True, "fate": FLED}))

@@ -22,7 +22,7 @@ from rolecall.gamekit.posts.rules import (
     posted_as,
 )
 from rolecall.games.from_file.combat.choice_rules import FileChoices
-from rolecall.games.from_file.combat.choices import AttackChoice, FleeChoice, TestChoice, company_of
+from rolecall.games.from_file.combat.choices import AttackChoice, FleeChoice, TestChoice
 from rolecall.games.from_file.combat.rules import FileCombat
 from rolecall.games.from_file.combat.state import Fighter, Scene, State, Status
 from rolecall.games.from_file.rules.calculations import UNARMED, Scope
@@ -56,14 +56,12 @@ class FilePosts(PostRules[Sheet, Status, Scene]):
     def selection(self, choice: AnyChoice, plan: Plan) -> Selection:
         picked = super().selection(choice, plan)
         if isinstance(choice, AttackChoice) and picked.target and choice.blow(picked).is_blast:
-            near = company_of(self.combat, choice.state, choice.state.combatants[picked.target])
-            seen = (who for who in near if not choice.state.combatants[who].hidden)
-            picked = picked.at(picked.target, *(who for who in seen if choice.blow(picked.at(who)).is_blast))
-        return (
-            replace(picked, values={"which test": kind_of(plan.move)[1]})
-            if isinstance(choice, TestChoice)
-            else picked
-        )
+            everyone = choice.state.combatants
+            near = self.combat.also_in_blast(choice.state, choice.who, everyone[picked.target], choice.weapon)
+            return picked.at(picked.target, *(who for who in near if not everyone[who].hidden))
+        if isinstance(choice, TestChoice):
+            return replace(picked, values={"which test": kind_of(plan.move)[1]})
+        return picked
 
     def slots(self, state: State, who: Fighter, plan: Plan) -> list[Slot]:
         fight, (kind, name) = self.combat.fight, kind_of(plan.move)

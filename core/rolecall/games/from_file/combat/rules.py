@@ -10,8 +10,6 @@ from rolecall.errors import RolecallError, RuleError
 from rolecall.fight.actions import Action
 from rolecall.fight.engine import KILLED
 from rolecall.fight.events import Changed
-from rolecall.fight.facts import BackInFight
-from rolecall.fight.state import FLED
 from rolecall.forecast.tactics import AnyTactics
 from rolecall.gamekit.abilities import restored
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
@@ -21,7 +19,7 @@ from rolecall.gamekit.parsing.tokens import shortened
 from rolecall.games.from_file.combat import facts
 from rolecall.games.from_file.combat.attacks import Blow, weapons_of
 from rolecall.games.from_file.combat.changer import Changer, roll_test
-from rolecall.games.from_file.combat.harm import Harming
+from rolecall.games.from_file.combat.harm import Harming, flee
 from rolecall.games.from_file.combat.order import place_latecomer, set_order
 from rolecall.games.from_file.combat.state import (
     ApplyOwed,
@@ -115,6 +113,19 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
         assert self.fight
         return Blow(self.book, self.fight, sheet, target, weapon, chosen)
 
+    def also_in_blast(self, state: State, who: Fighter, target: Fighter, weapon: Thing) -> tuple[int, ...]:
+        """Returns whom else a blast at the target catches, where nobody says.
+
+        A party stands together, as do copies of a foe.
+        """
+        return tuple(
+            each.id
+            for each in state.lineup()
+            if each.side == target.side and each.id != target.id and self.is_active(each)
+            if each.stem == target.stem or each.sheet.kind == target.sheet.kind == "character"
+            if self.blow(who.sheet, each.sheet, weapon, {}).is_blast
+        )
+
     def weapon(self, sheet: Sheet, name: str) -> Thing | None:
         for each in weapons_of(self.book, sheet):
             if each.name == name:
@@ -165,30 +176,27 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
 
     def act(self, context: Context, action: FileAction) -> None:
         who, before = action.who, context[action.who].sheet
-        if isinstance(action, Attack):
-            self._attack(context, action)
-        elif isinstance(action, ApplyOwed):
-            context.report(facts.Acted(who, "sees what the fight has left"))
-            self.changer(context, who).apply_owed()
-        elif isinstance(action, RollTest):
-            test = self.book.ready_test(before, action.test, action.options)
-            context.report(facts.Acted(who, f"rolls: {test.title}"))
-            context.narrate(who, action.narration)
-            self.after_test(context, who, action.test, action.options, *roll_test(context, who, test))
-        else:
-            context.report(
-                facts.Acted(who, "tries to flee" if isinstance(action, Flee) else f"acts: {action.label}")
-            )
-            context.narrate(who, action.narration)
-            if isinstance(action, TakeAction) and (known := self.book.actions.get(action.label)):
-                self.take(context, who, known)
-            elif (
-                isinstance(action, Flee)
-                and self.fight
-                and self.changer(context, who).holds(self.fight.flee, "Fleeing")
-            ):
-                context.report(facts.LostNerve((who,)))
-                context.emit(Changed(who, {"left": True, "fate": FLED}))
+        match action:
+            case Attack():
+                self._attack(context, action)
+            case ApplyOwed():
+                context.report(facts.Acted(who, "sees what the fight has left"))
+                self.changer(context, who).apply_owed()
+            case RollTest():
+                test = self.book.ready_test(before, action.test, action.options)
+                context.report(facts.Acted(who, f"rolls: {test.title}"))
+                context.narrate(who, action.narration)
+                self.after_test(context, who, action.test, action.options, *roll_test(context, who, test))
+            case TakeAction():
+                context.report(facts.Acted(who, f"acts: {action.label}"))
+                context.narrate(who, action.narration)
+                if known := self.book.actions.get(action.label):
+                    self.take(context, who, known)
+            case Flee():
+                context.report(facts.Acted(who, "tries to flee"))
+                context.narrate(who, action.narration)
+                if self.fight and self.changer(context, who).holds(self.fight.flee, "Fleeing"):
+                    flee(context, who)
         self.harming.follow_up(context, who, before)
         if not isinstance(action, RollTest | ApplyOwed):
             self.end_turn(context, who)
@@ -272,8 +280,7 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
             place_latecomer(self.fight, context, self.changer(context, who))
 
     def on_amend(self, context: Context, who: int, before: Sheet) -> None:
-        if (now := self.layout.felled_by(context[who].sheet)) is not self.layout.felled_by(before):
-            context.report(facts.Fell(who, now.label) if now else BackInFight(who))
+        self.harming.report_fall_or_return(context, who, before)
 
     def on_finish(self, context: Context, aftermath: Any) -> None:
         for each in context.state.lineup():

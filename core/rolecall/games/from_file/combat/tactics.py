@@ -9,7 +9,6 @@ from rolecall.gamekit.conditions import ConditionEntry, helpless
 from rolecall.gamekit.tactics.race import Harm, Sway
 from rolecall.gamekit.tactics.weighing import AbilityTactics
 from rolecall.games.from_file.combat.attacks import after_armour, weapons_of
-from rolecall.games.from_file.combat.choices import company_of
 from rolecall.games.from_file.combat.rules import FileCombat
 from rolecall.games.from_file.combat.state import Attack, Fighter, Scene, State, Status
 from rolecall.games.from_file.rules.calculations import UNARMED
@@ -105,9 +104,7 @@ class FileTactics(AbilityTactics[Sheet, Status, Scene]):
         if not is_blast:
             return (attack,)
         weapon = self.combat.weapon(actor.sheet, attack.weapon) or UNARMED
-        near = (state.combatants[who] for who in company_of(self.combat, state, target))
-        caught = (each.id for each in near if self.combat.blow(actor.sheet, each.sheet, weapon, {}).is_blast)
-        return (replace(attack, others=tuple(caught)),)
+        return (replace(attack, others=self.combat.also_in_blast(state, actor, target, weapon)),)
 
     def _attack(self, actor: Fighter, target: Fighter) -> tuple[Attack | None, bool, Harm]:
         """Returns the best attack, whether it is a blast, and its harm. That holds while their weapons do."""
