@@ -21,14 +21,14 @@ from rolecall.games.roles.combat.state import (
     best_role,
     borrowed_vehicle,
     fight_pool,
-    is_standing,
     open_loss,
+    physical_scene,
+    standing_on,
     takers,
     team_of,
 )
 from rolecall.games.roles.content import RoleEntry
 from rolecall.games.roles.sheet import MAX_RATING, Role, Sheet
-from rolecall.packs.entries import find
 from rolecall.structs import replace
 from rolecall.text import clauses, counted, listed
 
@@ -174,8 +174,7 @@ class TeamUpChoice(_Choice):
 
     def targets(self) -> list[Fighter]:
         team = team_of(self.state, self.who)
-        allies = (each for each in self.state.lineup() if each.side == self.who.side and is_standing(each))
-        return [each for each in allies if each not in team]
+        return [each for each in standing_on(self.state, self.who.side) if each not in team]
 
     def first_targets(self, picked: Selection) -> tuple[int, ...]:
         allies = [each.id for each in self.targets()]
@@ -253,8 +252,7 @@ class RolesChoices(ChoiceRules[Sheet, Status, Scene, RolesCombat]):
         return on_sheet.acts(self.combat, state, picked)
 
     def practice_scene(self) -> Scene:
-        types = self.combat.content.fight_types
-        return Scene((physical,) if (physical := find(types, "Physical")) else types[:1])
+        return physical_scene(self.combat.content)
 
     def others(self, state: State, who: Fighter) -> list[AnyChoice]:
         team_up = TeamUpChoice(self.combat, state, who, "team up", "Team up")

@@ -1,4 +1,4 @@
-"""A duel, solved exactly: the chance of every pair of conditions, carried from one exchange to the next."""
+"""A duel, solved exactly: the chance of every pair of states, carried from one exchange to the next."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -26,32 +26,32 @@ from rolecall.structs import replace
 _NEGLIGIBLE = 1e-18  # where tie dice come back a duel can last for ever, at ever longer odds
 
 
-class _Condition:
+class _Duellist:
     """One duellist as they may stand at some moment. The engine says what each blow leads to, once."""
 
     def __init__(
-        self, combat: RolesCombat, scene: Scene, fighter: Fighter, known: dict[Fighter, "_Condition"]
+        self, combat: RolesCombat, scene: Scene, fighter: Fighter, known: dict[Fighter, "_Duellist"]
     ) -> None:
         self._combat, self._scene, self._known = combat, scene, known
-        self._next: dict[int | str, _Condition] = {}
+        self._next: dict[int | str, _Duellist] = {}
         self.fighter, self.up = fighter, combat.can_fight(fighter)
         if self.up:
             self.role = best_role(scene, fighter)
             self.pool = fight_pool(scene, fighter, self.role).value
 
-    def beaten_by(self, winner: "_Condition") -> "_Condition":
+    def beaten_by(self, winner: "_Duellist") -> "_Duellist":
         dice = dice_at_stake(self._scene, winner.role, self.role)
         return self._after(dice, lambda context: lose(context, self.fighter, self.role, dice))
 
-    def tied(self) -> "_Condition":
+    def tied(self) -> "_Duellist":
         return self._after(
             "tie", lambda context: self._combat.exchanges.tie(context, self.fighter, self.role)
         )
 
-    def rested(self) -> "_Condition":
+    def rested(self) -> "_Duellist":
         return self._after("round", self._combat.on_round_end)
 
-    def _after(self, key: int | str, rule: Callable[[Context], None]) -> "_Condition":
+    def _after(self, key: int | str, rule: Callable[[Context], None]) -> "_Duellist":
         if key not in self._next:
             who = self.fighter.id
             rule(
@@ -60,12 +60,12 @@ class _Condition:
                 )
             )
             if (fighter := context[who]) not in self._known:
-                self._known[fighter] = _Condition(self._combat, self._scene, fighter, self._known)
+                self._known[fighter] = _Duellist(self._combat, self._scene, fighter, self._known)
             self._next[key] = self._known[fighter]
         return self._next[key]
 
 
-_Chances = defaultdict[tuple[_Condition, _Condition], float]
+_Chances = defaultdict[tuple[_Duellist, _Duellist], float]
 
 
 def endings(combat: RolesCombat, state: State, one: Fighter, other: Fighter) -> Endings[Sheet, Status, Scene]:
@@ -73,8 +73,8 @@ def endings(combat: RolesCombat, state: State, one: Fighter, other: Fighter) -> 
 
     Who attacks makes no difference to an exchange, so the order of play only says how many are left.
     """
-    known: dict[Fighter, _Condition] = {}
-    first, second = (_Condition(combat, state.scene, each, known) for each in (one, other))
+    known: dict[Fighter, _Duellist] = {}
+    first, second = (_Duellist(combat, state.scene, each, known) for each in (one, other))
     going: _Chances = defaultdict(float, {(first, second): 1.0})
     exchanges, last = len({one.id, other.id} - state.acted), state.round + MAX_ROUNDS
     for number in range(max(1, state.round), last + 1):

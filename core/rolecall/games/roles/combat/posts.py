@@ -29,15 +29,15 @@ from rolecall.games.roles.combat.state import (
     Status,
     best_role,
     fight_pool,
-    is_standing,
     open_loss,
+    role_or_best,
+    standing_on,
     sturdiest,
     takers,
     team_of,
 )
 from rolecall.games.roles.sheet import Role, Sheet
 from rolecall.structs import replace
-from rolecall.text import fold
 
 _TEAM_EXTRAS = [
     PostMove("team:join", "Team up", needs=("team up", "teams up", "join the team", "joins the team")),
@@ -99,11 +99,7 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
             "loss" in wants,
             "volunteer" in wants,
         )
-        allies = [
-            each
-            for each in state.lineup()
-            if each.side == who.side and each.id != who.id and is_standing(each)
-        ]
+        allies = [each for each in standing_on(state, who.side) if each.id != who.id]
         willing = [
             each.id
             for each in allies
@@ -127,7 +123,7 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
             return []
         (kind, name), ability, found = kind_of(plan.move), self.ability(who, plan), []
         if kind == "attack" or (ability and ability.test and ability.is_hostile):
-            role = _role(state, who, ability.test if ability else name)
+            role = role_or_best(state.scene, who, ability.test if ability else name)
             hints = (*role.entry.known_as, name, *ATTACK_WORDS)
             found.append(
                 Slot(
@@ -138,7 +134,7 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
                     hints,
                 )
             )
-        role = _role(state, who, *chosen(plan, "defend"))
+        role = role_or_best(state.scene, who, *chosen(plan, "defend"))
         defence = Slot("defence", "Defence", _pool(state, who, role), DEFENCE_WORDS, repeats=True)
         return [*found, *self.ability_slots(who, plan), defence]
 
@@ -155,7 +151,7 @@ class RolesPosts(PostRules[Sheet, Status, Scene]):
             return action
         picks = _teammates_picks(state, state.combatants[action.attacker])
         for each in team_of(state, state.combatants[action.target]):
-            role = _role(state, each, *chosen(plans.get(each.id, Plan()), "defend"))
+            role = role_or_best(state.scene, each, *chosen(plans.get(each.id, Plan()), "defend"))
             if each.id != action.target and role != best_role(state.scene, each):
                 picks += (Pick(each.id, role.name),)
             elif each.id == action.target and each.id in plans and role.name != action.target_role:
@@ -176,7 +172,7 @@ def _teammates_picks(state: State, who: Fighter) -> tuple[Pick, ...]:
     picks = []
     for each in team_of(state, who)[1:]:
         if intent := each.status.intent:
-            role = _role(state, each, intent.role)
+            role = role_or_best(state.scene, each, intent.role)
             picks.append(Pick(each.id, role.name, min(intent.pump, role.left - 1)))
     return tuple(picks)
 
@@ -186,12 +182,6 @@ def _with_picks(state: State, attack: Attack, picks: tuple[Pick, ...]) -> Attack
     roles = (state.combatants[each.who].sheet.role(each.role) for each in picks if each.role)
     is_fitting = all(state.scene.appropriate(role.entry) for role in roles)
     return replace(attack, picks=picks, allowed=attack.allowed and is_fitting) if picks else attack
-
-
-def _role(state: State, who: Fighter, *names: str) -> Role:
-    """Returns the first of the named roles that they can pick, or else their best."""
-    named = (role for name in names for role in who.sheet.usable if fold(role.name) == fold(name))
-    return next(named, None) or best_role(state.scene, who)
 
 
 def _pool(state: State, who: Fighter, role: Role, pump: int = 0) -> str:

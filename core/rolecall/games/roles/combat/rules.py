@@ -36,13 +36,13 @@ from rolecall.games.roles.combat.state import (
     can_fight,
     fight_pool,
     open_loss,
+    role_or_best,
     takers,
     team_of,
 )
 from rolecall.games.roles.combat.wording import RolesWording
 from rolecall.games.roles.content import PUMPING, TEAMS, TIE_DICE, Content
 from rolecall.games.roles.sheet import (
-    Role,
     Sheet,
     heal,
     pool_outside_fight,
@@ -275,14 +275,9 @@ def _dice_lost(sheet: Sheet) -> int:
     return sum(role.lost for role in sheet.roles)
 
 
-def _ability_role(scene: Scene, user: Fighter, action: UseAbility) -> Role:
-    """Returns the role that an ability's test names, or their best if they lack it."""
-    named = (role for role in user.sheet.usable if fold(role.name) == fold(action.ability.test))
-    return next(named, None) or best_role(scene, user)
-
-
 def _ability_pool(scene: Scene, user: Fighter, action: UseAbility) -> Figure:
-    return with_situation(fight_pool(scene, user, _ability_role(scene, user, action)), action.modifier)
+    role = role_or_best(scene, user, action.ability.test)
+    return with_situation(fight_pool(scene, user, role), action.modifier)
 
 
 def challenge_pool(fighter: Fighter, action: Challenge) -> Figure:

@@ -5,9 +5,11 @@ from msgspec import Struct
 from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
 from rolecall.figures import Figure
-from rolecall.games.roles.content import FightType, RoleEntry
+from rolecall.games.roles.content import Content, FightType, RoleEntry
 from rolecall.games.roles.sheet import Role, Sheet, pool
+from rolecall.packs.entries import find
 from rolecall.structs import replace
+from rolecall.text import fold
 
 TRIPLE_LOSS = 3
 
@@ -79,6 +81,12 @@ State = FightState[Sheet, Status, Scene]
 Context = ActionContext[Sheet, Status, Scene]
 
 
+def physical_scene(content: Content) -> Scene:
+    """Returns the settings of a physical fight, or of the pack's first type if it has no such."""
+    physical = find(content.fight_types, "Physical")
+    return Scene((physical,) if physical else content.fight_types[:1])
+
+
 def borrowed_vehicle(fighter: Fighter) -> PartyVehicle | None:
     """Returns the party's vehicle if they fly it, as someone with none of their own does unless told."""
     own = fighter.status.own_vehicle
@@ -91,6 +99,11 @@ def can_fight(fighter: Fighter) -> bool:
 
 def is_standing(fighter: Fighter) -> bool:
     return not fighter.left and can_fight(fighter)
+
+
+def standing_on(state: State, side: str) -> list[Fighter]:
+    """Returns those of a side who are still standing, in the order of play."""
+    return [each for each in state.lineup() if each.side == side and is_standing(each)]
 
 
 def team_of(state: State, fighter: Fighter) -> list[Fighter]:
@@ -137,6 +150,12 @@ def best_role(scene: Scene, fighter: Fighter) -> Role:
         fighter.sheet.usable,
         key=lambda role: (scene.appropriate(role.entry), fight_pool(scene, fighter, role).value),
     )
+
+
+def role_or_best(scene: Scene, fighter: Fighter, *names: str) -> Role:
+    """Returns the first of the named roles that they can pick, or else their best."""
+    named = (role for name in names for role in fighter.sheet.usable if fold(role.name) == fold(name))
+    return next(named, None) or best_role(scene, fighter)
 
 
 def dice_at_stake(scene: Scene, winner: Role, loser: Role) -> int:

@@ -23,15 +23,17 @@ from rolecall.games.roles.combat.state import (
     fight_pool,
     is_standing,
     open_loss,
+    physical_scene,
+    standing_on,
     sturdiest,
 )
 from rolecall.games.roles.content import Content
 from rolecall.games.roles.sheet import Role, Sheet
-from rolecall.packs.entries import find
 from rolecall.structs import replace
 
 
 class RolesTactics(AbilityTactics[Sheet, Status, Scene]):
+    combat: RolesCombat
     statement = (
         "Everyone attacks with their largest appropriate pool, or their largest if none is appropriate, "
         "unless an ability is worth more. Characters pick the foe with the fewest dice left, and foes pick "
@@ -42,12 +44,11 @@ class RolesTactics(AbilityTactics[Sheet, Status, Scene]):
 
     def __init__(self, combat: RolesCombat, content: Content) -> None:
         super().__init__(combat)
-        self._combat, self._content = combat, content
+        self._content = content
         self._roles: dict[Sheet, str] = {}
 
     def plain_scene(self) -> Scene:
-        physical = find(self._content.fight_types, "Physical")
-        return Scene((physical,) if physical else self._content.fight_types[:1])
+        return physical_scene(self._content)
 
     def strength(self, combatant: Fighter) -> int:
         return sum(role.left for role in combatant.sheet.roles)
@@ -80,13 +81,13 @@ class RolesTactics(AbilityTactics[Sheet, Status, Scene]):
             return (TakeLoss(sturdiest(state, waiting[1]).id),)
         if actor.sheet.conditions and helpless(actor.sheet.conditions):
             return (EndTurn(),)
-        foes = self._combat.foes(state, actor)
-        if self._combat.allows_teams and not actor.status.leader and (team := self._team(state, actor, foes)):
+        foes = self.combat.foes(state, actor)
+        if self.combat.allows_teams and not actor.status.leader and (team := self._team(state, actor, foes)):
             return (team,)
         if self.kits.get(actor.id, True) and (chosen := self.better_ability(state, actor)):
             return chosen
         attack = self._attack(state, actor, target := self.target(actor, foes, dice))
-        if self._combat.allows_pumping and len(foes) == 1 and not actor.status.leader:
+        if self.combat.allows_pumping and len(foes) == 1 and not actor.status.leader:
             return (self._pumped(state, attack, actor, target),)
         return (attack,)
 
@@ -99,7 +100,7 @@ class RolesTactics(AbilityTactics[Sheet, Status, Scene]):
         def pool(fighter: Fighter) -> int:
             return fight_pool(state.scene, fighter, fighter.sheet.role(self._role(state, fighter))).value
 
-        allies = [each for each in state.lineup() if each.side == actor.side and is_standing(each)]
+        allies = standing_on(state, actor.side)
         members = [each for each in allies if self.playing is None or each.id in self.playing]
         if len(members) < 2 or actor not in members or max(map(pool, foes)) <= max(map(pool, members)):
             return None
@@ -122,11 +123,11 @@ class RolesTactics(AbilityTactics[Sheet, Status, Scene]):
         return replace(attack, picks=(Pick(actor.id, pump=pump),)) if pump else attack
 
     def solve(self, state: State) -> Endings[Sheet, Status, Scene] | None:
-        standing = [each for each in state.lineup() if self._combat.is_active(each)]
+        standing = [each for each in state.lineup() if self.combat.is_active(each)]
         if (
             len(standing) != 2
             or standing[0].side == standing[1].side
-            or self._combat.allows_pumping
+            or self.combat.allows_pumping
             or any(
                 self.kit(each) or each.sheet.conditions or each.status.leader or each.status.losses
                 for each in standing
@@ -134,7 +135,7 @@ class RolesTactics(AbilityTactics[Sheet, Status, Scene]):
             or (not state.round and any(each.sheet.party_vehicle for each in state.lineup()))
         ):
             return None
-        return duel.endings(self._combat, state, *standing)
+        return duel.endings(self.combat, state, *standing)
 
     def _role(self, state: State, fighter: Fighter) -> str:
         if (name := self._roles.get(fighter.sheet)) is None:

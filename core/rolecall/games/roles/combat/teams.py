@@ -5,7 +5,7 @@ from rolecall.gamekit.sheet_conditions import count_down
 from rolecall.games.roles.combat import facts
 from rolecall.games.roles.combat.losses import lose, set_leader
 from rolecall.games.roles.combat.sides import Side, Sixes
-from rolecall.games.roles.combat.state import Context, Fighter, State, is_standing, team_of
+from rolecall.games.roles.combat.state import Context, Fighter, State, standing_on, team_of
 from rolecall.structs import replace
 
 
@@ -27,7 +27,7 @@ def form(context: Context, members: tuple[int, ...]) -> None:
 def form_starting_teams(context: Context) -> None:
     """Forms a team of each side that the scene names."""
     for side in context.state.scene.teams:
-        members = tuple(each.id for each in context.state.lineup() if each.side == side and is_standing(each))
+        members = tuple(each.id for each in standing_on(context.state, side))
         if len(members) > 1:
             form(context, members)
 

@@ -13,14 +13,13 @@ def share_party_vehicles(context: Context) -> None:
     for each in context.state.combatants.values():
         if each.sheet.party_vehicle:
             shared.setdefault(each.side, PartyVehicle(each.id, each.sheet.vehicle, each.sheet.vehicle_damage))
-    for each in list(context.state.combatants.values()) if shared or _any_told(context) else ():
+    everyone = list(context.state.combatants.values())
+    if not (shared or any(each.status.party_vehicle for each in everyone)):
+        return
+    for each in everyone:
         vehicle = shared.get(each.side)
         vehicle = None if vehicle and vehicle.keeper == each.id else vehicle
         context.set_status(each.id, replace(each.status, party_vehicle=vehicle))
-
-
-def _any_told(context: Context) -> bool:
-    return any(each.status.party_vehicle for each in context.state.combatants.values())
 
 
 def keep_damage(context: Context) -> None:
