@@ -8,7 +8,6 @@ from rolecall.games.encounter_critical.combat import actions, facts
 from rolecall.games.encounter_critical.combat.feats import (
     Feat,
     Grade,
-    feat_chances,
     offered_choices,
     table_row,
 )
@@ -21,6 +20,7 @@ from rolecall.games.encounter_critical.combat.state import (
     State,
     choosers,
     condition_modifier,
+    next_feat,
 )
 from rolecall.games.encounter_critical.content import SAVE, UNARMED
 from rolecall.games.encounter_critical.figures import attack_named, figure
@@ -68,10 +68,8 @@ def oppose(resolver: Resolver, action: actions.Oppose) -> None:
 def _roll_feat(resolver: Resolver, who: int, modifier: int) -> tuple[Feat, Save]:
     """Rolls one d100, which is read as a Feat after any STR bonus, and as a Saving Throw before it."""
     context, fighter = resolver.context, resolver.context[who]
-    helped = condition_modifier(fighter)
-    modifier += helped
-    chances = feat_chances(fighter.sheet, modifier, bool(fighter.status.grip and fighter.status.grip.edge))
-    test = FeatTest(chances, modifier, figure(fighter.sheet, SAVE).value + helped)
+    chances, helped = next_feat(fighter, modifier), condition_modifier(fighter)
+    test = FeatTest(chances, modifier + helped, figure(fighter.sheet, SAVE).value + helped)
     grade, face = context.test("feat", test, who)
     fumbled = resolver.fumbled(who, "feat", "Feat roll", face, chances.lesser)
     grade = context.outcome("feat", who, "failed" if fumbled else grade, "Feat roll")

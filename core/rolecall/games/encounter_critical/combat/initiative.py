@@ -8,6 +8,10 @@ from rolecall.games.encounter_critical.figures import figure
 from rolecall.structs import replace
 
 
+def initiative_dice(bonus: int) -> str:
+    return f"d10{bonus:+}" if bonus else "d10"
+
+
 def roll_for_all(context: Context) -> None:
     """Rolls initiative for everyone. The fallen roll too, so that they have a place if they are healed."""
     present = [who for who in context.state.order if not context[who].left]
@@ -37,7 +41,7 @@ def roll_for_latecomer(context: Context, who: int) -> None:
 
 def _roll(context: Context, who: int) -> int:
     bonus = figure(context[who].sheet, INITIATIVE).value
-    total = context.roll("initiative", f"d10{bonus:+}" if bonus else "d10", who, 0, bonus)
+    total = context.roll("initiative", initiative_dice(bonus), who, 0, bonus)
     context.set_status(who, replace(context[who].status, initiative=total))
     return total
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from rolecall.dice import totals
 from rolecall.games.encounter_critical.checks import TriedSkill, chance_of
-from rolecall.games.encounter_critical.combat.feats import Feat, feat_chances, table_row
-from rolecall.games.encounter_critical.combat.state import Fighter, condition_modifier, in_hand
+from rolecall.games.encounter_critical.combat.feats import Feat, table_row
+from rolecall.games.encounter_critical.combat.state import Fighter, in_hand, next_feat
 from rolecall.games.encounter_critical.content import SAVE, AttackProfile
 from rolecall.games.encounter_critical.figures import figure
 from rolecall.games.encounter_critical.sheet import Sheet
@@ -77,8 +77,11 @@ def expected_damage(
     return hit * sum(damage * chance for damage, chance in spread.items())
 
 
-def best_attack(fighter: Fighter, target: Fighter, criticals: str) -> AttackProfile:
-    return max(in_hand(fighter), key=lambda attack: expected_damage(fighter, attack, target, criticals))
+def best_attack(fighter: Fighter, target: Fighter, criticals: str) -> AttackProfile | None:
+    """Returns the attack in hand with the most expected damage, if they have any."""
+    return max(
+        in_hand(fighter), key=lambda each: expected_damage(fighter, each, target, criticals), default=None
+    )
 
 
 def oppose_odds(
@@ -106,8 +109,7 @@ def grab_odds(
 
 def _feats(fighter: Fighter, modifier: int, criticals: str) -> Counter[Feat]:
     """Returns how many faces give each Feat. Only Lesser Feats keep their roll, to be compared."""
-    modifier += condition_modifier(fighter)
-    chances = feat_chances(fighter.sheet, modifier, bool(fighter.status.grip and fighter.status.grip.edge))
+    chances = next_feat(fighter, modifier)
     feats = [
         Feat("failed", 0) if f >= 99 and criticals == "always" else chances.read(f) for f in range(1, 101)
     ]

@@ -16,7 +16,9 @@ from rolecall.games.encounter_critical.combat.choices.grappling import GrabChoic
 from rolecall.games.encounter_critical.combat.choices.rounds import CheckChoice, PickUpChoice, RoundChoice
 from rolecall.games.encounter_critical.combat.choices.rules import EncounterCriticalChoices
 from rolecall.games.encounter_critical.combat.feats import CHOICES, TableChoice, feat_chances
+from rolecall.games.encounter_critical.combat.initiative import initiative_dice
 from rolecall.games.encounter_critical.combat.rolls import SkillTest
+from rolecall.games.encounter_critical.combat.rules import skill_tested
 from rolecall.games.encounter_critical.combat.state import (
     Fighter,
     Scene,
@@ -37,7 +39,6 @@ from rolecall.games.encounter_critical.content import (
 from rolecall.games.encounter_critical.figures import figure, skills
 from rolecall.games.encounter_critical.sheet import Sheet
 from rolecall.structs import replace
-from rolecall.text import fold
 
 _GRAPPLING = ("grapple", "grappling", "wrestle", "tackle", "headlock", "feat")
 _REDIRECT_WORDS = (
@@ -119,7 +120,7 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
     def slots(self, state: State, who: Fighter, plan: Plan) -> list[Slot]:
         (kind, name), ability = kind_of(plan.move), self.ability(who, plan)
         bonus, is_first = figure(who.sheet, INITIATIVE).value, len(state.combatants) > 1 >= state.round
-        dice, usual = f"d10{bonus:+}" if bonus else "d10", is_first and not state.acted
+        dice, usual = initiative_dice(bonus), is_first and not state.acted
         found = [Slot("initiative", "Initiative", dice, rules.INITIATIVE_WORDS, usual=usual)]
         if kind in ("attack", "grapple", "struggle"):
             attack = next((each for each in in_hand(who) if each.name == name), UNARMED)
@@ -141,9 +142,7 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
             )
             found += [replace(damage, repeats=kind != "attack")] if "d" in dice else []
         elif ability and ability.test:
-            skill = next(
-                (each for each in skills(who.sheet) if fold(each) == fold(ability.test)), ability.test
-            )
+            skill = skill_tested(who.sheet, ability)
             purpose = "attack" if ability.is_hostile else f"skill:{skill}"
             found.append(replace(_check(who, purpose, skill), hints=(ability.name, *rules.ATTACK_WORDS)))
         combos = filter(None, (_attack_combo(plan), _save_combo(plan)))

@@ -7,6 +7,7 @@ from typing import get_args
 from rolecall.fight.actions import Action, EndTurn, GiveTurn
 from rolecall.fight.facts import BackInFight, Fact
 from rolecall.forecast.tactics import AnyTactics
+from rolecall.gamekit.abilities import AbilityEntry
 from rolecall.gamekit.actions import Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
 from rolecall.games.encounter_critical.checks import TriedSkill
@@ -218,10 +219,13 @@ class EncounterCriticalCombat(GameCombat[Sheet, Status, Scene, actions.AnyAction
         Resolver(context, self.criticals).end_grapple(who)
 
 
-def _skill_of(user: Fighter, action: UseAbility) -> TriedSkill:
+def skill_tested(sheet: Sheet, ability: AbilityEntry) -> str:
     """Returns the skill that an ability's test names, in whatever case it was typed."""
-    named = (skill for skill in skills(user.sheet) if fold(skill) == fold(action.ability.test))
-    return TriedSkill(next(named, action.ability.test), action.modifier)
+    return next((skill for skill in skills(sheet) if fold(skill) == fold(ability.test)), ability.test)
+
+
+def _skill_of(user: Fighter, action: UseAbility) -> TriedSkill:
+    return TriedSkill(skill_tested(user.sheet, action.ability), action.modifier)
 
 
 def _warn_of_too_many(context: Context, rolls: int) -> None:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rolecall.fight.context import ActionContext
 from rolecall.fight.state import Combatant, FightState
-from rolecall.games.encounter_critical.combat.feats import TableChoice
+from rolecall.games.encounter_critical.combat.feats import FeatChances, TableChoice, feat_chances
 from rolecall.games.encounter_critical.content import AttackProfile
 from rolecall.games.encounter_critical.figures import attacks, hp
 from rolecall.games.encounter_critical.sheet import Sheet
@@ -87,3 +87,9 @@ def choosers(state: State) -> list[Fighter]:
 def condition_modifier(fighter: Fighter) -> int:
     """Returns what their conditions add to every chance."""
     return sum(each.entry.modifier for each in fighter.sheet.conditions)
+
+
+def next_feat(fighter: Fighter, modifier: int = 0) -> FeatChances:
+    """Returns the chances of their next Feat roll, with their conditions and any STR bonus counted."""
+    grip = fighter.status.grip
+    return feat_chances(fighter.sheet, modifier + condition_modifier(fighter), bool(grip and grip.edge))

@@ -11,7 +11,11 @@ from rolecall.gamekit.tactics.weighing import AbilityTactics
 from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import actions
 from rolecall.games.encounter_critical.combat.feats import TableChoice
-from rolecall.games.encounter_critical.combat.odds import check_chance, damage_odds, expected_damage
+from rolecall.games.encounter_critical.combat.odds import (
+    best_attack,
+    check_chance,
+    damage_odds,
+)
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.state import Fighter, Scene, State, Status, choosers, in_hand
 from rolecall.games.encounter_critical.content import HP, SAVE
@@ -102,8 +106,8 @@ class EncounterCriticalTactics(AbilityTactics[Sheet, Status, Scene]):
         key = actor.id, target.id, actor.status.dropped
         if key not in self._attacks:
             fresh = replace(target, status=Status())  # the choice outlasts any save that is posted now
-            worth = {e.name: expected_damage(actor, e, fresh, self._criticals) for e in in_hand(actor)}
-            self._attacks[key] = max(worth, key=worth.__getitem__, default=None)
+            best = best_attack(actor, fresh, self._criticals)
+            self._attacks[key] = best.name if best else None
         return self._attacks[key]
 
 

@@ -11,15 +11,15 @@ from rolecall.games.encounter_critical.combat.choices.base import (
     blow_outlook,
     modifier_option,
 )
-from rolecall.games.encounter_critical.combat.feats import CHOICES, TableChoice, feat_chances
+from rolecall.games.encounter_critical.combat.feats import CHOICES, TableChoice
 from rolecall.games.encounter_critical.combat.odds import GrappleOdds
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.state import (
     Fighter,
     State,
-    condition_modifier,
     grappling,
     in_hand,
+    next_feat,
 )
 from rolecall.games.encounter_critical.content import UNARMED, AttackProfile
 from rolecall.games.encounter_critical.figures import attack_named, damage_text, figure
@@ -28,7 +28,7 @@ from rolecall.text import percent
 
 
 def _feats(fighter: Fighter) -> str:
-    chances = feat_chances(fighter.sheet, condition_modifier(fighter))
+    chances = next_feat(fighter)
     strength = figure(fighter.sheet, "STR").value
     return f"{fighter.name}: Lesser {chances.lesser}%, Great {chances.great}%, STR {strength}."
 

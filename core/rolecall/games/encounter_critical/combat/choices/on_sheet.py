@@ -12,6 +12,7 @@ from rolecall.games.encounter_critical.combat import odds
 from rolecall.games.encounter_critical.combat.actions import RollAbilities
 from rolecall.games.encounter_critical.combat.choices.base import modifier_option
 from rolecall.games.encounter_critical.combat.choices.rounds import RoundChoice
+from rolecall.games.encounter_critical.combat.initiative import initiative_dice
 from rolecall.games.encounter_critical.combat.rules import EncounterCriticalCombat
 from rolecall.games.encounter_critical.combat.state import Context, State
 from rolecall.games.encounter_critical.content import INITIATIVE, SAVE, Content
@@ -43,7 +44,7 @@ def round_acts(choices: Iterable[AnyChoice], picked: Selection) -> Iterator[Shee
 def other_acts(combat: EncounterCriticalCombat, state: State, picked: Selection) -> Iterator[SheetAct]:
     sheet, modifier = state.combatants[OWN].sheet, picked.number("modifier")
     bonus = figure(sheet, INITIATIVE)
-    dice = f"d10{bonus.value:+}" if bonus.value else "d10"
+    dice = initiative_dice(bonus.value)
 
     def initiative(context: Context) -> None:
         context.roll("initiative", dice, OWN, 0, bonus.value)
