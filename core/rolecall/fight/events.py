@@ -172,7 +172,7 @@ def apply(state: AnyState, event: Event) -> AnyState:
             new = with_fields(
                 old, {"sheet": sheet, "status": with_fields(old.status, event.status), **event.own}
             )
-            return replace(state, combatants=state.combatants | {new.id: new})
+            return state.with_combatant(new)
         case TurnGiven():
             return replace(state, called=event.who)
         case Joined():

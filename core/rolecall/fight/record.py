@@ -84,10 +84,6 @@ class FightRecord:
             self.append(step)
 
     @property
-    def start(self) -> AnyState:
-        return self._latest[0].after
-
-    @property
     def latest(self) -> Played:
         return self._latest[self.position]
 

@@ -9,6 +9,8 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from rolecall.structs import replace
+
 S = TypeVar("S", bound=Struct)
 T = TypeVar("T", bound=Struct)
 C = TypeVar("C", bound=Struct)
@@ -69,6 +71,10 @@ class FightState(Struct, Generic[S, T, C], frozen=True, gc=False):
 
     def lineup(self) -> list[Combatant[S, T]]:
         return [self.combatants[who] for who in self.order]
+
+    def with_combatant(self, new: Combatant[S, T]) -> "FightState[S, T, C]":
+        """Returns the state with `new` in place of the combatant who has that id."""
+        return replace(self, combatants=self.combatants | {new.id: new})
 
 
 AnyCombatant = Combatant[Any, Any]

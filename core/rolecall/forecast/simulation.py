@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from rolecall.dice.sources import RandomDice
+from rolecall.dice.sources import GivenDice, RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight import joining
 from rolecall.fight.actions import Begin, Entrant, Join, Proceed
@@ -48,7 +48,8 @@ class Forecast(Job):
         self._waves = sorted(waves, key=lambda wave: wave.round)
         if not state.round and len({each.side for each in state.combatants.values()}) < 2:
             raise RuleError("A forecast needs someone on each of two sides.")
-        everyone = _with_waves(tactics.combat, state, self._waves).combatants.values()
+        to_come = (wave.entrants for wave in self._waves)
+        everyone = with_entrants(tactics.combat, state, *to_come).combatants.values()
         self.tactics = tactics = tactics.suited_to(each.sheet for each in everyone)
         self.dice = RandomDice(seed)
         self.played = self._rounds_played = 0
@@ -75,9 +76,8 @@ class Forecast(Job):
         seed: int | None = 0,
         waves: Sequence[Wave] = (),
     ) -> Self:
-        context = SimulationContext[Any, Any, Any](FightState(scene), RandomDice(seed))
-        arriving = joining.add_combatants(context, entrants, tactics.combat.status_type())
-        return cls(tactics, context.state, fights, seed, arriving, waves)
+        state = with_entrants(tactics.combat, FightState(scene), entrants)
+        return cls(tactics, state, fights, seed, state.order, waves)
 
     @property
     def result(self) -> ForecastResult | None:
@@ -193,9 +193,9 @@ class Forecast(Job):
                 self._down[each.id] += weight
 
 
-def _with_waves(combat: AnyCombat, state: AnyState, waves: Sequence[Wave]) -> AnyState:
-    """Returns the state with everyone who is still to come. Raises RuleError if any could not join."""
-    context = SimulationContext(state, RandomDice(0))
-    for wave in waves:
-        joining.add_combatants(context, wave.entrants, combat.status_type())
+def with_entrants(combat: AnyCombat, state: AnyState, *groups: tuple[Entrant, ...]) -> AnyState:
+    """Returns the state with each group added, and nothing rolled. Raises RuleError if any could not join."""
+    context = SimulationContext(state, GivenDice())
+    for entrants in groups:
+        joining.add_combatants(context, entrants, combat.status_type())
     return context.state

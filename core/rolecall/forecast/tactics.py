@@ -39,16 +39,16 @@ class Tactics(ABC, Generic[S, T, C]):
         self.revived: set[int] = set()  # those who fell in this fight and were then helped
 
     @abstractmethod
-    def plain_scene(self) -> C:
-        """Returns the settings of a physical fight with everyone in reach."""
-
-    @abstractmethod
     def choose(self, state: FightState[S, T, C], actor: Combatant[S, T], dice: Dice) -> Sequence[Action]:
         """Returns the actor's next actions, all legal. It is called again while the turn stays open."""
 
     @abstractmethod
     def strength(self, combatant: Combatant[S, T]) -> int:
         """Returns how much someone has left. Characters attack the foe with the least."""
+
+    def plain_scene(self) -> C:
+        """Returns the settings of a physical fight with everyone in reach."""
+        return self.combat.scene_type()
 
     def suited_to(self, sheets: Iterable[S]) -> "Tactics[S, T, C]":
         """Returns the tactics for a fight among only these, which may leave out rules that none can meet."""

@@ -1,24 +1,20 @@
 """Forecasts and Balance for a line-up that may include waves of reinforcements."""
 
-from typing import Any, cast
+from typing import cast
 
 from msgspec import Struct
 
-from rolecall.dice.sources import RandomDice
 from rolecall.fight.arrivals import Arrival, entrants_in, waves_in
 from rolecall.fight.engine import AnyCombat
-from rolecall.fight.joining import add_combatants
 from rolecall.fight.state import FightState
 from rolecall.forecast.balance import Balance
-from rolecall.forecast.context import SimulationContext
-from rolecall.forecast.simulation import FIGHTS, Forecast
+from rolecall.forecast.simulation import FIGHTS, Forecast, with_entrants
 from rolecall.forecast.tactics import AnyTactics
 
 
 def check_lineup(combat: AnyCombat, scene: Struct, lineup: tuple[Arrival, ...]) -> None:
     """Raises RuleError if anyone could not join, so that no wave is refused in the middle of a fight."""
-    context = SimulationContext[Any, Any, Any](FightState(scene), RandomDice(0))
-    add_combatants(context, lineup, combat.status_type())
+    with_entrants(combat, FightState(scene), lineup)
 
 
 def forecast_lineup(

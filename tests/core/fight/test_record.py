@@ -83,7 +83,7 @@ def fights(draw):
     ann, bo = hero("Ann", role(), role("Chef", 3), vehicle="Pod"), hero("Bo", role(dice=2))
     options = {"roles.tie_dice": random.choice(["fight", "round"])}
     fight = Fight(ann, bo, foe("Orc", role(dice=2), count=2), options=options)
-    states = {0: fight.record.start, 1: fight.state}
+    states = {0: fight.record.history[0].after, 1: fight.state}
     for kind in random.choices(MOVES, k=30):
         move(fight, kind, random)
         states[fight.record.position] = fight.state

@@ -7,6 +7,7 @@ from rolecall.fight.state import AnyState, Combatant, FightState
 from rolecall.structs import replace
 
 OWN, FOE, FRIEND = 1, 2, 3  # the combatants' ids
+ENDLESS = 999_999  # the health of a plain foe whom nothing fells
 
 
 def practice_fight(combat: AnyCombat, scene: Struct, name: str, sheet: Struct, foe: Struct) -> AnyState:

@@ -41,9 +41,6 @@ class EncounterCriticalTactics(AbilityTactics[Sheet, Status, Scene]):
         self._most_hp: dict[int, int] = {}
         self._attacks: dict[Hashable, str | None] = {}
 
-    def plain_scene(self) -> Scene:
-        return Scene()
-
     def is_character(self, combatant: Fighter) -> bool:
         return bool(combatant.character_id) or combatant.sheet.kind == "character"
 

@@ -8,7 +8,7 @@ from rolecall.dice.formulas import name_key
 from rolecall.errors import RolecallError
 from rolecall.gamekit.choices.acts import SheetAct, ability_acts, act_of, playing
 from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, Selection
-from rolecall.gamekit.choices.practice import OWN
+from rolecall.gamekit.choices.practice import ENDLESS, OWN
 from rolecall.gamekit.choices.rules import ChoiceRules
 from rolecall.games.from_file.combat.attacks import weapons_of
 from rolecall.games.from_file.combat.choices import (
@@ -27,8 +27,6 @@ from rolecall.games.from_file.rules.rulebook import GameAction
 from rolecall.games.from_file.rules.vocabulary import TARGET
 from rolecall.games.from_file.sheet import Sheet
 from rolecall.text import listed, percent
-
-_ENDLESS = 999_999  # the health of the plain foe
 
 
 class FileChoices(ChoiceRules[Sheet, Status, Scene, FileCombat]):
@@ -59,7 +57,7 @@ class FileChoices(ChoiceRules[Sheet, Status, Scene, FileCombat]):
         """Returns a foe whom nothing fells. Its `strength` is the figure that attacks are rolled against."""
         foe, layout = Sheet(kind="foe"), self.combat.layout
         foe = self._foes_figure.with_most(foe, strength) if self._foes_figure and strength else foe
-        return health.with_most(foe, _ENDLESS) if (health := layout.health_of(foe)) else foe
+        return health.with_most(foe, ENDLESS) if (health := layout.health_of(foe)) else foe
 
     def sheet_options(self, sheet: Sheet, picked: Selection) -> Iterator[ChoiceOption]:
         book = self.combat.book

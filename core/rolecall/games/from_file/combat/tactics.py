@@ -35,9 +35,6 @@ class FileTactics(AbilityTactics[Sheet, Status, Scene]):
             "every copy of one foe. Nobody takes an option, or flees by choice."
         )
 
-    def plain_scene(self) -> Scene:
-        return Scene()
-
     def is_character(self, combatant: Fighter) -> bool:
         return bool(combatant.character_id) or combatant.sheet.kind == "character"
 

@@ -109,8 +109,7 @@ def towards(who: Fighter, other: Fighter, most: int) -> Move:
 def after_move(state: State, move: Move) -> State:
     """Returns the state with someone at another spot, and nothing else changed."""
     who = state.combatants[move.who]
-    moved = replace(who, status=replace(who.status, spot=move.spot))
-    return replace(state, combatants=state.combatants | {who.id: moved})
+    return state.with_combatant(replace(who, status=replace(who.status, spot=move.spot)))
 
 
 def step_that_suffices(state: State, action: Attack | Aid) -> Move | None:

@@ -205,10 +205,7 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
 
         def ratio(form: str) -> float:
             who = replace(actor, status=replace(actor.status, form=form))
-            then, foes = (
-                replace(state, combatants=state.combatants | {who.id: who}),
-                self.combat.foes(state, who),
-            )
+            then, foes = state.with_combatant(who), self.combat.foes(state, who)
             dealt, taken = self.blow(then, who, foes[0]).mean, self.blow(then, foes[0], who).mean
             is_countering = forms.held(who).counter and not self._loadout(foes[0].sheet).reach
             return dealt * (_WITH_COUNTERS if is_countering else 1) / max(taken, 0.01)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rolecall.fight.actions import Action
 from rolecall.gamekit.choices.acts import SheetAct, ability_acts
 from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, Selection
-from rolecall.gamekit.choices.practice import OWN
+from rolecall.gamekit.choices.practice import ENDLESS, OWN
 from rolecall.gamekit.choices.rules import ChoiceRules
 from rolecall.games.encounter_critical.combat import actions
 from rolecall.games.encounter_critical.combat.choices import on_sheet, rounds
@@ -42,7 +42,7 @@ class EncounterCriticalChoices(ChoiceRules[Sheet, Status, Scene, EncounterCritic
 
     def plain_foe(self, sheet: Sheet, strength: int) -> Sheet:
         """Returns a foe who never saves, so that damage shows in full."""
-        return Sheet(kind="foe", overrides={HP: 999_999, SAVE: 0})
+        return Sheet(kind="foe", overrides={HP: ENDLESS, SAVE: 0})
 
     def sheet_options(self, sheet: Sheet, picked: Selection) -> Iterator[ChoiceOption]:
         return on_sheet.options(sheet)

@@ -8,7 +8,7 @@ from typing import cast
 from rolecall.gamekit.abilities import Reach
 from rolecall.gamekit.choices.acts import ActPlace, ActRule, SheetAct, act_of, playing
 from rolecall.gamekit.choices.choice import AnyChoice, ChoiceOption, Selection
-from rolecall.gamekit.choices.practice import FOE, OWN
+from rolecall.gamekit.choices.practice import ENDLESS, FOE, OWN
 from rolecall.games.west_sector.checks import Check, own_check
 from rolecall.games.west_sector.combat import attacks, conditions, harm, usage
 from rolecall.games.west_sector.combat.actions import Attack, Attempt
@@ -25,7 +25,6 @@ from rolecall.games.west_sector.sheet import HP, MAX_LEVEL, Sheet, Weapon, figur
 from rolecall.structs import replace
 from rolecall.text import clauses, fold
 
-_ENDLESS = 999_999  # HP
 _BLOWS = {"Close": "melee", "Faraway": "ranged"}  # by reach
 
 
@@ -34,7 +33,7 @@ def plain_foe(hit_dice: int) -> Sheet:
     blows = tuple(
         Weapon(WeaponEntry(name=name, reach=cast(Reach, reach), damage="0")) for reach, name in _BLOWS.items()
     )
-    return Sheet("foe", hit_dice, _ENDLESS, overrides={HP: _ENDLESS}, weapons=blows)
+    return Sheet("foe", hit_dice, ENDLESS, overrides={HP: ENDLESS}, weapons=blows)
 
 
 def options(sheet: Sheet) -> Iterator[ChoiceOption]:
@@ -55,7 +54,7 @@ def placed(state: State, picked: Selection) -> State:
     """Returns the state with their cover and form."""
     who = state.combatants[OWN]
     status = replace(who.status, cover=picked.tick("cover"), form=picked.text("form"))
-    return replace(state, combatants=state.combatants | {OWN: replace(who, status=status)})
+    return state.with_combatant(replace(who, status=status))
 
 
 def attack_acts(choices: Iterable[AnyChoice], picked: Selection) -> Iterator[SheetAct]:
