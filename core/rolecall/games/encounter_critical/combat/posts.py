@@ -15,7 +15,7 @@ from rolecall.games.encounter_critical.combat.choices.base import WITH_ATTACK
 from rolecall.games.encounter_critical.combat.choices.grappling import GrabChoice, LetGoChoice, OpposeChoice
 from rolecall.games.encounter_critical.combat.choices.rounds import CheckChoice, PickUpChoice, RoundChoice
 from rolecall.games.encounter_critical.combat.choices.rules import EncounterCriticalChoices
-from rolecall.games.encounter_critical.combat.feats import CHOICES, TableChoice, feat_chances
+from rolecall.games.encounter_critical.combat.feats import CHOICES, TableChoice
 from rolecall.games.encounter_critical.combat.initiative import initiative_dice
 from rolecall.games.encounter_critical.combat.rolls import SkillTest
 from rolecall.games.encounter_critical.combat.rules import skill_tested
@@ -25,6 +25,7 @@ from rolecall.games.encounter_critical.combat.state import (
     State,
     Status,
     in_hand,
+    next_feat,
 )
 from rolecall.games.encounter_critical.content import (
     GREAT_FEAT,
@@ -132,7 +133,7 @@ class EncounterCriticalPosts(PostRules[Sheet, Status, Scene]):
                 )
             )
             if kind != "attack":
-                chances = feat_chances(who.sheet)
+                chances = next_feat(who)
                 goal = f"Lesser at or under {chances.lesser}, Great {chances.great}"
                 hints = ("grapple",) if kind == "struggle" else ()
                 found.insert(1 + (kind == "grapple"), Slot("feat", "Feat", "d100", ("feat",), hints, goal))

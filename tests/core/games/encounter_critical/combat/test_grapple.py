@@ -5,6 +5,7 @@ from msgspec.structs import asdict
 
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave
+from rolecall.fight.posts import Plan
 from rolecall.gamekit.actions import Hurt
 from rolecall.gamekit.conditions import Condition, ConditionEntry
 from rolecall.games.encounter_critical.checks import TriedSkill
@@ -25,7 +26,7 @@ from rolecall.games.encounter_critical.combat.feats import Feat, feat_chances
 from rolecall.games.encounter_critical.content import UNARMED, AttackProfile
 from rolecall.games.encounter_critical.sheet import foe
 from rolecall.structs import replace
-from tests.core.games.encounter_critical.helpers import Fight, offers, thug
+from tests.core.games.encounter_critical.helpers import GAME, RULES, Fight, offers, thug
 
 GREAT, LOW, LESSER, FAILED = 5, 20, 35, 80
 WINS = {"immobilize", "attack"}
@@ -224,3 +225,11 @@ def test_a_grappler_who_cannot_act_rolls_to_resist_and_can_do_nothing_with_a_win
     )
     fight.do(Oppose(1), 5, 90)
     assert (fight.offered(1), fight.hp[1], fight[1].status.grip.edge) == (set(), 19, False)
+
+
+def test_a_posted_feat_roll_gives_its_chances_with_conditions_counted():
+    hexed = replace(thug(), conditions=(Condition("Hexed", 0, ConditionEntry(name="Hexed", modifier=-5)),))
+    posts = GAME.post_rules(GAME.combat(RULES))
+    state = posts.alone("Ann", hexed)
+    goals = {each.purpose: each.goal for each in posts.slots(state, state.combatants[1], Plan("struggle"))}
+    assert goals["feat"] == "Lesser at or under 35, Great 5"
