@@ -27,7 +27,7 @@ from rolecall.games.west_sector.combat.state import Context, Fighter, Scene, Sta
 from rolecall.games.west_sector.combat.techniques import duels
 from rolecall.games.west_sector.combat.wording import WestSectorWording
 from rolecall.games.west_sector.content import ATTRIBUTES, Content, EffectEntry
-from rolecall.games.west_sector.sheet import Effect, Sheet
+from rolecall.games.west_sector.sheet import Effect, Sheet, Weapon
 from rolecall.games.west_sector.ships import crew
 from rolecall.games.west_sector.ships.rules import SpaceBattles
 from rolecall.games.west_sector.supplies import supplies, with_supply_used
@@ -184,6 +184,13 @@ class WestSectorCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
             Usable(AbilityEntry(name=each.name, text=each.entry.text, targets="self"), each.left)
             for each in bare
         ]
+
+    def weapons_of(self, sheet: Sheet) -> list[Weapon]:
+        """Returns their weapons, apart from any that is used as an ability, as a grenade is."""
+        abilities = self.thrown
+        if sheet.abilities:
+            abilities = abilities | {fold(each.name) for each in sheet.abilities}
+        return [each for each in sheet.weapons if fold(each.name) not in abilities]
 
     def supplies(self, sheet: Sheet) -> dict[str, int | None]:
         return supplies(sheet, self.thrown)

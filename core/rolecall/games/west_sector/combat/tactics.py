@@ -48,6 +48,7 @@ class _Loadout(Struct, frozen=True):
 
 
 class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
+    combat: WestSectorCombat
     statement = (
         "Everyone attacks for their best expected damage, moving a spot if need be, unless an ability or "
         "first aid is worth more. Characters pick the foe in reach with the fewest HP, and foes pick at "
@@ -62,7 +63,6 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
         self._content, self._has_space = combat.content, combat.space is not None
         if combat.space:
             self.statement += ship_tactics.STATEMENT
-        self._used_up = {each.name for each in combat.content.abilities}  # as a grenade is
         self._ranked: dict[Hashable, _Attacks] = {}
         self._most_hp: dict[int, tuple[object, int]] = {}  # with the gains that it was worked out from
         self._forms: dict[int, str] = {}
@@ -227,11 +227,7 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
 
     def _loadout(self, sheet: Sheet) -> _Loadout:
         """Returns what they could attack with now. A foe that lists attacks has no others."""
-        arms = [
-            (w.entry.name, _REACH[w.entry.reach])
-            for w in sheet.weapons
-            if not w.empty and w.entry.name not in self._used_up
-        ]
+        arms = [(w.entry.name, _REACH[w.entry.reach]) for w in self.combat.weapons_of(sheet) if not w.empty]
         if sheet.is_character or not (arms or any(each.empty for each in sheet.weapons)):
             arms.append(("", 0))
         longest = max(map(_reach, arms), default=0)

@@ -14,9 +14,13 @@ from rolecall.gamekit.abilities import Ability, AbilityEntry
 from rolecall.gamekit.actions import Afflict
 from rolecall.games.west_sector.combat import attacks
 from rolecall.games.west_sector.combat.actions import Attack, DeclareDuel, TakeCover, TakeForm
+from rolecall.games.west_sector.content import WeaponEntry
+from rolecall.packs.rules import Rules
 from rolecall.structs import replace
 from tests.core.games.west_sector.helpers import (
+    CLAW,
     FAIL,
+    GAME,
     PASS,
     PISTOL,
     ability,
@@ -208,3 +212,13 @@ def test_damage_that_is_not_yet_typed_takes_no_row_away():
 
     reading = PendingStep(decide, RandomDice(0), called_rolls("everyone", ())).read("19 2 3")
     assert [request.key.name for request, _ in reading.calls] == ["defence"] * 3
+
+
+def test_tactics_do_not_attack_with_a_weapon_that_is_a_spent_ability():
+    spent = Ability(AbilityEntry(name="Breath", damage="6d6", uses=1), 1)
+    dragon = monster(attacks=(CLAW, WeaponEntry(name="Breath", damage="6d6")), abilities=(spent,))
+    state = duel(orc=dragon, rolls=(FAIL,)).state
+    tactics = GAME.tactics(Rules(GAME.shipped))
+    listed = GAME.choices(tactics.combat).on_offer(state)
+    assert [each.key for each in listed if each.key.startswith("attack")] == ["attack:Claw"]
+    assert [each.weapon for each in tactics.choose(state, state.combatants[2], RandomDice(0))] == ["Claw"]

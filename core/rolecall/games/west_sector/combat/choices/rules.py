@@ -16,10 +16,10 @@ from rolecall.games.west_sector.combat.rules import WestSectorCombat
 from rolecall.games.west_sector.combat.state import Fighter, Scene, State, Status
 from rolecall.games.west_sector.combat.techniques import aim, duels, forms
 from rolecall.games.west_sector.proficiency import lightsaber
-from rolecall.games.west_sector.sheet import Sheet, Weapon
+from rolecall.games.west_sector.sheet import Sheet
 from rolecall.games.west_sector.ships import choices as in_space
 from rolecall.games.west_sector.ships import crew
-from rolecall.text import fold, listed
+from rolecall.text import listed
 
 _MOST_CHALLENGERS = 5  # in a combatant's menu
 
@@ -31,7 +31,7 @@ class WestSectorChoices(ChoiceRules[Sheet, Status, Scene, WestSectorCombat]):
         moment = self.combat, state, who
         if who.status.space or who.sheet.ship:
             return [*in_space.at_post(*moment)]
-        weapons = self._weapons(who)
+        weapons = self.combat.weapons_of(who.sheet)
         found: list[AnyChoice] = [shooting.AttackChoice(*moment, each) for each in (*weapons, None)]
         found[-1].applies = who.sheet.is_character or not weapons
         if feature := legality.extra_attack_feature(who):
@@ -85,13 +85,8 @@ class WestSectorChoices(ChoiceRules[Sheet, Status, Scene, WestSectorCombat]):
         shakes = (helping.ShakeOffChoice(*moment, each) for each in costly)
         return [*shakes, aid, *([] if who.status.space else self._on_foot(state, who)), test, recover]
 
-    def _weapons(self, who: Fighter) -> list[Weapon]:
-        """Returns their weapons, apart from any that is used as an ability, as a grenade is."""
-        abilities = self.combat.thrown | {fold(each.name) for each in who.sheet.abilities}
-        return [each for each in who.sheet.weapons if fold(each.name) not in abilities]
-
     def _on_foot(self, state: State, who: Fighter) -> Iterator[AnyChoice]:
-        moment, weapons = (self.combat, state, who), self._weapons(who)
+        moment, weapons = (self.combat, state, who), self.combat.weapons_of(who.sheet)
         yield from (shooting.ReloadChoice(*moment, each) for each in weapons if each.entry.ammo)
         yield from (shooting.AimChoice(*moment, each) for each in weapons if not aim.unsuited(who, each.name))
         if len(known := forms.available(who)) > 1:
