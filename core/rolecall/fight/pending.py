@@ -62,13 +62,14 @@ class PendingStep:
         self._missing: dict[tuple[Throw, ...], list[RollRequest]] = {}
 
     def read(self, text: str) -> CallReading:
-        """Returns the likeliest reading: one that is complete, or else one that uses all of the text."""
+        """Returns the likeliest reading: a complete one, or one that uses all the text, or the longest."""
         found = []
         for reading in islice(self._readings((), [], text), _MOST_READINGS):
             if reading.is_complete:
                 return reading
             found.append(reading)
-        return min(found, key=lambda each: (bool(each.problem), -len(each.calls) * bool(each.problem)))
+        sound = next((each for each in found if not each.problem), None)
+        return sound or max(found, key=lambda each: len(each.calls))
 
     def roll_the_rest(self, reading: CallReading) -> Step:
         """Returns the step, with the app's dice for whatever the reading lacks."""

@@ -29,9 +29,8 @@ class PostedRoll(Struct, frozen=True, omit_defaults=True):
     purpose: str = ""
     doubt: str = ""
     secret: bool = False
-    meant_for: tuple[
-        str, ...
-    ] = ()  # where the post gave no dice: its purpose when it was read, and those dice
+    # Where the post gave no dice: its purpose when it was read, and those dice.
+    meant_for: tuple[str, ...] = ()
 
 
 class Plan(Struct, frozen=True, omit_defaults=True):

@@ -41,9 +41,7 @@ class AbilityChoice(Choice[S, T, C, AnyGameCombat]):
         return [self._use(picked)]
 
     def targets(self) -> list[Combatant[S, T]]:
-        """Returns those at whom it could be aimed from anywhere, foes first, or else those whom it
-        catches.
-        """
+        """Returns whom it could be aimed at from anywhere, or else whom it catches. Foes come first."""
         use = UseAbility(self.who.id, self.ability, overruled=bool(self.aims))
         found = ability_use.in_reach(self.combat, self.state, use)
         return sorted(found, key=lambda each: each.side == self.who.side)

@@ -184,6 +184,7 @@ def act_called(acts: Iterable[SheetAct], typed: str, whole_words: bool = False) 
     words = fold(typed).split()
 
     def fit(act: SheetAct) -> int:
+        """Returns 3 for a whole name, 2 for whole words, 1 for the starts of words, or else 0."""
         names = [fold(each) for each in (act.name, act.heading, *act.words)]
         known = " ".join((*names, fold(act.verb))).split()
         if not all(word in known or (word[2:] and any(e.startswith(word) for e in known)) for word in words):
@@ -193,4 +194,5 @@ def act_called(acts: Iterable[SheetAct], typed: str, whole_words: bool = False) 
     everything = [each for act in acts for each in (act, act.second) if each]
     best = max(everything, key=fit, default=None)
     is_vague = words in ([], ["use"])  # which would spend whatever came first
-    return best if not is_vague and best and fit(best) > whole_words else None
+    needed = 2 if whole_words else 1
+    return best if not is_vague and best and fit(best) >= needed else None

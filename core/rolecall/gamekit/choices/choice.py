@@ -72,9 +72,7 @@ class Selection(Struct, frozen=True):
 def settle(
     picked: Selection, offer: Callable[[Selection], Iterable[ChoiceOption]]
 ) -> tuple[Selection, list[ChoiceOption]]:
-    """Returns the selection with a fitting value for each option that is offered and no others, and the
-    options.
-    """
+    """Returns the selection with a fitting value for just the options on offer, and those options."""
     values: dict[str, ChoiceValue] = {}
     settled, options = replace(picked, values=values), []
     for option in offer(settled):

@@ -1,5 +1,4 @@
-"""A fight as a race, by which anything that a turn could do is valued in one unit: health saved for one's
-side.
+"""Treats a fight as a race, so as to value anything that a turn could do as health saved for one's side.
 
 Each side wears the other down at its usual rate. Damage to a foe brings their fall nearer, and the fall of
 every foe who is to be fought after them, so it saves the harm that those would have done in that time. A turn
@@ -35,9 +34,7 @@ class Harm:
         self._against: dict[int, tuple[float, float]] = {}
 
     def against(self, health: int) -> tuple[float, float]:
-        """Returns the mean damage that is not wasted on someone with this health, and the chance that they
-        fall.
-        """
+        """Returns the mean damage up to this much health, and the chance of dealing all of it."""
         if (known := self._against.get(health)) is None:
             dealt = sum(min(amount, health) * chance for amount, chance in self._chances)
             falls = sum(chance for amount, chance in self._chances if amount >= health)
@@ -46,9 +43,7 @@ class Harm:
 
 
 class Sway(Struct, frozen=True):
-    """What a condition does in each turn: the shares that it adds to the harm that its bearer deals and
-    takes.
-    """
+    """What a condition does in a turn: the shares that it adds to the harm that is dealt and taken."""
 
     deals: float = 0.0
     takes: float = 0.0
@@ -68,8 +63,7 @@ class Race:
         self.ours, self.friends, self._waste = max(ours, 0.05), max(1, friends), waste
         self.theirs = to_come = max(sum([harm for _, _, harm in foes]), 0.05)
         # For each foe: the worth of a point of damage, their usual harm, the rounds until they are fought,
-        # and
-        # until they fall.
+        # and the rounds until they fall.
         self._foes: dict[int, tuple[float, float, float, float]] = {}
         rounds, spread_out = 0.0, to_come * (len(foes) + 1) / (2 * len(foes) or 1)
         for who, health, harm in foes:
@@ -105,9 +99,7 @@ class Race:
         return _SURE_OF_HELP * a_turn * min(turns, max(0.0, self.rounds - 1))
 
     def reviving(self, health: float, usual_harm: float) -> float:
-        """Returns the worth of a fallen friend who gets up with this health: a blow drawn, and turns
-        gained.
-        """
+        """Returns the worth of a friend who gets up with this health: a blow drawn, and turns gained."""
         stands = (self.friends + 1) * (health + self._waste) / self.theirs
         return health + self._waste + self._turns_of(usual_harm, min(stands, max(0.0, self.rounds - 1)))
 

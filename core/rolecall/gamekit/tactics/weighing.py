@@ -33,19 +33,18 @@ class AbilityTactics(Tactics[S, T, C]):
 
     def __init__(self, combat: KitRules[S, T, C, Any]) -> None:
         super().__init__(combat)
-        self.kits: dict[
-            int, list[Usable]
-        ] = {}  # the abilities that can be weighed, as each one first had them
+        # What `kit` has found so far. For speed, `choose` skips `better_ability` where that is empty.
+        self.kits: dict[int, list[Usable]] = {}
         self._spent = Counter[tuple[int, str]]()
         self._usual: dict[int, Harm] = {}
         self._known: dict[Hashable, Any] = {}
 
     @abstractmethod
-    def blow(self, state: FightState[S, T, C], actor: Combatant[S, T], target: Combatant[S, T]) -> Harm:
+    def plain_harm(self, state: FightState[S, T, C], actor: Combatant[S, T], target: Combatant[S, T]) -> Harm:
         """Returns the harm of the actor's best plain attack."""
 
     @abstractmethod
-    def footing(self, combatant: Combatant[S, T]) -> Hashable:
+    def odds_key(self, combatant: Combatant[S, T]) -> Hashable:
         """Returns whatever can change during a fight that bears on someone's odds."""
 
     @abstractmethod
@@ -56,7 +55,8 @@ class AbilityTactics(Tactics[S, T, C]):
         return True
 
     @abstractmethod
-    def sway(self, condition: ConditionEntry, bearer: Combatant[S, T]) -> Sway: ...
+    def sway(self, condition: ConditionEntry, bearer: Combatant[S, T]) -> Sway:
+        """Returns what a condition does to the harm that its bearer deals and takes."""
 
     # A game overrides whichever of these its rules need.
 
@@ -76,17 +76,17 @@ class AbilityTactics(Tactics[S, T, C]):
         """Returns the dice that an ability heals, or ""."""
         return ability.healing
 
-    def steps(
+    def free_moves(
         self, state: FightState[S, T, C], actor: Combatant[S, T]
     ) -> list[tuple[Action, FightState[S, T, C]]]:
         """Returns each free move that could come before an ability, with the state after it."""
         return []
 
-    def layout(self, state: FightState[S, T, C], actor: Combatant[S, T]) -> Hashable:
+    def reach_key(self, state: FightState[S, T, C], actor: Combatant[S, T]) -> Hashable:
         """Returns whatever decides whom the actor's abilities can catch."""
         return tuple([(each.left, self.combat.can_fight(each)) for each in state.combatants.values()])
 
-    def only_words(self, sheet: S) -> list[str]:
+    def text_only(self, sheet: S) -> list[str]:
         """Returns the names of whatever else on the sheet has text and no rule."""
         return []
 
@@ -98,7 +98,7 @@ class AbilityTactics(Tactics[S, T, C]):
 
     def unweighed(self, combatant: Combatant[S, T]) -> list[str]:
         held = (each.entry for each in self.combat.abilities_of(combatant.sheet) if each.left != 0)
-        return [each.name for each in held if not self._has_rules(each, combatant)] + self.only_words(
+        return [each.name for each in held if not self._has_rules(each, combatant)] + self.text_only(
             combatant.sheet
         )
 
@@ -110,9 +110,7 @@ class AbilityTactics(Tactics[S, T, C]):
         return kit
 
     def race(self, state: FightState[S, T, C], actor: Combatant[S, T]) -> tuple[Race, list[Combatant[S, T]]]:
-        """Returns the race as the actor's side sees it, and the foes in the order that they would be
-        fought.
-        """
+        """Returns the race as the actor's side sees it, and the foes in the order of their defeat."""
         can_fight = self.combat.can_fight
         standing = [each for each in state.combatants.values() if not each.left and can_fight(each)]
         foes = [each for each in standing if each.side != actor.side]
@@ -125,7 +123,7 @@ class AbilityTactics(Tactics[S, T, C]):
     def usual(self, state: FightState[S, T, C], who: Combatant[S, T], against: Combatant[S, T]) -> Harm:
         """Returns someone's usual harm in a turn, which is worked out once."""
         if (harm := self._usual.get(who.id)) is None:
-            harm = self._usual[who.id] = self.blow(state, who, against)
+            harm = self._usual[who.id] = self.plain_harm(state, who, against)
         return harm
 
     def plain_worth(
@@ -133,11 +131,14 @@ class AbilityTactics(Tactics[S, T, C]):
     ) -> float:
         """Returns the worth of a plain attack on whichever of these foes they would pick."""
         picked = [min(foes, key=self.strength)] if self.is_character(actor) else foes
-        total, footing = 0.0, self.footing(actor)
+        total, odds_key = 0.0, self.odds_key(actor)
         for each in picked:
-            key = actor.id, each.id, footing, self.footing(each)
+            key = actor.id, each.id, odds_key, self.odds_key(each)
             if (known := self._known.get(key)) is None:
-                known = self._known[key] = self.blow(state, actor, each), self.backlash(state, actor, each)
+                known = self._known[key] = (
+                    self.plain_harm(state, actor, each),
+                    self.backlash(state, actor, each),
+                )
             total += race.hurting_foe(each.id, known[0], self.endurance(each)) - known[1]
         return total / len(picked)
 
@@ -147,8 +148,7 @@ class AbilityTactics(Tactics[S, T, C]):
         actor: Combatant[S, T],
         in_reach: Sequence[Combatant[S, T]] | None = None,
     ) -> Sequence[Action]:
-        """Returns the actions for a free ability that helps, or else for one that beats a plain attack, if
-        any.
+        """Returns the actions for a free ability that helps, or else for any that beats a plain attack.
 
         `in_reach` are the foes whom a plain attack could reach in this turn, where that is not all of them.
         """
@@ -158,11 +158,11 @@ class AbilityTactics(Tactics[S, T, C]):
         plain = self.plain_worth(state, actor, race, in_reach or foes) * (
             _OUT_OF_REACH if in_reach == [] else 1
         )
-        best, most, layout = None, (False, max(plain * _CLEARLY, 0.01)), self.layout(state, actor)
+        best, most, reach_key = None, (False, max(plain * _CLEARLY, 0.01)), self.reach_key(state, actor)
         wanted = {each.id for each in self.shortlist(actor, foes)} if self.shortlist else None
         for ability in ready:
             worths: dict[int, float] = {}
-            for aim in self._aims(state, actor, ability, layout):
+            for aim in self._aims(state, actor, ability, reach_key):
                 _, use, caught = aim
                 if wanted and ability.is_hostile and ability.is_aimed and wanted.isdisjoint(caught):
                     continue
@@ -220,13 +220,13 @@ class AbilityTactics(Tactics[S, T, C]):
         return bool(ability.damage or self.healing(ability, user)) or any(each != Sway() for each in sways)
 
     def _aims(
-        self, state: FightState[S, T, C], actor: Combatant[S, T], ability: AbilityEntry, layout: Hashable
+        self, state: FightState[S, T, C], actor: Combatant[S, T], ability: AbilityEntry, reach_key: Hashable
     ) -> list[_Aim]:
         """Returns each way to use an ability that catches a different group, those with no step first."""
-        key = actor.id, ability.name, None if ability.targets == "self" else layout
+        key = actor.id, ability.name, None if ability.targets == "self" else reach_key
         if (aims := self._known.get(key)) is None:
             found: dict[tuple[int, ...], _Aim] = {}
-            for step, then in [(None, state), *([] if ability.free else self.steps(state, actor))]:
+            for step, then in [(None, state), *([] if ability.free else self.free_moves(state, actor))]:
                 near = ability_use.in_reach(self.combat, then, UseAbility(actor.id, ability))
                 for use in self._uses(then, actor, ability, near):
                     if caught := tuple(
@@ -262,7 +262,7 @@ class AbilityTactics(Tactics[S, T, C]):
     ) -> float:
         """Returns what an ability is worth by what it does to one of those whom it catches."""
         user, ability = state.combatants[use.who], use.ability
-        key = use.who, ability.name, target.id, self.footing(user), self.footing(target)
+        key = use.who, ability.name, target.id, self.odds_key(user), self.odds_key(target)
         if (known := self._known.get(key)) is None:
             known = self._known[key] = self._results(state, use, target)
         chance, harm, healing, sways = known
@@ -303,9 +303,7 @@ class AbilityTactics(Tactics[S, T, C]):
     def _results(
         self, state: FightState[S, T, C], use: UseAbility, target: Combatant[S, T]
     ) -> tuple[float, Harm | None, Harm | None, list[tuple[Sway, float]]]:
-        """Returns the chance that a target is affected, the harm, the healing, and each new condition's
-        sway.
-        """
+        """Returns the chance to affect a target, the harm, the healing, and each new condition's sway."""
         ability, held = use.ability, {fold(each.name) for each in self.combat.conditions_of(target)}
         chance = self.combat.ability_chance(state, use, target.id) if ability.test else 1.0
         harm = self.ability_harm(state, use, target.id, chance) if ability.damage else None

@@ -49,7 +49,7 @@ class EncounterCriticalTactics(AbilityTactics[Sheet, Status, Scene]):
             self._most_hp[combatant.id] = figure(combatant.sheet, HP).value
         return self._most_hp[combatant.id] - combatant.sheet.damage
 
-    def blow(self, state: State, actor: Fighter, target: Fighter) -> Harm:
+    def plain_harm(self, state: State, actor: Fighter, target: Fighter) -> Harm:
         if (name := self._attack(actor, target)) is None:
             return Harm(())
         attack = attack_named(actor.sheet, name)
@@ -57,7 +57,7 @@ class EncounterCriticalTactics(AbilityTactics[Sheet, Status, Scene]):
         spread = damage_odds(actor.sheet, attack, self._saves(target))
         return Harm((amount, hit * share) for amount, share in spread.items())
 
-    def footing(self, combatant: Fighter) -> Hashable:
+    def odds_key(self, combatant: Fighter) -> Hashable:
         return combatant.sheet.conditions, combatant.status.dropped
 
     def wounds(self, combatant: Fighter) -> int:
@@ -77,7 +77,7 @@ class EncounterCriticalTactics(AbilityTactics[Sheet, Status, Scene]):
             for part, share in shares
         )
 
-    def only_words(self, sheet: Sheet) -> list[str]:
+    def text_only(self, sheet: Sheet) -> list[str]:
         abilities = {fold(each.entry.name) for each in self.combat.abilities_of(sheet)}
         names = [each.name for each in sheet.mutations if not (each.entry.effects or each.entry.attack)]
         return [name for name in names if fold(name) not in abilities]

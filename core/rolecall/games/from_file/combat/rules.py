@@ -52,8 +52,9 @@ _COST = re.compile(r"(\+?)([0-9]{1,4}) (.+)")
 
 
 def read_cost(layout: Layout, cost: str) -> tuple[str, int]:
-    """Returns the number that an ability's cost changes, and by how much: "2 Mana" spends, "+1 Stress"
-    adds.
+    """Returns the number that an ability's cost changes, and by how much.
+
+    "2 Mana" spends 2, and "+1 Stress" adds 1.
     """
     if not (found := _COST.fullmatch(cost)):
         raise RuleError(f"A cost is written like 2 Mana, or +1 Stress to add, and not as {shortened(cost)}.")

@@ -49,10 +49,10 @@ class FileTactics(AbilityTactics[Sheet, Status, Scene]):
     def death_chance(self, fallen: Fighter) -> float:
         return float(self._layout.is_dead(fallen.sheet))
 
-    def blow(self, state: State, actor: Fighter, target: Fighter) -> Harm:
+    def plain_harm(self, state: State, actor: Fighter, target: Fighter) -> Harm:
         return self._attack(actor, target)[2]
 
-    def footing(self, combatant: Fighter) -> Hashable:
+    def odds_key(self, combatant: Fighter) -> Hashable:
         return combatant.sheet.conditions, tuple([each.works for each in combatant.sheet.gear])
 
     def wounds(self, combatant: Fighter) -> int:

@@ -1,6 +1,4 @@
-"""What a Roles player can do from their sheet: roll each role's pool in a fight, or its d4s for a
-challenge.
-"""
+"""What a Roles player can do from their sheet: roll a role's d6s to fight, or its d4s for a challenge."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -61,9 +59,7 @@ def acts(combat: RolesCombat, state: State, picked: Selection) -> Iterator[Sheet
 
 
 def opposed(act: SheetAct, picked: Selection) -> SheetAct:
-    """Returns an ability whose test the foe rolls against: here if their dice are set, or else at the
-    table.
-    """
+    """Returns an ability that the foe rolls against: here if their dice are set, or else at the table."""
     is_rolled = picked.number("foe") > 0
 
     def rule(context: Context) -> str:

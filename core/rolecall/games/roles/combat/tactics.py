@@ -53,15 +53,15 @@ class RolesTactics(AbilityTactics[Sheet, Status, Scene]):
     def strength(self, combatant: Fighter) -> int:
         return sum(role.left for role in combatant.sheet.roles)
 
-    def blow(self, state: State, actor: Fighter, target: Fighter) -> Harm:
+    def plain_harm(self, state: State, actor: Fighter, target: Fighter) -> Harm:
         ours, theirs = sides_of(state, self._attack(state, actor, target))
         win, tie, _ = ours.odds(theirs)
         return Harm([(theirs.at_stake(ours), win), (1, tie)])
 
     def backlash(self, state: State, actor: Fighter, target: Fighter) -> float:
-        return self.blow(state, target, actor).mean
+        return self.plain_harm(state, target, actor).mean
 
-    def footing(self, combatant: Fighter) -> Hashable:
+    def odds_key(self, combatant: Fighter) -> Hashable:
         return combatant.sheet, combatant.status.leader
 
     def wounds(self, combatant: Fighter) -> int:

@@ -43,9 +43,8 @@ class Status(Struct, frozen=True, gc=False):
     countered_in: int = 0  # the round of their last counter-attack
     aim: Aim | None = None
     duel: Duel | None = None
-    causes: tuple[
-        tuple[str, int], ...
-    ] = ()  # of a foe's effects that a test ends: each name, and who gave it
+    # Of a foe's effects that a test ends: each name, and who gave it.
+    causes: tuple[tuple[str, int], ...] = ()
 
 
 Fighter = Combatant[Sheet, Status]

@@ -86,11 +86,11 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
     def death_chance(self, fallen: Fighter) -> float:
         return 1.0 if fallen.sheet.dead else harm.death_chance(fallen.sheet)
 
-    def blow(self, state: State, actor: Fighter, target: Fighter) -> Harm:
+    def plain_harm(self, state: State, actor: Fighter, target: Fighter) -> Harm:
         arms = self._loadout(actor.sheet).arms or (("", 0),)
         return attack_harm(state, _by_damage(state, Attack(who=actor.id, target=target.id), arms)[0][0])
 
-    def footing(self, combatant: Fighter) -> Hashable:
+    def odds_key(self, combatant: Fighter) -> Hashable:
         return combatant.sheet.troubles, combatant.status.form, combatant.status.cover
 
     def wounds(self, combatant: Fighter) -> int:
@@ -119,20 +119,20 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
         mends = any(fold(each) == force.MEND for each in ability.effects)
         return ability.healing or (f"d{target.sheet.hit_die}" if mends else "")
 
-    def steps(self, state: State, actor: Fighter) -> list[tuple[Action, State]]:
+    def free_moves(self, state: State, actor: Fighter) -> list[tuple[Action, State]]:
         if actor.status.moved or not state.scene.distances or legality.cannot_move(actor):
             return []
         spots = (spot for spot in (actor.status.spot - 1, actor.status.spot + 1) if 0 <= spot < SPOTS)
         return [(move := Move(who=actor.id, spot=spot), legality.after_move(state, move)) for spot in spots]
 
-    def layout(self, state: State, actor: Fighter) -> Hashable:
+    def reach_key(self, state: State, actor: Fighter) -> Hashable:
         places = [
             (each.status.spot if each.sheet.hp else ~each.status.spot, each.left or each.sheet.dead)
             for each in state.combatants.values()
         ]
         return actor.status.moved, actor.sheet.effects, *places
 
-    def only_words(self, sheet: Sheet) -> list[str]:
+    def text_only(self, sheet: Sheet) -> list[str]:
         abilities = {fold(each.entry.name) for each in self.combat.abilities_of(sheet)}
         features = (each.entry for each in sheet.features if fold(each.name) not in abilities)
         return [each.name for each in features if not (each.strength_defence or each.extra_attack_die)]
@@ -206,7 +206,7 @@ class WestSectorTactics(AbilityTactics[Sheet, Status, Scene]):
         def ratio(form: str) -> float:
             who = replace(actor, status=replace(actor.status, form=form))
             then, foes = state.with_combatant(who), self.combat.foes(state, who)
-            dealt, taken = self.blow(then, who, foes[0]).mean, self.blow(then, foes[0], who).mean
+            dealt, taken = self.plain_harm(then, who, foes[0]).mean, self.plain_harm(then, foes[0], who).mean
             is_countering = forms.held(who).counter and not self._loadout(foes[0].sheet).reach
             return dealt * (_WITH_COUNTERS if is_countering else 1) / max(taken, 0.01)
 

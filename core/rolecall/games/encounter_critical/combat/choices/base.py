@@ -38,9 +38,7 @@ def skill_titles(sheet: Sheet, before: str = "") -> dict[str, str]:
 
 
 class Combining(Struct, frozen=True):
-    """The options that combine a skill with a roll: a ready-made pairing, or any skill with a typed
-    effect.
-    """
+    """The options that combine a skill with a roll: a ready-made pairing, or one with a typed effect."""
 
     roll: str
     ready_made: Combo
