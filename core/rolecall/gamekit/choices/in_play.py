@@ -8,7 +8,8 @@ from typing import Any
 from rolecall.dice.rolling import Result
 from rolecall.dice.sources import Dice
 from rolecall.gamekit.actions import Afflict, Heal, Hurt, Lift
-from rolecall.gamekit.choices.acts import SheetAct, play_act, playing
+from rolecall.gamekit.choices.act_results import play_act
+from rolecall.gamekit.choices.acts import SheetAct, playing
 from rolecall.gamekit.choices.choice import ChoiceValue, Selection, settle
 from rolecall.gamekit.choices.practice import FOE, FRIEND, OWN, with_friend
 from rolecall.gamekit.choices.rules import AnyChoiceRules
