@@ -32,13 +32,18 @@ def dice_terms(text: str) -> tuple[DiceTerm, ...]:
     return tuple(each for each in walk(parse(text).root) if isinstance(each, DiceTerm))
 
 
+def sizes_of(dice: str) -> list[int]:
+    """Returns the sides of each die, as [6, 6, 4] for "2d6+d4"."""
+    return [term.sides for term in dice_terms(dice) for _ in range(term.count)]
+
+
 @lru_cache(maxsize=256)
 def distribution(text: str) -> dict[int, float]:
     """Returns the chance of each total, lowest first.
 
     A plain sum, or a roll of a few dice, does without icepool, which is slow to import.
     """
-    plain, sizes = _plain(text), [pool.sides for pool in dice_terms(text) for _ in range(pool.count)]
+    plain, sizes = _plain(text), sizes_of(text)
     if plain is None and math.prod(sizes) <= _MOST_THROWS:
         throws = product(*(range(1, sides + 1) for sides in sizes))
         return _as_chances(Counter(total(text, GivenDice(faces), "") for faces in throws))

@@ -101,7 +101,7 @@ def _verdicts(request: RollRequest, word: str, text: str) -> Iterator[Call]:
             found = True
             yield Call(request.with_verdict(meant.pop()), text[len(start) :])
     if not found:
-        allowed = f"a number, or {listed(own.values()).replace(' and ', ' or ')}" if own else "a number"
+        allowed = f"a number, or {listed(own.values(), 'or')}" if own else "a number"
         raise DiceError(f"{request.label}: type {allowed}, not “{word[:12]}”.")
 
 

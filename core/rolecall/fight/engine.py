@@ -110,6 +110,11 @@ class Combat(Turns[S, T, C], Generic[S, T, C, A]):
         self.play(context, action)
         return self.advance(context)
 
+    def alone(self, name: str, sheet: S) -> FightState[S, T, C]:
+        """Returns a state that holds only this sheet, as combatant 1, for use outside a fight."""
+        who = Combatant(id=1, name=name, side="", sheet=sheet, status=self.status_type())
+        return FightState(self.scene_type(), {1: who}, (1,))
+
     def outside_fight(
         self,
         title: str,
@@ -119,16 +124,11 @@ class Combat(Turns[S, T, C], Generic[S, T, C, A]):
         rule: Callable[[ActionContext[S, T, C], int], object],
     ) -> tuple[S, Result]:
         """Runs a rule on one sheet with no fight going on. Returns the new sheet, and what was logged."""
-        alone = Combatant(id=1, name=name, side="", sheet=sheet, status=self.status_type())
-        context = RecordingContext(
-            FightState(self.scene_type(), {1: alone}, (1,)), self.wording, StepDice(dice)
-        )
-        rule(context, alone.id)
+        context = RecordingContext(self.alone(name, sheet), self.wording, StepDice(dice))
+        rule(context, 1)
         lines = [event for event in context.events if isinstance(event, LogLine)]
         rolls = tuple(roll for line in lines for roll in line.rolls)
-        return context[alone.id].sheet, Result(
-            title, rolls, " ".join(line.text for line in lines if line.text)
-        )
+        return context[1].sheet, Result(title, rolls, " ".join(line.text for line in lines if line.text))
 
 
 AnyCombat = Combat[Any, Any, Any, Any]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import Die, Roll, roll
 from rolecall.dice.sources import Dice, GivenDice
-from rolecall.dice.totals import dice_terms
+from rolecall.dice.totals import dice_terms, sizes_of
 from rolecall.dice.tree import bounds
 from rolecall.structs import replace
 
@@ -48,7 +48,7 @@ class RollRequest(Struct, frozen=True):
     @property
     def sizes(self) -> list[int]:
         """The number of sides of each die, in the order in which they are rolled."""
-        return [pool.sides for pool in dice_terms(self.dice) for _ in range(pool.count)]
+        return sizes_of(self.dice)
 
     @property
     def total_range(self) -> tuple[int, int]:

@@ -5,19 +5,20 @@ from collections.abc import Callable, Generator, Iterator
 from msgspec import Struct
 
 from rolecall.errors import RuleError
-from rolecall.fight.actions import Entrant
+from rolecall.fight.arrivals import Arrival
 from rolecall.fight.state import MAX_COMBATANTS
 from rolecall.forecast import stopping
 from rolecall.forecast.job import Job
 from rolecall.forecast.simulation import Forecast
 from rolecall.forecast.tactics import AnyTactics
+from rolecall.forecast.waves import forecast_lineup
 from rolecall.structs import replace
 from rolecall.text import fold
 
 _FIGHTS = 1_000
 
 
-def adjustable(entrants: tuple[Entrant, ...]) -> list[int]:
+def adjustable(entrants: tuple[Arrival, ...]) -> list[int]:
     """Returns the places of those who can be copied, and who stand against the first side."""
     return [
         place
@@ -27,7 +28,7 @@ def adjustable(entrants: tuple[Entrant, ...]) -> list[int]:
 
 
 class Balance(Job):
-    """Searches for the number of one foe.
+    """Searches for the number of one foe, who may be in a wave.
 
     `wanted` is the first side's chance. `count` is the one being tried, and when done, the answer.
     """
@@ -36,7 +37,7 @@ class Balance(Job):
         self,
         new_tactics: Callable[[], AnyTactics],
         scene: Struct,
-        entrants: tuple[Entrant, ...],
+        entrants: tuple[Arrival, ...],
         place: int,
         wanted: float,
     ) -> None:
@@ -50,7 +51,7 @@ class Balance(Job):
         self._forecast()  # so that a line-up that can't fight is refused now
 
     @property
-    def entrants(self) -> tuple[Entrant, ...]:
+    def entrants(self) -> tuple[Arrival, ...]:
         """The line-up, with `count` of the foe."""
         return tuple(
             replace(each, count=self.count) if place == self._place else each
@@ -62,12 +63,11 @@ class Balance(Job):
         """The fights played so far, over every count that was tried."""
         return sum(each.played for each in self._tried.values())
 
-    def _new_forecast(self, fights: int) -> Forecast:
-        return Forecast.of_lineup(self._new_tactics(), self._scene, self.entrants, fights)
-
     def _forecast(self) -> Forecast:
         if self.count not in self._tried:
-            forecast = self._tried[self.count] = self._new_forecast(_FIGHTS)
+            forecast = self._tried[self.count] = forecast_lineup(
+                self._new_tactics(), self._scene, self.entrants, _FIGHTS
+            )
             forecast.stops_when_sure = True
         return self._tried[self.count]
 

@@ -1,13 +1,10 @@
-"""Forecasts and Balance for a line-up that may include waves of reinforcements."""
-
-from typing import cast
+"""Checks and forecasts a line-up that may include waves of reinforcements."""
 
 from msgspec import Struct
 
 from rolecall.fight.arrivals import Arrival, entrants_in, waves_in
 from rolecall.fight.engine import AnyCombat
 from rolecall.fight.state import FightState
-from rolecall.forecast.balance import Balance
 from rolecall.forecast.simulation import FIGHTS, Forecast, with_entrants
 from rolecall.forecast.tactics import AnyTactics
 
@@ -22,11 +19,3 @@ def forecast_lineup(
 ) -> Forecast:
     """Returns the forecast of a line-up, with its waves."""
     return Forecast.of_lineup(tactics, scene, entrants_in(lineup), fights, waves=waves_in(lineup))
-
-
-class WaveBalance(Balance):
-    """A Balance whose entrants are Arrivals. It counts the waves, and can vary a foe in one."""
-
-    def _new_forecast(self, fights: int) -> Forecast:
-        lineup = cast(tuple[Arrival, ...], self.entrants)
-        return forecast_lineup(self._new_tactics(), self._scene, lineup, fights)

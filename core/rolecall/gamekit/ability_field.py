@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rolecall.gamekit.abilities import TARGETS, Ability
 from rolecall.gamekit.ability_text import ability_phrase, read_ability
 from rolecall.gamekit.parsing.parser import ParsedFact, TypedField, doubt
-from rolecall.gamekit.parsing.tokens import leftover_note, phrases, shortened
+from rolecall.gamekit.parsing.tokens import leftover_note, only_a_note_on, phrases
 from rolecall.text import fold
 
 ABILITY = "ability"  # the key of the facts that `read_abilities` gives
@@ -27,5 +27,5 @@ def read_abilities(text: str) -> list[ParsedFact]:
     for item in items:
         ability, unread = read_ability(item)
         facts += [ParsedFact(ABILITY, ability, many=True), *leftover_note(item.name, unread)]
-        facts += [doubt(f"{shortened(each)} is only a note on {shortened(item.name)}.") for each in unread]
+        facts += [doubt(only_a_note_on(item.name, each)) for each in unread]
     return facts

@@ -29,3 +29,11 @@ def count_down(context: _Context, who: int) -> None:
         for each in held:
             if each.turns == 1:
                 context.report(facts.ConditionEnded(who, each.name))
+
+
+def end_turns(context: _Context, *whose: int) -> None:
+    """Ends the turn of each who has not had one this round, as when they act with someone else."""
+    for who in whose:
+        if who not in context.state.acted:
+            count_down(context, who)
+            context.mark_acted(who)

@@ -6,6 +6,7 @@ import pytest
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Begin, Entrant, Leave
+from rolecall.fight.arrivals import arriving
 from rolecall.fight.events import apply
 from rolecall.fight.steps import Wave
 from rolecall.fight.throws import StepDice
@@ -242,9 +243,9 @@ def test_balance_finds_the_count_nearest_the_chance_wanted(wanted):
     def sides(count):
         return ann, roles.foe("Rat", roles.role(dice=2), count=count)
 
-    search = Balance(roles_tactics, roles.scene(), sides(9), 1, wanted)
+    search = Balance(roles_tactics, roles.scene(), arriving(sides(9)), 1, wanted)
     search.finish()
-    assert search.entrants == sides(search.count)
+    assert search.entrants == arriving(sides(search.count))
     for count in {search.count - 1, search.count + 1} - {0}:
         chance = outlook(lineup("roles", *sides(count), fights=300)).wins["Crew"]
         assert abs(chance - wanted) > abs(search.chance - wanted) - 0.04
@@ -253,4 +254,4 @@ def test_balance_finds_the_count_nearest_the_chance_wanted(wanted):
 def test_balance_never_copies_a_roster_character():
     sides = roles.foe("Orc"), roles.hero("Ann")
     with pytest.raises(RuleError, match="can be copied"):
-        Balance(roles_tactics, roles.scene(), sides, 1, 0.5)
+        Balance(roles_tactics, roles.scene(), arriving(sides), 1, 0.5)

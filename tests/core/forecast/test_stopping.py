@@ -3,6 +3,7 @@ from itertools import cycle
 import pytest
 
 from rolecall.fight.actions import Leave
+from rolecall.fight.arrivals import arriving
 from rolecall.forecast import stopping
 from rolecall.forecast.balance import Balance
 from rolecall.forecast.simulation import FIGHTS, Forecast
@@ -92,7 +93,7 @@ def test_balance_spends_its_fights_on_the_counts_that_are_near():
     def script(foes):
         return winning(wins_in_ten.get(foes, 10 if foes < 5 else 0), of=10)
 
-    search = Balance(lambda: ScriptedTactics(script), Scene(), (west.party(), west.foes()), 1, 0.6)
+    search = Balance(lambda: ScriptedTactics(script), Scene(), arriving((west.party(), west.foes())), 1, 0.6)
     search.finish()
     assert (search.count, search.chance) == (5, 0.7)
     # A thousand each for 5 and 6. Fifteen wins rule out 60% for 1, 2 and 4, and eight losses do for 8.

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from rolecall.dice.totals import sizes_of
 from rolecall.exchange.posts.mentions import has, mentions, parts_of, plain
 from rolecall.fight.posts import Plan, PostedRoll
 from rolecall.fight.state import AnyCombatant
-from rolecall.gamekit.posts.fitting import fit, sizes_of
+from rolecall.gamekit.posts.fitting import fit
 from rolecall.gamekit.posts.inbox import UNUSED, PostedFight
 from rolecall.gamekit.posts.rules import ATTACK_WORDS, DEFENCE_WORDS, PostMove, Slot
 from rolecall.structs import replace

@@ -8,9 +8,9 @@ from msgspec import Struct
 from rolecall.dice.notation import parse
 from rolecall.dice.rolling import roll
 from rolecall.dice.sources import GivenDice
+from rolecall.dice.totals import sizes_of
 from rolecall.dice.tree import DiceError, bounds
 from rolecall.fight.posts import PostedRoll
-from rolecall.gamekit.posts.fitting import sizes_of
 from rolecall.structs import replace
 
 _TERM = r"[0-9]{0,3}d(?:[0-9]{1,4}|%)(?:(?:k[hl]?|d[hl])[0-9]{0,2})?"

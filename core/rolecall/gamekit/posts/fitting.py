@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from rolecall.dice.notation import parse
-from rolecall.dice.totals import dice_terms
+from rolecall.dice.totals import dice_terms, sizes_of
 from rolecall.dice.tree import bounds
 from rolecall.fight.posts import PostedRoll
 from rolecall.text import counted, signed
@@ -24,11 +24,6 @@ class Fit(Struct, frozen=True):
     @property
     def is_usable(self) -> bool:
         return bool(self.faces) or self.total is not None
-
-
-def sizes_of(dice: str) -> list[int]:
-    """Returns the sides of each die, as [6, 6, 4] for "2d6+d4"."""
-    return [term.sides for term in dice_terms(dice) for _ in range(term.count)]
 
 
 def fit(roll: PostedRoll, dice: str, modifiers: tuple[int, ...] = ()) -> Fit:

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from rolecall.dice.sources import Dice
+from rolecall.dice.totals import sizes_of
 from rolecall.fight.events import LogLine
 from rolecall.fight.posts import ROLLED_FOR, PostedRoll
 from rolecall.fight.throws import RollRequest, StepDice, Throw
 from rolecall.fight.wording import TARGET_ROLL
-from rolecall.gamekit.posts.fitting import fit, sizes_of
+from rolecall.gamekit.posts.fitting import fit
 from rolecall.gamekit.posts.inbox import PostedFight
 from rolecall.gamekit.posts.rules import kind_of
 from rolecall.structs import replace

@@ -263,9 +263,8 @@ class PostRules(ABC, Generic[S, T, C]):
         return [each for each in found if "d" in each.dice.lower()]
 
     def alone(self, name: str, sheet: S) -> FightState[S, T, C]:
-        """Returns a state that holds only this sheet, as combatant 1, for use outside a fight."""
-        who = Combatant(id=1, name=name, side="", sheet=sheet, status=self.combat.status_type())
-        return FightState(self.combat.scene_type(), {1: who}, (1,))
+        """Returns the state in which a player writes a post: one that holds only their sheet."""
+        return self.combat.alone(name, sheet)
 
     def stations(
         self, name: str, sheet: S, party: Mapping[str, S], character_id: str | None = None

@@ -11,7 +11,7 @@ from rolecall.fight.events import LogLine
 from rolecall.fight.throws import StepDice, Throw
 from rolecall.forecast.context import SimulationContext
 from rolecall.games.from_file.combat.rules import FileCombat
-from rolecall.games.from_file.combat.state import Context, alone
+from rolecall.games.from_file.combat.state import Context
 from rolecall.games.from_file.content import GearEntry, PickEntry, Thing
 from rolecall.games.from_file.rules.fields import ListField
 from rolecall.games.from_file.rules.layout import Layout
@@ -131,7 +131,7 @@ class Steps:
 
     def at_random(self, sheet: Sheet, dice: Dice) -> Sheet:
         """Returns a sheet after every step, with the dice making each decision."""
-        context = SimulationContext(alone("", sheet), dice)
+        context = SimulationContext(self._combat.alone("", sheet), dice)
         for step in self.steps:
             if _applies(step, sheet):
                 self._take(context, step, self.random_answer(step, sheet, dice), True)
@@ -156,7 +156,7 @@ class Steps:
                 continue
             found.append(progress := self._fitted(step, sheet, answer))
             throws = StepDice(dice if dice and place in rolling else GivenDice(), answer.throws)
-            context = RecordingContext(alone("", sheet), self._combat.wording, throws)
+            context = RecordingContext(self._combat.alone("", sheet), self._combat.wording, throws)
             try:
                 self._take(context, step, progress.answer, not progress.missing)
             except FacesNeeded:

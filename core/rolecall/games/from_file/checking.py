@@ -13,7 +13,7 @@ from rolecall.fight.state import Combatant, FightState
 from rolecall.forecast.job import Job
 from rolecall.gamekit.parsing.tokens import shortened
 from rolecall.games.from_file.combat.attacks import weapons_of
-from rolecall.games.from_file.combat.state import Attack, Context, OptionValues, Scene, State, Status, alone
+from rolecall.games.from_file.combat.state import Attack, Context, OptionValues, Scene, State, Status
 from rolecall.games.from_file.content import Thing
 from rolecall.games.from_file.exact import RUNS_AT_ONCE, Solver
 from rolecall.games.from_file.game import FileGame
@@ -115,7 +115,9 @@ class ExampleCheck(Job):
             if name_key(label) not in (*self._book.options, MODIFIER):
                 raise unknown(label, "option", self._book.file.options)
         if tried not in ("attack", "fight"):
-            outcomes = yield from self._solver.outcomes(alone("", sheet), self._rule(example.tried, options))
+            outcomes = yield from self._solver.outcomes(
+                self._combat.alone("", sheet), self._rule(example.tried, options)
+            )
             return [
                 (Scope(end.combatants[1].sheet, target, values=values), chance)
                 for end, values, chance in outcomes

@@ -10,9 +10,9 @@ from rolecall.errors import RolecallError, RuleError
 from rolecall.gamekit import abilities
 from rolecall.gamekit.parsing.tokens import shortened, split
 from rolecall.games.from_file.combat.changer import MAX_CHANGES, MAX_TABLE_DEPTH, looping, too_deep
-from rolecall.games.from_file.combat.rules import read_cost
 from rolecall.games.from_file.content import Content, NamedNumber, PickEntry, RuleRow, RuleTable, Thing
 from rolecall.games.from_file.rules.belongings import thing_words
+from rolecall.games.from_file.rules.costs import read_cost
 from rolecall.games.from_file.rules.instructions import missing_names
 from rolecall.games.from_file.rules.rulebook import Rulebook
 from rolecall.games.from_file.rules.vocabulary import unknown

@@ -14,7 +14,7 @@ from rolecall.fight.record import set_up
 from rolecall.fight.state import MAX_COMBATANTS
 from rolecall.fight.steps import Script
 from rolecall.forecast.balance import Balance
-from rolecall.forecast.waves import WaveBalance, check_lineup, forecast_lineup
+from rolecall.forecast.waves import check_lineup, forecast_lineup
 from rolecall.library import campaigns
 from rolecall.library.fighting import encounters, fights
 from rolecall.model import Campaign, Encounter, Member, Reminder
@@ -182,7 +182,7 @@ class SetupDialog(Form):
 
     def _balance(self, place: int, wanted: float) -> Balance:
         self._watch_scene()  # now, or a change just made would stop the search
-        return WaveBalance(self._new_tactics, self.scene.scene(), self._by_arrival(), place, wanted)
+        return Balance(self._new_tactics, self.scene.scene(), self._by_arrival(), place, wanted)
 
     def _balanced(self, arrivals: tuple[Arrival, ...]) -> None:
         self.lineup.set_arrivals(arrivals)

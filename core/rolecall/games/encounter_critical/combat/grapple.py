@@ -3,6 +3,7 @@
 from typing import cast
 
 from rolecall.gamekit.conditions import helpless
+from rolecall.gamekit.sheet_conditions import end_turns
 from rolecall.games.encounter_critical.checks import TriedSkill
 from rolecall.games.encounter_critical.combat import actions, facts
 from rolecall.games.encounter_critical.combat.feats import (
@@ -40,7 +41,7 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
         resolver.set_save(who, replace(save, grappler=foe) if grabs else save)
     context.report(facts.GrabDecided(who, foe, "grabbed" if grabs else "feat failed" if hit else "missed"))
     if not grabs:
-        resolver.end_turns(who)
+        end_turns(resolver.context, who)
         return
     theirs, save = _roll_feat(resolver, foe, action.foe_modifier)
     _set_grip(context, who, Grip(foe, manoeuvre=manoeuvre))
@@ -50,7 +51,7 @@ def start(resolver: Resolver, action: actions.StartGrapple) -> None:
     if context[who].status.grip:
         _read_table(resolver, who, ours, foe, theirs)
     else:
-        resolver.end_turns(who)
+        end_turns(resolver.context, who)
 
 
 def oppose(resolver: Resolver, action: actions.Oppose) -> None:
@@ -148,7 +149,7 @@ def _finish_roll(resolver: Resolver, *pair: int) -> None:
     context = resolver.context
     for who in pair:
         _set_grip(context, who, replace(_grip(context.state, who), choices=(), manoeuvre=""))
-    resolver.end_turns(*pair)
+    end_turns(resolver.context, *pair)
 
 
 def _grip(state: State, who: int) -> Grip:

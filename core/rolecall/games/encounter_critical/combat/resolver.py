@@ -2,7 +2,7 @@
 
 from rolecall.fight.facts import BackInFight
 from rolecall.gamekit.conditions import ConditionEntry
-from rolecall.gamekit.sheet_conditions import add_condition, count_down
+from rolecall.gamekit.sheet_conditions import add_condition, end_turns
 from rolecall.games.encounter_critical.checks import LEAST_DAMAGE, TriedSkill, chance_of, damage_dice, flag_of
 from rolecall.games.encounter_critical.combat import facts
 from rolecall.games.encounter_critical.combat.actions import Combo
@@ -170,12 +170,6 @@ class Resolver:
         self.context.report(facts.GrappleEnded((who, grip.foe)))
         if any(each.status.grip and each.status.grip.choices for each in pair):
             # The opposed roll used both turns, though nobody is left to choose.
-            self.end_turns(who, grip.foe)
+            end_turns(self.context, who, grip.foe)
         for each in pair:
             self.context.set_status(each.id, replace(self.context[each.id].status, grip=None))
-
-    def end_turns(self, *whose: int) -> None:
-        for who in whose:
-            if who not in self.context.state.acted:
-                count_down(self.context, who)
-                self.context.mark_acted(who)

@@ -1,6 +1,5 @@
 """Plays a fight by a game file's rules. A file with none for fights still rolls from its sheets this way."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +14,6 @@ from rolecall.gamekit.abilities import restored
 from rolecall.gamekit.actions import Afflict, Hurt, UseAbility
 from rolecall.gamekit.combat import GameCombat
 from rolecall.gamekit.legality import why_helpless
-from rolecall.gamekit.parsing.tokens import shortened
 from rolecall.games.from_file.combat import facts
 from rolecall.games.from_file.combat.attacks import Blow, weapons_of
 from rolecall.games.from_file.combat.changer import Changer, roll_test
@@ -38,34 +36,14 @@ from rolecall.games.from_file.combat.state import (
 from rolecall.games.from_file.combat.wording import FileWording, state_chips
 from rolecall.games.from_file.content import Content, Thing
 from rolecall.games.from_file.rules.belongings import without_gear
+from rolecall.games.from_file.rules.costs import read_cost
 from rolecall.games.from_file.rules.instructions import ROLL
-from rolecall.games.from_file.rules.layout import Layout
 from rolecall.games.from_file.rules.rolls import MODIFIER, ReadyTest
 from rolecall.games.from_file.rules.rulebook import FightRules, GameAction, Rulebook
-from rolecall.games.from_file.rules.vocabulary import unknown
 from rolecall.games.from_file.sheet import Sheet
 from rolecall.model import Chip
 from rolecall.structs import replace
 from rolecall.text import fold
-
-_COST = re.compile(r"(\+?)([0-9]{1,4}) (.+)")
-
-
-def read_cost(layout: Layout, cost: str) -> tuple[str, int]:
-    """Returns the number that an ability's cost changes, and by how much.
-
-    "2 Mana" spends 2, and "+1 Stress" adds 1.
-    """
-    if not (found := _COST.fullmatch(cost)):
-        raise RuleError(f"A cost is written like 2 Mana, or +1 Stress to add, and not as {shortened(cost)}.")
-    known = [
-        each.label
-        for each in layout.numbers["character"].values()
-        if each.kind in ("gauge", "tally", "score")
-    ]
-    if not (label := next((each for each in known if fold(each) == fold(found[3])), "")):
-        raise unknown(found[3], "gauge or tally", known)
-    return label, int(found[2]) * (1 if found[1] else -1)
 
 
 class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):

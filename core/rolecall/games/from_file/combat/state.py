@@ -72,8 +72,3 @@ class ApplyOwed(Action, frozen=True):
 
 
 FileAction = Attack | RollTest | TakeAction | Flee | ApplyOwed
-
-
-def alone(name: str, sheet: Sheet) -> State:
-    """Returns a state that holds only this sheet, as combatant 1, for rules that run outside a fight."""
-    return FightState(Scene(), {1: Combatant(id=1, name=name, side="", sheet=sheet, status=Status())}, (1,))

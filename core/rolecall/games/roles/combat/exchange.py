@@ -80,7 +80,7 @@ class Exchanges:
             owed = [
                 _loss(lost, _dice_owed(context, lost.leader.fighter.id, won.leader.role, lost.at_stake(won)))
             ]
-        teams.end_turns(context, team_of(context.state, context[who])[1:])
+        teams.end_followers_turns(context, context[who])
         self._settle(context, who, tuple(owed))
 
     def take_loss(self, context: Context, action: TakeLoss) -> None:

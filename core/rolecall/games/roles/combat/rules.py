@@ -38,7 +38,6 @@ from rolecall.games.roles.combat.state import (
     open_loss,
     role_or_best,
     takers,
-    team_of,
 )
 from rolecall.games.roles.combat.wording import RolesWording
 from rolecall.games.roles.content import PUMPING, TEAMS, TIE_DICE, Content
@@ -196,7 +195,7 @@ class RolesCombat(GameCombat[Sheet, Status, Scene, AnyAction]):
         fighter = context[who]
         super().on_turn_end(context, who)
         if fighter.status.leader and not helpless(fighter.sheet.conditions):
-            teams.end_turns(context, team_of(context.state, fighter)[1:])
+            teams.end_followers_turns(context, fighter)
 
     def on_join(self, context: Context, who: int) -> None:
         if context.state.round:

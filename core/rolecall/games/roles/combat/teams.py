@@ -1,7 +1,7 @@
 """Teams: forming one, its single turn, and the rolls of a side in an exchange."""
 
 from rolecall.errors import RuleError
-from rolecall.gamekit.sheet_conditions import count_down
+from rolecall.gamekit.sheet_conditions import end_turns
 from rolecall.games.roles.combat import facts
 from rolecall.games.roles.combat.losses import lose, set_leader
 from rolecall.games.roles.combat.sides import Side, Sixes
@@ -21,7 +21,7 @@ def form(context: Context, members: tuple[int, ...]) -> None:
     set_leader(context, team)
     context.report(facts.TeamFormed(tuple(each.id for each in team)))
     if any(each.id in context.state.acted for each in team):
-        end_turns(context, team)
+        end_turns(context, *(each.id for each in team))
 
 
 def form_starting_teams(context: Context) -> None:
@@ -32,11 +32,9 @@ def form_starting_teams(context: Context) -> None:
             form(context, members)
 
 
-def end_turns(context: Context, fighters: list[Fighter]) -> None:
-    for each in fighters:
-        if each.id not in context.state.acted:
-            count_down(context, each.id)
-            context.mark_acted(each.id)
+def end_followers_turns(context: Context, who: Fighter) -> None:
+    """Ends the turns of the rest of someone's team, who act with its leader."""
+    end_turns(context, *(each.id for each in team_of(context.state, who)[1:]))
 
 
 def roll_side(context: Context, name: str, side: Side, against: int) -> int:
