@@ -92,7 +92,7 @@ class CampaignsPane(QWidget):
 
     def _show_unreadable(self) -> None:
         names = self._library.unreadable_campaigns.values()
-        self._unreadable.setText(tr("{} can't be read…").format(len(names)))
+        self._unreadable.setText(tr("Repair {}…").format(len(names)))
         self._unreadable.setAccessibleName(tr("Repair {}").format(listed(names)))
         self._unreadable.setToolTip(tooltip(self._unreadable.accessibleName()))
         self._unreadable.setVisible(bool(names))

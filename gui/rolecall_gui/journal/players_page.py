@@ -51,7 +51,7 @@ class PlayersPage(QWidget):
         lists = Card(tr("Roster"), (self.roster, 1)), Card(tr("Journal"), (self.pages, 1))
         sides = [holder(column(each)) for each in lists]
         for each in sides:
-            each.setFixedWidth(scaled(250))
+            each.setFixedWidth(min(scaled(250), 310))
         body = row(*sides, (self._shown, 1), (self._empty, 1), gap=10)
         self.setLayout(column(row((lead, 1), back), (body, 1), margin=10, gap=10))
         self.roster.changed.connect(lambda: self._open(self.roster.value))
