@@ -18,7 +18,15 @@ KEPT_STEPS = 100
 KEPT_BYTES = 20_000_000
 
 # The other tables only keep the books, and change without anyone's work being at stake.
-WORK = (tables.campaigns, tables.characters, tables.pages, tables.packs, tables.fights, tables.fight_steps)
+WORK = (
+    tables.campaigns,
+    tables.characters,
+    tables.pages,
+    tables.packs,
+    tables.games,
+    tables.fights,
+    tables.fight_steps,
+)
 
 
 class UndoStep(Struct, kw_only=True):

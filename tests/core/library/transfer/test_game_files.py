@@ -151,3 +151,13 @@ def test_a_toml_file_revises_its_own_game_and_no_other(gm):
     take(gm, OTHER_GAME.encode(), "lantern.toml")
     assert list(gm.games.files) == ["lantern", "lantern-2"]
     assert "d6 + 3" in text_of(gm)
+
+
+def test_undo_will_not_overwrite_another_programs_change_to_a_game(player):
+    game_files.save(player, None, LANTERN)
+    change(player, "2d6 * 10", "3d6 * 10")
+    with Library(player.path) as other:
+        change(other, "3d6 * 10", "4d6 * 10")
+    with pytest.raises(RolecallError, match="was skipped"):
+        player.undo()
+    assert 'Coins = "4d6 * 10"' in text_of(player)
