@@ -3,7 +3,7 @@
 import json
 import re
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from rolecall.errors import RolecallError
 from rolecall.exchange import game_file
@@ -18,7 +18,7 @@ from rolecall.library.library import Library
 from rolecall.library.storage import tables
 from rolecall.library.storage.catalogue import stored_files, user_of
 from rolecall.library.storage.tables import games, versions
-from rolecall.library.storage.transaction import Transaction, encode, now
+from rolecall.library.storage.transaction import Transaction, encode
 from rolecall.model import Character, GameFile, Section, new_id
 from rolecall.progress import watched
 from rolecall.structs import replace
@@ -91,12 +91,7 @@ def put(write: Transaction, file: GameFile) -> None:
     if (old := write.games.files.get(file.id)) == file:
         return
     if old:
-        row = {"record_id": _history_key(old.id), "kind": FORMER_TEXT, "data": encode(old)}
-        last = write.connection.scalar(
-            select(func.max(versions.c.number)).filter_by(record_id=row["record_id"])
-        )
-        when = {"number": (last or 0) + 1, "replaced_at": now(), "replaced_by": write.label}
-        write.connection.execute(versions.insert().values(**row, **when))
+        write.add_versions(FORMER_TEXT, {_history_key(old.id): encode(old)})
     write.put(games.c.id, [file.id], [{"id": file.id, "name": file.name, "data": encode(file)}])
     played, game = characters_of(write.connection, file.id), write.games[file.id]
     tidied = [each.with_sheet(file.id, game.tidy(each.sheets[file.id])) for each in played]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
-from sqlalchemy import Connection, Executable, func, select
+from sqlalchemy import Connection, Executable, select
 
 from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.pack_file import from_plain, validated
@@ -104,8 +104,4 @@ def _keep_former_entries(write: Transaction, new: Pack) -> None:
     for table in differences(old.content, new.content):
         former = former.with_entries(table, (e for e in old.entries(table) if e not in new.entries(table)))
     if any(entries_in(former.content)):
-        last = write.connection.scalar(select(func.max(versions.c.number)).filter_by(record_id=new.id)) or 0
-        when = {"number": last + 1, "replaced_at": now(), "replaced_by": write.label}
-        write.connection.execute(
-            versions.insert().values(record_id=new.id, kind=FORMER_ENTRIES, data=encode(former), **when)
-        )
+        write.add_versions(FORMER_ENTRIES, {new.id: encode(former)})

@@ -1,7 +1,7 @@
 """The write transaction, which snapshots the rows that it changes so that they can be restored by undo."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -146,10 +146,14 @@ class Transaction:
         erased = self.changes.get(versions.name, set())
         for kind, table in (("character", characters), ("campaign", campaigns), ("page", pages)):
             before = self._replaced(table, erased | skipped.get(table.name, set()), is_undo_or_redo)
-            if before:
-                shared = {"at": now(), "label": self.label, "kind": kind}
-                rows = [shared | {"id": key, "data": data} for key, data in before.items()]
-                self.connection.exec_driver_sql(_INSERT_VERSION, rows)
+            self.add_versions(kind, before)
+
+    def add_versions(self, kind: str, replaced: Mapping[str, str]) -> None:
+        """Adds JSON that this operation replaces to the history of each record, by id. Undo leaves it."""
+        if replaced:
+            shared = {"at": now(), "label": self.label, "kind": kind}
+            rows = [shared | {"id": key, "data": data} for key, data in replaced.items()]
+            self.connection.exec_driver_sql(_INSERT_VERSION, rows)
 
     def _replaced(self, table: Table, left_out: set[str], unless_in_history: bool) -> dict[str, str]:
         """Returns the earlier JSON of each of the table's records that this transaction has changed."""
