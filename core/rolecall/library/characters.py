@@ -14,9 +14,10 @@ from rolecall.library.library import Library
 from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage import search_texts
 from rolecall.library.storage.catalogue import games_of
+from rolecall.library.storage.queries import names_by_id, rows_for
 from rolecall.library.storage.roster_rows import listing_and_search_text
 from rolecall.library.storage.tables import characters, portraits
-from rolecall.library.storage.transaction import Transaction, batches, encode, now, reading_back, rows_for
+from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.progress import watched
 from rolecall.structs import replace
@@ -37,7 +38,7 @@ def get_many(library: Library, ids: Sequence[str]) -> list[Character]:
     """Returns the characters in the order of `ids`. Unreadable ones are left out, with a `library.warn`."""
     with library.read() as connection:
         found = load(connection, ids)
-        unreadable = _names(connection, list(set(ids) - {each.id for each in found}))
+        unreadable = names_by_id(connection, characters, list(set(ids) - {each.id for each in found}))
     for character_id, name in unreadable.items():
         library.mark_unreadable(character_id, name)
     return found
@@ -111,7 +112,7 @@ def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
 def delete(library: Library, ids: Sequence[str]) -> None:
     """Moves the characters to the trash, even if they can't be read."""
     with library.write("") as write:
-        if not (names := list(_names(write.connection, ids).values())):
+        if not (names := list(names_by_id(write.connection, characters, ids).values())):
             raise RolecallError("That character is no longer in the library.")
         write.label = f"Delete {names[0] if len(names) == 1 else f'{len(names):,} characters'}"
         write.update(characters.c.id, ids, trashed_at=now())
@@ -219,15 +220,9 @@ def _load_or_raise(write: Transaction, ids: Sequence[str]) -> list[Character]:
     """Returns those of the characters that can be read, or raises RolecallError if none can."""
     if found := load(write.connection, ids):
         return found
-    for name in _names(write.connection, ids).values():
+    for name in names_by_id(write.connection, characters, ids).values():
         raise RolecallError(f"“{name}” can't be read. Restore them from their history or a backup.")
     raise RolecallError("That character is no longer in the library.")
-
-
-def _names(connection: Connection, ids: Sequence[str]) -> dict[str, str]:
-    query = select(characters.c.id, characters.c.name).where(characters.c.trashed_at.is_(None))
-    queries = (query.where(characters.c.id.in_(batch)) for batch in batches(ids))
-    return {row.id: row.name for each in queries for row in connection.execute(each)}
 
 
 def _label_for(group: Sequence[Character]) -> str:

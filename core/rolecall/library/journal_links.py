@@ -2,14 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import select
-
 from rolecall.journal.links import Directory, Target
 from rolecall.journal.pages import PAGE_KINDS, Page, front_page
 from rolecall.library import characters, journal, roster, sharing
 from rolecall.library.library import Library
 from rolecall.library.storage import known_names
-from rolecall.library.storage.transaction import batches
+from rolecall.library.storage.queries import names_by_id
 from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import KINDS, Campaign
 
@@ -43,9 +41,8 @@ def looked_up(library: Library, ids: Collection[str]) -> list[Target]:
     found = []
     with library.read() as connection:
         for kind, table in journal.LINKED_TABLES.items():
-            for batch in batches(sorted(ids)):
-                rows = connection.execute(select(table.c.id, table.c.name).where(table.c.id.in_(batch)))
-                found += [Target(key, name, kind, offered=False) for key, name in rows]
+            names = names_by_id(connection, table, sorted(ids), trashed_too=True)
+            found += [Target(key, name, kind, offered=False) for key, name in names.items()]
     return found
 
 

@@ -10,9 +10,9 @@ from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import read_character
 from rolecall.library.library import Library
 from rolecall.library.storage import tables
+from rolecall.library.storage.queries import batches
 from rolecall.library.storage.roster_rows import RosterRow, row_for
 from rolecall.library.storage.tables import characters
-from rolecall.library.storage.transaction import batches
 from rolecall.model import Character
 from rolecall.structs import replace
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, get_args
 
 from msgspec import Struct
-from sqlalchemy import select
 
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.journal import links
@@ -15,7 +14,7 @@ from rolecall.library.fighting import fights
 from rolecall.library.library import Library
 from rolecall.library.storage import search_texts, tables
 from rolecall.library.storage.change_log import RELOADED, Changes
-from rolecall.library.storage.transaction import batches
+from rolecall.library.storage.queries import names_by_id
 from rolecall.model import Campaign, Character, Encounter
 from rolecall.structs import replace
 from rolecall.text import fold
@@ -170,12 +169,10 @@ class SearchIndex:
 
     def _names(self, ids: Sequence[str]) -> dict[str, str]:
         """Returns the names of those of the ids that are characters'."""
-        table, names = tables.characters, dict[str, str]()
-        for batch in batches(ids):
-            with self._library.read() as connection:
-                rows = connection.execute(select(table.c.id, table.c.name).where(table.c.id.in_(batch)))
-                names |= {row.id: row.name for row in rows}
-        return names
+        if not ids:
+            return {}
+        with self._library.read() as connection:
+            return names_by_id(connection, tables.characters, ids, trashed_too=True)
 
 
 def _detailed(catalogue: Catalogue, brief: Findable, character: Character) -> Findable:

@@ -8,7 +8,7 @@ from rolecall.journal.secrets import without_secrets
 from rolecall.library import characters, journal, packs, roster
 from rolecall.library.library import Library
 from rolecall.library.storage import known_names
-from rolecall.library.storage.transaction import batches
+from rolecall.library.storage.queries import batches
 from rolecall.model import Campaign, Introduction
 from rolecall.progress import watched
 from rolecall.structs import replace

@@ -17,9 +17,9 @@ from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.references import Reference
 from rolecall.library.storage import known_names
 from rolecall.library.storage.catalogue import games_of
+from rolecall.library.storage.queries import rows_for
 from rolecall.library.storage.roster_rows import RosterRow, row_for
 from rolecall.library.storage.tables import characters
-from rolecall.library.storage.transaction import rows_for
 from rolecall.model import KINDS, Character
 from rolecall.structs import replace
 from rolecall.text import fold

@@ -10,6 +10,7 @@ from rolecall.errors import RolecallError
 from rolecall.library import campaigns
 from rolecall.library.library import Library
 from rolecall.library.storage import tables
+from rolecall.library.storage.queries import names_by_id
 from rolecall.library.storage.tables import characters
 from rolecall.library.storage.transaction import Transaction
 from rolecall.merge.fields import with_new_id
@@ -32,10 +33,9 @@ def of(library: Library, campaign: Campaign, character_id: str) -> list[NamedTie
     """Returns a character's ties, from either end. One to someone who is in the trash waits for them."""
     if not (ties := [tie for tie in campaign.ties if character_id in (tie.source, tie.target)]):
         return []
-    ends = characters.c.id.in_({key for tie in ties for key in (tie.source, tie.target)})
-    query = select(characters.c.id, characters.c.name).where(ends, characters.c.trashed_at.is_(None))
+    ends = {key for tie in ties for key in (tie.source, tie.target)}
     with library.read() as connection:
-        names = {row.id: row.name for row in connection.execute(query)}
+        names = names_by_id(connection, characters, list(ends))
     whole = (tie for tie in ties if tie.source in names and tie.target in names)
     return [NamedTie(tie, names[tie.source], names[tie.target]) for tie in whole]
 

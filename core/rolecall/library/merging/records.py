@@ -14,7 +14,8 @@ from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal, packs
 from rolecall.library.merging import comparison
 from rolecall.library.storage import tables
-from rolecall.library.storage.transaction import Transaction, as_stored, reading_back, rows_for
+from rolecall.library.storage.queries import rows_for
+from rolecall.library.storage.transaction import Transaction, as_stored, reading_back
 from rolecall.merge.fields import Listed, Parts, Rule
 from rolecall.model import Campaign, Character
 from rolecall.packs.layers import Pack

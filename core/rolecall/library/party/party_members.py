@@ -6,8 +6,8 @@ from sqlalchemy import Connection
 
 from rolecall.library import characters, roster
 from rolecall.library.library import Library
+from rolecall.library.storage.queries import batches
 from rolecall.library.storage.roster_rows import RosterRow
-from rolecall.library.storage.transaction import batches
 from rolecall.model import Character
 from rolecall.progress import watched
 

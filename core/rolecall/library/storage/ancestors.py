@@ -9,8 +9,9 @@ from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.lineage import MOST_VERSIONS, Lineage, VersionNotes, ancestry, version_id
+from rolecall.library.storage.queries import driver, rows_for
 from rolecall.library.storage.tables import ancestors, lineages, questions
-from rolecall.library.storage.transaction import Transaction, driver, encode, rows_for
+from rolecall.library.storage.transaction import Transaction, encode
 from rolecall.merge.questions import Question
 from rolecall.merge.tallies import TallyChange
 from rolecall.structs import replace

@@ -16,8 +16,8 @@ from rolecall.library.safety.recent_writes import RecentWrites
 from rolecall.library.storage import errors, roster_rows
 from rolecall.library.storage.catalogue import follow_games
 from rolecall.library.storage.errors import Damaged, LibraryError
+from rolecall.library.storage.queries import driver
 from rolecall.library.storage.tables import REVISION
-from rolecall.library.storage.transaction import driver
 
 
 class _FileState(NamedTuple):

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, select
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.lineage import Deletion
 from rolecall.library.storage import ancestors, tables
-from rolecall.library.storage.transaction import Transaction, encode, rows_for
+from rolecall.library.storage.queries import names_by_id
+from rolecall.library.storage.transaction import Transaction, encode
 from rolecall.model import Campaign
 
 TABLES = {"character": tables.characters, "page": tables.pages, "pack": tables.packs}
@@ -32,8 +33,7 @@ def current(connection: Connection) -> dict[str, Deletion]:
     found = stored(connection)
     for kind, table in TABLES.items():
         ids = [key.partition("/")[2] for key in found if key.startswith(f"{kind}/")]
-        query = f"SELECT id FROM {table.name} WHERE trashed_at IS NULL AND id IN ({{}})"
-        for (restored,) in rows_for(connection, query, ids):
+        for restored in names_by_id(connection, table, ids):
             del found[f"{kind}/{restored}"]
     for key, deletion in _in_trash(connection):
         found[key] = joined(deletion, found.get(key))

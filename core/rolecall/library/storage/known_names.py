@@ -8,7 +8,7 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
-from rolecall.library.storage.transaction import rows_for
+from rolecall.library.storage.queries import rows_for
 from rolecall.model import Introduction, Kind
 
 

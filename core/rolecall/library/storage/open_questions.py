@@ -7,8 +7,9 @@ import msgspec
 from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
+from rolecall.library.storage.queries import driver
 from rolecall.library.storage.tables import questions
-from rolecall.library.storage.transaction import Transaction, driver, encode
+from rolecall.library.storage.transaction import Transaction, encode
 from rolecall.merge.questions import Question
 
 Questions = tuple[Question, ...]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, select
 
+from rolecall.library.storage.queries import batches
 from rolecall.library.storage.tables import portraits
-from rolecall.library.storage.transaction import batches
 from rolecall.model import Portrait
 
 _ID = re.compile("[0-9a-f]{64}")

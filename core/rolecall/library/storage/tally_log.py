@@ -10,8 +10,9 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
+from rolecall.library.storage.queries import driver
 from rolecall.library.storage.tables import pages, tally_changes
-from rolecall.library.storage.transaction import Transaction, driver, encode, now
+from rolecall.library.storage.transaction import Transaction, encode, now
 from rolecall.merge.tallies import TallyChange, as_one_operation
 from rolecall.structs import replace
 

@@ -1,11 +1,10 @@
 """The write transaction, which snapshots the rows that it changes so that they can be restored by undo."""
 
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +14,7 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.library.storage import search_texts
 from rolecall.library.storage.catalogue import follow_games, games_of
 from rolecall.library.storage.change_log import Changes
+from rolecall.library.storage.queries import batches
 from rolecall.library.storage.tables import campaigns, characters, games, pages, versions
 from rolecall.merge.fields import Parts
 from rolecall.merge.tallies import TallyChange, changes_between
@@ -49,25 +49,6 @@ def reading_back(name: str) -> Iterator[None]:
 def as_stored(value: Struct) -> Any:
     """Returns a struct as plain JSON values, just as they would come back from the file."""
     return msgspec.json.decode(encode(value))
-
-
-def batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Splits keys into batches, because SQLite limits how many values one statement can take."""
-    return (keys[start : start + 500] for start in range(0, len(keys), 500))
-
-
-def rows_for(connection: Connection, query: str, keys: Sequence[str]) -> Iterator[Any]:
-    """Yields the rows of an SQL query in which {} stands for the list of `keys`.
-
-    For thousands of keys this is several times as fast as SQLAlchemy's `in_`.
-    """
-    for batch in batches(keys):
-        yield from connection.exec_driver_sql(query.format(", ".join("?" * len(batch))), tuple(batch)).all()
-
-
-def driver(connection: Connection) -> sqlite3.Connection:
-    """Returns SQLite's own connection, which is far quicker for thousands of small queries."""
-    return cast(sqlite3.Connection, connection.connection.driver_connection)
 
 
 class Snapshot(Struct, frozen=True):

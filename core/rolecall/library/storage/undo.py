@@ -11,8 +11,9 @@ from sqlalchemy import Column, Connection, Table, select
 from rolecall.errors import UNREADABLE
 from rolecall.library.storage import tables
 from rolecall.library.storage.change_log import Changes
+from rolecall.library.storage.queries import batches
 from rolecall.library.storage.tables import undo_steps
-from rolecall.library.storage.transaction import Snapshot, batches, encode
+from rolecall.library.storage.transaction import Snapshot, encode
 
 KEPT_STEPS = 100
 KEPT_BYTES = 20_000_000

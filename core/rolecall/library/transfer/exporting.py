@@ -16,7 +16,7 @@ from rolecall.library.fighting import fights
 from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits
-from rolecall.library.storage.transaction import batches
+from rolecall.library.storage.queries import batches
 from rolecall.library.transfer.fight_copies import stored_fight
 from rolecall.library.transfer.outgoing import with_ancestry
 from rolecall.model import Campaign, Character, Portrait

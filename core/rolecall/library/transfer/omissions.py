@@ -9,7 +9,8 @@ from rolecall.journal.pages import Page
 from rolecall.library import journal, sharing
 from rolecall.library.library import Library
 from rolecall.library.storage import portraits
-from rolecall.library.storage.transaction import encode, rows_for
+from rolecall.library.storage.queries import rows_for
+from rolecall.library.storage.transaction import encode
 from rolecall.model import Campaign, Character
 from rolecall.structs import replace
 from rolecall.text import fold, listed

@@ -13,7 +13,8 @@ from rolecall.library.merging.records import KINDS_BY_NAME, kind_of
 from rolecall.library.storage import ancestors, deletions, portraits
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.errors import LibraryError
-from rolecall.library.storage.transaction import encode, rows_for
+from rolecall.library.storage.queries import rows_for
+from rolecall.library.storage.transaction import encode
 from rolecall.library.transfer.own_versions import VersionMaker
 from rolecall.model import Campaign, GameFile
 from rolecall.structs import replace
