@@ -53,10 +53,8 @@ def get(library: Library, version: Version) -> Record | None:
 
 def present(library: Library, version: Version) -> Record | None:
     """Returns the record that the version belongs to as it is now, or None if it can't be read."""
-    kind = KINDS_BY_NAME[version.kind]
     with library.read() as connection:
-        data = connection.scalar(select(kind.table.c.data).filter_by(id=version.record_id))
-    found: Record | None = kind.decoded(library.games, data or "")
+        found: Record | None = KINDS_BY_NAME[version.kind].stored(connection, version.record_id)[0]
     return found
 
 

@@ -10,7 +10,6 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.pack_file import from_plain, validated
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.library import Library
-from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.tables import packs, versions
 from rolecall.library.storage.transaction import Transaction, as_stored, encode, now, reading_back
 from rolecall.packs.layers import Pack, entries_in
@@ -38,15 +37,6 @@ def list_all(library: Library) -> list[Pack]:
         return sorted(_read(library, connection, _LIVE), key=lambda pack: natural_sort_key(pack.name))
 
 
-def load(connection: Connection, ids: Sequence[str]) -> list[Pack]:
-    """Returns the packs in the order of `ids`, leaving out any that were deleted or can't be read."""
-    found = (
-        _decode(games_of(connection), row.data)
-        for row in connection.execute(_LIVE.where(packs.c.id.in_(ids)))
-    )
-    return sorted(filter(None, found), key=lambda pack: ids.index(pack.id))
-
-
 def _read(library: Library, connection: Connection, query: Executable) -> Iterator[Pack]:
     for row in connection.execute(query):
         if pack := _decode(library.games, row.data):
@@ -56,7 +46,7 @@ def _read(library: Library, connection: Connection, query: Executable) -> Iterat
 
 
 def get_many(library: Library, ids: Sequence[str]) -> list[Pack]:
-    """Does the same as `load`, in a transaction of its own, and warns of any that can't be read."""
+    """Returns the packs in the order of `ids`, without deleted ones. An unreadable one gives a warning."""
     if not ids:
         return []
     with library.read() as connection:
@@ -75,9 +65,9 @@ def every_version(library: Library, game_id: str) -> list[Pack]:
 def edit(library: Library, pack_id: str, label: str, change: Callable[[Pack], Pack]) -> None:
     """Applies `change` to the pack as it is now stored."""
     with library.write(label) as write:
-        if not (found := load(write.connection, [pack_id])):
+        if not (found := _live(write, pack_id)):
             raise RolecallError("That pack is no longer in the library.")
-        put(write, change(found[0]))
+        put(write, change(found))
 
 
 def delete(library: Library, pack: Pack) -> None:
@@ -90,9 +80,15 @@ def put(write: Transaction, pack: Pack) -> None:
     """Validates the pack, and stores it if it has changed."""
     with reading_back(pack.name):
         from_plain(write.games, as_stored(pack := validated(write.games, pack)))
-    if load(write.connection, [pack.id]) != [pack]:
+    if _live(write, pack.id) != pack:
         _keep_former_entries(write, pack)
         write.put(packs.c.id, [pack.id], [{"id": pack.id, "name": pack.name, "data": encode(pack)}])
+
+
+def _live(write: Transaction, pack_id: str) -> Pack | None:
+    """Returns the pack, or None if it is gone, in the trash or unreadable."""
+    row = write.connection.execute(_LIVE.where(packs.c.id == pack_id)).first()
+    return _decode(write.games, row.data) if row else None
 
 
 def _keep_former_entries(write: Transaction, new: Pack) -> None:

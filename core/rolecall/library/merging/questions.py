@@ -1,6 +1,6 @@
 """The open questions that merges have left: putting them into words, and answering them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -22,7 +22,6 @@ from rolecall.library.merging.records import (
     RecordKind,
     kind_of,
     put_record,
-    stored_rows,
 )
 from rolecall.library.storage import open_questions
 from rolecall.library.storage.catalogue import games_of
@@ -139,8 +138,13 @@ def _joined(one: Question, other: Question) -> Question:
 
 
 def _live(connection: Connection, kind: RecordKind, record_id: str) -> Any:
-    data, trashed = stored_rows(connection, kind.table, [record_id]).get(record_id, ("", True))
-    return None if trashed else kind.decoded(games_of(connection), data)
+    record, trashed = kind.stored(connection, record_id)
+    return None if trashed else record
+
+
+def _holder(connection: Connection, record_id: str) -> Any:
+    """Returns the character or campaign at one end of a move of gear or money, or None."""
+    return _live(connection, CHARACTER, record_id) or _live(connection, CAMPAIGN, record_id)
 
 
 def _effects(connection: Connection, asked: Asked, option: Alternative) -> list[tuple[Any, Any]]:
@@ -157,7 +161,7 @@ def _effects(connection: Connection, asked: Asked, option: Alternative) -> list[
     for shift in option.shifts:
         key, tally = shift.end.record, shift.end.tally
         if key not in before:
-            before[key] = after[key] = _live(connection, CHARACTER, key) or _live(connection, CAMPAIGN, key)
+            before[key] = after[key] = _holder(connection, key)
         present = after[key] and amount_of(kind_of(after[key]).rule, after[key], tally)
         if present is None:
             raise RolecallError(f"Whoever had {tally.name} is not in this library.")
@@ -193,15 +197,17 @@ def _other_replies(connection: Connection, asked: Asked) -> Iterator[tuple[str, 
     for option in asked.question.options:
         with suppress(RolecallError):
             changed = [(old, new) for old, new in _effects(connection, asked, option) if old != new]
-            if changed and option.passage is not None:
+            if not changed:
+                continue
+            if option.passage is not None:
                 yield _quoted(option.passage), option
-            elif changed and asked.question.key == "portrait_id" and changed[0][1].portrait_id:
+            elif asked.question.key == "portrait_id" and changed[0][1].portrait_id:
                 yield "Use the other copy's picture", option
-            elif changed and kind_of(asked.record) is PACK and (words := _entry_change(asked, changed[0][1])):
+            elif kind_of(asked.record) is PACK and (words := _entry_change(asked, changed[0][1])):
                 yield words, option
-            elif changed:
+            else:
                 lead = "Two events: " if asked.question.kind == "twice" else ""
-                yield lead + _summary(games_of(connection), changed, {asked.record.id}), option
+                yield lead + _summary(games_of(connection), changed, asked.record.id), option
 
 
 def _entry_change(asked: Asked, after: Any) -> str:
@@ -210,9 +216,10 @@ def _entry_change(asked: Asked, after: Any) -> str:
     return shortened(values_in_words(old, new)) if isinstance(old, Struct) and isinstance(new, Struct) else ""
 
 
-def _summary(catalogue: Catalogue, changed: Sequence[tuple[Any, Any]], unnamed: Collection[str]) -> str:
+def _summary(catalogue: Catalogue, changed: Sequence[tuple[Any, Any]], asked_about: str) -> str:
+    """Returns the first few changes. Each names its record, unless only the one `asked_about` changes."""
     lines = [
-        line if old.id in unnamed and len(changed) == 1 else f"{old.name}: {line}"
+        line if old.id == asked_about and len(changed) == 1 else f"{old.name}: {line}"
         for old, new in changed
         for line in kind_of(old).differences(catalogue, old, new)
     ]
@@ -230,9 +237,7 @@ def _where_it_is(connection: Connection, question: Question) -> str:
     if question.kind != "overdrawn" or not shifts:
         return ""
     end = shifts[0].end
-    if (
-        holder := _live(connection, CHARACTER, end.record) or _live(connection, CAMPAIGN, end.record)
-    ) is None:
+    if (holder := _holder(connection, end.record)) is None:
         return ""
     count, is_stash = amount_of(kind_of(holder).rule, holder, end.tally), isinstance(holder, Campaign)
     if count and shifts[0].amount < 0:

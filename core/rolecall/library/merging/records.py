@@ -14,6 +14,7 @@ from rolecall.journal.pages import Page
 from rolecall.library import campaigns, characters, journal, packs
 from rolecall.library.merging import comparison
 from rolecall.library.storage import tables
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.queries import rows_for
 from rolecall.library.storage.transaction import Transaction, as_stored, reading_back
 from rolecall.merge.fields import Listed, Parts, Rule
@@ -45,6 +46,11 @@ class RecordKind:
             return self.from_plain(catalogue, (others or {}) | msgspec.json.decode(data))
         except (RolecallError, *UNREADABLE):
             return None
+
+    def stored(self, connection: Connection, record_id: str) -> tuple[Any, bool]:
+        """Returns a record, or None if it is gone or unreadable, and whether it is in the trash."""
+        data, trashed = stored_rows(connection, self.table, [record_id]).get(record_id, ("", False))
+        return self.decoded(games_of(connection), data), trashed
 
 
 def _tidied_character(catalogue: Catalogue, before: Character, merged: Character) -> Character:

@@ -63,9 +63,7 @@ def save_edit(
 ) -> None:
     """Stores what `apply` makes of the stored record, even in the trash, or `edited` if that is gone."""
     with library.write(label, burst) as write:
-        kind = kind_of(edited)
-        data, trashed = stored_rows(write.connection, kind.table, [edited.id]).get(edited.id, ("", False))
-        stored = kind.decoded(library.games, data)
+        stored, trashed = kind_of(edited).stored(write.connection, edited.id)
         after = apply(stored) if stored else edited
         if isinstance(after, Campaign):
             if campaigns.tidied(after) != stored:

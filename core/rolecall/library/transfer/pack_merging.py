@@ -9,8 +9,7 @@ from sqlalchemy import Connection
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import packs
 from rolecall.library.library import Library
-from rolecall.library.merging.records import PACK, stored_rows
-from rolecall.library.storage.catalogue import games_of
+from rolecall.library.merging.records import PACK
 from rolecall.merge.changes import Answer, Change, Path
 from rolecall.merge.engine import Merge
 from rolecall.packs.cells import write_cell
@@ -75,8 +74,7 @@ def store(library: Library, theirs: Pack, taken: Mapping[Path, bool]) -> None:
 
 
 def _stored(connection: Connection, pack_id: str) -> Pack | None:
-    row = stored_rows(connection, PACK.table, [pack_id]).get(pack_id)
-    found: Pack | None = PACK.decoded(games_of(connection), row[0]) if row else None
+    found: Pack | None = PACK.stored(connection, pack_id)[0]
     return found
 
 
