@@ -10,7 +10,7 @@ from rolecall.errors import UNREADABLE, RolecallError
 from rolecall.exchange.rolecall_file import read_character, with_struct_sheets
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns, journal_updates, sheet_references, ties
-from rolecall.library.library import Library
+from rolecall.library.library import Library, name_or_count
 from rolecall.library.storage import portraits as portrait_store
 from rolecall.library.storage import search_texts
 from rolecall.library.storage.catalogue import games_of
@@ -58,7 +58,7 @@ def add(
 
     It also stores the campaign if the library lacks it, so that a first character is one step to undo.
     """
-    with library.write(f"Create {_label_for(new)}") as write:
+    with library.write(f"Create {group_label(new)}") as write:
         if picture:
             new = [replace(character, portrait_id=put_portrait(write, picture)) for character in new]
         campaign = campaigns.existing_or_new(write, campaign)
@@ -79,14 +79,14 @@ def edit(
     """
     with library.write(label, burst) as write:
         before = _load_or_raise(write, ids)
-        write.label = label.replace("{}", _label_for(before), 1)
+        write.label = label.replace("{}", group_label(before), 1)
         put(write, [change(character) for character in before], before)
 
 
 def set_portrait(library: Library, character_id: str, picture: Portrait | None) -> None:
     with library.write("") as write:
         before = _load_or_raise(write, [character_id])
-        write.label = f"{'Change' if picture else 'Remove'} the portrait of {_label_for(before)}"
+        write.label = f"{'Change' if picture else 'Remove'} the portrait of {group_label(before)}"
         put(
             write, [replace(before[0], portrait_id=put_portrait(write, picture) if picture else None)], before
         )
@@ -95,7 +95,7 @@ def set_portrait(library: Library, character_id: str, picture: Portrait | None) 
 def duplicate(library: Library, ids: Sequence[str]) -> list[Character]:
     with library.write("") as write:
         originals = _load_or_raise(write, ids)
-        write.label = f"Duplicate {_label_for(originals)}"
+        write.label = f"Duplicate {group_label(originals)}"
         copies = [replace(each, id=new_id(), name=f"{each.name} (copy)") for each in originals]
         return put(write, sheet_references.among_copies(library.games, originals, copies))
 
@@ -103,7 +103,7 @@ def duplicate(library: Library, ids: Sequence[str]) -> list[Character]:
 def move(library: Library, ids: Sequence[str], campaign: Campaign) -> None:
     with library.write("") as write:
         before = _load_or_raise(write, ids)
-        write.label = f"Move {_label_for(before)} to {campaign.name}"
+        write.label = f"Move {group_label(before)} to {campaign.name}"
         campaigns.ensure_stored_for(write, campaign, before)
         put(write, [replace(character, campaign_id=campaign.id) for character in before], before)
         ties.follow_move(write, before, campaign.id)
@@ -114,7 +114,7 @@ def delete(library: Library, ids: Sequence[str]) -> None:
     with library.write("") as write:
         if not (names := list(names_by_id(write.connection, characters, ids).values())):
             raise RolecallError("That character is no longer in the library.")
-        write.label = f"Delete {names[0] if len(names) == 1 else f'{len(names):,} characters'}"
+        write.label = f"Delete {name_or_count(names, 'characters')}"
         write.update(characters.c.id, ids, trashed_at=now())
 
 
@@ -225,5 +225,6 @@ def _load_or_raise(write: Transaction, ids: Sequence[str]) -> list[Character]:
     raise RolecallError("That character is no longer in the library.")
 
 
-def _label_for(group: Sequence[Character]) -> str:
-    return one_line(group[0].name) if len(group) == 1 else f"{len(group):,} characters"
+def group_label(group: Sequence[Character]) -> str:
+    """Returns one character's name, or how many there are, for the label of a step to undo."""
+    return one_line(name_or_count([each.name for each in group], "characters"))

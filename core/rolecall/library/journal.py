@@ -21,7 +21,7 @@ from rolecall.journal.pages import (
     reading_order,
 )
 from rolecall.library import campaigns
-from rolecall.library.library import Library
+from rolecall.library.library import Library, name_or_count
 from rolecall.library.storage import known_names
 from rolecall.library.storage.tables import characters, pages
 from rolecall.library.storage.transaction import Transaction, encode, now, reading_back
@@ -119,7 +119,7 @@ def append(library: Library, campaign_id: str, paragraph: str) -> Page:
 
 def delete(library: Library, doomed: Sequence[Page]) -> None:
     """Moves the pages to the trash."""
-    with library.write(f"Delete {doomed[0].name if len(doomed) == 1 else f'{len(doomed):,} pages'}") as write:
+    with library.write(f"Delete {name_or_count([page.name for page in doomed], 'pages')}") as write:
         write.update(pages.c.id, [page.id for page in doomed], trashed_at=now())
 
 

@@ -1,7 +1,7 @@
 """An open library: named operations, and their undo and redo."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Self
@@ -265,6 +265,11 @@ class Library:
                     del self.unreadable[character_id]
                 for listener in self.listeners:
                     listener(changes)
+
+
+def name_or_count(names: Sequence[str], plural: str) -> str:
+    """Returns the only name, or else words such as "3 pages", for the label of a step to undo."""
+    return names[0] if len(names) == 1 else f"{len(names):,} {plural}"
 
 
 def _put_back(write: Transaction, step: UndoStep) -> str:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from sqlalchemy import select
 
 from rolecall.library import campaigns
-from rolecall.library.library import Library
+from rolecall.library.library import Library, name_or_count
 from rolecall.library.storage import ancestors, deletions, tables
 
 _TABLES = {
@@ -46,7 +46,7 @@ def contents(library: Library) -> list[Trashed]:
 
 def restore(library: Library, items: Sequence[Trashed]) -> None:
     """Takes the items out of the trash, along with any deleted campaign that they belong to."""
-    with library.write(f"Restore {items[0].name if len(items) == 1 else f'{len(items):,} items'}") as write:
+    with library.write(f"Restore {name_or_count([item.name for item in items], 'items')}") as write:
         for campaign_id in {item.campaign_id for item in items if item.kind != "pack"}:
             campaigns.put_renamed(write, campaigns.load(write, campaign_id))
         for kind, table in _TABLES.items():

@@ -13,15 +13,10 @@ from rolecall.dice.sources import Dice
 from rolecall.errors import RolecallError, RuleError
 from rolecall.gamekit.game import AnyGame
 from rolecall.library import campaigns, characters, journal
+from rolecall.library.characters import group_label
 from rolecall.library.library import Library
 from rolecall.library.party.party_members import load
-from rolecall.library.party.party_wording import (
-    award_event,
-    group_label,
-    has_player_character,
-    left_out,
-    names,
-)
+from rolecall.library.party.party_wording import award_event, has_player_character, left_out, names
 from rolecall.model import Campaign, Character
 from rolecall.progress import watched
 from rolecall.structs import replace

@@ -13,7 +13,7 @@ from rolecall.gamekit.catalogue import Catalogue
 from rolecall.gamekit.game import AnyGame
 from rolecall.journal import links
 from rolecall.journal.pages import LEDGER_KINDS, EventKind, JournalEvent
-from rolecall.library import journal, roster
+from rolecall.library import characters, journal, roster
 from rolecall.library.library import Library
 from rolecall.library.party import party_wording
 from rolecall.library.party.party_holdings import OUTSIDE, PARTY, PURSE, Holdings, changing
@@ -91,7 +91,7 @@ def pay_each(
         served, skipped = _pay_all(holdings, [key for key in ids if key != source], game, amount)
         holdings.must_pay(source, game, -amount * len(served))
         verb = f"Take {words} from" if amount < 0 else f"Give {words} to"
-        holdings.write.label = f"{verb} {party_wording.group_label(served)}"
+        holdings.write.label = f"{verb} {characters.group_label(served)}"
         what = f"{'paid' if amount < 0 else 'got'} {words}"
         holdings.tell(
             party_wording.award_event("money", served, what, why, _other_side(holdings, source, amount))

@@ -14,11 +14,6 @@ def names(group: Sequence[links.Named]) -> str:
     return links.plain(links.to_each(group))
 
 
-def group_label(group: Sequence[links.Named]) -> str:
-    """Returns one character's name, or how many there are, for the name of a step to undo."""
-    return group[0].name if len(group) == 1 else f"{len(group):,} characters"
-
-
 def has_player_character(group: Sequence[Character]) -> bool:
     return any(each.kind == "pc" for each in group)
 
