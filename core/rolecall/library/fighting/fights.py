@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import select
 
 from rolecall.errors import RolecallError
@@ -58,10 +59,16 @@ def put(write: Transaction, row: FightRow, setup: Setup, steps: Sequence[Step] =
     """Stores a new fight, as part of a larger operation."""
     with reading_back(row.name):
         read_setup(write.games[row.game].combat(Rules(write.games[row.game].shipped)), encode(setup))
-    values = {field: getattr(row, field) for field in row.__struct_fields__}
-    write.put(fights.c.id, [row.id], [values | {"setup": encode(setup)}])
+    put_rows(write, row, setup, steps, len(steps))
+
+
+def put_rows(
+    write: Transaction, row: FightRow, setup: object, steps: Sequence[object], position: int
+) -> None:
+    """Stores a fight unchecked, in place of any with its id. The steps after `position` are undone."""
+    write.put(fights.c.id, [row.id], [asdict(row) | {"setup": encode(setup)}])
     stored = [
-        {"fight_id": row.id, "number": number, "undone": False, "data": encode(step)}
+        {"fight_id": row.id, "number": number, "undone": number > position, "data": encode(step)}
         for number, step in enumerate(steps, 1)
     ]
     write.put(fight_steps.c.fight_id, [row.id], stored)

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.rolecall_file import StoredFight
+from rolecall.library.fighting.fights import FightRow, put_rows
 from rolecall.library.storage.tables import fight_steps, fights
 from rolecall.library.storage.transaction import Transaction, encode
 from rolecall.structs import replace
@@ -97,12 +98,5 @@ def is_stale(connection: Connection, planned: ArrivingFight) -> bool:
 
 def put(write: Transaction, fight: StoredFight) -> None:
     """Stores a fight, out of the trash, in place of any with its id."""
-    row = {
-        name: getattr(fight, name) for name in ("id", "campaign_id", "game", "name", "started_at", "verdict")
-    }
-    write.put(fights.c.id, [fight.id], [row | {"setup": encode(fight.setup)}])
-    rows = [
-        {"fight_id": fight.id, "number": number, "undone": number > fight.position, "data": encode(step)}
-        for number, step in enumerate(fight.steps, 1)
-    ]
-    write.put(fight_steps.c.fight_id, [fight.id], rows)
+    row = FightRow(fight.id, fight.campaign_id, fight.game, fight.name, fight.started_at, fight.verdict)
+    put_rows(write, row, fight.setup, fight.steps, fight.position)
