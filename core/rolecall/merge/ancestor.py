@@ -69,7 +69,7 @@ class RebuiltAncestor:
             return ABSENT
         inner = (cells.find(rule, value, each[len(key) + 1 :])[0] for each in holder.wrote_within(key))
         if any(not isinstance(each, Gauged) for each in inner):
-            self._contest(key)
+            self.contested.add(key)
         return value
 
     def _whole(self, key: str, rule: Rule, mine: Any, theirs: Any, is_line: bool) -> Any:
@@ -85,8 +85,5 @@ class RebuiltAncestor:
             return mine if they_wrote or (self._theirs_leads and not i_wrote) else theirs
         old = cells.find(self._rule, self._held, key)[1]
         if old is ABSENT or not isinstance(rule, Prose):
-            self._contest(key)
+            self.contested.add(key)
         return mine if old is ABSENT and not is_line else old
-
-    def _contest(self, key: str) -> None:
-        self.contested.add(key)

@@ -11,6 +11,7 @@ from rolecall.merge import cells
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
 from rolecall.merge.fields import Rule
 from rolecall.merge.tallies import End
+from rolecall.merge.text import joined
 
 # Two values for one cell; two passages of a text; one event that may have been noted twice; a tally that lost
 # more than it had.
@@ -95,9 +96,7 @@ def from_conflict(
 def _passage(conflict: Change, pieces: list[str]) -> str:
     """A passage is of lines, or of sentences if its path has the numbers of both."""
     is_sentences = sum(isinstance(step, int) for step in conflict.path[-2:]) == 2
-    if is_sentences:
-        return "".join(each if each[:1].isspace() else f" {each}" for each in pieces).strip()
-    return "\n".join(pieces).strip()
+    return "\n".join(joined(pieces) if is_sentences else pieces).strip()
 
 
 def with_option(

@@ -151,8 +151,7 @@ def _applied(base: Tokens, start: int, end: int, edits: list[_Edit]) -> list[str
 def _edits(old: Tokens, new: Tokens, is_mine: bool) -> list[_Edit]:
     from difflib import SequenceMatcher
 
-    head = shared_start(old, new)
-    tail = shared_start(old[head:][::-1], new[head:][::-1])
+    head, tail = shared_ends(old, new)
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     if len(old) * len(new) > _MOST_COMPARISONS:
         return [_Edit(head, head + len(old), is_mine, new)]
@@ -163,7 +162,12 @@ def _edits(old: Tokens, new: Tokens, is_mine: bool) -> list[_Edit]:
     ]
 
 
-def shared_start(one: Tokens, other: Tokens) -> int:
-    """Returns how many tokens both begin with."""
+def shared_ends(one: Tokens, other: Tokens) -> tuple[int, int]:
+    """Returns how many tokens both begin with, and how many of the rest both end with."""
+    head = _shared_start(one, other)
+    return head, _shared_start(one[head:][::-1], other[head:][::-1])
+
+
+def _shared_start(one: Tokens, other: Tokens) -> int:
     differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rolecall.journal import links
 from rolecall.merge.changes import ABSENT, Answer, Change, Merged, Path, Place
 from rolecall.merge.lists import name_of
-from rolecall.merge.text import shared_start
+from rolecall.merge.text import shared_ends
 from rolecall.structs import differences as changed_fields
 from rolecall.text import one_line
 
@@ -126,8 +126,7 @@ def _passage(old: list[str], new: list[str]) -> str:
         links.plain(" ".join(line for line in a if line not in b)).split()
         for a, b in ((old, new), (new, old))
     )
-    head = shared_start(was, now)
-    tail = shared_start(was[head:][::-1], now[head:][::-1])
+    head, tail = shared_ends(was, now)
 
     def quoted(words: list[str], context: int = _CONTEXT) -> str:
         start, end = max(0, head - context), len(words) - max(0, tail - context)
