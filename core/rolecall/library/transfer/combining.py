@@ -14,7 +14,7 @@ from rolecall.library.merging.records import kind_of
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.transaction import encode, now
-from rolecall.library.transfer.ancestry import AncestorSearch
+from rolecall.library.transfer.ancestor_search import AncestorSearch
 from rolecall.library.transfer.own_versions import unexplained
 from rolecall.merge import cells, rivals, writers
 from rolecall.merge.ancestor import RebuiltAncestor
@@ -123,7 +123,9 @@ class Combination:
             if inferred:
                 theirs += unexplained(self._kind.rule, self._mine, self._theirs, theirs, self._their.version)
             return Combined(offer, with_theirs, theirs=theirs, inferred=inferred)
-        offer, can_count = self._from_ancestor(offer, origin) if inferred else self._from_writers(offer)
+        offer, can_count = (
+            self._from_ancestor(offer, origin) if inferred else (self._from_writers(offer), True)
+        )
         if inferred and can_count:
             mine += unexplained(self._kind.rule, offer.base, self._mine, mine, self._my.heads[0])
             theirs += unexplained(self._kind.rule, offer.base, self._theirs, theirs, self._their.version)
@@ -217,16 +219,16 @@ class Combination:
     def _search(self) -> AncestorSearch:
         return AncestorSearch(self._connection, self._part, self._mine, self._versions.new)
 
-    def _from_writers(self, offer: OfferedCopy) -> tuple[OfferedCopy, bool]:
+    def _from_writers(self, offer: OfferedCopy) -> OfferedCopy:
         """Returns the offer for when both sides noted all they did, so tallies can be counted."""
 
         def held() -> Any:
             blank = self._part.emptied(self._mine) if self._part.gm_only else ABSENT
-            return self._search.common(self._shared, self._parents) or blank
+            return self._search.common(self._shared, self._parents)[0] or blank
 
         versions, theirs_leads = (self._mine, self._theirs), self._their.version > self._my.heads[0]
         rebuilt = RebuiltAncestor(self._kind.rule, versions, self._sides, held, self._outranks, theirs_leads)
-        return replace(offer, base=rebuilt.base, contested=frozenset(rebuilt.contested)), True
+        return replace(offer, base=rebuilt.base, contested=frozenset(rebuilt.contested))
 
     def _outranks(self, key: str) -> str:
         """Returns which side's gauge was set by a fight during which the other's copy was made, or ""."""
@@ -244,8 +246,9 @@ class Combination:
         """Returns the offer from an earlier version's content, and whether it is safe to count from."""
         if origin.fork and (fork := origin.fork(self._connection, self._theirs)):
             return replace(offer, base=self._part.taken_from(fork, self._mine)), True
-        if common := self._search.common(self._shared, self._parents):
-            return replace(offer, base=common), self._search.is_exact(self._shared, self._parents)
+        common, is_exact = self._search.common(self._shared, self._parents)
+        if common:
+            return replace(offer, base=common), is_exact
         if origin.unrelated and not self._shared:
             return replace(offer, base=self._part.emptied(self._mine)), True
         # Copies that are known to have parted, at a version that never came here, get no stand-in.

@@ -1,6 +1,6 @@
 """Finds the version that a stored record and a file's copy of it both descend from."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -31,13 +31,29 @@ class AncestorSearch:
         self._connection, self._part, self._mine, self._kind = connection, part, mine, kind_of(mine)
         self._contents: dict[str, str | bytes] = {**ancestors.contents(connection, part.key(mine)), **arrived}
 
-    def common(self, shared: Collection[str], parents: Parents) -> Any:
-        """Returns the latest of the shared versions, or None if the library has none of them."""
-        return self._latest(shared, parents, _MOST_CROSSINGS)[0]
+    def common(
+        self, shared: Collection[str], parents: Parents, crossings: int = _MOST_CROSSINGS
+    ) -> tuple[Any, bool]:
+        """Returns the latest shared version, or None if the library has none, and whether it is exact.
 
-    def is_exact(self, shared: Collection[str], parents: Parents) -> bool:
-        """Returns whether `common` has the very tallies with which the two parted, and is no stand-in."""
-        return self._latest(shared, parents, _MOST_CROSSINGS)[1]
+        An exact one has the very tallies with which the two copies parted. Where files have crossed there are
+        several latest versions, and their merge is the ancestor. That is not exact if they both changed a
+        tally, since each side may have settled that in its own way.
+        """
+        kept = [version for version in shared if version in self._contents]
+        latest = _newest(kept, parents)
+        found = [(version, record) for version in latest[:3] if (record := self._version(version))]
+        if not found:
+            return None, False
+        seen, merged, is_exact = [found[0][0]], found[0][1], True
+        for version, record in found[1:] if crossings > 0 else ():
+            both = ancestry(seen, parents).keys() & ancestry([version], parents).keys()
+            base, has_base = self.common(both, parents, crossings - len(found) ** 2 // 4)
+            result = Merge(base or ABSENT, merged, record, self._kind.rule, _in_ancestor).run()
+            is_exact &= has_base and not any(each.kind in ("tally", "item") for each in result.conflicts)
+            merged = result.value
+            seen.append(version)
+        return merged, is_exact and seen == _newest(shared, parents)
 
     def closest(self, theirs: Any, exact_only: bool) -> Any:
         """Returns the version that differs least from theirs, for a file that names no known ancestor.
@@ -59,27 +75,6 @@ class AncestorSearch:
         del versions[_MOST_COMPARED:-_MOST_COMPARED]
         return min(versions, key=lambda old: len(Merge(old, old, theirs, self._kind.rule).run().changes))
 
-    def _latest(self, shared: Collection[str], parents: Parents, crossings: int) -> tuple[Any, bool]:
-        """Returns the ancestor, and whether it is exact.
-
-        Where files have crossed there are several latest versions, and their merge is the ancestor. It is not
-        exact if they both changed a tally, since each side may have settled that in its own way.
-        """
-        kept = [version for version in shared if version in self._contents]
-        latest = _newest(kept, parents)
-        found = [(version, record) for version in latest[:3] if (record := self._version(version))]
-        if not found:
-            return None, False
-        seen, merged, is_exact = [found[0][0]], found[0][1], True
-        for version, record in found[1:] if crossings > 0 else ():
-            both = _ancestors(seen, parents) & _ancestors([version], parents)
-            base, has_base = self._latest(both, parents, crossings - len(found) ** 2 // 4)
-            result = Merge(base or ABSENT, merged, record, self._kind.rule, _in_ancestor).run()
-            is_exact &= has_base and not any(each.kind in ("tally", "item") for each in result.conflicts)
-            merged = result.value
-            seen.append(version)
-        return merged, is_exact and seen == _newest(shared, parents)
-
     def _version(self, version: str) -> Any:
         return decoded_version(games_of(self._connection), self._part, self._mine, self._contents[version])
 
@@ -93,7 +88,3 @@ def _newest(versions: Collection[str], parents: Parents) -> list[str]:
     """Returns those of the versions from which none of the others descends."""
     older = ancestry((parent for version in versions for parent in parents.get(version, ())), parents)
     return sorted(version for version in versions if version not in older)
-
-
-def _ancestors(versions: Iterable[str], parents: Parents) -> set[str]:
-    return set(ancestry(versions, parents))
