@@ -28,22 +28,26 @@ Gain = tuple[str, TallyChange]  # beside its record's id
 
 def follow(arrivals: Arrivals) -> None:
     """Makes both ends of every move agree, among the records that arrive and those that they traded with."""
-    holders = [each for kind in (CAMPAIGN, CHARACTER) for each in arrivals.records[kind.name].values()]
+    holders = _holders(arrivals)
     with arrivals.library.read() as connection:
         if any(new.inferred for each in holders for new in each.combined):
             _hold_inferred(connection, arrivals, holders)
-        waiting = [key for each in holders for key in _traders(each)]
+        waiting = dict.fromkeys(key for each in holders for key in _traders(each))  # a queue, without repeats
         while waiting:
-            for giver in dict.fromkeys(waiting.copy()):
-                waiting = [key for key in waiting if key != giver] + _pass_on_holds(
-                    connection, arrivals, giver
-                )
+            giver = next(iter(waiting))
+            del waiting[giver]
+            waiting |= dict.fromkeys(_pass_on_holds(connection, arrivals, giver))
     _close_impossible_twins(arrivals)
+
+
+def _holders(arrivals: Arrivals) -> list[Incoming]:
+    """Returns the arriving records that can hold gear."""
+    return [each for kind in (CAMPAIGN, CHARACTER) for each in arrivals.records[kind.name].values()]
 
 
 def _close_impossible_twins(arrivals: Arrivals) -> None:
     """Drops each new question of one event or two, at all its ends, if there was only gear enough for one."""
-    holders = [each for kind in (CAMPAIGN, CHARACTER) for each in arrivals.records[kind.name].values()]
+    holders = _holders(arrivals)
     impossible = {
         question.id
         for found in holders
