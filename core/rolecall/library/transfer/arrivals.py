@@ -77,11 +77,7 @@ class Arrivals:
 
     def start_empty(self, record: Any) -> None:
         """Adds a record that is in no file, unless it is known, so that another's part can be merged in."""
-        kind = kind_of(record)
-        found = self.get(kind, record.id) or Incoming(
-            catalogue=self.games, mine=record, merged=Merged(record, [])
-        )
-        self.records[kind.name][record.id] = found
+        self.put(self.get(kind_of(record), record.id) or incoming.unknown(self.games, record, {}))
 
     def add_deletion(self, key: str, deletion: Deletion) -> None:
         """Sends a record to the trash, unless it has edits that whoever deleted it had not seen."""
@@ -169,12 +165,7 @@ class Arrivals:
                 )
                 for part, each in sent.items()
             }
-            return Incoming(
-                catalogue=self.games,
-                mine=record,
-                merged=Merged(record, []),
-                versions=versions,
-            )
+            return incoming.unknown(self.games, record, versions)
         for part, lineage in sent.items():
             mine, known = so_far.merged.value, self.versions(so_far, part)
             if lineage.partial and not known.descent.partial:  # a players' copy has come back to the GM
@@ -190,9 +181,8 @@ class Arrivals:
                 origin = self._across_copies(connection, part, mine, known)
             if lineage.version not in known.descent.parents:
                 known = self.up_to_date(connection, so_far, part)
-                if not (
-                    known.descent.heads or part.key(record) in lineages
-                ):  # it may be one that was emptied
+                # A GM's part with no versions on either side may be one that was emptied here.
+                if not (known.descent.heads or part.key(record) in lineages):
                     known = self.maker.up_to_date(connection, part, mine, known)
             if lineage.version in known.descent.parents:
                 offer = OfferedCopy(part=part, base=record, theirs=record, as_sent=record)

@@ -13,11 +13,7 @@ from rolecall.gamekit import house_rules
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns, characters, journal, packs, sheet_references
 from rolecall.library.library import Library
-from rolecall.library.merging.records import (
-    CAMPAIGN,
-    PACK,
-    PAGE,
-)
+from rolecall.library.merging.records import CAMPAIGN, PACK, PAGE
 from rolecall.library.storage.transaction import reading_back
 from rolecall.library.transfer import arriving_games, fight_copies, passed_gear, retyping
 from rolecall.library.transfer.applying import ImportPlan, StalePlan, apply_plan
@@ -166,29 +162,29 @@ class _Planner:
         self.arrivals.add(pages, bundle.ancestry, source.origin, whole)
         group = [replace(each, campaign_id=homes[each.campaign_id]) for each in bundle.characters]
         if source.document:
-            group = retyping.with_ids(group, source.document)
-        untidy, group = group, [self._tidied(each) for each in watched(group)]
-        if not source.typed:
-            self.as_decoded |= {old.id: new for old, new in zip(untidy, group, strict=True) if old == new}
-        if source.document:
-            with self._library.read() as connection:
-                group, choices = retyping.recognised(connection, group, source.document)
-                group = sheet_references.linked(connection, group)
-            read = (each for each in source.document.readings if each.character)
-            self.readings |= {
-                who.id: (len(self.homes) - 1, each) for who, each in zip(group, read, strict=True)
-            }
-            self.arrivals.add_typed(group)
-            for key, choice in choices.items():
-                if (each := self.arriving["character"][key]).has_news and not each.trashed:
-                    self.arrivals.put(replace(each, choice=choice))
+            self._add_typed(group, source.document)
         else:
-            self.arrivals.add(group, bundle.ancestry, source.origin, whole)
+            tidy = [self._tidied(each) for each in watched(group)]
+            self.as_decoded |= {old.id: new for old, new in zip(group, tidy, strict=True) if old == new}
+            self.arrivals.add(tidy, bundle.ancestry, source.origin, whole)
         # What a player deletes from their copy is not deleted from the GM's campaign.
         is_players_own = not bundle.for_players and any(each.partial for each in bundle.ancestry.values())
         for key, deletion in () if is_players_own else bundle.deleted.items():
             home = homes.get(deletion.campaign_id, deletion.campaign_id)
             self.arrivals.add_deletion(key, replace(deletion, campaign_id=home))
+
+    def _add_typed(self, group: Sequence[Character], document: InputDocument) -> None:
+        """Adds characters who were read from text, each under the id of any stored one whom they match."""
+        group = [self._tidied(each) for each in watched(retyping.with_ids(group, document))]
+        with self._library.read() as connection:
+            group, choices = retyping.recognised(connection, group, document)
+            group = sheet_references.linked(connection, group)
+        read = (each for each in document.readings if each.character)
+        self.readings |= {who.id: (len(self.homes) - 1, each) for who, each in zip(group, read, strict=True)}
+        self.arrivals.add_typed(group)
+        for key, choice in choices.items():
+            if (each := self.arriving["character"][key]).has_news and not each.trashed:
+                self.arrivals.put(replace(each, choice=choice))
 
     def _add_campaigns(self, source: Source) -> dict[str, str]:
         """Adds a file's packs and campaigns, and returns the id of each campaign's target."""

@@ -204,6 +204,11 @@ def _followed_by(catalogue: Catalogue, so_far: Merged, number: int, merged: Merg
     )
 
 
+def unknown(catalogue: Catalogue, record: Any, versions: dict[str, Versions]) -> Incoming:
+    """Returns a record that the library does not have."""
+    return Incoming(catalogue=catalogue, mine=record, merged=Merged(record, []), versions=versions)
+
+
 def stored(catalogue: Catalogue, record: Any, trashed: bool, was_asked: dict[str, Questions]) -> Incoming:
     """Returns the library's copy of a record, ready for a file's copy to be merged into it."""
     choice: ImportChoice = "add" if trashed else "keep"
@@ -222,6 +227,6 @@ def stored(catalogue: Catalogue, record: Any, trashed: bool, was_asked: dict[str
 def retyped(catalogue: Catalogue, so_far: Incoming | None, record: Any) -> Incoming:
     """Returns a record that was read from text. One that is known stays as it is unless the user says."""
     if so_far is None:
-        return Incoming(catalogue=catalogue, mine=record, merged=Merged(record, []))
+        return unknown(catalogue, record, {})
     offer = OfferedCopy(part=PARTS[type(record)][0], base=so_far.mine, theirs=record, as_sent=record)
     return replace(so_far, combined=(Combined(offer, Versions()),)).answered({})
