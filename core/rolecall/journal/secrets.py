@@ -14,7 +14,7 @@ _OPENING = re.compile("|".join(map(re.escape, _CLOSING)))
 Span = tuple[int, int]
 
 
-def in_line(line: str, awaited: str = "") -> tuple[list[Span], str]:
+def in_line(line: str, awaited: str) -> tuple[list[Span], str]:
     """Returns where a line is secret, marks included, and the closing mark that is still awaited at its end.
 
     `awaited` is the same for the line before.

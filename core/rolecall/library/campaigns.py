@@ -90,15 +90,9 @@ def create(library: Library, campaign: Campaign) -> Campaign:
         return put(write, campaign)
 
 
-def edit(
-    library: Library,
-    campaign_id: str,
-    label: str,
-    change: Callable[[Campaign], Campaign],
-    burst: object = None,
-) -> None:
-    """Applies `change` to the campaign as it is now stored. `Library.write` explains `burst`."""
-    with library.write(label, burst) as write:
+def edit(library: Library, campaign_id: str, label: str, change: Callable[[Campaign], Campaign]) -> None:
+    """Applies `change` to the campaign as it is now stored."""
+    with library.write(label) as write:
         before = load(write, campaign_id)
         if (after := tidied(change(before))) != before:
             put(write, after)

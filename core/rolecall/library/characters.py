@@ -66,18 +66,12 @@ def add(
         return put(write, [replace(character, campaign_id=campaign.id) for character in new])
 
 
-def edit(
-    library: Library,
-    ids: Sequence[str],
-    label: str,
-    change: Callable[[Character], Character],
-    burst: object = None,
-) -> None:
+def edit(library: Library, ids: Sequence[str], label: str, change: Callable[[Character], Character]) -> None:
     """Applies `change` to each character as now stored.
 
-    In `label`, {} is replaced by the character's name or by their number. `Library.write` explains `burst`.
+    In `label`, {} is replaced by the character's name or by their number.
     """
-    with library.write(label, burst) as write:
+    with library.write(label) as write:
         before = _load_or_raise(write, ids)
         write.label = label.replace("{}", group_label(before), 1)
         put(write, [change(character) for character in before], before)

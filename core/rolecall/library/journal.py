@@ -54,12 +54,6 @@ def with_notes(library: Library, campaign: Campaign) -> list[Page]:
     return [front_page(campaign), *list_all(library, campaign.id)]
 
 
-def get(library: Library, page_id: str) -> Page | None:
-    """Returns the page, or None if it is gone, in the trash or unreadable."""
-    with library.read() as connection:
-        return _decoded(connection.scalar(select(pages.c.data).filter_by(id=page_id, trashed_at=None)) or "")
-
-
 def mentioning(library: Library, campaign: Campaign, target_id: str) -> list[Page]:
     """Returns the campaign's pages that link to a character or page, with the newest entry first."""
     mark = f"@{target_id}"

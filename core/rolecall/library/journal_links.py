@@ -46,16 +46,13 @@ def looked_up(library: Library, ids: Collection[str]) -> list[Target]:
     return found
 
 
-def vault_files(
-    library: Library, campaign: Campaign, for_gm: bool, omissions: Omissions | None = None
-) -> dict[str, str]:
+def vault_files(library: Library, campaign: Campaign, for_gm: bool, omissions: Omissions) -> dict[str, str]:
     """Returns the files of the players' copy, or else of the journal and everyone who is linked to or tied.
 
     Pages and characters that can't be read are noted in `omissions`.
     """
     from rolecall.exchange.journal import vault
 
-    omissions = Omissions(library) if omissions is None else omissions
     if not for_gm:
         copy = sharing.copy_of(library, campaign)
         omissions.check_players_copy(campaign, copy)

@@ -36,7 +36,7 @@ def linked(connection: Connection, group: Sequence[Character]) -> list[Character
 
 
 def following(
-    connection: Connection, changed: Sequence[Character], as_sent: Container[str] = ()
+    connection: Connection, changed: Sequence[Character], as_sent: Container[str]
 ) -> tuple[list[Character], list[Character]]:
     """Returns the characters who are about to be stored, linked, and the others who must change with them.
 

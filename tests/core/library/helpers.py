@@ -9,8 +9,10 @@ from rolecall.fight.record import set_up
 from rolecall.library import campaigns, characters, roster
 from rolecall.library.fighting import fights
 from rolecall.library.fighting.open_fight import OpenFight
+from rolecall.library.merging.records import PAGE
 from rolecall.model import Campaign, Character
 from rolecall.packs.rules import Rules
+from rolecall.structs import replace
 from tests.core.games.roles.helpers import CONTENT, GAME, foe, role, scene, sheet
 
 HOME = Campaign(id="home", name="Home", games=("roles",))
@@ -34,6 +36,19 @@ def start_fight(library):
     entrants = (Entrant("Ann", "Crew", sheet(), "Ann"), foe("Orc", role(dice=1)))
     setup = set_up(GAME.combat(Rules(CONTENT)), scene(), entrants, GivenDice())
     return fights.start(library, HOME.id, "roles", "Brawl", setup)
+
+
+def type_notes(library, ids, label, notes, burst):
+    with library.write(label, burst) as write:
+        before = characters.load(write.connection, ids)
+        characters.put(write, [replace(each, notes=notes) for each in before], before)
+
+
+def stored_page(library, page_id):
+    """The page, or None if it is gone, in the trash or unreadable."""
+    with library.read() as connection:
+        page, trashed = PAGE.stored(connection, page_id)
+    return None if trashed else page
 
 
 def names(library, campaign=HOME):

@@ -53,6 +53,13 @@ def planned(library, *files, replacing=False):
     return importing.plan(library, [read_source("f.rolecall", each) for each in files], replacing=replacing)
 
 
+def with_choice(plan, character_id, choice):
+    """The plan once the user has chosen what becomes of one character."""
+    return plan.with_answers(
+        [replace(each, choice=choice) for each in plan.incoming if each.mine.id == character_id]
+    )
+
+
 def take(library, *files, replacing=False):
     """Imports as the command does, and returns the first character as planned, or else the campaign."""
     plan = planned(library, *files, replacing=replacing)

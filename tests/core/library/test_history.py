@@ -1,11 +1,10 @@
 from rolecall.library import characters, history, roster, trash
 from rolecall.library.library import Library
-from rolecall.structs import replace
-from tests.core.library.helpers import AWAY, HOME, damage, stock
+from tests.core.library.helpers import AWAY, HOME, damage, stock, type_notes
 
 
 def note(library, text, burst=None):
-    characters.edit(library, ["Ann"], f"Write {text}", lambda old: replace(old, notes=text), burst)
+    type_notes(library, ["Ann"], f"Write {text}", text, burst)
 
 
 def past(library):

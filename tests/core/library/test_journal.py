@@ -15,10 +15,11 @@ from rolecall.library.library import Library
 from rolecall.library.safety import backups, integrity
 from rolecall.library.safety.pending_edits import PendingEdits, save_edit
 from rolecall.library.transfer import exporting
+from rolecall.library.transfer.omissions import Omissions
 from rolecall.model import Tie
 from rolecall.structs import replace
 from tests.core.library import swapping
-from tests.core.library.helpers import AWAY, HOME, committed, damage, stock
+from tests.core.library.helpers import AWAY, HOME, committed, damage, stock, stored_page
 from tests.core.library.swapping import campaign_file, take
 
 DAY = datetime.date(2026, 3, 7)
@@ -51,7 +52,7 @@ def laptop(library, fight, tmp_path):
 
 
 def edit(library, page_id="docks", **fields):
-    page = replace(journal.get(library, page_id), **fields)
+    page = replace(stored_page(library, page_id), **fields)
     save_edit(library, "Edit", page, lambda _: page)
 
 
@@ -120,7 +121,7 @@ def test_events_stay_out_of_the_gms_own_entries_and_of_those_to_come(library, fi
 def test_a_page_has_history_and_waits_in_the_trash(library, fight):
     edit(library, text="Dry.")
     history.restore(library, *history.list_all(library, "docks"))
-    assert journal.get(library, "docks") == DOCKS
+    assert stored_page(library, "docks") == DOCKS
     journal.delete(library, [DOCKS])
     assert journal.list_all(library, HOME.id) == []
     trash.restore(library, trash.contents(library))
@@ -140,14 +141,14 @@ def test_a_backup_holds_the_journal(library, fight):
     backups.take(library.path, "manual")
     edit(library, text="Dry.")
     library.restore(backups.list_all(library.path)[0])
-    assert journal.get(library, "docks") == DOCKS
+    assert stored_page(library, "docks") == DOCKS
 
 
 def test_an_edit_that_had_to_wait_outlasts_a_restart_and_merges(library, fight):
     PendingEdits(library).hold("Write", DOCKS, replace(DOCKS, text=DOCKS.text + "\n\nGulls."))
     edit(library, text=DOCKS.text.replace("Wet", "Dry"))
     PendingEdits(library).save()
-    assert journal.get(library, "docks").text == "Dry.\n\n[[Ann@Ann]] lives here.\n\nGulls."
+    assert stored_page(library, "docks").text == "Dry.\n\n[[Ann@Ann]] lives here.\n\nGulls."
 
 
 def test_an_unreadable_page_is_named_and_the_rest_are_used(library, fight):
@@ -166,7 +167,7 @@ def test_an_unreadable_page_is_named_and_the_rest_are_used(library, fight):
 def test_a_page_that_cannot_be_stored_is_refused_with_the_cause(library, fight, fields, words):
     with pytest.raises(RolecallError, match=words):
         edit(library, **fields)
-    assert journal.get(library, "docks") == DOCKS
+    assert stored_page(library, "docks") == DOCKS
 
 
 def test_two_copies_of_a_journal_merge_their_words_and_events(library, laptop):
@@ -179,7 +180,7 @@ def test_two_copies_of_a_journal_merge_their_words_and_events(library, laptop):
     take(library, campaign_file(laptop))
     take(laptop, campaign_file(library))
     for each in (library, laptop):
-        page = journal.get(each, "docks")
+        page = stored_page(each, "docks")
         assert (page.name, page.text) == ("Old Docks", "Dry.\n\n[[Ann@Ann]] lives here.\n\nGulls.")
         assert sorted(told(each)["Evening 1"]) == ["Bo came.", "Bo paid.", "Bo sang."]
 
@@ -188,7 +189,7 @@ def test_an_old_file_erases_no_newer_words_and_a_conflict_is_told_without_ids(li
     old = campaign_file(library)
     edit(library, text="Wet.\n\n[[Bo@Bo]] lives here.")
     take(library, old)
-    assert journal.get(library, "docks").text == "Wet.\n\n[[Bo@Bo]] lives here."
+    assert stored_page(library, "docks").text == "Wet.\n\n[[Bo@Bo]] lives here."
     edit(laptop, text="Wet.\n\nNobody lives here.")
     plan = swapping.planned(library, campaign_file(laptop))
     (conflict,) = (line for each in plan.settings for line in each.conflicts)
@@ -253,7 +254,9 @@ def test_the_players_copy_of_the_folder_holds_no_secret(library, fight):
     journal.create(library, Page(campaign_id=HOME.id, name="Cult", gm_only=True, text="secret"))
     edit(library, text=f"{links.to(characters.get(library, 'Bo'))} and [[Ann@Ann]]")
     home = campaigns.get(library, HOME.id)
-    gms, players = (journal_links.vault_files(library, home, for_gm) for for_gm in (True, False))
+    gms, players = (
+        journal_links.vault_files(library, home, for_gm, Omissions(library)) for for_gm in (True, False)
+    )
     assert {path for path, text in gms.items() if "secret" in text} == {
         *("Campaign notes.md", "Pages/Cult.md", "Characters/Ann.md", "Characters/Bo.md")
     }
@@ -269,7 +272,7 @@ def test_a_link_typed_ahead_of_its_target_is_completed_when_that_arrives(library
     characters.edit(library, ["Bo"], "Rename", lambda old: replace(old, name="Cy"))
     attic = journal.create(library, Page(id="attic", campaign_id=HOME.id, name="Untitled"))
     edit(library, attic.id, name="The Attic")
-    assert journal.get(library, "docks").text == "[[Cy@Bo]] hides in [[The Attic@attic]], from [[Ann@Ann]]."
+    assert stored_page(library, "docks").text == "[[Cy@Bo]] hides in [[The Attic@attic]], from [[Ann@Ann]]."
     assert campaigns.get(library, HOME.id).notes == "Ask [[Cy@Bo]]."
 
 
@@ -279,7 +282,7 @@ def test_restoring_a_pages_words_keeps_the_events_that_came_since(library, fight
     edit(library, entry.id, text="A mistake")
     happen(library, "stayed")
     history.restore(library, history.list_all(library, entry.id)[-1])
-    assert journal.get(library, entry.id).text == ""
+    assert stored_page(library, entry.id).text == ""
     assert told(library) == {"Evening 1": ["Bo came.", "Bo stayed."]}
 
 
@@ -292,7 +295,8 @@ def test_a_link_in_an_events_reason_follows_a_renaming(library, fight):
 
 def test_an_npcs_death_is_not_in_the_players_copy_until_it_is_shared(library, fight):
     def players_copy():
-        return "".join(journal_links.vault_files(library, campaigns.get(library, HOME.id), False).values())
+        home = campaigns.get(library, HOME.id)
+        return "".join(journal_links.vault_files(library, home, False, Omissions(library)).values())
 
     characters.edit(library, ["Ann"], "Edit", lambda old: replace(old, kind="npc", state="dead"))
     assert told(library) == {"Evening 1": ["Ann died."]}

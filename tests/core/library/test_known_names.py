@@ -9,6 +9,7 @@ from rolecall.library.party import party_money
 from rolecall.model import Campaign, Character, Introduction
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from tests.core.library.helpers import stored_page
 from tests.games import GAMES
 
 GAME = GAMES["west-sector"]
@@ -57,7 +58,7 @@ def test_a_link_keeps_the_name_that_the_players_read_and_never_tells_who_someone
     assert (DUKE in sharing.copy_of(library, PORT).pages[0].text) != is_written_first
     characters.delete(library, [DUKE]) if is_deleted else sharing.introduce(library, DUKE, None)
     assert told(library) == words
-    assert directory(library).plain(journal.get(library, page.id).text) == "Duke Vex rows."
+    assert directory(library).plain(stored_page(library, page.id).text) == "Duke Vex rows."
 
 
 def test_editing_a_page_after_a_renaming_keeps_the_shared_name(library):

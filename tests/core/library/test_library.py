@@ -9,7 +9,7 @@ from rolecall.library.fighting import encounters, fights
 from rolecall.library.library import Library
 from rolecall.model import Campaign, Counter, Encounter, Member, Portrait
 from rolecall.structs import replace
-from tests.core.library.helpers import AWAY, HOME, committed, names, person, start_fight, stock
+from tests.core.library.helpers import AWAY, HOME, committed, names, person, start_fight, stock, type_notes
 
 NEW = Campaign(name="New", games=("roles",))
 
@@ -105,7 +105,7 @@ def test_a_burst_is_undone_as_one_whatever_rows_it_touches(library):
     stock(library)
     before, burst = committed(library), object()
     for ids, notes in ((["Ann"], "H"), (["Ann"], "Hi"), (["Ann", "Bo"], "Hi!")):
-        characters.edit(library, ids, "Type", setting(notes=notes), burst)
+        type_notes(library, ids, "Type", notes, burst)
     library.undo()
     assert committed(library) == before
 

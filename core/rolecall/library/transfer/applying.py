@@ -1,6 +1,6 @@
 """Carries out an import's plan, as one operation."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from sqlalchemy import Connection, select
@@ -23,7 +23,7 @@ from rolecall.library.storage.transaction import Transaction, now
 from rolecall.library.transfer import fight_copies
 from rolecall.library.transfer.arriving_games import ArrivingGames
 from rolecall.library.transfer.fight_copies import ArrivingFight
-from rolecall.library.transfer.incoming import ImportChoice, Incoming
+from rolecall.library.transfer.incoming import Incoming
 from rolecall.merge.questions import ANSWERED
 from rolecall.model import Campaign, Character, Portrait, new_id
 from rolecall.structs import replace
@@ -74,18 +74,12 @@ class ImportPlan(Struct, frozen=True, kw_only=True):
 
 
 @without_collecting()
-def apply_plan(
-    library: Library, planned: ImportPlan, choices: Mapping[str, ImportChoice] | None = None
-) -> list[Character]:
+def apply_plan(library: Library, planned: ImportPlan) -> list[Character]:
     """Carries out a plan, and returns the characters added or updated. It backs up before it overwrites.
 
-    `choices`, by character id, override the plan's suggestions. An outdated plan raises StalePlan.
+    An outdated plan raises StalePlan.
     """
-    arrivals = [
-        replace(each, choice=choices[each.mine.id]) if choices and each.mine.id in choices else each
-        for each in planned.incoming
-    ]
-    everything = [*planned.settings, *arrivals]
+    everything = [*planned.settings, *planned.incoming]
     if (
         any(each.overwrites for each in everything)
         or planned.games.overwrites
@@ -100,7 +94,7 @@ def apply_plan(
         write.tallies.is_off = True
         for each in filter(_is_written, planned.settings):
             put_setting(write, each.result)
-        new = [_character(each) for each in arrivals if _is_written(each)]
+        new = [_character(each) for each in planned.incoming if _is_written(each)]
         for campaign in {each.id: each for each in planned.campaigns}.values():
             campaigns.ensure_stored_for(write, campaign, [c for c in new if c.campaign_id == campaign.id])
         for arriving in planned.fights:
@@ -108,7 +102,7 @@ def apply_plan(
         _delete(write, planned, everything)
         readable = {each.id for each in new if planned.as_decoded.get(each.id) is each}
         characters.store(write, new, readable=readable)
-        _stash_spare_suits(write, arrivals)
+        _stash_spare_suits(write, planned.incoming)
         _remember_versions(write, everything)
         if write.snapshots:
             for picture in planned.portraits.values():

@@ -7,8 +7,7 @@ from rolecall.library import characters, packs, trash
 from rolecall.library.library import Library
 from rolecall.library.storage import undo
 from rolecall.model import Portrait
-from rolecall.structs import replace
-from tests.core.library.helpers import HOME, damage, person, stock
+from tests.core.library.helpers import HOME, damage, person, stock, type_notes
 
 
 @pytest.fixture
@@ -29,7 +28,7 @@ def restart(library):
 
 
 def note(library, text, burst=None):
-    characters.edit(library, ["Ann"], f"Write {text[:3]}", lambda old: replace(old, notes=text), burst)
+    type_notes(library, ["Ann"], f"Write {text[:3]}", text, burst)
 
 
 def undo_everything(library):

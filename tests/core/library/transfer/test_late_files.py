@@ -28,6 +28,7 @@ from rolecall.library.transfer.sources import read_source
 from rolecall.model import Campaign, Counter, Encounter, Tie
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
+from tests.core.library.helpers import stored_page
 from tests.core.library.swapping import (
     TABLE,
     campaign_file,
@@ -39,6 +40,7 @@ from tests.core.library.swapping import (
     sheet_of,
     stored,
     take,
+    with_choice,
 )
 from tests.games import GAMES
 
@@ -451,12 +453,12 @@ def test_a_deleted_foe_and_page_go_to_the_other_sides_trash(gm, table, exchange,
     exchange(laptop, gm, campaign_file)
     for each in (gm, laptop):
         take(each, early)
-        assert (characters.get(each, "orc"), journal.get(each, page.id)) == (None, None)
+        assert (characters.get(each, "orc"), stored_page(each, page.id)) == (None, None)
     assert sorted(each.name for each in trash.contents(laptop)) == ["Docks", "Orc"]
     trash.restore(laptop, trash.contents(laptop))
     exchange(gm, laptop, campaign_file)
     for each in (gm, laptop):
-        assert (characters.get(each, "orc").name, journal.get(each, page.id)) == ("Orc", page)
+        assert (characters.get(each, "orc").name, stored_page(each, page.id)) == ("Orc", page)
 
 
 @pytest.mark.parametrize("exchange", [swap, cross])
@@ -470,14 +472,14 @@ def test_what_the_other_side_edited_is_not_deleted(gm, table, exchange):
     for _ in range(2):
         exchange(gm, laptop, campaign_file)
     for each in (gm, laptop):
-        assert (journal.get(each, page.id).text, characters.get(each, "orc").gm_notes) == ("Foggy", "Limps")
+        assert (stored_page(each, page.id).text, characters.get(each, "orc").gm_notes) == ("Foggy", "Limps")
 
 
 def test_a_deleted_foe_can_be_taken_back_from_an_old_file(gm):
     early = campaign_file(gm)
     characters.delete(gm, ["orc"])
     trash.empty(gm)
-    importing.apply_plan(gm, planned(gm, early), {"orc": "add"})
+    importing.apply_plan(gm, with_choice(planned(gm, early), "orc", "add"))
     assert characters.get(gm, "orc").name == "Orc"
 
 

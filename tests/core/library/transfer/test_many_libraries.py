@@ -33,6 +33,7 @@ from rolecall.merge.cells import differences
 from rolecall.merge.fields import Parts
 from rolecall.packs.entries import Entry
 from rolecall.structs import replace
+from tests.core.library.helpers import stored_page
 from tests.core.library.swapping import TABLE, campaign_file, hero, take
 from tests.games import GAMES
 
@@ -149,7 +150,7 @@ class Table:
 
     def edit(self, library, _):
         key = self.chance.choice((*PARTY_IDS, *FOE_IDS, *PAGE_IDS))
-        if old := journal.get(library, key) or characters.get(library, key):
+        if old := stored_page(library, key) or characters.get(library, key):
             field = "text" if key in PAGE_IDS else self.chance.choice(("notes", "gm_notes", "player"))
             new = self.word() if field == "player" else self.rewritten(getattr(old, field))
             save_edit(library, "Edit", old, lambda stored: replace(stored, **{field: new}))
@@ -158,7 +159,7 @@ class Table:
     def delete(self, library, _):
         """Whoever deletes something chooses to drop all that they can see in it."""
         key = self.chance.choice((*FOE_IDS, *PAGE_IDS))
-        if self.chance.random() < 0.3 and (old := journal.get(library, key) or characters.get(library, key)):
+        if self.chance.random() < 0.3 and (old := stored_page(library, key) or characters.get(library, key)):
             self.note(repr((old, questions.about(library, key))), "")
             journal.delete(library, [old]) if key in PAGE_IDS else characters.delete(library, [key])
 

@@ -29,6 +29,7 @@ from tests.core.library.swapping import (
     sheet_of,
     stored,
     take,
+    with_choice,
 )
 from tests.games import GAMES
 
@@ -134,7 +135,7 @@ def test_an_unticked_change_is_left_out_and_goes_back_as_a_change(player, gm):
 def test_a_file_that_was_passed_over_or_undone_can_be_imported_later(player, gm):
     buy_a_dagger(player)
     sent = character_file(player)
-    importing.apply_plan(gm, planned(gm, sent), {"hero": "keep"})
+    importing.apply_plan(gm, with_choice(planned(gm, sent), "hero", "keep"))
     assert take(gm, sent).status == "newer"
     gm.undo()
     assert take(gm, sent).status == "newer"

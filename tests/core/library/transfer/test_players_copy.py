@@ -13,6 +13,7 @@ from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
 from rolecall.model import Counter, Introduction
 from rolecall.structs import replace
+from tests.core.library.helpers import stored_page
 from tests.games import GAMES
 
 
@@ -70,7 +71,7 @@ def test_a_player_gets_just_the_copy_and_a_later_one_updates_it(library, player,
     assert {each.name for each in exporting.members(player, campaign) if each.kind != "pc"} == {
         "The Stranger"
     }
-    assert journal.get(player, page.id).text == "It runs."
+    assert stored_page(player, page.id).text == "It runs."
 
     change(player, hero, notes="Mine")
     change(library, hero, tags=("wanted",))
@@ -79,7 +80,7 @@ def test_a_player_gets_just_the_copy_and_a_later_one_updates_it(library, player,
     take(player, for_players(library, campaign))
     own = characters.get(player, hero.id)
     assert (own.notes, own.tags) == ("Mine", ("wanted",))
-    assert (characters.get(player, npc.id).name, journal.get(player, page.id).text) == (
+    assert (characters.get(player, npc.id).name, stored_page(player, page.id).text) == (
         "The Duke",
         "It runs. It sinks.",
     )
@@ -87,7 +88,7 @@ def test_a_player_gets_just_the_copy_and_a_later_one_updates_it(library, player,
     put(library, replace(page, gm_only=True))
     sharing.introduce(library, npc.id, None)
     take(player, for_players(library, campaign))
-    assert (characters.get(player, npc.id), journal.get(player, page.id)) == (None, None)
+    assert (characters.get(player, npc.id), stored_page(player, page.id)) == (None, None)
 
 
 def test_a_copy_that_comes_back_to_the_gm_removes_nothing(library, player, campaign):
@@ -114,9 +115,9 @@ def test_the_gm_is_told_of_a_players_edit_to_a_shared_page(library, player, camp
     page = journal.create(library, Page(campaign_id=campaign.id, name="Ferry", text="It runs. %%It sinks.%%"))
     take(player, for_players(library, campaign))
     assert left_out() == []
-    put(player, replace(journal.get(player, page.id), text="It runs late."))
+    put(player, replace(stored_page(player, page.id), text="It runs late."))
     assert left_out() == ["Leaves out a player's edits to Ferry: only the GM changes a shared page."]
-    assert journal.get(library, page.id).text == page.text
+    assert stored_page(library, page.id).text == page.text
 
 
 def test_a_link_keeps_the_words_that_were_written(library, campaign):
