@@ -69,7 +69,7 @@ def with_box_toggled(text: str, line: int) -> str:
 
 
 def picture_mark(picture_id: str) -> str:
-    """It leaves out the file's name, which may give a secret away."""
+    """Returns the Markdown that shows a picture, without the file's name, which may give a secret away."""
     return f"![Picture](picture:{picture_id})"
 
 

@@ -167,9 +167,8 @@ def store(
     from the same JSON, so they are not read back.
     """
     changed, followers = sheet_references.following(write.connection, changed, readable)
-    changed = sorted(
-        [*changed, *followers], key=lambda each: each.id
-    )  # the order of the indexes, which is quickest to write
+    # By id is the order of the indexes, which is quickest to write.
+    changed = sorted([*changed, *followers], key=lambda each: each.id)
     write.touch(characters.c.id, [each.id for each in changed])
     for start in watched(range(0, len(changed), _AT_ONCE)):
         rows, texts = [], {}

@@ -85,9 +85,8 @@ class SearchIndex:
         self.campaign_names: dict[str, str] = {}
         self._characters: dict[str, Findable] = {}
         self._changed: set[str] | None = None  # the ids of the characters to read again, or None for all
-        self._pages: dict[
-            str, tuple[Page, dict[str, str], Findable]
-        ] = {}  # each with the names that it links
+        # By id: each page as it was last read, the names that it linked to, and what was made of those.
+        self._pages: dict[str, tuple[Page, dict[str, str], Findable]] = {}
         self._everything: list[Findable] | None = None
         library.listeners.insert(0, self._note)  # first, since another listener may search
 

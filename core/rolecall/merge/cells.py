@@ -105,7 +105,7 @@ def find(rule: Rule, record: Any, key: str) -> Cell:
 def with_cell(rule: Rule, record: Any, key: str, value: Any) -> Any:
     """Returns the record with a value at a key.
 
-    ABSENT removes it. If nothing holds the key, it is as it was.
+    ABSENT removes it. If the record lacks whatever would hold that cell, it is returned unchanged.
     """
 
     def edited(rule: Rule, holder: Any, steps: list[str]) -> Any:

@@ -136,9 +136,8 @@ class Count:
     def hold_overdrafts(self, latest: Sequence[TallyChange]) -> None:
         """Takes back losses of gear that was not there to lose.
 
-        Money may go below 0, but that is asked about.
-
-        Gear that was passed on is taken back before gear that was used up, and the `latest` changes first.
+        The `latest` changes go first, and gear that was passed on before gear that was used up. Money is
+        left below 0, with a question.
         """
         recent = {each.identity for each in latest}
         for key in [key for key, total in self.totals.items() if total < 0]:

@@ -94,7 +94,7 @@ def from_conflict(
 
 
 def _passage(conflict: Change, pieces: list[str]) -> str:
-    """A passage is of lines, or of sentences if its path has the numbers of both."""
+    """Returns one side of a text's conflict. Its pieces are sentences if the path ends in two numbers."""
     is_sentences = sum(isinstance(step, int) for step in conflict.path[-2:]) == 2
     return "\n".join(joined(pieces) if is_sentences else pieces).strip()
 

@@ -230,8 +230,7 @@ def _summary(catalogue: Catalogue, changed: Sequence[tuple[Any, Any]], asked_abo
 def _where_it_is(connection: Connection, question: Question) -> str:
     """Returns the words for leaving disputed gear where it is, or "" for any other question.
 
-    The first shift takes it from whoever got it. If it was used up instead, that gives it to who went
-    without.
+    The first shift is about whoever got the gear or, if it was used up instead, whoever went without.
     """
     shifts = [each for option in question.options for each in option.shifts]
     if question.kind != "overdrawn" or not shifts:

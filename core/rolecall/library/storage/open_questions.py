@@ -1,4 +1,4 @@
-"""Stores the open questions of each part of a record. `library.questions` words and answers them."""
+"""Stores the open questions of each part of a record. `merging.questions` words and answers them."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

@@ -166,7 +166,7 @@ def _delete(write: Transaction, planned: ImportPlan, everything: Sequence[Incomi
 def _stash_spare_suits(write: Transaction, arrivals: Sequence[Incoming]) -> None:
     """Stashes the armour that answers in the preview turned down.
 
-    Those changes are made here, so are noted.
+    Unlike the file's changes, these are made in this library, so they go in its tally log.
     """
     write.tallies.is_off = False
     for each in (each for each in arrivals if each.answers and each.choice in ("add", "update")):

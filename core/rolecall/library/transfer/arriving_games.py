@@ -92,9 +92,7 @@ def _settle(
 
 
 def _merged(library: Library, mine: GameFile, theirs: GameFile) -> GameFile | None:
-    """Returns a game with both sides' edits, or None unless they are to different lines and still make a
-    game.
-    """
+    """Returns a game with both sides' edits, or None if they clash or no longer make a valid game."""
     from rolecall.games.from_file.checking import checked_game
 
     with library.read() as connection:

@@ -68,9 +68,7 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool, whole: bool = 
 
 
 def _game_files(catalogue: Catalogue, bundle: Bundle, for_gm: bool) -> tuple[GameFile, ...]:
-    """Returns the library's game files that the bundle needs: whole for a GM, and else the players'
-    copies.
-    """
+    """Returns the game files that the bundle needs: whole for a GM, and otherwise the players' copies."""
     if not catalogue.files:
         return ()
     from rolecall.exchange.game_file import players_copy

@@ -1,4 +1,4 @@
-"""Tells which stored character someone is who was read from text, and so came with no id of ours."""
+"""Matches characters who were read from text, and so have no id of ours, with stored characters."""
 
 import uuid
 from collections import Counter
@@ -33,11 +33,10 @@ def with_ids(group: Sequence[Character], document: InputDocument) -> list[Charac
 def recognised(
     connection: Connection, group: Sequence[Character], document: InputDocument
 ) -> tuple[list[Character], dict[str, ImportChoice]]:
-    """Returns the group with the ids of the stored characters who they are, and what to do with any who
-    differ.
+    """Returns the group under the ids of the stored characters they match, and what to do if they differ.
 
-    Someone is a stored character who is just the same, or else the only one of their name, kind and games.
-    Foes share names too often for that. A stored character is updated unasked only if nobody has edited them.
+    A match is just the same, or else the only one with that name, kind, player and games. Foes share names
+    too often for the second. A stored character is updated unasked only if nobody has edited them.
     """
     ids, names, table = {each.id for each in group}, Counter(each.name for each in group), tables.characters
     query = select(table.c.id, table.c.name).where(
