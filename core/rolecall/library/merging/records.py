@@ -40,8 +40,10 @@ class RecordKind:
         with reading_back(str(record.name)):
             return self.from_plain(catalogue, as_stored(record))
 
-    def decoded(self, catalogue: Catalogue, data: str | bytes, others: dict[str, Any] | None = None) -> Any:
+    def decoded(self, catalogue: Catalogue, data: str, others: dict[str, Any] | None = None) -> Any:
         """Returns the record in stored JSON, with the `others` that it lacks, or None if unreadable."""
+        if self is CHARACTER and not others:  # this parses the JSON only once, which tells in a crowd
+            return characters.decoded(catalogue, data)
         try:
             return self.from_plain(catalogue, (others or {}) | msgspec.json.decode(data))
         except (RolecallError, *UNREADABLE):

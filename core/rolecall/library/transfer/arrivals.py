@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+import msgspec
 from sqlalchemy import Connection
 
 from rolecall.exchange.lineage import PARTS, Deletion, Lineage, RecordPart, first_version
@@ -18,7 +19,7 @@ from rolecall.library.merging.records import (
 )
 from rolecall.library.storage import ancestors, deletions
 from rolecall.library.storage.ancestors import Descent, Versions
-from rolecall.library.storage.transaction import encode, reading_back
+from rolecall.library.storage.transaction import reading_back
 from rolecall.library.transfer import incoming
 from rolecall.library.transfer.combining import Combination, Combined, OfferedCopy, Origin
 from rolecall.library.transfer.incoming import Incoming
@@ -161,7 +162,8 @@ class Arrivals:
         if so_far is None:
             versions = {
                 part.key(record): Versions(
-                    Descent.of(each, self.maker.logged), {each.version: encode(part.values(record)).encode()}
+                    Descent.of(each, self.maker.logged),
+                    {each.version: msgspec.json.encode(part.values(record))},
                 )
                 for part, each in sent.items()
             }

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
@@ -13,7 +14,7 @@ from rolecall.library.merging.merge_wording import subject_of, title_of
 from rolecall.library.merging.records import kind_of
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.catalogue import games_of
-from rolecall.library.storage.transaction import encode, now
+from rolecall.library.storage.transaction import now
 from rolecall.library.transfer.ancestor_search import AncestorSearch
 from rolecall.library.transfer.own_versions import unexplained
 from rolecall.merge import cells, rivals, writers
@@ -114,7 +115,9 @@ class Combination:
 
     def combined(self, origin: Origin) -> Combined:
         arrived = Descent.of(self._their, self._my.logged)
-        with_theirs = self._versions.followed_by(arrived, encode(self._part.values(self._theirs)).encode())
+        with_theirs = self._versions.followed_by(
+            arrived, msgspec.json.encode(self._part.values(self._theirs))
+        )
         mine = self._changes_in(self._my_past - self._shared, self._their_past)
         theirs = self._changes_in(self._their_past - self._shared, self._my_past)
         offer = OfferedCopy(part=self._part, base=self._mine, theirs=self._theirs, as_sent=self._theirs)

@@ -165,7 +165,7 @@ class _Planner:
             self._add_typed(group, source.document)
         else:
             tidy = [self._tidied(each) for each in watched(group)]
-            self.as_decoded |= {old.id: new for old, new in zip(group, tidy, strict=True) if old == new}
+            self.as_decoded |= {old.id: new for old, new in zip(group, tidy, strict=True) if old is new}
             self.arrivals.add(tidy, bundle.ancestry, source.origin, whole)
         # What a player deletes from their copy is not deleted from the GM's campaign.
         is_players_own = not bundle.for_players and any(each.partial for each in bundle.ancestry.values())
@@ -217,7 +217,9 @@ class _Planner:
         self.targets[target.id] = self.arriving["campaign"][target.id].result
 
     def _tidied(self, read: Character) -> Character:
-        character = characters.tidied(self._library.games, None, read)
+        """Returns the character fit to store, noting any correction. One who needs none is not copied."""
+        if (character := characters.tidied(self._library.games, None, read)) == read:
+            return read
         if character.sheets != read.sheets:
             with reading_back(read.name):
                 self._corrections[read.id] = [

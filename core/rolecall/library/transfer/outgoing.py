@@ -10,10 +10,11 @@ from rolecall.exchange.rolecall_file import Bundle
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library.library import Library
 from rolecall.library.merging.records import KINDS_BY_NAME, kind_of
+from rolecall.library.safety import backups
 from rolecall.library.storage import ancestors, deletions, portraits
 from rolecall.library.storage.ancestors import Descent, Versions
 from rolecall.library.storage.errors import LibraryError
-from rolecall.library.storage.queries import rows_for
+from rolecall.library.storage.queries import driver, rows_for
 from rolecall.library.storage.transaction import encode
 from rolecall.library.transfer.own_versions import VersionMaker
 from rolecall.model import Campaign, GameFile
@@ -37,6 +38,7 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool, whole: bool = 
     ancestry, new = {}, {}
     with library.read() as connection:
         descents, maker = ancestors.descents(connection, list(parts)), VersionMaker(connection)
+        stamp = backups.change_stamp(driver(connection))
         deleted = deletions.of_campaigns(connection, bundle.campaigns) if for_gm else {}
         if bundle.for_players and whole:
             shared = {each.id for each in bundle.records if PARTS[type(each)][0].key(each) not in parts}
@@ -55,7 +57,7 @@ def with_ancestry(library: Library, bundle: Bundle, for_gm: bool, whole: bool = 
     # A library that can't be written to can still be exported. Its history then stands in for these versions.
     with suppress(LibraryError):
         if new or news:
-            _keep_versions(library, new, descents, news)
+            _keep_versions(library, new, descents, news, stamp)
     with library.read() as connection:
         asked_about = portraits.ids_in(
             encode([each.questions for each in ancestry.values() if each.questions])
@@ -105,13 +107,16 @@ def _keep_versions(
     new: Mapping[str, tuple[Any, Versions]],
     descents: Mapping[str, Descent],
     deleted: Mapping[str, Deletion | None],
+    stamp: int,
 ) -> None:
     """Stores each new version, unless its record has been erased or has taken in another meanwhile.
 
-    A record that has only been edited since it was read still descends from the version that leaves.
+    A record that has only been edited since it was read still descends from the version that leaves. `stamp`
+    is the file's change stamp from when the `descents` were read.
     """
     with library.database.transaction(write=True) as connection:
-        now = ancestors.descents(connection, list(new))
+        is_unchanged = backups.change_stamp(driver(connection)) == stamp
+        now = descents if is_unchanged else ancestors.descents(connection, list(new))
         present: set[str] = set()
         for kind in KINDS_BY_NAME.values():
             ids = [record.id for record, _ in new.values() if kind_of(record) is kind]

@@ -94,14 +94,14 @@ def held_version(
 
 def decoded_version(catalogue: Catalogue, part: RecordPart, record: Any, data: str | bytes) -> Any:
     """Returns the record with this part as it is in some JSON, or None if that can't be read."""
+    text = data if isinstance(data, str) else data.decode()
     if isinstance(record, Character) and not part.gm_only:  # which is far quicker, for a crowd
-        text = data if isinstance(data, str) else data.decode()
         known = characters.decoded(catalogue, '{"id":"","campaign_id":"",' + text[1:])
         return known and part.taken_from(known, record)
     others = {name: getattr(record, name) for name in ("id", "campaign_id") if hasattr(record, name)}
     if part.gm_only:
         others |= as_stored(part.emptied(record))
-    old = kind_of(record).decoded(catalogue, data, others)
+    old = kind_of(record).decoded(catalogue, text, others)
     return old and part.taken_from(old, record)
 
 
