@@ -14,7 +14,7 @@ from rolecall.fight.actions import Entrant
 from rolecall.fight.arrivals import Arrival, arriving, entrants_in, waves_in
 from rolecall.fight.record import set_up
 from rolecall.fight.steps import NO_SCRIPT, Script
-from rolecall.forecast.simulation import FIGHTS, Forecast
+from rolecall.forecast.simulation import Forecast
 from rolecall.forecast.waves import check_lineup, forecast_lineup
 from rolecall.gamekit.game import AnyGame
 from rolecall.library import campaigns, characters
@@ -42,8 +42,8 @@ class ReadyEncounter(Struct, frozen=True):
         """Those who are there from the start."""
         return entrants_in(self.lineup)
 
-    def forecast(self, fights: int = FIGHTS) -> Forecast:
-        return forecast_lineup(self.game.tactics(self.rules), self.scene, self.lineup, fights)
+    def forecast(self) -> Forecast:
+        return forecast_lineup(self.game.tactics(self.rules), self.scene, self.lineup)
 
 
 def script_of(notes: str, reminders: Sequence[Reminder], lineup: Sequence[Arrival]) -> Script:
