@@ -20,10 +20,7 @@ class _Write(Struct):
     before: int
     statements: list[tuple[str, list[Any]]] = []  # each with its rows of parameters
     after: int = 0
-
-    @property
-    def rows(self) -> int:
-        return sum(len(rows) for _, rows in self.statements)
+    rows: int = 0
 
 
 class RecentWrites:
@@ -37,7 +34,11 @@ class RecentWrites:
 
     def note(self, statement: str, parameters: Any, is_many: bool) -> None:
         if self._open and not statement.startswith("SELECT"):
-            self._open.statements.append((statement, parameters if is_many else [parameters]))
+            rows = parameters if is_many else [parameters]
+            self._open.statements.append((statement, rows))
+            self._open.rows += len(rows)
+            if self._open.rows > _MOST_ROWS:  # `end` won't keep it, so a crowd's rows need not be held
+                self._open.statements.clear()
 
     def end(self, stamp: int | None) -> None:
         """Keeps the open transaction if it was committed, with this `stamp`."""

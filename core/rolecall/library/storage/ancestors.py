@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.lineage import MOST_VERSIONS, Lineage, VersionNotes, ancestry, version_id
-from rolecall.library.storage.queries import driver, rows_for
+from rolecall.library.storage.queries import batches, driver, rows_for
 from rolecall.library.storage.tables import ancestors, lineages, questions
 from rolecall.library.storage.transaction import Transaction, encode
 from rolecall.merge.questions import Question
@@ -17,6 +17,8 @@ from rolecall.merge.tallies import TallyChange
 from rolecall.structs import replace
 
 MOST_CONTENTS = 200  # versions of one part whose content is kept
+_DROP_OLDEST = """DELETE FROM ancestors WHERE rowid IN
+    (SELECT rowid FROM ancestors WHERE part = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)"""
 
 
 class Descent(Struct, frozen=True, array_like=True):
@@ -104,18 +106,22 @@ def content(connection: Connection, key: str, version: str) -> str:
     return str((driver(connection).execute(query, (key, version)).fetchone() or ("",))[0])
 
 
-def store(connection: Connection, changed: Mapping[str, Versions]) -> None:
-    """Stores descents and new versions by their part's key, and drops the content of the oldest."""
-    keys, sqlite = sorted(changed), driver(connection)  # the order of the indexes, which is quickest to write
-    rows = ((key, encode(changed[key].descent)) for key in keys)
-    sqlite.executemany("INSERT OR REPLACE INTO lineages VALUES (?, ?)", rows)
-    versions = ((key, version, data.decode()) for key in keys for version, data in changed[key].new.items())
-    sqlite.executemany("INSERT OR IGNORE INTO ancestors VALUES (?, ?, ?)", versions)
-    oldest = """DELETE FROM ancestors WHERE rowid IN
-        (SELECT rowid FROM ancestors WHERE part = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)"""
-    sqlite.executemany(
-        oldest, ((k, MOST_CONTENTS) for k in keys if len(changed[k].descent.parents) > MOST_CONTENTS)
-    )
+def store(connection: Connection, changed: Mapping[str, Versions], imported: bool) -> None:
+    """Stores descents and new versions by their part's key, and drops the content of the oldest.
+
+    Those that are `imported` go through SQLAlchemy, so that `RecentWrites` hears of them: without them, a
+    file's gains would count again. An export's can be made afresh, and would crowd out the user's own edits.
+    """
+    execute_many = connection.exec_driver_sql if imported else driver(connection).executemany
+    for keys in batches(sorted(changed)):  # the order of the indexes, which is quickest to write
+        lineage_rows = [(key, encode(changed[key].descent)) for key in keys]
+        execute_many("INSERT OR REPLACE INTO lineages VALUES (?, ?)", lineage_rows)
+        if new := [(key, each, data.decode()) for key in keys for each, data in changed[key].new.items()]:
+            execute_many("INSERT OR IGNORE INTO ancestors VALUES (?, ?, ?)", new)
+        if full := [
+            (key, MOST_CONTENTS) for key in keys if len(changed[key].descent.parents) > MOST_CONTENTS
+        ]:
+            execute_many(_DROP_OLDEST, full)
 
 
 def part_keys(kind: str, record_id: str) -> tuple[str, str]:

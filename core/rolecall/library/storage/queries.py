@@ -30,5 +30,8 @@ def names_by_id(
 
 
 def driver(connection: Connection) -> sqlite3.Connection:
-    """Returns SQLite's own connection, which is far quicker for thousands of small queries."""
+    """Returns SQLite's own connection, which is far quicker for thousands of small queries.
+
+    `RecentWrites` does not hear of what is written through it.
+    """
     return cast(sqlite3.Connection, connection.connection.driver_connection)

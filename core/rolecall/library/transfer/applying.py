@@ -202,7 +202,7 @@ def _remember_versions(write: Transaction, everything: Sequence[Incoming]) -> No
     if write.snapshots:  # an import that changes nothing is no step to undo
         write.touch(tables.lineages.c.part, versions)
         tally_log.add(write, {each.mine.id: list(_for_ledger(each)) for each in taken})
-    ancestors.store(write.connection, versions)
+    ancestors.store(write.connection, versions, imported=True)
 
 
 def _for_ledger(found: Incoming) -> Iterator[Noted]:

@@ -127,5 +127,5 @@ def _keep_versions(
             for key, (record, versions) in new.items()
             if record.id in present and now.get(key) == descents.get(key)
         }
-        ancestors.store(connection, moved)
+        ancestors.store(connection, moved, imported=False)
         deletions.store(connection, deleted)
