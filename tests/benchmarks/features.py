@@ -349,7 +349,7 @@ def long_page(run):
     view, follow = pane.view, pane.view.reader.anchorClicked.emit
 
     def stored():
-        return journal.get(run.library, page.id).text
+        return next(each.text for each in journal.list_all(run.library, HOME.id) if each.id == page.id)
 
     run.time("Open a long page", partial(pick, pane.list, page.name), lambda: view.page.id == page.id)
     form = run.opening("Roll a table from its link", partial(follow, QUrl("table:0")), "TableDialog")

@@ -17,7 +17,7 @@ from rolecall_gui.main_window.search_controller import SearchController
 from rolecall_gui.main_window.sheet_controller import SheetController
 from rolecall_gui.main_window.transfer_controller import TransferController
 from rolecall_gui.roster.pane import RosterPane
-from rolecall_gui.safety.undo_actions import UndoActions
+from rolecall_gui.undo_actions import UndoActions
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.text import caption, tr
 from rolecall_gui.workspace import Workspace

@@ -19,7 +19,7 @@ from rolecall.text import unused_name
 from rolecall_gui.packs.book_dialog import BookDialog
 from rolecall_gui.packs.entries_pane import EntriesPane
 from rolecall_gui.packs.merge_dialog import MergeDialog
-from rolecall_gui.safety.undo_actions import UndoActions
+from rolecall_gui.undo_actions import UndoActions
 from rolecall_gui.widgets.controls import (
     DropDown,
     Field,

@@ -7,9 +7,9 @@ from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from rolecall_gui.dice_tray import DiceTray
-from rolecall_gui.safety.undo_actions import UndoActions
 from rolecall_gui.safety.unsaved_bar import UnsavedBar
 from rolecall_gui.sheet.pane import SheetPane
+from rolecall_gui.undo_actions import UndoActions
 from rolecall_gui.widgets.controls import action
 from rolecall_gui.widgets.layout import holder, row
 from rolecall_gui.widgets.messages import reporting
