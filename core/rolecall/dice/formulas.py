@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from rolecall.dice.notation import DICE_OR_NUMBER, NotationParser, counting, parse, pool, quoted, tidied
 from rolecall.dice.tree import (
@@ -34,6 +35,7 @@ _WORD = re.compile(r"\s*(?!(?:and|or|not|d[0-9]+(?:[kd][hl]?[0-9]*)?)\b|d%|d\()(
 _SIDES = re.compile(r"\s*([0-9]{0,4})d\(", re.IGNORECASE)
 
 
+@lru_cache(maxsize=8192)
 def name_key(text: str) -> str:
     """Returns the form in which names are compared: "Hand-to-hand" and "hand to hand" are one name."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"'s\b", "", fold(text))))

@@ -1,9 +1,10 @@
 """Gathers the players' copy of a campaign from the library, and shares an NPC."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rolecall.errors import RolecallError
 from rolecall.exchange.players_copy import PlayersCopy, players_copy
+from rolecall.journal.pages import Page
 from rolecall.journal.secrets import without_secrets
 from rolecall.library import characters, journal, packs, roster
 from rolecall.library.library import Library
@@ -17,20 +18,24 @@ from rolecall.text import natural_sort_key, one_line
 
 def copy_of(library: Library, campaign: Campaign) -> PlayersCopy:
     """Returns the whole of the players' copy, with its characters sorted by the names that they know."""
-    found = _copy_with(library, campaign, shared_ids(library, campaign))
+    found = _copy_with(
+        library, campaign, shared_ids(library, campaign), journal.list_all(library, campaign.id)
+    )
     return replace(
         found, characters=tuple(sorted(found.characters, key=lambda each: natural_sort_key(each.name)))
     )
 
 
-def journal_of(library: Library, campaign: Campaign) -> PlayersCopy:
-    """Does the same with only the characters whom the pages link to, which is quicker in a crowd."""
-    linked = {key for page in journal.list_all(library, campaign.id) for key in journal.linked_from(page)}
-    return _copy_with(
-        library,
-        campaign,
-        [row.id for row in roster.rows(library, campaign.id, sorted(linked))] if linked else [],
-    )
+def pages_of(library: Library, campaign: Campaign, page_ids: Collection[str]) -> PlayersCopy:
+    """Returns as much of the players' copy as it takes to show these pages, which is far quicker.
+
+    It has the characters whom the journal links to, and only the headings of the other pages.
+    """
+    pages = journal.list_all(library, campaign.id)
+    linked = sorted({key for page in pages for key in journal.linked_from(page)})
+    ids = [row.id for row in roster.rows(library, campaign.id, linked)] if linked else []
+    wanted = [page if page.id in page_ids else replace(page, text="", events=()) for page in pages]
+    return _copy_with(library, campaign, ids, wanted)
 
 
 def setup_of(library: Library, campaign: Campaign) -> PlayersCopy:
@@ -46,10 +51,11 @@ def shared_ids(library: Library, campaign: Campaign) -> list[str]:
     return [row.id for row in rows if row.kind == "pc" or row.id in met or not row.games]
 
 
-def _copy_with(library: Library, campaign: Campaign, ids: Sequence[str]) -> PlayersCopy:
+def _copy_with(
+    library: Library, campaign: Campaign, ids: Sequence[str], pages: Sequence[Page]
+) -> PlayersCopy:
     cast = (each for batch in watched(list(batches(ids))) for each in characters.get_many(library, batch))
-    used, pages = packs.get_many(library, campaign.packs), journal.list_all(library, campaign.id)
-    return players_copy(library.games, campaign, used, cast, pages)
+    return players_copy(library.games, campaign, packs.get_many(library, campaign.packs), cast, pages)
 
 
 def introduce(library: Library, character_id: str, met: Introduction | None) -> None:

@@ -63,9 +63,10 @@ def find(entries: Iterable[E], name: str) -> E | None:
     """Returns the entry called `name`, or None. An exact name in any case beats an alias or a plural."""
     wanted, alias_match = fold(name), None
     for entry in entries:
-        if fold(entry.name) == wanted:
+        forms = _name_forms(entry.name)
+        if forms[0] == wanted:
             return entry
-        if alias_match is None and wanted in entry.known_as:
+        if alias_match is None and (wanted in forms or (entry.aliases and wanted in entry.known_as)):
             alias_match = entry
     return alias_match
 

@@ -67,20 +67,21 @@ def handout_html(library: Library, showing: Showing) -> str:
         line = escape(known.notes) if known and not known.sheets else ""
         words = known and f'<h1 align="center">{escape(known.name)}</h1><p align="center">{line}</p>'
         return f"{words}{_picture(known.portrait_id)}" if known else ""
-    return _page_html(sharing.journal_of(library, campaigns.get(library, showing.campaign_id)), showing)
+    campaign = campaigns.get(library, showing.campaign_id)
+    return _page_html(sharing.pages_of(library, campaign, [showing.record_id]), showing)
 
 
 class Handout(QWidget):
-    """Follows each change, and goes blank if what it shows is no longer shared."""
+    """Follows each change, and goes blank if what it shows is no longer shared. It starts with `html`."""
 
-    def __init__(self, workspace: Workspace, showing: Showing) -> None:
+    def __init__(self, workspace: Workspace, showing: Showing, html: str) -> None:
         super().__init__()
         self._library, self._showing = workspace.library, showing
         self.reader = Reader(tr("Handout"), workspace.library, scale=2)
         self.reader.spare_lines = 0 if showing.picture else 4
         self.setLayout(column(self.reader, margin=24))
+        self.reader.show_html(html, Directory(), False)
         workspace.changed.connect(self._refresh)
-        self._refresh()
 
     def _refresh(self) -> None:
         html = ""

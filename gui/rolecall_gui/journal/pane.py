@@ -221,7 +221,7 @@ class JournalPane(CampaignView):
         commit_typing(self)
         assert self._campaign
         with reporting(self):
-            shared = sharing.journal_of(self._library, self._campaign).pages
+            shared = sharing.pages_of(self._library, self._campaign, self.list.values).pages
             self._parts.clear()
             for title, showing in (
                 part for page in shared if page.id == self.list.value for part in parts_of(page)
@@ -257,7 +257,9 @@ class JournalPane(CampaignView):
     def _recap(self, format_id: str) -> str:
         commit_typing(self)
         assert self._campaign
-        return recap(sharing.journal_of(self._library, self._campaign), self.list.values, format_id)
+        return recap(
+            sharing.pages_of(self._library, self._campaign, self.list.values), self.list.values, format_id
+        )
 
     def print_shown(self) -> bool:
         from rolecall_gui.journal.sharing import print_recap

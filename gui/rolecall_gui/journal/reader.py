@@ -123,7 +123,7 @@ class Reader(QTextBrowser):
     def __init__(self, name: str, library: Library, scale: float = 1) -> None:
         super().__init__()
         self._library, self._scale = library, scale
-        self._picture = lru_cache(maxsize=16)(self._fitted_picture)
+        self._picture = lru_cache(maxsize=32)(self._fitted_picture)
         self.setAccessibleName(name)
         self.setOpenLinks(False)
         self.document().setIndentWidth(22)

@@ -14,13 +14,14 @@ from rolecall_gui.printing.prose import preview_markdown
 from rolecall_gui.transfer.copies import copy_name, copy_titles
 from rolecall_gui.widgets.controls import DropDown, label
 from rolecall_gui.widgets.dialogs import Form
+from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.sending.files import ask_folder, confirm_export
 from rolecall_gui.widgets.text import tr
 from rolecall_gui.workspace import Workspace
 
 
 def print_recap(parent: QWidget, workspace: Workspace, campaign: Campaign, ids: Sequence[str]) -> None:
-    copy = sharing.journal_of(workspace.library, campaign)
+    copy = sharing.pages_of(workspace.library, campaign, ids)
     preview_markdown(parent, workspace, campaign.name, recap.for_paper(copy, ids))
 
 
@@ -30,7 +31,8 @@ def export_folder(parent: QWidget, library: Library, campaign: Campaign) -> None
     def export() -> None:
         if chosen := ask_folder(form, tr("Choose where to put the folder")):
             omissions = Omissions(library)
-            texts = journal_links.vault_files(library, campaign, whose.value == "gm", omissions)
+            with progress(form, tr("Writing the journal…")):
+                texts = journal_links.vault_files(library, campaign, whose.value == "gm", omissions)
             files = vault.with_pictures(texts, lambda key: characters.portrait(library, key))
             folder = vault.save(chosen, copy_name(campaign.name, whose.value), files)
             saved = tr("Saved {} in {}.").format(counted(len(files), tr("file")), folder)

@@ -43,11 +43,11 @@ class Handouts(QObject):
         from rolecall_gui.journal.handout import Handout, handout_html
 
         with reporting(self._window):
-            if not handout_html(self._workspace.library, showing):
+            if not (html := handout_html(self._workspace.library, showing)):
                 notify(self._window, tr("That is not in the players' copy. Share it with them first."))
                 return
             screen = self._screen() or PlayerWindow(self._window, self._workspace)
-            screen.cover(Handout(self._workspace, showing))
+            screen.cover(Handout(self._workspace, showing, html))
             screen.show()
 
     def _screen(self) -> "PlayerWindow | None":

@@ -181,7 +181,7 @@ def test_edits_are_checked_as_typed_and_can_be_undone(app, editor):
     pick(editor.entries.tables, "Classes")
     form, dice = editor.entries.form, control(editor, "Starting Gold Credits")
     write(dice, "3d6 gold", enter=False)
-    assert "Can't read “gold”" in form.problems.text.text()
+    assert "Can't read “gold”" in form.problem.text()
     press(dice, Key.Key_Return)
     assert (editor.pack.content.classes, dice.text()) == ((), "3d6 gold")
     write(dice, "d100")

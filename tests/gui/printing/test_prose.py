@@ -64,6 +64,6 @@ def test_the_preview_opens_on_the_chosen_paper(qtbot, tmp_path):
     parent, settings = QWidget(), QSettings(str(tmp_path / "s.ini"), QSettings.Format.IniFormat)
     qtbot.addWidget(parent)
     settings.setValue("paper", "Letter")
-    preview_markdown(parent, SimpleNamespace(settings=settings), "Recap", "We won.")
+    preview_markdown(parent, SimpleNamespace(settings=settings, library=None), "Recap", "We won.")
     preview = interact.dialog(parent)
     assert (preview.paper.value, preview.place.text()) == ("Letter", "Page 1 of 1")

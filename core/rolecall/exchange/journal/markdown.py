@@ -79,10 +79,10 @@ def _without_repeated_emphasis(children: Sequence[Token]) -> Iterator[Token]:
         yield token
 
 
-def lines_in(text: str, *kinds: str) -> set[int]:
-    """Returns the numbers of the lines, counted from 0, that are in blocks with these types of token."""
-    blocks = (each.map for each in tokens(text, Directory()) if each.type in kinds and each.map)
-    return {line for start, end in blocks for line in range(start, end)}
+def lines_in(text: str, *kinds: str) -> dict[int, str]:
+    """Returns the type of each line that is in a block with one of these types of token, by number from 0."""
+    blocks = ((each.type, each.map) for each in tokens(text, Directory()) if each.type in kinds and each.map)
+    return {line: kind for kind, (start, end) in blocks for line in range(start, end)}
 
 
 def html(text: str, directory: Directory, controls: Mapping[int, str] | None = None) -> str:

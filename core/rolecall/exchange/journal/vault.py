@@ -19,6 +19,7 @@ from rolecall.journal import links, marks
 from rolecall.journal.links import Directory, Link
 from rolecall.journal.pages import Page, PageKind, is_front_page
 from rolecall.model import Character, Tie
+from rolecall.progress import watched
 from rolecall.text import fold, unused_name, unused_name_among
 
 _FOLDERS: dict[PageKind, str] = {
@@ -43,7 +44,7 @@ def files(
     titles = {page.id: f"{page.date} {page.name}" if page.kind == "entry" else page.name for page in pages}
     vault = _Vault(titles | {each.id: each.name for each in cast}, directory)
     found = {}
-    for page in pages:
+    for page in watched(pages):
         folder = "" if is_front_page(page) else f"{_FOLDERS[page.kind]}/"
         found[f"{folder}{vault.stems[page.id]}.md"] = "\n\n".join(vault.page(page)) + "\n"
     named = {each.id: each for each in cast}
@@ -134,13 +135,10 @@ class _Vault:
         yield from self.section(HAPPENED, [event.sentence for event in page.events])
 
     def _lines(self, text: str) -> Iterator[str]:
-        in_tables, in_code = (
-            markdown.lines_in(text, "table_open"),
-            markdown.lines_in(text, "fence", "code_block"),
-        )
+        kinds = markdown.lines_in(text, "table_open", "fence", "code_block")
         for number, line in enumerate(text.split("\n")):
-            link = self._link_in_table if number in in_tables else self._link
-            if number in in_code:
+            link = self._link_in_table if kinds.get(number) == "table_open" else self._link
+            if kinds.get(number) in ("fence", "code_block"):
                 yield self._directory.rewritten(line, link)
             else:
                 yield _unembedded(self._directory.rewritten(line, link, _as_text))

@@ -21,6 +21,7 @@ class Mention(Struct, frozen=True):
     candidates: frozenset[int]
 
 
+@lru_cache(maxsize=1024)  # since every name is looked for in every post
 def plain(text: str) -> str:
     """Returns folded words with single spaces between, and a full stop wherever a clause ends."""
     return " ".join(re.findall(r"\w+|\.", re.sub(r"[.!?;,\n]+", " . ", fold(text.replace("\n", " . ")))))

@@ -1,6 +1,7 @@
 """A fight as it is played by post: the round that posts are for, who has posted, and what is in doubt."""
 
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from itertools import pairwise
 
 from rolecall.dice.sources import GivenDice
@@ -57,13 +58,14 @@ class PostedFight:
         number = self.state.round + (not self.state.round or (bool(self.state.acted) and not waiting))
         stored = stored_inbox(record) or Inbox()
         self.inbox = stored if stored.round >= number else replace(stored, round=number, posts=())
+        self._slots: dict[tuple[int, Plan], list[Slot]] = {}
 
     @property
     def posters(self) -> list[AnyCombatant]:
         """The players' characters who are in the fight, standing or not."""
         return [each for each in self.state.combatants.values() if each.id in self.players and not each.left]
 
-    @property
+    @cached_property
     def waiting_on(self) -> list[AnyCombatant]:
         """Those who have a turn to come in the inbox's round, and have not posted."""
         done = self.state.acted if self.inbox.round == self.state.round else ()
@@ -91,7 +93,12 @@ class PostedFight:
         return self.inbox.orders.get(who, Plan(FIGHT_ON))
 
     def slots(self, post: Post) -> list[Slot]:
-        return self.rules.slots(self.state, self.state.combatants[post.who], post.plan) if post.who else []
+        """Returns the rolls that a post's plan calls for."""
+        if not post.who:
+            return []
+        if (key := (post.who, post.plan)) not in self._slots:
+            self._slots[key] = self.rules.slots(self.state, self.state.combatants[post.who], post.plan)
+        return self._slots[key]
 
     def lacks(self, post: Post) -> str:
         """Returns what a post must be given before the round can be resolved, or ""."""

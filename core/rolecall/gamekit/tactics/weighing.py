@@ -200,6 +200,8 @@ class AbilityTactics(Tactics[S, T, C]):
 
     def _conditions(self, ability: AbilityEntry) -> list[tuple[ConditionEntry, float]]:
         """Returns each condition that an ability leaves, with the turns that it can be expected to last."""
+        if not (ability.effects or ability.condition):
+            return []
         given = [Afflict(0, name) for name in ability.effects]
         if ability.condition:
             given.append(
@@ -229,12 +231,17 @@ class AbilityTactics(Tactics[S, T, C]):
             for step, then in [(None, state), *([] if ability.free else self.free_moves(state, actor))]:
                 near = ability_use.in_reach(self.combat, then, UseAbility(actor.id, ability))
                 for use in self._uses(then, actor, ability, near):
-                    if caught := tuple(
-                        [each.id for each in ability_use.caught(self.combat, then, use, near)]
-                    ):
+                    if caught := self._caught(then, use, near):
                         found.setdefault(caught, (step, use, caught))
             aims = self._known[key] = list(found.values())
         return aims
+
+    def _caught(
+        self, state: FightState[S, T, C], use: UseAbility, near: list[Combatant[S, T]]
+    ) -> tuple[int, ...]:
+        if use.ability.is_aimed and use.ability.targets != "spot":
+            return use.targets  # one of `near`, who need not be looked for there again
+        return tuple([each.id for each in ability_use.caught(self.combat, state, use, near)])
 
     def _uses(
         self,

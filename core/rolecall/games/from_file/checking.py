@@ -93,7 +93,7 @@ class ExampleCheck(Job):
     def __init__(self, game: FileGame, text: str) -> None:
         self._game, self._book, self._problems = game, game.book, Problems(text)
         self._rules, self._solver = Rules(game.shipped), Solver(_MOST_RUNS)
-        self._combat = game.combat(self._rules)
+        self._combat, self._parser = game.combat(self._rules), game.parser(self._rules.content)
         self.problems = self._problems.found
 
     def _work(self) -> Iterator[None]:
@@ -108,7 +108,7 @@ class ExampleCheck(Job):
                     self._compare(example, at, (yield from self._endings(example)))
 
     def _endings(self, example: ExampleSpec) -> Generator[None, None, list[_Ending]]:
-        parser, combat, tried = self._game.parser(self._rules.content), self._combat, name_key(example.tried)
+        parser, combat, tried = self._parser, self._combat, name_key(example.tried)
         sheet, target = parser.sure_sheet(example.sheet), parser.sure_sheet(example.against)
         options = {name_key(label): value for label, value in example.options.items()}
         for label in example.options:

@@ -1,5 +1,6 @@
 """Attribute tests: a d20 and its modifiers, strictly under the attribute."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -66,11 +67,7 @@ class Check(Struct, frozen=True, cache_hash=True):
         return "pass" if face + self.modifier < self.score else "fail"
 
     def odds(self) -> dict[Verdict, float]:
-        chances: dict[Verdict, float] = {"pass": 0.0, "fail": 0.0, "critical": 0.0}
-        for face, pairs in enumerate(_PAIRS[self.edge], 1):
-            verdict = self.verdict(face)
-            chances[verdict] = chances.get(verdict, 0.0) + pairs / 400
-        return chances
+        return dict(_odds(self))
 
     def sum_words(self, die: str) -> str:
         return die + "".join(f" {part.shown[0]} {part.shown[1:]} ({part.label})" for part in self.parts)
@@ -159,3 +156,12 @@ def roll_check(check: Check, dice: Dice) -> Result:
     rolled = roll(check.dice, dice, f"{check.attribute} test")
     verdict, _ = check.read(tuple(die.face for die in rolled.dice))
     return Result(rolled.label, (check.explained(rolled, PLAIN),), PLAIN[verdict])
+
+
+@lru_cache(maxsize=1024)  # since a forecast weighs the same few tests many times over
+def _odds(check: Check) -> dict[Verdict, float]:
+    chances: dict[Verdict, float] = {"pass": 0.0, "fail": 0.0, "critical": 0.0}
+    for face, pairs in enumerate(_PAIRS[check.edge], 1):
+        verdict = check.verdict(face)
+        chances[verdict] = chances.get(verdict, 0.0) + pairs / 400
+    return chances

@@ -231,8 +231,8 @@ class Changer:
         field = next(
             (each for each in self.book.layout.lists.values() if fold(each.label) == fold(what)), None
         )
-        things = (*self.content.gear, *self.content.picks)
-        found = field.offered(self.content) if field else [e for e in things if e.amount_of(name_key(what))]
+        things, trait = (*self.content.gear, *self.content.picks), name_key(what)
+        found = field.offered(self.content) if field else [each for each in things if each.amount_of(trait)]
         if not found:
             raise RuleError(f"The campaign's packs leave no {what} to pick from.")
         return found[self.context.roll("pick", f"d{min(len(found), MAX_SIDES)}", self.who, 0, what) - 1]
