@@ -36,6 +36,11 @@ def fold(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+def other_spelling(folded: str) -> str:
+    """Returns "armour" for "armor", and the reverse. Other text comes back unchanged, or as no real word."""
+    return re.sub(r"(?<=\w\w)o(u?)r", lambda found: "or" if found[1] else "our", folded)
+
+
 def search_words(query: str) -> list[tuple[str, ...]]:
     """Returns the folded spellings of each word of a query, the typed one first, without its punctuation.
 
@@ -45,7 +50,7 @@ def search_words(query: str) -> list[tuple[str, ...]]:
     for typed in fold(query).split():
         word = re.sub(r"^[^\w#+]+|[^\w%+]+$", "", typed) or typed
         others = (
-            re.sub(r"(?<=\w\w)o(u?)r", lambda found: "or" if found[1] else "our", word),
+            other_spelling(word),
             re.sub(r"(?<=[a-z])(?=[0-9])", "-", word),
             re.sub(r"\W", "", word) or word,
         )

@@ -38,7 +38,7 @@ from rolecall.games.from_file.text.writer import BUILT_AS, typed_fields
 from rolecall.model import Kind
 from rolecall.packs.entries import find
 from rolecall.structs import replace
-from rolecall.text import fold, listed, one_line
+from rolecall.text import fold, listed, one_line, other_spelling
 
 NUMBER, MOST, TEXT = "number ", "most ", "text "  # the starts of facts' keys, before a label
 _VALUE = (
@@ -323,10 +323,7 @@ class FileParser(SheetParser[Sheet, Content]):
 def _spellings(field: SheetField) -> list[str]:
     """Returns what a field may be typed as, folded, in both spellings of a word like "armour"."""
     words = [fold(each) for each in (field.label, field.title, *field.also, *field.was) if each]
-    return [
-        *words,
-        *(re.sub(r"(?<=\w\w)o(u?)r\b", lambda found: "or" if found[1] else "our", each) for each in words),
-    ]
+    return [*words, *map(other_spelling, words)]
 
 
 def _read_text(label: str, text: str) -> list[ParsedFact]:
