@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from rolecall.dice.rolling import Die, Result, Roll
 from rolecall.dice.tree import DiceTerm
@@ -67,12 +68,21 @@ def _length(text: str) -> int:
 
 def sheets(catalogue: Catalogue, characters: Sequence[Character], format: str) -> str:
     markup = markup_for(format)
+    line = lru_cache(maxsize=4096)(markup.line)  # most lines of a roster come up again and again
+
+    def written(fields: list[TypedField]) -> Iterator[str]:
+        for field in fields:
+            if isinstance(field.value, str) and field.value:
+                yield line(field.label, field.value)
+            elif field.value:
+                yield line(field.label, "")
+                yield markup.items(field.value)
+
     blocks = []
     for character in watched(characters):
-        blocks.append([markup.title(character.name), *_fields(markup, common_fields(character))])
+        blocks.append([markup.title(character.name), *written(common_fields(character))])
         blocks += [
-            [markup.heading(title), *_fields(markup, each)]
-            for title, each in game_fields(catalogue, character)
+            [markup.heading(title), *written(each)] for title, each in game_fields(catalogue, character)
         ]
         if character.notes:
             blocks.append([markup.line("Notes", ""), markup.quoted(character.notes)])
@@ -116,15 +126,6 @@ def markup_for(format: str) -> Markup:
     if format not in MARKUPS:
         raise RolecallError(f"There is no text format called {format}.")
     return MARKUPS[format]
-
-
-def _fields(markup: Markup, fields: list[TypedField]) -> Iterator[str]:
-    for field in fields:
-        if isinstance(field.value, str) and field.value:
-            yield markup.line(field.label, field.value)
-        elif field.value:
-            yield markup.line(field.label, "")
-            yield markup.items(field.value)
 
 
 def _roll(roll: Roll) -> str:

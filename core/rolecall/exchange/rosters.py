@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 
 from rolecall.exchange.fields import common_fields, game_fields
@@ -41,20 +42,30 @@ def _row(catalogue: Catalogue, character: Character, several_games: bool) -> dic
     row = {"Name": one_line(character.name), **_cells(common_fields(character, always_state=True))}
     row["Game"] = ", ".join(catalogue[game].title for game in character.sheets)
     for title, fields in game_fields(catalogue, character):
-        row |= {
-            f"{title}: {label}" if several_games else label: cell for label, cell in _cells(fields).items()
-        }
-    return row | {"Notes": printable(character.notes)}
+        cells = _cells(fields)
+        row.update(zip(_headed(title, tuple(cells)) if several_games else cells, cells.values(), strict=True))
+    row["Notes"] = printable(character.notes)
+    return row
+
+
+@lru_cache(maxsize=256)
+def _headed(title: str, labels: tuple[str, ...]) -> list[str]:
+    """Returns the headings of one game's columns, in a roster of several games."""
+    return [f"{title}: {label}" for label in labels]
 
 
 def _cells(fields: list[TypedField]) -> dict[str, str]:
     cells: dict[str, str] = {}
     for field in fields:
         value = field.value if isinstance(field.value, str) else "\n".join(field.value)
-        cells |= field.cells if field.cells and value else {field.label: value}
+        if field.cells and value:
+            cells |= field.cells
+        else:
+            cells[field.label] = value
     return cells
 
 
+@lru_cache(maxsize=4096)  # most cells of a roster come up again and again
 def _escape_formula(cell: str) -> str:
     """Returns the cell, after an apostrophe if a spreadsheet would otherwise run it as a formula."""
     cell = cell.strip()

@@ -90,15 +90,20 @@ class Phrase(Struct, frozen=True):
     note: str = ""
 
     def __str__(self) -> str:
-        details = ", ".join(filter(None, self.details))
-        count = f" ×{self.count}" if self.count != 1 else ""
-        note = one_line(self.note)
-        note = f" - {note if _PLAIN_NOTE.fullmatch(note) else quote(note)}" if note else ""
-        return f"{quote(self.name)}{count}{f' ({details})' if details else ''}{note}"
+        return _written(self)
 
     def remarks_besides(self, flag: str) -> str:
         """Returns the details and the note as one text, without the detail `flag`."""
         return clauses(*(each for each in self.details if each != flag), self.note)
+
+
+@lru_cache(maxsize=4096)  # most of a roster's gear is the same few things
+def _written(phrase: Phrase) -> str:
+    details = ", ".join(filter(None, phrase.details))
+    count = f" ×{phrase.count}" if phrase.count != 1 else ""
+    note = one_line(phrase.note)
+    note = f" - {note if _PLAIN_NOTE.fullmatch(note) else quote(note)}" if note else ""
+    return f"{quote(phrase.name)}{count}{f' ({details})' if details else ''}{note}"
 
 
 @lru_cache(maxsize=4096)

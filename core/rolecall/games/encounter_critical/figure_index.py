@@ -19,8 +19,20 @@ from rolecall.games.encounter_critical.sheet import Sheet
 Derived = tuple[Figure, bool]  # a figure, and whether it rests on a stand-in
 
 
+class Column(dict[int, tuple[str, int, bool]]):
+    """One column of a chart. For a score it gives a label, an amount, and whether that is a stand-in."""
+
+    def __init__(self, chart: Chart, name: str) -> None:
+        self.code, self._chart, self._name = chart.name, chart, name
+
+    def __missing__(self, score: int) -> tuple[str, int, bool]:
+        chart, name = self._chart, self._name
+        self[score] = f"{self.code} {score}", chart.look_up(score, name), chart.is_stand_in(score, name)
+        return self[score]
+
+
 class ChartIndex:
-    """`sources` has the charts that give each figure, each with the column to read.
+    """`sources` has the columns that give each figure.
 
     `by_scores` has a pair for each skill: a function that takes its own scores from all of a sheet's, and the
     values that have been worked out so far, by those scores.
@@ -28,13 +40,13 @@ class ChartIndex:
 
     def __init__(self, charts: tuple[Chart, ...]) -> None:
         self.charts = charts
-        self.sources: dict[str, list[tuple[Chart, str]]] = {}
+        self.sources: dict[str, list[Column]] = {}
         for name in {INITIATIVE, *(column for chart in charts for column in chart.columns)}:
             pairs = ((e, MISSILE_DAMAGE if name == INITIATIVE and e.name == "DEX" else name) for e in charts)
-            self.sources[name] = [(chart, column) for chart, column in pairs if column in chart.columns]
+            self.sources[name] = [Column(chart, column) for chart, column in pairs if column in chart.columns]
         self.by_scores: dict[str, tuple[Callable[[dict[str, int]], object], dict[object, int]]] = {}
         for name in self.sources.keys() - NOT_SKILLS - {GREAT_FEAT}:
-            if set(codes := [chart.name for chart, _ in self.sources[name]]) <= set(SCORES):
+            if set(codes := [column.code for column in self.sources[name]]) <= set(SCORES):
                 self.by_scores[name] = itemgetter(*codes), {}
 
 

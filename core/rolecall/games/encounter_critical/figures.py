@@ -137,11 +137,12 @@ def _hit_points(sheet: Sheet) -> Derived:
 def _from_charts(sheet: Sheet, name: str) -> Derived:
     """Returns a figure from the score charts, plus the best class bonus to it."""
     total, stand_in, found, known = _ZERO, False, False, index_of(sheet)
-    for chart, column in known.charts.sources.get(name, ()):
-        if chart.name in known.scored:
-            score, score_is_stand_in = _derive(sheet, chart.name)
-            total = total.plus(f"{chart.name} {score.value}", chart.look_up(score.value, column))
-            stand_in, found = stand_in or score_is_stand_in or chart.is_stand_in(score.value, column), True
+    for column in known.charts.sources.get(name, ()):
+        if column.code in known.scored:
+            score, score_is_stand_in = _derive(sheet, column.code)
+            label, amount, cell_is_stand_in = column[score.value]
+            total = total.plus(label, amount)
+            stand_in, found = stand_in or score_is_stand_in or cell_is_stand_in, True
     if not found:
         total, stand_in = _default_figure(sheet, name)
     classes = sheet.classes if name in known.trained or name in MODIFIERS else ()

@@ -26,7 +26,6 @@ def fields(sheet: Sheet) -> list[TypedField]:
     scores = {code: str(figure(sheet, code).value) for code in SCORES if sheet.has_score(code)}
     chances = values(sheet, skills(sheet))
     fighting = {name: f"{chances.pop(name)}%" for name in FIGHTING_SKILLS}
-    others = {quote(name): f"{value}%" for name, value in chances.items()}
     modifiers = {name: figure(sheet, name).value for name in MODIFIERS}
     mutations = (Phrase(m.name, 1, ("granted" if m.granted else "",), m.note) for m in sheet.mutations)
     gear = (Phrase(each.name, each.count, ("" if each.in_use else STOWED,), each.note) for each in sheet.gear)
@@ -45,7 +44,7 @@ def fields(sheet: Sheet) -> list[TypedField]:
             _figure_list({name: f"{value:+}" for name, value in modifiers.items()}),
             {name: str(value) for name, value in modifiers.items()},
         ),
-        TypedField("Skills", _figure_list(others)),
+        TypedField("Skills", ", ".join([f"{quote(name)} {value}%" for name, value in chances.items()])),
         TypedField("Attacks", tuple(_attack(each) for each in attacks(sheet) if each != UNARMED)),
         abilities_field(sheet.abilities),
         conditions_field(sheet.conditions),
