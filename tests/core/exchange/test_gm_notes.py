@@ -35,6 +35,18 @@ def gm_notes(text, without, name="pasted.txt"):
         *("GM only: X", "For the GM: X", "Secret: X", "Secrets:\nX", "Private notes\tX", "[GM only] X"),
         *("**GM notes:** X", "**Secret**: X", "[b]Secret:[/b] X", "<b>GM notes:</b> X", "- Secret: X"),
         *("## GM's notes\n\nX", "**Secrets**\nX", "Notes (GM only): X", "| Secret | X |"),
+        *("[spoiler=GM only]X[/spoiler]", '[SPOILER="For the DM"]\nX\n[/SPOILER]', "[spoiler]X[/spoiler]"),
+        *(
+            "[sblock=Secret]X[/sblock]",
+            "[private=Ann]X[/private]",
+            "<spoiler>X</spoiler>",
+            "[Private to GM: X]",
+        ),
+        *(
+            "<details><summary>GM notes</summary>X</details>",
+            "[spoiler=GM][spoiler=More]X[/spoiler][/spoiler]",
+        ),
+        "[spoiler=GM only]X",
         *("%% X %%", "%%\nX\n%%", "<!-- X -->", "||X||", "|| X ||", '<section class="secret">X</section>'),
     ],
 )
@@ -96,6 +108,13 @@ def test_a_passage_goes_to_its_own_character_and_leaves_the_rest(text, without, 
 def test_a_row_that_ends_in_an_empty_cell_does_not_undo_a_later_passage(passage):
     text = "|Name|HD|Notes|\n|-|-|-|\n|Rat|1||\n\nOgre\nHD 4\nNotes: Big {}and old\n\nCat\nHD 1\n{}"
     assert gm_notes(text.format(f"{passage} ", "||sad||"), text.format("", "")) == ["", "shy", "sad"]
+
+
+@pytest.mark.parametrize("opening", ["[spoiler]", "[spoiler=My sheet]"])
+def test_a_spoiler_that_folds_a_sheet_away_hides_only_the_private_one_inside_it(opening):
+    sheet = "Name: Tam\nRoles: Chef (4)\nCredits: 20\n"
+    assert gm_notes(f"{opening}\n{sheet}[/spoiler]", sheet) == [""]
+    assert gm_notes(f"{opening}\n{sheet}[spoiler=GM]A spy[/spoiler]\n[/spoiler]", sheet) == ["A spy"]
 
 
 @pytest.mark.parametrize("cell", ["||shy||", "big||shy||", "||shy||big"])

@@ -1,6 +1,7 @@
 """Recognises the labels that mark text as the GM's, and cuts such text out of a line or a cell."""
 
 import re
+from collections import deque
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ _GM = r"(?:the )?(?:[gjd]m|referee|judge|(?:game|dungeon|journey) ?master)"
 _SECRET = r"secrets?(?:\(s\))?"  # which is an ordinary word too, and may be a name
 _LABEL = (
     rf"{_GM}(?:['’]?s['’]?)?[ _-]?(?:notes?|secrets?|info|(?:eyes )?only)"
-    rf"|(?:notes? )?for {_GM}(?: only)?|(?:private|secret|hidden)[ _-]?notes?"
+    rf"|(?:(?:notes? )?for|private to) {_GM}(?: only)?|(?:private|secret|hidden)[ _-]?notes?"
     rf"|notes? \((?:(?:for )?{_GM}(?: only)?|private|secret)\)|(?P<word>{_SECRET})"
 )
 _ALONE = re.compile(rf"(?i)[\W_]{{0,6}}(?:{_LABEL})(?: \((?:{_GM} only|private|hidden)\))?[\W_]{{0,6}}")
@@ -26,6 +27,13 @@ PASSAGE = re.compile(
     r"(?s)<!--((?:(?!<!--|-->).)*+)-->|(?<![\d%])%%((?:(?!%%).)*+)%%|(?<![|\\])\|\|([^|]++)\|\|"
     r"|(?:<!--|(?<![\d%])%%)([^\n]*+)"  # one that is never closed ends with its line
 )
+# A tag that opens or closes what a forum folds away, with its title.
+_SPOILER_TAG = re.compile(
+    r"(?i)([\[<]/?(?:spoiler|sblock|private)(?:[= ][^\[\]<>]{0,200})?[\]>]"
+    r"|<details[^<>]{0,200}>\s{0,40}<summary[^<>]{0,200}>.{0,200}?</summary>|</details>)"
+)
+_DEEPEST_SPOILER = 8
+_PRIVATE_TITLE = re.compile(rf"(?i)\b(?:{_GM}|{_SECRET}|private|hidden|spoilers?|do ?n.?t read)\b")
 _SECTION = re.compile(r"(?i)(</?section\b[^<>]*+>)")
 
 
@@ -92,9 +100,34 @@ def words_inside(passage: re.Match[str]) -> str:
     return passage[passage.lastindex or 0].strip()
 
 
+def _is_private(tag: str, words: str) -> bool:
+    """Returns False for a spoiler that only folds a sheet or a part away, as `[spoiler=Gear]` does."""
+    if tag[1:-1].lower() in ("spoiler", "sblock"):
+        return sum(bool(re.search(r"\d", line)) for line in words.split("\n")) < 2
+    return bool(_PRIVATE_TITLE.search(re.sub(r"(?i)^.spoiler", "", tag)))
+
+
+def _spoilers_as_comments(markup: str, opening: str, closing: str) -> str:
+    pieces, opened = _SPOILER_TAG.split(markup), deque[int](maxlen=_DEEPEST_SPOILER)
+    for at in range(1, len(pieces), 2):
+        if pieces[at][1] != "/":
+            opened.append(at)
+        elif opened:
+            first = opened.pop()
+            if _is_private(pieces[first], words := "".join(pieces[first + 1 : at])):
+                words = re.sub(f"<!--|-->|{opening}|{closing}", "", _SPOILER_TAG.sub("", words))
+                pieces[first : at + 1] = [f"{opening}{words}{closing}"] + [""] * (at - first)
+    # One that is never closed is RPoL's "[Private to GM: words]", or else hides the rest of its line.
+    for at in opened:
+        tag = pieces[at][1:-1]
+        if not tag.isalpha() and _is_private(pieces[at], ""):
+            pieces[at] = f"{opening}{tag.partition(':')[2]}{closing}" if ":" in tag else opening
+    return "".join(pieces)
+
+
 def secrets_as_comments(markup: str, opening: str = "<!--", closing: str = "-->") -> str:
-    """Returns HTML with the marks of a comment in place of each `<section class="secret">`."""
-    pieces, depth = _SECTION.split(markup), 0
+    """Returns markup in which each private spoiler and each `<section class="secret">` is a comment."""
+    pieces, depth = _SECTION.split(_spoilers_as_comments(markup, opening, closing)), 0
     for at, piece in enumerate(pieces):
         if not at % 2:
             pieces[at] = re.sub(r"<!--|-->", "", piece) if depth else piece
