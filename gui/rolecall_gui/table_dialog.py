@@ -17,6 +17,8 @@ from rolecall.model import Campaign
 from rolecall.text import fold, listed, percent
 from rolecall_gui.widgets.controls import Number, button, check, label, show_text
 from rolecall_gui.widgets.dialogs import Dialog
+from rolecall_gui.widgets.fitting import ShortScroller
+from rolecall_gui.widgets.flow import Flow
 from rolecall_gui.widgets.layout import Card, column, row
 from rolecall_gui.widgets.messages import announce, reporting
 from rolecall_gui.widgets.painting import line_height, scaled
@@ -25,6 +27,8 @@ from rolecall_gui.widgets.rolls.odds_bar import odds_shown
 from rolecall_gui.widgets.rolls.roller import Roller
 from rolecall_gui.widgets.text import caption, tooltip, tr
 from rolecall_gui.workspace import Workspace
+
+_MOST_LINES = 9  # of results, beyond which they scroll
 
 
 class TableDialog(Dialog):
@@ -44,7 +48,12 @@ class TableDialog(Dialog):
         self.fight = button(tr("Fight"), self._fight, icon="swords")
         self.take = button(tr("Take"), self._take, icon="tag")
         self.keep = button(tr("Keep in the journal"), self._keep, "link", hint=tr("As a secret passage"))
-        self._shown = Card("", self.verdict, self.working, row(self.fight, self.take, self.keep, None))
+        drawn, offers = QWidget(), Flow()
+        drawn.setLayout(column(self.verdict, self.working))
+        self._drawn = ShortScroller(drawn, lambda: _MOST_LINES * line_height())
+        for each in (self.fight, self.take, self.keep):
+            offers.addWidget(each)
+        self._shown = Card("", self._drawn, offers)
         self.rows = Picker(tr("Rows"), lines=1, look="")
         self.rows.setMinimumHeight(min(len(table.rows), 8) * (line_height() + 13))
         self.modifier = Number(tr("Modifier"), -100, 100)
@@ -71,7 +80,7 @@ class TableDialog(Dialog):
         items = []
         for each, chance in self._table.odds(self.modifier.value()).items():
             numbers = f"{each.low}–{each.high}" if each.high > each.low else each.low
-            words = f"{numbers}   {each.text}"
+            words = f"{numbers}   {unmarked(each.text)}"
             odds = percent(chance) if odds_shown(self._campaign) else ""
             items.append(PickerItem(each, words, aside=odds, tooltip=tooltip(each.text), dim=not chance))
         self.rows.offer(items, first=False)
@@ -106,10 +115,18 @@ class TableDialog(Dialog):
         for each in (self.take, self.keep):
             each.setEnabled(True)
         self._shown.show()
+        self._fit()
+
+    def _fit(self) -> None:
+        """Makes the window tall enough for the results."""
+        self._drawn.fit()
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _report(self, done: str) -> None:
         """Says what was done, under the result. In so small a window, a toast would cover that."""
         self.working.setText(done)
+        self._fit()
+        self._drawn.ensureWidgetVisible(self.working)
         announce(self.working, done)
 
     def _keep(self) -> None:

@@ -15,7 +15,14 @@ D66 = "d66"  # two d6, read as tens and units
 MOST_DRAWS = 100  # in one result, with those that rows call for
 _DEEPEST = 10  # tables that call on tables
 _TWICE = re.compile(r"(?i)\broll (?:again )?twice\b")
-DICE_IN_TEXT = re.compile(r"(?<![\w/#&])(?!d66\b)((?:[1-9][0-9]?)?d[1-9][0-9]{0,2}(?:[-+x×*][0-9]{1,4})?)\b")
+_DIE = r"(?:[1-9][0-9]?[dD]|(?!d66\b)d)[1-9][0-9]{0,2}"
+_NUMBER = r"(?:[1-9][0-9]{0,2},[0-9]{3}|[0-9]{1,5})"
+_TERM = rf"(?: ?[-+xX×*] ?(?:{_DIE}|{_NUMBER})(?![0-9]))"
+# Dice as prose has them: "d6", "2d6 x 10", "(1d4+1) × 1,000" or "100 + 2d6".
+DICE_IN_TEXT = re.compile(
+    rf"(?<![\w/#&])((?:(?<![-+.,]){_NUMBER} ?[+xX×*] ?)?"
+    rf"(?:\({_DIE}{_TERM}{{0,3}}\)(?= ?[xX×*] ?[0-9]){_TERM}|{_DIE}){_TERM}{{0,3}})\b"
+)
 _CALLS = re.compile(rf"\[\[([^\[\]|]{{1,200}})(?:\|[^\[\]]*)?\]\]|{DICE_IN_TEXT.pattern}")
 
 
@@ -64,7 +71,7 @@ def _modified(dice: str, total: int, modifier: int) -> int:
 
 def roll_in_text(notation: str, dice: Dice) -> Roll:
     """Rolls what DICE_IN_TEXT found."""
-    return roll(re.sub("[x×]", "*", notation), dice, notation)
+    return roll(re.sub("[xX×]", "*", notation).replace(",", ""), dice, notation)
 
 
 class _Draws:

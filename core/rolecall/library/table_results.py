@@ -22,7 +22,10 @@ from rolecall.text import NUMBER_WORDS, fold
 
 T = TypeVar("T")
 _COUNTS = {"a": 1, "an": 1} | {word: number for number, word in enumerate(NUMBER_WORDS, 1)}
-_COUNT = rf"(?<![\w,.–-])(?<!lose )(?<!pay )(?<!costs )([0-9][0-9,]{{0,8}}|{'|'.join(_COUNTS)}) ?[x×]? "
+# A count is not offered if it is a cost, or only part of a sum, as in "level x 10 credits".
+_NOT_AFTER = r"(?<![\w,.–×*-])(?<!lose )(?<!pay )(?<!costs )(?<!\bx )(?<![×*] )"
+_NOT_BEFORE = r"(?![\w'’]| ?[×*]| x[ 0-9])"
+_COUNT = rf"{_NOT_AFTER}([0-9][0-9,]{{0,8}}|{'|'.join(_COUNTS)}) ?[x×]? "
 
 
 def _counted(text: str, named: Sequence[tuple[Sequence[str], T]]) -> Iterator[tuple[T, int]]:
@@ -33,7 +36,7 @@ def _counted(text: str, named: Sequence[tuple[Sequence[str], T]]) -> Iterator[tu
             left = ""
             yield thing, 1
         elif name in left:
-            pattern = re.compile(rf"{_COUNT}{re.escape(name)}(?![\w'’])")
+            pattern = re.compile(rf"{_COUNT}{re.escape(name)}{_NOT_BEFORE}")
             total = sum(_COUNTS.get(each) or int(each.replace(",", "")) for each in pattern.findall(left))
             left = pattern.sub(";", left)
             if total:

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from rolecall.dice.rolling import Result
-from rolecall.dice.sources import RandomDice
-from rolecall.dice.tables import draw
+from rolecall.dice.sources import GivenDice, RandomDice
+from rolecall.dice.tables import RandomTable, TableRow, draw
 from rolecall.exchange.journal import markdown
 from rolecall.journal import marks
 from rolecall.journal.links import Directory
@@ -85,9 +85,32 @@ def test_each_clock_has_its_own_name_and_a_row_of_cells_has_none():
     assert re.findall('href="clock:(.)', markdown.html(text, Directory(), {})) == ["0", "1"]
 
 
-@pytest.mark.parametrize("text", ["Lose 40 credits", "A bounty of 10-20 credits"])
-def test_a_loss_or_a_range_is_no_loot(library, text):
+@pytest.mark.parametrize(
+    "text", ["Lose 40 credits", "A bounty of 10-20 credits", "Level x 10 credits", "10 credits × their level"]
+)
+def test_a_loss_a_range_or_part_of_a_sum_is_no_loot(library, text):
     assert table_results.loot_in(library, samples.install(library)[1], text) == {}
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "credits"),
+    [
+        *(
+            ("2d6 x 10", [1, 2], 30),
+            ("2D6X10", [1, 2], 30),
+            ("d6 × 1,000", [4], 4_000),
+            ("10 x 2d6", [1, 2], 30),
+        ),
+        *(("(1d4+1) * 10", [2], 30), ("100 + 2d6", [1, 2], 103), ("1d6 + 1d4 - 1", [6, 4], 9)),
+    ],
+)
+def test_a_rows_whole_sum_is_rolled_however_it_is_spaced(library, typed, faces, credits):
+    table = RandomTable("Finds", "1d2", (TableRow(1, 2, f"A purse (worn) of {typed} credits"),))
+    result = draw(table, GivenDice([1, *faces]), lambda _: None)
+    assert result.verdict == f"A purse (worn) of {credits} credits"
+    assert [*table_results.loot_in(library, samples.install(library)[1], result.verdict)] == [
+        f"{credits:,} Credits"
+    ]
 
 
 @pytest.mark.parametrize("state", ["dead", "retired"])

@@ -34,6 +34,7 @@ from tests.gui.interact import (
     press,
     settle,
     tab,
+    texts,
     write,
 )
 from tests.gui.journal.test_journal_tab import choose_from, click_words, stored
@@ -297,3 +298,18 @@ def test_a_dropped_picture_goes_into_the_page(app, pane, home, writing):
     drop((pane.view.editor if writing else pane.view.reader).viewport(), data, QPoint(200, 100))
     pane.view.editor.commit()
     assert re.fullmatch(r"The map\n\n!\[Picture\]\(picture:\w{64}\)\n", stored(app, "Tonight").text)
+
+
+def test_many_draws_can_all_be_read_and_taken(app, window, pane, home):
+    rows = "1-5 | 2d6 x 10 credits in a strongbox under the floor\n6 | A Medkit %%poisoned%%"
+    opened(app, pane, home, f"## Wreck finds\nd6 | Find\n{rows}")
+    search(window, "wreck finds", enter=True)
+    box = dialog(window)
+    box.draws.setValue(30)
+    click(box, "Roll 1d6")
+    settle()
+    for words in (box.verdict, box.working):
+        assert words.height() >= words.heightForWidth(words.width())
+    assert all(each.width() >= each.sizeHint().width() for each in (box.take, box.keep))
+    assert box.rows.geometry().top() > box.take.mapTo(box, box.take.rect().bottomLeft()).y()
+    assert texts(box.rows)[1].endswith("A Medkit poisoned")
