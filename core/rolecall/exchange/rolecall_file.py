@@ -89,7 +89,12 @@ def with_struct_sheets(catalogue: Catalogue, character: Character) -> Character:
     sheets = {
         key: msgspec.convert(sheet, catalogue[key].sheet_type) for key, sheet in character.sheets.items()
     }
-    return replace(character, sheets=sheets)
+    return replace(character, sheets=relabelled(catalogue, sheets))
+
+
+def relabelled(catalogue: Catalogue, sheets: dict[str, Any]) -> dict[str, Any]:
+    """Returns sheets under the labels that their games have now."""
+    return {key: catalogue[key].relabelled(sheet) for key, sheet in sheets.items()}
 
 
 class _Packed(Character, frozen=True, kw_only=True):
@@ -115,7 +120,7 @@ def _unpacked(catalogue: Catalogue, packed: Character) -> Character:
     sheets = {key: sheet_decoder(catalogue[key]).decode(raw) for key, raw in fields.pop("sheets").items()}
     if not sheets and packed.kind == "pc":
         raise ValueError("no sheet")
-    return Character(**fields, sheets=sheets)
+    return Character(**fields, sheets=relabelled(catalogue, sheets))
 
 
 def write_bundle(bundle: Bundle) -> bytes:

@@ -46,6 +46,10 @@ class Combat(Turns[S, T, C], Generic[S, T, C, A]):
 
     # A game overrides whichever of these its rules need.
 
+    def relabelled(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """Returns fields of a sheet, by name, that were stored before the game changed a label."""
+        return fields
+
     def forbidden(self, state: FightState[S, T, C], action: Action) -> str:
         """Returns why the rules forbid the action now, or "" if they allow it."""
         return ""

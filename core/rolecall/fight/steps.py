@@ -5,6 +5,7 @@ from typing import Any, Union, get_type_hints
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from rolecall.fight import actions
 from rolecall.fight.actions import Action, Entrant
@@ -98,8 +99,12 @@ def action_of(combat: AnyCombat, step: Step) -> Action:
     return _action(combat, step.action)
 
 
+def _sheet(combat: AnyCombat, stored: Any) -> Any:
+    return combat.sheet_type(**combat.relabelled(asdict(msgspec.convert(stored, combat.sheet_type))))
+
+
 def _with_sheets(combat: AnyCombat, entrants: tuple[Entrant, ...]) -> tuple[Entrant, ...]:
-    return tuple(replace(each, sheet=msgspec.convert(each.sheet, combat.sheet_type)) for each in entrants)
+    return tuple(replace(each, sheet=_sheet(combat, each.sheet)) for each in entrants)
 
 
 def _action(combat: AnyCombat, plain: Any) -> Action:
@@ -111,7 +116,7 @@ def _action(combat: AnyCombat, plain: Any) -> Action:
         case actions.Join(entrants):
             return replace(action, entrants=_with_sheets(combat, entrants))
         case actions.Amend():
-            return replace(action, sheet=msgspec.convert(action.sheet, combat.sheet_type))
+            return replace(action, sheet=_sheet(combat, action.sheet))
         case actions.SetScene(scene):
             return actions.SetScene(msgspec.convert(scene, combat.scene_type))
     return action
@@ -124,9 +129,10 @@ def _with_structs(combat: AnyCombat, step: Step) -> Step:
         match event:
             case Joined():
                 shape: Any = Combatant
-                return Joined(msgspec.convert(event.combatant, shape[combat.sheet_type, combat.status_type]))
+                joined = msgspec.convert(event.combatant, shape[Any, combat.status_type])
+                return Joined(replace(joined, sheet=_sheet(combat, joined.sheet)))
             case Changed():
-                sheet = _fields(combat.sheet_type, event.sheet)
+                sheet = combat.relabelled(_fields(combat.sheet_type, event.sheet))
                 return replace(event, sheet=sheet, status=_fields(combat.status_type, event.status))
             case SceneChanged():
                 return SceneChanged(_fields(combat.scene_type, event.fields))

@@ -171,6 +171,15 @@ class Game(ABC, Generic[S, P]):
         """Returns the sheet's entry in `list --json`. Its keys are a public contract."""
         return {"figures": self.outline.numbers(sheet), "attacks": []}
 
+    @property
+    def former_keys(self) -> Mapping[str, str]:
+        """The present key of each cell of a sheet that the game once had under another label."""
+        return {}
+
+    def relabelled(self, sheet: S) -> S:
+        """Returns a sheet that was stored before the game changed a label, under the present one."""
+        return sheet
+
     def tidy(self, sheet: S) -> S:
         """Brings every tally back within its bounds, after an edit or a merge."""
         return sheet

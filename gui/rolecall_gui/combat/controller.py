@@ -162,7 +162,8 @@ class FightController(QObject):
         row = self.fight.row
         for character_id in changes.get("characters", ()):
             self._is_pc.pop(character_id, None)
-        if row.id in changes.get("fights", ()) or row.campaign_id in changes.get("campaigns", ()):
+        own = {"fights": row.id, "campaigns": row.campaign_id, "games": row.game}
+        if any(key in changes.get(table, ()) for table, key in own.items()):
             self.cancel()
             if stored := fights.get(self._library, row.id):
                 self.fight = OpenFight(self._library, stored)

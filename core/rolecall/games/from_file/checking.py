@@ -36,6 +36,7 @@ from rolecall.text import fold
 _MOST_RUNS = 250_000  # of the rules, over all of a file's examples
 _MOST_EXAMPLES = 100
 _SECTIONS = {"foes": "bestiary", "tables": "tables", "abilities": "abilities"}
+_LABELLED = ("scores", "gauges", "figures", "tallies", "ticks", "texts")
 _TRIAL_CHARACTERS = 5
 _Ending = tuple[Scope, float]
 
@@ -225,4 +226,9 @@ def fully_checked(text: str) -> FileGame:
     check.finish()
     if check.problems:
         raise BadGameFile(check.problems)
+    problems = Problems(text)
+    for old, new in game.book.renames.reused.items():
+        section = next((each for each in _LABELLED if new in getattr(game.book.file, each)), "foe")
+        problems.add((section, new), f"{new} was {old}, which is still a label. Give one of them another.")
+    problems.raise_any()
     return game

@@ -102,7 +102,8 @@ class FileGame(Game[Sheet, Content]):
             (e.book.file.id, fold(e.book.file.title), fold(e.book.file.credit)) for e in (self, other)
         )
         labels, others = (
-            {*e.layout.numbers["character"], *e.layout.lists, *e.layout.texts} for e in (self, other)
+            {*e.layout.numbers["character"], *e.layout.lists, *e.layout.texts, *e.book.renames.labels}
+            for e in (self, other)
         )
         return own == theirs and 2 * len(labels & others) >= min(len(labels), len(others))
 
@@ -167,8 +168,15 @@ class FileGame(Game[Sheet, Content]):
             "attacks": [{"name": each.name, "damage": each.damage} for each in self.book.attacks(sheet)],
         }
 
+    @cached_property
+    def former_keys(self) -> dict[str, str]:
+        return self.book.renames.keys
+
+    def relabelled(self, sheet: Sheet) -> Sheet:
+        return self.book.renames.relabelled(sheet)
+
     def tidy(self, sheet: Sheet) -> Sheet:
-        sheet = self.layout.tidy(sheet)
+        sheet = self.layout.tidy(self.relabelled(sheet))
         return sheet if (gear := one_in_each_place(sheet.gear)) == sheet.gear else replace(sheet, gear=gear)
 
     def notices(self, sheet: Sheet, kind: Kind, rules: Rules[Content]) -> list[str]:

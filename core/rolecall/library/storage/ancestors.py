@@ -9,6 +9,8 @@ from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
 from rolecall.exchange.lineage import MOST_VERSIONS, Lineage, VersionNotes, ancestry, version_id
+from rolecall.library.storage import former_keys
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.queries import batches, driver, rows_for
 from rolecall.library.storage.tables import ancestors, lineages, questions
 from rolecall.library.storage.transaction import Transaction, encode
@@ -87,10 +89,10 @@ class Versions(Struct, frozen=True):
 
 def descents(connection: Connection, keys: Sequence[str]) -> dict[str, Descent]:
     """Returns the descent of each part that has a readable one."""
-    found = {}
+    found, games = {}, games_of(connection)
     for key, data in rows_for(connection, "SELECT part, data FROM lineages WHERE part IN ({})", keys):
         with suppress(*UNREADABLE):
-            found[key] = msgspec.json.decode(data, type=Descent)
+            found[key] = msgspec.json.decode(former_keys.followed(games, data), type=Descent)
     return found
 
 

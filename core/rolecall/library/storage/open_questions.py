@@ -7,6 +7,8 @@ import msgspec
 from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
+from rolecall.library.storage import former_keys
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.queries import driver
 from rolecall.library.storage.tables import questions
 from rolecall.library.storage.transaction import Transaction, encode
@@ -21,7 +23,7 @@ def by_part(connection: Connection, mentioning: str = "") -> dict[str, Questions
     found = {}
     for key, data in driver(connection).execute(query, (mentioning or "/",)):
         with suppress(*UNREADABLE):
-            found[key] = msgspec.json.decode(data, type=Questions)
+            found[key] = msgspec.json.decode(former_keys.followed(games_of(connection), data), type=Questions)
     return found
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import msgspec
@@ -10,6 +10,8 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from rolecall.errors import UNREADABLE
+from rolecall.library.storage import former_keys
+from rolecall.library.storage.catalogue import games_of
 from rolecall.library.storage.queries import driver
 from rolecall.library.storage.tables import pages, tally_changes
 from rolecall.library.storage.transaction import Transaction, encode, now
@@ -77,17 +79,18 @@ def latest_by_record(connection: Connection) -> dict[str, int]:
 def since(connection: Connection, record_id: str, number: int = 0) -> list[Noted]:
     """Returns what has been noted of a record since `latest` gave that number, oldest first."""
     query = "SELECT record_id, data FROM tally_changes WHERE record_id = ? AND number > ? ORDER BY number"
-    return [each for _, each in _decoded(driver(connection).execute(query, (record_id, number)))]
+    return [each for _, each in _noted(connection, query, record_id, number)]
 
 
 def outside_journal(connection: Connection, campaign_id: str) -> list[tuple[str, Noted]]:
     """Returns what no journal event tells of the campaign's characters, with ids, oldest first."""
     query = """SELECT record_id, data FROM tally_changes WHERE NOT in_journal AND record_id IN
         (SELECT id FROM characters WHERE campaign_id = ? AND trashed_at IS NULL) ORDER BY at, number"""
-    return list(_decoded(driver(connection).execute(query, (campaign_id,))))
+    return list(_noted(connection, query, campaign_id))
 
 
-def _decoded(rows: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Noted]]:
-    for record_id, data in rows:
+def _noted(connection: Connection, query: str, *values: object) -> Iterator[tuple[str, Noted]]:
+    games = games_of(connection)
+    for record_id, data in driver(connection).execute(query, values):
         with suppress(*UNREADABLE):  # a tally's difference from its ancestor then stands in for it
-            yield record_id, _DECODER.decode(data)
+            yield record_id, _DECODER.decode(former_keys.followed(games, data))

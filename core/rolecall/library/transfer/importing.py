@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+import msgspec
 from msgspec import Struct
 
 from rolecall.collector import without_collecting
 from rolecall.errors import RolecallError
-from rolecall.exchange.lineage import PARTS, shared_part
+from rolecall.exchange.lineage import PARTS, Lineage, shared_part
 from rolecall.exchange.reading.readings import InputDocument, Reading
-from rolecall.exchange.rolecall_file import Bundle
+from rolecall.exchange.rolecall_file import Bundle, relabelled
 from rolecall.gamekit import house_rules
 from rolecall.gamekit.catalogue import Catalogue
 from rolecall.library import campaigns, characters, journal, packs, sheet_references
 from rolecall.library.library import Library
 from rolecall.library.merging.records import CAMPAIGN, PACK, PAGE
-from rolecall.library.storage.transaction import reading_back
+from rolecall.library.storage import former_keys
+from rolecall.library.storage.transaction import encode, reading_back
 from rolecall.library.transfer import arriving_games, fight_copies, passed_gear, retyping
 from rolecall.library.transfer.applying import ImportPlan, StalePlan, apply_plan
 from rolecall.library.transfer.arrivals import Arrivals
@@ -157,6 +159,9 @@ class _Planner:
         bundle = source.bundle
         homes = self._add_campaigns(source)
         self.homes.append(homes)
+        if bundle.games:
+            sent = former_keys.followed(self._library.games, encode(bundle.ancestry))
+            bundle = replace(bundle, ancestry=msgspec.json.decode(sent, type=dict[str, Lineage]))
         whole = bool(bundle.campaigns)
         pages = [journal.tidied(replace(each, campaign_id=homes[each.campaign_id])) for each in bundle.pages]
         self.arrivals.add(pages, bundle.ancestry, source.origin, whole)
@@ -220,11 +225,11 @@ class _Planner:
         """Returns the character fit to store, noting any correction. One who needs none is not copied."""
         if (character := characters.tidied(self._library.games, None, read)) == read:
             return read
-        if character.sheets != read.sheets:
+        if character.sheets != (sheets := relabelled(self._library.games, read.sheets)):
             with reading_back(read.name):
                 self._corrections[read.id] = [
                     f"Brought within bounds. {line}"
-                    for key, sheet in read.sheets.items()
+                    for key, sheet in sheets.items()
                     if (tidy := self._library.games[key].tidy(sheet)) != sheet
                     for line in self._library.games[key].changes(sheet, tidy)
                 ]

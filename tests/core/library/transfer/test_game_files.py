@@ -1,5 +1,6 @@
 """Game files in a library: changing one, and sending it to another."""
 
+import re
 import shutil
 
 import pytest
@@ -7,8 +8,16 @@ import pytest
 from rolecall.dice.sources import RandomDice
 from rolecall.errors import RolecallError
 from rolecall.exchange.rolecall_file import write_bundle
+from rolecall.fight.actions import Begin, Entrant, Finish
+from rolecall.fight.record import set_up
+from rolecall.gamekit.actions import Hurt
+from rolecall.games.from_file.combat.state import Scene
+from rolecall.games.from_file.sheet import Carried
 from rolecall.library import characters, game_files, sharing
+from rolecall.library.fighting import fights
+from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.library import Library
+from rolecall.library.merging import questions
 from rolecall.library.transfer import exporting, importing
 from rolecall.library.transfer.sources import read_source
 from rolecall.model import Campaign, Character
@@ -161,3 +170,98 @@ def test_undo_will_not_overwrite_another_programs_change_to_a_game(player):
     with pytest.raises(RolecallError, match="was skipped"):
         player.undo()
     assert 'Coins = "4d6 * 10"' in text_of(player)
+
+
+def rename(library, old, line):
+    """Gives a label another name throughout the game, and this line in place of the one that set it up."""
+    new = line.partition(" ")[0]
+    text = re.sub(rf"(?m)^{new} = .*", line, text_of(library).replace(old, new), count=1)
+    game_files.save(library, library.games.files["lantern"], text)
+
+
+def rename_all(library):
+    rename(library, "Coins", 'Pence = { start = "2d6 * 10", was = "Coins" }')
+    rename(library, "Grit", 'Pluck = { start = "d6 + 2", was = "Grit" }')
+    rename(library, "Wits", 'Nous = { start = "3d6", was = "Wits" }')
+
+
+def adjust(library, **amounts):
+    layout = library.games["lantern"].layout
+    for label, amount in amounts.items():
+        field = layout.numbers["character"][label]
+        edit_sheet(library, lambda old, f=field, more=amount: f.with_value(old, f.value(old) + more))
+
+
+@pytest.mark.parametrize("gm_first", [True, False])
+def test_edits_on_both_sides_of_a_change_of_label_all_count_once(gm, player, gm_first):
+    take(player, character_file(gm))
+    before = figures(gm)
+    adjust(player, Coins=5, Grit=-2, Wits=1)
+    adjust(gm, Coins=7)
+    rename_all(gm)
+    adjust(gm, Pence=100)
+    one, other = (gm, player) if gm_first else (player, gm)
+    for sender, taker in ((other, one), (one, other), (other, one)):
+        plan = take(taker, character_file(sender))
+        assert [each.conflicts + each.notices for each in plan.incoming] == [[]]
+    for library in (gm, player):
+        now = figures(library)
+        assert (now["Pence"], now["Pluck"], now["Nous"]) == (
+            before["Coins"] + 112,
+            before["Grit"] - 2,
+            before["Wits"] + 1,
+        )
+        assert library.games["lantern"].layout.leftovers(sheet_of(library)) == []
+        assert not library.has_questions()
+
+
+def test_a_question_can_be_answered_after_its_label_has_changed(gm, player):
+    take(player, character_file(gm))
+    adjust(player, Wits=1)
+    adjust(gm, Wits=-1)
+    take(gm, character_file(player))
+    rename_all(gm)
+    (asked,) = questions.about(gm, "hero")
+    questions.answer(gm, asked, asked.replies[1])
+    assert figures(gm)["Nous"] == figures(player)["Wits"]
+
+
+def test_a_fight_that_outlasts_a_change_of_label_keeps_its_wounds(gm):
+    game, before = gm.games["lantern"], figures(gm)
+    entrants = (
+        Entrant("Kara", "Party", sheet_of(gm), "hero"),
+        Entrant("Rat", "Foes", game.bestiary(Rules(game.shipped))[0][1]),
+    )
+    setup = set_up(game.combat(Rules(game.shipped)), Scene(), entrants, RandomDice(1))
+    row = fights.start(gm, "home", "lantern", "Brawl", setup)
+
+    def play(*actions):
+        fight = OpenFight(gm, row)
+        for action in actions:
+            fight.take(fight.record.plan(action, RandomDice(1)))
+        return fight
+
+    play(Begin(), Hurt(1, "1", False))
+    rename_all(gm)
+    fight = play(Hurt(1, "1", False))
+    fight.end(fight.record.plan(Finish(), RandomDice(1)))
+    assert (figures(gm)["Pluck"], figures(gm)["Pence"]) == (before["Grit"] - 2, before["Coins"])
+
+
+def test_gear_that_is_carried_follows_the_label_of_the_figure_that_it_adds_to(gm):
+    (jerkin,) = (each for each in gm.games["lantern"].shipped.gear if each.name == "Jerkin")
+    edit_sheet(gm, gear=(Carried(entry=jerkin),))
+    rename(gm, "Armour", 'Padding = { formula = "Gear Padding", was = "Armour" }')
+    assert figures(gm)["Padding"] == 1
+
+
+def test_a_tick_follows_its_label(gm):
+    change(gm, "[lists]", '[ticks]\nLit = ""\n\n[lists]')
+    adjust(gm, Lit=1)
+    change(gm, 'Lit = ""', 'Alight = { was = "Lit" }')
+    assert sheet_of(gm).numbers["Alight"] == 1
+
+
+def test_a_former_label_cannot_be_in_use_too(gm):
+    with pytest.raises(RolecallError, match="Pence was Coins, which is still a label"):
+        change(gm, 'Coins = "2d6 * 10"', 'Coins = 0\nPence = { was = "Coins" }')

@@ -40,7 +40,9 @@ class Harming:
         before = gauge.value(sheet)
         after = max(gauge.low, before - damage)
         if after != before:
-            context.set_sheet(who, sheet.with_lost(gauge.label, gauge.stored(sheet.lost) + before - after))
+            context.set_sheet(
+                who, sheet.with_lost(gauge.label, sheet.lost.get(gauge.label, 0) + before - after)
+            )
         context.report(facts.Wounded(who, damage, gauge.label, before, after))
         if damage and self._fight and self._fight.after_damage:
             values: dict[str, Node] = {

@@ -63,6 +63,9 @@ class FileCombat(GameCombat[Sheet, Status, Scene, FileAction]):
         self.protection = "Armour takes its share" if book.fight and book.fight.armour else ""
         self._waits_for_blows = bool(book.fight and book.fight.attack.only_highest)
 
+    def relabelled(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return self.book.renames.followed(fields)
+
     def changer(self, context: Context, who: int) -> Changer:
         return Changer(self.book, self.content, context, who)
 

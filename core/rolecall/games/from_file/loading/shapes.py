@@ -53,10 +53,10 @@ def read_toml(text: str) -> dict[str, Any]:
     except ValueError as error:
         cause, where = re.sub(r" \(at .*", "", str(error))[:200], re.search(r"\(at line (\d+)", str(error))
         hint = next((words for start, words in _HINTS.items() if cause.startswith(start)), "")
-        problem = GameProblem(
-            int(where[1]) if where else text.rstrip().count("\n") + 1, f"{cause}. {hint}".strip()
-        )
-        raise BadGameFile([problem]) from error
+        number = int(where[1]) if where else text.rstrip().count("\n") + 1
+        if re.search("[“”]", _QUOTED.sub("", text.split("\n")[number - 1])):
+            hint = 'Use straight quotation marks, as in "3d6", and not curly ones.'
+        raise BadGameFile([GameProblem(number, f"{cause}. {hint}".strip())]) from error
 
 
 def read_spec(text: str, problems: Problems) -> GameSpec:
@@ -153,6 +153,8 @@ def _described(wanted: Any, exactly: bool = False) -> str:
         limits = get_args(wanted)[1]
         return f"from {limits.ge:,} to {limits.le:,}"
     kind = _plain_type(wanted)
+    if kind is list and _plain_type(next(iter(get_args(wanted)), str)) is dict:
+        return "a list in [ ], or sections whose names are in double brackets, [[ ]]"
     return (
         "a list in [ ]" if kind is list else "a [section], or keys in { }" if kind is dict else _WANTED[kind]
     )

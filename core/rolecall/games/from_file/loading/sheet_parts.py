@@ -23,6 +23,7 @@ from rolecall.games.from_file.loading.spec import (
     GaugeSpec,
     NumberSpec,
     TextSpec,
+    TickSpec,
     as_list,
 )
 from rolecall.games.from_file.rules.calculations import Calculation
@@ -166,8 +167,9 @@ class SheetReader:
                 label,
             )
         self._read_stored("tallies", "tally", file.tallies)
-        for label, text in file.ticks.items():
-            self._add("ticks", label, "tick", TextSpec(text=text)).high = 1
+        for label, tick in file.ticks.items():
+            spec = tick if isinstance(tick, TickSpec) else TickSpec(text=tick)
+            self._add("ticks", label, "tick", spec).high = 1
 
     def _read_texts_and_lists(self) -> None:
         file, layout = self._file, self.layout

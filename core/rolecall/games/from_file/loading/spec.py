@@ -61,6 +61,10 @@ class FoeSpec(_Field, frozen=True, kw_only=True):
     signed: bool = False
 
 
+class TickSpec(_Field, frozen=True, kw_only=True):
+    """Something that is so or not. Written alone, words are its `text`, a hint."""
+
+
 class TextSpec(_Field, frozen=True, kw_only=True):
     """A line of the player's own. Written alone, words are its `text`, a hint."""
 
@@ -297,7 +301,7 @@ class GameSpec(_Part, frozen=True, kw_only=True):
     gauges: dict[str, FormulaText | GaugeSpec] = {}
     figures: dict[str, FormulaText | FigureSpec] = {}
     tallies: dict[str, FormulaText | NumberSpec] = {}
-    ticks: dict[str, str] = {}
+    ticks: dict[str, str | TickSpec] = {}
     texts: dict[str, str | TextSpec] = {}
     choices: dict[str, list[str] | ChoiceSpec] = {}
     lists: dict[str, ListSpec] = {}

@@ -51,23 +51,14 @@ class NumberField(SheetField):
     def most(self, sheet: Sheet) -> int:
         """Returns its value, or a gauge's maximum."""
         if self.formula:
-            return self.formula.on(sheet) + self.stored(sheet.adjustments)
-        return self.stored(sheet.tallies) if self.kind == "tally" else self.stored(sheet.numbers, self.usual)
-
-    def stored(self, values: Mapping[str, int], otherwise: int = 0) -> int:
-        """Returns its value in one of a sheet's mappings.
-
-        A sheet in a fight may still have an earlier label.
-        """
-        if (found := values.get(self.label)) is not None:
-            return found
-        return (
-            next((values[each] for each in self.was if each in values), otherwise) if self.was else otherwise
-        )
+            return self.formula.on(sheet) + sheet.adjustments.get(self.label, 0)
+        if self.kind == "tally":
+            return sheet.tallies.get(self.label, 0)
+        return sheet.numbers.get(self.label, self.usual)
 
     def left(self, sheet: Sheet) -> int:
         """Returns what is left of a gauge, whatever `zero_when` says."""
-        left = self.most(sheet) - self.stored(sheet.lost)
+        left = self.most(sheet) - sheet.lost.get(self.label, 0)
         return left if left > self.low else self.low
 
     def value(self, sheet: Sheet) -> int:
@@ -100,7 +91,7 @@ class NumberField(SheetField):
         if not self.formula:
             return Figure.of("maximum" if self.kind == "gauge" else self.label, self.most(sheet))
         worked = self.formula.figure(Scope(sheet, sheet))
-        return worked.plus("by hand", self.stored(sheet.adjustments))
+        return worked.plus("by hand", sheet.adjustments.get(self.label, 0))
 
     def figure(self, sheet: Sheet) -> Figure:
         """Returns `value`, with its working."""

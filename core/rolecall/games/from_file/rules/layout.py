@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import product
 from typing import Any, TypeVar, cast
 
 from rolecall.games.from_file.content import Thing
@@ -78,17 +77,11 @@ class Layout:
         return [each for each in found if not each.means or each is felled]
 
     def tidy(self, sheet: Sheet) -> Sheet:
-        """Follows any change of label, fills in what is missing, and keeps each gauge within its ends.
+        """Fills in what is missing, and keeps each gauge within its ends.
 
         A merge counts a change only to a value that was there before, so even a 0 is stored.
         """
-        numbers, lost, tallies = dict(sheet.numbers), dict(sheet.lost), dict(sheet.tallies)
-        adjustments, texts, shown = dict(sheet.adjustments), dict(sheet.texts), self.shown(sheet)
-        stores: tuple[dict[str, Any], ...] = numbers, lost, tallies, adjustments, texts
-        for field in (*shown, *self.texts.values()):
-            for store, old in product(stores, field.was):
-                if old in store and not store.get(field.label):
-                    store[field.label] = store.pop(old)
+        numbers, tallies, shown = dict(sheet.numbers), dict(sheet.tallies), self.shown(sheet)
         for field in shown:
             # A changed file may have made a tally of a number, or the reverse.
             if field.kind == "tally":
@@ -96,15 +89,13 @@ class Layout:
                     tallies[field.label] = numbers.pop(field.label, 0)
             elif not field.formula and field.label not in numbers:
                 numbers[field.label] = tallies.pop(field.label, field.usual)
-        new = replace(
-            sheet, numbers=numbers, adjustments=adjustments, lost=lost, tallies=tallies, texts=texts
-        )
+        new = replace(sheet, numbers=numbers, tallies=tallies)
         gauges = {e.label: max(0, e.most(new) - e.left(new)) for e in shown if e.kind == "gauge"}
         gear = tuple(
             replace(each, wear=max(0, min(each.wear, each.entry.quality))) if each.wear else each
             for each in sheet.gear
         )
-        new = replace(new, lost=lost | gauges, gear=gear)
+        new = replace(new, lost=sheet.lost | gauges, gear=gear)
         return sheet if new == sheet else new
 
     def leftovers(self, sheet: Sheet) -> list[str]:

@@ -14,6 +14,7 @@ from rolecall.games.from_file.rules.calculations import Calculation, Scope
 from rolecall.games.from_file.rules.fields import ListField
 from rolecall.games.from_file.rules.instructions import Instruction, InstructionReader, Requirement
 from rolecall.games.from_file.rules.layout import Layout
+from rolecall.games.from_file.rules.renames import Renames
 from rolecall.games.from_file.rules.rolls import MODIFIER, SCORE, ReadyTest, RollOption, TestRule
 from rolecall.games.from_file.rules.vocabulary import TARGET, WEAPON, Vocabulary, unknown
 from rolecall.games.from_file.sheet import Sheet
@@ -139,6 +140,10 @@ class Rulebook:
         self.advancement: Advancement | None = None
         self.fight: FightRules | None = None
         self._found: dict[str, tuple[TestRule, str]] = {}
+
+    @cached_property
+    def renames(self) -> Renames:
+        return Renames(self.layout)
 
     @cached_property
     def spills_into(self) -> str:
