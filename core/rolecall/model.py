@@ -176,6 +176,7 @@ class Chip(Struct, frozen=True):
     bad: bool = False
     gives_odds: bool = False  # in its detail, which a campaign may hide
     other: int = 0  # another combatant whom it names
+    public: str = ""  # its text for the players, where that differs
 
 
 class Section(Struct, frozen=True):

@@ -302,8 +302,11 @@ def test_an_edited_report_is_kept_until_the_fight_moves_on(app):
     report = report_of(fight)
     choose(report.forum, "Simple HTML")
     write(report.text, "In my own words.", enter=False)
+    choose(report.forum, "Discord")
     click(report, "Close")
     report = report_of(fight)
+    assert report.text.toPlainText().startswith("**")
+    choose(report.forum, "Simple HTML")
     assert report.text.toPlainText() == "In my own words."
     escape(report)
     fight.controller.perform(Hurt(1, "1", False))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar, TypeVarTuple
 
 from rolecall.fight.events import SHARED, Changed, Event, LogLine, Outcome, TurnBegan, TurnEnded, apply
-from rolecall.fight.facts import Fact, Narrated
+from rolecall.fight.facts import Fact, Harm, Narrated
 from rolecall.fight.state import C, Combatant, FightState, S, T
 from rolecall.fight.throws import RollRequest, StepDice, Test, Throw, ThrowKey
 from rolecall.fight.wording import FREE_ROLL, GM_ONLY, TARGET_ROLL, Line, Wording, fill_names, split_names
@@ -28,7 +28,7 @@ class ActionContext(ABC, Generic[S, T, C]):
     """
 
     state: FightState[S, T, C]
-    is_secret = False  # while it is set, whatever happens is for the GM alone
+    is_secret = False  # while it is set, whatever happens is for the GM alone, apart from any Harm
 
     def __getitem__(self, who: int) -> Combatant[S, T]:
         return self.state.combatants[who]
@@ -135,7 +135,8 @@ class RecordingContext(ActionContext[S, T, C]):
         targets = getattr(fact, "targets", None) or (getattr(fact, "target", 0),)
         kind = str(fact.__struct_config__.tag)
         line = self._wording.line(self.state, fact)
-        self._log(line, kind, getattr(fact, "actor", 0), targets, getattr(fact, "result", ""))
+        actor, result = getattr(fact, "actor", 0), getattr(fact, "result", "")
+        self._log(line, kind, actor, targets, result, isinstance(fact, Harm))
 
     def roll(self, name: str, dice: str, who: int, other: int = 0, about: object = None) -> int:
         request = self._request(name, dice, who, other, about)
@@ -226,7 +227,15 @@ class RecordingContext(ActionContext[S, T, C]):
         called = request.verdicts[throw.verdict].lower()
         return Line(f"{self._wording.roll_label(request)}: {called}, as called.", "aside")
 
-    def _log(self, line: Line, kind: str, actor: int, targets: tuple[int, ...], result: str | int) -> None:
+    def _log(
+        self,
+        line: Line,
+        kind: str,
+        actor: int,
+        targets: tuple[int, ...],
+        result: str | int,
+        is_harm: bool = False,
+    ) -> None:
         state = self.state
         if line.title:
             title = fill_names(line.title, state)
@@ -249,6 +258,6 @@ class RecordingContext(ActionContext[S, T, C]):
         )
         if hidden := {who for who, each in state.combatants.items() if each.hidden}:
             event = event.without(hidden)
-        if public and not self.is_secret and hidden.isdisjoint(event.involves):
+        if public and (is_harm or not self.is_secret) and hidden.isdisjoint(event.involves):
             event = replace(event, audience="everyone")
         self.events.append(event)

@@ -15,6 +15,10 @@ class Fact(Struct, gc=False):
     pass
 
 
+class Harm(Fact):
+    """A wound or a fall. Players are told of it even where the act that did it is secret."""
+
+
 class Narrated(Fact, tag="narration"):
     actor: int
     text: str

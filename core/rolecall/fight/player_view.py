@@ -102,7 +102,7 @@ def player_view(
                 if (shown_as := (met or {}).get(each.character_id or ""))
                 else each.portrait_id,
                 figures if each.character_id in players else _in_words(figures, active),
-                tuple(Chip(chip.text, bad=chip.bad) for chip in chips),
+                tuple(Chip(chip.public or chip.text, bad=chip.bad) for chip in chips),
                 active,
                 each is acting,
                 spot_of(state, each) if spot_of else None,

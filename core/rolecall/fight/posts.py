@@ -13,6 +13,7 @@ _PRIVATE = re.compile(
     r"(?i)\|\||\b(?:[gjd]m|(?<![0-9] )pm|ref|referee|judge|private\w*|secret\w*|whisper\w*|spoiler\w*|sblock"
     r"|confidential|eyes only|(?:don.?t|not) tell|the others|other players)\b"
 )
+_QUOTE_TAG = re.compile(r"(?i)\[quote[= ][^\]\n]{0,200}\]")  # to quote the GM is no sign
 
 
 class PostedRoll(Struct, frozen=True, omit_defaults=True):
@@ -66,7 +67,7 @@ class Post(Struct, frozen=True, omit_defaults=True):
     @property
     def may_be_private(self) -> bool:
         """Whether the post shows any sign of a part that is meant for the GM alone."""
-        return bool(_PRIVATE.search(self.text))
+        return bool(_PRIVATE.search(_QUOTE_TAG.sub("", self.text)))
 
 
 class Inbox(Struct, frozen=True, omit_defaults=True):

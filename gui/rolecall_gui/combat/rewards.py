@@ -37,6 +37,7 @@ class RewardsCard(Card):
             self._carriers |= dict.fromkeys(game.carried(foe.sheet), foe.name)
         self._items = list(dict.fromkeys([*self._carriers, *game.loot(controller.fight.rules.content)]))
         cast = {each.character_id: each for each in controller.state.combatants.values() if each.character_id}
+        self._standing = {key for key, each in cast.items() if controller.combat.is_active(each)}
         self.earners = {
             key: check(
                 caption(each.name), self.changed.emit, each.id in players and ui.crew_of(each.sheet) is None
@@ -83,8 +84,10 @@ class RewardsCard(Card):
         self.changed.emit()
 
     def _ask_item(self) -> None:
+        taker = next((each for each in self.value.earners if each in self._standing), PARTY)
+
         def take(item: Entry) -> None:
-            self.loot.append(Loot(item, (*self.value.earners, *self.earners)[0]), edit=False)
+            self.loot.append(Loot(item, taker), edit=False)
 
         def source(item: Entry) -> str:
             return tr("From {}").format(self._carriers[item]) if item in self._carriers else ""

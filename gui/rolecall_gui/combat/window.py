@@ -125,7 +125,10 @@ class FightWindow(Dialog):
             lambda: controller.combat,
             lambda: self.fight.rules,
             lambda who: self.fight.game.health(who.sheet),
-            lambda who: [each.name for each in controller.combat.conditions_of(who)],
+            lambda who: [
+                *([tr("Hidden")] if who.hidden else []),
+                *(each.name for each in controller.combat.conditions_of(who)),
+            ],
             controller.is_friend,
             lambda ids: self.order.list.select(ids),
             lambda: [each.id for each in self.order.list.selected],
@@ -278,7 +281,7 @@ class FightWindow(Dialog):
 
     def _correct(self, place: int | None = None) -> None:
         with reporting(self):
-            CorrectionDialog(self, self.controller, place).open()
+            CorrectionDialog(self, self.controller, place or self.log.opened).open()
 
     def _edit_scene(self) -> None:
         state = self.controller.state

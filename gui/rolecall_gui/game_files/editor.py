@@ -26,7 +26,7 @@ from rolecall_gui.widgets.layout import Card, column, holder, row
 from rolecall_gui.widgets.messages import notify, reporting
 from rolecall_gui.widgets.progress import progress
 from rolecall_gui.widgets.sending import files
-from rolecall_gui.widgets.text import tr
+from rolecall_gui.widgets.text import tooltip, tr
 from rolecall_gui.workspace import Workspace
 
 
@@ -50,6 +50,7 @@ class GameEditor(Dialog):
         self._typing = QTimer(self, singleShot=True, interval=350)
         self._typing.timeout.connect(self._read)
         self.text.textChanged.connect(self._typing.start)
+        self.text.textChanged.connect(self._offer_starts)
         self._examples = JobRunner(self)
         self._examples.progressed.connect(self._show_examples)
         self._read_text: str | None = None
@@ -85,6 +86,12 @@ class GameEditor(Dialog):
     def show_draft(self, draft: str) -> None:
         self.source.replace_text(draft)
         self._read()
+
+    def _offer_starts(self) -> None:
+        """Another starting text is on offer only while it would replace nothing that was typed."""
+        is_free = not self.draft().strip() or self.draft() in self._starts.values()
+        self.start.setEnabled(is_free)
+        self.start.setToolTip("" if is_free else tooltip(tr("Clear the text to start from something else")))
 
     def _read(self) -> None:
         """Checks the text. While it has problems, the sheet stays as the last sound text made it."""

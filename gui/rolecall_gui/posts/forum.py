@@ -55,7 +55,8 @@ class PostDialog(Dialog):
         self.forum.changed.connect(self._rewrite)
         self.text = text_area(title)
         self.text.setPlainText(write(self.forum.value))
-        self._written = self.text.toPlainText()
+        self._forum, self._written = self.forum.value, self.text.toPlainText()
+        self._edited: dict[str, str] = {}  # for the forums that are not showing
         copy = button(tr("Copy"), self._copy, "primary", hint="Ctrl+Enter")
         copy.setDefault(True)
         action(self, "", copy.click, "Ctrl+Return")
@@ -71,18 +72,20 @@ class PostDialog(Dialog):
         return self.windowTitle(), self._write("text")
 
     def draft(self) -> dict[str, str]:
-        """Returns the text under the name of its forum, if it has been edited."""
+        """Returns each text that has been edited, by its forum."""
         text = self.text.toPlainText()
-        return {self.forum.value: text} if text != self._written else {}
+        return self._edited | ({self._forum: text} if text != self._written else {})
 
     def show_draft(self, draft: dict[str, str]) -> None:
-        self.text.setPlainText(draft.get(self.forum.value, self._written))
+        self._edited = dict(draft)
+        self.text.setPlainText(self._edited.pop(self._forum, self._written))
 
     def _rewrite(self) -> None:
-        """Writes it again for another forum. Ctrl+Z brings back what was there."""
-        self.text.selectAll()
-        self.text.insertPlainText(self._write(self.forum.value))
+        """Writes it again for another forum. Picking the first again brings back its edits."""
+        edited, self._forum = self.draft(), self.forum.value
+        self.text.setPlainText(self._write(self._forum))
         self._written = self.text.toPlainText()
+        self.show_draft(edited)
 
     def _copy(self) -> None:
         copy_text(self, self.text.toPlainText(), self.forum.value)

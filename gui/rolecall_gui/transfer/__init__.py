@@ -2,7 +2,7 @@
 
 # Each export format's title and suffix. They are here so that the command line can list them at no cost.
 FORMATS = {
-    "rolecall": ("Rolecall file, which loses nothing", ".rolecall"),
+    "rolecall": ("Rolecall file, to import again", ".rolecall"),
     "pdf": ("PDF, to print", ".pdf"),
     "html": ("HTML", ".html"),
     "simple-html": ("Simple HTML, for RPoL and blog comments", ".txt"),

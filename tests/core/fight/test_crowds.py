@@ -86,6 +86,8 @@ def test_the_foes_turn_runs_up_to_a_player_or_someone_hidden(table):
     assert foes_in_a_row(table.combat, table.state, {1, 2}) == ORCS
     table.do(Hide((5,)))
     assert foes_in_a_row(table.combat, table.state, {1, 2}) == (3, 4)
+    table.do(Hide((3,)))
+    assert foes_in_a_row(table.combat, table.state, {1, 2}) == (3,)
 
 
 def test_no_turns_are_played_while_a_grappler_owes_a_choice():

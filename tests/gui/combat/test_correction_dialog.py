@@ -97,3 +97,8 @@ def test_a_step_is_taken_out_by_keyboard_and_that_survives_a_restart(app, fight)
     assert (health(fight, 6), "The GM removed a step: Juno Okafor attacks Minion 1." in told) == ([3], True)
     app.restart().fights.open_fight(row)
     assert log(dialog(app.window)) == told
+
+
+def test_the_key_corrects_the_step_that_is_open_in_the_log(fight):
+    click_log(fight, "Juno Okafor attacks")
+    assert "Juno Okafor" in correcting(fight).step.currentText()

@@ -10,6 +10,7 @@ from rolecall.library.fighting import fight_rewards
 from rolecall.library.fighting.fight_rewards import Rewards
 from rolecall.library.fighting.open_fight import OpenFight
 from rolecall.library.party import party_money
+from rolecall.library.party.party_holdings import PARTY
 from rolecall.model import Counter
 from rolecall.structs import replace
 from tests.gui.combat.sample_fights import ENCOUNTER_CRITICAL, ROLES, WEST_SECTOR, fell, ids, start
@@ -176,3 +177,18 @@ def test_a_kept_foe_has_its_own_name_though_its_template_is_in_the_roster(app):
     finish = fight_rewards.plan_finish(fight.fight.record, Finish(), None)
     assert app.stored("Deacon Rust").kind == "foe"
     assert [each.name for each in fight.fight.new_npcs(finish, Rewards(kept=(boss,)))] == ["Deacon Rust"]
+
+
+def test_loot_is_offered_to_someone_who_is_standing_or_else_to_the_stash(app):
+    fight = start(app, ENCOUNTER_CRITICAL)
+    for each in [e for e in fight.controller.state.lineup() if e.id in fight.controller.players]:
+        ending = ending_of(fight)
+        add_item(ending, "Cherry Bomb")
+        assert ending.rewards.loot.records[-1].taker in {
+            e.character_id for e in fight.controller.state.lineup() if fight.controller.combat.is_active(e)
+        }
+        ending.reject()
+        fell(fight, each.name)
+    ending = ending_of(fight)
+    add_item(ending, "Cherry Bomb")
+    assert ending.rewards.loot.records[-1].taker == PARTY

@@ -24,6 +24,7 @@ from tests.gui.interact import (
     control,
     dialog,
     message,
+    pick,
     press,
     tab,
     texts,
@@ -194,3 +195,12 @@ def test_the_sample_has_a_round_waiting_which_travels_in_an_export(app, tmp_path
     (row,) = fights.list_all(other, campaigns.named(other, SAMPLE).id)
     assert stored_inbox(OpenFight(other, row).record) == stored_inbox(inbox.parent().fight.record)
     other.close()
+
+
+def test_the_post_that_a_question_is_about_is_shown(app):
+    inbox = open_inbox(start_fight(app, CRITICAL))
+    paste(inbox, "Ann: I stab Guard 1. Melee 5\nBob: I stab Guard 2. Melee 5, damage 41")
+    pick(inbox.list, "Ann Vex")
+    click(inbox, "Resolve the round")
+    assert inbox.question.text().startswith("Bob's post is in doubt")
+    assert inbox.reading.who.currentText() == "Bob"

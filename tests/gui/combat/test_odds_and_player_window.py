@@ -6,7 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
+from rolecall.fight.actions import EndTurn, Hide, Several
 from rolecall_gui.widgets.rolls.odds_bar import OddsBar
+from tests.gui.combat.crowd import WEST, begun
 from tests.gui.combat.helpers import (
     do_to,
     from_menu,
@@ -141,3 +143,12 @@ def test_the_tray_draws_what_is_typed(window, qtbot):
     qtbot.waitUntil(lambda: window.tray.chart.shape is not None)
     assert window.tray.chart.captions == ("3 to 13", "mean 8.0")
     assert window.tray.chart.shape.bars == pytest.approx([n / 36 for n in (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1)])
+
+
+def test_a_hidden_foe_is_marked_among_the_targets_and_not_picked_unasked(app):
+    fight = begun(app, WEST)
+    for _ in range(2):
+        first = fight.panel.targets.value
+        fight.controller.perform(Several((Hide((first,)), EndTurn())))
+        assert not fight.controller.state.combatants[fight.panel.targets.value].hidden
+        assert fight.panel.host.row_for(fight.controller.state.combatants[first]).note == "Hidden"

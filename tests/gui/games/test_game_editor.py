@@ -1,5 +1,9 @@
 """Writing a game file in the window."""
 
+from PySide6.QtWidgets import QCheckBox
+
+from rolecall.library import characters
+from rolecall.structs import replace
 from tests.core.games.from_file.helpers import LANTERN
 from tests.gui.interact import CTRL, Key, activate, choose, click, dialog, menu, message, pick, press, texts
 from tests.gui.transfer.test_transfer import drop_file
@@ -51,9 +55,9 @@ def test_a_copy_of_a_shipped_game_is_saved_under_an_id_of_its_own(app):
     assert app.library.games.titles["my-24xx"] == "My 24XX"
 
 
-def with_a_character(app):
+def with_a_character(app, text=LANTERN):
     editor = new_game(app.window)
-    editor.text.setPlainText(LANTERN)
+    editor.text.setPlainText(text)
     click(editor, "Save")
     activate(app.window)
     press(app.window, Key.Key_N, CTRL)
@@ -105,3 +109,32 @@ def test_importing_a_game_file_alone_asks_about_no_characters(app, tmp_path):
     assert not any(each.isVisible() for each in (form.table, form.into, form.preview))
     click(form, "Import")
     assert "lantern" in app.library.games
+
+
+def test_another_start_is_offered_only_while_it_would_replace_nothing_typed(app):
+    editor = new_game(app.window)
+    for title in ("A copy of 24XX", "A copy of Knave", "A small template"):
+        choose(editor.start, title)
+        assert editor.start.isEnabled()
+    editor.text.appendPlainText("# mine")
+    assert not editor.start.isEnabled()
+    editor.text.clear()
+    assert editor.start.isEnabled()
+
+
+def test_what_a_later_step_adds_to_a_score_is_part_of_creation(app):
+    name = with_a_character(app, LANTERN.replace('"gain Lamp"', '"gain Lamp", "Wits += 1"'))
+    sheet = app.stored(name).sheets["lantern"]
+    wits = app.library.games["lantern"].summary(sheet)["figures"]["Wits"]
+    assert sheet.score_rolls.scores["Wits"].total == wits
+
+
+def test_a_tick_that_is_set_shows_once_in_play(app):
+    name = with_a_character(app, LANTERN + '\n[ticks]\nCursed = "By the well"\n')
+    stored = app.stored(name)
+    sheet = stored.sheets["lantern"]
+    game = app.library.games["lantern"]
+    cursed = game.layout.numbers["character"]["Cursed"].with_most(sheet, 1)
+    characters.edit(app.library, [stored.id], "Curse", lambda old: replace(old, sheets={"lantern": cursed}))
+    ticks = app.window.findChildren(QCheckBox)
+    assert [each.isChecked() for each in ticks if each.isVisible() and "Cursed" in each.text()] == [True]

@@ -60,9 +60,15 @@ def author_in(text: str) -> str | None:
         return None
     found = next(filter(None, (each.fullmatch(text) for each in _OPENINGS)), None)
     if found and len(found["author"].split()) <= 4:
-        return found["author"].strip()
+        return found["author"].strip().removesuffix(" wrote")
     cited = _CITES.fullmatch(text)
     return cited["author"] if cited and not cited["rest"] else None
+
+
+def quoted_in(text: str) -> str:
+    """Returns the name in a line such as "Pim wrote:", or ""."""
+    cited = _CITES.match(text.strip())
+    return (cited and cited["author"]) or ""
 
 
 def is_profile(text: str) -> bool:

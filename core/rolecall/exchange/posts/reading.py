@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec import Struct
 
 from rolecall.errors import RolecallError
-from rolecall.exchange.posts.layout import without_quotations
+from rolecall.exchange.posts.layout import quoted_in, without_quotations
 from rolecall.exchange.posts.mentions import has, plain
 from rolecall.exchange.posts.pasted import pasted_lines
 from rolecall.exchange.posts.plans import PlanReader, with_purposes
@@ -21,6 +21,7 @@ from rolecall.structs import replace
 from rolecall.text import counted, fold, listed, one_line
 
 _EDIT = re.compile(r"(?i)\W{0,3}(?:edit(?:ed)?|eta|correction)\W{0,3}[:-]")
+_ROUND = re.compile(r"(?i)\W{0,3}round ([0-9]{1,4})\b")
 MAX_ROLLS = 100  # in one post
 MAX_LINES = 5_000  # in one paste
 
@@ -34,7 +35,8 @@ class Thread(Struct, frozen=True):
 
 def read_thread(text: str, fight: PostedFight, players: Mapping[int, str]) -> Thread:
     """Reads every post in a paste. `players` has the name of each character's player."""
-    pasted, played = split_thread(_lines(text, fight), _cast(fight, players)), fight.played_texts()
+    lines, cast = _lines(text, fight), _cast(fight, players)
+    pasted, played = split_thread(lines, cast), fight.played_texts()
     old = [each for each in pasted if (each.has_rolls or each.from_forum) and _is_among(each.text, played)]
     raw = [each for each in pasted if not any(each is other for other in old)]
     idle = [
@@ -49,7 +51,11 @@ def read_thread(text: str, fight: PostedFight, players: Mapping[int, str]) -> Th
         merged, idle = {0: idle[0]}, []
     posts = tuple(_post(each, fight) for each in merged.values())
     authors = listed(dict.fromkeys(each.author for each in idle if each.author))
+    # What looks like a quotation may be someone's whole post, so it is named while they have no other.
+    quoted = dict.fromkeys(filter(None, (quoted_in(each.line.raw) for each in lines if not each.line.text)))
+    awaited = {each.id for each in fight.waiting_on} - merged.keys()
     left_out = [
+        *(f"a quotation of {name}" for name in quoted if cast.poster(name) in awaited),
         *([f"{counted(len(old), 'post')} from an earlier round"] if old else []),
         *(
             [f"{counted(len(idle), 'passage')} with no rolls and no character{authors and f' ({authors})'}"]
@@ -131,6 +137,9 @@ def _post(raw: RawPost, fight: PostedFight) -> Post:
         *(doubt for line in raw.lines for doubt in line.doubts),
         *([f"Only its first {MAX_ROLLS} rolls are kept."] if len(rolls) > MAX_ROLLS else []),
     ]
+    rounds = [int(found[1]) for line in raw.lines if (found := _ROUND.match(line.prose))]
+    if rounds and fight.inbox.round not in rounds:
+        doubts.append(f"It says round {rounds[-1]}, and this is round {fight.inbox.round}.")
     post = Post(
         raw.who, Plan(), tuple(rolls[:MAX_ROLLS]), _prose(raw.lines), raw.text, raw.author, tuple(doubts)
     )

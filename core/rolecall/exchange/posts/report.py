@@ -24,6 +24,7 @@ from rolecall.gamekit.posts.inbox import PostedFight, inbox_action
 from rolecall.text import listed, natural_sort_key
 
 _LEFT_OUT = ("order", "verdict", ROLLED_FOR, NO_POST)  # the report has lines of its own for these
+_HARM = ("harm", "down")
 _AMOUNTS = ("damage", "healing", "usage", "save")  # rolls whose results the sentences give
 
 
@@ -74,7 +75,7 @@ def _accounts(fight: PostedFight, number: int) -> Iterator[list[LogLine]]:
         for lines in accounts:
             seen = [line for line in lines if public_text(line, fight.names)]
             if lines and lines[0].tone == "action" and lines[0] not in seen and lines[0].kind != FREE_ROLL:
-                seen = [line for line in seen if line.tone in ("harm", "down")]
+                seen = [line for line in seen if line.tone in _HARM]
             if seen:
                 yield seen
 
@@ -89,7 +90,8 @@ def _story(accounts: list[list[LogLine]], fight: PostedFight, markup: Markup) ->
                 continue
             if line.kind == "end turn" and sentences and actor == line.actor:
                 continue
-            opens = line.tone == "action" or line.kind in ("end turn", "join")
+            is_unexplained = line is lines[0] and line.tone in _HARM  # whoever did it was not seen
+            opens = line.tone == "action" or line.kind in ("end turn", "join") or is_unexplained
             is_new = opens and line.actor != actor and line.kind != "grapple choice"
             if sentences and (is_new or line.tone == "narration"):
                 yield markup.line("", " ".join(sentences))

@@ -177,9 +177,14 @@ class Choice(ABC, Generic[S, T, C, K]):
     # What follows is the same for every choice.
 
     def best_target(self, picked: Selection) -> tuple[int, ...]:
-        """Returns the one target with the most merit, a legal one first, or nobody if it has none."""
+        """Returns the one target with the most merit. One in sight comes first, then a legal one."""
         aimed = [picked.at(each.id) for each in self.targets()]
-        return max(aimed, key=lambda each: (self.reaches(each), self.merit(each))).targets if aimed else ()
+        best = max(aimed, key=lambda e: (self.is_in_sight(e), self.reaches(e), self.merit(e)), default=None)
+        return best.targets if best else ()
+
+    def is_in_sight(self, picked: Selection) -> bool:
+        """Whether none of the picked targets is hidden."""
+        return not any(self.state.combatants[who].hidden for who in picked.targets)
 
     def is_aimed(self, picked: Selection) -> bool:
         """Whether it has any target that it needs."""

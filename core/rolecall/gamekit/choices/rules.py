@@ -132,7 +132,8 @@ def suggested(choices: Sequence[AnyChoice], key: str = "", target: int = 0) -> t
             return ()
         is_open, urgency = choice.reaches(picked), choice.urgency(picked)
         kept = bool(target) and picked.target == target, choice.key == key
-        return is_open, urgency if is_open else -abs(urgency), *kept
+        is_known = kept[0] or choice.is_in_sight(picked)
+        return is_known, is_open, urgency if is_open else -abs(urgency), *kept
 
     pairs: list[tuple[AnyChoice, Selection]] = []
     for choice in [each for each in choices if each.is_usual] or choices[:1]:

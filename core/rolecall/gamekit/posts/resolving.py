@@ -14,7 +14,7 @@ from rolecall.fight.actions import Action
 from rolecall.fight.context import Rulings
 from rolecall.fight.events import LogLine, apply
 from rolecall.fight.groups import copies_of
-from rolecall.fight.posts import MOVE, NO_POST, Plan
+from rolecall.fight.posts import MOVE, NO_POST, Plan, Post
 from rolecall.fight.record import decide_step
 from rolecall.fight.state import AnyCombatant, AnyState
 from rolecall.fight.steps import Step
@@ -35,6 +35,7 @@ class GmQuestion(Struct, frozen=True):
 
     text: str
     options: tuple[str, ...]
+    post: Post | None = None  # that it is about
 
 
 Asking = Generator[GmQuestion, int, V]
@@ -55,7 +56,7 @@ def resolve_after_doubts(fight: PostedFight, tactics: AnyTactics, dice: Dice) ->
         problems = (fight.roll_problem(post, roll) for roll in post.rolls)
         if doubts := " ".join(dict.fromkeys(filter(None, (*post.doubts, *problems)))):
             name = fight.state.combatants[post.who].name
-            yield GmQuestion(f"{name}'s post is in doubt. {doubts}", ("Play it as it is read",))
+            yield GmQuestion(f"{name}'s post is in doubt. {doubts}", ("Play it as it is read",), post)
     return (yield from resolve(fight, tactics, dice))
 
 
@@ -218,6 +219,11 @@ class _Round:
         post = self._inbox.post_of(who)
         return (post and post.secrets) or ()
 
+    def _public_plan(self, who: int) -> Plan:
+        """Returns someone's plan without whatever the GM has made secret."""
+        told = _without(secrets := self._secrets_of(who), self._plans[who])
+        return Plan(extras=told.extras) if MOVE in secrets else told
+
     def _as_told(self, who: int, action: Action) -> Action:
         """Returns a turn's main action, as a secret if the GM made it one. An extra may be a part of it."""
         secrets, plan = self._secrets_of(who), self._plans.get(who, Plan())
@@ -243,11 +249,8 @@ class _Round:
         """Plays those extras of someone's plan that fall at this moment."""
         if who not in self._plans:
             return
-        actor, plan, secrets = self._state.combatants[who], self._plans[who], self._secrets_of(who)
-        told = _without(secrets, plan)
-        open_to_all = self._rules.side_actions(
-            self._state, actor, Plan(extras=told.extras) if MOVE in secrets else told, moment
-        )
+        actor, plan = self._state.combatants[who], self._plans[who]
+        open_to_all = self._rules.side_actions(self._state, actor, self._public_plan(who), moment)
         for action in self._rules.side_actions(self._state, actor, plan, moment):
             if reason := self._played.refusal(action):
                 self._played.note(f"Part of {self._state.combatants[who].name}'s plan is left out. {reason}")
@@ -255,15 +258,22 @@ class _Round:
                 yield from self._take(action if action in open_to_all else actions.Several((action,), True))
 
     def _as_answered(self, action: Action) -> Asking[Action]:
-        """Returns a foe's action, met as its target's plan says if the rules or the GM allow that."""
+        """Returns a foe's action, met as its target's plan says if the rules or the GM allow that.
+
+        It is secret where the way in which they meet it is.
+        """
         answered = self._rules.answered(self._state, action, self._plans)
-        if answered == action or not (reason := self._played.refusal(answered)):
-            return answered
-        if self._played.refusal(allowed := self._rules.allowed(answered)):
+        if answered == action:
             return action
-        target = self._state.combatants[getattr(action, "target", 0)]
-        options = {"Allow it": allowed, "Defend as usual": action}
-        return (yield from _ask(f"{target.name} is attacked. {reason}", options))
+        public_plans = {who: self._public_plan(who) for who in self._plans}
+        is_secret = answered != self._rules.answered(self._state, action, public_plans)
+        if reason := self._played.refusal(answered):
+            if self._played.refusal(answered := self._rules.allowed(answered)):
+                return action
+            question = f"{self._state.combatants[getattr(action, 'target', 0)].name} is attacked. {reason}"
+            if not (yield from _ask(question, {"Allow it": True, "Defend as usual": False})):
+                return action
+        return actions.Several((answered,), secret=True) if is_secret else answered
 
     def _lurks(self, actor: AnyCombatant) -> Asking[bool]:
         """Returns whether someone hidden sits the round out, which the GM says once for all their copies."""

@@ -20,10 +20,15 @@ _MOST_CHOICES = 12  # in one turn, to bound someone with a great many free abili
 
 
 def foes_in_a_row(combat: AnyCombat, state: AnyState, players: Collection[int]) -> tuple[int, ...]:
-    """Returns the actor and those of their side who follow at once, up to a player or someone hidden."""
+    """Returns the actor and those of their side who follow at once, up to a player or someone hidden.
+
+    Someone hidden plays alone, so that the GM can reveal them before anyone else acts.
+    """
     actor = combat.current(state)
     if actor is None or actor.id in players:
         return ()
+    if actor.hidden:
+        return (actor.id,)
     following = takewhile(
         lambda each: each.side == actor.side and each.id not in players and not each.hidden,
         combat.waiting(state)[1:],

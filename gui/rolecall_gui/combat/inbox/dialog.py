@@ -218,6 +218,8 @@ class InboxDialog(Dialog):
                 open_report(self._window, self._workspace, self._controller)
 
     def _ask(self, question: GmQuestion) -> None:
+        if question.post:
+            self._select(question.post)
         self.question.setText(question.text)
         clear(self._answers)
         answers = [

@@ -86,11 +86,16 @@ class FileBuilder(Builder):
         self._replay(from_plain(saved["answers"], list[StepAnswer]))
 
     def sheet(self) -> Sheet:
-        if any(each.missing for each in self.progress):
+        record = next(filter(None, (each.record for each in self._pages)), None)
+        if record is None or any(each.missing for each in self.progress):
             return self._sheet
-        return replace(
-            self._sheet, score_rolls=next(filter(None, (each.record for each in self._pages)), None)
-        )
+        # What a later step adds to a score is still part of creation.
+        fields = self.steps.layout.numbers["character"]
+        scores = {
+            label: replace(roll, total=fields[label].most(self._sheet))
+            for label, roll in record.scores.items()
+        }
+        return replace(self._sheet, score_rolls=replace(record, scores=scores))
 
 
 class _StepPage(WizardPage):

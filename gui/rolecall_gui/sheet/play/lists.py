@@ -11,7 +11,7 @@ from rolecall.text import fold
 def for_play(part: SheetPart[Any], acts: Callable[[], Collection[str]]) -> SheetPart[Any]:
     """Returns a part as it is shown in play. A list leaves out whatever has the folded name of an act."""
     if isinstance(part, Flag):
-        return dataclasses.replace(part, when=part.value)
+        return dataclasses.replace(part, when=lambda sheet: part.when(sheet) and part.value(sheet))
     if not isinstance(part, Items):
         return part
 

@@ -9,7 +9,7 @@ from rolecall.fight.actions import Entrant, Hide, Join, Narrate, Withdraw
 from rolecall.fight.posts import MOVE
 from rolecall.packs.rules import Rules
 from rolecall.structs import replace
-from tests.core.gamekit.posts.helpers import NAMES, SHEETS, THREADS, Table
+from tests.core.gamekit.posts.helpers import NAMES, SHEETS, THREADS, Steady, Table
 from tests.games import GAMES
 
 CRITICAL = "encounter-critical"
@@ -94,3 +94,23 @@ def test_a_side_is_said_to_flee_though_one_of_them_is_hidden(game_id):
 def test_a_fight_is_titled_after_the_foes_in_sight(title, shown):
     table = with_lurker("roles")
     assert round_report(title, table.fight, table.game, "text").startswith(f"{shown}: round")
+
+
+def test_to_quote_the_gm_is_no_sign_of_a_private_part():
+    table = Table(CRITICAL, NAMES[:1]).paste(ATTACK + '[quote="GM"]They close in.[/quote]\nShe grins.')
+    assert "Ann Vex attacks Guard 1" in table.resolve().report()
+
+
+def test_the_harm_of_a_secret_attack_is_told_on_a_line_of_its_own():
+    table = Table(CRITICAL, NAMES[:1], dice=Steady(d100=99)).paste(ATTACK).change(1, secrets=(MOVE,))
+    report = table.resolve().restart().report()
+    assert "Guard 1 fails to save (99) and takes 5." in report.splitlines()
+    assert "Ann Vex attacks" not in report
+
+
+def test_a_secret_way_to_defend_is_played_and_not_reported():
+    table = Table("roles", NAMES[:1], 1).paste("Ann: I charge the Guard. Fighter: 19")
+    plan = replace(table.fight.inbox.posts[0].plan, extras=("defend:Thief",))
+    report = table.change(1, plan=plan, secrets=plan.extras).resolve().report()
+    assert "Thief" in table.log
+    assert "Thief" not in report.partition("How things stand")[0]

@@ -262,3 +262,21 @@ def test_an_unknown_author_is_matched_by_the_first_name_in_the_post_with_a_doubt
         3,
         ("“Zed” is no player's name. This goes by the character named first.",),
     )
+
+
+def test_a_quotation_that_may_be_someones_whole_post_is_named():
+    text = "Pim — Today at 9:05\nI stab Guard 1. Melee 5\n\nBrisa wrote:\nI hit Guard 2. Melee 7\n"
+    assert read_thread(text, Table(CRITICAL).fight, PLAYERS).left_out == "Left out: a quotation of Brisa."
+    text += "\nBrisa — Today at 9:06\nI hit Guard 2. Melee 7"
+    assert not read_thread(text, Table(CRITICAL).fight, PLAYERS).left_out
+
+
+def test_a_name_is_read_without_the_word_wrote():
+    (post,) = Table(CRITICAL).read("Pim wrote on Mar 3, 2026 at 9:05:\nI stab Guard 1. Melee 5")
+    assert (post.who, post.author) == (1, "Pim")
+
+
+@pytest.mark.parametrize(("number", "doubts"), [(1, ()), (3, ("It says round 3, and this is round 1.",))])
+def test_a_post_for_another_round_is_in_doubt(number, doubts):
+    (post,) = Table(CRITICAL).read(f"Ann: Round {number}. I stab Guard 1. Melee 5")
+    assert post.doubts == doubts

@@ -75,6 +75,7 @@ def test_the_reference_names_every_key():
         ('id = "lantern"', 'id = "../lantern"', "small letters"),
         ('unarmed = "d2"', 'piercing = "d6 > 3"', "can't have dice"),
         ("game_format = 1", "game_format = 2", "newer"),
+        ('"Scores"', "“Scores”", "straight quotation marks"),
     ],
 )
 def test_a_slip_is_shown_at_its_line_with_what_was_probably_meant(right, wrong, message):
@@ -132,3 +133,8 @@ def test_an_example_that_is_too_big_is_refused_long_before_the_limit():
     check = ExampleCheck(checked_game(text), text)
     assert len(list(islice(check.steps, 2_000))) < 2_000
     assert "too many ways" in check.problems[0].message
+
+
+def test_a_step_in_single_brackets_is_told_of_double_ones():
+    ((_, message),) = problems(MANUAL_STAGES[0] + '\n[creation]\ntitle = "Scores"')
+    assert "[[ ]]" in message

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rolecall.fight.facts import Fact
+from rolecall.fight.facts import Fact, Harm
 
 
 class Attacked(Fact, tag="attack"):
@@ -63,7 +63,7 @@ class CombinationFailed(Fact, tag="combination fails"):
     with_save: bool
 
 
-class Wounded(Fact, tag="damage"):
+class Wounded(Harm, tag="damage"):
     """Someone took damage. `saved` is None where there was no save, and `face` is the save's."""
 
     target: int
@@ -79,7 +79,7 @@ class Healed(Fact, tag="healing"):
     hp: int
 
 
-class Fell(Fact, tag="down"):
+class Fell(Harm, tag="down"):
     target: int
 
 

@@ -1,6 +1,6 @@
 """What the rules of a game file report as they run."""
 
-from rolecall.fight.facts import Fact
+from rolecall.fight.facts import Fact, Harm
 
 
 class Attacked(Fact, tag="attack"):
@@ -21,7 +21,7 @@ class BlowWaits(Fact, tag="blow waits"):
     result: int
 
 
-class Wounded(Fact, tag="damage"):
+class Wounded(Harm, tag="damage"):
     target: int
     result: int
     gauge: str
@@ -36,7 +36,7 @@ class Healed(Fact, tag="healing"):
     after: int
 
 
-class Fell(Fact, tag="down"):
+class Fell(Harm, tag="down"):
     target: int
     result: str
 

@@ -1,6 +1,6 @@
 """What the rules report in a Roles fight."""
 
-from rolecall.fight.facts import Fact
+from rolecall.fight.facts import Fact, Harm
 
 
 class Attacked(Fact, tag="attack"):
@@ -22,7 +22,7 @@ class TripleLoss(Fact, tag="triple loss"):
     winning_role: str
 
 
-class DiceLost(Fact, tag="damage"):
+class DiceLost(Harm, tag="damage"):
     """A role lost `result` dice, of the `before` that it had left."""
 
     target: int
@@ -37,7 +37,7 @@ class LastDieKept(Fact, tag="last die"):
     role: str
 
 
-class Defeated(Fact, tag="down"):
+class Defeated(Harm, tag="down"):
     target: int
 
 

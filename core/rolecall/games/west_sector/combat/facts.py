@@ -1,6 +1,6 @@
 """What the rules report in a West Sector fight, or from a sheet outside one."""
 
-from rolecall.fight.facts import Fact
+from rolecall.fight.facts import Fact, Harm
 
 
 class Attacked(Fact, tag="attack"):
@@ -35,7 +35,7 @@ class HighestKept(Fact, tag="highest damage"):
     effects: list[str]
 
 
-class Wounded(Fact, tag="damage"):
+class Wounded(Harm, tag="damage"):
     target: int
     result: int
     absorbed: int
@@ -43,7 +43,7 @@ class Wounded(Fact, tag="damage"):
     hp: int
 
 
-class Fell(Fact, tag="down"):
+class Fell(Harm, tag="down"):
     target: int
 
 

@@ -67,7 +67,8 @@ class WestSectorWording(GameWording[Sheet, Status, Scene]):
         elif not sheet.hp:
             return [Chip("Dead" if sheet.dead else "Defeated", bad=True)]
         if initiative.is_powerful(state, combatant):
-            chips.append(Chip(f"★ Powerful, HD {sheet.level}", "Of higher level than anyone in the party."))
+            above = "Of higher level than anyone in the party."
+            chips.append(Chip(f"★ Powerful, HD {sheet.level}", above, public="★ Powerful"))
         chips += technique_wording.chips(state, combatant)
         if combatant.status.cover:
             chips.append(Chip("In cover"))

@@ -1,6 +1,6 @@
 """What the rules report about ships."""
 
-from rolecall.fight.facts import Fact
+from rolecall.fight.facts import Fact, Harm
 
 
 class Boarded(Fact, tag="board"):
@@ -34,7 +34,7 @@ class Unpiloted(Fact, tag="no pilot"):
     target: int
 
 
-class Struck(Fact, tag="ship hit"):
+class Struck(Harm, tag="ship hit"):
     target: int
     result: int  # how many hits
 
@@ -56,12 +56,12 @@ class Escaped(Fact, tag="escape"):
     target: int
 
 
-class Disabled(Fact, tag="ship down"):
+class Disabled(Harm, tag="ship down"):
     """A Ship die is gone. A crewed ship `drifts`, and any other is defeated."""
 
     target: int
     drifts: bool
 
 
-class Wrecked(Fact, tag="wreck"):
+class Wrecked(Harm, tag="wreck"):
     target: int

@@ -5,6 +5,7 @@ import pytest
 from rolecall.dice.odds import odds
 from rolecall.errors import RuleError
 from rolecall.fight.actions import Amend, EndTurn, Leave, Reorder, SetScene
+from rolecall.fight.player_view import player_view
 from rolecall.gamekit.actions import Hurt
 from rolecall.games.west_sector.checks import Adjustments, own_check
 from rolecall.games.west_sector.combat import attacks, initiative, legality
@@ -14,6 +15,7 @@ from rolecall.games.west_sector.sheet import HP, damage_dice
 from rolecall.games.west_sector.sheet_edits import with_override
 from tests.core.games.west_sector.helpers import (
     FAIL,
+    GAME,
     PASS,
     PISTOL,
     WRENCH,
@@ -67,6 +69,8 @@ def test_only_a_foe_above_the_partys_strongest_wears_the_marker():
         [chip.text for chip in table.combat.wording.chips(table.state, each)] for each in table.state.lineup()
     ]
     assert chips == [[], [], [], ["★ Powerful, HD 4"]]
+    boss = next(each for each in player_view(table.record, GAME.health, ()).order if each.name == "Boss")
+    assert [chip.text for chip in boss.chips] == ["★ Powerful"]
 
 
 def test_initiative_is_tested_anew_each_round_and_keeps_the_order_that_the_players_chose():
