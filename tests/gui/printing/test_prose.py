@@ -1,11 +1,11 @@
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QSettings
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from rolecall_gui.printing.prose import preview_markdown, prose_document
+from rolecall_gui.settings import user_settings
 from tests.gui import interact
 from tests.gui.printing.test_pdf import pages_of, words
 
@@ -60,10 +60,10 @@ def test_odd_markdown_still_prints(markdown):
     assert words(read(markdown)[0]).startswith("Recap")
 
 
-def test_the_preview_opens_on_the_chosen_paper(qtbot, tmp_path):
-    parent, settings = QWidget(), QSettings(str(tmp_path / "s.ini"), QSettings.Format.IniFormat)
+def test_the_preview_opens_on_the_chosen_paper(qtbot):
+    parent = QWidget()
     qtbot.addWidget(parent)
-    settings.setValue("paper", "Letter")
-    preview_markdown(parent, SimpleNamespace(settings=settings, library=None), "Recap", "We won.")
+    user_settings().setValue("paper", "Letter")
+    preview_markdown(parent, SimpleNamespace(library=None), "Recap", "We won.")
     preview = interact.dialog(parent)
     assert (preview.paper.value, preview.place.text()) == ("Letter", "Page 1 of 1")
