@@ -7,7 +7,7 @@ import os
 import random
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QThread, QTimer
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -56,7 +56,7 @@ class Walker:
 
     def __init__(self, root, seed):
         self.root, self.chance = root, random.Random(seed)
-        self._unblock = QTimer(interval=200, timeout=self._close_popup)  # a menu may run its own event loop
+        self._unblock = QTimer(interval=200, timeout=self._leave_blocking_popup)
         self._unblock.start()
 
     def walk(self, steps):
@@ -67,6 +67,11 @@ class Walker:
             settle()
         self._unblock.stop()
         self._close_popup()
+
+    def _leave_blocking_popup(self):
+        """Closes a menu that runs its own event loop, which would hold up the walk for ever."""
+        if QThread.currentThread().loopLevel():
+            self._close_popup()
 
     def _close_popup(self):
         while popup := QApplication.activePopupWidget():
@@ -88,7 +93,8 @@ class Walker:
         if window is not self.root and (roll < 0.12 or not controls):
             return window.close()
         if roll < 0.25 and hasattr(window, "menuBar"):
-            return self._trigger([action for menu in window.findChildren(QMenu) for action in menu.actions()])
+            menus = [each for each in window.findChildren(QMenu) if each.isEnabled()]
+            return self._trigger([action for each in menus for action in each.actions()])
         kind = self.chance.choice([kind for kind in CONTROLS if any(isinstance(c, kind) for c in controls)])
         kind = QAbstractButton if roll > 0.7 else kind
         return self._use(

@@ -150,6 +150,7 @@ class MainWindow(QMainWindow):
             self.sheets.fill(False)
         self.setWindowTitle(f"{campaign.name} – Rolecall" if campaign else "Rolecall")
         self.pages.setCurrentIndex(1 if campaign or self.workspace.library.unreadable_campaigns else 0)
+        self.tabs.setEnabled(campaign is not None)  # they stay on show while a campaign awaits repair
         for each in self.menus.in_campaign:
             each.setEnabled(campaign is not None)
         self.roster.show_campaign(campaign)

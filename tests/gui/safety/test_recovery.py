@@ -108,6 +108,22 @@ def test_one_unreadable_campaign_blocks_no_other_and_can_be_repaired(app, window
     assert "Odalys Quill" in texts(window.roster.table)
 
 
+def test_the_tabs_wait_for_the_repair_of_the_only_campaign(app, window):
+    home = window.campaigns.current
+    for other in campaigns.list_all(app.library):
+        if other.id != home.id:
+            campaigns.delete(app.library, other)
+    damage(app.library.path, f"UPDATE campaigns SET data = '{{' WHERE id = '{home.id}'")
+    window = app.restart()
+    settle()
+    assert window.tabs.isVisible()
+    assert not window.tabs.isEnabled()
+    click(window, f"Repair {home.name}")
+    click(dialog(window), "Start afresh")
+    assert window.tabs.isEnabled()
+    assert "Odalys Quill" in texts(window.roster.table)
+
+
 def test_a_campaigns_earlier_notes_are_compared_and_restored(app, window):
     home = window.campaigns.current
     write(campaign_notes(window), "Overwritten", enter=False)
