@@ -139,6 +139,7 @@ class Reader(QTextBrowser):
     def _draw(self, scrolled: int) -> None:
         size, small = (theme.font(scale * self._scale).pointSizeF() for scale in (1.1, 0.9))
         self.document().setDefaultStyleSheet(_STYLE.format(c=theme.colors(), size=size, small=small))
+        self.document().setDefaultFont(theme.font(self._scale))  # which headings and tables go by
         self._drawn_at = self.size()
         self.document().clear()  # or it would keep pictures of the last size and theme
         self.setHtml(self._html)

@@ -228,6 +228,20 @@ def test_the_player_view_shows_only_the_players_copy_and_one_key_blanks_it(app, 
     assert screen.shown.reader.toPlainText().strip() == "A preacher"
 
 
+def test_a_shown_pages_headings_and_tables_are_enlarged_with_its_text(app, window, pane, home):
+    opened(app, pane, home, "## Wares\n\nPlain\n\n| Item | Price |\n|---|---|\n| Rope | 3 |")
+    click(pane, "Show to the players")
+    settle()
+
+    def height(reader, word):
+        layout = reader.document().find(word).block().layout()
+        return layout.lineAt(0).height()
+
+    shown = window.findChild(PlayerWindow).shown.reader
+    assert height(shown, "Tonight") > height(shown, "Wares") > height(shown, "Plain")
+    assert height(shown, "Rope") > 1.7 * height(pane.view.reader, "Rope")
+
+
 def test_in_a_fight_a_rule_shows_in_place_and_a_pinned_clock_follows_the_rounds(app, window, home):
     window.fights.open_fight(encounters.start(app.library, home, home.encounters[0], window.workspace.dice))
     fight = dialog(window)
