@@ -80,7 +80,7 @@ class FightLog(RollLog):
         super().__init__(tr("Log"))
         self._shown: list[Played] = []
         self._opened: set[int] = set()
-        self.opened: int | None = None  # the step that was opened last, until the fight moves on
+        self.last_opened: int | None = None  # the place of a step, until it closes or the fight moves on
         self._can_correct = False
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(tooltip(tr("Click a step to see its dice, or to correct it.")))
@@ -95,7 +95,7 @@ class FightLog(RollLog):
         same = played.place + 1 if played else 0
         if new or same < len(shown):
             shown[same:], self._opened = new[::-1], {place for place in self._opened if place < same}
-            self.opened = None
+            self.last_opened = None
             self.keep(same)
             self.add(*(short_lines(each.step, each.after) for each in shown[same:]))
 
@@ -103,7 +103,7 @@ class FightLog(RollLog):
         """Shows a step's working, or hides it again."""
         step = self._shown[place].step
         self._opened ^= {place}
-        self.opened = place if place in self._opened else None
+        self.last_opened = place if place in self._opened else None
         lines = full_lines(step) if place in self._opened else short_lines(step, self._shown[place].after)
         if place in self._opened and place and self._can_correct and step.is_replayable:
             words = sentence(tr("Correct this step…"), "link")

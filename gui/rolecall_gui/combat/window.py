@@ -281,7 +281,7 @@ class FightWindow(Dialog):
 
     def _correct(self, place: int | None = None) -> None:
         with reporting(self):
-            CorrectionDialog(self, self.controller, place or self.log.opened).open()
+            CorrectionDialog(self, self.controller, place or self.log.last_opened).open()
 
     def _edit_scene(self) -> None:
         state = self.controller.state

@@ -77,7 +77,7 @@ class SheetPane(QStackedWidget):
         self.edit_switch.setCheckable(True)
         self.build_bar = BuildBar(workspace, self._edit_sheet)
         tray.call = self.roll_called
-        self._post = button(tr("Write a post…"), lambda: self._write_post(workspace), "link")
+        self._post = button(tr("Write a post…"), self._write_post, "link")
         self._share = button(tr("Share with the players"), self._introduce, "link")
         for each in (self.edit_switch, self._post, self._share):
             self.header.tools.addWidget(each)
@@ -270,7 +270,7 @@ class SheetPane(QStackedWidget):
         self.shown.emit()
 
     def _show(self, stored: Character | None) -> None:
-        """With any edits that are waiting to be saved. It reads nothing, since the file may be locked."""
+        """Shows someone with their unsaved edits. It reads nothing, since the file may be locked."""
         before = self.character
         character = self.character = stored and self._saver.unsaved.over(stored)
         self.setCurrentIndex(1 if character else 0)
@@ -335,7 +335,7 @@ class SheetPane(QStackedWidget):
         return view
 
     def _play_view(self, character: Character, fresh: bool) -> PlayView | None:
-        """Does the same for the sheet to play from, or returns None if theirs has nothing to play."""
+        """Returns the current game's view to play from, or None if their sheet has nothing to play."""
         if self.game_id not in character.sheets or not (game := self._library.games[self.game_id]).has_rolls:
             return None
         if (view := self._play_views.get(game.id)) is None:
@@ -400,7 +400,7 @@ class SheetPane(QStackedWidget):
     def _report(self, result: Result, store: Callable[[], object]) -> None:
         self._tray.add(result, self.header.name.text(), store)
 
-    def _write_post(self, workspace: Workspace) -> None:
+    def _write_post(self) -> None:
         from rolecall_gui.posts.composer import Composer
 
         commit_typing(self)
@@ -408,7 +408,7 @@ class SheetPane(QStackedWidget):
             with reporting(self):
                 Composer(
                     self.window(),
-                    workspace,
+                    self._workspace,
                     self.character,
                     self.game_id,
                     self._tray.roller.twin(),

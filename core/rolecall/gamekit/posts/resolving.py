@@ -268,12 +268,18 @@ class _Round:
         public_plans = {who: self._public_plan(who) for who in self._plans}
         is_secret = answered != self._rules.answered(self._state, action, public_plans)
         if reason := self._played.refusal(answered):
-            if self._played.refusal(answered := self._rules.allowed(answered)):
-                return action
-            question = f"{self._state.combatants[getattr(action, 'target', 0)].name} is attacked. {reason}"
-            if not (yield from _ask(question, {"Allow it": True, "Defend as usual": False})):
+            answered = self._rules.allowed(answered)
+            if not (yield from self._gm_allows_defence(answered, reason)):
                 return action
         return actions.Several((answered,), secret=True) if is_secret else answered
+
+    def _gm_allows_defence(self, attack: Action, reason: str) -> Asking[bool]:
+        """Asks about a defence that the rules refuse for `reason`, if a ruling could permit it."""
+        if self._played.refusal(attack):
+            return False
+        target = self._state.combatants[getattr(attack, "target", 0)]
+        options = {"Allow it": True, "Defend as usual": False}
+        return (yield from _ask(f"{target.name} is attacked. {reason}", options))
 
     def _lurks(self, actor: AnyCombatant) -> Asking[bool]:
         """Returns whether someone hidden sits the round out, which the GM says once for all their copies."""

@@ -19,7 +19,7 @@ from rolecall.games.encounter_critical.sheet import Sheet
 Derived = tuple[Figure, bool]  # a figure, and whether it rests on a stand-in
 
 
-class Column(dict[int, tuple[str, int, bool]]):
+class ChartColumn(dict[int, tuple[str, int, bool]]):
     """One column of a chart. For a score it gives a label, an amount, and whether that is a stand-in."""
 
     def __init__(self, chart: Chart, name: str) -> None:
@@ -40,10 +40,12 @@ class ChartIndex:
 
     def __init__(self, charts: tuple[Chart, ...]) -> None:
         self.charts = charts
-        self.sources: dict[str, list[Column]] = {}
+        self.sources: dict[str, list[ChartColumn]] = {}
         for name in {INITIATIVE, *(column for chart in charts for column in chart.columns)}:
             pairs = ((e, MISSILE_DAMAGE if name == INITIATIVE and e.name == "DEX" else name) for e in charts)
-            self.sources[name] = [Column(chart, column) for chart, column in pairs if column in chart.columns]
+            self.sources[name] = [
+                ChartColumn(chart, column) for chart, column in pairs if column in chart.columns
+            ]
         self.by_scores: dict[str, tuple[Callable[[dict[str, int]], object], dict[object, int]]] = {}
         for name in self.sources.keys() - NOT_SKILLS - {GREAT_FEAT}:
             if set(codes := [column.code for column in self.sources[name]]) <= set(SCORES):
